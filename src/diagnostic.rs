@@ -1,0 +1,121 @@
+//! The one kind of message that the studio, the terminal and JSON all show.
+
+use std::fmt;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+pub type Fallible<T> = Result<T, Diagnostic>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+/// A position in a text file. Lines and columns count from 1, and columns count characters.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Spot {
+    pub line: u32,
+    pub column: u32,
+    /// The line's text, cut down to what surrounds the column.
+    pub excerpt: String,
+    /// How many characters of `excerpt` come before the column.
+    pub lead: u32,
+}
+
+impl Spot {
+    /// Two lines for a fixed-width font: the author's own, and a caret under the column.
+    pub fn quote(&self) -> String {
+        let number = self.line.to_string();
+        let indent = " ".repeat(number.len() + 3 + self.lead as usize);
+        format!("{number} | {}\n{indent}^", self.excerpt)
+    }
+}
+
+/// A file, as the user would name it, and perhaps a position in it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place {
+    pub file: String,
+    pub spot: Option<Spot>,
+}
+
+impl Place {
+    pub fn of_path(path: &Path) -> Self {
+        Self { file: path.display().to_string(), spot: None }
+    }
+
+    pub fn error(&self, message: impl fmt::Display) -> Diagnostic {
+        Diagnostic { place: Some(self.clone()), ..Diagnostic::error(message) }
+    }
+
+    pub fn warning(&self, message: impl fmt::Display) -> Diagnostic {
+        Diagnostic { severity: Severity::Warning, ..self.error(message) }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.spot {
+            Some(spot) => write!(f, "{}:{}:{}", self.file, spot.line, spot.column),
+            None => f.write_str(&self.file),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub place: Option<Place>,
+    pub message: String,
+}
+
+impl Diagnostic {
+    pub fn error(message: impl fmt::Display) -> Self {
+        Self { severity: Severity::Error, place: None, message: message.to_string() }
+    }
+
+    pub fn warning(message: impl fmt::Display) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(message) }
+    }
+
+    /// Blames `place`, unless the message already has one.
+    pub fn or_at(mut self, place: &Place) -> Self {
+        self.place.get_or_insert_with(|| place.clone());
+        self
+    }
+
+    pub fn spot(&self) -> Option<&Spot> {
+        self.place.as_ref()?.spot.as_ref()
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self.severity {
+            Severity::Error => "error: ",
+            Severity::Warning => "warning: ",
+        })?;
+        if let Some(place) = &self.place {
+            write!(f, "{place}: ")?;
+        }
+        f.write_str(&self.message)?;
+        self.spot().map_or(Ok(()), |spot| write!(f, "\n{}", spot.quote()))
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+/// ``" Did you mean `x`?"`` for the candidate nearest to a misspelt name, or nothing.
+pub fn suggestion<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    let wrong: String = wrong.to_lowercase().chars().take(100).collect();
+    let allowed_edits = (wrong.chars().count() / 3).max(1);
+    candidates
+        .into_iter()
+        .map(|name| (strsim::osa_distance(&wrong, &name.to_lowercase()), name))
+        .filter(|(edits, _)| *edits <= allowed_edits)
+        .min()
+        .map(|(_, name)| format!(" Did you mean `{name}`?"))
+        .unwrap_or_default()
+}

@@ -1,0 +1,147 @@
+//! A figure: a family of knob files joined by `extends`, with the text of every source.
+
+use std::collections::HashMap;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::SourcePath;
+use crate::diagnostic::{Fallible, Place};
+use crate::knob::file::{KnobFile, too_many_knobs};
+use crate::knob::{self, Knob};
+use crate::limits;
+use crate::text::TextFile;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Origin {
+    Folder,
+    BuiltIn,
+    Take,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FigureFile {
+    pub origin: Origin,
+    pub file: TextFile,
+}
+
+/// Where a figure's files come from: a folder with the built-ins behind it, or a take.
+pub trait Files {
+    fn knob_file(&self, figure: &str) -> Fallible<FigureFile>;
+    /// The source that a knob file from `listed_by` means by `path`.
+    fn source(&self, listed_by: Origin, path: &SourcePath) -> Fallible<FigureFile>;
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Figure {
+    pub name: String,
+    pub title: String,
+    pub knobs: Vec<Knob>,
+    /// By figure name: its own knob file, then the one that it extends, and so on.
+    pub knob_files: IndexMap<String, FigureFile>,
+    pub sources: IndexMap<SourcePath, FigureFile>,
+    pub yaw_deg: f32,
+    pub pitch_deg: f32,
+    /// How far from the skin other parts still darken it.
+    pub occlusion_reach_m: f32,
+}
+
+impl Figure {
+    pub fn load(name: &str, files: &impl Files) -> Fallible<Self> {
+        let mut figure = Self {
+            name: name.into(),
+            title: knob::name::label(name),
+            knobs: Vec::new(),
+            knob_files: IndexMap::new(),
+            sources: IndexMap::new(),
+            yaw_deg: 35.0,
+            pitch_deg: 0.0,
+            occlusion_reach_m: 0.2,
+        };
+        let family = figure.read_family(files)?;
+        if let Some(title) = family.first().and_then(|own| own.title.clone()) {
+            figure.title = title;
+        }
+
+        // A member that lists one of its parent's sources again replaces it, in place.
+        let mut listed = IndexMap::new();
+        for (file, stored) in family.iter().zip(figure.knob_files.values()).rev() {
+            for source in &file.sources {
+                let path = SourcePath::new(&source.name).map_err(|cause| source.place.error(cause))?;
+                listed.insert(path, (stored.origin, &source.place));
+            }
+        }
+        for (path, (origin, place)) in listed {
+            let source = files.source(origin, &path).map_err(|error| error.or_at(place))?;
+            figure.sources.insert(path, source);
+        }
+        for file in family.into_iter().rev() {
+            figure.inherit(file)?;
+        }
+        figure.check_names()?;
+        Ok(figure)
+    }
+
+    /// The figure's own knob file, to blame when no line is at fault.
+    pub fn place(&self) -> Place {
+        let own = self.knob_files.first().map(|(_, stored)| stored.file.whole());
+        own.unwrap_or_else(|| Place { file: self.name.clone(), spot: None })
+    }
+
+    fn read_family(&mut self, files: &impl Files) -> Fallible<Vec<KnobFile>> {
+        let mut family = Vec::new();
+        let mut next = Some((self.name.clone(), files.knob_file(&self.name)?));
+        while let Some((name, stored)) = next.take() {
+            let file = KnobFile::parse(&stored.file)?;
+            self.knob_files.insert(name, stored);
+            if let Some(parent) = &file.extends {
+                if self.knob_files.contains_key(&parent.name) {
+                    let circle: Vec<&str> = self.knob_files.keys().map(String::as_str).collect();
+                    return Err(parent.place.error(format!(
+                        "`extends` goes round in a circle: {} -> {}.",
+                        circle.join(" -> "),
+                        parent.name
+                    )));
+                }
+                let stored = files.knob_file(&parent.name).map_err(|e| e.or_at(&parent.place))?;
+                next = Some((parent.name.clone(), stored));
+            }
+            family.push(file);
+        }
+        Ok(family)
+    }
+
+    fn inherit(&mut self, file: KnobFile) -> Fallible<()> {
+        self.knobs.extend(file.knobs.into_iter().map(|declaration| declaration.knob));
+        if self.knobs.len() > limits::KNOBS {
+            return Err(self.place().error(too_many_knobs()));
+        }
+        for setting in file.defaults {
+            let index = knob::find(&self.knobs, &setting.name)
+                .ok_or_else(|| setting.place.error(knob::no_such_knob(&self.knobs, &setting.name)))?;
+            let knob = &mut self.knobs[index];
+            knob.default = knob.kind.accept(&setting.value).map_err(|cause| {
+                setting.place.error(format!("The default of `{}`: {cause}.", knob.name))
+            })?;
+        }
+        self.yaw_deg = file.yaw_deg.unwrap_or(self.yaw_deg);
+        self.pitch_deg = file.pitch_deg.unwrap_or(self.pitch_deg);
+        self.occlusion_reach_m = file.occlusion_reach_m.unwrap_or(self.occlusion_reach_m);
+        Ok(())
+    }
+
+    fn check_names(&self) -> Fallible<()> {
+        let mut taken: HashMap<String, &Knob> = HashMap::new();
+        for knob in &self.knobs {
+            for name in knob.wgsl_names() {
+                if let Some(first) = taken.insert(name.clone(), knob) {
+                    return Err(knob.declared.error(format!(
+                        "The name `{name}` is declared twice: here, and by the knob `{}` at {}.",
+                        first.name, first.declared
+                    )));
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,112 @@
+//! A figure with a value for each knob: everything that decides what is drawn.
+//!
+//! A draft is plain, comparable data, and cheap to copy. Undo, takes, saving and caching are all
+//! copies of it.
+
+mod figure;
+mod source_path;
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::diagnostic::{Diagnostic, Fallible};
+use crate::knob::{self, Knob, Setting, Value, Values};
+pub use figure::{Figure, FigureFile, Files, Origin};
+pub use source_path::SourcePath;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Draft {
+    pub figure: Arc<Figure>,
+    /// One for each of the figure's knobs, in their order, in that knob's own form.
+    values: Arc<Vec<Value>>,
+}
+
+impl PartialEq for Draft {
+    fn eq(&self, other: &Self) -> bool {
+        self.values == other.values
+            && (Arc::ptr_eq(&self.figure, &other.figure) || self.figure == other.figure)
+    }
+}
+
+impl Draft {
+    /// Matches `values` to knobs by name. A knob with no value that fits it takes its default.
+    pub fn new(figure: &Arc<Figure>, values: &Values) -> Self {
+        let resolve = |(index, knob): (usize, &Knob)| {
+            let by_other_name = || {
+                let aliases = values.iter().filter(|(written, _)| {
+                    std::iter::once(&knob.name)
+                        .chain(&knob.formerly)
+                        .any(|name| knob::name::same(name, written))
+                });
+                let mut own = aliases.filter(|(name, _)| knob::find(&figure.knobs, name) == Some(index));
+                own.next().map(|(_, value)| value)
+            };
+            let given = values.get(&knob.name).or_else(by_other_name);
+            given.and_then(|value| knob.kind.accept(value).ok()).unwrap_or_else(|| knob.default.clone())
+        };
+        let values = figure.knobs.iter().enumerate().map(resolve).collect();
+        Self { figure: figure.clone(), values: Arc::new(values) }
+    }
+
+    pub fn knobs(&self) -> impl Iterator<Item = (&Knob, &Value)> {
+        self.figure.knobs.iter().zip(self.values.iter())
+    }
+
+    /// Every knob's value under its present name.
+    pub fn values(&self) -> Values {
+        self.knobs().map(|(knob, value)| (knob.name.clone(), value.clone())).collect()
+    }
+
+    /// Every knob's value, and whatever else `given` holds that the figure has no use for.
+    pub fn values_keeping_strays(&self, given: &Values) -> Values {
+        let mut values = self.values();
+        for (name, value) in given {
+            let knob = knob::find(&self.figure.knobs, name).map(|index| &self.figure.knobs[index]);
+            let in_use = knob.is_some_and(|knob| {
+                knob.kind.accept(value).is_ok_and(|value| values.get(&knob.name) == Some(&value))
+            });
+            if !in_use {
+                values.insert(name.clone(), value.clone());
+            }
+        }
+        values
+    }
+}
+
+impl Figure {
+    /// What the user should know about a value that was written for this figure.
+    pub fn notice(&self, name: &str, value: &Value) -> Option<String> {
+        let Some(index) = knob::find(&self.knobs, name) else {
+            return Some(format!("{} Its value is kept.", knob::no_such_knob(&self.knobs, name)));
+        };
+        let knob = &self.knobs[index];
+        match knob.kind.accept(value) {
+            Ok(value) => knob.range_notice(&value),
+            Err(cause) => {
+                Some(format!("`{name}`: {cause}. The default is drawn, and the value is kept."))
+            }
+        }
+    }
+
+    pub fn warnings_for(&self, settings: &[Setting]) -> Vec<Diagnostic> {
+        let warn = |setting: &Setting| {
+            let superseded = knob::find(&self.knobs, &setting.name)
+                .map(|index| &self.knobs[index].name)
+                .filter(|&name| *name != setting.name && settings.iter().any(|s| s.name == *name))
+                .map(|name| format!("`{}` is another name for `{name}`, which wins.", setting.name));
+            let notice = superseded.or_else(|| self.notice(&setting.name, &setting.value))?;
+            Some(setting.place.warning(notice))
+        };
+        settings.iter().filter_map(warn).collect()
+    }
+
+    /// Reads what a user typed for the knob that they call `name`.
+    pub fn parse_typed(&self, name: &str, typed: &str) -> Fallible<(&Knob, Value)> {
+        let index = knob::find(&self.knobs, name)
+            .ok_or_else(|| Diagnostic::error(knob::no_such_knob(&self.knobs, name)))?;
+        let knob = &self.knobs[index];
+        let value = knob.kind.parse_typed(typed);
+        Ok((knob, value.map_err(|cause| Diagnostic::error(format!("`{}`: {cause}.", knob.name)))?))
+    }
+}

@@ -1,0 +1,44 @@
+//! The name of a WGSL source: a path under `shaders/` that cannot lead out of it.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct SourcePath(String);
+
+#[derive(Debug, thiserror::Error)]
+#[error("The source path `{0}` leaves the folder. Write it from `shaders/` down, as in \"ball/ball.wgsl\".")]
+pub struct LeavesFolder(String);
+
+impl SourcePath {
+    pub fn new(written: &str) -> Result<Self, LeavesFolder> {
+        let parts: Vec<&str> =
+            written.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
+        let escapes = |part: &&str| *part == ".." || part.contains([':', '\0']);
+        if written.starts_with(['/', '\\']) || parts.is_empty() || parts.iter().any(escapes) {
+            return Err(LeavesFolder(written.into()));
+        }
+        Ok(Self(parts.join("/")))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// Whether it belongs to the shared vocabulary, which the binary supplies if a folder lacks it.
+    pub fn is_library(&self) -> bool {
+        self.0.starts_with("lib/")
+    }
+
+    /// The path from the workbench folder.
+    pub fn in_folder(&self) -> String {
+        format!("shaders/{}", self.0)
+    }
+}
+
+impl fmt::Display for SourcePath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}

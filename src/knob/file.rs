@@ -1,0 +1,225 @@
+//! One knob file, checked on its own. `draft::Figure` joins a family of them.
+
+use std::ops::Range;
+
+use ron::value::RawValue;
+use serde::Deserialize;
+
+use super::{Kind, Knob, Setting, Span, Value, name};
+use crate::diagnostic::{Fallible, Place};
+use crate::limits;
+use crate::ron_file::{Entries, RonFile};
+use crate::text::TextFile;
+
+const VERSION: u32 = 1;
+
+pub struct KnobFile {
+    pub title: Option<String>,
+    pub extends: Option<Mention>,
+    pub sources: Vec<Mention>,
+    pub knobs: Vec<Declaration>,
+    pub defaults: Vec<Setting>,
+    pub yaw_deg: Option<f32>,
+    pub pitch_deg: Option<f32>,
+    pub occlusion_reach_m: Option<f32>,
+}
+
+/// The name of another file, and where it was written.
+pub struct Mention {
+    pub name: String,
+    pub place: Place,
+}
+
+pub struct Declaration {
+    pub knob: Knob,
+    /// The bytes of the file's text that hold the default.
+    pub default_range: Range<usize>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Figure", deny_unknown_fields)]
+struct StoredFile<'a> {
+    #[serde(rename = "version")]
+    _version: u32,
+    title: Option<String>,
+    #[serde(borrow)]
+    extends: Option<&'a RawValue>,
+    #[serde(default)]
+    sources: Vec<&'a RawValue>,
+    #[serde(default)]
+    groups: Vec<StoredGroup<'a>>,
+    #[serde(default)]
+    defaults: Entries<'a>,
+    #[serde(default)]
+    view: StoredView<'a>,
+    occlusion_reach_m: Option<&'a RawValue>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename = "View", deny_unknown_fields)]
+struct StoredView<'a> {
+    #[serde(borrow)]
+    yaw_deg: Option<&'a RawValue>,
+    pitch_deg: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Group", deny_unknown_fields)]
+struct StoredGroup<'a> {
+    label: String,
+    #[serde(borrow)]
+    knobs: Vec<StoredKnob<'a>>,
+}
+
+/// Declares the kinds with the fields that they all share. Serde's `flatten` would lose the
+/// places of errors.
+macro_rules! stored_knobs {
+    ($($kind:ident { $($field:ident: $type:ty),* }),*) => {
+        #[derive(Deserialize)]
+        #[serde(rename = "Knob", deny_unknown_fields)]
+        enum StoredKnob<'a> {
+            $($kind {
+                #[serde(borrow)]
+                name: &'a RawValue,
+                default: &'a RawValue,
+                label: Option<String>,
+                help: Option<String>,
+                #[serde(default)]
+                formerly: Vec<String>,
+                $($field: $type),*
+            }),*
+        }
+
+        impl<'a> StoredKnob<'a> {
+            fn shared(&self) -> Shared<'_> {
+                match self {
+                    $(Self::$kind { name, default, label, help, formerly, .. })|* => {
+                        Shared { name, default, label, help, formerly }
+                    }
+                }
+            }
+        }
+    };
+}
+
+stored_knobs! {
+    Number { min: &'a RawValue, max: &'a RawValue, step: Option<&'a RawValue>, unit: Option<String> },
+    Integer { min: &'a RawValue, max: &'a RawValue },
+    Toggle {},
+    Choice { options: &'a RawValue },
+    Color {}
+}
+
+struct Shared<'a> {
+    name: &'a RawValue,
+    default: &'a RawValue,
+    label: &'a Option<String>,
+    help: &'a Option<String>,
+    formerly: &'a Vec<String>,
+}
+
+impl KnobFile {
+    pub fn parse(text: &TextFile) -> Fallible<Self> {
+        let file = RonFile(text);
+        let stored: StoredFile = file.root(VERSION)?;
+        if stored.groups.iter().map(|group| group.knobs.len()).sum::<usize>() > limits::KNOBS {
+            return Err(text.whole().error(too_many_knobs()));
+        }
+        let mention = |raw| Ok(Mention { name: file.parse(raw)?, place: file.place(raw) });
+        let float = |raw: Option<&RawValue>, read: fn(RonFile, &RawValue) -> Fallible<f64>| {
+            raw.map(|raw| read(file, raw).map(|number| number as f32)).transpose()
+        };
+        let knobs = stored.groups.iter().flat_map(|group| {
+            group.knobs.iter().map(|knob| declaration(file, knob, &group.label))
+        });
+        Ok(Self {
+            extends: stored.extends.map(mention).transpose()?,
+            sources: stored.sources.iter().copied().map(mention).collect::<Fallible<_>>()?,
+            knobs: knobs.collect::<Fallible<_>>()?,
+            defaults: Setting::read_all(file, &stored.defaults)?,
+            yaw_deg: float(stored.view.yaw_deg, number)?,
+            pitch_deg: float(stored.view.pitch_deg, number)?,
+            occlusion_reach_m: float(stored.occlusion_reach_m, positive)?,
+            title: stored.title,
+        })
+    }
+}
+
+pub fn too_many_knobs() -> String {
+    format!("A figure may have at most {} knobs.", limits::KNOBS)
+}
+
+fn declaration(file: RonFile, stored: &StoredKnob, group: &str) -> Fallible<Declaration> {
+    let shared = stored.shared();
+    let name = name::clean(&file.parse::<String>(shared.name)?);
+    let kind = kind(file, stored)?;
+    let default = kind.accept(&Value::read(file, shared.default)?).map_err(|cause| {
+        file.place(shared.default).error(format!("The default of `{name}`: {cause}."))
+    })?;
+    let knob = Knob {
+        label: shared.label.clone().unwrap_or_else(|| name::label(&name)),
+        help: shared.help.clone().unwrap_or_default(),
+        group: group.into(),
+        formerly: shared.formerly.clone(),
+        declared: file.place(shared.name),
+        name,
+        kind,
+        default,
+    };
+    for generated in knob.wgsl_names() {
+        if let Some(objection) = name::objection(&generated) {
+            let message = format!("A knob cannot use the name `{generated}`: {objection}.");
+            return Err(knob.declared.error(message));
+        }
+    }
+    Ok(Declaration { knob, default_range: file.range(shared.default) })
+}
+
+fn kind(file: RonFile, stored: &StoredKnob) -> Fallible<Kind> {
+    let span = |raw_min, raw_max| {
+        let (min, max) = (number(file, raw_min)?, number(file, raw_max)?);
+        if min > max {
+            return Err(file.place(raw_min).error(format!("`min` ({min}) is above `max` ({max}).")));
+        }
+        Ok(Span { min, max })
+    };
+    Ok(match stored {
+        StoredKnob::Number { min, max, step, unit, .. } => Kind::Number {
+            span: span(min, max)?,
+            step: step.map(|raw| positive(file, raw)).transpose()?,
+            unit: unit.clone().unwrap_or_default(),
+        },
+        StoredKnob::Integer { min, max, .. } => {
+            let kind = Kind::Integer { span: span(min, max)? };
+            for end in [min, max] {
+                kind.accept(&Value::read(file, end)?)
+                    .map_err(|cause| file.place(end).error(format!("An integer's range: {cause}.")))?;
+            }
+            kind
+        }
+        StoredKnob::Toggle { .. } => Kind::Toggle,
+        StoredKnob::Color { .. } => Kind::Color,
+        StoredKnob::Choice { options: raw, .. } => {
+            let written: Vec<String> = file.parse(raw)?;
+            if written.is_empty() {
+                return Err(file.place(raw).error("A choice needs at least one option."));
+            }
+            for (index, option) in written.iter().enumerate() {
+                if written[..index].iter().any(|earlier| name::same(earlier, option)) {
+                    return Err(file.place(raw).error(format!("`{option}` is listed twice.")));
+                }
+            }
+            Kind::Choice { options: written.iter().map(|option| name::clean(option)).collect() }
+        }
+    })
+}
+
+fn number(file: RonFile, raw: &RawValue) -> Fallible<f64> {
+    let value = Value::read(file, raw)?;
+    value.as_number().ok_or_else(|| file.place(raw).error(format!("{value} is not a number.")))
+}
+
+fn positive(file: RonFile, raw: &RawValue) -> Fallible<f64> {
+    let number = number(file, raw)?;
+    if number as f32 > 0.0 { Ok(number) } else { Err(file.place(raw).error("This must be above 0.")) }
+}

@@ -1,0 +1,136 @@
+//! Knobs: their kinds, their values and the file that declares them.
+
+pub mod file;
+pub mod name;
+mod typed;
+mod value;
+
+use serde::{Deserialize, Serialize};
+
+use crate::diagnostic::{Place, suggestion};
+pub use value::{Setting, Value, ValueError, Values};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Knob {
+    pub name: String,
+    pub label: String,
+    pub help: String,
+    /// The label of the group that shows it.
+    pub group: String,
+    pub formerly: Vec<String>,
+    pub kind: Kind,
+    pub default: Value,
+    pub declared: Place,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Kind {
+    Number { span: Span, step: Option<f64>, unit: String },
+    Integer { span: Span },
+    Toggle,
+    Choice { options: Vec<String> },
+    Color,
+}
+
+/// How far a drag goes. A typed or saved value may lie outside it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Span {
+    pub min: f64,
+    pub max: f64,
+}
+
+impl Span {
+    pub fn width(self) -> f64 {
+        self.max - self.min
+    }
+}
+
+impl Kind {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Number { .. } => "Number",
+            Self::Integer { .. } => "Integer",
+            Self::Toggle => "Toggle",
+            Self::Choice { .. } => "Choice",
+            Self::Color => "Color",
+        }
+    }
+
+    pub fn span(&self) -> Option<Span> {
+        match self {
+            Self::Number { span, .. } | Self::Integer { span } => Some(*span),
+            _ => None,
+        }
+    }
+
+    pub fn unit(&self) -> &str {
+        match self {
+            Self::Number { unit, .. } => unit,
+            _ => "",
+        }
+    }
+
+    /// The value in this kind's own form: `1` as `1.0`, `"Striped"` as `"striped"`.
+    pub fn accept(&self, value: &Value) -> Result<Value, ValueError> {
+        let wanted = |wanted| ValueError::Wanted { wanted, found: value.to_string() };
+        match (self, value) {
+            (Self::Number { .. }, _) => {
+                Value::number(value.as_number().ok_or_else(|| wanted("a number"))?)
+            }
+            (Self::Integer { .. }, _) => value
+                .as_number()
+                .filter(|&n| f64::from(n as i32) == n)
+                .map(|n| Value::Integer(n as i32))
+                .ok_or_else(|| wanted("a whole number that fits 32 bits")),
+            (Self::Toggle, Value::Toggle(_)) | (Self::Color, Value::Color(_)) => Ok(value.clone()),
+            (Self::Toggle, _) => Err(wanted("true or false")),
+            (Self::Color, Value::Text(text)) => Ok(Value::Color(text.parse()?)),
+            (Self::Color, _) => Err(wanted("a colour such as \"#bc4a3c\"")),
+            (Self::Choice { options }, Value::Text(text)) => options
+                .iter()
+                .find(|option| name::same(option, text))
+                .map(|option| Value::Text(option.clone()))
+                .ok_or_else(|| ValueError::NoSuchOption {
+                    found: text.clone(),
+                    options: options.join(", "),
+                }),
+            (Self::Choice { .. }, _) => Err(wanted("an option's name in quotes")),
+        }
+    }
+}
+
+impl Knob {
+    /// The span that `value` lies outside of, if it does.
+    pub fn exceeded_span(&self, value: &Value) -> Option<Span> {
+        let number = value.as_number()?;
+        self.kind.span().filter(|span| !(span.min..=span.max).contains(&number))
+    }
+
+    /// What to tell the user of a value outside the drag's span.
+    pub fn range_notice(&self, value: &Value) -> Option<String> {
+        let Span { min, max } = self.exceeded_span(value)?;
+        Some(format!("`{}` is {value}, outside its range of {min} to {max}. It is kept.", self.name))
+    }
+
+    /// Every WGSL name that folding this knob declares, its own first.
+    pub fn wgsl_names(&self) -> Vec<String> {
+        let mut names = vec![self.name.clone()];
+        if let Kind::Choice { options } = &self.kind {
+            names.extend(options.iter().map(|option| format!("{}_{option}", self.name)));
+        }
+        names
+    }
+}
+
+/// The index of the knob that a user means by `written`. Present names win over former ones.
+pub fn find(knobs: &[Knob], written: &str) -> Option<usize> {
+    let position = |test: &dyn Fn(&Knob) -> bool| knobs.iter().position(test);
+    position(&|knob| knob.name == written)
+        .or_else(|| position(&|knob| name::same(&knob.name, written)))
+        .or_else(|| position(&|knob| knob.formerly.iter().any(|old| name::same(old, written))))
+}
+
+pub fn no_such_knob(knobs: &[Knob], written: &str) -> String {
+    let hint = suggestion(written, knobs.iter().map(|knob| knob.name.as_str()));
+    format!("This figure has no knob `{written}`.{hint}")
+}

@@ -1,0 +1,125 @@
+//! A knob's value, as files write it.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::ops::Range;
+
+use indexmap::IndexMap;
+use ron::value::RawValue;
+use serde::{Deserialize, Serialize};
+
+use super::name;
+use crate::color::{NotAColor, Rgb};
+use crate::diagnostic::{Fallible, Place};
+use crate::ron_file::{Entries, RonFile};
+
+/// Values by knob name. Some may belong to no knob of the figure at hand.
+pub type Values = IndexMap<String, Value>;
+
+/// Numbers are kept as `f64`, whose shortest decimal form is the one that the user wrote.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Value {
+    Number(f64),
+    Integer(i32),
+    Toggle(bool),
+    /// A choice's option, or a string that no knob has claimed yet.
+    Text(String),
+    Color(Rgb),
+    /// RON that no kind of knob reads, carried along as it was written.
+    Other(String),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ValueError {
+    #[error("expected {wanted}, but found {found}")]
+    Wanted { wanted: &'static str, found: String },
+    #[error("{0:e} is not a finite number that a shader can hold")]
+    NotFinite(f64),
+    #[error("`{found}` is not one of the options: {options}")]
+    NoSuchOption { found: String, options: String },
+    #[error("`{typed}` is not a unit that this knob understands")]
+    Unit { typed: String },
+    #[error(transparent)]
+    Color(#[from] NotAColor),
+}
+
+impl Value {
+    pub fn number(number: f64) -> Result<Self, ValueError> {
+        if (number as f32).is_finite() {
+            Ok(Self::Number(number))
+        } else {
+            Err(ValueError::NotFinite(number))
+        }
+    }
+
+    pub fn as_number(&self) -> Option<f64> {
+        match *self {
+            Self::Number(number) => Some(number),
+            Self::Integer(integer) => Some(integer.into()),
+            _ => None,
+        }
+    }
+
+    pub fn read(file: RonFile, raw: &RawValue) -> Fallible<Self> {
+        let raw = raw.trim();
+        if let Ok(integer) = raw.into_rust() {
+            Ok(Self::Integer(integer))
+        } else if let Ok(number) = raw.into_rust() {
+            Self::number(number).map_err(|cause| file.place(raw).error(format!("{cause}.")))
+        } else if let Ok(on) = raw.into_rust() {
+            Ok(Self::Toggle(on))
+        } else if let Ok(text) = raw.into_rust() {
+            Ok(Self::Text(text))
+        } else {
+            Ok(Self::Other(raw.get_ron().into()))
+        }
+    }
+
+    /// The value as a person would type it: RON, but for the quotes.
+    pub fn plain(&self) -> String {
+        match self {
+            Self::Text(text) => text.clone(),
+            Self::Color(color) => color.to_string(),
+            _ => self.to_string(),
+        }
+    }
+}
+
+/// The value as RON.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => write!(f, "{number:?}"),
+            Self::Integer(integer) => write!(f, "{integer}"),
+            Self::Toggle(on) => write!(f, "{on}"),
+            Self::Text(text) => f.write_str(&ron::to_string(text).map_err(|_| fmt::Error)?),
+            Self::Color(color) => write!(f, "\"{color}\""),
+            Self::Other(ron) => f.write_str(ron),
+        }
+    }
+}
+
+/// One `"name": value` entry of a file.
+#[derive(Clone, Debug)]
+pub struct Setting {
+    pub name: String,
+    pub value: Value,
+    pub place: Place,
+    /// The bytes of the file's text that hold the value.
+    pub value_range: Range<usize>,
+}
+
+impl Setting {
+    pub fn read_all(file: RonFile, entries: &Entries) -> Fallible<Vec<Self>> {
+        let mut seen = HashMap::new();
+        let read = |&(key, value): &(&RawValue, &RawValue)| {
+            let name: String = file.parse(key)?;
+            let place = file.place(key);
+            if let Some(first) = seen.insert(name::clean(&name), place.clone()) {
+                return Err(place.error(format!("`{name}` is listed twice; first at {first}.")));
+            }
+            Ok(Self { name, value: Value::read(file, value)?, place, value_range: file.range(value) })
+        };
+        entries.0.iter().map(read).collect()
+    }
+}

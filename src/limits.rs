@@ -1,0 +1,22 @@
+//! How large an input may be. Each is checked before anything is allocated for it, and
+//! `docs/limits.md` states them all.
+
+use std::time::Duration;
+
+/// A knob file or a WGSL source.
+pub const TEXT_BYTES: u64 = 4 << 20;
+/// A session, which may hold the sources of many takes.
+pub const SESSION_BYTES: u64 = 128 << 20;
+pub const KNOBS: usize = 2048;
+pub const PICTURE_SIDE_PX: u32 = 8192;
+/// At four bytes a pixel, this fills the largest buffer that every adapter can bind.
+pub const PICTURE_PIXELS: u64 = 1 << 25;
+/// A board cell reaches at most this far from the point that its camera aims at.
+pub const CELL_REACH_PX: f32 = 2048.0;
+pub const DISTANCES: usize = 12;
+/// Surfaces are looked for this far from the origin, along each axis.
+pub const SEARCH_EXTENT_M: f32 = 128.0;
+/// A field without end is drawn this far from the origin, along each axis.
+pub const ENDLESS_EXTENT_M: f32 = 4.0;
+/// How long one compile, or one slice of a picture, may take before it counts as stuck.
+pub const PATIENCE: Duration = Duration::from_secs(12);

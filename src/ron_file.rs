@@ -1,0 +1,123 @@
+//! RON with places: every value can be kept raw, and blamed on its own line later.
+
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use ron::extensions::Extensions;
+use ron::value::RawValue;
+use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+
+use crate::diagnostic::{Diagnostic, Fallible, Place, suggestion};
+use crate::text::TextFile;
+
+pub fn options() -> ron::Options {
+    ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
+}
+
+#[derive(Clone, Copy)]
+pub struct RonFile<'a>(pub &'a TextFile);
+
+impl<'a> RonFile<'a> {
+    /// Reads the whole file, once its `version` is known to be one that we understand.
+    pub fn root<T: Deserialize<'a>>(self, newest_version: u32) -> Fallible<T> {
+        #[derive(serde::Deserialize)]
+        struct Versioned<'a> {
+            #[serde(borrow)]
+            version: &'a RawValue,
+        }
+        if self.0.text.trim().is_empty() {
+            return Err(self.0.place(0).error("This file is empty."));
+        }
+        let whole = 0..self.0.text.len();
+        // A file that does not even give its version is better explained by the full reader.
+        if let Ok(Versioned { version: raw }) = self.parse_range(whole.clone()) {
+            let version: u32 = self.parse(raw)?;
+            if version > newest_version {
+                return Err(self.place(raw).error(format!(
+                    "This file is version {version}, from a newer Maquette; this one reads up to \
+                     version {newest_version}. Update Maquette to open it."
+                )));
+            }
+            if version == 0 {
+                return Err(self.place(raw).error("Versions start at 1."));
+            }
+        }
+        self.parse_range(whole)
+    }
+
+    pub fn parse<T: Deserialize<'a>>(self, raw: &RawValue) -> Fallible<T> {
+        self.parse_range(self.range(raw))
+    }
+
+    /// Where `raw`, which was borrowed from this file, lies in it.
+    pub fn range(self, raw: &RawValue) -> Range<usize> {
+        let text = raw.trim().get_ron();
+        let start = text.as_ptr().addr() - self.0.text.as_ptr().addr();
+        start..start + text.len()
+    }
+
+    pub fn place(self, raw: &RawValue) -> Place {
+        self.0.place(self.range(raw).start)
+    }
+
+    fn parse_range<T: Deserialize<'a>>(self, range: Range<usize>) -> Fallible<T> {
+        let text = &self.0.text[range.clone()];
+        options().from_str(text).map_err(|error| {
+            let position = match error.code {
+                ron::Error::NoSuchStructField { .. }
+                | ron::Error::NoSuchEnumVariant { .. }
+                | ron::Error::DuplicateStructField { .. } => error.span.start,
+                _ => error.span.end,
+            };
+            let lines = text.split_inclusive('\n').take(position.line.saturating_sub(1));
+            let line_start: usize = lines.map(str::len).sum();
+            let columns = text[line_start..].chars().take(position.col.saturating_sub(1));
+            let offset = line_start + columns.map(char::len_utf8).sum::<usize>();
+            explain(&error.code, &self.0.place(range.start + offset))
+        })
+    }
+}
+
+fn explain(error: &ron::Error, place: &Place) -> Diagnostic {
+    let hint = match error {
+        ron::Error::NoSuchStructField { expected, found, .. }
+        | ron::Error::NoSuchEnumVariant { expected, found, .. } => {
+            suggestion(found, expected.iter().copied())
+        }
+        _ if place.spot.as_ref().is_some_and(|spot| has_decimal_comma(&spot.excerpt)) => {
+            " Numbers take a decimal point, not a comma: 1.5.".into()
+        }
+        _ => String::new(),
+    };
+    place.error(format!("{error}.{hint}"))
+}
+
+fn has_decimal_comma(line: &str) -> bool {
+    line.as_bytes().windows(3).any(|three| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9']))
+}
+
+/// A map's entries in the file's order, repeated keys and all.
+#[derive(Default)]
+pub struct Entries<'a>(pub Vec<(&'a RawValue, &'a RawValue)>);
+
+impl<'de: 'a, 'a> Deserialize<'de> for Entries<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Collect<'a>(PhantomData<&'a ()>);
+        impl<'de: 'a, 'a> Visitor<'de> for Collect<'a> {
+            type Value = Entries<'a>;
+
+            fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+                f.write_str("a map such as { \"name\": value }")
+            }
+
+            fn visit_map<M: MapAccess<'de>>(self, mut map: M) -> Result<Entries<'a>, M::Error> {
+                let mut entries = Vec::new();
+                while let Some(entry) = map.next_entry()? {
+                    entries.push(entry);
+                }
+                Ok(Entries(entries))
+            }
+        }
+        deserializer.deserialize_map(Collect(PhantomData))
+    }
+}

@@ -1,0 +1,136 @@
+//! Users' text files, however their editor saved them.
+//!
+//! Decoding never fails, and the text in memory always has `\n` line ends and no byte-order mark.
+
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use serde::{Deserialize, Serialize};
+
+use crate::diagnostic::{Fallible, Place, Spot};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TextFile {
+    /// What messages call the file.
+    pub label: String,
+    pub text: Arc<str>,
+}
+
+impl TextFile {
+    pub fn new(label: impl Into<String>, text: &str) -> Self {
+        Self { label: label.into(), text: text.into() }
+    }
+
+    pub fn read(path: &Path, limit_bytes: u64) -> Fallible<Self> {
+        Ok(Self::new(path.display().to_string(), &decode(&read_bytes(path, limit_bytes)?)))
+    }
+
+    pub fn whole(&self) -> Place {
+        Place { file: self.label.clone(), spot: None }
+    }
+
+    pub fn place(&self, offset: usize) -> Place {
+        const SHOWN_BEFORE: usize = 80;
+        const SHOWN: usize = 160;
+        let (before, _) = self.text.split_at(self.text.floor_char_boundary(offset));
+        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        let column = before[line_start..].chars().count();
+        let skipped = column.saturating_sub(SHOWN_BEFORE);
+        let excerpt = self.text[line_start..]
+            .chars()
+            .take_while(|&c| c != '\n')
+            .skip(skipped)
+            .take(SHOWN)
+            .map(|c| if c.is_control() { ' ' } else { c })
+            .collect();
+        let spot = Spot {
+            line: before.matches('\n').count() as u32 + 1,
+            column: column as u32 + 1,
+            excerpt,
+            lead: (column - skipped) as u32,
+        };
+        Place { file: self.label.clone(), spot: Some(spot) }
+    }
+}
+
+pub fn read_bytes(path: &Path, limit_bytes: u64) -> Fallible<Vec<u8>> {
+    let place = Place::of_path(path);
+    let unreadable = |cause| place.error(format!("This file cannot be read: {cause}."));
+    let metadata = path.metadata().map_err(unreadable)?;
+    if !metadata.is_file() {
+        return Err(place.error("This is not a file."));
+    }
+    if metadata.len() > limit_bytes {
+        let limit_mib = limit_bytes >> 20;
+        return Err(place.error(format!("This file is larger than the limit of {limit_mib} MiB.")));
+    }
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)
+        .and_then(|file| file.take(limit_bytes).read_to_end(&mut bytes))
+        .map_err(unreadable)?;
+    Ok(bytes)
+}
+
+/// UTF-16 is known by its byte-order mark, or by the zero half of its first character.
+fn utf16_of(bytes: &[u8]) -> Option<&'static encoding_rs::Encoding> {
+    match bytes {
+        [0xff, 0xfe, ..] | [1.., 0, ..] => Some(UTF_16LE),
+        [0xfe, 0xff, ..] | [0, 1.., ..] => Some(UTF_16BE),
+        _ => None,
+    }
+}
+
+pub fn decode(bytes: &[u8]) -> String {
+    let mut text = String::new();
+    match utf16_of(bytes) {
+        Some(encoding) => text += &encoding.decode_without_bom_handling(bytes).0,
+        None => {
+            for chunk in bytes.utf8_chunks() {
+                text += chunk.valid();
+                text += &WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0;
+            }
+        }
+    }
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// `text` made safe to follow `//` in generated code, or to stand in a one-line label.
+pub fn one_line(text: &str) -> String {
+    let breaks_out = |c: char| {
+        c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\\')
+    };
+    text.replace(breaks_out, " ").replace("*/", "* /").replace("/*", "/ *")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_editors_encoding_reads_as_the_clean_file() {
+        let clean = "// Älg\nfn f() {}\n";
+        let windows = clean.replace('\n', "\r\n");
+        let marked = format!("\u{feff}{windows}");
+        let saved: [Vec<u8>; 6] = [
+            marked.clone().into_bytes(),
+            clean.replace('\n', "\r").into_bytes(),
+            marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            WINDOWS_1252.encode(clean).0.into_owned(),
+        ];
+        for bytes in saved {
+            assert_eq!(decode(&bytes), clean);
+        }
+    }
+
+    #[test]
+    fn columns_count_characters() {
+        let file = TextFile::new("f", "one\nгном x");
+        let spot = file.place(file.text.len() - 1).spot.unwrap();
+        assert_eq!((spot.line, spot.column), (2, 6));
+        assert_eq!(spot.quote(), "2 | гном x\n         ^");
+    }
+}

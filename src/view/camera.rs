@@ -1,0 +1,142 @@
+//! A pinhole camera in the figure's own space, measured in pixels.
+
+use glam::{IVec2, UVec2, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::Measure;
+use crate::limits;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Angles {
+    /// 0 faces the camera; 90 has the nose to the right.
+    pub yaw_deg: f32,
+    /// 0 is level; positive looks down.
+    pub pitch_deg: f32,
+}
+
+/// Whole pixels, with y down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PixelBox {
+    pub min: IVec2,
+    /// Exclusive.
+    pub max: IVec2,
+}
+
+impl PixelBox {
+    pub fn at(min: IVec2, size_px: UVec2) -> Self {
+        Self { min, max: min + size_px.as_ivec2() }
+    }
+
+    pub fn size_px(self) -> UVec2 {
+        (self.max - self.min).max(IVec2::ZERO).as_uvec2()
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    pub fn grown(self, margin_px: i32) -> Self {
+        Self { min: self.min - margin_px, max: self.max + margin_px }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Camera {
+    pub eye_m: Vec3,
+    pub right: Vec3,
+    pub up: Vec3,
+    pub forward: Vec3,
+    /// Pixels per metre, at one metre.
+    pub focal_px: f32,
+    /// Where in the picture `forward` points.
+    pub center_px: Vec2,
+}
+
+impl Camera {
+    /// A fitted camera stands this many of the figure's radii away: a portrait lens.
+    const FITTED_RADII: f32 = 4.5;
+
+    /// Looks at `target_m`, which lands on pixel (0, 0).
+    pub fn orbiting(target_m: Vec3, angles: Angles, distance_m: f32, focal_px: f32) -> Self {
+        let (sin_yaw, cos_yaw) = angles.yaw_deg.to_radians().sin_cos();
+        let (sin_pitch, cos_pitch) = angles.pitch_deg.to_radians().sin_cos();
+        let back = Vec3::new(-sin_yaw * cos_pitch, sin_pitch, cos_yaw * cos_pitch);
+        let right = Vec3::new(cos_yaw, 0.0, sin_yaw);
+        Self {
+            eye_m: target_m + back * distance_m,
+            right,
+            up: back.cross(right),
+            forward: -back,
+            focal_px,
+            center_px: Vec2::ZERO,
+        }
+    }
+
+    /// The board's camera: aimed above the origin, at half the figure's height.
+    pub fn on_board(measure: &Measure, angles: Angles, distance_m: f32, focal_px: f32) -> Self {
+        let target_m = Vec3::Y * measure.framed_bounds().middle_m().y;
+        Self::orbiting(target_m, angles, distance_m, focal_px)
+    }
+
+    /// Fills a picture with the figure as it is seen from `angles`, but for a small margin.
+    pub fn fitted(measure: &Measure, angles: Angles, size_px: UVec2) -> Self {
+        let distance_m = measure.radius_m() * Self::FITTED_RADII;
+        let unit = Self::orbiting(measure.framed_bounds().middle_m(), angles, distance_m, 1.0);
+        let [min, max] = unit.reach_of(measure);
+        let focal_px = 0.95 * (size_px.as_vec2() / (max - min)).min_element();
+        Self { focal_px, center_px: (size_px.as_vec2() - (min + max) * focal_px) / 2.0, ..unit }
+    }
+
+    /// Leaves room for the figure from every side, so that it keeps its size as it turns.
+    pub fn turntable(measure: &Measure, angles: Angles, size_px: UVec2, pan_m: Vec3) -> Self {
+        let bounds = measure.framed_bounds();
+        let middle_m = bounds.middle_m();
+        let across = |point: &Vec3| (*point - middle_m).with_y(0.0).length();
+        let width_m = 2.0 * measure.hull_m.iter().map(across).fold(0.0, f32::max);
+        let room_m = Vec2::new(width_m * 1.12, measure.radius_m() * 2.5).max(Vec2::splat(1e-4));
+        let distance_m = measure.radius_m() * Self::FITTED_RADII;
+        let focal_px = (size_px.as_vec2() / room_m).min_element() * distance_m;
+        let camera = Self::orbiting(middle_m + pan_m, angles, distance_m, focal_px);
+        Self { center_px: size_px.as_vec2() / 2.0, ..camera }
+    }
+
+    /// The same rays, for a picture whose first pixel is this one's `corner_px`.
+    pub fn cropped(self, corner_px: IVec2) -> Self {
+        Self { center_px: self.center_px - corner_px.as_vec2(), ..self }
+    }
+
+    pub fn scaled(self, factor: f32) -> Self {
+        Self { focal_px: self.focal_px * factor, center_px: self.center_px * factor, ..self }
+    }
+
+    /// A point at or behind the lens counts as just in front of it.
+    pub fn depth_m(&self, point_m: Vec3) -> f32 {
+        (point_m - self.eye_m).dot(self.forward).max(1e-5)
+    }
+
+    pub fn project_px(&self, point_m: Vec3) -> Vec2 {
+        let offset = point_m - self.eye_m;
+        let across = Vec2::new(offset.dot(self.right), -offset.dot(self.up));
+        self.center_px + across * self.focal_px / self.depth_m(point_m)
+    }
+
+    /// The pixels that the figure can touch, cut off at [`limits::CELL_REACH_PX`].
+    pub fn covered_by(&self, measure: &Measure) -> PixelBox {
+        let limit = Vec2::splat(limits::CELL_REACH_PX);
+        let [min, max] = self.reach_of(measure).map(|corner| corner.clamp(-limit, limit));
+        PixelBox { min: min.floor().as_ivec2(), max: max.ceil().as_ivec2() }
+    }
+
+    /// Whether the figure comes so near the lens that [`Self::covered_by`] cuts it off.
+    pub fn is_overwhelmed_by(&self, measure: &Measure) -> bool {
+        self.reach_of(measure).iter().any(|corner| corner.abs().max_element() > limits::CELL_REACH_PX)
+    }
+
+    fn reach_of(&self, measure: &Measure) -> [Vec2; 2] {
+        measure.hull_m.iter().fold([Vec2::INFINITY, Vec2::NEG_INFINITY], |[min, max], &point_m| {
+            let at_px = self.project_px(point_m);
+            let slack_px = measure.hull_slack_m * self.focal_px / self.depth_m(point_m);
+            [min.min(at_px - slack_px), max.max(at_px + slack_px)]
+        })
+    }
+}

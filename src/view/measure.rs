@@ -1,0 +1,70 @@
+//! What the engine has found out about a figure's extent.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Bounds {
+    pub min_m: Vec3,
+    pub max_m: Vec3,
+}
+
+impl Bounds {
+    /// Contains nothing, and is the start for [`Self::with`].
+    pub const NOTHING: Self = Self { min_m: Vec3::INFINITY, max_m: Vec3::NEG_INFINITY };
+
+    /// Grown to hold a cube about a point. A negative `reach_m` pulls each side back instead.
+    pub fn with(self, point_m: Vec3, reach_m: f32) -> Self {
+        Self { min_m: self.min_m.min(point_m - reach_m), max_m: self.max_m.max(point_m + reach_m) }
+    }
+
+    pub fn holds(self, point_m: Vec3, reach_m: f32) -> bool {
+        self.with(point_m, reach_m) == self
+    }
+
+    pub fn size_m(self) -> Vec3 {
+        self.max_m - self.min_m
+    }
+
+    pub fn middle_m(self) -> Vec3 {
+        (self.min_m + self.max_m) / 2.0
+    }
+
+    pub fn corners_m(self) -> [Vec3; 8] {
+        std::array::from_fn(|corner| {
+            let high = glam::BVec3::new(corner & 1 != 0, corner & 2 != 0, corner & 4 != 0);
+            Vec3::select(high, self.max_m, self.min_m)
+        })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Measure {
+    /// Tight, to about a thousandth of the figure's size. `None` if it has no surface.
+    pub bounds: Option<Bounds>,
+    /// Points on the convex hull, from which any camera can tell what the figure covers.
+    pub hull_m: Vec<Vec3>,
+    /// How far the figure may stand out between the hull's points.
+    pub hull_slack_m: f32,
+}
+
+impl Measure {
+    /// What an empty figure is framed as.
+    const STAND_IN: Bounds =
+        Bounds { min_m: Vec3::new(-0.25, 0.0, -0.25), max_m: Vec3::new(0.25, 0.5, 0.25) };
+
+    pub fn empty() -> Self {
+        Self { bounds: None, hull_m: Self::STAND_IN.corners_m().into(), hull_slack_m: 0.0 }
+    }
+
+    pub fn framed_bounds(&self) -> Bounds {
+        self.bounds.unwrap_or(Self::STAND_IN)
+    }
+
+    /// The radius of a ball about the bounds' middle that holds the figure.
+    pub fn radius_m(&self) -> f32 {
+        let middle_m = self.framed_bounds().middle_m();
+        let reach_m = self.hull_m.iter().map(|point| point.distance(middle_m)).fold(0.0, f32::max);
+        (reach_m + self.hull_slack_m).max(1e-4)
+    }
+}

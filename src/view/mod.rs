@@ -1,0 +1,162 @@
+//! How a figure is looked at: the angles, the light and the board's settings that a session keeps.
+
+mod camera;
+mod light;
+mod measure;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::color::Rgb;
+use crate::draft::Figure;
+use crate::limits;
+pub use camera::{Angles, Camera, PixelBox};
+pub use light::{Light, Lighting};
+pub use measure::{Bounds, Measure};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Settings {
+    pub view: View,
+    pub light: Light,
+    pub board: BoardSettings,
+}
+
+/// The turntable. Angles that are left out are the knob file's.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct View {
+    pub yaw_deg: Option<f32>,
+    pub pitch_deg: Option<f32>,
+    pub phase: f32,
+    /// The studio's viewport only: 1 fits the figure.
+    pub zoom: f32,
+    /// The studio's viewport only: from the figure's middle to the point that it orbits.
+    pub pan_m: [f32; 3],
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self { yaw_deg: None, pitch_deg: None, phase: 0.0, zoom: 1.0, pan_m: [0.0; 3] }
+    }
+}
+
+impl View {
+    pub const ZOOMS: std::ops::RangeInclusive<f32> = 0.1..=40.0;
+
+    pub fn angles(&self, figure: &Figure) -> Angles {
+        Angles {
+            yaw_deg: self.yaw_deg.unwrap_or(figure.yaw_deg),
+            pitch_deg: self.pitch_deg.unwrap_or(figure.pitch_deg),
+        }
+    }
+
+    pub fn turn_to(&mut self, angles: Angles) {
+        (self.yaw_deg, self.pitch_deg) = (Some(angles.yaw_deg), Some(angles.pitch_deg));
+    }
+
+    pub fn check(&self) -> Result<(), BadSetting> {
+        let mut numbers = [self.yaw_deg, self.pitch_deg, Some(self.phase)].into_iter().flatten();
+        if !numbers.all(f32::is_finite) || !Vec3::from(self.pan_m).is_finite() {
+            return Err(BadSetting::NotFinite);
+        }
+        within("zoom", self.zoom, Self::ZOOMS)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "Board", default, deny_unknown_fields)]
+pub struct BoardSettings {
+    pub distances_m: Vec<f32>,
+    /// The height of the player's screen.
+    pub view_height_px: u32,
+    /// The player's vertical field of view.
+    pub field_deg: f32,
+    pub background: Rgb,
+    pub pass: Pass,
+}
+
+impl Default for BoardSettings {
+    fn default() -> Self {
+        Self {
+            distances_m: vec![2.0, 5.0, 12.0],
+            view_height_px: 1080,
+            field_deg: 70.0,
+            background: Rgb([0x9a, 0x9f, 0xa0]),
+            pass: Pass::Shaded,
+        }
+    }
+}
+
+impl BoardSettings {
+    pub const DISTANCES_M: std::ops::RangeInclusive<f32> = 0.05..=2000.0;
+    pub const VIEW_HEIGHTS_PX: std::ops::RangeInclusive<u32> = 16..=8640;
+    pub const FIELDS_DEG: std::ops::RangeInclusive<f32> = 1.0..=150.0;
+
+    /// Pixels per metre, at one metre from the camera.
+    pub fn focal_px(&self) -> f32 {
+        self.view_height_px as f32 / 2.0 / (self.field_deg.to_radians() / 2.0).tan()
+    }
+
+    pub fn check(&self) -> Result<(), BadSetting> {
+        within("the number of distances", self.distances_m.len(), 1..=limits::DISTANCES)?;
+        for &distance_m in &self.distances_m {
+            within("a distance in metres", distance_m, Self::DISTANCES_M)?;
+        }
+        within("view_height_px", self.view_height_px, Self::VIEW_HEIGHTS_PX)?;
+        within("field_deg", self.field_deg, Self::FIELDS_DEG)
+    }
+}
+
+/// What a picture shows. The engine's WGSL gets each as a constant `mq_pass_<name>`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Pass {
+    /// Painted and lit
+    Shaded,
+    /// The painter's colour, unlit
+    Color,
+    /// Black wherever the figure is
+    Silhouette,
+    /// The figure's x, y and z as red, green and blue
+    Normals,
+    /// A flat colour for each material number
+    Materials,
+    /// White where open, dark where enclosed
+    Occlusion,
+    /// March steps, from dark blue (few) to yellow (many)
+    Steps,
+    /// The shaded picture's grey values
+    Grey,
+    /// Lit, without paint
+    Clay,
+}
+
+impl Pass {
+    pub fn all() -> &'static [Self] {
+        clap::ValueEnum::value_variants()
+    }
+
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum BadSetting {
+    #[error("Every number of a view must be finite.")]
+    NotFinite,
+    #[error("Expected {what} to be from {range}, but found {found}.")]
+    OutOfRange { what: &'static str, range: String, found: String },
+}
+
+fn within<T: PartialOrd + std::fmt::Display>(
+    what: &'static str,
+    found: T,
+    range: std::ops::RangeInclusive<T>,
+) -> Result<(), BadSetting> {
+    if range.contains(&found) {
+        return Ok(());
+    }
+    let range = format!("{} to {}", range.start(), range.end());
+    Err(BadSetting::OutOfRange { what, range, found: found.to_string() })
+}
