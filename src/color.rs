@@ -3,12 +3,14 @@
 use std::fmt;
 use std::str::FromStr;
 
+use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
-use palette::{LinSrgb, Srgb};
+use palette::{FromColor, LinSrgb, Oklab, Srgb};
 use serde::{Deserialize, Serialize};
 
 /// An sRGB colour, written `#rrggbb`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[repr(transparent)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Pod, Zeroable)]
 #[serde(try_from = "String", into = "String")]
 pub struct Rgb(pub [u8; 3]);
 
@@ -20,6 +22,26 @@ impl Rgb {
     pub fn linear(self) -> Vec3 {
         let linear: LinSrgb = Srgb::from(self.0).into_linear();
         Vec3::new(linear.red, linear.green, linear.blue)
+    }
+
+    pub fn from_linear(linear: Vec3) -> Self {
+        Self(Srgb::<u8>::from_linear(LinSrgb::from(linear.to_array())).into())
+    }
+
+    /// Mixed as light mixes: `share` of `other`, and the rest of this.
+    pub fn mixed(self, other: Self, share: f32) -> Self {
+        Self::from_linear(self.linear().lerp(other.linear(), share))
+    }
+
+    /// Lightness, green to red and blue to yellow, in which equal distances look equal.
+    pub fn oklab(self) -> Vec3 {
+        let lab = Oklab::from_color(LinSrgb::from(self.linear().to_array()));
+        Vec3::new(lab.l, lab.a, lab.b)
+    }
+
+    pub fn from_oklab(lab: Vec3) -> Self {
+        let linear = LinSrgb::from_color(Oklab::new(lab.x, lab.y, lab.z));
+        Self::from_linear(Vec3::new(linear.red, linear.green, linear.blue))
     }
 
     pub fn luminance(self) -> f32 {

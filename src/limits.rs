@@ -7,6 +7,10 @@ use std::time::Duration;
 pub const TEXT_BYTES: u64 = 4 << 20;
 /// A session, which may hold the sources of many takes.
 pub const SESSION_BYTES: u64 = 128 << 20;
+/// A reference picture's file, which its session holds whole.
+pub const REFERENCE_BYTES: u64 = 32 << 20;
+/// One array in a shader. Drivers keep a copy for every pixel in flight.
+pub const ARRAY_BYTES: u32 = 64 << 10;
 pub const KNOBS: usize = 2048;
 pub const PICTURE_SIDE_PX: u32 = 8192;
 /// At four bytes a pixel, this fills the largest buffer that every adapter can bind.

@@ -14,6 +14,19 @@ pub fn options() -> ron::Options {
     ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
 }
 
+/// `text` as a RON string on one line, with every letter left readable.
+pub fn quoted(text: &str) -> String {
+    let mut quoted = String::from('"');
+    for c in text.chars() {
+        if c.is_control() || matches!(c, '"' | '\\' | '\u{feff}' | '\u{2028}' | '\u{2029}') {
+            quoted.extend(c.escape_default());
+        } else {
+            quoted.push(c);
+        }
+    }
+    quoted + "\""
+}
+
 #[derive(Clone, Copy)]
 pub struct RonFile<'a>(pub &'a TextFile);
 

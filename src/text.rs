@@ -3,6 +3,7 @@
 //! Decoding never fails, and the text in memory always has `\n` line ends and no byte-order mark.
 
 use std::io::Read;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -76,8 +77,8 @@ pub fn read_bytes(path: &Path, limit_bytes: u64) -> Fallible<Vec<u8>> {
 /// UTF-16 is known by its byte-order mark, or by the zero half of its first character.
 fn utf16_of(bytes: &[u8]) -> Option<&'static encoding_rs::Encoding> {
     match bytes {
-        [0xff, 0xfe, ..] | [1.., 0, ..] => Some(UTF_16LE),
-        [0xfe, 0xff, ..] | [0, 1.., ..] => Some(UTF_16BE),
+        [0xff, 0xfe, ..] | [1..=255, 0, ..] => Some(UTF_16LE),
+        [0xfe, 0xff, ..] | [0, 1..=255, ..] => Some(UTF_16BE),
         _ => None,
     }
 }
@@ -94,6 +95,50 @@ pub fn decode(bytes: &[u8]) -> String {
         }
     }
     text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// Replaces ranges of `decode(bytes)`, and leaves every other byte as its editor wrote
+/// it. The ranges are in order, and begin and end beside ASCII characters.
+pub fn splice(bytes: &[u8], edits: &[(Range<usize>, String)]) -> Vec<u8> {
+    let encoding = utf16_of(bytes);
+    let encode = |text: &str| -> Vec<u8> {
+        match encoding {
+            None => text.into(),
+            Some(utf16) if utf16 == UTF_16LE => {
+                text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+            }
+            Some(_) => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        }
+    };
+    // Printable ASCII is the same in the file and in the text, so it can be counted in both.
+    let unit_bytes = encode(" ").len();
+    let is_mark = |unit: &[u8]| {
+        let low = unit[if encoding == Some(UTF_16BE) { unit.len() - 1 } else { 0 }];
+        (b' '..=b'~').contains(&low) && unit.iter().filter(|&&byte| byte != 0).count() == 1
+    };
+    let units = bytes.chunks_exact(unit_bytes).enumerate();
+    let marks: Vec<usize> =
+        units.filter(|(_, unit)| is_mark(unit)).map(|(index, _)| index * unit_bytes).collect();
+    let text = decode(bytes);
+    let marks_before =
+        |end| text.bytes().take(end).filter(|byte| (b' '..=b'~').contains(byte)).count();
+    let mut spliced = bytes.to_vec();
+    for (range, replacement) in edits.iter().rev() {
+        let (first, end) = (marks_before(range.start), marks_before(range.end));
+        let (start, end) = if first == end {
+            let after_previous = marks[first - 1] + unit_bytes;
+            (after_previous, after_previous)
+        } else {
+            (marks[first], marks[end - 1] + unit_bytes)
+        };
+        spliced.splice(start..end, encode(&with_line_ends_of(bytes, replacement)));
+    }
+    spliced
+}
+
+/// `text` with CRLF line ends, if the file `bytes` has them.
+pub fn with_line_ends_of(bytes: &[u8], text: &str) -> String {
+    if bytes.contains(&b'\r') { text.replace('\n', "\r\n") } else { text.into() }
 }
 
 /// `text` made safe to follow `//` in generated code, or to stand in a one-line label.
@@ -123,6 +168,11 @@ mod tests {
         ];
         for bytes in saved {
             assert_eq!(decode(&bytes), clean);
+            let name = clean.find("f()").unwrap();
+            let edits = [(name..name + 1, "g".into()), (name + 2..name + 2, "x".into())];
+            let spliced = splice(&bytes, &edits);
+            assert_eq!(decode(&spliced), clean.replace("f()", "g(x)"));
+            assert_eq!(spliced[..12], bytes[..12]);
         }
     }
 

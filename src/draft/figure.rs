@@ -59,15 +59,16 @@ impl Figure {
             occlusion_reach_m: 0.2,
         };
         let family = figure.read_family(files)?;
-        if let Some(title) = family.first().and_then(|own| own.title.clone()) {
-            figure.title = title;
+        if let Some(title) = family.first().and_then(|own| own.title.as_ref()) {
+            figure.title.clone_from(&title.name);
         }
 
         // A member that lists one of its parent's sources again replaces it, in place.
         let mut listed = IndexMap::new();
         for (file, stored) in family.iter().zip(figure.knob_files.values()).rev() {
             for source in &file.sources {
-                let path = SourcePath::new(&source.name).map_err(|cause| source.place.error(cause))?;
+                let path =
+                    SourcePath::new(&source.name).map_err(|cause| source.place.error(cause))?;
                 listed.insert(path, (stored.origin, &source.place));
             }
         }
@@ -86,6 +87,14 @@ impl Figure {
     pub fn place(&self) -> Place {
         let own = self.knob_files.first().map(|(_, stored)| stored.file.whole());
         own.unwrap_or_else(|| Place { file: self.name.clone(), spot: None })
+    }
+
+    /// The source to blame for what the shader does as a whole: the one with `shape` in it.
+    pub fn main_source(&self) -> Place {
+        let mut files = self.sources.values().map(|stored| &stored.file);
+        let hook = files.find_map(|file| Some(file.place(file.text.find("fn shape(")?)));
+        let last = || self.sources.last().map(|(_, stored)| stored.file.place(0));
+        hook.or_else(last).unwrap_or_else(|| self.place())
     }
 
     fn read_family(&mut self, files: &impl Files) -> Fallible<Vec<KnobFile>> {
@@ -117,8 +126,9 @@ impl Figure {
             return Err(self.place().error(too_many_knobs()));
         }
         for setting in file.defaults {
-            let index = knob::find(&self.knobs, &setting.name)
-                .ok_or_else(|| setting.place.error(knob::no_such_knob(&self.knobs, &setting.name)))?;
+            let index = knob::find(&self.knobs, &setting.name).ok_or_else(|| {
+                setting.place.error(knob::no_such_knob(&self.knobs, &setting.name))
+            })?;
             let knob = &mut self.knobs[index];
             knob.default = knob.kind.accept(&setting.value).map_err(|cause| {
                 setting.place.error(format!("The default of `{}`: {cause}.", knob.name))

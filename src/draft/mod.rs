@@ -39,11 +39,14 @@ impl Draft {
                         .chain(&knob.formerly)
                         .any(|name| knob::name::same(name, written))
                 });
-                let mut own = aliases.filter(|(name, _)| knob::find(&figure.knobs, name) == Some(index));
+                let mut own =
+                    aliases.filter(|(name, _)| knob::find(&figure.knobs, name) == Some(index));
                 own.next().map(|(_, value)| value)
             };
             let given = values.get(&knob.name).or_else(by_other_name);
-            given.and_then(|value| knob.kind.accept(value).ok()).unwrap_or_else(|| knob.default.clone())
+            given
+                .and_then(|value| knob.kind.accept(value).ok())
+                .unwrap_or_else(|| knob.default.clone())
         };
         let values = figure.knobs.iter().enumerate().map(resolve).collect();
         Self { figure: figure.clone(), values: Arc::new(values) }
@@ -51,6 +54,17 @@ impl Draft {
 
     pub fn knobs(&self) -> impl Iterator<Item = (&Knob, &Value)> {
         self.figure.knobs.iter().zip(self.values.iter())
+    }
+
+    pub fn value(&self, name: &str) -> Option<&Value> {
+        self.knobs().find(|(knob, _)| knob.name == name).map(|(_, value)| value)
+    }
+
+    /// The same, with one knob turned to a value of its own form.
+    pub fn with(&self, index: usize, value: Value) -> Self {
+        let mut turned = self.clone();
+        Arc::make_mut(&mut turned.values)[index] = value;
+        turned
     }
 
     /// Every knob's value under its present name.
@@ -75,6 +89,15 @@ impl Draft {
 }
 
 impl Figure {
+    /// Gives the knob `name` a value, or with `None` its default, whatever `values` called it.
+    pub fn set(&self, values: &mut Values, name: &str, value: Option<Value>) {
+        let index = knob::find(&self.knobs, name);
+        values.retain(|written, _| {
+            (written == name && value.is_some()) || knob::find(&self.knobs, written) != index
+        });
+        values.extend(value.map(|value| (name.to_owned(), value)));
+    }
+
     /// What the user should know about a value that was written for this figure.
     pub fn notice(&self, name: &str, value: &Value) -> Option<String> {
         let Some(index) = knob::find(&self.knobs, name) else {
@@ -94,7 +117,9 @@ impl Figure {
             let superseded = knob::find(&self.knobs, &setting.name)
                 .map(|index| &self.knobs[index].name)
                 .filter(|&name| *name != setting.name && settings.iter().any(|s| s.name == *name))
-                .map(|name| format!("`{}` is another name for `{name}`, which wins.", setting.name));
+                .map(|name| {
+                    format!("`{}` is another name for `{name}`, which wins.", setting.name)
+                });
             let notice = superseded.or_else(|| self.notice(&setting.name, &setting.value))?;
             Some(setting.place.warning(notice))
         };

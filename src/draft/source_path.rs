@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 pub struct SourcePath(String);
 
 #[derive(Debug, thiserror::Error)]
-#[error("The source path `{0}` leaves the folder. Write it from `shaders/` down, as in \"ball/ball.wgsl\".")]
+#[error(
+    "The source path `{0}` leaves the folder. Write it from `shaders/` down, as in \"ball/ball.wgsl\"."
+)]
 pub struct LeavesFolder(String);
 
 impl SourcePath {

@@ -8,26 +8,29 @@ use serde::Deserialize;
 use super::{Kind, Knob, Setting, Span, Value, name};
 use crate::diagnostic::{Fallible, Place};
 use crate::limits;
-use crate::ron_file::{Entries, RonFile};
+use crate::ron_file::RonFile;
 use crate::text::TextFile;
 
 const VERSION: u32 = 1;
 
 pub struct KnobFile {
-    pub title: Option<String>,
+    pub title: Option<Mention>,
     pub extends: Option<Mention>,
     pub sources: Vec<Mention>,
     pub knobs: Vec<Declaration>,
     pub defaults: Vec<Setting>,
+    /// The bytes of the file's text that hold the `defaults` map, if it has one.
+    pub defaults_range: Option<Range<usize>>,
     pub yaw_deg: Option<f32>,
     pub pitch_deg: Option<f32>,
     pub occlusion_reach_m: Option<f32>,
 }
 
-/// The name of another file, and where it was written.
+/// A string, such as the name of another file, and where it was written.
 pub struct Mention {
     pub name: String,
     pub place: Place,
+    pub range: Range<usize>,
 }
 
 pub struct Declaration {
@@ -41,15 +44,14 @@ pub struct Declaration {
 struct StoredFile<'a> {
     #[serde(rename = "version")]
     _version: u32,
-    title: Option<String>,
     #[serde(borrow)]
+    title: Option<&'a RawValue>,
     extends: Option<&'a RawValue>,
     #[serde(default)]
     sources: Vec<&'a RawValue>,
     #[serde(default)]
     groups: Vec<StoredGroup<'a>>,
-    #[serde(default)]
-    defaults: Entries<'a>,
+    defaults: Option<&'a RawValue>,
     #[serde(default)]
     view: StoredView<'a>,
     occlusion_reach_m: Option<&'a RawValue>,
@@ -125,22 +127,26 @@ impl KnobFile {
         if stored.groups.iter().map(|group| group.knobs.len()).sum::<usize>() > limits::KNOBS {
             return Err(text.whole().error(too_many_knobs()));
         }
-        let mention = |raw| Ok(Mention { name: file.parse(raw)?, place: file.place(raw) });
+        let mention = |raw| {
+            Ok(Mention { name: file.parse(raw)?, place: file.place(raw), range: file.range(raw) })
+        };
         let float = |raw: Option<&RawValue>, read: fn(RonFile, &RawValue) -> Fallible<f64>| {
             raw.map(|raw| read(file, raw).map(|number| number as f32)).transpose()
         };
-        let knobs = stored.groups.iter().flat_map(|group| {
-            group.knobs.iter().map(|knob| declaration(file, knob, &group.label))
-        });
+        let knobs = stored
+            .groups
+            .iter()
+            .flat_map(|group| group.knobs.iter().map(|knob| declaration(file, knob, &group.label)));
         Ok(Self {
             extends: stored.extends.map(mention).transpose()?,
             sources: stored.sources.iter().copied().map(mention).collect::<Fallible<_>>()?,
             knobs: knobs.collect::<Fallible<_>>()?,
-            defaults: Setting::read_all(file, &stored.defaults)?,
+            defaults: Setting::read_map(file, stored.defaults)?,
+            defaults_range: stored.defaults.map(|raw| file.range(raw)),
             yaw_deg: float(stored.view.yaw_deg, number)?,
             pitch_deg: float(stored.view.pitch_deg, number)?,
             occlusion_reach_m: float(stored.occlusion_reach_m, positive)?,
-            title: stored.title,
+            title: stored.title.map(mention).transpose()?,
         })
     }
 }
@@ -179,7 +185,9 @@ fn kind(file: RonFile, stored: &StoredKnob) -> Fallible<Kind> {
     let span = |raw_min, raw_max| {
         let (min, max) = (number(file, raw_min)?, number(file, raw_max)?);
         if min > max {
-            return Err(file.place(raw_min).error(format!("`min` ({min}) is above `max` ({max}).")));
+            return Err(file
+                .place(raw_min)
+                .error(format!("`min` ({min}) is above `max` ({max}).")));
         }
         Ok(Span { min, max })
     };
@@ -192,8 +200,9 @@ fn kind(file: RonFile, stored: &StoredKnob) -> Fallible<Kind> {
         StoredKnob::Integer { min, max, .. } => {
             let kind = Kind::Integer { span: span(min, max)? };
             for end in [min, max] {
-                kind.accept(&Value::read(file, end)?)
-                    .map_err(|cause| file.place(end).error(format!("An integer's range: {cause}.")))?;
+                kind.accept(&Value::read(file, end)?).map_err(|cause| {
+                    file.place(end).error(format!("An integer's range: {cause}."))
+                })?;
             }
             kind
         }
@@ -221,5 +230,9 @@ fn number(file: RonFile, raw: &RawValue) -> Fallible<f64> {
 
 fn positive(file: RonFile, raw: &RawValue) -> Fallible<f64> {
     let number = number(file, raw)?;
-    if number as f32 > 0.0 { Ok(number) } else { Err(file.place(raw).error("This must be above 0.")) }
+    if number as f32 > 0.0 {
+        Ok(number)
+    } else {
+        Err(file.place(raw).error("This must be above 0."))
+    }
 }

@@ -109,7 +109,10 @@ impl Knob {
     /// What to tell the user of a value outside the drag's span.
     pub fn range_notice(&self, value: &Value) -> Option<String> {
         let Span { min, max } = self.exceeded_span(value)?;
-        Some(format!("`{}` is {value}, outside its range of {min} to {max}. It is kept.", self.name))
+        Some(format!(
+            "`{}` is {value}, outside its range of {min} to {max}. It is kept.",
+            self.name
+        ))
     }
 
     /// Every WGSL name that folding this knob declares, its own first.

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::name;
 use crate::color::{NotAColor, Rgb};
 use crate::diagnostic::{Fallible, Place};
-use crate::ron_file::{Entries, RonFile};
+use crate::ron_file::{Entries, RonFile, quoted};
 
 /// Values by knob name. Some may belong to no knob of the figure at hand.
 pub type Values = IndexMap<String, Value>;
@@ -50,6 +50,37 @@ impl Value {
         } else {
             Err(ValueError::NotFinite(number))
         }
+    }
+
+    /// A number with no more decimals than it takes to tell apart values `fineness` apart.
+    pub fn rounded(number: f64, fineness: f64) -> Self {
+        let decimals = (-fineness.log10()).ceil().clamp(0.0, 15.0) as usize;
+        // Adding 0 turns -0 into 0.
+        Self::Number(format!("{number:.decimals$}").parse().unwrap_or(number) + 0.0)
+    }
+
+    /// `share` of the way to `other`. What has no in-between changes over half way.
+    pub fn blended(&self, other: &Self, share: f32) -> Self {
+        let between = |from: f64, to: f64| from + (to - from) * f64::from(share);
+        match (self, other) {
+            _ if share <= 0.0 => self.clone(),
+            _ if share >= 1.0 => other.clone(),
+            (&Self::Number(from), &Self::Number(to)) => {
+                Self::rounded(between(from, to), (to - from).abs() / 500.0)
+            }
+            (&Self::Integer(from), &Self::Integer(to)) => {
+                Self::Integer(between(from.into(), to.into()).round() as i32)
+            }
+            (Self::Color(from), Self::Color(to)) => {
+                Self::Color(Rgb::from_oklab(from.oklab().lerp(to.oklab(), share)))
+            }
+            _ => if share < 0.5 { self } else { other }.clone(),
+        }
+    }
+
+    /// Short enough for a caption.
+    pub fn brief(&self) -> String {
+        self.plain()
     }
 
     pub fn as_number(&self) -> Option<f64> {
@@ -92,7 +123,7 @@ impl fmt::Display for Value {
             Self::Number(number) => write!(f, "{number:?}"),
             Self::Integer(integer) => write!(f, "{integer}"),
             Self::Toggle(on) => write!(f, "{on}"),
-            Self::Text(text) => f.write_str(&ron::to_string(text).map_err(|_| fmt::Error)?),
+            Self::Text(text) => f.write_str(&quoted(text)),
             Self::Color(color) => write!(f, "\"{color}\""),
             Self::Other(ron) => f.write_str(ron),
         }
@@ -110,7 +141,8 @@ pub struct Setting {
 }
 
 impl Setting {
-    pub fn read_all(file: RonFile, entries: &Entries) -> Fallible<Vec<Self>> {
+    pub fn read_map(file: RonFile, map: Option<&RawValue>) -> Fallible<Vec<Self>> {
+        let entries: Entries = map.map(|raw| file.parse(raw)).transpose()?.unwrap_or_default();
         let mut seen = HashMap::new();
         let read = |&(key, value): &(&RawValue, &RawValue)| {
             let name: String = file.parse(key)?;
@@ -118,8 +150,17 @@ impl Setting {
             if let Some(first) = seen.insert(name::clean(&name), place.clone()) {
                 return Err(place.error(format!("`{name}` is listed twice; first at {first}.")));
             }
-            Ok(Self { name, value: Value::read(file, value)?, place, value_range: file.range(value) })
+            Ok(Self {
+                name,
+                value: Value::read(file, value)?,
+                place,
+                value_range: file.range(value),
+            })
         };
         entries.0.iter().map(read).collect()
+    }
+
+    pub fn values(settings: &[Self]) -> Values {
+        settings.iter().map(|setting| (setting.name.clone(), setting.value.clone())).collect()
     }
 }

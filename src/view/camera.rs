@@ -35,6 +35,16 @@ impl PixelBox {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    pub fn intersection(self, other: Self) -> Self {
+        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
+    }
+
+    /// Row by row from the top.
+    pub fn points(self) -> impl Iterator<Item = IVec2> {
+        let row = move |y| (self.min.x..self.max.x).map(move |x| IVec2::new(x, y));
+        (self.min.y..self.max.y).flat_map(row)
+    }
+
     pub fn grown(self, margin_px: i32) -> Self {
         Self { min: self.min - margin_px, max: self.max + margin_px }
     }
@@ -129,7 +139,9 @@ impl Camera {
 
     /// Whether the figure comes so near the lens that [`Self::covered_by`] cuts it off.
     pub fn is_overwhelmed_by(&self, measure: &Measure) -> bool {
-        self.reach_of(measure).iter().any(|corner| corner.abs().max_element() > limits::CELL_REACH_PX)
+        self.reach_of(measure)
+            .iter()
+            .any(|corner| corner.abs().max_element() > limits::CELL_REACH_PX)
     }
 
     fn reach_of(&self, measure: &Measure) -> [Vec2; 2] {

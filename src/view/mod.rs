@@ -3,6 +3,7 @@
 mod camera;
 mod light;
 mod measure;
+mod reference;
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -13,12 +14,14 @@ use crate::limits;
 pub use camera::{Angles, Camera, PixelBox};
 pub use light::{Light, Lighting};
 pub use measure::{Bounds, Measure};
+pub use reference::{Placement, Reference};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Settings {
     pub view: View,
     pub light: Light,
     pub board: BoardSettings,
+    pub reference: Option<Reference>,
 }
 
 /// The turntable. Angles that are left out are the knob file's.
@@ -73,6 +76,10 @@ pub struct BoardSettings {
     pub field_deg: f32,
     pub background: Rgb,
     pub pass: Pass,
+    /// How many screen pixels stand for one of the cell's, along each side.
+    pub magnification: u32,
+    /// Whether each cell marks [`Self::HEIGHT_MARK_M`].
+    pub height_mark: bool,
 }
 
 impl Default for BoardSettings {
@@ -83,6 +90,8 @@ impl Default for BoardSettings {
             field_deg: 70.0,
             background: Rgb([0x9a, 0x9f, 0xa0]),
             pass: Pass::Shaded,
+            magnification: 1,
+            height_mark: false,
         }
     }
 }
@@ -91,6 +100,9 @@ impl BoardSettings {
     pub const DISTANCES_M: std::ops::RangeInclusive<f32> = 0.05..=2000.0;
     pub const VIEW_HEIGHTS_PX: std::ops::RangeInclusive<u32> = 16..=8640;
     pub const FIELDS_DEG: std::ops::RangeInclusive<f32> = 1.0..=150.0;
+    pub const MAGNIFICATIONS: std::ops::RangeInclusive<u32> = 1..=8;
+    /// A person's height.
+    pub const HEIGHT_MARK_M: f32 = 1.8;
 
     /// Pixels per metre, at one metre from the camera.
     pub fn focal_px(&self) -> f32 {
@@ -103,6 +115,7 @@ impl BoardSettings {
             within("a distance in metres", distance_m, Self::DISTANCES_M)?;
         }
         within("view_height_px", self.view_height_px, Self::VIEW_HEIGHTS_PX)?;
+        within("magnification", self.magnification, Self::MAGNIFICATIONS)?;
         within("field_deg", self.field_deg, Self::FIELDS_DEG)
     }
 }
@@ -143,7 +156,7 @@ impl Pass {
 
 #[derive(Debug, thiserror::Error)]
 pub enum BadSetting {
-    #[error("Every number of a view must be finite.")]
+    #[error("Every number here must be finite.")]
     NotFinite,
     #[error("Expected {what} to be from {range}, but found {found}.")]
     OutOfRange { what: &'static str, range: String, found: String },

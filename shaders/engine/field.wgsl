@@ -1,0 +1,41 @@
+// The way into the figure's own code. The driver inlines and compiles the field again at every
+// call, so kernels call it from as few places as they can.
+
+fn mq_begin() {
+    mq_phase = mq_frame.phase;
+    mq_load_knobs();
+}
+
+// Mesa's software adapter ends every loop, in silence, once an invocation has looped 65,535 times.
+// After that, this loop is ended too, and says so.
+fn mq_end() {
+    var turns = 1u;
+    for (var turn = 0u; turn < mq_frame.canary; turn++) {
+        turns = turns * 3u + turn;
+    }
+    if turns != 32u {
+        atomicStore(&mq_counts.cut_short, 1u);
+    }
+}
+
+fn mq_field(p: vec3f) -> f32 {
+    let corner = abs(p);
+    return max(shape(p), max(corner.x, max(corner.y, corner.z)) - mq_frame.extent_m);
+}
+
+// Replaces the fourth word of each probe, after its x, y and z, with the distance there.
+@compute @workgroup_size(64)
+fn mq_probe(
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+    @builtin(local_invocation_index) lane: u32,
+) {
+    let item = mq_item(group.x, groups.x, lane);
+    if item < mq_frame.end_item {
+        mq_begin();
+        let at = 4u * item;
+        let p = bitcast<vec3f>(vec3u(mq_scratch[at], mq_scratch[at + 1u], mq_scratch[at + 2u]));
+        mq_scratch[at + 3u] = bitcast<u32>(shape(p));
+        mq_end();
+    }
+}

@@ -1,0 +1,139 @@
+// What every kernel shares. Kernels are one-dimensional: each invocation takes one item of a slice.
+
+struct mq_Frame {
+    eye_m: vec3f,
+    focal_px: f32,
+    right: vec3f,
+    phase: f32,
+    up: vec3f,
+    occlusion_reach_m: f32,
+    forward: vec3f,
+    penumbra: f32,
+    // A box that holds the figure, with room to spare.
+    min_m: vec3f,
+    // The field is cut off this far from the origin.
+    extent_m: f32,
+    max_m: vec3f,
+    shown_pass: u32,
+    to_sun: vec3f,
+    // 1, or 16 when edge pixels are being refined.
+    samples: u32,
+    sun: vec3f,
+    // The side of a cone kernel's tiles.
+    tile_px: u32,
+    sky: vec3f,
+    // The side of the ground's shadow map, in texels.
+    ground_side: u32,
+    background: vec3f,
+    // Whether items go through `mq_lists`, or cover the whole picture.
+    listed: u32,
+    center_px: vec2f,
+    size_px: vec2u,
+    ground_min_m: vec2f,
+    ground_size_m: vec2f,
+    first_item: u32,
+    end_item: u32,
+    // The edge pixel whose samples come first in `mq_scratch`.
+    first_edge: u32,
+    // Always 3, but the compiler does not know that.
+    canary: u32,
+}
+
+struct mq_Counts {
+    cut_short: atomic<u32>,
+    live_tiles: atomic<u32>,
+    edges: atomic<u32>,
+}
+
+@group(0) @binding(0) var<uniform> mq_frame: mq_Frame;
+@group(0) @binding(1) var<uniform> mq_knobs: array<vec4u, 4096>;
+@group(0) @binding(2) var<storage, read_write> mq_counts: mq_Counts;
+// sRGB with straight alpha.
+@group(0) @binding(3) var<storage, read_write> mq_pixels: array<u32>;
+// The depth at which each small tile's rays may start; after those, each large tile's.
+@group(0) @binding(4) var<storage, read_write> mq_starts: array<f32>;
+// The small tiles whose cones met the figure; after room for all of those, the edge pixels.
+@group(0) @binding(5) var<storage, read_write> mq_lists: array<u32>;
+// Probes and their distances, the samples of edge pixels, or the ground's shadow map.
+@group(0) @binding(6) var<storage, read_write> mq_scratch: array<u32>;
+
+const mq_small_tile_px = 4u;
+const mq_large_tile_px = 16u;
+const mq_edge_samples = 16u;
+const mq_nowhere = 1e30;
+
+// A software adapter gives each thread a run of neighbouring workgroups. Dealing them out instead
+// keeps one thread from getting the whole figure, and another the empty sky.
+fn mq_item(group: u32, groups: u32, lane: u32) -> u32 {
+    let rows = groups / 16u;
+    return mq_frame.first_item + ((group % rows) * 16u + group / rows) * 64u + lane;
+}
+
+fn mq_tiles(tile_px: u32) -> vec2u {
+    return (mq_frame.size_px + tile_px - 1u) / tile_px;
+}
+
+fn mq_tile_count(tile_px: u32) -> u32 {
+    return mq_tiles(tile_px).x * mq_tiles(tile_px).y;
+}
+
+// Tiles and pixels are listed as one word, x low and y high.
+fn mq_pack(at: vec2u) -> u32 {
+    return at.x | (at.y << 16u);
+}
+
+fn mq_unpack(word: u32) -> vec2u {
+    return vec2u(word & 0xffffu, word >> 16u);
+}
+
+fn mq_in_rows(index: u32, width: u32) -> vec2u {
+    let row = index / width;
+    return vec2u(index - row * width, row);
+}
+
+// Sixteen items make a small tile.
+fn mq_tile_pixel(item: u32) -> vec2u {
+    var tile = mq_in_rows(item >> 4u, mq_tiles(mq_small_tile_px).x);
+    if mq_frame.listed != 0u {
+        tile = mq_unpack(mq_lists[item >> 4u]);
+    }
+    return tile * mq_small_tile_px + vec2u(item & 3u, (item >> 2u) & 3u);
+}
+
+fn mq_edge_pixel(edge: u32) -> vec2u {
+    if mq_frame.listed != 0u {
+        return mq_unpack(mq_lists[mq_tile_count(mq_small_tile_px) + mq_frame.first_edge + edge]);
+    }
+    return mq_in_rows(mq_frame.first_edge + edge, mq_frame.size_px.x);
+}
+
+fn mq_pixel_index(pixel: vec2u) -> u32 {
+    return pixel.y * mq_frame.size_px.x + pixel.x;
+}
+
+fn mq_ray(at_px: vec2f) -> vec3f {
+    let across = (at_px - mq_frame.center_px) / mq_frame.focal_px;
+    return normalize(mq_frame.forward + across.x * mq_frame.right - across.y * mq_frame.up);
+}
+
+// Where a ray enters and leaves the figure's box, grown by `margin_m`. It misses if x > y.
+fn mq_box_span(origin: vec3f, ray: vec3f, margin_m: f32) -> vec2f {
+    let inverse = 1.0 / select(ray, vec3f(1e-12), abs(ray) < vec3f(1e-12));
+    let a = (mq_frame.min_m - margin_m - origin) * inverse;
+    let b = (mq_frame.max_m + margin_m - origin) * inverse;
+    let near = min(a, b);
+    let far = max(a, b);
+    return vec2f(max(max(near.x, near.y), max(near.z, 0.0)), min(min(far.x, far.y), far.z));
+}
+
+fn mq_encode(linear: vec4f) -> u32 {
+    let c = saturate(linear.rgb);
+    let curved = 1.055 * pow(max(c, vec3f(1e-6)), vec3f(1.0 / 2.4)) - 0.055;
+    return pack4x8unorm(vec4f(select(curved, 12.92 * c, c <= vec3f(0.0031308)), linear.a));
+}
+
+fn mq_decode(word: u32) -> vec4f {
+    let c = unpack4x8unorm(word);
+    let curved = pow((c.rgb + 0.055) / 1.055, vec3f(2.4));
+    return vec4f(select(curved, c.rgb / 12.92, c.rgb <= vec3f(0.04045)), c.a);
+}

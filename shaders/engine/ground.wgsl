@@ -1,0 +1,29 @@
+// The figure's shadow on the ground, as a small map: it is soft, so it needs few rays.
+
+@compute @workgroup_size(64)
+fn mq_ground(
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+    @builtin(local_invocation_index) lane: u32,
+) {
+    let item = mq_item(group.x, groups.x, lane);
+    if item >= mq_frame.end_item {
+        return;
+    }
+    mq_begin();
+    let share = (vec2f(mq_in_rows(item, mq_frame.ground_side)) + 0.5) / f32(mq_frame.ground_side);
+    let at_m = mq_frame.ground_min_m + share * mq_frame.ground_size_m;
+    let p = vec3f(at_m.x, 0.0, at_m.y);
+    var closed = 0.0;
+    var rung = 1.0;
+    loop {
+        let up_m = 0.25 * mq_frame.occlusion_reach_m * rung * rung;
+        closed += saturate(1.0 - mq_field(p + vec3f(0.0, up_m, 0.0)) / up_m) * 0.3;
+        rung += 1.0;
+        continuing {
+            break if rung > f32(mq_frame.canary);
+        }
+    }
+    mq_scratch[item] = pack2x16unorm(vec2f(mq_sunlight(p, mq_shadow_grain_m()), 1.0 - closed));
+    mq_end();
+}

@@ -1,0 +1,237 @@
+//! The commands and their flags.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+use glam::UVec2;
+
+use crate::color::Rgb;
+use crate::render::Method;
+use crate::view::{BoardSettings, Light, Pass, Settings};
+
+/// Tune a figure's knobs, and see it at the sizes at which a player will.
+///
+/// A SUBJECT is a figure's name, a session's name or a session file's path. SESSION@TAKE is one of
+/// a session's takes.
+#[derive(Parser)]
+#[command(name = "maquette", version)]
+pub struct Arguments {
+    /// The workbench folder [default: the nearest one with knobs/, else Maquette in your documents]
+    #[arg(short = 'C', global = true, value_name = "DIR")]
+    pub folder: Option<PathBuf>,
+    /// Turn a knob of every subject; may be repeated
+    #[arg(long, global = true, value_name = "NAME=VALUE", value_parser = assignment)]
+    pub set: Vec<Assignment>,
+    /// Print one JSON object, and nothing else
+    #[arg(long, global = true)]
+    pub json: bool,
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub studio: Studio,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Open the studio (the default)
+    Studio(Studio),
+    /// Write a starter figure, or an editable copy of one, into the folder
+    New {
+        name: String,
+        /// The figure to copy
+        #[arg(long, value_name = "FIGURE")]
+        from: Option<String>,
+    },
+    /// List a subject's knobs
+    Knobs { subject: String },
+    /// Compile and measure subjects; without any, everything in the folder
+    Check {
+        subjects: Vec<String>,
+        #[command(flatten)]
+        view: ViewFlags,
+    },
+    /// Write a session
+    Save(Save),
+    /// Picture the figure alone, on transparency
+    Render(Render),
+    /// Write the labelled size board
+    Board(Board),
+    /// Write a sheet of before, after and their difference
+    Compare(Compare),
+    /// Turn each knob alone, and rank the knobs by what changes at each distance
+    Study(Study),
+    /// Write the figure for use elsewhere
+    #[command(subcommand)]
+    Export(Export),
+    /// Measure the speed ratios on this machine
+    Bench { subjects: Vec<String> },
+}
+
+#[derive(Args)]
+pub struct Studio {
+    /// What to open in the studio
+    pub subject: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Save {
+    pub subject: String,
+    #[arg(short, long, value_name = "F.ron")]
+    pub output: PathBuf,
+    /// Keep the subject, as it is before any --set, as a take, and mark it the before
+    #[arg(long)]
+    pub pin: bool,
+    /// The session's note
+    #[arg(long)]
+    pub note: Option<String>,
+    #[command(flatten)]
+    pub board: BoardFlags,
+}
+
+#[derive(Args)]
+pub struct Render {
+    pub subject: String,
+    #[arg(short, long, value_name = "F.png")]
+    pub output: PathBuf,
+    /// As on the board, from this far away
+    #[arg(long, value_name = "M", value_parser = distance_m, allow_hyphen_values = true, conflicts_with = "size")]
+    pub distance: Option<f32>,
+    /// Fitted to a picture of this size [default: 512x512]
+    #[arg(long, value_name = "WxH", value_parser = size_px)]
+    pub size: Option<UVec2>,
+    #[arg(long, value_enum, default_value = "folded")]
+    pub renderer: Method,
+    #[command(flatten)]
+    pub view: ViewFlags,
+}
+
+#[derive(Args)]
+pub struct Board {
+    #[arg(required = true)]
+    pub subjects: Vec<String>,
+    #[arg(short, long, value_name = "F.png")]
+    pub output: PathBuf,
+    /// A row for each distance, with the subjects side by side
+    #[arg(long)]
+    pub line_up: bool,
+    #[command(flatten)]
+    pub board: BoardFlags,
+}
+
+#[derive(Args)]
+pub struct Compare {
+    /// Alone, it is the after, and its own before or its figure's defaults are the before
+    pub before: String,
+    pub after: Option<String>,
+    #[arg(short, long, value_name = "F.png")]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub board: BoardFlags,
+}
+
+#[derive(Args)]
+pub struct Study {
+    pub subject: String,
+    #[arg(short, long, value_name = "F.png")]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub board: BoardFlags,
+}
+
+#[derive(Subcommand)]
+pub enum Export {
+    /// The folded figure as WGSL
+    Wgsl(ExportShader),
+}
+
+#[derive(Args)]
+pub struct ExportShader {
+    pub subject: String,
+    #[arg(short, long, value_name = "F")]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub view: ViewFlags,
+}
+
+/// Each flag that is left out is the session's, else the knob file's.
+#[derive(Args)]
+#[command(next_help_heading = "View")]
+pub struct ViewFlags {
+    /// 0 faces the camera; 90 has the nose to the right
+    #[arg(long, value_name = "DEG", value_parser = finite, allow_hyphen_values = true)]
+    yaw: Option<f32>,
+    /// 0 is level; positive looks down
+    #[arg(long, value_name = "DEG", value_parser = finite, allow_hyphen_values = true)]
+    pitch: Option<f32>,
+    /// From 0 to 1 through the animation
+    #[arg(long, value_parser = finite, allow_hyphen_values = true)]
+    phase: Option<f32>,
+    #[arg(long, value_enum)]
+    light: Option<Light>,
+    #[arg(long, value_enum)]
+    pass: Option<Pass>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Board")]
+pub struct BoardFlags {
+    #[arg(long, value_name = "M,M,...", value_delimiter = ',', value_parser = distance_m, allow_hyphen_values = true)]
+    distances: Option<Vec<f32>>,
+    /// As #rrggbb
+    #[arg(long, value_name = "COLOR")]
+    background: Option<Rgb>,
+    #[command(flatten)]
+    view: ViewFlags,
+}
+
+impl ViewFlags {
+    pub fn apply(&self, settings: &mut Settings) {
+        let view = &mut settings.view;
+        view.yaw_deg = self.yaw.or(view.yaw_deg);
+        view.pitch_deg = self.pitch.or(view.pitch_deg);
+        view.phase = self.phase.unwrap_or(view.phase);
+        settings.light = self.light.unwrap_or(settings.light);
+        settings.board.pass = self.pass.unwrap_or(settings.board.pass);
+    }
+}
+
+impl BoardFlags {
+    pub fn apply(&self, settings: &mut Settings) -> crate::diagnostic::Fallible<()> {
+        self.view.apply(settings);
+        let board = &mut settings.board;
+        board.distances_m = self.distances.as_ref().unwrap_or(&board.distances_m).clone();
+        board.background = self.background.unwrap_or(board.background);
+        board.check().map_err(crate::diagnostic::Diagnostic::error)
+    }
+}
+
+#[derive(Clone)]
+pub struct Assignment {
+    pub name: String,
+    pub typed: String,
+}
+
+fn assignment(text: &str) -> Result<Assignment, &'static str> {
+    let (name, typed) = text.split_once('=').ok_or("write it as NAME=VALUE")?;
+    Ok(Assignment { name: name.into(), typed: typed.into() })
+}
+
+fn finite(text: &str) -> Result<f32, &'static str> {
+    let number = text.trim().replace(',', ".").parse::<f32>().ok();
+    number.filter(|number| number.is_finite()).ok_or("expected a finite number")
+}
+
+fn distance_m(text: &str) -> Result<f32, String> {
+    let range = BoardSettings::DISTANCES_M;
+    let distance_m = finite(text).ok().filter(|distance_m| range.contains(distance_m));
+    distance_m.ok_or_else(|| format!("expected metres, from {} to {}", range.start(), range.end()))
+}
+
+fn size_px(text: &str) -> Result<UVec2, String> {
+    let sides = text.split_once(['x', 'X', '×']);
+    let parsed =
+        sides.and_then(|(w, h)| Some(UVec2::new(w.trim().parse().ok()?, h.trim().parse().ok()?)));
+    let size_px = parsed.ok_or("write it as WIDTHxHEIGHT in pixels, such as 512x512")?;
+    crate::picture::check_size(size_px).map_err(|error| error.message)?;
+    Ok(size_px)
+}

@@ -1,0 +1,108 @@
+//! The command line: a thin front on the same drafts, renderer and sheets as the studio.
+
+mod args;
+mod bench;
+mod figures;
+mod output;
+mod pictures;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::diagnostic::{Diagnostic, Fallible, Place};
+use crate::render::{Launch, Renderer, worker};
+use crate::workbench::{Subject, Workbench};
+use args::{Arguments, Assignment, Command, Export};
+use output::Output;
+
+pub fn run() -> ExitCode {
+    let raw: Vec<_> = std::env::args_os().collect();
+    let given = |flag: &str| raw.iter().skip(1).any(|argument| argument == flag);
+    if raw.get(1).is_some_and(|first| first == worker::COMMAND) {
+        return worker::serve(given(worker::IN_BACKGROUND));
+    }
+    let arguments = match Arguments::try_parse_from(&raw) {
+        Ok(arguments) => arguments,
+        Err(error) => return output::usage(&error, given("--json")),
+    };
+    let mut job = Job {
+        folder: arguments.folder.as_deref(),
+        assignments: &arguments.set,
+        renderer: Renderer::new(Launch::of_this_program()),
+        output: Output::new(arguments.json),
+    };
+    let done = job.run(&arguments);
+    job.output.finish(done)
+}
+
+/// What every command works with.
+struct Job<'a> {
+    folder: Option<&'a Path>,
+    assignments: &'a [Assignment],
+    renderer: Renderer,
+    output: Output,
+}
+
+impl Job<'_> {
+    fn run(&mut self, arguments: &Arguments) -> Fallible<()> {
+        let makes_folder = matches!(arguments.command, Some(Command::New { .. }));
+        if let Some(folder) = self.folder.filter(|folder| !folder.is_dir() && !makes_folder) {
+            return Err(Place::of_path(folder).error("There is no such folder."));
+        }
+        let Some(command) = &arguments.command else { return self.studio(&arguments.studio) };
+        if let Some(stray) = &arguments.studio.subject {
+            return Err(Diagnostic::error(format!(
+                "Put the command first, and `{stray}` after it."
+            )));
+        }
+        match command {
+            Command::Studio(studio) => self.studio(studio),
+            Command::New { name, from } => self.new_figure(name, from.as_deref()),
+            Command::Knobs { subject } => self.knobs(subject),
+            Command::Check { subjects, view } => self.check(subjects, view),
+            Command::Save(save) => self.save(save),
+            Command::Render(render) => self.render(render),
+            Command::Board(board) => self.board(board),
+            Command::Compare(compare) => self.compare(compare),
+            Command::Study(study) => self.study(study),
+            Command::Export(Export::Wgsl(export)) => self.export_wgsl(export),
+            Command::Bench { subjects } => self.bench(subjects),
+        }
+    }
+
+    fn workbench(&self, subject: Option<&str>) -> Workbench {
+        Workbench::locate(self.folder, subject)
+    }
+
+    /// The subject as it is stored.
+    fn stored_subject(&mut self, written: &str) -> Fallible<Subject> {
+        let mut subject = self.workbench(Some(written)).subject(written)?;
+        self.output.warn(std::mem::take(&mut subject.warnings));
+        Ok(subject)
+    }
+
+    fn turned(&mut self, mut subject: Subject) -> Fallible<Subject> {
+        for Assignment { name, typed } in self.assignments {
+            subject.set(name, typed).map_err(|error| Diagnostic {
+                message: format!("--set {name}={typed}: {}", error.message),
+                ..error
+            })?;
+        }
+        self.output.warn(std::mem::take(&mut subject.warnings));
+        Ok(subject)
+    }
+
+    /// The subject with every `--set` applied.
+    fn subject(&mut self, written: &str) -> Fallible<Subject> {
+        let stored = self.stored_subject(written)?;
+        self.turned(stored)
+    }
+
+    fn studio(&mut self, studio: &args::Studio) -> Fallible<()> {
+        let subject = studio.subject.as_deref();
+        let assignments = self.assignments.iter().map(|it| (it.name.as_str(), it.typed.as_str()));
+        crate::studio::open(self.workbench(subject), subject, assignments.collect())
+    }
+}

@@ -1,0 +1,29 @@
+//! Maquette is a live-coding shader and knob workbench: tune a figure, and see it at the sizes at
+//! which a player will.
+//!
+//! Its interface is the `maquette` command, its file formats and its WGSL names, which the manual in
+//! `docs/` describes. This library is that command's body.
+
+mod board;
+mod cli;
+mod color;
+mod diagnostic;
+mod draft;
+mod knob;
+mod limits;
+mod picture;
+mod program;
+mod render;
+mod ron_file;
+mod session;
+mod studio;
+mod text;
+mod view;
+mod workbench;
+
+/// Runs the `maquette` command on this process's arguments.
+///
+/// Call it first thing in `main`: the renderer starts this same executable again as its child.
+pub fn run() -> std::process::ExitCode {
+    cli::run()
+}

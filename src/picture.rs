@@ -1,0 +1,198 @@
+//! Pixels in memory: sRGB with straight alpha, blended in linear light.
+
+use std::io::Cursor;
+
+use glam::{IVec2, UVec2};
+use image::ImageEncoder;
+use serde::{Deserialize, Serialize};
+
+use crate::color::Rgb;
+use crate::diagnostic::{Diagnostic, Fallible};
+use crate::limits;
+use crate::view::PixelBox;
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct Pixel {
+    pub color: Rgb,
+    pub alpha: u8,
+}
+
+impl Pixel {
+    pub const CLEAR: Self = Self { color: Rgb([0; 3]), alpha: 0 };
+
+    pub fn opaque(color: Rgb) -> Self {
+        Self { color, alpha: 255 }
+    }
+
+    /// Whether the figure covers at least half of it.
+    pub fn is_covered(self) -> bool {
+        self.alpha >= 128
+    }
+
+    pub fn over(self, background: Rgb) -> Rgb {
+        match self.alpha {
+            0 => background,
+            255 => self.color,
+            alpha => background.mixed(self.color, f32::from(alpha) / 255.0),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Picture {
+    size_px: UVec2,
+    #[serde(with = "serde_bytes")]
+    bytes: Vec<u8>,
+}
+
+/// Refuses a size that is empty or past the limits, before anything is allocated for it.
+pub fn check_size(size_px: UVec2) -> Fallible<()> {
+    let UVec2 { x: width, y: height } = size_px;
+    let fits = size_px.min_element() > 0
+        && size_px.max_element() <= limits::PICTURE_SIDE_PX
+        && u64::from(width) * u64::from(height) <= limits::PICTURE_PIXELS;
+    fits.then_some(()).ok_or_else(|| {
+        Diagnostic::error(format!(
+            "A picture of {width}×{height} px cannot be made. Each side may be from 1 to {} px, \
+             and the whole up to {} pixels.",
+            limits::PICTURE_SIDE_PX,
+            limits::PICTURE_PIXELS
+        ))
+    })
+}
+
+impl Picture {
+    pub fn filled(size_px: UVec2, pixel: Pixel) -> Self {
+        let bytes = bytemuck::bytes_of(&pixel).repeat(size_px.element_product() as usize);
+        Self { size_px, bytes }
+    }
+
+    /// `bytes` is RGBA, row by row from the top.
+    pub fn from_bytes(size_px: UVec2, mut bytes: Vec<u8>) -> Self {
+        bytes.resize(size_px.element_product() as usize * 4, 0);
+        Self { size_px, bytes }
+    }
+
+    pub fn from_fn(size_px: UVec2, mut pixel_at: impl FnMut(IVec2) -> Pixel) -> Self {
+        let mut picture = Self::filled(size_px, Pixel::CLEAR);
+        let area = picture.area();
+        for (pixel, at) in picture.pixels_mut().iter_mut().zip(area.points()) {
+            *pixel = pixel_at(at);
+        }
+        picture
+    }
+
+    pub fn size_px(&self) -> UVec2 {
+        self.size_px
+    }
+
+    pub fn area(&self) -> PixelBox {
+        PixelBox::at(IVec2::ZERO, self.size_px)
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    pub fn pixels(&self) -> &[Pixel] {
+        bytemuck::cast_slice(&self.bytes)
+    }
+
+    pub fn pixels_mut(&mut self) -> &mut [Pixel] {
+        bytemuck::cast_slice_mut(&mut self.bytes)
+    }
+
+    fn index(&self, at: IVec2) -> Option<usize> {
+        let (x, y) = (at.x as u32, at.y as u32);
+        (x < self.size_px.x && y < self.size_px.y).then(|| (y * self.size_px.x + x) as usize)
+    }
+
+    /// Clear, outside the picture.
+    pub fn at(&self, at: IVec2) -> Pixel {
+        self.index(at).map_or(Pixel::CLEAR, |index| self.pixels()[index])
+    }
+
+    /// Lays `pixel` over an opaque picture. Outside it, does nothing.
+    pub fn blend(&mut self, at: IVec2, pixel: Pixel) {
+        if let Some(index) = self.index(at) {
+            let under = &mut self.pixels_mut()[index];
+            under.color = pixel.over(under.color);
+        }
+    }
+
+    pub fn fill(&mut self, area: PixelBox, pixel: Pixel) {
+        area.intersection(self.area()).points().for_each(|at| self.blend(at, pixel));
+    }
+
+    /// Lays `other` over an opaque picture.
+    pub fn draw(&mut self, corner_px: IVec2, other: &Self) {
+        for (at, &pixel) in other.area().points().zip(other.pixels()) {
+            if pixel.alpha > 0 {
+                self.blend(corner_px + at, pixel);
+            }
+        }
+    }
+
+    pub fn cropped(&self, area: PixelBox) -> Self {
+        Self::from_fn(area.size_px(), |at| self.at(area.min + at))
+    }
+
+    pub fn magnified(&self, times: u32) -> Self {
+        Self::from_fn(self.size_px * times, |at| self.at(at / times as i32))
+    }
+
+    /// The smallest box that holds every pixel that passes `test`.
+    pub fn extent(&self, test: impl Fn(Pixel) -> bool) -> Option<PixelBox> {
+        let passed = self.area().points().zip(self.pixels()).filter(|(_, pixel)| test(**pixel));
+        passed.map(|(at, _)| PixelBox::at(at, UVec2::ONE)).reduce(PixelBox::union)
+    }
+
+    /// The figure's width and height, to the pixel. Edge pixels count by how much they cover.
+    pub fn figure_px(&self) -> UVec2 {
+        let mut columns = vec![0; self.size_px.x as usize];
+        let mut rows = vec![0; self.size_px.y as usize];
+        for (at, pixel) in self.area().points().zip(self.pixels()) {
+            for fullest in [&mut columns[at.x as usize], &mut rows[at.y as usize]] {
+                *fullest = pixel.alpha.max(*fullest);
+            }
+        }
+        let length = |line: &[u8]| {
+            let first = line.iter().position(|&alpha| alpha > 8)?;
+            let last = line.iter().rposition(|&alpha| alpha > 8)?;
+            let ends = (f32::from(line[first]) + f32::from(line[last])) / 255.0;
+            Some(((last - first) as f32 - 1.0 + ends).round().max(1.0) as u32)
+        };
+        UVec2::new(length(&columns).unwrap_or(0), length(&rows).unwrap_or(0))
+    }
+
+    pub fn to_png(&self) -> Fallible<Vec<u8>> {
+        use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+        let mut png = Vec::new();
+        PngEncoder::new_with_quality(&mut png, CompressionType::Default, FilterType::Adaptive)
+            .write_image(
+                &self.bytes,
+                self.size_px.x,
+                self.size_px.y,
+                image::ColorType::Rgba8.into(),
+            )
+            .map_err(|cause| Diagnostic::error(format!("The PNG cannot be made: {cause}.")))?;
+        Ok(png)
+    }
+
+    /// Reads a PNG or a JPEG, the way up that its camera recorded.
+    pub fn decode(file: &[u8]) -> Fallible<Self> {
+        use image::ImageDecoder;
+        let refuse = |cause: image::ImageError| {
+            Diagnostic::error(format!("This is no PNG or JPEG that can be read: {cause}."))
+        };
+        let reader = image::ImageReader::new(Cursor::new(file)).with_guessed_format();
+        let mut decoder = reader.map_err(|e| refuse(e.into()))?.into_decoder().map_err(refuse)?;
+        check_size(decoder.dimensions().into())?;
+        let orientation = decoder.orientation().map_err(refuse)?;
+        let mut image = image::DynamicImage::from_decoder(decoder).map_err(refuse)?;
+        image.apply_orientation(orientation);
+        let image = image.into_rgba8();
+        Ok(Self::from_bytes(image.dimensions().into(), image.into_raw()))
+    }
+}

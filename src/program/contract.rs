@@ -1,0 +1,198 @@
+//! What the engine asks of a figure's functions, and what they may not do.
+
+use std::collections::HashSet;
+
+use naga::common::wgsl::TypeContext;
+use naga::{AddressSpace, Expression, Function, Handle, Module, Span, Statement};
+
+use super::explain::assignment_to;
+use super::listing::Listing;
+use crate::diagnostic::{Diagnostic, Fallible};
+use crate::draft::Figure;
+use crate::limits;
+
+struct Hook {
+    name: &'static str,
+    arguments: &'static [&'static str],
+    result: &'static str,
+    written: &'static str,
+}
+
+const HOOKS: [Hook; 2] = [
+    Hook {
+        name: "shape",
+        arguments: &["vec3<f32>"],
+        result: "f32",
+        written: "fn shape(p: vec3f) -> f32",
+    },
+    Hook {
+        name: "paint",
+        arguments: &["mq_Hit"],
+        result: "mq_Surface",
+        written: "fn paint(hit: mq_Hit) -> mq_Surface",
+    },
+];
+
+struct Inspection<'a> {
+    module: &'a Module,
+    listing: &'a Listing,
+    figure: &'a Figure,
+}
+
+pub fn check(module: &Module, listing: &Listing, figure: &Figure) -> Fallible<()> {
+    let inspection = Inspection { module, listing, figure };
+    let named = |name| module.functions.iter().find(|(_, f)| f.name.as_deref() == Some(name));
+    if named("shape").is_none() {
+        let place = figure.main_source();
+        let wanted = HOOKS[0].written;
+        return Err(place.error(format!("No source of `{}` defines `{wanted}`.", figure.name)));
+    }
+    let mut called = Vec::new();
+    for hook in &HOOKS {
+        if let Some((handle, function)) = named(hook.name) {
+            inspection.signature(hook, function, module.functions.get_span(handle))?;
+            called.push(handle);
+        }
+    }
+    let mut seen = HashSet::new();
+    while let Some(handle) = called.pop() {
+        if seen.insert(handle) {
+            let function = &module.functions[handle];
+            inspection.expressions(function)?;
+            inspection.statements(function, &mut called)?;
+        }
+    }
+    Ok(())
+}
+
+impl Inspection<'_> {
+    fn fault(&self, span: Span, message: impl std::fmt::Display) -> Diagnostic {
+        self.listing.place(span).unwrap_or_else(|| self.figure.place()).error(message)
+    }
+
+    fn signature(&self, hook: &Hook, function: &Function, span: Span) -> Fallible<()> {
+        let written = |ty: Handle<naga::Type>| match &self.module.types[ty].inner {
+            naga::TypeInner::Struct { .. } => self.module.to_ctx().type_to_string(ty),
+            // By its structure, so that an alias counts as what it stands for.
+            inner => {
+                let resolution = naga::proc::TypeResolution::Value(inner.clone());
+                self.module.to_ctx().type_resolution_to_string(&resolution)
+            }
+        };
+        let arguments: Vec<String> = function.arguments.iter().map(|it| written(it.ty)).collect();
+        let result = function.result.as_ref().map(|result| written(result.ty));
+        if arguments == hook.arguments && result.as_deref() == Some(hook.result) {
+            return Ok(());
+        }
+        Err(self.fault(span, format!("The engine calls this as `{}`.", hook.written)))
+    }
+
+    fn expressions(&self, function: &Function) -> Fallible<()> {
+        for (handle, local) in function.local_variables.iter() {
+            self.size(local.ty, function.local_variables.get_span(handle))?;
+        }
+        for (handle, expression) in function.expressions.iter() {
+            let span = function.expressions.get_span(handle);
+            match *expression {
+                Expression::Derivative { .. } => {
+                    let message = "A figure may not use derivatives (`dpdx`, `dpdy`, `fwidth`). \
+                                   `hit.pixel_m` is the size of a pixel.";
+                    return Err(self.fault(span, message));
+                }
+                Expression::GlobalVariable(handle) => {
+                    let global = &self.module.global_variables[handle];
+                    if global.space != AddressSpace::Private {
+                        let name = global.name.as_deref().unwrap_or_default();
+                        return Err(self.fault(span, format!(
+                            "A figure may not use a binding or shared memory, such as `{name}`. \
+                             Use a knob, a `const` or a `var<private>`."
+                        )));
+                    }
+                    self.size(global.ty, self.module.global_variables.get_span(handle))?;
+                }
+                Expression::Override(handle) if self.module.overrides[handle].init.is_none() => {
+                    return Err(
+                        self.fault(span, "A figure may not use an `override` with no value.")
+                    );
+                }
+                Expression::Constant(handle) => {
+                    self.size(self.module.constants[handle].ty, span)?
+                }
+                Expression::ZeroValue(ty) => self.size(ty, span)?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn size(&self, ty: Handle<naga::Type>, span: Span) -> Fallible<()> {
+        match self.module.types[ty].inner.try_size(self.module.to_ctx()) {
+            Some(bytes) if bytes <= limits::ARRAY_BYTES => Ok(()),
+            _ => Err(self.fault(
+                span,
+                format!(
+                    "This is larger than the limit of {} KiB for one array or struct.",
+                    limits::ARRAY_BYTES >> 10
+                ),
+            )),
+        }
+    }
+
+    fn statements(&self, function: &Function, called: &mut Vec<Handle<Function>>) -> Fallible<()> {
+        let mut blocks = vec![&function.body];
+        while let Some(block) = blocks.pop() {
+            for (statement, &span) in block.span_iter() {
+                match statement {
+                    Statement::Block(inner) => blocks.push(inner),
+                    Statement::If { accept, reject, .. } => blocks.extend([accept, reject]),
+                    Statement::Switch { cases, .. } => {
+                        blocks.extend(cases.iter().map(|case| &case.body))
+                    }
+                    Statement::Loop { body, continuing, .. } => blocks.extend([body, continuing]),
+                    Statement::Store { pointer, .. } => {
+                        self.written_to(function, *pointer, span)?
+                    }
+                    Statement::Call { function: callee, arguments, .. } => {
+                        called.push(*callee);
+                        arguments.iter().try_for_each(|&it| self.written_to(function, it, span))?;
+                    }
+                    Statement::Kill => {
+                        let message =
+                            "A figure may not use `discard`. Cut the part away in `shape`.";
+                        return Err(self.fault(span, message));
+                    }
+                    Statement::ControlBarrier(_) | Statement::MemoryBarrier(_) => {
+                        return Err(self.fault(span, "A figure may not use barriers."));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses `pointer` if it leads to a live knob, which is a variable only by necessity.
+    fn written_to(
+        &self,
+        function: &Function,
+        mut pointer: Handle<Expression>,
+        span: Span,
+    ) -> Fallible<()> {
+        while let Expression::Access { base, .. } | Expression::AccessIndex { base, .. } =
+            function.expressions[pointer]
+        {
+            pointer = base;
+        }
+        let Expression::GlobalVariable(global) = function.expressions[pointer] else {
+            return Ok(());
+        };
+        let name = self.module.global_variables[global].name.as_deref().unwrap_or_default();
+        if self.figure.knobs.iter().any(|knob| knob.name == name) {
+            Err(self.fault(span, assignment_to(name)))
+        } else if super::engine::PROMISED.contains(&name) {
+            Err(self.fault(span, format!("Only the engine assigns to `{name}`.")))
+        } else {
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! Generated WGSL, with a map from every byte of it back to where the author wrote it.
+
+use std::ops::Range;
+
+use crate::diagnostic::Place;
+use crate::text::TextFile;
+
+#[derive(Default)]
+pub struct Listing {
+    pub text: String,
+    pieces: Vec<Piece>,
+}
+
+struct Piece {
+    start: usize,
+    from: Provenance,
+}
+
+enum Provenance {
+    Generated,
+    /// Copied from `offset` on.
+    Source {
+        file: TextFile,
+        offset: usize,
+    },
+    /// Generated for something that is declared there.
+    Declared(Place),
+}
+
+impl Listing {
+    pub fn push_generated(&mut self, text: &str) {
+        self.push(text, Provenance::Generated);
+    }
+
+    pub fn push_declared(&mut self, text: &str, place: &Place) {
+        self.push(text, Provenance::Declared(place.clone()));
+    }
+
+    pub fn push_source(&mut self, file: &TextFile, range: Range<usize>) {
+        self.push_in_place_of(&file.text[range.clone()], file, range.start);
+    }
+
+    pub fn push_in_place_of(&mut self, text: &str, file: &TextFile, offset: usize) {
+        self.push(text, Provenance::Source { file: file.clone(), offset });
+    }
+
+    fn push(&mut self, text: &str, from: Provenance) {
+        self.pieces.push(Piece { start: self.text.len(), from });
+        self.text += text;
+    }
+
+    pub fn place(&self, span: naga::Span) -> Option<Place> {
+        let at = span.to_range()?.start;
+        let piece =
+            &self.pieces[self.pieces.partition_point(|piece| piece.start <= at).checked_sub(1)?];
+        match &piece.from {
+            Provenance::Generated => None,
+            Provenance::Source { file, offset } => Some(file.place(offset + at - piece.start)),
+            Provenance::Declared(place) => Some(place.clone()),
+        }
+    }
+
+    pub fn spanned(&self, span: naga::Span) -> &str {
+        span.to_range().and_then(|range| self.text.get(range)).unwrap_or_default()
+    }
+}

@@ -1,0 +1,164 @@
+//! From a draft to a checked shader module. Nothing here needs a device.
+//!
+//! One draft gives two programs. The *folded* one has its knobs as constants. The *live* one reads
+//! the same names from a buffer, so its text does not change while a knob moves.
+//!
+//! [`Plan::new`] only reads tokens, and is cheap and safe anywhere. [`Plan::compile`] runs naga on
+//! the author's code, which can exhaust a stack, so only the child process calls it.
+
+mod contract;
+mod engine;
+mod explain;
+pub mod fold;
+pub mod lexer;
+mod listing;
+mod outline;
+#[cfg(test)]
+mod tests;
+
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+use serde::{Deserialize, Serialize};
+
+use crate::diagnostic::{Diagnostic, Fallible};
+use crate::draft::Draft;
+pub use engine::picture_kernels;
+use listing::Listing;
+use outline::Outline;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Mode {
+    Folded,
+    Live,
+}
+
+/// How one knob reaches the shader.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Binding {
+    Constant,
+    /// A variable that holds the value, where a constant would be refused.
+    Variable,
+    Buffer,
+}
+
+pub struct Plan<'a> {
+    draft: &'a Draft,
+    mode: Mode,
+    outline: Outline<'a>,
+    /// For each knob, whether WGSL needs it as a constant.
+    pinned: Vec<bool>,
+}
+
+pub struct Program {
+    /// The figure and the engine's kernels.
+    pub module: naga::Module,
+    /// The figure alone, as WGSL that compiles by itself.
+    pub text: String,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(draft: &'a Draft, mode: Mode) -> Fallible<Self> {
+        let outline = Outline::of(&draft.figure)?;
+        let knobs = draft.figure.knobs.iter();
+        let pinned = knobs.map(|knob| outline.needed_as_constants.contains(knob.name.as_str()));
+        Ok(Self { draft, mode, pinned: pinned.collect(), outline })
+    }
+
+    /// The names of the knobs whose every change compiles the live program anew.
+    pub fn pinned_knobs(&self) -> Vec<String> {
+        let knobs = self.draft.figure.knobs.iter().zip(&self.pinned);
+        knobs.filter(|(_, pinned)| **pinned).map(|(knob, _)| knob.name.clone()).collect()
+    }
+
+    /// Two plans with the same key compile to the same program.
+    pub fn key(&self) -> String {
+        self.listing(&self.bindings()).text
+    }
+
+    pub fn compile(&self) -> Fallible<Program> {
+        let mut bindings = self.bindings();
+        let mut warnings = Vec::new();
+        if let Err(error) = self.check(&bindings) {
+            if self.mode == Mode::Live {
+                return Err(error);
+            }
+            // Folding can find faults, such as a division by zero, in code that never runs.
+            bindings = self.unpinned_as(Binding::Variable);
+            self.check(&bindings)?;
+            let loose: Vec<usize> = (0..bindings.len()).filter(|&i| !self.pinned[i]).collect();
+            self.fold_what_folds(&mut bindings, &loose, &mut warnings);
+        }
+        let mut listing = self.listing(&bindings);
+        let text = listing.text.clone();
+        engine::append(&mut listing, &self.outline, &fold::loader(self.draft, &bindings));
+        let mut module = self.parse(&listing)?;
+        module
+            .entry_points
+            .retain(|entry| entry.name.starts_with(crate::knob::name::ENGINE_PREFIX));
+        self.validate(&module, &listing)?;
+        naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
+        Ok(Program { module, text, warnings })
+    }
+
+    fn bindings(&self) -> Vec<Binding> {
+        self.unpinned_as(if self.mode == Mode::Live { Binding::Buffer } else { Binding::Constant })
+    }
+
+    fn unpinned_as(&self, binding: Binding) -> Vec<Binding> {
+        self.pinned.iter().map(|&pinned| if pinned { Binding::Constant } else { binding }).collect()
+    }
+
+    /// Folds as many of `knobs` as it can, by halves, and warns of each that it cannot.
+    fn fold_what_folds(
+        &self,
+        bindings: &mut [Binding],
+        knobs: &[usize],
+        warnings: &mut Vec<Diagnostic>,
+    ) {
+        knobs.iter().for_each(|&index| bindings[index] = Binding::Constant);
+        let Err(error) = self.check(bindings) else { return };
+        knobs.iter().for_each(|&index| bindings[index] = Binding::Variable);
+        if let [index] = *knobs {
+            let (knob, value) = self.draft.knobs().nth(index).expect("the index of a knob");
+            warnings.push(error.place.as_ref().unwrap_or(&knob.declared).warning(format!(
+                "The knob `{}` is left unfolded, because as the constant {value} it is refused here: {}",
+                knob.name, error.message
+            )));
+        } else {
+            for half in knobs.chunks(knobs.len().div_ceil(2).max(1)) {
+                self.fold_what_folds(bindings, half, warnings);
+            }
+        }
+    }
+
+    fn listing(&self, bindings: &[Binding]) -> Listing {
+        let mut listing = Listing::default();
+        listing.push_generated(&fold::header(self.draft, self.mode));
+        self.outline.write_directives(&mut listing);
+        fold::declare(&mut listing, self.draft, bindings);
+        listing.push_generated(engine::CONTRACT);
+        self.outline.write_sources(&mut listing);
+        listing
+    }
+
+    /// Checks the figure without the engine, so that every fault is in a file of the author's.
+    fn check(&self, bindings: &[Binding]) -> Fallible<()> {
+        let listing = self.listing(bindings);
+        let mut module = self.parse(&listing)?;
+        module.entry_points.clear();
+        contract::check(&module, &listing, &self.draft.figure)?;
+        self.validate(&module, &listing)
+    }
+
+    fn parse(&self, listing: &Listing) -> Fallible<naga::Module> {
+        naga::front::wgsl::parse_str(&listing.text)
+            .map_err(|error| explain::parse_error(&error, listing, &self.outline))
+    }
+
+    fn validate(&self, module: &naga::Module, listing: &Listing) -> Fallible<()> {
+        let checked = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(module);
+        checked
+            .map(drop)
+            .map_err(|error| explain::invalid(&error, module, listing, &self.draft.figure))
+    }
+}

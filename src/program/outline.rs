@@ -1,0 +1,260 @@
+//! What can be told of a figure's sources from their tokens alone, one file at a time.
+//!
+//! Each file must close what it opens, or the compiler would blame the file after it.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+use super::engine;
+use super::lexer::{self, Class, Token};
+use super::listing::Listing;
+use crate::diagnostic::{Fallible, Place, suggestion};
+use crate::draft::{Figure, SourcePath};
+use crate::knob::name::{ENGINE_PREFIX, is_built_in};
+use crate::text::{TextFile, one_line};
+
+/// Put before an author's name that would hide a built-in from the engine and the library.
+pub const OWN_PREFIX: &str = "mq_own_";
+
+pub struct Outline<'a> {
+    pub figure: &'a Figure,
+    sources: Vec<Source<'a>>,
+    declared: HashMap<&'a str, Declaration>,
+    /// Names used where WGSL takes only constants.
+    pub needed_as_constants: HashSet<&'a str>,
+}
+
+struct Source<'a> {
+    path: &'a SourcePath,
+    file: &'a TextFile,
+    tokens: Vec<Token<'a>>,
+    /// `enable` and its kin, which must come before everything else in the program.
+    directives: Vec<Range<usize>>,
+}
+
+#[derive(Clone, Copy)]
+struct Declaration {
+    source: usize,
+    offset: usize,
+}
+
+impl<'a> Outline<'a> {
+    pub fn of(figure: &'a Figure) -> Fallible<Self> {
+        let (declared, needed_as_constants) = Default::default();
+        let mut outline = Self { figure, sources: Vec::new(), declared, needed_as_constants };
+        for (path, stored) in &figure.sources {
+            let file = &stored.file;
+            let code = lexer::tokens(&file.text).filter(|token| token.class != Class::Comment);
+            let tokens: Vec<Token> = code.collect();
+            check_closed(file, &tokens)?;
+            check_engine_names(file, &tokens)?;
+            outline.sources.push(Source { path, file, tokens: Vec::new(), directives: Vec::new() });
+            outline.read_items(&tokens)?;
+            outline.sources.last_mut().expect("just pushed").tokens = tokens;
+        }
+        for knob in &figure.knobs {
+            for name in knob.wgsl_names() {
+                if let Some(place) = outline.place_of(&name) {
+                    return Err(place.error(format!(
+                        "`{name}` is declared twice: here, and by the knob `{}` at {}.",
+                        knob.name, knob.declared
+                    )));
+                }
+            }
+        }
+        Ok(outline)
+    }
+
+    pub fn declares(&self, name: &str) -> bool {
+        self.declared.contains_key(name)
+    }
+
+    pub fn declared_names(&self) -> impl Iterator<Item = &str> {
+        self.declared.keys().copied()
+    }
+
+    fn place_of(&self, name: &str) -> Option<Place> {
+        self.declared.get(name).map(|found| self.sources[found.source].file.place(found.offset))
+    }
+
+    /// Reads the newest source's top-level items, and notes where it needs constants.
+    fn read_items(&mut self, tokens: &[Token<'a>]) -> Fallible<()> {
+        let source = self.sources.len() - 1;
+        let mut depth = 0;
+        for (index, token) in tokens.iter().enumerate() {
+            let rest = &tokens[index + 1..];
+            let constant = match (token.text, depth) {
+                ("{" | "(" | "[", _) => {
+                    depth += 1;
+                    continue;
+                }
+                ("}" | ")" | "]", _) => {
+                    depth -= 1;
+                    continue;
+                }
+                ("enable" | "requires" | "diagnostic", 0) if !follows(tokens, index, "@") => {
+                    let end = rest.get(until(rest, &[";"]).len()).map_or(token.end(), Token::end);
+                    self.sources[source].directives.push(token.offset..end);
+                    continue;
+                }
+                ("const" | "const_assert", _) | ("var" | "override" | "alias", 0) => {
+                    until(rest, &[";"])
+                }
+                ("case", _) => until(rest, &[":", "{"]),
+                ("array", _) => template(rest),
+                _ => &[],
+            };
+            let used = constant
+                .iter()
+                .enumerate()
+                .filter(|(at, used)| used.class == Class::Word && !follows(constant, *at, "."));
+            self.needed_as_constants.extend(used.map(|(_, used)| used.text));
+
+            if depth == 0
+                && ["fn", "struct", "const", "var", "override", "alias"].contains(&token.text)
+            {
+                let name = rest.get(template(rest).len()).filter(|name| name.class == Class::Word);
+                name.map_or(Ok(()), |name| self.declare(name, source))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn declare(&mut self, name: &Token<'a>, source: usize) -> Fallible<()> {
+        let here = || self.sources[source].file.place(name.offset);
+        if name.text.starts_with(ENGINE_PREFIX) {
+            return Err(here().error("Names that start with `mq_` are the engine's to declare."));
+        }
+        if let Some(first) = self.place_of(name.text) {
+            return Err(
+                here().error(format!("`{}` is declared twice: here, and at {first}.", name.text))
+            );
+        }
+        self.declared.insert(name.text, Declaration { source, offset: name.offset });
+        Ok(())
+    }
+
+    pub fn write_directives(&self, listing: &mut Listing) {
+        for source in &self.sources {
+            for directive in &source.directives {
+                listing.push_source(source.file, directive.clone());
+                listing.push_generated("\n");
+            }
+        }
+    }
+
+    pub fn write_sources(&self, listing: &mut Listing) {
+        let hiding: HashMap<&str, usize> = (self.declared.iter())
+            .filter(|(name, _)| is_built_in(name))
+            .map(|(name, declaration)| (*name, declaration.source))
+            .collect();
+        for (index, source) in self.sources.iter().enumerate() {
+            listing.push_generated(&format!("\n// ---- {}\n\n", one_line(source.path.as_str())));
+            let renamed = source.tokens.iter().filter(|token| {
+                hiding
+                    .get(token.text)
+                    .is_some_and(|&home| home == index || !source.path.is_library())
+            });
+            let mut edits: Vec<(Range<usize>, &str)> =
+                renamed.map(|token| (token.offset..token.offset, OWN_PREFIX)).collect();
+            edits.extend(source.directives.iter().map(|range| (range.clone(), "")));
+            edits.sort_by_key(|(range, _)| range.start);
+            let mut copied = 0;
+            for (range, replacement) in edits {
+                listing.push_source(source.file, copied..range.start.max(copied));
+                listing.push_in_place_of(replacement, source.file, range.start);
+                copied = range.end.max(copied);
+            }
+            listing.push_source(source.file, copied..source.file.text.len());
+            listing.push_generated("\n");
+        }
+    }
+}
+
+fn follows(tokens: &[Token], index: usize, text: &str) -> bool {
+    index > 0 && tokens[index - 1].text == text
+}
+
+fn until<'t, 'a>(tokens: &'t [Token<'a>], ends: &[&str]) -> &'t [Token<'a>] {
+    // An item keyword ends the search too, so that a file of unended items is not read squared.
+    let ends = |token: &Token| {
+        ends.contains(&token.text) || ["fn", "const", "var", "case", "alias"].contains(&token.text)
+    };
+    &tokens[..tokens.iter().position(ends).unwrap_or(tokens.len())]
+}
+
+/// The `<...>` at the start of `tokens`, if there is one.
+fn template<'t, 'a>(tokens: &'t [Token<'a>]) -> &'t [Token<'a>] {
+    let (mut angles, mut brackets) = (0, 0);
+    for (index, token) in tokens.iter().enumerate().take(256) {
+        match token.text {
+            "(" => brackets += 1,
+            ")" => brackets -= 1,
+            "<" if brackets == 0 => angles += 1,
+            ">" if brackets == 0 => angles -= 1,
+            _ => {}
+        }
+        if angles <= 0 {
+            return &tokens[..if index == 0 { 0 } else { index + 1 }];
+        }
+    }
+    &[]
+}
+
+fn check_closed(file: &TextFile, tokens: &[Token]) -> Fallible<()> {
+    let fault = |token: &Token, message: String| Err(file.place(token.offset).error(message));
+    let unclosed = |open: &Token| fault(open, format!("This `{}` is never closed.", open.text));
+    let mut open: Vec<&Token> = Vec::new();
+    for token in tokens {
+        let opener = match token.text {
+            _ if token.class == Class::UnclosedComment => {
+                return fault(token, "This comment is never closed.".into());
+            }
+            "{" | "(" | "[" => {
+                open.push(token);
+                continue;
+            }
+            "fn" | "struct" if !open.is_empty() => return unclosed(open[open.len() - 1]),
+            "}" => "{",
+            ")" => "(",
+            "]" => "[",
+            _ => continue,
+        };
+        match open.pop() {
+            Some(last) if last.text == opener => {}
+            Some(last) if last.text != "{" => return unclosed(last),
+            _ => return fault(token, format!("This `{}` has no `{opener}` to close.", token.text)),
+        }
+    }
+    match (open.pop(), tokens.last()) {
+        (Some(last), _) => unclosed(last),
+        (_, Some(last)) if !matches!(last.text, ";" | "}") => {
+            fault(last, "The file ends in the middle of a declaration: expected `;` or `}`.".into())
+        }
+        _ => Ok(()),
+    }
+}
+
+fn check_engine_names(file: &TextFile, tokens: &[Token]) -> Fallible<()> {
+    for (index, token) in tokens.iter().enumerate() {
+        let name = token.text;
+        if !name.starts_with(ENGINE_PREFIX) {
+            continue;
+        }
+        let ahead = |count: usize| tokens.get(index + count).map(|token| token.text);
+        if !engine::PROMISED.contains(&name) {
+            let hint = suggestion(name, engine::PROMISED.iter().copied());
+            return Err(file.place(token.offset).error(format!(
+                "`{name}` is not one of the engine's names, and no others may start with `mq_`.{hint}"
+            )));
+        }
+        let is_struct = name[ENGINE_PREFIX.len()..].starts_with(char::is_uppercase);
+        if is_struct && ahead(1) == Some("(") && ahead(2) != Some(")") {
+            return Err(file.place(token.offset).error(format!(
+                "`{name}` gains fields from release to release, so it cannot be built from a list. \
+                 Write `var it: {name};` and set its fields by name."
+            )));
+        }
+    }
+    Ok(())
+}

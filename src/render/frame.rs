@@ -1,0 +1,87 @@
+//! The uniform that every kernel reads: `mq_Frame` in `shaders/engine/frame.wgsl`.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{UVec2, Vec2, Vec3};
+
+/// Declares the struct, and lists its fields for the test that holds it against naga's layout.
+macro_rules! frame {
+    ($($field:ident: $type:ty,)*) => {
+        #[repr(C)]
+        #[derive(Clone, Copy, Default, Pod, Zeroable)]
+        pub struct Frame {
+            $(pub $field: $type),*
+        }
+
+        #[cfg(test)]
+        const OFFSETS: &[(&str, usize)] =
+            &[$((stringify!($field), std::mem::offset_of!(Frame, $field))),*];
+    };
+}
+
+frame! {
+    eye_m: Vec3,
+    focal_px: f32,
+    right: Vec3,
+    phase: f32,
+    up: Vec3,
+    occlusion_reach_m: f32,
+    forward: Vec3,
+    penumbra: f32,
+    min_m: Vec3,
+    extent_m: f32,
+    max_m: Vec3,
+    shown_pass: u32,
+    to_sun: Vec3,
+    samples: u32,
+    sun: Vec3,
+    tile_px: u32,
+    sky: Vec3,
+    ground_side: u32,
+    background: Vec3,
+    listed: u32,
+    center_px: Vec2,
+    size_px: UVec2,
+    ground_min_m: Vec2,
+    ground_size_m: Vec2,
+    first_item: u32,
+    end_item: u32,
+    first_edge: u32,
+    canary: u32,
+}
+
+/// `mq_Counts`.
+#[repr(C)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+pub struct Counts {
+    pub cut_short: u32,
+    pub live_tiles: u32,
+    pub edges: u32,
+}
+
+#[cfg(test)]
+mod tests {
+    use std::mem::offset_of;
+
+    use super::*;
+
+    fn assert_laid_out_as(name: &str, offsets: &[(&str, usize)], size: usize) {
+        let module = naga::front::wgsl::parse_str(&crate::program::picture_kernels()).unwrap();
+        let (_, found) =
+            module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name)).unwrap();
+        let naga::TypeInner::Struct { members, span } = &found.inner else { panic!("{name}") };
+        let in_wgsl: Vec<_> =
+            members.iter().map(|it| (it.name.as_deref().unwrap(), it.offset as usize)).collect();
+        assert_eq!((in_wgsl.as_slice(), *span as usize), (offsets, size));
+    }
+
+    #[test]
+    fn rust_and_wgsl_agree_on_every_field() {
+        assert_laid_out_as("mq_Frame", OFFSETS, size_of::<Frame>());
+        let counts = [
+            ("cut_short", offset_of!(Counts, cut_short)),
+            ("live_tiles", offset_of!(Counts, live_tiles)),
+            ("edges", offset_of!(Counts, edges)),
+        ];
+        assert_laid_out_as("mq_Counts", &counts, size_of::<Counts>());
+    }
+}

@@ -1,0 +1,233 @@
+//! The device, and the buffers that all kernels share.
+
+use std::borrow::Cow;
+use std::sync::{Arc, OnceLock};
+
+use bytemuck::Pod;
+use wgpu::BufferUsages as Usage;
+
+use super::frame::{Counts, Frame};
+use super::pipelines::Pipelines;
+use crate::diagnostic::{Diagnostic, Fallible};
+use crate::program;
+
+/// The bindings of `shaders/engine/frame.wgsl`, in order.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Store {
+    Frame,
+    Knobs,
+    Counts,
+    Pixels,
+    Starts,
+    Lists,
+    Scratch,
+}
+
+const STORES: u32 = Store::Scratch as u32 + 1;
+const UNIFORMS: u32 = Store::Knobs as u32 + 1;
+const KNOB_BUFFER_BYTES: u64 = 64 << 10;
+const WORKGROUP_ITEMS: u32 = 64;
+/// `mq_item` deals workgroups out in this many hands.
+const HANDS: u32 = 16;
+/// The most that one dispatch can cover.
+pub const MOST_ITEMS: u32 = 65_520 * WORKGROUP_ITEMS;
+
+pub struct Gpu {
+    pub adapter_name: String,
+    pub device: wgpu::Device,
+    /// The kernels that call no figure.
+    pub picture_kernels: Pipelines,
+    queue: wgpu::Queue,
+    bind_layout: wgpu::BindGroupLayout,
+    layout: wgpu::PipelineLayout,
+    buffers: Vec<wgpu::Buffer>,
+    bindings: Option<wgpu::BindGroup>,
+    readback: wgpu::Buffer,
+    failure: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    pub fn open() -> Fallible<Self> {
+        let missing = |cause: &dyn std::fmt::Display| {
+            Diagnostic::error(format!(
+                "There is no graphics adapter to draw with. Install your GPU's Vulkan driver, or a \
+                 software one: on Debian and Ubuntu, `sudo apt install mesa-vulkan-drivers`. ({cause})"
+            ))
+        };
+        let instance =
+            wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        let options = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::from_env()
+                .unwrap_or(wgpu::PowerPreference::HighPerformance),
+            ..Default::default()
+        };
+        let adapter =
+            pollster::block_on(instance.request_adapter(&options)).map_err(|e| missing(&e))?;
+        let wanted = wgpu::DeviceDescriptor {
+            required_limits: adapter.limits(),
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        };
+        let (device, queue) =
+            pollster::block_on(adapter.request_device(&wanted)).map_err(|e| missing(&e))?;
+        let failure = Arc::new(OnceLock::new());
+        let (errors, losses) = (failure.clone(), failure.clone());
+        device.on_uncaptured_error(Arc::new(move |error| drop(errors.set(error.to_string()))));
+        device.set_device_lost_callback(move |_, cause| drop(losses.set(cause)));
+
+        let entries: Vec<_> = (0..STORES).map(layout_entry).collect();
+        let bind_layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+            label: None,
+            entries: &entries,
+        });
+        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &[Some(&bind_layout)],
+            ..Default::default()
+        });
+        let kernels = wgpu::ShaderSource::Wgsl(program::picture_kernels().into());
+        let mut gpu = Self {
+            adapter_name: adapter.get_info().name,
+            picture_kernels: Pipelines::new(&device, &layout, kernels),
+            buffers: (0..STORES).map(|binding| buffer(&device, usage(binding), 256)).collect(),
+            readback: buffer(&device, Usage::MAP_READ, 256),
+            bindings: None,
+            device,
+            queue,
+            bind_layout,
+            layout,
+            failure,
+        };
+        gpu.reserve(Store::Frame, size_of::<Frame>() as u64);
+        gpu.reserve(Store::Knobs, KNOB_BUFFER_BYTES);
+        gpu.reserve(Store::Counts, size_of::<Counts>() as u64);
+        Ok(gpu)
+    }
+
+    pub fn pipelines_of(&self, module: &naga::Module) -> Pipelines {
+        Pipelines::new(
+            &self.device,
+            &self.layout,
+            wgpu::ShaderSource::Naga(Cow::Owned(module.clone())),
+        )
+    }
+
+    /// After a failure the device is not to be used again.
+    pub fn has_failed(&self) -> bool {
+        self.failure.get().is_some()
+    }
+
+    /// Makes room. What the buffer held is lost if it has to grow.
+    pub fn reserve(&mut self, store: Store, bytes: u64) {
+        if self.buffers[store as usize].size() < bytes {
+            self.buffers[store as usize] = buffer(&self.device, usage(store as u32), bytes);
+            self.bindings = None;
+        }
+    }
+
+    pub fn write<T: Pod>(&mut self, store: Store, items: &[T]) {
+        self.reserve(store, size_of_val(items) as u64);
+        self.queue.write_buffer(&self.buffers[store as usize], 0, bytemuck::cast_slice(items));
+    }
+
+    pub fn clear(&mut self, store: Store, bytes: u64) {
+        self.reserve(store, bytes);
+        let mut commands = self.device.create_command_encoder(&Default::default());
+        commands.clear_buffer(&self.buffers[store as usize], 0, Some(bytes));
+        self.queue.submit([commands.finish()]);
+    }
+
+    /// Runs one kernel over `frame`'s slice of items, and waits for it.
+    pub fn dispatch(
+        &mut self,
+        pipeline: &wgpu::ComputePipeline,
+        frame: &Frame,
+    ) -> Fallible<Counts> {
+        self.write(Store::Frame, &[*frame]);
+        let bindings = self.bindings.get_or_insert_with(|| {
+            let entries: Vec<_> = (0..)
+                .zip(&self.buffers)
+                .map(|(binding, buffer)| wgpu::BindGroupEntry {
+                    binding,
+                    resource: buffer.as_entire_binding(),
+                })
+                .collect();
+            let descriptor = wgpu::BindGroupDescriptor {
+                label: None,
+                layout: &self.bind_layout,
+                entries: &entries,
+            };
+            self.device.create_bind_group(&descriptor)
+        });
+        let mut commands = self.device.create_command_encoder(&Default::default());
+        let mut pass = commands.begin_compute_pass(&Default::default());
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(0, &*bindings, &[]);
+        let items = frame.end_item - frame.first_item;
+        pass.dispatch_workgroups(items.div_ceil(WORKGROUP_ITEMS * HANDS).max(1) * HANDS, 1, 1);
+        drop(pass);
+        Ok(self.finish(commands, Store::Counts, 1)?[0])
+    }
+
+    pub fn read<T: Pod>(&mut self, store: Store, count: usize) -> Fallible<Vec<T>> {
+        self.finish(self.device.create_command_encoder(&Default::default()), store, count)
+    }
+
+    fn finish<T: Pod>(
+        &mut self,
+        mut commands: wgpu::CommandEncoder,
+        store: Store,
+        count: usize,
+    ) -> Fallible<Vec<T>> {
+        let bytes = (count * size_of::<T>()) as u64;
+        if self.readback.size() < bytes {
+            self.readback = buffer(&self.device, Usage::MAP_READ, bytes);
+        }
+        commands.copy_buffer_to_buffer(&self.buffers[store as usize], 0, &self.readback, 0, bytes);
+        self.queue.submit([commands.finish()]);
+        self.readback.map_async(wgpu::MapMode::Read, ..bytes, |_| {});
+        let waited =
+            self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|e| e.to_string());
+        let mapped =
+            waited.and_then(|_| self.readback.get_mapped_range(..bytes).map_err(|e| e.to_string()));
+        let items = mapped.map(|mapped| bytemuck::pod_collect_to_vec(&mapped));
+        let items = items.map_err(|cause| self.failure.get_or_init(|| cause));
+        match (self.failure.get(), items) {
+            (Some(cause), _) | (_, Err(cause)) => {
+                let cause = cause.split_whitespace().collect::<Vec<_>>().join(" ");
+                Err(Diagnostic::error(format!("The graphics driver refused this figure: {cause}")))
+            }
+            (None, Ok(items)) => {
+                self.readback.unmap();
+                Ok(items)
+            }
+        }
+    }
+}
+
+fn usage(binding: u32) -> Usage {
+    if binding < UNIFORMS { Usage::UNIFORM } else { Usage::STORAGE | Usage::COPY_SRC }
+}
+
+fn buffer(device: &wgpu::Device, usage: Usage, size: u64) -> wgpu::Buffer {
+    let usage = usage | Usage::COPY_DST;
+    device.create_buffer(&wgpu::BufferDescriptor {
+        label: None,
+        size,
+        usage,
+        mapped_at_creation: false,
+    })
+}
+
+fn layout_entry(binding: u32) -> wgpu::BindGroupLayoutEntry {
+    let ty = if binding < UNIFORMS {
+        wgpu::BufferBindingType::Uniform
+    } else {
+        wgpu::BufferBindingType::Storage { read_only: false }
+    };
+    wgpu::BindGroupLayoutEntry {
+        binding,
+        visibility: wgpu::ShaderStages::COMPUTE,
+        ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
+        count: None,
+    }
+}

@@ -1,0 +1,59 @@
+//! Pictures and measurements of drafts, made in a child process.
+//!
+//! A figure's code may loop for ever, or crash the compiler or the driver. So it is parsed and run
+//! only in [`worker`], the same binary under a hidden command, and the rest of the program talks to
+//! that through a [`Renderer`]. Such a fault then costs one message and a new child.
+
+mod child;
+mod frame;
+mod gpu;
+mod pipelines;
+mod protocol;
+mod survey;
+mod tracer;
+pub mod worker;
+
+use glam::UVec2;
+use serde::{Deserialize, Serialize};
+
+use crate::color::Rgb;
+use crate::program::Mode;
+use crate::view::{Camera, Lighting, Pass};
+pub use child::{Interrupt, Launch, Renderer};
+pub use protocol::{Answer, Report, Stop};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+pub enum Method {
+    /// The tuned renderer, with the knobs as constants
+    Folded,
+    /// The tuned renderer, with the knobs in a buffer
+    Live,
+    /// The textbook sphere tracer
+    Plain,
+}
+
+impl Method {
+    fn mode(self) -> Mode {
+        if self == Self::Live { Mode::Live } else { Mode::Folded }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Quality {
+    OneSample,
+    Antialiased,
+}
+
+/// Everything but the draft that decides a picture.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shot {
+    pub camera: Camera,
+    pub size_px: UVec2,
+    pub lighting: Lighting,
+    pub pass: Pass,
+    pub phase: f32,
+    pub quality: Quality,
+    /// With a ground of this colour, every pixel's colour is final, and alpha only tells where the
+    /// figure is.
+    pub ground: Option<Rgb>,
+}

@@ -1,0 +1,240 @@
+//! Runs the kernels that make one picture or one measurement, in slices short enough to drop.
+
+use std::time::{Duration, Instant};
+
+use glam::{UVec2, Vec3, Vec3Swizzles};
+
+use super::frame::{Counts, Frame};
+use super::gpu::{Gpu, MOST_ITEMS, Store};
+use super::pipelines::{Kernel, Pipelines};
+use super::protocol::Stop;
+use super::survey::{Field, Survey};
+use super::{Method, Quality, Shot};
+use crate::color::Rgb;
+use crate::diagnostic::Diagnostic;
+use crate::draft::Draft;
+use crate::picture::Picture;
+use crate::program::fold::{self, Slot};
+use crate::view::{Bounds, Measure, Pass};
+
+const SLICE: Duration = Duration::from_millis(30);
+const SMALL_TILE_PX: u32 = 4;
+const LARGE_TILE_PX: u32 = 16;
+const TILE_PIXELS: u32 = SMALL_TILE_PX * SMALL_TILE_PX;
+const EDGE_SAMPLES: u32 = 16;
+/// Edge pixels are refined this many at a time, which bounds the room that their samples take.
+const EDGE_BATCH: u32 = 1 << 16;
+const SURVEYS_KEPT: usize = 8;
+
+/// What a program has worked out for recent knob values.
+#[derive(Default)]
+pub struct Memo(Vec<(Pose, Survey)>);
+
+#[derive(Clone, PartialEq)]
+struct Pose {
+    knobs: Vec<Slot>,
+    phase: f32,
+}
+
+pub struct Tracer<'a> {
+    gpu: &'a mut Gpu,
+    pipelines: &'a mut Pipelines,
+    draft: &'a Draft,
+    pose: Pose,
+    frame: Frame,
+    between_slices: &'a dyn Fn() -> Result<(), Stop>,
+    /// Spent so far in the driver's compiler.
+    pub compiling: Duration,
+}
+
+impl<'a> Tracer<'a> {
+    pub fn new(
+        gpu: &'a mut Gpu,
+        pipelines: &'a mut Pipelines,
+        draft: &'a Draft,
+        phase: f32,
+        between_slices: &'a dyn Fn() -> Result<(), Stop>,
+    ) -> Self {
+        let pose = Pose { knobs: fold::slots(draft), phase: phase.rem_euclid(1.0) };
+        gpu.write(Store::Knobs, &pose.knobs);
+        gpu.write(Store::Counts, &[Counts::default()]);
+        let frame = Frame {
+            phase: pose.phase,
+            occlusion_reach_m: draft.figure.occlusion_reach_m,
+            canary: 3,
+            size_px: UVec2::ONE,
+            ..Frame::default()
+        };
+        Self { gpu, pipelines, draft, pose, frame, between_slices, compiling: Duration::ZERO }
+    }
+
+    pub fn measure(
+        &mut self,
+        memo: &mut Memo,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Measure, Stop> {
+        let survey = self.survey(memo)?;
+        let place = self.draft.figure.main_source();
+        warnings.extend(survey.remarks().into_iter().map(|remark| place.warning(remark)));
+        survey.measure(self)
+    }
+
+    fn survey<'m>(&mut self, memo: &'m mut Memo) -> Result<&'m Survey, Stop> {
+        let entry = match memo.0.iter().position(|(pose, _)| *pose == self.pose) {
+            Some(index) => memo.0.remove(index),
+            None => (self.pose.clone(), Survey::of(self)?),
+        };
+        memo.0.drain(..memo.0.len().saturating_sub(SURVEYS_KEPT - 1));
+        Ok(&memo.0.push_mut(entry).1)
+    }
+
+    pub fn draw(&mut self, memo: &mut Memo, shot: &Shot, method: Method) -> Result<Picture, Stop> {
+        let survey = self.survey(memo)?;
+        let (bounds, extent_m) = (survey.loose_bounds(), survey.extent_m());
+        self.aim(shot, bounds.unwrap_or(Measure::empty().framed_bounds()), extent_m);
+        let pixels = shot.size_px.element_product();
+        self.gpu.clear(Store::Pixels, u64::from(pixels) * 4);
+        // Numbers do not average.
+        let antialiased = shot.quality == Quality::Antialiased
+            && !matches!(shot.pass, Pass::Materials | Pass::Steps);
+        match (bounds, method) {
+            (None, _) => {}
+            (_, Method::Plain) if antialiased => self.refine(Kernel::Plain, pixels)?,
+            (_, Method::Plain) => {
+                drop(self.run(Kernel::Plain, self.tiles(SMALL_TILE_PX) * TILE_PIXELS)?)
+            }
+            _ => self.trace(antialiased)?,
+        }
+        if let Some(background) = shot.ground {
+            self.stand_on_ground(background, shot.quality)?;
+        }
+        let bytes = self.gpu.read(Store::Pixels, pixels as usize * 4).map_err(|e| self.blame(e))?;
+        Ok(Picture::from_bytes(shot.size_px, bytes))
+    }
+
+    fn aim(&mut self, shot: &Shot, bounds: Bounds, extent_m: f32) {
+        let Shot { camera, lighting, .. } = shot;
+        self.frame = Frame {
+            eye_m: camera.eye_m,
+            right: camera.right,
+            up: camera.up,
+            forward: camera.forward,
+            focal_px: camera.focal_px,
+            center_px: camera.center_px,
+            size_px: shot.size_px,
+            min_m: bounds.min_m,
+            max_m: bounds.max_m,
+            extent_m,
+            shown_pass: shot.pass as u32,
+            to_sun: lighting.to_sun,
+            sun: lighting.sun,
+            sky: lighting.sky,
+            penumbra: lighting.penumbra,
+            samples: 1,
+            ..self.frame
+        };
+    }
+
+    fn tiles(&self, tile_px: u32) -> u32 {
+        self.frame.size_px.map(|side| side.div_ceil(tile_px)).element_product()
+    }
+
+    fn trace(&mut self, antialiased: bool) -> Result<(), Stop> {
+        let (small, large) = (self.tiles(SMALL_TILE_PX), self.tiles(LARGE_TILE_PX));
+        let edge_room = if antialiased { self.frame.size_px.element_product() } else { 0 };
+        self.gpu.reserve(Store::Starts, u64::from(small + large) * 4);
+        self.gpu.reserve(Store::Lists, u64::from(small + edge_room) * 4);
+        self.frame.tile_px = LARGE_TILE_PX;
+        self.run(Kernel::Cones, large)?;
+        self.frame.tile_px = SMALL_TILE_PX;
+        let live_pixels = self.run(Kernel::Cones, large * 16)?.live_tiles * TILE_PIXELS;
+        self.frame.listed = 1;
+        self.run(Kernel::Trace, live_pixels)?;
+        if antialiased {
+            let edges = self.run(Kernel::FindEdges, live_pixels)?.edges;
+            self.refine(Kernel::Trace, edges)?;
+        }
+        Ok(())
+    }
+
+    fn refine(&mut self, kernel: Kernel, pixels: u32) -> Result<(), Stop> {
+        self.gpu.reserve(Store::Scratch, u64::from(EDGE_BATCH * EDGE_SAMPLES) * 4);
+        self.frame.samples = EDGE_SAMPLES;
+        for first_edge in (0..pixels).step_by(EDGE_BATCH as usize) {
+            self.frame.first_edge = first_edge;
+            let batch = EDGE_BATCH.min(pixels - first_edge);
+            self.run(kernel, batch * EDGE_SAMPLES)?;
+            self.run(Kernel::Average, batch)?;
+        }
+        Ok(())
+    }
+
+    fn stand_on_ground(&mut self, background: Rgb, quality: Quality) -> Result<(), Stop> {
+        let Frame { min_m, max_m, to_sun, .. } = self.frame;
+        // A low sun's shadow is faded out before it ends, so that the map keeps its detail.
+        let cast_m = (-to_sun.xz() / to_sun.y).clamp_length_max(2.5) * max_m.y.max(0.0);
+        let margin_m = 0.3 * (max_m - min_m).max_element() + 0.15 * cast_m.length();
+        let low_m = min_m.xz().min(min_m.xz() + cast_m) - margin_m;
+        self.frame.ground_min_m = low_m;
+        self.frame.ground_size_m = max_m.xz().max(max_m.xz() + cast_m) + margin_m - low_m;
+        self.frame.ground_side = if quality == Quality::Antialiased { 256 } else { 64 };
+        self.frame.background = background.linear();
+        let texels = self.frame.ground_side.pow(2);
+        self.gpu.reserve(Store::Scratch, u64::from(texels) * 4);
+        self.run(Kernel::Ground, texels)?;
+        self.run(Kernel::Backdrop, self.frame.size_px.element_product()).map(drop)
+    }
+
+    fn run(&mut self, kernel: Kernel, items: u32) -> Result<Counts, Stop> {
+        let (mut done, mut counts) = (0, Counts::default());
+        // Some drivers compile at the first dispatch, so a new kernel's first slice is empty.
+        let mut compiling = !self.pipelines_for(kernel).has(kernel);
+        while compiling || done < items {
+            (self.between_slices)()?;
+            let started = Instant::now();
+            let device = self.gpu.device.clone();
+            let pipeline = self.pipelines_for(kernel).get(&device, kernel);
+            let (compiled, slice_items) = (pipeline.compiled.clone(), pipeline.slice_items);
+            let count = if compiling { 0 } else { slice_items.min(items - done) };
+            (self.frame.first_item, self.frame.end_item) = (done, done + count);
+            counts =
+                self.gpu.dispatch(&compiled, &self.frame).map_err(|error| self.blame(error))?;
+            if counts.cut_short != 0 {
+                return Err(self.blame(Diagnostic::error(
+                    "A loop in this figure never ends, or runs so long that the driver cuts it \
+                     short. All the loops for one pixel together may turn about 65,000 times.",
+                )));
+            }
+            done += count;
+            if std::mem::take(&mut compiling) {
+                self.compiling += started.elapsed();
+            } else if count == slice_items || started.elapsed() > SLICE {
+                let growth = SLICE.div_duration_f32(started.elapsed()).min(8.0);
+                let fitting = ((count as f32 * growth) as u32).clamp(64, MOST_ITEMS);
+                self.pipelines_for(kernel).get(&device, kernel).slice_items = fitting / 64 * 64;
+            }
+        }
+        Ok(counts)
+    }
+
+    fn pipelines_for(&mut self, kernel: Kernel) -> &mut Pipelines {
+        if kernel.calls_the_figure() { self.pipelines } else { &mut self.gpu.picture_kernels }
+    }
+
+    fn blame(&self, error: Diagnostic) -> Stop {
+        error.or_at(&self.draft.figure.main_source()).into()
+    }
+}
+
+impl Field for Tracer<'_> {
+    fn distances_m(&mut self, points_m: &[Vec3]) -> Result<Vec<f32>, Stop> {
+        if points_m.is_empty() {
+            return Ok(Vec::new());
+        }
+        let probes: Vec<[f32; 4]> = points_m.iter().map(|p| [p.x, p.y, p.z, 0.0]).collect();
+        self.gpu.write(Store::Scratch, &probes);
+        self.run(Kernel::Probe, probes.len() as u32)?;
+        let probed = self.gpu.read::<[f32; 4]>(Store::Scratch, probes.len());
+        Ok(probed.map_err(|error| self.blame(error))?.into_iter().map(|probe| probe[3]).collect())
+    }
+}

@@ -1,0 +1,139 @@
+//! The child's side: answers requests one at a time, and keeps recent programs compiled.
+
+use std::cell::Cell;
+use std::io;
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+use super::gpu::Gpu;
+use super::pipelines::Pipelines;
+use super::protocol::{self, Answer, Job, Order, Product, Reply, Report, Request, Stop};
+use super::tracer::{Memo, Tracer};
+use crate::program::{Plan, Program};
+
+/// The first argument that makes this binary a worker.
+pub const COMMAND: &str = "--render-worker";
+pub const IN_BACKGROUND: &str = "--in-background";
+
+/// Enough for a before, an after and a few takes to be flipped between without compiling.
+const PROGRAMS_KEPT: usize = 6;
+/// naga recurses on nested expressions. The stack is only address space until it is used.
+const STACK_BYTES: usize = 512 << 20;
+const BEAT: Duration = Duration::from_millis(200);
+
+static CANCELLED: AtomicU64 = AtomicU64::new(0);
+
+pub fn serve(in_background: bool) -> ExitCode {
+    #[cfg(unix)]
+    if in_background {
+        rustix::process::nice(12).ok();
+    }
+    let (sender, requests) = mpsc::channel();
+    let work = move || {
+        // After a panic nothing here can be trusted. The parent reports it, and starts afresh.
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(&requests))).ok();
+        end_now()
+    };
+    if std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work).is_err() {
+        return ExitCode::FAILURE;
+    }
+    while let Ok(order) = protocol::receive(&mut io::stdin().lock()) {
+        match order {
+            Order::Do(request) => drop(sender.send(*request)),
+            Order::Cancel(number) => CANCELLED.store(number, Ordering::Relaxed),
+        }
+    }
+    // The input closes when the parent goes, however it goes.
+    end_now()
+}
+
+/// An orderly exit would wait for the driver, which may be in an endless loop.
+fn end_now() -> ! {
+    #[cfg(unix)]
+    rustix::process::kill_process(rustix::process::getpid(), rustix::process::Signal::KILL).ok();
+    std::process::exit(1)
+}
+
+fn work(requests: &Receiver<Request>) {
+    let mut worker = Worker::default();
+    for request in requests {
+        let result = Box::new(worker.answer(&request));
+        reply(&Reply::Done { number: request.number, result });
+    }
+}
+
+fn reply(reply: &Reply) {
+    if protocol::send(&mut io::stdout().lock(), reply).is_err() {
+        end_now();
+    }
+}
+
+#[derive(Default)]
+struct Worker {
+    gpu: Option<Gpu>,
+    /// The most recently used is last.
+    programs: Vec<Kept>,
+}
+
+struct Kept {
+    key: String,
+    program: Program,
+    pipelines: Option<Pipelines>,
+    memo: Memo,
+}
+
+impl Worker {
+    fn answer(&mut self, request: &Request) -> Result<Answer<Product>, Stop> {
+        let started = Instant::now();
+        let Request { number, draft, method, job } = request;
+        let plan = Plan::new(draft, method.mode())?;
+        let key = plan.key();
+        let mut report = Report { pinned_knobs: plan.pinned_knobs(), ..Report::default() };
+        let kept = match self.programs.iter().position(|kept| kept.key == key) {
+            Some(index) => self.programs.remove(index),
+            None => {
+                let program = plan.compile()?;
+                (report.new_program, report.compiling) = (true, started.elapsed());
+                Kept { key, program, pipelines: None, memo: Memo::default() }
+            }
+        };
+        self.programs.drain(..self.programs.len().saturating_sub(PROGRAMS_KEPT - 1));
+        let kept = self.programs.push_mut(kept);
+        report.warnings.clone_from(&kept.program.warnings);
+        let phase = match job {
+            Job::Listing => {
+                return Ok(Answer { product: Product::Listing(kept.program.text.clone()), report });
+            }
+            Job::Measure { phase } => *phase,
+            Job::Draw(shot) => shot.phase,
+        };
+
+        let gpu = match &mut self.gpu {
+            Some(gpu) => gpu,
+            none => none.insert(Gpu::open()?),
+        };
+        report.adapter.clone_from(&gpu.adapter_name);
+        let pipelines =
+            kept.pipelines.get_or_insert_with(|| gpu.pipelines_of(&kept.program.module));
+        let last_beat = Cell::new(started);
+        let between_slices = || {
+            if last_beat.get().elapsed() > BEAT {
+                last_beat.set(Instant::now());
+                reply(&Reply::Beat);
+            }
+            if CANCELLED.load(Ordering::Relaxed) == *number { Err(Stop::Cancelled) } else { Ok(()) }
+        };
+        let mut tracer = Tracer::new(gpu, pipelines, draft, phase, &between_slices);
+        let product = match job {
+            Job::Draw(shot) => tracer.draw(&mut kept.memo, shot, *method).map(Product::Picture),
+            _ => tracer.measure(&mut kept.memo, &mut report.warnings).map(Product::Measure),
+        };
+        report.compiling += tracer.compiling;
+        if gpu.has_failed() {
+            *self = Self::default();
+        }
+        Ok(Answer { product: product?, report })
+    }
+}

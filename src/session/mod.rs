@@ -1,0 +1,81 @@
+//! A session: an artist's values for one figure, how they look at it, and the takes that they keep.
+
+mod read;
+mod write;
+
+use crate::diagnostic::{Diagnostic, Fallible, suggestion};
+use crate::draft::Draft;
+use crate::knob::Values;
+use crate::view::Settings;
+pub use read::Opened;
+
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Session {
+    pub figure: String,
+    pub note: String,
+    pub settings: Settings,
+    /// A knob that is left out takes its default. Values that fit no knob are carried along.
+    pub values: Values,
+    pub takes: Vec<Take>,
+    /// The name of the take to compare against.
+    pub before: Option<String>,
+}
+
+/// A frozen draft. It needs no file but its session's.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Take {
+    pub name: String,
+    pub draft: Draft,
+}
+
+impl Session {
+    pub fn of_figure(figure: &str) -> Self {
+        Self {
+            figure: figure.into(),
+            note: String::new(),
+            settings: Settings::default(),
+            values: Values::new(),
+            takes: Vec::new(),
+            before: None,
+        }
+    }
+
+    pub fn take(&self, name: &str) -> Fallible<&Take> {
+        self.takes.iter().find(|take| take.name == name).ok_or_else(|| {
+            let names: Vec<&str> = self.takes.iter().map(|take| take.name.as_str()).collect();
+            let hint = suggestion(name, names.iter().copied());
+            let list = if names.is_empty() { "none".into() } else { names.join(", ") };
+            Diagnostic::error(format!("There is no take `{name}`.{hint} This session has: {list}."))
+        })
+    }
+
+    pub fn before_take(&self) -> Option<&Take> {
+        self.take(self.before.as_ref()?).ok()
+    }
+
+    /// Adds a take, called `wanted` or else `wanted 2` and so on, and returns its name.
+    pub fn keep(&mut self, wanted: &str, draft: &Draft) -> String {
+        let name = unused_name(wanted, " ", |name| self.takes.iter().any(|take| take.name == name));
+        self.takes.push(Take { name: name.clone(), draft: draft.clone() });
+        name
+    }
+
+    /// The same session with a value for every knob of `draft`, as it is saved.
+    pub fn completed(&self, draft: &Draft) -> Self {
+        Self { values: draft.values_keeping_strays(&self.values), ..self.clone() }
+    }
+}
+
+/// `wanted`, with a number after it if it is in use.
+pub fn unused_name(wanted: &str, gap: &str, in_use: impl Fn(&str) -> bool) -> String {
+    let mut name = wanted.to_owned();
+    for number in 2.. {
+        if !in_use(&name) {
+            break;
+        }
+        name = format!("{wanted}{gap}{number}");
+    }
+    name
+}

@@ -1,0 +1,185 @@
+//! Version 1 of the session file, read.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use base64::Engine;
+use ron::value::RawValue;
+use serde::Deserialize;
+
+use super::{Session, Take, VERSION};
+use crate::diagnostic::{Diagnostic, Fallible, Place};
+use crate::draft::{Draft, Figure, FigureFile, Files, Origin, SourcePath};
+use crate::knob::Setting;
+use crate::ron_file::{Entries, RonFile};
+use crate::text::TextFile;
+use crate::view::{BadSetting, BoardSettings, Light, Placement, Reference, Settings, View};
+
+/// A session, with the places in its file that later messages may blame.
+pub struct Opened {
+    pub session: Session,
+    pub figure_place: Place,
+    pub entries: Vec<Setting>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Session", deny_unknown_fields)]
+struct Stored<'a> {
+    #[serde(rename = "version")]
+    _version: u32,
+    #[serde(borrow)]
+    figure: &'a RawValue,
+    #[serde(default)]
+    note: String,
+    view: Option<&'a RawValue>,
+    #[serde(default)]
+    light: Light,
+    board: Option<&'a RawValue>,
+    knobs: Option<&'a RawValue>,
+    before: Option<&'a RawValue>,
+    #[serde(default)]
+    takes: Vec<StoredTake<'a>>,
+    #[serde(default)]
+    texts: Entries<'a>,
+    reference: Option<StoredReference<'a>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Take", deny_unknown_fields)]
+struct StoredTake<'a> {
+    #[serde(borrow)]
+    name: &'a RawValue,
+    figure: String,
+    knobs: Option<&'a RawValue>,
+    knob_files: Entries<'a>,
+    sources: Entries<'a>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Reference", deny_unknown_fields)]
+struct StoredReference<'a> {
+    name: String,
+    #[serde(borrow)]
+    placement: &'a RawValue,
+    base64: &'a RawValue,
+}
+
+impl Session {
+    pub fn parse(text: &TextFile) -> Fallible<Opened> {
+        let file = RonFile(text);
+        let stored: Stored = file.root(VERSION)?;
+        let entries = Setting::read_map(file, stored.knobs)?;
+        let mut session = Self {
+            figure: file.parse(stored.figure)?,
+            note: stored.note,
+            settings: Settings {
+                view: checked(file, stored.view, View::check)?,
+                light: stored.light,
+                board: checked(file, stored.board, BoardSettings::check)?,
+                reference: stored.reference.map(|stored| reference(file, stored)).transpose()?,
+            },
+            values: Setting::values(&entries),
+            takes: Vec::new(),
+            before: None,
+        };
+        let texts = strings(file, &stored.texts, |key| Ok(key.to_owned()), |raw| file.parse(raw))?;
+        for stored in &stored.takes {
+            let take = take(file, stored, &texts)?;
+            if session.takes.iter().any(|earlier| earlier.name == take.name) {
+                let message = format!("Two takes are called `{}`.", take.name);
+                return Err(file.place(stored.name).error(message));
+            }
+            session.takes.push(take);
+        }
+        if let Some(raw) = stored.before {
+            let name: String = file.parse(raw)?;
+            session.take(&name).map_err(|error| error.or_at(&file.place(raw)))?;
+            session.before = Some(name);
+        }
+        Ok(Opened { session, figure_place: file.place(stored.figure), entries })
+    }
+}
+
+fn checked<'a, T: Default + Deserialize<'a>>(
+    file: RonFile<'a>,
+    raw: Option<&RawValue>,
+    check: fn(&T) -> Result<(), BadSetting>,
+) -> Fallible<T> {
+    let Some(raw) = raw else { return Ok(T::default()) };
+    let settings = file.parse(raw)?;
+    check(&settings).map_err(|cause| file.place(raw).error(cause))?;
+    Ok(settings)
+}
+
+fn reference(file: RonFile, stored: StoredReference) -> Fallible<Reference> {
+    let placement: Placement = checked(file, Some(stored.placement), Placement::check)?;
+    let place = file.place(stored.base64);
+    let mut digits: String = file.parse(stored.base64)?;
+    digits.retain(|c| !c.is_whitespace());
+    let bytes = base64::prelude::BASE64_STANDARD
+        .decode(digits)
+        .map_err(|cause| place.error(format!("The reference picture is damaged: {cause}")))?;
+    let reference = Reference::new(stored.name, bytes, 1.0).map_err(|error| error.or_at(&place))?;
+    Ok(Reference { placement, ..reference })
+}
+
+/// A map from names to texts, in which no name comes twice.
+fn strings<K: Eq + std::hash::Hash>(
+    file: RonFile,
+    entries: &Entries,
+    read_key: impl Fn(&str) -> Fallible<K>,
+    read_text: impl Fn(&RawValue) -> Fallible<Arc<str>>,
+) -> Fallible<HashMap<K, Arc<str>>> {
+    let mut map = HashMap::new();
+    for &(key, value) in &entries.0 {
+        let written: String = file.parse(key)?;
+        let name = read_key(&written).map_err(|error| error.or_at(&file.place(key)))?;
+        if map.insert(name, read_text(value)?).is_some() {
+            return Err(file.place(key).error(format!("`{written}` is listed twice.")));
+        }
+    }
+    Ok(map)
+}
+
+fn take(file: RonFile, stored: &StoredTake, texts: &HashMap<String, Arc<str>>) -> Fallible<Take> {
+    let name: String = file.parse(stored.name)?;
+    let text = |raw: &RawValue| {
+        let key: String = file.parse(raw)?;
+        let missing = || file.place(raw).error(format!("`texts` has no entry `{key}`."));
+        texts.get(&key).cloned().ok_or_else(missing)
+    };
+    let source_path = |path: &str| SourcePath::new(path).map_err(Diagnostic::error);
+    let files = TakeFiles {
+        label: format!("{}@{name}", file.0.label),
+        knob_files: strings(file, &stored.knob_files, |name| Ok(name.to_owned()), text)?,
+        sources: strings(file, &stored.sources, source_path, text)?,
+    };
+    let figure = Figure::load(&stored.figure, &files);
+    let figure = Arc::new(figure.map_err(|error| error.or_at(&file.place(stored.name)))?);
+    let values = Setting::values(&Setting::read_map(file, stored.knobs)?);
+    Ok(Take { name, draft: Draft::new(&figure, &values) })
+}
+
+struct TakeFiles {
+    label: String,
+    knob_files: HashMap<String, Arc<str>>,
+    sources: HashMap<SourcePath, Arc<str>>,
+}
+
+impl TakeFiles {
+    fn file(&self, path: &str, text: Option<&Arc<str>>) -> Fallible<FigureFile> {
+        let text = text.ok_or_else(|| Diagnostic::error(format!("This take lacks {path}.")))?;
+        let file = TextFile { label: format!("{}/{path}", self.label), text: text.clone() };
+        Ok(FigureFile { origin: Origin::Take, file })
+    }
+}
+
+impl Files for TakeFiles {
+    fn knob_file(&self, figure: &str) -> Fallible<FigureFile> {
+        self.file(&format!("knobs/{figure}.ron"), self.knob_files.get(figure))
+    }
+
+    fn source(&self, _: Origin, path: &SourcePath) -> Fallible<FigureFile> {
+        self.file(&path.in_folder(), self.sources.get(path))
+    }
+}

@@ -1,0 +1,109 @@
+//! The session file, written: one value a line and in a fixed order, so that it diffs well.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use base64::Engine;
+use serde::Serialize;
+
+use super::{Session, Take, VERSION, unused_name};
+use crate::draft::FigureFile;
+use crate::knob::Values;
+use crate::ron_file::{self, quoted};
+use crate::view::Reference;
+
+impl Session {
+    pub fn to_ron(&self) -> String {
+        let mut fields = vec![
+            format!("version: {VERSION}"),
+            format!("figure: {}", quoted(&self.figure)),
+            format!("note: {}", quoted(&self.note)),
+            format!("view: {}", compact(&self.settings.view)),
+            format!("light: {}", compact(&self.settings.light)),
+            format!("board: {}", compact(&self.settings.board)),
+            format!("knobs: {}", values(&self.values, 1)),
+        ];
+        fields.extend(self.before.iter().map(|name| format!("before: {}", quoted(name))));
+        if !self.takes.is_empty() {
+            let mut texts = Texts::default();
+            let takes = self.takes.iter().map(|kept| take(kept, &mut texts));
+            fields.push(format!("takes: {}", block(['[', ']'], takes, 1)));
+            let texts = texts.0.iter().map(|(key, text)| format!("\"{key}\": {}", verbatim(text)));
+            fields.push(format!("texts: {}", block(['{', '}'], texts, 1)));
+        }
+        fields.extend(self.settings.reference.iter().map(reference));
+        block(['(', ')'], fields, 0) + "\n"
+    }
+}
+
+fn block(
+    [open, close]: [char; 2],
+    items: impl IntoIterator<Item = String>,
+    depth: usize,
+) -> String {
+    let indent = "    ".repeat(depth);
+    let lines: String = items.into_iter().map(|item| format!("{indent}    {item},\n")).collect();
+    format!("{open}\n{lines}{indent}{close}")
+}
+
+fn compact(settings: &impl Serialize) -> String {
+    let one_line = ron::ser::PrettyConfig::new().depth_limit(0);
+    ron_file::options().to_string_pretty(settings, one_line).expect("settings are plain data")
+}
+
+fn values(values: &Values, depth: usize) -> String {
+    block(
+        ['{', '}'],
+        values.iter().map(|(name, value)| format!("{}: {value}", quoted(name))),
+        depth,
+    )
+}
+
+fn take(take: &Take, texts: &mut Texts) -> String {
+    let figure = &take.draft.figure;
+    let mut entry = |name: &str, stored: &FigureFile| {
+        format!("{}: \"{}\"", quoted(name), texts.key_of(&stored.file.text))
+    };
+    let knob_files = figure.knob_files.iter().map(|(name, file)| entry(name, file));
+    let knob_files = block(['{', '}'], knob_files, 3);
+    let sources = figure.sources.iter().map(|(path, file)| entry(path.as_str(), file));
+    let fields = [
+        format!("name: {}", quoted(&take.name)),
+        format!("figure: {}", quoted(&figure.name)),
+        format!("knobs: {}", values(&take.draft.values(), 3)),
+        format!("knob_files: {knob_files}"),
+        format!("sources: {}", block(['{', '}'], sources, 3)),
+    ];
+    block(['(', ')'], fields, 2)
+}
+
+fn reference(reference: &Reference) -> String {
+    // 57 bytes make a line of 76 characters.
+    let line = |bytes| format!("\n{}", base64::prelude::BASE64_STANDARD.encode(bytes));
+    let fields = [
+        format!("name: {}", quoted(&reference.name)),
+        format!("placement: {}", compact(&reference.placement)),
+        format!("base64: \"{}\"", reference.file.chunks(57).map(line).collect::<String>()),
+    ];
+    format!("reference: {}", block(['(', ')'], fields, 1))
+}
+
+/// A raw string, which keeps a source readable, unless that would not read back the same.
+fn verbatim(text: &str) -> String {
+    let fence = "#".repeat(1 + text.split(|c| c != '#').map(str::len).max().unwrap_or(0));
+    if text.contains('\r') { quoted(text) } else { format!("r{fence}\"{text}\"{fence}") }
+}
+
+/// Each distinct text once, under a key that comes from the text and so outlasts other edits.
+#[derive(Default)]
+struct Texts(BTreeMap<String, Arc<str>>);
+
+impl Texts {
+    fn key_of(&mut self, text: &Arc<str>) -> String {
+        let fnv = |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
+        let hash = format!("{:08x}", text.bytes().fold(0x811c_9dc5, fnv));
+        let key = unused_name(&hash, "-", |key| self.0.get(key).is_some_and(|other| other != text));
+        self.0.insert(key.clone(), text.clone());
+        key
+    }
+}

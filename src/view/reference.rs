@@ -1,0 +1,133 @@
+//! A photograph or a drawing to hold the figure against.
+
+use std::sync::Arc;
+
+use glam::{Affine2, UVec2, Vec2};
+use serde::{Deserialize, Serialize};
+
+use super::{BadSetting, Camera, PixelBox, within};
+use crate::diagnostic::Fallible;
+use crate::limits;
+use crate::picture::{Picture, Pixel};
+
+#[derive(Clone, Debug)]
+pub struct Reference {
+    pub name: String,
+    /// The PNG or JPEG as it came, for the session to keep.
+    pub file: Arc<[u8]>,
+    pub picture: Arc<Picture>,
+    pub placement: Placement,
+}
+
+impl PartialEq for Reference {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.name, self.placement) == (&other.name, other.placement)
+            && (Arc::ptr_eq(&self.file, &other.file) || self.file == other.file)
+    }
+}
+
+/// How the picture stands beside the figure: upright, through the origin, facing the camera.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Placement {
+    /// The picture's row that is the ground.
+    pub ground_row_px: f32,
+    /// The picture's row that is `height_m` above the ground.
+    pub height_row_px: f32,
+    pub height_m: f32,
+    /// To the right, and up.
+    pub shift_m: [f32; 2],
+    pub flipped: bool,
+    /// Clockwise, about the middle of the ground row.
+    pub turn_deg: f32,
+    /// Of the overlay in the viewport.
+    pub opacity: f32,
+}
+
+impl Default for Placement {
+    fn default() -> Self {
+        Self {
+            ground_row_px: 1.0,
+            height_row_px: 0.0,
+            height_m: 1.8,
+            shift_m: [0.0; 2],
+            flipped: false,
+            turn_deg: 0.0,
+            opacity: 0.5,
+        }
+    }
+}
+
+impl Placement {
+    pub const HEIGHTS_M: std::ops::RangeInclusive<f32> = 0.01..=200.0;
+
+    pub fn check(&self) -> Result<(), BadSetting> {
+        if !Vec2::from(self.shift_m).is_finite() || !self.turn_deg.is_finite() {
+            return Err(BadSetting::NotFinite);
+        }
+        let apart_px = self.ground_row_px - self.height_row_px;
+        within("ground_row_px less height_row_px", apart_px, 1.0..=1e6)?;
+        within("height_m", self.height_m, Self::HEIGHTS_M)?;
+        within("opacity", self.opacity, 0.0..=1.0)
+    }
+}
+
+impl Reference {
+    /// Stands the whole picture on the ground, `height_m` tall.
+    pub fn new(name: String, file: Vec<u8>, height_m: f32) -> Fallible<Self> {
+        let picture = Picture::decode(&file)?;
+        let ground_row_px = picture.size_px().y as f32;
+        let height_m = height_m.clamp(*Placement::HEIGHTS_M.start(), *Placement::HEIGHTS_M.end());
+        let placement = Placement { ground_row_px, height_m, ..Placement::default() };
+        Ok(Self { name, file: file.into(), picture: picture.into(), placement })
+    }
+
+    /// From this picture's pixels to the camera's.
+    pub fn seen_by(&self, camera: &Camera) -> Affine2 {
+        let place = self.placement;
+        let px_per_m = camera.focal_px / camera.depth_m(glam::Vec3::ZERO);
+        let scale = px_per_m * place.height_m / (place.ground_row_px - place.height_row_px);
+        let shift_px = Vec2::from(place.shift_m) * Vec2::new(px_per_m, -px_per_m);
+        let foot_px = Vec2::new(self.picture.size_px().x as f32 / 2.0, place.ground_row_px);
+        Affine2::from_scale_angle_translation(
+            Vec2::new(if place.flipped { -scale } else { scale }, scale),
+            place.turn_deg.to_radians(),
+            camera.project_px(glam::Vec3::ZERO) + shift_px,
+        ) * Affine2::from_translation(-foot_px)
+    }
+
+    /// The camera's pixels that the picture can touch, cut off as a figure's are.
+    pub fn covered_area(&self, camera: &Camera) -> PixelBox {
+        let (seen, size_px) = (self.seen_by(camera), self.picture.size_px().as_vec2());
+        let reach_px = Vec2::splat(limits::CELL_REACH_PX);
+        let corner =
+            |share: Vec2| seen.transform_point2(share * size_px).clamp(-reach_px, reach_px);
+        let pixel = |share| PixelBox::at(corner(share).floor().as_ivec2(), UVec2::ONE);
+        [Vec2::X, Vec2::Y, Vec2::ONE]
+            .map(pixel)
+            .into_iter()
+            .fold(pixel(Vec2::ZERO), PixelBox::union)
+    }
+
+    /// The picture on the camera's pixel grid, from up to `most_samples`² samples a pixel.
+    pub fn resampled(&self, camera: &Camera, size_px: UVec2, most_samples: u32) -> Picture {
+        let source_from_seen = self.seen_by(camera).inverse();
+        let side = (source_from_seen.matrix2.x_axis.length().ceil() as u32).clamp(1, most_samples);
+        Picture::from_fn(size_px, |at| {
+            let sample = |index: u32| {
+                let within = (UVec2::new(index % side, index / side).as_vec2() + 0.5) / side as f32;
+                let source = source_from_seen.transform_point2(at.as_vec2() + within);
+                self.picture.at(source.floor().as_ivec2())
+            };
+            if side == 1 {
+                return sample(0);
+            }
+            let sum: glam::Vec4 = (0..side * side)
+                .map(sample)
+                .map(|pixel| pixel.color.linear().extend(1.0) * f32::from(pixel.alpha))
+                .sum();
+            let color = crate::color::Rgb::from_linear(sum.truncate() / sum.w.max(1.0));
+            Pixel { color, alpha: (sum.w / (side * side) as f32).round() as u8 }
+        })
+    }
+}

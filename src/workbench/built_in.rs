@@ -1,0 +1,34 @@
+//! The repository's own workbench folder, embedded in the binary.
+
+use include_dir::{Dir, include_dir};
+
+use crate::draft::{FigureFile, Origin};
+use crate::text::{TextFile, decode};
+
+static KNOBS: Dir = include_dir!("$CARGO_MANIFEST_DIR/knobs");
+static SESSIONS: Dir = include_dir!("$CARGO_MANIFEST_DIR/sessions");
+static SHADERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
+
+fn room(name: &str) -> Option<&'static Dir<'static>> {
+    match name {
+        "knobs" => Some(&KNOBS),
+        "sessions" => Some(&SESSIONS),
+        "shaders" => Some(&SHADERS),
+        _ => None,
+    }
+}
+
+/// `path` is from the workbench folder, as in `knobs/ball.ron`.
+pub fn text(path: &str) -> Option<TextFile> {
+    let (name, within) = path.split_once('/')?;
+    let bytes = room(name)?.get_file(within)?.contents();
+    Some(TextFile::new(format!("(built in) {path}"), &decode(bytes)))
+}
+
+pub fn figure_file(path: &str) -> Option<FigureFile> {
+    Some(FigureFile { origin: Origin::BuiltIn, file: text(path)? })
+}
+
+pub fn names_in(name: &str) -> impl Iterator<Item = String> {
+    room(name).into_iter().flat_map(Dir::files).filter_map(|file| super::ron_stem(file.path()))
+}

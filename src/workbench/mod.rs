@@ -1,0 +1,134 @@
+//! The workbench folder, with the binary's own figures and sessions behind it.
+
+mod built_in;
+mod defaults;
+mod new_figure;
+pub mod save;
+mod subject;
+pub mod watch;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::diagnostic::{Diagnostic, Fallible, Place, suggestion};
+use crate::draft::{Figure, FigureFile, Files, Origin, SourcePath};
+use crate::limits;
+use crate::text::TextFile;
+pub use subject::{SessionFile, Subject};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Workbench {
+    /// It need not exist until something is saved.
+    root: PathBuf,
+}
+
+impl Workbench {
+    /// The folder `given`; else the nearest with `knobs/`, upward from the session file that
+    /// `subject` names or from the current directory; else `Maquette` in the user's documents.
+    pub fn locate(given: Option<&Path>, subject: Option<&str>) -> Self {
+        let here = std::env::current_dir().unwrap_or_default();
+        let session_files = subject.into_iter().flat_map(subject::readings);
+        let mut starts = session_files
+            .map(|(stem, _)| here.join(stem))
+            .filter(|path| path.is_file())
+            .filter_map(|path| path.canonicalize().ok())
+            .chain([here.clone()]);
+        let nearest = |start: PathBuf| {
+            start.ancestors().find(|folder| folder.join("knobs").is_dir()).map(Path::to_path_buf)
+        };
+        let documents = || {
+            let home = || dirs::home_dir().map(|home| home.join("Documents"));
+            dirs::document_dir().or_else(home).unwrap_or_default().join("Maquette")
+        };
+        let root = given.map(Path::to_path_buf).or_else(|| starts.find_map(nearest));
+        Self { root: root.unwrap_or_else(documents) }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn figure(&self, name: &str) -> Fallible<Arc<Figure>> {
+        Figure::load(name, self).map(Arc::new)
+    }
+
+    /// The folder's figures and the built-in ones, sorted.
+    pub fn figure_names(&self) -> BTreeSet<String> {
+        self.names_in("knobs").into_iter().chain(built_in::names_in("knobs")).collect()
+    }
+
+    /// The folder's sessions and the built-in ones, sorted.
+    pub fn session_names(&self) -> BTreeSet<String> {
+        self.names_in("sessions").into_iter().chain(built_in::names_in("sessions")).collect()
+    }
+
+    /// The stems of the RON files in one of the folder's own rooms.
+    pub fn names_in(&self, room: &str) -> BTreeSet<String> {
+        let entries = std::fs::read_dir(self.root.join(room)).into_iter().flatten().flatten();
+        entries.filter_map(|entry| ron_stem(&entry.path())).collect()
+    }
+
+    /// What to show when nothing is asked for: the folder's first figure, unless the folder is
+    /// empty or holds the built-in figure that `knobs/first.txt` names.
+    pub fn first_figure(&self) -> String {
+        let first = built_in::text("knobs/first.txt").map(|file| file.text.trim().to_owned());
+        let (first, own) = (first.unwrap_or_default(), self.names_in("knobs"));
+        own.first().filter(|_| !own.contains(&first)).cloned().unwrap_or(first)
+    }
+
+    pub fn session_path(&self, name: &str) -> PathBuf {
+        self.root.join("sessions").join(format!("{name}.ron"))
+    }
+
+    pub fn knob_path(&self, figure: &str) -> PathBuf {
+        self.root.join("knobs").join(format!("{figure}.ron"))
+    }
+
+    pub fn source_path(&self, source: &SourcePath) -> PathBuf {
+        self.root.join(source.in_folder())
+    }
+}
+
+impl Files for Workbench {
+    fn knob_file(&self, figure: &str) -> Fallible<FigureFile> {
+        let path = self.knob_path(figure);
+        if is_plain_name(figure) && path.symlink_metadata().is_ok() {
+            return from_folder(&path);
+        }
+        built_in::figure_file(&format!("knobs/{figure}.ron")).ok_or_else(|| {
+            let hint = suggestion(figure, self.figure_names().iter().map(String::as_str));
+            let root = self.root.display();
+            Diagnostic::error(format!(
+                "There is no figure `{figure}`, in {root} or built in.{hint}"
+            ))
+        })
+    }
+
+    fn source(&self, listed_by: Origin, source: &SourcePath) -> Fallible<FigureFile> {
+        let path = self.source_path(source);
+        let from_binary = listed_by == Origin::BuiltIn;
+        if !from_binary && path.exists() {
+            return from_folder(&path);
+        }
+        let fallback = built_in::figure_file(&source.in_folder());
+        fallback.filter(|_| from_binary || source.is_library()).ok_or_else(|| {
+            Diagnostic::error(format!("The source {} does not exist.", Place::of_path(&path)))
+        })
+    }
+}
+
+fn from_folder(path: &Path) -> Fallible<FigureFile> {
+    Ok(FigureFile { origin: Origin::Folder, file: TextFile::read(path, limits::TEXT_BYTES)? })
+}
+
+/// Whether `name` can be a file's stem on every system, and leads to no other folder.
+pub fn is_plain_name(name: &str) -> bool {
+    let forbidden = |c: char| c.is_control() || "/\\:*?\"<>|".contains(c);
+    !name.trim().is_empty() && !name.starts_with('.') && !name.contains(forbidden)
+}
+
+fn ron_stem(path: &Path) -> Option<String> {
+    let stem = path.file_name()?.to_str()?.strip_suffix(".ron")?;
+    is_plain_name(stem).then(|| stem.into())
+}

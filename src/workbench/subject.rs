@@ -1,0 +1,145 @@
+//! What a command is pointed at: a figure, a session, or one take of a session.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Workbench, built_in, is_plain_name};
+use crate::diagnostic::{Diagnostic, Fallible, suggestion};
+use crate::draft::Draft;
+use crate::knob::{self, Value};
+use crate::limits;
+use crate::session::{Opened, Session};
+use crate::text::TextFile;
+
+#[derive(Clone)]
+pub struct Subject {
+    /// As the user named it.
+    pub label: String,
+    pub session: Session,
+    pub draft: Draft,
+    /// Where the session came from, unless it is built in or a bare figure.
+    pub file: Option<SessionFile>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// A session's file as it was last read or written, to tell whether someone else has changed it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SessionFile {
+    pub path: PathBuf,
+    pub text: Arc<str>,
+}
+
+impl SessionFile {
+    pub fn changed_on_disk(&self) -> bool {
+        TextFile::read(&self.path, limits::SESSION_BYTES).is_ok_and(|now| now.text != self.text)
+    }
+}
+
+/// The ways to read `written` as a session and a take. Either name may hold an `@`.
+pub(super) fn readings(written: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
+    let split =
+        written.rmatch_indices('@').map(|(at, _)| (&written[..at], Some(&written[at + 1..])));
+    std::iter::once((written, None)).chain(split)
+}
+
+impl Workbench {
+    pub fn subject(&self, written: &str) -> Fallible<Subject> {
+        if self.figure_names().contains(written) {
+            return Ok(Subject::of_draft(written, Draft::new(&self.figure(written)?, &[].into())));
+        }
+        self.session(written)
+    }
+
+    /// As [`Self::subject`], but a figure of the same name does not count.
+    pub fn session(&self, written: &str) -> Fallible<Subject> {
+        for (name, take) in readings(written) {
+            if let Some((text, path)) = self.find_session(name)? {
+                return Ok(Subject { label: written.into(), ..self.open(&text, path, take)? });
+            }
+        }
+        let names = &self.figure_names() | &self.session_names();
+        let hint = suggestion(written, names.iter().map(String::as_str));
+        Err(Diagnostic::error(format!(
+            "`{written}` is no figure or session, in {} or built in, and no session file.{hint}",
+            self.root.display()
+        )))
+    }
+
+    /// The session called `name`, else the file at that path.
+    fn find_session(&self, name: &str) -> Fallible<Option<(TextFile, Option<PathBuf>)>> {
+        let read =
+            |path: PathBuf| Ok(Some((TextFile::read(&path, limits::SESSION_BYTES)?, Some(path))));
+        if is_plain_name(name) && self.session_path(name).exists() {
+            read(self.session_path(name))
+        } else if let Some(text) = built_in::text(&format!("sessions/{name}.ron")) {
+            Ok(Some((text, None)))
+        } else if Path::new(name).exists() {
+            read(name.into())
+        } else {
+            Ok(None)
+        }
+    }
+
+    pub fn open(
+        &self,
+        text: &TextFile,
+        path: Option<PathBuf>,
+        take: Option<&str>,
+    ) -> Fallible<Subject> {
+        let Opened { mut session, figure_place, entries } = Session::parse(text)?;
+        let mut warnings = Vec::new();
+        let draft = if let Some(name) = take {
+            let draft =
+                session.take(name).map_err(|error| error.or_at(&text.whole()))?.draft.clone();
+            session.figure.clone_from(&draft.figure.name);
+            session.values = draft.values();
+            draft
+        } else {
+            let figure = match self.stand_in_for_missing_figure(&session) {
+                Some(take) => {
+                    warnings.push(figure_place.warning(format!(
+                        "There is no figure `{}` here, so it is drawn from the files in the take `{}`.",
+                        session.figure, take.name
+                    )));
+                    take.draft.figure.clone()
+                }
+                None => self.figure(&session.figure).map_err(|error| error.or_at(&figure_place))?,
+            };
+            warnings.extend(figure.warnings_for(&entries));
+            Draft::new(&figure, &session.values)
+        };
+        let file = path.map(|path| SessionFile { path, text: text.text.clone() });
+        Ok(Subject { label: text.label.clone(), session, draft, file, warnings })
+    }
+
+    fn stand_in_for_missing_figure<'s>(
+        &self,
+        session: &'s Session,
+    ) -> Option<&'s crate::session::Take> {
+        let take = session.takes.iter().rfind(|take| take.draft.figure.name == session.figure)?;
+        (!self.figure_names().contains(&session.figure)).then_some(take)
+    }
+}
+
+impl Subject {
+    pub fn of_draft(label: &str, draft: Draft) -> Self {
+        let session = Session::of_figure(&draft.figure.name);
+        Self { label: label.into(), session, draft, file: None, warnings: Vec::new() }
+    }
+
+    /// Turns the knob that a user calls `name` to what they typed.
+    pub fn set(&mut self, name: &str, typed: &str) -> Fallible<()> {
+        let figure = self.draft.figure.clone();
+        let (knob, value): (&knob::Knob, Value) = figure.parse_typed(name, typed)?;
+        self.warnings.extend(knob.range_notice(&value).map(Diagnostic::warning));
+        figure.set(&mut self.session.values, &knob.name, Some(value));
+        self.draft = Draft::new(&figure, &self.session.values);
+        Ok(())
+    }
+
+    /// The label without a path's folders and extension, for a caption.
+    pub fn caption(&self) -> String {
+        let name = self.label.rsplit(['/', '\\']).next().unwrap_or_default();
+        name.replacen(".ron", "", 1)
+    }
+}
