@@ -35,12 +35,8 @@ fn mq_scenery(at_px: vec2f) -> vec3f {
 }
 
 @compute @workgroup_size(64)
-fn mq_backdrop(
-    @builtin(workgroup_id) group: vec3u,
-    @builtin(num_workgroups) groups: vec3u,
-    @builtin(local_invocation_index) lane: u32,
-) {
-    let item = mq_item(group.x, groups.x, lane);
+fn mq_backdrop(me: mq_Invocation) {
+    let item = mq_item(me);
     if item < mq_frame.end_item {
         let at_px = vec2f(mq_in_rows(item, mq_frame.size_px.x)) + 0.5;
         let figure = mq_decode(mq_pixels[item]);

@@ -2,12 +2,8 @@
 // figure; the tile's rays start from there. Large tiles go first, and small ones carry on.
 
 @compute @workgroup_size(64)
-fn mq_cones(
-    @builtin(workgroup_id) group: vec3u,
-    @builtin(num_workgroups) groups: vec3u,
-    @builtin(local_invocation_index) lane: u32,
-) {
-    let item = mq_item(group.x, groups.x, lane);
+fn mq_cones(me: mq_Invocation) {
+    let item = mq_item(me);
     if item >= mq_frame.end_item {
         return;
     }

@@ -6,12 +6,8 @@ fn mq_neighbour(pixel: vec2u, step: vec2i) -> vec4f {
 }
 
 @compute @workgroup_size(64)
-fn mq_find_edges(
-    @builtin(workgroup_id) group: vec3u,
-    @builtin(num_workgroups) groups: vec3u,
-    @builtin(local_invocation_index) lane: u32,
-) {
-    let item = mq_item(group.x, groups.x, lane);
+fn mq_find_edges(me: mq_Invocation) {
+    let item = mq_item(me);
     let pixel = mq_tile_pixel(item);
     if item >= mq_frame.end_item || any(pixel >= mq_frame.size_px) {
         return;
@@ -28,12 +24,8 @@ fn mq_find_edges(
 }
 
 @compute @workgroup_size(64)
-fn mq_average(
-    @builtin(workgroup_id) group: vec3u,
-    @builtin(num_workgroups) groups: vec3u,
-    @builtin(local_invocation_index) lane: u32,
-) {
-    let edge = mq_item(group.x, groups.x, lane);
+fn mq_average(me: mq_Invocation) {
+    let edge = mq_item(me);
     if edge >= mq_frame.end_item {
         return;
     }

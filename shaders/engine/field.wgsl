@@ -25,12 +25,8 @@ fn mq_field(p: vec3f) -> f32 {
 
 // Replaces the fourth word of each probe, after its x, y and z, with the distance there.
 @compute @workgroup_size(64)
-fn mq_probe(
-    @builtin(workgroup_id) group: vec3u,
-    @builtin(num_workgroups) groups: vec3u,
-    @builtin(local_invocation_index) lane: u32,
-) {
-    let item = mq_item(group.x, groups.x, lane);
+fn mq_probe(me: mq_Invocation) {
+    let item = mq_item(me);
     if item < mq_frame.end_item {
         mq_begin();
         let at = 4u * item;

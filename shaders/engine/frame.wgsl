@@ -45,7 +45,7 @@ struct mq_Counts {
     edges: atomic<u32>,
 }
 
-@group(0) @binding(0) var<uniform> mq_frame: mq_Frame;
+@group(0) @binding(0) var<uniform> mq_frames: array<mq_Frame, 2>;
 @group(0) @binding(1) var<uniform> mq_knobs: array<vec4u, 4096>;
 @group(0) @binding(2) var<storage, read_write> mq_counts: mq_Counts;
 // sRGB with straight alpha.
@@ -57,16 +57,27 @@ struct mq_Counts {
 // Probes and their distances, the samples of edge pixels, or the ground's shadow map.
 @group(0) @binding(6) var<storage, read_write> mq_scratch: array<u32>;
 
+// Mesa's software adapter compiles a kernel again at every dispatch if it can see a branch that
+// depends on uniforms alone. So uniforms are read at an index that it cannot know to be 0.
+var<private> mq_zero: u32;
+var<private> mq_frame: mq_Frame;
+
 const mq_small_tile_px = 4u;
 const mq_large_tile_px = 16u;
 const mq_edge_samples = 16u;
 const mq_nowhere = 1e30;
 
-// A software adapter gives each thread a run of neighbouring workgroups. Dealing them out instead
-// keeps one thread from getting the whole figure, and another the empty sky.
-fn mq_item(group: u32, groups: u32, lane: u32) -> u32 {
-    let rows = groups / 16u;
-    return mq_frame.first_item + ((group % rows) * 16u + group / rows) * 64u + lane;
+struct mq_Invocation {
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(local_invocation_index) lane: u32,
+}
+
+// Every kernel starts here. Workgroups come in sixteen rows, which are dealt the items in turn, or
+// one of a software adapter's threads would get the whole figure and another the empty sky.
+fn mq_item(me: mq_Invocation) -> u32 {
+    mq_zero = me.group.z;
+    mq_frame = mq_frames[mq_zero];
+    return mq_frame.first_item + (me.group.x * 16u + me.group.y) * 64u + me.lane;
 }
 
 fn mq_tiles(tile_px: u32) -> vec2u {

@@ -1,12 +1,8 @@
 // The figure's shadow on the ground, as a small map: it is soft, so it needs few rays.
 
 @compute @workgroup_size(64)
-fn mq_ground(
-    @builtin(workgroup_id) group: vec3u,
-    @builtin(num_workgroups) groups: vec3u,
-    @builtin(local_invocation_index) lane: u32,
-) {
-    let item = mq_item(group.x, groups.x, lane);
+fn mq_ground(me: mq_Invocation) {
+    let item = mq_item(me);
     if item >= mq_frame.end_item {
         return;
     }

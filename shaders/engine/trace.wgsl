@@ -78,20 +78,12 @@ fn mq_render(item: u32, plain: bool) {
 }
 
 @compute @workgroup_size(64)
-fn mq_trace(
-    @builtin(workgroup_id) group: vec3u,
-    @builtin(num_workgroups) groups: vec3u,
-    @builtin(local_invocation_index) lane: u32,
-) {
-    mq_render(mq_item(group.x, groups.x, lane), false);
+fn mq_trace(me: mq_Invocation) {
+    mq_render(mq_item(me), false);
 }
 
 // The textbook sphere tracer: every pixel, from the camera, with a shadow ray from every hit.
 @compute @workgroup_size(64)
-fn mq_plain(
-    @builtin(workgroup_id) group: vec3u,
-    @builtin(num_workgroups) groups: vec3u,
-    @builtin(local_invocation_index) lane: u32,
-) {
-    mq_render(mq_item(group.x, groups.x, lane), true);
+fn mq_plain(me: mq_Invocation) {
+    mq_render(mq_item(me), true);
 }

@@ -27,10 +27,11 @@ const STORES: u32 = Store::Scratch as u32 + 1;
 const UNIFORMS: u32 = Store::Knobs as u32 + 1;
 const KNOB_BUFFER_BYTES: u64 = 64 << 10;
 const WORKGROUP_ITEMS: u32 = 64;
-/// `mq_item` deals workgroups out in this many hands.
+/// `mq_item` deals items out to this many rows of workgroups.
 const HANDS: u32 = 16;
-/// The most that one dispatch can cover.
-pub const MOST_ITEMS: u32 = 65_520 * WORKGROUP_ITEMS;
+/// What the smallest dispatch covers, and the largest.
+pub const LEAST_ITEMS: u32 = HANDS * WORKGROUP_ITEMS;
+pub const MOST_ITEMS: u32 = 1 << 24;
 
 pub struct Gpu {
     pub adapter_name: String,
@@ -97,7 +98,7 @@ impl Gpu {
             layout,
             failure,
         };
-        gpu.reserve(Store::Frame, size_of::<Frame>() as u64);
+        gpu.reserve(Store::Frame, 2 * size_of::<Frame>() as u64);
         gpu.reserve(Store::Knobs, KNOB_BUFFER_BYTES);
         gpu.reserve(Store::Counts, size_of::<Counts>() as u64);
         Ok(gpu)
@@ -163,7 +164,7 @@ impl Gpu {
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, &*bindings, &[]);
         let items = frame.end_item - frame.first_item;
-        pass.dispatch_workgroups(items.div_ceil(WORKGROUP_ITEMS * HANDS).max(1) * HANDS, 1, 1);
+        pass.dispatch_workgroups(items.div_ceil(LEAST_ITEMS).max(1), HANDS, 1);
         drop(pass);
         Ok(self.finish(commands, Store::Counts, 1)?[0])
     }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use glam::{UVec2, Vec3, Vec3Swizzles};
 
 use super::frame::{Counts, Frame};
-use super::gpu::{Gpu, MOST_ITEMS, Store};
+use super::gpu::{Gpu, LEAST_ITEMS, MOST_ITEMS, Store};
 use super::pipelines::{Kernel, Pipelines};
 use super::protocol::Stop;
 use super::survey::{Field, Survey};
@@ -210,7 +210,7 @@ impl<'a> Tracer<'a> {
                 self.compiling += started.elapsed();
             } else if count == slice_items || started.elapsed() > SLICE {
                 let growth = SLICE.div_duration_f32(started.elapsed()).min(8.0);
-                let fitting = ((count as f32 * growth) as u32).clamp(64, MOST_ITEMS);
+                let fitting = ((count as f32 * growth) as u32).clamp(LEAST_ITEMS, MOST_ITEMS);
                 self.pipelines_for(kernel).get(&device, kernel).slice_items = fitting / 64 * 64;
             }
         }
