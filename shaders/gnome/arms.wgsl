@@ -1,0 +1,43 @@
+// Sleeves and mittens. He rests his hands on his paunch, so the joints are placed from the robe's
+// radii, and no girth swallows an arm.
+
+fn elbow_point() -> vec3f {
+    let clear = max(max(belly + 0.045, shoulder + 0.11), mitten_reach + 0.01);
+    return vec3f(clear, 0.55, 0.3 * belly - 0.1);
+}
+
+fn hand_point() -> vec3f {
+    let orbit = belly + 0.055;
+    let forward = sqrt(max(orbit * orbit - mitten_reach * mitten_reach, 0.02));
+    return vec3f(mitten_reach, 0.44, forward);
+}
+
+fn forearm_direction() -> vec3f {
+    return normalize(hand_point() - elbow_point());
+}
+
+// How far `p` lies beyond the sleeve's opening.
+fn past_cuff(p: vec3f) -> f32 {
+    return dot(mirror_x(p) - hand_point(), forearm_direction()) + 0.05;
+}
+
+fn sleeve_part(p: vec3f) -> f32 {
+    let m = mirror_x(p);
+    let upper = sd_capsule(m, vec3f(shoulder + 0.025, 0.7, -0.03), elbow_point(), 0.074);
+    let bell = sd_round_cone(m, elbow_point(), hand_point(), 0.068, 0.086);
+    let past = past_cuff(p);
+    // The cloth bunches at the elbow, and lies smooth again at the cuff.
+    let bunch = saturate(1.0 - 6.0 * distance(m, elbow_point()));
+    let creases = 0.005 * bunch * wave(15.0 * past + 6.0 * p.y);
+    return smooth_union(upper, smooth_intersection(bell, past, 0.015), 0.015) + creases;
+}
+
+fn mitten_part(p: vec3f) -> f32 {
+    let m = mirror_x(p) - hand_point();
+    let along = forearm_direction();
+    // The fingers curl in toward the buckle.
+    let fingers = 0.03 * along + vec3f(-0.028, -0.008, 0.0);
+    let palm = sd_round_cone(m, -0.07 * along, fingers, 0.044, 0.052);
+    let thumb = sd_capsule(m, -0.03 * along, vec3f(-0.03, 0.058, 0.012), 0.023);
+    return smooth_union(palm, thumb, 0.012);
+}

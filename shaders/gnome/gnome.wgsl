@@ -1,0 +1,35 @@
+// The whole gnome. Each part is written once: `shape` welds them, and `paint` asks which is
+// nearest. Parts are in figure units, and `stature` is the only place where metres enter.
+
+struct Parts {
+    robe: f32,
+    sleeve: f32,
+    mitten: f32,
+    belt: f32,
+    buckle: f32,
+    boot: f32,
+    skin: f32,
+    hair: Hair,
+    hat: f32,
+}
+
+fn gnome_parts(p: vec3f) -> Parts {
+    // Head and hair end inside the brim, so that neither pokes through a small hat.
+    let above_brim = hat_space(p).y;
+    var hair = hair_part(p);
+    hair.distance = max(hair.distance, above_brim);
+    let skin = max(head_part(p), above_brim);
+    return Parts(
+        robe_part(p), sleeve_part(p), mitten_part(p), belt_part(p), buckle_part(p), boot_part(p),
+        skin, hair, hat_part(p),
+    );
+}
+
+// Welds are narrow: cloth, hair and skin should look like separate things that touch.
+fn shape(p: vec3f) -> f32 {
+    let parts = gnome_parts(p / stature);
+    let cloth = smooth_union(parts.robe, parts.sleeve, 0.02);
+    let gear = min(min(parts.belt, parts.buckle), min(parts.boot, parts.mitten));
+    let head = smooth_union(parts.skin, parts.hair.distance, 0.01);
+    return stature * min(smooth_union(min(cloth, gear), head, 0.01), parts.hat);
+}

@@ -1,0 +1,47 @@
+// The head, modelled in its own space, where `head_size` is 1, so that the features scale as one.
+
+const head_centre = vec3f(0.0, 0.95, 0.02);
+// Narrower than it is tall: a ball would make a baby of him.
+const skull_radii = vec3f(0.8, 0.95, 0.8);
+
+fn head_space(p: vec3f) -> vec3f {
+    return mirror_x(p - head_centre) / head_size;
+}
+
+fn eye_direction() -> vec3f {
+    return normalize(vec3f(eye_spread, eye_height, 0.85));
+}
+
+// A button nose sits higher and nearer than a potato does.
+fn nose_radius() -> f32 {
+    return (0.022 + 0.36 * nose_size) / head_size;
+}
+
+fn nose_point() -> vec3f {
+    return vec3f(0.0, -0.2, 0.78 + 0.65 * nose_radius());
+}
+
+fn nose_part(h: vec3f) -> f32 {
+    let r = nose_radius();
+    let ridge = sd_round_cone(h, vec3f(0.0, 0.14, 0.73), nose_point(), 0.07, 0.88 * r);
+    let wing = sd_sphere(h - nose_point() - r * vec3f(0.72, -0.24, -0.5), 0.55 * r);
+    return smooth_union(ridge, wing, 0.04);
+}
+
+fn ear_part(h: vec3f) -> f32 {
+    // Turned so that the hollow faces forward and out, and tipped so that the top stands off.
+    let e = rotate_z(rotate_y(h - vec3f(0.87, -0.02, 0.02), -0.75), 0.35);
+    let shell = sd_ellipsoid(e, vec3f(0.19, 0.28, 0.1));
+    let hollow = sd_capsule(e, vec3f(0.0, -0.04, 0.12), vec3f(0.02, 0.08, 0.12), 0.1);
+    return smooth_cut(shell, hollow, 0.05);
+}
+
+fn head_part(p: vec3f) -> f32 {
+    let h = head_space(p);
+    let skull = sd_ellipsoid(h, skull_radii);
+    // A shallow socket: a deep one would lose the eye in shade.
+    let socket = sd_sphere(h - 0.98 * eye_direction(), 0.19);
+    let cheek = sd_sphere(h - vec3f(0.37, -0.24, 0.51), 0.26);
+    let face = smooth_union(smooth_cut(skull, socket, 0.12), cheek, 0.08);
+    return head_size * smooth_union(face, min(nose_part(h), ear_part(h)), 0.06);
+}

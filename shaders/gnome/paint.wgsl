@@ -1,0 +1,80 @@
+// The painter. It finds the nearest part, and then calls the noise once for each size of grain,
+// with that part's frequency: a software adapter would pay for a call in every branch.
+
+const material_robe = 0u;
+const material_skin = 1u;
+const material_hair = 2u;
+const material_hat = 3u;
+const material_leather = 4u;
+const material_wool = 5u;
+const material_metal = 6u;
+
+fn nearest_material(parts: Parts) -> u32 {
+    let cloth = min(parts.robe, parts.sleeve);
+    let leather = min(parts.boot, parts.belt);
+    let body = min(min(cloth, leather), min(parts.mitten, parts.buckle));
+    let nearest = min(min(body, parts.hat), min(parts.skin, parts.hair.distance));
+    var material = material_robe;
+    material = select(material, material_leather, leather <= nearest);
+    material = select(material, material_wool, parts.mitten <= nearest);
+    material = select(material, material_metal, parts.buckle <= nearest);
+    material = select(material, material_skin, parts.skin <= nearest);
+    material = select(material, material_hair, parts.hair.distance <= nearest);
+    return select(material, material_hat, parts.hat <= nearest);
+}
+
+fn paint(hit: mq_Hit) -> mq_Surface {
+    let p = hit.position / stature;
+    let pixel = hit.pixel_m / stature;
+    let parts = gnome_parts(p);
+    let material = nearest_material(parts);
+    let is_hair = material == material_hair;
+
+    // Hair's grain is laid out by lock, each about 0.06 wide, so that strands follow the carving.
+    let at = select(p, vec3f(0.06 * parts.hair.lock, p.y, p.x), is_hair);
+    let strength = 0.4 * grain;
+    let wear = strength * noise_grain(at, select(vec3f(9.0), vec3f(20.0, 4.0, 5.0), is_hair), pixel);
+    let mottle = strength * noise_grain(at, select(vec3f(30.0), vec3f(55.0, 6.0, 6.0), is_hair), pixel);
+    var frequency = select(vec3f(110.0), vec3f(130.0, 9.0, 9.0), is_hair);
+    frequency = select(frequency, vec3f(70.0, 150.0, 70.0), material == material_robe);
+    let fibre = strength * noise_grain(at, frequency, pixel);
+
+    var look: mq_Surface;
+    var roughness = 0.08;
+    if material == material_skin {
+        look = paint_face(p, pixel);
+        look.color *= 1.0 + vec3f(0.02, 0.06, 0.06) * wear;
+        roughness = 0.025;
+    } else if is_hair {
+        // Grooves are darker and yellower, which keeps the locks apart in flat light.
+        let parting = groove(parts.hair.lock) * ease(0.04, 0.015, pixel);
+        look.color = beard_color * (0.93 - vec3f(0.26, 0.28, 0.31) * saturate(parting + 0.3 * wear));
+        look.scatter = 0.7;
+        look.gloss = 0.1;
+        roughness = 0.11;
+    } else if material == material_hat {
+        look.color = hat_paint(p, hit.normal, wear, pixel);
+        look.scatter = 0.3;
+        roughness = 0.06;
+    } else if material == material_leather {
+        look.color = leather_paint(p, hit.normal, wear);
+        look.gloss = 0.3;
+    } else if material == material_wool {
+        look.color = bleached(mitten_color, hit.normal, wear);
+        look.scatter = 0.4;
+        roughness = 0.12;
+    } else if material == material_metal {
+        look.color = buckle_color * (0.85 + 0.2 * mottle);
+        look.gloss = 0.6;
+    } else {
+        look.color = robe_paint(p, hit.normal, parts.sleeve < parts.robe, wear, pixel);
+        roughness = 0.11;
+    }
+    let speckle = roughness * (fibre + 0.6 * mottle);
+    look.color *= max(1.0 + speckle, 0.0);
+    // Tilting the normal sideways makes ridges of the strands.
+    look.bump = speckle * vec3f(hit.normal.z, 0.7, -hit.normal.x);
+    look.rim = rim_light * vec3f(0.95, 0.72, 0.44);
+    look.material = material;
+    return look;
+}

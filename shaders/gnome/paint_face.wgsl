@@ -1,0 +1,62 @@
+// The face, painted by direction from the head's centre. Every mark near the eye is placed from
+// the eye, so that the expression moves as one.
+
+// `t` is the offset from the eye in eye radii, and `blur` is a pixel in the same measure.
+fn paint_eye(skin: vec3f, t: vec2f, blur: f32) -> vec3f {
+    // Two arcs make an almond. The heavy upper lid is grave, and the raised lower one smiles.
+    let level = t.y + 0.1 * t.x;
+    let upper = level - 0.56 * (1.0 - 0.72 * t.x * t.x);
+    let lower = -level - 0.42 * (1.0 - 0.72 * t.x * t.x);
+    let open = ease(blur, -blur, max(upper, lower));
+
+    let from_pupil = length(t - vec2f(-0.08, 0.1));
+    let iris = eye_color * ease(0.2, 0.42, from_pupil) * (0.7 - t.y) + 0.006;
+    // A pure white would stare.
+    var ball = mix(iris, vec3f(0.66, 0.6, 0.54), ease(0.6 - blur, 0.6 + blur, from_pupil));
+    ball *= 0.45 + 0.55 * ease(0.0, -0.4, upper);
+
+    let span = ease(1.55, 1.1, abs(t.x));
+    let lash = ease(0.18 + blur, 0.08, abs(upper - 0.04)) * span;
+    let crease = ease(0.2, 0.0, abs(upper - 0.52)) + 0.7 * ease(0.22, 0.0, abs(lower - 0.5));
+    let lids = skin * (1.0 - vec3f(0.3, 0.4, 0.42) * crease * span);
+    return mix(mix(lids, ball, open), 0.09 * skin * skin, 0.9 * lash);
+}
+
+fn paint_face(p: vec3f, pixel: f32) -> mq_Surface {
+    let h = head_space(p);
+    let direction = face_direction(p, head_centre);
+    let from_eye = face_offset(direction, eye_direction());
+    let pixel_rad = pixel / (0.8 * head_size);
+
+    let cheek = face_mark(face_offset(direction, vec3f(0.55, -0.22, 0.75)), vec2f(0.42, 0.3), 1.0);
+    let nose = ease(1.6, 0.6, distance(h, nose_point()) / nose_radius());
+    let ear = ease(0.78, 1.0, h.x);
+    let flush = saturate(1.7 * blush * max(cheek, max(nose, 0.8 * ear)));
+    // Years out of doors have tanned him.
+    var skin = skin_color * vec3f(0.92, 0.82, 0.74) * mix(vec3f(1.0), vec3f(1.0, 0.45, 0.46), flush);
+    // This shade is what shows of the eye from far away.
+    skin *= 1.0 - vec3f(0.2, 0.28, 0.28) * face_mark(from_eye, vec2f(0.28, 0.22), 0.8);
+
+    let corner = from_eye - vec2f(0.06, -0.01);
+    let crows_feet = groove(2.2 * corner.y / max(corner.x, 0.02))
+        * face_mark(corner - vec2f(0.2, 0.0), vec2f(0.15, 0.14), 0.6);
+    let furrows = groove(9.0 * direction.y + 0.2 * wave(1.6 * direction.x))
+        * ease(0.3, 0.42, direction.y - eye_direction().y);
+    let lines = (crows_feet + 0.7 * furrows) * ease(0.05, 0.02, pixel_rad);
+    skin *= 1.0 - vec3f(0.22, 0.3, 0.32) * lines;
+
+    let radius = max(eye_size, 1e-3);
+    let t = from_eye / radius;
+    let blur = clamp(0.5 * pixel_rad / radius, 0.04, 0.3);
+    // The glint is on the same side of both eyes, as light would put it.
+    let from_glint = vec2f((t.x + 0.08) * sign(p.x), t.y) - vec2f(-0.2, 0.2);
+    let glint = face_mark(from_glint, vec2f(0.15), 0.6);
+
+    var look: mq_Surface;
+    look.color = mix(paint_eye(skin, t, blur), vec3f(0.9), glint);
+    // A little light of its own keeps the face alive in the shade of the brim.
+    look.glow = 0.1 + 0.7 * glint;
+    look.gloss = 0.2 + 0.15 * nose;
+    look.scatter = 0.8;
+    return look;
+}
