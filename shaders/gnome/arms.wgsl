@@ -23,21 +23,21 @@ fn past_cuff(p: vec3f) -> f32 {
 
 fn sleeve_part(p: vec3f) -> f32 {
     let m = mirror_x(p);
-    let upper = sd_capsule(m, vec3f(shoulder + 0.025, 0.7, -0.03), elbow_point(), 0.074);
-    let bell = sd_round_cone(m, elbow_point(), hand_point(), 0.068, 0.086);
+    let upper = sd_capsule(m, vec3f(shoulder + 0.04, 0.7, -0.03), elbow_point(), 0.076);
+    let bell = sd_round_cone(m, elbow_point(), hand_point(), 0.074, 0.084);
     let past = past_cuff(p);
     // The cloth bunches at the elbow, and lies smooth again at the cuff.
-    let bunch = saturate(1.0 - 6.0 * distance(m, elbow_point()));
-    let creases = 0.005 * bunch * wave(15.0 * past + 6.0 * p.y);
-    return smooth_union(upper, smooth_intersection(bell, past, 0.015), 0.015) + creases;
+    let bunch = saturate(1.3 - 8.0 * distance(m, elbow_point()));
+    let creases = 0.009 * bunch * (groove(12.0 * past - 11.0 * p.y) - 0.4);
+    return min(upper, smooth_intersection(bell, past, 0.015)) + creases;
 }
 
 fn mitten_part(p: vec3f) -> f32 {
     let m = mirror_x(p) - hand_point();
     let along = forearm_direction();
     // The fingers curl in toward the buckle.
-    let fingers = 0.03 * along + vec3f(-0.028, -0.008, 0.0);
-    let palm = sd_round_cone(m, -0.07 * along, fingers, 0.044, 0.052);
-    let thumb = sd_capsule(m, -0.03 * along, vec3f(-0.03, 0.058, 0.012), 0.023);
+    let fingers = 0.035 * along + vec3f(-0.032, -0.01, 0.0);
+    let palm = sd_round_cone(m, -0.07 * along, fingers, 0.052, 0.046);
+    let thumb = sd_capsule(m, -0.03 * along, vec3f(-0.042, 0.052, 0.016), 0.022);
     return smooth_union(palm, thumb, 0.012);
 }

@@ -14,9 +14,10 @@ struct Parts {
 }
 
 fn gnome_parts(p: vec3f) -> Parts {
+    let long_hair = weld_hair(beard_part(p), mane_part(p), 0.02);
+    var hair = weld_hair(long_hair, weld_hair(moustache_part(p), brow_part(p), 0.0), 0.006);
     // Head and hair end inside the brim, so that neither pokes through a small hat.
     let above_brim = hat_space(p).y;
-    var hair = hair_part(p);
     hair.distance = max(hair.distance, above_brim);
     let skin = max(head_part(p), above_brim);
     return Parts(
@@ -28,8 +29,8 @@ fn gnome_parts(p: vec3f) -> Parts {
 // Welds are narrow: cloth, hair and skin should look like separate things that touch.
 fn shape(p: vec3f) -> f32 {
     let parts = gnome_parts(p / stature);
-    let cloth = smooth_union(parts.robe, parts.sleeve, 0.02);
+    let cloth = smooth_union(parts.robe, parts.sleeve, 0.012);
     let gear = min(min(parts.belt, parts.buckle), min(parts.boot, parts.mitten));
-    let head = smooth_union(parts.skin, parts.hair.distance, 0.01);
-    return stature * min(smooth_union(min(cloth, gear), head, 0.01), parts.hat);
+    let head = smooth_union(parts.skin, parts.hair.distance, 0.004);
+    return stature * min(min(cloth, gear), min(head, parts.hat));
 }

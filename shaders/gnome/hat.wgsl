@@ -2,47 +2,50 @@
 // however far the tip flops, where bending space would stretch it.
 
 // The hat is pushed back on his head, so that the sun reaches the eyes.
-const hat_tilt = 0.27;
+const hat_tilt = 0.24;
 
 fn hat_seat() -> vec3f {
-    return head_centre + head_size * vec3f(0.0, 0.52, -0.12);
+    return head_centre + head_size * vec3f(0.0, 0.48, -0.1);
 }
 
-// The brim lies about y = 0 here.
+// The brim lies flat at y = 0 here. In the world it sags over the ears and lifts over the face.
 fn hat_space(p: vec3f) -> vec3f {
-    return rotate_x(p - hat_seat(), hat_tilt);
+    let b = rotate_x(p - hat_seat(), hat_tilt);
+    let loose = clamp(length(b.xz) - 0.18, 0.0, 0.2);
+    let sag = loose * (0.13 * wave(1.5 * b.x + 0.56) + 0.06 * wave(2.3 * b.z + 0.1));
+    return vec3f(b.x, b.y + sag, b.z);
+}
+
+// Whatever the knobs say, the brim covers the head and stands out from the cone.
+fn brim_radius() -> f32 {
+    return max(0.9 * brim_width, max(0.85 * head_size, hat_flare + 0.01));
 }
 
 fn crown_part(p: vec3f) -> f32 {
     let q = p - hat_seat();
     let rise = max(hat_height - hat_seat().y, 0.06);
     // It flops a little sideways too, so that the bend shows from the front.
-    let lean = hat_lean * vec3f(0.5, 0.0, 0.8);
+    let lean = hat_lean * vec3f(0.48, 0.0, 0.66);
     let flop = saturate(abs(hat_lean) * 2.2);
     let back = vec3f(0.0, 0.0, -0.09 * flop);
-    let waist = vec3f(0.0, rise * mix(0.5, 0.6, flop), 0.0) + 0.08 * lean + back;
-    let knee = vec3f(0.0, rise * mix(0.78, 0.92, flop), 0.0) + 0.45 * lean + back;
-    let tip = vec3f(0.0, rise - flop * min(0.3 * rise, 0.13), 0.0) + lean + back;
-    let waist_radius = 0.5 * hat_flare;
-    let knee_radius = 0.02 + 0.17 * hat_flare;
+    let waist = vec3f(0.0, rise * mix(0.5, 0.62, flop), 0.0) + 0.12 * lean + back;
+    let knee = vec3f(0.0, rise * mix(0.78, 0.9, flop), 0.0) + 0.52 * lean + back;
+    let tip = vec3f(0.0, rise - flop * min(0.33 * rise, 0.2), 0.0) + lean + back;
+    let waist_radius = mix(0.52, 0.44, flop) * hat_flare;
+    let knee_radius = 0.014 + 0.19 * hat_flare;
 
     let base = sd_round_cone(q, vec3f(0.0, -0.05, 0.0), waist, hat_flare, waist_radius);
     let middle = sd_round_cone(q, waist, knee, waist_radius, knee_radius);
     let end = sd_round_cone(q, knee, tip, knee_radius, 0.016);
-    // Creases run aslant and fade behind, since felt crumples on the inside of a bend.
-    let slant = 7.0 * q.y - 2.0 * q.z + 0.3 * wave(2.0 * q.x + 0.2);
-    let crumple = 0.007 * wave(slant) * saturate(0.6 + 3.0 * q.z);
-    return smooth_union(base, smooth_union(middle, end, 0.008), 0.012) + crumple;
+    // Felt crumples low down, under its own weight, and most on the inside of the bend.
+    let slant = 8.0 * q.y - 2.5 * q.z + 0.25 * wave(2.0 * q.x + 0.2);
+    let load = saturate(0.5 + 3.5 * q.z + q.x) * saturate(2.2 - 5.5 * q.y);
+    let crumple = 0.013 * load * (groove(slant) - 0.4);
+    return smooth_union(base, min(middle, end), 0.006) + crumple;
 }
 
 fn hat_part(p: vec3f) -> f32 {
     let b = hat_space(p);
-    let radius = length(b.xz);
-    // Whatever the knobs say, the brim covers the head and stands out from the cone.
-    let edge = max(0.9 * brim_width, max(0.8 * head_size, hat_flare + 0.01));
-    let loose = clamp(radius - 0.18, 0.0, 0.3);
-    // It sags over the ears and lifts over the face.
-    let sag = loose * (0.16 * wave(1.7 * b.x + 0.56) + 0.09 * wave(2.3 * b.z + 0.1));
-    let brim = 0.92 * (length(vec2f(max(radius - edge, 0.0), b.y + sag)) - 0.017);
+    let brim = length(vec2f(max(length(b.xz) - brim_radius(), 0.0), b.y)) - 0.014;
     return smooth_union(smooth_intersection(crown_part(p), -b.y, 0.01), brim, 0.04);
 }

@@ -14,7 +14,7 @@ fn eye_direction() -> vec3f {
 
 // A button nose sits higher and nearer than a potato does.
 fn nose_radius() -> f32 {
-    return (0.022 + 0.36 * nose_size) / head_size;
+    return (0.014 + 0.43 * nose_size) / head_size;
 }
 
 fn nose_point() -> vec3f {
@@ -23,14 +23,14 @@ fn nose_point() -> vec3f {
 
 fn nose_part(h: vec3f) -> f32 {
     let r = nose_radius();
-    let ridge = sd_round_cone(h, vec3f(0.0, 0.14, 0.73), nose_point(), 0.07, 0.88 * r);
-    let wing = sd_sphere(h - nose_point() - r * vec3f(0.72, -0.24, -0.5), 0.55 * r);
-    return smooth_union(ridge, wing, 0.04);
+    let ridge = sd_round_cone(h, vec3f(0.0, 0.14, 0.73), nose_point(), 0.06, 0.86 * r);
+    let wing = sd_sphere(h - nose_point() - r * vec3f(0.76, -0.26, -0.3), 0.52 * r);
+    return smooth_union(ridge, wing, 0.06);
 }
 
 fn ear_part(h: vec3f) -> f32 {
     // Turned so that the hollow faces forward and out, and tipped so that the top stands off.
-    let e = rotate_z(rotate_y(h - vec3f(0.87, -0.02, 0.02), -0.75), 0.35);
+    let e = rotate_z(rotate_y(h - vec3f(0.88, -0.06, -0.02), -0.75), 0.35);
     let shell = sd_ellipsoid(e, vec3f(0.19, 0.28, 0.1));
     let hollow = sd_capsule(e, vec3f(0.0, -0.04, 0.12), vec3f(0.02, 0.08, 0.12), 0.1);
     return smooth_cut(shell, hollow, 0.05);
@@ -41,7 +41,9 @@ fn head_part(p: vec3f) -> f32 {
     let skull = sd_ellipsoid(h, skull_radii);
     // A shallow socket: a deep one would lose the eye in shade.
     let socket = sd_sphere(h - 0.98 * eye_direction(), 0.19);
-    let cheek = sd_sphere(h - vec3f(0.37, -0.24, 0.51), 0.26);
+    // The cheek makes way for a low eye.
+    let cheek = sd_sphere(h - vec3f(0.38, min(0.7 * eye_height - 0.3, -0.2), 0.55), 0.245);
     let face = smooth_union(smooth_cut(skull, socket, 0.12), cheek, 0.08);
-    return head_size * smooth_union(face, min(nose_part(h), ear_part(h)), 0.06);
+    let lip = sd_capsule(h, vec3f(0.0, -0.615, 0.88), vec3f(0.17, -0.57, 0.85), 0.075);
+    return head_size * min(smooth_union(face, min(nose_part(h), ear_part(h)), 0.06), lip);
 }

@@ -34,9 +34,9 @@ fn paint(hit: mq_Hit) -> mq_Surface {
     let at = select(p, vec3f(0.06 * parts.hair.lock, p.y, p.x), is_hair);
     let strength = 0.4 * grain;
     let wear = strength * noise_grain(at, select(vec3f(9.0), vec3f(20.0, 4.0, 5.0), is_hair), pixel);
-    let mottle = strength * noise_grain(at, select(vec3f(30.0), vec3f(55.0, 6.0, 6.0), is_hair), pixel);
-    var frequency = select(vec3f(110.0), vec3f(130.0, 9.0, 9.0), is_hair);
-    frequency = select(frequency, vec3f(70.0, 150.0, 70.0), material == material_robe);
+    let mottle = strength * noise_grain(at, select(vec3f(30.0), vec3f(75.0, 6.0, 6.0), is_hair), pixel);
+    var frequency = select(vec3f(150.0), vec3f(190.0, 9.0, 9.0), is_hair);
+    frequency = select(frequency, vec3f(110.0, 190.0, 110.0), material == material_robe);
     let fibre = strength * noise_grain(at, frequency, pixel);
 
     var look: mq_Surface;
@@ -44,18 +44,19 @@ fn paint(hit: mq_Hit) -> mq_Surface {
     if material == material_skin {
         look = paint_face(p, pixel);
         look.color *= 1.0 + vec3f(0.02, 0.06, 0.06) * wear;
-        roughness = 0.025;
+        roughness = 0.035;
     } else if is_hair {
         // Grooves are darker and yellower, which keeps the locks apart in flat light.
         let parting = groove(parts.hair.lock) * ease(0.04, 0.015, pixel);
-        look.color = beard_color * (0.93 - vec3f(0.26, 0.28, 0.31) * saturate(parting + 0.3 * wear));
+        let grey = saturate(0.25 + 0.55 * parting + 0.4 * wear);
+        look.color = beard_color * (0.9 - vec3f(0.42, 0.44, 0.46) * grey);
         look.scatter = 0.7;
         look.gloss = 0.1;
-        roughness = 0.11;
+        roughness = 0.2;
     } else if material == material_hat {
         look.color = hat_paint(p, hit.normal, wear, pixel);
         look.scatter = 0.3;
-        roughness = 0.06;
+        roughness = 0.1;
     } else if material == material_leather {
         look.color = leather_paint(p, hit.normal, wear);
         look.gloss = 0.3;
@@ -68,7 +69,7 @@ fn paint(hit: mq_Hit) -> mq_Surface {
         look.gloss = 0.6;
     } else {
         look.color = robe_paint(p, hit.normal, parts.sleeve < parts.robe, wear, pixel);
-        roughness = 0.11;
+        roughness = 0.15;
     }
     let speckle = roughness * (fibre + 0.6 * mottle);
     look.color *= max(1.0 + speckle, 0.0);

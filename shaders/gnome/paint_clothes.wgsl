@@ -9,7 +9,7 @@ fn stitches(offset: f32, along: f32, pixel: f32) -> f32 {
 // Dye bleaches where the sun falls on it.
 fn bleached(color: vec3f, normal: vec3f, wear: f32) -> vec3f {
     let pale = 1.15 * color + 0.1 * max(color.r, max(color.g, color.b));
-    return mix(0.82 * color, pale, saturate(0.25 + 0.3 * normal.y + 0.35 * wear));
+    return mix(0.82 * color, pale, saturate(0.3 + 0.35 * normal.y + 0.4 * wear));
 }
 
 fn robe_paint(p: vec3f, normal: vec3f, on_sleeve: bool, wear: f32, pixel: f32) -> vec3f {
@@ -19,12 +19,26 @@ fn robe_paint(p: vec3f, normal: vec3f, on_sleeve: bool, wear: f32, pixel: f32) -
     let trim = select(0.0, ease(0.036, 0.03, from_edge), near_edge);
     let along = select(0.3 * bearing(p.xz), p.y + p.x, on_sleeve);
     let seam = select(0.0, stitches(from_edge - 0.048, along, pixel), near_edge);
-    return bleached(mix(robe_color, mitten_color, max(0.8 * trim, 0.7 * seam)), normal, wear);
+    let cloth = mix(0.8 * robe_color, mitten_color, max(0.7 * trim, 0.6 * seam));
+    // He kneels in the flower beds.
+    let soil = ease(0.34, 0.1, p.y - 0.07 * wear) * min(0.18 * grain, 0.6);
+    return mix(bleached(cloth, normal, wear), 0.7 * boot_color, soil);
 }
 
 fn hat_paint(p: vec3f, normal: vec3f, wear: f32, pixel: f32) -> vec3f {
     let b = hat_space(p);
-    return bleached(hat_color * vec3f(0.9, 0.72, 0.64), normal, wear);
+    // A patch, sewn on askew, on the side that the usual view shows.
+    let on_cone = vec2f(b.z - 0.06, b.y - 0.17);
+    let askew = on_cone + 0.25 * vec2f(on_cone.y, -on_cone.x);
+    let past_patch = select(1.0, max(abs(askew.x), abs(askew.y)) - 0.052, b.x < 0.0);
+    let band = ease(0.08, 0.074, b.y) * ease(0.026, 0.032, b.y)
+        * ease(hat_flare + 0.03, hat_flare + 0.02, length(b.xz));
+    // The brim's edge is rubbed pale by his thumb.
+    let rubbed = ease(-0.03, 0.02, length(b.xz) - brim_radius());
+    var felt = hat_color * vec3f(0.66, 0.56, 0.5);
+    felt = mix(felt, 0.55 * mitten_color, 0.4 * ease(0.003, -0.003, past_patch));
+    felt = mix(felt, mitten_color, stitches(past_patch + 0.008, askew.x + askew.y, pixel));
+    return bleached(mix(felt, 0.6 * boot_color, band), normal, wear + rubbed);
 }
 
 fn leather_paint(p: vec3f, normal: vec3f, wear: f32) -> vec3f {

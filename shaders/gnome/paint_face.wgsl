@@ -5,14 +5,14 @@
 fn paint_eye(skin: vec3f, t: vec2f, blur: f32) -> vec3f {
     // Two arcs make an almond. The heavy upper lid is grave, and the raised lower one smiles.
     let level = t.y + 0.1 * t.x;
-    let upper = level - 0.56 * (1.0 - 0.72 * t.x * t.x);
-    let lower = -level - 0.42 * (1.0 - 0.72 * t.x * t.x);
+    let upper = level - 0.5 * (1.0 - 0.72 * t.x * t.x);
+    let lower = -level - 0.38 * (1.0 - 0.72 * t.x * t.x);
     let open = ease(blur, -blur, max(upper, lower));
 
     let from_pupil = length(t - vec2f(-0.08, 0.1));
     let iris = eye_color * ease(0.2, 0.42, from_pupil) * (0.7 - t.y) + 0.006;
     // A pure white would stare.
-    var ball = mix(iris, vec3f(0.66, 0.6, 0.54), ease(0.6 - blur, 0.6 + blur, from_pupil));
+    var ball = mix(iris, vec3f(0.55, 0.48, 0.42), ease(0.6 - blur, 0.6 + blur, from_pupil));
     ball *= 0.45 + 0.55 * ease(0.0, -0.4, upper);
 
     let span = ease(1.55, 1.1, abs(t.x));
@@ -31,9 +31,12 @@ fn paint_face(p: vec3f, pixel: f32) -> mq_Surface {
     let cheek = face_mark(face_offset(direction, vec3f(0.55, -0.22, 0.75)), vec2f(0.42, 0.3), 1.0);
     let nose = ease(1.6, 0.6, distance(h, nose_point()) / nose_radius());
     let ear = ease(0.78, 1.0, h.x);
-    let flush = saturate(1.7 * blush * max(cheek, max(nose, 0.8 * ear)));
+    let lip = ease(-0.46, -0.5, h.y) * ease(0.3, 0.25, h.x) * ease(1.0, 0.98, h.z);
+    let flush = saturate(1.7 * blush * max(cheek, max(nose, 0.8 * ear)) + 0.3 * lip);
     // Years out of doors have tanned him.
-    var skin = skin_color * vec3f(0.92, 0.82, 0.74) * mix(vec3f(1.0), vec3f(1.0, 0.45, 0.46), flush);
+    var skin = skin_color * vec3f(0.8, 0.72, 0.67) * mix(vec3f(1.0), vec3f(1.0, 0.45, 0.48), flush);
+    // The shadow between lip and moustache stands in for a mouth.
+    skin *= 1.0 - 0.8 * lip * ease(-0.6, -0.55, h.y - 0.2 * h.x);
     // This shade is what shows of the eye from far away.
     skin *= 1.0 - vec3f(0.2, 0.28, 0.28) * face_mark(from_eye, vec2f(0.28, 0.22), 0.8);
 

@@ -2,7 +2,7 @@
 
 const belt_y = 0.37;
 // High enough for the boots to show, even from a little above.
-const hem_y = 0.15;
+const hem_y = 0.135;
 
 // The hem rides up and down with the folds.
 fn hem_height(fold: f32) -> f32 {
@@ -12,21 +12,22 @@ fn hem_height(fold: f32) -> f32 {
 // From -1 in a fold to 1 on its crest. Two waves out of step keep the folds from looking milled.
 fn robe_fold(p: vec3f) -> f32 {
     let around = bearing(p.xz) * select(1.0, -1.0, p.x < 0.0);
-    return wave(2.75 * around + 0.22 * wave(0.75 * around + 0.8 * p.y + 0.2));
+    return wave(3.25 * around + 0.22 * wave(0.75 * around + 0.8 * p.y + 0.2));
 }
 
 fn robe_part(p: vec3f) -> f32 {
-    let paunch = sd_ellipsoid(p - vec3f(0.0, 0.45, 0.0), vec3f(belly + 0.012, 0.26, belly + 0.012));
+    let paunch = sd_ellipsoid(p - vec3f(0.0, 0.47, 0.0), vec3f(belly + 0.016, 0.25, belly + 0.016));
     // Set back, for an old man's stoop.
     let chest_radii = vec3f(shoulder + 0.05, 0.17, 0.6 * shoulder + 0.08);
     let chest = sd_ellipsoid(p - vec3f(0.0, 0.66, -0.03), chest_radii);
-    let trunk = smooth_union(paunch, chest, 0.08);
-
     let radius = length(p.xz);
-    let drop = clamp(belt_y - p.y, 0.0, 0.24);
     let fold = robe_fold(p);
+    let gathers = 0.035 * min(radius, 0.28) * saturate(1.0 - 4.5 * abs(p.y - belt_y));
+    let trunk = smooth_union(paunch, chest, 0.08) + gathers * (0.4 - fold);
+
+    let drop = clamp(belt_y - p.y, 0.0, 0.24);
     // Folds crowd together toward the axis, so they must also grow shallower there.
-    let depth = (0.012 + 0.17 * drop) * min(radius, 0.28);
+    let depth = (0.025 + 0.18 * drop) * min(radius, 0.28);
     let flank = 0.9 * (radius - belly + 0.012 - 0.24 * drop - depth * fold);
     let skirt = smooth_union(trunk, max(flank, p.y - belt_y), 0.01);
     return smooth_intersection(skirt, hem_height(fold * min(4.0 * radius, 1.0)) - p.y, 0.02);
