@@ -3,7 +3,7 @@
 
 fn elbow_point() -> vec3f {
     let clear = max(max(belly + 0.045, shoulder + 0.11), mitten_reach + 0.01);
-    return vec3f(clear, 0.55, 0.3 * belly - 0.1);
+    return vec3f(clear, 0.55, stoop() - 0.025);
 }
 
 fn hand_point() -> vec3f {
@@ -23,7 +23,8 @@ fn past_cuff(p: vec3f) -> f32 {
 
 fn sleeve_part(p: vec3f) -> f32 {
     let m = mirror_x(p);
-    let upper = sd_capsule(m, vec3f(shoulder + 0.04, 0.7, -0.03), elbow_point(), 0.076);
+    let top = vec3f(shoulder + 0.04, 0.7, stoop() - 0.03);
+    let upper = sd_capsule(m, top, elbow_point(), 0.076);
     let bell = sd_round_cone(m, elbow_point(), hand_point(), 0.074, 0.084);
     let past = past_cuff(p);
     // The cloth bunches at the elbow, and lies smooth again at the cuff.

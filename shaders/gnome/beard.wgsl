@@ -19,21 +19,24 @@ fn carving(lock: f32, along: f32) -> f32 {
 }
 
 fn beard_part(p: vec3f) -> Hair {
-    let jaw = head_centre + head_size * vec3f(0.0, -0.72, 0.17);
+    let jaw = head_centre() + head_size * vec3f(0.0, -0.72, 0.17);
     let tip_y = min(0.89 - beard_length, jaw.y - 0.15);
-    // The point lies on the paunch, however far out that is.
-    let tip = vec3f(0.0, tip_y, max(belly + 0.03, 0.6 * shoulder + 0.1));
+    // Bib and point both lie on the robe, however far out that is.
+    let tip = vec3f(0.0, tip_y, max(robe_front(tip_y) + 0.02, jaw.z + 0.6 * head_size));
+    let bib_y = max(mix(jaw.y, tip_y, 0.45), 0.57);
+    let bib_radius = min(0.03 + 0.38 * beard_width, 0.8 * (jaw.y - bib_y) + 0.03);
+    let bib = vec3f(0.0, bib_y, robe_front(bib_y) + 0.035 - 0.7 * bib_radius);
     let fall = ease(jaw.y + 0.1, tip.y - 0.05, p.y);
     // A slight sway, since a beard that is the same on both sides looks cast in a mould.
     let q = vec3f(p.x + 0.016 * fall * wave(2.6 * p.y), p.yz);
 
-    let width = 0.56 * beard_width + 0.28 * head_size;
+    let width = head_size * (0.45 + 1.55 * beard_width);
     let whiskers = sd_ellipsoid(q - jaw, vec3f(width, 0.68 * head_size, 0.64 * head_size));
-    let chin = vec3f(0.0, mix(jaw.y, tip.y, 0.4), 0.56 * tip.z);
-    let point = sd_round_cone(q, chin, tip, 0.5 * beard_width, 0.03);
-    let mass = smooth_union(whiskers, point, 0.07);
+    let upper = sd_round_cone(q, jaw, bib, 0.5 * head_size, bib_radius);
+    let point = sd_round_cone(q, bib, tip, bib_radius, 0.03);
+    let mass = smooth_union(whiskers, min(upper, point), 0.06);
 
-    let from_axis = q.xz - vec2f(0.0, mix(0.0, tip.z - 0.1, fall));
+    let from_axis = q.xz - vec2f(0.0, mix(stoop(), tip.z - 0.1, fall));
     let around = bearing(from_axis) * select(1.0, -1.0, q.x < 0.0);
     let lock = 5.5 * around + 0.25 * wave(4.5 * p.y + 1.1 * around) + 0.5;
     // Locks crowd together toward the axis, so they must also grow shallower there.

@@ -29,7 +29,7 @@ fn gnome_parts(p: vec3f) -> Parts {
 // Welds are narrow: cloth, hair and skin should look like separate things that touch.
 fn shape(p: vec3f) -> f32 {
     let parts = gnome_parts(p / stature);
-    let cloth = smooth_union(parts.robe, parts.sleeve, 0.012);
+    let cloth = smooth_union(parts.robe, parts.sleeve, 0.006);
     let gear = min(min(parts.belt, parts.buckle), min(parts.boot, parts.mitten));
     let head = smooth_union(parts.skin, parts.hair.distance, 0.004);
     return stature * min(min(cloth, gear), min(head, parts.hat));

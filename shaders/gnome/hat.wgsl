@@ -1,11 +1,11 @@
-// The hat: a felt cone in three lengths, on a wavy brim. A chain of cones keeps a true distance
+// The hat: a felt cone in four lengths, on a wavy brim. A chain of cones keeps a true distance
 // however far the tip flops, where bending space would stretch it.
 
 // The hat is pushed back on his head, so that the sun reaches the eyes.
 const hat_tilt = 0.24;
 
 fn hat_seat() -> vec3f {
-    return head_centre + head_size * vec3f(0.0, 0.48, -0.1);
+    return head_centre() + head_size * vec3f(0.0, 0.48, -0.1);
 }
 
 // The brim lies flat at y = 0 here. In the world it sags over the ears and lifts over the face.
@@ -25,18 +25,22 @@ fn crown_part(p: vec3f) -> f32 {
     let q = p - hat_seat();
     let rise = max(hat_height - hat_seat().y, 0.06);
     // It flops a little sideways too, so that the bend shows from the front.
-    let lean = hat_lean * vec3f(0.48, 0.0, 0.66);
+    let lean = hat_lean * vec3f(0.42, 0.0, 0.76);
     let flop = saturate(abs(hat_lean) * 2.2);
     let back = vec3f(0.0, 0.0, -0.09 * flop);
-    let waist = vec3f(0.0, rise * mix(0.5, 0.62, flop), 0.0) + 0.12 * lean + back;
-    let knee = vec3f(0.0, rise * mix(0.78, 0.9, flop), 0.0) + 0.52 * lean + back;
-    let tip = vec3f(0.0, rise - flop * min(0.33 * rise, 0.2), 0.0) + lean + back;
-    let waist_radius = mix(0.52, 0.44, flop) * hat_flare;
-    let knee_radius = 0.014 + 0.19 * hat_flare;
+    let droop = flop * min(0.3 * rise, 0.17);
+    let waist = vec3f(0.0, rise * mix(0.5, 0.6, flop), 0.0) + 0.1 * lean + back;
+    let knee = vec3f(0.0, rise * mix(0.75, 0.9, flop), 0.0) + 0.44 * lean + back;
+    let neck = vec3f(0.0, rise * mix(0.88, 0.94, flop) - 0.25 * droop, 0.0) + 0.8 * lean + back;
+    let tip = vec3f(0.0, rise - 1.15 * droop, 0.0) + lean + back;
+    let radii = 0.014 + hat_flare * vec3f(0.48 - 0.06 * flop, 0.23 - 0.03 * flop, 0.11);
 
-    let base = sd_round_cone(q, vec3f(0.0, -0.05, 0.0), waist, hat_flare, waist_radius);
-    let middle = sd_round_cone(q, waist, knee, waist_radius, knee_radius);
-    let end = sd_round_cone(q, knee, tip, knee_radius, 0.016);
+    let base = sd_round_cone(q, vec3f(0.0, -0.05, 0.0), waist, hat_flare, radii.x);
+    let middle = sd_round_cone(q, waist, knee, radii.x, radii.y);
+    let end = min(
+        sd_round_cone(q, knee, neck, radii.y, radii.z),
+        sd_round_cone(q, neck, tip, radii.z, 0.015),
+    );
     // Felt crumples low down, under its own weight, and most on the inside of the bend.
     let slant = 8.0 * q.y - 2.5 * q.z + 0.25 * wave(2.0 * q.x + 0.2);
     let load = saturate(0.5 + 3.5 * q.z + q.x) * saturate(2.2 - 5.5 * q.y);

@@ -1,11 +1,14 @@
 // The head, modelled in its own space, where `head_size` is 1, so that the features scale as one.
 
-const head_centre = vec3f(0.0, 0.95, 0.02);
 // Narrower than it is tall: a ball would make a baby of him.
 const skull_radii = vec3f(0.8, 0.95, 0.8);
 
+fn head_centre() -> vec3f {
+    return vec3f(0.0, 0.95, 0.02 + stoop());
+}
+
 fn head_space(p: vec3f) -> vec3f {
-    return mirror_x(p - head_centre) / head_size;
+    return mirror_x(p - head_centre()) / head_size;
 }
 
 fn eye_direction() -> vec3f {
@@ -44,6 +47,6 @@ fn head_part(p: vec3f) -> f32 {
     // The cheek makes way for a low eye.
     let cheek = sd_sphere(h - vec3f(0.38, min(0.7 * eye_height - 0.3, -0.2), 0.55), 0.245);
     let face = smooth_union(smooth_cut(skull, socket, 0.12), cheek, 0.08);
-    let lip = sd_capsule(h, vec3f(0.0, -0.615, 0.88), vec3f(0.17, -0.57, 0.85), 0.075);
+    let lip = sd_capsule(h, vec3f(0.0, -0.585, 0.87), vec3f(0.2, -0.56, 0.82), 0.08);
     return head_size * min(smooth_union(face, min(nose_part(h), ear_part(h)), 0.06), lip);
 }

@@ -33,22 +33,25 @@ fn paint(hit: mq_Hit) -> mq_Surface {
     // Hair's grain is laid out by lock, each about 0.06 wide, so that strands follow the carving.
     let at = select(p, vec3f(0.06 * parts.hair.lock, p.y, p.x), is_hair);
     let strength = 0.4 * grain;
-    let wear = strength * noise_grain(at, select(vec3f(9.0), vec3f(20.0, 4.0, 5.0), is_hair), pixel);
-    let mottle = strength * noise_grain(at, select(vec3f(30.0), vec3f(75.0, 6.0, 6.0), is_hair), pixel);
-    var frequency = select(vec3f(150.0), vec3f(190.0, 9.0, 9.0), is_hair);
-    frequency = select(frequency, vec3f(110.0, 190.0, 110.0), material == material_robe);
-    let fibre = strength * noise_grain(at, frequency, pixel);
+    let broad = select(vec3f(9.0), vec3f(20.0, 4.0, 5.0), is_hair);
+    let middling = select(vec3f(34.0), vec3f(75.0, 6.0, 6.0), is_hair);
+    // Felt has no direction; the robe's weft runs level.
+    let cloth = select(vec3f(150.0), vec3f(90.0, 190.0, 90.0), material == material_robe);
+    let fine = select(cloth, vec3f(190.0, 9.0, 9.0), is_hair);
+    let wear = strength * noise_grain(at, broad, pixel);
+    let mottle = strength * noise_grain(at, middling, pixel);
+    let fibre = strength * noise_grain(at, fine, pixel);
 
     var look: mq_Surface;
     var roughness = 0.08;
     if material == material_skin {
         look = paint_face(p, pixel);
-        look.color *= 1.0 + vec3f(0.02, 0.06, 0.06) * wear;
-        roughness = 0.035;
+        look.color *= 1.0 + vec3f(0.04, 0.1, 0.1) * wear;
+        roughness = 0.05;
     } else if is_hair {
         // Grooves are darker and yellower, which keeps the locks apart in flat light.
         let parting = groove(parts.hair.lock) * ease(0.04, 0.015, pixel);
-        let grey = saturate(0.25 + 0.55 * parting + 0.4 * wear);
+        let grey = saturate(0.2 + 0.5 * parting + 0.4 * wear);
         look.color = beard_color * (0.9 - vec3f(0.42, 0.44, 0.46) * grey);
         look.scatter = 0.7;
         look.gloss = 0.1;
@@ -56,7 +59,7 @@ fn paint(hit: mq_Hit) -> mq_Surface {
     } else if material == material_hat {
         look.color = hat_paint(p, hit.normal, wear, pixel);
         look.scatter = 0.3;
-        roughness = 0.1;
+        roughness = 0.13;
     } else if material == material_leather {
         look.color = leather_paint(p, hit.normal, wear);
         look.gloss = 0.3;
@@ -69,12 +72,12 @@ fn paint(hit: mq_Hit) -> mq_Surface {
         look.gloss = 0.6;
     } else {
         look.color = robe_paint(p, hit.normal, parts.sleeve < parts.robe, wear, pixel);
-        roughness = 0.15;
+        roughness = 0.18;
     }
     let speckle = roughness * (fibre + 0.6 * mottle);
     look.color *= max(1.0 + speckle, 0.0);
     // Tilting the normal sideways makes ridges of the strands.
-    look.bump = speckle * vec3f(hit.normal.z, 0.7, -hit.normal.x);
+    look.bump += speckle * vec3f(hit.normal.z, 0.7, -hit.normal.x);
     look.rim = rim_light * vec3f(0.95, 0.72, 0.44);
     look.material = material;
     return look;

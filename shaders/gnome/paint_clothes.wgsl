@@ -9,7 +9,7 @@ fn stitches(offset: f32, along: f32, pixel: f32) -> f32 {
 // Dye bleaches where the sun falls on it.
 fn bleached(color: vec3f, normal: vec3f, wear: f32) -> vec3f {
     let pale = 1.15 * color + 0.1 * max(color.r, max(color.g, color.b));
-    return mix(0.82 * color, pale, saturate(0.3 + 0.35 * normal.y + 0.4 * wear));
+    return mix(0.82 * color, pale, saturate(0.3 + 0.35 * normal.y + 0.5 * wear));
 }
 
 fn robe_paint(p: vec3f, normal: vec3f, on_sleeve: bool, wear: f32, pixel: f32) -> vec3f {
@@ -35,7 +35,7 @@ fn hat_paint(p: vec3f, normal: vec3f, wear: f32, pixel: f32) -> vec3f {
         * ease(hat_flare + 0.03, hat_flare + 0.02, length(b.xz));
     // The brim's edge is rubbed pale by his thumb.
     let rubbed = ease(-0.03, 0.02, length(b.xz) - brim_radius());
-    var felt = hat_color * vec3f(0.66, 0.56, 0.5);
+    var felt = hat_color * vec3f(0.6, 0.52, 0.44);
     felt = mix(felt, 0.55 * mitten_color, 0.4 * ease(0.003, -0.003, past_patch));
     felt = mix(felt, mitten_color, stitches(past_patch + 0.008, askew.x + askew.y, pixel));
     return bleached(mix(felt, 0.6 * boot_color, band), normal, wear + rubbed);
@@ -44,5 +44,6 @@ fn hat_paint(p: vec3f, normal: vec3f, wear: f32, pixel: f32) -> vec3f {
 fn leather_paint(p: vec3f, normal: vec3f, wear: f32) -> vec3f {
     let sole = ease(sole_top + 0.006, sole_top, p.y);
     let scuff = saturate(0.3 * normal.y + 0.3 * normal.z + 0.4 * wear);
-    return boot_color * mix(vec3f(0.7, 0.6, 0.5), vec3f(1.5, 1.2, 0.9), scuff) * (1.0 - 0.55 * sole);
+    let hide = boot_color * mix(vec3f(0.7, 0.6, 0.5), vec3f(1.5, 1.2, 0.9), scuff);
+    return hide * (1.0 - 0.55 * sole);
 }

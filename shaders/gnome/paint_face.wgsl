@@ -24,7 +24,7 @@ fn paint_eye(skin: vec3f, t: vec2f, blur: f32) -> vec3f {
 
 fn paint_face(p: vec3f, pixel: f32) -> mq_Surface {
     let h = head_space(p);
-    let direction = face_direction(p, head_centre);
+    let direction = face_direction(p, head_centre());
     let from_eye = face_offset(direction, eye_direction());
     let pixel_rad = pixel / (0.8 * head_size);
 
@@ -34,9 +34,10 @@ fn paint_face(p: vec3f, pixel: f32) -> mq_Surface {
     let lip = ease(-0.46, -0.5, h.y) * ease(0.3, 0.25, h.x) * ease(1.0, 0.98, h.z);
     let flush = saturate(1.7 * blush * max(cheek, max(nose, 0.8 * ear)) + 0.3 * lip);
     // Years out of doors have tanned him.
-    var skin = skin_color * vec3f(0.8, 0.72, 0.67) * mix(vec3f(1.0), vec3f(1.0, 0.45, 0.48), flush);
+    let tanned = skin_color * vec3f(0.76, 0.7, 0.65);
+    var skin = tanned * mix(vec3f(1.0), vec3f(1.0, 0.45, 0.48), flush);
     // The shadow between lip and moustache stands in for a mouth.
-    skin *= 1.0 - 0.8 * lip * ease(-0.6, -0.55, h.y - 0.2 * h.x);
+    skin *= 1.0 - 0.7 * lip * ease(-0.58, -0.53, h.y - 0.2 * h.x);
     // This shade is what shows of the eye from far away.
     skin *= 1.0 - vec3f(0.2, 0.28, 0.28) * face_mark(from_eye, vec2f(0.28, 0.22), 0.8);
 
@@ -46,7 +47,7 @@ fn paint_face(p: vec3f, pixel: f32) -> mq_Surface {
     let furrows = groove(9.0 * direction.y + 0.2 * wave(1.6 * direction.x))
         * ease(0.3, 0.42, direction.y - eye_direction().y);
     let lines = (crows_feet + 0.7 * furrows) * ease(0.05, 0.02, pixel_rad);
-    skin *= 1.0 - vec3f(0.22, 0.3, 0.32) * lines;
+    skin *= 1.0 - vec3f(0.26, 0.34, 0.36) * lines;
 
     let radius = max(eye_size, 1e-3);
     let t = from_eye / radius;
@@ -59,7 +60,8 @@ fn paint_face(p: vec3f, pixel: f32) -> mq_Surface {
     look.color = mix(paint_eye(skin, t, blur), vec3f(0.9), glint);
     // A little light of its own keeps the face alive in the shade of the brim.
     look.glow = 0.1 + 0.7 * glint;
-    look.gloss = 0.2 + 0.15 * nose;
+    look.gloss = (0.2 + 0.15 * nose) * (1.0 - lip);
+    look.bump = vec3f(0.0, 0.3 * lines, 0.0);
     look.scatter = 0.8;
     return look;
 }

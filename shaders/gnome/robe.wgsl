@@ -4,6 +4,19 @@ const belt_y = 0.37;
 // High enough for the boots to show, even from a little above.
 const hem_y = 0.135;
 
+// A stout gnome carries his head and chest forward, so that the beard can clear the paunch.
+fn stoop() -> f32 {
+    return 0.5 * max(belly - 0.255, 0.0);
+}
+
+// Roughly how far forward the robe reaches at a height, for the beard to lie on.
+fn robe_front(y: f32) -> f32 {
+    let above_paunch = saturate((y - 0.47) / 0.27);
+    let paunch = (belly + 0.016) * sqrt(1.0 - 0.99 * above_paunch * above_paunch);
+    let skirt = 0.24 * max(belt_y - y, 0.0);
+    return max(paunch + skirt, stoop() + 0.6 * shoulder + 0.05);
+}
+
 // The hem rides up and down with the folds.
 fn hem_height(fold: f32) -> f32 {
     return hem_y + 0.007 * fold;
@@ -17,9 +30,8 @@ fn robe_fold(p: vec3f) -> f32 {
 
 fn robe_part(p: vec3f) -> f32 {
     let paunch = sd_ellipsoid(p - vec3f(0.0, 0.47, 0.0), vec3f(belly + 0.016, 0.25, belly + 0.016));
-    // Set back, for an old man's stoop.
     let chest_radii = vec3f(shoulder + 0.05, 0.17, 0.6 * shoulder + 0.08);
-    let chest = sd_ellipsoid(p - vec3f(0.0, 0.66, -0.03), chest_radii);
+    let chest = sd_ellipsoid(p - vec3f(0.0, 0.66, stoop() - 0.03), chest_radii);
     let radius = length(p.xz);
     let fold = robe_fold(p);
     let gathers = 0.035 * min(radius, 0.28) * saturate(1.0 - 4.5 * abs(p.y - belt_y));

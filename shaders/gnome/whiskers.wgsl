@@ -7,11 +7,11 @@ fn moustache_part(p: vec3f) -> Hair {
     let out = min(h.x, 0.9);
     let m = vec3f(h.x, h.y + 0.4 + out * (0.78 - 0.6 * out), h.z - 0.88 + 0.22 * out * out);
     let swell = vec3f(0.29, 0.0, 0.0);
-    let inner = sd_round_cone(m, vec3f(0.05, 0.0, 0.0), swell, 0.11, 0.165);
+    let inner = sd_round_cone(m, vec3f(0.05, 0.0, 0.0), swell, 0.125, 0.165);
     let outer = sd_round_cone(m, swell, vec3f(0.8, 0.0, 0.0), 0.165, 0.03);
     let lock = 7.0 * (m.y + 0.22 * out);
     // The slide stretches distances, most of all beside the nose.
-    let slack = 0.75 + 0.2 * out;
+    let slack = 0.84 + 0.15 * out;
     return Hair(slack * head_size * (min(inner, outer) + 0.02 * groove(lock)), lock);
 }
 
