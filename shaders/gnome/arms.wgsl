@@ -23,7 +23,7 @@ fn past_cuff(p: vec3f) -> f32 {
 
 fn sleeve_part(p: vec3f) -> f32 {
     let m = mirror_x(p);
-    let top = vec3f(shoulder + 0.04, 0.7, stoop() - 0.03);
+    let top = vec3f(shoulder + 0.04, 0.69, stoop() - 0.03);
     let upper = sd_capsule(m, top, elbow_point(), 0.076);
     let bell = sd_round_cone(m, elbow_point(), hand_point(), 0.074, 0.084);
     let past = past_cuff(p);

@@ -48,7 +48,7 @@ fn beard_part(p: vec3f) -> Hair {
 fn mane_part(p: vec3f) -> Hair {
     let h = head_space(p);
     let back = sd_ellipsoid(h - vec3f(0.0, -0.02, -0.26), vec3f(0.87, 0.86, 0.68));
-    let sideburn = sd_capsule(h, vec3f(0.62, 0.42, 0.1), vec3f(0.67, -0.45, 0.27), 0.155);
+    let sideburn = sd_capsule(h, vec3f(0.64, 0.36, 0.06), vec3f(0.66, -0.45, 0.24), 0.19);
     let lock = 7.0 * bearing(h.xz) + 0.25 * wave(1.1 * h.y + h.x) + 0.5;
     let depth = 0.05 * min(length(h.xz), 0.9);
     let mass = smooth_union(back, sideburn, 0.05);

@@ -15,7 +15,7 @@ fn eye_direction() -> vec3f {
     return normalize(vec3f(eye_spread, eye_height, 0.85));
 }
 
-// A button nose sits higher and nearer than a potato does.
+// The bulb alone. The nostrils widen it to about `nose_size`.
 fn nose_radius() -> f32 {
     return (0.014 + 0.43 * nose_size) / head_size;
 }

@@ -61,14 +61,14 @@ fn paint(hit: mq_Hit) -> mq_Surface {
         look.scatter = 0.3;
         roughness = 0.13;
     } else if material == material_leather {
-        look.color = leather_paint(p, hit.normal, wear);
+        look.color = leather_paint(p, hit.normal, wear + 0.5 * mottle, pixel);
         look.gloss = 0.3;
     } else if material == material_wool {
-        look.color = bleached(mitten_color, hit.normal, wear);
+        look.color = mitten_paint(p, hit.normal, wear, pixel);
         look.scatter = 0.4;
         roughness = 0.12;
     } else if material == material_metal {
-        look.color = buckle_color * (0.85 + 0.2 * mottle);
+        look.color = buckle_color * (0.75 + 0.25 * mottle);
         look.gloss = 0.6;
     } else {
         look.color = robe_paint(p, hit.normal, parts.sleeve < parts.robe, wear, pixel);

@@ -35,15 +35,25 @@ fn hat_paint(p: vec3f, normal: vec3f, wear: f32, pixel: f32) -> vec3f {
         * ease(hat_flare + 0.03, hat_flare + 0.02, length(b.xz));
     // The brim's edge is rubbed pale by his thumb.
     let rubbed = ease(-0.03, 0.02, length(b.xz) - brim_radius());
+    // Darker than the knob, since sun and bleaching both lighten it.
     var felt = hat_color * vec3f(0.6, 0.52, 0.44);
     felt = mix(felt, 0.55 * mitten_color, 0.4 * ease(0.003, -0.003, past_patch));
     felt = mix(felt, mitten_color, stitches(past_patch + 0.008, askew.x + askew.y, pixel));
     return bleached(mix(felt, 0.6 * boot_color, band), normal, wear + rubbed);
 }
 
-fn leather_paint(p: vec3f, normal: vec3f, wear: f32) -> vec3f {
+// Knitted in ribs that run toward the fingers.
+fn mitten_paint(p: vec3f, normal: vec3f, wear: f32, pixel: f32) -> vec3f {
+    let across = p.y - forearm_direction().y * past_cuff(p);
+    let ribs = wave(62.0 * across) * ease(0.006, 0.002, pixel);
+    return bleached(0.85 * mitten_color, normal, wear) * (1.0 + 0.035 * grain * ribs);
+}
+
+fn leather_paint(p: vec3f, normal: vec3f, wear: f32, pixel: f32) -> vec3f {
     let sole = ease(sole_top + 0.006, sole_top, p.y);
-    let scuff = saturate(0.3 * normal.y + 0.3 * normal.z + 0.4 * wear);
+    let scuff = saturate(0.3 * normal.y + 0.3 * normal.z + 0.55 * wear);
     let hide = boot_color * mix(vec3f(0.7, 0.6, 0.5), vec3f(1.5, 1.2, 0.9), scuff);
-    return hide * (1.0 - 0.55 * sole);
+    let from_seam = min(abs(abs(p.y - belt_y) - 0.019), abs(p.y - sole_top - 0.016));
+    let seam = stitches(from_seam, 0.45 * bearing(p.xz), pixel);
+    return mix(hide * (1.0 - 0.55 * sole), mitten_color, 0.4 * seam);
 }

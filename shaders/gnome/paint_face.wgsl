@@ -10,7 +10,7 @@ fn paint_eye(skin: vec3f, t: vec2f, blur: f32) -> vec3f {
     let open = ease(blur, -blur, max(upper, lower));
 
     let from_pupil = length(t - vec2f(-0.08, 0.1));
-    let iris = eye_color * ease(0.2, 0.42, from_pupil) * (0.7 - t.y) + 0.006;
+    let iris = eye_color * ease(0.2, 0.45, from_pupil) * saturate(0.6 - t.y) + 0.006;
     // A pure white would stare.
     var ball = mix(iris, vec3f(0.55, 0.48, 0.42), ease(0.6 - blur, 0.6 + blur, from_pupil));
     ball *= 0.45 + 0.55 * ease(0.0, -0.4, upper);
@@ -39,7 +39,7 @@ fn paint_face(p: vec3f, pixel: f32) -> mq_Surface {
     // The shadow between lip and moustache stands in for a mouth.
     skin *= 1.0 - 0.7 * lip * ease(-0.58, -0.53, h.y - 0.2 * h.x);
     // This shade is what shows of the eye from far away.
-    skin *= 1.0 - vec3f(0.2, 0.28, 0.28) * face_mark(from_eye, vec2f(0.28, 0.22), 0.8);
+    skin *= 1.0 - vec3f(0.25, 0.33, 0.33) * face_mark(from_eye, vec2f(0.28, 0.22), 0.8);
 
     let corner = from_eye - vec2f(0.06, -0.01);
     let crows_feet = groove(2.2 * corner.y / max(corner.x, 0.02))
@@ -54,12 +54,13 @@ fn paint_face(p: vec3f, pixel: f32) -> mq_Surface {
     let blur = clamp(0.5 * pixel_rad / radius, 0.04, 0.3);
     // The glint is on the same side of both eyes, as light would put it.
     let from_glint = vec2f((t.x + 0.08) * sign(p.x), t.y) - vec2f(-0.2, 0.2);
-    let glint = face_mark(from_glint, vec2f(0.15), 0.6);
+    // Far away it would only wash out the pupil.
+    let glint = face_mark(from_glint, vec2f(0.15), 0.6) * ease(0.4, 0.15, pixel_rad / radius);
 
     var look: mq_Surface;
     look.color = mix(paint_eye(skin, t, blur), vec3f(0.9), glint);
     // A little light of its own keeps the face alive in the shade of the brim.
-    look.glow = 0.1 + 0.7 * glint;
+    look.glow = 0.16 + 0.7 * glint;
     look.gloss = (0.2 + 0.15 * nose) * (1.0 - lip);
     look.bump = vec3f(0.0, 0.3 * lines, 0.0);
     look.scatter = 0.8;
