@@ -21,6 +21,10 @@ mod text;
 mod view;
 mod workbench;
 
+/// For this crate's own UI tests. It is no part of the interface, and changes without notice.
+#[doc(hidden)]
+pub use studio::UnderTest;
+
 /// Runs the `maquette` command on this process's arguments.
 ///
 /// Call it first thing in `main`: the renderer starts this same executable again as its child.

@@ -134,6 +134,14 @@ impl Picture {
         }
     }
 
+    pub fn flattened(&self, background: Rgb) -> Self {
+        let mut flat = self.clone();
+        for pixel in flat.pixels_mut() {
+            *pixel = Pixel::opaque(pixel.over(background));
+        }
+        flat
+    }
+
     pub fn cropped(&self, area: PixelBox) -> Self {
         Self::from_fn(area.size_px(), |at| self.at(area.min + at))
     }

@@ -93,14 +93,6 @@ impl Pair<'_> {
             if on_edge { Pixel::opaque(REMOVED) } else { self.after.at(at) }
         })
     }
-
-    /// The before to the left of `share` of the width, and the after to the right.
-    pub fn wiped(&self, share: f32) -> Picture {
-        let column = (share * self.after.size_px().x as f32).round() as i32;
-        Picture::from_fn(self.after.size_px(), |at| {
-            if at.x < column { self.before } else { self.after }.at(at)
-        })
-    }
 }
 
 impl Difference {

@@ -76,7 +76,11 @@ impl Stage {
     }
 
     pub fn shot(&self, look: &Look) -> Shot {
-        look.shot(self.cell_camera(), self.area.size_px().max(UVec2::ONE))
+        look.shot(self.cell_camera(), self.shot_size_px())
+    }
+
+    pub fn shot_size_px(&self) -> UVec2 {
+        self.area.size_px().max(UVec2::ONE)
     }
 
     pub fn draw(

@@ -18,8 +18,8 @@ use crate::render::{Launch, Method, Quality, Renderer, Shot};
 use crate::view::Camera;
 
 const SIZE_PX: UVec2 = UVec2::splat(512);
-/// The studio's first picture after a change is this many times smaller along each side.
-const COARSE: u32 = crate::studio::COARSEST;
+/// The first picture after a change is this many times smaller along each side, as the studio's is.
+const COARSE: u32 = 3;
 
 struct Ratio {
     name: &'static str,

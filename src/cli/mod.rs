@@ -13,6 +13,7 @@ use clap::Parser;
 
 use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::render::{Launch, Renderer, worker};
+use crate::studio::Start;
 use crate::workbench::{Subject, Workbench};
 use args::{Arguments, Assignment, Command, Export};
 use output::Output;
@@ -102,7 +103,13 @@ impl Job<'_> {
 
     fn studio(&mut self, studio: &args::Studio) -> Fallible<()> {
         let subject = studio.subject.as_deref();
-        let assignments = self.assignments.iter().map(|it| (it.name.as_str(), it.typed.as_str()));
-        crate::studio::open(self.workbench(subject), subject, assignments.collect())
+        let workbench = self.workbench(subject);
+        let mut start = Start::of(&workbench, subject)?;
+        if !self.assignments.is_empty() {
+            start = Start::Exactly(Box::new(
+                self.subject(subject.unwrap_or(&workbench.first_figure()))?,
+            ));
+        }
+        crate::studio::open(workbench, start)
     }
 }

@@ -20,7 +20,7 @@ use crate::color::Rgb;
 use crate::program::Mode;
 use crate::view::{Camera, Lighting, Pass};
 pub use child::{Interrupt, Launch, Renderer};
-pub use protocol::{Answer, Report, Stop};
+pub use protocol::{Report, Stop};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 pub enum Method {

@@ -101,7 +101,7 @@ impl<'a> Tracer<'a> {
             (None, _) => {}
             (_, Method::Plain) if antialiased => self.refine(Kernel::Plain, pixels)?,
             (_, Method::Plain) => {
-                drop(self.run(Kernel::Plain, self.tiles(SMALL_TILE_PX) * TILE_PIXELS)?)
+                self.run(Kernel::Plain, self.tiles(SMALL_TILE_PX) * TILE_PIXELS)?;
             }
             _ => self.trace(antialiased)?,
         }

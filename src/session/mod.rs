@@ -62,6 +62,19 @@ impl Session {
         name
     }
 
+    pub fn rename_take(&mut self, index: usize, name: &str) -> Fallible<()> {
+        if self.takes.iter().enumerate().any(|(other, take)| other != index && take.name == name) {
+            return Err(Diagnostic::error(format!("Another take is called `{name}`.")));
+        }
+        if let Some(take) = self.takes.get_mut(index) {
+            if self.before.as_ref() == Some(&take.name) {
+                self.before = Some(name.into());
+            }
+            take.name = name.into();
+        }
+        Ok(())
+    }
+
     /// The same session with a value for every knob of `draft`, as it is saved.
     pub fn completed(&self, draft: &Draft) -> Self {
         Self { values: draft.values_keeping_strays(&self.values), ..self.clone() }

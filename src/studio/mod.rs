@@ -1,8 +1,79 @@
-pub const COARSEST: u32 = 3;
-pub fn open(
-    _: crate::workbench::Workbench,
-    _: Option<&str>,
-    _: Vec<(&str, &str)>,
-) -> crate::diagnostic::Fallible<()> {
-    Ok(())
+//! The window. It is the only room that knows egui.
+//!
+//! `model` is the artist's work, and `easel` the pictures of it; neither draws a widget. `panels`
+//! and `stage` draw, and say what the artist asked for as [`action::Action`]s, which `apply` alone
+//! carries out.
+
+mod action;
+mod app;
+mod apply;
+mod canvas;
+mod easel;
+mod exports;
+mod files;
+mod model;
+mod panels;
+mod stage;
+mod task;
+mod theme;
+mod under_test;
+
+use crate::diagnostic::{Diagnostic, Fallible};
+use crate::render::Launch;
+use crate::workbench::Workbench;
+use app::{Studio, Surroundings};
+pub use model::Start;
+pub use under_test::UnderTest;
+
+/// Runs until the window is closed.
+pub fn open(workbench: Workbench, start: Start) -> Fallible<()> {
+    let no_window = |cause: &dyn std::fmt::Display| {
+        Diagnostic::error(format!(
+            "The studio cannot open a window: {cause}. It needs a display and a graphics driver; on \
+             Debian and Ubuntu, `sudo apt install mesa-vulkan-drivers libxcursor1 libxi6 \
+             libxkbcommon-x11-0`. With no display, run `maquette board {} -o board.png` instead.",
+            workbench.first_figure()
+        ))
+    };
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    let displays = ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"];
+    if cfg!(all(unix, not(target_os = "macos"))) && !displays.into_iter().any(is_set) {
+        return Err(no_window(&"there is no display"));
+    }
+    let options = eframe::NativeOptions {
+        viewport: egui::ViewportBuilder::default()
+            .with_title("Maquette")
+            .with_app_id("maquette")
+            .with_inner_size([1600.0, 1000.0])
+            .with_min_inner_size([720.0, 480.0]),
+        dithering: false,
+        ..Default::default()
+    };
+    let create = |context: &eframe::CreationContext| {
+        let state =
+            dirs::state_dir().or_else(dirs::data_local_dir).unwrap_or_else(std::env::temp_dir);
+        let surroundings = Surroundings {
+            workbench: workbench.clone(),
+            launch: Launch::of_this_program(),
+            state_folder: state.join("maquette"),
+            target: context.wgpu_render_state.as_ref().map(|state| state.target_format),
+        };
+        Ok(Box::new(Studio::new(&context.egui_ctx, surroundings, start)) as Box<dyn eframe::App>)
+    };
+    // The window libraries panic when a system library is missing. That is one message, too.
+    let usual_hook = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if std::thread::current().name() != Some("main") || app::has_started() {
+            usual_hook(panic);
+        }
+    }));
+    let run =
+        std::panic::AssertUnwindSafe(|| eframe::run_native("Maquette", options, Box::new(create)));
+    match std::panic::catch_unwind(run) {
+        Ok(result) => result.map_err(|cause| no_window(&cause)),
+        Err(panic) if app::has_started() => std::panic::resume_unwind(panic),
+        Err(panic) => {
+            Err(no_window(&panic.downcast_ref().map_or("a library is missing", String::as_str)))
+        }
+    }
 }

@@ -18,10 +18,6 @@ impl Bounds {
         Self { min_m: self.min_m.min(point_m - reach_m), max_m: self.max_m.max(point_m + reach_m) }
     }
 
-    pub fn holds(self, point_m: Vec3, reach_m: f32) -> bool {
-        self.with(point_m, reach_m) == self
-    }
-
     pub fn size_m(self) -> Vec3 {
         self.max_m - self.min_m
     }
@@ -59,6 +55,24 @@ impl Measure {
 
     pub fn framed_bounds(&self) -> Bounds {
         self.bounds.unwrap_or(Self::STAND_IN)
+    }
+
+    /// Where a crop starts: a fifth of the way down from the highest point.
+    pub fn head_m(&self) -> Vec3 {
+        let top_m =
+            self.hull_m.iter().copied().max_by(|a, b| a.y.total_cmp(&b.y)).unwrap_or_default();
+        let bounds = self.framed_bounds();
+        top_m.lerp(bounds.middle_m(), 0.4)
+    }
+
+    /// The extent of both together.
+    pub fn joined(&self, other: &Self) -> Self {
+        let Bounds { min_m, max_m } = other.framed_bounds();
+        Self {
+            bounds: Some(self.framed_bounds().with(min_m, 0.0).with(max_m, 0.0)),
+            hull_m: [self.hull_m.as_slice(), &other.hull_m].concat(),
+            hull_slack_m: self.hull_slack_m.max(other.hull_slack_m),
+        }
     }
 
     /// The radius of a ball about the bounds' middle that holds the figure.

@@ -49,7 +49,7 @@ pub fn write_session(path: &Path, session: &Session) -> Fallible<SessionFile> {
         return Err(Place::of_path(path).error(message));
     }
     write(path, text.as_bytes(), Previous::Keep)?;
-    Ok(SessionFile { path: path.into(), text: text.into() })
+    Ok(SessionFile::new(path, &text))
 }
 
 fn write_in_steps(

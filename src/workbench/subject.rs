@@ -1,7 +1,9 @@
 //! What a command is pointed at: a figure, a session, or one take of a session.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 use super::{Workbench, built_in, is_plain_name};
 use crate::diagnostic::{Diagnostic, Fallible, suggestion};
@@ -23,15 +25,25 @@ pub struct Subject {
 }
 
 /// A session's file as it was last read or written, to tell whether someone else has changed it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SessionFile {
     pub path: PathBuf,
-    pub text: Arc<str>,
+    fingerprint: u64,
 }
 
 impl SessionFile {
+    pub fn new(path: &Path, text: &str) -> Self {
+        let fingerprint = BuildHasherDefault::<DefaultHasher>::default().hash_one(text);
+        Self { path: std::path::absolute(path).unwrap_or_else(|_| path.into()), fingerprint }
+    }
+
+    pub fn read(&self) -> Fallible<Session> {
+        Ok(Session::parse(&TextFile::read(&self.path, limits::SESSION_BYTES)?)?.session)
+    }
+
     pub fn changed_on_disk(&self) -> bool {
-        TextFile::read(&self.path, limits::SESSION_BYTES).is_ok_and(|now| now.text != self.text)
+        let now = TextFile::read(&self.path, limits::SESSION_BYTES);
+        now.is_ok_and(|now| Self::new(&self.path, &now.text) != *self)
     }
 }
 
@@ -108,11 +120,12 @@ impl Workbench {
             warnings.extend(figure.warnings_for(&entries));
             Draft::new(&figure, &session.values)
         };
-        let file = path.map(|path| SessionFile { path, text: text.text.clone() });
+        let file = path.map(|path| SessionFile::new(&path, &text.text));
         Ok(Subject { label: text.label.clone(), session, draft, file, warnings })
     }
 
-    fn stand_in_for_missing_figure<'s>(
+    /// The newest take of the session's figure, if this machine lacks that figure.
+    pub fn stand_in_for_missing_figure<'s>(
         &self,
         session: &'s Session,
     ) -> Option<&'s crate::session::Take> {

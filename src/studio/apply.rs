@@ -1,0 +1,279 @@
+//! The one place where what the artist asks for is carried out.
+
+use std::path::Path;
+use std::time::Instant;
+
+use super::action::{Action, Command};
+use super::app::{Page, Studio};
+use super::exports::Export;
+use super::panels::code::Shown;
+use super::panels::dialog::Question;
+use super::stage::{Before, Comparing, Mode};
+use crate::diagnostic::{Diagnostic, Fallible, Place};
+use crate::draft::{Draft, Origin};
+use crate::view::Angles;
+
+impl Studio {
+    pub fn apply(&mut self, action: Action) -> Fallible<()> {
+        match action {
+            Action::Do(command) => self.command(command)?,
+            Action::Turn { knob, value } => {
+                (self.staging.shown_take, self.staging.blend) = (None, 1.0);
+                self.document.set(&knob, value);
+            }
+            Action::ForgetStray(name) => {
+                drop(self.document.session_mut().values.shift_remove(&name))
+            }
+            Action::Settings(settings) => self.document.session_mut().settings = *settings,
+            Action::Note(note) => self.document.session_mut().note = note,
+            Action::OpenFigure(name) => self.switch(|document| document.open_figure(&name)),
+            Action::OpenSession(name) => self.open_session(&name)?,
+            Action::OpenFile(path) => self.open_file(&path)?,
+            Action::Duplicate(name) => self.duplicate(&name)?,
+            Action::Ask(question) => self.ask(question),
+            Action::Answer { question, text, sure } => self.answer(question, text, sure),
+            Action::ShowTake(index) => {
+                let takes = self.document.session().takes.len();
+                let again = index == self.staging.shown_take;
+                self.staging.shown_take = index.filter(|&index| index < takes && !again);
+            }
+            Action::WorkFromTake(index) => self.work_from_take(index),
+            Action::DeleteTake(index) => {
+                let session = self.document.session_mut();
+                if index < session.takes.len() {
+                    let take = session.takes.remove(index);
+                    session.before.take_if(|before| *before == take.name);
+                }
+                self.staging.shown_take = None;
+            }
+            Action::SetBefore(before) => self.set_before(before)?,
+            Action::Compare(comparing) => self.staging.comparing = comparing,
+            Action::Blend(share) => (self.staging.shown_take, self.staging.blend) = (None, share),
+            Action::KeepBlend => {
+                if let Some(blended) = self.staging.working_draft(&self.document) {
+                    self.document.set_all(&blended.values());
+                }
+                self.staging.blend = 1.0;
+            }
+            Action::LineUp { session, included } => {
+                self.staging.line_up.retain(|subject| subject.label != session);
+                if included {
+                    self.staging.line_up.push(self.document.workbench.session(&session)?);
+                }
+            }
+            Action::Restore(path) => self.restore(&path),
+            Action::Discard(path) => self.recovery.absorb(&path),
+            Action::GoTo(place) => self.go_to(&place)?,
+            Action::OpenInEditor(path) => open_in_editor(&path)?,
+            Action::Type { path, text } => {
+                if let Some(on_disk) = self.text_on_disk(&path) {
+                    self.document.code.set(&path, &on_disk, &text);
+                    self.typed_at = Some(Instant::now());
+                }
+            }
+            Action::Resolve { path, keep_typed } => {
+                match self.text_on_disk(&path).filter(|_| keep_typed) {
+                    Some(on_disk) => self.document.code.overrule(&path, &on_disk),
+                    None => self.document.code.discard(&path),
+                }
+                self.document.preview_code();
+            }
+        }
+        Ok(())
+    }
+
+    fn command(&mut self, command: Command) -> Fallible<()> {
+        let page = |page| if self.page == page { Page::Figure } else { page };
+        match command {
+            Command::NewFigure => self.ask(Question::NewFigure),
+            Command::CopyFigure => self.ask(Question::CopyFigure),
+            Command::Open => self.ask(Question::Open),
+            Command::Save => self.save()?,
+            Command::SaveAs => self.ask(Question::SaveAs),
+            Command::Revert => {
+                self.document.revert();
+                self.notices.restored = false;
+            }
+            Command::Share => self.ask(Question::Share),
+            Command::Reference => self.ask(Question::Reference),
+            Command::MakeDefaults => self.make_defaults()?,
+            Command::ExportBoard => self.ask(Question::Export(Export::Board)),
+            Command::ExportComparison => self.ask(Question::Export(Export::Comparison)),
+            Command::ExportWgsl => self.ask(Question::Export(Export::Wgsl)),
+            Command::CopySheet => {
+                let comparing = self.staging.comparing.is_on;
+                self.start_export(
+                    if comparing { Export::Comparison } else { Export::Board },
+                    None,
+                )?;
+            }
+            Command::Cancel => {
+                self.export = None;
+                self.studies.cancel();
+            }
+            Command::Quit => self.context.send_viewport_cmd(egui::ViewportCommand::Close),
+            Command::Undo => self.go(-1),
+            Command::Redo => self.go(1),
+            Command::ResetAll => self.document.set_all(&[].into()),
+            Command::Search => self.sidebar.start_search(),
+            Command::Front => self.turn_to(0.0),
+            Command::Side => self.turn_to(90.0),
+            Command::Rear => self.turn_to(180.0),
+            Command::ThreeQuarter => self.turn_to(35.0),
+            Command::Fit => {
+                let view = &mut self.document.session_mut().settings.view;
+                (view.zoom, view.pan_m) = (1.0, [0.0; 3]);
+                self.views.refit();
+            }
+            Command::WholeWindowBoard => self.page = page(Page::Board),
+            Command::Shelf => self.page = page(Page::Shelf),
+            Command::Study => self.page = page(Page::Study),
+            Command::Code | Command::Generated => {
+                self.code_pane.toggle(command == Command::Generated, self.page != Page::Figure);
+                self.page = Page::Figure;
+            }
+            Command::KeepTake => drop(self.keep_take("take")?),
+            Command::PinBefore => {
+                let name = self.keep_take("before")?;
+                self.set_before(Before::Take(name))?;
+            }
+            Command::ToggleCompare => self.staging.comparing.is_on ^= true,
+            Command::NextMode => {
+                let Comparing { is_on, mode } = self.staging.comparing;
+                let next = Mode::ALL[(mode as usize + usize::from(is_on)) % Mode::ALL.len()];
+                self.staging.comparing = Comparing { is_on: true, mode: next };
+            }
+            Command::AllTakes => self.staging.all_takes ^= true,
+        }
+        Ok(())
+    }
+
+    /// The draft that the knobs stand for, or the reason that there is none.
+    pub fn draft(&self) -> Fallible<Draft> {
+        let none = || {
+            self.document
+                .load_error
+                .clone()
+                .unwrap_or_else(|| Diagnostic::error("No figure is open."))
+        };
+        self.document.draft().ok_or_else(none)
+    }
+
+    fn go(&mut self, steps: isize) {
+        (self.staging.shown_take, self.staging.blend) = (None, 1.0);
+        self.document.go(steps);
+    }
+
+    fn turn_to(&mut self, yaw_deg: f32) {
+        self.document.session_mut().settings.view.turn_to(Angles { yaw_deg, pitch_deg: 0.0 });
+    }
+
+    fn keep_take(&mut self, stem: &str) -> Fallible<String> {
+        self.document.preview_code();
+        let draft = self.staging.working_draft(&self.document).map_or_else(|| self.draft(), Ok)?;
+        let session = self.document.session_mut();
+        let numbered = format!("{stem} {}", session.takes.len() + 1);
+        let name = session.keep(if stem == "take" { &numbered } else { stem }, &draft);
+        self.notices.say(format!("Kept “{name}”. Right-click a take to rename it."));
+        Ok(name)
+    }
+
+    fn set_before(&mut self, before: Before) -> Fallible<()> {
+        // Another session becomes a take, so that the comparison is saved whole with this one.
+        let name = match before {
+            Before::Defaults => None,
+            Before::Take(name) => Some(name),
+            Before::Session(name) => {
+                let other = self.document.workbench.session(&name)?;
+                let session = self.document.session_mut();
+                let kept = session
+                    .takes
+                    .iter()
+                    .find(|take| take.name == name && take.draft == other.draft);
+                Some(
+                    kept.map(|take| take.name.clone())
+                        .unwrap_or_else(|| session.keep(&name, &other.draft)),
+                )
+            }
+        };
+        self.document.session_mut().before = name;
+        self.staging.comparing.is_on = true;
+        Ok(())
+    }
+
+    /// Takes the take's values, and its code as unsaved text wherever there is a file for that.
+    fn work_from_take(&mut self, index: usize) {
+        let Some(take) = self.document.session().takes.get(index).cloned() else { return };
+        (self.staging.shown_take, self.staging.blend) = (None, 1.0);
+        if take.draft.figure.name != self.document.session().figure {
+            self.document.session_mut().figure.clone_from(&take.draft.figure.name);
+            self.document.reload();
+        }
+        let differs =
+            |draft: &Draft| !crate::board::compare::source_changes(draft, &take.draft).is_empty();
+        if let Some(present) =
+            self.document.draft().filter(|draft| differs(draft) && !self.document.code.is_empty())
+        {
+            self.document.session_mut().keep("unsaved code", &present);
+        }
+        let sources =
+            self.document.figure_on_disk().map(|figure| figure.sources.clone()).unwrap_or_default();
+        for (path, on_disk) in sources.iter().filter(|(_, source)| source.origin == Origin::Folder)
+        {
+            if let Some(kept) = take.draft.figure.sources.get(path) {
+                let path = self.document.workbench.source_path(path);
+                self.document.code.set(&path, &on_disk.file.text, &kept.file.text);
+            }
+        }
+        self.document.preview_code();
+        self.document.set_all(&take.draft.values());
+        let code = match self.document.draft() {
+            Some(draft) if differs(&draft) => {
+                " Its code differs in files that cannot be edited here, and stays in the take."
+            }
+            _ if !self.document.code.is_empty() => " Its code is in the code pane, unsaved.",
+            _ => "",
+        };
+        self.notices.say(format!("Working from “{}”.{code}", take.name));
+    }
+
+    fn make_defaults(&mut self) -> Fallible<()> {
+        let draft = self.draft()?;
+        if draft.figure.knob_files[0].origin != Origin::Folder {
+            self.ask(Question::CopyFigure);
+            return Ok(());
+        }
+        let changed = self.document.workbench.make_defaults(&draft)?;
+        self.document.reload();
+        self.notices.say(format!("Defaults changed in {}: {changed}.", draft.figure.place()));
+        Ok(())
+    }
+
+    fn text_on_disk(&self, path: &Path) -> Option<std::sync::Arc<str>> {
+        let mut sources = self.document.figure_on_disk()?.sources.iter();
+        let (_, source) =
+            sources.find(|(source, _)| self.document.workbench.source_path(source) == path)?;
+        Some(source.file.text.clone())
+    }
+
+    fn go_to(&mut self, place: &Place) -> Fallible<()> {
+        let mut sources =
+            self.document.figure_on_disk().into_iter().flat_map(|figure| &figure.sources);
+        match sources.find(|(_, source)| source.file.label == place.file) {
+            Some((path, _)) => {
+                self.code_pane.go_to(Shown::Source(path.clone()), place.spot.clone());
+                self.page = Page::Figure;
+                Ok(())
+            }
+            None => open_in_editor(Path::new(&place.file)),
+        }
+    }
+}
+
+fn open_in_editor(path: &Path) -> Fallible<()> {
+    let opened = std::path::absolute(path)
+        .and_then(|path| path.metadata().and_then(|_| open::that_detached(path)));
+    opened.map_err(|cause| {
+        Place::of_path(path).error(format!("No editor could open this file: {cause}."))
+    })
+}

@@ -1,0 +1,89 @@
+//! A thread that takes the plan's next job to its own child process, for as long as the easel lasts.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use glam::UVec2;
+
+use super::plan::{Job, REST};
+use super::{Drawn, Finish, Product, Shared, Spot, Surveyed};
+use crate::board::Look;
+use crate::render::{Interrupt, Launch, Method, Quality, Renderer, Report, Shot, Stop};
+use crate::view::{Camera, Settings};
+
+pub fn start(
+    method: Method,
+    launch: Launch,
+    shared: Arc<Shared>,
+    repaint: impl Fn() + Send + 'static,
+) {
+    let in_hand: Arc<Mutex<Option<Job>>> = Arc::default();
+    let (watched, plan) = (in_hand.clone(), shared.clone());
+    let mut renderer = Renderer::interruptible(launch, move || {
+        let job = watched.lock().unwrap_or_else(PoisonError::into_inner);
+        job.as_ref().map_or(Interrupt::CarryOn, |job| plan.plan().verdict(job))
+    });
+    std::thread::spawn(move || {
+        while let Some(job) = next_job(&shared, method) {
+            *in_hand.lock().unwrap_or_else(PoisonError::into_inner) = Some(job.clone());
+            match carry_out(&mut renderer, method, &job) {
+                Ok((product, report)) => shared.plan().deliver(job, product, &report),
+                Err(Stop::Failed(error)) => shared.plan().fail(job, error),
+                Err(Stop::Cancelled) => continue,
+            }
+            shared.news.notify_all();
+            repaint();
+        }
+    });
+}
+
+fn next_job(shared: &Shared, method: Method) -> Option<Job> {
+    let mut plan = shared.plan();
+    while !plan.closed {
+        if let Some(job) = plan.next_job(method) {
+            return Some(job);
+        }
+        plan = if method == Method::Folded && plan.awaits_rest() {
+            shared.news.wait_timeout(plan, REST / 3).unwrap_or_else(PoisonError::into_inner).0
+        } else {
+            shared.news.wait(plan).unwrap_or_else(PoisonError::into_inner)
+        };
+    }
+    None
+}
+
+fn carry_out(
+    renderer: &mut Renderer,
+    method: Method,
+    job: &Job,
+) -> Result<(Product, Report), Stop> {
+    let draft = &job.wish.draft;
+    if let Some(shot) = job.wish.shot {
+        let rough = Shot {
+            camera: shot.camera.scaled(1.0 / job.coarseness as f32),
+            size_px: shot.size_px.map(|side| side.div_ceil(job.coarseness)),
+            quality: if job.finish <= Finish::Full { Quality::OneSample } else { shot.quality },
+            ..shot
+        };
+        let answer = renderer.draw(draft, method, &rough)?;
+        let drawn = Drawn { picture: answer.product.into(), shot, coarseness: job.coarseness };
+        return Ok((Product::Drawn(drawn), answer.report));
+    }
+    if job.slot.1 == Spot::Listing {
+        let answer = renderer.listing(draft, method)?;
+        return Ok((Product::Listed(answer.product.into()), answer.report));
+    }
+    // Framing is the same through a whole animation.
+    let measured = renderer.measure(draft, method, 0.0)?;
+    let look = Look::of(&Settings::default(), &draft.figure);
+    let size_px = UVec2::splat(16);
+    let trial = look.shot(Camera::fitted(&measured.product, look.angles, size_px), size_px);
+    let tried = renderer.draw(draft, method, &Shot { quality: Quality::OneSample, ..trial })?;
+    let report =
+        Report { compiling: measured.report.compiling + tried.report.compiling, ..measured.report };
+    let surveyed = Surveyed {
+        draft: draft.clone(),
+        measure: measured.product.into(),
+        report: report.clone().into(),
+    };
+    Ok((Product::Surveyed(surveyed), report))
+}

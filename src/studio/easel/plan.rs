@@ -1,0 +1,257 @@
+//! What is wanted, what has been made, and so what each lane should do next.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use indexmap::IndexMap;
+
+use super::{Builds, Finish, Product, Progress, Slot, Spot, Who, Wish};
+use crate::diagnostic::Diagnostic;
+use crate::draft::Draft;
+use crate::render::{Interrupt, Method, Report};
+
+/// How long things must stay as they are to count as at rest.
+pub const REST: Duration = Duration::from_millis(150);
+/// A first picture is made as coarse as it takes to come within this time.
+const FIRST_PICTURE: Duration = Duration::from_millis(22);
+const COARSEST: u32 = 6;
+/// The pixels drawn in `FIRST_PICTURE`, until there is a measurement.
+const GUESSED_PIXELS: f32 = 60_000.0;
+/// A job that nobody wants any more may be stuck. It is given this long to end by itself.
+const GRACE: Duration = Duration::from_millis(1500);
+/// Products that nobody has asked for lately are dropped beyond this many.
+const MOST_PRODUCTS: usize = 96;
+
+#[derive(Clone)]
+pub struct Job {
+    pub slot: Slot,
+    pub wish: Wish,
+    pub finish: Finish,
+    pub coarseness: u32,
+    /// The first answer to a change is never cancelled, or a drag would show nothing.
+    is_first: bool,
+    pub started: Instant,
+}
+
+struct Made {
+    wish: Wish,
+    finish: Finish,
+    product: Product,
+    at: Instant,
+    /// What a full-size picture of one sample would take.
+    full_cost: Option<Duration>,
+}
+
+pub struct Plan {
+    pub closed: bool,
+    wishes: IndexMap<Slot, Wish>,
+    moving: bool,
+    changed: Instant,
+    made: HashMap<Slot, Made>,
+    failures: Vec<(Draft, Diagnostic)>,
+    /// The draft that was last drawn folded, and the warnings from folding it.
+    folded: Option<(Draft, Vec<Diagnostic>)>,
+    tally: Progress,
+}
+
+impl Plan {
+    pub fn new(now: Instant) -> Self {
+        let (closed, wishes, moving, made, failures, folded, tally) = Default::default();
+        Self { closed, wishes, moving, changed: now, made, failures, folded, tally }
+    }
+
+    pub fn product(&self, slot: Slot) -> Option<&Product> {
+        self.made.get(&slot).map(|made| &made.product)
+    }
+
+    pub fn wished_draft(&self, slot: Slot) -> Option<Draft> {
+        self.wishes.get(&slot).map(|wish| wish.draft.clone())
+    }
+
+    /// Returns whether anything differs.
+    pub fn set_wishes(&mut self, wishes: IndexMap<Slot, Wish>, moving: bool) -> bool {
+        if (&wishes, moving) == (&self.wishes, self.moving) {
+            return false;
+        }
+        (self.wishes, self.moving, self.changed) = (wishes, moving, Instant::now());
+        self.failures.retain(|(draft, _)| self.wishes.values().any(|wish| wish.draft == *draft));
+        if self.made.len() > MOST_PRODUCTS {
+            self.made.retain(|slot, _| self.wishes.contains_key(slot));
+        }
+        true
+    }
+
+    fn failure(&self, draft: &Draft) -> Option<&Diagnostic> {
+        self.failures.iter().find(|(failed, _)| failed == draft).map(|(_, error)| error)
+    }
+
+    pub fn failure_of(&self, who: Who) -> Option<Diagnostic> {
+        let mut own = self.wishes.iter().filter(|(slot, _)| slot.0 == who);
+        own.find_map(|(_, wish)| self.failure(&wish.draft)).cloned()
+    }
+
+    pub fn folding_warnings(&self) -> Vec<Diagnostic> {
+        let is_wanted = |draft: &Draft| self.wishes.values().any(|wish| wish.draft == *draft);
+        self.folded
+            .iter()
+            .filter(|(draft, _)| is_wanted(draft))
+            .flat_map(|it| it.1.clone())
+            .collect()
+    }
+
+    fn finish(&self, slot: &Slot, wish: &Wish) -> Option<Finish> {
+        self.made.get(slot).filter(|made| made.wish == *wish).map(|made| made.finish)
+    }
+
+    /// Every wish that could still be bettered, with how far it has come.
+    fn open(&self) -> impl Iterator<Item = (Slot, &Wish, Option<Finish>)> {
+        let all = self.wishes.iter().map(|(slot, wish)| (*slot, wish, self.finish(slot, wish)));
+        all.filter(|(slot, wish, finish)| {
+            let last = if matches!(slot.1, Spot::Survey | Spot::Thumbnail) {
+                Finish::Smooth
+            } else {
+                Finish::Folded
+            };
+            *finish < Some(last) && self.failure(&wish.draft).is_none()
+        })
+    }
+
+    pub fn progress(&self) -> Progress {
+        let shown =
+            self.wishes.iter().filter(|(slot, _)| matches!(slot.1, Spot::Viewport | Spot::Cell(_)));
+        let finish =
+            shown.map(|(slot, wish)| self.finish(slot, wish).unwrap_or(Finish::Coarse)).min();
+        Progress { finish, finished: self.open().next().is_none(), ..self.tally.clone() }
+    }
+
+    /// Whether the folded lane has work that only waits for time to pass.
+    pub fn awaits_rest(&self) -> bool {
+        !self.moving && self.open().next().is_some()
+    }
+
+    pub fn next_job(&self, lane: Method) -> Option<Job> {
+        let job = |slot, wish: &Wish, finish, coarseness, is_first| Job {
+            slot,
+            wish: wish.clone(),
+            finish,
+            coarseness,
+            is_first,
+            started: Instant::now(),
+        };
+        let pixels = |wish: &Wish| wish.shot.map_or(0, |shot| shot.size_px.element_product());
+        let is_folded =
+            |wish: &Wish| self.folded.as_ref().is_some_and(|(draft, _)| *draft == wish.draft);
+        if lane == Method::Folded {
+            let ready = self.open().filter(|(slot, _, finish)| {
+                slot.1 == Spot::Listing || (finish.is_some() && slot.1 != Spot::Thumbnail)
+            });
+            // One draft's pictures go together, so that it is folded once.
+            let (slot, wish, _) = ready.min_by_key(|(slot, wish, _)| {
+                (!is_folded(wish), slot.0 != Who::Now, pixels(wish))
+            })?;
+            return (!self.moving && self.changed.elapsed() >= REST)
+                .then(|| job(slot, wish, Finish::Folded, 1, false));
+        }
+        let open = self.open().filter(|(slot, wish, finish)| {
+            let left_to_folded = !self.moving && slot.1 != Spot::Thumbnail && is_folded(wish);
+            let last = if left_to_folded && slot.1 != Spot::Survey {
+                Finish::Full
+            } else {
+                Finish::Smooth
+            };
+            slot.1 != Spot::Listing && *finish < Some(last)
+        });
+        // Under constant change, the place that has waited longest goes next; else the smallest.
+        let (slot, wish, finish) = open.min_by_key(|(slot, wish, finish)| {
+            let waited =
+                self.made.get(slot).filter(|_| finish.is_none() && self.moving).map(|made| made.at);
+            (*finish, waited, pixels(wish))
+        })?;
+        Some(match (slot.1, finish) {
+            (Spot::Survey | Spot::Thumbnail, _) => job(slot, wish, Finish::Smooth, 1, true),
+            (_, None) => {
+                let cost = self.made.get(&slot).and_then(|made| made.full_cost);
+                let over = cost.map_or(pixels(wish) as f32 / GUESSED_PIXELS, |cost| {
+                    cost.div_duration_f32(FIRST_PICTURE)
+                });
+                let coarseness = (over.sqrt().round() as u32).clamp(1, COARSEST);
+                job(
+                    slot,
+                    wish,
+                    if coarseness > 1 { Finish::Coarse } else { Finish::Full },
+                    coarseness,
+                    true,
+                )
+            }
+            (_, Some(Finish::Coarse)) => job(slot, wish, Finish::Full, 1, false),
+            _ => job(slot, wish, Finish::Smooth, 1, false),
+        })
+    }
+
+    pub fn verdict(&self, job: &Job) -> Interrupt {
+        let wished =
+            |test: &dyn Fn(&Draft) -> bool| self.wishes.values().any(|wish| test(&wish.draft));
+        let figure_is_gone = !wished(&|draft| draft.figure == job.wish.draft.figure);
+        let patience = if figure_is_gone { GRACE } else { 3 * GRACE };
+        let is_superseded = self.wishes.get(&job.slot) != Some(&job.wish);
+        if self.closed
+            || (job.started.elapsed() > patience && !wished(&|draft| *draft == job.wish.draft))
+        {
+            Interrupt::Kill
+        } else if figure_is_gone
+            || (!job.is_first && (is_superseded || self.awaits_first_picture(job)))
+        {
+            Interrupt::Cancel
+        } else {
+            Interrupt::CarryOn
+        }
+    }
+
+    fn awaits_first_picture(&self, job: &Job) -> bool {
+        job.finish != Finish::Folded
+            && self.open().any(|(slot, _, finish)| finish.is_none() && slot.1 != Spot::Listing)
+    }
+
+    pub fn fail(&mut self, job: Job, error: Diagnostic) {
+        self.failures.push((job.wish.draft, error));
+    }
+
+    pub fn deliver(&mut self, job: Job, product: Product, report: &Report) {
+        let is_folded = job.finish == Finish::Folded;
+        let builds: &mut Builds =
+            if is_folded { &mut self.tally.folded } else { &mut self.tally.live };
+        if report.new_program {
+            *builds = Builds { count: builds.count + 1, last_cost: Duration::ZERO };
+        }
+        builds.last_cost += report.compiling;
+        if job.slot.1 != Spot::Listing {
+            self.tally.adapter.clone_from(&report.adapter);
+        }
+        if is_folded {
+            self.folded = Some((job.wish.draft.clone(), report.warnings.clone()));
+        }
+        // The other lane may have got further with this wish, or on to a newer one.
+        let wanted = self.wishes.get(&job.slot);
+        let overtaken = wanted.is_some_and(|wanted| {
+            self.finish(&job.slot, wanted)
+                .is_some_and(|finish| *wanted != job.wish || finish > job.finish)
+        });
+        if overtaken || (is_folded && wanted != Some(&job.wish)) {
+            return;
+        }
+        let drawing = job.started.elapsed().saturating_sub(report.compiling);
+        let measured = (job.finish <= Finish::Full).then(|| drawing * job.coarseness.pow(2));
+        let earlier = self.made.get(&job.slot).and_then(|made| made.full_cost);
+        // Part of a coarse picture's time is overhead, so it may lower the estimate but only slowly raise it.
+        let full_cost = match (measured, earlier) {
+            (Some(now), Some(earlier)) if job.coarseness > 1 => {
+                Some(now.min(earlier.mul_f32(1.02)))
+            }
+            _ => measured.or(earlier),
+        };
+        self.made.insert(
+            job.slot,
+            Made { wish: job.wish, finish: job.finish, product, at: Instant::now(), full_cost },
+        );
+    }
+}

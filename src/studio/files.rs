@@ -1,0 +1,260 @@
+//! Opening, saving and bringing back: everything in the studio that names a file.
+
+use std::path::{Path, PathBuf};
+
+use super::app::{Page, Studio};
+use super::model::{Document, Orphan, Start};
+use super::panels::dialog::{Dialog, Question};
+use crate::diagnostic::{Diagnostic, Fallible, Place};
+use crate::draft::Origin;
+use crate::limits;
+use crate::session::unused_name;
+use crate::text::{self, TextFile};
+use crate::view::Reference;
+use crate::workbench::{SessionFile, Subject, is_plain_name, save};
+
+impl Studio {
+    pub(super) fn begin(&mut self, start: Start) {
+        let is_wanted = |orphan: &Orphan| {
+            let path = orphan.unsaved.file.as_ref().map(|file| &file.path);
+            match &start {
+                Start::Anything => true,
+                Start::Figure(name) => {
+                    orphan.unsaved.session.figure == *name && orphan.unsaved.name.is_none()
+                }
+                Start::Session(subject) => {
+                    path == subject.file.as_ref().map(|file| &file.path)
+                        && orphan.unsaved.name == Some(subject.caption())
+                }
+                Start::Exactly(_) => false,
+            }
+        };
+        let orphan = self.recovery.orphans().into_iter().find(|it| !it.set_aside && is_wanted(it));
+        match (orphan, start) {
+            (Some(orphan), _) => self.restore(&orphan.path),
+            (_, Start::Anything) => {}
+            (_, Start::Figure(name)) => self.switch(|document| document.open_figure(&name)),
+            (_, Start::Session(subject)) => self.open(*subject),
+            (_, Start::Exactly(subject)) => self.switch(|document| document.open(*subject, false)),
+        }
+        self.document.start_history();
+    }
+
+    /// Changes to other work. What was unsaved goes on the shelf, and undo brings it back too.
+    pub(super) fn switch(&mut self, change: impl FnOnce(&mut Document)) {
+        if self.document.has_unsaved_session() {
+            self.recovery.keep(self.document.unsaved());
+            self.recovery.set_aside();
+            self.notices
+                .say(format!("Your unsaved work on {} is on the shelf.", self.document.name()));
+        }
+        change(&mut self.document);
+        self.staging.start_afresh(self.document.session());
+        self.views.refit();
+        self.notices.restored = false;
+        if self.page != Page::Board {
+            self.page = Page::Figure;
+        }
+    }
+
+    pub(super) fn restore(&mut self, slot: &Path) {
+        if let Some(orphan) = self.recovery.orphans().into_iter().find(|orphan| orphan.path == slot)
+        {
+            self.switch(|document| document.restore(orphan.unsaved));
+            self.recovery.keep(self.document.unsaved());
+            self.recovery.absorb(slot);
+            self.notices.restored = self.document.has_unsaved_work();
+        }
+    }
+
+    fn open(&mut self, subject: Subject) {
+        self.switch(|document| document.open(subject, true));
+    }
+
+    pub(super) fn open_session(&mut self, name: &str) -> Fallible<()> {
+        self.document.workbench.session(name).map(|subject| self.open(subject))
+    }
+
+    pub(super) fn open_file(&mut self, path: &Path) -> Fallible<()> {
+        if image::ImageFormat::from_path(path).is_ok() {
+            return self.set_reference(path);
+        }
+        let text = TextFile::read(path, limits::SESSION_BYTES)?;
+        self.document
+            .workbench
+            .open(&text, Some(path.into()), None)
+            .map(|subject| self.open(subject))
+    }
+
+    fn set_reference(&mut self, path: &Path) -> Fallible<()> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let file = text::read_bytes(path, limits::REFERENCE_BYTES)?;
+        let reference = Reference::new(name, file, self.views.figure_height_m());
+        let reference = reference.map_err(|error| error.or_at(&Place::of_path(path)))?;
+        self.document.session_mut().settings.reference = Some(reference);
+        self.sidebar.show_aids();
+        Ok(())
+    }
+
+    pub(super) fn save(&mut self) -> Fallible<()> {
+        if !self.document.code.is_empty() {
+            let written = self.document.code.write_all();
+            self.document.reload();
+            written?;
+            self.notices.say("The code is written.");
+        }
+        match self.document.file().cloned() {
+            _ if self.code_pane.has_focus() => {}
+            None => self.ask(Question::SaveAs),
+            Some(file) if file.changed_on_disk() => {
+                let warning = "This file has changed on disk since it was opened.";
+                self.dialog = Some(
+                    Dialog::new(Question::SaveAs, file.path.display().to_string(), self.folder())
+                        .doubting(warning),
+                );
+            }
+            Some(file) => self.save_as(&file.path)?,
+        }
+        Ok(())
+    }
+
+    fn save_as(&mut self, path: &Path) -> Fallible<()> {
+        self.document.save_as(path)?;
+        self.notices.restored = false;
+        self.notices.say(format!("Saved {}", path.display()));
+        Ok(())
+    }
+
+    pub(super) fn duplicate(&mut self, name: &str) -> Fallible<()> {
+        let workbench = &self.document.workbench;
+        let names = workbench.session_names();
+        let copy = unused_name(&format!("{name}-copy"), "-", |name| names.contains(name));
+        save::write_session(&workbench.session_path(&copy), &workbench.session(name)?.session)?;
+        self.shelf.forget();
+        Ok(())
+    }
+
+    fn rename(&mut self, old: &str, new: &str) -> Fallible<()> {
+        let [from, to] = [old, new].map(|name| self.document.workbench.session_path(name));
+        if !is_plain_name(new) || to.symlink_metadata().is_ok() {
+            return Err(Diagnostic::error(format!(
+                "`{new}` is taken, or cannot be a file's name."
+            )));
+        }
+        let text = TextFile::read(&from, limits::SESSION_BYTES)?.text;
+        std::fs::rename(&from, &to).map_err(|cause| {
+            Place::of_path(&from).error(format!("It cannot be renamed: {cause}."))
+        })?;
+        if self.document.file() == Some(&SessionFile::new(&from, &text)) {
+            self.document.moved_to(SessionFile::new(&to, &text));
+        }
+        self.shelf.forget();
+        Ok(())
+    }
+
+    fn folder(&self) -> PathBuf {
+        self.document.workbench.root().into()
+    }
+
+    pub(super) fn ask(&mut self, question: Question) {
+        let (workbench, name) = (&self.document.workbench, self.document.name());
+        let figure = &self.document.session().figure;
+        let names = &workbench.session_names() | &workbench.figure_names();
+        let unused = |wanted: &str| unused_name(wanted, "-", |name| names.contains(name));
+        let is_built_in = self
+            .document
+            .figure_on_disk()
+            .is_some_and(|it| it.knob_files[0].origin != Origin::Folder);
+        let suggestion = match &question {
+            Question::Open | Question::Reference => String::new(),
+            Question::NewFigure => unused("figure"),
+            Question::CopyFigure if is_built_in => figure.clone(),
+            Question::CopyFigure => unused(figure),
+            Question::SaveAs => unused(name),
+            Question::Share => unused(&format!("{name}-shared")),
+            Question::Export(export) => export.file_name(name),
+            Question::RenameSession(name) => name.clone(),
+            Question::RenameTake(index) => self
+                .document
+                .session()
+                .takes
+                .get(*index)
+                .map(|take| take.name.clone())
+                .unwrap_or_default(),
+        };
+        self.dialog = Some(Dialog::new(question, suggestion, self.folder()));
+    }
+
+    /// The dialog stays open, with the reason, until its answer can be carried out.
+    pub(super) fn answer(&mut self, question: Question, text: String, sure: bool) {
+        let path = self.path_for(&question, text.trim());
+        let is_own =
+            self.document.file().is_some_and(|file| file.path == path && !file.changed_on_disk());
+        let again = Dialog::new(question.clone(), text.clone(), self.folder());
+        self.dialog = if question.writes_a_file()
+            && path.exists()
+            && !sure
+            && !(is_own && question == Question::SaveAs)
+        {
+            Some(again.doubting(&format!("{} exists already.", path.display())))
+        } else {
+            self.carry_out(question, text.trim(), &path).err().map(|error| again.refusing(error))
+        };
+    }
+
+    /// A bare name is a session's, or a file in the workbench folder.
+    fn path_for(&self, question: &Question, typed: &str) -> PathBuf {
+        let typed = typed.trim_matches(['"', '\'']).trim_start_matches("file://");
+        let workbench = &self.document.workbench;
+        let is_session = matches!(question, Question::Open | Question::SaveAs | Question::Share);
+        let at_home = typed.strip_prefix("~/").and_then(|rest| Some(dirs::home_dir()?.join(rest)));
+        let mut path = match at_home {
+            Some(path) => path,
+            None if is_session && is_plain_name(typed) => {
+                workbench.session_path(typed.trim_end_matches(".ron"))
+            }
+            None => workbench.root().join(typed),
+        };
+        if question.writes_a_file() && path.extension().is_none() {
+            path.set_extension(question.extensions()[0]);
+        }
+        std::path::absolute(&path).unwrap_or(path)
+    }
+
+    fn carry_out(&mut self, question: Question, text: &str, path: &Path) -> Fallible<()> {
+        match question {
+            Question::Open if is_plain_name(text) && !path.exists() => self.open_session(text),
+            Question::Open => self.open_file(path),
+            Question::SaveAs => self.save_as(path),
+            Question::Reference => self.set_reference(path),
+            Question::Export(export) => self.start_export(export, Some(path.into())),
+            Question::RenameSession(old) if old == text => Ok(()),
+            Question::RenameSession(old) => self.rename(&old, text),
+            Question::RenameTake(index) => self.document.session_mut().rename_take(index, text),
+            Question::Share => {
+                let draft = self.draft()?;
+                let mut shared = self.document.session().completed(&draft);
+                shared.keep("after", &draft);
+                save::write_session(path, &shared)?;
+                self.notices.say(format!("Wrote {}, which needs no other file.", path.display()));
+                Ok(())
+            }
+            Question::NewFigure => {
+                self.document.workbench.new_figure(text, None)?;
+                self.switch(|document| document.open_figure(text));
+                self.code_pane.toggle(false, true);
+                Ok(())
+            }
+            Question::CopyFigure => {
+                self.document.workbench.new_figure(text, Some(&self.draft()?.figure))?;
+                self.document.session_mut().figure = text.into();
+                self.document.reload();
+                self.notices.say(format!(
+                    "The copy is {}.",
+                    self.document.workbench.knob_path(text).display()
+                ));
+                Ok(())
+            }
+        }
+    }
+}

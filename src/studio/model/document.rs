@@ -1,0 +1,267 @@
+//! The open session, the figure that it is for, and whether it differs from what was last written.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::history::History;
+use super::{Code, Unsaved};
+use crate::diagnostic::{Diagnostic, Fallible};
+use crate::draft::{Draft, Figure, Origin};
+use crate::knob::{Value, Values};
+use crate::session::Session;
+use crate::text::one_line;
+use crate::view::View;
+use crate::workbench::{SessionFile, Subject, Workbench, save};
+
+/// What the studio opens on.
+pub enum Start {
+    /// The folder's unsaved work, if there is any, else its first figure.
+    Anything,
+    /// This figure, even while its files are broken, or unsaved work on it.
+    Figure(String),
+    /// This session, or unsaved work on it.
+    Session(Box<Subject>),
+    Exactly(Box<Subject>),
+}
+
+impl Start {
+    pub fn of(workbench: &Workbench, subject: Option<&str>) -> Fallible<Self> {
+        Ok(match subject {
+            None => Self::Anything,
+            Some(name) if workbench.figure_names().contains(name) => Self::Figure(name.into()),
+            Some(name) => Self::Session(Box::new(workbench.subject(name)?)),
+        })
+    }
+}
+
+/// One state of the history.
+#[derive(Clone)]
+struct Work {
+    /// Counts the sessions opened, so that a save can reach the earlier states of the same one.
+    opening: u64,
+    session: Session,
+    name: Option<String>,
+    file: Option<SessionFile>,
+    saved: Session,
+}
+
+pub struct Document {
+    pub workbench: Workbench,
+    pub code: Code,
+    /// Why the figure's files cannot be loaded. The last figure that could is still drawn.
+    pub load_error: Option<Diagnostic>,
+    work: Work,
+    history: History<Work>,
+    openings: u64,
+    on_disk: Option<Arc<Figure>>,
+    /// With unsaved code in place.
+    figure: Option<Arc<Figure>>,
+}
+
+impl Document {
+    pub fn new(workbench: Workbench, figure: &str) -> Self {
+        let session = Session::of_figure(figure);
+        let work = Work { opening: 0, saved: session.clone(), session, name: None, file: None };
+        let history = History::new(work.clone());
+        let (code, load_error, on_disk, figure) = Default::default();
+        let mut document =
+            Self { workbench, code, load_error, work, history, openings: 0, on_disk, figure };
+        document.reload();
+        document
+    }
+
+    pub fn session(&self) -> &Session {
+        &self.work.session
+    }
+
+    pub fn session_mut(&mut self) -> &mut Session {
+        &mut self.work.session
+    }
+
+    pub fn file(&self) -> Option<&SessionFile> {
+        self.work.file.as_ref()
+    }
+
+    /// The session's name, else the figure's.
+    pub fn name(&self) -> &str {
+        self.work.name.as_ref().unwrap_or(&self.work.session.figure)
+    }
+
+    pub fn title(&self) -> String {
+        let mark = if self.has_unsaved_work() { "* (unsaved)" } else { "" };
+        format!("{}{mark} - Maquette", one_line(self.name()))
+    }
+
+    pub fn figure_on_disk(&self) -> Option<&Arc<Figure>> {
+        self.on_disk.as_ref()
+    }
+
+    pub fn draft(&self) -> Option<Draft> {
+        Some(Draft::new(self.figure.as_ref()?, &self.work.session.values))
+    }
+
+    /// Reads the figure's files again. If they are the same, nothing changes.
+    pub fn reload(&mut self) {
+        let session = &self.work.session;
+        self.on_disk.take_if(|figure| figure.name != session.figure);
+        let stand_in = self.workbench.stand_in_for_missing_figure(session).filter(|_| {
+            self.on_disk.as_ref().is_none_or(|figure| figure.knob_files[0].origin == Origin::Take)
+        });
+        let stand_in = stand_in.map(|take| Ok(take.draft.figure.clone()));
+        let loaded = stand_in.unwrap_or_else(|| self.workbench.figure(&session.figure));
+        self.load_error = loaded.as_ref().err().cloned();
+        self.on_disk = loaded.ok().or(self.on_disk.take());
+        self.preview_code();
+    }
+
+    /// Brings the figure up to date with what has been typed.
+    pub fn preview_code(&mut self) {
+        let figure = self.on_disk.as_ref().map(|figure| self.code.over(figure, &self.workbench));
+        if figure != self.figure {
+            self.figure = figure;
+        }
+    }
+
+    /// With `None`, the knob goes back to following its default.
+    pub fn set(&mut self, name: &str, value: Option<Value>) {
+        if let Some(figure) = &self.figure {
+            figure.set(&mut self.work.session.values, name, value);
+        }
+    }
+
+    /// Takes the values that fit this figure's knobs.
+    pub fn set_all(&mut self, values: &Values) {
+        let Some(figure) = self.figure.clone() else { return };
+        for (knob, value) in Draft::new(&figure, values).knobs() {
+            self.set(&knob.name, Some(value.clone()).filter(|value| *value != knob.default));
+        }
+    }
+
+    fn completed(&self, session: &Session) -> Session {
+        let figure = self.figure.as_ref();
+        figure.map_or_else(
+            || session.clone(),
+            |figure| session.completed(&Draft::new(figure, &session.values)),
+        )
+    }
+
+    /// Turning the view is not work.
+    pub fn has_unsaved_session(&self) -> bool {
+        let [now, saved] = [&self.work.session, &self.work.saved];
+        now != saved && !same_but_for_view(&self.completed(now), &self.completed(saved))
+    }
+
+    pub fn has_unsaved_work(&self) -> bool {
+        !self.code.is_empty() || self.has_unsaved_session()
+    }
+
+    pub fn unsaved(&self) -> Option<Unsaved> {
+        self.has_unsaved_work().then(|| Unsaved {
+            session: self.work.session.clone(),
+            name: self.work.name.clone(),
+            file: self.work.file.clone(),
+            code: self.code.clone(),
+        })
+    }
+
+    pub fn open_figure(&mut self, name: &str) {
+        let session = Session::of_figure(name);
+        self.begin(Work { opening: 0, saved: session.clone(), session, name: None, file: None });
+    }
+
+    /// `as_stored` says whether the subject is just what its file holds.
+    pub fn open(&mut self, subject: Subject, as_stored: bool) {
+        let name = (subject.label != subject.session.figure).then(|| subject.caption());
+        let Subject { session, file, .. } = subject;
+        let stored = self.stored(file.as_ref(), &session.figure);
+        let saved = if as_stored && file.is_none() { session.clone() } else { stored };
+        self.begin(Work { opening: 0, session, name, file, saved });
+    }
+
+    pub fn restore(&mut self, unsaved: Unsaved) {
+        let Unsaved { session, name, file, code } = unsaved;
+        self.code.merge(code);
+        let saved = self.stored(file.as_ref(), &session.figure);
+        self.begin(Work { opening: 0, session, name, file, saved });
+    }
+
+    fn stored(&self, file: Option<&SessionFile>, figure: &str) -> Session {
+        file.and_then(|file| file.read().ok()).unwrap_or_else(|| Session::of_figure(figure))
+    }
+
+    fn begin(&mut self, work: Work) {
+        self.record();
+        self.openings += 1;
+        self.work = Work { opening: self.openings, ..work };
+        self.reload();
+    }
+
+    /// Goes back to what was last written, as a step that can be undone.
+    pub fn revert(&mut self) {
+        self.work.session = self.work.saved.clone();
+        self.reload();
+    }
+
+    /// Forgets how the studio got to its first state.
+    pub fn start_history(&mut self) {
+        self.history = History::new(self.work.clone());
+    }
+
+    pub fn save_as(&mut self, path: &Path) -> Fallible<()> {
+        let saved = self.completed(&self.work.session);
+        let file = save::write_session(path, &saved)?;
+        self.rebind(file, saved);
+        Ok(())
+    }
+
+    /// Follows the session's file to its new name.
+    pub fn moved_to(&mut self, file: SessionFile) {
+        self.rebind(file, self.work.saved.clone());
+    }
+
+    fn rebind(&mut self, file: SessionFile, saved: Session) {
+        let name = file.path.file_stem().map(|stem| stem.to_string_lossy().into_owned());
+        let opening = self.work.opening;
+        for work in self.history.states_mut().iter_mut().chain([&mut self.work]) {
+            if work.opening == opening {
+                (work.name, work.file, work.saved) =
+                    (name.clone(), Some(file.clone()), saved.clone());
+            }
+        }
+    }
+
+    /// Ends a step of the history, if anything has changed since the last.
+    pub fn record(&mut self) {
+        let last = self.history.present();
+        if last.opening != self.work.opening
+            || !same_but_for_view(&last.session, &self.work.session)
+        {
+            self.history.record(self.work.clone());
+        }
+    }
+
+    pub fn can_go(&self, steps: isize) -> bool {
+        self.history.can_go(steps)
+    }
+
+    /// Undo is -1, and redo 1. Within one session the camera stays where it is.
+    pub fn go(&mut self, steps: isize) {
+        self.record();
+        if let Some(mut work) = self.history.go(steps) {
+            if work.opening == self.work.opening {
+                work.session.settings.view = self.work.session.settings.view;
+            }
+            self.work = work;
+            self.reload();
+        }
+    }
+}
+
+fn same_but_for_view(a: &Session, b: &Session) -> bool {
+    let without_view = |session: &Session| {
+        let mut session = session.clone();
+        session.settings.view = View::default();
+        session
+    };
+    without_view(a) == without_view(b)
+}

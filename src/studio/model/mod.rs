@@ -1,0 +1,10 @@
+//! The artist's work while the studio is open: the session, its history and unsaved code.
+
+mod code;
+mod document;
+mod history;
+mod recovery;
+
+pub use code::Code;
+pub use document::{Document, Start};
+pub use recovery::{Orphan, Recovery, Unsaved};

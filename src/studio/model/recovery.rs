@@ -1,0 +1,216 @@
+//! Unsaved work, kept in the user's state folder so that it outlives a crash, a kill or a quit.
+//!
+//! Each studio writes to a slot of its own: an ordinary session file, a note about it, and a lock
+//! that it holds for as long as it runs. A slot whose lock is free is an orphan, for the next studio
+//! on the same workbench folder to bring back.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant, SystemTime};
+
+use serde::{Deserialize, Serialize};
+
+use super::Code;
+use crate::diagnostic::{Diagnostic, Fallible, Place};
+use crate::limits;
+use crate::session::Session;
+use crate::text::TextFile;
+use crate::workbench::SessionFile;
+use crate::workbench::save::{self, Previous};
+
+/// A change is written this long after it is made, along with any that follow it by then.
+const DELAY: Duration = Duration::from_millis(400);
+
+#[derive(Clone, PartialEq)]
+pub struct Unsaved {
+    pub session: Session,
+    pub name: Option<String>,
+    pub file: Option<SessionFile>,
+    pub code: Code,
+}
+
+#[derive(Serialize, Deserialize)]
+struct About {
+    workbench: String,
+    name: Option<String>,
+    file: Option<SessionFile>,
+    code: Code,
+    /// The artist went on to other work, so this is offered but not brought back unasked.
+    set_aside: bool,
+}
+
+pub struct Orphan {
+    /// The slot's session file.
+    pub path: PathBuf,
+    pub unsaved: Unsaved,
+    pub set_aside: bool,
+    pub written: SystemTime,
+}
+
+enum Order {
+    /// `None` when all is saved.
+    Keep(Option<Box<Unsaved>>),
+    SetAside,
+    /// Delete this orphan, once what is to be kept has been written.
+    Absorb(PathBuf),
+}
+
+pub struct Recovery {
+    folder: PathBuf,
+    workbench: String,
+    kept: Option<Unsaved>,
+    orders: Option<Sender<Order>>,
+    pub errors: Receiver<Diagnostic>,
+    scribe: Option<JoinHandle<()>>,
+}
+
+impl Recovery {
+    /// `on_change` is called when the list of orphans may have changed, or an error waits.
+    pub fn start(
+        state_folder: &Path,
+        workbench: &Path,
+        on_change: impl Fn() + Send + 'static,
+    ) -> Self {
+        let folder = state_folder.join("unsaved");
+        let real = workbench.canonicalize().or_else(|_| std::path::absolute(workbench));
+        let workbench = real.unwrap_or_else(|_| workbench.into()).display().to_string();
+        let ((orders, inbox), (complaints, errors)) = (mpsc::channel(), mpsc::channel());
+        let mut scribe =
+            Scribe { folder: folder.clone(), workbench: workbench.clone(), slot: None, work: None };
+        let scribe = std::thread::spawn(move || {
+            while let Ok(first) = inbox.recv() {
+                let due = Instant::now() + DELAY;
+                let next =
+                    || inbox.recv_timeout(due.saturating_duration_since(Instant::now())).ok();
+                let orders: Vec<Order> =
+                    std::iter::once(first).chain(std::iter::from_fn(next)).collect();
+                let moves_orphans = orders.iter().any(|order| !matches!(order, Order::Keep(_)));
+                let complained =
+                    scribe.carry_out(orders).is_err_and(|error| complaints.send(error).is_ok());
+                if complained || moves_orphans {
+                    on_change();
+                }
+            }
+        });
+        Self { folder, workbench, kept: None, orders: Some(orders), errors, scribe: Some(scribe) }
+    }
+
+    fn order(&self, order: Order) {
+        self.orders.iter().zip([order]).for_each(|(orders, order)| drop(orders.send(order)));
+    }
+
+    pub fn keep(&mut self, unsaved: Option<Unsaved>) {
+        if unsaved != self.kept {
+            self.kept.clone_from(&unsaved);
+            self.order(Order::Keep(unsaved.map(Box::new)));
+        }
+    }
+
+    /// Leaves what was last kept as an orphan, and goes on in a new slot.
+    pub fn set_aside(&mut self) {
+        self.kept = None;
+        self.order(Order::SetAside);
+    }
+
+    /// Call this after [`Self::keep`] has been given the orphan's work, or to discard it.
+    pub fn absorb(&self, orphan: &Path) {
+        self.order(Order::Absorb(orphan.into()));
+    }
+
+    /// Newest first.
+    pub fn orphans(&self) -> Vec<Orphan> {
+        let paths =
+            self.folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        let sessions = paths.filter(|path| path.extension().is_some_and(|it| it == "ron"));
+        let mut orphans: Vec<Orphan> = sessions.filter_map(|path| self.orphan(path)).collect();
+        orphans.sort_by_key(|orphan| std::cmp::Reverse(orphan.written));
+        orphans
+    }
+
+    fn orphan(&self, path: PathBuf) -> Option<Orphan> {
+        if File::open(path.with_extension("lock")).is_ok_and(|lock| lock.try_lock_shared().is_err())
+        {
+            return None;
+        }
+        let about: About =
+            serde_json::from_slice(&std::fs::read(path.with_extension("json")).ok()?).ok()?;
+        let About { name, file, code, set_aside, .. } =
+            Some(about).filter(|it| it.workbench == self.workbench)?;
+        let session =
+            Session::parse(&TextFile::read(&path, limits::SESSION_BYTES).ok()?).ok()?.session;
+        let written = path.metadata().and_then(|file| file.modified()).ok()?;
+        Some(Orphan { path, unsaved: Unsaved { session, name, file, code }, set_aside, written })
+    }
+}
+
+/// Waits for the last change to reach the disk.
+impl Drop for Recovery {
+    fn drop(&mut self) {
+        self.orders = None;
+        self.scribe.take().map(JoinHandle::join);
+    }
+}
+
+struct Scribe {
+    folder: PathBuf,
+    workbench: String,
+    slot: Option<(PathBuf, File)>,
+    work: Option<Box<Unsaved>>,
+}
+
+impl Scribe {
+    fn carry_out(&mut self, orders: Vec<Order>) -> Fallible<()> {
+        let mut absorbed = Vec::new();
+        let mut result = Ok(());
+        for order in orders {
+            match order {
+                Order::Keep(work) => self.work = work,
+                Order::Absorb(orphan) => absorbed.push(orphan),
+                Order::SetAside => {
+                    result = result.and(self.write(true));
+                    (self.slot, self.work) = (None, None);
+                }
+            }
+        }
+        result.and(self.write(false)).map_err(|error| Diagnostic {
+            message: format!("Autosave failed, so save your work yourself. {}", error.message),
+            ..error
+        })?;
+        absorbed.iter().for_each(|orphan| delete(orphan));
+        Ok(())
+    }
+
+    fn write(&mut self, set_aside: bool) -> Fallible<()> {
+        let Some(work) = &self.work else {
+            self.slot.take().inspect(|(path, _)| delete(path));
+            return Ok(());
+        };
+        let (path, _) = match &self.slot {
+            Some(slot) => slot,
+            None => self
+                .slot
+                .insert(new_slot(&self.folder).map_err(|e| Place::of_path(&self.folder).error(e))?),
+        };
+        let Unsaved { session, name, file, code } = (**work).clone();
+        let about = About { workbench: self.workbench.clone(), name, file, code, set_aside };
+        let about = serde_json::to_vec_pretty(&about).map_err(Diagnostic::error)?;
+        save::write(&path.with_extension("json"), &about, Previous::Discard)?;
+        save::write(path, session.to_ron().as_bytes(), Previous::Discard)
+    }
+}
+
+fn new_slot(folder: &Path) -> std::io::Result<(PathBuf, File)> {
+    std::fs::create_dir_all(folder)?;
+    let mut names = tempfile::Builder::new();
+    let (lock, path) = names.prefix("work-").suffix(".lock").tempfile_in(folder)?.keep()?;
+    lock.lock()?;
+    Ok((path.with_extension("ron"), lock))
+}
+
+fn delete(slot: &Path) {
+    for extension in ["ron", "json", "lock"] {
+        std::fs::remove_file(slot.with_extension(extension)).ok();
+    }
+}

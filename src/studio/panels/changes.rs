@@ -1,0 +1,54 @@
+//! What differs from the before, knob by knob, and the slider that blends between the two.
+
+use egui::{Label, RichText, Role, Ui, WidgetInfo};
+
+use super::number_field;
+use crate::board::compare::{knob_changes, source_changes};
+use crate::draft::Draft;
+use crate::knob::Value;
+use crate::session::Take;
+use crate::studio::action::Action;
+use crate::studio::theme;
+
+pub fn show(ui: &mut Ui, before: &Take, now: &Draft, blend: f32, actions: &mut Vec<Action>) {
+    ui.add(Label::new(theme::heading(&format!("Changed since {}", before.name))).truncate());
+    ui.with_layout(egui::Layout::right_to_left(egui::Align::Min), |ui| {
+        let keep = ui
+            .add_enabled(blend < 1.0, egui::Button::new("Use"))
+            .on_hover_text("Set the knobs to this blend");
+        actions.extend(keep.clicked().then_some(Action::KeepBlend));
+        let mut blended = blend;
+        number_field::setting(ui, "Blend, before to after", &mut blended, 0.0..=1.0, "");
+        actions.extend((blended != blend).then_some(Action::Blend(blended)));
+    });
+    let (knobs, sources) = (knob_changes(&before.draft, now), source_changes(&before.draft, now));
+    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        if knobs.is_empty() && sources.is_empty() {
+            ui.weak("Nothing yet. Turn a knob.");
+        }
+        for change in knobs {
+            ui.horizontal(|ui| {
+                let can_revert = change.before.is_some() && change.after.is_some();
+                let revert = ui.add_enabled(can_revert, egui::Button::new("Revert").small());
+                revert.widget_info(|| {
+                    WidgetInfo::labeled(
+                        Role::Button,
+                        can_revert,
+                        format!("Revert {}", change.label),
+                    )
+                });
+                let [from, to] = [&change.before, &change.after]
+                    .map(|it| it.as_ref().map_or("none".into(), Value::brief));
+                ui.add(Label::new(format!("{}: {from} to {to}", change.label)).truncate());
+                actions.extend(
+                    revert
+                        .clicked()
+                        .then_some(Action::Turn { knob: change.name, value: change.before }),
+                );
+            });
+        }
+        for path in sources {
+            ui.add(Label::new(RichText::new(format!("Code: {path}")).weak()).truncate());
+        }
+    });
+}

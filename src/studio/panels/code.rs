@@ -1,0 +1,239 @@
+//! The code pane: the figure's sources to edit, and the generated WGSL to read.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use egui::text::{CCursor, CCursorRange};
+use egui::{Color32, Galley, RichText, TextBuffer, TextEdit, Ui};
+
+use super::{highlight, notices};
+use crate::diagnostic::{Diagnostic, Spot};
+use crate::draft::{Figure, FigureFile, Origin, SourcePath};
+use crate::knob::Knob;
+use crate::studio::action::{Action, Command};
+use crate::studio::model::Document;
+use crate::studio::stage::Tools;
+use crate::studio::theme;
+
+/// A longer text would make every frame slow to lay out.
+const LONGEST_SHOWN_BYTES: usize = 256 << 10;
+
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub enum Shown {
+    Source(SourcePath),
+    Generated,
+}
+
+#[derive(Default)]
+pub struct CodePane {
+    pub is_open: bool,
+    shown: Option<Shown>,
+    jump: Option<Spot>,
+    has_focus: bool,
+    /// The last layout, and a hash of all that went into it.
+    laid_out: Option<(egui::Id, Arc<Galley>)>,
+}
+
+impl CodePane {
+    pub fn has_focus(&self) -> bool {
+        self.is_open && self.has_focus
+    }
+
+    /// Opens the pane on a source or on the generated WGSL, or closes it if it is open on that.
+    pub fn toggle(&mut self, generated: bool, must_open: bool) {
+        let is_on_it = (self.shown == Some(Shown::Generated)) == generated;
+        self.is_open = must_open || !self.is_open || !is_on_it;
+        if !is_on_it {
+            self.shown = generated.then_some(Shown::Generated);
+        }
+    }
+
+    pub fn go_to(&mut self, shown: Shown, spot: Option<Spot>) {
+        (self.is_open, self.shown, self.jump) = (true, Some(shown), spot);
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        document: &Document,
+        problems: &[Diagnostic],
+        tools: &mut Tools,
+    ) {
+        ui.take_available_space();
+        let Some((figure, draft)) = document.figure_on_disk().zip(document.draft()) else { return };
+        self.shown.take_if(
+            |shown| matches!(shown, Shown::Source(path) if !figure.sources.contains_key(path)),
+        );
+        let main = || {
+            figure.sources.iter().find(|(_, source)| source.file.label == figure.main_source().file)
+        };
+        let shown =
+            self.shown.clone().or_else(|| main().map(|(path, _)| Shown::Source(path.clone())));
+        let shown = shown.unwrap_or(Shown::Generated);
+        let knobs: HashSet<String> = figure.knobs.iter().flat_map(Knob::wgsl_names).collect();
+        let Shown::Source(source) = &shown else {
+            ui.horizontal(|ui| {
+                self.chooser(ui, &shown, figure, document);
+                ui.weak("Read-only: the knobs are folded in as constants.");
+            });
+            let text = tools.easel.listing(&draft).unwrap_or_default();
+            return self.editor(ui, &shown, &mut &*text, &knobs, &[]);
+        };
+        let (path, stored) = (document.workbench.source_path(source), &figure.sources[source]);
+        ui.horizontal(|ui| {
+            self.chooser(ui, &shown, figure, document);
+            offers(ui, &path, stored, figure, document, tools.actions);
+        });
+        if document.code.conflicts(&path, &stored.file.text) {
+            ui.horizontal_wrapped(|ui| {
+                ui.colored_label(
+                    theme::ACCENT,
+                    "This file has changed on disk. Your text is kept here.",
+                );
+                for (label, keep_typed) in [("Keep my text", true), ("Load the file", false)] {
+                    tools.actions.extend(
+                        ui.button(label)
+                            .clicked()
+                            .then(|| Action::Resolve { path: path.clone(), keep_typed }),
+                    );
+                }
+            });
+        }
+        let is_here = |problem: &&Diagnostic| {
+            problem.place.as_ref().is_some_and(|it| it.file == stored.file.label)
+        };
+        let marks: Vec<_> = problems
+            .iter()
+            .filter(is_here)
+            .filter_map(|it| Some((it.spot()?, notices::color_of(it))))
+            .collect();
+        if stored.origin != Origin::Folder {
+            return self.editor(ui, &shown, &mut &*stored.file.text, &knobs, &marks);
+        }
+        let held = document.code.text(&path).unwrap_or(&stored.file.text);
+        let mut text = held.to_string();
+        self.editor(ui, &shown, &mut text, &knobs, &marks);
+        tools.actions.extend((text != **held).then_some(Action::Type { path, text }));
+    }
+
+    fn chooser(&mut self, ui: &mut Ui, shown: &Shown, figure: &Figure, document: &Document) {
+        let name = |shown: &Shown| match shown {
+            Shown::Generated => "Generated WGSL".into(),
+            Shown::Source(path)
+                if document.code.text(&document.workbench.source_path(path)).is_some() =>
+            {
+                format!("{path} *")
+            }
+            Shown::Source(path) => path.to_string(),
+        };
+        ui.menu_button(format!("{} ⏷", name(shown)), |ui| {
+            for choice in
+                figure.sources.keys().cloned().map(Shown::Source).chain([Shown::Generated])
+            {
+                if ui.selectable_label(choice == *shown, name(&choice)).clicked() {
+                    self.shown = Some(choice);
+                }
+            }
+        });
+    }
+
+    fn editor(
+        &mut self,
+        ui: &mut Ui,
+        shown: &Shown,
+        text: &mut dyn TextBuffer,
+        knobs: &HashSet<String>,
+        marks: &[(&Spot, Color32)],
+    ) {
+        if text.as_str().len() > LONGEST_SHOWN_BYTES {
+            ui.weak(format!(
+                "This is over {} KiB, too long to show here.",
+                LONGEST_SHOWN_BYTES >> 10
+            ));
+            return;
+        }
+        let id = egui::Id::unique(("code", shown));
+        let places: Vec<[u32; 2]> =
+            marks.iter().map(|(spot, _)| [spot.line, spot.column]).collect();
+        let laid_out = &mut self.laid_out;
+        let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _: f32| {
+            let key = egui::Id::unique((
+                text.as_str(),
+                &places,
+                knobs.len(),
+                ui.pixels_per_point().to_bits(),
+            ));
+            let job =
+                laid_out.take().filter(|known| known.0 == key).map(|known| (*known.1.job).clone());
+            let galley = ui.fonts_mut(|fonts| {
+                fonts.layout_job(
+                    job.unwrap_or_else(|| highlight::highlighted(text.as_str(), knobs, marks)),
+                )
+            });
+            laid_out.insert((key, galley)).1.clone()
+        };
+        let jump = self.jump.take().map(|spot| {
+            text.as_str()[..highlight::offset_of(text.as_str(), &spot)].chars().count()
+        });
+        let focus = egui::ScrollArea::both().id_salt(id).auto_shrink(false).show(ui, |ui| {
+            ui.horizontal_top(|ui| {
+                let numbers: String = (1..=text.as_str().split('\n').count())
+                    .map(|line| format!("{line:>4}\n"))
+                    .collect();
+                ui.add(
+                    egui::Label::new(
+                        RichText::new(numbers).monospace().color(theme::DIM.gamma_multiply(0.6)),
+                    )
+                    .extend(),
+                );
+                let edit = TextEdit::multiline(text)
+                    .id(id)
+                    .code_editor()
+                    .frame(egui::Frame::NONE)
+                    .margin(0);
+                let mut edit = edit.desired_width(f32::INFINITY).layouter(&mut layouter).show(ui);
+                edit.response
+                    .response
+                    .ctx
+                    .accesskit_node_builder(id, |node| node.set_label("Source text"));
+                if let Some(cursor) = jump.map(CCursor::new) {
+                    ui.scroll_to_rect(
+                        edit.galley.pos_from_cursor(cursor).translate(edit.galley_pos.to_vec2()),
+                        Some(egui::Align::Center),
+                    );
+                    edit.state.cursor.set_char_range(Some(CCursorRange::one(cursor)));
+                    edit.state.store(ui.ctx(), id);
+                    edit.response.response.request_focus();
+                }
+                edit.response.response.has_focus()
+            })
+        });
+        self.has_focus = focus.inner.inner;
+    }
+}
+
+fn offers(
+    ui: &mut Ui,
+    path: &Path,
+    stored: &FigureFile,
+    figure: &Figure,
+    document: &Document,
+    actions: &mut Vec<Action>,
+) {
+    let mut offer = |ui: &mut Ui, label: &str, action| {
+        actions.extend(ui.button(label).clicked().then_some(action))
+    };
+    if stored.origin == Origin::Folder {
+        offer(ui, "Open in my editor", Action::OpenInEditor(path.into()));
+        if document.code.text(path).is_some() {
+            offer(ui, "Discard my text", Action::Resolve { path: path.into(), keep_typed: false });
+            ui.weak("Ctrl+S writes it.");
+        }
+    } else if figure.knob_files.values().all(|file| file.origin == Origin::Folder) {
+        ui.weak("Read-only: this library file is built in.");
+    } else {
+        ui.weak("Read-only: built in.");
+        offer(ui, "Make a copy to edit", Action::Do(Command::CopyFigure));
+    }
+}

@@ -1,0 +1,177 @@
+//! The one dialog: it asks for a name or a path, typed or picked with the system's own file dialog.
+
+use std::path::PathBuf;
+
+use egui::{Key, RichText, TextEdit, Ui};
+
+use crate::diagnostic::Diagnostic;
+use crate::render::Launch;
+use crate::studio::action::Action;
+use crate::studio::exports::Export;
+use crate::studio::task::Task;
+use crate::studio::theme;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Question {
+    NewFigure,
+    CopyFigure,
+    Open,
+    SaveAs,
+    Share,
+    Reference,
+    Export(Export),
+    RenameSession(String),
+    RenameTake(usize),
+}
+
+struct Wording {
+    title: &'static str,
+    help: &'static str,
+    button: &'static str,
+}
+
+impl Question {
+    pub fn writes_a_file(&self) -> bool {
+        matches!(self, Self::SaveAs | Self::Share | Self::Export(_))
+    }
+
+    /// Empty if the answer is not a file.
+    pub fn extensions(&self) -> &'static [&'static str] {
+        match self {
+            Self::Open | Self::SaveAs | Self::Share => &["ron"],
+            Self::Reference => &["png", "jpg", "jpeg"],
+            Self::Export(export) => export.extensions(),
+            _ => &[],
+        }
+    }
+
+    fn wording(&self) -> Wording {
+        let name_or_path = "A session's name, or a path from the workbench folder.";
+        let (title, help, button) = match self {
+            Self::NewFigure => {
+                ("New figure", "Writes a commented starter into the workbench folder.", "Create")
+            }
+            Self::CopyFigure => (
+                "Copy this figure to edit",
+                "Copies its knob file and sources into the workbench folder. A built-in figure \
+                 needs this before its code or defaults can change.",
+                "Copy",
+            ),
+            Self::Open => ("Open session", name_or_path, "Open"),
+            Self::SaveAs => ("Save session", name_or_path, "Save it"),
+            Self::Share => {
+                ("Share", "Writes this session with the present state as one more take.", "Write")
+            }
+            Self::Reference => {
+                ("Reference picture", "A PNG or a JPEG. The session keeps a copy.", "Open")
+            }
+            Self::Export(_) => ("Export", "A path from the workbench folder.", "Write"),
+            Self::RenameSession(_) => ("Rename session", "", "Rename it"),
+            Self::RenameTake(_) => ("Rename take", "", "Rename it"),
+        };
+        Wording { title, help, button }
+    }
+}
+
+pub struct Dialog {
+    question: Question,
+    text: String,
+    folder: PathBuf,
+    /// Why the answer would replace something.
+    doubt: Option<String>,
+    refusal: Option<Diagnostic>,
+    browsing: Option<Task<Option<PathBuf>>>,
+    is_new: bool,
+}
+
+impl Dialog {
+    pub fn new(question: Question, text: String, folder: PathBuf) -> Self {
+        Self { question, text, folder, doubt: None, refusal: None, browsing: None, is_new: true }
+    }
+
+    pub fn doubting(self, doubt: &str) -> Self {
+        Self { doubt: Some(doubt.into()), ..self }
+    }
+
+    pub fn refusing(self, refusal: Diagnostic) -> Self {
+        Self { refusal: Some(refusal), ..self }
+    }
+
+    /// Returns whether it stays open.
+    pub fn show(&mut self, ui: &Ui, launch: &Launch, actions: &mut Vec<Action>) -> bool {
+        let Wording { title, help, button } = self.question.wording();
+        let picked = Task::finish(&mut self.browsing).flatten();
+        let mut answered = picked.map(|path| self.text = path.display().to_string()).is_some();
+        let (mut sure, mut cancelled) = (false, false);
+        // With no backdrop the figure stays in true colour, and a software adapter stays quick.
+        let modal =
+            egui::Modal::new(egui::Id::unique("dialog")).backdrop_color(egui::Color32::TRANSPARENT);
+        let frame = egui::Frame::popup(ui.style()).inner_margin(16);
+        let shown = modal.frame(frame).show(ui.ctx(), |ui| {
+            ui.set_width(460.0);
+            ui.spacing_mut().item_spacing.y = 8.0;
+            let heading = ui.label(RichText::new(title).size(17.0));
+            if !help.is_empty() {
+                ui.weak(help);
+            }
+            answered |= self.field(ui, heading.id) && self.doubt.is_none();
+            self.doubt.iter().for_each(|doubt| drop(ui.colored_label(theme::ACCENT, doubt)));
+            self.refusal
+                .iter()
+                .for_each(|refusal| drop(ui.colored_label(theme::BAD, refusal.to_string())));
+            ui.horizontal(|ui| {
+                if ui.button(if self.doubt.is_some() { "Replace it" } else { button }).clicked() {
+                    (answered, sure) = (true, self.doubt.is_some());
+                }
+                if !self.question.extensions().is_empty() && ui.button("Browse…").clicked() {
+                    self.browse(ui, launch);
+                }
+                cancelled = ui.button("Cancel").clicked();
+            });
+        });
+        if answered && !self.text.trim().is_empty() {
+            actions.push(Action::Answer {
+                question: self.question.clone(),
+                text: self.text.clone(),
+                sure,
+            });
+        }
+        !cancelled && !shown.should_close()
+    }
+
+    /// Returns whether Enter was pressed in it.
+    fn field(&mut self, ui: &mut Ui, label: egui::Id) -> bool {
+        let mut field = TextEdit::singleline(&mut self.text).desired_width(f32::INFINITY).show(ui);
+        let response = field.response.response.clone().labelled_by(label);
+        if std::mem::take(&mut self.is_new) {
+            response.request_focus();
+            field
+                .state
+                .cursor
+                .set_char_range(Some(egui::text::CCursorRange::select_all(&field.galley)));
+            field.state.store(ui.ctx(), response.id);
+        }
+        if response.changed() {
+            (self.doubt, self.refusal) = (None, None);
+        }
+        response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
+    }
+
+    fn browse(&mut self, ui: &Ui, launch: &Launch) {
+        let (extensions, writes) = (self.question.extensions(), self.question.writes_a_file());
+        let sessions =
+            Some(self.folder.join("sessions")).filter(|it| extensions == ["ron"] && it.is_dir());
+        let picker = rfd::AsyncFileDialog::new()
+            .add_filter(extensions.join(", "), extensions)
+            .set_directory(sessions.as_ref().unwrap_or(&self.folder))
+            .set_file_name(&self.text);
+        self.browsing = Some(Task::start(ui.ctx(), launch, move |_, _| {
+            let picked = if writes {
+                pollster::block_on(picker.save_file())
+            } else {
+                pollster::block_on(picker.pick_file())
+            };
+            picked.map(|file| file.path().into())
+        }));
+    }
+}

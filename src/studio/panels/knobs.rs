@@ -1,0 +1,285 @@
+//! The knobs, in their groups. Each row is a mark that resets it, its field, and the study's marks.
+
+use egui::{Align2, Key, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
+use indexmap::IndexMap;
+
+use super::number_field::{self, NumberField, ROW_POINTS};
+use super::study::Studies;
+use crate::color::Rgb;
+use crate::draft::Draft;
+use crate::knob::{self, Kind, Knob, Value, Values};
+use crate::studio::action::Action;
+use crate::studio::theme;
+
+const MARK_POINTS: f32 = 14.0;
+const STUDY_POINTS: f32 = 24.0;
+
+pub struct KnobList<'a> {
+    pub draft: &'a Draft,
+    pub search: &'a str,
+    pub pinned: &'a [String],
+    pub studies: &'a Studies,
+}
+
+fn reset(knob: &Knob) -> Action {
+    Action::Turn { knob: knob.name.clone(), value: None }
+}
+
+impl KnobList<'_> {
+    pub fn show(&self, ui: &mut Ui, given: &Values, actions: &mut Vec<Action>) {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        let wanted = self.search.to_lowercase();
+        let mut groups: IndexMap<&str, Vec<(&Knob, &Value)>> = IndexMap::new();
+        for (knob, value) in self.draft.knobs() {
+            let is_found = |word| {
+                [&knob.name, &knob.label, &knob.group]
+                    .iter()
+                    .any(|it| it.to_lowercase().contains(word))
+            };
+            if wanted.split_whitespace().all(is_found) {
+                groups.entry(&knob.group).or_default().push((knob, value));
+            }
+        }
+        if groups.is_empty() {
+            ui.weak(if wanted.is_empty() {
+                "This figure has no knobs."
+            } else {
+                "No knob has that name."
+            });
+        }
+        for (group, knobs) in groups {
+            if heading(ui, group, &knobs, actions) || !wanted.is_empty() {
+                knobs.into_iter().for_each(|(knob, value)| self.row(ui, knob, value, actions));
+            }
+        }
+        self.strays(ui, given, actions);
+    }
+
+    fn row(&self, ui: &mut Ui, knob: &Knob, value: &Value, actions: &mut Vec<Action>) {
+        let (_, whole) = ui.allocate_space(vec2(ui.available_width(), ROW_POINTS));
+        let id = egui::Id::unique(("knob", &knob.name));
+        if !ui.is_rect_visible(whole) && !ui.ctx().is_being_dragged(id) {
+            return;
+        }
+        let (mark, rest) = whole.split_left_right_at_x(whole.left() + MARK_POINTS);
+        let (rect, study) = rest.split_left_right_at_x(rest.right() - STUDY_POINTS);
+        if *value != knob.default {
+            let response = ui.interact(mark, id.with("reset"), Sense::CLICK);
+            response.widget_info(|| {
+                WidgetInfo::labeled(Role::Button, true, format!("Reset {}", knob.label))
+            });
+            ui.painter().circle_filled(
+                mark.center() - vec2(1.0, 0.0),
+                if response.hovered() { 4.5 } else { 3.0 },
+                theme::ACCENT,
+            );
+            let hint = format!("Changed. Click to reset it to {}.", knob.default.brief());
+            actions.extend(response.on_hover_text(hint).clicked().then(|| reset(knob)));
+        }
+        let rebuilds = self.pinned.contains(&knob.name);
+        let label =
+            if rebuilds { format!("{} (rebuilds)", knob.label) } else { knob.label.clone() };
+        let (response, turned) = match &knob.kind {
+            Kind::Number { .. } | Kind::Integer { .. } => {
+                NumberField { id, label: &label, kind: &knob.kind, value }.show(ui, rect)
+            }
+            _ => picker(ui, id, rect, &label, knob, value),
+        };
+        actions.extend(
+            turned.map(|value| Action::Turn { knob: knob.name.clone(), value: Some(value) }),
+        );
+        if response.hovered()
+            && !ui.ctx().text_edit_focused()
+            && ui.input(|input| input.key_pressed(Key::Backspace))
+        {
+            actions.push(reset(knob));
+        }
+        if knob.kind.span().is_some() {
+            response.context_menu(|ui| {
+                actions.extend(ui.button("Reset to default").clicked().then(|| reset(knob)))
+            });
+        }
+        response.on_hover_ui(|ui| help(ui, knob, value, rebuilds));
+        self.studies.marks(ui, study, &knob.name);
+    }
+
+    /// Values that the session holds and this figure cannot use.
+    fn strays(&self, ui: &mut Ui, given: &Values, actions: &mut Vec<Action>) {
+        let figure = &self.draft.figure;
+        let is_stray = |(name, value): &(&String, &Value)| {
+            self.draft.value(name) != Some(value)
+                && knob::find(&figure.knobs, name)
+                    .is_none_or(|index| figure.knobs[index].kind.accept(value).is_err())
+        };
+        for (index, (name, value)) in given.iter().filter(is_stray).enumerate() {
+            if index == 0 {
+                ui.add_space(8.0);
+                ui.label(theme::heading("Kept, but fitting no knob"));
+            }
+            ui.horizontal(|ui| {
+                actions.extend(
+                    ui.small_button("Forget").clicked().then(|| Action::ForgetStray(name.clone())),
+                );
+                let text = egui::RichText::new(format!("{name}: {value}")).color(theme::ACCENT);
+                ui.add(egui::Label::new(text).truncate())
+                    .on_hover_text(figure.notice(name, value).unwrap_or_default());
+            });
+        }
+    }
+}
+
+/// Returns whether the group is open.
+fn heading(ui: &mut Ui, group: &str, knobs: &[(&Knob, &Value)], actions: &mut Vec<Action>) -> bool {
+    let id = egui::Id::unique(("group", group));
+    let mut is_open = ui.data(|data| data.get_temp(id)).unwrap_or(true);
+    let (_, rect) = ui.allocate_space(vec2(ui.available_width() - STUDY_POINTS, 24.0));
+    let rect = rect.with_min_y(rect.top() + 5.0);
+    let response = ui.interact(rect, id, Sense::CLICK);
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{group} group")));
+    if response.clicked() {
+        is_open = !is_open;
+        ui.data_mut(|data| data.insert_temp(id, is_open));
+    }
+    let color = if response.hovered() { theme::TEXT } else { theme::DIM };
+    let font = egui::FontId::proportional(11.5);
+    ui.painter().text(
+        rect.left_center(),
+        Align2::LEFT_CENTER,
+        if is_open { "⏷" } else { "⏵" },
+        font.clone(),
+        color,
+    );
+    ui.painter().text(
+        rect.left_center() + vec2(MARK_POINTS + 2.0, 0.0),
+        Align2::LEFT_CENTER,
+        group.to_uppercase(),
+        font.clone(),
+        color,
+    );
+    let changed = knobs.iter().filter(|(knob, value)| **value != knob.default);
+    if changed.clone().next().is_some() {
+        let button =
+            ui.interact(rect.with_min_x(rect.right() - 40.0), id.with("reset"), Sense::CLICK);
+        button.widget_info(|| {
+            WidgetInfo::labeled(Role::Button, true, format!("Reset the {group} group"))
+        });
+        let color = if button.hovered() { theme::TEXT } else { theme::ACCENT };
+        ui.painter().text(rect.right_center(), Align2::RIGHT_CENTER, "Reset", font, color);
+        if button.clicked() {
+            actions.extend(changed.map(|(knob, _)| reset(knob)));
+        }
+    }
+    is_open
+}
+
+/// A toggle, a choice or a colour, in the same bar as a number.
+fn picker(
+    ui: &mut Ui,
+    id: egui::Id,
+    rect: Rect,
+    label: &str,
+    knob: &Knob,
+    value: &Value,
+) -> (Response, Option<Value>) {
+    let response = ui.interact(rect, id, Sense::click());
+    response.widget_info(|| WidgetInfo {
+        current_text_value: Some(value.plain()),
+        ..WidgetInfo::labeled(Role::Button, ui.is_enabled(), label)
+    });
+    let swatch = Rect::from_min_max(rect.right_top() + vec2(-46.0, 3.0), rect.max - vec2(3.0, 3.0));
+    let mut turned = None;
+    let shown = match (&knob.kind, value) {
+        (Kind::Choice { options }, _) => {
+            egui::Popup::menu(&response).width(rect.width()).show(|ui| {
+                for option in options {
+                    if ui
+                        .selectable_label(*option == value.plain(), knob::name::label(option))
+                        .clicked()
+                    {
+                        turned = Some(Value::Text(option.clone()));
+                    }
+                }
+            });
+            format!("{} ⏷", knob::name::label(&value.plain()))
+        }
+        (_, Value::Color(color)) => {
+            turned = color_popup(&response, *color).map(Value::Color);
+            String::new()
+        }
+        _ => {
+            let is_on = *value == Value::Toggle(true);
+            turned = response.clicked().then_some(Value::Toggle(!is_on));
+            if is_on { "On" } else { "Off" }.into()
+        }
+    };
+    number_field::paint_bar(
+        ui,
+        &response,
+        f32::from(*value == Value::Toggle(true)),
+        label,
+        &shown,
+        theme::TEXT,
+    );
+    if let Value::Color(color) = value {
+        ui.painter().rect_filled(swatch, 2.0, theme::color(*color));
+    }
+    (response, turned)
+}
+
+pub fn color_popup(button: &Response, color: Rgb) -> Option<Rgb> {
+    let mut picked = color;
+    let popup =
+        egui::Popup::menu(button).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
+    popup.show(|ui| {
+        ui.spacing_mut().slider_width = 250.0;
+        let mut shown = theme::color(color);
+        if egui::color_picker::color_picker_color32(
+            ui,
+            &mut shown,
+            egui::color_picker::Alpha::Opaque,
+        ) {
+            picked = Rgb([shown.r(), shown.g(), shown.b()]);
+        }
+        let id = button.id.with("typed");
+        let typing = ui
+            .data(|data| data.get_temp::<String>(id))
+            .filter(|_| ui.memory(|memory| memory.has_focus(id)));
+        let mut typed = typing.unwrap_or_else(|| picked.to_string());
+        if ui
+            .add(
+                egui::TextEdit::singleline(&mut typed)
+                    .id(id)
+                    .hint_text("#rrggbb")
+                    .desired_width(80.0),
+            )
+            .changed()
+        {
+            picked = typed.parse().unwrap_or(picked);
+        }
+        ui.data_mut(|data| data.insert_temp(id, typed));
+    });
+    (picked != color).then_some(picked)
+}
+
+fn help(ui: &mut Ui, knob: &Knob, value: &Value, rebuilds: bool) {
+    ui.set_max_width(320.0);
+    if !knob.help.is_empty() {
+        ui.label(&knob.help);
+    }
+    let range = knob
+        .kind
+        .span()
+        .map(|span| format!(" · {} to {} {}", span.min, span.max, knob.kind.unit()));
+    ui.weak(format!(
+        "{} · default {}{}",
+        knob.name,
+        knob.default.brief(),
+        range.unwrap_or_default()
+    ));
+    if let Some(notice) = knob.range_notice(value) {
+        ui.colored_label(theme::BAD, notice);
+    }
+    if rebuilds {
+        ui.weak("The WGSL needs this knob as a constant, so each change rebuilds the program.");
+    }
+}

@@ -1,0 +1,18 @@
+//! Everything round the pictures: menus, knobs, takes, the shelf, the code and messages.
+
+mod aids;
+mod changes;
+pub mod code;
+pub mod dialog;
+mod highlight;
+mod knobs;
+pub mod menu;
+pub mod notices;
+mod number_field;
+pub mod shelf;
+mod sidebar;
+pub mod status;
+pub mod study;
+pub mod takes;
+
+pub use sidebar::Sidebar;

@@ -1,0 +1,99 @@
+//! Messages: a passing word in the status line, and cards over the picture for what needs attention.
+
+use egui::{Label, Rect, RichText, Sense, Ui};
+
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::studio::action::{Action, Command};
+use crate::studio::theme;
+
+const MOST_CARDS: usize = 3;
+
+#[derive(Default)]
+pub struct Notices {
+    pub said: String,
+    /// Whether the work on show was brought back from an earlier run.
+    pub restored: bool,
+    /// What the artist asked for and did not get. It stays until it is dismissed.
+    complaint: Option<Diagnostic>,
+}
+
+impl Notices {
+    pub fn say(&mut self, message: impl Into<String>) {
+        (self.said, self.complaint) = (message.into(), None);
+    }
+
+    pub fn complain(&mut self, error: Diagnostic) {
+        (self.said, self.complaint) = (String::new(), Some(error));
+    }
+
+    /// `problems` are the figure's own, and last for as long as their causes do.
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        room: Rect,
+        problems: &[Diagnostic],
+        actions: &mut Vec<Action>,
+    ) {
+        if problems.is_empty() && self.complaint.is_none() && !self.restored {
+            return;
+        }
+        let area = egui::Area::new(egui::Id::unique("notices"))
+            .pivot(egui::Align2::LEFT_BOTTOM)
+            .fade_in(false);
+        area.fixed_pos(room.left_bottom() + egui::vec2(10.0, -10.0)).show(ui.ctx(), |ui| {
+            ui.set_width((room.width() - 20.0).clamp(320.0, 900.0));
+            if self.restored {
+                theme::card().show(ui, |ui| {
+                    ui.horizontal_wrapped(|ui| {
+                        ui.label("Your unsaved work is back.");
+                        self.restored = !ui.button("Go on with it").clicked();
+                        actions.extend(
+                            ui.button("Revert to saved")
+                                .clicked()
+                                .then_some(Action::Do(Command::Revert)),
+                        );
+                    });
+                });
+            }
+            for problem in problems.iter().take(MOST_CARDS) {
+                theme::card().show(ui, |ui| diagnostic(ui, problem, actions));
+            }
+            self.complaint.take_if(|complaint| {
+                let card = theme::card().show(ui, |ui| {
+                    diagnostic(ui, complaint, actions);
+                    ui.button("Dismiss").clicked()
+                });
+                card.inner
+            });
+        });
+    }
+}
+
+pub fn color_of(diagnostic: &Diagnostic) -> egui::Color32 {
+    if diagnostic.severity == Severity::Error { theme::BAD } else { theme::ACCENT }
+}
+
+fn diagnostic(ui: &mut Ui, diagnostic: &Diagnostic, actions: &mut Vec<Action>) {
+    ui.take_available_width();
+    let color = color_of(diagnostic);
+    let clickable = |text: RichText| Label::new(text).sense(Sense::click());
+    let mut parts = Vec::new();
+    if let Some(place) = &diagnostic.place {
+        parts.push(
+            ui.add(clickable(RichText::new(place.to_string()).color(color).underline()).wrap()),
+        );
+    }
+    let message = RichText::new(&diagnostic.message).color(if parts.is_empty() {
+        color
+    } else {
+        theme::TEXT
+    });
+    parts.push(ui.add(clickable(message).wrap()));
+    for line in diagnostic.spot().map(|spot| spot.quote()).unwrap_or_default().lines() {
+        parts.push(ui.add(clickable(RichText::new(line).monospace().color(theme::DIM)).truncate()));
+    }
+    if parts.into_iter().any(|part| part.on_hover_cursor(egui::CursorIcon::PointingHand).clicked())
+    {
+        actions.extend(diagnostic.place.clone().map(Action::GoTo));
+    }
+}

@@ -1,0 +1,47 @@
+//! The status line: which program is drawing, what it cost, and what is being done aside.
+
+use egui::{Label, RichText, Ui};
+
+use crate::studio::action::{Action, Command};
+use crate::studio::app::Studio;
+use crate::studio::easel::{Finish, Who};
+use crate::studio::theme;
+
+pub fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
+    let progress = studio.easel.progress();
+    let is_stale = studio.document.load_error.is_some() || studio.easel.failure(Who::Now).is_some();
+    let (color, text) = match progress.finish {
+        _ if is_stale => (theme::BAD, "Stale: showing the last good program".into()),
+        None if progress.live.count == 0 => (theme::DIM, "Building…".into()),
+        Some(Finish::Folded) => (
+            theme::GOOD,
+            format!("Folded program · rebuilt in {} ms", progress.folded.last_cost.as_millis()),
+        ),
+        _ => (
+            theme::ACCENT,
+            format!("Live program · built in {} ms", progress.live.last_cost.as_millis()),
+        ),
+    };
+    ui.horizontal(|ui| {
+        let (dot, _) = ui.allocate_exact_size(egui::vec2(8.0, 18.0), egui::Sense::hover());
+        ui.painter().circle_filled(dot.center(), 3.5, color);
+        ui.label(RichText::new(text).size(12.5)).on_hover_text(format!(
+            "While a knob moves, the live program reads it from a buffer. At rest the knobs are \
+             folded into the WGSL as constants.\nAdapter: {}",
+            progress.adapter
+        ));
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            let exporting = studio.export.as_ref().map(|_| "Exporting…".to_owned());
+            let studying =
+                studio.studies.percent().map(|percent| format!("Studying the knobs: {percent}%"));
+            if let Some(work) = exporting.or(studying) {
+                actions.extend(
+                    ui.small_button("Cancel").clicked().then_some(Action::Do(Command::Cancel)),
+                );
+                ui.label(RichText::new(work).size(12.5).weak());
+            }
+            ui.add_space(12.0);
+            ui.add(Label::new(RichText::new(&studio.notices.said).size(12.5).weak()).truncate());
+        });
+    });
+}

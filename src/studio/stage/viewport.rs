@@ -1,0 +1,207 @@
+//! The figure on its ground, to orbit, pan and zoom.
+
+use std::sync::Arc;
+
+use egui::{Align2, Color32, FontId, PointerButton, Rect, Response, Sense, Ui, WidgetInfo};
+use glam::{IVec2, Vec2, Vec3};
+
+use super::pane::{Pane, Panes};
+use super::scene::Actor;
+use super::{Mode, Scene, Tools};
+use crate::picture::Picture;
+use crate::render::Shot;
+use crate::studio::action::{Action, Command, FLIP_KEY};
+use crate::studio::canvas::{self, pixels_of};
+use crate::studio::easel::{Spot, Who};
+use crate::studio::theme;
+use crate::view::{Angles, Camera, Measure, PixelBox, Reference, Settings, View};
+
+const DEGREES_PER_POINT: f32 = 0.4;
+/// The viewport looks down this much more than the board, so that the ground and the shadow show
+/// when the board is level. Exact front and side views leave it out.
+const LOOK_DOWN_DEG: f32 = 9.0;
+
+#[derive(Default)]
+pub struct Viewport {
+    /// The figure that is framed, and the measure that it had then.
+    framed: Option<(String, Arc<Measure>)>,
+    reference: Option<(Arc<Picture>, egui::TextureHandle)>,
+}
+
+impl Viewport {
+    pub fn refit(&mut self) {
+        self.framed = None;
+    }
+
+    pub fn figure_height_m(&self) -> f32 {
+        self.framed.as_ref().map_or(1.0, |(_, measure)| measure.framed_bounds().max_m.y)
+    }
+
+    /// The framing stays while the figure still about fills it, so that a change of size shows as one.
+    fn framing(&mut self, scene: &Scene) -> Arc<Measure> {
+        let wanted = scene.lead.measure.joined(&scene.after.measure);
+        let name = &scene.lead.draft.figure.name;
+        let still_fits = |(framed, held): &(String, Arc<Measure>)| {
+            let shift_m =
+                held.framed_bounds().middle_m().distance(wanted.framed_bounds().middle_m());
+            framed == name
+                && (0.6..1.22).contains(&((wanted.radius_m() + shift_m) / held.radius_m()))
+        };
+        let kept = self.framed.take().filter(still_fits);
+        self.framed.insert(kept.unwrap_or_else(|| (name.clone(), wanted.into()))).1.clone()
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, scene: &Scene, panes: &mut Panes, tools: &mut Tools) {
+        let (rect, response) =
+            ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
+        response.widget_info(|| WidgetInfo::labeled(egui::Role::Canvas, true, "Viewport"));
+        let whole = pixels_of(ui, rect);
+        let actors: Vec<&Actor> = scene.sides().map_or(vec![&scene.after], Vec::from);
+        let size_px =
+            (whole.size_px() / glam::UVec2::new(actors.len() as u32, 1)).max(glam::UVec2::ONE);
+        let view = scene.settings.view;
+        let Angles { yaw_deg, pitch_deg } = scene.look.angles;
+        let is_square_on = pitch_deg == 0.0 && yaw_deg % 90.0 == 0.0 && !response.dragged();
+        let pitch_deg = if is_square_on { 0.0 } else { (pitch_deg + LOOK_DOWN_DEG).min(90.0) };
+        let mut camera = Camera::turntable(
+            &self.framing(scene),
+            Angles { yaw_deg, pitch_deg },
+            size_px,
+            view.pan_m.into(),
+        );
+        camera.focal_px *= view.zoom;
+        let shot = Shot {
+            ground: Some(scene.settings.board.background),
+            ..scene.look.shot(camera, size_px)
+        };
+
+        for (index, actor) in (0..).zip(&actors) {
+            let corner_px = whole.min + IVec2::X * index * (size_px.x as i32 + 1);
+            let window = PixelBox::at(corner_px, size_px).intersection(whole);
+            let pane = Pane { spot: Spot::Viewport, shot, corner_px, magnification: 1, window };
+            panes.show(ui, &pane, actor, true, scene, tools);
+            if let Some(reference) = &scene.settings.reference {
+                self.overlay(ui, reference, &pane);
+            }
+            label(ui, canvas::rect_of(ui, window), actor, scene);
+        }
+        if tools.is_stale {
+            badge(ui, rect, Align2::RIGHT_TOP, "Stale: the last good picture", theme::BAD);
+        }
+        if let Some(settings) = steered(ui, &response, scene, &camera) {
+            tools.actions.push(Action::Settings(settings.into()));
+        }
+        tools.actions.extend(response.double_clicked().then_some(Action::Do(Command::Fit)));
+    }
+
+    fn overlay(&mut self, ui: &Ui, reference: &Reference, pane: &Pane) {
+        let (size_px, opacity) = (reference.picture.size_px(), reference.placement.opacity);
+        if opacity == 0.0 {
+            return;
+        }
+        self.reference.take_if(|(picture, _)| !Arc::ptr_eq(picture, &reference.picture));
+        let (_, texture) = self.reference.get_or_insert_with(|| {
+            let shrink =
+                size_px.max_element().div_ceil(ui.input(|input| input.max_texture_side) as u32);
+            let small = Picture::from_fn((size_px / shrink).max(glam::UVec2::ONE), |at| {
+                reference.picture.at(at * shrink as i32)
+            });
+            let image = egui::ColorImage::from_rgba_unmultiplied(
+                small.size_px().to_array().map(|side| side as usize),
+                small.bytes(),
+            );
+            (
+                reference.picture.clone(),
+                ui.ctx().load_texture("reference", image, egui::TextureOptions::LINEAR),
+            )
+        });
+        let seen = reference.seen_by(&pane.shot.camera);
+        let mut mesh = egui::Mesh::with_texture(texture.id());
+        for share in [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE] {
+            let pos = canvas::point_of(
+                ui,
+                pane.corner_px.as_vec2() + seen.transform_point2(share * size_px.as_vec2()),
+            );
+            let color = Color32::WHITE.gamma_multiply(opacity);
+            mesh.vertices.push(egui::epaint::Vertex {
+                pos,
+                uv: egui::pos2(share.x, share.y),
+                color,
+            });
+        }
+        mesh.indices = vec![0, 1, 2, 2, 1, 3];
+        ui.painter_at(canvas::rect_of(ui, pane.window)).add(mesh);
+    }
+}
+
+fn label(ui: &Ui, rect: Rect, actor: &Actor, scene: &Scene) {
+    let Some(before) = &scene.before else {
+        if actor.who != Who::Now {
+            badge(ui, rect, Align2::LEFT_TOP, &format!("Take: {}", actor.label), theme::ACCENT);
+        }
+        return;
+    };
+    let (before, after) =
+        (format!("Before: {}", before.label), format!("After: {}", scene.after.label));
+    let text = match scene.mode {
+        _ if scene.flipped || actor.who == Who::Before => before,
+        Mode::SideBySide => after,
+        Mode::Wipe => {
+            badge(ui, rect, Align2::RIGHT_TOP, &after, theme::TEXT);
+            before
+        }
+        Mode::Flip => format!("{after} (hold {} for the before)", FLIP_KEY.name()),
+        Mode::Outline => format!("{after}, with the before's outline"),
+        Mode::Difference => "Green added, pink removed, yellow repainted".into(),
+    };
+    badge(ui, rect, Align2::LEFT_TOP, &text, theme::TEXT);
+}
+
+fn badge(ui: &Ui, within: Rect, corner: Align2, text: &str, color: Color32) {
+    let galley = ui.painter().layout(
+        text.into(),
+        FontId::proportional(13.0),
+        color,
+        (within.width() - 40.0).max(40.0),
+    );
+    let rect =
+        corner.align_size_within_rect(galley.size() + egui::vec2(16.0, 8.0), within.shrink(10.0));
+    ui.painter().rect_filled(rect, 4.0, theme::WINDOW.gamma_multiply(0.88));
+    ui.painter().galley(rect.min + egui::vec2(8.0, 4.0), galley, color);
+    let response = ui.interact(rect, ui.scope_id().with(text), Sense::hover());
+    response.widget_info(|| WidgetInfo::labeled(egui::Role::Label, true, text));
+}
+
+/// The settings after this frame's dragging and scrolling, if there was any.
+fn steered(ui: &Ui, response: &Response, scene: &Scene, camera: &Camera) -> Option<Settings> {
+    let mut settings = scene.settings.clone();
+    let view = &mut settings.view;
+    let modifiers = ui.input(|input| input.modifiers);
+    let moved = response.drag_delta();
+    let moved_m =
+        moved * ui.pixels_per_point() * camera.depth_m(Vec3::from(view.pan_m)) / camera.focal_px;
+    match &mut settings.reference {
+        _ if moved == egui::Vec2::ZERO => {}
+        Some(reference) if modifiers.command || modifiers.alt => {
+            let shift_m = &mut reference.placement.shift_m;
+            *shift_m = [shift_m[0] + moved_m.x, shift_m[1] - moved_m.y];
+        }
+        _ if response.dragged_by(PointerButton::Primary) && !modifiers.shift => {
+            let Angles { yaw_deg, pitch_deg } = scene.look.angles;
+            view.turn_to(Angles {
+                yaw_deg: (yaw_deg + moved.x * DEGREES_PER_POINT + 180.0).rem_euclid(360.0) - 180.0,
+                pitch_deg: (pitch_deg + moved.y * DEGREES_PER_POINT).clamp(-89.0, 89.0),
+            });
+        }
+        _ => {
+            view.pan_m =
+                (Vec3::from(view.pan_m) - camera.right * moved_m.x + camera.up * moved_m.y).into()
+        }
+    }
+    if response.hovered() {
+        let factor =
+            ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y * 0.0025).exp());
+        view.zoom = (view.zoom * factor).clamp(*View::ZOOMS.start(), *View::ZOOMS.end());
+    }
+    (settings != scene.settings).then_some(settings)
+}

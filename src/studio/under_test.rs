@@ -1,0 +1,56 @@
+//! The studio without a window, for UI tests to drive and to look into.
+
+use std::path::Path;
+
+use super::app::{Studio, Surroundings};
+use super::model::Start;
+use crate::render::Launch;
+use crate::workbench::Workbench;
+
+pub struct UnderTest(Studio);
+
+impl UnderTest {
+    /// `binary` is the `maquette` executable, which serves as the renderer's child.
+    pub fn open(
+        context: &egui::Context,
+        binary: &Path,
+        folder: &Path,
+        subject: Option<&str>,
+    ) -> Result<Self, String> {
+        let workbench = Workbench::locate(Some(folder), None);
+        let start = Start::of(&workbench, subject).map_err(|error| error.to_string())?;
+        let launch = Launch::of(binary.into());
+        let surroundings =
+            Surroundings { workbench, launch, state_folder: folder.join("state"), target: None };
+        Ok(Self(Studio::new(context, surroundings, start)))
+    }
+
+    pub fn ui(&mut self, ui: &mut egui::Ui) {
+        self.0.frame(ui);
+    }
+
+    pub fn title(&self) -> String {
+        self.0.document.title()
+    }
+
+    pub fn value(&self, knob: &str) -> Option<String> {
+        Some(self.0.document.draft()?.value(knob)?.plain())
+    }
+
+    /// How many live programs have been compiled, and how many folded ones.
+    pub fn builds(&self) -> [u32; 2] {
+        let progress = self.0.easel.progress();
+        [progress.live.count, progress.folded.count]
+    }
+
+    /// Whether every picture that the last frame asked for is finished.
+    pub fn is_at_rest(&self) -> bool {
+        self.0.easel.progress().finished
+    }
+
+    /// Where the last frame put each picture, in physical pixels: x, y, width, height and the
+    /// picture's own width.
+    pub fn pictures(&self) -> Vec<[i32; 5]> {
+        self.0.canvas.placed()
+    }
+}
