@@ -20,6 +20,6 @@ fn mq_ground(me: mq_Invocation) {
             break if rung > f32(mq_frame.canary);
         }
     }
-    mq_scratch[item] = pack2x16unorm(vec2f(mq_sunlight(p, mq_shadow_grain_m()), 1.0 - closed));
+    mq_scratch[item] = pack2x16unorm(vec2f(mq_sunlight(p, 3.0 * mq_shadow_grain_m(), 24.0), 1.0 - closed));
     mq_end();
 }

@@ -13,26 +13,26 @@ fn mq_clay() -> mq_Surface {
     return look;
 }
 
-// Four probes find the normal, and four more along it find the occlusion. One loop serves both, so
-// that the field is compiled once for them.
-fn mq_skin(p: vec3f, pixel_m: f32) -> mq_Skin {
-    let nudge_m = max(0.1 * pixel_m, 1e-4 * length(p));
+// Three probes find the normal, and three more along it find the occlusion. One loop serves both,
+// so that the field is compiled once for them.
+fn mq_skin(p: vec3f, here_m: f32, pixel_m: f32) -> mq_Skin {
+    let nudge_m = max(0.1 * pixel_m, 2e-4 * length(p));
     var slope = vec3f(0.0);
     var normal = vec3f(0.0);
     var closed = 0.0;
     var probe = 0u;
     loop {
-        let corner = vec3f(((vec3u(probe) + vec3u(3u, 0u, 0u)) >> vec3u(1u, 1u, 0u)) & vec3u(1u)) * 2.0 - 1.0;
-        let rung = f32(probe) - 3.0;
-        let out_m = mq_frame.occlusion_reach_m * rung * (0.09 + 0.04 * rung);
-        let distance_m = mq_field(p + select(normal * out_m, corner * nudge_m, probe < 4u));
-        slope += select(vec3f(0.0), corner * distance_m, probe < 4u);
+        let axis = vec3f(vec3u(probe) == vec3u(0u, 1u, 2u));
+        let rung = f32(probe) - 2.0;
+        let out_m = mq_frame.occlusion_reach_m * rung * (0.05 + 0.09 * rung);
+        let rise_m = mq_field(p + normal * max(out_m, 0.0) * f32(probe > 2u) + axis * nudge_m) - here_m;
+        slope += axis * rise_m;
         normal = slope * inverseSqrt(max(dot(slope, slope), 1e-30));
-        closed += select(saturate(1.0 - distance_m / out_m) * (0.5 - 0.05 * rung), 0.0, probe < 4u);
+        closed += select(0.0, saturate(1.0 - rise_m / out_m) * (0.64 - 0.08 * rung), probe > 2u);
         probe++;
         continuing {
-            // Always 8, but known only at run time, or the driver would unroll the loop.
-            break if probe >= mq_frame.canary + 5u;
+            // Always 6, but known only at run time, or the driver would unroll the loop.
+            break if probe >= mq_frame.canary + 3u;
         }
     }
     return mq_Skin(normal, saturate(1.0 - closed));
@@ -44,21 +44,32 @@ fn mq_shadow_grain_m() -> f32 {
     return min(0.025 * mq_frame.occlusion_reach_m, 0.01 * distance(mq_frame.min_m, mq_frame.max_m));
 }
 
-// How much of the sun reaches `origin`, from 0 to 1.
-fn mq_sunlight(origin: vec3f, start_m: f32) -> f32 {
+// How much of the sun reaches `origin`, from 0 to 1. The ray is sampled on a fixed ladder, with
+// `rungs` to each doubling of its length, so that neighbouring pixels agree and shadows are smooth.
+fn mq_sunlight(origin: vec3f, start_m: f32, rungs: f32) -> f32 {
     let size_m = distance(mq_frame.min_m, mq_frame.max_m);
     let span = mq_box_span(origin, mq_frame.to_sun, mq_frame.penumbra * 0.5 * size_m);
-    var reach_m = max(span.x, start_m);
     var clear = 1.0;
-    if reach_m < span.y {
+    if max(span.x, start_m) < span.y {
+        let last = ceil(log2(span.y / start_m) * rungs);
+        // No rung below this one is left to look at.
+        var proven = floor(log2(max(span.x / start_m, 1.0)) * rungs);
+        var rung = proven;
         var steps = 0u;
         loop {
-            let distance_m = mq_field(origin + mq_frame.to_sun * reach_m);
-            clear = min(clear, distance_m / (mq_frame.penumbra * reach_m));
-            reach_m += max(distance_m, 0.06 * reach_m + mq_shadow_grain_m());
+            let reach_m = start_m * exp2(rung / rungs);
+            let slope = mq_field(origin + mq_frame.to_sun * reach_m) / reach_m;
+            clear = min(clear, slope / mq_frame.penumbra);
+            // The rungs inside the empty ball round this one need no look.
+            let empty = clamp(slope, 0.0, 0.99);
+            let is_joined = rung + log2(1.0 - empty) * rungs <= proven;
+            proven = select(proven, rung + max(floor(log2(1.0 + empty) * rungs + 0.5), 1.0), is_joined);
+            // A ray that is leaving a surface leaps as far as it could if that were all there is.
+            // If the ball where it lands does not reach back to the last one, it goes back.
+            rung = min(proven + select(0.0, floor(min(empty, 0.8) * 1.3 * rungs), is_joined), last);
             steps++;
             continuing {
-                break if !(clear > -0.25) || reach_m >= span.y || steps >= 48u;
+                break if !(clear > -0.25) || proven >= last || steps >= 64u;
             }
         }
     }
@@ -98,9 +109,9 @@ fn mq_light(look: mq_Surface, skin: mq_Skin, to_eye: vec3f, sunlight: f32) -> ve
 fn mq_shade(ray: vec3f, march: mq_March, plain: bool) -> vec3f {
     var hit: mq_Hit;
     hit.position = mq_frame.eye_m + ray * march.depth_m;
-    hit.pixel_m = march.depth_m / mq_frame.focal_px;
+    hit.pixel_m = max(march.depth_m, 1e-4) / mq_frame.focal_px;
     hit.to_eye = -ray;
-    let skin = mq_skin(hit.position, hit.pixel_m);
+    let skin = mq_skin(hit.position, march.distance_m, hit.pixel_m);
     hit.normal = skin.normal;
     var look = mq_paint(hit);
     if mq_frame.shown_pass == mq_pass_clay {
@@ -110,24 +121,33 @@ fn mq_shade(ray: vec3f, march: mq_March, plain: bool) -> vec3f {
     // The sun fades out just past the shadow line, so a face turned further away needs no ray.
     let turned = smoothstep(-0.3, 0.0, dot(skin.normal, mq_frame.to_sun));
     var sunlight = 0.0;
-    if plain || turned > 0.0 {
+    let reached = dot(normalize(skin.normal + look.bump + 1e-9), mq_frame.to_sun) + 0.35 * saturate(look.scatter);
+    if plain || (turned > 0.0 && reached > 0.0) {
         let lift_m = max(mq_shadow_grain_m(), 0.1 * hit.pixel_m);
-        sunlight = turned * mq_sunlight(hit.position + skin.normal * lift_m, 2.0 * lift_m);
+        sunlight = turned * mq_sunlight(hit.position + skin.normal * lift_m, 3.0 * lift_m, 7.0);
     }
     let lit = mq_light(look, skin, hit.to_eye, sunlight);
 
-    let shown = mq_frame.shown_pass;
-    let hue = f32(look.material) * 0.381966 + vec3f(0.0, 0.333, 0.667);
-    let effort = saturate(f32(march.steps) / 48.0);
-    var color = select(lit, vec3f(dot(lit, vec3f(0.2126, 0.7152, 0.0722))), shown == mq_pass_grey);
-    color = select(color, look.color, shown == mq_pass_color);
-    color = select(color, vec3f(0.0), shown == mq_pass_silhouette);
-    // These are data, meant to be read from the file's bytes, so they undo the sRGB curve.
-    var data = select(vec3f(skin.openness), 0.5 + 0.5 * skin.normal, shown == mq_pass_normals);
-    data = select(data, 0.55 + 0.35 * cos(6.283185 * hue), shown == mq_pass_materials);
-    data = select(data, vec3f(effort * effort, 0.05 + 0.9 * effort, 0.45 - 0.3 * effort), shown == mq_pass_steps);
-    if shown >= mq_pass_normals && shown <= mq_pass_steps {
-        color = mq_decode(pack4x8unorm(vec4f(data, 1.0))).rgb;
+    if mq_frame.shown_pass == mq_pass_shaded || mq_frame.shown_pass == mq_pass_clay {
+        return lit;
     }
-    return color;
+    return mq_inspected(lit, look, skin, march.steps);
+}
+
+// The passes that show one thing at a time.
+fn mq_inspected(lit: vec3f, look: mq_Surface, skin: mq_Skin, steps: u32) -> vec3f {
+    let hue = f32(look.material) * 0.381966 + vec3f(0.0, 0.333, 0.667);
+    let effort = saturate(f32(steps) / 32.0);
+    var data: vec3f;
+    switch mq_frame.shown_pass {
+        case mq_pass_grey { return vec3f(dot(lit, vec3f(0.2126, 0.7152, 0.0722))); }
+        case mq_pass_color { return look.color; }
+        case mq_pass_normals { data = 0.5 + 0.5 * skin.normal; }
+        case mq_pass_materials { data = 0.55 + 0.35 * cos(6.283185 * hue); }
+        case mq_pass_occlusion { data = vec3f(skin.openness); }
+        case mq_pass_steps { data = vec3f(effort * effort, 0.05 + 0.9 * effort, 0.45 - 0.3 * effort); }
+        default { return vec3f(0.0); }
+    }
+    // Data is meant to be read from the file's bytes, so it undoes the sRGB curve.
+    return mq_decode(pack4x8unorm(vec4f(data, 1.0))).rgb;
 }

@@ -4,6 +4,8 @@
 struct mq_March {
     hit: bool,
     depth_m: f32,
+    // The field at `depth_m`.
+    distance_m: f32,
     steps: u32,
     // Whether the ray passed within a pixel of something that it did not hit.
     grazed: bool,
@@ -11,25 +13,37 @@ struct mq_March {
 
 const mq_most_steps = 256u;
 
-fn mq_march(ray: vec3f, span: vec2f) -> mq_March {
-    var march = mq_March(false, span.x, 0u, false);
-    var last_m = mq_nowhere;
+fn mq_march(ray: vec3f, span: vec2f, plain: bool) -> mq_March {
+    var march = mq_March(false, span.x, mq_nowhere, 0u, false);
+    var stride_m = 0.0;
     let pixel = 1.0 / mq_frame.focal_px;
     loop {
+        march.depth_m += stride_m;
+        let last_m = march.distance_m;
         let distance_m = mq_field(mq_frame.eye_m + ray * march.depth_m);
         let pixel_m = pixel * march.depth_m;
+        march.distance_m = distance_m;
         march.steps++;
         march.hit = distance_m < pixel_m * select(0.05, 1.0, march.steps >= mq_most_steps);
         march.grazed |= distance_m > last_m && last_m < pixel_m;
-        last_m = distance_m;
         // Short of the full distance, since welded and squashed fields overshoot a little.
-        march.depth_m += 0.85 * distance_m;
+        let safe_m = 0.85 * distance_m;
+        if plain {
+            stride_m = safe_m;
+        } else {
+            // The last two distances tell where the surface is, and for a convex one they never
+            // overshoot. Something else may be in the way, so the leap is a few pixels at most.
+            let fall = (last_m - distance_m) / select(stride_m, 1e30, stride_m == 0.0);
+            let secant_m = (distance_m - 0.01 * pixel_m) / select(select(0.3, 0.8, march.steps == 1u), fall, fall > 1e-4 && march.steps > 1u);
+            let most_m = min(8.0 * abs(distance_m), abs(distance_m) + 4.0 * pixel_m);
+            let overshot = distance_m < -0.06 * pixel_m && march.steps > 1u && march.steps < mq_most_steps;
+            march.hit &= !overshot;
+            stride_m = clamp(secant_m, select(safe_m, -most_m, overshot), most_m);
+        }
         continuing {
-            break if march.hit || !(march.depth_m < span.y) || march.steps >= mq_most_steps;
+            break if march.hit || !(march.depth_m + stride_m < span.y) || march.steps >= mq_most_steps;
         }
     }
-    // A camera inside the figure sees its own position.
-    march.depth_m = max(march.depth_m, 1e-4);
     return march;
 }
 
@@ -62,7 +76,7 @@ fn mq_render(item: u32, plain: bool) {
         span.x = mq_starts[tile.y * mq_tiles(mq_small_tile_px).x + tile.x];
         span.y = mq_box_span(mq_frame.eye_m, ray, 0.0).y;
     }
-    let march = mq_march(ray, span);
+    let march = mq_march(ray, span, plain);
     var word = 0u;
     if march.hit {
         word = mq_encode(vec4f(mq_shade(ray, march, plain), 1.0));

@@ -96,7 +96,7 @@ impl Bench {
         for method in [Method::Plain, Method::Folded, Method::Live] {
             self.time(&draft, method, &frame)?;
         }
-        let mut ratios = vec![self.race("frame", 9, |bench| {
+        let mut ratios = vec![self.race("frame", 15, |bench| {
             Ok([
                 bench.time(&draft, Method::Plain, &frame)?.0,
                 bench.time(&draft, Method::Folded, &frame)?.0,

@@ -94,9 +94,8 @@ impl From<Stop> for Diagnostic {
 }
 
 pub fn send(stream: &mut impl Write, message: &impl Serialize) -> io::Result<()> {
-    let mut bytes = postcard::to_extend(message, vec![0; 4]).map_err(io::Error::other)?;
-    let length = bytes.len() as u32 - 4;
-    bytes[..4].copy_from_slice(&length.to_le_bytes());
+    let bytes = postcard::to_stdvec(message).map_err(io::Error::other)?;
+    stream.write_all(&(bytes.len() as u32).to_le_bytes())?;
     stream.write_all(&bytes)?;
     stream.flush()
 }

@@ -17,7 +17,7 @@ use crate::picture::Picture;
 use crate::program::fold::{self, Slot};
 use crate::view::{Bounds, Measure, Pass};
 
-const SLICE: Duration = Duration::from_millis(30);
+const SLICE: Duration = Duration::from_millis(40);
 const SMALL_TILE_PX: u32 = 4;
 const LARGE_TILE_PX: u32 = 16;
 const TILE_PIXELS: u32 = SMALL_TILE_PX * SMALL_TILE_PX;

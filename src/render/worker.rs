@@ -65,7 +65,13 @@ fn work(requests: &Receiver<Request>) {
 }
 
 fn reply(reply: &Reply) {
-    if protocol::send(&mut io::stdout().lock(), reply).is_err() {
+    // The standard handle would search every picture for line ends.
+    #[cfg(unix)]
+    let output =
+        std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned().map(std::fs::File::from);
+    #[cfg(not(unix))]
+    let output = io::Result::Ok(io::stdout());
+    if output.and_then(|mut output| protocol::send(&mut output, reply)).is_err() {
         end_now();
     }
 }

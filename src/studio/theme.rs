@@ -18,6 +18,11 @@ pub const GOOD: Color32 = Color32::from_rgb(0x7c, 0xcf, 0x96);
 pub const BAD: Color32 = Color32::from_rgb(0xff, 0x82, 0x78);
 
 pub fn apply(context: &egui::Context) {
+    // The proportional face has no arrows; the code face lends them.
+    let mut fonts = egui::FontDefinitions::default();
+    let code = fonts.families[&egui::FontFamily::Monospace].clone();
+    fonts.families.entry(egui::FontFamily::Proportional).or_default().extend(code);
+    context.set_fonts(fonts);
     context.set_theme(egui::Theme::Dark);
     context.all_styles_mut(|style| {
         let visuals = &mut style.visuals;

@@ -127,7 +127,7 @@ impl CodePane {
             }
             Shown::Source(path) => path.to_string(),
         };
-        ui.menu_button(format!("{} ⏷", name(shown)), |ui| {
+        ui.menu_button(format!("{} ▾", name(shown)), |ui| {
             for choice in
                 figure.sources.keys().cloned().map(Shown::Source).chain([Shown::Generated])
             {

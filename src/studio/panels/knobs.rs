@@ -145,7 +145,7 @@ fn heading(ui: &mut Ui, group: &str, knobs: &[(&Knob, &Value)], actions: &mut Ve
     ui.painter().text(
         rect.left_center(),
         Align2::LEFT_CENTER,
-        if is_open { "⏷" } else { "⏵" },
+        if is_open { "▾" } else { "▸" },
         font.clone(),
         color,
     );
@@ -200,7 +200,7 @@ fn picker(
                     }
                 }
             });
-            format!("{} ⏷", knob::name::label(&value.plain()))
+            format!("{} ▾", knob::name::label(&value.plain()))
         }
         (_, Value::Color(color)) => {
             turned = color_popup(&response, *color).map(Value::Color);

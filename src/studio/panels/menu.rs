@@ -75,7 +75,7 @@ fn figure_picker(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
         .document
         .figure_on_disk()
         .map_or_else(|| label(present), |figure| figure.title.clone());
-    ui.menu_button(format!("Figure: {} ⏷", crate::text::one_line(&title)), |ui| {
+    ui.menu_button(format!("Figure: {} ▾", crate::text::one_line(&title)), |ui| {
         egui::ScrollArea::vertical().max_height(520.0).show(ui, |ui| {
             for name in studio.document.workbench.figure_names() {
                 if ui.add(Button::new(&name).selected(name == *present)).clicked() {

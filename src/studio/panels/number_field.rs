@@ -76,7 +76,7 @@ impl NumberField<'_> {
         let share = (shown.as_number().unwrap_or_default() - span.min) / span.width().max(1e-12);
         let is_outside = !(span.min..=span.max).contains(&number);
         let text =
-            format!("{}{} {}", if is_outside { "⚠ " } else { "" }, shown.plain(), self.kind.unit());
+            format!("{}{} {}", if is_outside { "! " } else { "" }, shown.plain(), self.kind.unit());
         paint_bar(
             ui,
             &response,

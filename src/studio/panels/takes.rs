@@ -81,7 +81,7 @@ fn chips(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
 fn before_picker(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
     let session = studio.document.session();
     let present = session.before.as_deref().unwrap_or("the defaults");
-    ui.menu_button(format!("with {} ⏷", short(present)), |ui| {
+    ui.menu_button(format!("with {} ▾", short(present)), |ui| {
         egui::ScrollArea::vertical().max_height(480.0).show(ui, |ui| {
             let mut offer = |ui: &mut Ui, label: &str, before| {
                 actions.extend(ui.button(label).clicked().then_some(Action::SetBefore(before)))
