@@ -18,12 +18,10 @@ mod ron_file;
 mod session;
 mod studio;
 mod text;
+#[doc(hidden)]
+pub mod under_test;
 mod view;
 mod workbench;
-
-/// For this crate's own UI tests. It is no part of the interface, and changes without notice.
-#[doc(hidden)]
-pub use studio::UnderTest;
 
 /// Runs the `maquette` command on this process's arguments.
 ///

@@ -172,7 +172,7 @@ mod tests {
             let edits = [(name..name + 1, "g".into()), (name + 2..name + 2, "x".into())];
             let spliced = splice(&bytes, &edits);
             assert_eq!(decode(&spliced), clean.replace("f()", "g(x)"));
-            assert_eq!(spliced[..12], bytes[..12]);
+            assert_eq!(spliced[..9], bytes[..9]);
         }
     }
 

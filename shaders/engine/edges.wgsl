@@ -18,7 +18,7 @@ fn mq_find_edges(me: mq_Invocation) {
     let down = mq_neighbour(pixel, vec2i(0, 1)) + mq_neighbour(pixel, vec2i(0, -1));
     let bend = max(abs(across - 2.0 * middle), abs(down - 2.0 * middle));
     let grazed = middle.a > 0.0 && middle.a < 1.0;
-    if grazed || any(bend > vec4f(12.0 / 255.0)) {
+    if grazed || any(bend > mq_frame.edge_bend) {
         mq_lists[mq_tile_count(mq_small_tile_px) + atomicAdd(&mq_counts.edges, 1u)] = mq_pack(pixel);
     }
 }

@@ -37,6 +37,8 @@ struct mq_Frame {
     first_edge: u32,
     // Always 3, but the compiler does not know that.
     canary: u32,
+    // A pixel is an edge if the colour bends more than this across it.
+    edge_bend: vec4f,
 }
 
 struct mq_Counts {

@@ -13,13 +13,14 @@ fn mq_ground(me: mq_Invocation) {
     var closed = 0.0;
     var rung = 1.0;
     loop {
-        let up_m = 0.25 * mq_frame.occlusion_reach_m * rung * rung;
-        closed += saturate(1.0 - mq_field(p + vec3f(0.0, up_m, 0.0)) / up_m) * 0.3;
+        let up_m = 0.1 * mq_frame.occlusion_reach_m * rung * rung;
+        let covered = saturate(0.75 - 0.75 * mq_field(p + vec3f(0.0, up_m, 0.0)) / up_m);
+        closed += 0.2 * covered * covered;
         rung += 1.0;
         continuing {
-            break if rung > f32(mq_frame.canary);
+            break if rung > f32(mq_frame.canary + 2u);
         }
     }
-    mq_scratch[item] = pack2x16unorm(vec2f(mq_sunlight(p, 3.0 * mq_shadow_grain_m(), 24.0), 1.0 - closed));
+    mq_scratch[item] = pack2x16unorm(vec2f(mq_sunlight(p, 3.0 * mq_grain_m(), 16.0), 1.0 - closed));
     mq_end();
 }

@@ -38,9 +38,9 @@ fn mq_skin(p: vec3f, here_m: f32, pixel_m: f32) -> mq_Skin {
     return mq_Skin(normal, saturate(1.0 - closed));
 }
 
-// The finest detail that casts a shadow. It follows the figure's size only when that is very small,
+// The finest detail that casts a shadow or stops a leap. It follows the figure's size only when that is very small,
 // so that a taller hat does not move the shadows on the boots.
-fn mq_shadow_grain_m() -> f32 {
+fn mq_grain_m() -> f32 {
     return min(0.025 * mq_frame.occlusion_reach_m, 0.01 * distance(mq_frame.min_m, mq_frame.max_m));
 }
 
@@ -123,7 +123,7 @@ fn mq_shade(ray: vec3f, march: mq_March, plain: bool) -> vec3f {
     var sunlight = 0.0;
     let reached = dot(normalize(skin.normal + look.bump + 1e-9), mq_frame.to_sun) + 0.35 * saturate(look.scatter);
     if plain || (turned > 0.0 && reached > 0.0) {
-        let lift_m = max(mq_shadow_grain_m(), 0.1 * hit.pixel_m);
+        let lift_m = max(mq_grain_m(), 0.1 * hit.pixel_m);
         sunlight = turned * mq_sunlight(hit.position + skin.normal * lift_m, 3.0 * lift_m, 7.0);
     }
     let lit = mq_light(look, skin, hit.to_eye, sunlight);

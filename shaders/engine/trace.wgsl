@@ -13,35 +13,61 @@ struct mq_March {
 
 const mq_most_steps = 256u;
 
-fn mq_march(ray: vec3f, span: vec2f, plain: bool) -> mq_March {
-    var march = mq_March(false, span.x, mq_nowhere, 0u, false);
+// The textbook's way: always most of the distance, since welded fields overshoot a little.
+fn mq_march_plainly(ray: vec3f, span: vec2f) -> mq_March {
+    var march = mq_March(false, span.x, 0.0, 0u, false);
+    loop {
+        march.depth_m += 0.85 * march.distance_m;
+        march.distance_m = mq_field(mq_frame.eye_m + ray * march.depth_m);
+        march.steps++;
+        march.hit = march.distance_m < mq_touch_m(march);
+        continuing {
+            let has_left = !(march.depth_m + 0.85 * march.distance_m < span.y);
+            break if march.hit || has_left || march.steps >= mq_most_steps;
+        }
+    }
+    return march;
+}
+
+// A ray that runs out of steps has been sliding along a surface, and may as well have met it.
+fn mq_touch_m(march: mq_March) -> f32 {
+    return march.depth_m / mq_frame.focal_px * select(0.05, 1.0, march.steps >= mq_most_steps);
+}
+
+// The last two distances tell where the surface is, and for a convex one they never overshoot. So
+// this leaps there, by a few pixels at most, and goes back if the landing is not as it expected.
+fn mq_march(ray: vec3f, span: vec2f) -> mq_March {
+    var march = mq_March(false, span.x, 0.0, 0u, false);
     var stride_m = 0.0;
-    let pixel = 1.0 / mq_frame.focal_px;
+    // After a leap, a distance between these two means that something may have been passed.
+    var doubtful_m = vec2f(0.0);
     loop {
         march.depth_m += stride_m;
         let last_m = march.distance_m;
-        let distance_m = mq_field(mq_frame.eye_m + ray * march.depth_m);
-        let pixel_m = pixel * march.depth_m;
-        march.distance_m = distance_m;
+        let here_m = mq_field(mq_frame.eye_m + ray * march.depth_m);
+        let pixel_m = march.depth_m / mq_frame.focal_px;
+        let is_first = march.steps == 0u;
         march.steps++;
-        march.hit = distance_m < pixel_m * select(0.05, 1.0, march.steps >= mq_most_steps);
-        march.grazed |= distance_m > last_m && last_m < pixel_m;
-        // Short of the full distance, since welded and squashed fields overshoot a little.
-        let safe_m = 0.85 * distance_m;
-        if plain {
-            stride_m = safe_m;
+        let is_inside = here_m < -0.06 * pixel_m && !is_first && march.steps < mq_most_steps;
+        march.hit = here_m < mq_touch_m(march) && !is_inside;
+        march.grazed |= here_m > last_m && last_m < pixel_m && !is_first;
+        if here_m > doubtful_m.x && here_m < doubtful_m.y && !march.hit {
+            march.depth_m -= stride_m;
+            stride_m = 0.85 * last_m;
+            doubtful_m = vec2f(0.0);
         } else {
-            // The last two distances tell where the surface is, and for a convex one they never
-            // overshoot. Something else may be in the way, so the leap is a few pixels at most.
-            let fall = (last_m - distance_m) / select(stride_m, 1e30, stride_m == 0.0);
-            let secant_m = (distance_m - 0.01 * pixel_m) / select(select(0.3, 0.8, march.steps == 1u), fall, fall > 1e-4 && march.steps > 1u);
-            let most_m = min(8.0 * abs(distance_m), abs(distance_m) + 4.0 * pixel_m);
-            let overshot = distance_m < -0.06 * pixel_m && march.steps > 1u && march.steps < mq_most_steps;
-            march.hit &= !overshot;
-            stride_m = clamp(secant_m, select(safe_m, -most_m, overshot), most_m);
+            let fall = (last_m - here_m) / select(stride_m, 1.0, is_first);
+            let is_nearing = fall > 1e-3 && !is_first;
+            let leap_m = (here_m - 0.01 * pixel_m) / select(select(0.6, 0.85, is_first), fall, is_nearing);
+            let most_m = min(8.0 * abs(here_m), abs(here_m) + min(3.0 * pixel_m, 1.5 * mq_grain_m()));
+            stride_m = clamp(leap_m, select(0.85 * here_m, -most_m, is_inside), most_m);
+            let expected_m = select(0.0, 1.3 * (here_m - fall * stride_m) + 0.5 * here_m, is_nearing);
+            doubtful_m = vec2f(max(expected_m, 0.0), stride_m - here_m);
+            march.distance_m = here_m;
         }
         continuing {
-            break if march.hit || !(march.depth_m + stride_m < span.y) || march.steps >= mq_most_steps;
+            break if march.hit || !(march.depth_m + min(stride_m, march.distance_m) < span.y)
+                || march.steps >= mq_most_steps;
         }
     }
     return march;
@@ -67,16 +93,16 @@ fn mq_render(item: u32, plain: bool) {
     }
     mq_begin();
     let ray = mq_ray(vec2f(pixel) + offset);
-    var span: vec2f;
+    var march: mq_March;
     if plain {
         let middle_m = 0.5 * (mq_frame.min_m + mq_frame.max_m);
-        span.y = distance(mq_frame.eye_m, middle_m) + distance(mq_frame.max_m, middle_m);
+        let far_m = distance(mq_frame.eye_m, middle_m) + distance(mq_frame.max_m, middle_m);
+        march = mq_march_plainly(ray, vec2f(0.0, far_m));
     } else {
         let tile = pixel / mq_small_tile_px;
-        span.x = mq_starts[tile.y * mq_tiles(mq_small_tile_px).x + tile.x];
-        span.y = mq_box_span(mq_frame.eye_m, ray, 0.0).y;
+        let start_m = mq_starts[tile.y * mq_tiles(mq_small_tile_px).x + tile.x];
+        march = mq_march(ray, vec2f(start_m, mq_box_span(mq_frame.eye_m, ray, 0.0).y));
     }
-    let march = mq_march(ray, span, plain);
     var word = 0u;
     if march.hit {
         word = mq_encode(vec4f(mq_shade(ray, march, plain), 1.0));

@@ -1,7 +1,7 @@
 //! Before and after: which knobs differ, the drafts in between, and the sheet that shows both.
 
 use super::difference::{Difference, Pair, VISIBLE_OKLAB};
-use super::sheet::{Row, Sheet, Tile};
+use super::sheet::{Printed, Row, Sheet, Tile};
 use super::size_board::{row_of_reference, scale_note};
 use super::{Look, Stage, distance_label};
 use crate::diagnostic::Diagnostic;
@@ -9,7 +9,7 @@ use crate::draft::Draft;
 use crate::knob::{self, Value};
 use crate::picture::Picture;
 use crate::render::{Method, Renderer, Stop};
-use crate::view::Settings;
+use crate::view::{PixelBox, Settings};
 
 /// A side that lacks the knob has `None`.
 #[derive(Clone, Debug, PartialEq)]
@@ -70,6 +70,8 @@ pub struct Comparison {
     pub knobs: Vec<KnobChange>,
     /// One for each of the board's distances.
     pub differences: Vec<Difference>,
+    /// Where the cells lie on the sheet: the before's row, the after's and the difference's.
+    pub places: Vec<Vec<PixelBox>>,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -120,8 +122,9 @@ pub fn compare(
     let notes =
         vec![note.into(), summary(&knobs, &source_changes(before.draft, after.draft)), method];
     let title = format!("{}: before and after", after.draft.figure.title);
-    let picture = Sheet { title, notes, rows, background: board.background }.print()?.picture;
-    Ok(Comparison { picture, knobs, differences, warnings })
+    let Printed { picture, places } =
+        Sheet { title, notes, rows, background: board.background }.print()?;
+    Ok(Comparison { picture, knobs, differences, places, warnings })
 }
 
 fn summary(knobs: &[KnobChange], sources: &[String]) -> String {

@@ -14,7 +14,7 @@ use crate::board::{Look, Stage};
 use crate::diagnostic::Fallible;
 use crate::draft::Draft;
 use crate::render::Method;
-use crate::view::{Camera, Pass};
+use crate::view::{Camera, Pass, PixelBox};
 use crate::workbench::Subject;
 
 impl Job<'_> {
@@ -60,12 +60,11 @@ impl Job<'_> {
         self.output.warn(board.warnings);
         self.write(&arguments.output, &board.picture.to_png()?)?;
         let cells = board.cells.iter().map(|cell| {
-            let (corner, size) = (cell.place.min, cell.place.size_px());
             json!({
                 "subject": cell.subject,
                 "distance_m": decimal(cell.distance_m),
                 "figure_px": cell.figure_px.to_array(),
-                "rect": [corner.x, corner.y, size.x, size.y],
+                "rect": rect(cell.place),
                 "contrast": cell.contrast.map(decimal),
             })
         });
@@ -111,6 +110,12 @@ impl Job<'_> {
             }));
         }
         self.output.key("cells", cells);
+        let rects = (0..comparison.differences.len()).map(|column| {
+            let [before, after, difference] =
+                [0, 1, 2].map(|row| rect(comparison.places[row][column]));
+            json!({ "before": before, "after": after, "difference": difference })
+        });
+        self.output.key("rects", rects.collect::<Json>());
         Ok(())
     }
 
@@ -148,4 +153,8 @@ impl Job<'_> {
         self.output.key("programs", study.programs);
         Ok(())
     }
+}
+
+fn rect(place: PixelBox) -> [i32; 4] {
+    [place.min.x, place.min.y, place.max.x - place.min.x, place.max.y - place.min.y]
 }

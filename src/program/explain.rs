@@ -7,6 +7,7 @@ use naga::common::wgsl::TypeContext;
 use naga::front::wgsl::ParseError;
 use naga::valid::{FunctionError, ValidationError};
 
+use super::lexer;
 use super::listing::Listing;
 use super::outline::{OWN_PREFIX, Outline};
 use crate::diagnostic::{Diagnostic, Place, suggestion};
@@ -47,12 +48,23 @@ pub fn invalid(
     listing: &Listing,
     figure: &Figure,
 ) -> Diagnostic {
-    // The spans run from the whole function inward.
-    let spans: Vec<Span> = error.spans().map(|(span, _)| *span).collect();
-    let place = blame(spans.into_iter().rev(), listing, figure);
+    // Of the function, the statement and the names in it, the fault is in the one that starts last.
+    let mut spans: Vec<Span> = error.spans().map(|(span, _)| *span).collect();
+    spans.sort_by_key(|span| span.to_range().map(|range| range.start));
+    let place = blame(spans.iter().copied().rev(), listing, figure);
     if let ValidationError::Function { name, source, .. } = error.as_inner()
         && let FunctionError::InvalidReturnType { expected_ty, .. } = source
     {
+        // naga points at where the returned value was made, which may be an argument.
+        let body = error.spans().next().and_then(|(span, _)| span.to_range()).unwrap_or_default();
+        let made =
+            spans.last().and_then(|span| span.to_range()).map_or(body.start, |range| range.start);
+        let returns =
+            lexer::tokens(&listing.text[body.clone()]).filter(|token| token.text == "return");
+        let starts: Vec<u32> = returns.map(|token| (body.start + token.offset) as u32).collect();
+        let only = starts.first().filter(|&&start| starts.len() == 1 || start as usize > made);
+        let place =
+            only.and_then(|&start| listing.place(Span::new(start, start + 1))).unwrap_or(place);
         let wanted = expected_ty.map_or("nothing".into(), |ty| module.to_ctx().type_to_string(ty));
         return place
             .error(format!("`{name}` must return {wanted} on every path, and here it does not."));

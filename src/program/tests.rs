@@ -1,1 +1,215 @@
+//! Folding and its messages, with no device. Tests are named after the author's mistake.
 
+use std::sync::Arc;
+
+use super::*;
+use crate::draft::{Figure, FigureFile, Files, Origin, SourcePath};
+use crate::knob::Value;
+use crate::text::TextFile;
+
+const KNOBS: &str = r#"Number(name: "radius", default: 0.4, min: -1, max: 1),
+    Integer(name: "count", default: 3, min: 1, max: 9),
+    Choice(name: "kind", default: "b", options: ["a", "b"]),"#;
+const BALL: &str = "fn shape(p: vec3f) -> f32 { return length(p) - radius; }\n";
+
+struct Texts<'a> {
+    knobs: &'a str,
+    sources: &'a [&'a str],
+}
+
+impl Files for Texts<'_> {
+    fn knob_file(&self, _: &str) -> Fallible<FigureFile> {
+        let sources: Vec<String> =
+            (0..self.sources.len()).map(|index| format!("{index}")).collect();
+        let text = format!(
+            r#"(version: 1, title: "a\n*/ b", sources: {sources:?}, groups: [(label: "", knobs: [{}])])"#,
+            self.knobs
+        );
+        Ok(FigureFile { origin: Origin::Folder, file: TextFile::new("knobs", &text) })
+    }
+
+    fn source(&self, _: Origin, path: &SourcePath) -> Fallible<FigureFile> {
+        let text = self.sources[path.as_str().parse::<usize>().unwrap()];
+        Ok(FigureFile { origin: Origin::Folder, file: TextFile::new(path.as_str(), text) })
+    }
+}
+
+fn draft(knobs: &str, sources: &[&str]) -> Draft {
+    Draft::new(&Arc::new(Figure::load("f", &Texts { knobs, sources }).unwrap()), &[].into())
+}
+
+fn compile(draft: &Draft, mode: Mode) -> Fallible<Program> {
+    Plan::new(draft, mode)?.compile()
+}
+
+/// Both programs must be refused at `place`, with `words` in the message.
+#[track_caller]
+fn assert_refused(sources: &[&str], place: &str, words: &str) {
+    for mode in [Mode::Folded, Mode::Live] {
+        let error = compile(&draft(KNOBS, sources), mode).err().expect("an error").to_string();
+        assert!(error.starts_with(&format!("error: {place}")) && error.contains(words), "{error}");
+    }
+}
+
+#[test]
+fn values_fold_as_written_and_the_text_compiles_alone() {
+    let text = compile(&draft(KNOBS, &[BALL]), Mode::Folded).unwrap().text;
+    for line in [
+        "const radius: f32 = 0.4;",
+        "const count: i32 = 3;",
+        "const kind: u32 = 1;",
+        "const kind_a: u32 = 0;",
+    ] {
+        assert!(text.contains(line), "{line} in {text}");
+    }
+    naga::front::wgsl::parse_str(&text).unwrap();
+}
+
+#[test]
+fn any_number_folds_to_the_float_that_the_live_buffer_holds() {
+    let mut random = fastrand::Rng::with_seed(4);
+    let start = draft(KNOBS, &[BALL]);
+    for _ in 0..40 {
+        let number = (random.f64() - 0.5) * 10f64.powi(random.i32(-30..30));
+        let turned = start.with(0, Value::Number(number));
+        let module =
+            naga::front::wgsl::parse_str(&Plan::new(&turned, Mode::Folded).unwrap().key()).unwrap();
+        let (_, radius) =
+            module.constants.iter().find(|(_, it)| it.name.as_deref() == Some("radius")).unwrap();
+        let live = naga::Literal::F32(f32::from_bits(fold::slots(&turned)[0][0]));
+        assert_eq!(module.global_expressions[radius.init], naga::Expression::Literal(live));
+        assert_eq!(
+            Plan::new(&turned, Mode::Live).unwrap().key(),
+            Plan::new(&start, Mode::Live).unwrap().key()
+        );
+    }
+}
+
+#[test]
+fn a_typo_anywhere_is_blamed_on_its_own_line_and_character() {
+    let mut random = fastrand::Rng::with_seed(5);
+    for round in 0..30 {
+        let knob = |n| format!(r#"Number(name: "k{n}", default: 1, min: 0, max: 2),"#);
+        let knobs = KNOBS.to_owned() + &(0..random.usize(0..50)).map(knob).collect::<String>();
+        let (file, line) = (round % 3, random.usize(0..4));
+        let source = |index: usize| -> String {
+            let code = |n| {
+                let used = if (index, n) == (file, line) { "radios" } else { "radius" };
+                format!("/* гном ö */ fn f{index}{n}() -> f32 {{ return mix({used}, 1.0); }}\n")
+            };
+            (0..4).map(code).collect()
+        };
+        let own_mix = format!("{BALL}fn mix(a: f32, b: f32) -> f32 {{ return a; }}");
+        let error =
+            compile(&draft(&knobs, &[&source(0), &source(1), &source(2), &own_mix]), Mode::Live)
+                .err()
+                .unwrap();
+        assert_eq!(error.place.unwrap().to_string(), format!("{file}:{}:43", line + 1));
+        assert!(error.message.contains("Did you mean `radius`?"), "{}", error.message);
+    }
+}
+
+#[test]
+fn a_type_error_is_blamed_on_its_expression() {
+    assert_refused(&["fn shape(p: vec3f) -> f32 {\n  let a = 1.0;\n  return p;\n}"], "0:3:", "f32");
+    assert_refused(&[BALL, "fn f(p: vec3f) -> f32 {\n  return dot(p, p.xy);\n}"], "1:2:", "");
+}
+
+#[test]
+fn an_unclosed_brace_or_comment_is_blamed_on_its_own_file() {
+    assert_refused(&["fn f() {\n  if true {\n}", BALL], "0:1:8", "never closed");
+    assert_refused(&["fn f() {}\n/* oh", BALL], "0:2:1", "never closed");
+    assert_refused(&["const a = 1", BALL], "0:1:11", "expected `;`");
+}
+
+#[test]
+fn a_missing_or_misdeclared_shape_is_told_what_is_wanted() {
+    assert_refused(&["fn f() {}"], "0:1:1", "fn shape(p: vec3f) -> f32");
+    assert_refused(
+        &["\nfn shape(p: vec2f) -> f32 { return 1.0; }"],
+        "0:2:",
+        "fn shape(p: vec3f) -> f32",
+    );
+}
+
+#[test]
+fn a_name_declared_twice_is_given_both_places() {
+    assert_refused(&[BALL, &format!("\n{BALL}")], "1:2:4", "0:1:4");
+    assert_refused(&[BALL, "const count = 2;"], "1:1:7", "knobs:2:");
+}
+
+#[test]
+fn assigning_to_a_knob_names_it() {
+    assert_refused(
+        &["fn shape(p: vec3f) -> f32 {\n radius = 2.0; return 1.0; }"],
+        "0:2:2",
+        "`radius` is a knob",
+    );
+}
+
+#[test]
+fn what_a_figure_may_not_use_is_refused_at_its_line() {
+    let shape = |body: &str| {
+        format!(
+            "@group(0) @binding(0) var<uniform> u: f32;\nfn shape(p: vec3f) -> f32 {{\n{body}\n}}"
+        )
+    };
+    assert_refused(&[&shape("return u;")], "0:3:", "binding");
+    assert_refused(&[&shape("return dpdx(p.x);")], "0:3:", "derivatives");
+    assert_refused(&[&shape("if p.x > 0.0 { discard; } return 1.0;")], "0:3:", "discard");
+    assert_refused(&[&shape("var a: array<f32, 1000000>; return a[i32(p.x)];")], "0:3:", "limit");
+    assert_refused(&[&shape("return mq_frame.phase;")], "0:3:8", "mq_frame");
+    assert_refused(
+        &[BALL, "fn f() { let a = mq_Surface(vec3f(1.0), 0.0, 0.0, 0u); }"],
+        "1:1:18",
+        "by name",
+    );
+}
+
+#[test]
+fn a_value_that_only_folding_rejects_stays_unfolded_with_a_warning() {
+    let source = "fn shape(p: vec3f) -> f32 {\n if radius > 0.0 { return p.x * (1.0 / radius); }\n return f32(count); }";
+    let program =
+        compile(&draft(KNOBS, &[source]).with(0, Value::Number(0.0)), Mode::Folded).unwrap();
+    assert!(program.text.contains("var<private> radius") && program.text.contains("const count"));
+    let [warning] = &program.warnings[..] else { panic!("{:?}", program.warnings) };
+    assert!(warning.message.contains("`radius`") && warning.spot().unwrap().line == 2, "{warning}");
+}
+
+#[test]
+fn knobs_that_must_be_constants_are_pinned_and_no_others() {
+    let source = "const twice = 2 * count;\nstruct S { radius: f32 }\n\
+        fn shape(p: vec3f) -> f32 { var a: array<f32, count>; return a[0]+p.x-radius; }";
+    let draft = draft(KNOBS, &[source]).with(0, Value::Number(-0.5));
+    assert_eq!(Plan::new(&draft, Mode::Live).unwrap().pinned_knobs(), ["count"]);
+    for mode in [Mode::Folded, Mode::Live] {
+        assert_eq!(compile(&draft, mode).unwrap().warnings, []);
+    }
+}
+
+#[test]
+fn a_pasted_library_keeps_its_own_names() {
+    let pasted = "diagnostic(off, derivative_uniformity);\nconst PI = 3.14; struct Hit { t: f32 }\n\
+        @group(0) @binding(0) var<uniform> time: f32;\n\
+        fn smin(a: f32) -> f32 { return a; }\nfn mix(a: f32) -> f32 { return a; }\n\
+        @fragment fn main() -> @location(0) vec4f { return vec4f(dpdx(mix(time))); }";
+    for mode in [Mode::Folded, Mode::Live] {
+        let program = compile(&draft(KNOBS, &[BALL, pasted]), mode).unwrap();
+        assert!(program.module.entry_points.iter().all(|entry| entry.name.starts_with("mq_")));
+    }
+}
+
+#[test]
+fn no_scramble_of_a_source_panics() {
+    let mut random = fastrand::Rng::with_seed(6);
+    let words: Vec<&str> = "fn shape ( ) { } < > ; : , = /* */ // \n var const array enable mix radius é 1e 0x @ mq_ . case struct"
+        .split(' ')
+        .collect();
+    let mut refused = 0;
+    for _ in 0..600 {
+        let text: Vec<&str> =
+            (0..random.usize(1..14)).map(|_| words[random.usize(..words.len())]).collect();
+        refused += usize::from(compile(&draft(KNOBS, &[&text.join(" ")]), Mode::Live).is_err());
+    }
+    assert_eq!(refused, 600);
+}

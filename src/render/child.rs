@@ -96,6 +96,20 @@ impl Renderer {
         }
     }
 
+    /// The field at each point.
+    pub fn probe(
+        &mut self,
+        draft: &Draft,
+        method: Method,
+        phase: f32,
+        points_m: Vec<glam::Vec3>,
+    ) -> Result<Vec<f32>, Stop> {
+        match self.ask(draft, method, Job::Probe { phase, points_m })?.product {
+            Product::Distances(distances_m) => Ok(distances_m),
+            _ => Err(out_of_step()),
+        }
+    }
+
     pub fn draw(
         &mut self,
         draft: &Draft,

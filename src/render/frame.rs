@@ -47,6 +47,7 @@ frame! {
     end_item: u32,
     first_edge: u32,
     canary: u32,
+    edge_bend: [f32; 4],
 }
 
 /// `mq_Counts`.

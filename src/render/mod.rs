@@ -30,11 +30,14 @@ pub enum Method {
     Live,
     /// The textbook sphere tracer
     Plain,
+    /// The same with the knobs in a buffer, to check many values against it without compiling.
+    #[value(skip)]
+    PlainLive,
 }
 
 impl Method {
     fn mode(self) -> Mode {
-        if self == Self::Live { Mode::Live } else { Mode::Folded }
+        if matches!(self, Self::Live | Self::PlainLive) { Mode::Live } else { Mode::Folded }
     }
 }
 

@@ -34,6 +34,7 @@ pub struct Request {
 pub enum Job {
     Listing,
     Measure { phase: f32 },
+    Probe { phase: f32, points_m: Vec<glam::Vec3> },
     Draw(Shot),
 }
 
@@ -51,6 +52,7 @@ pub enum Reply {
 pub enum Product {
     Listing(String),
     Measure(Measure),
+    Distances(Vec<f32>),
     Picture(Picture),
 }
 

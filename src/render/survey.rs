@@ -103,13 +103,13 @@ impl Level {
         scored.into_iter().take(count).map(|(_, cell)| cell).collect()
     }
 
-    /// Whether any of these cells really holds surface, or the field only falls short there.
+    /// Whether any of these cells really holds any of the figure, or the field only falls short there.
     fn holds_surface(mut self, field: &mut impl Field) -> Result<bool, Stop> {
         for _ in 0..5 {
             self =
                 self.with_cells(self.best(8, |cell| -cell.distance_m.abs())).finer(field, 4, 1)?;
         }
-        Ok(self.near_bounds().is_some())
+        Ok(self.cells.iter().any(|cell| cell.distance_m < NEAR_SIDES * self.side_m))
     }
 }
 
@@ -221,10 +221,14 @@ fn tight_bounds(start: &Level, field: &mut impl Field) -> Result<Bounds, Stop> {
     let mut level = start.clone();
     for _ in 0..5 {
         let promising = |direction: &Vec3| {
-            level.best(24, |cell| {
-                let beyond_m = (cell.distance_m - 0.87 * level.side_m).max(0.0);
-                level.middle_m(cell).dot(*direction) - 4.0 * beyond_m - 0.5 * cell.distance_m
-            })
+            let reach_m = |cell: &Cell| level.middle_m(cell).dot(*direction);
+            // Some for what they may hold, and some for being sure to hold surface.
+            let hopeful = level.best(16, |cell| {
+                reach_m(cell)
+                    - 0.5 * cell.distance_m
+                    - 4.0 * (cell.distance_m - 0.87 * level.side_m).max(0.0)
+            });
+            [hopeful, level.best(8, |cell| reach_m(cell) - 8.0 * cell.distance_m.max(0.0))].concat()
         };
         level =
             level.with_cells(outward.iter().flat_map(promising).collect()).finer(field, 2, 1)?;

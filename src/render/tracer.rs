@@ -24,6 +24,8 @@ const TILE_PIXELS: u32 = SMALL_TILE_PX * SMALL_TILE_PX;
 const EDGE_SAMPLES: u32 = 16;
 /// Edge pixels are refined this many at a time, which bounds the room that their samples take.
 const EDGE_BATCH: u32 = 1 << 16;
+/// How far the colour may bend across a pixel, out of 255, before it is an edge.
+const EDGE_BEND: f32 = 12.0;
 const SURVEYS_KEPT: usize = 8;
 
 /// What a program has worked out for recent knob values.
@@ -99,8 +101,10 @@ impl<'a> Tracer<'a> {
             && !matches!(shot.pass, Pass::Materials | Pass::Steps);
         match (bounds, method) {
             (None, _) => {}
-            (_, Method::Plain) if antialiased => self.refine(Kernel::Plain, pixels)?,
-            (_, Method::Plain) => {
+            (_, Method::Plain | Method::PlainLive) if antialiased => {
+                self.refine(Kernel::Plain, pixels)?
+            }
+            (_, Method::Plain | Method::PlainLive) => {
                 self.run(Kernel::Plain, self.tiles(SMALL_TILE_PX) * TILE_PIXELS)?;
             }
             _ => self.trace(antialiased)?,
@@ -151,6 +155,9 @@ impl<'a> Tracer<'a> {
         self.frame.listed = 1;
         self.run(Kernel::Trace, live_pixels)?;
         if antialiased {
+            // A small figure is all detail, and cheap to refine whole.
+            let bend = (live_pixels as f32 / 4000.0 - 3.0).min(EDGE_BEND);
+            self.frame.edge_bend = [bend / 255.0; 4];
             let edges = self.run(Kernel::FindEdges, live_pixels)?.edges;
             self.refine(Kernel::Trace, edges)?;
         }
@@ -177,7 +184,7 @@ impl<'a> Tracer<'a> {
         let low_m = min_m.xz().min(min_m.xz() + cast_m) - margin_m;
         self.frame.ground_min_m = low_m;
         self.frame.ground_size_m = max_m.xz().max(max_m.xz() + cast_m) + margin_m - low_m;
-        self.frame.ground_side = if quality == Quality::Antialiased { 256 } else { 64 };
+        self.frame.ground_side = if quality == Quality::Antialiased { 192 } else { 56 };
         self.frame.background = background.linear();
         let texels = self.frame.ground_side.pow(2);
         self.gpu.reserve(Store::Scratch, u64::from(texels) * 4);

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use super::gpu::Gpu;
 use super::pipelines::Pipelines;
 use super::protocol::{self, Answer, Job, Order, Product, Reply, Report, Request, Stop};
+use super::survey::Field;
 use super::tracer::{Memo, Tracer};
 use crate::program::{Plan, Program};
 
@@ -112,7 +113,7 @@ impl Worker {
             Job::Listing => {
                 return Ok(Answer { product: Product::Listing(kept.program.text.clone()), report });
             }
-            Job::Measure { phase } => *phase,
+            Job::Measure { phase } | Job::Probe { phase, .. } => *phase,
             Job::Draw(shot) => shot.phase,
         };
 
@@ -134,6 +135,7 @@ impl Worker {
         let mut tracer = Tracer::new(gpu, pipelines, draft, phase, &between_slices);
         let product = match job {
             Job::Draw(shot) => tracer.draw(&mut kept.memo, shot, *method).map(Product::Picture),
+            Job::Probe { points_m, .. } => tracer.distances_m(points_m).map(Product::Distances),
             _ => tracer.measure(&mut kept.memo, &mut report.warnings).map(Product::Measure),
         };
         report.compiling += tracer.compiling;

@@ -183,8 +183,12 @@ impl Studio {
     }
 
     fn lay_out(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
-        Panel::top("menu").frame(theme::panel(8, 5)).show(ui, |ui| menu::show(ui, self, actions));
+        Panel::top("menu")
+            .exact_size(32.0)
+            .frame(theme::panel(8, 5))
+            .show(ui, |ui| menu::show(ui, self, actions));
         Panel::bottom("status")
+            .exact_size(28.0)
             .frame(theme::panel(10, 4))
             .show(ui, |ui| status::show(ui, self, actions));
         // The knobs come before the scene is built, so that a drag reaches this frame's pictures.
@@ -197,6 +201,7 @@ impl Studio {
         }
         if matches!(self.page, Page::Figure | Page::Board) {
             Panel::bottom("takes")
+                .exact_size(36.0)
                 .frame(theme::panel(10, 6))
                 .show(ui, |ui| takes::show(ui, self, actions));
         }

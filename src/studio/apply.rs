@@ -134,7 +134,7 @@ impl Studio {
             }
             Command::KeepTake => drop(self.keep_take("take")?),
             Command::PinBefore => {
-                let name = self.keep_take("before")?;
+                let name = self.keep_take("pinned")?;
                 self.set_before(Before::Take(name))?;
             }
             Command::ToggleCompare => self.staging.comparing.is_on ^= true,

@@ -23,7 +23,7 @@ use crate::render::Launch;
 use crate::workbench::Workbench;
 use app::{Studio, Surroundings};
 pub use model::Start;
-pub use under_test::UnderTest;
+pub use under_test::Windowless;
 
 /// Runs until the window is closed.
 pub fn open(workbench: Workbench, start: Start) -> Fallible<()> {

@@ -7,9 +7,9 @@ use super::model::Start;
 use crate::render::Launch;
 use crate::workbench::Workbench;
 
-pub struct UnderTest(Studio);
+pub struct Windowless(Studio);
 
-impl UnderTest {
+impl Windowless {
     /// `binary` is the `maquette` executable, which serves as the renderer's child.
     pub fn open(
         context: &egui::Context,
@@ -41,6 +41,11 @@ impl UnderTest {
     pub fn builds(&self) -> [u32; 2] {
         let progress = self.0.easel.progress();
         [progress.live.count, progress.folded.count]
+    }
+
+    /// Whether every picture is of what the last frame asked for, however coarse.
+    pub fn is_up_to_date(&self) -> bool {
+        self.0.easel.progress().up_to_date
     }
 
     /// Whether every picture that the last frame asked for is finished.

@@ -103,7 +103,7 @@ impl Camera {
         let middle_m = bounds.middle_m();
         let across = |point: &Vec3| (*point - middle_m).with_y(0.0).length();
         let width_m = 2.0 * measure.hull_m.iter().map(across).fold(0.0, f32::max);
-        let room_m = Vec2::new(width_m * 1.12, measure.radius_m() * 2.5).max(Vec2::splat(1e-4));
+        let room_m = Vec2::new(width_m * 1.2, measure.radius_m() * 2.5).max(Vec2::splat(1e-4));
         let distance_m = measure.radius_m() * Self::FITTED_RADII;
         let focal_px = (size_px.as_vec2() / room_m).min_element() * distance_m;
         let camera = Self::orbiting(middle_m + pan_m, angles, distance_m, focal_px);

@@ -88,6 +88,8 @@ pub struct Builds {
 pub struct Progress {
     /// The least finished of the pictures on show.
     pub finish: Option<Finish>,
+    /// Whether every wish has had at least a first answer, and whether each has had its last.
+    pub up_to_date: bool,
     pub finished: bool,
     pub live: Builds,
     pub folded: Builds,

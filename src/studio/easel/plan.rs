@@ -121,7 +121,13 @@ impl Plan {
             self.wishes.iter().filter(|(slot, _)| matches!(slot.1, Spot::Viewport | Spot::Cell(_)));
         let finish =
             shown.map(|(slot, wish)| self.finish(slot, wish).unwrap_or(Finish::Coarse)).min();
-        Progress { finish, finished: self.open().next().is_none(), ..self.tally.clone() }
+        let up_to_date = self.open().all(|(_, _, finish)| finish.is_some());
+        Progress {
+            finish,
+            up_to_date,
+            finished: self.open().next().is_none(),
+            ..self.tally.clone()
+        }
     }
 
     /// Whether the folded lane has work that only waits for time to pass.

@@ -4,7 +4,7 @@ use clap::ValueEnum;
 use egui::{TextEdit, Ui};
 
 use super::knobs::color_popup;
-use super::number_field::{self, ROW_POINTS, setting, setting_within};
+use super::number_field::{ROW_POINTS, setting, setting_within, whole_setting};
 use crate::color::Rgb;
 use crate::knob::Span;
 use crate::limits;
@@ -117,32 +117,21 @@ fn board(ui: &mut Ui, board: &mut BoardSettings) {
             board.distances_m.pop();
         }
     });
-    let whole = |ui: &mut Ui,
-                 label,
-                 number: &mut u32,
-                 drag: Span,
-                 allowed: std::ops::RangeInclusive<u32>,
-                 unit| {
-        let mut turned = *number as f32;
-        number_field::setting_within(ui, label, &mut turned, drag, unit);
-        *number = (turned.round() as u32).clamp(*allowed.start(), *allowed.end());
-    };
-    whole(
+    let screens = Span { min: 240.0, max: 2160.0 };
+    whole_setting(
         ui,
-        "View height",
+        "View height in pixels",
         &mut board.view_height_px,
-        Span { min: 240.0, max: 2160.0 },
+        screens,
         BoardSettings::VIEW_HEIGHTS_PX,
-        "px",
     );
     setting(ui, "Field of view", &mut board.field_deg, BoardSettings::FIELDS_DEG, "°");
-    whole(
+    whole_setting(
         ui,
         "Magnification",
         &mut board.magnification,
         Span { min: 1.0, max: 8.0 },
         BoardSettings::MAGNIFICATIONS,
-        "×",
     );
     ui.checkbox(&mut board.height_mark, format!("Mark {} m", BoardSettings::HEIGHT_MARK_M));
 }

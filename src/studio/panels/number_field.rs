@@ -100,7 +100,18 @@ impl NumberField<'_> {
             return known.map(|drag| self.value_of(drag.from, 0.0));
         }
         let is_held = response.dragged_by(egui::PointerButton::Primary);
-        let x = response.interact_pointer_pos().filter(|_| is_held || known.is_some())?.x;
+        // In a slow frame the pointer may have moved on since it let go.
+        let let_go = |event: &egui::Event| match *event {
+            egui::Event::PointerButton { pos, pressed: false, .. } => Some(pos),
+            _ => None,
+        };
+        let released_at = ui.input(|input| input.events.iter().find_map(let_go));
+        let x = if is_held {
+            response.interact_pointer_pos()
+        } else {
+            released_at.filter(|_| known.is_some())
+        }?
+        .x;
         let mut drag = known.or(origin.map(|origin| Drag {
             from: number,
             exact: number,
@@ -239,10 +250,30 @@ pub fn setting(
 /// The same, where `span` bounds only the drag.
 pub fn setting_within(ui: &mut Ui, label: &str, number: &mut f32, span: Span, unit: &str) {
     let kind = Kind::Number { span, step: None, unit: unit.into() };
-    let value = Value::rounded(f64::from(*number), 0.001);
+    on_its_own_line(ui, label, &kind, Value::rounded(f64::from(*number), 0.001), number);
+}
+
+pub fn whole_setting(
+    ui: &mut Ui,
+    label: &str,
+    number: &mut u32,
+    span: Span,
+    allowed: std::ops::RangeInclusive<u32>,
+) {
+    let mut turned = *number as f32;
+    on_its_own_line(
+        ui,
+        label,
+        &Kind::Integer { span },
+        Value::Integer(number.cast_signed()),
+        &mut turned,
+    );
+    *number = (turned as u32).clamp(*allowed.start(), *allowed.end());
+}
+
+fn on_its_own_line(ui: &mut Ui, label: &str, kind: &Kind, value: Value, number: &mut f32) {
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW_POINTS));
     let (_, turned) =
-        NumberField { id: ui.scope_id().with(label), label, kind: &kind, value: &value }
-            .show(ui, rect);
+        NumberField { id: ui.scope_id().with(label), label, kind, value: &value }.show(ui, rect);
     *number = turned.and_then(|value| value.as_number()).map_or(*number, |turned| turned as f32);
 }

@@ -13,6 +13,7 @@ pub fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
     let (color, text) = match progress.finish {
         _ if is_stale => (theme::BAD, "Stale: showing the last good program".into()),
         None if progress.live.count == 0 => (theme::DIM, "Building…".into()),
+        None => (theme::DIM, "Ready".into()),
         Some(Finish::Folded) => (
             theme::GOOD,
             format!("Folded program · rebuilt in {} ms", progress.folded.last_cost.as_millis()),

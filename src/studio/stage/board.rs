@@ -17,7 +17,7 @@ use crate::studio::easel::{Spot, Who};
 use crate::studio::theme;
 use crate::view::{BoardSettings, PixelBox, Reference};
 
-const HEAD_POINTS: f32 = 30.0;
+const HEAD_POINTS: f32 = 24.0;
 const LINE_POINTS: f32 = 15.0;
 const CAPTION_WIDTH_POINTS: f32 = 104.0;
 
@@ -88,7 +88,7 @@ fn room_for(ui: &Ui, scene: &Scene, size: egui::Vec2) -> Room {
     let px = |points: f32| (points * ui.pixels_per_point()) as i32;
     Room {
         size: IVec2::new(px(size.x), px(size.y - HEAD_POINTS)).max(IVec2::ONE),
-        caption_height: px(lines * LINE_POINTS + 10.0),
+        caption_height: px(lines * LINE_POINTS + 5.0),
         caption_width: px(CAPTION_WIDTH_POINTS),
     }
 }
@@ -141,7 +141,7 @@ impl Board {
             board.view_height_px, board.field_deg
         );
         ui.painter().text(
-            whole.min + egui::vec2(14.0, 12.0),
+            whole.min + egui::vec2(14.0, 8.0),
             Align2::LEFT_TOP,
             head,
             FontId::proportional(12.0),

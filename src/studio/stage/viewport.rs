@@ -38,14 +38,14 @@ impl Viewport {
     }
 
     /// The framing stays while the figure still about fills it, so that a change of size shows as one.
-    fn framing(&mut self, scene: &Scene) -> Arc<Measure> {
+    fn framing(&mut self, scene: &Scene, size_px: glam::UVec2) -> Arc<Measure> {
         let wanted = scene.lead.measure.joined(&scene.after.measure);
         let name = &scene.lead.draft.figure.name;
         let still_fits = |(framed, held): &(String, Arc<Measure>)| {
-            let shift_m =
-                held.framed_bounds().middle_m().distance(wanted.framed_bounds().middle_m());
-            framed == name
-                && (0.6..1.22).contains(&((wanted.radius_m() + shift_m) / held.radius_m()))
+            let seen =
+                Camera::turntable(held, scene.look.angles, size_px, Vec3::ZERO).covered_by(&wanted);
+            let is_inside = seen.intersection(PixelBox::at(IVec2::ZERO, size_px)) == seen;
+            framed == name && is_inside && wanted.radius_m() > 0.6 * held.radius_m()
         };
         let kept = self.framed.take().filter(still_fits);
         self.framed.insert(kept.unwrap_or_else(|| (name.clone(), wanted.into()))).1.clone()
@@ -64,7 +64,7 @@ impl Viewport {
         let is_square_on = pitch_deg == 0.0 && yaw_deg % 90.0 == 0.0 && !response.dragged();
         let pitch_deg = if is_square_on { 0.0 } else { (pitch_deg + LOOK_DOWN_DEG).min(90.0) };
         let mut camera = Camera::turntable(
-            &self.framing(scene),
+            &self.framing(scene, size_px),
             Angles { yaw_deg, pitch_deg },
             size_px,
             view.pan_m.into(),

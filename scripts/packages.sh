@@ -1,0 +1,25 @@
+# Sourced by the other scripts. On Debian and Ubuntu, `need PACKAGE...` installs those that are
+# missing, and says so. Elsewhere it does nothing.
+
+need() {
+    command -v apt-get >/dev/null && command -v dpkg-query >/dev/null || return 0
+    missing=
+    for package in "$@"; do
+        dpkg-query -W -f '${Status}\n' "$package" 2>/dev/null | grep -q 'ok installed' ||
+            missing="$missing $package"
+    done
+    [ -n "$missing" ] || return 0
+
+    as_root=
+    [ "$(id -u)" = 0 ] || as_root=sudo
+    echo "Installing missing system packages:$missing" >&2
+    # One unreachable source fails the update, though the others may have all that we need.
+    $as_root apt-get update -qq >&2 || true
+    $as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends $missing >&2 </dev/null ||
+        echo "That failed. As root, run: apt-get install$missing" >&2
+}
+
+TO_BUILD="gcc libc6-dev"
+TO_DRAW="libvulkan1 mesa-vulkan-drivers"
+FOR_A_WINDOW="libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0"

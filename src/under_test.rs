@@ -1,0 +1,64 @@
+//! Ways in for this crate's own integration tests. Nothing here is promised: it changes without
+//! notice, and it panics where the product would report.
+
+use std::path::Path;
+
+use glam::{UVec2, Vec3};
+
+use crate::board::Look;
+use crate::render::{Launch, Method, Renderer};
+pub use crate::studio::Windowless;
+use crate::view::Camera;
+use crate::workbench::{Subject, Workbench};
+
+/// A subject with a child process that stays, so that a sweep of its knobs compiles once.
+pub struct Model {
+    subject: Subject,
+    renderer: Renderer,
+    pub phase: f32,
+}
+
+impl Model {
+    /// `binary` is the `maquette` executable.
+    pub fn open(binary: &Path, folder: &Path, subject: &str) -> Self {
+        let subject = Workbench::locate(Some(folder), None).subject(subject).expect("the subject");
+        Self { subject, renderer: Renderer::new(Launch::of(binary.into())), phase: 0.0 }
+    }
+
+    pub fn set(&mut self, knob: &str, typed: impl std::fmt::Display) {
+        self.subject.set(knob, &typed.to_string()).expect("a value for a knob");
+    }
+
+    /// The least and the greatest corner.
+    pub fn bounds_m(&mut self) -> [Vec3; 2] {
+        let measured = self
+            .renderer
+            .measure(&self.subject.draft, Method::Live, self.phase)
+            .expect("a measure");
+        assert_eq!(measured.report.warnings, []);
+        let bounds = measured.product.bounds.expect("a surface");
+        [bounds.min_m, bounds.max_m]
+    }
+
+    pub fn distances_m(&mut self, points_m: Vec<Vec3>) -> Vec<f32> {
+        self.renderer
+            .probe(&self.subject.draft, Method::Live, self.phase, points_m)
+            .expect("a field")
+    }
+
+    /// Fitted to a square: the tuned renderer's picture, and the plain one's.
+    pub fn pictures(&mut self, yaw_deg: f32, side_px: u32) -> [image::RgbaImage; 2] {
+        let (draft, settings) = (&self.subject.draft, &mut self.subject.session.settings);
+        (settings.view.yaw_deg, settings.view.phase) = (Some(yaw_deg), self.phase);
+        let look = Look::of(settings, &draft.figure);
+        let measure =
+            self.renderer.measure(draft, Method::Live, self.phase).expect("a measure").product;
+        let size_px = UVec2::splat(side_px);
+        let shot = look.shot(Camera::fitted(&measure, look.angles, size_px), size_px);
+        [Method::Live, Method::PlainLive].map(|method| {
+            let picture = self.renderer.draw(draft, method, &shot).expect("a picture").product;
+            image::RgbaImage::from_raw(side_px, side_px, picture.bytes().into())
+                .expect("its pixels")
+        })
+    }
+}

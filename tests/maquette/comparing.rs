@@ -1,0 +1,79 @@
+//! `compare` and `study`.
+
+use serde_json::json;
+
+use crate::support::pictures::alike;
+use crate::support::{BALL_SOURCE, Folder, number};
+
+#[test]
+fn a_subject_against_itself_has_no_changed_pixels() {
+    let report =
+        Folder::empty().json("compare gnome-elder gnome-elder --distances 5,12 -o sheet.png");
+    assert_eq!(report["knobs"], json!([]));
+    let unchanged =
+        |distance_m| json!({ "distance_m": distance_m, "changed_px": 0, "silhouette_iou": 1.0 });
+    assert_eq!(report["cells"], json!([unchanged(5.0), unchanged(12.0)]));
+}
+
+#[test]
+fn a_taller_hat_changes_the_hat_and_not_the_boots() {
+    let folder = Folder::empty();
+    let report = folder.json("compare gnome --set hat_height=2.2 --distances 3 -o sheet.png");
+    assert_eq!(report["knobs"], json!([{ "name": "hat_height", "before": 1.56, "after": 2.2 }]));
+    assert!(
+        number(&report["cells"][0]["changed_px"]) > 2000.0
+            && number(&report["cells"][0]["silhouette_iou"]) < 0.9
+    );
+
+    let sheet = folder.png("sheet.png");
+    let [before, after] = ["before", "after"].map(|side| {
+        let [x, y, width, height] =
+            [0, 1, 2, 3].map(|n| number(&report["rects"][0][side][n]) as u32);
+        image::imageops::crop_imm(&sheet, x, y, width, height).to_image()
+    });
+    let changed =
+        before.enumerate_pixels().filter(|(x, y, pixel)| !alike(pixel, after.get_pixel(*x, *y)));
+    let lowest_row = changed.map(|(_, y, _)| y).max().unwrap();
+    assert!(lowest_row < before.height() * 3 / 4, "row {lowest_row} of {}", before.height());
+}
+
+#[test]
+fn alone_a_session_is_compared_with_its_before_and_a_shader_edit_counts() {
+    let folder = Folder::example();
+    folder.ok("save big-ball --pin -o pinned.ron");
+    let changed_px = |subject| {
+        number(
+            &folder.json(&format!("compare {subject} --distances 12 -o sheet.png"))["cells"][0]["changed_px"],
+        )
+    };
+    assert_eq!(changed_px("pinned.ron"), 0.0);
+    assert!(changed_px("big-ball") > 1000.0);
+    folder.edit(BALL_SOURCE, "vec3f(0.8)", "vec3f(0.1)");
+    assert!(changed_px("pinned.ron") > 1000.0);
+}
+
+#[test]
+fn a_study_gives_0_for_a_knob_that_the_shader_does_not_use() {
+    let folder = Folder::example();
+    folder.edit(
+        "knobs/ball.ron",
+        "Toggle(",
+        r#"Number(name: "idle", default: 1, min: 0, max: 2), Toggle("#,
+    );
+    let report = folder.json("study ball -o study.png");
+    let knobs = report["knobs"].as_array().unwrap();
+    let idle = knobs.iter().find(|knob| knob["name"] == "idle").unwrap();
+    assert!(idle["cells"].as_array().unwrap().iter().all(|cell| cell["changed_px"] == 0));
+    assert_eq!(knobs[0]["name"], "radius");
+}
+
+#[test]
+fn a_study_compiles_once_and_ranks_the_hat_above_the_eyes_at_12_m() {
+    let report = Folder::empty().json("study gnome --distances 12 -o study.png");
+    let knobs = report["knobs"].as_array().unwrap();
+    let [hat, eyes] = ["hat_height", "eye_size"]
+        .map(|name| knobs.iter().position(|knob| knob["name"] == name).unwrap());
+    let changed_px = |rank: usize| number(&knobs[rank]["cells"][0]["changed_px"]);
+    assert!(hat < eyes && changed_px(hat) > changed_px(eyes));
+    assert_eq!(report["programs"], 1);
+}

@@ -1,0 +1,46 @@
+//! The manual's examples compile, and its links lead somewhere.
+
+use std::path::PathBuf;
+
+use crate::support::{Folder, repository};
+
+fn pages() -> Vec<(PathBuf, String)> {
+    let docs = repository("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let pages = docs
+        .filter(|path| path.extension().is_some_and(|it| it == "md"))
+        .chain([repository("README.md")]);
+    pages.map(|path| (path.clone(), std::fs::read_to_string(path).unwrap())).collect()
+}
+
+/// A code block whose first line is a comment with a path is that file.
+#[test]
+fn every_example_file_checks_without_a_word() {
+    let folder = Folder::empty();
+    for (_, text) in pages() {
+        for block in text.split("```").skip(1).step_by(2) {
+            let (_, code) = block.split_once('\n').unwrap();
+            if let Some(path) = code
+                .lines()
+                .next()
+                .and_then(|line| line.strip_prefix("// "))
+                .filter(|it| it.contains('/'))
+            {
+                folder.write(path, code);
+            }
+        }
+    }
+    assert!(folder.path("knobs").read_dir().unwrap().count() > 0);
+    assert_eq!(folder.json("check")["diagnostics"], serde_json::json!([]));
+}
+
+#[test]
+fn every_link_leads_to_a_file() {
+    for (page, text) in pages() {
+        for link in text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
+            assert!(
+                link.is_empty() || link.starts_with("http") || page.with_file_name(link).exists(),
+                "{link} in {page:?}"
+            );
+        }
+    }
+}

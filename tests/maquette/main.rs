@@ -1,0 +1,13 @@
+//! The product as its users meet it. These need a Vulkan adapter, and `window` needs Xvfb and
+//! xdotool; `scripts/test` installs them. It is one binary, so that it links once.
+
+mod bad_input;
+mod commands;
+mod comparing;
+mod docs;
+mod gnome;
+mod sessions;
+mod studio;
+mod support;
+#[cfg(target_os = "linux")]
+mod window;

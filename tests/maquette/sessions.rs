@@ -1,0 +1,138 @@
+//! Sessions and takes: nothing saved is lost or changed.
+
+use std::fs;
+use std::time::{Duration, Instant};
+
+use serde_json::json;
+
+use crate::support::{BALL_SOURCE, Folder};
+
+#[test]
+fn every_kind_of_knob_and_any_note_come_back_as_they_were_saved() {
+    let folder = Folder::example();
+    let mut random = fastrand::Rng::with_seed(7);
+    for _ in 0..25 {
+        let radius = (random.f64() - 0.3) * 10f64.powi(random.i32(-6..4));
+        let (flattened, coat, stripes) =
+            (random.bool(), format!("#{:06x}", random.u32(..1 << 24)), random.i32(..));
+        let pattern = random.choice(["plain", "striped"]).unwrap();
+        let note: String = (0..12)
+            .map(|_| {
+                random.choice("\"\\\n\r\t#*/ é\u{feff}г)".chars().collect::<Vec<_>>()).unwrap()
+            })
+            .collect();
+        let flags = format!(
+            "--set radius={radius} --set flattened={flattened} --set coat={coat} --set pattern={pattern} --set stripes={stripes}"
+        );
+        assert!(
+            folder
+                .command(&format!("save marble --pin -o a.ron {flags} --note"))
+                .arg(&note)
+                .output()
+                .unwrap()
+                .status
+                .success()
+        );
+        let listed = folder.ok("knobs a.ron --json").output;
+        assert!(listed.contains(&format!("\"value\": {}", json!(radius))), "{radius}");
+        let values: Vec<_> =
+            folder.knobs("a.ron")[1..].iter().map(|knob| knob["value"].clone()).collect();
+        assert_eq!(json!(values), json!([flattened, coat, pattern, stripes]));
+        folder.ok("save a.ron -o b.ron");
+        assert_eq!(folder.read("a.ron"), folder.read("b.ron"));
+
+        #[derive(serde::Deserialize)]
+        struct Noted {
+            note: String,
+        }
+        assert_eq!(ron::from_str::<Noted>(&folder.read("b.ron")).unwrap().note, note);
+    }
+}
+
+#[test]
+fn a_take_draws_the_same_after_its_files_are_edited_or_deleted() {
+    let folder = Folder::example();
+    let original = folder.picture("render marble --size 48x48");
+    folder.ok("save marble --pin --set radius=0.3 -o kept.ron");
+    folder.ok("save kept.ron --pin -o kept.ron");
+    assert_eq!(folder.read("kept.ron").matches("fn paint").count(), 1);
+
+    folder.edit(BALL_SOURCE, "vec3f(0.8)", "vec3f(0.1)");
+    folder.edit("knobs/ball.ron", "default: 4", "default: 9");
+    assert!(folder.picture("render marble --size 48x48") != original);
+    assert!(folder.picture("render kept.ron@before --size 48x48") == original);
+    for room in ["knobs", "shaders"] {
+        fs::remove_dir_all(folder.path(room)).unwrap();
+    }
+    assert!(folder.picture("render kept.ron@before --size 48x48 -C .") == original);
+    assert_eq!(folder.value("kept.ron -C .", "radius"), 0.3);
+    assert!(!folder.path("shaders").exists());
+}
+
+#[test]
+fn values_are_matched_by_name_and_strays_are_reported_and_kept() {
+    let folder = Folder::example();
+    folder.write("old.ron", r#"(version: 1, figure: "ball", knobs: {"gone": [(1, 2)], "pattern": "dotted", "size": 0.593})"#);
+    let messages = folder.ok("save old.ron -o new.ron").messages;
+    assert!(messages.contains("`gone`") && messages.contains("dotted"), "{messages}");
+    for kept in [r#""gone": [(1, 2)]"#, r#""pattern": "dotted""#, r#""radius": 0.593"#] {
+        assert!(folder.read("new.ron").contains(kept), "{kept}");
+    }
+}
+
+#[test]
+fn a_session_that_is_broken_or_newer_or_escapes_is_refused_and_never_overwritten() {
+    let folder = Folder::example();
+    folder.ok("save ball --pin -o good.ron");
+    let good = folder.read("good.ron");
+    let damages = [
+        (good.replacen("version: 1", "version: 2, more: 1", 1), "newer"),
+        (good[..good.len() / 2].to_owned(), ""),
+        (good.replacen("\"radius\": 0.5", "\"radius\": 0.5, \"radius\": 1", 1), "twice"),
+        (good.replacen("\"ball/ball.wgsl\":", "\"../ball.wgsl\":", 1), "leaves the folder"),
+        (good.replacen("field_deg: 70.0", "field_deg: 0.0", 1), "field_deg"),
+    ];
+    for (text, words) in damages {
+        folder.write("bad.ron", &text);
+        let refusal = folder.refusal("knobs bad.ron");
+        assert!(
+            refusal["line"].is_number() && refusal["message"].to_string().contains(words),
+            "{refusal}"
+        );
+        folder.refusal("save ball -o bad.ron");
+        assert_eq!(folder.read("bad.ron"), text);
+    }
+}
+
+#[test]
+fn a_kill_at_any_moment_of_a_save_leaves_the_old_session_or_the_new() {
+    let folder = Folder::example();
+    // A long source makes the writing a fair share of the command's time.
+    folder.write(BALL_SOURCE, folder.read(BALL_SOURCE) + &"// padding\n".repeat(100_000));
+    let started = Instant::now();
+    folder.ok("save ball --pin --set radius=0.9 -o new.ron");
+    let whole_run = started.elapsed();
+    folder.ok("save ball -o old.ron");
+    let [old, new] = ["old.ron", "new.ron"].map(|file| folder.read(file));
+    let mut random = fastrand::Rng::with_seed(8);
+    for _ in 0..40 {
+        folder.write("work.ron", &old);
+        let mut command = folder.command("save ball --pin --set radius=0.9 -o work.ron");
+        let mut saving = command.stderr(std::process::Stdio::null()).spawn().unwrap();
+        std::thread::sleep(whole_run.mul_f32(1.3 * random.f32()).min(Duration::from_millis(300)));
+        saving.kill().unwrap();
+        saving.wait().unwrap();
+        let left = folder.read("work.ron");
+        assert!(left == old || (left == new && folder.read("work.ron.bak") == old));
+    }
+}
+
+#[test]
+fn files_of_version_1_open_whole() {
+    let folder = Folder::of_fixture("v1");
+    assert_eq!(folder.json("check")["diagnostics"], json!([]));
+    folder.ok("save everything -o again.ron");
+    assert_eq!(folder.read("again.ron"), folder.read("sessions/everything.ron"));
+    assert_eq!(folder.value("everything", "radius"), 0.593);
+    assert_eq!(folder.value("everything@before", "radius"), 0.1);
+}

@@ -1,0 +1,173 @@
+//! The studio without a window, driven by its widgets' labels.
+
+mod a_day;
+mod knobs;
+mod reloading;
+mod safety;
+
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use maquette::under_test::Windowless;
+
+use crate::support::{BINARY, Folder, eventually};
+
+pub struct Artist {
+    pub harness: Harness<'static, Option<Windowless>>,
+}
+
+impl Artist {
+    pub fn opens(folder: &Folder, subject: &str) -> Self {
+        Self::with_screen(folder, subject, [1600.0, 1000.0], 1.0)
+    }
+
+    pub fn with_screen(folder: &Folder, subject: &str, size_px: [f32; 2], scale: f32) -> Self {
+        let (root, subject) =
+            (folder.root.clone(), Some(subject.to_owned()).filter(|it| !it.is_empty()));
+        let frame = move |ui: &mut egui::Ui, studio: &mut Option<Windowless>| match studio {
+            Some(studio) => studio.ui(ui),
+            None => {
+                *studio = Some(
+                    Windowless::open(ui.ctx(), BINARY.as_ref(), &root, subject.as_deref()).unwrap(),
+                )
+            }
+        };
+        let builder = Harness::builder()
+            .with_size(egui::Vec2::from(size_px) / scale)
+            .with_pixels_per_point(scale);
+        let mut artist = Self { harness: builder.with_step_dt(0.02).build_ui_state(frame, None) };
+        artist.rests();
+        artist
+    }
+
+    pub fn studio(&self) -> &Windowless {
+        self.harness.state().as_ref().unwrap()
+    }
+
+    pub fn value(&self, knob: &str) -> String {
+        self.studio().value(knob).unwrap()
+    }
+
+    pub fn steps(&mut self) {
+        self.harness.run_steps(3);
+    }
+
+    #[track_caller]
+    pub fn waits(&mut self, what: &str, holds: impl Fn(&Self) -> bool) {
+        eventually(what, || {
+            self.harness.step();
+            holds(self)
+        });
+    }
+
+    /// Until every picture is finished, and has stayed so for long enough to be shown.
+    pub fn rests(&mut self) {
+        let calm_frames = std::cell::Cell::new(0);
+        self.waits("rest", |artist| {
+            calm_frames.set(if artist.studio().is_at_rest() { calm_frames.get() + 1 } else { 0 });
+            calm_frames.get() > 3
+        });
+    }
+
+    pub fn count(&self, words: &str) -> usize {
+        self.harness.query_all_by_label_contains(words).count()
+    }
+
+    pub fn sees(&self, words: &str) -> bool {
+        self.count(words) > 0
+    }
+
+    #[track_caller]
+    pub fn waits_for(&mut self, words: &str) {
+        self.waits(words, |artist| artist.sees(words));
+    }
+
+    /// The last widget with this label, or else with these words in its label.
+    #[track_caller]
+    pub fn rect(&self, label: &str) -> Rect {
+        let exact = self.harness.query_all_by_label(label).last();
+        exact
+            .or_else(|| self.harness.query_all_by_label_contains(label).last())
+            .unwrap_or_else(|| panic!("no {label}"))
+            .rect()
+    }
+
+    pub fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {
+        self.harness.event(Event::PointerMoved(pos));
+        self.harness.event(Event::PointerButton {
+            pos,
+            button,
+            pressed,
+            modifiers: Modifiers::NONE,
+        });
+        self.harness.step();
+    }
+
+    #[track_caller]
+    pub fn clicks_with(&mut self, button: PointerButton, label: &str) {
+        let pos = self.rect(label).center();
+        self.button(pos, button, true);
+        self.button(pos, button, false);
+        self.steps();
+    }
+
+    #[track_caller]
+    pub fn clicks(&mut self, label: &str) {
+        self.clicks_with(PointerButton::Primary, label);
+    }
+
+    pub fn chooses(&mut self, menu: &str, item: &str) {
+        self.clicks(menu);
+        self.clicks(item);
+    }
+
+    /// Presses on `label` and moves right by a share of its width. Returns where the pointer is.
+    pub fn holds_and_moves(&mut self, label: &str, share: f32) -> Pos2 {
+        let rect = self.rect(label);
+        self.button(rect.center(), PointerButton::Primary, true);
+        let at = |part: f32| rect.center() + egui::vec2(part * share * rect.width(), 0.0);
+        for part in [0.5, 1.0] {
+            self.harness.event(Event::PointerMoved(at(part)));
+            self.steps();
+        }
+        at(1.0)
+    }
+
+    pub fn lets_go(&mut self, pos: Pos2) {
+        self.button(pos, PointerButton::Primary, false);
+        self.steps();
+    }
+
+    pub fn drags(&mut self, label: &str, share: f32) {
+        let end = self.holds_and_moves(label, share);
+        self.lets_go(end);
+    }
+
+    pub fn presses_with(&mut self, modifiers: Modifiers, key: Key) {
+        self.harness.key_press_modifiers(modifiers, key);
+        self.steps();
+    }
+
+    pub fn presses(&mut self, key: Key) {
+        self.presses_with(Modifiers::NONE, key);
+    }
+
+    pub fn commands(&mut self, key: Key) {
+        self.presses_with(Modifiers::COMMAND, key);
+    }
+
+    pub fn types(&mut self, text: &str) {
+        self.harness.event(Event::Text(text.into()));
+        self.steps();
+    }
+
+    pub fn enters(&mut self, text: &str) {
+        self.types(text);
+        self.presses(Key::Enter);
+    }
+
+    pub fn sets(&mut self, label: &str, typed: &str) {
+        self.clicks(label);
+        self.enters(typed);
+    }
+}

@@ -1,0 +1,142 @@
+//! Files saved while the studio watches. The ball's height in the 12 m cell tells what is drawn.
+
+use std::fs;
+
+use egui::Key;
+
+use super::Artist;
+use crate::support::{BALL_SOURCE, Folder};
+
+/// A ball that is `height_px` tall at 12 m.
+fn ball_of(height_px: u32) -> String {
+    let radius_m = f64::from(height_px) / 64.32 / 2.0;
+    format!(
+        "fn shape(p: vec3f) -> f32 {{ return distance(p, vec3f(0.0, {radius_m:?}, 0.0)) - {radius_m:?}; }}\n"
+    )
+}
+
+fn sees_height(artist: &mut Artist, height_px: u32) {
+    artist.waits_for(&format!("12 m · {height_px} px"));
+}
+
+#[test]
+fn every_editors_way_of_saving_reloads() {
+    let folder = Folder::example();
+    let mut artist = Artist::opens(&folder, "ball");
+    let (source, aside) = (folder.path(BALL_SOURCE), folder.path("shaders/ball/ball.wgsl~"));
+    for height_px in [30, 40, 50] {
+        fs::rename(&source, &aside).unwrap();
+        fs::write(&source, ball_of(height_px)).unwrap();
+        fs::remove_file(&aside).unwrap();
+        sees_height(&mut artist, height_px);
+        fs::write(&aside, ball_of(height_px + 5)).unwrap();
+        fs::rename(&aside, &source).unwrap();
+        sees_height(&mut artist, height_px + 5);
+    }
+    for height_px in 1..=20 {
+        folder.write(BALL_SOURCE, ball_of(height_px));
+        std::thread::sleep(std::time::Duration::from_millis(50));
+        artist.harness.step();
+    }
+    sees_height(&mut artist, 20);
+
+    fs::remove_dir_all(folder.path("shaders")).unwrap();
+    artist.waits_for("does not exist");
+    assert!(artist.sees("Stale") && artist.sees("12 m · 20 px"));
+    folder.write(BALL_SOURCE, ball_of(70));
+    sees_height(&mut artist, 70);
+    artist.rests();
+
+    let builds = artist.studio().builds();
+    folder.write(BALL_SOURCE, folder.read(BALL_SOURCE));
+    folder.ok("export wgsl ball -o shaders/exported.wgsl");
+    artist.rests();
+    assert_eq!(artist.studio().builds(), builds);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_newly_listed_library_file_reloads_even_through_a_link() {
+    let (folder, elsewhere) = (Folder::example(), Folder::empty());
+    let mut artist = Artist::opens(&folder, "ball");
+    elsewhere.write("real.wgsl", ball_of(30));
+    fs::create_dir(folder.path("shaders/lib")).unwrap();
+    std::os::unix::fs::symlink(elsewhere.path("real.wgsl"), folder.path("shaders/lib/mine.wgsl"))
+        .unwrap();
+    folder.edit("knobs/ball.ron", "ball/ball.wgsl", "lib/mine.wgsl");
+    sees_height(&mut artist, 30);
+    elsewhere.write("real.wgsl", ball_of(40));
+    sees_height(&mut artist, 40);
+}
+
+#[test]
+fn values_survive_an_empty_a_broken_and_a_changed_knob_file() {
+    let folder = Folder::example();
+    let mut artist = Artist::opens(&folder, "ball");
+    artist.sets("Radius", "0.25");
+    artist.sets("Stripes", "7");
+    artist.clicks("Flattened");
+    let good = folder.read("knobs/ball.ron");
+    for (text, words) in [("", "empty"), (&good[..200], "ball.ron:")] {
+        folder.write("knobs/ball.ron", text);
+        artist.waits_for(words);
+    }
+    folder.write(
+        "knobs/ball.ron",
+        good.replace("max: 1.5", "max: 4")
+            .replace("Toggle(", r#"Toggle(name: "added", default: true), Toggle("#),
+    );
+    artist.waits_for("Added");
+    assert_eq!(
+        ["radius", "stripes", "flattened"].map(|knob| artist.value(knob)),
+        ["0.25", "7", "true"]
+    );
+}
+
+#[test]
+fn a_broken_save_shows_its_line_and_the_last_good_figure_still_follows_the_knobs() {
+    let folder = Folder::example();
+    let mut artist = Artist::opens(&folder, "ball");
+    folder.edit(BALL_SOURCE, "- radius;", "- radios;");
+    artist.waits_for("ball.wgsl:2:54");
+    assert!(artist.sees("Stale") && artist.sees("- radios;"));
+    artist.sets("Radius", "0.25");
+    sees_height(&mut artist, 32);
+    artist.waits_for("ball.wgsl:2:54");
+
+    // A click on the error puts the cursor on it, and typing there mends the picture.
+    artist.clicks("ball.wgsl:2:54");
+    (0..6).for_each(|_| artist.presses(Key::Delete));
+    artist.types("0.5");
+    sees_height(&mut artist, 64);
+    assert!(
+        folder.read(BALL_SOURCE).contains("radios") && artist.studio().title().contains("unsaved")
+    );
+
+    folder.write(BALL_SOURCE, ball_of(20));
+    artist.waits_for("changed on disk");
+    artist.commands(Key::S);
+    assert!(folder.read(BALL_SOURCE) == ball_of(20) && artist.sees("12 m · 64 px"));
+    artist.clicks("Keep my text");
+    artist.commands(Key::S);
+    assert!(folder.read(BALL_SOURCE).contains("0.0)) - 0.5;"));
+}
+
+#[test]
+fn a_new_figure_is_written_opened_and_drawn() {
+    let folder = Folder::example();
+    let mut artist = Artist::opens(&folder, "ball");
+    artist.chooses("Figure: Ball", "New figure…");
+    artist.enters("toad");
+    artist.rests();
+    assert!(
+        artist.sees("Stem height")
+            && artist.sees("Folded program")
+            && folder.path("knobs/toad.ron").exists()
+    );
+    artist.commands(Key::G);
+    artist.rests();
+    let generated =
+        egui_kittest::kittest::Queryable::get_by_label(&artist.harness, "Source text").value();
+    assert!(generated.unwrap().contains("const stem_height: f32 = 0.6;"));
+}
