@@ -14,6 +14,7 @@ mod limits;
 mod picture;
 mod program;
 mod render;
+mod rig;
 mod ron_file;
 mod session;
 mod studio;

@@ -12,6 +12,12 @@ pub const REFERENCE_BYTES: u64 = 32 << 20;
 /// One array in a shader. Drivers keep a copy for every pixel in flight.
 pub const ARRAY_BYTES: u32 = 64 << 10;
 pub const KNOBS: usize = 2048;
+pub const CURVES: usize = 32;
+pub const CURVE_POINTS: usize = 32;
+pub const TUBES: u32 = 2048;
+pub const STATIONS: u32 = 8192;
+/// In the struct that `rig` returns.
+pub const RIG_SCALARS: usize = 4096;
 pub const PICTURE_SIDE_PX: u32 = 8192;
 /// At four bytes a pixel, this fills the largest buffer that every adapter can bind.
 pub const PICTURE_PIXELS: u64 = 1 << 25;

@@ -40,10 +40,32 @@ impl Model {
         [bounds.min_m, bounds.max_m]
     }
 
+    pub fn landmark_m(&mut self, name: &str) -> Vec3 {
+        self.layout().landmarks_m[name]
+    }
+
+    /// An `f32` member of the rig's struct.
+    pub fn number(&mut self, name: &str) -> f32 {
+        self.layout().numbers[name]
+    }
+
+    /// The stations' positions of each tube with this `part`; with `None`, of every tube.
+    pub fn paths_m(&mut self, part: Option<u32>) -> Vec<Vec<Vec3>> {
+        let layout = self.layout();
+        let tubes = layout.tubes.iter().filter(|tube| part.is_none_or(|part| tube.part == part));
+        tubes.map(|tube| tube.stations.iter().map(|station| station.position_m).collect()).collect()
+    }
+
+    fn layout(&mut self) -> std::sync::Arc<crate::rig::Layout> {
+        let probed = self.renderer.probe(&self.subject.draft, Method::Live, self.phase, Vec::new());
+        probed.expect("a field").report.layout.expect("a rig")
+    }
+
     pub fn distances_m(&mut self, points_m: Vec<Vec3>) -> Vec<f32> {
         self.renderer
             .probe(&self.subject.draft, Method::Live, self.phase, points_m)
             .expect("a field")
+            .product
     }
 
     /// Fitted to a square: the tuned renderer's picture, and the plain one's.

@@ -5,6 +5,17 @@ struct mq_Hit {
     // The width of one pixel there. Fade out any pattern that is finer.
     pixel_m: f32,
     to_eye: vec3f,
+    // Where this point of a tube lies in the rest pose. Elsewhere it is `position`.
+    rest: vec3f,
+    // Whether a tube is nearer than `shape`. The rest of the fields are that tube's.
+    on_tube: bool,
+    material: u32,
+    part: u32,
+    thin: bool,
+    // From 0 at its first station to 1 at its last.
+    along: f32,
+    // Round its section, on the unit circle: x along the station's side, y along its depth.
+    across: vec2f,
 }
 
 // What `paint` returns. Start from `var look: mq_Surface;` and set fields by name.
@@ -23,6 +34,3 @@ struct mq_Surface {
     // From 0 to 1: how far light spreads under the surface, as in skin, wool and fur.
     scatter: f32,
 }
-
-// From 0 to 1 through an animation.
-var<private> mq_phase: f32;

@@ -4,6 +4,12 @@
 fn mq_begin() {
     mq_phase = mq_frame.phase;
     mq_load_knobs();
+    mq_load_rig();
+    mq_uses_grid = true;
+}
+
+fn mq_knob_slot(slot: u32) -> vec4u {
+    return mq_knobs[mq_zero + slot];
 }
 
 // Mesa's software adapter ends every loop, in silence, once an invocation has looped 65,535 times.
@@ -20,7 +26,7 @@ fn mq_end() {
 
 fn mq_field(p: vec3f) -> f32 {
     let corner = abs(p);
-    return max(shape(p), max(corner.x, max(corner.y, corner.z)) - mq_frame.extent_m);
+    return max(mq_figure(p), max(corner.x, max(corner.y, corner.z)) - mq_frame.extent_m);
 }
 
 // Replaces the fourth word of each probe, after its x, y and z, with the distance there.
@@ -31,7 +37,7 @@ fn mq_probe(me: mq_Invocation) {
         mq_begin();
         let at = 4u * item;
         let p = bitcast<vec3f>(vec3u(mq_scratch[at], mq_scratch[at + 1u], mq_scratch[at + 2u]));
-        mq_scratch[at + 3u] = bitcast<u32>(shape(p));
+        mq_scratch[at + 3u] = bitcast<u32>(mq_figure(p));
         mq_end();
     }
 }

@@ -39,12 +39,22 @@ struct mq_Frame {
     canary: u32,
     // A pixel is an edge if the colour bends more than this across it.
     edge_bend: vec4f,
+    // One level of the tube grid, and where its cells, its parent's and its lists are in `mq_grid`.
+    grid_min_m: vec3f,
+    cell_m: f32,
+    grid_cells: vec3u,
+    segments: u32,
+    level_at: u32,
+    parent_at: u32,
+    lists_at: u32,
+    lists_end: u32,
 }
 
 struct mq_Counts {
     cut_short: atomic<u32>,
     live_tiles: atomic<u32>,
     edges: atomic<u32>,
+    listed: atomic<u32>,
 }
 
 @group(0) @binding(0) var<uniform> mq_frames: array<mq_Frame, 2>;

@@ -6,13 +6,6 @@ struct mq_Skin {
     openness: f32,
 }
 
-fn mq_clay() -> mq_Surface {
-    var look: mq_Surface;
-    look.color = vec3f(0.50, 0.42, 0.35);
-    look.gloss = 0.12;
-    return look;
-}
-
 // Three probes find the normal, and three more along it find the occlusion. One loop serves both,
 // so that the field is compiled once for them.
 fn mq_skin(p: vec3f, here_m: f32, pixel_m: f32) -> mq_Skin {
@@ -115,7 +108,7 @@ fn mq_shade(ray: vec3f, march: mq_March, plain: bool) -> vec3f {
     hit.normal = skin.normal;
     var look = mq_paint(hit);
     if mq_frame.shown_pass == mq_pass_clay {
-        look = mq_clay();
+        look = mq_clay(0u);
     }
 
     // The sun fades out just past the shadow line, so a face turned further away needs no ray.

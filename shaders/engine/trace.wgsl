@@ -92,6 +92,7 @@ fn mq_render(item: u32, plain: bool) {
         return;
     }
     mq_begin();
+    mq_uses_grid = !plain;
     let ray = mq_ray(vec2f(pixel) + offset);
     var march: mq_March;
     if plain {

@@ -17,6 +17,8 @@ use crate::view::{BoardSettings, PixelBox, Settings};
 
 /// A number is turned by this share of its range.
 const TURN_SHARE: f64 = 0.25;
+/// A curve is raised or lowered whole, by this share of its range.
+const CURVE_SHARE: f64 = 0.0625;
 /// A colour is turned by this much lightness, in Oklab.
 const TURN_LIGHTNESS: f32 = 0.12;
 /// A larger cell is pictured as a crop round its change, and counted from one sample a pixel.
@@ -89,6 +91,9 @@ fn turned(knob: &Knob, value: &Value) -> Vec<Value> {
         }),
         (_, Value::Color(now)) => both(&|way| {
             Value::Color(Rgb::from_oklab(now.oklab() + Vec3::X * TURN_LIGHTNESS * way as f32))
+        }),
+        (Kind::Curve { span, .. }, Value::Curve(now)) => both(&|way| {
+            Value::Curve(now.reshaped(|point| point.y + way * CURVE_SHARE * span.width()))
         }),
         (_, Value::Toggle(now)) => vec![Value::Toggle(!now)],
         _ => Vec::new(),

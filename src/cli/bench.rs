@@ -21,6 +21,9 @@ const SIZE_PX: UVec2 = UVec2::splat(512);
 /// The first picture after a change is this many times smaller along each side, as the studio's is.
 const COARSE: u32 = 3;
 
+/// No round starts after this, since one plain still of a large rig takes minutes in software.
+const LONGEST_RACE: Duration = Duration::from_secs(12);
+
 struct Ratio {
     name: &'static str,
     slow: Duration,
@@ -151,11 +154,14 @@ impl Bench {
         rounds: usize,
         mut round: impl FnMut(&mut Self) -> Fallible<[Duration; 2]>,
     ) -> Fallible<Ratio> {
-        let times = (0..rounds).map(|_| round(self)).collect::<Fallible<Vec<_>>>()?;
+        let (started, mut times) = (Instant::now(), Vec::new());
+        while times.len() < rounds && started.elapsed() < LONGEST_RACE {
+            times.push(round(self)?);
+        }
         let [slow, fast] = [0, 1].map(|side| {
             let mut times: Vec<Duration> = times.iter().map(|pair| pair[side]).collect();
             times.sort();
-            times[rounds / 2]
+            times[times.len() / 2]
         });
         Ok(Ratio { name, slow, fast, psnr_db: None })
     }

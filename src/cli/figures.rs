@@ -124,7 +124,7 @@ impl Job<'_> {
     pub(super) fn export_wgsl(&mut self, arguments: &ExportShader) -> Fallible<()> {
         let mut subject = self.subject(&arguments.subject)?;
         arguments.view.apply(&mut subject.session.settings);
-        let listing = self.renderer.listing(&subject.draft, Method::Folded)?;
+        let listing = self.renderer.listing(&subject.draft, subject.session.settings.view.phase)?;
         self.output.warn(listing.report.warnings);
         self.write(&arguments.output, listing.product.as_bytes())
     }

@@ -85,6 +85,9 @@ pub fn value(value: &Value) -> Json {
         Value::Number(number) => json!(number),
         Value::Integer(integer) => json!(integer),
         Value::Toggle(on) => json!(on),
+        Value::Curve(curve) => {
+            curve.points().iter().map(|point| json!([point.x, point.y])).collect()
+        }
         Value::Text(_) | Value::Color(_) | Value::Other(_) => json!(value.plain()),
     }
 }

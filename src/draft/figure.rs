@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::SourcePath;
 use crate::diagnostic::{Fallible, Place};
-use crate::knob::file::{KnobFile, too_many_knobs};
+use crate::knob::file::{KnobFile, Quantity, Unit, too_many_knobs};
 use crate::knob::{self, Knob};
 use crate::limits;
 use crate::text::TextFile;
@@ -44,6 +44,11 @@ pub struct Figure {
     pub pitch_deg: f32,
     /// How far from the skin other parts still darken it.
     pub occlusion_reach_m: f32,
+    /// How long one turn of `mq_phase` takes.
+    pub cycle_s: Option<Quantity>,
+    pub unit: Option<Unit>,
+    /// The landmark on which a cropped cell starts.
+    pub head: Option<String>,
 }
 
 impl Figure {
@@ -57,6 +62,9 @@ impl Figure {
             yaw_deg: 35.0,
             pitch_deg: 0.0,
             occlusion_reach_m: 0.2,
+            cycle_s: None,
+            unit: None,
+            head: None,
         };
         let family = figure.read_family(files)?;
         if let Some(title) = family.first().and_then(|own| own.title.as_ref()) {
@@ -89,12 +97,24 @@ impl Figure {
         own.unwrap_or_else(|| Place { file: self.name.clone(), spot: None })
     }
 
-    /// The source to blame for what the shader does as a whole: the one with `shape` in it.
+    /// The source to blame for what the shader does as a whole.
     pub fn main_source(&self) -> Place {
-        let mut files = self.sources.values().map(|stored| &stored.file);
-        let hook = files.find_map(|file| Some(file.place(file.text.find("fn shape(")?)));
+        self.find_function("shape").unwrap_or_else(|| self.place_of_function("rig"))
+    }
+
+    /// Where a function is defined, or else the start of the last source.
+    pub fn place_of_function(&self, name: &str) -> Place {
         let last = || self.sources.last().map(|(_, stored)| stored.file.place(0));
-        hook.or_else(last).unwrap_or_else(|| self.place())
+        self.find_function(name).or_else(last).unwrap_or_else(|| self.place())
+    }
+
+    fn find_function(&self, name: &str) -> Option<Place> {
+        let mut files = self.sources.values().map(|stored| &stored.file);
+        files.find_map(|file| Some(file.place(file.text.find(&format!("fn {name}("))?)))
+    }
+
+    pub fn is_animated(&self) -> bool {
+        self.sources.values().any(|stored| stored.file.text.contains("mq_phase"))
     }
 
     fn read_family(&mut self, files: &impl Files) -> Fallible<Vec<KnobFile>> {
@@ -134,6 +154,15 @@ impl Figure {
                 setting.place.error(format!("The default of `{}`: {cause}.", knob.name))
             })?;
         }
+        let curves = self.knobs.iter().filter(|knob| matches!(knob.kind, knob::Kind::Curve { .. }));
+        if let Some(knob) = curves.clone().nth(limits::CURVES) {
+            return Err(knob
+                .declared
+                .error(format!("A figure may have at most {} curves.", limits::CURVES)));
+        }
+        self.cycle_s = file.cycle_s.or(self.cycle_s.take());
+        self.unit = file.unit.or(self.unit.take());
+        self.head = file.head.or(self.head.take());
         self.yaw_deg = file.yaw_deg.unwrap_or(self.yaw_deg);
         self.pitch_deg = file.pitch_deg.unwrap_or(self.pitch_deg);
         self.occlusion_reach_m = file.occlusion_reach_m.unwrap_or(self.occlusion_reach_m);

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use ron::value::RawValue;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::{Kind, Knob, Setting, Span, Value, name};
+use super::{Kind, Knob, Placed, Setting, Span, Value, name};
 use crate::diagnostic::{Fallible, Place};
 use crate::limits;
 use crate::ron_file::RonFile;
@@ -24,6 +24,27 @@ pub struct KnobFile {
     pub yaw_deg: Option<f32>,
     pub pitch_deg: Option<f32>,
     pub occlusion_reach_m: Option<f32>,
+    pub cycle_s: Option<Quantity>,
+    pub unit: Option<Unit>,
+    pub head: Option<String>,
+}
+
+/// A positive number that the engine must know of a figure.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Quantity {
+    Fixed(f32),
+    /// That of an `f32` member of the rig's struct, else of a number knob.
+    Named {
+        name: String,
+        place: Place,
+    },
+}
+
+/// The length in which a figure's proportions are thought of.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Unit {
+    pub name: String,
+    pub metres: Quantity,
 }
 
 /// A string, such as the name of another file, and where it was written.
@@ -55,6 +76,17 @@ struct StoredFile<'a> {
     #[serde(default)]
     view: StoredView<'a>,
     occlusion_reach_m: Option<&'a RawValue>,
+    cycle_s: Option<&'a RawValue>,
+    unit: Option<StoredUnit<'a>>,
+    head: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Unit", deny_unknown_fields)]
+struct StoredUnit<'a> {
+    name: String,
+    #[serde(borrow)]
+    metres: &'a RawValue,
 }
 
 #[derive(Default, Deserialize)]
@@ -109,7 +141,8 @@ stored_knobs! {
     Integer { min: &'a RawValue, max: &'a RawValue },
     Toggle {},
     Choice { options: &'a RawValue },
-    Color {}
+    Color {},
+    Curve { min: &'a RawValue, max: &'a RawValue, unit: Option<String>, placed: Option<Placed> }
 }
 
 struct Shared<'a> {
@@ -146,6 +179,12 @@ impl KnobFile {
             yaw_deg: float(stored.view.yaw_deg, number)?,
             pitch_deg: float(stored.view.pitch_deg, number)?,
             occlusion_reach_m: float(stored.occlusion_reach_m, positive)?,
+            cycle_s: stored.cycle_s.map(|raw| quantity(file, raw)).transpose()?,
+            unit: stored
+                .unit
+                .map(|it| quantity(file, it.metres).map(|metres| Unit { metres, name: it.name }))
+                .transpose()?,
+            head: stored.head,
             title: stored.title.map(mention).transpose()?,
         })
     }
@@ -206,6 +245,11 @@ fn kind(file: RonFile, stored: &StoredKnob) -> Fallible<Kind> {
             }
             kind
         }
+        StoredKnob::Curve { min, max, unit, placed, .. } => Kind::Curve {
+            span: span(min, max)?,
+            unit: unit.clone().unwrap_or_default(),
+            placed: placed.clone(),
+        },
         StoredKnob::Toggle { .. } => Kind::Toggle,
         StoredKnob::Color { .. } => Kind::Color,
         StoredKnob::Choice { options: raw, .. } => {
@@ -234,5 +278,12 @@ fn positive(file: RonFile, raw: &RawValue) -> Fallible<f64> {
         Ok(number)
     } else {
         Err(file.place(raw).error("This must be above 0."))
+    }
+}
+
+fn quantity(file: RonFile, raw: &RawValue) -> Fallible<Quantity> {
+    match Value::read(file, raw)? {
+        Value::Text(name) => Ok(Quantity::Named { name, place: file.place(raw) }),
+        _ => Ok(Quantity::Fixed(positive(file, raw)? as f32)),
     }
 }

@@ -1,5 +1,6 @@
 //! Knobs: their kinds, their values and the file that declares them.
 
+pub mod curve;
 pub mod file;
 pub mod name;
 mod typed;
@@ -25,11 +26,34 @@ pub struct Knob {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Kind {
-    Number { span: Span, step: Option<f64>, unit: String },
-    Integer { span: Span },
+    Number {
+        span: Span,
+        step: Option<f64>,
+        unit: String,
+    },
+    Integer {
+        span: Span,
+    },
     Toggle,
-    Choice { options: Vec<String> },
+    Choice {
+        options: Vec<String>,
+    },
     Color,
+    /// `span` is of its heights.
+    Curve {
+        span: Span,
+        unit: String,
+        placed: Option<Placed>,
+    },
+}
+
+/// How a curve lies in space: the landmarks at its (0, 0), its (1, 0) and its (0, 1).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Placed {
+    pub origin: String,
+    pub x_unit: String,
+    pub y_unit: String,
 }
 
 /// How far a drag goes. A typed or saved value may lie outside it.
@@ -53,19 +77,22 @@ impl Kind {
             Self::Toggle => "Toggle",
             Self::Choice { .. } => "Choice",
             Self::Color => "Color",
+            Self::Curve { .. } => "Curve",
         }
     }
 
     pub fn span(&self) -> Option<Span> {
         match self {
-            Self::Number { span, .. } | Self::Integer { span } => Some(*span),
+            Self::Number { span, .. } | Self::Integer { span } | Self::Curve { span, .. } => {
+                Some(*span)
+            }
             _ => None,
         }
     }
 
     pub fn unit(&self) -> &str {
         match self {
-            Self::Number { unit, .. } => unit,
+            Self::Number { unit, .. } | Self::Curve { unit, .. } => unit,
             _ => "",
         }
     }
@@ -94,6 +121,8 @@ impl Kind {
                     found: text.clone(),
                     options: options.join(", "),
                 }),
+            (Self::Curve { .. }, Value::Curve(_)) => Ok(value.clone()),
+            (Self::Curve { .. }, _) => curve::Curve::parse(&value.plain()).map(Value::Curve),
             (Self::Choice { .. }, _) => Err(wanted("an option's name in quotes")),
         }
     }
@@ -102,8 +131,11 @@ impl Kind {
 impl Knob {
     /// The span that `value` lies outside of, if it does.
     pub fn exceeded_span(&self, value: &Value) -> Option<Span> {
-        let number = value.as_number()?;
-        self.kind.span().filter(|span| !(span.min..=span.max).contains(&number))
+        let numbers: Vec<f64> = match value {
+            Value::Curve(curve) => curve.points().iter().map(|point| point.y).collect(),
+            _ => vec![value.as_number()?],
+        };
+        self.kind.span().filter(|span| numbers.iter().any(|it| !(span.min..=span.max).contains(it)))
     }
 
     /// What to tell the user of a value outside the drag's span.

@@ -22,7 +22,7 @@ impl Kind {
                 "false" | "off" | "no" | "0" => Value::Toggle(false),
                 _ => Value::Text(text.into()),
             },
-            Self::Choice { .. } | Self::Color => Value::Text(text.into()),
+            Self::Choice { .. } | Self::Color | Self::Curve { .. } => Value::Text(text.into()),
         };
         self.accept(&value)
     }

@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
 
+use super::curve::Curve;
 use super::name;
 use crate::color::{NotAColor, Rgb};
 use crate::diagnostic::{Fallible, Place};
@@ -25,6 +26,7 @@ pub enum Value {
     /// A choice's option, or a string that no knob has claimed yet.
     Text(String),
     Color(Rgb),
+    Curve(Curve),
     /// RON that no kind of knob reads, carried along as it was written.
     Other(String),
 }
@@ -39,6 +41,11 @@ pub enum ValueError {
     NoSuchOption { found: String, options: String },
     #[error("`{typed}` is not a unit that this knob understands")]
     Unit { typed: String },
+    #[error(
+        "a curve is from 1 to {} points, no two at one x, as in [(0, 0.5), (1, 0.8)]",
+        crate::limits::CURVE_POINTS
+    )]
+    Curve,
     #[error(transparent)]
     Color(#[from] NotAColor),
 }
@@ -74,13 +81,19 @@ impl Value {
             (Self::Color(from), Self::Color(to)) => {
                 Self::Color(Rgb::from_oklab(from.oklab().lerp(to.oklab(), share)))
             }
+            (Self::Curve(from), Self::Curve(to)) => {
+                Self::Curve(to.reshaped(|point| between(from.at(point.x), point.y)))
+            }
             _ => if share < 0.5 { self } else { other }.clone(),
         }
     }
 
     /// Short enough for a caption.
     pub fn brief(&self) -> String {
-        self.plain()
+        let Self::Curve(curve) = self else { return self.plain() };
+        let mean =
+            curve.points().iter().map(|point| point.y).sum::<f64>() / curve.points().len() as f64;
+        format!("a curve about {mean:.3}")
     }
 
     pub fn as_number(&self) -> Option<f64> {
@@ -101,6 +114,8 @@ impl Value {
             Ok(Self::Toggle(on))
         } else if let Ok(text) = raw.into_rust() {
             Ok(Self::Text(text))
+        } else if let Err(cause @ ValueError::NotFinite(_)) = Curve::parse(raw.get_ron()) {
+            Err(file.place(raw).error(format!("{cause}.")))
         } else {
             Ok(Self::Other(raw.get_ron().into()))
         }
@@ -125,6 +140,7 @@ impl fmt::Display for Value {
             Self::Toggle(on) => write!(f, "{on}"),
             Self::Text(text) => f.write_str(&quoted(text)),
             Self::Color(color) => write!(f, "\"{color}\""),
+            Self::Curve(curve) => curve.fmt(f),
             Self::Other(ron) => f.write_str(ron),
         }
     }

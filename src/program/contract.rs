@@ -7,6 +7,7 @@ use naga::{AddressSpace, Expression, Function, Handle, Module, Span, Statement};
 
 use super::explain::assignment_to;
 use super::listing::Listing;
+use super::rig_struct::RigStruct;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::Figure;
 use crate::limits;
@@ -39,35 +40,54 @@ struct Inspection<'a> {
     figure: &'a Figure,
 }
 
-pub fn check(module: &Module, listing: &Listing, figure: &Figure) -> Fallible<()> {
+/// Returns what `rig` returns, if there is a rig.
+pub fn check(module: &Module, listing: &Listing, figure: &Figure) -> Fallible<Option<RigStruct>> {
     let inspection = Inspection { module, listing, figure };
     let named = |name| module.functions.iter().find(|(_, f)| f.name.as_deref() == Some(name));
-    if named("shape").is_none() {
-        let place = figure.main_source();
-        let wanted = HOOKS[0].written;
-        return Err(place.error(format!("No source of `{}` defines `{wanted}`.", figure.name)));
+    if named("shape").is_none() && named("rig").is_none() {
+        let (name, wanted) = (&figure.name, HOOKS[0].written);
+        return Err(figure
+            .main_source()
+            .error(format!("No source of `{name}` defines `{wanted}`, or a `rig`.")));
     }
-    let mut called = Vec::new();
     for hook in &HOOKS {
         if let Some((handle, function)) = named(hook.name) {
             inspection.signature(hook, function, module.functions.get_span(handle))?;
-            called.push(handle);
+            inspection.everything_called_by(handle, super::engine::RIG_ONLY)?;
         }
     }
-    let mut seen = HashSet::new();
-    while let Some(handle) = called.pop() {
-        if seen.insert(handle) {
-            let function = &module.functions[handle];
-            inspection.expressions(function)?;
-            inspection.statements(function, &mut called)?;
-        }
+    let Some((handle, rig)) = named("rig") else { return Ok(None) };
+    let span = module.functions.get_span(handle);
+    if !rig.arguments.is_empty() {
+        return Err(inspection.fault(span, "The engine calls this as `fn rig() -> YourStruct`."));
     }
-    Ok(())
+    inspection.everything_called_by(handle, &[])?;
+    let result = RigStruct::of(module, rig.result.as_ref().map(|result| result.ty));
+    result.map(Some).map_err(|error| inspection.fault(span, error.message))
 }
 
 impl Inspection<'_> {
     fn fault(&self, span: Span, message: impl std::fmt::Display) -> Diagnostic {
         self.listing.place(span).unwrap_or_else(|| self.figure.place()).error(message)
+    }
+
+    fn everything_called_by(&self, first: Handle<Function>, forbidden: &[&str]) -> Fallible<()> {
+        let mut called = vec![(first, Span::UNDEFINED)];
+        let mut seen = HashSet::new();
+        while let Some((handle, call)) = called.pop() {
+            let function = &self.module.functions[handle];
+            if let Some(name) = function.name.as_deref().filter(|name| forbidden.contains(name)) {
+                return Err(self.fault(
+                    call,
+                    format!("Only `rig` may call `{name}`; `shape` or `paint` gets here."),
+                ));
+            }
+            if seen.insert(handle) {
+                self.expressions(function)?;
+                self.statements(function, &mut called)?;
+            }
+        }
+        Ok(())
     }
 
     fn signature(&self, hook: &Hook, function: &Function, span: Span) -> Fallible<()> {
@@ -138,7 +158,11 @@ impl Inspection<'_> {
         }
     }
 
-    fn statements(&self, function: &Function, called: &mut Vec<Handle<Function>>) -> Fallible<()> {
+    fn statements(
+        &self,
+        function: &Function,
+        called: &mut Vec<(Handle<Function>, Span)>,
+    ) -> Fallible<()> {
         let mut blocks = vec![&function.body];
         while let Some(block) = blocks.pop() {
             for (statement, &span) in block.span_iter() {
@@ -153,7 +177,7 @@ impl Inspection<'_> {
                         self.written_to(function, *pointer, span)?
                     }
                     Statement::Call { function: callee, arguments, .. } => {
-                        called.push(*callee);
+                        called.push((*callee, span));
                         arguments.iter().try_for_each(|&it| self.written_to(function, it, span))?;
                     }
                     Statement::Kill => {

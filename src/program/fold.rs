@@ -3,11 +3,17 @@
 use super::listing::Listing;
 use super::{Binding, Mode};
 use crate::draft::Draft;
+use crate::knob::curve::Curve;
 use crate::knob::{Kind, Knob, Value};
+use crate::limits;
 use crate::text::one_line;
 
 /// One `vec4u` of the knob buffer.
 pub type Slot = [u32; 4];
+
+/// Slot *n* is knob *n*'s. The curves' knots follow all of those, and then the rig's struct.
+const CURVES_SLOT: usize = limits::KNOBS;
+pub const RIG_SLOT: usize = CURVES_SLOT + limits::CURVES * limits::CURVE_POINTS;
 
 pub fn header(draft: &Draft, mode: Mode) -> String {
     let knobs = if mode == Mode::Folded { "folded into constants" } else { "read from a buffer" };
@@ -19,7 +25,19 @@ pub fn header(draft: &Draft, mode: Mode) -> String {
 }
 
 pub(super) fn declare(listing: &mut Listing, draft: &Draft, bindings: &[Binding]) {
-    for ((knob, value), binding) in draft.knobs().zip(bindings) {
+    if draft.knobs().any(|(_, value)| matches!(value, Value::Curve(_))) {
+        listing.push_generated(super::engine::CURVE);
+    }
+    for (index, ((knob, value), binding)) in draft.knobs().zip(bindings).enumerate() {
+        if let Value::Curve(curve) = value {
+            let body =
+                if *binding == Binding::Buffer { live_curve(index) } else { folded_curve(curve) };
+            listing.push_declared(
+                &format!("fn {}(x: f32) -> f32 {{\n{body}}}\n", knob.name),
+                &knob.declared,
+            );
+            continue;
+        }
         let (name, type_name) = (&knob.name, type_name(&knob.kind));
         let mut text = match binding {
             Binding::Constant => format!("const {name}: {type_name} = {};\n", literal(knob, value)),
@@ -36,6 +54,29 @@ pub(super) fn declare(listing: &mut Listing, draft: &Draft, bindings: &[Binding]
     listing.push_generated("\n");
 }
 
+fn folded_curve(curve: &Curve) -> String {
+    let knot = |it: &crate::knob::curve::Knot| {
+        format!("vec3f({:?}, {:?}, {:?})", it.x, it.y, it.slope as f32)
+    };
+    let knots: Vec<String> = curve.knots().iter().map(knot).collect();
+    let mut text = format!("    var a = {0};\n    var b = {0};\n", knots[0]);
+    for next in &knots[1..] {
+        text += &format!("    if x > b.x {{ a = b; b = {next}; }}\n");
+    }
+    text + "    return mq_between_knots(a, b, x);\n"
+}
+
+/// The knob's own slot says where its knots start and end.
+fn live_curve(slot: usize) -> String {
+    format!(
+        "    let knots = mq_knob_slot({slot}u);\n    \
+         var a = bitcast<vec3f>(mq_knob_slot(knots.x).xyz);\n    var b = a;\n    \
+         for (var next = knots.x + 1u; next < knots.y && x > b.x; next++) {{\n        \
+         a = b;\n        b = bitcast<vec3f>(mq_knob_slot(next).xyz);\n    }}\n    \
+         return mq_between_knots(a, b, x);\n"
+    )
+}
+
 /// The function with which every kernel fills the live knobs.
 pub fn loader(draft: &Draft, bindings: &[Binding]) -> String {
     let mut text = String::from("fn mq_load_knobs() {\n");
@@ -47,6 +88,7 @@ pub fn loader(draft: &Draft, bindings: &[Binding]) -> String {
             Kind::Integer { .. } => format!("bitcast<i32>({slot}.x)"),
             Kind::Toggle => format!("{slot}.x != 0u"),
             Kind::Choice { .. } => format!("{slot}.x"),
+            Kind::Curve { .. } => continue,
             Kind::Color => format!("bitcast<vec3f>({slot}.xyz)"),
         };
         text += &format!("    {} = {read};\n", knob.name);
@@ -55,19 +97,35 @@ pub fn loader(draft: &Draft, bindings: &[Binding]) -> String {
 }
 
 pub fn slots(draft: &Draft) -> Vec<Slot> {
+    let mut knots: Vec<Slot> = Vec::new();
     let slot = |(knob, value): (&Knob, &Value)| match value {
+        Value::Curve(curve) => {
+            let first = CURVES_SLOT + knots.len();
+            knots.extend(
+                curve
+                    .knots()
+                    .iter()
+                    .map(|it| [it.x, it.y, it.slope, 0.0].map(|n| (n as f32).to_bits())),
+            );
+            [first as u32, (CURVES_SLOT + knots.len()) as u32, 0, 0]
+        }
         Value::Number(number) => [(*number as f32).to_bits(), 0, 0, 0],
         Value::Integer(integer) => [integer.cast_unsigned(), 0, 0, 0],
         Value::Toggle(on) => [u32::from(*on), 0, 0, 0],
         Value::Color(color) => color.linear().extend(0.0).to_array().map(f32::to_bits),
         Value::Text(_) | Value::Other(_) => [option_index(knob, value), 0, 0, 0],
     };
-    draft.knobs().map(slot).collect()
+    let mut slots: Vec<Slot> = draft.knobs().map(slot).collect();
+    if !knots.is_empty() {
+        slots.resize(CURVES_SLOT, [0; 4]);
+        slots.extend(knots);
+    }
+    slots
 }
 
 fn type_name(kind: &Kind) -> &'static str {
     match kind {
-        Kind::Number { .. } => "f32",
+        Kind::Number { .. } | Kind::Curve { .. } => "f32",
         Kind::Integer { .. } => "i32",
         Kind::Toggle => "bool",
         Kind::Choice { .. } => "u32",
@@ -82,7 +140,9 @@ fn literal(knob: &Knob, value: &Value) -> String {
             format!("vec3f({red:?}, {green:?}, {blue:?})")
         }
         Value::Text(_) | Value::Other(_) => option_index(knob, value).to_string(),
-        Value::Number(_) | Value::Integer(_) | Value::Toggle(_) => value.to_string(),
+        Value::Number(_) | Value::Integer(_) | Value::Toggle(_) | Value::Curve(_) => {
+            value.to_string()
+        }
     }
 }
 

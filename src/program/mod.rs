@@ -13,6 +13,7 @@ pub mod fold;
 pub mod lexer;
 mod listing;
 mod outline;
+mod rig_struct;
 #[cfg(test)]
 mod tests;
 
@@ -21,9 +22,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::Draft;
+use crate::rig::Layout;
 pub use engine::picture_kernels;
 use listing::Listing;
 use outline::Outline;
+pub use rig_struct::RigStruct;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Mode {
@@ -51,8 +54,8 @@ pub struct Plan<'a> {
 pub struct Program {
     /// The figure and the engine's kernels.
     pub module: naga::Module,
-    /// The figure alone, as WGSL that compiles by itself.
-    pub text: String,
+    pub rig: Option<RigStruct>,
+    bindings: Vec<Binding>,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -72,32 +75,42 @@ impl<'a> Plan<'a> {
 
     /// Two plans with the same key compile to the same program.
     pub fn key(&self) -> String {
-        self.listing(&self.bindings()).text
+        self.listing(&self.bindings(), None).text
     }
 
     pub fn compile(&self) -> Fallible<Program> {
         let mut bindings = self.bindings();
         let mut warnings = Vec::new();
-        if let Err(error) = self.check(&bindings) {
-            if self.mode == Mode::Live {
-                return Err(error);
-            }
+        let mut rig = self.check(&bindings);
+        if rig.is_err() && self.mode == Mode::Folded {
             // Folding can find faults, such as a division by zero, in code that never runs.
             bindings = self.unpinned_as(Binding::Variable);
-            self.check(&bindings)?;
+            rig = Ok(self.check(&bindings)?);
             let loose: Vec<usize> = (0..bindings.len()).filter(|&i| !self.pinned[i]).collect();
             self.fold_what_folds(&mut bindings, &loose, &mut warnings);
         }
-        let mut listing = self.listing(&bindings);
-        let text = listing.text.clone();
-        engine::append(&mut listing, &self.outline, &fold::loader(self.draft, &bindings));
+        let rig = rig?;
+        let mut listing = self.listing(&bindings, None);
+        listing.push_generated(&engine::kernels(
+            &self.outline,
+            rig.as_ref(),
+            &fold::loader(self.draft, &bindings),
+        ));
         let mut module = self.parse(&listing)?;
         module
             .entry_points
             .retain(|entry| entry.name.starts_with(crate::knob::name::ENGINE_PREFIX));
         self.validate(&module, &listing)?;
         naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
-        Ok(Program { module, text, warnings })
+        Ok(Program { module, rig, bindings, warnings })
+    }
+
+    /// `program`'s figure alone, as WGSL that compiles by itself. A rig needs its `layout`.
+    pub fn standalone(&self, program: &Program, phase: f32, layout: Option<&Layout>) -> String {
+        let fixed = engine::Fixed { phase, rig: program.rig.as_ref().zip(layout) };
+        let text = self.listing(&program.bindings, Some(&fixed)).text
+            + &engine::stand_ins(&self.outline, false);
+        text + &layout.map(|layout| engine::baked(&self.outline, layout)).unwrap_or_default()
     }
 
     fn bindings(&self) -> Vec<Binding> {
@@ -131,23 +144,25 @@ impl<'a> Plan<'a> {
         }
     }
 
-    fn listing(&self, bindings: &[Binding]) -> Listing {
+    fn listing(&self, bindings: &[Binding], fixed: Option<&engine::Fixed>) -> Listing {
         let mut listing = Listing::default();
         listing.push_generated(&fold::header(self.draft, self.mode));
         self.outline.write_directives(&mut listing);
         fold::declare(&mut listing, self.draft, bindings);
-        listing.push_generated(engine::CONTRACT);
-        self.outline.write_sources(&mut listing);
+        listing.push_generated(&engine::contract(&self.outline, fixed));
+        let is_baked = fixed.is_some_and(|fixed| fixed.rig.is_some());
+        self.outline.write_sources(&mut listing, if is_baked { &["shape", "paint"] } else { &[] });
         listing
     }
 
     /// Checks the figure without the engine, so that every fault is in a file of the author's.
-    fn check(&self, bindings: &[Binding]) -> Fallible<()> {
-        let listing = self.listing(bindings);
+    fn check(&self, bindings: &[Binding]) -> Fallible<Option<RigStruct>> {
+        let mut listing = self.listing(bindings, None);
+        listing.push_generated(&engine::stand_ins(&self.outline, true));
         let mut module = self.parse(&listing)?;
         module.entry_points.clear();
-        contract::check(&module, &listing, &self.draft.figure)?;
-        self.validate(&module, &listing)
+        let rig = contract::check(&module, &listing, &self.draft.figure)?;
+        self.validate(&module, &listing).map(|()| rig)
     }
 
     fn parse(&self, listing: &Listing) -> Fallible<naga::Module> {

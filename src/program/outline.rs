@@ -73,6 +73,24 @@ impl<'a> Outline<'a> {
         self.declared.keys().copied()
     }
 
+    pub fn mentions_tubes(&self) -> bool {
+        let is_rigs = |token: &Token| {
+            ["mq_Tube", "mq_Station"].contains(&token.text)
+                || engine::RIG_ONLY.contains(&token.text)
+        };
+        self.declares("rig") || self.sources.iter().any(|source| source.tokens.iter().any(is_rigs))
+    }
+
+    /// The type after `fn rig() ->`, as it is written.
+    pub fn rig_result(&self) -> Option<&str> {
+        let Declaration { source, offset } = *self.declared.get("rig")?;
+        let Source { tokens, file, .. } = &self.sources[source];
+        let signature =
+            until(&tokens[tokens.partition_point(|token| token.offset < offset)..], &["{", ";"]);
+        let result = &signature[signature.iter().position(|token| token.text == "-")?..];
+        Some(&file.text[result.get(2)?.offset..result.last()?.end()])
+    }
+
     fn place_of(&self, name: &str) -> Option<Place> {
         self.declared.get(name).map(|found| self.sources[found.source].file.place(found.offset))
     }
@@ -143,9 +161,10 @@ impl<'a> Outline<'a> {
         }
     }
 
-    pub fn write_sources(&self, listing: &mut Listing) {
+    /// The author's declarations of `set_aside` are renamed, as those that hide a built-in are.
+    pub fn write_sources(&self, listing: &mut Listing, set_aside: &[&str]) {
         let hiding: HashMap<&str, usize> = (self.declared.iter())
-            .filter(|(name, _)| is_built_in(name))
+            .filter(|(name, _)| is_built_in(name) || set_aside.contains(name))
             .map(|(name, declaration)| (*name, declaration.source))
             .collect();
         for (index, source) in self.sources.iter().enumerate() {

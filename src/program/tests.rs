@@ -42,6 +42,11 @@ fn compile(draft: &Draft, mode: Mode) -> Fallible<Program> {
     Plan::new(draft, mode)?.compile()
 }
 
+fn folded(draft: &Draft) -> String {
+    let plan = Plan::new(draft, Mode::Folded).unwrap();
+    plan.standalone(&plan.compile().unwrap(), 0.0, None)
+}
+
 /// Both programs must be refused at `place`, with `words` in the message.
 #[track_caller]
 fn assert_refused(sources: &[&str], place: &str, words: &str) {
@@ -53,7 +58,7 @@ fn assert_refused(sources: &[&str], place: &str, words: &str) {
 
 #[test]
 fn values_fold_as_written_and_the_text_compiles_alone() {
-    let text = compile(&draft(KNOBS, &[BALL]), Mode::Folded).unwrap().text;
+    let text = folded(&draft(KNOBS, &[BALL]));
     for line in [
         "const radius: f32 = 0.4;",
         "const count: i32 = 3;",
@@ -169,9 +174,9 @@ fn what_a_figure_may_not_use_is_refused_at_its_line() {
 #[test]
 fn a_value_that_only_folding_rejects_stays_unfolded_with_a_warning() {
     let source = "fn shape(p: vec3f) -> f32 {\n if radius > 0.0 { return p.x * (1.0 / radius); }\n return f32(count); }";
-    let program =
-        compile(&draft(KNOBS, &[source]).with(0, Value::Number(0.0)), Mode::Folded).unwrap();
-    assert!(program.text.contains("var<private> radius") && program.text.contains("const count"));
+    let draft = draft(KNOBS, &[source]).with(0, Value::Number(0.0));
+    let (program, text) = (compile(&draft, Mode::Folded).unwrap(), folded(&draft));
+    assert!(text.contains("var<private> radius") && text.contains("const count"));
     let [warning] = &program.warnings[..] else { panic!("{:?}", program.warnings) };
     assert!(warning.message.contains("`radius`") && warning.spot().unwrap().line == 2, "{warning}");
 }

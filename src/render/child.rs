@@ -76,9 +76,9 @@ impl Renderer {
         Self { launch, child: None, requests: 0, interrupt: Box::new(interrupt) }
     }
 
-    /// The figure's generated WGSL. This needs no graphics adapter.
-    pub fn listing(&mut self, draft: &Draft, method: Method) -> Result<Answer<String>, Stop> {
-        match self.ask(draft, method, Job::Listing)? {
+    /// The folded figure as WGSL that compiles alone. Only a rig needs a graphics adapter for this.
+    pub fn listing(&mut self, draft: &Draft, phase: f32) -> Result<Answer<String>, Stop> {
+        match self.ask(draft, Method::Folded, Job::Listing { phase })? {
             Answer { product: Product::Listing(product), report } => Ok(Answer { product, report }),
             _ => Err(out_of_step()),
         }
@@ -103,9 +103,11 @@ impl Renderer {
         method: Method,
         phase: f32,
         points_m: Vec<glam::Vec3>,
-    ) -> Result<Vec<f32>, Stop> {
-        match self.ask(draft, method, Job::Probe { phase, points_m })?.product {
-            Product::Distances(distances_m) => Ok(distances_m),
+    ) -> Result<Answer<Vec<f32>>, Stop> {
+        match self.ask(draft, method, Job::Probe { phase, points_m })? {
+            Answer { product: Product::Distances(product), report } => {
+                Ok(Answer { product, report })
+            }
             _ => Err(out_of_step()),
         }
     }

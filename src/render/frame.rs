@@ -1,7 +1,7 @@
 //! The uniform that every kernel reads: `mq_Frame` in `shaders/engine/frame.wgsl`.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{UVec2, Vec2, Vec3};
+use glam::{UVec2, UVec3, Vec2, Vec3};
 
 /// Declares the struct, and lists its fields for the test that holds it against naga's layout.
 macro_rules! frame {
@@ -48,6 +48,14 @@ frame! {
     first_edge: u32,
     canary: u32,
     edge_bend: [f32; 4],
+    grid_min_m: Vec3,
+    cell_m: f32,
+    grid_cells: UVec3,
+    segments: u32,
+    level_at: u32,
+    parent_at: u32,
+    lists_at: u32,
+    lists_end: u32,
 }
 
 /// `mq_Counts`.
@@ -57,6 +65,7 @@ pub struct Counts {
     pub cut_short: u32,
     pub live_tiles: u32,
     pub edges: u32,
+    pub listed: u32,
 }
 
 #[cfg(test)]
@@ -82,6 +91,7 @@ mod tests {
             ("cut_short", offset_of!(Counts, cut_short)),
             ("live_tiles", offset_of!(Counts, live_tiles)),
             ("edges", offset_of!(Counts, edges)),
+            ("listed", offset_of!(Counts, listed)),
         ];
         assert_laid_out_as("mq_Counts", &counts, size_of::<Counts>());
     }

@@ -10,8 +10,9 @@ use super::frame::{Counts, Frame};
 use super::pipelines::Pipelines;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::program;
+use crate::rig::{Layout, SEGMENT_TEXELS, Segment};
 
-/// The bindings of `shaders/engine/frame.wgsl`, in order.
+/// The buffers that `shaders/engine/` binds, in order.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Store {
     Frame,
@@ -21,9 +22,12 @@ pub enum Store {
     Starts,
     Lists,
     Scratch,
+    Grid,
 }
 
-const STORES: u32 = Store::Scratch as u32 + 1;
+const STORES: u32 = Store::Grid as u32 + 1;
+/// The texture of segments is bound after the buffers, and holds this many in a row.
+const SEGMENTS_ACROSS: usize = 16;
 const UNIFORMS: u32 = Store::Knobs as u32 + 1;
 const KNOB_BUFFER_BYTES: u64 = 64 << 10;
 const WORKGROUP_ITEMS: u32 = 64;
@@ -38,6 +42,9 @@ pub struct Gpu {
     pub device: wgpu::Device,
     /// The kernels that call no figure.
     pub picture_kernels: Pipelines,
+    /// The layout whose tubes are on the device, and how many levels of its grid are built.
+    pub resident: Option<(Arc<Layout>, u32)>,
+    segments: wgpu::TextureView,
     queue: wgpu::Queue,
     bind_layout: wgpu::BindGroupLayout,
     layout: wgpu::PipelineLayout,
@@ -76,7 +83,7 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error| drop(errors.set(error.to_string()))));
         device.set_device_lost_callback(move |_, cause| drop(losses.set(cause)));
 
-        let entries: Vec<_> = (0..STORES).map(layout_entry).collect();
+        let entries: Vec<_> = (0..=STORES).map(layout_entry).collect();
         let bind_layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
             label: None,
             entries: &entries,
@@ -92,6 +99,8 @@ impl Gpu {
             buffers: (0..STORES).map(|binding| buffer(&device, usage(binding), 256)).collect(),
             readback: buffer(&device, Usage::MAP_READ, 256),
             bindings: None,
+            resident: None,
+            segments: segment_texture(&device),
             device,
             queue,
             bind_layout,
@@ -126,8 +135,30 @@ impl Gpu {
     }
 
     pub fn write<T: Pod>(&mut self, store: Store, items: &[T]) {
-        self.reserve(store, size_of_val(items) as u64);
-        self.queue.write_buffer(&self.buffers[store as usize], 0, bytemuck::cast_slice(items));
+        self.write_at(store, 0, items);
+    }
+
+    pub fn write_at<T: Pod>(&mut self, store: Store, offset_bytes: u64, items: &[T]) {
+        self.reserve(store, offset_bytes + size_of_val(items) as u64);
+        self.queue.write_buffer(
+            &self.buffers[store as usize],
+            offset_bytes,
+            bytemuck::cast_slice(items),
+        );
+    }
+
+    pub fn write_segments(&mut self, segments: &[Segment]) {
+        let rows = segments.len().div_ceil(SEGMENTS_ACROSS).max(1);
+        let mut padded = segments.to_vec();
+        padded.resize(rows * SEGMENTS_ACROSS, Segment::default());
+        let texture = self.segments.texture();
+        let row_bytes = (SEGMENTS_ACROSS * size_of::<Segment>()) as u32;
+        self.queue.write_texture(
+            texture.as_image_copy(),
+            bytemuck::cast_slice(&padded),
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() },
+            wgpu::Extent3d { height: rows as u32, ..texture.size() },
+        );
     }
 
     pub fn clear(&mut self, store: Store, bytes: u64) {
@@ -151,6 +182,10 @@ impl Gpu {
                     binding,
                     resource: buffer.as_entire_binding(),
                 })
+                .chain([wgpu::BindGroupEntry {
+                    binding: STORES,
+                    resource: wgpu::BindingResource::TextureView(&self.segments),
+                }])
                 .collect();
             let descriptor = wgpu::BindGroupDescriptor {
                 label: None,
@@ -219,16 +254,35 @@ fn buffer(device: &wgpu::Device, usage: Usage, size: u64) -> wgpu::Buffer {
     })
 }
 
+fn segment_texture(device: &wgpu::Device) -> wgpu::TextureView {
+    let texture = device.create_texture(&wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d {
+            width: (SEGMENTS_ACROSS * SEGMENT_TEXELS) as u32,
+            height: crate::limits::STATIONS / SEGMENTS_ACROSS as u32,
+            depth_or_array_layers: 1,
+        },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: wgpu::TextureFormat::Rgba32Uint,
+        usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
+        view_formats: &[],
+    });
+    texture.create_view(&Default::default())
+}
+
 fn layout_entry(binding: u32) -> wgpu::BindGroupLayoutEntry {
-    let ty = if binding < UNIFORMS {
-        wgpu::BufferBindingType::Uniform
-    } else {
-        wgpu::BufferBindingType::Storage { read_only: false }
+    let buffer =
+        |ty| wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+    let ty = match binding {
+        ..UNIFORMS => buffer(wgpu::BufferBindingType::Uniform),
+        STORES => wgpu::BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Uint,
+            view_dimension: wgpu::TextureViewDimension::D2,
+            multisampled: false,
+        },
+        _ => buffer(wgpu::BufferBindingType::Storage { read_only: false }),
     };
-    wgpu::BindGroupLayoutEntry {
-        binding,
-        visibility: wgpu::ShaderStages::COMPUTE,
-        ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
-        count: None,
-    }
+    wgpu::BindGroupLayoutEntry { binding, visibility: wgpu::ShaderStages::COMPUTE, ty, count: None }
 }

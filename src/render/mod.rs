@@ -11,6 +11,8 @@ mod pipelines;
 mod protocol;
 mod survey;
 mod tracer;
+mod tracer_rig;
+mod tube_grid;
 pub mod worker;
 
 use glam::UVec2;

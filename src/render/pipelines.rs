@@ -4,6 +4,8 @@ use std::collections::HashMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kernel {
+    LayOut,
+    Cull,
     Probe,
     Cones,
     Trace,
@@ -17,6 +19,8 @@ pub enum Kernel {
 impl Kernel {
     fn entry_point(self) -> &'static str {
         match self {
+            Self::LayOut => "mq_lay_out",
+            Self::Cull => "mq_cull",
             Self::Probe => "mq_probe",
             Self::Cones => "mq_cones",
             Self::Trace => "mq_trace",
@@ -29,7 +33,7 @@ impl Kernel {
     }
 
     pub fn calls_the_figure(self) -> bool {
-        !matches!(self, Self::FindEdges | Self::Average | Self::Backdrop)
+        !matches!(self, Self::Cull | Self::FindEdges | Self::Average | Self::Backdrop)
     }
 }
 

@@ -32,7 +32,7 @@ pub struct Request {
 
 #[derive(Serialize, Deserialize)]
 pub enum Job {
-    Listing,
+    Listing { phase: f32 },
     Measure { phase: f32 },
     Probe { phase: f32, points_m: Vec<glam::Vec3> },
     Draw(Shot),
@@ -72,6 +72,7 @@ pub struct Report {
     /// Spent in naga and in the driver's compiler.
     pub compiling: Duration,
     pub adapter: String,
+    pub layout: Option<std::sync::Arc<crate::rig::Layout>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

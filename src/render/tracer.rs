@@ -1,5 +1,6 @@
 //! Runs the kernels that make one picture or one measurement, in slices short enough to drop.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::{UVec2, Vec3, Vec3Swizzles};
@@ -9,12 +10,15 @@ use super::gpu::{Gpu, LEAST_ITEMS, MOST_ITEMS, Store};
 use super::pipelines::{Kernel, Pipelines};
 use super::protocol::Stop;
 use super::survey::{Field, Survey};
+use super::tube_grid::Fineness;
 use super::{Method, Quality, Shot};
 use crate::color::Rgb;
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
 use crate::picture::Picture;
+use crate::program::RigStruct;
 use crate::program::fold::{self, Slot};
+use crate::rig::Layout;
 use crate::view::{Bounds, Measure, Pass};
 
 const SLICE: Duration = Duration::from_millis(40);
@@ -26,11 +30,20 @@ const EDGE_SAMPLES: u32 = 16;
 const EDGE_BATCH: u32 = 1 << 16;
 /// How far the colour may bend across a pixel, out of 255, before it is an edge.
 const EDGE_BEND: f32 = 12.0;
+/// From about this many, the finest tube grid saves more time than it takes to build.
+const MANY_RAYS: u32 = 100_000;
 const SURVEYS_KEPT: usize = 8;
 
 /// What a program has worked out for recent knob values.
 #[derive(Default)]
-pub struct Memo(Vec<(Pose, Survey)>);
+pub struct Memo(Vec<(Pose, Posed)>);
+
+/// What is known of one pose before any picture of it.
+#[derive(Clone)]
+pub struct Posed {
+    pub layout: Option<Arc<Layout>>,
+    survey: Arc<Survey>,
+}
 
 #[derive(Clone, PartialEq)]
 struct Pose {
@@ -39,11 +52,11 @@ struct Pose {
 }
 
 pub struct Tracer<'a> {
-    gpu: &'a mut Gpu,
+    pub(super) gpu: &'a mut Gpu,
+    pub(super) draft: &'a Draft,
+    pub(super) frame: Frame,
     pipelines: &'a mut Pipelines,
-    draft: &'a Draft,
     pose: Pose,
-    frame: Frame,
     between_slices: &'a dyn Fn() -> Result<(), Stop>,
     /// Spent so far in the driver's compiler.
     pub compiling: Duration,
@@ -70,29 +83,39 @@ impl<'a> Tracer<'a> {
         Self { gpu, pipelines, draft, pose, frame, between_slices, compiling: Duration::ZERO }
     }
 
-    pub fn measure(
-        &mut self,
-        memo: &mut Memo,
-        warnings: &mut Vec<Diagnostic>,
-    ) -> Result<Measure, Stop> {
-        let survey = self.survey(memo)?;
-        let place = self.draft.figure.main_source();
-        warnings.extend(survey.remarks().into_iter().map(|remark| place.warning(remark)));
-        survey.measure(self)
-    }
-
-    fn survey<'m>(&mut self, memo: &'m mut Memo) -> Result<&'m Survey, Stop> {
-        let entry = match memo.0.iter().position(|(pose, _)| *pose == self.pose) {
-            Some(index) => memo.0.remove(index),
-            None => (self.pose.clone(), Survey::of(self)?),
+    /// Lays out the rig and finds the figure, or remembers having done so. Call this first.
+    pub fn pose(&mut self, memo: &mut Memo, rig: Option<&RigStruct>) -> Result<Posed, Stop> {
+        let posed = match memo.0.iter().position(|(pose, _)| *pose == self.pose) {
+            Some(index) => memo.0.remove(index).1,
+            None => {
+                let layout = rig.map(|rig| self.lay_out(rig)).transpose()?.map(Arc::new);
+                layout.iter().try_for_each(|layout| self.stage(layout, Fineness::ForFewRays))?;
+                Posed { layout, survey: Survey::of(self)?.into() }
+            }
         };
         memo.0.drain(..memo.0.len().saturating_sub(SURVEYS_KEPT - 1));
-        Ok(&memo.0.push_mut(entry).1)
+        memo.0.push((self.pose.clone(), posed.clone()));
+        posed.layout.iter().try_for_each(|layout| self.stage(layout, Fineness::ForFewRays))?;
+        Ok(posed)
     }
 
-    pub fn draw(&mut self, memo: &mut Memo, shot: &Shot, method: Method) -> Result<Picture, Stop> {
-        let survey = self.survey(memo)?;
-        let (bounds, extent_m) = (survey.loose_bounds(), survey.extent_m());
+    pub fn measure(
+        &mut self,
+        posed: &Posed,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Measure, Stop> {
+        let place = self.draft.figure.main_source();
+        warnings.extend(posed.survey.remarks().into_iter().map(|remark| place.warning(remark)));
+        warnings.extend(self.draft.unknown_names(posed.layout.as_deref()));
+        posed.survey.measure(self)
+    }
+
+    pub fn draw(&mut self, posed: &Posed, shot: &Shot, method: Method) -> Result<Picture, Stop> {
+        let rays_a_pixel = if shot.quality == Quality::Antialiased { 8 } else { 1 };
+        if shot.size_px.element_product() * rays_a_pixel > MANY_RAYS {
+            posed.layout.iter().try_for_each(|layout| self.stage(layout, Fineness::ForManyRays))?;
+        }
+        let (bounds, extent_m) = (posed.survey.loose_bounds(), posed.survey.extent_m());
         self.aim(shot, bounds.unwrap_or(Measure::empty().framed_bounds()), extent_m);
         let pixels = shot.size_px.element_product();
         self.gpu.clear(Store::Pixels, u64::from(pixels) * 4);
@@ -192,7 +215,7 @@ impl<'a> Tracer<'a> {
         self.run(Kernel::Backdrop, self.frame.size_px.element_product()).map(drop)
     }
 
-    fn run(&mut self, kernel: Kernel, items: u32) -> Result<Counts, Stop> {
+    pub(super) fn run(&mut self, kernel: Kernel, items: u32) -> Result<Counts, Stop> {
         let (mut done, mut counts) = (0, Counts::default());
         // Some drivers compile at the first dispatch, so a new kernel's first slice is empty.
         let mut compiling = !self.pipelines_for(kernel).has(kernel);

@@ -110,10 +110,11 @@ impl Worker {
         let kept = self.programs.push_mut(kept);
         report.warnings.clone_from(&kept.program.warnings);
         let phase = match job {
-            Job::Listing => {
-                return Ok(Answer { product: Product::Listing(kept.program.text.clone()), report });
+            Job::Listing { phase } if kept.program.rig.is_none() => {
+                let text = plan.standalone(&kept.program, *phase, None);
+                return Ok(Answer { product: Product::Listing(text), report });
             }
-            Job::Measure { phase } | Job::Probe { phase, .. } => *phase,
+            Job::Listing { phase } | Job::Measure { phase } | Job::Probe { phase, .. } => *phase,
             Job::Draw(shot) => shot.phase,
         };
 
@@ -133,11 +134,19 @@ impl Worker {
             if CANCELLED.load(Ordering::Relaxed) == *number { Err(Stop::Cancelled) } else { Ok(()) }
         };
         let mut tracer = Tracer::new(gpu, pipelines, draft, phase, &between_slices);
-        let product = match job {
-            Job::Draw(shot) => tracer.draw(&mut kept.memo, shot, *method).map(Product::Picture),
-            Job::Probe { points_m, .. } => tracer.distances_m(points_m).map(Product::Distances),
-            _ => tracer.measure(&mut kept.memo, &mut report.warnings).map(Product::Measure),
-        };
+        let product = tracer.pose(&mut kept.memo, kept.program.rig.as_ref()).and_then(|posed| {
+            report.layout.clone_from(&posed.layout);
+            Ok(match job {
+                Job::Draw(shot) => Product::Picture(tracer.draw(&posed, shot, *method)?),
+                Job::Probe { points_m, .. } => Product::Distances(tracer.distances_m(points_m)?),
+                Job::Measure { .. } => {
+                    Product::Measure(tracer.measure(&posed, &mut report.warnings)?)
+                }
+                Job::Listing { .. } => {
+                    Product::Listing(plan.standalone(&kept.program, phase, posed.layout.as_deref()))
+                }
+            })
+        });
         report.compiling += tracer.compiling;
         if gpu.has_failed() {
             *self = Self::default();

@@ -8,7 +8,7 @@ use crate::board::compare::{Side, compare};
 use crate::board::size_board::{Arrangement, size_board};
 use crate::diagnostic::Fallible;
 use crate::picture::Picture;
-use crate::render::{Method, Renderer};
+use crate::render::Renderer;
 use crate::workbench::Subject;
 use crate::workbench::save::{self, Previous};
 
@@ -64,7 +64,7 @@ impl Export {
                     .map(|side| Side { label: side.label.clone(), draft: &side.draft });
                 Made::Sheet(compare(renderer, sides, settings, &now.session.note)?.picture)
             }
-            Self::Wgsl => Made::Text(renderer.listing(&now.draft, Method::Folded)?.product),
+            Self::Wgsl => Made::Text(renderer.listing(&now.draft, settings.view.phase)?.product),
         })
     }
 }

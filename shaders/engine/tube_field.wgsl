@@ -1,0 +1,68 @@
+// The tubes, welded to what `shape` gave, and what they tell the painter.
+
+fn mq_weld(a: f32, b: f32, blend_m: f32) -> f32 {
+    let overlap = max(blend_m - abs(a - b), 0.0);
+    return min(a, b) - overlap * overlap * (0.25 / max(blend_m, 1e-6));
+}
+
+fn mq_with_tubes(p: vec3f, shape_m: f32) -> f32 {
+    let nearby = mq_nearby(p);
+    var welded_m = select(shape_m, 1e9, nearby.outside_m > 0.0);
+    var tube = 0xffffffffu;
+    var tube_m = 1e9;
+    var blend_m = 0.0;
+    var entry = nearby.first;
+    if entry < nearby.end {
+        loop {
+            let near = mq_near(nearby.position, mq_listed_segment(entry));
+            let is_new = near.tube != tube;
+            welded_m = select(welded_m, mq_weld(welded_m, tube_m, blend_m), is_new);
+            tube_m = select(min(tube_m, near.distance_m), near.distance_m, is_new);
+            blend_m = near.blend_m;
+            tube = near.tube;
+            entry++;
+            continuing {
+                break if entry >= nearby.end;
+            }
+        }
+    }
+    let inner_m = mq_weld(welded_m, tube_m, blend_m);
+    return select(inner_m, min(shape_m, length(vec2f(inner_m, nearby.outside_m))), nearby.outside_m > 0.0);
+}
+
+fn mq_turned(by: vec4f, offset: vec3f) -> vec3f {
+    return offset + 2.0 * cross(by.xyz, cross(by.xyz, offset) + by.w * offset);
+}
+
+fn mq_on_tubes(given: mq_Hit, shape_m: f32) -> mq_Hit {
+    var hit = given;
+    let nearby = mq_nearby(hit.position);
+    var least = vec4f(shape_m, 0.0, 0.0, 0.0);
+    var nearest = 0u;
+    for (var entry = nearby.first; entry < nearby.end; entry++) {
+        let segment = mq_listed_segment(entry);
+        let near = mq_near(hit.position, segment);
+        if near.distance_m < least.x {
+            least = vec4f(near.distance_m, near.share, near.across);
+            nearest = segment;
+            hit.on_tube = true;
+        }
+    }
+    if hit.on_tube {
+        var ends: array<vec4f, 2>;
+        for (var end = 0u; end < 2u; end++) {
+            let offset = hit.position - bitcast<vec3f>(mq_segment_texel(nearest, end).xyz);
+            let turn = bitcast<vec4f>(mq_segment_texel(nearest, 8u + end));
+            ends[end] = bitcast<vec4f>(mq_segment_texel(nearest, 6u + end)) + vec4f(mq_turned(turn, offset), 0.0);
+        }
+        let between = mix(ends[0], ends[1], least.y);
+        let tags = mq_segment_texel(nearest, 10u);
+        hit.rest = between.xyz;
+        hit.along = between.w;
+        hit.across = least.zw;
+        hit.material = tags.x;
+        hit.part = tags.y;
+        hit.thin = tags.z != 0u;
+    }
+    return hit;
+}

@@ -1,0 +1,111 @@
+// The distance to one segment of a tube: the skin between two elliptical sections. A tube is the
+// plain union of its segments, which meet without a crease; only whole tubes are blended.
+
+struct mq_Near {
+    distance_m: f32,
+    // From 0 at the first section to 1 at the second.
+    share: f32,
+    // Where the point lies round the section, on the unit circle at the skin.
+    across: vec2f,
+    // Roughly the direction in which the distance grows.
+    away: vec3f,
+    blend_m: f32,
+    tube: u32,
+}
+
+fn mq_near(p: vec3f, segment: u32) -> mq_Near {
+    let a = bitcast<vec4f>(mq_segment_texel(segment, 0u));
+    let b = bitcast<vec4f>(mq_segment_texel(segment, 1u));
+    let radii = bitcast<vec4f>(mq_segment_texel(segment, 2u));
+    let frame_a = mq_segment_texel(segment, 3u);
+    let frame_b = mq_segment_texel(segment, 4u);
+    let slopes = mq_segment_texel(segment, 5u);
+    let normal_a = mq_low_halves(frame_a);
+    let normal_b = mq_low_halves(frame_b);
+
+    let past_a = dot(p - a.xyz, normal_a.xyz);
+    let before_b = dot(b.xyz - p, normal_b.xyz);
+    let t = saturate(past_a / max(past_a + before_b, 1e-7));
+    let normal = normalize(mix(normal_a.xyz, normal_b.xyz, t));
+    let caps = mq_high_halves(frame_a);
+    let leaning = mix(caps.xyz, mq_high_halves(frame_b).xyz, t);
+    let side = normalize(leaning - normal * dot(leaning, normal));
+    let up = cross(normal, side);
+
+    // Two radii and the path's two offsets from its chord, as cubics in t.
+    let rise = vec4f(radii.zw - radii.xy, 0.0, 0.0);
+    let start = mq_low_halves(slopes) * b.w - rise;
+    let end = rise - mq_high_halves(slopes) * b.w;
+    let section = vec4f(radii.xy, 0.0, 0.0) + t * (rise + (1.0 - t) * mix(start, end, t));
+    let size = max(section.xy, vec2f(1e-4));
+
+    let chord = b.xyz - a.xyz;
+    let offset = p - a.xyz - t * chord;
+    let beyond = max(max(-past_a, -before_b), 0.0);
+    let cap = select(caps.w, normal_a.w, t < 0.5) * min(size.x, size.y);
+    let local = vec3f(vec2f(dot(offset, side), dot(offset, up)) - section.zw + 1e-7, select(0.0, beyond, cap > 0.0));
+    let inverse = 1.0 / vec3f(size, max(cap, 1e-6));
+    let unit = local * inverse;
+    let reach = length(unit);
+    let steepness = inverseSqrt(dot(unit * inverse, unit * inverse));
+    let radial = max(reach * (reach - 1.0) * steepness, length(local) - max(size.x, size.y));
+
+    // The skin slopes where the tube tapers or bends, so its nearest point is not straight inward.
+    let outward = (unit * inverse).xy * steepness;
+    let thickness = max(dot(chord, normal), 0.2 * length(chord));
+    let weights = vec4f(unit.xy / reach * outward, outward);
+    let chord_rise = dot(outward, vec2f(dot(chord, side), dot(chord, up)));
+    let profile = vec3f(dot(weights, rise) + chord_rise, dot(weights, start), dot(weights, end));
+    let here = mq_profile_at(profile, t);
+    let along = (beyond - local.z) * select(1.0, -1.0, t < 0.5);
+    let point = vec2f(t * thickness + along, here.x + max(radial, 0.0));
+    let first = mq_toward_foot(point, thickness, t, here);
+    let foot = mq_toward_foot(point, thickness, first, mq_profile_at(profile, first));
+    let outside = distance(point, vec2f(foot * thickness, mq_profile_at(profile, foot).x));
+    let inside = radial * thickness * inverseSqrt(thickness * thickness + here.y * here.y);
+
+    var near: mq_Near;
+    near.distance_m = select(outside, inside, radial < 0.0 && along == 0.0);
+    near.share = t;
+    near.across = unit.xy;
+    near.away = normalize(offset + 1e-6);
+    near.blend_m = a.w;
+    near.tube = frame_b.w;
+    return near;
+}
+
+// The skin's height in a cut along the segment, and its first two derivatives. `profile` is its
+// whole rise, and how it leaves its chord at each end.
+fn mq_profile_at(profile: vec3f, t: f32) -> vec3f {
+    let bulge = mix(profile.y, profile.z, t);
+    let twist = profile.z - profile.y;
+    return vec3f(
+        t * (profile.x + (1.0 - t) * bulge),
+        profile.x + (1.0 - 2.0 * t) * bulge + t * (1.0 - t) * twist,
+        2.0 * ((1.0 - 2.0 * t) * twist - bulge),
+    );
+}
+
+// One Newton step toward the place on that cut that is nearest to `point`.
+fn mq_toward_foot(point: vec2f, thickness: f32, t: f32, height: vec3f) -> f32 {
+    let gap = point - vec2f(t * thickness, height.x);
+    let heading = vec2f(thickness, height.y);
+    return saturate(t + dot(gap, heading) / (dot(heading, heading) + max(-gap.y * height.z, 0.0)));
+}
+
+fn mq_low_halves(words: vec4u) -> vec4f {
+    return mq_high_halves(words << vec4u(16u));
+}
+
+fn mq_high_halves(words: vec4u) -> vec4f {
+    return vec4f(bitcast<vec4i>(words) >> vec4u(16u)) / 32767.0;
+}
+
+// The entries of `mq_listed_segment` that matter at a point. Outside the space that the lists
+// cover, they are for the nearest point within it.
+struct mq_Nearby {
+    first: u32,
+    end: u32,
+    position: vec3f,
+    outside_m: f32,
+}

@@ -1,0 +1,146 @@
+//! A curve knob's value: a monotone cubic (PCHIP) through its points, level past its ends.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Value, ValueError};
+use crate::limits;
+
+/// Its points are in the order in which they were written.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Curve(Vec<Point>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Point {
+    pub x: f64,
+    pub y: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Knot {
+    pub x: f64,
+    pub y: f64,
+    pub slope: f64,
+}
+
+/// The slope between two chords, each a length and a slope, that overshoots neither.
+pub fn monotone_slope([behind, behind_slope]: [f64; 2], [ahead, ahead_slope]: [f64; 2]) -> f64 {
+    if behind_slope * ahead_slope <= 0.0 {
+        return 0.0;
+    }
+    let (first, second) = (2.0 * ahead + behind, ahead + 2.0 * behind);
+    (first + second) / (first / behind_slope + second / ahead_slope)
+}
+
+/// The slope at an end, from the chord beside it and the next.
+fn end_slope([near, near_slope]: [f64; 2], [far, far_slope]: [f64; 2]) -> f64 {
+    let slope = ((2.0 * near + far) * near_slope - near * far_slope) / (near + far);
+    slope.clamp((3.0 * near_slope).min(0.0), (3.0 * near_slope).max(0.0))
+}
+
+impl Curve {
+    pub fn new(points: Vec<Point>) -> Result<Self, ValueError> {
+        for point in &points {
+            Value::number(point.x).and(Value::number(point.y))?;
+        }
+        let curve = Self(points);
+        let is_apart = curve.sorted().windows(2).all(|pair| (pair[0].x as f32) < pair[1].x as f32);
+        let fits = is_apart && (1..=limits::CURVE_POINTS).contains(&curve.0.len());
+        let is_sound = fits && curve.knots().iter().all(|knot| (knot.slope as f32).is_finite());
+        is_sound.then_some(curve).ok_or(ValueError::Curve)
+    }
+
+    pub fn parse(ron: &str) -> Result<Self, ValueError> {
+        let points: Vec<(f64, f64)> = ron::from_str(ron).map_err(|_| ValueError::Curve)?;
+        Self::new(points.into_iter().map(|(x, y)| Point { x, y }).collect())
+    }
+
+    pub fn points(&self) -> &[Point] {
+        &self.0
+    }
+
+    fn sorted(&self) -> Vec<Point> {
+        let mut points = self.0.clone();
+        points.sort_by(|a, b| a.x.total_cmp(&b.x));
+        points
+    }
+
+    /// From the least x to the greatest.
+    pub fn knots(&self) -> Vec<Knot> {
+        let points = self.sorted();
+        let chord = |pair: &[Point]| {
+            [pair[1].x - pair[0].x, (pair[1].y - pair[0].y) / (pair[1].x - pair[0].x)]
+        };
+        let chords: Vec<[f64; 2]> = points.windows(2).map(chord).collect();
+        let slope = |index: usize| match chords.len() {
+            0 => 0.0,
+            1 => chords[0][1],
+            _ if index == 0 => end_slope(chords[0], chords[1]),
+            count if index == count => end_slope(chords[count - 1], chords[count - 2]),
+            _ => monotone_slope(chords[index - 1], chords[index]),
+        };
+        points
+            .iter()
+            .enumerate()
+            .map(|(index, &Point { x, y })| Knot { x, y, slope: slope(index) })
+            .collect()
+    }
+
+    pub fn at(&self, x: f64) -> f64 {
+        let knots = self.knots();
+        let next = knots.partition_point(|knot| knot.x <= x);
+        let (a, b) = (knots[next.saturating_sub(1)], knots[next.min(knots.len() - 1)]);
+        let width = b.x - a.x;
+        let t = if width > 0.0 { (x - a.x) / width } else { 0.0 };
+        let rise = b.y - a.y;
+        a.y + t * rise
+            + t * (1.0 - t) * ((1.0 - t) * (a.slope * width - rise) - t * (b.slope * width - rise))
+    }
+
+    /// With each point's height replaced, and rounded to four decimals.
+    pub fn reshaped(&self, height: impl Fn(Point) -> f64) -> Self {
+        let moved =
+            self.0.iter().map(|&point| Point { y: (height(point) * 1e4).round() / 1e4, ..point });
+        Self::new(moved.collect()).unwrap_or_else(|_| self.clone())
+    }
+}
+
+/// The curve as RON.
+impl fmt::Display for Curve {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let points: Vec<String> =
+            self.0.iter().map(|Point { x, y }| format!("({x:?}, {y:?})")).collect();
+        write!(f, "[{}]", points.join(", "))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_curve_meets_its_points_overshoots_none_and_reads_back() {
+        let mut random = fastrand::Rng::with_seed(9);
+        for _ in 0..100 {
+            let points =
+                (0..random.usize(1..9)).map(|_| Point { x: random.f64(), y: random.f64() });
+            let curve = Curve::new(points.collect()).unwrap();
+            assert_eq!(Curve::parse(&curve.to_string()).unwrap(), curve);
+            let points = curve.sorted();
+            assert!(points.iter().all(|point| curve.at(point.x) == point.y));
+            assert_eq!([curve.at(-9.0), curve.at(9.0)], [points[0].y, points[points.len() - 1].y]);
+            for pair in points.windows(2) {
+                let y = curve.at(pair[0].x + (pair[1].x - pair[0].x) * random.f64());
+                assert!((y - pair[0].y) * (y - pair[1].y) < 1e-12);
+            }
+        }
+    }
+
+    #[test]
+    fn what_is_no_curve_is_refused() {
+        for ron in ["[]", "[(1, 2), (1, 3)]", "[(1, NaN)]", "[1, 2]", "0.5"] {
+            assert!(Curve::parse(ron).is_err(), "{ron}");
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! The struct that a figure's `rig()` returns, taken apart into scalars so that it can travel
+//! through a buffer, or be written out as a constant.
+
+use naga::common::wgsl::TypeContext;
+use naga::{ArraySize, Handle, Module, ScalarKind, Type, TypeInner};
+
+use super::fold::RIG_SLOT;
+use crate::diagnostic::{Diagnostic, Fallible};
+use crate::limits;
+use crate::rig::Layout;
+
+/// Stands for a scalar in a constructor. It cannot occur in a type's name.
+const HOLE: char = '$';
+
+#[derive(Default)]
+pub struct RigStruct {
+    scalars: Vec<Scalar>,
+    /// Empty if `rig` returns nothing.
+    constructor: String,
+    /// The members that are a `vec3f` and those that are an `f32`, each with its first scalar.
+    landmarks: Vec<(String, usize)>,
+    numbers: Vec<(String, usize)>,
+}
+
+struct Scalar {
+    /// Such as `.hoof[2].y`.
+    path: String,
+    kind: ScalarKind,
+}
+
+impl RigStruct {
+    pub fn of(module: &Module, result: Option<Handle<Type>>) -> Fallible<Self> {
+        let mut this = Self::default();
+        if let Some(ty) = result {
+            this.constructor = this.take_apart(module, ty, String::new())?;
+        }
+        Ok(this)
+    }
+
+    fn take_apart(&mut self, module: &Module, ty: Handle<Type>, path: String) -> Fallible<String> {
+        let indexed =
+            |count: u32| (0..count).map(|index| format!("{path}[{index}]")).collect::<Vec<_>>();
+        let parts: Vec<String> = match module.types[ty].inner {
+            TypeInner::Scalar(scalar) => vec![self.add(path, scalar)?],
+            TypeInner::Vector { size, scalar } => indexed(size as u32)
+                .into_iter()
+                .map(|path| self.add(path, scalar))
+                .collect::<Fallible<_>>()?,
+            TypeInner::Matrix { columns, rows, scalar } => {
+                let column =
+                    |path: String| (0..rows as u32).map(move |row| format!("{path}[{row}]"));
+                let cells = indexed(columns as u32).into_iter().flat_map(column);
+                cells.map(|path| self.add(path, scalar)).collect::<Fallible<_>>()?
+            }
+            TypeInner::Array { base, size: ArraySize::Constant(count), .. } => {
+                let items = indexed(count.get()).into_iter();
+                items.map(|path| self.take_apart(module, base, path)).collect::<Fallible<_>>()?
+            }
+            TypeInner::Struct { ref members, .. } => {
+                let mut parts = Vec::new();
+                for member in members {
+                    let name = member.name.clone().unwrap_or_default();
+                    let named = (name.clone(), self.scalars.len());
+                    match module.types[member.ty].inner {
+                        _ if !path.is_empty() => {}
+                        TypeInner::Scalar(naga::Scalar::F32) => self.numbers.push(named),
+                        TypeInner::Vector {
+                            size: naga::VectorSize::Tri,
+                            scalar: naga::Scalar::F32,
+                        } => {
+                            self.landmarks.push(named);
+                        }
+                        _ => {}
+                    }
+                    parts.push(self.take_apart(module, member.ty, format!("{path}.{name}"))?);
+                }
+                parts
+            }
+            _ => return Err(unfit()),
+        };
+        Ok(format!("{}({})", module.to_ctx().type_to_string(ty), parts.join(", ")))
+    }
+
+    fn add(&mut self, path: String, scalar: naga::Scalar) -> Fallible<String> {
+        if self.scalars.len() == limits::RIG_SCALARS
+            || (scalar.width != 4 && scalar.kind != ScalarKind::Bool)
+        {
+            return Err(unfit());
+        }
+        self.scalars.push(Scalar { path, kind: scalar.kind });
+        Ok(HOLE.into())
+    }
+
+    pub fn scalar_count(&self) -> usize {
+        self.scalars.len()
+    }
+
+    /// `mq_run_rig`, which gives one scalar of the result, and `mq_load_rig`, which reads them all.
+    pub fn glue(&self) -> String {
+        let call = if self.scalars.is_empty() { "rig();" } else { "let it = rig();" };
+        let mut run =
+            format!("fn mq_run_rig(mq_index: u32) -> u32 {{\n    {call}\n    var word = 0u;\n");
+        let mut load = String::from("fn mq_load_rig() {\n");
+        for (index, Scalar { path, kind }) in self.scalars.iter().enumerate() {
+            let word = format!("mq_knobs[mq_zero + {}u][{}]", RIG_SLOT + index / 4, index % 4);
+            let (bits, value) = match kind {
+                ScalarKind::Bool => (format!("u32(it{path})"), format!("{word} != 0u")),
+                ScalarKind::Uint => (format!("it{path}"), word),
+                ScalarKind::Sint => {
+                    (format!("bitcast<u32>(it{path})"), format!("bitcast<i32>({word})"))
+                }
+                _ => (format!("bitcast<u32>(it{path})"), format!("bitcast<f32>({word})")),
+            };
+            run += &format!("    word = select(word, {bits}, mq_index == {index}u);\n");
+            load += &format!("    mq_rig{path} = {value};\n");
+        }
+        format!("{run}    return word;\n}}\n{load}}}\n")
+    }
+
+    /// A layout with no tubes yet.
+    pub fn layout(&self, words: Vec<u32>) -> Layout {
+        let number = |at: usize| f32::from_bits(words[at]);
+        let landmark = |at: usize| glam::Vec3::new(number(at), number(at + 1), number(at + 2));
+        Layout {
+            tubes: Vec::new(),
+            landmarks_m: self
+                .landmarks
+                .iter()
+                .map(|(name, at)| (name.clone(), landmark(*at)))
+                .collect(),
+            numbers: self.numbers.iter().map(|(name, at)| (name.clone(), number(*at))).collect(),
+            words,
+        }
+    }
+
+    /// The struct as a WGSL expression. `None` if `rig` returns nothing.
+    pub fn literal(&self, words: &[u32]) -> Option<String> {
+        let written = self.scalars.iter().zip(words).map(|(scalar, &word)| match scalar.kind {
+            ScalarKind::Bool => (word != 0).to_string(),
+            ScalarKind::Uint => format!("{word}u"),
+            ScalarKind::Sint => format!("i32({})", word.cast_signed()),
+            _ => format!(
+                "{:?}",
+                Some(f32::from_bits(word)).filter(|it| it.is_finite()).unwrap_or(0.0)
+            ),
+        });
+        let pieces = self.constructor.split(HOLE).zip(written.chain([String::new()]));
+        (!self.scalars.is_empty())
+            .then(|| pieces.map(|(text, scalar)| text.to_owned() + &scalar).collect())
+    }
+}
+
+fn unfit() -> Diagnostic {
+    Diagnostic::error(format!(
+        "What `rig` returns may hold up to {} numbers in all, each an f32, i32, u32 or bool.",
+        limits::RIG_SCALARS
+    ))
+}

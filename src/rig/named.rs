@@ -1,0 +1,62 @@
+//! The names by which a knob file points at a rig's landmarks and numbers.
+
+use super::Layout;
+use crate::diagnostic::{Diagnostic, Place, suggestion};
+use crate::draft::Draft;
+use crate::knob::Kind;
+use crate::knob::file::Quantity;
+
+impl Draft {
+    /// `None` if it names nothing, or is not above 0.
+    pub fn quantity(&self, quantity: &Quantity, layout: Option<&Layout>) -> Option<f32> {
+        let number = match quantity {
+            Quantity::Fixed(number) => Some(*number),
+            Quantity::Named { name, .. } => {
+                let from_rig = layout.and_then(|layout| layout.numbers.get(name).copied());
+                from_rig.or_else(|| Some(self.value(name)?.as_number()? as f32))
+            }
+        };
+        number.filter(|number| number.is_finite() && *number > 0.0)
+    }
+
+    /// How long one turn of `mq_phase` takes.
+    pub fn cycle_s(&self, layout: Option<&Layout>) -> f32 {
+        self.figure.cycle_s.as_ref().and_then(|cycle| self.quantity(cycle, layout)).unwrap_or(1.0)
+    }
+
+    /// A warning for each name in the knob file that the rig does not supply.
+    pub fn unknown_names(&self, layout: Option<&Layout>) -> Vec<Diagnostic> {
+        let figure = &self.figure;
+        let mut warnings = Vec::new();
+        for quantity in figure.cycle_s.iter().chain(figure.unit.iter().map(|unit| &unit.metres)) {
+            if let (Quantity::Named { name, place }, None) =
+                (quantity, self.quantity(quantity, layout))
+            {
+                warnings.push(place.warning(format!(
+                    "`{name}` must be above 0, and be a number knob or an `f32` member of what `rig` returns."
+                )));
+            }
+        }
+        let mut landmarks: Vec<(&String, Place)> =
+            figure.head.iter().map(|name| (name, figure.place())).collect();
+        for knob in &figure.knobs {
+            if let Kind::Curve { placed: Some(placed), .. } = &knob.kind {
+                landmarks.extend(
+                    [&placed.origin, &placed.x_unit, &placed.y_unit]
+                        .map(|it| (it, knob.declared.clone())),
+                );
+            }
+        }
+        let known =
+            || layout.into_iter().flat_map(|layout| layout.landmarks_m.keys()).map(String::as_str);
+        for (name, place) in
+            landmarks.into_iter().filter(|(name, _)| !known().any(|it| it == *name))
+        {
+            let hint = suggestion(name, known());
+            warnings.push(
+                place.warning(format!("What `rig` returns has no `vec3f` member `{name}`.{hint}")),
+            );
+        }
+        warnings
+    }
+}

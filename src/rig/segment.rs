@@ -1,0 +1,100 @@
+//! The stretch of a tube between two stations, packed as `shaders/engine/tubes.wgsl` reads it.
+//!
+//! Radii and the path are cubic, with slopes shared between neighbours, so a tube has no ribs.
+
+use glam::{Vec2, Vec3, Vec4};
+
+use super::{Station, Tube};
+use crate::knob::curve::monotone_slope;
+
+/// Six for the distance, and five more for the painter.
+pub const SEGMENT_TEXELS: usize = 11;
+pub type Segment = [[u32; 4]; SEGMENT_TEXELS];
+
+/// A section may be this far from square to its path, as a cosine.
+const LEAST_SQUARENESS: f32 = 0.2;
+
+fn radii_m(station: &Station) -> Vec2 {
+    Vec2::new(station.wide_m, station.deep_m)
+}
+
+fn floats(vector: Vec3, last: f32) -> [u32; 4] {
+    vector.extend(last).to_array().map(f32::to_bits)
+}
+
+/// WGSL's `pack2x16snorm`.
+fn pair(low: f32, high: f32) -> u32 {
+    let half = |number: f32| {
+        u32::from(((number.clamp(-1.0, 1.0) * 32767.0).round() as i16).cast_unsigned())
+    };
+    half(low) | half(high) << 16
+}
+
+fn frame(station: &Station, last: u32) -> [u32; 4] {
+    let Station { normal, side, .. } = station;
+    [pair(normal.x, side.x), pair(normal.y, side.y), pair(normal.z, side.z), last]
+}
+
+pub fn all_of(tube: &Tube, tube_index: u32) -> Vec<Segment> {
+    let stations = &tube.stations;
+    let last = stations.len() - 2;
+    let lengths_m: Vec<f32> =
+        stations.windows(2).map(|ends| thickness_m(&ends[0], &ends[1])).collect();
+    let growth = |index: usize| {
+        (radii_m(&stations[index + 1]) - radii_m(&stations[index])) / lengths_m[index]
+    };
+    let growth_at = |station: usize| {
+        let (behind, ahead) = (station.saturating_sub(1), station.min(last));
+        let slope = |axis: usize| {
+            let chord = |index: usize| [lengths_m[index], growth(index)[axis]].map(f64::from);
+            monotone_slope(chord(behind), chord(ahead)) as f32
+        };
+        Vec2::new(slope(0), slope(1))
+    };
+    // An end that is already narrowing gets a flatter cap, which meets its flank without a lip.
+    let cap_share = |widening: Vec2| {
+        let narrowing = (-widening.element_sum() / 2.0).max(0.0);
+        (narrowing.hypot(1.0) - narrowing).max(0.15)
+    };
+    let whole_m: f32 = lengths_m.iter().sum();
+    let mut gone_m = 0.0;
+    let segment = |index: usize| {
+        let (a, b, length_m) = (&stations[index], &stations[index + 1], lengths_m[index]);
+        let chord_m = b.position_m - a.position_m;
+        // How fast the radii change at an end, and the path leaves its chord, over the whole segment.
+        let slopes_m = |station: &Station, at: usize| {
+            let squareness = station.tangent.dot(station.normal).max(LEAST_SQUARENESS);
+            let bow_m = station.tangent * chord_m.dot(station.normal) / squareness - chord_m;
+            let growth_m = growth_at(at) * length_m;
+            Vec4::new(growth_m.x, growth_m.y, bow_m.dot(station.side), bow_m.dot(station.up()))
+        };
+        let (start_m, end_m) = (slopes_m(a, index), slopes_m(b, index + 1));
+        let scale_m = start_m.abs().max(end_m.abs()).max_element().max(1e-9);
+        let caps = pair(
+            if index == 0 { cap_share(-growth_at(0)) } else { 0.0 },
+            if index == last { cap_share(growth_at(last + 1)) } else { 0.0 },
+        );
+        let along = [gone_m / whole_m, (gone_m + length_m) / whole_m];
+        gone_m += length_m;
+        [
+            floats(a.position_m, tube.blend_m),
+            floats(b.position_m, scale_m),
+            [a.wide_m, a.deep_m, b.wide_m, b.deep_m].map(f32::to_bits),
+            frame(a, caps),
+            frame(b, tube_index),
+            [0, 1, 2, 3].map(|axis| pair(start_m[axis] / scale_m, end_m[axis] / scale_m)),
+            floats(a.rest_m, along[0]),
+            floats(b.rest_m, along[1]),
+            a.rest_from_pose.to_array().map(f32::to_bits),
+            b.rest_from_pose.to_array().map(f32::to_bits),
+            [tube.material, tube.part, tube.thin.into(), 0],
+        ]
+    };
+    (0..=last).map(segment).collect()
+}
+
+/// Between the two sections' planes.
+fn thickness_m(a: &Station, b: &Station) -> f32 {
+    let chord_m = b.position_m - a.position_m;
+    (chord_m.dot(a.normal + b.normal) / 2.0).max(LEAST_SQUARENESS * chord_m.length())
+}
