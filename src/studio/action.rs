@@ -41,6 +41,7 @@ pub enum Action {
     /// From 0, the before, to 1, the present.
     Blend(f32),
     KeepBlend,
+    Scrub(f32),
     LineUp {
         session: String,
         included: bool,
@@ -85,6 +86,9 @@ pub enum Command {
     Rear,
     ThreeQuarter,
     Fit,
+    Blueprint,
+    ShowRig,
+    Play,
     WholeWindowBoard,
     Shelf,
     Code,
@@ -132,6 +136,7 @@ pub const MENUS: [(&str, &[&[Command]]); 4] = {
             "View",
             &[
                 &[Front, Side, ThreeQuarter, Rear, Fit],
+                &[Blueprint, ShowRig, Play],
                 &[WholeWindowBoard, Code, Generated, Reference],
             ],
         ),
@@ -175,6 +180,9 @@ impl Command {
             Self::Side => ("Side", bare(Key::S)),
             Self::Rear => ("Rear", bare(Key::R)),
             Self::ThreeQuarter => ("Three-quarter", bare(Key::Q)),
+            Self::Blueprint => ("Orthographic side view", bare(Key::O)),
+            Self::ShowRig => ("Rig overlay", bare(Key::G)),
+            Self::Play => ("Play or pause", bare(Key::Space)),
             Self::Fit => ("Fit", bare(Key::Home)),
             Self::WholeWindowBoard => ("Board in the whole window", bare(Key::B)),
             Self::Shelf => ("Shelf of sessions", command(Key::L)),

@@ -71,6 +71,7 @@ pub struct Studio {
     pub dialog: Option<Dialog>,
     pub export: Option<Task<Fallible<Exported>>>,
     pub typed_at: Option<Instant>,
+    played_at: Option<Instant>,
     files_changed: Arc<AtomicBool>,
     shown_title: String,
     _watcher: Option<Watcher>,
@@ -104,6 +105,7 @@ impl Studio {
             dialog: None,
             export: None,
             typed_at: None,
+            played_at: None,
             shown_title: String::new(),
             _watcher: watcher.map_err(|error| notices.complain(error)).ok(),
             document: Document::new(workbench.clone(), &workbench.first_figure()),
@@ -119,7 +121,8 @@ impl Studio {
         self.take_in_news();
         self.canvas.begin_frame();
         let is_pressing = ui.input(|input| input.pointer.any_down());
-        self.easel.moving = is_pressing && ui.ctx().dragged_id().is_some();
+        self.easel.moving =
+            self.staging.is_playing || (is_pressing && ui.ctx().dragged_id().is_some());
         let mut actions =
             if self.dialog.is_none() { action::from_keys(ui.ctx()) } else { Vec::new() };
         ui.input(|input| {
@@ -210,6 +213,7 @@ impl Studio {
         let flipped = !ui.ctx().text_edit_focused()
             && ui.input(|input| input.key_down(action::FLIP_KEY) && input.modifiers.is_none());
         let scene = Scene::of(&self.document, &self.staging, &mut self.easel, flipped);
+        self.play(scene.as_ref());
         let problems = self.problems(scene.as_ref());
         let is_stale = problems.iter().any(|problem| problem.severity == Severity::Error);
         self.sidebar.pinned =
@@ -259,6 +263,26 @@ impl Studio {
             }
         }
         self.notices.show(ui, notice_room, &problems, actions);
+    }
+
+    /// Moves the phase on by the time gone. Each finished picture brings the next frame.
+    fn play(&mut self, scene: Option<&Scene>) {
+        let actor =
+            scene.map(|scene| &scene.after).filter(|actor| actor.draft.figure.is_animated());
+        self.staging.is_playing &= actor.is_some();
+        let last =
+            std::mem::replace(&mut self.played_at, self.staging.is_playing.then(Instant::now));
+        if let (Some(actor), true) = (actor, self.staging.is_playing) {
+            let gone_s = last.map_or(0.0, |last| last.elapsed().as_secs_f32());
+            let phase = &mut self.document.session_mut().settings.view.phase;
+            *phase = (*phase + gone_s / actor.draft.cycle_s(actor.report.layout.as_deref()))
+                .rem_euclid(1.0);
+            self.context.request_repaint_after(Duration::from_millis(if last.is_some() {
+                250
+            } else {
+                0
+            }));
+        }
     }
 
     /// What is wrong with the figure as it stands.

@@ -49,6 +49,10 @@ impl Studio {
             Action::SetBefore(before) => self.set_before(before)?,
             Action::Compare(comparing) => self.staging.comparing = comparing,
             Action::Blend(share) => (self.staging.shown_take, self.staging.blend) = (None, share),
+            Action::Scrub(phase) => {
+                self.staging.is_playing = false;
+                self.document.session_mut().settings.view.phase = phase;
+            }
             Action::KeepBlend => {
                 if let Some(blended) = self.staging.working_draft(&self.document) {
                     self.document.set_all(&blended.values());
@@ -120,6 +124,13 @@ impl Studio {
             Command::Side => self.turn_to(90.0),
             Command::Rear => self.turn_to(180.0),
             Command::ThreeQuarter => self.turn_to(35.0),
+            Command::Blueprint => {
+                let was_on = self.staging.is_blueprint(&self.document.session().settings.view);
+                self.turn_to(90.0);
+                self.staging.wants_blueprint = !was_on;
+            }
+            Command::ShowRig => self.staging.shows_rig ^= true,
+            Command::Play => self.staging.is_playing ^= true,
             Command::Fit => {
                 let view = &mut self.document.session_mut().settings.view;
                 (view.zoom, view.pan_m) = (1.0, [0.0; 3]);
@@ -165,6 +176,7 @@ impl Studio {
     }
 
     fn turn_to(&mut self, yaw_deg: f32) {
+        self.staging.wants_blueprint = false;
         self.document.session_mut().settings.view.turn_to(Angles { yaw_deg, pitch_deg: 0.0 });
     }
 

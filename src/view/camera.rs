@@ -110,6 +110,17 @@ impl Camera {
         Self { center_px: size_px.as_vec2() / 2.0, ..camera }
     }
 
+    /// The same view of `target_m` through a lens so long that perspective changes no scale by
+    /// more than 0.4% within `radius_m` of it.
+    pub fn orthographic(self, target_m: Vec3, radius_m: f32) -> Self {
+        let (depth_m, far_m) = (self.depth_m(target_m), 250.0 * radius_m);
+        Self {
+            eye_m: self.eye_m - self.forward * (far_m - depth_m),
+            focal_px: self.focal_px * far_m / depth_m,
+            ..self
+        }
+    }
+
     /// The same rays, for a picture whose first pixel is this one's `corner_px`.
     pub fn cropped(self, corner_px: IVec2) -> Self {
         Self { center_px: self.center_px - corner_px.as_vec2(), ..self }

@@ -65,7 +65,12 @@ fn carry_out(
             ..shot
         };
         let answer = renderer.draw(draft, method, &rough)?;
-        let drawn = Drawn { picture: answer.product.into(), shot, coarseness: job.coarseness };
+        let drawn = Drawn {
+            picture: answer.product.into(),
+            shot,
+            coarseness: job.coarseness,
+            layout: answer.report.layout.clone(),
+        };
         return Ok((Product::Drawn(drawn), answer.report));
     }
     if job.slot.1 == Spot::Listing {

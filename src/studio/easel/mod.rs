@@ -62,6 +62,7 @@ pub struct Drawn {
     /// As it was asked for. The picture is `coarseness` times smaller along each side.
     pub shot: Shot,
     pub coarseness: u32,
+    pub layout: Option<Arc<crate::rig::Layout>>,
 }
 
 #[derive(Clone)]

@@ -37,7 +37,6 @@ struct Made {
     wish: Wish,
     finish: Finish,
     product: Product,
-    at: Instant,
     /// What a full-size picture of one sample would take.
     full_cost: Option<Duration>,
 }
@@ -45,6 +44,8 @@ struct Made {
 pub struct Plan {
     pub closed: bool,
     wishes: IndexMap<Slot, Wish>,
+    /// Newer wishes, which wait until each of the present ones has had a first answer.
+    waiting: Option<IndexMap<Slot, Wish>>,
     moving: bool,
     changed: Instant,
     made: HashMap<Slot, Made>,
@@ -57,7 +58,7 @@ pub struct Plan {
 impl Plan {
     pub fn new(now: Instant) -> Self {
         let (closed, wishes, moving, made, failures, folded, tally) = Default::default();
-        Self { closed, wishes, moving, changed: now, made, failures, folded, tally }
+        Self { closed, wishes, waiting: None, moving, changed: now, made, failures, folded, tally }
     }
 
     pub fn product(&self, slot: Slot) -> Option<&Product> {
@@ -70,15 +71,33 @@ impl Plan {
 
     /// Returns whether anything differs.
     pub fn set_wishes(&mut self, wishes: IndexMap<Slot, Wish>, moving: bool) -> bool {
-        if (&wishes, moving) == (&self.wishes, self.moving) {
+        if (&wishes, moving) == (self.waiting.as_ref().unwrap_or(&self.wishes), self.moving) {
             return false;
         }
-        (self.wishes, self.moving, self.changed) = (wishes, moving, Instant::now());
+        (self.waiting, self.moving) = (Some(wishes), moving);
+        self.take_up_waiting();
+        true
+    }
+
+    /// While things move, every place shows the same moment, which also shares the work of a pose.
+    fn take_up_waiting(&mut self) {
+        let is_mid_round =
+            self.open().any(|(slot, _, finish)| finish.is_none() && slot.1 != Spot::Listing);
+        let has_same_figures = |waiting: &IndexMap<Slot, Wish>| {
+            self.wishes.iter().all(|(slot, old)| {
+                waiting.get(slot).is_some_and(|new| new.draft.figure == old.draft.figure)
+            })
+        };
+        let Some(wishes) =
+            self.waiting.take_if(|it| !(self.moving && is_mid_round && has_same_figures(it)))
+        else {
+            return;
+        };
+        (self.wishes, self.changed) = (wishes, Instant::now());
         self.failures.retain(|(draft, _)| self.wishes.values().any(|wish| wish.draft == *draft));
         if self.made.len() > MOST_PRODUCTS {
             self.made.retain(|slot, _| self.wishes.contains_key(slot));
         }
-        true
     }
 
     fn failure(&self, draft: &Draft) -> Option<&Diagnostic> {
@@ -121,11 +140,12 @@ impl Plan {
             self.wishes.iter().filter(|(slot, _)| matches!(slot.1, Spot::Viewport | Spot::Cell(_)));
         let finish =
             shown.map(|(slot, wish)| self.finish(slot, wish).unwrap_or(Finish::Coarse)).min();
-        let up_to_date = self.open().all(|(_, _, finish)| finish.is_some());
+        let up_to_date =
+            self.waiting.is_none() && self.open().all(|(_, _, finish)| finish.is_some());
         Progress {
             finish,
             up_to_date,
-            finished: self.open().next().is_none(),
+            finished: up_to_date && self.open().next().is_none(),
             ..self.tally.clone()
         }
     }
@@ -135,7 +155,8 @@ impl Plan {
         !self.moving && self.open().next().is_some()
     }
 
-    pub fn next_job(&self, lane: Method) -> Option<Job> {
+    pub fn next_job(&mut self, lane: Method) -> Option<Job> {
+        self.take_up_waiting();
         let job = |slot, wish: &Wish, finish, coarseness, is_first| Job {
             slot,
             wish: wish.clone(),
@@ -167,12 +188,7 @@ impl Plan {
             };
             slot.1 != Spot::Listing && *finish < Some(last)
         });
-        // Under constant change, the place that has waited longest goes next; else the smallest.
-        let (slot, wish, finish) = open.min_by_key(|(slot, wish, finish)| {
-            let waited =
-                self.made.get(slot).filter(|_| finish.is_none() && self.moving).map(|made| made.at);
-            (*finish, waited, pixels(wish))
-        })?;
+        let (slot, wish, finish) = open.min_by_key(|(_, wish, finish)| (*finish, pixels(wish)))?;
         Some(match (slot.1, finish) {
             (Spot::Survey | Spot::Thumbnail, _) => job(slot, wish, Finish::Smooth, 1, true),
             (_, None) => {
@@ -255,9 +271,6 @@ impl Plan {
             }
             _ => measured.or(earlier),
         };
-        self.made.insert(
-            job.slot,
-            Made { wish: job.wish, finish: job.finish, product, at: Instant::now(), full_cost },
-        );
+        self.made.insert(job.slot, Made { wish: job.wish, finish: job.finish, product, full_cost });
     }
 }

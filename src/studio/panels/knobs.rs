@@ -3,6 +3,7 @@
 use egui::{Align2, Key, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
 use indexmap::IndexMap;
 
+use super::curve_editor;
 use super::number_field::{self, NumberField, ROW_POINTS};
 use super::study::Studies;
 use crate::color::Rgb;
@@ -58,6 +59,14 @@ impl KnobList<'_> {
     fn row(&self, ui: &mut Ui, knob: &Knob, value: &Value, actions: &mut Vec<Action>) {
         let (_, whole) = ui.allocate_space(vec2(ui.available_width(), ROW_POINTS));
         let id = egui::Id::unique(("knob", &knob.name));
+        if let Value::Curve(curve) = value {
+            let (_, plot) = ui.allocate_space(vec2(whole.width(), curve_editor::PLOT_POINTS));
+            let plot =
+                plot.with_min_x(plot.left() + MARK_POINTS).with_max_x(plot.right() - STUDY_POINTS);
+            let turned =
+                |curve| Action::Turn { knob: knob.name.clone(), value: Some(Value::Curve(curve)) };
+            actions.extend(curve_editor::plot(ui, id.with("plot"), plot, knob, curve).map(turned));
+        }
         if !ui.is_rect_visible(whole) && !ui.ctx().is_being_dragged(id) {
             return;
         }
@@ -172,7 +181,7 @@ fn heading(ui: &mut Ui, group: &str, knobs: &[(&Knob, &Value)], actions: &mut Ve
     is_open
 }
 
-/// A toggle, a choice or a colour, in the same bar as a number.
+/// A toggle, a choice, a colour or a curve's name, in the same bar as a number.
 fn picker(
     ui: &mut Ui,
     id: egui::Id,
@@ -202,6 +211,7 @@ fn picker(
             });
             format!("{} ▾", knob::name::label(&value.plain()))
         }
+        (_, Value::Curve(curve)) => format!("{} points", curve.points().len()),
         (_, Value::Color(color)) => {
             turned = color_popup(&response, *color).map(Value::Color);
             String::new()

@@ -22,6 +22,7 @@ pub fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
         ui.menu_button("Help", gestures);
         ui.separator();
         figure_picker(ui, studio, actions);
+        super::transport::show(ui, studio, actions);
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             let pages = [
                 ("Study", Command::Study),
@@ -50,6 +51,9 @@ fn is_on(studio: &Studio, command: Command) -> bool {
         Command::WholeWindowBoard => studio.page == Page::Board,
         Command::Code => studio.page == Page::Figure && studio.code_pane.is_open,
         Command::ToggleCompare => studio.staging.comparing.is_on,
+        Command::Blueprint => studio.staging.is_blueprint(&studio.document.session().settings.view),
+        Command::ShowRig => studio.staging.shows_rig,
+        Command::Play => studio.staging.is_playing,
         Command::AllTakes => studio.staging.all_takes,
         _ => false,
     }
@@ -95,6 +99,7 @@ fn gestures(ui: &mut Ui) {
         ("Drag a knob", "Turn it: Shift for fine, Ctrl to snap, Esc to cancel"),
         ("Click a knob", "Type a value, in any unit: 150 cm"),
         ("Backspace over a knob", "Reset it"),
+        ("Drag a curve's point", "Move it; double-click to add one, right-click to remove"),
         ("Drag the figure", "Orbit; with Shift or another button, pan"),
         ("Ctrl and drag", "Move the reference picture"),
         ("Scroll", "Zoom"),

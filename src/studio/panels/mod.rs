@@ -3,6 +3,7 @@
 mod aids;
 mod changes;
 pub mod code;
+pub mod curve_editor;
 pub mod dialog;
 mod highlight;
 mod knobs;
@@ -14,5 +15,6 @@ mod sidebar;
 pub mod status;
 pub mod study;
 pub mod takes;
+mod transport;
 
 pub use sidebar::Sidebar;

@@ -205,12 +205,7 @@ impl Board {
         let overflows = whole.cmpgt(stage.area.min) | (whole + size).cmplt(stage.area.max);
         let free =
             (stage.area.min.min(stage.area.max - size), stage.area.min.max(stage.area.max - size));
-        let head = cell
-            .actor
-            .filter(|_| !scene.company.is_empty())
-            .unwrap_or(&scene.lead)
-            .measure
-            .head_m();
+        let head = cell.actor.filter(|_| !scene.company.is_empty()).unwrap_or(&scene.lead).head_m();
         let start = (stage.camera.project_px(head) - size.as_vec2() * Vec2::new(0.5, 0.45))
             .clamp(free.0.as_vec2(), free.1.as_vec2());
         let pan_px = self.pans_px.entry(column).or_default();

@@ -1,6 +1,7 @@
 //! The parts of the window that show the figure: the viewport and the size board.
 
 mod board;
+mod overlays;
 mod packing;
 mod pane;
 mod scene;

@@ -8,7 +8,7 @@ use crate::render::Report;
 use crate::session::{Session, Take};
 use crate::studio::easel::{Easel, Who};
 use crate::studio::model::Document;
-use crate::view::{Measure, Settings};
+use crate::view::{Measure, Settings, View};
 use crate::workbench::{Subject, Workbench};
 
 #[derive(Clone)]
@@ -51,6 +51,9 @@ pub struct Staging {
     pub blend: f32,
     pub all_takes: bool,
     pub line_up: Vec<Subject>,
+    pub is_playing: bool,
+    pub shows_rig: bool,
+    pub wants_blueprint: bool,
 }
 
 impl Default for Staging {
@@ -61,6 +64,9 @@ impl Default for Staging {
             blend: 1.0,
             all_takes: false,
             line_up: Vec::new(),
+            is_playing: false,
+            shows_rig: false,
+            wants_blueprint: false,
         }
     }
 }
@@ -69,6 +75,11 @@ impl Staging {
     pub fn start_afresh(&mut self, session: &Session) {
         (self.shown_take, self.blend, self.all_takes) = (None, 1.0, false);
         self.comparing.is_on = session.before.is_some();
+    }
+
+    /// The orthographic side view lasts until the figure is turned away from it.
+    pub fn is_blueprint(&self, view: &View) -> bool {
+        self.wants_blueprint && (view.yaw_deg, view.pitch_deg) == (Some(90.0), Some(0.0))
     }
 
     /// Follows the files of the sessions in the line-up.
@@ -121,6 +132,14 @@ pub struct Actor {
 }
 
 impl Actor {
+    /// The landmark that the knob file calls the head, or else a guess.
+    pub fn head_m(&self) -> glam::Vec3 {
+        let named = self.draft.figure.head.as_ref().zip(self.report.layout.as_ref());
+        named
+            .and_then(|(name, layout)| layout.landmarks_m.get(name).copied())
+            .unwrap_or_else(|| self.measure.head_m())
+    }
+
     pub fn of(easel: &mut Easel, who: Who, Take { name, draft }: Take) -> Option<Self> {
         let proven = easel.survey(who, &draft)?;
         let figure = &proven.draft.figure;
@@ -143,6 +162,8 @@ pub struct Scene {
     pub company: Vec<Actor>,
     pub mode: Mode,
     pub flipped: bool,
+    pub is_blueprint: bool,
+    pub shows_rig: bool,
     pub look: Look,
     pub settings: Settings,
 }
@@ -176,6 +197,8 @@ impl Scene {
             look: Look::of(&session.settings, &lead.draft.figure),
             settings: session.settings.clone(),
             after: shown.unwrap_or(now),
+            is_blueprint: staging.is_blueprint(&session.settings.view),
+            shows_rig: staging.shows_rig,
             mode: staging.comparing.mode,
             before,
             lead,

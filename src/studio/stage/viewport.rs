@@ -5,6 +5,7 @@ use std::sync::Arc;
 use egui::{Align2, Color32, FontId, PointerButton, Rect, Response, Sense, Ui, WidgetInfo};
 use glam::{IVec2, Vec2, Vec3};
 
+use super::overlays::Overlay;
 use super::pane::{Pane, Panes};
 use super::scene::Actor;
 use super::{Mode, Scene, Tools};
@@ -61,15 +62,15 @@ impl Viewport {
             (whole.size_px() / glam::UVec2::new(actors.len() as u32, 1)).max(glam::UVec2::ONE);
         let view = scene.settings.view;
         let Angles { yaw_deg, pitch_deg } = scene.look.angles;
-        let is_square_on = pitch_deg == 0.0 && yaw_deg % 90.0 == 0.0 && !response.dragged();
+        let is_square_on = pitch_deg == 0.0 && yaw_deg % 90.0 == 0.0;
         let pitch_deg = if is_square_on { 0.0 } else { (pitch_deg + LOOK_DOWN_DEG).min(90.0) };
-        let mut camera = Camera::turntable(
-            &self.framing(scene, size_px),
-            Angles { yaw_deg, pitch_deg },
-            size_px,
-            view.pan_m.into(),
-        );
+        let framing = self.framing(scene, size_px);
+        let mut camera =
+            Camera::turntable(&framing, Angles { yaw_deg, pitch_deg }, size_px, view.pan_m.into());
         camera.focal_px *= view.zoom;
+        if scene.is_blueprint {
+            camera = camera.orthographic(framing.framed_bounds().middle_m(), framing.radius_m());
+        }
         let shot = Shot {
             ground: Some(scene.settings.board.background),
             ..scene.look.shot(camera, size_px)
@@ -83,7 +84,9 @@ impl Viewport {
             if let Some(reference) = &scene.settings.reference {
                 self.overlay(ui, reference, &pane);
             }
-            label(ui, canvas::rect_of(ui, window), actor, scene);
+            let rect = canvas::rect_of(ui, window);
+            lines(&Overlay { ui, camera, corner_px, rect }, actor, &shot, scene, tools);
+            label(ui, rect, actor, scene);
         }
         if tools.is_stale {
             badge(ui, rect, Align2::RIGHT_TOP, "Stale: the last good picture", theme::BAD);
@@ -91,7 +94,9 @@ impl Viewport {
         if let Some(settings) = steered(ui, &response, scene, &camera) {
             tools.actions.push(Action::Settings(settings.into()));
         }
-        tools.actions.extend(response.double_clicked().then_some(Action::Do(Command::Fit)));
+        tools.actions.extend(
+            (response.double_clicked() && !scene.is_blueprint).then_some(Action::Do(Command::Fit)),
+        );
     }
 
     fn overlay(&mut self, ui: &Ui, reference: &Reference, pane: &Pane) {
@@ -131,6 +136,27 @@ impl Viewport {
         }
         mesh.indices = vec![0, 1, 2, 2, 1, 3];
         ui.painter_at(canvas::rect_of(ui, pane.window)).add(mesh);
+    }
+}
+
+fn lines(overlay: &Overlay, actor: &Actor, shot: &Shot, scene: &Scene, tools: &mut Tools) {
+    // The rig that was drawn, so that the lines stay on the picture while it catches up.
+    let drawn = tools.easel.picture(actor.who, Spot::Viewport, &actor.draft, shot);
+    let layout = drawn.and_then(|drawn| drawn.layout);
+    if scene.is_blueprint {
+        overlay.grid(
+            &actor.draft,
+            layout.as_deref(),
+            theme::color(scene.settings.board.background.ink()),
+        );
+    }
+    if let Some(layout) = layout {
+        if scene.shows_rig {
+            overlay.rig(&actor.draft, &layout);
+        }
+        if scene.is_blueprint && actor.who == Who::Now {
+            overlay.curves(&actor.draft, &layout, tools.actions);
+        }
     }
 }
 
@@ -186,7 +212,10 @@ fn steered(ui: &Ui, response: &Response, scene: &Scene, camera: &Camera) -> Opti
             let shift_m = &mut reference.placement.shift_m;
             *shift_m = [shift_m[0] + moved_m.x, shift_m[1] - moved_m.y];
         }
-        _ if response.dragged_by(PointerButton::Primary) && !modifiers.shift => {
+        _ if response.dragged_by(PointerButton::Primary)
+            && !modifiers.shift
+            && !scene.is_blueprint =>
+        {
             let Angles { yaw_deg, pitch_deg } = scene.look.angles;
             view.turn_to(Angles {
                 yaw_deg: (yaw_deg + moved.x * DEGREES_PER_POINT + 180.0).rem_euclid(360.0) - 180.0,
