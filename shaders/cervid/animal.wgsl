@@ -1,0 +1,72 @@
+// Which animal this is: what sex, age, season and seed make of the sliders.
+//
+// Every length in these files is in shoulder heights (H), unless its name ends in `_m`.
+
+struct Animal {
+    height_m: f32,
+    // Metres to a unit of the tables. Longer legs shrink it, so that the withers keep their height.
+    unit_m: f32,
+    // From 0 to 1: how much of a grown male's build it has, and how much of a calf's.
+    bull: f32,
+    calf: f32,
+    // Multiples of the tables.
+    torso: f32,
+    width: f32,
+    legs: f32,
+    // How far the legs raise the torso above the curves.
+    lift: f32,
+    neck: f32,
+    // The neck's radii, where it leaves the chest and at the throat.
+    collar: vec2f,
+    throat: vec2f,
+    mane: f32,
+    head: f32,
+    ear: vec2f,
+}
+
+// `rig` sets it before anything else.
+var<private> animal: Animal;
+
+// From -1 to 1, and always 0 at seed 0. Each `feature` varies on its own.
+fn seeded(feature: i32) -> f32 {
+    return select(2.0 * noise_hash(vec3i(seed, feature, 11)) - 1.0, 0.0, seed == 0);
+}
+
+fn by_age(young: f32, yearling: f32, adult: f32) -> f32 {
+    return select(select(adult, yearling, age == age_yearling), young, age == age_young);
+}
+
+fn by_season(values: vec4f) -> f32 {
+    return dot(values, vec4f(vec4u(season) == vec4u(season_spring, season_summer, season_autumn, season_winter)));
+}
+
+fn maleness() -> f32 {
+    return f32(sex == sex_male) * by_age(0.0, 0.3, 1.0);
+}
+
+fn this_animal() -> Animal {
+    var it: Animal;
+    it.bull = maleness() * male_build;
+    it.calf = by_age(1.0, 0.25, 0.0);
+    // An even spread of 5.2% either way has a standard deviation of 3%.
+    let luck = 1.0 + 0.052 * vec3f(seeded(0), seeded(1), seeded(2));
+    it.height_m = max(shoulder_height, 0.05) * by_age(0.62, 0.88, 1.0) * (1.0 + 0.05 * maleness()) * luck.x;
+    it.legs = max(leg_length, 0.3) * (1.0 + 0.06 * it.calf);
+    it.lift = 0.6 * (it.legs - 1.0);
+    it.unit_m = it.height_m / (1.0 + it.lift);
+    it.torso = max(body_length, 0.3) * (1.0 - 0.17 * it.calf);
+    it.width = body_width * (1.0 + 0.08 * it.bull) * (1.0 - 0.2 * it.calf);
+
+    // The neck swells for the rut, and has not quite gone down by winter.
+    let swell = it.bull * (0.6 + 0.4 * rut_neck * by_season(vec4f(0.0, 0.2, 1.0, 0.6)));
+    let slim = vec2f(neck_depth, neck_width) * (1.0 - vec2f(0.17, 0.1) * it.calf);
+    it.neck = max(neck_length, 0.1) * (1.0 - 0.18 * it.calf) * luck.y;
+    it.collar = slim * mix(vec2f(0.26, 0.12), vec2f(0.33, 0.17), swell);
+    it.throat = throat_size * slim * mix(vec2f(0.09, 0.068), vec2f(0.15, 0.10), swell);
+    let coat = by_season(vec4f(0.7, 0.45, 1.0, 1.1));
+    it.mane = mane_depth * mix(0.42, 1.0, maleness()) * coat * (1.0 - it.calf);
+
+    it.head = max(head_size, 0.05) * (1.0 + 0.22 * it.bull) * (1.0 + 0.05 * it.calf) * luck.z;
+    it.ear = vec2f(ear_length, ear_width) * (1.0 + 0.2 * it.calf);
+    return it;
+}

@@ -1,0 +1,71 @@
+// The names that the rig and the painter share, and the helpers that turn H into metres.
+
+const part_torso = 0u;
+const part_neck = 1u;
+const part_head = 2u;
+const part_ear = 3u;
+const part_tail = 4u;
+const part_leg = 5u;
+const part_antler = 6u;
+const part_muscle = 7u;
+
+const material_body = 0u;
+const material_neck = 1u;
+const material_face = 2u;
+const material_rump = 3u;
+const material_belly = 4u;
+const material_leg = 5u;
+const material_antler = 6u;
+const material_antler_tip = 7u;
+const material_hoof = 8u;
+const material_spots = 9u;
+const material_muzzle = 10u;
+const material_nose = 11u;
+const material_eye = 12u;
+const material_ear = 13u;
+const material_tail = 14u;
+const material_throat = 15u;
+
+// A space that is moved, pitched and scaled. The animal never turns aside, so x stays x.
+struct Frame {
+    origin: vec3f,
+    forward: vec3f,
+    size: f32,
+}
+
+// `direction`, turned a quarter nose-up: forward becomes up, and down becomes forward.
+fn square_up(direction: vec3f) -> vec3f {
+    return vec3f(0.0, direction.z, -direction.y);
+}
+
+fn turned(frame: Frame, v: vec3f) -> vec3f {
+    return vec3f(v.x, 0.0, 0.0) + v.y * square_up(frame.forward) + v.z * frame.forward;
+}
+
+fn placed(frame: Frame, p: vec3f) -> vec3f {
+    return frame.origin + frame.size * turned(frame, p);
+}
+
+fn unturned(frame: Frame, v: vec3f) -> vec3f {
+    return vec3f(v.x, dot(v, square_up(frame.forward)), dot(v, frame.forward));
+}
+
+fn within(frame: Frame, p: vec3f) -> vec3f {
+    return unturned(frame, p - frame.origin) / frame.size;
+}
+
+// Side 0 is the left, and side 1 the right.
+fn on_side(side: u32, p: vec3f) -> vec3f {
+    return vec3f(p.x * (1.0 - 2.0 * f32(side)), p.yz);
+}
+
+fn begin(material: u32, part: u32, blend: f32, thin: bool) {
+    tube(material, part, blend * animal.unit_m, thin);
+}
+
+// `axis` is the section's normal; at zero it follows the path.
+fn section(position: vec3f, rest: vec3f, radii: vec2f, axis: vec3f) {
+    var it = tube_station(position * animal.unit_m, radii * animal.unit_m, rest * animal.unit_m);
+    it.axis = axis;
+    mq_station(it);
+}

@@ -1,0 +1,83 @@
+// Where the joints of the legs are. Legs 0 and 1 are the fore, and the even ones the left.
+
+struct Leg {
+    // The top of the shoulder blade, or the hip.
+    girdle: vec3f,
+    // The elbow, or the stifle.
+    top: vec3f,
+    // The knee, or the hock.
+    knee: vec3f,
+    fetlock: vec3f,
+    // Its origin is the middle of the sole.
+    hoof: Frame,
+}
+
+// The upper bone, the cannon and the pastern.
+fn leg_bones(is_hind: bool) -> vec3f {
+    let fore = vec3f(0.30, 0.235 + cannon_length, 0.085);
+    return animal.legs * select(fore, vec3f(0.38, 0.30 + cannon_length, 0.085), is_hind);
+}
+
+fn leg_of(bones: Skeleton, leg: u32) -> Leg {
+    let side = leg % 2u;
+    let is_hind = leg >= 2u;
+    let lengths = leg_bones(is_hind);
+    let gait = bones.gait;
+    let moves = gait.duty > 0.0;
+    let table = select(vec3f(0.10, 0.615, chest_reach - 0.195), vec3f(0.105, 0.715, 0.225 - rump_reach), is_hind);
+    let home = on_side(side, on_torso(table));
+    let girdle = vec3f(0.045, torso_cut(table.z).x - 0.085, table.z + select(-0.04, 0.0, is_hind));
+
+    var it: Leg;
+    it.girdle = placed(bones.body, on_side(side, on_torso(girdle)));
+    it.top = placed(bones.body, home);
+    if bones.which == pose_bedded {
+        return folded(it, side, is_hind);
+    }
+
+    // No animal stands square: one foot of each pair is a little ahead.
+    var ease_z = vec4f(0.02, -0.035, -0.145, -0.06);
+    if bones.which == pose_graze {
+        ease_z = vec4f(-0.08, 0.1, -0.06, -0.16);
+    }
+    var foot = vec2f(ease_z[leg], 0.0);
+    var swing = 0.0;
+    if moves {
+        let step = stride(bones.phase - gait.footfalls[leg], gait.duty);
+        swing = max(step.y, 0.0);
+        foot = vec2f(step.x * gait.sweep - select(0.0, 0.07, is_hind), swing * gait.lift[leg / 2u]);
+    }
+    foot *= animal.legs;
+    // A lifted hoof trails, toe down.
+    let curl_deg = swing * select(80.0, 55.0, is_hind);
+    it.hoof = Frame(vec3f(home.x * 0.8, foot.y, home.z + foot.x), raised(-curl_deg), leg_thickness);
+    let goal = it.hoof.origin + lengths.z * raised(110.0 + 35.0 * foot.x - curl_deg);
+
+    // The girdle is slung in muscle. It slides with the stride and sinks as far as the hoof needs.
+    it.top.z += 0.28 * foot.x * f32(moves);
+    let span = (lengths.x + lengths.y) * select(0.9985, 0.985, is_hind);
+    let aside = goal.xz - it.top.xz;
+    it.top.y = min(it.top.y + cannon_length + 0.01, goal.y + sqrt(max(span * span - dot(aside, aside), 0.0)));
+    let bend = square_up(goal - it.top) * select(1.0, -1.0, is_hind);
+    let solved = two_bones(it.top, goal, lengths.x, lengths.y, bend);
+    it.knee = solved.joint;
+    it.fetlock = solved.end;
+    return it;
+}
+
+// Bedded, the upper bone reaches to the ground and the cannon doubles back along it.
+fn folded(hung: Leg, side: u32, is_hind: bool) -> Leg {
+    let lengths = leg_bones(is_hind);
+    let way = select(1.0, -1.0, is_hind);
+    let clear = 0.046 * leg_thickness;
+    var it = hung;
+    it.top += on_side(side, vec3f(0.03, 0.0, select(-0.03, 0.13, is_hind)));
+    it.top.y = clamp(it.top.y, 2.0 * clear, clear + 0.8 * lengths.x);
+    let fall = it.top.y - clear;
+    it.knee = it.top + vec3f(0.0, -fall, way * sqrt(max(lengths.x * lengths.x - fall * fall, 0.0)));
+    let back = normalize(on_side(side, vec3f(select(0.25, 0.42, is_hind), -0.04, -way)));
+    it.fetlock = it.knee + lengths.y * back;
+    it.hoof = Frame(it.fetlock + vec3f(0.0, 0.0, -way * lengths.z), raised(-90.0 * way), leg_thickness);
+    it.hoof.origin.y += 0.01 * leg_thickness;
+    return it;
+}

@@ -1,0 +1,82 @@
+// The flesh on the legs: a blade of muscle above, tendon and bone below, and a wedge of a hoof.
+
+// Each row is a share of the way between two joints, a shift forward, and the two radii. Sections
+// stay square to that line, so they cannot cross however the leg folds.
+fn leg_row(index: u32) -> vec4f {
+    var rows = array(
+        // The shoulder, from the blade's top past the point of the shoulder to under the elbow.
+        vec4f(0.0, 0.0, 0.04, 0.02), vec4f(0.3, 0.015, 0.095, 0.05), vec4f(0.65, 0.02, 0.125, 0.062),
+        vec4f(0.95, 0.0, 0.085, 0.048), vec4f(1.18, 0.0, 0.03, 0.02),
+        // The forearm.
+        vec4f(-0.2, 0.0, 0.05, 0.028), vec4f(0.12, 0.0, 0.062, 0.038), vec4f(0.45, 0.002, 0.044, 0.03),
+        vec4f(0.82, 0.0, 0.025, 0.02), vec4f(0.98, 0.0, 0.024, 0.021),
+        // The knee, the cannon and the fetlock.
+        vec4f(0.0, 0.002, 0.028, 0.025), vec4f(0.22, 0.0, 0.02, 0.016), vec4f(0.72, 0.0, 0.018, 0.0145),
+        vec4f(0.98, -0.002, 0.024, 0.02),
+        // The ham, from hip to hock. Its rear edge carries on from the buttock.
+        vec4f(0.0, -0.01, 0.05, 0.028), vec4f(0.22, 0.0, 0.145, 0.075), vec4f(0.47, 0.03, 0.15, 0.074),
+        vec4f(0.7, 0.022, 0.08, 0.045), vec4f(0.88, 0.004, 0.041, 0.024), vec4f(1.0, 0.0, 0.032, 0.022),
+        // The point of the hock, the hock, the cannon and the fetlock.
+        vec4f(-0.16, -0.03, 0.012, 0.012), vec4f(0.02, -0.005, 0.036, 0.025), vec4f(0.25, 0.0, 0.023, 0.017),
+        vec4f(0.75, 0.0, 0.019, 0.015), vec4f(0.98, -0.002, 0.024, 0.02),
+    );
+    return rows[index];
+}
+
+// The two joints that a piece of a leg runs between. Pieces 0 to 2 are fore, and 3 and 4 hind.
+fn piece_ends(leg: Leg, piece: u32) -> mat2x3f {
+    if piece == 0u {
+        return mat2x3f(leg.girdle, leg.top);
+    }
+    if piece == 1u {
+        return mat2x3f(leg.top, leg.knee);
+    }
+    if piece == 3u {
+        return mat2x3f(leg.girdle, leg.knee);
+    }
+    return mat2x3f(leg.knee, leg.fetlock);
+}
+
+fn piece_point(ends: mat2x3f, row: vec4f, out: f32) -> vec3f {
+    let ahead = square_up(normalize(ends[1] - ends[0]));
+    return mix(ends[0], ends[1], row.x) + row.y * ahead + vec3f(out * sign(ends[0].x), 0.0, 0.0);
+}
+
+fn lay_leg(leg: Leg, rest: Leg, is_hind: bool) {
+    var first_rows = array(0u, 5u, 10u, 14u, 20u, 25u);
+    var blends = array(0.04, 0.025, 0.004, 0.04, 0.008);
+    for (var piece = select(0u, 3u, is_hind); piece < select(3u, 5u, is_hind); piece++) {
+        let is_muscle = piece % 3u == 0u;
+        let material = select(material_leg, material_body, is_muscle);
+        begin(material, select(part_leg, part_muscle, piece == 0u), blends[piece], piece == 2u || piece == 4u);
+        let ends = piece_ends(leg, piece);
+        let axis = normalize(ends[1] - ends[0]);
+        for (var index = first_rows[piece]; index < first_rows[piece + 1u]; index++) {
+            let row = leg_row(index);
+            // The thick rows are muscle and follow the body; the thin ones are bone.
+            let flesh = ease(0.04, 0.12, row.z);
+            let brawn = vec2f(sqrt(animal.torso) * animal.torso, animal.width * (0.85 + 0.15 * muscle));
+            let radii = row.zw * mix(vec2f(leg_thickness * (1.0 + 0.1 * animal.bull)), min(brawn, vec2f(1.15, 2.0)), flesh);
+            let out = flesh * animal.width * (0.022 + 0.012 * muscle) * select(1.0, 1.25, is_hind);
+            var position = piece_point(ends, row, out);
+            // Flesh that meets the ground is pushed up.
+            position.y = max(position.y, radii.x * abs(axis.z) + 0.25 * blends[piece] + 0.006);
+            section(position, piece_point(piece_ends(rest, piece), row, out), radii, axis);
+        }
+    }
+
+    begin(material_leg, part_leg, 0.004, true);
+    let coronet = vec3f(0.0, 0.032, -0.006);
+    for (var end = 0u; end < 2u; end++) {
+        let at = f32(end);
+        let radii = leg_thickness * vec2f(0.018, 0.017);
+        section(mix(leg.fetlock, placed(leg.hoof, coronet), at), mix(rest.fetlock, placed(rest.hoof, coronet), at), radii, vec3f(0.0));
+    }
+    // Height, shift forward and radii. The last narrows sharply, which makes its cap a flat sole.
+    var horn = array(vec4f(0.034, -0.005, 0.02, 0.019), vec4f(0.007, 0.005, 0.032, 0.022), vec4f(0.002, 0.005, 0.024, 0.014));
+    begin(material_hoof, part_leg, 0.0, true);
+    for (var index = 0u; index < 3u; index++) {
+        let p = vec3f(0.0, horn[index].xy);
+        section(placed(leg.hoof, p), placed(rest.hoof, p), leg_thickness * horn[index].zw, square_up(leg.hoof.forward));
+    }
+}

@@ -1,0 +1,68 @@
+// The markings of the body, neck and legs. `p` is in the rest pose, in the units of the curves,
+// and `ragged` is a noise that breaks every border into hair.
+
+fn spots(p: vec3f, ragged: f32) -> f32 {
+    // Rows are counted round the barrel from the spine, so that they do not smear across the back.
+    let round = 0.22 * atan2(abs(p.x), p.y - 0.74);
+    let row = floor(round / 0.075);
+    let along = p.z / 0.1 + 0.5 * row;
+    let cell = vec3i(i32(floor(along)), i32(row), seed + i32(p.x > 0.0));
+    let luck = vec2f(noise_hash(cell), noise_hash(cell + 57));
+    let offset = vec2f(0.1, 0.075) * (fract(vec2f(along, round / 0.075)) - 0.5 - (luck - 0.5) * min(0.1 + 0.2 * row, 0.45));
+    let spot = oval(offset + 0.003 * ragged, vec2f(0.02, 0.012) * (0.75 + 0.4 * luck.y), 0.3);
+    return spot * ease(0.62, 0.68, p.y) * ease(0.36, 0.28, p.z) * ease(-0.54, -0.48, p.z);
+}
+
+fn paint_hide(hit: mq_Hit, p: vec3f, ragged: f32) -> Coat {
+    var coat = coat_of(material_body);
+    // The back is weathered darker, and the flank is palest just above the belly.
+    coat.color *= mix(vec3f(1.06), vec3f(0.76, 0.72, 0.68), ease(0.74, 1.02, p.y + 0.03 * ragged));
+    coat.color *= 1.0 - 0.25 * ease(0.035, 0.0, abs(p.x)) * ease(0.85, 0.9, p.y);
+
+    let y = p.y + 0.018 * ragged;
+    let is_limb = hit.part == part_leg || hit.part == part_muscle;
+    let belly = 0.56 + 0.07 * ease(0.0, -0.35, p.z) - 0.04 * mq_rig.painter.animal.bull - 0.45 * (chest_depth - 1.0);
+    // The outsides of the limbs keep the body's colour further down.
+    let on_limb = max(ease(-0.24, -0.33, p.z), ease(0.14, 0.22, p.z)) * ease(0.06, 0.11, abs(p.x));
+    coat = brushed(coat, material_belly, ease(belly + 0.09, belly - 0.03, y) * (1.0 - on_limb));
+    let stocking = ease(0.7, 0.47, y + 0.02 * ease(0.0, -0.3, p.z));
+    coat = brushed(coat, material_leg, stocking * max(on_limb, f32(is_limb) * ease(0.56, 0.48, y)));
+
+    // The rump is an oval seen from the side, with a dark border under it.
+    let from_rump = vec2f(p.z + rump_reach - 0.03, p.y - 0.8) + 0.012 * ragged;
+    let rump = rump_patch * vec2f(0.15, 0.17);
+    let border = oval(from_rump + vec2f(0.0, 0.045), 1.15 * rump, 0.25) * ease(0.88, 0.68, p.y);
+    coat.color = mix(coat.color, 0.8 * coat_color(material_leg), 0.8 * border);
+    coat = brushed(coat, material_rump, oval(from_rump, rump, 0.12));
+
+    // The cape starts on the withers and slants forward as it drops.
+    let cape = p.z + 0.03 * ragged - (chest_reach - cape_reach) - 0.36 * clamp(1.0 - p.y, 0.0, 0.36);
+    coat = brushed(coat, material_neck, ease(-0.05, 0.06, cape) * ease(0.46, 0.6, p.y + f32(hit.part == part_neck)));
+    // The long hair of the throat is the darkest of all.
+    let shag = ease(0.0, 0.1, mq_rig.painter.animal.mane) * ease(-0.25, 0.05, p.z - p.y + 0.42) * ease(0.3, 0.45, p.z);
+    coat.color *= 1.0 - 0.45 * shag * ease(0.46, 0.6, p.y);
+
+    if age == age_young && (season == season_spring || season == season_summer) {
+        coat = brushed(coat, material_spots, spots(p, ragged));
+    }
+    if hit.part == part_tail {
+        let top = brushed(coat, material_tail, ease(0.1, 0.45, hit.along + 0.08 * ragged));
+        coat = brushed(top, material_rump, ease(-0.1, 0.3, hit.across.y) * ease(0.2, 0.4, hit.along));
+    }
+    if hit.material == material_hoof {
+        coat = coat_of(material_hoof);
+        // The cleft between the two toes.
+        coat.color *= mix(0.15, 1.0, ease(0.06, 0.2, abs(hit.across.x)));
+        coat.bare = 0.4;
+    }
+    return coat;
+}
+
+fn paint_antler(hit: mq_Hit, ragged: f32) -> Coat {
+    var coat = coat_of(material_antler);
+    // Bark and sap stain the furrows near the skull; the points are rubbed clean.
+    coat.color *= mix(0.65, 1.1, hit.along) * (1.0 + select(0.35, 0.1, in_velvet()) * ragged);
+    coat = brushed(coat, material_antler_tip, ease(0.66, 0.94, hit.along + 0.04 * ragged));
+    coat.bare = select(0.25, 0.0, in_velvet());
+    return coat;
+}

@@ -1,0 +1,65 @@
+// Where the body, the neck and the head are in a pose. The rig asks twice: once for the pose that
+// is shown, and once for standing, in which the hide is painted.
+
+struct Skeleton {
+    which: u32,
+    phase: f32,
+    gait: Gait,
+    body: Frame,
+    // The neck turns about its base, inside the chest, and ends at the nape, inside the skull.
+    neck_base: vec3f,
+    nape: vec3f,
+    // From the back of the skull, in head lengths.
+    head: Frame,
+}
+
+const nape_in_head = vec3f(0.0, -0.07, 0.13);
+const nose_in_head = vec3f(0.0, -0.03, 1.0);
+
+// A point of the tables, on this animal's standing torso.
+fn on_torso(p: vec3f) -> vec3f {
+    return vec3f(p.x * animal.width, p.y + animal.lift, p.z * animal.torso);
+}
+
+fn body_frame(which: u32, gait: Gait, phase: f32) -> Frame {
+    var rise = gait.bob.x * (0.5 + 0.5 * wave(gait.bob.y * (phase - gait.bob.z), 0.0)) - gait.bob.w;
+    var pitch_deg = gait.rock_deg * wave(phase, 0.2);
+    if which == pose_graze {
+        pitch_deg = -4.0;
+        rise = -0.022;
+    } else if which == pose_bedded {
+        var lowest = 9.0;
+        for (var index = 0u; index < torso_stations; index++) {
+            lowest = min(lowest, torso_cut(torso_x(index)).y + animal.lift);
+        }
+        rise = 0.004 - lowest;
+    }
+    let pivot = on_torso(vec3f(0.0, 0.75, -0.05));
+    var frame = Frame(pivot + vec3f(0.0, rise, 0.0), raised(pitch_deg), 1.0);
+    frame.origin = placed(frame, -pivot);
+    return frame;
+}
+
+fn skeleton_of(which: u32, phase: f32) -> Skeleton {
+    var it: Skeleton;
+    it.which = which;
+    it.phase = phase;
+    it.gait = gait_of(which);
+    it.body = body_frame(which, it.gait, phase);
+    it.neck_base = placed(it.body, on_torso(vec3f(0.0, 0.78, chest_reach - 0.155)));
+
+    // The head nods as each forefoot takes the weight.
+    let nod_deg = select(0.0, 2.5, it.gait.duty > 0.0) * wave(it.gait.bob.y * phase, 0.3);
+    var neck = animal.neck * raised(it.gait.neck_deg + neck_angle + nod_deg);
+    it.head = Frame(vec3f(0.0), raised(it.gait.head_deg + head_angle), animal.head);
+    if which == pose_graze {
+        // A neck too short to reach straightens its S, so that the muzzle stays ahead of the feet.
+        let muzzle = placed(it.head, nose_in_head - nape_in_head);
+        let fall = it.neck_base.y + muzzle.y - 0.1 * animal.head - 0.015;
+        let reach = max(animal.neck, 1.3 * abs(fall));
+        neck = vec3f(0.0, -fall, sqrt(reach * reach - fall * fall));
+    }
+    it.nape = it.neck_base + neck;
+    it.head.origin = it.nape - placed(it.head, nape_in_head);
+    return it;
+}
