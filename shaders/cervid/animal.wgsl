@@ -66,7 +66,7 @@ fn this_animal() -> Animal {
     let coat = by_season(vec4f(0.7, 0.45, 1.0, 1.1));
     it.mane = mane_depth * mix(0.42, 1.0, maleness()) * coat * (1.0 - it.calf);
 
-    it.head = max(head_size, 0.05) * (1.0 + 0.22 * it.bull) * (1.0 + 0.05 * it.calf) * luck.z;
+    it.head = max(head_size, 0.05) * (1.0 + 0.13 * it.bull) * (1.0 + 0.05 * it.calf) * luck.z;
     it.ear = vec2f(ear_length, ear_width) * (1.0 + 0.2 * it.calf);
     return it;
 }

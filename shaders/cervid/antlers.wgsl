@@ -41,7 +41,7 @@ fn on_antler(head: Frame, side: u32, offset: vec3f) -> vec3f {
 fn tine_offset(side: u32, tine: u32, share: f32) -> vec3f {
     // The place on the beam, the length, the degrees from the beam there, and the lean outward.
     var tines = array(
-        vec4f(0.05, 0.30, 95.0, 0.05), vec4f(0.17, 0.26, 80.0, 0.35), vec4f(0.43, 0.36, 62.0, 0.25),
+        vec4f(0.05, 0.30, 95.0, 0.12), vec4f(0.17, 0.26, 80.0, 0.35), vec4f(0.43, 0.36, 62.0, 0.25),
         vec4f(0.64, 0.28, 55.0, 0.1), vec4f(0.81, 0.20, 48.0, 0.1), vec4f(0.32, 0.2, 75.0, 0.45),
         vec4f(0.56, 0.175, 46.0, 0.2), vec4f(0.16, 0.06, 55.0, -0.2), vec4f(0.76, 0.1, 50.0, 0.1),
         vec4f(0.38, 0.17, 70.0, 0.3), vec4f(0.66, 0.11, -40.0, 0.4), vec4f(0.27, 0.09, -45.0, 0.5),
@@ -53,7 +53,7 @@ fn tine_offset(side: u32, tine: u32, share: f32) -> vec3f {
     let reach = row.y * antler_scale() * tine_length;
     let out = vec3f(row.w, 0.0, 0.0);
     // It leaves the beam a little wide of its angle, and its last 45% curls back.
-    let bend = root + 0.55 * reach * normalize(rotate_x(beam, 1.15 * angle) + out);
+    let bend = root + 0.55 * reach * normalize(rotate_x(beam, 1.3 * angle) + out);
     let tip = bend + 0.45 * reach * normalize(rotate_x(beam, 0.6 * angle) + 0.3 * out);
     return bezier(root, bend, tip, share);
 }

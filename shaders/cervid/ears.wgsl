@@ -9,7 +9,7 @@ struct Ear {
 
 fn ear_of(bones: Skeleton, side: u32) -> Ear {
     // Antlers push a male's ears out and down.
-    var along = vec3f(ear_spread * (0.72 + 0.3 * maleness()), 0.62, -0.42);
+    var along = vec3f(ear_spread * (0.72 + 0.25 * maleness()), 0.45, -0.75);
     if bones.which == pose_alert {
         along += vec3f(-0.08, 0.2, 0.25);
     } else if bones.which == pose_bugle || bones.which == pose_gallop {
@@ -18,17 +18,17 @@ fn ear_of(bones: Skeleton, side: u32) -> Ear {
     along = normalize(along);
     // At ease, the ears turn to and fro, one against the other.
     let listening = select(0.3, 0.0, bones.gait.duty > 0.0) * wave(bones.phase, 0.25 + 0.5 * f32(side));
-    let wanted = vec3f(0.62 + listening, 0.1, 0.8);
+    let wanted = vec3f(0.8 + listening, 0.0, 0.7);
     let facing = normalize(wanted - along * dot(wanted, along));
     return Ear(
-        placed(bones.head, on_side(side, vec3f(0.115, 0.11, 0.11))),
+        placed(bones.head, on_side(side, vec3f(0.1, 0.1, 0.13))),
         turned(bones.head, on_side(side, along)),
         turned(bones.head, on_side(side, facing)),
     );
 }
 
 fn ear_tip(ear: Ear) -> vec3f {
-    return ear.root + (animal.ear.x + 0.02) * ear.along;
+    return ear.root + (animal.ear.x + 0.025) * ear.along;
 }
 
 // The direction from the rib to one rim.
@@ -44,14 +44,14 @@ fn ear_point(ear: Ear, blade: u32, share: f32, half_blade: f32) -> vec3f {
 fn lay_ears(now: Skeleton, rest: Skeleton) {
     // The share of the length, the share of the width, and the thickness.
     var outline = array(
-        vec3f(0.0, 0.36, 0.017), vec3f(0.22, 0.6, 0.012), vec3f(0.52, 1.0, 0.008),
+        vec3f(0.0, 0.3, 0.014), vec3f(0.22, 0.6, 0.012), vec3f(0.52, 1.0, 0.008),
         vec3f(0.82, 0.66, 0.0065), vec3f(0.98, 0.16, 0.005),
     );
     for (var each = 0u; each < 4u; each++) {
         let ear = ear_of(now, each / 2u);
         let rest_ear = ear_of(rest, each / 2u);
         let blade = each % 2u;
-        begin(material_ear, part_ear, 0.005, true);
+        begin(material_ear, part_ear, 0.008, true);
         for (var index = 0u; index < 5u; index++) {
             let row = outline[index];
             let half_blade = 0.52 * animal.ear.y * row.y;

@@ -30,16 +30,16 @@ fn lay_head(now: Skeleton, rest: Skeleton) {
     // Each row is a distance along the head, the top, the bottom and the half-width there.
     var cuts = array(
         vec4f(0.05, 0.13, -0.12, 0.12), vec4f(0.18, 0.21, -0.19, 0.18), vec4f(0.35, 0.2, -0.21, 0.183),
-        vec4f(0.54, 0.135, -0.18, 0.135), vec4f(0.73, 0.088, -0.145, 0.105), vec4f(0.88, 0.066, -0.135, 0.106),
-        vec4f(0.955, 0.04, -0.118, 0.085),
+        vec4f(0.54, 0.142, -0.18, 0.135), vec4f(0.73, 0.095, -0.14, 0.103), vec4f(0.88, 0.072, -0.13, 0.104),
+        vec4f(0.95, 0.052, -0.115, 0.088),
         // The lower jaw: deep at its angle, and ending in a chin behind the nose.
-        vec4f(0.19, -0.08, -0.25, 0.1), vec4f(0.34, -0.05, -0.305, 0.135), vec4f(0.6, -0.09, -0.232, 0.088),
-        vec4f(0.8, -0.105, -0.198, 0.072), vec4f(0.895, -0.11, -0.196, 0.064),
+        vec4f(0.17, -0.08, -0.2, 0.07), vec4f(0.34, -0.05, -0.3, 0.13), vec4f(0.6, -0.09, -0.222, 0.085),
+        vec4f(0.8, -0.095, -0.182, 0.072), vec4f(0.915, -0.1, -0.172, 0.06),
     );
     for (var index = 0u; index < 12u; index++) {
         let is_jaw = index >= 7u;
         if index == 0u || index == 7u {
-            begin(material_face, part_head, select(0.022, 0.008, is_jaw), false);
+            begin(material_face, part_head, select(0.03, 0.012, is_jaw), false);
         }
         let cut = cuts[index];
         let taper = muzzle_taper(cut.x);
@@ -52,7 +52,7 @@ fn lay_head(now: Skeleton, rest: Skeleton) {
     // Three stations each, as a position and a radius.
     var features = array(
         // The cheek runs out into the muzzle.
-        vec4f(0.1, -0.09, 0.22, 0.06), vec4f(0.095, -0.095, 0.35, 0.085), vec4f(0.06, -0.07, 0.62, 0.04),
+        vec4f(0.105, -0.1, 0.24, 0.06), vec4f(0.105, -0.1, 0.35, 0.085), vec4f(0.06, -0.07, 0.62, 0.04),
         // The brow arches over the eye, as its upper lid.
         vec4f(0.125, 0.095, 0.27, 0.035), vec4f(0.148, 0.112, 0.385, 0.043), vec4f(0.09, 0.065, 0.54, 0.024),
         // The eye is an almond that looks out and a little ahead.

@@ -24,7 +24,7 @@ fn leg_of(bones: Skeleton, leg: u32) -> Leg {
     let lengths = leg_bones(is_hind);
     let gait = bones.gait;
     let moves = gait.duty > 0.0;
-    let table = select(vec3f(0.10, 0.615, chest_reach - 0.195), vec3f(0.105, 0.715, 0.225 - rump_reach), is_hind);
+    let table = select(vec3f(0.10, 0.615, chest_reach - 0.195), vec3f(0.1, 0.695, 0.225 - rump_reach), is_hind);
     let home = on_side(side, on_torso(table));
     let girdle = vec3f(0.045, torso_cut(table.z).x - 0.085, table.z + select(-0.04, 0.0, is_hind));
 
@@ -36,7 +36,7 @@ fn leg_of(bones: Skeleton, leg: u32) -> Leg {
     }
 
     // No animal stands square: one foot of each pair is a little ahead.
-    var ease_z = vec4f(0.02, -0.035, -0.145, -0.06);
+    var ease_z = vec4f(0.05, -0.01, -0.2, -0.085);
     if bones.which == pose_graze {
         ease_z = vec4f(-0.08, 0.1, -0.06, -0.16);
     }
@@ -51,7 +51,7 @@ fn leg_of(bones: Skeleton, leg: u32) -> Leg {
     // A lifted hoof trails, toe down.
     let curl_deg = swing * select(80.0, 55.0, is_hind);
     it.hoof = Frame(vec3f(home.x * 0.8, foot.y, home.z + foot.x), raised(-curl_deg), leg_thickness);
-    let goal = it.hoof.origin + lengths.z * raised(110.0 + 35.0 * foot.x - curl_deg);
+    let goal = it.hoof.origin + lengths.z * raised(106.0 + 35.0 * foot.x - curl_deg);
 
     // The girdle is slung in muscle. It slides with the stride and sinks as far as the hoof needs.
     it.top.z += 0.28 * foot.x * f32(moves);

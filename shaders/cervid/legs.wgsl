@@ -5,20 +5,20 @@
 fn leg_row(index: u32) -> vec4f {
     var rows = array(
         // The shoulder, from the blade's top past the point of the shoulder to under the elbow.
-        vec4f(0.0, 0.0, 0.04, 0.02), vec4f(0.3, 0.015, 0.095, 0.05), vec4f(0.65, 0.02, 0.125, 0.062),
-        vec4f(0.95, 0.0, 0.085, 0.048), vec4f(1.18, 0.0, 0.03, 0.02),
+        vec4f(0.0, 0.0, 0.025, 0.02), vec4f(0.3, 0.012, 0.09, 0.05), vec4f(0.63, 0.012, 0.115, 0.058),
+        vec4f(0.95, -0.008, 0.085, 0.046), vec4f(1.25, 0.0, 0.025, 0.02),
         // The forearm.
-        vec4f(-0.2, 0.0, 0.05, 0.028), vec4f(0.12, 0.0, 0.062, 0.038), vec4f(0.45, 0.002, 0.044, 0.03),
-        vec4f(0.82, 0.0, 0.025, 0.02), vec4f(0.98, 0.0, 0.024, 0.021),
+        vec4f(-0.2, 0.0, 0.03, 0.025), vec4f(0.16, 0.0, 0.066, 0.041), vec4f(0.48, 0.003, 0.05, 0.033),
+        vec4f(0.84, 0.0, 0.028, 0.022), vec4f(0.99, 0.0, 0.025, 0.022),
         // The knee, the cannon and the fetlock.
-        vec4f(0.0, 0.002, 0.028, 0.025), vec4f(0.22, 0.0, 0.02, 0.016), vec4f(0.72, 0.0, 0.018, 0.0145),
+        vec4f(0.0, 0.002, 0.029, 0.026), vec4f(0.26, 0.0, 0.021, 0.017), vec4f(0.72, 0.0, 0.019, 0.0155),
         vec4f(0.98, -0.002, 0.024, 0.02),
         // The ham, from hip to hock. Its rear edge carries on from the buttock.
-        vec4f(0.0, -0.01, 0.05, 0.028), vec4f(0.22, 0.0, 0.145, 0.075), vec4f(0.47, 0.03, 0.15, 0.074),
-        vec4f(0.7, 0.022, 0.08, 0.045), vec4f(0.88, 0.004, 0.041, 0.024), vec4f(1.0, 0.0, 0.032, 0.022),
+        vec4f(0.0, -0.01, 0.03, 0.025), vec4f(0.2, -0.005, 0.135, 0.072), vec4f(0.44, 0.03, 0.148, 0.07),
+        vec4f(0.68, 0.022, 0.084, 0.044), vec4f(0.87, 0.002, 0.047, 0.026), vec4f(1.0, -0.004, 0.036, 0.023),
         // The point of the hock, the hock, the cannon and the fetlock.
-        vec4f(-0.16, -0.03, 0.012, 0.012), vec4f(0.02, -0.005, 0.036, 0.025), vec4f(0.25, 0.0, 0.023, 0.017),
-        vec4f(0.75, 0.0, 0.019, 0.015), vec4f(0.98, -0.002, 0.024, 0.02),
+        vec4f(-0.11, -0.024, 0.02, 0.014), vec4f(0.03, -0.007, 0.036, 0.025), vec4f(0.28, -0.002, 0.025, 0.018),
+        vec4f(0.75, 0.0, 0.021, 0.016), vec4f(0.98, -0.002, 0.024, 0.02),
     );
     return rows[index];
 }
@@ -44,7 +44,7 @@ fn piece_point(ends: mat2x3f, row: vec4f, out: f32) -> vec3f {
 
 fn lay_leg(leg: Leg, rest: Leg, is_hind: bool) {
     var first_rows = array(0u, 5u, 10u, 14u, 20u, 25u);
-    var blends = array(0.04, 0.025, 0.004, 0.04, 0.008);
+    var blends = array(0.035, 0.02, 0.004, 0.05, 0.008);
     for (var piece = select(0u, 3u, is_hind); piece < select(3u, 5u, is_hind); piece++) {
         let is_muscle = piece % 3u == 0u;
         let material = select(material_leg, material_body, is_muscle);
@@ -57,7 +57,7 @@ fn lay_leg(leg: Leg, rest: Leg, is_hind: bool) {
             let flesh = ease(0.04, 0.12, row.z);
             let brawn = vec2f(sqrt(animal.torso) * animal.torso, animal.width * (0.85 + 0.15 * muscle));
             let radii = row.zw * mix(vec2f(leg_thickness * (1.0 + 0.1 * animal.bull)), min(brawn, vec2f(1.15, 2.0)), flesh);
-            let out = flesh * animal.width * (0.022 + 0.012 * muscle) * select(1.0, 1.25, is_hind);
+            let out = flesh * animal.width * (0.016 + 0.014 * muscle);
             var position = piece_point(ends, row, out);
             // Flesh that meets the ground is pushed up.
             position.y = max(position.y, radii.x * abs(axis.z) + 0.25 * blends[piece] + 0.006);
@@ -69,11 +69,11 @@ fn lay_leg(leg: Leg, rest: Leg, is_hind: bool) {
     let coronet = vec3f(0.0, 0.032, -0.006);
     for (var end = 0u; end < 2u; end++) {
         let at = f32(end);
-        let radii = leg_thickness * vec2f(0.018, 0.017);
+        let radii = leg_thickness * mix(vec2f(0.021, 0.018), vec2f(0.019, 0.0175), at);
         section(mix(leg.fetlock, placed(leg.hoof, coronet), at), mix(rest.fetlock, placed(rest.hoof, coronet), at), radii, vec3f(0.0));
     }
     // Height, shift forward and radii. The last narrows sharply, which makes its cap a flat sole.
-    var horn = array(vec4f(0.034, -0.005, 0.02, 0.019), vec4f(0.007, 0.005, 0.032, 0.022), vec4f(0.002, 0.005, 0.024, 0.014));
+    var horn = array(vec4f(0.034, -0.005, 0.02, 0.019), vec4f(0.007, 0.005, 0.03, 0.021), vec4f(0.002, 0.005, 0.023, 0.014));
     begin(material_hoof, part_leg, 0.0, true);
     for (var index = 0u; index < 3u; index++) {
         let p = vec3f(0.0, horn[index].xy);

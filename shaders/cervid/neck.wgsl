@@ -5,21 +5,21 @@
 fn neck_point(bones: Skeleton, share: f32) -> vec3f {
     let along = normalize(bones.nape - bones.neck_base);
     let root = bones.neck_base - 0.12 * along;
-    let sag = 0.035 * along.y * ease(0.2, 0.6, share) * (1.0 - ease(0.6, 1.0, share) * share);
+    let sag = 0.028 * along.y * ease(0.1, 0.55, share) * ease(1.15, 0.55, share) + 0.3 * max(animal.throat.x - 0.09, 0.0) * share;
     return mix(root, bones.nape, share) - sag * square_up(along);
 }
 
 fn neck_radii(share: f32) -> vec2f {
-    // It loses half of its taper in the first third, and then runs nearly parallel.
-    let taper = pow(saturate(1.0 - share) + 1e-6, 1.9);
+    // It loses two fifths of its taper in the first quarter, and then runs nearly parallel.
+    let taper = pow(saturate(1.0 - share) + 1e-6, 1.55);
     // The root is rounded off, or its corners would stand out of the withers and the brisket.
-    let rooted = mix(0.3, 1.0, ease(-0.05, 0.3, share));
-    return mix(animal.throat, animal.collar, taper) * rooted * (1.0 - 0.22 * ease(0.75, 1.0, share));
+    let rooted = mix(0.3, 1.0, ease(-0.06, 0.24, share));
+    return mix(animal.throat, animal.collar, taper) * rooted * (1.0 - clamp(2.6 * animal.throat.x - 0.05, 0.1, 0.4) * ease(0.62, 1.0, share));
 }
 
 // How far the mane hangs below the throat line.
 fn mane_fall(share: f32) -> f32 {
-    return animal.mane * ease(0.1, 0.62, share) * ease(1.2, 0.72, share);
+    return animal.mane * ease(0.0, 0.55, share) * ease(1.25, 0.7, share);
 }
 
 // A point in the mane, `round_deg` round the neck from the throat line and `out` of the way from
@@ -35,7 +35,7 @@ fn mane_point(bones: Skeleton, share: f32, round_deg: f32, out: f32) -> vec3f {
 fn lay_neck(now: Skeleton, rest: Skeleton) {
     let along = normalize(now.nape - now.neck_base);
     let rest_under = -square_up(normalize(rest.nape - rest.neck_base));
-    begin(material_neck, part_neck, 0.035, false);
+    begin(material_neck, part_neck, 0.05, false);
     for (var index = 0u; index < 7u; index++) {
         let share = f32(index) / 6.0;
         // The body of the mane is the neck's own underside, so no seam runs between them.
@@ -47,20 +47,20 @@ fn lay_neck(now: Skeleton, rest: Skeleton) {
 
 // Locks that lie back along the neck and fall away from it, to break its outline.
 fn lay_mane(now: Skeleton, rest: Skeleton) {
-    let locks = select(0, 33, animal.mane > 0.015);
+    let locks = select(0, 24, animal.mane > 0.015);
     for (var lock = 0; lock < locks; lock++) {
         let luck = vec3f(noise_hash(vec3i(lock, 1, seed)), noise_hash(vec3i(lock, 2, seed)), noise_hash(vec3i(lock, 3, seed)));
-        let share = mix(0.42, 0.98, (f32(lock) + luck.x) / 33.0);
+        let share = mix(0.42, 1.02, (f32(lock) + luck.x) / 24.0);
         let row = f32(lock % 3 - 1);
-        let round_deg = row * mix(18.0, 55.0, luck.y) + 12.0 * (luck.x - 0.5);
-        let fall = mane_fall(share) * mix(0.55, 1.0, luck.z);
-        begin(material_neck, part_neck, 0.012, false);
-        for (var end = 0u; end < 2u; end++) {
-            let tip = f32(end);
-            let at = share - 0.07 * tip;
-            let out = mix(0.74, 0.99, tip);
-            let drop = vec3f(0.0, -0.62 * fall * tip, 0.0);
-            let radii = mix(min(0.012 + 0.2 * fall, 0.04) * vec2f(1.0, 0.7), vec2f(0.003), tip);
+        let round_deg = row * mix(20.0, 60.0, luck.y) + 12.0 * (luck.x - 0.5);
+        let fall = mane_fall(share) * mix(0.4, 1.15, luck.z);
+        begin(material_neck, part_neck, 0.008, false);
+        for (var index = 0u; index < 3u; index++) {
+            let tip = 0.5 * f32(index);
+            let at = share - mix(0.1, 0.2, luck.x) * tip;
+            let out = 0.76 + 0.22 * sqrt(tip);
+            let drop = vec3f(0.0, -0.6 * fall * tip * tip, 0.0);
+            let radii = min(0.012 + 0.16 * fall, 0.034) * vec2f(1.0, 0.7) * mix(1.0, 0.08, tip * tip);
             section(mane_point(now, at, round_deg, out) + drop, mane_point(rest, at, round_deg, out) + drop, radii, vec3f(0.0));
         }
     }

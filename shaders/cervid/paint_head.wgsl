@@ -12,10 +12,9 @@ fn paint_face(hit: mq_Hit, hide: Coat, given: vec3f, ragged: f32) -> Coat {
     p = vec3f((p.xy + vec2f(0.0, 0.1)) / max(muzzle_taper(p.z), 0.1) - vec2f(0.0, 0.1), p.z);
     let hair = p + 0.014 * ragged;
 
-    let on_head = f32(hit.part == part_head);
-    var coat = brushed(hide, material_face, on_head * ease(0.12, 0.36, hair.z + 0.25 * hair.y));
-    let bib = oval(vec2f(hair.z - 0.16, hair.y + 0.4), vec2f(0.27, 0.2), 0.35) * ease(0.2, 0.1, hair.x);
-    coat = brushed(coat, material_throat, throat_patch * bib * f32(hit.part == part_head || hit.part == part_neck));
+    var coat = brushed(hide, material_face, ease(0.14, 0.4, hair.z + 0.2 * hair.y) * ease(-0.36, -0.26, hair.y));
+    let bib = oval(vec2f(hair.z - 0.32, hair.y + 0.4), vec2f(0.2, 0.2), 0.4) * ease(0.17, 0.08, hair.x);
+    coat = brushed(coat, material_throat, throat_patch * bib);
     if hit.part != part_head {
         return coat;
     }
@@ -23,17 +22,19 @@ fn paint_face(hit: mq_Hit, hide: Coat, given: vec3f, ragged: f32) -> Coat {
     // A dark cap on the forehead runs down the bridge of the nose.
     let cap = oval(vec2f(hair.x, hair.z - 0.32), vec2f(0.12, 0.22), 0.45) + 0.7 * ease(0.08, 0.02, hair.x) * ease(0.4, 0.7, p.z);
     coat.color *= 1.0 - dark_forehead * saturate(cap) * ease(0.0, 0.05, p.y);
+    // The hollow under the cheekbone is in shade.
+    coat.color *= 1.0 - 0.22 * oval(vec2f(hair.z - 0.56, hair.y + 0.06), vec2f(0.13, 0.06), 0.8);
     let mouth = p.y + 0.122 + 0.012 * ease(0.8, 0.66, p.z);
     let lips = ease(0.7, 0.9, hair.z) * ease(0.03, -0.09, hair.y);
     coat = brushed(coat, material_muzzle, max(0.85 * lips, 0.4 * ease(-0.17, -0.27, hair.y) * ease(0.25, 0.5, p.z)));
     // The dark spot on the lower lip, and the line of the mouth.
-    coat.color *= 1.0 - 0.7 * oval(vec2f(hair.z - 0.8, mouth + 0.03), vec2f(0.04, 0.028), 0.5);
-    coat.color *= 1.0 - 0.85 * ease(0.013, 0.004, abs(mouth)) * ease(0.66, 0.74, p.z);
+    coat.color *= 1.0 - 0.7 * oval(vec2f(hair.z - 0.83, mouth + 0.025), vec2f(0.04, 0.028), 0.5);
+    coat.color *= 1.0 - 0.85 * ease(0.011, 0.003, abs(mouth)) * ease(0.72, 0.8, p.z);
 
     var nose = coat_of(material_nose);
     nose.bare = 0.5;
     nose.color *= 1.0 - 0.9 * oval(vec2f(p.x - 0.055, p.y + 0.012 - 0.5 * (p.x - 0.055)), vec2f(0.032, 0.018), 0.3);
-    coat = covered(coat, nose, ease(0.915, 0.935, p.z + 0.4 * p.y - 0.1 * p.x) * ease(-0.095, -0.075, p.y - 0.35 * p.x));
+    coat = covered(coat, nose, ease(0.89, 0.91, p.z + 0.45 * p.y - 0.1 * p.x) * ease(-0.095, -0.075, p.y - 0.35 * p.x));
     return paint_eye(coat, mirror_x(given) - eye_in_head, ragged);
 }
 
@@ -42,7 +43,7 @@ fn paint_eye(face: Coat, offset: vec3f, ragged: f32) -> Coat {
     let ahead = dot(offset, vec3f(-0.35, 0.0, 0.94));
     let flat = vec2f(ahead, offset.y + 0.2 * ahead + 0.002) / eye_size;
     let near = ease(-0.07, -0.04, offset.x + 0.35 * offset.z);
-    var coat = brushed(face, material_muzzle, 0.45 * near * oval(flat + 0.006 * ragged, vec2f(0.08, 0.058), 0.35));
+    var coat = brushed(face, material_muzzle, 0.6 * near * oval(flat + 0.006 * ragged, vec2f(0.08, 0.058), 0.35));
     // The gland in front of the eye, and the dark rim of the lids.
     let gland = oval(vec2f(flat.x - 0.08, flat.y + 0.4 * (flat.x - 0.05)), vec2f(0.045, 0.012), 0.5);
     let almond = vec2f(flat.x, abs(flat.y) + 0.18 * abs(flat.x));

@@ -16,7 +16,7 @@ fn spots(p: vec3f, ragged: f32) -> f32 {
 fn paint_hide(hit: mq_Hit, p: vec3f, ragged: f32) -> Coat {
     var coat = coat_of(material_body);
     // The back is weathered darker, and the flank is palest just above the belly.
-    coat.color *= mix(vec3f(1.06), vec3f(0.76, 0.72, 0.68), ease(0.74, 1.02, p.y + 0.03 * ragged));
+    coat.color *= mix(vec3f(1.06), vec3f(0.74, 0.68, 0.62), ease(0.74, 1.02, p.y + 0.03 * ragged));
     coat.color *= 1.0 - 0.25 * ease(0.035, 0.0, abs(p.x)) * ease(0.85, 0.9, p.y);
 
     let y = p.y + 0.018 * ragged;
@@ -24,20 +24,24 @@ fn paint_hide(hit: mq_Hit, p: vec3f, ragged: f32) -> Coat {
     let belly = 0.56 + 0.07 * ease(0.0, -0.35, p.z) - 0.04 * mq_rig.painter.animal.bull - 0.45 * (chest_depth - 1.0);
     // The outsides of the limbs keep the body's colour further down.
     let on_limb = max(ease(-0.24, -0.33, p.z), ease(0.14, 0.22, p.z)) * ease(0.06, 0.11, abs(p.x));
-    coat = brushed(coat, material_belly, ease(belly + 0.09, belly - 0.03, y) * (1.0 - on_limb));
+    coat = brushed(coat, material_belly, ease(belly + 0.12, belly - 0.03, y) * (1.0 - on_limb));
     let stocking = ease(0.7, 0.47, y + 0.02 * ease(0.0, -0.3, p.z));
     coat = brushed(coat, material_leg, stocking * max(on_limb, f32(is_limb) * ease(0.56, 0.48, y)));
 
     // The rump is an oval seen from the side, with a dark border under it.
-    let from_rump = vec2f(p.z + rump_reach - 0.03, p.y - 0.8) + 0.012 * ragged;
+    var from_rump = vec2f(p.z + rump_reach - 0.03, p.y - 0.8) + 0.016 * ragged;
+    // It narrows down the back of the hams.
+    from_rump.x *= 1.0 + 0.6 * ease(0.86, 0.62, p.y);
     let rump = rump_patch * vec2f(0.15, 0.17);
     let border = oval(from_rump + vec2f(0.0, 0.045), 1.15 * rump, 0.25) * ease(0.88, 0.68, p.y);
     coat.color = mix(coat.color, 0.8 * coat_color(material_leg), 0.8 * border);
-    coat = brushed(coat, material_rump, oval(from_rump, rump, 0.12));
+    coat = brushed(coat, material_rump, oval(from_rump, rump, 0.2));
+    // The parting between the buttocks.
+    coat.color *= 1.0 - 0.5 * ease(0.03, 0.0, abs(p.x)) * ease(0.8, 0.7, p.y) * ease(-0.45, -0.5, p.z);
 
     // The cape starts on the withers and slants forward as it drops.
-    let cape = p.z + 0.03 * ragged - (chest_reach - cape_reach) - 0.36 * clamp(1.0 - p.y, 0.0, 0.36);
-    coat = brushed(coat, material_neck, ease(-0.05, 0.06, cape) * ease(0.46, 0.6, p.y + f32(hit.part == part_neck)));
+    let cape = p.z + 0.045 * ragged - (chest_reach - cape_reach) - 0.36 * clamp(1.0 - p.y, 0.0, 0.36);
+    coat = brushed(coat, material_neck, ease(-0.08, 0.09, cape) * ease(0.46, 0.6, p.y + f32(hit.part == part_neck)));
     // The long hair of the throat is the darkest of all.
     let shag = ease(0.0, 0.1, mq_rig.painter.animal.mane) * ease(-0.25, 0.05, p.z - p.y + 0.42) * ease(0.3, 0.45, p.z);
     coat.color *= 1.0 - 0.45 * shag * ease(0.46, 0.6, p.y);
@@ -62,7 +66,7 @@ fn paint_antler(hit: mq_Hit, ragged: f32) -> Coat {
     var coat = coat_of(material_antler);
     // Bark and sap stain the furrows near the skull; the points are rubbed clean.
     coat.color *= mix(0.65, 1.1, hit.along) * (1.0 + select(0.35, 0.1, in_velvet()) * ragged);
-    coat = brushed(coat, material_antler_tip, ease(0.66, 0.94, hit.along + 0.04 * ragged));
+    coat = brushed(coat, material_antler_tip, ease(0.68, 0.98, hit.along + 0.04 * ragged));
     coat.bare = select(0.25, 0.0, in_velvet());
     return coat;
 }

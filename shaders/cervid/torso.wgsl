@@ -1,11 +1,10 @@
 // The torso, swept through the three curves, with the ribs and the tail.
 
-const torso_stations = 13u;
+const torso_stations = 15u;
 
-// The stations crowd toward the ends, where the outline turns fastest. The outermost are set in
-// by the depth of their caps.
+// The stations crowd toward the ends, where the outline turns fastest.
 fn torso_x(index: u32) -> f32 {
-    var shares = array(0.006, 0.018, 0.05, 0.105, 0.18, 0.26, 0.362, 0.51, 0.647, 0.775, 0.876, 0.955, 0.988);
+    var shares = array(0.003, 0.02, 0.05, 0.105, 0.18, 0.26, 0.362, 0.51, 0.647, 0.735, 0.8, 0.876, 0.925, 0.962, 0.992);
     return mix(-rump_reach, chest_reach, shares[index]);
 }
 
@@ -35,7 +34,13 @@ fn lay_torso(now: Skeleton) {
         let x = torso_x(index);
         let cut = torso_cut(x);
         let rest = on_torso(vec3f(0.0, 0.5 * (cut.x + cut.y), x));
-        let radii = vec2f(0.5 * (cut.x - cut.y), cut.z * animal.width * barrel_spread(now));
+        // The shoulders and hams make up the rest of the width where they lie.
+        let under_muscle = 1.0 - 0.2 * ease(0.05, 0.28, x) - 0.17 * ease(-0.15, -0.36, x);
+        var radii = vec2f(0.5 * (cut.x - cut.y), cut.z * under_muscle * animal.width * barrel_spread(now));
+        // The breast is a keel that runs up into the neck.
+        radii *= 1.0 - vec2f(0.3, 0.25) * ease(chest_reach - 0.13, chest_reach - 0.02, x);
+        // A blunt end would show its rim as a ring.
+        radii = select(radii, vec2f(select(0.005, 0.02, index > 0u)), index == 0u || index == torso_stations - 1u);
         section(placed(now.body, rest), rest, radii, now.body.forward);
     }
     // The rib cage springs from behind the shoulder, and leaves a hollow flank above its end.
@@ -59,17 +64,17 @@ fn tail_point(bones: Skeleton, share: f32) -> vec3f {
     let root = on_torso(vec3f(0.0, torso_cut(x).x - 0.018, x));
     // It clears the buttocks before it hangs, and is flagged in flight.
     let flag_deg = select(0.0, 75.0, bones.gait.sweep > 0.8 || bones.which == pose_stot);
-    let knee = root + (0.045 + 0.2 * tail_length) * raised(205.0 - 0.6 * flag_deg);
+    let knee = root + (0.045 + 0.12 * tail_length) * raised(205.0 - 0.6 * flag_deg);
     let tip = knee + 0.85 * tail_length * raised(257.0 - flag_deg);
     return placed(bones.body, bezier(root, knee, tip, share));
 }
 
 fn lay_tail(now: Skeleton, rest: Skeleton) {
-    var fullness = array(0.7, 0.9, 1.0, 0.75, 0.25);
+    var fullness = array(0.7, 0.9, 1.0, 0.85, 0.35);
     begin(material_tail, part_tail, 0.012, true);
     for (var index = 0u; index < 5u; index++) {
         let share = 0.25 * f32(index);
-        let radii = tail_width * fullness[index] * vec2f(0.5, 0.9);
+        let radii = tail_width * fullness[index] * vec2f(0.62, 0.9);
         section(tail_point(now, share), tail_point(rest, share), radii, vec3f(0.0));
     }
 }
