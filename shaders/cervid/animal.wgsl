@@ -64,7 +64,7 @@ fn this_animal() -> Animal {
     it.collar = slim * mix(vec2f(0.26, 0.12), vec2f(0.33, 0.17), swell);
     it.throat = throat_size * slim * mix(vec2f(0.09, 0.068), vec2f(0.15, 0.10), swell);
     let coat = by_season(vec4f(0.7, 0.45, 1.0, 1.1));
-    it.mane = mane_depth * mix(0.42, 1.0, maleness()) * coat * (1.0 - it.calf);
+    it.mane = mane_depth * mix(0.48, 1.0, maleness()) * coat * (1.0 - it.calf);
 
     it.head = max(head_size, 0.05) * (1.0 + 0.13 * it.bull) * (1.0 + 0.05 * it.calf) * luck.z;
     it.ear = vec2f(ear_length, ear_width) * (1.0 + 0.2 * it.calf);

@@ -10,8 +10,8 @@ fn coat_color(material: u32) -> vec3f {
     let golden = mix(vec3f(1.0), vec3f(1.12, 0.95, 0.72), male * by_season(vec4f(0.4, 0.3, 1.0, 0.6)));
     let body = mix(body_color, red_coat, red) * golden;
     // A male's dark parts are darker still, and a calf's have hardly come in.
-    let dark = mix(vec3f(1.0), vec3f(0.6, 0.53, 0.48), male);
-    let faded = max(0.25 * red, 0.55 * young);
+    let dark = mix(vec3f(1.0), vec3f(0.74, 0.64, 0.58), male);
+    let faded = max(0.15 * red, 0.4 * young);
     switch material {
         case material_neck: { return mix(neck_color * dark, body, faded); }
         case material_face: { return mix(face_color * sqrt(dark), body, faded); }

@@ -57,7 +57,9 @@ fn leg_of(bones: Skeleton, leg: u32) -> Leg {
     it.top.z += 0.28 * foot.x * f32(moves);
     let span = (lengths.x + lengths.y) * select(0.9985, 0.985, is_hind);
     let aside = goal.xz - it.top.xz;
-    it.top.y = min(it.top.y + cannon_length + 0.01, goal.y + sqrt(max(span * span - dot(aside, aside), 0.0)));
+    // It rides up too, since a foreleg that bears weight is straight.
+    let give = cannon_length + 0.01 + select(0.07 * (1.0 - swing), 0.0, is_hind);
+    it.top.y = min(it.top.y + give, goal.y + sqrt(max(span * span - dot(aside, aside), 0.0)));
     let bend = square_up(goal - it.top) * select(1.0, -1.0, is_hind);
     let solved = two_bones(it.top, goal, lengths.x, lengths.y, bend);
     it.knee = solved.joint;

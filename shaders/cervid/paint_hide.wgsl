@@ -9,7 +9,7 @@ fn spots(p: vec3f, ragged: f32) -> f32 {
     let cell = vec3i(i32(floor(along)), i32(row), seed + i32(p.x > 0.0));
     let luck = vec2f(noise_hash(cell), noise_hash(cell + 57));
     let offset = vec2f(0.1, 0.075) * (fract(vec2f(along, round / 0.075)) - 0.5 - (luck - 0.5) * min(0.1 + 0.2 * row, 0.45));
-    let spot = oval(offset + 0.003 * ragged, vec2f(0.02, 0.012) * (0.75 + 0.4 * luck.y), 0.3);
+    let spot = oval(offset + 0.005 * ragged, vec2f(0.018, 0.0105) * (0.7 + 0.45 * luck.y), 0.45);
     return spot * ease(0.62, 0.68, p.y) * ease(0.36, 0.28, p.z) * ease(-0.54, -0.48, p.z);
 }
 
@@ -35,13 +35,15 @@ fn paint_hide(hit: mq_Hit, p: vec3f, ragged: f32) -> Coat {
     let rump = rump_patch * vec2f(0.15, 0.17);
     let border = oval(from_rump + vec2f(0.0, 0.045), 1.15 * rump, 0.25) * ease(0.88, 0.68, p.y);
     coat.color = mix(coat.color, 0.8 * coat_color(material_leg), 0.8 * border);
-    coat = brushed(coat, material_rump, oval(from_rump, rump, 0.2));
+    coat = brushed(coat, material_rump, oval(from_rump, rump, 0.2) * ease(0.06, -0.02, abs(p.x) + 0.01 * ragged - 0.17 * rump_patch * sqrt(max(rump_patch, 0.0))));
     // The parting between the buttocks.
     coat.color *= 1.0 - 0.5 * ease(0.03, 0.0, abs(p.x)) * ease(0.8, 0.7, p.y) * ease(-0.45, -0.5, p.z);
 
     // The cape starts on the withers and slants forward as it drops.
+    // A lowered neck bares skin that lies inside the chest at rest.
+    let buried = f32(hit.part == part_neck && pose == pose_graze);
     let cape = p.z + 0.045 * ragged - (chest_reach - cape_reach) - 0.36 * clamp(1.0 - p.y, 0.0, 0.36);
-    coat = brushed(coat, material_neck, ease(-0.08, 0.09, cape) * ease(0.46, 0.6, p.y + f32(hit.part == part_neck)));
+    coat = brushed(coat, material_neck, ease(-0.08, 0.08, cape + 0.14 * buried) * ease(0.46, 0.6, p.y + buried));
     // The long hair of the throat is the darkest of all.
     let shag = ease(0.0, 0.1, mq_rig.painter.animal.mane) * ease(-0.25, 0.05, p.z - p.y + 0.42) * ease(0.3, 0.45, p.z);
     coat.color *= 1.0 - 0.45 * shag * ease(0.46, 0.6, p.y);

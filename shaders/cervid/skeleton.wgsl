@@ -53,10 +53,12 @@ fn skeleton_of(which: u32, phase: f32) -> Skeleton {
     var neck = animal.neck * raised(it.gait.neck_deg + neck_angle + nod_deg);
     it.head = Frame(vec3f(0.0), raised(it.gait.head_deg + head_angle), animal.head);
     if which == pose_graze {
+        // The base rolls back between the shoulders, so that the crest runs on from the withers.
+        it.neck_base += vec3f(0.0, -0.015, -0.075);
         // A neck too short to reach straightens its S, so that the muzzle stays ahead of the feet.
-        let muzzle = placed(it.head, nose_in_head - nape_in_head);
+        let muzzle = placed(it.head, on_face(nose_in_head) - nape_in_head);
         let fall = it.neck_base.y + muzzle.y - 0.1 * animal.head - 0.015;
-        let reach = max(animal.neck, 1.3 * abs(fall));
+        let reach = max(animal.neck, 1.36 * abs(fall));
         neck = vec3f(0.0, -fall, sqrt(reach * reach - fall * fall));
     }
     it.nape = it.neck_base + neck;
