@@ -67,6 +67,6 @@ fn this_animal() -> Animal {
     it.mane = mane_depth * mix(0.48, 1.0, maleness()) * coat * (1.0 - it.calf);
 
     it.head = max(head_size, 0.05) * (1.0 + 0.13 * it.bull) * (1.0 + 0.05 * it.calf) * luck.z;
-    it.ear = vec2f(ear_length, ear_width) * (1.0 + 0.2 * it.calf);
+    it.ear = vec2f(ear_length, ear_width) * (1.0 + 0.2 * it.calf + 0.08 * it.bull);
     return it;
 }

@@ -3,6 +3,7 @@
 // What the painter needs, in H. Members of an inner struct are not shown as landmarks.
 struct ForPainter {
     animal: Animal,
+    body: Frame,
     head: Frame,
     ears: array<Ear, 2>,
 }
@@ -48,7 +49,7 @@ fn rig() -> Cervid {
     it.height_m = animal.height_m;
     // Legs swing like pendulums, so a small animal steps faster.
     it.cycle_s = now.gait.cycle_s * sqrt(animal.height_m / 1.45);
-    it.painter = ForPainter(animal, now.head, array(ear_of(now, 0u), ear_of(now, 1u)));
+    it.painter = ForPainter(animal, now.body, now.head, array(ear_of(now, 0u), ear_of(now, 1u)));
     it.withers = m * placed(now.body, on_torso(vec3f(0.0, torso_cut(0.2).x, 0.2)));
     it.chest = m * placed(now.body, torso_middle(chest_reach));
     it.rump = m * placed(now.body, torso_middle(-rump_reach));

@@ -7,7 +7,7 @@ fn coat_color(material: u32) -> vec3f {
     // How much of the thin red coat it wears. The young keep some of theirs until spring.
     let red = max(by_season(vec4f(0.2, 1.0, 0.0, 0.0)), young * by_season(vec4f(1.0, 1.0, 0.5, 0.25)));
     let red_coat = mix(summer_color, young_color, young);
-    let golden = mix(vec3f(1.0), vec3f(1.12, 0.95, 0.72), male * by_season(vec4f(0.4, 0.3, 1.0, 0.6)));
+    let golden = mix(vec3f(1.0), vec3f(1.08, 0.95, 0.76), male * by_season(vec4f(0.4, 0.3, 1.0, 0.6)));
     let body = mix(body_color, red_coat, red) * golden;
     // A male's dark parts are darker still, and a calf's have hardly come in.
     let dark = mix(vec3f(1.0), vec3f(0.74, 0.64, 0.58), male);

@@ -9,7 +9,7 @@ struct Ear {
 
 fn ear_of(bones: Skeleton, side: u32) -> Ear {
     // Antlers push a male's ears out and down.
-    var along = vec3f(ear_spread * (0.72 + 0.25 * maleness()), 0.45, -0.75);
+    var along = vec3f(ear_spread * (0.72 + 0.2 * maleness()), 0.45 - 0.25 * maleness(), -0.75);
     if bones.which == pose_alert {
         along += vec3f(-0.08, 0.2, 0.25);
     } else if bones.which == pose_bugle || bones.which == pose_gallop {
@@ -18,7 +18,7 @@ fn ear_of(bones: Skeleton, side: u32) -> Ear {
     along = normalize(along);
     // At ease, the ears turn to and fro, one against the other.
     let listening = select(0.3, 0.0, bones.gait.duty > 0.0) * wave(bones.phase, 0.25 + 0.5 * f32(side));
-    let wanted = vec3f(0.8 + listening, 0.0, 0.7);
+    let wanted = vec3f(0.9 + listening, 0.0, 0.55);
     let facing = normalize(wanted - along * dot(wanted, along));
     return Ear(
         placed(bones.head, on_side(side, vec3f(0.1, 0.1, 0.13))),

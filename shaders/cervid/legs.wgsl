@@ -73,7 +73,7 @@ fn lay_leg(leg: Leg, rest: Leg, is_hind: bool) {
         section(mix(leg.fetlock, placed(leg.hoof, coronet), at), mix(rest.fetlock, placed(rest.hoof, coronet), at), radii, vec3f(0.0));
     }
     // Height, shift forward and radii. The last narrows sharply, which makes its cap a flat sole.
-    var horn = array(vec4f(0.034, -0.005, 0.02, 0.019), vec4f(0.007, 0.005, 0.03, 0.021), vec4f(0.002, 0.005, 0.023, 0.014));
+    var horn = array(vec4f(0.034, -0.005, 0.02, 0.018), vec4f(0.008, 0.007, 0.03, 0.018), vec4f(0.0035, 0.007, 0.024, 0.012));
     begin(material_hoof, part_leg, 0.0, true);
     for (var index = 0u; index < 3u; index++) {
         let p = vec3f(0.0, horn[index].xy);

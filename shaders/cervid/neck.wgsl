@@ -19,7 +19,7 @@ fn neck_radii(share: f32) -> vec2f {
 
 // How far the mane hangs below the throat line.
 fn mane_fall(share: f32) -> f32 {
-    return animal.mane * ease(0.0, 0.55, share) * ease(1.25, 0.7, share);
+    return animal.mane * ease(mix(0.28, 0.0, maleness()), 0.58, share) * ease(1.3, 0.7, share);
 }
 
 // A point in the mane, `round_deg` round the neck from the throat line and `out` of the way from
@@ -50,17 +50,17 @@ fn lay_mane(now: Skeleton, rest: Skeleton) {
     let locks = select(0, 24, animal.mane > 0.015);
     for (var lock = 0; lock < locks; lock++) {
         let luck = vec3f(noise_hash(vec3i(lock, 1, seed)), noise_hash(vec3i(lock, 2, seed)), noise_hash(vec3i(lock, 3, seed)));
-        let share = mix(0.42, 1.02, (f32(lock) + luck.x) / 24.0);
+        let share = mix(mix(0.52, 0.4, maleness()), 1.02, (f32(lock) + luck.x) / 24.0);
         let row = f32(lock % 3 - 1);
-        let round_deg = row * mix(20.0, 60.0, luck.y) + 12.0 * (luck.x - 0.5);
+        let round_deg = row * mix(15.0, 55.0, luck.y) + 12.0 * (luck.x - 0.5);
         let fall = mane_fall(share) * mix(0.4, 1.15, luck.z);
         begin(material_neck, part_neck, 0.008, false);
         for (var index = 0u; index < 3u; index++) {
             let tip = 0.5 * f32(index);
-            let at = share - mix(0.1, 0.2, luck.x) * tip;
-            let out = 0.76 + 0.22 * sqrt(tip);
-            let drop = vec3f(0.0, -0.6 * fall * tip * tip, 0.0);
-            let radii = min(0.012 + 0.16 * fall, 0.034) * vec2f(1.0, 0.7) * mix(1.0, 0.08, tip * tip);
+            let at = share - mix(0.07, 0.16, luck.x) * tip;
+            let out = 0.84 + (0.12 + 0.14 * ease(0.6, 1.0, share)) * sqrt(tip);
+            let drop = vec3f(0.0, -0.5 * fall * tip * tip, -0.12 * fall * luck.y * tip * tip);
+            let radii = min(0.011 + 0.13 * fall, 0.026) * vec2f(1.0, 0.75) * mix(1.0, 0.12, tip * tip);
             section(mane_point(now, at, round_deg, out) + drop, mane_point(rest, at, round_deg, out) + drop, radii, vec3f(0.0));
         }
     }

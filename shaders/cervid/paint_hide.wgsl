@@ -64,11 +64,14 @@ fn paint_hide(hit: mq_Hit, p: vec3f, ragged: f32) -> Coat {
     return coat;
 }
 
-fn paint_antler(hit: mq_Hit, ragged: f32) -> Coat {
+// `rest` and `pixel` are in H.
+fn paint_antler(hit: mq_Hit, rest: vec3f, pixel: f32) -> Coat {
+    // Furrows run along the bone.
+    let ragged = noise_grain(vec3f(0.02 * hit.across, 0.12 * (rest.y + abs(rest.x))), vec3f(190.0), pixel);
     var coat = coat_of(material_antler);
     // Bark and sap stain the furrows near the skull; the points are rubbed clean.
-    coat.color *= mix(0.65, 1.1, hit.along) * (1.0 + select(0.35, 0.1, in_velvet()) * ragged);
-    coat = brushed(coat, material_antler_tip, ease(0.68, 0.98, hit.along + 0.04 * ragged));
+    coat.color *= mix(0.8, 1.1, hit.along) * (1.0 + select(0.45, 0.1, in_velvet()) * ragged);
+    coat = brushed(coat, material_antler_tip, ease(0.76, 0.98, hit.along + 0.04 * ragged));
     coat.bare = select(0.25, 0.0, in_velvet());
     return coat;
 }

@@ -24,5 +24,5 @@ fn relief(p: vec2f) -> vec3f {
     // The ribs slant back, and barely show through the coat.
     let cage = oval(p - vec2f(-0.04, 0.73), vec2f(0.14, 0.1), 0.6);
     let rib = 95.0 * (p.x - 0.35 * p.y);
-    return muscle * (sum + 0.0003 * cage * vec3f(sin(rib), 95.0 * cos(rib) * vec2f(1.0, -0.35)));
+    return muscle * (sum + 0.00022 * cage * vec3f(sin(rib), 95.0 * cos(rib) * vec2f(1.0, -0.35)));
 }
