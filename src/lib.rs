@@ -16,6 +16,7 @@ mod program;
 mod render;
 mod rig;
 mod ron_file;
+mod script;
 mod session;
 mod studio;
 mod text;

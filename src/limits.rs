@@ -18,6 +18,10 @@ pub const TUBES: u32 = 2048;
 pub const STATIONS: u32 = 8192;
 /// In the struct that `rig` returns.
 pub const RIG_SCALARS: usize = 4096;
+/// One run of `rig` or `glyph`, in operations on single numbers: about a second.
+pub const SCRIPT_STEPS: u32 = 200_000_000;
+/// Their code and their values, each in words.
+pub const SCRIPT_WORDS: usize = 1 << 22;
 pub const PICTURE_SIDE_PX: u32 = 8192;
 /// At four bytes a pixel, this fills the largest buffer that every adapter can bind.
 pub const PICTURE_PIXELS: u64 = 1 << 25;

@@ -67,7 +67,7 @@ fn rig() -> Cervid {
     it.top_lh = joints[2][0]; it.knee_lh = joints[2][1]; it.hoof_lh = joints[2][2];
     it.top_rh = joints[3][0]; it.knee_rh = joints[3][1]; it.hoof_rh = joints[3][2];
     it.curve_origin = m * placed(now.body, on_torso(vec3f(0.0)));
-    it.curve_x = m * animal.torso * now.body.forward;
-    it.curve_y = m * square_up(now.body.forward);
+    it.curve_x = it.curve_origin + m * animal.torso * now.body.forward;
+    it.curve_y = it.curve_origin + m * square_up(now.body.forward);
     return it;
 }

@@ -43,7 +43,7 @@ fn paint_hide(hit: mq_Hit, p: vec3f, ragged: f32) -> Coat {
     // A lowered neck bares skin that lies inside the chest at rest.
     let buried = f32(hit.part == part_neck && pose == pose_graze);
     let cape = p.z + 0.045 * ragged - (chest_reach - cape_reach) - 0.36 * clamp(1.0 - p.y, 0.0, 0.36);
-    coat = brushed(coat, material_neck, ease(-0.08, 0.08, cape + 0.14 * buried) * ease(0.46, 0.6, p.y + buried));
+    coat = brushed(coat, material_neck, ease(-0.11, 0.1, cape + 0.14 * buried) * ease(0.46, 0.6, p.y + buried));
     // The long hair of the throat is the darkest of all.
     let shag = ease(0.0, 0.1, mq_rig.painter.animal.mane) * ease(-0.25, 0.05, p.z - p.y + 0.42) * ease(0.3, 0.45, p.z);
     coat.color *= 1.0 - 0.45 * shag * ease(0.46, 0.6, p.y);

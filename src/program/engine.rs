@@ -2,7 +2,7 @@
 
 use super::outline::{OWN_PREFIX, Outline};
 use super::rig_struct::RigStruct;
-use crate::rig::{Layout, SEGMENT_TEXELS};
+use crate::rig::{Layout, SEGMENT_TEXELS, Segment};
 use crate::view::Pass;
 
 macro_rules! wgsl {
@@ -52,7 +52,7 @@ pub struct Fixed<'a> {
     pub rig: Option<(&'a RigStruct, &'a Layout)>,
 }
 
-/// Stands in for the engine's functions, so that the figure compiles alone.
+/// The engine's functions that do nothing in WGSL, so that the figure compiles alone.
 pub fn stand_ins(outline: &Outline, reads_buffer: bool) -> String {
     let mut text = String::new();
     if outline.mentions_tubes() {
@@ -90,11 +90,12 @@ fn hooks(outline: &Outline, prefix: &str, has_rig: bool) -> String {
 /// Everything after the figure's sources, in a program that the engine runs.
 pub fn kernels(outline: &Outline, rig: Option<&RigStruct>, knob_loader: &str) -> String {
     let rig_part = match rig {
-        Some(rig) => rig.glue() + wgsl!("lay_out", "tube_field"),
-        None => stand_ins(outline, false) + "fn mq_load_rig() {}\n",
+        Some(rig) => rig.loader() + wgsl!("tube_field"),
+        None => "fn mq_load_rig() {}\n".into(),
     };
     let common = wgsl!("tubes", "tube_grid", "clay", "field", "cones", "trace", "shade", "ground");
-    [&shared(), knob_loader, &hooks(outline, "", rig.is_some()), &rig_part, common].concat()
+    let hooks = hooks(outline, "", rig.is_some());
+    [&shared(), knob_loader, &stand_ins(outline, false), &hooks, &rig_part, common].concat()
 }
 
 /// Everything after the sources of an exported rig: its tubes as a table, and `shape` and `paint`
@@ -103,22 +104,27 @@ pub fn baked(outline: &Outline, layout: &Layout) -> String {
     let mut segments = layout.segments();
     let count = segments.len();
     segments.resize(count.max(1), Default::default());
-    let texel =
-        |[a, b, c, d]: &[u32; 4]| format!("    vec4u({a:#x}u, {b:#x}u, {c:#x}u, {d:#x}u),\n");
-    let table: String = segments.iter().flatten().map(texel).collect();
+    // A table for each texel, since compilers handle several small arrays far better than one large.
+    let (mut cases, mut tables) = (String::new(), String::new());
+    for texel in 0..SEGMENT_TEXELS {
+        let row = |segment: &Segment| {
+            let [a, b, c, d] = segment[texel];
+            format!("    vec4u({a:#x}u, {b:#x}u, {c:#x}u, {d:#x}u),\n")
+        };
+        let (rows, length) = (segments.iter().map(row).collect::<String>(), segments.len());
+        tables += &format!("\nconst mq_texels_{texel}_of = array<vec4u, {length}>(\n{rows});\n");
+        cases += &format!("    if texel == {texel}u {{ return mq_texels_{texel}_of[segment]; }}\n");
+    }
     format!(
         "\n// ---- The tubes of this pose\n\n{}\n{}\n{}\n\
          fn shape(p: vec3f) -> f32 {{\n    return mq_figure(p);\n}}\n\n\
          fn paint(hit: mq_Hit) -> mq_Surface {{\n    return mq_paint(hit);\n}}\n\n\
          fn mq_nearby(p: vec3f) -> mq_Nearby {{\n    return mq_Nearby(0u, {count}u, p, 0.0);\n}}\n\n\
          fn mq_listed_segment(entry: u32) -> u32 {{\n    return entry;\n}}\n\n\
-         fn mq_segment_texel(segment: u32, texel: u32) -> vec4u {{\n    \
-         return mq_segments[segment * {SEGMENT_TEXELS}u + texel];\n}}\n\n\
-         const mq_segments = array<vec4u, {}>(\n{table});\n",
+         fn mq_segment_texel(segment: u32, texel: u32) -> vec4u {{\n{cases}    return vec4u();\n}}\n{tables}",
         wgsl!("tubes", "tube_field"),
         wgsl!("clay"),
         hooks(outline, OWN_PREFIX, true),
-        segments.len() * SEGMENT_TEXELS,
     )
 }
 

@@ -37,7 +37,9 @@ impl Listing {
     }
 
     pub fn push_source(&mut self, file: &TextFile, range: Range<usize>) {
-        self.push_in_place_of(&file.text[range.clone()], file, range.start);
+        // Code pasted from a web page has no-break spaces. Two plain ones keep every offset.
+        let text = file.text[range.clone()].replace('\u{a0}', "  ");
+        self.push_in_place_of(&text, file, range.start);
     }
 
     pub fn push_in_place_of(&mut self, text: &str, file: &TextFile, offset: usize) {

@@ -10,6 +10,7 @@ mod contract;
 mod engine;
 mod explain;
 pub mod fold;
+mod hooks;
 pub mod lexer;
 mod listing;
 mod outline;
@@ -17,12 +18,13 @@ mod rig_struct;
 #[cfg(test)]
 mod tests;
 
-use naga::valid::{Capabilities, ValidationFlags, Validator};
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::Draft;
 use crate::rig::Layout;
+use crate::script::Script;
 pub use engine::picture_kernels;
 use listing::Listing;
 use outline::Outline;
@@ -54,7 +56,9 @@ pub struct Plan<'a> {
 pub struct Program {
     /// The figure and the engine's kernels.
     pub module: naga::Module,
-    pub rig: Option<RigStruct>,
+    /// What runs on the processor.
+    script: Script,
+    rig: Option<RigStruct>,
     bindings: Vec<Binding>,
     pub warnings: Vec<Diagnostic>,
 }
@@ -100,9 +104,17 @@ impl<'a> Plan<'a> {
         module
             .entry_points
             .retain(|entry| entry.name.starts_with(crate::knob::name::ENGINE_PREFIX));
-        self.validate(&module, &listing)?;
+        let info = self.validate(&module, &listing)?;
+        let script =
+            Script::of(&module, &info, hooks::ENTRIES, hooks::HANDED_OVER).map_err(|it| {
+                let place = listing.place(it.span).unwrap_or_else(|| self.draft.figure.place());
+                place.error(format!(
+                    "`rig` and `glyph` run on the processor, where {} cannot be used.",
+                    it.what
+                ))
+            })?;
         naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
-        Ok(Program { module, rig, bindings, warnings })
+        Ok(Program { module, script, rig, bindings, warnings })
     }
 
     /// `program`'s figure alone, as WGSL that compiles by itself. A rig needs its `layout`.
@@ -162,7 +174,7 @@ impl<'a> Plan<'a> {
         let mut module = self.parse(&listing)?;
         module.entry_points.clear();
         let rig = contract::check(&module, &listing, &self.draft.figure)?;
-        self.validate(&module, &listing).map(|()| rig)
+        self.validate(&module, &listing).map(|_| rig)
     }
 
     fn parse(&self, listing: &Listing) -> Fallible<naga::Module> {
@@ -170,10 +182,8 @@ impl<'a> Plan<'a> {
             .map_err(|error| explain::parse_error(&error, listing, &self.outline))
     }
 
-    fn validate(&self, module: &naga::Module, listing: &Listing) -> Fallible<()> {
+    fn validate(&self, module: &naga::Module, listing: &Listing) -> Fallible<ModuleInfo> {
         let checked = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(module);
-        checked
-            .map(drop)
-            .map_err(|error| explain::invalid(&error, module, listing, &self.draft.figure))
+        checked.map_err(|error| explain::invalid(&error, module, listing, &self.draft.figure))
     }
 }

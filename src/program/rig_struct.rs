@@ -91,30 +91,20 @@ impl RigStruct {
         Ok(HOLE.into())
     }
 
-    pub fn scalar_count(&self) -> usize {
-        self.scalars.len()
-    }
-
-    /// `mq_run_rig`, which gives one scalar of the result, and `mq_load_rig`, which reads them all.
-    pub fn glue(&self) -> String {
-        let call = if self.scalars.is_empty() { "rig();" } else { "let it = rig();" };
-        let mut run =
-            format!("fn mq_run_rig(mq_index: u32) -> u32 {{\n    {call}\n    var word = 0u;\n");
-        let mut load = String::from("fn mq_load_rig() {\n");
+    /// `mq_load_rig`, which reads the struct back from the knob buffer.
+    pub fn loader(&self) -> String {
+        let mut text = String::from("fn mq_load_rig() {\n");
         for (index, Scalar { path, kind }) in self.scalars.iter().enumerate() {
             let word = format!("mq_knobs[mq_zero + {}u][{}]", RIG_SLOT + index / 4, index % 4);
-            let (bits, value) = match kind {
-                ScalarKind::Bool => (format!("u32(it{path})"), format!("{word} != 0u")),
-                ScalarKind::Uint => (format!("it{path}"), word),
-                ScalarKind::Sint => {
-                    (format!("bitcast<u32>(it{path})"), format!("bitcast<i32>({word})"))
-                }
-                _ => (format!("bitcast<u32>(it{path})"), format!("bitcast<f32>({word})")),
+            let value = match kind {
+                ScalarKind::Bool => format!("{word} != 0u"),
+                ScalarKind::Uint => word,
+                ScalarKind::Sint => format!("bitcast<i32>({word})"),
+                _ => format!("bitcast<f32>({word})"),
             };
-            run += &format!("    word = select(word, {bits}, mq_index == {index}u);\n");
-            load += &format!("    mq_rig{path} = {value};\n");
+            text += &format!("    mq_rig{path} = {value};\n");
         }
-        format!("{run}    return word;\n}}\n{load}}}\n")
+        text + "}\n"
     }
 
     /// A layout with no tubes yet.

@@ -76,7 +76,7 @@ impl Renderer {
         Self { launch, child: None, requests: 0, interrupt: Box::new(interrupt) }
     }
 
-    /// The folded figure as WGSL that compiles alone. Only a rig needs a graphics adapter for this.
+    /// The folded figure as WGSL that compiles alone. This needs no graphics adapter.
     pub fn listing(&mut self, draft: &Draft, phase: f32) -> Result<Answer<String>, Stop> {
         match self.ask(draft, Method::Folded, Job::Listing { phase })? {
             Answer { product: Product::Listing(product), report } => Ok(Answer { product, report }),

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kernel {
-    LayOut,
     Cull,
     Probe,
     Cones,
@@ -19,7 +18,6 @@ pub enum Kernel {
 impl Kernel {
     fn entry_point(self) -> &'static str {
         match self {
-            Self::LayOut => "mq_lay_out",
             Self::Cull => "mq_cull",
             Self::Probe => "mq_probe",
             Self::Cones => "mq_cones",

@@ -16,7 +16,7 @@ use crate::color::Rgb;
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
 use crate::picture::Picture;
-use crate::program::RigStruct;
+use crate::program::Program;
 use crate::program::fold::{self, Slot};
 use crate::rig::Layout;
 use crate::view::{Bounds, Measure, Pass};
@@ -84,11 +84,11 @@ impl<'a> Tracer<'a> {
     }
 
     /// Lays out the rig and finds the figure, or remembers having done so. Call this first.
-    pub fn pose(&mut self, memo: &mut Memo, rig: Option<&RigStruct>) -> Result<Posed, Stop> {
+    pub fn pose(&mut self, memo: &mut Memo, program: &Program) -> Result<Posed, Stop> {
         let posed = match memo.0.iter().position(|(pose, _)| *pose == self.pose) {
             Some(index) => memo.0.remove(index).1,
             None => {
-                let layout = rig.map(|rig| self.lay_out(rig)).transpose()?.map(Arc::new);
+                let layout = program.lay_out(self.draft, self.pose.phase)?.map(Arc::new);
                 layout.iter().try_for_each(|layout| self.stage(layout, Fineness::ForFewRays))?;
                 Posed { layout, survey: Survey::of(self)?.into() }
             }

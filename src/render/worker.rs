@@ -110,11 +110,12 @@ impl Worker {
         let kept = self.programs.push_mut(kept);
         report.warnings.clone_from(&kept.program.warnings);
         let phase = match job {
-            Job::Listing { phase } if kept.program.rig.is_none() => {
-                let text = plan.standalone(&kept.program, *phase, None);
+            Job::Listing { phase } => {
+                let layout = kept.program.lay_out(draft, *phase)?;
+                let text = plan.standalone(&kept.program, *phase, layout.as_ref());
                 return Ok(Answer { product: Product::Listing(text), report });
             }
-            Job::Listing { phase } | Job::Measure { phase } | Job::Probe { phase, .. } => *phase,
+            Job::Measure { phase } | Job::Probe { phase, .. } => *phase,
             Job::Draw(shot) => shot.phase,
         };
 
@@ -134,16 +135,13 @@ impl Worker {
             if CANCELLED.load(Ordering::Relaxed) == *number { Err(Stop::Cancelled) } else { Ok(()) }
         };
         let mut tracer = Tracer::new(gpu, pipelines, draft, phase, &between_slices);
-        let product = tracer.pose(&mut kept.memo, kept.program.rig.as_ref()).and_then(|posed| {
+        let product = tracer.pose(&mut kept.memo, &kept.program).and_then(|posed| {
             report.layout.clone_from(&posed.layout);
             Ok(match job {
                 Job::Draw(shot) => Product::Picture(tracer.draw(&posed, shot, *method)?),
                 Job::Probe { points_m, .. } => Product::Distances(tracer.distances_m(points_m)?),
-                Job::Measure { .. } => {
+                Job::Measure { .. } | Job::Listing { .. } => {
                     Product::Measure(tracer.measure(&posed, &mut report.warnings)?)
-                }
-                Job::Listing { .. } => {
-                    Product::Listing(plan.standalone(&kept.program, phase, posed.layout.as_deref()))
                 }
             })
         });

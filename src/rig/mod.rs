@@ -1,16 +1,16 @@
 //! What a figure's `rig()` laid out for one pose: its tubes, its landmarks and its numbers.
 
 mod named;
+mod recorder;
 mod segment;
 
-use bytemuck::{Pod, Zeroable};
 use glam::{Mat3, Quat, Vec3};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use crate::diagnostic::{Diagnostic, Fallible};
-use crate::limits;
 use crate::view::Bounds;
+pub use recorder::Recorder;
+use recorder::{GivenStation, GivenTube};
 pub use segment::{SEGMENT_TEXELS, Segment};
 
 /// Thinner than this, a tube's distance would divide by nothing.
@@ -51,51 +51,6 @@ pub struct Station {
     pub rest_from_pose: Quat,
 }
 
-/// What invocation *n* of `mq_lay_out` writes: the totals, the struct's *n*th scalar and the *n*th
-/// station, as the author gave it.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct Record {
-    pub stations: u32,
-    pub tubes: u32,
-    pub word: u32,
-    tube: u32,
-    material: u32,
-    part: u32,
-    thin: u32,
-    blend_m: f32,
-    position_m: Vec3,
-    deep_m: f32,
-    side: Vec3,
-    wide_m: f32,
-    axis: Vec3,
-    rest_m: Vec3,
-    rest_side: Vec3,
-}
-
-impl Record {
-    /// Refuses totals that are past the limits.
-    pub fn check_totals(&self) -> Fallible<()> {
-        if self.tubes <= limits::TUBES && self.stations <= limits::STATIONS {
-            return Ok(());
-        }
-        Err(Diagnostic::error(format!(
-            "`rig` lays out too many tubes: {} with {} stations in all. The limits are {} tubes and \
-             {} stations.",
-            self.tubes,
-            self.stations,
-            limits::TUBES,
-            limits::STATIONS
-        )))
-    }
-
-    fn is_sane(&self) -> bool {
-        let sizes_m = Vec3::new(self.deep_m, self.wide_m, self.blend_m);
-        let vectors = [self.position_m, self.side, self.axis, self.rest_m, self.rest_side, sizes_m];
-        vectors.iter().all(|vector| vector.is_finite() && vector.abs().max_element() < 1e6)
-    }
-}
-
 impl Station {
     /// The direction of `deep_m`.
     pub fn up(&self) -> Vec3 {
@@ -104,21 +59,7 @@ impl Station {
 }
 
 impl Tube {
-    pub fn all(records: &[Record]) -> Fallible<Vec<Self>> {
-        records.chunk_by(|a, b| a.tube == b.tube).map(Self::new).collect()
-    }
-
-    fn new(records: &[Record]) -> Fallible<Self> {
-        let first = records[0];
-        if let Some(index) = records.iter().position(|record| !record.is_sane()) {
-            return Err(Diagnostic::error(format!(
-                "Station {} of tube {} is NaN (not a number) or huge. Look in `rig` for a division \
-                 by zero, or the root of a negative number.",
-                index + 1,
-                first.tube
-            )));
-        }
-        let mut records = records.to_vec();
+    fn new(given: GivenTube, mut records: Vec<GivenStation>) -> Self {
         for record in &mut records {
             record.rest_m =
                 if record.rest_m == Vec3::ZERO { record.position_m } else { record.rest_m };
@@ -127,14 +68,14 @@ impl Tube {
         if let [only] = records[..] {
             // One station is a tube of no length: its two caps.
             let step_m = only.axis.normalize_or(Vec3::Z) * 2.0 * LEAST_RADIUS_M;
-            records.push(Record {
+            records.push(GivenStation {
                 position_m: only.position_m + step_m,
                 rest_m: only.rest_m + step_m,
                 ..only
             });
         }
         let path = Frames::along(&records, |record| (record.position_m, record.side));
-        let rest_side = |it: &Record| {
+        let rest_side = |it: &GivenStation| {
             if it.rest_m == it.position_m && it.rest_side == Vec3::ZERO {
                 it.side
             } else {
@@ -142,7 +83,7 @@ impl Tube {
             }
         };
         let rest = Frames::along(&records, |record| (record.rest_m, rest_side(record)));
-        let station = |((record, posed), rest): ((&Record, Mat3), Mat3)| {
+        let station = |((record, posed), rest): ((&GivenStation, Mat3), Mat3)| {
             let tangent = posed.z_axis;
             let normal = record.axis.normalize_or(tangent);
             let normal = normal * normal.dot(tangent).signum();
@@ -157,13 +98,13 @@ impl Tube {
                 tangent,
             }
         };
-        Ok(Self {
-            material: first.material,
-            part: first.part,
-            thin: first.thin != 0,
-            blend_m: first.blend_m.max(0.0),
+        Self {
+            material: given.material,
+            part: given.part,
+            thin: given.thin != 0,
+            blend_m: given.blend_m.max(0.0),
             stations: records.iter().zip(path.0).zip(rest.0).map(station).collect(),
-        })
+        }
     }
 }
 
@@ -171,7 +112,10 @@ impl Tube {
 struct Frames(Vec<Mat3>);
 
 impl Frames {
-    fn along(records: &[Record], position_and_side: impl Fn(&Record) -> (Vec3, Vec3)) -> Self {
+    fn along(
+        records: &[GivenStation],
+        position_and_side: impl Fn(&GivenStation) -> (Vec3, Vec3),
+    ) -> Self {
         let position_m = |index: usize| position_and_side(&records[index.min(records.len() - 1)]).0;
         let mut frames: Vec<Mat3> = Vec::new();
         for (index, record) in records.iter().enumerate() {

@@ -37,6 +37,10 @@ impl Windowless {
         Some(self.0.document.draft()?.value(knob)?.plain())
     }
 
+    pub fn phase(&self) -> f32 {
+        self.0.document.session().settings.view.phase
+    }
+
     /// How many live programs have been compiled, and how many folded ones.
     pub fn builds(&self) -> [u32; 2] {
         let progress = self.0.easel.progress();

@@ -49,7 +49,8 @@ fn a_mistake_in_a_knob_file_is_blamed_on_its_line() {
 fn files_as_other_editors_save_them_read_as_the_clean_ones() {
     let clean = Folder::example();
     let wanted = clean.picture("render big-ball --size 24x24");
-    let encodings: [fn(&str) -> Vec<u8>; 3] = [
+    let encodings: [fn(&str) -> Vec<u8>; 4] = [
+        |text| text.replace("let ball", "let\u{a0}ball").into(),
         |text| {
             format!("\u{feff}{}", text.trim_end().replace('\n', "\r\n").replace("    ", "\t"))
                 .into()

@@ -2,10 +2,12 @@
 //! xdotool; `scripts/test` installs them. It is one binary, so that it links once.
 
 mod bad_input;
+mod cervid;
 mod commands;
 mod comparing;
 mod docs;
 mod gnome;
+mod rigs;
 mod sessions;
 mod studio;
 mod support;

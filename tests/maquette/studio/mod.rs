@@ -3,11 +3,12 @@
 mod a_day;
 mod knobs;
 mod reloading;
+mod rigs;
 mod safety;
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect};
 use egui_kittest::Harness;
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{NodeT, Queryable};
 use maquette::under_test::Windowless;
 
 use crate::support::{BINARY, Folder, eventually};
@@ -22,6 +23,12 @@ impl Artist {
     }
 
     pub fn with_screen(folder: &Folder, subject: &str, size_px: [f32; 2], scale: f32) -> Self {
+        let mut artist = Self::without_waiting(folder, subject, size_px, scale);
+        artist.rests();
+        artist
+    }
+
+    pub fn without_waiting(folder: &Folder, subject: &str, size_px: [f32; 2], scale: f32) -> Self {
         let (root, subject) =
             (folder.root.clone(), Some(subject.to_owned()).filter(|it| !it.is_empty()));
         let frame = move |ui: &mut egui::Ui, studio: &mut Option<Windowless>| match studio {
@@ -35,9 +42,7 @@ impl Artist {
         let builder = Harness::builder()
             .with_size(egui::Vec2::from(size_px) / scale)
             .with_pixels_per_point(scale);
-        let mut artist = Self { harness: builder.with_step_dt(0.02).build_ui_state(frame, None) };
-        artist.rests();
-        artist
+        Self { harness: builder.with_step_dt(0.02).build_ui_state(frame, None) }
     }
 
     pub fn studio(&self) -> &Windowless {
@@ -71,6 +76,12 @@ impl Artist {
 
     pub fn count(&self, words: &str) -> usize {
         self.harness.query_all_by_label_contains(words).count()
+    }
+
+    /// The whole label and the place of each widget with these words.
+    pub fn labelled(&self, words: &str) -> Vec<(String, Rect)> {
+        let found = self.harness.query_all_by_label_contains(words);
+        found.map(|node| (node.accesskit_node().label().unwrap_or_default(), node.rect())).collect()
     }
 
     pub fn sees(&self, words: &str) -> bool {

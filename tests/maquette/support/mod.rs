@@ -1,5 +1,6 @@
 //! A scratch workbench folder, and the command run in it.
 
+pub mod field;
 pub mod pictures;
 
 use std::fs;

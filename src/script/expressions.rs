@@ -1,0 +1,211 @@
+//! Lowers an expression to the addresses of its scalars.
+
+use naga::{ArraySize, Expression, Handle, Literal, RelationalFunction, ScalarKind, TypeInner};
+
+use super::lowering::{Body, Lowered, Lowering};
+use super::{Address, Op, Words};
+
+/// Where one element of a vector, a matrix, an array or a struct lies in it.
+struct Element {
+    offset: u32,
+    length: u32,
+}
+
+impl<'a> Body<'a> {
+    pub fn type_of(&self, handle: Handle<Expression>, module: &'a naga::Module) -> &'a TypeInner {
+        self.info[handle].ty.inner_with(&module.types)
+    }
+}
+
+/// The *n*th scalar of a value. A lone scalar stands for all of a vector's.
+pub fn lane(words: &[Address], index: usize) -> Address {
+    words[if words.len() == 1 { 0 } else { index }]
+}
+
+impl Lowering<'_> {
+    pub fn values(
+        &mut self,
+        body: &mut Body,
+        handles: &[Handle<Expression>],
+    ) -> Lowered<Vec<Words>> {
+        handles.iter().map(|&handle| self.value(body, handle)).collect()
+    }
+
+    pub fn value(&mut self, body: &mut Body, handle: Handle<Expression>) -> Lowered<Words> {
+        if let Some(words) = &body.values[handle.index()] {
+            return Ok(words.clone());
+        }
+        // This also refuses types that cannot run here, and stops a script that has grown too large.
+        self.length(body.type_of(handle, self.module))?;
+        self.reserve(0)?;
+        let words = self.lower(body, handle)?;
+        Ok(body.values[handle.index()].insert(words).clone())
+    }
+
+    /// A module-scope expression, which naga has already reduced to literals.
+    pub fn constant_value(&mut self, handle: Handle<Expression>) -> Lowered<Words> {
+        match self.module.global_expressions[handle] {
+            Expression::Compose { ref components, .. } => {
+                let parts = components.iter().map(|&part| self.constant_value(part));
+                Ok(parts.collect::<Lowered<Vec<_>>>()?.concat())
+            }
+            Expression::Splat { size, value } => {
+                Ok(self.constant_value(value)?.repeat(size as usize))
+            }
+            ref other => self.leaf(other),
+        }
+    }
+
+    fn leaf(&mut self, expression: &Expression) -> Lowered<Words> {
+        let word = match *expression {
+            Expression::Literal(Literal::F32(number)) => number.to_bits(),
+            Expression::Literal(Literal::I32(number)) => number.cast_unsigned(),
+            Expression::Literal(Literal::U32(number)) => number,
+            Expression::Literal(Literal::Bool(truth)) => truth.into(),
+            Expression::ZeroValue(ty) => {
+                return Ok(vec![self.constant(0); self.length_of(ty)? as usize]);
+            }
+            Expression::Constant(handle) => {
+                return self.constant_value(self.module.constants[handle].init);
+            }
+            Expression::Override(handle) if let Some(init) = self.module.overrides[handle].init => {
+                return self.constant_value(init);
+            }
+            _ => return self.unsupported("this expression"),
+        };
+        Ok(vec![self.constant(word)])
+    }
+
+    fn lower(&mut self, body: &mut Body, handle: Handle<Expression>) -> Lowered<Words> {
+        let module = self.module;
+        let kind_of =
+            |body: &Body, of| body.type_of(of, module).scalar_kind().unwrap_or(ScalarKind::Uint);
+        Ok(match body.function.expressions[handle] {
+            Expression::Compose { ref components, .. } => self.values(body, components)?.concat(),
+            Expression::Splat { size, value } => self.value(body, value)?.repeat(size as usize),
+            Expression::Swizzle { size, vector, pattern } => {
+                let words = self.value(body, vector)?;
+                pattern[..size as usize].iter().map(|&index| words[index as usize]).collect()
+            }
+            Expression::FunctionArgument(index) => body.arguments[index as usize].words(),
+            Expression::LocalVariable(local) => {
+                vec![self.constant(body.locals[local.index()].first)]
+            }
+            Expression::GlobalVariable(global) => {
+                let first = self.global(global)?.first;
+                vec![self.constant(first)]
+            }
+            Expression::Load { pointer } => {
+                let pointer = self.value(body, pointer)?[0];
+                self.load(pointer, self.length(body.type_of(handle, module))?)
+            }
+            Expression::AccessIndex { base, index } => {
+                let index = self.constant(index);
+                self.access(body, base, index)?
+            }
+            Expression::Access { base, index } => {
+                let index = self.value(body, index)?[0];
+                self.access(body, base, index)?
+            }
+            Expression::Unary { op, expr } => {
+                let words = self.value(body, expr)?;
+                self.negation(op, kind_of(body, expr), &words)
+            }
+            Expression::Binary { op, left, right } => {
+                let words = [self.value(body, left)?, self.value(body, right)?];
+                self.operation(op, [left, right].map(|it| body.type_of(it, module)), &words)
+            }
+            Expression::Select { condition, accept, reject } => {
+                let words = self.values(body, &[condition, reject, accept])?;
+                self.select(&words[0], &words[1], &words[2])
+            }
+            Expression::Relational {
+                fun: fun @ (RelationalFunction::All | RelationalFunction::Any),
+                argument,
+            } => {
+                let join: fn(u32, u32) -> u32 =
+                    if fun == RelationalFunction::All { |a, b| a & b } else { |a, b| a | b };
+                let words = self.value(body, argument)?;
+                words.into_iter().reduce(|a, b| self.binary(a, b, join)).into_iter().collect()
+            }
+            Expression::As { expr, kind, convert } => {
+                let words = self.value(body, expr)?;
+                if convert.is_some() {
+                    self.conversion(kind_of(body, expr), kind, &words)
+                } else {
+                    words
+                }
+            }
+            Expression::Math { fun, arg, arg1, arg2, arg3 } => {
+                let handles: Vec<_> = [Some(arg), arg1, arg2, arg3].into_iter().flatten().collect();
+                let arguments = self.values(body, &handles)?;
+                self.math(fun, body.type_of(arg, module), &arguments)?
+            }
+            ref other => self.leaf(other)?,
+        })
+    }
+
+    fn load(&mut self, pointer: Address, length: u32) -> Words {
+        let known = self.known.get(&pointer).copied();
+        let op = |offset, to| {
+            known.map_or(Op::Load { to, pointer, offset }, |first| Op::Copy {
+                to,
+                from: first + offset,
+            })
+        };
+        (0..length).map(|offset| self.compute(|to| op(offset, to))).collect()
+    }
+
+    /// The element at `index`, or the last one if there are fewer.
+    fn element(&self, ty: &TypeInner, index: u32) -> Lowered<Element> {
+        let (count, length) = match *ty {
+            TypeInner::Pointer { base, .. } => {
+                return self.element(&self.module.types[base].inner, index);
+            }
+            TypeInner::Struct { ref members, .. } => {
+                let lengths = members[..index as usize].iter().map(|it| self.length_of(it.ty));
+                let length = self.length_of(members[index as usize].ty)?;
+                return Ok(Element { offset: lengths.sum::<Lowered<u32>>()?, length });
+            }
+            TypeInner::Vector { size, .. } | TypeInner::ValuePointer { size: Some(size), .. } => {
+                (size as u32, 1)
+            }
+            TypeInner::Matrix { columns, rows, .. } => (columns as u32, rows as u32),
+            TypeInner::Array { base, size: ArraySize::Constant(count), .. } => {
+                (count.get(), self.length_of(base)?)
+            }
+            _ => return self.unsupported("this index"),
+        };
+        Ok(Element { offset: index.min(count - 1) * length, length })
+    }
+
+    fn access(
+        &mut self,
+        body: &mut Body,
+        base: Handle<Expression>,
+        index: Address,
+    ) -> Lowered<Words> {
+        let (ty, words) = (body.type_of(base, self.module), self.value(body, base)?);
+        let is_pointer = ty.pointer_space().is_some();
+        let (offset, length) = if let Some(&index) = self.known.get(&index) {
+            let Element { offset, length } = self.element(ty, index)?;
+            match self.known.get(&words[0]) {
+                _ if !is_pointer => return Ok(words[offset as usize..][..length as usize].to_vec()),
+                Some(&first) => return Ok(vec![self.constant(first + offset)]),
+                None => (self.constant(offset), length),
+            }
+        } else {
+            let last = self.element(ty, u32::MAX)?;
+            let [stride, limit] = [last.length, last.offset].map(|word| self.constant(word));
+            let wanted = self.binary(index, stride, u32::saturating_mul);
+            (self.binary(wanted, limit, u32::min), last.length)
+        };
+        let start = if is_pointer {
+            words[0]
+        } else {
+            self.in_a_row(&words).map(|it| self.constant(it.first))?
+        };
+        let pointer = self.binary(start, offset, u32::wrapping_add);
+        Ok(if is_pointer { vec![pointer] } else { self.load(pointer, length) })
+    }
+}

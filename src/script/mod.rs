@@ -1,0 +1,183 @@
+//! Runs functions of a checked WGSL module on the processor.
+//!
+//! `rig` and `glyph` run once, not once a pixel, and a driver takes seconds to compile what runs here
+//! in a millisecond. WGSL has no recursion, so every value has a fixed address, and a function lowers
+//! to a flat list of operations on single 32-bit words. A value is its scalars in order, unpadded.
+
+mod expressions;
+mod lowering;
+mod math;
+mod operators;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashMap;
+
+use naga::Span;
+
+use crate::limits;
+
+/// Of one word of memory.
+type Address = u32;
+type Words = Vec<Address>;
+
+#[derive(Clone, Copy)]
+enum Op {
+    Copy {
+        to: Address,
+        from: Address,
+    },
+    Unary {
+        to: Address,
+        of: Address,
+        apply: fn(u32) -> u32,
+    },
+    Binary {
+        to: Address,
+        of: [Address; 2],
+        apply: fn(u32, u32) -> u32,
+    },
+    Select {
+        to: Address,
+        condition: Address,
+        of: [Address; 2],
+    },
+    Load {
+        to: Address,
+        pointer: Address,
+        offset: u32,
+    },
+    Store {
+        from: Address,
+        pointer: Address,
+        offset: u32,
+    },
+    Jump(u32),
+    JumpUnless {
+        condition: Address,
+        target: u32,
+    },
+    Call(u32),
+    Return,
+    /// Hands the arguments of the *n*th of the caller's own functions over to it.
+    Tell {
+        function: u32,
+        first: Address,
+        count: u32,
+    },
+}
+
+/// A function's arguments lie together in memory, and so does its result.
+#[derive(Clone, Copy)]
+struct Routine {
+    start: u32,
+    arguments: Area,
+    result: Area,
+}
+
+#[derive(Clone, Copy)]
+struct Area {
+    first: Address,
+    count: u32,
+}
+
+impl Area {
+    fn words(self) -> Words {
+        (self.first..self.first + self.count).collect()
+    }
+
+    fn range(self) -> std::ops::Range<usize> {
+        self.first as usize..(self.first + self.count) as usize
+    }
+}
+
+#[derive(Default)]
+pub struct Script {
+    ops: Vec<Op>,
+    /// As it is before anything has run.
+    memory: Vec<u32>,
+    routines: HashMap<String, Routine>,
+    globals: HashMap<String, Area>,
+}
+
+/// Something that WGSL allows, and that cannot run here.
+#[derive(Debug)]
+pub struct Unsupported {
+    pub what: String,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct NeverEnds;
+
+pub struct Run<'a> {
+    script: &'a Script,
+    memory: Vec<u32>,
+}
+
+impl Script {
+    pub fn start(&self) -> Run<'_> {
+        Run { script: self, memory: self.memory.clone() }
+    }
+}
+
+impl Run<'_> {
+    /// Fills the start of a module-scope variable. One that no routine uses is passed over.
+    pub fn set(&mut self, global: &str, words: &[u32]) {
+        if let Some(area) = self.script.globals.get(global) {
+            self.memory[area.range()].iter_mut().zip(words).for_each(|(to, from)| *to = *from);
+        }
+    }
+
+    /// Runs one of the functions that the script was made for, and returns its result. Each call
+    /// of a function that the script was told to hand over goes to `tell`, with its index.
+    pub fn call(
+        &mut self,
+        function: &str,
+        arguments: &[u32],
+        tell: &mut dyn FnMut(usize, &[u32]),
+    ) -> Result<Vec<u32>, NeverEnds> {
+        let Some(routine) = self.script.routines.get(function) else { return Ok(Vec::new()) };
+        let (ops, memory) = (self.script.ops.as_slice(), self.memory.as_mut_slice());
+        memory[routine.arguments.range()]
+            .iter_mut()
+            .zip(arguments)
+            .for_each(|(to, from)| *to = *from);
+        macro_rules! at {
+            ($address:expr) => {
+                memory[$address as usize]
+            };
+        }
+        let (mut next, mut returns, mut fuel) = (routine.start, Vec::new(), limits::SCRIPT_STEPS);
+        while fuel > 0 {
+            fuel = fuel.wrapping_sub(1);
+            let op = &ops[next as usize];
+            next = next.wrapping_add(1);
+            match *op {
+                Op::Copy { to, from } => at!(to) = at!(from),
+                Op::Unary { to, of, apply } => at!(to) = apply(at!(of)),
+                Op::Binary { to, of, apply } => at!(to) = apply(at!(of[0]), at!(of[1])),
+                Op::Select { to, condition, of } => {
+                    at!(to) = at!(of[usize::from(at!(condition) != 0)])
+                }
+                Op::Load { to, pointer, offset } => at!(to) = at!(at!(pointer) + offset),
+                Op::Store { from, pointer, offset } => {
+                    let to = at!(pointer) + offset;
+                    at!(to) = at!(from);
+                }
+                Op::Jump(target) => next = target,
+                Op::JumpUnless { condition, target } if at!(condition) == 0 => next = target,
+                Op::JumpUnless { .. } => {}
+                Op::Call(start) => returns.push(std::mem::replace(&mut next, start)),
+                Op::Return => match returns.pop() {
+                    Some(back) => next = back,
+                    None => return Ok(memory[routine.result.range()].to_vec()),
+                },
+                Op::Tell { function, first, count } => {
+                    tell(function as usize, &memory[Area { first, count }.range()]);
+                }
+            }
+        }
+        Err(NeverEnds)
+    }
+}

@@ -1,0 +1,58 @@
+//! Statements and memory. `tests/maquette/rigs.rs` holds the built-in functions against a device's.
+
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+
+use super::*;
+
+fn script(source: &str) -> Result<Script, Unsupported> {
+    let module = naga::front::wgsl::parse_str(source).unwrap();
+    let info =
+        Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module).unwrap();
+    Script::of(&module, &info, &["main"], &["say"])
+}
+
+fn said(source: &str) -> Result<Vec<u32>, NeverEnds> {
+    let (script, mut said) =
+        (script(&format!("fn say(it: u32) {{}} {source}")).unwrap(), Vec::new());
+    script.start().call("main", &[7], &mut |_, words| said.extend(words))?;
+    Ok(said)
+}
+
+#[test]
+fn loops_and_switches_go_where_wgsl_says() {
+    let source = "fn main(n: u32) {
+        for (var i = 0u; i < n; i++) {
+            var fresh: u32;
+            fresh += i;
+            switch i { case 1u, 2u: { continue; } default: { if i == 4u { break; } say(fresh); } case 5u: { say(50u); } }
+            if i == 5u { break; }
+        }
+        var k = n;
+        loop { say(k); continuing { k++; break if k > 8u; } }
+    }";
+    assert_eq!(said(source).unwrap(), [0, 3, 50, 7, 8]);
+}
+
+#[test]
+fn values_are_copies_and_pointers_are_not() {
+    let source = "struct Pair { a: vec2u, list: array<vec2u, 3> }
+    var<private> count = 40u;
+    const table = array(5u, 6u, 9u);
+    fn next() -> u32 { count++; return count; }
+    fn swap(it: ptr<function, vec2u>) { *it = (*it).yx; }
+    fn main(n: u32) {
+        var pair = Pair(vec2u(1u, 2u), array<vec2u, 3>());
+        let old = pair;
+        swap(&pair.a);
+        pair.list[n - 6u][n - 6u] = next() * 100u + next();
+        say(old.a.x); say(pair.a.x); say(pair.list[1].y); say(table[n - 6u]); say(table[n]); say(n / (n - 7u));
+    }";
+    assert_eq!(said(source).unwrap(), [1, 2, 4142, 6, 9, 7]);
+}
+
+#[test]
+fn an_endless_loop_is_stopped_and_a_missing_function_is_named() {
+    assert!(said("fn main(n: u32) { while n > 0u {} }").is_err());
+    let refusal = script("fn main(n: u32) -> vec4f { return unpack4x8unorm(n); }").err().unwrap();
+    assert_eq!(refusal.what, "`unpack4x8unorm`");
+}
