@@ -12,6 +12,7 @@ mod draft;
 mod knob;
 mod limits;
 mod picture;
+mod pixel;
 mod program;
 mod render;
 mod rig;

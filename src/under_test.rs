@@ -6,6 +6,7 @@ use std::path::Path;
 use glam::{UVec2, Vec3};
 
 use crate::board::Look;
+use crate::pixel::{Inking, Painters};
 use crate::render::{Launch, Method, Renderer};
 pub use crate::studio::Windowless;
 use crate::view::Camera;
@@ -15,6 +16,7 @@ use crate::workbench::{Subject, Workbench};
 pub struct Model {
     subject: Subject,
     renderer: Renderer,
+    painters: Painters,
     pub phase: f32,
 }
 
@@ -22,7 +24,12 @@ impl Model {
     /// `binary` is the `maquette` executable.
     pub fn open(binary: &Path, folder: &Path, subject: &str) -> Self {
         let subject = Workbench::locate(Some(folder), None).subject(subject).expect("the subject");
-        Self { subject, renderer: Renderer::new(Launch::of(binary.into())), phase: 0.0 }
+        Self {
+            subject,
+            renderer: Renderer::new(Launch::of(binary.into())),
+            painters: Painters::default(),
+            phase: 0.0,
+        }
     }
 
     pub fn set(&mut self, knob: &str, typed: impl std::fmt::Display) {
@@ -68,6 +75,27 @@ impl Model {
             .product
     }
 
+    /// At the usual pitch: the sprite's rows of letters, where its feet are, and its picture.
+    pub fn sprite(
+        &mut self,
+        size_px: u32,
+        yaw_deg: f32,
+    ) -> (Vec<String>, glam::IVec2, image::RgbaImage) {
+        let settings = &mut self.subject.session.settings;
+        (settings.pixels.yaw_deg, settings.view.phase) = (yaw_deg, self.phase);
+        let inking = Inking::of(settings);
+        let painter = self
+            .painters
+            .of(&mut self.renderer, Method::Live, &self.subject.draft)
+            .expect("a painter");
+        let sprite = painter
+            .paint(&mut self.renderer, &inking, painter.px_per_m(size_px))
+            .expect("a sprite");
+        let (palette, area) = (painter.palette(inking.light), sprite.standing_extent());
+        let rows = sprite.text(&palette).lines().map(Into::into).collect();
+        (rows, -area.min, rgba(&sprite.picture(&palette, area)))
+    }
+
     /// Fitted to a square: the tuned renderer's picture, and the plain one's.
     pub fn pictures(&mut self, yaw_deg: f32, side_px: u32) -> [image::RgbaImage; 2] {
         let (draft, settings) = (&self.subject.draft, &mut self.subject.session.settings);
@@ -78,9 +106,12 @@ impl Model {
         let size_px = UVec2::splat(side_px);
         let shot = look.shot(Camera::fitted(&measure, look.angles, size_px), size_px);
         [Method::Live, Method::PlainLive].map(|method| {
-            let picture = self.renderer.draw(draft, method, &shot).expect("a picture").product;
-            image::RgbaImage::from_raw(side_px, side_px, picture.bytes().into())
-                .expect("its pixels")
+            rgba(&self.renderer.draw(draft, method, &shot).expect("a picture").product)
         })
     }
+}
+
+fn rgba(picture: &crate::picture::Picture) -> image::RgbaImage {
+    let UVec2 { x: width, y: height } = picture.size_px();
+    image::RgbaImage::from_raw(width, height, picture.bytes().into()).expect("its pixels")
 }

@@ -11,6 +11,8 @@ struct ForPainter {
 struct Cervid {
     height_m: f32,
     cycle_s: f32,
+    // What a sprite's size measures, so that pose and antlers do not change its scale.
+    sprite_m: f32,
     withers: vec3f, poll: vec3f, nose: vec3f, jaw: vec3f, chest: vec3f, rump: vec3f,
     tail_root: vec3f, tail_tip: vec3f, ear_left: vec3f, ear_right: vec3f,
     // Of the left beam. They are one point when there is no antler.
@@ -47,6 +49,7 @@ fn rig() -> Cervid {
 
     var it: Cervid;
     it.height_m = animal.height_m;
+    it.sprite_m = 1.62 * animal.height_m;
     // Legs swing like pendulums, so a small animal steps faster.
     it.cycle_s = now.gait.cycle_s * sqrt(animal.height_m / 1.45);
     it.painter = ForPainter(animal, now.body, now.head, array(ear_of(now, 0u), ear_of(now, 1u)));

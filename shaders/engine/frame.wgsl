@@ -48,6 +48,9 @@ struct mq_Frame {
     parent_at: u32,
     lists_at: u32,
     lists_end: u32,
+    spare: vec3u,
+    // For the pixel painter: a thin tube that is narrower than this is a wire.
+    wire_m: f32,
 }
 
 struct mq_Counts {

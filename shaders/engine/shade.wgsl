@@ -99,7 +99,8 @@ fn mq_light(look: mq_Surface, skin: mq_Skin, to_eye: vec3f, sunlight: f32) -> ve
     return min(color, vec3f(0.7)) + 0.3 * over / (0.3 + over);
 }
 
-fn mq_shade(ray: vec3f, march: mq_March, plain: bool) -> vec3f {
+// Returns the word that is stored for the sample.
+fn mq_shade(ray: vec3f, march: mq_March, plain: bool) -> u32 {
     var hit: mq_Hit;
     hit.position = mq_frame.eye_m + ray * march.depth_m;
     hit.pixel_m = max(march.depth_m, 1e-4) / mq_frame.focal_px;
@@ -121,10 +122,20 @@ fn mq_shade(ray: vec3f, march: mq_March, plain: bool) -> vec3f {
     }
     let lit = mq_light(look, skin, hit.to_eye, sunlight);
 
-    if mq_frame.shown_pass == mq_pass_shaded || mq_frame.shown_pass == mq_pass_clay {
-        return lit;
+    var shown = lit;
+    if mq_frame.shown_pass != mq_pass_shaded && mq_frame.shown_pass != mq_pass_clay {
+        shown = mq_inspected(lit, look, skin, march.steps);
     }
-    return mq_inspected(lit, look, skin, march.steps);
+    let word = mq_encode(vec4f(shown, 1.0));
+    if mq_frame.shown_pass < mq_pass_swatches {
+        return word;
+    }
+    // `Sampling`, in `src/render/mod.rs`, describes these.
+    let material = (min(look.material, mq_last_material) + 1u) << 24u;
+    let tone = u32(255.0 * pow(clamp(dot(lit, vec3f(0.2126, 0.7152, 0.0722)), 1e-6, 1.0), 0.333333));
+    let depth = i32(clamp(16.0 * dot(hit.position, mq_frame.forward) / mq_frame.wire_m, -32767.0, 32767.0));
+    let ink = tone | (u32(depth & 0xffff) << 8u) | (u32(mq_thin_width_m < mq_frame.wire_m) << 31u);
+    return material | select(ink, word & 0xffffffu, mq_frame.shown_pass == mq_pass_swatches);
 }
 
 // The passes that show one thing at a time.
@@ -134,7 +145,7 @@ fn mq_inspected(lit: vec3f, look: mq_Surface, skin: mq_Skin, steps: u32) -> vec3
     var data: vec3f;
     switch mq_frame.shown_pass {
         case mq_pass_grey { return vec3f(dot(lit, vec3f(0.2126, 0.7152, 0.0722))); }
-        case mq_pass_color { return look.color; }
+        case mq_pass_color, mq_pass_swatches { return look.color; }
         case mq_pass_normals { data = 0.5 + 0.5 * skin.normal; }
         case mq_pass_materials { data = 0.55 + 0.35 * cos(6.283185 * hue); }
         case mq_pass_occlusion { data = vec3f(skin.openness); }

@@ -106,13 +106,14 @@ fn mq_render(item: u32, plain: bool) {
     }
     var word = 0u;
     if march.hit {
-        word = mq_encode(vec4f(mq_shade(ray, march, plain), 1.0));
+        word = mq_shade(ray, march, plain);
     }
     if refining {
         mq_scratch[item] = word;
     } else {
         // An alpha one off 0 or 255 asks the edge kernel for more samples, and cannot be seen.
-        let is_flat = mq_frame.shown_pass == mq_pass_materials || mq_frame.shown_pass == mq_pass_steps;
+        let is_flat = mq_frame.shown_pass == mq_pass_materials || mq_frame.shown_pass == mq_pass_steps
+            || mq_frame.shown_pass >= mq_pass_swatches;
         mq_pixels[mq_pixel_index(pixel)] = word ^ select(0u, 1u << 24u, march.grazed && !plain && !is_flat);
     }
     mq_end();

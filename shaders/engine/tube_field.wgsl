@@ -63,6 +63,8 @@ fn mq_on_tubes(given: mq_Hit, shape_m: f32) -> mq_Hit {
         hit.material = tags.x;
         hit.part = tags.y;
         hit.thin = tags.z != 0u;
+        let radii = bitcast<vec4f>(mq_segment_texel(nearest, 2u));
+        mq_thin_width_m = select(1e9, 2.0 * mix(max(radii.x, radii.y), max(radii.z, radii.w), least.y), hit.thin);
     }
     return hit;
 }

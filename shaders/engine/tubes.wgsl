@@ -1,6 +1,9 @@
 // The distance to one segment of a tube: the skin between two elliptical sections. A tube is the
 // plain union of its segments, which meet without a crease; only whole tubes are blended.
 
+// The width of the thin tube that was last painted.
+var<private> mq_thin_width_m = 1e9;
+
 struct mq_Near {
     distance_m: f32,
     // From 0 at the first section to 1 at the second.

@@ -3,11 +3,12 @@
 use super::difference::{Difference, Pair, VISIBLE_OKLAB};
 use super::sheet::{Printed, Row, Sheet, Tile};
 use super::size_board::{row_of_reference, scale_note};
-use super::{Look, Stage, distance_label};
+use super::{Look, Portrait, Scale, Stage};
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
 use crate::knob::{self, Value};
 use crate::picture::Picture;
+use crate::pixel::{self, Painters};
 use crate::render::{Method, Renderer, Stop};
 use crate::view::{PixelBox, Settings};
 
@@ -60,6 +61,14 @@ pub fn blend(before: &Draft, after: &Draft, share: f32) -> Draft {
     Draft::new(&after.figure, &values)
 }
 
+/// What the columns of a board are.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Rungs {
+    #[default]
+    Distances,
+    Pixels,
+}
+
 pub struct Side<'a> {
     pub label: String,
     pub draft: &'a Draft,
@@ -68,8 +77,7 @@ pub struct Side<'a> {
 pub struct Comparison {
     pub picture: Picture,
     pub knobs: Vec<KnobChange>,
-    /// One for each of the board's distances.
-    pub differences: Vec<Difference>,
+    pub differences: Vec<(Scale, Difference)>,
     /// Where the cells lie on the sheet: the before's row, the after's and the difference's.
     pub places: Vec<Vec<PixelBox>>,
     pub warnings: Vec<Diagnostic>,
@@ -81,13 +89,24 @@ pub fn compare(
     [before, after]: [Side; 2],
     settings: &Settings,
     note: &str,
+    rungs: Rungs,
 ) -> Result<Comparison, Stop> {
     let board = &settings.board;
-    let look = Look::of(settings, &before.draft.figure);
-    let old = renderer.measure(before.draft, Method::Folded, look.phase)?;
-    let new = renderer.measure(after.draft, Method::Folded, look.phase)?;
+    let (look, method) = match rungs {
+        Rungs::Distances => (Look::of(settings, &before.draft.figure), Method::Folded),
+        Rungs::Pixels => (Look::of_sprites(settings), Method::Live),
+    };
+    let old = renderer.measure(before.draft, method, look.phase)?;
+    let new = renderer.measure(after.draft, method, look.phase)?;
+    let measure_m = pixel::measure_m(before.draft, old.report.layout.as_deref(), &old.product);
     let mut warnings = [old.report.warnings, new.report.warnings].concat();
-    let stages = Stage::all(&old.product, look.angles, board);
+    let rung = |&size_px: &u32| Stage::of_sprite(&old.product, measure_m, look.angles, size_px);
+    let (stages, scale_note) = match rungs {
+        Rungs::Distances => (Stage::all(&old.product, look.angles, board), scale_note(board)),
+        Rungs::Pixels => {
+            (settings.pixels.sizes_px.iter().map(rung).collect(), super::ladder::note(settings))
+        }
+    };
     let stages: Vec<Stage> = stages.into_iter().map(|stage| stage.holding(&new.product)).collect();
 
     let headings = [
@@ -96,20 +115,28 @@ pub fn compare(
         "Difference: green added, pink removed, yellow repainted".into(),
     ];
     let mut rows = Vec::from(headings.map(|heading| Row { heading, tiles: Vec::new() }));
-    let mut differences = Vec::new();
+    let (mut differences, mut painters) = (Vec::new(), Painters::default());
     for stage in &stages {
         warnings.extend(stage.warning(&old.product).or_else(|| stage.warning(&new.product)));
-        let pictures =
-            [stage.draw(renderer, before.draft, &look)?, stage.draw(renderer, after.draft, &look)?];
-        let pair =
-            Pair { before: &pictures[0], after: &pictures[1], background: Some(board.background) };
+        let mut draw = |side: &Side| stage.draw(renderer, &mut painters, side.draft, &look);
+        let portraits = [draw(&before)?, draw(&after)?];
+        let pair = Pair {
+            before: &portraits[0].picture,
+            after: &portraits[1].picture,
+            background: Some(board.background),
+        };
         let difference = pair.difference();
         rows[2].tiles.push(Tile::new(pair.changes(), stage, board, difference.captions()));
-        differences.push(difference);
-        for (row, picture) in rows.iter_mut().zip(pictures) {
-            let caption =
-                format!("{} · {} px", distance_label(stage.distance_m), picture.figure_px().y);
-            row.tiles.push(Tile::new(picture, stage, board, vec![caption]));
+        differences.push((stage.scale, difference));
+        for (row, Portrait { picture, technique }) in rows.iter_mut().zip(portraits) {
+            let detail = technique
+                .map_or_else(|| format!("{} px", picture.figure_px().y), |it| it.name().into());
+            row.tiles.push(Tile::new(
+                picture,
+                stage,
+                board,
+                vec![format!("{} · {detail}", stage.scale)],
+            ));
         }
     }
     rows.extend(
@@ -117,8 +144,7 @@ pub fn compare(
     );
 
     let knobs = knob_changes(before.draft, after.draft);
-    let method =
-        format!("{} A pixel counts as changed past {VISIBLE_OKLAB} in Oklab.", scale_note(board));
+    let method = format!("{scale_note} A pixel counts as changed past {VISIBLE_OKLAB} in Oklab.");
     let notes =
         vec![note.into(), summary(&knobs, &source_changes(before.draft, after.draft)), method];
     let title = format!("{}: before and after", after.draft.figure.title);

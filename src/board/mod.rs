@@ -4,13 +4,14 @@
 
 pub mod compare;
 pub mod difference;
+pub mod ladder;
 mod lettering;
 mod sheet;
 pub mod size_board;
 mod stage;
 pub mod study;
 
-pub use stage::{Look, Stage, contrast};
+pub use stage::{Look, Pixels, Portrait, Scale, Stage, contrast};
 
 /// `2 m`, `2.5 m`.
 pub fn distance_label(distance_m: f32) -> String {

@@ -55,12 +55,13 @@ impl Tile {
         mut captions: Vec<String>,
     ) -> Self {
         let row_of = |height_m| stage.row_of(height_m) - stage.area.min.y;
-        if let (Some(first), 2..) = (captions.first_mut(), board.magnification) {
-            *first += &format!(" · ×{}", board.magnification);
+        let magnification = stage.magnification(board);
+        if let (Some(first), 2..) = (captions.first_mut(), magnification) {
+            *first += &format!(" · ×{magnification}");
         }
         Self {
             picture,
-            magnification: board.magnification,
+            magnification,
             ground_row: row_of(0.0),
             height_mark_row: board.height_mark.then(|| row_of(BoardSettings::HEIGHT_MARK_M)),
             captions,

@@ -3,9 +3,10 @@
 use glam::UVec2;
 
 use super::sheet::{Row, Sheet, Tile};
-use super::{Look, Stage, contrast, distance_label};
+use super::{Look, Scale, Stage, contrast, distance_label};
 use crate::diagnostic::Diagnostic;
 use crate::picture::Picture;
+use crate::pixel::{Painters, Technique};
 use crate::render::{Method, Renderer, Stop};
 use crate::view::{BoardSettings, PixelBox, Reference};
 use crate::workbench::Subject;
@@ -25,7 +26,8 @@ pub struct SizeBoard {
 
 pub struct Cell {
     pub subject: String,
-    pub distance_m: f32,
+    pub scale: Scale,
+    pub technique: Option<Technique>,
     pub figure_px: UVec2,
     pub contrast: Option<f32>,
     /// Where it lies on the sheet.
@@ -40,7 +42,7 @@ pub fn size_board(
     arrangement: Arrangement,
 ) -> Result<SizeBoard, Stop> {
     let (mut rows, mut cells, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
-    let mut reference_row = None;
+    let (mut reference_row, mut painters) = (None, Painters::default());
     for subject in subjects {
         let settings = &subject.session.settings;
         let look = Look { pass: board.pass, ..Look::of(settings, &subject.draft.figure) };
@@ -50,20 +52,23 @@ pub fn size_board(
         let mut tiles = Vec::new();
         for stage in &stages {
             warnings.extend(stage.warning(&measured.product));
-            let picture = stage.draw(renderer, &subject.draft, &look)?;
+            let super::Portrait { picture, technique } =
+                stage.draw(renderer, &mut painters, &subject.draft, &look)?;
             let cell = Cell {
                 subject: subject.label.clone(),
-                distance_m: stage.distance_m,
+                scale: stage.scale,
+                technique,
                 figure_px: picture.figure_px(),
                 contrast: contrast(&picture, board.background),
                 place: stage.area,
             };
             let lead = match arrangement {
-                Arrangement::RowPerSubject => distance_label(stage.distance_m),
+                Arrangement::RowPerSubject => stage.scale.to_string(),
                 Arrangement::LineUp => subject.caption(),
             };
             let mut captions = vec![format!("{lead} · {} px", cell.figure_px.y)];
             captions.extend(cell.contrast.map(|ratio| format!("contrast {ratio:.1}")));
+            captions.extend(technique.map(|it| it.name().into()));
             tiles.push(Tile::new(picture, stage, board, captions));
             cells.push(cell);
         }
@@ -113,7 +118,7 @@ pub(super) fn row_of_reference(
     let tile = |stage: &Stage| {
         let stage = stage.showing(reference.covered_area(&stage.camera));
         let picture = reference.resampled(&stage.cell_camera(), stage.area.size_px(), 12);
-        Tile::new(picture, &stage, board, vec![distance_label(stage.distance_m)])
+        Tile::new(picture, &stage, board, vec![stage.scale.to_string()])
     };
     Row {
         heading: format!("Reference: {}", reference.name),

@@ -6,6 +6,7 @@ use crate::color::Rgb;
 use crate::diagnostic::Diagnostic;
 use crate::draft::{Draft, Figure};
 use crate::picture::Picture;
+use crate::pixel::{Inking, Painters, Technique};
 use crate::render::{Method, Quality, Renderer, Shot, Stop};
 use crate::view::{Angles, BoardSettings, Camera, Lighting, Measure, Pass, PixelBox, Settings};
 
@@ -16,13 +17,28 @@ pub struct Look {
     pub lighting: Lighting,
     pub pass: Pass,
     pub phase: f32,
+    pub inking: Inking,
 }
 
 impl Look {
     pub fn of(settings: &Settings, figure: &Figure) -> Self {
         let angles = settings.view.angles(figure);
         let lighting = settings.light.falling_from(angles.yaw_deg);
-        Self { angles, lighting, pass: settings.board.pass, phase: settings.view.phase }
+        let inking = Inking { angles, ..Inking::of(settings) };
+        Self { angles, lighting, pass: settings.board.pass, phase: settings.view.phase, inking }
+    }
+
+    /// The pixel ladder's, which has angles of its own.
+    pub fn of_sprites(settings: &Settings) -> Self {
+        let inking = Inking::of(settings);
+        let (angles, phase) = (inking.angles, inking.phase);
+        Self {
+            angles,
+            lighting: settings.light.falling_from(angles.yaw_deg),
+            pass: Pass::Shaded,
+            phase,
+            inking,
+        }
     }
 
     /// A finished picture of the figure alone.
@@ -32,10 +48,72 @@ impl Look {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scale {
+    Distance { metres: f32 },
+    Sprite { size_px: u32 },
+}
+
+impl std::fmt::Display for Scale {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Distance { metres } => write!(f, "{metres} m"),
+            Self::Sprite { size_px } => write!(f, "{size_px} px"),
+        }
+    }
+}
+
+/// Whether, and how, a cell is painted as pixel art.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pixels {
+    inking: Inking,
+    px_per_m: f32,
+    /// Otherwise only a figure that is under the handoff, and has a glyph, is painted.
+    at_any_size: bool,
+}
+
+pub struct Portrait {
+    pub picture: Picture,
+    /// `None` for a smooth picture.
+    pub technique: Option<Technique>,
+}
+
+impl Pixels {
+    /// A cell that is this many handoffs across is taken to be above the handoff, unmeasured.
+    const LARGE_CELL: u32 = 8;
+
+    /// The cell of `shot` as a sprite, or `None` if it is to be smooth.
+    pub fn portrait(
+        &self,
+        renderer: &mut Renderer,
+        painters: &mut Painters,
+        method: Method,
+        draft: &Draft,
+        shot: &Shot,
+    ) -> Result<Option<Portrait>, Stop> {
+        let handoff_px = self.inking.handoff_px(draft);
+        let may_be_small = shot.size_px.min_element() < Self::LARGE_CELL * handoff_px;
+        if !(self.at_any_size
+            || (may_be_small && shot.pass == Pass::Shaded && draft.figure.has_glyph()))
+        {
+            return Ok(None);
+        }
+        let painter = painters.of(renderer, method, draft)?;
+        if !self.at_any_size && painter.size_px(self.px_per_m) >= handoff_px {
+            return Ok(None);
+        }
+        let sprite = painter.paint(renderer, &self.inking, self.px_per_m)?;
+        let area =
+            PixelBox::at(-shot.camera.project_px(Vec3::ZERO).round().as_ivec2(), shot.size_px);
+        let picture = sprite.picture(&painter.palette(self.inking.light), area);
+        Ok(Some(Portrait { picture, technique: Some(sprite.technique) }))
+    }
+}
+
 /// Pixels are counted from the point that the camera aims at.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stage {
-    pub distance_m: f32,
+    pub scale: Scale,
     pub camera: Camera,
     pub area: PixelBox,
 }
@@ -45,7 +123,32 @@ impl Stage {
 
     pub fn new(measure: &Measure, angles: Angles, distance_m: f32, board: &BoardSettings) -> Self {
         let camera = Camera::on_board(measure, angles, distance_m, board.focal_px());
-        Self { distance_m, camera, area: camera.covered_by(measure).grown(Self::MARGIN_PX) }
+        let area = camera.covered_by(measure).grown(Self::MARGIN_PX);
+        Self { scale: Scale::Distance { metres: distance_m }, camera, area }
+    }
+
+    /// A rung of the pixel ladder, for a figure whose sprite measure is `measure_m`.
+    pub fn of_sprite(measure: &Measure, measure_m: f32, angles: Angles, size_px: u32) -> Self {
+        let camera = Camera::of_sprite(angles, size_px as f32 / measure_m, measure.framed_bounds());
+        let area = camera.covered_by(measure).grown(Self::MARGIN_PX);
+        Self { scale: Scale::Sprite { size_px }, camera, area }
+    }
+
+    pub fn pixels(&self, look: &Look) -> Pixels {
+        let at_any_size = matches!(self.scale, Scale::Sprite { .. });
+        let depth_m = match self.scale {
+            Scale::Distance { metres } => metres,
+            Scale::Sprite { .. } => self.camera.depth_m(Vec3::ZERO),
+        };
+        Pixels { inking: look.inking, px_per_m: self.camera.focal_px / depth_m, at_any_size }
+    }
+
+    /// How many screen pixels stand for one of the cell's.
+    pub fn magnification(&self, board: &BoardSettings) -> u32 {
+        match self.scale {
+            Scale::Distance { .. } => board.magnification,
+            Scale::Sprite { size_px } => (120 / size_px).clamp(1, 12),
+        }
     }
 
     pub fn all(measure: &Measure, angles: Angles, board: &BoardSettings) -> Vec<Self> {
@@ -86,19 +189,28 @@ impl Stage {
     pub fn draw(
         &self,
         renderer: &mut Renderer,
+        painters: &mut Painters,
         draft: &Draft,
         look: &Look,
-    ) -> Result<Picture, Stop> {
-        Ok(renderer.draw(draft, Method::Folded, &self.shot(look))?.product)
+    ) -> Result<Portrait, Stop> {
+        let shot = self.shot(look);
+        // Sprites come from the live program everywhere, so that a board and a sheet have the same ones.
+        match self.pixels(look).portrait(renderer, painters, Method::Live, draft, &shot)? {
+            Some(portrait) => Ok(portrait),
+            None => Ok(Portrait {
+                picture: renderer.draw(draft, Method::Folded, &shot)?.product,
+                technique: None,
+            }),
+        }
     }
 
     /// Says so if the figure is too near the lens to be shown whole.
     pub fn warning(&self, measure: &Measure) -> Option<Diagnostic> {
         self.camera.is_overwhelmed_by(measure).then(|| {
             let IVec2 { x, y } = self.area.max - self.area.min;
-            let distance_m = self.distance_m;
+            let scale = self.scale;
             Diagnostic::warning(format!(
-                "At {distance_m} m the figure is too near the camera to show whole. Its cell is a \
+                "At {scale} the figure is too near the camera to show whole. Its cell is a \
                  crop of {x}×{y} px."
             ))
         })

@@ -6,7 +6,7 @@ use glam::{IVec2, Vec3};
 
 use super::difference::{Pair, VISIBLE_OKLAB};
 use super::sheet::{Row, Sheet, Tile};
-use super::{Look, Stage, distance_label};
+use super::{Look, Stage};
 use crate::color::Rgb;
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
@@ -146,7 +146,7 @@ impl Bench<'_> {
             let crop = stage.showing(PixelBox::at(stage.area.min + min, size_px.as_uvec2()));
             let is_crop = size_px != whole.size_px().as_ivec2();
             let captions = vec![
-                format!("{} · {}", variant.value.brief(), distance_label(stage.distance_m)),
+                format!("{} · {}", variant.value.brief(), stage.scale),
                 format!("{} px{}", difference.changed_px, if is_crop { " (a crop)" } else { "" }),
             ];
             let picture = after.cropped(PixelBox::at(min, size_px.as_uvec2()));

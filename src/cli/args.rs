@@ -5,9 +5,11 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 use glam::UVec2;
 
+use crate::board::compare::Rungs;
 use crate::color::Rgb;
+use crate::diagnostic::{Diagnostic, Fallible};
 use crate::render::Method;
-use crate::view::{BoardSettings, Light, Pass, Settings};
+use crate::view::{BoardSettings, Each, Light, Pass, PixelSettings, Settings};
 
 /// Tune a figure's knobs, and see it at the sizes at which a player will.
 ///
@@ -60,6 +62,8 @@ pub enum Command {
     Compare(Compare),
     /// Turn each knob alone, and rank the knobs by what changes at each distance
     Study(Study),
+    /// Paint one indexed sprite
+    Sprite(Sprite),
     /// Write the figure for use elsewhere
     #[command(subcommand)]
     Export(Export),
@@ -142,6 +146,67 @@ pub struct Study {
 pub enum Export {
     /// The folded figure as WGSL
     Wgsl(ExportShader),
+    /// A sprite sheet with its JSON and palette, or an animated GIF
+    Sprites(ExportSprites),
+}
+
+#[derive(Args)]
+pub struct Sprite {
+    pub subject: String,
+    /// The length of the figure's sprite measure
+    #[arg(long, value_name = "N", value_parser = whole(PixelSettings::SIZES_PX), allow_hyphen_values = true)]
+    pub px: u32,
+    #[arg(short, long, value_name = "F.png", required_unless_present = "text")]
+    pub output: Option<PathBuf>,
+    /// Print it as characters, a letter a material
+    #[arg(long)]
+    pub text: bool,
+    #[command(flatten)]
+    pub view: ViewFlags,
+}
+
+/// Each flag that is left out is the session's.
+#[derive(Args)]
+pub struct ExportSprites {
+    pub subject: String,
+    /// F.png for a sheet, with F.json and F.gpl; F.gif for an animation
+    #[arg(short, long, value_name = "F")]
+    pub output: PathBuf,
+    /// The length of the figure's sprite measure
+    #[arg(long, value_name = "N", value_parser = whole(PixelSettings::SIZES_PX), allow_hyphen_values = true)]
+    px: Option<u32>,
+    /// In place of --px, to keep different figures at one scale
+    #[arg(long, value_name = "N", value_parser = finite, conflicts_with = "px", allow_hyphen_values = true)]
+    px_per_m: Option<f32>,
+    #[arg(long, value_name = "K", value_parser = whole(PixelSettings::FACINGS), allow_hyphen_values = true)]
+    facings: Option<u32>,
+    #[arg(long, value_name = "F", value_parser = whole(PixelSettings::FRAMES), allow_hyphen_values = true)]
+    frames: Option<u32>,
+    /// An animation for each of these values
+    #[arg(long, value_name = "NAME=A,B,...", value_parser = assignment)]
+    each: Option<Assignment>,
+    /// Also write F.tres, a Godot 4 SpriteFrames
+    #[arg(long, alias = "tres")]
+    godot: bool,
+    #[command(flatten)]
+    view: ViewFlags,
+}
+
+impl ExportSprites {
+    pub fn apply(&self, settings: &mut Settings) -> Fallible<()> {
+        self.view.apply_to_sprites(settings);
+        let sheet = &mut settings.pixels.sheet;
+        sheet.px_per_m = self.px_per_m.or(sheet.px_per_m.filter(|_| self.px.is_none()));
+        sheet.size_px = self.px.unwrap_or(sheet.size_px);
+        sheet.facings = self.facings.unwrap_or(sheet.facings);
+        sheet.frames = self.frames.unwrap_or(sheet.frames);
+        sheet.godot |= self.godot;
+        if let Some(Assignment { name, typed }) = &self.each {
+            let values = typed.split(',').map(|value| value.trim().into()).collect();
+            sheet.each = Some(Each { knob: name.clone(), values });
+        }
+        settings.pixels.check().map_err(Diagnostic::error)
+    }
 }
 
 #[derive(Args)]
@@ -170,6 +235,12 @@ pub struct ViewFlags {
     light: Option<Light>,
     #[arg(long, value_enum)]
     pass: Option<Pass>,
+    /// The least sprite size that is rendered; smaller ones are the figure's glyph
+    #[arg(long, value_name = "PX", value_parser = whole(crate::limits::HANDOFFS_PX))]
+    handoff: Option<u32>,
+    /// Paint sprites against the sun
+    #[arg(long)]
+    back_light: bool,
 }
 
 #[derive(Args)]
@@ -177,6 +248,9 @@ pub struct ViewFlags {
 pub struct BoardFlags {
     #[arg(long, value_name = "M,M,...", value_delimiter = ',', value_parser = distance_m, allow_hyphen_values = true)]
     distances: Option<Vec<f32>>,
+    /// The pixel ladder at these sizes, in place of distances
+    #[arg(long, value_name = "N,N,...", value_delimiter = ',', value_parser = whole(PixelSettings::SIZES_PX), allow_hyphen_values = true, conflicts_with = "distances")]
+    px: Option<Vec<u32>>,
     /// As #rrggbb
     #[arg(long, value_name = "COLOR")]
     background: Option<Rgb>,
@@ -192,16 +266,34 @@ impl ViewFlags {
         view.phase = self.phase.unwrap_or(view.phase);
         settings.light = self.light.unwrap_or(settings.light);
         settings.board.pass = self.pass.unwrap_or(settings.board.pass);
+        settings.pixels.handoff_px = self.handoff.or(settings.pixels.handoff_px);
+        settings.pixels.back_light |= self.back_light;
+    }
+
+    /// Sprites have angles of their own.
+    pub fn apply_to_sprites(&self, settings: &mut Settings) {
+        self.apply(settings);
+        let pixels = &mut settings.pixels;
+        pixels.yaw_deg = self.yaw.unwrap_or(pixels.yaw_deg);
+        pixels.pitch_deg = self.pitch.unwrap_or(pixels.pitch_deg);
     }
 }
 
 impl BoardFlags {
-    pub fn apply(&self, settings: &mut Settings) -> crate::diagnostic::Fallible<()> {
+    pub fn rungs(&self) -> Rungs {
+        if self.px.is_some() { Rungs::Pixels } else { Rungs::Distances }
+    }
+
+    pub fn apply(&self, settings: &mut Settings) -> Fallible<()> {
         self.view.apply(settings);
+        if let Some(sizes_px) = &self.px {
+            self.view.apply_to_sprites(settings);
+            settings.pixels.sizes_px.clone_from(sizes_px);
+        }
         let board = &mut settings.board;
         board.distances_m = self.distances.as_ref().unwrap_or(&board.distances_m).clone();
         board.background = self.background.unwrap_or(board.background);
-        board.check().map_err(crate::diagnostic::Diagnostic::error)
+        board.check().and(settings.pixels.check()).map_err(Diagnostic::error)
     }
 }
 
@@ -214,6 +306,10 @@ pub struct Assignment {
 fn assignment(text: &str) -> Result<Assignment, &'static str> {
     let (name, typed) = text.split_once('=').ok_or("write it as NAME=VALUE")?;
     Ok(Assignment { name: name.into(), typed: typed.into() })
+}
+
+fn whole(range: std::ops::RangeInclusive<u32>) -> clap::builder::RangedI64ValueParser<u32> {
+    clap::value_parser!(u32).range(i64::from(*range.start())..=i64::from(*range.end()))
 }
 
 fn finite(text: &str) -> Result<f32, &'static str> {

@@ -6,8 +6,11 @@ use serde_json::{Value as Json, json};
 
 use super::args::{ExportShader, Save, ViewFlags};
 use super::{Job, output};
+use crate::board::Look;
 use crate::diagnostic::Fallible;
 use crate::knob::Kind;
+use crate::pixel;
+use crate::program::GlyphCanvas;
 use crate::render::{Method, Quality, Shot};
 use crate::view::{Bounds, Camera};
 use crate::workbench::save::{self, Previous};
@@ -94,10 +97,10 @@ impl Job<'_> {
     fn bounds_of(&mut self, subject: Subject, view: &ViewFlags) -> Fallible<Option<Bounds>> {
         let Subject { draft, mut session, .. } = self.turned(subject)?;
         view.apply(&mut session.settings);
-        let look = crate::board::Look::of(&session.settings, &draft.figure);
+        let look = Look::of(&session.settings, &draft.figure);
         let measured = self.renderer.measure(&draft, Method::Folded, look.phase)?;
         self.output.warn(measured.report.warnings);
-        // Measuring never calls the painter, so a small picture tries that.
+        // Measuring calls neither the painter nor the glyph, so small pictures try those.
         let size_px = glam::UVec2::splat(32);
         let shot = look.shot(Camera::fitted(&measured.product, look.angles, size_px), size_px);
         self.renderer.draw(
@@ -105,6 +108,18 @@ impl Job<'_> {
             Method::Folded,
             &Shot { quality: Quality::OneSample, ..shot },
         )?;
+        let Look { angles, phase, .. } = look;
+        let px_per_m =
+            8.0 / pixel::measure_m(&draft, measured.report.layout.as_deref(), &measured.product);
+        let canvas = GlyphCanvas {
+            angles,
+            phase,
+            size_px: 8,
+            px_per_m,
+            is_dot: false,
+            is_over_render: false,
+        };
+        self.renderer.glyph(&draft, Method::Folded, canvas)?;
         Ok(measured.product.bounds)
     }
 
@@ -135,7 +150,7 @@ impl Job<'_> {
         Ok(())
     }
 
-    fn wrote(&mut self, path: &Path) {
+    pub(super) fn wrote(&mut self, path: &Path) {
         output::tell(format_args!("Wrote {}", path.display()));
         self.output.key("file", path.display().to_string());
     }

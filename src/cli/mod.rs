@@ -5,6 +5,7 @@ mod bench;
 mod figures;
 mod output;
 mod pictures;
+mod sprites;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -69,6 +70,8 @@ impl Job<'_> {
             Command::Compare(compare) => self.compare(compare),
             Command::Study(study) => self.study(study),
             Command::Export(Export::Wgsl(export)) => self.export_wgsl(export),
+            Command::Sprite(sprite) => self.sprite(sprite),
+            Command::Export(Export::Sprites(export)) => self.export_sprites(export),
             Command::Bench { subjects } => self.bench(subjects),
         }
     }

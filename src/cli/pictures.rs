@@ -7,10 +7,11 @@ use serde_json::{Value as Json, json};
 
 use super::output::{self, decimal};
 use super::{Job, args};
-use crate::board::compare::{self, Side};
+use crate::board::compare::{self, Rungs, Side};
+use crate::board::ladder::ladder;
 use crate::board::size_board::{Arrangement, size_board};
 use crate::board::study::{Finding, Study};
-use crate::board::{Look, Stage};
+use crate::board::{Look, Scale, Stage};
 use crate::diagnostic::Fallible;
 use crate::draft::Draft;
 use crate::render::Method;
@@ -51,18 +52,23 @@ impl Job<'_> {
         }
         let arrangement =
             if arguments.line_up { Arrangement::LineUp } else { Arrangement::RowPerSubject };
-        let board = size_board(
-            &mut self.renderer,
-            &subjects,
-            &subjects[0].session.settings.board,
-            arrangement,
-        )?;
+        let board = match arguments.board.rungs() {
+            Rungs::Pixels => ladder(&mut self.renderer, &subjects)?,
+            Rungs::Distances => size_board(
+                &mut self.renderer,
+                &subjects,
+                &subjects[0].session.settings.board,
+                arrangement,
+            )?,
+        };
         self.output.warn(board.warnings);
         self.write(&arguments.output, &board.picture.to_png()?)?;
         let cells = board.cells.iter().map(|cell| {
             json!({
                 "subject": cell.subject,
-                "distance_m": decimal(cell.distance_m),
+                "distance_m": distance_m(cell.scale),
+                "px": size_px(cell.scale),
+                "painter": cell.technique.map(|it| it.name()),
                 "figure_px": cell.figure_px.to_array(),
                 "rect": rect(cell.place),
                 "contrast": cell.contrast.map(decimal),
@@ -87,8 +93,13 @@ impl Job<'_> {
         };
         let sides =
             [Side { label, draft: &before }, Side { label: after.caption(), draft: &after.draft }];
-        let comparison =
-            compare::compare(&mut self.renderer, sides, &settings, &after.session.note)?;
+        let comparison = compare::compare(
+            &mut self.renderer,
+            sides,
+            &settings,
+            &after.session.note,
+            arguments.board.rungs(),
+        )?;
         self.output.warn(comparison.warnings);
         self.write(&arguments.output, &comparison.picture.to_png()?)?;
 
@@ -99,12 +110,11 @@ impl Job<'_> {
         });
         self.output.key("knobs", knobs.collect::<Json>());
         let mut cells = Vec::new();
-        for (&distance_m, difference) in
-            settings.board.distances_m.iter().zip(&comparison.differences)
-        {
-            self.output.line(format!("{distance_m} m: {}", difference.captions().join(", ")));
+        for &(scale, difference) in &comparison.differences {
+            self.output.line(format!("{scale}: {}", difference.captions().join(", ")));
             cells.push(json!({
-                "distance_m": decimal(distance_m),
+                "distance_m": distance_m(scale),
+                "px": size_px(scale),
                 "changed_px": difference.changed_px,
                 "silhouette_iou": decimal(difference.silhouette_iou),
             }));
@@ -122,6 +132,11 @@ impl Job<'_> {
     pub(super) fn study(&mut self, arguments: &args::Study) -> Fallible<()> {
         let Subject { draft, mut session, .. } = self.subject(&arguments.subject)?;
         arguments.board.apply(&mut session.settings)?;
+        if arguments.board.rungs() == Rungs::Pixels {
+            return Err(crate::diagnostic::Diagnostic::error(
+                "A study is made at distances. Use --distances in place of --px.",
+            ));
+        }
         let watched = std::io::stderr().is_terminal();
         let progress = |share: f32| {
             if watched {
@@ -157,4 +172,12 @@ impl Job<'_> {
 
 fn rect(place: PixelBox) -> [i32; 4] {
     [place.min.x, place.min.y, place.max.x - place.min.x, place.max.y - place.min.y]
+}
+
+fn distance_m(scale: Scale) -> Option<f64> {
+    if let Scale::Distance { metres } = scale { Some(decimal(metres)) } else { None }
+}
+
+fn size_px(scale: Scale) -> Option<u32> {
+    if let Scale::Sprite { size_px } = scale { Some(size_px) } else { None }
 }

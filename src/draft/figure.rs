@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::SourcePath;
 use crate::diagnostic::{Fallible, Place};
 use crate::knob::file::{KnobFile, Quantity, Unit, too_many_knobs};
+use crate::knob::sprite::{Material, SpriteNotes};
 use crate::knob::{self, Knob};
 use crate::limits;
 use crate::text::TextFile;
@@ -49,6 +50,8 @@ pub struct Figure {
     pub unit: Option<Unit>,
     /// The landmark on which a cropped cell starts.
     pub head: Option<String>,
+    pub sprite: SpriteNotes,
+    pub materials: Vec<Material>,
 }
 
 impl Figure {
@@ -65,6 +68,8 @@ impl Figure {
             cycle_s: None,
             unit: None,
             head: None,
+            sprite: SpriteNotes::default(),
+            materials: Vec::new(),
         };
         let family = figure.read_family(files)?;
         if let Some(title) = family.first().and_then(|own| own.title.as_ref()) {
@@ -111,6 +116,10 @@ impl Figure {
     fn find_function(&self, name: &str) -> Option<Place> {
         let mut files = self.sources.values().map(|stored| &stored.file);
         files.find_map(|file| Some(file.place(file.text.find(&format!("fn {name}("))?)))
+    }
+
+    pub fn has_glyph(&self) -> bool {
+        self.sources.values().any(|stored| stored.file.text.contains("mq_Canvas"))
     }
 
     pub fn is_animated(&self) -> bool {
@@ -163,6 +172,10 @@ impl Figure {
         self.cycle_s = file.cycle_s.or(self.cycle_s.take());
         self.unit = file.unit.or(self.unit.take());
         self.head = file.head.or(self.head.take());
+        self.sprite = file.sprite.or(std::mem::take(&mut self.sprite));
+        if !file.materials.is_empty() {
+            self.materials = file.materials;
+        }
         self.yaw_deg = file.yaw_deg.unwrap_or(self.yaw_deg);
         self.pitch_deg = file.pitch_deg.unwrap_or(self.pitch_deg);
         self.occlusion_reach_m = file.occlusion_reach_m.unwrap_or(self.occlusion_reach_m);
@@ -170,6 +183,20 @@ impl Figure {
     }
 
     fn check_names(&self) -> Fallible<()> {
+        for material in &self.materials {
+            let is_knob = |name: &str| {
+                self.knobs.iter().any(|it| it.name == name && it.kind == knob::Kind::Color)
+            };
+            if let Some(color) = material
+                .color
+                .as_ref()
+                .filter(|it| !is_knob(it) && it.parse::<crate::color::Rgb>().is_err())
+            {
+                return Err(material
+                    .declared
+                    .error(format!("`{color}` is neither a colour nor a colour knob.")));
+            }
+        }
         let mut taken: HashMap<String, &Knob> = HashMap::new();
         for knob in &self.knobs {
             for name in knob.wgsl_names() {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
 
+use super::sprite::{Material, SpriteNotes, StoredMaterial, StoredNotes};
 use super::{Kind, Knob, Placed, Setting, Span, Value, name};
 use crate::diagnostic::{Fallible, Place};
 use crate::limits;
@@ -27,6 +28,8 @@ pub struct KnobFile {
     pub cycle_s: Option<Quantity>,
     pub unit: Option<Unit>,
     pub head: Option<String>,
+    pub sprite: SpriteNotes,
+    pub materials: Vec<Material>,
 }
 
 /// A positive number that the engine must know of a figure.
@@ -79,6 +82,10 @@ struct StoredFile<'a> {
     cycle_s: Option<&'a RawValue>,
     unit: Option<StoredUnit<'a>>,
     head: Option<String>,
+    #[serde(default)]
+    sprite: StoredNotes<'a>,
+    #[serde(default)]
+    materials: Vec<StoredMaterial<'a>>,
 }
 
 #[derive(Deserialize)]
@@ -185,6 +192,8 @@ impl KnobFile {
                 .map(|it| quantity(file, it.metres).map(|metres| Unit { metres, name: it.name }))
                 .transpose()?,
             head: stored.head,
+            sprite: SpriteNotes::read(file, stored.sprite)?,
+            materials: Material::read_all(file, stored.materials)?,
             title: stored.title.map(mention).transpose()?,
         })
     }
@@ -281,7 +290,7 @@ fn positive(file: RonFile, raw: &RawValue) -> Fallible<f64> {
     }
 }
 
-fn quantity(file: RonFile, raw: &RawValue) -> Fallible<Quantity> {
+pub(super) fn quantity(file: RonFile, raw: &RawValue) -> Fallible<Quantity> {
     match Value::read(file, raw)? {
         Value::Text(name) => Ok(Quantity::Named { name, place: file.place(raw) }),
         _ => Ok(Quantity::Fixed(positive(file, raw)? as f32)),

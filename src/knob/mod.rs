@@ -3,6 +3,7 @@
 pub mod curve;
 pub mod file;
 pub mod name;
+pub mod sprite;
 mod typed;
 mod value;
 

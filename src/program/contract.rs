@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use naga::common::wgsl::TypeContext;
 use naga::{AddressSpace, Expression, Function, Handle, Module, Span, Statement};
 
+use super::engine;
 use super::explain::assignment_to;
 use super::listing::Listing;
 use super::rig_struct::RigStruct;
@@ -15,22 +16,28 @@ use crate::limits;
 struct Hook {
     name: &'static str,
     arguments: &'static [&'static str],
-    result: &'static str,
+    result: Option<&'static str>,
     written: &'static str,
 }
 
-const HOOKS: [Hook; 2] = [
+const HOOKS: [Hook; 3] = [
     Hook {
         name: "shape",
         arguments: &["vec3<f32>"],
-        result: "f32",
+        result: Some("f32"),
         written: "fn shape(p: vec3f) -> f32",
     },
     Hook {
         name: "paint",
         arguments: &["mq_Hit"],
-        result: "mq_Surface",
+        result: Some("mq_Surface"),
         written: "fn paint(hit: mq_Hit) -> mq_Surface",
+    },
+    Hook {
+        name: "glyph",
+        arguments: &["mq_Canvas"],
+        result: None,
+        written: "fn glyph(canvas: mq_Canvas)",
     },
 ];
 
@@ -53,7 +60,7 @@ pub fn check(module: &Module, listing: &Listing, figure: &Figure) -> Fallible<Op
     for hook in &HOOKS {
         if let Some((handle, function)) = named(hook.name) {
             inspection.signature(hook, function, module.functions.get_span(handle))?;
-            inspection.everything_called_by(handle, super::engine::RIG_ONLY)?;
+            inspection.everything_called_by(handle, hook.name)?;
         }
     }
     let Some((handle, rig)) = named("rig") else { return Ok(None) };
@@ -61,7 +68,7 @@ pub fn check(module: &Module, listing: &Listing, figure: &Figure) -> Fallible<Op
     if !rig.arguments.is_empty() {
         return Err(inspection.fault(span, "The engine calls this as `fn rig() -> YourStruct`."));
     }
-    inspection.everything_called_by(handle, &[])?;
+    inspection.everything_called_by(handle, "rig")?;
     let result = RigStruct::of(module, rig.result.as_ref().map(|result| result.ty));
     result.map(Some).map_err(|error| inspection.fault(span, error.message))
 }
@@ -71,16 +78,19 @@ impl Inspection<'_> {
         self.listing.place(span).unwrap_or_else(|| self.figure.place()).error(message)
     }
 
-    fn everything_called_by(&self, first: Handle<Function>, forbidden: &[&str]) -> Fallible<()> {
+    fn everything_called_by(&self, first: Handle<Function>, hook: &str) -> Fallible<()> {
         let mut called = vec![(first, Span::UNDEFINED)];
         let mut seen = HashSet::new();
         while let Some((handle, call)) = called.pop() {
             let function = &self.module.functions[handle];
-            if let Some(name) = function.name.as_deref().filter(|name| forbidden.contains(name)) {
-                return Err(self.fault(
-                    call,
-                    format!("Only `rig` may call `{name}`; `shape` or `paint` gets here."),
-                ));
+            let name = function.name.as_deref().unwrap_or_default();
+            for (owner, names) in [("rig", engine::RIG_ONLY), ("glyph", engine::GLYPH_ONLY)] {
+                if owner != hook && names.contains(&name) {
+                    return Err(self.fault(
+                        call,
+                        format!("Only `{owner}` may call `{name}`, but `{hook}` gets here."),
+                    ));
+                }
             }
             if seen.insert(handle) {
                 self.expressions(function)?;
@@ -101,7 +111,7 @@ impl Inspection<'_> {
         };
         let arguments: Vec<String> = function.arguments.iter().map(|it| written(it.ty)).collect();
         let result = function.result.as_ref().map(|result| written(result.ty));
-        if arguments == hook.arguments && result.as_deref() == Some(hook.result) {
+        if arguments == hook.arguments && result.as_deref() == hook.result {
             return Ok(());
         }
         Err(self.fault(span, format!("The engine calls this as `{}`.", hook.written)))
@@ -213,7 +223,7 @@ impl Inspection<'_> {
         let name = self.module.global_variables[global].name.as_deref().unwrap_or_default();
         if self.figure.knobs.iter().any(|knob| knob.name == name) {
             Err(self.fault(span, assignment_to(name)))
-        } else if super::engine::PROMISED.contains(&name) {
+        } else if engine::PROMISED.contains(&name) {
             Err(self.fault(span, format!("Only the engine assigns to `{name}`.")))
         } else {
             Ok(())

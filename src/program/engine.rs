@@ -21,9 +21,18 @@ pub const PROMISED: &[&str] = &[
     "mq_tube",
     "mq_station",
     "mq_rig",
+    "mq_Canvas",
+    "mq_project",
+    "mq_pixel",
+    "mq_line",
+    "mq_column",
+    "mq_shadow",
+    "mq_omit",
 ];
 /// The engine's functions that only `rig` may call.
 pub const RIG_ONLY: &[&str] = &["mq_tube", "mq_station"];
+pub const GLYPH_ONLY: &[&str] =
+    &["mq_project", "mq_pixel", "mq_line", "mq_column", "mq_shadow", "mq_omit"];
 pub const CURVE: &str = wgsl!("curve");
 
 /// What comes before the figure's sources. With `fixed`, the phase and the rig are those for good.
@@ -34,6 +43,9 @@ pub fn contract(outline: &Outline, fixed: Option<&Fixed>) -> String {
         &format!("\n// From 0 to 1 through an animation.\nvar<private> mq_phase: f32{phase};\n");
     if outline.mentions_tubes() {
         text += concat!("\n", wgsl!("contract_rig"));
+    }
+    if outline.mentions(GLYPH_ONLY) || outline.mentions(&["mq_Canvas"]) {
+        text += concat!("\n", wgsl!("contract_glyph"));
     }
     match (fixed.and_then(|fixed| fixed.rig.as_ref()), outline.rig_result()) {
         (Some((rig, layout)), _) => {
@@ -135,5 +147,11 @@ pub fn picture_kernels() -> String {
 
 fn shared() -> String {
     let constant = |&pass: &Pass| format!("const mq_pass_{} = {}u;\n", pass.name(), pass as u32);
-    Pass::all().iter().map(constant).collect::<String>() + wgsl!("frame")
+    let raw = format!(
+        "const mq_pass_swatches = {}u;\nconst mq_pass_inks = {}u;\nconst mq_last_material = {}u;\n",
+        Pass::SWATCHES,
+        Pass::INKS,
+        crate::limits::MATERIALS - 1
+    );
+    Pass::all().iter().map(constant).collect::<String>() + &raw + wgsl!("frame")
 }

@@ -26,6 +26,7 @@ use crate::draft::Draft;
 use crate::rig::Layout;
 use crate::script::Script;
 pub use engine::picture_kernels;
+pub use hooks::{GlyphCanvas, Stroke};
 use listing::Listing;
 use outline::Outline;
 pub use rig_struct::RigStruct;

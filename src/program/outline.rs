@@ -73,12 +73,14 @@ impl<'a> Outline<'a> {
         self.declared.keys().copied()
     }
 
+    pub fn mentions(&self, names: &[&str]) -> bool {
+        self.sources.iter().any(|source| source.tokens.iter().any(|it| names.contains(&it.text)))
+    }
+
     pub fn mentions_tubes(&self) -> bool {
-        let is_rigs = |token: &Token| {
-            ["mq_Tube", "mq_Station"].contains(&token.text)
-                || engine::RIG_ONLY.contains(&token.text)
-        };
-        self.declares("rig") || self.sources.iter().any(|source| source.tokens.iter().any(is_rigs))
+        self.declares("rig")
+            || self.mentions(&["mq_Tube", "mq_Station"])
+            || self.mentions(engine::RIG_ONLY)
     }
 
     /// The type after `fn rig() ->`, as it is written.

@@ -8,11 +8,12 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use super::protocol::{self, Answer, Job, Order, Product, Reply, Request, Stop};
-use super::{Method, Shot, worker};
+use super::{Method, Sampling, Shot, worker};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::Draft;
 use crate::limits;
 use crate::picture::{self, Picture};
+use crate::program::{GlyphCanvas, Stroke};
 use crate::view::Measure;
 
 /// How to start a child.
@@ -54,6 +55,7 @@ pub struct Renderer {
     launch: Launch,
     child: Option<Running>,
     requests: u64,
+    programs: u32,
     interrupt: Box<dyn Fn() -> Interrupt + Send>,
 }
 
@@ -73,7 +75,7 @@ impl Renderer {
         launch: Launch,
         interrupt: impl Fn() -> Interrupt + Send + 'static,
     ) -> Self {
-        Self { launch, child: None, requests: 0, interrupt: Box::new(interrupt) }
+        Self { launch, child: None, requests: 0, programs: 0, interrupt: Box::new(interrupt) }
     }
 
     /// The folded figure as WGSL that compiles alone. This needs no graphics adapter.
@@ -118,8 +120,45 @@ impl Renderer {
         method: Method,
         shot: &Shot,
     ) -> Result<Answer<Picture>, Stop> {
+        self.picture(draft, method, shot, None)
+    }
+
+    pub fn sample(
+        &mut self,
+        draft: &Draft,
+        method: Method,
+        shot: &Shot,
+        sampling: Sampling,
+    ) -> Result<Picture, Stop> {
+        Ok(self.picture(draft, method, shot, Some(sampling))?.product)
+    }
+
+    pub fn glyph(
+        &mut self,
+        draft: &Draft,
+        method: Method,
+        canvas: GlyphCanvas,
+    ) -> Result<Answer<Vec<Stroke>>, Stop> {
+        match self.ask(draft, method, Job::Glyph(canvas))? {
+            Answer { product: Product::Strokes(product), report } => Ok(Answer { product, report }),
+            _ => Err(out_of_step()),
+        }
+    }
+
+    /// How many programs the children have compiled.
+    pub fn programs(&self) -> u32 {
+        self.programs
+    }
+
+    fn picture(
+        &mut self,
+        draft: &Draft,
+        method: Method,
+        shot: &Shot,
+        sampling: Option<Sampling>,
+    ) -> Result<Answer<Picture>, Stop> {
         picture::check_size(shot.size_px)?;
-        match self.ask(draft, method, Job::Draw(*shot))? {
+        match self.ask(draft, method, Job::Draw(*shot, sampling))? {
             Answer { product: Product::Picture(product), report } => Ok(Answer { product, report }),
             _ => Err(out_of_step()),
         }
@@ -141,6 +180,7 @@ impl Renderer {
             match child.replies.recv_timeout(Duration::from_millis(4)) {
                 Ok(Reply::Done { number: answered, result }) if answered == number => {
                     self.child = Some(child);
+                    self.programs += u32::from(matches!(&*result, Ok(it) if it.report.new_program));
                     return *result;
                 }
                 Ok(_) => heard = Instant::now(),

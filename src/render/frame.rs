@@ -56,6 +56,8 @@ frame! {
     parent_at: u32,
     lists_at: u32,
     lists_end: u32,
+    spare: UVec3,
+    wire_m: f32,
 }
 
 /// `mq_Counts`.

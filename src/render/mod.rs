@@ -62,3 +62,13 @@ pub struct Shot {
     /// figure is.
     pub ground: Option<Rgb>,
 }
+
+/// What each pixel of a picture holds for the pixel painter. Its last byte is 0 for a miss.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Sampling {
+    /// The painter's colour, and one more than the material.
+    Swatches,
+    /// The cube root of the lit luminance; two bytes of depth, in sixteenths of `wire_m`; and one
+    /// more than the material, plus 128 on a thin tube that is narrower than `wire_m`.
+    Inks { wire_m: f32, omitted_parts: Vec<u32> },
+}

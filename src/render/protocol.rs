@@ -6,11 +6,12 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Method, Shot};
+use super::{Method, Sampling, Shot};
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
 use crate::picture::Picture;
-use crate::view::Measure;
+use crate::program::{GlyphCanvas, Stroke};
+use crate::view::{Bounds, Measure};
 
 /// Above the largest picture. A longer message is a sign that the stream is out of step.
 const LONGEST_MESSAGE_BYTES: u32 = 1 << 29;
@@ -35,7 +36,8 @@ pub enum Job {
     Listing { phase: f32 },
     Measure { phase: f32 },
     Probe { phase: f32, points_m: Vec<glam::Vec3> },
-    Draw(Shot),
+    Draw(Shot, Option<Sampling>),
+    Glyph(GlyphCanvas),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -54,6 +56,7 @@ pub enum Product {
     Measure(Measure),
     Distances(Vec<f32>),
     Picture(Picture),
+    Strokes(Vec<Stroke>),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -73,6 +76,8 @@ pub struct Report {
     pub compiling: Duration,
     pub adapter: String,
     pub layout: Option<std::sync::Arc<crate::rig::Layout>>,
+    /// A box that surely holds the figure.
+    pub loose_bounds: Option<Bounds>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -11,7 +11,7 @@ use super::pipelines::{Kernel, Pipelines};
 use super::protocol::Stop;
 use super::survey::{Field, Survey};
 use super::tube_grid::Fineness;
-use super::{Method, Quality, Shot};
+use super::{Method, Quality, Sampling, Shot};
 use crate::color::Rgb;
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
@@ -43,6 +43,12 @@ pub struct Memo(Vec<(Pose, Posed)>);
 pub struct Posed {
     pub layout: Option<Arc<Layout>>,
     survey: Arc<Survey>,
+}
+
+impl Posed {
+    pub fn loose_bounds(&self) -> Option<Bounds> {
+        self.survey.loose_bounds()
+    }
 }
 
 #[derive(Clone, PartialEq)]
@@ -95,8 +101,12 @@ impl<'a> Tracer<'a> {
         };
         memo.0.drain(..memo.0.len().saturating_sub(SURVEYS_KEPT - 1));
         memo.0.push((self.pose.clone(), posed.clone()));
-        posed.layout.iter().try_for_each(|layout| self.stage(layout, Fineness::ForFewRays))?;
         Ok(posed)
+    }
+
+    /// Call this before probing the field.
+    pub fn stage_all(&mut self, posed: &Posed) -> Result<(), Stop> {
+        posed.layout.iter().try_for_each(|layout| self.stage(layout, Fineness::ForFewRays))
     }
 
     pub fn measure(
@@ -104,19 +114,40 @@ impl<'a> Tracer<'a> {
         posed: &Posed,
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<Measure, Stop> {
+        self.stage_all(posed)?;
         let place = self.draft.figure.main_source();
         warnings.extend(posed.survey.remarks().into_iter().map(|remark| place.warning(remark)));
         warnings.extend(self.draft.unknown_names(posed.layout.as_deref()));
         posed.survey.measure(self)
     }
 
-    pub fn draw(&mut self, posed: &Posed, shot: &Shot, method: Method) -> Result<Picture, Stop> {
+    pub fn draw(
+        &mut self,
+        posed: &Posed,
+        shot: &Shot,
+        sampling: Option<&Sampling>,
+        method: Method,
+    ) -> Result<Picture, Stop> {
         let rays_a_pixel = if shot.quality == Quality::Antialiased { 8 } else { 1 };
-        if shot.size_px.element_product() * rays_a_pixel > MANY_RAYS {
-            posed.layout.iter().try_for_each(|layout| self.stage(layout, Fineness::ForManyRays))?;
+        let is_large = shot.size_px.element_product() * rays_a_pixel > MANY_RAYS;
+        if let Some(mut layout) = posed.layout.clone() {
+            if let Some(Sampling::Inks { omitted_parts: parts, .. }) = sampling
+                && layout.tubes.iter().any(|tube| parts.contains(&tube.part))
+            {
+                Arc::make_mut(&mut layout).tubes.retain(|tube| !parts.contains(&tube.part));
+            }
+            self.stage(
+                &layout,
+                if is_large { Fineness::ForManyRays } else { Fineness::ForFewRays },
+            )?;
         }
         let (bounds, extent_m) = (posed.survey.loose_bounds(), posed.survey.extent_m());
         self.aim(shot, bounds.unwrap_or(Measure::empty().framed_bounds()), extent_m);
+        (self.frame.shown_pass, self.frame.wire_m) = match sampling {
+            None => (shot.pass as u32, 1.0),
+            Some(Sampling::Swatches) => (Pass::SWATCHES, 1.0),
+            Some(Sampling::Inks { wire_m, .. }) => (Pass::INKS, *wire_m),
+        };
         let pixels = shot.size_px.element_product();
         self.gpu.clear(Store::Pixels, u64::from(pixels) * 4);
         // Numbers do not average.
@@ -152,7 +183,7 @@ impl<'a> Tracer<'a> {
             min_m: bounds.min_m,
             max_m: bounds.max_m,
             extent_m,
-            shown_pass: shot.pass as u32,
+
             to_sun: lighting.to_sun,
             sun: lighting.sun,
             sky: lighting.sky,

@@ -116,7 +116,8 @@ impl Worker {
                 return Ok(Answer { product: Product::Listing(text), report });
             }
             Job::Measure { phase } | Job::Probe { phase, .. } => *phase,
-            Job::Draw(shot) => shot.phase,
+            Job::Draw(shot, _) => shot.phase,
+            Job::Glyph(canvas) => canvas.phase,
         };
 
         let gpu = match &mut self.gpu {
@@ -137,9 +138,18 @@ impl Worker {
         let mut tracer = Tracer::new(gpu, pipelines, draft, phase, &between_slices);
         let product = tracer.pose(&mut kept.memo, &kept.program).and_then(|posed| {
             report.layout.clone_from(&posed.layout);
+            report.loose_bounds = posed.loose_bounds();
             Ok(match job {
-                Job::Draw(shot) => Product::Picture(tracer.draw(&posed, shot, *method)?),
-                Job::Probe { points_m, .. } => Product::Distances(tracer.distances_m(points_m)?),
+                Job::Draw(shot, sampling) => {
+                    Product::Picture(tracer.draw(&posed, shot, sampling.as_ref(), *method)?)
+                }
+                Job::Glyph(canvas) => {
+                    Product::Strokes(kept.program.glyph(draft, posed.layout.as_deref(), canvas)?)
+                }
+                Job::Probe { points_m, .. } => {
+                    tracer.stage_all(&posed)?;
+                    Product::Distances(tracer.distances_m(points_m)?)
+                }
                 Job::Measure { .. } | Job::Listing { .. } => {
                     Product::Measure(tracer.measure(&posed, &mut report.warnings)?)
                 }

@@ -28,7 +28,8 @@ impl Draft {
     pub fn unknown_names(&self, layout: Option<&Layout>) -> Vec<Diagnostic> {
         let figure = &self.figure;
         let mut warnings = Vec::new();
-        for quantity in figure.cycle_s.iter().chain(figure.unit.iter().map(|unit| &unit.metres)) {
+        let unit = figure.unit.iter().map(|unit| &unit.metres);
+        for quantity in unit.chain(&figure.cycle_s).chain(&figure.sprite.measure_m) {
             if let (Quantity::Named { name, place }, None) =
                 (quantity, self.quantity(quantity, layout))
             {

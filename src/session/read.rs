@@ -13,7 +13,9 @@ use crate::draft::{Draft, Figure, FigureFile, Files, Origin, SourcePath};
 use crate::knob::Setting;
 use crate::ron_file::{Entries, RonFile};
 use crate::text::TextFile;
-use crate::view::{BadSetting, BoardSettings, Light, Placement, Reference, Settings, View};
+use crate::view::{
+    BadSetting, BoardSettings, Light, PixelSettings, Placement, Reference, Settings, View,
+};
 
 /// A session, with the places in its file that later messages may blame.
 pub struct Opened {
@@ -35,6 +37,7 @@ struct Stored<'a> {
     #[serde(default)]
     light: Light,
     board: Option<&'a RawValue>,
+    pixels: Option<&'a RawValue>,
     knobs: Option<&'a RawValue>,
     before: Option<&'a RawValue>,
     #[serde(default)]
@@ -76,6 +79,7 @@ impl Session {
                 view: checked(file, stored.view, View::check)?,
                 light: stored.light,
                 board: checked(file, stored.board, BoardSettings::check)?,
+                pixels: checked(file, stored.pixels, PixelSettings::check)?,
                 reference: stored.reference.map(|stored| reference(file, stored)).transpose()?,
             },
             values: Setting::values(&entries),

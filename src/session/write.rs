@@ -21,8 +21,9 @@ impl Session {
             format!("view: {}", compact(&self.settings.view)),
             format!("light: {}", compact(&self.settings.light)),
             format!("board: {}", compact(&self.settings.board)),
-            format!("knobs: {}", values(&self.values, 1)),
         ];
+        fields.extend(unless_default("pixels", &self.settings.pixels));
+        fields.push(format!("knobs: {}", values(&self.values, 1)));
         fields.extend(self.before.iter().map(|name| format!("before: {}", quoted(name))));
         if !self.takes.is_empty() {
             let mut texts = Texts::default();
@@ -49,6 +50,10 @@ fn block(
 fn compact(settings: &impl Serialize) -> String {
     let one_line = ron::ser::PrettyConfig::new().depth_limit(0);
     ron_file::options().to_string_pretty(settings, one_line).expect("settings are plain data")
+}
+
+fn unless_default<T: Default + PartialEq + Serialize>(field: &str, settings: &T) -> Option<String> {
+    (*settings != T::default()).then(|| format!("{field}: {}", compact(settings)))
 }
 
 fn values(values: &Values, depth: usize) -> String {

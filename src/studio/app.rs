@@ -16,6 +16,7 @@ use super::panels::code::CodePane;
 use super::panels::dialog::Dialog;
 use super::panels::notices::Notices;
 use super::panels::shelf::Shelf;
+use super::panels::sprites::SpritePage;
 use super::panels::study::Studies;
 use super::panels::{Sidebar, menu, status, takes};
 use super::stage::{Scene, Staging, Tools, Views};
@@ -51,6 +52,7 @@ pub enum Page {
     Board,
     Shelf,
     Study,
+    Sprites,
 }
 
 pub struct Studio {
@@ -67,6 +69,7 @@ pub struct Studio {
     pub code_pane: CodePane,
     pub shelf: Shelf,
     pub studies: Studies,
+    pub sprites: SpritePage,
     pub notices: Notices,
     pub dialog: Option<Dialog>,
     pub export: Option<Task<Fallible<Exported>>>,
@@ -102,6 +105,7 @@ impl Studio {
             code_pane: CodePane::default(),
             shelf: Shelf::default(),
             studies: Studies::default(),
+            sprites: SpritePage::default(),
             dialog: None,
             export: None,
             typed_at: None,
@@ -218,8 +222,11 @@ impl Studio {
         let is_stale = problems.iter().any(|problem| problem.severity == Severity::Error);
         self.sidebar.pinned =
             scene.as_ref().map(|scene| scene.after.report.pinned_knobs.clone()).unwrap_or_default();
-        let is_idle =
-            self.easel.progress().finished && !self.easel.moving && !is_stale && scene.is_some();
+        let is_idle = self.easel.progress().finished
+            && !self.easel.moving
+            && !is_stale
+            && scene.is_some()
+            && !matches!(self.page, Page::Sprites);
         self.studies.advance(
             &self.context,
             &self.launch,
@@ -236,6 +243,7 @@ impl Studio {
                 self.shelf.show(ui, &self.document, &self.recovery, &self.staging, &mut tools)
             }
             Page::Study => self.studies.show(ui, &mut tools),
+            Page::Sprites => self.sprites.show(ui, &self.launch, &self.document, &mut tools),
             Page::Board => self.views.board(ui, scene.as_ref(), &mut tools),
             Page::Figure => {
                 let room = ui.available_size();

@@ -9,6 +9,7 @@ use super::exports::Export;
 use super::panels::code::Shown;
 use super::panels::dialog::Question;
 use super::stage::{Before, Comparing, Mode};
+use crate::board::compare::Rungs;
 use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::draft::{Draft, Origin};
 use crate::view::Angles;
@@ -137,6 +138,11 @@ impl Studio {
                 self.views.refit();
             }
             Command::WholeWindowBoard => self.page = page(Page::Board),
+            Command::Sprites => self.page = page(Page::Sprites),
+            Command::Ladder => {
+                let is_on = self.staging.rungs == Rungs::Pixels;
+                self.staging.rungs = if is_on { Rungs::Distances } else { Rungs::Pixels };
+            }
             Command::Shelf => self.page = page(Page::Shelf),
             Command::Study => self.page = page(Page::Study),
             Command::Code | Command::Generated => {

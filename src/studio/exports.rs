@@ -1,22 +1,26 @@
 //! The studio's exports: the same sheets and shaders as the commands write, made aside.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::app::Studio;
 use super::task::Task;
-use crate::board::compare::{Side, compare};
+use crate::board::compare::{Rungs, Side, compare};
+use crate::board::ladder::ladder;
 use crate::board::size_board::{Arrangement, size_board};
 use crate::diagnostic::Fallible;
 use crate::picture::Picture;
+use crate::pixel::SpriteSheet;
 use crate::render::Renderer;
 use crate::workbench::Subject;
-use crate::workbench::save::{self, Previous};
+use crate::workbench::save;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Export {
     Board,
     Comparison,
     Wgsl,
+    Sprites,
+    Gif,
 }
 
 pub enum Exported {
@@ -26,7 +30,7 @@ pub enum Exported {
 
 enum Made {
     Sheet(Picture),
-    Text(String),
+    Files(Vec<(PathBuf, Vec<u8>)>),
 }
 
 /// Everything that an export may need, copied so that the artist can work on.
@@ -36,35 +40,52 @@ struct Order {
     /// What the board shows, when that is more than the present.
     others: Vec<Subject>,
     arrangement: Arrangement,
+    rungs: Rungs,
 }
 
 impl Export {
     pub fn extensions(self) -> &'static [&'static str] {
-        if self == Self::Wgsl { &["wgsl"] } else { &["png"] }
+        match self {
+            Self::Wgsl => &["wgsl"],
+            Self::Gif => &["gif"],
+            Self::Board | Self::Comparison | Self::Sprites => &["png"],
+        }
     }
 
     pub fn file_name(self, subject: &str) -> String {
         match self {
             Self::Board => format!("{subject}-board.png"),
             Self::Comparison => format!("{subject}-comparison.png"),
-            Self::Wgsl => format!("{subject}.wgsl"),
+            _ => format!("{subject}.{}", self.extensions()[0]),
         }
     }
 
-    fn make(self, renderer: &mut Renderer, order: Order) -> Fallible<Made> {
-        let Order { now, before, mut others, arrangement } = order;
+    fn make(self, renderer: &mut Renderer, order: Order, path: &Path) -> Fallible<Made> {
+        let Order { now, before, mut others, arrangement, rungs } = order;
         let settings = &now.session.settings;
         Ok(match self {
             Self::Board => {
                 others.push(now.clone());
-                Made::Sheet(size_board(renderer, &others, &settings.board, arrangement)?.picture)
+                Made::Sheet(match rungs {
+                    Rungs::Distances => {
+                        size_board(renderer, &others, &settings.board, arrangement)?.picture
+                    }
+                    Rungs::Pixels => ladder(renderer, &others)?.picture,
+                })
             }
             Self::Comparison => {
                 let sides = [&before, &now]
                     .map(|side| Side { label: side.label.clone(), draft: &side.draft });
-                Made::Sheet(compare(renderer, sides, settings, &now.session.note)?.picture)
+                Made::Sheet(compare(renderer, sides, settings, &now.session.note, rungs)?.picture)
             }
-            Self::Wgsl => Made::Text(renderer.listing(&now.draft, settings.view.phase)?.product),
+            Self::Wgsl => Made::Files(vec![(
+                path.into(),
+                renderer.listing(&now.draft, settings.view.phase)?.product.into(),
+            )]),
+            Self::Sprites | Self::Gif => {
+                let sheet = SpriteSheet::paint(renderer, &now.draft, settings, &|_| {})?;
+                Made::Files(sheet.files(path, settings.pixels.sheet.godot)?)
+            }
         })
     }
 }
@@ -86,21 +107,22 @@ impl Studio {
             self.staging.company(session).map(|(_, it)| seen_alike(&it.name, it.draft)).collect();
         let arrangement =
             if others.is_empty() { Arrangement::RowPerSubject } else { Arrangement::LineUp };
-        let order = Order { now, before, others, arrangement };
+        let order = Order { now, before, others, arrangement, rungs: self.staging.rungs };
         self.export = Some(Task::start(&self.context, &self.launch, move |renderer, _| {
-            let (bytes, path) = match (export.make(renderer, order)?, path) {
-                (Made::Sheet(sheet), None) => {
+            let target = path.clone().unwrap_or_default();
+            let files = match export.make(renderer, order, &target)? {
+                Made::Sheet(sheet) if path.is_none() => {
                     let size = sheet.size_px().to_array().map(|side| side as usize);
                     return Ok(Exported::Clipboard(egui::ColorImage::from_rgba_unmultiplied(
                         size,
                         sheet.bytes(),
                     )));
                 }
-                (Made::Sheet(sheet), Some(path)) => (sheet.to_png()?, path),
-                (Made::Text(text), path) => (text.into_bytes(), path.unwrap_or_default()),
+                Made::Sheet(sheet) => vec![(target.clone(), sheet.to_png()?)],
+                Made::Files(files) => files,
             };
-            save::write(&path, &bytes, Previous::Discard)?;
-            Ok(Exported::File(path))
+            save::write_together(&files)?;
+            Ok(Exported::File(target))
         }));
         Ok(())
     }

@@ -58,3 +58,48 @@ impl<T> Drop for Task<T> {
         self.cancelled.store(true, Relaxed);
     }
 }
+
+/// The result of some long work, made again whenever what it is made of changes.
+pub struct Preview<K, T> {
+    made: Option<(K, T)>,
+    making: Option<(K, Option<Task<T>>)>,
+}
+
+impl<K, T> Default for Preview<K, T> {
+    fn default() -> Self {
+        Self { made: None, making: None }
+    }
+}
+
+impl<K: Clone + PartialEq + Send + 'static, T: Send + 'static> Preview<K, T> {
+    /// Starts the work, unless it is done or under way, or something is still being dragged.
+    pub fn want(
+        &mut self,
+        context: &egui::Context,
+        launch: &Launch,
+        key: K,
+        work: fn(&mut Renderer, &K, &dyn Fn(f32)) -> T,
+    ) {
+        if let Some(result) = self.making.as_mut().and_then(|(_, task)| Task::finish(task)) {
+            self.made = self.making.take().map(|(key, _)| (key, result));
+        }
+        self.making.take_if(|(making, _)| *making != key);
+        let is_made = self.made.as_ref().is_some_and(|(made, _)| *made == key);
+        if !is_made && self.making.is_none() && context.dragged_id().is_none() {
+            let own = key.clone();
+            let task = Task::start(context, launch, move |renderer, progress| {
+                work(renderer, &own, progress)
+            });
+            self.making = Some((key, Some(task)));
+        }
+    }
+
+    /// The newest result, which may be of an earlier wish.
+    pub fn made(&self) -> Option<&T> {
+        self.made.as_ref().map(|(_, result)| result)
+    }
+
+    pub fn percent(&self) -> Option<u32> {
+        Some(self.making.as_ref()?.1.as_ref()?.percent())
+    }
+}

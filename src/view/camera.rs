@@ -3,10 +3,10 @@
 use glam::{IVec2, UVec2, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::Measure;
+use super::{Bounds, Measure};
 use crate::limits;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Angles {
     /// 0 faces the camera; 90 has the nose to the right.
     pub yaw_deg: f32,
@@ -37,6 +37,14 @@ impl PixelBox {
 
     pub fn intersection(self, other: Self) -> Self {
         Self { min: self.min.max(other.min), max: self.max.min(other.max) }
+    }
+
+    /// Where a pixel comes among [`Self::points`].
+    pub fn index_of(self, at: IVec2) -> Option<usize> {
+        let (offset, width) = (at - self.min, self.max.x - self.min.x);
+        (at.cmpge(self.min) & at.cmplt(self.max))
+            .all()
+            .then(|| (offset.y * width + offset.x) as usize)
     }
 
     /// Row by row from the top.
@@ -119,6 +127,12 @@ impl Camera {
             focal_px: self.focal_px * far_m / depth_m,
             ..self
         }
+    }
+
+    /// Orthographic, with the feet on pixel (0, 0).
+    pub fn of_sprite(angles: Angles, px_per_m: f32, bounds: Bounds) -> Self {
+        let radius_m = bounds.min_m.abs().max(bounds.max_m.abs()).length().max(1e-3);
+        Self::orbiting(Vec3::ZERO, angles, 1.0, px_per_m).orthographic(Vec3::ZERO, radius_m)
     }
 
     /// The same rays, for a picture whose first pixel is this one's `corner_px`.

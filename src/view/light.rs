@@ -28,20 +28,46 @@ pub struct Lighting {
     pub penumbra: f32,
 }
 
+pub struct Day {
+    pub sun: Rgb,
+    pub sky: Rgb,
+    key: f32,
+    elevation_deg: f32,
+    /// How far pixel art's lit side is pulled toward the sun, and its shaded side toward the sky.
+    warm: f32,
+    cool: f32,
+}
+
 impl Light {
     /// The sun stands this far to the camera's left and turns with it, so that every side of a
     /// figure is judged in the same light.
     const SUN_ASIDE_DEG: f32 = 38.0;
 
-    pub fn falling_from(self, camera_yaw_deg: f32) -> Lighting {
-        let (sun, sky, key, elevation_deg) = match self {
-            Self::Dawn => ([255, 186, 172], [78, 88, 160], 0.78, 10.0_f32),
-            Self::Morning => ([255, 236, 200], [120, 150, 190], 0.96, 30.0),
-            Self::Noon => ([255, 250, 236], [130, 160, 196], 1.0, 58.0),
-            Self::Golden => ([255, 196, 120], [110, 110, 160], 0.92, 14.0),
-            Self::Dusk => ([250, 150, 120], [70, 70, 130], 0.66, 4.0),
-            Self::Overcast => ([214, 216, 214], [150, 156, 160], 0.86, 45.0),
+    pub fn day(self) -> Day {
+        let (sun, sky, [key, elevation_deg, warm, cool]) = match self {
+            Self::Dawn => ([255, 186, 172], [78, 88, 160], [0.78, 10.0, 0.30, 0.46]),
+            Self::Morning => ([255, 236, 200], [120, 150, 190], [0.96, 30.0, 0.20, 0.30]),
+            Self::Noon => ([255, 250, 236], [130, 160, 196], [1.0, 58.0, 0.14, 0.26]),
+            Self::Golden => ([255, 196, 120], [110, 110, 160], [0.92, 14.0, 0.36, 0.34]),
+            Self::Dusk => ([250, 150, 120], [70, 70, 130], [0.66, 4.0, 0.40, 0.48]),
+            Self::Overcast => ([214, 216, 214], [150, 156, 160], [0.86, 45.0, 0.06, 0.22]),
         };
+        Day { sun: Rgb(sun), sky: Rgb(sky), key, elevation_deg, warm, cool }
+    }
+
+    /// An Oklab colour as pixel art shows it in this light, from shade at 0 to full sun at 1. The
+    /// sun and the sky lend their hue and not their lightness, so that a dark coat stays dark.
+    pub fn tinted(self, oklab: Vec3, lit_share: f32) -> Rgb {
+        let Day { sun, sky, key, warm, cool, .. } = self.day();
+        let own = oklab * key.sqrt();
+        let [sun, sky] = [sun, sky].map(|color| color.oklab() * own.x / color.oklab().x);
+        Rgb::from_oklab(
+            own.lerp(sun, warm * lit_share.powf(1.5)).lerp(sky, cool * (1.0 - lit_share).powi(2)),
+        )
+    }
+
+    pub fn falling_from(self, camera_yaw_deg: f32) -> Lighting {
+        let Day { sun, sky, key, elevation_deg, .. } = self.day();
         // Cloud moves most of the sun's light into the sky, and blurs what is left.
         let (sun_share, sky_share, penumbra) =
             if self == Self::Overcast { (0.55, 1.9, 0.4) } else { (1.0, 1.0, 0.13) };
@@ -49,8 +75,8 @@ impl Light {
         let (sin_round, cos_round) = (camera_yaw_deg + Self::SUN_ASIDE_DEG).to_radians().sin_cos();
         Lighting {
             to_sun: Vec3::new(-sin_round * cos_up, sin_up, cos_round * cos_up),
-            sun: Rgb(sun).linear() * key * sun_share,
-            sky: Rgb(sky).linear() * sky_share,
+            sun: sun.linear() * key * sun_share,
+            sky: sky.linear() * sky_share,
             penumbra,
         }
     }

@@ -50,7 +50,11 @@ impl Measure {
         Bounds { min_m: Vec3::new(-0.25, 0.0, -0.25), max_m: Vec3::new(0.25, 0.5, 0.25) };
 
     pub fn empty() -> Self {
-        Self { bounds: None, hull_m: Self::STAND_IN.corners_m().into(), hull_slack_m: 0.0 }
+        Self { bounds: None, ..Self::of_box(Self::STAND_IN) }
+    }
+
+    pub fn of_box(bounds: Bounds) -> Self {
+        Self { bounds: Some(bounds), hull_m: bounds.corners_m().into(), hull_slack_m: 0.0 }
     }
 
     pub fn framed_bounds(&self) -> Bounds {

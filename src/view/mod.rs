@@ -3,6 +3,7 @@
 mod camera;
 mod light;
 mod measure;
+mod pixels;
 mod reference;
 
 use glam::Vec3;
@@ -14,6 +15,7 @@ use crate::limits;
 pub use camera::{Angles, Camera, PixelBox};
 pub use light::{Light, Lighting};
 pub use measure::{Bounds, Measure};
+pub use pixels::{Each, PixelSettings, SheetSettings};
 pub use reference::{Placement, Reference};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -21,6 +23,7 @@ pub struct Settings {
     pub view: View,
     pub light: Light,
     pub board: BoardSettings,
+    pub pixels: PixelSettings,
     pub reference: Option<Reference>,
 }
 
@@ -145,6 +148,10 @@ pub enum Pass {
 }
 
 impl Pass {
+    /// The numbers of two more, which only the pixel painter asks for.
+    pub const SWATCHES: u32 = 100;
+    pub const INKS: u32 = 101;
+
     pub fn all() -> &'static [Self] {
         clap::ValueEnum::value_variants()
     }

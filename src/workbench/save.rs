@@ -33,6 +33,14 @@ pub fn write(path: &Path, bytes: &[u8], previous: Previous) -> Fallible<()> {
     })
 }
 
+/// Writes files that belong together. If one fails, those that are new are taken away again.
+pub fn write_together(files: &[(PathBuf, Vec<u8>)]) -> Fallible<()> {
+    let new: Vec<_> = files.iter().filter(|(path, _)| path.symlink_metadata().is_err()).collect();
+    let written =
+        files.iter().rev().try_for_each(|(path, bytes)| write(path, bytes, Previous::Discard));
+    written.inspect_err(|_| new.iter().for_each(|(path, _)| drop(fs::remove_file(path))))
+}
+
 /// Writes a session, unless that would replace a file that cannot be opened as one.
 pub fn write_session(path: &Path, session: &Session) -> Fallible<SessionFile> {
     if path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0) {

@@ -10,8 +10,7 @@ fn a_subject_against_itself_has_no_changed_pixels() {
     let report =
         Folder::empty().json("compare gnome-elder gnome-elder --distances 5,12 -o sheet.png");
     assert_eq!(report["knobs"], json!([]));
-    let unchanged =
-        |distance_m| json!({ "distance_m": distance_m, "changed_px": 0, "silhouette_iou": 1.0 });
+    let unchanged = |distance_m| json!({ "distance_m": distance_m, "px": null, "changed_px": 0, "silhouette_iou": 1.0 });
     assert_eq!(report["cells"], json!([unchanged(5.0), unchanged(12.0)]));
 }
 

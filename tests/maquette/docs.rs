@@ -31,6 +31,11 @@ fn every_example_file_checks_without_a_word() {
     }
     assert!(folder.path("knobs").read_dir().unwrap().count() > 0);
     assert_eq!(folder.json("check")["diagnostics"], serde_json::json!([]));
+    let fox = folder.json("sprite fox --px 7 --text");
+    assert!(fox["painter"] == "glyph" && fox["letters"].as_object().unwrap().len() == 3, "{fox}");
+    let [first, second] =
+        [0.0, 0.25].map(|phase| folder.picture(&format!("sprite fox --px 24 --phase {phase}")));
+    assert!(first != second && first.pixels().filter(|it| it[3] == 255).count() > 200);
 }
 
 #[test]

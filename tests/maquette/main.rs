@@ -7,8 +7,10 @@ mod commands;
 mod comparing;
 mod docs;
 mod gnome;
+mod pixels;
 mod rigs;
 mod sessions;
+mod sprite_sheets;
 mod studio;
 mod support;
 #[cfg(target_os = "linux")]

@@ -6,7 +6,8 @@ use glam::UVec2;
 
 use super::plan::{Job, REST};
 use super::{Drawn, Finish, Product, Shared, Spot, Surveyed};
-use crate::board::Look;
+use crate::board::{Look, Portrait};
+use crate::pixel::Painters;
 use crate::render::{Interrupt, Launch, Method, Quality, Renderer, Report, Shot, Stop};
 use crate::view::{Camera, Settings};
 
@@ -23,9 +24,10 @@ pub fn start(
         job.as_ref().map_or(Interrupt::CarryOn, |job| plan.plan().verdict(job))
     });
     std::thread::spawn(move || {
+        let mut painters = Painters::default();
         while let Some(job) = next_job(&shared, method) {
             *in_hand.lock().unwrap_or_else(PoisonError::into_inner) = Some(job.clone());
-            match carry_out(&mut renderer, method, &job) {
+            match carry_out(&mut renderer, &mut painters, method, &job) {
                 Ok((product, report)) => shared.plan().deliver(job, product, &report),
                 Err(Stop::Failed(error)) => shared.plan().fail(job, error),
                 Err(Stop::Cancelled) => continue,
@@ -53,10 +55,18 @@ fn next_job(shared: &Shared, method: Method) -> Option<Job> {
 
 fn carry_out(
     renderer: &mut Renderer,
+    painters: &mut Painters,
     method: Method,
     job: &Job,
 ) -> Result<(Product, Report), Stop> {
     let draft = &job.wish.draft;
+    if let (Some(shot), Some(pixels)) = (job.wish.shot, job.wish.pixels)
+        && let Some(Portrait { picture, technique }) =
+            pixels.portrait(renderer, painters, method, draft, &shot)?
+    {
+        let drawn = Drawn { picture: picture.into(), shot, coarseness: 1, technique, layout: None };
+        return Ok((Product::Drawn(drawn), Report::default()));
+    }
     if let Some(shot) = job.wish.shot {
         let rough = Shot {
             camera: shot.camera.scaled(1.0 / job.coarseness as f32),
@@ -69,6 +79,7 @@ fn carry_out(
             picture: answer.product.into(),
             shot,
             coarseness: job.coarseness,
+            technique: None,
             layout: answer.report.layout.clone(),
         };
         return Ok((Product::Drawn(drawn), answer.report));

@@ -13,6 +13,7 @@ use std::time::{Duration, Instant};
 
 use indexmap::IndexMap;
 
+use crate::board::Pixels;
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
 use crate::picture::Picture;
@@ -37,6 +38,8 @@ pub enum Spot {
     Listing,
     Viewport,
     Cell(usize),
+    /// A rung of the pixel ladder, merely averaged down.
+    Averaged(usize),
     Thumbnail,
 }
 
@@ -46,6 +49,7 @@ type Slot = (Who, Spot);
 struct Wish {
     draft: Draft,
     shot: Option<Shot>,
+    pixels: Option<Pixels>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -62,6 +66,7 @@ pub struct Drawn {
     /// As it was asked for. The picture is `coarseness` times smaller along each side.
     pub shot: Shot,
     pub coarseness: u32,
+    pub technique: Option<crate::pixel::Technique>,
     pub layout: Option<Arc<crate::rig::Layout>>,
 }
 
@@ -124,8 +129,14 @@ impl Easel {
         Self { shared, wishes: IndexMap::new(), moving: false }
     }
 
-    fn wish(&mut self, slot: Slot, draft: &Draft, shot: Option<Shot>) -> Option<Product> {
-        self.wishes.insert(slot, Wish { draft: draft.clone(), shot });
+    fn wish(
+        &mut self,
+        slot: Slot,
+        draft: &Draft,
+        shot: Option<Shot>,
+        pixels: Option<Pixels>,
+    ) -> Option<Product> {
+        self.wishes.insert(slot, Wish { draft: draft.clone(), shot, pixels });
         self.shared.plan().product(slot).cloned()
     }
 
@@ -137,7 +148,8 @@ impl Easel {
             .plan()
             .wished_draft(slot)
             .filter(|it| self.moving && it.figure == draft.figure);
-        let Product::Surveyed(surveyed) = self.wish(slot, held.as_ref().unwrap_or(draft), None)?
+        let Product::Surveyed(surveyed) =
+            self.wish(slot, held.as_ref().unwrap_or(draft), None, None)?
         else {
             return None;
         };
@@ -146,8 +158,20 @@ impl Easel {
 
     /// The newest picture for this place, which may be of an earlier draft or shot.
     pub fn picture(&mut self, who: Who, spot: Spot, draft: &Draft, shot: &Shot) -> Option<Drawn> {
+        self.cell(who, spot, draft, shot, None)
+    }
+
+    /// The same, as pixel art if `pixels` calls for that.
+    pub fn cell(
+        &mut self,
+        who: Who,
+        spot: Spot,
+        draft: &Draft,
+        shot: &Shot,
+        pixels: Option<Pixels>,
+    ) -> Option<Drawn> {
         crate::picture::check_size(shot.size_px).ok()?;
-        let Product::Drawn(drawn) = self.wish((who, spot), draft, Some(*shot))? else {
+        let Product::Drawn(drawn) = self.wish((who, spot), draft, Some(*shot), pixels)? else {
             return None;
         };
         Some(drawn)
@@ -155,7 +179,7 @@ impl Easel {
 
     /// The folded WGSL.
     pub fn listing(&mut self, draft: &Draft) -> Option<Arc<str>> {
-        let Product::Listed(text) = self.wish((Who::Now, Spot::Listing), draft, None)? else {
+        let Product::Listed(text) = self.wish((Who::Now, Spot::Listing), draft, None, None)? else {
             return None;
         };
         Some(text)

@@ -20,7 +20,7 @@ const GUESSED_PIXELS: f32 = 60_000.0;
 /// A job that nobody wants any more may be stuck. It is given this long to end by itself.
 const GRACE: Duration = Duration::from_millis(1500);
 /// Products that nobody has asked for lately are dropped beyond this many.
-const MOST_PRODUCTS: usize = 96;
+const MOST_PRODUCTS: usize = 128;
 
 #[derive(Clone)]
 pub struct Job {
@@ -136,8 +136,9 @@ impl Plan {
     }
 
     pub fn progress(&self) -> Progress {
-        let shown =
-            self.wishes.iter().filter(|(slot, _)| matches!(slot.1, Spot::Viewport | Spot::Cell(_)));
+        let shown = self.wishes.iter().filter(|(slot, _)| {
+            matches!(slot.1, Spot::Viewport | Spot::Cell(_) | Spot::Averaged(_))
+        });
         let finish =
             shown.map(|(slot, wish)| self.finish(slot, wish).unwrap_or(Finish::Coarse)).min();
         let up_to_date =
@@ -239,6 +240,14 @@ impl Plan {
     }
 
     pub fn deliver(&mut self, job: Job, product: Product, report: &Report) {
+        // A sprite cannot be refined, and comes from the live program wherever it is shown.
+        if matches!(&product, Product::Drawn(drawn) if drawn.technique.is_some()) {
+            self.made.insert(
+                job.slot,
+                Made { wish: job.wish, finish: Finish::Folded, product, full_cost: None },
+            );
+            return;
+        }
         let is_folded = job.finish == Finish::Folded;
         let builds: &mut Builds =
             if is_folded { &mut self.tally.folded } else { &mut self.tally.live };

@@ -53,7 +53,7 @@ pub fn show(ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) -> bool {
     field.has_focus()
 }
 
-fn section(ui: &mut Ui, name: &str) -> egui::Id {
+pub fn section(ui: &mut Ui, name: &str) -> egui::Id {
     ui.add_space(7.0);
     ui.label(theme::heading(name)).id
 }
@@ -72,11 +72,11 @@ fn choices<T: Copy + PartialEq + std::fmt::Debug>(ui: &mut Ui, chosen: &mut T, a
     }
 }
 
-fn background(ui: &mut Ui, background: &mut Rgb) {
+pub fn background(ui: &mut Ui, background: &mut Rgb) {
     ui.horizontal(|ui| {
         for (name, color) in BACKGROUNDS {
             let (rect, swatch) =
-                ui.allocate_exact_size(egui::vec2(30.0, ROW_POINTS), egui::Sense::click());
+                ui.allocate_exact_size(egui::vec2(26.0, ROW_POINTS), egui::Sense::click());
             swatch.widget_info(|| {
                 egui::WidgetInfo::labeled(egui::Role::Button, true, format!("{name} background"))
             });

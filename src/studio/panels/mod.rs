@@ -1,6 +1,6 @@
 //! Everything round the pictures: menus, knobs, takes, the shelf, the code and messages.
 
-mod aids;
+pub mod aids;
 mod changes;
 pub mod code;
 pub mod curve_editor;
@@ -9,9 +9,10 @@ mod highlight;
 mod knobs;
 pub mod menu;
 pub mod notices;
-mod number_field;
+pub mod number_field;
 pub mod shelf;
 mod sidebar;
+pub mod sprites;
 pub mod status;
 pub mod study;
 pub mod takes;

@@ -9,6 +9,7 @@ use glam::{IVec2, Vec2};
 use super::packing::{self, Berth, Need, Packing, Room};
 use super::pane::{Findings, Pane, Panes};
 use super::scene::Actor;
+use super::tabs::HEAD_POINTS;
 use super::{Scene, Tools};
 use crate::board::{Stage, distance_label};
 use crate::color::Rgb;
@@ -17,13 +18,12 @@ use crate::studio::easel::{Spot, Who};
 use crate::studio::theme;
 use crate::view::{BoardSettings, PixelBox, Reference};
 
-const HEAD_POINTS: f32 = 24.0;
 const LINE_POINTS: f32 = 15.0;
 const CAPTION_WIDTH_POINTS: f32 = 104.0;
 
 #[derive(Default)]
 pub struct Board {
-    packed: Option<(Room, Vec<Need>, Packing)>,
+    packed: Option<([Room; 2], Vec<Need>, Packing)>,
     least_width: f32,
     /// For each cropped distance, how far it has been dragged from the head.
     pans_px: HashMap<usize, Vec2>,
@@ -40,13 +40,8 @@ struct Cell<'a> {
 
 fn cells(scene: &Scene) -> Vec<Cell<'_>> {
     let board = &scene.settings.board;
-    let mut rows: Vec<(Option<&Actor>, Option<&str>)> = match scene.sides() {
-        _ if !scene.company.is_empty() => {
-            scene.company.iter().map(|it| (Some(it), Some(it.label.as_str()))).collect()
-        }
-        Some([before, after]) => vec![(Some(before), Some("before")), (Some(after), Some("after"))],
-        None => vec![(Some(&scene.after), None)],
-    };
+    let mut rows: Vec<_> =
+        scene.rows().into_iter().map(|(actor, label)| (Some(actor), label)).collect();
     rows.extend(scene.settings.reference.iter().map(|_| (None, Some("reference"))));
     let mut distances_m = board.distances_m.clone();
     distances_m.sort_by(f32::total_cmp);
@@ -78,7 +73,8 @@ fn cells(scene: &Scene) -> Vec<Cell<'_>> {
     cells
 }
 
-fn room_for(ui: &Ui, scene: &Scene, size: egui::Vec2) -> Room {
+/// With a caption's lines one under another, and then with them joined in pairs, to save height.
+fn rooms_for(ui: &Ui, scene: &Scene, size: egui::Vec2) -> [Room; 2] {
     let is_labelled = !scene.company.is_empty() || scene.settings.reference.is_some();
     let lines = if scene.before.is_some() && scene.company.is_empty() {
         4.0
@@ -86,11 +82,15 @@ fn room_for(ui: &Ui, scene: &Scene, size: egui::Vec2) -> Room {
         2.0 + f32::from(is_labelled)
     };
     let px = |points: f32| (points * ui.pixels_per_point()) as i32;
-    Room {
+    [1.0, 2.0].map(|joined: f32| Room {
         size: IVec2::new(px(size.x), px(size.y - HEAD_POINTS)).max(IVec2::ONE),
-        caption_height: px(lines * LINE_POINTS + 5.0),
-        caption_width: px(CAPTION_WIDTH_POINTS),
-    }
+        caption_height: px((lines / joined).ceil() * LINE_POINTS + 5.0),
+        caption_width: px(joined * CAPTION_WIDTH_POINTS),
+    })
+}
+
+fn pack(needs: &[Need], rooms: [Room; 2]) -> Option<Packing> {
+    packing::pack(needs, rooms[0]).or_else(|| packing::pack(needs, rooms[1]))
 }
 
 impl Board {
@@ -99,8 +99,7 @@ impl Board {
             let needs: Vec<Need> = cells(scene).iter().map(|cell| cell.need).collect();
             let mut widths = (10..(room.x / 20.0) as i32).map(|step| step as f32 * 20.0);
             let fits = |width: &f32| {
-                packing::pack(&needs, room_for(ui, scene, egui::vec2(*width - 2.0, room.y)))
-                    .is_some()
+                pack(&needs, rooms_for(ui, scene, egui::vec2(*width - 2.0, room.y))).is_some()
             };
             self.least_width = widths.find(fits).unwrap_or(0.6 * room.x);
         }
@@ -108,8 +107,8 @@ impl Board {
     }
 
     /// The last packing stays for as long as it serves, so that cells do not shift at each change.
-    fn packing(&mut self, needs: Vec<Need>, room: Room) -> Packing {
-        let serves = |(old_room, old_needs, packing): &(Room, Vec<Need>, Packing)| {
+    fn packing(&mut self, needs: Vec<Need>, room: [Room; 2]) -> Packing {
+        let serves = |(old_room, old_needs, packing): &([Room; 2], Vec<Need>, Packing)| {
             let still_fits = |((need, old), berth): ((&Need, &Need), &Berth)| {
                 need == old || (need.fits(berth) && 2 * need.above_ground > old.above_ground)
             };
@@ -118,8 +117,8 @@ impl Board {
                 && needs.iter().zip(old_needs).zip(&packing.berths).all(still_fits)
         };
         let kept = self.packed.take().filter(serves).unwrap_or_else(|| {
-            let packing = packing::pack(&needs, room)
-                .unwrap_or_else(|| packing::pack_scrolling(&needs, room));
+            let packing =
+                pack(&needs, room).unwrap_or_else(|| packing::pack_scrolling(&needs, room[0]));
             (room, needs, packing)
         });
         self.packed.insert(kept).2.clone()
@@ -129,30 +128,18 @@ impl Board {
         let board = &scene.settings.board;
         let whole = ui.available_rect_before_wrap();
         tools.canvas.fill(ui, pixels_of(ui, whole), board.background);
-        let ink = theme::color(board.background.ink());
         let size = if board.magnification > 1 {
             format!("magnified ×{}", board.magnification)
         } else {
             "true size".into()
         };
-        let stale = if tools.is_stale { " · STALE" } else { "" };
-        let head = format!(
-            "SIZE BOARD · {size} · {} px view, {}°{stale}",
-            board.view_height_px, board.field_deg
-        );
-        ui.painter().text(
-            whole.min + egui::vec2(14.0, 8.0),
-            Align2::LEFT_TOP,
-            head,
-            FontId::proportional(12.0),
-            ink,
-        );
-        ui.add_space(HEAD_POINTS);
+        let scale = format!("{size} · {} px view, {}°", board.view_height_px, board.field_deg);
+        super::tabs::show(ui, scene, &scale, tools);
 
         let cells = cells(scene);
         let packing = self.packing(
             cells.iter().map(|cell| cell.need).collect(),
-            room_for(ui, scene, whole.size()),
+            rooms_for(ui, scene, whole.size()),
         );
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             let height = (packing.height as f32 / ui.pixels_per_point() - 1.0).max(0.0);
@@ -229,6 +216,7 @@ impl Board {
         let pane = Pane {
             spot: Spot::Cell(column),
             shot: stage.shot(&scene.look),
+            pixels: Some(stage.pixels(&scene.look)),
             corner_px,
             magnification: board.magnification,
             window: berth.window,
@@ -275,7 +263,12 @@ impl Board {
             painter.rect_stroke(rect.shrink(1.0), 2.0, faint, egui::StrokeKind::Inside);
             response.clone().on_hover_cursor(egui::CursorIcon::Grab);
         }
-        let lines = captions(cell, &findings, is_crop);
+        let mut lines = captions(cell, &findings, is_crop);
+        let caption_points =
+            self.packed.as_ref().map_or(0, |it| it.2.caption_height) as f32 / ui.pixels_per_point();
+        if caption_points < LINE_POINTS * lines.len() as f32 {
+            lines = lines.chunks(2).map(|pair| pair.join(" · ")).collect();
+        }
         for (index, line) in lines.iter().enumerate() {
             let at = rect.center_bottom() + egui::vec2(0.0, 4.0 + index as f32 * LINE_POINTS);
             let (size, color) =
@@ -315,7 +308,8 @@ impl Board {
 
 fn captions(cell: &Cell, findings: &Findings, is_crop: bool) -> Vec<String> {
     let height = findings.figure_px.map(|size| format!(" · {} px", size.y)).unwrap_or_default();
-    let mut lines = vec![format!("{}{height}", distance_label(cell.stage.distance_m))];
+    let mut lines = vec![format!("{}{height}", cell.stage.scale)];
+    lines[0].extend(findings.technique.map(|it| format!(" · {}", it.name())));
     let contrast = findings.contrast.map(|ratio| format!("contrast {ratio:.1}"));
     let is_side =
         cell.actor.is_some_and(|actor| actor.who == Who::Before) || findings.difference.is_some();

@@ -1,10 +1,12 @@
 //! The parts of the window that show the figure: the viewport and the size board.
 
 mod board;
+mod ladder;
 mod overlays;
 mod packing;
 mod pane;
 mod scene;
+mod tabs;
 mod viewport;
 
 use egui::Ui;
@@ -12,6 +14,7 @@ use egui::Ui;
 use super::action::Action;
 use super::canvas::Canvas;
 use super::easel::Easel;
+use crate::board::compare::Rungs;
 pub use scene::{Before, Comparing, Mode, Scene, Staging};
 
 /// What it takes to put a picture on the screen, and to ask for things.
@@ -45,6 +48,9 @@ impl Views {
 
     pub fn board(&mut self, ui: &mut Ui, scene: Option<&Scene>, tools: &mut Tools) {
         match scene {
+            Some(scene) if scene.rungs == Rungs::Pixels => {
+                ladder::show(ui, scene, &mut self.panes, tools)
+            }
             Some(scene) => self.board.show(ui, scene, &mut self.panes, tools),
             None => ui.take_available_space(),
         }
@@ -52,7 +58,10 @@ impl Views {
 
     /// How wide the board must be, in points, for its far cells to show whole.
     pub fn least_board_width(&mut self, ui: &Ui, scene: &Scene, room: egui::Vec2) -> f32 {
-        self.board.least_width(ui, scene, room)
+        match scene.rungs {
+            Rungs::Distances => self.board.least_width(ui, scene, room),
+            Rungs::Pixels => 0.55 * room.x,
+        }
     }
 
     /// Frames the figure afresh.

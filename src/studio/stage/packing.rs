@@ -40,6 +40,7 @@ pub struct Packing {
     /// One for each need, in their order.
     pub berths: Vec<Berth>,
     pub height: i32,
+    pub caption_height: i32,
     /// The share of the nearest cells that shows.
     shown: f32,
 }
@@ -79,7 +80,8 @@ pub fn pack_scrolling(needs: &[Need], room: Room) -> Packing {
     };
     let needs: Vec<Need> = needs.iter().map(cut).collect();
     let room = Room { caption_width: room.caption_width.min(room.size.x), ..room };
-    let mut packing = Packing { berths: Vec::new(), height: 0, shown: 0.0 };
+    let mut packing =
+        Packing { berths: Vec::new(), height: 0, caption_height: room.caption_height, shown: 0.0 };
     let mut lines: Vec<Vec<usize>> = Vec::new();
     let mut used = room.size.x;
     for index in order {
@@ -202,7 +204,12 @@ fn lay_out(needs: &[Need], lines: &[Vec<usize>], room: Room) -> Option<Packing> 
         top += height + room.caption_height + (headroom - above) / 2;
     }
     let near_cells = needs.iter().filter(|need| need.column == 0).count().max(1);
-    Some(Packing { berths, height: room.size.y, shown: shown / near_cells as f32 })
+    Some(Packing {
+        berths,
+        height: room.size.y,
+        caption_height: room.caption_height,
+        shown: shown / near_cells as f32,
+    })
 }
 
 #[cfg(test)]

@@ -18,11 +18,12 @@ use crate::studio::easel::{Drawn, Spot, Who};
 use crate::studio::theme;
 use crate::view::PixelBox;
 
-const MOST_REMEMBERED: usize = 128;
+const MOST_REMEMBERED: usize = 512;
 
 pub struct Pane {
     pub spot: Spot,
     pub shot: Shot,
+    pub pixels: Option<crate::board::Pixels>,
     /// Where on the screen the shot's first pixel goes, and how many screen pixels each one takes.
     pub corner_px: IVec2,
     pub magnification: u32,
@@ -35,6 +36,7 @@ pub struct Findings {
     pub figure_px: Option<UVec2>,
     pub contrast: Option<f32>,
     pub difference: Option<Difference>,
+    pub technique: Option<crate::pixel::Technique>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -73,8 +75,9 @@ impl Panes {
         tools: &mut Tools,
     ) -> Findings {
         let background = scene.settings.board.background;
-        let mut draw =
-            |actor: &Actor| tools.easel.picture(actor.who, pane.spot, &actor.draft, &pane.shot);
+        let mut draw = |actor: &Actor| {
+            tools.easel.cell(actor.who, pane.spot, &actor.draft, &pane.shot, pane.pixels)
+        };
         let before = scene
             .before
             .as_ref()
@@ -88,6 +91,7 @@ impl Panes {
             self.compose((who, pane.spot, treatment), sources, background)
         };
         let (alone, mut findings) = compose(actor.who, Treatment::Alone, [&after, &after]);
+        findings.technique = after.technique;
         let mut layers = vec![(alone, &after, pane.window)];
         if let Some(before) = &before {
             let in_step = before.shot == after.shot;

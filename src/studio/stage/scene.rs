@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::board::compare::Rungs;
 use crate::board::{Look, compare};
 use crate::draft::Draft;
 use crate::render::Report;
@@ -54,6 +55,7 @@ pub struct Staging {
     pub is_playing: bool,
     pub shows_rig: bool,
     pub wants_blueprint: bool,
+    pub rungs: Rungs,
 }
 
 impl Default for Staging {
@@ -67,6 +69,7 @@ impl Default for Staging {
             is_playing: false,
             shows_rig: false,
             wants_blueprint: false,
+            rungs: Rungs::Distances,
         }
     }
 }
@@ -164,6 +167,7 @@ pub struct Scene {
     pub flipped: bool,
     pub is_blueprint: bool,
     pub shows_rig: bool,
+    pub rungs: Rungs,
     pub look: Look,
     pub settings: Settings,
 }
@@ -199,12 +203,24 @@ impl Scene {
             after: shown.unwrap_or(now),
             is_blueprint: staging.is_blueprint(&session.settings.view),
             shows_rig: staging.shows_rig,
+            rungs: staging.rungs,
             mode: staging.comparing.mode,
             before,
             lead,
             company,
             flipped,
         })
+    }
+
+    /// Who gets a row of the board, and under what label.
+    pub fn rows(&self) -> Vec<(&Actor, Option<&str>)> {
+        match self.sides() {
+            _ if !self.company.is_empty() => {
+                self.company.iter().map(|it| (it, Some(it.label.as_str()))).collect()
+            }
+            Some([before, after]) => vec![(before, Some("before")), (after, Some("after"))],
+            None => vec![(&self.after, None)],
+        }
     }
 
     /// The before and the after, if each gets a picture of its own.

@@ -58,8 +58,10 @@ impl Viewport {
         response.widget_info(|| WidgetInfo::labeled(egui::Role::Canvas, true, "Viewport"));
         let whole = pixels_of(ui, rect);
         let actors: Vec<&Actor> = scene.sides().map_or(vec![&scene.after], Vec::from);
-        let size_px =
-            (whole.size_px() / glam::UVec2::new(actors.len() as u32, 1)).max(glam::UVec2::ONE);
+        // Two sides go one above the other in a viewport that is much taller than wide.
+        let along = if whole.size_px().y > 2 * whole.size_px().x { IVec2::Y } else { IVec2::X };
+        let parts = (1 + along * (actors.len() as i32 - 1)).as_uvec2();
+        let size_px = (whole.size_px() / parts).max(glam::UVec2::ONE);
         let view = scene.settings.view;
         let Angles { yaw_deg, pitch_deg } = scene.look.angles;
         let is_square_on = pitch_deg == 0.0 && yaw_deg % 90.0 == 0.0;
@@ -77,9 +79,16 @@ impl Viewport {
         };
 
         for (index, actor) in (0..).zip(&actors) {
-            let corner_px = whole.min + IVec2::X * index * (size_px.x as i32 + 1);
+            let corner_px = whole.min + along * index * (size_px.as_ivec2() + 1);
             let window = PixelBox::at(corner_px, size_px).intersection(whole);
-            let pane = Pane { spot: Spot::Viewport, shot, corner_px, magnification: 1, window };
+            let pane = Pane {
+                spot: Spot::Viewport,
+                shot,
+                pixels: None,
+                corner_px,
+                magnification: 1,
+                window,
+            };
             panes.show(ui, &pane, actor, true, scene, tools);
             if let Some(reference) = &scene.settings.reference {
                 self.overlay(ui, reference, &pane);

@@ -2,6 +2,7 @@
 
 mod a_day;
 mod knobs;
+mod pixels;
 mod reloading;
 mod rigs;
 mod safety;

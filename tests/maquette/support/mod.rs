@@ -159,7 +159,7 @@ pub fn copy_tree(from: &Path, to: &Path) {
 pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
     let started = Instant::now();
     while !holds() {
-        assert!(started.elapsed() < Duration::from_secs(150), "gave up waiting for {what}");
+        assert!(started.elapsed() < Duration::from_secs(90), "gave up waiting for {what}");
         std::thread::sleep(Duration::from_millis(25));
     }
 }

@@ -1,0 +1,131 @@
+// The small-size painter. Places are whole pixels; row 0 stands on the ground, and the animal
+// always heads toward +x. The rules are from the deer and elk study in graunked/artschool.
+
+const material_dot_pale = 16u;
+const material_dot_dark = 17u;
+const material_dot_young = 18u;
+
+// The body as it was drawn, for legs and neck to hang from.
+struct Block {
+    rear: f32,
+    front: f32,
+    // The lowest and the highest row, at the hams and at the shoulder.
+    at_rear: vec2f,
+    at_front: vec2f,
+}
+
+fn cell(p: vec3f) -> vec2f {
+    return floor(mq_project(p).xy);
+}
+
+fn is_side_on(canvas: mq_Canvas) -> bool {
+    return canvas.side_on > 0.4;
+}
+
+// Under this share of the shoulder height, the legs look far too long.
+fn least_depth(canvas: mq_Canvas) -> f32 {
+    return max(round(0.55 * by_age(0.85, 1.0, 1.0) * mq_rig.height_m * canvas.px_per_m), 1.0);
+}
+
+// The lowest and the highest row of the torso at `x` of the curves.
+fn torso_rows(canvas: mq_Canvas, x: f32) -> vec2f {
+    // A back that sags by a fraction of a pixel would round to a hump.
+    let cut = vec2f(torso_cut(0.2).x - 0.015, torso_cut(x).y);
+    let base = mix(mq_rig.curve_origin, mq_rig.curve_x, select(x, 0.0, pose == pose_graze));
+    let heights = canvas.px_per_m * (base.y + (mq_rig.curve_y.y - mq_rig.curve_origin.y) * cut.yx);
+    if pose == pose_bedded {
+        return vec2f(0.0, max(round(heights.y + 0.15), least_depth(canvas)) - 1.0);
+    }
+    let top = max(round(heights.y + 0.15) - 1.0, 1.0);
+    // A chest may hang lower than the rest, but not so low that the legs become stubs.
+    let belly = max(round(heights.x - 0.6), ceil(0.38 * mq_rig.height_m * canvas.px_per_m));
+    return vec2f(max(min(belly, top + 1.0 - least_depth(canvas)), 1.0), top);
+}
+
+fn draw_body(canvas: mq_Canvas) -> Block {
+    let ends = vec2f(mq_project(mq_rig.rump).x, mq_project(mq_rig.chest).x);
+    let width = 0.42 * animal.width * mq_rig.height_m * canvas.px_per_m;
+    // With fewer than three columns there is no daylight between the legs, and a calf is a T.
+    let least = select(1.0, 3.0, is_side_on(canvas));
+    let columns = max(round(max(ends.y - ends.x, width)), least);
+    let rear = round(0.5 * (ends.x + ends.y - columns));
+    let grown = f32(age != age_young);
+    let pale = round(0.18 * columns * rump_patch / 1.16 * grown + 0.04);
+    let dark = round(0.28 * columns * cape_reach / 0.3 * grown * f32(cape_reach > 0.15));
+    var block = Block(rear, rear + columns - 1.0, vec2f(), vec2f());
+    var last_low = 0.0;
+    for (var index = 0.0; index < columns; index += 1.0) {
+        let share = select(0.9, (index + 0.5) / columns, is_side_on(canvas));
+        // The very ends of the curves are only the tips of breast and buttock.
+        var rows = torso_rows(canvas, mix(0.3 - rump_reach, chest_reach - 0.2, share));
+        // A leg hangs from one of the last two columns, and must reach whichever is higher.
+        block.at_rear = select(block.at_rear, vec2f(max(rows.x, block.at_rear.x), select(block.at_rear.y, rows.y, index == 0.0)), index < 2.0);
+        block.at_front = vec2f(max(rows.x, last_low), rows.y);
+        last_low = rows.x;
+        let is_end = index == 0.0 || index == columns - 1.0;
+        rows.y -= f32(is_end && canvas.size_px >= 9.0 && columns > 2.0);
+        var zone = select(material_body, material_neck, index >= columns - dark);
+        zone = select(zone, material_rump, index < pale);
+        if !is_side_on(canvas) {
+            zone = select(select(material_body, material_rump, pale > 0.0 || grown > 0.0), material_neck, canvas.facing > 0.0);
+        }
+        let x = rear + index;
+        mq_column(x, rows.x, rows.y, zone, 3u);
+        if rows.y - rows.x >= 2.0 {
+            mq_pixel(vec2f(x, rows.y), zone, 4u);
+            mq_pixel(vec2f(x, rows.x), zone, 2u);
+        }
+        if zone == material_rump && rows.y > rows.x {
+            mq_pixel(vec2f(x, rows.x), material_belly, 2u);
+        }
+    }
+    return block;
+}
+
+// A small rendered animal has the glyph's legs and antlers, so that neither jumps at the handoff.
+fn touch_up(canvas: mq_Canvas) {
+    if canvas.size_px <= 16.0 && pose != pose_bedded && is_side_on(canvas) {
+        mq_omit(part_leg);
+        // A stub of a tail would only hide the pale rump.
+        if tail_length < 0.15 {
+            mq_omit(part_tail);
+        }
+        let drop = vec3f(0.0, 0.1 * mq_rig.height_m, 0.0);
+        draw_legs(canvas, cell(0.5 * (mq_rig.top_lh + mq_rig.top_rh) - drop), cell(0.5 * (mq_rig.top_lf + mq_rig.top_rf)));
+    }
+    draw_antlers(canvas, cell(mix(mq_rig.poll, mq_rig.jaw, 0.35)));
+}
+
+fn draw_dot(canvas: mq_Canvas) {
+    mq_shadow(vec2f(0.0, -1.0));
+    if age == age_young {
+        mq_pixel(vec2f(0.0), material_dot_young, 3u);
+    } else if is_side_on(canvas) {
+        mq_pixel(vec2f(-1.0, 0.0), material_dot_pale, 3u);
+        mq_pixel(vec2f(0.0), material_dot_dark, 3u);
+    } else {
+        mq_pixel(vec2f(0.0, f32(canvas.facing > 0.0)), material_dot_pale, 3u);
+        mq_pixel(vec2f(0.0, f32(canvas.facing <= 0.0)), material_dot_dark, 3u);
+    }
+}
+
+fn glyph(canvas: mq_Canvas) {
+    animal = mq_rig.painter.animal;
+    if canvas.is_dot {
+        draw_dot(canvas);
+        return;
+    }
+    if canvas.is_over_render {
+        touch_up(canvas);
+        return;
+    }
+    let body = draw_body(canvas);
+    var forefoot = body.front;
+    if pose != pose_bedded {
+        let inset = f32(body.front - body.rear >= 4.0 && (canvas.size_px >= 9.0 || pose == pose_graze));
+        let ham = vec2f(body.rear + f32(canvas.size_px >= 12.0), body.at_rear.x);
+        forefoot = draw_legs(canvas, ham, vec2f(body.front - inset, body.at_front.x));
+    }
+    draw_marks(canvas, body);
+    draw_antlers(canvas, draw_head(canvas, body, forefoot));
+}

@@ -1,0 +1,36 @@
+// What `glyph` is asked to draw.
+struct mq_Canvas {
+    // The length of the figure's sprite measure: a whole number.
+    size_px: f32,
+    px_per_m: f32,
+    // At 1 and 2 px.
+    is_dot: bool,
+    // From the handoff up, where whatever is drawn goes over the rendered sprite.
+    is_over_render: bool,
+    // 1 from the side, 0 from the front or the rear.
+    side_on: f32,
+    // 1 if the figure's left side is toward the viewer, else -1.
+    near_x: f32,
+    // 1 if it faces the viewer, -1 if it faces away.
+    facing: f32,
+}
+
+var<private> mq_view: mat3x3f;
+
+// Pixels from the feet: x the way that the figure heads on the screen, y up, z toward the viewer.
+fn mq_project(p: vec3f) -> vec3f {
+    return p * mq_view;
+}
+
+// The engine takes these calls down, and draws them in order.
+fn mq_line(start: vec2f, end: vec2f, material: u32, tone: u32) {}
+fn mq_shadow(at: vec2f) {}
+fn mq_omit(part: u32) {}
+
+fn mq_pixel(at: vec2f, material: u32, tone: u32) {
+    mq_line(at, at, material, tone);
+}
+
+fn mq_column(x: f32, low: f32, high: f32, material: u32, tone: u32) {
+    mq_line(vec2f(x, low), vec2f(x, high), material, tone);
+}

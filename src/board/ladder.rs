@@ -1,0 +1,65 @@
+//! The pixel ladder as a sheet: each size as a sprite, at true size and magnified, above what mere
+//! averaging would give.
+
+use super::sheet::{Row, Sheet, Tile};
+use super::size_board::{Cell, SizeBoard};
+use super::{Look, Portrait, Stage, contrast};
+use crate::pixel::Painters;
+use crate::render::{Method, Renderer, Stop};
+use crate::view::Settings;
+use crate::workbench::Subject;
+
+pub(super) fn note(settings: &Settings) -> String {
+    let light = format!("{:?}", settings.light).to_lowercase();
+    format!(
+        "A size is the length of the figure's sprite measure. Light: {light}. Look at it at 100%."
+    )
+}
+
+/// The first subject's settings give the sizes and the ground.
+pub fn ladder(renderer: &mut Renderer, subjects: &[Subject]) -> Result<SizeBoard, Stop> {
+    let first = &subjects[0].session.settings;
+    let board = &crate::view::BoardSettings { height_mark: false, ..first.board.clone() };
+    let (mut rows, mut cells, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
+    let mut painters = Painters::default();
+    for subject in subjects {
+        let (draft, look) = (&subject.draft, Look::of_sprites(&subject.session.settings));
+        let measure_m = painters.of(renderer, Method::Live, draft)?.measure_m;
+        let measured = renderer.measure(draft, Method::Live, look.phase)?;
+        warnings.extend(measured.report.warnings);
+        let headings = [subject.caption(), "True size".into(), "Merely averaged down".into()];
+        let mut own = headings.map(|heading| Row { heading, tiles: Vec::new() });
+        for &size_px in &first.pixels.sizes_px {
+            let stage = Stage::of_sprite(&measured.product, measure_m, look.angles, size_px);
+            let Portrait { picture, technique } =
+                stage.draw(renderer, &mut painters, draft, &look)?;
+            let averaged = renderer.draw(draft, Method::Live, &stage.shot(&look))?.product;
+            cells.push(Cell {
+                subject: subject.label.clone(),
+                scale: stage.scale,
+                technique,
+                figure_px: picture
+                    .extent(|it| it.is_covered())
+                    .map_or(glam::UVec2::ZERO, |it| it.size_px()),
+                contrast: contrast(&picture, board.background),
+                place: stage.area,
+            });
+            let captions =
+                [stage.scale.to_string()].into_iter().chain(technique.map(|it| it.name().into()));
+            let tile = Tile::new(picture, &stage, board, captions.collect());
+            own[1].tiles.push(Tile { magnification: 1, captions: Vec::new(), ..tile.clone() });
+            own[2].tiles.push(Tile::new(averaged, &stage, board, Vec::new()));
+            own[0].tiles.push(tile);
+        }
+        rows.extend(own);
+    }
+    let title = match subjects {
+        [only] => format!("{}: pixel ladder", only.draft.figure.title),
+        _ => "Pixel ladder".into(),
+    };
+    let printed =
+        Sheet { title, notes: vec![note(first)], rows, background: board.background }.print()?;
+    let true_sizes = printed.places.iter().skip(1).step_by(3).flatten();
+    cells.iter_mut().zip(true_sizes).for_each(|(cell, place)| cell.place = *place);
+    Ok(SizeBoard { picture: printed.picture, cells, warnings })
+}

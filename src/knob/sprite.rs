@@ -1,0 +1,100 @@
+//! What a knob file tells the pixel painter: the figure's measure, and its materials.
+
+use ron::value::RawValue;
+use serde::{Deserialize, Serialize};
+
+use super::file::{Quantity, quantity};
+use crate::diagnostic::{Fallible, Place};
+use crate::limits;
+use crate::ron_file::RonFile;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SpriteNotes {
+    /// The length that a sprite's size is of. Without it, the figure's height.
+    pub measure_m: Option<Quantity>,
+    pub handoff_px: Option<u32>,
+    /// The knob whose value names the animation.
+    pub animation: Option<String>,
+}
+
+/// The *n*th in a knob file's list is material *n*.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Material {
+    pub name: String,
+    pub letter: Option<char>,
+    /// A colour, or the name of a colour knob. Without it, the mean of what is painted.
+    pub color: Option<String>,
+    /// The same colour at every step and in every light.
+    pub flat: bool,
+    pub declared: Place,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename = "Sprite", deny_unknown_fields)]
+pub(super) struct StoredNotes<'a> {
+    #[serde(borrow)]
+    measure_m: Option<&'a RawValue>,
+    handoff_px: Option<&'a RawValue>,
+    animation: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Material", deny_unknown_fields)]
+pub(super) struct StoredMaterial<'a> {
+    #[serde(borrow)]
+    name: &'a RawValue,
+    letter: Option<&'a RawValue>,
+    color: Option<String>,
+    #[serde(default)]
+    flat: bool,
+}
+
+impl SpriteNotes {
+    pub(super) fn read(file: RonFile, stored: StoredNotes) -> Fallible<Self> {
+        let handoff_px = |raw: &RawValue| {
+            let (least, most) = limits::HANDOFFS_PX.into_inner();
+            let allowed = Some(file.parse(raw)?).filter(|it| limits::HANDOFFS_PX.contains(it));
+            allowed.ok_or_else(|| {
+                file.place(raw).error(format!("The handoff may be from {least} to {most} px."))
+            })
+        };
+        Ok(Self {
+            measure_m: stored.measure_m.map(|raw| quantity(file, raw)).transpose()?,
+            handoff_px: stored.handoff_px.map(handoff_px).transpose()?,
+            animation: stored.animation,
+        })
+    }
+
+    pub fn or(self, inherited: Self) -> Self {
+        Self {
+            measure_m: self.measure_m.or(inherited.measure_m),
+            handoff_px: self.handoff_px.or(inherited.handoff_px),
+            animation: self.animation.or(inherited.animation),
+        }
+    }
+}
+
+impl Material {
+    pub(super) fn read_all(file: RonFile, stored: Vec<StoredMaterial>) -> Fallible<Vec<Self>> {
+        if let Some(extra) = stored.get(limits::MATERIALS) {
+            let message = format!("A figure may have at most {} materials.", limits::MATERIALS);
+            return Err(file.place(extra.name).error(message));
+        }
+        let letter = |raw: &RawValue| {
+            let written: String = file.parse(raw)?;
+            let letter = written.parse().ok().filter(char::is_ascii_alphanumeric);
+            letter
+                .ok_or_else(|| file.place(raw).error("Expected one letter or digit, as in \"b\"."))
+        };
+        let material = |stored: StoredMaterial| {
+            Ok(Self {
+                name: file.parse(stored.name)?,
+                letter: stored.letter.map(letter).transpose()?,
+                color: stored.color,
+                flat: stored.flat,
+                declared: file.place(stored.name),
+            })
+        };
+        stored.into_iter().map(material).collect()
+    }
+}

@@ -1,0 +1,143 @@
+//! The files that a sprite sheet leaves as: for Aseprite's importers, for Godot 4, or as a GIF.
+
+use std::path::{Path, PathBuf};
+
+use glam::UVec2;
+use serde_json::{Value as Json, json};
+
+use super::SpriteSheet;
+use crate::diagnostic::{Diagnostic, Fallible, Place};
+use crate::view::PixelBox;
+
+fn rect(area: PixelBox) -> Json {
+    json!({ "x": area.min.x, "y": area.min.y, "w": area.size_px().x, "h": area.size_px().y })
+}
+
+impl SpriteSheet {
+    /// Refuses a path that names neither a PNG nor a GIF, and tells whether it is a GIF.
+    pub fn is_gif(path: &Path) -> Fallible<bool> {
+        match path.extension().map(|it| it.to_ascii_lowercase()) {
+            Some(extension) if extension == "png" || extension == "gif" => Ok(extension == "gif"),
+            _ => Err(Place::of_path(path).error("Sprites go to a .png sheet or a .gif animation.")),
+        }
+    }
+
+    /// The file at `path`, and those that go beside it.
+    pub fn files(&self, path: &Path, for_godot: bool) -> Fallible<Vec<(PathBuf, Vec<u8>)>> {
+        if Self::is_gif(path)? {
+            let refuse = |cause| Diagnostic::error(format!("The GIF cannot be made: {cause}."));
+            return Ok(vec![(path.into(), self.gif().map_err(refuse)?)]);
+        }
+        let [image, stem] =
+            [path.file_name(), path.file_stem()].map(|it| it.unwrap_or_default().to_string_lossy());
+        let mut files = vec![
+            (path.into(), self.image.to_png()?),
+            (path.with_extension("json"), format!("{:#}\n", self.aseprite(&image)).into()),
+            (path.with_extension("gpl"), self.image.to_gpl(&stem).into()),
+        ];
+        files.extend(for_godot.then(|| (path.with_extension("tres"), self.godot(&image).into())));
+        Ok(files)
+    }
+
+    fn cells(&self) -> impl Iterator<Item = (usize, u32)> {
+        (0..self.rows.len()).flat_map(|row| (0..self.frames).map(move |frame| (row, frame)))
+    }
+
+    fn aseprite(&self, image: &str) -> Json {
+        let size = |size_px: UVec2| json!({ "w": size_px.x, "h": size_px.y });
+        let whole_cell = rect(self.place(0, 0));
+        let frame = |(row, frame): (usize, u32)| {
+            json!({
+                "filename": format!("{}_{frame}", self.rows[row].tag),
+                "frame": rect(self.place(row, frame)),
+                "rotated": false,
+                "trimmed": false,
+                "spriteSourceSize": whole_cell,
+                "sourceSize": size(self.cell.size_px()),
+                "duration": self.duration(row, frame, 1000.0),
+            })
+        };
+        let tags = (0..).zip(&self.rows).map(|(index, row): (u32, _)| {
+            let from = index * self.frames;
+            json!({ "name": row.tag, "from": from, "to": from + self.frames - 1, "direction": "forward" })
+        });
+        let pivot = json!({ "x": -self.cell.min.x, "y": -self.cell.min.y });
+        json!({
+            "frames": self.cells().map(frame).collect::<Json>(),
+            "meta": {
+                "app": "Maquette",
+                "image": image,
+                "format": "I8",
+                "size": size(self.image.size_px),
+                "scale": "1",
+                "frameTags": tags.collect::<Json>(),
+                "layers": [],
+                "slices": [{
+                    "name": "feet",
+                    "color": "#0000ffff",
+                    "keys": [{ "frame": 0, "bounds": whole_cell, "pivot": pivot }],
+                }],
+            },
+        })
+    }
+
+    /// Godot reads strings with JSON's escapes.
+    fn godot(&self, image: &str) -> String {
+        let mut text = format!(
+            "[gd_resource type=\"SpriteFrames\" load_steps={} format=3]\n\n\
+             [ext_resource type=\"Texture2D\" path={} id=\"1\"]\n\n",
+            self.cells().count() + 2,
+            json!(image)
+        );
+        for (row, frame) in self.cells() {
+            let (corner, size) = (self.place(row, frame).min, self.cell.size_px());
+            text += &format!(
+                "[sub_resource type=\"AtlasTexture\" id=\"AtlasTexture_{row}_{frame}\"]\n\
+                 atlas = ExtResource(\"1\")\nregion = Rect2({}, {}, {}, {})\n\n",
+                corner.x, corner.y, size.x, size.y
+            );
+        }
+        let animation = |row: usize| {
+            let frame = |frame| {
+                format!(
+                    "{{\n\"duration\": 1.0,\n\"texture\": SubResource(\"AtlasTexture_{row}_{frame}\")\n}}"
+                )
+            };
+            format!(
+                "{{\n\"frames\": [{}],\n\"loop\": true,\n\"name\": &{},\n\"speed\": {:?}\n}}",
+                (0..self.frames).map(frame).collect::<Vec<_>>().join(", "),
+                json!(self.rows[row].tag),
+                self.frames as f32 / self.rows[row].cycle_s
+            )
+        };
+        let animations: Vec<String> = (0..self.rows.len()).map(animation).collect();
+        text + &format!("[resource]\nanimations = [{}]\n", animations.join(", "))
+    }
+
+    /// The facings stand side by side, and the animations play in turn.
+    fn gif(&self) -> Result<Vec<u8>, gif::EncodingError> {
+        let cell_px = self.cell.size_px();
+        let side = |px: u32| u16::try_from(px).map_err(std::io::Error::other);
+        let (width, height) = (side(cell_px.x * self.facings)?, side(cell_px.y)?);
+        let mut encoder = gif::Encoder::new(Vec::new(), width, height, &self.image.color_table())?;
+        encoder.set_repeat(gif::Repeat::Infinite)?;
+        for (first_row, frame) in self.cells().filter(|(row, _)| row % self.facings as usize == 0) {
+            let line = |y: usize| {
+                (first_row..first_row + self.facings as usize).flat_map(move |row| {
+                    let corner = self.place(row, frame).min;
+                    let start =
+                        (corner.y as usize + y) * self.image.size_px.x as usize + corner.x as usize;
+                    self.image.indexes[start..start + cell_px.x as usize].iter().copied()
+                })
+            };
+            let indexes: Vec<u8> = (0..usize::from(height)).flat_map(line).collect();
+            encoder.write_frame(&gif::Frame {
+                // Browsers slow a shorter delay down to a tenth of a second.
+                delay: self.duration(first_row, frame, 100.0).clamp(2, u16::MAX.into()) as u16,
+                dispose: gif::DisposalMethod::Background,
+                ..gif::Frame::from_indexed_pixels(width, height, indexes, Some(0))
+            })?;
+        }
+        encoder.into_inner()
+    }
+}

@@ -1,0 +1,115 @@
+//! A picture of palette indexes, and the files that hold one.
+
+use glam::{IVec2, UVec2};
+
+use super::{Palette, Sprite};
+use crate::color::Rgb;
+use crate::diagnostic::{Diagnostic, Fallible};
+use crate::picture::{self, Picture, Pixel};
+use crate::text::one_line;
+use crate::view::PixelBox;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Swatch {
+    pub color: Rgb,
+    pub name: String,
+}
+
+/// Index 0 is clear, and index *n* is swatch *n* - 1.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Indexed {
+    pub size_px: UVec2,
+    pub indexes: Vec<u8>,
+    pub swatches: Vec<Swatch>,
+}
+
+impl Indexed {
+    pub fn clear(size_px: UVec2) -> Fallible<Self> {
+        picture::check_size(size_px)?;
+        Ok(Self {
+            size_px,
+            indexes: vec![0; size_px.element_product() as usize],
+            swatches: Vec::new(),
+        })
+    }
+
+    pub fn area(&self) -> PixelBox {
+        PixelBox::at(IVec2::ZERO, self.size_px)
+    }
+
+    fn find(&self, color: Rgb) -> Option<u8> {
+        self.swatches.iter().position(|it| it.color == color).map(|index| index as u8 + 1)
+    }
+
+    /// The swatch's index. It is added if its colour is new.
+    pub fn index_of(&mut self, swatch: Swatch) -> Fallible<u8> {
+        if let Some(index) = self.find(swatch.color) {
+            return Ok(index);
+        }
+        let index = u8::try_from(self.swatches.len() + 1).map_err(|_| {
+            Diagnostic::error(
+                "This needs more than 255 colours. Put fewer different coats in one picture.",
+            )
+        })?;
+        self.swatches.push(swatch);
+        Ok(index)
+    }
+
+    pub fn draw(&mut self, sprite: &Sprite, palette: &Palette, feet_px: IVec2) -> Fallible<()> {
+        for (at, dab) in sprite.dabs() {
+            let (Some(color), Some(place)) =
+                (palette.color(dab), self.area().index_of(feet_px + at))
+            else {
+                continue;
+            };
+            if self.find(color).is_none() {
+                palette.swatches(dab).into_iter().try_for_each(|it| self.index_of(it).map(drop))?;
+            }
+            self.indexes[place] = self.find(color).unwrap_or(0);
+        }
+        Ok(())
+    }
+
+    pub fn picture(&self) -> Picture {
+        let pixels: Vec<Pixel> = [Pixel::CLEAR]
+            .into_iter()
+            .chain(self.swatches.iter().map(|it| Pixel::opaque(it.color)))
+            .collect();
+        let mut picture = Picture::filled(self.size_px, Pixel::CLEAR);
+        for (pixel, &index) in picture.pixels_mut().iter_mut().zip(&self.indexes) {
+            *pixel = pixels[usize::from(index)];
+        }
+        picture
+    }
+
+    pub(super) fn color_table(&self) -> Vec<u8> {
+        [[0; 3]].into_iter().chain(self.swatches.iter().map(|it| it.color.0)).flatten().collect()
+    }
+
+    pub fn to_png(&self) -> Fallible<Vec<u8>> {
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, self.size_px.x, self.size_px.y);
+        encoder.set_color(png::ColorType::Indexed);
+        encoder.set_palette(self.color_table());
+        encoder.set_trns([0].as_slice());
+        let written = encoder.write_header().and_then(|mut writer| {
+            writer.write_image_data(&self.indexes)?;
+            writer.finish()
+        });
+        written.map_err(|cause| Diagnostic::error(format!("The PNG cannot be made: {cause}.")))?;
+        Ok(file)
+    }
+
+    /// A GIMP palette with the same indexes as the PNG.
+    pub fn to_gpl(&self, title: &str) -> String {
+        let line = |Rgb([red, green, blue]), name: &str| {
+            format!("{red:3} {green:3} {blue:3}\t{}\n", one_line(name))
+        };
+        let lines: String = self.swatches.iter().map(|it| line(it.color, &it.name)).collect();
+        format!(
+            "GIMP Palette\nName: {}\nColumns: 6\n#\n{}{lines}",
+            one_line(title),
+            line(Rgb([0; 3]), "clear")
+        )
+    }
+}

@@ -1,0 +1,135 @@
+//! One sprite. Its pixels are counted from the figure's feet, with y down: the ground row is -1.
+
+use glam::{IVec2, UVec2};
+
+use super::Palette;
+use crate::color::Rgb;
+use crate::picture::{Picture, Pixel};
+use crate::view::PixelBox;
+
+/// What is left of the ground's colour under a dot's shadow.
+const SHADOW_SHARE: f32 = 0.66;
+/// The light on a top edge is broken at one pixel in this many.
+const RIM_BREAK: i32 = 7;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Technique {
+    Render,
+    Glyph,
+    Dot,
+}
+
+impl Technique {
+    pub fn name(self) -> &'static str {
+        ["render", "glyph", "dot"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dab {
+    Clear,
+    /// Darkens the ground. A file has no ground, so there it is clear.
+    Shadow,
+    Ink {
+        material: u8,
+        step: u8,
+    },
+    /// The sun on a top edge.
+    Rim {
+        material: u8,
+    },
+}
+
+impl Dab {
+    pub fn material(self) -> Option<u8> {
+        match self {
+            Self::Ink { material, .. } | Self::Rim { material } => Some(material),
+            Self::Clear | Self::Shadow => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sprite {
+    pub technique: Technique,
+    canvas: PixelBox,
+    dabs: Vec<Dab>,
+}
+
+impl Sprite {
+    pub(super) fn blank(technique: Technique, canvas: PixelBox) -> Self {
+        let dabs = vec![Dab::Clear; canvas.size_px().element_product() as usize];
+        Self { technique, canvas, dabs }
+    }
+
+    pub fn canvas(&self) -> PixelBox {
+        self.canvas
+    }
+
+    pub fn at(&self, at: IVec2) -> Dab {
+        self.canvas.index_of(at).map_or(Dab::Clear, |index| self.dabs[index])
+    }
+
+    /// Outside the canvas, does nothing.
+    pub(super) fn put(&mut self, at: IVec2, dab: Dab) {
+        if let Some(index) = self.canvas.index_of(at) {
+            self.dabs[index] = dab;
+        }
+    }
+
+    /// Every pixel that is not clear.
+    pub fn dabs(&self) -> impl Iterator<Item = (IVec2, Dab)> {
+        self.canvas.points().zip(self.dabs.iter().copied()).filter(|(_, dab)| *dab != Dab::Clear)
+    }
+
+    /// The smallest box that holds the figure.
+    pub fn extent(&self) -> Option<PixelBox> {
+        let inked = self.dabs().filter(|(_, dab)| dab.material().is_some());
+        inked.map(|(at, _)| PixelBox::at(at, UVec2::ONE)).reduce(PixelBox::union)
+    }
+
+    /// The extent, carried down to the ground row.
+    pub fn standing_extent(&self) -> PixelBox {
+        let extent = self.extent().unwrap_or(PixelBox::at(IVec2::NEG_Y, UVec2::ONE));
+        PixelBox { max: extent.max.with_y(extent.max.y.max(0)), ..extent }
+    }
+
+    /// A dark shape, with the sun on its top edge.
+    pub(super) fn back_lit(&self) -> Self {
+        let mut dark = self.clone();
+        let top = self.extent().map_or(0, |extent| extent.min.y);
+        for (at, dab) in self.dabs() {
+            let Dab::Ink { material, step } = dab else { continue };
+            // The light comes from above, so what is under the body or low on a leg stays dark.
+            let is_open = (1..=3).all(|up| self.at(at - IVec2::Y * up).material().is_none());
+            let is_edge = is_open && at.y <= top / 3 && self.at(at + IVec2::Y).material().is_some();
+            let is_lit = is_edge && (at.x + 3 * at.y).rem_euclid(RIM_BREAK) != 0;
+            dark.put(
+                at,
+                if is_lit { Dab::Rim { material } } else { Dab::Ink { material, step: step / 5 } },
+            );
+        }
+        dark
+    }
+
+    /// With hard alpha, but for a shadow, which gives the right darkness over a middling ground.
+    pub fn picture(&self, palette: &Palette, area: PixelBox) -> Picture {
+        let linear_share =
+            Rgb([(128.0 * SHADOW_SHARE) as u8; 3]).luminance() / Rgb([128; 3]).luminance();
+        let shadow =
+            Pixel { color: Rgb([0; 3]), alpha: (255.0 * (1.0 - linear_share)).min(127.0) as u8 };
+        Picture::from_fn(area.size_px(), |at| match self.at(area.min + at) {
+            Dab::Shadow => shadow,
+            dab => palette.color(dab).map_or(Pixel::CLEAR, Pixel::opaque),
+        })
+    }
+
+    /// A line for each row, with a letter for each material and a full stop for nothing.
+    pub fn text(&self, palette: &Palette) -> String {
+        let PixelBox { min, max } = self.standing_extent();
+        let letter =
+            |x, y| self.at(IVec2::new(x, y)).material().map_or('.', |it| palette.letter(it));
+        let row = |y| (min.x..max.x).map(|x| letter(x, y)).collect::<String>();
+        (min.y..max.y).map(row).collect::<Vec<_>>().join("\n")
+    }
+}

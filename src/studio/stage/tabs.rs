@@ -1,0 +1,53 @@
+//! The head of the board: its two tabs, and a word on its scale.
+
+use egui::{RichText, Ui};
+
+use super::{Scene, Tools};
+use crate::board::compare::Rungs;
+use crate::studio::action::{Action, Command};
+use crate::studio::panels::menu::with_hint;
+use crate::studio::{canvas, theme};
+
+pub const HEAD_POINTS: f32 = 30.0;
+
+pub fn show(ui: &mut Ui, scene: &Scene, scale: &str, tools: &mut Tools) {
+    strip(ui, HEAD_POINTS, tools, |ui, actions| {
+        for (name, rungs) in [("Size board", Rungs::Distances), ("Pixel ladder", Rungs::Pixels)] {
+            let tab = with_hint(ui.selectable_label(scene.rungs == rungs, name), Command::Ladder);
+            actions.extend(
+                (tab.clicked() && scene.rungs != rungs).then_some(Action::Do(Command::Ladder)),
+            );
+        }
+        ui.add(egui::Label::new(RichText::new(scale).size(12.0).weak()).truncate());
+    });
+    if tools.is_stale {
+        let at = ui.cursor().right_top() + egui::vec2(-10.0, -HEAD_POINTS / 2.0);
+        ui.painter().text(
+            at,
+            egui::Align2::RIGHT_CENTER,
+            "STALE",
+            egui::FontId::proportional(12.0),
+            theme::BAD,
+        );
+    }
+}
+
+/// A row of widgets across the board, on the window's own colour.
+pub fn strip(
+    ui: &mut Ui,
+    height: f32,
+    tools: &mut Tools,
+    widgets: impl FnOnce(&mut Ui, &mut Vec<Action>),
+) {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let (rect, _) =
+        ui.allocate_exact_size(egui::vec2(ui.available_width(), height), egui::Sense::hover());
+    let [red, green, blue, _] = theme::WINDOW.to_array();
+    tools.canvas.fill(ui, canvas::pixels_of(ui, rect), crate::color::Rgb([red, green, blue]));
+    let layout = egui::Layout::left_to_right(egui::Align::Center);
+    let mut row = ui.new_child(
+        egui::UiBuilder::new().max_rect(rect.shrink2(egui::vec2(8.0, 0.0))).layout(layout),
+    );
+    row.set_clip_rect(rect.intersect(ui.clip_rect()));
+    widgets(&mut row, tools.actions);
+}

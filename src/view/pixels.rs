@@ -1,0 +1,84 @@
+//! How a figure is painted as pixel art, and the sprite sheet that a session remembers.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Angles, BadSetting, within};
+use crate::limits;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "Pixels", default, deny_unknown_fields)]
+pub struct PixelSettings {
+    /// The rungs of the ladder.
+    pub sizes_px: Vec<u32>,
+    /// The least size that is rendered. Left out, it is the knob file's.
+    pub handoff_px: Option<u32>,
+    pub yaw_deg: f32,
+    pub pitch_deg: f32,
+    /// Whether the figure stands against the sun.
+    pub back_light: bool,
+    pub sheet: SheetSettings,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "Sheet", default, deny_unknown_fields)]
+pub struct SheetSettings {
+    pub size_px: u32,
+    /// In place of `size_px`, to keep different figures at one scale.
+    pub px_per_m: Option<f32>,
+    pub facings: u32,
+    pub frames: u32,
+    pub each: Option<Each>,
+    pub godot: bool,
+}
+
+/// An animation for each of these values of a knob.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Each {
+    pub knob: String,
+    pub values: Vec<String>,
+}
+
+impl Default for PixelSettings {
+    fn default() -> Self {
+        Self {
+            sizes_px: vec![60, 30, 16, 12, 10, 8, 6, 4, 2],
+            handoff_px: None,
+            // Side-on, and turned a little toward the camera.
+            yaw_deg: 76.0,
+            pitch_deg: 8.0,
+            back_light: false,
+            sheet: SheetSettings::default(),
+        }
+    }
+}
+
+impl Default for SheetSettings {
+    fn default() -> Self {
+        Self { size_px: 32, px_per_m: None, facings: 2, frames: 8, each: None, godot: false }
+    }
+}
+
+impl PixelSettings {
+    pub const SIZES_PX: std::ops::RangeInclusive<u32> = 1..=limits::SPRITE_PX;
+    pub const FACINGS: std::ops::RangeInclusive<u32> = 1..=16;
+    pub const FRAMES: std::ops::RangeInclusive<u32> = 1..=256;
+
+    pub fn angles(&self) -> Angles {
+        Angles { yaw_deg: self.yaw_deg, pitch_deg: self.pitch_deg }
+    }
+
+    pub fn check(&self) -> Result<(), BadSetting> {
+        if !(self.yaw_deg.is_finite() && self.pitch_deg.is_finite()) {
+            return Err(BadSetting::NotFinite);
+        }
+        within("the number of sizes", self.sizes_px.len(), 1..=limits::LADDER_SIZES)?;
+        for &size_px in self.sizes_px.iter().chain([&self.sheet.size_px]) {
+            within("a size in pixels", size_px, Self::SIZES_PX)?;
+        }
+        self.handoff_px.map_or(Ok(()), |it| within("the handoff", it, limits::HANDOFFS_PX))?;
+        self.sheet.px_per_m.map_or(Ok(()), |it| within("pixels a metre", it, 0.01..=1e5))?;
+        within("the number of facings", self.sheet.facings, Self::FACINGS)?;
+        within("the number of frames", self.sheet.frames, Self::FRAMES)
+    }
+}

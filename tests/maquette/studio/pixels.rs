@@ -1,0 +1,44 @@
+//! The pixel ladder and the sprite sheet in the studio.
+
+use egui::Key;
+
+use super::Artist;
+use crate::support::{BALL_SOURCE, Folder};
+
+#[test]
+fn an_edit_of_the_glyph_shows_on_the_ladder_and_the_handoff_moves() {
+    let folder = Folder::example();
+    let ball = folder.read(BALL_SOURCE);
+    let with_column = |top: u32| {
+        format!("{ball}fn glyph(canvas: mq_Canvas) {{ mq_column(0.0, 0.0, {top}.0, 0u, 3u); }}")
+    };
+    let mut artist = Artist::opens(&folder, "ball");
+    artist.presses(Key::L);
+    artist.waits_for("8 px · render");
+    artist.waits_for("2 px · dot");
+    artist.waits("the averaged row", |artist| artist.count("averaged") == 9);
+    folder.write(BALL_SOURCE, with_column(2));
+    artist.waits_for("8 px · glyph");
+    artist.presses(Key::P);
+    folder.write(BALL_SOURCE, with_column(5));
+    artist.waits_for("8 px · glyph · ×9, after · 3 px changed");
+    artist.sets("Handoff", "13");
+    artist.waits_for("12 px · glyph");
+}
+
+#[test]
+fn a_sheet_is_previewed_written_and_remembered_by_the_session() {
+    let folder = Folder::example();
+    let mut artist = Artist::opens(&folder, "big-ball");
+    artist.clicks("Sprites");
+    artist.sets("Size in pixels", "12");
+    artist.sets("Frames", "3");
+    let wanted = folder.picture("export sprites big-ball --px 12 --frames 3");
+    artist.waits_for(&format!("A sheet of {}×{} px", wanted.width(), wanted.height()));
+    artist.clicks("Write sheet…");
+    artist.enters("out.png");
+    artist.waits_for("Wrote");
+    artist.commands(Key::S);
+    folder.ok("export sprites big-ball -o again.png");
+    assert!(folder.png("out.png") == folder.png("again.png") && folder.path("out.json").exists());
+}
