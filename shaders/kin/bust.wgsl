@@ -1,0 +1,42 @@
+// The head on a neck and the slope of the shoulders, cut level to stand on the ground.
+
+struct Bust {
+    eye_left: vec3f,
+    eye_right: vec3f,
+    mouth: vec3f,
+    tusk_left: vec3f,
+    tusk_right: vec3f,
+    head: vec3f,
+    face: Face,
+}
+
+fn rig() -> Bust {
+    var bust: Bust;
+    let unit_m = 0.01 * head_size;
+    bust.head = vec3f(0.0, 21.0 * unit_m, 0.0);
+    bust.face = find_face(bust.head, unit_m);
+    bust.eye_left = from_head(bust.face.socket, 1.0, bust.face);
+    bust.eye_right = from_head(bust.face.socket, -1.0, bust.face);
+    bust.mouth = from_head(bust.face.lips, 1.0, bust.face);
+    bust.tusk_left = tusk_point(1.0, bust.face);
+    bust.tusk_right = tusk_point(-1.0, bust.face);
+    return bust;
+}
+
+fn bust_neck(h: vec3f) -> f32 {
+    let girth = neck_girth;
+    let column = sd_round_cone(h, vec3f(0.0, -5.0, -1.8), vec3f(0.0, -19.0, -3.2), 5.0 * girth, 5.4 * girth);
+    // The cord from behind the ear to the breastbone is what makes a cylinder a neck.
+    let cord = sd_round_cone(h, vec3f(4.0 * girth, -5.5, -2.2), vec3f(1.3, -20.5, 4.9 * girth - 2.9), 1.5 * girth, 0.9);
+    let slope = sd_round_cone(h, vec3f(1.0, -14.0, -4.6), vec3f(7.5 * girth, -22.0, -3.6), 3.2 * girth, 3.6 * girth);
+    return smooth_union(smooth_union(column, slope, 2.2), cord, 1.1);
+}
+
+fn shape(p: vec3f) -> f32 {
+    let face = mq_rig.face;
+    return max(head_shape(p, face.unit_m * bust_neck(head_space(p, face)), face), -p.y);
+}
+
+fn paint(hit: mq_Hit) -> mq_Surface {
+    return paint_head(bare_skin(hit.position, hit.pixel_m), hit, mq_rig.face);
+}

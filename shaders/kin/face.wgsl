@@ -1,0 +1,80 @@
+// Finds where the features lie on the skull. It runs once, in `rig`, so it can afford to search.
+
+// Where the head is in the figure, and its features in head space.
+struct Face {
+    centre: vec3f,
+    // Metres in one unit of head space.
+    unit_m: f32,
+    // No part of the head is further from its centre.
+    reach: f32,
+    socket: vec3f,
+    eye: vec3f,
+    // The middle and the corner of the line between the lips.
+    lips: vec3f,
+    corner: vec3f,
+    nose: vec3f,
+    tusk_root: vec3f,
+    tusk_bend: vec3f,
+    tusk_tip: vec3f,
+    ear: vec3f,
+    ear_along: vec3f,
+    ear_facing: vec3f,
+}
+
+// Where a ray from inside the shut skull leaves it.
+fn find_skin(start: vec3f, toward: vec3f) -> vec3f {
+    var at = start;
+    for (var turn = 0; turn < 28; turn++) {
+        at -= toward * clamp(0.9 * skull(at, at), -1.0, 3.0);
+    }
+    return at;
+}
+
+fn find_face(centre: vec3f, unit_m: f32) -> Face {
+    var face: Face;
+    face.centre = centre;
+    face.unit_m = unit_m;
+    let forward = vec3f(0.0, 0.0, 1.0);
+
+    let outward = rotate_y(forward, radians(eye_spread));
+    face.socket = find_skin(vec3f(0.0, -1.3 - 0.4 * eye_size, 0.0), outward);
+    face.eye = face.socket - eye_facing() * (0.45 + 0.5 * eye_radius());
+
+    let level = on_face(0.0, -8.2, 2.0, 0.0);
+    face.lips = find_skin(level, forward);
+    // A mouth is never wider than the jaw that holds it.
+    let half_width = min(2.5 * mouth_width, find_skin(level, vec3f(1.0, 0.0, 0.0)).x - 0.8);
+    face.corner = find_skin(level + vec3f(half_width, -0.5 * frown, 0.0), forward);
+    face.nose = vec3f(0.0, -5.0 * face_length - 0.7 * nose_hook, face.lips.z - 0.6 + 1.5 * nose_length);
+
+    // Tusks rise from behind the lower lip; fangs hang from behind the upper one.
+    let up = select(1.0, -1.0, tusks_hang);
+    let lip = find_skin(level + vec3f(min(0.76 * half_width, 2.1 * snout_width), -0.3 * frown, 0.0), forward);
+    face.tusk_root = lip + vec3f(-0.1, -0.5 * up, -0.55);
+    face.tusk_bend = lip + tusk_length * vec3f(0.14, 0.42 * up, 0.13 + 0.09 * up);
+    face.tusk_tip = lip + tusk_length * vec3f(0.2, up, 0.08 + 0.14 * up);
+
+    let climb = radians(ear_height);
+    face.ear = find_skin(vec3f(0.0, -1.0, -1.0), vec3f(cos(climb), sin(climb), 0.0));
+    face.ear_along = normalize(rotate_z(vec3f(0.0, 1.0, -0.3), -radians(ear_splay)));
+    let facing = rotate_y(vec3f(1.0, 0.0, 0.0), -radians(ear_turn));
+    face.ear_facing = normalize(facing - face.ear_along * dot(facing, face.ear_along));
+    face.ear += 0.25 * ear_width * face.ear_facing.z * vec3f(1.0, 0.0, 0.0);
+
+    face.reach = max(max(length(face.nose) + 4.0, 18.0 + 2.0 * beard), length(face.ear) + ear_length + 1.0);
+    face.reach = max(face.reach, max(length(face.lips) + 4.0 + beak_length, 11.0 + 2.0 * hair_knot));
+    return face;
+}
+
+fn head_space(p: vec3f, face: Face) -> vec3f {
+    return mirror_x(p - face.centre) / face.unit_m;
+}
+
+// `side` is 1 for the figure's left and -1 for its right.
+fn from_head(h: vec3f, side: f32, face: Face) -> vec3f {
+    return face.centre + vec3f(side * h.x, h.yz) * face.unit_m;
+}
+
+fn tusk_point(side: f32, face: Face) -> vec3f {
+    return from_head(jaw_space(face.tusk_tip, select(-jaw_open, 0.0, tusks_hang)), side, face);
+}

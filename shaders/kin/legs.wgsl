@@ -1,0 +1,62 @@
+// Both legs as one tube that arches through the pelvis, and the feet, which need a flat sole and so
+// are part of `shape`.
+
+// Radii are (wide, deep) here: the sections take their bearing from z, which the arch never follows.
+fn leg_section(joint: Joint, offset: vec3f, radii: vec2f) {
+    mq_station(section(joint, offset, radii, vec3f(0.0, 0.0, 1.0)));
+}
+
+fn thigh_radii() -> vec2f {
+    return mix(limb_girth(), bulk, 0.3) * vec2f(0.078, 0.087) + 0.008 * fat;
+}
+
+// From the hip down.
+fn leg_profile(leg: Leg) -> array<Swell, 9> {
+    let thigh = thigh_m();
+    let shin = shin_m();
+    let girth = limb_girth();
+    let bone = mix(1.0, bulk, 0.7);
+    return array(
+        Swell(leg.thigh, vec3f(-0.012, 0.0, 0.0), 0.88 * thigh_radii()),
+        Swell(leg.thigh, vec3f(0.003, -0.28 * thigh, 0.006), thigh_radii()),
+        Swell(leg.thigh, vec3f(0.002, -0.66 * thigh, 0.008), girth * vec2f(0.066, 0.072)),
+        Swell(leg.thigh, vec3f(-0.002, -0.94 * thigh, 0.005), bone * vec2f(0.05, 0.054)),
+        Swell(leg.shin, vec3f(0.0, -0.11 * shin, -0.002), bone * vec2f(0.046, 0.048)),
+        Swell(leg.shin, vec3f(0.002, -0.33 * shin, -0.016), girth * vec2f(0.055, 0.06)),
+        Swell(leg.shin, vec3f(0.0, -0.64 * shin, -0.006), bone * vec2f(0.036, 0.04)),
+        Swell(leg.shin, vec3f(0.0, -0.88 * shin, -0.002), bone * vec2f(0.028, 0.033)),
+        Swell(leg.shin, vec3f(0.0, -shin, 0.0), vec2f(0.029)));
+}
+
+fn lay_legs(spine: Spine, right: Leg, left: Leg) {
+    let profiles = array(leg_profile(right), leg_profile(left));
+    tube(material_skin, part_leg, 0.022 * spine.scale, false);
+    for (var at = -9; at <= 9; at++) {
+        if at == 0 {
+            leg_section(spine.pelvis, vec3f(0.0, 0.055, 0.0), vec2f(0.05));
+        } else {
+            let swell = profiles[i32(at > 0)][abs(at) - 1];
+            leg_section(swell.joint, swell.offset, swell.radii);
+        }
+    }
+}
+
+// What `shape` needs of a leg: the ankle, the foot's axes, and the kneecap.
+struct Foot { ankle: vec3f, turn: mat3x3f, knee: vec3f }
+
+fn foot_of(leg: Leg, scale: f32) -> Foot {
+    return Foot(leg.foot.at, leg.foot.turn * (1.0 / (scale * scale)), on_bone(leg.shin, vec3f(0.0, 0.008, 0.03 * mix(1.0, bulk, 0.9))));
+}
+
+// x outward and z toward the toes, from the ground under the ankle, in a man's metres.
+fn foot_space(p: vec3f, foot: Foot) -> vec3f {
+    return ((p - foot.ankle) * foot.turn + vec3f(0.0, ankle_m, 0.0)) / foot_size;
+}
+
+fn foot_shape(p: vec3f, foot: Foot, scale: f32) -> f32 {
+    let f = foot_space(p, foot);
+    let heel = sd_round_cone(f, vec3f(0.0, 0.024, -0.028), vec3f(0.024, 0.01, 0.13), 0.033, 0.022);
+    let instep = sd_round_cone(f, vec3f(0.0, ankle_m / foot_size - 0.014, 0.004), vec3f(-0.016, 0.012, 0.172), 0.032, 0.019);
+    let sole = smooth_intersection(smooth_union(heel, instep, 0.024), -f.y, 0.006);
+    return min(scale * foot_size * sole, distance(p, foot.knee) - 0.024 * scale);
+}

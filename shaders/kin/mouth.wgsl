@@ -1,0 +1,44 @@
+// Lips that swell out of the skin, the gap between them, and teeth.
+
+// How far `h` is above the line of the shut mouth. Give it jaw space for the lower lip.
+fn above_mouth(h: vec3f, face: Face) -> f32 {
+    let out = min(h.x / face.corner.x, 1.3);
+    return h.y - mix(face.lips.y, face.corner.y, out * out);
+}
+
+// 1 at the middle of the mouth and 0 past its corners.
+fn lip_fullness(h: vec3f, face: Face) -> f32 {
+    let out = h.x / (face.corner.x + 0.3);
+    return saturate(1.0 - out * out) * ease(face.corner.z - 3.0, face.corner.z - 1.0, h.z);
+}
+
+// Seen from above, negative over the tongue and everywhere in front of it.
+fn mouth_plan(h: vec3f, face: Face) -> f32 {
+    return length(vec2f(h.x, min(h.z - face.corner.z + 0.5, 0.0))) - face.corner.x;
+}
+
+// While the jaw is shut this has no inside, and only draws the lips in to a crease.
+fn mouth_gap(h: vec3f, j: vec3f, face: Face) -> f32 {
+    let wedge = max(above_mouth(h, face), -above_mouth(j, face)) + 0.14;
+    return smooth_intersection(wedge, mouth_plan(h, face), 0.2 + 0.06 * jaw_open);
+}
+
+fn with_mouth(skin: f32, h: vec3f, j: vec3f, face: Face) -> f32 {
+    let upper = ease(1.2, 0.0, abs(above_mouth(h, face) - 0.3));
+    let lower = ease(1.2, 0.0, abs(above_mouth(j, face) + 0.5));
+    let swollen = skin - 0.3 * lip_size * lip_fullness(h, face) * max(upper, lower);
+    return smooth_cut(swollen, mouth_gap(h, j, face), 0.5);
+}
+
+// Two rows, set a lip's thickness inside the skull, so that they fit any snout.
+fn teeth(skull_cm: f32, h: vec3f, j: vec3f, face: Face) -> f32 {
+    let rows = min(abs(above_mouth(h, face) + 0.1), abs(above_mouth(j, face))) - 0.5;
+    return max(max(abs(skull_cm + 0.95) - 0.28, rows), mouth_plan(h, face) + 0.3);
+}
+
+fn tusk(h: vec3f, j: vec3f, face: Face) -> f32 {
+    let at = select(j, h, tusks_hang);
+    let girth = 0.2 + 0.14 * tusk_length;
+    let base = sd_round_cone(at, face.tusk_root, face.tusk_bend, girth, 0.8 * girth);
+    return min(base, sd_round_cone(at, face.tusk_bend, face.tusk_tip, 0.8 * girth, 0.16));
+}

@@ -1,0 +1,82 @@
+// Chooses the part of the head that was hit, and paints the hard ones.
+
+fn hard_surface(color: vec3f, gloss: f32, material: u32) -> mq_Surface {
+    var look: mq_Surface;
+    look.color = color;
+    look.gloss = gloss;
+    look.material = material;
+    return look;
+}
+
+fn paint_eye(e: vec3f, side: f32) -> mq_Surface {
+    let off = distance(normalize(e), eye_aim(side)) / iris_size;
+    // The upper lid's shadow is painted: it is too small for the light to find, and without it he stares.
+    let shade = mix(0.45, 1.0, ease(0.0, -0.25, eye_opening(e) + 0.15 * max(e.y, 0.0)));
+    if off > 0.47 {
+        return hard_surface(sclera_color * shade, 0.8, material_sclera);
+    }
+    if off < 0.18 || off > 0.41 {
+        return hard_surface(select(0.12 * iris_color, vec3f(0.005), off < 0.18), 0.95, material_pupil);
+    }
+    var look = hard_surface(iris_color * mix(1.15, 0.7, ease(0.18, 0.41, off)), 0.95, material_iris);
+    look.glow = eye_glow;
+    return look;
+}
+
+fn paint_skin_of_head(under: mq_Surface, hit: mq_Hit, parts: HeadParts, face: Face) -> mq_Surface {
+    let h = head_space(hit.position, face);
+    let pixel = hit.pixel_m / face.unit_m;
+    var look = with_colouring(under, h, parts, face);
+
+    let deep = creases(h, face);
+    let rise = vec2f(creases(h + vec3f(0.06, 0.0, 0.0), face), creases(h + vec3f(0.0, 0.06, 0.0), face)) - deep;
+    look.bump += vec3f(sign(hit.position.x) * rise.x, rise.y, 0.0) * 2.0 * ease(0.6, 0.15, pixel);
+    look.color *= mix(vec3f(1.0), vec3f(0.66, 0.58, 0.56), saturate(deep));
+
+    look = with_whiskers(look, h, pixel, parts, face);
+    if beak_length == 0.0 {
+        look = with_lips(look, h, parts, face);
+    }
+    let e = eye_space(h, face);
+    let on_lid = ease(1.32, 1.2, length(e));
+    let lashes = on_lid * ease(0.17, 0.06, mix(eye_opening(e), abs(e.y + 0.32 * e.z), ease(0.8, 1.0, blink)));
+    look.color *= 1.0 - lashes * mix(0.4, 0.85, max(ease(-0.1, 0.1, e.y), blink));
+    look.material = select(look.material, material_lid, on_lid > 0.5);
+    return look;
+}
+
+// `under` is the bare skin at the hit.
+fn paint_head(under: mq_Surface, hit: mq_Hit, face: Face) -> mq_Surface {
+    let h = head_space(hit.position, face);
+    let parts = head_parts(hit.position, face);
+    // On the neck every part is some way off, and the nearest of them must not claim it.
+    let skin = min(parts.skin, 0.25);
+    let streak = noise_grain(h, vec3f(2.2, 0.5, 0.5), hit.pixel_m / face.unit_m);
+    if parts.eye < skin {
+        return paint_eye(eye_space(h, face), sign(hit.position.x));
+    }
+    if parts.tusk < skin {
+        let worn = ease(1.1 * tusk_length, 0.3 * tusk_length, distance(select(jaw_space(h, jaw_open), h, tusks_hang), face.tusk_tip));
+        return hard_surface(tooth_color * mix(vec3f(0.75, 0.6, 0.38), vec3f(1.0), worn), 0.55, material_tusk);
+    }
+    if parts.teeth < skin {
+        let between = ease(0.8, 1.0, cos(8.0 * (h.x + 0.6 * (face.lips.z - 0.7 - h.z))));
+        return hard_surface(tooth_color * (0.9 - 0.6 * between), 0.6, material_tooth);
+    }
+    if parts.pad < skin {
+        let nostril = blot(h, face.nose + nose_pad * vec3f(0.8, -0.1, 1.1), vec3f(0.8));
+        return hard_surface(vec3f(0.022, 0.018, 0.018) * ease(0.6, 0.1, nostril), 0.6 - 0.5 * nostril, material_nose);
+    }
+    if parts.beak < skin {
+        let out = (h.z - 6.8) / beak_length;
+        var horn = mix(vec3f(0.06, 0.055, 0.06), beak_color, ease(0.3, 0.42, out + 0.03 * streak));
+        horn *= mix(vec3f(1.0), vec3f(0.5, 0.33, 0.2), ease(0.85, 1.1, out)) * (1.0 + 0.12 * streak);
+        horn *= ease(0.6, 0.2, blot(h, vec3f(2.0, face.lips.y + 3.4, 6.8 + 0.45 * beak_length), vec3f(2.0, 0.6, 1.2)));
+        return hard_surface(horn, 0.5, material_beak);
+    }
+    if parts.ruff < skin {
+        let round = vec3f(8.0 * atan2(h.x, h.z + 2.6), h.y, length(h.xz));
+        return with_hair(under, 1.0, noise_grain(round, vec3f(2.2, 0.4, 0.4), hit.pixel_m / face.unit_m));
+    }
+    return paint_skin_of_head(under, hit, parts, face);
+}

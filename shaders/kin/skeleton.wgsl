@@ -1,0 +1,106 @@
+// The bones. Lengths are those of a man of 1.8 m, and the root's scale brings him to `stature`.
+
+// A joint in the pose and at rest. The matrices carry the scale, and mirror the right side, so a
+// limb is written once, as the left.
+struct Joint { at: vec3f, turn: mat3x3f, rest_at: vec3f, rest_turn: mat3x3f }
+
+struct Spine { pelvis: Joint, waist: Joint, chest: Joint, neck: Joint, head: Joint, scale: f32 }
+struct Arm { collar: Joint, upper: Joint, fore: Joint, hand: Joint }
+struct Leg { thigh: Joint, shin: Joint, foot: Joint }
+
+const ankle_m = 0.075;
+
+// In degrees: x swings a hanging bone forward, y twists it, and z swings it outward.
+fn turning(angles: vec3f) -> mat3x3f {
+    let a = radians(angles);
+    let side = rotate_z(rotate_x(rotate_y(vec3f(1.0, 0.0, 0.0), a.y), -a.x), a.z);
+    let up = rotate_z(rotate_x(vec3f(0.0, 1.0, 0.0), -a.x), a.z);
+    return mat3x3f(side, up, cross(side, up));
+}
+
+fn on_bone(joint: Joint, offset: vec3f) -> vec3f {
+    return joint.at + joint.turn * offset;
+}
+
+fn child(parent: Joint, offset: vec3f, posed: vec3f, resting: vec3f) -> Joint {
+    return Joint(on_bone(parent, offset), parent.turn * turning(posed),
+        parent.rest_at + parent.rest_turn * offset, parent.rest_turn * turning(resting));
+}
+
+fn leaning(parent: Joint, offset: vec3f, forward_deg: f32) -> Joint {
+    return child(parent, offset, vec3f(-forward_deg, 0.0, 0.0), vec3f(-forward_deg, 0.0, 0.0));
+}
+
+fn sided(joint: Joint, side: f32) -> Joint {
+    let flip = mat3x3f(vec3f(side, 0.0, 0.0), vec3f(0.0, 1.0, 0.0), vec3f(0.0, 0.0, 1.0));
+    return Joint(joint.at, joint.turn * flip, joint.rest_at, joint.rest_turn * flip);
+}
+
+fn thigh_m() -> f32 { return 0.43 * leg_length; }
+fn shin_m() -> f32 { return 0.42 * leg_length; }
+fn upper_arm_m() -> f32 { return 0.3 * arm_length; }
+fn forearm_m() -> f32 { return 0.26 * arm_length; }
+
+// A bent back is balanced on bent knees.
+fn hip_height_m() -> f32 {
+    return ankle_m + (thigh_m() + shin_m()) * (0.994 - 0.0007 * stoop);
+}
+
+fn spine_at(scale: f32) -> Spine {
+    var spine: Spine;
+    spine.scale = scale;
+    let upright = turning(vec3f(0.0)) * scale;
+    let rest = scale * vec3f(0.0, hip_height_m(), -0.0016 * stoop);
+    spine.pelvis = Joint(rest - vec3f(0.0, scale * hip_drop_m(), 0.0), upright, rest, upright);
+    spine.waist = leaning(spine.pelvis, vec3f(0.0, 0.16 * spine_length, 0.0), 0.3 * stoop - 2.0);
+    spine.chest = leaning(spine.waist, vec3f(0.0, 0.16 * spine_length, 0.0), 0.6 * stoop);
+    spine.neck = leaning(spine.chest, vec3f(0.0, 0.25 * spine_length, -0.025), 12.0 + 0.5 * stoop);
+    // The head stays level, however bent the back.
+    let nape = leaning(spine.neck, vec3f(0.0, 0.105 * neck_length, 0.0), -10.0 - 1.4 * stoop);
+    spine.head = leaning(nape, head_size * vec3f(0.0, 0.095, 0.018), 0.0);
+    return spine;
+}
+
+fn standing_spine() -> Spine {
+    let crown_m = 0.01 * head_size * (cranium_cm * skull_dome + hair_depth);
+    return spine_at(stature / (spine_at(1.0).head.rest_at.y + crown_m));
+}
+
+fn arm_of(spine: Spine, side: f32) -> Arm {
+    var arm: Arm;
+    let posed = arm_pose(side);
+    let resting = arm_at_rest();
+    // The collarbone takes over a share of the lift once the arm is well out from the side.
+    let shrug = 24.0 * ease(30.0, 170.0, max(posed.shoulder.z, 0.8 * posed.shoulder.x));
+    let collar = vec3f(0.0, 0.0, shrug);
+    arm.collar = child(sided(spine.chest, side), vec3f(0.02, 0.215 * spine_length, 0.0), collar, vec3f(0.0));
+    arm.upper = child(arm.collar, vec3f(0.168 * shoulder_breadth, -0.028, -0.012), posed.shoulder - collar, resting.shoulder);
+    arm.fore = child(arm.upper, vec3f(0.0, -upper_arm_m(), 0.0), vec3f(posed.elbow, 0.0, -3.0), vec3f(resting.elbow, 0.0, -3.0));
+    arm.hand = child(arm.fore, vec3f(0.0, -forearm_m(), 0.0), vec3f(0.0, -22.0, -3.0), vec3f(0.0, -22.0, -3.0));
+    return arm;
+}
+
+// The forward swing of thigh and shin that puts the ankle at `goal`, as (forward, up) from the hip.
+fn leg_angles(goal: vec2f) -> vec2f {
+    let bones = two_bones(vec3f(0.0), vec3f(0.0, goal.y, goal.x), thigh_m(), shin_m(), vec3f(0.0, 0.0, 1.0));
+    let shin = bones.end - bones.joint;
+    return degrees(vec2f(atan2(bones.joint.z, -bones.joint.y), atan2(shin.z, -shin.y)));
+}
+
+fn leg_of(spine: Spine, side: f32) -> Leg {
+    var leg: Leg;
+    let splay = 3.5;
+    let foot = foot_pose(side);
+    let under = vec2f(0.0016 * stoop - 0.02, (ankle_m - hip_height_m()) / cos(radians(splay)));
+    let posed = leg_angles(under + foot.xy + vec2f(0.0, hip_drop_m()));
+    let resting = leg_angles(under);
+    let hip = vec3f(0.088 * hip_breadth, 0.0, 0.0);
+    leg.thigh = child(sided(spine.pelvis, side), hip, vec3f(posed.x, 0.0, splay), vec3f(resting.x, 0.0, splay));
+    leg.shin = child(leg.thigh, vec3f(0.0, -thigh_m(), 0.0), vec3f(posed.y - posed.x, 0.0, 0.0), vec3f(resting.y - resting.x, 0.0, 0.0));
+    leg.foot = leaning(leg.shin, vec3f(0.0, -shin_m(), 0.0), 0.0);
+    // The sole answers to the ground, not to the shin.
+    let level = sided(spine.pelvis, side).turn;
+    leg.foot.turn = level * turning(vec3f(foot.z, 10.0, 0.0));
+    leg.foot.rest_turn = level * turning(vec3f(0.0, 10.0, 0.0));
+    return leg;
+}

@@ -1,0 +1,68 @@
+// The big forms of the head, before any feature is placed on them.
+//
+// The head is modelled in its own space: a man's centimetres, mirrored in x, with the origin in the
+// middle of the braincase and level with the brows. This file reads only knobs, so that `rig` can
+// search it.
+
+const cranium_cm = 9.2;
+
+fn snout_cm() -> f32 {
+    return snout_length * cranium_cm;
+}
+
+// A point of the face. `share` is how much of the snout's length carries it forward.
+fn on_face(x: f32, y: f32, z: f32, share: f32) -> vec3f {
+    return vec3f(x, y * face_length, z + share * snout_cm());
+}
+
+// Where `h` would be with the mouth shut, if it were part of the lower jaw.
+fn jaw_space(h: vec3f, degrees_open: f32) -> vec3f {
+    let hinge = on_face(0.0, -4.5, 0.5, 0.0);
+    return hinge + rotate_x(h - hinge, -radians(degrees_open));
+}
+
+// Longer than it is wide, as a skull is. The crown is `cranium_cm * skull_dome` over the brows.
+fn braincase(h: vec3f) -> f32 {
+    return sd_ellipsoid(h - vec3f(0.0, 1.0 * skull_dome, -0.7), vec3f(7.3 * skull_width, 8.2 * skull_dome, 9.4));
+}
+
+fn upper_face(h: vec3f) -> f32 {
+    let middle = sd_ellipsoid(h - on_face(0.0, -4.6, 2.7, 0.1), vec3f(5.7 * skull_width, 5.8 * face_length, 5.3));
+    var d = smooth_union(braincase(h), middle, 1.5);
+    let temple = sd_sphere(h - vec3f(7.3 * skull_width + 3.3, 0.6, 4.6), 4.2);
+    d = smooth_cut(d, temple, 1.6);
+
+    // The brow dips toward the nose as the eyes slant, which is most of a scowl.
+    let brow_in = vec3f(1.3, 0.15 - 0.035 * eye_slant, 7.3 + 0.65 * brow_ridge);
+    let brow_out = vec3f(4.5 * skull_width, 0.25 + 0.02 * eye_slant, 5.9 + 0.55 * brow_ridge);
+    d = smooth_union(d, sd_capsule(h, brow_in, brow_out, 0.85 + 0.22 * brow_ridge), 1.4);
+
+    // The cheekbone runs back to the ear as an arch; a ball here would make a doll.
+    let cheek = on_face(4.0 * skull_width + 0.4 * cheekbones, -3.9, 5.0 + 0.3 * cheekbones, 0.05);
+    let arch = on_face(5.8 * skull_width, -3.2, 0.5, 0.0);
+    d = smooth_union(d, sd_round_cone(h, cheek, arch, 1.3 + 0.3 * cheekbones, 0.9), 1.7);
+
+    let snout = sd_round_cone(h, on_face(0.0, -5.8, 4.0, 0.0), on_face(0.0, -7.3, 9.1 - 2.7 * snout_width, 1.0),
+        3.7, 2.7 * snout_width);
+    return smooth_union(d, snout, 1.4);
+}
+
+fn chin_point() -> vec3f {
+    return on_face(0.9 * jaw_width * min(chin_size, 1.3), -11.1, 6.2 + 0.9 * chin_size + underbite, 0.8);
+}
+
+fn lower_jaw(j: vec3f) -> f32 {
+    let corner = on_face(4.3 * jaw_width, -8.7, 1.3, 0.0);
+    let ramus = sd_capsule(j, on_face(4.9 * skull_width, -4.0, 1.0, 0.0), corner, 1.3);
+    let bone = sd_round_cone(j, corner, chin_point(), 1.3, 0.9 + 0.5 * chin_size);
+    let gums = sd_round_cone(j, on_face(0.0, -8.2, 3.0, 0.0), on_face(0.0, -8.7, 9.0 - 2.3 * snout_width + underbite, 0.93),
+        3.6 * face_length, 2.3 * snout_width * min(face_length, 1.0));
+    return smooth_union(smooth_union(ramus, bone, 0.8), gums, 1.6);
+}
+
+fn skull(h: vec3f, j: vec3f) -> f32 {
+    let d = smooth_union(upper_face(h), lower_jaw(j), 1.3);
+    // Pressed in rather than cut, so that the hollow follows any width of jaw.
+    let hollow = ease(3.6, 0.0, distance(h, on_face(5.0 * skull_width, -6.9, 5.2, 0.1)));
+    return d + 0.55 * cheek_hollow * hollow;
+}
