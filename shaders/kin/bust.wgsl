@@ -25,11 +25,12 @@ fn rig() -> Bust {
 
 fn bust_neck(h: vec3f) -> f32 {
     let girth = neck_girth;
-    let column = sd_round_cone(h, vec3f(0.0, -5.0, -1.8), vec3f(0.0, -19.0, -3.2), 5.0 * girth, 5.4 * girth);
+    let column = sd_round_cone(h, vec3f(0.0, -5.0, -1.6), vec3f(0.0, -18.0, -2.6), 5.1 * girth, 5.4 * girth);
     // The cord from behind the ear to the breastbone is what makes a cylinder a neck.
-    let cord = sd_round_cone(h, vec3f(4.0 * girth, -5.5, -2.2), vec3f(1.3, -20.5, 4.9 * girth - 2.9), 1.5 * girth, 0.9);
-    let slope = sd_round_cone(h, vec3f(1.0, -14.0, -4.6), vec3f(7.5 * girth, -22.0, -3.6), 3.2 * girth, 3.6 * girth);
-    return smooth_union(smooth_union(column, slope, 2.2), cord, 1.1);
+    let cord = sd_round_cone(h, vec3f(4.0 * girth, -5.5, -2.0), vec3f(1.5, -18.5, 5.0 * girth - 2.9), 1.5 * girth, 0.8);
+    let slope = sd_round_cone(h, vec3f(1.0, -13.5, -4.2), vec3f(4.0 + 4.0 * girth, -20.5, -3.2), 3.4 * girth, 3.2 * girth);
+    let chest = sd_ellipsoid(h - vec3f(0.0, -23.0, -2.4), vec3f(5.5 + 6.0 * girth, 6.5, 3.0 + 5.4 * girth));
+    return smooth_union(smooth_union(column, cord, 1.1), smooth_union(slope, chest, 1.5), 2.0);
 }
 
 fn shape(p: vec3f) -> f32 {

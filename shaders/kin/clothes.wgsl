@@ -8,13 +8,13 @@ fn lay_breeches(spine: Spine, right: Leg, left: Leg) {
     let legs = array(right, left);
     let full = thigh_radii();
     let hem = limb_girth() * vec2f(0.066, 0.072);
-    let sizes = array(0.88 * full + 0.004, full + 0.008, mix(full, hem, 0.6) + 0.012, 0.8 * hem);
+    let sizes = array(0.88 * full + 0.004, full + 0.005, mix(full, hem, 0.75) + 0.007, 0.93 * hem);
     tube(material_cloth, part_gear, 0.0, false);
     for (var at = -4; at <= 4; at++) {
         if at == 0 {
             leg_section(spine.pelvis, vec3f(0.0, 0.055, 0.0), vec2f(0.05));
         } else {
-            let down = array(0.0, 0.28, 0.56, 0.6)[abs(at) - 1];
+            let down = array(0.0, 0.28, 0.58, 0.63)[abs(at) - 1];
             let offset = vec3f(select(0.003, -0.012, down == 0.0), -down * thigh_m(), 0.007 * min(4.0 * down, 1.0));
             leg_section(legs[i32(at > 0)].thigh, offset, sizes[abs(at) - 1]);
         }
@@ -22,7 +22,7 @@ fn lay_breeches(spine: Spine, right: Leg, left: Leg) {
 }
 
 fn lay_belt(spine: Spine) {
-    let hips = hip_radii() + 0.005;
+    let hips = hip_radii() + 0.001;
     tube(material_leather, part_gear, 0.0, false);
     for (var at = -6; at <= 6; at++) {
         let angle = radians(30.0 * f32(at));
@@ -30,8 +30,8 @@ fn lay_belt(spine: Spine) {
     }
     let front = hips.x + 0.015 * fat;
     tube(material_metal, part_gear, 0.0, false);
-    band(spine.pelvis, vec3f(-0.02, belt_y(), front + 0.009), vec2f(0.011, 0.03));
-    band(spine.pelvis, vec3f(0.02, belt_y(), front + 0.009), vec2f(0.011, 0.03));
+    band(spine.pelvis, vec3f(-0.018, belt_y(), front + 0.009), vec2f(0.011, 0.03));
+    band(spine.pelvis, vec3f(0.018, belt_y(), front + 0.009), vec2f(0.011, 0.03));
     tube(material_cloth, part_trunk, 0.0, false);
     flesh(spine.pelvis, vec3f(0.0, belt_y() - 0.01, front - 0.008), vec2f(0.012, 0.07));
     flesh(spine.pelvis, vec3f(0.0, -0.05, front + 0.001 + 0.0005 * stoop), vec2f(0.013, 0.072));

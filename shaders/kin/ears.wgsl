@@ -3,18 +3,23 @@
 // x runs across the ear, y toward its tip and z out of its hollow.
 fn ear_space(h: vec3f, face: Face) -> vec3f {
     let at = h - face.ear;
-    let back = cross(face.ear_facing, face.ear_along) * -1.0;
+    let back = cross(face.ear_along, face.ear_facing);
     return vec3f(dot(at, back), dot(at, face.ear_along), dot(at, face.ear_facing) - 0.6);
 }
 
-// Negative inside the outline: a lobe, a bowl and a tip.
+// Negative inside the outline.
 fn ear_outline(e: vec3f) -> f32 {
-    let flat = vec3f(e.xy, 0.0);
-    let bowl = vec3f(0.0, 0.14 * ear_length, 0.0);
-    let tip_cm = mix(0.45 * ear_width, 0.4, ear_point);
-    let tip = vec3f(0.0, 0.6 * ear_length - tip_cm + 0.25 * ear_length * ear_point, 0.0);
-    let lobe = vec3f(0.3, -min(0.34 * ear_length, 2.1), 0.0);
-    return min(sd_round_cone(flat, bowl, tip, 0.5 * ear_width, tip_cm), sd_round_cone(flat, bowl, lobe, 0.5 * ear_width, 0.8));
+    // Two arcs meet at the tip. Rounding them by half the width gives a man's blunt ear.
+    let blunt = mix(0.42 * ear_width, 0.4, ear_point);
+    let half_width = 0.5 * ear_width - blunt;
+    let half_length = max(0.5 * ear_length - blunt + 0.6 * ear_point, half_width);
+    let y = e.y - 0.5 * ear_length + min(0.42 * ear_length, 2.6);
+    // The sweep puts the fullness low on the back edge, and narrows a round ear to its lobe.
+    let taper = 0.45 * (1.0 - ear_point) * ease(1.0, -3.0, y);
+    let at = abs(vec2f(e.x + 0.06 * ear_length * ear_point * ease(-0.3, 1.3, y / half_length), y));
+    let arc = 0.5 * (half_length * half_length / half_width + half_width);
+    let past_tip = (at.y - half_length) * (arc - half_width) > at.x * half_length;
+    return taper - blunt + select(length(at + vec2f(arc - half_width, 0.0)) - arc, length(at - vec2f(0.0, half_length)), past_tip);
 }
 
 // The sheet is twice as thick as a real ear, so that a coarse mesh keeps it.

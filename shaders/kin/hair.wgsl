@@ -2,8 +2,10 @@
 
 // Positive on the scalp: high on the forehead, over the ears, and low on the nape.
 fn scalp(h: vec3f) -> f32 {
-    let edge = mix(-7.0, 0.2, ease(-7.5, 0.0, h.z)) + (4.6 * skull_dome + hairline) * ease(1.0, 7.5, h.z);
-    return min(0.6 * (h.y - edge), hair_width - h.x);
+    let temples = 1.3 * ease(0.5, 4.5, h.x) * ease(4.0, 6.5, h.z);
+    let sideburn = 2.6 * ease(2.2, 0.0, abs(h.z - 2.0));
+    let edge = mix(-7.0, 0.2, ease(-7.5, 0.0, h.z)) + (4.9 * skull_dome + hairline) * ease(2.0, 7.0, h.z) + temples - sideburn;
+    return min(0.45 * (h.y - edge), hair_width - h.x);
 }
 
 fn knot_point() -> vec3f {
@@ -12,7 +14,10 @@ fn knot_point() -> vec3f {
 }
 
 fn hair(h: vec3f) -> f32 {
-    var d = smooth_intersection(braincase(h) - hair_depth, -scalp(h), 0.6 + hair_depth);
+    // Short at the sides, and in a few broad locks on top, or it would be a helmet.
+    let locks = 0.13 * cos(1.9 * h.x + 0.25 * h.z) - 0.13;
+    let depth = hair_depth * mix(0.55, 1.0 + locks, ease(0.0, 6.0, h.y));
+    var d = smooth_intersection(braincase(h) - depth, -scalp(h), 0.3 + 0.6 * hair_depth);
     if hair_knot > 0.0 {
         d = smooth_union(d, sd_ellipsoid(h - knot_point(), hair_knot * vec3f(1.1, 1.0, 0.9)), 0.5);
     }
@@ -21,13 +26,16 @@ fn hair(h: vec3f) -> f32 {
 
 fn beard_mass(j: vec3f) -> f32 {
     let chin = vec3f(0.0, chin_point().yz);
-    return sd_round_cone(j, chin + vec3f(0.0, 1.0, -2.6), chin + beard * vec3f(0.0, -1.3, 0.3), 3.2, 1.7);
+    return sd_round_cone(j, chin + vec3f(0.0, 1.0, -2.6), chin + beard * vec3f(0.0, -1.3, 0.3), 3.2, 2.2);
 }
 
-// A collar of feathers, low at the throat and high on the nape, in locks that point outward.
+// A collar of feathers, low at the throat and high on the nape, in locks that lie down over the shoulders.
 fn ruff_mass(h: vec3f) -> f32 {
-    let at = rotate_x(h - vec3f(0.0, -13.0, -2.6), -0.38);
-    let ring = 4.6 * neck_girth + 0.7 * ruff;
-    let locks = 0.07 * ruff * cos(13.0 * atan2(at.x + 1e-4, at.z) + 0.5 * at.y) * ease(0.5 * ring, 1.3 * ring, length(at.xz));
-    return 0.88 * (sd_torus(at, ring, ruff) + locks);
+    let at = rotate_x(h - vec3f(0.0, -15.0, -2.8), -0.3);
+    let out = vec3f(length(at.xz), at.y, 0.0);
+    let angle = atan2(at.x + 1e-4, at.z);
+    let locks = ease(2.0, 11.0, out.x) * (0.2 * cos(15.0 * angle + 0.3 * at.y) + 0.12 * cos(26.0 * angle - 0.5 * at.y));
+    let neck = 4.8 * neck_girth;
+    let cape = sd_round_cone(out, vec3f(neck + 0.2 * ruff, 0.5 * ruff, 0.0), vec3f(neck + 1.35 * ruff, -1.1 * ruff, 0.0), 0.85 * ruff, 0.4 * ruff);
+    return 0.85 * (cape + 0.3 * ruff * locks);
 }

@@ -20,10 +20,10 @@ fn leg_profile(leg: Leg) -> array<Swell, 9> {
         Swell(leg.thigh, vec3f(-0.012, 0.0, 0.0), 0.88 * thigh_radii()),
         Swell(leg.thigh, vec3f(0.003, -0.28 * thigh, 0.006), thigh_radii()),
         Swell(leg.thigh, vec3f(0.002, -0.66 * thigh, 0.008), girth * vec2f(0.066, 0.072)),
-        Swell(leg.thigh, vec3f(-0.002, -0.94 * thigh, 0.005), bone * vec2f(0.05, 0.054)),
-        Swell(leg.shin, vec3f(0.0, -0.11 * shin, -0.002), bone * vec2f(0.046, 0.048)),
-        Swell(leg.shin, vec3f(0.002, -0.33 * shin, -0.016), girth * vec2f(0.055, 0.06)),
-        Swell(leg.shin, vec3f(0.0, -0.64 * shin, -0.006), bone * vec2f(0.036, 0.04)),
+        Swell(leg.thigh, vec3f(-0.002, -0.94 * thigh, 0.005), bone * vec2f(0.053, 0.057)),
+        Swell(leg.shin, vec3f(0.0, -0.11 * shin, -0.002), bone * vec2f(0.049, 0.052)),
+        Swell(leg.shin, vec3f(0.002, -0.33 * shin, -0.014), mix(girth, bone, 0.35) * vec2f(0.055, 0.061)),
+        Swell(leg.shin, vec3f(0.0, -0.64 * shin, -0.006), bone * vec2f(0.04, 0.044)),
         Swell(leg.shin, vec3f(0.0, -0.88 * shin, -0.002), bone * vec2f(0.028, 0.033)),
         Swell(leg.shin, vec3f(0.0, -shin, 0.0), vec2f(0.029)));
 }

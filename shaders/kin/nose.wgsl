@@ -1,7 +1,7 @@
 // A nose of skin, and the two things that may take its place: a dog's pad and a beak.
 
 fn nostril_point(face: Face) -> vec3f {
-    return vec3f(1.15 * nose_width, -5.35 * face_length, mix(face.lips.z - 0.5, face.nose.z, 0.25));
+    return vec3f(1.15 * nose_width, -5.35 * face_length, mix(face.lips.z - 0.8, face.nose.z, 0.16) - 1.2 * nose_pad);
 }
 
 fn nose(h: vec3f, face: Face) -> f32 {
@@ -13,7 +13,9 @@ fn nose(h: vec3f, face: Face) -> f32 {
     let upper = sd_round_cone(h, root, hump, 0.6 * girth, 0.72 * girth);
     let lower = sd_round_cone(h, hump, tip, 0.72 * girth, 0.88 * girth * (1.0 - 0.2 * nose_pad));
     let wing = sd_capsule(h, nostril_point(face), tip - vec3f(0.0, 0.2, 0.4), 0.42 + 0.25 * nose_width);
-    return smooth_union(min(upper, lower), wing, 0.45);
+    // Without this the bridge would span the face, with daylight under it.
+    let flank = sd_round_cone(h, vec3f(0.0, -3.9 * face_length, 6.9), mix(hump, tip, 0.45) - vec3f(0.0, 0.55, 0.55), 1.6, 0.65 * girth);
+    return smooth_union(smooth_union(min(upper, lower), flank, 0.3), wing, 0.45);
 }
 
 fn dog_nose(h: vec3f, face: Face) -> f32 {
@@ -29,7 +31,7 @@ fn beak(h: vec3f, j: vec3f, face: Face) -> f32 {
     let root = vec3f(0.0, face.lips.y + 2.2, 6.8);
     let crest = root + beak_length * vec3f(0.0, -0.03, 0.76);
     let turn = root + beak_length * vec3f(0.0, -0.16, 0.96);
-    let hook = root + beak_length * vec3f(0.0, -0.5, 1.0);
+    let hook = root + beak_length * vec3f(0.0, -0.43, 0.98);
     let q = h * narrow;
     var upper = smooth_union(sd_round_cone(q, root, crest, 3.3, 2.1), sd_round_cone(q, crest, turn, 2.1, 1.4), 0.15);
     upper = smooth_union(upper, sd_round_cone(q, turn, hook, 1.4, 0.25), 0.3);

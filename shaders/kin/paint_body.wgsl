@@ -5,10 +5,10 @@ fn furrows(at: vec2f) -> f32 {
     let lean = saturate(1.0 - 1.6 * fat);
     let belly = ease(0.085, 0.05, at.x) * ease(-0.03, 0.0, at.y) * ease(0.17, 0.13, at.y);
     var deep = 0.7 * stroke(at, vec2f(0.0, -0.04), vec2f(0.0, 0.3), 0.014);
-    deep += 0.5 * belly * ease(0.3, 1.0, cos(105.0 * (at.y + 0.15 * at.x - 0.02)));
+    deep += 0.7 * belly * ease(0.3, 1.0, cos(105.0 * (at.y + 0.15 * at.x - 0.02)));
     deep += 0.6 * stroke(at, vec2f(0.062, -0.07), vec2f(0.08, 0.12), 0.02);
     let flank = blot(vec3f(at, 0.0), vec3f(0.125, 0.14, 0.0), vec3f(0.07, 0.1, 1.0));
-    deep += flank * (1.3 - 0.5 * muscle) * ease(-0.2, 1.0, cos(190.0 * (at.y + 0.55 * at.x)));
+    deep += flank * max(0.9 - 0.5 * muscle, 0.1) * ease(-0.2, 1.0, cos(190.0 * (at.y + 0.55 * at.x)));
     return deep * lean + 1.6 * stroke(at, vec2f(0.0, -0.018), vec2f(0.0, -0.012), 0.012);
 }
 
@@ -52,7 +52,7 @@ fn paint(hit: mq_Hit) -> mq_Surface {
     if hit.on_tube && hit.material != material_skin {
         var color = select(cloth_color, loincloth_color, hit.part == part_trunk);
         color = select(color, leather_color, hit.material == material_leather);
-        return paint_gear(hit.material, select(color, vec3f(0.3, 0.27, 0.22), hit.material == material_metal), rest, hit.pixel_m);
+        return paint_gear(hit.material, select(color, vec3f(0.2, 0.14, 0.06), hit.material == material_metal), rest, hit.pixel_m);
     }
     let is_arm = hit.on_tube && (hit.part == part_arm || hit.part == part_hand);
     if !is_arm && height < hip_height_m() + belt_y() && height > hip_height_m() - 0.5 * thigh_m() {

@@ -17,7 +17,7 @@ fn creases(h: vec3f, face: Face) -> f32 {
     let bag = ease(0.22, 0.0, abs(length(e.xy * vec2f(0.8, 1.0)) - 1.2)) * ease(-0.3, -0.9, e.y);
     let crow = blot(e, vec3f(1.7, -0.1, 0.0), vec3f(0.9, 0.9, 2.0)) * ease(0.0, 1.0, cos(9.0 * e.y / max(e.x - 0.6, 0.3)));
     let pursed = blot(h, face.lips, vec3f(3.2, 2.2, 3.0)) * ease(0.2, 1.0, cos(10.0 * h.x));
-    deep += age * (0.6 * bag + 0.8 * crow) + 0.6 * ease(0.7, 1.0, age) * pursed;
+    deep += age * (0.6 * bag + 0.8 * crow) + 0.4 * ease(0.7, 1.0, age) * pursed;
     return deep * ease(2.0, 4.5, h.z);
 }
 
@@ -28,9 +28,11 @@ fn with_colouring(under: mq_Surface, h: vec3f, parts: HeadParts, face: Face) -> 
     look.color = mix(look.color, flush_color, 0.6 * saturate(blood));
 
     // A pale muzzle, throat and eyebrow spots under a dark cap: what makes a dog out of a few pixels.
-    let pale = ease(-2.8, -4.6, h.y + 0.25 * h.x) * ease(-2.0, 2.0, h.z - 0.5 * h.x) * ease(-26.0, -18.0, h.y)
+    let pale = ease(-2.2, -4.4, h.y + 0.25 * h.x + 3.0 * under.bump.x) * ease(-3.0, 2.0, h.z - 0.5 * h.x + 8.0 * under.bump.x) * ease(-26.0, -18.0, h.y)
         + 1.6 * blot(h, face.socket + vec3f(-0.5, 2.1, 0.5), vec3f(1.7, 1.3, 3.0));
     look.color *= mix(vec3f(1.0), muzzle_color / max(skin_color, vec3f(0.01)), fur * saturate(pale));
+
+    look.color *= 1.0 - 0.7 * fur * ease(-3.0, 4.0, h.y - 0.45 * h.z + 0.5) * (1.0 - saturate(pale));
 
     let e = ear_space(h, face);
     let outline = ear_outline(e) / ear_width;
@@ -40,8 +42,9 @@ fn with_colouring(under: mq_Surface, h: vec3f, parts: HeadParts, face: Face) -> 
 
     let shadow = blot(eye_space(h, face), vec3f(-0.15, -0.05, 0.6), vec3f(2.1, 1.7, 2.5));
     look.color *= mix(vec3f(1.0), vec3f(0.55, 0.47, 0.5), shadow * (0.55 + 0.45 * age));
-    let daub = max(stroke(h.xy, face.eye.xy + vec2f(0.5, -1.9), face.eye.xy + vec2f(2.8, -1.3), 0.6), stroke(h.xy, vec2f(0.0, 1.5), vec2f(0.0, 5.0), 0.9));
-    look.color = mix(look.color, war_paint_color, war_paint * ease(0.1, 0.4, daub + 2.0 * under.bump.y) * ease(2.0, 4.0, h.z));
+    let daub = max(stroke(h.xy, face.eye.xy + vec2f(0.2, 5.0), face.eye.xy + vec2f(0.9, -4.6), 0.95),
+        stroke(h.xy, face.eye.xy + vec2f(1.8, -1.2), face.eye.xy + vec2f(2.1, -3.8), 0.5));
+    look.color = mix(look.color, war_paint_color, war_paint * ease(0.1, 0.4, daub * (1.0 + 9.0 * under.bump.y)) * ease(2.0, 4.0, h.z));
     return look;
 }
 
@@ -71,7 +74,7 @@ fn with_whiskers(under: mq_Surface, h: vec3f, pixel: f32, parts: HeadParts, face
     let bristle = noise_grain(h, vec3f(4.5, 1.1, 2.0), pixel);
     let off_ear = max(ease(0.1, 0.4, parts.ear), ease(0.3, 0.0, parts.skull));
     let knot = ease(0.6, 0.2, distance(h, knot_point()) - 1.1 * hair_knot) * f32(hair_knot > 0.0);
-    let cap = max(ease(-0.1, 0.25, scalp(h) + 0.25 * locks) * off_ear, knot) * f32(hair_depth > 0.0);
+    let cap = max(ease(-0.2, 0.15, scalp(h) + 0.22 * locks) * off_ear, knot) * f32(hair_depth > 0.0);
 
     let out = (h.x - face.eye.x) / 2.3;
     let arch = face.eye.y + 1.15 * eye_radius() + 0.3 - 0.45 * out * out + (0.2 + 0.04 * eye_slant) * out;
@@ -79,9 +82,9 @@ fn with_whiskers(under: mq_Surface, h: vec3f, pixel: f32, parts: HeadParts, face
         * ease(3.0, 4.0, h.z) * min(3.0 * eyebrows, 0.9);
 
     let j = jaw_space(h, jaw_open);
-    let cheek_line = face.lips.y + 1.7 - 0.9 * ease(1.0, 3.4, h.x) + 5.5 * ease(4.2, 7.0, h.x);
-    let bearded = ease(0.5, -0.5, h.y - cheek_line + 0.5 * bristle) * ease(0.2, 1.4, h.z) * off_ear
-        * ease(0.7, 0.2, min(parts.skull, beard_mass(j))) * ease(0.1, 0.4, nose(h, face))
+    let cheek_line = face.lips.y + 2.5 - 0.9 * ease(1.0, 3.4, h.x) + 6.5 * ease(5.2, 1.8, h.z) - 0.6;
+    let bearded = ease(0.5, -0.5, h.y - cheek_line + 0.25 * bristle) * ease(0.2, 1.4, h.z) * off_ear
+        * ease(1.3, 0.5, min(parts.skull, beard_mass(j)) + 0.2 * bristle) * ease(0.0, 0.25, nose(h, face))
         * (1.0 - 0.8 * blot(j, face.lips - vec3f(0.0, 1.0, 0.0), vec3f(2.8, 1.2, 3.0))) * min(1.6 * beard, 0.92);
     return with_hair(under, max(cap, max(brow, bearded)), mix(bristle, locks, cap));
 }

@@ -18,7 +18,7 @@ fn bare_skin(rest: vec3f, pixel_m: f32) -> mq_Surface {
     let grain = noise_grain(rest, vec3f(380.0, mix(380.0, 70.0, fur), mix(380.0, 150.0, fur)), pixel_m);
     look.color = mix(skin_color, flush_color, weathering * 0.3 * saturate(blotch + 0.3));
     look.color *= 1.0 + weathering * (0.1 * mottle + 0.08 * blotch) + (0.04 + 0.2 * fur) * grain;
-    look.color *= 1.0 - 0.28 * age * ease(0.55, 0.8, mottle);
+    look.color *= 1.0 - 0.15 * age * ease(0.5, 0.9, mottle);
     look.bump = vec3f(grain, mottle, -grain) * (0.03 + 0.03 * weathering + 0.08 * fur);
     look.gloss = mix(0.3, 0.15, fur) + 0.05 * mottle;
     look.scatter = 0.55;

@@ -56,7 +56,7 @@ fn spine_at(scale: f32) -> Spine {
     spine.chest = leaning(spine.waist, vec3f(0.0, 0.16 * spine_length, 0.0), 0.6 * stoop);
     spine.neck = leaning(spine.chest, vec3f(0.0, 0.25 * spine_length, -0.025), 12.0 + 0.5 * stoop);
     // The head stays level, however bent the back.
-    let nape = leaning(spine.neck, vec3f(0.0, 0.105 * neck_length, 0.0), -10.0 - 1.4 * stoop);
+    let nape = leaning(spine.neck, vec3f(0.0, 0.078 * neck_length, 0.0), -10.0 - 1.4 * stoop);
     spine.head = leaning(nape, head_size * vec3f(0.0, 0.095, 0.018), 0.0);
     return spine;
 }

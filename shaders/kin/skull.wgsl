@@ -27,7 +27,7 @@ fn braincase(h: vec3f) -> f32 {
 }
 
 fn upper_face(h: vec3f) -> f32 {
-    let middle = sd_ellipsoid(h - on_face(0.0, -4.6, 2.7, 0.1), vec3f(5.7 * skull_width, 5.8 * face_length, 5.3));
+    let middle = sd_ellipsoid(h - on_face(0.0, -4.8, 2.8, 0.1), vec3f(5.9 * skull_width, 5.9 * face_length, 5.5));
     var d = smooth_union(braincase(h), middle, 1.5);
     let temple = sd_sphere(h - vec3f(7.3 * skull_width + 3.3, 0.6, 4.6), 4.2);
     d = smooth_cut(d, temple, 1.6);
@@ -48,11 +48,11 @@ fn upper_face(h: vec3f) -> f32 {
 }
 
 fn chin_point() -> vec3f {
-    return on_face(0.9 * jaw_width * min(chin_size, 1.3), -11.1, 6.2 + 0.9 * chin_size + underbite, 0.8);
+    return on_face(1.05 * jaw_width * min(chin_size, 1.3), -11.1, 6.2 + 0.9 * chin_size + underbite, 0.8);
 }
 
 fn lower_jaw(j: vec3f) -> f32 {
-    let corner = on_face(4.3 * jaw_width, -8.7, 1.3, 0.0);
+    let corner = on_face(4.3 * jaw_width, -8.9, 1.4, 0.0);
     let ramus = sd_capsule(j, on_face(4.9 * skull_width, -4.0, 1.0, 0.0), corner, 1.3);
     let bone = sd_round_cone(j, corner, chin_point(), 1.3, 0.9 + 0.5 * chin_size);
     let gums = sd_round_cone(j, on_face(0.0, -8.2, 3.0, 0.0), on_face(0.0, -8.7, 9.0 - 2.3 * snout_width + underbite, 0.93),
@@ -61,7 +61,9 @@ fn lower_jaw(j: vec3f) -> f32 {
 }
 
 fn skull(h: vec3f, j: vec3f) -> f32 {
-    let d = smooth_union(upper_face(h), lower_jaw(j), 1.3);
+    // A sharp mirror would leave a crease down the brow and the chin.
+    let x = sqrt(h.x * h.x + 0.6 * ease(3.0, 0.0, h.x));
+    let d = smooth_union(upper_face(vec3f(x, h.yz)), lower_jaw(vec3f(x, j.yz)), 1.3);
     // Pressed in rather than cut, so that the hollow follows any width of jaw.
     let hollow = ease(3.6, 0.0, distance(h, on_face(5.0 * skull_width, -6.9, 5.2, 0.1)));
     return d + 0.55 * cheek_hollow * hollow;

@@ -53,15 +53,16 @@ fn lay_trunk(spine: Spine) {
     slice(spine.waist, 0.08, 0.008 + 0.04 * fat, mix(waist, ribs, 0.45) + 0.01 * fat);
     slice(spine.chest, 0.0, 0.002 + 0.015 * fat, ribs * vec2f(1.0, 0.96) + 0.012 * fat);
     slice(spine.chest, 0.1, -0.004, ribs * vec2f(0.96, 1.0));
-    slice(spine.chest, 0.18, -0.014, ribs * vec2f(0.72, 0.9));
-    slice(spine.chest, 0.235, -0.025, vec2f(0.05, 0.07));
+    slice(spine.chest, 0.18, -0.014, ribs * vec2f(0.76, 0.98));
+    slice(spine.chest, 0.225, -0.022, ribs * vec2f(0.5, 0.72));
+    slice(spine.chest, 0.245, -0.025, vec2f(0.04, 0.06));
 }
 
 fn lay_neck(spine: Spine) {
-    let girth = 0.052 * neck_girth * head_size;
+    let girth = 0.053 * neck_girth * head_size;
     tube(material_skin, part_neck, 0.018 * spine.scale, false);
     flesh(spine.neck, vec3f(0.0, -0.05, 0.0), vec2f(1.15 * girth));
-    flesh(spine.neck, vec3f(0.0, 0.05 * neck_length, 0.0), vec2f(1.02 * girth, girth));
+    flesh(spine.neck, vec3f(0.0, 0.04 * neck_length, 0.002), vec2f(1.02 * girth, girth));
     flesh(spine.head, head_size * vec3f(0.0, -0.05, -0.022), vec2f(0.95 * girth));
     tube(material_skin, part_neck, 0.012 * spine.scale, false);
     for (var at = -3; at <= 3; at++) {
