@@ -10,8 +10,8 @@ fn lay_arm(arm: Arm, scale: f32) {
     let fore = forearm_m();
     let girth = limb_girth();
     tube(material_skin, part_arm, 0.014 * scale, false);
-    flesh(arm.upper, vec3f(0.0, 0.0, 0.0), vec2f(0.034));
-    flesh(arm.upper, vec3f(0.0, -0.3 * upper, -0.005), girth * vec2f(0.05, 0.041));
+    flesh(arm.upper, vec3f(0.0, 0.0, 0.0), vec2f(0.034 * girth));
+    flesh(arm.upper, vec3f(0.0, -0.3 * upper, -0.005), girth * vec2f(0.051, 0.044));
     flesh(arm.upper, vec3f(0.0, -0.6 * upper, 0.002), girth * vec2f(0.056, 0.044));
     flesh(arm.upper, vec3f(0.0, -0.92 * upper, -0.003), bulk * vec2f(0.036, 0.036));
     flesh(arm.fore, vec3f(0.003, -0.22 * fore, 0.002), girth * vec2f(0.047, 0.042));
@@ -20,9 +20,9 @@ fn lay_arm(arm: Arm, scale: f32) {
     flesh(arm.hand, hand_size * vec3f(0.0, -0.045, 0.0), hand_size * vec2f(0.04, 0.018));
     flesh(arm.hand, hand_size * vec3f(0.0, -0.088, 0.0), hand_size * vec2f(0.042, 0.014));
 
-    tube(material_skin, part_arm, 0.012 * scale, false);
-    flesh(arm.upper, vec3f(-0.004, 0.012, 0.0), girth * vec2f(0.044, 0.038));
-    flesh(arm.upper, vec3f(0.005, -0.035, 0.0), girth * vec2f(0.06, 0.053));
+    tube(material_skin, part_arm, 0.018 * scale, false);
+    flesh(arm.upper, vec3f(-0.002, 0.006, 0.0), girth * vec2f(0.048, 0.043));
+    flesh(arm.upper, vec3f(0.004, -0.04, 0.0), girth * vec2f(0.06, 0.053));
     flesh(arm.upper, vec3f(0.015, -0.28 * upper, 0.002), girth * vec2f(0.046, 0.038));
     flesh(arm.upper, vec3f(0.024 * girth, -0.5 * upper, 0.004), vec2f(0.012));
 

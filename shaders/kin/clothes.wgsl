@@ -1,4 +1,4 @@
-// Short breeches, a belt and a loincloth. None is welded, so each keeps a clean edge.
+// Short breeches, a belt and a loincloth. They are barely welded, so each keeps a clean edge.
 
 fn belt_y() -> f32 {
     return 0.062 * spine_length;
@@ -8,8 +8,8 @@ fn lay_breeches(spine: Spine, right: Leg, left: Leg) {
     let legs = array(right, left);
     let full = thigh_radii();
     let hem = limb_girth() * vec2f(0.066, 0.072);
-    let sizes = array(0.88 * full + 0.004, full + 0.005, mix(full, hem, 0.75) + 0.007, 0.93 * hem);
-    tube(material_cloth, part_gear, 0.0, false);
+    let sizes = array(0.86 * full, full + 0.005, mix(full, hem, 0.75) + 0.007, 0.93 * hem);
+    tube(material_cloth, part_gear, 0.014 * spine.scale, false);
     for (var at = -4; at <= 4; at++) {
         if at == 0 {
             leg_section(spine.pelvis, vec3f(0.0, 0.055, 0.0), vec2f(0.05));

@@ -13,7 +13,8 @@ fn ear_outline(e: vec3f) -> f32 {
     let blunt = mix(0.42 * ear_width, 0.4, ear_point);
     let half_width = 0.5 * ear_width - blunt;
     let half_length = max(0.5 * ear_length - blunt + 0.6 * ear_point, half_width);
-    let y = e.y - 0.5 * ear_length + min(0.42 * ear_length, 2.6);
+    // A dog's ear is set deep, so that it leaves the skull at its widest.
+    let y = e.y - 0.5 * ear_length + min(0.42 * ear_length, 2.6) + 0.16 * ear_length * fur;
     // The sweep puts the fullness low on the back edge, and narrows a round ear to its lobe.
     let taper = 0.45 * (1.0 - ear_point) * ease(1.0, -3.0, y);
     let at = abs(vec2f(e.x + 0.06 * ear_length * ear_point * ease(-0.3, 1.3, y / half_length), y));

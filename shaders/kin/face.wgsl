@@ -59,7 +59,7 @@ fn find_face(centre: vec3f, unit_m: f32) -> Face {
     face.ear_along = normalize(rotate_z(vec3f(0.0, 1.0, -0.3), -radians(ear_splay)));
     let facing = rotate_y(vec3f(1.0, 0.0, 0.0), -radians(ear_turn));
     face.ear_facing = normalize(facing - face.ear_along * dot(facing, face.ear_along));
-    face.ear += 0.25 * ear_width * face.ear_facing.z * vec3f(1.0, 0.0, 0.0);
+    face.ear += 0.25 * ear_width * (1.0 - fur) * face.ear_facing.z * vec3f(1.0, 0.0, 0.0);
 
     face.reach = max(max(length(face.nose) + 4.0, 18.0 + 2.0 * beard), length(face.ear) + ear_length + 1.0);
     face.reach = max(face.reach, max(length(face.lips) + 4.0 + beak_length, 11.0 + 2.0 * hair_knot));

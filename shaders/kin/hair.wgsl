@@ -3,7 +3,7 @@
 // Positive on the scalp: high on the forehead, over the ears, and low on the nape.
 fn scalp(h: vec3f) -> f32 {
     let temples = 1.3 * ease(0.5, 4.5, h.x) * ease(4.0, 6.5, h.z);
-    let sideburn = 2.6 * ease(2.2, 0.0, abs(h.z - 2.0));
+    let sideburn = (0.6 + 2.0 * saturate(2.0 * beard)) * ease(2.2, 0.0, abs(h.z - 2.0));
     let edge = mix(-7.0, 0.2, ease(-7.5, 0.0, h.z)) + (4.9 * skull_dome + hairline) * ease(2.0, 7.0, h.z) + temples - sideburn;
     return min(0.45 * (h.y - edge), hair_width - h.x);
 }
@@ -36,6 +36,6 @@ fn ruff_mass(h: vec3f) -> f32 {
     let angle = atan2(at.x + 1e-4, at.z);
     let locks = ease(2.0, 11.0, out.x) * (0.2 * cos(15.0 * angle + 0.3 * at.y) + 0.12 * cos(26.0 * angle - 0.5 * at.y));
     let neck = 4.8 * neck_girth;
-    let cape = sd_round_cone(out, vec3f(neck + 0.2 * ruff, 0.5 * ruff, 0.0), vec3f(neck + 1.35 * ruff, -1.1 * ruff, 0.0), 0.85 * ruff, 0.4 * ruff);
-    return 0.85 * (cape + 0.3 * ruff * locks);
+    let cape = sd_round_cone(out, vec3f(neck + 0.45 * ruff, 0.45 * ruff, 0.0), vec3f(neck + 1.55 * ruff, -1.35 * ruff, 0.0), ruff, 0.75 * ruff);
+    return 0.85 * (cape + 0.2 * ruff * locks);
 }

@@ -3,7 +3,10 @@
 // How far `h` is above the line of the shut mouth. Give it jaw space for the lower lip.
 fn above_mouth(h: vec3f, face: Face) -> f32 {
     let out = min(h.x / face.corner.x, 1.3);
-    return h.y - mix(face.lips.y, face.corner.y, out * out);
+    // A dog's upper lip hangs between the nose and the corner.
+    let back = saturate((face.lips.z - h.z) / max(face.lips.z - face.corner.z, 3.0));
+    let flews = 3.2 * nose_pad * min(snout_length, 1.0) * back * (1.0 - back) * ease(0.0, 2.2, h.x);
+    return h.y + flews - mix(face.lips.y, face.corner.y, out * out);
 }
 
 // 1 at the middle of the mouth and 0 past its corners.
@@ -38,7 +41,7 @@ fn teeth(skull_cm: f32, h: vec3f, j: vec3f, face: Face) -> f32 {
 
 fn tusk(h: vec3f, j: vec3f, face: Face) -> f32 {
     let at = select(j, h, tusks_hang);
-    let girth = 0.2 + 0.14 * tusk_length;
+    let girth = 0.2 + 0.155 * tusk_length;
     let base = sd_round_cone(at, face.tusk_root, face.tusk_bend, girth, 0.8 * girth);
     return min(base, sd_round_cone(at, face.tusk_bend, face.tusk_tip, 0.8 * girth, 0.16));
 }

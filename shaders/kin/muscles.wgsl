@@ -17,15 +17,23 @@ fn lay_pair(right: array<Swell, 4>, left: array<Swell, 4>, blend_m: f32) {
     }
 }
 
+// The chest and the back both end on the arm's bone, and so web the armpit as it opens.
+fn armpit(arm: Arm, z: f32) -> Swell {
+    var joint = arm.collar;
+    joint.at = on_bone(arm.upper, vec3f(0.004, -0.022, 0.0));
+    joint.rest_at = arm.upper.rest_at + arm.upper.rest_turn * vec3f(0.004, -0.022, 0.0);
+    return Swell(joint, vec3f(0.0, 0.0, z), limb_girth() * vec2f(0.032, 0.046));
+}
+
 fn pectoral(chest: Joint, arm: Arm) -> array<Swell, 4> {
     let ribs = chest_radii();
     let thick = 0.02 + 0.012 * muscle + 0.008 * fat;
     let y = 0.108 * spine_length - 0.015 * fat;
     return array(
         Swell(chest, vec3f(0.0, y, ribs.x - 0.04), vec2f(0.026, 0.058)),
-        Swell(chest, vec3f(0.36 * ribs.y, y - 0.002, ribs.x - 0.044), vec2f(thick + 0.01, 0.074)),
+        Swell(chest, vec3f(0.36 * ribs.y, y - 0.004, ribs.x - 0.041), vec2f(thick + 0.01, 0.074)),
         Swell(chest, vec3f(0.76 * ribs.y, y + 0.014, 0.74 * ribs.x - 0.042), vec2f(thick + 0.016, 0.07)),
-        Swell(arm.collar, vec3f(0.16 * shoulder_breadth, -0.05, 0.004), vec2f(0.032, 0.04)));
+        armpit(arm, 0.016));
 }
 
 // The shoulder blade and the broad muscle under it, with the groove of the spine between the pair.
@@ -36,7 +44,7 @@ fn back_muscle(chest: Joint, arm: Arm) -> array<Swell, 4> {
         Swell(chest, vec3f(0.0, 0.09, 0.05 - ribs.x), vec2f(0.034, 0.1)),
         Swell(chest, vec3f(0.4 * ribs.y, 0.09, 0.05 - ribs.x), vec2f(thick + 0.014, 0.12)),
         Swell(chest, vec3f(0.8 * ribs.y, 0.105, 0.044 - 0.7 * ribs.x), vec2f(thick + 0.016, 0.1)),
-        Swell(arm.collar, vec3f(0.16 * shoulder_breadth, -0.05, -0.025), vec2f(0.03, 0.04)));
+        armpit(arm, -0.016));
 }
 
 fn trapezius(chest: Joint, arm: Arm) -> array<Swell, 4> {
@@ -44,8 +52,8 @@ fn trapezius(chest: Joint, arm: Arm) -> array<Swell, 4> {
     return array(
         Swell(chest, vec3f(0.0, 0.25 * spine_length, -0.052), vec2f(thick, 0.05 + 0.015 * muscle)),
         Swell(arm.collar, vec3f(0.04 * shoulder_breadth, 0.022, -0.036), vec2f(thick + 0.006, 0.04 + 0.012 * muscle)),
-        Swell(arm.collar, vec3f(0.1 * shoulder_breadth, -0.003, -0.018), vec2f(thick + 0.012, thick + 0.004)),
-        Swell(arm.collar, vec3f(0.16 * shoulder_breadth, -0.014, -0.012), vec2f(0.034, 0.028)));
+        Swell(arm.collar, vec3f(0.1 * shoulder_breadth, -0.006, -0.012), vec2f(thick + 0.018, thick + 0.01)),
+        Swell(arm.collar, vec3f(0.16 * shoulder_breadth, -0.018, -0.012), limb_girth() * vec2f(0.04, 0.034)));
 }
 
 fn collarbone(chest: Joint, arm: Arm) -> array<Swell, 4> {
@@ -54,16 +62,16 @@ fn collarbone(chest: Joint, arm: Arm) -> array<Swell, 4> {
         Swell(chest, vec3f(0.0, 0.205 * spine_length, front - 0.002), vec2f(0.006)),
         Swell(arm.collar, vec3f(0.012, -0.002, front + 0.003), vec2f(0.011)),
         Swell(arm.collar, vec3f(0.08 * shoulder_breadth, -0.002, 0.62 * front), vec2f(0.01)),
-        Swell(arm.collar, vec3f(0.155 * shoulder_breadth, 0.0, 0.004), vec2f(0.01)));
+        Swell(arm.collar, vec3f(0.155 * shoulder_breadth, -0.004, 0.008), vec2f(0.008)));
 }
 
 fn buttock(pelvis: Joint) -> array<Swell, 4> {
     let hips = hip_radii();
     return array(
-        Swell(pelvis, vec3f(0.0, -0.01, 0.05 - hips.x), vec2f(0.045, 0.055)),
-        Swell(pelvis, vec3f(0.4 * hips.y, -0.025, 0.045 - hips.x), bulk * vec2f(0.062, 0.078)),
-        Swell(pelvis, vec3f(0.66 * hips.y, -0.015, 0.06 - 0.9 * hips.x), bulk * vec2f(0.052, 0.066)),
-        Swell(pelvis, vec3f(0.86 * hips.y, -0.005, -0.015), vec2f(0.02)));
+        Swell(pelvis, vec3f(0.0, -0.025, 0.06 - hips.x), vec2f(0.064, 0.075)),
+        Swell(pelvis, vec3f(0.36 * hips.y, -0.038, 0.06 - hips.x), vec2f(0.072, 0.088)),
+        Swell(pelvis, vec3f(0.66 * hips.y, -0.036, 0.062 - 0.86 * hips.x), vec2f(0.064, 0.08)),
+        Swell(pelvis, vec3f(0.92 * hips.y, -0.036, -0.01), vec2f(0.035, 0.05)));
 }
 
 fn lay_muscles(spine: Spine, right: Arm, left: Arm) {

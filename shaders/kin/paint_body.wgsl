@@ -3,10 +3,11 @@
 // The furrows of the chest and belly. `at` is (out, up) from the waist, in a man's metres.
 fn furrows(at: vec2f) -> f32 {
     let lean = saturate(1.0 - 1.6 * fat);
-    let belly = ease(0.085, 0.05, at.x) * ease(-0.03, 0.0, at.y) * ease(0.17, 0.13, at.y);
+    let belly = ease(0.085, 0.05, at.x) * ease(-0.03, 0.0, at.y) * ease(0.17, 0.14, at.y);
     var deep = 0.7 * stroke(at, vec2f(0.0, -0.04), vec2f(0.0, 0.3), 0.014);
-    deep += 0.7 * belly * ease(0.3, 1.0, cos(105.0 * (at.y + 0.15 * at.x - 0.02)));
+    deep += 0.6 * belly * ease(-0.4, 1.0, cos(112.0 * (at.y + 3.0 * at.x * at.x - 0.022)));
     deep += 0.6 * stroke(at, vec2f(0.062, -0.07), vec2f(0.08, 0.12), 0.02);
+    deep += 0.5 * muscle * stroke(vec2f(at.x, at.y - 4.0 * (at.x - 0.07) * (at.x - 0.07)), vec2f(0.015, 0.19), vec2f(0.135, 0.19), 0.018);
     let flank = blot(vec3f(at, 0.0), vec3f(0.125, 0.14, 0.0), vec3f(0.07, 0.1, 1.0));
     deep += flank * max(0.9 - 0.5 * muscle, 0.1) * ease(-0.2, 1.0, cos(190.0 * (at.y + 0.55 * at.x)));
     return deep * lean + 1.6 * stroke(at, vec2f(0.0, -0.018), vec2f(0.0, -0.012), 0.012);
@@ -21,7 +22,7 @@ fn with_torso_marks(under: mq_Surface, rest: vec3f, hit: mq_Hit) -> mq_Surface {
     look.bump += front * 1.7 * vec3f(sign(rest.x) * rise.x, rise.y, 0.0);
     look.color *= 1.0 - 0.18 * front * deep;
     look.color *= 1.0 - 0.2 * ease(-0.3, -0.7, hit.normal.z) * stroke(at, vec2f(0.0, -0.1), vec2f(0.0, 0.36), 0.022);
-    let nipple = vec2f(0.098, 0.228 - 0.02 * fat - 0.0014 * stoop);
+    let nipple = vec2f(0.098, 0.224 - 0.02 * fat - 0.0014 * stoop);
     look.color = mix(look.color, 0.7 * lip_color, 0.7 * front * ease(0.014, 0.008, distance(at, nipple)));
     return look;
 }

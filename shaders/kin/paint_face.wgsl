@@ -25,7 +25,7 @@ fn with_colouring(under: mq_Surface, h: vec3f, parts: HeadParts, face: Face) -> 
     var look = under;
     let on_ear = ease(0.5, 0.1, parts.ear) * ease(0.0, 0.6, parts.skull);
     let blood = blot(h, on_face(4.3, -4.6, 7.0, 0.0), vec3f(3.4, 2.8, 4.0)) + blot(h, face.nose, vec3f(2.8)) + 0.7 * on_ear;
-    look.color = mix(look.color, flush_color, 0.6 * saturate(blood));
+    look.color = mix(look.color, flush_color, 0.6 * (1.0 - fur) * saturate(blood));
 
     // A pale muzzle, throat and eyebrow spots under a dark cap: what makes a dog out of a few pixels.
     let pale = ease(-2.2, -4.4, h.y + 0.25 * h.x + 3.0 * under.bump.x) * ease(-3.0, 2.0, h.z - 0.5 * h.x + 8.0 * under.bump.x) * ease(-26.0, -18.0, h.y)
@@ -38,7 +38,9 @@ fn with_colouring(under: mq_Surface, h: vec3f, parts: HeadParts, face: Face) -> 
     let outline = ear_outline(e) / ear_width;
     let hollow = on_ear * ease(-0.13, -0.24, outline) * ease(-0.3 - 0.17 * ear_width, -0.17 * ear_width, e.z);
     let ridge = ease(0.07, 0.0, abs(outline + 0.3)) * (1.0 - fur);
-    look.color = mix(look.color, 0.55 * flush_color, hollow * (0.7 - 0.55 * ridge));
+    look.color = mix(look.color, mix(0.55 * flush_color, 0.5 * muzzle_color, fur), hollow * (0.7 - 0.55 * ridge));
+
+    look.color *= 1.0 - 0.6 * on_ear * blot(e, vec3f(-0.2, -0.4, -0.5), vec3f(1.1, 1.4, 1.2));
 
     let shadow = blot(eye_space(h, face), vec3f(-0.15, -0.05, 0.6), vec3f(2.1, 1.7, 2.5));
     look.color *= mix(vec3f(1.0), vec3f(0.55, 0.47, 0.5), shadow * (0.55 + 0.45 * age));
@@ -59,6 +61,8 @@ fn with_lips(under: mq_Surface, h: vec3f, parts: HeadParts, face: Face) -> mq_Su
     look.gloss += 0.12 * lip;
     look.color *= 1.0 - 0.8 * ease(0.2, 0.06, apart) * ease(0.0, 0.12, full);
     look.material = select(look.material, material_lip, lip > 0.5);
+    // The split in a dog's upper lip.
+    look.color *= 1.0 - 0.85 * nose_pad * stroke(h.xy, face.lips.xy, face.nose.xy, 0.25) * ease(-2.0, -1.0, h.z - face.lips.z);
     let inside = ease(-0.3, -0.7, parts.skull) * ease(0.7, 0.4, mouth_gap(h, j, face));
     look.color = mix(look.color, vec3f(0.13, 0.02, 0.025), inside);
     look.material = select(look.material, material_mouth, inside > 0.5);

@@ -23,6 +23,17 @@ fn paint_eye(e: vec3f, side: f32) -> mq_Surface {
     return look;
 }
 
+// Rows of pointed feathers, each dark where it comes out from under the last, and brown lower down.
+fn paint_ruff(under: mq_Surface, h: vec3f, pixel: f32) -> mq_Surface {
+    let around = 4.2 * atan2(h.x, h.z + 2.8);
+    let down = 0.6 * length(vec2f(h.x, h.z + 2.8)) - h.y - 0.25 * h.z;
+    let barbs = noise_grain(vec3f(around, down, 0.0), vec3f(5.0, 0.5, 1.0), pixel);
+    let row = 0.36 * down + 1.5 * abs(fract(around) - 0.5) + noise_hash(vec3i(i32(around), 0, 0));
+    var look = with_hair(under, 1.0, 0.4 * barbs + (1.2 * sqrt(fract(row)) - 0.85) * ease(0.9, 0.3, pixel));
+    look.color *= mix(vec3f(1.0), vec3f(0.2, 0.15, 0.11), ease(21.0, 24.0, down + 2.5 * (0.5 - fract(row))));
+    return look;
+}
+
 fn paint_skin_of_head(under: mq_Surface, hit: mq_Hit, parts: HeadParts, face: Face) -> mq_Surface {
     let h = head_space(hit.position, face);
     let pixel = hit.pixel_m / face.unit_m;
@@ -68,15 +79,15 @@ fn paint_head(under: mq_Surface, hit: mq_Hit, face: Face) -> mq_Surface {
         return hard_surface(vec3f(0.022, 0.018, 0.018) * ease(0.6, 0.1, nostril), 0.6 - 0.5 * nostril, material_nose);
     }
     if parts.beak < skin {
-        let out = (h.z - 6.8) / beak_length;
+        let j = jaw_space(h, jaw_open);
+        let out = (select(h.z, j.z, h.y + j.y < 2.0 * face.lips.y) - 6.8) / beak_length;
         var horn = mix(vec3f(0.06, 0.055, 0.06), beak_color, ease(0.3, 0.42, out + 0.03 * streak));
         horn *= mix(vec3f(1.0), vec3f(0.5, 0.33, 0.2), ease(0.85, 1.1, out)) * (1.0 + 0.12 * streak);
         horn *= ease(0.6, 0.2, blot(h, vec3f(2.0, face.lips.y + 3.4, 6.8 + 0.45 * beak_length), vec3f(2.0, 0.6, 1.2)));
         return hard_surface(horn, 0.5, material_beak);
     }
     if parts.ruff < skin {
-        let round = vec3f(8.0 * atan2(h.x, h.z + 2.6), h.y, length(h.xz));
-        return with_hair(under, 1.0, noise_grain(round, vec3f(2.2, 0.4, 0.4), hit.pixel_m / face.unit_m));
+        return paint_ruff(under, h, hit.pixel_m / face.unit_m);
     }
     return paint_skin_of_head(under, hit, parts, face);
 }

@@ -71,10 +71,10 @@ fn arm_of(spine: Spine, side: f32) -> Arm {
     let posed = arm_pose(side);
     let resting = arm_at_rest();
     // The collarbone takes over a share of the lift once the arm is well out from the side.
-    let shrug = 24.0 * ease(30.0, 170.0, max(posed.shoulder.z, 0.8 * posed.shoulder.x));
+    let shrug = 20.0 * ease(30.0, 170.0, max(posed.shoulder.z, 0.8 * posed.shoulder.x));
     let collar = vec3f(0.0, 0.0, shrug);
     arm.collar = child(sided(spine.chest, side), vec3f(0.02, 0.215 * spine_length, 0.0), collar, vec3f(0.0));
-    arm.upper = child(arm.collar, vec3f(0.168 * shoulder_breadth, -0.028, -0.012), posed.shoulder - collar, resting.shoulder);
+    arm.upper = child(arm.collar, vec3f(0.168 * shoulder_breadth, -0.034, -0.012), posed.shoulder - collar, resting.shoulder);
     arm.fore = child(arm.upper, vec3f(0.0, -upper_arm_m(), 0.0), vec3f(posed.elbow, 0.0, -3.0), vec3f(resting.elbow, 0.0, -3.0));
     arm.hand = child(arm.fore, vec3f(0.0, -forearm_m(), 0.0), vec3f(0.0, -22.0, -3.0), vec3f(0.0, -22.0, -3.0));
     return arm;
@@ -89,7 +89,7 @@ fn leg_angles(goal: vec2f) -> vec2f {
 
 fn leg_of(spine: Spine, side: f32) -> Leg {
     var leg: Leg;
-    let splay = 3.5;
+    let splay = 3.0;
     let foot = foot_pose(side);
     let under = vec2f(0.0016 * stoop - 0.02, (ankle_m - hip_height_m()) / cos(radians(splay)));
     let posed = leg_angles(under + foot.xy + vec2f(0.0, hip_drop_m()));
