@@ -20,6 +20,6 @@ need() {
         echo "That failed. As root, run: apt-get install$missing" >&2
 }
 
-TO_BUILD="gcc libc6-dev"
+TO_BUILD="g++ libc6-dev"
 TO_DRAW="libvulkan1 mesa-vulkan-drivers"
 FOR_A_WINDOW="libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0"

@@ -12,6 +12,8 @@ pub const REFERENCE_BYTES: u64 = 32 << 20;
 /// One array in a shader. Drivers keep a copy for every pixel in flight.
 pub const ARRAY_BYTES: u32 = 64 << 10;
 pub const KNOBS: usize = 2048;
+/// That one figure extends or includes.
+pub const KNOB_FILES: usize = 256;
 pub const CURVES: usize = 32;
 pub const CURVE_POINTS: usize = 32;
 pub const TUBES: u32 = 2048;
@@ -29,6 +31,7 @@ pub const SPRITE_PX: u32 = 512;
 pub const HANDOFFS_PX: std::ops::RangeInclusive<u32> = 3..=64;
 pub const LADDER_SIZES: usize = 24;
 pub const SHEET_CELLS: u64 = 4096;
+pub const TRIANGLES: std::ops::RangeInclusive<u32> = 4..=500_000;
 pub const PICTURE_SIDE_PX: u32 = 8192;
 /// At four bytes a pixel, this fills the largest buffer that every adapter can bind.
 pub const PICTURE_PIXELS: u64 = 1 << 25;

@@ -98,6 +98,14 @@ impl Model {
 
     /// Fitted to a square: the tuned renderer's picture, and the plain one's.
     pub fn pictures(&mut self, yaw_deg: f32, side_px: u32) -> [image::RgbaImage; 2] {
+        [Method::Live, Method::PlainLive].map(|method| self.fitted(method, yaw_deg, side_px))
+    }
+
+    pub fn picture(&mut self, yaw_deg: f32, side_px: u32) -> image::RgbaImage {
+        self.fitted(Method::Live, yaw_deg, side_px)
+    }
+
+    fn fitted(&mut self, method: Method, yaw_deg: f32, side_px: u32) -> image::RgbaImage {
         let (draft, settings) = (&self.subject.draft, &mut self.subject.session.settings);
         (settings.view.yaw_deg, settings.view.phase) = (Some(yaw_deg), self.phase);
         let look = Look::of(settings, &draft.figure);
@@ -105,9 +113,7 @@ impl Model {
             self.renderer.measure(draft, Method::Live, self.phase).expect("a measure").product;
         let size_px = UVec2::splat(side_px);
         let shot = look.shot(Camera::fitted(&measure, look.angles, size_px), size_px);
-        [Method::Live, Method::PlainLive].map(|method| {
-            rgba(&self.renderer.draw(draft, method, &shot).expect("a picture").product)
-        })
+        rgba(&self.renderer.draw(draft, method, &shot).expect("a picture").product)
     }
 }
 

@@ -6,6 +6,7 @@ pub mod compare;
 pub mod difference;
 pub mod ladder;
 mod lettering;
+pub mod proof;
 mod sheet;
 pub mod size_board;
 mod stage;

@@ -146,8 +146,33 @@ pub struct Study {
 pub enum Export {
     /// The folded figure as WGSL
     Wgsl(ExportShader),
+    /// The folded figure as GLSL 3.30
+    Glsl(ExportShader),
+    /// The folded figure as HLSL
+    Hlsl(ExportShader),
+    /// The folded figure for Metal
+    Msl(ExportShader),
+    /// A whole Shadertoy page
+    Shadertoy(ExportShader),
+    /// A binary glTF mesh of one pose
+    Mesh(ExportMesh),
     /// A sprite sheet with its JSON and palette, or an animated GIF
     Sprites(ExportSprites),
+}
+
+#[derive(Args)]
+pub struct ExportMesh {
+    pub subject: String,
+    #[arg(short, long, value_name = "F.glb")]
+    pub output: PathBuf,
+    /// The most that it may have [default: the session's, else 3500]
+    #[arg(long, value_name = "N", value_parser = whole(crate::limits::TRIANGLES), allow_hyphen_values = true)]
+    pub triangles: Option<u32>,
+    /// Also picture the field beside the mesh
+    #[arg(long, value_name = "F.png")]
+    pub sheet: Option<PathBuf>,
+    #[command(flatten)]
+    pub board: BoardFlags,
 }
 
 #[derive(Args)]

@@ -11,7 +11,7 @@ use crate::diagnostic::Fallible;
 use crate::knob::Kind;
 use crate::pixel;
 use crate::program::GlyphCanvas;
-use crate::render::{Method, Quality, Shot};
+use crate::render::{Form, Method, Quality, Shot};
 use crate::view::{Bounds, Camera};
 use crate::workbench::save::{self, Previous};
 use crate::workbench::{Subject, Workbench};
@@ -136,10 +136,11 @@ impl Job<'_> {
         Ok(())
     }
 
-    pub(super) fn export_wgsl(&mut self, arguments: &ExportShader) -> Fallible<()> {
+    pub(super) fn export_shader(&mut self, arguments: &ExportShader, form: Form) -> Fallible<()> {
         let mut subject = self.subject(&arguments.subject)?;
         arguments.view.apply(&mut subject.session.settings);
-        let listing = self.renderer.listing(&subject.draft, subject.session.settings.view.phase)?;
+        let listing =
+            form.write(&mut self.renderer, &subject.draft, &subject.session.settings.view)?;
         self.output.warn(listing.report.warnings);
         self.write(&arguments.output, listing.product.as_bytes())
     }

@@ -3,6 +3,7 @@
 mod args;
 mod bench;
 mod figures;
+mod mesh;
 mod output;
 mod pictures;
 mod sprites;
@@ -13,7 +14,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::diagnostic::{Diagnostic, Fallible, Place};
-use crate::render::{Launch, Renderer, worker};
+use crate::render::{Form, Launch, Renderer, worker};
 use crate::studio::Start;
 use crate::workbench::{Subject, Workbench};
 use args::{Arguments, Assignment, Command, Export};
@@ -69,7 +70,14 @@ impl Job<'_> {
             Command::Board(board) => self.board(board),
             Command::Compare(compare) => self.compare(compare),
             Command::Study(study) => self.study(study),
-            Command::Export(Export::Wgsl(export)) => self.export_wgsl(export),
+            Command::Export(Export::Wgsl(export)) => self.export_shader(export, Form::Wgsl),
+            Command::Export(Export::Glsl(export)) => self.export_shader(export, Form::Glsl),
+            Command::Export(Export::Hlsl(export)) => self.export_shader(export, Form::Hlsl),
+            Command::Export(Export::Msl(export)) => self.export_shader(export, Form::Msl),
+            Command::Export(Export::Shadertoy(export)) => {
+                self.export_shader(export, Form::Shadertoy)
+            }
+            Command::Export(Export::Mesh(export)) => self.export_mesh(export),
             Command::Sprite(sprite) => self.sprite(sprite),
             Command::Export(Export::Sprites(export)) => self.export_sprites(export),
             Command::Bench { subjects } => self.bench(subjects),

@@ -174,7 +174,7 @@ fn rect(place: PixelBox) -> [i32; 4] {
     [place.min.x, place.min.y, place.max.x - place.min.x, place.max.y - place.min.y]
 }
 
-fn distance_m(scale: Scale) -> Option<f64> {
+pub(super) fn distance_m(scale: Scale) -> Option<f64> {
     if let Scale::Distance { metres } = scale { Some(decimal(metres)) } else { None }
 }
 

@@ -6,8 +6,9 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::SourcePath;
-use crate::diagnostic::{Fallible, Place};
+use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::knob::file::{KnobFile, Quantity, Unit, too_many_knobs};
+use crate::knob::mesh::MeshNotes;
 use crate::knob::sprite::{Material, SpriteNotes};
 use crate::knob::{self, Knob};
 use crate::limits;
@@ -38,7 +39,7 @@ pub struct Figure {
     pub name: String,
     pub title: String,
     pub knobs: Vec<Knob>,
-    /// By figure name: its own knob file, then the one that it extends, and so on.
+    /// By figure name: its own knob file, then those that it extends, then those that they include.
     pub knob_files: IndexMap<String, FigureFile>,
     pub sources: IndexMap<SourcePath, FigureFile>,
     pub yaw_deg: f32,
@@ -52,10 +53,52 @@ pub struct Figure {
     pub head: Option<String>,
     pub sprite: SpriteNotes,
     pub materials: Vec<Material>,
+    pub mesh: MeshNotes,
+}
+
+/// Each source, with where its knob file came from and where that lists it.
+type Listed = IndexMap<SourcePath, (Origin, Place)>;
+
+struct Reading<'a, F> {
+    files: &'a F,
+    /// The knob files that led to the one in hand.
+    trail: Vec<String>,
+    count: usize,
+}
+
+impl<F: Files> Reading<'_, F> {
+    fn knob_file(&mut self, name: &str) -> Fallible<FigureFile> {
+        if self.trail.iter().any(|earlier| earlier == name) {
+            let trail = self.trail.join(" -> ");
+            return Err(Diagnostic::error(format!(
+                "These knob files go round in a circle: {trail} -> {name}."
+            )));
+        }
+        self.count += 1;
+        if self.count > limits::KNOB_FILES {
+            return Err(Diagnostic::error(format!(
+                "A figure may extend and include at most {} knob files.",
+                limits::KNOB_FILES
+            )));
+        }
+        self.trail.push(name.into());
+        self.files.knob_file(name)
+    }
 }
 
 impl Figure {
     pub fn load(name: &str, files: &impl Files) -> Fallible<Self> {
+        let mut reading = Reading { files, trail: Vec::new(), count: 0 };
+        let (mut figure, listed) = Self::without_sources(name, &mut reading)?;
+        for (path, (origin, place)) in listed {
+            let source = files.source(origin, &path).map_err(|error| error.or_at(&place))?;
+            figure.sources.insert(path, source);
+        }
+        figure.check_names()?;
+        Ok(figure)
+    }
+
+    fn without_sources(name: &str, reading: &mut Reading<impl Files>) -> Fallible<(Self, Listed)> {
         let mut figure = Self {
             name: name.into(),
             title: knob::name::label(name),
@@ -70,8 +113,10 @@ impl Figure {
             head: None,
             sprite: SpriteNotes::default(),
             materials: Vec::new(),
+            mesh: MeshNotes::default(),
         };
-        let family = figure.read_family(files)?;
+        let depth = reading.trail.len();
+        let family = figure.read_family(reading)?;
         if let Some(title) = family.first().and_then(|own| own.title.as_ref()) {
             figure.title.clone_from(&title.name);
         }
@@ -82,18 +127,34 @@ impl Figure {
             for source in &file.sources {
                 let path =
                     SourcePath::new(&source.name).map_err(|cause| source.place.error(cause))?;
-                listed.insert(path, (stored.origin, &source.place));
+                listed.insert(path, (stored.origin, source.place.clone()));
             }
         }
-        for (path, (origin, place)) in listed {
-            let source = files.source(origin, &path).map_err(|error| error.or_at(place))?;
-            figure.sources.insert(path, source);
-        }
         for file in family.into_iter().rev() {
+            for included in &file.includes {
+                let (other, _) = Self::without_sources(&included.name, reading)
+                    .map_err(|it| it.or_at(&included.place))?;
+                figure.take_in(other);
+            }
             figure.inherit(file)?;
         }
-        figure.check_names()?;
-        Ok(figure)
+        reading.trail.truncate(depth);
+        Ok((figure, listed))
+    }
+
+    /// A knob that is here already, from the same declaration, only takes the other's default.
+    fn take_in(&mut self, other: Self) {
+        for knob in other.knobs {
+            match self
+                .knobs
+                .iter_mut()
+                .find(|own| own.name == knob.name && own.declared == knob.declared)
+            {
+                Some(own) => own.default = knob.default,
+                None => self.knobs.push(knob),
+            }
+        }
+        self.knob_files.extend(other.knob_files);
     }
 
     /// The figure's own knob file, to blame when no line is at fault.
@@ -126,22 +187,14 @@ impl Figure {
         self.sources.values().any(|stored| stored.file.text.contains("mq_phase"))
     }
 
-    fn read_family(&mut self, files: &impl Files) -> Fallible<Vec<KnobFile>> {
+    fn read_family(&mut self, reading: &mut Reading<impl Files>) -> Fallible<Vec<KnobFile>> {
         let mut family = Vec::new();
-        let mut next = Some((self.name.clone(), files.knob_file(&self.name)?));
+        let mut next = Some((self.name.clone(), reading.knob_file(&self.name)?));
         while let Some((name, stored)) = next.take() {
             let file = KnobFile::parse(&stored.file)?;
             self.knob_files.insert(name, stored);
             if let Some(parent) = &file.extends {
-                if self.knob_files.contains_key(&parent.name) {
-                    let circle: Vec<&str> = self.knob_files.keys().map(String::as_str).collect();
-                    return Err(parent.place.error(format!(
-                        "`extends` goes round in a circle: {} -> {}.",
-                        circle.join(" -> "),
-                        parent.name
-                    )));
-                }
-                let stored = files.knob_file(&parent.name).map_err(|e| e.or_at(&parent.place))?;
+                let stored = reading.knob_file(&parent.name).map_err(|e| e.or_at(&parent.place))?;
                 next = Some((parent.name.clone(), stored));
             }
             family.push(file);
@@ -171,6 +224,7 @@ impl Figure {
         }
         self.cycle_s = file.cycle_s.or(self.cycle_s.take());
         self.unit = file.unit.or(self.unit.take());
+        self.mesh = file.mesh.unwrap_or(std::mem::take(&mut self.mesh));
         self.head = file.head.or(self.head.take());
         self.sprite = file.sprite.or(std::mem::take(&mut self.sprite));
         if !file.materials.is_empty() {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
 
+use super::mesh::{MeshNotes, StoredMesh};
 use super::sprite::{Material, SpriteNotes, StoredMaterial, StoredNotes};
 use super::{Kind, Knob, Placed, Setting, Span, Value, name};
 use crate::diagnostic::{Fallible, Place};
@@ -15,8 +16,12 @@ use crate::text::TextFile;
 const VERSION: u32 = 1;
 
 pub struct KnobFile {
+    /// The byte of the text that follows the version.
+    pub version_end: usize,
     pub title: Option<Mention>,
     pub extends: Option<Mention>,
+    /// The figures whose knobs it takes in.
+    pub includes: Vec<Mention>,
     pub sources: Vec<Mention>,
     pub knobs: Vec<Declaration>,
     pub defaults: Vec<Setting>,
@@ -30,6 +35,7 @@ pub struct KnobFile {
     pub head: Option<String>,
     pub sprite: SpriteNotes,
     pub materials: Vec<Material>,
+    pub mesh: Option<MeshNotes>,
 }
 
 /// A positive number that the engine must know of a figure.
@@ -66,11 +72,12 @@ pub struct Declaration {
 #[derive(Deserialize)]
 #[serde(rename = "Figure", deny_unknown_fields)]
 struct StoredFile<'a> {
-    #[serde(rename = "version")]
-    _version: u32,
     #[serde(borrow)]
+    version: &'a RawValue,
     title: Option<&'a RawValue>,
     extends: Option<&'a RawValue>,
+    #[serde(default)]
+    includes: Vec<&'a RawValue>,
     #[serde(default)]
     sources: Vec<&'a RawValue>,
     #[serde(default)]
@@ -86,6 +93,7 @@ struct StoredFile<'a> {
     sprite: StoredNotes<'a>,
     #[serde(default)]
     materials: Vec<StoredMaterial<'a>>,
+    mesh: Option<StoredMesh<'a>>,
 }
 
 #[derive(Deserialize)]
@@ -178,7 +186,10 @@ impl KnobFile {
             .iter()
             .flat_map(|group| group.knobs.iter().map(|knob| declaration(file, knob, &group.label)));
         Ok(Self {
+            version_end: file.range(stored.version).end,
             extends: stored.extends.map(mention).transpose()?,
+            includes: stored.includes.iter().copied().map(mention).collect::<Fallible<_>>()?,
+            mesh: stored.mesh.map(|mesh| MeshNotes::read(file, mesh)).transpose()?,
             sources: stored.sources.iter().copied().map(mention).collect::<Fallible<_>>()?,
             knobs: knobs.collect::<Fallible<_>>()?,
             defaults: Setting::read_map(file, stored.defaults)?,

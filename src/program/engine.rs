@@ -105,9 +105,29 @@ pub fn kernels(outline: &Outline, rig: Option<&RigStruct>, knob_loader: &str) ->
         Some(rig) => rig.loader() + wgsl!("tube_field"),
         None => "fn mq_load_rig() {}\n".into(),
     };
-    let common = wgsl!("tubes", "tube_grid", "clay", "field", "cones", "trace", "shade", "ground");
+    let common = wgsl!(
+        "tubes",
+        "tube_grid",
+        "clay",
+        "field",
+        "cones",
+        "trace",
+        "shade",
+        "ground",
+        "inspect"
+    );
     let hooks = hooks(outline, "", rig.is_some());
     [&shared(), knob_loader, &stand_ins(outline, false), &hooks, &rig_part, common].concat()
+}
+
+/// A `paint` for an exported figure that has none.
+pub fn missing_paint(outline: &Outline) -> String {
+    let clay = concat!(
+        "\n",
+        wgsl!("clay"),
+        "\nfn paint(hit: mq_Hit) -> mq_Surface {\n    return mq_clay(0u);\n}\n"
+    );
+    if outline.declares("paint") { String::new() } else { clay.into() }
 }
 
 /// Everything after the sources of an exported rig: its tubes as a table, and `shape` and `paint`

@@ -17,6 +17,7 @@ mod outline;
 mod rig_struct;
 #[cfg(test)]
 mod tests;
+mod translate;
 
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use serde::{Deserialize, Serialize};
@@ -30,6 +31,7 @@ pub use hooks::{GlyphCanvas, Stroke};
 use listing::Listing;
 use outline::Outline;
 pub use rig_struct::RigStruct;
+pub use translate::{Language, translate};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Mode {
@@ -123,7 +125,10 @@ impl<'a> Plan<'a> {
         let fixed = engine::Fixed { phase, rig: program.rig.as_ref().zip(layout) };
         let text = self.listing(&program.bindings, Some(&fixed)).text
             + &engine::stand_ins(&self.outline, false);
-        text + &layout.map(|layout| engine::baked(&self.outline, layout)).unwrap_or_default()
+        text + &layout.map_or_else(
+            || engine::missing_paint(&self.outline),
+            |layout| engine::baked(&self.outline, layout),
+        )
     }
 
     fn bindings(&self) -> Vec<Binding> {

@@ -8,12 +8,12 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use super::protocol::{self, Answer, Job, Order, Product, Reply, Request, Stop};
-use super::{Method, Sampling, Shot, worker};
+use super::{Method, Sampling, Shot, Spot, worker};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::Draft;
 use crate::limits;
 use crate::picture::{self, Picture};
-use crate::program::{GlyphCanvas, Stroke};
+use crate::program::{GlyphCanvas, Language, Stroke};
 use crate::view::Measure;
 
 /// How to start a child.
@@ -78,9 +78,14 @@ impl Renderer {
         Self { launch, child: None, requests: 0, programs: 0, interrupt: Box::new(interrupt) }
     }
 
-    /// The folded figure as WGSL that compiles alone. This needs no graphics adapter.
-    pub fn listing(&mut self, draft: &Draft, phase: f32) -> Result<Answer<String>, Stop> {
-        match self.ask(draft, Method::Folded, Job::Listing { phase })? {
+    /// The folded figure as a shader that compiles alone. This needs no graphics adapter.
+    pub fn listing(
+        &mut self,
+        draft: &Draft,
+        phase: f32,
+        language: Language,
+    ) -> Result<Answer<String>, Stop> {
+        match self.ask(draft, Method::Folded, Job::Listing { phase, language })? {
             Answer { product: Product::Listing(product), report } => Ok(Answer { product, report }),
             _ => Err(out_of_step()),
         }
@@ -121,6 +126,21 @@ impl Renderer {
         shot: &Shot,
     ) -> Result<Answer<Picture>, Stop> {
         self.picture(draft, method, shot, None)
+    }
+
+    /// Moves each spot onto the skin, and fills in what is there.
+    pub fn inspect(
+        &mut self,
+        draft: &Draft,
+        method: Method,
+        phase: f32,
+        spots: &[Spot],
+    ) -> Result<Vec<Spot>, Stop> {
+        let spots = bytemuck::cast_slice::<_, u8>(spots).to_vec().into();
+        match self.ask(draft, method, Job::Inspect { phase, spots })?.product {
+            Product::Spots(bytes) => Ok(bytemuck::pod_collect_to_vec(&bytes)),
+            _ => Err(out_of_step()),
+        }
     }
 
     pub fn sample(

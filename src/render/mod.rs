@@ -9,6 +9,7 @@ mod frame;
 mod gpu;
 mod pipelines;
 mod protocol;
+mod shader;
 mod survey;
 mod tracer;
 mod tracer_rig;
@@ -23,6 +24,7 @@ use crate::program::Mode;
 use crate::view::{Camera, Lighting, Pass};
 pub use child::{Interrupt, Launch, Renderer};
 pub use protocol::{Report, Stop};
+pub use shader::Form;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 pub enum Method {
@@ -71,4 +73,33 @@ pub enum Sampling {
     /// The cube root of the lit luminance; two bytes of depth, in sixteenths of `wire_m`; and one
     /// more than the material, plus 128 on a thin tube that is narrower than `wire_m`.
     Inks { wire_m: f32, omitted_parts: Vec<u32> },
+}
+
+/// A place on the skin, as `shaders/engine/inspect.wgsl` writes it.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct Spot {
+    pub position_m: glam::Vec3,
+    /// The finest detail that is wanted of the painter.
+    pub grain_m: f32,
+    normal: [i8; 4],
+    pub color: Rgb,
+    openness: u8,
+    pub glow: f32,
+    pub gloss: f32,
+}
+
+impl Spot {
+    pub fn near(position_m: glam::Vec3, grain_m: f32) -> Self {
+        Self { position_m, grain_m, ..bytemuck::Zeroable::zeroed() }
+    }
+
+    pub fn normal(&self) -> glam::Vec3 {
+        glam::Vec4::from(self.normal.map(f32::from)).truncate().normalize_or(glam::Vec3::Y)
+    }
+
+    /// 1 in the open, 0 deep in a crease.
+    pub fn openness(&self) -> f32 {
+        f32::from(self.openness) / 255.0
+    }
 }

@@ -6,6 +6,7 @@ use std::collections::HashMap;
 pub enum Kernel {
     Cull,
     Probe,
+    Inspect,
     Cones,
     Trace,
     Plain,
@@ -20,6 +21,7 @@ impl Kernel {
         match self {
             Self::Cull => "mq_cull",
             Self::Probe => "mq_probe",
+            Self::Inspect => "mq_inspect",
             Self::Cones => "mq_cones",
             Self::Trace => "mq_trace",
             Self::Plain => "mq_plain",

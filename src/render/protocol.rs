@@ -10,7 +10,7 @@ use super::{Method, Sampling, Shot};
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
 use crate::picture::Picture;
-use crate::program::{GlyphCanvas, Stroke};
+use crate::program::{GlyphCanvas, Language, Stroke};
 use crate::view::{Bounds, Measure};
 
 /// Above the largest picture. A longer message is a sign that the stream is out of step.
@@ -33,9 +33,22 @@ pub struct Request {
 
 #[derive(Serialize, Deserialize)]
 pub enum Job {
-    Listing { phase: f32 },
-    Measure { phase: f32 },
-    Probe { phase: f32, points_m: Vec<glam::Vec3> },
+    Listing {
+        phase: f32,
+        language: Language,
+    },
+    Measure {
+        phase: f32,
+    },
+    Probe {
+        phase: f32,
+        points_m: Vec<glam::Vec3>,
+    },
+    /// `Spot`s, as bytes.
+    Inspect {
+        phase: f32,
+        spots: serde_bytes::ByteBuf,
+    },
     Draw(Shot, Option<Sampling>),
     Glyph(GlyphCanvas),
 }
@@ -56,6 +69,7 @@ pub enum Product {
     Measure(Measure),
     Distances(Vec<f32>),
     Picture(Picture),
+    Spots(serde_bytes::ByteBuf),
     Strokes(Vec<Stroke>),
 }
 
@@ -78,6 +92,7 @@ pub struct Report {
     pub layout: Option<std::sync::Arc<crate::rig::Layout>>,
     /// A box that surely holds the figure.
     pub loose_bounds: Option<Bounds>,
+    pub is_endless: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

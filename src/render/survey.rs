@@ -246,10 +246,8 @@ fn tight_bounds(start: &Level, field: &mut impl Field) -> Result<Bounds, Stop> {
 fn hull_m(level: &Level, bounds: Bounds) -> Vec<Vec3> {
     let points: Vec<glam::Vec4> =
         level.cells.iter().map(|cell| level.middle_m(cell).extend(-cell.distance_m)).collect();
-    let farthest = |n: usize| {
-        let y = 1.0 - 2.0 * n as f32 / (HULL_DIRECTIONS - 1) as f32;
-        let round = glam::Vec2::from_angle(n as f32 * 2.399_963) * (1.0 - y * y).max(0.0).sqrt();
-        let direction = glam::Vec4::new(round.x, y, round.y, 1.0);
+    let farthest = |direction: Vec3| {
+        let direction = direction.extend(1.0);
         let (mut best, mut best_reach_m) = (points[0], f32::MIN);
         for point in &points {
             let reach_m = point.dot(direction);
@@ -259,7 +257,7 @@ fn hull_m(level: &Level, bounds: Bounds) -> Vec<Vec3> {
         }
         (best.truncate() + direction.truncate() * best.w).clamp(bounds.min_m, bounds.max_m)
     };
-    (0..HULL_DIRECTIONS).map(farthest).collect()
+    crate::view::spread_directions(HULL_DIRECTIONS).map(farthest).collect()
 }
 
 #[cfg(test)]

@@ -46,6 +46,10 @@ pub struct Posed {
 }
 
 impl Posed {
+    pub fn is_endless(&self) -> bool {
+        self.survey.extent_m() < crate::limits::SEARCH_EXTENT_M
+    }
+
     pub fn loose_bounds(&self) -> Option<Bounds> {
         self.survey.loose_bounds()
     }
@@ -105,8 +109,10 @@ impl<'a> Tracer<'a> {
     }
 
     /// Call this before probing the field.
-    pub fn stage_all(&mut self, posed: &Posed) -> Result<(), Stop> {
-        posed.layout.iter().try_for_each(|layout| self.stage(layout, Fineness::ForFewRays))
+    pub fn stage_for(&mut self, posed: &Posed, probes: usize) -> Result<(), Stop> {
+        let fineness =
+            if probes > MANY_RAYS as usize { Fineness::ForManyRays } else { Fineness::ForFewRays };
+        posed.layout.iter().try_for_each(|layout| self.stage(layout, fineness))
     }
 
     pub fn measure(
@@ -114,7 +120,7 @@ impl<'a> Tracer<'a> {
         posed: &Posed,
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<Measure, Stop> {
-        self.stage_all(posed)?;
+        self.stage_for(posed, 0)?;
         let place = self.draft.figure.main_source();
         warnings.extend(posed.survey.remarks().into_iter().map(|remark| place.warning(remark)));
         warnings.extend(self.draft.unknown_names(posed.layout.as_deref()));
@@ -168,6 +174,14 @@ impl<'a> Tracer<'a> {
         }
         let bytes = self.gpu.read(Store::Pixels, pixels as usize * 4).map_err(|e| self.blame(e))?;
         Ok(Picture::from_bytes(shot.size_px, bytes))
+    }
+
+    pub fn inspect(&mut self, posed: &Posed, spots: &[u8]) -> Result<Vec<u8>, Stop> {
+        posed.layout.iter().try_for_each(|layout| self.stage(layout, Fineness::ForManyRays))?;
+        self.frame.extent_m = posed.survey.extent_m();
+        self.gpu.write(Store::Scratch, spots);
+        self.run(Kernel::Inspect, (spots.len() / size_of::<super::Spot>()) as u32)?;
+        self.gpu.read(Store::Scratch, spots.len()).map_err(|error| self.blame(error))
     }
 
     fn aim(&mut self, shot: &Shot, bounds: Bounds, extent_m: f32) {

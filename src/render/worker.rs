@@ -12,7 +12,7 @@ use super::pipelines::Pipelines;
 use super::protocol::{self, Answer, Job, Order, Product, Reply, Report, Request, Stop};
 use super::survey::Field;
 use super::tracer::{Memo, Tracer};
-use crate::program::{Plan, Program};
+use crate::program::{Plan, Program, translate};
 
 /// The first argument that makes this binary a worker.
 pub const COMMAND: &str = "--render-worker";
@@ -110,12 +110,16 @@ impl Worker {
         let kept = self.programs.push_mut(kept);
         report.warnings.clone_from(&kept.program.warnings);
         let phase = match job {
-            Job::Listing { phase } => {
+            Job::Listing { phase, language } => {
                 let layout = kept.program.lay_out(draft, *phase)?;
                 let text = plan.standalone(&kept.program, *phase, layout.as_ref());
+                let text = translate(text, &draft.figure.title, *language)
+                    .map_err(|it| it.or_at(&draft.figure.main_source()))?;
                 return Ok(Answer { product: Product::Listing(text), report });
             }
-            Job::Measure { phase } | Job::Probe { phase, .. } => *phase,
+            Job::Measure { phase } | Job::Probe { phase, .. } | Job::Inspect { phase, .. } => {
+                *phase
+            }
             Job::Draw(shot, _) => shot.phase,
             Job::Glyph(canvas) => canvas.phase,
         };
@@ -139,6 +143,7 @@ impl Worker {
         let product = tracer.pose(&mut kept.memo, &kept.program).and_then(|posed| {
             report.layout.clone_from(&posed.layout);
             report.loose_bounds = posed.loose_bounds();
+            report.is_endless = posed.is_endless();
             Ok(match job {
                 Job::Draw(shot, sampling) => {
                     Product::Picture(tracer.draw(&posed, shot, sampling.as_ref(), *method)?)
@@ -146,8 +151,9 @@ impl Worker {
                 Job::Glyph(canvas) => {
                     Product::Strokes(kept.program.glyph(draft, posed.layout.as_deref(), canvas)?)
                 }
+                Job::Inspect { spots, .. } => Product::Spots(tracer.inspect(&posed, spots)?.into()),
                 Job::Probe { points_m, .. } => {
-                    tracer.stage_all(&posed)?;
+                    tracer.stage_for(&posed, points_m.len())?;
                     Product::Distances(tracer.distances_m(points_m)?)
                 }
                 Job::Measure { .. } | Job::Listing { .. } => {

@@ -28,8 +28,9 @@ impl Draft {
     pub fn unknown_names(&self, layout: Option<&Layout>) -> Vec<Diagnostic> {
         let figure = &self.figure;
         let mut warnings = Vec::new();
+        let radii = figure.mesh.protect.iter().map(|it| &it.radius_m);
         let unit = figure.unit.iter().map(|unit| &unit.metres);
-        for quantity in unit.chain(&figure.cycle_s).chain(&figure.sprite.measure_m) {
+        for quantity in unit.chain(&figure.cycle_s).chain(&figure.sprite.measure_m).chain(radii) {
             if let (Quantity::Named { name, place }, None) =
                 (quantity, self.quantity(quantity, layout))
             {
@@ -38,8 +39,9 @@ impl Draft {
                 )));
             }
         }
+        let marked = figure.mesh.protect.iter().map(|it| &it.landmark).chain(&figure.mesh.sockets);
         let mut landmarks: Vec<(&String, Place)> =
-            figure.head.iter().map(|name| (name, figure.place())).collect();
+            figure.head.iter().chain(marked).map(|name| (name, figure.place())).collect();
         for knob in &figure.knobs {
             if let Kind::Curve { placed: Some(placed), .. } = &knob.kind {
                 landmarks.extend(

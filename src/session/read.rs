@@ -14,7 +14,8 @@ use crate::knob::Setting;
 use crate::ron_file::{Entries, RonFile};
 use crate::text::TextFile;
 use crate::view::{
-    BadSetting, BoardSettings, Light, PixelSettings, Placement, Reference, Settings, View,
+    BadSetting, BoardSettings, Light, MeshSettings, PixelSettings, Placement, Reference, Settings,
+    View,
 };
 
 /// A session, with the places in its file that later messages may blame.
@@ -38,6 +39,7 @@ struct Stored<'a> {
     light: Light,
     board: Option<&'a RawValue>,
     pixels: Option<&'a RawValue>,
+    mesh: Option<&'a RawValue>,
     knobs: Option<&'a RawValue>,
     before: Option<&'a RawValue>,
     #[serde(default)]
@@ -80,6 +82,7 @@ impl Session {
                 light: stored.light,
                 board: checked(file, stored.board, BoardSettings::check)?,
                 pixels: checked(file, stored.pixels, PixelSettings::check)?,
+                mesh: checked(file, stored.mesh, MeshSettings::check)?,
                 reference: stored.reference.map(|stored| reference(file, stored)).transpose()?,
             },
             values: Setting::values(&entries),

@@ -23,6 +23,7 @@ impl Session {
             format!("board: {}", compact(&self.settings.board)),
         ];
         fields.extend(unless_default("pixels", &self.settings.pixels));
+        fields.extend(unless_default("mesh", &self.settings.mesh));
         fields.push(format!("knobs: {}", values(&self.values, 1)));
         fields.extend(self.before.iter().map(|name| format!("before: {}", quoted(name))));
         if !self.takes.is_empty() {

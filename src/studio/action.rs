@@ -8,6 +8,7 @@ use super::panels::dialog::Question;
 use super::stage::{Before, Comparing};
 use crate::diagnostic::Place;
 use crate::knob::Value;
+use crate::render::Form;
 use crate::view::Settings;
 
 #[derive(Clone)]
@@ -75,7 +76,8 @@ pub enum Command {
     ExportBoard,
     ExportComparison,
     CopySheet,
-    ExportWgsl,
+    ExportShader(Form),
+    Mesh,
     Sprites,
     Ladder,
     Quit,
@@ -130,7 +132,14 @@ pub const MENUS: [(&str, &[&[Command]]); 4] = {
                 &[NewFigure, CopyFigure],
                 &[Open, Shelf, Save, SaveAs, Revert, Share],
                 &[ExportBoard, ExportComparison, CopySheet],
-                &[Sprites, ExportWgsl],
+                &[Sprites, Mesh],
+                &[
+                    ExportShader(Form::Wgsl),
+                    ExportShader(Form::Glsl),
+                    ExportShader(Form::Hlsl),
+                    ExportShader(Form::Msl),
+                    ExportShader(Form::Shadertoy),
+                ],
                 &[Quit],
             ],
         ),
@@ -173,7 +182,12 @@ impl Command {
             Self::ExportBoard => ("Export board…", None),
             Self::ExportComparison => ("Export comparison…", None),
             Self::CopySheet => ("Copy sheet to clipboard", None),
-            Self::ExportWgsl => ("Export WGSL…", None),
+            Self::ExportShader(Form::Wgsl) => ("Export WGSL…", None),
+            Self::ExportShader(Form::Glsl) => ("Export GLSL…", None),
+            Self::ExportShader(Form::Hlsl) => ("Export HLSL…", None),
+            Self::ExportShader(Form::Msl) => ("Export MSL…", None),
+            Self::ExportShader(Form::Shadertoy) => ("Export for Shadertoy…", None),
+            Self::Mesh => ("Export mesh…", None),
             Self::Sprites => ("Export sprites…", None),
             Self::Ladder => ("Pixel ladder or size board", bare(Key::L)),
             Self::Quit => ("Quit", command(Key::Q)),

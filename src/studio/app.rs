@@ -14,6 +14,7 @@ use super::exports::Exported;
 use super::model::{Document, Recovery, Start};
 use super::panels::code::CodePane;
 use super::panels::dialog::Dialog;
+use super::panels::mesh::MeshPage;
 use super::panels::notices::Notices;
 use super::panels::shelf::Shelf;
 use super::panels::sprites::SpritePage;
@@ -53,6 +54,7 @@ pub enum Page {
     Shelf,
     Study,
     Sprites,
+    Mesh,
 }
 
 pub struct Studio {
@@ -70,6 +72,7 @@ pub struct Studio {
     pub shelf: Shelf,
     pub studies: Studies,
     pub sprites: SpritePage,
+    pub mesh: MeshPage,
     pub notices: Notices,
     pub dialog: Option<Dialog>,
     pub export: Option<Task<Fallible<Exported>>>,
@@ -106,6 +109,7 @@ impl Studio {
             shelf: Shelf::default(),
             studies: Studies::default(),
             sprites: SpritePage::default(),
+            mesh: MeshPage::default(),
             dialog: None,
             export: None,
             typed_at: None,
@@ -226,7 +230,7 @@ impl Studio {
             && !self.easel.moving
             && !is_stale
             && scene.is_some()
-            && !matches!(self.page, Page::Sprites);
+            && !matches!(self.page, Page::Sprites | Page::Mesh);
         self.studies.advance(
             &self.context,
             &self.launch,
@@ -244,6 +248,7 @@ impl Studio {
             }
             Page::Study => self.studies.show(ui, &mut tools),
             Page::Sprites => self.sprites.show(ui, &self.launch, &self.document, &mut tools),
+            Page::Mesh => self.mesh.show(ui, &self.launch, &self.document, &mut tools),
             Page::Board => self.views.board(ui, scene.as_ref(), &mut tools),
             Page::Figure => {
                 let room = ui.available_size();

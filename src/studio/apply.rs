@@ -104,7 +104,8 @@ impl Studio {
             Command::MakeDefaults => self.make_defaults()?,
             Command::ExportBoard => self.ask(Question::Export(Export::Board)),
             Command::ExportComparison => self.ask(Question::Export(Export::Comparison)),
-            Command::ExportWgsl => self.ask(Question::Export(Export::Wgsl)),
+            Command::ExportShader(form) => self.ask(Question::Export(Export::Shader(form))),
+            Command::Mesh => self.page = page(Page::Mesh),
             Command::CopySheet => {
                 let comparing = self.staging.comparing.is_on;
                 self.start_export(

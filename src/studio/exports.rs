@@ -8,9 +8,10 @@ use crate::board::compare::{Rungs, Side, compare};
 use crate::board::ladder::ladder;
 use crate::board::size_board::{Arrangement, size_board};
 use crate::diagnostic::Fallible;
+use crate::mesh::Mesh;
 use crate::picture::Picture;
 use crate::pixel::SpriteSheet;
-use crate::render::Renderer;
+use crate::render::{Form, Renderer};
 use crate::workbench::Subject;
 use crate::workbench::save;
 
@@ -18,7 +19,8 @@ use crate::workbench::save;
 pub enum Export {
     Board,
     Comparison,
-    Wgsl,
+    Shader(Form),
+    Mesh,
     Sprites,
     Gif,
 }
@@ -46,7 +48,11 @@ struct Order {
 impl Export {
     pub fn extensions(self) -> &'static [&'static str] {
         match self {
-            Self::Wgsl => &["wgsl"],
+            Self::Shader(Form::Wgsl) => &["wgsl"],
+            Self::Shader(Form::Glsl | Form::Shadertoy) => &["glsl"],
+            Self::Shader(Form::Hlsl) => &["hlsl"],
+            Self::Shader(Form::Msl) => &["metal"],
+            Self::Mesh => &["glb"],
             Self::Gif => &["gif"],
             Self::Board | Self::Comparison | Self::Sprites => &["png"],
         }
@@ -78,10 +84,20 @@ impl Export {
                     .map(|side| Side { label: side.label.clone(), draft: &side.draft });
                 Made::Sheet(compare(renderer, sides, settings, &now.session.note, rungs)?.picture)
             }
-            Self::Wgsl => Made::Files(vec![(
+            Self::Shader(form) => Made::Files(vec![(
                 path.into(),
-                renderer.listing(&now.draft, settings.view.phase)?.product.into(),
+                form.write(renderer, &now.draft, &settings.view)?.product.into(),
             )]),
+            Self::Mesh => {
+                let mesh = Mesh::of(
+                    renderer,
+                    &now.draft,
+                    settings.view.phase,
+                    settings.mesh.triangles,
+                    &|_| {},
+                )?;
+                Made::Files(vec![(path.into(), mesh.to_glb()?)])
+            }
             Self::Sprites | Self::Gif => {
                 let sheet = SpriteSheet::paint(renderer, &now.draft, settings, &|_| {})?;
                 Made::Files(sheet.files(path, settings.pixels.sheet.godot)?)

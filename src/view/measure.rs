@@ -86,3 +86,13 @@ impl Measure {
         (reach_m + self.hull_slack_m).max(1e-4)
     }
 }
+
+/// Unit vectors spread evenly over the sphere, from straight up to straight down.
+pub fn spread_directions(count: usize) -> impl Iterator<Item = Vec3> {
+    (0..count).map(move |index| {
+        let y = 1.0 - 2.0 * index as f32 / (count - 1) as f32;
+        let round =
+            glam::Vec2::from_angle(index as f32 * 2.399_963) * (1.0 - y * y).max(0.0).sqrt();
+        Vec3::new(round.x, y, round.y)
+    })
+}

@@ -14,7 +14,7 @@ use crate::draft::Figure;
 use crate::limits;
 pub use camera::{Angles, Camera, PixelBox};
 pub use light::{Light, Lighting};
-pub use measure::{Bounds, Measure};
+pub use measure::{Bounds, Measure, spread_directions};
 pub use pixels::{Each, PixelSettings, SheetSettings};
 pub use reference::{Placement, Reference};
 
@@ -24,7 +24,26 @@ pub struct Settings {
     pub light: Light,
     pub board: BoardSettings,
     pub pixels: PixelSettings,
+    pub mesh: MeshSettings,
     pub reference: Option<Reference>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "Mesh", default, deny_unknown_fields)]
+pub struct MeshSettings {
+    pub triangles: u32,
+}
+
+impl Default for MeshSettings {
+    fn default() -> Self {
+        Self { triangles: 3500 }
+    }
+}
+
+impl MeshSettings {
+    pub fn check(&self) -> Result<(), BadSetting> {
+        within("the number of triangles", self.triangles, limits::TRIANGLES)
+    }
 }
 
 /// The turntable. Angles that are left out are the knob file's.

@@ -59,9 +59,10 @@ fn insertion(file: &KnobFile, text: &str, entries: &[String]) -> Option<(Range<u
     let (at, inserted) = match &file.defaults_range {
         Some(map) if text[map.clone()].contains('\n') => (map.start + 1, own_lines),
         Some(map) => (map.start + 1, each(" ")),
-        None => {
-            (file.extends.as_ref()?.range.end, format!(",\n    defaults: {{{own_lines}\n    }}"))
-        }
+        None => (
+            file.extends.as_ref().map_or(file.version_end, |parent| parent.range.end),
+            format!(",\n    defaults: {{{own_lines}\n    }}"),
+        ),
     };
     (!entries.is_empty()).then_some((at..at, inserted))
 }

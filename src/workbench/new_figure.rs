@@ -74,7 +74,8 @@ impl Workbench {
         for (member, stored) in &figure.knob_files {
             let file = KnobFile::parse(&stored.file)?;
             let mut edits: Vec<(Range<usize>, String)> = Vec::new();
-            edits.extend(file.extends.map(|parent| (parent.range, renamed(&parent.name))));
+            let others = file.extends.into_iter().chain(file.includes);
+            edits.extend(others.map(|other| (other.range, renamed(&other.name))));
             for source in file.sources {
                 let path = SourcePath::new(&source.name).map_err(Diagnostic::error)?;
                 edits.push((source.range, moved(&path)));

@@ -1,5 +1,5 @@
-//! The product as its users meet it. These need a Vulkan adapter, and `window` needs Xvfb and
-//! xdotool; `scripts/test` installs them. It is one binary, so that it links once.
+//! The product as its users meet it. These need a Vulkan adapter, Xvfb, xdotool, glslang and
+//! Khronos's glTF validator; `scripts/test` installs them. It is one binary, so that it links once.
 
 mod bad_input;
 mod cervid;
@@ -7,9 +7,12 @@ mod commands;
 mod comparing;
 mod docs;
 mod gnome;
+mod kin;
+mod meshes;
 mod pixels;
 mod rigs;
 mod sessions;
+mod shaders;
 mod sprite_sheets;
 mod studio;
 mod support;

@@ -85,7 +85,7 @@ fn carry_out(
         return Ok((Product::Drawn(drawn), answer.report));
     }
     if job.slot.1 == Spot::Listing {
-        let answer = renderer.listing(draft, 0.0)?;
+        let answer = renderer.listing(draft, 0.0, crate::program::Language::Wgsl)?;
         return Ok((Product::Listed(answer.product.into()), answer.report));
     }
     // Framing is the same through a whole animation.

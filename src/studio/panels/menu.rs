@@ -25,6 +25,7 @@ pub fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
         super::transport::show(ui, studio, actions);
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             let pages = [
+                ("Mesh", Command::Mesh),
                 ("Sprites", Command::Sprites),
                 ("Study", Command::Study),
                 ("Shelf", Command::Shelf),
@@ -49,6 +50,7 @@ fn is_on(studio: &Studio, command: Command) -> bool {
     match command {
         Command::Study => studio.page == Page::Study,
         Command::Sprites => studio.page == Page::Sprites,
+        Command::Mesh => studio.page == Page::Mesh,
         Command::Shelf => studio.page == Page::Shelf,
         Command::WholeWindowBoard => studio.page == Page::Board,
         Command::Code => studio.page == Page::Figure && studio.code_pane.is_open,

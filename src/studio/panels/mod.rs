@@ -8,6 +8,7 @@ pub mod dialog;
 mod highlight;
 mod knobs;
 pub mod menu;
+pub mod mesh;
 pub mod notices;
 pub mod number_field;
 pub mod shelf;

@@ -1,4 +1,4 @@
-//! The pixel ladder and the sprite sheet in the studio.
+//! The pixel ladder and the studio's pages for sprites and meshes.
 
 use egui::Key;
 
@@ -41,4 +41,19 @@ fn a_sheet_is_previewed_written_and_remembered_by_the_session() {
     artist.commands(Key::S);
     folder.ok("export sprites big-ball -o again.png");
     assert!(folder.png("out.png") == folder.png("again.png") && folder.path("out.json").exists());
+}
+
+#[test]
+fn a_mesh_is_previewed_at_its_budget_and_written() {
+    let folder = Folder::example();
+    let mut artist = Artist::opens(&folder, "ball");
+    artist.clicks("Mesh");
+    artist.sets("Triangles", "300");
+    artist.waits_for("mm from the field");
+    artist.clicks("Write mesh…");
+    artist.enters("ball");
+    artist.waits_for("Wrote");
+    let triangles = crate::support::glb::Glb::read(&folder.path("ball.glb")).faces_m("").len();
+    artist.waits_for(&format!("{triangles} triangles"));
+    assert!((280..=300).contains(&triangles));
 }

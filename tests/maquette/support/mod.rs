@@ -1,6 +1,7 @@
 //! A scratch workbench folder, and the command run in it.
 
 pub mod field;
+pub mod glb;
 pub mod pictures;
 
 use std::fs;
@@ -166,4 +167,12 @@ pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
 
 pub fn number(json: &Json) -> f64 {
     json.as_f64().unwrap_or_else(|| panic!("{json} is no number"))
+}
+
+pub fn built_in_figures() -> Vec<String> {
+    let files = repository("knobs").read_dir().unwrap().map(|entry| entry.unwrap().file_name());
+    let names: Vec<String> =
+        files.filter_map(|it| Some(it.to_str()?.strip_suffix(".ron")?.into())).collect();
+    assert!(names.len() > 2);
+    names
 }

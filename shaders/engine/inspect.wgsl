@@ -1,0 +1,38 @@
+// For the mesh exporter: moves a point onto the skin, and says what is there. Each item is a
+// `Spot` of `src/render/mod.rs`, read and written in place.
+
+@compute @workgroup_size(64)
+fn mq_inspect(me: mq_Invocation) {
+    let item = mq_item(me);
+    if item >= mq_frame.end_item {
+        return;
+    }
+    mq_begin();
+    let at = 8u * item;
+    var hit: mq_Hit;
+    hit.position = bitcast<vec3f>(vec3u(mq_scratch[at], mq_scratch[at + 1u], mq_scratch[at + 2u]));
+    hit.pixel_m = bitcast<f32>(mq_scratch[at + 3u]);
+    var skin: mq_Skin;
+    var step = 0u;
+    loop {
+        let here_m = mq_field(hit.position);
+        skin = mq_skin(hit.position, here_m, hit.pixel_m);
+        hit.position -= skin.normal * here_m;
+        step++;
+        continuing {
+            break if abs(here_m) < 0.3 * hit.pixel_m || step >= mq_frame.canary;
+        }
+    }
+    hit.normal = skin.normal;
+    hit.to_eye = skin.normal;
+    let look = mq_paint(hit);
+    let position = bitcast<vec3u>(hit.position);
+    mq_scratch[at] = position.x;
+    mq_scratch[at + 1u] = position.y;
+    mq_scratch[at + 2u] = position.z;
+    mq_scratch[at + 4u] = pack4x8snorm(vec4f(skin.normal, 0.0));
+    mq_scratch[at + 5u] = mq_encode(vec4f(look.color, skin.openness));
+    mq_scratch[at + 6u] = bitcast<u32>(clamp(look.glow, 0.0, 1e3));
+    mq_scratch[at + 7u] = bitcast<u32>(saturate(look.gloss));
+    mq_end();
+}

@@ -1,0 +1,58 @@
+//! A mesh's proof sheet: the field beside the mesh at each of the board's distances, farthest first.
+
+use super::difference::Pair;
+use super::sheet::{Row, Sheet, Tile};
+use super::size_board::scale_note;
+use super::{Look, Scale, Stage};
+use crate::draft::Draft;
+use crate::mesh::Mesh;
+use crate::picture::Picture;
+use crate::render::{Method, Renderer, Stop};
+use crate::view::{Pass, Settings};
+
+pub struct Proof {
+    pub picture: Picture,
+    /// The silhouettes' intersection over their union, in the board's order.
+    pub overlaps: Vec<(Scale, f32)>,
+}
+
+pub fn proof(
+    renderer: &mut Renderer,
+    draft: &Draft,
+    mesh: &Mesh,
+    settings: &Settings,
+) -> Result<Proof, Stop> {
+    let (board, look) =
+        (&settings.board, Look { pass: Pass::Shaded, ..Look::of(settings, &draft.figure) });
+    let measure = renderer.measure(draft, Method::Folded, look.phase)?.product;
+    let (mut pairs, mut overlaps) = (Vec::new(), Vec::new());
+    for stage in Stage::all(&measure, look.angles, board) {
+        let shot = stage.shot(&look);
+        let (field, meshed) =
+            (renderer.draw(draft, Method::Folded, &shot)?.product, mesh.picture(&shot));
+        let difference =
+            Pair { before: &field, after: &meshed, background: Some(board.background) }
+                .difference();
+        overlaps.push((stage.scale, difference.silhouette_iou));
+        let captions = [
+            vec![format!("{} · field", stage.scale)],
+            vec![format!("{} · mesh", stage.scale), difference.captions().remove(1)],
+        ];
+        let tiles = [field, meshed]
+            .into_iter()
+            .zip(captions)
+            .map(|(picture, captions)| Tile::new(picture, &stage, board, captions));
+        pairs.push(tiles.collect::<Vec<_>>());
+    }
+    let rows =
+        vec![Row { heading: String::new(), tiles: pairs.into_iter().rev().flatten().collect() }];
+    let loss = mesh.fit.loss.as_ref().map(ToString::to_string).unwrap_or_default();
+    let notes = vec![format!("{}. {loss}", mesh.summary()), scale_note(board)];
+    let sheet = Sheet {
+        title: format!("{}: field and mesh", draft.figure.title),
+        notes,
+        rows,
+        background: board.background,
+    };
+    Ok(Proof { picture: sheet.print()?.picture, overlaps })
+}

@@ -1,0 +1,186 @@
+//! The figure's whole skin, finely. Only blocks of space that the surface may cross are sampled, so
+//! time and memory follow its area, and the cells are sized to suit the budget.
+
+use std::collections::HashMap;
+
+use fast_surface_nets::ndshape::ConstShape3u32;
+use fast_surface_nets::{SurfaceNetsBuffer, surface_nets};
+use glam::{IVec3, Vec3};
+
+use super::field::Field;
+use super::surface::{Surface, area_vector, picked};
+use crate::render::{Spot, Stop};
+use crate::view::Bounds;
+
+const VERTICES_A_TRIANGLE: u32 = 40;
+const VERTICES: [u32; 2] = [20_000, 160_000];
+const BLOCK: i32 = 4;
+const PADDED: u32 = BLOCK as u32 + 2;
+/// A field that is near zero all over has no thin skin to follow, and is sampled more coarsely.
+const MOST_BLOCKS_A_VERTEX: f32 = 0.6;
+
+pub struct Dense {
+    /// If it is symmetric, only the half from x = 0 up.
+    pub surface: Surface,
+    pub spots: Vec<Spot>,
+    pub is_symmetric: bool,
+}
+
+fn cube(side: i32) -> impl Iterator<Item = IVec3> + Clone {
+    (0..side.pow(3)).map(move |n| IVec3::new(n % side, n / side % side, n / (side * side)))
+}
+
+/// The blocks of this side within `reach` sides of the surface, or `None` if there are over `most`.
+fn near_blocks(
+    field: &mut Field,
+    bounds: Bounds,
+    side_m: f32,
+    reach: f32,
+    most: usize,
+) -> Result<Option<Vec<IVec3>>, Stop> {
+    let levels = (bounds.size_m().max_element() / side_m / 4.0).log2().ceil().max(0.0) as u32;
+    let first_m = side_m * 2f32.powi(levels as i32);
+    let low = (bounds.min_m / first_m).floor().as_ivec3() - 1;
+    let mut blocks: Vec<IVec3> = cube(7).map(|at| low + at).collect();
+    for level in (0..=levels).rev() {
+        let own_m = side_m * 2f32.powi(level as i32);
+        let distances_m =
+            field.distances_m(blocks.iter().map(|at| (at.as_vec3() + 0.5) * own_m))?;
+        // Half a diagonal, with room for a field that overshoots.
+        let reach_m = (own_m - side_m) * 1.1 + reach * side_m;
+        let mut distances_m = distances_m.into_iter();
+        blocks.retain(|_| distances_m.next().is_some_and(|it| it.abs() < reach_m));
+        if blocks.len() > most {
+            return Ok(None);
+        }
+        if level > 0 {
+            blocks = blocks.iter().flat_map(|&at| cube(2).map(move |step| 2 * at + step)).collect();
+        }
+    }
+    Ok(Some(blocks))
+}
+
+/// Returns each corner's cell too. Samples lie at half cells, so that x = 0 runs through cell 0.
+fn nets(field: &mut Field, blocks: &[IVec3], cell_m: f32) -> Result<(Surface, Vec<IVec3>), Stop> {
+    let points_m = blocks.iter().flat_map(|&at| {
+        cube(BLOCK).map(move |step| ((at * BLOCK + step).as_vec3() + 0.5) * cell_m)
+    });
+    let distances_m = field.distances_m(points_m)?;
+    let samples: HashMap<IVec3, &[f32]> =
+        blocks.iter().copied().zip(distances_m.chunks(BLOCK.pow(3) as usize)).collect();
+    let (mut surface, mut cells, mut known) = (Surface::default(), Vec::new(), HashMap::new());
+    let mut buffer = SurfaceNetsBuffer::default();
+    for &block in blocks {
+        let neighbours: Vec<Option<&[f32]>> =
+            cube(2).map(|step| samples.get(&(block + step)).copied()).collect();
+        let flat = |at: IVec3, side: i32| (at.x + side * (at.y + side * at.z)) as usize;
+        // No surface comes near a block that was not sampled, so its side is that of our own edge.
+        let sample = |at: IVec3| match neighbours[flat(at / BLOCK, 2)] {
+            Some(theirs) => theirs[flat(at % BLOCK, BLOCK)],
+            None => samples[&block][flat(at.min(IVec3::splat(BLOCK - 1)), BLOCK)],
+        };
+        let padded: Vec<f32> = cube(PADDED as i32).map(sample).collect();
+        surface_nets(
+            &padded,
+            &ConstShape3u32::<PADDED, PADDED, PADDED> {},
+            [0; 3],
+            [PADDED - 1; 3],
+            &mut buffer,
+        );
+        let mut corner = |index: u32| {
+            let cell = block * BLOCK
+                + glam::UVec3::from(buffer.surface_points[index as usize]).as_ivec3()
+                + 1;
+            *known.entry(cell).or_insert_with(|| {
+                let within = Vec3::from(buffer.positions[index as usize]);
+                surface.positions_m.push(((block * BLOCK).as_vec3() + within + 0.5) * cell_m);
+                cells.push(cell);
+                cells.len() as u32 - 1
+            })
+        };
+        let triangles: Vec<[u32; 3]> =
+            buffer.indices.as_chunks().0.iter().map(|it| it.map(&mut corner)).collect();
+        surface.triangles.extend(triangles);
+    }
+    Ok((surface, cells))
+}
+
+/// Drops closed hollows, whose skin faces inward, and specks.
+fn drop_hollows(surface: &mut Surface, cell_m: f32) {
+    let mut parents: Vec<u32> = (0..surface.positions_m.len() as u32).collect();
+    fn root(parents: &mut [u32], mut index: u32) -> usize {
+        while parents[index as usize] != index {
+            parents[index as usize] = parents[parents[index as usize] as usize];
+            index = parents[index as usize];
+        }
+        index as usize
+    }
+    for &[a, b, c] in &surface.triangles {
+        for other in [b, c] {
+            let (from, to) = (root(&mut parents, other), root(&mut parents, a));
+            parents[from] = to as u32;
+        }
+    }
+    let mut volumes = vec![0.0; parents.len()];
+    for (triangle, corners_m) in surface.triangles.iter().zip(surface.faces_m()) {
+        let piece = root(&mut parents, triangle[0]);
+        volumes[piece] +=
+            area_vector(corners_m).dot(corners_m[0] - surface.positions_m[piece]) / 3.0;
+    }
+    surface.triangles.retain(|triangle| volumes[root(&mut parents, triangle[0])] > cell_m.powi(3));
+}
+
+impl Dense {
+    /// `None` if no inside is found.
+    pub fn sample(field: &mut Field, bounds: Bounds, budget: u32) -> Result<Option<Self>, Stop> {
+        let vertices =
+            (VERTICES_A_TRIANGLE * budget).clamp(VERTICES[0], VERTICES[1]).max(budget) as f32;
+        let size_m = bounds.size_m().max_element().max(1e-5);
+        let rough_m = size_m / 48.0;
+        let rough = near_blocks(field, bounds, rough_m, 0.87, usize::MAX)?.map_or(0, |it| it.len());
+        // The shell is 1.74 blocks thick, and a surface crosses about 1.5 cells for each cell of its area.
+        let area_m2 = rough as f32 * rough_m * rough_m / 1.74;
+        let mut cell_m = (1.5 * area_m2 / vertices).sqrt().max(size_m / 4096.0);
+        let blocks = loop {
+            match near_blocks(
+                field,
+                bounds,
+                BLOCK as f32 * cell_m,
+                1.3,
+                (MOST_BLOCKS_A_VERTEX * vertices) as usize,
+            )? {
+                Some(blocks) => break blocks,
+                None => cell_m *= 1.3,
+            }
+        };
+        let (mut surface, cells) = nets(field, &blocks, cell_m)?;
+        drop_hollows(&mut surface, cell_m);
+        if surface.triangles.is_empty() {
+            return Ok(None);
+        }
+        let some = || surface.positions_m.iter().copied().step_by(5);
+        let (own, mirrored) =
+            (field.distances_m(some())?, field.distances_m(some().map(|it| it.with_x(-it.x)))?);
+        let is_symmetric =
+            own.iter().zip(mirrored).all(|(own, mirrored)| (own - mirrored).abs() < 0.25 * cell_m);
+        if is_symmetric {
+            surface
+                .triangles
+                .retain(|triangle| triangle.iter().all(|&it| cells[it as usize].x >= 0));
+        }
+        let cells = picked(&cells, &surface.compact());
+        let spots = field.inspect(
+            &surface.positions_m.iter().map(|&it| Spot::near(it, 2.0 * cell_m)).collect::<Vec<_>>(),
+        )?;
+        for ((position_m, spot), cell) in surface.positions_m.iter_mut().zip(&spots).zip(cells) {
+            *position_m += Some(spot.position_m - *position_m)
+                .filter(|it| it.is_finite())
+                .unwrap_or_default()
+                .clamp_length_max(0.4 * cell_m);
+            if is_symmetric {
+                position_m.x = if cell.x == 0 { 0.0 } else { position_m.x.max(0.1 * cell_m) };
+            }
+        }
+        Ok(Some(Self { surface, spots, is_symmetric }))
+    }
+}

@@ -1,0 +1,146 @@
+//! A figure as a game mesh of one pose, within a budget of triangles.
+//!
+//! A dense surface is sampled from the field, simplified, cleared of what cannot be seen, and given
+//! the field's normals and the painter's colours. Every step is deterministic.
+
+mod atlas;
+mod coat;
+mod dense;
+mod field;
+mod fit;
+mod glb;
+mod preview;
+mod raster;
+mod simplify;
+mod surface;
+mod visible;
+
+use glam::Vec3;
+
+use crate::diagnostic::Diagnostic;
+use crate::draft::Draft;
+use crate::render::{Method, Renderer, Stop};
+use coat::Coat;
+use dense::Dense;
+use field::Field;
+pub use fit::Fit;
+use surface::Surface;
+
+pub struct Mesh {
+    name: String,
+    surface: Surface,
+    normals: Vec<Vec3>,
+    coat: Coat,
+    sockets_m: Vec<(String, Vec3)>,
+    pub is_symmetric: bool,
+    pub fit: Fit,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// A place that keeps more of its triangles and its texels.
+#[derive(Clone, Copy)]
+struct Haven {
+    middle_m: Vec3,
+    radius_m: f32,
+}
+
+impl Haven {
+    fn holds(&self, point_m: Vec3) -> bool {
+        point_m.distance_squared(self.middle_m) < self.radius_m * self.radius_m
+    }
+}
+
+impl Mesh {
+    pub fn of(
+        renderer: &mut Renderer,
+        draft: &Draft,
+        phase: f32,
+        budget: u32,
+        progress: &dyn Fn(f32),
+    ) -> Result<Self, Stop> {
+        let measured = renderer.measure(draft, Method::Folded, phase)?;
+        let refuse = |cause: &str| {
+            Stop::from(
+                draft
+                    .figure
+                    .main_source()
+                    .error(format!("There can be no mesh of this figure: {cause}.")),
+            )
+        };
+        if measured.report.is_endless {
+            return Err(refuse("its field is without end"));
+        }
+        let bounds = measured.product.bounds.ok_or_else(|| refuse("it is empty"))?;
+        let layout = measured.report.layout.unwrap_or_default();
+        let notes = &draft.figure.mesh;
+        let landmark_m =
+            |name: &String| layout.landmarks_m.get(name).copied().filter(|it| it.is_finite());
+        let haven = |it: &crate::knob::mesh::Protected| {
+            Some(Haven {
+                middle_m: landmark_m(&it.landmark)?,
+                radius_m: draft.quantity(&it.radius_m, Some(&layout))?,
+            })
+        };
+        let havens: Vec<Haven> = notes.protect.iter().filter_map(haven).collect();
+
+        let field = &mut Field { renderer, draft, phase };
+        let dense = Dense::sample(field, bounds, budget)?
+            .ok_or_else(|| refuse("it has no inside, or is too thin to be found"))?;
+        progress(0.4);
+        // What cannot be seen is dropped, and its share of the budget is spent again.
+        let mut whole = simplify::within(field, &dense, &havens, budget)?;
+        let mut surface = visible::only(&whole, dense.is_symmetric);
+        let hidden = (whole.triangles.len() - surface.triangles.len()) as u32;
+        for bonus in [hidden * 9 / 10, hidden / 2].into_iter().filter(|bonus| *bonus > budget / 100)
+        {
+            let richer = simplify::within(field, &dense, &havens, budget + bonus)?;
+            let seen = visible::only(&richer, dense.is_symmetric);
+            if seen.triangles.len() <= budget as usize {
+                (whole, surface) = (richer, seen);
+                break;
+            }
+        }
+        if surface.triangles.is_empty() {
+            return Err(refuse(&format!("nothing is left of it in {budget} triangles")));
+        }
+        progress(0.6);
+        let fit = Fit::of(field, &surface, &whole, &dense, &layout)?;
+        let mut warnings = measured.report.warnings;
+        warnings.extend(fit.loss.as_ref().map(|loss| {
+            Diagnostic::warning(format!("{budget} triangles are too few for this figure. {loss}"))
+        }));
+        let mut normals = field.normals(&surface)?;
+        let coat = Coat::paint(field, &mut surface, &mut normals, &havens)?;
+        let sockets_m = notes
+            .sockets
+            .iter()
+            .filter_map(|name| Some((name.clone(), landmark_m(name)?)))
+            .collect();
+        Ok(Self {
+            name: draft.figure.name.clone(),
+            surface,
+            normals,
+            coat,
+            sockets_m,
+            is_symmetric: dense.is_symmetric,
+            fit,
+            warnings,
+        })
+    }
+
+    pub fn triangles(&self) -> usize {
+        self.surface.triangles.len()
+    }
+
+    pub fn vertices(&self) -> usize {
+        self.surface.positions_m.len()
+    }
+
+    pub fn summary(&self) -> String {
+        let [largest_mm, mean_mm] = [self.fit.largest_m, self.fit.mean_m].map(|m| 1000.0 * m);
+        format!(
+            "{} triangles; at most {largest_mm:.1} mm from the field, and {mean_mm:.2} mm on average",
+            self.triangles()
+        )
+    }
+}

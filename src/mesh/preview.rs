@@ -1,0 +1,91 @@
+//! A picture of the mesh, in the engine's light, as a simple game would draw it.
+
+use glam::{IVec2, Vec2, Vec3};
+
+use super::Mesh;
+use super::coat::Colors;
+use super::raster::{Depths, Fragment};
+use crate::color::Rgb;
+use crate::picture::{Picture, Pixel};
+use crate::render::Shot;
+use crate::view::{Camera, Lighting, PixelBox};
+
+const SHADOW_MAP_PX: u32 = 700;
+
+fn filtered(texture: &Picture, place: Vec2) -> Vec3 {
+    let at = place * texture.size_px().as_vec2() - 0.5;
+    let texel = |x, y| {
+        texture
+            .at((at.floor().as_ivec2() + IVec2::new(x, y))
+                .clamp(IVec2::ZERO, texture.area().max - 1))
+            .color
+            .linear()
+    };
+    let share = at.fract_gl();
+    texel(0, 0).lerp(texel(1, 0), share.x).lerp(texel(0, 1).lerp(texel(1, 1), share.x), share.y)
+}
+
+/// The diffuse part of `mq_light`.
+fn lit(color: Vec3, normal: Vec3, to_eye: Vec3, sunlight: f32, lighting: &Lighting) -> Vec3 {
+    let sky = lighting.sky.lerp(Vec3::splat(lighting.sky.element_sum() / 3.0), 0.4)
+        * (0.95 + 0.55 * normal.y);
+    let bounce =
+        Vec3::new(0.20, 0.17, 0.13) * (0.5 - 0.5 * normal.y) + 0.11 * normal.dot(to_eye).max(0.0);
+    color * (sky + lighting.sun * (bounce + 1.25 * sunlight * normal.dot(lighting.to_sun).max(0.0)))
+}
+
+impl Mesh {
+    pub fn picture(&self, shot: &Shot) -> Picture {
+        let per_side = (2600 / shot.size_px.max_element()).clamp(1, 4);
+        let area = PixelBox::at(IVec2::ZERO, shot.size_px * per_side);
+        let seen = Depths::of(&self.surface, shot.camera.scaled(per_side as f32), area);
+        let sunlit = Depths::from_afar(&self.surface, shot.lighting.to_sun, SHADOW_MAP_PX);
+        Picture::from_fn(shot.size_px, |at| {
+            let block = PixelBox::at(at * per_side as i32, glam::UVec2::splat(per_side));
+            let fragments = block.points().filter_map(|it| seen.fragments[area.index_of(it)?]);
+            let (sum, count) = fragments.fold((Vec3::ZERO, 0), |(sum, count), it| {
+                (sum + self.shade(&it, shot, &sunlit), count + 1)
+            });
+            Pixel {
+                color: Rgb::from_linear(sum / count.max(1) as f32),
+                alpha: (255 * count / per_side.pow(2)) as u8,
+            }
+        })
+    }
+
+    fn shade(&self, fragment: &Fragment, shot: &Shot, sunlit: &Depths) -> Vec3 {
+        let ([a, b, c], weights) = (
+            self.surface.triangles[fragment.triangle as usize].map(|it| it as usize),
+            fragment.weights,
+        );
+        let between = |all: &[Vec3]| all[a] * weights.x + all[b] * weights.y + all[c] * weights.z;
+        let (position_m, normal) =
+            (between(&self.surface.positions_m), between(&self.normals).normalize_or_zero());
+        let (color, glow) = match &self.coat.colors {
+            Colors::AtCorners(colors) => (between(colors), Vec3::ZERO),
+            Colors::Baked { places, base, glow } => {
+                let place = places[a] * weights.x + places[b] * weights.y + places[c] * weights.z;
+                (
+                    filtered(base, place),
+                    glow.as_ref()
+                        .map_or(Vec3::ZERO, |it| filtered(&it.picture, place) * it.strength),
+                )
+            }
+        };
+        let Camera { right, up, .. } = sunlit.camera;
+        let texel_m = sunlit.camera.depth_m(position_m) / sunlit.camera.focal_px;
+        let taps = [right, -right, up, -up]
+            .map(|step| sunlit.sees(position_m + (2.5 * normal + 1.2 * step) * texel_m, 3.0));
+        let sunlight = taps.iter().filter(|it| **it).count() as f32 / 4.0;
+        let color = glow
+            + lit(
+                color,
+                normal,
+                (shot.camera.eye_m - position_m).normalize_or_zero(),
+                sunlight,
+                &shot.lighting,
+            );
+        let over = (color - 0.7).max(Vec3::ZERO);
+        color.min(Vec3::splat(0.7)) + 0.3 * over / (0.3 + over)
+    }
+}

@@ -1,0 +1,129 @@
+//! Brings the dense surface within a budget, with meshoptimizer.
+
+use glam::Vec3;
+use meshopt::{SimplifyOptions, SimplifyVertex, VertexDataAdapter};
+
+use super::Haven;
+use super::dense::Dense;
+use super::field::Field;
+use super::surface::{Surface, area_vector, middle};
+use crate::render::Stop;
+
+/// What a change of normal and of Oklab colour cost, against a move by the figure's whole size.
+/// Normals keep thin parts round, and colour draws edges along the borders of materials.
+const NORMAL_WEIGHT: f32 = 0.2;
+const COLOR_WEIGHT: f32 = 0.5;
+const SETTLINGS: u32 = 3;
+
+/// Never more than `budget` triangles. A symmetric figure has one half simplified, and mirrored.
+pub fn within(
+    field: &mut Field,
+    dense: &Dense,
+    havens: &[Haven],
+    budget: u32,
+) -> Result<Surface, Stop> {
+    let wanted = 3 * (budget as usize >> usize::from(dense.is_symmetric));
+    let source = &dense.surface;
+    let is_protected = |point_m: Vec3| {
+        havens.iter().any(|it| {
+            it.holds(point_m) || (dense.is_symmetric && it.holds(point_m.with_x(-point_m.x)))
+        })
+    };
+    let flag = |&point_m: &Vec3| {
+        if is_protected(point_m) { SimplifyVertex::Priority } else { SimplifyVertex::None }
+    };
+    let flags: Vec<SimplifyVertex> = source.positions_m.iter().map(flag).collect();
+    let mut attributes: Vec<[Vec3; 2]> =
+        dense.spots.iter().map(|it| [it.normal(), it.color.oklab()]).collect();
+    let weights = [[NORMAL_WEIGHT; 3], [COLOR_WEIGHT; 3]];
+    let (mut positions_m, mut indexes) =
+        (source.positions_m.clone(), source.triangles.as_flattened().to_vec());
+    // Each try may give up more: first nothing, and then small separate pieces.
+    for options in [SimplifyOptions::RegularizeLight, SimplifyOptions::Prune] {
+        if indexes.len() > wanted {
+            let count = meshopt::simplify_with_update(
+                &mut indexes,
+                bytemuck::cast_slice_mut(&mut positions_m),
+                bytemuck::cast_slice_mut(&mut attributes),
+                weights.as_flattened(),
+                size_of::<[Vec3; 2]>(),
+                Some(&flags),
+                wanted,
+                if options == SimplifyOptions::Prune { 0.05 } else { 1.0 },
+                options,
+                None,
+            );
+            indexes.truncate(count);
+        }
+    }
+    // Then the topology itself.
+    if indexes.len() > wanted
+        && let Ok(vertices) =
+            VertexDataAdapter::new(bytemuck::cast_slice(&positions_m), size_of::<Vec3>(), 0)
+    {
+        indexes = meshopt::simplify_sloppy(&indexes, &vertices, wanted, 1.0, None);
+        indexes.truncate(wanted);
+    }
+    if dense.is_symmetric {
+        for (now_m, was_m) in positions_m.iter_mut().zip(&source.positions_m) {
+            now_m.x = if was_m.x == 0.0 { 0.0 } else { now_m.x.max(0.1 * was_m.x) };
+        }
+    }
+    let mut surface = Surface { positions_m, triangles: Vec::new() };
+    let is_real = |triangle: &&[u32; 3]| {
+        let corners_m = surface.corners_m(triangle);
+        area_vector(corners_m).length_squared() > 0.0
+            && !(dense.is_symmetric && corners_m.iter().all(|it| it.x == 0.0))
+    };
+    surface.triangles = indexes.as_chunks().0.iter().filter(is_real).copied().collect();
+    surface.compact();
+    settle(field, &mut surface, dense.is_symmetric)?;
+    Ok(if dense.is_symmetric { surface.mirrored() } else { surface })
+}
+
+/// Flat triangles cut the corners of a curved skin. Each corner is moved in or out until the
+/// triangles round it stray equally far to either side.
+fn settle(field: &mut Field, surface: &mut Surface, is_half: bool) -> Result<(), Stop> {
+    for _ in 0..SETTLINGS {
+        let places_m = |[a, b, c]: [Vec3; 3]| {
+            [a, b, c, a.midpoint(b), b.midpoint(c), c.midpoint(a), middle([a, b, c])]
+        };
+        let distances_m = field.distances_m(surface.faces_m().flat_map(places_m))?;
+        let mut around =
+            vec![
+                Around { outward: Vec3::ZERO, area_m2: 0.0, least_m: f32::MAX, most_m: f32::MIN };
+                surface.positions_m.len()
+            ];
+        for (triangle, own_m) in surface.triangles.iter().zip(distances_m.chunks(7)) {
+            let outward = area_vector(surface.corners_m(triangle));
+            for corner in 0..3 {
+                let it = &mut around[triangle[corner] as usize];
+                (it.outward, it.area_m2) = (it.outward + outward, it.area_m2 + outward.length());
+                for place in [corner, 3 + corner, 3 + (corner + 2) % 3, 6] {
+                    (it.least_m, it.most_m) =
+                        (it.least_m.min(own_m[place]), it.most_m.max(own_m[place]));
+                }
+            }
+        }
+        for (position_m, it) in surface.positions_m.iter_mut().zip(around) {
+            // On a point or a crease the triangles disagree about which way is out, and it stays.
+            let agreement = (it.outward.length() / it.area_m2).powi(8);
+            let moved_m = *position_m
+                - it.outward.normalize_or_zero() * 0.8 * agreement * it.least_m.midpoint(it.most_m);
+            *position_m = if is_half && (position_m.x == 0.0 || moved_m.x <= 0.0) {
+                moved_m.with_x(position_m.x)
+            } else {
+                moved_m
+            };
+        }
+    }
+    Ok(())
+}
+
+#[derive(Clone, Copy)]
+struct Around {
+    outward: Vec3,
+    area_m2: f32,
+    least_m: f32,
+    most_m: f32,
+}

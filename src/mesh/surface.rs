@@ -1,0 +1,70 @@
+//! Triangles and their corners.
+
+use glam::Vec3;
+
+use crate::view::Bounds;
+
+#[derive(Clone, Default)]
+pub struct Surface {
+    pub positions_m: Vec<Vec3>,
+    /// Anticlockwise, from outside.
+    pub triangles: Vec<[u32; 3]>,
+}
+
+/// Square to a triangle, and as long as its area.
+pub fn area_vector([a, b, c]: [Vec3; 3]) -> Vec3 {
+    (b - a).cross(c - a) / 2.0
+}
+
+pub fn middle([a, b, c]: [Vec3; 3]) -> Vec3 {
+    (a + b + c) / 3.0
+}
+
+impl Surface {
+    pub fn corners_m(&self, triangle: &[u32; 3]) -> [Vec3; 3] {
+        triangle.map(|index| self.positions_m[index as usize])
+    }
+
+    pub fn faces_m(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        self.triangles.iter().map(|triangle| self.corners_m(triangle))
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        self.positions_m.iter().fold(Bounds::NOTHING, |all, &point_m| all.with(point_m, 0.0))
+    }
+
+    /// Drops the corners that no triangle has. Returns where each that is left used to be.
+    pub fn compact(&mut self) -> Vec<u32> {
+        let (mut new, mut old) = (vec![u32::MAX; self.positions_m.len()], Vec::new());
+        for index in self.triangles.as_flattened_mut() {
+            if new[*index as usize] == u32::MAX {
+                new[*index as usize] = old.len() as u32;
+                old.push(*index);
+            }
+            *index = new[*index as usize];
+        }
+        self.positions_m = picked(&self.positions_m, &old);
+        old
+    }
+
+    /// Adds the mirror image in x = 0. Triangle *n* and triangle *n* + half are twins.
+    pub fn mirrored(mut self) -> Self {
+        let mut twins = Vec::new();
+        for index in 0..self.positions_m.len() {
+            let point_m = self.positions_m[index];
+            twins.push(if point_m.x == 0.0 { index } else { self.positions_m.len() } as u32);
+            self.positions_m.extend((point_m.x != 0.0).then(|| point_m.with_x(-point_m.x)));
+        }
+        let images: Vec<_> = self
+            .triangles
+            .iter()
+            .map(|&[a, b, c]| [a, c, b].map(|it| twins[it as usize]))
+            .collect();
+        self.triangles.extend(images);
+        self
+    }
+}
+
+pub fn picked<T: Copy>(all: &[T], indexes: &[u32]) -> Vec<T> {
+    indexes.iter().map(|&index| all[index as usize]).collect()
+}

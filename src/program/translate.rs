@@ -1,0 +1,211 @@
+//! The folded figure in other shading languages, through naga's back ends.
+
+use naga::back::{glsl, hlsl, msl};
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::{Module, ShaderStage};
+use serde::{Deserialize, Serialize};
+
+use crate::diagnostic::{Diagnostic, Fallible};
+use crate::text::one_line;
+use crate::view::Angles;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Language {
+    Wgsl,
+    Glsl,
+    Hlsl,
+    Msl,
+    /// A whole page, whose camera starts at these angles from a ball that holds the figure.
+    Shadertoy {
+        middle_m: glam::Vec3,
+        radius_m: f32,
+        angles: Angles,
+    },
+}
+
+/// Names that the result must be free to use.
+const CLAIMED: [&str; 12] = [
+    "shape",
+    "paint",
+    "main",
+    "mainImage",
+    "iResolution",
+    "iTime",
+    "iTimeDelta",
+    "iFrame",
+    "iFrameRate",
+    "iMouse",
+    "iDate",
+    "iSampleRate",
+];
+
+/// Entry points, so that naga keeps what they call and writes the variables that Metal must pass in.
+const CALLERS: &str = "
+@fragment fn mq_call_shape() { var mq_argument: vec3f; let mq_result = shape(mq_argument); }
+@fragment fn mq_call_paint() { var mq_argument: mq_Hit; let mq_result = paint(mq_argument); }
+";
+
+fn failed(cause: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::error(format!("This figure cannot be written in that language: {cause}."))
+}
+
+/// `wgsl` is the standalone figure, with both `shape` and `paint`.
+pub fn translate(wgsl: String, title: &str, language: Language) -> Fallible<String> {
+    let header = |vector: &str, zeroed: &str| {
+        format!(
+            "// {}, from Maquette, with its knobs folded in. Metres; feet on y = 0; +y up; facing +z.\n\
+             //\n\
+             //     float shape({vector} p)           the signed distance; step by 0.85 of it\n\
+             //     mq_Surface paint(mq_Hit hit)    the surface at a hit; its color is linear\n\
+             //\n\
+             // Start from {zeroed}, and set its position, normal, to_eye and pixel_m,\n\
+             // the width of a pixel there. Set rest to the position.\n",
+            one_line(title).replace('\\', "/")
+        )
+    };
+    let zeroed = "an mq_Hit of zeros";
+    Ok(match language {
+        Language::Wgsl => wgsl,
+        Language::Glsl => {
+            let both = "@fragment fn mq_main() { var hit: mq_Hit; _ = shape(hit.position); _ = paint(hit); }";
+            let body = to_glsl(&(wgsl + both), glsl::Version::Desktop(330))?;
+            let main = "#ifndef MAQUETTE_NO_MAIN\nvoid main() {}\n#endif\n";
+            let paste = "// To include this in a shader, drop the #version line and define MAQUETTE_NO_MAIN.";
+            format!("#version 330 core\n{}{paste}\n{body}{main}", header("vec3", zeroed))
+        }
+        Language::Shadertoy { middle_m, radius_m, angles } => {
+            let page = format!(
+                "const mq_page_middle = vec3f({:?}, {:?}, {:?});\nconst mq_page_radius = {radius_m:?};\n\
+                 const mq_page_angles = radians(vec2f({:?}, {:?}));\n{}\n\
+                 @fragment fn mq_main() {{ var it: vec4f; _ = mq_page(it.xy, it.zw, it); }}",
+                middle_m.x,
+                middle_m.y,
+                middle_m.z,
+                angles.yaw_deg,
+                angles.pitch_deg,
+                include_str!("../../shaders/engine/page.wgsl")
+            );
+            let body =
+                to_glsl(&(wgsl + &page), glsl::Version::Embedded { version: 300, is_webgl: true })?;
+            let main = "void mainImage(out vec4 fragColor, in vec2 fragCoord) {\n    fragColor = mq_page(fragCoord, iResolution.xy, iMouse);\n}\n";
+            format!(
+                "{}// Paste all of this into Shadertoy's Image tab, and drag to turn the figure.\n{body}{main}",
+                header("vec3", zeroed)
+            )
+        }
+        Language::Hlsl => {
+            let (mut module, _) = reduced(&(wgsl + CALLERS))?;
+            module.entry_points.clear();
+            let options = hlsl::Options { force_loop_bounding: false, ..Default::default() };
+            let mut body = String::new();
+            hlsl::Writer::new(&mut body, &options, &Default::default())
+                .write(&module, &validated(&module)?, None)
+                .map_err(failed)?;
+            format!("{}\n{body}", header("float3", "(mq_Hit)0"))
+        }
+        Language::Msl => {
+            format!("{}\n{}", header("float3", "mq_Hit {}"), to_msl(&(wgsl + CALLERS))?)
+        }
+    })
+}
+
+fn validated(module: &Module) -> Fallible<ModuleInfo> {
+    Validator::new(ValidationFlags::all(), Capabilities::all()).validate(module).map_err(failed)
+}
+
+/// Only what our entry points reach, with nothing else holding a claimed name.
+fn reduced(wgsl: &str) -> Fallible<(Module, ModuleInfo)> {
+    let mut module = naga::front::wgsl::parse_str(wgsl).map_err(failed)?;
+    module.entry_points.retain(|entry| entry.name.starts_with(crate::knob::name::ENGINE_PREFIX));
+    validated(&module)?;
+    naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
+    let step_aside = |name: &mut String| {
+        name.insert_str(0, if CLAIMED.contains(&name.as_str()) { "own_" } else { "" })
+    };
+    for (_, function) in module.functions.iter_mut() {
+        function
+            .name
+            .iter_mut()
+            .filter(|it| !CLAIMED[..2].contains(&it.as_str()))
+            .for_each(step_aside);
+        function.arguments.iter_mut().filter_map(|it| it.name.as_mut()).for_each(step_aside);
+        function
+            .local_variables
+            .iter_mut()
+            .filter_map(|it| it.1.name.as_mut())
+            .for_each(step_aside);
+        function.named_expressions.values_mut().for_each(step_aside);
+    }
+    module.constants.iter_mut().filter_map(|it| it.1.name.as_mut()).for_each(step_aside);
+    module.global_variables.iter_mut().filter_map(|it| it.1.name.as_mut()).for_each(step_aside);
+    let info = validated(&module)?;
+    let (module, info) = naga::back::pipeline_constants::process_overrides(
+        &module,
+        &info,
+        None,
+        &Default::default(),
+    )
+    .map_err(failed)?;
+    Ok((module.into_owned(), info.into_owned()))
+}
+
+/// Without the version line or the entry point.
+fn to_glsl(wgsl: &str, version: glsl::Version) -> Fallible<String> {
+    let (module, info) = reduced(wgsl)?;
+    let options =
+        glsl::Options { version, writer_flags: glsl::WriterFlags::empty(), ..Default::default() };
+    let entry = glsl::PipelineOptions {
+        shader_stage: ShaderStage::Fragment,
+        entry_point: "mq_main".into(),
+        multiview: None,
+    };
+    let mut text = String::new();
+    glsl::Writer::new(&mut text, &module, &info, &options, &entry, Default::default())
+        .and_then(|mut it| it.write())
+        .map_err(failed)?;
+    let (start, end) = text
+        .find('\n')
+        .zip(text.rfind("void main() {"))
+        .ok_or_else(|| failed("there is no entry point"))?;
+    Ok(text[start..end].into())
+}
+
+/// Metal has no module-scope variables, so naga passes them down from an entry point. Ours are
+/// turned into the plain functions `shape` and `paint`.
+fn to_msl(wgsl: &str) -> Fallible<String> {
+    let (mut module, info) = reduced(wgsl)?;
+    for name in module
+        .functions
+        .iter_mut()
+        .filter_map(|it| it.1.name.as_mut())
+        .filter(|it| CLAIMED[..2].contains(&it.as_str()))
+    {
+        name.insert_str(0, "mq_inner_");
+    }
+    let options =
+        msl::Options { lang_version: (2, 1), force_loop_bounding: false, ..Default::default() };
+    let (mut text, _) =
+        msl::write_string(&module, &info, &options, &Default::default()).map_err(failed)?;
+    for (name, head) in [
+        ("shape", "float shape(metal::float3 mq_given"),
+        ("paint", "mq_Surface paint(mq_Hit mq_given"),
+    ] {
+        let opening = format!("fragment void mq_call_{name}(\n");
+        let (before, rest) =
+            text.split_once(&opening).ok_or_else(|| failed("there is no entry point"))?;
+        let rest = rest.replacen("mq_argument = {};", "mq_argument = mq_given;", 1);
+        let rest = rest.replacen(
+            "mq_argument_1 = {};",
+            "mq_argument_1 = mq_given;",
+            usize::from(name == "paint"),
+        );
+        let result = rest
+            .lines()
+            .find(|line| line.contains("= mq_inner_"))
+            .and_then(|line| line.split_whitespace().nth(1));
+        let returned =
+            format!("return {};", result.ok_or_else(|| failed("its entry point calls nothing"))?);
+        text = format!("{before}{head}{}", rest.replacen("return;", &returned, 1));
+    }
+    Ok(text)
+}

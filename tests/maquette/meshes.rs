@@ -1,0 +1,199 @@
+//! `export mesh`.
+
+use std::collections::{HashMap, HashSet};
+
+use glam::Vec3;
+use image::RgbaImage;
+
+use crate::support::glb::Glb;
+use crate::support::{BALL_SOURCE, Folder, built_in_figures, number};
+
+fn export(folder: &Folder, subject: &str, budget: usize) -> (Glb, serde_json::Value) {
+    let report = folder.json(&format!("export mesh {subject} --triangles {budget} -o mesh.glb"));
+    let glb = Glb::read(&folder.path("mesh.glb"));
+    assert!(
+        glb.faces_m("").len() <= budget && report["triangles"] == glb.faces_m("").len(),
+        "{subject}: {report}"
+    );
+    (glb, report)
+}
+
+/// The mesh's silhouette from the board's camera at 2 m, against the field's own picture.
+fn overlap(folder: &Folder, subject: &str, glb: &Glb, yaw_deg: f32) -> f32 {
+    const FOCAL_PX: f32 = 771.2;
+    let field: RgbaImage = folder.picture(&format!(
+        "render {subject} --distance 2 --yaw {yaw_deg} --pitch 0 --pass silhouette"
+    ));
+    let report = folder.json(&format!("check {subject}"));
+    let [low_m, high_m] = ["min_m", "max_m"].map(|it| number(&report["figures"][0][it][1]) as f32);
+    let seen_px = |point_m: Vec3| {
+        let turned_m = glam::Quat::from_rotation_y(yaw_deg.to_radians())
+            * (point_m - Vec3::Y * low_m.midpoint(high_m));
+        glam::Vec2::new(turned_m.x, -turned_m.y) * FOCAL_PX / (2.0 - turned_m.z)
+    };
+    let mut meshed = HashSet::new();
+    for [a, b, c] in glb.faces_m("").into_iter().map(|it| it.map(seen_px)) {
+        let [min, max] = [a.min(b).min(c), a.max(b).max(c)].map(|it| it.floor().as_ivec2());
+        let pixels =
+            (min.y..=max.y).flat_map(|y| (min.x..=max.x).map(move |x| glam::IVec2::new(x, y)));
+        let sides = |at: glam::Vec2| {
+            [(a, b), (b, c), (c, a)].map(|(from, to)| (to - from).perp_dot(at - from))
+        };
+        meshed.extend(pixels.filter(|at| sides(at.as_vec2() + 0.5).iter().all(|it| *it <= 0.0)));
+    }
+    // The picture is a crop by whole pixels, which the two middles give away.
+    let covered: Vec<_> = field
+        .enumerate_pixels()
+        .filter(|it| it.2[3] >= 128)
+        .map(|it| glam::IVec2::new(it.0 as i32, it.1 as i32))
+        .collect();
+    let middle = |all: Vec<glam::IVec2>| {
+        all.iter().map(|it| it.as_dvec2()).sum::<glam::DVec2>() / all.len() as f64
+    };
+    let shift =
+        (middle(meshed.iter().copied().collect()) - middle(covered.clone())).round().as_ivec2();
+    let both = covered.iter().filter(|at| meshed.contains(&(**at + shift))).count();
+    both as f32 / (covered.len() + meshed.len() - both) as f32
+}
+
+fn assert_overlaps(folder: &Folder, subject: &str, glb: &Glb, least: f32) {
+    for yaw_deg in [0.0, 90.0] {
+        let overlap = overlap(folder, subject, glb, yaw_deg);
+        assert!(overlap >= least, "{subject} from {yaw_deg}°: {overlap}");
+    }
+}
+
+#[test]
+fn a_balls_mesh_is_closed_round_symmetric_and_the_same_twice() {
+    let folder = Folder::example();
+    let (glb, report) = export(&folder, "ball", 1000);
+    let faces_m = glb.faces_m("");
+    let key = |point_m: Vec3| (point_m + 0.0).to_array().map(f32::to_bits);
+    let mut edges: HashMap<_, u32> = HashMap::new();
+    for [a, b, c] in &faces_m {
+        for (from, to) in [(a, b), (b, c), (c, a)] {
+            *edges.entry([key(*from), key(*to)]).or_default() += 1;
+        }
+        assert!((b - a).cross(c - a).dot(a - Vec3::Y * 0.5) > 0.0);
+        for point_m in [*a, a.midpoint(*b), (a + b + c) / 3.0] {
+            assert!((point_m.distance(Vec3::Y * 0.5) - 0.5).abs() < 0.005, "{point_m}");
+        }
+    }
+    assert!(
+        faces_m.len() > 950
+            && edges
+                .iter()
+                .all(|([from, to], count)| *count == 1 && edges.contains_key(&[*to, *from]))
+    );
+    let corners: HashSet<_> = faces_m.as_flattened().iter().copied().map(key).collect();
+    assert!(faces_m.as_flattened().iter().all(|it| corners.contains(&key(it.with_x(-it.x)))));
+    assert!(
+        number(&report["mean_distance_m"]) < number(&report["max_distance_m"])
+            && number(&report["max_distance_m"]) < 0.005
+    );
+
+    let bytes = || {
+        folder.ok("export mesh big-ball --triangles 700 -o twice.glb");
+        std::fs::read(folder.path("twice.glb")).unwrap()
+    };
+    assert!(bytes() == bytes());
+}
+
+#[test]
+fn every_built_in_figures_mesh_is_valid() {
+    let folder = Folder::empty();
+    for figure in built_in_figures() {
+        assert!(export(&folder, &figure, 400).0.faces_m("").len() > 200, "{figure}");
+    }
+}
+
+#[test]
+fn the_orc_and_his_head_keep_their_outlines_eyes_tusks_and_sockets() {
+    let folder = Folder::empty();
+    for (subject, budget, nodes) in [("orc", 3500, 10), ("head-orc", 1000, 1)] {
+        let (glb, report) = export(&folder, subject, budget);
+        assert_overlaps(&folder, subject, &glb, 0.97);
+        assert_eq!(
+            (&report["symmetric"], glb.json["nodes"].as_array().unwrap().len()),
+            (&true.into(), nodes)
+        );
+        let mut model = folder.model(subject);
+        for side in ["left", "right"] {
+            assert!(
+                glb.nearest_corner_m("", model.landmark_m(&format!("tusk_{side}"))) < 0.006,
+                "{subject}"
+            );
+            assert!(
+                glb.nearest_corner_m(
+                    &format!("M_{subject}_glow"),
+                    model.landmark_m(&format!("eye_{side}"))
+                ) < 0.025
+            );
+        }
+    }
+}
+
+#[test]
+fn the_gnome_keeps_his_outline_and_his_painted_eyes() {
+    let folder = Folder::empty();
+    let (glb, _) = export(&folder, "gnome --set eye_color=#00ff00", 3000);
+    assert_overlaps(&folder, "gnome", &glb, 0.97);
+    assert!(
+        glb.base_texture().pixels().filter(|it| it[1] > 80 && it[1] / 2 > it[0].max(it[2])).count()
+            > 20
+    );
+}
+
+#[test]
+fn the_bull_keeps_his_outline_and_every_tine() {
+    const ANTLER_PART: u32 = 6;
+    let folder = Folder::empty();
+    let (glb, report) = export(&folder, "elk-bull", 6000);
+    assert_overlaps(&folder, "elk-bull", &glb, 0.95);
+    let tines_m = folder.model("elk-bull").paths_m(Some(ANTLER_PART));
+    assert!(tines_m.len() == 12 && report["lost_share"] == 0.0, "{report}");
+    for tine_m in tines_m {
+        assert!(glb.nearest_corner_m("", *tine_m.last().unwrap()) < 0.025, "{tine_m:?}");
+    }
+}
+
+#[test]
+fn what_cannot_be_seen_is_dropped_and_what_is_lost_is_told() {
+    let folder = Folder::example();
+    let shape = |body: &str| {
+        folder.write(BALL_SOURCE, format!("fn shape(p: vec3f) -> f32 {{ return {body}; }}"))
+    };
+    shape("min(abs(length(p) - 0.45) - 0.05, length(p) - 0.2)");
+    assert!(
+        export(&folder, "ball", 600)
+            .0
+            .faces_m("")
+            .as_flattened()
+            .iter()
+            .all(|it| it.length() > 0.47)
+    );
+    shape("min(length(p) - 0.5, length(p - vec3f(0.1, 0.7, 0.0)) - 0.05)");
+    for budget in [8, 13] {
+        let (_, report) = export(&folder, "ball", budget);
+        assert!(report["diagnostics"][0]["message"].to_string().contains("Lost"), "{report}");
+    }
+}
+
+#[test]
+fn an_empty_or_endless_field_gets_an_error_and_no_file() {
+    let folder = Folder::example();
+    for (field, words) in [
+        ("length(p) + 1.0", "empty"),
+        ("p.y", "without end"),
+        ("abs(length(p) - 0.5)", "no inside"),
+    ] {
+        folder.write(BALL_SOURCE, format!("fn shape(p: vec3f) -> f32 {{ return {field}; }}"));
+        let refusal =
+            folder.refusal("export mesh ball --triangles 500 -o mesh.glb --sheet sheet.png");
+        assert!(
+            refusal["message"].to_string().contains(words) && refusal["line"] == 1,
+            "{refusal}"
+        );
+        assert!(!folder.path("mesh.glb").exists() && !folder.path("sheet.png").exists());
+    }
+}
