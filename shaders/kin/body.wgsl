@@ -81,5 +81,6 @@ fn shape(p: vec3f) -> f32 {
     if ball_m < 0.24 {
         head_m = mix(head_shape(p, 1.0, face), ball_m, ease(0.04, 0.24, ball_m));
     }
-    return min(head_m, min(foot_shape(p, mq_rig.left_foot, mq_rig.scale), foot_shape(p, mq_rig.right_foot, mq_rig.scale)));
+    return min(head_m, min(foot_shape(p, mq_rig.left_foot, mq_rig.scale),
+        foot_shape(p, mq_rig.right_foot, mq_rig.scale)));
 }

@@ -8,13 +8,13 @@ fn lay_breeches(spine: Spine, right: Leg, left: Leg) {
     let legs = array(right, left);
     let full = thigh_radii();
     let hem = limb_girth() * vec2f(0.066, 0.072);
-    let sizes = array(0.86 * full, full + 0.005, mix(full, hem, 0.75) + 0.007, 0.93 * hem);
-    tube(material_cloth, part_gear, 0.014 * spine.scale, false);
+    let sizes = array(0.86 * full, full + 0.005, mix(full, hem, 0.75) + 0.011, 0.9 * hem);
+    tube(material_cloth, part_gear, 0.01 * spine.scale, false);
     for (var at = -4; at <= 4; at++) {
         if at == 0 {
             leg_section(spine.pelvis, vec3f(0.0, 0.055, 0.0), vec2f(0.05));
         } else {
-            let down = array(0.0, 0.28, 0.58, 0.63)[abs(at) - 1];
+            let down = array(0.0, 0.28, 0.59, 0.615)[abs(at) - 1];
             let offset = vec3f(select(0.003, -0.012, down == 0.0), -down * thigh_m(), 0.007 * min(4.0 * down, 1.0));
             leg_section(legs[i32(at > 0)].thigh, offset, sizes[abs(at) - 1]);
         }
@@ -26,7 +26,8 @@ fn lay_belt(spine: Spine) {
     tube(material_leather, part_gear, 0.0, false);
     for (var at = -6; at <= 6; at++) {
         let angle = radians(30.0 * f32(at));
-        band(spine.pelvis, vec3f(hips.y * sin(angle), belt_y(), 0.015 * fat + hips.x * cos(angle)), vec2f(0.011, 0.027));
+        band(spine.pelvis, vec3f(hips.y * sin(angle), belt_y(), 0.015 * fat + hips.x * cos(angle)),
+            vec2f(0.011, 0.027));
     }
     let front = hips.x + 0.015 * fat;
     tube(material_metal, part_gear, 0.0, false);

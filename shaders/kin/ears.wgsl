@@ -20,7 +20,8 @@ fn ear_outline(e: vec3f) -> f32 {
     let at = abs(vec2f(e.x + 0.06 * ear_length * ear_point * ease(-0.3, 1.3, y / half_length), y));
     let arc = 0.5 * (half_length * half_length / half_width + half_width);
     let past_tip = (at.y - half_length) * (arc - half_width) > at.x * half_length;
-    return taper - blunt + select(length(at + vec2f(arc - half_width, 0.0)) - arc, length(at - vec2f(0.0, half_length)), past_tip);
+    return taper - blunt + select(length(at + vec2f(arc - half_width, 0.0)) - arc,
+        length(at - vec2f(0.0, half_length)), past_tip);
 }
 
 // The sheet is twice as thick as a real ear, so that a coarse mesh keeps it.

@@ -4,7 +4,8 @@
 fn scalp(h: vec3f) -> f32 {
     let temples = 1.3 * ease(0.5, 4.5, h.x) * ease(4.0, 6.5, h.z);
     let sideburn = (0.6 + 2.0 * saturate(2.0 * beard)) * ease(2.2, 0.0, abs(h.z - 2.0));
-    let edge = mix(-7.0, 0.2, ease(-7.5, 0.0, h.z)) + (4.9 * skull_dome + hairline) * ease(2.0, 7.0, h.z) + temples - sideburn;
+    let edge = mix(-7.0, 0.2, ease(-7.5, 0.0, h.z)) + (4.9 * skull_dome + hairline) * ease(2.0, 7.0, h.z)
+        + temples - sideburn;
     return min(0.45 * (h.y - edge), hair_width - h.x);
 }
 
@@ -15,9 +16,9 @@ fn knot_point() -> vec3f {
 
 fn hair(h: vec3f) -> f32 {
     // Short at the sides, and in a few broad locks on top, or it would be a helmet.
-    let locks = 0.13 * cos(1.9 * h.x + 0.25 * h.z) - 0.13;
+    let locks = 0.1 * (cos(1.9 * h.x + 0.25 * h.z) - 1.0) * ease(8.0, 3.0, h.x);
     let depth = hair_depth * mix(0.55, 1.0 + locks, ease(0.0, 6.0, h.y));
-    var d = smooth_intersection(braincase(h) - depth, -scalp(h), 0.3 + 0.6 * hair_depth);
+    var d = smooth_intersection(0.85 * (braincase(h) - depth), -scalp(h), 0.3 + 0.6 * hair_depth);
     if hair_knot > 0.0 {
         d = smooth_union(d, sd_ellipsoid(h - knot_point(), hair_knot * vec3f(1.1, 1.0, 0.9)), 0.5);
     }
@@ -34,8 +35,10 @@ fn ruff_mass(h: vec3f) -> f32 {
     let at = rotate_x(h - vec3f(0.0, -15.0, -2.8), -0.3);
     let out = vec3f(length(at.xz), at.y, 0.0);
     let angle = atan2(at.x + 1e-4, at.z);
-    let locks = ease(2.0, 11.0, out.x) * (0.2 * cos(15.0 * angle + 0.3 * at.y) + 0.12 * cos(26.0 * angle - 0.5 * at.y));
+    let locks = ease(2.0, 11.0, out.x) * (0.2 * cos(15.0 * angle + 0.3 * at.y)
+        + 0.12 * cos(26.0 * angle - 0.5 * at.y));
     let neck = 4.8 * neck_girth;
-    let cape = sd_round_cone(out, vec3f(neck + 0.45 * ruff, 0.45 * ruff, 0.0), vec3f(neck + 1.55 * ruff, -1.35 * ruff, 0.0), ruff, 0.75 * ruff);
+    let cape = sd_round_cone(out, vec3f(neck + 0.45 * ruff, 0.45 * ruff, 0.0),
+        vec3f(neck + 1.55 * ruff, -1.35 * ruff, 0.0), ruff, 0.75 * ruff);
     return 0.85 * (cape + 0.2 * ruff * locks);
 }

@@ -18,7 +18,8 @@ const material_leather = 13u;
 const material_metal = 14u;
 
 // Distances in head space. The painter asks which is least.
-struct HeadParts { skin: f32, skull: f32, ear: f32, eye: f32, teeth: f32, tusk: f32, pad: f32, beak: f32, ruff: f32 }
+struct HeadParts { skin: f32, skull: f32, ear: f32, eye: f32, teeth: f32, tusk: f32, pad: f32, beak: f32,
+    ruff: f32 }
 
 fn head_parts(p: vec3f, face: Face) -> HeadParts {
     let h = head_space(p, face);

@@ -45,7 +45,8 @@ fn lay_legs(spine: Spine, right: Leg, left: Leg) {
 struct Foot { ankle: vec3f, turn: mat3x3f, knee: vec3f }
 
 fn foot_of(leg: Leg, scale: f32) -> Foot {
-    return Foot(leg.foot.at, leg.foot.turn * (1.0 / (scale * scale)), on_bone(leg.shin, vec3f(0.0, 0.008, 0.03 * mix(1.0, bulk, 0.9))));
+    return Foot(leg.foot.at, leg.foot.turn * (1.0 / (scale * scale)),
+        on_bone(leg.shin, vec3f(0.0, 0.008, 0.03 * mix(1.0, bulk, 0.9))));
 }
 
 // x outward and z toward the toes, from the ground under the ankle, in a man's metres.
@@ -56,7 +57,8 @@ fn foot_space(p: vec3f, foot: Foot) -> vec3f {
 fn foot_shape(p: vec3f, foot: Foot, scale: f32) -> f32 {
     let f = foot_space(p, foot);
     let heel = sd_round_cone(f, vec3f(0.0, 0.024, -0.028), vec3f(0.024, 0.01, 0.13), 0.033, 0.022);
-    let instep = sd_round_cone(f, vec3f(0.0, ankle_m / foot_size - 0.014, 0.004), vec3f(-0.016, 0.012, 0.172), 0.032, 0.019);
+    let instep = sd_round_cone(f, vec3f(0.0, ankle_m / foot_size - 0.014, 0.004),
+        vec3f(-0.016, 0.012, 0.172), 0.032, 0.019);
     let sole = smooth_intersection(smooth_union(heel, instep, 0.024), -f.y, 0.006);
     return min(scale * foot_size * sole, distance(p, foot.knee) - 0.024 * scale);
 }

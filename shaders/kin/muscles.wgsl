@@ -2,15 +2,16 @@
 
 struct Swell { joint: Joint, offset: vec3f, radii: vec2f }
 
-// `right` and `left` each run from the midline outward.
-fn lay_pair(right: array<Swell, 4>, left: array<Swell, 4>, blend_m: f32) {
+// `right` and `left` each run from the midline outward. `lean` tips the tops of the sections forward,
+// so that they lie on the ribs and leave no shelf.
+fn lay_pair(right: array<Swell, 4>, left: array<Swell, 4>, lean: f32, blend_m: f32) {
     tube(material_skin, part_trunk, blend_m, false);
     for (var at = -3; at <= 3; at++) {
         var swell = left[abs(at)];
         if at < 0 {
             swell = right[-at];
         }
-        var it = section(swell.joint, swell.offset, swell.radii, vec3f(0.0, 1.0, 0.0));
+        var it = section(swell.joint, swell.offset, swell.radii, vec3f(0.0, 1.0, lean));
         // Tall sections that followed the path would cross each other, and throw out fins.
         it.axis = vec3f(1.0, 0.0, 0.0);
         mq_station(it);
@@ -30,8 +31,8 @@ fn pectoral(chest: Joint, arm: Arm) -> array<Swell, 4> {
     let thick = 0.02 + 0.012 * muscle + 0.008 * fat;
     let y = 0.108 * spine_length - 0.015 * fat;
     return array(
-        Swell(chest, vec3f(0.0, y, ribs.x - 0.04), vec2f(0.026, 0.058)),
-        Swell(chest, vec3f(0.36 * ribs.y, y - 0.004, ribs.x - 0.041), vec2f(thick + 0.01, 0.074)),
+        Swell(chest, vec3f(0.0, y, ribs.x - 0.042), vec2f(0.028 + 0.004 * muscle, 0.066)),
+        Swell(chest, vec3f(0.36 * ribs.y, y + 0.002, ribs.x - 0.044), vec2f(thick + 0.01, 0.074)),
         Swell(chest, vec3f(0.76 * ribs.y, y + 0.014, 0.74 * ribs.x - 0.042), vec2f(thick + 0.016, 0.07)),
         armpit(arm, 0.016));
 }
@@ -51,13 +52,14 @@ fn trapezius(chest: Joint, arm: Arm) -> array<Swell, 4> {
     let thick = 0.028 * bulk + 0.009 * muscle;
     return array(
         Swell(chest, vec3f(0.0, 0.25 * spine_length, -0.052), vec2f(thick, 0.05 + 0.015 * muscle)),
-        Swell(arm.collar, vec3f(0.04 * shoulder_breadth, 0.022, -0.036), vec2f(thick + 0.006, 0.04 + 0.012 * muscle)),
+        Swell(arm.collar, vec3f(0.04 * shoulder_breadth, 0.022, -0.036),
+            vec2f(thick + 0.006, 0.04 + 0.012 * muscle)),
         Swell(arm.collar, vec3f(0.1 * shoulder_breadth, -0.006, -0.012), vec2f(thick + 0.018, thick + 0.01)),
         Swell(arm.collar, vec3f(0.16 * shoulder_breadth, -0.018, -0.012), limb_girth() * vec2f(0.04, 0.034)));
 }
 
 fn collarbone(chest: Joint, arm: Arm) -> array<Swell, 4> {
-    let front = 0.6 * chest_radii().x - 0.025;
+    let front = 0.62 * chest_radii().x - 0.025;
     return array(
         Swell(chest, vec3f(0.0, 0.205 * spine_length, front - 0.002), vec2f(0.006)),
         Swell(arm.collar, vec3f(0.012, -0.002, front + 0.003), vec2f(0.011)),
@@ -76,9 +78,9 @@ fn buttock(pelvis: Joint) -> array<Swell, 4> {
 
 fn lay_muscles(spine: Spine, right: Arm, left: Arm) {
     let other = sided(spine.chest, -1.0);
-    lay_pair(back_muscle(other, right), back_muscle(spine.chest, left), 0.025 * spine.scale);
-    lay_pair(trapezius(other, right), trapezius(spine.chest, left), 0.022 * spine.scale);
-    lay_pair(pectoral(other, right), pectoral(spine.chest, left), 0.014 * spine.scale);
-    lay_pair(collarbone(other, right), collarbone(spine.chest, left), 0.014 * spine.scale);
-    lay_pair(buttock(sided(spine.pelvis, -1.0)), buttock(spine.pelvis), 0.02 * spine.scale);
+    lay_pair(back_muscle(other, right), back_muscle(spine.chest, left), 0.12, 0.025 * spine.scale);
+    lay_pair(trapezius(other, right), trapezius(spine.chest, left), 0.0, 0.022 * spine.scale);
+    lay_pair(pectoral(other, right), pectoral(spine.chest, left), -0.36, 0.016 * spine.scale);
+    lay_pair(collarbone(other, right), collarbone(spine.chest, left), 0.0, 0.016 * spine.scale);
+    lay_pair(buttock(sided(spine.pelvis, -1.0)), buttock(spine.pelvis), 0.0, 0.02 * spine.scale);
 }

@@ -1,7 +1,8 @@
 // A nose of skin, and the two things that may take its place: a dog's pad and a beak.
 
 fn nostril_point(face: Face) -> vec3f {
-    return vec3f(1.15 * nose_width, -5.35 * face_length, mix(face.lips.z - 0.8, face.nose.z, 0.16) - 1.2 * nose_pad);
+    return vec3f(1.15 * nose_width, -5.35 * face_length,
+        mix(face.lips.z - 0.8, face.nose.z, 0.16) - 1.2 * nose_pad);
 }
 
 fn nose(h: vec3f, face: Face) -> f32 {
@@ -14,7 +15,8 @@ fn nose(h: vec3f, face: Face) -> f32 {
     let lower = sd_round_cone(h, hump, tip, 0.72 * girth, 0.88 * girth * (1.0 - 0.2 * nose_pad));
     let wing = sd_capsule(h, nostril_point(face), tip - vec3f(0.0, 0.2, 0.4), 0.42 + 0.25 * nose_width);
     // Without this the bridge would span the face, with daylight under it.
-    let flank = sd_round_cone(h, vec3f(0.0, -3.9 * face_length, 6.9), mix(hump, tip, 0.45) - vec3f(0.0, 0.55, 0.55), 1.6, 0.65 * girth);
+    let flank = sd_round_cone(h, vec3f(0.0, -3.9 * face_length, 6.9),
+        mix(hump, tip, 0.45) - vec3f(0.0, 0.55, 0.55), 1.6, 0.65 * girth);
     return smooth_union(smooth_union(min(upper, lower), flank, 0.3), wing, 0.45);
 }
 
@@ -33,7 +35,8 @@ fn beak(h: vec3f, j: vec3f, face: Face) -> f32 {
     let turn = root + beak_length * vec3f(0.0, -0.16, 0.96);
     let hook = root + beak_length * vec3f(0.0, -0.43, 0.98);
     let q = h * narrow;
-    var upper = smooth_union(sd_round_cone(q, root, crest, 3.3, 2.1), sd_round_cone(q, crest, turn, 2.1, 1.4), 0.15);
+    var upper = smooth_union(sd_round_cone(q, root, crest, 3.3, 2.1),
+        sd_round_cone(q, crest, turn, 2.1, 1.4), 0.15);
     upper = smooth_union(upper, sd_round_cone(q, turn, hook, 1.4, 0.25), 0.3);
     let lower = sd_round_cone(j * narrow, root - vec3f(0.0, 2.6, 0.8), crest - vec3f(0.0, 2.3, -0.3), 2.5, 0.9);
     return 0.88 * min(upper, lower);

@@ -15,7 +15,8 @@ fn creases(h: vec3f, face: Face) -> f32 {
     deep += age * 0.8 * forehead * ease(0.2, 1.0, sin(5.6 * (h.y + 0.03 * h.x * h.x) + 0.7 * sin(1.3 * h.x)));
     let e = eye_space(h, face);
     let bag = ease(0.22, 0.0, abs(length(e.xy * vec2f(0.8, 1.0)) - 1.2)) * ease(-0.3, -0.9, e.y);
-    let crow = blot(e, vec3f(1.7, -0.1, 0.0), vec3f(0.9, 0.9, 2.0)) * ease(0.0, 1.0, cos(9.0 * e.y / max(e.x - 0.6, 0.3)));
+    let crow = blot(e, vec3f(1.7, -0.1, 0.0), vec3f(0.9, 0.9, 2.0))
+        * ease(0.0, 1.0, cos(9.0 * e.y / max(e.x - 0.6, 0.3)));
     let pursed = blot(h, face.lips, vec3f(3.2, 2.2, 3.0)) * ease(0.2, 1.0, cos(10.0 * h.x));
     deep += age * (0.6 * bag + 0.8 * crow) + 0.4 * ease(0.7, 1.0, age) * pursed;
     return deep * ease(2.0, 4.5, h.z);
@@ -24,11 +25,13 @@ fn creases(h: vec3f, face: Face) -> f32 {
 fn with_colouring(under: mq_Surface, h: vec3f, parts: HeadParts, face: Face) -> mq_Surface {
     var look = under;
     let on_ear = ease(0.5, 0.1, parts.ear) * ease(0.0, 0.6, parts.skull);
-    let blood = blot(h, on_face(4.3, -4.6, 7.0, 0.0), vec3f(3.4, 2.8, 4.0)) + blot(h, face.nose, vec3f(2.8)) + 0.7 * on_ear;
+    let blood = blot(h, on_face(4.3, -4.6, 7.0, 0.0), vec3f(3.4, 2.8, 4.0))
+        + blot(h, face.nose, vec3f(2.8)) + 0.7 * on_ear;
     look.color = mix(look.color, flush_color, 0.6 * (1.0 - fur) * saturate(blood));
 
     // A pale muzzle, throat and eyebrow spots under a dark cap: what makes a dog out of a few pixels.
-    let pale = ease(-2.2, -4.4, h.y + 0.25 * h.x + 3.0 * under.bump.x) * ease(-3.0, 2.0, h.z - 0.5 * h.x + 8.0 * under.bump.x) * ease(-26.0, -18.0, h.y)
+    let pale = ease(-2.2, -4.4, h.y + 0.25 * h.x + 3.0 * under.bump.x)
+        * ease(-3.0, 2.0, h.z - 0.5 * h.x + 8.0 * under.bump.x) * ease(-26.0, -18.0, h.y)
         + 1.6 * blot(h, face.socket + vec3f(-0.5, 2.1, 0.5), vec3f(1.7, 1.3, 3.0));
     look.color *= mix(vec3f(1.0), muzzle_color / max(skin_color, vec3f(0.01)), fur * saturate(pale));
 
@@ -46,7 +49,8 @@ fn with_colouring(under: mq_Surface, h: vec3f, parts: HeadParts, face: Face) -> 
     look.color *= mix(vec3f(1.0), vec3f(0.55, 0.47, 0.5), shadow * (0.55 + 0.45 * age));
     let daub = max(stroke(h.xy, face.eye.xy + vec2f(0.2, 5.0), face.eye.xy + vec2f(0.9, -4.6), 0.95),
         stroke(h.xy, face.eye.xy + vec2f(1.8, -1.2), face.eye.xy + vec2f(2.1, -3.8), 0.5));
-    look.color = mix(look.color, war_paint_color, war_paint * ease(0.1, 0.4, daub * (1.0 + 9.0 * under.bump.y)) * ease(2.0, 4.0, h.z));
+    look.color = mix(look.color, war_paint_color, war_paint
+        * ease(0.1, 0.4, daub * (1.0 + 9.0 * under.bump.y)) * ease(2.0, 4.0, h.z));
     return look;
 }
 
@@ -62,19 +66,22 @@ fn with_lips(under: mq_Surface, h: vec3f, parts: HeadParts, face: Face) -> mq_Su
     look.color *= 1.0 - 0.8 * ease(0.2, 0.06, apart) * ease(0.0, 0.12, full);
     look.material = select(look.material, material_lip, lip > 0.5);
     // The split in a dog's upper lip.
-    look.color *= 1.0 - 0.85 * nose_pad * stroke(h.xy, face.lips.xy, face.nose.xy, 0.25) * ease(-2.0, -1.0, h.z - face.lips.z);
+    look.color *= 1.0 - 0.85 * nose_pad * stroke(h.xy, face.lips.xy, face.nose.xy, 0.25)
+        * ease(-2.0, -1.0, h.z - face.lips.z);
     let inside = ease(-0.3, -0.7, parts.skull) * ease(0.7, 0.4, mouth_gap(h, j, face));
     look.color = mix(look.color, vec3f(0.13, 0.02, 0.025), inside);
     look.material = select(look.material, material_mouth, inside > 0.5);
     let nostril = mix(nostril_point(face), face.nose, 0.4) + vec3f(0.1, -0.75, 0.25);
-    look.color *= 1.0 - 0.85 * (1.0 - nose_pad) * ease(0.0, 0.5, blot(h, nostril, vec3f(0.6 * nose_width, 0.5, 0.9)));
+    look.color *= 1.0 - 0.85 * (1.0 - nose_pad) * ease(0.0, 0.5,
+        blot(h, nostril, vec3f(0.6 * nose_width, 0.5, 0.9)));
     return look;
 }
 
 fn with_whiskers(under: mq_Surface, h: vec3f, pixel: f32, parts: HeadParts, face: Face) -> mq_Surface {
     // Locks run from the forehead to the nape, so they are told apart by their angle round z.
     let comb = vec3f(9.0 * atan2(h.x, h.y + 7.0), h.yz);
-    let locks = 0.6 * noise_grain(comb, vec3f(1.5, 0.12, 0.12), pixel) + 0.6 * noise_grain(comb, vec3f(4.5, 0.3, 0.3), pixel);
+    let locks = 0.6 * noise_grain(comb, vec3f(1.5, 0.12, 0.12), pixel)
+        + 0.6 * noise_grain(comb, vec3f(4.5, 0.3, 0.3), pixel);
     let bristle = noise_grain(h, vec3f(4.5, 1.1, 2.0), pixel);
     let off_ear = max(ease(0.1, 0.4, parts.ear), ease(0.3, 0.0, parts.skull));
     let knot = ease(0.6, 0.2, distance(h, knot_point()) - 1.1 * hair_knot) * f32(hair_knot > 0.0);
@@ -82,7 +89,8 @@ fn with_whiskers(under: mq_Surface, h: vec3f, pixel: f32, parts: HeadParts, face
 
     let out = (h.x - face.eye.x) / 2.3;
     let arch = face.eye.y + 1.15 * eye_radius() + 0.3 - 0.45 * out * out + (0.2 + 0.04 * eye_slant) * out;
-    let brow = ease(0.12, -0.12, abs(h.y - arch + 0.12 * bristle) - eyebrows * (0.36 - 0.12 * out)) * ease(1.1, 0.85, abs(out))
+    let brow = ease(0.12, -0.12, abs(h.y - arch + 0.12 * bristle) - eyebrows * (0.36 - 0.12 * out))
+        * ease(1.1, 0.85, abs(out))
         * ease(3.0, 4.0, h.z) * min(3.0 * eyebrows, 0.9);
 
     let j = jaw_space(h, jaw_open);

@@ -67,7 +67,8 @@ fn paint_head(under: mq_Surface, hit: mq_Hit, face: Face) -> mq_Surface {
         return paint_eye(eye_space(h, face), sign(hit.position.x));
     }
     if parts.tusk < skin {
-        let worn = ease(1.1 * tusk_length, 0.3 * tusk_length, distance(select(jaw_space(h, jaw_open), h, tusks_hang), face.tusk_tip));
+        let worn = ease(1.1 * tusk_length, 0.3 * tusk_length,
+            distance(select(jaw_space(h, jaw_open), h, tusks_hang), face.tusk_tip));
         return hard_surface(tooth_color * mix(vec3f(0.75, 0.6, 0.38), vec3f(1.0), worn), 0.55, material_tusk);
     }
     if parts.teeth < skin {
@@ -76,14 +77,16 @@ fn paint_head(under: mq_Surface, hit: mq_Hit, face: Face) -> mq_Surface {
     }
     if parts.pad < skin {
         let nostril = blot(h, face.nose + nose_pad * vec3f(0.8, -0.1, 1.1), vec3f(0.8));
-        return hard_surface(vec3f(0.022, 0.018, 0.018) * ease(0.6, 0.1, nostril), 0.6 - 0.5 * nostril, material_nose);
+        return hard_surface(vec3f(0.022, 0.018, 0.018) * ease(0.6, 0.1, nostril), 0.6 - 0.5 * nostril,
+            material_nose);
     }
     if parts.beak < skin {
         let j = jaw_space(h, jaw_open);
         let out = (select(h.z, j.z, h.y + j.y < 2.0 * face.lips.y) - 6.8) / beak_length;
         var horn = mix(vec3f(0.06, 0.055, 0.06), beak_color, ease(0.3, 0.42, out + 0.03 * streak));
         horn *= mix(vec3f(1.0), vec3f(0.5, 0.33, 0.2), ease(0.85, 1.1, out)) * (1.0 + 0.12 * streak);
-        horn *= ease(0.6, 0.2, blot(h, vec3f(2.0, face.lips.y + 3.4, 6.8 + 0.45 * beak_length), vec3f(2.0, 0.6, 1.2)));
+        horn *= ease(0.6, 0.2, blot(h, vec3f(2.0, face.lips.y + 3.4, 6.8 + 0.45 * beak_length),
+            vec3f(2.0, 0.6, 1.2)));
         return hard_surface(horn, 0.5, material_beak);
     }
     if parts.ruff < skin {

@@ -13,7 +13,8 @@ fn blot(at: vec3f, centre: vec3f, radii: vec3f) -> f32 {
 fn bare_skin(rest: vec3f, pixel_m: f32) -> mq_Surface {
     var look: mq_Surface;
     let blotch = noise_grain(rest, vec3f(16.0), pixel_m);
-    let mottle = noise_grain(rest + 3.0, vec3f(75.0), pixel_m);
+    // Turned, or its cells would show as squares on a flat chest.
+    let mottle = noise_grain(rotate_y(rotate_z(rest, 0.6), 0.7), vec3f(75.0), pixel_m);
     // Fur is the same grain as pores, drawn out downward.
     let grain = noise_grain(rest, vec3f(380.0, mix(380.0, 70.0, fur), mix(380.0, 150.0, fur)), pixel_m);
     look.color = mix(skin_color, flush_color, weathering * 0.3 * saturate(blotch + 0.3));

@@ -4,7 +4,8 @@ struct ArmPose { shoulder: vec3f, elbow: f32 }
 
 // Arms hang straight down from a bent back, and further out from a thick one.
 fn arm_at_rest() -> ArmPose {
-    return ArmPose(vec3f(0.9 * stoop - 6.0, -12.0, 10.0 + 7.0 * fat + 10.0 * max(bulk - shoulder_breadth, 0.0)), 17.0 + 0.3 * stoop);
+    return ArmPose(vec3f(0.9 * stoop - 6.0, -12.0,
+        10.0 + 7.0 * fat + 10.0 * max(bulk - shoulder_breadth, 0.0)), 17.0 + 0.3 * stoop);
 }
 
 fn arm_pose(side: f32) -> ArmPose {
@@ -39,7 +40,8 @@ fn foot_pose(side: f32) -> vec3f {
     let heel_strike = ease(0.1, 0.0, now) + ease(0.82, 1.0, now);
     let pitch = 12.0 * heel_strike - 34.0 * heel_off;
     // A tipped foot stands on its toes or its heel, which lifts the ankle.
-    let tipped = max(-0.17 * foot_size * sin(radians(pitch)), 0.03 * sin(radians(pitch))) - ankle_m * (1.0 - cos(radians(pitch)));
+    let tipped = max(-0.17 * foot_size * sin(radians(pitch)), 0.03 * sin(radians(pitch)))
+        - ankle_m * (1.0 - cos(radians(pitch)));
     let moved = vec3f(0.6 * leg_length * foot.x, 0.04 * foot.y + tipped, pitch);
     return select(vec3f(0.0), moved, pose == pose_walk);
 }

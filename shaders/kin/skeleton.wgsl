@@ -74,8 +74,10 @@ fn arm_of(spine: Spine, side: f32) -> Arm {
     let shrug = 20.0 * ease(30.0, 170.0, max(posed.shoulder.z, 0.8 * posed.shoulder.x));
     let collar = vec3f(0.0, 0.0, shrug);
     arm.collar = child(sided(spine.chest, side), vec3f(0.02, 0.215 * spine_length, 0.0), collar, vec3f(0.0));
-    arm.upper = child(arm.collar, vec3f(0.168 * shoulder_breadth, -0.034, -0.012), posed.shoulder - collar, resting.shoulder);
-    arm.fore = child(arm.upper, vec3f(0.0, -upper_arm_m(), 0.0), vec3f(posed.elbow, 0.0, -3.0), vec3f(resting.elbow, 0.0, -3.0));
+    arm.upper = child(arm.collar, vec3f(0.168 * shoulder_breadth, -0.034, -0.012), posed.shoulder - collar,
+        resting.shoulder);
+    arm.fore = child(arm.upper, vec3f(0.0, -upper_arm_m(), 0.0), vec3f(posed.elbow, 0.0, -3.0),
+        vec3f(resting.elbow, 0.0, -3.0));
     arm.hand = child(arm.fore, vec3f(0.0, -forearm_m(), 0.0), vec3f(0.0, -22.0, -3.0), vec3f(0.0, -22.0, -3.0));
     return arm;
 }
@@ -96,7 +98,8 @@ fn leg_of(spine: Spine, side: f32) -> Leg {
     let resting = leg_angles(under);
     let hip = vec3f(0.088 * hip_breadth, 0.0, 0.0);
     leg.thigh = child(sided(spine.pelvis, side), hip, vec3f(posed.x, 0.0, splay), vec3f(resting.x, 0.0, splay));
-    leg.shin = child(leg.thigh, vec3f(0.0, -thigh_m(), 0.0), vec3f(posed.y - posed.x, 0.0, 0.0), vec3f(resting.y - resting.x, 0.0, 0.0));
+    leg.shin = child(leg.thigh, vec3f(0.0, -thigh_m(), 0.0), vec3f(posed.y - posed.x, 0.0, 0.0),
+        vec3f(resting.y - resting.x, 0.0, 0.0));
     leg.foot = leaning(leg.shin, vec3f(0.0, -shin_m(), 0.0), 0.0);
     // The sole answers to the ground, not to the shin.
     let level = sided(spine.pelvis, side).turn;

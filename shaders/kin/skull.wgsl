@@ -55,7 +55,8 @@ fn lower_jaw(j: vec3f) -> f32 {
     let corner = on_face(4.3 * jaw_width, -8.9, 1.4, 0.0);
     let ramus = sd_capsule(j, on_face(4.9 * skull_width, -4.0, 1.0, 0.0), corner, 1.3);
     let bone = sd_round_cone(j, corner, chin_point(), 1.3, 0.9 + 0.5 * chin_size);
-    let gums = sd_round_cone(j, on_face(0.0, -8.2, 3.0, 0.0), on_face(0.0, -8.7, 9.0 - 2.3 * snout_width + underbite, 0.93),
+    let gums = sd_round_cone(j, on_face(0.0, -8.2, 3.0, 0.0),
+        on_face(0.0, -8.7, 9.0 - 2.3 * snout_width + underbite, 0.93),
         3.6 * face_length, 2.3 * snout_width * min(face_length, 1.0));
     return smooth_union(smooth_union(ramus, bone, 0.8), gums, 1.6);
 }

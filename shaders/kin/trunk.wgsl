@@ -12,7 +12,8 @@ const part_gear = 5u;
 
 // A section fixed to a bone. Radii are (deep, wide), and wide lies along `side` in the bone's space.
 fn section(joint: Joint, offset: vec3f, radii: vec2f, side: vec3f) -> mq_Station {
-    var it = tube_station(on_bone(joint, offset), radii * length(joint.turn[1]), joint.rest_at + joint.rest_turn * offset);
+    var it = tube_station(on_bone(joint, offset), radii * length(joint.turn[1]),
+        joint.rest_at + joint.rest_turn * offset);
     it.side = joint.turn * side;
     it.rest_side = joint.rest_turn * side;
     return it;
@@ -27,10 +28,10 @@ fn band(joint: Joint, offset: vec3f, radii: vec2f) {
     mq_station(section(joint, offset, radii, vec3f(0.0, 1.0, 0.0)));
 }
 
-// A slice of the trunk stays square to its bone, or a belly would tilt it.
+// A slice of the trunk stays square to its bone. Deep slices are levelled, or a stoop would cross them.
 fn slice(joint: Joint, y: f32, z: f32, radii: vec2f) {
     var it = section(joint, vec3f(0.0, y * spine_length, z), radii, vec3f(1.0, 0.0, 0.0));
-    it.axis = joint.turn[1];
+    it.axis = mix(joint.turn[1], vec3f(0.0, length(joint.turn[1]), 0.0), 0.6 * saturate(fat));
     mq_station(it);
 }
 
@@ -68,10 +69,13 @@ fn lay_neck(spine: Spine) {
     for (var at = -3; at <= 3; at++) {
         let side = select(1.0, -1.0, at < 0);
         if abs(at) == 3 {
-            flesh(sided(spine.head, side), vec3f(0.75 * girth, -0.055 * head_size, -0.022 * head_size), vec2f(0.012));
+            flesh(sided(spine.head, side), vec3f(0.75 * girth, -0.055 * head_size, -0.022 * head_size),
+                vec2f(0.012));
         } else {
-            let cord = array(vec4f(0.0, -0.045, 0.85, 0.008), vec4f(0.3, -0.015, 0.85, 0.009), vec4f(0.62, 0.045, 0.5, 0.014))[abs(at)];
-            band(sided(spine.neck, side), vec3f(cord.x * girth, cord.y * neck_length, cord.z * girth), vec2f(cord.w));
+            let cord = array(vec4f(0.0, -0.045, 0.85, 0.008), vec4f(0.3, -0.015, 0.85, 0.009),
+                vec4f(0.62, 0.045, 0.5, 0.014))[abs(at)];
+            band(sided(spine.neck, side), vec3f(cord.x * girth, cord.y * neck_length, cord.z * girth),
+                vec2f(cord.w));
         }
     }
 }
