@@ -20,9 +20,11 @@ fn lay_arm(arm: Arm, scale: f32) {
     flesh(arm.hand, hand_size * vec3f(0.0, -0.045, 0.0), hand_size * vec2f(0.04, 0.018));
     flesh(arm.hand, hand_size * vec3f(0.0, -0.088, 0.0), hand_size * vec2f(0.042, 0.014));
 
+    // As the arm rises the deltoid rides up over the joint, or its top would hang in the armpit.
+    let ride = arm.lift * vec3f(0.016, -0.004, 0.0);
     tube(material_skin, part_arm, 0.018 * scale, false);
-    flesh(arm.upper, vec3f(-0.002, 0.006, 0.0), girth * vec2f(0.048, 0.043));
-    flesh(arm.upper, vec3f(0.004, -0.04, 0.0), girth * vec2f(0.06, 0.053));
+    flesh(arm.upper, vec3f(-0.002, 0.006, 0.0) + ride, girth * vec2f(0.048, 0.043));
+    flesh(arm.upper, vec3f(0.004, -0.04, 0.0) + 0.6 * ride, girth * vec2f(0.06, 0.053));
     flesh(arm.upper, vec3f(0.015, -0.28 * upper, 0.002), girth * vec2f(0.046, 0.038));
     flesh(arm.upper, vec3f(0.024 * girth, -0.5 * upper, 0.004), vec2f(0.012));
 

@@ -30,10 +30,11 @@ fn pectoral(chest: Joint, arm: Arm) -> array<Swell, 4> {
     let ribs = chest_radii();
     let thick = 0.02 + 0.012 * muscle + 0.008 * fat;
     let y = 0.108 * spine_length - 0.015 * fat;
+    let rise = 0.03 * arm.lift;
     return array(
         Swell(chest, vec3f(0.0, y, ribs.x - 0.042), vec2f(0.028 + 0.004 * muscle, 0.066)),
-        Swell(chest, vec3f(0.36 * ribs.y, y + 0.002, ribs.x - 0.044), vec2f(thick + 0.01, 0.074)),
-        Swell(chest, vec3f(0.76 * ribs.y, y + 0.014, 0.74 * ribs.x - 0.042), vec2f(thick + 0.016, 0.07)),
+        Swell(chest, vec3f(0.36 * ribs.y, y + 0.002 + 0.4 * rise, ribs.x - 0.044), vec2f(thick + 0.01, 0.074 + 0.4 * rise)),
+        Swell(chest, vec3f(0.76 * ribs.y, y + 0.014 + rise, 0.74 * ribs.x - 0.042), vec2f(thick + 0.016, 0.07 + 0.6 * rise)),
         armpit(arm, 0.016));
 }
 
@@ -54,7 +55,7 @@ fn trapezius(chest: Joint, arm: Arm) -> array<Swell, 4> {
         Swell(chest, vec3f(0.0, 0.25 * spine_length, -0.052), vec2f(thick, 0.05 + 0.015 * muscle)),
         Swell(arm.collar, vec3f(0.04 * shoulder_breadth, 0.022, -0.036),
             vec2f(thick + 0.006, 0.04 + 0.012 * muscle)),
-        Swell(arm.collar, vec3f(0.1 * shoulder_breadth, -0.006, -0.012), vec2f(thick + 0.018, thick + 0.01)),
+        Swell(arm.collar, vec3f(0.1 * shoulder_breadth, -0.006, 0.012 * arm.lift - 0.012), vec2f(thick + 0.018, thick + 0.01)),
         Swell(arm.collar, vec3f(0.16 * shoulder_breadth, -0.018, -0.012), limb_girth() * vec2f(0.04, 0.034)));
 }
 
@@ -63,7 +64,7 @@ fn collarbone(chest: Joint, arm: Arm) -> array<Swell, 4> {
     return array(
         Swell(chest, vec3f(0.0, 0.205 * spine_length, front - 0.002), vec2f(0.006)),
         Swell(arm.collar, vec3f(0.012, -0.002, front + 0.003), vec2f(0.011)),
-        Swell(arm.collar, vec3f(0.08 * shoulder_breadth, -0.002, 0.62 * front), vec2f(0.01)),
+        Swell(arm.collar, vec3f(0.08 * shoulder_breadth, -0.002, (0.62 - 0.1 * arm.lift) * front), vec2f(0.01)),
         Swell(arm.collar, vec3f(0.155 * shoulder_breadth, -0.004, 0.008), vec2f(0.008)));
 }
 

@@ -4,8 +4,8 @@ struct ArmPose { shoulder: vec3f, elbow: f32 }
 
 // Arms hang straight down from a bent back, and further out from a thick one.
 fn arm_at_rest() -> ArmPose {
-    return ArmPose(vec3f(0.9 * stoop - 6.0, -12.0,
-        10.0 + 7.0 * fat + 10.0 * max(bulk - shoulder_breadth, 0.0)), 17.0 + 0.3 * stoop);
+    let out = 12.5 + 3.0 * fat + 10.0 * max(bulk - shoulder_breadth, 0.0);
+    return ArmPose(vec3f(0.9 * stoop - 6.0, -12.0, out), 17.0 + 0.3 * stoop);
 }
 
 fn arm_pose(side: f32) -> ArmPose {

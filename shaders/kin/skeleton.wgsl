@@ -5,7 +5,7 @@
 struct Joint { at: vec3f, turn: mat3x3f, rest_at: vec3f, rest_turn: mat3x3f }
 
 struct Spine { pelvis: Joint, waist: Joint, chest: Joint, neck: Joint, head: Joint, scale: f32 }
-struct Arm { collar: Joint, upper: Joint, fore: Joint, hand: Joint }
+struct Arm { collar: Joint, upper: Joint, fore: Joint, hand: Joint, lift: f32 }
 struct Leg { thigh: Joint, shin: Joint, foot: Joint }
 
 const ankle_m = 0.075;
@@ -71,8 +71,8 @@ fn arm_of(spine: Spine, side: f32) -> Arm {
     let posed = arm_pose(side);
     let resting = arm_at_rest();
     // The collarbone takes over a share of the lift once the arm is well out from the side.
-    let shrug = 20.0 * ease(30.0, 170.0, max(posed.shoulder.z, 0.8 * posed.shoulder.x));
-    let collar = vec3f(0.0, 0.0, shrug);
+    arm.lift = ease(30.0, 170.0, max(posed.shoulder.z, 0.8 * posed.shoulder.x));
+    let collar = vec3f(0.0, 0.0, 20.0 * arm.lift);
     arm.collar = child(sided(spine.chest, side), vec3f(0.02, 0.215 * spine_length, 0.0), collar, vec3f(0.0));
     arm.upper = child(arm.collar, vec3f(0.168 * shoulder_breadth, -0.034, -0.012), posed.shoulder - collar,
         resting.shoulder);
