@@ -1,0 +1,92 @@
+// Broadleaf trees and bushes. `p` is measured from the plant's foot, with y down the screen.
+
+const CLUMPS = 11;
+
+// A crown's tone from 0 to 5, or `NO_INK`. `p` is measured from its middle. Clumps are laid from the
+// back to the front, each lit on its own and by its place in the whole.
+fn crown_tone(p: vec2f, leaf: vec2f, radius: f32, luck: u32) -> i32 {
+    let pixel = pixel_width() / radius;
+    let q = (p + 0.6 * leaf) / radius;
+    let lit_at = (p + leaf) / radius;
+    if here.level >= 4u {
+        // Too small for clumps: one ball.
+        let light = dot(q, vec2f(-0.55, -0.85));
+        let tone = 1 + i32(light > -0.5) + i32(light > -0.05) + i32(light > 0.45);
+        return select(NO_INK, tone, length(q) < 0.92);
+    }
+    var clumps = array(
+        vec3f(0.05, -0.58, 0.40), vec3f(0.48, -0.34, 0.38), vec3f(-0.44, -0.38, 0.39),
+        vec3f(0.0, 0.1, 0.6), vec3f(0.64, 0.14, 0.35), vec3f(-0.64, 0.1, 0.35),
+        vec3f(-0.08, -0.22, 0.38), vec3f(0.36, 0.48, 0.34), vec3f(-0.36, 0.48, 0.34),
+        vec3f(0.26, 0.1, 0.33), vec3f(-0.24, 0.2, 0.3),
+    );
+    var outside = 1.0;
+    var light = 0.0;
+    var h = luck;
+    for (var n = 0; n < CLUMPS; n++) {
+        h = h * 0x2c1b3c6du + 0x9e3779b1u;
+        let jitter = dice(h).yzw - 0.5;
+        let clump = clumps[n] + jitter * vec3f(0.2, 0.2, 0.12);
+        let gap = length((q - clump.xy) * vec2f(1.0, 1.12)) - clump.z;
+        let local = (lit_at - clump.xy) / clump.z;
+        let own = dot(local, vec2f(-0.42, -0.8)) - 0.25 * dot(local, local);
+        light = select(light, own, gap < 0.0);
+        outside = min(outside, gap);
+    }
+    if outside > 0.0 {
+        return NO_INK;
+    }
+    let whole = dot(lit_at, vec2f(-0.5, -0.85));
+    let tone = clamp(i32(3.15 + 1.35 * light + 1.45 * whole), 1, 5);
+    // The outline is darkest on the side away from the sun.
+    let rim = select(0, min(tone - 1, 2), whole > 0.2);
+    let is_rim = outside > -pixel * select(1.0, 0.7, here.level == 0u) && (here.level < 3u || whole < 0.0);
+    return select(tone, max(rim, i32(here.level == 3u)), is_rim);
+}
+
+// A trunk flares into roots, and is dark where the crown shades it.
+fn trunk_ink(p: vec2f, girth: f32, height: f32, lean: f32) -> i32 {
+    let up = -p.y;
+    let flare = saturate(1.0 - up / (2.2 * girth));
+    let half = max(girth * (1.0 + 0.9 * flare * flare), 0.5 * pixel_width());
+    let x = (p.x - lean * up) / half;
+    let root = 0.4 * girth * cos(6.0 * x) - 0.4 * girth * x * x;
+    if abs(x) > 1.0 || up < -root || up > 1.6 * height || here.level > 4u {
+        return NO_INK;
+    }
+    let furrow = 0.22 * sin(9.0 * x + 2.0 * sin(0.2 * up)) * f32(here.level == 0u);
+    let light = -x + furrow - 1.6 * smoothstep(0.45, 0.9, up / height);
+    let is_rim = here.level < 2u && (1.0 - abs(x)) * half < pixel_width();
+    return ink_bark + select(i32(light > -0.5) + i32(light > 0.2), 0, is_rim);
+}
+
+fn broadleaf_ink(p: vec2f, leaf: vec2f, radius: f32, luck: u32, is_aspen: bool) -> i32 {
+    // An aspen is narrower than an oak, on a thinner and paler trunk.
+    let narrow = vec2f(select(1.0, 1.2, is_aspen), 1.0);
+    let tone = crown_tone((p + vec2f(0.0, 1.4 * radius)) * narrow, leaf, radius, luck);
+    if tone != NO_INK {
+        return select(ink_leaf_oak, ink_leaf_aspen, is_aspen) + tone;
+    }
+    let lean = 0.2 * (dice(luck).w - 0.5);
+    let trunk = trunk_ink(p, radius * select(0.13, 0.085, is_aspen), 0.75 * radius, lean);
+    return select(trunk, ink_stone + trunk - ink_bark + i32(trunk > ink_bark), is_aspen && trunk != NO_INK);
+}
+
+// Three clumps, flat on the ground.
+fn bush_ink(p: vec2f, leaf: vec2f, radius: f32, luck: u32) -> i32 {
+    let q = (p + 0.6 * leaf) / radius;
+    let jitter = 0.2 * dice(luck * 0x2c1b3c6du);
+    var clumps = array(vec3f(jitter.x - 0.1, -0.62, 0.55), vec3f(0.52, -0.25, 0.35 + jitter.y), vec3f(-0.42, -0.2, 0.38 + jitter.z));
+    var outside = 1.0;
+    var light = 0.0;
+    for (var n = 0; n < 3; n++) {
+        let gap = distance(q, clumps[n].xy) - clumps[n].z;
+        let local = ((p + leaf) / radius - clumps[n].xy) / clumps[n].z;
+        light = select(light, dot(local, vec2f(-0.5, -0.8)), gap < 0.0);
+        outside = min(outside, gap);
+    }
+    outside = max(outside, q.y - 0.15);
+    let is_rim = here.level < 3u && outside * radius > -0.8 * pixel_width();
+    let tone = clamp(i32(2.3 + 1.4 * light - 0.8 * q.y - 0.3 * q.x), 1, 4);
+    return select(NO_INK, ink_bush + select(tone, i32(light > 0.2), is_rim), outside < 0.0);
+}

@@ -1,0 +1,53 @@
+// Stand-ins for trees on levels 6 to 9: four pixels, then one, then only the wood.
+
+fn leaf_ramp(kind: i32) -> i32 {
+    return select(select(ink_leaf_oak, ink_leaf_aspen, kind == ASPEN), ink_leaf_fir, kind == FIR);
+}
+
+fn crown_middle(plant: Plant) -> vec2i {
+    return plant.foot - vec2i(0, i32(1.4 * plant.radius));
+}
+
+// Level 6: two pixels by two, lit at the upper left.
+fn token_ink(plant: Plant, kind: i32) -> i32 {
+    let to = here.px - ((crown_middle(plant) - 32) >> vec2u(6u));
+    let is_on = all(to >= vec2i(0)) && all(to <= vec2i(1));
+    return select(NO_INK, leaf_ramp(kind) + 4 - i32(kind == FIR) - to.x - to.y, is_on);
+}
+
+// Level 7: whether the middle of any crown lies in this pixel.
+fn holds_crown(is_river_near: bool) -> bool {
+    for (var row = 1; row <= 3; row++) {
+        let plant = seedling(vec2i(here.px.x, 2 * here.px.y + row));
+        if plant.kind == OAK && (crown_middle(plant).y >> 7u) == here.px.y && grown(plant, is_river_near) != NOTHING {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Levels 7 to 9: a wood is one mass, lit along its north-west edge and shading the grass to its
+// south-east.
+fn canopy(wood: f32, is_river_near: bool) -> Stand {
+    let step = 1 << here.level;
+    let sunward = woodland(here.at - step, wood_octaves());
+    let leeward = woodland(here.at + step, wood_octaves());
+    let edge = 0.02;
+    if wood < edge && !(here.level == 7u && holds_crown(is_river_near)) {
+        return Stand(NO_INK, sunward > edge);
+    }
+    // The canopy billows: lumps a few pixels wide, each with a lit side.
+    let lumps = swell(here.px, 6u, 51u) - swell(here.px - 1, 6u, 51u);
+    let broadleaf = select(OAK, ASPEN, here.level == 7u && aspen_land(here.at) + 0.5 * lumps > 0.1);
+    let kind = select(broadleaf, FIR, fir_land(here.at, wood) - 0.15 * lumps > 0.0);
+    var tone = 2 + i32(lumps > 0.2) - i32(lumps < -0.32);
+    if wood >= edge {
+        tone = select(select(tone, 1, leeward < edge), 4 - i32(kind == FIR), sunward < edge);
+    }
+    return Stand(leaf_ramp(kind) + tone, false);
+}
+
+// The two coarsest levels drop the octaves that would be only specks there.
+fn wood_octaves() -> u32 {
+    return min(5u, 12u - here.level);
+}

@@ -1,0 +1,62 @@
+// A river's water and banks. We look north, so the north bank shows its earthen face and shades
+// the water below it, and the south bank shows only its lip.
+
+// Short level strokes of light, with a brighter middle on the longest.
+fn ripple_lift() -> i32 {
+    if here.level > 3u {
+        return 0;
+    }
+    let plot = plot_at(here.at, vec2u(6u, 4u), 20u);
+    let luck = dice(plot.luck);
+    let middle = plot.corner + vec2i(vec2f(16.0, 2.0) + vec2f(32.0, 12.0) * luck.xy);
+    let to = here.px - (middle >> vec2u(here.level));
+    let along = abs(f32(to.x)) * pixel_width() / (5.0 + 10.0 * luck.z);
+    // On level 0 a ripple's ends turn up.
+    let lift = i32(here.level == 0u && along > 0.55);
+    if to.y != -lift || along > 1.0 || luck.w > 0.55 - 0.13 * f32(here.level) {
+        return 0;
+    }
+    return select(1, 3, along < 0.3 && luck.z > 0.7);
+}
+
+fn river_ink(river: River) -> i32 {
+    let pixel = pixel_width();
+    let ashore = abs(river.across) - river.half_width;
+    if ashore > 3.0 * METRE {
+        return NO_INK;
+    }
+    if here.level >= 5u {
+        let is_sand = here.level == 5u && ashore < 28.0 * river.beach * sign(river.across);
+        let water = ink_water + select(2, 1, ashore < -pixel);
+        return select(select(NO_INK, ink_bank + 3, is_sand), water, ashore < 0.0);
+    }
+    let is_north = river.across < 0.0;
+    let beach = river.beach * sign(river.across);
+    // Drawn out along x, as the ripples are.
+    let streak = swell(here.at * vec2i(1, 4), 10u, 21u);
+    if ashore < 0.0 {
+        // The bed shelves slowly off a beach.
+        let depth = (-ashore + 13.0 * streak) / (river.half_width * (0.8 + 0.4 * beach));
+        var tone = 3 - i32(depth > 0.16) - i32(depth > 0.5) - i32(depth > 1.15);
+        if is_north && beach < 0.1 && -ashore < 9.0 + 8.0 * streak - 12.0 * beach {
+            tone = 0;
+        }
+        if here.level < 3u && -ashore < pixel * (0.6 + 2.0 * streak) {
+            return ink_water + select(4, 3, tone == 0);
+        }
+        return ink_water + min(tone + ripple_lift(), 4);
+    }
+    let ragged = swell(here.at, 9u, 22u);
+    let sand = 52.0 * (beach - 0.05) + 12.0 * ragged;
+    let blade = blade_height();
+    if ashore < sand - blade {
+        let pebble = plot_at(here.px, vec2u(1u, 0u), 23u).luck;
+        let is_wet = ashore < 6.0 + 6.0 * streak;
+        return ink_bank + select(3, 2, is_wet || (here.level < 2u && pebble % 37u == 0u));
+    }
+    let face = select(3.0, 11.0 - 7.0 * beach + 6.0 * ragged, is_north);
+    if ashore < face - 0.5 * blade {
+        return ink_bank + select(1, 0, is_north && here.level < 3u && (ashore < 2.5 || ashore > face - 3.0));
+    }
+    return NO_INK;
+}
