@@ -11,6 +11,7 @@ mod diagnostic;
 mod draft;
 mod knob;
 mod limits;
+mod meadow;
 mod mesh;
 mod picture;
 mod pixel;

@@ -32,6 +32,14 @@ pub const HANDOFFS_PX: std::ops::RangeInclusive<u32> = 3..=64;
 pub const LADDER_SIZES: usize = 24;
 pub const SHEET_CELLS: u64 = 4096;
 pub const TRIANGLES: std::ops::RangeInclusive<u32> = 4..=500_000;
+/// The coarsest.
+pub const MEADOW_LEVEL: u32 = 9;
+/// From the origin, along each axis. Level 0's pixels must still fit an `i32`.
+pub const MEADOW_REACH_M: f64 = 1e7;
+/// As dots on the coarsest level, a larger herd would spread into the next.
+pub const HERD: u32 = 300;
+/// Each has a shaded twin, and animals need room in the palette too.
+pub const GROUND_COLORS: usize = 96;
 pub const PICTURE_SIDE_PX: u32 = 8192;
 /// At four bytes a pixel, this fills the largest buffer that every adapter can bind.
 pub const PICTURE_PIXELS: u64 = 1 << 25;

@@ -6,10 +6,11 @@ use std::path::Path;
 use glam::{UVec2, Vec3};
 
 use crate::board::Look;
+use crate::meadow::{Ground, Land, Scenery, Terrain, Window};
 use crate::pixel::{Inking, Painters};
 use crate::render::{Launch, Method, Renderer};
 pub use crate::studio::Windowless;
-use crate::view::Camera;
+use crate::view::{Camera, MeadowSettings};
 use crate::workbench::{Subject, Workbench};
 
 /// A subject with a child process that stays, so that a sweep of its knobs compiles once.
@@ -120,4 +121,45 @@ impl Model {
 fn rgba(picture: &crate::picture::Picture) -> image::RgbaImage {
     let UVec2 { x: width, y: height } = picture.size_px();
     image::RgbaImage::from_raw(width, height, picture.bytes().into()).expect("its pixels")
+}
+
+/// The built-in meadow's ground, with its cache, as the studio moves over it.
+pub struct Country {
+    scenery: Scenery,
+    renderer: Renderer,
+}
+
+impl Country {
+    pub fn open(binary: &Path, folder: &Path) -> Self {
+        let MeadowSettings { ground, seed, season, .. } = Default::default();
+        let ground =
+            Ground::load(&Workbench::locate(Some(folder), None), &ground).expect("the ground");
+        Self {
+            scenery: Scenery::new(Land::new(Terrain { ground, seed, season })),
+            renderer: Renderer::new(Launch::of(binary.into())),
+        }
+    }
+
+    /// Paints what the view lacks, and returns how many chunks that was.
+    pub fn visit(&mut self, at_m: [f64; 2], level: u32, size_px: [u32; 2]) -> usize {
+        let (land, window) =
+            (&mut self.scenery.land, Window::about(at_m.into(), level, size_px.into()));
+        let before = land.painted;
+        land.complete(&mut self.renderer, window, true).expect("chunks");
+        land.painted - before
+    }
+
+    /// From what has been painted so far.
+    pub fn picture(&self, at_m: [f64; 2], level: u32, size_px: [u32; 2]) -> image::RgbaImage {
+        rgba(&self.scenery.picture(
+            Window::about(at_m.into(), level, size_px.into()),
+            &[],
+            Default::default(),
+            false,
+        ))
+    }
+
+    pub fn cache_bytes(&self) -> usize {
+        self.scenery.land.cache_bytes()
+    }
 }

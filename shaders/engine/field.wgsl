@@ -12,18 +12,6 @@ fn mq_knob_slot(slot: u32) -> vec4u {
     return mq_knobs[mq_zero + slot];
 }
 
-// Mesa's software adapter ends every loop, in silence, once an invocation has looped 65,535 times.
-// After that, this loop is ended too, and says so.
-fn mq_end() {
-    var turns = 1u;
-    for (var turn = 0u; turn < mq_frame.canary; turn++) {
-        turns = turns * 3u + turn;
-    }
-    if turns != 32u {
-        atomicStore(&mq_counts.cut_short, 1u);
-    }
-}
-
 fn mq_field(p: vec3f) -> f32 {
     let corner = abs(p);
     return max(mq_figure(p), max(corner.x, max(corner.y, corner.z)) - mq_frame.extent_m);

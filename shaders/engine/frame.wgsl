@@ -48,7 +48,10 @@ struct mq_Frame {
     parent_at: u32,
     lists_at: u32,
     lists_end: u32,
-    spare: vec3u,
+    // The meadow's.
+    seed: u32,
+    season: u32,
+    spare: u32,
     // For the pixel painter: a thin tube that is narrower than this is a wire.
     wire_m: f32,
 }
@@ -93,6 +96,18 @@ fn mq_item(me: mq_Invocation) -> u32 {
     mq_zero = me.group.z;
     mq_frame = mq_frames[mq_zero];
     return mq_frame.first_item + (me.group.x * 16u + me.group.y) * 64u + me.lane;
+}
+
+// Mesa's software adapter ends every loop, in silence, once an invocation has looped 65,535 times.
+// After that, this loop is ended too, and says so.
+fn mq_end() {
+    var turns = 1u;
+    for (var turn = 0u; turn < mq_frame.canary; turn++) {
+        turns = turns * 3u + turn;
+    }
+    if turns != 32u {
+        atomicStore(&mq_counts.cut_short, 1u);
+    }
 }
 
 fn mq_tiles(tile_px: u32) -> vec2u {

@@ -9,7 +9,7 @@ use crate::board::compare::Rungs;
 use crate::color::Rgb;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::render::Method;
-use crate::view::{BoardSettings, Each, Light, Pass, PixelSettings, Settings};
+use crate::view::{BoardSettings, Each, Formation, Light, Pass, PixelSettings, Season, Settings};
 
 /// Tune a figure's knobs, and see it at the sizes at which a player will.
 ///
@@ -43,6 +43,9 @@ pub enum Command {
         /// The figure to copy
         #[arg(long, value_name = "FIGURE")]
         from: Option<String>,
+        /// Write an editable copy of the meadow's ground, or with --from of another
+        #[arg(long)]
+        ground: bool,
     },
     /// List a subject's knobs
     Knobs { subject: String },
@@ -67,6 +70,8 @@ pub enum Command {
     /// Write the figure for use elsewhere
     #[command(subcommand)]
     Export(Export),
+    /// Picture herds of the subjects on endless ground
+    Meadow(Meadow),
     /// Measure the speed ratios on this machine
     Bench { subjects: Vec<String> },
 }
@@ -158,6 +163,55 @@ pub enum Export {
     Mesh(ExportMesh),
     /// A sprite sheet with its JSON and palette, or an animated GIF
     Sprites(ExportSprites),
+}
+
+/// Each flag that is left out is the first subject's.
+#[derive(Args)]
+pub struct Meadow {
+    #[arg(required = true)]
+    pub subjects: Vec<String>,
+    #[arg(short, long, value_name = "F.png")]
+    pub output: PathBuf,
+    #[arg(long, value_name = "S", allow_hyphen_values = true)]
+    seed: Option<i64>,
+    /// The middle of the view, in metres east and south
+    #[arg(long, value_name = "X,Y", value_parser = place_m, allow_hyphen_values = true)]
+    at: Option<glam::DVec2>,
+    /// From 0, at 25.6 px a metre, to 9; each halves the scale
+    #[arg(long, value_name = "L", allow_hyphen_values = true)]
+    level: Option<u32>,
+    #[arg(long, value_name = "WxH", value_parser = size_px, default_value = "640x360")]
+    pub size: UVec2,
+    #[arg(long, value_enum)]
+    season: Option<Season>,
+    #[arg(long, value_enum)]
+    herd: Option<Formation>,
+    /// How many animals a herd has
+    #[arg(long, value_name = "N")]
+    count: Option<u32>,
+    /// The subjects' shares of a herd, in place of what their knob files say
+    #[arg(long, value_name = "N,N,...", value_delimiter = ',', value_parser = share)]
+    pub mix: Vec<f32>,
+    /// The name of a file in grounds/
+    #[arg(long, value_name = "NAME")]
+    ground: Option<String>,
+    #[command(flatten)]
+    view: ViewFlags,
+}
+
+impl Meadow {
+    pub fn apply(&self, settings: &mut Settings) -> Fallible<()> {
+        self.view.apply_to_sprites(settings);
+        let meadow = &mut settings.meadow;
+        meadow.seed = self.seed.map_or(meadow.seed, |seed| seed as u32);
+        meadow.at_m = self.at.unwrap_or(meadow.at_m);
+        meadow.level = self.level.unwrap_or(meadow.level);
+        meadow.season = self.season.unwrap_or(meadow.season);
+        meadow.herd = self.herd.unwrap_or(meadow.herd);
+        meadow.count = self.count.unwrap_or(meadow.count);
+        meadow.ground = self.ground.as_ref().unwrap_or(&meadow.ground).clone();
+        meadow.check().map_err(Diagnostic::error)
+    }
 }
 
 #[derive(Args)]
@@ -346,6 +400,17 @@ fn distance_m(text: &str) -> Result<f32, String> {
     let range = BoardSettings::DISTANCES_M;
     let distance_m = finite(text).ok().filter(|distance_m| range.contains(distance_m));
     distance_m.ok_or_else(|| format!("expected metres, from {} to {}", range.start(), range.end()))
+}
+
+fn place_m(text: &str) -> Result<glam::DVec2, &'static str> {
+    let number = |text: &str| text.trim().parse().ok();
+    let place_m =
+        text.split_once(',').and_then(|(x, y)| Some(glam::DVec2::new(number(x)?, number(y)?)));
+    place_m.ok_or("write it as X,Y in metres, such as 120,-35.5")
+}
+
+fn share(text: &str) -> Result<f32, &'static str> {
+    finite(text).ok().filter(|share| *share > 0.0).ok_or("expected a number above 0")
 }
 
 fn size_px(text: &str) -> Result<UVec2, String> {

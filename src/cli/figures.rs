@@ -9,18 +9,30 @@ use super::{Job, output};
 use crate::board::Look;
 use crate::diagnostic::Fallible;
 use crate::knob::Kind;
+use crate::meadow::Ground;
 use crate::pixel;
 use crate::program::GlyphCanvas;
 use crate::render::{Form, Method, Quality, Shot};
-use crate::view::{Bounds, Camera};
+use crate::view::{Bounds, Camera, MeadowSettings};
 use crate::workbench::save::{self, Previous};
 use crate::workbench::{Subject, Workbench};
 
 impl Job<'_> {
-    pub(super) fn new_figure(&mut self, name: &str, from: Option<&str>) -> Fallible<()> {
+    pub(super) fn new_figure(
+        &mut self,
+        name: &str,
+        from: Option<&str>,
+        is_ground: bool,
+    ) -> Fallible<()> {
         let workbench = self.workbench(None);
-        let original = from.map(|figure| workbench.figure(figure)).transpose()?;
-        let written = workbench.new_figure(name, original.as_deref())?;
+        let written = if is_ground {
+            let original =
+                Ground::load(&workbench, from.unwrap_or(&MeadowSettings::default().ground))?;
+            workbench.new_ground(name, &original.draft.figure)?
+        } else {
+            let original = from.map(|figure| workbench.figure(figure)).transpose()?;
+            workbench.new_figure(name, original.as_deref())?
+        };
         let files: Vec<String> = written.iter().map(|path| path.display().to_string()).collect();
         files.iter().for_each(|file| self.output.line(file));
         self.output.key("files", files);
@@ -70,6 +82,7 @@ impl Job<'_> {
         let mut loaded: Vec<_> = named.collect();
         if subjects.is_empty() {
             loaded = everything_in(&self.workbench(None));
+            self.check_grounds();
         }
         for (name, subject) in loaded {
             match subject.and_then(|subject| self.bounds_of(subject, view)) {

@@ -3,6 +3,7 @@
 mod args;
 mod bench;
 mod figures;
+mod meadow;
 mod mesh;
 mod output;
 mod pictures;
@@ -62,7 +63,7 @@ impl Job<'_> {
         }
         match command {
             Command::Studio(studio) => self.studio(studio),
-            Command::New { name, from } => self.new_figure(name, from.as_deref()),
+            Command::New { name, from, ground } => self.new_figure(name, from.as_deref(), *ground),
             Command::Knobs { subject } => self.knobs(subject),
             Command::Check { subjects, view } => self.check(subjects, view),
             Command::Save(save) => self.save(save),
@@ -80,6 +81,7 @@ impl Job<'_> {
             Command::Export(Export::Mesh(export)) => self.export_mesh(export),
             Command::Sprite(sprite) => self.sprite(sprite),
             Command::Export(Export::Sprites(export)) => self.export_sprites(export),
+            Command::Meadow(meadow) => self.meadow(meadow),
             Command::Bench { subjects } => self.bench(subjects),
         }
     }

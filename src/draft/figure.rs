@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::SourcePath;
 use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::knob::file::{KnobFile, Quantity, Unit, too_many_knobs};
+use crate::knob::herd::HerdNotes;
 use crate::knob::mesh::MeshNotes;
 use crate::knob::sprite::{Material, SpriteNotes};
 use crate::knob::{self, Knob};
@@ -54,6 +55,9 @@ pub struct Figure {
     pub sprite: SpriteNotes,
     pub materials: Vec<Material>,
     pub mesh: MeshNotes,
+    pub herd: HerdNotes,
+    /// A ground is built as a figure is, but has a contract of its own.
+    pub is_ground: bool,
 }
 
 /// Each source, with where its knob file came from and where that lists it.
@@ -98,8 +102,9 @@ impl Figure {
         Ok(figure)
     }
 
-    fn without_sources(name: &str, reading: &mut Reading<impl Files>) -> Fallible<(Self, Listed)> {
-        let mut figure = Self {
+    /// With no knobs and no sources.
+    pub fn bare(name: &str) -> Self {
+        Self {
             name: name.into(),
             title: knob::name::label(name),
             knobs: Vec::new(),
@@ -114,7 +119,13 @@ impl Figure {
             sprite: SpriteNotes::default(),
             materials: Vec::new(),
             mesh: MeshNotes::default(),
-        };
+            herd: HerdNotes::default(),
+            is_ground: false,
+        }
+    }
+
+    fn without_sources(name: &str, reading: &mut Reading<impl Files>) -> Fallible<(Self, Listed)> {
+        let mut figure = Self::bare(name);
         let depth = reading.trail.len();
         let family = figure.read_family(reading)?;
         if let Some(title) = family.first().and_then(|own| own.title.as_ref()) {
@@ -165,7 +176,8 @@ impl Figure {
 
     /// The source to blame for what the shader does as a whole.
     pub fn main_source(&self) -> Place {
-        self.find_function("shape").unwrap_or_else(|| self.place_of_function("rig"))
+        self.find_function(if self.is_ground { "ground" } else { "shape" })
+            .unwrap_or_else(|| self.place_of_function("rig"))
     }
 
     /// Where a function is defined, or else the start of the last source.
@@ -225,6 +237,7 @@ impl Figure {
         self.cycle_s = file.cycle_s.or(self.cycle_s.take());
         self.unit = file.unit.or(self.unit.take());
         self.mesh = file.mesh.unwrap_or(std::mem::take(&mut self.mesh));
+        self.herd = file.herd.unwrap_or(std::mem::take(&mut self.herd));
         self.head = file.head.or(self.head.take());
         self.sprite = file.sprite.or(std::mem::take(&mut self.sprite));
         if !file.materials.is_empty() {
@@ -236,7 +249,16 @@ impl Figure {
         Ok(())
     }
 
-    fn check_names(&self) -> Fallible<()> {
+    pub fn check_names(&self) -> Fallible<()> {
+        for setting in self.herd.settings() {
+            let index = knob::find(&self.knobs, &setting.knob).ok_or_else(|| {
+                setting.place.error(knob::no_such_knob(&self.knobs, &setting.knob))
+            })?;
+            self.knobs[index]
+                .kind
+                .accept(&setting.value)
+                .map_err(|cause| setting.place.error(format!("`{}`: {cause}.", setting.knob)))?;
+        }
         for material in &self.materials {
             let is_knob = |name: &str| {
                 self.knobs.iter().any(|it| it.name == name && it.kind == knob::Kind::Color)

@@ -5,6 +5,7 @@ use std::ops::Range;
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
 
+use super::herd::{HerdNotes, StoredHerd};
 use super::mesh::{MeshNotes, StoredMesh};
 use super::sprite::{Material, SpriteNotes, StoredMaterial, StoredNotes};
 use super::{Kind, Knob, Placed, Setting, Span, Value, name};
@@ -36,6 +37,7 @@ pub struct KnobFile {
     pub sprite: SpriteNotes,
     pub materials: Vec<Material>,
     pub mesh: Option<MeshNotes>,
+    pub herd: Option<HerdNotes>,
 }
 
 /// A positive number that the engine must know of a figure.
@@ -94,6 +96,7 @@ struct StoredFile<'a> {
     #[serde(default)]
     materials: Vec<StoredMaterial<'a>>,
     mesh: Option<StoredMesh<'a>>,
+    herd: Option<StoredHerd<'a>>,
 }
 
 #[derive(Deserialize)]
@@ -190,6 +193,7 @@ impl KnobFile {
             extends: stored.extends.map(mention).transpose()?,
             includes: stored.includes.iter().copied().map(mention).collect::<Fallible<_>>()?,
             mesh: stored.mesh.map(|mesh| MeshNotes::read(file, mesh)).transpose()?,
+            herd: stored.herd.map(|herd| HerdNotes::read(file, herd)).transpose()?,
             sources: stored.sources.iter().copied().map(mention).collect::<Fallible<_>>()?,
             knobs: knobs.collect::<Fallible<_>>()?,
             defaults: Setting::read_map(file, stored.defaults)?,
@@ -292,7 +296,7 @@ fn number(file: RonFile, raw: &RawValue) -> Fallible<f64> {
     value.as_number().ok_or_else(|| file.place(raw).error(format!("{value} is not a number.")))
 }
 
-fn positive(file: RonFile, raw: &RawValue) -> Fallible<f64> {
+pub(super) fn positive(file: RonFile, raw: &RawValue) -> Fallible<f64> {
     let number = number(file, raw)?;
     if number as f32 > 0.0 {
         Ok(number)

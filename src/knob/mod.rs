@@ -2,6 +2,7 @@
 
 pub mod curve;
 pub mod file;
+pub mod herd;
 pub mod mesh;
 pub mod name;
 pub mod sprite;

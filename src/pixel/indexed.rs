@@ -33,6 +33,19 @@ impl Indexed {
         })
     }
 
+    /// `None` if an opaque picture has too many colours.
+    pub fn of(picture: &Picture) -> Option<Self> {
+        let mut indexed = Self::clear(picture.size_px()).ok()?;
+        let mut known = std::collections::HashMap::new();
+        for (place, pixel) in picture.pixels().iter().enumerate() {
+            let swatch = || Swatch { color: pixel.color, name: String::new() };
+            let index =
+                *known.entry(pixel.color.0).or_insert_with(|| indexed.index_of(swatch()).ok());
+            indexed.indexes[place] = index?;
+        }
+        Some(indexed)
+    }
+
     pub fn area(&self) -> PixelBox {
         PixelBox::at(IVec2::ZERO, self.size_px)
     }

@@ -16,4 +16,4 @@ pub use indexed::{Indexed, Swatch};
 pub use painter::{Inking, Painter, Painters, measure_m};
 pub use palette::Palette;
 pub use sheet::SpriteSheet;
-pub use sprite::{Dab, Sprite, Technique};
+pub use sprite::{Dab, SHADOW_SHARE, Sprite, Technique};

@@ -74,7 +74,7 @@ pub struct Painter {
 pub struct Painters(Vec<Painter>);
 
 impl Painters {
-    const KEPT: usize = 16;
+    const KEPT: usize = 32;
 
     pub fn of(
         &mut self,
@@ -124,8 +124,12 @@ impl Painter {
         self.paints.under(light)
     }
 
-    pub fn agree_with(&mut self, other: &Self) {
-        self.paints.agree_with(&other.paints);
+    pub fn colors(&self) -> Paints {
+        self.paints.clone()
+    }
+
+    pub fn agree_with(&mut self, colors: &Paints) {
+        self.paints.agree_with(colors);
     }
 
     pub fn px_per_m(&self, size_px: u32) -> f32 {

@@ -112,7 +112,7 @@ impl SpriteSheet {
         let (mut rows, mut palettes, mut sprites) = (Vec::new(), Vec::new(), Vec::new());
         for (name, draft) in &animations {
             let mut painter = Painter::new(renderer, Method::Live, draft)?;
-            painter.agree_with(&first);
+            painter.agree_with(&first.colors());
             // Facings go inside frames, so that each pose is laid out once.
             for frame in 0..sheet.frames {
                 let phase = own.phase + frame as f32 / sheet.frames as f32;

@@ -8,7 +8,7 @@ use crate::picture::{Picture, Pixel};
 use crate::view::PixelBox;
 
 /// What is left of the ground's colour under a dot's shadow.
-const SHADOW_SHARE: f32 = 0.66;
+pub const SHADOW_SHARE: f32 = 0.66;
 /// The light on a top edge is broken at one pixel in this many.
 const RIM_BREAK: i32 = 7;
 

@@ -41,6 +41,13 @@ const HOOKS: [Hook; 3] = [
     },
 ];
 
+const GROUND: Hook = Hook {
+    name: "ground",
+    arguments: &["mq_Place"],
+    result: Some("u32"),
+    written: "fn ground(place: mq_Place) -> u32",
+};
+
 struct Inspection<'a> {
     module: &'a Module,
     listing: &'a Listing,
@@ -51,6 +58,16 @@ struct Inspection<'a> {
 pub fn check(module: &Module, listing: &Listing, figure: &Figure) -> Fallible<Option<RigStruct>> {
     let inspection = Inspection { module, listing, figure };
     let named = |name| module.functions.iter().find(|(_, f)| f.name.as_deref() == Some(name));
+    if figure.is_ground {
+        let missing = || {
+            figure
+                .main_source()
+                .error(format!("No source of `{}` defines `{}`.", figure.name, GROUND.written))
+        };
+        let (handle, function) = named(GROUND.name).ok_or_else(missing)?;
+        inspection.signature(&GROUND, function, module.functions.get_span(handle))?;
+        return inspection.everything_called_by(handle, GROUND.name).map(|()| None);
+    }
     if named("shape").is_none() && named("rig").is_none() {
         let (name, wanted) = (&figure.name, HOOKS[0].written);
         return Err(figure

@@ -22,6 +22,7 @@ pub const PROMISED: &[&str] = &[
     "mq_station",
     "mq_rig",
     "mq_Canvas",
+    "mq_Place",
     "mq_project",
     "mq_pixel",
     "mq_line",
@@ -41,6 +42,9 @@ pub fn contract(outline: &Outline, fixed: Option<&Fixed>) -> String {
     let phase = fixed.map(|fixed| format!(" = {:?}", fixed.phase)).unwrap_or_default();
     text +=
         &format!("\n// From 0 to 1 through an animation.\nvar<private> mq_phase: f32{phase};\n");
+    if outline.mentions(&["mq_Place"]) {
+        text += concat!("\n", wgsl!("contract_ground"));
+    }
     if outline.mentions_tubes() {
         text += concat!("\n", wgsl!("contract_rig"));
     }
@@ -101,6 +105,9 @@ fn hooks(outline: &Outline, prefix: &str, has_rig: bool) -> String {
 
 /// Everything after the figure's sources, in a program that the engine runs.
 pub fn kernels(outline: &Outline, rig: Option<&RigStruct>, knob_loader: &str) -> String {
+    if outline.figure.is_ground {
+        return shared() + &stand_ins(outline, false) + wgsl!("land");
+    }
     let rig_part = match rig {
         Some(rig) => rig.loader() + wgsl!("tube_field"),
         None => "fn mq_load_rig() {}\n".into(),

@@ -8,7 +8,7 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use super::protocol::{self, Answer, Job, Order, Product, Reply, Request, Stop};
-use super::{Method, Sampling, Shot, Spot, worker};
+use super::{Method, Plots, Sampling, Shot, Spot, worker};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::Draft;
 use crate::limits;
@@ -138,7 +138,15 @@ impl Renderer {
     ) -> Result<Vec<Spot>, Stop> {
         let spots = bytemuck::cast_slice::<_, u8>(spots).to_vec().into();
         match self.ask(draft, method, Job::Inspect { phase, spots })?.product {
-            Product::Spots(bytes) => Ok(bytemuck::pod_collect_to_vec(&bytes)),
+            Product::Bytes(bytes) => Ok(bytemuck::pod_collect_to_vec(&bytes)),
+            _ => Err(out_of_step()),
+        }
+    }
+
+    /// The palette indexes of each plot of a ground, one after another.
+    pub fn land(&mut self, ground: &Draft, plots: Plots) -> Result<Vec<u8>, Stop> {
+        match self.ask(ground, Method::Folded, Job::Land(plots))?.product {
+            Product::Bytes(bytes) => Ok(bytes.into_vec()),
             _ => Err(out_of_step()),
         }
     }

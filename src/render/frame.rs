@@ -56,7 +56,9 @@ frame! {
     parent_at: u32,
     lists_at: u32,
     lists_end: u32,
-    spare: UVec3,
+    seed: u32,
+    season: u32,
+    spare: u32,
     wire_m: f32,
 }
 

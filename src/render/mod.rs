@@ -103,3 +103,31 @@ impl Spot {
         f32::from(self.openness) / 255.0
     }
 }
+
+pub const CHUNK_PX: u32 = 128;
+
+/// A square of the meadow, [`CHUNK_PX`] a side, as `shaders/engine/land.wgsl` reads it.
+#[repr(C)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    bytemuck::Pod,
+    bytemuck::Zeroable,
+)]
+pub struct Plot {
+    pub corner_px: glam::IVec2,
+    pub level: u32,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Plots {
+    pub plots: Vec<Plot>,
+    pub seed: u32,
+    pub season: crate::view::Season,
+}

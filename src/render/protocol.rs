@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Method, Sampling, Shot};
+use super::{Method, Plots, Sampling, Shot};
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
 use crate::picture::Picture;
@@ -49,6 +49,7 @@ pub enum Job {
         phase: f32,
         spots: serde_bytes::ByteBuf,
     },
+    Land(Plots),
     Draw(Shot, Option<Sampling>),
     Glyph(GlyphCanvas),
 }
@@ -69,7 +70,7 @@ pub enum Product {
     Measure(Measure),
     Distances(Vec<f32>),
     Picture(Picture),
-    Spots(serde_bytes::ByteBuf),
+    Bytes(serde_bytes::ByteBuf),
     Strokes(Vec<Stroke>),
 }
 

@@ -184,6 +184,17 @@ impl<'a> Tracer<'a> {
         self.gpu.read(Store::Scratch, spots.len()).map_err(|error| self.blame(error))
     }
 
+    pub fn land(&mut self, plots: &super::Plots) -> Result<Vec<u8>, Stop> {
+        let pixels = plots.plots.len() as u32 * super::CHUNK_PX.pow(2);
+        (self.frame.seed, self.frame.season) = (plots.seed, plots.season as u32);
+        self.gpu.write(Store::Lists, &plots.plots);
+        self.gpu.reserve(Store::Scratch, u64::from(pixels) * 4);
+        self.run(Kernel::Land, pixels)?;
+        let words: Vec<u32> =
+            self.gpu.read(Store::Scratch, pixels as usize).map_err(|error| self.blame(error))?;
+        Ok(words.into_iter().map(|word| word as u8).collect())
+    }
+
     fn aim(&mut self, shot: &Shot, bounds: Bounds, extent_m: f32) {
         let Shot { camera, lighting, .. } = shot;
         self.frame = Frame {

@@ -121,6 +121,7 @@ impl Worker {
                 *phase
             }
             Job::Draw(shot, _) => shot.phase,
+            Job::Land(_) => 0.0,
             Job::Glyph(canvas) => canvas.phase,
         };
 
@@ -140,31 +141,43 @@ impl Worker {
             if CANCELLED.load(Ordering::Relaxed) == *number { Err(Stop::Cancelled) } else { Ok(()) }
         };
         let mut tracer = Tracer::new(gpu, pipelines, draft, phase, &between_slices);
-        let product = tracer.pose(&mut kept.memo, &kept.program).and_then(|posed| {
-            report.layout.clone_from(&posed.layout);
-            report.loose_bounds = posed.loose_bounds();
-            report.is_endless = posed.is_endless();
-            Ok(match job {
-                Job::Draw(shot, sampling) => {
-                    Product::Picture(tracer.draw(&posed, shot, sampling.as_ref(), *method)?)
-                }
-                Job::Glyph(canvas) => {
-                    Product::Strokes(kept.program.glyph(draft, posed.layout.as_deref(), canvas)?)
-                }
-                Job::Inspect { spots, .. } => Product::Spots(tracer.inspect(&posed, spots)?.into()),
-                Job::Probe { points_m, .. } => {
-                    tracer.stage_for(&posed, points_m.len())?;
-                    Product::Distances(tracer.distances_m(points_m)?)
-                }
-                Job::Measure { .. } | Job::Listing { .. } => {
-                    Product::Measure(tracer.measure(&posed, &mut report.warnings)?)
-                }
-            })
-        });
+        let product = carry_out(&mut tracer, &kept.program, &mut kept.memo, request, &mut report);
         report.compiling += tracer.compiling;
         if gpu.has_failed() {
             *self = Self::default();
         }
         Ok(Answer { product: product?, report })
     }
+}
+
+/// The jobs that need a device.
+fn carry_out(
+    tracer: &mut Tracer,
+    program: &Program,
+    memo: &mut Memo,
+    request: &Request,
+    report: &mut Report,
+) -> Result<Product, Stop> {
+    if let Job::Land(plots) = &request.job {
+        return Ok(Product::Bytes(tracer.land(plots)?.into()));
+    }
+    let posed = tracer.pose(memo, program)?;
+    report.layout.clone_from(&posed.layout);
+    (report.loose_bounds, report.is_endless) = (posed.loose_bounds(), posed.is_endless());
+    Ok(match &request.job {
+        Job::Draw(shot, sampling) => {
+            Product::Picture(tracer.draw(&posed, shot, sampling.as_ref(), request.method)?)
+        }
+        Job::Glyph(canvas) => {
+            Product::Strokes(program.glyph(&request.draft, posed.layout.as_deref(), canvas)?)
+        }
+        Job::Inspect { spots, .. } => Product::Bytes(tracer.inspect(&posed, spots)?.into()),
+        Job::Probe { points_m, .. } => {
+            tracer.stage_for(&posed, points_m.len())?;
+            Product::Distances(tracer.distances_m(points_m)?)
+        }
+        Job::Measure { .. } | Job::Listing { .. } | Job::Land(_) => {
+            Product::Measure(tracer.measure(&posed, &mut report.warnings)?)
+        }
+    })
 }

@@ -14,8 +14,8 @@ use crate::knob::Setting;
 use crate::ron_file::{Entries, RonFile};
 use crate::text::TextFile;
 use crate::view::{
-    BadSetting, BoardSettings, Light, MeshSettings, PixelSettings, Placement, Reference, Settings,
-    View,
+    BadSetting, BoardSettings, Light, MeadowSettings, MeshSettings, PixelSettings, Placement,
+    Reference, Settings, View,
 };
 
 /// A session, with the places in its file that later messages may blame.
@@ -40,6 +40,7 @@ struct Stored<'a> {
     board: Option<&'a RawValue>,
     pixels: Option<&'a RawValue>,
     mesh: Option<&'a RawValue>,
+    meadow: Option<&'a RawValue>,
     knobs: Option<&'a RawValue>,
     before: Option<&'a RawValue>,
     #[serde(default)]
@@ -83,6 +84,7 @@ impl Session {
                 board: checked(file, stored.board, BoardSettings::check)?,
                 pixels: checked(file, stored.pixels, PixelSettings::check)?,
                 mesh: checked(file, stored.mesh, MeshSettings::check)?,
+                meadow: checked(file, stored.meadow, MeadowSettings::check)?,
                 reference: stored.reference.map(|stored| reference(file, stored)).transpose()?,
             },
             values: Setting::values(&entries),

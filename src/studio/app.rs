@@ -11,6 +11,7 @@ use super::action::{self, Action};
 use super::canvas::Canvas;
 use super::easel::{Easel, Who};
 use super::exports::Exported;
+use super::meadow::MeadowPage;
 use super::model::{Document, Recovery, Start};
 use super::panels::code::CodePane;
 use super::panels::dialog::Dialog;
@@ -55,6 +56,7 @@ pub enum Page {
     Study,
     Sprites,
     Mesh,
+    Meadow,
 }
 
 pub struct Studio {
@@ -73,6 +75,7 @@ pub struct Studio {
     pub studies: Studies,
     pub sprites: SpritePage,
     pub mesh: MeshPage,
+    pub meadow: MeadowPage,
     pub notices: Notices,
     pub dialog: Option<Dialog>,
     pub export: Option<Task<Fallible<Exported>>>,
@@ -110,6 +113,7 @@ impl Studio {
             studies: Studies::default(),
             sprites: SpritePage::default(),
             mesh: MeshPage::default(),
+            meadow: MeadowPage::default(),
             dialog: None,
             export: None,
             typed_at: None,
@@ -163,6 +167,7 @@ impl Studio {
             self.document.reload();
             self.staging.reload(&self.document.workbench);
             self.shelf.forget();
+            self.meadow.reload();
         }
         match self.typed_at.map(|at| TYPING_PAUSE.saturating_sub(at.elapsed())) {
             Some(Duration::ZERO) => {
@@ -222,6 +227,9 @@ impl Studio {
             && ui.input(|input| input.key_down(action::FLIP_KEY) && input.modifiers.is_none());
         let scene = Scene::of(&self.document, &self.staging, &mut self.easel, flipped);
         self.play(scene.as_ref());
+        if self.page != Page::Meadow {
+            self.meadow.leave();
+        }
         let problems = self.problems(scene.as_ref());
         let is_stale = problems.iter().any(|problem| problem.severity == Severity::Error);
         self.sidebar.pinned =
@@ -230,7 +238,7 @@ impl Studio {
             && !self.easel.moving
             && !is_stale
             && scene.is_some()
-            && !matches!(self.page, Page::Sprites | Page::Mesh);
+            && !matches!(self.page, Page::Sprites | Page::Mesh | Page::Meadow);
         self.studies.advance(
             &self.context,
             &self.launch,
@@ -249,6 +257,9 @@ impl Studio {
             Page::Study => self.studies.show(ui, &mut tools),
             Page::Sprites => self.sprites.show(ui, &self.launch, &self.document, &mut tools),
             Page::Mesh => self.mesh.show(ui, &self.launch, &self.document, &mut tools),
+            Page::Meadow => {
+                self.meadow.show(ui, &self.launch, &self.document, &self.staging, &mut tools)
+            }
             Page::Board => self.views.board(ui, scene.as_ref(), &mut tools),
             Page::Figure => {
                 let room = ui.available_size();
@@ -311,6 +322,7 @@ impl Studio {
             .collect();
         problems.extend(scene.iter().flat_map(|scene| scene.after.report.warnings.clone()));
         problems.extend(self.easel.folding_warnings());
+        problems.extend(self.meadow.problems());
         problems.dedup();
         problems
     }

@@ -144,6 +144,7 @@ impl Studio {
                 let is_on = self.staging.rungs == Rungs::Pixels;
                 self.staging.rungs = if is_on { Rungs::Distances } else { Rungs::Pixels };
             }
+            Command::Meadow => self.page = page(Page::Meadow),
             Command::Shelf => self.page = page(Page::Shelf),
             Command::Study => self.page = page(Page::Study),
             Command::Code | Command::Generated => {

@@ -11,6 +11,7 @@ mod canvas;
 mod easel;
 mod exports;
 mod files;
+mod meadow;
 mod model;
 mod panels;
 mod stage;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver};
 
+use crate::pixel::Painters;
 use crate::render::{Interrupt, Launch, Renderer};
 
 pub struct Task<T> {
@@ -24,9 +25,7 @@ impl<T: Send + 'static> Task<T> {
         let task = Self { result, cancelled: Arc::default(), percent: Arc::default() };
         let (cancelled, percent, context) =
             (task.cancelled.clone(), task.percent.clone(), context.clone());
-        let interrupt =
-            move || if cancelled.load(Relaxed) { Interrupt::Kill } else { Interrupt::CarryOn };
-        let mut renderer = Renderer::interruptible(launch.in_background(), interrupt);
+        let mut renderer = until(launch.in_background(), cancelled);
         std::thread::spawn(move || {
             let progress = |share: f32| {
                 // Each repaint costs a frame, so progress goes in tenths.
@@ -102,4 +101,55 @@ impl<K: Clone + PartialEq + Send + 'static, T: Send + 'static> Preview<K, T> {
     pub fn percent(&self) -> Option<u32> {
         Some(self.making.as_ref()?.1.as_ref()?.percent())
     }
+}
+
+type Job<T> = Box<dyn FnOnce(&mut Renderer, &mut Painters) -> T + Send>;
+
+/// A thread with a child process that stays, for many short jobs, one at a time.
+pub struct Errands<T> {
+    jobs: mpsc::Sender<Job<T>>,
+    results: Receiver<T>,
+    is_busy: bool,
+    closed: Arc<AtomicBool>,
+}
+
+impl<T: Send + 'static> Errands<T> {
+    pub fn start(context: &egui::Context, launch: &Launch) -> Self {
+        let ((jobs, inbox), (outbox, results)) = (mpsc::channel::<Job<T>>(), mpsc::channel());
+        let (closed, context) = (Arc::new(AtomicBool::new(false)), context.clone());
+        let mut renderer = until(launch.clone(), closed.clone());
+        std::thread::spawn(move || {
+            let mut painters = Painters::default();
+            for job in inbox {
+                outbox.send(job(&mut renderer, &mut painters)).ok();
+                context.request_repaint();
+            }
+        });
+        Self { jobs, results, is_busy: false, closed }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.is_busy
+    }
+
+    pub fn send(&mut self, job: impl FnOnce(&mut Renderer, &mut Painters) -> T + Send + 'static) {
+        self.is_busy = self.jobs.send(Box::new(job)).is_ok();
+    }
+
+    pub fn finished(&mut self) -> Option<T> {
+        self.results.try_recv().ok().inspect(|_| self.is_busy = false)
+    }
+}
+
+impl<T> Drop for Errands<T> {
+    fn drop(&mut self) {
+        self.closed.store(true, Relaxed);
+    }
+}
+
+/// A renderer whose child is ended as soon as `stopped` is set.
+fn until(launch: Launch, stopped: Arc<AtomicBool>) -> Renderer {
+    Renderer::interruptible(launch, move || {
+        if stopped.load(Relaxed) { Interrupt::Kill } else { Interrupt::CarryOn }
+    })
 }

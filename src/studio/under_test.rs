@@ -41,6 +41,15 @@ impl Windowless {
         self.0.document.session().settings.view.phase
     }
 
+    /// How many chunks and sprites the meadow has painted, once it has nothing left to paint.
+    pub fn meadow_tally(&self) -> Option<[usize; 2]> {
+        self.0.meadow.tally()
+    }
+
+    pub fn meadow_place_m(&self) -> [f64; 2] {
+        self.0.document.session().settings.meadow.at_m.into()
+    }
+
     /// How many live programs have been compiled, and how many folded ones.
     pub fn builds(&self) -> [u32; 2] {
         let progress = self.0.easel.progress();

@@ -2,6 +2,7 @@
 
 mod camera;
 mod light;
+mod meadow;
 mod measure;
 mod pixels;
 mod reference;
@@ -14,6 +15,7 @@ use crate::draft::Figure;
 use crate::limits;
 pub use camera::{Angles, Camera, PixelBox};
 pub use light::{Light, Lighting};
+pub use meadow::{Formation, MeadowSettings, Season};
 pub use measure::{Bounds, Measure, spread_directions};
 pub use pixels::{Each, PixelSettings, SheetSettings};
 pub use reference::{Placement, Reference};
@@ -25,6 +27,7 @@ pub struct Settings {
     pub board: BoardSettings,
     pub pixels: PixelSettings,
     pub mesh: MeshSettings,
+    pub meadow: MeadowSettings,
     pub reference: Option<Reference>,
 }
 

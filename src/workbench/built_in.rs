@@ -5,12 +5,14 @@ use include_dir::{Dir, include_dir};
 use crate::draft::{FigureFile, Origin};
 use crate::text::{TextFile, decode};
 
+static GROUNDS: Dir = include_dir!("$CARGO_MANIFEST_DIR/grounds");
 static KNOBS: Dir = include_dir!("$CARGO_MANIFEST_DIR/knobs");
 static SESSIONS: Dir = include_dir!("$CARGO_MANIFEST_DIR/sessions");
 static SHADERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
 
 fn room(name: &str) -> Option<&'static Dir<'static>> {
     match name {
+        "grounds" => Some(&GROUNDS),
         "knobs" => Some(&KNOBS),
         "sessions" => Some(&SESSIONS),
         "shaders" => Some(&SHADERS),

@@ -77,6 +77,24 @@ impl Workbench {
         own.first().filter(|_| !own.contains(&first)).cloned().unwrap_or(first)
     }
 
+    /// The folder's ground of this name, else the built-in one.
+    pub fn ground_file(&self, name: &str) -> Fallible<FigureFile> {
+        let path = self.ground_path(name);
+        if is_plain_name(name) && path.symlink_metadata().is_ok() {
+            return from_folder(&path);
+        }
+        built_in::figure_file(&format!("grounds/{name}.ron")).ok_or_else(|| {
+            Diagnostic::error(format!(
+                "There is no ground `{name}`, in {} or built in.",
+                self.root.display()
+            ))
+        })
+    }
+
+    fn ground_path(&self, name: &str) -> PathBuf {
+        self.root.join("grounds").join(format!("{name}.ron"))
+    }
+
     pub fn session_path(&self, name: &str) -> PathBuf {
         self.root.join("sessions").join(format!("{name}.ron"))
     }

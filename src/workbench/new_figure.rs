@@ -19,15 +19,35 @@ struct NewFile {
 impl Workbench {
     /// Returns the paths written. If any of them exists, nothing is written.
     pub fn new_figure(&self, name: &str, from: Option<&Figure>) -> Fallible<Vec<PathBuf>> {
-        if !is_plain_name(name) || name.contains('@') {
-            return Err(Diagnostic::error(format!(
-                "`{name}` cannot name a figure. Use letters, digits, spaces, `-` and `_`."
-            )));
-        }
         let files = match from {
             Some(figure) => self.copy_of(figure, name)?,
             None => self.starter(name),
         };
+        Self::write_new(name, files)
+    }
+
+    /// Copies a ground's file, and those of its `sources` that lie in a folder of its own name.
+    pub fn new_ground(&self, name: &str, original: &Figure) -> Fallible<Vec<PathBuf>> {
+        let (old, new) = (format!("{}/", original.name), format!("{name}/"));
+        let opening = |folder: &str| quoted(folder).trim_end_matches('"').to_owned();
+        let text =
+            self.ground_file(&original.name)?.file.text.replace(&opening(&old), &opening(&new));
+        let sources = original.sources.iter().filter_map(|(path, stored)| {
+            let path = self.root.join("shaders").join(name).join(path.as_str().strip_prefix(&old)?);
+            Some(NewFile { path, text: stored.file.text.to_string() })
+        });
+        Self::write_new(
+            name,
+            [NewFile { path: self.ground_path(name), text }].into_iter().chain(sources).collect(),
+        )
+    }
+
+    fn write_new(name: &str, files: Vec<NewFile>) -> Fallible<Vec<PathBuf>> {
+        if !is_plain_name(name) || name.contains('@') {
+            return Err(Diagnostic::error(format!(
+                "`{name}` cannot be a name. Use letters, digits, spaces, `-` and `_`."
+            )));
+        }
         if let Some(file) = files.iter().find(|file| file.path.symlink_metadata().is_ok()) {
             let message = "This file exists already, so nothing was written. Choose another name.";
             return Err(Place::of_path(&file.path).error(message));

@@ -75,7 +75,7 @@ fn settled_change(signals: &Receiver<Signal>) -> bool {
 
 fn arm(watcher: &mut RecommendedWatcher, root: &Path) {
     let mut folders: BTreeSet<PathBuf> = nearest_folder(root).into_iter().collect();
-    for room in ["knobs", "shaders", "sessions"] {
+    for room in ["grounds", "knobs", "shaders", "sessions"] {
         gather(&root.join(room), 0, &mut folders);
     }
     for folder in folders {

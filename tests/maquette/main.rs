@@ -8,6 +8,7 @@ mod comparing;
 mod docs;
 mod gnome;
 mod kin;
+mod meadow;
 mod meshes;
 mod pixels;
 mod rigs;

@@ -29,6 +29,7 @@ pub fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
                 ("Sprites", Command::Sprites),
                 ("Study", Command::Study),
                 ("Shelf", Command::Shelf),
+                ("Meadow", Command::Meadow),
                 ("Board", Command::WholeWindowBoard),
                 ("Code", Command::Code),
             ];
@@ -51,6 +52,7 @@ fn is_on(studio: &Studio, command: Command) -> bool {
         Command::Study => studio.page == Page::Study,
         Command::Sprites => studio.page == Page::Sprites,
         Command::Mesh => studio.page == Page::Mesh,
+        Command::Meadow => studio.page == Page::Meadow,
         Command::Shelf => studio.page == Page::Shelf,
         Command::WholeWindowBoard => studio.page == Page::Board,
         Command::Code => studio.page == Page::Figure && studio.code_pane.is_open,
@@ -106,7 +108,7 @@ fn gestures(ui: &mut Ui) {
         ("Drag a curve's point", "Move it; double-click to add one, right-click to remove"),
         ("Drag the figure", "Orbit; with Shift or another button, pan"),
         ("Ctrl and drag", "Move the reference picture"),
-        ("Scroll", "Zoom"),
+        ("Scroll", "Zoom; in the meadow also pinch, double-click, + and -"),
         ("1 to 9, and 0", "Show a take, and the present"),
         (flip.as_str(), "Show the before"),
     ];

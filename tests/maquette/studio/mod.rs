@@ -2,6 +2,7 @@
 
 mod a_day;
 mod knobs;
+mod meadow;
 mod pixels;
 mod reloading;
 mod rigs;

@@ -24,20 +24,24 @@ pub fn agreement(a: &RgbaImage, b: &RgbaImage) -> f64 {
 }
 
 /// The sizes of the connected pieces, largest first. Corners count.
-pub fn pieces(mut cells: HashSet<IVec3>) -> Vec<usize> {
-    let mut sizes = Vec::new();
-    while let Some(&seed) = cells.iter().next() {
-        cells.remove(&seed);
-        let (mut open, mut size) = (vec![seed], 0);
+pub fn pieces(cells: HashSet<IVec3>) -> Vec<usize> {
+    let mut sizes: Vec<usize> = islands(cells).iter().map(Vec::len).collect();
+    sizes.sort_by(|a, b| b.cmp(a));
+    sizes
+}
+
+pub fn islands(mut cells: HashSet<IVec3>) -> Vec<Vec<IVec3>> {
+    let mut islands = Vec::new();
+    for seed in cells.clone() {
+        let (mut open, mut island) = (Vec::from_iter(cells.take(&seed)), Vec::new());
         while let Some(cell) = open.pop() {
-            size += 1;
+            island.push(cell);
             let neighbours = (0..27).map(|n| cell + IVec3::new(n % 3, n / 3 % 3, n / 9) - 1);
             open.extend(neighbours.filter(|next| cells.remove(next)));
         }
-        sizes.push(size);
+        islands.extend((!island.is_empty()).then_some(island));
     }
-    sizes.sort_by(|a, b| b.cmp(a));
-    sizes
+    islands
 }
 
 pub fn covered(picture: &RgbaImage, least_alpha: u8) -> HashSet<IVec3> {

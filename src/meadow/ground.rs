@@ -1,0 +1,152 @@
+//! A ground: a palette of ramps in `grounds/NAME.ron`, and the WGSL that picks from it.
+
+use std::sync::Arc;
+
+use ron::value::RawValue;
+use serde::Deserialize;
+
+use crate::color::Rgb;
+use crate::diagnostic::Fallible;
+use crate::draft::{Draft, Figure, Files, SourcePath};
+use crate::knob::{self, Kind, Knob, Span, Value};
+use crate::limits;
+use crate::pixel::Swatch;
+use crate::ron_file::RonFile;
+use crate::view::{Light, Season};
+use crate::workbench::Workbench;
+
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ground {
+    /// Its knobs are the first index of each ramp.
+    pub draft: Draft,
+    inks: Vec<Ink>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Ink {
+    name: String,
+    /// For each season.
+    oklab: [glam::Vec3; 4],
+    lit_share: f32,
+    is_open: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Ground", deny_unknown_fields)]
+struct Stored<'a> {
+    #[serde(rename = "version")]
+    _version: u32,
+    #[serde(borrow)]
+    sources: Vec<&'a RawValue>,
+    ramps: Vec<StoredRamp<'a>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Ramp", deny_unknown_fields)]
+struct StoredRamp<'a> {
+    #[serde(borrow)]
+    name: &'a RawValue,
+    steps: u32,
+    #[serde(default)]
+    open: bool,
+    colors: Vec<Rgb>,
+    spring: Option<Vec<Rgb>>,
+    summer: Option<Vec<Rgb>>,
+    autumn: Option<Vec<Rgb>>,
+    winter: Option<Vec<Rgb>>,
+}
+
+/// The colour `share` of the way along a ramp's evenly spaced stops.
+fn between(stops: &[Rgb], share: f32) -> glam::Vec3 {
+    let place = share * (stops.len() - 1) as f32;
+    stops[place as usize].oklab().lerp(stops[place.ceil() as usize].oklab(), place.fract())
+}
+
+impl Ground {
+    pub fn load(workbench: &Workbench, name: &str) -> Fallible<Self> {
+        let own = workbench.ground_file(name)?;
+        let file = RonFile(&own.file);
+        let stored: Stored = file.root(VERSION)?;
+        let mut figure = Figure { is_ground: true, ..Figure::bare(name) };
+        for raw in stored.sources {
+            let path = SourcePath::new(&file.parse::<String>(raw)?)
+                .map_err(|cause| file.place(raw).error(cause))?;
+            let source = workbench
+                .source(own.origin, &path)
+                .map_err(|error| error.or_at(&file.place(raw)))?;
+            figure.sources.insert(path, source);
+        }
+        let mut inks = Vec::new();
+        for ramp in &stored.ramps {
+            let (name, declared) =
+                (knob::name::clean(&file.parse::<String>(ramp.name)?), file.place(ramp.name));
+            let seasons = [&ramp.spring, &ramp.summer, &ramp.autumn, &ramp.winter]
+                .map(|it| it.as_ref().unwrap_or(&ramp.colors));
+            if ramp.steps == 0 || seasons.iter().any(|stops| stops.is_empty()) {
+                return Err(declared.error("A ramp needs at least one step and one colour."));
+            }
+            if inks.len() + ramp.steps as usize > limits::GROUND_COLORS {
+                return Err(declared.error(format!(
+                    "A ground may have at most {} steps in all.",
+                    limits::GROUND_COLORS
+                )));
+            }
+            let constant = format!("ink_{name}");
+            if let Some(objection) = knob::name::objection(&constant) {
+                return Err(
+                    declared.error(format!("A ramp cannot use the name `{name}`: {objection}."))
+                );
+            }
+            let (label, help, group, formerly) = Default::default();
+            let (kind, default) = (
+                Kind::Integer { span: Span { min: 0.0, max: 255.0 } },
+                Value::Integer(inks.len() as i32),
+            );
+            figure.knobs.push(Knob {
+                name: constant,
+                label,
+                help,
+                group,
+                formerly,
+                kind,
+                default,
+                declared,
+            });
+            inks.extend((0..ramp.steps).map(|step| {
+                let lit_share =
+                    if ramp.steps == 1 { 0.6 } else { step as f32 / (ramp.steps - 1) as f32 };
+                Ink {
+                    name: format!("{name} {step}"),
+                    oklab: seasons.map(|stops| between(stops, lit_share)),
+                    lit_share,
+                    is_open: ramp.open,
+                }
+            }));
+        }
+        if inks.is_empty() {
+            return Err(own.file.whole().error("A ground needs at least one ramp."));
+        }
+        figure.knob_files.insert(name.into(), own.clone());
+        figure.check_names()?;
+        Ok(Self { draft: Draft::new(&Arc::new(figure), &[].into()), inks })
+    }
+
+    pub fn last_index(&self) -> u8 {
+        self.inks.len() as u8 - 1
+    }
+
+    /// Whether an animal may stand on it.
+    pub fn is_open(&self, index: u8) -> bool {
+        self.inks[usize::from(index)].is_open
+    }
+
+    pub fn swatches(&self, season: Season, light: Light) -> Vec<Swatch> {
+        let swatch = |ink: &Ink| Swatch {
+            color: light.tinted(ink.oklab[season as usize], ink.lit_share),
+            name: ink.name.clone(),
+        };
+        self.inks.iter().map(swatch).collect()
+    }
+}

@@ -1,0 +1,64 @@
+//! The row of settings above the meadow.
+
+use clap::ValueEnum;
+use egui::Ui;
+
+use crate::knob::Span;
+use crate::limits;
+use crate::studio::action::Action;
+use crate::studio::model::Document;
+use crate::studio::panels::number_field::{ROW_POINTS, whole_setting};
+use crate::studio::stage::{Staging, Tools};
+use crate::studio::theme;
+use crate::view::MeadowSettings;
+
+pub fn show(ui: &mut Ui, document: &Document, staging: &Staging, tools: &mut Tools) {
+    let mut settings = document.session().settings.clone();
+    let row = |ui: &mut Ui| {
+        let meadow = &mut settings.meadow;
+        ui.menu_button(format!("Herd: {} ▾", 1 + staging.line_up.len()), |ui| {
+            company(ui, document, staging, tools.actions)
+        });
+        choice(ui, &mut meadow.herd);
+        let mut number =
+            |label, number: &mut u32, max: f64, allowed: std::ops::RangeInclusive<u32>| {
+                let span = Span { min: f64::from(*allowed.start()), max };
+                ui.allocate_ui(egui::vec2(122.0, ROW_POINTS), |ui| {
+                    whole_setting(ui, label, number, span, allowed)
+                });
+            };
+        number("Animals", &mut meadow.count, 150.0, 0..=limits::HERD);
+        number("Landscape", &mut meadow.seed, 100.0, 0..=u32::MAX);
+        number("Magnify", &mut meadow.magnification, 6.0, MeadowSettings::MAGNIFICATIONS);
+        choice(ui, &mut meadow.season);
+        if ui.button("Back to the herd").clicked() {
+            meadow.at_m = glam::DVec2::ZERO;
+        }
+        choice(ui, &mut settings.light);
+    };
+    theme::panel(8, 4).show(ui, |ui| ui.horizontal_wrapped(row));
+    tools.actions.extend(
+        (settings != document.session().settings).then(|| Action::Settings(settings.into())),
+    );
+}
+
+fn choice<T: ValueEnum + Copy + PartialEq + std::fmt::Debug>(ui: &mut Ui, chosen: &mut T) {
+    ui.menu_button(format!("{chosen:?} ▾"), |ui| {
+        for &option in T::value_variants() {
+            ui.selectable_value(chosen, option, format!("{option:?}"));
+        }
+    });
+}
+
+/// The sessions that stand with the present one. They are the board's line-up too.
+fn company(ui: &mut Ui, document: &Document, staging: &Staging, actions: &mut Vec<Action>) {
+    ui.weak("Beside the present one:");
+    egui::ScrollArea::vertical().max_height(480.0).show(ui, |ui| {
+        for session in document.workbench.session_names() {
+            let mut included = staging.line_up.iter().any(|it| it.label == session);
+            if ui.checkbox(&mut included, &session).changed() {
+                actions.push(Action::LineUp { session, included });
+            }
+        }
+    });
+}

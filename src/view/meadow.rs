@@ -1,0 +1,69 @@
+//! Which meadow a session looks at, and from where.
+
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+use super::{BadSetting, within};
+use crate::limits;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "Meadow", default, deny_unknown_fields)]
+pub struct MeadowSettings {
+    pub ground: String,
+    pub seed: u32,
+    pub season: Season,
+    pub herd: Formation,
+    /// How many animals each herd has.
+    pub count: u32,
+    /// The middle of the view: east, and south.
+    pub at_m: DVec2,
+    pub level: u32,
+    /// The studio's only: screen pixels along each side of one of the meadow's.
+    pub magnification: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Season {
+    Spring,
+    Summer,
+    Autumn,
+    Winter,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Formation {
+    Grazing,
+    Alarmed,
+    File,
+    Bedded,
+}
+
+impl Default for MeadowSettings {
+    fn default() -> Self {
+        Self {
+            ground: "meadow".into(),
+            seed: 1,
+            season: Season::Summer,
+            herd: Formation::Grazing,
+            count: 50,
+            at_m: DVec2::ZERO,
+            level: 1,
+            magnification: 2,
+        }
+    }
+}
+
+impl MeadowSettings {
+    pub const MAGNIFICATIONS: std::ops::RangeInclusive<u32> = 1..=6;
+
+    pub fn check(&self) -> Result<(), BadSetting> {
+        for place_m in self.at_m.to_array() {
+            within("a place in metres", place_m, -limits::MEADOW_REACH_M..=limits::MEADOW_REACH_M)?;
+        }
+        within("the level", self.level, 0..=limits::MEADOW_LEVEL)?;
+        within("the size of a herd", self.count, 0..=limits::HERD)?;
+        within("magnification", self.magnification, Self::MAGNIFICATIONS)
+    }
+}
