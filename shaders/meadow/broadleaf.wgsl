@@ -1,6 +1,21 @@
 // Broadleaf trees and bushes. `p` is measured from the plant's foot, with y down the screen.
 
-const CLUMPS = 11;
+// The nearest clump's light, and the distance outside all of them, as clumps are laid one on another.
+struct Foliage {
+    outside: f32,
+    light: f32,
+    luck: u32,
+}
+
+// Lays a clump of radius `place.z` near `place.xy`. `q` decides its edge, and `lit_at` its light.
+fn with_clump(under: Foliage, q: vec2f, lit_at: vec2f, place: vec3f) -> Foliage {
+    let luck = under.luck * 0x2c1b3c6du + 0x9e3779b1u;
+    let clump = place + (dice(luck).yzw - 0.5) * vec3f(0.2, 0.2, 0.12);
+    let gap = length((q - clump.xy) * vec2f(1.0, 1.12)) - clump.z;
+    let local = (lit_at - clump.xy) / clump.z;
+    let light = dot(local, vec2f(-0.42, -0.8)) - 0.25 * dot(local, local);
+    return Foliage(min(under.outside, gap), select(under.light, light, gap < 0.0), luck);
+}
 
 // A crown's tone from 0 to 5, or `NO_INK`. `p` is measured from its middle. Clumps are laid from the
 // back to the front, each lit on its own and by its place in the whole.
@@ -14,33 +29,27 @@ fn crown_tone(p: vec2f, leaf: vec2f, radius: f32, luck: u32) -> i32 {
         let tone = 1 + i32(light > -0.5) + i32(light > -0.05) + i32(light > 0.45);
         return select(NO_INK, tone, length(q) < 0.92);
     }
-    var clumps = array(
-        vec3f(0.05, -0.58, 0.40), vec3f(0.48, -0.34, 0.38), vec3f(-0.44, -0.38, 0.39),
-        vec3f(0.0, 0.1, 0.6), vec3f(0.64, 0.14, 0.35), vec3f(-0.64, 0.1, 0.35),
-        vec3f(-0.08, -0.22, 0.38), vec3f(0.36, 0.48, 0.34), vec3f(-0.36, 0.48, 0.34),
-        vec3f(0.26, 0.1, 0.33), vec3f(-0.24, 0.2, 0.3),
-    );
-    var outside = 1.0;
-    var light = 0.0;
-    var h = luck;
-    for (var n = 0; n < CLUMPS; n++) {
-        h = h * 0x2c1b3c6du + 0x9e3779b1u;
-        let jitter = dice(h).yzw - 0.5;
-        let clump = clumps[n] + jitter * vec3f(0.2, 0.2, 0.12);
-        let gap = length((q - clump.xy) * vec2f(1.0, 1.12)) - clump.z;
-        let local = (lit_at - clump.xy) / clump.z;
-        let own = dot(local, vec2f(-0.42, -0.8)) - 0.25 * dot(local, local);
-        light = select(light, own, gap < 0.0);
-        outside = min(outside, gap);
-    }
+    var crown = Foliage(1.0, 0.0, luck);
+    crown = with_clump(crown, q, lit_at, vec3f(0.05, -0.58, 0.4));
+    crown = with_clump(crown, q, lit_at, vec3f(0.48, -0.34, 0.38));
+    crown = with_clump(crown, q, lit_at, vec3f(-0.44, -0.38, 0.39));
+    crown = with_clump(crown, q, lit_at, vec3f(0.0, 0.1, 0.6));
+    crown = with_clump(crown, q, lit_at, vec3f(0.64, 0.14, 0.35));
+    crown = with_clump(crown, q, lit_at, vec3f(-0.64, 0.1, 0.35));
+    crown = with_clump(crown, q, lit_at, vec3f(-0.08, -0.22, 0.38));
+    crown = with_clump(crown, q, lit_at, vec3f(0.36, 0.48, 0.34));
+    crown = with_clump(crown, q, lit_at, vec3f(-0.36, 0.48, 0.34));
+    crown = with_clump(crown, q, lit_at, vec3f(0.26, 0.1, 0.33));
+    crown = with_clump(crown, q, lit_at, vec3f(-0.24, 0.2, 0.3));
+    let outside = crown.outside;
     if outside > 0.0 {
         return NO_INK;
     }
     let whole = dot(lit_at, vec2f(-0.5, -0.85));
-    let tone = clamp(i32(3.15 + 1.35 * light + 1.45 * whole), 1, 5);
+    let tone = clamp(i32(3.15 + 1.5 * crown.light + 1.45 * whole), 1, 5);
     // The outline is darkest on the side away from the sun.
-    let rim = select(0, min(tone - 1, 2), whole > 0.2);
-    let is_rim = outside > -pixel * select(1.0, 0.7, here.level == 0u) && (here.level < 3u || whole < 0.0);
+    let rim = i32(whole > 0.2) + i32(whole > 0.75);
+    let is_rim = outside > -pixel * select(0.9, 0.6, here.level == 0u) && (here.level < 3u || whole < 0.0);
     return select(tone, max(rim, i32(here.level == 3u)), is_rim);
 }
 
@@ -75,18 +84,12 @@ fn broadleaf_ink(p: vec2f, leaf: vec2f, radius: f32, luck: u32, is_aspen: bool) 
 // Three clumps, flat on the ground.
 fn bush_ink(p: vec2f, leaf: vec2f, radius: f32, luck: u32) -> i32 {
     let q = (p + 0.6 * leaf) / radius;
-    let jitter = 0.2 * dice(luck * 0x2c1b3c6du);
-    var clumps = array(vec3f(jitter.x - 0.1, -0.62, 0.55), vec3f(0.52, -0.25, 0.35 + jitter.y), vec3f(-0.42, -0.2, 0.38 + jitter.z));
-    var outside = 1.0;
-    var light = 0.0;
-    for (var n = 0; n < 3; n++) {
-        let gap = distance(q, clumps[n].xy) - clumps[n].z;
-        let local = ((p + leaf) / radius - clumps[n].xy) / clumps[n].z;
-        light = select(light, dot(local, vec2f(-0.5, -0.8)), gap < 0.0);
-        outside = min(outside, gap);
-    }
-    outside = max(outside, q.y - 0.15);
-    let is_rim = here.level < 3u && outside * radius > -0.8 * pixel_width();
-    let tone = clamp(i32(2.3 + 1.4 * light - 0.8 * q.y - 0.3 * q.x), 1, 4);
-    return select(NO_INK, ink_bush + select(tone, i32(light > 0.2), is_rim), outside < 0.0);
+    let lit_at = (p + leaf) / radius;
+    var bush = with_clump(Foliage(1.0, 0.0, luck), q, lit_at, vec3f(0.0, -0.62, 0.55));
+    bush = with_clump(bush, q, lit_at, vec3f(0.52, -0.25, 0.45));
+    bush = with_clump(bush, q, lit_at, vec3f(-0.42, -0.2, 0.5));
+    let outside = max(bush.outside, q.y - 0.15);
+    let is_rim = here.level < 3u && outside * radius > -0.7 * pixel_width();
+    let tone = clamp(i32(2.2 + 1.3 * bush.light - 0.7 * q.y - 0.3 * q.x), 1, 3);
+    return select(NO_INK, ink_bush + select(tone, i32(bush.light > 0.2), is_rim), outside < 0.0);
 }

@@ -62,18 +62,18 @@ fn plot_at(at: vec2i, bits: vec2u, salt: u32) -> Plot {
 // From this pixel to the middle of the nearest leaf. Shading a crown there, and not at the pixel,
 // breaks its bands into clusters. Leaves are 4 to 8 pixels wide, and vanish after level 2.
 fn to_leaf() -> vec2f {
-    if here.level > 2u {
-        return vec2f(0.0);
+    var nearest = vec2f(0.0);
+    if here.level <= 2u {
+        let bits = vec2u(4u + here.level / 2u);
+        let side = f32(1 << bits.x);
+        let p = here.at * vec2i(2, 3);
+        let first = (p - (1 << (bits.x - 1u))) >> bits;
+        nearest = vec2f(99.0);
+        for (var n = 0; n < 4; n++) {
+            let cell = first + vec2i(n & 1, n >> 1u);
+            let to = vec2f((cell << bits) - p) + side * (0.1 + 0.8 * dice(cell_hash(cell, 1u)).xy);
+            nearest = select(nearest, to, dot(to, to) < dot(nearest, nearest));
+        }
     }
-    let bits = vec2u(3u + here.level / 2u);
-    let side = f32(1 << bits.x);
-    let p = vec2i(here.at.x, here.at.y + (here.at.y >> 1u));
-    let first = (p - (1 << (bits.x - 1u))) >> bits;
-    var nearest = vec2f(99.0);
-    for (var n = 0; n < 4; n++) {
-        let cell = first + vec2i(n & 1, n >> 1u);
-        let to = vec2f((cell << bits) - p) + side * (0.1 + 0.8 * dice(cell_hash(cell, 1u)).xy);
-        nearest = select(nearest, to, dot(to, to) < dot(nearest, nearest));
-    }
-    return nearest * vec2f(1.0, 0.67) * select(1.0, 0.6, here.level == 2u);
+    return nearest / vec2f(2.0, 3.0) * select(1.0, 0.6, here.level == 2u);
 }

@@ -12,7 +12,7 @@ fn crown_middle(plant: Plant) -> vec2i {
 fn token_ink(plant: Plant, kind: i32) -> i32 {
     let to = here.px - ((crown_middle(plant) - 32) >> vec2u(6u));
     let is_on = all(to >= vec2i(0)) && all(to <= vec2i(1));
-    return select(NO_INK, leaf_ramp(kind) + 4 - i32(kind == FIR) - to.x - to.y, is_on);
+    return select(NO_INK, leaf_ramp(kind) + 3 + i32(kind == OAK && (plant.luck & 1u) == 0u) - to.x - to.y, is_on);
 }
 
 // Level 7: whether the middle of any crown lies in this pixel.
@@ -30,24 +30,25 @@ fn holds_crown(is_river_near: bool) -> bool {
 // south-east.
 fn canopy(wood: f32, is_river_near: bool) -> Stand {
     let step = 1 << here.level;
-    let sunward = woodland(here.at - step, wood_octaves());
-    let leeward = woodland(here.at + step, wood_octaves());
+    let sunward = woodland(here.at - step, wood_detail());
+    let leeward = woodland(here.at + step, wood_detail());
     let edge = 0.02;
-    if wood < edge && !(here.level == 7u && holds_crown(is_river_near)) {
-        return Stand(NO_INK, sunward > edge);
+    var is_wooded = wood >= edge;
+    if here.level == 7u && !is_wooded {
+        is_wooded = holds_crown(is_river_near);
     }
     // The canopy billows: lumps a few pixels wide, each with a lit side.
-    let lumps = swell(here.px, 6u, 51u) - swell(here.px - 1, 6u, 51u);
+    let lumps = swell(here.px * vec2i(4, 5), 8u, 51u) - swell((here.px - 1) * vec2i(4, 5), 8u, 51u);
     let broadleaf = select(OAK, ASPEN, here.level == 7u && aspen_land(here.at) + 0.5 * lumps > 0.1);
     let kind = select(broadleaf, FIR, fir_land(here.at, wood) - 0.15 * lumps > 0.0);
-    var tone = 2 + i32(lumps > 0.2) - i32(lumps < -0.32);
+    var tone = 2 + i32(lumps > 0.25) - i32(lumps < -0.45);
     if wood >= edge {
         tone = select(select(tone, 1, leeward < edge), 4 - i32(kind == FIR), sunward < edge);
     }
-    return Stand(leaf_ramp(kind) + tone, false);
+    return Stand(select(NO_INK, leaf_ramp(kind) + tone, is_wooded), sunward > edge);
 }
 
 // The two coarsest levels drop the octaves that would be only specks there.
-fn wood_octaves() -> u32 {
-    return min(5u, 12u - here.level);
+fn wood_detail() -> vec2f {
+    return vec2f(f32(here.level < 9u), f32(here.level < 8u));
 }

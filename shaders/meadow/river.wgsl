@@ -3,17 +3,17 @@
 
 const ROW_BITS = 15u;
 
-// A wave whose crests, 2^bits apart, are of random height: its value, slope and curvature.
-fn meander(x: i32, bits: u32, row: i32, reach: f32) -> vec3f {
+// A wave whose crests, 2^bits apart, are of random height: its value and its slope.
+fn meander(x: i32, bits: u32, row: i32, reach: f32) -> vec2f {
     let along = x + i32(cell_hash(vec2i(i32(bits), row), 2u) >> 14u);
     let knot = along >> bits;
     let side = f32(1 - 2 * (knot & 1)) * reach;
-    let start = side * (1.4 * dice(cell_hash(vec2i(knot, row), bits)).x - 0.4);
-    let end = -side * (1.4 * dice(cell_hash(vec2i(knot + 1, row), bits)).x - 0.4);
+    let start = side * (1.1 * dice(cell_hash(vec2i(knot, row), bits)).x - 0.1);
+    let end = -side * (1.1 * dice(cell_hash(vec2i(knot + 1, row), bits)).x - 0.1);
     let rate = 1.0 / f32(1 << bits);
     let t = f32(along - (knot << bits)) * rate;
-    let ease = vec3f(t * t * (3.0 - 2.0 * t), 6.0 * t * (1.0 - t) * rate, (6.0 - 12.0 * t) * rate * rate);
-    return vec3f(start, 0.0, 0.0) + (end - start) * ease;
+    let ease = vec2f(t * t * (3.0 - 2.0 * t), 6.0 * t * (1.0 - t) * rate);
+    return vec2f(start, 0.0) + (end - start) * ease;
 }
 
 // From 0 at `x` = 0 to 1 at `span`, with its slope.
@@ -23,9 +23,14 @@ fn ease_in(x: f32, span: f32) -> vec2f {
 }
 
 // Stills a wave near x = 0, where the first view is composed.
-fn stilled(wave: vec3f, x: f32, span: f32) -> vec3f {
+fn stilled(wave: vec2f, x: f32, span: f32) -> vec2f {
     let gain = ease_in(abs(x) - 35.0 * METRE, span);
-    return wave * gain.x + vec3f(0.0, wave.x * gain.y * sign(x), 0.0);
+    return wave * gain.x + vec2f(0.0, wave.x * gain.y * sign(x));
+}
+
+fn row_wave(x: i32, bits: u32, row: i32, reach: f32) -> vec2f {
+    let wave = meander(x, bits, row, reach);
+    return select(wave, stilled(wave, f32(x), f32(1 << bits)), row == 0);
 }
 
 struct River {
@@ -41,25 +46,23 @@ struct River {
 fn river_at(at: vec2i) -> River {
     let x = f32(at.x);
     // All the rows swing together with the lie of the land.
-    var course = stilled(meander(at.x, 17u, 0, 1700.0 * METRE), x, 2000.0 * METRE);
+    var course = stilled(meander(at.x, 17u, 0, 1200.0 * METRE), x, 2000.0 * METRE);
     let row = (at.y - i32(course.x) + (1 << (ROW_BITS - 1u))) >> ROW_BITS;
     let luck = dice(cell_hash(vec2i(0, row), 3u));
     // These add up to less than half a row.
-    let reach = METRE * vec4f(6.0 + 5.0 * luck.x, 35.0 + 35.0 * luck.y, 170.0, 350.0);
-    for (var octave = 0u; octave < 4u; octave++) {
-        let bits = 10u + 2u * octave - octave / 3u;
-        let wave = meander(at.x, bits, row, reach[octave]);
-        course += select(wave, stilled(wave, x, f32(1 << bits)), row == 0);
-    }
+    course += row_wave(at.x, 10u, row, (7.0 + 6.0 * luck.x) * METRE);
+    course += row_wave(at.x, 12u, row, (45.0 + 35.0 * luck.y) * METRE);
+    course += row_wave(at.x, 13u, row, (130.0 - 70.0 * luck.y) * METRE);
+    course += row_wave(at.x, 15u, row, 400.0 * METRE);
     if row == 0 {
         // The home river passes south of the glade, and curls up its east side.
         let east = ease_in(x - 2.0 * METRE, 52.0 * METRE);
         let west = ease_in(-x - 2.0 * METRE, 50.0 * METRE);
-        course += METRE * vec3f(vec2f(29.0, 0.0) - 30.0 * east - 9.0 * vec2f(west.x, -west.y), 0.0);
+        course += METRE * (vec2f(29.0, 0.0) - 30.0 * east + 12.0 * vec2f(west.x, -west.y));
     }
     let south = f32(at.y - (row << ROW_BITS)) - course.x;
     let flow = meander(at.x, 9u, row, 1.0).x;
-    let is_dry = row != 0 && luck.w < 0.22;
+    let is_dry = row != 0 && luck.w < 0.15;
     var river: River;
     river.south = select(south, 1e6, is_dry);
     river.across = river.south * inverseSqrt(1.0 + course.y * course.y);

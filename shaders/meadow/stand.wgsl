@@ -28,27 +28,24 @@ fn seedling(cell: vec2i) -> Plant {
 
 // The kind that a seedling grows into.
 fn grown(plant: Plant, is_river_near: bool) -> i32 {
-    let wood = woodland(plant.foot, 5u);
+    let wood = woodland(plant.foot, vec2f(1.0));
     let more = plant.luck * 0x9e3779b1u;
     let is_tree = plant.kind == OAK;
-    let chance = select(select(0.2, bush_chance(wood), plant.kind == BUSH), tree_chance(wood), is_tree);
+    let chance = select(select(0.2, bush_chance(wood), plant.kind == BUSH), tree_chance(wood) + 0.5 * copse(plant.foot), is_tree);
     let middle = plant.foot - vec2i(0, i32(plant.radius * select(0.4, 1.3, is_tree)));
     let glade = select(12.0 * METRE, 22.0 * METRE + 1.5 * plant.radius, is_tree);
-    if f32(more >> 16u) > 65535.0 * chance || length(vec2f(middle)) < glade {
-        return NOTHING;
-    }
-    if is_river_near {
-        let river = river_at(middle);
-        if abs(river.across) < river.half_width + 1.7 * plant.radius + 24.0 {
-            return NOTHING;
+    var kind = NOTHING;
+    if f32(more >> 16u) < 65536.0 * chance && length(vec2f(middle)) > glade {
+        let mixing = dice(more).xy - 0.5;
+        let broadleaf = select(OAK, ASPEN, aspen_land(plant.foot) + 0.6 * mixing.y > 0.0);
+        let tree = select(broadleaf, FIR, fir_land(plant.foot, wood) + 0.3 * mixing.x > 0.0);
+        kind = select(plant.kind, tree, is_tree);
+        if is_river_near {
+            let river = river_at(middle);
+            kind = select(kind, NOTHING, abs(river.across) < river.half_width + 1.9 * plant.radius + 28.0);
         }
     }
-    if !is_tree {
-        return plant.kind;
-    }
-    let mixing = dice(more).xy - 0.5;
-    let broadleaf = select(OAK, ASPEN, aspen_land(plant.foot) + 0.6 * mixing.y > 0.0);
-    return select(broadleaf, FIR, fir_land(plant.foot, wood) + 0.3 * mixing.x > 0.0);
+    return kind;
 }
 
 struct Stand {
@@ -56,48 +53,68 @@ struct Stand {
     is_shaded: bool,
 }
 
+// Below 1 within a plant's shadow. `p` is measured from its foot.
+fn shadow_reach(p: vec2f, radius: f32) -> f32 {
+    let q = (p - radius * vec2f(0.38, 0.06)) * vec2f(1.0, 2.3);
+    return dot(q, q) / (radius * radius);
+}
+
+// Three columns by six rows, from the south, since a tree 9 m tall reaches four rows north.
+fn neighbour(n: u32) -> Plant {
+    let row = (n * 11u) >> 5u;
+    return seedling((here.at >> vec2u(7u, 6u)) + vec2i(i32(n - 3u * row) - 1, 4 - i32(row)));
+}
+
+// One bit for each neighbour that could cover or shade this pixel.
+fn neighbours_in_reach(leaf: vec2f) -> u32 {
+    var found = 0u;
+    for (var n = 0u; n < 18u; n++) {
+        let plant = neighbour(n);
+        let p = vec2f(here.at - plant.foot);
+        let is_tree = plant.kind == OAK;
+        let reach = plant.radius * select(vec2f(1.5, 1.4), vec2f(1.15, 2.9), is_tree) + 0.5 * pixel_width();
+        let may_cover = abs(p.x) < reach.x && p.y > -reach.y && p.y < 14.0;
+        let is_seen = is_tree || plant.radius > 0.9 * pixel_width();
+        found |= u32(is_seen && (may_cover || shadow_reach(p + leaf, plant.radius) < 1.0)) << n;
+    }
+    return found;
+}
+
+fn plant_ink(plant: Plant, kind: i32, p: vec2f, leaf: vec2f) -> i32 {
+    var ink = NO_INK;
+    if here.level == 6u {
+        ink = token_ink(plant, kind);
+    } else if kind <= ASPEN {
+        ink = broadleaf_ink(p, leaf, plant.radius, plant.luck, kind == ASPEN);
+    } else if kind == FIR {
+        ink = fir_ink(p, leaf, plant.radius, plant.luck);
+    } else if kind == BUSH {
+        ink = bush_ink(p, leaf, plant.radius, plant.luck);
+    } else {
+        ink = stone_ink(p, plant.radius, plant.luck);
+    }
+    return ink;
+}
+
 // The nearest plant that covers this pixel, and whether any shades the ground there.
 fn stand_here(is_river_near: bool) -> Stand {
     let leaf = to_leaf();
     var stand = Stand(NO_INK, false);
     var nearest_y = -1e9;
-    // Three columns by six rows, from the south, since a tree 9 m tall reaches four rows north.
-    let first = (here.at >> vec2u(7u, 6u)) + vec2i(-1, 4);
-    for (var n = 0; n < 18; n++) {
-        if n % 3 == 0 && stand.ink != NO_INK {
-            break;
-        }
-        let plant = seedling(first + vec2i(n % 3, -(n / 3)));
+    var waiting = neighbours_in_reach(leaf);
+    while waiting != 0u {
+        let n = firstTrailingBit(waiting);
+        waiting &= waiting - 1u;
+        let plant = neighbour(n);
         let p = vec2f(here.at - plant.foot);
-        let r = plant.radius;
-        let is_tree = plant.kind == OAK;
-        let shadow = (p + leaf - r * vec2f(0.38, 0.06)) / (r * vec2f(1.0, 0.44));
-        let may_shade = dot(shadow, shadow) < 1.0;
-        let reach = select(vec2f(1.5, 1.4) * r, vec2f(1.15, 2.9) * r + 0.5 * pixel_width(), is_tree);
-        let may_cover = abs(p.x) < reach.x && p.y > -reach.y && p.y < 14.0 && -p.y > nearest_y;
-        if !(may_shade || may_cover) || (!is_tree && r < 0.9 * pixel_width()) {
-            continue;
-        }
-        let kind = grown(plant, is_river_near);
-        if kind == NOTHING {
-            continue;
-        }
-        stand.is_shaded |= dot(shadow, shadow) < select(1.0, 0.7, kind == FIR || kind == ASPEN);
-        var ink = NO_INK;
-        if here.level == 6u {
-            ink = token_ink(plant, kind);
-        } else if kind <= ASPEN {
-            ink = broadleaf_ink(p, leaf, r, plant.luck, kind == ASPEN);
-        } else if kind == FIR {
-            ink = fir_ink(p, leaf, r, plant.luck);
-        } else if kind == BUSH {
-            ink = bush_ink(p, leaf, r, plant.luck);
-        } else {
-            ink = stone_ink(p, r, plant.luck);
-        }
-        if may_cover && ink != NO_INK {
-            stand.ink = ink;
-            nearest_y = -p.y;
+        if -p.y > nearest_y {
+            let kind = grown(plant, is_river_near);
+            if kind != NOTHING {
+                stand.is_shaded |= shadow_reach(p + leaf, plant.radius) < select(1.0, 0.7, kind == FIR || kind == ASPEN);
+                let ink = plant_ink(plant, kind, p, leaf);
+                stand.ink = select(stand.ink, ink, ink != NO_INK);
+                nearest_y = select(nearest_y, -p.y, ink != NO_INK);
+            }
         }
     }
     return stand;

@@ -19,15 +19,18 @@ fn ripple_lift() -> i32 {
     return select(1, 3, along < 0.3 && luck.z > 0.7);
 }
 
-fn river_ink(river: River) -> i32 {
+// How far the pixel is from the water's edge, which has small bays. They vary only with x, so they
+// cannot pinch off a pool.
+fn ashore_of(river: River) -> f32 {
+    let bays = 4.5 * meander(here.at.x, 6u, i32(river.across > 0.0), 1.0).x;
+    return abs(river.across) - river.half_width + select(bays, 0.0, here.level > 3u);
+}
+
+fn river_ink(river: River, ashore: f32) -> i32 {
     let pixel = pixel_width();
-    let ashore = abs(river.across) - river.half_width;
-    if ashore > 3.0 * METRE {
-        return NO_INK;
-    }
     if here.level >= 5u {
         let is_sand = here.level == 5u && ashore < 28.0 * river.beach * sign(river.across);
-        let water = ink_water + select(2, 1, ashore < -pixel);
+        let water = ink_water + select(2, 1, ashore < -pixel || here.level > 5u);
         return select(select(NO_INK, ink_bank + 3, is_sand), water, ashore < 0.0);
     }
     let is_north = river.across < 0.0;
@@ -47,14 +50,14 @@ fn river_ink(river: River) -> i32 {
         return ink_water + min(tone + ripple_lift(), 4);
     }
     let ragged = swell(here.at, 9u, 22u);
-    let sand = 52.0 * (beach - 0.05) + 12.0 * ragged;
+    let sand = 46.0 * (beach - 0.15) + 12.0 * ragged;
     let blade = blade_height();
     if ashore < sand - blade {
         let pebble = plot_at(here.px, vec2u(1u, 0u), 23u).luck;
         let is_wet = ashore < 6.0 + 6.0 * streak;
         return ink_bank + select(3, 2, is_wet || (here.level < 2u && pebble % 37u == 0u));
     }
-    let face = select(3.0, 11.0 - 7.0 * beach + 6.0 * ragged, is_north);
+    let face = select(3.0, 13.0 - 7.0 * beach + 6.0 * ragged, is_north);
     if ashore < face - 0.5 * blade {
         return ink_bank + select(1, 0, is_north && here.level < 3u && (ashore < 2.5 || ashore > face - 3.0));
     }
