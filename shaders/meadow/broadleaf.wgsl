@@ -60,7 +60,7 @@ fn trunk_ink(p: vec2f, girth: f32, height: f32, lean: f32) -> i32 {
     let half = max(girth * (1.0 + 0.9 * flare * flare), 0.5 * pixel_width());
     let x = (p.x - lean * up) / half;
     let root = 0.4 * girth * cos(6.0 * x) - 0.4 * girth * x * x;
-    if abs(x) > 1.0 || up < -root || up > 1.6 * height || here.level > 4u {
+    if abs(x) > 1.0 || up < -root || up > height || here.level > 4u {
         return NO_INK;
     }
     let furrow = 0.22 * sin(9.0 * x + 2.0 * sin(0.2 * up)) * f32(here.level == 0u);
@@ -73,11 +73,17 @@ fn broadleaf_ink(p: vec2f, leaf: vec2f, radius: f32, luck: u32, is_aspen: bool) 
     // An aspen is narrower than an oak, on a thinner and paler trunk.
     let narrow = vec2f(select(1.0, 1.2, is_aspen), 1.0);
     let tone = crown_tone((p + vec2f(0.0, 1.4 * radius)) * narrow, leaf, radius, luck);
-    if tone != NO_INK {
+    let is_bare = here.season == 3u && here.level < 3u;
+    if is_bare {
+        let bare = bare_ink(p * narrow / radius, radius, luck, tone, select(ink_leaf_oak, ink_leaf_aspen, is_aspen));
+        if bare != NO_INK {
+            return bare;
+        }
+    } else if tone != NO_INK {
         return select(ink_leaf_oak, ink_leaf_aspen, is_aspen) + tone;
     }
     let lean = 0.2 * (dice(luck).w - 0.5);
-    let trunk = trunk_ink(p, radius * select(0.13, 0.085, is_aspen), 0.75 * radius, lean);
+    let trunk = trunk_ink(p, radius * select(0.13, 0.085, is_aspen), select(0.75, 0.6, is_bare) * radius, lean * f32(!is_bare));
     return select(trunk, ink_stone + trunk - ink_bark + i32(trunk > ink_bark), is_aspen && trunk != NO_INK);
 }
 

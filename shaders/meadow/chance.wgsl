@@ -14,8 +14,12 @@ fn pixel_width() -> f32 {
     return f32(1 << here.level);
 }
 
+fn cell_key(cell: vec2i, salt: u32) -> u32 {
+    return u32(cell.x) * 0x9e3779b1u + u32(cell.y) * 0x85ebca77u + (here.seed * 64u + salt) * 0xc2b2ae3du;
+}
+
 fn cell_hash(cell: vec2i, salt: u32) -> u32 {
-    var h = u32(cell.x) * 0x9e3779b1u + u32(cell.y) * 0x85ebca77u + (here.seed * 64u + salt) * 0xc2b2ae3du;
+    var h = cell_key(cell, salt);
     h = (h ^ (h >> 15u)) * 0x2c1b3c6du;
     h = (h ^ (h >> 13u)) * 0x297a2d39u;
     return h ^ (h >> 16u);
@@ -23,11 +27,14 @@ fn cell_hash(cell: vec2i, salt: u32) -> u32 {
 
 // A hash's four bytes, each from 0 to 1.
 fn dice(h: u32) -> vec4f {
-    return vec4f(vec4i((vec4u(h) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(255u))) / 255.0;
+    return vec4f(vec4i((vec4u(h) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(255u))) * (1.0 / 255.0);
 }
 
+// Most of the ground's time goes here, so it mixes only once, and reads the well-mixed top bytes.
 fn corner_slope(corner: vec2i, bits: u32, salt: u32, offset: vec2f) -> f32 {
-    return dot(dice(cell_hash(corner >> vec2u(bits), salt)).xy * 2.0 - 1.0, offset);
+    let key = cell_key(corner >> vec2u(bits), salt);
+    let h = bitcast<i32>((key ^ (key >> 15u)) * 0x2c1b3c6du);
+    return dot(vec2f(vec2i(h, h << 8u)), offset);
 }
 
 // Gradient noise, mostly within 0.6 of zero. Its cells are 2^bits / 13 pixels wide, and each
@@ -43,7 +50,7 @@ fn swell(at: vec2i, bits: u32, salt: u32) -> f32 {
     let b = corner_slope(corner + vec2i(side, 0), bits, salt, f - vec2f(1.0, 0.0));
     let c = corner_slope(corner + vec2i(0, side), bits, salt, f - vec2f(0.0, 1.0));
     let d = corner_slope(corner + side, bits, salt, f - 1.0);
-    return 2.0 * mix(mix(a, b, s.x), mix(c, d, s.x), s.y);
+    return mix(mix(a, b, s.x), mix(c, d, s.x), s.y) / f32(1 << 30u);
 }
 
 // A cell of a lattice whose rows are slid along at random, so that no columns show.

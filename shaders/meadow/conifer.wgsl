@@ -39,5 +39,5 @@ fn fir_ink(p: vec2f, leaf: vec2f, radius: f32, luck: u32) -> i32 {
         }
         below = select(1.0, (t - hem) * drop, t >= hem && abs(q.x) < spread * 1.1);
     }
-    return trunk_ink(p, 0.1 * radius, 0.55 * radius, 0.0);
+    return trunk_ink(p, 0.1 * radius, 0.6 * radius, 0.0);
 }

@@ -2,7 +2,7 @@
 // and a speck on levels 2 and 3, and after that only tints its drift.
 
 struct Drift {
-    // From 0 outside to 1 in the thick of it.
+    // 1 in the thick of it, 0 at its edge, and negative outside.
     thickness: f32,
     // Daisy, buttercup, lupin or poppy.
     kind: i32,
@@ -13,14 +13,14 @@ fn drift_at(at: vec2i) -> Drift {
     // One kind grows on the crests of this noise and another in its troughs, so they never meet.
     let beds = swell(flat, 15u, 42u);
     let country = swell(at, 17u, 43u);
-    let plenty = vec4f(0.05, 0.0, -0.1, -0.25);
-    let edge = 0.2 * swell(flat, 12u, 44u) + plenty[here.season];
-    let thickness = saturate(3.0 * (abs(beds) + edge - 0.36)) * saturate(10.0 * abs(country));
+    let plenty = vec4f(0.04, 0.0, -0.1, -0.4);
+    let edge = 0.42 * swell(flat, 12u, 44u) + plenty[here.season];
+    let thickness = min(3.0 * (abs(beds) + edge - 0.46), min(10.0 * abs(country), 1.0));
     // Whatever the seed, two drifts lie in the first view.
     let p_m = vec2f(at) / METRE;
     let is_east = p_m.x > 0.0;
     let home = 1.0 - length((p_m - select(vec2f(-9.0, 6.0), vec2f(8.0, -4.0), is_east)) / vec2f(8.0, 4.5));
-    let planted = saturate(1.2 * (home + 3.0 * edge));
+    let planted = min(1.2 * (home + 2.5 * edge), 1.0);
     let kind = i32(beds > 0.0) + 2 * i32(country > 0.0);
     return Drift(max(thickness, planted), select(kind, i32(is_east), planted > thickness));
 }
@@ -35,16 +35,19 @@ fn flower_ink() -> i32 {
     var ink = NO_INK;
     let drift = drift_at(here.at);
     if here.level >= 4u {
-        let fray = 0.9 * dice(cell_hash(here.px >> vec2u(1u, 0u), 47u)).x * f32(here.level == 4u);
-        ink = select(NO_INK, ink_daisy_drift + drift.kind, drift.thickness > 0.2 * f32(here.level - 3u) + fray);
+        // Short dashes, which never close up into a blot.
+        let fleck = dice(plot_at(here.px, vec2u(1u, 0u), 47u).luck).x;
+        let is_tinted = fleck < 0.7 * drift.thickness - 0.15 * f32(here.level - 4u);
+        ink = select(NO_INK, ink_daisy_drift + drift.kind, is_tinted);
     } else {
+        let is_near_drift = drift.thickness > -0.3;
         for (var layer = 0; layer < 2; layer++) {
             let plot = plot_at(here.at + 8 * layer, vec2u(4u), 45u + u32(layer));
             let luck = dice(plot.luck);
             let head = plot.corner - 8 * layer + vec2i(vec2f(3.0, 6.0) + vec2f(9.9, 5.9) * luck.xy);
             let to = (here.px - (head >> vec2u(here.level))) * vec2i(1, -1);
             // The drift is asked again at the head, so that a flower is whole or absent.
-            if abs(to.x) <= 2 - i32(here.level) / 2 * 2 && luck.z < 0.1 + 0.6 * drift.thickness {
+            if abs(to.x) <= 2 - i32(here.level) / 2 * 2 && luck.z < select(0.003, 0.6, is_near_drift) {
                 ink = max(ink, one_flower(to, drift_at(head), luck));
             }
         }
@@ -54,12 +57,12 @@ fn flower_ink() -> i32 {
 
 // `to` runs from the flower's head to this pixel, with y up.
 fn one_flower(to: vec2i, drift: Drift, luck: vec4f) -> i32 {
-    if luck.z > 0.003 + 0.55 * drift.thickness {
+    if luck.z > 0.003 * f32(here.season != 3u) + 0.55 * saturate(1.3 * drift.thickness) {
         return NO_INK;
     }
     let shade = ink_daisy + 2 * drift.kind;
     if here.level >= 2u {
-        let is_bright = luck.w < select(0.6, 0.16, here.level == 3u) * (0.4 + drift.thickness);
+        let is_bright = luck.w < select(0.5, 0.1, here.level == 3u) * (0.4 + drift.thickness);
         return select(NO_INK, select(ink_daisy_drift + drift.kind, shade + 1, is_bright), all(to == vec2i(0)));
     }
     // Lit petals, then shaded ones: four kinds in full, then four as buds or from level 1.

@@ -12,7 +12,7 @@ fn crown_middle(plant: Plant) -> vec2i {
 fn token_ink(plant: Plant, kind: i32) -> i32 {
     let to = here.px - ((crown_middle(plant) - 32) >> vec2u(6u));
     let is_on = all(to >= vec2i(0)) && all(to <= vec2i(1));
-    return select(NO_INK, leaf_ramp(kind) + 3 + i32(kind == OAK && (plant.luck & 1u) == 0u) - to.x - to.y, is_on);
+    return select(NO_INK, leaf_ramp(kind) + 3 - to.x - to.y - (to.x & to.y & i32(kind != FIR)), is_on);
 }
 
 // Level 7: whether the middle of any crown lies in this pixel.
@@ -39,7 +39,7 @@ fn canopy(wood: f32, is_river_near: bool) -> Stand {
     }
     // The canopy billows: lumps a few pixels wide, each with a lit side.
     let lumps = swell(here.px * vec2i(4, 5), 8u, 51u) - swell((here.px - 1) * vec2i(4, 5), 8u, 51u);
-    let broadleaf = select(OAK, ASPEN, here.level == 7u && aspen_land(here.at) + 0.5 * lumps > 0.1);
+    let broadleaf = select(OAK, ASPEN, aspen_land(here.at) + 0.5 * lumps > 0.1 * f32(here.level - 6u));
     let kind = select(broadleaf, FIR, fir_land(here.at, wood) - 0.15 * lumps > 0.0);
     var tone = 2 + i32(lumps > 0.25) - i32(lumps < -0.45);
     if wood >= edge {

@@ -31,7 +31,7 @@ fn grown(plant: Plant, is_river_near: bool) -> i32 {
     let wood = woodland(plant.foot, vec2f(1.0));
     let more = plant.luck * 0x9e3779b1u;
     let is_tree = plant.kind == OAK;
-    let chance = select(select(0.2, bush_chance(wood), plant.kind == BUSH), tree_chance(wood) + 0.5 * copse(plant.foot), is_tree);
+    let chance = select(select(0.16 + saturate(1.5 * wood + 0.3), bush_chance(wood), plant.kind == BUSH), tree_chance(wood) + 0.5 * copse(plant.foot), is_tree);
     let middle = plant.foot - vec2i(0, i32(plant.radius * select(0.4, 1.3, is_tree)));
     let glade = select(12.0 * METRE, 22.0 * METRE + 1.5 * plant.radius, is_tree);
     var kind = NOTHING;
@@ -110,7 +110,8 @@ fn stand_here(is_river_near: bool) -> Stand {
         if -p.y > nearest_y {
             let kind = grown(plant, is_river_near);
             if kind != NOTHING {
-                stand.is_shaded |= shadow_reach(p + leaf, plant.radius) < select(1.0, 0.7, kind == FIR || kind == ASPEN);
+                let spread = select(select(1.0, 0.7, kind == FIR || kind == ASPEN), 0.3, kind <= ASPEN && here.season == 3u);
+                stand.is_shaded |= shadow_reach(p + leaf, plant.radius) < spread;
                 let ink = plant_ink(plant, kind, p, leaf);
                 stand.ink = select(stand.ink, ink, ink != NO_INK);
                 nearest_y = select(nearest_y, -p.y, ink != NO_INK);

@@ -22,7 +22,7 @@ fn ripple_lift() -> i32 {
 // How far the pixel is from the water's edge, which has small bays. They vary only with x, so they
 // cannot pinch off a pool.
 fn ashore_of(river: River) -> f32 {
-    let bays = 4.5 * meander(here.at.x, 6u, i32(river.across > 0.0), 1.0).x;
+    let bays = 6.0 * meander(here.at.x, 6u, i32(river.across > 0.0), 1.0).x;
     return abs(river.across) - river.half_width + select(bays, 0.0, here.level > 3u);
 }
 
@@ -30,7 +30,7 @@ fn river_ink(river: River, ashore: f32) -> i32 {
     let pixel = pixel_width();
     if here.level >= 5u {
         let is_sand = here.level == 5u && ashore < 28.0 * river.beach * sign(river.across);
-        let water = ink_water + select(2, 1, ashore < -pixel || here.level > 5u);
+        let water = ink_water + select(2, 1, ashore < -pixel || here.level == 6u);
         return select(select(NO_INK, ink_bank + 3, is_sand), water, ashore < 0.0);
     }
     let is_north = river.across < 0.0;
@@ -40,7 +40,7 @@ fn river_ink(river: River, ashore: f32) -> i32 {
     if ashore < 0.0 {
         // The bed shelves slowly off a beach.
         let depth = (-ashore + 13.0 * streak) / (river.half_width * (0.8 + 0.4 * beach));
-        var tone = 3 - i32(depth > 0.16) - i32(depth > 0.5) - i32(depth > 1.15);
+        var tone = 3 - i32(depth > 0.16) - i32(depth > 0.5) - i32(depth > 0.8 && streak * depth + 0.25 * depth > 0.42);
         if is_north && beach < 0.1 && -ashore < 9.0 + 8.0 * streak - 12.0 * beach {
             tone = 0;
         }

@@ -3,12 +3,15 @@
 // Positive in a wood and negative in the open: from forests 2 km across to bays 25 m across in their
 // edges. `fine` weighs the last two octaves. Trees always ask with both.
 fn woodland(at: vec2i, fine: vec2f) -> f32 {
-    var sum = -0.08 + 0.65 * swell(at, 19u, 24u) + 0.55 * swell(at, 17u, 25u) + 0.42 * swell(at, 16u, 26u);
+    // The widest octave fades out near the origin, so that no seed starts in a bare plain.
+    let p_m = vec2f(at) / METRE;
+    let forests = mix(0.06, 0.65 * swell(at, 19u, 24u), smoothstep(200.0, 1400.0, length(p_m)));
+    var sum = -0.07 + forests + 0.55 * swell(at, 17u, 25u) + 0.42 * swell(at, 16u, 26u);
     sum += fine.x * 0.26 * swell(at, 14u, 27u) + fine.y * 0.16 * swell(at, 13u, 28u);
     // The glade at the origin has a wood to its north-west, whatever the seed.
-    let p_m = vec2f(at) / METRE;
-    let home = clamp(dot(p_m, vec2f(-0.011, -0.0125)) - 0.25, -0.3, 0.4) + 0.035 * sin(0.21 * p_m.x + f32(here.seed & 7u));
-    return mix(home + 0.1 * sum, sum, smoothstep(45.0, 130.0, length(p_m)));
+    let bays = 0.05 * sin(0.21 * p_m.x - 0.1 * p_m.y + f32(here.seed & 7u));
+    let home = clamp(dot(p_m, vec2f(-0.011, -0.0125)) - 0.27, -0.3, 0.3) + bays;
+    return mix(home + 0.2 * sum, sum, smoothstep(42.0, 120.0, length(p_m)));
 }
 
 // Positive where firs take over from broadleaves: in stands, and in the depths of a wood.
