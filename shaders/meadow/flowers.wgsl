@@ -15,12 +15,14 @@ fn drift_at(at: vec2i) -> Drift {
     let country = swell(at, 17u, 43u);
     let plenty = vec4f(0.04, 0.0, -0.1, -0.4);
     let edge = 0.42 * swell(flat, 12u, 44u) + plenty[here.season];
-    let thickness = min(3.0 * (abs(beds) + edge - 0.46), min(10.0 * abs(country), 1.0));
-    // Whatever the seed, two drifts lie in the first view.
+    // The cap leaves gaps in even the richest bed, and wild beds keep clear of the herd at the origin.
     let p_m = vec2f(at) / METRE;
+    let richness = min(abs(beds) - 0.44, 0.02) - 0.3 * saturate(2.0 - length(p_m) / 12.0);
+    let thickness = min(5.0 * (richness + edge), min(10.0 * abs(country), 1.0));
+    // Whatever the seed, two drifts lie in the first view.
     let is_east = p_m.x > 0.0;
-    let home = 1.0 - length((p_m - select(vec2f(-9.0, 6.0), vec2f(8.0, -4.0), is_east)) / vec2f(8.0, 4.5));
-    let planted = min(1.2 * (home + 2.5 * edge), 1.0);
+    let home = 1.0 - length((p_m - select(vec2f(-12.0, 9.0), vec2f(12.0, -8.0), is_east)) / vec2f(7.0, 4.0));
+    let planted = min(1.4 * (home + 2.0 * edge), 1.0);
     let kind = i32(beds > 0.0) + 2 * i32(country > 0.0);
     return Drift(max(thickness, planted), select(kind, i32(is_east), planted > thickness));
 }
@@ -40,7 +42,7 @@ fn flower_ink() -> i32 {
         let is_tinted = fleck < 0.7 * drift.thickness - 0.15 * f32(here.level - 4u);
         ink = select(NO_INK, ink_daisy_drift + drift.kind, is_tinted);
     } else {
-        let is_near_drift = drift.thickness > -0.3;
+        let is_near_drift = drift.thickness > -0.5;
         for (var layer = 0; layer < 2; layer++) {
             let plot = plot_at(here.at + 8 * layer, vec2u(4u), 45u + u32(layer));
             let luck = dice(plot.luck);

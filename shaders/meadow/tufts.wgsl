@@ -50,6 +50,7 @@ fn tussock_lift() -> i32 {
     let tip = 1.0 - abs(2.0 * fract(blade) - 1.0);
     let height = (2.0 + half) * (1.0 - 0.45 * fan * fan) * (0.3 + 0.75 * tip);
     let is_grown = luck.z < 0.03 + 0.7 * saturate(2.0 * roughness(foot) - 1.0);
-    let is_on = is_grown && abs(fan) < 1.0 && to.y >= floor(2.0 * fan * fan) * f32(here.level == 0u) && to.y < height;
+    let root = floor(2.0 * fan * fan) * f32(here.level == 0u);
+    let is_on = is_grown && abs(fan) < 1.0 && to.y >= root && to.y < height;
     return select(0, select(-1, 1, to.y > 3.0 + 0.35 * half + 3.0 * fan), is_on);
 }
