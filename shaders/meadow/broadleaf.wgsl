@@ -49,7 +49,7 @@ fn crown_tone(p: vec2f, leaf: vec2f, radius: f32, luck: u32) -> i32 {
     let tone = clamp(i32(3.15 + 1.5 * crown.light + 1.45 * whole), 1, 5);
     // The outline is darkest on the side away from the sun.
     let rim = i32(whole > 0.2) + i32(whole > 0.75);
-    let is_rim = outside > -pixel * select(0.9, 0.6, here.level == 0u) && (here.level < 3u || whole < 0.0);
+    let is_rim = outside > -pixel * 0.9 && (here.level < 3u || whole < 0.0);
     return select(tone, max(rim, i32(here.level == 3u)), is_rim);
 }
 

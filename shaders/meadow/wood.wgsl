@@ -6,7 +6,7 @@ fn woodland(at: vec2i, fine: vec2f) -> f32 {
     // The widest octave fades out near the origin, so that no seed starts in a bare plain.
     let p_m = vec2f(at) / METRE;
     let forests = mix(0.06, 0.65 * swell(at, 19u, 24u), smoothstep(200.0, 1400.0, length(p_m)));
-    var sum = -0.07 + forests + 0.55 * swell(at, 17u, 25u) + 0.42 * swell(at, 16u, 26u);
+    var sum = -0.07 + forests + 0.55 * swell(at, 17u, 55u) - 0.42 * swell(at, 16u, 26u);
     sum += fine.x * 0.26 * swell(at, 14u, 27u) + fine.y * 0.16 * swell(at, 13u, 28u);
     // The glade at the origin has a wood to its north-west, whatever the seed.
     let bays = 0.05 * sin(0.21 * p_m.x - 0.1 * p_m.y + f32(here.seed & 7u));
