@@ -25,6 +25,7 @@ mod studio;
 mod text;
 #[doc(hidden)]
 pub mod under_test;
+mod usage;
 mod view;
 mod workbench;
 

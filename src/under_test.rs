@@ -33,6 +33,17 @@ impl Model {
         }
     }
 
+    /// Reads the files again, and keeps the child.
+    pub fn reload(&mut self, folder: &Path) {
+        self.subject = Workbench::locate(Some(folder), None)
+            .subject(&self.subject.label)
+            .expect("the subject");
+    }
+
+    pub fn kernels_compiled(&self) -> u32 {
+        self.renderer.kernels()
+    }
+
     pub fn set(&mut self, knob: &str, typed: impl std::fmt::Display) {
         self.subject.set(knob, &typed.to_string()).expect("a value for a knob");
     }

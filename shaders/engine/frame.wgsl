@@ -16,7 +16,7 @@ struct mq_Frame {
     max_m: vec3f,
     shown_pass: u32,
     to_sun: vec3f,
-    // 1, or 16 when edge pixels are being refined.
+    // 1, or 4 or 16 when edge pixels are being refined.
     samples: u32,
     sun: vec3f,
     // The side of a cone kernel's tiles.
@@ -37,8 +37,11 @@ struct mq_Frame {
     first_edge: u32,
     // Always 3, but the compiler does not know that.
     canary: u32,
-    // A pixel is an edge if the colour bends more than this across it.
-    edge_bend: vec4f,
+    // A pixel is a soft edge, or a hard one, if the colour bends more than this across it.
+    edge_bends: vec2f,
+    // The meadow's.
+    seed: u32,
+    season: u32,
     // One level of the tube grid, and where its cells, its parent's and its lists are in `mq_grid`.
     grid_min_m: vec3f,
     cell_m: f32,
@@ -48,18 +51,16 @@ struct mq_Frame {
     parent_at: u32,
     lists_at: u32,
     lists_end: u32,
-    // The meadow's.
-    seed: u32,
-    season: u32,
-    spare: u32,
-    // For the pixel painter: a thin tube that is narrower than this is a wire.
+    spare: vec3u,
+// For the pixel painter: a thin tube that is narrower than this is a wire.
     wire_m: f32,
 }
 
 struct mq_Counts {
     cut_short: atomic<u32>,
     live_tiles: atomic<u32>,
-    edges: atomic<u32>,
+    hard_edges: atomic<u32>,
+    soft_edges: atomic<u32>,
     listed: atomic<u32>,
 }
 
@@ -70,7 +71,8 @@ struct mq_Counts {
 @group(0) @binding(3) var<storage, read_write> mq_pixels: array<u32>;
 // The depth at which each small tile's rays may start; after those, each large tile's.
 @group(0) @binding(4) var<storage, read_write> mq_starts: array<f32>;
-// The small tiles whose cones met the figure; after room for all of those, the edge pixels.
+// The small tiles whose cones met the figure; after room for all of those, the edge pixels:
+// the hard ones from the start of room for every pixel, and the soft ones from its end.
 @group(0) @binding(5) var<storage, read_write> mq_lists: array<u32>;
 // Probes and their distances, the samples of edge pixels, or the ground's shadow map.
 @group(0) @binding(6) var<storage, read_write> mq_scratch: array<u32>;
@@ -82,7 +84,6 @@ var<private> mq_frame: mq_Frame;
 
 const mq_small_tile_px = 4u;
 const mq_large_tile_px = 16u;
-const mq_edge_samples = 16u;
 const mq_nowhere = 1e30;
 
 struct mq_Invocation {

@@ -73,13 +73,27 @@ pub enum Command {
     /// Picture herds of the subjects on endless ground
     Meadow(Meadow),
     /// Measure the speed ratios on this machine
-    Bench { subjects: Vec<String> },
+    Bench(Bench),
 }
 
 #[derive(Args)]
 pub struct Studio {
     /// What to open in the studio
     pub subject: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Bench {
+    pub subjects: Vec<String>,
+    /// Only these ratios
+    #[arg(long, value_enum, value_delimiter = ',', conflicts_with_all = ["window", "growth"])]
+    pub only: Vec<super::bench::Race>,
+    /// Drag, idle and reload 500 times in a real window, which needs a display
+    #[arg(long, conflicts_with = "growth")]
+    pub window: bool,
+    /// Time and memory at ten times the usual size
+    #[arg(long)]
+    pub growth: bool,
 }
 
 #[derive(Args)]

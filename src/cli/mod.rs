@@ -82,7 +82,7 @@ impl Job<'_> {
             Command::Sprite(sprite) => self.sprite(sprite),
             Command::Export(Export::Sprites(export)) => self.export_sprites(export),
             Command::Meadow(meadow) => self.meadow(meadow),
-            Command::Bench { subjects } => self.bench(subjects),
+            Command::Bench(bench) => self.bench(bench),
         }
     }
 

@@ -31,7 +31,7 @@ impl Cache {
     /// Notes what the present view needs, and leaves room for as much again and what lies ahead.
     pub fn need(&mut self, plots: &[Plot], ahead: usize) {
         self.views += 1;
-self.needed = plots.into();
+        self.needed = plots.into();
         self.capacity = (3 * plots.len() + ahead).min(MOST_CHUNKS).max(plots.len() + ahead);
         for plot in plots {
             self.chunks.entry(*plot).and_modify(|chunk| chunk.used = self.views);
@@ -42,7 +42,7 @@ self.needed = plots.into();
     /// nothing that `is_wanted` still.
     pub fn insert(&mut self, plot: Plot, indexes: &[u8], is_wanted: impl Fn(&Plot) -> bool) {
         let used = if self.needed.contains(&plot) { self.views } else { 0 };
-self.chunks.insert(plot, Chunk { indexes: indexes.into(), painted: Instant::now(), used });
+        self.chunks.insert(plot, Chunk { indexes: indexes.into(), painted: Instant::now(), used });
         while self.chunks.len() > self.capacity {
             let spare = self.chunks.iter().filter(|(plot, _)| !is_wanted(plot));
             let Some((&oldest, _)) = spare.min_by_key(|(_, chunk)| (chunk.used, chunk.painted))

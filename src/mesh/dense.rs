@@ -14,6 +14,8 @@ use crate::view::Bounds;
 
 const VERTICES_A_TRIANGLE: u32 = 40;
 const VERTICES: [u32; 2] = [20_000, 160_000];
+/// The skin is found this far out, so that no sheet can slip between two samples, and then drawn back.
+const SWELL_CELLS: f32 = 0.52;
 const BLOCK: i32 = 4;
 const PADDED: u32 = BLOCK as u32 + 2;
 /// A field that is near zero all over has no thin skin to follow, and is sampled more coarsely.
@@ -65,7 +67,8 @@ fn nets(field: &mut Field, blocks: &[IVec3], cell_m: f32) -> Result<(Surface, Ve
     let points_m = blocks.iter().flat_map(|&at| {
         cube(BLOCK).map(move |step| ((at * BLOCK + step).as_vec3() + 0.5) * cell_m)
     });
-    let distances_m = field.distances_m(points_m)?;
+    let mut distances_m = field.distances_m(points_m)?;
+    distances_m.iter_mut().for_each(|it| *it -= SWELL_CELLS * cell_m);
     let samples: HashMap<IVec3, &[f32]> =
         blocks.iter().copied().zip(distances_m.chunks(BLOCK.pow(3) as usize)).collect();
     let (mut surface, mut cells, mut known) = (Surface::default(), Vec::new(), HashMap::new());
@@ -176,7 +179,7 @@ impl Dense {
             *position_m += Some(spot.position_m - *position_m)
                 .filter(|it| it.is_finite())
                 .unwrap_or_default()
-                .clamp_length_max(0.4 * cell_m);
+                .clamp_length_max((SWELL_CELLS + 0.3) * cell_m);
             if is_symmetric {
                 position_m.x = if cell.x == 0 { 0.0 } else { position_m.x.max(0.1 * cell_m) };
             }

@@ -84,8 +84,8 @@ impl Mesh {
         let havens: Vec<Haven> = notes.protect.iter().filter_map(haven).collect();
 
         let field = &mut Field { renderer, draft, phase };
-        let dense = Dense::sample(field, bounds, budget)?
-            .ok_or_else(|| refuse("it has no inside, or is too thin to be found"))?;
+        let dense =
+            Dense::sample(field, bounds, budget)?.ok_or_else(|| refuse("it has no inside"))?;
         progress(0.4);
         // What cannot be seen is dropped, and its share of the budget is spent again.
         let mut whole = simplify::within(field, &dense, &havens, budget)?;

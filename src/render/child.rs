@@ -56,6 +56,7 @@ pub struct Renderer {
     child: Option<Running>,
     requests: u64,
     programs: u32,
+    kernels: u32,
     interrupt: Box<dyn Fn() -> Interrupt + Send>,
 }
 
@@ -75,7 +76,14 @@ impl Renderer {
         launch: Launch,
         interrupt: impl Fn() -> Interrupt + Send + 'static,
     ) -> Self {
-        Self { launch, child: None, requests: 0, programs: 0, interrupt: Box::new(interrupt) }
+        Self {
+            launch,
+            child: None,
+            requests: 0,
+            programs: 0,
+            kernels: 0,
+            interrupt: Box::new(interrupt),
+        }
     }
 
     /// The folded figure as a shader that compiles alone. This needs no graphics adapter.
@@ -178,6 +186,11 @@ impl Renderer {
         self.programs
     }
 
+    /// How many of the figures' kernels the driver has compiled.
+    pub fn kernels(&self) -> u32 {
+        self.kernels
+    }
+
     fn picture(
         &mut self,
         draft: &Draft,
@@ -208,7 +221,10 @@ impl Renderer {
             match child.replies.recv_timeout(Duration::from_millis(4)) {
                 Ok(Reply::Done { number: answered, result }) if answered == number => {
                     self.child = Some(child);
-                    self.programs += u32::from(matches!(&*result, Ok(it) if it.report.new_program));
+                    if let Ok(Answer { report, .. }) = &*result {
+                        self.programs += u32::from(report.new_program);
+                        self.kernels += report.kernels_compiled;
+                    }
                     return *result;
                 }
                 Ok(_) => heard = Instant::now(),

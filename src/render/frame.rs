@@ -47,7 +47,9 @@ frame! {
     end_item: u32,
     first_edge: u32,
     canary: u32,
-    edge_bend: [f32; 4],
+    edge_bends: Vec2,
+    seed: u32,
+    season: u32,
     grid_min_m: Vec3,
     cell_m: f32,
     grid_cells: UVec3,
@@ -56,9 +58,7 @@ frame! {
     parent_at: u32,
     lists_at: u32,
     lists_end: u32,
-    seed: u32,
-    season: u32,
-    spare: u32,
+    spare: UVec3,
     wire_m: f32,
 }
 
@@ -68,7 +68,8 @@ frame! {
 pub struct Counts {
     pub cut_short: u32,
     pub live_tiles: u32,
-    pub edges: u32,
+    pub hard_edges: u32,
+    pub soft_edges: u32,
     pub listed: u32,
 }
 
@@ -94,7 +95,8 @@ mod tests {
         let counts = [
             ("cut_short", offset_of!(Counts, cut_short)),
             ("live_tiles", offset_of!(Counts, live_tiles)),
-            ("edges", offset_of!(Counts, edges)),
+            ("hard_edges", offset_of!(Counts, hard_edges)),
+            ("soft_edges", offset_of!(Counts, soft_edges)),
             ("listed", offset_of!(Counts, listed)),
         ];
         assert_laid_out_as("mq_Counts", &counts, size_of::<Counts>());

@@ -1,13 +1,12 @@
 //! The device, and the buffers that all kernels share.
 
-use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use bytemuck::Pod;
 use wgpu::BufferUsages as Usage;
 
 use super::frame::{Counts, Frame};
-use super::pipelines::Pipelines;
+use super::pipelines::{Compiler, Pipelines};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::program;
 use crate::rig::{Layout, SEGMENT_TEXELS, Segment};
@@ -39,7 +38,8 @@ pub const MOST_ITEMS: u32 = 1 << 24;
 
 pub struct Gpu {
     pub adapter_name: String,
-    pub device: wgpu::Device,
+    pub compiler: Compiler,
+    device: wgpu::Device,
     /// The kernels that call no figure.
     pub picture_kernels: Pipelines,
     /// The layout whose tubes are on the device, and how many levels of its grid are built.
@@ -47,7 +47,6 @@ pub struct Gpu {
     segments: wgpu::TextureView,
     queue: wgpu::Queue,
     bind_layout: wgpu::BindGroupLayout,
-    layout: wgpu::PipelineLayout,
     buffers: Vec<wgpu::Buffer>,
     bindings: Option<wgpu::BindGroup>,
     readback: wgpu::Buffer,
@@ -92,10 +91,12 @@ impl Gpu {
             bind_group_layouts: &[Some(&bind_layout)],
             ..Default::default()
         });
-        let kernels = wgpu::ShaderSource::Wgsl(program::picture_kernels().into());
+        let kernels =
+            naga::front::wgsl::parse_str(&program::picture_kernels()).map_err(Diagnostic::error)?;
         let mut gpu = Self {
             adapter_name: adapter.get_info().name,
-            picture_kernels: Pipelines::new(&device, &layout, kernels),
+            picture_kernels: Pipelines::new(kernels),
+            compiler: Compiler::new(&device, layout),
             buffers: (0..STORES).map(|binding| buffer(&device, usage(binding), 256)).collect(),
             readback: buffer(&device, Usage::MAP_READ, 256),
             bindings: None,
@@ -104,21 +105,12 @@ impl Gpu {
             device,
             queue,
             bind_layout,
-            layout,
             failure,
         };
         gpu.reserve(Store::Frame, 2 * size_of::<Frame>() as u64);
         gpu.reserve(Store::Knobs, KNOB_BUFFER_BYTES);
         gpu.reserve(Store::Counts, size_of::<Counts>() as u64);
         Ok(gpu)
-    }
-
-    pub fn pipelines_of(&self, module: &naga::Module) -> Pipelines {
-        Pipelines::new(
-            &self.device,
-            &self.layout,
-            wgpu::ShaderSource::Naga(Cow::Owned(module.clone())),
-        )
     }
 
     /// After a failure the device is not to be used again.

@@ -131,3 +131,20 @@ pub struct Plots {
     pub seed: u32,
     pub season: crate::view::Season,
 }
+
+/// How many times smaller along each side a first picture must be to come at once, given what a
+/// whole one takes.
+pub fn coarseness(whole: std::time::Duration) -> u32 {
+    const AT_ONCE: std::time::Duration = std::time::Duration::from_millis(22);
+    (whole.div_duration_f32(AT_ONCE).sqrt().round() as u32).clamp(1, 6)
+}
+
+impl Shot {
+    pub fn coarser(self, times: u32) -> Self {
+        Self {
+            camera: self.camera.scaled(1.0 / times as f32),
+            size_px: self.size_px.map(|side| side.div_ceil(times)),
+            ..self
+        }
+    }
+}

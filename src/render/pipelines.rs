@@ -1,6 +1,12 @@
-//! A module's kernels, each compiled when it is first needed.
+//! A module's kernels, each compiled when it is first needed, and only if its own code is new. So a
+//! change to the painter spares the prepass, and one to the rig or the glyph compiles nothing.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+/// Enough for a few programs. Each costs some megabytes in the driver.
+const KERNELS_KEPT: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kernel {
@@ -40,8 +46,7 @@ impl Kernel {
 }
 
 pub struct Pipelines {
-    module: wgpu::ShaderModule,
-    layout: wgpu::PipelineLayout,
+    module: naga::Module,
     built: HashMap<Kernel, Pipeline>,
 }
 
@@ -51,31 +56,68 @@ pub struct Pipeline {
     pub slice_items: u32,
 }
 
+pub struct Compiler {
+    device: wgpu::Device,
+    layout: wgpu::PipelineLayout,
+    /// By the fingerprint of their code, the newest last.
+    recent: Vec<(u64, wgpu::ComputePipeline)>,
+    /// How many kernels that call a figure it has handed to the driver.
+    pub compiled: u32,
+}
+
+impl Compiler {
+    pub fn new(device: &wgpu::Device, layout: wgpu::PipelineLayout) -> Self {
+        Self { device: device.clone(), layout, recent: Vec::new(), compiled: 0 }
+    }
+
+    fn compile(&mut self, whole: &naga::Module, kernel: Kernel) -> wgpu::ComputePipeline {
+        let mut module = whole.clone();
+        module.entry_points.retain(|entry| entry.name == kernel.entry_point());
+        naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
+        let key = fingerprint(&module);
+        let kept =
+            self.recent.iter().position(|it| it.0 == key).map(|index| self.recent.remove(index).1);
+        let pipeline = kept.unwrap_or_else(|| {
+            self.compiled += u32::from(kernel.calls_the_figure());
+            let source = wgpu::ShaderSource::Naga(Cow::Owned(module));
+            self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(kernel.entry_point()),
+                layout: Some(&self.layout),
+                module: &self
+                    .device
+                    .create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
+                entry_point: Some(kernel.entry_point()),
+                compilation_options: wgpu::PipelineCompilationOptions::default(),
+                cache: None,
+            })
+        });
+        self.recent.drain(..self.recent.len().saturating_sub(KERNELS_KEPT - 1));
+        self.recent.push((key, pipeline.clone()));
+        pipeline
+    }
+}
+
+/// Of everything in a module but where it was written. naga's types have no hash of their own.
+fn fingerprint(module: &naga::Module) -> u64 {
+    let (text, mut hasher) = (format!("{module:?}"), DefaultHasher::new());
+    let mut pieces = text.split("Span {");
+    pieces.next().hash(&mut hasher);
+    pieces.for_each(|piece| piece.split_once('}').map(|it| it.1).hash(&mut hasher));
+    hasher.finish()
+}
+
 impl Pipelines {
-    pub fn new(
-        device: &wgpu::Device,
-        layout: &wgpu::PipelineLayout,
-        source: wgpu::ShaderSource,
-    ) -> Self {
-        let module =
-            device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
-        Self { module, layout: layout.clone(), built: HashMap::new() }
+    pub fn new(module: naga::Module) -> Self {
+        Self { module, built: HashMap::new() }
     }
 
     pub fn has(&self, kernel: Kernel) -> bool {
         self.built.contains_key(&kernel)
     }
 
-    pub fn get(&mut self, device: &wgpu::Device, kernel: Kernel) -> &mut Pipeline {
+    pub fn get(&mut self, compiler: &mut Compiler, kernel: Kernel) -> &mut Pipeline {
         self.built.entry(kernel).or_insert_with(|| Pipeline {
-            compiled: device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(kernel.entry_point()),
-                layout: Some(&self.layout),
-                module: &self.module,
-                entry_point: Some(kernel.entry_point()),
-                compilation_options: wgpu::PipelineCompilationOptions::default(),
-                cache: None,
-            }),
+            compiled: compiler.compile(&self.module, kernel),
             // A figure's first slice is small, since nothing is known yet of what it costs.
             slice_items: if kernel.calls_the_figure() { 1024 } else { 1 << 18 },
         })

@@ -87,6 +87,7 @@ pub struct Report {
     pub pinned_knobs: Vec<String>,
     /// Whether this request needed a program that the child did not have.
     pub new_program: bool,
+    pub kernels_compiled: u32,
     /// Spent in naga and in the driver's compiler.
     pub compiling: Duration,
     pub adapter: String,

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use glam::{UVec2, Vec3, Vec3Swizzles};
+use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::frame::{Counts, Frame};
 use super::gpu::{Gpu, LEAST_ITEMS, MOST_ITEMS, Store};
-use super::pipelines::{Kernel, Pipelines};
+use super::pipelines::{Kernel, Pipeline, Pipelines};
 use super::protocol::Stop;
 use super::survey::{Field, Survey};
 use super::tube_grid::Fineness;
@@ -25,11 +25,14 @@ const SLICE: Duration = Duration::from_millis(40);
 const SMALL_TILE_PX: u32 = 4;
 const LARGE_TILE_PX: u32 = 16;
 const TILE_PIXELS: u32 = SMALL_TILE_PX * SMALL_TILE_PX;
-const EDGE_SAMPLES: u32 = 16;
-/// Edge pixels are refined this many at a time, which bounds the room that their samples take.
-const EDGE_BATCH: u32 = 1 << 16;
-/// How far the colour may bend across a pixel, out of 255, before it is an edge.
-const EDGE_BEND: f32 = 12.0;
+const HARD_SAMPLES: u32 = 16;
+const SOFT_SAMPLES: u32 = 4;
+/// Edge samples are traced this many at a time, which bounds the room that they take.
+const BATCH: u32 = 1 << 19;
+/// How far the colour may bend across a pixel, out of 255, before it is a soft edge, and a hard one.
+const EDGE_BENDS: Vec2 = Vec2::new(18.0, 80.0);
+/// A picture of up to this many pixels is not worth compiling the prepass for.
+const FEW_RAYS: u32 = 40_000;
 /// From about this many, the finest tube grid saves more time than it takes to build.
 const MANY_RAYS: u32 = 100_000;
 const SURVEYS_KEPT: usize = 8;
@@ -162,10 +165,17 @@ impl<'a> Tracer<'a> {
         match (bounds, method) {
             (None, _) => {}
             (_, Method::Plain | Method::PlainLive) if antialiased => {
-                self.refine(Kernel::Plain, pixels)?
+                self.refine(Kernel::Plain, 0..pixels, HARD_SAMPLES)?
             }
             (_, Method::Plain | Method::PlainLive) => {
                 self.run(Kernel::Plain, self.tiles(SMALL_TILE_PX) * TILE_PIXELS)?;
+            }
+            _ if !antialiased
+                && pixels <= FEW_RAYS
+                && sampling.is_none()
+                && !self.pipelines.has(Kernel::Cones) =>
+            {
+                self.run(Kernel::Trace, self.tiles(SMALL_TILE_PX) * TILE_PIXELS)?;
             }
             _ => self.trace(antialiased)?,
         }
@@ -235,21 +245,27 @@ impl<'a> Tracer<'a> {
         self.run(Kernel::Trace, live_pixels)?;
         if antialiased {
             // A small figure is all detail, and cheap to refine whole.
-            let bend = (live_pixels as f32 / 4000.0 - 3.0).min(EDGE_BEND);
-            self.frame.edge_bend = [bend / 255.0; 4];
-            let edges = self.run(Kernel::FindEdges, live_pixels)?.edges;
-            self.refine(Kernel::Trace, edges)?;
+            let share = (live_pixels as f32 / 48_000.0 - 0.25).min(1.0);
+            self.frame.edge_bends = EDGE_BENDS * share / 255.0;
+            let edges = self.run(Kernel::FindEdges, live_pixels)?;
+            self.refine(Kernel::Trace, 0..edges.hard_edges, HARD_SAMPLES)?;
+            self.refine(Kernel::Trace, edge_room - edges.soft_edges..edge_room, SOFT_SAMPLES)?;
         }
         Ok(())
     }
 
-    fn refine(&mut self, kernel: Kernel, pixels: u32) -> Result<(), Stop> {
-        self.gpu.reserve(Store::Scratch, u64::from(EDGE_BATCH * EDGE_SAMPLES) * 4);
-        self.frame.samples = EDGE_SAMPLES;
-        for first_edge in (0..pixels).step_by(EDGE_BATCH as usize) {
+    fn refine(
+        &mut self,
+        kernel: Kernel,
+        edges: std::ops::Range<u32>,
+        samples: u32,
+    ) -> Result<(), Stop> {
+        self.gpu.reserve(Store::Scratch, u64::from(BATCH) * 4);
+        self.frame.samples = samples;
+        for first_edge in edges.clone().step_by((BATCH / samples) as usize) {
             self.frame.first_edge = first_edge;
-            let batch = EDGE_BATCH.min(pixels - first_edge);
-            self.run(kernel, batch * EDGE_SAMPLES)?;
+            let batch = (BATCH / samples).min(edges.end - first_edge);
+            self.run(kernel, batch * samples)?;
             self.run(Kernel::Average, batch)?;
         }
         Ok(())
@@ -278,8 +294,7 @@ impl<'a> Tracer<'a> {
         while compiling || done < items {
             (self.between_slices)()?;
             let started = Instant::now();
-            let device = self.gpu.device.clone();
-            let pipeline = self.pipelines_for(kernel).get(&device, kernel);
+            let pipeline = self.pipeline(kernel);
             let (compiled, slice_items) = (pipeline.compiled.clone(), pipeline.slice_items);
             let count = if compiling { 0 } else { slice_items.min(items - done) };
             (self.frame.first_item, self.frame.end_item) = (done, done + count);
@@ -297,10 +312,16 @@ impl<'a> Tracer<'a> {
             } else if count == slice_items || started.elapsed() > SLICE {
                 let growth = SLICE.div_duration_f32(started.elapsed()).min(8.0);
                 let fitting = ((count as f32 * growth) as u32).clamp(LEAST_ITEMS, MOST_ITEMS);
-                self.pipelines_for(kernel).get(&device, kernel).slice_items = fitting / 64 * 64;
+                self.pipeline(kernel).slice_items = fitting / 64 * 64;
             }
         }
         Ok(counts)
+    }
+
+    fn pipeline(&mut self, kernel: Kernel) -> &mut Pipeline {
+        let Gpu { compiler, picture_kernels, .. } = &mut *self.gpu;
+        if kernel.calls_the_figure() { &mut *self.pipelines } else { picture_kernels }
+            .get(compiler, kernel)
     }
 
     fn pipelines_for(&mut self, kernel: Kernel) -> &mut Pipelines {

@@ -131,7 +131,8 @@ impl Worker {
         };
         report.adapter.clone_from(&gpu.adapter_name);
         let pipelines =
-            kept.pipelines.get_or_insert_with(|| gpu.pipelines_of(&kept.program.module));
+            kept.pipelines.get_or_insert_with(|| Pipelines::new(kept.program.module.clone()));
+        let compiled_before = gpu.compiler.compiled;
         let last_beat = Cell::new(started);
         let between_slices = || {
             if last_beat.get().elapsed() > BEAT {
@@ -143,6 +144,7 @@ impl Worker {
         let mut tracer = Tracer::new(gpu, pipelines, draft, phase, &between_slices);
         let product = carry_out(&mut tracer, &kept.program, &mut kept.memo, request, &mut report);
         report.compiling += tracer.compiling;
+        report.kernels_compiled = gpu.compiler.compiled - compiled_before;
         if gpu.has_failed() {
             *self = Self::default();
         }

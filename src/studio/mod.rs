@@ -14,6 +14,7 @@ mod files;
 mod meadow;
 mod model;
 mod panels;
+mod rehearsal;
 mod stage;
 mod task;
 mod theme;
@@ -24,10 +25,21 @@ use crate::render::Launch;
 use crate::workbench::Workbench;
 use app::{Studio, Surroundings};
 pub use model::Start;
+pub use rehearsal::{Rehearsed, rehearse};
 pub use under_test::Windowless;
 
 /// Runs until the window is closed.
 pub fn open(workbench: Workbench, start: Start) -> Fallible<()> {
+    let state = dirs::state_dir().or_else(dirs::data_local_dir).unwrap_or_else(std::env::temp_dir);
+    in_window(workbench, start, state.join("maquette"), |studio| Box::new(studio))
+}
+
+fn in_window(
+    workbench: Workbench,
+    start: Start,
+    state_folder: std::path::PathBuf,
+    wrap: impl FnOnce(Studio) -> Box<dyn eframe::App>,
+) -> Fallible<()> {
     let no_window = |cause: &dyn std::fmt::Display| {
         Diagnostic::error(format!(
             "The studio cannot open a window: {cause}. It needs a display and a graphics driver; on \
@@ -51,15 +63,13 @@ pub fn open(workbench: Workbench, start: Start) -> Fallible<()> {
         ..Default::default()
     };
     let create = |context: &eframe::CreationContext| {
-        let state =
-            dirs::state_dir().or_else(dirs::data_local_dir).unwrap_or_else(std::env::temp_dir);
         let surroundings = Surroundings {
             workbench: workbench.clone(),
             launch: Launch::of_this_program(),
-            state_folder: state.join("maquette"),
+            state_folder,
             target: context.wgpu_render_state.as_ref().map(|state| state.target_format),
         };
-        Ok(Box::new(Studio::new(&context.egui_ctx, surroundings, start)) as Box<dyn eframe::App>)
+        Ok(wrap(Studio::new(&context.egui_ctx, surroundings, start)))
     };
     // The window libraries panic when a system library is missing. That is one message, too.
     let usual_hook = std::panic::take_hook();

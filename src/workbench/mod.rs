@@ -77,6 +77,17 @@ impl Workbench {
         own.first().filter(|_| !own.contains(&first)).cloned().unwrap_or(first)
     }
 
+    /// The figures that `knobs/bench.txt` lists: the folder's, or if that has no figures, the binary's.
+    pub fn benched_figures(&self) -> Option<Vec<String>> {
+        let own = || TextFile::read(&self.root.join("knobs/bench.txt"), limits::TEXT_BYTES).ok();
+        let list = if self.names_in("knobs").is_empty() {
+            built_in::text("knobs/bench.txt")
+        } else {
+            own()
+        }?;
+        Some(list.text.split_whitespace().map(Into::into).collect())
+    }
+
     /// The folder's ground of this name, else the built-in one.
     pub fn ground_file(&self, name: &str) -> Fallible<FigureFile> {
         let path = self.ground_path(name);

@@ -172,6 +172,8 @@ fn what_cannot_be_seen_is_dropped_and_what_is_lost_is_told() {
             .iter()
             .all(|it| it.length() > 0.47)
     );
+    shape("length(max(abs(p - 0.3) - vec3f(0.5, 0.4, 0.0), vec3f(0.0))) - 0.001");
+    assert_eq!(export(&folder, "ball", 200).1["lost_share"], 0.0);
     shape("min(length(p) - 0.5, length(p - vec3f(0.1, 0.7, 0.0)) - 0.05)");
     for budget in [8, 13] {
         let (_, report) = export(&folder, "ball", budget);
@@ -182,11 +184,7 @@ fn what_cannot_be_seen_is_dropped_and_what_is_lost_is_told() {
 #[test]
 fn an_empty_or_endless_field_gets_an_error_and_no_file() {
     let folder = Folder::example();
-    for (field, words) in [
-        ("length(p) + 1.0", "empty"),
-        ("p.y", "without end"),
-        ("abs(length(p) - 0.5)", "no inside"),
-    ] {
+    for (field, words) in [("length(p) + 1.0", "empty"), ("p.y", "without end")] {
         folder.write(BALL_SOURCE, format!("fn shape(p: vec3f) -> f32 {{ return {field}; }}"));
         let refusal =
             folder.refusal("export mesh ball --triangles 500 -o mesh.glb --sheet sheet.png");

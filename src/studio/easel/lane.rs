@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use glam::UVec2;
 
 use super::plan::{Job, REST};
-use super::{Drawn, Finish, Product, Shared, Spot, Surveyed};
+use super::{Drawn, Finish, Product, Shared, Spot, Surveyed, Who};
 use crate::board::{Look, Portrait};
 use crate::pixel::Painters;
 use crate::render::{Interrupt, Launch, Method, Quality, Renderer, Report, Shot, Stop};
@@ -68,12 +68,8 @@ fn carry_out(
         return Ok((Product::Drawn(drawn), Report::default()));
     }
     if let Some(shot) = job.wish.shot {
-        let rough = Shot {
-            camera: shot.camera.scaled(1.0 / job.coarseness as f32),
-            size_px: shot.size_px.map(|side| side.div_ceil(job.coarseness)),
-            quality: if job.finish <= Finish::Full { Quality::OneSample } else { shot.quality },
-            ..shot
-        };
+        let quality = if job.finish <= Finish::Full { Quality::OneSample } else { shot.quality };
+        let rough = Shot { quality, ..shot.coarser(job.coarseness) };
         let answer = renderer.draw(draft, method, &rough)?;
         let drawn = Drawn {
             picture: answer.product.into(),
@@ -93,9 +89,16 @@ fn carry_out(
     let look = Look::of(&Settings::default(), &draft.figure);
     let size_px = UVec2::splat(16);
     let trial = look.shot(Camera::fitted(&measured.product, look.angles, size_px), size_px);
-    let tried = renderer.draw(draft, method, &Shot { quality: Quality::OneSample, ..trial })?;
-    let report =
-        Report { compiling: measured.report.compiling + tried.report.compiling, ..measured.report };
+    // The live program's trial uses every kernel, so that no drag waits for one.
+    let mut trial = Shot { quality: Quality::OneSample, ..trial };
+    let mut compiling = measured.report.compiling;
+    if method == Method::Live && job.slot.0 == Who::Now {
+        let whole = Shot { quality: Quality::Antialiased, ..trial };
+        compiling += renderer.draw(draft, method, &whole)?.report.compiling;
+        trial.ground = Some(Settings::default().board.background);
+    }
+    let tried = renderer.draw(draft, method, &trial)?;
+    let report = Report { compiling: compiling + tried.report.compiling, ..measured.report };
     let surveyed = Surveyed {
         draft: draft.clone(),
         measure: measured.product.into(),

@@ -100,6 +100,8 @@ pub struct Progress {
     pub live: Builds,
     pub folded: Builds,
     pub adapter: String,
+    /// How many pictures have come for the viewport.
+    pub viewports: u32,
 }
 
 struct Shared {

@@ -1,22 +1,20 @@
 //! What is wanted, what has been made, and so what each lane should do next.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use indexmap::IndexMap;
 
 use super::{Builds, Finish, Product, Progress, Slot, Spot, Who, Wish};
 use crate::diagnostic::Diagnostic;
-use crate::draft::Draft;
+use crate::draft::{Draft, Figure};
 use crate::render::{Interrupt, Method, Report};
 
 /// How long things must stay as they are to count as at rest.
 pub const REST: Duration = Duration::from_millis(150);
-/// A first picture is made as coarse as it takes to come within this time.
-const FIRST_PICTURE: Duration = Duration::from_millis(22);
-const COARSEST: u32 = 6;
-/// The pixels drawn in `FIRST_PICTURE`, until there is a measurement.
-const GUESSED_PIXELS: f32 = 60_000.0;
+/// What a pixel takes, until there is a measurement.
+const GUESSED_PIXEL: Duration = Duration::from_nanos(370);
 /// A job that nobody wants any more may be stuck. It is given this long to end by itself.
 const GRACE: Duration = Duration::from_millis(1500);
 /// Products that nobody has asked for lately are dropped beyond this many.
@@ -26,6 +24,7 @@ const MOST_PRODUCTS: usize = 128;
 pub struct Job {
     pub slot: Slot,
     pub wish: Wish,
+    lane: Method,
     pub finish: Finish,
     pub coarseness: u32,
     /// The first answer to a change is never cancelled, or a drag would show nothing.
@@ -52,13 +51,26 @@ pub struct Plan {
     failures: Vec<(Draft, Diagnostic)>,
     /// The draft that was last drawn folded, and the warnings from folding it.
     folded: Option<(Draft, Vec<Diagnostic>)>,
+    /// The present figure, once the live lane has compiled it.
+    live_figure: Option<Arc<Figure>>,
     tally: Progress,
 }
 
 impl Plan {
     pub fn new(now: Instant) -> Self {
         let (closed, wishes, moving, made, failures, folded, tally) = Default::default();
-        Self { closed, wishes, waiting: None, moving, changed: now, made, failures, folded, tally }
+        Self {
+            closed,
+            wishes,
+            waiting: None,
+            moving,
+            changed: now,
+            made,
+            failures,
+            folded,
+            live_figure: None,
+            tally,
+        }
     }
 
     pub fn product(&self, slot: Slot) -> Option<&Product> {
@@ -161,6 +173,7 @@ impl Plan {
         let job = |slot, wish: &Wish, finish, coarseness, is_first| Job {
             slot,
             wish: wish.clone(),
+            lane,
             finish,
             coarseness,
             is_first,
@@ -169,7 +182,15 @@ impl Plan {
         let pixels = |wish: &Wish| wish.shot.map_or(0, |shot| shot.size_px.element_product());
         let is_folded =
             |wish: &Wish| self.folded.as_ref().is_some_and(|(draft, _)| *draft == wish.draft);
-        if lane == Method::Folded {
+        // A folded program compiles sooner, so after a save it draws first, while the live one builds.
+        let is_new_code = |(slot, wish, finish): &(Slot, &Wish, Option<Finish>)| {
+            let is_shown = slot.0 == Who::Now && slot.1 != Spot::Listing;
+            is_shown
+                && finish.is_none()
+                && !self.moving
+                && self.live_figure.as_ref() != Some(&wish.draft.figure)
+        };
+        if lane == Method::Folded && !self.open().any(|it| is_new_code(&it)) {
             let ready = self.open().filter(|(slot, _, finish)| {
                 slot.1 == Spot::Listing || (finish.is_some() && slot.1 != Spot::Thumbnail)
             });
@@ -180,24 +201,24 @@ impl Plan {
             return (!self.moving && self.changed.elapsed() >= REST)
                 .then(|| job(slot, wish, Finish::Folded, 1, false));
         }
-        let open = self.open().filter(|(slot, wish, finish)| {
-            let left_to_folded = !self.moving && slot.1 != Spot::Thumbnail && is_folded(wish);
-            let last = if left_to_folded && slot.1 != Spot::Survey {
-                Finish::Full
-            } else {
-                Finish::Smooth
-            };
-            slot.1 != Spot::Listing && *finish < Some(last)
-        });
+        let open = self.open().filter(|it| lane == Method::Live || is_new_code(it)).filter(
+            |(slot, wish, finish)| {
+                let left_to_folded = !self.moving && slot.1 != Spot::Thumbnail && is_folded(wish);
+                let last = if left_to_folded && slot.1 != Spot::Survey {
+                    Finish::Full
+                } else {
+                    Finish::Smooth
+                };
+                slot.1 != Spot::Listing && *finish < Some(last)
+            },
+        );
         let (slot, wish, finish) = open.min_by_key(|(_, wish, finish)| (*finish, pixels(wish)))?;
         Some(match (slot.1, finish) {
             (Spot::Survey | Spot::Thumbnail, _) => job(slot, wish, Finish::Smooth, 1, true),
             (_, None) => {
                 let cost = self.made.get(&slot).and_then(|made| made.full_cost);
-                let over = cost.map_or(pixels(wish) as f32 / GUESSED_PIXELS, |cost| {
-                    cost.div_duration_f32(FIRST_PICTURE)
-                });
-                let coarseness = (over.sqrt().round() as u32).clamp(1, COARSEST);
+                let coarseness =
+                    crate::render::coarseness(cost.unwrap_or(GUESSED_PIXEL * pixels(wish)));
                 job(
                     slot,
                     wish,
@@ -249,8 +270,11 @@ impl Plan {
             return;
         }
         let is_folded = job.finish == Finish::Folded;
+        if job.lane == Method::Live && job.slot.0 == Who::Now {
+            self.live_figure = Some(job.wish.draft.figure.clone());
+        }
         let builds: &mut Builds =
-            if is_folded { &mut self.tally.folded } else { &mut self.tally.live };
+            if job.lane == Method::Folded { &mut self.tally.folded } else { &mut self.tally.live };
         if report.new_program {
             *builds = Builds { count: builds.count + 1, last_cost: Duration::ZERO };
         }
@@ -270,6 +294,7 @@ impl Plan {
         if overtaken || (is_folded && wanted != Some(&job.wish)) {
             return;
         }
+        self.tally.viewports += u32::from(job.slot.1 == Spot::Viewport);
         let drawing = job.started.elapsed().saturating_sub(report.compiling);
         let measured = (job.finish <= Finish::Full).then(|| drawing * job.coarseness.pow(2));
         let earlier = self.made.get(&job.slot).and_then(|made| made.full_cost);

@@ -1,0 +1,36 @@
+// The textbook sphere tracer: every pixel, from the camera, with a shadow ray from every hit.
+
+// Always most of the distance, since welded fields overshoot a little.
+fn mq_march_plainly(ray: vec3f, far_m: f32) -> mq_March {
+    var march: mq_March;
+    loop {
+        march.depth_m += 0.85 * march.distance_m;
+        march.distance_m = mq_field(mq_frame.eye_m + ray * march.depth_m);
+        march.steps++;
+        march.hit = march.distance_m < mq_touch_m(march);
+        continuing {
+            let has_left = !(march.depth_m + 0.85 * march.distance_m < far_m);
+            break if march.hit || has_left || march.steps >= mq_most_steps;
+        }
+    }
+    return march;
+}
+
+@compute @workgroup_size(64)
+fn mq_plain(me: mq_Invocation) {
+    let item = mq_item(me);
+    let sample = mq_sample(item);
+    if item >= mq_frame.end_item || !sample.is_real {
+        return;
+    }
+    mq_begin();
+    mq_uses_grid = false;
+    let middle_m = 0.5 * (mq_frame.min_m + mq_frame.max_m);
+    let march = mq_march_plainly(sample.ray, distance(mq_frame.eye_m, middle_m) + distance(mq_frame.max_m, middle_m));
+    var word = 0u;
+    if march.hit {
+        word = mq_shade(sample.ray, march, true);
+}
+    mq_store(item, sample, word);
+    mq_end();
+}

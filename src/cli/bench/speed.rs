@@ -1,0 +1,185 @@
+//! The speed ratios. Both sides of each are timed in turn, in one run, with the shader cache off.
+//!
+//! Times are taken in the parent, from sending a request to holding its pixels.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use glam::UVec2;
+
+use super::Ratio;
+use crate::board::Look;
+use crate::diagnostic::Fallible;
+use crate::draft::Draft;
+use crate::knob::{Kind, Value};
+use crate::picture::Picture;
+use crate::render::{Method, Quality, Renderer, Shot, coarseness};
+use crate::view::Camera;
+use crate::workbench::Subject;
+
+const SIZE_PX: UVec2 = UVec2::splat(512);
+/// No round starts after this, since one plain still of a large rig takes minutes in software.
+const LONGEST_RACE: Duration = Duration::from_secs(12);
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Race {
+    Frame,
+    Still,
+    Drag,
+    Edit,
+}
+
+pub struct Bench {
+    renderer: Renderer,
+    draft: Draft,
+    still: Shot,
+    /// Makes every change differ from those before it, so that nothing is remembered.
+    changes: u32,
+}
+
+impl Bench {
+    /// Returns the adapter's name too.
+    pub fn of(subject: Subject) -> Fallible<(Self, String)> {
+        let mut renderer = super::uncached_renderer();
+        let look = Look::of(&subject.session.settings, &subject.draft.figure);
+        let measured = renderer.measure(&subject.draft, Method::Folded, look.phase)?;
+        let still = look.shot(Camera::fitted(&measured.product, look.angles, SIZE_PX), SIZE_PX);
+        Ok((Self { renderer, draft: subject.draft, still, changes: 0 }, measured.report.adapter))
+    }
+
+    /// `None` for a drag of a figure with no number knob.
+    pub fn run(&mut self, race: Race) -> Fallible<Option<Ratio>> {
+        let (draft, still) = (self.draft.clone(), self.still);
+        let frame = Shot { quality: Quality::OneSample, ..still };
+        // Everything is compiled before the clock starts. The first picture is as coarse as the studio's.
+        self.time(&draft, Method::Plain, &frame.coarser(64))?;
+        self.time(&draft, Method::Folded, &still.coarser(16))?;
+        self.time(&draft, Method::Live, &frame)?;
+        let coarse = frame.coarser(coarseness(self.time(&draft, Method::Live, &frame)?.0));
+        Ok(Some(match race {
+            Race::Frame => self.race("frame", 15, |bench| {
+                Ok([
+                    bench.time(&draft, Method::Plain, &frame)?.0,
+                    bench.time(&draft, Method::Folded, &frame)?.0,
+                ])
+            })?,
+            Race::Still => {
+                let mut psnr_db = None;
+                let ratio = self.race("still", 3, |bench| {
+                    let (plain, ours) = (
+                        bench.time(&draft, Method::Plain, &still)?,
+                        bench.time(&draft, Method::Folded, &still)?,
+                    );
+                    psnr_db = Some(psnr(&plain.1, &ours.1));
+                    Ok([plain.0, ours.0])
+                })?;
+                Ratio { psnr_db, ..ratio }
+            }
+            Race::Drag if self.dragged().is_none() => return Ok(None),
+            // Both sides end with the same coarse picture: one after folding anew, one without.
+            Race::Drag => self.race("drag", 5, |bench| {
+                let moved = bench.dragged().unwrap_or_else(|| draft.clone());
+                Ok([
+                    bench.time(&moved, Method::Folded, &coarse)?.0,
+                    bench.time(&moved, Method::Live, &coarse)?.0,
+                ])
+            })?,
+            // After a save, the studio's first picture comes from the folded program.
+            Race::Edit => self.race("edit", 3, |bench| {
+                let (first, second) = (bench.edited(), bench.edited());
+                Ok([
+                    bench.time(&first, Method::Plain, &frame)?.0,
+                    bench.time(&second, Method::Folded, &coarse)?.0,
+                ])
+            })?,
+        }))
+    }
+
+    fn time(
+        &mut self,
+        draft: &Draft,
+        method: Method,
+        shot: &Shot,
+    ) -> Fallible<(Duration, Picture)> {
+        let started = Instant::now();
+        let picture = self.renderer.draw(draft, method, shot)?.product;
+        Ok((started.elapsed(), picture))
+    }
+
+    fn race(
+        &mut self,
+        name: &'static str,
+        rounds: usize,
+        mut round: impl FnMut(&mut Self) -> Fallible<[Duration; 2]>,
+    ) -> Fallible<Ratio> {
+        let (started, mut times) = (Instant::now(), Vec::new());
+        while times.len() < rounds && started.elapsed() < LONGEST_RACE {
+            times.push(round(self)?);
+        }
+        let [slow, fast] = [0, 1].map(|side| {
+            let mut times: Vec<Duration> = times.iter().map(|pair| pair[side]).collect();
+            times.sort();
+            times[times.len() / 2]
+        });
+        Ok(Ratio::of_times(name, slow, fast))
+    }
+
+    /// The draft with its first number knob moved a little.
+    fn dragged(&mut self) -> Option<Draft> {
+        self.changes += 1;
+        self.draft.knobs().enumerate().find_map(|(index, (knob, value))| {
+            let Kind::Number { span, .. } = knob.kind else { return None };
+            let moved = value.as_number()? + span.width() * 1e-3 * f64::from(self.changes);
+            Some(self.draft.with(index, Value::Number(moved)))
+        })
+    }
+
+    /// The draft as if its sources had been saved again, with a change to its field and its paint.
+    fn edited(&mut self) -> Draft {
+        self.changes += 1;
+        let mut figure = (*self.draft.figure).clone();
+        let mut added = String::new();
+        let nudge = 1e-6 * f64::from(self.changes);
+        let hooks = [
+            (
+                "shape",
+                format!("fn shape(p: vec3f) -> f32 {{ return unedited_shape(p) + {nudge:?}; }}"),
+            ),
+            (
+                "paint",
+                format!(
+                    "fn paint(hit: mq_Hit) -> mq_Surface {{ var it = unedited_paint(hit); it.gloss += {nudge:?}; return it; }}"
+                ),
+            ),
+        ];
+        for (name, wrapper) in hooks {
+            let head = format!("fn {name}(");
+            if let Some(source) =
+                figure.sources.values_mut().find(|it| it.file.text.contains(&head))
+            {
+                source.file.text =
+                    source.file.text.replacen(&head, &format!("fn unedited_{name}("), 1).into();
+                added += &wrapper;
+            }
+        }
+        if let Some((_, source)) = figure.sources.last_mut() {
+            source.file.text =
+                format!("{}\n{added}\n// Edit {}\n", source.file.text, self.changes).into();
+        }
+        Draft::new(&Arc::new(figure), &self.draft.values())
+    }
+}
+
+/// The peak signal-to-noise ratio of two pictures over mid grey.
+fn psnr(a: &Picture, b: &Picture) -> f64 {
+    let seen = |picture: &Picture| -> Vec<u8> {
+        picture
+            .pixels()
+            .iter()
+            .flat_map(|pixel| pixel.over(crate::color::Rgb([128; 3])).0)
+            .collect()
+    };
+    let (a, b) = (seen(a), seen(b));
+    let squared: f64 = a.iter().zip(&b).map(|(a, b)| f64::from(a.abs_diff(*b)).powi(2)).sum();
+    10.0 * (255.0 * 255.0 * a.len() as f64 / squared.max(1.0)).log10()
+}
