@@ -9,6 +9,8 @@ mod cli;
 mod color;
 mod diagnostic;
 mod draft;
+#[cfg(test)]
+mod fuzz;
 mod knob;
 mod limits;
 mod meadow;

@@ -44,7 +44,16 @@ impl Look {
     /// A finished picture of the figure alone.
     pub fn shot(&self, camera: Camera, size_px: UVec2) -> Shot {
         let Self { lighting, pass, phase, .. } = *self;
-        Shot { camera, size_px, lighting, pass, phase, quality: Quality::Antialiased, ground: None }
+        Shot {
+            camera,
+            size_px,
+            span_px: size_px.max_element(),
+            lighting,
+            pass,
+            phase,
+            quality: Quality::Antialiased,
+            ground: None,
+        }
     }
 }
 
@@ -116,6 +125,8 @@ pub struct Stage {
     pub scale: Scale,
     pub camera: Camera,
     pub area: PixelBox,
+    /// Of the figure that it was set up for, whatever area it comes to show.
+    span_px: u32,
 }
 
 impl Stage {
@@ -124,14 +135,19 @@ impl Stage {
     pub fn new(measure: &Measure, angles: Angles, distance_m: f32, board: &BoardSettings) -> Self {
         let camera = Camera::on_board(measure, angles, distance_m, board.focal_px());
         let area = camera.covered_by(measure).grown(Self::MARGIN_PX);
-        Self { scale: Scale::Distance { metres: distance_m }, camera, area }
+        Self {
+            scale: Scale::Distance { metres: distance_m },
+            camera,
+            area,
+            span_px: area.size_px().max_element(),
+        }
     }
 
     /// A rung of the pixel ladder, for a figure whose sprite measure is `measure_m`.
     pub fn of_sprite(measure: &Measure, measure_m: f32, angles: Angles, size_px: u32) -> Self {
         let camera = Camera::of_sprite(angles, size_px as f32 / measure_m, measure.framed_bounds());
         let area = camera.covered_by(measure).grown(Self::MARGIN_PX);
-        Self { scale: Scale::Sprite { size_px }, camera, area }
+        Self { scale: Scale::Sprite { size_px }, camera, area, span_px: size_px }
     }
 
     pub fn pixels(&self, look: &Look) -> Pixels {
@@ -179,7 +195,7 @@ impl Stage {
     }
 
     pub fn shot(&self, look: &Look) -> Shot {
-        look.shot(self.cell_camera(), self.shot_size_px())
+        Shot { span_px: self.span_px, ..look.shot(self.cell_camera(), self.shot_size_px()) }
     }
 
     pub fn shot_size_px(&self) -> UVec2 {

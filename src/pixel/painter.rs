@@ -216,6 +216,7 @@ fn raw_shot(camera: Camera, size_px: UVec2, light: Light, angles: Angles, phase:
     Shot {
         camera,
         size_px,
+        span_px: size_px.max_element(),
         lighting,
         pass: Pass::Shaded,
         phase,

@@ -56,6 +56,9 @@ pub enum Quality {
 pub struct Shot {
     pub camera: Camera,
     pub size_px: UVec2,
+    /// About how long the figure is on the screen. It sets how keenly edges are looked for, so it is
+    /// the same for pictures that are to be compared.
+    pub span_px: u32,
     pub lighting: Lighting,
     pub pass: Pass,
     pub phase: f32,

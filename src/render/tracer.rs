@@ -177,7 +177,7 @@ impl<'a> Tracer<'a> {
             {
                 self.run(Kernel::Trace, self.tiles(SMALL_TILE_PX) * TILE_PIXELS)?;
             }
-            _ => self.trace(antialiased)?,
+            _ => self.trace(antialiased, shot.span_px)?,
         }
         if let Some(background) = shot.ground {
             self.stand_on_ground(background, shot.quality)?;
@@ -232,7 +232,7 @@ impl<'a> Tracer<'a> {
         self.frame.size_px.map(|side| side.div_ceil(tile_px)).element_product()
     }
 
-    fn trace(&mut self, antialiased: bool) -> Result<(), Stop> {
+    fn trace(&mut self, antialiased: bool, span_px: u32) -> Result<(), Stop> {
         let (small, large) = (self.tiles(SMALL_TILE_PX), self.tiles(LARGE_TILE_PX));
         let edge_room = if antialiased { self.frame.size_px.element_product() } else { 0 };
         self.gpu.reserve(Store::Starts, u64::from(small + large) * 4);
@@ -245,7 +245,7 @@ impl<'a> Tracer<'a> {
         self.run(Kernel::Trace, live_pixels)?;
         if antialiased {
             // A small figure is all detail, and cheap to refine whole.
-            let share = (live_pixels as f32 / 48_000.0 - 0.25).min(1.0);
+            let share = (span_px as f32 / 320.0 - 0.6).min(1.0);
             self.frame.edge_bends = EDGE_BENDS * share / 255.0;
             let edges = self.run(Kernel::FindEdges, live_pixels)?;
             self.refine(Kernel::Trace, 0..edges.hard_edges, HARD_SAMPLES)?;

@@ -177,3 +177,61 @@ fn with_no_driver_or_no_display_one_message_says_what_to_do() {
         assert_eq!(ran.messages.lines().count(), 1, "{}", ran.messages);
     }
 }
+
+#[test]
+fn a_negative_knob_a_knob_as_an_arrays_size_and_a_pasted_library_all_draw() {
+    let folder = Folder::example();
+    folder.write(
+        BALL_SOURCE,
+        "const PI = 3.14; struct Hit { t: f32 } @group(0) @binding(0) var<uniform> time: f32;
+        fn smin(a: f32) -> f32 { return a; } fn mix(a: f32) -> f32 { return a; }
+        @fragment fn main() -> @location(0) vec4f { return vec4f(time); }
+        fn shape(p: vec3f) -> f32 { var a: array<f32, stripes>; return mix(length(p)-radius) - 0.25 * f32(stripes) + a[0]; }",
+    );
+    for (flags, radius_m) in
+        [("--set radius=-0.5", 0.5), ("--set radius=-0.5 --set stripes=6", 1.0)]
+    {
+        let found_m = crate::support::number(
+            &folder.json(&format!("check ball {flags}"))["figures"][0]["max_m"][1],
+        );
+        assert!((found_m - radius_m).abs() < 0.005);
+        let [folded, live] = ["folded", "live"]
+            .map(|it| folder.picture(&format!("render ball {flags} --size 32x32 --renderer {it}")));
+        assert!(crate::support::pictures::agreement(&folded, &live) == 1.0);
+    }
+}
+
+#[test]
+fn a_session_may_spell_things_loosely() {
+    let folder = Folder::empty();
+    folder.write(
+        "loose.ron",
+        r##"(version: 1, figure: "gnome", knobs: {"hat-height": 2, "Hat Color": "#F00"})"##,
+    );
+    assert_eq!(
+        [folder.value("loose.ron", "hat_height"), folder.value("loose.ron", "hat_color")],
+        [Json::from(2.0), "#ff0000".into()]
+    );
+}
+
+#[test]
+fn input_past_a_limit_is_refused_with_the_limit() {
+    let folder = Folder::example();
+    let knobs: String =
+        (0..2049).map(|index| format!(r#"Toggle(name: "k{index}", default: true),"#)).collect();
+    folder.write(
+        "knobs/many.ron",
+        format!(r#"(version: 1, groups: [(label: "", knobs: [{knobs}])])"#),
+    );
+    assert!(folder.refusal("knobs many")["message"].to_string().contains("2048"));
+    folder.write(BALL_SOURCE, " ".repeat(5 << 20));
+    assert!(folder.refusal("knobs ball")["message"].to_string().contains("4 MiB"));
+    for (line, limit) in [
+        ("sprite gnome --text --px 513", "512"),
+        ("export mesh gnome -o m.glb --triangles 500001", "500000"),
+        ("render gnome -o r.png --size 8193x1", "8192"),
+    ] {
+        let ran = folder.run(line);
+        assert!(ran.status == Some(2) && ran.messages.contains(limit), "{}", ran.messages);
+    }
+}

@@ -147,4 +147,8 @@ fn bench_names_its_adapter_and_its_ratios() {
         report["ratios"].as_array().unwrap().iter().map(|it| it["name"].clone()).collect();
     assert_eq!(json!(names), json!(["frame", "still", "drag", "edit"]));
     assert!(number(&report["ratios"][1]["psnr_db"]) > 50.0);
+    assert_eq!(
+        Folder::example().json("bench ball --only drag")["ratios"].as_array().unwrap().len(),
+        1
+    );
 }

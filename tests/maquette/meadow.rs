@@ -258,6 +258,6 @@ fn a_copy_of_the_ground_paints_the_same_until_it_is_edited() {
         ))
     };
     assert!(view("moor") == view("meadow"));
-    folder.edit("grounds/moor.ron", "#1e3c1e", "#601e50");
+    folder.edit("grounds/moor.ron", "#8cbe50", "#be50a0");
     assert!(view("moor") != view("meadow"));
 }

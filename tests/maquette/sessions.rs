@@ -135,4 +135,23 @@ fn files_of_version_1_open_whole() {
     assert_eq!(folder.read("again.ron"), folder.read("sessions/everything.ron"));
     assert_eq!(folder.value("everything", "radius"), 0.593);
     assert_eq!(folder.value("everything@before", "radius"), 0.1);
+
+    folder.ok("save afield -o afield.ron");
+    assert_eq!(
+        folder.json("sprite afield.ron --px 11 --text")["letters"],
+        json!({ "u": "belly", "a": "back" })
+    );
+    assert_eq!(
+        folder.json("export sprites afield.ron -o sheet.png")["files"].as_array().unwrap().len(),
+        4
+    );
+    assert_eq!(folder.read("sheet.json").matches("\"filename\"").count(), 16);
+    assert!((200..=222).contains(
+        &folder.json("export mesh afield.ron -o mesh.glb")["triangles"].as_u64().unwrap()
+    ));
+    let view = folder.json("meadow afield.ron -o view.png");
+    assert_eq!(
+        (view["animals"].as_array().unwrap().len(), &view["corner_px"]),
+        (5, &json!([-311, -195]))
+    );
 }

@@ -38,7 +38,8 @@ pub enum Spot {
     Listing,
     Viewport,
     Cell(usize),
-    /// A rung of the pixel ladder, merely averaged down.
+    /// Of the pixel ladder, and the same merely averaged down.
+    Rung(usize),
     Averaged(usize),
     Thumbnail,
 }

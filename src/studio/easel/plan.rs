@@ -149,7 +149,7 @@ impl Plan {
 
     pub fn progress(&self) -> Progress {
         let shown = self.wishes.iter().filter(|(slot, _)| {
-            matches!(slot.1, Spot::Viewport | Spot::Cell(_) | Spot::Averaged(_))
+            matches!(slot.1, Spot::Viewport | Spot::Cell(_) | Spot::Rung(_) | Spot::Averaged(_))
         });
         let finish =
             shown.map(|(slot, wish)| self.finish(slot, wish).unwrap_or(Finish::Coarse)).min();

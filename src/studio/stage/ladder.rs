@@ -125,7 +125,7 @@ impl Shelf<'_> {
                     IVec2::new(left_px, corner_px.y + above_px + stage.area.min.y * times);
                 Pane {
                     spot: if label.is_some() {
-                        Spot::Cell(rung.column)
+                        Spot::Rung(rung.column)
                     } else {
                         Spot::Averaged(rung.column)
                     },

@@ -122,3 +122,30 @@ fn in_a_small_window_the_near_cell_is_a_crop_and_the_far_ones_are_whole() {
     artist.presses(Key::B);
     assert!(!artist.sees("Radius") && artist.sees("12 m"));
 }
+
+#[test]
+fn a_window_of_next_to_no_size_harms_no_page() {
+    let folder = crate::meadow::with_plain_ground(Folder::example());
+    let mut artist = Artist::opens(&folder, "ball");
+    artist.presses(Key::P);
+    for page in
+        ["Code", "Board", "Meadow", "Shelf", "Study", "Sprites", "Mesh", "Code", "Pixel ladder"]
+    {
+        artist.clicks(page);
+        for size in [[1.0, 1.0], [340.0, 90.0], [1600.0, 1000.0]] {
+            artist.harness.set_size(size.into());
+            artist.steps();
+        }
+    }
+    artist.waits_for("8 px · render");
+}
+
+#[test]
+fn an_export_is_the_same_at_any_display_scale() {
+    let folder = Folder::example();
+    let mut artist = Artist::with_screen(&folder, "ball", [2000.0, 1200.0], 1.5);
+    artist.chooses("File", "Export board…");
+    artist.enters("scaled");
+    artist.waits_for("scaled.png");
+    assert!(folder.png("scaled.png") == folder.picture("board ball"));
+}

@@ -24,7 +24,7 @@ fn every_editors_way_of_saving_reloads() {
     let folder = Folder::example();
     let mut artist = Artist::opens(&folder, "ball");
     let (source, aside) = (folder.path(BALL_SOURCE), folder.path("shaders/ball/ball.wgsl~"));
-    for height_px in [30, 40, 50] {
+    for height_px in [30, 40, 50, 60, 70] {
         fs::rename(&source, &aside).unwrap();
         fs::write(&source, ball_of(height_px)).unwrap();
         fs::remove_file(&aside).unwrap();
@@ -139,4 +139,42 @@ fn a_new_figure_is_written_opened_and_drawn() {
     let generated =
         egui_kittest::kittest::Queryable::get_by_label(&artist.harness, "Source text").value();
     assert!(generated.unwrap().contains("const stem_height: f32 = 0.6;"));
+}
+
+#[test]
+fn a_source_that_is_emptied_and_written_in_halves_keeps_the_picture_and_the_values() {
+    let folder = Folder::example();
+    let mut artist = Artist::opens(&folder, "ball");
+    artist.sets("Radius", "0.25");
+    sees_height(&mut artist, 32);
+    let whole = ball_of(45);
+    for (part, words) in [("", "fn shape"), (&whole[..40], "never closed")] {
+        folder.write(BALL_SOURCE, part);
+        artist.waits_for(words);
+        assert!(artist.sees("12 m · 32 px"));
+    }
+    folder.write(BALL_SOURCE, &whole);
+    sees_height(&mut artist, 45);
+    assert!(artist.value("radius") == "0.25" && !artist.sees("Stale"));
+}
+
+#[test]
+fn at_rest_nothing_asks_for_another_frame_even_with_an_error_showing() {
+    let folder = Folder::example();
+    let mut artist = Artist::opens(&folder, "ball");
+    let sleeps = |artist: &mut Artist| {
+        let quiet_frames = std::cell::Cell::new(0);
+        artist.waits("a studio that sleeps", |artist| {
+            quiet_frames.set(if artist.harness.ctx.has_requested_repaint() {
+                0
+            } else {
+                quiet_frames.get() + 1
+            });
+            quiet_frames.get() > 30
+        });
+    };
+    sleeps(&mut artist);
+    folder.edit(BALL_SOURCE, "- radius;", "- radios;");
+    artist.waits_for("Stale");
+    sleeps(&mut artist);
 }

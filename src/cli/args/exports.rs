@@ -1,0 +1,111 @@
+//! The flags of the commands that take a figure out of the workbench.
+
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand};
+
+use super::values::{assignment, finite, whole};
+use super::{Assignment, BoardFlags, ViewFlags};
+use crate::diagnostic::{Diagnostic, Fallible};
+use crate::view::{Each, PixelSettings, Settings};
+
+#[derive(Subcommand)]
+pub enum Export {
+    /// The folded figure as WGSL
+    Wgsl(ExportShader),
+    /// The folded figure as GLSL 3.30
+    Glsl(ExportShader),
+    /// The folded figure as HLSL
+    Hlsl(ExportShader),
+    /// The folded figure for Metal
+    Msl(ExportShader),
+    /// A whole Shadertoy page
+    Shadertoy(ExportShader),
+    /// A binary glTF mesh of one pose
+    Mesh(ExportMesh),
+    /// A sprite sheet with its JSON and palette, or an animated GIF
+    Sprites(ExportSprites),
+}
+
+#[derive(Args)]
+pub struct ExportMesh {
+    pub subject: String,
+    #[arg(short, long, value_name = "F.glb")]
+    pub output: PathBuf,
+    /// The most that it may have [default: the session's, else 3500]
+    #[arg(long, value_name = "N", value_parser = whole(crate::limits::TRIANGLES), allow_hyphen_values = true)]
+    pub triangles: Option<u32>,
+    /// Also picture the field beside the mesh
+    #[arg(long, value_name = "F.png")]
+    pub sheet: Option<PathBuf>,
+    #[command(flatten)]
+    pub board: BoardFlags,
+}
+
+#[derive(Args)]
+pub struct Sprite {
+    pub subject: String,
+    /// The length of the figure's sprite measure
+    #[arg(long, value_name = "N", value_parser = whole(PixelSettings::SIZES_PX), allow_hyphen_values = true)]
+    pub px: u32,
+    #[arg(short, long, value_name = "F.png", required_unless_present = "text")]
+    pub output: Option<PathBuf>,
+    /// Print it as characters, a letter a material
+    #[arg(long)]
+    pub text: bool,
+    #[command(flatten)]
+    pub view: ViewFlags,
+}
+
+/// Each flag that is left out is the session's.
+#[derive(Args)]
+pub struct ExportSprites {
+    pub subject: String,
+    /// F.png for a sheet, with F.json and F.gpl; F.gif for an animation
+    #[arg(short, long, value_name = "F")]
+    pub output: PathBuf,
+    /// The length of the figure's sprite measure
+    #[arg(long, value_name = "N", value_parser = whole(PixelSettings::SIZES_PX), allow_hyphen_values = true)]
+    px: Option<u32>,
+    /// In place of --px, to keep different figures at one scale
+    #[arg(long, value_name = "N", value_parser = finite, conflicts_with = "px", allow_hyphen_values = true)]
+    px_per_m: Option<f32>,
+    #[arg(long, value_name = "K", value_parser = whole(PixelSettings::FACINGS), allow_hyphen_values = true)]
+    facings: Option<u32>,
+    #[arg(long, value_name = "F", value_parser = whole(PixelSettings::FRAMES), allow_hyphen_values = true)]
+    frames: Option<u32>,
+    /// An animation for each of these values
+    #[arg(long, value_name = "NAME=A,B,...", value_parser = assignment)]
+    each: Option<Assignment>,
+    /// Also write F.tres, a Godot 4 SpriteFrames
+    #[arg(long, alias = "tres")]
+    godot: bool,
+    #[command(flatten)]
+    view: ViewFlags,
+}
+
+impl ExportSprites {
+    pub fn apply(&self, settings: &mut Settings) -> Fallible<()> {
+        self.view.apply_to_sprites(settings);
+        let sheet = &mut settings.pixels.sheet;
+        sheet.px_per_m = self.px_per_m.or(sheet.px_per_m.filter(|_| self.px.is_none()));
+        sheet.size_px = self.px.unwrap_or(sheet.size_px);
+        sheet.facings = self.facings.unwrap_or(sheet.facings);
+        sheet.frames = self.frames.unwrap_or(sheet.frames);
+        sheet.godot |= self.godot;
+        if let Some(Assignment { name, typed }) = &self.each {
+            let values = typed.split(',').map(|value| value.trim().into()).collect();
+            sheet.each = Some(Each { knob: name.clone(), values });
+        }
+        settings.pixels.check().map_err(Diagnostic::error)
+    }
+}
+
+#[derive(Args)]
+pub struct ExportShader {
+    pub subject: String,
+    #[arg(short, long, value_name = "F")]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub view: ViewFlags,
+}

@@ -1,0 +1,88 @@
+//! The flags that several commands share.
+
+use clap::Args;
+
+use super::values::{distance_m, finite, whole};
+use crate::board::compare::Rungs;
+use crate::color::Rgb;
+use crate::diagnostic::{Diagnostic, Fallible};
+use crate::view::{Light, Pass, PixelSettings, Settings};
+
+/// Each flag that is left out is the session's, else the knob file's.
+#[derive(Args)]
+#[command(next_help_heading = "View")]
+pub struct ViewFlags {
+    /// 0 faces the camera; 90 has the nose to the right
+    #[arg(long, value_name = "DEG", value_parser = finite, allow_hyphen_values = true)]
+    yaw: Option<f32>,
+    /// 0 is level; positive looks down
+    #[arg(long, value_name = "DEG", value_parser = finite, allow_hyphen_values = true)]
+    pitch: Option<f32>,
+    /// From 0 to 1 through the animation
+    #[arg(long, value_parser = finite, allow_hyphen_values = true)]
+    phase: Option<f32>,
+    #[arg(long, value_enum)]
+    light: Option<Light>,
+    #[arg(long, value_enum)]
+    pass: Option<Pass>,
+    /// The least sprite size that is rendered; smaller ones are the figure's glyph
+    #[arg(long, value_name = "PX", value_parser = whole(crate::limits::HANDOFFS_PX))]
+    handoff: Option<u32>,
+    /// Paint sprites against the sun
+    #[arg(long)]
+    back_light: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Board")]
+pub struct BoardFlags {
+    #[arg(long, value_name = "M,M,...", value_delimiter = ',', value_parser = distance_m, allow_hyphen_values = true)]
+    distances: Option<Vec<f32>>,
+    /// The pixel ladder at these sizes, in place of distances
+    #[arg(long, value_name = "N,N,...", value_delimiter = ',', value_parser = whole(PixelSettings::SIZES_PX), allow_hyphen_values = true, conflicts_with = "distances")]
+    px: Option<Vec<u32>>,
+    /// As #rrggbb
+    #[arg(long, value_name = "COLOR")]
+    background: Option<Rgb>,
+    #[command(flatten)]
+    view: ViewFlags,
+}
+
+impl ViewFlags {
+    pub fn apply(&self, settings: &mut Settings) {
+        let view = &mut settings.view;
+        view.yaw_deg = self.yaw.or(view.yaw_deg);
+        view.pitch_deg = self.pitch.or(view.pitch_deg);
+        view.phase = self.phase.unwrap_or(view.phase);
+        settings.light = self.light.unwrap_or(settings.light);
+        settings.board.pass = self.pass.unwrap_or(settings.board.pass);
+        settings.pixels.handoff_px = self.handoff.or(settings.pixels.handoff_px);
+        settings.pixels.back_light |= self.back_light;
+    }
+
+    /// Sprites have angles of their own.
+    pub fn apply_to_sprites(&self, settings: &mut Settings) {
+        self.apply(settings);
+        let pixels = &mut settings.pixels;
+        pixels.yaw_deg = self.yaw.unwrap_or(pixels.yaw_deg);
+        pixels.pitch_deg = self.pitch.unwrap_or(pixels.pitch_deg);
+    }
+}
+
+impl BoardFlags {
+    pub fn rungs(&self) -> Rungs {
+        if self.px.is_some() { Rungs::Pixels } else { Rungs::Distances }
+    }
+
+    pub fn apply(&self, settings: &mut Settings) -> Fallible<()> {
+        self.view.apply(settings);
+        if let Some(sizes_px) = &self.px {
+            self.view.apply_to_sprites(settings);
+            settings.pixels.sizes_px.clone_from(sizes_px);
+        }
+        let board = &mut settings.board;
+        board.distances_m = self.distances.as_ref().unwrap_or(&board.distances_m).clone();
+        board.background = self.background.unwrap_or(board.background);
+        board.check().and(settings.pixels.check()).map_err(Diagnostic::error)
+    }
+}

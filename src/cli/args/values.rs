@@ -1,0 +1,51 @@
+//! Reads the values of flags.
+
+use glam::UVec2;
+
+use crate::view::BoardSettings;
+
+#[derive(Clone)]
+pub struct Assignment {
+    pub name: String,
+    pub typed: String,
+}
+
+pub fn assignment(text: &str) -> Result<Assignment, &'static str> {
+    let (name, typed) = text.split_once('=').ok_or("write it as NAME=VALUE")?;
+    Ok(Assignment { name: name.into(), typed: typed.into() })
+}
+
+pub fn whole(range: std::ops::RangeInclusive<u32>) -> clap::builder::RangedI64ValueParser<u32> {
+    clap::value_parser!(u32).range(i64::from(*range.start())..=i64::from(*range.end()))
+}
+
+pub fn finite(text: &str) -> Result<f32, &'static str> {
+    let number = text.trim().replace(',', ".").parse::<f32>().ok();
+    number.filter(|number| number.is_finite()).ok_or("expected a finite number")
+}
+
+pub fn distance_m(text: &str) -> Result<f32, String> {
+    let range = BoardSettings::DISTANCES_M;
+    let distance_m = finite(text).ok().filter(|distance_m| range.contains(distance_m));
+    distance_m.ok_or_else(|| format!("expected metres, from {} to {}", range.start(), range.end()))
+}
+
+pub fn place_m(text: &str) -> Result<glam::DVec2, &'static str> {
+    let number = |text: &str| text.trim().parse().ok();
+    let place_m =
+        text.split_once(',').and_then(|(x, y)| Some(glam::DVec2::new(number(x)?, number(y)?)));
+    place_m.ok_or("write it as X,Y in metres, such as 120,-35.5")
+}
+
+pub fn share(text: &str) -> Result<f32, &'static str> {
+    finite(text).ok().filter(|share| *share > 0.0).ok_or("expected a number above 0")
+}
+
+pub fn size_px(text: &str) -> Result<UVec2, String> {
+    let sides = text.split_once(['x', 'X', '×']);
+    let parsed =
+        sides.and_then(|(w, h)| Some(UVec2::new(w.trim().parse().ok()?, h.trim().parse().ok()?)));
+    let size_px = parsed.ok_or("write it as WIDTHxHEIGHT in pixels, such as 512x512")?;
+    crate::picture::check_size(size_px).map_err(|error| error.message)?;
+    Ok(size_px)
+}

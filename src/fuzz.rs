@@ -1,0 +1,127 @@
+//! Damages good files at random, and reads them. `MAQUETTE_FUZZ_ROUNDS` sets a longer run.
+
+use std::fs;
+use std::path::Path;
+
+use crate::draft::Draft;
+use crate::meadow::Ground;
+use crate::program::{GlyphCanvas, Language, Mode, Plan, translate};
+use crate::session::Session;
+use crate::text::{TextFile, decode};
+use crate::view::Angles;
+use crate::workbench::Workbench;
+
+const WORDS: &str = "( ) [ ] { } \" ' , : ; . - # \\ /* */ // \n \r \0 é 💀 \u{feff} 0 -1 0.0 1e38 1e-45 1e999 NaN inf 4294967296 \
+    -2147483648 None Some( true r#\" () [] {} \"\" <> array mq_ fn loop{} var const @ & * u f";
+
+fn damaged(random: &mut fastrand::Rng, good: &[u8]) -> Vec<u8> {
+    let words: Vec<&str> = WORDS.split(' ').collect();
+    let mut bytes = good.to_vec();
+    for _ in 0..random.u32(1..4) {
+        let start = random.usize(..=bytes.len());
+        let is_word = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'.';
+        let before = bytes[..start].iter().rev().take_while(is_word).count();
+        let word = start - before..start + bytes[start..].iter().take_while(is_word).count();
+        let some = start..(start + random.usize(..30)).min(bytes.len());
+        let (old, new) = match random.u32(..6) {
+            0 => (some, Vec::new()),
+            1 => (start..start, bytes[some].to_vec()),
+            2 => (start..start, vec![random.u8(..)]),
+            _ => (word, words[random.usize(..words.len())].into()),
+        };
+        bytes.splice(old, new);
+    }
+    bytes
+}
+
+/// Calls `read` with one of the fixtures damaged, many times. Some must be read, and some refused.
+fn fuzz(files: &[&str], mut read: impl FnMut(&Workbench, &[u8]) -> bool) {
+    let (fixtures, folder) = (
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1"),
+        tempfile::tempdir().unwrap(),
+    );
+    for room in ["knobs", "grounds", "sessions", "shaders/ball", "shaders/worm", "shaders/lawn"] {
+        fs::create_dir_all(folder.path().join(room)).unwrap();
+        for entry in fixtures.join(room).read_dir().unwrap().flatten() {
+            fs::copy(entry.path(), folder.path().join(room).join(entry.file_name())).unwrap();
+        }
+    }
+    let rounds =
+        std::env::var("MAQUETTE_FUZZ_ROUNDS").map_or(300, |rounds| rounds.parse().unwrap());
+    let (workbench, mut counts) = (Workbench::locate(Some(folder.path()), None), [0, 0]);
+    for seed in 0..rounds {
+        let file = files[seed as usize % files.len()];
+        let (path, good) = (folder.path().join(file), fs::read(fixtures.join(file)).unwrap());
+        let bad = damaged(&mut fastrand::Rng::with_seed(seed), &good);
+        fs::write(&path, &bad).unwrap();
+        let was_read =
+            std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| read(&workbench, &bad)));
+        counts[usize::from(
+            was_read.unwrap_or_else(|_| panic!("{file}, seed {seed}:\n{}", decode(&bad))),
+        )] += 1;
+        fs::write(&path, good).unwrap();
+    }
+    assert!(counts[0] > 0 && counts[1] > 0, "{counts:?}");
+}
+
+#[test]
+fn a_damaged_knob_file_is_read_or_refused_with_its_place() {
+    fuzz(
+        &["knobs/ball.ron", "knobs/marble.ron", "knobs/worm.ron", "knobs/grub.ron"],
+        |workbench, _| {
+            let is_read = |name| match workbench.figure(name) {
+                Ok(figure) => Plan::new(&Draft::new(&figure, &[].into()), Mode::Folded)
+                    .is_ok_and(|plan| !plan.key().is_empty()),
+                Err(error) => error.place.map(|_| false).unwrap(),
+            };
+            ["marble", "grub"].map(is_read) == [true; 2]
+        },
+    );
+}
+
+#[test]
+fn a_damaged_session_is_refused_or_is_saved_again_as_it_was_read() {
+    fuzz(
+        &["sessions/everything.ron", "sessions/tall-worm.ron", "sessions/afield.ron"],
+        |_, bytes| {
+            let read = |text: &str| {
+                Session::parse(&TextFile::new("session", text)).map(|it| it.session.to_ron())
+            };
+            let saved = read(&decode(bytes));
+            saved.inspect(|saved| assert_eq!(read(saved).as_ref(), Ok(saved))).is_ok()
+        },
+    );
+}
+
+#[test]
+fn a_damaged_ground_is_read_or_refused() {
+    fuzz(&["grounds/lawn.ron"], |workbench, _| {
+        let swatches =
+            |ground: Ground| ground.swatches(crate::view::Season::Winter, Default::default());
+        Ground::load(workbench, "lawn").map(swatches).is_ok_and(|it| !it.is_empty())
+    });
+}
+
+#[test]
+fn a_damaged_source_is_refused_or_runs_and_translates() {
+    fuzz(&["shaders/worm/worm.wgsl", "shaders/worm/glyph.wgsl"], |workbench, _| {
+        let run = || {
+            let draft = Draft::new(&workbench.figure("grub")?, &[].into());
+            let plan = Plan::new(&draft, Mode::Folded)?;
+            let program = plan.compile()?;
+            let layout = program.lay_out(&draft, 0.3)?;
+            let angles = Angles { yaw_deg: 76.0, pitch_deg: 8.0 };
+            let canvas = GlyphCanvas {
+                angles,
+                phase: 0.3,
+                size_px: 6,
+                px_per_m: 6.0,
+                is_dot: false,
+                is_over_render: false,
+            };
+            program.glyph(&draft, layout.as_ref(), &canvas)?;
+            translate(plan.standalone(&program, 0.3, layout.as_ref()), "", Language::Glsl)
+        };
+        run().is_ok()
+    });
+}
