@@ -144,8 +144,13 @@ impl Job<'_> {
         let Subject { mut session, draft, .. } = self.turned(subject)?;
         arguments.board.apply(&mut session.settings)?;
         session.note = arguments.note.clone().unwrap_or(session.note);
+        let text = || arguments.output.is_file().then(|| std::fs::read(&arguments.output).ok());
+        let old = text();
         save::write_session(&arguments.output, &session.completed(&draft))?;
         self.wrote(&arguments.output);
+        if old.is_some() && old != text() {
+            output::tell("It replaced an earlier session, which is kept beside it as a .bak file.");
+        }
         Ok(())
     }
 

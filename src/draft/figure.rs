@@ -174,6 +174,15 @@ impl Figure {
         own.unwrap_or_else(|| Place { file: self.name.clone(), spot: None })
     }
 
+    /// Where a knob file first has this string, or else the figure's own knob file.
+    pub fn place_of_string(&self, string: &str) -> Place {
+        let written = crate::ron_file::quoted(string);
+        let mut files = self.knob_files.values().map(|stored| &stored.file);
+        files
+            .find_map(|file| Some(file.place(file.text.find(&written)?)))
+            .unwrap_or_else(|| self.place())
+    }
+
     /// The source to blame for what the shader does as a whole.
     pub fn main_source(&self) -> Place {
         self.find_function(if self.is_ground { "ground" } else { "shape" })
@@ -259,7 +268,15 @@ impl Figure {
                 .accept(&setting.value)
                 .map_err(|cause| setting.place.error(format!("`{}`: {cause}.", setting.knob)))?;
         }
-        for material in &self.materials {
+        for (index, material) in self.materials.iter().enumerate() {
+            if let Some(letter) = material
+                .letter
+                .filter(|it| self.materials[..index].iter().any(|other| other.letter == Some(*it)))
+            {
+                return Err(material
+                    .declared
+                    .error(format!("Two materials have the letter `{letter}`.")));
+            }
             let is_knob = |name: &str| {
                 self.knobs.iter().any(|it| it.name == name && it.kind == knob::Kind::Color)
             };

@@ -308,6 +308,9 @@ pub(super) fn positive(file: RonFile, raw: &RawValue) -> Fallible<f64> {
 pub(super) fn quantity(file: RonFile, raw: &RawValue) -> Fallible<Quantity> {
     match Value::read(file, raw)? {
         Value::Text(name) => Ok(Quantity::Named { name, place: file.place(raw) }),
+        Value::Other(word) => Err(file
+            .place(raw)
+            .error(format!("Expected a number, or a name in quotes such as \"{word}\"."))),
         _ => Ok(Quantity::Fixed(positive(file, raw)? as f32)),
     }
 }

@@ -89,6 +89,25 @@ impl Cast {
     }
 }
 
+impl Stamp {
+    /// A stand-in for the same animal on a level so many finer, or if that is negative, coarser.
+    pub fn enlarged(&self, levels: i32) -> Self {
+        let block = |at: IVec2| match u32::try_from(levels) {
+            Ok(up) => PixelBox { min: at << up, max: (at + 1) << up }.points(),
+            Err(_) => PixelBox::at(at >> -levels, glam::UVec2::ONE).points(),
+        };
+        Self {
+            technique: self.technique,
+            body: self
+                .body
+                .iter()
+                .flat_map(|&(at, color)| block(at).map(move |at| (at, color)))
+                .collect(),
+            shadow: self.shadow.iter().flat_map(|&at| block(at)).collect(),
+        }
+    }
+}
+
 /// A flat oval round the feet, a little to the right, away from the sun.
 fn oval_under(extent: PixelBox) -> impl Iterator<Item = IVec2> {
     let width = extent.size_px().x as f32;

@@ -170,9 +170,10 @@ impl Painter {
                 Technique::Dot,
                 canvas.union(PixelBox::at(IVec2::ZERO, UVec2::ONE).grown(3)),
             );
+            let is_long = bounds.size_m().z * camera.right.z.abs() > 1.3 * bounds.size_m().y;
             for row in (1..=size_px as i32).filter(|_| !draws && posed.loose_bounds.is_some()) {
                 dot.put(
-                    IVec2::new(0, -row),
+                    if is_long { IVec2::new(1 - row, -1) } else { IVec2::new(0, -row) },
                     Dab::Ink { material: self.commonest_material, step: 2 + row as u8 },
                 );
             }

@@ -5,7 +5,7 @@ use std::error::Error;
 use naga::Span;
 use naga::common::wgsl::TypeContext;
 use naga::front::wgsl::ParseError;
-use naga::valid::{FunctionError, ValidationError};
+use naga::valid::{CallError, FunctionError, ValidationError};
 
 use super::lexer;
 use super::listing::Listing;
@@ -32,8 +32,19 @@ pub fn parse_error(error: &ParseError, listing: &Listing, outline: &Outline) -> 
         let known = (knobs.iter().map(String::as_str))
             .chain(outline.declared_names())
             .chain(naga::keywords::wgsl::BUILTIN_IDENTIFIERS.iter().copied());
-        let hint = suggestion(culprit, known);
+        let option = knobs.iter().find(|it| it.ends_with(&format!("_{culprit}")));
+        let hint = match (crate::workbench::library_file_of(culprit), option) {
+            (Some(file), _) => format!(" Add \"{file}\" to the knob file's `sources`."),
+            (_, Some(option)) => format!(" Did you mean `{option}`?"),
+            _ => suggestion(culprit, known),
+        };
         return place.error(format!("`{culprit}` is no knob, and nothing declares it.{hint}"));
+    }
+    if error.message().starts_with("invalid field accessor") {
+        let tokens: Vec<_> = lexer::tokens(&listing.text).collect();
+        let fields = tokens.windows(2).filter(|pair| pair[1].text == ":").map(|pair| pair[0].text);
+        let hint = suggestion(culprit, fields.filter(|field| *field != culprit));
+        return place.error(format!("This has no field `{culprit}`.{hint}"));
     }
     let mut parts = vec![error.message().to_owned()];
     let labels = error.labels().map(|(_, label)| label);
@@ -69,6 +80,32 @@ pub fn invalid(
         return place
             .error(format!("`{name}` must return {wanted} on every path, and here it does not."));
     }
+    if let ValidationError::Function {
+        source: FunctionError::InvalidCall { function, error },
+        ..
+    } = error.as_inner()
+    {
+        let function = &module.functions[*function];
+        let written = |it: &naga::FunctionArgument| {
+            format!(
+                "{}: {}",
+                it.name.as_deref().unwrap_or("_"),
+                module.to_ctx().type_to_string(it.ty)
+            )
+        };
+        let arguments: Vec<String> = function.arguments.iter().map(written).collect();
+        let fault = match error {
+            CallError::ArgumentType { index, .. } => {
+                format!("Argument {} is of the wrong type", index + 1)
+            }
+            other => without_handles(&other.to_string()),
+        };
+        return place.error(sentence(&format!(
+            "{fault}: it is `{}({})`",
+            function.name.as_deref().unwrap_or_default(),
+            arguments.join(", ")
+        )));
+    }
     let first: &dyn Error = error.as_inner();
     let causes: Vec<String> = std::iter::successors(Some(first), |&error| error.source())
         .map(ToString::to_string)
@@ -99,7 +136,20 @@ fn without_handles(message: &str) -> String {
 }
 
 fn sentence(message: &str) -> String {
-    let message = message.replace(OWN_PREFIX, "");
+    let mut message = message.replace(OWN_PREFIX, "");
+    // Some of naga's messages show a type as its Rust does.
+    for (kind, letter) in [("Float", 'f'), ("Sint", 'i'), ("Uint", 'u')] {
+        let scalar = format!("Scalar {{ kind: {kind}, width: 4 }}");
+        for (size, count) in [("Bi", 2), ("Tri", 3), ("Quad", 4)] {
+            message = message.replace(
+                &format!("Vector {{ size: {size}, scalar: {scalar} }}"),
+                &format!("vec{count}{letter}"),
+            );
+            message =
+                message.replace(&format!("vec{count}<{letter}32>"), &format!("vec{count}{letter}"));
+        }
+        message = message.replace(&format!("Scalar({scalar})"), &format!("{letter}32"));
+    }
     let mut letters = message.trim_end_matches('.').chars().take(LONGEST_MESSAGE);
     let first = letters.next().into_iter().flat_map(char::to_uppercase);
     first.chain(letters).chain(['.']).collect()

@@ -60,15 +60,28 @@ impl RigStruct {
                 let mut parts = Vec::new();
                 for member in members {
                     let name = member.name.clone().unwrap_or_default();
-                    let named = (name.clone(), self.scalars.len());
+                    let first = self.scalars.len();
+                    let is_point = |ty: Handle<Type>| {
+                        module.types[ty].inner
+                            == TypeInner::Vector {
+                                size: naga::VectorSize::Tri,
+                                scalar: naga::Scalar::F32,
+                            }
+                    };
                     match module.types[member.ty].inner {
                         _ if !path.is_empty() => {}
-                        TypeInner::Scalar(naga::Scalar::F32) => self.numbers.push(named),
-                        TypeInner::Vector {
-                            size: naga::VectorSize::Tri,
-                            scalar: naga::Scalar::F32,
-                        } => {
-                            self.landmarks.push(named);
+                        _ if is_point(member.ty) => self.landmarks.push((name.clone(), first)),
+                        TypeInner::Scalar(naga::Scalar::F32) => {
+                            self.numbers.push((name.clone(), first))
+                        }
+                        TypeInner::Array { base, size: ArraySize::Constant(count), .. }
+                            if is_point(base) =>
+                        {
+                            let indexes = 0..(count.get() as usize).min(limits::RIG_SCALARS);
+                            self.landmarks.extend(
+                                indexes
+                                    .map(|index| (format!("{name}[{index}]"), first + 3 * index)),
+                            );
                         }
                         _ => {}
                     }

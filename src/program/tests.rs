@@ -218,3 +218,23 @@ fn no_scramble_of_a_source_panics() {
     }
     assert_eq!(refused, 600);
 }
+
+#[test]
+fn a_wrong_call_is_shown_the_signature_and_a_wrong_name_the_likely_one() {
+    let with = |body: &str| {
+        format!(
+            "fn to(at: vec3f, radii: vec2f) {{}}\nfn f(p: vec3f) {{ var look: mq_Surface; {body} }}"
+        )
+    };
+    let cases = [
+        ("to(p, p.x);", "Argument 2 is of the wrong type: it is `to(at: vec3f, radii: vec2f)`"),
+        ("to(p);", "`to(at: vec3f, radii: vec2f)`"),
+        ("look.colour = p;", "Did you mean `color`?"),
+        ("let it = select(p, p.xy, true);", "vec2f"),
+        ("let it = stride(0.0, 0.5);", "lib/limbs.wgsl"),
+        ("let it = kind == b;", "`kind_b`"),
+    ];
+    for (body, words) in cases {
+        assert_refused(&[BALL, &with(body)], "1:2:", words);
+    }
+}

@@ -53,7 +53,7 @@ fn failed(cause: impl std::fmt::Display) -> Diagnostic {
 pub fn translate(wgsl: String, title: &str, language: Language) -> Fallible<String> {
     let header = |vector: &str, zeroed: &str| {
         format!(
-            "// {}, from Maquette, with its knobs folded in. Metres; feet on y = 0; +y up; facing +z.\n\
+            "// {}, from Maquette, in one pose, with its knobs folded in.\n// Metres; feet on y = 0; +y up; facing +z.\n\
              //\n\
              //     float shape({vector} p)           the signed distance; step by 0.85 of it\n\
              //     mq_Surface paint(mq_Hit hit)    the surface at a hit; its color is linear\n\
@@ -89,7 +89,7 @@ pub fn translate(wgsl: String, title: &str, language: Language) -> Fallible<Stri
                 to_glsl(&(wgsl + &page), glsl::Version::Embedded { version: 300, is_webgl: true })?;
             let main = "void mainImage(out vec4 fragColor, in vec2 fragCoord) {\n    fragColor = mq_page(fragCoord, iResolution.xy, iMouse);\n}\n";
             format!(
-                "{}// Paste all of this into Shadertoy's Image tab, and drag to turn the figure.\n{body}{main}",
+                "// Paste all of this into Shadertoy's Image tab, and drag to turn the figure.\n{}{body}{main}",
                 header("vec3", zeroed)
             )
         }

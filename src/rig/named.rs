@@ -39,9 +39,22 @@ impl Draft {
                 )));
             }
         }
+        if let Some(name) =
+            figure.sprite.animation.as_ref().filter(|name| self.value(name).is_none())
+        {
+            warnings.push(
+                figure
+                    .place_of_string(name)
+                    .warning(crate::knob::no_such_knob(&figure.knobs, name)),
+            );
+        }
         let marked = figure.mesh.protect.iter().map(|it| &it.landmark).chain(&figure.mesh.sockets);
-        let mut landmarks: Vec<(&String, Place)> =
-            figure.head.iter().chain(marked).map(|name| (name, figure.place())).collect();
+        let mut landmarks: Vec<(&String, Place)> = figure
+            .head
+            .iter()
+            .chain(marked)
+            .map(|name| (name, figure.place_of_string(name)))
+            .collect();
         for knob in &figure.knobs {
             if let Kind::Curve { placed: Some(placed), .. } = &knob.kind {
                 landmarks.extend(
@@ -55,7 +68,10 @@ impl Draft {
         for (name, place) in
             landmarks.into_iter().filter(|(name, _)| !known().any(|it| it == *name))
         {
-            let hint = suggestion(name, known());
+            let mut hint = suggestion(name, known());
+            if hint.is_empty() && known().next().is_some() {
+                hint = format!(" It has {}.", known().take(24).collect::<Vec<_>>().join(", "));
+            }
             warnings.push(
                 place.warning(format!("What `rig` returns has no `vec3f` member `{name}`.{hint}")),
             );

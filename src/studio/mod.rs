@@ -40,12 +40,17 @@ fn in_window(
     state_folder: std::path::PathBuf,
     wrap: impl FnOnce(Studio) -> Box<dyn eframe::App>,
 ) -> Fallible<()> {
+    let subject = match &start {
+        Start::Anything => workbench.first_figure(),
+        Start::Figure(name) => name.clone(),
+        Start::Session(subject) | Start::Exactly(subject) => subject.caption(),
+    };
     let no_window = |cause: &dyn std::fmt::Display| {
         Diagnostic::error(format!(
             "The studio cannot open a window: {cause}. It needs a display and a graphics driver; on \
              Debian and Ubuntu, `sudo apt install mesa-vulkan-drivers libxcursor1 libxi6 \
              libxkbcommon-x11-0`. With no display, run `maquette board {} -o board.png` instead.",
-            workbench.first_figure()
+            subject
         ))
     };
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());

@@ -34,3 +34,14 @@ pub fn figure_file(path: &str) -> Option<FigureFile> {
 pub fn names_in(name: &str) -> impl Iterator<Item = String> {
     room(name).into_iter().flat_map(Dir::files).filter_map(|file| super::ron_stem(file.path()))
 }
+
+/// The path of the library file that declares a function.
+pub fn library_file_of(function: &str) -> Option<&'static str> {
+    let head = format!("fn {function}(");
+    SHADERS
+        .get_dir("lib")?
+        .files()
+        .find(|file| file.contents_utf8().is_some_and(|it| it.contains(&head)))?
+        .path()
+        .to_str()
+}

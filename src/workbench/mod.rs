@@ -15,6 +15,7 @@ use crate::diagnostic::{Diagnostic, Fallible, Place, suggestion};
 use crate::draft::{Figure, FigureFile, Files, Origin, SourcePath};
 use crate::limits;
 use crate::text::TextFile;
+pub use built_in::library_file_of;
 pub use subject::{SessionFile, Subject};
 
 #[derive(Clone, Debug, PartialEq)]

@@ -13,6 +13,8 @@ use crate::limits;
 use crate::session::{Opened, Session};
 use crate::text::TextFile;
 
+const MOST_NAMES_LISTED: usize = 40;
+
 #[derive(Clone)]
 pub struct Subject {
     /// As the user named it.
@@ -70,7 +72,12 @@ impl Workbench {
             }
         }
         let names = &self.figure_names() | &self.session_names();
-        let hint = suggestion(written, names.iter().map(String::as_str));
+        let mut hint = suggestion(written, names.iter().map(String::as_str));
+        if hint.is_empty() {
+            let listed: Vec<&str> =
+                names.iter().map(String::as_str).take(MOST_NAMES_LISTED).collect();
+            hint = format!(" There are, among others: {}.", listed.join(", "));
+        }
         Err(Diagnostic::error(format!(
             "`{written}` is no figure or session, in {} or built in, and no session file.{hint}",
             self.root.display()
@@ -85,10 +92,9 @@ impl Workbench {
             read(self.session_path(name))
         } else if let Some(text) = built_in::text(&format!("sessions/{name}.ron")) {
             Ok(Some((text, None)))
-        } else if Path::new(name).exists() {
-            read(name.into())
         } else {
-            Ok(None)
+            let here = [name.into(), format!("{name}.ron"), format!("sessions/{name}.ron")];
+            here.into_iter().map(PathBuf::from).find(|path| path.exists()).map_or(Ok(None), read)
         }
     }
 

@@ -152,3 +152,12 @@ fn bench_names_its_adapter_and_its_ratios() {
         1
     );
 }
+
+#[test]
+fn a_session_saved_here_opens_by_its_name_and_replacing_one_is_told() {
+    let (folder, elsewhere) = (Folder::empty(), Folder::empty());
+    assert!(!folder.ok("save gnome --set blush=0.9 -o mine.ron").messages.contains(".bak"));
+    assert_eq!(folder.value("mine", "blush"), 0.9);
+    assert!(folder.ok("save elk -o mine.ron").messages.contains(".bak"));
+    assert!(elsewhere.refusal("knobs list")["message"].to_string().contains("elk-cow"));
+}

@@ -166,3 +166,13 @@ fn an_edit_compiles_only_the_kernels_whose_code_it_changes() {
     assert!(first != rigged && rigged != painted);
     assert_eq!([all, for_rig, for_glyph, for_painter], [3, 0, 0, 1]);
 }
+
+#[test]
+fn a_name_in_the_knob_file_that_leads_nowhere_is_blamed_on_its_line() {
+    let folder = Folder::of_fixture("v1");
+    folder.edit("knobs/grub.ron", "animation: \"pattern\"", "animation: \"gait\"");
+    folder.edit("knobs/grub.ron", "sockets: [\"nose\"]", "sockets: [\"saddle\"]");
+    let report = folder.json("check grub");
+    assert_eq!([0, 1].map(|index| report["diagnostics"][index]["line"].clone()), [6, 8]);
+    assert!(report["diagnostics"][1]["message"].to_string().contains("nose"));
+}

@@ -70,8 +70,10 @@ pub struct ExportSprites {
     /// In place of --px, to keep different figures at one scale
     #[arg(long, value_name = "N", value_parser = finite, conflicts_with = "px", allow_hyphen_values = true)]
     px_per_m: Option<f32>,
+    /// How many directions it faces, a row each [default: 2]
     #[arg(long, value_name = "K", value_parser = whole(PixelSettings::FACINGS), allow_hyphen_values = true)]
     facings: Option<u32>,
+    /// How many frames make a cycle [default: 8]
     #[arg(long, value_name = "F", value_parser = whole(PixelSettings::FRAMES), allow_hyphen_values = true)]
     frames: Option<u32>,
     /// An animation for each of these values

@@ -16,7 +16,7 @@ pub fn show(ui: &mut Ui, document: &Document, staging: &Staging, tools: &mut Too
     let mut settings = document.session().settings.clone();
     let row = |ui: &mut Ui| {
         let meadow = &mut settings.meadow;
-        ui.menu_button(format!("Herd: {} ▾", 1 + staging.line_up.len()), |ui| {
+        ui.menu_button(format!("Company: {} ▾", staging.line_up.len()), |ui| {
             company(ui, document, staging, tools.actions)
         });
         choice(ui, &mut meadow.herd);

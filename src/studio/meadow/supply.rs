@@ -68,7 +68,15 @@ impl Supply {
         self.version
     }
 
+    /// Until a level's own sprite comes, a near level's stands in.
     pub fn stamp(&self, role: Role, level: u32) -> Option<Arc<Stamp>> {
+        let stand_in = |away: i32| {
+            Some(self.own_stamp(role, level.checked_add_signed(away)?)?.enlarged(away).into())
+        };
+        self.own_stamp(role, level).or_else(|| [-1, 1, -2, 2].into_iter().find_map(stand_in))
+    }
+
+    fn own_stamp(&self, role: Role, level: u32) -> Option<Arc<Stamp>> {
         self.kept.get(&(role, level))?.stamp.clone()
     }
 
@@ -130,7 +138,7 @@ impl Supply {
         for Stamped { role, level, of, stamp } in self.sprites.finished().into_iter().flatten() {
             (self.version, self.tally[1]) = (self.version + 1, self.tally[1] + 1);
             let failure = stamp.as_ref().err().cloned().map(Into::into);
-            let stamp = stamp.ok().map(Arc::new).or_else(|| self.stamp(role, level));
+            let stamp = stamp.ok().map(Arc::new).or_else(|| self.own_stamp(role, level));
             self.kept.insert((role, level), Kept { of, stamp, failure, version: self.version });
         }
     }

@@ -85,6 +85,10 @@ impl MeshPage {
                 let area = pixels_of(ui, rect);
                 tools.canvas.show(ui, plate, area.min, 1, area);
             });
+        } else if self.preview.percent().is_some() {
+            ui.centered_and_justified(|ui| {
+                ui.weak("The field and its mesh will stand here side by side.")
+            });
         }
     }
 }
