@@ -32,7 +32,7 @@ const BATCH: u32 = 1 << 19;
 /// How far the colour may bend across a pixel, out of 255, before it is a soft edge, and a hard one.
 const EDGE_BENDS: Vec2 = Vec2::new(18.0, 80.0);
 /// A picture of up to this many pixels is not worth compiling the prepass for.
-const FEW_RAYS: u32 = 40_000;
+const FEW_RAYS: u32 = 150_000;
 /// From about this many, the finest tube grid saves more time than it takes to build.
 const MANY_RAYS: u32 = 100_000;
 const SURVEYS_KEPT: usize = 8;

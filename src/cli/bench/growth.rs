@@ -103,7 +103,7 @@ fn tubes(
     draw(renderer, &bush, UVec2::splat(512))
 }
 
-/// Listing and reading a shelf of 50 sessions.
+/// Listing and reading a shelf of 50 sessions, at the quickest of five tries.
 fn sessions(
     _: &mut Renderer,
     workbench: &Workbench,
@@ -117,13 +117,16 @@ fn sessions(
             &subject.session.completed(&subject.draft),
         )?;
     }
-    let started = Instant::now();
-    let read = workbench
-        .names_in("sessions")
-        .iter()
-        .map(|name| workbench.session(name))
-        .collect::<Fallible<Vec<_>>>();
-    read.map(|_| started.elapsed())
+    let mut quickest = Duration::MAX;
+    for _ in 0..5 {
+        let started = Instant::now();
+        workbench
+            .names_in("sessions")
+            .iter()
+            .try_for_each(|name| workbench.session(name).map(drop))?;
+        quickest = quickest.min(started.elapsed());
+    }
+    Ok(quickest)
 }
 
 /// A frame of a tenth of a 4K viewport.
