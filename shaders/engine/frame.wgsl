@@ -16,7 +16,7 @@ struct mq_Frame {
     max_m: vec3f,
     shown_pass: u32,
     to_sun: vec3f,
-    // 1, or 4 or 16 when edge pixels are being refined.
+    // 1 for a pixel's middle, 4 for its corners, 12 for the rest, or all 16 of those.
     samples: u32,
     sun: vec3f,
     // The side of a cone kernel's tiles.
@@ -37,7 +37,8 @@ struct mq_Frame {
     first_edge: u32,
     // Always 3, but the compiler does not know that.
     canary: u32,
-    // A pixel is a soft edge, or a hard one, if the colour bends more than this across it.
+    // A pixel is an edge if the colour bends more than x between its neighbours, and a hard edge
+    // if it bends more than y between its own corners.
     edge_bends: vec2f,
     // The meadow's.
     seed: u32,
@@ -52,7 +53,7 @@ struct mq_Frame {
     lists_at: u32,
     lists_end: u32,
     spare: vec3u,
-// For the pixel painter: a thin tube that is narrower than this is a wire.
+    // For the pixel painter: a thin tube that is narrower than this is a wire.
     wire_m: f32,
 }
 
@@ -60,7 +61,7 @@ struct mq_Counts {
     cut_short: atomic<u32>,
     live_tiles: atomic<u32>,
     hard_edges: atomic<u32>,
-    soft_edges: atomic<u32>,
+    edges: atomic<u32>,
     listed: atomic<u32>,
 }
 
@@ -71,8 +72,8 @@ struct mq_Counts {
 @group(0) @binding(3) var<storage, read_write> mq_pixels: array<u32>;
 // The depth at which each small tile's rays may start; after those, each large tile's.
 @group(0) @binding(4) var<storage, read_write> mq_starts: array<f32>;
-// The small tiles whose cones met the figure; after room for all of those, the edge pixels:
-// the hard ones from the start of room for every pixel, and the soft ones from its end.
+// The small tiles whose cones met the figure; after room for all of those, the edge pixels; after
+// room for every pixel, the hard edges of the present batch.
 @group(0) @binding(5) var<storage, read_write> mq_lists: array<u32>;
 // Probes and their distances, the samples of edge pixels, or the ground's shadow map.
 @group(0) @binding(6) var<storage, read_write> mq_scratch: array<u32>;

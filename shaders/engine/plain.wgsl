@@ -30,7 +30,7 @@ fn mq_plain(me: mq_Invocation) {
     var word = 0u;
     if march.hit {
         word = mq_shade(sample.ray, march, true);
-}
+    }
     mq_store(item, sample, word);
     mq_end();
 }

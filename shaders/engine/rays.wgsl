@@ -7,7 +7,7 @@ struct mq_March {
     // The field at `depth_m`.
     distance_m: f32,
     steps: u32,
-    // Whether the ray passed within a pixel of something that it did not hit.
+    // Whether something that the ray did not hit reaches into its pixel.
     grazed: bool,
 }
 

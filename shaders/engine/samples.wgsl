@@ -6,20 +6,27 @@ struct mq_Sample {
     is_real: bool,
 }
 
-// A pixel has one sample, or four, or sixteen. No two of them share a row or a column.
+// Sixteen samples lie on a slanted grid, so that no two share a row or a column. They are numbered
+// in fours, each a quarter turn from the last. The first four are the grid's corners.
+fn mq_offset_px(sample: u32) -> vec2f {
+    let nibble = sample & 12u;
+    let first = vec2f((vec2u(0x5120u, 0x67b3u) >> vec2u(nibble)) & vec2u(15u)) - 7.5;
+    let turned = select(first, vec2f(-first.y, first.x), (sample & 1u) != 0u);
+    return select(turned, -turned, (sample & 2u) != 0u) / 16.0;
+}
+
 fn mq_sample(index: u32) -> mq_Sample {
-    let own = index & (mq_frame.samples - 1u);
     var pixel: vec2u;
-    var offset = vec2f(0.5);
+    var offset_px = vec2f(0.0);
     if mq_frame.samples > 1u {
-        let is_many = mq_frame.samples == 16u;
-        pixel = mq_edge_pixel(index >> select(2u, 4u, is_many));
-        let row = select((0x2031u >> (4u * (own & 3u))) & 3u, (own * 7u + 4u) & 15u, is_many);
-        offset = (vec2f(vec2u(own, row)) + 0.5) / f32(mq_frame.samples);
+        let is_rest = mq_frame.samples == 12u;
+        let edge = select(index >> select(2u, 4u, mq_frame.samples == 16u), index / 12u, is_rest);
+        pixel = mq_edge_pixel(edge);
+        offset_px = mq_offset_px(index - edge * mq_frame.samples + select(0u, 4u, is_rest));
     } else {
         pixel = mq_tile_pixel(index);
     }
-    return mq_Sample(pixel, mq_ray(vec2f(pixel) + offset), all(pixel < mq_frame.size_px));
+    return mq_Sample(pixel, mq_ray(vec2f(pixel) + 0.5 + offset_px), all(pixel < mq_frame.size_px));
 }
 
 fn mq_store(index: u32, sample: mq_Sample, word: u32) {

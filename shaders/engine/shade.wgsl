@@ -51,7 +51,7 @@ fn mq_shade(ray: vec3f, march: mq_March, plain: bool) -> u32 {
         sunlight = turned * mq_sunlight(hit.position + skin.normal * lift_m, 3.0 * lift_m, 7.0);
     }
     let lit = mq_light(look, skin, hit.to_eye, sunlight);
-var shown = lit;
+    var shown = lit;
     if mq_frame.shown_pass != mq_pass_shaded && mq_frame.shown_pass != mq_pass_clay {
         shown = mq_inspected(lit, look, skin, march.steps);
     }

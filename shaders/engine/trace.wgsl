@@ -20,7 +20,7 @@ fn mq_leap_step(given: mq_Leap, here_m: f32) -> mq_Leap {
     march.steps++;
     let is_inside = here_m < -0.06 * pixel_m && !is_first && march.steps < mq_most_steps;
     march.hit = here_m < mq_touch_m(march) && !is_inside;
-    march.grazed |= here_m > last_m && last_m < pixel_m && last_m > 0.0 && stride_m > 0.0;
+    march.grazed |= here_m > last_m && last_m < 0.6 * pixel_m && last_m > 0.0 && stride_m > 0.0;
     if here_m > given.doubtful_m.x && here_m < given.doubtful_m.y && !march.hit {
         march.depth_m -= stride_m;
         return mq_Leap(march, 0.85 * last_m, vec2f(0.0));

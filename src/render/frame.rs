@@ -69,7 +69,7 @@ pub struct Counts {
     pub cut_short: u32,
     pub live_tiles: u32,
     pub hard_edges: u32,
-    pub soft_edges: u32,
+    pub edges: u32,
     pub listed: u32,
 }
 
@@ -96,7 +96,7 @@ mod tests {
             ("cut_short", offset_of!(Counts, cut_short)),
             ("live_tiles", offset_of!(Counts, live_tiles)),
             ("hard_edges", offset_of!(Counts, hard_edges)),
-            ("soft_edges", offset_of!(Counts, soft_edges)),
+            ("edges", offset_of!(Counts, edges)),
             ("listed", offset_of!(Counts, listed)),
         ];
         assert_laid_out_as("mq_Counts", &counts, size_of::<Counts>());

@@ -1,5 +1,6 @@
 //! Runs the kernels that make one picture or one measurement, in slices short enough to drop.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -25,12 +26,13 @@ const SLICE: Duration = Duration::from_millis(40);
 const SMALL_TILE_PX: u32 = 4;
 const LARGE_TILE_PX: u32 = 16;
 const TILE_PIXELS: u32 = SMALL_TILE_PX * SMALL_TILE_PX;
-const HARD_SAMPLES: u32 = 16;
-const SOFT_SAMPLES: u32 = 4;
-/// Edge samples are traced this many at a time, which bounds the room that they take.
-const BATCH: u32 = 1 << 19;
-/// How far the colour may bend across a pixel, out of 255, before it is a soft edge, and a hard one.
-const EDGE_BENDS: Vec2 = Vec2::new(18.0, 80.0);
+const ALL_SAMPLES: u32 = 16;
+const CORNER_SAMPLES: u32 = 4;
+/// Pixels are refined this many at a time, which bounds the room that their samples take.
+const BATCH_PIXELS: u32 = 1 << 15;
+/// How far the colour may bend, out of 255: between a pixel's neighbours before its corners are
+/// sampled, and between its corners before the rest of it is.
+const EDGE_BENDS: Vec2 = Vec2::new(45.0, 70.0);
 /// A picture of up to this many pixels is not worth compiling the prepass for.
 const FEW_RAYS: u32 = 150_000;
 /// From about this many, the finest tube grid saves more time than it takes to build.
@@ -165,7 +167,9 @@ impl<'a> Tracer<'a> {
         match (bounds, method) {
             (None, _) => {}
             (_, Method::Plain | Method::PlainLive) if antialiased => {
-                self.refine(Kernel::Plain, 0..pixels, HARD_SAMPLES)?
+                for batch in batches(pixels) {
+                    self.refine(Kernel::Plain, batch, ALL_SAMPLES)?;
+                }
             }
             (_, Method::Plain | Method::PlainLive) => {
                 self.run(Kernel::Plain, self.tiles(SMALL_TILE_PX) * TILE_PIXELS)?;
@@ -218,7 +222,6 @@ impl<'a> Tracer<'a> {
             min_m: bounds.min_m,
             max_m: bounds.max_m,
             extent_m,
-
             to_sun: lighting.to_sun,
             sun: lighting.sun,
             sky: lighting.sky,
@@ -234,7 +237,8 @@ impl<'a> Tracer<'a> {
 
     fn trace(&mut self, antialiased: bool, span_px: u32) -> Result<(), Stop> {
         let (small, large) = (self.tiles(SMALL_TILE_PX), self.tiles(LARGE_TILE_PX));
-        let edge_room = if antialiased { self.frame.size_px.element_product() } else { 0 };
+        let pixels = self.frame.size_px.element_product();
+        let edge_room = if antialiased { pixels + BATCH_PIXELS } else { 0 };
         self.gpu.reserve(Store::Starts, u64::from(small + large) * 4);
         self.gpu.reserve(Store::Lists, u64::from(small + edge_room) * 4);
         self.frame.tile_px = LARGE_TILE_PX;
@@ -247,28 +251,21 @@ impl<'a> Tracer<'a> {
             // A small figure is all detail, and cheap to refine whole.
             let share = (span_px as f32 / 320.0 - 0.6).min(1.0);
             self.frame.edge_bends = EDGE_BENDS * share / 255.0;
-            let edges = self.run(Kernel::FindEdges, live_pixels)?;
-            self.refine(Kernel::Trace, 0..edges.hard_edges, HARD_SAMPLES)?;
-            self.refine(Kernel::Trace, edge_room - edges.soft_edges..edge_room, SOFT_SAMPLES)?;
+            for batch in batches(self.run(Kernel::FindEdges, live_pixels)?.edges) {
+                self.gpu.write(Store::Counts, &[Counts::default()]);
+                let hard = self.refine(Kernel::Trace, batch, CORNER_SAMPLES)?.hard_edges;
+                self.refine(Kernel::Trace, pixels..pixels + hard, ALL_SAMPLES - CORNER_SAMPLES)?;
+            }
         }
         Ok(())
     }
 
-    fn refine(
-        &mut self,
-        kernel: Kernel,
-        edges: std::ops::Range<u32>,
-        samples: u32,
-    ) -> Result<(), Stop> {
-        self.gpu.reserve(Store::Scratch, u64::from(BATCH) * 4);
-        self.frame.samples = samples;
-        for first_edge in edges.clone().step_by((BATCH / samples) as usize) {
-            self.frame.first_edge = first_edge;
-            let batch = (BATCH / samples).min(edges.end - first_edge);
-            self.run(kernel, batch * samples)?;
-            self.run(Kernel::Average, batch)?;
-        }
-        Ok(())
+    fn refine(&mut self, kernel: Kernel, edges: Range<u32>, samples: u32) -> Result<Counts, Stop> {
+        self.gpu.reserve(Store::Scratch, u64::from(BATCH_PIXELS * ALL_SAMPLES) * 4);
+        (self.frame.samples, self.frame.first_edge) = (samples, edges.start);
+        let count = edges.end - edges.start;
+        self.run(kernel, count * samples)?;
+        self.run(Kernel::Average, count)
     }
 
     fn stand_on_ground(&mut self, background: Rgb, quality: Quality) -> Result<(), Stop> {
@@ -331,6 +328,12 @@ impl<'a> Tracer<'a> {
     fn blame(&self, error: Diagnostic) -> Stop {
         error.or_at(&self.draft.figure.main_source()).into()
     }
+}
+
+fn batches(pixels: u32) -> impl Iterator<Item = Range<u32>> {
+    (0..pixels)
+        .step_by(BATCH_PIXELS as usize)
+        .map(move |first| first..pixels.min(first + BATCH_PIXELS))
 }
 
 impl Field for Tracer<'_> {
