@@ -8,15 +8,13 @@ use fast_surface_nets::{SurfaceNetsBuffer, surface_nets};
 use glam::{IVec3, Vec3};
 
 use super::field::Field;
+use super::shell::{self, BLOCK, SWELL_CELLS, Shell, cube, near_blocks};
 use super::surface::{Surface, area_vector, picked};
 use crate::render::{Spot, Stop};
 use crate::view::Bounds;
 
 const VERTICES_A_TRIANGLE: u32 = 40;
 const VERTICES: [u32; 2] = [20_000, 160_000];
-/// The skin is found this far out, so that no sheet can slip between two samples, and then drawn back.
-const SWELL_CELLS: f32 = 0.52;
-const BLOCK: i32 = 4;
 const PADDED: u32 = BLOCK as u32 + 2;
 /// A field that is near zero all over has no thin skin to follow, and is sampled more coarsely.
 const MOST_BLOCKS_A_VERTEX: f32 = 0.6;
@@ -28,54 +26,12 @@ pub struct Dense {
     pub is_symmetric: bool,
 }
 
-fn cube(side: i32) -> impl Iterator<Item = IVec3> + Clone {
-    (0..side.pow(3)).map(move |n| IVec3::new(n % side, n / side % side, n / (side * side)))
-}
-
-/// The blocks of this side within `reach` sides of the surface, or `None` if there are over `most`.
-fn near_blocks(
-    field: &mut Field,
-    bounds: Bounds,
-    side_m: f32,
-    reach: f32,
-    most: usize,
-) -> Result<Option<Vec<IVec3>>, Stop> {
-    let levels = (bounds.size_m().max_element() / side_m / 4.0).log2().ceil().max(0.0) as u32;
-    let first_m = side_m * 2f32.powi(levels as i32);
-    let low = (bounds.min_m / first_m).floor().as_ivec3() - 1;
-    let mut blocks: Vec<IVec3> = cube(7).map(|at| low + at).collect();
-    for level in (0..=levels).rev() {
-        let own_m = side_m * 2f32.powi(level as i32);
-        let distances_m =
-            field.distances_m(blocks.iter().map(|at| (at.as_vec3() + 0.5) * own_m))?;
-        // Half a diagonal, with room for a field that overshoots.
-        let reach_m = (own_m - side_m) * 1.1 + reach * side_m;
-        let mut distances_m = distances_m.into_iter();
-        blocks.retain(|_| distances_m.next().is_some_and(|it| it.abs() < reach_m));
-        if blocks.len() > most {
-            return Ok(None);
-        }
-        if level > 0 {
-            blocks = blocks.iter().flat_map(|&at| cube(2).map(move |step| 2 * at + step)).collect();
-        }
-    }
-    Ok(Some(blocks))
-}
-
-/// Returns each corner's cell too. Samples lie at half cells, so that x = 0 runs through cell 0.
-fn nets(field: &mut Field, blocks: &[IVec3], cell_m: f32) -> Result<(Surface, Vec<IVec3>), Stop> {
-    let points_m = blocks.iter().flat_map(|&at| {
-        cube(BLOCK).map(move |step| ((at * BLOCK + step).as_vec3() + 0.5) * cell_m)
-    });
-    let mut distances_m = field.distances_m(points_m)?;
-    distances_m.iter_mut().for_each(|it| *it -= SWELL_CELLS * cell_m);
-    let samples: HashMap<IVec3, &[f32]> =
-        blocks.iter().copied().zip(distances_m.chunks(BLOCK.pow(3) as usize)).collect();
-    let (mut surface, mut cells, mut known) = (Surface::default(), Vec::new(), HashMap::new());
+/// Returns each corner's cell too.
+fn nets(samples: &Shell, cell_m: f32) -> (Surface, Vec<IVec3>) {
+let (mut surface, mut cells, mut known) = (Surface::default(), Vec::new(), HashMap::new());
     let mut buffer = SurfaceNetsBuffer::default();
-    for &block in blocks {
-        let neighbours: Vec<Option<&[f32]>> =
-            cube(2).map(|step| samples.get(&(block + step)).copied()).collect();
+    for &block in samples.keys() {
+        let neighbours: Vec<_> = cube(2).map(|step| samples.get(&(block + step))).collect();
         let flat = |at: IVec3, side: i32| (at.x + side * (at.y + side * at.z)) as usize;
         // No surface comes near a block that was not sampled, so its side is that of our own edge.
         let sample = |at: IVec3| match neighbours[flat(at / BLOCK, 2)] {
@@ -105,7 +61,7 @@ fn nets(field: &mut Field, blocks: &[IVec3], cell_m: f32) -> Result<(Surface, Ve
             buffer.indices.as_chunks().0.iter().map(|it| it.map(&mut corner)).collect();
         surface.triangles.extend(triangles);
     }
-    Ok((surface, cells))
+    (surface, cells)
 }
 
 /// Drops closed hollows, whose skin faces inward, and specks.
@@ -144,20 +100,13 @@ impl Dense {
         // The shell is 1.74 blocks thick, and a surface crosses about 1.5 cells for each cell of its area.
         let area_m2 = rough as f32 * rough_m * rough_m / 1.74;
         let mut cell_m = (1.5 * area_m2 / vertices).sqrt().max(size_m / 4096.0);
-        let blocks = loop {
-            match near_blocks(
-                field,
-                bounds,
-                BLOCK as f32 * cell_m,
-                1.3,
-                (MOST_BLOCKS_A_VERTEX * vertices) as usize,
-            )? {
-                Some(blocks) => break blocks,
+        let (mut surface, cells) = loop {
+            match shell::sample(field, bounds, cell_m, (MOST_BLOCKS_A_VERTEX * vertices) as usize)? {
+                Some(shell) => break nets(&shell, cell_m),
                 None => cell_m *= 1.3,
             }
         };
-        let (mut surface, cells) = nets(field, &blocks, cell_m)?;
-        drop_hollows(&mut surface, cell_m);
+drop_hollows(&mut surface, cell_m);
         if surface.triangles.is_empty() {
             return Ok(None);
         }

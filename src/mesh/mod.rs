@@ -11,6 +11,7 @@ mod fit;
 mod glb;
 mod preview;
 mod raster;
+mod shell;
 mod simplify;
 mod surface;
 mod visible;

@@ -63,29 +63,39 @@ fn assert_overlaps(folder: &Folder, subject: &str, glb: &Glb, least: f32) {
     }
 }
 
+fn key(point_m: Vec3) -> [u32; 3] {
+    (point_m + 0.0).to_array().map(f32::to_bits)
+}
+
+fn is_closed(faces_m: &[[Vec3; 3]]) -> bool {
+    let mut edges: HashMap<_, u32> = HashMap::new();
+    for edge in faces_m.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]) {
+        *edges.entry(edge.map(key)).or_default() += 1;
+    }
+    edges.iter().all(|([from, to], count)| *count == 1 && edges.contains_key(&[*to, *from]))
+}
+
+#[test]
+fn a_field_that_overstates_its_depth_leaves_no_holes() {
+    let folder = Folder::example();
+    let source = "fn shape(p: vec3f) -> f32 { let d = length(p) - 0.5; return d * select(1.0, 20.0, d < 0.0); }";
+    folder.write(BALL_SOURCE, source);
+    assert!(is_closed(&export(&folder, "ball", 1000).0.faces_m("")));
+}
+
 #[test]
 fn a_balls_mesh_is_closed_round_symmetric_and_the_same_twice() {
     let folder = Folder::example();
     let (glb, report) = export(&folder, "ball", 1000);
     let faces_m = glb.faces_m("");
-    let key = |point_m: Vec3| (point_m + 0.0).to_array().map(f32::to_bits);
-    let mut edges: HashMap<_, u32> = HashMap::new();
-    for [a, b, c] in &faces_m {
-        for (from, to) in [(a, b), (b, c), (c, a)] {
-            *edges.entry([key(*from), key(*to)]).or_default() += 1;
-        }
+for [a, b, c] in &faces_m {
         assert!((b - a).cross(c - a).dot(a - Vec3::Y * 0.5) > 0.0);
         for point_m in [*a, a.midpoint(*b), (a + b + c) / 3.0] {
             assert!((point_m.distance(Vec3::Y * 0.5) - 0.5).abs() < 0.005, "{point_m}");
         }
     }
-    assert!(
-        faces_m.len() > 950
-            && edges
-                .iter()
-                .all(|([from, to], count)| *count == 1 && edges.contains_key(&[*to, *from]))
-    );
-    let corners: HashSet<_> = faces_m.as_flattened().iter().copied().map(key).collect();
+    assert!(faces_m.len() > 950 && is_closed(&faces_m));
+let corners: HashSet<_> = faces_m.as_flattened().iter().copied().map(key).collect();
     assert!(faces_m.as_flattened().iter().all(|it| corners.contains(&key(it.with_x(-it.x)))));
     assert!(
         number(&report["mean_distance_m"]) < number(&report["max_distance_m"])
