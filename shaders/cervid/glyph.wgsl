@@ -31,7 +31,8 @@ fn least_depth(canvas: mq_Canvas) -> f32 {
 fn torso_rows(canvas: mq_Canvas, x: f32) -> vec2f {
     // A back that sags by a fraction of a pixel would round to a hump.
     let cut = vec2f(torso_cut(0.2).x - 0.015, torso_cut(x).y);
-    let base = mix(mq_rig.curve_origin, mq_rig.curve_x, select(x, 0.0, pose == pose_graze));
+    // A grazing back slopes by less than a pixel, so it is drawn level, at the height of the loins.
+    let base = mix(mq_rig.curve_origin, mq_rig.curve_x, select(x, -0.2, pose == pose_graze));
     let heights = canvas.px_per_m * (base.y + (mq_rig.curve_y.y - mq_rig.curve_origin.y) * cut.yx);
     if pose == pose_bedded {
         return vec2f(0.0, max(round(heights.y + 0.15), least_depth(canvas)) - 1.0);
@@ -92,6 +93,10 @@ fn touch_up(canvas: mq_Canvas) {
         }
         let drop = vec3f(0.0, 0.1 * mq_rig.height_m, 0.0);
         draw_legs(canvas, cell(0.5 * (mq_rig.top_lh + mq_rig.top_rh) - drop), cell(0.5 * (mq_rig.top_lf + mq_rig.top_rf)));
+    }
+    // On a lowered head, an ear looks like a second muzzle.
+    if canvas.size_px < 16.0 && pose == pose_graze {
+        mq_omit(part_ear);
     }
     draw_antlers(canvas, cell(mix(mq_rig.poll, mq_rig.jaw, 0.35)));
 }

@@ -12,10 +12,10 @@ fn draw_head(canvas: mq_Canvas, body: Block, forefoot: f32) -> vec2f {
         poll.x = withers.x;
         nose = poll;
     } else if pose == pose_graze {
-        // A column of daylight keeps the head from fusing with the forelegs.
-        poll = vec2f(max(forefoot + 2.0, body.front + 1.0), max(body.at_front.x - f32(size >= 8.0), 1.0));
-        nose = vec2f(poll.x, 0.0);
-        withers.y -= f32(size >= 8.0);
+        // The neck slants away from the forelegs, or the head would fuse with them or pass for one.
+        withers.y -= f32(size >= 6.0);
+        poll = vec2f(max(forefoot + 2.0, body.front + clamp(withers.y - 1.0, 1.0, 2.0)), 1.0);
+        nose = vec2f(poll.x + f32(size >= 6.0), 0.0);
     } else {
         // The head clears the back, and is no longer than it is to scale.
         let is_held_high = mq_rig.poll.y > mq_rig.withers.y + 0.08 * mq_rig.height_m && !(pose == pose_bedded && age == age_young);

@@ -14,7 +14,7 @@ fn hoof_cell(canvas: mq_Canvas, top: vec2f, joints: mat3x3f) -> vec2f {
 
 // `top` is the body's pixel from which the leg hangs, and `inward` the way to the body's middle.
 fn draw_leg(canvas: mq_Canvas, top: vec2f, inward: f32, joints: mat3x3f, hoof: vec2f, tone: u32) -> f32 {
-var start = top - vec2f(0.0, 1.0);
+    var start = top - vec2f(0.0, 1.0);
     // Two short legs from one pixel make a chequer, so the one under the belly starts there.
     start.x += inward * f32((hoof.x - top.x) * inward > 0.0 && top.y - hoof.y < 3.0);
     if canvas.is_over_render {

@@ -30,11 +30,11 @@ fn lay_head(now: Skeleton, rest: Skeleton) {
     // Each row is a distance along the head, the top, the bottom and the half-width there.
     var cuts = array(
         vec4f(0.05, 0.13, -0.12, 0.12), vec4f(0.18, 0.21, -0.19, 0.18), vec4f(0.35, 0.2, -0.21, 0.183),
-        vec4f(0.54, 0.142, -0.18, 0.135), vec4f(0.73, 0.095, -0.14, 0.103), vec4f(0.88, 0.072, -0.13, 0.104),
-        vec4f(0.95, 0.052, -0.115, 0.088),
+        vec4f(0.54, 0.152, -0.18, 0.138), vec4f(0.73, 0.114, -0.14, 0.11), vec4f(0.88, 0.088, -0.13, 0.112),
+        vec4f(0.95, 0.06, -0.115, 0.094),
         // The lower jaw: deep at its angle, and ending in a chin behind the nose.
-        vec4f(0.17, -0.08, -0.2, 0.07), vec4f(0.34, -0.05, -0.3, 0.13), vec4f(0.6, -0.09, -0.222, 0.085),
-        vec4f(0.8, -0.095, -0.182, 0.072), vec4f(0.915, -0.1, -0.172, 0.06),
+        vec4f(0.17, -0.08, -0.2, 0.07), vec4f(0.34, -0.05, -0.3, 0.13), vec4f(0.6, -0.09, -0.24, 0.092),
+        vec4f(0.8, -0.095, -0.2, 0.08), vec4f(0.91, -0.1, -0.19, 0.068),
     );
     for (var index = 0u; index < 12u; index++) {
         let is_jaw = index >= 7u;

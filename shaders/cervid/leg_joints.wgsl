@@ -38,7 +38,7 @@ fn leg_of(bones: Skeleton, leg: u32) -> Leg {
     // No animal stands square: one foot of each pair is a little ahead.
     var ease_z = vec4f(0.05, -0.01, -0.2, -0.085);
     if bones.which == pose_graze {
-        ease_z = vec4f(-0.08, 0.1, -0.06, -0.16);
+        ease_z = vec4f(-0.16, 0.04, 0.0, -0.1);
     }
     var foot = vec2f(ease_z[leg], 0.0);
     var swing = 0.0;

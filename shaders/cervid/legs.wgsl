@@ -8,7 +8,7 @@ fn leg_row(index: u32) -> vec4f {
         vec4f(0.0, 0.0, 0.025, 0.02), vec4f(0.3, 0.012, 0.09, 0.05), vec4f(0.63, 0.012, 0.115, 0.058),
         vec4f(0.95, -0.008, 0.085, 0.046), vec4f(1.25, 0.0, 0.025, 0.02),
         // The forearm.
-        vec4f(-0.2, 0.0, 0.03, 0.025), vec4f(0.16, 0.0, 0.066, 0.041), vec4f(0.48, 0.003, 0.05, 0.033),
+        vec4f(-0.2, 0.0, 0.03, 0.025), vec4f(0.16, 0.0, 0.072, 0.043), vec4f(0.48, 0.005, 0.055, 0.035),
         vec4f(0.84, 0.0, 0.028, 0.022), vec4f(0.99, 0.0, 0.025, 0.022),
         // The knee, the cannon and the fetlock.
         vec4f(0.0, 0.002, 0.029, 0.026), vec4f(0.26, 0.0, 0.021, 0.017), vec4f(0.72, 0.0, 0.019, 0.0155),
@@ -44,7 +44,7 @@ fn piece_point(ends: mat2x3f, row: vec4f, out: f32) -> vec3f {
 
 fn lay_leg(leg: Leg, rest: Leg, is_hind: bool) {
     var first_rows = array(0u, 5u, 10u, 14u, 20u, 25u);
-    var blends = array(0.035, 0.02, 0.004, 0.05, 0.008);
+    var blends = array(0.045, 0.035, 0.004, 0.05, 0.008);
     for (var piece = select(0u, 3u, is_hind); piece < select(3u, 5u, is_hind); piece++) {
         let is_muscle = piece % 3u == 0u;
         let material = select(material_leg, material_body, is_muscle);

@@ -47,20 +47,20 @@ fn lay_neck(now: Skeleton, rest: Skeleton) {
 
 // Locks that lie back along the neck and fall away from it, to break its outline.
 fn lay_mane(now: Skeleton, rest: Skeleton) {
-    let locks = select(0, 24, animal.mane > 0.015);
+    let locks = select(0, 30, animal.mane > 0.015);
     for (var lock = 0; lock < locks; lock++) {
         let luck = vec3f(noise_hash(vec3i(lock, 1, seed)), noise_hash(vec3i(lock, 2, seed)), noise_hash(vec3i(lock, 3, seed)));
-        let share = mix(mix(0.52, 0.4, maleness()), 1.02, (f32(lock) + luck.x) / 24.0);
+        let share = mix(mix(0.52, 0.4, maleness()), 1.02, (f32(lock) + luck.x) / 30.0);
         let row = f32(lock % 3 - 1);
         let round_deg = row * mix(15.0, 55.0, luck.y) + 12.0 * (luck.x - 0.5);
-        let fall = mane_fall(share) * mix(0.4, 1.15, luck.z);
-        begin(material_neck, part_neck, 0.008, false);
+        let fall = mane_fall(share) * mix(0.45, 1.1, luck.z);
+        begin(material_neck, part_neck, 0.009, false);
         for (var index = 0u; index < 3u; index++) {
             let tip = 0.5 * f32(index);
             let at = share - mix(0.07, 0.16, luck.x) * tip;
             let out = 0.84 + (0.12 + 0.14 * ease(0.6, 1.0, share)) * sqrt(tip);
             let drop = vec3f(0.0, -0.5 * fall * tip * tip, -0.12 * fall * luck.y * tip * tip);
-            let radii = min(0.011 + 0.13 * fall, 0.026) * vec2f(1.0, 0.75) * mix(1.0, 0.12, tip * tip);
+            let radii = min(0.013 + 0.16 * fall, 0.03) * vec2f(1.0, 0.75) * mix(1.0, 0.13, tip * tip);
             section(mane_point(now, at, round_deg, out) + drop, mane_point(rest, at, round_deg, out) + drop, radii, vec3f(0.0));
         }
     }

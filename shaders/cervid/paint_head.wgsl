@@ -31,10 +31,14 @@ fn paint_face(hit: mq_Hit, hide: Coat, given: vec3f, ragged: f32) -> Coat {
     coat.color *= 1.0 - 0.7 * oval(vec2f(hair.z - 0.83, mouth + 0.025), vec2f(0.04, 0.028), 0.5);
     coat.color *= 1.0 - 0.85 * ease(0.011, 0.003, abs(mouth)) * ease(0.72, 0.8, p.z);
 
+    // An open mouth is dark inside.
+    let gape = abs(dot(hit.normal, square_up(mq_rig.painter.head.forward)));
+    coat.color *= 1.0 - 4.2 * jaw_open(pose) * ease(0.5, 0.8, gape) * ease(0.075, 0.045, abs(mouth)) * ease(0.45, 0.55, p.z);
+
     var nose = coat_of(material_nose);
     nose.bare = 0.5;
     nose.color *= 1.0 - 0.9 * oval(vec2f(p.x - 0.055, p.y + 0.012 - 0.5 * (p.x - 0.055)), vec2f(0.032, 0.018), 0.3);
-    coat = covered(coat, nose, ease(0.89, 0.91, p.z + 0.45 * p.y - 0.1 * p.x) * ease(-0.095, -0.075, p.y - 0.35 * p.x));
+    coat = covered(coat, nose, ease(0.9, 0.92, p.z + 0.2 * p.y - 2.0 * p.x * p.x) * ease(-0.095, -0.075, p.y - 0.35 * p.x));
     return paint_eye(coat, mirror_x(given) - eye_in_head, ragged);
 }
 
@@ -43,7 +47,7 @@ fn paint_eye(face: Coat, offset: vec3f, ragged: f32) -> Coat {
     let ahead = dot(offset, vec3f(-0.35, 0.0, 0.94));
     let flat = vec2f(ahead, offset.y + 0.2 * ahead + 0.002) / eye_size;
     let near = ease(-0.07, -0.04, offset.x + 0.35 * offset.z);
-    var coat = brushed(face, material_muzzle, 0.6 * near * oval(flat + 0.006 * ragged, vec2f(0.08, 0.058), 0.35));
+    var coat = brushed(face, material_muzzle, 0.4 * near * oval(flat + 0.012 * ragged, vec2f(0.085, 0.06), 0.55));
     // The gland in front of the eye, and the dark rim of the lids.
     let gland = oval(vec2f(flat.x - 0.08, flat.y + 0.4 * (flat.x - 0.05)), vec2f(0.045, 0.012), 0.5);
     let almond = vec2f(flat.x, abs(flat.y) + 0.18 * abs(flat.x));

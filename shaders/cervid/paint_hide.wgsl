@@ -40,13 +40,14 @@ fn paint_hide(hit: mq_Hit, p: vec3f, ragged: f32) -> Coat {
     coat.color *= 1.0 - 0.5 * ease(0.03, 0.0, abs(p.x)) * ease(0.8, 0.7, p.y) * ease(-0.45, -0.5, p.z);
 
     // The cape starts on the withers and slants forward as it drops.
-    // A lowered neck bares skin that lies inside the chest at rest.
-    let buried = f32(hit.part == part_neck && pose == pose_graze);
+    let is_neck = f32(hit.part == part_neck || hit.part == part_head);
+    let above_legs = max(ease(0.46, 0.6, p.y), max(is_neck, ease(0.09, 0.05, abs(p.x)) * f32(!is_limb)));
     let cape = p.z + 0.045 * ragged - (chest_reach - cape_reach) - 0.36 * clamp(1.0 - p.y, 0.0, 0.36);
-    coat = brushed(coat, material_neck, ease(-0.11, 0.1, cape + 0.14 * buried) * ease(0.46, 0.6, p.y + buried));
+    // A lowered neck hangs between the forelegs, behind that line.
+    coat = brushed(coat, material_neck, max(ease(-0.11, 0.1, cape) * above_legs, is_neck * ease(0.5, 0.42, p.y)));
     // The long hair of the throat is the darkest of all.
     let shag = ease(0.0, 0.1, mq_rig.painter.animal.mane) * ease(-0.25, 0.05, p.z - p.y + 0.42) * ease(0.3, 0.45, p.z);
-    coat.color *= 1.0 - 0.45 * shag * ease(0.46, 0.6, p.y);
+    coat.color *= 1.0 - 0.4 * shag * above_legs;
 
     if age == age_young && (season == season_spring || season == season_summer) {
         coat = brushed(coat, material_spots, spots(p, ragged));

@@ -31,7 +31,7 @@ fn gait_of(which: u32) -> Gait {
     switch which {
         case pose_alert: { return held(58.0, -12.0); }
         // The skeleton solves the grazing neck for itself.
-        case pose_graze: { return held(-45.0, -72.0); }
+        case pose_graze: { return held(-45.0, -66.0); }
         case pose_bugle: { return held(32.0, 38.0); }
         case pose_bedded: { return held(36.0, -22.0); }
         case pose_walk: {

@@ -25,8 +25,8 @@ fn body_frame(which: u32, gait: Gait, phase: f32) -> Frame {
     var rise = gait.bob.x * (0.5 + 0.5 * wave(gait.bob.y * (phase - gait.bob.z), 0.0)) - gait.bob.w;
     var pitch_deg = gait.rock_deg * wave(phase, 0.2);
     if which == pose_graze {
-        pitch_deg = -4.0;
-        rise = -0.022;
+        pitch_deg = -6.5;
+        rise = -0.04;
     } else if which == pose_bedded {
         var lowest = 9.0;
         for (var index = 0u; index < torso_stations; index++) {
@@ -54,11 +54,11 @@ fn skeleton_of(which: u32, phase: f32) -> Skeleton {
     it.head = Frame(vec3f(0.0), raised(it.gait.head_deg + head_angle), animal.head);
     if which == pose_graze {
         // The base rolls back between the shoulders, so that the crest runs on from the withers.
-        it.neck_base += vec3f(0.0, -0.015, -0.075);
+        it.neck_base += vec3f(0.0, 0.025, -0.06);
         // A neck too short to reach straightens its S, so that the muzzle stays ahead of the feet.
         let muzzle = placed(it.head, on_face(nose_in_head) - nape_in_head);
         let fall = it.neck_base.y + muzzle.y - 0.1 * animal.head - 0.015;
-        let reach = max(animal.neck, 1.36 * abs(fall));
+        let reach = max(animal.neck, 1.42 * abs(fall));
         neck = vec3f(0.0, -fall, sqrt(reach * reach - fall * fall));
     }
     it.nape = it.neck_base + neck;
