@@ -13,12 +13,18 @@ use crate::view::MeadowSettings;
 
 impl Job<'_> {
     pub(super) fn meadow(&mut self, arguments: &args::Meadow) -> Fallible<()> {
-        let subjects =
+        let mut subjects =
             arguments.subjects.iter().map(|it| self.subject(it)).collect::<Fallible<Vec<_>>>()?;
         let mut settings = subjects[0].session.settings.clone();
         arguments.apply(&mut settings)?;
         let meadow = &settings.meadow;
-        let ground = Ground::load(&self.workbench(Some(&arguments.subjects[0])), &meadow.ground)?;
+        let workbench = self.workbench(Some(&arguments.subjects[0]));
+        if subjects.len() == 1 {
+            let (company, warnings) = workbench.company(&meadow.company);
+            subjects.extend(company);
+            self.output.warn(warnings);
+        }
+        let ground = Ground::load(&workbench, &meadow.ground)?;
         let mut scenery =
             Scenery::new(Land::new(Terrain { ground, seed: meadow.seed, season: meadow.season }));
         let window = Window::about(meadow.at_m, meadow.level, arguments.size);

@@ -28,7 +28,7 @@ pub struct Dense {
 
 /// Returns each corner's cell too.
 fn nets(samples: &Shell, cell_m: f32) -> (Surface, Vec<IVec3>) {
-let (mut surface, mut cells, mut known) = (Surface::default(), Vec::new(), HashMap::new());
+    let (mut surface, mut cells, mut known) = (Surface::default(), Vec::new(), HashMap::new());
     let mut buffer = SurfaceNetsBuffer::default();
     for &block in samples.keys() {
         let neighbours: Vec<_> = cube(2).map(|step| samples.get(&(block + step))).collect();
@@ -101,12 +101,13 @@ impl Dense {
         let area_m2 = rough as f32 * rough_m * rough_m / 1.74;
         let mut cell_m = (1.5 * area_m2 / vertices).sqrt().max(size_m / 4096.0);
         let (mut surface, cells) = loop {
-            match shell::sample(field, bounds, cell_m, (MOST_BLOCKS_A_VERTEX * vertices) as usize)? {
+            match shell::sample(field, bounds, cell_m, (MOST_BLOCKS_A_VERTEX * vertices) as usize)?
+            {
                 Some(shell) => break nets(&shell, cell_m),
                 None => cell_m *= 1.3,
             }
         };
-drop_hollows(&mut surface, cell_m);
+        drop_hollows(&mut surface, cell_m);
         if surface.triangles.is_empty() {
             return Ok(None);
         }

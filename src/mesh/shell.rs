@@ -53,7 +53,12 @@ pub fn near_blocks(
 
 /// `None` if it takes over `most` blocks. The skin is followed out of those that seem near it, since
 /// a flat ellipsoid claims to be far deeper inside than it is.
-pub fn sample(field: &mut Field, bounds: Bounds, cell_m: f32, most: usize) -> Result<Option<Shell>, Stop> {
+pub fn sample(
+    field: &mut Field,
+    bounds: Bounds,
+    cell_m: f32,
+    most: usize,
+) -> Result<Option<Shell>, Stop> {
     let Some(mut blocks) = near_blocks(field, bounds, BLOCK as f32 * cell_m, 1.3, most)? else {
         return Ok(None);
     };
@@ -62,14 +67,20 @@ pub fn sample(field: &mut Field, bounds: Bounds, cell_m: f32, most: usize) -> Re
         if shell.len() + blocks.len() > most {
             return Ok(None);
         }
-let point_m = |at: IVec3| -> Vec3 { (at.as_vec3() + 0.5) * cell_m };
+        let point_m = |at: IVec3| -> Vec3 { (at.as_vec3() + 0.5) * cell_m };
         let points_m =
             blocks.iter().flat_map(|&at| cube(BLOCK).map(move |step| point_m(at * BLOCK + step)));
         let distances_m = field.distances_m(points_m)?;
-        let swollen = distances_m.as_chunks().0.iter().map(|it| it.map(|m| m - SWELL_CELLS * cell_m));
+        let swollen =
+            distances_m.as_chunks().0.iter().map(|it| it.map(|m| m - SWELL_CELLS * cell_m));
         shell.extend(blocks.iter().copied().zip(swollen));
-        let beside = blocks.iter().flat_map(|at| reached(&shell[at], cell_m).map(move |step| at + step));
-        blocks = beside.filter(|at| !shell.contains_key(at)).collect::<IndexSet<_>>().into_iter().collect();
+        let beside =
+            blocks.iter().flat_map(|at| reached(&shell[at], cell_m).map(move |step| at + step));
+        blocks = beside
+            .filter(|at| !shell.contains_key(at))
+            .collect::<IndexSet<_>>()
+            .into_iter()
+            .collect();
     }
     Ok(Some(shell))
 }

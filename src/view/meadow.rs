@@ -12,6 +12,8 @@ pub struct MeadowSettings {
     pub ground: String,
     pub seed: u32,
     pub season: Season,
+    /// The sessions that stand with this one.
+    pub company: Vec<String>,
     pub herd: Formation,
     /// How many animals each herd has.
     pub count: u32,
@@ -46,6 +48,7 @@ impl Default for MeadowSettings {
             ground: "meadow".into(),
             seed: 1,
             season: Season::Summer,
+            company: Vec::new(),
             herd: Formation::Grazing,
             count: 50,
             at_m: DVec2::ZERO,
@@ -63,6 +66,7 @@ impl MeadowSettings {
             within("a place in metres", place_m, -limits::MEADOW_REACH_M..=limits::MEADOW_REACH_M)?;
         }
         within("the level", self.level, 0..=limits::MEADOW_LEVEL)?;
+        within("the size of the company", self.company.len(), 0..=limits::COMPANY)?;
         within("the size of a herd", self.count, 0..=limits::HERD)?;
         within("magnification", self.magnification, Self::MAGNIFICATIONS)
     }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::{Workbench, built_in, is_plain_name};
-use crate::diagnostic::{Diagnostic, Fallible, suggestion};
+use crate::diagnostic::{Diagnostic, Fallible, Severity, suggestion};
 use crate::draft::Draft;
 use crate::knob::{self, Value};
 use crate::limits;
@@ -65,6 +65,22 @@ impl Workbench {
     }
 
     /// As [`Self::subject`], but a figure of the same name does not count.
+    /// The sessions that stand with one in the meadow, and a warning for each that cannot.
+    pub fn company(&self, names: &[String]) -> (Vec<Subject>, Vec<Diagnostic>) {
+        let (mut subjects, mut warnings) = (Vec::new(), Vec::new());
+        for name in names {
+            match self.subject(name) {
+                Ok(subject) => subjects.push(subject),
+                Err(error) => warnings.push(Diagnostic {
+                    severity: Severity::Warning,
+                    message: format!("`{name}` is left out of the herd. {}", error.message),
+                    ..error
+                }),
+            }
+        }
+        (subjects, warnings)
+    }
+
     pub fn session(&self, written: &str) -> Fallible<Subject> {
         for (name, take) in readings(written) {
             if let Some((text, path)) = self.find_session(name)? {

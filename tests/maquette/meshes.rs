@@ -88,14 +88,14 @@ fn a_balls_mesh_is_closed_round_symmetric_and_the_same_twice() {
     let folder = Folder::example();
     let (glb, report) = export(&folder, "ball", 1000);
     let faces_m = glb.faces_m("");
-for [a, b, c] in &faces_m {
+    for [a, b, c] in &faces_m {
         assert!((b - a).cross(c - a).dot(a - Vec3::Y * 0.5) > 0.0);
         for point_m in [*a, a.midpoint(*b), (a + b + c) / 3.0] {
             assert!((point_m.distance(Vec3::Y * 0.5) - 0.5).abs() < 0.005, "{point_m}");
         }
     }
     assert!(faces_m.len() > 950 && is_closed(&faces_m));
-let corners: HashSet<_> = faces_m.as_flattened().iter().copied().map(key).collect();
+    let corners: HashSet<_> = faces_m.as_flattened().iter().copied().map(key).collect();
     assert!(faces_m.as_flattened().iter().all(|it| corners.contains(&key(it.with_x(-it.x)))));
     assert!(
         number(&report["mean_distance_m"]) < number(&report["max_distance_m"])

@@ -154,4 +154,5 @@ fn files_of_version_1_open_whole() {
         (view["animals"].as_array().unwrap().len(), &view["corner_px"]),
         (5, &json!([-311, -195]))
     );
+    assert!(view["animals"].as_array().unwrap().iter().any(|it| it["subject"] == "tall-worm"));
 }

@@ -1,24 +1,26 @@
 //! The row of settings above the meadow.
 
 use clap::ValueEnum;
-use egui::Ui;
+use egui::containers::menu::{MenuButton, MenuConfig};
+use egui::{PopupCloseBehavior, Ui};
 
 use crate::knob::Span;
 use crate::limits;
 use crate::studio::action::Action;
 use crate::studio::model::Document;
 use crate::studio::panels::number_field::{ROW_POINTS, whole_setting};
-use crate::studio::stage::{Staging, Tools};
+use crate::studio::stage::Tools;
 use crate::studio::theme;
 use crate::view::MeadowSettings;
 
-pub fn show(ui: &mut Ui, document: &Document, staging: &Staging, tools: &mut Tools) {
+pub fn show(ui: &mut Ui, document: &Document, tools: &mut Tools) {
     let mut settings = document.session().settings.clone();
     let row = |ui: &mut Ui| {
         let meadow = &mut settings.meadow;
-        ui.menu_button(format!("Company: {} ▾", staging.line_up.len()), |ui| {
-            company(ui, document, staging, tools.actions)
-        });
+        let stays_open = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+        MenuButton::new(format!("Company: {} ▾", meadow.company.len()))
+            .config(stays_open)
+            .ui(ui, |ui| company(ui, document, &mut meadow.company));
         choice(ui, &mut meadow.herd);
         let mut number =
             |label, number: &mut u32, max: f64, allowed: std::ops::RangeInclusive<u32>| {
@@ -50,14 +52,18 @@ fn choice<T: ValueEnum + Copy + PartialEq + std::fmt::Debug>(ui: &mut Ui, chosen
     });
 }
 
-/// The sessions that stand with the present one. They are the board's line-up too.
-fn company(ui: &mut Ui, document: &Document, staging: &Staging, actions: &mut Vec<Action>) {
+/// One that has since been deleted is still listed, so that it can be sent away.
+fn company(ui: &mut Ui, document: &Document, company: &mut Vec<String>) {
     ui.weak("Beside the present one:");
+    let mut names = document.workbench.session_names();
+    names.extend(company.iter().cloned());
     egui::ScrollArea::vertical().max_height(480.0).show(ui, |ui| {
-        for session in document.workbench.session_names() {
-            let mut included = staging.line_up.iter().any(|it| it.label == session);
-            if ui.checkbox(&mut included, &session).changed() {
-                actions.push(Action::LineUp { session, included });
+        for name in names {
+            let mut included = company.contains(&name);
+            let has_room = included || company.len() < limits::COMPANY;
+            if ui.add_enabled(has_room, egui::Checkbox::new(&mut included, &name)).changed() {
+                company.retain(|it| *it != name);
+                company.extend(included.then_some(name));
             }
         }
     });

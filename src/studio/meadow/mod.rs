@@ -18,6 +18,7 @@ use crate::meadow::{Cast, Ground, Terrain, Window};
 use crate::pixel::Inking;
 use crate::render::Launch;
 use crate::view::Light;
+use crate::workbench::Subject;
 use lens::Lens;
 use supply::Supply;
 
@@ -26,8 +27,15 @@ pub struct MeadowPage {
     /// Its children start when the page is first shown, and end when it is left.
     supply: Option<Supply>,
     ground: Option<(String, Fallible<Ground>)>,
+    company: Option<Company>,
     lens: Lens,
     shown: Option<Shown>,
+}
+
+struct Company {
+    names: Vec<String>,
+    subjects: Vec<Subject>,
+    warnings: Vec<Diagnostic>,
 }
 
 struct Shown {
@@ -39,17 +47,18 @@ struct Shown {
 
 impl MeadowPage {
     pub fn reload(&mut self) {
-        self.ground = None;
+        (self.ground, self.company) = (None, None);
     }
 
     pub fn leave(&mut self) {
-        (self.supply, self.shown) = (None, None);
+        (self.supply, self.shown, self.company) = (None, None, None);
     }
 
     pub fn problems(&self) -> impl Iterator<Item = Diagnostic> {
         let unread =
             self.supply.as_ref().and(self.ground.as_ref()).and_then(|it| it.1.clone().err());
-        unread.into_iter().chain(self.supply.iter().flat_map(Supply::problems))
+        let missed = self.company.iter().flat_map(|it| it.warnings.clone());
+        unread.into_iter().chain(missed).chain(self.supply.iter().flat_map(Supply::problems))
     }
 
     /// How many chunks and how many sprites have been painted, once there is nothing left to paint.
@@ -65,7 +74,7 @@ impl MeadowPage {
         staging: &Staging,
         tools: &mut Tools,
     ) {
-        controls::show(ui, document, staging, tools);
+        controls::show(ui, document, tools);
         let mut settings = document.session().settings.clone();
         let (rect, response) =
             ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
@@ -81,10 +90,15 @@ impl MeadowPage {
             seed: meadow.seed,
             season: meadow.season,
         });
+        self.company.take_if(|it| it.names != meadow.company);
+        let company = self.company.get_or_insert_with(|| {
+            let (subjects, warnings) = document.workbench.company(&meadow.company);
+            Company { names: meadow.company.clone(), subjects, warnings }
+        });
         let drafts = staging
             .working_draft(document)
             .into_iter()
-            .chain(staging.line_up.iter().map(|it| it.draft.clone()));
+            .chain(company.subjects.iter().map(|it| it.draft.clone()));
         let cast = Cast {
             drafts: drafts.collect(),
             shares: Vec::new(),

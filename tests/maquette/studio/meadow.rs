@@ -82,3 +82,20 @@ fn a_zoom_keeps_the_point_under_the_pointer_and_settles_on_a_level() {
     artist.drags("Meadow, ", 0.1);
     assert!(artist.studio().meadow_place_m()[0] < -15.0);
 }
+
+#[test]
+fn the_company_is_saved_and_one_that_is_gone_is_a_warning() {
+    let folder = with_plain_ground(Folder::example());
+    folder.ok("save marble -o sessions/a-marble.ron");
+    let mut artist = Artist::opens(&folder, "big-ball");
+    artist.presses(Key::H);
+    let alone = settled(&mut artist);
+    artist.chooses("Company: 0", "a-marble");
+    assert!(settled(&mut artist)[1] > alone[1]);
+    artist.commands(Key::S);
+    assert!(folder.read("sessions/big-ball.ron").contains("\"a-marble\""));
+
+    std::fs::remove_file(folder.path("sessions/a-marble.ron")).unwrap();
+    artist.waits_for("`a-marble` is left out of the herd");
+    assert!(artist.sees("Company: 1") && !artist.sees("· 0 animals"));
+}
