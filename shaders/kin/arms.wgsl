@@ -9,28 +9,32 @@ fn lay_arm(arm: Arm, scale: f32) {
     let upper = upper_arm_m();
     let fore = forearm_m();
     let girth = limb_girth();
-    tube(material_skin, part_arm, 0.014 * scale, false);
-    flesh(arm.upper, vec3f(0.0, 0.0, 0.0), vec2f(0.034 * girth));
-    flesh(arm.upper, vec3f(0.0, -0.3 * upper, -0.005), girth * vec2f(0.051, 0.044));
-    flesh(arm.upper, vec3f(0.0, -0.6 * upper, 0.002), girth * vec2f(0.056, 0.044));
-    flesh(arm.upper, vec3f(0.0, -0.92 * upper, -0.003), bulk * vec2f(0.036, 0.036));
-    flesh(arm.fore, vec3f(0.003, -0.22 * fore, 0.002), girth * vec2f(0.047, 0.042));
-    flesh(arm.fore, vec3f(0.0, -0.62 * fore, 0.0), mix(girth, bulk, 0.5) * vec2f(0.034, 0.028));
-    flesh(arm.hand, vec3f(0.0, 0.005, 0.0), hand_size * vec2f(0.027, 0.019));
-    flesh(arm.hand, hand_size * vec3f(0.0, -0.045, 0.0), hand_size * vec2f(0.04, 0.018));
-    flesh(arm.hand, hand_size * vec3f(0.0, -0.088, 0.0), hand_size * vec2f(0.042, 0.014));
+    let wrist = mix(hand_size, bulk, 0.4) * (0.92 + 0.08 * muscle);
+    let high = ease(0.45, 1.0, arm.lift);
+    // A wide weld would web a hanging arm to the ribs, but a lifted one needs it.
+    tube(material_skin, part_arm, (0.012 + 0.024 * arm.lift) * scale, false);
+    flesh(arm.upper, vec3f(0.0, 0.01 + 0.1 * high, 0.0), vec2f(0.012 + 0.014 * high));
+    flesh(arm.upper, vec3f(0.0, -0.24 * upper, -0.007), girth * vec2f(0.053, 0.045));
+    flesh(arm.upper, vec3f(0.0, -0.56 * upper, 0.001), girth * vec2f(0.058, 0.046));
+    flesh(arm.upper, vec3f(0.0, -0.92 * upper, -0.003), mix(girth, bulk, 0.5) * vec2f(0.04, 0.039));
+    flesh(arm.fore, vec3f(0.004, -0.26 * fore, 0.001), girth * vec2f(0.048, 0.044));
+    flesh(arm.fore, vec3f(0.0, -0.64 * fore, 0.0), mix(girth, wrist, 0.4) * vec2f(0.037, 0.031));
+    flesh(arm.hand, vec3f(0.0, 0.005, 0.0), wrist * vec2f(0.029, 0.022));
+    flesh(arm.hand, hand_size * vec3f(0.0, -0.045, 0.0), hand_size * vec2f(0.041, 0.021));
+    flesh(arm.hand, hand_size * vec3f(0.0, -0.085, 0.0), hand_size * vec2f(0.043, 0.015));
 
-    // As the arm rises the deltoid rides up over the joint, or its top would hang in the armpit.
-    let ride = arm.lift * vec3f(0.016, -0.004, 0.0);
-    tube(material_skin, part_arm, 0.018 * scale, false);
-    flesh(arm.upper, vec3f(-0.002, 0.006, 0.0) + ride, girth * vec2f(0.048, 0.043));
-    flesh(arm.upper, vec3f(0.004, -0.04, 0.0) + 0.6 * ride, girth * vec2f(0.06, 0.053));
-    flesh(arm.upper, vec3f(0.015, -0.28 * upper, 0.002), girth * vec2f(0.046, 0.038));
-    flesh(arm.upper, vec3f(0.024 * girth, -0.5 * upper, 0.004), vec2f(0.012));
+    // As the arm rises the deltoid's root is drawn out into the trunk: a blunt end would leave a ring in the weld.
+    let ride = arm.lift * vec3f(0.008, -0.008, 0.0);
+    tube(material_skin, part_arm, (0.02 + 0.014 * arm.lift) * scale, false);
+    flesh(arm.upper, vec3f(0.03 * high - 0.006, 0.037 * girth + 0.08 * high, 0.0) + ride, vec2f(0.016 * girth));
+    flesh(arm.upper, vec3f(0.008 * high - 0.004, 0.01 * girth + 0.036 * high, 0.0) + ride, girth * vec2f(0.044, 0.038));
+    flesh(arm.upper, vec3f(0.008, -0.04 * girth, 0.0) + ride, girth * vec2f(0.062, 0.056) * (1.0 - 0.08 * arm.lift));
+    flesh(arm.upper, vec3f(0.014, -0.38 * upper, 0.002) + 0.5 * ride, girth * vec2f(0.045, 0.038));
+    flesh(arm.upper, vec3f(0.024 * girth, -0.58 * upper, 0.004), vec2f(0.012));
 
     // The point of the elbow.
     tube(material_skin, part_arm, 0.016 * scale, false);
-    flesh(arm.fore, vec3f(0.0, 0.0, -0.024 * bulk), vec2f(0.014));
+    flesh(arm.fore, vec3f(0.0, 0.0, -0.024 * bulk), vec2f(0.016 * bulk));
     flesh(arm.fore, vec3f(0.0, -0.06, -0.022 * bulk), vec2f(0.01));
     lay_fingers(arm.hand, scale);
 }
@@ -40,18 +44,22 @@ fn lay_fingers(hand: Joint, scale: f32) {
     let size = hand_size;
     for (var finger = 0; finger < 4; finger++) {
         let z = 0.031 - 0.0205 * f32(finger);
-        let long = array(0.95, 1.03, 0.97, 0.8)[finger];
-        let curl = 0.8 + 0.16 * f32(finger);
-        let knuckle = vec3f(0.002, -0.088, z);
+        let long = array(0.95, 1.03, 0.97, 0.82)[finger];
+        // The little finger closes first.
+        let curl = 0.25 + 0.85 * grip + 0.07 * f32(finger);
+        var at = vec3f(0.003, -0.087, z);
         tube(material_skin, part_hand, 0.003 * scale, false);
-        band_z(hand, size * knuckle, size * 0.0125);
-        band_z(hand, size * (knuckle + long * vec3f(-0.012 * curl, -0.045, -0.04 * z)), size * 0.0112);
-        band_z(hand, size * (knuckle + long * vec3f(-0.042 * curl, -0.076, -0.14 * z)), size * 0.009);
+        band_z(hand, size * at, size * 0.0135);
+        for (var bone = 0; bone < 3; bone++) {
+            let bent = rotate_z(vec3f(0.0, -1.0, -1.2 * z), -curl * array(0.8, 1.9, 2.7)[bone]);
+            at += long * array(0.042, 0.027, 0.019)[bone] * bent;
+            band_z(hand, size * at, size * (0.0122 - 0.0012 * f32(bone)));
+        }
     }
-    tube(material_skin, part_hand, 0.012 * scale, false);
-    flesh(hand, size * vec3f(-0.006, -0.025, 0.016), vec2f(size * 0.018));
-    flesh(hand, size * vec3f(-0.018, -0.06, 0.046), vec2f(size * 0.0135));
-    flesh(hand, size * vec3f(-0.03, -0.105, 0.056), vec2f(size * 0.0105));
+    tube(material_skin, part_hand, 0.01 * scale, false);
+    flesh(hand, size * vec3f(-0.008, -0.028, 0.016), vec2f(size * 0.02));
+    flesh(hand, size * vec3f(-0.022, -0.06, 0.046), vec2f(size * 0.0145));
+    flesh(hand, size * vec3f(-0.03 - 0.016 * grip, -0.1, 0.058 - 0.016 * grip), vec2f(size * 0.0115));
 }
 
 // A finger curls toward -x, so its sections take their bearing from z.

@@ -1,40 +1,91 @@
-// Short breeches, a belt and a loincloth. They are barely welded, so each keeps a clean edge.
+// A kilt of hide strips, a belt and a loincloth. They are barely welded, so each keeps a clean edge.
+
+// Half the thickness of any cloth. A thinner sheet leaves holes in a mesh.
+const cloth_m = 0.016;
 
 fn belt_y() -> f32 {
-    return 0.062 * spine_length;
+    return 0.056 * spine_length;
 }
 
-fn lay_breeches(spine: Spine, right: Leg, left: Leg) {
-    let legs = array(right, left);
+// On the skin under the belt, `angle` round from the front. It rides low under a belly.
+fn on_belt(angle: f32) -> vec3f {
+    let hips = hip_radii();
+    return vec3f(hips.y * sin(angle), belt_y() - (0.012 + 0.012 * fat) * cos(angle),
+        0.015 * fat + hips.x * cos(angle));
+}
+
+// A section of cloth that lies flat against the body, `angle` round from the front. Any depth over the
+// cloth's own goes inward, and fills the gap behind it.
+fn padded(joint: Joint, offset: vec3f, angle: f32, radii: vec2f) -> mq_Station {
+    let inward = (cloth_m - radii.x) * vec3f(sin(angle), 0.0, cos(angle));
+    return section(joint, offset + inward, radii, vec3f(cos(angle), 0.0, -sin(angle)));
+}
+
+fn drape(joint: Joint, offset: vec3f, angle: f32, wide: f32) {
+    mq_station(padded(joint, offset, angle, vec2f(cloth_m, wide)));
+}
+
+fn on_thigh(angle: f32, down: f32, radii: vec2f) -> vec3f {
+    return vec3f(radii.x * sin(angle), -down, 0.006 + radii.y * cos(angle));
+}
+
+// The strips hang from the belt and lie on the thigh, so they follow it. Each is turned a little, to lap the next.
+fn lay_kilt(pelvis: Joint, leg: Leg) {
     let full = thigh_radii();
-    let hem = limb_girth() * vec2f(0.066, 0.072);
-    let sizes = array(0.86 * full, full + 0.005, mix(full, hem, 0.75) + 0.011, 0.9 * hem);
-    tube(material_cloth, part_gear, 0.01 * spine.scale, false);
-    for (var at = -4; at <= 4; at++) {
-        if at == 0 {
-            leg_section(spine.pelvis, vec3f(0.0, 0.055, 0.0), vec2f(0.05));
-        } else {
-            let down = array(0.0, 0.28, 0.59, 0.615)[abs(at) - 1];
-            let offset = vec3f(select(0.003, -0.012, down == 0.0), -down * thigh_m(), 0.007 * min(4.0 * down, 1.0));
-            leg_section(legs[i32(at > 0)].thigh, offset, sizes[abs(at) - 1]);
-        }
+    for (var strip = 0; strip < 4; strip++) {
+        let top = radians(array(42.0, 78.0, 116.0, 158.0)[strip]);
+        let angle = radians(array(4.0, 62.0, 120.0, 182.0)[strip]);
+        let long = array(0.58, 0.7, 0.56, 0.68)[strip] * thigh_m();
+        // The tips are off centre, or the hem would be a row of petals.
+        let torn = angle + array(-0.3, 0.3, -0.25, 0.3)[strip];
+        let wide = 0.68 * full.y;
+        tube(material_cloth, part_gear, 0.0, false);
+        // Cut level, so that no corner comes up through the belt.
+        var tucked = padded(pelvis, on_belt(top) * vec3f(0.98, 0.8, 0.98), top, vec2f(0.024, 0.85 * wide));
+        tucked.axis = pelvis.turn[1];
+        mq_station(tucked);
+        mq_station(padded(leg.thigh, on_thigh(angle, 0.34 * long, full + 0.002), mix(angle, top, 0.2) + 0.1,
+            vec2f(0.028, wide)));
+        mq_station(padded(leg.thigh, on_thigh(angle, 0.74 * long, full), angle + 0.1, vec2f(0.022, 0.92 * wide)));
+        drape(leg.thigh, on_thigh(torn, long, 0.95 * full), torn, cloth_m);
     }
 }
 
 fn lay_belt(spine: Spine) {
-    let hips = hip_radii() + 0.001;
     tube(material_leather, part_gear, 0.0, false);
-    for (var at = -6; at <= 6; at++) {
-        let angle = radians(30.0 * f32(at));
-        band(spine.pelvis, vec3f(hips.y * sin(angle), belt_y(), 0.015 * fat + hips.x * cos(angle)),
-            vec2f(0.011, 0.027));
+    for (var at = -5; at <= 5; at++) {
+        band(spine.pelvis, on_belt(radians(36.0 * f32(at))) * vec3f(1.04, 1.0, 1.04), vec2f(cloth_m, 0.034));
     }
-    let front = hips.x + 0.015 * fat;
+    // A round boss for a buckle.
+    let front = on_belt(0.0);
     tube(material_metal, part_gear, 0.0, false);
-    band(spine.pelvis, vec3f(-0.018, belt_y(), front + 0.009), vec2f(0.011, 0.03));
-    band(spine.pelvis, vec3f(0.018, belt_y(), front + 0.009), vec2f(0.011, 0.03));
-    tube(material_cloth, part_trunk, 0.0, false);
-    flesh(spine.pelvis, vec3f(0.0, belt_y() - 0.01, front - 0.008), vec2f(0.012, 0.07));
-    flesh(spine.pelvis, vec3f(0.0, -0.05, front + 0.001 + 0.0005 * stoop), vec2f(0.013, 0.072));
-    flesh(spine.pelvis, vec3f(0.0, -0.27 * leg_length, front + 0.0016 * stoop), vec2f(0.011, 0.052));
+    flesh(spine.pelvis, front + vec3f(0.0, 0.0, 0.016), vec2f(0.036 * bulk));
+    flesh(spine.pelvis, front + vec3f(0.0, 0.0, 0.026), vec2f(0.026 * bulk));
+}
+
+// How far forward, in degrees, a cloth that hangs from the buckle must swing to clear a thigh.
+fn clearing(thigh_turn: mat3x3f, scale: f32) -> f32 {
+    let front = thigh_turn * vec3f(0.0, -0.6 * thigh_m(), thigh_radii().y + 0.02) / scale - on_belt(0.0);
+    return max(degrees(atan2(front.z, -front.y)), 0.0);
+}
+
+// Two tails and a longer one over them. The leading thigh pushes them all, and its own tail furthest.
+fn lay_loincloth(spine: Spine, right: Leg, left: Leg) {
+    let pushes = vec2f(clearing(right.thigh.turn, spine.scale), clearing(left.thigh.turn, spine.scale));
+    let resting = 0.8 * clearing(left.thigh.rest_turn, spine.scale);
+    for (var fold = 0; fold < 3; fold++) {
+        let side = array(0.0, -1.0, 1.0)[fold];
+        let push = 0.8 * max(pushes.x, pushes.y) + 0.07 * side * (pushes.y - pushes.x);
+        let hinge = child(spine.pelvis, on_belt(0.0), vec3f(push, 0.0, 0.0), vec3f(resting, 0.0, 0.0));
+        let out = side * bulk;
+        let long = leg_length * (0.4 - 0.035 * abs(side));
+        let proud = 0.012 - 0.005 * abs(side);
+        // Past the knee nothing holds it out, and it falls.
+        let fall = proud - 0.0012 * push;
+        tube(material_cloth, part_trunk, 0.0, false);
+        drape(hinge, vec3f(0.032 * out, -0.005, -0.008), 0.25 * side, 0.04 * bulk);
+        drape(hinge, vec3f(0.034 * out, -0.4 * long, proud), 0.1 * side, 0.042 * bulk);
+        drape(hinge, vec3f(0.04 * out, -0.82 * long, mix(proud, fall, 0.5)), 0.0, 0.044 * bulk);
+        drape(hinge, vec3f(0.066 * out, -long, fall), 0.0, cloth_m);
+    }
 }

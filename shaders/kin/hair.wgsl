@@ -6,7 +6,9 @@ fn scalp(h: vec3f) -> f32 {
     let sideburn = (0.6 + 2.0 * saturate(2.0 * beard)) * ease(2.2, 0.0, abs(h.z - 2.0));
     let edge = mix(-7.0, 0.2, ease(-7.5, 0.0, h.z)) + (4.9 * skull_dome + hairline) * ease(2.0, 7.0, h.z)
         + temples - sideburn;
-    return min(0.45 * (h.y - edge), hair_width - h.x);
+    // A crest narrows to a point on the nape.
+    let crest = hair_width - 0.5 * max(-1.0 - h.y, 0.0) * ease(8.0, 4.0, hair_width);
+    return min(0.45 * (h.y - edge), crest - h.x);
 }
 
 fn knot_point() -> vec3f {

@@ -1,29 +1,54 @@
-// The body's paint: the small muscles, which are too fine for a mesh, and the clothes.
+// The body's paint: the small muscles, which are too fine for a mesh, and where the clothes lie.
 
-// The furrows of the chest and belly. `at` is (out, up) from the waist, in a man's metres.
+// 1 on the flat top of a rounded block, and 0 past its edge.
+fn slab(at: vec2f, centre: vec2f, radii: vec2f) -> f32 {
+    let off = (at - centre) / radii;
+    let squared = off * off;
+    return ease(1.25, 0.3, sqrt(length(squared)));
+}
+
+// How deep the chest and belly lie under their highest forms. `at` is (out, up) from the waist, in a man's metres.
 fn furrows(at: vec2f) -> f32 {
     let lean = saturate(1.0 - 1.6 * fat);
-    let belly = ease(0.085, 0.05, at.x) * ease(-0.03, 0.0, at.y) * ease(0.17, 0.14, at.y);
-    var deep = 0.6 * stroke(at, vec2f(0.0, -0.04), vec2f(0.0, 0.2), 0.016);
-    deep += 0.38 * muscle * belly * ease(-0.4, 1.0, cos(112.0 * (at.y + 3.0 * at.x * at.x - 0.022)));
-    deep += 0.6 * stroke(at, vec2f(0.062, -0.07), vec2f(0.08, 0.12), 0.02);
-    deep += 0.5 * muscle * stroke(vec2f(at.x, at.y - 4.0 * (at.x - 0.07) * (at.x - 0.07)),
-        vec2f(0.015, 0.19), vec2f(0.135, 0.19), 0.018);
-    let flank = blot(vec3f(at, 0.0), vec3f(0.125, 0.14, 0.0), vec3f(0.07, 0.1, 1.0));
-    deep += flank * max(0.9 - 0.5 * muscle, 0.1) * ease(-0.2, 1.0, cos(190.0 * (at.y + 0.55 * at.x)));
+    // The belly's blocks are unequal, and the upper ones slope with the arch of the ribs.
+    let blocks = max(max(slab(at + vec2f(0.0, 0.3 * at.x), vec2f(0.031, 0.148), vec2f(0.034, 0.029)),
+        slab(at + vec2f(0.0, 0.15 * at.x), vec2f(0.032, 0.086), vec2f(0.035, 0.033))),
+        max(slab(at, vec2f(0.031, 0.019), vec2f(0.034, 0.035)), slab(at, vec2f(0.026, -0.07), vec2f(0.034, 0.06))));
+    var deep = (0.1 + 0.42 * muscle) * ease(0.1, 0.055, at.x) * ease(0.2, 0.15, at.y) * (1.0 - blocks);
+    deep += 0.5 * stroke(at, vec2f(0.0, 0.17), vec2f(0.0, 0.33), 0.02);
+    // Ribs show only on the starved, under an arch over the sunken belly.
+    let arch = at.y + 9.0 * at.x * at.x;
+    let flank = blot(vec3f(at, 0.0), vec3f(0.11, 0.14, 0.0), vec3f(0.08, 0.11, 1.0));
+    deep += saturate(1.0 - muscle) * (flank * (0.5 + 0.5 * cos(150.0 * (at.y + 0.4 * at.x)))
+        + 1.2 * ease(0.19, 0.14, arch) * ease(-0.02, 0.12, at.y));
     return deep * lean + 1.6 * stroke(at, vec2f(0.0, -0.018), vec2f(0.0, -0.012), 0.012);
+}
+
+// The spine, the cords beside it, and the edges of the shoulder blades.
+fn back_furrows(at: vec2f) -> f32 {
+    let blade = slab(at + vec2f(0.0, -0.3 * at.x), vec2f(0.105, 0.24), vec2f(0.075, 0.075));
+    let loin = stroke(at, vec2f(0.05, -0.06), vec2f(0.075, 0.07), 0.04);
+    return 1.3 * stroke(at, vec2f(0.0, -0.1), vec2f(0.0, 0.33), 0.026)
+        + saturate(1.0 - 0.7 * fat) * (0.8 * loin + 1.2 * (1.0 - blade) * ease(0.06, 0.2, at.y) * ease(0.36, 0.26, at.y));
+}
+
+fn relief(at: vec2f, behind: bool) -> f32 {
+    if behind {
+        return back_furrows(at);
+    }
+    return furrows(at);
 }
 
 fn with_torso_marks(under: mq_Surface, rest: vec3f, hit: mq_Hit) -> mq_Surface {
     var look = under;
     let at = (mirror_x(rest) - mq_rig.marks[1]).xy / (mq_rig.scale * vec2f(bulk, spine_length));
     let front = ease(0.1, 0.5, hit.normal.z);
-    let deep = furrows(at);
-    let rise = vec2f(furrows(at + vec2f(0.002, 0.0)), furrows(at + vec2f(0.0, 0.002))) - deep;
-    look.bump += front * 1.7 * vec3f(sign(rest.x) * rise.x, rise.y, 0.0);
-    look.color *= 1.0 - 0.18 * front * deep;
-    look.color *= 1.0 - 0.2 * ease(-0.3, -0.7, hit.normal.z)
-        * stroke(at, vec2f(0.0, -0.1), vec2f(0.0, 0.36), 0.022);
+    let facing = ease(0.1, 0.5, abs(hit.normal.z));
+    let behind = hit.normal.z < 0.0;
+    let deep = relief(at, behind);
+    let rise = vec2f(relief(at + vec2f(0.002, 0.0), behind), relief(at + vec2f(0.0, 0.002), behind)) - deep;
+    look.bump += facing * 1.9 * vec3f(sign(rest.x) * rise.x, rise.y, 0.0);
+    look.color *= 1.0 - select(0.18, 0.08, behind) * facing * deep;
     let nipple = vec2f(0.098, 0.224 - 0.02 * fat - 0.0014 * stoop);
     look.color = mix(look.color, 0.7 * lip_color, 0.7 * front * ease(0.014, 0.008, distance(at, nipple)));
     // A man who grows a beard has hair on his chest, and a line of it down to the belt.
@@ -35,38 +60,17 @@ fn with_torso_marks(under: mq_Surface, rest: vec3f, hit: mq_Hit) -> mq_Surface {
     return look;
 }
 
-fn paint_gear(material: u32, color: vec3f, rest: vec3f, pixel_m: f32) -> mq_Surface {
-    let wear = noise_grain(rest, vec3f(22.0), pixel_m);
-    let folds = noise_grain(rest, vec3f(45.0, 7.0, 45.0), pixel_m);
-    let weave = noise_grain(rest, vec3f(260.0), pixel_m);
-    var look = hard_surface(color * (1.0 + 0.18 * wear + 0.18 * folds + 0.12 * weave), 0.08, material);
-    look.gloss = select(select(0.08, 0.35, material == material_leather), 0.65, material == material_metal);
-    look.bump = vec3f(0.3 * folds, 0.1 * wear, 0.0);
-    return look;
-}
-
-// Leather strips wound round a wrist or a shin.
-fn paint_wrap(rest: vec3f, pixel_m: f32) -> mq_Surface {
-    let turn = sin(210.0 * (rest.y + 0.35 * rest.z) / mq_rig.scale) * ease(0.014, 0.006, pixel_m);
-    var look = paint_gear(material_leather, leather_color * (1.25 - 0.6 * ease(0.6, 1.0, turn)), rest, pixel_m);
-    look.bump.y += 0.2 * turn;
-    return look;
-}
-
 fn paint(hit: mq_Hit) -> mq_Surface {
     let scale = mq_rig.scale;
     let face = mq_rig.face;
     let rest = select(hit.position + vec3f(0.0, scale * hip_drop_m(), 0.0), hit.rest, hit.on_tube);
     let height = rest.y / scale;
     if hit.on_tube && hit.material != material_skin {
-        var color = select(cloth_color, loincloth_color, hit.part == part_trunk);
-        color = select(color, leather_color, hit.material == material_leather);
-        return paint_gear(hit.material, select(color, vec3f(0.2, 0.14, 0.06),
-            hit.material == material_metal), rest, hit.pixel_m);
+        return paint_clothes(hit);
     }
     let is_arm = hit.on_tube && (hit.part == part_arm || hit.part == part_hand);
-    if !is_arm && height < hip_height_m() + belt_y() && height > hip_height_m() - 0.5 * thigh_m() {
-        return paint_gear(material_cloth, cloth_color, rest, hit.pixel_m);
+    if !is_arm && height < hip_height_m() + belt_y() && height > hip_height_m() - 0.36 * thigh_m() {
+        return paint_gear(material_cloth, 0.5 * cloth_color, rest, hit.pixel_m);
     }
     let over_wrist = (rest.y - mq_rig.marks[2].y) / scale;
     let is_shin = hit.on_tube && hit.part == part_leg;

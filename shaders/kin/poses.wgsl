@@ -4,8 +4,10 @@ struct ArmPose { shoulder: vec3f, elbow: f32 }
 
 // Arms hang straight down from a bent back, and further out from a thick one.
 fn arm_at_rest() -> ArmPose {
-    let out = 12.5 + 3.0 * fat + 10.0 * max(bulk - shoulder_breadth, 0.0);
-    return ArmPose(vec3f(0.9 * stoop - 6.0, -12.0, out), 17.0 + 0.3 * stoop);
+    let out = 12.5 + 4.0 * fat + 10.0 * max(bulk - shoulder_breadth, 0.0) + 14.0 * max(limb_girth() - 1.0, 0.0)
+        + 11.0 * crouch + 0.3 * max(stoop - 12.0, 0.0);
+    return ArmPose(vec3f(0.9 * stoop - 7.0 - 12.0 * crouch, -14.0 - 20.0 * crouch, out),
+        17.0 + 0.2 * stoop + 40.0 * crouch);
 }
 
 fn arm_pose(side: f32) -> ArmPose {
@@ -16,20 +18,24 @@ fn arm_pose(side: f32) -> ArmPose {
     } else if pose == pose_arms_forward {
         arm = ArmPose(vec3f(level + 84.0, -8.0, 8.0), 8.0);
     } else if pose == pose_arms_overhead {
-        arm = ArmPose(vec3f(level + 6.0, 0.0, 162.0), 10.0);
+        arm = ArmPose(vec3f(0.5 * level + 6.0, 40.0, 156.0), 20.0);
     } else if pose == pose_walk {
         let swing = -side * cos(6.283185 * mq_phase);
         arm.shoulder.x += 20.0 * swing;
         arm.elbow += 8.0 + 10.0 * swing;
     }
     // Past upright the arm would go through the head.
-    arm.shoulder.z = min(arm.shoulder.z + select(right_arm_raise, left_arm_raise, side > 0.0), 170.0);
+    let raise = min(select(right_arm_raise, left_arm_raise, side > 0.0), 168.0 - arm.shoulder.z);
+    // It rolls outward as it rises, as a shoulder must.
+    arm.shoulder.y = mix(arm.shoulder.y, 40.0, ease(0.0, 130.0, raise));
+    arm.shoulder.z += raise;
     return arm;
 }
 
-// The hips are lowest when the feet are furthest apart.
+// The hips are lowest when the feet are furthest apart. Bent knees already have the reach for a stride.
 fn hip_drop_m() -> f32 {
-    return select(0.0, leg_length * (0.026 + 0.02 * cos(12.56637 * (mq_phase - 0.03))), pose == pose_walk);
+    let drop = 0.029 - 0.04 * crouch + 0.02 * cos(12.56637 * (mq_phase - 0.03));
+    return select(0.0, leg_length * drop, pose == pose_walk);
 }
 
 // The ankle's move forward and up, and the toes' lift in degrees.

@@ -43,7 +43,7 @@ fn forearm_m() -> f32 { return 0.26 * arm_length; }
 
 // A bent back is balanced on bent knees.
 fn hip_height_m() -> f32 {
-    return ankle_m + (thigh_m() + shin_m()) * (0.994 - 0.0007 * stoop);
+    return ankle_m + (thigh_m() + shin_m()) * cos(radians(stance)) * (0.998 - 0.0007 * stoop - 0.06 * crouch);
 }
 
 fn spine_at(scale: f32) -> Spine {
@@ -54,10 +54,11 @@ fn spine_at(scale: f32) -> Spine {
     spine.pelvis = Joint(rest - vec3f(0.0, scale * hip_drop_m(), 0.0), upright, rest, upright);
     spine.waist = leaning(spine.pelvis, vec3f(0.0, 0.16 * spine_length, 0.0), 0.3 * stoop - 2.0);
     spine.chest = leaning(spine.waist, vec3f(0.0, 0.16 * spine_length, 0.0), 0.6 * stoop);
-    spine.neck = leaning(spine.chest, vec3f(0.0, 0.25 * spine_length, -0.025), 12.0 + 0.5 * stoop);
+    let crane = 12.0 + 0.5 * stoop + 24.0 * hunch;
+    spine.neck = leaning(spine.chest, vec3f(0.0, 0.25 * spine_length - 0.012 * hunch, 0.02 * hunch - 0.025), crane);
     // The head stays level, however bent the back.
-    let nape = leaning(spine.neck, vec3f(0.0, 0.078 * neck_length, 0.0), -10.0 - 1.4 * stoop);
-    spine.head = leaning(nape, head_size * vec3f(0.0, 0.095, 0.018), 0.0);
+    let nape = leaning(spine.neck, vec3f(0.0, 0.078 * neck_length, 0.0), 2.0 - 0.9 * stoop - crane);
+    spine.head = leaning(nape, head_size * vec3f(0.0, 0.095 - 0.02 * hunch, 0.018 + 0.012 * hunch), 0.0);
     return spine;
 }
 
@@ -72,13 +73,18 @@ fn arm_of(spine: Spine, side: f32) -> Arm {
     let resting = arm_at_rest();
     // The collarbone takes over a share of the lift once the arm is well out from the side.
     arm.lift = ease(30.0, 170.0, max(posed.shoulder.z, 0.8 * posed.shoulder.x));
-    let collar = vec3f(0.0, 0.0, 20.0 * arm.lift);
-    arm.collar = child(sided(spine.chest, side), vec3f(0.02, 0.215 * spine_length, 0.0), collar, vec3f(0.0));
-    arm.upper = child(arm.collar, vec3f(0.168 * shoulder_breadth, -0.034, -0.012), posed.shoulder - collar,
-        resting.shoulder);
+    let rounded = vec3f(0.0, -9.0 * hunch, 0.0);
+    let collar = rounded + vec3f(0.0, -0.16 * (posed.shoulder.x - resting.shoulder.x), 27.0 * arm.lift);
+    let chest = sided(spine.chest, side);
+    arm.collar = child(chest, vec3f(0.02, 0.215 * spine_length, 0.0), collar, rounded);
+    arm.upper = leaning(arm.collar, vec3f(0.164 * shoulder_breadth, -0.038, -0.012), 0.0);
+    // The arm is aimed from the chest, wherever the collarbone has carried it.
+    arm.upper.turn = chest.turn * turning(posed.shoulder);
+    arm.upper.rest_turn = chest.rest_turn * turning(resting.shoulder);
     arm.fore = child(arm.upper, vec3f(0.0, -upper_arm_m(), 0.0), vec3f(posed.elbow, 0.0, -3.0),
         vec3f(resting.elbow, 0.0, -3.0));
-    arm.hand = child(arm.fore, vec3f(0.0, -forearm_m(), 0.0), vec3f(0.0, -22.0, -3.0), vec3f(0.0, -22.0, -3.0));
+    let wrist = vec3f(-4.0, -14.0, -3.0);
+    arm.hand = child(arm.fore, vec3f(0.0, -forearm_m(), 0.0), wrist, wrist);
     return arm;
 }
 
@@ -91,19 +97,22 @@ fn leg_angles(goal: vec2f) -> vec2f {
 
 fn leg_of(spine: Spine, side: f32) -> Leg {
     var leg: Leg;
-    let splay = 3.0;
+    // A walker's feet come in under him, and his knees point the way he goes.
+    let splay = vec2f(select(stance, 1.0 + 0.4 * stance, pose == pose_walk), stance);
+    let turn_out = vec2f(select(1.2 * stance, 0.0, pose == pose_walk), 1.2 * stance);
     let foot = foot_pose(side);
-    let under = vec2f(0.0016 * stoop - 0.02, (ankle_m - hip_height_m()) / cos(radians(splay)));
-    let posed = leg_angles(under + foot.xy + vec2f(0.0, hip_drop_m()));
-    let resting = leg_angles(under);
-    let hip = vec3f(0.088 * hip_breadth, 0.0, 0.0);
-    leg.thigh = child(sided(spine.pelvis, side), hip, vec3f(posed.x, 0.0, splay), vec3f(resting.x, 0.0, splay));
+    let ahead = 0.0016 * stoop - 0.02 + 0.004 * stance;
+    let down = ankle_m - hip_height_m();
+    let posed = leg_angles(vec2f(ahead + foot.x, (down + foot.y + hip_drop_m()) / cos(radians(splay.x))));
+    let resting = leg_angles(vec2f(ahead, down / cos(radians(splay.y))));
+    let hip = child(sided(spine.pelvis, side), vec3f(0.088 * hip_breadth, 0.0, 0.0), vec3f(0.0, turn_out.x, 0.0),
+        vec3f(0.0, turn_out.y, 0.0));
+    leg.thigh = child(hip, vec3f(0.0), vec3f(posed.x, 0.0, splay.x), vec3f(resting.x, 0.0, splay.y));
     leg.shin = child(leg.thigh, vec3f(0.0, -thigh_m(), 0.0), vec3f(posed.y - posed.x, 0.0, 0.0),
         vec3f(resting.y - resting.x, 0.0, 0.0));
     leg.foot = leaning(leg.shin, vec3f(0.0, -shin_m(), 0.0), 0.0);
     // The sole answers to the ground, not to the shin.
-    let level = sided(spine.pelvis, side).turn;
-    leg.foot.turn = level * turning(vec3f(foot.z, 10.0, 0.0));
-    leg.foot.rest_turn = level * turning(vec3f(0.0, 10.0, 0.0));
+    leg.foot.turn = hip.turn * turning(vec3f(foot.z, 7.0, 0.0));
+    leg.foot.rest_turn = hip.rest_turn * turning(vec3f(0.0, 7.0, 0.0));
     return leg;
 }

@@ -1,7 +1,7 @@
 // The trunk, the neck and the muscles over them.
 //
 // Welds depend on their order, so a left and a right tube that met would not be mirror images. Each
-// pair of muscles is therefore one tube that crosses the midline.
+// pair that meets is therefore one tube that crosses the midline.
 
 const part_trunk = 0u;
 const part_neck = 1u;
@@ -47,35 +47,29 @@ fn lay_trunk(spine: Spine) {
     let ribs = chest_radii();
     let waist = bulk * vec2f(0.093, 0.128) + fat * vec2f(0.075, 0.06);
     tube(material_skin, part_trunk, 0.0, false);
-    slice(spine.pelvis, -0.06, 0.0, vec2f(0.06, 0.06));
-    slice(spine.pelvis, 0.0, 0.0, hip_radii() * vec2f(0.9, 0.95));
-    slice(spine.pelvis, 0.07, 0.015 * fat, hip_radii());
+    slice(spine.pelvis, -0.08, -0.01, vec2f(0.07, 0.07));
+    slice(spine.pelvis, -0.02, 0.0, hip_radii() * vec2f(0.92, 1.0));
+    slice(spine.pelvis, 0.07, 0.015 * fat, hip_radii() * 0.98);
     slice(spine.waist, 0.0, 0.008 + 0.05 * fat, waist);
     slice(spine.waist, 0.08, 0.008 + 0.04 * fat, mix(waist, ribs, 0.45) + 0.01 * fat);
     slice(spine.chest, 0.0, 0.002 + 0.015 * fat, ribs * vec2f(1.0, 0.96) + 0.012 * fat);
     slice(spine.chest, 0.1, -0.004, ribs * vec2f(0.96, 1.0));
-    slice(spine.chest, 0.18, -0.014, ribs * vec2f(0.76, 0.98));
-    slice(spine.chest, 0.225, -0.022, ribs * vec2f(0.5, 0.72));
-    slice(spine.chest, 0.245, -0.025, vec2f(0.04, 0.06));
+    slice(spine.chest, 0.18, -0.014, ribs * vec2f(0.8, 0.92));
+    slice(spine.chest, 0.228, -0.02, ribs * vec2f(0.52, 0.62));
+    // It runs out inside the neck, since a flat top would leave a hairline in the welds round it.
+    slice(spine.neck, 0.06, 0.0, vec2f(0.012));
 }
 
 fn lay_neck(spine: Spine) {
     let girth = 0.053 * neck_girth * head_size;
-    tube(material_skin, part_neck, 0.018 * spine.scale, false);
-    flesh(spine.neck, vec3f(0.0, -0.05, 0.0), vec2f(1.15 * girth));
-    flesh(spine.neck, vec3f(0.0, 0.04 * neck_length, 0.002), vec2f(1.02 * girth, girth));
-    flesh(spine.head, head_size * vec3f(0.0, -0.05, -0.022), vec2f(0.95 * girth));
-    tube(material_skin, part_neck, 0.012 * spine.scale, false);
-    for (var at = -3; at <= 3; at++) {
-        let side = select(1.0, -1.0, at < 0);
-        if abs(at) == 3 {
-            flesh(sided(spine.head, side), vec3f(0.75 * girth, -0.055 * head_size, -0.022 * head_size),
-                vec2f(0.012));
-        } else {
-            let cord = array(vec4f(0.0, -0.045, 0.85, 0.008), vec4f(0.3, -0.015, 0.85, 0.009),
-                vec4f(0.62, 0.045, 0.5, 0.014))[abs(at)];
-            band(sided(spine.neck, side), vec3f(cord.x * girth, cord.y * neck_length, cord.z * girth),
-                vec2f(cord.w));
-        }
+    tube(material_skin, part_neck, 0.024 * spine.scale, false);
+    flesh(spine.neck, vec3f(0.0, -0.05, 0.0), vec2f(1.12 * girth));
+    flesh(spine.head, head_size * vec3f(0.0, -0.05, -0.024), vec2f(0.93 * girth));
+    // The cords from behind the ears to the breastbone, which stop short of each other.
+    for (var side = -1.0; side <= 1.0; side += 2.0) {
+        tube(material_skin, part_neck, 0.016 * spine.scale, false);
+        flesh(sided(spine.head, side), vec3f(0.6 * girth, head_size * vec2f(-0.055, -0.022)), vec2f(0.3 * girth));
+        flesh(sided(spine.chest, side), vec3f(0.024, 0.212 * spine_length, 0.56 * chest_radii().x - 0.024),
+            vec2f(0.01));
     }
 }
