@@ -29,8 +29,9 @@ fn bust_neck(h: vec3f) -> f32 {
     // The cord from behind the ear to the breastbone is what makes a cylinder a neck.
     let cord = sd_round_cone(h, vec3f(4.0 * girth, -5.5, -2.0), vec3f(1.5, -18.0, 5.3 * girth - 2.8),
         1.65 * girth, 0.8);
-    // A furred nape runs straight up to the skull.
-    let slope = sd_round_cone(h, vec3f(1.0, -13.5 + 8.0 * fur, -4.2 - fur),
+    // A beast's nape runs straight up to the skull.
+    let beast = max(fur, beaked());
+    let slope = sd_round_cone(h, vec3f(1.0, -13.5 + 8.0 * beast, -4.2 - fur),
         vec3f(4.0 + 4.0 * girth, -20.5, -3.2), 3.4 * girth, 3.2 * girth);
     let chest = sd_ellipsoid(h - vec3f(0.0, -23.0, -2.4), vec3f(5.5 + 6.0 * girth, 6.5, 3.0 + 5.4 * girth));
     return smooth_union(smooth_union(column, cord, 1.1), smooth_union(slope, chest, 1.5), 2.0);

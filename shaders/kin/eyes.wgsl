@@ -20,7 +20,7 @@ fn eye_space(h: vec3f, face: Face) -> vec3f {
 
 // Where the pupil points, in eye space. Head space is mirrored, so the gaze needs to know the side.
 fn eye_aim(side: f32) -> vec3f {
-    let aim = rotate_y(vec3f(0.0, 0.04, 1.0), side * radians(gaze) - min(eye_turn() - 0.04, 0.2));
+    let aim = rotate_y(vec3f(0.0, 0.04, 1.0), side * radians(gaze) - min(eye_turn() - 0.04, 0.2 - 0.35 * beaked()));
     return normalize(rotate_z(aim, -radians(eye_slant)));
 }
 

@@ -48,11 +48,17 @@ fn find_face(centre: vec3f, unit_m: f32) -> Face {
     face.nose = vec3f(0.0, -5.0 * face_length - 0.7 * nose_hook, face.lips.z - 0.6 + 1.5 * nose_length);
 
     // Tusks rise from behind the lower lip; fangs hang from behind the upper one.
-    let up = select(1.0, -1.0, tusks_hang);
     let lip = find_skin(level + vec3f(min(0.76 * half_width, 2.1 * snout_width), -0.3 * frown, 0.0), forward);
-    face.tusk_root = lip + vec3f(-0.1, -0.5 * up, -0.55);
-    face.tusk_bend = lip + tusk_length * vec3f(0.14, 0.42 * up, 0.13 + 0.09 * up);
-    face.tusk_tip = lip + tusk_length * vec3f(0.2, up, 0.08 + 0.14 * up);
+    face.tusk_root = lip + vec3f(-0.1, -0.5, -0.55);
+    face.tusk_bend = lip + tusk_length * vec3f(0.14, 0.42, 0.22);
+    face.tusk_tip = lip + tusk_length * vec3f(0.2, 1.0, 0.22);
+    if tusks_hang {
+        let out = normalize(vec3f(lip.x, 0.0, 2.0));
+        let edge = find_skin(lip - vec3f(0.0, above_mouth(lip, face), 0.0) - out, out) - tusk_girth() * out;
+        face.tusk_root = edge + vec3f(0.0, 0.3, 0.0) - 0.4 * out;
+        face.tusk_bend = edge + tusk_length * (vec3f(0.0, -0.4, 0.0) + 0.04 * out);
+        face.tusk_tip = edge + tusk_length * (vec3f(0.0, -1.0, 0.0) + 0.2 * out);
+    }
 
     let climb = radians(ear_height);
     face.ear = find_skin(vec3f(0.0, -1.0, -1.0), vec3f(cos(climb), sin(climb), 0.0));

@@ -5,7 +5,7 @@ fn above_mouth(h: vec3f, face: Face) -> f32 {
     let out = min(h.x / face.corner.x, 1.3);
     // A dog's upper lip hangs between the nose and the corner.
     let back = saturate((face.lips.z - h.z) / max(face.lips.z - face.corner.z, 3.0));
-    let flews = 3.2 * nose_pad * min(snout_length, 1.0) * back * (1.0 - back) * ease(0.0, 2.2, h.x);
+    let flews = 3.6 * nose_pad * min(snout_length, 1.0) * back * (1.0 - back) * ease(0.0, 2.2, h.x);
     return h.y + flews - mix(face.lips.y, face.corner.y, out * out);
 }
 
@@ -26,22 +26,37 @@ fn mouth_gap(h: vec3f, j: vec3f, face: Face) -> f32 {
     return smooth_intersection(wedge, mouth_plan(h, face), 0.2 + 0.06 * jaw_open);
 }
 
+// How far the lower lip is drawn in, so that fangs and a dog's flews hang over it.
+fn overbite(h: vec3f, j: vec3f, face: Face) -> f32 {
+    let depth = max(0.45 * nose_pad, select(0.0, 0.4 * min(tusk_length, 1.0), tusks_hang));
+    if depth == 0.0 {
+        return 0.0;
+    }
+    let under = -above_mouth(j, face);
+    return depth * ease(-0.5, 0.4, under) * ease(3.0 + 0.5 * nose_pad, 1.0, under) * ease(0.0, 0.5, lip_fullness(h, face));
+}
+
 fn with_mouth(skin: f32, h: vec3f, j: vec3f, face: Face) -> f32 {
     let upper = ease(1.2, 0.0, abs(above_mouth(h, face) - 0.3));
     let lower = ease(1.2, 0.0, abs(above_mouth(j, face) + 0.5));
-    let swollen = skin - 0.3 * lip_size * lip_fullness(h, face) * max(upper, lower);
+    let swollen = skin - 0.3 * lip_size * lip_fullness(h, face) * max(upper, lower) + overbite(h, j, face);
     return smooth_cut(swollen, mouth_gap(h, j, face), 0.5);
 }
 
-// Two rows, set a lip's thickness inside the skull, so that they fit any snout.
+// Two rows, set a lip's thickness inside the skull, so that they fit any snout. A dog's are pointed.
 fn teeth(skull_cm: f32, h: vec3f, j: vec3f, face: Face) -> f32 {
-    let rows = min(abs(above_mouth(h, face) + 0.1), abs(above_mouth(j, face))) - 0.5;
-    return max(max(abs(skull_cm + 0.95) - 0.28, rows), mouth_plan(h, face) + 0.3);
+    let rows = min(abs(above_mouth(h, face) + 0.1), abs(above_mouth(j, face))) - 0.5
+        + 0.9 * nose_pad * (abs(fract(0.8 * (h.z - h.x)) - 0.5) - 0.1);
+    return max(max(abs(skull_cm + overbite(h, j, face) + 0.95) - 0.28, rows), mouth_plan(h, face) + 0.3);
+}
+
+fn tusk_girth() -> f32 {
+    return 0.2 + 0.155 * tusk_length;
 }
 
 fn tusk(h: vec3f, j: vec3f, face: Face) -> f32 {
     let at = select(j, h, tusks_hang);
-    let girth = 0.2 + 0.155 * tusk_length;
+    let girth = tusk_girth();
     let base = sd_round_cone(at, face.tusk_root, face.tusk_bend, girth, 0.8 * girth);
     return min(base, sd_round_cone(at, face.tusk_bend, face.tusk_tip, 0.8 * girth, 0.16));
 }

@@ -27,17 +27,17 @@ fn dog_nose(h: vec3f, face: Face) -> f32 {
     return smooth_union(lobe, sd_sphere(at, 1.35 * nose_pad), 0.3 * nose_pad);
 }
 
-// Deep and narrow, with a hook for tearing that closes over the lower half.
+// Deep and narrow. Its ridge carries on the slope of the crown, and curves down to a hook over the lower half.
 fn beak(h: vec3f, j: vec3f, face: Face) -> f32 {
     let narrow = vec3f(1.25, 1.0, 1.0);
-    let root = vec3f(0.0, face.lips.y + 2.2, 6.8);
-    let crest = root + beak_length * vec3f(0.0, -0.03, 0.76);
-    let turn = root + beak_length * vec3f(0.0, -0.16, 0.96);
-    let hook = root + beak_length * vec3f(0.0, -0.43, 0.98);
+    let root = vec3f(0.0, face.lips.y + 2.7, 6.4);
+    let crest = root + beak_length * vec3f(0.0, -0.07, 0.68);
+    let turn = root + beak_length * vec3f(0.0, -0.2, 0.92);
+    let hook = root + beak_length * vec3f(0.0, -0.48, 0.98);
     let q = h * narrow;
-    var upper = smooth_union(sd_round_cone(q, root, crest, 3.3, 2.1),
-        sd_round_cone(q, crest, turn, 2.1, 1.4), 0.15);
-    upper = smooth_union(upper, sd_round_cone(q, turn, hook, 1.4, 0.25), 0.3);
-    let lower = sd_round_cone(j * narrow, root - vec3f(0.0, 2.6, 0.8), crest - vec3f(0.0, 2.3, -0.3), 2.5, 0.9);
+    var upper = smooth_union(sd_round_cone(q, root, crest, 3.5, 2.45),
+        sd_round_cone(q, crest, turn, 2.45, 1.65), 0.1);
+    upper = smooth_union(upper, sd_round_cone(q, turn, hook, 1.65, 0.25), 0.1);
+    let lower = sd_round_cone(j * narrow, root - vec3f(0.0, 2.9, 0.8), crest - vec3f(0.0, 2.5, -1.0), 2.5, 0.9);
     return 0.88 * min(upper, lower);
 }

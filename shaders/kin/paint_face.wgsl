@@ -19,7 +19,12 @@ fn creases(h: vec3f, face: Face) -> f32 {
         * ease(0.0, 1.0, cos(9.0 * e.y / max(e.x - 0.6, 0.3)));
     let pursed = blot(h, face.lips, vec3f(3.2, 2.2, 3.0)) * ease(0.2, 1.0, cos(10.0 * h.x));
     deep += age * (0.6 * bag + 0.8 * crow) + 0.4 * ease(0.7, 1.0, age) * pursed;
-    return deep * ease(2.0, 4.5, h.z);
+    // A bird has none of these, but slack folds round its neck, and a gape that runs back under the eye.
+    let slack = ease(-4.0, -7.5, h.y + 0.25 * h.z)
+        * ease(-0.2, 1.0, sin(4.2 * (h.y + 0.45 * h.z) + 1.5 * sin(0.7 * h.z + h.x)));
+    let gape = 1.4 * ease(3.0, 7.0, h.z)
+        * ease(0.45, 0.0, abs(h.y - face.lips.y - 0.035 * (h.z - 10.0) * (h.z - 10.0) + 0.45));
+    return mix(deep * ease(2.0, 4.5, h.z), 0.5 * age * slack + gape, beaked());
 }
 
 fn with_colouring(under: mq_Surface, h: vec3f, parts: HeadParts, face: Face) -> mq_Surface {
@@ -60,15 +65,24 @@ fn with_lips(under: mq_Surface, h: vec3f, parts: HeadParts, face: Face) -> mq_Su
     let full = lip_fullness(h, face);
     let bow = 1.0 - 0.25 * ease(0.6, 0.0, h.x);
     let apart = max(above_mouth(h, face) / bow, -0.8 * above_mouth(j, face));
-    let lip = ease(0.15, -0.15, apart - (0.25 + 0.42 * lip_size) * sqrt(full)) * ease(0.0, 0.15, full);
+    // Fur hides a dog's lips in front. Toward the corner the lower one hangs out, bare and ragged.
+    let slack = ease(5.0, 1.2, h.z - face.corner.z) * ease(0.1, -0.1, above_mouth(h, face));
+    let width = mix((0.25 + 0.42 * lip_size) * sqrt(full), 0.05 + 1.1 * slack * sqrt(full) + 1.6 * under.bump.x, fur);
+    let soft = 0.15 + 0.2 * fur;
+    let lip = ease(soft, -soft, apart - width) * ease(0.0, 0.15, full);
     look.color = mix(look.color, lip_color, 0.85 * lip);
     look.gloss += 0.12 * lip;
-    look.color *= 1.0 - 0.8 * ease(0.2, 0.06, apart) * ease(0.0, 0.12, full);
+    look.color *= 1.0 - (0.8 - 0.4 * fur) * ease(0.2, 0.06, apart) * ease(0.0, 0.12, full);
     look.material = select(look.material, material_lip, lip > 0.5);
     // The split in a dog's upper lip.
     look.color *= 1.0 - 0.85 * nose_pad * stroke(h.xy, face.lips.xy, face.nose.xy, 0.25)
         * ease(-2.0, -1.0, h.z - face.lips.z);
-    let inside = ease(-0.3, -0.7, parts.skull) * ease(0.7, 0.4, mouth_gap(h, j, face));
+    // His muzzle is smoky round the nose, and dotted with the roots of whiskers.
+    let pad = blot(h, face.lips + vec3f(1.5, 0.9, -1.0), vec3f(4.0, 2.6, 5.5));
+    let roots = ease(0.75, 0.95, sin(6.5 * (h.z - h.x + 0.5 * h.y)) * sin(5.5 * above_mouth(h, face)))
+        * ease(0.4, 0.7, above_mouth(h, face));
+    look.color *= 1.0 - nose_pad * pad * (0.55 + 0.4 * roots);
+    let inside = ease(-0.3, -0.7, parts.skull + overbite(h, j, face)) * ease(0.7, 0.4, mouth_gap(h, j, face));
     look.color = mix(look.color, vec3f(0.13, 0.02, 0.025), inside);
     look.material = select(look.material, material_mouth, inside > 0.5);
     let nostril = mix(nostril_point(face), face.nose, 0.4) + vec3f(0.1, -0.75, 0.25);

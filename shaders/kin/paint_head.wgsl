@@ -73,7 +73,7 @@ fn paint_head(under: mq_Surface, hit: mq_Hit, face: Face) -> mq_Surface {
     }
     if parts.teeth < skin {
         let between = ease(0.8, 1.0, cos(8.0 * (h.x + 0.6 * (face.lips.z - 0.7 - h.z))));
-        return hard_surface(tooth_color * (0.9 - 0.6 * between), 0.6, material_tooth);
+        return hard_surface(tooth_color * (0.9 - 0.6 * between * (1.0 - nose_pad)), 0.6, material_tooth);
     }
     if parts.pad < skin {
         let nostril = blot(h, face.nose + nose_pad * vec3f(0.8, -0.1, 1.1), vec3f(0.8));

@@ -10,6 +10,11 @@ fn snout_cm() -> f32 {
     return snout_length * cranium_cm;
 }
 
+// 1 for a bird, and 0 for anything with a mouth.
+fn beaked() -> f32 {
+    return ease(0.0, 8.0, beak_length);
+}
+
 // A point of the face. `share` is how much of the snout's length carries it forward.
 fn on_face(x: f32, y: f32, z: f32, share: f32) -> vec3f {
     return vec3f(x, y * face_length, z + share * snout_cm());
@@ -23,19 +28,26 @@ fn jaw_space(h: vec3f, degrees_open: f32) -> vec3f {
 
 // Longer than it is wide, as a skull is. The crown is `cranium_cm * skull_dome` over the brows.
 fn braincase(h: vec3f) -> f32 {
-    return sd_ellipsoid(h - vec3f(0.0, 1.0 * skull_dome, -0.7), vec3f(7.3 * skull_width, 8.2 * skull_dome, 9.4));
+    // A beast has no bulge over the nape, and a bird no forehead either.
+    let short = max(1.7 * beaked(), 1.1 * min(snout_length, 1.0));
+    let low = 1.9 * beaked();
+    return sd_ellipsoid(h - vec3f(0.0, skull_dome - low, 0.7 * short - 0.7),
+        vec3f(7.3 * skull_width, 8.2 * skull_dome, 9.4 - short));
 }
 
 fn upper_face(h: vec3f) -> f32 {
     let middle = sd_ellipsoid(h - on_face(0.0, -4.8, 2.8, 0.1), vec3f(5.9 * skull_width, 5.9 * face_length, 5.5));
     var d = smooth_union(braincase(h), middle, 1.5);
     let temple = sd_sphere(h - vec3f(7.3 * skull_width + 3.3, 0.6, 4.6), 4.2);
-    d = smooth_cut(d, temple, 1.6);
+    d = smooth_cut(d, temple + 2.0 * beaked(), 1.6);
 
     // The brow dips toward the nose as the eyes slant, which is most of a scowl.
     let brow_in = vec3f(1.3, 0.15 - 0.035 * eye_slant, 7.3 + 0.65 * brow_ridge);
     let brow_out = vec3f(4.5 * skull_width, 0.25 + 0.02 * eye_slant, 5.9 + 0.55 * brow_ridge);
-    d = smooth_union(d, sd_capsule(h, brow_in, brow_out, 0.85 + 0.22 * brow_ridge), 1.4);
+    // A bird's runs back along the side of the head, where its eye is.
+    let brow = sd_capsule(h, mix(brow_in, vec3f(2.6, -1.0, 6.2), beaked()),
+        mix(brow_out, vec3f(6.3 * skull_width, 0.2, 2.6), beaked()), 0.85 + 0.22 * brow_ridge);
+    d = smooth_union(d, brow, 1.4);
 
     // The cheekbone runs back to the ear as an arch; a ball here would make a doll.
     let cheek = on_face(4.0 * skull_width + 0.4 * cheekbones, -3.9, 5.0 + 0.3 * cheekbones, 0.05);
@@ -44,6 +56,11 @@ fn upper_face(h: vec3f) -> f32 {
 
     let snout = sd_round_cone(h, on_face(0.0, -5.8, 4.0, 0.0), on_face(0.0, -7.3, 9.1 - 2.7 * snout_width, 1.0),
         3.7, 2.7 * snout_width);
+    if beak_length > 0.0 {
+        // The crown runs down to the beak in one slope.
+        let wedge = sd_round_cone(h, vec3f(0.0, -1.0, 2.0), vec3f(0.0, -2.4, 7.0 + 2.6 * beaked()), 4.6, 2.2);
+        d = smooth_union(d, wedge, 1.0);
+    }
     return smooth_union(d, snout, 1.4);
 }
 
