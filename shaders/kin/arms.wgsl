@@ -1,4 +1,4 @@
-// An arm, its deltoid, and a relaxed hand.
+// An arm, its deltoid, and a hand.
 
 // Joints keep their size as muscle and fat come and go; that contrast is what reads as strength.
 fn limb_girth() -> f32 {
@@ -26,10 +26,12 @@ fn lay_arm(arm: Arm, scale: f32) {
     // As the arm rises the deltoid's root is drawn out into the trunk: a blunt end would leave a ring in the weld.
     let ride = arm.lift * vec3f(0.008, -0.008, 0.0);
     tube(material_skin, part_arm, (0.02 + 0.014 * arm.lift) * scale, false);
-    flesh(arm.upper, vec3f(0.03 * high - 0.006, 0.037 * girth + 0.08 * high, 0.0) + ride, vec2f(0.016 * girth));
-    flesh(arm.upper, vec3f(0.008 * high - 0.004, 0.01 * girth + 0.036 * high, 0.0) + ride, girth * vec2f(0.044, 0.038));
-    flesh(arm.upper, vec3f(0.008, -0.04 * girth, 0.0) + ride, girth * vec2f(0.062, 0.056) * (1.0 - 0.08 * arm.lift));
-    flesh(arm.upper, vec3f(0.014, -0.38 * upper, 0.002) + 0.5 * ride, girth * vec2f(0.045, 0.038));
+    flesh(arm.upper, vec3f(0.03 * high - 0.006, 0.036 * girth + 0.08 * high, 0.0) + ride, vec2f(0.016 * girth));
+    flesh(arm.upper, vec3f(0.008 * high - 0.002, 0.012 * girth + 0.036 * high, 0.0) + ride,
+        girth * vec2f(0.046, 0.041));
+    flesh(arm.upper, vec3f(0.004, -0.044 * girth, 0.0) + ride,
+        girth * vec2f(0.061, 0.054) * (1.0 - 0.08 * arm.lift));
+    flesh(arm.upper, vec3f(0.014, -0.38 * upper, 0.002) + 0.5 * ride, girth * vec2f(0.047, 0.041));
     flesh(arm.upper, vec3f(0.024 * girth, -0.58 * upper, 0.004), vec2f(0.012));
 
     // The point of the elbow.

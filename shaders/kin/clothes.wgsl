@@ -1,4 +1,4 @@
-// A kilt of hide strips, a belt and a loincloth. They are barely welded, so each keeps a clean edge.
+// A kilt of hide strips, a belt and a loincloth. They are not welded, so each keeps a clean edge.
 
 // Half the thickness of any cloth. A thinner sheet leaves holes in a mesh.
 const cloth_m = 0.016;
@@ -46,8 +46,9 @@ fn lay_kilt(pelvis: Joint, leg: Leg) {
         mq_station(tucked);
         mq_station(padded(leg.thigh, on_thigh(angle, 0.34 * long, full + 0.002), mix(angle, top, 0.2) + 0.1,
             vec2f(0.028, wide)));
-        mq_station(padded(leg.thigh, on_thigh(angle, 0.74 * long, full), angle + 0.1, vec2f(0.022, 0.92 * wide)));
-        drape(leg.thigh, on_thigh(torn, long, 0.95 * full), torn, cloth_m);
+        mq_station(padded(leg.thigh, on_thigh(angle, 0.74 * long, full - 0.002), angle + 0.1,
+            vec2f(0.03, 0.92 * wide)));
+        mq_station(padded(leg.thigh, on_thigh(torn, long, 0.9 * full), torn, vec2f(0.02, cloth_m)));
     }
 }
 
@@ -83,7 +84,7 @@ fn lay_loincloth(spine: Spine, right: Leg, left: Leg) {
         // Past the knee nothing holds it out, and it falls.
         let fall = proud - 0.0012 * push;
         tube(material_cloth, part_trunk, 0.0, false);
-        drape(hinge, vec3f(0.032 * out, -0.005, -0.008), 0.25 * side, 0.04 * bulk);
+        mq_station(padded(hinge, vec3f(0.032 * out, 0.005, -0.004), 0.25 * side, vec2f(0.028, 0.04 * bulk)));
         drape(hinge, vec3f(0.034 * out, -0.4 * long, proud), 0.1 * side, 0.042 * bulk);
         drape(hinge, vec3f(0.04 * out, -0.82 * long, mix(proud, fall, 0.5)), 0.0, 0.044 * bulk);
         drape(hinge, vec3f(0.066 * out, -long, fall), 0.0, cloth_m);

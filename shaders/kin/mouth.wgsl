@@ -33,7 +33,8 @@ fn overbite(h: vec3f, j: vec3f, face: Face) -> f32 {
         return 0.0;
     }
     let under = -above_mouth(j, face);
-    return depth * ease(-0.5, 0.4, under) * ease(3.0 + 0.5 * nose_pad, 1.0, under) * ease(0.0, 0.5, lip_fullness(h, face));
+    return depth * ease(-0.5, 0.4, under) * ease(3.0 + 0.5 * nose_pad, 1.0, under)
+        * ease(0.0, 0.5, lip_fullness(h, face));
 }
 
 fn with_mouth(skin: f32, h: vec3f, j: vec3f, face: Face) -> f32 {

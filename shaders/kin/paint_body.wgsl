@@ -28,8 +28,9 @@ fn furrows(at: vec2f) -> f32 {
 fn back_furrows(at: vec2f) -> f32 {
     let blade = slab(at + vec2f(0.0, -0.3 * at.x), vec2f(0.105, 0.24), vec2f(0.075, 0.075));
     let loin = stroke(at, vec2f(0.05, -0.06), vec2f(0.075, 0.07), 0.04);
+    let round_blade = (1.0 - blade) * ease(0.06, 0.2, at.y) * ease(0.36, 0.26, at.y);
     return 1.3 * stroke(at, vec2f(0.0, -0.1), vec2f(0.0, 0.33), 0.026)
-        + saturate(1.0 - 0.7 * fat) * (0.8 * loin + 1.2 * (1.0 - blade) * ease(0.06, 0.2, at.y) * ease(0.36, 0.26, at.y));
+        + saturate(1.0 - 0.7 * fat) * (0.8 * loin + 1.2 * round_blade);
 }
 
 fn relief(at: vec2f, behind: bool) -> f32 {

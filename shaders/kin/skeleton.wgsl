@@ -84,7 +84,9 @@ fn arm_of(spine: Spine, side: f32) -> Arm {
     arm.fore = child(arm.upper, vec3f(0.0, -upper_arm_m(), 0.0), vec3f(posed.elbow, 0.0, -3.0),
         vec3f(resting.elbow, 0.0, -3.0));
     let wrist = vec3f(-4.0, -14.0, -3.0);
-    arm.hand = child(arm.fore, vec3f(0.0, -forearm_m(), 0.0), wrist, wrist);
+    // A hand held high turns its palm forward.
+    let high = vec3f(0.0, 50.0 * ease(0.5, 1.0, arm.lift), 0.0);
+    arm.hand = child(arm.fore, vec3f(0.0, -forearm_m(), 0.0), wrist + high, wrist);
     return arm;
 }
 
