@@ -132,7 +132,10 @@ impl Sheet {
             tables.iter().map(|rows| rows.iter().map(Row::height_px).sum()).fold(0, i32::max);
         let size_px =
             IVec2::new(width_px + 2 * MARGIN_PX, head_px + tallest_px + MARGIN_PX).as_uvec2();
-        picture::check_size(size_px)?;
+        picture::check_size(size_px).map_err(|mut error| {
+            error.message += " Choose greater distances, fewer of them, or fewer subjects.";
+            error
+        })?;
 
         let mut picture = Picture::filled(size_px, Pixel::opaque(self.background));
         let ink = self.background.ink();

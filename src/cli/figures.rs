@@ -14,7 +14,7 @@ use crate::pixel;
 use crate::program::GlyphCanvas;
 use crate::render::{Form, Method, Quality, Shot};
 use crate::view::{Bounds, Camera, MeadowSettings};
-use crate::workbench::save::{self, Previous};
+use crate::workbench::save;
 use crate::workbench::{Subject, Workbench};
 
 impl Job<'_> {
@@ -164,7 +164,7 @@ impl Job<'_> {
     }
 
     pub(super) fn write(&mut self, path: &Path, bytes: &[u8]) -> Fallible<()> {
-        save::write(path, bytes, Previous::Discard)?;
+        save::write_export(&[(path.into(), bytes.into())])?;
         self.wrote(path);
         Ok(())
     }

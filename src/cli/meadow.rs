@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::{Value as Json, json};
 
 use super::{Job, args};
-use crate::diagnostic::Fallible;
+use crate::diagnostic::{Diagnostic, Fallible};
 use crate::meadow::{Cast, Ground, Land, Scenery, Terrain, Window, px_per_m};
 use crate::pixel::{Indexed, Inking, Painters};
 use crate::view::MeadowSettings;
@@ -23,6 +23,12 @@ impl Job<'_> {
             let (company, warnings) = workbench.company(&meadow.company);
             subjects.extend(company);
             self.output.warn(warnings);
+        }
+        if ![0, subjects.len()].contains(&arguments.mix.len()) {
+            let (shares, subjects) = (arguments.mix.len(), subjects.len());
+            return Err(Diagnostic::error(format!(
+                "--mix needs a share for each subject: it has {shares} for {subjects}."
+            )));
         }
         let ground = Ground::load(&workbench, &meadow.ground)?;
         let mut scenery =

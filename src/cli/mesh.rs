@@ -25,7 +25,7 @@ impl Job<'_> {
             let cell = |&(scale, overlap)| json!({ "distance_m": distance_m(scale), "silhouette_iou": decimal(overlap) });
             cells = Some(proof.overlaps.iter().map(cell).collect::<Json>());
         }
-        save::write_together(&files)?;
+        save::write_export(&files)?;
         files.iter().rev().for_each(|(path, _)| self.wrote(path));
         self.output.line(mesh.summary());
         self.output.key("triangles", mesh.triangles());

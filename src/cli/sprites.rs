@@ -44,7 +44,7 @@ impl Job<'_> {
         SpriteSheet::is_gif(&arguments.output)?;
         let sheet = SpriteSheet::paint(&mut self.renderer, &draft, &session.settings, &|_| {})?;
         let files = sheet.files(&arguments.output, session.settings.pixels.sheet.godot)?;
-        save::write_together(&files)?;
+        save::write_export(&files)?;
         files.iter().rev().for_each(|(path, _)| self.wrote(path));
         self.output.warn(sheet.warnings);
         self.output

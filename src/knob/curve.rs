@@ -107,10 +107,15 @@ impl Curve {
 }
 
 /// The curve as RON.
+impl fmt::Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "({:?}, {:?})", self.x, self.y)
+    }
+}
+
 impl fmt::Display for Curve {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let points: Vec<String> =
-            self.0.iter().map(|Point { x, y }| format!("({x:?}, {y:?})")).collect();
+        let points: Vec<String> = self.0.iter().map(Point::to_string).collect();
         write!(f, "[{}]", points.join(", "))
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
 
-use super::herd::{Animal, Muster, Site};
+use super::herd::{Animal, Muster, Site, is_perch};
 use super::pyramid::pixel_of;
 use super::{Cast, Land, Role, Stamp, Window};
 use crate::color::Rgb;
@@ -161,7 +161,10 @@ fn nudge_apart(herd: &mut [Standing]) {
             animal.stamp.body.iter().all(|(at, _)| !taken.contains(&(feet_px + at)))
         };
         if animal.stamp.technique == Technique::Dot {
-            let nudges = NUDGES.iter().map(|nudge| animal.feet_px + nudge);
+            let nudges = NUDGES
+                .iter()
+                .map(|nudge| animal.feet_px + nudge)
+                .filter(|it| *it == animal.feet_px || is_perch(*it));
             animal.feet_px = nudges.into_iter().find(is_free).unwrap_or(animal.feet_px);
         }
         let halo = |(at, _): &(IVec2, Rgb)| {
@@ -174,7 +177,7 @@ fn nudge_apart(herd: &mut [Standing]) {
 /// Nearest first, and room enough for the largest herd on one pixel.
 static NUDGES: std::sync::LazyLock<Vec<IVec2>> = std::sync::LazyLock::new(|| {
     let mut nudges: Vec<IVec2> =
-        PixelBox { min: IVec2::splat(-40), max: IVec2::splat(41) }.points().collect();
+        PixelBox { min: IVec2::splat(-45), max: IVec2::splat(46) }.points().collect();
     nudges.sort_by_key(|it| it.length_squared());
     nudges
 });

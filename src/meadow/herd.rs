@@ -9,9 +9,11 @@ use crate::knob::herd::Stance;
 use crate::render::{CHUNK_PX, Plot};
 use crate::view::{Formation, PixelBox};
 
-/// Herds lie about this far apart, with one at the origin.
-const SPACING_M: f64 = 2500.0;
-const JITTER_M: f64 = 250.0;
+/// Herds lie near the points of a grid this wide, with one at the origin.
+const SPACING_M: f64 = 3400.0;
+const JITTER_M: f64 = 700.0;
+/// The share of the points that has a herd.
+const PEOPLED: f32 = 0.75;
 /// No animal is drawn further from its site than this, and a margin of pixels.
 const REACH_M: f64 = 950.0;
 /// The ground that a herd stands on is read at this level.
@@ -69,6 +71,11 @@ impl Dice {
     }
 }
 
+/// Whether a dot may be nudged to this pixel. If it could go to any, a herd would pack into stripes.
+pub fn is_perch(pixel: IVec2) -> bool {
+    Dice::of(Site(pixel), 2).roll() < 0.3
+}
+
 impl Site {
     pub fn all_near(window: Window) -> impl Iterator<Item = Self> {
         let [min_m, max_m] = [window.area.min - 300, window.area.max + 300]
@@ -77,13 +84,16 @@ impl Site {
             ((min_m - REACH_M - JITTER_M) / SPACING_M).ceil(),
             ((max_m + REACH_M + JITTER_M) / SPACING_M).floor() + 1.0,
         ];
-        PixelBox { min: min.as_ivec2(), max: max.as_ivec2() }.points().map(Self)
+        PixelBox { min: min.as_ivec2(), max: max.as_ivec2() }
+            .points()
+            .map(Self)
+            .filter(|site| site.0 == IVec2::ZERO || Dice::of(*site, 1).roll() < PEOPLED)
     }
 
     fn middle_m(self) -> DVec2 {
         let mut dice = Dice::of(self, 0);
         let jitter =
-            if self.0 == IVec2::ZERO { Vec2::ZERO } else { dice.direction() * dice.roll() };
+            if self.0 == IVec2::ZERO { Vec2::ZERO } else { dice.direction() * dice.roll().sqrt() };
         self.0.as_dvec2() * SPACING_M + jitter.as_dvec2() * JITTER_M
     }
 

@@ -22,6 +22,12 @@ impl SpriteSheet {
         }
     }
 
+    /// Where a sheet at `path` puts its picture, its JSON, its palette and its Godot resource.
+    pub fn paths(path: &Path, for_godot: bool) -> Vec<PathBuf> {
+        let beside = ["json", "gpl"].into_iter().chain(for_godot.then_some("tres"));
+        [path.into()].into_iter().chain(beside.map(|it| path.with_extension(it))).collect()
+    }
+
     /// The file at `path`, and those that go beside it.
     pub fn files(&self, path: &Path, for_godot: bool) -> Fallible<Vec<(PathBuf, Vec<u8>)>> {
         if Self::is_gif(path)? {
@@ -30,13 +36,13 @@ impl SpriteSheet {
         }
         let [image, stem] =
             [path.file_name(), path.file_stem()].map(|it| it.unwrap_or_default().to_string_lossy());
-        let mut files = vec![
-            (path.into(), self.image.to_png()?),
-            (path.with_extension("json"), format!("{:#}\n", self.aseprite(&image)).into()),
-            (path.with_extension("gpl"), self.image.to_gpl(&stem).into()),
+        let contents = [
+            self.image.to_png()?,
+            format!("{:#}\n", self.aseprite(&image)).into(),
+            self.image.to_gpl(&stem).into(),
+            self.godot(&image).into(),
         ];
-        files.extend(for_godot.then(|| (path.with_extension("tres"), self.godot(&image).into())));
-        Ok(files)
+        Ok(Self::paths(path, for_godot).into_iter().zip(contents).collect())
     }
 
     fn cells(&self) -> impl Iterator<Item = (usize, u32)> {

@@ -10,7 +10,7 @@ use egui::{CentralPanel, Panel, Ui};
 use super::action::{self, Action};
 use super::canvas::Canvas;
 use super::easel::{Easel, Who};
-use super::exports::Exported;
+use super::exports::Exports;
 use super::meadow::MeadowPage;
 use super::model::{Document, Recovery, Start};
 use super::panels::code::CodePane;
@@ -22,9 +22,8 @@ use super::panels::sprites::SpritePage;
 use super::panels::study::Studies;
 use super::panels::{Sidebar, menu, status, takes};
 use super::stage::{Scene, Staging, Tools, Views};
-use super::task::Task;
 use super::theme;
-use crate::diagnostic::{Diagnostic, Fallible, Severity};
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::render::Launch;
 use crate::workbench::Workbench;
 use crate::workbench::watch::Watcher;
@@ -78,7 +77,7 @@ pub struct Studio {
     pub meadow: MeadowPage,
     pub notices: Notices,
     pub dialog: Option<Dialog>,
-    pub export: Option<Task<Fallible<Exported>>>,
+    pub exports: Exports,
     pub typed_at: Option<Instant>,
     played_at: Option<Instant>,
     files_changed: Arc<AtomicBool>,
@@ -115,7 +114,7 @@ impl Studio {
             mesh: MeshPage::default(),
             meadow: MeadowPage::default(),
             dialog: None,
-            export: None,
+            exports: Exports::default(),
             typed_at: None,
             played_at: None,
             shown_title: String::new(),
@@ -142,6 +141,12 @@ impl Studio {
                 input.raw.dropped_files.iter().map(|file| Action::OpenFile(file.path().into())),
             );
         });
+        // A number that is being typed is taken before the key's command sees the knobs.
+        let mut deferred = Vec::new();
+        if !actions.is_empty() && ui.ctx().text_edit_focused() && !self.code_pane.has_focus() {
+            ui.memory_mut(|memory| memory.stop_text_input());
+            deferred = std::mem::take(&mut actions);
+        }
         self.apply_all(&mut actions);
         self.lay_out(ui, &mut actions);
         if let Some(dialog) = &mut self.dialog
@@ -149,6 +154,7 @@ impl Studio {
         {
             self.dialog = None;
         }
+        actions.extend(deferred);
         self.apply_all(&mut actions);
         if !is_pressing && !self.sidebar.is_typing_note {
             self.document.record();
@@ -178,15 +184,7 @@ impl Studio {
             None => {}
         }
         self.recovery.errors.try_iter().for_each(|error| self.notices.complain(error));
-        match Task::finish(&mut self.export) {
-            Some(Ok(Exported::File(path))) => self.notices.say(format!("Wrote {}", path.display())),
-            Some(Ok(Exported::Clipboard(image))) => {
-                self.context.copy_image(image);
-                self.notices.say("The sheet is on the clipboard.");
-            }
-            Some(Err(error)) => self.notices.complain(error),
-            None => {}
-        }
+        self.exports.attend(&self.context, &mut self.notices);
     }
 
     fn apply_all(&mut self, actions: &mut Vec<Action>) {
@@ -266,11 +264,7 @@ impl Studio {
                 let least = scene
                     .as_ref()
                     .map_or(0.0, |scene| self.views.least_board_width(ui, scene, room));
-                let most = (room.x - 200.0).max(200.0);
-                let board =
-                    Panel::right("board").frame(egui::Frame::NONE).default_size(0.47 * room.x);
-                board
-                    .size_range(least.clamp(200.0, most)..=most)
+                board_panel(room.x, least, self.code_pane.is_open)
                     .show(ui, |ui| self.views.board(ui, scene.as_ref(), &mut tools));
                 if self.code_pane.is_open {
                     let pane = Panel::bottom("code")
@@ -326,6 +320,16 @@ impl Studio {
         problems.dedup();
         problems
     }
+}
+
+/// The board is widened to `least` if it can be. It remembers a width for each such need, so that it
+/// narrows again when the need has passed.
+fn board_panel(room: f32, least: f32, is_beside_code: bool) -> Panel {
+    let (usual, narrowest) = (0.47 * room, 200.0);
+    let most = (room - if is_beside_code { 540.0 } else { narrowest }).max(narrowest);
+    let need = (least > usual).then_some((least / 120.0) as u32);
+    let panel = Panel::right(("board", need, is_beside_code)).frame(egui::Frame::NONE);
+    panel.default_size(usual).size_range(least.clamp(narrowest, most)..=most)
 }
 
 impl eframe::App for Studio {

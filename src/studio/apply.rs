@@ -95,10 +95,7 @@ impl Studio {
             Command::Open => self.ask(Question::Open),
             Command::Save => self.save()?,
             Command::SaveAs => self.ask(Question::SaveAs),
-            Command::Revert => {
-                self.document.revert();
-                self.notices.restored = false;
-            }
+            Command::Revert => self.revert(),
             Command::Share => self.ask(Question::Share),
             Command::Reference => self.ask(Question::Reference),
             Command::MakeDefaults => self.make_defaults()?,
@@ -114,7 +111,7 @@ impl Studio {
                 )?;
             }
             Command::Cancel => {
-                self.export = None;
+                self.exports.cancel();
                 self.studies.cancel();
             }
             Command::Quit => self.context.send_viewport_cmd(egui::ViewportCommand::Close),
@@ -257,10 +254,10 @@ impl Studio {
         self.notices.say(format!("Working from “{}”.{code}", take.name));
     }
 
-    fn make_defaults(&mut self) -> Fallible<()> {
+    pub(super) fn make_defaults(&mut self) -> Fallible<()> {
         let draft = self.draft()?;
         if draft.figure.knob_files[0].origin != Origin::Folder {
-            self.ask(Question::CopyFigure);
+            self.ask(Question::CopyForDefaults);
             return Ok(());
         }
         let changed = self.document.workbench.make_defaults(&draft)?;
@@ -291,9 +288,9 @@ impl Studio {
 }
 
 fn open_in_editor(path: &Path) -> Fallible<()> {
-    let opened = std::path::absolute(path)
-        .and_then(|path| path.metadata().and_then(|_| open::that_detached(path)));
-    opened.map_err(|cause| {
-        Place::of_path(path).error(format!("No editor could open this file: {cause}."))
-    })
+    let place = Place::of_path(path);
+    let found = path
+        .canonicalize()
+        .map_err(|cause| place.error(format!("This file cannot be opened: {cause}.")))?;
+    open::that_detached(found).map_err(|_| place.error("The system has no editor for this kind of file. Open it in yours; saving there reloads it."))
 }

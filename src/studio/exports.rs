@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::app::Studio;
+use super::panels::notices::Notices;
 use super::task::Task;
 use crate::board::compare::{Rungs, Side, compare};
 use crate::board::ladder::ladder;
@@ -12,6 +13,7 @@ use crate::mesh::Mesh;
 use crate::picture::Picture;
 use crate::pixel::SpriteSheet;
 use crate::render::{Form, Renderer};
+use crate::view::Settings;
 use crate::workbench::Subject;
 use crate::workbench::save;
 
@@ -25,7 +27,15 @@ pub enum Export {
     Gif,
 }
 
-pub enum Exported {
+/// The exports that are under way.
+#[derive(Default)]
+pub struct Exports {
+    running: Vec<Task<Fallible<Exported>>>,
+    /// The window was asked to close, and does so when they are done.
+    is_closing: bool,
+}
+
+enum Exported {
     File(PathBuf),
     Clipboard(egui::ColorImage),
 }
@@ -55,6 +65,14 @@ impl Export {
             Self::Mesh => &["glb"],
             Self::Gif => &["gif"],
             Self::Board | Self::Comparison | Self::Sprites => &["png"],
+        }
+    }
+
+    /// What it would replace beside `path`, too.
+    pub fn files_at(self, path: &Path, settings: &Settings) -> Vec<PathBuf> {
+        match self {
+            Self::Sprites => SpriteSheet::paths(path, settings.pixels.sheet.godot),
+            _ => vec![path.into()],
         }
     }
 
@@ -106,6 +124,43 @@ impl Export {
     }
 }
 
+impl Exports {
+    pub fn are_running(&self) -> bool {
+        !self.running.is_empty()
+    }
+
+    pub fn cancel(&mut self) {
+        *self = Self::default();
+    }
+
+    /// Tells of those that have ended, and holds the window open for the rest.
+    pub fn attend(&mut self, context: &egui::Context, notices: &mut Notices) {
+        self.running.retain(|task| {
+            match task.result() {
+                Some(Ok(Exported::File(path))) => notices.say(format!("Wrote {}", path.display())),
+                Some(Ok(Exported::Clipboard(image))) => {
+                    context.copy_image(image);
+                    notices.say("The sheet is on the clipboard.");
+                }
+                Some(Err(error)) => {
+                    notices.complain(error);
+                    self.is_closing = false;
+                }
+                None => return true,
+            }
+            false
+        });
+        let is_asked = context.input(|input| input.viewport().close_requested());
+        if is_asked && self.are_running() && !self.is_closing {
+            self.is_closing = true;
+            context.send_viewport_cmd(egui::ViewportCommand::CancelClose);
+            notices.say("The studio closes when the export is written. Quit again to drop it.");
+        } else if self.is_closing && !self.are_running() {
+            context.send_viewport_cmd(egui::ViewportCommand::Close);
+        }
+    }
+}
+
 impl Studio {
     /// With no path, the sheet goes to the clipboard.
     pub(super) fn start_export(&mut self, export: Export, path: Option<PathBuf>) -> Fallible<()> {
@@ -114,17 +169,26 @@ impl Studio {
             session: session.clone(),
             ..Subject::of_draft(label, draft)
         };
-        let now = seen_alike(self.document.name(), self.draft()?);
+        let is_sheet = matches!(export, Export::Board | Export::Comparison);
+        let shown = self.staging.shown_take.and_then(|index| session.takes.get(index));
+        let others: Vec<Subject> =
+            self.staging.company(session).map(|(_, it)| seen_alike(&it.name, it.draft)).collect();
+        // A sheet is of what the board shows.
+        let now = match (shown, self.staging.working_draft(&self.document)) {
+            (Some(take), _) if is_sheet && others.is_empty() => {
+                seen_alike(&take.name, take.draft.clone())
+            }
+            (_, Some(draft)) if is_sheet => seen_alike(self.document.name(), draft),
+            _ => seen_alike(self.document.name(), self.draft()?),
+        };
         let before = self
             .staging
             .before(&self.document)
             .map_or_else(|| now.clone(), |it| seen_alike(&it.name, it.draft));
-        let others: Vec<Subject> =
-            self.staging.company(session).map(|(_, it)| seen_alike(&it.name, it.draft)).collect();
         let arrangement =
             if others.is_empty() { Arrangement::RowPerSubject } else { Arrangement::LineUp };
         let order = Order { now, before, others, arrangement, rungs: self.staging.rungs };
-        self.export = Some(Task::start(&self.context, &self.launch, move |renderer, _| {
+        self.exports.running.push(Task::start(&self.context, &self.launch, move |renderer, _| {
             let target = path.clone().unwrap_or_default();
             let files = match export.make(renderer, order, &target)? {
                 Made::Sheet(sheet) if path.is_none() => {
@@ -137,7 +201,7 @@ impl Studio {
                 Made::Sheet(sheet) => vec![(target.clone(), sheet.to_png()?)],
                 Made::Files(files) => files,
             };
-            save::write_together(&files)?;
+            save::write_export(&files)?;
             Ok(Exported::File(target))
         }));
         Ok(())

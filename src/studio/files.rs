@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::app::{Page, Studio};
-use super::model::{Document, Orphan, Start};
+use super::exports::Export;
+use super::model::{Document, Orphan, Start, Unsaved};
 use super::panels::dialog::{Dialog, Question};
 use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::draft::Origin;
@@ -42,19 +43,36 @@ impl Studio {
 
     /// Changes to other work. What was unsaved goes on the shelf, and undo brings it back too.
     pub(super) fn switch(&mut self, change: impl FnOnce(&mut Document)) {
-        if self.document.has_unsaved_session() {
-            self.recovery.keep(self.document.unsaved());
-            self.recovery.set_aside();
-            self.notices
-                .say(format!("Your unsaved work on {} is on the shelf.", self.document.name()));
-        }
+        let (left, name) = (self.document.unsaved(), self.document.name().to_owned());
+        let had_unsaved_session = self.document.has_unsaved_session();
+        let typed = std::mem::take(&mut self.document.code);
         change(&mut self.document);
+        if !self.document.carry_over(typed) || had_unsaved_session {
+            self.shelve(left, &name);
+        }
+        (self.mesh, self.sprites) = Default::default();
         self.staging.start_afresh(self.document.session());
         self.views.refit();
         self.notices.restored = false;
         if self.page != Page::Board {
             self.page = Page::Figure;
         }
+    }
+
+    fn shelve(&mut self, work: Option<Unsaved>, name: &str) {
+        self.recovery.keep(work);
+        self.recovery.set_aside();
+        self.notices.say(format!("Your unsaved work on {name} is on the shelf."));
+    }
+
+    /// Undo cannot bring typed code back, so that goes on the shelf.
+    pub(super) fn revert(&mut self) {
+        if !self.document.code.is_empty() {
+            let name = self.document.name().to_owned();
+            self.shelve(self.document.unsaved(), &name);
+        }
+        self.document.revert();
+        self.notices.restored = false;
     }
 
     pub(super) fn restore(&mut self, slot: &Path) {
@@ -100,8 +118,7 @@ impl Studio {
         if !self.document.code.is_empty() {
             let written = self.document.code.write_all();
             self.document.reload();
-            written?;
-            self.notices.say("The code is written.");
+            self.notices.say(format!("Wrote {}", written?.join(", ")));
         }
         match self.document.file().cloned() {
             _ if self.code_pane.has_focus() => {}
@@ -121,7 +138,10 @@ impl Studio {
     fn save_as(&mut self, path: &Path) -> Fallible<()> {
         self.document.save_as(path)?;
         self.notices.restored = false;
-        self.notices.say(format!("Saved {}", path.display()));
+        let is_hidden = self.document.workbench.figure_names().contains(self.document.name());
+        let remark =
+            if is_hidden { ". A figure has this name too, so commands need the path." } else { "" };
+        self.notices.say(format!("Saved {}{remark}", path.display()));
         Ok(())
     }
 
@@ -168,8 +188,8 @@ impl Studio {
         let suggestion = match &question {
             Question::Open | Question::Reference => String::new(),
             Question::NewFigure => unused("figure"),
-            Question::CopyFigure if is_built_in => figure.clone(),
-            Question::CopyFigure => unused(figure),
+            Question::CopyFigure | Question::CopyForDefaults if is_built_in => figure.clone(),
+            Question::CopyFigure | Question::CopyForDefaults => unused(figure),
             Question::SaveAs => unused(name),
             Question::Share => unused(&format!("{name}-shared")),
             Question::Export(export) => export.file_name(name),
@@ -191,14 +211,17 @@ impl Studio {
         let is_own =
             self.document.file().is_some_and(|file| file.path == path && !file.changed_on_disk());
         let again = Dialog::new(question.clone(), text.clone(), self.folder());
-        self.dialog = if question.writes_a_file()
-            && path.exists()
-            && !sure
-            && !(is_own && question == Question::SaveAs)
-        {
-            Some(again.doubting(&format!("{} exists already.", path.display())))
-        } else {
-            self.carry_out(question, text.trim(), &path).err().map(|error| again.refusing(error))
+        let written = match question {
+            Question::Export(export) => export.files_at(&path, &self.document.session().settings),
+            Question::SaveAs if is_own => Vec::new(),
+            _ => Vec::from_iter(question.writes_a_file().then(|| path.clone())),
+        };
+        self.dialog = match written.iter().find(|it| it.exists() && !sure) {
+            Some(there) => Some(again.doubting(&format!("{} exists already.", there.display()))),
+            None => self
+                .carry_out(question, text.trim(), &path)
+                .err()
+                .map(|error| again.refusing(error)),
         };
     }
 
@@ -215,14 +238,24 @@ impl Studio {
             }
             None => workbench.root().join(typed),
         };
-        if question.writes_a_file() && path.extension().is_none() {
-            path.set_extension(question.extensions()[0]);
+        if let (true, &[wanted, ..]) = (question.writes_a_file(), question.extensions()) {
+            // Only a shader may go by any extension.
+            let is_free = matches!(question, Question::Export(Export::Shader(_)));
+            if !path.extension().is_some_and(|it| is_free || it.eq_ignore_ascii_case(wanted)) {
+                path.add_extension(wanted);
+            }
         }
         std::path::absolute(&path).unwrap_or(path)
     }
 
     fn carry_out(&mut self, question: Question, text: &str, path: &Path) -> Fallible<()> {
         match question {
+            Question::Open
+                if !path.exists() && self.document.workbench.figure_names().contains(text) =>
+            {
+                self.switch(|document| document.open_figure(text));
+                Ok(())
+            }
             Question::Open if is_plain_name(text) && !path.exists() => self.open_session(text),
             Question::Open => self.open_file(path),
             Question::SaveAs => self.save_as(path),
@@ -244,6 +277,10 @@ impl Studio {
                 self.switch(|document| document.open_figure(text));
                 self.code_pane.toggle(false, true);
                 Ok(())
+            }
+            Question::CopyForDefaults => {
+                self.carry_out(Question::CopyFigure, text, path)?;
+                self.make_defaults()
             }
             Question::CopyFigure => {
                 self.document.workbench.new_figure(text, Some(&self.draft()?.figure))?;

@@ -44,9 +44,13 @@ impl<T: Send + 'static> Task<T> {
         self.percent.load(Relaxed)
     }
 
+    pub fn result(&self) -> Option<T> {
+        self.result.try_recv().ok()
+    }
+
     /// Takes the result, and the task with it, once there is one.
     pub fn finish(task: &mut Option<Self>) -> Option<T> {
-        let result = task.as_ref()?.result.try_recv().ok()?;
+        let result = task.as_ref()?.result()?;
         *task = None;
         Some(result)
     }

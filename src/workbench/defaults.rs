@@ -2,13 +2,16 @@
 
 use std::ops::Range;
 
+use ron::value::RawValue;
+
 use super::Workbench;
 use super::save::{self, Previous};
 use crate::diagnostic::{Fallible, Place};
 use crate::draft::{Draft, Origin};
-use crate::knob::{self, file::KnobFile};
+use crate::knob::curve::{Curve, Point};
+use crate::knob::{self, Value, file::KnobFile};
 use crate::limits;
-use crate::ron_file::quoted;
+use crate::ron_file::{self, RonFile, quoted};
 use crate::text::{self, TextFile};
 
 impl Workbench {
@@ -37,7 +40,9 @@ impl Workbench {
             let range = overridden.map(|set| &set.value_range);
             match range.or(declared.map(|declared| &declared.default_range)) {
                 _ if *value == knob.default => {}
-                Some(range) => edits.push((range.clone(), value.to_string())),
+                Some(range) => {
+                    edits.push((range.clone(), written(value, &text.text[range.clone()])))
+                }
                 None => added.push(format!("{}: {value}", quoted(&knob.name))),
             }
         }
@@ -50,6 +55,43 @@ impl Workbench {
         save::write(&path, &spliced, Previous::Keep)?;
         Ok(changed)
     }
+}
+
+/// `value`, laid out like `old` as far as it can be.
+fn written(value: &Value, old: &str) -> String {
+    match value {
+        Value::Curve(curve) => curve_in_place_of(curve, old).unwrap_or_else(|| value.to_string()),
+        _ => value.to_string(),
+    }
+}
+
+/// The points that stay keep their text, and everything between points stays too.
+fn curve_in_place_of(curve: &Curve, old: &str) -> Option<String> {
+    let file = TextFile::new(String::new(), old);
+    let (ron, new) = (RonFile(&file), curve.points());
+    let raws: Vec<&RawValue> = ron_file::options().from_str(&file.text).ok()?;
+    let is_same = |(raw, point): &(&&RawValue, &Point)| {
+        ron.parse::<(f64, f64)>(raw).is_ok_and(|it| it == (point.x, point.y))
+    };
+    let shared = raws.len().min(new.len());
+    let after = raws.iter().rev().zip(new.iter().rev()).take_while(is_same).count();
+    let after = after.min(shared.checked_sub(1)?);
+    let text =
+        |points: &[Point]| points.iter().map(Point::to_string).collect::<Vec<_>>().join(", ");
+    let mut result = file.text.to_string();
+    // From the end, so that the earlier places hold.
+    for (index, raw) in raws.iter().enumerate().take(raws.len() - after).rev() {
+        let (range, paired) = (ron.range(raw), shared - after);
+        if index >= paired {
+            let comma = result[..range.start].trim_end().strip_suffix(',')?.len();
+            result.replace_range(comma..range.end, "");
+        } else if index == paired - 1 && new.len() > shared {
+            result.replace_range(range, &text(&new[index..new.len() - after]));
+        } else if !is_same(&(raw, &new[index])) {
+            result.replace_range(range, &new[index].to_string());
+        }
+    }
+    Some(result)
 }
 
 /// The edit that adds `entries`, for inherited knobs, to the `defaults` map.
@@ -65,4 +107,26 @@ fn insertion(file: &KnobFile, text: &str, entries: &[String]) -> Option<(Range<u
         ),
     };
     (!entries.is_empty()).then_some((at..at, inserted))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_curve_keeps_its_lines_and_comments() {
+        let old = "[\n  (0, .5), (1, 1), // hip\n  (2, 1), (3, 0),\n]";
+        let rewritten = |points: &[(f64, f64)]| {
+            let points = points.iter().map(|&(x, y)| Point { x, y }).collect();
+            written(&Value::Curve(Curve::new(points).unwrap()), old)
+        };
+        let [a, b, c, d] = [(0.0, 0.5), (1.0, 1.0), (2.0, 1.0), (3.0, 0.0)];
+        assert_eq!(rewritten(&[a, b, (2.0, 0.7), d]), old.replace("(2, 1)", "(2.0, 0.7)"));
+        assert_eq!(
+            rewritten(&[a, b, c, (2.5, 0.1), d]),
+            old.replace("(2, 1)", "(2.0, 1.0), (2.5, 0.1)")
+        );
+        assert_eq!(rewritten(&[a, c, d]), old.replace(", (1, 1)", ""));
+        assert_eq!(rewritten(&[b, c, d]), old.replace("(0, .5), (1, 1)", "(1.0, 1.0)"));
+    }
 }

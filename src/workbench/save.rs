@@ -10,6 +10,9 @@ use crate::limits;
 use crate::session::Session;
 use crate::text::TextFile;
 
+/// In the first line of every exported shader.
+pub const EXPORT_MARK: &str = "from Maquette";
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Previous {
     Discard,
@@ -33,8 +36,30 @@ pub fn write(path: &Path, bytes: &[u8], previous: Previous) -> Fallible<()> {
     })
 }
 
-/// Writes files that belong together. If one fails, those that are new are taken away again.
-pub fn write_together(files: &[(PathBuf, Vec<u8>)]) -> Fallible<()> {
+/// Whether `path` is a knob file, a session or a source, rather than something that was exported.
+fn is_someones_work(path: &Path) -> bool {
+    let Ok(path) = path.canonicalize() else { return false };
+    let is_in_shaders =
+        |folder: &Path| folder.ends_with("shaders") && folder.with_file_name("knobs").is_dir();
+    let is_export =
+        |it: TextFile| it.text.lines().next().is_some_and(|it| it.contains(EXPORT_MARK));
+    match path.extension().and_then(|it| it.to_str()) {
+        Some("ron") => true,
+        Some("wgsl") => {
+            path.ancestors().any(is_in_shaders)
+                && !TextFile::read(&path, limits::TEXT_BYTES).is_ok_and(is_export)
+        }
+        _ => false,
+    }
+}
+
+/// Writes an export's files. If one fails, those that are new are taken away again.
+pub fn write_export(files: &[(PathBuf, Vec<u8>)]) -> Fallible<()> {
+    if let Some((path, _)) = files.iter().find(|(path, _)| is_someones_work(path)) {
+        let message =
+            "An export does not replace a knob file, a session or a source. Choose another name.";
+        return Err(Place::of_path(path).error(message));
+    }
     let new: Vec<_> = files.iter().filter(|(path, _)| path.symlink_metadata().is_err()).collect();
     let written =
         files.iter().rev().try_for_each(|(path, bytes)| write(path, bytes, Previous::Discard));

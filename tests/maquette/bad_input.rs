@@ -235,3 +235,28 @@ fn input_past_a_limit_is_refused_with_the_limit() {
         assert!(ran.status == Some(2) && ran.messages.contains(limit), "{}", ran.messages);
     }
 }
+
+#[test]
+fn an_export_replaces_no_ones_work_and_goes_by_no_other_formats_name() {
+    let folder = Folder::example();
+    for (command, file) in [
+        ("export wgsl", BALL_SOURCE),
+        ("export glsl", "knobs/marble.ron"),
+        ("render", "sessions/big-ball.ron"),
+    ] {
+        let text = folder.read(file);
+        let refusal = folder.refusal(&format!("{command} ball -o {file}"));
+        assert!(
+            refusal.to_string().contains("does not replace") && folder.read(file) == text,
+            "{refusal}"
+        );
+    }
+    for radius in ["0.2", "0.3"] {
+        folder.ok(&format!("export wgsl ball --set radius={radius} -o shaders/exported.wgsl"));
+        assert!(folder.read("shaders/exported.wgsl").contains(&format!("radius: f32 = {radius};")));
+    }
+    for (command, file) in [("render", "ball.jpg"), ("export mesh", "ball.obj")] {
+        let ran = folder.run(&format!("{command} ball -o {file}"));
+        assert!(ran.messages.contains("this is written as") && !folder.path(file).exists());
+    }
+}

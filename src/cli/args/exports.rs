@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 
-use super::values::{assignment, finite, whole};
+use super::values::{assignment, finite, glb_path, png_path, whole};
 use super::{Assignment, BoardFlags, ViewFlags};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::view::{Each, PixelSettings, Settings};
@@ -30,13 +30,13 @@ pub enum Export {
 #[derive(Args)]
 pub struct ExportMesh {
     pub subject: String,
-    #[arg(short, long, value_name = "F.glb")]
+    #[arg(short, long, value_name = "F.glb", value_parser = glb_path)]
     pub output: PathBuf,
     /// The most that it may have [default: the session's, else 3500]
     #[arg(long, value_name = "N", value_parser = whole(crate::limits::TRIANGLES), allow_hyphen_values = true)]
     pub triangles: Option<u32>,
     /// Also picture the field beside the mesh
-    #[arg(long, value_name = "F.png")]
+    #[arg(long, value_name = "F.png", value_parser = png_path)]
     pub sheet: Option<PathBuf>,
     #[command(flatten)]
     pub board: BoardFlags,
@@ -48,7 +48,7 @@ pub struct Sprite {
     /// The length of the figure's sprite measure
     #[arg(long, value_name = "N", value_parser = whole(PixelSettings::SIZES_PX), allow_hyphen_values = true)]
     pub px: u32,
-    #[arg(short, long, value_name = "F.png", required_unless_present = "text")]
+    #[arg(short, long, value_name = "F.png", value_parser = png_path, required_unless_present = "text")]
     pub output: Option<PathBuf>,
     /// Print it as characters, a letter a material
     #[arg(long)]

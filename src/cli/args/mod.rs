@@ -15,7 +15,7 @@ use crate::view::{Formation, Season, Settings};
 pub use exports::{Export, ExportMesh, ExportShader, ExportSprites, Sprite};
 pub use shared::{BoardFlags, ViewFlags};
 pub use values::Assignment;
-use values::{assignment, distance_m, place_m, share, size_px};
+use values::{assignment, distance_m, place_m, png_path, share, size_px};
 
 /// Tune a figure's knobs, and see it at the sizes at which a player will.
 ///
@@ -120,7 +120,7 @@ pub struct Save {
 #[derive(Args)]
 pub struct Render {
     pub subject: String,
-    #[arg(short, long, value_name = "F.png")]
+    #[arg(short, long, value_name = "F.png", value_parser = png_path)]
     pub output: PathBuf,
     /// As on the board, from this far away
     #[arg(long, value_name = "M", value_parser = distance_m, allow_hyphen_values = true, conflicts_with = "size")]
@@ -138,7 +138,7 @@ pub struct Render {
 pub struct Board {
     #[arg(required = true)]
     pub subjects: Vec<String>,
-    #[arg(short, long, value_name = "F.png")]
+    #[arg(short, long, value_name = "F.png", value_parser = png_path)]
     pub output: PathBuf,
     /// A row for each distance, with the subjects side by side
     #[arg(long)]
@@ -152,7 +152,7 @@ pub struct Compare {
     /// Alone, it is the after, and its own before or its figure's defaults are the before
     pub before: String,
     pub after: Option<String>,
-    #[arg(short, long, value_name = "F.png")]
+    #[arg(short, long, value_name = "F.png", value_parser = png_path)]
     pub output: PathBuf,
     #[command(flatten)]
     pub board: BoardFlags,
@@ -161,7 +161,7 @@ pub struct Compare {
 #[derive(Args)]
 pub struct Study {
     pub subject: String,
-    #[arg(short, long, value_name = "F.png")]
+    #[arg(short, long, value_name = "F.png", value_parser = png_path)]
     pub output: PathBuf,
     #[command(flatten)]
     pub board: BoardFlags,
@@ -172,7 +172,7 @@ pub struct Study {
 pub struct Meadow {
     #[arg(required = true)]
     pub subjects: Vec<String>,
-    #[arg(short, long, value_name = "F.png")]
+    #[arg(short, long, value_name = "F.png", value_parser = png_path)]
     pub output: PathBuf,
     #[arg(long, value_name = "S", allow_hyphen_values = true)]
     seed: Option<i64>,
@@ -181,7 +181,7 @@ pub struct Meadow {
     at: Option<glam::DVec2>,
     /// From 0, at 25.6 px a metre, to 9; each halves the scale
     #[arg(long, value_name = "L", allow_hyphen_values = true)]
-    level: Option<u32>,
+    level: Option<i64>,
     #[arg(long, value_name = "WxH", value_parser = size_px, default_value = "640x360")]
     pub size: UVec2,
     #[arg(long, value_enum)]
@@ -207,7 +207,13 @@ impl Meadow {
         let meadow = &mut settings.meadow;
         meadow.seed = self.seed.map_or(meadow.seed, |seed| seed as u32);
         meadow.at_m = self.at.unwrap_or(meadow.at_m);
-        meadow.level = self.level.unwrap_or(meadow.level);
+        if let Some(level) = self.level {
+            let wanted = format!(
+                "Expected the level to be from 0 to {}, but found {level}.",
+                crate::limits::MEADOW_LEVEL
+            );
+            meadow.level = u32::try_from(level).map_err(|_| Diagnostic::error(wanted))?;
+        }
         meadow.season = self.season.unwrap_or(meadow.season);
         meadow.herd = self.herd.unwrap_or(meadow.herd);
         meadow.count = self.count.unwrap_or(meadow.count);

@@ -1,5 +1,7 @@
 //! Reads the values of flags.
 
+use std::path::PathBuf;
+
 use glam::UVec2;
 
 use crate::view::BoardSettings;
@@ -48,4 +50,25 @@ pub fn size_px(text: &str) -> Result<UVec2, String> {
     let size_px = parsed.ok_or("write it as WIDTHxHEIGHT in pixels, such as 512x512")?;
     crate::picture::check_size(size_px).map_err(|error| error.message)?;
     Ok(size_px)
+}
+
+pub fn png_path(text: &str) -> Result<PathBuf, String> {
+    path_for(text, "png")
+}
+
+pub fn glb_path(text: &str) -> Result<PathBuf, String> {
+    path_for(text, "glb")
+}
+
+/// Refuses a name that promises another format than the one that is written.
+fn path_for(text: &str, format: &str) -> Result<PathBuf, String> {
+    const MESHES: [&str; 6] = ["glb", "gltf", "obj", "fbx", "stl", "ply"];
+    let path = PathBuf::from(text);
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let is_known =
+        MESHES.contains(&&*extension) || image::ImageFormat::from_extension(&extension).is_some();
+    if is_known && extension != format {
+        return Err(format!("this is written as .{format}, and not as .{extension}"));
+    }
+    Ok(path)
 }

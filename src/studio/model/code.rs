@@ -13,7 +13,7 @@ use crate::text::{self, TextFile};
 use crate::workbench::Workbench;
 use crate::workbench::save::{self, Previous};
 
-/// By absolute path, so that edits outlast a change of figure.
+/// By absolute path, since figures share sources.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Code(BTreeMap<PathBuf, Edit>);
 
@@ -62,15 +62,19 @@ impl Code {
         }
     }
 
-    pub fn merge(&mut self, other: Self) {
-        for (path, edit) in other.0 {
-            self.0.entry(path).or_insert(edit);
+    /// Takes those of `other`'s edits that are of `paths` and replace none. Returns whether that was all.
+    pub fn adopt(&mut self, mut other: Self, paths: impl Iterator<Item = PathBuf>) -> bool {
+        for path in paths.map(|path| key(&path)) {
+            if self.0.get(&path).is_none_or(|own| other.0.get(&path) == Some(own)) {
+                self.0.extend(other.0.remove_entry(&path));
+            }
         }
+        other.is_empty()
     }
 
-    /// Writes every edit. One that conflicts is kept unwritten, and is the error.
-    pub fn write_all(&mut self) -> Fallible<()> {
-        let mut result = Ok(());
+    /// Writes every edit, and names the files. One that conflicts is kept unwritten, and is the error.
+    pub fn write_all(&mut self) -> Fallible<Vec<String>> {
+        let mut result = Ok(self.0.keys().map(|path| Place::of_path(path).file).collect());
         for (path, edit) in self.0.clone() {
             let on_disk = text::read_bytes(&path, limits::TEXT_BYTES).ok();
             let written = if on_disk
@@ -85,7 +89,7 @@ impl Code {
                 let text = text::with_line_ends_of(&on_disk.unwrap_or_default(), &edit.text);
                 save::write(&path, text.as_bytes(), Previous::Keep)
             };
-            result = result.and(written.map(|()| self.discard(&path)));
+            result = written.map(|()| self.discard(&path)).and(result);
         }
         result
     }

@@ -180,9 +180,18 @@ impl Document {
 
     pub fn restore(&mut self, unsaved: Unsaved) {
         let Unsaved { session, name, file, code } = unsaved;
-        self.code.merge(code);
+        self.code = code;
         let saved = self.stored(file.as_ref(), &session.figure);
         self.begin(Work { opening: 0, session, name, file, saved });
+    }
+
+    /// Keeps the code that was typed for the last figure, where this one shares it. Returns whether
+    /// it all stays.
+    pub fn carry_over(&mut self, typed: Code) -> bool {
+        let sources = self.on_disk.iter().flat_map(|figure| figure.sources.keys());
+        let is_all = self.code.adopt(typed, sources.map(|it| self.workbench.source_path(it)));
+        self.preview_code();
+        is_all
     }
 
     fn stored(&self, file: Option<&SessionFile>, figure: &str) -> Session {
@@ -198,7 +207,7 @@ impl Document {
 
     /// Goes back to what was last written, as a step that can be undone.
     pub fn revert(&mut self) {
-        self.work.session = self.work.saved.clone();
+        (self.work.session, self.code) = (self.work.saved.clone(), Code::default());
         self.reload();
     }
 

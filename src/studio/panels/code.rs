@@ -73,7 +73,7 @@ impl CodePane {
         let shown = shown.unwrap_or(Shown::Generated);
         let knobs: HashSet<String> = figure.knobs.iter().flat_map(Knob::wgsl_names).collect();
         let Shown::Source(source) = &shown else {
-            ui.horizontal(|ui| {
+            ui.horizontal_wrapped(|ui| {
                 self.chooser(ui, &shown, figure, document);
                 ui.weak("Read-only: the knobs are folded in as constants.");
             });
@@ -81,7 +81,7 @@ impl CodePane {
             return self.editor(ui, &shown, &mut &*text, &knobs, &[]);
         };
         let (path, stored) = (document.workbench.source_path(source), &figure.sources[source]);
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             self.chooser(ui, &shown, figure, document);
             offers(ui, &path, stored, figure, document, tools.actions);
         });

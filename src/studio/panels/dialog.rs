@@ -1,20 +1,26 @@
 //! The one dialog: it asks for a name or a path, typed or picked with the system's own file dialog.
 
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use egui::{Key, RichText, TextEdit, Ui};
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Fallible};
 use crate::render::Launch;
 use crate::studio::action::Action;
 use crate::studio::exports::Export;
 use crate::studio::task::Task;
 use crate::studio::theme;
 
+/// A dialog that fails to open looks like one that was cancelled, but no one cancels this soon.
+const QUICKEST_CANCEL: Duration = Duration::from_millis(500);
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Question {
     NewFigure,
     CopyFigure,
+    /// The copy then takes the present values as its defaults.
+    CopyForDefaults,
     Open,
     SaveAs,
     Share,
@@ -51,7 +57,7 @@ impl Question {
             Self::NewFigure => {
                 ("New figure", "Writes a commented starter into the workbench folder.", "Create")
             }
-            Self::CopyFigure => (
+            Self::CopyFigure | Self::CopyForDefaults => (
                 "Copy this figure to edit",
                 "Copies its knob file and sources into the workbench folder. A built-in figure \
                  needs this before its code or defaults can change.",
@@ -80,7 +86,7 @@ pub struct Dialog {
     /// Why the answer would replace something.
     doubt: Option<String>,
     refusal: Option<Diagnostic>,
-    browsing: Option<Task<Option<PathBuf>>>,
+    browsing: Option<Task<Fallible<Option<PathBuf>>>>,
     is_new: bool,
 }
 
@@ -100,7 +106,10 @@ impl Dialog {
     /// Returns whether it stays open.
     pub fn show(&mut self, ui: &Ui, launch: &Launch, actions: &mut Vec<Action>) -> bool {
         let Wording { title, help, button } = self.question.wording();
-        let picked = Task::finish(&mut self.browsing).flatten();
+        let picked = Task::finish(&mut self.browsing).unwrap_or(Ok(None)).unwrap_or_else(|error| {
+            self.refusal = Some(error);
+            None
+        });
         let mut answered = picked.map(|path| self.text = path.display().to_string()).is_some();
         let (mut sure, mut cancelled) = (false, false);
         // With no backdrop the figure stays in true colour, and a software adapter stays quick.
@@ -166,12 +175,18 @@ impl Dialog {
             .set_directory(sessions.as_ref().unwrap_or(&self.folder))
             .set_file_name(&self.text);
         self.browsing = Some(Task::start(ui.ctx(), launch, move |_, _| {
+            let opened = Instant::now();
             let picked = if writes {
                 pollster::block_on(picker.save_file())
             } else {
                 pollster::block_on(picker.pick_file())
             };
-            picked.map(|file| file.path().into())
+            if picked.is_none() && opened.elapsed() < QUICKEST_CANCEL {
+                return Err(Diagnostic::error(
+                    "No file dialog opened; on Linux it needs a desktop portal or zenity. Type the path instead.",
+                ));
+            }
+            Ok(picked.map(|file| file.path().into()))
         }));
     }
 }

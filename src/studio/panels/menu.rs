@@ -6,6 +6,18 @@ use crate::knob::name::label;
 use crate::studio::action::{Action, Command, FLIP_KEY, MENUS};
 use crate::studio::app::{Page, Studio};
 
+const PAGES: [(&str, Command); 7] = [
+    ("Code", Command::Code),
+    ("Board", Command::WholeWindowBoard),
+    ("Meadow", Command::Meadow),
+    ("Shelf", Command::Shelf),
+    ("Study", Command::Study),
+    ("Sprites", Command::Sprites),
+    ("Mesh", Command::Mesh),
+];
+/// The width of their buttons in a row.
+const PAGES_POINTS: f32 = 410.0;
+
 pub fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
     egui::MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = 7.0;
@@ -22,20 +34,17 @@ pub fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
         ui.menu_button("Help", gestures);
         ui.separator();
         figure_picker(ui, studio, actions);
-        super::transport::show(ui, studio, actions);
+        let is_roomy = ui.available_width() > PAGES_POINTS + super::transport::LEAST_POINTS;
+        super::transport::show(ui, studio, if is_roomy { PAGES_POINTS } else { 90.0 }, actions);
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            let pages = [
-                ("Mesh", Command::Mesh),
-                ("Sprites", Command::Sprites),
-                ("Study", Command::Study),
-                ("Shelf", Command::Shelf),
-                ("Meadow", Command::Meadow),
-                ("Board", Command::WholeWindowBoard),
-                ("Code", Command::Code),
-            ];
-            for (name, command) in pages {
+            let mut page = |ui: &mut Ui, (name, command): (&str, Command)| {
                 let button = ui.selectable_label(is_on(studio, command), name);
                 actions.extend(with_hint(button, command).clicked().then_some(Action::Do(command)));
+            };
+            if is_roomy {
+                PAGES.into_iter().rev().for_each(|it| page(ui, it));
+            } else {
+                ui.menu_button("Pages ▾", |ui| PAGES.into_iter().for_each(|it| page(ui, it)));
             }
         });
     });
@@ -69,7 +78,7 @@ fn item(ui: &mut Ui, studio: &Studio, command: Command, actions: &mut Vec<Action
     let enabled = match command {
         Command::Undo => studio.document.can_go(-1),
         Command::Redo => studio.document.can_go(1),
-        Command::Revert => studio.document.has_unsaved_session(),
+        Command::Revert => studio.document.has_unsaved_work(),
         _ => true,
     };
     let key = command.shortcut().map(|key| ui.ctx().format_shortcut(&key)).unwrap_or_default();

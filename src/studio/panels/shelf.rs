@@ -57,10 +57,10 @@ impl Shelf {
                 .collect()
         });
         egui::CentralPanel::no_frame().frame(theme::panel(18, 12)).show(ui, |ui| {
-            ui.label(theme::heading(&format!(
-                "Sessions in {}",
-                document.workbench.root().display()
-            )));
+            ui.horizontal(|ui| {
+                ui.label(theme::heading("Sessions"));
+                ui.weak(document.workbench.root().display().to_string());
+            });
             ui.add_space(6.0);
             ui.spacing_mut().item_spacing.y = GAP_POINTS;
             let across =
@@ -147,8 +147,13 @@ impl Shelf {
             (Err(error), _) => RichText::new(&error.message).color(theme::BAD),
             (_, Item::Unsaved(orphan)) => {
                 let minutes = orphan.written.elapsed().unwrap_or_default().as_secs() / 60;
-                RichText::new(format!("Left {} h {} min ago.", minutes / 60, minutes % 60))
-                    .color(theme::ACCENT)
+                let when = match minutes {
+                    0 => "just now".into(),
+                    1..120 => format!("{minutes} min ago"),
+                    120..2880 => format!("{} hours ago", minutes / 60),
+                    _ => format!("{} days ago", minutes / 1440),
+                };
+                RichText::new(format!("Left {when}.")).color(theme::ACCENT)
             }
             (Ok(subject), _) => RichText::new(&subject.session.note).weak(),
         };

@@ -11,6 +11,7 @@ pub fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
     let progress = studio.easel.progress();
     let is_stale = studio.document.load_error.is_some() || studio.easel.failure(Who::Now).is_some();
     let (color, text) = match progress.finish {
+        _ if is_stale && progress.viewports == 0 => (theme::BAD, "The figure does not draw".into()),
         _ if is_stale => (theme::BAD, "Stale: showing the last good program".into()),
         None if progress.live.count == 0 => (theme::DIM, "Building…".into()),
         None => (theme::DIM, "Ready".into()),
@@ -32,7 +33,7 @@ pub fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
             progress.adapter
         ));
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            let exporting = studio.export.as_ref().map(|_| "Exporting…".to_owned());
+            let exporting = studio.exports.are_running().then(|| "Exporting…".to_owned());
             let studying =
                 studio.studies.percent().map(|percent| format!("Studying the knobs: {percent}%"));
             if let Some(work) = exporting.or(studying) {

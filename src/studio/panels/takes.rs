@@ -10,16 +10,25 @@ use crate::studio::stage::{Before, Comparing, Mode};
 use crate::text::one_line;
 
 const LONGEST_CHIP: usize = 22;
+/// In a narrower strip, the ways to compare fold into a menu.
+const ROOMY_POINTS: f32 = 960.0;
 
 pub fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
     let comparing = studio.staging.comparing;
     ui.horizontal(|ui| {
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             if comparing.is_on {
-                for mode in Mode::ALL.into_iter().rev() {
+                let mut offer = |ui: &mut Ui, mode: Mode| {
                     if ui.selectable_label(mode == comparing.mode, mode.label()).clicked() {
                         actions.push(Action::Compare(Comparing { mode, ..comparing }));
                     }
+                };
+                if ui.available_width() > ROOMY_POINTS {
+                    Mode::ALL.into_iter().rev().for_each(|mode| offer(ui, mode));
+                } else {
+                    ui.menu_button(format!("{} ▾", comparing.mode.label()), |ui| {
+                        Mode::ALL.into_iter().for_each(|mode| offer(ui, mode))
+                    });
                 }
                 before_picker(ui, studio, actions);
             }
@@ -28,7 +37,9 @@ pub fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
                 command(ui, "Pin", false, Command::PinBefore, actions);
                 command(ui, "Keep take", false, Command::KeepTake, actions);
-                egui::ScrollArea::horizontal().show(ui, |ui| chips(ui, studio, actions));
+                egui::ScrollArea::horizontal()
+                    .min_scrolled_width(0.0)
+                    .show(ui, |ui| chips(ui, studio, actions));
             });
         });
     });

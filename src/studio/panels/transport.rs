@@ -7,9 +7,10 @@ use super::number_field;
 use crate::studio::action::{Action, Command};
 use crate::studio::app::Studio;
 
-const SCRUB_POINTS: f32 = 200.0;
+pub const LEAST_POINTS: f32 = 180.0;
 
-pub fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
+/// It leaves `spare_points` of the row for what follows.
+pub fn show(ui: &mut Ui, studio: &Studio, spare_points: f32, actions: &mut Vec<Action>) {
     if !studio.document.figure_on_disk().is_some_and(|figure| figure.is_animated()) {
         return;
     }
@@ -20,7 +21,8 @@ pub fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
     actions.extend(play.clicked().then_some(Action::Do(Command::Play)));
     let phase = studio.document.session().settings.view.phase;
     let mut scrubbed = phase;
-    ui.allocate_ui(egui::vec2(SCRUB_POINTS, number_field::ROW_POINTS), |ui| {
+    let width = (ui.available_width() - spare_points).clamp(60.0, 200.0);
+    ui.allocate_ui(egui::vec2(width, number_field::ROW_POINTS), |ui| {
         number_field::setting_within(
             ui,
             "Phase",

@@ -54,6 +54,8 @@ fn cells(scene: &Scene) -> Vec<Cell<'_>> {
                 Some(own) => stage_of(own),
                 None => stage_of(&scene.lead).holding(&scene.after.measure),
             };
+            let reference = scene.settings.reference.as_ref().filter(|_| actor.is_none());
+            let stage = reference.map_or(stage, |it| stage.showing(it.covered_area(&stage.camera)));
             let (ground, times) = (stage.row_of(0.0), board.magnification as i32);
             let mark = if board.height_mark && column > 0 {
                 stage.row_of(BoardSettings::HEIGHT_MARK_M) - 4
@@ -133,7 +135,10 @@ impl Board {
         } else {
             "true size".into()
         };
-        let scale = format!("{size} · {} px view, {}°", board.view_height_px, board.field_deg);
+        let mut scale = format!("{size} · {} px view, {}°", board.view_height_px, board.field_deg);
+        if scene.before.is_some() && !scene.company.is_empty() {
+            scale += " · with others on the board, only the viewport compares";
+        }
         super::tabs::show(ui, scene, &scale, tools);
 
         let cells = cells(scene);
@@ -319,7 +324,9 @@ fn captions(cell: &Cell, findings: &Findings, is_crop: bool) -> Vec<String> {
         }
         (label, contrast) => lines.extend(label.map(Into::into).into_iter().chain(contrast)),
     }
-    lines.extend(findings.difference.iter().flat_map(|difference| difference.captions()));
+    let about = if findings.is_rough { "~" } else { "" };
+    let counts = findings.difference.iter().flat_map(|difference| difference.captions());
+    lines.extend(counts.map(|caption| format!("{about}{caption}")));
     if is_crop {
         lines[0] += " · crop";
     }

@@ -65,10 +65,11 @@ pub fn pack(needs: &[Need], room: Room) -> Option<Packing> {
     packings.reduce(|best, next| if next.shown > best.shown + 0.04 { next } else { best })
 }
 
-/// Far cells first, in as many lines as it takes.
+/// Far cells first, in as many lines as it takes. With several subjects, each distance starts a line.
 pub fn pack_scrolling(needs: &[Need], room: Room) -> Packing {
     let mut order: Vec<usize> = (0..needs.len()).collect();
     order.sort_by_key(|&index| std::cmp::Reverse(needs[index].column));
+    let columns: Vec<usize> = needs.iter().map(|need| need.column).collect();
     let cut = |need: &Need| Need {
         width: need.width.min(room.size.x),
         above_ground: need
@@ -83,11 +84,14 @@ pub fn pack_scrolling(needs: &[Need], room: Room) -> Packing {
     let mut packing =
         Packing { berths: Vec::new(), height: 0, caption_height: room.caption_height, shown: 0.0 };
     let mut lines: Vec<Vec<usize>> = Vec::new();
-    let mut used = room.size.x;
+    let (mut used, is_alone) = (room.size.x, needs.iter().all(|need| need.row == 0));
     for index in order {
         let width = needs[index].width.max(room.caption_width);
         used += width;
-        match lines.last_mut().filter(|_| used <= room.size.x) {
+        match lines
+            .last_mut()
+            .filter(|line| used <= room.size.x && (is_alone || columns[line[0]] == columns[index]))
+        {
             Some(line) => line.push(index),
             None => {
                 lines.push(vec![index]);

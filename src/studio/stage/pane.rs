@@ -30,12 +30,14 @@ pub struct Pane {
     pub window: PixelBox,
 }
 
-/// What was found in the last full-size pictures.
+/// What was found in the pictures on show.
 #[derive(Clone, Copy, Default)]
 pub struct Findings {
     pub figure_px: Option<UVec2>,
     pub contrast: Option<f32>,
     pub difference: Option<Difference>,
+    /// Whether `difference` is from coarse pictures.
+    pub is_rough: bool,
     pub technique: Option<crate::pixel::Technique>,
 }
 
@@ -96,8 +98,8 @@ impl Panes {
         if let Some(before) = &before {
             let in_step = before.shot == after.shot;
             if in_step && pane.spot != Spot::Viewport {
-                findings.difference =
-                    compose(actor.who, Treatment::Counted, [before, &after]).1.difference;
+                let counted = compose(actor.who, Treatment::Counted, [before, &after]).1;
+                (findings.difference, findings.is_rough) = (counted.difference, counted.is_rough);
             }
             let mut plain_before = || compose(Who::Before, Treatment::Alone, [before, before]).0;
             match scene.mode {
@@ -184,7 +186,7 @@ impl Panes {
         if let Some(known) = known.filter(is_current) {
             return (known.plate.clone(), known.findings);
         }
-        let mut findings = known.map(|known| known.findings).unwrap_or_default();
+        let mut findings = Findings::default();
         let has_ground = after.shot.ground.is_some();
         let regridded = on_grid_of(after, before);
         let pair = Pair {
@@ -203,9 +205,10 @@ impl Panes {
             Treatment::Outlined => Some(pair.outlined().into()),
             Treatment::Changes => Some(pair.changes().into()),
             Treatment::Counted => {
-                if before.coarseness == 1 && after.coarseness == 1 {
-                    findings.difference = Some(pair.difference());
-                }
+                let mut difference = pair.difference();
+                difference.changed_px *= after.coarseness.pow(2);
+                findings.difference = Some(difference);
+                findings.is_rough = before.coarseness > 1 || after.coarseness > 1;
                 None
             }
         };

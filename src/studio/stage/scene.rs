@@ -181,11 +181,14 @@ impl Scene {
         flipped: bool,
     ) -> Option<Self> {
         let session = document.session();
-        let now = Actor::of(
-            easel,
-            Who::Now,
-            Take { name: "now".into(), draft: staging.working_draft(document)? },
-        )?;
+        let name = match staging.blend {
+            share if share < 1.0 && staging.comparing.is_on => {
+                format!("{:.0}% of the way", 100.0 * share)
+            }
+            _ => "now".into(),
+        };
+        let now =
+            Actor::of(easel, Who::Now, Take { name, draft: staging.working_draft(document)? })?;
         let shown = staging.shown_take.and_then(|index| {
             Actor::of(easel, Who::Take(index), session.takes.get(index)?.clone())
         });

@@ -49,5 +49,7 @@ pub fn strip(
         egui::UiBuilder::new().max_rect(rect.shrink2(egui::vec2(8.0, 0.0))).layout(layout),
     );
     row.set_clip_rect(rect.intersect(ui.clip_rect()));
-    widgets(&mut row, tools.actions);
+    egui::ScrollArea::horizontal()
+        .id_salt(rect.top() as i32)
+        .show(&mut row, |row| widgets(row, tools.actions));
 }

@@ -3,7 +3,7 @@
 use egui::{Key, Modifiers};
 
 use super::Artist;
-use crate::support::{Folder, eventually};
+use crate::support::{BALL_SOURCE, Folder, eventually};
 
 #[test]
 fn save_quit_and_open_gives_the_same_values_and_the_same_board() {
@@ -137,4 +137,70 @@ fn making_defaults_changes_only_the_values_in_the_knob_file() {
         folder.read("knobs/marble.ron"),
         marble.replace("{ \"radius\": 0.1", "{ \"flattened\": false, \"radius\": 0.4")
     );
+}
+
+#[test]
+fn typed_code_goes_on_the_shelf_with_its_figure_and_no_other_save_writes_it() {
+    let folder = Folder::example();
+    let source = folder.read(BALL_SOURCE);
+    let mut artist = Artist::opens(&folder, "big-ball");
+    artist.commands(Key::E);
+    artist.clicks("Source text");
+    artist.types("oops");
+    artist.commands(Key::O);
+    artist.enters("head");
+    assert_eq!(artist.studio().title(), "head - Maquette");
+    artist.commands(Key::S);
+    artist.enters("mine");
+    assert!(folder.read(BALL_SOURCE) == source && folder.path("sessions/mine.ron").exists());
+
+    artist.commands(Key::L);
+    artist.waits_for("Unsaved: big-ball");
+    artist.clicks("Open Unsaved: big-ball");
+    assert!(artist.sees("Discard my text"));
+    artist.clicks("Revert to saved");
+    assert!(!artist.sees("Discard my text") && artist.sees("is on the shelf"));
+}
+
+#[test]
+fn saving_takes_a_number_that_is_still_being_typed() {
+    let folder = Folder::example();
+    let mut artist = Artist::opens(&folder, "big-ball");
+    artist.clicks("Radius");
+    artist.types("0.31");
+    artist.commands(Key::S);
+    assert_eq!(folder.value("big-ball", "radius"), 0.31);
+}
+
+#[test]
+fn exports_run_side_by_side_ask_before_replacing_and_show_the_take_on_view() {
+    let folder = Folder::example();
+    let mut artist = Artist::opens(&folder, "big-ball");
+    artist.presses(Key::K);
+    artist.sets("Radius", "0.2");
+    artist.presses(Key::Num1);
+    for (item, file) in [("Export board…", "take"), ("Export WGSL…", "now")] {
+        artist.chooses("File", item);
+        artist.enters(file);
+    }
+    artist.waits("both", |_| ["take.png", "now.wgsl"].iter().all(|it| folder.path(it).exists()));
+    let height_px = |subject: &str| folder.picture(&format!("board {subject}")).height();
+    assert_eq!(folder.png("take.png").height(), height_px("big-ball"));
+    assert_ne!(folder.png("take.png").height(), height_px("big-ball --set radius=0.2"));
+
+    folder.write("sheet.json", "mine");
+    artist.clicks("Sprites");
+    artist.clicks("Write sheet…");
+    artist.enters("sheet");
+    assert!(artist.sees("sheet.json exists already") && folder.read("sheet.json") == "mine");
+}
+
+#[test]
+fn a_built_in_figure_is_copied_and_then_takes_the_defaults() {
+    let folder = Folder::example();
+    let mut artist = Artist::opens(&folder, "gnome");
+    artist.sets("Belly", "0.3");
+    artist.chooses("Edit", "Make these the defaults");
+    artist.enters("stout");
+    assert_eq!(folder.value("stout", "belly"), 0.3);
 }
