@@ -89,6 +89,8 @@ struct Kept {
     program: Program,
     pipelines: Option<Pipelines>,
     memo: Memo,
+    /// What building it has cost, until an answer has told of that. A cancelled job gives none.
+    untold_build: Option<Duration>,
 }
 
 impl Worker {
@@ -102,12 +104,15 @@ impl Worker {
             Some(index) => self.programs.remove(index),
             None => {
                 let program = plan.compile()?;
-                (report.new_program, report.compiling) = (true, started.elapsed());
-                Kept { key, program, pipelines: None, memo: Memo::default() }
+                let untold_build = Some(started.elapsed());
+                Kept { key, program, pipelines: None, memo: Memo::default(), untold_build }
             }
         };
         self.programs.drain(..self.programs.len().saturating_sub(PROGRAMS_KEPT - 1));
         let kept = self.programs.push_mut(kept);
+        if let Some(cost) = kept.untold_build.take() {
+            (report.new_program, report.compiling) = (true, cost);
+        }
         report.warnings.clone_from(&kept.program.warnings);
         let phase = match job {
             Job::Listing { phase, language } => {
@@ -145,6 +150,9 @@ impl Worker {
         let product = carry_out(&mut tracer, &kept.program, &mut kept.memo, request, &mut report);
         report.compiling += tracer.compiling;
         report.kernels_compiled = gpu.compiler.compiled - compiled_before;
+        if report.new_program && matches!(product, Err(Stop::Cancelled)) {
+            kept.untold_build = Some(report.compiling);
+        }
         if gpu.has_failed() {
             *self = Self::default();
         }

@@ -83,7 +83,9 @@ fn a_view_is_the_same_in_any_order_of_painting_and_is_never_blank() {
 #[test]
 fn overlapping_views_agree_and_are_all_in_the_palette() {
     let folder = Folder::empty();
-    for (x_m, y_m, level) in [(-10.0, -5.0, 2), (-20.0, 10.0, 5), (1e6, -1e6, 0), (-1e6, 1e6, 7)] {
+    for (x_m, y_m, level) in
+        [(-10.0, -5.0, 2), (-20.0, 10.0, 5), (1e6, -1e6, 0), (-996_300.0, 999_300.0, 7)]
+    {
         let step_m = 2.0 * f64::from(1 << level);
         let view = |shift: f64| {
             let at_m = DVec2::new(x_m, y_m) + shift * step_m;
