@@ -1,6 +1,26 @@
 // The prepass. One cone stands for all the rays of a tile, and is marched until it touches the
 // figure; the tile's rays start from there. Large tiles go first, and small ones carry on.
 
+// Where a small tile's rays start, and how fast its cone saw the field fall there, for each metre.
+struct mq_Start {
+    depth_m: f32,
+    fall: f32,
+}
+
+// What a ray supposes until it has two distances.
+const mq_usual_fall = 0.85;
+
+// The fall takes the depth's last six bits, since every read of a buffer is dear.
+fn mq_pack_start(start: mq_Start) -> f32 {
+    return bitcast<f32>((bitcast<u32>(start.depth_m) & ~63u) | u32(63.0 * saturate(start.fall) + 0.5));
+}
+
+fn mq_start_of(pixel: vec2u) -> mq_Start {
+    let tile = pixel / mq_small_tile_px;
+    let packed = mq_starts[tile.y * mq_tiles(mq_small_tile_px).x + tile.x];
+    return mq_Start(packed, max(f32(bitcast<u32>(packed) & 63u) / 63.0, 0.3));
+}
+
 @compute @workgroup_size(64)
 fn mq_cones(me: mq_Invocation) {
     let item = mq_item(me);
@@ -15,8 +35,8 @@ fn mq_cones(me: mq_Invocation) {
     let large = mq_in_rows(large_index, mq_tiles(mq_large_tile_px).x);
     let tile = select(large, large * 4u + vec2u(item & 3u, (item >> 2u) & 3u), is_small);
     let ray = mq_ray((vec2f(tile) + 0.5) * f32(mq_frame.tile_px));
-    // Half a tile's diagonal, and some more, since fields may overshoot a little.
-    let spread = (0.75 * f32(mq_frame.tile_px) + 0.5) / mq_frame.focal_px;
+    // A little over half a tile's diagonal.
+    let spread = 0.72 * f32(mq_frame.tile_px) / mq_frame.focal_px;
 
     let farthest_m = length(max(abs(mq_frame.min_m - mq_frame.eye_m), abs(mq_frame.max_m - mq_frame.eye_m)));
     let span = mq_box_span(mq_frame.eye_m, ray, spread * farthest_m);
@@ -24,10 +44,18 @@ fn mq_cones(me: mq_Invocation) {
     if is_small {
         depth_m = max(depth_m, mq_starts[small_count + large_index]);
     }
+    var fall = mq_usual_fall;
     if depth_m < span.y {
         var steps = 0u;
+        var last_depth_m = 0.0;
+        var last_m = 0.0;
         loop {
-            let clear_m = 0.85 * mq_field(mq_frame.eye_m + ray * depth_m) - spread * depth_m;
+            let here_m = mq_field(mq_frame.eye_m + ray * depth_m);
+            fall = select(fall, (last_m - here_m) / max(depth_m - last_depth_m, 1e-9), steps > 0u);
+            last_depth_m = depth_m;
+            last_m = here_m;
+            // Welded fields overshoot a little.
+            let clear_m = 0.85 * here_m - spread * depth_m;
             depth_m += max(clear_m, 0.0) / (1.0 + spread);
             steps++;
             continuing {
@@ -39,7 +67,7 @@ fn mq_cones(me: mq_Invocation) {
     if !is_small {
         mq_starts[small_count + item] = select(mq_nowhere, depth_m, is_live);
     } else if is_live && all(tile < mq_tiles(mq_small_tile_px)) {
-        mq_starts[tile.y * mq_tiles(mq_small_tile_px).x + tile.x] = depth_m;
+        mq_starts[tile.y * mq_tiles(mq_small_tile_px).x + tile.x] = mq_pack_start(mq_Start(depth_m, fall));
         mq_lists[atomicAdd(&mq_counts.live_tiles, 1u)] = mq_pack(tile);
     }
     mq_end();

@@ -25,7 +25,7 @@ fn mq_find_edges(me: mq_Invocation) {
     let middle = mq_neighbour(pixel, vec2i(0));
     let across = mq_neighbour(pixel, vec2i(1, 0)) + mq_neighbour(pixel, vec2i(-1, 0));
     let down = mq_neighbour(pixel, vec2i(0, 1)) + mq_neighbour(pixel, vec2i(0, -1));
-    let bend = max(abs(across - 2.0 * middle), abs(down - 2.0 * middle));
+    let bend = abs(across + down - 4.0 * middle);
     if mq_is_grazed(middle) || mq_most(bend) > mq_frame.edge_bends.x {
         mq_lists[mq_tile_count(mq_small_tile_px) + atomicAdd(&mq_counts.edges, 1u)] = mq_pack(pixel);
     }
@@ -43,7 +43,8 @@ fn mq_is_hard(middle_word: u32, first_corner: u32) -> bool {
     let rising = unpack4x8unorm(mq_scratch[first_corner]) + unpack4x8unorm(mq_scratch[first_corner + 2u]);
     let falling = unpack4x8unorm(mq_scratch[first_corner + 1u]) + unpack4x8unorm(mq_scratch[first_corner + 3u]);
     let bend = max(abs(rising - 2.0 * middle), abs(falling - 2.0 * middle));
-    return mq_is_grazed(middle) || mq_most(bend) > mq_frame.edge_bends.y;
+    // Something thin may pass between all five, so a graze counts as a bend too.
+    return mq_most(bend) + select(0.0, 0.1, mq_is_grazed(middle)) > mq_frame.edge_bends.y;
 }
 
 // Blends the new samples with what the pixel held. After the corners, it lists the hard edges.

@@ -21,6 +21,6 @@ fn mq_ground(me: mq_Invocation) {
             break if rung > f32(mq_frame.canary + 2u);
         }
     }
-    mq_scratch[item] = pack2x16unorm(vec2f(mq_sunlight(p, 3.0 * mq_grain_m(), 16.0), 1.0 - closed));
+    mq_scratch[item] = pack2x16unorm(vec2f(mq_sunlight(p, 3.0 * mq_grain_m(), 16.0, 0.0), 1.0 - closed));
     mq_end();
 }

@@ -16,7 +16,7 @@ fn mq_inspect(me: mq_Invocation) {
     var step = 0u;
     loop {
         let here_m = mq_field(hit.position);
-        skin = mq_skin(hit.position, here_m, hit.pixel_m);
+        skin = mq_skin(mq_Landing(hit.position, here_m, hit.pixel_m, vec3f(1.0, 0.0, 0.0), 0.0, false));
         hit.position -= skin.normal * here_m;
         step++;
         continuing {

@@ -32,10 +32,17 @@ fn mq_light(look: mq_Surface, skin: mq_Skin, to_eye: vec3f, sunlight: f32) -> ve
 // Returns the word that is stored for the sample.
 fn mq_shade(ray: vec3f, march: mq_March, plain: bool) -> u32 {
     var hit: mq_Hit;
-    hit.position = mq_frame.eye_m + ray * march.depth_m;
+    hit.position = mq_frame.eye_m + ray * (march.depth_m + march.rest_m);
     hit.pixel_m = max(march.depth_m, 1e-4) / mq_frame.focal_px;
     hit.to_eye = -ray;
-    let skin = mq_skin(hit.position, march.distance_m, hit.pixel_m);
+    var landing = mq_Landing(hit.position, march.distance_m, hit.pixel_m, ray, 0.0, !plain);
+    if !plain {
+        // The ray's last step is also the normal's first probe. It costs nothing if the painter
+        // looks at the same parts, since the driver then works them out once.
+        landing.distance_m = mq_field(hit.position);
+        landing.slope = (landing.distance_m - march.distance_m) / march.rest_m;
+    }
+    let skin = mq_skin(landing);
     hit.normal = skin.normal;
     var look = mq_paint(hit);
     if mq_frame.shown_pass == mq_pass_clay {
@@ -47,8 +54,9 @@ fn mq_shade(ray: vec3f, march: mq_March, plain: bool) -> u32 {
     var sunlight = 0.0;
     let reached = dot(normalize(skin.normal + look.bump + 1e-9), mq_frame.to_sun) + 0.35 * saturate(look.scatter);
     if plain || (turned > 0.0 && reached > 0.0) {
-        let lift_m = max(mq_grain_m(), 0.1 * hit.pixel_m);
-        sunlight = turned * mq_sunlight(hit.position + skin.normal * lift_m, 3.0 * lift_m, 7.0);
+        let lift_m = mq_lift_m(hit.pixel_m);
+        let sunlit_m = select(skin.sunlit_m, 0.0, plain);
+        sunlight = turned * mq_sunlight(hit.position + skin.normal * lift_m, 3.0 * lift_m, 7.0, sunlit_m);
     }
     let lit = mq_light(look, skin, hit.to_eye, sunlight);
     var shown = lit;

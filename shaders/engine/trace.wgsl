@@ -10,7 +10,7 @@ struct mq_Leap {
     doubtful_m: vec2f,
 }
 
-fn mq_leap_step(given: mq_Leap, here_m: f32) -> mq_Leap {
+fn mq_leap_step(given: mq_Leap, here_m: f32, first_fall: f32) -> mq_Leap {
     var march = given.march;
     let stride_m = given.stride_m;
     march.depth_m += stride_m;
@@ -23,25 +23,41 @@ fn mq_leap_step(given: mq_Leap, here_m: f32) -> mq_Leap {
     march.grazed |= here_m > last_m && last_m < 0.6 * pixel_m && last_m > 0.0 && stride_m > 0.0;
     if here_m > given.doubtful_m.x && here_m < given.doubtful_m.y && !march.hit {
         march.depth_m -= stride_m;
-        return mq_Leap(march, 0.85 * last_m, vec2f(0.0));
+        return mq_Leap(march, 0.95 * last_m, vec2f(0.0));
     }
-    let fall = (last_m - here_m) / select(stride_m, 1.0, is_first);
-    let is_nearing = fall > 1e-3 && !is_first;
-    let leap_m = (here_m - 0.01 * pixel_m) / select(select(0.6, 0.85, is_first), fall, is_nearing);
-    let most_m = min(8.0 * abs(here_m), abs(here_m) + min(3.0 * pixel_m, 1.5 * mq_grain_m()));
-    let next_m = clamp(leap_m, select(0.85 * here_m, -most_m, is_inside), most_m);
-    let expected_m = select(0.0, 1.3 * (here_m - fall * next_m) + 0.5 * here_m, is_nearing);
+    let fall = select((last_m - here_m) / select(stride_m, 1.0, is_first), first_fall, is_first);
+    let is_nearing = fall > 1e-3;
+    let leap_m = (here_m - 0.01 * pixel_m) / select(0.6, fall, is_nearing);
     march.distance_m = here_m;
-    return mq_Leap(march, next_m, vec2f(max(expected_m, 0.0), next_m - here_m));
+    // The last short leap is left to the shading, which needs the field there anyway.
+    let is_short = abs(leap_m) < min(0.3 * pixel_m, 0.14 * mq_grain_m());
+    let is_close = !is_first && fall > 0.15 && is_short && abs(here_m) < 0.5 * abs(last_m);
+    march.hit |= is_close;
+    let least_m = max(0.04 * pixel_m, 4e-5 * march.depth_m);
+    march.rest_m = select(-least_m, leap_m, is_close && abs(leap_m) > least_m);
+
+    let is_onward = stride_m > 0.0 && here_m > 0.0 && last_m > 0.0;
+    let is_leaving = is_onward && !is_nearing;
+    let most_m = min(4.0 * abs(here_m), abs(here_m) + min(3.0 * pixel_m, 1.5 * mq_grain_m()));
+    let bold_m = clamp(select(leap_m, most_m, is_leaving), select(0.85 * here_m, -most_m, is_inside), most_m);
+    // Further out, a ray goes as far as it can if the next empty ball is to reach back to this one.
+    let joined_m = 1.75 * here_m / (1.0 + clamp(fall, -0.5, 1.0));
+    if is_onward && joined_m > bold_m {
+        return mq_Leap(march, joined_m, vec2f(-mq_nowhere, joined_m - here_m));
+    }
+    let expected_m = select(0.0, 1.3 * (here_m - fall * bold_m) + 0.5 * here_m, is_nearing);
+    let doubtful_m = vec2f(max(expected_m, 0.0), 0.7 * bold_m - here_m);
+    return mq_Leap(march, bold_m, select(doubtful_m, vec2f(-mq_nowhere, min(doubtful_m.y, here_m)), is_leaving));
 }
 
-fn mq_march(ray: vec3f, span: vec2f) -> mq_March {
+fn mq_march(ray: vec3f, start: mq_Start, far_m: f32) -> mq_March {
     var leap: mq_Leap;
-    leap.march.depth_m = span.x;
+    leap.march.depth_m = start.depth_m;
     loop {
-        leap = mq_leap_step(leap, mq_field(mq_frame.eye_m + ray * (leap.march.depth_m + leap.stride_m)));
+        let here_m = mq_field(mq_frame.eye_m + ray * (leap.march.depth_m + leap.stride_m));
+        leap = mq_leap_step(leap, here_m, start.fall);
         continuing {
-            let has_left = !(leap.march.depth_m + min(leap.stride_m, leap.march.distance_m) < span.y);
+            let has_left = !(leap.march.depth_m + min(leap.stride_m, leap.march.distance_m) < far_m);
             break if leap.march.hit || has_left || leap.march.steps >= mq_most_steps;
         }
     }
@@ -56,13 +72,13 @@ fn mq_trace(me: mq_Invocation) {
         return;
     }
     mq_begin();
-    var span = mq_box_span(mq_frame.eye_m, sample.ray, 0.0);
+    let span = mq_box_span(mq_frame.eye_m, sample.ray, 0.0);
     // With no prepass, rays start at the figure's box.
+    var start = mq_Start(span.x, mq_usual_fall);
     if mq_frame.listed != 0u {
-        let tile = sample.pixel / mq_small_tile_px;
-        span.x = mq_starts[tile.y * mq_tiles(mq_small_tile_px).x + tile.x];
+        start = mq_start_of(sample.pixel);
     }
-    let march = mq_march(sample.ray, span);
+    let march = mq_march(sample.ray, start, span.y);
     var word = 0u;
     if march.hit {
         word = mq_shade(sample.ray, march, false);

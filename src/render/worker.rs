@@ -12,7 +12,9 @@ use super::pipelines::Pipelines;
 use super::protocol::{self, Answer, Job, Order, Product, Reply, Report, Request, Stop};
 use super::survey::Field;
 use super::tracer::{Memo, Tracer};
-use crate::program::{Plan, Program, translate};
+use crate::diagnostic::Fallible;
+use crate::draft::Draft;
+use crate::program::{Mode, Plan, Program, translate};
 
 /// The first argument that makes this binary a worker.
 pub const COMMAND: &str = "--render-worker";
@@ -86,6 +88,10 @@ struct Worker {
 
 struct Kept {
     key: String,
+    /// The last draft that had this key.
+    draft: Draft,
+    mode: Mode,
+    pinned_knobs: Vec<String>,
     program: Program,
     pipelines: Option<Pipelines>,
     memo: Memo,
@@ -93,23 +99,54 @@ struct Kept {
     untold_build: Option<Duration>,
 }
 
+impl Kept {
+    /// Without reading the sources through again, which every frame of a drag would pay for.
+    fn surely_serves(&self, draft: &Draft, mode: Mode) -> bool {
+        let reads_every_knob = mode == Mode::Live && self.pinned_knobs.is_empty();
+        self.mode == mode
+            && if reads_every_knob {
+                self.draft.figure == draft.figure
+            } else {
+                self.draft == *draft
+            }
+    }
+}
+
 impl Worker {
+    /// Takes out the program for a draft, compiling it if none is kept.
+    fn program_for(&mut self, draft: &Draft, mode: Mode) -> Fallible<Kept> {
+        if let Some(index) = self.programs.iter().position(|kept| kept.surely_serves(draft, mode)) {
+            return Ok(self.programs.remove(index));
+        }
+        let started = Instant::now();
+        let plan = Plan::new(draft, mode)?;
+        let (key, draft, pinned_knobs) = (plan.key(), draft.clone(), plan.pinned_knobs());
+        Ok(match self.programs.iter().position(|kept| kept.key == key) {
+            Some(index) => Kept { draft, mode, pinned_knobs, ..self.programs.remove(index) },
+            None => {
+                let program = plan.compile()?;
+                let (memo, untold_build) = (Memo::default(), Some(started.elapsed()));
+                Kept {
+                    key,
+                    draft,
+                    mode,
+                    pinned_knobs,
+                    program,
+                    pipelines: None,
+                    memo,
+                    untold_build,
+                }
+            }
+        })
+    }
+
     fn answer(&mut self, request: &Request) -> Result<Answer<Product>, Stop> {
         let started = Instant::now();
         let Request { number, draft, method, job } = request;
-        let plan = Plan::new(draft, method.mode())?;
-        let key = plan.key();
-        let mut report = Report { pinned_knobs: plan.pinned_knobs(), ..Report::default() };
-        let kept = match self.programs.iter().position(|kept| kept.key == key) {
-            Some(index) => self.programs.remove(index),
-            None => {
-                let program = plan.compile()?;
-                let untold_build = Some(started.elapsed());
-                Kept { key, program, pipelines: None, memo: Memo::default(), untold_build }
-            }
-        };
+        let kept = self.program_for(draft, method.mode())?;
         self.programs.drain(..self.programs.len().saturating_sub(PROGRAMS_KEPT - 1));
         let kept = self.programs.push_mut(kept);
+        let mut report = Report { pinned_knobs: kept.pinned_knobs.clone(), ..Report::default() };
         if let Some(cost) = kept.untold_build.take() {
             (report.new_program, report.compiling) = (true, cost);
         }
@@ -117,6 +154,7 @@ impl Worker {
         let phase = match job {
             Job::Listing { phase, language } => {
                 let layout = kept.program.lay_out(draft, *phase)?;
+                let plan = Plan::new(draft, method.mode())?;
                 let text = plan.standalone(&kept.program, *phase, layout.as_ref());
                 let text = translate(text, &draft.figure.title, *language)
                     .map_err(|it| it.or_at(&draft.figure.main_source()))?;

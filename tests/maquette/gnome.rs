@@ -8,7 +8,7 @@ use crate::support::{Folder, number};
 #[test]
 fn folded_live_and_plain_agree_at_the_defaults_and_at_random_values() {
     let folder = Folder::empty();
-    assert_renderers_agree(&folder, "gnome", 384);
+    assert_renderers_agree(&folder, "gnome", 512);
     for seed in [1, 2] {
         assert_renderers_agree(
             &folder,
