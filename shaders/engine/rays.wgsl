@@ -44,7 +44,7 @@ struct mq_Landing {
 // so that the field is compiled once for them.
 fn mq_skin(at: mq_Landing) -> mq_Skin {
     let aside = normalize(cross(at.ray, select(vec3f(0.0, 1.0, 0.0), vec3f(1.0, 0.0, 0.0), abs(at.ray.y) > 0.9)));
-    let axes = mat3x3f(at.ray, aside, cross(at.ray, aside));
+    let above = cross(at.ray, aside);
     let nudge_m = max(0.1 * at.pixel_m, 2e-4 * length(at.position));
     let lift_m = mq_lift_m(at.pixel_m);
     var slope = at.ray * at.slope * nudge_m;
@@ -53,7 +53,7 @@ fn mq_skin(at: mq_Landing) -> mq_Skin {
     var sunlit_m = 3.0 * lift_m;
     var probe = u32(at.knows_slope);
     loop {
-        let axis = axes * vec3f(vec3u(probe) == vec3u(0u, 1u, 2u));
+        let axis = f32(probe == 0u) * at.ray + f32(probe == 1u) * aside + f32(probe == 2u) * above;
         let rung = f32(probe) - 2.0;
         let out_m = mq_frame.occlusion_reach_m * rung * (0.05 + 0.09 * rung);
         let there_m = mq_field(at.position + normal * max(out_m, 0.0) * f32(probe > 2u) + axis * nudge_m);

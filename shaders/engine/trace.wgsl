@@ -38,7 +38,10 @@ fn mq_leap_step(given: mq_Leap, here_m: f32, first_fall: f32) -> mq_Leap {
 
     let is_onward = stride_m > 0.0 && here_m > 0.0 && last_m > 0.0;
     let is_leaving = is_onward && !is_nearing;
-    let most_m = min(4.0 * abs(here_m), abs(here_m) + min(3.0 * pixel_m, 1.5 * mq_grain_m()));
+    // In a small picture, whole details lie within a touch of the ray, so it leaps with more care.
+    let care_m = 0.13 * max(pixel_m - mq_grain_m(), 0.0);
+    let beyond_m = max(3.0 * (abs(here_m) - care_m), 0.2 * abs(here_m));
+    let most_m = abs(here_m) + min(beyond_m, min(3.0 * pixel_m, 1.5 * mq_grain_m()));
     let bold_m = clamp(select(leap_m, most_m, is_leaving), select(0.85 * here_m, -most_m, is_inside), most_m);
     // Further out, a ray goes as far as it can if the next empty ball is to reach back to this one.
     let joined_m = 1.75 * here_m / (1.0 + clamp(fall, -0.5, 1.0));
@@ -46,7 +49,7 @@ fn mq_leap_step(given: mq_Leap, here_m: f32, first_fall: f32) -> mq_Leap {
         return mq_Leap(march, joined_m, vec2f(-mq_nowhere, joined_m - here_m));
     }
     let expected_m = select(0.0, 1.3 * (here_m - fall * bold_m) + 0.5 * here_m, is_nearing);
-    let doubtful_m = vec2f(max(expected_m, 0.0), 0.7 * bold_m - here_m);
+    let doubtful_m = vec2f(max(expected_m, 0.0), 0.7 * bold_m - here_m + care_m);
     return mq_Leap(march, bold_m, select(doubtful_m, vec2f(-mq_nowhere, min(doubtful_m.y, here_m)), is_leaving));
 }
 
