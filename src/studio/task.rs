@@ -28,10 +28,10 @@ impl<T: Send + 'static> Task<T> {
         let mut renderer = until(launch.in_background(), cancelled);
         std::thread::spawn(move || {
             let progress = |share: f32| {
-                // Each repaint costs a frame, so progress goes in tenths.
-                let now = (share * 10.0) as u32 * 10;
+                let now = (share * 100.0) as u32;
                 if percent.swap(now, Relaxed) != now {
-                    context.request_repaint();
+                    // Each repaint costs a frame, so quick steps share one.
+                    context.request_repaint_after(std::time::Duration::from_millis(700));
                 }
             };
             sender.send(work(&mut renderer, &progress)).ok();

@@ -22,7 +22,7 @@ pub fn show(ui: &mut Ui, before: &Take, now: &Draft, blend: f32, actions: &mut V
         actions.extend((blended != blend).then_some(Action::Blend(blended)));
     });
     let (knobs, sources) = (knob_changes(&before.draft, now), source_changes(&before.draft, now));
-    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+    egui::ScrollArea::vertical().min_scrolled_height(0.0).auto_shrink(false).show(ui, |ui| {
         if knobs.is_empty() && sources.is_empty() {
             ui.weak("Nothing yet. Turn a knob.");
         }

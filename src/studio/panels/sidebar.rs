@@ -51,7 +51,7 @@ impl Sidebar {
         ui.add_space(2.0);
         let before = staging.before(document).filter(|_| staging.comparing.is_on);
         if let Some((before, now)) = before.zip(document.draft()) {
-            let height = (0.24 * ui.available_height()).min(200.0);
+            let height = (0.24 * ui.available_height()).clamp(104.0, 200.0);
             let panel = Panel::bottom("changes").frame(theme::panel(0, 6)).exact_size(height);
             panel.show(ui, |ui| changes::show(ui, &before, &now, staging.blend, actions));
         }

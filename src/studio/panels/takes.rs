@@ -35,11 +35,11 @@ pub fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
             command(ui, "Compare", comparing.is_on, Command::ToggleCompare, actions);
             ui.separator();
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-                command(ui, "Pin", false, Command::PinBefore, actions);
-                command(ui, "Keep take", false, Command::KeepTake, actions);
-                egui::ScrollArea::horizontal()
-                    .min_scrolled_width(0.0)
-                    .show(ui, |ui| chips(ui, studio, actions));
+                egui::ScrollArea::horizontal().min_scrolled_width(0.0).show(ui, |ui| {
+                    command(ui, "Pin", false, Command::PinBefore, actions);
+                    command(ui, "Keep take", false, Command::KeepTake, actions);
+                    chips(ui, studio, actions);
+                });
             });
         });
     });

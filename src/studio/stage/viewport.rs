@@ -58,10 +58,17 @@ impl Viewport {
         response.widget_info(|| WidgetInfo::labeled(egui::Role::Canvas, true, "Viewport"));
         let whole = pixels_of(ui, rect);
         let actors: Vec<&Actor> = scene.sides().map_or(vec![&scene.after], Vec::from);
-        // Two sides go one above the other in a viewport that is much taller than wide.
-        let along = if whole.size_px().y > 2 * whole.size_px().x { IVec2::Y } else { IVec2::X };
-        let parts = (1 + along * (actors.len() as i32 - 1)).as_uvec2();
-        let size_px = (whole.size_px() / parts).max(glam::UVec2::ONE);
+        let part_px = |along: IVec2| {
+            let parts = (1 + along * (actors.len() as i32 - 1)).as_uvec2();
+            (whole.size_px() / parts).max(glam::UVec2::ONE)
+        };
+        let scale = |along| {
+            Camera::turntable(&scene.lead.measure, scene.look.angles, part_px(along), Vec3::ZERO)
+                .focal_px
+        };
+        // Two sides go one above the other only where that shows them clearly larger.
+        let along = if scale(IVec2::Y) > 1.1 * scale(IVec2::X) { IVec2::Y } else { IVec2::X };
+        let size_px = part_px(along);
         let view = scene.settings.view;
         let Angles { yaw_deg, pitch_deg } = scene.look.angles;
         let is_square_on = pitch_deg == 0.0 && yaw_deg % 90.0 == 0.0;
