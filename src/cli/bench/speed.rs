@@ -19,7 +19,7 @@ use crate::workbench::Subject;
 
 const SIZE_PX: UVec2 = UVec2::splat(512);
 /// No round starts after this, since one plain still of a large rig takes minutes in software.
-const LONGEST_RACE: Duration = Duration::from_secs(12);
+const LONGEST_RACE: Duration = Duration::from_secs(20);
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Race {
