@@ -122,9 +122,9 @@ impl Subject {
             ))));
         }
         let phase = session.settings.view.phase;
-        let settings = crate::view::MeshSettings { triangles, ..session.settings.mesh };
+        let settings = crate::view::MeshSettings { triangles, ..session.settings.mesh.clone() };
         let mesh =
-            Mesh::of(&mut self.renderer, draft, phase, settings, &|_| {}).map_err(message)?;
+            Mesh::of(&mut self.renderer, draft, phase, &settings, &|_| {}).map_err(message)?;
         warnings.extend(mesh.warnings.clone());
         mesh.to_glb().map_err(message)
     }

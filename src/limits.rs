@@ -20,6 +20,10 @@ pub const CURVE_POINTS: usize = 32;
 pub const LOOSE_NUMBERS: usize = 4096;
 pub const TUBES: u32 = 2048;
 pub const STATIONS: u32 = 8192;
+/// With the root, each has a number that fits a byte, and is not 255.
+pub const BONES: usize = 254;
+/// The options of the knob that chooses a clip.
+pub const CLIPS: usize = 64;
 /// In the struct that `rig` returns.
 pub const RIG_SCALARS: usize = 4096;
 /// One run of `rig` or `glyph`, in operations on single numbers: about a second.

@@ -33,4 +33,6 @@ struct mq_Surface {
     bump: vec3f,
     // From 0 to 1: how far light spreads under the surface, as in skin, wool and fur.
     scatter: f32,
+    // From 0 to 1: bare metal mirrors the sky and the ground in its own colour.
+    metal: f32,
 }

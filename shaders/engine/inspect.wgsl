@@ -27,7 +27,7 @@ fn mq_inspect_item(item: u32) {
     mq_scratch[at] = position.x;
     mq_scratch[at + 1u] = position.y;
     mq_scratch[at + 2u] = position.z;
-    mq_scratch[at + 4u] = pack4x8snorm(vec4f(skin.normal, 0.0));
+    mq_scratch[at + 4u] = pack4x8snorm(vec4f(skin.normal, saturate(look.metal)));
     mq_scratch[at + 5u] = mq_encode(vec4f(look.color, skin.openness));
     mq_scratch[at + 6u] = bitcast<u32>(clamp(look.glow, 0.0, 1e3));
     mq_scratch[at + 7u] = pack4x8snorm(vec4f(normalize(skin.normal + look.bump + 1e-9), saturate(look.gloss)));

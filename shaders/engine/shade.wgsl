@@ -20,7 +20,13 @@ fn mq_light(look: mq_Surface, skin: mq_Skin, to_eye: vec3f, sunlight: f32) -> ve
     let gloss = saturate(look.gloss);
     let sharpness = exp2(2.5 + 5.5 * gloss);
     let glint = pow(max(dot(normal, normalize(mq_frame.to_sun + to_eye)), 1e-4), sharpness);
-    color += mq_frame.sun * glint * gloss * (0.12 + 0.004 * sharpness) * saturate(4.0 * facing) * sunlight;
+    // Metal shows its surroundings: a bright sky over dark ground, the more sharply the glossier it is.
+    let metal = saturate(look.metal);
+    let skyward = saturate(0.5 + (0.6 + 1.6 * gloss) * reflect(-to_eye, normal).y);
+    let mirrored = mix(mq_frame.sun * vec3f(0.2, 0.18, 0.15), 1.6 * sky + 0.3 * mq_frame.sun, skyward);
+    color = mix(color, look.color * (0.4 * sun + mirrored * open + look.glow), metal);
+    let highlight = mix(vec3f(1.0), 2.5 * stain, metal) * glint * gloss * (0.12 + 0.004 * sharpness);
+    color += mq_frame.sun * highlight * saturate(4.0 * facing) * sunlight;
     let edge = pow(max(1.0 - saturate(dot(skin.normal, to_eye)), 1e-4), 3.5) * skin.openness;
     color += (look.rim + mq_frame.sky * 0.5 * gloss) * edge;
 

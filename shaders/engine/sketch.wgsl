@@ -49,4 +49,5 @@ fn mq_sketch_paint_item(item: u32) {
     mq_put_words(at + 4u, vec4u(bitcast<u32>(look.glow), look.material, bitcast<vec2u>(look.rim.rg)));
     mq_put_words(at + 8u, bitcast<vec4u>(vec4f(look.rim.b, look.bump)));
     mq_scratch[at + 12u] = bitcast<u32>(look.scatter);
+    mq_scratch[at + 13u] = bitcast<u32>(look.metal);
 }

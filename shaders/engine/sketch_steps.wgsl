@@ -89,6 +89,7 @@ fn mq_tint_item(hit: u32) {
     let look = mq_as_shown(mq_Surface(
         mq_scratch_point(at), mq_scratch_number(at + 3u), mq_scratch_number(at + 4u), mq_scratch[at + 5u],
         mq_scratch_point(at + 6u), mq_scratch_point(at + 9u), mq_scratch_number(at + 12u),
+        mq_scratch_number(at + 13u),
     ));
     let word = mq_stored(mq_sketched_landing(hit, kept.x), skin, look, kept.z * mq_turned_to_sun(skin), 0u);
     mq_pixels[mq_pixel_index(mq_unpack(mq_edges[2u * hit]))] = word;

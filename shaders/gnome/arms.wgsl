@@ -21,20 +21,32 @@ fn past_cuff(p: vec3f) -> f32 {
     return dot(mirror_x(p) - hand_point(), forearm_direction()) + 0.05;
 }
 
-fn sleeve_part(p: vec3f) -> f32 {
-    let m = mirror_x(p);
-    let top = vec3f(shoulder + 0.04, 0.69, stoop() - 0.03);
-    let upper = sd_capsule(m, top, elbow_point(), 0.076);
+// The point, as the upper arm and as the forearm have it.
+fn one_sleeve(by_upper: vec3f, m: vec3f) -> f32 {
+    let upper = sd_capsule(by_upper, gnome_shoulder(), elbow_point(), 0.076);
     let bell = sd_round_cone(m, elbow_point(), hand_point(), 0.074, 0.084);
-    let past = past_cuff(p);
+    let past = dot(m - hand_point(), forearm_direction()) + 0.05;
     // The cloth bunches at the elbow, and lies smooth again at the cuff.
     let bunch = saturate(1.3 - 8.0 * distance(m, elbow_point()));
-    let creases = 0.009 * bunch * (groove(12.0 * past - 11.0 * p.y) - 0.4);
+    let creases = 0.009 * bunch * (groove(12.0 * past - 11.0 * m.y) - 0.4);
     return min(upper, smooth_intersection(bell, past, 0.015)) + creases;
 }
 
+fn sleeve_part(p: vec3f) -> f32 {
+    let limbs = gnome_carriers().limbs;
+    var nearest = one_sleeve(as_his_left_stands(limbs[1].upper, p), as_his_left_stands(limbs[1].fore, p));
+    if gnome_is_posed() {
+        nearest = min(nearest, one_sleeve(gnome_at(limbs[0].upper, p), gnome_at(limbs[0].fore, p)));
+    }
+    return nearest;
+}
+
+// The two mittens are never near each other, so only the nearer is looked at.
 fn mitten_part(p: vec3f) -> f32 {
-    let m = mirror_x(p) - hand_point();
+    let limbs = gnome_carriers().limbs;
+    let left = as_his_left_stands(limbs[1].fore, p) - hand_point();
+    let right = gnome_at(limbs[0].fore, p) - hand_point();
+    let m = select(left, right, gnome_is_posed() && dot(right, right) < dot(left, left));
     let along = forearm_direction();
     // The fingers curl in toward the buckle.
     let fingers = 0.035 * along + vec3f(-0.032, -0.01, 0.0);

@@ -14,15 +14,17 @@ struct Parts {
 }
 
 fn gnome_parts(p: vec3f) -> Parts {
-    let long_hair = weld_hair(beard_part(p), mane_part(p), 0.02);
-    var hair = weld_hair(long_hair, weld_hair(moustache_part(p), brow_part(p), 0.0), 0.006);
+    let h = as_he_stands(gnome_carriers().head, p);
+    let t = as_he_stands(gnome_carriers().trunk, p);
+    let long_hair = weld_hair(beard_part(h), mane_part(h), 0.02);
+    var hair = weld_hair(long_hair, weld_hair(moustache_part(h), brow_part(h), 0.0), 0.006);
     // Head and hair end inside the brim, so that neither pokes through a small hat.
-    let above_brim = hat_space(p).y;
+    let above_brim = hat_space(h).y;
     hair.distance = max(hair.distance, above_brim);
-    let skin = max(head_part(p), above_brim);
+    let skin = max(head_part(h), above_brim);
     return Parts(
-        robe_part(p), sleeve_part(p), mitten_part(p), belt_part(p), buckle_part(p), boot_part(p),
-        skin, hair, hat_part(p),
+        robe_part(t), sleeve_part(p), mitten_part(p), belt_part(t), buckle_part(t), boot_part(p),
+        skin, hair, hat_part(h),
     );
 }
 

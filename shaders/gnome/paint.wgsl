@@ -23,11 +23,25 @@ fn nearest_material(parts: Parts) -> u32 {
     return select(material, material_hat, parts.hat <= nearest);
 }
 
+// Where a point of this material lies as he stands, so that its paint stays on it.
+fn standing_place(p: vec3f, material: u32, parts: Parts) -> vec3f {
+    let carriers = gnome_carriers();
+    let is_boot = material == material_leather && parts.boot < parts.belt;
+    let is_arm = material == material_wool || (material == material_robe && parts.sleeve < parts.robe);
+    let is_head = material == material_skin || material == material_hair || material == material_hat;
+    let left = select(gnome_at(carriers.limbs[1].fore, p), gnome_at(carriers.limbs[1].foot, p), is_boot);
+    let right = select(gnome_at(carriers.limbs[0].fore, p), gnome_at(carriers.limbs[0].foot, p), is_boot);
+    let middle = select(elbow_point(), gnome_heel() + vec3f(0.025, 0.05, 0.08), is_boot);
+    let on_limb = select(left, right * vec3f(-1.0, 1.0, 1.0), distance(right, middle) < distance(left, middle));
+    let on_body = select(gnome_at(carriers.trunk, p), gnome_at(carriers.head, p), is_head);
+    return select(p, select(on_body, on_limb, is_boot || is_arm), gnome_is_posed());
+}
+
 fn paint(hit: mq_Hit) -> mq_Surface {
-    let p = hit.position / stature;
     let pixel = hit.pixel_m / stature;
-    let parts = gnome_parts(p);
+    let parts = gnome_parts(hit.position / stature);
     let material = nearest_material(parts);
+    let p = standing_place(hit.position / stature, material, parts);
     let is_hair = material == material_hair;
 
     // Hair's grain is laid out by lock, each about 0.06 wide, so that strands follow the carving.
@@ -70,6 +84,7 @@ fn paint(hit: mq_Hit) -> mq_Surface {
     } else if material == material_metal {
         look.color = buckle_color * (0.75 + 0.25 * mottle);
         look.gloss = 0.6;
+        look.metal = 0.8;
     } else {
         look.color = robe_paint(p, hit.normal, parts.sleeve < parts.robe, wear, pixel);
         roughness = 0.18;

@@ -40,15 +40,14 @@ fn rig() -> Body {
     let first = i32(left_arm_raise > right_arm_raise);
     lay_arm(arms[first], spine.scale);
     lay_arm(arms[1 - first], spine.scale);
-    lay_loincloth(spine, legs[0], legs[1]);
+    lay_loincloth(spine, leg_under_cloth(legs[0]), leg_under_cloth(legs[1]));
     lay_kilt(sided(spine.pelvis, -1.0), legs[0]);
     lay_kilt(spine.pelvis, legs[1]);
     lay_belt(spine);
 
     var body: Body;
     body.scale = spine.scale;
-    // A leg swings like a pendulum.
-    body.cycle_s = 1.1 * sqrt(spine.scale * leg_length);
+    body.cycle_s = clip_seconds(spine.scale);
     body.face = find_face(spine.head.at, 0.01 * head_size * spine.scale);
     body.right_foot = foot_of(legs[0], spine.scale);
     body.left_foot = foot_of(legs[1], spine.scale);
@@ -67,11 +66,11 @@ fn rig() -> Body {
     body.shoulder_right = arms[0].upper.at;
     body.forearm_left = on_bone(arms[1].fore, mid_forearm);
     body.forearm_right = on_bone(arms[0].fore, mid_forearm);
-    body.eye_left = from_head(body.face.socket, 1.0, body.face);
-    body.eye_right = from_head(body.face.socket, -1.0, body.face);
-    body.mouth = from_head(body.face.lips, 1.0, body.face);
-    body.tusk_left = tusk_point(1.0, body.face);
-    body.tusk_right = tusk_point(-1.0, body.face);
+    body.eye_left = with_head(from_head(body.face.socket, 1.0, body.face), body.face);
+    body.eye_right = with_head(from_head(body.face.socket, -1.0, body.face), body.face);
+    body.mouth = with_head(from_head(body.face.lips, 1.0, body.face), body.face);
+    body.tusk_left = with_head(tusk_point(1.0, body.face), body.face);
+    body.tusk_right = with_head(tusk_point(-1.0, body.face), body.face);
     return body;
 }
 
@@ -81,7 +80,7 @@ fn shape(p: vec3f) -> f32 {
     let ball_m = distance(p, face.centre) - face.reach * face.unit_m;
     var head_m = ball_m;
     if ball_m < 0.24 {
-        head_m = mix(head_shape(p, 1.0, face), ball_m, ease(0.04, 0.24, ball_m));
+        head_m = mix(head_shape(before_head_turned(p, face), 1.0, face), ball_m, ease(0.04, 0.24, ball_m));
     }
     return min(head_m, min(foot_shape(p, mq_rig.left_foot, mq_rig.scale),
         foot_shape(p, mq_rig.right_foot, mq_rig.scale)));

@@ -25,7 +25,7 @@ fn head_parts(p: vec3f, face: Face) -> HeadParts {
     let h = head_space(p, face);
     let j = jaw_space(h, jaw_open);
     let e = eye_space(h, face);
-    var parts = HeadParts(0.0, skull(h, j), 1e3, eyeball(e, sign(p.x)), 1e3, 1e3, 1e3, 1e3, 1e3);
+    var parts = HeadParts(0.0, skull(h, j), 1e3, eyeball(e, sign(p.x - face.centre.x)), 1e3, 1e3, 1e3, 1e3, 1e3);
     var skin = with_socket(parts.skull, e);
     if beard > 0.0 {
         skin = smooth_union(skin, beard_mass(j), 1.2);

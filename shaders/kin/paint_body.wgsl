@@ -43,12 +43,13 @@ fn relief(at: vec2f, behind: bool) -> f32 {
 fn with_torso_marks(under: mq_Surface, rest: vec3f, hit: mq_Hit) -> mq_Surface {
     var look = under;
     let at = (mirror_x(rest) - mq_rig.marks[1]).xy / (mq_rig.scale * vec2f(bulk, spine_length));
-    let front = ease(0.1, 0.5, hit.normal.z);
-    let facing = ease(0.1, 0.5, abs(hit.normal.z));
-    let behind = hit.normal.z < 0.0;
+    let forward = dot(hit.normal, chest_turn()[2]);
+    let front = ease(0.1, 0.5, forward);
+    let facing = ease(0.1, 0.5, abs(forward));
+    let behind = forward < 0.0;
     let deep = relief(at, behind);
     let rise = vec2f(relief(at + vec2f(0.002, 0.0), behind), relief(at + vec2f(0.0, 0.002), behind)) - deep;
-    look.bump += facing * 1.9 * vec3f(sign(rest.x) * rise.x, rise.y, 0.0);
+    look.bump += chest_turn() * (facing * 1.9 * vec3f(sign(rest.x) * rise.x, rise.y, 0.0));
     look.color *= 1.0 - select(0.18, 0.08, behind) * facing * deep;
     let nipple = vec2f(0.098, 0.224 - 0.02 * fat - 0.0014 * stoop);
     look.color = mix(look.color, 0.7 * lip_color, 0.7 * front * ease(0.014, 0.008, distance(at, nipple)));
@@ -61,10 +62,28 @@ fn with_torso_marks(under: mq_Surface, rest: vec3f, hit: mq_Hit) -> mq_Surface {
     return look;
 }
 
+// Where a point of the head, a kneecap or a foot lies as he stands.
+fn rest_of_shape(p: vec3f) -> vec3f {
+    let scale = mq_rig.scale;
+    let left = vec2f(distance(p, mq_rig.left_foot.knee), distance(p, mq_rig.left_foot.ankle));
+    let right = vec2f(distance(p, mq_rig.right_foot.knee), distance(p, mq_rig.right_foot.ankle));
+    var foot = mq_rig.right_foot;
+    var side = vec3f(-1.0, 1.0, 1.0);
+    if min(left.x, left.y) < min(right.x, right.y) {
+        foot = mq_rig.left_foot;
+        side.x = 1.0;
+    }
+    let on_foot = side * (resting_places()[2] + scale * ((p - foot.ankle) * foot.turn));
+    let on_knee = side * resting_places()[1] + p - foot.knee;
+    let on_head = resting_places()[0] + (p - mq_rig.face.centre) * head_turn();
+    let on_leg = select(on_foot, on_knee, distance(p, foot.knee) < 0.06 * scale);
+    return select(on_leg, on_head, distance(p, mq_rig.face.centre) < mq_rig.face.reach * mq_rig.face.unit_m);
+}
+
 fn paint(hit: mq_Hit) -> mq_Surface {
     let scale = mq_rig.scale;
     let face = mq_rig.face;
-    let rest = select(hit.position + vec3f(0.0, scale * hip_drop_m(), 0.0), hit.rest, hit.on_tube);
+    let rest = select(rest_of_shape(hit.position), hit.rest, hit.on_tube);
     let height = rest.y / scale;
     if hit.on_tube && hit.material != material_skin {
         return paint_clothes(hit);
@@ -81,7 +100,10 @@ fn paint(hit: mq_Hit) -> mq_Surface {
 
     var look = bare_skin(rest, hit.pixel_m);
     if !is_arm && distance(hit.position, face.centre) < face.reach * face.unit_m {
-        look = paint_head(look, hit, face);
+        var facing_forward = hit;
+        facing_forward.position = before_head_turned(hit.position, face);
+        look = paint_head(look, facing_forward, face);
+        look.bump = head_turn() * look.bump;
     }
     if hit.on_tube && hit.part == part_trunk {
         look = with_torso_marks(look, rest, hit);

@@ -6,6 +6,7 @@ fn paint_gear(material: u32, color: vec3f, rest: vec3f, pixel_m: f32) -> mq_Surf
     let weave = noise_grain(rest, vec3f(260.0), pixel_m);
     var look = hard_surface(color * (1.0 + 0.25 * wear + 0.18 * folds + 0.12 * weave), 0.08, material);
     look.gloss = select(select(0.08, 0.35, material == material_leather), 0.65, material == material_metal);
+    look.metal = 0.7 * f32(material == material_metal);
     look.bump = vec3f(0.3 * folds, 0.1 * wear, 0.0);
     return look;
 }

@@ -41,7 +41,7 @@ fn paint_skin_of_head(under: mq_Surface, hit: mq_Hit, parts: HeadParts, face: Fa
 
     let deep = creases(h, face);
     let rise = vec2f(creases(h + vec3f(0.06, 0.0, 0.0), face), creases(h + vec3f(0.0, 0.06, 0.0), face)) - deep;
-    look.bump += vec3f(sign(hit.position.x) * rise.x, rise.y, 0.0) * 2.0 * ease(0.6, 0.15, pixel);
+    look.bump += vec3f(sign(hit.position.x - face.centre.x) * rise.x, rise.y, 0.0) * 2.0 * ease(0.6, 0.15, pixel);
     look.color *= mix(vec3f(1.0), vec3f(0.66, 0.58, 0.56), saturate(deep));
 
     look = with_whiskers(look, h, pixel, parts, face);
@@ -64,7 +64,7 @@ fn paint_head(under: mq_Surface, hit: mq_Hit, face: Face) -> mq_Surface {
     let skin = min(parts.skin, 0.25);
     let streak = noise_grain(h, vec3f(2.2, 0.5, 0.5), hit.pixel_m / face.unit_m);
     if parts.eye < skin {
-        return paint_eye(eye_space(h, face), sign(hit.position.x));
+        return paint_eye(eye_space(h, face), sign(hit.position.x - face.centre.x));
     }
     if parts.tusk < skin {
         let worn = ease(1.1 * tusk_length, 0.3 * tusk_length,

@@ -43,7 +43,7 @@ fn hip_drop_m() -> f32 {
 
 // The hips' shift and the trunk's bend, in degrees to his left.
 fn standing_sway() -> vec2f {
-    return select(vec2f(weight_shift, side_bend), vec2f(0.0), pose == pose_walk);
+    return select(vec2f(weight_shift, side_bend), vec2f(0.0), pose == pose_walk || pose == pose_run || pose == pose_fall || pose == pose_bind);
 }
 
 // How far a standing leg slants outward, in degrees.
@@ -58,9 +58,7 @@ fn foot_pose(side: f32) -> vec3f {
     let heel_off = ease(0.38, 0.62, now) * ease(0.92, 0.66, now);
     let heel_strike = ease(0.1, 0.0, now) + ease(0.82, 1.0, now);
     let pitch = 12.0 * heel_strike - 34.0 * heel_off;
-    // A tipped foot stands on its toes or its heel, which lifts the ankle.
-    let tipped = max(-0.17 * foot_size * sin(radians(pitch)), 0.03 * sin(radians(pitch)))
-        - ankle_m * (1.0 - cos(radians(pitch)));
-    let moved = vec3f(0.6 * leg_length * foot.x, 0.04 * foot.y + tipped, pitch);
+    let rolled = foot_roll(pitch);
+    let moved = vec3f(0.6 * leg_length * foot.x + rolled.z, 0.04 * foot.y + rolled.y, pitch);
     return select(vec3f(0.0), moved, pose == pose_walk);
 }

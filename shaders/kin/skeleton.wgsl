@@ -71,12 +71,12 @@ fn spine_at(scale: f32) -> Spine {
 
 fn standing_spine() -> Spine {
     let crown_m = 0.01 * head_size * (cranium_cm * skull_dome + hair_depth);
-    return spine_at(stature / (spine_at(1.0).head.rest_at.y + crown_m));
+    return moved_spine(spine_at(stature / (spine_at(1.0).head.rest_at.y + crown_m)));
 }
 
 fn arm_of(spine: Spine, side: f32) -> Arm {
     var arm: Arm;
-    let posed = arm_pose(side);
+    let posed = moved_arm(arm_pose(side), side);
     let resting = arm_at_rest();
     // The collarbone takes over a share of the lift once the arm is well out from the side.
     arm.lift = ease(30.0, 170.0, max(posed.shoulder.z, 0.8 * posed.shoulder.x));
@@ -106,16 +106,14 @@ fn leg_angles(goal: vec2f) -> vec2f {
 
 fn leg_of(spine: Spine, side: f32) -> Leg {
     var leg: Leg;
-    // A walker's feet come in under him, and his knees point the way he goes.
-    let splay = vec2f(select(standing_splay(side), 1.0 + 0.4 * stance, pose == pose_walk), stance);
-    let turn_out = vec2f(select(1.2 * stance, 0.0, pose == pose_walk), 1.2 * stance);
+    let splay = vec2f(standing_splay(side), stance);
+    let turn_out = vec3f(0.0, 1.2 * stance, 0.0);
     let foot = foot_pose(side);
     let ahead = 0.0016 * stoop - 0.02 + 0.004 * stance;
     let down = ankle_m - hip_height_m();
     let posed = leg_angles(vec2f(ahead + foot.x, (down + foot.y + hip_drop_m()) / cos(radians(splay.x))));
     let resting = leg_angles(vec2f(ahead, down / cos(radians(splay.y))));
-    let hip = child(sided(spine.pelvis, side), vec3f(0.088 * hip_breadth, 0.0, 0.0), vec3f(0.0, turn_out.x, 0.0),
-        vec3f(0.0, turn_out.y, 0.0));
+    let hip = child(sided(spine.pelvis, side), vec3f(0.088 * hip_breadth, 0.0, 0.0), turn_out, turn_out);
     leg.thigh = child(hip, vec3f(0.0), vec3f(posed.x, 0.0, splay.x), vec3f(resting.x, 0.0, splay.y));
     leg.shin = child(leg.thigh, vec3f(0.0, -thigh_m(), 0.0), vec3f(posed.y - posed.x, 0.0, 0.0),
         vec3f(resting.y - resting.x, 0.0, 0.0));
@@ -123,5 +121,5 @@ fn leg_of(spine: Spine, side: f32) -> Leg {
     // The sole answers to the ground, not to the shin.
     leg.foot.turn = hip.turn * turning(vec3f(foot.z, 7.0, 0.0));
     leg.foot.rest_turn = hip.rest_turn * turning(vec3f(0.0, 7.0, 0.0));
-    return leg;
+    return moved_leg(leg, spine, side);
 }

@@ -31,7 +31,7 @@ fn band(joint: Joint, offset: vec3f, radii: vec2f) {
 // A slice of the trunk stays square to its bone. Deep slices are levelled, or a stoop would cross them.
 fn slice(joint: Joint, y: f32, z: f32, radii: vec2f) {
     var it = section(joint, vec3f(0.0, y * spine_length, z), radii, vec3f(1.0, 0.0, 0.0));
-    it.axis = mix(joint.turn[1], vec3f(0.0, length(joint.turn[1]), 0.0), 0.6 * saturate(fat));
+    it.axis = mix(joint.turn[1], length(joint.turn[1]) * hips_moved[1], 0.6 * saturate(fat));
     mq_station(it);
 }
 

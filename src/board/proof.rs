@@ -6,7 +6,6 @@ use super::size_board::scale_note;
 use super::table::Row;
 use super::tile::Tile;
 use super::{Look, Scale, Stage};
-use crate::draft::Draft;
 use crate::mesh::Mesh;
 use crate::picture::Picture;
 use crate::render::{Method, Renderer, Stop};
@@ -18,14 +17,10 @@ pub struct Proof {
     pub overlaps: Vec<(Scale, f32)>,
 }
 
-pub fn proof(
-    renderer: &mut Renderer,
-    draft: &Draft,
-    mesh: &Mesh,
-    settings: &Settings,
-) -> Result<Proof, Stop> {
+pub fn proof(renderer: &mut Renderer, mesh: &Mesh, settings: &Settings) -> Result<Proof, Stop> {
+    let (draft, phase) = (&mesh.draft, mesh.phase);
     let (board, look) =
-        (&settings.board, Look { pass: Pass::Shaded, ..Look::of(settings, &draft.figure) });
+        (&settings.board, Look { pass: Pass::Shaded, phase, ..Look::of(settings, &draft.figure) });
     let measure = renderer.measure(draft, Method::Folded, look.phase)?.product;
     let (mut pairs, mut overlaps) = (Vec::new(), Vec::new());
     for stage in Stage::all(&measure, look.angles, board) {

@@ -8,7 +8,7 @@ use super::pictures::distance_m;
 use super::{args, invocation::Invocation};
 use crate::board::proof::proof;
 use crate::diagnostic::Fallible;
-use crate::mesh::Mesh;
+use crate::mesh::{Mesh, Playing};
 use crate::workbench::Subject;
 
 impl Invocation<'_> {
@@ -18,23 +18,48 @@ impl Invocation<'_> {
         flags.board.apply(settings)?;
         settings.mesh.triangles = flags.triangles.unwrap_or(settings.mesh.triangles);
         settings.mesh.texture_px = flags.texture.or(settings.mesh.texture_px);
-        let for_the_sheet = [Yaw, Pitch, Light, Distances, Background];
-        let used =
-            [&[Phase][..], if flags.sheet.is_some() { &for_the_sheet[..] } else { &[] }].concat();
+        settings.mesh.skin |= flags.skin || !flags.clips.is_empty();
+        for (given, own) in
+            [(&flags.clips, &mut settings.mesh.clips), (&flags.morphs, &mut settings.mesh.morphs)]
+        {
+            if !given.is_empty() {
+                own.clone_from(given);
+            }
+        }
+        let mut used = Vec::from_iter(
+            flags.sheet.iter().flat_map(|_| [Yaw, Pitch, Light, Distances, Background]),
+        );
+        used.extend((!settings.mesh.skin || draft.figure.clips.bind.is_none()).then_some(Phase));
         self.output.warn(args::unused(flags.board.given(), &used, "a mesh"));
-        let mut mesh =
-            Mesh::of(&mut self.renderer, &draft, settings.view.phase, settings.mesh, &|_| {})?;
-        mesh.add_morphs(&mut self.renderer, &draft, settings.view.phase, &flags.morphs)?;
+        let mesh =
+            Mesh::of(&mut self.renderer, &draft, settings.view.phase, &settings.mesh, &|_| {})?;
         let mut files = vec![(flags.output.clone(), mesh.to_glb()?)];
         let mut cells = None;
         if let Some(path) = &flags.sheet {
-            let proof = proof(&mut self.renderer, &draft, &mesh, settings)?;
+            let proof = proof(&mut self.renderer, &mesh, settings)?;
             files.push((path.clone(), proof.picture.to_png()?));
             let cell = |&(scale, overlap)| json!({ "distance_m": distance_m(scale), "silhouette_iou": decimal(overlap) });
             cells = Some(proof.overlaps.iter().map(cell).collect::<Json>());
         }
         self.write_all(&files)?;
         self.output.line(mesh.summary());
+        mesh.skin_summary().into_iter().for_each(|line| self.output.line(line));
+        self.output.key("height_m", decimal(mesh.height_m()));
+        let bones = mesh.armature.iter().flat_map(|armature| &armature.bind.bones);
+        self.output.key("bones", bones.map(|bone| bone.name.clone()).collect::<Json>());
+        let clips = mesh.armature.iter().flat_map(|it| it.clips.iter().zip(&it.likenesses));
+        let clips = clips.map(|(clip, likeness)| {
+            json!({
+                "name": clip.name(),
+                "loops": clip.playing == Playing::Looping,
+                "length_s": decimal(clip.length_s),
+                "speed_m_per_s": decimal(clip.speed_m_per_s),
+                "mean_distance_m": decimal(likeness.mean_m),
+                "p98_distance_m": decimal(likeness.p98_m),
+                "folded": likeness.folded,
+            })
+        });
+        self.output.key("clips", clips.collect::<Json>());
         self.output.key("triangles", mesh.triangles());
         self.output.key("vertices", mesh.vertices());
         self.output.key("max_distance_m", decimal(mesh.fit.largest_m));

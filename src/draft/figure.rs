@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::SourcePath;
 use crate::diagnostic::{Diagnostic, Fallible, Place};
+use crate::knob::clips::ClipNotes;
 use crate::knob::file::{KnobFile, Quantity, Unit, too_many_knobs};
 use crate::knob::herd::HerdNotes;
 use crate::knob::mesh::MeshNotes;
@@ -59,6 +60,7 @@ pub struct Figure {
     pub sprite: SpriteNotes,
     pub materials: Vec<Material>,
     pub mesh: MeshNotes,
+    pub clips: ClipNotes,
     pub herd: HerdNotes,
     /// A ground is built as a figure is, but has a contract of its own.
     pub is_ground: bool,
@@ -124,6 +126,7 @@ impl Figure {
             sprite: SpriteNotes::default(),
             materials: Vec::new(),
             mesh: MeshNotes::default(),
+            clips: ClipNotes::default(),
             herd: HerdNotes::default(),
             is_ground: false,
         }
@@ -216,6 +219,11 @@ impl Figure {
         })
     }
 
+    /// The name of the knob whose options are its clips.
+    pub fn animation_knob(&self) -> Option<&String> {
+        self.clips.knob.as_ref().or(self.sprite.animation.as_ref())
+    }
+
     pub fn has_glyph(&self) -> bool {
         self.sources.values().any(|stored| stored.file.text.contains("mq_Canvas"))
     }
@@ -261,6 +269,7 @@ impl Figure {
         self.cycle_s = file.cycle_s.or(self.cycle_s.take());
         self.unit = file.unit.or(self.unit.take());
         self.mesh = file.mesh.unwrap_or(std::mem::take(&mut self.mesh));
+        self.clips = file.clips.unwrap_or(std::mem::take(&mut self.clips));
         self.herd = file.herd.unwrap_or(std::mem::take(&mut self.herd));
         self.head = file.head.or(self.head.take());
         self.head_at = file.head_at.or(self.head_at);

@@ -133,7 +133,12 @@ impl InProcess {
                 report.warnings = faults.into_iter().map(|fault| place.warning(fault)).collect();
                 return Ok(Answer { product: Product::Nothing, report });
             }
+            Job::LayOut { phase } => {
+                report.layout = kept.program.lay_out(draft, *phase)?.map(Into::into);
+                return Ok(Answer { product: Product::Nothing, report });
+            }
             Job::Measure { phase }
+            | Job::RoughProbe { phase, .. }
             | Job::RoughMeasure { phase }
             | Job::Probe { phase, .. }
             | Job::Sway { phase, .. }
@@ -172,6 +177,9 @@ fn carry_out(
 ) -> Result<Product, Stop> {
     let is_glimpse = match (&request.job, request.method) {
         (Job::Land(plots), _) => return Ok(Product::Bytes(tracer.land(plots)?.into())),
+        (Job::RoughProbe { points_m, .. }, _) => {
+            return tracer.probe_unsurveyed(points_m).map(Product::Distances);
+        }
         (Job::Prepare(_), Method::Plain | Method::PlainLive) => return Ok(Product::Nothing),
         (Job::Prepare(kernels), _) => return tracer.prepare(*kernels).map(|()| Product::Nothing),
         (job, _) => matches!(job, Job::Draw(shot, _) if shot.quality == Quality::Glimpse),
@@ -212,6 +220,8 @@ fn carry_out(
         Job::Measure { .. }
         | Job::Listing { .. }
         | Job::BackEnds
+        | Job::LayOut { .. }
+        | Job::RoughProbe { .. }
         | Job::Land(_)
         | Job::Prepare(_) => Product::Measure(tracer.measure(&posed, &mut report.warnings)?),
     })

@@ -138,6 +138,14 @@ impl<'a> Tracer<'a> {
         Ok(posed)
     }
 
+    /// The field as the figure gives it, with no survey to find a remedy for it.
+    pub fn probe_unsurveyed(&mut self, points_m: &[Vec3]) -> Result<Vec<f32>, Stop> {
+        let Runner { program, draft, frame, .. } = self.runner;
+        let layout = program.lay_out(draft, frame.phase)?.map(Arc::new);
+        layout.iter().try_for_each(|layout| self.stage(layout, Fineness::ForFewRays))?;
+        self.distances_m(points_m)
+    }
+
     /// It leaves turned knobs on the device, so nothing may follow it.
     pub fn sway(&mut self, turns: &[Turn], points_m: &[Vec3]) -> Result<Vec<Option<Swayed>>, Stop> {
         let Runner { program, draft, frame, .. } = self.runner;
@@ -309,6 +317,9 @@ impl<'a> Tracer<'a> {
             (RIG_SLOT * size_of::<Slot>()) as u64,
             &layout.words,
         );
+        if !self.runner.program.has_tubes {
+            return Ok(());
+        }
         let resident = self.runner.gpu.resident.take().filter(|(resident, _)| {
             Arc::ptr_eq(resident, layout) || resident.tubes == layout.tubes
         });

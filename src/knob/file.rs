@@ -7,6 +7,7 @@ use std::ops::Range;
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
 
+use super::clips::{ClipNotes, StoredClips};
 use super::herd::{HerdNotes, StoredHerd};
 use super::mesh::{MeshNotes, StoredMesh};
 pub use super::quantity::Quantity;
@@ -43,6 +44,7 @@ pub struct KnobFile {
     pub sprite: SpriteNotes,
     pub materials: Vec<Material>,
     pub mesh: Option<MeshNotes>,
+    pub clips: Option<ClipNotes>,
     pub herd: Option<HerdNotes>,
 }
 
@@ -102,6 +104,7 @@ struct StoredFile<'a> {
     #[serde(default)]
     materials: Vec<StoredMaterial<'a>>,
     mesh: Option<StoredMesh<'a>>,
+    clips: Option<StoredClips<'a>>,
     herd: Option<StoredHerd<'a>>,
 }
 
@@ -211,6 +214,7 @@ impl KnobFile {
             extends: stored.extends.map(mention).transpose()?,
             includes: stored.includes.iter().copied().map(mention).collect::<Fallible<_>>()?,
             mesh: stored.mesh.map(|mesh| MeshNotes::read(places, mesh)).transpose()?,
+            clips: stored.clips.map(|clips| ClipNotes::read(places, clips)).transpose()?,
             herd: stored.herd.map(|herd| HerdNotes::read(places, herd)).transpose()?,
             sources: stored.sources.iter().copied().map(mention).collect::<Fallible<_>>()?,
             knobs: knobs.collect::<Fallible<_>>()?,

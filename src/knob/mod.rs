@@ -1,5 +1,6 @@
 //! Knobs: their kinds, their values and the file that declares them.
 
+pub mod clips;
 mod condition;
 pub mod curve;
 mod error;

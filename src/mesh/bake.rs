@@ -65,14 +65,15 @@ fn roughness(gloss: f32) -> f32 {
 }
 
 impl Bake {
-    /// A texture cuts `surface` along its seams, and `normals` with it.
+    /// A texture cuts `surface` along its seams, and `normals` with it. Returns too which corner each was.
     pub fn of(
         field: &mut Field,
         surface: &mut Surface,
         normals: &mut Vec<Vec3>,
         regions: &[DetailRegion],
         side_px: Option<u32>,
-    ) -> Result<Self, Stop> {
+    ) -> Result<(Self, Vec<u32>), Stop> {
+        let mut origins = Vec::from_iter(0..surface.positions_m.len() as u32);
         let grain_m = surface.bounds().size_m().max_element() / 300.0;
         let inner_m =
             |[a, b, c]: [Vec3; 3]| [a, b, c].map(|corner| corner.midpoint(middle([a, b, c])));
@@ -84,7 +85,11 @@ impl Bake {
         let is_even = |(triangle, inner): (&[u32; 3], &[SurfaceSample])| {
             let first = inner[0].color.oklab();
             let mut all = inner.iter().chain(triangle.map(|corner| &corners[corner as usize]));
-            all.all(|at| at.glow < LEAST_GLOW && at.color.oklab().distance(first) < EVEN_OKLAB)
+            all.all(|at| {
+                at.glow < LEAST_GLOW
+                    && at.metal() == 0.0
+                    && at.color.oklab().distance(first) < EVEN_OKLAB
+            })
         };
         let is_plain = surface.triangles.iter().zip(inner.chunks(3)).all(is_even);
         let colors = if is_plain && side_px.is_none() {
@@ -102,10 +107,10 @@ impl Bake {
                      fewer triangles."
                 ))
             })?;
-            Colors::Baked(Box::new(maps(field, surface, normals, atlas)?))
+            Colors::Baked(Box::new(maps(field, surface, normals, &mut origins, atlas)?))
         };
         let gloss = inner.iter().map(SurfaceSample::gloss).sum::<f32>() / inner.len() as f32;
-        Ok(Self { colors, roughness: roughness(gloss) })
+        Ok((Self { colors, roughness: roughness(gloss) }, origins))
     }
 }
 
@@ -124,11 +129,13 @@ fn maps(
     field: &mut Field,
     surface: &mut Surface,
     normals: &mut Vec<Vec3>,
+    first_origins: &mut Vec<u32>,
     atlas: Atlas,
 ) -> Result<Maps, Stop> {
     *normals = picked(normals, &atlas.origins);
     let (tangents, origins) = tangents::of(surface, normals, &atlas.places_px);
     *normals = picked(normals, &origins);
+    *first_origins = picked(&atlas.origins, &origins);
     let (places_px, size_px) = (picked(&atlas.places_px, &origins), UVec2::splat(atlas.side_px));
     let area = PixelBox::at(IVec2::ZERO, size_px);
     let (mut texels, mut wanted, mut covered_px) = (Vec::new(), Vec::new(), 0.0);
@@ -180,7 +187,7 @@ fn maps(
         base: painted(&|_, spot| spot.color),
         normals: painted(&tilt),
         finish: painted(&|_, spot| {
-            as_data(Vec3::new(spot.openness(), roughness(spot.gloss()), 0.0))
+            as_data(Vec3::new(spot.openness(), roughness(spot.gloss()), spot.metal()))
         }),
         layout: UvLayout { side_px: atlas.side_px, islands: atlas.islands, covered_share },
         glow,

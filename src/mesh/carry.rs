@@ -6,7 +6,7 @@ use glam::{IVec3, Vec3};
 
 use super::field::Field;
 use super::shell::{cube, near_blocks};
-use super::surface::{Surface, area_vector, middle};
+use super::surface::{Surface, area_vector, dots, middle};
 use crate::render::Stop;
 use crate::view::Bounds;
 
@@ -21,7 +21,7 @@ const CELL: f32 = 0.008;
 const LONGEST_PULL: f32 = 0.02;
 
 /// A mesh with no seams, at rest.
-pub struct Skin {
+pub struct Carrier {
     pub surface: Surface,
     pub height_m: f32,
     /// Each with its stiffness. A short one is the soonest to turn over.
@@ -47,7 +47,7 @@ struct Sample {
     pull: Option<(usize, Vec3)>,
 }
 
-impl Skin {
+impl Carrier {
     pub fn of(field: &mut Field, surface: Surface) -> Result<Self, Stop> {
         let sides = surface.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
         let edges = BTreeSet::from_iter(sides.map(|[a, b]| [a.min(b) as usize, a.max(b) as usize]));
@@ -56,8 +56,7 @@ impl Skin {
         let mean_m = edges.iter().map(length_m).sum::<f32>() / edges.len() as f32;
         let edges = edges.iter().map(|edge| (*edge, (mean_m / length_m(edge)).min(10.0))).collect();
         let offsets_m = field.distances_m(surface.positions_m.iter().copied())?;
-        let size_m = surface.bounds().size_m();
-        let height_m = size_m.y.max(0.5 * size_m.max_element());
+        let height_m = surface.height_m();
         let mut skin = Self { surface, edges, offsets_m, height_m, bare: HashSet::new() };
         let samples = skin.samples(field, &skin.surface, skin.surface.bounds())?;
         let bare =
@@ -93,21 +92,16 @@ impl Skin {
         let cell_m = CELL * self.height_m;
         let cells = near_blocks(field, bounds, cell_m, 0.5, 1 << 20)?.unwrap_or_default();
         let middles_m = Vec::from_iter(cells.iter().map(|cell| (cell.as_vec3() + 0.5) * cell_m));
-        let mut dots: HashMap<IVec3, Vec<(usize, Vec3)>> = HashMap::new();
-        for (triangle, [a, b, c]) in surface.triangles.iter().zip(surface.faces_m()) {
-            let steps = (2.0 * a.distance(b).max(a.distance(c)) / cell_m).clamp(1.0, 256.0) as u32;
-            for shares in
-                (0..=steps).flat_map(|x| (0..=steps - x).map(move |y| [steps - x - y, x, y]))
-            {
-                let weights = Vec3::from(shares.map(|share| share as f32)) / steps as f32;
-                let at_m = a * weights.x + b * weights.y + c * weights.z;
-                let corner = triangle[weights.max_position()] as usize;
-                dots.entry(self.cell(at_m)).or_default().push((corner, at_m));
+        let mut dotted: HashMap<IVec3, Vec<(usize, Vec3)>> = HashMap::new();
+        for (triangle, face_m) in surface.triangles.iter().zip(surface.faces_m()) {
+            for (shares, at_m) in dots(face_m, cell_m / 2.0) {
+                let corner = triangle[shares.max_position()] as usize;
+                dotted.entry(self.cell(at_m)).or_default().push((corner, at_m));
             }
         }
         let sample = |(middle_m, (here_m, out)): (&Vec3, (f32, Vec3))| {
             let at_m = middle_m - out * here_m;
-            let near = cube(3).filter_map(|by| dots.get(&(self.cell(at_m) + by - 1))).flatten();
+            let near = cube(3).filter_map(|by| dotted.get(&(self.cell(at_m) + by - 1))).flatten();
             let pulls = near.map(|&(corner, dot_m)| (corner, at_m - dot_m));
             Sample {
                 at_m,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use glam::Vec3;
 
-use super::carry::{Likeness, Skin, since};
+use super::carry::{Carrier, Likeness, since};
 use super::field::Field;
 use super::surface::picked;
 use super::{Mesh, Morph};
@@ -12,25 +12,25 @@ use crate::diagnostic::{Diagnostic, suggestion};
 use crate::draft::Draft;
 use crate::knob::{Kind, Value};
 use crate::render::{Method, Renderer, Stop};
+use crate::rig::{Layout, Socket};
 
 /// Over a knob's whole range.
 const STEPS: f64 = 24.0;
 /// Shares of the figure's height.
 const MOST_STRAY: f32 = 0.005;
-const MOST_SOCKET_MOVE: f32 = 0.02;
+const MOST_JOINT_MOVE: f32 = 0.02;
 /// Of the skin.
 const MOST_MISSED: f32 = 0.001;
 /// Of the triangles.
 const MOST_FOLDED: f32 = 0.01;
 
 impl Mesh {
-    pub fn add_morphs(
+    pub(super) fn add_morphs(
         &mut self,
         renderer: &mut Renderer,
-        draft: &Draft,
-        phase: f32,
         knobs: &[String],
     ) -> Result<(), Stop> {
+        let (draft, phase) = (&self.draft.clone(), self.phase);
         let mut seen = BTreeSet::new();
         let knobs = knobs.iter().filter(|name| seen.insert(*name));
         let ranges = knobs.map(|name| range(draft, name)).collect::<Result<Vec<_>, _>>()?;
@@ -39,7 +39,7 @@ impl Mesh {
         }
         let (surface, welded) = self.surface.welded();
         let field = &mut Field { renderer, draft, phase, method: Method::Live };
-        let skin = Skin::of(field, surface)?;
+        let skin = Carrier::of(field, surface)?;
         let normals = field.normals(&skin.surface)?;
         let at_rest = skin.likeness(field, &skin.surface, skin.surface.bounds())?;
         for (index, from, ends) in ranges {
@@ -54,15 +54,10 @@ impl Mesh {
                 let turned = draft.with(index, Value::Number(to));
                 let measured = renderer.measure(&turned, Method::Live, phase)?;
                 let layout = measured.report.layout.unwrap_or_default();
-                for (socket, was_m) in &self.sockets_m {
-                    let moved_m =
-                        layout.landmarks_m.get(socket).map_or(0.0, |at| at.distance(*was_m));
-                    if moved_m > MOST_SOCKET_MOVE * skin.height_m {
-                        let moved_mm = 1e3 * moved_m;
-                        return Err(refuse(format!(
-                            "moves the socket `{socket}` by {moved_mm:.0} mm"
-                        )));
-                    }
+                if let Some((what, moved_m)) =
+                    self.most_moved(&layout).filter(|(_, m)| *m > MOST_JOINT_MOVE * skin.height_m)
+                {
+                    return Err(refuse(format!("moves the {what} by {:.0} mm", 1e3 * moved_m)));
                 }
                 let steps =
                     (STEPS * (to - from) / (ends[1] - ends[0])).abs().ceil().min(2.0 * STEPS);
@@ -94,6 +89,26 @@ impl Mesh {
         }
         Ok(())
     }
+
+    /// Of what a morph leaves behind: the sockets that the knob file lists, and a skinned mesh's bones.
+    fn most_moved(&self, turned: &Layout) -> Option<(String, f32)> {
+        let sockets = self.sockets.iter().filter_map(|Socket { name, position_m, .. }| {
+            let now_m = turned
+                .landmarks_m
+                .get(name)
+                .filter(|_| self.draft.figure.mesh.sockets.contains(name))?;
+            Some((format!("socket `{name}`"), now_m.distance(*position_m)))
+        });
+        let bones = self
+            .armature
+            .iter()
+            .flat_map(|armature| &armature.bind.bones)
+            .zip(&turned.skeleton.bones);
+        let joints = bones.map(|(was, now)| {
+            (format!("joint `{}`", was.name), now.position_m.distance(was.position_m))
+        });
+        joints.chain(sockets).max_by(|a, b| a.1.total_cmp(&b.1))
+    }
 }
 
 /// A knob's index, its value and its ends.
@@ -111,7 +126,7 @@ fn range(draft: &Draft, name: &str) -> Result<(usize, f64, [f64; 2]), Diagnostic
 }
 
 /// A mesh too coarse to be that near at rest is held to how near it was.
-fn fault(skin: &Skin, turned: &Likeness, at_rest: &Likeness) -> Option<String> {
+fn fault(skin: &Carrier, turned: &Likeness, at_rest: &Likeness) -> Option<String> {
     let folded = turned.folded.saturating_sub(at_rest.folded);
     if turned.missed_share > 1.5 * at_rest.missed_share + MOST_MISSED {
         Some(format!(

@@ -3,80 +3,103 @@
 use glam::Vec3;
 use meshopt::{SimplifyOptions, SimplifyVertex, VertexDataAdapter};
 
+use super::armature::Weights;
 use super::dense::Dense;
 use super::field::Field;
 use super::surface::{DetailRegion, Surface, area_vector, middle};
-use crate::render::Stop;
+use crate::render::{Stop, SurfaceSample};
 
 /// What a change of normal and of Oklab colour cost, against a move by the figure's whole size.
 /// Normals keep thin parts round, and colour draws edges along the borders of materials.
 const NORMAL_WEIGHT: f32 = 0.2;
 const COLOR_WEIGHT: f32 = 0.5;
+/// The same for a change of weights, which keeps loops of edges round the joints.
+const BEND_WEIGHT: f32 = 0.5;
 const SETTLINGS: u32 = 3;
 
-/// Never more than `budget` triangles. A symmetric figure has one half simplified, and mirrored.
-pub fn within(
-    field: &mut Field,
-    dense: &Dense,
-    regions: &[DetailRegion],
-    budget: u32,
-) -> Result<Surface, Stop> {
-    let wanted = 3 * (budget as usize >> usize::from(dense.is_symmetric));
-    let source = &dense.surface;
-    let is_protected = |point_m: Vec3| {
-        let holds = |at_m| regions.iter().any(|region| region.holds(at_m));
-        holds(point_m) || (dense.is_symmetric && holds(point_m.with_x(-point_m.x)))
-    };
-    let flag = |&point_m: &Vec3| {
-        if is_protected(point_m) { SimplifyVertex::Priority } else { SimplifyVertex::None }
-    };
-    let flags: Vec<SimplifyVertex> = source.positions_m.iter().map(flag).collect();
-    let mut attributes: Vec<[Vec3; 2]> =
-        dense.spots.iter().map(|spot| [spot.normal(), spot.color.oklab()]).collect();
-    let weights = [[NORMAL_WEIGHT; 3], [COLOR_WEIGHT; 3]];
-    let (mut positions_m, mut indexes) =
-        (source.positions_m.clone(), source.triangles.as_flattened().to_vec());
-    // Each try may give up more: first nothing, and then small separate pieces.
-    for options in [SimplifyOptions::RegularizeLight, SimplifyOptions::Prune] {
-        if indexes.len() > wanted {
-            let count = meshopt::simplify_with_update(
-                &mut indexes,
-                bytemuck::cast_slice_mut(&mut positions_m),
-                bytemuck::cast_slice_mut(&mut attributes),
-                weights.as_flattened(),
-                size_of::<[Vec3; 2]>(),
-                Some(&flags),
-                wanted,
-                if options == SimplifyOptions::Prune { 0.05 } else { 1.0 },
-                options,
-                None,
-            );
-            indexes.truncate(count);
+pub struct Simplifier<'a> {
+    pub dense: &'a Dense,
+    pub regions: &'a [DetailRegion],
+    /// Empty, or for each dense corner, a place that differs as its weights do.
+    pub bends: Vec<[Vec3; 2]>,
+}
+
+impl Simplifier<'_> {
+    pub fn bend_by(&mut self, weights: &[Weights]) {
+        // Each bone is a direction of its own. A triangle can carry an even change of weights, but the skin
+        // that they bend is curved, so the square of the heaviest goes in as well.
+        let directions = Vec::from_iter(crate::view::spread_directions(31));
+        let bend = |weights: &Weights| {
+            let parts = weights.each().map(|(bone, share)| directions[bone * 12 % 31] * share);
+            let between = 1.0 - weights.shares.iter().map(|share| share * share).sum::<f32>();
+            [parts.sum::<Vec3>(), Vec3::X * 3.0 * between]
+        };
+        self.bends = weights.iter().map(bend).collect();
+    }
+
+    /// Never more than `budget` triangles. A symmetric figure has one half simplified, and mirrored.
+    pub fn within(&self, field: &mut Field, budget: u32) -> Result<Surface, Stop> {
+        let Self { dense, regions, bends } = self;
+        let wanted = 3 * (budget as usize >> usize::from(dense.is_symmetric));
+        let source = &dense.surface;
+        let is_protected = |point_m: Vec3| {
+            let holds = |at_m| regions.iter().any(|region| region.holds(at_m));
+            holds(point_m) || (dense.is_symmetric && holds(point_m.with_x(-point_m.x)))
+        };
+        let flag = |&point_m: &Vec3| {
+            if is_protected(point_m) { SimplifyVertex::Priority } else { SimplifyVertex::None }
+        };
+        let flags: Vec<SimplifyVertex> = source.positions_m.iter().map(flag).collect();
+        let own = |(at, spot): (usize, &SurfaceSample)| {
+            let [bend, between] = bends.get(at).copied().unwrap_or_default();
+            [spot.normal(), spot.color.oklab(), bend, between]
+        };
+        let mut attributes = Vec::from_iter(dense.spots.iter().enumerate().map(own));
+        let weights = [[NORMAL_WEIGHT; 3], [COLOR_WEIGHT; 3], [BEND_WEIGHT; 3], [BEND_WEIGHT; 3]];
+        let (mut positions_m, mut indexes) =
+            (source.positions_m.clone(), source.triangles.as_flattened().to_vec());
+        // Each try may give up more: first nothing, and then small separate pieces.
+        for options in [SimplifyOptions::RegularizeLight, SimplifyOptions::Prune] {
+            if indexes.len() > wanted {
+                let count = meshopt::simplify_with_update(
+                    &mut indexes,
+                    bytemuck::cast_slice_mut(&mut positions_m),
+                    bytemuck::cast_slice_mut(&mut attributes),
+                    &weights.as_flattened()[..if bends.is_empty() { 6 } else { 10 }],
+                    size_of::<[Vec3; 4]>(),
+                    Some(&flags),
+                    wanted,
+                    if options == SimplifyOptions::Prune { 0.05 } else { 1.0 },
+                    options,
+                    None,
+                );
+                indexes.truncate(count);
+            }
         }
-    }
-    // Then the topology itself.
-    if indexes.len() > wanted
-        && let Ok(vertices) =
-            VertexDataAdapter::new(bytemuck::cast_slice(&positions_m), size_of::<Vec3>(), 0)
-    {
-        indexes = meshopt::simplify_sloppy(&indexes, &vertices, wanted, 1.0, None);
-        indexes.truncate(wanted);
-    }
-    if dense.is_symmetric {
-        for (now_m, was_m) in positions_m.iter_mut().zip(&source.positions_m) {
-            now_m.x = if was_m.x == 0.0 { 0.0 } else { now_m.x.max(0.1 * was_m.x) };
+        // Then the topology itself.
+        if indexes.len() > wanted
+            && let Ok(vertices) =
+                VertexDataAdapter::new(bytemuck::cast_slice(&positions_m), size_of::<Vec3>(), 0)
+        {
+            indexes = meshopt::simplify_sloppy(&indexes, &vertices, wanted, 1.0, None);
+            indexes.truncate(wanted);
         }
+        if dense.is_symmetric {
+            for (now_m, was_m) in positions_m.iter_mut().zip(&source.positions_m) {
+                now_m.x = if was_m.x == 0.0 { 0.0 } else { now_m.x.max(0.1 * was_m.x) };
+            }
+        }
+        let mut surface = Surface { positions_m, triangles: Vec::new() };
+        let is_real = |triangle: &&[u32; 3]| {
+            let corners_m = surface.corners_m(triangle);
+            area_vector(corners_m).length_squared() > 0.0
+                && !(dense.is_symmetric && corners_m.iter().all(|at_m| at_m.x == 0.0))
+        };
+        surface.triangles = indexes.as_chunks().0.iter().filter(is_real).copied().collect();
+        surface.compact();
+        settle(field, &mut surface, dense.is_symmetric)?;
+        Ok(if dense.is_symmetric { surface.mirrored() } else { surface })
     }
-    let mut surface = Surface { positions_m, triangles: Vec::new() };
-    let is_real = |triangle: &&[u32; 3]| {
-        let corners_m = surface.corners_m(triangle);
-        area_vector(corners_m).length_squared() > 0.0
-            && !(dense.is_symmetric && corners_m.iter().all(|at_m| at_m.x == 0.0))
-    };
-    surface.triangles = indexes.as_chunks().0.iter().filter(is_real).copied().collect();
-    surface.compact();
-    settle(field, &mut surface, dense.is_symmetric)?;
-    Ok(if dense.is_symmetric { surface.mirrored() } else { surface })
 }
 
 /// Flat triangles cut the corners of a curved skin. Each corner is moved in or out until the

@@ -22,7 +22,23 @@ pub fn middle([a, b, c]: [Vec3; 3]) -> Vec3 {
     (a + b + c) / 3.0
 }
 
+/// Points all over a triangle, about `spacing_m` apart, each with its corners' shares.
+pub fn dots([a, b, c]: [Vec3; 3], spacing_m: f32) -> impl Iterator<Item = (Vec3, Vec3)> {
+    let steps = (a.distance(b).max(a.distance(c)) / spacing_m).clamp(1.0, 256.0) as u32;
+    let counts = (0..=steps).flat_map(move |x| (0..=steps - x).map(move |y| [steps - x - y, x, y]));
+    counts.map(move |counts| {
+        let shares = Vec3::from(counts.map(|count| count as f32)) / steps as f32;
+        (shares, a * shares.x + b * shares.y + c * shares.z)
+    })
+}
+
 impl Surface {
+    /// What its errors are shares of. A flat figure counts half its length.
+    pub fn height_m(&self) -> f32 {
+        let size_m = self.bounds().size_m();
+        size_m.y.max(0.5 * size_m.max_element())
+    }
+
     pub fn corners_m(&self, triangle: &[u32; 3]) -> [Vec3; 3] {
         triangle.map(|index| self.positions_m[index as usize])
     }

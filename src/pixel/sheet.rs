@@ -65,7 +65,12 @@ fn facings(count: u32, own_yaw_deg: f32) -> Vec<Facing> {
 fn animations(draft: &Draft, sheet: &SheetSettings) -> Fallible<Vec<(String, Draft)>> {
     let figure = &draft.figure;
     let Some(each) = sheet.each.as_ref().filter(|each| !each.values.is_empty()) else {
-        let named = figure.sprite.animation.as_ref().and_then(|knob| draft.value(knob));
+        // A knob that only `clips` names gives its name to all but its default.
+        let is_named = |(knob, value): &(&knob::Knob, &knob::Value)| {
+            figure.sprite.animation.as_ref() == Some(&knob.name)
+                || (figure.clips.knob.as_ref() == Some(&knob.name) && **value != knob.default)
+        };
+        let named = draft.knobs().find(is_named).map(|(_, value)| value);
         let name = named.map_or_else(|| figure.name.clone(), knob::Value::plain);
         return Ok(vec![(name, draft.clone())]);
     };

@@ -10,7 +10,7 @@ use super::divisions::Divisions;
 use super::fold::{self, Binding, Mode, Slot};
 use super::listing::Listing;
 use super::loose::Loose;
-use super::rig_struct::RigStruct;
+use super::rig_struct::{RigResult, RigStruct};
 use super::{explain, kernel};
 use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::draft::Draft;
@@ -19,9 +19,16 @@ use crate::limits;
 use crate::rig::{Layout, Recorder};
 use crate::view::{Angles, Camera};
 
-pub const ENTRIES: &[&str] = &["mq_load_knobs", "rig", "glyph"];
 /// The engine's functions whose calls come back to it.
-pub const HANDED_OVER: &[&str] = &["mq_tube", "mq_station", "mq_line", "mq_shadow", "mq_omit"];
+pub const HANDED_OVER: &[&str] = &[
+    "mq_tube",
+    "mq_station",
+    "mq_record_bone",
+    "mq_record_socket",
+    "mq_line",
+    "mq_shadow",
+    "mq_omit",
+];
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct GlyphCanvas {
@@ -51,6 +58,7 @@ pub struct Program {
     pub pinned_knobs: Vec<String>,
     /// Whether it is so much code that a driver's compiler may never get through it.
     pub is_enormous: bool,
+    pub has_tubes: bool,
     /// What runs on the processor.
     pub(super) bytecode: Bytecode,
     /// The same for `paint`, if it can run there and has no loop whose turns must be counted.
@@ -124,17 +132,31 @@ impl Program {
         machine
     }
 
+    pub(super) fn load_rig(&self, machine: &mut Machine, layout: Option<&Layout>) {
+        let Some((rig, layout)) = self.rig.as_ref().zip(layout) else { return };
+        for RigResult { names, scalars, .. } in &rig.results {
+            machine.set(&names.variable, &layout.words[scalars.clone()]);
+        }
+    }
+
     /// `None` if the figure has no rig.
     pub fn lay_out(&self, draft: &Draft, phase: f32) -> Fallible<Option<Layout>> {
         let Some(rig) = &self.rig else { return Ok(None) };
         let mut recorder = Recorder::default();
         let mut record = |function: usize, words: &[u32]| match HANDED_OVER[function] {
             "mq_tube" => recorder.tube(words),
+            "mq_record_bone" => recorder.bone(words),
+            "mq_record_socket" => recorder.socket(words),
             _ => recorder.station(words),
         };
         let mut machine = self.start(&self.bytecode, draft, phase);
-        let words =
-            machine.call("rig", &[], &mut record).map_err(|stuck| self.never_ends("rig", &stuck));
+        let mut words = Vec::new();
+        let ran = rig.results.iter().try_for_each(|RigResult { names, .. }| {
+            let own = machine.call(&names.function, &[], &mut record)?;
+            machine.set(&names.variable, &own);
+            words.extend(own);
+            Ok(())
+        });
         let warning = machine.stray_index.map(|StrayIndex { index, count, span }| {
             explain::blame([span], &self.listing, &draft.figure).warning(format!(
                 "This index is {index}, but there are only {count} items, from 0 to {}. The last one \
@@ -142,9 +164,8 @@ impl Program {
                 count - 1
             ))
         });
-        let laid_out = words.and_then(|words| {
-            Ok(Layout { tubes: recorder.tubes()?, warning, ..rig.layout(words) })
-        });
+        let ran = ran.map_err(|stuck| self.never_ends("rig", &stuck));
+        let laid_out = ran.and_then(|()| Ok(Layout { warning, ..rig.layout(words, recorder)? }));
         laid_out.map(Some).map_err(|error| error.or_at(&draft.figure.place_of_function("rig")))
     }
 
@@ -161,7 +182,7 @@ impl Program {
         let mut machine = self.start(&self.bytecode, draft, canvas.phase);
         let view = [heading, up, -forward].map(|axis| axis * canvas.px_per_m);
         machine.set("mq_view", bytemuck::cast_slice(&view));
-        machine.set("mq_rig", layout.map_or(&[], |layout| &layout.words));
+        self.load_rig(&mut machine, layout);
         // `mq_Canvas`, scalar by scalar.
         let argument = [
             (canvas.size_px as f32).to_bits(),

@@ -63,14 +63,20 @@ pub fn check(module: &Module, listing: &Listing, outline: &Outline) -> Fallible<
     }
     inspection.hook(&PAINT)?;
     inspection.hook(&GLYPH)?;
-    let Some(handle) = rig else { return Ok(None) };
-    let (rig, span) = (&module.functions[handle], module.functions.get_span(handle));
-    if !rig.arguments.is_empty() {
-        return Err(inspection.fault(span, "The engine calls this as `fn rig() -> YourStruct`."));
+    let mut results = RigStruct::default();
+    for (names, _) in outline.rigs() {
+        let Some(handle) = walk::function_named(module, &names.function) else { continue };
+        let (rig, span) = (&module.functions[handle], module.functions.get_span(handle));
+        if !rig.arguments.is_empty() {
+            return Err(
+                inspection.fault(span, "The engine calls this as `fn rig() -> YourStruct`.")
+            );
+        }
+        inspection.everything_called_by(handle, "rig")?;
+        let pushed = results.push(module, names, rig.result.as_ref().map(|result| result.ty));
+        pushed.map_err(|error| inspection.fault(span, error.message))?;
     }
-    inspection.everything_called_by(handle, "rig")?;
-    let result = RigStruct::of(module, rig.result.as_ref().map(|result| result.ty));
-    result.map(Some).map_err(|error| inspection.fault(span, error.message))
+    Ok(Some(results).filter(|all| !all.results.is_empty()))
 }
 
 impl Inspection<'_> {
@@ -212,6 +218,8 @@ impl Inspection<'_> {
         let name = self.module.global_variables[global].name.as_deref().unwrap_or_default();
         if self.figure.knobs.iter().any(|knob| knob.name == name) {
             Err(self.fault(span, assignment_to(name)))
+        } else if name.starts_with("mq_rig") {
+            Err(self.fault(span, "Only the engine assigns to `mq_rig`."))
         } else if engine_names::contains(name) {
             Err(self.fault(span, format!("Only the engine assigns to `{name}`.")))
         } else {

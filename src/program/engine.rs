@@ -2,7 +2,7 @@
 
 use strum::VariantArray;
 
-use super::engine_names::GLYPH_ONLY;
+use super::engine_names::{GLYPH_ONLY, OF_BONES};
 use super::kernel::Kernel;
 use super::listing::OWN_PREFIX;
 use super::outline::Outline;
@@ -35,11 +35,15 @@ pub fn contract(outline: &Outline, fixed: Option<&Fixed>) -> String {
     if outline.mentions(GLYPH_ONLY) || outline.mentions(&["mq_Canvas"]) {
         text += concat!("\n", wgsl!("contract_glyph"));
     }
-    let declared = match fixed.and_then(|fixed| fixed.rig) {
-        Some((rig, layout)) => rig.literal(&layout.words).map(|value| format!(" = {value}")),
-        None => outline.rig_result().map(|name| format!(": {name}")),
-    };
-    text.extend(declared.map(|declared| format!("\nvar<private> mq_rig{declared};\n")));
+    if outline.mentions(OF_BONES) {
+        text += concat!("\n", wgsl!("contract_bones"));
+    }
+    match fixed.and_then(|fixed| fixed.rig) {
+        Some((rig, layout)) => text += &rig.declarations(&layout.words),
+        None => text.extend(outline.rigs().into_iter().filter_map(|(names, result)| {
+            Some(format!("\nvar<private> {}: {};\n", names.variable, result?))
+        })),
+    }
     text
 }
 
@@ -54,6 +58,10 @@ pub fn stand_ins(outline: &Outline, reads_buffer: bool) -> String {
     let mut text = String::new();
     if outline.mentions_tubes() {
         text += "\nfn mq_tube(tube: mq_Tube) {}\nfn mq_station(station: mq_Station) {}\n";
+    }
+    if outline.mentions(OF_BONES) {
+        text += "\nfn mq_record_bone(parent: u32, position: vec3f, tip: vec3f, side: vec3f) {}\n\
+                 fn mq_record_socket(bone: u32, position: vec3f, up: vec3f, forward: vec3f, scale: f32) {}\n";
     }
     if reads_buffer {
         text += "fn mq_knob_slot(slot: u32) -> vec4u { return vec4u(slot); }\n";
@@ -81,9 +89,9 @@ fn calls(outline: &Outline, prefix: &str) -> (String, String) {
 }
 
 /// The sketch takes the author's functions apart from the tubes.
-fn sketch_hooks(outline: &Outline, has_rig: bool) -> String {
+fn sketch_hooks(outline: &Outline, has_tubes: bool) -> String {
     let (shape, painted) = calls(outline, "");
-    let welded = if has_rig { "mq_with_tubes(p, shape_m)" } else { "shape_m" };
+    let welded = if has_tubes { "mq_with_tubes(p, shape_m)" } else { "shape_m" };
     format!(
         "fn mq_shape(p: vec3f) -> f32 {{ mq_allow_turns(); return {shape}; }}\n\
          fn mq_welded(p: vec3f, shape_m: f32) -> f32 {{ return {welded}; }}\n\
@@ -93,9 +101,9 @@ fn sketch_hooks(outline: &Outline, has_rig: bool) -> String {
 
 /// `mq_figure` and `mq_paint`: the author's hooks, under `prefix`, with any tubes added. Each opens
 /// with `opening`.
-fn hooks(outline: &Outline, prefix: &str, opening: &str, has_rig: bool) -> String {
+fn hooks(outline: &Outline, prefix: &str, opening: &str, has_tubes: bool) -> String {
     let (shape, painted) = calls(outline, prefix);
-    let (field, placed) = if has_rig {
+    let (field, placed) = if has_tubes {
         (format!("mq_with_tubes(p, {shape})"), format!("    hit = mq_on_tubes(hit, {shape});\n"))
     } else {
         (shape, String::new())
@@ -112,15 +120,14 @@ pub fn kernels(outline: &Outline, rig: Option<&RigStruct>, knob_loader: &str) ->
     if outline.figure.is_ground {
         return shared() + &stand_ins(outline, false) + wgsl!("land") + &Kernel::Land.entry_wgsl();
     }
-    let rig_part = match rig {
-        Some(rig) => rig.loader() + wgsl!("tube_field"),
-        None => "fn mq_load_rig() {}\n".into(),
-    };
+    let has_tubes = rig.is_some() && outline.mentions_tubes();
+    let rig_part = rig.unwrap_or(&RigStruct::default()).loader()
+        + if has_tubes { wgsl!("tube_field") } else { "" };
     let field = wgsl!("tubes", "tube_grid", "clay", "field");
     let drawing =
         wgsl!("cones", "rays", "shadow", "samples", "plain", "trace", "shade", "ground", "inspect");
-    let sketch = &(sketch_hooks(outline, rig.is_some()) + wgsl!("errands", "sketch"));
-    let hooks = hooks(outline, "", "    mq_allow_turns();\n", rig.is_some());
+    let sketch = &(sketch_hooks(outline, has_tubes) + wgsl!("errands", "sketch"));
+    let hooks = hooks(outline, "", "    mq_allow_turns();\n", has_tubes);
     [&shared(), knob_loader, &stand_ins(outline, false), &hooks, &rig_part, field, drawing, sketch]
         .concat()
         + &Kernel::OF_A_FIGURE.map(Kernel::entry_wgsl).concat()

@@ -133,7 +133,9 @@ impl<'a> Plan<'a> {
             built = build(&bindings, Loosening::default());
         }
         let (info, mut module, listing, loose) = built?;
-        let bytecode = Bytecode::of(&module, &info, compiled::ENTRIES, compiled::HANDED_OVER);
+        let rigs = rig.iter().flat_map(|rig| &rig.results).map(|rig| rig.names.function.as_str());
+        let entries = Vec::from_iter(rigs.chain(["mq_load_knobs", "glyph"]));
+        let bytecode = Bytecode::of(&module, &info, &entries, compiled::HANDED_OVER);
         let bytecode = bytecode.map_err(|Unsupported { what, span }| {
             let message =
                 format!("`rig` and `glyph` run on the processor, where {what} cannot be used.");
@@ -152,6 +154,7 @@ impl<'a> Plan<'a> {
             mode: self.mode,
             pinned_knobs: self.pinned_knobs(),
             is_enormous: walk::inlined_size(&module) > limits::ENORMOUS_EXPRESSIONS,
+            has_tubes: self.outline.mentions_tubes(),
             module: module.into(),
             bytecode,
             painter: painter.filter(|painter| loops.is_empty() && painter.suits_a_crowd()),
@@ -180,7 +183,7 @@ impl<'a> Plan<'a> {
             &Loosening::default(),
         )?;
         listing.push_generated(&engine::stand_ins(&self.outline, false));
-        listing.push_generated(&layout.map_or_else(
+        listing.push_generated(&layout.filter(|_| program.has_tubes).map_or_else(
             || engine::missing_paint(&self.outline),
             |layout| engine::baked(&self.outline, layout),
         ));
@@ -237,7 +240,8 @@ impl<'a> Plan<'a> {
             fixed.is_some() || self.outline.mentions(&[option])
         });
         listing.push_generated(&engine::contract(&self.outline, fixed));
-        let is_baked = fixed.is_some_and(|fixed| fixed.rig.is_some());
+        let is_baked =
+            fixed.is_some_and(|fixed| fixed.rig.is_some()) && self.outline.mentions_tubes();
         let set_aside: &[_] = if is_baked { &["shape", "paint"] } else { &[] };
         self.outline.write_sources(&mut listing, set_aside, &loosening.edits)?;
         listing.push_generated(&loosening.declarations);

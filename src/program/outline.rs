@@ -19,6 +19,8 @@ pub struct Outline<'a> {
     sources: Vec<Source<'a>>,
     pub glsl: Option<Glsl<'a>>,
     declared: HashMap<String, Declaration>,
+    /// Each `rig` that a later source has followed with its own.
+    earlier_rigs: Vec<Declaration>,
     words: HashSet<&'a str>,
     /// Names used where WGSL takes only constants.
     pub needed_as_constants: HashSet<&'a str>,
@@ -40,11 +42,34 @@ struct Declaration {
     offset: usize,
 }
 
+/// What the listing calls one `rig`, and what it returns.
+#[derive(Clone)]
+pub struct RigNames {
+    pub function: String,
+    pub variable: String,
+}
+
+impl RigNames {
+    fn earlier(source: usize) -> Self {
+        Self {
+            function: format!("mq_run_rig_of_{source}"),
+            variable: format!("mq_rig_of_{source}"),
+        }
+    }
+}
+
 impl<'a> Outline<'a> {
     pub fn of(figure: &'a Figure) -> Fallible<Self> {
-        let (declared, words, needed_as_constants) = Default::default();
-        let mut outline =
-            Self { figure, sources: Vec::new(), glsl: None, declared, words, needed_as_constants };
+        let (declared, earlier_rigs, words, needed_as_constants) = Default::default();
+        let mut outline = Self {
+            figure,
+            sources: Vec::new(),
+            glsl: None,
+            declared,
+            earlier_rigs,
+            words,
+            needed_as_constants,
+        };
         for (path, stored) in &figure.sources {
             let file = &stored.file;
             let mut tokens: Vec<Token> =
@@ -118,14 +143,18 @@ impl<'a> Outline<'a> {
     }
 
     pub fn mentions_tubes(&self) -> bool {
-        self.declares("rig")
-            || self.mentions(&["mq_Tube", "mq_Station"])
-            || self.mentions(engine_names::RIG_ONLY)
+        self.mentions(&["mq_Tube", "mq_Station", "mq_tube", "mq_station"])
     }
 
-    /// The type after `fn rig() ->`, as it is written.
-    pub fn rig_result(&self) -> Option<&str> {
-        let Declaration { source, offset } = *self.declared.get("rig")?;
+    /// In the order in which they run, each with the type that it returns, as that is written.
+    pub fn rigs(&self) -> Vec<(RigNames, Option<&str>)> {
+        let earlier = self.earlier_rigs.iter().map(|rig| (RigNames::earlier(rig.source), rig));
+        let names = RigNames { function: "rig".into(), variable: "mq_rig".into() };
+        let last = self.declared.get("rig").map(|rig| (names, rig));
+        earlier.chain(last).map(|(names, &rig)| (names, self.result_of(rig))).collect()
+    }
+
+    fn result_of(&self, Declaration { source, offset }: Declaration) -> Option<&str> {
         let Source { tokens, file, .. } = &self.sources[source];
         let signature =
             until(&tokens[tokens.partition_point(|token| token.offset < offset)..], &["{", ";"]);
@@ -178,7 +207,10 @@ impl<'a> Outline<'a> {
         if name.text.starts_with(ENGINE_PREFIX) {
             return Err(here().error("Names that start with `mq_` are the engine's to declare."));
         }
-        if let Some(first) = self.place_of(name.text) {
+        let last_rig = self.declared.get(name.text).filter(|_| name.text == "rig");
+        if let Some(&earlier) = last_rig.filter(|earlier| earlier.source < source) {
+            self.earlier_rigs.push(earlier);
+        } else if let Some(first) = self.place_of(name.text) {
             let message = format!("`{}` is declared twice: here, and at {first}.", name.text);
             return Err(here().error(message));
         }
@@ -220,6 +252,12 @@ impl<'a> Outline<'a> {
             edits.extend(
                 source.directives.iter().chain(&source.ignored).map(|range| (range.clone(), "")),
             );
+            let names = RigNames::earlier(index);
+            if let Some(rig) = self.earlier_rigs.iter().find(|rig| rig.source == index) {
+                edits.push((rig.offset..rig.offset + "rig".len(), &names.function));
+                let readers = source.tokens.iter().filter(|token| token.text == "mq_rig");
+                edits.extend(readers.map(|token| (token.offset..token.end(), &*names.variable)));
+            }
             edits.sort_by_key(|(range, _)| range.start);
             let mut copied = 0;
             for (range, replacement) in edits {

@@ -29,7 +29,7 @@ impl Program {
         deadline: Instant,
     ) -> Option<Vec<PaintRecord>> {
         let mut first = self.start(self.painter.as_ref()?, draft, phase);
-        first.set("mq_rig", layout.map_or(&[], |layout| &layout.words));
+        self.load_rig(&mut first, layout);
         let paint_each = |records: &mut [PaintRecord]| {
             let mut crowd = first.crowd();
             records.chunks_mut(LANES).try_for_each(|some| {

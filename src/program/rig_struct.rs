@@ -1,13 +1,16 @@
-//! The struct that a figure's `rig()` returns, taken apart into scalars so that it can travel
-//! through a buffer, or be written out as a constant.
+//! The structs that a figure's `rig`s return, taken apart into scalars so that they can travel
+//! through a buffer, or be written out as constants.
+
+use std::ops::Range;
 
 use naga::common::wgsl::TypeContext;
 use naga::{ArraySize, Handle, Module, ScalarKind, Type, TypeInner};
 
 use super::fold::RIG_SLOT;
+use super::outline::RigNames;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::limits;
-use crate::rig::Layout;
+use crate::rig::{Layout, Named, Recorder};
 
 /// Stands for a scalar in a constructor. It cannot occur in a type's name.
 const HOLE: char = '$';
@@ -15,27 +18,43 @@ const HOLE: char = '$';
 #[derive(Default, Clone)]
 pub struct RigStruct {
     scalars: Vec<Scalar>,
-    /// Empty if `rig` returns nothing.
-    constructor: String,
+    pub results: Vec<RigResult>,
     /// The members that are a `vec3f` and those that are an `f32`, each with its first scalar.
     landmarks: Vec<(String, usize)>,
     numbers: Vec<(String, usize)>,
+    /// These may lie at any depth.
+    bones: Vec<(String, usize)>,
+    sockets: Vec<(String, usize)>,
+}
+
+/// What one `rig` returns.
+#[derive(Clone)]
+pub struct RigResult {
+    pub names: RigNames,
+    pub scalars: Range<usize>,
+    /// Empty if it returns nothing.
+    constructor: String,
 }
 
 #[derive(Clone)]
 struct Scalar {
-    /// Such as `.hoof[2].y`.
+    /// Such as `mq_rig.hoof[2].y`.
     path: String,
     kind: ScalarKind,
 }
 
 impl RigStruct {
-    pub fn of(module: &Module, result: Option<Handle<Type>>) -> Fallible<Self> {
-        let mut this = Self::default();
-        if let Some(ty) = result {
-            this.constructor = this.take_apart(module, ty, String::new())?;
-        }
-        Ok(this)
+    pub fn push(
+        &mut self,
+        module: &Module,
+        names: RigNames,
+        ty: Option<Handle<Type>>,
+    ) -> Fallible<()> {
+        let first = self.scalars.len();
+        let constructor = ty.map(|ty| self.take_apart(module, ty, names.variable.clone()));
+        let constructor = constructor.transpose()?.unwrap_or_default();
+        self.results.push(RigResult { names, scalars: first..self.scalars.len(), constructor });
+        Ok(())
     }
 
     fn take_apart(&mut self, module: &Module, ty: Handle<Type>, path: String) -> Fallible<String> {
@@ -56,10 +75,15 @@ impl RigStruct {
                 items.map(|path| self.take_apart(module, base, path)).collect::<Fallible<_>>()?
             }
             TypeInner::Struct { ref members, .. } => {
+                match module.types[ty].name.as_deref() {
+                    Some("mq_Bone") => self.bones.push((plain_name(&path), self.scalars.len())),
+                    Some("mq_Socket") => self.sockets.push((plain_name(&path), self.scalars.len())),
+                    _ => {}
+                }
                 let mut parts = Vec::new();
                 for member in members {
                     let name = member.name.as_deref().unwrap_or_default();
-                    if path.is_empty() {
+                    if !path.contains(['.', '[']) {
                         self.name_member(module, name, member.ty);
                     }
                     parts.push(self.take_apart(module, member.ty, format!("{path}.{name}"))?);
@@ -108,39 +132,53 @@ impl RigStruct {
                 ScalarKind::Sint => format!("bitcast<i32>({word})"),
                 _ => format!("bitcast<f32>({word})"),
             };
-            text += &format!("    mq_rig{path} = {value};\n");
+            text += &format!("    {path} = {value};\n");
         }
         text + "}\n"
     }
 
-    /// A layout with no tubes yet.
-    pub fn layout(&self, words: Vec<u32>) -> Layout {
+    pub fn layout(&self, words: Vec<u32>, recorder: Recorder) -> Fallible<Layout> {
         let number = |at: usize| f32::from_bits(words[at]);
         let landmark = |at: usize| glam::Vec3::new(number(at), number(at + 1), number(at + 2));
         let landmarks_m = self.landmarks.iter().map(|(name, at)| (name.clone(), landmark(*at)));
         let numbers = self.numbers.iter().map(|(name, at)| (name.clone(), number(*at))).collect();
-        Layout {
-            tubes: Vec::new(),
+        let named = |(name, at): &(String, usize)| Named { name: name.clone(), number: words[*at] };
+        let [bones, sockets] =
+            [&self.bones, &self.sockets].map(|all| Vec::from_iter(all.iter().map(named)));
+        Ok(Layout {
+            skeleton: recorder.skeleton(&bones, &sockets)?,
+            tubes: recorder.tubes()?,
             landmarks_m: landmarks_m.collect(),
             numbers,
             words,
             warning: None,
-        }
+        })
     }
 
-    /// The struct as a WGSL expression. `None` if `rig` returns nothing.
-    pub fn literal(&self, words: &[u32]) -> Option<String> {
-        let written = self.scalars.iter().zip(words).map(|(scalar, &word)| match scalar.kind {
-            ScalarKind::Bool => (word != 0).to_string(),
-            ScalarKind::Uint => format!("{word}u"),
-            ScalarKind::Sint => format!("i32({})", word.cast_signed()),
-            _ if f32::from_bits(word).is_finite() => format!("{:?}", f32::from_bits(word)),
+    /// Each struct as a variable that starts with these values.
+    pub fn declarations(&self, words: &[u32]) -> String {
+        let written = |at: usize| match (self.scalars[at].kind, words[at]) {
+            (ScalarKind::Bool, word) => (word != 0).to_string(),
+            (ScalarKind::Uint, word) => format!("{word}u"),
+            (ScalarKind::Sint, word) => format!("i32({})", word.cast_signed()),
+            (_, word) if f32::from_bits(word).is_finite() => format!("{:?}", f32::from_bits(word)),
             _ => "0.0".into(),
-        });
-        let pieces = self.constructor.split(HOLE).zip(written.chain([String::new()]));
-        (!self.scalars.is_empty())
-            .then(|| pieces.map(|(text, scalar)| text.to_owned() + &scalar).collect())
+        };
+        let declaration = |RigResult { names, scalars, constructor }: &RigResult| {
+            let pieces =
+                constructor.split(HOLE).zip(scalars.clone().map(written).chain([String::new()]));
+            let value: String = pieces.map(|(text, scalar)| text.to_owned() + &scalar).collect();
+            format!("\nvar<private> {} = {value};\n", names.variable)
+        };
+        self.results.iter().filter(|result| !result.scalars.is_empty()).map(declaration).collect()
     }
+}
+
+/// The last member of a path, with every index: `shin_2` for `mq_rig.legs[2].shin`.
+fn plain_name(path: &str) -> String {
+    let member = path.rsplit('.').next().and_then(|last| last.split('[').next());
+    let indexes = path.split('[').skip(1).filter_map(|rest| rest.split(']').next());
+    Vec::from_iter(member.into_iter().chain(indexes)).join("_")
 }
 
 fn unfit() -> Diagnostic {

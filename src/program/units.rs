@@ -31,7 +31,8 @@ pub fn warnings(checked: &Checked, figure: &Figure) -> Vec<Diagnostic> {
     let position = |name| Known::Whole(Fact::In(Unit::METRE, Some(name)));
     flow.through("shape", position("p"));
     flow.through("paint", Known::Parts(vec![position("hit.position")]));
-    for hook in ["rig", "glyph"] {
+    let rigs = checked.rig.iter().flat_map(|rig| &rig.results);
+    for hook in rigs.map(|rig| rig.names.function.as_str()).chain(["glyph"]) {
         flow.through(hook, Known::default());
     }
     let mut warnings: Vec<Diagnostic> = Vec::new();

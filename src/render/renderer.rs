@@ -1,5 +1,7 @@
 //! Each kind of request as a method, with its own type of answer.
 
+use std::sync::Arc;
+
 use super::{
     Answer, Job, Kernels, Method, Plots, Precedent, Product, Request, Sampling, Shot, Stop,
     SurfaceSample, Swayed, Turn,
@@ -8,6 +10,7 @@ use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
 use crate::picture::{self, Picture};
 use crate::program::{GlyphCanvas, Language, Stroke};
+use crate::rig::Layout;
 use crate::view::Measure;
 
 pub trait Executor: Send {
@@ -76,6 +79,22 @@ impl Renderer {
         points_m: Vec<glam::Vec3>,
     ) -> Answered<Vec<f32>> {
         expecting!(Product::Distances, self.ask(draft, method, Job::Probe { phase, points_m }))
+    }
+
+    /// The same by the live program, as the figure gives it. It is quick in a new pose.
+    pub fn rough_probe(
+        &mut self,
+        draft: &Draft,
+        phase: f32,
+        points_m: Vec<glam::Vec3>,
+    ) -> Result<Vec<f32>, Stop> {
+        let job = Job::RoughProbe { phase, points_m };
+        Ok(expecting!(Product::Distances, self.ask(draft, Method::Live, job))?.product)
+    }
+
+    /// Empty if the figure has no rig. This needs no graphics adapter.
+    pub fn lay_out(&mut self, draft: &Draft, phase: f32) -> Result<Arc<Layout>, Stop> {
+        Ok(self.ask(draft, Method::Live, Job::LayOut { phase })?.report.layout.unwrap_or_default())
     }
 
     /// The live program's field at each point after each turn: `None` for a turn that would need

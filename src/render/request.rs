@@ -27,6 +27,10 @@ pub enum Job {
     },
     /// Warns of each system on which the figure would not draw.
     BackEnds,
+    /// The answer is the report's layout.
+    LayOut {
+        phase: f32,
+    },
     Prepare(Kernels),
     Measure {
         phase: f32,
@@ -35,6 +39,11 @@ pub enum Job {
         phase: f32,
     },
     Probe {
+        phase: f32,
+        points_m: Vec<glam::Vec3>,
+    },
+    /// The same with no survey, and so with no correction.
+    RoughProbe {
         phase: f32,
         points_m: Vec<glam::Vec3>,
     },

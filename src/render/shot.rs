@@ -95,7 +95,8 @@ pub struct SurfaceSample {
     pub position_m: glam::Vec3,
     /// The finest detail that is wanted of the painter.
     pub grain_m: f32,
-    normal: [i8; 4],
+    normal: [i8; 3],
+    metal: i8,
     pub color: Rgb,
     openness: u8,
     pub glow: f32,
@@ -109,7 +110,7 @@ impl SurfaceSample {
     }
 
     pub fn normal(&self) -> glam::Vec3 {
-        glam::Vec4::from(self.normal.map(f32::from)).truncate().normalize_or(glam::Vec3::Y)
+        glam::Vec3::from(self.normal.map(f32::from)).normalize_or(glam::Vec3::Y)
     }
 
     /// With the painter's bump.
@@ -119,6 +120,10 @@ impl SurfaceSample {
 
     pub fn gloss(&self) -> f32 {
         f32::from(self.gloss) / 127.0
+    }
+
+    pub fn metal(&self) -> f32 {
+        f32::from(self.metal) / 127.0
     }
 
     /// 1 in the open, 0 deep in a crease.

@@ -1,5 +1,6 @@
-//! What a figure's `rig()` laid out for one pose: its tubes, its landmarks and its numbers.
+//! What a figure's `rig()` laid out for one pose: its tubes, its bones, its landmarks and its numbers.
 
+mod bones;
 mod profile;
 mod recorder;
 mod references;
@@ -11,6 +12,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::view::Bounds;
+pub use bones::{Bone, Named, Skeleton, Socket};
 pub use profile::Profile;
 pub use recorder::Recorder;
 pub use segment::{SEGMENT_TEXELS, Segment};
@@ -19,6 +21,7 @@ pub use tube::{Station, Tube};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Layout {
     pub tubes: Vec<Tube>,
+    pub skeleton: Skeleton,
     /// The `vec3f` members of the author's struct.
     pub landmarks_m: IndexMap<String, Vec3>,
     /// Its `f32` members.

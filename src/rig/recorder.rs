@@ -1,5 +1,6 @@
-//! Takes down what `rig()` says to `mq_tube` and `mq_station`.
+//! Takes down what `rig()` says to `mq_tube`, `mq_station`, `mq_bone` and `mq_socket`.
 
+use super::bones::{GivenBone, GivenSocket, Named, Skeleton};
 use super::tube::{GivenStation, GivenTube, Tube};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::limits;
@@ -10,6 +11,9 @@ pub struct Recorder {
     /// These go on counting past the limits.
     tubes: u32,
     stations: u32,
+    /// These go one past theirs.
+    bones: Vec<GivenBone>,
+    sockets: Vec<GivenSocket>,
 }
 
 impl Recorder {
@@ -32,6 +36,20 @@ impl Recorder {
         if let (false, Some((_, stations))) = (self.is_full(), self.given.last_mut()) {
             stations.push(*bytemuck::from_bytes(bytemuck::cast_slice(words)));
         }
+    }
+
+    pub fn bone(&mut self, words: &[u32]) {
+        let has_room = self.bones.len() <= limits::BONES;
+        self.bones.extend(has_room.then(|| bytemuck::cast_slice::<_, GivenBone>(words)[0]));
+    }
+
+    pub fn socket(&mut self, words: &[u32]) {
+        let has_room = self.sockets.len() <= limits::BONES;
+        self.sockets.extend(has_room.then(|| bytemuck::cast_slice::<_, GivenSocket>(words)[0]));
+    }
+
+    pub fn skeleton(&self, bones: &[Named], sockets: &[Named]) -> Fallible<Skeleton> {
+        Skeleton::new((&self.bones, bones), (&self.sockets, sockets))
     }
 
     pub fn tubes(self) -> Fallible<Vec<Tube>> {

@@ -4,7 +4,7 @@ use super::Layout;
 use crate::diagnostic::{Diagnostic, suggestion};
 use crate::draft::Draft;
 use crate::knob::file::Quantity;
-use crate::knob::{Kind, no_such_knob};
+use crate::knob::{Kind, Value, no_such_knob};
 
 impl Draft {
     /// `None` if it names nothing, or is not above 0.
@@ -39,8 +39,36 @@ impl Draft {
                 )));
             }
         }
-        let animation = figure.sprite.animation.as_ref();
-        if let Some(name) = animation.filter(|name| self.value(name).is_none()) {
+        let is_a_number = |name: &String| {
+            layout.is_some_and(|layout| layout.numbers.contains_key(name))
+                || self.value(name).is_some()
+        };
+        if let Some(Quantity::Named { name, place }) = &figure.clips.speed_m_per_s
+            && !is_a_number(name)
+        {
+            warnings.push(place.warning(format!(
+                "`{name}` must be a number knob, or an `f32` member of what `rig` returns."
+            )));
+        }
+        let animation =
+            figure.animation_knob().and_then(|name| crate::knob::find(&figure.knobs, name));
+        for option in figure.clips.bind.iter().chain(&figure.clips.once) {
+            let cause = match animation.map(|index| &figure.knobs[index]) {
+                Some(knob) => knob
+                    .kind
+                    .accept(&Value::Text(option.clone()))
+                    .err()
+                    .map(|cause| cause.to_string()),
+                // With no knob to choose, the one clip has the figure's name.
+                None if *option == figure.name => None,
+                None => Some("there is no `knob` that could have this option".into()),
+            };
+            warnings.extend(cause.map(|cause| {
+                figure.place_of_string(option).warning(format!("In `clips`: {cause}."))
+            }));
+        }
+        let animations = figure.sprite.animation.iter().chain(&figure.clips.knob);
+        for name in animations.filter(|name| self.value(name).is_none()) {
             warnings.push(figure.place_of_string(name).warning(no_such_knob(&figure.knobs, name)));
         }
         let protected = figure.mesh.protect.iter().map(|ball| &ball.landmark);

@@ -124,7 +124,7 @@ fn frames_along(path: Vec<(Vec3, Vec3)>) -> Vec<Mat3> {
 }
 
 /// The unit vector nearest to `wanted` that is square to `normal`.
-fn square_to(normal: Vec3, wanted: Vec3) -> Vec3 {
+pub(super) fn square_to(normal: Vec3, wanted: Vec3) -> Vec3 {
     let rejected = wanted.reject_from_normalized(normal);
     if rejected.length() > 1e-3 { rejected.normalize() } else { normal.any_orthonormal_vector() }
 }

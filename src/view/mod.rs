@@ -39,18 +39,32 @@ pub struct Settings {
     pub locked: BTreeSet<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Mesh", default, deny_unknown_fields)]
 pub struct MeshSettings {
     pub triangles: u32,
     /// The side of its maps. If left out, it goes by the triangles.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub texture_px: Option<u32>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub skin: bool,
+    /// With a skin. If there are none, it has all.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub clips: Vec<String>,
+    /// The names of knobs.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub morphs: Vec<String>,
 }
 
 impl Default for MeshSettings {
     fn default() -> Self {
-        Self { triangles: 3500, texture_px: None }
+        Self {
+            triangles: 3500,
+            texture_px: None,
+            skin: false,
+            clips: Vec::new(),
+            morphs: Vec::new(),
+        }
     }
 }
 

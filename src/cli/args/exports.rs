@@ -21,7 +21,7 @@ pub enum Export {
     Msl(ExportShader),
     /// A whole Shadertoy page
     Shadertoy(ExportShader),
-    /// A binary glTF mesh of one pose
+    /// A binary glTF mesh, of one pose or with bones and clips
     Mesh(ExportMesh),
     /// A sprite sheet with its JSON and palette, or an animated GIF
     Sprites(ExportSprites),
@@ -38,6 +38,12 @@ pub struct ExportMesh {
     /// The side of its maps [default: the session's, else 256 to 2048, by the triangles]
     #[arg(long, value_name = "PX", value_parser = whole(crate::limits::TEXTURE_PX), allow_hyphen_values = true)]
     pub texture: Option<u32>,
+    /// Give it bones, weights and a clip for each animation
+    #[arg(long)]
+    pub skin: bool,
+    /// The same, with only these clips
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
+    pub clips: Vec<String>,
     /// Two morph targets for each of these knobs, NAME_min and NAME_max
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     pub morphs: Vec<String>,

@@ -129,7 +129,7 @@ impl Trial<'_> {
                 &mut self.renderer,
                 draft,
                 0.0,
-                crate::view::MeshSettings { triangles: budget, texture_px: None },
+                &crate::view::MeshSettings { triangles: budget, ..Default::default() },
                 &|_| {},
             )?
             .to_glb()

@@ -70,8 +70,8 @@ impl ExportOrder {
                 alone(form.write(renderer, draft, &settings.view)?.product.into())
             }
             Export::Mesh => {
-                let (phase, mesh) = (settings.view.phase, settings.mesh);
-                alone(Mesh::of(renderer, draft, phase, mesh, &|_| {})?.to_glb()?)
+                let mesh = Mesh::of(renderer, draft, settings.view.phase, &settings.mesh, &|_| {})?;
+                alone(mesh.to_glb()?)
             }
             Export::Sprites | Export::Gif => {
                 let sheet = SpriteSheet::paint(renderer, draft, settings, &|_| {})?;

@@ -35,11 +35,11 @@ fn make(
     settings: &Settings,
     progress: &dyn Fn(f32),
 ) -> Fallible<Shown> {
-    let mesh = Mesh::of(renderer, draft, settings.view.phase, settings.mesh, progress)?;
+    let mesh = Mesh::of(renderer, draft, settings.view.phase, &settings.mesh, progress)?;
     progress(0.8);
     Ok(Shown {
         summary: mesh.summary(),
-        plate: Plate::new(proof(renderer, draft, &mesh, settings)?.picture),
+        plate: Plate::new(proof(renderer, &mesh, settings)?.picture),
     })
 }
 

@@ -130,8 +130,7 @@ fn controls(ui: &mut Ui, draft: &Draft, cx: &mut Context) {
 
 /// The options of the knob that the figure animates by, or that the session already lists.
 fn animations(ui: &mut Ui, draft: &Draft, sheet: &mut SheetSettings) {
-    let name =
-        sheet.each.as_ref().map(|each| &each.knob).or(draft.figure.sprite.animation.as_ref());
+    let name = sheet.each.as_ref().map(|each| &each.knob).or(draft.figure.animation_knob());
     let Some(knob) = draft.figure.knobs.iter().find(|knob| Some(&knob.name) == name) else {
         return;
     };

@@ -1,0 +1,93 @@
+// The bones and the sockets. This `rig` runs before the one that lays out the flesh.
+
+struct CervidBones {
+    Hips: mq_Bone, Spine: mq_Bone, Chest: mq_Bone, LeftRibs: mq_Bone, RightRibs: mq_Bone,
+    Neck: mq_Bone, MiddleNeck: mq_Bone, UpperNeck: mq_Bone, Head: mq_Bone, Jaw: mq_Bone,
+    LeftEar: mq_Bone, RightEar: mq_Bone, Tail: mq_Bone, TailTip: mq_Bone,
+    LeftShoulder: mq_Bone, LeftForearm: mq_Bone, LeftForeCannon: mq_Bone, LeftForePastern: mq_Bone, LeftForeHoof: mq_Bone,
+    RightShoulder: mq_Bone, RightForearm: mq_Bone, RightForeCannon: mq_Bone, RightForePastern: mq_Bone, RightForeHoof: mq_Bone,
+    LeftThigh: mq_Bone, LeftGaskin: mq_Bone, LeftHindCannon: mq_Bone, LeftHindPastern: mq_Bone, LeftHindHoof: mq_Bone,
+    RightThigh: mq_Bone, RightGaskin: mq_Bone, RightHindCannon: mq_Bone, RightHindPastern: mq_Bone, RightHindHoof: mq_Bone,
+    head: mq_Socket, mouth: mq_Socket, collar: mq_Socket, saddle: mq_Socket,
+    speed_m_per_s: f32,
+}
+
+// In H. The animal never turns aside, so every bone bends about x.
+fn cervid_bone(parent: mq_Bone, position: vec3f, tip: vec3f) -> mq_Bone {
+    return mq_bone(parent, animal.unit_m * position, animal.unit_m * tip, vec3f(1.0, 0.0, 0.0));
+}
+
+fn cervid_socket(bone: mq_Bone, position: vec3f, forward: vec3f, size: f32) -> mq_Socket {
+    return mq_socket(bone, animal.unit_m * position, square_up(forward), forward, animal.unit_m * size);
+}
+
+fn bones_down_leg(parent: mq_Bone, now: Skeleton, index: u32) -> array<mq_Bone, 5> {
+    let leg = leg_of(now, index);
+    // The ham is one mass from hip to hock, which stretches.
+    let top = select(leg.top, mix(leg.girdle, leg.knee, 0.55), index >= 2u);
+    let coronet = placed(leg.hoof, vec3f(0.0, 0.032, -0.006));
+    var joints = array(leg.girdle, top, leg.knee, leg.fetlock, coronet, placed(leg.hoof, vec3f(0.0, 0.005, 0.012)));
+    var bones: array<mq_Bone, 5>;
+    var above = parent;
+    for (var at = 0; at < 5; at++) {
+        above = cervid_bone(above, joints[at], joints[at + 1]);
+        bones[at] = above;
+    }
+    return bones;
+}
+
+// They move outward as the barrel spreads.
+fn rib_bone(spine: mq_Bone, now: Skeleton, side: u32) -> mq_Bone {
+    let cut = torso_cut(-0.05);
+    let flank = on_side(side, on_torso(vec3f(cut.z * (barrel_spread(now) - 0.4), mix(cut.y, cut.x, 0.45), -0.05)));
+    let half = vec3f(0.0, 0.0, 0.12 * animal.torso);
+    return cervid_bone(spine, placed(now.body, flank + half), placed(now.body, flank - half));
+}
+
+fn ear_bone(head: mq_Bone, ear: Ear) -> mq_Bone {
+    return mq_bone(head, animal.unit_m * ear.root, animal.unit_m * ear_tip(ear), cross(ear.along, ear.facing));
+}
+
+fn rig() -> CervidBones {
+    animal = this_animal();
+    let now = skeleton_of(pose, mq_phase);
+    let back = array(placed(now.body, torso_middle(0.2 - rump_reach)), placed(now.body, torso_middle(-0.15)),
+        placed(now.body, torso_middle(0.1)));
+    var it: CervidBones;
+    it.Hips = cervid_bone(mq_Bone(), back[0], back[1]);
+    it.Spine = cervid_bone(it.Hips, back[1], back[2]);
+    it.Chest = cervid_bone(it.Spine, back[2], placed(now.body, on_torso(vec3f(0.0, 0.785, chest_reach - 0.17))));
+    it.LeftRibs = rib_bone(it.Spine, now, 0u);
+    it.RightRibs = rib_bone(it.Spine, now, 1u);
+    let neck = mat2x3f(mix(now.neck_base, now.nape, 0.36), mix(now.neck_base, now.nape, 0.7));
+    it.Neck = cervid_bone(it.Chest, now.neck_base, neck[0]);
+    it.MiddleNeck = cervid_bone(it.Neck, neck[0], neck[1]);
+    it.UpperNeck = cervid_bone(it.MiddleNeck, neck[1], now.nape);
+    it.Head = cervid_bone(it.UpperNeck, now.nape, placed(now.head, on_face(vec3f(0.0, -0.02, 0.92))));
+    it.Jaw = cervid_bone(it.Head, placed(now.head, jaw_hinge), placed(now.head, on_jaw(pose, vec3f(0.0, -0.16, 0.88))));
+    it.LeftEar = ear_bone(it.Head, ear_of(now, 0u));
+    it.RightEar = ear_bone(it.Head, ear_of(now, 1u));
+    it.Tail = cervid_bone(it.Hips, tail_point(now, 0.0), tail_point(now, 0.5));
+    it.TailTip = cervid_bone(it.Tail, tail_point(now, 0.5), tail_point(now, 1.0));
+    var leg = bones_down_leg(it.Chest, now, 0u);
+    it.LeftShoulder = leg[0]; it.LeftForearm = leg[1]; it.LeftForeCannon = leg[2];
+    it.LeftForePastern = leg[3]; it.LeftForeHoof = leg[4];
+    leg = bones_down_leg(it.Chest, now, 1u);
+    it.RightShoulder = leg[0]; it.RightForearm = leg[1]; it.RightForeCannon = leg[2];
+    it.RightForePastern = leg[3]; it.RightForeHoof = leg[4];
+    leg = bones_down_leg(it.Hips, now, 2u);
+    it.LeftThigh = leg[0]; it.LeftGaskin = leg[1]; it.LeftHindCannon = leg[2];
+    it.LeftHindPastern = leg[3]; it.LeftHindHoof = leg[4];
+    leg = bones_down_leg(it.Hips, now, 3u);
+    it.RightThigh = leg[0]; it.RightGaskin = leg[1]; it.RightHindCannon = leg[2];
+    it.RightHindPastern = leg[3]; it.RightHindHoof = leg[4];
+
+    it.head = cervid_socket(it.Head, placed(now.head, vec3f(0.0, 0.03, 0.26)), now.head.forward, 2.0 * animal.head);
+    it.mouth = cervid_socket(it.Jaw, placed(now.head, on_jaw(pose, vec3f(0.0, -0.12, 0.85))), now.head.forward, 2.0 * animal.head);
+    it.collar = cervid_socket(it.MiddleNeck, mix(neck[0], neck[1], 0.5), normalize(now.nape - now.neck_base), 0.7);
+    it.saddle = cervid_socket(it.Spine, placed(now.body, on_torso(vec3f(0.0, torso_cut(0.0).x, 0.0))), now.body.forward, 0.7);
+
+    let cycle_s = now.gait.cycle_s * sqrt(animal.height_m / 1.45);
+    it.speed_m_per_s = animal.unit_m * animal.legs * now.gait.sweep / max(now.gait.duty * cycle_s, 1e-6);
+    return it;
+}

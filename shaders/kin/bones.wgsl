@@ -1,0 +1,103 @@
+// The bones, by the names of Godot's humanoid profile, and the sockets. This `rig` runs before the
+// body's, and in this file alone `mq_rig` is what it returns.
+
+struct KinBones {
+    Hips: mq_Bone, Spine: mq_Bone, Chest: mq_Bone, Neck: mq_Bone, Head: mq_Bone,
+    LeftShoulder: mq_Bone, LeftUpperArm: mq_Bone, LeftLowerArm: mq_Bone, LeftHand: mq_Bone,
+    RightShoulder: mq_Bone, RightUpperArm: mq_Bone, RightLowerArm: mq_Bone, RightHand: mq_Bone,
+    LeftUpperLeg: mq_Bone, LeftLowerLeg: mq_Bone, LeftFoot: mq_Bone, LeftToes: mq_Bone,
+    RightUpperLeg: mq_Bone, RightLowerLeg: mq_Bone, RightFoot: mq_Bone, RightToes: mq_Bone,
+    Loincloth: mq_Bone,
+    head: mq_Socket, chest: mq_Socket, back: mq_Socket, hip: mq_Socket, weapon_hand: mq_Socket,
+    shoulder_left: mq_Socket, shoulder_right: mq_Socket, forearm_left: mq_Socket, forearm_right: mq_Socket,
+    speed_m_per_s: f32,
+    head_turn: mat3x3f,
+    chest_turn: mat3x3f,
+    // Where the head, the kneecaps and the ankles are as he stands.
+    resting: mat3x3f,
+}
+
+fn head_turn() -> mat3x3f { return mq_rig.head_turn; }
+fn chest_turn() -> mat3x3f { return mq_rig.chest_turn; }
+fn resting_places() -> mat3x3f { return mq_rig.resting; }
+
+// The head is modelled facing forward. These take a point to the turned head, and back.
+fn with_head(p: vec3f, face: Face) -> vec3f {
+    return face.centre + mq_rig.head_turn * (p - face.centre);
+}
+
+fn before_head_turned(p: vec3f, face: Face) -> vec3f {
+    return face.centre + (p - face.centre) * mq_rig.head_turn;
+}
+
+// A joint's x is mirrored on the right side, and a bone's never is.
+fn bone_to(parent: mq_Bone, joint: Joint, tip: vec3f) -> mq_Bone {
+    return mq_bone(parent, joint.at, tip, cross(joint.turn[1], joint.turn[2]));
+}
+
+fn arm_bones(chest: mq_Bone, arm: Arm) -> array<mq_Bone, 4> {
+    let collar = mq_bone(chest, arm.collar.at, arm.upper.at, arm.collar.turn[2]);
+    let upper = bone_to(collar, arm.upper, arm.fore.at);
+    let fore = bone_to(upper, arm.fore, arm.hand.at);
+    return array(collar, upper, fore, bone_to(fore, arm.hand, on_bone(arm.hand, vec3f(0.0, -0.1 * hand_size, 0.0))));
+}
+
+fn thigh_to_toe_bones(hips: mq_Bone, leg: Leg) -> array<mq_Bone, 4> {
+    let thigh = bone_to(hips, leg.thigh, leg.shin.at);
+    let shin = bone_to(thigh, leg.shin, leg.foot.at);
+    var ball = leg.foot;
+    ball.at = on_bone(leg.foot, foot_size * vec3f(0.0, 0.016, 0.115) - vec3f(0.0, ankle_m, 0.0));
+    let foot = bone_to(shin, leg.foot, ball.at);
+    return array(thigh, shin, foot, bone_to(foot, ball, on_bone(ball, vec3f(0.0, 0.0, 0.055 * foot_size))));
+}
+
+// `size` is 1 on a man of middling build.
+fn socket_on(bone: mq_Bone, joint: Joint, offset: vec3f, size: f32) -> mq_Socket {
+    return mq_socket(bone, on_bone(joint, offset), joint.turn[1], joint.turn[2], size * length(joint.turn[1]));
+}
+
+fn rig() -> KinBones {
+    let spine = standing_spine();
+    let arms = array(arm_of(spine, -1.0), arm_of(spine, 1.0));
+    let legs = array(leg_of(spine, -1.0), leg_of(spine, 1.0));
+    var it: KinBones;
+    it.Hips = bone_to(mq_Bone(), spine.pelvis, spine.waist.at);
+    it.Spine = bone_to(it.Hips, spine.waist, spine.chest.at);
+    it.Chest = bone_to(it.Spine, spine.chest, spine.neck.at);
+    it.Neck = bone_to(it.Chest, spine.neck, nape_of(spine));
+    it.Head = mq_bone(it.Neck, nape_of(spine), nape_of(spine) + 0.18 * head_size * spine.scale * head_moved[1], head_moved[0]);
+    var limb = arm_bones(it.Chest, arms[1]);
+    it.LeftShoulder = limb[0]; it.LeftUpperArm = limb[1]; it.LeftLowerArm = limb[2]; it.LeftHand = limb[3];
+    limb = arm_bones(it.Chest, arms[0]);
+    it.RightShoulder = limb[0]; it.RightUpperArm = limb[1]; it.RightLowerArm = limb[2]; it.RightHand = limb[3];
+    limb = thigh_to_toe_bones(it.Hips, legs[1]);
+    it.LeftUpperLeg = limb[0]; it.LeftLowerLeg = limb[1]; it.LeftFoot = limb[2]; it.LeftToes = limb[3];
+    limb = thigh_to_toe_bones(it.Hips, legs[0]);
+    it.RightUpperLeg = limb[0]; it.RightLowerLeg = limb[1]; it.RightFoot = limb[2]; it.RightToes = limb[3];
+    let push = 0.8 * max(clearing(leg_under_cloth(legs[0]).thigh.turn, spine.scale),
+        clearing(leg_under_cloth(legs[1]).thigh.turn, spine.scale));
+    let cloth = child(spine.pelvis, on_belt(0.0), vec3f(push, 0.0, 0.0), vec3f(0.0));
+    it.Loincloth = bone_to(it.Hips, cloth, on_bone(cloth, vec3f(0.0, -0.38 * leg_length, 0.0)));
+
+    let ribs_m = chest_radii().x;
+    let trunk = 0.5 * (bulk + shoulder_breadth);
+    let mid_forearm = vec3f(0.0, -0.5 * forearm_m(), 0.0);
+    it.head = mq_socket(it.Head, spine.head.at, head_moved[1], head_moved[2], spine.scale * head_size * cranium_cm / 9.2);
+    it.chest = socket_on(it.Chest, spine.chest, vec3f(0.0, 0.1, ribs_m), trunk);
+    it.back = socket_on(it.Chest, spine.chest, vec3f(0.0, 0.1, -ribs_m), trunk);
+    it.hip = socket_on(it.Hips, spine.pelvis, vec3f(hip_radii().y + 0.015, belt_y(), 0.0), bulk);
+    // Up is along a haft, out past the thumb, and forward is the way the knuckles point.
+    let fist = arms[0].hand;
+    it.weapon_hand = mq_socket(it.RightHand, on_bone(fist, hand_size * vec3f(-0.025, -0.085, 0.0)), fist.turn[2],
+        -fist.turn[1], spine.scale * hand_size);
+    it.shoulder_left = socket_on(it.LeftUpperArm, arms[1].upper, vec3f(0.0), limb_girth());
+    it.shoulder_right = socket_on(it.RightUpperArm, arms[0].upper, vec3f(0.0), limb_girth());
+    it.forearm_left = socket_on(it.LeftLowerArm, arms[1].fore, mid_forearm, limb_girth());
+    it.forearm_right = socket_on(it.RightLowerArm, arms[0].fore, mid_forearm, limb_girth());
+
+    it.speed_m_per_s = clip_speed(spine.scale);
+    it.head_turn = head_moved;
+    it.chest_turn = chest_moved;
+    it.resting = mat3x3f(spine.head.rest_at, legs[1].shin.rest_at, legs[1].foot.rest_at);
+    return it;
+}

@@ -1,0 +1,105 @@
+// Applies a clip's motion to the standing skeleton.
+
+// These are set by `moved_spine`. The turns are from how he stands.
+var<private> motion_now: Motion;
+var<private> hips_moved = mat3x3f(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0);
+var<private> chest_moved = mat3x3f(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0);
+var<private> head_moved = mat3x3f(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0);
+
+fn bowing(angles: vec3f) -> mat3x3f {
+    return turning(vec3f(-angles.x, angles.y, -angles.z));
+}
+
+fn joint_moved(joint: Joint, at: vec3f, by: mat3x3f) -> Joint {
+    return Joint(at, by * joint.turn, joint.rest_at, joint.rest_turn);
+}
+
+// How the ankle moves as the foot tips on its heel, or on its toes.
+fn foot_roll(lift_deg: f32) -> vec3f {
+    let from_pivot = vec3f(0.0, ankle_m, foot_size * select(-0.164 - 0.02 * bulk, 0.05, lift_deg > 0.0));
+    return rotate_x(from_pivot, -radians(lift_deg)) - from_pivot;
+}
+
+// The foot where the clip wants it. `rest` is the same foot as he stands.
+fn placed_foot(rest: Joint, side: f32, scale: f32) -> Joint {
+    let foot = motion_now.feet[i32(side > 0.0)];
+    let tracking = motion_now.tracking;
+    let flat = rest.rest_turn * turning(vec3f(0.0, -tracking * (1.2 * stance + 3.0), 0.0));
+    let wider = (thigh_m() + shin_m()) * sin(radians(select(right_foot_out, left_foot_out, side > 0.0)));
+    let out = mix(abs(rest.rest_at.x) / scale + wider, 0.07 * hip_breadth + 0.03 * bulk, tracking) + foot.x;
+    let at = vec3f(scale * side * out, scale * (ankle_m + foot.y), rest.rest_at.z + scale * foot.z);
+    return Joint(at + flat * foot_roll(foot.w), flat * turning(vec3f(foot.w, 0.0, 0.0)), rest.rest_at, rest.rest_turn);
+}
+
+// How far the hips must sink for a leg to reach its foot.
+fn sinking_m(still: Spine, pelvis: Joint, side: f32) -> f32 {
+    let reach_m = 0.997 * still.scale * (thigh_m() + shin_m());
+    let ankle = placed_foot(leg_of(still, side).foot, side, still.scale).at;
+    let leg = on_bone(sided(pelvis, side), vec3f(0.088 * hip_breadth, 0.0, 0.0)) - ankle;
+    return leg.y - sqrt(max(reach_m * reach_m - dot(leg.xz, leg.xz), 0.0));
+}
+
+fn nape_of(spine: Spine) -> vec3f {
+    return on_bone(spine.neck, vec3f(0.0, 0.078 * neck_length, 0.0));
+}
+
+fn moved_spine(still: Spine) -> Spine {
+    motion_now = clip_motion();
+    if !is_a_clip() {
+        return still;
+    }
+    hips_moved = bowing(motion_now.hips);
+    let waist_moved = hips_moved * bowing(0.45 * motion_now.trunk);
+    chest_moved = waist_moved * bowing(0.55 * motion_now.trunk);
+    let neck_moved = chest_moved * bowing(0.5 * motion_now.head);
+    head_moved = neck_moved * bowing(0.5 * motion_now.head);
+
+    var it = still;
+    it.pelvis = joint_moved(still.pelvis, still.pelvis.at + still.scale * motion_now.shift, hips_moved);
+    let room_m = smooth_union(-sinking_m(still, it.pelvis, -1.0), -sinking_m(still, it.pelvis, 1.0), 0.01);
+    it.pelvis.at.y += smooth_union(room_m, 0.0, 0.01);
+    it.waist = joint_moved(still.waist, it.pelvis.at + hips_moved * (still.waist.at - still.pelvis.at), waist_moved);
+    it.chest = joint_moved(still.chest, it.waist.at + waist_moved * (still.chest.at - still.waist.at), chest_moved);
+    it.neck = joint_moved(still.neck, it.chest.at + chest_moved * (still.neck.at - still.chest.at), neck_moved);
+    it.head = joint_moved(still.head, nape_of(it) + head_moved * (still.head.at - nape_of(still)), head_moved);
+    return it;
+}
+
+fn moved_arm(arm: ArmPose, side: f32) -> ArmPose {
+    let more = motion_now.arms[i32(side > 0.0)];
+    // The bind pose is the same whatever the artist has raised.
+    var still = arm;
+    if pose == pose_bind {
+        still = arm_at_rest();
+    }
+    return ArmPose(min(still.shoulder + more.xyz, vec3f(170.0)), still.elbow + more.w);
+}
+
+// A bone that hangs from `top` to `end`, and bends about `hinge`.
+fn hung_between(rest: Joint, top: vec3f, end: vec3f, hinge: vec3f, side: f32) -> Joint {
+    let up = normalize(top - end);
+    let axes = mat3x3f(side * hinge, up, cross(hinge, up)) * length(rest.rest_turn[1]);
+    return Joint(top, axes, rest.rest_at, rest.rest_turn);
+}
+
+fn moved_leg(leg: Leg, spine: Spine, side: f32) -> Leg {
+    if !is_a_clip() {
+        return leg;
+    }
+    let foot = placed_foot(leg.foot, side, spine.scale);
+    let hip = leg.thigh.at;
+    // The knee points nearly the way that the toes do.
+    let bend = normalize(cross(foot.at - hip, rotate_y(side * foot.turn[0], radians(-4.0 * side))));
+    let bones = two_bones(hip, foot.at, spine.scale * thigh_m(), spine.scale * shin_m(), bend);
+    let hinge = normalize(cross(bend, foot.at - hip));
+    return Leg(hung_between(leg.thigh, hip, bones.joint, hinge, side),
+        hung_between(leg.shin, bones.joint, bones.end, hinge, side),
+        Joint(bones.end, foot.turn, foot.rest_at, foot.rest_turn));
+}
+
+// A leg as the loincloth meets it, from the hips. In the bind pose the cloth is held well clear.
+fn leg_under_cloth(leg: Leg) -> Leg {
+    var it = leg;
+    it.thigh.turn = turning(vec3f(select(0.0, 32.0, pose == pose_bind), 0.0, 0.0)) * transpose(hips_moved) * leg.thigh.turn;
+    return it;
+}

@@ -1,0 +1,156 @@
+//! What makes a mesh a character: its bones, the weights that bind it to them, and their clips.
+//!
+//! No figure says which bone carries what. The field is known in every pose, so the weights are
+//! seeded from it and then fitted to it.
+
+mod clips;
+mod examples;
+mod hide;
+mod refine;
+mod seed;
+mod transfer;
+mod weights;
+
+use glam::{Affine3A, Vec3};
+
+use super::field::Field;
+use super::surface::{Surface, middle};
+use crate::draft::Draft;
+use crate::render::{Renderer, Stop};
+use crate::rig::Skeleton;
+pub use clips::{Clip, Key, Playing, options as clip_options};
+use examples::{Example, Prober};
+use hide::Hide;
+pub use weights::{Weights, moved};
+
+/// Of each moving clip. They fall between its keys.
+const JUDGED_PHASES: usize = 13;
+
+pub struct Armature {
+    pub bind: Skeleton,
+    /// For each corner.
+    pub weights: Vec<Weights>,
+    pub clips: Vec<Clip>,
+    /// For each clip.
+    pub likenesses: Vec<ClipLikeness>,
+    /// What makes a fair distance of the field.
+    scale: f32,
+}
+
+/// How well the skinned mesh stands for the field: each at the clip's worst phase.
+#[derive(Clone, Copy, Default)]
+pub struct ClipLikeness {
+    /// Of the corners and the triangles' centres.
+    pub mean_m: f32,
+    pub p98_m: f32,
+    pub folded: usize,
+}
+
+/// The pose in which to make a skinned mesh, and its phase.
+pub fn bind_pose(draft: &Draft, phase: f32) -> (Draft, f32) {
+    let named = draft.figure.clips.bind.as_ref().and_then(|typed| clips::option(draft, typed).ok());
+    named.map_or((draft.clone(), phase), |option| (clips::in_clip(draft, &option), 0.0))
+}
+
+/// The options that were asked for by these names.
+pub fn chosen_clips(draft: &Draft, typed: &[String]) -> Result<Vec<String>, Stop> {
+    Ok(typed.iter().map(|typed| clips::option(draft, typed)).collect::<Result<_, _>>()?)
+}
+
+impl Armature {
+    /// With every clip, and no weights yet.
+    pub fn of(
+        renderer: &mut Renderer,
+        draft: &Draft,
+        bind: &Skeleton,
+        scale: f32,
+    ) -> Result<Self, Stop> {
+        if !bind.has_bones() {
+            return Err(Stop::from(draft.figure.main_source().error(format!(
+                "`{}` has no bones, so its mesh can have no skin. Make them in `rig` with \
+                 `mq_bone(parent, position, tip, side)`, and keep each in a member of the struct that it \
+                 returns. The fox in docs/rigs.md shows how.",
+                draft.figure.name
+            ))));
+        }
+        let clips = Clip::all_of(renderer, draft, bind)?;
+        Ok(Self { bind: bind.clone(), weights: Vec::new(), clips, likenesses: Vec::new(), scale })
+    }
+
+    /// To every clip, whichever are then kept. `surface` has no seams.
+    pub fn fit(
+        &mut self,
+        field: &mut Field,
+        surface: &Surface,
+        is_final: bool,
+    ) -> Result<(), Stop> {
+        let offsets_m = field.distances_m(surface.positions_m.iter().copied())?;
+        let hide = Hide::of(surface, &offsets_m, &self.bind);
+        let examples = Example::varied(&self.clips, &self.bind, hide.height_m);
+        let mut shares = seed::shares(field, self.scale, &hide, &self.bind, &examples)?;
+        if is_final {
+            let prober = &mut Prober { renderer: field.renderer, scale: self.scale };
+            shares = refine::shares(prober, &hide, &examples, shares)?;
+        }
+        self.weights = shares.iter().map(|own| Weights::of(own)).collect();
+        Ok(())
+    }
+
+    /// `fitted` is the surface that its weights are of.
+    pub fn weights_at(&self, points_m: &[Vec3], fitted: &Surface) -> Vec<Weights> {
+        transfer::weights_at(points_m, fitted, &self.weights, self.bind.bones.len())
+    }
+
+    /// With none chosen, it keeps all but a bind pose that stands still.
+    pub fn keep_clips(&mut self, chosen: &[String]) {
+        let is_only_for_binding = |clip: &Clip| {
+            let bind = clip
+                .draft
+                .figure
+                .clips
+                .bind
+                .as_ref()
+                .and_then(|typed| clips::option(&clip.draft, typed).ok());
+            clip.playing == Playing::Still && bind.as_ref() == Some(&clip.option)
+        };
+        self.clips.retain(|clip| {
+            if chosen.is_empty() {
+                !is_only_for_binding(clip)
+            } else {
+                chosen.contains(&clip.option)
+            }
+        });
+    }
+
+    /// What moves each corner.
+    pub fn blends(&self, clip: &Clip, phase: f32) -> Vec<Affine3A> {
+        let moves = clip.moves(&self.bind, phase);
+        self.weights.iter().map(|weights| weights.blend(&moves)).collect()
+    }
+
+    pub fn judge(&mut self, renderer: &mut Renderer, surface: &Surface) -> Result<(), Stop> {
+        let prober = &mut Prober { renderer, scale: self.scale };
+        // A fine mesh is judged by some of its points.
+        let stride = surface.triangles.len().div_ceil(20_000);
+        for clip in &self.clips {
+            let mut worst = ClipLikeness::default();
+            let count = if clip.playing == Playing::Still { 1 } else { JUDGED_PHASES };
+            for phase in (0..count).map(|step| (step as f32 + 0.5) / count as f32) {
+                let blends = self.blends(clip, phase);
+                let posed = moved(surface, &blends);
+                let points_m = posed.faces_m().map(middle).chain(posed.positions_m.iter().copied());
+                let example = Example::of(clip, &self.bind, phase);
+                let mut strays_m =
+                    prober.distances_m(&example, points_m.step_by(stride).collect())?;
+                strays_m.iter_mut().for_each(|m| *m = m.abs());
+                strays_m.sort_by(f32::total_cmp);
+                worst.mean_m =
+                    worst.mean_m.max(strays_m.iter().sum::<f32>() / strays_m.len() as f32);
+                worst.p98_m = worst.p98_m.max(strays_m[strays_m.len() * 98 / 100]);
+                worst.folded = worst.folded.max(weights::folded(surface, &blends));
+            }
+            self.likenesses.push(worst);
+        }
+        Ok(())
+    }
+}

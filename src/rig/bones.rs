@@ -1,0 +1,185 @@
+//! A figure's bones and sockets in one pose.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine3A, Mat3, Quat, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::tube::square_to;
+use crate::diagnostic::{Diagnostic, Fallible};
+use crate::limits;
+
+/// The arguments of `mq_bone`, scalar by scalar.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct GivenBone {
+    parent: u32,
+    position_m: Vec3,
+    tip_m: Vec3,
+    side: Vec3,
+}
+
+/// Those of `mq_socket`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct GivenSocket {
+    bone: u32,
+    position_m: Vec3,
+    up: Vec3,
+    forward: Vec3,
+    scale: f32,
+}
+
+/// What the rig's struct calls a bone or a socket, which are each numbered from 1.
+pub struct Named {
+    pub name: String,
+    pub number: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Skeleton {
+    /// Empty, or the root and then each after its parent.
+    pub bones: Vec<Bone>,
+    pub sockets: Vec<Socket>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Bone {
+    pub name: String,
+    pub parent: Option<usize>,
+    pub position_m: Vec3,
+    pub turn: Quat,
+    /// Along its +y.
+    pub length_m: f32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Socket {
+    pub name: String,
+    pub bone: usize,
+    pub position_m: Vec3,
+    pub turn: Quat,
+    pub scale: f32,
+}
+
+impl Bone {
+    pub fn frame(&self) -> Affine3A {
+        Affine3A::from_rotation_translation(self.turn, self.position_m)
+    }
+
+    pub fn tip_m(&self) -> Vec3 {
+        self.position_m + self.turn * Vec3::Y * self.length_m
+    }
+
+    pub fn nearest_m(&self, point_m: Vec3) -> Vec3 {
+        let along = self.turn * Vec3::Y;
+        self.position_m + along * (point_m - self.position_m).dot(along).clamp(0.0, self.length_m)
+    }
+}
+
+impl Socket {
+    pub fn frame(&self) -> Affine3A {
+        Affine3A::from_scale_rotation_translation(
+            Vec3::splat(self.scale),
+            self.turn,
+            self.position_m,
+        )
+    }
+}
+
+fn turn(up: Vec3, side: Vec3) -> Quat {
+    let up = up.normalize_or(Vec3::Y);
+    let side = square_to(up, side.normalize_or(Vec3::X));
+    Quat::from_mat3(&Mat3::from_cols(side, up, side.cross(up))).normalize()
+}
+
+/// One for each of `count`, after `reserved`. One that the struct does not hold goes by its number.
+fn names(kind: &str, count: usize, named: &[Named], reserved: &[&str]) -> Fallible<Vec<String>> {
+    let mut names = Vec::from_iter(reserved.iter().map(ToString::to_string));
+    for number in 1..=count as u32 {
+        let own = named.iter().find(|named| named.number == number);
+        let name = own.map_or_else(|| format!("{kind}_{number}"), |named| named.name.clone());
+        if names.contains(&name) {
+            return Err(Diagnostic::error(format!(
+                "There is already a {kind} called `{name}`. Rename that member of what `rig` returns."
+            )));
+        }
+        names.push(name);
+    }
+    Ok(names)
+}
+
+/// The first word is a bone's number, which must be below `bones`, and the rest are floats.
+fn check(kind: &str, name: &str, words: &[u32], bones: usize) -> Fallible<()> {
+    let fault = if words[0] as usize >= bones {
+        "is on a bone that `mq_bone` has not made"
+    } else if !words[1..].iter().all(|&word| f32::from_bits(word).abs() < 1e6) {
+        "is NaN (not a number) or huge. Look in `rig` for a division by zero, or the root of a \
+         negative number"
+    } else {
+        return Ok(());
+    };
+    Err(Diagnostic::error(format!("The {kind} `{name}` {fault}.")))
+}
+
+impl Skeleton {
+    pub(super) fn new(
+        (bones, bone_names): (&[GivenBone], &[Named]),
+        (sockets, socket_names): (&[GivenSocket], &[Named]),
+    ) -> Fallible<Self> {
+        if bones.len().max(sockets.len()) > limits::BONES {
+            let most = limits::BONES;
+            let message = format!("`rig` may make at most {most} bones, and as many sockets.");
+            return Err(Diagnostic::error(message));
+        }
+        let mut made = Self::default();
+        if bones.is_empty() && sockets.is_empty() {
+            return Ok(made);
+        }
+        let givens = [None].into_iter().chain(bones.iter().map(Some));
+        for (name, given) in
+            names("bone", bones.len(), bone_names, &["Root"])?.into_iter().zip(givens)
+        {
+            let words = given.map(|given| bytemuck::cast_slice(std::slice::from_ref(given)));
+            words.map_or(Ok(()), |words| check("bone", &name, words, made.bones.len()))?;
+            let GivenBone { parent, position_m, tip_m, side } =
+                given.copied().unwrap_or(Zeroable::zeroed());
+            made.bones.push(Bone {
+                name,
+                parent: given.map(|_| parent as usize),
+                position_m,
+                turn: turn(tip_m - position_m, side),
+                length_m: position_m.distance(tip_m),
+            });
+        }
+        for (name, given) in
+            names("socket", sockets.len(), socket_names, &[])?.into_iter().zip(sockets)
+        {
+            check(
+                "socket",
+                &name,
+                bytemuck::cast_slice(std::slice::from_ref(given)),
+                made.bones.len(),
+            )?;
+            let &GivenSocket { bone, position_m, up, forward, scale } = given;
+            if scale < 1e-6 {
+                return Err(Diagnostic::error(format!(
+                    "The scale of the socket `{name}` must be above 0."
+                )));
+            }
+            let turn = turn(up, up.cross(forward));
+            made.sockets.push(Socket { name, bone: bone as usize, position_m, turn, scale });
+        }
+        Ok(made)
+    }
+
+    /// The root alone carries nothing.
+    pub fn has_bones(&self) -> bool {
+        self.bones.len() > 1
+    }
+
+    /// Whether it is the same skeleton in another pose.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let is_same = |(a, b): (&Bone, &Bone)| (&a.name, a.parent) == (&b.name, b.parent);
+        self.bones.len() == other.bones.len() && self.bones.iter().zip(&other.bones).all(is_same)
+    }
+}
