@@ -17,7 +17,7 @@ fn ear_of(bones: Skeleton, side: u32) -> Ear {
     }
     along = normalize(along);
     // At ease, the ears turn to and fro, one against the other.
-    let listening = select(0.3, 0.0, bones.gait.duty > 0.0) * wave(bones.phase, 0.25 + 0.5 * f32(side));
+    let listening = select(0.3, 0.0, bones.gait.duty > 0.0 || bones.which == pose_bind) * wave(bones.phase, 0.25 + 0.5 * f32(side));
     let wanted = vec3f(0.9 + listening, 0.0, 0.55);
     let facing = normalize(wanted - along * dot(wanted, along));
     return Ear(

@@ -65,7 +65,7 @@ fn gnome_motion() -> GnomeMotion {
         it.shift = vec3f(0.012, 0.004 * gnome_wave(4.0, 0.05), 0.0);
         it.trunk = vec3f(-2.0, 4.0, 6.0 + 2.0 * gnome_wave(2.0, 0.31));
         it.head = vec3f(-3.0, -4.0, 3.0 + 2.0 * gnome_wave(2.0, 0.36));
-        it.arms[0] = gnome_arm(vec3f(1.0, 0.06 - 0.14 * gnome_wave(2.0, -0.05), 0.3), vec3f(0.72 + 0.62 * flap, 1.0 - 0.2 * flap, 0.3));
+        it.arms[0] = gnome_arm(vec3f(1.0, -0.04 - 0.14 * gnome_wave(2.0, -0.05), 0.3), vec3f(1.15 + 0.7 * flap, 1.0 - 0.25 * flap, 0.35));
     } else if pose == pose_dig {
         // He heaves a pick up slowly, and lets it fall.
         let blow = ease(0.52, 0.64, mq_phase);

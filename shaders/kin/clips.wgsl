@@ -164,8 +164,8 @@ fn falling() -> Motion {
     let limp = -0.9 * stoop - slope;
     lying.arms = mat2x4f(arm_toward(limp - 7.0, 50.0, 62.0, 22.0), arm_toward(limp - 7.0, 10.0, 40.0, 14.0));
     var sitting: Motion;
-    sitting.hips = vec3f(-16.0, 0.0, 0.0);
-    sitting.trunk = vec3f(24.0 - 0.4 * stoop, 0.0, 0.0);
+    sitting.hips = vec3f(-34.0, 0.0, 0.0);
+    sitting.trunk = vec3f(36.0 - 0.4 * stoop, 0.0, 0.0);
     sitting.head = vec3f(12.0, 0.0, 0.0);
     sitting.arms = mat2x4f(arm_toward(62.0, -10.0, 52.0, 34.0), arm_toward(70.0, -16.0, 44.0, 40.0));
 

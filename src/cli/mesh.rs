@@ -29,7 +29,7 @@ impl Invocation<'_> {
         let mut used = Vec::from_iter(
             flags.sheet.iter().flat_map(|_| [Yaw, Pitch, Light, Distances, Background]),
         );
-        used.extend((!settings.mesh.skin || draft.figure.clips.bind.is_none()).then_some(Phase));
+        used.extend((!settings.mesh.skin).then_some(Phase));
         self.output.warn(args::unused(flags.board.given(), &used, "a mesh"));
         let mesh =
             Mesh::of(&mut self.renderer, &draft, settings.view.phase, &settings.mesh, &|_| {})?;

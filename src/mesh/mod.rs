@@ -21,6 +21,7 @@ mod simplify;
 mod skin_glb;
 mod surface;
 mod tangents;
+pub mod viewing;
 mod visible;
 
 use glam::{Quat, Vec3};
@@ -31,7 +32,7 @@ use crate::knob::mesh::Protected;
 use crate::render::{Method, Renderer, Stop};
 use crate::rig::{Layout, Socket};
 use crate::view::MeshSettings;
-pub use armature::{Armature, Playing, clip_options};
+pub use armature::{Armature, Playing, bind_pose, clip_options};
 pub use bake::UvLayout;
 use bake::{Bake, Colors};
 use dense::Dense;
@@ -122,7 +123,7 @@ impl Mesh {
         let chosen =
             armature::chosen_clips(draft, if settings.skin { &settings.clips } else { &[] })?;
         let (draft, phase) =
-            if settings.skin { armature::bind_pose(draft, phase) } else { (draft.clone(), phase) };
+            if settings.skin { (bind_pose(draft), 0.0) } else { (draft.clone(), phase) };
         let draft = &draft;
         let measured = renderer.measure(draft, Method::Folded, phase)?;
         let refuse = |cause: &str| {

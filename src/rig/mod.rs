@@ -12,7 +12,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::view::Bounds;
-pub use bones::{Bone, Named, Skeleton, Socket};
+pub use bones::{Named, Skeleton, Socket};
 pub use profile::Profile;
 pub use recorder::Recorder;
 pub use segment::{SEGMENT_TEXELS, Segment};

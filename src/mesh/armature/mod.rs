@@ -46,10 +46,10 @@ pub struct ClipLikeness {
     pub folded: usize,
 }
 
-/// The pose in which to make a skinned mesh, and its phase.
-pub fn bind_pose(draft: &Draft, phase: f32) -> (Draft, f32) {
+/// The pose in which to make a skinned mesh, at phase 0.
+pub fn bind_pose(draft: &Draft) -> Draft {
     let named = draft.figure.clips.bind.as_ref().and_then(|typed| clips::option(draft, typed).ok());
-    named.map_or((draft.clone(), phase), |option| (clips::in_clip(draft, &option), 0.0))
+    named.map_or(draft.clone(), |option| clips::in_clip(draft, &option))
 }
 
 /// The options that were asked for by these names.

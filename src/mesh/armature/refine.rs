@@ -15,9 +15,11 @@ const ROUNDS: [usize; 6] = [MOST_BONES, MOST_BONES, 5, INFLUENCES, INFLUENCES, I
 const SWEEPS: usize = 6;
 /// Lengths are counted in this share of the figure's height.
 const UNIT: f32 = 0.01;
+/// How deep one limb may lie in another.
+const PRESSING: f32 = 0.6;
 /// Against a corner's mean square stray.
-const EVENNESS: f32 = 0.25;
-const LOYALTY: f32 = 0.3;
+const EVENNESS: f32 = 0.18;
+const LOYALTY: f32 = 0.15;
 const UNFOLDING: f32 = 60.0;
 /// Of its area, a triangle should keep this much facing the right way.
 const LEAST_AREA: f32 = 0.12;
@@ -25,6 +27,8 @@ const LEAST_AREA: f32 = 0.12;
 /// One example, as the weights now have it.
 struct Posed<'a> {
     moves: &'a [Affine3A],
+    /// The worse it is, the more it counts. These add up to 1.
+    weight: f32,
     positions_m: Vec<Vec3A>,
     /// For each corner.
     goals: Vec<Goal>,
@@ -104,17 +108,22 @@ impl Fitting<'_> {
         };
         let places = Vec::from_iter((0..corners.len()).map(place));
         let nudge_m = 0.2 * unit_m;
-        let points_m = places.iter().flat_map(|&(at_m, normal)| [at_m, at_m + nudge_m * normal]);
+        let steps = [Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z];
+        let points_m = places.iter().flat_map(|&(at_m, _)| steps.map(|step| at_m + nudge_m * step));
         let distances_m = prober.distances_m(example, points_m.collect())?;
         let goal = |at: usize| {
-            let (here_m, ahead_m, (at_m, normal)) =
-                (distances_m[2 * at], distances_m[2 * at + 1], places[at]);
-            let stray_m = here_m - corners[at].offset_m;
-            // Skin that is pressed into another limb is nearest to that limb's, which faces it.
-            let agreement = ((ahead_m - here_m) / nudge_m).clamp(0.0, 1.0);
-            let doubt = stray_m / (unit_m * if stray_m < 0.0 { 1.0 } else { 2.5 });
-            let trust = agreement * agreement / (1.0 + doubt * doubt);
-            Goal { normal: normal.into(), level_m: normal.dot(at_m) - stray_m, trust }
+            let (star_m, (at_m, own)) = (&distances_m[4 * at..], places[at]);
+            let normal = (Vec3::from_slice(&star_m[1..]) - star_m[0]).normalize_or(own);
+            let stray_m = star_m[0] - corners[at].offset_m;
+            // Skin that is pressed into another limb finds that limb's, which faces it. It may go some way in.
+            let agreement = (1.5 * normal.dot(own)).clamp(0.0, 1.0);
+            let excess_m = stray_m - (1.0 - agreement) * stray_m.clamp(-PRESSING * unit_m, 0.0);
+            let trust = if excess_m == 0.0 {
+                0.0
+            } else {
+                1.0 / (1.0 + (excess_m / (3.0 * unit_m)).powi(2))
+            };
+            Goal { normal: normal.into(), level_m: normal.dot(at_m) - excess_m, trust }
         };
         let wanted = |triangle: &[u32; 3]| {
             let area = area_vector(surface.corners_m(triangle));
@@ -122,6 +131,11 @@ impl Fitting<'_> {
         };
         Ok(Posed {
             moves: &example.moves,
+            weight: distances_m
+                .chunks(4)
+                .map(|star_m| (star_m[0].abs() / unit_m).min(3.0).powi(3))
+                .sum::<f32>()
+                + 1e-6,
             positions_m: places.iter().map(|&(at_m, _)| at_m.into()).collect(),
             goals: (0..corners.len()).map(goal).collect(),
             facings: surface.triangles.iter().map(wanted).collect(),
@@ -133,14 +147,13 @@ impl Fitting<'_> {
         let (count, unit_m, rest_m) =
             (bones.len(), UNIT * height_m, Vec3A::from(surface.positions_m[at]));
         let (mut bowl, mut carried_m) = (Bowl::default(), [Vec3A::ZERO; MOST_BONES]);
-        let each_pose = 1.0 / poses.len() as f32;
         for pose in poses.iter() {
             for (to_m, &bone) in carried_m.iter_mut().zip(bones) {
                 *to_m = pose.moves[bone].transform_point3a(rest_m);
             }
             let Goal { normal, level_m, trust } = pose.goals[at];
             bowl.add(
-                each_pose * trust,
+                pose.weight * trust,
                 &carried_m.map(|to_m| (normal.dot(to_m) - level_m) / unit_m)[..count],
             );
             for &triangle in &corners[at].triangles {
@@ -155,7 +168,7 @@ impl Fitting<'_> {
                 if now > 0.0 {
                     // A triangle that is far gone must not drag its neighbours after it.
                     bowl.add(
-                        each_pose * UNFOLDING / (1.0 + 2.0 * now),
+                        pose.weight * UNFOLDING / (1.0 + 2.0 * now),
                         &carried_m.map(lack)[..count],
                     );
                 }
@@ -205,6 +218,10 @@ pub fn shares(
             .iter()
             .map(|example| fitting.posed(prober, example))
             .collect::<Result<Vec<_>, _>>()?;
+        let sum: f32 = poses.iter().map(|pose| pose.weight).sum();
+        poses.iter_mut().for_each(|pose| {
+            pose.weight = (pose.weight / sum).midpoint(1.0 / examples.len() as f32)
+        });
         for at in (0..SWEEPS).flat_map(|_| 0..hide.corners.len()) {
             if fitting.bones[at].len() > 1 {
                 fitting.improve(at, &mut poses, &least_areas);

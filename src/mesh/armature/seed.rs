@@ -7,7 +7,7 @@ use crate::mesh::field::Field;
 use crate::render::Stop;
 use crate::rig::Skeleton;
 
-const EXAMPLES: usize = 16;
+const EXAMPLES: usize = 24;
 /// These are shares of the figure's height.
 const WORST_STRAY: f32 = 0.02;
 const IN_THE_AIR: f32 = 0.004;
@@ -15,6 +15,7 @@ const IN_THE_AIR: f32 = 0.004;
 const DETOUR: f32 = 0.12;
 /// What a bone's distance costs, against the corner's straying.
 const DISTANCE_COST: f32 = 0.025;
+const AFLOAT_COST: f32 = 0.4;
 /// A corner's own bone holds it this firmly, over the square of the distance between them.
 const GRIP: f32 = 5.0;
 const SPREADINGS: usize = 60;
@@ -44,17 +45,21 @@ pub fn shares(
     let mut costs = Vec::from_iter(costs.chunks(bones.len()).map(<[f32]>::to_vec));
     let (examples, mut prober) =
         (&examples[..examples.len().min(EXAMPLES)], Prober { renderer: field.renderer, scale });
+    // Skin may be pressed into another limb, but its own bone never leaves it in the air.
+    let mut afloat = vec![vec![0.0_f32; bones.len()]; corners_m.len()];
     for example in examples {
         let carried_m = pairs().map(|(at_m, bone)| example.moves[bone].transform_point3(at_m));
         let distances_m = prober.distances_m(example, carried_m.collect())?;
-        for ((costs, own_m), corner) in
-            costs.iter_mut().zip(distances_m.chunks(bones.len())).zip(&hide.corners)
-        {
-            for (cost, there_m) in costs.iter_mut().zip(own_m) {
-                *cost += ((there_m - corner.offset_m).abs() / hide.height_m).min(WORST_STRAY)
-                    / examples.len() as f32;
+        for (at, own_m) in distances_m.chunks(bones.len()).enumerate() {
+            for (bone, there_m) in own_m.iter().enumerate() {
+                let stray = (there_m - hide.corners[at].offset_m) / hide.height_m;
+                costs[at][bone] += stray.abs().min(WORST_STRAY) / examples.len() as f32;
+                afloat[at][bone] = afloat[at][bone].max(stray.min(WORST_STRAY));
             }
         }
+    }
+    for (cost, stray) in costs.iter_mut().flatten().zip(afloat.iter().flatten()) {
+        *cost += AFLOAT_COST * stray;
     }
     hide.even_out(&mut costs);
     // A stray corner may happen to lie on another limb's skin, but its neighbours will not.

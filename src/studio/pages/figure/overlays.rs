@@ -5,15 +5,22 @@ use glam::{Affine2, IVec2, Vec2, Vec3};
 
 use crate::draft::Draft;
 use crate::knob::{Kind, Value};
-use crate::rig::{Layout, Profile};
+use crate::rig::{Layout, Profile, Skeleton};
 use crate::studio::context::Context;
 use crate::studio::model::Action;
+use crate::studio::widgets::controls::badge;
 use crate::studio::widgets::curve_editor::CurveEditor;
 use crate::studio::widgets::{canvas, theme};
 use crate::view::Camera;
 
 const CENTRELINE: Color32 = Color32::from_rgb(0x4f, 0xe3, 0xff);
 const LANDMARK: Color32 = Color32::from_rgb(0xff, 0x5c, 0xb0);
+const BONE: Color32 = Color32::from_rgb(0xff, 0xe2, 0x8a);
+const AXES: [Color32; 3] = [
+    Color32::from_rgb(0xff, 0x55, 0x4a),
+    Color32::from_rgb(0x62, 0xe0, 0x5a),
+    Color32::from_rgb(0x5a, 0x8c, 0xff),
+];
 /// Grid lines are at least this far apart.
 const GRID_POINTS: f32 = 22.0;
 
@@ -38,7 +45,39 @@ impl Overlay<'_> {
         canvas::point_of(self.ui, self.corner_px.as_vec2() + at_px)
     }
 
-    /// Centrelines, sections and landmarks.
+    /// Each bone as a kite from its joint, and each socket as its three axes.
+    fn skeleton(&self, skeleton: &Skeleton) {
+        let painter = self.ui.painter_at(self.rect);
+        let pointer = self.ui.ctx().pointer_hover_pos().filter(|at| self.rect.contains(*at));
+        let mut names: Vec<(Pos2, &str)> = Vec::new();
+        for bone in skeleton.bones.iter().skip(1) {
+            let [joint, tip] = [bone.position_m, bone.tip_m()].map(|at_m| self.on_screen(at_m));
+            let across =
+                (tip - joint).normalized().rot90() * (0.12 * joint.distance(tip)).clamp(2.5, 6.0);
+            let waist = joint.lerp(tip, 0.2);
+            let kite = vec![joint, waist + across, tip, waist - across];
+            painter.add(egui::Shape::convex_polygon(kite, BONE, Stroke::new(1.0, theme::WINDOW)));
+            painter.circle(joint, 3.0, BONE, Stroke::new(1.0, theme::WINDOW));
+            names.push((joint.lerp(tip, 0.4), &bone.name));
+        }
+        let size_m =
+            0.04 * skeleton.bones.iter().map(|bone| bone.tip_m().length()).fold(0.0, f32::max);
+        for socket in &skeleton.sockets {
+            let at = self.on_screen(socket.position_m);
+            for (axis, color) in Vec3::AXES.into_iter().zip(AXES) {
+                let end = self.on_screen(socket.position_m + socket.turn * axis * size_m);
+                painter.line_segment([at, end], Stroke::new(2.0, color));
+            }
+            names.push((at, &socket.name));
+        }
+        let away = |at: &Pos2| pointer.map_or(f32::MAX, |pointer| pointer.distance(*at));
+        let near = names.into_iter().filter(|(at, _)| away(at) < 24.0);
+        if let Some((at, name)) = near.min_by(|a, b| away(&a.0).total_cmp(&away(&b.0))) {
+            badge(self.ui, self.rect, Align2::LEFT_BOTTOM, at + egui::vec2(10.0, -8.0), name, BONE);
+        }
+    }
+
+    /// Centrelines, sections, bones and landmarks.
     pub fn rig(&self, draft: &Draft, layout: &Layout) {
         let painter = self.ui.painter_at(self.rect);
         for tube in &layout.tubes {
@@ -59,6 +98,7 @@ impl Overlay<'_> {
                 );
             }
         }
+        self.skeleton(&layout.skeleton);
         let places_a_curve = |name: &String| {
             draft.figure.knobs.iter().any(|knob| {
                 matches!(&knob.kind, Kind::Curve { placed: Some(it), .. } if [&it.origin, &it.x_unit, &it.y_unit].contains(&name))
