@@ -8,6 +8,8 @@ struct CervidBones {
     RightShoulder: mq_Bone, RightForearm: mq_Bone, RightForeCannon: mq_Bone, RightForePastern: mq_Bone, RightForeHoof: mq_Bone,
     LeftThigh: mq_Bone, LeftGaskin: mq_Bone, LeftHindCannon: mq_Bone, LeftHindPastern: mq_Bone, LeftHindHoof: mq_Bone,
     RightThigh: mq_Bone, RightGaskin: mq_Bone, RightHindCannon: mq_Bone, RightHindPastern: mq_Bone, RightHindHoof: mq_Bone,
+    LeftElbowFold: mq_Bone, RightElbowFold: mq_Bone, LeftFlank: mq_Bone, RightFlank: mq_Bone,
+    Withers: mq_Bone, Brisket: mq_Bone,
     head: mq_Socket, mouth: mq_Socket, collar: mq_Socket, saddle: mq_Socket,
     speed_m_per_s: f32,
 }
@@ -42,6 +44,38 @@ fn rib_bone(spine: mq_Bone, now: Skeleton, side: u32) -> mq_Bone {
     let flank = on_side(side, on_torso(vec3f(cut.z * (barrel_spread(now) - 0.4), mix(cut.y, cut.x, 0.45), -0.05)));
     let half = vec3f(0.0, 0.0, 0.12 * animal.torso);
     return cervid_bone(spine, placed(now.body, flank + half), placed(now.body, flank - half));
+}
+
+// A limb slides over the body, and the crease between them travels. These bones go with the creases,
+// so that a mesh's skin rolls along there, and is not folded under. `at` is in the body's frame.
+fn crease_bone(parent: mq_Bone, now: Skeleton, at: vec3f) -> mq_Bone {
+    return cervid_bone(parent, placed(now.body, at + vec3f(0.0, 0.03, 0.0)), placed(now.body, at - vec3f(0.0, 0.03, 0.0)));
+}
+
+// Behind a foreleg, or before a hind one.
+fn leg_crease(now: Skeleton, index: u32) -> vec3f {
+    let leg = leg_of(now, index);
+    let is_hind = index >= 2u;
+    let top = within(now.body, select(leg.top, leg.girdle, is_hind));
+    let along = normalize(within(now.body, leg.knee) - top);
+    let edge = top + select(0.06, 0.33, is_hind) * animal.legs * along + select(-0.07, 0.14, is_hind) * square_up(along);
+    let cut = torso_cut(edge.z / animal.torso);
+    let low = on_side(index % 2u, on_torso(vec3f(0.72 * cut.z * barrel_spread(now), mix(cut.y, cut.x, 0.2), 0.0)));
+    return vec3f(low.x, mix(low.y, edge.y, 0.4), edge.z);
+}
+
+// Where the neck's upper or lower edge leaves the body.
+fn neck_crease(now: Skeleton, is_upper: bool) -> vec3f {
+    let up = select(-1.0, 1.0, is_upper) * square_up(normalize(now.nape - now.neck_base));
+    var crease: vec3f;
+    for (var share = 0.8; share > 0.1; share -= 0.01) {
+        crease = within(now.body, neck_point(now, share) + up * neck_radii(share).x);
+        let cut = torso_cut(crease.z / animal.torso) + animal.lift;
+        if crease.z < chest_reach * animal.torso && crease.y < cut.x + 0.02 && crease.y > cut.y - 0.02 {
+            break;
+        }
+    }
+    return crease;
 }
 
 fn ear_bone(head: mq_Bone, ear: Ear) -> mq_Bone {
@@ -81,6 +115,12 @@ fn rig() -> CervidBones {
     leg = bones_down_leg(it.Hips, now, 3u);
     it.RightThigh = leg[0]; it.RightGaskin = leg[1]; it.RightHindCannon = leg[2];
     it.RightHindPastern = leg[3]; it.RightHindHoof = leg[4];
+    it.LeftElbowFold = crease_bone(it.Chest, now, leg_crease(now, 0u));
+    it.RightElbowFold = crease_bone(it.Chest, now, leg_crease(now, 1u));
+    it.LeftFlank = crease_bone(it.Spine, now, leg_crease(now, 2u));
+    it.RightFlank = crease_bone(it.Spine, now, leg_crease(now, 3u));
+    it.Withers = crease_bone(it.Chest, now, neck_crease(now, true));
+    it.Brisket = crease_bone(it.Chest, now, neck_crease(now, false));
 
     it.head = cervid_socket(it.Head, placed(now.head, vec3f(0.0, 0.03, 0.26)), now.head.forward, 2.0 * animal.head);
     it.mouth = cervid_socket(it.Jaw, placed(now.head, on_jaw(pose, vec3f(0.0, -0.12, 0.85))), now.head.forward, 2.0 * animal.head);

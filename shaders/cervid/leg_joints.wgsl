@@ -39,6 +39,8 @@ fn leg_of(bones: Skeleton, leg: u32) -> Leg {
     var ease_z = vec4f(0.05, -0.01, -0.2, -0.085);
     if bones.which == pose_graze {
         ease_z = vec4f(-0.16, 0.04, 0.0, -0.1);
+    } else if bones.which == pose_bind {
+        ease_z = vec4f(0.0, 0.0, 0.04, 0.04);
     }
     var set_z = vec4f(left_forefoot, right_forefoot, left_hind_foot, right_hind_foot);
     var foot = vec2f(ease_z[leg] + set_z[leg], 0.0);

@@ -35,7 +35,7 @@ fn gait_of(which: u32) -> Gait {
         case pose_bugle: { return held(32.0, 38.0); }
         case pose_bedded: { return held(36.0, -22.0); }
         // Midway between grazing and alert, so that a mesh bends least to either.
-        case pose_bind: { return held(-8.0, -42.0); }
+        case pose_bind: { return held(4.0, -36.0); }
         case pose_walk: {
             return Gait(32.0, -36.0, 1.25, vec4f(0.25, 0.75, 0.0, 0.5), 0.66, 0.52,
                 vec2f(0.13, 0.10), vec4f(0.012, 2.0, 0.33, 0.018), 0.0);

@@ -63,7 +63,7 @@ fn tail_point(bones: Skeleton, share: f32) -> vec3f {
     let x = 0.05 - rump_reach;
     let root = on_torso(vec3f(0.0, torso_cut(x).x - 0.018, x));
     // It clears the buttocks before it hangs, and is flagged in flight.
-    let flag_deg = select(0.0, 95.0, bones.gait.sweep > 0.8 || bones.which == pose_stot);
+    let flag_deg = select(0.0, 95.0, bones.gait.sweep > 0.8 || bones.which == pose_stot) + select(0.0, 55.0, bones.which == pose_bind);
     let knee = root + (0.045 + 0.12 * tail_length) * raised(205.0 - 0.6 * flag_deg);
     let tip = knee + 0.85 * tail_length * raised(257.0 - flag_deg);
     return placed(bones.body, bezier(root, knee, tip, share));

@@ -47,6 +47,15 @@ fn glyph(canvas: mq_Canvas) {
         mq_pixel(vec2f(nose, face), material_skin, 3u);
     }
 
+    // A boot that steps out shows past the robe, and so does a busy mitten.
+    let limbs = gnome_carriers().limbs;
+    if pose == pose_walk && rows >= 5.0 {
+        mq_pixel(vec2f(select(sides.x - 1.0, sides.y + 1.0, sin(12.56637 * mq_phase) > 0.0), 0.0), material_leather, 3u);
+    } else if (pose == pose_wave || pose == pose_dig) && rows >= 5.0 {
+        let mitten = round(mq_project(stature * gnome_at(gnome_undone(limbs[0].fore), hand_point())).xy - vec2f(0.0, 0.5));
+        mq_pixel(vec2f(select(min(mitten.x, sides.x - 1.0), max(mitten.x, sides.y + 1.0), mitten.x >= 0.0), mitten.y), material_wool, 4u);
+    }
+
     let brim_px = max(round(2.0 * brim_radius() * unit), girth);
     draw_row(brim, middle, girth + 2.0 * floor(0.5 * (brim_px - girth)), material_hat, 3u);
     for (var y = brim + 1.0; y < rows; y += 1.0) {

@@ -7,7 +7,7 @@ struct KinBones {
     RightShoulder: mq_Bone, RightUpperArm: mq_Bone, RightLowerArm: mq_Bone, RightHand: mq_Bone,
     LeftUpperLeg: mq_Bone, LeftLowerLeg: mq_Bone, LeftFoot: mq_Bone, LeftToes: mq_Bone,
     RightUpperLeg: mq_Bone, RightLowerLeg: mq_Bone, RightFoot: mq_Bone, RightToes: mq_Bone,
-    Loincloth: mq_Bone,
+    Loincloth: mq_Bone, LoinclothMiddle: mq_Bone, LoinclothEnd: mq_Bone,
     head: mq_Socket, chest: mq_Socket, back: mq_Socket, hip: mq_Socket, weapon_hand: mq_Socket,
     shoulder_left: mq_Socket, shoulder_right: mq_Socket, forearm_left: mq_Socket, forearm_right: mq_Socket,
     speed_m_per_s: f32,
@@ -74,10 +74,13 @@ fn rig() -> KinBones {
     it.LeftUpperLeg = limb[0]; it.LeftLowerLeg = limb[1]; it.LeftFoot = limb[2]; it.LeftToes = limb[3];
     limb = thigh_to_toe_bones(it.Hips, legs[0]);
     it.RightUpperLeg = limb[0]; it.RightLowerLeg = limb[1]; it.RightFoot = limb[2]; it.RightToes = limb[3];
-    let push = 0.8 * max(clearing(leg_under_cloth(legs[0]).thigh.turn, spine.scale),
-        clearing(leg_under_cloth(legs[1]).thigh.turn, spine.scale));
+    let push = 0.8 * clearing(leg_under_cloth(legs).thigh.turn, spine.scale);
     let cloth = child(spine.pelvis, on_belt(0.0), vec3f(push, 0.0, 0.0), vec3f(0.0));
-    it.Loincloth = bone_to(it.Hips, cloth, on_bone(cloth, vec3f(0.0, -0.38 * leg_length, 0.0)));
+    let hem = vec3f(0.0, -0.385 * leg_length, -cloth_droop(push));
+    let folds = array(on_bone(cloth, hem * vec3f(0.0, 0.4, 0.0)), on_bone(cloth, hem * vec3f(0.0, 0.82, 0.5)));
+    it.Loincloth = bone_to(it.Hips, cloth, folds[0]);
+    it.LoinclothMiddle = mq_bone(it.Loincloth, folds[0], folds[1], cloth.turn[0]);
+    it.LoinclothEnd = mq_bone(it.LoinclothMiddle, folds[1], on_bone(cloth, hem), cloth.turn[0]);
 
     let ribs_m = chest_radii().x;
     let trunk = 0.5 * (bulk + shoulder_breadth);

@@ -82,9 +82,9 @@ fn running() -> Motion {
     var it: Motion;
     // He sinks onto each foot, and is highest between them.
     let sunk = cos(12.56637 * (mq_phase - 0.15));
-    it.shift = vec3f(0.012 * cycle_wave(0.17), leg_length * (0.04 * crouch - 0.05 - 0.036 * sunk), 0.03);
-    it.hips = vec3f(9.0, -9.0 * cycle_wave(0.9), -3.0 * cycle_wave(0.15));
-    it.trunk = vec3f(7.0 + 2.5 * sunk - 0.2 * stoop, 24.0 * cycle_wave(0.9), 4.0 * cycle_wave(0.17));
+    it.shift = vec3f(0.012 * cycle_wave(0.17), leg_length * (0.06 * crouch - 0.045 - 0.036 * sunk), 0.03);
+    it.hips = vec3f(4.0, -9.0 * cycle_wave(0.9), -3.0 * cycle_wave(0.15));
+    it.trunk = vec3f(12.0 + 2.5 * sunk - 0.2 * stoop, 24.0 * cycle_wave(0.9), 4.0 * cycle_wave(0.17));
     it.head = -(it.hips + it.trunk) * vec3f(0.75, 0.9, 0.8);
     for (var index = 0; index < 2; index++) {
         let now = fract(mq_phase + 0.5 - 0.5 * f32(index));
@@ -92,7 +92,7 @@ fn running() -> Motion {
         // The foot trails on behind him after it leaves, and is already coming back as it lands.
         let swung = swing * swing * (3.0 - 2.0 * swing) - 1.1 * swing * (1.0 - swing) * (1.0 - 2.0 * swing);
         let forward = run_sweep * (0.36 - min(now / run_duty, 1.0) + swung);
-        let lift = 0.26 * sin(3.141593 * pow(swing + 1e-6, 0.8)) * ease(1.5, 0.3, swing);
+        let lift = 0.22 * sin(3.141593 * pow(swing + 1e-6, 0.8)) * ease(1.25, 0.1, swing);
         let pitch = 6.0 * (ease(0.06, 0.0, now) + ease(0.8, 0.97, now))
             - 72.0 * ease(0.16, 0.46, now) * ease(0.9, 0.52, now);
         it.feet[index] = vec4f(0.0, leg_length * max(lift, 0.0), leg_length * forward, pitch);
@@ -113,8 +113,8 @@ fn attacking() -> Motion {
     wound.arms = mat2x4f(arm_toward(22.0, 62.0, 128.0, 84.0), arm_toward(52.0, -30.0, 44.0, 46.0));
     var struck: Motion;
     struck.shift = vec3f(0.03, -0.14 * leg_length, 0.2 * leg_length);
-    struck.hips = vec3f(12.0, 10.0, 0.0);
-    struck.trunk = vec3f(20.0 - 0.3 * stoop, 24.0, -4.0);
+    struck.hips = vec3f(5.0, 10.0, 0.0);
+    struck.trunk = vec3f(27.0 - 0.3 * stoop, 24.0, -4.0);
     struck.head = vec3f(0.3 * stoop - 22.0, -28.0, 0.0);
     struck.arms = mat2x4f(arm_toward(66.0, -10.0, 30.0, 16.0), arm_toward(-26.0, -20.0, 32.0, 64.0));
     struck.feet[0].w = -24.0;
@@ -164,8 +164,8 @@ fn falling() -> Motion {
     let limp = -0.9 * stoop - slope;
     lying.arms = mat2x4f(arm_toward(limp - 7.0, 50.0, 62.0, 22.0), arm_toward(limp - 7.0, 10.0, 40.0, 14.0));
     var sitting: Motion;
-    sitting.hips = vec3f(-34.0, 0.0, 0.0);
-    sitting.trunk = vec3f(36.0 - 0.4 * stoop, 0.0, 0.0);
+    sitting.hips = vec3f(-42.0, 0.0, 0.0);
+    sitting.trunk = vec3f(40.0 - 0.4 * stoop, 0.0, 0.0);
     sitting.head = vec3f(12.0, 0.0, 0.0);
     sitting.arms = mat2x4f(arm_toward(62.0, -10.0, 52.0, 34.0), arm_toward(70.0, -16.0, 44.0, 40.0));
 

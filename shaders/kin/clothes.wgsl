@@ -82,7 +82,7 @@ fn lay_loincloth(spine: Spine, right: Leg, left: Leg) {
         let long = leg_length * (0.4 - 0.035 * abs(side));
         let proud = 0.012 - 0.005 * abs(side);
         // Past the knee nothing holds it out, and it falls.
-        let fall = proud - 0.0012 * push;
+        let fall = proud - cloth_droop(push);
         tube(material_cloth, part_trunk, 0.0, false);
         mq_station(padded(hinge, vec3f(0.032 * out, 0.005, -0.004), 0.25 * side, vec2f(0.028, 0.04 * bulk)));
         drape(hinge, vec3f(0.034 * out, -0.4 * long, proud), 0.1 * side, 0.042 * bulk);

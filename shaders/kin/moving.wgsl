@@ -97,9 +97,15 @@ fn moved_leg(leg: Leg, spine: Spine, side: f32) -> Leg {
         Joint(bones.end, foot.turn, foot.rest_at, foot.rest_turn));
 }
 
-// A leg as the loincloth meets it, from the hips. In the bind pose the cloth is held well clear.
-fn leg_under_cloth(leg: Leg) -> Leg {
-    var it = leg;
-    it.thigh.turn = turning(vec3f(select(0.0, 32.0, pose == pose_bind), 0.0, 0.0)) * transpose(hips_moved) * leg.thigh.turn;
+// How far the loincloth's end falls from straight, when it is pushed out by this angle.
+fn cloth_droop(push_deg: f32) -> f32 {
+    return 0.0012 * push_deg + 0.12 * ease(40.0, 85.0, push_deg);
+}
+
+// The leg that pushes the loincloth furthest, as the hips see it. In the bind pose the cloth is held well clear.
+fn leg_under_cloth(legs: array<Leg, 2>) -> Leg {
+    let from_hips = turning(vec3f(select(0.0, 32.0, pose == pose_bind), 0.0, 0.0)) * transpose(hips_moved);
+    var it = legs[i32((from_hips * legs[1].thigh.turn[1]).z < (from_hips * legs[0].thigh.turn[1]).z)];
+    it.thigh.turn = from_hips * it.thigh.turn;
     return it;
 }

@@ -212,7 +212,7 @@ impl Mesh {
     }
 
     pub fn height_m(&self) -> f32 {
-        self.surface.height_m()
+        self.armature.as_ref().map_or_else(|| self.surface.height_m(), |armature| armature.height_m)
     }
 
     pub fn triangles(&self) -> usize {

@@ -14,7 +14,7 @@ use crate::render::{Stop, SurfaceSample};
 const NORMAL_WEIGHT: f32 = 0.2;
 const COLOR_WEIGHT: f32 = 0.5;
 /// The same for a change of weights, which keeps loops of edges round the joints.
-const BEND_WEIGHT: f32 = 0.5;
+const BEND_WEIGHT: f32 = 0.25;
 const SETTLINGS: u32 = 3;
 
 pub struct Simplifier<'a> {

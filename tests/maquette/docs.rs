@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::support::{Folder, repository};
+use crate::support::{Folder, number, repository};
 
 fn pages() -> Vec<(PathBuf, String)> {
     let docs = repository("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
@@ -33,6 +33,12 @@ fn every_example_file_checks_without_a_word() {
     assert_eq!(folder.json("check")["diagnostics"], serde_json::json!([]));
     let fox = folder.json("sprite fox --px 7 --text");
     assert!(fox["painter"] == "glyph" && fox["letters"].as_object().unwrap().len() == 3, "{fox}");
+    let (_, skinned) = crate::meshes::export(&folder, "fox --skin", 1500);
+    let (clip, height_m) = (&skinned["clips"][0], number(&skinned["height_m"]));
+    assert!(
+        clip["name"] == "fox-loop" && number(&clip["p98_distance_m"]) < 0.015 * height_m,
+        "{skinned}"
+    );
     let [first, second] =
         [0.0, 0.25].map(|phase| folder.picture(&format!("sprite fox --px 24 --phase {phase}")));
     assert!(first != second && first.pixels().filter(|it| it[3] == 255).count() > 200);

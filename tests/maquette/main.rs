@@ -1,8 +1,9 @@
-//! The product as its users meet it. These need a Vulkan adapter, Xvfb, xdotool, glslang and
-//! Khronos's glTF validator; `scripts/test` installs them. It is one binary, so that it links once.
+//! The product as its users meet it. These need a Vulkan adapter, Xvfb, xdotool, glslang,
+//! Khronos's glTF validator and three.js; `scripts/test` installs them. It is one binary, so that it links once.
 
 mod architecture;
 mod bad_input;
+mod bones;
 mod cervid;
 mod commands;
 mod comparing;
@@ -27,6 +28,7 @@ mod sessions;
 mod shader_library;
 mod shaders;
 mod sheets;
+mod skins;
 mod sprite_sheets;
 mod studio;
 mod support;

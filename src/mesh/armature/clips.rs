@@ -160,6 +160,11 @@ impl Clip {
         self.option.clone() + if self.playing == Playing::Looping { LOOP_SUFFIX } else { "" }
     }
 
+    pub fn is_the_default(&self) -> bool {
+        let knob = choice(&self.draft).map(|(index, _)| self.draft.knob(index));
+        knob.is_none_or(|(knob, value)| knob.default == *value)
+    }
+
     pub fn phase_of(&self, step: usize) -> f32 {
         (step as f32 / (self.steps.len() - 1) as f32).min(LAST_PHASE)
     }

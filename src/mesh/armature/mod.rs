@@ -33,6 +33,8 @@ pub struct Armature {
     pub clips: Vec<Clip>,
     /// For each clip.
     pub likenesses: Vec<ClipLikeness>,
+    /// In the animation knob's default pose, which the bind pose may not reach.
+    pub height_m: f32,
     /// What makes a fair distance of the field.
     scale: f32,
 }
@@ -74,7 +76,7 @@ impl Armature {
             ))));
         }
         let clips = Clip::all_of(renderer, draft, bind)?;
-        Ok(Self { bind: bind.clone(), weights: Vec::new(), clips, likenesses: Vec::new(), scale })
+        Ok(Self { bind: bind.clone(), weights: Vec::new(), clips, likenesses: Vec::new(), height_m: 0.0, scale })
     }
 
     /// To every clip, whichever are then kept. `surface` has no seams.
@@ -93,6 +95,8 @@ impl Armature {
             shares = refine::shares(prober, &hide, &examples, shares)?;
         }
         self.weights = shares.iter().map(|own| Weights::of(own)).collect();
+        let usual = self.clips.iter().find(|clip| clip.is_the_default()).unwrap_or(&self.clips[0]);
+        self.height_m = moved(surface, &self.blends(usual, 0.0)).height_m();
         Ok(())
     }
 

@@ -16,11 +16,11 @@ const SWEEPS: usize = 6;
 /// Lengths are counted in this share of the figure's height.
 const UNIT: f32 = 0.01;
 /// How deep one limb may lie in another.
-const PRESSING: f32 = 0.6;
+const PRESSING: f32 = 0.5;
 /// Against a corner's mean square stray.
-const EVENNESS: f32 = 0.18;
-const LOYALTY: f32 = 0.15;
-const UNFOLDING: f32 = 60.0;
+const EVENNESS: f32 = 0.15;
+const LOYALTY: f32 = 0.1;
+const UNFOLDING: f32 = 120.0;
 /// Of its area, a triangle should keep this much facing the right way.
 const LEAST_AREA: f32 = 0.12;
 
@@ -118,11 +118,10 @@ impl Fitting<'_> {
             // Skin that is pressed into another limb finds that limb's, which faces it. It may go some way in.
             let agreement = (1.5 * normal.dot(own)).clamp(0.0, 1.0);
             let excess_m = stray_m - (1.0 - agreement) * stray_m.clamp(-PRESSING * unit_m, 0.0);
-            let trust = if excess_m == 0.0 {
-                0.0
-            } else {
-                1.0 / (1.0 + (excess_m / (3.0 * unit_m)).powi(2))
-            };
+            // A large stray counts for more than its square, unless it is past mending.
+            let square = (excess_m / unit_m).powi(2);
+            let trust =
+                f32::from(square > 0.0) * (1.0 + 3.0 * square) / (1.0 + square * square / 16.0);
             Goal { normal: normal.into(), level_m: normal.dot(at_m) - excess_m, trust }
         };
         let wanted = |triangle: &[u32; 3]| {

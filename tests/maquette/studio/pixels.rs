@@ -59,6 +59,39 @@ fn a_mesh_is_previewed_at_its_budget_and_written() {
 }
 
 #[test]
+fn a_skinned_mesh_is_turned_played_and_written() {
+    let folder = Folder::empty();
+    let mut artist = Artist::opens(&folder, "gnome");
+    artist.clicks("Mesh");
+    artist.sets("Triangles", "400");
+    artist.clicks("With bones and clips");
+    artist.waits_for("bones and 5 clips");
+    artist.waits("the mesh", |artist| artist.picture_on("The mesh").is_some());
+    let changes = |artist: &mut Artist, what: &str, act: &dyn Fn(&mut Artist)| {
+        let mut last = None;
+        while last != artist.picture_on("The mesh") {
+            last = artist.picture_on("The mesh");
+            artist.rests();
+        }
+        act(artist);
+        artist.waits(what, |artist| artist.picture_on("The mesh") != last);
+    };
+    changes(&mut artist, "edges", &|artist| artist.clicks("Wireframe"));
+    changes(&mut artist, "weights", &|artist| artist.clicks("Weights"));
+    changes(&mut artist, "a turn", &|artist| {
+        artist.pulls(artist.rect("The mesh").center(), egui::vec2(90.0, 0.0))
+    });
+    changes(&mut artist, "a clip", &|artist| artist.clicks("Wave"));
+    let phase = artist.studio().phase();
+    artist.waits("it to play", |artist| artist.studio().phase() != phase);
+    assert!(artist.value("pose").contains("wave") && artist.sees("bones and 5 clips"));
+    artist.clicks("Write mesh…");
+    artist.enters("gnome");
+    artist.waits_for("Wrote");
+    assert_eq!(crate::support::glb::played(&folder.path("gnome.glb"), &[]).len(), 5);
+}
+
+#[test]
 fn a_playing_animation_starves_no_page() {
     let folder = Folder::example();
     folder.edit(BALL_SOURCE, "- radius;", "- radius + 0.02 * sin(6.283 * mq_phase);");

@@ -1,9 +1,11 @@
 //! A binary glTF file, read back.
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::process::Command;
 
 use glam::Vec3;
+use serde::Deserialize;
 use serde_json::Value as Json;
 
 use super::{Ran, number, repository};
@@ -11,6 +13,31 @@ use super::{Ran, number, repository};
 pub struct Glb {
     pub json: Json,
     binary: Vec<u8>,
+}
+
+/// One clip, as three.js plays it.
+#[derive(Deserialize)]
+pub struct Played {
+    pub name: String,
+    pub length_s: f32,
+    pub frames: Vec<Frame>,
+}
+
+#[derive(Deserialize)]
+pub struct Frame {
+    pub phase: f32,
+    pub corners_m: Vec<Vec3>,
+    pub nodes_m: HashMap<String, Vec3>,
+}
+
+pub fn played(path: &Path, phases: &[f32]) -> Vec<Played> {
+    let mut node = Command::new("node");
+    node.arg(repository("tests/validator/play.mjs"))
+        .arg(path)
+        .args(phases.iter().map(f32::to_string));
+    let ran = Ran::of(&mut node);
+    assert_eq!(ran.status, Some(0), "{}", ran.messages);
+    serde_json::from_str(&ran.output).unwrap()
 }
 
 impl Glb {

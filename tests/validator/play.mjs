@@ -1,0 +1,30 @@
+// Plays each clip of a .glb file in three.js, and prints where it has the corners and the named nodes
+// at the phases that follow the file's name, as JSON.
+import { readFileSync } from "node:fs";
+import { AnimationMixer, LoopOnce, Texture, Vector3 } from "three";
+import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+
+const [path, ...phases] = process.argv.slice(2);
+// Node has no pictures.
+const loader = new GLTFLoader().register(() => ({ name: "blank", loadTexture: async () => new Texture() }));
+const { scene, animations } = await loader.parseAsync(new Uint8Array(readFileSync(path)).buffer, "");
+const mesh = scene.getObjectByProperty("isSkinnedMesh", true);
+const rounded = (point) => point.toArray().map((m) => Number(m.toFixed(5)));
+
+const clips = animations.map((clip) => {
+  const mixer = new AnimationMixer(scene);
+  const frames = phases.map((phase) => {
+    const action = mixer.clipAction(clip).reset().setLoop(LoopOnce).play();
+    action.clampWhenFinished = true;
+    mixer.setTime(phase * clip.duration);
+    scene.updateMatrixWorld(true);
+    const nodes_m = {};
+    scene.traverse((node) => (nodes_m[node.name] = rounded(node.getWorldPosition(new Vector3()))));
+    const { count } = mesh.geometry.attributes.position;
+    const corners_m = Array.from({ length: count }, (_, at) => rounded(mesh.getVertexPosition(at, new Vector3())));
+    return { phase: Number(phase), corners_m, nodes_m };
+  });
+  mixer.stopAllAction();
+  return { name: clip.name, length_s: clip.duration, frames };
+});
+console.log(JSON.stringify(clips));
