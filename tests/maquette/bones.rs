@@ -47,7 +47,10 @@ fn a_shape_with_two_bones_bends_at_any_budget() {
         // Inside the knuckle, skin is pressed into skin.
         let pressed = strays_m.iter().filter(|m| **m < -0.015).count();
         let furthest_m = strays_m.iter().copied().fold(0.0, f32::max);
-        assert!(furthest_m < 0.015 && 50 * pressed < strays_m.len(), "{budget}: {furthest_m} m, {pressed}");
+        assert!(
+            furthest_m < 0.015 && 50 * pressed < strays_m.len(),
+            "{budget}: {furthest_m} m, {pressed}"
+        );
     }
 }
 

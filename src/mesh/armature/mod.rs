@@ -76,7 +76,14 @@ impl Armature {
             ))));
         }
         let clips = Clip::all_of(renderer, draft, bind)?;
-        Ok(Self { bind: bind.clone(), weights: Vec::new(), clips, likenesses: Vec::new(), height_m: 0.0, scale })
+        Ok(Self {
+            bind: bind.clone(),
+            weights: Vec::new(),
+            clips,
+            likenesses: Vec::new(),
+            height_m: 0.0,
+            scale,
+        })
     }
 
     /// To every clip, whichever are then kept. `surface` has no seams.
