@@ -21,7 +21,7 @@ fn lay_arm(arm: Arm, scale: f32) {
     flesh(arm.fore, vec3f(0.0, -0.64 * fore, 0.0), mix(girth, wrist, 0.4) * vec2f(0.037, 0.031));
     flesh(arm.hand, vec3f(0.0, 0.005, 0.0), wrist * vec2f(0.029, 0.022));
     flesh(arm.hand, hand_size * vec3f(0.0, -0.045, 0.0), hand_size * vec2f(0.041, 0.021));
-    flesh(arm.hand, hand_size * vec3f(0.0, -0.085, 0.0), hand_size * vec2f(0.043, 0.015));
+    flesh(arm.hand, hand_size * vec3f(0.005 * grip_of(arm.hand), -0.085, 0.0), hand_size * vec2f(0.043, 0.015));
 
     // As the arm rises the deltoid's root is drawn out into the trunk: a blunt end would leave a ring in the weld.
     let ride = arm.lift * vec3f(0.008, -0.008, 0.0);
@@ -44,6 +44,7 @@ fn lay_arm(arm: Arm, scale: f32) {
 // The palm faces -x. The fingers touch, so that a coarse mesh makes a mitten of them and not a rake.
 fn lay_fingers(hand: Joint, scale: f32) {
     let size = hand_size;
+    let closed = grip_of(hand);
     for (var finger = 0; finger < 4; finger++) {
         let z = 0.031 - 0.0205 * f32(finger);
         let long = array(0.95, 1.03, 0.97, 0.82)[finger];
@@ -51,17 +52,19 @@ fn lay_fingers(hand: Joint, scale: f32) {
         let curl = 0.25 + 0.85 * grip + 0.07 * f32(finger);
         var at = vec3f(0.003, -0.087, z);
         tube(material_skin, part_hand, 0.003 * scale, false);
-        band_z(hand, size * at, size * 0.0135);
+        band_z(hand, size * mix(at, fist_joint(finger, 0), closed), size * 0.0135);
         for (var bone = 0; bone < 3; bone++) {
             let bent = rotate_z(vec3f(0.0, -1.0, -1.2 * z), -curl * array(0.8, 1.9, 2.7)[bone]);
             at += long * array(0.042, 0.027, 0.019)[bone] * bent;
-            band_z(hand, size * at, size * (0.0122 - 0.0012 * f32(bone)));
+            band_z(hand, size * mix(at, fist_joint(finger, bone + 1), closed), size * (0.0122 - 0.0012 * f32(bone)));
         }
     }
     tube(material_skin, part_hand, 0.01 * scale, false);
     flesh(hand, size * vec3f(-0.008, -0.028, 0.016), vec2f(size * 0.02));
-    flesh(hand, size * vec3f(-0.022, -0.06, 0.046), vec2f(size * 0.0145));
-    flesh(hand, size * vec3f(-0.03 - 0.016 * grip, -0.1, 0.058 - 0.016 * grip), vec2f(size * 0.0115));
+    let tip = vec3f(-0.03 - 0.016 * grip, -0.1, 0.058 - 0.016 * grip);
+    flesh(hand, size * mix(vec3f(-0.022, -0.06, 0.046), vec3f(-0.034, -0.05, 0.042), closed), vec2f(size * 0.0145));
+    flesh(hand, size * mix(mix(vec3f(-0.02, -0.06, 0.051), tip, 0.55), vec3f(-0.059, -0.073, 0.048), closed), vec2f(size * 0.0128));
+    flesh(hand, size * mix(tip, vec3f(-0.066, -0.1, 0.03), closed), vec2f(size * 0.0105));
 }
 
 // A finger curls toward -x, so its sections take their bearing from z.

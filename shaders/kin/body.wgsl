@@ -40,10 +40,12 @@ fn rig() -> Body {
     let first = i32(left_arm_raise > right_arm_raise);
     lay_arm(arms[first], spine.scale);
     lay_arm(arms[1 - first], spine.scale);
-    lay_loincloth(spine, leg_under_cloth(legs), leg_under_cloth(legs));
-    lay_kilt(sided(spine.pelvis, -1.0), legs[0]);
-    lay_kilt(spine.pelvis, legs[1]);
-    lay_belt(spine);
+    if kilt {
+        lay_loincloth(spine, leg_under_cloth(legs), leg_under_cloth(legs));
+        lay_kilt(sided(spine.pelvis, -1.0), legs[0]);
+        lay_kilt(spine.pelvis, legs[1]);
+        lay_belt(spine);
+    }
 
     var body: Body;
     body.scale = spine.scale;

@@ -10,6 +10,7 @@ struct KinBones {
     Loincloth: mq_Bone, LoinclothMiddle: mq_Bone, LoinclothEnd: mq_Bone,
     head: mq_Socket, chest: mq_Socket, back: mq_Socket, hip: mq_Socket, weapon_hand: mq_Socket,
     shoulder_left: mq_Socket, shoulder_right: mq_Socket, forearm_left: mq_Socket, forearm_right: mq_Socket,
+    off_hand: mq_Socket,
     speed_m_per_s: f32,
     head_turn: mat3x3f,
     chest_turn: mat3x3f,
@@ -56,6 +57,11 @@ fn socket_on(bone: mq_Bone, joint: Joint, offset: vec3f, size: f32) -> mq_Socket
     return mq_socket(bone, on_bone(joint, offset), joint.turn[1], joint.turn[2], size * length(joint.turn[1]));
 }
 
+// Up is along a haft, out past the thumb, and forward is the way the knuckles point.
+fn socket_in_fist(bone: mq_Bone, fist: Joint, scale: f32) -> mq_Socket {
+    return mq_socket(bone, on_bone(fist, hand_size * haft_in_hand), fist.turn[2], -fist.turn[1], scale * hand_size);
+}
+
 fn rig() -> KinBones {
     let spine = standing_spine();
     let arms = array(arm_of(spine, -1.0), arm_of(spine, 1.0));
@@ -89,14 +95,12 @@ fn rig() -> KinBones {
     it.chest = socket_on(it.Chest, spine.chest, vec3f(0.0, 0.1, ribs_m), trunk);
     it.back = socket_on(it.Chest, spine.chest, vec3f(0.0, 0.1, -ribs_m), trunk);
     it.hip = socket_on(it.Hips, spine.pelvis, vec3f(hip_radii().y + 0.015, belt_y(), 0.0), bulk);
-    // Up is along a haft, out past the thumb, and forward is the way the knuckles point.
-    let fist = arms[0].hand;
-    it.weapon_hand = mq_socket(it.RightHand, on_bone(fist, hand_size * vec3f(-0.025, -0.085, 0.0)), fist.turn[2],
-        -fist.turn[1], spine.scale * hand_size);
+    it.weapon_hand = socket_in_fist(it.RightHand, arms[0].hand, spine.scale);
     it.shoulder_left = socket_on(it.LeftUpperArm, arms[1].upper, vec3f(0.0), limb_girth());
     it.shoulder_right = socket_on(it.RightUpperArm, arms[0].upper, vec3f(0.0), limb_girth());
     it.forearm_left = socket_on(it.LeftLowerArm, arms[1].fore, mid_forearm, limb_girth());
     it.forearm_right = socket_on(it.RightLowerArm, arms[0].fore, mid_forearm, limb_girth());
+    it.off_hand = socket_in_fist(it.LeftHand, arms[1].hand, spine.scale);
 
     it.speed_m_per_s = clip_speed(spine.scale);
     it.head_turn = head_moved;

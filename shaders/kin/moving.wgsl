@@ -72,7 +72,7 @@ fn moved_arm(arm: ArmPose, side: f32) -> ArmPose {
     if pose == pose_bind {
         still = arm_at_rest();
     }
-    return ArmPose(min(still.shoulder + more.xyz, vec3f(170.0)), still.elbow + more.w);
+    return carrying_arm(ArmPose(min(still.shoulder + more.xyz, vec3f(170.0)), still.elbow + more.w), side);
 }
 
 // A bone that hangs from `top` to `end`, and bends about `hinge`.

@@ -80,6 +80,13 @@ fn rest_of_shape(p: vec3f) -> vec3f {
     return select(on_leg, on_head, distance(p, mq_rig.face.centre) < mq_rig.face.reach * mq_rig.face.unit_m);
 }
 
+// Under a kilt they are only its shadow.
+fn paint_shorts(rest: vec3f, pixel_m: f32) -> mq_Surface {
+    let up = rest.y / mq_rig.scale - hip_height_m();
+    let hems = max(ease(0.026, 0.022, belt_y() - up), ease(0.016, 0.012, up + 0.36 * thigh_m()));
+    return paint_gear(material_cloth, select(1.0 - 0.45 * hems, 0.5, kilt) * cloth_color, rest, pixel_m);
+}
+
 fn paint(hit: mq_Hit) -> mq_Surface {
     let scale = mq_rig.scale;
     let face = mq_rig.face;
@@ -90,11 +97,11 @@ fn paint(hit: mq_Hit) -> mq_Surface {
     }
     let is_arm = hit.on_tube && (hit.part == part_arm || hit.part == part_hand);
     if !is_arm && height < hip_height_m() + belt_y() && height > hip_height_m() - 0.36 * thigh_m() {
-        return paint_gear(material_cloth, 0.5 * cloth_color, rest, hit.pixel_m);
+        return paint_shorts(rest, hit.pixel_m);
     }
     let over_wrist = (rest.y - mq_rig.marks[2].y) / scale;
     let is_shin = hit.on_tube && hit.part == part_leg;
-    if (is_arm && over_wrist > 0.012 && over_wrist < 0.1) || (is_shin && height > 0.11 && height < 0.24) {
+    if wraps && ((is_arm && over_wrist > 0.012 && over_wrist < 0.1) || (is_shin && height > 0.11 && height < 0.24)) {
         return paint_wrap(rest, hit.pixel_m);
     }
 

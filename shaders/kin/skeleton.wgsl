@@ -93,7 +93,7 @@ fn arm_of(spine: Spine, side: f32) -> Arm {
     let wrist = vec3f(-4.0, -14.0, -3.0);
     // A hand held high turns its palm forward.
     let high = vec3f(0.0, 50.0 * ease(0.5, 1.0, arm.lift), 0.0);
-    arm.hand = child(arm.fore, vec3f(0.0, -forearm_m(), 0.0), wrist + high, wrist);
+    arm.hand = child(arm.fore, vec3f(0.0, -forearm_m(), 0.0), wrist + high + carrying_wrist(posed, side), wrist);
     return arm;
 }
 
