@@ -2,26 +2,26 @@
 
 // Joints keep their size as muscle and fat come and go; that contrast is what reads as strength.
 fn limb_girth() -> f32 {
-    return bulk * (0.8 + 0.2 * muscle) + 0.1 * fat;
+    return own_bulk() * (0.8 + 0.2 * own_muscle()) + 0.1 * own_fat();
 }
 
 fn lay_arm(arm: Arm, scale: f32) {
     let upper = upper_arm_m();
     let fore = forearm_m();
     let girth = limb_girth();
-    let wrist = mix(hand_size, bulk, 0.4) * (0.92 + 0.08 * muscle);
+    let wrist = mix(own_hand_size(), own_bulk(), 0.4) * (0.92 + 0.08 * own_muscle());
     let high = ease(0.45, 1.0, arm.lift);
     // A wide weld would web a hanging arm to the ribs, but a lifted one needs it.
     tube(material_skin, part_arm, (0.012 + 0.024 * arm.lift) * scale, false);
     flesh(arm.upper, vec3f(0.0, 0.01 + 0.1 * high, 0.0), vec2f(0.012 + 0.014 * high));
     flesh(arm.upper, vec3f(0.0, -0.24 * upper, -0.007), girth * vec2f(0.053, 0.045));
     flesh(arm.upper, vec3f(0.0, -0.56 * upper, 0.001), girth * vec2f(0.058, 0.046));
-    flesh(arm.upper, vec3f(0.0, -0.92 * upper, -0.003), mix(girth, bulk, 0.5) * vec2f(0.04, 0.039));
+    flesh(arm.upper, vec3f(0.0, -0.92 * upper, -0.003), mix(girth, own_bulk(), 0.5) * vec2f(0.04, 0.039));
     flesh(arm.fore, vec3f(0.004, -0.26 * fore, 0.001), girth * vec2f(0.048, 0.044));
     flesh(arm.fore, vec3f(0.0, -0.64 * fore, 0.0), mix(girth, wrist, 0.4) * vec2f(0.037, 0.031));
     flesh(arm.hand, vec3f(0.0, 0.005, 0.0), wrist * vec2f(0.029, 0.022));
-    flesh(arm.hand, hand_size * vec3f(0.0, -0.045, 0.0), hand_size * vec2f(0.041, 0.021));
-    flesh(arm.hand, hand_size * vec3f(0.005 * grip_of(arm.hand), -0.085, 0.0), hand_size * vec2f(0.043, 0.015));
+    flesh(arm.hand, own_hand_size() * vec3f(0.0, -0.045, 0.0), own_hand_size() * vec2f(0.041, 0.021));
+    flesh(arm.hand, own_hand_size() * vec3f(0.005 * grip_of(arm.hand), -0.085, 0.0), own_hand_size() * vec2f(0.043, 0.015));
 
     // As the arm rises the deltoid's root is drawn out into the trunk: a blunt end would leave a ring in the weld.
     let ride = arm.lift * vec3f(0.008, -0.008, 0.0);
@@ -36,14 +36,14 @@ fn lay_arm(arm: Arm, scale: f32) {
 
     // The point of the elbow.
     tube(material_skin, part_arm, 0.016 * scale, false);
-    flesh(arm.fore, vec3f(0.0, 0.0, -0.024 * bulk), vec2f(0.016 * bulk));
-    flesh(arm.fore, vec3f(0.0, -0.06, -0.022 * bulk), vec2f(0.01));
+    flesh(arm.fore, vec3f(0.0, 0.0, -0.024 * own_bulk()), vec2f(0.016 * own_bulk()));
+    flesh(arm.fore, vec3f(0.0, -0.06, -0.022 * own_bulk()), vec2f(0.01));
     lay_fingers(arm.hand, scale);
 }
 
 // The palm faces -x. The fingers touch, so that a coarse mesh makes a mitten of them and not a rake.
 fn lay_fingers(hand: Joint, scale: f32) {
-    let size = hand_size;
+    let size = own_hand_size();
     let closed = grip_of(hand);
     for (var finger = 0; finger < 4; finger++) {
         let z = 0.031 - 0.0205 * f32(finger);

@@ -35,6 +35,9 @@ fn rig() -> Body {
     lay_trunk(spine);
     lay_neck(spine);
     lay_muscles(spine, arms[0], arms[1]);
+    if femininity > 0.0 {
+        lay_bosom(spine);
+    }
     lay_legs(spine, legs[0], legs[1]);
     // The higher arm goes first, so that a mirrored pose is welded in a mirrored order.
     let first = i32(left_arm_raise > right_arm_raise);
@@ -55,7 +58,7 @@ fn rig() -> Body {
     body.left_foot = foot_of(legs[1], spine.scale);
     body.marks = array(spine.chest.rest_at, spine.waist.rest_at, arms[1].hand.rest_at);
 
-    let palm = hand_size * vec3f(-0.025, -0.085, 0.0);
+    let palm = own_hand_size() * vec3f(-0.025, -0.085, 0.0);
     let mid_forearm = vec3f(0.0, -0.5 * forearm_m(), 0.0);
     body.head = spine.head.at;
     body.chest = on_bone(spine.chest, vec3f(0.0, 0.1, chest_radii().x));

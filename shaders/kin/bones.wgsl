@@ -40,16 +40,16 @@ fn arm_bones(chest: mq_Bone, arm: Arm) -> array<mq_Bone, 4> {
     let collar = mq_bone(chest, arm.collar.at, arm.upper.at, arm.collar.turn[2]);
     let upper = bone_to(collar, arm.upper, arm.fore.at);
     let fore = bone_to(upper, arm.fore, arm.hand.at);
-    return array(collar, upper, fore, bone_to(fore, arm.hand, on_bone(arm.hand, vec3f(0.0, -0.1 * hand_size, 0.0))));
+    return array(collar, upper, fore, bone_to(fore, arm.hand, on_bone(arm.hand, vec3f(0.0, -0.1 * own_hand_size(), 0.0))));
 }
 
 fn thigh_to_toe_bones(hips: mq_Bone, leg: Leg) -> array<mq_Bone, 4> {
     let thigh = bone_to(hips, leg.thigh, leg.shin.at);
     let shin = bone_to(thigh, leg.shin, leg.foot.at);
     var ball = leg.foot;
-    ball.at = on_bone(leg.foot, foot_size * vec3f(0.0, 0.016, 0.115) - vec3f(0.0, ankle_m, 0.0));
+    ball.at = on_bone(leg.foot, own_foot_size() * vec3f(0.0, 0.016, 0.115) - vec3f(0.0, ankle_m, 0.0));
     let foot = bone_to(shin, leg.foot, ball.at);
-    return array(thigh, shin, foot, bone_to(foot, ball, on_bone(ball, vec3f(0.0, 0.0, 0.055 * foot_size))));
+    return array(thigh, shin, foot, bone_to(foot, ball, on_bone(ball, vec3f(0.0, 0.0, 0.055 * own_foot_size()))));
 }
 
 // `size` is 1 on a man of middling build.
@@ -59,7 +59,7 @@ fn socket_on(bone: mq_Bone, joint: Joint, offset: vec3f, size: f32) -> mq_Socket
 
 // Up is along a haft, out past the thumb, and forward is the way the knuckles point.
 fn socket_in_fist(bone: mq_Bone, fist: Joint, scale: f32) -> mq_Socket {
-    return mq_socket(bone, on_bone(fist, hand_size * haft_in_hand), fist.turn[2], -fist.turn[1], scale * hand_size);
+    return mq_socket(bone, on_bone(fist, own_hand_size() * haft_in_hand), fist.turn[2], -fist.turn[1], scale * own_hand_size());
 }
 
 fn rig() -> KinBones {
@@ -89,12 +89,12 @@ fn rig() -> KinBones {
     it.LoinclothEnd = mq_bone(it.LoinclothMiddle, folds[1], on_bone(cloth, hem), cloth.turn[0]);
 
     let ribs_m = chest_radii().x;
-    let trunk = 0.5 * (bulk + shoulder_breadth);
+    let trunk = 0.5 * (own_bulk() + own_shoulder_breadth());
     let mid_forearm = vec3f(0.0, -0.5 * forearm_m(), 0.0);
     it.head = mq_socket(it.Head, spine.head.at, head_moved[1], head_moved[2], spine.scale * head_size * cranium_cm / 9.2);
     it.chest = socket_on(it.Chest, spine.chest, vec3f(0.0, 0.1, ribs_m), trunk);
     it.back = socket_on(it.Chest, spine.chest, vec3f(0.0, 0.1, -ribs_m), trunk);
-    it.hip = socket_on(it.Hips, spine.pelvis, vec3f(hip_radii().y + 0.015, belt_y(), 0.0), bulk);
+    it.hip = socket_on(it.Hips, spine.pelvis, vec3f(hip_radii().y + 0.015, belt_y(), 0.0), own_bulk());
     it.weapon_hand = socket_in_fist(it.RightHand, arms[0].hand, spine.scale);
     it.shoulder_left = socket_on(it.LeftUpperArm, arms[1].upper, vec3f(0.0), limb_girth());
     it.shoulder_right = socket_on(it.RightUpperArm, arms[0].upper, vec3f(0.0), limb_girth());

@@ -24,7 +24,7 @@ fn rig() -> Bust {
 }
 
 fn bust_neck(h: vec3f) -> f32 {
-    let girth = neck_girth;
+    let girth = own_neck_girth();
     let column = sd_round_cone(h, vec3f(0.0, -5.0, -1.6), vec3f(0.0, -18.0, -2.6), 5.1 * girth, 5.4 * girth);
     // The cord from behind the ear to the breastbone is what makes a cylinder a neck.
     let cord = sd_round_cone(h, vec3f(4.0 * girth, -5.5, -2.0), vec3f(1.5, -18.0, 5.3 * girth - 2.8),

@@ -33,7 +33,7 @@ fn arch_between(start: f32, end: f32) -> f32 {
 // An arm at these angles from an upright chest, however it hangs at rest.
 fn arm_toward(forward: f32, twist: f32, out: f32, elbow: f32) -> vec4f {
     let resting = arm_at_rest();
-    return vec4f(forward + 0.9 * stoop, twist, out, elbow) - vec4f(resting.shoulder, resting.elbow);
+    return vec4f(forward + 0.9 * own_stoop(), twist, out, elbow) - vec4f(resting.shoulder, resting.elbow);
 }
 
 // A foot that is picked up, carried `far` forward and set down.
@@ -84,7 +84,7 @@ fn running() -> Motion {
     let sunk = cos(12.56637 * (mq_phase - 0.15));
     it.shift = vec3f(0.012 * cycle_wave(0.17), leg_length * (0.06 * crouch - 0.045 - 0.036 * sunk), 0.03);
     it.hips = vec3f(4.0, -9.0 * cycle_wave(0.9), -3.0 * cycle_wave(0.15));
-    it.trunk = vec3f(12.0 + 2.5 * sunk - 0.2 * stoop, 24.0 * cycle_wave(0.9), 4.0 * cycle_wave(0.17));
+    it.trunk = vec3f(12.0 + 2.5 * sunk - 0.2 * own_stoop(), 24.0 * cycle_wave(0.9), 4.0 * cycle_wave(0.17));
     it.head = -(it.hips + it.trunk) * vec3f(0.75, 0.9, 0.8);
     for (var index = 0; index < 2; index++) {
         let now = fract(mq_phase + 0.5 - 0.5 * f32(index));
@@ -108,14 +108,14 @@ fn attacking() -> Motion {
     var wound: Motion;
     wound.shift = vec3f(-0.05, -0.02, -0.07);
     wound.hips = vec3f(-3.0, -18.0, 0.0);
-    wound.trunk = vec3f(-9.0 - 0.4 * stoop, -24.0, 6.0);
-    wound.head = vec3f(10.0 + 0.4 * stoop, 36.0, -4.0);
+    wound.trunk = vec3f(-9.0 - 0.4 * own_stoop(), -24.0, 6.0);
+    wound.head = vec3f(10.0 + 0.4 * own_stoop(), 36.0, -4.0);
     wound.arms = mat2x4f(arm_toward(22.0, 62.0, 128.0, 84.0), arm_toward(52.0, -30.0, 44.0, 46.0));
     var struck: Motion;
     struck.shift = vec3f(0.03, -0.14 * leg_length, 0.2 * leg_length);
     struck.hips = vec3f(5.0, 10.0, 0.0);
-    struck.trunk = vec3f(27.0 - 0.3 * stoop, 24.0, -4.0);
-    struck.head = vec3f(0.3 * stoop - 22.0, -28.0, 0.0);
+    struck.trunk = vec3f(27.0 - 0.3 * own_stoop(), 24.0, -4.0);
+    struck.head = vec3f(0.3 * own_stoop() - 22.0, -28.0, 0.0);
     struck.arms = mat2x4f(arm_toward(66.0, -10.0, 30.0, 16.0), arm_toward(-26.0, -20.0, 32.0, 64.0));
     struck.feet[0].w = -24.0;
 
@@ -159,13 +159,13 @@ fn falling() -> Motion {
     let slope = degrees(atan2(chest_radii().x + 0.02 - seat_m, 0.4 * spine_length));
     var lying: Motion;
     lying.hips = vec3f(slope - 90.0, 0.0, 0.0);
-    lying.trunk = vec3f(2.0 - 0.85 * stoop, 0.0, 3.0);
-    lying.head = vec3f(-slope - 16.0 - 14.0 * hunch, 0.0, 0.0);
-    let limp = -0.9 * stoop - slope;
+    lying.trunk = vec3f(2.0 - 0.85 * own_stoop(), 0.0, 3.0);
+    lying.head = vec3f(-slope - 16.0 - 14.0 * own_hunch(), 0.0, 0.0);
+    let limp = -0.9 * own_stoop() - slope;
     lying.arms = mat2x4f(arm_toward(limp - 7.0, 50.0, 62.0, 22.0), arm_toward(limp - 7.0, 10.0, 40.0, 14.0));
     var sitting: Motion;
     sitting.hips = vec3f(-42.0, 0.0, 0.0);
-    sitting.trunk = vec3f(40.0 - 0.4 * stoop, 0.0, 0.0);
+    sitting.trunk = vec3f(40.0 - 0.4 * own_stoop(), 0.0, 0.0);
     sitting.head = vec3f(12.0, 0.0, 0.0);
     sitting.arms = mat2x4f(arm_toward(62.0, -10.0, 52.0, 34.0), arm_toward(70.0, -16.0, 44.0, 40.0));
 

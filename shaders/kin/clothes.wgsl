@@ -10,8 +10,8 @@ fn belt_y() -> f32 {
 // On the skin under the belt, `angle` round from the front. It rides low under a belly.
 fn on_belt(angle: f32) -> vec3f {
     let hips = hip_radii();
-    return vec3f(hips.y * sin(angle), belt_y() - (0.012 + 0.012 * fat) * cos(angle),
-        0.015 * fat + hips.x * cos(angle));
+    return vec3f(hips.y * sin(angle), belt_y() - (0.012 + 0.012 * own_fat()) * cos(angle),
+        0.015 * own_fat() + hips.x * cos(angle));
 }
 
 // A section of cloth that lies flat against the body, `angle` round from the front. Any depth over the
@@ -60,8 +60,8 @@ fn lay_belt(spine: Spine) {
     // A round boss for a buckle.
     let front = on_belt(0.0);
     tube(material_metal, part_gear, 0.0, false);
-    flesh(spine.pelvis, front + vec3f(0.0, 0.0, 0.016), vec2f(0.036 * bulk));
-    flesh(spine.pelvis, front + vec3f(0.0, 0.0, 0.026), vec2f(0.026 * bulk));
+    flesh(spine.pelvis, front + vec3f(0.0, 0.0, 0.016), vec2f(0.036 * own_bulk()));
+    flesh(spine.pelvis, front + vec3f(0.0, 0.0, 0.026), vec2f(0.026 * own_bulk()));
 }
 
 // How far forward, in degrees, a cloth that hangs from the buckle must swing to clear a thigh.
@@ -78,15 +78,15 @@ fn lay_loincloth(spine: Spine, right: Leg, left: Leg) {
         let side = array(0.0, -1.0, 1.0)[fold];
         let push = 0.8 * max(pushes.x, pushes.y) + 0.07 * side * (pushes.y - pushes.x);
         let hinge = child(spine.pelvis, on_belt(0.0), vec3f(push, 0.0, 0.0), vec3f(resting, 0.0, 0.0));
-        let out = side * bulk;
+        let out = side * own_bulk();
         let long = leg_length * (0.4 - 0.035 * abs(side));
         let proud = 0.012 - 0.005 * abs(side);
         // Past the knee nothing holds it out, and it falls.
         let fall = proud - cloth_droop(push);
         tube(material_cloth, part_trunk, 0.0, false);
-        mq_station(padded(hinge, vec3f(0.032 * out, 0.005, -0.004), 0.25 * side, vec2f(0.028, 0.04 * bulk)));
-        drape(hinge, vec3f(0.034 * out, -0.4 * long, proud), 0.1 * side, 0.042 * bulk);
-        drape(hinge, vec3f(0.04 * out, -0.82 * long, mix(proud, fall, 0.5)), 0.0, 0.044 * bulk);
+        mq_station(padded(hinge, vec3f(0.032 * out, 0.005, -0.004), 0.25 * side, vec2f(0.028, 0.04 * own_bulk())));
+        drape(hinge, vec3f(0.034 * out, -0.4 * long, proud), 0.1 * side, 0.042 * own_bulk());
+        drape(hinge, vec3f(0.04 * out, -0.82 * long, mix(proud, fall, 0.5)), 0.0, 0.044 * own_bulk());
         drape(hinge, vec3f(0.066 * out, -long, fall), 0.0, cloth_m);
     }
 }

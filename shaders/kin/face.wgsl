@@ -43,9 +43,9 @@ fn find_face(centre: vec3f, unit_m: f32) -> Face {
     let level = on_face(0.0, -8.2, 2.0, 0.0);
     face.lips = find_skin(level, forward);
     // A mouth is never wider than the jaw that holds it.
-    let half_width = min(2.5 * mouth_width, find_skin(level, vec3f(1.0, 0.0, 0.0)).x - 0.8);
+    let half_width = min((2.5 - 0.2 * femininity) * mouth_width, find_skin(level, vec3f(1.0, 0.0, 0.0)).x - 0.8);
     face.corner = find_skin(level + vec3f(half_width, -0.5 * frown, 0.0), forward);
-    face.nose = vec3f(0.0, -5.0 * face_length - 0.7 * nose_hook, face.lips.z - 0.6 + 1.5 * nose_length);
+    face.nose = vec3f(0.0, -5.0 * own_face_length() - 0.7 * own_nose_hook(), face.lips.z - 0.6 + 1.5 * own_nose_length());
 
     // Tusks rise from behind the lower lip; fangs hang from behind the upper one.
     let lip = find_skin(level + vec3f(min(0.76 * half_width, 2.1 * snout_width), -0.3 * frown, 0.0), forward);
@@ -67,8 +67,9 @@ fn find_face(centre: vec3f, unit_m: f32) -> Face {
     face.ear_facing = normalize(facing - face.ear_along * dot(facing, face.ear_along));
     face.ear += 0.25 * ear_width * (1.0 - fur) * face.ear_facing.z * vec3f(1.0, 0.0, 0.0);
 
-    face.reach = max(max(length(face.nose) + 4.0, 18.0 + 2.0 * beard), length(face.ear) + ear_length + 1.0);
+    face.reach = max(max(length(face.nose) + 4.0, 18.0 + 2.0 * own_beard()), length(face.ear) + ear_length + 1.0);
     face.reach = max(face.reach, max(length(face.lips) + 4.0 + beak_length, 11.0 + 2.0 * hair_knot));
+    face.reach = max(face.reach, hair_fall + 6.0);
     return face;
 }
 

@@ -29,7 +29,7 @@ fn carrying(side: f32) -> f32 {
 fn carrying_arm(arm: ArmPose, side: f32) -> ArmPose {
     let resting = arm_at_rest().shoulder;
     let forward = mix(resting.x + 4.0, arm.shoulder.x, 0.4);
-    let bowed = 0.9 * stoop + motion_now.hips.x + motion_now.trunk.x;
+    let bowed = 0.9 * own_stoop() + motion_now.hips.x + motion_now.trunk.x;
     let elbow = 80.0 + bowed - mix(resting.x + 4.0, forward, 0.5);
     let share = carrying(side);
     return ArmPose(mix(arm.shoulder, vec3f(forward, 0.0, arm.shoulder.z), share), mix(arm.elbow, elbow, share));

@@ -27,7 +27,7 @@ fn head_parts(p: vec3f, face: Face) -> HeadParts {
     let e = eye_space(h, face);
     var parts = HeadParts(0.0, skull(h, j), 1e3, eyeball(e, sign(p.x - face.centre.x)), 1e3, 1e3, 1e3, 1e3, 1e3);
     var skin = with_socket(parts.skull, e);
-    if beard > 0.0 {
+    if own_beard() > 0.0 {
         skin = smooth_union(skin, beard_mass(j), 1.2);
     }
     if beak_length > 0.0 {
@@ -39,6 +39,9 @@ fn head_parts(p: vec3f, face: Face) -> HeadParts {
     skin = smooth_union(skin, eyelids(e), 0.35);
     if hair_depth > 0.0 {
         skin = smooth_union(skin, hair(h), 0.3);
+    }
+    if hair_depth > 0.0 && hair_fall > 0.0 {
+        skin = smooth_union(skin, tresses(h), 0.2);
     }
     if ear_length > 0.0 {
         parts.ear = ear(h, face);

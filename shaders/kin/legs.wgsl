@@ -7,7 +7,7 @@ fn leg_section(joint: Joint, offset: vec3f, radii: vec2f) {
 }
 
 fn thigh_radii() -> vec2f {
-    return mix(limb_girth(), bulk, 0.3) * vec2f(0.08, 0.088) + 0.008 * fat;
+    return mix(limb_girth(), own_bulk(), 0.3) * vec2f(0.08, 0.088) + 0.008 * own_fat() + 0.016 * femininity;
 }
 
 // From the hip down.
@@ -15,17 +15,17 @@ fn leg_profile(leg: Leg) -> array<Swell, 9> {
     let thigh = thigh_m();
     let shin = shin_m();
     let girth = limb_girth();
-    let bone = mix(1.0, bulk, 0.9);
+    let bone = mix(1.0, own_bulk(), 0.9);
     return array(
         Swell(leg.thigh, vec3f(-0.012, 0.0, 0.0), 0.88 * thigh_radii()),
         Swell(leg.thigh, vec3f(0.003, -0.28 * thigh, 0.006), thigh_radii()),
-        Swell(leg.thigh, vec3f(0.002, -0.66 * thigh, 0.008), girth * vec2f(0.068, 0.074)),
+        Swell(leg.thigh, vec3f(0.002, -0.66 * thigh, 0.008), girth * vec2f(0.068, 0.074) + 0.011 * femininity),
         Swell(leg.thigh, vec3f(-0.002, -0.94 * thigh, 0.005), bone * vec2f(0.053, 0.057)),
         Swell(leg.shin, vec3f(0.0, -0.11 * shin, -0.002), bone * vec2f(0.049, 0.052)),
-        Swell(leg.shin, vec3f(0.002, -0.33 * shin, -0.014), mix(girth, bone, 0.35) * vec2f(0.055, 0.061)),
+        Swell(leg.shin, vec3f(0.002, -0.33 * shin, -0.014), mix(girth, bone, 0.35) * vec2f(0.055, 0.061) + 0.004 * femininity),
         Swell(leg.shin, vec3f(0.0, -0.64 * shin, -0.006), bone * vec2f(0.04, 0.044)),
         Swell(leg.shin, vec3f(0.0, -0.88 * shin, -0.002), bone * vec2f(0.031, 0.035)),
-        Swell(leg.shin, vec3f(0.0, -shin, 0.0), vec2f(0.029 * mix(bone, foot_size, 0.5))));
+        Swell(leg.shin, vec3f(0.0, -shin, 0.0), vec2f(0.029 * mix(bone, own_foot_size(), 0.5))));
 }
 
 fn lay_legs(spine: Spine, right: Leg, left: Leg) {
@@ -46,19 +46,19 @@ struct Foot { ankle: vec3f, turn: mat3x3f, knee: vec3f }
 
 fn foot_of(leg: Leg, scale: f32) -> Foot {
     return Foot(leg.foot.at, leg.foot.turn * (1.0 / (scale * scale)),
-        on_bone(leg.shin, vec3f(0.0, 0.008, 0.03 * mix(1.0, bulk, 0.9))));
+        on_bone(leg.shin, vec3f(0.0, 0.008, 0.03 * mix(1.0, own_bulk(), 0.9))));
 }
 
 // x outward and z toward the toes, from the ground under the ankle, in a man's metres.
 fn foot_space(p: vec3f, foot: Foot) -> vec3f {
-    return ((p - foot.ankle) * foot.turn + vec3f(0.0, ankle_m, 0.0)) / foot_size;
+    return ((p - foot.ankle) * foot.turn + vec3f(0.0, ankle_m, 0.0)) / own_foot_size();
 }
 
 fn foot_shape(p: vec3f, foot: Foot, scale: f32) -> f32 {
     let f = foot_space(p, foot);
-    let heel = sd_round_cone(f, vec3f(0.0, 0.024, -0.028), vec3f(0.026 * bulk, 0.01, 0.128), 0.033, 0.023 * bulk);
-    let instep = sd_round_cone(f, vec3f(0.0, ankle_m / foot_size - 0.014, 0.004),
-        vec3f(-0.016 * bulk, 0.012, 0.164), 0.033, 0.02 * bulk);
+    let heel = sd_round_cone(f, vec3f(0.0, 0.024, -0.028), vec3f(0.026 * own_bulk(), 0.01, 0.128), 0.033, 0.023 * own_bulk());
+    let instep = sd_round_cone(f, vec3f(0.0, ankle_m / own_foot_size() - 0.014, 0.004),
+        vec3f(-0.016 * own_bulk(), 0.012, 0.164), 0.033, 0.02 * own_bulk());
     let sole = smooth_intersection(smooth_union(heel, instep, 0.024), -f.y, 0.006);
-    return min(scale * foot_size * sole, distance(p, foot.knee) - 0.024 * scale);
+    return min(scale * own_foot_size() * sole, distance(p, foot.knee) - 0.024 * scale);
 }

@@ -40,7 +40,7 @@ fn overbite(h: vec3f, j: vec3f, face: Face) -> f32 {
 fn with_mouth(skin: f32, h: vec3f, j: vec3f, face: Face) -> f32 {
     let upper = ease(1.2, 0.0, abs(above_mouth(h, face) - 0.3));
     let lower = ease(1.2, 0.0, abs(above_mouth(j, face) + 0.5));
-    let swollen = skin - 0.3 * lip_size * lip_fullness(h, face) * max(upper, lower) + overbite(h, j, face);
+    let swollen = skin - 0.3 * own_lip_size() * lip_fullness(h, face) * max(upper, lower) + overbite(h, j, face);
     return smooth_cut(swollen, mouth_gap(h, j, face), 0.5);
 }
 

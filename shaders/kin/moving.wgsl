@@ -16,7 +16,7 @@ fn joint_moved(joint: Joint, at: vec3f, by: mat3x3f) -> Joint {
 
 // How the ankle moves as the foot tips on its heel, or on its toes.
 fn foot_roll(lift_deg: f32) -> vec3f {
-    let from_pivot = vec3f(0.0, ankle_m, foot_size * select(-0.164 - 0.02 * bulk, 0.05, lift_deg > 0.0));
+    let from_pivot = vec3f(0.0, ankle_m, own_foot_size() * select(-0.164 - 0.02 * own_bulk(), 0.05, lift_deg > 0.0));
     return rotate_x(from_pivot, -radians(lift_deg)) - from_pivot;
 }
 
@@ -26,7 +26,7 @@ fn placed_foot(rest: Joint, side: f32, scale: f32) -> Joint {
     let tracking = motion_now.tracking;
     let flat = rest.rest_turn * turning(vec3f(0.0, -tracking * (1.2 * stance + 3.0), 0.0));
     let wider = (thigh_m() + shin_m()) * sin(radians(select(right_foot_out, left_foot_out, side > 0.0)));
-    let out = mix(abs(rest.rest_at.x) / scale + wider, 0.07 * hip_breadth + 0.03 * bulk, tracking) + foot.x;
+    let out = mix(abs(rest.rest_at.x) / scale + wider, 0.07 * own_hip_breadth() + 0.03 * own_bulk(), tracking) + foot.x;
     let at = vec3f(scale * side * out, scale * (ankle_m + foot.y), rest.rest_at.z + scale * foot.z);
     return Joint(at + flat * foot_roll(foot.w), flat * turning(vec3f(foot.w, 0.0, 0.0)), rest.rest_at, rest.rest_turn);
 }
@@ -35,7 +35,7 @@ fn placed_foot(rest: Joint, side: f32, scale: f32) -> Joint {
 fn sinking_m(still: Spine, pelvis: Joint, side: f32) -> f32 {
     let reach_m = 0.997 * still.scale * (thigh_m() + shin_m());
     let ankle = placed_foot(leg_of(still, side).foot, side, still.scale).at;
-    let leg = on_bone(sided(pelvis, side), vec3f(0.088 * hip_breadth, 0.0, 0.0)) - ankle;
+    let leg = on_bone(sided(pelvis, side), vec3f(0.088 * own_hip_breadth(), 0.0, 0.0)) - ankle;
     return leg.y - sqrt(max(reach_m * reach_m - dot(leg.xz, leg.xz), 0.0));
 }
 
@@ -45,9 +45,13 @@ fn nape_of(spine: Spine) -> vec3f {
 
 fn moved_spine(still: Spine) -> Spine {
     motion_now = clip_motion();
-    if !is_a_clip() {
+    let twists = select(vec2f(trunk_twist, head_twist), vec2f(0.0), pose == pose_bind);
+    if !is_a_clip() && all(twists == vec2f(0.0)) {
         return still;
     }
+    // A man on his back has little room to turn.
+    motion_now.trunk.y += twists.x * mix(1.0, 0.15, ease(-20.0, -70.0, motion_now.hips.x));
+    motion_now.head.y = clamp(motion_now.head.y + twists.y, -75.0, 75.0);
     hips_moved = bowing(motion_now.hips);
     let waist_moved = hips_moved * bowing(0.45 * motion_now.trunk);
     chest_moved = waist_moved * bowing(0.55 * motion_now.trunk);
@@ -56,8 +60,10 @@ fn moved_spine(still: Spine) -> Spine {
 
     var it = still;
     it.pelvis = joint_moved(still.pelvis, still.pelvis.at + still.scale * motion_now.shift, hips_moved);
-    let room_m = smooth_union(-sinking_m(still, it.pelvis, -1.0), -sinking_m(still, it.pelvis, 1.0), 0.01);
-    it.pelvis.at.y += smooth_union(room_m, 0.0, 0.01);
+    if is_a_clip() {
+        let room_m = smooth_union(-sinking_m(still, it.pelvis, -1.0), -sinking_m(still, it.pelvis, 1.0), 0.01);
+        it.pelvis.at.y += smooth_union(room_m, 0.0, 0.01);
+    }
     it.waist = joint_moved(still.waist, it.pelvis.at + hips_moved * (still.waist.at - still.pelvis.at), waist_moved);
     it.chest = joint_moved(still.chest, it.waist.at + waist_moved * (still.chest.at - still.waist.at), chest_moved);
     it.neck = joint_moved(still.neck, it.chest.at + chest_moved * (still.neck.at - still.chest.at), neck_moved);
@@ -72,7 +78,11 @@ fn moved_arm(arm: ArmPose, side: f32) -> ArmPose {
     if pose == pose_bind {
         still = arm_at_rest();
     }
-    return carrying_arm(ArmPose(min(still.shoulder + more.xyz, vec3f(170.0)), still.elbow + more.w), side);
+    var it = carrying_arm(ArmPose(min(still.shoulder + more.xyz, vec3f(170.0)), still.elbow + more.w), side);
+    if pose != pose_bind {
+        it.elbow = clamp(it.elbow + select(right_elbow, left_elbow, side > 0.0), 0.0, 130.0);
+    }
+    return it;
 }
 
 // A bone that hangs from `top` to `end`, and bends about `hinge`.

@@ -34,11 +34,11 @@ fn toward_arm(chest: Joint, offset: vec3f, arm: Arm) -> Joint {
 
 fn pectoral(chest: Joint, arm: Arm) -> array<Swell, 4> {
     let ribs = chest_radii();
-    let thick = 0.018 + 0.013 * muscle + 0.008 * fat;
-    let y = 0.112 * spine_length - 0.012 * fat;
+    let thick = 0.018 + 0.013 * own_muscle() + 0.008 * own_fat();
+    let y = 0.112 * spine_length - 0.012 * own_fat();
     let rise = 0.036 * arm.lift;
     return array(
-        Swell(chest, vec3f(0.0, y + 0.004, ribs.x - 0.046), vec2f(0.028 + 0.007 * muscle, 0.072)),
+        Swell(chest, vec3f(0.0, y + 0.004, ribs.x - 0.046), vec2f(0.028 + 0.007 * own_muscle(), 0.072)),
         Swell(chest, vec3f(0.34 * ribs.y, y + 0.4 * rise, ribs.x - 0.048), vec2f(thick + 0.014, 0.08 + 0.3 * rise)),
         Swell(toward_arm(chest, vec3f(0.7 * ribs.y, y + 0.014 + 1.3 * rise, 0.8 * ribs.x - 0.05), arm),
             vec3f(0.0), vec2f(thick + 0.02, 0.076 + 0.2 * rise)),
@@ -49,7 +49,7 @@ fn pectoral(chest: Joint, arm: Arm) -> array<Swell, 4> {
 // The shoulder blades, with the groove of the spine between them.
 fn shoulder_blade(chest: Joint, arm: Arm) -> array<Swell, 4> {
     let ribs = chest_radii();
-    let thick = 0.024 + 0.012 * muscle;
+    let thick = 0.024 + 0.012 * own_muscle();
     let rise = 0.04 * arm.lift;
     return array(
         Swell(chest, vec3f(0.0, 0.12, 0.05 - ribs.x), vec2f(0.036, 0.1)),
@@ -62,16 +62,16 @@ fn shoulder_blade(chest: Joint, arm: Arm) -> array<Swell, 4> {
 
 // On a strong, hunched back it climbs the neck nearly to the ears.
 fn trapezius(chest: Joint, arm: Arm) -> array<Swell, 4> {
-    let thick = 0.03 * bulk + 0.009 * muscle;
-    let heap = muscle * bulk * (0.007 + 0.016 * hunch);
+    let thick = 0.03 * own_bulk() + 0.009 * own_muscle();
+    let heap = own_muscle() * own_bulk() * (0.007 + 0.016 * own_hunch());
     return array(
-        Swell(chest, vec3f(0.0, 0.235 * spine_length + 0.6 * heap, 0.02 * hunch - 0.05),
+        Swell(chest, vec3f(0.0, 0.235 * spine_length + 0.6 * heap, 0.02 * own_hunch() - 0.05),
             vec2f(thick + 0.006, 0.056 + 0.9 * heap)),
-        Swell(chest, vec3f(0.06 * shoulder_breadth, 0.222 * spine_length + 0.55 * heap + 0.016 * arm.lift,
-            0.018 * hunch - 0.04 + 0.01 * arm.lift), vec2f(thick + 0.014 + 0.01 * arm.lift, 0.05 + 0.8 * heap)),
-        Swell(arm.collar, vec3f(0.1 * shoulder_breadth, 0.25 * heap - 0.018, 0.014 * arm.lift - 0.018),
+        Swell(chest, vec3f(0.06 * own_shoulder_breadth(), 0.222 * spine_length + 0.55 * heap + 0.016 * arm.lift,
+            0.018 * own_hunch() - 0.04 + 0.01 * arm.lift), vec2f(thick + 0.014 + 0.01 * arm.lift, 0.05 + 0.8 * heap)),
+        Swell(arm.collar, vec3f(0.1 * own_shoulder_breadth(), 0.25 * heap - 0.018, 0.014 * arm.lift - 0.018),
             vec2f(thick + 0.02 + 0.014 * arm.lift, 0.046 + 0.45 * heap)),
-        Swell(arm.collar, vec3f(0.155 * shoulder_breadth, -0.026, -0.012), limb_girth() * vec2f(0.042, 0.034)));
+        Swell(arm.collar, vec3f(0.155 * own_shoulder_breadth(), -0.026, -0.012), limb_girth() * vec2f(0.042, 0.034)));
 }
 
 // The broad muscle of the back rises from the waist and follows a lifted arm, so that flank and arm are one line.
@@ -80,8 +80,8 @@ fn lay_flank(waist: Joint, chest: Joint, arm: Arm, scale: f32) {
     let girth = limb_girth();
     let end = on_arm(arm, 0.5 * upper_arm_m() * ease(0.5, 1.0, arm.lift));
     tube(material_skin, part_trunk, 0.03 * scale, false);
-    flesh(waist, vec3f(0.45 * ribs.y, 0.02, -0.02), vec2f(0.035));
-    flesh(chest, vec3f(0.64 * ribs.y, -0.01, -0.22 * ribs.x), girth * vec2f(0.055, 0.046));
+    flesh(waist, vec3f((0.45 - 0.15 * femininity) * ribs.y, 0.02, -0.02), vec2f(0.035));
+    flesh(chest, vec3f((0.64 - 0.1 * femininity) * ribs.y, -0.01, -0.22 * ribs.x), girth * vec2f(0.055, 0.046));
     flesh(chest, vec3f((0.72 + 0.08 * arm.lift) * ribs.y, 0.09 + 0.05 * arm.lift, -0.22 * ribs.x),
         girth * vec2f(0.062, 0.052));
     flesh(end, vec3f(0.0), vec2f(0.012));

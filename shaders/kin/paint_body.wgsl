@@ -9,17 +9,17 @@ fn slab(at: vec2f, centre: vec2f, radii: vec2f) -> f32 {
 
 // How deep the chest and belly lie under their highest forms. `at` is (out, up) from the waist, in a man's metres.
 fn furrows(at: vec2f) -> f32 {
-    let lean = saturate(1.0 - 1.6 * fat);
+    let lean = saturate(1.0 - 1.6 * own_fat()) * (1.0 - 0.85 * femininity);
     // The belly's blocks are unequal, and the upper ones slope with the arch of the ribs.
     let blocks = max(max(slab(at + vec2f(0.0, 0.3 * at.x), vec2f(0.031, 0.148), vec2f(0.034, 0.029)),
         slab(at + vec2f(0.0, 0.15 * at.x), vec2f(0.032, 0.086), vec2f(0.035, 0.033))),
         max(slab(at, vec2f(0.031, 0.019), vec2f(0.034, 0.035)), slab(at, vec2f(0.026, -0.07), vec2f(0.034, 0.06))));
-    var deep = (0.1 + 0.42 * muscle) * ease(0.1, 0.055, at.x) * ease(0.2, 0.15, at.y) * (1.0 - blocks);
+    var deep = (0.1 + 0.42 * own_muscle()) * ease(0.1, 0.055, at.x) * ease(0.2, 0.15, at.y) * (1.0 - blocks);
     deep += 0.5 * stroke(at, vec2f(0.0, 0.17), vec2f(0.0, 0.33), 0.02);
     // Ribs show only on the starved, under an arch over the sunken belly.
     let arch = at.y + 9.0 * at.x * at.x;
     let flank = blot(vec3f(at, 0.0), vec3f(0.11, 0.14, 0.0), vec3f(0.08, 0.11, 1.0));
-    deep += saturate(1.0 - muscle) * (flank * (0.5 + 0.5 * cos(150.0 * (at.y + 0.4 * at.x)))
+    deep += saturate(1.0 - own_muscle()) * (flank * (0.5 + 0.5 * cos(150.0 * (at.y + 0.4 * at.x)))
         + 1.2 * ease(0.19, 0.14, arch) * ease(-0.02, 0.12, at.y));
     return deep * lean + 1.6 * stroke(at, vec2f(0.0, -0.018), vec2f(0.0, -0.012), 0.012);
 }
@@ -30,7 +30,7 @@ fn back_furrows(at: vec2f) -> f32 {
     let loin = stroke(at, vec2f(0.05, -0.06), vec2f(0.075, 0.07), 0.04);
     let round_blade = (1.0 - blade) * ease(0.06, 0.2, at.y) * ease(0.36, 0.26, at.y);
     return 1.3 * stroke(at, vec2f(0.0, -0.1), vec2f(0.0, 0.33), 0.026)
-        + saturate(1.0 - 0.7 * fat) * (0.8 * loin + 1.2 * round_blade);
+        + saturate(1.0 - 0.7 * own_fat()) * (0.8 * loin + 1.2 * round_blade);
 }
 
 fn relief(at: vec2f, behind: bool) -> f32 {
@@ -42,7 +42,7 @@ fn relief(at: vec2f, behind: bool) -> f32 {
 
 fn with_torso_marks(under: mq_Surface, rest: vec3f, hit: mq_Hit) -> mq_Surface {
     var look = under;
-    let at = (mirror_x(rest) - mq_rig.marks[1]).xy / (mq_rig.scale * vec2f(bulk, spine_length));
+    let at = (mirror_x(rest) - mq_rig.marks[1]).xy / (mq_rig.scale * vec2f(own_bulk(), spine_length));
     let forward = dot(hit.normal, chest_turn()[2]);
     let front = ease(0.1, 0.5, forward);
     let facing = ease(0.1, 0.5, abs(forward));
@@ -51,14 +51,14 @@ fn with_torso_marks(under: mq_Surface, rest: vec3f, hit: mq_Hit) -> mq_Surface {
     let rise = vec2f(relief(at + vec2f(0.002, 0.0), behind), relief(at + vec2f(0.0, 0.002), behind)) - deep;
     look.bump += chest_turn() * (facing * 1.9 * vec3f(sign(rest.x) * rise.x, rise.y, 0.0));
     look.color *= 1.0 - select(0.18, 0.08, behind) * facing * deep;
-    let nipple = vec2f(0.098, 0.224 - 0.02 * fat - 0.0014 * stoop);
+    let nipple = vec2f(0.098, 0.224 - 0.02 * own_fat() - 0.0014 * own_stoop());
     look.color = mix(look.color, 0.7 * lip_color, 0.7 * front * ease(0.014, 0.008, distance(at, nipple)));
     // A man who grows a beard has hair on his chest, and a line of it down to the belt.
     let spot = vec3f(at, 0.0);
     let thatch = blot(spot, vec3f(0.02, 0.26, 0.0), vec3f(0.14, 0.1, 1.0))
         + 0.7 * blot(spot, vec3f(0.0, -0.03, 0.0), vec3f(0.035, 0.2, 1.0));
     let curls = 0.45 + 0.55 * noise_grain(rest, vec3f(240.0, 110.0, 150.0), hit.pixel_m);
-    look.color = mix(look.color, hair_color, saturate(min(beard, 1.0) * front * thatch * curls));
+    look.color = mix(look.color, own_hair_color(), saturate(min(own_beard(), 1.0) * front * thatch * curls));
     return look;
 }
 
@@ -98,6 +98,10 @@ fn paint(hit: mq_Hit) -> mq_Surface {
     let is_arm = hit.on_tube && (hit.part == part_arm || hit.part == part_hand);
     if !is_arm && height < hip_height_m() + belt_y() && height > hip_height_m() - 0.36 * thigh_m() {
         return paint_shorts(rest, hit.pixel_m);
+    }
+    let off_band = off_chest_band(rest, mq_rig.marks[0], scale);
+    if femininity > 0.3 && hit.on_tube && hit.part == part_trunk && off_band < 0.0 {
+        return paint_gear(material_cloth, cloth_color * mix(0.55, 1.0, ease(-0.005, -0.008, off_band)), rest, hit.pixel_m);
     }
     let over_wrist = (rest.y - mq_rig.marks[2].y) / scale;
     let is_shin = hit.on_tube && hit.part == part_leg;

@@ -37,9 +37,9 @@ fn paint_kilt(hit: mq_Hit) -> mq_Surface {
 fn paint_loincloth(hit: mq_Hit) -> mq_Surface {
     let at = hit.rest / mq_rig.scale;
     let down = (hip_height_m() + belt_y() - at.y) / leg_length;
-    let fan = 46.0 * at.x / (bulk * (0.22 + 0.5 * down)) + 1.6 * noise_grain(at, vec3f(18.0, 8.0, 8.0), hit.pixel_m);
+    let fan = 46.0 * at.x / (own_bulk() * (0.22 + 0.5 * down)) + 1.6 * noise_grain(at, vec3f(18.0, 8.0, 8.0), hit.pixel_m);
     let fray = noise_grain(at, vec3f(150.0, 22.0, 30.0), hit.pixel_m);
-    let zigzag = 0.024 * abs(fract(22.0 * at.x / bulk) - 0.5);
+    let zigzag = 0.024 * abs(fract(22.0 * at.x / own_bulk()) - 0.5);
     let stripe = ease(0.012, 0.008, abs(down - 0.25 + zigzag + 0.003 * fray));
     let dyed = mix(loincloth_color, vec3f(0.42, 0.34, 0.22), 0.45 * stripe);
     var look = paint_gear(material_cloth, dyed * (0.85 + 0.14 * cos(fan)), at, hit.pixel_m);

@@ -8,7 +8,7 @@ fn creases(h: vec3f, face: Face) -> f32 {
     var deep = (0.4 + 0.6 * age) * max(stroke(h.xy, wing, cheek, 0.5), 0.7 * stroke(h.xy, cheek, jowl, 0.42));
     deep += 0.45 * stroke(h.xy, face.lips.xy - vec2f(0.0, 1.8), face.lips.xy + vec2f(1.3, -2.0), 0.5);
     deep += 0.25 * stroke(h.xy, face.lips.xy + vec2f(0.0, 0.8), face.lips.xy + vec2f(0.0, 1.7), 0.45);
-    deep *= 1.0 - fur;
+    deep *= (1.0 - fur) * (1.0 - 0.7 * femininity * saturate(1.0 - age));
     deep += age * 0.8 * stroke(h.xy, vec2f(0.5, -0.5), vec2f(0.8, 1.5), 0.3);
 
     let forehead = blot(h, vec3f(0.0, 3.0, 8.0), vec3f(7.5, 2.7, 6.0));
@@ -51,7 +51,7 @@ fn with_colouring(under: mq_Surface, h: vec3f, parts: HeadParts, face: Face) -> 
     look.color *= 1.0 - 0.6 * on_ear * blot(e, vec3f(-0.2, -0.4, -0.5), vec3f(1.1, 1.4, 1.2));
 
     let shadow = blot(eye_space(h, face), vec3f(-0.15, -0.05, 0.6), vec3f(2.1, 1.7, 2.5));
-    look.color *= mix(vec3f(1.0), vec3f(0.55, 0.47, 0.5), shadow * (0.55 + 0.45 * age));
+    look.color *= mix(vec3f(1.0), vec3f(0.55, 0.47, 0.5), shadow * (0.55 - 0.15 * femininity + 0.45 * min(age, 1.0)));
     let daub = max(stroke(h.xy, face.eye.xy + vec2f(0.2, 5.0), face.eye.xy + vec2f(0.9, -4.6), 0.95),
         stroke(h.xy, face.eye.xy + vec2f(1.8, -1.2), face.eye.xy + vec2f(2.1, -3.8), 0.5));
     look.color = mix(look.color, war_paint_color, war_paint
@@ -67,7 +67,7 @@ fn with_lips(under: mq_Surface, h: vec3f, parts: HeadParts, face: Face) -> mq_Su
     let apart = max(above_mouth(h, face) / bow, -0.8 * above_mouth(j, face));
     // Fur hides a dog's lips in front. Toward the corner the lower one hangs out, bare and ragged.
     let slack = ease(5.0, 1.2, h.z - face.corner.z) * ease(0.1, -0.1, above_mouth(h, face));
-    let width = mix((0.25 + 0.42 * lip_size) * sqrt(full), 0.05 + 1.1 * slack * sqrt(full) + 1.6 * under.bump.x, fur);
+    let width = mix((0.25 + 0.42 * own_lip_size()) * sqrt(full), 0.05 + 1.1 * slack * sqrt(full) + 1.6 * under.bump.x, fur);
     let soft = 0.15 + 0.2 * fur;
     let lip = ease(soft, -soft, apart - width) * ease(0.0, 0.15, full);
     look.color = mix(look.color, lip_color, 0.85 * lip);
@@ -87,23 +87,28 @@ fn with_lips(under: mq_Surface, h: vec3f, parts: HeadParts, face: Face) -> mq_Su
     look.material = select(look.material, material_mouth, inside > 0.5);
     let nostril = mix(nostril_point(face), face.nose, 0.4) + vec3f(0.1, -0.75, 0.25);
     look.color *= 1.0 - 0.85 * (1.0 - nose_pad) * ease(0.0, 0.5,
-        blot(h, nostril, vec3f(0.6 * nose_width, 0.5, 0.9)));
+        blot(h, nostril, vec3f(0.6 * own_nose_width(), 0.5, 0.9)));
     return look;
 }
 
 fn with_whiskers(under: mq_Surface, h: vec3f, pixel: f32, parts: HeadParts, face: Face) -> mq_Surface {
     // Locks run from the forehead to the nape, so they are told apart by their angle round z.
-    let comb = vec3f(9.0 * atan2(h.x, h.y + 7.0), h.yz);
+    // Long hair runs down from the crown.
+    let comb = vec3f(9.0 * select(atan2(h.x, h.y + 7.0), atan2(h.x + 1.5, h.z - 0.5 * max(h.y, 0.0)), hair_fall > 0.0), h.yz);
     let locks = 0.6 * noise_grain(comb, vec3f(1.5, 0.12, 0.12), pixel)
         + 0.6 * noise_grain(comb, vec3f(4.5, 0.3, 0.3), pixel);
     let bristle = noise_grain(h, vec3f(4.5, 1.1, 2.0), pixel);
     let off_ear = max(ease(0.1, 0.4, parts.ear), ease(0.3, 0.0, parts.skull));
     let knot = ease(0.6, 0.2, distance(h, knot_point()) - 1.1 * hair_knot) * f32(hair_knot > 0.0);
-    let cap = max(ease(-0.2, 0.15, scalp(h) + 0.22 * locks) * off_ear, knot) * f32(hair_depth > 0.0);
+    var cap = ease(-0.2, 0.15, scalp(h) + 0.22 * locks) * off_ear;
+    if hair_fall > 0.0 {
+        cap = ease(0.3, 0.12, tresses(h) + 0.05 * locks) * max(off_ear, ease(0.3, 0.1, abs(tresses(h))));
+    }
+    cap = max(cap, knot) * f32(hair_depth > 0.0);
 
     let out = (h.x - face.eye.x) / 2.3;
-    let arch = face.eye.y + 1.15 * eye_radius() + 0.3 - 0.45 * out * out + (0.2 + 0.04 * eye_slant) * out;
-    let brow = ease(0.12, -0.12, abs(h.y - arch + 0.12 * bristle) - eyebrows * (0.36 - 0.12 * out))
+    let arch = face.eye.y + 1.15 * eye_radius() + 0.3 + 0.22 * femininity - (0.45 + 0.1 * femininity) * out * out + (0.2 + 0.04 * eye_slant) * out;
+    let brow = ease(0.12, -0.12, abs(h.y - arch + 0.12 * bristle) - eyebrows * (0.36 - 0.17 * femininity - 0.12 * out))
         * ease(1.1, 0.85, abs(out))
         * ease(3.0, 4.0, h.z) * min(3.0 * eyebrows, 0.9);
 
@@ -111,6 +116,6 @@ fn with_whiskers(under: mq_Surface, h: vec3f, pixel: f32, parts: HeadParts, face
     let cheek_line = face.lips.y + 2.5 - 0.9 * ease(1.0, 3.4, h.x) + 6.5 * ease(5.2, 1.8, h.z) - 0.6;
     let bearded = ease(0.5, -0.5, h.y - cheek_line + 0.25 * bristle) * ease(0.2, 1.4, h.z) * off_ear
         * ease(1.3, 0.5, min(parts.skull, beard_mass(j)) + 0.2 * bristle) * ease(0.0, 0.25, nose(h, face))
-        * (1.0 - 0.8 * blot(j, face.lips - vec3f(0.0, 1.0, 0.0), vec3f(2.8, 1.2, 3.0))) * min(1.6 * beard, 0.92);
+        * (1.0 - 0.8 * blot(j, face.lips - vec3f(0.0, 1.0, 0.0), vec3f(2.8, 1.2, 3.0))) * min(1.6 * own_beard(), 0.92);
     return with_hair(under, max(cap, max(brow, bearded)), mix(bristle, locks, cap));
 }

@@ -31,7 +31,7 @@ fn bare_skin(rest: vec3f, pixel_m: f32) -> mq_Surface {
 // `strand` runs from -1 to 1 across the locks.
 fn with_hair(under: mq_Surface, cover: f32, strand: f32) -> mq_Surface {
     var look = under;
-    look.color = mix(look.color, hair_color * (1.0 + 0.45 * strand), cover);
+    look.color = mix(look.color, own_hair_color() * (1.0 + 0.45 * strand), cover);
     look.bump += cover * strand * vec3f(0.22, 0.12, 0.0);
     look.gloss = mix(look.gloss, 0.22, cover);
     look.material = select(look.material, material_hair, cover > 0.6);

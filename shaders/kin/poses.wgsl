@@ -4,15 +4,15 @@ struct ArmPose { shoulder: vec3f, elbow: f32 }
 
 // Arms hang straight down from a bent back, and further out from a thick one.
 fn arm_at_rest() -> ArmPose {
-    let out = 12.5 + 4.0 * fat + 10.0 * max(bulk - shoulder_breadth, 0.0) + 14.0 * max(limb_girth() - 1.0, 0.0)
-        + 11.0 * crouch + 0.3 * max(stoop - 12.0, 0.0);
-    return ArmPose(vec3f(0.9 * stoop - 7.0 - 12.0 * crouch, -14.0 - 20.0 * crouch, out),
-        17.0 + 0.2 * stoop + 40.0 * crouch);
+    let out = 12.5 + 4.0 * own_fat() + 10.0 * max(own_bulk() - own_shoulder_breadth(), 0.0) + 14.0 * max(limb_girth() - 1.0, 0.0)
+        + 11.0 * crouch + 0.3 * max(own_stoop() - 12.0, 0.0) + 3.0 * femininity;
+    return ArmPose(vec3f(0.9 * own_stoop() - 7.0 - 12.0 * crouch, -14.0 - 20.0 * crouch, out),
+        17.0 + 0.2 * own_stoop() + 40.0 * crouch);
 }
 
 fn arm_pose(side: f32) -> ArmPose {
     var arm = arm_at_rest();
-    let level = 0.9 * stoop;
+    let level = 0.9 * own_stoop();
     if pose == pose_a_pose {
         arm = ArmPose(vec3f(0.7 * level, 0.0, 45.0), 10.0);
     } else if pose == pose_arms_forward {

@@ -48,24 +48,24 @@ fn forearm_m() -> f32 { return 0.26 * arm_length; }
 
 // A bent back is balanced on bent knees.
 fn hip_height_m() -> f32 {
-    return ankle_m + (thigh_m() + shin_m()) * cos(radians(stance)) * (0.998 - 0.0007 * stoop - 0.06 * crouch);
+    return ankle_m + (thigh_m() + shin_m()) * cos(radians(stance)) * (0.998 - 0.0007 * own_stoop() - 0.06 * crouch);
 }
 
 fn spine_at(scale: f32) -> Spine {
     var spine: Spine;
     spine.scale = scale;
     let upright = turning(vec3f(0.0)) * scale;
-    let rest = scale * vec3f(0.0, hip_height_m(), -0.0016 * stoop);
+    let rest = scale * vec3f(0.0, hip_height_m(), -0.0016 * own_stoop());
     let sway = standing_sway();
     let aside_m = (hip_height_m() - ankle_m) * tan(radians(sway.x));
     spine.pelvis = Joint(rest + scale * vec3f(aside_m, -hip_drop_m(), 0.0), upright, rest, upright);
-    spine.waist = bending(spine.pelvis, vec3f(0.0, 0.16 * spine_length, 0.0), 0.3 * stoop - 2.0, 0.6 * sway.y);
-    spine.chest = bending(spine.waist, vec3f(0.0, 0.16 * spine_length, 0.0), 0.6 * stoop, 0.4 * sway.y);
-    let crane = 12.0 + 0.5 * stoop + 24.0 * hunch;
-    spine.neck = leaning(spine.chest, vec3f(0.0, 0.25 * spine_length - 0.012 * hunch, 0.02 * hunch - 0.025), crane);
+    spine.waist = bending(spine.pelvis, vec3f(0.0, 0.16 * spine_length, 0.0), 0.3 * own_stoop() - 2.0, 0.6 * sway.y);
+    spine.chest = bending(spine.waist, vec3f(0.0, 0.16 * spine_length, 0.0), 0.6 * own_stoop(), 0.4 * sway.y);
+    let crane = 12.0 + 0.5 * own_stoop() + 24.0 * own_hunch();
+    spine.neck = leaning(spine.chest, vec3f(0.0, 0.25 * spine_length - 0.012 * own_hunch(), 0.02 * own_hunch() - 0.025), crane);
     // The head stays level, however bent the back.
-    let nape = bending(spine.neck, vec3f(0.0, 0.078 * neck_length, 0.0), 2.0 - 0.9 * stoop - crane, -sway.y);
-    spine.head = leaning(nape, head_size * vec3f(0.0, 0.095 - 0.02 * hunch, 0.018 + 0.012 * hunch), 0.0);
+    let nape = bending(spine.neck, vec3f(0.0, 0.078 * neck_length, 0.0), 2.0 - 0.9 * own_stoop() - crane, -sway.y);
+    spine.head = leaning(nape, head_size * vec3f(0.0, 0.095 - 0.02 * own_hunch(), 0.018 + 0.012 * own_hunch()), 0.0);
     return spine;
 }
 
@@ -80,11 +80,11 @@ fn arm_of(spine: Spine, side: f32) -> Arm {
     let resting = arm_at_rest();
     // The collarbone takes over a share of the lift once the arm is well out from the side.
     arm.lift = ease(30.0, 170.0, max(posed.shoulder.z, 0.8 * posed.shoulder.x));
-    let rounded = vec3f(0.0, -9.0 * hunch, 0.0);
+    let rounded = vec3f(0.0, -9.0 * own_hunch(), 0.0);
     let collar = rounded + vec3f(0.0, -0.16 * (posed.shoulder.x - resting.shoulder.x), 27.0 * arm.lift);
     let chest = sided(spine.chest, side);
     arm.collar = child(chest, vec3f(0.02, 0.215 * spine_length, 0.0), collar, rounded);
-    arm.upper = leaning(arm.collar, vec3f(0.164 * shoulder_breadth, -0.038, -0.012), 0.0);
+    arm.upper = leaning(arm.collar, vec3f(0.164 * own_shoulder_breadth(), -0.038, -0.012), 0.0);
     // The arm is aimed from the chest, wherever the collarbone has carried it.
     arm.upper.turn = chest.turn * turning(posed.shoulder);
     arm.upper.rest_turn = chest.rest_turn * turning(resting.shoulder);
@@ -109,11 +109,11 @@ fn leg_of(spine: Spine, side: f32) -> Leg {
     let splay = vec2f(standing_splay(side), stance);
     let turn_out = vec3f(0.0, 1.2 * stance, 0.0);
     let foot = foot_pose(side);
-    let ahead = 0.0016 * stoop - 0.02 + 0.004 * stance;
+    let ahead = 0.0016 * own_stoop() - 0.02 + 0.004 * stance;
     let down = ankle_m - hip_height_m();
     let posed = leg_angles(vec2f(ahead + foot.x, (down + foot.y + hip_drop_m()) / cos(radians(splay.x))));
     let resting = leg_angles(vec2f(ahead, down / cos(radians(splay.y))));
-    let hip = child(sided(spine.pelvis, side), vec3f(0.088 * hip_breadth, 0.0, 0.0), turn_out, turn_out);
+    let hip = child(sided(spine.pelvis, side), vec3f(0.088 * own_hip_breadth(), 0.0, 0.0), turn_out, turn_out);
     leg.thigh = child(hip, vec3f(0.0), vec3f(posed.x, 0.0, splay.x), vec3f(resting.x, 0.0, splay.y));
     leg.shin = child(leg.thigh, vec3f(0.0, -thigh_m(), 0.0), vec3f(posed.y - posed.x, 0.0, 0.0),
         vec3f(resting.y - resting.x, 0.0, 0.0));

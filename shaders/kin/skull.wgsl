@@ -17,7 +17,7 @@ fn beaked() -> f32 {
 
 // A point of the face. `share` is how much of the snout's length carries it forward.
 fn on_face(x: f32, y: f32, z: f32, share: f32) -> vec3f {
-    return vec3f(x, y * face_length, z + share * snout_cm());
+    return vec3f(x, y * own_face_length(), z + share * snout_cm());
 }
 
 // Where `h` would be with the mouth shut, if it were part of the lower jaw.
@@ -32,26 +32,26 @@ fn braincase(h: vec3f) -> f32 {
     let short = max(1.7 * beaked(), 1.1 * min(snout_length, 1.0));
     let low = 1.9 * beaked();
     return sd_ellipsoid(h - vec3f(0.0, skull_dome - low, 0.7 * short - 0.7),
-        vec3f(7.3 * skull_width, 8.2 * skull_dome, 9.4 - short));
+        vec3f(7.3 * own_skull_width(), 8.2 * skull_dome, 9.4 - short));
 }
 
 fn upper_face(h: vec3f) -> f32 {
-    let middle = sd_ellipsoid(h - on_face(0.0, -4.8, 2.8, 0.1), vec3f(5.9 * skull_width, 5.9 * face_length, 5.5));
+    let middle = sd_ellipsoid(h - on_face(0.0, -4.8, 2.8, 0.1), vec3f(5.9 * own_skull_width(), 5.9 * own_face_length(), 5.5));
     var d = smooth_union(braincase(h), middle, 1.5);
-    let temple = sd_sphere(h - vec3f(7.3 * skull_width + 3.3, 0.6, 4.6), 4.2);
+    let temple = sd_sphere(h - vec3f(7.3 * own_skull_width() + 3.3, 0.6, 4.6), 4.2);
     d = smooth_cut(d, temple + 2.0 * beaked(), 1.6);
 
     // The brow dips toward the nose as the eyes slant, which is most of a scowl.
-    let brow_in = vec3f(1.3, 0.15 - 0.035 * eye_slant, 7.3 + 0.65 * brow_ridge);
-    let brow_out = vec3f(4.5 * skull_width, 0.25 + 0.02 * eye_slant, 5.9 + 0.55 * brow_ridge);
+    let brow_in = vec3f(1.3, 0.15 - 0.035 * eye_slant, 7.3 + 0.65 * own_brow_ridge());
+    let brow_out = vec3f(4.5 * own_skull_width(), 0.25 + 0.02 * eye_slant, 5.9 + 0.55 * own_brow_ridge());
     // A bird's runs back along the side of the head, where its eye is.
     let brow = sd_capsule(h, mix(brow_in, vec3f(2.6, -1.0, 6.2), beaked()),
-        mix(brow_out, vec3f(6.3 * skull_width, 0.2, 2.6), beaked()), 0.85 + 0.22 * brow_ridge);
+        mix(brow_out, vec3f(6.3 * own_skull_width(), 0.2, 2.6), beaked()), 0.85 + 0.22 * own_brow_ridge());
     d = smooth_union(d, brow, 1.4);
 
     // The cheekbone runs back to the ear as an arch; a ball here would make a doll.
-    let cheek = on_face(4.0 * skull_width + 0.4 * cheekbones, -3.9, 5.0 + 0.3 * cheekbones, 0.05);
-    let arch = on_face(5.8 * skull_width, -3.2, 0.5, 0.0);
+    let cheek = on_face(4.0 * own_skull_width() + 0.4 * cheekbones, -3.9, 5.0 + 0.3 * cheekbones, 0.05);
+    let arch = on_face(5.8 * own_skull_width(), -3.2, 0.5, 0.0);
     d = smooth_union(d, sd_round_cone(h, cheek, arch, 1.3 + 0.3 * cheekbones, 0.9), 1.7);
 
     let snout = sd_round_cone(h, on_face(0.0, -5.8, 4.0, 0.0), on_face(0.0, -7.3, 9.1 - 2.7 * snout_width, 1.0),
@@ -65,16 +65,16 @@ fn upper_face(h: vec3f) -> f32 {
 }
 
 fn chin_point() -> vec3f {
-    return on_face(1.05 * jaw_width * min(chin_size, 1.3), -11.1, 6.2 + 0.9 * chin_size + underbite, 0.8);
+    return on_face((1.05 - 0.4 * femininity) * own_jaw_width() * min(own_chin_size(), 1.3), -11.1, 6.2 + 0.9 * own_chin_size() + underbite, 0.8);
 }
 
 fn lower_jaw(j: vec3f) -> f32 {
-    let corner = on_face(4.3 * jaw_width, -8.9, 1.4, 0.0);
-    let ramus = sd_capsule(j, on_face(4.9 * skull_width, -4.0, 1.0, 0.0), corner, 1.3);
-    let bone = sd_round_cone(j, corner, chin_point(), 1.3, 0.9 + 0.5 * chin_size);
+    let corner = on_face(4.3 * own_jaw_width(), 0.7 * femininity - 8.9, 1.4 + 0.5 * femininity, 0.0);
+    let ramus = sd_capsule(j, on_face(4.9 * own_skull_width(), -4.0, 1.0, 0.0), corner, 1.3);
+    let bone = sd_round_cone(j, corner, chin_point(), 1.3, 0.9 + 0.5 * own_chin_size());
     let gums = sd_round_cone(j, on_face(0.0, -8.2, 3.0, 0.0),
         on_face(0.0, -8.7, 9.0 - 2.3 * snout_width + underbite, 0.93),
-        3.6 * face_length, 2.3 * snout_width * min(face_length, 1.0));
+        3.6 * own_face_length(), 2.3 * snout_width * min(own_face_length(), 1.0));
     return smooth_union(smooth_union(ramus, bone, 0.8), gums, 1.6);
 }
 
@@ -83,6 +83,6 @@ fn skull(h: vec3f, j: vec3f) -> f32 {
     let x = sqrt(h.x * h.x + 0.6 * ease(3.0, 0.0, h.x));
     let d = smooth_union(upper_face(vec3f(x, h.yz)), lower_jaw(vec3f(x, j.yz)), 1.3);
     // Pressed in rather than cut, so that the hollow follows any width of jaw.
-    let hollow = ease(3.6, 0.0, distance(h, on_face(5.0 * skull_width, -6.9, 5.2, 0.1)));
-    return d + 0.55 * cheek_hollow * hollow;
+    let hollow = ease(3.6, 0.0, distance(h, on_face(5.0 * own_skull_width(), -6.9, 5.2, 0.1)));
+    return d + 0.55 * own_cheek_hollow() * hollow;
 }

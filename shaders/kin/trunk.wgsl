@@ -31,28 +31,28 @@ fn band(joint: Joint, offset: vec3f, radii: vec2f) {
 // A slice of the trunk stays square to its bone. Deep slices are levelled, or a stoop would cross them.
 fn slice(joint: Joint, y: f32, z: f32, radii: vec2f) {
     var it = section(joint, vec3f(0.0, y * spine_length, z), radii, vec3f(1.0, 0.0, 0.0));
-    it.axis = mix(joint.turn[1], length(joint.turn[1]) * hips_moved[1], 0.6 * saturate(fat));
+    it.axis = mix(joint.turn[1], length(joint.turn[1]) * hips_moved[1], 0.6 * saturate(own_fat()));
     mq_station(it);
 }
 
 fn hip_radii() -> vec2f {
-    return vec2f(0.098 * bulk + 0.04 * fat, 0.075 * (hip_breadth + bulk) + 0.025 * fat);
+    return vec2f(0.098 * own_bulk() + 0.04 * own_fat(), 0.075 * (own_hip_breadth() + own_bulk()) + 0.025 * own_fat() + 0.008 * femininity);
 }
 
 fn chest_radii() -> vec2f {
-    return vec2f(0.116 * bulk * chest_depth + 0.012 * fat, 0.078 * (shoulder_breadth + bulk) + 0.012 * fat);
+    return vec2f(0.116 * own_bulk() * chest_depth + 0.012 * own_fat(), 0.078 * (own_shoulder_breadth() + own_bulk()) + 0.012 * own_fat());
 }
 
 fn lay_trunk(spine: Spine) {
     let ribs = chest_radii();
-    let waist = bulk * vec2f(0.093, 0.128) + fat * vec2f(0.075, 0.06);
+    let waist = own_bulk() * (vec2f(0.093, 0.128) - femininity * vec2f(0.008, 0.016)) + own_fat() * vec2f(0.075, 0.06);
     tube(material_skin, part_trunk, 0.0, false);
-    slice(spine.pelvis, -0.08, -0.01, vec2f(0.07, 0.07));
-    slice(spine.pelvis, -0.02, 0.0, hip_radii() * vec2f(0.92, 1.0));
-    slice(spine.pelvis, 0.07, 0.015 * fat, hip_radii() * 0.98);
-    slice(spine.waist, 0.0, 0.008 + 0.05 * fat, waist);
-    slice(spine.waist, 0.08, 0.008 + 0.04 * fat, mix(waist, ribs, 0.45) + 0.01 * fat);
-    slice(spine.chest, 0.0, 0.002 + 0.015 * fat, ribs * vec2f(1.0, 0.96) + 0.012 * fat);
+    slice(spine.pelvis, -0.08, -0.01 - 0.012 * femininity, vec2f(0.07, 0.07));
+    slice(spine.pelvis, -0.02, -0.018 * femininity, hip_radii() * vec2f(0.92 + 0.24 * femininity, 1.0));
+    slice(spine.pelvis, 0.07, 0.015 * own_fat(), hip_radii() * (0.98 - 0.04 * femininity * vec2f(0.0, 1.0)));
+    slice(spine.waist, 0.0, 0.008 + 0.05 * own_fat(), waist);
+    slice(spine.waist, 0.08, 0.008 + 0.04 * own_fat(), mix(waist, ribs, 0.45 - 0.15 * femininity) + 0.01 * own_fat());
+    slice(spine.chest, 0.0, 0.002 + 0.015 * own_fat(), ribs * vec2f(1.0, 0.96) + 0.012 * own_fat());
     slice(spine.chest, 0.1, -0.004, ribs * vec2f(0.96, 1.0));
     slice(spine.chest, 0.18, -0.014, ribs * vec2f(0.8, 0.92));
     slice(spine.chest, 0.228, -0.02, ribs * vec2f(0.52, 0.62));
@@ -61,7 +61,7 @@ fn lay_trunk(spine: Spine) {
 }
 
 fn lay_neck(spine: Spine) {
-    let girth = 0.053 * neck_girth * head_size;
+    let girth = 0.053 * own_neck_girth() * head_size * (1.0 + 0.08 * build);
     tube(material_skin, part_neck, 0.024 * spine.scale, false);
     flesh(spine.neck, vec3f(0.0, -0.05, 0.0), vec2f(1.12 * girth));
     flesh(spine.head, head_size * vec3f(0.0, -0.05, -0.024), vec2f(0.93 * girth));
