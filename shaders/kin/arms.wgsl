@@ -56,7 +56,7 @@ fn lay_fingers(hand: Joint, scale: f32) {
         for (var bone = 0; bone < 3; bone++) {
             let bent = rotate_z(vec3f(0.0, -1.0, -1.2 * z), -curl * array(0.8, 1.9, 2.7)[bone]);
             at += long * array(0.042, 0.027, 0.019)[bone] * bent;
-            band_z(hand, size * mix(at, fist_joint(finger, bone + 1), closed), size * (0.0122 - 0.0012 * f32(bone)));
+            band_z(hand, size * mix(at, fist_joint(finger, bone + 1), closed), size * array(0.0118, 0.0104, 0.009)[bone]);
         }
     }
     tube(material_skin, part_hand, 0.01 * scale, false);

@@ -26,8 +26,8 @@ fn eye_aim(side: f32) -> vec3f {
 
 // Negative between the lids. Each lid ends on a plane through both corners, which makes an almond.
 fn eye_opening(e: vec3f) -> f32 {
-    let upper = mix(0.42 * own_eye_open(), -0.42, blink);
-    let lower = mix(-0.36 * own_eye_open(), -0.22, blink);
+    let upper = mix(0.42 * own_eye_open() + lids_moved(e).x, -0.42, blink);
+    let lower = mix(-0.36 * own_eye_open() + lids_moved(e).y, -0.22, blink);
     return max(e.y * cos(upper) - e.z * sin(upper), e.z * sin(lower) - e.y * cos(lower));
 }
 

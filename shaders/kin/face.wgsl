@@ -40,11 +40,13 @@ fn find_face(centre: vec3f, unit_m: f32) -> Face {
     face.socket = find_skin(vec3f(0.0, -1.3 - 0.4 * eye_size, 0.0), outward);
     face.eye = face.socket - eye_facing() * (0.45 + 0.5 * eye_radius());
 
-    let level = on_face(0.0, -8.2, 2.0, 0.0);
+    let level = on_face(0.0, 0.25 * femininity - 8.2, 2.0, 0.0);
     face.lips = find_skin(level, forward);
     // A mouth is never wider than the jaw that holds it.
-    let half_width = min((2.5 - 0.2 * femininity) * mouth_width, find_skin(level, vec3f(1.0, 0.0, 0.0)).x - 0.8);
-    face.corner = find_skin(level + vec3f(half_width, -0.5 * frown, 0.0), forward);
+    let widest = find_skin(level, vec3f(1.0, 0.0, 0.0)).x - 0.8;
+    let half_width = min((2.5 - 0.2 * femininity) * mouth_width, widest);
+    let moved = mouth_corner_move();
+    face.corner = find_skin(level + vec3f(min(half_width + moved.x, widest), moved.y - 0.5 * frown, 0.0), forward);
     face.nose = vec3f(0.0, -5.0 * own_face_length() - 0.7 * own_nose_hook(), face.lips.z - 0.6 + 1.5 * own_nose_length());
 
     // Tusks rise from behind the lower lip; fangs hang from behind the upper one.
@@ -83,5 +85,5 @@ fn from_head(h: vec3f, side: f32, face: Face) -> vec3f {
 }
 
 fn tusk_point(side: f32, face: Face) -> vec3f {
-    return from_head(jaw_space(face.tusk_tip, select(-jaw_open, 0.0, tusks_hang)), side, face);
+    return from_head(jaw_space(face.tusk_tip, select(-jaw_drop(), 0.0, tusks_hang)), side, face);
 }

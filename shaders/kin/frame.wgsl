@@ -1,7 +1,7 @@
 // The body's knobs, as `femininity`, `build` and old age leave them.
 
-fn own_shoulder_breadth() -> f32 { return shoulder_breadth * (1.0 - 0.16 * femininity + 0.05 * build); }
-fn own_hip_breadth() -> f32 { return hip_breadth * (1.0 + 0.08 * femininity + 0.04 * build); }
+fn own_shoulder_breadth() -> f32 { return shoulder_breadth * (1.0 - 0.2 * femininity + 0.05 * build); }
+fn own_hip_breadth() -> f32 { return hip_breadth * (1.0 + 0.1 * femininity + 0.04 * build); }
 fn own_hand_size() -> f32 { return hand_size * (1.0 - 0.13 * femininity + 0.04 * build); }
 fn own_foot_size() -> f32 { return foot_size * (1.0 - 0.11 * femininity); }
 fn own_stoop() -> f32 { return mix(stoop, 40.0, 0.36 * dotage()); }

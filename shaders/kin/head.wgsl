@@ -23,25 +23,22 @@ struct HeadParts { skin: f32, skull: f32, ear: f32, eye: f32, teeth: f32, tusk: 
 
 fn head_parts(p: vec3f, face: Face) -> HeadParts {
     let h = head_space(p, face);
-    let j = jaw_space(h, jaw_open);
+    let j = jaw_space(h, jaw_drop());
     let e = eye_space(h, face);
-    var parts = HeadParts(0.0, skull(h, j), 1e3, eyeball(e, sign(p.x - face.centre.x)), 1e3, 1e3, 1e3, 1e3, 1e3);
-    var skin = with_socket(parts.skull, e);
+    var parts = HeadParts(0.0, skull(before_brows_moved(h), j), 1e3, eyeball(e, sign(p.x - face.centre.x)), 1e3, 1e3, 1e3, 1e3, 1e3);
+    var skin = with_socket(parts.skull - bunched(h, face), e);
     if own_beard() > 0.0 {
         skin = smooth_union(skin, beard_mass(j), 1.2);
     }
     if beak_length > 0.0 {
         parts.beak = beak(h, j, face);
     } else {
-        skin = smooth_union(with_mouth(skin, h, j, face), nose(h, face), 0.7 + 1.2 * nose_pad);
+        skin = smooth_union(with_mouth(skin, h, j, face), nose(h, face), 0.7 + 0.2 * femininity + 1.2 * nose_pad);
         parts.teeth = teeth(parts.skull, h, j, face);
     }
     skin = smooth_union(skin, eyelids(e), 0.35);
     if hair_depth > 0.0 {
         skin = smooth_union(skin, hair(h), 0.3);
-    }
-    if hair_depth > 0.0 && hair_fall > 0.0 {
-        skin = smooth_union(skin, tresses(h), 0.2);
     }
     if ear_length > 0.0 {
         parts.ear = ear(h, face);
@@ -62,7 +59,10 @@ fn head_parts(p: vec3f, face: Face) -> HeadParts {
 // In metres. `neck_m` is welded to the skin alone, so that it cannot swell an eye or a tusk.
 fn head_shape(p: vec3f, neck_m: f32, face: Face) -> f32 {
     let parts = head_parts(p, face);
-    let skin = smooth_union(smooth_union(parts.skin, neck_m / face.unit_m, 1.5), parts.beak, 0.5);
+    var skin = smooth_union(smooth_union(parts.skin, neck_m / face.unit_m, 1.5), parts.beak, 0.5);
+    if hair_depth > 0.0 && hair_fall > 0.0 {
+        skin = smooth_union(skin, tresses(head_space(p, face)), 0.2);
+    }
     let hard = min(min(parts.eye, parts.teeth), min(parts.tusk, min(parts.pad, parts.ruff)));
     return face.unit_m * min(skin, hard);
 }

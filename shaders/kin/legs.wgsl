@@ -55,10 +55,5 @@ fn foot_space(p: vec3f, foot: Foot) -> vec3f {
 }
 
 fn foot_shape(p: vec3f, foot: Foot, scale: f32) -> f32 {
-    let f = foot_space(p, foot);
-    let heel = sd_round_cone(f, vec3f(0.0, 0.024, -0.028), vec3f(0.026 * own_bulk(), 0.01, 0.128), 0.033, 0.023 * own_bulk());
-    let instep = sd_round_cone(f, vec3f(0.0, ankle_m / own_foot_size() - 0.014, 0.004),
-        vec3f(-0.016 * own_bulk(), 0.012, 0.164), 0.033, 0.02 * own_bulk());
-    let sole = smooth_intersection(smooth_union(heel, instep, 0.024), -f.y, 0.006);
-    return min(scale * own_foot_size() * sole, distance(p, foot.knee) - 0.024 * scale);
+    return min(scale * own_foot_size() * bare_foot(foot_space(p, foot)), distance(p, foot.knee) - 0.024 * scale);
 }

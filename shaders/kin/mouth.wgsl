@@ -22,8 +22,9 @@ fn mouth_plan(h: vec3f, face: Face) -> f32 {
 
 // While the jaw is shut this has no inside, and only draws the lips in to a crease.
 fn mouth_gap(h: vec3f, j: vec3f, face: Face) -> f32 {
-    let wedge = max(above_mouth(h, face), -above_mouth(j, face)) + 0.14;
-    return smooth_intersection(wedge, mouth_plan(h, face), 0.2 + 0.06 * jaw_open);
+    let drawn = lips_drawn(h, face);
+    let wedge = max(above_mouth(h, face) - drawn.x, -above_mouth(j, face) - drawn.y) + 0.14;
+    return smooth_intersection(wedge, mouth_plan(h, face), 0.2 + 0.06 * jaw_drop());
 }
 
 // How far the lower lip is drawn in, so that fangs and a dog's flews hang over it.
@@ -38,17 +39,25 @@ fn overbite(h: vec3f, j: vec3f, face: Face) -> f32 {
 }
 
 fn with_mouth(skin: f32, h: vec3f, j: vec3f, face: Face) -> f32 {
-    let upper = ease(1.2, 0.0, abs(above_mouth(h, face) - 0.3));
-    let lower = ease(1.2, 0.0, abs(above_mouth(j, face) + 0.5));
+    let drawn = lips_drawn(h, face);
+    let upper = ease(1.2, 0.0, abs(above_mouth(h, face) - drawn.x - 0.3));
+    let lower = ease(1.2, 0.0, abs(above_mouth(j, face) + drawn.y + 0.5));
     let swollen = skin - 0.3 * own_lip_size() * lip_fullness(h, face) * max(upper, lower) + overbite(h, j, face);
     return smooth_cut(swollen, mouth_gap(h, j, face), 0.5);
 }
 
 // Two rows, set a lip's thickness inside the skull, so that they fit any snout. A dog's are pointed.
+// They are the rims of the palate and the tongue, so no hollow hides behind them.
 fn teeth(skull_cm: f32, h: vec3f, j: vec3f, face: Face) -> f32 {
-    let rows = min(abs(above_mouth(h, face) + 0.1), abs(above_mouth(j, face))) - 0.5
-        + 0.9 * nose_pad * (abs(fract(0.8 * (h.z - h.x)) - 0.5) - 0.1);
-    return max(max(abs(skull_cm + overbite(h, j, face) + 0.95) - 0.28, rows), mouth_plan(h, face) + 0.3);
+    let front = skull_cm + overbite(h, j, face) + 0.62 - 0.22 * max(smile, anger);
+    let tall = 0.4 - 0.9 * nose_pad * (abs(fract(0.8 * (h.z - h.x)) - 0.5) - 0.1);
+    let upper = -above_mouth(h, face) - tall * ease(1.7, 1.0, behind_lips(h, face));
+    let lower = above_mouth(j, face) - tall * ease(1.7, 1.0, behind_lips(j, face));
+    // The mouth is never much deeper than it is open.
+    let throat = 0.9 + (0.15 + 0.3 * snout_length) * jaw_drop() - behind_lips(h, face);
+    let rows = smooth_union(smooth_union(upper, lower, 0.6), throat, 0.6);
+    let gums = max(above_mouth(h, face), -above_mouth(j, face)) - 1.4;
+    return max(smooth_intersection(front, rows, 0.2), max(gums, mouth_plan(h, face) - 0.3));
 }
 
 fn tusk_girth() -> f32 {

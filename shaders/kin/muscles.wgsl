@@ -39,11 +39,11 @@ fn pectoral(chest: Joint, arm: Arm) -> array<Swell, 4> {
     let rise = 0.036 * arm.lift;
     return array(
         Swell(chest, vec3f(0.0, y + 0.004, ribs.x - 0.046), vec2f(0.028 + 0.007 * own_muscle(), 0.072)),
-        Swell(chest, vec3f(0.34 * ribs.y, y + 0.4 * rise, ribs.x - 0.048), vec2f(thick + 0.014, 0.08 + 0.3 * rise)),
-        Swell(toward_arm(chest, vec3f(0.7 * ribs.y, y + 0.014 + 1.3 * rise, 0.8 * ribs.x - 0.05), arm),
-            vec3f(0.0), vec2f(thick + 0.02, 0.076 + 0.2 * rise)),
+        Swell(chest, vec3f(0.34 * ribs.y, y + 0.6 * rise, ribs.x - 0.048 - 0.15 * rise), vec2f(thick + 0.014, 0.08 + 0.5 * rise)),
+        Swell(toward_arm(chest, vec3f(0.7 * ribs.y, y + 0.014 + 1.4 * rise, 0.8 * ribs.x - 0.05 - 0.3 * rise), arm),
+            vec3f(0.0), vec2f(thick + 0.02 - 0.12 * rise, 0.076 + 0.5 * rise)),
         Swell(on_arm(arm, 0.02 + 0.03 * arm.lift), vec3f(0.0, 0.0, 0.018 - 0.012 * arm.lift),
-            limb_girth() * vec2f(0.03, 0.042 - 0.01 * arm.lift)));
+            limb_girth() * vec2f(0.03, 0.042 + 0.004 * arm.lift)));
 }
 
 // The shoulder blades, with the groove of the spine between them.
@@ -87,11 +87,25 @@ fn lay_flank(waist: Joint, chest: Joint, arm: Arm, scale: f32) {
     flesh(end, vec3f(0.0), vec2f(0.012));
 }
 
+// A collarbone rises with its arm, and roofs the hollow between the pectoral and the neck.
+fn collarbone(chest: Joint, arm: Arm) -> array<Swell, 4> {
+    let ribs = chest_radii();
+    let out = own_shoulder_breadth();
+    let thick = own_bulk() * mix(0.012, 0.03, arm.lift);
+    return array(
+        Swell(chest, vec3f(0.0, 0.185 * spine_length, 0.3 * ribs.x), vec2f(0.012)),
+        Swell(arm.collar, vec3f(0.025 * out, -0.024, mix(0.2, 0.3, arm.lift) * ribs.x), vec2f(thick)),
+        Swell(arm.collar, vec3f(0.08 * out, -0.024, mix(0.1, 0.19, arm.lift) * ribs.x), vec2f(1.1 * thick)),
+        Swell(arm.collar, vec3f(0.145 * out, -0.026, 0.0), vec2f(thick)));
+}
+
 fn lay_muscles(spine: Spine, right: Arm, left: Arm) {
+    let lift = max(right.lift, left.lift);
     let other = sided(spine.chest, -1.0);
     lay_flank(sided(spine.waist, -1.0), other, right, spine.scale);
     lay_flank(spine.waist, spine.chest, left, spine.scale);
     lay_pair(shoulder_blade(other, right), shoulder_blade(spine.chest, left), 0.12, 0.025 * spine.scale);
     lay_pair(trapezius(other, right), trapezius(spine.chest, left), 0.0, 0.03 * spine.scale);
-    lay_pair(pectoral(other, right), pectoral(spine.chest, left), -0.36, 0.018 * spine.scale);
+    lay_pair(pectoral(other, right), pectoral(spine.chest, left), -0.36, (0.018 + 0.014 * lift) * spine.scale);
+    lay_pair(collarbone(other, right), collarbone(spine.chest, left), 0.0, (0.002 + 0.02 * lift) * spine.scale);
 }

@@ -87,6 +87,36 @@ fn paint_shorts(rest: vec3f, pixel_m: f32) -> mq_Surface {
     return paint_gear(material_cloth, select(1.0 - 0.45 * hems, 0.5, kilt) * cloth_color, rest, pixel_m);
 }
 
+fn with_nail(under: mq_Surface, cover: f32) -> mq_Surface {
+    var look = under;
+    look.color = mix(look.color, mix(skin_color, tooth_color, 0.3), 0.7 * cover) * (1.0 - 1.1 * cover * (1.0 - cover));
+    look.gloss += 0.25 * cover;
+    return look;
+}
+
+fn with_toes(under: mq_Surface, f: vec3f) -> mq_Surface {
+    var nail = 0.0;
+    var nearest = vec2f(1.0);
+    for (var toe = 0; toe < 5; toe++) {
+        let tip = toe_tip(toe);
+        let off = toe_shape(f, toe);
+        nearest = vec2f(min(nearest.x, off), min(nearest.y, max(nearest.x, off)));
+        nail = max(nail, ease(0.68, 0.48, distance(f.xz, tip.xz + vec2f(0.0, 0.2 * tip.w)) / tip.w) * f32(f.y > tip.y));
+    }
+    var look = with_nail(under, nail);
+    look.color *= 1.0 - 0.5 * ease(0.003, 0.0, nearest.y - nearest.x) * ease(0.003, 0.001, nearest.x);
+    return look;
+}
+
+// A finger's back is toward -y of `across` on the left hand, and +y on the right.
+fn with_knuckles(under: mq_Surface, hit: mq_Hit) -> mq_Surface {
+    let back = -sign(hit.rest.x) * hit.across.y;
+    var look = with_nail(under, ease(0.84, 0.9, hit.along) * ease(0.55, 0.75, back));
+    let wrinkles = ease(0.09, 0.0, abs(hit.along - 0.46)) * (0.6 + 0.4 * cos(130.0 * hit.along));
+    look.color *= 1.0 - 0.22 * wrinkles * ease(0.2, 0.8, abs(back)) * ease(0.004, 0.002, hit.pixel_m);
+    return look;
+}
+
 fn paint(hit: mq_Hit) -> mq_Surface {
     let scale = mq_rig.scale;
     let face = mq_rig.face;
@@ -127,8 +157,11 @@ fn paint(hit: mq_Hit) -> mq_Surface {
     let left = foot_space(hit.position, mq_rig.left_foot);
     let right = foot_space(hit.position, mq_rig.right_foot);
     let f = select(right, left, length(left) < length(right));
-    let toes = ease(0.135, 0.15, f.z + 0.6 * f.x) * ease(0.06, 0.045, f.y)
-        * ease(0.6, 1.0, cos(380.0 * (f.x + 0.01))) * f32(f.x > -0.02);
-    look.color *= 1.0 - 0.6 * toes * f32(!hit.on_tube);
+    if !hit.on_tube && length(f) < 0.22 {
+        look = with_toes(look, f);
+    }
+    if hit.on_tube && hit.part == part_hand {
+        look = with_knuckles(look, hit);
+    }
     return look;
 }

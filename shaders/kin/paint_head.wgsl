@@ -9,7 +9,7 @@ fn hard_surface(color: vec3f, gloss: f32, material: u32) -> mq_Surface {
 }
 
 fn paint_eye(e: vec3f, side: f32) -> mq_Surface {
-    let off = distance(normalize(e), eye_aim(side)) / iris_size;
+    let off = distance(normalize(e), eye_aim(side)) / (iris_size * (1.0 + 0.06 * femininity - 0.1 * fear));
     // The upper lid's shadow is painted: it is too small for the light to find, and without it he stares.
     let shade = mix(0.45, 1.0, ease(0.0, -0.25, eye_opening(e) + 0.15 * max(e.y, 0.0)));
     if off > 0.47 {
@@ -68,12 +68,11 @@ fn paint_head(under: mq_Surface, hit: mq_Hit, face: Face) -> mq_Surface {
     }
     if parts.tusk < skin {
         let worn = ease(1.1 * tusk_length, 0.3 * tusk_length,
-            distance(select(jaw_space(h, jaw_open), h, tusks_hang), face.tusk_tip));
+            distance(select(jaw_space(h, jaw_drop()), h, tusks_hang), face.tusk_tip));
         return hard_surface(tooth_color * mix(vec3f(0.75, 0.6, 0.38), vec3f(1.0), worn), 0.55, material_tusk);
     }
     if parts.teeth < skin {
-        let between = ease(0.8, 1.0, cos(8.0 * (h.x + 0.6 * (face.lips.z - 0.7 - h.z))));
-        return hard_surface(tooth_color * (0.9 - 0.6 * between * (1.0 - nose_pad)), 0.6, material_tooth);
+        return paint_teeth(h, face);
     }
     if parts.pad < skin {
         let nostril = blot(h, face.nose + nose_pad * vec3f(0.8, -0.1, 1.1), vec3f(0.8));
@@ -81,7 +80,7 @@ fn paint_head(under: mq_Surface, hit: mq_Hit, face: Face) -> mq_Surface {
             material_nose);
     }
     if parts.beak < skin {
-        let j = jaw_space(h, jaw_open);
+        let j = jaw_space(h, jaw_drop());
         let out = (select(h.z, j.z, h.y + j.y < 2.0 * face.lips.y) - 6.8) / beak_length;
         var horn = mix(vec3f(0.06, 0.055, 0.06), beak_color, ease(0.3, 0.42, out + 0.03 * streak));
         horn *= mix(vec3f(1.0), vec3f(0.5, 0.33, 0.2), ease(0.85, 1.1, out)) * (1.0 + 0.12 * streak);

@@ -22,7 +22,8 @@ fn on_face(x: f32, y: f32, z: f32, share: f32) -> vec3f {
 
 // Where `h` would be with the mouth shut, if it were part of the lower jaw.
 fn jaw_space(h: vec3f, degrees_open: f32) -> vec3f {
-    let hinge = on_face(0.0, -4.5, 0.5, 0.0);
+    // Lower than the real joint, which slides forward as it turns.
+    let hinge = on_face(0.0, mix(-6.6, -4.5, beaked()), 0.5, 0.0);
     return hinge + rotate_x(h - hinge, -radians(degrees_open));
 }
 
@@ -50,11 +51,11 @@ fn upper_face(h: vec3f) -> f32 {
     d = smooth_union(d, brow, 1.4);
 
     // The cheekbone runs back to the ear as an arch; a ball here would make a doll.
-    let cheek = on_face(4.0 * own_skull_width() + 0.4 * cheekbones, -3.9, 5.0 + 0.3 * cheekbones, 0.05);
+    let cheek = on_face(4.0 * own_skull_width() + 0.4 * cheekbones - 0.3 * femininity, -3.9, 5.0 + 0.3 * cheekbones + 0.25 * femininity, 0.05);
     let arch = on_face(5.8 * own_skull_width(), -3.2, 0.5, 0.0);
     d = smooth_union(d, sd_round_cone(h, cheek, arch, 1.3 + 0.3 * cheekbones, 0.9), 1.7);
 
-    let snout = sd_round_cone(h, on_face(0.0, -5.8, 4.0, 0.0), on_face(0.0, -7.3, 9.1 - 2.7 * snout_width, 1.0),
+    let snout = sd_round_cone(h, on_face(0.0, -5.8, 4.0, 0.0), on_face(0.0, -7.3, 9.1 - 0.5 * femininity - 2.7 * snout_width, 1.0),
         3.7, 2.7 * snout_width);
     if beak_length > 0.0 {
         // The crown runs down to the beak in one slope.
@@ -73,7 +74,7 @@ fn lower_jaw(j: vec3f) -> f32 {
     let ramus = sd_capsule(j, on_face(4.9 * own_skull_width(), -4.0, 1.0, 0.0), corner, 1.3);
     let bone = sd_round_cone(j, corner, chin_point(), 1.3, 0.9 + 0.5 * own_chin_size());
     let gums = sd_round_cone(j, on_face(0.0, -8.2, 3.0, 0.0),
-        on_face(0.0, -8.7, 9.0 - 2.3 * snout_width + underbite, 0.93),
+        on_face(0.0, -8.7, 9.0 - 0.55 * femininity - 2.3 * snout_width + underbite, 0.93),
         3.6 * own_face_length(), 2.3 * snout_width * min(own_face_length(), 1.0));
     return smooth_union(smooth_union(ramus, bone, 0.8), gums, 1.6);
 }
