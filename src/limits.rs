@@ -22,6 +22,8 @@ pub const TUBES: u32 = 2048;
 pub const STATIONS: u32 = 8192;
 /// With the root, each has a number that fits a byte, and is not 255.
 pub const BONES: usize = 254;
+/// That one figure wears, with those that they wear.
+pub const PARTS: usize = 32;
 /// The options of the knob that chooses a clip.
 pub const CLIPS: usize = 64;
 /// In the struct that `rig` returns.

@@ -35,10 +35,15 @@ fn mq_cull_item(item: u32) {
 
     var best: mq_Near;
     best.distance_m = mq_nowhere;
+    // Parts may ask how far the wearer is, so their tubes hide none of the wearer's.
+    var best_bare = best;
     for (var entry = list.x; entry < list.y; entry++) {
         let near = mq_near(p, mq_grid[entry]);
         if near.distance_m < best.distance_m {
             best = near;
+        }
+        if near.distance_m < best_bare.distance_m && near.tube < 0x10000u {
+            best_bare = near;
         }
     }
     var end = start + 1u;
@@ -48,10 +53,14 @@ fn mq_cull_item(item: u32) {
     for (var entry = list.x; entry < list.y; entry++) {
         let segment = mq_grid[entry];
         let near = mq_near(p, segment);
+        var rival = best;
+        if near.tube < 0x10000u {
+            rival = best_bare;
+        }
         // A tube is welded to those before it, by its own blend.
-        let blend_m = select(max(near.blend_m, select(0.0, best.blend_m, best.tube > near.tube)), 0.0, near.tube == best.tube);
+        let blend_m = select(max(near.blend_m, select(0.0, rival.blend_m, rival.tube > near.tube)), 0.0, near.tube == rival.tube);
         let matters = mq_touches_cell(near)
-            || near.distance_m - best.distance_m <= 1.15 * blend_m + mq_gain_m(near, best);
+            || near.distance_m - rival.distance_m <= 1.15 * blend_m + mq_gain_m(near, rival);
         end -= u32(last_is_kept && mq_is_outdone(last, near));
         last_is_kept = matters && !mq_is_outdone(near, last);
         mq_grid[end] = segment;

@@ -49,22 +49,34 @@ fn mq_on_tubes(given: mq_Hit, shape_m: f32) -> mq_Hit {
         }
     }
     if hit.on_tube {
-        var ends: array<vec4f, 2>;
-        for (var end = 0u; end < 2u; end++) {
-            let offset = hit.position - bitcast<vec3f>(mq_segment_texel(nearest, end).xyz);
-            let turn = bitcast<vec4f>(mq_segment_texel(nearest, 8u + end));
-            ends[end] = bitcast<vec4f>(mq_segment_texel(nearest, 6u + end)) + vec4f(mq_turned(turn, offset), 0.0);
-        }
-        let between = mix(ends[0], ends[1], least.y);
-        let tags = mq_segment_texel(nearest, 10u);
-        hit.rest = between.xyz;
-        hit.along = between.w;
-        hit.across = least.zw;
-        hit.material = tags.x;
-        hit.part = tags.y;
-        hit.thin = tags.z != 0u;
-        let radii = bitcast<vec4f>(mq_segment_texel(nearest, 2u));
-        mq_thin_width_m = select(1e9, 2.0 * mix(max(radii.x, radii.y), max(radii.z, radii.w), least.y), hit.thin);
+        hit = mq_on_segment(hit, nearest, least.yzw);
+        mq_note_width(hit, nearest, least.y);
     }
     return hit;
+}
+
+// `place` is the share of the way along it, and then the way round it.
+fn mq_on_segment(given: mq_Hit, segment: u32, place: vec3f) -> mq_Hit {
+    var hit = given;
+    let between = mix(mq_rest_by_end(hit.position, segment, 0u), mq_rest_by_end(hit.position, segment, 1u), place.x);
+    let tags = mq_segment_texel(segment, 10u);
+    hit.on_tube = true;
+    hit.rest = between.xyz;
+    hit.along = between.w;
+    hit.across = place.yz;
+    hit.material = tags.x;
+    hit.part = tags.y;
+    hit.thin = tags.z != 0u;
+    return hit;
+}
+
+fn mq_rest_by_end(p: vec3f, segment: u32, end: u32) -> vec4f {
+    let offset = p - bitcast<vec3f>(mq_segment_texel(segment, end).xyz);
+    let turn = bitcast<vec4f>(mq_segment_texel(segment, 8u + end));
+    return bitcast<vec4f>(mq_segment_texel(segment, 6u + end)) + vec4f(mq_turned(turn, offset), 0.0);
+}
+
+fn mq_note_width(hit: mq_Hit, segment: u32, share: f32) {
+    let radii = bitcast<vec4f>(mq_segment_texel(segment, 2u));
+    mq_thin_width_m = select(1e9, 2.0 * mix(max(radii.x, radii.y), max(radii.z, radii.w), share), hit.thin);
 }

@@ -26,8 +26,13 @@ impl Invocation<'_> {
         Ok(subject)
     }
 
-    /// Applies every `--set`.
+    /// Applies every `--wear` and `--set`.
     pub fn turned(&mut self, mut subject: Subject) -> Fallible<Subject> {
+        for wear in &self.arguments.wear {
+            self.workbench(Some(&subject.label)).wear(&mut subject, wear).map_err(|error| {
+                Diagnostic { message: format!("--wear {}: {}", wear.part, error.message), ..error }
+            })?;
+        }
         for Assignment { name, typed } in &self.arguments.set {
             subject.set(name, typed).map_err(|error| Diagnostic {
                 message: format!("--set {name}={typed}: {}", error.message),

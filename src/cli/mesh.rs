@@ -60,6 +60,7 @@ impl Invocation<'_> {
             })
         });
         self.output.key("clips", clips.collect::<Json>());
+        self.output.key("meshes", mesh.pieces().map(|piece| piece.name.clone()).collect::<Json>());
         self.output.key("triangles", mesh.triangles());
         self.output.key("vertices", mesh.vertices());
         self.output.key("max_distance_m", decimal(mesh.fit.largest_m));

@@ -15,7 +15,7 @@ impl Invocation<'_> {
     pub fn studio(&mut self, subject: Option<&str>, tell: fn(&str)) -> Fallible<()> {
         let (workbench, as_json) = (self.workbench(subject), self.arguments.json);
         let mut start = Start::of(&workbench, subject)?;
-        if !self.arguments.set.is_empty() {
+        if !self.arguments.set.is_empty() || !self.arguments.wear.is_empty() {
             let turned = self.subject(subject.unwrap_or(&workbench.first_figure()))?;
             start = Start::Exactly(Box::new(turned));
         }

@@ -3,7 +3,7 @@
 use super::Draft;
 use crate::knob::{self, Value, Values};
 
-/// A side that lacks the knob has `None`.
+/// A side that lacks the knob has `None`. A part is one too: its name ends in `@`, and its value is its place.
 #[derive(Clone, Debug, PartialEq)]
 pub struct KnobChange {
     pub name: String,
@@ -29,7 +29,11 @@ impl std::fmt::Display for KnobChange {
 pub fn knob_changes(before: &Draft, after: &Draft) -> Vec<KnobChange> {
     let change = |knob: &knob::Knob, before: Option<&Value>, after: Option<&Value>| KnobChange {
         name: knob.name.clone(),
-        label: knob.label.clone(),
+        label: if knob.name.contains('.') {
+            format!("{}, {}", knob.group, knob.label.to_lowercase())
+        } else {
+            knob.label.clone()
+        },
         before: before.cloned(),
         after: after.cloned(),
     };
@@ -41,14 +45,42 @@ pub fn knob_changes(before: &Draft, after: &Draft) -> Vec<KnobChange> {
             None => changes.push(change(knob, Some(value), None)),
         }
     }
-    changes.retain(|change| change.before != change.after);
+    // A part that only one side wears is one change, and not one for each of its knobs.
+    let is_on_both = |change: &KnobChange| change.before.is_some() && change.after.is_some();
+    changes.retain(|change| {
+        change.before != change.after && (is_on_both(change) || !change.name.contains('.'))
+    });
+    let parts =
+        [after, before].into_iter().flat_map(|draft| draft.figure.outfit.pieces.iter().skip(1));
+    for name in indexmap::IndexSet::<_>::from_iter(parts.map(|piece| &piece.name)) {
+        let [before, after] = [before, after].map(|draft| {
+            let piece = draft.figure.outfit.pieces.iter().find(|piece| piece.name == *name)?;
+            Some(Value::Text(piece.at.clone()))
+        });
+        let label = knob::name::label(name);
+        changes.extend((before != after).then(|| KnobChange {
+            name: format!("{name}@"),
+            label,
+            before,
+            after,
+        }));
+    }
     changes
 }
 
 /// The paths of the sources whose text differs.
 pub fn source_changes(before: &Draft, after: &Draft) -> Vec<String> {
     let (old, new) = (&before.figure.sources, &after.figure.sources);
-    let paths = new.keys().chain(old.keys().filter(|path| !new.contains_key(*path)));
+    // A part brings its sources with it.
+    let is_of_both = |path: &&_| {
+        let is_a_parts = |draft: &Draft| {
+            draft.figure.outfit.pieces.first().is_some_and(|own| !own.source_keys.contains(path))
+        };
+        (old.contains_key(*path) || !is_a_parts(after))
+            && (new.contains_key(*path) || !is_a_parts(before))
+    };
+    let paths =
+        new.keys().chain(old.keys().filter(|path| !new.contains_key(*path))).filter(is_of_both);
     let differs = |path: &&_| {
         let [old, new] = [old, new].map(|side| side.get(*path).map(|source| &source.file.text));
         old != new

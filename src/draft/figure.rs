@@ -12,6 +12,7 @@ use crate::knob::file::{KnobFile, Quantity, Unit, too_many_knobs};
 use crate::knob::herd::HerdNotes;
 use crate::knob::mesh::MeshNotes;
 use crate::knob::sprite::{Material, SpriteNotes};
+use crate::knob::wearing::{Hand, Wear, WornNotes};
 use crate::knob::{self, Condition, Kind, Knob, Lookup, Value, name::plainest};
 use crate::limits::{CURVES, KNOB_FILES, KNOBS};
 use crate::text::TextFile;
@@ -62,8 +63,51 @@ pub struct Figure {
     pub mesh: MeshNotes,
     pub clips: ClipNotes,
     pub herd: HerdNotes,
+    /// What its knob files say that it wears, and their defaults for those parts' knobs.
+    pub wears: Vec<(Wear, Place)>,
+    pub part_defaults: Vec<(String, Value, Place)>,
+    pub worn: Option<WornNotes>,
+    pub hands: Vec<Hand>,
+    /// With one, its knobs, files and materials are those of all the pieces.
+    pub outfit: Outfit,
     /// A ground is built as a figure is, but has a contract of its own.
     pub is_ground: bool,
+}
+
+/// Empty, for a figure that wears nothing.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Outfit {
+    /// The wearer, and then each part after its own wearer.
+    pub pieces: Vec<Piece>,
+    /// What a session asked for, whether or not it could be had.
+    pub added: Vec<Wear>,
+    /// Each of those that could not, by its index, and why.
+    pub refused: Vec<(usize, Diagnostic)>,
+    /// The knobs that parts hold at a value, by their indexes.
+    pub held: Vec<(usize, Value)>,
+    /// The one piece to draw, for its own mesh.
+    pub alone: Option<usize>,
+}
+
+/// One figure of an outfit.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Piece {
+    /// Before the dot in its knobs' names. The wearer's is empty.
+    pub name: String,
+    pub figure: std::sync::Arc<Figure>,
+    /// What the dressed figure calls each of its sources.
+    pub source_keys: Vec<SourcePath>,
+    pub first_knob: usize,
+    /// The first of the knobs that nudge it, if it can be nudged.
+    pub first_nudge: Option<usize>,
+    pub materials: std::ops::Range<usize>,
+    /// The index of the piece that wears it, and where.
+    pub host: usize,
+    pub at: String,
+    /// Where it must be worn, or `None` if it may be left off with a warning.
+    pub demanded: Option<Place>,
+    /// Its index in what was added, if it is one of those.
+    pub added: Option<usize>,
 }
 
 /// Each source, with where its knob file came from and where that lists it.
@@ -96,7 +140,8 @@ impl<F: Files> Reading<'_, F> {
 }
 
 impl Figure {
-    pub fn load(name: &str, files: &impl Files) -> Fallible<Self> {
+    /// With nothing on.
+    pub(super) fn load_bare(name: &str, files: &impl Files) -> Fallible<Self> {
         let mut reading = Reading { files, trail: Vec::new(), count: 0 };
         let (mut figure, listed) = Self::without_sources(name, &mut reading)?;
         for (path, (origin, place)) in listed {
@@ -128,6 +173,11 @@ impl Figure {
             mesh: MeshNotes::default(),
             clips: ClipNotes::default(),
             herd: HerdNotes::default(),
+            wears: Vec::new(),
+            part_defaults: Vec::new(),
+            worn: None,
+            hands: Vec::new(),
+            outfit: Outfit::default(),
             is_ground: false,
         }
     }
@@ -179,7 +229,7 @@ impl Figure {
         self.check_knob_count()
     }
 
-    fn check_knob_count(&self) -> Fallible<()> {
+    pub(super) fn check_knob_count(&self) -> Fallible<()> {
         if self.knobs.len() > KNOBS {
             return Err(self.place().error(too_many_knobs()));
         }
@@ -256,6 +306,10 @@ impl Figure {
         let indexes: Vec<_> =
             file.defaults.iter().map(|setting| lookup.find(&setting.name)).collect();
         for (setting, index) in file.defaults.into_iter().zip(indexes) {
+            if setting.name.contains('.') {
+                self.part_defaults.push((setting.name, setting.value, setting.place));
+                continue;
+            }
             let index = index.ok_or_else(|| self.no_such_knob(&setting.name, &setting.place))?;
             let knob = &mut self.knobs[index];
             knob.default = knob.kind.accept(&setting.value).map_err(|cause| {
@@ -270,6 +324,9 @@ impl Figure {
         self.unit = file.unit.or(self.unit.take());
         self.mesh = file.mesh.unwrap_or(std::mem::take(&mut self.mesh));
         self.clips = file.clips.unwrap_or(std::mem::take(&mut self.clips));
+        self.wears.extend(file.wears);
+        self.worn = file.worn.or(self.worn.take());
+        self.hands = file.hands.unwrap_or(std::mem::take(&mut self.hands));
         self.herd = file.herd.unwrap_or(std::mem::take(&mut self.herd));
         self.head = file.head.or(self.head.take());
         self.head_at = file.head_at.or(self.head_at);

@@ -6,6 +6,7 @@
 pub mod built_in;
 pub mod changes;
 mod figure;
+pub mod outfit;
 mod source_path;
 
 use std::collections::HashSet;
@@ -15,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::knob::{self, Knob, Lookup, Setting, Value, Values};
-pub use figure::{Figure, FigureFile, Files, Origin};
+pub use figure::{Figure, FigureFile, Files, Origin, Piece};
 pub use source_path::SourcePath;
 
 /// How many of a file's warnings suggest a knob. Each suggestion weighs every knob's name.
@@ -78,13 +79,16 @@ impl Draft {
 
     /// Whether the other knobs have the values for which this one is shown.
     pub fn shows(&self, knob: &Knob) -> bool {
-        knob.conditions.iter().all(|condition| {
-            knob::find(&self.figure.knobs, &condition.knob).is_none_or(|index| {
-                let (other, value) = self.knob(index);
-                let matches = other.kind.accept(&condition.value).is_ok_and(|own| own == *value);
-                matches == condition.must_match
+        let is_held = |(index, _): &(usize, Value)| self.figure.knobs[*index].name == knob.name;
+        !self.figure.outfit.held.iter().any(is_held)
+            && knob.conditions.iter().all(|condition| {
+                knob::find(&self.figure.knobs, &condition.knob).is_none_or(|index| {
+                    let (other, value) = self.knob(index);
+                    let matches =
+                        other.kind.accept(&condition.value).is_ok_and(|own| own == *value);
+                    matches == condition.must_match
+                })
             })
-        })
     }
 
     /// The same, with one knob turned to a value of its own form.
@@ -92,6 +96,38 @@ impl Draft {
         let mut turned = self.clone();
         Arc::make_mut(&mut turned.values)[index] = value;
         turned
+    }
+
+    /// The same, with the knobs that parts hold at their values.
+    pub fn as_worn(&self) -> Self {
+        let held = self.figure.outfit.held.iter();
+        held.fold(self.clone(), |draft, (index, value)| draft.with(*index, value.clone()))
+    }
+
+    /// One figure of its outfit, alone. With no outfit, it is its own piece 0.
+    pub fn piece(&self, index: usize) -> Self {
+        let Some(Piece { figure, first_knob, .. }) = self.figure.outfit.pieces.get(index) else {
+            return self.clone();
+        };
+        let values = self.values[*first_knob..][..figure.knobs.len()].to_vec();
+        Self { figure: figure.clone(), values: values.into() }
+    }
+
+    /// The same outfit with only one piece drawn, in its place.
+    pub fn showing_only(&self, piece: usize) -> Self {
+        let mut alone = self.clone();
+        Arc::make_mut(&mut alone.figure).outfit.alone = Some(piece);
+        alone
+    }
+
+    /// The same, with the values of a piece's knobs from `own`.
+    pub fn with_piece(mut self, index: usize, own: &Self) -> Self {
+        let first = self.figure.outfit.pieces.get(index).map_or(0, |piece| piece.first_knob);
+        if self.values[first..][..own.values.len()] != own.values[..] {
+            Arc::make_mut(&mut self.values)[first..][..own.values.len()]
+                .clone_from_slice(&own.values);
+        }
+        self
     }
 
     /// Every knob's value under its present name.

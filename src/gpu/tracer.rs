@@ -85,6 +85,7 @@ impl Posed {
 pub struct Pose {
     knobs: Vec<Slot>,
     phase_bits: u32,
+    alone: Option<usize>,
 }
 
 pub struct Tracer<'a> {
@@ -97,12 +98,22 @@ impl<'a> Tracer<'a> {
         runner.frame.phase = phase.rem_euclid(1.0);
         let knobs = runner.program.slots(runner.draft);
         runner.gpu.write(Store::Knobs, &knobs);
-        Self { pose: Pose { knobs, phase_bits: runner.frame.phase.to_bits() }, runner }
+        Self {
+            pose: Pose {
+                knobs,
+                phase_bits: runner.frame.phase.to_bits(),
+                alone: runner.draft.figure.outfit.alone,
+            },
+            runner,
+        }
     }
 
     pub fn prepare(&mut self, kernels: Kernels) -> Result<(), Stop> {
         match kernels {
             Kernels::First if self.is_tuned_ready() => Ok(()),
+            Kernels::First if !self.runner.program.can_sketch() => {
+                self.runner.compile(&[Kernel::Trace, Kernel::Probe])
+            }
             Kernels::First => {
                 // A GPU's first picture is of full size, and so is painted there.
                 if !self.runner.gpu.is_software {
@@ -205,7 +216,7 @@ impl<'a> Tracer<'a> {
         let place = self.runner.draft.figure.main_source();
         warnings.extend(posed.survey.remarks().into_iter().map(|remark| place.warning(remark)));
         warnings.extend(self.runner.draft.unknown_names(posed.layout.as_deref()));
-        warnings.extend(posed.layout.iter().flat_map(|layout| layout.warning.clone()));
+        warnings.extend(posed.layout.iter().flat_map(|layout| layout.warnings.clone()));
         posed.survey.measure(self)
     }
 
@@ -220,9 +231,11 @@ impl<'a> Tracer<'a> {
         let is_large = shot.size_px.element_product() * rays_a_pixel > MANY_RAYS;
         if let Some(mut layout) = posed.layout.clone() {
             if let Some(Sampling::Inks { omitted_parts: parts, .. }) = sampling
-                && layout.tubes.iter().any(|tube| parts.contains(&tube.part))
+                && layout.tubes.iter().any(|tube| tube.piece == 0 && parts.contains(&tube.part))
             {
-                Arc::make_mut(&mut layout).tubes.retain(|tube| !parts.contains(&tube.part));
+                Arc::make_mut(&mut layout)
+                    .tubes
+                    .retain(|tube| tube.piece > 0 || !parts.contains(&tube.part));
             }
             self.stage(
                 &layout,
@@ -252,6 +265,7 @@ impl<'a> Tracer<'a> {
         let is_plain = matches!(method, Method::Plain | Method::PlainLive);
         let is_sketch = shot.quality == Quality::Glimpse
             && !is_plain
+            && self.runner.program.can_sketch()
             && !matches!(shot.pass, Pass::Steps | Pass::Overshoot)
             && !self.is_tuned_ready();
         let skips_cones = !antialiased

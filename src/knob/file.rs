@@ -13,6 +13,7 @@ use super::mesh::{MeshNotes, StoredMesh};
 pub use super::quantity::Quantity;
 use super::quantity::{number, positive, quantity};
 use super::sprite::{Material, SpriteNotes, StoredMaterial, StoredNotes};
+use super::wearing::{Hand, StoredWorn, Wear, WornNotes};
 use super::{Condition, Kind, Knob, Placed, Setting, Span, Value, name};
 use crate::diagnostic::{Fallible, Place};
 use crate::limits;
@@ -45,6 +46,9 @@ pub struct KnobFile {
     pub materials: Vec<Material>,
     pub mesh: Option<MeshNotes>,
     pub clips: Option<ClipNotes>,
+    pub wears: Vec<(Wear, Place)>,
+    pub worn: Option<WornNotes>,
+    pub hands: Option<Vec<Hand>>,
     pub herd: Option<HerdNotes>,
 }
 
@@ -105,6 +109,10 @@ struct StoredFile<'a> {
     materials: Vec<StoredMaterial<'a>>,
     mesh: Option<StoredMesh<'a>>,
     clips: Option<StoredClips<'a>>,
+    #[serde(default)]
+    wears: Vec<&'a RawValue>,
+    worn: Option<StoredWorn<'a>>,
+    hands: Option<Vec<Hand>>,
     herd: Option<StoredHerd<'a>>,
 }
 
@@ -215,6 +223,13 @@ impl KnobFile {
             includes: stored.includes.iter().copied().map(mention).collect::<Fallible<_>>()?,
             mesh: stored.mesh.map(|mesh| MeshNotes::read(places, mesh)).transpose()?,
             clips: stored.clips.map(|clips| ClipNotes::read(places, clips)).transpose()?,
+            wears: stored
+                .wears
+                .iter()
+                .map(|raw| Ok((file.parse(raw)?, places.of(raw))))
+                .collect::<Fallible<_>>()?,
+            worn: stored.worn.map(|worn| WornNotes::read(places, worn)).transpose()?,
+            hands: stored.hands,
             herd: stored.herd.map(|herd| HerdNotes::read(places, herd)).transpose()?,
             sources: stored.sources.iter().copied().map(mention).collect::<Fallible<_>>()?,
             knobs: knobs.collect::<Fallible<_>>()?,

@@ -15,6 +15,7 @@ pub mod sprite;
 mod typed;
 pub mod unit;
 mod value;
+pub mod wearing;
 
 use serde::{Deserialize, Serialize};
 

@@ -65,6 +65,14 @@ impl Carrier {
         Ok(skin)
     }
 
+    pub fn is_moved_by(&self, field: &mut Field) -> Result<bool, Stop> {
+        let now_m = field.distances_m(self.surface.positions_m.iter().copied())?;
+        Ok(now_m
+            .iter()
+            .zip(&self.offsets_m)
+            .any(|(now_m, was_m)| (now_m - was_m).abs() > 1e-5 * self.height_m))
+    }
+
     fn cell(&self, at_m: Vec3) -> IVec3 {
         (at_m / (CELL * self.height_m)).floor().as_ivec3()
     }

@@ -152,7 +152,7 @@ impl Document {
             let emissive_strength = EmissiveStrengthFactor(glow.strength);
             let emissive_strength = Some(EmissiveStrength { emissive_strength });
             material.extensions = Some(extension::Material { emissive_strength });
-            self.root.extensions_used.push("KHR_materials_emissive_strength".into());
+            self.root.extensions_used = vec!["KHR_materials_emissive_strength".into()];
         }
         Ok(())
     }

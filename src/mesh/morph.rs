@@ -42,6 +42,7 @@ impl Mesh {
         let skin = Carrier::of(field, surface)?;
         let normals = field.normals(&skin.surface)?;
         let at_rest = skin.likeness(field, &skin.surface, skin.surface.bounds())?;
+        let bounds = renderer.measure(draft, Method::Live, phase)?.product.bounds;
         for (index, from, ends) in ranges {
             let knob = draft.knob(index).0;
             for (end, to) in ["min", "max"].into_iter().zip(ends) {
@@ -58,6 +59,19 @@ impl Mesh {
                     self.most_moved(&layout).filter(|(_, m)| *m > MOST_JOINT_MOVE * skin.height_m)
                 {
                     return Err(refuse(format!("moves the {what} by {:.0} mm", 1e3 * moved_m)));
+                }
+                // Most knobs leave most parts as they are.
+                let field = &mut Field { renderer, draft: &turned, phase, method: Method::Live };
+                if !skin.is_moved_by(field)? && measured.product.bounds == bounds {
+                    let (name, still) =
+                        (format!("{}_{end}", knob.name), vec![Vec3::ZERO; welded.len()]);
+                    self.morphs.push(Morph {
+                        name,
+                        moves_m: still.clone(),
+                        turns: still,
+                        distance_m: at_rest.distance_m,
+                    });
+                    continue;
                 }
                 let steps =
                     (STEPS * (to - from) / (ends[1] - ends[0])).abs().ceil().min(2.0 * STEPS);

@@ -42,7 +42,8 @@ fn lit(
 
 /// The mesh in one pose, under the sun.
 pub struct Staged<'a> {
-    mesh: &'a Mesh,
+    /// Each with its first triangle.
+    pieces: Vec<(&'a Mesh, usize)>,
     pub surface: Surface,
     normals: Vec<Vec3>,
     tangents: Vec<Vec4>,
@@ -54,7 +55,7 @@ impl Mesh {
         let per_side = (2600 / shot.size_px.max_element()).clamp(1, 4);
         let area = PixelBox::at(IVec2::ZERO, shot.size_px * per_side);
         let staged = Staged::of(self, None, &shot.lighting);
-        let seen = Depths::of(&self.surface, shot.camera.scaled(per_side as f32), area);
+        let seen = Depths::of(&staged.surface, shot.camera.scaled(per_side as f32), area);
         Picture::from_fn(shot.size_px, |at| {
             let block = PixelBox::at(at * per_side as i32, glam::UVec2::splat(per_side));
             let fragments = block.points().filter_map(|at| seen.fragments[area.index_of(at)?]);
@@ -68,23 +69,36 @@ impl Mesh {
 }
 
 impl<'a> Staged<'a> {
-    /// `blends` moves each corner.
-    pub fn of(mesh: &'a Mesh, blends: Option<Vec<Affine3A>>, lighting: &Lighting) -> Self {
-        let blends = blends.unwrap_or_else(|| vec![Affine3A::IDENTITY; mesh.vertices()]);
-        let turned = |blend: &Affine3A, way: Vec3| blend.transform_vector3(way).normalize_or_zero();
-        let normals =
-            blends.iter().zip(&mesh.normals).map(|(blend, &way)| turned(blend, way)).collect();
-        let tangents = match &mesh.bake.colors {
-            Colors::AtCorners(_) => Vec::new(),
-            Colors::Baked(maps) => blends
-                .iter()
-                .zip(&maps.tangents)
-                .map(|(blend, way)| turned(blend, way.truncate()).extend(way.w))
-                .collect(),
-        };
-        let surface = moved(&mesh.surface, &blends);
+    /// `playing` is the index of a clip, and its phase.
+    pub fn of(mesh: &'a Mesh, playing: Option<(usize, f32)>, lighting: &Lighting) -> Self {
+        let (mut pieces, mut surface, mut normals, mut tangents) =
+            (Vec::new(), Surface::default(), Vec::new(), Vec::new());
+        for piece in mesh.pieces() {
+            let blends = match piece.armature.as_ref().zip(playing) {
+                Some((armature, (clip, phase))) => armature.blends(&armature.clips[clip], phase),
+                None => vec![Affine3A::IDENTITY; piece.normals.len()],
+            };
+            let turned =
+                |at: usize, way: Vec3| blends[at].transform_vector3(way).normalize_or_zero();
+            normals.extend(piece.normals.iter().enumerate().map(|(at, &way)| turned(at, way)));
+            if let Colors::Baked(maps) = &piece.bake.colors {
+                tangents.extend(
+                    maps.tangents
+                        .iter()
+                        .enumerate()
+                        .map(|(at, way)| turned(at, way.truncate()).extend(way.w)),
+                );
+            }
+            tangents.resize(normals.len(), Vec4::ZERO);
+            pieces.push((piece, surface.triangles.len()));
+            let (own, first) = (moved(&piece.surface, &blends), surface.positions_m.len() as u32);
+            surface
+                .triangles
+                .extend(own.triangles.iter().map(|triangle| triangle.map(|corner| first + corner)));
+            surface.positions_m.extend(own.positions_m);
+        }
         let sunlit = Depths::from_afar(&surface, lighting.to_sun, SHADOW_MAP_PX);
-        Self { mesh, surface, normals, tangents, sunlit }
+        Self { pieces, surface, normals, tangents, sunlit }
     }
 
     /// From 0 in shadow to 1.
@@ -103,11 +117,22 @@ impl<'a> Staged<'a> {
         let between = |all: &[Vec3]| all[a] * weights.x + all[b] * weights.y + all[c] * weights.z;
         let (position_m, normal) =
             (between(&self.surface.positions_m), between(&self.normals).normalize_or_zero());
-        let (color, glow, tilted, openness) = match &self.mesh.bake.colors {
-            Colors::AtCorners(colors) => (between(colors), Vec3::ZERO, normal, 1.0),
+        let (mesh, first_triangle) =
+            self.pieces[self.pieces.partition_point(|piece| piece.1 <= triangle as usize) - 1];
+        let [own_a, own_b, own_c] = mesh.surface.triangles[triangle as usize - first_triangle]
+            .map(|corner| corner as usize);
+        let (color, glow, tilted, openness) = match &mesh.bake.colors {
+            Colors::AtCorners(colors) => (
+                colors[own_a] * weights.x + colors[own_b] * weights.y + colors[own_c] * weights.z,
+                Vec3::ZERO,
+                normal,
+                1.0,
+            ),
             Colors::Baked(maps) => {
                 let places = &maps.places;
-                let place = places[a] * weights.x + places[b] * weights.y + places[c] * weights.z;
+                let place = places[own_a] * weights.x
+                    + places[own_b] * weights.y
+                    + places[own_c] * weights.z;
                 let color = |map| filtered(map, place, |color| color.linear());
                 let data = |map| {
                     filtered(map, place, |Rgb(bytes)| Vec3::from(bytes.map(f32::from)) / 255.0)

@@ -23,10 +23,10 @@ pub fn placed(name: &str, frame: Affine3A) -> Node {
     }
 }
 
-/// Binds the mesh of `owner`, and returns the root bone.
+/// Binds the meshes of `owners`, and returns the root bone.
 pub fn add_armature(
     document: &mut Document,
-    owner: Index<Node>,
+    owners: &[Index<Node>],
     armature: &Armature,
     sockets: &[Socket],
 ) -> Index<Node> {
@@ -63,7 +63,8 @@ pub fn add_armature(
         extensions: None,
         extras: Extras::default(),
     };
-    document.root.nodes[owner.value()].skin = Some(document.root.push(skin));
+    let skin = Some(document.root.push(skin));
+    owners.iter().for_each(|owner| document.root.nodes[owner.value()].skin = skin);
     root
 }
 

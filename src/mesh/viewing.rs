@@ -43,29 +43,39 @@ fn to_edge_px(fragment: &Fragment, surface: &Surface, shot: &Shot) -> f32 {
 impl Mesh {
     /// Round it at every phase of a clip.
     pub fn bounds_in(&self, clip: Option<usize>) -> Bounds {
-        let Some((armature, clip)) = self.armature.as_ref().zip(clip) else {
-            return self.surface.bounds();
-        };
-        let stride = self.vertices().div_ceil(400);
-        let corners_m = (0..8).flat_map(|eighth| {
-            let moves = armature.clips[clip].moves(&armature.bind, eighth as f32 / 7.0);
-            let corners = armature.weights.iter().zip(&self.surface.positions_m).step_by(stride);
-            corners.map(move |(weights, &at_m)| weights.blend(&moves).transform_point3(at_m))
-        });
-        corners_m.fold(Bounds::NOTHING, |all, at_m| all.with(at_m, 0.0))
+        let mut bounds = Bounds::NOTHING;
+        for piece in self.pieces() {
+            let corners_m = piece
+                .surface
+                .positions_m
+                .iter()
+                .enumerate()
+                .step_by(piece.normals.len().div_ceil(400));
+            let Some((armature, clip)) = piece.armature.as_ref().zip(clip) else {
+                bounds = corners_m.fold(bounds, |all, (_, &at_m)| all.with(at_m, 0.0));
+                continue;
+            };
+            for moves in
+                (0..8).map(|step| armature.clips[clip].moves(&armature.bind, step as f32 / 7.0))
+            {
+                let posed_m = corners_m
+                    .clone()
+                    .map(|(at, &at_m)| armature.weights[at].blend(&moves).transform_point3(at_m));
+                bounds = posed_m.fold(bounds, |all, at_m| all.with(at_m, 0.0));
+            }
+        }
+        bounds
     }
 
     /// Opaque, on the shot's ground.
     pub fn viewed(&self, shot: &Shot, viewing: Viewing) -> Picture {
         let playing =
             self.armature.as_ref().zip(viewing.clip).map(|(all, at)| (all, &all.clips[at]));
-        let staged = Staged::of(
-            self,
-            playing.map(|(armature, clip)| armature.blends(clip, shot.phase)),
-            &shot.lighting,
-        );
-        let weights = self.armature.as_ref().filter(|_| viewing.shows_weights);
-        let tints = weights.map(|armature| Vec::from_iter(armature.weights.iter().map(color_of)));
+        let staged = Staged::of(self, viewing.clip.map(|clip| (clip, shot.phase)), &shot.lighting);
+        let weights =
+            self.pieces().flat_map(|piece| &piece.armature).flat_map(|armature| &armature.weights);
+        let tints = (viewing.shows_weights && self.armature.is_some())
+            .then(|| Vec::from_iter(weights.map(color_of)));
         // The floor goes by at the clip's speed, a whole number of squares in each cycle.
         let (height_m, floor_m) = (self.height_m(), self.surface.bounds().min_m.y.min(0.0));
         let stride_m = playing.map_or(0.0, |(_, clip)| clip.speed_m_per_s * clip.length_s);

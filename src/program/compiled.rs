@@ -7,16 +7,17 @@ use serde::{Deserialize, Serialize};
 
 use super::back_ends::BackEnd;
 use super::divisions::Divisions;
+use super::dressing::Part;
 use super::fold::{self, Binding, Mode, Slot};
+use super::kernel;
 use super::listing::Listing;
 use super::loose::Loose;
 use super::rig_struct::{RigResult, RigStruct};
-use super::{explain, kernel};
 use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::draft::Draft;
-use crate::interpreter::{Bytecode, Machine, NeverEnds, StrayIndex};
+use crate::interpreter::{Bytecode, Machine, NeverEnds};
 use crate::limits;
-use crate::rig::{Layout, Recorder};
+use crate::rig::Layout;
 use crate::view::{Angles, Camera};
 
 /// The engine's functions whose calls come back to it.
@@ -64,6 +65,7 @@ pub struct Program {
     /// The same for `paint`, if it can run there and has no loop whose turns must be counted.
     pub(super) painter: Option<Bytecode>,
     pub(super) rig: Option<RigStruct>,
+    pub(super) parts: Vec<Part>,
     pub(super) bindings: Vec<Binding>,
     pub(super) loose: Loose,
     pub(super) listing: Listing,
@@ -81,7 +83,21 @@ impl Program {
 
     /// For a draft that it serves.
     pub fn warnings_for(&self, draft: &Draft) -> Vec<Diagnostic> {
-        [self.divisions.warnings(draft), self.warnings.clone()].concat()
+        let draft = &draft.as_worn();
+        let each = self.divisions().flat_map(|(piece, own)| own.warnings(&draft.piece(piece)));
+        each.chain(self.warnings.clone()).collect()
+    }
+
+    /// Of each piece.
+    fn divisions(&self) -> impl Iterator<Item = (usize, &Divisions)> {
+        [(0, &self.divisions)]
+            .into_iter()
+            .chain(self.parts.iter().map(|part| (part.piece, &part.divisions)))
+    }
+
+    /// The sketch's kernels know nothing of parts.
+    pub fn can_sketch(&self) -> bool {
+        self.parts.is_empty()
     }
 
     /// Whether it draws `draft` too, given [`Self::slots`].
@@ -96,6 +112,7 @@ impl Program {
         };
         (self.mode, own.is_ground) == (mode, other.is_ground)
             && (own.cycle_s == other.cycle_s || !own.sources.keys().any(|path| path.is_glsl()))
+            && own.outfit.is_like(&other.outfit)
             && fold::agree(&self.draft, draft, &self.bindings)
             && (Arc::ptr_eq(own, other)
                 || (own.sources.keys().eq(other.sources.keys()) && has_its_code()))
@@ -103,7 +120,11 @@ impl Program {
 
     /// What the knob buffer must hold for a draft that it serves.
     pub fn slots(&self, draft: &Draft) -> Vec<Slot> {
-        let mut slots = fold::slots(&self.divisions.eased(draft));
+        let ease = |whole: Draft, (piece, own): (usize, &Divisions)| {
+            let eased = own.eased(&whole.piece(piece));
+            whole.with_piece(piece, &eased)
+        };
+        let mut slots = fold::slots(&self.divisions().fold(draft.as_worn(), ease));
         self.loose.fill(&draft.figure, &mut slots);
         slots
     }
@@ -137,36 +158,6 @@ impl Program {
         for RigResult { names, scalars, .. } in &rig.results {
             machine.set(&names.variable, &layout.words[scalars.clone()]);
         }
-    }
-
-    /// `None` if the figure has no rig.
-    pub fn lay_out(&self, draft: &Draft, phase: f32) -> Fallible<Option<Layout>> {
-        let Some(rig) = &self.rig else { return Ok(None) };
-        let mut recorder = Recorder::default();
-        let mut record = |function: usize, words: &[u32]| match HANDED_OVER[function] {
-            "mq_tube" => recorder.tube(words),
-            "mq_record_bone" => recorder.bone(words),
-            "mq_record_socket" => recorder.socket(words),
-            _ => recorder.station(words),
-        };
-        let mut machine = self.start(&self.bytecode, draft, phase);
-        let mut words = Vec::new();
-        let ran = rig.results.iter().try_for_each(|RigResult { names, .. }| {
-            let own = machine.call(&names.function, &[], &mut record)?;
-            machine.set(&names.variable, &own);
-            words.extend(own);
-            Ok(())
-        });
-        let warning = machine.stray_index.map(|StrayIndex { index, count, span }| {
-            explain::blame([span], &self.listing, &draft.figure).warning(format!(
-                "This index is {index}, but there are only {count} items, from 0 to {}. The last one \
-                 is used. Keep the index within that.",
-                count - 1
-            ))
-        });
-        let ran = ran.map_err(|stuck| self.never_ends("rig", &stuck));
-        let laid_out = ran.and_then(|()| Ok(Layout { warning, ..rig.layout(words, recorder)? }));
-        laid_out.map(Some).map_err(|error| error.or_at(&draft.figure.place_of_function("rig")))
     }
 
     /// What `glyph` draws: nothing, if there is none.
@@ -219,7 +210,7 @@ impl Program {
         Ok(strokes)
     }
 
-    fn never_ends(&self, function: &str, stuck: &NeverEnds) -> Diagnostic {
+    pub(super) fn never_ends(&self, function: &str, stuck: &NeverEnds) -> Diagnostic {
         let error = Diagnostic::error(format!(
             "This loop never ends, or takes too long: `{function}` was stopped after {} million steps.",
             limits::SCRIPT_STEPS / 1_000_000

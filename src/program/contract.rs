@@ -10,7 +10,7 @@ use super::engine_names::{self, GLYPH_ONLY, RIG_ONLY};
 use super::explain::{assignment_to, blame};
 use super::listing::Listing;
 use super::outline::Outline;
-use super::rig_struct::RigStruct;
+use super::rig_struct::{RigStruct, Want};
 use super::walk;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::Figure;
@@ -67,16 +67,31 @@ pub fn check(module: &Module, listing: &Listing, outline: &Outline) -> Fallible<
     for (names, _) in outline.rigs() {
         let Some(handle) = walk::function_named(module, &names.function) else { continue };
         let (rig, span) = (&module.functions[handle], module.functions.get_span(handle));
-        if !rig.arguments.is_empty() {
-            return Err(
-                inspection.fault(span, "The engine calls this as `fn rig() -> YourStruct`.")
-            );
-        }
+        let wants = wants(module, rig).ok_or_else(|| {
+            inspection.fault(span, "The engine calls this as `fn rig() -> YourStruct`. A part's may take one \
+                struct of what it asks of its wearer, whose members are each an `mq_Anchor` or an `f32`.")
+        })?;
         inspection.everything_called_by(handle, "rig")?;
-        let pushed = results.push(module, names, rig.result.as_ref().map(|result| result.ty));
+        let pushed =
+            results.push(module, names, wants, rig.result.as_ref().map(|result| result.ty));
         pushed.map_err(|error| inspection.fault(span, error.message))?;
     }
     Ok(Some(results).filter(|all| !all.results.is_empty()))
+}
+
+fn wants(module: &Module, rig: &Function) -> Option<Vec<Want>> {
+    let [argument] = &rig.arguments[..] else { return rig.arguments.is_empty().then(Vec::new) };
+    let naga::TypeInner::Struct { members, .. } = &module.types[argument.ty].inner else {
+        return None;
+    };
+    let want = |member: &naga::StructMember| match &module.types[member.ty] {
+        ty if ty.name.as_deref() == Some("mq_Anchor") => member.name.clone().map(Want::Anchor),
+        ty if ty.inner == naga::TypeInner::Scalar(naga::Scalar::F32) => {
+            member.name.clone().map(Want::Number)
+        }
+        _ => None,
+    };
+    members.iter().map(want).collect()
 }
 
 impl Inspection<'_> {

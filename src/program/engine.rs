@@ -2,10 +2,11 @@
 
 use strum::VariantArray;
 
-use super::engine_names::{GLYPH_ONLY, OF_BONES};
+use super::dressing::{self, Part};
+use super::engine_names::{GLYPH_ONLY, OF_A_HOST, OF_BONES, OF_TUBES};
 use super::kernel::Kernel;
 use super::listing::OWN_PREFIX;
-use super::outline::Outline;
+use super::outline::{Outline, RigNames};
 use super::rig_struct::RigStruct;
 use crate::limits;
 use crate::rig::{Layout, SEGMENT_TEXELS, Segment};
@@ -20,46 +21,66 @@ macro_rules! wgsl {
     };
 }
 
-/// What comes before the figure's sources. With `fixed`, the phase and the rig are those for good.
-pub fn contract(outline: &Outline, fixed: Option<&Fixed>) -> String {
+/// Whether any piece has one of `names`.
+fn mention(outlines: &[&Outline], names: &[&str]) -> bool {
+    outlines.iter().any(|outline| outline.mentions(names))
+}
+
+/// What comes before the sources of every piece. With `phase`, that is so for good.
+pub fn contract(outlines: &[&Outline], phase: Option<f32>) -> String {
     let mut text = wgsl!("contract").to_owned();
-    let phase = fixed.map(|fixed| format!(" = {:?}", fixed.phase)).unwrap_or_default();
+    let phase = phase.map(|phase| format!(" = {phase:?}")).unwrap_or_default();
     text += "\n// From 0 to 1 through an animation.\n";
     text += &format!("var<private> mq_phase: f32{phase};\n");
-    if outline.mentions(&["mq_Place"]) {
-        text += concat!("\n", wgsl!("contract_ground"));
-    }
-    if outline.mentions_tubes() {
-        text += concat!("\n", wgsl!("contract_rig"));
-    }
-    if outline.mentions(GLYPH_ONLY) || outline.mentions(&["mq_Canvas"]) {
-        text += concat!("\n", wgsl!("contract_glyph"));
-    }
-    if outline.mentions(OF_BONES) {
-        text += concat!("\n", wgsl!("contract_bones"));
-    }
-    match fixed.and_then(|fixed| fixed.rig) {
-        Some((rig, layout)) => text += &rig.declarations(&layout.words),
-        None => text.extend(outline.rigs().into_iter().filter_map(|(names, result)| {
-            Some(format!("\nvar<private> {}: {};\n", names.variable, result?))
-        })),
+    for (is_wanted, more) in [
+        (mention(outlines, &["mq_Place"]), wgsl!("contract_ground")),
+        (mention(outlines, OF_TUBES), wgsl!("contract_rig")),
+        (
+            mention(outlines, GLYPH_ONLY) || mention(outlines, &["mq_Canvas"]),
+            wgsl!("contract_glyph"),
+        ),
+        (mention(outlines, OF_BONES), wgsl!("contract_bones")),
+        (mention(outlines, OF_A_HOST) || outlines.len() > 1, wgsl!("contract_host")),
+    ] {
+        text.extend(["\n", more].into_iter().filter(|_| is_wanted));
     }
     text
+}
+
+/// What one piece's rigs return. With `fixed`, they have those words for good.
+pub fn rig_variables(outline: &Outline, fixed: Option<(&RigStruct, &[u32])>) -> String {
+    let declared = |(names, result): (RigNames, Option<&str>)| {
+        Some(format!("\nvar<private> {}: {};\n", names.variable, result?))
+    };
+    fixed.map_or_else(
+        || outline.rigs().into_iter().filter_map(declared).collect(),
+        |(rig, words)| rig.declarations(words),
+    )
 }
 
 /// One moment of a figure, for a shader that runs without the engine.
 pub struct Fixed<'a> {
     pub phase: f32,
-    pub rig: Option<(&'a RigStruct, &'a Layout)>,
+    pub rig: Option<&'a RigStruct>,
+    pub words: &'a [u32],
+}
+
+/// What a figure has on.
+#[derive(Clone, Copy)]
+pub struct Outfit<'a> {
+    pub figure: &'a crate::draft::Figure,
+    pub parts: &'a [Part],
+    /// Of its layout, if that is fixed.
+    pub words: Option<&'a [u32]>,
 }
 
 /// The engine's functions that do nothing in WGSL, so that the figure compiles alone.
-pub fn stand_ins(outline: &Outline, reads_buffer: bool) -> String {
+pub fn stand_ins(outlines: &[&Outline], reads_buffer: bool) -> String {
     let mut text = String::new();
-    if outline.mentions_tubes() {
+    if mention(outlines, OF_TUBES) {
         text += "\nfn mq_tube(tube: mq_Tube) {}\nfn mq_station(station: mq_Station) {}\n";
     }
-    if outline.mentions(OF_BONES) {
+    if mention(outlines, OF_BONES) {
         text += "\nfn mq_record_bone(parent: u32, position: vec3f, tip: vec3f, side: vec3f) {}\n\
                  fn mq_record_socket(bone: u32, position: vec3f, up: vec3f, forward: vec3f, scale: f32) {}\n";
     }
@@ -101,8 +122,19 @@ fn sketch_hooks(outline: &Outline, has_tubes: bool) -> String {
 
 /// `mq_figure` and `mq_paint`: the author's hooks, under `prefix`, with any tubes added. Each opens
 /// with `opening`.
-fn hooks(outline: &Outline, prefix: &str, opening: &str, has_tubes: bool) -> String {
+fn hooks(
+    outline: &Outline,
+    outfit: Outfit,
+    prefix: &str,
+    opening: &str,
+    has_tubes: bool,
+) -> String {
     let (shape, painted) = calls(outline, prefix);
+    if !outfit.parts.is_empty() {
+        return dressing::hooks(outfit.figure, outfit.parts, [shape, painted], opening)
+            + &dressing::variables(outfit.parts, outfit.words)
+            + wgsl!("outfit");
+    }
     let (field, placed) = if has_tubes {
         (format!("mq_with_tubes(p, {shape})"), format!("    hit = mq_on_tubes(hit, {shape});\n"))
     } else {
@@ -116,19 +148,25 @@ fn hooks(outline: &Outline, prefix: &str, opening: &str, has_tubes: bool) -> Str
 }
 
 /// Everything after the figure's sources, in a program that the engine runs.
-pub fn kernels(outline: &Outline, rig: Option<&RigStruct>, knob_loader: &str) -> String {
+pub fn kernels(
+    outlines: &[&Outline],
+    rig: Option<&RigStruct>,
+    outfit: Outfit,
+    knob_loader: &str,
+) -> String {
+    let outline = outlines[0];
     if outline.figure.is_ground {
-        return shared() + &stand_ins(outline, false) + wgsl!("land") + &Kernel::Land.entry_wgsl();
+        return shared() + &stand_ins(outlines, false) + wgsl!("land") + &Kernel::Land.entry_wgsl();
     }
-    let has_tubes = rig.is_some() && outline.mentions_tubes();
-    let rig_part = rig.unwrap_or(&RigStruct::default()).loader()
+    let has_tubes = outlines.len() > 1 || (rig.is_some() && mention(outlines, OF_TUBES));
+    let rig_part = rig.unwrap_or(&RigStruct::default()).loader(0, &dressing::loading(outfit.parts))
         + if has_tubes { wgsl!("tube_field") } else { "" };
     let field = wgsl!("tubes", "tube_grid", "clay", "field");
     let drawing =
         wgsl!("cones", "rays", "shadow", "samples", "plain", "trace", "shade", "ground", "inspect");
     let sketch = &(sketch_hooks(outline, has_tubes) + wgsl!("errands", "sketch"));
-    let hooks = hooks(outline, "", "    mq_allow_turns();\n", has_tubes);
-    [&shared(), knob_loader, &stand_ins(outline, false), &hooks, &rig_part, field, drawing, sketch]
+    let hooks = hooks(outline, outfit, "", "    mq_allow_turns();\n", has_tubes);
+    [&shared(), knob_loader, &stand_ins(outlines, false), &hooks, &rig_part, field, drawing, sketch]
         .concat()
         + &Kernel::OF_A_FIGURE.map(Kernel::entry_wgsl).concat()
 }
@@ -141,7 +179,7 @@ pub fn missing_paint(outline: &Outline) -> String {
 
 /// Everything after the sources of an exported rig: its tubes as a table, and `shape` and `paint`
 /// in place of the author's own, which have been renamed.
-pub fn baked(outline: &Outline, layout: &Layout) -> String {
+pub fn baked(outline: &Outline, outfit: Outfit, layout: &Layout) -> String {
     let mut segments = layout.segments();
     let count = segments.len();
     segments.resize(count.max(1), Default::default());
@@ -165,7 +203,7 @@ pub fn baked(outline: &Outline, layout: &Layout) -> String {
          fn mq_segment_texel(segment: u32, texel: u32) -> vec4u {{\n{cases}    return vec4u();\n}}\n{tables}",
         wgsl!("tubes", "tube_field"),
         wgsl!("clay"),
-        hooks(outline, OWN_PREFIX, "", true),
+        hooks(outline, outfit, OWN_PREFIX, "", true),
     )
 }
 

@@ -46,6 +46,7 @@ pub(super) fn declare(
     listing: &mut Listing,
     draft: &Draft,
     bindings: &[Binding],
+    first_slot: usize,
     wanted: impl Fn(&str) -> bool,
 ) {
     if draft.knobs().any(|(_, value)| matches!(value, Value::Curve(_))) {
@@ -56,7 +57,7 @@ pub(super) fn declare(
         let set = |keyword| format!("{keyword} {name}: {type_name} = {};\n", literal(knob, value));
         let function = |body: String| format!("fn {name}(x: f32) -> f32 {{\n{body}}}\n");
         let mut text = match (binding, value) {
-            (Binding::Buffer, Value::Curve(_)) => function(live_curve(index)),
+            (Binding::Buffer, Value::Curve(_)) => function(live_curve(first_slot + index)),
             (_, Value::Curve(curve)) => function(folded_curve(curve)),
             (Binding::Constant, _) => set("const"),
             (Binding::Variable, _) => set("var<private>"),
@@ -92,12 +93,12 @@ fn live_curve(slot: usize) -> String {
     )
 }
 
-/// The function with which every kernel fills the live knobs.
-pub fn loader(draft: &Draft, bindings: &[Binding]) -> String {
+/// The function with which every kernel fills the live knobs, and then does `more`.
+pub fn loader(draft: &Draft, bindings: &[Binding], first_slot: usize, more: &str) -> String {
     let mut text = String::from("fn mq_load_knobs() {\n");
     let knobs = draft.figure.knobs.iter().zip(bindings).enumerate();
     for (index, (knob, _)) in knobs.filter(|(_, (_, binding))| **binding == Binding::Buffer) {
-        let slot = format!("mq_knob_slot({index}u)");
+        let slot = format!("mq_knob_slot({}u)", first_slot + index);
         let read = match knob.kind {
             Kind::Number { .. } => format!("bitcast<f32>({slot}.x)"),
             Kind::Integer { .. } => format!("bitcast<i32>({slot}.x)"),
@@ -108,7 +109,7 @@ pub fn loader(draft: &Draft, bindings: &[Binding]) -> String {
         };
         text += &format!("    {} = {read};\n", knob.name);
     }
-    text + "    mq_load_numbers();\n}\n"
+    text + more + "}\n"
 }
 
 /// Whether a program with these `bindings` declares the knobs of both drafts alike.

@@ -29,6 +29,7 @@ struct Piece {
     from: Provenance,
 }
 
+#[derive(Clone)]
 enum Provenance {
     Generated,
     /// Copied from a file, from this offset on.
@@ -60,6 +61,28 @@ impl Listing {
 
     pub fn push_translated(&mut self, text: &str, file: &TextFile, offset: usize) {
         self.push(text, Provenance::Translated(file.clone(), offset));
+    }
+
+    /// All of `other`, with `prefix` put in at each of `offsets`, which rise.
+    pub fn push_prefixed(&mut self, other: &Self, prefix: &str, offsets: &[usize]) {
+        for (index, piece) in other.pieces.iter().enumerate() {
+            let end = other.pieces.get(index + 1).map_or(other.text.len(), |next| next.start);
+            let from = |at: usize| match &piece.from {
+                Provenance::Source(file, offset) => {
+                    Provenance::Source(file.clone(), offset + at - piece.start)
+                }
+                from => from.clone(),
+            };
+            let [first, last] =
+                [piece.start, end].map(|at| offsets.partition_point(|&own| own < at));
+            let mut copied = piece.start;
+            for &at in &offsets[first..last] {
+                self.push(&other.text[copied..at], from(copied));
+                self.push(prefix, from(at));
+                copied = at;
+            }
+            self.push(&other.text[copied..end], from(copied));
+        }
     }
 
     /// Whether `span` starts in WGSL that the author wrote as it stands.

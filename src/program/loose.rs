@@ -84,13 +84,12 @@ impl Loose {
 }
 
 impl Loosening {
-    pub fn of(outline: &Outline, paths: &BTreeSet<SourcePath>) -> Self {
+    pub fn of(outline: &Outline, paths: &BTreeSet<SourcePath>, mut free_slot: usize) -> Self {
         let mut this = Self::default();
         if paths.is_empty() {
             return this;
         }
         let (items, fixed_spans) = constants(outline);
-        let mut free_slot = outline.figure.knobs.len();
         let last_slot = CURVES_SLOT.min(free_slot + limits::LOOSE_NUMBERS / 4);
         for (index, (path, stored)) in outline.figure.sources.iter().enumerate() {
             let numbers =

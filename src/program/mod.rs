@@ -13,6 +13,7 @@ mod checked;
 mod compiled;
 mod contract;
 mod divisions;
+mod dressing;
 mod engine;
 mod engine_names;
 mod explain;
@@ -22,11 +23,13 @@ mod foreign;
 mod glsl;
 mod glsl_gaps;
 pub mod kernel;
+mod laying_out;
 pub mod lexer;
 mod listing;
 pub mod literal;
 mod loops;
 mod loose;
+mod name_space;
 pub mod numbers;
 mod outline;
 mod painter;
@@ -53,6 +56,7 @@ use crate::rig::Layout;
 use checked::Checked;
 pub use compiled::{GlyphCanvas, Program, Stroke};
 use divisions::Divisions;
+use dressing::Part;
 pub use engine::picture_kernels;
 use fold::Binding;
 pub use fold::Mode;
@@ -63,7 +67,12 @@ pub use painter::PaintRecord;
 pub use translate::{Language, translate};
 
 pub struct Plan<'a> {
-    draft: &'a Draft,
+    whole: &'a Draft,
+    /// The wearer alone, or one part.
+    draft: Draft,
+    /// Of that piece's first knob.
+    first_slot: usize,
+    parts: Vec<Plan<'a>>,
     mode: Mode,
     outline: Outline<'a>,
     /// For each knob, whether WGSL needs it as a constant.
@@ -72,11 +81,38 @@ pub struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(draft: &'a Draft, mode: Mode) -> Fallible<Self> {
-        let outline = Outline::of(&draft.figure)?;
-        let knobs = draft.figure.knobs.iter();
-        let pinned = knobs.map(|knob| outline.needed_as_constants.contains(knob.name.as_str()));
-        Ok(Self { draft, mode, pinned: pinned.collect(), outline, loose: BTreeSet::new() })
+    pub fn new(whole: &'a Draft, mode: Mode) -> Fallible<Self> {
+        let (pieces, worn) = (&whole.figure.outfit.pieces, whole.as_worn());
+        let of_piece = |index: usize| -> Fallible<Self> {
+            let piece = pieces.get(index);
+            let outline = Outline::of(piece.map_or(&whole.figure, |piece| &piece.figure))?;
+            let knobs = outline.figure.knobs.iter();
+            let pinned = knobs
+                .map(|knob| outline.needed_as_constants.contains(knob.name.as_str()))
+                .collect();
+            let (draft, first_slot) =
+                (worn.piece(index), piece.map_or(0, |piece| piece.first_knob));
+            Ok(Self {
+                whole,
+                draft,
+                first_slot,
+                parts: Vec::new(),
+                mode,
+                pinned,
+                outline,
+                loose: BTreeSet::new(),
+            })
+        };
+        let own = of_piece(0)?;
+        Ok(Self { parts: (1..pieces.len()).map(of_piece).collect::<Fallible<_>>()?, ..own })
+    }
+
+    fn pieces(&self) -> impl Iterator<Item = &Self> {
+        [self].into_iter().chain(&self.parts)
+    }
+
+    fn outlines(&self) -> Vec<&Outline<'a>> {
+        self.pieces().map(|plan| &plan.outline).collect()
     }
 
     /// For a live program that is to follow `last`, the one that drew this figure before. A source
@@ -89,39 +125,123 @@ impl<'a> Plan<'a> {
                     && !last.loose.covers(path, &old.file.text, &new.file.text)
             })
         });
-        let loose = last.loose.paths().chain(retuned.map(|(path, _)| path)).cloned().collect();
+        // A part has its numbers compiled in, so a source that it shares stays tight.
+        let is_unshared = |path: &&SourcePath| {
+            self.parts.iter().all(|part| !part.draft.figure.sources.contains_key(*path))
+        };
+        let loose = last
+            .loose
+            .paths()
+            .chain(retuned.map(|(path, _)| path))
+            .filter(is_unshared)
+            .cloned()
+            .collect();
         Self { loose, ..self }
     }
 
     fn pinned_knobs(&self) -> Vec<String> {
-        let knobs = self.draft.figure.knobs.iter().zip(&self.pinned);
+        let knobs = self
+            .pieces()
+            .flat_map(|plan| self.whole.figure.knobs[plan.first_slot..].iter().zip(&plan.pinned));
         knobs.filter(|(_, pinned)| **pinned).map(|(knob, _)| knob.name.clone()).collect()
+    }
+
+    fn check_unfolded(&self) -> Fallible<Checked> {
+        match self.check(&self.draft, &self.unpinned_as(Binding::Variable)) {
+            // Tokens may not show that WGSL needs a knob as a constant.
+            Err(error) if self.mode == Mode::Folded => {
+                self.check(&self.draft, &self.bindings()).map_err(|_| error)
+            }
+            checked => checked,
+        }
+    }
+
+    /// Each by itself. The wearer's rig has `words`.
+    fn check_parts(&self, mut words: usize, warnings: &mut Vec<Diagnostic>) -> Fallible<Vec<Part>> {
+        let mut parts = Vec::new();
+        for (piece, plan) in (1..).zip(&self.parts) {
+            let checked = plan.check_unfolded()?;
+            warnings.extend(units::warnings(&checked, &plan.draft.figure));
+            let (rig, divisions) =
+                (checked.rig.clone().unwrap_or_default(), Divisions::of(checked));
+            let folds = self.mode == Mode::Live
+                || plan.check(&divisions.eased(&plan.draft), &plan.bindings()).is_ok();
+            let bindings =
+                if folds { plan.bindings() } else { plan.unpinned_as(Binding::Variable) };
+            let [has_shape, has_paint] = ["shape", "paint"].map(|hook| plan.outline.declares(hook));
+            let first_word = words + 1;
+            words += dressing::PLACED_WORDS + rig.words();
+            parts.push(Part { piece, rig, divisions, bindings, first_word, has_shape, has_paint });
+        }
+        if !parts.is_empty() && words >= limits::RIG_SCALARS {
+            let message = format!(
+                "The rigs of a figure and its parts may return {} numbers in all.",
+                limits::RIG_SCALARS
+            );
+            return Err(self.whole.figure.place().error(message));
+        }
+        Ok(parts)
+    }
+
+    /// Each in its own name space. With `words`, its rig has those for good, and else it has loaders.
+    fn write_parts(
+        &self,
+        listing: &mut Listing,
+        parts: &[Part],
+        words: Option<&[u32]>,
+    ) -> Fallible<()> {
+        for (plan, part) in self.parts.iter().zip(parts) {
+            let (mut own, draft) = (Listing::default(), part.divisions.eased(&plan.draft));
+            let first_word = part.first_word + dressing::PLACED_WORDS;
+            fold::declare(&mut own, &draft, &part.bindings, plan.first_slot, |option| {
+                plan.outline.mentions(&[option])
+            });
+            own.push_generated(&engine::rig_variables(
+                &plan.outline,
+                words.map(|words| (&part.rig, &words[first_word..])),
+            ));
+            plan.outline.write_sources(&mut own, &[], &Default::default())?;
+            if words.is_none() {
+                own.push_generated(&fold::loader(&draft, &part.bindings, plan.first_slot, ""));
+                own.push_generated(&part.rig.loader(first_word, ""));
+            }
+            listing.push_prefixed(
+                &own,
+                &name_space::prefix(part.piece),
+                &name_space::own_names(&own.text),
+            );
+        }
+        Ok(())
     }
 
     pub fn compile(&self) -> Fallible<Program> {
         let variables = self.unpinned_as(Binding::Variable);
-        let mut bindings = self.bindings();
-        let checked = match self.check(self.draft, &variables) {
-            // Tokens may not show that WGSL needs a knob as a constant.
-            Err(error) if self.mode == Mode::Folded => {
-                self.check(self.draft, &bindings).map_err(|_| error)
-            }
-            checked => checked,
-        }?;
+        let (mut bindings, checked) = (self.bindings(), self.check_unfolded()?);
         let (rig, mut warnings) =
             (checked.rig.clone(), units::warnings(&checked, &self.draft.figure));
         let divisions = Divisions::of(checked);
-        let draft = divisions.eased(self.draft);
+        let draft = divisions.eased(&self.draft);
+        let parts = self.check_parts(rig.as_ref().map_or(0, |rig| rig.words()), &mut warnings)?;
+        let (outlines, outfit) = (
+            self.outlines(),
+            engine::Outfit { figure: &self.whole.figure, parts: &parts, words: None },
+        );
+        let more_knobs = parts
+            .iter()
+            .map(|part| format!("    {}mq_load_knobs();\n", name_space::prefix(part.piece)));
+        let more_knobs = String::from_iter(more_knobs) + "    mq_load_numbers();\n";
         let build = |bindings: &[Binding], loosening: Loosening| -> Fallible<_> {
-            let mut listing = self.listing(&draft, bindings, None, &loosening)?;
-            let loaders = fold::loader(self.draft, bindings) + &loosening.loader();
-            listing.push_generated(&engine::kernels(&self.outline, rig.as_ref(), &loaders));
+            let mut listing = self.listing(&draft, bindings, &outlines, None, &loosening)?;
+            self.write_parts(&mut listing, &parts, None)?;
+            let loaders = fold::loader(&self.draft, bindings, 0, &more_knobs) + &loosening.loader();
+            listing.push_generated(&engine::kernels(&outlines, rig.as_ref(), outfit, &loaders));
             let mut module = self.parse(&listing)?;
             module.entry_points.retain(|entry| entry.name.starts_with(ENGINE_PREFIX));
             Ok((self.validate(&module, &listing)?, module, listing, loosening.loose))
         };
         // A literal may stand where only a constant will do, in a way that tokens do not show.
-        let loosened = (!self.loose.is_empty()).then(|| Loosening::of(&self.outline, &self.loose));
+        let loosened = (!self.loose.is_empty())
+            .then(|| Loosening::of(&self.outline, &self.loose, self.whole.figure.knobs.len()));
         let loosened =
             loosened.and_then(|text| build(&bindings, text).or_log("read numbers from the buffer"));
         let mut built = loosened.map_or_else(|| build(&bindings, Loosening::default()), Ok);
@@ -134,7 +254,12 @@ impl<'a> Plan<'a> {
         }
         let (info, mut module, listing, loose) = built?;
         let rigs = rig.iter().flat_map(|rig| &rig.results).map(|rig| rig.names.function.as_str());
-        let entries = Vec::from_iter(rigs.chain(["mq_load_knobs", "glyph"]));
+        let worn = Vec::from_iter(parts.iter().flat_map(|part| {
+            part.rig.results.iter().map(|rig| name_space::prefix(part.piece) + &rig.names.function)
+        }));
+        let entries = Vec::from_iter(
+            rigs.chain(worn.iter().map(String::as_str)).chain(["mq_load_knobs", "glyph"]),
+        );
         let bytecode = Bytecode::of(&module, &info, &entries, compiled::HANDED_OVER);
         let bytecode = bytecode.map_err(|Unsupported { what, span }| {
             let message =
@@ -149,16 +274,22 @@ impl<'a> Plan<'a> {
             self.validate(&module, &listing)?;
         }
         naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
+        // The knobs that nudge parts reach no shader.
+        bindings.resize(self.whole.figure.knobs.len(), Binding::Buffer);
+        for (plan, part) in self.parts.iter().zip(&parts) {
+            bindings[plan.first_slot..][..part.bindings.len()].copy_from_slice(&part.bindings);
+        }
         Ok(Program {
-            draft: self.draft.clone(),
+            draft: self.whole.clone(),
             mode: self.mode,
             pinned_knobs: self.pinned_knobs(),
             is_enormous: walk::inlined_size(&module) > limits::ENORMOUS_EXPRESSIONS,
-            has_tubes: self.outline.mentions_tubes(),
+            has_tubes: self.has_tubes(),
             module: module.into(),
             bytecode,
             painter: painter.filter(|painter| loops.is_empty() && painter.suits_a_crowd()),
             rig,
+            parts,
             bindings,
             loose,
             listing,
@@ -175,19 +306,30 @@ impl<'a> Plan<'a> {
         phase: f32,
         layout: Option<&Layout>,
     ) -> Fallible<Listing> {
-        let fixed = engine::Fixed { phase, rig: program.rig.as_ref().zip(layout) };
-        let mut listing = self.listing(
-            &program.divisions.eased(self.draft),
-            &program.bindings,
-            Some(&fixed),
-            &Loosening::default(),
-        )?;
-        listing.push_generated(&engine::stand_ins(&self.outline, false));
-        listing.push_generated(&layout.filter(|_| program.has_tubes).map_or_else(
+        let words = layout.map_or(&[][..], |layout| &layout.words);
+        let (fixed, outlines) =
+            (engine::Fixed { phase, rig: program.rig.as_ref(), words }, self.outlines());
+        let draft = &program.divisions.eased(&self.draft);
+        let mut listing =
+            self.listing(draft, &program.bindings, &outlines, Some(&fixed), &Loosening::default())?;
+        self.write_parts(&mut listing, &program.parts, Some(words))?;
+        listing.push_generated(&engine::stand_ins(&outlines, false));
+        let outfit = engine::Outfit {
+            figure: &self.whole.figure,
+            parts: &program.parts,
+            words: Some(words),
+        };
+        listing.push_generated(&layout.filter(|_| self.has_tubes()).map_or_else(
             || engine::missing_paint(&self.outline),
-            |layout| engine::baked(&self.outline, layout),
+            |layout| engine::baked(&self.outline, outfit, layout),
         ));
         Ok(listing)
+    }
+
+    /// An outfit is always drawn as if it had.
+    fn has_tubes(&self) -> bool {
+        !self.parts.is_empty()
+            || (self.outline.declares("rig") && self.outline.mentions(engine_names::OF_TUBES))
     }
 
     fn bindings(&self) -> Vec<Binding> {
@@ -226,22 +368,24 @@ impl<'a> Plan<'a> {
         &self,
         draft: &Draft,
         bindings: &[Binding],
+        outlines: &[&Outline],
         fixed: Option<&engine::Fixed>,
         loosening: &Loosening,
     ) -> Fallible<Listing> {
         let mut listing = Listing::default();
-        listing.push_generated(&fold::header(self.draft, self.mode));
-        self.outline.write_directives(&mut listing);
+        listing.push_generated(&fold::header(self.whole, self.mode));
+        outlines.iter().for_each(|outline| outline.write_directives(&mut listing));
         listing.declarations_start = listing.text.len();
         if fixed.is_none() {
             listing.push_generated(&engine::budget());
         }
-        fold::declare(&mut listing, draft, bindings, |option| {
+        fold::declare(&mut listing, draft, bindings, 0, |option| {
             fixed.is_some() || self.outline.mentions(&[option])
         });
-        listing.push_generated(&engine::contract(&self.outline, fixed));
-        let is_baked =
-            fixed.is_some_and(|fixed| fixed.rig.is_some()) && self.outline.mentions_tubes();
+        listing.push_generated(&engine::contract(outlines, fixed.map(|fixed| fixed.phase)));
+        let rig = fixed.and_then(|fixed| Some((fixed.rig?, fixed.words)));
+        listing.push_generated(&engine::rig_variables(&self.outline, rig));
+        let is_baked = fixed.is_some() && self.has_tubes();
         let set_aside: &[_] = if is_baked { &["shape", "paint"] } else { &[] };
         self.outline.write_sources(&mut listing, set_aside, &loosening.edits)?;
         listing.push_generated(&loosening.declarations);
@@ -250,8 +394,9 @@ impl<'a> Plan<'a> {
 
     /// Checks the figure without the engine, so that every fault is in a file of the author's.
     fn check(&self, draft: &Draft, bindings: &[Binding]) -> Fallible<Checked> {
-        let mut listing = self.listing(draft, bindings, None, &Loosening::default())?;
-        listing.push_generated(&engine::stand_ins(&self.outline, true));
+        let mut listing =
+            self.listing(draft, bindings, &[&self.outline], None, &Loosening::default())?;
+        listing.push_generated(&engine::stand_ins(&[&self.outline], true));
         let mut module = self.parse(&listing)?;
         module.entry_points.clear();
         let rig = contract::check(&module, &listing, &self.outline)?;

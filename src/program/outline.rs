@@ -142,10 +142,6 @@ impl<'a> Outline<'a> {
         self.glsl.as_ref().and_then(Glsl::likely_shape).or_else(in_wgsl)
     }
 
-    pub fn mentions_tubes(&self) -> bool {
-        self.mentions(&["mq_Tube", "mq_Station", "mq_tube", "mq_station"])
-    }
-
     /// In the order in which they run, each with the type that it returns, as that is written.
     pub fn rigs(&self) -> Vec<(RigNames, Option<&str>)> {
         let earlier = self.earlier_rigs.iter().map(|rig| (RigNames::earlier(rig.source), rig));

@@ -27,11 +27,20 @@ pub struct RigStruct {
     sockets: Vec<(String, usize)>,
 }
 
+/// Something of its wearer's that a part asks for by name.
+#[derive(Clone)]
+pub enum Want {
+    Anchor(String),
+    Number(String),
+}
+
 /// What one `rig` returns.
 #[derive(Clone)]
 pub struct RigResult {
     pub names: RigNames,
     pub scalars: Range<usize>,
+    /// The members of its argument.
+    pub wants: Vec<Want>,
     /// Empty if it returns nothing.
     constructor: String,
 }
@@ -48,12 +57,18 @@ impl RigStruct {
         &mut self,
         module: &Module,
         names: RigNames,
+        wants: Vec<Want>,
         ty: Option<Handle<Type>>,
     ) -> Fallible<()> {
         let first = self.scalars.len();
         let constructor = ty.map(|ty| self.take_apart(module, ty, names.variable.clone()));
         let constructor = constructor.transpose()?.unwrap_or_default();
-        self.results.push(RigResult { names, scalars: first..self.scalars.len(), constructor });
+        self.results.push(RigResult {
+            names,
+            wants,
+            scalars: first..self.scalars.len(),
+            constructor,
+        });
         Ok(())
     }
 
@@ -121,11 +136,15 @@ impl RigStruct {
         Ok(HOLE.into())
     }
 
-    /// `mq_load_rig`, which reads the struct back from the knob buffer.
-    pub fn loader(&self) -> String {
+    pub fn words(&self) -> usize {
+        self.scalars.len()
+    }
+
+    /// `mq_load_rig`, which reads the structs back from the knob buffer, and then does `more`.
+    pub fn loader(&self, first_word: usize, more: &str) -> String {
         let mut text = String::from("fn mq_load_rig() {\n");
-        for (index, Scalar { path, kind }) in self.scalars.iter().enumerate() {
-            let word = format!("mq_knob_slot({}u)[{}]", RIG_SLOT + index / 4, index % 4);
+        for (index, Scalar { path, kind }) in (first_word..).zip(&self.scalars) {
+            let word = word_at(index);
             let value = match kind {
                 ScalarKind::Bool => format!("{word} != 0u"),
                 ScalarKind::Uint => word,
@@ -134,7 +153,7 @@ impl RigStruct {
             };
             text += &format!("    {path} = {value};\n");
         }
-        text + "}\n"
+        text + more + "}\n"
     }
 
     pub fn layout(&self, words: Vec<u32>, recorder: Recorder) -> Fallible<Layout> {
@@ -151,7 +170,8 @@ impl RigStruct {
             landmarks_m: landmarks_m.collect(),
             numbers,
             words,
-            warning: None,
+            carriers: Vec::new(),
+            warnings: Vec::new(),
         })
     }
 
@@ -164,7 +184,7 @@ impl RigStruct {
             (_, word) if f32::from_bits(word).is_finite() => format!("{:?}", f32::from_bits(word)),
             _ => "0.0".into(),
         };
-        let declaration = |RigResult { names, scalars, constructor }: &RigResult| {
+        let declaration = |RigResult { names, scalars, constructor, .. }: &RigResult| {
             let pieces =
                 constructor.split(HOLE).zip(scalars.clone().map(written).chain([String::new()]));
             let value: String = pieces.map(|(text, scalar)| text.to_owned() + &scalar).collect();
@@ -172,6 +192,11 @@ impl RigStruct {
         };
         self.results.iter().filter(|result| !result.scalars.is_empty()).map(declaration).collect()
     }
+}
+
+/// The WGSL that reads one of a layout's words.
+pub fn word_at(index: usize) -> String {
+    format!("mq_knob_slot({}u)[{}]", RIG_SLOT + index / 4, index % 4)
 }
 
 /// The last member of a path, with every index: `shin_2` for `mq_rig.legs[2].shin`.

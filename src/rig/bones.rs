@@ -177,6 +177,12 @@ impl Skeleton {
         self.bones.len() > 1
     }
 
+    /// The root, if there is no other.
+    pub fn nearest_bone(&self, point_m: Vec3) -> usize {
+        let away_m = |&bone: &usize| self.bones[bone].nearest_m(point_m).distance(point_m);
+        (1..self.bones.len()).min_by(|a, b| away_m(a).total_cmp(&away_m(b))).unwrap_or(0)
+    }
+
     /// Whether it is the same skeleton in another pose.
     pub fn is_like(&self, other: &Self) -> bool {
         let is_same = |(a, b): (&Bone, &Bone)| (&a.name, a.parent) == (&b.name, b.parent);

@@ -1,6 +1,7 @@
 //! What a figure's `rig()` laid out for one pose: its tubes, its bones, its landmarks and its numbers.
 
 mod bones;
+mod placing;
 mod profile;
 mod recorder;
 mod references;
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::view::Bounds;
 pub use bones::{Named, Skeleton, Socket};
+pub use placing::Placement;
 pub use profile::Profile;
 pub use recorder::Recorder;
 pub use segment::{SEGMENT_TEXELS, Segment};
@@ -28,13 +30,18 @@ pub struct Layout {
     pub numbers: IndexMap<String, f32>,
     /// All of it, scalar by scalar.
     pub words: Vec<u32>,
-    /// Of something that `rig` did, and that its author can hardly have meant.
-    pub warning: Option<crate::diagnostic::Diagnostic>,
+    /// For each part, the wearer's bone that carries it. `None` if it could not be put on.
+    pub carriers: Vec<Option<usize>>,
+    /// Of what `rig` did that its author can hardly have meant, and of parts that are left off.
+    pub warnings: Vec<crate::diagnostic::Diagnostic>,
 }
 
 impl Layout {
     pub fn segments(&self) -> Vec<Segment> {
-        (0..).zip(&self.tubes).flat_map(|(index, tube)| segment::all_of(tube, index)).collect()
+        (0..)
+            .zip(&self.tubes)
+            .flat_map(|(index, tube)| segment::all_of(tube, tube.piece << 16 | index))
+            .collect()
     }
 
     /// A box round every section. `None` if there are no tubes.

@@ -33,6 +33,8 @@ pub struct GivenStation {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tube {
+    /// Of the outfit. The wearer is 0.
+    pub piece: u32,
     pub material: u32,
     pub part: u32,
     pub thin: bool,
@@ -96,6 +98,7 @@ impl Tube {
             }
         };
         Self {
+            piece: 0,
             material: given.material,
             part: given.part,
             thin: given.thin != 0,

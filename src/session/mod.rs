@@ -9,6 +9,7 @@ use std::collections::HashSet;
 use crate::diagnostic::{Diagnostic, Fallible, suggestion};
 use crate::draft::{Draft, changes};
 use crate::knob::Values;
+use crate::knob::wearing::Wear;
 use crate::view::Settings;
 pub use company::{Comparing, Member, Mode};
 pub use read::Opened;
@@ -18,6 +19,8 @@ const VERSION: u32 = 1;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Session {
     pub figure: String,
+    /// Beside what the figure's knob file has it wear.
+    pub wears: Vec<Wear>,
     pub note: String,
     pub settings: Settings,
     /// A knob that is left out takes its default. Values that fit no knob are carried along.
@@ -41,6 +44,7 @@ impl Session {
     pub fn of_figure(figure: &str) -> Self {
         Self {
             figure: figure.into(),
+            wears: Vec::new(),
             note: String::new(),
             settings: Settings::default(),
             values: Values::new(),

@@ -11,6 +11,7 @@ use super::{Comparing, Member, Session, Take, VERSION};
 use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::draft::{Draft, Figure, FigureFile, Files, Origin, SourcePath};
 use crate::knob::Setting;
+use crate::knob::wearing::Wear;
 use crate::limits;
 use crate::ron_file::{Entries, Places, RonFile};
 use crate::text::TextFile;
@@ -33,6 +34,8 @@ struct Stored<'a> {
     _version: u32,
     #[serde(borrow)]
     figure: &'a RawValue,
+    #[serde(default)]
+    wears: Vec<Wear>,
     #[serde(default)]
     note: String,
     view: Option<&'a RawValue>,
@@ -70,6 +73,8 @@ struct StoredTake<'a> {
     #[serde(borrow)]
     name: &'a RawValue,
     figure: String,
+    #[serde(default)]
+    wears: Vec<Wear>,
     knobs: Option<&'a RawValue>,
     knob_files: Entries<'a>,
     sources: Entries<'a>,
@@ -92,6 +97,7 @@ impl Session {
         let entries = Setting::read_map(places, stored.knobs)?;
         let mut session = Self {
             figure: file.parse(stored.figure)?,
+            wears: stored.wears,
             note: stored.note,
             settings: Settings {
                 view: checked(file, stored.view, View::check)?,
@@ -193,7 +199,7 @@ fn take(places: &Places, stored: &StoredTake, texts: &HashMap<String, Arc<str>>)
         knob_files: strings(file, &stored.knob_files, |name| Ok(name.to_owned()), text)?,
         sources: strings(file, &stored.sources, source_path, text)?,
     };
-    let figure = Figure::load(&stored.figure, &files);
+    let figure = Figure::load_wearing(&stored.figure, &stored.wears, &files);
     let figure = Arc::new(figure.map_err(|error| error.or_at(&file.place(stored.name)))?);
     let values = Setting::values(&Setting::read_map(places, stored.knobs)?);
     Ok(Take { name, draft: Draft::new(&figure, &values) })

@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::{Member, Session, Take, VERSION, unused_name};
 use crate::draft::FigureFile;
 use crate::knob::Values;
+use crate::knob::wearing::Wear;
 use crate::ron_file::{self, quoted};
 use crate::view::Reference;
 
@@ -22,6 +23,7 @@ impl Session {
             format!("light: {}", compact(&self.settings.light)),
             format!("board: {}", compact(&self.settings.board)),
         ];
+        fields.extend(wears(&self.wears, 1));
         fields.extend(unless_default("pixels", &self.settings.pixels));
         fields.extend(unless_default("mesh", &self.settings.mesh));
         fields.extend(unless_default("meadow", &self.settings.meadow));
@@ -68,6 +70,14 @@ fn values(values: &Values, depth: usize) -> String {
     block(['{', '}'], entries, depth)
 }
 
+fn wears(all: &[Wear], depth: usize) -> Option<String> {
+    let wear = |Wear { part, at }: &Wear| {
+        let at = at.as_ref().map(|at| format!(", at: {}", quoted(at)));
+        format!("(part: {}{})", quoted(part), at.unwrap_or_default())
+    };
+    (!all.is_empty()).then(|| format!("wears: {}", block(['[', ']'], all.iter().map(wear), depth)))
+}
+
 fn member(member: &Member) -> String {
     let knobs = member.values.as_ref().map(|own| format!(", knobs: {}", values(own, 2)));
     format!("(name: {}{})", quoted(&member.name), knobs.unwrap_or_default())
@@ -88,7 +98,7 @@ fn take(take: &Take, texts: &mut Texts) -> String {
         format!("knob_files: {knob_files}"),
         format!("sources: {}", block(['{', '}'], sources, 3)),
     ];
-    block(['(', ')'], fields.into_iter(), 2)
+    block(['(', ')'], fields.into_iter().chain(wears(&figure.outfit.added, 3)), 2)
 }
 
 fn reference(reference: &Reference) -> String {

@@ -30,7 +30,9 @@ impl Free {
 
     pub fn allows(&self, draft: &Draft, knob: &Knob) -> bool {
         match self {
-            Self::AllBut(locked) => !locked.contains(&knob.name) && draft.shows(knob),
+            Self::AllBut(locked) => {
+                !locked.contains(&knob.name) && draft.shows(knob) && !draft.figure.is_nudge(knob)
+            }
             Self::Only(names) => names.contains(&knob.name),
         }
     }

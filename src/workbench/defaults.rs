@@ -21,6 +21,11 @@ impl Workbench {
         let path = self.knob_path(&draft.figure.name);
         // The file may have been edited since the draft was made.
         let figure = self.figure(&draft.figure.name)?;
+        // A part that is shown on a wearer has only its own defaults.
+        let (figure, draft) = match draft.figure.own_piece() {
+            0 => (figure, draft),
+            own => (figure.undressed().clone().into(), &draft.piece(own)),
+        };
         if figure.knob_files[0].origin != Origin::Folder {
             let message = "A built-in figure cannot be changed. Make a copy of it to edit first.";
             return Err(figure.place().error(message));

@@ -59,6 +59,15 @@ impl Workbench {
         Figure::load(name, self).map(Arc::new)
     }
 
+    /// With these parts too.
+    pub fn dressed(
+        &self,
+        name: &str,
+        wears: &[crate::knob::wearing::Wear],
+    ) -> Fallible<Arc<Figure>> {
+        Figure::load_wearing(name, wears, self).map(Arc::new)
+    }
+
     /// The folder's figures and the built-in ones, sorted.
     pub fn figure_names(&self) -> BTreeSet<String> {
         self.names_in("knobs").into_iter().chain(built_in::names_in("knobs")).collect()

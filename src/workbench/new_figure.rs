@@ -19,7 +19,7 @@ struct NewFile {
 impl Workbench {
     /// Returns the paths written. If any of them exists, nothing is written.
     pub fn new_figure(&self, name: &str, from: Option<&Figure>) -> Fallible<Vec<PathBuf>> {
-        let copy = from.map(|figure| self.copy_of(figure, name)).transpose()?;
+        let copy = from.map(|figure| self.copy_of(figure.undressed(), name)).transpose()?;
         Self::write_new(name, copy.unwrap_or_else(|| self.starter(name)))
     }
 

@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Workbench, is_plain_name, names};
 use crate::diagnostic::{Diagnostic, Fallible, Severity, suggestion};
-use crate::draft::{Draft, SourcePath, built_in};
+use crate::draft::{Draft, Figure, SourcePath, built_in};
 use crate::knob::file::KnobFile;
+use crate::knob::wearing::Wear;
 use crate::limits;
 use crate::session::{Opened, Session, Take};
 use crate::text::TextFile;
@@ -164,7 +165,7 @@ impl Workbench {
         path: Option<PathBuf>,
         take: Option<&str>,
     ) -> Fallible<Subject> {
-        let Opened { mut session, figure_place, entries } = Session::parse(text).map_err(|error| {
+        let Opened { mut session, figure_place, mut entries } = Session::parse(text).map_err(|error| {
             let advice = "This is a knob file, not a session. Put it in the workbench's `knobs` folder, \
                           and ask for the figure by its name.";
             let is_knob_file = KnobFile::parse(text).is_ok_and(|file| !file.sources.is_empty() || file.extends.is_some());
@@ -177,6 +178,7 @@ impl Workbench {
             let draft =
                 session.take(name).map_err(|error| error.or_at(&text.whole()))?.draft.clone();
             session.figure.clone_from(&draft.figure.name);
+            session.wears.clone_from(&draft.figure.outfit.added);
             session.values = draft.values();
             draft
         } else {
@@ -188,13 +190,36 @@ impl Workbench {
                     )));
                     take.draft.figure.clone()
                 }
-                None => self.figure(&session.figure).map_err(|error| error.or_at(&figure_place))?,
+                None => self
+                    .dressed(&session.figure, &session.wears)
+                    .map_err(|error| error.or_at(&figure_place))?,
             };
+            warnings.extend(figure.outfit.warnings().map(|warning| warning.or_at(&text.whole())));
+            // The knobs of a part that is left off need no warnings of their own.
+            let is_whole = figure.outfit.refused.is_empty();
+            entries.retain(|entry| is_whole || !entry.name.contains('.'));
             warnings.extend(figure.warnings_for(&entries));
             Draft::new(&figure, &session.values)
         };
         let file = path.map(|path| SessionFile::new(&path, &text.text));
         Ok(Subject { label: text.label.clone(), session, draft, file, warnings })
+    }
+
+    /// Puts one more part on a subject, which must then have it.
+    pub fn wear(&self, subject: &mut Subject, wear: &Wear) -> Fallible<()> {
+        let known = subject.draft.figure.outfit.refused.len();
+        subject.session.wears.push(wear.clone());
+        let mut figure =
+            Figure::load_wearing(&subject.session.figure, &subject.session.wears, self)?;
+        if let Some((_, error)) = figure.outfit.refused.get(known) {
+            return Err(error.clone());
+        }
+        let (place, last) = (figure.place(), Some(subject.session.wears.len() - 1));
+        for piece in figure.outfit.pieces.iter_mut().skip_while(|piece| piece.added != last) {
+            piece.demanded = Some(place.clone());
+        }
+        subject.draft = Draft::new(&figure.into(), &subject.session.values);
+        Ok(())
     }
 
     /// The newest take of the session's figure, if this machine lacks that figure.

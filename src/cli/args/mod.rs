@@ -34,6 +34,9 @@ pub struct Arguments {
     /// Turn a knob of every subject; may be repeated
     #[arg(long, global = true, value_name = "NAME=VALUE", value_parser = assignment)]
     pub set: Vec<Assignment>,
+    /// Put a part on every subject, at a socket or a bone; may be repeated
+    #[arg(long, global = true, value_name = "PART[@PLACE]")]
+    pub wear: Vec<crate::knob::wearing::Wear>,
     /// Print one JSON object, and nothing else
     #[arg(long, global = true)]
     pub json: bool,

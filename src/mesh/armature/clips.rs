@@ -29,6 +29,7 @@ pub enum Playing {
     Looping,
 }
 
+#[derive(Clone)]
 pub struct Clip {
     pub option: String,
     pub draft: Draft,

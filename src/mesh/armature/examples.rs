@@ -1,8 +1,12 @@
 //! The poses that the weights are fitted to.
 
+use std::sync::Arc;
+
 use glam::{Affine3A, Vec3};
 
 use super::clips::{Clip, Playing};
+use crate::draft::{Draft, Figure};
+use crate::mesh::field::Field;
 use crate::render::{Renderer, Stop};
 use crate::rig::Skeleton;
 
@@ -19,17 +23,25 @@ pub struct Example<'a> {
 /// The figure's field, in any pose.
 pub struct Prober<'a> {
     pub renderer: &'a mut Renderer,
+    /// A clip's own, or that with only one piece drawn.
+    pub figure: Arc<Figure>,
     /// What makes a fair distance of it.
     pub scale: f32,
 }
 
-impl Prober<'_> {
+impl<'a> Prober<'a> {
+    pub fn of(field: &'a mut Field, scale: f32) -> Self {
+        Self { figure: field.draft.figure.clone(), renderer: field.renderer, scale }
+    }
+
     pub fn distances_m(
         &mut self,
         example: &Example,
         points_m: Vec<Vec3>,
     ) -> Result<Vec<f32>, Stop> {
-        let probed = self.renderer.rough_probe(&example.clip.draft, example.phase, points_m)?;
+        let draft =
+            Draft::from_parts(self.figure.clone(), example.clip.draft.clone().into_parts().1);
+        let probed = self.renderer.rough_probe(&draft, example.phase, points_m)?;
         let fair = |m: f32| if m.is_nan() { 1e3 } else { (m * self.scale).clamp(-1e3, 1e3) };
         Ok(probed.into_iter().map(fair).collect())
     }

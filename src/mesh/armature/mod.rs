@@ -26,6 +26,7 @@ pub use weights::{Weights, moved};
 /// Of each moving clip. They fall between its keys.
 const JUDGED_PHASES: usize = 13;
 
+#[derive(Clone)]
 pub struct Armature {
     pub bind: Skeleton,
     /// For each corner.
@@ -98,7 +99,7 @@ impl Armature {
         let examples = Example::varied(&self.clips, &self.bind, hide.height_m);
         let mut shares = seed::shares(field, self.scale, &hide, &self.bind, &examples)?;
         if is_final {
-            let prober = &mut Prober { renderer: field.renderer, scale: self.scale };
+            let prober = &mut Prober::of(field, self.scale);
             shares = refine::shares(prober, &hide, &examples, shares)?;
         }
         self.weights = shares.iter().map(|own| Weights::of(own)).collect();
@@ -110,6 +111,34 @@ impl Armature {
     /// `fitted` is the surface that its weights are of.
     pub fn weights_at(&self, points_m: &[Vec3], fitted: &Surface) -> Vec<Weights> {
         transfer::weights_at(points_m, fitted, &self.weights, self.bind.bones.len())
+    }
+
+    /// Leaves `is_buried` true only of the points that lie deeper than `depth_m` in the field in every
+    /// one of the poses that differ most.
+    pub fn unbury(
+        &self,
+        field: &mut Field,
+        points_m: &[Vec3],
+        weights: &[Weights],
+        depth_m: f32,
+        is_buried: &mut [bool],
+    ) -> Result<(), Stop> {
+        let prober = &mut Prober::of(field, self.scale);
+        for example in Example::varied(&self.clips, &self.bind, self.height_m) {
+            let buried = Vec::from_iter((0..points_m.len()).filter(|&at| is_buried[at]));
+            if buried.is_empty() {
+                break;
+            }
+            let moved_m = buried
+                .iter()
+                .map(|&at| weights[at].blend(&example.moves).transform_point3(points_m[at]));
+            for (&at, there_m) in
+                buried.iter().zip(prober.distances_m(&example, moved_m.collect())?)
+            {
+                is_buried[at] = there_m < -depth_m;
+            }
+        }
+        Ok(())
     }
 
     /// With none chosen, it keeps all but a bind pose that stands still.
@@ -139,8 +168,8 @@ impl Armature {
         self.weights.iter().map(|weights| weights.blend(&moves)).collect()
     }
 
-    pub fn judge(&mut self, renderer: &mut Renderer, surface: &Surface) -> Result<(), Stop> {
-        let prober = &mut Prober { renderer, scale: self.scale };
+    pub fn judge(&mut self, field: &mut Field, surface: &Surface) -> Result<(), Stop> {
+        let prober = &mut Prober::of(field, self.scale);
         // A fine mesh is judged by some of its points.
         let stride = surface.triangles.len().div_ceil(20_000);
         for clip in &self.clips {

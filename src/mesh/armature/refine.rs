@@ -12,8 +12,6 @@ use crate::render::Stop;
 const MOST_BONES: usize = 6;
 /// How many bones a corner may have in each round. The field is asked again for each.
 const ROUNDS: [usize; 6] = [MOST_BONES, MOST_BONES, 5, INFLUENCES, INFLUENCES, INFLUENCES];
-/// A bone with less, of its share and a fifth of its seed, is not let in to chase a stray.
-const LEAST_CLAIM: f32 = 0.01;
 const SWEEPS: usize = 6;
 /// Lengths are counted in this share of the figure's height.
 const UNIT: f32 = 0.01;
@@ -22,7 +20,7 @@ const PRESSING: f32 = 0.5;
 /// Against a corner's mean square stray.
 const EVENNESS: f32 = 0.15;
 const LOYALTY: f32 = 0.1;
-const UNFOLDING: f32 = 240.0;
+const UNFOLDING: f32 = 120.0;
 /// Of its area, a triangle should keep this much facing the right way.
 const LEAST_AREA: f32 = 0.12;
 
@@ -89,7 +87,7 @@ impl Fitting<'_> {
         {
             let claims =
                 Vec::from_iter(shares.iter().zip(seeds).map(|(now, seed)| now + 0.2 * seed));
-            *bones = heaviest(&claims, count, LEAST_CLAIM);
+            *bones = heaviest(&claims, count, 1e-3);
             let sum: f32 = bones.iter().map(|&bone| shares[bone]).sum();
             for (bone, share) in shares.iter_mut().enumerate() {
                 *share = if bones.contains(&bone) { *share / sum } else { 0.0 };

@@ -44,7 +44,7 @@ pub fn shares(
     let costs = Vec::from_iter(pairs().zip(on_the_way_m.chunks(3)).map(cost));
     let mut costs = Vec::from_iter(costs.chunks(bones.len()).map(<[f32]>::to_vec));
     let (examples, mut prober) =
-        (&examples[..examples.len().min(EXAMPLES)], Prober { renderer: field.renderer, scale });
+        (&examples[..examples.len().min(EXAMPLES)], Prober::of(field, scale));
     // Skin may be pressed into another limb, but its own bone never leaves it in the air.
     let mut afloat = vec![vec![0.0_f32; bones.len()]; corners_m.len()];
     for example in examples {

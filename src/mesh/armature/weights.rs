@@ -32,6 +32,10 @@ impl Weights {
         weights
     }
 
+    pub fn only(bone: usize) -> Self {
+        Self { bones: [bone as u8, 0, 0, 0], shares: [1.0, 0.0, 0.0, 0.0] }
+    }
+
     pub fn each(&self) -> impl Iterator<Item = (usize, f32)> {
         self.bones.into_iter().map(usize::from).zip(self.shares)
     }

@@ -34,6 +34,20 @@ impl Studio {
                 self.view.show_the_present();
                 self.document.session_mut().values = values;
             }
+            Action::Wear(wear) => {
+                self.view.show_the_present();
+                self.document.wear(wear);
+            }
+            Action::TakeOff(index) => {
+                self.view.show_the_present();
+                self.document.take_off(index);
+            }
+            Action::MovePart { index, to } => {
+                if let Some(wear) = self.document.session_mut().wears.get_mut(index) {
+                    wear.at = Some(to);
+                }
+                self.document.reload();
+            }
             Action::Lock { knob, is_locked } => {
                 let locked = &mut self.document.session_mut().settings.locked;
                 locked.remove(&knob);
@@ -252,8 +266,9 @@ impl Studio {
     fn work_from_take(&mut self, index: usize) {
         let Some(take) = self.document.session().takes.get(index).cloned() else { return };
         self.view.show_the_present();
-        if take.draft.figure.name != self.document.session().figure {
-            self.document.session_mut().figure.clone_from(&take.draft.figure.name);
+        let (session, kept) = (self.document.session_mut(), &take.draft.figure);
+        if (&kept.name, &kept.outfit.added) != (&session.figure, &session.wears) {
+            (session.figure, session.wears) = (kept.name.clone(), kept.outfit.added.clone());
             self.document.reload();
         }
         let differs =

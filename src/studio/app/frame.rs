@@ -67,6 +67,7 @@ impl Studio {
             self.document.reload();
             self.view.forget_files();
             self.panels.figure_picker.forget();
+            self.panels.sidebar.wardrobe.forget();
             self.pages.shelf.forget();
             self.pages.meadow.reload();
         }

@@ -52,7 +52,8 @@ impl Sitter {
             stored.file.text.hash(&mut hasher);
         }
         let version = env!("CARGO_PKG_VERSION");
-        format!("{:?}", (version, draft.values(), look, background)).hash(&mut hasher);
+        format!("{:?}", (version, draft.values(), look, background, &figure.outfit.added))
+            .hash(&mut hasher);
         Self { draft, look, background, hash: hasher.finish() }
     }
 

@@ -19,6 +19,13 @@ pub enum Action {
     },
     /// In place of all the session's.
     SetValues(Values),
+    Wear(crate::knob::wearing::Wear),
+    /// These are by the index among what the session wears.
+    TakeOff(usize),
+    MovePart {
+        index: usize,
+        to: String,
+    },
     Lock {
         knob: String,
         is_locked: bool,

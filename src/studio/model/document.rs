@@ -7,6 +7,7 @@ use super::history::History;
 use super::{Chosen, Edits, Unsaved};
 use crate::diagnostic::{Diagnostic, Fallible, Logged, Place};
 use crate::draft::{Draft, Figure, Origin};
+use crate::knob::wearing::Wear;
 use crate::knob::{Value, Values};
 use crate::session::Session;
 use crate::text::one_line;
@@ -108,7 +109,8 @@ impl Document {
             self.on_disk.as_ref().is_none_or(|figure| figure.knob_files[0].origin == Origin::Take)
         });
         let stand_in = stand_in.map(|take| Ok(take.draft.figure.clone()));
-        let loaded = stand_in.unwrap_or_else(|| self.workbench.figure(&session.figure));
+        let loaded =
+            stand_in.unwrap_or_else(|| self.workbench.dressed(&session.figure, &session.wears));
         self.load_error = loaded.as_ref().err().cloned();
         self.on_disk = loaded.ok().or(self.on_disk.take());
         self.preview_code();
@@ -146,8 +148,9 @@ impl Document {
             Place::of_path(&path)
                 .error("This file has changed on disk. Look at it in the code pane first.")
         })?;
-        let knob_file =
-            self.workbench.make_knob(figure, &NewKnob { name, source, text, literal })?;
+        let knob_file = self
+            .workbench
+            .make_knob(figure.piece_with(source), &NewKnob { name, source, text, literal })?;
         self.code.discard(&path);
         self.reload();
         Ok(knob_file)
@@ -157,6 +160,37 @@ impl Document {
     pub fn set(&mut self, name: &str, value: Option<Value>) {
         if let Some(figure) = &self.figure {
             figure.set(&mut self.work.session.values, name, value);
+        }
+    }
+
+    pub fn wear(&mut self, wear: Wear) {
+        self.work.session.wears.push(wear);
+        self.reload();
+    }
+
+    /// `index` is among what the session wears. That part's values go too, and the others keep theirs,
+    /// though a second axe is now the first.
+    pub fn take_off(&mut self, index: usize) {
+        let Some(worn) = self.draft().filter(|_| index < self.work.session.wears.len()) else {
+            return;
+        };
+        let pieces = &worn.figure.outfit.pieces;
+        let first =
+            pieces.iter().position(|piece| piece.added == Some(index)).unwrap_or(pieces.len());
+        let its_own =
+            pieces.iter().skip(first + 1).take_while(|piece| piece.added.is_none()).count();
+        for knob in pieces.iter().skip(first).flat_map(|piece| piece.knobs()) {
+            self.set(&worn.knob(knob).0.name, None);
+        }
+        self.work.session.wears.remove(index);
+        self.reload();
+        let Some(figure) = self.figure.clone() else { return };
+        let later = pieces.iter().skip(first + 1 + its_own).flat_map(|piece| piece.knobs());
+        let now = figure.outfit.pieces.iter().skip(first).flat_map(|piece| piece.knobs());
+        for ((old, value), knob) in
+            later.map(|at| worn.knob(at)).zip(now.map(|at| &figure.knobs[at]))
+        {
+            self.set(&knob.name, Some(value.clone()).filter(|value| *value != old.default));
         }
     }
 

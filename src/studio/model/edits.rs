@@ -109,7 +109,7 @@ impl Edits {
         {
             if let Some(text) = self.text(&workbench.source_path(path)) {
                 let file = TextFile { label: source.file.label.clone(), text: text.clone() };
-                Arc::make_mut(&mut edited).sources[path].file = file;
+                Arc::make_mut(&mut edited).set_source(path, &file);
             }
         }
         edited

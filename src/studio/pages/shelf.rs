@@ -35,7 +35,10 @@ impl Item {
             Self::Session(name) => workbench.session(name)?,
             Self::Unsaved(orphan) => {
                 let session = orphan.unsaved.session.clone();
-                let draft = Draft::new(&workbench.figure(&session.figure)?, &session.values);
+                let draft = Draft::new(
+                    &workbench.dressed(&session.figure, &session.wears)?,
+                    &session.values,
+                );
                 Subject { session, ..Subject::of_draft("", draft) }
             }
         };

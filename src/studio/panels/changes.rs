@@ -27,7 +27,9 @@ pub fn show(ui: &mut Ui, before: &Take, now: &Draft, blend: f32, cx: &mut Contex
         }
         for change in knobs {
             ui.horizontal(|ui| {
-                let can_revert = change.before.is_some() && change.after.is_some();
+                let can_revert = change.before.is_some()
+                    && change.after.is_some()
+                    && !change.name.ends_with('@');
                 let revert = ui.add_enabled(can_revert, egui::Button::new("Revert").small());
                 revert.widget_info(|| {
                     WidgetInfo::labeled(

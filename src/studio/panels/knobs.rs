@@ -76,6 +76,7 @@ impl KnobList<'_> {
         }
         match () {
             _ if !groups.is_empty() => {}
+            _ if self.tab == crate::draft::outfit::TAB && self.search.is_empty() => {}
             _ if self.draft.figure.knobs.is_empty() => drop(ui.weak("This figure has no knobs.")),
             _ if self.search.is_empty() => drop(ui.weak("None of these knobs is in use now.")),
             _ => drop(ui.weak("No knob has that name.")),

@@ -16,3 +16,4 @@ pub mod status;
 mod study_marks;
 pub mod takes;
 mod transport;
+mod wardrobe;

@@ -3,8 +3,10 @@
 use egui::{Panel, TextEdit, Ui};
 
 use super::knobs::KnobList;
+use super::wardrobe::Wardrobe;
 use super::{changes, judging};
 use crate::draft::Draft;
+use crate::draft::outfit::TAB;
 use crate::knob;
 use crate::studio::context::Context;
 use crate::studio::model::{Action, Lit};
@@ -19,6 +21,7 @@ pub struct Sidebar {
     pub is_typing_note: bool,
     /// The knob that the pointer was on, when it was last shown.
     pub pointed_knob: Option<String>,
+    pub wardrobe: Wardrobe,
     lit: Lit,
     /// The knob to scroll to.
     revealed: Option<String>,
@@ -92,31 +95,41 @@ impl Sidebar {
     }
 
     fn knobs(&mut self, ui: &mut Ui, draft: &Draft, is_enabled: bool, cx: &mut Context) {
-        let (tabs, revealed) = (draft.figure.tabs(), self.revealed.take());
+        let (mut tabs, revealed) = (draft.figure.tabs(), self.revealed.take());
+        tabs.retain(|tab| *tab != TAB);
+        tabs.extend(tabs.is_empty().then_some(""));
+        tabs.push(TAB);
         let own_tab =
             |name: &String| Some(&draft.figure.knobs[knob::find(&draft.figure.knobs, name)?].tab);
         self.tab = revealed.as_ref().and_then(own_tab).cloned().or(self.tab.take());
         self.tab.take_if(|tab| !tabs.contains(&tab.as_str()));
         let tab =
             self.tab.clone().unwrap_or_else(|| tabs.first().copied().unwrap_or_default().into());
-        if tabs.len() > 1 {
-            ui.horizontal_wrapped(|ui| {
-                ui.spacing_mut().item_spacing.x = 2.0;
-                tabs.iter().for_each(|own| self.tab_button(ui, draft, own, *own == tab));
-            });
-        }
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            tabs.iter().for_each(|own| self.tab_button(ui, draft, own, *own == tab));
+        });
         let (search, revealed) = (self.search.trim(), revealed.as_deref());
         let list =
             KnobList { draft, tab: &tab, search, pinned: &self.pinned, lit: &self.lit, revealed };
         let scrolled = egui::ScrollArea::vertical().id_salt((&tab, search)).auto_shrink(false);
         let given = &cx.document.session().values;
-        let shown =
-            scrolled.show(ui, |ui| ui.add_enabled_ui(is_enabled, |ui| list.show(ui, given, cx)));
+        let contents = |ui: &mut Ui| {
+            if tab == TAB && search.is_empty() {
+                self.wardrobe.show(ui, draft, cx);
+            }
+            list.show(ui, given, cx)
+        };
+        let shown = scrolled.show(ui, |ui| ui.add_enabled_ui(is_enabled, contents));
         self.pointed_knob = shown.inner.inner;
     }
 
     fn tab_button(&mut self, ui: &mut Ui, draft: &Draft, tab: &str, is_chosen: bool) {
-        let label = if tab.is_empty() { "Other" } else { tab };
+        let label = match (tab, draft.figure.tabs().iter().any(|own| !["", TAB].contains(own))) {
+            ("", true) => "Other",
+            ("", false) => "Shape",
+            _ => tab,
+        };
         let is_chosen = is_chosen && self.search.is_empty();
         let is_lit = draft
             .knobs()

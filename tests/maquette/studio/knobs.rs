@@ -124,6 +124,27 @@ fn in_a_small_window_the_near_cell_is_a_crop_and_the_far_ones_are_whole() {
 }
 
 #[test]
+fn a_part_is_worn_nudged_kept_in_a_take_taken_off_and_brought_back() {
+    let folder = Folder::example();
+    folder.write("knobs/bauble.ron", r#"(version: 1, extends: "marble", title: "Bauble", worn: (at: "Root", held: true))"#);
+    let mut artist = Artist::opens(&folder, "ball");
+    artist.clicks("Outfit tab");
+    artist.clicks("Wear Bauble");
+    artist.clicks("WARDROBE");
+    artist.sets("Up", "0.25");
+    assert_eq!(artist.number("bauble.nudge_y"), 0.25);
+    artist.presses(Key::K);
+    artist.clicks("Take off");
+    assert!(artist.studio().value("bauble.nudge_y").is_none() && !artist.sees("fitting no knob"));
+    artist.commands(Key::Z);
+    assert_eq!(artist.number("bauble.nudge_y"), 0.25);
+    artist.commands(Key::S);
+    artist.enters("dressed");
+    artist.waits("the session", |_| folder.path("sessions/dressed.ron").exists());
+    assert_eq!(folder.value("dressed", "bauble.nudge_y"), 0.25);
+}
+
+#[test]
 fn a_window_of_next_to_no_size_harms_no_page() {
     let folder = crate::meadow::with_plain_ground(Folder::example());
     let mut artist = Artist::opens(&folder, "ball");

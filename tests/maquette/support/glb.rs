@@ -74,7 +74,8 @@ impl Glb {
     /// The triangles of the materials whose names end in `suffix`.
     pub fn faces_m(&self, suffix: &str) -> Vec<[Vec3; 3]> {
         let mut faces_m = Vec::new();
-        for primitive in self.json["meshes"][0]["primitives"].as_array().unwrap() {
+        let meshes = self.json["meshes"].as_array().unwrap().iter();
+        for primitive in meshes.flat_map(|mesh| mesh["primitives"].as_array().unwrap()) {
             let positions_m: Vec<Vec3> = bytemuck::pod_collect_to_vec(
                 self.bytes(self.at("accessors", &primitive["attributes"]["POSITION"])),
             );

@@ -57,6 +57,14 @@ impl Scheduler {
         Some(surveyed)
     }
 
+    /// Of the last survey, which this does not ask for.
+    pub fn layout(&self, who: SubjectId) -> Option<Arc<crate::rig::Layout>> {
+        match self.shared.plan().product((who, PictureSlot::Survey))? {
+            Product::Surveyed(surveyed) => surveyed.report.layout.clone(),
+            _ => None,
+        }
+    }
+
     /// The newest picture for this place, which may be of an earlier draft or shot.
     pub fn picture(
         &mut self,

@@ -1,0 +1,115 @@
+// A figure with parts on. No piece is welded to another.
+
+// From the figure's space into a part's. The scale of one that is not drawn is 0.
+struct mq_Placed { inward: mat4x3f, scale: f32 }
+
+// A segment, and the way along and round it.
+struct mq_Nearest { distance_m: f32, segment: u32, place: vec3f, blend_m: f32, piece: u32 }
+
+// The wearer and the parts' tubes: each welded, and its nearest segment.
+struct mq_Pieces { host_m: f32, host: mq_Nearest, worn_m: f32, worn: mq_Nearest }
+
+struct mq_Dressed { distance_m: f32, piece: u32, on_tube: bool, all: mq_Pieces }
+
+fn mq_nearer(known: mq_Nearest, near: mq_Near, segment: u32, counts: bool) -> mq_Nearest {
+    let is_nearer = counts && near.distance_m < known.distance_m;
+    return mq_Nearest(select(known.distance_m, near.distance_m, is_nearer), select(known.segment, segment, is_nearer),
+        select(known.place, vec3f(near.share, near.across), is_nearer), select(known.blend_m, near.blend_m, is_nearer),
+        select(known.piece, near.tube >> 16u, is_nearer));
+}
+
+fn mq_among_tubes(p: vec3f, shape_m: f32) -> mq_Pieces {
+    let nearby = mq_nearby(p);
+    let is_outside = nearby.outside_m > 0.0;
+    var host = mq_Nearest(1e9, 0u, vec3f(0.0), 0.0, 0u);
+    var worn = host;
+    // The wearer's and the parts'.
+    var sums_m = vec2f(1e9);
+    var welded_m = select(shape_m, 1e9, is_outside);
+    var tube = 0xffffu;
+    var tube_m = 1e9;
+    var blend_m = 0.0;
+    var entry = nearby.first;
+    if entry < nearby.end {
+        loop {
+            let segment = mq_listed_segment(entry);
+            let near = mq_near(nearby.position, segment);
+            let is_new = near.tube != tube;
+            let is_new_piece = (near.tube ^ tube) > 0xffffu;
+            welded_m = select(welded_m, mq_weld(welded_m, tube_m, blend_m), is_new);
+            sums_m = min(sums_m, select(vec2f(1e9), vec2f(welded_m), vec2<bool>(is_new_piece && tube <= 0xffffu, is_new_piece && tube > 0xffffu)));
+            welded_m = select(welded_m, 1e9, is_new_piece);
+            tube_m = select(min(tube_m, near.distance_m), near.distance_m, is_new);
+            blend_m = near.blend_m;
+            tube = near.tube;
+            host = mq_nearer(host, near, segment, tube <= 0xffffu);
+            worn = mq_nearer(worn, near, segment, tube > 0xffffu);
+            entry++;
+            continuing {
+                break if entry >= nearby.end;
+            }
+        }
+    }
+    welded_m = mq_weld(welded_m, tube_m, blend_m);
+    sums_m = min(sums_m, select(vec2f(welded_m, 1e9), vec2f(1e9, welded_m), tube > 0xffffu));
+    let outside_m = min(sqrt(sums_m * sums_m + nearby.outside_m * nearby.outside_m), vec2f(shape_m, 1e9));
+    sums_m = select(sums_m, outside_m, is_outside);
+    host.distance_m = select(1e9, host.distance_m, host.distance_m < shape_m);
+    return mq_Pieces(sums_m.x, host, sums_m.y, worn);
+}
+
+// With all but the parts' `shape`s.
+fn mq_begin_dressing(all: mq_Pieces, shows_host: bool) -> mq_Dressed {
+    let host_m = select(1e9, all.host_m, shows_host);
+    let is_worn = all.worn_m < host_m;
+    return mq_Dressed(min(host_m, all.worn_m), select(0u, all.worn.piece, is_worn), is_worn || all.host.distance_m < 1e9, all);
+}
+
+// Tells a part of its wearer, and returns the point in its space.
+fn mq_enter(p: vec3f, all: mq_Pieces, placed: mq_Placed) -> vec3f {
+    var hit: mq_Hit;
+    hit.position = p;
+    let found = mq_on_segment(hit, all.host.segment, all.host.place);
+    let on_tube = all.host.distance_m < 1e9;
+    mq_host = mq_Host(all.host_m / max(placed.scale, 1e-9), select(p, found.rest, on_tube), on_tube,
+        select(0u, found.material, on_tube), select(0u, found.part, on_tube));
+    return placed.inward * vec4f(p, 1.0);
+}
+
+fn mq_put_on(so_far: mq_Dressed, piece: u32, placed: mq_Placed, own_distance: f32) -> mq_Dressed {
+    let shape_m = select(1e9, own_distance * placed.scale, placed.scale > 0.0);
+    let has_tubes = so_far.all.worn.piece == piece;
+    let welded_m = select(shape_m, mq_weld(shape_m, so_far.all.worn_m, so_far.all.worn.blend_m), has_tubes);
+    let is_nearer = welded_m < so_far.distance_m;
+    return mq_Dressed(select(so_far.distance_m, welded_m, is_nearer), select(so_far.piece, piece, is_nearer),
+        select(so_far.on_tube, has_tubes && so_far.all.worn.distance_m < shape_m, is_nearer), so_far.all);
+}
+
+fn mq_hit_on(given: mq_Hit, dressed: mq_Dressed) -> mq_Hit {
+    var hit = given;
+    hit.rest = hit.position;
+    if dressed.on_tube {
+        let segment = select(dressed.all.host.segment, dressed.all.worn.segment, dressed.piece > 0u);
+        let place = select(dressed.all.host.place, dressed.all.worn.place, dressed.piece > 0u);
+        hit = mq_on_segment(hit, segment, place);
+        mq_note_width(hit, segment, place.x);
+    }
+    return hit;
+}
+
+fn mq_hit_within(given: mq_Hit, all: mq_Pieces, placed: mq_Placed) -> mq_Hit {
+    var hit = given;
+    hit.position = mq_enter(given.position, all, placed);
+    hit.normal = placed.inward * vec4f(given.normal * placed.scale, 0.0);
+    hit.to_eye = placed.inward * vec4f(given.to_eye * placed.scale, 0.0);
+    hit.pixel_m /= placed.scale;
+    hit.rest = select(hit.position, given.rest / placed.scale, given.on_tube);
+    return hit;
+}
+
+fn mq_look_without(own: mq_Surface, placed: mq_Placed, first_material: u32, last_material: u32) -> mq_Surface {
+    var look = own;
+    look.bump = (own.bump * placed.inward).xyz * placed.scale;
+    look.material = first_material + min(own.material, last_material - first_material);
+    return look;
+}

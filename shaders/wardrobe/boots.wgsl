@@ -1,0 +1,32 @@
+// A layer over foot and shin, with a round toe, cut level for a sole.
+
+// From the ball of the nearer foot, in toe lengths: y is forward, and z is down.
+fn by_toes(p: vec3f) -> vec3f {
+    let left = within(p, mq_rig.LeftToes);
+    let right = within(p, mq_rig.RightToes);
+    return select(right, left, dot(left, left) < dot(right, right)) / mq_rig.LeftToes.size;
+}
+
+// In a man's metres.
+fn below_top(p: vec3f) -> f32 {
+    return 0.4 * (by_legs(p).y - 2.0 + height);
+}
+
+fn shape(p: vec3f) -> f32 {
+    let toes = by_toes(p);
+    let thickness = 0.014 + cuff * ease(0.066, 0.058, below_top(p));
+    let shaft = layer(thickness, max(-below_top(p), by_legs(p).x / mq_rig.scale - 0.3), !on_arm());
+    let cap = mq_rig.LeftToes.size * sd_ellipsoid(toes - vec3f(0.0, 0.05, 0.1), vec3f(1.15, 1.65, 0.85));
+    return smooth_intersection(smooth_union(shaft, cap, 0.012), mq_rig.LeftToes.size * (toes.z - 0.36), 0.004);
+}
+
+fn paint(hit: mq_Hit) -> mq_Surface {
+    let p = hit.position;
+    let sole = ease(0.0, 0.06, by_toes(p).z);
+    let strap = stripe(by_legs(p).y, 1.9, 0.028) * f32(by_legs(p).x < 0.08 * mq_rig.scale);
+    var stuff = leather(leather_color * (1.0 - 0.6 * max(sole, strap)), 0u);
+    if below_top(p) < 0.062 {
+        stuff = leather(cuff_color, 1u);
+    }
+    return finished(stuff, select(0.055 * by_toes(p), mq_host.rest / mq_rig.scale, mq_host.on_tube), hit);
+}

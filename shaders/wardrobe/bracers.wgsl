@@ -1,0 +1,20 @@
+// A sleeve of plate above each wrist, with a rolled rim at either end.
+
+// In a man's metres.
+fn past_rims(p: vec3f) -> f32 {
+    return 0.26 * (abs(by_arms(p).y - 1.94 + 0.5 * reach) - 0.5 * reach);
+}
+
+fn shape(p: vec3f) -> f32 {
+    let past_edge = max(past_rims(p), by_arms(p).x / mq_rig.scale - 0.13);
+    return layer(0.014 + 0.005 * ease(-0.02, -0.013, past_rims(p)), past_edge, on_arm());
+}
+
+fn paint(hit: mq_Hit) -> mq_Surface {
+    let is_rim = past_rims(hit.position) > -0.017;
+    var stuff = leather(plate_color, 0u);
+    if is_rim || plated {
+        stuff = iron(select(plate_color, band_color, is_rim), u32(is_rim));
+    }
+    return finished(stuff, mq_host.rest / mq_rig.scale, hit);
+}

@@ -1,0 +1,106 @@
+//! The WGSL that puts parts on their wearer, and the words that say where they are.
+//!
+//! A layout's words are the wearer's rig's, whether the wearer is drawn, and then for each part its
+//! `mq_Placed` and its rig's.
+
+use std::fmt::Write;
+
+use glam::Mat4;
+
+use super::divisions::Divisions;
+use super::fold::Binding;
+use super::name_space::prefix;
+use super::rig_struct::{RigStruct, word_at};
+use crate::draft::Figure;
+use crate::rig::Placement;
+
+pub const PLACED_WORDS: usize = 13;
+
+/// A part, checked by itself.
+pub struct Part {
+    pub piece: usize,
+    pub rig: RigStruct,
+    pub divisions: Divisions,
+    pub bindings: Vec<Binding>,
+    /// Of its `mq_Placed`.
+    pub first_word: usize,
+    pub has_shape: bool,
+    pub has_paint: bool,
+}
+
+/// `None` for one that is not drawn.
+pub fn placed_words(placement: Option<&Placement>) -> Vec<u32> {
+    let inward = placement.unwrap_or(&Placement::ORIGIN).inverse().outward();
+    let columns = [0, 1, 2, 3].map(|column| Mat4::from(inward).col(column).truncate().to_array());
+    let scale = placement.map_or(0.0, |placement| placement.scale);
+    columns.as_flattened().iter().chain([&scale]).map(|number| number.to_bits()).collect()
+}
+
+fn placed(part: &Part, number: impl Fn(usize) -> String) -> String {
+    let numbers = Vec::from_iter((part.first_word..).take(PLACED_WORDS).map(number));
+    format!("mq_Placed(mat4x3f({}), {})", numbers[..12].join(", "), numbers[12])
+}
+
+/// The variables that say where the parts are, with their values if those are known for good.
+pub fn variables(parts: &[Part], words: Option<&[u32]>) -> String {
+    let mut text = String::from("\nvar<private> mq_shows_host = true;\n");
+    for part in parts {
+        let value =
+            words.map(|words| placed(part, |at| format!("{:?}", f32::from_bits(words[at]))));
+        let value = value.map_or(": mq_Placed".into(), |value| format!(" = {value}"));
+        writeln!(text, "var<private> {}mq_placed{value};", prefix(part.piece)).expect("a string");
+    }
+    text
+}
+
+/// The statements that fill them, and the parts' rigs, from the buffer.
+pub fn loading(parts: &[Part]) -> String {
+    let shown = parts
+        .first()
+        .map(|first| format!("    mq_shows_host = {} != 0u;\n", word_at(first.first_word - 1)));
+    let each = parts.iter().map(|part| {
+        let (own, value) =
+            (prefix(part.piece), placed(part, |at| format!("bitcast<f32>({})", word_at(at))));
+        format!("    {own}mq_placed = {value};\n    {own}mq_load_rig();\n")
+    });
+    shown.into_iter().chain(each).collect()
+}
+
+/// `mq_figure` and `mq_paint`. `shape` and `paint` are the wearer's calls, and each opens with `opening`.
+pub fn hooks(
+    figure: &Figure,
+    parts: &[Part],
+    [shape, paint]: [String; 2],
+    opening: &str,
+) -> String {
+    let (mut shapes, mut paints) = (String::new(), String::new());
+    for Part { piece, has_shape, has_paint, .. } in parts {
+        let (own, materials) = (prefix(*piece), &figure.outfit.pieces[*piece].materials);
+        if *has_shape {
+            shapes += &format!(
+                "    dressed = mq_put_on(dressed, {piece}u, {own}mq_placed, {own}shape(mq_enter(p, dressed.all, {own}mq_placed)));\n"
+            );
+        }
+        let within = format!("mq_hit_within(hit, dressed.all, {own}mq_placed)");
+        let look = if *has_paint {
+            format!("{own}paint({within})")
+        } else {
+            "mq_clay(hit.material)".into()
+        };
+        paints += &format!(
+            "    if dressed.piece == {piece}u {{\n        look = mq_look_without({look}, {own}mq_placed, {}u, {}u);\n    }}\n",
+            materials.start,
+            materials.end - 1
+        );
+    }
+    format!(
+        "fn mq_dress(p: vec3f) -> mq_Dressed {{\n{opening}    \
+         var dressed = mq_begin_dressing(mq_among_tubes(p, {shape}), mq_shows_host);\n{shapes}    return dressed;\n}}\n\n\
+         fn mq_figure(p: vec3f) -> f32 {{\n    return mq_dress(p).distance_m;\n}}\n\n\
+         fn mq_paint(given: mq_Hit) -> mq_Surface {{\n    let dressed = mq_dress(given.position);\n    \
+         let hit = mq_hit_on(given, dressed);\n    var look: mq_Surface;\n    \
+         if dressed.piece == 0u {{\n        look = {paint};\n        look.material = min(look.material, {}u);\n    }}\n\
+         {paints}    return look;\n}}\n",
+        figure.outfit.pieces[0].materials.end - 1
+    )
+}
