@@ -9,8 +9,8 @@ fn past_edges(p: vec3f) -> f32 {
 }
 
 fn shape(p: vec3f) -> f32 {
-    let bib = layer(0.03, max(past_edges(p), -0.12 - over_belt(p)), !on_arm());
-    let lap = max(skirt(p, hem, 0.03) - 0.022 * mq_rig.scale, mq_rig.scale * past_edges(p));
+    let bib = layer(0.03, max(past_edges(p), -0.12 - over_belt(p)), mq_host.on_tube && !on_arm());
+    let lap = max(skirt(p, hem, 0.02).x - 0.022 * mq_rig.scale, mq_rig.scale * past_edges(p));
     return smooth_union(bib, lap, 0.012);
 }
 

@@ -32,15 +32,20 @@ fn nearer(a: vec2f, b: vec2f) -> vec2f {
     return select(b, a, a.x < b.x);
 }
 
-// The same for the nearer of two limbs: 0 at the top, 1 at the middle joint and 2 at the end.
+// Round the outside of a bent joint, it is all the joint.
+fn by_limb(p: vec3f, upper: mq_Anchor, lower: mq_Anchor) -> vec2f {
+    let both = mat2x2f(by_bone(p, upper), by_bone(p, lower));
+    let lowerness = ease(-0.02, 0.02, both[0].x - both[1].x);
+    return vec2f(min(both[0].x, both[1].x), mix(min(both[0].y, 1.0), 1.0 + max(both[1].y, 0.0), lowerness));
+}
+
+// For the nearer of two limbs: 0 at the top, 1 at the middle joint and 2 at the end.
 fn by_arms(p: vec3f) -> vec2f {
-    return nearer(nearer(by_bone(p, mq_rig.LeftUpperArm), by_bone(p, mq_rig.RightUpperArm)),
-        nearer(by_bone(p, mq_rig.LeftLowerArm), by_bone(p, mq_rig.RightLowerArm)) + vec2f(0.0, 1.0));
+    return nearer(by_limb(p, mq_rig.LeftUpperArm, mq_rig.LeftLowerArm), by_limb(p, mq_rig.RightUpperArm, mq_rig.RightLowerArm));
 }
 
 fn by_legs(p: vec3f) -> vec2f {
-    return nearer(nearer(by_bone(p, mq_rig.LeftUpperLeg), by_bone(p, mq_rig.RightUpperLeg)),
-        nearer(by_bone(p, mq_rig.LeftLowerLeg), by_bone(p, mq_rig.RightLowerLeg)) + vec2f(0.0, 1.0));
+    return nearer(by_limb(p, mq_rig.LeftUpperLeg, mq_rig.LeftLowerLeg), by_limb(p, mq_rig.RightUpperLeg, mq_rig.RightLowerLeg));
 }
 
 // In a man's metres.
@@ -48,11 +53,12 @@ fn over_belt(p: vec3f) -> f32 {
     return (dot(p - mq_rig.Hips.position, mq_rig.Hips.axes[1]) - 0.55 * mq_rig.Hips.size) / mq_rig.scale;
 }
 
-// Positive on the neck and the head. It dips to a point on the breastbone.
+// Positive on the neck. It dips to a point on the breastbone.
 fn past_collar(p: vec3f, dip: f32) -> f32 {
-    let n = within(p, mq_rig.Neck) / mq_rig.scale;
-    let collar = n.y - 0.012 - 1.6 * max(min(abs(n.x), 0.14) - 0.075, 0.0) + dip * ease(0.0, 0.08, n.z) * max(0.07 - abs(n.x), 0.0);
-    return max(0.5 * collar, (0.125 * mq_rig.head.size - distance(p, mq_rig.head.position - 0.035 * mq_rig.head.size * mq_rig.head.axes[1])) / mq_rig.scale);
+    let n = (p - mq_rig.Neck.position) * mq_rig.chest.axes / mq_rig.scale;
+    let neck = length((n.xz - vec2f(0.0, 0.012 + 0.5 * max(n.y, 0.0))) * vec2f(1.0, 0.85)) - 0.052 * mq_rig.chest.size / mq_rig.scale - 0.02;
+    let collar = min(-2.0 * neck + dip * 2.0 * ease(0.02, 0.08, n.z) * max(0.045 - abs(n.x), 0.0), n.y + 0.075 + 0.03 * dip - 1.3 * dip * abs(n.x));
+    return 0.5 * collar;
 }
 
 // `thickness` on the skin, where `past_edge` is negative. Both are in a man's metres.
@@ -61,25 +67,30 @@ fn layer(thickness: f32, past_edge: f32, is_covered: bool) -> f32 {
     return mq_rig.scale * select(max(covering, abs(mq_host.distance) / mq_rig.scale + 0.01), covering, is_covered);
 }
 
-// Loose cloth round one bone, as far as `share` of the way along it.
-fn hanging_on(p: vec3f, bone: mq_Anchor, share: f32, radii: vec2f, fold: f32) -> f32 {
-    let along = dot(p - bone.position, bone.axes[1]);
-    let down = clamp(along / bone.size, 0.0, 1.0);
-    let out = distance(p, bone.position + down * bone.size * bone.axes[1]);
-    return max(0.9 * (out - mix(radii.x, radii.y, down) - fold * down), along - share * bone.size);
+// Cloth stretched round a pair of bones: the distance, and the share of the way down them.
+fn round_both(p: vec3f, left: mq_Anchor, right: mq_Anchor, radii: vec2f) -> vec2f {
+    let way = 0.5 * left.size * (left.axes[1] + right.axes[1]);
+    let along = dot(p - 0.5 * (left.position + right.position), way) / dot(way, way);
+    let down = clamp(along, 0.0, 1.0);
+    let ends = mat2x3f(left.position + down * left.size * left.axes[1], right.position + down * left.size * right.axes[1]);
+    return vec2f(sd_capsule(p, ends[0], ends[1], mix(radii.x, radii.y, down)), along);
 }
 
-// From the hips to `hem`, which is 1 at the knees and 2 at the ankles. `slack` is in a man's metres.
-fn skirt(p: vec3f, hem: f32, slack: f32) -> f32 {
-    let hips = within(p, mq_rig.Hips);
-    let thigh = 0.088 * mq_rig.shoulder_left.size;
-    let radii = thigh * vec3f(0.9, 1.0, 0.9) + mq_rig.scale * slack * vec3f(0.0, 1.0, 2.0);
-    let fold = 0.011 * mq_rig.scale * sin((52.0 * hips.x + 44.0 * abs(hips.z)) / mq_rig.scale);
-    var sides = vec2f(hanging_on(p, mq_rig.LeftUpperLeg, min(hem, 1.3), radii.xy, fold),
-        hanging_on(p, mq_rig.RightUpperLeg, min(hem, 1.3), radii.xy, fold));
+// From the hips to `hem`, which is 1 at the knees and 2 at the ankles: the distance, and how far above
+// the hem in a man's metres. `slack` is in those too.
+fn skirt(p: vec3f, hem: f32, slack: f32) -> vec2f {
+    let hips = within(p, mq_rig.Hips) / mq_rig.scale;
+    let thigh = 0.06 * mq_rig.shoulder_left.size + 0.056 * mq_rig.scale;
+    let radii = thigh * vec3f(0.9, 1.0, 0.85) + mq_rig.scale * slack * vec3f(0.2, 1.0, 1.6);
+    let upper = round_both(p, mq_rig.LeftUpperLeg, mq_rig.RightUpperLeg, radii.xy);
+    var over_hem = 0.42 * (hem - upper.y);
+    var around = upper.x;
     if hem > 1.0 {
-        sides = min(sides, vec2f(hanging_on(p, mq_rig.LeftLowerLeg, hem - 1.0, radii.yz, fold),
-            hanging_on(p, mq_rig.RightLowerLeg, hem - 1.0, radii.yz, fold)));
+        let lower = round_both(p, mq_rig.LeftLowerLeg, mq_rig.RightLowerLeg, radii.yz);
+        over_hem = 0.42 * (hem - 1.0 - lower.y);
+        around = smooth_union(upper.x, lower.x, 0.02);
     }
-    return smooth_union(sides.x, sides.y, 0.07 * mq_rig.scale);
+    let turn = atan2(hips.x, hips.z + 1e-5);
+    let fold = 0.009 * mq_rig.scale * sin(11.0 * turn + 1.5 * sin(3.0 * turn)) * ease(-0.1, 0.7, upper.y) * ease(0.0, 0.1, length(hips.xz));
+    return vec2f(smooth_intersection(0.8 * (around - fold), -0.8 * mq_rig.scale * over_hem, 0.005), over_hem);
 }

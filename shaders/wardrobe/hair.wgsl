@@ -35,7 +35,7 @@ fn plait(q: vec3f, long: f32, radius: f32) -> f32 {
 fn whiskers(p: vec3f, depth: f32, moustache: f32) -> f32 {
     let m = vec3f(abs(p.x), p.yz);
     let lips = mq_rig.mouth.position;
-    let below_cheek = 0.7 * (p.y - lips.y - 0.85 * max(m.x - 0.02, 0.0) + 0.006);
+    let below_cheek = 0.7 * (p.y - lips.y - min(0.7 * max(m.x - 0.024, 0.0), 0.034) + 0.008);
     let around = sd_ellipsoid(p - vec3f(0.0, lips.y + 0.005, 0.6 * lips.z), vec3f(0.086 * max(mq_rig.jaw_width, 1.0), 0.075, 0.03 + 0.48 * lips.z));
     let jaw = smooth_intersection(mq_host.distance - depth, max(max(below_cheek, around), 0.008 - p.z), 0.008);
     let tip = lips + vec3f(0.034, -0.004, -0.008) + moustache * vec3f(0.016, -0.035, 0.006);

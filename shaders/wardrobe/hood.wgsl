@@ -22,8 +22,8 @@ fn shape(p: vec3f) -> f32 {
     let shell = smooth_cut(smooth_union(round, point, 0.02) + folds, round + 0.02, 0.004);
     let hood = mq_rig.head.size * smooth_intersection(shell, past_opening(h), 0.008);
     let n = within(p, mq_rig.Neck);
-    let pleats = 0.004 * sin(13.0 * atan2(n.x, n.z + 1e-5)) * ease(0.08, 0.2, length(n.xz));
-    return smooth_union(hood, layer(0.029 + pleats, max(past_hem(p), past_collar(p, 0.0)), true), 0.02);
+    let pleats = 0.002 * sin(13.0 * atan2(n.x, n.z + 1e-5)) * ease(0.08, 0.2, length(n.xz));
+    return smooth_union(hood, layer(0.029 + pleats, max(past_hem(p), past_collar(p, 0.0)), mq_host.on_tube), 0.02);
 }
 
 fn paint(hit: mq_Hit) -> mq_Surface {

@@ -19,8 +19,8 @@ fn shape(p: vec3f) -> f32 {
 fn paint(hit: mq_Hit) -> mq_Surface {
     let p = hit.position;
     let seams = 1.0 - 0.6 * ease(0.75, 0.95, furrow(10.0 * p.x + 0.5));
-    let chipped = noise(40.0 * p * vec3f(1.0, 0.3, 1.0));
-    let is_painted = hit.normal.z > 0.0 && abs(p.x) > abs(p.y) && chipped < 0.62;
+    let chipped = noise_grain(p, vec3f(150.0, 22.0, 150.0), hit.pixel_m);
+    let is_painted = hit.normal.z > 0.0 && abs(p.x) > abs(p.y) && chipped < 0.7;
     var stuff = wood(select(wood_color, paint_color, is_painted) * seams, select(0u, 2u, is_painted));
     if ironwork(p) < 0.002 {
         stuff = iron(iron_color, 1u);

@@ -3,7 +3,7 @@
 fn rig() {
     tube(0u, 0u, 0.0, true);
     for (var at = -5; at <= 5; at++) {
-        let y = f32(at) / 5.0 * select(0.88, full_length - 0.1, at > 0);
+        let y = f32(at) / 5.0 * select(foot_length, full_length - 0.1, at > 0);
         let wander = crookedness * 0.016 * f32(at != 0 && at < 4) * vec2f(sin(2.3 * f32(at)), sin(4.1 * f32(at)));
         tube_to(vec3f(wander.x, y, wander.y), vec2f(0.017 + 0.0013 * f32(at)), vec3f(0.0));
     }

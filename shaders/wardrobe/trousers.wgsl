@@ -4,7 +4,7 @@ fn shape(p: vec3f) -> f32 {
     let leg = by_legs(p);
     let belt = over_belt(p);
     let creases = 0.25 * sin(26.0 * leg.y + 34.0 * (p.z + 0.6 * abs(p.x)));
-    let bag = slack * ease(0.2, 0.9, leg.y) * ease(1.7, 1.2, leg.y) * (1.0 + creases);
+    let bag = slack * ease(0.2, 0.9, leg.y) * ease(1.3, 1.0, leg.y) * (1.0 + creases);
     let past_edge = max(max(0.4 * (leg.y - hem), leg.x / mq_rig.scale - 0.3), select(belt - 0.02, -1.0, on_leg() && leg.y > 0.3));
     return layer(0.008 + bag + 0.005 * stripe(belt, 0.0, 0.022), past_edge, !on_arm());
 }

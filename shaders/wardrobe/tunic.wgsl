@@ -11,16 +11,17 @@ fn shape(p: vec3f) -> f32 {
     let pleats = 0.004 * sin(70.0 * within(p, mq_rig.Hips).x / mq_rig.scale);
     let blouse = ease(0.02, 0.06, belt) * ease(0.26, 0.08, belt) * (0.45 * slack + pleats) + 0.009 * stripe(belt, 0.0, 0.024);
     let cuff = 0.35 * slack * clamp(arm, 0.0, 2.0) + 0.002 * sin(24.0 * arm + 30.0 * p.z);
-    let body = layer(0.011 + select(blouse, cuff, on_arm()), past_edges(p), true);
-    return smooth_union(body, skirt(p, hem, slack), 0.012 * mq_rig.scale);
+    let body = layer(0.011 + select(blouse, cuff, on_arm()), past_edges(p), mq_host.on_tube);
+    return smooth_union(body, skirt(p, hem, slack).x, 0.008 * mq_rig.scale);
 }
 
 fn paint(hit: mq_Hit) -> mq_Surface {
     let p = hit.position;
     let belt = over_belt(p);
     let hips = within(p, mq_rig.Hips) / mq_rig.scale;
-    let is_skirt = belt < -0.04 && !on_arm();
-    let from_edge = select(-past_edges(p), 0.4 * (hem - by_legs(p).y), is_skirt);
+    let hanging = skirt(p, hem, slack);
+    let is_skirt = belt < -0.03 && (hanging.x < 0.004 || !on_arm());
+    let from_edge = select(-past_edges(p), hanging.y, is_skirt);
     var stuff = cloth(cloth_color, 0u);
     if from_edge < select(0.012, 0.028, is_skirt || on_arm()) {
         stuff = cloth(trim_color, 1u);
