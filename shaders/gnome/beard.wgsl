@@ -19,8 +19,8 @@ fn carving(lock: f32, along: f32) -> f32 {
 }
 
 fn beard_part(p: vec3f) -> Hair {
-    let jaw = head_centre() + head_size * vec3f(0.0, -0.72, 0.17);
-    let tip_y = min(0.89 - beard_length, jaw.y - 0.15);
+    let jaw = head_centre() + head_size * vec3f(0.0, -0.72 - 0.7 * gnome_jaw_drop(), 0.17);
+    let tip_y = min(0.89 - gnome_beard_length() - 0.8 * head_size * gnome_jaw_drop(), jaw.y - 0.15);
     // Bib and point both lie on the robe, however far out that is.
     let tip = vec3f(0.0, tip_y, max(robe_front(tip_y) + 0.02, jaw.z + 0.6 * head_size));
     let bib_y = max(mix(jaw.y, tip_y, 0.45), 0.57);
@@ -30,7 +30,7 @@ fn beard_part(p: vec3f) -> Hair {
     // A slight sway, since a beard that is the same on both sides looks cast in a mould.
     let q = vec3f(p.x + 0.016 * fall * wave(2.6 * p.y), p.yz);
 
-    let width = head_size * (0.45 + 1.55 * beard_width);
+    let width = head_size * (0.45 + 1.55 * beard_width) * (1.0 - 0.08 * abs(age));
     let whiskers = sd_ellipsoid(q - jaw, vec3f(width, 0.68 * head_size, 0.64 * head_size));
     let upper = sd_round_cone(q, jaw, bib, 0.5 * head_size, bib_radius);
     let point = sd_round_cone(q, bib, tip, bib_radius, 0.03);
@@ -41,16 +41,28 @@ fn beard_part(p: vec3f) -> Hair {
     let lock = 5.5 * around + 0.25 * wave(4.5 * p.y + 1.1 * around) + 0.5;
     // Locks crowd together toward the axis, so they must also grow shallower there.
     let depth = 0.075 * min(length(from_axis), 0.2);
-    return Hair(0.9 * (mass + depth * carving(lock, 4.0 * p.y)), lock);
+    var carved = 0.9 * (mass + depth * carving(lock, 4.0 * p.y));
+    if gnome_gape() > 0.0 {
+        let hollow = gnome_mouth_hollow(gnome_mouth_space(head_space(p)));
+        carved = max(carved, head_size * (min(0.3 * gnome_gape(), 0.03) - hollow));
+    }
+    return Hair(carved, lock);
 }
 
 // The back of the head, and a sideburn that joins it to the beard in front of each ear.
 fn mane_part(p: vec3f) -> Hair {
     let h = head_space(p);
-    let back = sd_ellipsoid(h - vec3f(0.0, -0.02, -0.26), vec3f(0.87, 0.86, 0.68));
-    let sideburn = sd_capsule(h, vec3f(0.64, 0.36, 0.06), vec3f(0.66, -0.45, 0.24), 0.19);
+    let crop = select(0.1, 0.0, wears_beard);
+    let back = sd_ellipsoid(h - vec3f(0.0, crop - 0.02, -0.26), vec3f(0.87 - 0.4 * crop, 0.86 - 0.5 * crop, 0.68));
+    var sideburn = sd_capsule(h, vec3f(0.64, 0.36, 0.06), vec3f(0.66, -0.45, 0.24), 0.19);
+    if !wears_beard {
+        sideburn = sd_round_cone(h, vec3f(0.64, 0.36, 0.06), vec3f(0.71, -0.2, 0.2), 0.22, 0.11);
+    }
     let lock = 7.0 * bearing(h.xz) + 0.25 * wave(1.1 * h.y + h.x) + 0.5;
     let depth = 0.05 * min(length(h.xz), 0.9);
-    let mass = smooth_union(back, sideburn, 0.05);
+    var mass = smooth_union(back, sideburn, 0.05);
+    if !wears_hat {
+        mass = gnome_fringe(mass, h, lock);
+    }
     return Hair(0.9 * head_size * (mass + depth * carving(lock, h.y)), lock);
 }

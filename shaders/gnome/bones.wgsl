@@ -14,13 +14,16 @@ struct GnomeBones {
     LeftUpperLeg: mq_Bone, LeftLowerLeg: mq_Bone, LeftFoot: mq_Bone,
     RightUpperLeg: mq_Bone, RightLowerLeg: mq_Bone, RightFoot: mq_Bone,
     head: mq_Socket, back: mq_Socket, hip: mq_Socket, weapon_hand: mq_Socket, off_hand: mq_Socket,
+    face: vec3f,
     clip_s: f32,
     speed_m_per_s: f32,
     carriers: GnomeCarriers,
 }
 
 fn gnome_carriers() -> GnomeCarriers { return mq_rig.carriers; }
-fn gnome_is_posed() -> bool { return pose != pose_stand; }
+
+// The carriers also lift him onto longer legs.
+fn gnome_is_posed() -> bool { return pose != pose_stand || leg_length != 1.0; }
 
 fn as_he_stands(carrier: mat4x3f, p: vec3f) -> vec3f {
     return select(p, carrier * vec4f(p, 1.0), gnome_is_posed());
@@ -38,6 +41,10 @@ fn gnome_shoulder() -> vec3f {
 // A stout gnome stands wider and further forward, so that his toes still show.
 fn gnome_heel() -> vec3f {
     return vec3f(0.04 + 0.3 * belly, 0.0, stoop() - 0.02);
+}
+
+fn gnome_knee() -> vec3f {
+    return gnome_heel() + vec3f(0.0, 0.22 + 0.5 * gnome_lift(), 0.0);
 }
 
 // From standing to the pose: `turn` about `pivot`, which goes to `goal`.
@@ -98,13 +105,17 @@ fn gnome_side(motion: GnomeMotion, index: i32, trunk: mat4x3f, hips: mq_Bone, ch
     let tipped = gnome_tilt(vec3f(0.0, degrees(0.3), 0.0));
     let foot = gnome_move(flip * straight * tipped * gnome_tilt(vec3f(-step.z, 0.0, 0.0)) * transpose(tipped),
         gnome_heel() + pivot, flip * (gnome_heel() + straight * pivot + vec3f(0.0, step.y, step.x)));
-    // Under the robe, the shin leans toward the hip, and the thigh makes up the rest.
+    // The shin leans toward the hip, and the thigh makes up the rest. A knee that shows also bends.
     let ankle = gnome_heel() + vec3f(0.0, 0.06, 0.0);
-    let knee = gnome_heel() + vec3f(0.0, 0.22, 0.0);
-    let hip = gnome_heel() + vec3f(0.0, 0.37, 0.0);
-    let shin = gnome_move(flip * gnome_aim(flip * (gnome_at(body, hip) - gnome_at(foot, ankle)), straight[0]),
-        ankle, gnome_at(foot, ankle));
-    let thigh = gnome_move(gnome_axes(shin), hip, gnome_at(body, hip));
+    let knee = gnome_knee();
+    let hip = gnome_heel() + vec3f(0.0, 0.37 + gnome_lift(), 0.0);
+    let seat = gnome_at(body, gnome_heel() + vec3f(0.0, 0.37, 0.0));
+    let leg = flip * (seat - gnome_at(foot, ankle));
+    let slack = max(hip.y - ankle.y - length(leg), 0.0);
+    let bend = gnome_tuck() * slack * sqrt(0.5 * (hip.y - ankle.y) / (slack + 0.015));
+    let to_knee = leg * (knee.y - ankle.y) / (hip.y - ankle.y) + bend * gnome_aim(leg, straight[0])[2];
+    let shin = gnome_move(flip * gnome_aim(to_knee, straight[0]), ankle, gnome_at(foot, ankle));
+    let thigh = gnome_move(flip * gnome_aim(leg - to_knee, straight[0]), hip, seat);
 
     var it: GnomeSide;
     let wrist = hand_point() - 0.05 * forearm_direction();
@@ -129,7 +140,7 @@ fn rig() -> GnomeBones {
     let ribs = vec3f(0.0, 0.6, 0.5 * stoop());
     let collar = vec3f(0.0, 0.72, stoop());
     let nape = head_centre() - vec3f(0.0, 0.17, 0.0);
-    let trunk = gnome_move(gnome_tilt(motion.trunk), hips, hips + motion.shift);
+    let trunk = gnome_move(gnome_tilt(motion.trunk), hips, hips + motion.shift + vec3f(0.0, gnome_lift(), 0.0));
     let head = gnome_move(gnome_axes(trunk) * gnome_tilt(motion.head), nape, gnome_at(trunk, nape));
 
     var it: GnomeBones;
@@ -152,8 +163,9 @@ fn rig() -> GnomeBones {
     it.head = gnome_socket(it.Head, head, head_centre(), up, forward, head_size / 0.105);
     it.back = gnome_socket(it.Chest, trunk, vec3f(0.0, 0.62, -0.85 * belly - 0.016), up, forward, 1.0);
     it.hip = gnome_socket(it.Hips, trunk, vec3f(belly + 0.012, belt_y, 0.0), up, forward, 1.0);
+    it.face = stature * gnome_at(head, head_centre() + vec3f(0.0, -0.03, 0.16));
     it.clip_s = gnome_clip_seconds();
-    it.speed_m_per_s = f32(pose == pose_walk) * stature * gnome_sweep / (gnome_duty * it.clip_s);
+    it.speed_m_per_s = f32(pose == pose_walk) * stature * gnome_stride() / (gnome_duty * it.clip_s);
     it.carriers = GnomeCarriers(gnome_undone(trunk), gnome_undone(head), array(right.carriers, left.carriers));
     return it;
 }

@@ -17,6 +17,10 @@ struct GnomeMotion {
 const gnome_duty = 0.58;
 const gnome_sweep = 0.22;
 
+fn gnome_stride() -> f32 {
+    return gnome_sweep + 0.5 * gnome_lift();
+}
+
 fn gnome_wave(times: f32, top: f32) -> f32 {
     return cos(6.283185 * times * (mq_phase - top));
 }
@@ -49,6 +53,7 @@ fn gnome_motion() -> GnomeMotion {
         it.shift = vec3f(0.016 * gnome_wave(1.0, 0.29), 0.002 + 0.014 * gnome_wave(2.0, 0.31), 0.0);
         it.trunk = vec3f(4.0 + 1.5 * gnome_wave(2.0, 0.1), 7.0 * gnome_wave(1.0, 0.02), 5.5 * gnome_wave(1.0, 0.3));
         it.head = vec3f(-3.0, -0.6 * it.trunk.y, -2.5 * gnome_wave(1.0, 0.24));
+        it.shift.y -= 0.045 * max(gnome_lift(), 0.0);
         it.tracking = 1.0;
         for (var index = 0; index < 2; index++) {
             let now = fract(mq_phase + 0.5 - 0.5 * f32(index));
@@ -56,7 +61,7 @@ fn gnome_motion() -> GnomeMotion {
             let forward = 0.4 - min(now / gnome_duty, 1.0) + ease(0.05, 0.95, swing);
             let pitch = 16.0 * (ease(0.12, 0.0, now) + ease(0.76, 0.98, now))
                 - 17.0 * ease(0.4, 0.6, now) * ease(0.85, 0.62, now);
-            it.feet[index] = vec3f(gnome_sweep * forward, 0.03 * sin(3.141593 * swing), pitch);
+            it.feet[index] = vec3f(gnome_stride() * forward, (0.03 + 0.08 * gnome_lift()) * sin(3.141593 * swing), pitch);
             let pump = -cos(6.283185 * (now - 0.03));
             it.arms[index] = gnome_arm(vec3f(0.85, -0.8, 0.5 * pump - 0.1), vec3f(0.3, 0.5 * pump - 0.75, 0.55 + 0.55 * pump));
         }
@@ -92,5 +97,6 @@ fn gnome_motion() -> GnomeMotion {
 
 fn gnome_clip_seconds() -> f32 {
     let seconds = array(1.0, 5.0, 0.72, 1.3, 1.5, 1.0)[pose];
-    return select(seconds * sqrt(stature / 0.8), 1.0, pose == pose_stand);
+    let pendulum = select(1.0, 0.5 + 0.5 * leg_length, pose == pose_walk);
+    return select(seconds * sqrt(pendulum * stature / 0.8), 1.0, pose == pose_stand);
 }

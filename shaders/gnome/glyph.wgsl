@@ -14,7 +14,7 @@ fn glyph(canvas: mq_Canvas) {
     if canvas.is_dot {
         mq_shadow(vec2f(0.0, -1.0));
         mq_pixel(vec2f(0.0), material_robe, 3u);
-        mq_pixel(vec2f(0.0, rows - 1.0), material_hat, 3u);
+        mq_pixel(vec2f(0.0, rows - 1.0), select(material_skin, material_hat, wears_hat), 3u);
     }
     if canvas.is_dot || canvas.is_over_render {
         return;
@@ -23,23 +23,30 @@ fn glyph(canvas: mq_Canvas) {
     // From the side his face and beard are at the front edge; from behind there is only hair.
     let in_profile = canvas.side_on > 0.6;
     let shows_face = canvas.facing > -0.5;
-    let brim = clamp(round(hat_seat().y * unit - 0.4), 2.0, rows - 1.0 - f32(rows >= 4.0));
+    let seat = clamp(round((hat_seat().y + gnome_lift()) * unit - 0.4), 2.0, rows - 1.0 - f32(rows >= 4.0));
+    let brim = select(rows - f32(rows >= 5.0), seat, wears_hat);
     let face = brim - 1.0;
     let girth = max(round(2.0 * (belly + 0.05) * unit), select(2.0, 3.0, rows >= 6.0));
     let middle = 0.5 * (girth % 2.0);
 
+    let hem = clamp(round(gnome_lift() * unit) + f32(rows >= 7.0), 0.0, max(face - 1.0, 0.0)) * f32(leg_length > 1.0);
     var sides: vec2f;
-    for (var y = 0.0; y < face; y += 1.0) {
+    for (var y = hem; y < face; y += 1.0) {
         sides = draw_row(y, middle, girth, material_robe, 3u);
         mq_pixel(vec2f(sides.x, y), material_robe, 2u);
     }
-    if rows >= 7.0 {
+    for (var y = 0.0; y < hem; y += 1.0) {
+        draw_row(y, middle, girth - 2.0 * f32(girth > 3.0), select(material_wool, material_leather, y == 0.0), 2u);
+    }
+    if rows >= 7.0 && hem <= 1.0 {
         draw_row(0.0, middle, girth, material_leather, 3u);
     }
     draw_row(face, middle, girth, material_hair, 3u);
-    if shows_face && rows >= 4.0 {
+    if shows_face && !wears_beard {
+        draw_row(face, middle + 0.5 * f32(in_profile), girth - select(2.0 * f32(girth > 3.0), 1.0, in_profile), material_skin, 3u);
+    } else if shows_face && rows >= 4.0 {
         let nose = select(floor(middle), sides.y, in_profile);
-        let point = clamp(round((0.89 - beard_length) * unit - 0.5), f32(rows >= 5.0), face - 1.0);
+        let point = clamp(round((0.89 - gnome_beard_length() + gnome_lift()) * unit - 0.5), f32(rows >= 5.0), face - 1.0);
         mq_column(nose, point, face - 1.0, material_hair, 4u);
         if face - point >= 2.0 || rows >= 6.0 {
             draw_row(face - 1.0, select(middle, sides.y, in_profile), select(girth, 2.0, in_profile), material_hair, 4u);
@@ -56,6 +63,12 @@ fn glyph(canvas: mq_Canvas) {
         mq_pixel(vec2f(select(min(mitten.x, sides.x - 1.0), max(mitten.x, sides.y + 1.0), mitten.x >= 0.0), mitten.y), material_wool, 4u);
     }
 
+    if !wears_hat {
+        if brim < rows {
+            draw_row(brim, middle, girth - 2.0 * f32(girth > 3.0), select(material_skin, material_hair, age < -0.5), 4u);
+        }
+        return;
+    }
     let brim_px = max(round(2.0 * brim_radius() * unit), girth);
     draw_row(brim, middle, girth + 2.0 * floor(0.5 * (brim_px - girth)), material_hat, 3u);
     for (var y = brim + 1.0; y < rows; y += 1.0) {

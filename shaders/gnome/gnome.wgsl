@@ -16,15 +16,25 @@ struct Parts {
 fn gnome_parts(p: vec3f) -> Parts {
     let h = as_he_stands(gnome_carriers().head, p);
     let t = as_he_stands(gnome_carriers().trunk, p);
-    let long_hair = weld_hair(beard_part(h), mane_part(h), 0.02);
-    var hair = weld_hair(long_hair, weld_hair(moustache_part(h), brow_part(h), 0.0), 0.006);
-    // Head and hair end inside the brim, so that neither pokes through a small hat.
-    let above_brim = hat_space(h).y;
-    hair.distance = max(hair.distance, above_brim);
-    let skin = max(head_part(h), above_brim);
+    var long_hair = mane_part(h);
+    var short_hair = brow_part(h);
+    if wears_beard {
+        long_hair = weld_hair(beard_part(h), long_hair, 0.02);
+        short_hair = weld_hair(moustache_part(h), short_hair, 0.0);
+    }
+    var hair = weld_hair(long_hair, short_hair, 0.006);
+    var skin = head_part(h);
+    var hat = 1e3;
+    if wears_hat {
+        // Head and hair end inside the brim, so that neither pokes through a small hat.
+        let above_brim = hat_space(h).y;
+        hair.distance = max(hair.distance, above_brim);
+        skin = max(skin, above_brim);
+        hat = hat_part(h);
+    }
     return Parts(
         robe_part(t), sleeve_part(p), mitten_part(p), belt_part(t), buckle_part(t), boot_part(p),
-        skin, hair, hat_part(h),
+        skin, hair, hat,
     );
 }
 

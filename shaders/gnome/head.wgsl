@@ -4,7 +4,7 @@
 const skull_radii = vec3f(0.8, 0.95, 0.8);
 
 fn head_centre() -> vec3f {
-    return vec3f(0.0, 0.95, 0.02 + stoop());
+    return vec3f(0.0, 0.95, 0.02 + stoop()) + gnome_head_shift();
 }
 
 fn head_space(p: vec3f) -> vec3f {
@@ -17,11 +17,11 @@ fn eye_direction() -> vec3f {
 
 // The bulb alone. The nostrils widen it to about `nose_size`.
 fn nose_radius() -> f32 {
-    return (0.014 + 0.43 * nose_size) / head_size;
+    return (0.014 + 0.43 * nose_size * (1.0 - 0.28 * gnome_youth() + 0.1 * gnome_years())) / head_size;
 }
 
 fn nose_point() -> vec3f {
-    return vec3f(0.0, -0.2, 0.78 + 0.65 * nose_radius());
+    return vec3f(0.0, -0.2 - 0.03 * gnome_years(), 0.78 + 0.65 * nose_radius());
 }
 
 fn nose_part(h: vec3f) -> f32 {
@@ -34,19 +34,31 @@ fn nose_part(h: vec3f) -> f32 {
 fn ear_part(h: vec3f) -> f32 {
     // Turned so that the hollow faces forward and out, and tipped so that the top stands off.
     let e = rotate_z(rotate_y(h - vec3f(0.88, -0.06, -0.02), -0.75), 0.35);
-    let shell = sd_ellipsoid(e, vec3f(0.19, 0.28, 0.1));
+    let shell = sd_ellipsoid(e, vec3f(0.19, 0.28, 0.1) + age * vec3f(0.025, 0.06, 0.0));
     let hollow = sd_capsule(e, vec3f(0.0, -0.04, 0.12), vec3f(0.02, 0.08, 0.12), 0.1);
     return smooth_cut(shell, hollow, 0.05);
 }
 
 fn head_part(p: vec3f) -> f32 {
     let h = head_space(p);
-    let skull = sd_ellipsoid(h, skull_radii);
+    var skull = sd_ellipsoid(h, skull_radii);
+    if !wears_hat {
+        skull = smooth_union(skull, gnome_crown(h), 0.04);
+    }
     // A shallow socket: a deep one would lose the eye in shade.
-    let socket = sd_sphere(h - 0.98 * eye_direction(), 0.19);
+    let socket = sd_sphere(h - 0.98 * eye_direction(), 0.19 + 0.02 * age + 0.02 * fear);
     // The cheek makes way for a low eye.
-    let cheek = sd_sphere(h - vec3f(0.38, min(0.7 * eye_height - 0.3, -0.2), 0.55), 0.245);
-    let face = smooth_union(smooth_cut(skull, socket, 0.12), cheek, 0.08);
-    let lip = sd_capsule(h, vec3f(0.0, -0.585, 0.87), vec3f(0.2, -0.56, 0.82), 0.08);
-    return head_size * min(smooth_union(face, min(nose_part(h), ear_part(h)), 0.06), lip);
+    let apple = vec3f(0.38, min(0.7 * eye_height - 0.3, -0.2), 0.55) + smile * vec3f(0.035, 0.045, 0.02)
+        - select(vec3f(0.0, 0.0, 0.05), vec3f(0.0), wears_beard);
+    let cheek = sd_sphere(h - apple, 0.245 + 0.012 * smile - 0.025 * max(fear, gnome_years()));
+    var face = smooth_union(smooth_cut(skull, socket, 0.12), cheek, select(0.16, 0.08, wears_beard));
+    if blink > 0.0 {
+        let lid = sd_sphere(h - 0.64 * eye_direction(), 0.07 + 0.12 * sqrt(blink));
+        face = smooth_union(face, lid, 0.04);
+    }
+    let features = min(nose_part(h), ear_part(h));
+    if wears_beard {
+        return head_size * gnome_bearded_mouth(smooth_union(face, features, 0.06), h);
+    }
+    return head_size * smooth_union(gnome_shaven_face(face, h), features, 0.05);
 }

@@ -23,12 +23,21 @@ fn nearest_material(parts: Parts) -> u32 {
     return select(material, material_hat, parts.hat <= nearest);
 }
 
+// They are counted with the boots.
+fn gnome_is_trousers(p: vec3f, material: u32, parts: Parts) -> bool {
+    return leg_length > 1.0 && material == material_leather && gnome_trousers(p) < min(parts.boot + 1e-4, parts.belt);
+}
+
 // Where a point of this material lies as he stands, so that its paint stays on it.
 fn standing_place(p: vec3f, material: u32, parts: Parts) -> vec3f {
     let carriers = gnome_carriers();
     let is_boot = material == material_leather && parts.boot < parts.belt;
     let is_arm = material == material_wool || (material == material_robe && parts.sleeve < parts.robe);
     let is_head = material == material_skin || material == material_hair || material == material_hat;
+    if gnome_is_trousers(p, material, parts) {
+        let shins = mat2x3f(gnome_at(carriers.limbs[0].shin, p), gnome_at(carriers.limbs[1].shin, p));
+        return select(shins[0], shins[1], shins[1].x > shins[0].x);
+    }
     let left = select(gnome_at(carriers.limbs[1].fore, p), gnome_at(carriers.limbs[1].foot, p), is_boot);
     let right = select(gnome_at(carriers.limbs[0].fore, p), gnome_at(carriers.limbs[0].foot, p), is_boot);
     let middle = select(elbow_point(), gnome_heel() + vec3f(0.025, 0.05, 0.08), is_boot);
@@ -40,8 +49,10 @@ fn standing_place(p: vec3f, material: u32, parts: Parts) -> vec3f {
 fn paint(hit: mq_Hit) -> mq_Surface {
     let pixel = hit.pixel_m / stature;
     let parts = gnome_parts(hit.position / stature);
-    let material = nearest_material(parts);
-    let p = standing_place(hit.position / stature, material, parts);
+    let nearest = nearest_material(parts);
+    let p = standing_place(hit.position / stature, nearest, parts);
+    let is_trousers = gnome_is_trousers(hit.position / stature, nearest, parts);
+    let material = select(nearest, material_wool, is_trousers);
     let is_hair = material == material_hair;
 
     // Hair's grain is laid out by lock, each about 0.06 wide, so that strands follow the carving.
@@ -66,7 +77,7 @@ fn paint(hit: mq_Hit) -> mq_Surface {
         // Grooves are darker and yellower, which keeps the locks apart in flat light.
         let parting = groove(parts.hair.lock) * ease(0.04, 0.015, pixel);
         let grey = saturate(0.2 + 0.5 * parting + 0.4 * wear);
-        look.color = beard_color * (0.9 - vec3f(0.42, 0.44, 0.46) * grey);
+        look.color = gnome_hair_color() * (0.9 - vec3f(0.42, 0.44, 0.46) * grey);
         look.scatter = 0.7;
         look.gloss = 0.1;
         roughness = 0.2;
@@ -77,6 +88,9 @@ fn paint(hit: mq_Hit) -> mq_Surface {
     } else if material == material_leather {
         look.color = leather_paint(p, hit.normal, wear + 0.5 * mottle, pixel);
         look.gloss = 0.3;
+    } else if is_trousers {
+        look.color = bleached(mix(0.5 * mitten_color, robe_color, 0.2), hit.normal, wear);
+        roughness = 0.2;
     } else if material == material_wool {
         look.color = mitten_paint(p, hit.normal, wear, pixel);
         look.scatter = 0.4;

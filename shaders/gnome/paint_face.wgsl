@@ -1,23 +1,31 @@
 // The face, painted by direction from the head's centre. Every mark near the eye is placed from
 // the eye, so that the expression moves as one.
 
+// How far `t` is above the upper lid and below the lower. Two arcs make an almond. The heavy upper
+// lid is grave, and the raised lower one smiles.
+fn gnome_lids(t: vec2f) -> vec2f {
+    let level = t.y + 0.1 * t.x;
+    let arc = 1.0 - 0.72 * t.x * t.x;
+    let upper = level - (0.5 + 0.42 * fear - 0.1 * anger - 0.13 * age) * arc - 0.26 * anger * t.x;
+    let lower = -level - (0.38 + 0.28 * fear - 0.33 * smile - 0.06 * anger) * arc;
+    return vec2f(mix(upper, -lower, blink), lower);
+}
+
 // `t` is the offset from the eye in eye radii, and `blur` is a pixel in the same measure.
 fn paint_eye(skin: vec3f, t: vec2f, blur: f32) -> vec3f {
-    // Two arcs make an almond. The heavy upper lid is grave, and the raised lower one smiles.
-    let level = t.y + 0.1 * t.x;
-    let upper = level - 0.5 * (1.0 - 0.72 * t.x * t.x);
-    let lower = -level - 0.38 * (1.0 - 0.72 * t.x * t.x);
-    let open = ease(blur, -blur, max(upper, lower));
+    let upper = gnome_lids(t).x;
+    let lower = gnome_lids(t).y;
+    let open = ease(blur, -blur, max(upper, lower)) * ease(1.0, 0.9, blink);
 
-    let from_pupil = length(t - vec2f(-0.08, 0.1));
+    let from_pupil = length(t - vec2f(-0.08, 0.1)) * (1.0 + 0.3 * fear);
     let iris = eye_color * ease(0.2, 0.45, from_pupil) * saturate(0.6 - t.y) + 0.006;
     // A pure white would stare.
-    var ball = mix(iris, vec3f(0.55, 0.48, 0.42), ease(0.6 - blur, 0.6 + blur, from_pupil));
+    var ball = mix(iris, vec3f(0.55, 0.48, 0.42) + 0.25 * fear, ease(0.6 - blur, 0.6 + blur, from_pupil));
     ball *= 0.45 + 0.55 * ease(0.0, -0.4, upper);
 
     let span = ease(1.55, 1.1, abs(t.x));
     let lash = ease(0.18 + blur, 0.08, abs(upper - 0.04)) * span;
-    let crease = ease(0.2, 0.0, abs(upper - 0.52)) + 0.7 * ease(0.22, 0.0, abs(lower - 0.5));
+    let crease = ease(0.2, 0.0, abs(upper - 0.52 - 0.5 * blink)) + 0.7 * ease(0.22, 0.0, abs(lower - 0.5));
     let lids = skin * (1.0 - vec3f(0.3, 0.4, 0.42) * crease * span);
     return mix(mix(lids, ball, open), 0.09 * skin * skin, 0.9 * lash);
 }
@@ -31,11 +39,12 @@ fn paint_face(p: vec3f, pixel: f32) -> mq_Surface {
     let cheek = face_mark(face_offset(direction, vec3f(0.55, -0.22, 0.75)), vec2f(0.42, 0.3), 1.0);
     let nose = ease(1.6, 0.6, distance(h, nose_point()) / nose_radius());
     let ear = ease(0.78, 1.0, h.x);
-    let lip = ease(-0.46, -0.5, h.y) * ease(0.3, 0.25, h.x) * ease(1.0, 0.98, h.z);
-    let flush = saturate(1.7 * blush * max(cheek, max(nose, 0.8 * ear)) + 0.3 * lip);
+    let lip = ease(-0.46, -0.5, h.y) * ease(0.3, 0.25, h.x) * ease(1.0, 0.98, h.z)
+        * f32(wears_beard) * ease(0.07, 0.0, gnome_gape());
+    let flush = saturate(1.7 * blush * (1.0 - 0.7 * fear) * max(cheek, max(nose, 0.8 * ear)) + 0.3 * lip);
     // Years out of doors have tanned him.
     let tanned = skin_color * vec3f(0.76, 0.7, 0.65);
-    var skin = tanned * mix(vec3f(1.0), vec3f(1.0, 0.45, 0.48), flush);
+    var skin = gnome_complexion(tanned * mix(vec3f(1.0), vec3f(1.0, 0.45, 0.48), flush), h);
     // The shadow between lip and moustache stands in for a mouth.
     skin *= 1.0 - 0.7 * lip * ease(-0.58, -0.53, h.y - 0.2 * h.x);
     // This shade is what shows of the eye from far away.
@@ -46,8 +55,15 @@ fn paint_face(p: vec3f, pixel: f32) -> mq_Surface {
         * face_mark(corner - vec2f(0.2, 0.0), vec2f(0.15, 0.14), 0.6);
     let furrows = groove(9.0 * direction.y + 0.2 * wave(1.6 * direction.x))
         * ease(0.3, 0.42, direction.y - eye_direction().y);
-    let lines = (crows_feet + 0.7 * furrows) * ease(0.05, 0.02, pixel_rad);
+    // Furrows stop short of a bare crown.
+    let forehead = select(ease(0.82, 0.68, direction.y) * ease(0.3, 0.55, direction.z), 1.0, wears_hat);
+    let weathered = (crows_feet * (1.0 + 0.6 * smile) + (0.7 + 0.5 * fear) * furrows * forehead) * (1.0 + 0.85 * age);
+    let lines = min(weathered + gnome_creases(h, from_eye), 1.7) * ease(0.05, 0.02, pixel_rad);
     skin *= 1.0 - vec3f(0.26, 0.34, 0.36) * lines;
+    if !wears_beard || gnome_gape() > 0.0 {
+        let shown = select(1.0, ease(0.0, 0.07, gnome_gape()), wears_beard);
+        skin = mix(skin, gnome_paint_mouth(skin, h), shown * ease(0.9, 1.0, distance(h, nose_point()) / nose_radius()));
+    }
 
     let radius = max(eye_size, 1e-3);
     let t = from_eye / radius;
@@ -55,7 +71,8 @@ fn paint_face(p: vec3f, pixel: f32) -> mq_Surface {
     // The glint is on the same side of both eyes, as light would put it.
     let from_glint = vec2f((t.x + 0.08) * sign(p.x), t.y) - vec2f(-0.2, 0.2);
     // Far away it would only wash out the pupil.
-    let glint = face_mark(from_glint, vec2f(0.15), 0.6) * ease(0.4, 0.15, pixel_rad / radius);
+    let glint = face_mark(from_glint, vec2f(0.15), 0.6) * ease(0.4, 0.15, pixel_rad / radius)
+        * ease(0.0, -0.1, gnome_lids(t).x) * ease(1.0, 0.9, blink);
 
     var look: mq_Surface;
     look.color = mix(paint_eye(skin, t, blur), vec3f(0.9), glint);

@@ -30,8 +30,12 @@ fn robe_fold(p: vec3f) -> f32 {
 
 fn robe_part(p: vec3f) -> f32 {
     let paunch = sd_ellipsoid(p - vec3f(0.0, 0.47, 0.0), vec3f(belly + 0.016, 0.25, belly + 0.016));
-    let chest_radii = vec3f(shoulder + 0.05, 0.17, 0.6 * shoulder + 0.08);
-    let chest = sd_ellipsoid(p - vec3f(0.0, 0.66, stoop() - 0.03), chest_radii);
+    let hump = 0.035 * gnome_years();
+    let chest_radii = vec3f(shoulder + 0.05, select(0.125, 0.17, wears_beard), 0.6 * shoulder + 0.08 + hump);
+    var chest = sd_ellipsoid(p - vec3f(0.0, 0.66, stoop() - 0.03 - hump), chest_radii);
+    if !wears_beard {
+        chest = smooth_union(chest, gnome_collar(p), 0.008);
+    }
     let radius = length(p.xz);
     let fold = robe_fold(p);
     let gathers = 0.035 * min(radius, 0.28) * saturate(1.0 - 4.5 * abs(p.y - belt_y));
