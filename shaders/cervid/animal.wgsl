@@ -61,8 +61,8 @@ fn this_animal() -> Animal {
     let swell = it.bull * (0.6 + 0.4 * rut_neck * by_season(vec4f(0.0, 0.2, 1.0, 0.6)));
     let slim = vec2f(neck_depth, neck_width) * (1.0 - vec2f(0.17, 0.1) * it.calf);
     it.neck = max(neck_length, 0.1) * (1.0 - 0.18 * it.calf) * luck.y;
-    it.collar = slim * mix(vec2f(0.26, 0.12), vec2f(0.33, 0.17), swell);
-    it.throat = throat_size * slim * mix(vec2f(0.09, 0.068), vec2f(0.15, 0.10), swell);
+    it.collar = slim * mix(vec2f(0.26, 0.12), vec2f(0.33, 0.17), swell) * (1.0 + vec2f(0.03, 0.24) * cervid_heft());
+    it.throat = throat_size * slim * mix(vec2f(0.09, 0.068), vec2f(0.15, 0.10), swell) * (1.0 + vec2f(0.12, 0.26) * cervid_heft());
     let coat = by_season(vec4f(0.7, 0.45, 1.0, 1.1));
     it.mane = mane_depth * mix(0.48, 1.0, maleness()) * coat * (1.0 - it.calf);
 

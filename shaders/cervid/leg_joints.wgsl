@@ -74,7 +74,7 @@ fn leg_of(bones: Skeleton, leg: u32) -> Leg {
 fn folded(hung: Leg, side: u32, is_hind: bool) -> Leg {
     let lengths = leg_bones(is_hind);
     let way = select(1.0, -1.0, is_hind);
-    let clear = 0.046 * leg_thickness;
+    let clear = 0.046 * leg_thickness * (1.0 + 0.26 * cervid_heft());
     var it = hung;
     it.top += on_side(side, vec3f(0.03, 0.0, select(-0.03, 0.13, is_hind)));
     it.top.y = clamp(it.top.y, 2.0 * clear, clear + 0.8 * lengths.x);
@@ -83,6 +83,6 @@ fn folded(hung: Leg, side: u32, is_hind: bool) -> Leg {
     let back = normalize(on_side(side, vec3f(select(0.25, 0.42, is_hind), -0.04, -way)));
     it.fetlock = it.knee + lengths.y * back;
     it.hoof = Frame(it.fetlock + vec3f(0.0, 0.0, -way * lengths.z), raised(-90.0 * way), leg_thickness);
-    it.hoof.origin.y += 0.01 * leg_thickness;
+    it.hoof.origin.y += (0.01 + 0.008 * cervid_heft()) * leg_thickness;
     return it;
 }

@@ -56,7 +56,10 @@ fn lay_leg(leg: Leg, rest: Leg, is_hind: bool) {
             // The thick rows are muscle and follow the body; the thin ones are bone.
             let flesh = ease(0.04, 0.12, row.z);
             let brawn = vec2f(sqrt(animal.torso) * animal.torso, animal.width * (0.85 + 0.15 * muscle));
-            let radii = row.zw * mix(vec2f(leg_thickness * (1.0 + 0.1 * animal.bull)), min(brawn, vec2f(1.15, 2.0)), flesh);
+            // Weight goes most to the shoulder and the forearm, and least to the ham.
+            let load = mix(0.26, select(0.36, 0.03, is_hind), ease(0.025, select(0.06, 0.13, is_hind), row.z));
+            let radii = row.zw * mix(vec2f(leg_thickness * (1.0 + 0.1 * animal.bull)), min(brawn, vec2f(1.15, 2.0)), flesh)
+                * (1.0 + load * cervid_heft());
             let out = flesh * animal.width * (0.016 + 0.014 * muscle);
             var position = piece_point(ends, row, out);
             // Flesh that meets the ground is pushed up.
@@ -66,10 +69,11 @@ fn lay_leg(leg: Leg, rest: Leg, is_hind: bool) {
     }
 
     begin(material_leg, part_leg, 0.004, true);
+    let stout = leg_thickness * (1.0 + 0.26 * cervid_heft());
     let coronet = vec3f(0.0, 0.032, -0.006);
     for (var end = 0u; end < 2u; end++) {
         let at = f32(end);
-        let radii = leg_thickness * mix(vec2f(0.021, 0.018), vec2f(0.019, 0.0175), at);
+        let radii = stout * mix(vec2f(0.021, 0.018), vec2f(0.019, 0.0175), at);
         section(mix(leg.fetlock, placed(leg.hoof, coronet), at), mix(rest.fetlock, placed(rest.hoof, coronet), at), radii, vec3f(0.0));
     }
     // Height, shift forward and radii. The last narrows sharply, which makes its cap a flat sole.
@@ -77,6 +81,6 @@ fn lay_leg(leg: Leg, rest: Leg, is_hind: bool) {
     begin(material_hoof, part_leg, 0.0, true);
     for (var index = 0u; index < 3u; index++) {
         let p = vec3f(0.0, horn[index].xy);
-        section(placed(leg.hoof, p), placed(rest.hoof, p), leg_thickness * horn[index].zw, square_up(leg.hoof.forward));
+        section(placed(leg.hoof, p), placed(rest.hoof, p), stout * horn[index].zw, square_up(leg.hoof.forward));
     }
 }

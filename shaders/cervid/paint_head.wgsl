@@ -25,11 +25,16 @@ fn paint_face(hit: mq_Hit, hide: Coat, given: vec3f, ragged: f32) -> Coat {
     // The hollow under the cheekbone is in shade.
     coat.color *= 1.0 - 0.22 * oval(vec2f(hair.z - 0.56, hair.y + 0.06), vec2f(0.13, 0.06), 0.8);
     let mouth = p.y + 0.122 + 0.012 * ease(0.8, 0.66, p.z);
+    // Far away the mouth is one soft line on a plain muzzle, since finer marks would read as teeth.
+    let pixel = hit.pixel_m / (mq_rig.painter.animal.unit_m * mq_rig.painter.animal.head);
+    let near = ease(0.022, 0.006, pixel);
     let lips = ease(0.7, 0.9, hair.z) * ease(0.03, -0.09, hair.y);
+    let plain = coat.color;
     coat = brushed(coat, material_muzzle, max(0.85 * lips, 0.4 * ease(-0.17, -0.27, hair.y) * ease(0.25, 0.5, p.z)));
+    coat.color = mix(plain, coat.color, mix(0.5, 1.0, near));
     // The dark spot on the lower lip, and the line of the mouth.
-    coat.color *= 1.0 - 0.7 * oval(vec2f(hair.z - 0.83, mouth + 0.025), vec2f(0.04, 0.028), 0.5);
-    coat.color *= 1.0 - 0.85 * ease(0.011, 0.003, abs(mouth)) * ease(0.72, 0.8, p.z);
+    coat.color *= 1.0 - 0.55 * near * oval(vec2f(hair.z - 0.8, mouth + 0.02), vec2f(0.055, 0.026), 0.7);
+    coat.color *= 1.0 - mix(0.6, 0.85, near) * ease(max(0.011, 1.1 * pixel), 0.003, abs(mouth)) * ease(0.68, 0.8, p.z) * ease(0.12, 0.05, pixel);
 
     // An open mouth is dark inside.
     let gape = abs(dot(hit.normal, square_up(mq_rig.painter.head.forward)));

@@ -2,15 +2,7 @@
 // and `ragged` is a noise that breaks every border into hair.
 
 fn spots(p: vec3f, ragged: f32) -> f32 {
-    // Rows are counted round the barrel from the spine, so that they do not smear across the back.
-    let round = 0.22 * atan2(abs(p.x), p.y - 0.74);
-    let row = floor(round / 0.075);
-    let along = p.z / 0.1 + 0.5 * row;
-    let cell = vec3i(i32(floor(along)), i32(row), seed + i32(p.x > 0.0));
-    let luck = vec2f(noise_hash(cell), noise_hash(cell + 57));
-    let offset = vec2f(0.1, 0.075) * (fract(vec2f(along, round / 0.075)) - 0.5 - (luck - 0.5) * min(0.1 + 0.2 * row, 0.45));
-    let spot = oval(offset + 0.005 * ragged, vec2f(0.018, 0.0105) * (0.7 + 0.45 * luck.y), 0.45);
-    return spot * ease(0.62, 0.68, p.y) * ease(0.36, 0.28, p.z) * ease(-0.54, -0.48, p.z);
+    return cervid_spots(p, ragged);
 }
 
 fn paint_hide(hit: mq_Hit, p: vec3f, ragged: f32) -> Coat {
@@ -21,7 +13,7 @@ fn paint_hide(hit: mq_Hit, p: vec3f, ragged: f32) -> Coat {
 
     let y = p.y + 0.018 * ragged;
     let is_limb = hit.part == part_leg || hit.part == part_muscle;
-    let belly = 0.56 + 0.07 * ease(0.0, -0.35, p.z) - 0.04 * mq_rig.painter.animal.bull - 0.45 * (chest_depth - 1.0);
+    let belly = 0.56 + 0.07 * ease(0.0, -0.35, p.z) - 0.04 * mq_rig.painter.animal.bull - 0.45 * (cervid_belly_depth() - 1.0);
     // The outsides of the limbs keep the body's colour further down.
     let on_limb = max(ease(-0.24, -0.33, p.z), ease(0.14, 0.22, p.z)) * ease(0.06, 0.11, abs(p.x));
     coat = brushed(coat, material_belly, ease(belly + 0.12, belly - 0.03, y) * (1.0 - on_limb));

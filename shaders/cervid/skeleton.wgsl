@@ -46,7 +46,7 @@ fn skeleton_of(which: u32, phase: f32) -> Skeleton {
     it.phase = phase;
     it.gait = gait_of(which);
     it.body = body_frame(which, it.gait, phase);
-    it.neck_base = placed(it.body, on_torso(vec3f(0.0, 0.785, chest_reach - 0.17)));
+    it.neck_base = placed(it.body, on_torso(vec3f(0.0, 0.785 + 0.035 * cervid_heft(), chest_reach - 0.17)));
 
     // The head nods as each forefoot takes the weight.
     let nod_deg = select(0.0, 2.5, it.gait.duty > 0.0) * wave(it.gait.bob.y * phase, 0.3);

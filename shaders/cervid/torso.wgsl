@@ -12,9 +12,9 @@ fn torso_x(index: u32) -> f32 {
 fn torso_cut(x: f32) -> vec3f {
     let chest = ease(-0.4, 0.1, x);
     let back = back_line(x) + 0.02 * animal.bull * ease(-0.05, 0.2, x) - 0.02 * animal.calf * ease(0.2, 0.35, x);
-    let depth = back_line(x) - belly_line(x) + 0.07 * animal.bull * chest;
-    let deepened = depth * mix(1.0, chest_depth * (1.0 - 0.15 * animal.calf), 0.4 + 0.6 * chest);
-    return vec3f(back, back - max(deepened, 0.02), max(half_width(x), 0.01));
+    let depth = back_line(x) - belly_line(x) + 0.07 * min(animal.bull, 1.0) * chest;
+    let deepened = depth * mix(1.0, cervid_belly_depth() * (1.0 - 0.15 * animal.calf), 0.4 + 0.6 * chest);
+    return vec3f(back, back - max(deepened, 0.02), max(half_width(x), 0.01)) + cervid_forequarters(x);
 }
 
 // The middle of the torso at `x`, standing.
