@@ -36,7 +36,7 @@ fn glyph(canvas: mq_Canvas) {
         mq_pixel(vec2f(sides.x, y), material_robe, 2u);
     }
     for (var y = 0.0; y < hem; y += 1.0) {
-        draw_row(y, middle, girth - 2.0 * f32(girth > 3.0), select(material_wool, material_leather, y == 0.0), 2u);
+        draw_row(y, middle, max(girth - 2.0, 2.0), select(material_wool, material_leather, y == 0.0), 2u);
     }
     if rows >= 7.0 && hem <= 1.0 {
         draw_row(0.0, middle, girth, material_leather, 3u);

@@ -53,7 +53,9 @@ fn head_part(p: vec3f) -> f32 {
     let cheek = sd_sphere(h - apple, 0.245 + 0.012 * smile - 0.025 * max(fear, gnome_years()));
     var face = smooth_union(smooth_cut(skull, socket, 0.12), cheek, select(0.16, 0.08, wears_beard));
     if blink > 0.0 {
-        let lid = sd_sphere(h - 0.64 * eye_direction(), 0.07 + 0.12 * sqrt(blink));
+        // The lid rolls down from under the brow.
+        let toward = normalize(eye_direction() + vec3f(0.0, 0.2 - 0.18 * blink, 0.0));
+        let lid = sd_ellipsoid(h - mix(0.62, 0.745, saturate(3.0 * blink)) * toward, vec3f(0.16, 0.095, 0.11));
         face = smooth_union(face, lid, 0.04);
     }
     let features = min(nose_part(h), ear_part(h));

@@ -16,7 +16,10 @@ fn robe_paint(p: vec3f, normal: vec3f, on_sleeve: bool, wear: f32, pixel: f32) -
     let from_edge = select(p.y - hem_height(robe_fold(p)), -past_cuff(p), on_sleeve);
     // The shoulder may lie beyond the plane of the cuff, too.
     let near_edge = !on_sleeve || distance(mirror_x(p), hand_point()) < 0.16;
-    let trim = select(0.0, ease(0.036, 0.03, from_edge), near_edge);
+    var trim = select(0.0, ease(0.036, 0.03, from_edge), near_edge);
+    if !wears_beard && !on_sleeve {
+        trim = max(trim, ease(0.008, 0.004, gnome_collar(p)) * ease(0.752, 0.758, p.y + 0.16 * (p.z - stoop())));
+    }
     let along = select(0.3 * bearing(p.xz), p.y + p.x, on_sleeve);
     let seam = select(0.0, stitches(from_edge - 0.048, along, pixel), near_edge);
     let cloth = mix(0.8 * robe_color, mitten_color, max(0.7 * trim, 0.6 * seam));

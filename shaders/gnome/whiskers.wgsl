@@ -24,7 +24,7 @@ fn brow_part(p: vec3f) -> Hair {
     let b = head_space(p) - 0.83 * normalize(eye + vec3f(0.0, 0.235, 0.0));
     let outward = normalize(vec3f(eye.z, 0.0, -eye.x));
     let along = clamp(dot(b, outward), -0.2, 0.36);
-    let rise = anger * (0.56 * along - 0.05) + fear * (0.16 - 0.42 * along) + 0.045 * smile - 0.035 * blink;
+    let rise = anger * (0.56 * along - 0.05) + fear * (0.16 - 0.42 * along) + 0.045 * smile - 0.05 * blink;
     // A brow slides over the skull, so it goes back as it goes up.
     let arched = b + vec3f(0.0, along * (0.06 + 0.9 * along) - 0.02 - rise, 0.25 * rise);
     let bushy = 1.0 - 0.25 * gnome_youth() + 0.15 * gnome_years();
