@@ -11,6 +11,9 @@ struct mq_Anchor {
 struct mq_Host {
     // In the part's own lengths.
     distance: f32,
+    // The same with no welds, to its `shape` alone and to its tubes of each `part`. The last is for 7 and up.
+    shape_distance: f32,
+    part_distances: array<f32, 8>,
     // As the wearer's own `mq_Hit` would have them.
     rest: vec3f,
     on_tube: bool,
@@ -18,4 +21,4 @@ struct mq_Host {
     part: u32,
 }
 
-var<private> mq_host = mq_Host(1e9, vec3f(0.0), false, 0u, 0u);
+var<private> mq_host = mq_Host(1e9, 1e9, array(1e9, 1e9, 1e9, 1e9, 1e9, 1e9, 1e9, 1e9), vec3f(0.0), false, 0u, 0u);

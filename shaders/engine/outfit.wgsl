@@ -7,7 +7,7 @@ struct mq_Placed { inward: mat4x3f, scale: f32 }
 struct mq_Nearest { distance_m: f32, segment: u32, place: vec3f, blend_m: f32, piece: u32 }
 
 // The wearer and the parts' tubes: each welded, and its nearest segment.
-struct mq_Pieces { host_m: f32, host: mq_Nearest, worn_m: f32, worn: mq_Nearest }
+struct mq_Pieces { host_m: f32, host: mq_Nearest, worn_m: f32, worn: mq_Nearest, shape_m: f32, parts_m: mat2x4f }
 
 struct mq_Dressed { distance_m: f32, piece: u32, on_tube: bool, all: mq_Pieces }
 
@@ -26,6 +26,8 @@ fn mq_among_tubes(p: vec3f, shape_m: f32) -> mq_Pieces {
     // The wearer's and the parts'.
     var sums_m = vec2f(1e9);
     var welded_m = select(shape_m, 1e9, is_outside);
+    var low_parts_m = vec4f(1e9);
+    var high_parts_m = vec4f(1e9);
     var tube = 0xffffu;
     var tube_m = 1e9;
     var blend_m = 0.0;
@@ -44,6 +46,9 @@ fn mq_among_tubes(p: vec3f, shape_m: f32) -> mq_Pieces {
             tube = near.tube;
             host = mq_nearer(host, near, segment, tube <= 0xffffu);
             worn = mq_nearer(worn, near, segment, tube > 0xffffu);
+            let part = vec4u(tube & 0xffff0007u);
+            low_parts_m = min(low_parts_m, select(vec4f(1e9), vec4f(near.distance_m), part == vec4u(0u, 1u, 2u, 3u)));
+            high_parts_m = min(high_parts_m, select(vec4f(1e9), vec4f(near.distance_m), part == vec4u(4u, 5u, 6u, 7u)));
             entry++;
             continuing {
                 break if entry >= nearby.end;
@@ -55,7 +60,7 @@ fn mq_among_tubes(p: vec3f, shape_m: f32) -> mq_Pieces {
     let outside_m = min(sqrt(sums_m * sums_m + nearby.outside_m * nearby.outside_m), vec2f(shape_m, 1e9));
     sums_m = select(sums_m, outside_m, is_outside);
     host.distance_m = select(1e9, host.distance_m, host.distance_m < shape_m);
-    return mq_Pieces(sums_m.x, host, sums_m.y, worn);
+    return mq_Pieces(sums_m.x, host, sums_m.y, worn, shape_m, mat2x4f(low_parts_m, high_parts_m));
 }
 
 // With all but the parts' `shape`s.
@@ -71,7 +76,11 @@ fn mq_enter(p: vec3f, all: mq_Pieces, placed: mq_Placed) -> vec3f {
     hit.position = p;
     let found = mq_on_segment(hit, all.host.segment, all.host.place);
     let on_tube = all.host.distance_m < 1e9;
-    mq_host = mq_Host(all.host_m / max(placed.scale, 1e-9), select(p, found.rest, on_tube), on_tube,
+    let units = 1.0 / max(placed.scale, 1e-9);
+    let parts = all.parts_m * units;
+    mq_host = mq_Host(all.host_m * units, all.shape_m * units,
+        array(parts[0].x, parts[0].y, parts[0].z, parts[0].w, parts[1].x, parts[1].y, parts[1].z, parts[1].w),
+        select(p, found.rest, on_tube), on_tube,
         select(0u, found.material, on_tube), select(0u, found.part, on_tube));
     return placed.inward * vec4f(p, 1.0);
 }

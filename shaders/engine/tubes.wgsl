@@ -13,7 +13,7 @@ struct mq_Near {
     // Roughly the direction in which the distance grows.
     away: vec3f,
     blend_m: f32,
-    // Its high half is the piece of the outfit, and 0 for the wearer.
+    // Its high half is the piece of the outfit, and 0 for the wearer. Its low three bits are its `part`.
     tube: u32,
 }
 

@@ -9,7 +9,7 @@ fn past_edges(p: vec3f) -> f32 {
 }
 
 fn shape(p: vec3f) -> f32 {
-    let bib = layer(0.03, max(past_edges(p), -0.12 - over_belt(p)), mq_host.on_tube && !on_arm());
+    let bib = layer(0.03, max(past_edges(p), -0.12 - over_belt(p)), min(to_trunk(), to_legs()));
     let lap = max(skirt(p, hem, 0.02).x - 0.022 * mq_rig.scale, mq_rig.scale * past_edges(p));
     return smooth_union(bib, lap, 0.012);
 }

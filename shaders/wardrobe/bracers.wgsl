@@ -6,8 +6,8 @@ fn past_rims(p: vec3f) -> f32 {
 }
 
 fn shape(p: vec3f) -> f32 {
-    let past_edge = max(past_rims(p), by_arms(p).x / mq_rig.scale - 0.13);
-    return layer(0.014 + 0.005 * ease(-0.02, -0.013, past_rims(p)), past_edge, on_arm());
+    let past_edge = past_rims(p);
+    return layer(0.014 + 0.005 * ease(-0.02, -0.013, past_rims(p)), past_edge, to_arms());
 }
 
 fn paint(hit: mq_Hit) -> mq_Surface {

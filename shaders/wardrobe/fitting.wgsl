@@ -15,8 +15,9 @@ fn rig(wearer: Wearer) -> Wearer {
 }
 
 // These go by the kin's numbers for their tubes.
-fn on_arm() -> bool { return mq_host.part == 2u || mq_host.part == 3u; }
-fn on_leg() -> bool { return mq_host.part == 4u; }
+fn to_trunk() -> f32 { return min(mq_host.part_distances[0], mq_host.part_distances[1]); }
+fn to_arms() -> f32 { return mq_host.part_distances[2]; }
+fn to_legs() -> f32 { return mq_host.part_distances[4]; }
 
 fn within(p: vec3f, anchor: mq_Anchor) -> vec3f {
     return (p - anchor.position) * anchor.axes;
@@ -61,10 +62,11 @@ fn past_collar(p: vec3f, dip: f32) -> f32 {
     return 0.5 * collar;
 }
 
-// `thickness` on the skin, where `past_edge` is negative. Both are in a man's metres.
-fn layer(thickness: f32, past_edge: f32, is_covered: bool) -> f32 {
-    let covering = smooth_intersection(mq_host.distance / mq_rig.scale - thickness, past_edge, 0.004);
-    return mq_rig.scale * select(max(covering, abs(mq_host.distance) / mq_rig.scale + 0.01), covering, is_covered);
+// `thickness` on the skin, where `past_edge` is negative. Both are in a man's metres. `to_covered` is the
+// distance to what it covers, so that a hand that comes near gets none.
+fn layer(thickness: f32, past_edge: f32, to_covered: f32) -> f32 {
+    let skin = max(mq_host.distance / mq_rig.scale, min(to_covered / mq_rig.scale, 1.0) - 0.007);
+    return mq_rig.scale * smooth_intersection(skin - thickness, past_edge, 0.004);
 }
 
 // Cloth stretched round a pair of bones: the distance, and the share of the way down them.

@@ -23,7 +23,7 @@ fn shape(p: vec3f) -> f32 {
     let hood = mq_rig.head.size * smooth_intersection(shell, past_opening(h), 0.008);
     let n = within(p, mq_rig.Neck);
     let pleats = 0.002 * sin(13.0 * atan2(n.x, n.z + 1e-5)) * ease(0.08, 0.2, length(n.xz));
-    return smooth_union(hood, layer(0.029 + pleats, max(past_hem(p), past_collar(p, 0.0)), mq_host.on_tube), 0.02);
+    return smooth_union(hood, layer(0.029 + pleats, max(past_hem(p), past_collar(p, 0.0)), min(to_trunk(), to_arms())), 0.02);
 }
 
 fn paint(hit: mq_Hit) -> mq_Surface {
