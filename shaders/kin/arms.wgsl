@@ -5,19 +5,26 @@ fn limb_girth() -> f32 {
     return own_bulk() * (0.8 + 0.2 * own_muscle()) + 0.1 * own_fat();
 }
 
+// A section that has made `turned` of the elbow's bend. Left to follow the path, it would cut into the biceps.
+fn round_elbow(arm: Arm, joint: Joint, offset: vec3f, radii: vec2f, turned: f32) {
+    var it = section(joint, offset, radii, vec3f(1.0, 0.0, 0.0));
+    it.axis = -mix(arm.upper.turn[1], arm.fore.turn[1], turned);
+    mq_station(it);
+}
+
 fn lay_arm(arm: Arm, scale: f32) {
     let upper = upper_arm_m();
     let fore = forearm_m();
-    let girth = limb_girth();
+    let girth = limb_girth() * (1.0 - 0.05 * femininity);
     let wrist = mix(own_hand_size(), own_bulk(), 0.4) * (0.92 + 0.08 * own_muscle());
     let high = ease(0.45, 1.0, arm.lift);
     // A wide weld would web a hanging arm to the ribs, but a lifted one needs it.
     tube(material_skin, part_arm, (0.012 + 0.024 * arm.lift) * scale, false);
     flesh(arm.upper, vec3f(0.0, 0.01 + 0.1 * high, 0.0), vec2f(0.012 + 0.014 * high));
     flesh(arm.upper, vec3f(0.0, -0.24 * upper, -0.007), girth * vec2f(0.053, 0.045));
-    flesh(arm.upper, vec3f(0.0, -0.56 * upper, 0.001), girth * vec2f(0.058, 0.046));
-    flesh(arm.upper, vec3f(0.0, -0.92 * upper, -0.003), mix(girth, own_bulk(), 0.5) * vec2f(0.04, 0.039));
-    flesh(arm.fore, vec3f(0.004, -0.26 * fore, 0.001), girth * vec2f(0.048, 0.044));
+    round_elbow(arm, arm.upper, vec3f(0.0, -0.56 * upper, 0.001), girth * vec2f(0.058, 0.046), 0.0);
+    round_elbow(arm, arm.upper, vec3f(0.0, -0.92 * upper, -0.003), mix(girth, own_bulk(), 0.5) * vec2f(0.04, 0.039), 0.3);
+    round_elbow(arm, arm.fore, vec3f(0.004, -0.26 * fore, 0.001), girth * vec2f(0.048, 0.044), 0.85);
     flesh(arm.fore, vec3f(0.0, -0.64 * fore, 0.0), mix(girth, wrist, 0.4) * vec2f(0.037, 0.031));
     flesh(arm.hand, vec3f(0.0, 0.005, 0.0), wrist * vec2f(0.029, 0.022));
     flesh(arm.hand, own_hand_size() * vec3f(0.0, -0.045, 0.0), own_hand_size() * vec2f(0.041, 0.021));

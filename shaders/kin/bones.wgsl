@@ -16,11 +16,19 @@ struct KinBones {
     chest_turn: mat3x3f,
     // Where the head, the kneecaps and the ankles are as he stands.
     resting: mat3x3f,
+    // The chest's axes and its joint.
+    chest_frame: mat4x3f,
 }
 
 fn head_turn() -> mat3x3f { return mq_rig.head_turn; }
 fn chest_turn() -> mat3x3f { return mq_rig.chest_turn; }
 fn resting_places() -> mat3x3f { return mq_rig.resting; }
+
+// From the chest's joint and along its axes, in a man's metres.
+fn chest_space(p: vec3f) -> vec3f {
+    let frame = mq_rig.chest_frame;
+    return (p - frame[3]) * mat3x3f(frame[0], frame[1], frame[2]) / dot(frame[1], frame[1]);
+}
 
 // The head is modelled facing forward. These take a point to the turned head, and back.
 fn with_head(p: vec3f, face: Face) -> vec3f {
@@ -106,5 +114,6 @@ fn rig() -> KinBones {
     it.head_turn = head_moved;
     it.chest_turn = chest_moved;
     it.resting = mat3x3f(spine.head.rest_at, legs[1].shin.rest_at, legs[1].foot.rest_at);
+    it.chest_frame = mat4x3f(spine.chest.turn[0], spine.chest.turn[1], spine.chest.turn[2], spine.chest.at);
     return it;
 }

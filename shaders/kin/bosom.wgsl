@@ -12,20 +12,20 @@ fn lay_bosom(spine: Spine) {
     let z = ribs.x + 0.03 * own_fat() - mix(0.075, 0.014, sqrt(femininity));
     tube(material_skin, part_trunk, 0.03 * femininity * spine.scale, false);
     for (var at = -3; at <= 3; at++) {
-        let out = f32(sign(at)) * ribs.y * array(0.0, 0.32, 0.6, 0.78)[abs(at)];
+        let out = f32(sign(at)) * ribs.y * array(0.0, 0.36, 0.58, 0.74)[abs(at)];
         let place = vec3f(out, bosom_y() + array(0.0, 0.0, 0.0, 0.014)[abs(at)],
-            z - array(0.012, 0.002, 0.008, 0.05)[abs(at)]);
-        band(spine.chest, place, full * array(0.76, 0.97, 0.94, 0.55)[abs(at)] * vec2f(1.0, 0.98));
+            z - array(0.014, 0.001, 0.008, 0.05)[abs(at)]);
+        band(spine.chest, place, full * array(0.72, 0.98, 0.9, 0.55)[abs(at)] * vec2f(1.0, 0.98));
     }
 }
 
 // Negative on the band and its straps, in a man's metres.
-fn off_chest_band(rest: vec3f, chest_at: vec3f, scale: f32) -> f32 {
-    let at = rotate_x((mirror_x(rest) - chest_at) / scale, radians(2.0 - 0.9 * own_stoop()));
+fn off_chest_band(p: vec3f) -> f32 {
+    let at = mirror_x(chest_space(p));
     let ribs = chest_radii();
     let front = ease(-0.02, 0.08, at.z);
-    let top = bosom_y() + 0.022 + front * (0.05 - 0.022 * ease(0.07, 0.0, at.x));
+    let top = bosom_y() + 0.022 + front * (0.05 - 0.018 * ease(0.07, 0.0, at.x)) * ease(1.05, 0.65, at.x / ribs.y);
     let round_ribs = max(at.y - top, bosom_y() - 0.072 - at.y);
-    let strap = max(abs(at.x - 0.64 * ribs.y) - 0.011 - 0.03 * front * ease(0.08, -0.03, at.y - top), bosom_y() - at.y);
+    let strap = max(abs(at.x - 0.58 * ribs.y) - 0.011 - 0.025 * front * ease(0.08, -0.03, at.y - top), bosom_y() - at.y);
     return smooth_union(round_ribs, max(strap, at.y - 0.3 * spine_length), 0.01);
 }

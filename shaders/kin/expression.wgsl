@@ -10,13 +10,13 @@ fn is_expressive() -> bool {
 }
 
 fn jaw_drop() -> f32 {
-    return min(jaw_open + 8.0 * fear, 24.0);
+    return min(jaw_open + 10.0 * fear, 24.0);
 }
 
 // Outward and up.
 fn mouth_corner_move() -> vec2f {
     return cheer() * vec2f(0.55, 0.0) + vec2f(0.0, 0.35 * smile + 0.55 * cheer()) + anger * vec2f(0.25, -0.4)
-        + fear * vec2f(0.2, -0.65);
+        + fear * vec2f(0.25, -0.5);
 }
 
 // How far the upper and the lower lip are drawn off the teeth. A snarl is squarer than a smile.
@@ -41,7 +41,7 @@ fn before_brows_moved(h: vec3f) -> vec3f {
 fn lids_moved(e: vec3f) -> vec2f {
     let inward = clamp(-e.x, -1.0, 1.0);
     return cheer() * vec2f(-0.02, 0.17) + anger * vec2f(-0.1 - 0.2 * inward, 0.1)
-        + fear * vec2f(0.27 + 0.1 * inward, -0.1);
+        + fear * vec2f(0.22 + 0.08 * inward, -0.05);
 }
 
 // How far the skin stands out: the cheeks in a smile, and the brow and the sides of the nose in a snarl.

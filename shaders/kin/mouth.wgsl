@@ -50,11 +50,12 @@ fn with_mouth(skin: f32, h: vec3f, j: vec3f, face: Face) -> f32 {
 // They are the rims of the palate and the tongue, so no hollow hides behind them.
 fn teeth(skull_cm: f32, h: vec3f, j: vec3f, face: Face) -> f32 {
     let front = skull_cm + overbite(h, j, face) + 0.62 - 0.22 * max(smile, anger);
-    let tall = 0.4 - 0.9 * nose_pad * (abs(fract(0.8 * (h.z - h.x)) - 0.5) - 0.1);
-    let upper = -above_mouth(h, face) - tall * ease(1.7, 1.0, behind_lips(h, face));
-    let lower = above_mouth(j, face) - tall * ease(1.7, 1.0, behind_lips(j, face));
+    let tall = 0.4 - 1.2 * nose_pad * (abs(fract(0.8 * (h.z - h.x)) - 0.5) - 0.25);
+    let deep = mix(vec2f(behind_lips(h, face), behind_lips(j, face)), vec2f(0.62 - front), nose_pad);
+    let upper = -above_mouth(h, face) - tall * ease(1.7, 1.0, deep.x);
+    let lower = above_mouth(j, face) - mix(0.6, 1.0, nose_pad) * tall * ease(1.7, 1.0, deep.y);
     // The mouth is never much deeper than it is open.
-    let throat = 0.9 + (0.15 + 0.3 * snout_length) * jaw_drop() - behind_lips(h, face);
+    let throat = 0.85 + (0.00026 * jaw_drop() * jaw_drop() + 0.3 * snout_length) * jaw_drop() - behind_lips(h, face);
     let rows = smooth_union(smooth_union(upper, lower, 0.6), throat, 0.6);
     let gums = max(above_mouth(h, face), -above_mouth(j, face)) - 1.4;
     return max(smooth_intersection(front, rows, 0.2), max(gums, mouth_plan(h, face) - 0.3));

@@ -89,7 +89,7 @@ fn paint_shorts(rest: vec3f, pixel_m: f32) -> mq_Surface {
 
 fn with_nail(under: mq_Surface, cover: f32) -> mq_Surface {
     var look = under;
-    look.color = mix(look.color, mix(skin_color, tooth_color, 0.3), 0.7 * cover) * (1.0 - 1.1 * cover * (1.0 - cover));
+    look.color = mix(look.color, mix(flush_color, tooth_color, 0.3), 0.55 * cover) * (1.0 - 1.1 * cover * (1.0 - cover));
     look.gloss += 0.25 * cover;
     return look;
 }
@@ -129,7 +129,7 @@ fn paint(hit: mq_Hit) -> mq_Surface {
     if !is_arm && height < hip_height_m() + belt_y() && height > hip_height_m() - 0.36 * thigh_m() {
         return paint_shorts(rest, hit.pixel_m);
     }
-    let off_band = off_chest_band(rest, mq_rig.marks[0], scale);
+    let off_band = off_chest_band(hit.position);
     if femininity > 0.3 && hit.on_tube && hit.part == part_trunk && off_band < 0.0 {
         return paint_gear(material_cloth, cloth_color * mix(0.55, 1.0, ease(-0.005, -0.008, off_band)), rest, hit.pixel_m);
     }

@@ -72,7 +72,7 @@ fn paint_head(under: mq_Surface, hit: mq_Hit, face: Face) -> mq_Surface {
         return hard_surface(tooth_color * mix(vec3f(0.75, 0.6, 0.38), vec3f(1.0), worn), 0.55, material_tusk);
     }
     if parts.teeth < skin {
-        return paint_teeth(h, face);
+        return paint_teeth(h, parts.skull, face);
     }
     if parts.pad < skin {
         let nostril = blot(h, face.nose + nose_pad * vec3f(0.8, -0.1, 1.1), vec3f(0.8));

@@ -47,8 +47,8 @@ fn lay_trunk(spine: Spine) {
     let ribs = chest_radii();
     let waist = own_bulk() * (vec2f(0.093, 0.128) - femininity * vec2f(0.008, 0.016)) + own_fat() * vec2f(0.075, 0.06);
     tube(material_skin, part_trunk, 0.0, false);
-    slice(spine.pelvis, -0.08, -0.01 - 0.012 * femininity, vec2f(0.07, 0.07));
-    slice(spine.pelvis, -0.02, -0.018 * femininity, hip_radii() * vec2f(0.92 + 0.24 * femininity, 1.0));
+    slice(spine.pelvis, -0.08, -0.01 - 0.022 * femininity, vec2f(0.07, 0.07));
+    slice(spine.pelvis, -0.02, -0.022 * femininity, hip_radii() * vec2f(0.92 + 0.12 * femininity, 1.0));
     slice(spine.pelvis, 0.07, 0.015 * own_fat(), hip_radii() * (0.98 - femininity * vec2f(0.0, 0.03)));
     slice(spine.waist, 0.02 * femininity, 0.008 + 0.05 * own_fat(), waist);
     slice(spine.waist, 0.08 + 0.01 * femininity, 0.008 + 0.04 * own_fat(), mix(waist, ribs, 0.45 - 0.15 * femininity) + 0.01 * own_fat());
