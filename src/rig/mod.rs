@@ -40,7 +40,9 @@ impl Layout {
     pub fn segments(&self) -> Vec<Segment> {
         (0..)
             .zip(&self.tubes)
-            .flat_map(|(index, tube)| segment::all_of(tube, tube.piece << 16 | index << 3 | tube.part.min(7)))
+            .flat_map(|(index, tube)| {
+                segment::all_of(tube, tube.piece << 16 | index << 3 | tube.part.min(7))
+            })
             .collect()
     }
 

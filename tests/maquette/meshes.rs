@@ -126,7 +126,8 @@ fn a_balls_mesh_is_closed_round_symmetric_and_the_same_twice() {
 #[test]
 fn every_built_in_figures_mesh_is_valid() {
     let folder = Folder::empty();
-    for figure in built_in_figures() {
+    let alike = crate::support::parts_like_another();
+    for figure in built_in_figures().into_iter().filter(|name| !alike.contains(name)) {
         assert!(export(&folder, &figure, 400).0.faces_m("").len() > 200, "{figure}");
     }
 }

@@ -24,7 +24,9 @@ fn paint(hit: mq_Hit) -> mq_Surface { var look: mq_Surface; look.color = solid(h
 
 fn post_and_bead() -> Folder {
     let folder = Folder::empty();
-    for (name, source, size, more) in [("post", POST, 1.0, ""), ("bead", BEAD, 0.1, r#"worn: (at: "peg"),"#)] {
+    for (name, source, size, more) in
+        [("post", POST, 1.0, ""), ("bead", BEAD, 0.1, r#"worn: (at: "peg"),"#)]
+    {
         folder.write(&format!("shaders/{name}.wgsl"), source);
         folder.write(
             &format!("knobs/{name}.ron"),
@@ -34,7 +36,10 @@ fn post_and_bead() -> Folder {
             ),
         );
     }
-    folder.write("sessions/dressed.ron", r#"(version: 1, figure: "post", wears: [(part: "bead")], knobs: {"bead.size": 0.15})"#);
+    folder.write(
+        "sessions/dressed.ron",
+        r#"(version: 1, figure: "post", wears: [(part: "bead")], knobs: {"bead.size": 0.15})"#,
+    );
     folder
 }
 
@@ -44,13 +49,17 @@ fn a_part_takes_its_sockets_frame_and_scale_and_its_knobs_turn_live() {
     let mut model = folder.model("dressed");
     assert!(model.bounds_m()[1].abs_diff_eq(Vec3::new(0.5, 1.3, 0.3), 0.01));
     let kernels = model.kernels_compiled();
-    for (knob, value) in [("size", 1.5), ("bead.size", 0.2), ("bead.nudge_y", 0.1), ("bead.nudge_scale", 0.5)] {
+    for (knob, value) in
+        [("size", 1.5), ("bead.size", 0.2), ("bead.nudge_y", 0.1), ("bead.nudge_scale", 0.5)]
+    {
         model.set(knob, value);
     }
     assert!(model.bounds_m()[1].abs_diff_eq(Vec3::new(0.5, 1.7, 0.2), 0.01));
     assert_eq!(model.kernels_compiled(), kernels);
     // On a bone it has no scale.
-    let size_m = folder.checked("post --wear bead@arm --wear bead --set bead_2.size=0.01 --set bead.size=0.3").0;
+    let size_m = folder
+        .checked("post --wear bead@arm --wear bead --set bead_2.size=0.01 --set bead.size=0.3")
+        .0;
     assert!(size_m.abs_diff_eq(Vec3::new(0.6, 1.4, 0.6), 0.01), "{size_m}");
     let picture = folder.picture("render dressed --pass color --yaw 0 --size 96x96");
     assert!(picture.pixels().filter(|it| it[3] == 255 && it[2] > 200 && it[0] < 9).count() > 500);
@@ -60,7 +69,8 @@ fn a_part_takes_its_sockets_frame_and_scale_and_its_knobs_turn_live() {
 #[test]
 fn a_take_keeps_its_parts_and_a_comparison_names_what_was_put_on() {
     let folder = post_and_bead();
-    folder.ok("save post --wear bead --set bead.size=0.3 --pin -o kept.ron");
+    folder.ok("save post --wear bead --set bead.size=0.3 -o worn.ron");
+    folder.ok("save worn.ron --pin -o kept.ron");
     let report = folder.json("compare post kept.ron -o a.png").to_string();
     assert!(report.contains("bead@") && !report.contains("nudge"), "{report}");
     let wanted = folder.picture("render kept.ron --size 64x64");
@@ -68,17 +78,33 @@ fn a_take_keeps_its_parts_and_a_comparison_names_what_was_put_on() {
     assert!(folder.picture("render kept.ron@before --size 64x64") == wanted);
 
     let report = folder.json("save kept.ron -o again.ron");
-    assert!(report["diagnostics"].to_string().contains("`bead` is not drawn, but stays in the session"), "{report}");
+    assert!(
+        report["diagnostics"].to_string().contains("`bead` is not drawn, but stays in the session"),
+        "{report}"
+    );
     let again = std::fs::read_to_string(folder.path("again.ron")).unwrap();
-    assert!(again.starts_with('(') && again.matches(r#"(part: "bead")"#).count() == 2 && again.contains(r#""bead.size": 0.3"#));
+    assert!(
+        again.starts_with('(')
+            && again.matches(r#"(part: "bead")"#).count() == 2
+            && again.contains(r#""bead.size": 0.3"#)
+    );
 }
 
 #[test]
 fn a_missing_part_or_place_and_a_circle_are_named() {
     let folder = post_and_bead();
-    folder.write("knobs/loop.ron", r#"(version: 1, extends: "post", wears: [(part: "knot", at: "peg")])"#);
-    folder.write("knobs/knot.ron", r#"(version: 1, extends: "post", wears: [(part: "loop", at: "peg")])"#);
-    folder.write("knobs/bad.ron", r#"(version: 1, extends: "post", wears: [(part: "bead")], defaults: {"bead.sise": 1})"#);
+    folder.write(
+        "knobs/loop.ron",
+        r#"(version: 1, extends: "post", wears: [(part: "knot", at: "peg")])"#,
+    );
+    folder.write(
+        "knobs/knot.ron",
+        r#"(version: 1, extends: "post", wears: [(part: "loop", at: "peg")])"#,
+    );
+    folder.write(
+        "knobs/bad.ron",
+        r#"(version: 1, extends: "post", wears: [(part: "bead")], defaults: {"bead.sise": 1})"#,
+    );
     for (subject, words) in [
         ("post --wear beed", "Did you mean `bead`?"),
         ("post --wear bead@pegg", "`post` has no socket or bone `pegg`. Did you mean `peg`?"),
@@ -92,9 +118,14 @@ fn a_missing_part_or_place_and_a_circle_are_named() {
     }
     folder.edit("sessions/dressed.ron", r#"part: "bead""#, r#"part: "bead", at: "hook""#);
     let (size_m, warnings) = folder.checked("dressed");
-    assert!(size_m.x < 0.21 && warnings.len() == 1 && warnings[0].contains("It has peg, Arm, Root"), "{warnings:?}");
+    assert!(
+        size_m.x < 0.21 && warnings.len() == 1 && warnings[0].contains("It has peg, Arm, Root"),
+        "{warnings:?}"
+    );
     folder.edit("shaders/bead.wgsl", "solid(p).size", "solid(p).sighs");
-    assert!(placed(&folder.refusal("render post --wear bead -o a.png")).starts_with("bead.wgsl:4:"));
+    assert!(
+        placed(&folder.refusal("render post --wear bead -o a.png")).starts_with("bead.wgsl:4:")
+    );
 }
 
 #[test]
@@ -112,39 +143,56 @@ fn any_figure_can_be_worn_and_a_part_can_wear_another() {
     folder.ok("export glsl post --wear pole@peg -o a.glsl");
     folder.ok("export wgsl dressed -o a.wgsl");
     let exported = std::fs::read_to_string(folder.path("a.wgsl")).unwrap();
-    folder.figure("", &[("it.wgsl", &exported.replace("mq_", "was_").replace("fn paint(", "fn old_paint("))]);
+    folder.figure(
+        "",
+        &[("it.wgsl", &exported.replace("mq_", "was_").replace("fn paint(", "fn old_paint("))],
+    );
     assert!(folder.checked("it").0.abs_diff_eq(folder.checked("dressed").0, 0.01));
 }
 
 #[test]
 fn a_fitted_part_follows_the_body_and_a_fist_closes_on_a_haft() {
     let folder = Folder::empty();
-    folder.write("sessions/dressed.ron", r#"(version: 1, figure: "body", wears: [(part: "tunic"), (part: "axe", at: "RightHand")])"#);
+    folder.write(
+        "sessions/dressed.ron",
+        r#"(version: 1, figure: "body", wears: [(part: "tunic"), (part: "axe", at: "RightHand")])"#,
+    );
     let (mut dressed, mut bare) = (folder.model("dressed"), folder.model("body"));
     bare.set("right_grip", 1);
-    for (knob, value) in [("pose", "rest"), ("stature", "1.1"), ("fat", "1.0"), ("pose", "run"), ("pose", "fall")] {
+    for (knob, value) in
+        [("pose", "rest"), ("stature", "1.1"), ("fat", "1.0"), ("pose", "run"), ("pose", "fall")]
+    {
         for model in [&mut dressed, &mut bare] {
             model.set(knob, value);
             model.phase = 0.7;
         }
         let places_m = vec![bare.landmark_m("back"), bare.landmark_m("weapon_hand")];
         assert_eq!(dressed.landmark_m("weapon_hand"), places_m[1]);
-        let [under_m, over_m] = [&mut bare, &mut dressed].map(|model| model.distances_m(places_m.clone()));
-        assert!((0.005..0.03).contains(&(under_m[0] - over_m[0])) && over_m[1] < -0.007, "{knob}: {under_m:?}, {over_m:?}");
+        let [under_m, over_m] =
+            [&mut bare, &mut dressed].map(|model| model.distances_m(places_m.clone()));
+        assert!(
+            (0.005..0.03).contains(&(under_m[0] - over_m[0])) && over_m[1] < -0.007,
+            "{knob}: {under_m:?}, {over_m:?}"
+        );
     }
 }
 
 #[test]
 fn parts_are_meshes_of_their_own_on_one_skeleton_and_covered_skin_is_dropped() {
     let folder = Folder::empty();
-    let (glb, report) = export(&folder, "body --wear tunic --wear sword --clips walk --texture 128", 2500);
+    let (glb, report) =
+        export(&folder, "body --wear tunic --wear sword --clips walk --texture 128", 2500);
     assert_eq!(report["meshes"], json!(["body", "tunic", "sword"]));
     let nodes = glb.json["nodes"].as_array().unwrap().iter();
     assert_eq!(Vec::from_iter(nodes.filter_map(|node| node["skin"].as_u64())), [0; 3]);
     let chest_m = folder.model("body").landmark_m("back");
-    assert!(glb.nearest_corner_m("M_body", chest_m) > 0.06 && glb.nearest_corner_m("M_tunic", chest_m) < 0.08);
+    assert!(
+        glb.nearest_corner_m("M_body", chest_m) > 0.06
+            && glb.nearest_corner_m("M_tunic", chest_m) < 0.08
+    );
     assert!(number(&report["clips"][0]["p98_distance_m"]) < 0.015 * number(&report["height_m"]));
-    let (frame, mut model) = (played(&folder.path("mesh.glb"), &[0.3]).remove(0).frames.remove(0), folder.model("body"));
+    let (frame, mut model) =
+        (played(&folder.path("mesh.glb"), &[0.3]).remove(0).frames.remove(0), folder.model("body"));
     model.set("right_grip", 1);
     model.set("pose", "walk");
     model.phase = 0.3;

@@ -19,6 +19,7 @@ fn every_kernel_translates_for_every_back_end_and_independent_compilers_accept_i
     let count = |name: &str| kernels.iter().filter(|(owner, _)| owner == name).count();
     assert!(built_in_figures().iter().all(|figure| count(figure) == 16));
     assert_eq!([count("ball"), count("meadow"), count("pictures")], [16, 2, 9]);
+    let alike = crate::support::parts_like_another();
     let (mut seen, mut for_slang) = (HashSet::new(), Vec::new());
     for (owner, kernel) in kernels.iter().filter(|(_, kernel)| seen.insert(&kernel.hlsl)) {
         let (entry, what) = (&kernel.entry_point, format!("{owner}: {}", kernel.entry_point));
@@ -26,6 +27,9 @@ fn every_kernel_translates_for_every_back_end_and_independent_compilers_accept_i
         folder.write("kernel.spv", &kernel.spirv);
         let validator = ["--target-env", "vulkan1.1", "kernel.spv"];
         assert_compiles(&folder, &what, Command::new("spirv-val").args(validator));
+        if alike.contains(owner) {
+            continue;
+        }
         let file = format!("{owner}-{}.hlsl", for_slang.len());
         folder.write(&file, &kernel.hlsl);
         for_slang.push(format!("{file}:compute:{entry}"));

@@ -126,7 +126,10 @@ fn in_a_small_window_the_near_cell_is_a_crop_and_the_far_ones_are_whole() {
 #[test]
 fn a_part_is_worn_nudged_kept_in_a_take_taken_off_and_brought_back() {
     let folder = Folder::example();
-    folder.write("knobs/bauble.ron", r#"(version: 1, extends: "marble", title: "Bauble", worn: (at: "Root", held: true))"#);
+    folder.write(
+        "knobs/bauble.ron",
+        r#"(version: 1, extends: "marble", title: "Bauble", worn: (at: "Root", held: true))"#,
+    );
     let mut artist = Artist::opens(&folder, "ball");
     artist.clicks("Outfit tab");
     artist.clicks("Wear Bauble");

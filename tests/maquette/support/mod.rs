@@ -182,6 +182,15 @@ pub fn built_in_figures() -> Vec<String> {
     names
 }
 
+/// The built-in parts that are shown on a whole wearer, but for one of each family.
+pub fn parts_like_another() -> Vec<String> {
+    let is_fitted = |name: &String| {
+        let text = fs::read_to_string(repository(&format!("knobs/{name}.ron"))).unwrap();
+        text.contains("fits:") && !["tunic", "beard-forked"].contains(&name.as_str())
+    };
+    built_in_figures().into_iter().filter(is_fitted).chain(["robe".into()]).collect()
+}
+
 impl Folder {
     /// Writes the figure `it`. `knobs` is RON, and each source is a name and its text, or no text
     /// for one of the library's.
