@@ -36,7 +36,7 @@ fn gnome_teeth(m: vec3f) -> f32 {
 fn gnome_mouth_hollow(m: vec3f) -> f32 {
     let half = 0.5 * gnome_parting(m.x);
     let lens = max(0.6 * (abs(m.y + half) - half), m.x - gnome_mouth_width());
-    return max(lens, 0.8 * (0.1 - min(2.6 * gnome_gape(), select(0.3, 0.2, wears_beard)) - m.z));
+    return max(lens, 0.8 * (0.1 - min(2.6 * gnome_gape(), 0.2) - m.z));
 }
 
 fn gnome_opened(face: f32, m: vec3f) -> f32 {
