@@ -70,7 +70,8 @@ fn lay_fingers(hand: Joint, scale: f32) {
     flesh(hand, size * vec3f(-0.008, -0.028, 0.016), vec2f(size * 0.02));
     let tip = vec3f(-0.03 - 0.016 * grip, -0.1, 0.058 - 0.016 * grip);
     flesh(hand, size * mix(vec3f(-0.022, -0.06, 0.046), vec3f(-0.034, -0.05, 0.042), closed), vec2f(size * 0.0145));
-    flesh(hand, size * mix(mix(vec3f(-0.02, -0.06, 0.051), tip, 0.55), vec3f(-0.059, -0.073, 0.048), closed), vec2f(size * 0.0128));
+    flesh(hand, size * mix(mix(vec3f(-0.02, -0.06, 0.051), tip, 0.55), vec3f(-0.059, -0.073, 0.048), closed),
+        vec2f(size * 0.0128));
     flesh(hand, size * mix(tip, vec3f(-0.066, -0.1, 0.03), closed), vec2f(size * 0.0105));
 }
 

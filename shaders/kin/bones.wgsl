@@ -67,7 +67,8 @@ fn socket_on(bone: mq_Bone, joint: Joint, offset: vec3f, size: f32) -> mq_Socket
 
 // Up is along a haft, out past the thumb, and forward is the way the knuckles point.
 fn socket_in_fist(bone: mq_Bone, fist: Joint, scale: f32) -> mq_Socket {
-    return mq_socket(bone, on_bone(fist, own_hand_size() * haft_in_hand), fist.turn[2], -fist.turn[1], scale * own_hand_size());
+    return mq_socket(bone, on_bone(fist, own_hand_size() * haft_in_hand), fist.turn[2], -fist.turn[1],
+        scale * own_hand_size());
 }
 
 fn rig() -> KinBones {
@@ -79,7 +80,8 @@ fn rig() -> KinBones {
     it.Spine = bone_to(it.Hips, spine.waist, spine.chest.at);
     it.Chest = bone_to(it.Spine, spine.chest, spine.neck.at);
     it.Neck = bone_to(it.Chest, spine.neck, nape_of(spine));
-    it.Head = mq_bone(it.Neck, nape_of(spine), nape_of(spine) + 0.18 * head_size * spine.scale * head_moved[1], head_moved[0]);
+    it.Head = mq_bone(it.Neck, nape_of(spine), nape_of(spine) + 0.18 * head_size * spine.scale * head_moved[1],
+        head_moved[0]);
     var limb = arm_bones(it.Chest, arms[1]);
     it.LeftShoulder = limb[0]; it.LeftUpperArm = limb[1]; it.LeftLowerArm = limb[2]; it.LeftHand = limb[3];
     limb = arm_bones(it.Chest, arms[0]);

@@ -9,7 +9,7 @@ fn bosom_y() -> f32 {
 fn lay_bosom(spine: Spine) {
     let ribs = chest_radii();
     let full = 0.056 + 0.016 * own_fat();
-    let z = ribs.x + 0.03 * own_fat() - mix(0.075, 0.014, sqrt(femininity));
+    let z = ribs.x + 0.03 * own_fat() - mix(0.075, 0.014, femininity * (1.4 - 0.4 * femininity));
     tube(material_skin, part_trunk, 0.03 * femininity * spine.scale, false);
     for (var at = -3; at <= 3; at++) {
         let out = f32(sign(at)) * ribs.y * array(0.0, 0.36, 0.58, 0.74)[abs(at)];

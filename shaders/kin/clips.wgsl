@@ -180,8 +180,10 @@ fn falling() -> Motion {
     it.shift += vec3f(0.0, (seat_m - hip_height_m()) * drop * drop, -0.62 * leg_length * ease(0.08, 0.56, mq_phase));
     it.head.y += 32.0 * ease(0.72, 0.95, mq_phase);
     let kicks = vec2f(arch_between(0.5, 0.84), arch_between(0.54, 0.78));
-    it.feet[0] = vec4f(0.06, 0.0, 0.19 * leg_length, 48.0) * ease(0.53, 0.8, mq_phase) + vec4f(0.0, 0.26 * kicks.x, 0.0, 0.0);
-    it.feet[1] = vec4f(0.02, 0.0, 0.07 * leg_length, 14.0) * ease(0.57, 0.75, mq_phase) + vec4f(0.0, 0.14 * kicks.y, 0.0, 0.0);
+    it.feet[0] = vec4f(0.06, 0.0, 0.19 * leg_length, 48.0) * ease(0.53, 0.8, mq_phase)
+        + vec4f(0.0, 0.26 * kicks.x, 0.0, 0.0);
+    it.feet[1] = vec4f(0.02, 0.0, 0.07 * leg_length, 14.0) * ease(0.57, 0.75, mq_phase)
+        + vec4f(0.0, 0.14 * kicks.y, 0.0, 0.0);
     return it;
 }
 

@@ -23,7 +23,8 @@ fn mouth_corner_move() -> vec2f {
 fn lips_drawn(h: vec3f, face: Face) -> vec2f {
     let out = saturate(h.x / face.corner.x);
     let round = 1.0 - out * out;
-    return min(smile * smile * round * vec2f(0.4, 0.42) + anger * round * (1.0 + 2.0 * out * out) * vec2f(0.5, 0.42), vec2f(0.75));
+    return min(smile * smile * round * vec2f(0.4, 0.42) + anger * round * (1.0 + 2.0 * out * out) * vec2f(0.5, 0.42),
+        vec2f(0.75));
 }
 
 // Where the skin at `h` lay before the brows moved.

@@ -23,8 +23,10 @@ fn bare_foot(f: vec3f) -> f32 {
     let girth = mix(1.0, own_bulk(), 0.8);
     let ankle_y = ankle_m / own_foot_size();
     let edge = sd_round_cone(f, vec3f(0.002, 0.024, -0.03), vec3f(0.029 * girth, 0.012, 0.104), 0.031, 0.019 * girth);
-    let instep = sd_round_cone(f, vec3f(-0.001, ankle_y - 0.014, 0.004), vec3f(-0.016 * girth, 0.016, 0.12), 0.031, 0.021 * girth);
-    let ankle_bones = sd_capsule(f, vec3f(-0.019 * girth, ankle_y + 0.004, 0.004), vec3f(0.02 * girth, ankle_y - 0.008, -0.006), 0.015);
+    let instep = sd_round_cone(f, vec3f(-0.001, ankle_y - 0.014, 0.004), vec3f(-0.016 * girth, 0.016, 0.12), 0.031,
+        0.021 * girth);
+    let ankle_bones = sd_capsule(f, vec3f(-0.019 * girth, ankle_y + 0.004, 0.004),
+        vec3f(0.02 * girth, ankle_y - 0.008, -0.006), 0.015);
     var toes = 1.0;
     for (var toe = 0; toe < 5; toe++) {
         toes = min(toes, toe_shape(f, toe));

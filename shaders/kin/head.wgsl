@@ -25,7 +25,8 @@ fn head_parts(p: vec3f, face: Face) -> HeadParts {
     let h = head_space(p, face);
     let j = jaw_space(h, jaw_drop());
     let e = eye_space(h, face);
-    var parts = HeadParts(0.0, skull(before_brows_moved(h), j), 1e3, eyeball(e, sign(p.x - face.centre.x)), 1e3, 1e3, 1e3, 1e3, 1e3);
+    var parts = HeadParts(0.0, skull(before_brows_moved(h), j), 1e3, eyeball(e, sign(p.x - face.centre.x)), 1e3, 1e3,
+        1e3, 1e3, 1e3);
     var skin = with_socket(parts.skull - bunched(h, face), e);
     if own_beard() > 0.0 {
         skin = smooth_union(skin, beard_mass(j), 1.2);

@@ -22,7 +22,8 @@ fn leg_profile(leg: Leg) -> array<Swell, 9> {
         Swell(leg.thigh, vec3f(0.002, -0.66 * thigh, 0.008), girth * vec2f(0.068, 0.074) + 0.011 * femininity),
         Swell(leg.thigh, vec3f(-0.002, -0.94 * thigh, 0.005), bone * vec2f(0.053, 0.057)),
         Swell(leg.shin, vec3f(0.0, -0.11 * shin, -0.002), bone * vec2f(0.049, 0.052)),
-        Swell(leg.shin, vec3f(0.002, -0.33 * shin, -0.014), mix(girth, bone, 0.35) * vec2f(0.055, 0.061) + 0.004 * femininity),
+        Swell(leg.shin, vec3f(0.002, -0.33 * shin, -0.014),
+            mix(girth, bone, 0.35) * vec2f(0.055, 0.061) + 0.004 * femininity),
         Swell(leg.shin, vec3f(0.0, -0.64 * shin, -0.006), bone * vec2f(0.04, 0.044)),
         Swell(leg.shin, vec3f(0.0, -0.88 * shin, -0.002), bone * vec2f(0.031, 0.035)),
         Swell(leg.shin, vec3f(0.0, -shin, 0.0), vec2f(0.029 * mix(bone, own_foot_size(), 0.5))));

@@ -39,7 +39,8 @@ fn pectoral(chest: Joint, arm: Arm) -> array<Swell, 4> {
     let rise = 0.036 * arm.lift;
     return array(
         Swell(chest, vec3f(0.0, y + 0.004, ribs.x - 0.046), vec2f(0.028 + 0.007 * own_muscle(), 0.072)),
-        Swell(chest, vec3f(0.34 * ribs.y, y + 0.6 * rise, ribs.x - 0.048 - 0.15 * rise), vec2f(thick + 0.014, 0.08 + 0.5 * rise)),
+        Swell(chest, vec3f(0.34 * ribs.y, y + 0.6 * rise, ribs.x - 0.048 - 0.15 * rise),
+            vec2f(thick + 0.014, 0.08 + 0.5 * rise)),
         Swell(toward_arm(chest, vec3f(0.7 * ribs.y, y + 0.014 + 1.4 * rise, 0.8 * ribs.x - 0.05 - 0.3 * rise), arm),
             vec3f(0.0), vec2f(thick + 0.02 - 0.12 * rise, 0.076 + 0.5 * rise)),
         Swell(on_arm(arm, 0.02 + 0.03 * arm.lift), vec3f(0.0, 0.0, 0.018 - 0.012 * arm.lift),

@@ -130,7 +130,7 @@ fn paint(hit: mq_Hit) -> mq_Surface {
         return paint_shorts(rest, hit.pixel_m);
     }
     let off_band = off_chest_band(hit.position);
-    if femininity > 0.3 && hit.on_tube && hit.part == part_trunk && off_band < 0.0 {
+    if femininity > 0.35 && hit.on_tube && hit.part == part_trunk && off_band < 0.0 {
         return paint_gear(material_cloth, cloth_color * mix(0.55, 1.0, ease(-0.005, -0.008, off_band)), rest, hit.pixel_m);
     }
     let over_wrist = (rest.y - mq_rig.marks[2].y) / scale;

@@ -5,14 +5,16 @@ fn creases(h: vec3f, face: Face) -> f32 {
     let wing = nostril_point(face).xy + vec2f(0.75, 0.3);
     let cheek = vec2f(face.corner.x + 0.55, mix(wing.y, face.corner.y, 0.68));
     let jowl = face.corner.xy + vec2f(0.7, -0.7 - 1.6 * age);
-    var deep = (0.4 + 0.6 * age + 0.7 * max(cheer(), anger)) * max(stroke(h.xy, wing, cheek, 0.5), 0.7 * stroke(h.xy, cheek, jowl, 0.42));
+    var deep = (0.4 + 0.6 * age + 0.7 * max(cheer(), anger))
+        * max(stroke(h.xy, wing, cheek, 0.5), 0.7 * stroke(h.xy, cheek, jowl, 0.42));
     deep += 0.45 * stroke(h.xy, face.lips.xy - vec2f(0.0, 1.8), face.lips.xy + vec2f(1.3, -2.0), 0.5);
     deep += 0.25 * stroke(h.xy, face.lips.xy + vec2f(0.0, 0.8), face.lips.xy + vec2f(0.0, 1.7), 0.45);
     deep *= (1.0 - fur) * (1.0 - 0.7 * femininity * saturate(1.0 - age));
     deep += (age * (1.0 - cheer()) + 0.8 * anger) * 0.8 * stroke(h.xy, vec2f(0.5, -0.5), vec2f(0.8, 1.5), 0.3);
 
     let forehead = blot(h, vec3f(0.0, 3.0, 8.0), vec3f(7.5, 2.7, 6.0));
-    deep += max(age, 0.9 * fear) * 0.8 * forehead * ease(0.2, 1.0, sin(5.6 * (h.y + 0.03 * h.x * h.x) + 0.7 * sin(1.3 * h.x)));
+    deep += max(age, 0.9 * fear) * 0.8 * forehead * ease(0.2, 1.0,
+        sin(5.6 * (h.y + 0.03 * h.x * h.x) + 0.7 * sin(1.3 * h.x)));
     let e = eye_space(h, face);
     let bag = ease(0.22, 0.0, abs(length(e.xy * vec2f(0.8, 1.0)) - 1.2)) * ease(-0.3, -0.9, e.y);
     let crow = blot(e, vec3f(1.7, -0.1, 0.0), vec3f(0.9, 0.9, 2.0))
@@ -68,7 +70,8 @@ fn with_lips(under: mq_Surface, h: vec3f, parts: HeadParts, face: Face) -> mq_Su
     let apart = max((above_mouth(h, face) - drawn.x) / bow, -0.8 * (above_mouth(j, face) + drawn.y));
     // Fur hides a dog's lips in front. Toward the corner the lower one hangs out, bare and ragged.
     let slack = ease(5.0, 1.2, h.z - face.corner.z) * ease(0.1, -0.1, above_mouth(h, face));
-    let width = mix((0.25 + 0.42 * own_lip_size()) * mix(sqrt(full), 0.95 * full, femininity), 0.05 + 1.1 * slack * sqrt(full) + 1.6 * under.bump.x, fur);
+    let width = mix((0.25 + 0.42 * own_lip_size()) * mix(sqrt(full), 0.95 * full, femininity),
+        0.05 + 1.1 * slack * sqrt(full) + 1.6 * under.bump.x, fur);
     let soft = 0.15 - 0.05 * femininity + 0.2 * fur;
     let lip = ease(soft, -soft, apart - width) * ease(0.0, 0.15, full);
     look.color = mix(look.color, lip_color, 0.85 * lip);
@@ -95,7 +98,8 @@ fn with_lips(under: mq_Surface, h: vec3f, parts: HeadParts, face: Face) -> mq_Su
 fn with_whiskers(under: mq_Surface, h: vec3f, pixel: f32, parts: HeadParts, face: Face) -> mq_Surface {
     // Locks run from the forehead to the nape, so they are told apart by their angle round z.
     // Long hair runs down from the crown.
-    let comb = vec3f(9.0 * select(atan2(h.x, h.y + 7.0), atan2(h.x + 1.5, h.z - 0.5 * max(h.y, 0.0)), hair_fall > 0.0), h.yz);
+    let comb = vec3f(9.0 * select(atan2(h.x, h.y + 7.0), atan2(h.x + 1.5, h.z - 0.5 * max(h.y, 0.0)),
+        hair_fall > 0.0), h.yz);
     let locks = 0.6 * noise_grain(comb, vec3f(1.5, 0.12, 0.12), pixel)
         + 0.6 * noise_grain(comb, vec3f(4.5, 0.3, 0.3), pixel);
     let bristle = noise_grain(h, vec3f(4.5, 1.1, 2.0), pixel);

@@ -50,7 +50,8 @@ fn paint_skin_of_head(under: mq_Surface, hit: mq_Hit, parts: HeadParts, face: Fa
     }
     let e = eye_space(h, face);
     let on_lid = ease(1.32, 1.2, length(e));
-    let lashes = on_lid * ease(0.17, 0.06, -0.12 * femininity * ease(-0.1, 0.2, e.y + 0.2 * e.x) + mix(eye_opening(e), abs(e.y + 0.32 * e.z), ease(0.8, 1.0, blink)));
+    let lashes = on_lid * ease(0.17, 0.06, -0.12 * femininity * ease(-0.1, 0.2, e.y + 0.2 * e.x)
+        + mix(eye_opening(e), abs(e.y + 0.32 * e.z), ease(0.8, 1.0, blink)));
     look.color *= 1.0 - lashes * mix(0.4, 0.85 + 0.1 * femininity, max(ease(-0.1, 0.1, e.y), blink));
     look.material = select(look.material, material_lid, on_lid > 0.5);
     return look;

@@ -4,7 +4,8 @@ struct ArmPose { shoulder: vec3f, elbow: f32 }
 
 // Arms hang straight down from a bent back, and further out from a thick one.
 fn arm_at_rest() -> ArmPose {
-    let out = 12.5 + 4.0 * own_fat() + 10.0 * max(own_bulk() - own_shoulder_breadth(), 0.0) + 14.0 * max(limb_girth() - 1.0, 0.0)
+    let out = 12.5 + 4.0 * own_fat() + 10.0 * max(own_bulk() - own_shoulder_breadth(), 0.0)
+        + 14.0 * max(limb_girth() - 1.0, 0.0)
         + 11.0 * crouch + 0.3 * max(own_stoop() - 12.0, 0.0) + 3.0 * femininity;
     return ArmPose(vec3f(0.9 * own_stoop() - 7.0 - 12.0 * crouch, -14.0 - 20.0 * crouch, out),
         17.0 + 0.2 * own_stoop() + 40.0 * crouch);
@@ -43,7 +44,8 @@ fn hip_drop_m() -> f32 {
 
 // The hips' shift and the trunk's bend, in degrees to his left.
 fn standing_sway() -> vec2f {
-    return select(vec2f(weight_shift, side_bend), vec2f(0.0), pose == pose_walk || pose == pose_run || pose == pose_fall || pose == pose_bind);
+    return select(vec2f(weight_shift, side_bend), vec2f(0.0),
+        pose == pose_walk || pose == pose_run || pose == pose_fall || pose == pose_bind);
 }
 
 // How far a standing leg slants outward, in degrees.

@@ -62,7 +62,8 @@ fn spine_at(scale: f32) -> Spine {
     spine.waist = bending(spine.pelvis, vec3f(0.0, 0.16 * spine_length, 0.0), 0.3 * own_stoop() - 2.0, 0.6 * sway.y);
     spine.chest = bending(spine.waist, vec3f(0.0, 0.16 * spine_length, 0.0), 0.6 * own_stoop(), 0.4 * sway.y);
     let crane = 12.0 + 0.5 * own_stoop() + 24.0 * own_hunch();
-    spine.neck = leaning(spine.chest, vec3f(0.0, 0.25 * spine_length - 0.012 * own_hunch(), 0.02 * own_hunch() - 0.025), crane);
+    spine.neck = leaning(spine.chest, vec3f(0.0, 0.25 * spine_length - 0.012 * own_hunch(),
+        0.02 * own_hunch() - 0.025), crane);
     // The head stays level, however bent the back.
     let nape = bending(spine.neck, vec3f(0.0, 0.078 * neck_length, 0.0), 2.0 - 0.9 * own_stoop() - crane, -sway.y);
     spine.head = leaning(nape, head_size * vec3f(0.0, 0.095 - 0.02 * own_hunch(), 0.018 + 0.012 * own_hunch()), 0.0);

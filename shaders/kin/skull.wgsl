@@ -37,7 +37,8 @@ fn braincase(h: vec3f) -> f32 {
 }
 
 fn upper_face(h: vec3f) -> f32 {
-    let middle = sd_ellipsoid(h - on_face(0.0, -4.8, 2.8, 0.1), vec3f(5.9 * own_skull_width(), 5.9 * own_face_length(), 5.5));
+    let middle = sd_ellipsoid(h - on_face(0.0, -4.8, 2.8, 0.1),
+        vec3f(5.9 * own_skull_width(), 5.9 * own_face_length(), 5.5));
     var d = smooth_union(braincase(h), middle, 1.5);
     let temple = sd_sphere(h - vec3f(7.3 * own_skull_width() + 3.3, 0.6, 4.6), 4.2);
     d = smooth_cut(d, temple + 2.0 * beaked(), 1.6);
@@ -51,11 +52,13 @@ fn upper_face(h: vec3f) -> f32 {
     d = smooth_union(d, brow, 1.4);
 
     // The cheekbone runs back to the ear as an arch; a ball here would make a doll.
-    let cheek = on_face(4.0 * own_skull_width() + 0.4 * cheekbones - 0.3 * femininity, -3.9, 5.0 + 0.3 * cheekbones + 0.25 * femininity, 0.05);
+    let cheek = on_face(4.0 * own_skull_width() + 0.4 * cheekbones - 0.3 * femininity, -3.9,
+        5.0 + 0.3 * cheekbones + 0.25 * femininity, 0.05);
     let arch = on_face(5.8 * own_skull_width(), -3.2, 0.5, 0.0);
     d = smooth_union(d, sd_round_cone(h, cheek, arch, 1.3 + 0.3 * cheekbones, 0.9), 1.7);
 
-    let snout = sd_round_cone(h, on_face(0.0, -5.8, 4.0, 0.0), on_face(0.0, -7.3, 9.1 - 0.5 * femininity - 2.7 * snout_width, 1.0),
+    let snout = sd_round_cone(h, on_face(0.0, -5.8, 4.0, 0.0),
+        on_face(0.0, -7.3, 9.1 - 0.5 * femininity - 2.7 * snout_width, 1.0),
         3.7, 2.7 * snout_width);
     if beak_length > 0.0 {
         // The crown runs down to the beak in one slope.
@@ -66,7 +69,8 @@ fn upper_face(h: vec3f) -> f32 {
 }
 
 fn chin_point() -> vec3f {
-    return on_face((1.05 - 0.4 * femininity) * own_jaw_width() * min(own_chin_size(), 1.3), -11.1, 6.2 + 0.9 * own_chin_size() + underbite, 0.8);
+    return on_face((1.05 - 0.4 * femininity) * own_jaw_width() * min(own_chin_size(), 1.3), -11.1,
+        6.2 + 0.9 * own_chin_size() + underbite, 0.8);
 }
 
 fn lower_jaw(j: vec3f) -> f32 {

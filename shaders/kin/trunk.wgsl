@@ -36,11 +36,13 @@ fn slice(joint: Joint, y: f32, z: f32, radii: vec2f) {
 }
 
 fn hip_radii() -> vec2f {
-    return vec2f(0.098 * own_bulk() + 0.04 * own_fat(), 0.075 * (own_hip_breadth() + own_bulk()) + 0.025 * own_fat() + 0.008 * femininity);
+    return vec2f(0.098 * own_bulk() + 0.04 * own_fat(), 0.075 * (own_hip_breadth() + own_bulk()) + 0.025 * own_fat()
+        + 0.008 * femininity);
 }
 
 fn chest_radii() -> vec2f {
-    return vec2f(0.116 * own_bulk() * chest_depth + 0.012 * own_fat(), 0.078 * (own_shoulder_breadth() + own_bulk()) + 0.012 * own_fat());
+    return vec2f(0.116 * own_bulk() * chest_depth + 0.012 * own_fat(),
+        0.078 * (own_shoulder_breadth() + own_bulk()) + 0.012 * own_fat());
 }
 
 fn lay_trunk(spine: Spine) {
@@ -51,7 +53,8 @@ fn lay_trunk(spine: Spine) {
     slice(spine.pelvis, -0.02, -0.022 * femininity, hip_radii() * vec2f(0.92 + 0.12 * femininity, 1.0));
     slice(spine.pelvis, 0.07, 0.015 * own_fat(), hip_radii() * (0.98 - femininity * vec2f(0.0, 0.03)));
     slice(spine.waist, 0.02 * femininity, 0.008 + 0.05 * own_fat(), waist);
-    slice(spine.waist, 0.08 + 0.01 * femininity, 0.008 + 0.04 * own_fat(), mix(waist, ribs, 0.45 - 0.15 * femininity) + 0.01 * own_fat());
+    slice(spine.waist, 0.08 + 0.01 * femininity, 0.008 + 0.04 * own_fat(),
+        mix(waist, ribs, 0.45 - 0.15 * femininity) + 0.01 * own_fat());
     slice(spine.chest, 0.0, 0.002 + 0.015 * own_fat(), ribs * vec2f(1.0, 0.96) + 0.012 * own_fat());
     slice(spine.chest, 0.1, -0.004, ribs * vec2f(0.96, 1.0));
     slice(spine.chest, 0.18, -0.014, ribs * vec2f(0.8, 0.92));
@@ -68,8 +71,10 @@ fn lay_neck(spine: Spine) {
     // The cords from behind the ears to the breastbone, which stop short of each other.
     for (var side = -1.0; side <= 1.0; side += 2.0) {
         tube(material_skin, part_neck, 0.016 * spine.scale, false);
-        flesh(sided(spine.head, side), vec3f(0.6 * girth, head_size * vec2f(-0.055, -0.022)), vec2f((0.3 - 0.08 * femininity) * girth));
-        flesh(sided(spine.chest, side), vec3f(0.024, 0.212 * spine_length, 0.56 * chest_radii().x - 0.024 - 0.01 * femininity),
+        flesh(sided(spine.head, side), vec3f(0.6 * girth, head_size * vec2f(-0.055, -0.022)),
+            vec2f((0.3 - 0.08 * femininity) * girth));
+        flesh(sided(spine.chest, side), vec3f(0.024, 0.212 * spine_length,
+            0.56 * chest_radii().x - 0.024 - 0.01 * femininity),
             vec2f(0.01));
     }
 }
