@@ -18,7 +18,7 @@ fn shape(p: vec3f) -> f32 {
     let deep = 0.5 * distance(mq_rig.chest.position, mq_rig.back.position) / mq_rig.scale;
     let keel = 0.12 * min(abs(c.x), 0.06);
     let barrel = sd_ellipsoid(c + vec3f(0.0, 0.04, 0.0), vec3f(0.16 * mq_rig.chest.size / mq_rig.scale, 0.27, deep + 0.01 + 0.05 * swell)) + keel;
-    let moulded = layer(0.026 + rim, past_edge, to_trunk());
+    let moulded = layer(0.026 + rim, past_edge, mq_host.part_distances[0]);
     return min(moulded, mq_rig.scale * smooth_intersection(barrel - rim, past_edge, 0.004));
 }
 

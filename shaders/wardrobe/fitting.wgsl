@@ -54,12 +54,12 @@ fn over_belt(p: vec3f) -> f32 {
     return (dot(p - mq_rig.Hips.position, mq_rig.Hips.axes[1]) - 0.55 * mq_rig.Hips.size) / mq_rig.scale;
 }
 
-// Positive on the neck. It dips to a point on the breastbone.
+// Positive on the neck and the head. It dips to a point on the breastbone.
 fn past_collar(p: vec3f, dip: f32) -> f32 {
     let n = (p - mq_rig.Neck.position) * mq_rig.chest.axes / mq_rig.scale;
     let neck = length((n.xz - vec2f(0.0, 0.012 + 0.5 * max(n.y, 0.0))) * vec2f(1.0, 0.85)) - 0.052 * mq_rig.chest.size / mq_rig.scale - 0.02;
     let collar = min(-2.0 * neck + dip * 2.0 * ease(0.02, 0.08, n.z) * max(0.045 - abs(n.x), 0.0), n.y + 0.075 + 0.03 * dip - 1.3 * dip * abs(n.x));
-    return 0.5 * collar;
+    return max(0.5 * collar, 0.018 - mq_host.shape_distance / mq_rig.scale);
 }
 
 // `thickness` on the skin, where `past_edge` is negative. Both are in a man's metres. `to_covered` is the

@@ -37,6 +37,18 @@ fn each_target_lies_on_the_field_at_that_end_of_its_knob() {
 }
 
 #[test]
+fn every_expression_is_a_morph_that_moves_the_face() {
+    for subject in ["head-man", "gnome"] {
+        let line = format!("{subject} --texture 256 --morphs smile,anger,fear,blink,jaw_open");
+        let (glb, _) = export(&Folder::empty(), &line, 3500);
+        for target in [1, 3, 5, 7, 9] {
+            let moves_m = glb.at_corners::<Vec3>(&format!("/targets/{target}/POSITION"));
+            assert!(moves_m.iter().any(|by_m| by_m.length() > 0.002), "{subject}, {target}");
+        }
+    }
+}
+
+#[test]
 fn a_knob_that_no_morph_can_follow_is_refused_with_the_reason_and_no_file() {
     let folder = Folder::empty();
     let knobs = r#"Number(name: "moon", default: -0.1, min: -0.1, max: 0.2), Toggle(name: "lit", default: true)"#;
