@@ -4,12 +4,12 @@ fn past_edges(p: vec3f) -> f32 {
     let s = within(p, mq_rig.Hips) / mq_rig.scale;
     let c = within(p, mq_rig.chest) / mq_rig.scale;
     let half = breadth * mq_rig.chest.size / mq_rig.scale * (0.85 + 0.75 * ease(0.2, 0.0, over_belt(p)));
-    let strap = max(abs(abs(c.x) - 0.65 * half) - 0.014, past_collar(p, 0.0));
+    let strap = max(abs(abs(c.x) - 0.8 * half) - 0.014, past_collar(p, 0.0));
     return max(min(max(abs(s.x) - half, c.y - 0.025), max(strap, -c.y)), select(0.02 - s.z, -1.0, c.y > 0.03));
 }
 
 fn shape(p: vec3f) -> f32 {
-    let bib = layer(0.03, max(past_edges(p), -0.12 - over_belt(p)), min(to_trunk(), to_legs()));
+    let bib = layer(0.03, max(past_edges(p), -0.12 - over_belt(p)), min(mq_host.part_distances[0], to_legs()));
     let lap = max(skirt(p, hem, 0.02).x - 0.022 * mq_rig.scale, mq_rig.scale * past_edges(p));
     return smooth_union(bib, lap, 0.012);
 }

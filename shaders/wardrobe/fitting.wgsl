@@ -83,7 +83,7 @@ fn round_both(p: vec3f, left: mq_Anchor, right: mq_Anchor, radii: vec2f) -> vec2
 fn skirt(p: vec3f, hem: f32, slack: f32) -> vec2f {
     let hips = within(p, mq_rig.Hips) / mq_rig.scale;
     let thigh = 0.06 * mq_rig.shoulder_left.size + 0.056 * mq_rig.scale;
-    let radii = thigh * vec3f(0.9, 1.0, 0.85) + mq_rig.scale * slack * vec3f(0.2, 1.0, 1.6);
+    let radii = thigh * vec3f(0.9, 1.0, 0.85) + mq_rig.scale * slack * vec3f(0.5, 1.0, 1.6);
     let upper = round_both(p, mq_rig.LeftUpperLeg, mq_rig.RightUpperLeg, radii.xy);
     var over_hem = 0.42 * (hem - upper.y);
     var around = upper.x;

@@ -202,7 +202,8 @@ fn parts_are_meshes_of_their_own_on_one_skeleton_and_covered_skin_is_dropped() {
 #[test]
 fn the_renderers_agree_on_a_dressed_orc() {
     let folder = Folder::empty();
-    let [folded, plain] = ["folded", "plain"].map(|it| folder.picture(&format!("render orc-warrior --size 128x128 --renderer {it}")));
+    let [folded, plain] = ["folded", "plain"]
+        .map(|it| folder.picture(&format!("render orc-warrior --size 128x128 --renderer {it}")));
     // At this size much of him is the sharp edges of plates, where the two sample differently.
     assert!(agreement(&folded, &plain) > 0.97);
 }
