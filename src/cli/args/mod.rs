@@ -129,6 +129,7 @@ pub enum Race {
     Knob,
     Waits,
     Study,
+    Outfit,
 }
 
 impl Race {

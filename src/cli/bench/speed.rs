@@ -68,7 +68,7 @@ impl Racer {
         Ok(Self { renderer, subject: subject.clone(), still, changes: Changes::to(&subject.draft) })
     }
 
-    /// `None` for a drag of a figure with no number knob.
+    /// `None` for a drag of a figure with no number knob, and for the outfit of a bare one.
     pub fn run(&mut self, race: Race) -> Fallible<Option<Ratio>> {
         let (draft, still) = (self.subject.draft.clone(), self.still);
         let [frame, glimpse] =
@@ -141,6 +141,18 @@ impl Racer {
                     Ok([plain.0, ours.0])
                 })?;
                 Ratio { psnr_db, ..ratio }
+            }
+            Race::Outfit if draft.figure.outfit.pieces.is_empty() => return Ok(None),
+            Race::Outfit => {
+                let bare = draft.piece(0);
+                self.race("outfit", 5..=15, |racer| {
+                    // A change of figure sends and surveys it anew, which is no part of a frame.
+                    let mut time = |draft| -> Fallible<Duration> {
+                        racer.time(draft, Method::Folded, &frame)?;
+                        Ok(racer.time(draft, Method::Folded, &frame)?.0)
+                    };
+                    Ok([time(&draft)?, time(&bare)?])
+                })?
             }
             Race::Study => self.race("study", 3..=3, |racer| racer.time_a_study_and_a_board())?,
         }))
