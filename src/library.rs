@@ -7,7 +7,7 @@ use crate::board::Look;
 use crate::diagnostic::Diagnostic;
 use crate::gpu::InProcess;
 use crate::mesh::Mesh;
-use crate::pixel::SpriteSheet;
+use crate::pixel::{SheetKind, SpriteSheet};
 use crate::render::{Form, Method, Renderer, Stop};
 use crate::view::Camera;
 use crate::{limits, workbench};
@@ -106,10 +106,11 @@ impl Subject {
         let mut settings = session.settings.clone();
         (settings.pixels.sheet.size_px, settings.pixels.sheet.px_per_m) = (size_px, None);
         settings.pixels.check().map_err(|fault| message(Diagnostic::error(fault)))?;
-        let sheet =
-            SpriteSheet::paint(&mut self.renderer, draft, &settings, &|_| {}).map_err(message)?;
+        let (alone, wanted) = (vec![(String::new(), draft.clone())], (SheetKind::Colors, false));
+        let sheet = SpriteSheet::paint(&mut self.renderer, &alone, &settings, wanted, &|_| {})
+            .map_err(message)?;
         warnings.extend(sheet.warnings.clone());
-        sheet.files(path.as_ref(), settings.pixels.sheet.godot).map_err(message)
+        sheet.files(path.as_ref(), &settings.pixels.sheet).map_err(message)
     }
 
     /// A binary glTF file of one pose, of at most so many triangles.

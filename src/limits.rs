@@ -32,12 +32,13 @@ pub const RIG_SCALARS: usize = 4096;
 pub const SCRIPT_STEPS: u32 = 200_000_000;
 /// Their code and their values, each in words.
 pub const SCRIPT_WORDS: usize = 1 << 22;
-/// Their ramps, the sun's colour and clear must fit in a palette of 256.
+/// A ramp for each, the sun's colour and clear fit in a palette of 256.
 pub const MATERIALS: usize = 42;
 pub const GLYPH_STROKES: usize = 16_384;
 pub const SPRITE_PX: u32 = 512;
 pub const HANDOFFS_PX: std::ops::RangeInclusive<u32> = 3..=64;
 pub const LADDER_SIZES: usize = 24;
+pub const PALETTE_COLORS: usize = 1024;
 pub const SHEET_CELLS: u64 = 4096;
 pub const TRIANGLES: std::ops::RangeInclusive<u32> = 4..=500_000;
 pub const TEXTURE_PX: std::ops::RangeInclusive<u32> = 64..=4096;

@@ -10,7 +10,7 @@ use crate::child::{ChildProcess, Launch};
 use crate::draft::changes::knob_changes;
 use crate::knob::{Kind, Value};
 use crate::meadow::{Ground, Land, Scenery, Terrain, Window};
-use crate::pixel::{Inking, Painters};
+use crate::pixel::{Inkers, Inking};
 use crate::program::back_ends::BackEnd;
 use crate::program::{Mode, Plan, kernel, picture_kernels};
 use crate::render::{Kernels, Method, Quality, Renderer, Shot};
@@ -23,7 +23,7 @@ use crate::workbench::{Subject, Workbench};
 pub struct Model {
     subject: Subject,
     renderer: Renderer,
-    painters: Painters,
+    inkers: Inkers,
     pub phase: f32,
 }
 
@@ -34,7 +34,7 @@ impl Model {
         Self {
             subject,
             renderer: Renderer::new(ChildProcess::new(Launch::of(binary.into()))),
-            painters: Painters::default(),
+            inkers: Inkers::default(),
             phase: 0.0,
         }
     }
@@ -100,16 +100,15 @@ impl Model {
         yaw_deg: f32,
     ) -> (Vec<String>, glam::IVec2, image::RgbaImage) {
         let settings = &mut self.subject.session.settings;
-        (settings.pixels.yaw_deg, settings.view.phase) = (yaw_deg, self.phase);
-        let inking = Inking::of(settings);
-        let painter = self
-            .painters
+        (settings.pixels.yaw_deg, settings.view.phase) = (Some(yaw_deg), self.phase);
+        let inking = Inking::of(settings, &self.subject.draft.figure.sprite);
+        let inker = self
+            .inkers
             .of(&mut self.renderer, Method::Live, &self.subject.draft)
-            .expect("a painter");
-        let sprite = painter
-            .paint(&mut self.renderer, &inking, painter.px_per_m(size_px))
-            .expect("a sprite");
-        let (palette, area) = (painter.palette(inking.light), sprite.standing_extent());
+            .expect("an inker");
+        let sprite =
+            inker.paint(&mut self.renderer, &inking, inker.px_per_m(size_px)).expect("a sprite");
+        let (palette, area) = (inker.palette(inking.light), sprite.standing_extent());
         let rows = sprite.text(&palette).lines().map(Into::into).collect();
         (rows, -area.min, rgba(&sprite.picture(&palette, area)))
     }

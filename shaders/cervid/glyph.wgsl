@@ -94,11 +94,32 @@ fn touch_up(canvas: mq_Canvas) {
         let drop = vec3f(0.0, 0.1 * mq_rig.height_m, 0.0);
         draw_legs(canvas, cell(0.5 * (mq_rig.top_lh + mq_rig.top_rh) - drop), cell(0.5 * (mq_rig.top_lf + mq_rig.top_rf)));
     }
-    // On a lowered head, an ear looks like a second muzzle.
-    if canvas.size_px < 16.0 && pose == pose_graze {
+    var poll = cell(mix(mq_rig.poll, mq_rig.jaw, 0.35));
+    if canvas.size_px <= 18.0 && pose == pose_graze && is_side_on(canvas) {
+        // Rendered, the neck and the head are one taper, like a trunk. So the neck is thinned, and the head is set off.
+        mq_omit(part_neck);
+        mq_omit(part_head);
         mq_omit(part_ear);
+        let withers = cell(mq_rig.withers) - vec2f(0.0, 1.0);
+        poll = vec2f(withers.x + round(0.3 * canvas.size_px), max(round(0.2 * canvas.size_px), 2.0));
+        for (var down = 0.0; down < 0.2 * canvas.size_px; down += 1.0) {
+            mq_line(withers - vec2f(0.0, down), poll - vec2f(1.0, min(down, 1.0)), material_neck, 3u - min(u32(down), 1u));
+        }
+        mq_attach(mq_rig.nose);
+        mq_dye(material_face, vec3f(0.2, 0.125, 0.07));
+        for (var y = poll.y; y > 0.0; y -= 1.0) {
+            mq_line(vec2f(poll.x + f32(y == 1.0 && poll.y > 2.0), y), vec2f(poll.x + 1.0 + f32(y < poll.y && poll.y > 2.0), y), material_face, 4u);
+        }
+        mq_pixel(vec2f(poll.x + 1.0 + f32(poll.y > 2.0), 0.0), material_neck, 1u);
+        mq_pixel(poll + vec2f(0.0, 1.0), material_face, 4u);
+        if poll.y > 2.0 {
+            mq_pixel(poll + vec2f(0.0, 2.0), material_face, 5u);
+            mq_pixel(poll + vec2f(1.0, -1.0), material_neck, 0u);
+        }
+    } else {
+        mq_attach(mix(mq_rig.poll, mq_rig.nose, 0.5));
     }
-    draw_antlers(canvas, cell(mix(mq_rig.poll, mq_rig.jaw, 0.35)));
+    draw_antlers(canvas, poll);
 }
 
 fn draw_dot(canvas: mq_Canvas) {

@@ -28,6 +28,15 @@ fn draw_head(canvas: mq_Canvas, body: Block, forefoot: f32) -> vec2f {
         let under = select(mix(withers, poll, 0.5) + 0.5, poll, animal.mane > 0.1);
         mq_line(vec2f(body.front, withers.y - 1.0), under - vec2f(0.0, 1.0), material_neck, 2u);
     }
+    if side_on && pose == pose_graze && size >= 7.0 {
+        // A paler block with an ear, or it would be only the tip of a trunk.
+        mq_line(withers + vec2f(0.0, 1.0), poll + vec2f(0.0, 1.0), material_neck, 3u);
+        mq_line(withers, poll + vec2f(-1.0, 1.0), material_neck, 2u);
+        mq_column(poll.x, 1.0, 2.0, material_face, 5u);
+        mq_column(poll.x + 1.0, 0.0, 1.0, material_face, 4u);
+        mq_pixel(poll + vec2f(1.0, 2.0), material_face, 3u);
+        return poll + vec2f(0.0, 1.0);
+    }
     mq_line(withers, poll, material_neck, 3u);
     if size >= 7.0 || pose == pose_graze {
         mq_line(poll, nose, material_face, 3u);

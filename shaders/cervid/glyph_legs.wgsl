@@ -21,8 +21,9 @@ fn draw_leg(canvas: mq_Canvas, top: vec2f, inward: f32, joints: mat3x3f, hoof: v
         start = top;
     }
     if canvas.size_px >= 12.0 {
-        let ahead = round(mq_project(joints[1] - joints[0]).x);
-        let knee = vec2f(top.x + ahead, clamp(floor(joints[1].y * canvas.px_per_m), hoof.y, start.y));
+        // A joint that lies beyond both ends by a mere pixel looks like a break.
+        let ahead = clamp(top.x + round(mq_project(joints[1] - joints[0]).x), min(top.x, hoof.x), max(top.x, hoof.x));
+        let knee = vec2f(ahead, clamp(floor(joints[1].y * canvas.px_per_m), hoof.y, start.y));
         mq_line(start, knee, material_leg, tone);
         start = knee;
     }
@@ -40,15 +41,23 @@ fn draw_pair(canvas: mq_Canvas, top: vec2f, inward: f32, left: mat3x3f, right: m
     }
     let apart = mq_project(far[2] - near[2]).x;
     var hoof = hoof_cell(canvas, top, near);
+    if canvas.size_px >= 14.0 && abs(apart) < 1.6 {
+        // There is room for all four, so of a pair that stands together, one moves toward the belly.
+        let aside = vec2f(2.0 * inward, 0.0);
+        let near_moves = f32(apart * inward < -0.8);
+        let other = vec2f(hoof.x, hoof_row(canvas, top, far[2].y));
+        let reach = draw_leg(canvas, top + aside * (1.0 - near_moves), 0.0, far, other + aside * (1.0 - near_moves), 0u);
+        return max(reach, draw_leg(canvas, top + aside * near_moves, 0.0, near, hoof + aside * near_moves, 2u));
+    }
     if canvas.size_px >= 6.0 && abs(apart) >= 1.6 {
         var other = hoof_cell(canvas, top, far);
         other.x += sign(apart) * f32(other.x == hoof.x);
-        let reach = draw_leg(canvas, top, inward, far, other, 2u);
-        return max(reach, draw_leg(canvas, top, inward, near, hoof, 3u));
+        let reach = draw_leg(canvas, top, inward, far, other, 0u);
+        return max(reach, draw_leg(canvas, top, inward, near, hoof, 2u));
     }
     // Alone, the near leg stands for both, and is down when either is.
     hoof.y = min(hoof.y, hoof_row(canvas, top, far[2].y));
-    return draw_leg(canvas, top, inward, near, hoof, 3u);
+    return draw_leg(canvas, top, inward, near, hoof, 2u);
 }
 
 fn draw_legs(canvas: mq_Canvas, ham: vec2f, shoulder: vec2f) -> f32 {

@@ -26,6 +26,8 @@ fn mq_project(p: vec3f) -> vec3f {
 fn mq_line(start: vec2f, end: vec2f, material: u32, tone: u32) {}
 fn mq_shadow(at: vec2f) {}
 fn mq_omit(part: u32) {}
+fn mq_dye(material: u32, color: vec3f) {}
+fn mq_attach(p: vec3f) {}
 
 fn mq_pixel(at: vec2f, material: u32, tone: u32) {
     mq_line(at, at, material, tone);

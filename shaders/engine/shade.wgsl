@@ -97,7 +97,7 @@ fn mq_stored(at: mq_Landing, skin: mq_Skin, look: mq_Surface, sunlight: f32, ste
     if mq_frame.shown_pass < mq_pass_swatches {
         return word;
     }
-    // `Sampling`, in `src/render/shot.rs`, describes these.
+    // `Sampled`, in `src/render/shot.rs`, describes these.
     let material = (min(look.material, mq_last_material) + 1u) << 24u;
     let tone = u32(255.0 * pow(clamp(dot(lit, vec3f(0.2126, 0.7152, 0.0722)), 1e-6, 1.0), 0.333333));
     let depth = i32(clamp(16.0 * dot(at.position, mq_frame.forward) / mq_frame.wire_m, -32767.0, 32767.0));

@@ -32,10 +32,10 @@ fn carrying_arm(arm: ArmPose, side: f32) -> ArmPose {
     let bowed = 0.9 * own_stoop() + motion_now.hips.x + motion_now.trunk.x;
     let elbow = 80.0 + bowed - mix(resting.x + 4.0, forward, 0.5);
     let share = carrying(side);
-    return ArmPose(mix(arm.shoulder, vec3f(forward, 0.0, arm.shoulder.z), share), mix(arm.elbow, elbow, share));
+    return ArmPose(mix(arm.shoulder, vec3f(forward, 14.0, arm.shoulder.z), share), mix(arm.elbow, elbow, share));
 }
 
 // The wrist rolls outward, or the haft would lean across the face.
 fn carrying_wrist(arm: ArmPose, side: f32) -> vec3f {
-    return carrying(side) * vec3f(4.0, 17.0 + arm.shoulder.z, 0.0);
+    return carrying(side) * vec3f(4.0, 19.0 + arm.shoulder.z, 0.0);
 }

@@ -10,11 +10,12 @@ fn bare_ink(q: vec2f, radius: f32, luck: u32, tone: i32, ramp: i32) -> i32 {
     var turn = atan2(out.x, -out.y) * (1.25 + 0.1 * reach);
     turn += 0.06 * sin(8.0 * reach + 6.0 * d.x + 2.0 * turn);
     // Each fork folds the angle about a bough, and its two halves then draw apart.
-    var spacing = 0.62;
+    // Far off, fewer boughs keep daylight between them.
+    var spacing = max(0.62, 2.9 * pixel);
     let bough = round(turn / spacing + 0.5 * d.y - 0.25);
     var aside = turn - (bough - 0.5 * d.y + 0.25) * spacing;
     var fork = 0.6 + 0.3 * fract(0.618 * bough + d.z);
-    for (var n = 0; n < 3 - i32(here.level); n++) {
+    for (var n = 0; n < max(3 - i32(here.level), i32(here.level == 3u)); n++) {
         spacing *= 0.5;
         let side = select(-1.0, 1.0, aside > 0.0);
         aside -= side * 0.5 * spacing * saturate((reach - fork) / 0.3);
@@ -22,7 +23,7 @@ fn bare_ink(q: vec2f, radius: f32, luck: u32, tone: i32, ramp: i32) -> i32 {
     }
     let half = max(0.09 - 0.06 * reach, 0.5 * pixel);
     let across = aside * reach / (1.25 + 0.1 * reach);
-    let is_on = abs(across) < half && abs(bough) < 2.5 && (tone != NO_INK || reach < 0.75);
+    let is_on = abs(across) < half && abs(bough) * spacing < 1.55 && (tone != NO_INK || reach < 0.75);
     let twig = ramp + i32(across < 0.0 || half < pixel) + i32(across < -0.3 * half && half > pixel) + i32(reach > 1.5);
     return select(NO_INK, twig, is_on);
 }

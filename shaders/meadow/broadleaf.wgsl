@@ -73,7 +73,7 @@ fn broadleaf_ink(p: vec2f, leaf: vec2f, radius: f32, luck: u32, is_aspen: bool) 
     // An aspen is narrower than an oak, on a thinner and paler trunk.
     let narrow = vec2f(select(1.0, 1.2, is_aspen), 1.0);
     let tone = crown_tone((p + vec2f(0.0, 1.4 * radius)) * narrow, leaf, radius, luck);
-    let is_bare = here.season == 3u && here.level < 3u;
+    let is_bare = here.season == 3u && here.level < 5u;
     if is_bare {
         let bare = bare_ink(p * narrow / radius, radius, luck, tone, select(ink_leaf_oak, ink_leaf_aspen, is_aspen));
         if bare != NO_INK {

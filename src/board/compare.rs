@@ -15,7 +15,7 @@ use crate::draft::Draft;
 use crate::draft::changes::{KnobChange, knob_changes, source_changes};
 use crate::knob::Value;
 use crate::picture::Picture;
-use crate::pixel::{self, Painters};
+use crate::pixel::{self, Inkers};
 use crate::render::{Method, Renderer, Stop};
 use crate::view::{PixelBox, Settings};
 
@@ -65,7 +65,7 @@ pub fn compare(
     let board = &settings.board;
     let (look, method) = match rungs {
         Rungs::Distances => (Look::of(settings, &before.draft.figure), Method::Folded),
-        Rungs::Pixels => (Look::of_sprites(settings), Method::Live),
+        Rungs::Pixels => (Look::of_sprites(settings, &before.draft.figure), Method::Live),
     };
     let old = renderer.measure(before.draft, method, look.phase)?;
     let new = renderer.measure(after.draft, method, look.phase)?;
@@ -87,10 +87,10 @@ pub fn compare(
     }
     let footprint = |side: usize| footprints.get(side).and_then(Option::as_ref);
 
-    let (mut tables, mut differences, mut painters) = (Vec::new(), Vec::new(), Painters::default());
+    let (mut tables, mut differences, mut inkers) = (Vec::new(), Vec::new(), Inkers::default());
     for stage in &stages {
         warnings.extend(stage.warning(&old.product).or_else(|| stage.warning(&new.product)));
-        let mut draw = |side: &Side| stage.draw(renderer, &mut painters, side.draft, &look);
+        let mut draw = |side: &Side| stage.draw(renderer, &mut inkers, side.draft, &look);
         let portraits = [draw(&before)?, draw(&after)?];
         let [old, new] = portraits.each_ref().map(|portrait| &portrait.picture);
         let pair = Pair { before: old, after: new, background: Some(board.background) };

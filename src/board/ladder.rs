@@ -6,7 +6,7 @@ use super::size_board::{Cell, SizeBoard};
 use super::table::Row;
 use super::tile::Tile;
 use super::{Look, Portrait, Stage, contrast};
-use crate::pixel::Painters;
+use crate::pixel::Inkers;
 use crate::render::{Method, Renderer, Stop};
 use crate::view::Settings;
 use crate::workbench::Subject;
@@ -23,10 +23,11 @@ pub fn ladder(renderer: &mut Renderer, subjects: &[Subject]) -> Result<SizeBoard
     let first = &subjects[0].session.settings;
     let board = &crate::view::BoardSettings { height_mark: false, ..first.board.clone() };
     let (mut tables, mut cells, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
-    let mut painters = Painters::default();
+    let mut inkers = Inkers::default();
     for subject in subjects {
-        let (draft, look) = (&subject.draft, Look::of_sprites(&subject.session.settings));
-        let measure_m = painters.of(renderer, Method::Live, draft)?.measure_m;
+        let (draft, look) =
+            (&subject.draft, Look::of_sprites(&subject.session.settings, &subject.draft.figure));
+        let measure_m = inkers.of(renderer, Method::Live, draft)?.measure_m;
         let measured = renderer.measure(draft, Method::Live, look.phase)?;
         warnings.extend(measured.report.warnings);
         let headings = [subject.caption(), "True size".into(), "Merely averaged down".into()];
@@ -34,7 +35,7 @@ pub fn ladder(renderer: &mut Renderer, subjects: &[Subject]) -> Result<SizeBoard
         for &size_px in &first.pixels.sizes_px {
             let stage = Stage::of_sprite(&measured.product, measure_m, look.angles, size_px);
             let Portrait { picture, technique } =
-                stage.draw(renderer, &mut painters, draft, &look)?;
+                stage.draw(renderer, &mut inkers, draft, &look)?;
             let averaged = renderer.draw(draft, Method::Live, &stage.shot(&look))?.product;
             let extent = picture.extent(|pixel| pixel.is_covered());
             cells.push(Cell {

@@ -11,7 +11,7 @@ use super::{Look, Scale, Stage, contrast, distance_label, height_label};
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
 use crate::picture::Picture;
-use crate::pixel::{Painters, Technique};
+use crate::pixel::{Inkers, Technique};
 use crate::render::{Method, Renderer, Stop};
 use crate::view::{BoardSettings, Measure, Pass, PixelBox, Reference, Settings};
 use crate::workbench::Subject;
@@ -50,7 +50,7 @@ pub fn size_board(
     arrangement: Arrangement,
 ) -> Result<SizeBoard, Stop> {
     let (mut rows, mut cells, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
-    let (mut reference_row, mut turnaround, mut painters) = (None, None, Painters::default());
+    let (mut reference_row, mut turnaround, mut inkers) = (None, None, Inkers::default());
     for subject in subjects {
         let settings = &subject.session.settings;
         let look = Look { pass: board.pass, ..Look::of(settings, &subject.draft.figure) };
@@ -66,7 +66,7 @@ pub fn size_board(
         for stage in &stages {
             warnings.extend(stage.warning(&measured.product));
             let super::Portrait { picture, technique } =
-                stage.draw(renderer, &mut painters, &subject.draft, &look)?;
+                stage.draw(renderer, &mut inkers, &subject.draft, &look)?;
             let cell = Cell {
                 subject: subject.label.clone(),
                 scale: stage.scale,

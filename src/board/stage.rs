@@ -6,7 +6,7 @@ use crate::color::Rgb;
 use crate::diagnostic::Diagnostic;
 use crate::draft::{Draft, Figure};
 use crate::picture::Picture;
-use crate::pixel::{Inking, Painters, Technique};
+use crate::pixel::{Inkers, Inking, Technique};
 use crate::render::{Method, Quality, Renderer, Shot, Stop};
 use crate::view::{
     Angles, BoardSettings, Camera, Lighting, Measure, Pass, PixelBox, Settings, View,
@@ -35,7 +35,7 @@ impl Look {
     pub fn of(settings: &Settings, figure: &Figure) -> Self {
         let angles = settings.view.angles(figure);
         let lighting = settings.light.falling_from(angles.yaw_deg);
-        let inking = Inking { angles, ..Inking::of(settings) };
+        let inking = Inking { angles, ..Inking::of(settings, &figure.sprite) };
         Self {
             angles,
             lighting,
@@ -47,8 +47,8 @@ impl Look {
     }
 
     /// The pixel ladder's, which has angles of its own.
-    pub fn of_sprites(settings: &Settings) -> Self {
-        let inking = Inking::of(settings);
+    pub fn of_sprites(settings: &Settings, figure: &Figure) -> Self {
+        let inking = Inking::of(settings, &figure.sprite);
         let (angles, phase) = (inking.angles, inking.phase);
         let lighting = settings.light.falling_from(angles.yaw_deg);
         Self { angles, lighting, pass: Pass::Shaded, slice: 0.0, phase, inking }
@@ -100,7 +100,7 @@ impl Pixels {
     pub fn portrait(
         &self,
         renderer: &mut Renderer,
-        painters: &mut Painters,
+        inkers: &mut Inkers,
         method: Method,
         draft: &Draft,
         shot: &Shot,
@@ -111,14 +111,14 @@ impl Pixels {
         if !self.at_any_size && !may_be_glyph {
             return Ok(None);
         }
-        let painter = painters.of(renderer, method, draft)?;
-        if !self.at_any_size && painter.size_px(self.px_per_m) >= handoff_px {
+        let inker = inkers.of(renderer, method, draft)?;
+        if !self.at_any_size && inker.size_px(self.px_per_m) >= handoff_px {
             return Ok(None);
         }
-        let sprite = painter.paint(renderer, &self.inking, self.px_per_m)?;
+        let sprite = inker.paint(renderer, &self.inking, self.px_per_m)?;
         let area =
             PixelBox::at(-shot.camera.project_px(Vec3::ZERO).round().as_ivec2(), shot.size_px);
-        let picture = sprite.picture(&painter.palette(self.inking.light), area);
+        let picture = sprite.picture(&inker.palette(self.inking.light), area);
         Ok(Some(Portrait { picture, technique: Some(sprite.technique) }))
     }
 }
@@ -202,13 +202,13 @@ impl Stage {
     pub fn draw(
         &self,
         renderer: &mut Renderer,
-        painters: &mut Painters,
+        inkers: &mut Inkers,
         draft: &Draft,
         look: &Look,
     ) -> Result<Portrait, Stop> {
         let shot = self.shot(look);
         // Sprites come from the live program everywhere, so that a board and a sheet have the same ones.
-        match self.pixels(look).portrait(renderer, painters, Method::Live, draft, &shot)? {
+        match self.pixels(look).portrait(renderer, inkers, Method::Live, draft, &shot)? {
             Some(portrait) => Ok(portrait),
             None => Ok(Portrait {
                 picture: renderer.draw(draft, Method::Folded, &shot)?.product,

@@ -8,7 +8,7 @@ use serde_json::{Value as Json, json};
 use super::{args, invocation::Invocation};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::meadow::{Cast, Ground, Land, Scenery, Terrain, Window, px_per_m};
-use crate::pixel::{Indexed, Inking, Painters};
+use crate::pixel::{Indexed, Inkers, Inking};
 use crate::view::MeadowSettings;
 
 impl Invocation<'_> {
@@ -37,14 +37,18 @@ impl Invocation<'_> {
         scenery.land.complete(&mut self.renderer, window, false)?;
 
         let drafts = subjects.iter().map(|subject| subject.draft.clone()).collect();
-        let cast = Cast { drafts, shares: flags.mix.clone(), inking: Inking::of(&settings) };
-        let (mut stamps, mut painters) = (HashMap::new(), Painters::default());
+        let cast = Cast {
+            drafts,
+            shares: flags.mix.clone(),
+            inking: Inking::of(&settings, &Default::default()),
+        };
+        let (mut stamps, mut inkers) = (HashMap::new(), Inkers::default());
         let mut roles = scenery.gather(window, &cast, meadow);
-        // In one order whatever the view, since a painter learns colours as it goes.
+        // In one order whatever the view, since an inker learns colours as it goes.
         roles
             .sort_by_key(|role| (role.member, role.stance as u8, role.phase_percent, role.yaw_deg));
         for role in roles {
-            let stamp = cast.stamp(&mut self.renderer, &mut painters, role, window.level)?;
+            let stamp = cast.stamp(&mut self.renderer, &mut inkers, role, window.level)?;
             stamps.insert(role, Arc::new(stamp));
         }
         let mut animals = scenery.standing(window, &|role| stamps.get(&role).cloned());

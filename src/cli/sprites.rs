@@ -2,27 +2,29 @@
 
 use std::collections::BTreeMap;
 
-use super::args::Flag::{BackLight, Handoff, Light, Phase, Pitch, Yaw};
+use super::args::Flag::{BackLight, Handoff, Light, Pass, Phase, Pitch, Yaw};
 use super::output::decimal;
 use super::{args, invocation::Invocation};
-use crate::diagnostic::Fallible;
-use crate::pixel::{Indexed, Inking, Painter, SpriteSheet};
+use crate::diagnostic::{Diagnostic, Fallible, Place};
+use crate::draft::Draft;
+use crate::pixel::{Indexed, Inker, Inking, SheetKind, SpriteSheet};
 use crate::render::Method;
+use crate::view;
 use crate::workbench::Subject;
 
 impl Invocation<'_> {
     pub fn sprite(&mut self, flags: &args::Sprite) -> Fallible<()> {
         let Subject { draft, mut session, .. } = self.subject(&flags.subject)?;
         flags.view.apply_to_sprites(&mut session.settings);
-        let inking = Inking::of(&session.settings);
-        let mut painter = Painter::new(&mut self.renderer, Method::Live, &draft)?;
-        self.output.warn(painter.warnings.clone());
-        let sprite = painter.paint(&mut self.renderer, &inking, painter.px_per_m(flags.px))?;
-        let (palette, area) = (painter.palette(inking.light), sprite.standing_extent());
+        let used = [Yaw, Pitch, Light, Handoff, BackLight, Phase];
+        self.output.warn(args::unused(flags.view.given(), &used, "a sprite"));
+        let inking = Inking::of(&session.settings, &draft.figure.sprite);
+        let mut inker = Inker::new(&mut self.renderer, Method::Live, &draft)?;
+        self.output.warn(inker.warnings.clone());
+        let sprite = inker.paint(&mut self.renderer, &inking, inker.px_per_m(flags.px))?;
+        let (palette, area) = (inker.palette(inking.light), sprite.standing_extent());
         if let Some(path) = &flags.output {
-            let mut image = Indexed::clear(area.size_px())?;
-            image.draw(&sprite, &palette, -area.min)?;
-            self.write(path, image.to_png()?)?;
+            self.write(path, Indexed::of_sprite(&sprite, &palette, area)?.to_png()?)?;
         }
         let text = sprite.text(&palette);
         if flags.text {
@@ -40,15 +42,49 @@ impl Invocation<'_> {
     }
 
     pub fn export_sprites(&mut self, flags: &args::ExportSprites) -> Fallible<()> {
-        let Subject { draft, mut session, .. } = self.subject(&flags.subject)?;
-        flags.apply(&mut session.settings)?;
-        let used = [Yaw, Pitch, Light, Handoff, BackLight, Phase];
-        self.output.warn(args::unused(flags.view.given(), &used, "a sprite sheet"));
-        SpriteSheet::check_path(&flags.output, session.settings.pixels.sheet.godot)?;
-        let sheet = SpriteSheet::paint(&mut self.renderer, &draft, &session.settings, &|_| {})?;
-        let files = sheet.files(&flags.output, session.settings.pixels.sheet.godot)?;
+        let subjects = flags.subjects.iter().map(|written| self.subject(written));
+        let subjects = subjects.collect::<Fallible<Vec<_>>>()?;
+        let mut settings = subjects[0].session.settings.clone();
+        flags.apply(&mut settings)?;
+        let (path, wanted) = (&flags.output, &settings.pixels.sheet);
+        // A session's pass is for its board.
+        let given = flags.view.given();
+        let is_normals = given.contains(&Pass) && settings.board.pass == view::Pass::Normals;
+        let kind = if is_normals { SheetKind::Normals } else { SheetKind::Colors };
+        let mut used = vec![Yaw, Pitch, Light, Handoff, BackLight, Phase];
+        used.extend((is_normals || settings.board.pass == view::Pass::Shaded).then_some(Pass));
+        self.output.warn(args::unused(given, &used, "a sprite sheet"));
+        SpriteSheet::check_path(path, wanted, kind)?;
+        if flags
+            .palette
+            .as_ref()
+            .is_some_and(|it| same_file::is_same_file(it, path).unwrap_or(false))
+        {
+            return Err(
+                Place::of_path(path).error("This is the palette. Give the sheet another name.")
+            );
+        }
+
+        let mut cast = Vec::from_iter(subjects.iter().map(|it| (it.caption(), it.draft.clone())));
+        for member in subjects[0].session.line_up.iter().filter(|_| wanted.line_up) {
+            let workbench = self.workbench(Some(&flags.subjects[0]));
+            let draft = match &member.values {
+                Some(values) => Draft::new(&subjects[0].draft.figure, values),
+                None => workbench.fellow_session(&member.name)?.draft,
+            };
+            cast.push((member.name.clone(), draft));
+        }
+        let sheet =
+            SpriteSheet::paint(&mut self.renderer, &cast, &settings, (kind, false), &|_| {})?;
+        let files = sheet.files(path, wanted)?;
         self.write_all(&files)?;
         self.output.warn(sheet.warnings);
+        self.output.warn((sheet.is_still && sheet.frames > 1).then(|| {
+            Diagnostic::warning(format!(
+                "The {} frames are alike, since nothing moves here. Add `--frames 1`, or choose a pose that moves.",
+                sheet.frames
+            ))
+        }));
         let names: Vec<_> = files.iter().map(|(path, _)| path.display().to_string()).collect();
         self.output.key("files", names);
         self.output.key("cell_px", sheet.cell.size_px().to_array());

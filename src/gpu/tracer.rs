@@ -19,7 +19,8 @@ use crate::picture::Picture;
 use crate::program::fold::{RIG_SLOT, Slot};
 use crate::program::kernel::Kernel;
 use crate::render::{
-    CHUNK_PX, Kernels, Method, Plots, Quality, Sampling, Shot, Stop, SurfaceSample, Swayed, Turn,
+    CHUNK_PX, Kernels, Method, Plots, Quality, Sampled, Sampling, Shot, Stop, SurfaceSample,
+    Swayed, Turn,
 };
 use crate::rig::Layout;
 use crate::view::{Bounds, Correction, Measure, Pass};
@@ -230,7 +231,7 @@ impl<'a> Tracer<'a> {
         let rays_a_pixel = if shot.quality == Quality::Antialiased { 8 } else { 1 };
         let is_large = shot.size_px.element_product() * rays_a_pixel > MANY_RAYS;
         if let Some(mut layout) = posed.layout.clone() {
-            if let Some(Sampling::Inks { omitted_parts: parts, .. }) = sampling
+            if let Some(Sampling { omitted_parts: parts, .. }) = sampling
                 && layout.tubes.iter().any(|tube| tube.piece == 0 && parts.contains(&tube.part))
             {
                 Arc::make_mut(&mut layout)
@@ -252,11 +253,12 @@ impl<'a> Tracer<'a> {
             );
         }
         self.aim(shot, posed);
-        match sampling {
+        match sampling.map(|sampling| sampling.what) {
             None => {}
-            Some(Sampling::Swatches) => self.runner.frame.shown_pass = Pass::SWATCHES,
-            Some(Sampling::Inks { wire_m, .. }) => {
-                (self.runner.frame.shown_pass, self.runner.frame.wire_m) = (Pass::INKS, *wire_m)
+            Some(Sampled::Normals) => self.runner.frame.shown_pass = Pass::Normals as u32,
+            Some(Sampled::Swatches) => self.runner.frame.shown_pass = Pass::SWATCHES,
+            Some(Sampled::Inks { wire_m }) => {
+                (self.runner.frame.shown_pass, self.runner.frame.wire_m) = (Pass::INKS, wire_m)
             }
         }
         let pixels = shot.size_px.element_product();

@@ -1,4 +1,4 @@
-//! What a knob file tells the pixel painter: the figure's measure, and its materials.
+//! What a knob file says of its sprites: the figure's measure, and its materials.
 
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
@@ -10,11 +10,15 @@ use crate::ron_file::{Places, RonFile};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SpriteNotes {
-    /// The length that a sprite's size is of. Without px, the figure's height.
+    /// The length that a sprite's size is of. If left out, the figure's height.
     pub measure_m: Option<Quantity>,
     pub handoff_px: Option<u32>,
     /// The knob whose value names the animation.
     pub animation: Option<String>,
+    /// The view, unless the session has its own.
+    pub yaw_deg: Option<f32>,
+    /// Whether its edge, and what lies just behind a limb, are darkened.
+    pub contours: Option<bool>,
 }
 
 /// The *n*th in a knob file's list is material *n*.
@@ -22,7 +26,7 @@ pub struct SpriteNotes {
 pub struct Material {
     pub name: String,
     pub letter: Option<char>,
-    /// A colour, or the name of a colour knob. Without px, the mean of what is painted.
+    /// A colour, or the name of a colour knob. If left out, the tints that are painted.
     pub color: Option<String>,
     /// The same colour at every step and in every light.
     pub flat: bool,
@@ -36,6 +40,8 @@ pub(super) struct StoredNotes<'a> {
     measure_m: Option<&'a RawValue>,
     handoff_px: Option<&'a RawValue>,
     animation: Option<String>,
+    yaw_deg: Option<&'a RawValue>,
+    contours: Option<bool>,
 }
 
 #[derive(Deserialize)]
@@ -59,7 +65,13 @@ impl SpriteNotes {
                 file.place(raw).error(format!("The handoff may be from {least} to {most} px."))
             })
         };
+        let yaw_deg = |raw: &RawValue| {
+            let finite = Some(file.parse::<f32>(raw)?).filter(|deg| deg.is_finite());
+            finite.ok_or_else(|| file.place(raw).error("Expected an angle in degrees, such as 35."))
+        };
         Ok(Self {
+            yaw_deg: stored.yaw_deg.map(yaw_deg).transpose()?,
+            contours: stored.contours,
             measure_m: stored.measure_m.map(|raw| quantity(places, raw)).transpose()?,
             handoff_px: stored.handoff_px.map(handoff_px).transpose()?,
             animation: stored.animation,
@@ -71,6 +83,8 @@ impl SpriteNotes {
             measure_m: self.measure_m.or(inherited.measure_m),
             handoff_px: self.handoff_px.or(inherited.handoff_px),
             animation: self.animation.or(inherited.animation),
+            yaw_deg: self.yaw_deg.or(inherited.yaw_deg),
+            contours: self.contours.or(inherited.contours),
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::color::Rgb;
 use crate::draft::Draft;
 use crate::knob;
 use crate::knob::herd::KnobValue;
-use crate::pixel::{Dab, Inking, Painters, Technique};
+use crate::pixel::{Dab, Inkers, Inking, Technique};
 use crate::render::{Method, Renderer, Stop};
 use crate::view::{Angles, MeadowSettings, PixelBox};
 
@@ -56,7 +56,7 @@ impl Cast {
     pub fn stamp(
         &self,
         renderer: &mut Renderer,
-        painters: &mut Painters,
+        inkers: &mut Inkers,
         role: Role,
         level: u32,
     ) -> Result<Stamp, Stop> {
@@ -66,13 +66,13 @@ impl Cast {
             own.figure.set(&mut values, &setting.knob, Some(setting.value.clone()));
         }
         // Every stance takes its colours from the subject itself, so that a herd has few.
-        let colors = painters.of(renderer, Method::Live, own)?.colors();
-        let painter = painters.of(renderer, Method::Live, &Draft::new(&own.figure, &values))?;
-        painter.agree_with(&colors);
+        let colors = inkers.of(renderer, Method::Live, own)?.colors();
+        let inker = inkers.of(renderer, Method::Live, &Draft::new(&own.figure, &values))?;
+        inker.agree_with(&colors);
         let angles = Angles { yaw_deg: role.yaw_deg as f32, ..self.inking.angles };
         let inking = Inking { angles, phase: role.phase_percent as f32 / 100.0, ..self.inking };
-        let sprite = painter.paint(renderer, &inking, px_per_m(level) as f32)?;
-        let palette = painter.palette(inking.light);
+        let sprite = inker.paint(renderer, &inking, px_per_m(level) as f32)?;
+        let palette = inker.palette(inking.light);
         let body: Vec<_> =
             sprite.dabs().filter_map(|(at, dab)| Some((at, palette.color(dab)?))).collect();
         let shaded = sprite.dabs().filter_map(|(at, dab)| (dab == Dab::Shadow).then_some(at));

@@ -80,10 +80,12 @@ impl HerdSpec {
     fn lay_out(&self, dice: &mut Dice, is_open: &dyn Fn(Vec2) -> bool) -> Vec<(Vec2, Role)> {
         let ([least_m, most_m], scale) = (self.spacing_m, self.scale());
         let file_m = self.count as f32 * (2.0 * least_m + most_m) / 3.0;
-        let (closeness, turn_deg) = match self.formation {
-            Formation::Grazing | Formation::Bedded => (1.0, 26),
-            Formation::Alarmed => (1.0, 10),
-            Formation::File => ((LONGEST_FILE_M / file_m).min(1.0), 0),
+        // Of every ten, so many face against the rest.
+        let (closeness, turn_deg, contrary) = match self.formation {
+            Formation::Grazing => (1.0, 26, 3),
+            Formation::Bedded => (1.0, 26, 4),
+            Formation::Alarmed => (1.0, 10, 2),
+            Formation::File => ((LONGEST_FILE_M / file_m).min(1.0), 0, 0),
         };
         let (least_m, most_m) = (closeness * least_m, closeness * most_m);
         let clearance_m = 1.5 * scale * closeness;
@@ -144,7 +146,8 @@ impl HerdSpec {
                 Formation::File => Stance::Moving,
                 _ => Stance::Alert,
             };
-            let yaw_deg = heading * (76 + turn_deg * (dice.below(3) as i32 - 1));
+            let way = if (7 * animals.len() + 5) % 10 < contrary { -heading } else { heading };
+            let yaw_deg = way * (76 + turn_deg * (dice.below(3) as i32 - 1));
             let stride =
                 if stance == Stance::Moving { dice.below(STRIDES as usize) as u32 } else { 0 };
             let role = Role { member, stance, yaw_deg, phase_percent: 100 * stride / STRIDES };
@@ -193,6 +196,15 @@ mod tests {
         };
         assert!((share(Formation::Grazing, Stance::Alert) - 0.1).abs() < 0.01);
         assert!((share(Formation::Bedded, Stance::Lying) - 0.8).abs() < 0.01);
+    }
+
+    #[test]
+    fn only_a_file_all_faces_one_way() {
+        for &formation in Formation::VARIANTS {
+            let herd = herd(formation, formation.default_spacing_m(), 10, 3);
+            let east = herd.iter().filter(|(_, role)| role.yaw_deg > 0).count();
+            assert_eq!((2..=8).contains(&east), formation != Formation::File, "{formation:?}");
+        }
     }
 
     #[test]

@@ -1,17 +1,20 @@
-//! The files that a sprite sheet leaves as: for Aseprite's importers, for Godot 4, or as a GIF.
+//! The files that a sprite sheet leaves as: for Aseprite's importers, for Phaser, for Godot 4, or as a GIF.
 
 use std::path::{Path, PathBuf};
 
 use glam::UVec2;
 use serde_json::{Value as Json, json};
 
-use super::SpriteSheet;
+use super::palette_file::CLEAR_LINE;
+use super::{SheetKind, SpriteSheet};
 use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::text::TextFile;
-use crate::view::PixelBox;
+use crate::view::{PixelBox, SheetSettings};
 
 /// Larger than any JSON, palette or resource of a sheet that is within the limits.
 const SIDE_FILE_BYTES: u64 = 16 << 20;
+/// In hundredths of a second. Browsers slow a shorter delay down to a tenth.
+const LEAST_DELAY: u32 = 2;
 const APP: &str = "Maquette";
 
 fn rect(area: PixelBox) -> Json {
@@ -21,7 +24,7 @@ fn rect(area: PixelBox) -> Json {
 /// Whether `text` is laid out as a sheet's side file is, in every release. No other program's is.
 fn is_own_side_file(text: &str) -> bool {
     match text.lines().take(5).collect::<Vec<_>>()[..] {
-        ["GIMP Palette", _, "Columns: 6", "#", "  0   0   0\tclear"] => true,
+        ["GIMP Palette", _, "Columns: 6", "#", CLEAR_LINE] => true,
         [head, "", texture, "", "[sub_resource type=\"AtlasTexture\" id=\"AtlasTexture_0_0\"]"] => {
             // Godot adds a `uid` when it saves someone's changes.
             head.starts_with("[gd_resource type=\"SpriteFrames\"")
@@ -41,19 +44,27 @@ impl SpriteSheet {
         }
     }
 
-    /// Where a sheet at `path` puts its picture, its JSON, its palette and its Godot resource.
-    pub fn paths(path: &Path, for_godot: bool) -> Vec<PathBuf> {
-        let beside = ["json", "gpl"].into_iter().chain(for_godot.then_some("tres"));
+    /// Where a sheet at `path` puts its picture, its JSON, its palette and its Godot resource. Normals
+    /// have no palette.
+    pub fn paths(path: &Path, sheet: &SheetSettings, kind: SheetKind) -> Vec<PathBuf> {
+        let palette = (kind == SheetKind::Colors).then_some("gpl");
+        let beside = ["json"].into_iter().chain(palette).chain(sheet.godot.then_some("tres"));
         [path.into()].into_iter().chain(beside.map(|kind| path.with_extension(kind))).collect()
     }
 
     /// Refuses a path of the wrong kind, or one whose side files would replace someone's own.
-    pub fn check_path(path: &Path, for_godot: bool) -> Fallible<()> {
-        if Self::is_gif(path)? {
-            return Ok(());
+    pub fn check_path(path: &Path, sheet: &SheetSettings, kind: SheetKind) -> Fallible<()> {
+        match (Self::is_gif(path)?, kind) {
+            (true, SheetKind::Colors) => return Ok(()),
+            (true, SheetKind::Normals) => {
+                return Err(Place::of_path(path)
+                    .error("Normals need more colours than a GIF has. Write a .png."));
+            }
+            (false, _) => {}
         }
         let may_go = |file: TextFile| file.text.is_empty() || is_own_side_file(&file.text);
-        for beside in Self::paths(path, for_godot).iter().skip(1).filter(|beside| beside.is_file())
+        for beside in
+            Self::paths(path, sheet, kind).iter().skip(1).filter(|beside| beside.is_file())
         {
             if !TextFile::read(beside, SIDE_FILE_BYTES).is_ok_and(may_go) {
                 return Err(Place::of_path(beside).error(
@@ -66,52 +77,61 @@ impl SpriteSheet {
     }
 
     /// The file at `path`, and those that go beside it, if [`Self::check_path`] allows them.
-    pub fn files(&self, path: &Path, for_godot: bool) -> Fallible<Vec<(PathBuf, Vec<u8>)>> {
-        Self::check_path(path, for_godot)?;
+    pub fn files(&self, path: &Path, sheet: &SheetSettings) -> Fallible<Vec<(PathBuf, Vec<u8>)>> {
+        let kind = if self.normals.is_some() { SheetKind::Normals } else { SheetKind::Colors };
+        Self::check_path(path, sheet, kind)?;
         if Self::is_gif(path)? {
             let refuse = |cause| Diagnostic::error(format!("The GIF cannot be made: {cause}."));
             return Ok(vec![(path.into(), self.gif().map_err(refuse)?)]);
         }
         let [image, stem] = [path.file_name(), path.file_stem()]
             .map(|name| name.unwrap_or_default().to_string_lossy());
-        let contents = [
-            self.image.to_png()?,
-            format!("{:#}\n", self.aseprite(&image)).into(),
-            self.image.to_gpl(&stem).into(),
-            self.godot(&image).into(),
+        let mut contents = vec![
+            self.normals
+                .as_ref()
+                .map_or_else(|| self.image.to_png(), |normals| normals.to_png())?,
+            format!("{:#}\n", self.aseprite(&image, sheet.phaser)).into(),
         ];
-        Ok(Self::paths(path, for_godot).into_iter().zip(contents).collect())
+        contents.extend(self.normals.is_none().then(|| self.image.to_gpl(&stem).into()));
+        contents.push(self.godot(&image).into());
+        Ok(Self::paths(path, sheet, kind).into_iter().zip(contents).collect())
     }
 
     fn cells(&self) -> impl Iterator<Item = (usize, u32)> {
         (0..self.rows.len()).flat_map(|row| (0..self.frames).map(move |frame| (row, frame)))
     }
 
-    fn aseprite(&self, image: &str) -> Json {
+    fn aseprite(&self, image: &str, for_phaser: bool) -> Json {
         let size = |size_px: UVec2| json!({ "w": size_px.x, "h": size_px.y });
         let whole_cell = rect(self.place(0, 0));
-        let frame = |(row, frame): (usize, u32)| {
+        let frame = |(index, (row, frame)): (usize, (usize, u32))| {
+            let [start, end] = [frame, frame + 1].map(|frame| self.start(row, frame, 1000.0));
+            let named = || format!("{}_{frame}", self.rows[row].tag);
             json!({
-                "filename": format!("{}_{frame}", self.rows[row].tag),
+                "filename": if for_phaser { index.to_string() } else { named() },
                 "frame": rect(self.place(row, frame)),
                 "rotated": false,
                 "trimmed": false,
                 "spriteSourceSize": whole_cell,
                 "sourceSize": size(self.cell.size_px()),
-                "duration": self.duration(row, frame, 1000.0),
+                "duration": (end - start).max(1),
             })
         };
         let tags = (0..).zip(&self.rows).map(|(index, row): (u32, _)| {
             let from = index * self.frames;
-            json!({ "name": row.tag, "from": from, "to": from + self.frames - 1, "direction": "forward" })
+            let mut tag = json!({ "name": row.tag, "from": from, "to": from + self.frames - 1, "direction": "forward" });
+            if !row.loops {
+                tag["repeat"] = "1".into();
+            }
+            tag
         });
         let pivot = json!({ "x": -self.cell.min.x, "y": -self.cell.min.y });
         json!({
-            "frames": self.cells().map(frame).collect::<Json>(),
+            "frames": self.cells().enumerate().map(frame).collect::<Json>(),
             "meta": {
                 "app": APP,
                 "image": image,
-                "format": "I8",
+                "format": if self.normals.is_some() { "RGBA8888" } else { "I8" },
                 "size": size(self.image.size_px),
                 "scale": "1",
                 "frameTags": tags.collect::<Json>(),
@@ -148,8 +168,9 @@ impl SpriteSheet {
                 )
             };
             format!(
-                "{{\n\"frames\": [{}],\n\"loop\": true,\n\"name\": &{},\n\"speed\": {:?}\n}}",
+                "{{\n\"frames\": [{}],\n\"loop\": {},\n\"name\": &{},\n\"speed\": {:?}\n}}",
                 (0..self.frames).map(frame).collect::<Vec<_>>().join(", "),
+                self.rows[row].loops,
                 json!(self.rows[row].tag),
                 self.frames as f32 / self.rows[row].cycle_s
             )
@@ -158,14 +179,23 @@ impl SpriteSheet {
         text + &format!("[resource]\nanimations = [{}]\n", animations.join(", "))
     }
 
-    /// The facings stand side by side, and the animations play in turn.
+    /// The facings stand side by side, and the animations play in turn. Where frames come faster than a
+    /// GIF can show them, some are left out.
     fn gif(&self) -> Result<Vec<u8>, gif::EncodingError> {
         let cell_px = self.cell.size_px();
         let side = |px: u32| u16::try_from(px).map_err(std::io::Error::other);
         let (width, height) = (side(cell_px.x * self.facings)?, side(cell_px.y)?);
         let mut encoder = gif::Encoder::new(Vec::new(), width, height, &self.image.color_table())?;
         encoder.set_repeat(gif::Repeat::Infinite)?;
+        let mut shown_until = 0;
         for (first_row, frame) in self.cells().filter(|(row, _)| row % self.facings as usize == 0) {
+            let [end, last] = [frame + 1, self.frames].map(|it| self.start(first_row, it, 100.0));
+            let start = if frame == 0 { 0 } else { shown_until };
+            shown_until = start;
+            if frame + 1 < self.frames && (end - start).min(last - end) < LEAST_DELAY {
+                continue;
+            }
+            shown_until = end;
             let rows = first_row..first_row + self.facings as usize;
             let mut indexes = Vec::<u8>::new();
             for y in 0..cell_px.y {
@@ -175,8 +205,7 @@ impl SpriteSheet {
                 }
             }
             encoder.write_frame(&gif::Frame {
-                // Browsers slow a shorter delay down to a tenth of a second.
-                delay: self.duration(first_row, frame, 100.0).clamp(2, u16::MAX.into()) as u16,
+                delay: (end - start).clamp(LEAST_DELAY, u16::MAX.into()) as u16,
                 dispose: gif::DisposalMethod::Background,
                 ..gif::Frame::from_indexed_pixels(width, height, indexes, Some(0))
             })?;

@@ -2,6 +2,8 @@
 
 use glam::{IVec2, UVec2};
 
+use super::palette_file::CLEAR_LINE;
+use super::recolor::{Colors, Recoloring};
 use super::{Palette, Sprite, Swatch};
 use crate::color::Rgb;
 use crate::diagnostic::{Diagnostic, Fallible, Logged};
@@ -29,9 +31,10 @@ impl Indexed {
         let mut indexed = Self::clear(picture.size_px()).or_log("index a picture")?;
         let mut known = std::collections::HashMap::new();
         for (place, pixel) in picture.pixels().iter().enumerate() {
-            let swatch = || Swatch { color: pixel.color, name: String::new() };
-            let index =
-                *known.entry(pixel.color.0).or_insert_with(|| indexed.index_of(swatch()).ok());
+            let index = *known.entry(pixel.color.0).or_insert_with(|| {
+                indexed.swatches.push(Swatch { color: pixel.color, name: String::new() });
+                u8::try_from(indexed.swatches.len()).ok()
+            });
             indexed.indexes[place] = index?;
         }
         Some(indexed)
@@ -41,35 +44,17 @@ impl Indexed {
         PixelBox::at(IVec2::ZERO, self.size_px)
     }
 
-    fn find(&self, color: Rgb) -> Option<u8> {
-        self.swatches.iter().position(|swatch| swatch.color == color).map(|index| index as u8 + 1)
-    }
-
-    /// The swatch's index. It is added if its colour is new.
-    pub fn index_of(&mut self, swatch: Swatch) -> Fallible<u8> {
-        if let Some(index) = self.find(swatch.color) {
-            return Ok(index);
+    /// The part of a sprite that lies in `area`.
+    pub fn of_sprite(sprite: &Sprite, palette: &Palette, area: PixelBox) -> Fallible<Self> {
+        let (mut indexed, mut colors) = (Self::clear(area.size_px())?, Colors::default());
+        for (dab, color) in sprite.dabs().filter_map(|(_, dab)| Some((dab, palette.color(dab)?))) {
+            colors.meet(color, || palette.swatches(dab));
         }
-        let too_many =
-            "This needs more than 255 colours. Put fewer different coats in one picture.";
-        let index =
-            u8::try_from(self.swatches.len() + 1).map_err(|_| Diagnostic::error(too_many))?;
-        self.swatches.push(swatch);
-        Ok(index)
-    }
-
-    pub fn draw(&mut self, sprite: &Sprite, palette: &Palette, feet_px: IVec2) -> Fallible<()> {
-        for (at, dab) in sprite.dabs() {
-            let Some(color) = palette.color(dab) else { continue };
-            let Some(place) = self.area().index_of(feet_px + at) else { continue };
-            if self.find(color).is_none() {
-                for swatch in palette.swatches(dab) {
-                    self.index_of(swatch)?;
-                }
-            }
-            self.indexes[place] = self.find(color).unwrap_or(0);
+        let Recoloring { swatches, indexes, .. } = colors.recoloring(&[]);
+        for (index, at) in indexed.indexes.iter_mut().zip(area.points()) {
+            *index = palette.color(sprite.at(at)).map_or(0, |color| indexes[&color.0]);
         }
-        Ok(())
+        Ok(Self { swatches, ..indexed })
     }
 
     pub fn picture(&self) -> Picture {
@@ -107,7 +92,6 @@ impl Indexed {
         };
         let lines: String =
             self.swatches.iter().map(|swatch| line(swatch.color, &swatch.name)).collect();
-        let (title, clear) = (one_line(title), line(Rgb([0; 3]), "clear"));
-        format!("GIMP Palette\nName: {title}\nColumns: 6\n#\n{clear}{lines}")
+        format!("GIMP Palette\nName: {}\nColumns: 6\n#\n{CLEAR_LINE}\n{lines}", one_line(title))
     }
 }

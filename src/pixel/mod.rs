@@ -1,19 +1,29 @@
-//! The pixel painter: a figure as indexed pixel art, from a large sprite down to a dot.
+//! A figure as indexed pixel art, from a large sprite down to a dot.
 //!
-//! A pixel is a material and a step of that material's ramp, and no two colours are ever averaged.
-//! From the handoff up, a sprite is rendered. Below it, the figure's own `glyph` places the pixels.
+//! A pixel is one of a material's few tints and a step of that tint's ramp, and no two colours are
+//! ever averaged. From the handoff up, a sprite is rendered. Below it, the figure's own `glyph`
+//! places the pixels.
 
+mod accents;
+mod cells;
 mod files;
 mod indexed;
+mod inker;
 pub mod line;
-mod painter;
 mod palette;
+pub mod palette_file;
+mod recolor;
 mod rendered;
+mod samples;
 mod sheet;
 mod sprite;
+mod steady;
+mod strokes;
+mod tints;
 
+pub use cells::SheetKind;
 pub use indexed::Indexed;
-pub use painter::{Inking, Painter, Painters, measure_m};
+pub use inker::{Inker, Inkers, Inking, measure_m};
 pub use palette::{Dab, Palette, Swatch};
-pub use sheet::SpriteSheet;
+pub use sheet::{SpriteSheet, Subjects};
 pub use sprite::{SHADOW_SHARE, Sprite, Technique};

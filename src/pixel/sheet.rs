@@ -1,38 +1,43 @@
 //! A sprite sheet: a row for each animation and facing, a column for each frame, and one cell size
 //! and one pivot for all.
 
-use glam::{IVec2, UVec2};
+use glam::UVec2;
 
-use super::{Indexed, Inking, Painter};
+use super::cells::{Pictures, Row, SheetKind, Strip, cell_for};
+use super::{Indexed, Inker, Inking};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::Draft;
 use crate::knob;
 use crate::limits;
-use crate::picture;
+use crate::picture::{self, Picture};
 use crate::render::{Method, Renderer, Stop};
-use crate::view::{Angles, Camera, PixelBox, Settings, SheetSettings};
+use crate::view::{Angles, Camera, PixelBox, PixelSettings, Settings, SheetSettings};
 
+/// A phase of 1 is that of 0 again.
+const LAST_PHASE: f32 = 0.9999;
+/// One that no few frames land on, to tell a still figure from one whose frames happen to be alike.
+const ODD_PHASE: f32 = 0.382;
 /// Clockwise on the screen from east, which is a yaw of 90°.
 const COMPASS: [&str; 16] = [
     "e", "ese", "se", "sse", "s", "ssw", "sw", "wsw", "w", "wnw", "nw", "nnw", "n", "nne", "ne",
     "ene",
 ];
 
+/// Each with the name that its rows' tags start with, if there are several.
+pub type Subjects = Vec<(String, Draft)>;
+
 pub struct SpriteSheet {
     pub image: Indexed,
+    pub normals: Option<Picture>,
     /// Counted from the feet.
     pub cell: PixelBox,
     pub rows: Vec<Row>,
     pub facings: u32,
     pub frames: u32,
     pub px_per_m: f32,
+    /// Whether nothing moves in any row.
+    pub is_still: bool,
     pub warnings: Vec<Diagnostic>,
-}
-
-pub struct Row {
-    /// Such as `walk_e`.
-    pub tag: String,
-    pub cycle_s: f32,
 }
 
 struct Facing {
@@ -88,62 +93,118 @@ fn animations(draft: &Draft, sheet: &SheetSettings) -> Fallible<Vec<(String, Dra
     Ok(animations)
 }
 
+/// A figure's own view keeps the names of the usual one, so that `_e` and `_w` mean right and left for all.
+fn facings_of(draft: &Draft, settings: &Settings) -> Vec<Facing> {
+    let PixelSettings { sheet, yaw_deg, .. } = &settings.pixels;
+    let named = facings(sheet.facings, yaw_deg.unwrap_or(PixelSettings::USUAL_YAW_DEG));
+    let seen = facings(sheet.facings, settings.pixels.angles(draft.figure.sprite.yaw_deg).yaw_deg);
+    named.into_iter().zip(seen).map(|(named, seen)| Facing { name: named.name, ..seen }).collect()
+}
+
+fn plays_once(draft: &Draft) -> bool {
+    let figure = &draft.figure;
+    let option = figure.animation_knob().and_then(|knob| draft.value(knob)).map(knob::Value::plain);
+    option.is_some_and(|option| figure.clips.once.iter().any(|it| knob::name::same(it, &option)))
+}
+
 impl SpriteSheet {
-    /// The live program draws it all, so there is one compile.
+    /// The live program draws it all, so there is one compile a figure. The first subject sets the
+    /// scale. With `trims_a_still`, a sheet in which nothing moves has one frame.
     pub fn paint(
         renderer: &mut Renderer,
-        draft: &Draft,
+        subjects: &Subjects,
         settings: &Settings,
+        (kind, trims_a_still): (SheetKind, bool),
         progress: &dyn Fn(f32),
     ) -> Result<Self, Stop> {
-        let (sheet, own) = (&settings.pixels.sheet, Inking::of(settings));
-        let facings = facings(sheet.facings, own.angles.yaw_deg);
-        let animation_count = sheet.each.as_ref().map_or(1, |each| each.values.len().max(1));
-        let grid = UVec2::new(sheet.frames, (animation_count * facings.len()) as u32);
+        let sheet = &settings.pixels.sheet;
+        let (mut all, mut labels) = (Vec::new(), Vec::new());
+        for (given, draft) in subjects {
+            let label = match labels.iter().filter(|it| **it == given).count() {
+                0 => given.clone(),
+                earlier => format!("{given}#{}", earlier + 1),
+            };
+            let prefix = if subjects.len() > 1 { format!("{label}_") } else { String::new() };
+            let own = animations(draft, sheet)?.into_iter();
+            all.extend(own.map(|(name, draft)| (format!("{prefix}{name}"), draft)));
+            labels.push(given);
+        }
+        let grid = UVec2::new(sheet.frames, all.len() as u32 * sheet.facings);
         if grid.as_u64vec2().element_product() > limits::SHEET_CELLS {
             let (UVec2 { x, y }, limit) = (grid, limits::SHEET_CELLS);
             let message =
                 format!("A sheet of {y} rows of {x} frames is over the limit of {limit} cells.");
             return Err(Diagnostic::error(message).into());
         }
-        let animations = animations(draft, sheet)?;
-        let first = Painter::new(renderer, Method::Live, &animations[0].1)?;
+        let first = Inker::new(renderer, Method::Live, &all[0].1)?;
         let px_per_m = sheet.px_per_m.unwrap_or_else(|| first.px_per_m(sheet.size_px));
-        let camera = Camera::of_sprite(own.angles, px_per_m, first.measure.framed_bounds());
+        let angles = Inking::of(settings, &first.draft.figure.sprite).angles;
+        let camera = Camera::of_sprite(angles, px_per_m, first.measure.framed_bounds());
         picture::check_size(camera.covered_by(&first.measure).size_px().max(UVec2::ONE) * grid)?;
 
-        let (mut rows, mut palettes, mut sprites) = (Vec::new(), Vec::new(), Vec::new());
-        for (name, draft) in &animations {
-            let mut painter = Painter::new(renderer, Method::Live, draft)?;
-            painter.agree_with(&first.colors());
+        let (colors, mut first) = (first.colors(), Some(first));
+        let (mut strips, mut warnings, mut is_still) = (Vec::new(), Vec::new(), true);
+        for (index, (name, draft)) in all.iter().enumerate() {
+            let mut inker =
+                first.take().map_or_else(|| Inker::new(renderer, Method::Live, draft), Ok)?;
+            inker.agree_with(&colors);
+            let own = Inking {
+                with_normals: kind == SheetKind::Normals,
+                ..Inking::of(settings, &draft.figure.sprite)
+            };
+            let (facings, loops) = (facings_of(draft, settings), !plays_once(draft));
+            let seen = |facing: &Facing| Angles { yaw_deg: facing.yaw_deg, ..own.angles };
+            let mut paint = |facing: &Facing, phase: f32| {
+                let sprite = inker.paint(
+                    renderer,
+                    &Inking { angles: seen(facing), phase, ..own },
+                    px_per_m,
+                )?;
+                Ok::<_, Stop>(if sheet.outline { sprite.outlined() } else { sprite })
+            };
+            let mut rows = vec![Vec::new(); facings.len()];
             // Facings go inside frames, so that each pose is laid out once.
             for frame in 0..sheet.frames {
-                let phase = own.phase + frame as f32 / sheet.frames as f32;
-                for (row, facing) in (rows.len() as u32..).zip(&facings) {
-                    let angles = Angles { yaw_deg: facing.yaw_deg, ..own.angles };
-                    let inking = Inking { angles, phase, ..own };
-                    let sprite = painter.paint(renderer, &inking, px_per_m)?;
-                    sprites.push((UVec2::new(frame, row), sprite));
-                    progress(sprites.len() as f32 / grid.element_product() as f32);
+                let phase = if loops || sheet.frames == 1 {
+                    own.phase + frame as f32 / sheet.frames as f32
+                } else {
+                    LAST_PHASE * frame as f32 / (sheet.frames - 1) as f32
+                };
+                for (row, facing) in rows.iter_mut().zip(&facings) {
+                    row.push(paint(facing, phase)?);
                 }
+                progress(
+                    (index as f32 + (frame + 1) as f32 / sheet.frames as f32) / all.len() as f32,
+                );
             }
-            let tags = facings.iter().map(|facing| format!("{name}_{}", facing.name));
-            rows.extend(tags.map(|tag| Row { tag, cycle_s: painter.cycle_s }));
-            palettes.push(painter.palette(own.light));
+            for (row, facing) in rows.iter().zip(&facings) {
+                is_still = is_still
+                    && row.iter().all(|sprite| sprite.is_like(&row[0]))
+                    && paint(facing, own.phase + ODD_PHASE)?.is_like(&row[0]);
+            }
+            for (sprites, facing) in rows.into_iter().zip(&facings) {
+                let row =
+                    Row { tag: format!("{name}_{}", facing.name), cycle_s: inker.cycle_s, loops };
+                strips.push(Strip {
+                    row,
+                    sprites,
+                    angles: seen(facing),
+                    palette: inker.palette(own.light),
+                });
+            }
+            inker.warnings.retain(|warning| !warnings.contains(warning));
+            warnings.append(&mut inker.warnings);
         }
-        // The pivot lies in the middle of the cell's width, so that a game can mirror a frame.
-        let feet = PixelBox { min: IVec2::NEG_ONE, max: IVec2::X };
-        let all =
-            sprites.iter().map(|(_, sprite)| sprite.standing_extent()).fold(feet, PixelBox::union);
-        let reach_px = all.max.x.max(-all.min.x);
-        let cell = PixelBox { min: all.min.with_x(-reach_px), max: all.max.with_x(reach_px) };
-        let mut image = Indexed::clear(cell.size_px() * grid)?;
-        for (place, sprite) in &sprites {
-            let palette = &palettes[place.y as usize / facings.len()];
-            image.draw(sprite, palette, (place * cell.size_px()).as_ivec2() - cell.min)?;
+        if is_still && trims_a_still {
+            strips.iter_mut().for_each(|strip| strip.sprites.truncate(1));
         }
-        let SheetSettings { facings, frames, .. } = *sheet;
-        Ok(Self { image, cell, rows, facings, frames, px_per_m, warnings: first.warnings })
+        let cell = cell_for(&strips, sheet.cell_px)?;
+        let Pictures { image, normals, warning } =
+            Pictures::of(&strips, cell, &sheet.palette, kind)?;
+        warnings.extend(warning);
+        let (facings, frames) = (sheet.facings, strips[0].sprites.len() as u32);
+        let rows = strips.into_iter().map(|strip| strip.row).collect();
+        Ok(Self { image, normals, cell, rows, facings, frames, px_per_m, is_still, warnings })
     }
 
     /// Where a frame lies on the sheet.
@@ -152,12 +213,9 @@ impl SpriteSheet {
         PixelBox::at((UVec2::new(frame, row as u32) * size_px).as_ivec2(), size_px)
     }
 
-    /// In whole ticks, rounded so that a row's frames add up to its cycle.
-    pub fn duration(&self, row: usize, frame: u32, ticks_a_second: f32) -> u32 {
-        let start = |frame: u32| {
-            (self.rows[row].cycle_s * ticks_a_second * frame as f32 / self.frames as f32).round()
-        };
-        (start(frame + 1) - start(frame)).max(1.0) as u32
+    /// When a frame starts, in whole ticks, so that a row's frames add up to its cycle.
+    pub fn start(&self, row: usize, frame: u32, ticks_a_second: f32) -> u32 {
+        (self.rows[row].cycle_s * ticks_a_second * frame as f32 / self.frames as f32).round() as u32
     }
 }
 

@@ -1,11 +1,13 @@
 //! One sprite. Its pixels are counted from the figure's feet, with y down: the ground row is -1.
 
-use glam::{IVec2, UVec2};
+use glam::{IVec2, UVec2, Vec3};
 
 use super::{Dab, Palette};
 use crate::color::Rgb;
 use crate::picture::{Picture, Pixel};
-use crate::view::PixelBox;
+use crate::view::{Camera, PixelBox};
+
+pub const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 
 /// What is left of the ground's colour under a dot's shadow.
 pub const SHADOW_SHARE: f32 = 0.66;
@@ -30,12 +32,14 @@ pub struct Sprite {
     pub technique: Technique,
     canvas: PixelBox,
     dabs: Vec<Dab>,
+    /// In the figure's space. Zero where none was sampled.
+    normals: Vec<Vec3>,
 }
 
 impl Sprite {
     pub(super) fn blank(technique: Technique, canvas: PixelBox) -> Self {
         let dabs = vec![Dab::Clear; canvas.size_px().element_product() as usize];
-        Self { technique, canvas, dabs }
+        Self { technique, canvas, normals: vec![Vec3::ZERO; dabs.len()], dabs }
     }
 
     pub fn canvas(&self) -> PixelBox {
@@ -53,6 +57,39 @@ impl Sprite {
         }
     }
 
+    pub(super) fn turn(&mut self, at: IVec2, normal: Vec3) {
+        if let Some(index) = self.canvas.index_of(at) {
+            self.normals[index] = normal;
+        }
+    }
+
+    /// With x to the right, y up and z toward the viewer. A line or a glyph turns away at its edges.
+    pub fn normal(&self, at: IVec2, camera: &Camera) -> Vec3 {
+        let sampled = self.canvas.index_of(at).map_or(Vec3::ZERO, |index| self.normals[index]);
+        let seen = Vec3::from([camera.right, camera.up, -camera.forward].map(|it| it.dot(sampled)));
+        let open = SIDES.iter().filter(|side| self.at(at + **side).material().is_none());
+        let outward = open.sum::<IVec2>().as_vec2();
+        let guessed = Vec3::new(outward.x, -outward.y, 1.2).normalize();
+        seen.with_z(seen.z.max(0.0)).normalize_or(guessed)
+    }
+
+    /// With a dark pixel beside each one on its edge.
+    pub fn outlined(&self) -> Self {
+        let mut outlined = Self::blank(self.technique, self.canvas.grown(1));
+        for at in outlined.canvas.points() {
+            let touches = SIDES.iter().any(|side| self.at(at + *side).material().is_some());
+            let own = self.at(at);
+            outlined.put(at, if touches && !own.is_opaque() { Dab::Outline } else { own });
+            outlined.turn(at, self.canvas.index_of(at).map_or(Vec3::ZERO, |it| self.normals[it]));
+        }
+        outlined
+    }
+
+    /// Whether the two would look the same.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.dabs().eq(other.dabs())
+    }
+
     /// Every pixel that is not clear.
     pub fn dabs(&self) -> impl Iterator<Item = (IVec2, Dab)> {
         self.canvas.points().zip(self.dabs.iter().copied()).filter(|(_, dab)| *dab != Dab::Clear)
@@ -60,7 +97,7 @@ impl Sprite {
 
     /// The smallest box that holds the figure.
     pub fn extent(&self) -> Option<PixelBox> {
-        let inked = self.dabs().filter(|(_, dab)| dab.material().is_some());
+        let inked = self.dabs().filter(|(_, dab)| dab.is_opaque());
         inked.map(|(at, _)| PixelBox::at(at, UVec2::ONE)).reduce(PixelBox::union)
     }
 
@@ -75,13 +112,13 @@ impl Sprite {
         let mut dark = self.clone();
         let top = self.extent().map_or(0, |extent| extent.min.y);
         for (at, dab) in self.dabs() {
-            let Dab::Ink { material, step } = dab else { continue };
+            let Dab::Ink { paint, step } = dab else { continue };
             // The light comes from above, so what is under the body or low on a leg stays dark.
             let is_open = (1..=3).all(|up| self.at(at - IVec2::Y * up).material().is_none());
             let is_edge = is_open && at.y <= top / 3 && self.at(at + IVec2::Y).material().is_some();
             let is_lit = is_edge && (at.x + 3 * at.y).rem_euclid(RIM_BREAK) != 0;
-            let shaded = Dab::Ink { material, step: step / 5 };
-            dark.put(at, if is_lit { Dab::Rim { material } } else { shaded });
+            let shaded = Dab::Ink { paint, step: step / 5 };
+            dark.put(at, if is_lit { Dab::Rim { material: paint.material } } else { shaded });
         }
         dark
     }

@@ -29,6 +29,8 @@ pub const HANDED_OVER: &[&str] = &[
     "mq_line",
     "mq_shadow",
     "mq_omit",
+    "mq_dye",
+    "mq_attach",
 ];
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -44,9 +46,22 @@ pub struct GlyphCanvas {
 /// Places are in pixels from the feet, with y up and the figure heading toward +x.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub enum Stroke {
-    Line { ends_px: [Vec2; 2], material: u32, step: u32 },
+    Line {
+        ends_px: [Vec2; 2],
+        material: u32,
+        step: u32,
+    },
     Shadow(Vec2),
-    Omit { part: u32 },
+    Omit {
+        part: u32,
+    },
+    /// The colour of a material's later lines.
+    Dye {
+        material: u32,
+        linear: Vec3,
+    },
+    /// Later lines are carried by the bone that is nearest to this point, in metres.
+    Attach(Vec3),
 }
 
 pub struct Program {
@@ -188,6 +203,7 @@ impl Program {
         let mut record = |function: usize, words: &[u32]| {
             let point =
                 |at: usize| Vec2::new(f32::from_bits(words[at]), f32::from_bits(words[at + 1]));
+            let triple = |at: usize| point(at).extend(f32::from_bits(words[at + 2]));
             if strokes.len() <= limits::GLYPH_STROKES {
                 strokes.push(match HANDED_OVER[function] {
                     "mq_line" => Stroke::Line {
@@ -196,6 +212,8 @@ impl Program {
                         step: words[5],
                     },
                     "mq_shadow" => Stroke::Shadow(point(0)),
+                    "mq_dye" => Stroke::Dye { material: words[0], linear: triple(1) },
+                    "mq_attach" => Stroke::Attach(triple(0)),
                     _ => Stroke::Omit { part: words[0] },
                 });
             }

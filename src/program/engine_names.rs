@@ -4,8 +4,16 @@
 pub const RIG_ONLY: &[&str] = &["mq_tube", "mq_station", "mq_bone", "mq_socket"];
 pub const OF_TUBES: &[&str] = &["mq_tube", "mq_station", "mq_Tube", "mq_Station"];
 pub const OF_BONES: &[&str] = &["mq_bone", "mq_socket", "mq_Bone", "mq_Socket"];
-pub const GLYPH_ONLY: &[&str] =
-    &["mq_project", "mq_pixel", "mq_line", "mq_column", "mq_shadow", "mq_omit"];
+pub const GLYPH_ONLY: &[&str] = &[
+    "mq_project",
+    "mq_pixel",
+    "mq_line",
+    "mq_column",
+    "mq_shadow",
+    "mq_omit",
+    "mq_dye",
+    "mq_attach",
+];
 pub const OF_A_HOST: &[&str] = &["mq_Anchor", "mq_Host", "mq_host"];
 const TYPES: &[&str] = &[
     "mq_Hit",

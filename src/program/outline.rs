@@ -21,6 +21,8 @@ pub struct Outline<'a> {
     declared: HashMap<String, Declaration>,
     /// Each `rig` that a later source has followed with its own.
     earlier_rigs: Vec<Declaration>,
+    /// Each `glyph` that a later source has replaced.
+    earlier_glyphs: Vec<Declaration>,
     words: HashSet<&'a str>,
     /// Names used where WGSL takes only constants.
     pub needed_as_constants: HashSet<&'a str>,
@@ -60,13 +62,15 @@ impl RigNames {
 
 impl<'a> Outline<'a> {
     pub fn of(figure: &'a Figure) -> Fallible<Self> {
-        let (declared, earlier_rigs, words, needed_as_constants) = Default::default();
+        let (declared, earlier_rigs, earlier_glyphs, words, needed_as_constants) =
+            Default::default();
         let mut outline = Self {
             figure,
             sources: Vec::new(),
             glsl: None,
             declared,
             earlier_rigs,
+            earlier_glyphs,
             words,
             needed_as_constants,
         };
@@ -203,9 +207,11 @@ impl<'a> Outline<'a> {
         if name.text.starts_with(ENGINE_PREFIX) {
             return Err(here().error("Names that start with `mq_` are the engine's to declare."));
         }
-        let last_rig = self.declared.get(name.text).filter(|_| name.text == "rig");
-        if let Some(&earlier) = last_rig.filter(|earlier| earlier.source < source) {
+        let earlier = self.declared.get(name.text).filter(|earlier| earlier.source < source);
+        if let (Some(&earlier), "rig") = (earlier, name.text) {
             self.earlier_rigs.push(earlier);
+        } else if let (Some(&earlier), "glyph") = (earlier, name.text) {
+            self.earlier_glyphs.push(earlier);
         } else if let Some(first) = self.place_of(name.text) {
             let message = format!("`{}` is declared twice: here, and at {first}.", name.text);
             return Err(here().error(message));
@@ -254,6 +260,9 @@ impl<'a> Outline<'a> {
                 let readers = source.tokens.iter().filter(|token| token.text == "mq_rig");
                 edits.extend(readers.map(|token| (token.offset..token.end(), &*names.variable)));
             }
+            let unused = format!("mq_glyph_of_{index}");
+            let replaced = self.earlier_glyphs.iter().filter(|glyph| glyph.source == index);
+            edits.extend(replaced.map(|it| (it.offset..it.offset + "glyph".len(), &*unused)));
             edits.sort_by_key(|(range, _)| range.start);
             let mut copied = 0;
             for (range, replacement) in edits {

@@ -12,6 +12,6 @@ pub use renderer::{Executor, Renderer};
 pub use request::{Answer, Job, Kernels, Product, Report, Request, Stop, Swayed, Turn};
 pub use shader::Form;
 pub use shot::{
-    AT_ONCE, CHUNK_PX, Method, Plot, Plots, Precedent, Quality, Sampling, Shot, SurfaceSample,
-    coarseness,
+    AT_ONCE, CHUNK_PX, Method, Plot, Plots, Precedent, Quality, Sampled, Sampling, Shot,
+    SurfaceSample, coarseness,
 };

@@ -78,14 +78,29 @@ pub struct Precedent {
     pub expects_change: bool,
 }
 
-/// What each pixel of a picture holds for the pixel painter. Its last byte is 0 for a miss.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Sampling {
+/// What each pixel of a picture holds, in place of a lit colour. Its last byte is 0 for a miss.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Sampled {
     /// The painter's colour, and one more than the material.
     Swatches,
     /// The cube root of the lit luminance; two bytes of depth, in sixteenths of `wire_m`; and one
     /// more than the material, plus 128 on a thin tube that is narrower than `wire_m`.
-    Inks { wire_m: f32, omitted_parts: Vec<u32> },
+    Inks { wire_m: f32 },
+    /// As [`Pass::Normals`] shows them.
+    Normals,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Sampling {
+    pub what: Sampled,
+    /// The wearer's tubes with these parts are left out.
+    pub omitted_parts: Vec<u32>,
+}
+
+impl From<Sampled> for Sampling {
+    fn from(what: Sampled) -> Self {
+        Self { what, omitted_parts: Vec::new() }
+    }
 }
 
 /// A place on the skin, as `shaders/engine/inspect.wgsl` writes it.

@@ -21,6 +21,7 @@ mod mesh_maps;
 mod meshes;
 mod messages;
 mod morphs;
+mod palettes;
 mod parts;
 mod photos;
 mod pixels;

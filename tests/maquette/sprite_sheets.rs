@@ -6,7 +6,7 @@ use std::fs;
 use image::GenericImageView;
 use serde_json::{Value as Json, json};
 
-use crate::support::{Folder, number};
+use crate::support::{Folder, number, repository};
 
 const HERD: &str = "export sprites elk-cow --px 12 --facings 2 --frames 4 --each pose=walk,trot";
 
@@ -114,4 +114,155 @@ fn a_sheet_that_cannot_be_made_is_refused_and_leaves_no_file() {
     assert!(
         ["s.png", "s.json", "taken.json", "taken.gpl"].iter().all(|it| !folder.path(it).exists())
     );
+}
+
+fn json_of(folder: &Folder, file: &str) -> Json {
+    serde_json::from_str(&folder.read(file)).unwrap()
+}
+
+#[test]
+fn phaser_loads_a_numbered_sheet_and_plays_every_frame() {
+    let folder = Folder::of_fixture("v1");
+    folder.ok("export sprites worm --px 16 --frames 5 --phaser -o worm.png");
+    let mut node = std::process::Command::new("node");
+    node.arg(repository("tests/validator/phaser.mjs"))
+        .args(["worm.png", "worm.json"].map(|it| folder.path(it)));
+    let output = node.output().expect("node: install it, or run scripts/test");
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let played: Vec<Json> = serde_json::from_slice(&output.stdout).unwrap();
+    let json = json_of(&folder, "worm.json");
+    let rows = json["frames"].as_array().unwrap().chunks(5).zip(["worm_e", "worm_w"]);
+    let wanted = rows.map(|(frames, name)| {
+        json!({"name": name, "duration_ms": 2000, "rects": Json::from_iter(frames.iter().map(|it| it["frame"].clone()))})
+    });
+    assert_eq!(played, Vec::from_iter(wanted));
+    folder.ok("export sprites worm --px 16 --frames 5 -o worm.png");
+    assert_eq!(json_of(&folder, "worm.json")["frames"][6]["filename"], "worm_w_1");
+}
+
+#[test]
+fn a_gif_of_more_frames_than_it_can_show_still_keeps_time() {
+    let folder = Folder::of_fixture("v1");
+    folder.ok("export sprites worm --px 6 --facings 1 --frames 170 -o worm.gif");
+    let file = fs::File::open(folder.path("worm.gif")).unwrap();
+    let delays =
+        Vec::from_iter(gif::Decoder::new(file).unwrap().into_iter().map(|it| it.unwrap().delay));
+    assert!(
+        delays.iter().sum::<u16>() == 200 && delays.iter().all(|it| (2..=4).contains(it)),
+        "{delays:?}"
+    );
+}
+
+#[test]
+fn a_still_figures_frames_are_said_to_be_alike_and_a_fall_plays_once_to_its_end() {
+    let folder = Folder::example();
+    assert!(folder.ok("export sprites ball --px 8 -o s.png").stderr.contains("8 frames are alike"));
+    assert_eq!(
+        folder.json("export sprites ball --px 8 --frames 1 -o s.png")["diagnostics"],
+        json!([])
+    );
+    let fall =
+        folder.json("export sprites orc --px 8 --frames 2 --each pose=walk,fall --godot -o s.png");
+    assert_eq!(fall["diagnostics"], json!([]));
+    let tags = &json_of(&folder, "s.json")["meta"]["frameTags"];
+    assert_eq!(
+        [&tags[0]["name"], &tags[0]["repeat"], &tags[2]["repeat"]],
+        [&json!("walk_e"), &Json::Null, &json!("1")]
+    );
+    assert_eq!(folder.read("s.tres").matches("\"loop\": false").count(), 2);
+    let [width, height] = [0, 1].map(|axis| whole(&fall["cell_px"][axis]));
+    let top = |frame| {
+        folder
+            .png("s.png")
+            .view(frame * width, 2 * height, width, height)
+            .pixels()
+            .position(|it| it.2[3] > 0)
+            .unwrap() as u32
+            / width
+    };
+    assert!(top(1) >= top(0) + 3);
+}
+
+#[test]
+fn normals_match_the_sheet_pixel_for_pixel_and_point_outward() {
+    let folder = Folder::example();
+    let line = "export sprites ball --px 24 --frames 1 --outline";
+    let colors = folder.picture(line);
+    let made = folder.json(&format!("{line} --pass normals -o n.png"));
+    assert_eq!((&made["files"], &made["diagnostics"]), (&json!(["n.png", "n.json"]), &json!([])));
+    let normals = folder.png("n.png");
+    assert!(normals.pixels().map(|it| it[3]).eq(colors.pixels().map(|it| it[3])));
+    for top in [0, 26] {
+        for (x, y, pixel) in normals.view(4, top + 4, 18, 18).pixels().filter(|it| it.2[3] > 0) {
+            let wanted = glam::Vec2::new(x as f32 - 8.5, 8.5 - y as f32) / 12.0;
+            let found = glam::Vec2::from([0, 1].map(|axis| f32::from(pixel[axis]) / 127.5 - 1.0));
+            assert!(wanted.length() > 0.9 || found.distance(wanted) < 0.1, "{found} for {wanted}");
+        }
+    }
+    assert!(
+        folder.ok(&format!("{line} --pass clay -o c.png")).stderr.contains("`--pass` does nothing")
+    );
+    assert!(
+        folder.refusal(&format!("{line} --pass normals -o n.gif"))["message"]
+            .to_string()
+            .contains(".png")
+    );
+}
+
+#[test]
+fn an_outline_goes_all_round_and_a_fixed_cell_has_a_fixed_pivot() {
+    let folder = Folder::example();
+    let line = "export sprites ball --facings 1 --frames 1 --cell 32x40";
+    let [bare, outlined] =
+        ["", "--outline"].map(|flag| folder.picture(&format!("{line} --px 16 {flag}")));
+    assert_eq!(outlined.dimensions(), (32, 40));
+    for (x, y, pixel) in outlined.enumerate_pixels() {
+        let sides = [(x + 1, y), (x.wrapping_sub(1), y), (x, y + 1), (x, y.wrapping_sub(1))];
+        let touches =
+            sides.iter().any(|&(x, y)| bare.get_pixel_checked(x, y).is_some_and(|it| it[3] > 0));
+        match (bare.get_pixel(x, y), touches) {
+            (own, true) if own[3] == 0 => {
+                assert!(pixel[3] == 255 && pixel.0[..3].iter().all(|it| *it < 40))
+            }
+            (own, _) => assert_eq!(pixel, own),
+        }
+    }
+    for px in [8, 28] {
+        assert_eq!(folder.json(&format!("{line} --px {px} -o s.png"))["pivot_px"], json!([16, 35]));
+    }
+    assert!(
+        folder.refusal(&format!("{line} --px 36 -o s.png"))["message"]
+            .to_string()
+            .contains("need a cell of 36x")
+    );
+}
+
+#[test]
+fn many_subjects_share_one_sheet_one_cell_and_255_colours() {
+    let folder = Folder::example();
+    for index in 0..80 {
+        let coat = format!(
+            "#{:02x}{:02x}{:02x}",
+            60 + index % 4 * 60,
+            40 + index / 4 % 5 * 45,
+            40 + index / 20 * 65
+        );
+        folder.write(
+            &format!("sessions/b{index}.ron"),
+            format!("(version: 1, figure: \"ball\", knobs: {{\"coat\": \"{coat}\"}})"),
+        );
+    }
+    let names = Vec::from_iter((0..80).map(|index| format!("b{index}"))).join(" ");
+    let flags = "--px 12 --facings 1 --frames 1";
+    let made = folder.json(&format!("export sprites {names} {flags} -o all.png"));
+    assert!(
+        made["programs"] == 1
+            && made["diagnostics"][0]["message"].to_string().contains("to leave 255"),
+        "{made}"
+    );
+    assert_eq!(json_of(&folder, "all.json")["meta"]["frameTags"][79]["name"], "b79_ball_e");
+    let (all, alone) =
+        (folder.png("all.png"), folder.picture(&format!("export sprites b79 {flags}")));
+    let last = all.view(0, 79 * alone.height(), alone.width(), alone.height()).to_image();
+    assert!(last.iter().zip(alone.iter()).all(|(a, b)| a.abs_diff(*b) < 24));
 }

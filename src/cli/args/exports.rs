@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 
-use super::values::{assignment, finite, glb_path, png_path, whole};
+use super::values::{assignment, finite, glb_path, png_path, size_px, whole};
 use super::{Assignment, BoardFlags, ViewFlags};
 use crate::diagnostic::{Diagnostic, Fallible};
+use crate::pixel::palette_file;
 use crate::view::{Each, PixelSettings, Settings};
 
 #[derive(Subcommand)]
@@ -72,7 +73,9 @@ pub struct Sprite {
 /// Each flag that is left out is the session's.
 #[derive(Args)]
 pub struct ExportSprites {
-    pub subject: String,
+    /// Several share one sheet, at the first one's scale and with its session's settings
+    #[arg(required = true, value_name = "SUBJECT")]
+    pub subjects: Vec<String>,
     /// F.png for a sheet, with F.json and F.gpl; F.gif for an animation
     #[arg(short, long, value_name = "F")]
     pub output: PathBuf,
@@ -94,6 +97,18 @@ pub struct ExportSprites {
     /// Also write F.tres, a Godot 4 SpriteFrames
     #[arg(long, alias = "tres")]
     godot: bool,
+    /// Name the JSON's frames 0, 1 and so on, for Phaser's createFromAseprite
+    #[arg(long)]
+    phaser: bool,
+    /// A dark pixel all round
+    #[arg(long)]
+    outline: bool,
+    /// Use only this palette's colours: .gpl, .hex, .pal, .txt, .ase, .aseprite, .act or .png
+    #[arg(long, value_name = "F.gpl")]
+    pub palette: Option<PathBuf>,
+    /// The size of every cell [default: the least that holds every frame]
+    #[arg(long, value_name = "WxH", value_parser = size_px)]
+    cell: Option<glam::UVec2>,
     #[command(flatten)]
     pub view: ViewFlags,
 }
@@ -107,6 +122,12 @@ impl ExportSprites {
         sheet.facings = self.facings.unwrap_or(sheet.facings);
         sheet.frames = self.frames.unwrap_or(sheet.frames);
         sheet.godot |= self.godot;
+        sheet.phaser |= self.phaser;
+        sheet.outline |= self.outline;
+        sheet.cell_px = self.cell.map(Into::into).or(sheet.cell_px);
+        if let Some(path) = &self.palette {
+            sheet.palette = palette_file::read(path)?;
+        }
         if let Some(Assignment { name, typed }) = &self.each {
             let values = typed.split(',').map(|value| value.trim().into()).collect();
             sheet.each = Some(Each { knob: name.clone(), values });

@@ -107,7 +107,7 @@ impl ViewFlags {
     pub fn apply_to_sprites(&self, settings: &mut Settings) {
         self.apply(settings);
         let pixels = &mut settings.pixels;
-        pixels.yaw_deg = self.yaw.unwrap_or(pixels.yaw_deg);
+        pixels.yaw_deg = self.yaw.or(pixels.yaw_deg);
         pixels.pitch_deg = self.pitch.unwrap_or(pixels.pitch_deg);
     }
 }

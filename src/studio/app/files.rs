@@ -191,7 +191,7 @@ impl Studio {
             .figure_on_disk()
             .is_some_and(|figure| figure.knob_files[0].origin == Origin::BuiltIn);
         let suggestion = match &question {
-            Question::Open | Question::Reference => String::new(),
+            Question::Open | Question::Reference | Question::Palette => String::new(),
             Question::NewFigure => unused("figure"),
             Question::CopyFigure | Question::CopyForDefaults if is_built_in => {
                 unused(&format!("my-{figure}"))
@@ -298,7 +298,8 @@ impl Studio {
             .view
             .before(&self.document)
             .map_or_else(|| now.clone(), |take| seen_alike(&take.name, take.draft));
-        let order = ExportOrder { now, before, others, rungs: self.view.rungs() };
+        let cast = self.view.sprite_cast(&self.document, now.draft.clone());
+        let order = ExportOrder { now, before, others, cast, rungs: self.view.rungs() };
         self.exports.start(&self.jobs, export, order, path);
         Ok(())
     }
@@ -315,6 +316,11 @@ impl Studio {
             Question::Open => self.open_file(path),
             Question::SaveAs => self.save_as(path),
             Question::Reference => self.set_reference(path),
+            Question::Palette => {
+                let colors = crate::pixel::palette_file::read(path)?;
+                self.document.session_mut().settings.pixels.sheet.palette = colors;
+                Ok(())
+            }
             Question::Export(export) => self.start_export(export, Some(path.into())),
             Question::RenameSession(old) if old == text => Ok(()),
             Question::RenameSession(old) => self.rename(&old, text),

@@ -9,7 +9,7 @@ use crate::board::size_board::{Arrangement, size_board};
 use crate::diagnostic::Fallible;
 use crate::mesh::Mesh;
 use crate::picture::Picture;
-use crate::pixel::SpriteSheet;
+use crate::pixel::{SheetKind, SpriteSheet, Subjects};
 use crate::render::Renderer;
 use crate::studio::model::Export;
 use crate::workbench::Subject;
@@ -32,12 +32,14 @@ pub struct ExportOrder {
     pub before: Subject,
     /// What the board shows, when that is more than the present.
     pub others: Vec<Subject>,
+    /// Who is on a sprite sheet.
+    pub cast: Subjects,
     pub rungs: Rungs,
 }
 
 impl ExportOrder {
     fn sheet(self, export: Export, renderer: &mut Renderer) -> Fallible<Picture> {
-        let Self { now, before, mut others, rungs } = self;
+        let Self { now, before, mut others, rungs, .. } = self;
         let settings = &now.session.settings;
         if export == Export::Comparison {
             let sides =
@@ -73,9 +75,12 @@ impl ExportOrder {
                 let mesh = Mesh::of(renderer, draft, settings.view.phase, &settings.mesh, &|_| {})?;
                 alone(mesh.to_glb()?)
             }
-            Export::Sprites | Export::Gif => {
-                let sheet = SpriteSheet::paint(renderer, draft, settings, &|_| {})?;
-                sheet.files(&path, settings.pixels.sheet.godot)?
+            Export::Sprites(_) | Export::Gif => {
+                let kind =
+                    if let Export::Sprites(kind) = export { kind } else { SheetKind::Colors };
+                let sheet =
+                    SpriteSheet::paint(renderer, &self.cast, settings, (kind, true), &|_| {})?;
+                sheet.files(&path, &settings.pixels.sheet)?
             }
         })?;
         Ok(Exported::File(path))

@@ -8,7 +8,7 @@ use super::{Jobs, Priority, Task};
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
 use crate::meadow::{Cast, Land, Role, Scenery, Stamp, Terrain, Window};
-use crate::pixel::{Inking, Painters};
+use crate::pixel::{Inkers, Inking};
 use crate::render::{Plot, Stop};
 use crate::view::MeadowSettings;
 
@@ -41,9 +41,9 @@ struct Kept {
 #[derive(Default)]
 pub struct MeadowLoader {
     ground: Option<Task<Painted>>,
-    sprites: Option<Task<(Vec<Stamped>, Painters)>>,
+    sprites: Option<Task<(Vec<Stamped>, Inkers)>>,
     /// Lent to each batch of sprites.
-    painters: Painters,
+    inkers: Inkers,
     /// Of the last terrain that has been painted without fault.
     scenery: Option<Scenery>,
     failure: Option<(Terrain, Diagnostic)>,
@@ -132,8 +132,8 @@ impl MeadowLoader {
             }
             self.version += 1;
         }
-        let Some((stamped, painters)) = Task::finish(&mut self.sprites) else { return };
-        self.painters = painters;
+        let Some((stamped, inkers)) = Task::finish(&mut self.sprites) else { return };
+        self.inkers = inkers;
         for Stamped { role, level, of, stamp } in stamped {
             (self.version, self.tally[1]) = (self.version + 1, self.tally[1] + 1);
             let failure = stamp.as_ref().err().cloned().map(Into::into);
@@ -169,7 +169,7 @@ impl MeadowLoader {
         if stale.is_empty() || self.sprites.is_some() {
             return;
         }
-        let (cast, mut painters) = (cast.clone(), std::mem::take(&mut self.painters));
+        let (cast, mut inkers) = (cast.clone(), std::mem::take(&mut self.inkers));
         self.sprites = Some(jobs.start(Priority::UnderTheHand, move |renderer, _| {
             let (started, mut done) = (Instant::now(), Vec::<Stamped>::new());
             for role in stale {
@@ -179,12 +179,12 @@ impl MeadowLoader {
                     .filter(|other| other.role.member == role.member)
                     .find_map(|other| other.stamp.as_ref().err().cloned());
                 if earlier.is_some() || done.is_empty() || started.elapsed() < 4 * BATCH_TIME {
-                    let stamp = earlier
-                        .map_or_else(|| cast.stamp(renderer, &mut painters, role, level), Err);
+                    let stamp =
+                        earlier.map_or_else(|| cast.stamp(renderer, &mut inkers, role, level), Err);
                     done.push(Stamped { role, level, of: of(&cast, &role), stamp });
                 }
             }
-            (done, painters)
+            (done, inkers)
         }));
     }
 }

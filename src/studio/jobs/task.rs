@@ -96,36 +96,36 @@ impl<T> Drop for Task<T> {
 }
 
 /// The result of some long work on a figure, made again whenever that or its settings change.
-pub struct Preview<T> {
-    wanted: Option<(Draft, Settings)>,
+pub struct Preview<T, Of = Draft> {
+    wanted: Option<(Of, Settings)>,
     making: Option<Task<Fallible<T>>>,
     /// The newest result, which may be of an earlier draft.
     pub made: Option<Fallible<T>>,
-    made_of: Option<(Draft, Settings)>,
+    made_of: Option<(Of, Settings)>,
 }
 
-impl<T> Default for Preview<T> {
+impl<T, Of> Default for Preview<T, Of> {
     fn default() -> Self {
         Self { wanted: None, making: None, made: None, made_of: None }
     }
 }
 
-type Making<T> = fn(&mut Renderer, &Draft, &Settings, &dyn Fn(f32)) -> Fallible<T>;
+type Making<T, Of> = fn(&mut Renderer, &Of, &Settings, &dyn Fn(f32)) -> Fallible<T>;
 
-impl<T: Send + 'static> Preview<T> {
+impl<T: Send + 'static, Of: Clone + PartialEq + Send + 'static> Preview<T, Of> {
     /// Starts the work, unless it is done or under way, or something is still being dragged.
-    pub fn want(&mut self, jobs: &Jobs, draft: Draft, settings: Settings, make: Making<T>) {
+    pub fn want(&mut self, jobs: &Jobs, subject: Of, settings: Settings, make: Making<T, Of>) {
         if let Some(result) = Task::finish(&mut self.making) {
             (self.made, self.made_of) = (Some(result), self.wanted.clone());
         }
-        let before = self.wanted.replace((draft.clone(), settings.clone()));
+        let before = self.wanted.replace((subject.clone(), settings.clone()));
         self.making.take_if(|_| before != self.wanted);
         if self.made_of != self.wanted
             && self.making.is_none()
             && jobs.window.dragged_id().is_none()
         {
             let work = move |renderer: &mut _, progress: &dyn Fn(f32)| {
-                make(renderer, &draft, &settings, progress)
+                make(renderer, &subject, &settings, progress)
             };
             self.making = Some(jobs.start(Priority::Asked, work));
         }

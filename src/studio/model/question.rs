@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::draft::SourcePath;
-use crate::pixel::SpriteSheet;
+use crate::pixel::{SheetKind, SpriteSheet, palette_file};
 use crate::program::literal::Literal;
 use crate::render::Form;
 use crate::view::Settings;
@@ -19,6 +19,7 @@ pub enum Question {
     SaveAs,
     Share,
     Reference,
+    Palette,
     Export(Export),
     RenameSession(String),
     RenameTake(usize),
@@ -44,7 +45,7 @@ pub enum Export {
     Comparison,
     Shader(Form),
     Mesh,
-    Sprites,
+    Sprites(SheetKind),
     Gif,
 }
 
@@ -58,6 +59,7 @@ impl Question {
         match self {
             Self::Open | Self::SaveAs | Self::Share => &["ron"],
             Self::Reference => &["png", "jpg", "jpeg", "webp"],
+            Self::Palette => &palette_file::EXTENSIONS,
             Self::Export(export) => export.extensions(),
             _ => &[],
         }
@@ -73,14 +75,14 @@ impl Export {
             Self::Shader(Form::Msl) => &["metal"],
             Self::Mesh => &["glb"],
             Self::Gif => &["gif"],
-            Self::Board | Self::Comparison | Self::Sprites => &["png"],
+            Self::Board | Self::Comparison | Self::Sprites(_) => &["png"],
         }
     }
 
     /// What it would replace beside `path`, too.
     pub fn files_at(self, path: &Path, settings: &Settings) -> Vec<PathBuf> {
         match self {
-            Self::Sprites => SpriteSheet::paths(path, settings.pixels.sheet.godot),
+            Self::Sprites(kind) => SpriteSheet::paths(path, &settings.pixels.sheet, kind),
             _ => vec![path.into()],
         }
     }
@@ -89,6 +91,7 @@ impl Export {
         match self {
             Self::Board => format!("{subject}-board.png"),
             Self::Comparison => format!("{subject}-comparison.png"),
+            Self::Sprites(SheetKind::Normals) => format!("{subject}-normals.png"),
             _ => format!("{subject}.{}", self.extensions()[0]),
         }
     }

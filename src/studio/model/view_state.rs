@@ -164,4 +164,13 @@ impl ViewState {
         });
         (0..).map(SubjectId::Take).zip(takes).chain(members).collect()
     }
+
+    /// Who is on the sprite sheet.
+    pub fn sprite_cast(&self, document: &Document, present: Draft) -> crate::pixel::Subjects {
+        let is_wanted = document.session().settings.pixels.sheet.line_up;
+        let company = self.company(document).into_iter();
+        let lined_up = company.filter(|(id, _)| is_wanted && matches!(id, SubjectId::LinedUp(_)));
+        let others = lined_up.map(|(_, take)| (take.name, take.draft));
+        [(document.name().into(), present)].into_iter().chain(others).collect()
+    }
 }

@@ -7,7 +7,7 @@ use egui::{Panel, Sense, Ui};
 use crate::diagnostic::Fallible;
 use crate::draft::Draft;
 use crate::knob::{Kind, Span};
-use crate::pixel::SpriteSheet;
+use crate::pixel::{SheetKind, SpriteSheet, Subjects};
 use crate::render::Renderer;
 use crate::studio::context::Context;
 use crate::studio::jobs::Preview;
@@ -21,7 +21,7 @@ use canvas::{Plate, pixels_of};
 
 #[derive(Default)]
 pub struct SpritePage {
-    preview: Preview<Shown>,
+    preview: Preview<Shown, Subjects>,
 }
 
 struct Shown {
@@ -31,11 +31,11 @@ struct Shown {
 
 fn paint(
     renderer: &mut Renderer,
-    draft: &Draft,
+    cast: &Subjects,
     settings: &Settings,
     progress: &dyn Fn(f32),
 ) -> Fallible<Shown> {
-    let sheet = SpriteSheet::paint(renderer, draft, settings, progress)?;
+    let sheet = SpriteSheet::paint(renderer, cast, settings, (SheetKind::Colors, true), progress)?;
     Ok(Shown {
         plate: Plate::new(sheet.image.picture().flattened(settings.board.background)),
         sheet,
@@ -46,8 +46,13 @@ impl SpritePage {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
         let Some(draft) = cx.document.draft() else { return };
         let panel = Panel::right("sheet").frame(theme::panel(10, 4)).exact_size(260.0);
-        panel.show(ui, |ui| egui::ScrollArea::vertical().show(ui, |ui| controls(ui, &draft, cx)));
-        self.preview.want(cx.jobs, draft, cx.view.steady_settings(cx.document), paint);
+        let made =
+            self.preview.made.as_ref().and_then(|made| made.as_ref().ok()).map(|it| &it.sheet);
+        panel.show(ui, |ui| {
+            egui::ScrollArea::vertical().show(ui, |ui| controls(ui, &draft, made, cx))
+        });
+        let cast = cx.view.sprite_cast(cx.document, draft);
+        self.preview.want(cx.jobs, cast, cx.view.steady_settings(cx.document), paint);
         theme::panel(12, 8).show(ui, |ui| {
             let painting =
                 self.preview.percent().map(|percent| format!("Painting the sheet: {percent}%"));
@@ -72,27 +77,26 @@ impl SpritePage {
 }
 
 fn sheet(ui: &mut Ui, Shown { sheet, plate }: &Shown, cx: &mut Context) {
-    const TAG_POINTS: f32 = 84.0;
+    let font = egui::FontId::proportional(12.5);
+    let tags = sheet
+        .rows
+        .iter()
+        .map(|row| ui.painter().layout_no_wrap(row.tag.clone(), font.clone(), theme::DIM));
+    let tag_points = tags.map(|tag| tag.size().x.ceil() + 12.0).fold(84.0, f32::max);
     let (size_px, scale) = (plate.size_px(), ui.pixels_per_point());
-    let times = (((ui.available_width() - TAG_POINTS) * scale) as u32 / size_px.x).clamp(1, 12);
+    let times = (((ui.available_width() - tag_points) * scale) as u32 / size_px.x).clamp(1, 12);
     let size = egui::vec2(size_px.x as f32, size_px.y as f32) * times as f32 / scale;
-    let (rect, _) = ui.allocate_exact_size(size + egui::vec2(TAG_POINTS, 0.0), Sense::hover());
-    let area = pixels_of(ui, rect.with_min_x(rect.left() + TAG_POINTS));
+    let (rect, _) = ui.allocate_exact_size(size + egui::vec2(tag_points, 0.0), Sense::hover());
+    let area = pixels_of(ui, rect.with_min_x(rect.left() + tag_points));
     cx.canvas.show(ui, plate, area.min, times, area);
     for (index, row) in sheet.rows.iter().enumerate() {
         let at = rect.left_top()
             + egui::vec2(0.0, (index as f32 + 0.5) * size.y / sheet.rows.len() as f32);
-        ui.painter().text(
-            at,
-            egui::Align2::LEFT_CENTER,
-            &row.tag,
-            egui::FontId::proportional(12.5),
-            theme::DIM,
-        );
+        ui.painter().text(at, egui::Align2::LEFT_CENTER, &row.tag, font.clone(), theme::DIM);
     }
 }
 
-fn controls(ui: &mut Ui, draft: &Draft, cx: &mut Context) {
+fn controls(ui: &mut Ui, draft: &Draft, made: Option<&SpriteSheet>, cx: &mut Context) {
     let mut settings = cx.document.session().settings.clone();
     let sheet = &mut settings.pixels.sheet;
     section(ui, "Sprite sheet");
@@ -111,13 +115,35 @@ fn controls(ui: &mut Ui, draft: &Draft, cx: &mut Context) {
         ),
     }
     whole_setting(ui, "Facings", &mut sheet.facings, up_to(16.0), PixelSettings::FACINGS);
-    whole_setting(ui, "Frames", &mut sheet.frames, up_to(24.0), PixelSettings::FRAMES);
+    if made.is_some_and(|made| made.is_still) {
+        ui.weak("One frame, since nothing moves.");
+    } else {
+        whole_setting(ui, "Frames", &mut sheet.frames, up_to(24.0), PixelSettings::FRAMES);
+    }
+    let mut is_fixed = sheet.cell_px.is_some();
+    ui.checkbox(&mut is_fixed, "A fixed cell");
+    let roomy_px =
+        made.map_or([64; 2], |it| it.cell.size_px().to_array().map(|px| px.next_multiple_of(8)));
+    sheet.cell_px = is_fixed.then(|| sheet.cell_px.unwrap_or(roomy_px));
+    for (side_px, label) in sheet.cell_px.iter_mut().flatten().zip(["Cell width", "Cell height"]) {
+        whole_setting(ui, label, side_px, up_to(128.0), PixelSettings::CELL_SIDES_PX);
+    }
+    let has_line_up = !cx.document.session().line_up.is_empty();
+    ui.add_enabled(has_line_up, egui::Checkbox::new(&mut sheet.line_up, "With the line-up"))
+        .on_disabled_hover_text(
+            "Add sessions to the line-up on the shelf, or variations on their page.",
+        );
     animations(ui, draft, sheet);
+    colors(ui, sheet, cx);
     section(ui, "Files");
     ui.checkbox(&mut sheet.godot, "With a Godot 4 SpriteFrames");
-    ui.horizontal(|ui| {
-        for (words, export) in [("Write sheet…", Export::Sprites), ("Write GIF…", Export::Gif)]
-        {
+    ui.checkbox(&mut sheet.phaser, "Number the frames, for Phaser");
+    ui.horizontal_wrapped(|ui| {
+        for (words, export) in [
+            ("Write sheet…", Export::Sprites(SheetKind::Colors)),
+            ("Write GIF…", Export::Gif),
+            ("Write normals…", Export::Sprites(SheetKind::Normals)),
+        ] {
             cx.button(ui, words, Action::Ask(Question::Export(export)));
         }
     });
@@ -126,6 +152,24 @@ fn controls(ui: &mut Ui, draft: &Draft, cx: &mut Context) {
     if settings.pixels.check().is_ok() {
         cx.change_settings(settings);
     }
+}
+
+fn colors(ui: &mut Ui, sheet: &mut SheetSettings, cx: &mut Context) {
+    section(ui, "Colours");
+    ui.checkbox(&mut sheet.outline, "Outline");
+    ui.horizontal(|ui| {
+        cx.button(ui, "Use a palette…", Action::Ask(Question::Palette));
+        if !sheet.palette.is_empty() && ui.button("Own colours").clicked() {
+            sheet.palette.clear();
+        }
+    });
+    ui.horizontal_wrapped(|ui| {
+        (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size) = Default::default();
+        for &crate::color::Rgb([red, green, blue]) in &sheet.palette {
+            let (rect, _) = ui.allocate_exact_size(egui::Vec2::splat(14.0), Sense::hover());
+            ui.painter().rect_filled(rect, 0.0, egui::Color32::from_rgb(red, green, blue));
+        }
+    });
 }
 
 /// The options of the knob that the figure animates by, or that the session already lists.

@@ -42,6 +42,9 @@ impl Question {
             Self::Reference => {
                 ("Reference picture", "A PNG, JPEG or WebP. The session keeps a copy.", "Open")
             }
+            Self::Palette => {
+                ("Palette", "From Aseprite, GIMP or Lospec. The session keeps its colours.", "Open")
+            }
             Self::Export(_) => ("Export", "A path from the workbench folder.", "Write"),
             Self::RenameSession(_) => ("Rename session", "", "Rename it"),
             Self::NewKnob(_) => (

@@ -29,6 +29,7 @@ fn an_edit_of_the_glyph_shows_on_the_ladder_and_the_handoff_moves() {
 #[test]
 fn a_sheet_is_previewed_written_and_remembered_by_the_session() {
     let folder = Folder::example();
+    folder.edit(BALL_SOURCE, "- radius;", "- radius + 0.1 * sin(6.283 * mq_phase);");
     let mut artist = Artist::opens(&folder, "big-ball");
     artist.clicks("Sprites");
     artist.sets("Size in pixels", "12");
@@ -41,6 +42,38 @@ fn a_sheet_is_previewed_written_and_remembered_by_the_session() {
     artist.commands(Key::S);
     folder.ok("export sprites big-ball -o again.png");
     assert!(folder.png("out.png") == folder.png("again.png") && folder.path("out.json").exists());
+}
+
+#[test]
+fn a_still_has_one_frame_and_a_line_up_an_outline_a_cell_and_a_palette_are_kept() {
+    let folder = Folder::example();
+    folder.write("dusk.hex", "1a1c2c\nb13e53\nef7d57\n");
+    folder.write(
+        "sessions/pair.ron",
+        r#"(version: 1, figure: "ball", line_up: [(name: "small", knobs: {"radius": 0.3})])"#,
+    );
+    let mut artist = Artist::opens(&folder, "pair");
+    artist.clicks("Sprites");
+    artist.waits_for("One frame, since nothing moves");
+    for label in ["Outline", "With the line-up", "A fixed cell"] {
+        artist.clicks(label);
+    }
+    artist.sets("Cell width", "48");
+    artist.sets("Cell height", "40");
+    artist.clicks("Use a palette…");
+    artist.enters("dusk.hex");
+    artist.waits_for("A sheet of 48×160 px, in cells of 48×40 px, with 3 colours");
+    for (button, file) in [("Write sheet…", "out.png"), ("Write normals…", "normals.png")] {
+        artist.clicks(button);
+        artist.enters(file);
+        artist.waits(file, |_| folder.path(file).exists());
+    }
+    artist.commands(Key::S);
+    assert!(folder.png("out.png") == folder.picture("export sprites pair --frames 1"));
+    assert!(
+        folder.png("normals.png")
+            == folder.picture("export sprites pair --frames 1 --pass normals")
+    );
 }
 
 #[test]

@@ -7,7 +7,7 @@ use super::request::{Product, Surveyed};
 use super::{Drawn, Finish, PictureSlot};
 use crate::board::{Portrait, trial};
 use crate::child::Activity;
-use crate::pixel::Painters;
+use crate::pixel::Inkers;
 use crate::render::{Answer, Kernels, Method, Quality, Renderer, Report, Shot, Stop};
 use crate::studio::jobs::{Jobs, Priority};
 
@@ -25,7 +25,7 @@ impl SharedPlan {
 
 pub fn run(method: Method, jobs: &Jobs, shared: &Arc<SharedPlan>) {
     let priority = if method == Method::Live { Priority::UnderTheHand } else { Priority::OnShow };
-    let mut painters = Painters::default();
+    let mut inkers = Inkers::default();
     while let Some(job) = next_job(shared, method) {
         let (watched, in_hand, window) = (shared.clone(), job.clone(), jobs.window.clone());
         let mut renderer = jobs.pool.renderer(priority, move |activity| {
@@ -35,7 +35,7 @@ pub fn run(method: Method, jobs: &Jobs, shared: &Arc<SharedPlan>) {
             }
             plan.verdict(&in_hand)
         });
-        match carry_out(&mut renderer, &mut painters, method, &job) {
+        match carry_out(&mut renderer, &mut inkers, method, &job) {
             Ok((product, report)) => shared.plan().deliver(job, product, &report),
             Err(Stop::Failed(error)) => shared.plan().fail(job, error),
             Err(Stop::Cancelled) => continue,
@@ -62,7 +62,7 @@ fn next_job(shared: &SharedPlan, method: Method) -> Option<Job> {
 
 fn carry_out(
     renderer: &mut Renderer,
-    painters: &mut Painters,
+    inkers: &mut Inkers,
     method: Method,
     job: &Job,
 ) -> Result<(Product, Report), Stop> {
@@ -72,7 +72,7 @@ fn carry_out(
     }
     if let (Some(shot), Some(pixels)) = (job.request.shot, job.request.pixels)
         && let Some(Portrait { picture, technique }) =
-            pixels.portrait(renderer, painters, method, draft, &shot)?
+            pixels.portrait(renderer, inkers, method, draft, &shot)?
     {
         let drawn = Drawn { picture: picture.into(), shot, coarseness: 1, technique, layout: None };
         return Ok((Product::Drawn(drawn), Report::default()));

@@ -44,7 +44,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, panes: &mut Panes, cx: &mut Context) {
     tabs::of_board(ui, scene, "magnified and at true size, over what averaging gives", cx);
     tabs::strip(ui, "ladder", cx, |ui, cx| controls(ui, scene, cx));
 
-    let look = Look::of_sprites(&scene.settings);
+    let look = Look::of_sprites(&scene.settings, &scene.after.draft.figure);
     let rows = scene.rows();
     let stage_of = |actor: &Actor, size_px| {
         let measure_m =
@@ -183,7 +183,8 @@ impl Shelf<'_> {
 fn controls(ui: &mut Ui, scene: &Scene, cx: &mut Context) {
     let mut settings = cx.document.session().settings.clone();
     let field = egui::vec2(130.0, number_field::ROW_POINTS);
-    let handoff_px = pixel::Inking::of(&settings).handoff_px(&scene.after.draft);
+    let inking = pixel::Inking::of(&settings, &scene.after.draft.figure.sprite);
+    let (handoff_px, mut yaw_deg) = (inking.handoff_px(&scene.after.draft), inking.angles.yaw_deg);
     let mut moved_px = handoff_px;
     ui.allocate_ui(field, |ui| {
         number_field::whole_setting(
@@ -196,9 +197,9 @@ fn controls(ui: &mut Ui, scene: &Scene, cx: &mut Context) {
     });
     settings.pixels.handoff_px =
         Some(moved_px).filter(|moved| *moved != handoff_px).or(settings.pixels.handoff_px);
-    ui.allocate_ui(field, |ui| {
-        number_field::setting(ui, "Yaw", &mut settings.pixels.yaw_deg, -180.0..=180.0, "°")
-    });
+    ui.allocate_ui(field, |ui| number_field::setting(ui, "Yaw", &mut yaw_deg, -180.0..=180.0, "°"));
+    settings.pixels.yaw_deg =
+        Some(yaw_deg).filter(|moved| *moved != inking.angles.yaw_deg).or(settings.pixels.yaw_deg);
     ui.checkbox(&mut settings.pixels.back_light, "Back light");
     background(ui, &mut settings.board.background);
     cx.change_settings(settings);

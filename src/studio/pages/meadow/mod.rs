@@ -94,11 +94,8 @@ impl MeadowPage {
             .working_draft(document)
             .into_iter()
             .chain(company.subjects.iter().map(|subject| subject.draft.clone()));
-        let cast = Cast {
-            drafts: drafts.collect(),
-            shares: Vec::new(),
-            inking: Inking { phase: 0.0, ..Inking::of(&settings) },
-        };
+        let inking = Inking { phase: 0.0, ..Inking::of(&settings, &Default::default()) };
+        let cast = Cast { drafts: drafts.collect(), shares: Vec::new(), inking };
         let loader = self.loader.get_or_insert_default();
         loader.advance(cx.jobs, terrain, view.window, &cast, meadow);
 
