@@ -22,9 +22,9 @@ fn draw_head(canvas: mq_Canvas, body: Block, forefoot: f32) -> vec2f {
         poll.x = body.front + max(round(mq_project(mq_rig.poll - mq_rig.chest).x - 0.2), 1.0);
         poll.y = max(poll.y, body.at_front.y + f32(is_held_high));
         let face = mq_project(mq_rig.nose - mq_rig.poll).xy;
-        nose = poll + vec2f(max(round(face.x - 0.2), 1.0), round(0.6 * face.y));
+        nose = poll + vec2f(max(round(face.x - 0.2), 1.0), round(select(0.3, 0.6, face.y > 0.0 || size >= 10.0) * face.y));
     }
-    if side_on && size >= 6.0 && (animal.mane > 0.1 || size >= 10.0) && pose != pose_graze {
+    if side_on && size >= 6.0 && (animal.mane > 0.1 || size >= 8.0) && pose != pose_graze {
         let under = select(mix(withers, poll, 0.5) + 0.5, poll, animal.mane > 0.1);
         mq_line(vec2f(body.front, withers.y - 1.0), under - vec2f(0.0, 1.0), material_neck, 2u);
     }
@@ -33,15 +33,16 @@ fn draw_head(canvas: mq_Canvas, body: Block, forefoot: f32) -> vec2f {
         mq_line(withers + vec2f(0.0, 1.0), poll + vec2f(0.0, 1.0), material_neck, 3u);
         mq_line(withers, poll + vec2f(-1.0, 1.0), material_neck, 2u);
         mq_column(poll.x, 1.0, 2.0, material_face, 5u);
-        mq_column(poll.x + 1.0, 0.0, 1.0, material_face, 4u);
-        mq_pixel(poll + vec2f(1.0, 2.0), material_face, 3u);
+        mq_pixel(poll + vec2f(1.0, 0.0), material_face, 5u);
+        mq_pixel(vec2f(poll.x + 1.0, 0.0), material_face, 0u);
+        mq_pixel(poll + vec2f(0.0, 2.0), material_face, 1u);
         return poll + vec2f(0.0, 1.0);
     }
     mq_line(withers, poll, material_neck, 3u);
     if size >= 7.0 || pose == pose_graze {
-        mq_line(poll, nose, material_face, 3u);
+        mq_line(poll, nose, material_face, 1u);
     }
-    mq_pixel(poll, material_face, 3u);
+    mq_pixel(poll, material_face, 2u);
     if size >= 9.0 && side_on && pose != pose_graze {
         mq_pixel(poll - vec2f(0.0, 1.0), material_face, 2u);
     }
@@ -49,7 +50,7 @@ fn draw_head(canvas: mq_Canvas, body: Block, forefoot: f32) -> vec2f {
     let ear = mq_project(select(mq_rig.ear_right, mq_rig.ear_left, canvas.near_x > 0.0) - mq_rig.poll).xy;
     let lean = select(0.0, clamp(round(ear.x), -1.0, 1.0), ear_length > 0.19 && side_on);
     if size >= 8.0 {
-        mq_pixel(poll + vec2f(lean, 1.0), material_face, 4u);
+        mq_pixel(poll + vec2f(lean, 1.0), material_face, 1u);
     }
     return poll;
 }

@@ -37,7 +37,7 @@ fn mq_light(look: mq_Surface, skin: mq_Skin, to_eye: vec3f, sunlight: f32) -> ve
 
 // Where a ray has hit. The tuned ray's last short step is yet to be probed.
 fn mq_landing(ray: vec3f, march: mq_March) -> mq_Landing {
-    let position = mq_frame.eye_m + ray * (march.depth_m + march.rest_m);
+    let position = (mq_frame.eye_m + ray * march.depth_m) + ray * march.rest_m;
     return mq_Landing(position, march.distance_m, max(march.depth_m, 1e-4) / mq_frame.focal_px, ray, 0.0, false);
 }
 

@@ -33,7 +33,8 @@ fn mq_leap_step(given: mq_Leap, here_m: f32, first_fall: f32) -> mq_Leap {
     let is_short = abs(leap_m) < min(0.3 * pixel_m, 0.14 * mq_grain_m());
     let is_close = !is_first && fall > 0.15 && is_short && abs(here_m) < 0.5 * abs(last_m);
     march.hit |= is_close;
-    let least_m = max(0.04 * pixel_m, 4e-5 * march.depth_m);
+    // It is taken from the point itself, so a long lens does not make it any longer.
+    let least_m = max(0.04 * pixel_m, 4e-5 * min(march.depth_m, 4.0 * (length(mq_frame.min_m) + length(mq_frame.max_m))));
     march.rest_m = select(-least_m, leap_m, is_close && abs(leap_m) > least_m);
 
     let is_onward = stride_m > 0.0 && here_m > 0.0 && last_m > 0.0;

@@ -114,7 +114,7 @@ fn cloth_droop(push_deg: f32) -> f32 {
 
 // The leg that pushes the loincloth furthest, as the hips see it. In the bind pose the cloth is held well clear.
 fn leg_under_cloth(legs: array<Leg, 2>) -> Leg {
-    let from_hips = turning(vec3f(select(0.0, 48.0, pose == pose_bind), 0.0, 0.0)) * transpose(hips_moved);
+    let from_hips = turning(vec3f(select(0.0, 57.0, pose == pose_bind), 0.0, 0.0)) * transpose(hips_moved);
     var it = legs[i32((from_hips * legs[1].thigh.turn[1]).z < (from_hips * legs[0].thigh.turn[1]).z)];
     it.thigh.turn = from_hips * it.thigh.turn;
     return it;

@@ -13,6 +13,7 @@ fn bare_ink(q: vec2f, radius: f32, luck: u32, tone: i32, ramp: i32) -> i32 {
     // Far off, fewer boughs keep daylight between them.
     var spacing = max(0.62, 2.9 * pixel);
     let bough = round(turn / spacing + 0.5 * d.y - 0.25);
+    let is_upward = abs(bough) * spacing < 1.55;
     var aside = turn - (bough - 0.5 * d.y + 0.25) * spacing;
     var fork = 0.6 + 0.3 * fract(0.618 * bough + d.z);
     for (var n = 0; n < max(3 - i32(here.level), i32(here.level == 3u)); n++) {
@@ -23,7 +24,7 @@ fn bare_ink(q: vec2f, radius: f32, luck: u32, tone: i32, ramp: i32) -> i32 {
     }
     let half = max(0.09 - 0.06 * reach, 0.5 * pixel);
     let across = aside * reach / (1.25 + 0.1 * reach);
-    let is_on = abs(across) < half && abs(bough) * spacing < 1.55 && (tone != NO_INK || reach < 0.75);
+    let is_on = abs(across) < half && is_upward && (tone != NO_INK || reach < 0.75);
     let twig = ramp + i32(across < 0.0 || half < pixel) + i32(across < -0.3 * half && half > pixel) + i32(reach > 1.5);
     return select(NO_INK, twig, is_on);
 }

@@ -80,7 +80,7 @@ fn broadleaf_ink(p: vec2f, leaf: vec2f, radius: f32, luck: u32, is_aspen: bool) 
             return bare;
         }
     } else if tone != NO_INK {
-        return select(ink_leaf_oak, ink_leaf_aspen, is_aspen) + tone;
+        return select(ink_leaf_oak, ink_leaf_aspen, is_aspen) + tone - i32(here.season == 3u);
     }
     let lean = 0.2 * (dice(luck).w - 0.5);
     let trunk = trunk_ink(p, radius * select(0.13, 0.085, is_aspen), select(0.75, 0.6, is_bare) * radius, lean * f32(!is_bare));

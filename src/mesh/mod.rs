@@ -96,10 +96,11 @@ impl Mesh {
             100.0 * armature.likenesses.iter().map(of).fold(0.0, f32::max) / self.height_m()
         };
         Some(format!(
-            "{} bones and {} clips; in its worst pose it is {:.2}% of its height from the field on average, \
+            "{} bones and {} clip{}; in its worst pose it is {:.2}% of its height from the field on average, \
              and {:.2}% at the 98th percentile",
             armature.bind.bones.len(),
             armature.clips.len(),
+            if armature.clips.len() == 1 { "" } else { "s" },
             percent(|it| it.mean_m),
             percent(|it| it.p98_m)
         ))

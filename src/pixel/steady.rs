@@ -178,8 +178,7 @@ impl Key {
             let joint_m = frame.layout.skeleton.bones[bone].position_m;
             let middle_m = (joint_m + own_m.iter().sum::<Vec3>()) / (own_m.len() + 1) as f32;
             let reach_m = own_m.iter().map(|at_m| at_m.distance(middle_m)).fold(0.0, f32::max);
-            (reach_m * turn_rad < MOST_LEFT_OUT_SHARE * measure_m)
-                .then_some((bone, middle_m))
+            (reach_m * turn_rad < MOST_LEFT_OUT_SHARE * measure_m).then_some((bone, middle_m))
         };
         let middles_m = motion.turns_rad.iter().filter_map(middle_m).collect();
         Ok(Self { frame, middles_m, patch_bones, tube_bones })

@@ -31,6 +31,7 @@ mod shader_library;
 mod shaders;
 mod sheets;
 mod skins;
+mod sprite_paint;
 mod sprite_sheets;
 mod studio;
 mod support;

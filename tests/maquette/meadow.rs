@@ -304,3 +304,24 @@ fn a_bad_spacing_is_blamed_on_its_place() {
     let error = with_herd("(apart_m: (beded: (1, 2)))").refusal("knobs mouse");
     assert!(error["message"].as_str().unwrap().contains("Did you mean `bedded`?"), "{error}");
 }
+
+#[test]
+fn a_winter_broadleaf_is_as_bare_on_level_3_as_on_level_2() {
+    let folder = Folder::example();
+    let leafy_share = |level: u32| {
+        let side_px = 640 >> (level - 2);
+        let flags = format!(
+            "--season winter --count 0 --at -30,-20 --level {level} --size {side_px}x{side_px}"
+        );
+        let view = View::of(&folder, &format!("ball {flags}"));
+        let palette = view.report["palette"].as_array().unwrap().iter();
+        let is_leaf = |name: &str| name.starts_with("leaf_oak") || name.starts_with("leaf_aspen");
+        let leaves = palette.filter(|it| it["name"].as_str().is_some_and(is_leaf));
+        let leaves = HashSet::<_>::from_iter(leaves.map(|it| it["color"].as_str().unwrap()));
+        let hex = |it: &image::Rgba<u8>| format!("#{:02x}{:02x}{:02x}", it[0], it[1], it[2]);
+        let count = view.picture.pixels().filter(|it| leaves.contains(&*hex(it))).count();
+        count as f32 / (side_px * side_px) as f32
+    };
+    let [near, far] = [2, 3].map(leafy_share);
+    assert!(near > 0.01 && (0.7..1.4).contains(&(far / near)), "{near} {far}");
+}

@@ -16,7 +16,8 @@ use crate::studio::widgets::controls::{caption, describe, section};
 use crate::studio::widgets::theme;
 use crate::view::Settings;
 
-const CARD_POINTS: f32 = 66.0;
+const LEAST_CARD_POINTS: f32 = 62.0;
+const GAP_POINTS: f32 = 3.0;
 const CAPTION_POINTS: f32 = 17.0;
 
 #[derive(Default)]
@@ -60,12 +61,13 @@ impl Wardrobe {
         });
         let shelves = egui::CollapsingHeader::new(theme::heading("Wardrobe")).default_open(true);
         shelves.show_unindented(ui, |ui| {
-            ui.spacing_mut().item_spacing = egui::Vec2::splat(4.0);
-            for line in
-                parts.chunks((((ui.available_width() - 8.0) / (CARD_POINTS + 4.0)) as usize).max(1))
-            {
+            ui.spacing_mut().item_spacing = egui::Vec2::splat(GAP_POINTS);
+            let room_points = ui.available_width() + GAP_POINTS;
+            let columns = (room_points / (LEAST_CARD_POINTS + GAP_POINTS)).floor().max(1.0);
+            let side_points = (room_points / columns - GAP_POINTS).floor().max(1.0);
+            for line in parts.chunks(columns as usize) {
                 ui.horizontal(|ui| {
-                    line.iter().for_each(|(part, sitter)| card(ui, part, sitter, cx))
+                    line.iter().for_each(|(part, sitter)| card(ui, side_points, part, sitter, cx))
                 });
             }
         });
@@ -73,9 +75,9 @@ impl Wardrobe {
     }
 }
 
-fn card(ui: &mut Ui, part: &Figure, sitter: &Sitter, cx: &mut Context) {
+fn card(ui: &mut Ui, side_points: f32, part: &Figure, sitter: &Sitter, cx: &mut Context) {
     let (whole, response) =
-        ui.allocate_exact_size(vec2(CARD_POINTS, CARD_POINTS + CAPTION_POINTS), Sense::click());
+        ui.allocate_exact_size(vec2(side_points, side_points + CAPTION_POINTS), Sense::click());
     let index = cx.document.session().wears.iter().rposition(|wear| wear.part == part.name);
     let words = format!("{} {}", if index.is_some() { "Take off" } else { "Wear" }, part.title);
     describe(&response, Role::Button, &words);
@@ -85,7 +87,7 @@ fn card(ui: &mut Ui, part: &Figure, sitter: &Sitter, cx: &mut Context) {
         index.map_or(Action::Wear(Wear { part: part.name.clone(), at }), Action::TakeOff),
     );
     if ui.is_rect_visible(whole) {
-        let top = whole.with_max_y(whole.top() + CARD_POINTS);
+        let top = whole.with_max_y(whole.top() + side_points);
         ui.painter().rect_filled(whole, 0.0, theme::FIELD);
         if !cx.portrait(ui, sitter, top) {
             caption(ui, top.center(), top.width(), "…", 13.0, theme::DIM);

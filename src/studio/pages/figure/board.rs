@@ -271,8 +271,11 @@ impl Board {
         let figure = [cell.stage.area.min.x, cell.stage.area.max.x].map(|x| {
             (placement.window.min.x + (x - first.x) * times) as f32 / ui.pixels_per_point()
         });
-        painter.hline(rect.left()..=figure[0], y_of(0.0), faint);
-        painter.hline(figure[1]..=rect.right(), y_of(0.0), faint);
+        for ground in [rect.left()..=figure[0], figure[1]..=rect.right()] {
+            if ground.end() - ground.start() > 4.0 {
+                painter.hline(ground, y_of(0.0), faint);
+            }
+        }
         if board.height_mark {
             let (x, top) =
                 ((figure[0] - 6.0).max(rect.left() + 6.0), y_of(BoardSettings::HEIGHT_MARK_M));
