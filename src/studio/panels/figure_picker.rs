@@ -23,12 +23,14 @@ const MOST_ACROSS: usize = 6;
 pub struct FigurePicker {
     /// Those that have come into view. `None` for one whose files are broken.
     sitters: HashMap<String, Option<Sitter>>,
+    /// The figures that are made to be worn, which come last.
+    parts: Option<Vec<String>>,
 }
 
 impl FigurePicker {
     /// The files have changed.
     pub fn forget(&mut self) {
-        self.sitters.clear();
+        *self = Self::default();
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
@@ -39,7 +41,12 @@ impl FigurePicker {
         ui.menu_button(format!("Figure: {} ▾", crate::text::one_line(&title)), |ui| {
             let own = document.workbench.names_in("knobs");
             let mut names = Vec::from_iter(document.workbench.figure_names());
-            names.sort_by_key(|name| !own.contains(name));
+            let is_part =
+                |name: &String| document.workbench.figure(name).is_ok_and(|it| it.worn.is_some());
+            let parts = self
+                .parts
+                .get_or_insert_with(|| names.iter().filter(|it| is_part(it)).cloned().collect());
+            names.sort_by_key(|name| (!own.contains(name), parts.contains(name)));
             let across = ((room.x / (PORTRAIT_POINTS + GAP_POINTS)) as usize).clamp(1, MOST_ACROSS);
             let height = names.len().div_ceil(across) as f32
                 * (PORTRAIT_POINTS + CAPTION_POINTS + GAP_POINTS);

@@ -16,8 +16,9 @@ fn a_drag_of_any_of_the_gnomes_knobs_compiles_nothing_and_its_release_folds_once
         let name = knob["name"].as_str().unwrap();
         let (label, before) =
             (name[..1].to_uppercase() + &name[1..].replace('_', " "), artist.value(name));
-        let end = artist.holds_and_moves(&label, -0.1);
-        assert_ne!(artist.value(name), before);
+        let end =
+            artist.holds_and_moves(&label, if knob["value"] == knob["min"] { 0.1 } else { -0.1 });
+        assert_ne!(artist.value(name), before, "{name}");
         artist.waits("the drag to be drawn", |artist| artist.studio().is_up_to_date());
         assert!(artist.sees("Quick preview"));
         assert_eq!(artist.studio().builds(), [1, 1 + index.min(2) as u32], "{name}");
