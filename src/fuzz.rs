@@ -42,7 +42,9 @@ fn rounds() -> u64 {
 fn fuzz(files: &[&str], mut read: impl FnMut(&Workbench, &[u8]) -> bool) {
     let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1");
     let folder = tempfile::tempdir().unwrap();
-    for room in ["knobs", "grounds", "sessions", "shaders/ball", "shaders/worm", "shaders/lawn"] {
+    for room in
+        ["knobs", "grounds", "sessions", "shaders/ball", "shaders/worm", "shaders/lawn", "palettes"]
+    {
         fs::create_dir_all(folder.path().join(room)).unwrap();
         for entry in fixtures.join(room).read_dir().unwrap().flatten() {
             fs::copy(entry.path(), folder.path().join(room).join(entry.file_name())).unwrap();
@@ -86,6 +88,15 @@ fn a_damaged_session_is_refused_or_is_saved_again_as_it_was_read() {
         let saved = read(&decode(bytes));
         saved.inspect(|saved| assert_eq!(read(saved).as_ref(), Ok(saved))).is_ok()
     });
+}
+
+#[test]
+fn a_damaged_palette_is_read_or_refused() {
+    for file in ["palettes/dusk.gpl", "palettes/dusk.ase", "palettes/dusk.aseprite"] {
+        fuzz(&[file], |workbench, _| {
+            crate::pixel::palette_file::read(&workbench.root().join(file)).is_ok()
+        });
+    }
 }
 
 #[test]

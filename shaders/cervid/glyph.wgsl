@@ -1,4 +1,4 @@
-// The small-size painter. Places are whole pixels; row 0 stands on the ground, and the animal
+// The smallest sprites. Places are whole pixels; row 0 stands on the ground, and the animal
 // always heads toward +x. The rules are from the deer and elk study in graunked/artschool.
 
 const material_dot_pale = 16u;

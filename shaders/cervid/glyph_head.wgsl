@@ -98,7 +98,7 @@ fn draw_beam(canvas: mq_Canvas, poll: vec2f, side: u32) {
     }
 }
 
-// Both painters share this, so that the antler does not jump at the handoff.
+// The glyph and the render share this, so that the antler does not jump at the handoff.
 fn draw_antlers(canvas: mq_Canvas, poll: vec2f) {
     let size = canvas.size_px;
     if !has_antlers() || (size > 30.0 && canvas.is_over_render) {

@@ -3,7 +3,7 @@ struct mq_Tube {
     // Both come back to the painter, in `mq_Hit`.
     material: u32,
     part: u32,
-    // Too fine to survive a small size, so the pixel painter redraws it as a line.
+    // Too fine to survive a small size, so a sprite redraws it as a line.
     thin: bool,
     // How far away it begins to flow into `shape` and into the tubes before it.
     blend_m: f32,

@@ -60,7 +60,7 @@ struct mq_Frame {
     sketched: u32,
     step: u32,
     errand: u32,
-    // For the pixel painter: a thin tube that is narrower than this is a wire.
+    // For sprites: a thin tube that is narrower than this is a wire.
     wire_m: f32,
     // The remedy for a field that is no fair distance: it is scaled, and thickened. For one that is
     // fair, the slack is vast, and lifts the limits that the figure's box would set.

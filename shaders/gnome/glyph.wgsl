@@ -1,4 +1,4 @@
-// The small-size painter. At these sizes he is three colours in a stack, so the hat and the beard
+// The smallest sprites. At these sizes he is three colours in a stack, so the hat and the beard
 // take their rows first, and the robe has what is left.
 
 // A row of `width` pixels about `middle`. Returns its first and last column.

@@ -25,17 +25,17 @@ fn carrying(side: f32) -> f32 {
     return f32(carries) * grip_on(side) * ease(90.0, 20.0, select(right_arm_raise, left_arm_raise, side > 0.0));
 }
 
-// The forearm comes up nearly level, and the arm swings less.
+// The forearm comes up nearly level, and the arm swings less. The right one turns well out, to show a blade's flat.
 fn carrying_arm(arm: ArmPose, side: f32) -> ArmPose {
     let resting = arm_at_rest().shoulder;
     let forward = mix(resting.x + 4.0, arm.shoulder.x, 0.4);
     let bowed = 0.9 * own_stoop() + motion_now.hips.x + motion_now.trunk.x;
     let elbow = 80.0 + bowed - mix(resting.x + 4.0, forward, 0.5);
     let share = carrying(side);
-    return ArmPose(mix(arm.shoulder, vec3f(forward, 14.0, arm.shoulder.z), share), mix(arm.elbow, elbow, share));
+    return ArmPose(mix(arm.shoulder, vec3f(forward, select(46.0, 8.0, side > 0.0), arm.shoulder.z), share), mix(arm.elbow, elbow, share));
 }
 
 // The wrist rolls outward, or the haft would lean across the face.
 fn carrying_wrist(arm: ArmPose, side: f32) -> vec3f {
-    return carrying(side) * vec3f(4.0, 19.0 + arm.shoulder.z, 0.0);
+    return carrying(side) * vec3f(4.0, 14.0 + arm.shoulder.z, select(22.0, 0.0, side > 0.0));
 }

@@ -205,7 +205,7 @@ pub enum Pass {
 }
 
 impl Pass {
-    /// The numbers of two more, which only the pixel painter asks for.
+    /// The numbers of two more, which only sprites ask for.
     pub const SWATCHES: u32 = 100;
     pub const INKS: u32 = 101;
 }

@@ -1,27 +1,17 @@
 //! Palettes, as Aseprite, GIMP and Lospec save them.
 
-use adobe_swatch_exchange::{ColorBlock, ColorType, ColorValue};
-
-use crate::support::Folder;
+use crate::support::{Folder, repository};
 
 const COLORS: [[u8; 3]; 3] = [[26, 28, 44], [177, 62, 83], [239, 125, 87]];
 const EXPORT: &str = "export sprites ball --px 16 --facings 1 --frames 1 --outline";
 
-/// One frame, with one chunk: the older palette, which Aseprite writes for opaque colours.
+/// It has the older kind of palette, which Aseprite writes for opaque colours.
 fn aseprite() -> Vec<u8> {
-    let chunk = [&[19, 0, 0, 0, 4, 0, 1, 0, 0, 3], COLORS.as_flattened()].concat();
-    let frame = [&[35, 0, 0, 0, 0xfa, 0xf1, 1, 0, 100, 0, 0, 0, 1, 0, 0, 0], &chunk[..]].concat();
-    let mut header = vec![163, 0, 0, 0, 0xe0, 0xa5, 1, 0, 3, 0, 1, 0, 8, 0, 1];
-    header.resize(128, 0);
-    [header, frame].concat()
+    std::fs::read(repository("tests/fixtures/v1/palettes/dusk.aseprite")).unwrap()
 }
 
 fn adobe_swatches() -> Vec<u8> {
-    let block = |color: [u8; 3]| {
-        let [red, green, blue] = color.map(|it| f32::from(it) / 255.0);
-        ColorBlock::new("a".into(), ColorValue::Rgb(red, green, blue), ColorType::Global)
-    };
-    adobe_swatch_exchange::create_ase(Vec::new(), COLORS.map(block).into())
+    std::fs::read(repository("tests/fixtures/v1/palettes/dusk.ase")).unwrap()
 }
 
 #[test]

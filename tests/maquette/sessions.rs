@@ -158,6 +158,20 @@ fn files_of_version_1_open_whole() {
 }
 
 #[test]
+fn an_outfit_and_a_sheets_settings_outlast_a_save() {
+    let folder = Folder::of_fixture("v1");
+    folder.ok("save dressed -o again.ron");
+    assert_eq!(folder.value("again.ron", "ball.radius"), 0.2);
+    assert_eq!(folder.value("again.ron", "ball.nudge_y"), 0.1);
+    folder.ok("export sprites again.ron -o sheet.png");
+    assert_eq!(folder.png("sheet.png").dimensions(), (96, 80));
+    assert!(
+        folder.read("sheet.gpl").ends_with("#b13e53\n")
+            && folder.read("sheet.json").contains("\"3\"")
+    );
+}
+
+#[test]
 fn locks_a_line_up_and_the_way_of_comparing_outlast_a_save() {
     let folder = Folder::of_fixture("v1");
     folder.ok("save lined-up -o again.ron");

@@ -156,7 +156,9 @@ fn a_gif_of_more_frames_than_it_can_show_still_keeps_time() {
 #[test]
 fn a_still_figures_frames_are_said_to_be_alike_and_a_fall_plays_once_to_its_end() {
     let folder = Folder::example();
-    assert!(folder.ok("export sprites ball --px 8 -o s.png").stderr.contains("8 frames are alike"));
+    assert!(
+        folder.ok("export sprites ball --px 8 -o s.png").messages.contains("8 frames are alike")
+    );
     assert_eq!(
         folder.json("export sprites ball --px 8 --frames 1 -o s.png")["diagnostics"],
         json!([])
@@ -200,7 +202,10 @@ fn normals_match_the_sheet_pixel_for_pixel_and_point_outward() {
         }
     }
     assert!(
-        folder.ok(&format!("{line} --pass clay -o c.png")).stderr.contains("`--pass` does nothing")
+        folder
+            .ok(&format!("{line} --pass clay -o c.png"))
+            .messages
+            .contains("`--pass` does nothing")
     );
     assert!(
         folder.refusal(&format!("{line} --pass normals -o n.gif"))["message"]

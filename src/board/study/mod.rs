@@ -192,8 +192,8 @@ impl Study {
         };
         let mut notes = vec![format!(
             "Each knob is turned alone, down and up: a number by a quarter of its range, a colour by \
-             {TURN_LIGHTNESS} in lightness. Knobs are ranked by the pixels that change by more than \
-             {VISIBLE_OKLAB} in Oklab, at the farthest distance first."
+             {TURN_LIGHTNESS} in lightness. Knobs are ranked by the pixels that change visibly, \
+             at the farthest distance first."
         )];
         let (shown, all) = (pictured.len(), self.findings.len());
         notes.extend((shown < all).then(|| format!("These are the first {shown} of {all}.")));
