@@ -11,12 +11,12 @@ fn bare_ink(q: vec2f, radius: f32, luck: u32, tone: i32, ramp: i32) -> i32 {
     turn += 0.06 * sin(8.0 * reach + 6.0 * d.x + 2.0 * turn);
     // Each fork folds the angle about a bough, and its two halves then draw apart.
     // Far off, fewer boughs keep daylight between them.
-    var spacing = max(0.62, 2.9 * pixel);
+    var spacing = max(0.62, 3.4 * pixel);
     let bough = round(turn / spacing + 0.5 * d.y - 0.25);
     let is_upward = abs(bough) * spacing < 1.55;
     var aside = turn - (bough - 0.5 * d.y + 0.25) * spacing;
     var fork = 0.6 + 0.3 * fract(0.618 * bough + d.z);
-    for (var n = 0; n < max(3 - i32(here.level), i32(here.level == 3u)); n++) {
+    for (var n = 0; n < 3 - i32(here.level); n++) {
         spacing *= 0.5;
         let side = select(-1.0, 1.0, aside > 0.0);
         aside -= side * 0.5 * spacing * saturate((reach - fork) / 0.3);

@@ -24,6 +24,7 @@ pub fn of(
     }
     let rare_px = (RARE_SHARE * areas_px.values().sum::<f32>()).max(2.5);
     let round = |at: IVec2| PixelBox::at(at, UVec2::ONE).grown(1).points();
+    let seen = |share: &Share| paints.seen_oklab(share.paint, share.step);
     let mut marks = Vec::new();
     for at in votes.canvas.points() {
         let beside =
@@ -36,7 +37,7 @@ pub fn of(
                 shown(at).is_some_and(|it| it.paint == share.paint)
                     || votes.at(at).shares.iter().any(is_larger)
             });
-            let contrast = paints.seen_oklab(share).distance(paints.seen_oklab(&ground));
+            let contrast = seen(share).distance(seen(&ground));
             let worth = votes.area_round_px(at, 1, share.paint) * contrast;
             if !is_outdone && contrast > LEAST_CONTRAST && worth > LEAST_WORTH {
                 marks.push((worth, at, *share));

@@ -2,7 +2,6 @@
 
 use glam::Vec3;
 
-use super::samples::Share;
 use super::tints;
 use crate::color::Rgb;
 use crate::draft::Draft;
@@ -179,8 +178,8 @@ impl Paints {
     }
 
     /// In a white light.
-    pub fn seen_oklab(&self, share: &Share) -> Vec3 {
-        on_ramp(self.color(share.paint).oklab(), share.step / f32::from(STEPS - 1))
+    pub fn seen_oklab(&self, paint: Paint, step: f32) -> Vec3 {
+        on_ramp(self.color(paint).oklab(), step / f32::from(STEPS - 1))
     }
 
     pub fn under(&self, light: Light) -> Palette {

@@ -9,7 +9,6 @@ mod turns;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use super::difference::VISIBLE_OKLAB;
 use super::sheet::Sheet;
 use super::table::Row;
 use super::tile::Tile;

@@ -100,6 +100,7 @@ impl Armature {
         let mut shares = seed::shares(field, self.scale, &hide, &self.bind, &examples)?;
         if is_final {
             let prober = &mut Prober::of(field, self.scale);
+            shares.iter_mut().for_each(|own| seed::keep_to_its_limb(own, &self.bind));
             shares = refine::shares(prober, &hide, &examples, shares)?;
         }
         self.weights = shares.iter().map(|own| Weights::of(own)).collect();

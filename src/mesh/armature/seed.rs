@@ -3,6 +3,7 @@
 
 use super::examples::{Example, Prober};
 use super::hide::Hide;
+use super::weights::heaviest;
 use crate::mesh::field::Field;
 use crate::render::Stop;
 use crate::rig::Skeleton;
@@ -95,4 +96,21 @@ pub fn shares(
     }
     hide.even_out(&mut shares);
     Ok(shares)
+}
+
+/// A corner that is well out along a limb keeps no trace of the limb beside it. The fit would grow
+/// that trace wherever the two touch, and a loincloth would drag with a thigh.
+pub fn keep_to_its_limb(shares: &mut [f32], bind: &Skeleton) {
+    let Some(&owner) = heaviest(shares, 1, 0.0).first() else { return };
+    let line = |bone: usize| std::iter::successors(Some(bone), |&bone| bind.bones[bone].parent);
+    let is_within = |bone: usize, top: usize| line(bone).any(|it| it == top);
+    let share_within = |top: usize| -> f32 {
+        (0..shares.len()).filter(|&bone| is_within(bone, top)).map(|bone| shares[bone]).sum()
+    };
+    let is_well_out =
+        |&top: &usize| share_within(top) > 0.88 && share_within(top) - shares[top] > 0.025;
+    let Some(top) = line(owner).find(is_well_out) else { return };
+    for bone in (0..shares.len()).filter(|&bone| !is_within(bone, top) && !is_within(top, bone)) {
+        shares[top] += std::mem::take(&mut shares[bone]);
+    }
 }
