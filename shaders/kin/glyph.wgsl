@@ -8,8 +8,8 @@ fn kin_glyph_head_px(canvas: mq_Canvas) -> vec2f {
         return vec2f(1.0);
     }
     // An odd width has a middle column, and tusks need two more, or they run into the eyes.
-    let wide = max(2.0 * floor(0.5 * true_px + 0.4) + 1.0, select(3.0, 5.0, tusk_length > 1.5 && !tusks_hang));
-    return vec2f(wide, max(round(1.1 * true_px + 0.6), select(3.0, 4.0, canvas.size_px >= 13.0)));
+    let wide = max(2.0 * floor(0.5 * true_px + select(-0.3, 0.4, ear_length > 7.0)) + 1.0, select(3.0, 5.0, tusk_length > 1.5 && !tusks_hang));
+    return vec2f(wide, max(round(select(0.9, 1.1, ear_length > 7.0) * true_px + 0.6), select(3.0, 4.0, canvas.size_px >= 13.0)));
 }
 
 // `corner` is its lower left pixel.

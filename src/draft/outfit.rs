@@ -189,7 +189,7 @@ impl Figure {
         let notes = part.worn.as_ref();
         let mut at = wear.at.clone().or_else(|| notes?.at.clone()).ok_or_else(|| {
             Diagnostic::error(format!(
-                "`{0}` names no place of its own. Say where it goes, as in `{0}@Head`, or `at: \"Head\"` in a file.",
+                "`{0}` names no place of its own. Say where it goes, by the name of a socket or a bone: `{0}@PLACE`, or `at: \"PLACE\"` in a file.",
                 wear.part
             ))
         })?;

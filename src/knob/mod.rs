@@ -143,6 +143,10 @@ impl Knob {
 }
 
 pub fn no_such_knob(knobs: &[Knob], written: &str) -> String {
-    let hint = suggestion(written, knobs.iter().map(|knob| knob.name.as_str()));
+    let names = || knobs.iter().map(|knob| knob.name.as_str());
+    let of_a_part =
+        names().find(|name| name.rsplit_once('.').is_some_and(|(_, own)| own == written));
+    let hint = of_a_part
+        .map_or_else(|| suggestion(written, names()), |name| format!(" Did you mean `{name}`?"));
     format!("This figure has no knob `{written}`.{hint}")
 }

@@ -326,7 +326,7 @@ impl Making<'_> {
         let too_few = |loss| {
             Diagnostic::warning(format!("{budget} triangles are too few for {whose}. {loss}"))
         };
-        let warnings = Vec::from_iter(fit.loss.as_ref().map(too_few));
+        let mut warnings = Vec::from_iter(fit.loss.as_ref().map(too_few));
         let mut normals = field.normals(&surface)?;
         let (bake, origins) =
             Bake::of(field, &mut surface, &mut normals, regions, self.settings.texture_px)?;
@@ -334,6 +334,7 @@ impl Making<'_> {
             armature.weights = picked(&armature.weights, &origins);
             if is_wearer {
                 armature.judge(field, &surface)?;
+                warnings.extend(armature.warning());
             }
         }
         let mut mesh = Mesh {

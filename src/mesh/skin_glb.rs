@@ -18,7 +18,7 @@ pub fn placed(name: &str, frame: Affine3A) -> Node {
         name: Some(name.into()),
         translation: Some(offset_m.to_array()),
         rotation: (turn != Quat::IDENTITY).then(|| UnitQuaternion(turn.normalize().to_array())),
-        scale: (!scale.abs_diff_eq(Vec3::ONE, 1e-5)).then(|| [scale.x; 3]),
+        scale: (!scale.abs_diff_eq(Vec3::ONE, 1e-5)).then_some([scale.x; 3]),
         ..Node::default()
     }
 }

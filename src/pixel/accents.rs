@@ -38,8 +38,11 @@ pub fn of(
                     || votes.at(at).shares.iter().any(is_larger)
             });
             let contrast = seen(share).distance(seen(&ground));
-            let worth = votes.area_round_px(at, 1, share.paint) * contrast;
-            if !is_outdone && contrast > LEAST_CONTRAST && worth > LEAST_WORTH {
+            let [near_px, wide_px] =
+                [1, 2].map(|reach| votes.area_round_px(at, reach, share.paint));
+            // A thin band would come out as a row of dots.
+            let (worth, is_compact) = (near_px * contrast, wide_px < 1.3 * near_px);
+            if is_compact && !is_outdone && contrast > LEAST_CONTRAST && worth > LEAST_WORTH {
                 marks.push((worth, at, *share));
             }
         }

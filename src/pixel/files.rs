@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use glam::UVec2;
 use serde_json::{Value as Json, json};
 
-use super::palette_file::CLEAR_LINE;
+use super::palette_file::{self, CLEAR_LINE};
 use super::{SheetKind, SpriteSheet};
+use crate::color::Rgb;
 use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::text::TextFile;
 use crate::view::{PixelBox, SheetSettings};
@@ -33,6 +34,15 @@ fn is_own_side_file(text: &str) -> bool {
         }
         _ => serde_json::from_str::<Json>(text).is_ok_and(|json| json["meta"]["app"] == APP),
     }
+}
+
+/// A sheet's palette, if someone has changed its colours since it was written with the picture at `path`.
+fn edited_palette(path: &Path) -> Option<Vec<u8>> {
+    let (picture, beside) = (std::fs::File::open(path).ok()?, path.with_extension("gpl"));
+    let reader = png::Decoder::new(std::io::BufReader::new(picture)).read_info().ok()?;
+    let written = reader.info().palette.as_ref()?.get(3..)?;
+    let is_same = |colors: Vec<Rgb>| bytemuck::cast_slice::<_, u8>(&colors) == written;
+    std::fs::read(&beside).ok().filter(|_| !palette_file::read(&beside).is_ok_and(is_same))
 }
 
 impl SpriteSheet {
@@ -94,7 +104,9 @@ impl SpriteSheet {
         ];
         contents.extend(self.normals.is_none().then(|| self.image.to_gpl(&stem).into()));
         contents.push(self.godot(&image).into());
-        Ok(Self::paths(path, sheet, kind).into_iter().zip(contents).collect())
+        let edited = edited_palette(path).filter(|_| kind == SheetKind::Colors);
+        let kept = edited.map(|bytes| (path.with_extension("gpl.bak"), bytes));
+        Ok(Self::paths(path, sheet, kind).into_iter().zip(contents).chain(kept).collect())
     }
 
     fn cells(&self) -> impl Iterator<Item = (usize, u32)> {

@@ -72,7 +72,8 @@ fn of_text(file: &TextFile) -> Fallible<Vec<Rgb>> {
                 line.split_at_checked(2).filter(|_| has_alpha).unwrap_or(("ff", line));
             let color: Rgb = digits.parse().map_err(|_| {
                 file.place(place).error(format!(
-                    "Expected a colour such as `bc4a3c`. A palette is one of: .{}.",
+                    "Expected a colour such as `bc4a3c`, or `GIMP Palette` as the first line, over rows \
+                     such as `188 74 60`. A palette is one of: .{}.",
                     EXTENSIONS.join(", .")
                 ))
             })?;

@@ -6,15 +6,15 @@ use glam::Vec3;
 
 use crate::color::Rgb;
 
-pub const MOST: usize = 4;
+pub const MOST: usize = 7;
 /// Colours that are further apart than this get a ramp each.
-pub const APART: f32 = 0.055;
+pub const APART: f32 = 0.05;
 /// Fewer samples than this are the soft edge of something.
 const LEAST_SAMPLES: f32 = 3.0;
 
-/// Oklab with its lightness halved, since a ramp's steps can stand in for much of that.
+/// Oklab, in which hue counts for more than lightness, since a ramp's steps can stand in for much of that.
 pub fn place(color: Rgb) -> Vec3 {
-    color.oklab() * Vec3::new(0.5, 1.0, 1.0)
+    color.oklab() * Vec3::new(0.5, 1.6, 1.6)
 }
 
 /// The index of the nearest, or 0 if there are none.

@@ -7,6 +7,11 @@ const REWORDINGS: &[(&str, &str)] = &[
         "`$2` cannot stand outside a function. There, write `const`, `fn` or `struct`.",
     ),
     ("expected `*`, found \"*\"", "A `$1` is missing. Write it before this `$2`, or in its place."),
+    (
+        "expected expression, found \"\\\"\"",
+        "WGSL has no text in quotes. A choice's option is a constant, such as `pose_walk`.",
+    ),
+    ("expected expression, found \"*\"", "This `$1` cannot stand here. Write a value."),
     ("expected *, found \"*\"", "This `$2` cannot stand here. Write $1."),
     (
         "invalid left-hand side of assignment",

@@ -47,6 +47,19 @@ fn every_form_gives_the_same_sheet_in_those_colours_alone() {
 }
 
 #[test]
+fn a_sheets_own_palette_is_kept_once_it_has_been_edited() {
+    let folder = Folder::example();
+    for _ in 0..2 {
+        folder.ok(&format!("{EXPORT} -o s.png"));
+    }
+    assert!(!folder.path("s.gpl.bak").exists());
+    let edited = folder.read("s.gpl") + "255   0 255\tmy pink\n";
+    folder.write("s.gpl", &edited);
+    folder.ok(&format!("{EXPORT} -o s.png"));
+    assert_eq!(folder.read("s.gpl.bak"), edited);
+}
+
+#[test]
 fn a_bad_palette_is_refused_with_its_place_and_none_is_written_over() {
     let folder = Folder::example();
     let cases: [(&str, &[u8], Option<u32>, &str); 6] = [

@@ -91,6 +91,17 @@ fn a_take_keeps_its_parts_and_a_comparison_names_what_was_put_on() {
 }
 
 #[test]
+fn a_study_ranks_a_parts_knobs_and_a_sprite_shows_the_part() {
+    let folder = post_and_bead();
+    let study = folder.json("study dressed --distances 12 -o study.png");
+    let bead = study["knobs"].as_array().unwrap().iter().find(|it| it["name"] == "bead.size");
+    assert!(bead.unwrap()["cells"][0]["changed_px"].as_u64().unwrap() > 100, "{study}");
+    assert!(folder.json("sprite dressed --px 16 --text")["letters"].to_string().contains("bead."));
+    let refusal = folder.refusal("knobs gnome --wear axe --set blade_size=1");
+    assert!(refusal["message"].to_string().contains("`axe.blade_size`"), "{refusal}");
+}
+
+#[test]
 fn a_missing_part_or_place_and_a_circle_are_named() {
     let folder = post_and_bead();
     folder.write(

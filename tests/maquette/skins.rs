@@ -144,6 +144,26 @@ fn assert_is_humanoid(glb: &Glb, report: &Json) {
 }
 
 #[test]
+fn skin_that_moves_with_no_bone_is_warned_of_and_a_likely_clip_knob_is_named() {
+    let folder = Folder::empty();
+    folder.write(
+        "knobs/hop.ron",
+        r#"(version: 1, sources: ["hop.wgsl"],
+        groups: [(label: "All", knobs: [Choice(name: "pose", default: "hop", options: ["hop", "skip"])])])"#,
+    );
+    folder.write(
+        "shaders/hop.wgsl",
+        "fn rig() { mq_bone(mq_Bone(), vec3f(0.0, 0.5 + 0.01 * sin(6.283 * mq_phase), 0.0), vec3f(0.0, 1.0, 0.0), vec3f(1.0, 0.0, 0.0)); }
+        fn shape(p: vec3f) -> f32 { return length(p - vec3f(0.0, 0.8 + 0.3 * sin(6.283 * mq_phase), 0.0)) - 0.5; }",
+    );
+    let export = "export mesh hop --triangles 200 -o hop.glb";
+    assert!(folder.ok(&format!("{export} --skin")).messages.contains("Only bones move a mesh"));
+    assert!(
+        folder.run(&format!("{export} --clips skip")).messages.contains("clips: (knob: \"pose\")")
+    );
+}
+
+#[test]
 fn the_gnome_plays_on_his_field_and_his_buckle_is_metal() {
     let (glb, report, _) =
         assert_plays_on_its_field("gnome", &["idle-loop", "walk-loop", "wave-loop", "dig-loop"]);

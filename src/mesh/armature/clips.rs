@@ -78,8 +78,13 @@ pub fn option(draft: &Draft, typed: &str) -> Fallible<String> {
     let name = knob::name::plainest(typed.strip_suffix(LOOP_SUFFIX).unwrap_or(typed));
     let found = options.iter().find(|option| knob::name::plainest(option) == name);
     found.cloned().ok_or_else(|| {
+        let has_it = |knob: &&knob::Knob| matches!(&knob.kind, Kind::Choice { options } if options.iter().any(|it| it == typed));
+        let hint = draft.figure.knobs.iter().find(has_it).filter(|_| choice(draft).is_none());
+        let hint = hint.map_or_else(String::new, |knob| {
+            format!(" For a clip of each `{0}`, add `clips: (knob: \"{0}\")` to the knob file.", knob.name)
+        });
         Diagnostic::error(format!(
-            "There is no clip `{typed}`. The clips are {}.",
+            "There is no clip `{typed}`. The clips are {}.{hint}",
             options.join(", ")
         ))
     })

@@ -15,6 +15,7 @@ use glam::{Affine3A, Vec3};
 
 use super::field::Field;
 use super::surface::{Surface, middle};
+use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
 use crate::render::{Renderer, Stop};
 use crate::rig::Skeleton;
@@ -47,6 +48,23 @@ pub struct ClipLikeness {
     pub mean_m: f32,
     pub p98_m: f32,
     pub folded: usize,
+}
+
+impl Armature {
+    /// For a clip that is plainly not what the studio shows.
+    pub fn warning(&self) -> Option<Diagnostic> {
+        const FAR_ASTRAY: f32 = 0.04;
+        let each = self.clips.iter().zip(&self.likenesses);
+        let (clip, worst) = each.max_by(|a, b| a.1.p98_m.total_cmp(&b.1.p98_m))?;
+        (worst.p98_m > FAR_ASTRAY * self.height_m).then(|| {
+            Diagnostic::warning(format!(
+                "In the clip `{}` the mesh strays from the figure by {:.0}% of its height. Only bones \
+                 move a mesh: whatever moves needs a bone, and a bone must move as its skin does.",
+                clip.option,
+                100.0 * worst.p98_m / self.height_m
+            ))
+        })
+    }
 }
 
 /// The pose in which to make a skinned mesh, at phase 0.
