@@ -265,6 +265,7 @@ impl Figure {
                 help: "Moves the whole part from its place.".into(),
                 group: format!("{group}, in place"),
                 tab: TAB.into(),
+                is_by_hand: true,
                 conditions: Vec::new(),
                 formerly: Vec::new(),
                 kind: Kind::Number { span: Span { min, max }, step: Some(step), unit: unit.into() },
@@ -339,11 +340,6 @@ impl Figure {
     pub fn piece_with(&self, source: &SourcePath) -> &Self {
         let piece = self.outfit.pieces.iter().find(|piece| piece.source_keys.contains(source));
         piece.map_or(self, |piece| &piece.figure)
-    }
-
-    pub fn is_nudge(&self, knob: &Knob) -> bool {
-        let nudges = |piece: &Piece| Some(&self.knobs[piece.first_nudge?..piece.knobs().end]);
-        self.outfit.pieces.iter().filter_map(nudges).flatten().any(|nudge| nudge.name == knob.name)
     }
 
     /// For every piece that has it.

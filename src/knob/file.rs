@@ -138,6 +138,8 @@ struct StoredGroup<'a> {
     label: String,
     #[serde(default)]
     tab: String,
+    #[serde(default)]
+    by_hand: bool,
     when: Option<&'a RawValue>,
     unless: Option<&'a RawValue>,
     #[serde(borrow)]
@@ -266,6 +268,7 @@ fn declaration(places: &Places, stored: &StoredKnob, group: &StoredGroup) -> Fal
         help: shared.help.clone().unwrap_or_default(),
         group: group.label.clone(),
         tab: group.tab.clone(),
+        is_by_hand: group.by_hand,
         conditions: [
             Condition::read_all(places, group.when, group.unless)?,
             Condition::read_all(places, shared.when, shared.unless)?,

@@ -35,6 +35,8 @@ pub struct Knob {
     pub group: String,
     /// The label of its group's tab, or nothing.
     pub tab: String,
+    /// Grabbing, fitting and varying leave it alone, unless they are given its name.
+    pub is_by_hand: bool,
     /// It is shown only while all of these hold.
     pub conditions: Vec<Condition>,
     pub formerly: Vec<String>,

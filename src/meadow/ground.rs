@@ -103,6 +103,7 @@ impl Ground {
             let knob = Knob {
                 conditions: Vec::new(),
                 tab: String::new(),
+                is_by_hand: false,
                 name: constant,
                 label,
                 help,

@@ -31,7 +31,7 @@ impl Free {
     pub fn allows(&self, draft: &Draft, knob: &Knob) -> bool {
         match self {
             Self::AllBut(locked) => {
-                !locked.contains(&knob.name) && draft.shows(knob) && !draft.figure.is_nudge(knob)
+                !locked.contains(&knob.name) && draft.shows(knob) && !knob.is_by_hand
             }
             Self::Only(names) => names.contains(&knob.name),
         }

@@ -55,6 +55,19 @@ fn locked_hidden_and_unnamed_knobs_stay() {
 }
 
 #[test]
+fn knobs_that_are_turned_by_hand_stay_unless_they_are_named() {
+    let folder = Folder::empty();
+    let varied =
+        |flags: &str| files(&folder, &format!("orc --wear axe --count 1 -o out {flags}")).remove(0);
+    let free = varied("");
+    assert_ne!(folder.value(&free, "jaw_width"), folder.value("orc", "jaw_width"));
+    for knob in ["head_twist", "left_elbow", "axe.nudge_y"] {
+        assert_eq!(folder.value(&free, knob), 0.0, "{knob}");
+    }
+    assert_ne!(folder.value(&varied("--only head_twist"), "head_twist"), 0.0);
+}
+
+#[test]
 fn those_that_are_apart_at_12_m_differ_more_there_than_chance_gives() {
     let folder = Folder::example();
     let least_gap = |flags: String| {

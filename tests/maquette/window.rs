@@ -12,7 +12,7 @@ const SIZE_PX: [usize; 2] = [1600, 1000];
 const VIEWPORT: std::ops::Range<usize> = 320..980;
 const BOARD: std::ops::Range<usize> = 1010..1600;
 /// The middle of the first knob.
-const RADIUS_FIELD: [u32; 2] = [150, 103];
+const RADIUS_FIELD: [u32; 2] = [150, 130];
 
 struct Ended(Child);
 
