@@ -13,7 +13,7 @@ fn shape(p: vec3f) -> f32 {
     let out = length(p.xy);
     let boards = max(0.85 * (abs(p.z - boards_z(out)) - 0.013), out - radius);
     let grip = sd_capsule(vec3f(p.x, abs(p.y), p.z - min(1.3 * max(abs(p.y) - 0.06, 0.0), 0.07)), vec3f(0.0), vec3f(0.0, 0.115, 0.0), 0.015);
-    return min(min(boards, 0.6 * grip), ironwork(p));
+    return min(min(boards, max(0.6 * grip, length(p) - 0.16)), ironwork(p));
 }
 
 fn paint(hit: mq_Hit) -> mq_Surface {

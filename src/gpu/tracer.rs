@@ -343,7 +343,7 @@ impl<'a> Tracer<'a> {
         if built == 0 {
             let segments = layout.segments();
             self.runner.gpu.write_segments(&segments);
-            self.runner.gpu.reserve(Store::Grid, tube_grid::grid_bytes(segments.len() as u32));
+            self.runner.gpu.reserve(Store::Grid, tube_grid::grid_bytes(layout));
             self.runner.gpu.write(Store::Grid, &tube_grid::first_list(segments.len() as u32));
         }
         for level in built..=fineness as u32 {

@@ -158,7 +158,7 @@ impl WindowBench {
 impl eframe::App for WindowBench {
     /// The pointer presses on the first knob, and swings from side to side.
     fn raw_input_hook(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
-        const FIRST_KNOB: Pos2 = Pos2::new(150.0, 103.0);
+        const FIRST_KNOB: Pos2 = Pos2::new(150.0, 130.0);
         let button = |pressed| Event::PointerButton {
             pos: FIRST_KNOB,
             button: PointerButton::Primary,
