@@ -39,7 +39,7 @@ fn mq_cull_item(item: u32) {
     var best_bare = best;
     for (var entry = list.x; entry < list.y; entry++) {
         let near = mq_near(p, mq_grid[entry]);
-        if near.distance_m < best.distance_m {
+        if near.distance_m < best.distance_m && (near.tube & 0x8000u) == 0u {
             best = near;
         }
         if near.distance_m < best_bare.distance_m && near.tube < 0x10000u {

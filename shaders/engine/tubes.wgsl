@@ -13,7 +13,8 @@ struct mq_Near {
     // Roughly the direction in which the distance grows.
     away: vec3f,
     blend_m: f32,
-    // Its high half is the piece of the outfit, and 0 for the wearer. Its low three bits are its `part`.
+    // Its high half is the piece of the outfit, and 0 for the wearer. Its low three bits are its `part`,
+    // and bit 15 says that it is hidden.
     tube: u32,
 }
 

@@ -52,15 +52,16 @@ pub fn knob_changes(before: &Draft, after: &Draft) -> Vec<KnobChange> {
     });
     let parts =
         [after, before].into_iter().flat_map(|draft| draft.figure.outfit.pieces.iter().skip(1));
-    for name in indexmap::IndexSet::<_>::from_iter(parts.map(|piece| &piece.name)) {
+    let labels =
+        indexmap::IndexMap::<_, _>::from_iter(parts.map(|piece| (&piece.name, &piece.label)));
+    for (name, label) in labels {
         let [before, after] = [before, after].map(|draft| {
             let piece = draft.figure.outfit.pieces.iter().find(|piece| piece.name == *name)?;
             Some(Value::Text(piece.at.clone()))
         });
-        let label = knob::name::label(name);
         changes.extend((before != after).then(|| KnobChange {
             name: format!("{name}@"),
-            label,
+            label: label.clone(),
             before,
             after,
         }));

@@ -94,6 +94,8 @@ pub struct Outfit {
 pub struct Piece {
     /// Before the dot in its knobs' names. The wearer's is empty.
     pub name: String,
+    /// What an artist reads: its title, with its number if it is a second one.
+    pub label: String,
     pub figure: std::sync::Arc<Figure>,
     /// What the dressed figure calls each of its sources.
     pub source_keys: Vec<SourcePath>,

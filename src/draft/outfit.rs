@@ -237,7 +237,12 @@ impl Figure {
     fn add_piece(&mut self, name: String, figure: Self, at: String, order: &Order) {
         let is_wearer = name.is_empty();
         let within = |own: &String| if is_wearer { own.clone() } else { format!("{name}.{own}") };
-        let (first_knob, group) = (self.knobs.len(), knob::name::label(&name.replace('.', ": ")));
+        let first_knob = self.knobs.len();
+        let group = knob::name::label(&name.replace('.', ": ")).replacen(
+            &knob::name::label(&figure.name),
+            &figure.title,
+            1,
+        );
         self.knobs.extend(figure.knobs.iter().cloned().map(|mut knob| {
             if !is_wearer {
                 (knob.name, knob.group, knob.tab) = (within(&knob.name), group.clone(), TAB.into());
@@ -314,6 +319,7 @@ impl Figure {
         let figure = Arc::new(figure);
         self.outfit.pieces.push(Piece {
             name,
+            label: group,
             figure,
             source_keys,
             first_knob,

@@ -94,6 +94,7 @@ impl Program {
         let is_shown = |piece: usize| outfit.alone.is_none_or(|alone| alone == piece);
         let mut whole = own.clone();
         whole.words.push(is_shown(0).into());
+        whole.tubes.iter_mut().for_each(|tube| tube.is_hidden = !is_shown(0));
         let mut laid = vec![Some(Worn { layout: own, placement: Placement::ORIGIN, carrier: 0 })];
         for part in &self.parts {
             let piece = &outfit.pieces[part.piece];

@@ -41,7 +41,8 @@ impl Layout {
         (0..)
             .zip(&self.tubes)
             .flat_map(|(index, tube)| {
-                segment::all_of(tube, tube.piece << 16 | index << 3 | tube.part.min(7))
+                let whose = tube.piece << 16 | u32::from(tube.is_hidden) << 15;
+                segment::all_of(tube, whose | index << 3 | tube.part.min(7))
             })
             .collect()
     }

@@ -35,6 +35,8 @@ pub struct GivenStation {
 pub struct Tube {
     /// Of the outfit. The wearer is 0.
     pub piece: u32,
+    /// It is not drawn, and is there for a fitted part to ask about.
+    pub is_hidden: bool,
     pub material: u32,
     pub part: u32,
     pub thin: bool,
@@ -99,6 +101,7 @@ impl Tube {
         };
         Self {
             piece: 0,
+            is_hidden: false,
             material: given.material,
             part: given.part,
             thin: given.thin != 0,

@@ -211,6 +211,18 @@ fn parts_are_meshes_of_their_own_on_one_skeleton_and_covered_skin_is_dropped() {
 }
 
 #[test]
+fn a_part_of_tubes_alone_is_meshed_whole_beside_its_wearers_tubes() {
+    let folder = Folder::empty();
+    let (glb, _) = export(&folder, "body --wear bow --texture 64", 2000);
+    let mut model = folder.model("body");
+    model.set("left_grip", 1);
+    let hand_m = model.landmark_m("off_hand");
+    let faces_m = glb.faces_m("M_bow");
+    let reach_m = faces_m.as_flattened().iter().map(|it| it.distance(hand_m)).fold(0.0, f32::max);
+    assert!((0.4..0.9).contains(&reach_m) && faces_m.len() < 400, "{reach_m}, {}", faces_m.len());
+}
+
+#[test]
 fn the_renderers_agree_on_a_dressed_orc() {
     let folder = Folder::empty();
     let [folded, plain] = ["folded", "plain"]

@@ -3,11 +3,23 @@
 use egui::{Label, RichText, Role, Ui, WidgetInfo};
 
 use crate::draft::Draft;
-use crate::draft::changes::{knob_changes, source_changes};
+use crate::draft::changes::{KnobChange, knob_changes, source_changes};
 use crate::session::Take;
 use crate::studio::context::Context;
 use crate::studio::model::Action;
 use crate::studio::widgets::{number_field, theme};
+
+/// A knob is turned back, and a part that has been put on since is taken off.
+fn reverting(change: &KnobChange, now: &Draft) -> Option<Action> {
+    match (change.name.strip_suffix('@'), &change.before, &change.after) {
+        (None, Some(_), Some(_)) => Some(Action::turn(&change.name, change.before.clone())),
+        (Some(part), None, _) => {
+            let piece = now.figure.outfit.pieces.iter().find(|piece| piece.name == part)?;
+            piece.added.map(Action::TakeOff)
+        }
+        _ => None,
+    }
+}
 
 pub fn show(ui: &mut Ui, before: &Take, now: &Draft, blend: f32, cx: &mut Context) {
     ui.add(Label::new(theme::heading(&format!("Changed since {}", before.name))).truncate());
@@ -27,9 +39,8 @@ pub fn show(ui: &mut Ui, before: &Take, now: &Draft, blend: f32, cx: &mut Contex
         }
         for change in knobs {
             ui.horizontal(|ui| {
-                let can_revert = change.before.is_some()
-                    && change.after.is_some()
-                    && !change.name.ends_with('@');
+                let reverting = reverting(&change, now);
+                let can_revert = reverting.is_some();
                 let revert = ui.add_enabled(can_revert, egui::Button::new("Revert").small());
                 revert.widget_info(|| {
                     WidgetInfo::labeled(
@@ -39,7 +50,9 @@ pub fn show(ui: &mut Ui, before: &Take, now: &Draft, blend: f32, cx: &mut Contex
                     )
                 });
                 ui.add(Label::new(change.to_string()).truncate());
-                cx.ask_if(revert.clicked(), Action::turn(&change.name, change.before));
+                if let Some(action) = reverting {
+                    cx.ask_if(revert.clicked(), action);
+                }
             });
         }
         for path in sources {

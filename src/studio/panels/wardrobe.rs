@@ -119,7 +119,7 @@ fn worn(ui: &mut Ui, draft: &Draft, cx: &mut Context) {
                 ui.colored_label(theme::BAD, format!("{} cannot be had", label(&wear.part)));
                 return;
             };
-            ui.label(label(&piece.name));
+            ui.label(&piece.label);
             if piece.first_nudge.is_some() {
                 ui.menu_button(format!("{} ▾", label(&piece.at)), |ui| {
                     egui::ScrollArea::vertical().max_height(400.0).show(ui, |ui| {

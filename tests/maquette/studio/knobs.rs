@@ -149,6 +149,22 @@ fn a_part_is_worn_nudged_kept_in_a_take_taken_off_and_brought_back() {
 }
 
 #[test]
+fn a_part_that_is_new_since_the_pin_is_reverted_by_its_title() {
+    let folder = Folder::example();
+    folder.write(
+        "knobs/bauble.ron",
+        r#"(version: 1, extends: "marble", title: "Glass eye", worn: (at: "Root", held: true))"#,
+    );
+    let mut artist = Artist::opens(&folder, "ball");
+    artist.clicks("Pin");
+    artist.clicks("Outfit tab");
+    artist.clicks("Wear Glass eye");
+    assert_eq!(artist.number("bauble.nudge_y"), 0.0);
+    artist.clicks("Revert Glass eye");
+    assert!(artist.studio().value("bauble.nudge_y").is_none());
+}
+
+#[test]
 fn a_window_of_next_to_no_size_harms_no_page() {
     let folder = crate::meadow::with_plain_ground(Folder::example());
     let mut artist = Artist::opens(&folder, "ball");
