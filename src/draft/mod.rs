@@ -120,6 +120,12 @@ impl Draft {
         alone
     }
 
+    pub fn showing_all(&self) -> Self {
+        let mut whole = self.clone();
+        Arc::make_mut(&mut whole.figure).outfit.alone = None;
+        whole
+    }
+
     /// The same, with the values of a piece's knobs from `own`.
     pub fn with_piece(mut self, index: usize, own: &Self) -> Self {
         let first = self.figure.outfit.pieces.get(index).map_or(0, |piece| piece.first_knob);

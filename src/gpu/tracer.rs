@@ -144,10 +144,23 @@ impl<'a> Tracer<'a> {
         let last = memo.peek_mru().filter(|_| is_glimpse).map(|(_, last)| last.survey.clone());
         let glimpsed = last.map_or(Ok(None), |last| last.again(self))?;
         let is_glimpsed = glimpsed.is_some();
-        let survey = glimpsed.map_or_else(|| Survey::of(self), Ok)?.into();
-        let posed = Posed { layout, survey, is_glimpsed };
+        let mut survey = glimpsed.map_or_else(|| Survey::of(self), Ok)?;
+        if let Some(remedy) = survey.remedy.as_mut().filter(|_| self.pose.alone.is_some()) {
+            remedy.steepness.factor = self.steepness_of_the_outfit()?;
+            layout.iter().try_for_each(|layout| self.stage(layout, Fineness::ForFewRays))?;
+        }
+        let posed = Posed { layout, survey: survey.into(), is_glimpsed };
         memo.put(self.pose.clone(), posed.clone());
         Ok(posed)
+    }
+
+    /// A garment's field may jump where its wearer hides that. Dividing it by so steep a slope, when it
+    /// is drawn alone, would swell its mesh. This leaves the whole outfit on the device.
+    fn steepness_of_the_outfit(&mut self) -> Result<f32, Stop> {
+        let Runner { program, draft, frame, .. } = self.runner;
+        let layout = program.lay_out(&draft.showing_all(), frame.phase)?.map(Arc::new);
+        layout.iter().try_for_each(|layout| self.stage(layout, Fineness::ForFewRays))?;
+        Ok(Survey::of(self)?.remedy.map_or(1.0, |remedy| remedy.steepness.factor))
     }
 
     /// The field as the figure gives it, with no survey to find a remedy for it.

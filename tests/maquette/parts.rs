@@ -211,15 +211,16 @@ fn parts_are_meshes_of_their_own_on_one_skeleton_and_covered_skin_is_dropped() {
 }
 
 #[test]
-fn a_part_of_tubes_alone_is_meshed_whole_beside_its_wearers_tubes() {
+fn a_part_of_tubes_and_a_garment_on_a_stout_body_are_meshed_where_they_are_drawn() {
     let folder = Folder::empty();
-    let (glb, _) = export(&folder, "body --wear bow --texture 64", 2000);
-    let mut model = folder.model("body");
-    model.set("left_grip", 1);
-    let hand_m = model.landmark_m("off_hand");
-    let faces_m = glb.faces_m("M_bow");
-    let reach_m = faces_m.as_flattened().iter().map(|it| it.distance(hand_m)).fold(0.0, f32::max);
-    assert!((0.4..0.9).contains(&reach_m) && faces_m.len() < 400, "{reach_m}, {}", faces_m.len());
+    folder.ok("save dwarf --wear bow --wear trousers --set pose=bind -o archer.ron");
+    let (glb, _) = export(&folder, "archer.ron --texture 64", 2500);
+    let mut model = folder.model("archer.ron");
+    for material in ["M_bow", "M_trousers"] {
+        let off_m = model.distances_m(glb.faces_m(material).into_flattened());
+        let most_m = off_m.iter().copied().fold(0.0, f32::max);
+        assert!(off_m.len() > 100 && most_m < 0.02, "{material}: {most_m}");
+    }
 }
 
 #[test]
