@@ -41,13 +41,14 @@ impl fmt::Display for Loss {
 }
 
 impl Fit {
-    /// `whole` is `surface` with its unseen faces.
+    /// `whole` is `surface` with its unseen faces. `size_m` is the figure's, or a part's wearer's.
     pub(super) fn of(
         field: &mut Field,
         surface: &Surface,
         whole: &Surface,
         dense: &Dense,
         layout: &Layout,
+        size_m: f32,
     ) -> Result<Self, Stop> {
         let places_m =
             |[a, b, c]: [Vec3; 3]| [a.midpoint(b), b.midpoint(c), c.midpoint(a), middle([a, b, c])];
@@ -60,13 +61,17 @@ impl Fit {
             area_m2 += weight;
         }
         let largest_m = distances_m.iter().map(|m| m.abs()).fold(0.0, f32::max);
-        Ok(Self { largest_m, mean_m: (sum / area_m2) as f32, loss: loss(whole, dense, layout) })
+        Ok(Self {
+            largest_m,
+            mean_m: (sum / area_m2) as f32,
+            loss: loss(whole, dense, layout, size_m),
+        })
     }
 }
 
-fn loss(whole: &Surface, dense: &Dense, layout: &Layout) -> Option<Loss> {
+fn loss(whole: &Surface, dense: &Dense, layout: &Layout, size_m: f32) -> Option<Loss> {
     let skin_m = &dense.surface.positions_m;
-    let beyond_m = LOST_SHARE * dense.surface.bounds().size_m().max_element();
+    let beyond_m = LOST_SHARE * size_m;
     let voxel = |point_m: Vec3| (point_m / beyond_m).floor().as_ivec3();
     let mut touched = HashSet::new();
     for [a, b, c] in whole.faces_m() {

@@ -141,6 +141,7 @@ impl Mesh {
             Making { renderer, draft, phase, settings, layout, regions, armature, chosen_clips };
 
         let mut pieces = making.sample()?;
+        let size_m = pieces[0].dense.surface.bounds().size_m().max_element();
         progress(0.25);
         making.weigh_roughly(&mut pieces)?;
         if pieces.len() > 1 {
@@ -151,7 +152,7 @@ impl Mesh {
             pieces.iter().zip(budgets(&pieces, settings.triangles)).enumerate()
         {
             progress(0.35 + 0.5 * index as f32 / pieces.len() as f32);
-            match making.finish(piece, budget)? {
+            match making.finish(piece, budget, size_m)? {
                 Some(mut mesh) => {
                     warnings.append(&mut mesh.warnings);
                     meshes.push(mesh);
@@ -280,7 +281,7 @@ impl Making<'_> {
     }
 
     /// `None` if nothing is left of it.
-    fn finish(&mut self, piece: &Sampled, budget: u32) -> Result<Option<Mesh>, Stop> {
+    fn finish(&mut self, piece: &Sampled, budget: u32, size_m: f32) -> Result<Option<Mesh>, Stop> {
         let Sampled { name, draft, dense, carrier, weights } = piece;
         if dense.surface.triangles.is_empty() || budget == 0 {
             return Ok(None);
@@ -321,7 +322,7 @@ impl Making<'_> {
             }
             armature.keep_clips(&self.chosen_clips);
         }
-        let fit = Fit::of(field, &surface, &whole, dense, self.layout)?;
+        let fit = Fit::of(field, &surface, &whole, dense, self.layout, size_m)?;
         let whose = if is_wearer { "this figure".into() } else { format!("`{name}`") };
         let too_few = |loss| {
             Diagnostic::warning(format!("{budget} triangles are too few for {whose}. {loss}"))

@@ -213,9 +213,9 @@ fn parts_are_meshes_of_their_own_on_one_skeleton_and_covered_skin_is_dropped() {
 #[test]
 fn a_part_of_tubes_and_a_garment_on_a_stout_body_are_meshed_where_they_are_drawn() {
     let folder = Folder::empty();
-    folder.ok("save dwarf --wear bow --wear trousers --set pose=bind -o archer.ron");
-    let (glb, _) = export(&folder, "archer.ron --texture 64", 2500);
-    let mut model = folder.model("archer.ron");
+    folder.ok("save dwarf --wear bow --wear trousers --set pose=bind -o sessions/archer.ron");
+    let (glb, _) = export(&folder, "archer --texture 64", 2500);
+    let mut model = folder.model("archer");
     for material in ["M_bow", "M_trousers"] {
         let off_m = model.distances_m(glb.faces_m(material).into_flattened());
         let most_m = off_m.iter().copied().fold(0.0, f32::max);
