@@ -157,18 +157,19 @@ impl<'a> Tracer<'a> {
     /// A garment's field may jump where its wearer hides that. Dividing it by so steep a slope, when it
     /// is drawn alone, would swell its mesh. This leaves the whole outfit on the device.
     fn steepness_of_the_outfit(&mut self) -> Result<f32, Stop> {
-        let Runner { program, draft, frame, .. } = self.runner;
-        let layout = program.lay_out(&draft.showing_all(), frame.phase)?.map(Arc::new);
-        layout.iter().try_for_each(|layout| self.stage(layout, Fineness::ForFewRays))?;
+        self.lay_out_and_stage(&self.runner.draft.showing_all())?;
         Ok(Survey::of(self)?.remedy.map_or(1.0, |remedy| remedy.steepness.factor))
     }
 
     /// The field as the figure gives it, with no survey to find a remedy for it.
     pub fn probe_unsurveyed(&mut self, points_m: &[Vec3]) -> Result<Vec<f32>, Stop> {
-        let Runner { program, draft, frame, .. } = self.runner;
-        let layout = program.lay_out(draft, frame.phase)?.map(Arc::new);
-        layout.iter().try_for_each(|layout| self.stage(layout, Fineness::ForFewRays))?;
+        self.lay_out_and_stage(self.runner.draft)?;
         self.distances_m(points_m)
+    }
+
+    fn lay_out_and_stage(&mut self, draft: &crate::draft::Draft) -> Result<(), Stop> {
+        let layout = self.runner.program.lay_out(draft, self.runner.frame.phase)?.map(Arc::new);
+        layout.iter().try_for_each(|layout| self.stage(layout, Fineness::ForFewRays))
     }
 
     /// It leaves turned knobs on the device, so nothing may follow it.
