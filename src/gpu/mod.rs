@@ -1,6 +1,7 @@
 //! The renderer itself: the device, and the kernels in `shaders/engine/` that it runs.
 
 mod device;
+mod drawing;
 mod frame;
 mod in_process;
 mod pipelines;

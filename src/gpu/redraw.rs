@@ -6,7 +6,8 @@
 use glam::{IVec2, IVec4, UVec2};
 
 use super::device::Store;
-use super::tracer::{EDGE_BENDS, Posed, SMALL_TILE_PX, TILE_PIXELS, Tracer};
+use super::drawing::{EDGE_BENDS, SMALL_TILE_PX, TILE_PIXELS};
+use super::tracer::{Posed, Tracer};
 use super::tube_grid::Fineness;
 use crate::picture::{Picture, Pixel, PixelBox};
 use crate::program::kernel::Kernel;
