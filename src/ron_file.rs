@@ -175,6 +175,9 @@ fn what_to_write(error: &ron::Error) -> Option<&'static str> {
         UnclosedBlockComment => "This comment is never closed. End it with `*/`.",
         ExpectedArray => "A list belongs here. Write it in square brackets: [a, b].",
         ExpectedMap => "Names and values belong here. Write them in braces: {\"name\": value}.",
+        ExpectedNamedStructLike("Wear") => {
+            "Write each worn part in round brackets: (part: \"axe\", at: \"RightHand\")."
+        }
         ExpectedStructLike | ExpectedNamedStructLike(_) => {
             "Fields belong here. Write them in round brackets: (name: value)."
         }

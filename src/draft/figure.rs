@@ -89,6 +89,15 @@ pub struct Outfit {
     pub alone: Option<usize>,
 }
 
+/// Who asks for a part. Only a session's may be left off, with a warning.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Asker {
+    Session,
+    KnobFile(Place),
+    /// A flag or a call, and so no file.
+    Caller,
+}
+
 /// One figure of an outfit.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Piece {
@@ -106,8 +115,7 @@ pub struct Piece {
     /// The index of the piece that wears it, and where.
     pub host: usize,
     pub at: String,
-    /// Where it must be worn, or `None` if it may be left off with a warning.
-    pub demanded: Option<Place>,
+    pub asker: Asker,
     /// Its index in what was added, if it is one of those.
     pub added: Option<usize>,
 }

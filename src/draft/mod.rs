@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::knob::{self, Knob, Lookup, Setting, Value, Values};
-pub use figure::{Figure, FigureFile, Files, Origin, Piece};
+pub use figure::{Asker, Figure, FigureFile, Files, Origin, Piece};
 pub use source_path::SourcePath;
 
 /// How many of a file's warnings suggest a knob. Each suggestion weighs every knob's name.

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::SourcePath;
-use super::figure::{Figure, FigureFile, Files, Origin, Outfit, Piece};
-use crate::diagnostic::{Diagnostic, Fallible, Place};
+use super::figure::{Asker, Figure, FigureFile, Files, Origin, Outfit, Piece};
+use crate::diagnostic::{Diagnostic, Fallible};
 use crate::knob::sprite::Material;
 use crate::knob::wearing::{Wear, WornNotes};
 use crate::knob::{self, Condition, Kind, Knob, Span, Value};
@@ -50,11 +50,11 @@ impl<F: Files> Files for FilesOf<'_, F> {
     }
 }
 
-/// Who asks for a part.
+/// How a part is asked for.
 #[derive(Clone)]
 struct Order {
     host: usize,
-    demanded: Option<Place>,
+    asker: Asker,
     added: Option<usize>,
     /// The figures whose knob files led to it.
     trail: Vec<String>,
@@ -70,8 +70,8 @@ impl Outfit {
         let is_same = |(a, b): (&Piece, &Piece)| {
             (&a.source_keys, a.first_knob, &a.materials, a.host, &a.at)
                 == (&b.source_keys, b.first_knob, &b.materials, b.host, &b.at)
-                && (a.demanded.is_some(), &a.figure.cycle_s)
-                    == (b.demanded.is_some(), &b.figure.cycle_s)
+                && (a.asker == Asker::Session, &a.figure.cycle_s)
+                    == (b.asker == Asker::Session, &b.figure.cycle_s)
         };
         self.held == other.held
             && self.pieces.len() == other.pieces.len()
@@ -96,7 +96,8 @@ impl Figure {
     /// One of `added` that cannot be had is left off, with a warning in the outfit.
     pub fn load_wearing(name: &str, added: &[Wear], files: &impl Files) -> Fallible<Self> {
         let own = Self::load_bare(name, files)?;
-        let demand = Order { host: 0, demanded: Some(own.place()), added: None, trail: Vec::new() };
+        let demand =
+            Order { host: 0, asker: Asker::KnobFile(own.place()), added: None, trail: Vec::new() };
         let mut figure = match own.worn.as_ref().and_then(|worn| worn.fits.as_ref()) {
             Some(wearer) => {
                 let wearer = Self::load_bare(wearer, files)
@@ -116,7 +117,7 @@ impl Figure {
             let (mut dressed, trail) = (figure.clone(), Vec::new());
             match dressed.put_on(
                 wear,
-                Order { host: 0, demanded: None, added: Some(index), trail },
+                Order { host: 0, asker: Asker::Session, added: Some(index), trail },
                 files,
             ) {
                 Ok(()) => figure = dressed,
@@ -136,8 +137,11 @@ impl Figure {
     ) -> Fallible<()> {
         order.trail.push(wearer.name.clone());
         for (wear, place) in &wearer.wears {
-            let demanded = order.demanded.as_ref().map(|_| place.clone());
-            let order = Order { demanded, added: None, ..order.clone() };
+            let asker = match order.asker {
+                Asker::Session => Asker::Session,
+                _ => Asker::KnobFile(place.clone()),
+            };
+            let order = Order { asker, added: None, ..order.clone() };
             self.put_on(wear, order, files).map_err(|error| error.or_at(place))?;
         }
         for (name, value, place) in &wearer.part_defaults {
@@ -314,7 +318,7 @@ impl Figure {
             source_keys.push(key);
         }
         self.knob_files.extend(figure.knob_files.clone());
-        let (Order { host, demanded, added, .. }, materials) =
+        let (Order { host, asker, added, .. }, materials) =
             (order.clone(), first_material..self.materials.len());
         let figure = Arc::new(figure);
         self.outfit.pieces.push(Piece {
@@ -327,7 +331,7 @@ impl Figure {
             materials,
             host,
             at,
-            demanded,
+            asker,
             added,
         });
     }

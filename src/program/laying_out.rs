@@ -9,7 +9,7 @@ use super::name_space::prefix;
 use super::rig_struct::{RigResult, RigStruct, Want};
 use crate::diagnostic::{Diagnostic, Fallible, suggestion};
 use crate::draft::outfit::left_off;
-use crate::draft::{Draft, Piece};
+use crate::draft::{Asker, Draft, Piece};
 use crate::interpreter::{Machine, StrayIndex};
 use crate::limits;
 use crate::rig::{Layout, Placement, Recorder};
@@ -104,12 +104,13 @@ impl Program {
                 .transpose()?
             {
                 Some(Err(cause)) => {
-                    let error = Diagnostic::error(&cause).or_at(&piece.figure.place());
-                    if let Some(place) = &piece.demanded {
-                        return Err(
-                            place.error(format!("`{}` cannot be worn. {cause}", piece.name))
-                        );
+                    let refusal = format!("`{}` cannot be worn. {cause}", piece.name);
+                    match &piece.asker {
+                        Asker::KnobFile(place) => return Err(place.error(refusal)),
+                        Asker::Caller => return Err(Diagnostic::error(refusal)),
+                        Asker::Session => {}
                     }
+                    let error = Diagnostic::error(&cause).or_at(&piece.figure.place());
                     whole.warnings.push(left_off(&piece.name, error));
                     None
                 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Workbench, is_plain_name, names};
 use crate::diagnostic::{Diagnostic, Fallible, Severity, suggestion};
-use crate::draft::{Draft, Figure, SourcePath, built_in};
+use crate::draft::{Asker, Draft, Figure, SourcePath, built_in};
 use crate::knob::file::KnobFile;
 use crate::knob::wearing::Wear;
 use crate::limits;
@@ -121,8 +121,13 @@ impl Workbench {
         let names = &self.figure_names() | &self.session_names();
         let mut hint = suggestion(written, names.iter().map(String::as_str));
         if hint.is_empty() {
-            let listed: Vec<&str> =
-                names.iter().map(String::as_str).take(MOST_NAMES_LISTED).collect();
+            let is_no_part = |name: &&str| !self.figure(name).is_ok_and(|it| it.worn.is_some());
+            let listed: Vec<&str> = names
+                .iter()
+                .map(String::as_str)
+                .filter(is_no_part)
+                .take(MOST_NAMES_LISTED)
+                .collect();
             hint = format!(" There are, among others: {}.", listed.join(", "));
         }
         Err(Diagnostic::error(format!(
@@ -214,9 +219,9 @@ impl Workbench {
         if let Some((_, error)) = figure.outfit.refused.get(known) {
             return Err(error.clone());
         }
-        let (place, last) = (figure.place(), Some(subject.session.wears.len() - 1));
+        let last = Some(subject.session.wears.len() - 1);
         for piece in figure.outfit.pieces.iter_mut().skip_while(|piece| piece.added != last) {
-            piece.demanded = Some(place.clone());
+            piece.asker = Asker::Caller;
         }
         subject.draft = Draft::new(&figure.into(), &subject.session.values);
         Ok(())

@@ -116,7 +116,11 @@ fn a_missing_part_or_place_and_a_circle_are_named() {
         "knobs/bad.ron",
         r#"(version: 1, extends: "post", wears: [(part: "bead")], defaults: {"bead.sise": 1})"#,
     );
+    folder.write("knobs/terse.ron", r#"(version: 1, extends: "post", wears: ["bead"])"#);
+    folder.write("sessions/curt.ron", r#"(version: 1, figure: "post", wears: ["bead@peg"])"#);
     for (subject, words) in [
+        ("terse", "each worn part in round brackets: (part: "),
+        ("curt", "each worn part in round brackets: (part: "),
         ("post --wear beed", "Did you mean `bead`?"),
         ("post --wear bead@pegg", "`post` has no socket or bone `pegg`. Did you mean `peg`?"),
         ("post --wear post", "names no place of its own"),
@@ -127,6 +131,10 @@ fn a_missing_part_or_place_and_a_circle_are_named() {
         let refusal = placed(&folder.refusal(&format!("render {subject} -o a.png")));
         assert!(refusal.contains(words), "{refusal}");
     }
+    let refusal = placed(&folder.refusal("render post --wear bead@pegg -o a.png"));
+    assert!(!refusal.contains(".ron"), "A flag's mistake is blamed on a file: {refusal}");
+    let refusal = placed(&folder.refusal("render xyzzy -o a.png"));
+    assert!(refusal.contains(" woman,") && !refusal.contains("helmet"), "{refusal}");
     folder.edit("sessions/dressed.ron", r#"part: "bead""#, r#"part: "bead", at: "hook""#);
     let (size_m, warnings) = folder.checked("dressed");
     assert!(
