@@ -1,16 +1,25 @@
-// A bib on straps, and the front of a skirt.
+// A bib on straps that go down the back to a tie, and the front of a skirt.
+
+fn half_breadth(p: vec3f) -> f32 {
+    return breadth * mq_rig.chest.size / mq_rig.scale * (0.85 + 0.75 * ease(0.2, 0.0, over_belt(p)));
+}
+
+fn past_front(p: vec3f) -> f32 {
+    let s = within(p, mq_rig.Hips) / mq_rig.scale;
+    return max(max(abs(s.x) - half_breadth(p), 0.02 - s.z), within(p, mq_rig.chest).y / mq_rig.scale - 0.025);
+}
 
 fn past_edges(p: vec3f) -> f32 {
-    let s = within(p, mq_rig.Hips) / mq_rig.scale;
     let c = within(p, mq_rig.chest) / mq_rig.scale;
-    let half = breadth * mq_rig.chest.size / mq_rig.scale * (0.85 + 0.75 * ease(0.2, 0.0, over_belt(p)));
-    let strap = max(abs(abs(c.x) - 0.8 * half) - 0.014, past_collar(p, 0.0));
-    return max(min(max(abs(s.x) - half, c.y - 0.025), max(strap, -c.y)), select(0.02 - s.z, -1.0, c.y > 0.03));
+    let over_tie = over_belt(p) - 0.05;
+    let apart = 0.68 * breadth * mq_rig.chest.size / mq_rig.scale * (0.4 + 0.6 * ease(0.0, 0.3, over_tie));
+    let strap = max(max(abs(abs(c.x) - apart) - 0.014, past_collar(p, 0.0)), -over_tie);
+    return min(past_front(p), min(strap, abs(over_tie) - 0.013));
 }
 
 fn shape(p: vec3f) -> f32 {
-    let bib = layer(0.03, max(past_edges(p), -0.12 - over_belt(p)), min(mq_host.part_distances[0], to_legs()));
-    let lap = max(skirt(p, hem, 0.02).x - 0.022 * mq_rig.scale, mq_rig.scale * past_edges(p));
+    let bib = layer(0.025 + 0.005 * ease(0.08, 0.0, past_front(p)), max(past_edges(p), -0.12 - over_belt(p)), min(mq_host.part_distances[0], to_legs()));
+    let lap = max(skirt(p, hem, 0.02).x - 0.022 * mq_rig.scale, mq_rig.scale * past_front(p));
     return smooth_union(bib, lap, 0.012);
 }
 

@@ -13,10 +13,15 @@ fn sleeve(p: vec3f) -> f32 {
 fn shape(p: vec3f) -> f32 {
     let belt = over_belt(p);
     // It blouses over the belt, in pleats.
-    let pleats = 0.003 * sin(70.0 * within(p, mq_rig.Hips).x / mq_rig.scale);
+    let hips = within(p, mq_rig.Hips) / mq_rig.scale;
+    let pleats = 0.003 * sin(70.0 * hips.x);
     let blouse = ease(0.02, 0.06, belt) * ease(0.26, 0.08, belt) * (0.3 * slack + pleats) + 0.008 * ease(0.03, 0.02, belt);
-    let body = layer(0.011 + blouse, max(past_collar(p, 1.5), -0.16 - belt), min(to_trunk(), max(to_legs(), belt)));
-    return min(smooth_union(body, skirt(p, hem, slack).x, 0.008 * mq_rig.scale), sleeve(p));
+    // The layer goes on under the skirt, which a full seat would otherwise come through.
+    let lower = skirt(p, hem, slack);
+    let past_seat = min(-0.12 - belt, max(length(hips * vec3f(0.6, 1.0, 1.0)) - 0.3, 0.02 - lower.y));
+    let body = layer(0.011 + blouse, max(past_collar(p, 1.5), past_seat), min(to_trunk(), max(to_legs(), belt)));
+    let drape = 0.008 + 0.03 * ease(-0.05, -0.15, belt) * ease(0.01, 0.07, lower.y);
+    return min(smooth_union(body, lower.x, drape * mq_rig.scale), sleeve(p));
 }
 
 fn paint(hit: mq_Hit) -> mq_Surface {

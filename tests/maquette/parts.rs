@@ -4,6 +4,7 @@ use glam::Vec3;
 use serde_json::json;
 
 use crate::meshes::export;
+use crate::support::field::crossing_m;
 use crate::support::glb::played;
 use crate::support::pictures::{agreement, assert_renderers_agree};
 use crate::support::{Folder, number, placed};
@@ -194,6 +195,21 @@ fn a_fitted_part_follows_the_body_and_a_fist_closes_on_a_haft() {
             "{knob}: {under_m:?}, {over_m:?}"
         );
     }
+}
+
+#[test]
+fn a_tunic_covers_a_womans_seat() {
+    let folder = Folder::empty();
+    folder.ok("save woman --wear tunic --set pose=walk -o sessions/dressed.ron");
+    folder.ok("save woman --set kilt=false --set pose=walk -o sessions/bare.ron");
+    let (mut dressed, mut bare) = (folder.model("dressed"), folder.model("bare"));
+    let hips_m = bare.landmark_m("hip").with_x(0.0);
+    let seat_m = (0..24).filter_map(|step| {
+        let inside_m = hips_m - Vec3::Y * 0.012 * step as f32;
+        Some(crossing_m(&mut bare, inside_m - 0.4 * Vec3::Z, inside_m)?[0])
+    });
+    let under_m = dressed.distances_m(seat_m.collect());
+    assert!(under_m.len() > 12 && under_m.iter().all(|m| *m < -0.005), "{under_m:?}");
 }
 
 #[test]
