@@ -20,6 +20,10 @@ struct Body {
     tusk_left: vec3f,
     tusk_right: vec3f,
     face: Face,
+    // For hair and beards that are worn.
+    hair_red: f32,
+    hair_green: f32,
+    hair_blue: f32,
     left_foot: Foot,
     right_foot: Foot,
     // For the painter: the chest and waist joints and the left wrist, at rest.
@@ -76,6 +80,10 @@ fn rig() -> Body {
     body.mouth = with_head(from_head(body.face.lips, 1.0, body.face), body.face);
     body.tusk_left = with_head(tusk_point(1.0, body.face), body.face);
     body.tusk_right = with_head(tusk_point(-1.0, body.face), body.face);
+    let hue = own_hair_color();
+    body.hair_red = hue.r;
+    body.hair_green = hue.g;
+    body.hair_blue = hue.b;
     return body;
 }
 

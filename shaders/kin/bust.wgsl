@@ -8,6 +8,10 @@ struct Bust {
     tusk_right: vec3f,
     head: vec3f,
     face: Face,
+    // For hair and beards that are worn.
+    hair_red: f32,
+    hair_green: f32,
+    hair_blue: f32,
 }
 
 fn rig() -> Bust {
@@ -20,6 +24,10 @@ fn rig() -> Bust {
     bust.mouth = from_head(bust.face.lips, 1.0, bust.face);
     bust.tusk_left = tusk_point(1.0, bust.face);
     bust.tusk_right = tusk_point(-1.0, bust.face);
+    let hue = own_hair_color();
+    bust.hair_red = hue.r;
+    bust.hair_green = hue.g;
+    bust.hair_blue = hue.b;
     return bust;
 }
 

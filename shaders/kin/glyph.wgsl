@@ -26,8 +26,13 @@ fn kin_glyph_head(canvas: mq_Canvas, corner: vec2f) {
     for (var y = corner.y; y <= last.y; y += 1.0) {
         let inset = f32(size.x >= 5.0 && (y == last.y || (y == corner.y && jaw_width < 1.1)));
         let is_hair = is_hairy && (y == last.y || (!shows_face && y > corner.y));
-        let is_beard = beard > 0.5 && shows_face && y == corner.y && size.y > 3.0;
+        let is_beard = own_beard() > 0.5 && shows_face && y == corner.y && size.y > 3.0;
         mq_line(vec2f(corner.x + inset, y), vec2f(last.x - inset, y), select(material_skin, material_hair, is_hair || is_beard), 4u);
+    }
+    if is_hairy && hair_fall > 6.0 && size.x >= 3.0 {
+        for (var side = -1.0; side <= select(1.0, -1.0, in_profile); side += 2.0) {
+            mq_column(select(corner.x - 1.0, last.x + 1.0, side > 0.0), corner.y, last.y - 1.0, material_hair, 2u);
+        }
     }
     if hair_depth > 0.3 && !is_hairy && size.y > 3.0 {
         mq_pixel(vec2f(middle, last.y), material_hair, 2u);
@@ -49,7 +54,7 @@ fn kin_glyph_head(canvas: mq_Canvas, corner: vec2f) {
     }
 
     let glows = eye_glow > 0.25;
-    mq_dye(material_iris, select(mix(0.4 * skin_color, hair_color, 0.7), vec3f(1.0, 0.16, 0.2) * iris_color, glows));
+    mq_dye(material_iris, select(0.1 * skin_color + 0.2 * iris_color, vec3f(1.0, 0.16, 0.2) * iris_color, glows));
     mq_dye(material_tusk, tooth_color);
     mq_dye(material_mouth, vec3f(0.03, 0.012, 0.008));
     if has_tusks || (tusk_length > 0.0 && size.y >= 4.0) {
@@ -72,7 +77,7 @@ fn kin_glyph_head(canvas: mq_Canvas, corner: vec2f) {
 fn kin_glyph_features(canvas: mq_Canvas) {
     let face = mq_rig.face;
     let glows = eye_glow > 0.25;
-    mq_dye(material_iris, select(0.3 * hair_color, iris_color, glows));
+    mq_dye(material_iris, select(0.15 * iris_color, iris_color, glows));
     mq_dye(material_tusk, tooth_color);
     for (var side = -1.0; side <= 1.0; side += 2.0) {
         let eye = mq_project(with_head(from_head(face.socket, side, face), face));

@@ -1,6 +1,9 @@
 // What hair and beards share. They lie in the head socket's space, where the brow is at y = 0.
 
-struct Wearer { mouth: mq_Anchor, skull_width: f32, skull_dome: f32, jaw_width: f32 }
+struct Wearer {
+    mouth: mq_Anchor, skull_width: f32, skull_dome: f32, jaw_width: f32,
+    hair_red: f32, hair_green: f32, hair_blue: f32,
+}
 
 fn rig(wearer: Wearer) -> Wearer {
     return wearer;
@@ -46,5 +49,6 @@ fn whiskers(p: vec3f, depth: f32, moustache: f32) -> f32 {
 // `lock` counts the locks across the flow, and `flow` runs along it.
 fn hair_look(hit: mq_Hit, lock: f32, flow: f32) -> mq_Surface {
     let parted = 1.0 - 0.45 * furrow(lock) * ease(0.012, 0.004, hit.pixel_m);
-    return finished(strands(hair_color * parted, 0u), vec3f(0.022 * lock, flow, 0.0), hit);
+    let hue = select(vec3f(mq_rig.hair_red, mq_rig.hair_green, mq_rig.hair_blue), hair_color, dyed);
+    return finished(strands(hue * parted, 0u), vec3f(0.022 * lock, flow, 0.0), hit);
 }

@@ -9,7 +9,7 @@ use super::size_board::{footprint, largest_px, scale_note, shadowed, tile_of_ref
 use super::table::Row;
 use super::tile::Tile;
 use super::turnaround::Turnaround;
-use super::{Look, Portrait, Scale, Stage, height_label};
+use super::{Look, Portrait, Scale, Stage, how_tall};
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
 use crate::draft::changes::{KnobChange, knob_changes, source_changes};
@@ -132,7 +132,7 @@ pub fn compare(
     tables.extend(plots.take(MOST_PLOTTED).map(|row| vec![row]));
 
     let who = sides.map(|(name, side, measure)| {
-        format!("{}, {} tall.", side.heading(name), height_label(measure))
+        format!("{}, {}.", side.heading(name), how_tall(side.draft, measure))
     });
     let key = "In the difference, green is added, pink is removed and yellow is repainted.";
     let notes = vec![note.into(), who.join(" "), format!("{key} {scale_note}")];

@@ -34,3 +34,9 @@ pub fn height_label(measure: &crate::view::Measure) -> String {
         top_m => format!("{top_m:.2} m"),
     }
 }
+
+/// A raised axe may be what is highest.
+fn how_tall(draft: &crate::draft::Draft, measure: &crate::view::Measure) -> String {
+    let with = if draft.figure.outfit.pieces.is_empty() { "" } else { " with the outfit" };
+    format!("{} tall{with}", height_label(measure))
+}

@@ -93,7 +93,8 @@ pub fn size_board(
             turnaround =
                 Some(scale.row(renderer, "Turnaround", &subject.draft, settings, footprint)?);
         }
-        rows.push(Row::new(format!("{}, {height} tall", subject.caption()), tiles));
+        let how_tall = super::how_tall(&subject.draft, &measured.product);
+        rows.push(Row::new(format!("{}, {how_tall}", subject.caption()), tiles));
         let own_reference = || Some(row_of_reference(settings.reference.as_ref()?, &stages, board));
         reference_row = reference_row.or_else(own_reference);
     }

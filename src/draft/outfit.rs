@@ -15,15 +15,42 @@ use crate::text::TextFile;
 pub const TAB: &str = "Outfit";
 /// The place that every figure has.
 pub const ROOT: &str = "Root";
-/// Each nudge's name, label, unit, least and greatest value, and step. The last alone starts at 1.
-const NUDGES: [(&str, &str, &str, [f64; 3]); 7] = [
-    ("nudge_x", "Sideways", "m", [-0.3, 0.3, 0.002]),
-    ("nudge_y", "Up", "m", [-0.3, 0.3, 0.002]),
-    ("nudge_z", "Forward", "m", [-0.3, 0.3, 0.002]),
-    ("nudge_pitch", "Tip forward", "deg", [-180.0, 180.0, 1.0]),
-    ("nudge_yaw", "Turn", "deg", [-180.0, 180.0, 1.0]),
-    ("nudge_roll", "Lean", "deg", [-180.0, 180.0, 1.0]),
-    ("nudge_scale", "Scale", "", [0.2, 2.5, 0.01]),
+/// A knob that moves a whole part within its place.
+struct Nudge {
+    name: &'static str,
+    label: &'static str,
+    help: &'static str,
+    unit: &'static str,
+    span: Span,
+    step: f64,
+}
+
+impl Nudge {
+    const fn slide(name: &'static str, label: &'static str, help: &'static str) -> Self {
+        Self { name, label, help, unit: "m", span: Span { min: -0.3, max: 0.3 }, step: 0.002 }
+    }
+
+    const fn turn(name: &'static str, label: &'static str, help: &'static str) -> Self {
+        Self { name, label, help, unit: "deg", span: Span { min: -180.0, max: 180.0 }, step: 1.0 }
+    }
+}
+
+/// The last alone starts at 1.
+const NUDGES: [Nudge; 7] = [
+    Nudge::slide("nudge_x", "Sideways", "Slides the whole part across its place."),
+    Nudge::slide("nudge_y", "Up", "Slides it up its place: in a hand, through the fist."),
+    Nudge::slide("nudge_z", "Forward", "Slides it the way that its place faces."),
+    Nudge::turn("nudge_pitch", "Tip forward", "Tips it forward or back, about its place."),
+    Nudge::turn("nudge_yaw", "Turn", "Spins it, as a hat on a head or a haft in a fist."),
+    Nudge::turn("nudge_roll", "Lean", "Leans it to one side, about its place."),
+    Nudge {
+        name: "nudge_scale",
+        label: "Scale",
+        help: "Makes the whole part larger or smaller.",
+        unit: "",
+        span: Span { min: 0.2, max: 2.5 },
+        step: 0.01,
+    },
 ];
 /// The materials of a figure that lists none.
 const UNLISTED_MATERIALS: usize = 4;
@@ -262,7 +289,9 @@ impl Figure {
         let is_fixed = is_wearer
             || (at == ROOT && figure.worn.as_ref().is_some_and(|worn| worn.fits.is_some()));
         let first_nudge = (!is_fixed).then_some(self.knobs.len());
-        for (own, label, unit, [min, max, step]) in NUDGES.into_iter().filter(|_| !is_fixed) {
+        for Nudge { name: own, label, help, unit, span, step } in
+            NUDGES.into_iter().filter(|_| !is_fixed)
+        {
             let is_taken = knob::find(&figure.knobs, own).is_some();
             self.knobs.push(Knob {
                 name: within(&if is_taken {
@@ -271,14 +300,14 @@ impl Figure {
                     own.into()
                 }),
                 label: label.into(),
-                help: "Moves the whole part from its place.".into(),
+                help: help.into(),
                 group: format!("{group}, in place"),
                 tab: TAB.into(),
                 is_by_hand: true,
                 conditions: Vec::new(),
                 formerly: Vec::new(),
-                kind: Kind::Number { span: Span { min, max }, step: Some(step), unit: unit.into() },
-                default: Value::Number(f64::from(min > 0.0)),
+                kind: Kind::Number { span, step: Some(step), unit: unit.into() },
+                default: Value::Number(f64::from(span.min > 0.0)),
                 declared: figure.place(),
             });
         }

@@ -18,7 +18,7 @@ use crate::rig::{Layout, Placement, Recorder};
 struct Worn {
     layout: Layout,
     placement: Placement,
-    /// The wearer's bone that carries it.
+    /// The bone of the whole figure that carries it: its own, if it has just one.
     carrier: usize,
 }
 
@@ -98,7 +98,7 @@ impl Program {
         let mut laid = vec![Some(Worn { layout: own, placement: Placement::ORIGIN, carrier: 0 })];
         for part in &self.parts {
             let piece = &outfit.pieces[part.piece];
-            let worn = match laid[piece.host]
+            let mut worn = match laid[piece.host]
                 .as_ref()
                 .map(|host| self.put_on(machine, draft, part, host))
                 .transpose()?
@@ -116,6 +116,14 @@ impl Program {
                 }
                 worn => worn.and_then(Result::ok),
             };
+            if let Some(worn) = &mut worn
+                && let [_root, own] = &worn.layout.skeleton.bones[..]
+                && whole.skeleton.has_bones()
+            {
+                let bones = &mut whole.skeleton.bones;
+                bones.push(worn.placement.carry_bone(own, &piece.name, worn.carrier));
+                worn.carrier = bones.len() - 1;
+            }
             let shown = worn.as_ref().filter(|_| is_shown(part.piece));
             whole.words.extend(dressing::placed_words(shown.map(|worn| &worn.placement)));
             whole.words.extend(

@@ -50,6 +50,8 @@ pub struct Bone {
     pub turn: Quat,
     /// Along its +y.
     pub length_m: f32,
+    /// Whether it is a part's, and so carries nothing else. These come last.
+    pub is_worn: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -149,6 +151,7 @@ impl Skeleton {
                 position_m,
                 turn: turn(tip_m - position_m, side),
                 length_m: position_m.distance(tip_m),
+                is_worn: false,
             });
         }
         for (name, given) in
@@ -177,10 +180,18 @@ impl Skeleton {
         self.bones.len() > 1
     }
 
-    /// The root, if there is no other.
+    pub fn without_parts(&self) -> Self {
+        let bones = self.bones.iter().filter(|bone| !bone.is_worn).cloned().collect();
+        Self { bones, sockets: self.sockets.clone() }
+    }
+
+    /// Of the wearer's own. The root, if there is no other.
     pub fn nearest_bone(&self, point_m: Vec3) -> usize {
         let away_m = |&bone: &usize| self.bones[bone].nearest_m(point_m).distance(point_m);
-        (1..self.bones.len()).min_by(|a, b| away_m(a).total_cmp(&away_m(b))).unwrap_or(0)
+        (1..self.bones.len())
+            .filter(|&bone| !self.bones[bone].is_worn)
+            .min_by(|a, b| away_m(a).total_cmp(&away_m(b)))
+            .unwrap_or(0)
     }
 
     /// Whether it is the same skeleton in another pose.

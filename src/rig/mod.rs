@@ -13,7 +13,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::view::Bounds;
-pub use bones::{Named, Skeleton, Socket};
+pub use bones::{Bone, Named, Skeleton, Socket};
 pub use placing::Placement;
 pub use profile::Profile;
 pub use recorder::Recorder;
@@ -30,7 +30,7 @@ pub struct Layout {
     pub numbers: IndexMap<String, f32>,
     /// All of it, scalar by scalar.
     pub words: Vec<u32>,
-    /// For each part, the wearer's bone that carries it. `None` if it could not be put on.
+    /// For each part, the bone that carries it. `None` if it could not be put on.
     pub carriers: Vec<Option<usize>>,
     /// Of what `rig` did that its author can hardly have meant, and of parts that are left off.
     pub warnings: Vec<crate::diagnostic::Diagnostic>,

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::{Layout, Tube};
+use super::{Bone, Layout, Tube};
 use crate::draft::outfit::ROOT;
 use crate::knob::name;
 
@@ -46,6 +46,21 @@ impl Placement {
     pub fn inverse(&self) -> Self {
         let turn = self.turn.inverse();
         Self { position_m: turn * -self.position_m / self.scale, turn, scale: self.scale.recip() }
+    }
+
+    /// A part's bone, as one of its wearer's.
+    pub fn carry_bone(&self, bone: &Bone, part: &str, parent: usize) -> Bone {
+        let Self { position_m, turn, .. } =
+            self.of(&Self { position_m: bone.position_m, turn: bone.turn, scale: 1.0 });
+        Bone {
+            // Engines read a dot in a name as a path.
+            name: format!("{}_{}", part.replace('.', "_"), bone.name),
+            parent: Some(parent),
+            position_m,
+            turn,
+            length_m: bone.length_m * self.scale,
+            is_worn: true,
+        }
     }
 
     /// Its rest pose is only scaled.

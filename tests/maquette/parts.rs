@@ -213,13 +213,43 @@ fn a_tunic_covers_a_womans_seat() {
 }
 
 #[test]
+fn an_old_womans_hair_greys_with_her_and_is_no_beard() {
+    let folder = Folder::empty();
+    folder.ok("save woman --wear hair-long --set age=1.5 -o sessions/crone.ron");
+    folder.ok("save woman --set age=1.5 -o sessions/bobbed.ron");
+    folder.ok("save woman --set age=1.5 --set hair_fall=0 -o sessions/shorn.ron");
+    let throat_m = |subject: &str| {
+        let mut model = folder.model(subject);
+        let ahead_m = model.landmark_m("mouth") - 0.075 * Vec3::Y;
+        crossing_m(&mut model, ahead_m, ahead_m - 0.3 * Vec3::Z).unwrap()[0]
+    };
+    let bare_m = throat_m("shorn");
+    for subject in ["crone", "bobbed"] {
+        let met_m = throat_m(subject);
+        assert!((met_m.z - bare_m.z).abs() < 0.005, "{subject}: {met_m}, not {bare_m}");
+    }
+    let redness = |flags: &str| {
+        let back = folder.picture(&format!("render crone --yaw 180 --size 200x200 {flags}"));
+        let top = (0..200).find(|&y| back[(100, y)][3] == 255).unwrap();
+        f32::from(back[(100, top + 10)][0]) / f32::from(back[(100, top + 10)][2])
+    };
+    assert!(redness("") < 1.3 && redness("--set hair-long.dyed=true") > 1.8);
+    let [shaven, bearded] =
+        [0, 1].map(|beard| folder.picture(&format!("sprite woman --px 32 --set beard={beard}")));
+    assert!(shaven == bearded);
+}
+
+#[test]
 fn parts_are_meshes_of_their_own_on_one_skeleton_and_covered_skin_is_dropped() {
     let folder = Folder::empty();
-    let (glb, report) =
-        export(&folder, "body --wear tunic --wear sword --clips walk --texture 128", 2500);
-    assert_eq!(report["meshes"], json!(["body", "tunic", "sword"]));
+    let (glb, report) = export(
+        &folder,
+        "body --wear tunic --wear sword --wear lantern --clips walk --texture 128",
+        2500,
+    );
+    assert_eq!(report["meshes"], json!(["body", "tunic", "sword", "lantern"]));
     let nodes = glb.json["nodes"].as_array().unwrap().iter();
-    assert_eq!(Vec::from_iter(nodes.filter_map(|node| node["skin"].as_u64())), [0; 3]);
+    assert_eq!(Vec::from_iter(nodes.filter_map(|node| node["skin"].as_u64())), [0; 4]);
     let chest_m = folder.model("body").landmark_m("back");
     assert!(
         glb.nearest_corner_m("M_body", chest_m) > 0.06
@@ -232,6 +262,9 @@ fn parts_are_meshes_of_their_own_on_one_skeleton_and_covered_skin_is_dropped() {
     model.set("pose", "walk");
     model.phase = 0.3;
     assert!(frame.nodes_m["weapon_hand"].distance(model.landmark_m("weapon_hand")) < 0.005);
+    let hanging_m = frame.middles_m["M_lantern"] - frame.nodes_m["off_hand"];
+    assert!(hanging_m.y < -0.1 && hanging_m.with_y(0.0).length() < 0.02, "{hanging_m}");
+    assert_eq!(report["bones"].as_array().unwrap().last().unwrap(), "lantern_Swing");
 }
 
 #[test]

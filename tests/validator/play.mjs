@@ -1,5 +1,5 @@
-// Plays each clip of a .glb file in three.js, and prints where it has the corners and the named nodes
-// at the phases that follow the file's name, as JSON.
+// Plays each clip of a .glb file in three.js, and prints where it has the first mesh's corners, the named
+// nodes and the middle of each material at the phases that follow the file's name, as JSON.
 import { readFileSync } from "node:fs";
 import { AnimationMixer, LoopOnce, Texture, Vector3 } from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
@@ -22,7 +22,12 @@ const clips = animations.map((clip) => {
     scene.traverse((node) => (nodes_m[node.name] = rounded(node.getWorldPosition(new Vector3()))));
     const { count } = mesh.geometry.attributes.position;
     const corners_m = Array.from({ length: count }, (_, at) => rounded(mesh.getVertexPosition(at, new Vector3())));
-    return { phase: Number(phase), corners_m, nodes_m };
+    const middles_m = {};
+    for (const each of scene.getObjectsByProperty("isSkinnedMesh", true)) {
+      each.computeBoundingBox();
+      middles_m[each.material.name] = rounded(each.boundingBox.getCenter(new Vector3()));
+    }
+    return { phase: Number(phase), corners_m, nodes_m, middles_m };
   });
   mixer.stopAllAction();
   return { name: clip.name, length_s: clip.duration, frames };

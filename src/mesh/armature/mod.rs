@@ -113,9 +113,10 @@ impl Armature {
         is_final: bool,
     ) -> Result<(), Stop> {
         let offsets_m = field.distances_m(surface.positions_m.iter().copied())?;
-        let hide = Hide::of(surface, &offsets_m, &self.bind);
+        let own_bones = self.bind.without_parts();
+        let hide = Hide::of(surface, &offsets_m, &own_bones);
         let examples = Example::varied(&self.clips, &self.bind, hide.height_m);
-        let mut shares = seed::shares(field, self.scale, &hide, &self.bind, &examples)?;
+        let mut shares = seed::shares(field, self.scale, &hide, &own_bones, &examples)?;
         if is_final {
             let prober = &mut Prober::of(field, self.scale);
             shares.iter_mut().for_each(|own| seed::keep_to_its_limb(own, &self.bind));

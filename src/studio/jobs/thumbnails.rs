@@ -25,7 +25,7 @@ const MOST_ON_DISK: usize = 600;
 /// A figure, as it sits for its portrait.
 #[derive(Clone)]
 pub struct Sitter {
-    draft: Draft,
+    pub draft: Draft,
     look: Look,
     background: Rgb,
     hash: u64,

@@ -184,7 +184,8 @@ fn animations(ui: &mut Ui, draft: &Draft, sheet: &mut SheetSettings) {
     ui.horizontal_wrapped(|ui| {
         for option in options {
             let is_on = values.contains(option);
-            if ui.add(egui::Button::new(option).selected(is_on)).clicked() {
+            if ui.add(egui::Button::new(crate::knob::name::label(option)).selected(is_on)).clicked()
+            {
                 values.retain(|value| value != option);
                 values.extend((!is_on).then(|| option.clone()));
             }

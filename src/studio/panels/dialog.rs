@@ -45,7 +45,9 @@ impl Question {
             Self::Palette => {
                 ("Palette", "From Aseprite, GIMP or Lospec. The session keeps its colours.", "Open")
             }
-            Self::Export(_) => ("Export", "A path from the workbench folder.", "Write"),
+            Self::Export(_) => {
+                ("Export", "A file's name, or a path from the workbench folder.", "Write")
+            }
             Self::RenameSession(_) => ("Rename session", "", "Rename it"),
             Self::NewKnob(_) => (
                 "Name the knob",
@@ -102,6 +104,9 @@ impl Dialog {
             let heading = ui.label(RichText::new(title).size(17.0));
             if !help.is_empty() {
                 ui.weak(help);
+            }
+            if matches!(self.question, Question::Open | Question::SaveAs | Question::Export(_)) {
+                ui.weak(format!("The workbench folder is {}", self.folder.display()));
             }
             answered |= self.field(ui, heading.id) && self.doubt.is_none();
             self.doubt.iter().for_each(|doubt| drop(ui.colored_label(theme::ACCENT, doubt)));

@@ -87,11 +87,14 @@ impl FigurePicker {
         if !is_shown {
             caption(ui, top.center(), top.width(), "…", 13.0, theme::DIM);
         }
+        // A part has the name that the wardrobe gives it.
+        let figure = sitter.as_ref().map(|sitter| &sitter.draft.figure);
+        let title = figure.filter(|figure| figure.worn.is_some()).map(|part| &part.title);
         caption(
             ui,
             top.center_bottom() + vec2(0.0, 3.0),
             top.width() - 8.0,
-            &label(name),
+            &title.map_or_else(|| label(name), |title| crate::text::one_line(title)),
             13.0,
             theme::TEXT,
         );

@@ -28,6 +28,8 @@ pub struct Frame {
     pub phase: f32,
     pub corners_m: Vec<Vec3>,
     pub nodes_m: HashMap<String, Vec3>,
+    /// By material.
+    pub middles_m: HashMap<String, Vec3>,
 }
 
 pub fn played(path: &Path, phases: &[f32]) -> Vec<Played> {

@@ -132,7 +132,9 @@ impl MeshPage {
                 for line in [mesh.summary()].into_iter().chain(mesh.skin_summary()) {
                     ui.weak(line);
                 }
-                mesh.fit.loss.iter().for_each(|loss| drop(ui.label(loss.to_string())));
+                if let Some(loss) = &mesh.fit.loss {
+                    ui.label(format!("If you miss any detail, give it more triangles. {loss}"));
+                }
             }
             (_, None) => {}
         }
