@@ -106,7 +106,8 @@ impl Dialog {
                 ui.weak(help);
             }
             if matches!(self.question, Question::Open | Question::SaveAs | Question::Export(_)) {
-                ui.weak(format!("The workbench folder is {}", self.folder.display()));
+                let folder = std::path::absolute(&self.folder).unwrap_or(self.folder.clone());
+                ui.weak(format!("The workbench folder is {}", folder.display()));
             }
             answered |= self.field(ui, heading.id) && self.doubt.is_none();
             self.doubt.iter().for_each(|doubt| drop(ui.colored_label(theme::ACCENT, doubt)));
