@@ -158,6 +158,11 @@ impl BoardSettings {
     /// A person's height.
     pub const HEIGHT_MARK_M: f32 = 1.8;
 
+    /// The background as it is drawn: in [`Pass::Grey`] it is grey, as the figure is.
+    pub fn shown_background(&self) -> Rgb {
+        self.pass.shown(self.background)
+    }
+
     /// Pixels per metre, at one metre from the camera.
     pub fn focal_px(&self) -> f32 {
         self.view_height_px as f32 / 2.0 / (self.field_deg.to_radians() / 2.0).tan()
@@ -208,6 +213,14 @@ impl Pass {
     /// The numbers of two more, which only sprites ask for.
     pub const SWATCHES: u32 = 100;
     pub const INKS: u32 = 101;
+
+    /// How a colour that lies beside the figure, such as a background's or a photo's, is drawn.
+    pub fn shown(self, color: Rgb) -> Rgb {
+        match self {
+            Self::Grey => Rgb::from_linear(Vec3::splat(color.luminance())),
+            _ => color,
+        }
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
