@@ -17,6 +17,10 @@ pub enum ValueError {
         crate::limits::CURVE_POINTS
     )]
     Curve,
+    #[error(
+        "`{whole},{rest}` could mean {whole}{rest} or {whole}.{rest}; write the one that you mean"
+    )]
+    AmbiguousComma { whole: String, rest: String },
     #[error(transparent)]
     Color(#[from] NotAColor),
 }

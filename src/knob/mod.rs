@@ -12,7 +12,7 @@ pub mod name;
 mod quantity;
 mod span;
 pub mod sprite;
-mod typed;
+pub mod typed;
 pub mod unit;
 mod value;
 pub mod wearing;

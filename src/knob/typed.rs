@@ -22,7 +22,26 @@ impl Kind {
     }
 }
 
+/// Refuses a comma that is a decimal mark in some countries and separates thousands in others, as in
+/// `1,500`. No one writes thousands as `1,5`, `0,125` or `1234,567`.
+pub fn check_comma(text: &str) -> Result<(), ValueError> {
+    let numbers = text.split(|c: char| !c.is_ascii_digit() && c != ',' && c != '.');
+    let is_ambiguous = |(whole, rest): &(&str, &str)| {
+        (1..=3).contains(&whole.len())
+            && !whole.starts_with('0')
+            && rest.len() == 3
+            && whole.chars().chain(rest.chars()).all(|c| c.is_ascii_digit())
+    };
+    match numbers.filter_map(|number| number.split_once(',')).find(is_ambiguous) {
+        Some((whole, rest)) => {
+            Err(ValueError::AmbiguousComma { whole: whole.into(), rest: rest.into() })
+        }
+        None => Ok(()),
+    }
+}
+
 fn parse_quantity(text: &str, unit: &str) -> Result<f64, ValueError> {
+    check_comma(text)?;
     let wanted = || ValueError::Wanted { wanted: "a number", found: format!("`{text}`") };
     let bare = text.strip_suffix(unit).filter(|_| !unit.is_empty());
     let parse = |digits: &str| digits.trim().replace(',', ".").replace('−', "-").parse::<f64>();
@@ -76,6 +95,17 @@ mod tests {
             assert_eq!(metres().parse_typed(typed).unwrap(), Value::Number(1.5), "{typed}");
         }
         assert_eq!(metres().parse_typed("33.3 cm").unwrap().to_string(), "0.333");
+    }
+
+    #[test]
+    fn a_comma_that_could_separate_thousands_is_refused() {
+        for typed in ["1,500 mm", "1,500", "-12,000cm", "999,999", "5' 1,250\""] {
+            let refusal = metres().parse_typed(typed).unwrap_err();
+            assert!(matches!(refusal, ValueError::AmbiguousComma { .. }), "{typed}: {refusal}");
+        }
+        for (typed, wanted) in [("0,125", 0.125), (",125", 0.125), ("1,50", 1.5), ("1,5000", 1.5)] {
+            assert_eq!(metres().parse_typed(typed).unwrap(), Value::Number(wanted), "{typed}");
+        }
     }
 
     #[test]
