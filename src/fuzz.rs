@@ -7,7 +7,7 @@ use crate::draft::Draft;
 use crate::meadow::Ground;
 use crate::program::{GlyphCanvas, Language, Mode, Plan, translate};
 use crate::session::Session;
-use crate::text::{TextFile, decode};
+use crate::text::TextFile;
 use crate::view::{Angles, Reference};
 use crate::workbench::Workbench;
 
@@ -58,8 +58,8 @@ fn fuzz(files: &[&str], mut read: impl FnMut(&Workbench, &[u8]) -> bool) {
         fs::write(&path, &bad).unwrap();
         let was_read =
             std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| read(&workbench, &bad)));
-        let was_read =
-            was_read.unwrap_or_else(|_| panic!("{file}, seed {seed}:\n{}", decode(&bad)));
+        let was_read = was_read
+            .unwrap_or_else(|_| panic!("{file}, seed {seed}:\n{}", String::from_utf8_lossy(&bad)));
         counts[usize::from(was_read)] += 1;
         fs::write(&path, good).unwrap();
     }
@@ -85,9 +85,40 @@ fn a_damaged_session_is_refused_or_is_saved_again_as_it_was_read() {
         let read = |text: &str| {
             Session::parse(&TextFile::new("session", text)).map(|opened| opened.session.to_ron())
         };
-        let saved = read(&decode(bytes));
+        let saved = read(&TextFile::decode("session", bytes).text);
         saved.inspect(|saved| assert_eq!(read(saved).as_ref(), Ok(saved))).is_ok()
     });
+}
+
+#[test]
+fn comments_anywhere_in_a_session_outlast_a_save_and_change_no_value() {
+    let path =
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1/sessions/everything.ron");
+    let read =
+        |text: &str| Session::parse(&TextFile::new("session", text)).map(|it| it.session.to_ron());
+    let clean = read(&fs::read_to_string(path).unwrap()).unwrap();
+    let mut kept = 0;
+    for seed in 0..rounds() {
+        let (mut random, mut text) = (fastrand::Rng::with_seed(seed), clean.clone());
+        let comments = ["// one \"\n", "/* two\n/* r#\" */ */", "// three */\n"];
+        for comment in comments {
+            let marks: Vec<_> = text.match_indices([',', ':', '(', ')', '[', '}', '\n']).collect();
+            text.insert_str(marks[random.usize(..marks.len())].0 + 1, comment);
+        }
+        // Otherwise one of them lies in a string or in another, and is no comment.
+        if read(&text).as_ref() == Ok(&clean) && comments.iter().all(|it| text.contains(it)) {
+            let saved = crate::ron_comments::carry_over(&text, &clean);
+            assert_eq!(read(&saved).as_ref(), Ok(&clean), "seed {seed}");
+            assert!(comments.iter().all(|it| saved.matches(it.trim()).count() == 1), "seed {seed}");
+            assert_eq!(
+                crate::ron_comments::carry_over(&saved, &clean).len(),
+                saved.len(),
+                "seed {seed}"
+            );
+            kept += 1;
+        }
+    }
+    assert!(kept > rounds() / 10, "{kept}");
 }
 
 #[test]
@@ -147,4 +178,22 @@ fn a_photo_opens_whatever_has_happened_to_its_colour_profile() {
         counts[usize::from(photo.warning.is_some())] += 1;
     }
     assert!(counts[0] > 0 && counts[1] > 0, "{counts:?}");
+}
+
+/// A session keeps the file without its metadata, so that must open wherever the whole file did.
+#[test]
+fn a_damaged_photo_that_opens_is_the_same_picture_without_its_metadata() {
+    use image::ImageFormat::{Jpeg, Png, WebP};
+    let picture = image::RgbImage::from_fn(24, 16, |x, y| [10 * x as u8, 15 * y as u8, 90].into());
+    let mut opened = 0;
+    for seed in 0..rounds() {
+        let mut file = std::io::Cursor::new(Vec::new());
+        picture.write_to(&mut file, [Png, Jpeg, WebP][seed as usize % 3]).unwrap();
+        let file = damaged(&mut fastrand::Rng::with_seed(seed), file.get_ref());
+        let Ok(first) = Reference::new("photo".into(), file, 1.0) else { continue };
+        let second = Reference::new("photo".into(), first.file.to_vec(), 1.0);
+        assert!(second.is_ok_and(|it| it.picture.bytes() == first.picture.bytes()), "seed {seed}");
+        opened += 1;
+    }
+    assert!(opened > 0);
 }

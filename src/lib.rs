@@ -41,6 +41,7 @@ mod pixel;
 mod program;
 mod render;
 mod rig;
+mod ron_comments;
 mod ron_file;
 mod session;
 mod shaping;

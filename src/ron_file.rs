@@ -115,7 +115,7 @@ impl<'a> Places<'a> {
     pub fn of(&self, raw: &RawValue) -> Place {
         /// More than an excerpt shows on either side, in the widest characters.
         const NEAR_BYTES: usize = 1024;
-        let (TextFile { label, text }, offset) = (self.file.0, self.file.range(raw).start);
+        let (TextFile { label, text, .. }, offset) = (self.file.0, self.file.range(raw).start);
         let last = Some(self.last.get()).filter(|last| last.offset <= offset).unwrap_or_default();
         let passed = &text[last.offset..offset];
         let line = last.line + passed.matches('\n').count();

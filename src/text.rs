@@ -1,31 +1,68 @@
-//! Users' text files, however their editor saved them.
+//! Users' text files.
 //!
-//! Decoding never fails, and the text in memory always has `\n` line ends and no byte-order mark.
+//! A file is UTF-8, or UTF-16 with a byte-order mark. No other encoding is guessed: a byte that fits
+//! neither reads as U+FFFD, and the file remembers where, so that it is reported and never written
+//! over. The text in memory always has `\n` line ends and no byte-order mark.
 
 use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use serde::{Deserialize, Serialize};
 
-use crate::diagnostic::{Fallible, Place, SourcePosition};
+use crate::diagnostic::{Diagnostic, Fallible, Place, SourcePosition};
+
+const HOW_TO_MEND_A_BYTE: &str =
+    "Open the file in a text editor, correct that character, and save the file as UTF-8.";
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TextFile {
     /// What messages call the file.
     pub label: String,
     pub text: Arc<str>,
+    /// The offset in `text` of the first byte that could not be decoded.
+    bad_byte: Option<usize>,
 }
 
 impl TextFile {
     pub fn new(label: impl Into<String>, text: &str) -> Self {
-        Self { label: label.into(), text: text.into() }
+        Self::sharing(label, text.into())
+    }
+
+    /// A file whose text is shared with another's, without a copy.
+    pub fn sharing(label: impl Into<String>, text: Arc<str>) -> Self {
+        Self { label: label.into(), text, bad_byte: None }
+    }
+
+    pub fn decode(label: impl Into<String>, bytes: &[u8]) -> Self {
+        let (text, _, has_bad_byte) = encoding_rs::UTF_8.decode(bytes);
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        // A replacement character that the file really holds is not a bad byte.
+        let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+        let real_ones = valid.matches(char::REPLACEMENT_CHARACTER).count();
+        let first = text.match_indices(char::REPLACEMENT_CHARACTER).nth(real_ones);
+        let bad_byte = first.filter(|_| has_bad_byte).map(|(offset, _)| offset);
+        Self { label: label.into(), text: text.into(), bad_byte }
     }
 
     pub fn read(path: &Path, limit_bytes: u64) -> Fallible<Self> {
-        Ok(Self::new(path.display().to_string(), &decode(&read_bytes(path, limit_bytes)?)))
+        Ok(Self::decode(path.display().to_string(), &read_bytes(path, limit_bytes)?))
+    }
+
+    /// The warning for a file that has a byte which is not UTF-8.
+    pub fn encoding_warning(&self) -> Option<Diagnostic> {
+        Some(self.place(self.bad_byte?).warning(format!(
+            "This line has a byte that is not UTF-8, which is read as \u{fffd}. {HOW_TO_MEND_A_BYTE}"
+        )))
+    }
+
+    /// Refuses a file whose text lacks some of its bytes, since writing that text back would lose them.
+    pub fn check_rewritable(&self) -> Fallible<()> {
+        let Some(offset) = self.bad_byte else { return Ok(()) };
+        Err(self.place(offset).error(format!(
+            "This line has a byte that is not UTF-8, so the file is left as it is. {HOW_TO_MEND_A_BYTE}"
+        )))
     }
 
     pub fn whole(&self) -> Place {
@@ -70,24 +107,10 @@ pub fn read_bytes(path: &Path, limit_bytes: u64) -> Fallible<Vec<u8>> {
     Ok(bytes)
 }
 
-pub fn decode(bytes: &[u8]) -> String {
-    /// The detector is slow, and learns nothing from ASCII, such as a picture in base64.
-    const SAMPLE_BYTES: usize = 1 << 16;
-    /// A short sample fits many encodings. A Western domain tips it toward Latin-1.
-    const DOMAIN: &[u8] = b"fr";
-    let pieces = bytes.split_inclusive(|byte| b"\n\" ".contains(byte));
-    let telling = pieces.filter(|piece| !piece.is_ascii()).flatten();
-    let sample: Vec<u8> = telling.copied().take(SAMPLE_BYTES).collect();
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&sample, sample.len() < SAMPLE_BYTES);
-    let (text, ..) = detector.guess(Some(DOMAIN), Utf8Detection::Allow).decode(bytes);
-    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
-}
-
-/// `decode(bytes)` with ranges replaced, which are in order. It is UTF-8, with the file's line ends,
-/// and with a byte-order mark if the file had one.
+/// The text of the file `bytes` with ranges replaced, which are in order. The result is UTF-8, with the
+/// file's line ends, and with a byte-order mark if the file had one.
 pub fn splice(bytes: &[u8], edits: &[(Range<usize>, String)]) -> Vec<u8> {
-    let mut text = decode(bytes);
+    let mut text = TextFile::decode("", bytes).text.to_string();
     for (range, replacement) in edits.iter().rev() {
         text.replace_range(range.clone(), replacement);
     }
@@ -110,21 +133,24 @@ pub fn one_line(text: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use encoding_rs::WINDOWS_1252;
-
     use super::*;
+
+    fn decode(bytes: &[u8]) -> String {
+        let file = TextFile::decode("f", bytes);
+        assert_eq!((file.encoding_warning(), file.check_rewritable()), (None, Ok(())));
+        file.text.to_string()
+    }
 
     #[test]
     fn every_editors_encoding_reads_as_the_clean_file() {
         let clean = "// Älg\nfn f() {}\n";
         let windows = clean.replace('\n', "\r\n");
         let marked = format!("\u{feff}{windows}");
-        let saved: [Vec<u8>; 5] = [
+        let saved: [Vec<u8>; 4] = [
             marked.clone().into_bytes(),
             clean.replace('\n', "\r").into_bytes(),
             marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            WINDOWS_1252.encode(clean).0.into_owned(),
         ];
         for bytes in saved {
             assert_eq!(decode(&bytes), clean);
@@ -138,17 +164,18 @@ mod tests {
     }
 
     #[test]
-    fn one_western_word_is_enough_in_latin_1_and_in_utf_8() {
-        let words =
-            "Älg é café Größe ÅÄÖ señor ação Ærø Þórður ÉTÉ où 45° µm ©2020 ±0.5 2×3 l’été €5";
-        for word in words.split(' ') {
-            for text in [word.into(), format!("title: \"{word}\",\n"), format!("// {word} x\n")] {
-                assert_eq!(decode(&WINDOWS_1252.encode(&text).0), text);
-                assert_eq!(decode(text.as_bytes()), text);
-            }
+    fn a_bad_byte_is_reported_at_its_line_and_the_rest_reads_as_it_is() {
+        let bytes =
+            ["// Größe \u{fffd}\r\nгном\r\n// ".as_bytes(), b"\xe9 \xff", "ß".as_bytes()].concat();
+        let file = TextFile::decode("f", &bytes);
+        assert_eq!(&*file.text, "// Größe \u{fffd}\nгном\n// \u{fffd} \u{fffd}ß");
+        for message in [file.encoding_warning().unwrap(), file.check_rewritable().unwrap_err()] {
+            assert_eq!(message.place.unwrap().to_string(), "f:3:4");
         }
-        let long = "€".repeat(100_000);
-        assert!(decode(long.as_bytes()) == long);
+        let half_a_pair = [0xfeff, 0x61, 0x0a, 0xd800, 0x62].map(u16::to_le_bytes).concat();
+        let warning = TextFile::decode("f", &half_a_pair).encoding_warning().unwrap();
+        assert_eq!(warning.place.unwrap().to_string(), "f:2:1");
+        assert_eq!(decode("\u{fffd}".as_bytes()), "\u{fffd}");
     }
 
     #[test]

@@ -13,7 +13,7 @@ use crate::pixel;
 use crate::program::GlyphCanvas;
 use crate::render::{Form, Method, Quality, Shot};
 use crate::view::{Bounds, Camera, MeadowSettings};
-use crate::workbench::{Subject, Workbench};
+use crate::workbench::{Subject, Workbench, save};
 
 impl Invocation<'_> {
     pub fn new_figure(&mut self, name: &str, from: Option<&str>, is_ground: bool) -> Fallible<()> {
@@ -24,6 +24,7 @@ impl Invocation<'_> {
                 .new_ground(name, &Ground::load(&workbench, from.unwrap_or(&usual))?.draft.figure)?
         } else {
             let original = from.map(|figure| workbench.figure(figure)).transpose()?;
+            self.output.warn(original.iter().flat_map(|figure| figure.encoding_warnings()));
             workbench.new_figure(name, original.as_deref())?
         };
         let files: Vec<String> = written.iter().map(|path| path.display().to_string()).collect();
@@ -122,6 +123,7 @@ impl Invocation<'_> {
     }
 
     pub fn export_shader(&mut self, flags: &ExportShader, form: Form) -> Fallible<()> {
+        save::check_shader_path(&flags.output)?;
         let Subject { draft, mut session, .. } = self.subject(&flags.subject)?;
         flags.view.apply(&mut session.settings);
         let used = [Flag::Phase, Flag::Yaw, Flag::Pitch];
@@ -139,7 +141,7 @@ fn everything_in(workbench: &Workbench) -> Vec<(String, Fallible<Subject>)> {
     if figures.is_empty() && sessions.is_empty() {
         (figures, sessions) = (workbench.figure_names(), workbench.session_names());
     }
-    let figures = figures.into_iter().map(|name| (name.clone(), workbench.subject(&name)));
+    let figures = figures.into_iter().map(|name| (name.clone(), workbench.figure_subject(&name)));
     let sessions = sessions.into_iter().map(|name| (name.clone(), workbench.session(&name)));
     figures.chain(sessions).collect()
 }

@@ -7,7 +7,7 @@ use super::output::{self, Output};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::render::Renderer;
 use crate::session::Session;
-use crate::workbench::{Subject, Workbench, save};
+use crate::workbench::{Purpose, Subject, Workbench, WriteReport};
 
 pub struct Invocation<'a> {
     pub arguments: &'a Arguments,
@@ -52,20 +52,32 @@ impl Invocation<'_> {
     }
 
     pub fn write_session(&mut self, path: &Path, session: &Session) -> Fallible<()> {
-        let text = || path.is_file().then(|| std::fs::read(path).ok());
-        let old = text();
-        save::write_session(path, session)?;
+        let workbench = self.workbench(None);
+        let hiding = workbench.hiding_warning(path).filter(|_| is_found_by_name(&workbench, path));
+        let (_, report) = workbench.write_session(path, session, Purpose::CommandSave)?;
         self.output.wrote(path);
-        if old.is_some() && old != text() {
-            output::tell("It replaced an earlier session, which is kept beside it as a .bak file.");
-        }
+        self.output.warn(hiding);
+        self.tell_of(report);
         Ok(())
     }
 
     /// The first file is the main one.
     pub fn write_all(&mut self, files: &[(PathBuf, Vec<u8>)]) -> Fallible<()> {
-        save::write_export(files)?;
+        let report = self.workbench(None).write_export(files)?;
         files.iter().rev().for_each(|(path, _)| self.output.wrote(path));
+        self.tell_of(report);
         Ok(())
     }
+
+    fn tell_of(&mut self, report: WriteReport) {
+        report.notes.iter().for_each(output::tell);
+        self.output.warn(report.warnings);
+    }
+}
+
+/// Whether a command that is run here would find the session at `path` by its bare name.
+fn is_found_by_name(workbench: &Workbench, path: &Path) -> bool {
+    let absolute = |path: &Path| std::path::absolute(path).ok();
+    let folder = absolute(path).map(|path| path.with_file_name(""));
+    [&workbench.root().join("sessions"), Path::new(".")].map(absolute).contains(&folder)
 }

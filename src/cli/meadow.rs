@@ -18,7 +18,7 @@ impl Invocation<'_> {
         let mut settings = subjects[0].session.settings.clone();
         flags.apply(&mut settings)?;
         let meadow = &settings.meadow;
-        let workbench = self.workbench(Some(&flags.subjects[0]));
+        let workbench = self.workbench(Some(&flags.subjects[0])).for_session(&subjects[0].session);
         if subjects.len() == 1 {
             let (company, warnings) = workbench.company(&meadow.company);
             subjects.extend(company);
@@ -31,6 +31,7 @@ impl Invocation<'_> {
             )));
         }
         let ground = Ground::load(&workbench, &meadow.ground)?;
+        self.output.warn(ground.draft.figure.encoding_warnings());
         let mut scenery =
             Scenery::new(Land::new(Terrain { ground, seed: meadow.seed, season: meadow.season }));
         let window = Window::about(meadow.at_m, meadow.level, flags.size);
@@ -86,6 +87,7 @@ impl Invocation<'_> {
         let (workbench, window) = (self.workbench(None), Window::about(at_m, 0, glam::UVec2::ONE));
         for name in workbench.names_in("grounds") {
             let painted = Ground::load(&workbench, &name).and_then(|ground| {
+                self.output.warn(ground.draft.figure.encoding_warnings());
                 let mut land = Land::new(Terrain { ground, seed, season });
                 Ok(land.complete(&mut self.renderer, window, false)?)
             });

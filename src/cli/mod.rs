@@ -16,6 +16,7 @@ mod sprites;
 #[cfg_attr(not(feature = "window"), path = "no_window.rs")]
 mod window;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -33,7 +34,12 @@ pub fn run() -> ExitCode {
 
 /// `tell` gets the message that ends the run, as standard error does.
 fn run_telling(tell: fn(&str)) -> ExitCode {
-    let raw: Vec<_> = std::env::args_os().collect();
+    // A Mac may pass a process serial number to an app that it starts for the first time.
+    let is_serial_number = |argument: &OsString| argument.as_encoded_bytes().starts_with(b"-psn_");
+    let mut raw: Vec<_> = std::env::args_os().collect();
+    if raw.get(1).is_some_and(is_serial_number) {
+        raw.remove(1);
+    }
     let given = |flag: &str| raw.iter().skip(1).any(|argument| argument == flag);
     if raw.get(1).is_some_and(|first| first == child::COMMAND) {
         logging::start_in_child();
@@ -60,6 +66,8 @@ fn dispatch(run: &mut Invocation, tell: fn(&str)) -> Fallible<()> {
     if let Some(folder) = folder.as_ref().filter(|folder| !folder.is_dir() && !makes_folder) {
         return Err(Place::of_path(folder).error("There is no such folder."));
     }
+    let completed = run.workbench(None).writer().complete_abandoned();
+    run.output.warn(completed);
     let Some(command) = command else { return run.studio(studio.subject.as_deref(), tell) };
     if let Some(stray) = &studio.subject {
         return Err(Diagnostic::error(format!("Put the command first, and `{stray}` after it.")));

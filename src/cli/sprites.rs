@@ -67,7 +67,8 @@ impl Invocation<'_> {
 
         let mut cast = Vec::from_iter(subjects.iter().map(|it| (it.caption(), it.draft.clone())));
         for member in subjects[0].session.line_up.iter().filter(|_| wanted.line_up) {
-            let workbench = self.workbench(Some(&flags.subjects[0]));
+            let workbench =
+                self.workbench(Some(&flags.subjects[0])).for_session(&subjects[0].session);
             let draft = match &member.values {
                 Some(values) => Draft::new(&subjects[0].draft.figure, values),
                 None => workbench.fellow_session(&member.name)?.draft,

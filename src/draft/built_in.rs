@@ -3,7 +3,7 @@
 use include_dir::{Dir, File, include_dir};
 
 use super::figure::{FigureFile, Origin};
-use crate::text::{TextFile, decode};
+use crate::text::TextFile;
 
 static GROUNDS: Dir = include_dir!("$CARGO_MANIFEST_DIR/grounds");
 static KNOBS: Dir = include_dir!("$CARGO_MANIFEST_DIR/knobs");
@@ -24,7 +24,7 @@ fn room(name: &str) -> Option<&'static Dir<'static>> {
 pub fn text(path: &str) -> Option<TextFile> {
     let (name, within) = path.split_once('/')?;
     let bytes = room(name)?.get_file(within)?.contents();
-    Some(TextFile::new(format!("(built in) {path}"), &decode(bytes)))
+    Some(TextFile::decode(format!("(built in) {path}"), bytes))
 }
 
 pub fn figure_file(path: &str) -> Option<FigureFile> {

@@ -21,6 +21,7 @@ use crate::text::TextFile;
 pub enum Origin {
     Folder,
     BuiltIn,
+    /// A copy within a session: a take's, or one that a shared session carries.
     Take,
 }
 
@@ -250,6 +251,12 @@ impl Figure {
     pub fn place(&self) -> Place {
         let own = self.knob_files.first().map(|(_, stored)| stored.file.whole());
         own.unwrap_or_else(|| Place { file: self.name.clone(), position: None })
+    }
+
+    /// A warning for each of its files that has a byte which is not UTF-8.
+    pub fn encoding_warnings(&self) -> impl Iterator<Item = Diagnostic> {
+        let files = self.knob_files.values().chain(self.sources.values());
+        files.filter_map(|stored| stored.file.encoding_warning())
     }
 
     /// Where a knob file first has this string, or else the figure's own knob file.

@@ -6,6 +6,7 @@
 pub mod built_in;
 pub mod changes;
 mod figure;
+mod frozen;
 pub mod outfit;
 mod source_path;
 
@@ -17,6 +18,7 @@ use serde::{Deserialize, Serialize};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::knob::{self, Knob, Lookup, Setting, Value, Values};
 pub use figure::{Asker, Figure, FigureFile, Files, Origin, Piece};
+pub use frozen::FrozenFiles;
 pub use source_path::SourcePath;
 
 /// How many of a file's warnings suggest a knob. Each suggestion weighs every knob's name.

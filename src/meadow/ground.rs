@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use crate::color::Rgb;
 use crate::diagnostic::Fallible;
-use crate::draft::{Draft, Figure, Files, SourcePath};
+use crate::draft::{Draft, Figure, SourcePath};
 use crate::knob::{self, Kind, Knob, Span, Value};
 use crate::limits;
 use crate::pixel::Swatch;
@@ -74,7 +74,7 @@ impl Ground {
             let (written, place) = (file.parse::<String>(raw)?, file.place(raw));
             let path = SourcePath::new(&written).map_err(|cause| place.error(cause))?;
             let source =
-                workbench.source(own.origin, &path).map_err(|error| error.or_at(&place))?;
+                workbench.ground_source(own.origin, &path).map_err(|error| error.or_at(&place))?;
             figure.sources.insert(path, source);
         }
         let mut inks = Vec::new();

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use glam::UVec2;
 use serde_json::{Value as Json, json};
 
-use super::palette_file::{self, CLEAR_LINE};
+use super::palette_file::CLEAR_LINE;
 use super::{SheetKind, SpriteSheet};
-use crate::color::Rgb;
 use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::text::TextFile;
 use crate::view::{PixelBox, SheetSettings};
@@ -17,6 +16,8 @@ const SIDE_FILE_BYTES: u64 = 16 << 20;
 /// In hundredths of a second. Browsers slow a shorter delay down to a tenth.
 const LEAST_DELAY: u32 = 2;
 const APP: &str = "Maquette";
+/// Aseprite's name for a picture whose pixels are indexes into a palette.
+const INDEXED_FORMAT: &str = "I8";
 
 fn rect(area: PixelBox) -> Json {
     json!({ "x": area.min.x, "y": area.min.y, "w": area.size_px().x, "h": area.size_px().y })
@@ -36,13 +37,11 @@ fn is_own_side_file(text: &str) -> bool {
     }
 }
 
-/// A sheet's palette, if someone has changed its colours since it was written with the picture at `path`.
-fn edited_palette(path: &Path) -> Option<Vec<u8>> {
-    let (picture, beside) = (std::fs::File::open(path).ok()?, path.with_extension("gpl"));
-    let reader = png::Decoder::new(std::io::BufReader::new(picture)).read_info().ok()?;
-    let written = reader.info().palette.as_ref()?.get(3..)?;
-    let is_same = |colors: Vec<Rgb>| bytemuck::cast_slice::<_, u8>(&colors) == written;
-    std::fs::read(&beside).ok().filter(|_| !palette_file::read(&beside).is_ok_and(is_same))
+/// Whether the picture at `path` is a sheet of colours, by what the JSON beside it says.
+fn is_color_sheet(path: &Path) -> bool {
+    let beside = TextFile::read(&path.with_extension("json"), SIDE_FILE_BYTES).ok();
+    let json = beside.and_then(|file| serde_json::from_str::<Json>(&file.text).ok());
+    path.is_file() && json.is_some_and(|json| json["meta"]["format"] == INDEXED_FORMAT)
 }
 
 impl SpriteSheet {
@@ -69,6 +68,12 @@ impl SpriteSheet {
             (true, SheetKind::Normals) => {
                 return Err(Place::of_path(path)
                     .error("Normals need more colours than a GIF has. Write a .png."));
+            }
+            (false, SheetKind::Normals) if is_color_sheet(path) => {
+                return Err(Place::of_path(path).error(
+                    "This is a sheet of colours, which a game needs beside its normals. Give the \
+                     normals another name.",
+                ));
             }
             (false, _) => {}
         }
@@ -104,9 +109,7 @@ impl SpriteSheet {
         ];
         contents.extend(self.normals.is_none().then(|| self.image.to_gpl(&stem).into()));
         contents.push(self.godot(&image).into());
-        let edited = edited_palette(path).filter(|_| kind == SheetKind::Colors);
-        let kept = edited.map(|bytes| (path.with_extension("gpl.bak"), bytes));
-        Ok(Self::paths(path, sheet, kind).into_iter().zip(contents).chain(kept).collect())
+        Ok(Self::paths(path, sheet, kind).into_iter().zip(contents).collect())
     }
 
     fn cells(&self) -> impl Iterator<Item = (usize, u32)> {
@@ -143,7 +146,7 @@ impl SpriteSheet {
             "meta": {
                 "app": APP,
                 "image": image,
-                "format": if self.normals.is_some() { "RGBA8888" } else { "I8" },
+                "format": if self.normals.is_some() { "RGBA8888" } else { INDEXED_FORMAT },
                 "size": size(self.image.size_px),
                 "scale": "1",
                 "frameTags": tags.collect::<Json>(),

@@ -5,12 +5,13 @@ mod read;
 mod write;
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Fallible, suggestion};
-use crate::draft::{Draft, changes};
+use crate::draft::{Draft, FrozenFiles, changes};
 use crate::knob::Values;
 use crate::knob::wearing::Wear;
-use crate::view::Settings;
+use crate::view::{Each, Settings};
 pub use company::{Comparing, Member, Mode};
 pub use read::Opened;
 
@@ -31,6 +32,18 @@ pub struct Session {
     /// As the artist left it, if they ever chose.
     pub compare: Option<Comparing>,
     pub line_up: Vec<Member>,
+    /// Only a shared session has this.
+    pub carried: Option<Arc<Carried>>,
+}
+
+/// All that a shared session needs from its sender's folder. It wins over the receiver's files.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Carried {
+    /// The figure and its parts.
+    pub figure: FrozenFiles,
+    /// The sessions of the line-up and of the meadow's company, under the names that those use.
+    pub sessions: Vec<Take>,
+    pub ground: FrozenFiles,
 }
 
 /// A frozen draft. It needs no file but its session's.
@@ -38,6 +51,16 @@ pub struct Session {
 pub struct Take {
     pub name: String,
     pub draft: Draft,
+}
+
+impl Take {
+    /// Whether both draw the same, whatever they are called and wherever they were read from.
+    fn has_same_contents(&self, other: &Self) -> bool {
+        let (own, others) = (&self.draft.figure, &other.draft.figure);
+        (&own.name, &own.outfit.added) == (&others.name, &others.outfit.added)
+            && self.draft.values() == other.draft.values()
+            && FrozenFiles::of_figure(own).has_same_texts(&FrozenFiles::of_figure(others))
+    }
 }
 
 impl Session {
@@ -52,6 +75,7 @@ impl Session {
             before: None,
             compare: None,
             line_up: Vec::new(),
+            carried: None,
         }
     }
 
@@ -84,6 +108,43 @@ impl Session {
         let name = unused_name(wanted, " ", |name| names.contains(name));
         self.takes.push(Take { name: name.clone(), draft: draft.clone() });
         name
+    }
+
+    /// This session with the takes of `earlier`, which it is about to replace, ahead of its own. One
+    /// whose name is in use gets a number, unless another take already has its contents.
+    pub fn with_takes_of(&self, earlier: &Self) -> Self {
+        let mut merged = Self { takes: Vec::new(), ..self.clone() };
+        for take in &earlier.takes {
+            let all = || self.takes.iter().chain(&earlier.takes).chain(&merged.takes);
+            let is_replaced = self.take(&take.name).is_ok();
+            let is_copy =
+                |other: &Take| !std::ptr::eq(other, take) && other.has_same_contents(take);
+            let name = match is_replaced {
+                true if all().any(is_copy) => continue,
+                true => unused_name(&take.name, " ", |name| all().any(|other| other.name == name)),
+                false => take.name.clone(),
+            };
+            if self.before.is_none() && earlier.before.as_ref() == Some(&take.name) {
+                merged.before = Some(name.clone());
+            }
+            merged.takes.push(Take { name, draft: take.draft.clone() });
+        }
+        merged.takes.extend(self.takes.iter().cloned());
+        merged
+    }
+
+    /// Changes a knob's name wherever the session uses it. With `None`, those uses are dropped.
+    pub fn rename_knobs(&mut self, renamed: impl Fn(&str) -> Option<String>) {
+        let lined_up = self.line_up.iter_mut().filter_map(|member| member.values.as_mut());
+        for values in lined_up.chain([&mut self.values]) {
+            let entries = std::mem::take(values).into_iter();
+            *values = entries.filter_map(|(name, value)| Some((renamed(&name)?, value))).collect();
+        }
+        let Settings { locked, mesh, pixels, .. } = &mut self.settings;
+        *locked = locked.iter().filter_map(|name| renamed(name)).collect();
+        mesh.morphs = mesh.morphs.iter().filter_map(|name| renamed(name)).collect();
+        let each = pixels.sheet.each.take();
+        pixels.sheet.each = each.and_then(|each| Some(Each { knob: renamed(&each.knob)?, ..each }));
     }
 
     pub fn rename_take(&mut self, index: usize, name: &str) -> Fallible<()> {

@@ -1,15 +1,16 @@
 //! Version 1 of the session file, read.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use base64::Engine;
+use indexmap::IndexMap;
 use ron::value::RawValue;
 use serde::Deserialize;
 
-use super::{Comparing, Member, Session, Take, VERSION};
+use super::{Carried, Comparing, Member, Session, Take, VERSION};
 use crate::diagnostic::{Diagnostic, Fallible, Place};
-use crate::draft::{Draft, Figure, FigureFile, Files, Origin, SourcePath};
+use crate::draft::{Draft, Figure, FrozenFiles, SourcePath};
 use crate::knob::Setting;
 use crate::knob::wearing::Wear;
 use crate::limits;
@@ -54,6 +55,7 @@ struct Stored<'a> {
     line_up: Vec<StoredMember<'a>>,
     #[serde(default)]
     takes: Vec<StoredTake<'a>>,
+    carried: Option<StoredCarried<'a>>,
     #[serde(default)]
     texts: Entries<'a>,
     reference: Option<StoredReference<'a>>,
@@ -76,6 +78,25 @@ struct StoredTake<'a> {
     #[serde(default)]
     wears: Vec<Wear>,
     knobs: Option<&'a RawValue>,
+    knob_files: Entries<'a>,
+    sources: Entries<'a>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Carried", deny_unknown_fields)]
+struct StoredCarried<'a> {
+    #[serde(borrow)]
+    figure: StoredFiles<'a>,
+    #[serde(default)]
+    sessions: Vec<StoredTake<'a>>,
+    #[serde(default)]
+    ground: StoredFiles<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename = "Files", deny_unknown_fields)]
+struct StoredFiles<'a> {
+    #[serde(borrow)]
     knob_files: Entries<'a>,
     sources: Entries<'a>,
 }
@@ -114,6 +135,7 @@ impl Session {
             before: None,
             compare: stored.compare,
             line_up: Vec::new(),
+            carried: None,
         };
         for StoredMember { name, knobs } in stored.line_up {
             if session.line_up.len() == limits::LINE_UP {
@@ -126,9 +148,11 @@ impl Session {
                 .push(Member { name: file.parse(name)?, values: knobs.and(Some(values)) });
         }
         let texts = strings(file, &stored.texts, |key| Ok(key.to_owned()), |raw| file.parse(raw))?;
+        let texts = StoredTexts { places, by_key: texts };
+        session.carried = stored.carried.map(|it| texts.carried(&it).map(Arc::new)).transpose()?;
         let mut names = HashSet::new();
         for stored in &stored.takes {
-            let take = take(places, stored, &texts)?;
+            let take = texts.take(stored, &format!("{}@", text.label))?;
             if !names.insert(take.name.clone()) {
                 let message = format!("Two takes are called `{}`.", take.name);
                 return Err(file.place(stored.name).error(message));
@@ -173,8 +197,8 @@ fn strings<K: Eq + std::hash::Hash>(
     entries: &Entries,
     read_key: impl Fn(&str) -> Fallible<K>,
     read_text: impl Fn(&RawValue) -> Fallible<Arc<str>>,
-) -> Fallible<HashMap<K, Arc<str>>> {
-    let mut map = HashMap::new();
+) -> Fallible<IndexMap<K, Arc<str>>> {
+    let mut map = IndexMap::new();
     for &(key, value) in &entries.0 {
         let written: String = file.parse(key)?;
         let name = read_key(&written).map_err(|error| error.or_at(&file.place(key)))?;
@@ -185,46 +209,53 @@ fn strings<K: Eq + std::hash::Hash>(
     Ok(map)
 }
 
-fn take(places: &Places, stored: &StoredTake, texts: &HashMap<String, Arc<str>>) -> Fallible<Take> {
-    let file = places.file;
-    let name: String = file.parse(stored.name)?;
-    let text = |raw: &RawValue| {
-        let key: String = file.parse(raw)?;
-        let missing = || file.place(raw).error(format!("`texts` has no entry `{key}`."));
-        texts.get(&key).cloned().ok_or_else(missing)
-    };
-    let source_path = |path: &str| SourcePath::new(path).map_err(Diagnostic::error);
-    let files = TakeFiles {
-        label: format!("{}@{name}", file.0.label),
-        knob_files: strings(file, &stored.knob_files, |name| Ok(name.to_owned()), text)?,
-        sources: strings(file, &stored.sources, source_path, text)?,
-    };
-    let figure = Figure::load_wearing(&stored.figure, &stored.wears, &files);
-    let figure = Arc::new(figure.map_err(|error| error.or_at(&file.place(stored.name)))?);
-    let values = Setting::values(&Setting::read_map(places, stored.knobs)?);
-    Ok(Take { name, draft: Draft::new(&figure, &values) })
+/// The session's `texts`, to which its takes and carried files refer by key.
+struct StoredTexts<'a> {
+    places: &'a Places<'a>,
+    by_key: IndexMap<String, Arc<str>>,
 }
 
-struct TakeFiles {
-    label: String,
-    knob_files: HashMap<String, Arc<str>>,
-    sources: HashMap<SourcePath, Arc<str>>,
-}
-
-impl TakeFiles {
-    fn file(&self, path: &str, text: Option<&Arc<str>>) -> Fallible<FigureFile> {
-        let text = text.ok_or_else(|| Diagnostic::error(format!("This take lacks {path}.")))?;
-        let file = TextFile { label: format!("{}/{path}", self.label), text: text.clone() };
-        Ok(FigureFile { origin: Origin::Take, file })
-    }
-}
-
-impl Files for TakeFiles {
-    fn knob_file(&self, figure: &str) -> Fallible<FigureFile> {
-        self.file(&format!("knobs/{figure}.ron"), self.knob_files.get(figure))
+impl StoredTexts<'_> {
+    /// Messages call each file by `label` and its path in a workbench folder.
+    fn files(&self, knob_files: &Entries, sources: &Entries, label: &str) -> Fallible<FrozenFiles> {
+        let file = self.places.file;
+        let text = |raw: &RawValue| {
+            let key: String = file.parse(raw)?;
+            let missing = || file.place(raw).error(format!("`texts` has no entry `{key}`."));
+            self.by_key.get(&key).cloned().ok_or_else(missing)
+        };
+        let source_path = |path: &str| SourcePath::new(path).map_err(Diagnostic::error);
+        let labelled = |path: String, text| TextFile::sharing(format!("{label}{path}"), text);
+        let knob_files = strings(file, knob_files, |name| Ok(name.to_owned()), text)?.into_iter();
+        let sources = strings(file, sources, source_path, text)?.into_iter();
+        Ok(FrozenFiles {
+            knob_files: knob_files
+                .map(|(name, text)| (name.clone(), labelled(format!("knobs/{name}.ron"), text)))
+                .collect(),
+            sources: sources
+                .map(|(path, text)| (path.clone(), labelled(path.in_folder(), text)))
+                .collect(),
+        })
     }
 
-    fn source(&self, _: Origin, path: &SourcePath) -> Fallible<FigureFile> {
-        self.file(&path.in_folder(), self.sources.get(path))
+    fn take(&self, stored: &StoredTake, label: &str) -> Fallible<Take> {
+        let file = self.places.file;
+        let name: String = file.parse(stored.name)?;
+        let files = self.files(&stored.knob_files, &stored.sources, &format!("{label}{name}/"))?;
+        let figure = Figure::load_wearing(&stored.figure, &stored.wears, &files);
+        let figure = Arc::new(figure.map_err(|error| error.or_at(&file.place(stored.name)))?);
+        let values = Setting::values(&Setting::read_map(self.places, stored.knobs)?);
+        Ok(Take { name, draft: Draft::new(&figure, &values) })
+    }
+
+    fn carried(&self, stored: &StoredCarried) -> Fallible<Carried> {
+        const LABEL: &str = "(shared) ";
+        let files = |stored: &StoredFiles| self.files(&stored.knob_files, &stored.sources, LABEL);
+        let sessions = stored.sessions.iter().map(|session| self.take(session, LABEL));
+        Ok(Carried {
+            figure: files(&stored.figure)?,
+            sessions: sessions.collect::<Fallible<_>>()?,
+            ground: files(&stored.ground)?,
+        })
     }
 }

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use base64::Engine;
 use serde::Serialize;
 
-use super::{Member, Session, Take, VERSION, unused_name};
-use crate::draft::FigureFile;
+use super::{Carried, Member, Session, Take, VERSION, unused_name};
+use crate::draft::FrozenFiles;
 use crate::knob::Values;
 use crate::knob::wearing::Wear;
 use crate::ron_file::{self, quoted};
+use crate::text::TextFile;
 use crate::view::Reference;
 
 impl Session {
@@ -37,10 +38,13 @@ impl Session {
                 block(['[', ']'], self.line_up.iter().map(member), 1)
             ));
         }
+        let mut texts = Texts::default();
         if !self.takes.is_empty() {
-            let mut texts = Texts::default();
-            let takes = self.takes.iter().map(|kept| take(kept, &mut texts));
+            let takes = self.takes.iter().map(|kept| take(kept, &mut texts, 2));
             fields.push(format!("takes: {}", block(['[', ']'], takes, 1)));
+        }
+        fields.extend(self.carried.iter().map(|files| carried(files, &mut texts)));
+        if !texts.by_key.is_empty() {
             let texts =
                 texts.by_key.iter().map(|(key, text)| format!("\"{key}\": {}", verbatim(text)));
             fields.push(format!("texts: {}", block(['{', '}'], texts, 1)));
@@ -83,22 +87,35 @@ fn member(member: &Member) -> String {
     format!("(name: {}{})", quoted(&member.name), knobs.unwrap_or_default())
 }
 
-fn take(take: &Take, texts: &mut Texts) -> String {
+/// The fields `knob_files` and `sources`, each of which maps names to keys of `texts`.
+fn files(files: &FrozenFiles, texts: &mut Texts, depth: usize) -> [String; 2] {
+    let mut entry =
+        |name: &str, file: &TextFile| format!("{}: \"{}\"", quoted(name), texts.key_of(&file.text));
+    let knob_files = files.knob_files.iter().map(|(name, file)| entry(name, file));
+    let knob_files = block(['{', '}'], knob_files, depth);
+    let sources = files.sources.iter().map(|(path, file)| entry(path.as_str(), file));
+    [format!("knob_files: {knob_files}"), format!("sources: {}", block(['{', '}'], sources, depth))]
+}
+
+fn take(take: &Take, texts: &mut Texts, depth: usize) -> String {
     let figure = &take.draft.figure;
-    let mut entry = |name: &str, stored: &FigureFile| {
-        format!("{}: \"{}\"", quoted(name), texts.key_of(&stored.file.text))
-    };
-    let knob_files = figure.knob_files.iter().map(|(name, file)| entry(name, file));
-    let knob_files = block(['{', '}'], knob_files, 3);
-    let sources = figure.sources.iter().map(|(path, file)| entry(path.as_str(), file));
     let fields = [
         format!("name: {}", quoted(&take.name)),
         format!("figure: {}", quoted(&figure.name)),
-        format!("knobs: {}", values(&take.draft.values(), 3)),
-        format!("knob_files: {knob_files}"),
-        format!("sources: {}", block(['{', '}'], sources, 3)),
+        format!("knobs: {}", values(&take.draft.values(), depth + 1)),
     ];
-    block(['(', ')'], fields.into_iter().chain(wears(&figure.outfit.added, 3)), 2)
+    let files = files(&FrozenFiles::of_figure(figure), texts, depth + 1);
+    let fields = fields.into_iter().chain(files).chain(wears(&figure.outfit.added, depth + 1));
+    block(['(', ')'], fields, depth)
+}
+
+fn carried(carried: &Carried, texts: &mut Texts) -> String {
+    let [figure, ground] = [&carried.figure, &carried.ground]
+        .map(|frozen| block(['(', ')'], files(frozen, texts, 3).into_iter(), 2));
+    let sessions = block(['[', ']'], carried.sessions.iter().map(|it| take(it, texts, 3)), 2);
+    let fields =
+        [format!("figure: {figure}"), format!("sessions: {sessions}"), format!("ground: {ground}")];
+    format!("carried: {}", block(['(', ')'], fields.into_iter(), 1))
 }
 
 fn reference(reference: &Reference) -> String {

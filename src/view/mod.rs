@@ -6,6 +6,7 @@ mod meadow;
 mod measure;
 mod outline;
 mod photo;
+mod photo_metadata;
 mod pixels;
 mod reference;
 

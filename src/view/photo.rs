@@ -6,6 +6,7 @@ use glam::{UVec2, Vec4};
 use image::{DynamicImage, ImageDecoder, ImageError, RgbaImage};
 use moxcms::{CmsError, ColorProfile, DataColorSpace, Layout};
 
+use super::photo_metadata::without_metadata;
 use crate::color::Rgb;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::picture::{self, Picture};
@@ -15,6 +16,8 @@ const MOST_PIXELS: u64 = 1 << 27;
 
 pub struct Photo {
     pub picture: Picture,
+    /// The file with nothing left in it but its pixels, its orientation and its colour profile.
+    pub bare_file: Vec<u8>,
     /// Upright, and before any scaling down.
     pub file_size_px: UVec2,
     pub warning: Option<Diagnostic>,
@@ -69,7 +72,8 @@ impl Photo {
             UVec2::new(upright.width(), upright.height()),
             upright.into_bytes(),
         );
-        Ok(Self { picture, file_size_px: file_size_px.into(), warning })
+        let bare_file = without_metadata(file, orientation);
+        Ok(Self { picture, bare_file, file_size_px: file_size_px.into(), warning })
     }
 }
 

@@ -14,7 +14,7 @@ use crate::picture::{Picture, Pixel};
 #[derive(Clone, Debug)]
 pub struct Reference {
     pub name: String,
-    /// The PNG, JPEG or WebP as it came, for the session to keep.
+    /// The PNG, JPEG or WebP without its metadata, for the session to keep.
     pub file: Arc<[u8]>,
     /// Upright. The placement's rows count in these pixels.
     pub file_size_px: UVec2,
@@ -97,13 +97,13 @@ impl Placement {
 impl Reference {
     /// Stands the whole picture on the ground, `height_m` tall.
     pub fn new(name: String, file: Vec<u8>, height_m: f32) -> Fallible<Self> {
-        let Photo { picture, file_size_px, warning } = Photo::decode(&file)?;
+        let Photo { picture, bare_file, file_size_px, warning } = Photo::decode(&file)?;
         let ground_row_px = file_size_px.y as f32;
         let height_m = height_m.clamp(*Placement::HEIGHTS_M.start(), *Placement::HEIGHTS_M.end());
         let placement = Placement { ground_row_px, height_m, ..Placement::default() };
         Ok(Self {
             name,
-            file: file.into(),
+            file: bare_file.into(),
             file_size_px,
             picture: picture.into(),
             warning,

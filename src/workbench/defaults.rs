@@ -5,8 +5,7 @@ use std::ops::Range;
 
 use ron::value::RawValue;
 
-use super::Workbench;
-use super::save::{self, Previous};
+use super::{Workbench, WriteReport};
 use crate::diagnostic::{Fallible, Place};
 use crate::draft::{Draft, Origin};
 use crate::knob::curve::{Curve, Point};
@@ -17,7 +16,7 @@ use crate::text::{self, TextFile};
 
 impl Workbench {
     /// Returns how many defaults changed.
-    pub fn make_defaults(&self, draft: &Draft) -> Fallible<usize> {
+    pub fn make_defaults(&self, draft: &Draft) -> Fallible<(usize, WriteReport)> {
         let path = self.knob_path(&draft.figure.name);
         // The file may have been edited since the draft was made.
         let figure = self.figure(&draft.figure.name)?;
@@ -31,7 +30,7 @@ impl Workbench {
             return Err(figure.place().error(message));
         }
         let bytes = text::read_bytes(&path, limits::TEXT_BYTES)?;
-        let text = TextFile::new(Place::of_path(&path).file, &text::decode(&bytes));
+        let text = TextFile::decode(Place::of_path(&path).file, &bytes);
         let file = KnobFile::parse(&text)?;
 
         let (mut edits, mut added) = (Vec::new(), Vec::new());
@@ -57,9 +56,8 @@ impl Workbench {
         edits.sort_by_key(|(range, _)| range.start);
 
         let spliced = text::splice(&bytes, &edits);
-        KnobFile::parse(&TextFile::new(text.label, &text::decode(&spliced)))?;
-        save::write(&path, &spliced, Previous::Keep)?;
-        Ok(changed)
+        KnobFile::parse(&TextFile::decode(text.label, &spliced))?;
+        Ok((changed, self.write_revisions(&[(&path, &spliced)])?))
     }
 }
 

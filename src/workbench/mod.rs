@@ -1,15 +1,20 @@
 //! The workbench folder, with the binary's own figures and sessions behind it.
 
+mod carried;
 mod defaults;
+mod fingerprint;
 mod folder;
+mod ledger;
 mod names;
 mod new_figure;
 mod new_knob;
 mod replace;
 pub mod save;
+mod sharing;
 mod subject;
 #[cfg(feature = "window")]
 pub mod watch;
+mod writer;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -18,15 +23,21 @@ use std::sync::Arc;
 use crate::diagnostic::{Diagnostic, Fallible, Logged, Place, suggestion};
 use crate::draft::{Figure, FigureFile, Files, Origin, SourcePath, built_in};
 use crate::limits;
+use crate::session::Carried;
 use crate::text::TextFile;
 pub use names::{check_new_name, is_plain_name};
 pub use new_knob::NewKnob;
 pub use subject::{SessionFile, Subject};
+pub use writer::{Purpose, WriteReport};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Workbench {
     /// It need not exist until something is saved.
     root: PathBuf,
+    /// Where the record of what has been written is kept.
+    state_folder: PathBuf,
+    /// The files that the session in hand brings along, which win over the folder's.
+    carried: Option<Arc<Carried>>,
 }
 
 impl Workbench {
@@ -48,7 +59,21 @@ impl Workbench {
             dirs::document_dir().or_else(home).unwrap_or_default().join("Maquette")
         };
         let root = given.map(Path::to_path_buf).or_else(|| starts.find_map(nearest));
-        Self { root: root.unwrap_or_else(documents) }
+        Self { root: root.unwrap_or_else(documents), state_folder: state_folder(), carried: None }
+    }
+
+    /// The same workbench, for a user whose state folder is not the system's usual one.
+    pub fn with_state_folder(self, state_folder: PathBuf) -> Self {
+        Self { state_folder, ..self }
+    }
+
+    /// The folder's files and the built-in ones, without any that a session brings along.
+    pub fn without_carried(&self) -> Self {
+        Self { carried: None, ..self.clone() }
+    }
+
+    pub fn carried(&self) -> Option<&Arc<Carried>> {
+        self.carried.as_ref()
     }
 
     pub fn root(&self) -> &Path {
@@ -100,7 +125,19 @@ impl Workbench {
         Some(list.text.split_whitespace().map(Into::into).collect())
     }
 
+    /// The source that a ground's file from `listed_by` means by `path`.
+    pub fn ground_source(&self, listed_by: Origin, path: &SourcePath) -> Fallible<FigureFile> {
+        match self.carried.as_ref().filter(|_| listed_by == Origin::Take) {
+            Some(carried) => carried.ground.source(listed_by, path),
+            None => self.source(listed_by, path),
+        }
+    }
+
     pub fn ground_file(&self, name: &str) -> Fallible<FigureFile> {
+        if let Some(Ok(file)) = self.carried.as_ref().map(|carried| carried.ground.knob_file(name))
+        {
+            return Ok(file);
+        }
         let root = self.root.display();
         let message = format!("There is no ground `{name}`, in {root} or built in.");
         self.own_or_built_in("grounds", name)?.ok_or_else(|| Diagnostic::error(message))
@@ -133,6 +170,11 @@ impl Workbench {
 
 impl Files for Workbench {
     fn knob_file(&self, figure: &str) -> Fallible<FigureFile> {
+        if let Some(Ok(file)) =
+            self.carried.as_ref().map(|carried| carried.figure.knob_file(figure))
+        {
+            return Ok(file);
+        }
         self.own_or_built_in("knobs", figure)?.ok_or_else(|| {
             let hint = suggestion(figure, self.figure_names().iter().map(String::as_str));
             let root = self.root.display();
@@ -143,6 +185,9 @@ impl Files for Workbench {
     }
 
     fn source(&self, listed_by: Origin, source: &SourcePath) -> Fallible<FigureFile> {
+        if let Some(carried) = self.carried.as_ref().filter(|_| listed_by == Origin::Take) {
+            return carried.figure.source(listed_by, source);
+        }
         let path = self.source_path(source);
         let from_binary = listed_by == Origin::BuiltIn;
         if !from_binary && names::is_taken_literally(source.as_str()) && path.exists() {

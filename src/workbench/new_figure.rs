@@ -3,8 +3,7 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use super::replace::{self, Previous};
-use super::{Workbench, check_new_name, is_plain_name};
+use super::{Purpose, Workbench, check_new_name, is_plain_name};
 use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::draft::{Figure, SourcePath};
 use crate::knob::{self, file::KnobFile};
@@ -20,7 +19,7 @@ impl Workbench {
     /// Returns the paths written. If any of them exists, nothing is written.
     pub fn new_figure(&self, name: &str, from: Option<&Figure>) -> Fallible<Vec<PathBuf>> {
         let copy = from.map(|figure| self.copy_of(figure.undressed(), name)).transpose()?;
-        Self::write_new(name, copy.unwrap_or_else(|| self.starter(name)))
+        self.write_new(name, copy.unwrap_or_else(|| self.starter(name)))
     }
 
     /// Copies a ground's file, and those of its `sources` that lie in a folder of its own name.
@@ -34,10 +33,10 @@ impl Workbench {
             Some(NewFile { path, text: stored.file.text.to_string() })
         });
         let own = NewFile { path: self.ron_path("grounds", name), text };
-        Self::write_new(name, [own].into_iter().chain(sources).collect())
+        self.write_new(name, [own].into_iter().chain(sources).collect())
     }
 
-    fn write_new(name: &str, files: Vec<NewFile>) -> Fallible<Vec<PathBuf>> {
+    fn write_new(&self, name: &str, files: Vec<NewFile>) -> Fallible<Vec<PathBuf>> {
         check_new_name(name)?;
         if name.contains('@') {
             return Err(Diagnostic::error(format!(
@@ -50,7 +49,7 @@ impl Workbench {
         }
         // The figure's own knob file is first in the list, so a watching studio never sees half a figure.
         let set: Vec<_> = files.iter().map(|file| (&*file.path, file.text.as_bytes())).collect();
-        replace::all(&set, Previous::Discard)?;
+        self.writer().write(&set, &[], Purpose::SaveAs)?;
         Ok(files.into_iter().map(|file| file.path).collect())
     }
 

@@ -5,8 +5,7 @@ use std::ops::Range;
 use ron::value::RawValue;
 use serde::Deserialize;
 
-use super::Workbench;
-use super::replace::{self, Previous};
+use super::{Workbench, WriteReport};
 use crate::diagnostic::{Diagnostic, Fallible, Logged, Place};
 use crate::draft::{Figure, Origin, SourcePath};
 use crate::knob::{self, Value, file::KnobFile};
@@ -29,7 +28,7 @@ pub struct NewKnob<'a> {
 impl Workbench {
     /// The knob goes into the knob file that lists the source, so that every figure that inherits
     /// the source has it. Returns that file.
-    pub fn make_knob(&self, figure: &Figure, new: &NewKnob) -> Fallible<Place> {
+    pub fn make_knob(&self, figure: &Figure, new: &NewKnob) -> Fallible<(Place, WriteReport)> {
         let name = knob::name::clean(new.name);
         if let Some(objection) = knob::name::objection(&name) {
             return Err(Diagnostic::error(format!(
@@ -38,7 +37,7 @@ impl Workbench {
         }
         let source_path = self.source_path(new.source);
         let source_bytes = text::read_bytes(&source_path, limits::TEXT_BYTES)?;
-        if *text::decode(&source_bytes) != *figure.sources[new.source].file.text {
+        if TextFile::decode("", &source_bytes).text != figure.sources[new.source].file.text {
             return Err(
                 Place::of_path(&source_path).error("This file has just changed. Try again.")
             );
@@ -70,19 +69,20 @@ impl Workbench {
 
         let knob_path = self.knob_path(owner);
         let knob_bytes = text::read_bytes(&knob_path, limits::TEXT_BYTES)?;
-        let file = TextFile::new(Place::of_path(&knob_path).file, &text::decode(&knob_bytes));
+        let file = TextFile::decode(Place::of_path(&knob_path).file, &knob_bytes);
         let knobs =
             text::splice(&knob_bytes, &insertion(&file, &declaration(&name, &new.literal.value))?);
-        KnobFile::parse(&TextFile::new(&file.label, &text::decode(&knobs)))?;
+        KnobFile::parse(&TextFile::decode(&file.label, &knobs))?;
         let source = text::with_line_ends_of(&source_bytes, &source);
-        replace::all(&[(&source_path, source.as_bytes()), (&knob_path, &knobs)], Previous::Keep)?;
-        Ok(file.whole())
+        let files = [(source_path.as_path(), source.as_bytes()), (&knob_path, &knobs)];
+        Ok((file.whole(), self.write_revisions(&files)?))
     }
 
     /// The figures whose source of this name is the folder's.
     fn users_of(&self, source: &SourcePath) -> impl Iterator<Item = std::sync::Arc<Figure>> {
-        let figures = self.figure_names().into_iter();
-        let figures = figures.filter_map(|name| self.figure(&name).or_log("look into a figure"));
+        let (figures, folder) = (self.figure_names().into_iter(), self.without_carried());
+        let figures =
+            figures.filter_map(move |name| folder.figure(&name).or_log("look into a figure"));
         figures.filter(|figure| {
             figure.sources.get(source).is_some_and(|own| own.origin == Origin::Folder)
         })

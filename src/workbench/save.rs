@@ -1,47 +1,167 @@
-//! What may be written where. A crash, a kill or a full disk leaves the old file or the new, whole.
+//! What may be written where: exports, sessions, edited sources, and the program's own state.
 
 use std::path::{Path, PathBuf};
 
-pub use super::replace::Previous;
-use super::{SessionFile, names, replace};
-use crate::diagnostic::{Fallible, Place};
+use super::writer::{Purpose, WriteReport, Writer};
+use super::{SessionFile, Workbench, names, replace};
+use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::limits;
+use crate::ron_comments;
 use crate::session::Session;
-use crate::text::TextFile;
+use crate::text::{self, TextFile};
 
-/// In the first line of every exported shader.
-pub const EXPORT_MARK: &str = "from Maquette";
+/// The extensions of the files that describe a sprite sheet, and lie beside its picture.
+const SIDE_FILES: [&str; 3] = ["json", "gpl", "tres"];
+const MESH_EXTENSIONS: [&str; 6] = ["glb", "gltf", "obj", "fbx", "stl", "ply"];
+/// Kinds of picture that the `image` crate does not know.
+const PICTURE_EXTENSIONS: [&str; 7] = ["heic", "heif", "psd", "kra", "xcf", "ase", "aseprite"];
 
-pub fn write(path: &Path, bytes: &[u8], previous: Previous) -> Fallible<()> {
-    replace::all(&[(path, bytes)], previous)
+/// Writes a file in the state folder or a scratch folder, which hold nothing but Maquette's own.
+pub fn write_state(path: &Path, bytes: &[u8]) -> Fallible<()> {
+    replace::one(path, bytes)
 }
 
-/// Whether `path` is a knob file, a session or a source, rather than something that was exported.
-fn is_someones_work(path: &Path) -> bool {
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// The extension of `path` in lower case, if it promises a picture or a mesh.
+pub fn picture_or_mesh_extension(path: &Path) -> Option<String> {
+    Some(extension(path)).filter(|extension| {
+        MESH_EXTENSIONS.contains(&extension.as_str())
+            || PICTURE_EXTENSIONS.contains(&extension.as_str())
+            || image::ImageFormat::from_extension(extension).is_some()
+    })
+}
+
+/// A shader may go by any extension but a picture's or a mesh's.
+pub fn check_shader_path(path: &Path) -> Fallible<()> {
+    let Some(extension) = picture_or_mesh_extension(path) else { return Ok(()) };
+    Err(Place::of_path(path).error(format!(
+        "A shader is text, and cannot be a .{extension} file. Choose another name."
+    )))
+}
+
+/// Whether `path` is a knob file, a session, or a source in a workbench folder.
+fn is_workbench_file(path: &Path) -> bool {
     let Ok(path) = path.canonicalize() else { return false };
-    let is_in_shaders =
+    let is_shaders_folder =
         |folder: &Path| folder.ends_with("shaders") && folder.with_file_name("knobs").is_dir();
-    let is_export =
-        |file: TextFile| file.text.lines().next().is_some_and(|line| line.contains(EXPORT_MARK));
-    match path.extension().and_then(|extension| extension.to_str()) {
-        Some("ron") => true,
-        Some("wgsl" | "glsl" | "frag") => {
-            path.ancestors().any(is_in_shaders)
-                && !TextFile::read(&path, limits::TEXT_BYTES).is_ok_and(is_export)
-        }
+    match extension(&path).as_str() {
+        "ron" => true,
+        "wgsl" | "glsl" | "frag" => path.ancestors().any(is_shaders_folder),
         _ => false,
     }
 }
 
-/// Writes all of an export's files, or none.
-pub fn write_export(files: &[(PathBuf, Vec<u8>)]) -> Fallible<()> {
-    if let Some((path, _)) = files.iter().find(|(path, _)| is_someones_work(path)) {
-        let message =
-            "An export does not replace a knob file, a session or a source. Choose another name.";
-        return Err(Place::of_path(path).error(message));
+impl Workbench {
+    pub fn writer(&self) -> Writer {
+        Writer::new(&self.state_folder)
     }
-    let files: Vec<_> = files.iter().map(|(path, bytes)| (path.as_path(), &bytes[..])).collect();
-    replace::all(&files, Previous::Discard)
+
+    /// Writes all of an export's files, or none. The first is the main one.
+    pub fn write_export(&self, files: &[(PathBuf, Vec<u8>)]) -> Fallible<WriteReport> {
+        let writer = self.writer();
+        let is_unchanged = |path: &Path, bytes: &[u8]| {
+            text::read_bytes(path, limits::SESSION_BYTES).is_ok_and(|old| old == bytes)
+        };
+        for (path, bytes) in files.iter().filter(|(path, _)| is_workbench_file(path)) {
+            let is_earlier_export = extension(path) != "ron" && writer.is_own_output(path);
+            if !is_earlier_export && !is_unchanged(path, bytes) {
+                return Err(Place::of_path(path).error(
+                    "An export does not replace a knob file, a session or a source. Choose another name.",
+                ));
+            }
+        }
+        // The side files of a picture that is replaced would describe the wrong picture.
+        let replaced = files.first().filter(|(path, _)| extension(path) == "png" && path.is_file());
+        let outdated: Vec<PathBuf> = replaced
+            .into_iter()
+            .flat_map(|(path, _)| SIDE_FILES.map(|side| path.with_extension(side)))
+            .filter(|side| side.is_file() && files.iter().all(|(path, _)| path != side))
+            .collect();
+        let changed = replaced.filter(|(path, bytes)| !is_unchanged(path, bytes));
+        let set: Vec<_> = files.iter().map(|(path, bytes)| (path.as_path(), &bytes[..])).collect();
+        let mut report = writer.write(&set, &outdated, Purpose::Export)?;
+        if let Some((picture, _)) = changed {
+            report.warnings.extend(outdated.iter().filter_map(|side| left_behind(side, picture)));
+        }
+        Ok(report)
+    }
+
+    /// Writes new versions of sources or knob files that the artist has changed in the studio.
+    pub fn write_revisions(&self, files: &[(&Path, &[u8])]) -> Fallible<WriteReport> {
+        for (path, _) in files.iter().filter(|(path, _)| path.is_file()) {
+            TextFile::read(path, limits::TEXT_BYTES)?.check_rewritable()?;
+        }
+        self.writer().write(files, &[], Purpose::Revision)
+    }
+
+    /// Writes a session, unless that would replace a file that cannot be opened as one. The comments of
+    /// the file that it replaces stay, and so do its takes if a command writes it.
+    pub fn write_session(
+        &self,
+        path: &Path,
+        session: &Session,
+        purpose: Purpose,
+    ) -> Fallible<(SessionFile, WriteReport)> {
+        // On Windows a device may seem to exist, and would swallow the session.
+        let must_suit_windows = cfg!(windows) || path.symlink_metadata().is_err();
+        if let Some(name) = path.file_name().filter(|_| must_suit_windows) {
+            names::check_new_file_name(&name.to_string_lossy())
+                .map_err(|error| error.or_at(&Place::of_path(path)))?;
+        }
+        let earlier = earlier_session(path)?;
+        let text = match &earlier {
+            None => session.to_ron(),
+            Some((file, earlier)) if purpose == Purpose::CommandSave => {
+                ron_comments::carry_over(&file.text, &session.with_takes_of(earlier).to_ron())
+            }
+            Some((file, _)) => ron_comments::carry_over(&file.text, &session.to_ron()),
+        };
+        if text.len() as u64 > limits::SESSION_BYTES {
+            let limit_mib = limits::SESSION_BYTES >> 20;
+            let message =
+                format!("This session is over the limit of {limit_mib} MiB. Delete a take.");
+            return Err(Place::of_path(path).error(message));
+        }
+        let mut report = self.writer().write(&[(path, text.as_bytes())], &[], purpose)?;
+        if let Some((_, earlier)) = earlier.filter(|_| report.warnings.is_empty())
+            && earlier.figure != session.figure
+        {
+            report.notes.push(format!(
+                "It replaced a session of `{}`, which is kept beside it as a .bak file.",
+                earlier.figure
+            ));
+        }
+        Ok((SessionFile::new(path, &text), report))
+    }
+}
+
+/// The session that is stored at `path`. A file that cannot be read whole as one is an error.
+fn earlier_session(path: &Path) -> Fallible<Option<(TextFile, Session)>> {
+    if !path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0) {
+        return Ok(None);
+    }
+    let advise = |error: Diagnostic| Diagnostic {
+        message: error.message + " This file is left as it is: save under another name.",
+        ..error
+    };
+    let file = TextFile::read(path, limits::SESSION_BYTES).map_err(advise)?;
+    let session = Session::parse(&file).map_err(advise)?.session;
+    file.check_rewritable()?;
+    Ok(Some((file, session)))
+}
+
+/// The warning for a side file that someone has changed, and that names a picture which is now another.
+fn left_behind(side: &Path, picture: &Path) -> Option<Diagnostic> {
+    let name = picture.file_name()?.to_str()?;
+    let file = TextFile::read(side, limits::SESSION_BYTES).ok()?;
+    file.text.contains(name).then(|| {
+        file.whole().warning(format!(
+            "This file describes the earlier {name}. It holds someone's work, so it is left as it is."
+        ))
+    })
 }
 
 /// Moves a file to the system's trash, from where it can be put back.
@@ -59,29 +179,4 @@ pub fn trash(path: &Path) -> Fallible<()> {
         log::warn!("{cause}");
         Place::of_path(path).error("The system's trash did not take this file, so it stays.")
     })
-}
-
-/// Writes a session, unless that would replace a file that cannot be opened as one.
-pub fn write_session(path: &Path, session: &Session) -> Fallible<SessionFile> {
-    // On Windows a device may seem to exist, and would swallow the session.
-    let must_suit_windows = cfg!(windows) || path.symlink_metadata().is_err();
-    if let Some(name) = path.file_name().filter(|_| must_suit_windows) {
-        names::check_new_file_name(&name.to_string_lossy())
-            .map_err(|error| error.or_at(&Place::of_path(path)))?;
-    }
-    if path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0) {
-        let existing = TextFile::read(path, limits::SESSION_BYTES);
-        existing.and_then(|text| Session::parse(&text)).map_err(|mut error| {
-            error.message += " This file is left as it is: save under another name.";
-            error
-        })?;
-    }
-    let text = session.to_ron();
-    if text.len() as u64 > limits::SESSION_BYTES {
-        let limit_mib = limits::SESSION_BYTES >> 20;
-        let message = format!("This session is over the limit of {limit_mib} MiB. Delete a take.");
-        return Err(Place::of_path(path).error(message));
-    }
-    write(path, text.as_bytes(), Previous::Keep)?;
-    Ok(SessionFile::new(path, &text))
 }

@@ -2,16 +2,17 @@
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::{Workbench, is_plain_name, names};
-use crate::diagnostic::{Diagnostic, Fallible, Severity, suggestion};
-use crate::draft::{Asker, Draft, Figure, SourcePath, built_in};
+use crate::diagnostic::{Diagnostic, Fallible, Place, Severity, suggestion};
+use crate::draft::{Asker, Draft, Figure, FrozenFiles, SourcePath, built_in};
 use crate::knob::file::KnobFile;
 use crate::knob::wearing::Wear;
 use crate::limits;
-use crate::session::{Opened, Session, Take};
+use crate::session::{Opened, Session};
 use crate::text::TextFile;
 
 const MOST_NAMES_LISTED: usize = 40;
@@ -44,6 +45,10 @@ impl SessionFile {
         Ok(Session::parse(&TextFile::read(&self.path, limits::SESSION_BYTES)?)?.session)
     }
 
+    pub fn encoding_warning(&self) -> Option<Diagnostic> {
+        TextFile::read(&self.path, limits::SESSION_BYTES).ok()?.encoding_warning()
+    }
+
     pub fn changed_on_disk(&self) -> bool {
         let now = TextFile::read(&self.path, limits::SESSION_BYTES);
         now.is_ok_and(|now| Self::new(&self.path, &now.text) != *self)
@@ -63,15 +68,76 @@ enum NamedBy {
 }
 
 impl Workbench {
+    /// What a user means by a name or a path. Her own figure comes first, then her own session, and
+    /// only then a built-in figure or session.
     pub fn subject(&self, written: &str) -> Fallible<Subject> {
-        self.subject_named(written, NamedBy::User)
+        let loose = self.loose_session(written);
+        self.subject_named(loose.as_deref().unwrap_or(written), NamedBy::User)
+    }
+
+    /// Whether [`Self::subject`] takes `written` for a figure.
+    pub fn means_figure(&self, written: &str) -> bool {
+        self.loose_session(written).is_none() && self.is_figure_rather_than_session(written)
+    }
+
+    fn is_figure_rather_than_session(&self, name: &str) -> bool {
+        self.names_in("knobs").contains(name)
+            || (self.is_built_in("knobs", name) && !self.session_path(name).is_file())
+    }
+
+    fn is_built_in(&self, room: &str, name: &str) -> bool {
+        built_in::names_in(room).any(|other| other == name)
+    }
+
+    /// `written` with `.ron` after its name, if it is a built-in name and also that of a session in the
+    /// current directory. A game's own RON file of that name does not count.
+    fn loose_session(&self, written: &str) -> Option<String> {
+        let (name, take) = names::readings(written).find(|(name, _)| {
+            (self.is_built_in("knobs", name) || self.is_built_in("sessions", name))
+                && !self.knob_path(name).exists()
+                && !self.session_path(name).exists()
+        })?;
+        let file = TextFile::read(format!("{name}.ron").as_ref(), limits::SESSION_BYTES).ok()?;
+        let take = take.map(|take| format!("@{take}")).unwrap_or_default();
+        file.text.contains("figure:").then(|| format!("{name}.ron{take}"))
+    }
+
+    /// What a new session at `path` would hide, as a warning.
+    pub fn hiding_warning(&self, path: &Path) -> Option<Diagnostic> {
+        let name = path.file_name()?.to_str()?.strip_suffix(".ron")?;
+        let is_hidden =
+            |room: &&str| built_in::names_in(room).any(|other| other.eq_ignore_ascii_case(name));
+        let room = ["knobs", "sessions"].into_iter().find(is_hidden)?;
+        let kind = if room == "knobs" { "figure" } else { "session" };
+        (!path.exists() && !self.knob_path(name).exists()).then(|| {
+            Place::of_path(path).warning(format!(
+                "A built-in {kind} is called {name}. Where this session is, that name opens the \
+                 session instead."
+            ))
+        })
     }
 
     fn subject_named(&self, written: &str, named_by: NamedBy) -> Fallible<Subject> {
-        if self.figure_names().contains(written) {
-            return Ok(Subject::of_draft(written, Draft::new(&self.figure(written)?, &[].into())));
+        if self.carried_session(written, named_by).is_none()
+            && self.is_figure_rather_than_session(written)
+        {
+            return self.figure_subject(written);
         }
         self.session_named(written, named_by)
+    }
+
+    /// The figure of this name at its defaults, even if a session has the name too.
+    pub fn figure_subject(&self, name: &str) -> Fallible<Subject> {
+        let figure = self.without_carried().figure(name)?;
+        let subject = Subject::of_draft(name, Draft::new(&figure, &[].into()));
+        Ok(Subject { warnings: figure.encoding_warnings().collect(), ..subject })
+    }
+
+    /// The copy that a shared session carries of another session which it names.
+    fn carried_session(&self, name: &str, named_by: NamedBy) -> Option<Subject> {
+        let carried = self.carried.as_ref().filter(|_| named_by == NamedBy::Session)?;
+        let found = carried.sessions.iter().find(|session| session.name == name)?;
+        Some(Subject::of_draft(name, found.draft.clone()))
     }
 
     /// The sessions that stand with one in the meadow, and a warning for each that cannot.
@@ -101,13 +167,13 @@ impl Workbench {
     }
 
     fn session_named(&self, written: &str, named_by: NamedBy) -> Fallible<Subject> {
+        if let Some(carried) = self.carried_session(written, named_by) {
+            return Ok(carried);
+        }
         for (name, take) in names::readings(written) {
             if let Some((text, path)) = self.find_session(name, named_by)? {
                 if let Some(figure) = path.as_deref().and_then(|path| self.figure_in(path)) {
-                    return Ok(Subject::of_draft(
-                        &figure,
-                        Draft::new(&self.figure(&figure)?, &[].into()),
-                    ));
+                    return self.figure_subject(&figure);
                 }
                 return Ok(Subject { label: written.into(), ..self.open(&text, path, take)? });
             }
@@ -179,26 +245,22 @@ impl Workbench {
         let about_photo =
             session.settings.reference.as_ref().and_then(|photo| photo.warning.clone());
         let mut warnings = Vec::from_iter(about_photo.map(|warning| warning.or_at(&text.whole())));
+        warnings.extend(text.encoding_warning());
         let draft = if let Some(name) = take {
             let draft =
                 session.take(name).map_err(|error| error.or_at(&text.whole()))?.draft.clone();
             session.figure.clone_from(&draft.figure.name);
             session.wears.clone_from(&draft.figure.outfit.added);
             session.values = draft.values();
+            if let Some(carried) = &mut session.carried {
+                Arc::make_mut(carried).figure = FrozenFiles::of_figure(&draft.figure);
+            }
             draft
         } else {
-            let figure = match self.stand_in_for_missing_figure(&session) {
-                Some(take) => {
-                    warnings.push(figure_place.warning(format!(
-                        "There is no figure `{}` here, so it is drawn from the files in the take `{}`.",
-                        session.figure, take.name
-                    )));
-                    take.draft.figure.clone()
-                }
-                None => self
-                    .dressed(&session.figure, &session.wears)
-                    .map_err(|error| error.or_at(&figure_place))?,
-            };
+            warnings.extend(self.stand_in_warning(&session).map(|it| it.or_at(&figure_place)));
+            let figure = self.for_session(&session).dressed(&session.figure, &session.wears);
+            let figure = figure.map_err(|error| error.or_at(&figure_place))?;
+            warnings.extend(figure.encoding_warnings());
             warnings.extend(figure.outfit.warnings().map(|warning| warning.or_at(&text.whole())));
             // The knobs of a part that is left off need no warnings of their own.
             let is_whole = figure.outfit.refused.is_empty();
@@ -214,8 +276,10 @@ impl Workbench {
     pub fn wear(&self, subject: &mut Subject, wear: &Wear) -> Fallible<()> {
         let known = subject.draft.figure.outfit.refused.len();
         subject.session.wears.push(wear.clone());
+        let files = self.for_figure(&subject.draft.figure);
         let mut figure =
-            Figure::load_wearing(&subject.session.figure, &subject.session.wears, self)?;
+            Figure::load_wearing(&subject.session.figure, &subject.session.wears, &files)?;
+        subject.warnings.extend(figure.encoding_warnings());
         if let Some((_, error)) = figure.outfit.refused.get(known) {
             return Err(error.clone());
         }
@@ -225,12 +289,6 @@ impl Workbench {
         }
         subject.draft = Draft::new(&figure.into(), &subject.session.values);
         Ok(())
-    }
-
-    /// The newest take of the session's figure, if this machine lacks that figure.
-    pub fn stand_in_for_missing_figure<'s>(&self, session: &'s Session) -> Option<&'s Take> {
-        let take = session.takes.iter().rfind(|take| take.draft.figure.name == session.figure)?;
-        (!self.figure_names().contains(&session.figure)).then_some(take)
     }
 }
 

@@ -8,7 +8,7 @@ use syn::visit::{self, Visit};
 use crate::support::repository;
 
 /// Each imports only from those before it.
-const ROOMS: &str = "limits diagnostic color text ron_file knob picture view draft rig session \
+const ROOMS: &str = "limits diagnostic color text ron_file ron_comments knob picture view draft rig session \
     interpreter program render gpu child workbench pixel mesh board shaping meadow library usage \
     studio cli under_test";
 const STUDIO_ROOMS: &str = "model jobs widgets context panels pages app";

@@ -216,3 +216,8 @@ fn a_long_log_is_set_aside() {
     assert!(folder.read("state/maquette/maquette.old").starts_with("earlier"));
     assert_eq!(folder.read("state/maquette/maquette.log").lines().count(), 1);
 }
+
+#[test]
+fn the_argument_that_a_mac_adds_at_a_first_start_is_dropped() {
+    assert!(Folder::example().ok("-psn_0_12345 knobs ball").output.contains("radius"));
+}

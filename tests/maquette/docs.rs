@@ -4,17 +4,16 @@ use std::path::PathBuf;
 
 use crate::support::{Folder, number, repository};
 
-fn pages() -> Vec<(PathBuf, String)> {
+pub fn pages() -> Vec<(PathBuf, String)> {
     let docs = repository("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
     let pages = docs
         .filter(|path| path.extension().is_some_and(|it| it == "md"))
-        .chain(["README.md", "CONTRIBUTING.md"].map(repository));
+        .chain(["README.md", "CHANGELOG.md", "CONTRIBUTING.md"].map(repository));
     pages.map(|path| (path.clone(), std::fs::read_to_string(path).unwrap())).collect()
 }
 
-/// A code block whose first line is a comment with a path is that file.
-#[test]
-fn every_example_file_checks_without_a_word() {
+/// A folder with the manual's examples. A code block whose first line is a comment with a path is that file.
+pub fn folder_of_examples() -> Folder {
     let folder = Folder::empty();
     for (_, text) in pages() {
         for block in text.split("```").skip(1).step_by(2) {
@@ -30,6 +29,12 @@ fn every_example_file_checks_without_a_word() {
         }
     }
     assert!(folder.path("knobs").read_dir().unwrap().count() > 0);
+    folder
+}
+
+#[test]
+fn every_example_file_checks_without_a_word() {
+    let folder = folder_of_examples();
     assert_eq!(folder.json("check")["diagnostics"], serde_json::json!([]));
     let fox = folder.json("sprite fox --px 7 --text");
     assert!(fox["painter"] == "glyph" && fox["letters"].as_object().unwrap().len() == 3, "{fox}");

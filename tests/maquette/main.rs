@@ -16,6 +16,8 @@ mod gnome;
 mod grabbing;
 mod kin;
 mod library;
+#[cfg(target_os = "linux")]
+mod manual_commands;
 mod meadow;
 mod mesh_maps;
 mod meshes;
@@ -25,6 +27,7 @@ mod palettes;
 mod parts;
 mod photos;
 mod pixels;
+mod replacing;
 mod rigs;
 mod sessions;
 mod shader_library;

@@ -160,3 +160,34 @@ fn a_picture_that_cannot_be_read_is_refused_with_what_to_do() {
         );
     }
 }
+
+#[test]
+fn a_saved_session_keeps_a_photos_pixels_orientation_and_profile_and_nothing_else() {
+    const SECRET: &[u8] = b"59.33N 18.07E";
+    let exif =
+        [b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0", SECRET, b"."].concat();
+    let lying = RgbImage::from_fn(128, 64, |x, _| Rgb(if x < 64 { RUST } else { [20, 160, 20] }));
+    let profile = ColorProfile::new_display_p3().encode().unwrap();
+    let [mut png, mut jpeg, mut webp] = in_every_format(&lying.into(), &profile, &exif);
+    let text = [b"tEXtPlace\0", SECRET].concat();
+    let [length, checksum] = [text.len() as u32 - 4, crc32fast::hash(&text)].map(u32::to_be_bytes);
+    png.splice(33..33, [&length[..], &text, &checksum].concat());
+    for marker in [0xe1, 0xe2, 0xed, 0xfe] {
+        jpeg.splice(2..2, [&[0xff, marker, 0, 2 + SECRET.len() as u8], SECRET].concat());
+    }
+    webp.extend([b"XMP \x0e\0\0\0", SECRET, b"."].concat());
+    let length = (webp.len() as u32 - 8).to_le_bytes();
+    webp[4..8].copy_from_slice(&length);
+
+    for file in [png, jpeg, webp] {
+        // Phones put a second picture or a video after the first picture's end.
+        let folder = with_photo(&[&file, SECRET].concat(), 128);
+        let board = folder.picture(BOARD);
+        folder.ok("save photo -o sessions/photo.ron");
+        let saved = folder.read("sessions/photo.ron").replace('\n', "");
+        let digits = saved.split("base64: \"").nth(1).unwrap().split('"').next().unwrap();
+        let kept = base64::prelude::BASE64_STANDARD.decode(digits).unwrap();
+        assert!(!kept.windows(SECRET.len()).any(|bytes| bytes == SECRET));
+        assert!(folder.picture(BOARD) == board);
+    }
+}

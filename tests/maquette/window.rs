@@ -14,7 +14,7 @@ const BOARD: std::ops::Range<usize> = 1010..1600;
 /// The middle of the first knob.
 const RADIUS_FIELD: [u32; 2] = [150, 130];
 
-struct Ended(Child);
+pub struct Ended(pub Child);
 
 impl Drop for Ended {
     fn drop(&mut self) {
@@ -23,14 +23,14 @@ impl Drop for Ended {
     }
 }
 
-struct Screen<'a> {
+pub struct Screen<'a> {
     folder: &'a Folder,
-    display: String,
+    pub display: String,
     _server: Ended,
 }
 
 impl<'a> Screen<'a> {
-    fn start(folder: &'a Folder) -> Self {
+    pub fn start(folder: &'a Folder) -> Self {
         let mut server = Command::new("Xvfb");
         server
             .args([
@@ -69,7 +69,7 @@ impl<'a> Screen<'a> {
         studio
     }
 
-    fn xdotool(&self, line: &str) -> String {
+    pub fn xdotool(&self, line: &str) -> String {
         let output =
             Command::new("xdotool").args(line.split(' ')).env("DISPLAY", &self.display).output();
         String::from_utf8_lossy(&output.expect("xdotool: install it, or run scripts/test").stdout)

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValue, PossibleValuesParser, Resettable, TypedValueParser};
 use glam::UVec2;
 
+use crate::knob::typed::check_comma;
 use crate::view::BoardSettings;
+use crate::workbench::save::picture_or_mesh_extension;
 
 #[derive(Clone)]
 pub struct Assignment {
@@ -22,12 +24,14 @@ pub fn whole(range: std::ops::RangeInclusive<u32>) -> clap::builder::RangedI64Va
     clap::value_parser!(u32).range(i64::from(*range.start())..=i64::from(*range.end()))
 }
 
-pub fn finite(text: &str) -> Result<f32, &'static str> {
+pub fn finite(text: &str) -> Result<f32, String> {
+    check_comma(text).map_err(|cause| cause.to_string())?;
     let number = text.trim().replace(',', ".").parse::<f32>().ok();
-    number.filter(|number| number.is_finite()).ok_or("expected a finite number")
+    number.filter(|number| number.is_finite()).ok_or_else(|| "expected a finite number".into())
 }
 
 pub fn distance_m(text: &str) -> Result<f32, String> {
+    check_comma(text).map_err(|cause| cause.to_string())?;
     let range = BoardSettings::DISTANCES_M;
     let distance_m = finite(text).ok().filter(|distance_m| range.contains(distance_m));
     distance_m.ok_or_else(|| format!("expected metres, from {} to {}", range.start(), range.end()))
@@ -61,15 +65,11 @@ pub fn glb_path(text: &str) -> Result<PathBuf, String> {
 
 /// Refuses a name that promises another format than the one that is written.
 fn path_for(text: &str, format: &str) -> Result<PathBuf, String> {
-    const MESHES: [&str; 6] = ["glb", "gltf", "obj", "fbx", "stl", "ply"];
     let path = PathBuf::from(text);
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let is_known =
-        MESHES.contains(&&*extension) || image::ImageFormat::from_extension(&extension).is_some();
-    if is_known && extension != format {
-        return Err(format!("this is written as .{format}, and not as .{extension}"));
+    match picture_or_mesh_extension(&path).filter(|extension| extension != format) {
+        Some(extension) => Err(format!("this is written as .{format}, and not as .{extension}")),
+        None => Ok(path),
     }
-    Ok(path)
 }
 
 /// A choice by its name in lower case, with its doc comment as its help.

@@ -11,7 +11,7 @@ use crate::mesh::Mesh;
 use crate::render::{Method, Quality, Renderer, Shot};
 use crate::usage;
 use crate::view::Camera;
-use crate::workbench::save::{self, Previous};
+use crate::workbench::save;
 use crate::workbench::{Subject, Workbench};
 
 const SIZE_PX: UVec2 = UVec2::splat(512);
@@ -62,8 +62,8 @@ impl Trial<'_> {
             r#"(version: 1, sources: ["lib/tubes.wgsl", "it.wgsl"], groups: [(label: "", knobs: [{knobs}])])"#
         );
         let source_path = self.workbench.root().join("shaders/it.wgsl");
-        save::write(&self.workbench.knob_path("it"), file.as_bytes(), Previous::Discard)?;
-        save::write(&source_path, source.as_bytes(), Previous::Discard)
+        save::write_state(&self.workbench.knob_path("it"), file.as_bytes())?;
+        save::write_state(&source_path, source.as_bytes())
     }
 
     fn draw(&mut self, Subject { draft, session, .. }: &Subject, size_px: UVec2) -> Fallible<()> {
@@ -107,7 +107,7 @@ impl Trial<'_> {
         let Subject { session, draft, .. } = workbench.subject(&workbench.first_figure())?;
         for index in 0..50 * self.times {
             let path = workbench.session_path(&format!("try-{index}"));
-            save::write_session(&path, &session.completed(&draft))?;
+            save::write_state(&path, session.completed(&draft).to_ron().as_bytes())?;
         }
         let read = |name: String| workbench.session(&name).map(drop);
         let read_all = || workbench.names_in("sessions").into_iter().try_for_each(read);

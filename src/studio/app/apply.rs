@@ -133,6 +133,7 @@ impl Studio {
             Command::SaveAs => self.ask(Question::SaveAs),
             Command::Revert => self.revert(),
             Command::Share => self.ask(Question::Share),
+            Command::UseFolderFiles => self.document.drop_carried_files(),
             Command::Reference => self.ask(Question::Reference),
             Command::MakeDefaults => self.make_defaults()?,
             Command::MakeKnob => {
@@ -305,11 +306,10 @@ impl Studio {
             self.ask(Question::CopyForDefaults);
             return Ok(());
         }
-        let changed = self.document.workbench.make_defaults(&draft)?;
+        let (changed, report) = self.document.workbench.make_defaults(&draft)?;
         self.document.reload();
-        self.panels
-            .notices
-            .say(format!("Defaults changed in {}: {changed}.", draft.figure.place()));
+        let message = format!("Defaults changed in {}: {changed}.", draft.figure.place());
+        self.panels.notices.say_written(message, report);
         Ok(())
     }
 

@@ -7,14 +7,15 @@ use super::state::Studio;
 use crate::diagnostic::{Fallible, Logged};
 use crate::draft::Origin;
 use crate::limits;
+use crate::meadow::Ground;
 use crate::session::unused_name;
 use crate::studio::jobs::ExportOrder;
 use crate::studio::model::{
     Chosen, Document, Export, Opening, Orphan, Page, Question, Start, Unsaved, is_same_place,
 };
-use crate::studio::panels::dialog::Dialog;
+use crate::studio::panels::dialog::{Dialog, Doubt};
 use crate::text::TextFile;
-use crate::workbench::{Subject, is_plain_name, save};
+use crate::workbench::{Purpose, Subject, is_plain_name, save};
 
 pub fn is_picture(path: &Path) -> bool {
     // These cannot be read, but the picture reader knows what to advise.
@@ -81,6 +82,14 @@ impl Studio {
         self.view.start_afresh();
         self.pages.figure.refit();
         self.panels.notices.restored = false;
+        let workbench = &self.document.workbench;
+        self.panels.notices.report(workbench.stand_in_warning(self.document.session()));
+        self.panels.notices.report(self.document.file().and_then(|file| file.encoding_warning()));
+        if self.document.session().carried.is_some() {
+            self.panels
+                .notices
+                .say("This session was shared, and is drawn from the files that it carries.");
+        }
         if self.view.page != Page::Board {
             self.view.page = Page::Figure;
         }
@@ -135,9 +144,10 @@ impl Studio {
 
     pub(super) fn save(&mut self) -> Fallible<()> {
         if !self.document.code.is_empty() {
-            let written = self.document.code.write_all();
+            let written = self.document.code.write_all(&self.document.workbench);
             self.document.reload();
-            self.panels.notices.say(format!("Wrote {}", written?.join(", ")));
+            let (names, report) = written?;
+            self.panels.notices.say_written(format!("Wrote {}.", names.join(", ")), report);
         }
         match self.document.file().cloned() {
             _ if self.panels.code.has_focus => {}
@@ -146,7 +156,7 @@ impl Studio {
                 let warning = "This file has changed on disk since it was opened.";
                 self.panels.dialog = Some(
                     Dialog::new(Question::SaveAs, file.path.display().to_string(), self.folder())
-                        .doubting(warning),
+                        .doubting(Doubt::of_replacing(warning)),
                 );
             }
             Some(file) => self.save_as(&file.path)?,
@@ -155,12 +165,12 @@ impl Studio {
     }
 
     fn save_as(&mut self, path: &Path) -> Fallible<()> {
-        self.document.save_as(path)?;
+        let report = self.document.save_as(path)?;
         self.panels.notices.restored = false;
-        let is_hidden = self.document.workbench.figure_names().contains(self.document.name());
+        let is_hidden = self.document.workbench.names_in("knobs").contains(self.document.name());
         let remark =
-            if is_hidden { ". A figure has this name too, so commands need the path." } else { "" };
-        self.panels.notices.say(format!("Saved {}{remark}", path.display()));
+            if is_hidden { " A figure has this name too, so commands need the path." } else { "" };
+        self.panels.notices.say_written(format!("Saved {}.{remark}", path.display()), report);
         Ok(())
     }
 
@@ -175,6 +185,27 @@ impl Studio {
                  builds on it. Takes keep their own code."
             )
         })
+    }
+
+    /// The question to ask before a new session at `path` takes over a built-in name.
+    fn hiding(&self, path: &Path) -> Option<Doubt> {
+        let workbench = &self.document.workbench;
+        let is_on_shelf = is_same_place(path.parent()?, &workbench.root().join("sessions"));
+        let warning = workbench.hiding_warning(path).filter(|_| is_on_shelf)?;
+        Some(Doubt { reason: warning.message, button: "Use this name anyway" })
+    }
+
+    fn share(&mut self, path: &Path) -> Fallible<()> {
+        self.document.preview_code();
+        let (workbench, session) = (&self.document.workbench, self.document.session());
+        let ground =
+            Ground::load(workbench, &session.settings.meadow.ground).or_log("share a ground");
+        let shared =
+            workbench.shared(session, &self.draft()?, ground.as_ref().map(|it| &*it.draft.figure));
+        let (_, report) = workbench.write_session(path, &shared, Purpose::SaveAs)?;
+        let message = format!("Wrote {}, which needs no other file.", path.display());
+        self.panels.notices.say_written(message, report);
+        Ok(())
     }
 
     fn folder(&self) -> PathBuf {
@@ -225,20 +256,23 @@ impl Studio {
         let again = Dialog::new(question.clone(), text.clone(), self.folder());
         let written = match question {
             Question::Export(export) => export.files_at(&path, &self.document.session().settings),
-            Question::SaveAs if self.is_own_file(&path) => Vec::new(),
+            Question::SaveAs if self.document.is_own_file(&path) => Vec::new(),
             _ => Vec::from_iter(question.writes_a_file().then(|| path.clone())),
         };
+        let exists = |there: &PathBuf| format!("{} exists already.", there.display());
+        let replacing = written.iter().find(|path| path.exists()).map(exists);
         let doubt = match question {
             Question::NewFigure | Question::CopyFigure | Question::CopyForDefaults => {
-                self.shadowing(text.trim())
+                self.shadowing(text.trim()).map(Doubt::of_replacing)
             }
-            _ => written
-                .iter()
-                .find(|path| path.exists())
-                .map(|there| format!("{} exists already.", there.display())),
+            Question::SaveAs | Question::Share if replacing.is_none() => self.hiding(&path),
+            Question::RenameSession(_) => {
+                self.hiding(&self.document.workbench.session_path(text.trim()))
+            }
+            _ => replacing.map(Doubt::of_replacing),
         };
         self.panels.dialog = match doubt.filter(|_| !sure) {
-            Some(doubt) => Some(again.doubting(&doubt)),
+            Some(doubt) => Some(again.doubting(doubt)),
             None => self
                 .carry_out(question, text.trim(), &path)
                 .err()
@@ -299,7 +333,11 @@ impl Studio {
             .before(&self.document)
             .map_or_else(|| now.clone(), |take| seen_alike(&take.name, take.draft));
         let cast = self.view.sprite_cast(&self.document, now.draft.clone());
-        let order = ExportOrder { now, before, others, cast, rungs: self.view.rungs() };
+        if let (Export::Shader(_), Some(path)) = (export, &path) {
+            save::check_shader_path(path)?;
+        }
+        let workbench = self.document.workbench.clone();
+        let order = ExportOrder { workbench, now, before, others, cast, rungs: self.view.rungs() };
         self.exports.start(&self.jobs, export, order, path);
         Ok(())
     }
@@ -327,20 +365,12 @@ impl Studio {
             Question::Length { shown_m } => self.scale_reference(shown_m, text),
             Question::RenameTake(index) => self.document.session_mut().rename_take(index, text),
             Question::NewKnob(chosen) => {
-                let knob_file = self.document.make_knob(text, &chosen)?;
-                self.panels.notices.say(format!("Wrote {} and {knob_file}.", chosen.source));
+                let (knob_file, report) = self.document.make_knob(text, &chosen)?;
+                let message = format!("Wrote {} and {knob_file}.", chosen.source);
+                self.panels.notices.say_written(message, report);
                 Ok(())
             }
-            Question::Share => {
-                let draft = self.draft()?;
-                let mut shared = self.document.session().completed(&draft);
-                shared.keep("after", &draft);
-                save::write_session(path, &shared)?;
-                self.panels
-                    .notices
-                    .say(format!("Wrote {}, which needs no other file.", path.display()));
-                Ok(())
-            }
+            Question::Share => self.share(path),
             Question::NewFigure => {
                 self.document.workbench.new_figure(text, None)?;
                 self.switch(|document| document.open_figure(text));
@@ -354,8 +384,7 @@ impl Studio {
             }
             Question::CopyFigure => {
                 self.document.workbench.new_figure(text, Some(&self.draft()?.figure))?;
-                self.document.session_mut().figure = text.into();
-                self.document.reload();
+                self.document.change_to_copy(text);
                 self.panels.notices.say(format!(
                     "The copy is {}.",
                     self.document.workbench.knob_path(text).display()

@@ -92,8 +92,13 @@ impl Studio {
 
     fn apply_all(&mut self, actions: &mut Vec<Action>) {
         for action in actions.drain(..) {
+            let carried = self.document.workbench.carried().cloned();
             if let Err(error) = self.apply(action) {
                 self.panels.notices.complain(error);
+            }
+            // The files that a session brings along take the place of the folder's.
+            if self.document.workbench.carried() != carried.as_ref() {
+                self.files_changed.store(true, Relaxed);
             }
             self.jobs.window.request_repaint();
         }
@@ -202,6 +207,8 @@ impl Studio {
             .cloned()
             .chain(failures.into_iter().flatten())
             .collect();
+        problems
+            .extend(self.document.figure_on_disk().iter().flat_map(|it| it.encoding_warnings()));
         // While it builds, the warnings are of code that has been replaced.
         let built = scene.filter(|_| !self.pictures.progress().is_building);
         problems.extend(built.iter().flat_map(|scene| scene.after.report.warnings.clone()));

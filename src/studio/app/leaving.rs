@@ -8,11 +8,11 @@ use egui::ViewportCommand;
 use super::state::Studio;
 use crate::diagnostic::{Fallible, Logged};
 use crate::session::unused_name;
-use crate::studio::jobs::Exported;
+use crate::studio::jobs::{Destination, Exported};
 use crate::studio::model::{Action, Command, Question};
 use crate::studio::panels::last_chance::LastChance;
 use crate::studio::widgets::canvas;
-use crate::workbench::save;
+use crate::workbench::Purpose;
 
 impl Studio {
     /// Whether `action` has to wait for the artist's word, since it would lose work.
@@ -73,21 +73,28 @@ impl Studio {
         let notices = &mut self.panels.notices;
         for ended in self.exports.ended(waits_for_all) {
             match ended {
-                Ok(Exported::File(path)) => notices.say(format!("Wrote {}", path.display())),
-                Ok(Exported::Clipboard(sheet)) => {
+                Ok(Exported { destination: Destination::File(path), report }) => {
+                    // The studio stays open until the artist has read a warning.
+                    if !report.warnings.is_empty() && !waits_for_all {
+                        self.leaving = Default::default();
+                    }
+                    notices.say_written(format!("Wrote {}.", path.display()), report)
+                }
+                Ok(Exported { destination: Destination::Clipboard(sheet), report }) => {
                     self.jobs.window.copy_image(canvas::color_image(&sheet));
-                    notices.say("The sheet is on the clipboard.");
+                    notices.say_written("The sheet is on the clipboard.".into(), report);
                 }
                 Err(error) if waits_for_all => {
                     log::error!("{error}");
                     writeln!(std::io::stderr(), "{error}").or_log("report an export");
                 }
                 Err(error) => {
-                    notices.complain(error);
+                    notices.report([error]);
                     self.leaving = Default::default();
                 }
             }
         }
+        notices.report(self.jobs.take_faults());
     }
 
     /// For an end that cannot be refused. Returns a sentence on where the unsaved work is.
@@ -112,7 +119,8 @@ impl Studio {
             session.keep("rescued", &draft);
         }
         let name = unused_name("rescued", "-", |name| workbench.session_path(name).exists());
-        Ok(save::write_session(&workbench.session_path(&name), &session)?.path)
+        let path = workbench.session_path(&name);
+        workbench.write_session(&path, &session, Purpose::SaveAs).map(|(file, _)| file.path)
     }
 }
 
@@ -120,5 +128,44 @@ impl Studio {
 impl Drop for Studio {
     fn drop(&mut self) {
         self.put_work_away();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use egui_kittest::Harness;
+    use egui_kittest::kittest::Queryable;
+
+    use super::super::state::Surroundings;
+    use super::*;
+    use crate::child::Launch;
+    use crate::studio::jobs::Priority;
+    use crate::studio::model::Start;
+    use crate::workbench::Workbench;
+
+    #[test]
+    fn a_job_that_panics_ends_in_an_error_and_is_shown() {
+        let scratch = tempfile::tempdir().unwrap();
+        let frame = |ui: &mut egui::Ui, studio: &mut Option<Studio>| match studio {
+            Some(studio) => {
+                studio.guard_the_door();
+                studio.frame(ui);
+            }
+            None => {
+                let surroundings = Surroundings {
+                    workbench: Workbench::locate(Some(scratch.path()), None),
+                    launch: Launch::of("no renderer".into()),
+                    state_folder: scratch.path().join("state"),
+                    target: None,
+                };
+                *studio = Some(Studio::new(ui.ctx(), surroundings, Start::Anything));
+            }
+        };
+        let mut harness = Harness::builder().with_size([1200.0, 800.0]).build_ui_state(frame, None);
+        let jobs = harness.state().as_ref().unwrap().jobs.clone();
+        let task = jobs.start::<()>(Priority::Asked, |_, _| panic!("the sum overflowed"));
+        assert!(task.wait().unwrap_err().message.contains("the sum overflowed"));
+        harness.run_steps(3);
+        assert!(harness.query_by_label_contains("the sum overflowed").is_some());
     }
 }

@@ -1,7 +1,6 @@
 //! What the shelf does to the folder's sessions.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use super::state::Studio;
 use crate::diagnostic::{Diagnostic, Fallible, Place};
@@ -9,7 +8,7 @@ use crate::limits;
 use crate::session::unused_name;
 use crate::studio::model::is_same_place;
 use crate::text::TextFile;
-use crate::workbench::{SessionFile, check_new_name, save};
+use crate::workbench::{Purpose, SessionFile, check_new_name, save};
 
 /// Macs and Windows take names that differ only in case for the same file.
 pub fn is_among(names: &BTreeSet<String>, name: &str) -> bool {
@@ -21,7 +20,8 @@ impl Studio {
         let workbench = &self.document.workbench;
         let names = workbench.session_names();
         let copy = unused_name(&format!("{name}-copy"), "-", |name| is_among(&names, name));
-        save::write_session(&workbench.session_path(&copy), &workbench.session(name)?.session)?;
+        let session = workbench.session(name)?.session;
+        workbench.write_session(&workbench.session_path(&copy), &session, Purpose::SaveAs)?;
         self.pages.shelf.forget();
         Ok(())
     }
@@ -38,7 +38,7 @@ impl Studio {
             return Err(Diagnostic::error(format!("`{new}` is taken. Choose another name.")));
         }
         let text = TextFile::read(&from, limits::SESSION_BYTES)?.text;
-        let is_open = self.is_own_file(&from);
+        let is_open = self.document.is_own_file(&from);
         std::fs::rename(&from, &to).map_err(|cause| {
             Place::of_path(&from).error(format!("It cannot be renamed: {cause}."))
         })?;
@@ -61,11 +61,5 @@ impl Studio {
         self.pages.shelf.forget();
         self.panels.notices.say(format!("“{name}” is in the trash."));
         Ok(())
-    }
-
-    /// Whether `path` is the open session's file, and nothing else has written it.
-    pub(super) fn is_own_file(&self, path: &Path) -> bool {
-        let file = self.document.file();
-        file.is_some_and(|file| is_same_place(&file.path, path) && !file.changed_on_disk())
     }
 }

@@ -92,6 +92,7 @@ impl Studio {
     pub fn new(window: &egui::Context, surroundings: Surroundings, start: Start) -> Self {
         theme::apply(window);
         let Surroundings { workbench, launch, state_folder, target } = surroundings;
+        let workbench = workbench.with_state_folder(state_folder.clone());
         let files_changed = Arc::new(AtomicBool::new(false));
         let (flag, woken) = (files_changed.clone(), window.clone());
         let on_change = move || {

@@ -10,7 +10,7 @@ use super::window::in_window;
 use crate::diagnostic::{Diagnostic, Fallible, Logged};
 use crate::studio::model::{Action, Start};
 use crate::usage;
-use crate::workbench::save::{self, Previous};
+use crate::workbench::save;
 use crate::workbench::{Subject, Workbench};
 
 const CALM: Duration = Duration::from_secs(2);
@@ -57,7 +57,7 @@ pub fn rehearse(subject: Subject) -> Fallible<Rehearsed> {
     let workbench = Workbench::locate(Some(folder.path()), None);
     workbench.new_figure(&subject.draft.figure.name, Some(&subject.draft.figure))?;
     let file = format!(r#"(version: 1, sources: ["{RELOADED}.wgsl"])"#);
-    save::write(&workbench.knob_path(RELOADED), file.as_bytes(), Previous::Discard)?;
+    save::write_state(&workbench.knob_path(RELOADED), file.as_bytes())?;
     edit(&workbench, 0);
     let (results, outcome) = mpsc::channel();
     let wrap = |studio, _: &eframe::CreationContext| {
@@ -80,10 +80,9 @@ fn edit(workbench: &Workbench, count: u32) {
     let source = format!(
         "fn shape(p: vec3f) -> f32 {{ return length(p - vec3f(0.0, 0.5, 0.0)) - 0.3 - 1e-4 * {count}; }}"
     );
-    save::write(
+    save::write_state(
         &workbench.root().join(format!("shaders/{RELOADED}.wgsl")),
         source.as_bytes(),
-        Previous::Discard,
     )
     .or_log("save the benchmark's figure");
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::{Jobs, Priority, Task};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::Draft;
 use crate::meadow::{Cast, Land, Role, Scenery, Stamp, Terrain, Window};
 use crate::pixel::{Inkers, Inking};
@@ -30,6 +30,9 @@ struct Stamped {
     stamp: Result<Stamp, Stop>,
 }
 
+/// The sprites of one batch, and the inkers that were lent to it.
+type SpriteBatch = (Vec<Stamped>, Inkers);
+
 struct Kept {
     of: (Draft, Inking),
     /// The last good one.
@@ -40,8 +43,10 @@ struct Kept {
 
 #[derive(Default)]
 pub struct MeadowLoader {
-    ground: Option<Task<Painted>>,
-    sprites: Option<Task<(Vec<Stamped>, Inkers)>>,
+    ground: Option<Task<Fallible<Painted>>>,
+    sprites: Option<Task<Fallible<SpriteBatch>>>,
+    /// Whether a batch has panicked. The next would too, so none is started.
+    has_panicked: bool,
     /// Lent to each batch of sprites.
     inkers: Inkers,
     /// Of the last terrain that has been painted without fault.
@@ -98,6 +103,9 @@ impl MeadowLoader {
         settings: &MeadowSettings,
     ) {
         self.take_in();
+        if self.has_panicked {
+            return;
+        }
         self.failure.take_if(|(failed, _)| Some(&*failed) != terrain.as_ref());
         let good = self.scenery.as_ref().map(|shown| shown.land.terrain.clone());
         let is_failing =
@@ -117,7 +125,9 @@ impl MeadowLoader {
     }
 
     fn take_in(&mut self) {
-        if let Some(Painted { terrain, plots, indexes, took }) = Task::finish(&mut self.ground) {
+        let (ground, sprites) = (Task::finish(&mut self.ground), Task::finish(&mut self.sprites));
+        self.has_panicked |= matches!(ground, Some(Err(_))) || matches!(sprites, Some(Err(_)));
+        if let Some(Ok(Painted { terrain, plots, indexes, took })) = ground {
             match indexes {
                 Ok(indexes) => {
                     self.scenery.take_if(|shown| shown.land.terrain != terrain);
@@ -132,7 +142,7 @@ impl MeadowLoader {
             }
             self.version += 1;
         }
-        let Some((stamped, inkers)) = Task::finish(&mut self.sprites) else { return };
+        let Some(Ok((stamped, inkers))) = sprites else { return };
         self.inkers = inkers;
         for Stamped { role, level, of, stamp } in stamped {
             (self.version, self.tally[1]) = (self.version + 1, self.tally[1] + 1);
@@ -152,7 +162,7 @@ impl MeadowLoader {
             self.ground = Some(jobs.start(Priority::OnShow, move |renderer, _| {
                 let started = Instant::now();
                 let indexes = terrain.paint(renderer, &plots);
-                Painted { terrain, plots, indexes, took: started.elapsed() }
+                Ok(Painted { terrain, plots, indexes, took: started.elapsed() })
             }));
         }
     }
@@ -184,7 +194,7 @@ impl MeadowLoader {
                     done.push(Stamped { role, level, of: of(&cast, &role), stamp });
                 }
             }
-            (done, inkers)
+            Ok((done, inkers))
         }));
     }
 }

@@ -11,7 +11,7 @@ mod task;
 mod thumbnails;
 
 pub use brood::{Brood, BroodOrder, Offspring};
-pub use exports::{ExportOrder, Exported, Exports};
+pub use exports::{Destination, ExportOrder, Exported, Exports};
 pub use fitting::Fitting;
 pub use meadow_loader::MeadowLoader;
 pub use pool::Priority;

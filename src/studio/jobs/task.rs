@@ -1,14 +1,16 @@
 //! Work that takes long enough to be done aside: it shows its progress, and stops when dropped.
 
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use super::Priority;
 use super::pool::Pool;
 use crate::child::{Interrupt, Launch};
-use crate::diagnostic::Fallible;
+use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::Draft;
 use crate::render::Renderer;
 use crate::view::Settings;
@@ -21,6 +23,8 @@ const GRACE: Duration = Duration::from_millis(1500);
 pub struct Jobs {
     pub pool: Pool,
     pub window: egui::Context,
+    /// The panics that the artist has not been told of yet.
+    faults: Arc<Mutex<Vec<Diagnostic>>>,
 }
 
 pub struct Task<T> {
@@ -37,16 +41,35 @@ struct Shared {
 
 impl Jobs {
     pub fn new(launch: &Launch, window: &egui::Context) -> Self {
-        Self { pool: Pool::new(launch), window: window.clone() }
+        Self { pool: Pool::new(launch), window: window.clone(), faults: Arc::default() }
+    }
+
+    /// Runs `work`. A panic in it becomes its error, and is also kept for [`Self::take_faults`], so that
+    /// it is shown even where the job's own errors are not.
+    pub fn catching_panics<T>(&self, work: impl FnOnce() -> T) -> Fallible<T> {
+        catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
+            let fault = Diagnostic::error(format!(
+                "Something that Maquette was doing in the background stopped on a fault of its own: \
+                 {}. Your work is safe. Please report this, with the log from the Help menu.",
+                panic_message(&*panic).trim_end_matches('.')
+            ));
+            self.faults.lock().unwrap_or_else(PoisonError::into_inner).push(fault.clone());
+            self.window.request_repaint();
+            fault
+        })
+    }
+
+    pub fn take_faults(&self) -> Vec<Diagnostic> {
+        std::mem::take(&mut self.faults.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     /// `work` gets a renderer, and a function to tell the share done.
     pub fn start<T: Send + 'static>(
         &self,
         priority: Priority,
-        work: impl FnOnce(&mut Renderer, &dyn Fn(f32)) -> T + Send + 'static,
-    ) -> Task<T> {
-        let (shared, window) = (Arc::new(Shared::default()), self.window.clone());
+        work: impl FnOnce(&mut Renderer, &dyn Fn(f32)) -> Fallible<T> + Send + 'static,
+    ) -> Task<Fallible<T>> {
+        let (shared, jobs) = (Arc::new(Shared::default()), self.clone());
         let (watched, told) = (shared.clone(), shared.clone());
         let mut renderer = self.pool.renderer(priority, move |_| match watched.dropped_at.get() {
             None => Interrupt::CarryOn,
@@ -54,19 +77,25 @@ impl Jobs {
             Some(_) => Interrupt::Kill,
         });
         let thread = std::thread::spawn(move || {
-            let result = work(&mut renderer, &|share| {
+            let progress = |share: f32| {
                 let percent = (share * 100.0) as u32;
                 if told.percent.swap(percent, Relaxed) != percent {
                     // Each repaint costs a frame, so quick steps share one.
-                    window.request_repaint_after(Duration::from_millis(700));
+                    jobs.window.request_repaint_after(Duration::from_millis(700));
                 }
-            });
+            };
+            let result = jobs.catching_panics(|| work(&mut renderer, &progress)).flatten();
             told.done.get_or_init(|| ());
-            window.request_repaint();
+            jobs.window.request_repaint();
             result
         });
         Task { result: Some(thread), shared }
     }
+}
+
+fn panic_message(panic: &(dyn Any + Send)) -> &str {
+    let owned = panic.downcast_ref().map(String::as_str);
+    owned.or_else(|| panic.downcast_ref().copied()).unwrap_or("no cause was given")
 }
 
 impl<T> Task<T> {
@@ -75,17 +104,17 @@ impl<T> Task<T> {
     }
 
     pub fn is_done(&self) -> bool {
-        self.shared.done.get().is_some() || self.result.as_ref().is_none_or(JoinHandle::is_finished)
+        self.shared.done.get().is_some()
     }
 
-    /// `None` if the work panicked.
-    pub fn wait(mut self) -> Option<T> {
-        self.result.take()?.join().ok()
+    pub fn wait(mut self) -> T {
+        let thread = self.result.take().expect("only `wait` takes the thread");
+        thread.join().expect("a job catches its own panics")
     }
 
     /// Takes the result, and the task with it, once there is one.
     pub fn finish(task: &mut Option<Self>) -> Option<T> {
-        task.take_if(|task| task.is_done())?.wait()
+        task.take_if(|task| task.is_done()).map(Self::wait)
     }
 }
 

@@ -17,7 +17,7 @@ use crate::draft::Draft;
 use crate::picture::Picture;
 use crate::render::{Method, Renderer, Shot};
 use crate::view::{Camera, Settings};
-use crate::workbench::save::{self, Previous};
+use crate::workbench::save;
 
 const MOST_IN_MEMORY: NonZeroUsize = NonZeroUsize::new(160).unwrap();
 const MOST_ON_DISK: usize = 600;
@@ -41,7 +41,7 @@ pub struct Thumbnails {
     folder: PathBuf,
     /// `None` for one that cannot be drawn.
     known: LruCache<Key, Option<Arc<Picture>>>,
-    drawing: Option<Task<(Key, Option<Picture>)>>,
+    drawing: Option<(Key, Task<Fallible<Picture>>)>,
 }
 
 impl Sitter {
@@ -82,8 +82,8 @@ impl Thumbnails {
 
     /// `None` until it is drawn. One is drawn at a time, in the order of asking.
     pub fn of(&mut self, jobs: &Jobs, sitter: &Sitter, size_px: UVec2) -> Option<Arc<Picture>> {
-        if let Some((key, picture)) = Task::finish(&mut self.drawing) {
-            self.known.put(key, picture.map(Arc::new));
+        if let Some((key, task)) = self.drawing.take_if(|(_, task)| task.is_done()) {
+            self.known.put(key, task.wait().or_log("draw a thumbnail").map(Arc::new));
         }
         let key = Key { hash: sitter.hash, size_px };
         if let Some(known) = self.known.get(&key) {
@@ -95,18 +95,14 @@ impl Thumbnails {
         }
         self.drawing.get_or_insert_with(|| {
             let (sitter, folder) = (sitter.clone(), self.folder.clone());
-            jobs.start(Priority::Asked, move |renderer, _| {
-                let picture =
-                    sitter.portrait(renderer, Method::Folded, size_px).or_log("draw a thumbnail");
-                let png = picture
-                    .as_ref()
-                    .and_then(|picture| picture.to_png().or_log("pack a thumbnail"));
-                png.map(|png| {
-                    save::write(&path, &png, Previous::Discard).or_log("keep a thumbnail")
-                });
+            let task = jobs.start(Priority::Asked, move |renderer, _| {
+                let picture = sitter.portrait(renderer, Method::Folded, size_px)?;
+                let kept = picture.to_png().and_then(|png| save::write_state(&path, &png));
+                kept.or_log("keep a thumbnail");
                 drop_the_oldest(&folder);
-                (key, picture)
-            })
+                Ok(picture)
+            });
+            (key, task)
         });
         None
     }

@@ -95,6 +95,7 @@ pub enum Command {
     SaveAs,
     Revert,
     Share,
+    UseFolderFiles,
     MakeDefaults,
     MakeKnob,
     ExportBoard,

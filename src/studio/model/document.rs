@@ -1,18 +1,19 @@
 //! The open session, the figure that it is for, and whether it differs from what was last written.
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
 use super::history::History;
-use super::{Chosen, Edits, Unsaved};
+use super::{Chosen, Edits, Unsaved, is_same_place};
 use crate::diagnostic::{Diagnostic, Fallible, Logged, Place};
 use crate::draft::{Draft, Figure, Origin};
 use crate::knob::wearing::Wear;
-use crate::knob::{Value, Values};
+use crate::knob::{self, Value, Values};
 use crate::session::Session;
 use crate::text::one_line;
 use crate::view::View;
-use crate::workbench::{NewKnob, SessionFile, Subject, Workbench, save};
+use crate::workbench::{NewKnob, Purpose, SessionFile, Subject, Workbench, WriteReport};
 
 /// What the studio opens on.
 pub enum Start {
@@ -29,7 +30,7 @@ impl Start {
     pub fn of(workbench: &Workbench, subject: Option<&str>) -> Fallible<Self> {
         Ok(match subject {
             None => Self::Anything,
-            Some(name) if workbench.figure_names().contains(name) => Self::Figure(name.into()),
+            Some(name) if workbench.means_figure(name) => Self::Figure(name.into()),
             Some(name) => Self::Session(Box::new(workbench.subject(name)?)),
         })
     }
@@ -105,12 +106,16 @@ impl Document {
     pub fn reload(&mut self) {
         let session = &self.work.session;
         self.on_disk.take_if(|figure| figure.name != session.figure);
-        let stand_in = self.workbench.stand_in_for_missing_figure(session).filter(|_| {
-            self.on_disk.as_ref().is_none_or(|figure| figure.knob_files[0].origin == Origin::Take)
-        });
-        let stand_in = stand_in.map(|take| Ok(take.draft.figure.clone()));
-        let loaded =
-            stand_in.unwrap_or_else(|| self.workbench.dressed(&session.figure, &session.wears));
+        // A knob file that vanishes while its figure is open is an error, and no take stands in for it.
+        let is_from_folder = |figure: &Arc<Figure>| figure.knob_files[0].origin == Origin::Folder;
+        let has_vanished = session.carried.is_none()
+            && self.on_disk.as_ref().is_some_and(is_from_folder)
+            && !self.workbench.figure_names().contains(&session.figure);
+        self.workbench = match has_vanished {
+            true => self.workbench.without_carried(),
+            false => self.workbench.for_session(session),
+        };
+        let loaded = self.workbench.dressed(&session.figure, &session.wears);
         self.load_error = loaded.as_ref().err().cloned();
         self.on_disk = loaded.ok().or(self.on_disk.take());
         self.preview_code();
@@ -135,7 +140,7 @@ impl Document {
     }
 
     /// Writes what has been typed in that source too. Returns the knob file that it changed.
-    pub fn make_knob(&mut self, name: &str, chosen: &Chosen) -> Fallible<Place> {
+    pub fn make_knob(&mut self, name: &str, chosen: &Chosen) -> Fallible<(Place, WriteReport)> {
         let Chosen { source, text, literal } = chosen;
         let path = self.workbench.source_path(source);
         let is_as_shown = |figure: &&Arc<Figure>| {
@@ -148,12 +153,12 @@ impl Document {
             Place::of_path(&path)
                 .error("This file has changed on disk. Look at it in the code pane first.")
         })?;
-        let knob_file = self
+        let written = self
             .workbench
             .make_knob(figure.piece_with(source), &NewKnob { name, source, text, literal })?;
         self.code.discard(&path);
         self.reload();
-        Ok(knob_file)
+        Ok(written)
     }
 
     /// With `None`, the knob goes back to following its default.
@@ -168,30 +173,45 @@ impl Document {
         self.reload();
     }
 
-    /// `index` is among what the session wears. That part's values go too, and the others keep theirs,
-    /// though a second axe is now the first.
+    /// `index` is among what the session wears. What the session holds for that part's knobs goes too.
+    /// The other parts keep their values and locks, though a second axe is now the first.
     pub fn take_off(&mut self, index: usize) {
-        let Some(worn) = self.draft().filter(|_| index < self.work.session.wears.len()) else {
+        let Some(old) = self.figure.clone().filter(|_| index < self.work.session.wears.len())
+        else {
             return;
         };
-        let pieces = &worn.figure.outfit.pieces;
+        let pieces = &old.outfit.pieces;
         let first =
             pieces.iter().position(|piece| piece.added == Some(index)).unwrap_or(pieces.len());
         let its_own =
             pieces.iter().skip(first + 1).take_while(|piece| piece.added.is_none()).count();
-        for knob in pieces.iter().skip(first).flat_map(|piece| piece.knobs()) {
-            self.set(&worn.knob(knob).0.name, None);
-        }
         self.work.session.wears.remove(index);
         self.reload();
-        let Some(figure) = self.figure.clone() else { return };
+        let Some(new) = self.figure.clone() else { return };
         let later = pieces.iter().skip(first + 1 + its_own).flat_map(|piece| piece.knobs());
-        let now = figure.outfit.pieces.iter().skip(first).flat_map(|piece| piece.knobs());
-        for ((old, value), knob) in
-            later.map(|at| worn.knob(at)).zip(now.map(|at| &figure.knobs[at]))
-        {
-            self.set(&knob.name, Some(value.clone()).filter(|value| *value != old.default));
+        let now = new.outfit.pieces.iter().skip(first).flat_map(|piece| piece.knobs());
+        let moved: HashMap<usize, usize> = later.zip(now).collect();
+        let first_knob = pieces.get(first).map_or(usize::MAX, |piece| piece.first_knob);
+        self.work.session.rename_knobs(|name| match knob::find(&old.knobs, name) {
+            Some(index) if index >= first_knob => Some(new.knobs[*moved.get(&index)?].name.clone()),
+            _ => Some(name.into()),
+        });
+    }
+
+    /// Goes on with the folder's copy of the figure, under its new name.
+    pub fn change_to_copy(&mut self, name: &str) {
+        let session = &mut self.work.session;
+        session.figure = name.into();
+        if let Some(carried) = &mut session.carried {
+            Arc::make_mut(carried).figure.knob_files.shift_remove(name);
         }
+        self.reload();
+    }
+
+    /// Lets go of the files that a shared session carries, so that it follows this folder's.
+    pub fn drop_carried_files(&mut self) {
+        self.work.session.carried = None;
+        self.reload();
     }
 
     /// Takes the values that fit this figure's knobs.
@@ -287,11 +307,17 @@ impl Document {
         self.history = History::new(self.work.clone());
     }
 
-    pub fn save_as(&mut self, path: &Path) -> Fallible<()> {
+    pub fn save_as(&mut self, path: &Path) -> Fallible<WriteReport> {
         let saved = self.completed(&self.work.session);
-        let file = save::write_session(path, &saved)?;
+        let purpose = if self.is_own_file(path) { Purpose::Revision } else { Purpose::SaveAs };
+        let (file, report) = self.workbench.write_session(path, &saved, purpose)?;
         self.rebind(Some(file), saved);
-        Ok(())
+        Ok(report)
+    }
+
+    /// Whether `path` is the open session's file, and nothing else has written it.
+    pub fn is_own_file(&self, path: &Path) -> bool {
+        self.file().is_some_and(|file| is_same_place(&file.path, path) && !file.changed_on_disk())
     }
 
     /// Follows the session's file to its new name.

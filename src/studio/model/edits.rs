@@ -11,8 +11,7 @@ use crate::diagnostic::{Fallible, Place};
 use crate::draft::{Figure, Origin};
 use crate::limits;
 use crate::text::{self, TextFile};
-use crate::workbench::Workbench;
-use crate::workbench::save::{self, Previous};
+use crate::workbench::{Workbench, WriteReport};
 
 /// By absolute path, since figures share sources.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -80,13 +79,14 @@ impl Edits {
     }
 
     /// Writes every edit, and names the files. One that conflicts is kept unwritten, and is the error.
-    pub fn write_all(&mut self) -> Fallible<Vec<String>> {
-        let mut result = Ok(self.0.keys().map(|path| Place::of_path(path).file).collect());
+    pub fn write_all(&mut self, workbench: &Workbench) -> Fallible<(Vec<String>, WriteReport)> {
+        let names = self.0.keys().map(|path| Place::of_path(path).file).collect();
+        let (mut all, mut result) = (WriteReport::default(), Ok(()));
         for (path, edit) in self.0.clone() {
             let on_disk = text::read_bytes(&path, limits::TEXT_BYTES).ok();
             let written = if on_disk
                 .as_ref()
-                .is_some_and(|bytes| self.conflicts(&path, &text::decode(bytes)))
+                .is_some_and(|bytes| self.conflicts(&path, &TextFile::decode("", bytes).text))
             {
                 Err(Place::of_path(&path).error(
                     "This file has changed on disk, so your text was not written. Choose between \
@@ -94,11 +94,16 @@ impl Edits {
                 ))
             } else {
                 let text = text::with_line_ends_of(&on_disk.unwrap_or_default(), &edit.text);
-                save::write(&path, text.as_bytes(), Previous::Keep)
+                workbench.write_revisions(&[(&path, text.as_bytes())])
             };
-            result = written.map(|()| self.discard(&path)).and(result);
+            let written = written.map(|report| {
+                all.warnings.extend(report.warnings);
+                all.notes.extend(report.notes);
+                self.discard(&path)
+            });
+            result = written.and(result);
         }
-        result
+        result.map(|()| (names, all))
     }
 
     /// `figure` as it would be if every edit were written.
@@ -108,7 +113,7 @@ impl Edits {
             figure.sources.iter().filter(|(_, source)| source.origin == Origin::Folder)
         {
             if let Some(text) = self.text(&workbench.source_path(path)) {
-                let file = TextFile { label: source.file.label.clone(), text: text.clone() };
+                let file = TextFile::sharing(&source.file.label, text.clone());
                 Arc::make_mut(&mut edited).set_source(path, &file);
             }
         }

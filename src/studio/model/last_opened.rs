@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Document;
 use crate::diagnostic::Logged;
-use crate::workbench::save::{self, Previous};
+use crate::workbench::save;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub enum Opening {
@@ -43,7 +43,7 @@ impl LastOpened {
         if opening != self.noted {
             let bytes =
                 serde_json::to_vec(&opening).or_log("note what is open").unwrap_or_default();
-            save::write(&self.path, &bytes, Previous::Discard).or_log("note what is open");
+            save::write_state(&self.path, &bytes).or_log("note what is open");
             self.noted = opening;
         }
     }

@@ -18,7 +18,7 @@ use crate::limits;
 use crate::session::Session;
 use crate::text::TextFile;
 use crate::workbench::SessionFile;
-use crate::workbench::save::{self, Previous};
+use crate::workbench::save;
 
 /// A change is written this long after it is made, along with any that follow it by then.
 const DELAY: Duration = Duration::from_millis(400);
@@ -239,8 +239,8 @@ impl Autosaver {
         let Unsaved { name, file, code, .. } = (**work).clone();
         let about = About { workbench: self.workbench.clone(), name, file, code, set_aside };
         let about = serde_json::to_vec_pretty(&about).map_err(Diagnostic::error)?;
-        save::write(&path.with_extension("json"), &about, Previous::Discard)?;
-        save::write(path, text.as_bytes(), Previous::Discard)
+        save::write_state(&path.with_extension("json"), &about)?;
+        save::write_state(path, text.as_bytes())
     }
 }
 

@@ -17,11 +17,11 @@ use crate::view::PixelBox;
 #[derive(Default)]
 pub struct StudyPage {
     /// Made only when someone is looking.
-    sheet: Option<Printed>,
-    printing: Option<Task<Printed>>,
+    sheet: Option<(Arc<Study>, Printed)>,
+    printing: Option<(Arc<Study>, Task<Printed>)>,
 }
 
-type Printed = (Arc<Study>, Fallible<(Arc<Plate>, Vec<Offer>)>);
+type Printed = Fallible<(Arc<Plate>, Vec<Offer>)>;
 
 impl StudyPage {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
@@ -43,15 +43,15 @@ impl StudyPage {
         });
         let Some(found) = found else { return *self = Self::default() };
         let is_newer = |(study, _): &(Arc<Study>, _)| !Arc::ptr_eq(study, &found.study);
-        if let Some(printed) = Task::finish(&mut self.printing) {
-            self.sheet = Some(printed);
+        if let Some((study, task)) = self.printing.take_if(|(_, task)| task.is_done()) {
+            self.sheet = Some((study, task.wait()));
         }
         if self.printing.is_none() && self.sheet.as_ref().is_none_or(is_newer) {
             let study = found.study.clone();
-            self.printing = Some(cx.jobs.start(Priority::Asked, move |_, _| {
-                let sheet = study.sheet().map(|made| (Plate::new(made.picture), made.offers));
-                (study, sheet)
-            }));
+            let task = cx.jobs.start(Priority::Asked, move |_, _| {
+                study.sheet().map(|made| (Plate::new(made.picture), made.offers))
+            });
+            self.printing = Some((found.study.clone(), task));
         }
         let Some((_, sheet)) = &self.sheet else { return };
         let (plate, offers) = match sheet {

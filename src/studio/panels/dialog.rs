@@ -36,9 +36,12 @@ impl Question {
             ),
             Self::Open => ("Open session", name_or_path, "Open"),
             Self::SaveAs => ("Save session", name_or_path, "Save it"),
-            Self::Share => {
-                ("Share", "Writes this session with the present state as one more take.", "Write")
-            }
+            Self::Share => (
+                "Share",
+                "Writes one file to send, with the figure, its parts and the line-up inside. It looks \
+                 the same on any computer.",
+                "Write",
+            ),
             Self::Reference => {
                 ("Reference picture", "A PNG, JPEG or WebP. The session keeps a copy.", "Open")
             }
@@ -65,12 +68,24 @@ impl Question {
     }
 }
 
+/// Why the artist is asked again.
+pub struct Doubt {
+    pub reason: String,
+    /// The button that goes ahead.
+    pub button: &'static str,
+}
+
+impl Doubt {
+    pub fn of_replacing(reason: impl Into<String>) -> Self {
+        Self { reason: reason.into(), button: "Replace it" }
+    }
+}
+
 pub struct Dialog {
     question: Question,
     text: String,
     folder: PathBuf,
-    /// Why the answer would replace something.
-    doubt: Option<String>,
+    doubt: Option<Doubt>,
     refusal: Option<Diagnostic>,
     browsing: Option<Task<Fallible<Option<PathBuf>>>>,
     is_new: bool,
@@ -81,8 +96,8 @@ impl Dialog {
         Self { question, text, folder, doubt: None, refusal: None, browsing: None, is_new: true }
     }
 
-    pub fn doubting(self, doubt: &str) -> Self {
-        Self { doubt: Some(doubt.into()), ..self }
+    pub fn doubting(self, doubt: Doubt) -> Self {
+        Self { doubt: Some(doubt), ..self }
     }
 
     pub fn refusing(self, refusal: Diagnostic) -> Self {
@@ -105,17 +120,19 @@ impl Dialog {
             if !help.is_empty() {
                 ui.weak(help);
             }
-            if matches!(self.question, Question::Open | Question::SaveAs | Question::Export(_)) {
+            if self.question == Question::Open || self.question.writes_a_file() {
                 let folder = std::path::absolute(&self.folder).unwrap_or(self.folder.clone());
                 ui.weak(format!("The workbench folder is {}", folder.display()));
             }
             answered |= self.field(ui, heading.id) && self.doubt.is_none();
-            self.doubt.iter().for_each(|doubt| drop(ui.colored_label(theme::ACCENT, doubt)));
+            self.doubt
+                .iter()
+                .for_each(|doubt| drop(ui.colored_label(theme::ACCENT, &doubt.reason)));
             self.refusal
                 .iter()
                 .for_each(|refusal| drop(ui.colored_label(theme::BAD, refusal.to_string())));
             ui.horizontal(|ui| {
-                if ui.button(if self.doubt.is_some() { "Replace it" } else { button }).clicked() {
+                if ui.button(self.doubt.as_ref().map_or(button, |doubt| doubt.button)).clicked() {
                     (answered, sure) = (true, self.doubt.is_some());
                 }
                 if !self.question.extensions().is_empty() && ui.button("Browse…").clicked() {

@@ -90,6 +90,7 @@ fn item(ui: &mut Ui, command: Command, cx: &mut Context) {
         Command::Undo => cx.document.can_go(-1),
         Command::Redo => cx.document.can_go(1),
         Command::Revert => cx.document.has_unsaved_work(),
+        Command::UseFolderFiles => cx.document.session().carried.is_some(),
         Command::ClearLineUp => !cx.document.session().line_up.is_empty(),
         _ => true,
     };

@@ -6,8 +6,10 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::studio::context::Context;
 use crate::studio::model::{Action, Command};
 use crate::studio::widgets::theme;
+use crate::workbench::WriteReport;
 
 const MOST_CARDS: usize = 3;
+const REPORTS_HEIGHT_POINTS: f32 = 220.0;
 
 #[derive(Default)]
 pub struct Notices {
@@ -16,6 +18,8 @@ pub struct Notices {
     pub restored: bool,
     /// What the artist asked for and did not get. It stays until it is dismissed.
     complaint: Option<Diagnostic>,
+    /// What the artist must not miss, oldest first. Only dismissing them takes them away.
+    reports: Vec<Diagnostic>,
 }
 
 impl Notices {
@@ -28,9 +32,32 @@ impl Notices {
         (self.said, self.complaint) = (String::new(), Some(error));
     }
 
+    /// Shows each message on a card until it is dismissed. One that says what another does is left out.
+    pub fn report(&mut self, messages: impl IntoIterator<Item = Diagnostic>) {
+        for message in messages {
+            let is_same = |shown: &Diagnostic| {
+                shown.place == message.place && shown.message.ends_with(&message.message)
+            };
+            if !self.reports.iter().any(is_same) {
+                log::info!("{message}");
+                self.reports.push(message);
+            }
+        }
+    }
+
+    /// Says that something was written, and what else that took.
+    pub fn say_written(&mut self, message: String, report: WriteReport) {
+        self.say([message].into_iter().chain(report.notes).collect::<Vec<_>>().join(" "));
+        self.report(report.warnings);
+    }
+
     /// `problems` are the figure's own, and last for as long as their causes do.
     pub fn show(&mut self, ui: &Ui, room: Rect, problems: &[Diagnostic], cx: &mut Context) {
-        if problems.is_empty() && self.complaint.is_none() && !self.restored {
+        if problems.is_empty()
+            && self.complaint.is_none()
+            && self.reports.is_empty()
+            && !self.restored
+        {
             return;
         }
         let area = egui::Area::new(egui::Id::unique("notices"))
@@ -41,6 +68,7 @@ impl Notices {
             for problem in problems.iter().take(MOST_CARDS) {
                 theme::card().show(ui, |ui| diagnostic(ui, problem, cx));
             }
+            self.show_reports(ui, cx);
             self.complaint.take_if(|complaint| {
                 let card = theme::card().show(ui, |ui| {
                     diagnostic(ui, complaint, cx);
@@ -57,6 +85,25 @@ impl Notices {
                         cx.button(ui, "Revert to saved", Command::Revert);
                     });
                 });
+            }
+        });
+    }
+
+    /// All the reports share one card, which scrolls if they are many.
+    fn show_reports(&mut self, ui: &mut Ui, cx: &mut Context) {
+        if self.reports.is_empty() {
+            return;
+        }
+        theme::card().show(ui, |ui| {
+            let list = egui::ScrollArea::vertical().min_scrolled_height(REPORTS_HEIGHT_POINTS);
+            list.max_height(REPORTS_HEIGHT_POINTS).show(ui, |ui| {
+                for report in &self.reports {
+                    diagnostic(ui, report, cx);
+                    ui.add_space(4.0);
+                }
+            });
+            if ui.button("Dismiss").clicked() {
+                self.reports.clear();
             }
         });
     }

@@ -6,6 +6,7 @@ use crate::studio::context::Context;
 use crate::studio::jobs::pictures::Finish;
 use crate::studio::model::{Command, SubjectId};
 use crate::studio::widgets::theme;
+use crate::text::one_line;
 
 pub fn show(ui: &mut Ui, said: &str, cx: &mut Context) {
     let progress = cx.pictures.progress();
@@ -31,7 +32,10 @@ pub fn show(ui: &mut Ui, said: &str, cx: &mut Context) {
             progress.adapter
         ));
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            let exporting = cx.exports.are_running().then(|| "Exporting…".to_owned());
+            let exports = cx.exports.progress();
+            let exports = exports.map(|(name, percent)| format!("{}: {percent}%", one_line(name)));
+            let exports = exports.collect::<Vec<_>>().join(", ");
+            let exporting = cx.exports.are_running().then(|| format!("Exporting {exports}"));
             let studying =
                 cx.studies.percent().map(|percent| format!("Studying the knobs: {percent}%"));
             if let Some(work) = exporting.or(studying) {

@@ -15,7 +15,8 @@ pub const MENUS: [(&str, &[&[Command]]); 4] = {
             "File",
             &[
                 &[NewFigure, CopyFigure],
-                &[Open, Shelf, Save, SaveAs, Revert, Share],
+                &[Open, Shelf, Save, SaveAs, Revert],
+                &[Share, UseFolderFiles],
                 &[ExportBoard, ExportComparison, CopySheet],
                 &[Sprites, Mesh],
                 &[
@@ -74,6 +75,7 @@ impl Command {
             Self::SaveAs => ("Save as…", shifted(Key::S)),
             Self::Revert => ("Revert to saved", None),
             Self::Share => ("Share…", None),
+            Self::UseFolderFiles => ("Use this folder's files", None),
             Self::MakeDefaults => ("Make these the defaults", None),
             Self::MakeKnob => ("Make this number a knob…", command(Key::K)),
             Self::ExportBoard => ("Export board…", None),

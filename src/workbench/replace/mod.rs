@@ -1,8 +1,11 @@
 //! Puts a set of files in place, all or none.
 //!
 //! Each is first written and synced under a temporary name beside its target, so that a full disk or
-//! a read-only folder shows before anything has changed. Only renames remain, and if one of those
-//! fails, the earlier ones are undone. A kill among the renames leaves each file old or new, whole.
+//! a read-only folder shows before anything has changed. Only renames and removals remain, and if one
+//! of those fails, the earlier ones are undone. They are listed in a journal first, so that the next
+//! run can complete a set that was killed among them.
+
+mod journal;
 
 use std::collections::BTreeSet;
 use std::fs::{self, File, Metadata, TryLockError};
@@ -14,6 +17,8 @@ use backon::{BlockingRetryable, ExponentialBuilder};
 use tempfile::{NamedTempFile, TempPath};
 
 use crate::diagnostic::{Diagnostic, Fallible, Logged, Place};
+pub use journal::Journals;
+use journal::PlannedMove;
 
 const TEMPORARY_PREFIX: &str = ".saving-";
 const RANDOM_LETTERS: usize = 6;
@@ -25,11 +30,23 @@ const RETRIES: ExponentialBuilder = ExponentialBuilder::new()
     .with_factor(2.0)
     .with_max_times(8);
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Previous {
-    Discard,
-    /// As `NAME.bak`, beside the file.
-    Keep,
+/// One file of a set.
+#[derive(Clone, Copy)]
+pub enum FileChange<'a> {
+    /// Creates or replaces a file. A link is followed.
+    Write {
+        path: &'a Path,
+        bytes: &'a [u8],
+    },
+    /// Writes a copy of `original`'s earlier bytes, with `original`'s permissions.
+    Backup {
+        path: &'a Path,
+        bytes: &'a [u8],
+        original: &'a Path,
+    },
+    Remove {
+        path: &'a Path,
+    },
 }
 
 /// The moments at which a save can fail.
@@ -41,14 +58,26 @@ enum Step {
     Rename,
 }
 
-/// Replaces or creates `files`. The first goes in last, so whoever sees it finds the others there.
-pub fn all(files: &[(&Path, &[u8])], previous: Previous) -> Fallible<()> {
-    Replacement::run(files, previous, &mut |_| Ok(()))
+/// Makes `changes` from the last to the first, so whoever sees the first finds the others made.
+pub fn all(changes: &[FileChange], journals: &Journals) -> Fallible<()> {
+    Replacement::run(changes, Some(journals), &mut |_| Ok(()))
+}
+
+/// Creates or replaces a single file, which needs no journal.
+pub fn one(path: &Path, bytes: &[u8]) -> Fallible<()> {
+    Replacement::run(&[FileChange::Write { path, bytes }], None, &mut |_| Ok(()))
+}
+
+/// Reads a file that is about to be replaced, and waits if another program holds it.
+pub fn read_patiently(path: &Path) -> Fallible<Vec<u8>> {
+    let read = (|| fs::read(path)).retry(RETRIES).when(may_be_held).call();
+    read.map_err(|cause| unwritten(path, &cause))
 }
 
 struct Staged {
     target: PathBuf,
-    new: NamedTempFile,
+    /// `None` if the target is to be removed.
+    new: Option<NamedTempFile>,
     /// A copy of what it replaces, if that may have to be put back.
     old: Option<NamedTempFile>,
 }
@@ -62,12 +91,15 @@ struct Replacement<'a> {
 
 impl<'a> Replacement<'a> {
     fn run(
-        files: &[(&Path, &[u8])],
-        previous: Previous,
+        changes: &[FileChange],
+        journals: Option<&Journals>,
         before: &'a mut dyn FnMut(Step) -> io::Result<()>,
     ) -> Fallible<()> {
         let mut replacement = Self { before, staged: Vec::new(), new_folders: BTreeSet::new() };
-        let result = replacement.stage_all(files, previous).and_then(|()| replacement.commit());
+        // A file and its backups are in order at every moment, so they need no journal.
+        let members = changes.iter().filter(|change| !matches!(change, FileChange::Backup { .. }));
+        let journals = journals.filter(|_| members.count() > 1);
+        let result = replacement.stage_all(changes).and_then(|()| replacement.commit(journals));
         if result.is_err() {
             replacement.staged.clear();
             // Only an empty folder goes.
@@ -78,49 +110,56 @@ impl<'a> Replacement<'a> {
         result
     }
 
-    fn stage_all(&mut self, files: &[(&Path, &[u8])], previous: Previous) -> Fallible<()> {
-        // A pipe or a device cannot be replaced, and a folder refuses by itself.
-        let (special, plain): (Vec<_>, Vec<_>) = files
-            .iter()
-            .copied()
-            .partition(|(path, _)| path.metadata().is_ok_and(|found| !found.is_file()));
-        let targets: Vec<PathBuf> = plain.iter().map(|(path, _)| through_links(path)).collect();
-        let folders: BTreeSet<&Path> = targets.iter().map(|target| folder_of(target)).collect();
-        folders.into_iter().for_each(sweep);
-        for ((path, bytes), target) in plain.into_iter().zip(targets) {
-            self.stage(target, bytes, previous).map_err(|cause| unwritten(path, &cause))?;
+    fn stage_all(&mut self, changes: &[FileChange]) -> Fallible<()> {
+        let (mut special, mut swept) = (Vec::new(), BTreeSet::new());
+        for &change in changes {
+            let (path, staged) = match change {
+                // A pipe or a device cannot be replaced, and a folder refuses by itself.
+                FileChange::Write { path, bytes }
+                    if path.metadata().is_ok_and(|found| !found.is_file()) =>
+                {
+                    special.push((path, bytes));
+                    continue;
+                }
+                FileChange::Write { path, bytes } => {
+                    let target = through_links(path);
+                    if swept.insert(folder_of(&target).to_owned()) {
+                        sweep(folder_of(&target));
+                    }
+                    (path, self.stage_if_writable(target, Some(bytes)))
+                }
+                FileChange::Backup { path, bytes, original } => {
+                    (path, self.stage(original.metadata().ok().as_ref(), path.into(), Some(bytes)))
+                }
+                FileChange::Remove { path } => (path, self.stage_if_writable(path.into(), None)),
+            };
+            staged.map_err(|cause| unwritten(path, &cause))?;
         }
         special.into_iter().try_for_each(|(path, bytes)| {
             fs::write(path, bytes).map_err(|cause| unwritten(path, &cause))
         })
     }
 
-    fn stage(&mut self, target: PathBuf, bytes: &[u8], previous: Previous) -> io::Result<()> {
+    fn stage_if_writable(&mut self, target: PathBuf, bytes: Option<&[u8]>) -> io::Result<()> {
         let found = target.metadata().ok();
         if found.as_ref().is_some_and(|found| found.permissions().readonly()) {
             return Err(io::Error::other("it is read-only"));
         }
-        let backup = (previous == Previous::Keep && found.is_some())
-            .then(|| self.patiently(None, || fs::read(&target)))
-            .transpose()?
-            .filter(|old| old != bytes)
-            .map(|old| (target.with_added_extension("bak"), old));
-        self.stage_like(found.as_ref(), target, bytes)?;
-        backup.map_or(Ok(()), |(path, old)| self.stage_like(found.as_ref(), path, &old))
+        self.stage(found.as_ref(), target, bytes)
     }
 
-    /// The file gets the permissions of `model`.
-    fn stage_like(
+    /// The file gets the permissions of `model`. With no bytes, it is to be removed.
+    fn stage(
         &mut self,
         model: Option<&Metadata>,
         target: PathBuf,
-        bytes: &[u8],
+        bytes: Option<&[u8]>,
     ) -> io::Result<()> {
         let folder = folder_of(&target);
         let missing = folder.ancestors().take_while(|folder| !folder.exists());
         self.new_folders.extend(missing.map(PathBuf::from));
         fs::create_dir_all(folder)?;
-        let new = self.temporary(folder, bytes, model)?;
+        let new = bytes.map(|bytes| self.temporary(folder, bytes, model)).transpose()?;
         // The last rename is never undone.
         let old = match target.metadata() {
             Ok(found) if found.is_file() && !self.staged.is_empty() => {
@@ -153,10 +192,25 @@ impl<'a> Replacement<'a> {
         Ok(file)
     }
 
-    fn commit(&mut self) -> Fallible<()> {
+    fn commit(&mut self, journals: Option<&Journals>) -> Fallible<()> {
+        fn path(file: &Option<NamedTempFile>) -> Option<&Path> {
+            file.as_ref().map(NamedTempFile::path)
+        }
+        let journal = journals.and_then(|journals| {
+            let moves =
+                self.staged.iter().rev().map(|Staged { target, new, old }| {
+                    PlannedMove::new(target, path(new), path(old))
+                });
+            journals.begin(moves).or_log("note which files are being replaced")
+        });
         let mut done: Vec<(PathBuf, Option<NamedTempFile>)> = Vec::new();
         while let Some(Staged { target, new, old }) = self.staged.pop() {
-            if let Err(cause) = self.rename(&mut new.into_temp_path(), &target) {
+            let moved = match new {
+                Some(new) => self.rename(&mut new.into_temp_path(), &target),
+                None => self.patiently(Some(Step::Rename), || fs::remove_file(&target)),
+            };
+            if let Err(cause) = moved {
+                drop(journal);
                 let mut error = unwritten(&target, &cause);
                 let failures = done.into_iter().filter_map(|(target, old)| self.undo(&target, old));
                 error.message.extend(failures);
@@ -225,7 +279,7 @@ fn folder_of(path: &Path) -> &Path {
 }
 
 /// Where `path` leads, even if nothing is there yet. A rename would replace the link itself.
-fn through_links(path: &Path) -> PathBuf {
+pub fn through_links(path: &Path) -> PathBuf {
     let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
     std::iter::successors(Some(path.into()), follow).take(40).last().unwrap_or_default()
 }

@@ -13,6 +13,7 @@ mod pixels;
 mod reloading;
 mod rigs;
 mod safety;
+mod sharing;
 mod shelf;
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect};

@@ -35,7 +35,8 @@ pub fn run(method: Method, jobs: &Jobs, shared: &Arc<SharedPlan>) {
             }
             plan.verdict(&in_hand)
         });
-        match carry_out(&mut renderer, &mut inkers, method, &job) {
+        let outcome = jobs.catching_panics(|| carry_out(&mut renderer, &mut inkers, method, &job));
+        match outcome.map_err(Stop::Failed).flatten() {
             Ok((product, report)) => shared.plan().deliver(job, product, &report),
             Err(Stop::Failed(error)) => shared.plan().fail(job, error),
             Err(Stop::Cancelled) => continue,

@@ -41,7 +41,7 @@ pub struct Turntable {
     pan_m: Vec3,
     /// The last that was begun.
     order: Option<Order>,
-    drawing: Option<JoinHandle<Arc<Plate>>>,
+    drawing: Option<JoinHandle<Option<Arc<Plate>>>>,
     plate: Option<Arc<Plate>>,
 }
 
@@ -81,7 +81,7 @@ impl Turntable {
         let fine = Order { mesh: mesh.clone(), shot, viewing };
         let quick = Order { shot: Shot { quality: Quality::OneSample, ..shot }, ..fine.clone() };
         if let Some(done) = self.drawing.take_if(|drawing| drawing.is_finished()) {
-            self.plate = done.join().ok();
+            self.plate = done.join().ok().flatten();
         }
         let next = match &self.order {
             _ if self.drawing.is_some() => None,
@@ -91,8 +91,10 @@ impl Turntable {
         };
         if let Some(order) = next {
             self.order = Some(order.clone());
+            let jobs = cx.jobs.clone();
             self.drawing = Some(std::thread::spawn(move || {
-                Plate::new(order.mesh.viewed(&order.shot, order.viewing))
+                jobs.catching_panics(|| Plate::new(order.mesh.viewed(&order.shot, order.viewing)))
+                    .ok()
             }));
         }
         if self.drawing.is_some() {

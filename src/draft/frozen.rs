@@ -1,0 +1,56 @@
+//! A copy of a figure's files that a session holds, so that the figure can be drawn on any machine.
+
+use indexmap::IndexMap;
+
+use super::SourcePath;
+use super::figure::{Figure, FigureFile, Files, Origin};
+use crate::diagnostic::{Diagnostic, Fallible};
+use crate::text::TextFile;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct FrozenFiles {
+    /// By the name of the figure, part or ground.
+    pub knob_files: IndexMap<String, TextFile>,
+    pub sources: IndexMap<SourcePath, TextFile>,
+}
+
+impl FrozenFiles {
+    /// The files of `figure` and of all that it wears.
+    pub fn of_figure(figure: &Figure) -> Self {
+        fn texts<K: Clone + Eq + std::hash::Hash>(
+            files: &IndexMap<K, FigureFile>,
+        ) -> IndexMap<K, TextFile> {
+            files.iter().map(|(key, stored)| (key.clone(), stored.file.clone())).collect()
+        }
+        Self { knob_files: texts(&figure.knob_files), sources: texts(&figure.sources) }
+    }
+
+    /// Whether both have the same texts under the same names, wherever those were read from.
+    pub fn has_same_texts(&self, other: &Self) -> bool {
+        fn are_same<K: Eq + std::hash::Hash>(
+            own: &IndexMap<K, TextFile>,
+            others: &IndexMap<K, TextFile>,
+        ) -> bool {
+            own.len() == others.len()
+                && own
+                    .iter()
+                    .all(|(key, file)| others.get(key).is_some_and(|it| it.text == file.text))
+        }
+        are_same(&self.knob_files, &other.knob_files) && are_same(&self.sources, &other.sources)
+    }
+}
+
+fn found(file: Option<&TextFile>, path: &str) -> Fallible<FigureFile> {
+    let lacking = || Diagnostic::error(format!("The session lacks its copy of {path}."));
+    Ok(FigureFile { origin: Origin::Take, file: file.cloned().ok_or_else(lacking)? })
+}
+
+impl Files for FrozenFiles {
+    fn knob_file(&self, figure: &str) -> Fallible<FigureFile> {
+        found(self.knob_files.get(figure), &format!("knobs/{figure}.ron"))
+    }
+
+    fn source(&self, _: Origin, path: &SourcePath) -> Fallible<FigureFile> {
+        found(self.sources.get(path), &path.in_folder())
+    }
+}

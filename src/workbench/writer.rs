@@ -1,0 +1,149 @@
+//! The one rule for writing files: Maquette replaces, without keeping it, only what it wrote itself and
+//! nobody has changed since.
+//!
+//! Any other file is first copied to `NAME.bak`, and a warning says so. The rule holds for that backup
+//! too, so one that is the only copy of someone's work moves on to `NAME.2.bak`, `NAME.3.bak` and so on,
+//! which are never replaced. Everything that Maquette writes outside its state folder passes through
+//! [`Writer::write`].
+
+use std::path::{Path, PathBuf};
+
+use super::folder::unused_backup_path;
+use super::ledger::{Ledger, Maker};
+use super::replace::{self, FileChange, Journals};
+use crate::diagnostic::{Diagnostic, Fallible, Place};
+
+/// A file is read whole to be kept, so a larger one is not replaced.
+const LARGEST_KEPT_BYTES: u64 = 1 << 30;
+
+/// Why a file is written.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    /// It can be made again, so it leaves no backup of an earlier run's unchanged output.
+    Export,
+    /// A command writes a session.
+    CommandSave,
+    /// The artist saves her work in the studio under a name that it did not have.
+    SaveAs,
+    /// The artist saves a new version of a file that she has open in the studio.
+    Revision,
+}
+
+/// What a write did besides writing its files.
+#[derive(Debug, Default)]
+pub struct WriteReport {
+    /// Each file that was kept because it was not Maquette's to replace, and where it is now.
+    pub warnings: Vec<Diagnostic>,
+    /// Remarks on routine backups and removals.
+    pub notes: Vec<String>,
+}
+
+struct Backup {
+    path: PathBuf,
+    bytes: Vec<u8>,
+    original: PathBuf,
+    /// Whether a later backup may replace this one.
+    is_routine: bool,
+}
+
+pub struct Writer {
+    ledger: Ledger,
+    journals: Journals,
+}
+
+impl Writer {
+    pub fn new(state_folder: &Path) -> Self {
+        Self { ledger: Ledger::within(state_folder), journals: Journals::within(state_folder) }
+    }
+
+    /// Completes the sets of files that killed runs have left mixed, with a warning for each file.
+    pub fn complete_abandoned(&self) -> Vec<Diagnostic> {
+        self.journals.complete_abandoned()
+    }
+
+    /// Whether the file at `path` is just as an export or a command left it.
+    pub fn is_own_output(&self, path: &Path) -> bool {
+        let path = &replace::through_links(path);
+        matches!(contents(path), Ok(Some(bytes)) if self.ledger.has(Maker::Program, path, &bytes))
+    }
+
+    /// Writes all of `files` or none. Each of `outdated` is removed, if it is Maquette's own output.
+    pub fn write(
+        &self,
+        files: &[(&Path, &[u8])],
+        outdated: &[PathBuf],
+        purpose: Purpose,
+    ) -> Fallible<WriteReport> {
+        let mut report = WriteReport { warnings: self.complete_abandoned(), notes: Vec::new() };
+        let maker = match purpose {
+            Purpose::Export | Purpose::CommandSave => Maker::Program,
+            Purpose::SaveAs | Purpose::Revision => Maker::Artist,
+        };
+        let (mut backups, mut entries) = (Vec::new(), Vec::new());
+        for &(path, bytes) in files {
+            let target = replace::through_links(path);
+            backups.extend(self.backups_for(&target, bytes, purpose, &mut report)?);
+            entries.push(Ledger::entry(maker, &target, bytes));
+        }
+        let routine = backups.iter().filter(|backup| backup.is_routine);
+        entries.extend(routine.map(|it| Ledger::entry(Maker::Program, &it.path, &it.bytes)));
+
+        let mut changes: Vec<FileChange> =
+            files.iter().map(|&(path, bytes)| FileChange::Write { path, bytes }).collect();
+        for path in outdated.iter().filter(|path| self.is_own_output(path)) {
+            changes.push(FileChange::Remove { path });
+            report.notes.push(format!("Removed {}, which was out of date.", path.display()));
+        }
+        changes.extend(backups.iter().map(|Backup { path, bytes, original, .. }| {
+            FileChange::Backup { path, bytes, original }
+        }));
+        // The ledger comes first, so that a kill cannot leave a file that is not in it.
+        self.ledger.record(&entries);
+        replace::all(&changes, &self.journals)?;
+        Ok(report)
+    }
+
+    /// The copies that must be made before `target` gets the bytes `new`.
+    fn backups_for(
+        &self,
+        target: &Path,
+        new: &[u8],
+        purpose: Purpose,
+        report: &mut WriteReport,
+    ) -> Fallible<Vec<Backup>> {
+        let Some(old) = contents(target)?.filter(|old| old != new) else { return Ok(Vec::new()) };
+        let is_routine = self.ledger.has(Maker::Program, target, &old)
+            || (purpose == Purpose::Revision && self.ledger.has(Maker::Artist, target, &old));
+        if is_routine && purpose == Purpose::Export {
+            return Ok(Vec::new());
+        }
+        let path = target.with_added_extension("bak");
+        let mut tell = |message: String| match purpose {
+            // An artist who saves a file that she has open knows that she replaces it.
+            Purpose::Revision => report.notes.push(message),
+            _ => report.warnings.push(Place::of_path(target).warning(message)),
+        };
+        if !is_routine {
+            tell(format!("The file that was there is kept as {}.", path.display()));
+        }
+        let is_only_copy =
+            |earlier: &Vec<u8>| *earlier != old && !self.ledger.has(Maker::Program, &path, earlier);
+        let displaced = contents(&path)?.filter(is_only_copy).map(|bytes| {
+            let numbered = unused_backup_path(target);
+            tell(format!("The earlier backup is now {}.", numbered.display()));
+            Backup { path: numbered, bytes, original: path.clone(), is_routine: false }
+        });
+        let backup = Backup { path, bytes: old, original: target.into(), is_routine };
+        Ok([backup].into_iter().chain(displaced).collect())
+    }
+}
+
+/// The bytes of the file at `path`. An empty file, a pipe or a device has nothing to lose.
+fn contents(path: &Path) -> Fallible<Option<Vec<u8>>> {
+    match path.metadata() {
+        Ok(found) if found.is_file() && found.len() > LARGEST_KEPT_BYTES => Err(Place::of_path(path)
+            .error("This file is too large to keep a copy of, so it is left as it is. Choose another name.")),
+        Ok(found) if found.is_file() && found.len() > 0 => replace::read_patiently(path).map(Some),
+        _ => Ok(None),
+    }
+}
