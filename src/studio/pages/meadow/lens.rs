@@ -82,7 +82,9 @@ impl Lens {
         level: f64,
         pointer_px: Option<DVec2>,
     ) -> f64 {
-        let is_typing = ui.ctx().text_edit_focused();
+        // Both of these lock egui's context, as `input` does, so inside it they would wait for ever.
+        let (is_typing, is_double_click) =
+            (ui.ctx().text_edit_focused(), response.double_clicked());
         let (now_s, gone_s, glide, steps) = ui.input(|input| {
             let glide = f64::from(input.smooth_scroll_delta.y) / WHEEL_POINTS_A_LEVEL
                 + f64::from(input.zoom_delta()).log2();
@@ -93,8 +95,8 @@ impl Lens {
                     input.num_presses(key) as f64
                 }
             };
-            let clicked = f64::from(response.double_clicked())
-                * if input.modifiers.shift { -1.0 } else { 1.0 };
+            let clicked =
+                f64::from(is_double_click) * if input.modifiers.shift { -1.0 } else { 1.0 };
             let steps = presses(Key::Plus) + presses(Key::Equals) - presses(Key::Minus) + clicked;
             (
                 input.time,
