@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 
 use super::knob_row::{KnobRow, MARK_POINTS, RIGHT_POINTS};
 use crate::draft::Draft;
-use crate::knob::{self, Knob, Value, Values};
+use crate::knob::{self, Kind, Knob, Value, Values};
 use crate::studio::context::Context;
 use crate::studio::model::{Action, Lit};
 use crate::studio::widgets::controls::describe;
@@ -21,6 +21,15 @@ pub struct KnobList<'a> {
     pub revealed: Option<&'a str>,
 }
 
+/// A search takes these spellings as one. Some are stems, so that a half-typed word is found too.
+const SPELLINGS: [(&str, &str); 5] = [
+    ("colou", "colo"),
+    ("armou", "armo"),
+    ("grey", "gray"),
+    ("centre", "center"),
+    ("moust", "must"),
+];
+
 /// How well a knob answers a search, the best first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Match {
@@ -33,7 +42,11 @@ enum Match {
 
 impl Match {
     fn of(knob: &Knob, search: &str) -> Option<Self> {
-        let plain = |text: &str| knob::name::plainest(text).replace('_', " ");
+        let plain = |text: &str| {
+            let words = knob::name::plainest(text).replace('_', " ");
+            SPELLINGS.iter().fold(words, |words, (british, other)| words.replace(british, other))
+        };
+        let kind = if knob.kind == Kind::Color { "color" } else { "" };
         let (wanted, names) = (plain(search), [plain(&knob.name), plain(&knob.label)]);
         let all_in = |text: &str| wanted.split_whitespace().all(|word| text.contains(word));
         let any = |test: &dyn Fn(&str) -> bool| names.iter().any(|name| test(name));
@@ -45,7 +58,9 @@ impl Match {
                 Self::Words
             }
             _ if any(&all_in) => Self::Letters,
-            _ if all_in(&format!("{} {}", names.join(" "), plain(&knob.group))) => Self::Group,
+            _ if all_in(&format!("{} {} {kind}", names.join(" "), plain(&knob.group))) => {
+                Self::Group
+            }
             _ => return None,
         })
     }
@@ -54,14 +69,16 @@ impl Match {
 impl KnobList<'_> {
     fn listed(&self) -> Vec<(&Knob, &Value)> {
         let mut knobs: Vec<_> = self.draft.knobs().collect();
+        // A part may switch a knob off, as a helmet does a hat, and so hide those that depend on it.
+        let worn = self.draft.as_worn();
         if self.search.is_empty() {
-            knobs.retain(|(knob, _)| knob.tab == self.tab && self.draft.shows(knob));
+            knobs.retain(|(knob, _)| knob.tab == self.tab && worn.shows(knob));
             return knobs;
         }
         // A hidden knob is found only by its whole name.
         knobs.retain(|(knob, _)| {
             Match::of(knob, self.search)
-                .is_some_and(|found| found == Match::Exact || self.draft.shows(knob))
+                .is_some_and(|found| found == Match::Exact || worn.shows(knob))
         });
         knobs.sort_by_cached_key(|(knob, _)| Match::of(knob, self.search));
         knobs
@@ -124,7 +141,8 @@ impl KnobList<'_> {
     }
 }
 
-/// Returns whether the group is open.
+/// Returns whether the group's knobs are shown. After a click that closes it they are shown once
+/// more, so that a number that was being typed is taken.
 fn heading(
     ui: &mut Ui,
     group: &str,
@@ -146,6 +164,7 @@ fn heading(
             }
         }
     });
+    let was_open = is_open;
     if response.clicked() || (must_open && !is_open) {
         is_open = !is_open;
         ui.data_mut(|data| data.insert_temp(id, is_open));
@@ -177,5 +196,5 @@ fn heading(
             cx.actions.extend(changed.map(|(knob, _)| Action::turn(&knob.name, None)));
         }
     }
-    is_open
+    is_open || was_open
 }
