@@ -31,7 +31,9 @@ fn mq_scenery(at_px: vec2f) -> vec3f {
         let shadowed = (mq_frame.sky + 0.2) / (mq_frame.sky + 0.2 + 0.6 * mq_frame.sun);
         color *= mix(mix(shadowed, vec3f(shadowed.g), 0.55), vec3f(1.0), light.x) * light.y;
     }
-    return color;
+    // The sky tints the shadow, which the grey values must not show.
+    let grey = vec3f(dot(color, vec3f(0.2126, 0.7152, 0.0722)));
+    return select(color, grey, mq_frame.shown_pass == mq_pass_grey);
 }
 
 fn mq_backdrop_item(item: u32) {

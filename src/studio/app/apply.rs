@@ -14,7 +14,7 @@ use crate::view::Angles;
 
 impl Studio {
     pub fn apply(&mut self, action: Action) -> Fallible<()> {
-        if self.holds_back(&action) {
+        if !(self.is_allowed)(&action) || self.holds_back(&action) {
             return Ok(());
         }
         match action {
@@ -158,6 +158,7 @@ impl Studio {
             Command::Undo => self.go(-1),
             Command::Redo => self.go(1),
             Command::ResetAll => self.document.set_all(&[].into()),
+            Command::Search if self.view.page == Page::Shelf => self.pages.shelf.start_search(),
             Command::Search if self.panels.code.has_focus => self.panels.code.search.open(),
             Command::Search => self.panels.sidebar.start_search(),
             Command::Front => self.turn_to(0.0),
@@ -222,7 +223,11 @@ impl Studio {
 
     fn go(&mut self, steps: isize) {
         self.view.show_the_present();
+        let name = self.document.name().to_owned();
         self.document.go(steps);
+        if name != self.document.name() {
+            self.pages.figure.refit();
+        }
     }
 
     fn turn_to(&mut self, yaw_deg: f32) {
@@ -329,7 +334,7 @@ impl Studio {
                 (self.view.page, self.view.shows_code) = (Page::Figure, true);
                 Ok(())
             }
-            None => open_in_editor(Path::new(&place.file)),
+            None => self.apply(Action::OpenInEditor(Path::new(&place.file).into())),
         }
     }
 }

@@ -24,8 +24,9 @@ impl Studio {
         self.take_in_news();
         self.canvas.begin_frame();
         let is_pressing = ui.input(|input| input.pointer.any_down());
-        self.pictures.moving =
-            self.view.is_playing || (is_pressing && ui.ctx().dragged_id().is_some());
+        self.pictures.is_dragging = is_pressing && ui.ctx().dragged_id().is_some();
+        self.pictures.moving = self.pictures.is_dragging || self.played_at.is_some();
+        self.typed_ahead.hold_back(ui.ctx());
         let is_asking = self.panels.dialog.is_some() || self.panels.last_chance.is_some();
         let mut actions = if is_asking { Vec::new() } else { keys::from_keys(ui.ctx()) };
         ui.input(|input| {
@@ -112,7 +113,7 @@ impl Studio {
                 .show(ui, |ui| menu::show(ui, &mut panels.figure_picker, cx));
             strip(Panel::bottom("status"), 28.0, 10, 4)
                 .show(ui, |ui| status::show(ui, &panels.notices.said, cx));
-            if cx.view.page != Page::Board {
+            if !matches!(cx.view.page, Page::Board | Page::Shelf) {
                 let panel = Panel::left("knobs").frame(theme::panel(10, 8)).default_size(312.0);
                 panel.size_range(250.0..=520.0).show(ui, |ui| panels.sidebar.show(ui, cx));
             }
@@ -181,12 +182,17 @@ impl Studio {
         let actor =
             scene.map(|scene| &scene.after).filter(|actor| actor.draft.figure.is_animated());
         self.view.is_playing &= actor.is_some();
-        let last = std::mem::replace(&mut self.played_at, self.view.is_playing.then(Instant::now));
+        // The other pages play clips of their own, whatever the pose is.
+        let shows_pose = matches!(self.view.page, Page::Figure | Page::Board);
+        let played = scene.filter(|_| self.view.is_playing && shows_pose);
+        self.motion.follow(&self.jobs, played.map(Scene::drafts).unwrap_or_default());
+        let moves = self.view.is_playing && (!shows_pose || self.motion.moves());
+        let last = std::mem::replace(&mut self.played_at, moves.then(Instant::now));
         let phase = &mut self.document.session_mut().settings.view.phase;
         if last.is_none() {
             self.view.resting_phase = *phase;
         }
-        if let (Some(actor), true) = (actor, self.view.is_playing) {
+        if let (Some(actor), true) = (actor, moves) {
             let gone_s = last.map_or(0.0, |last| last.elapsed().as_secs_f32());
             let cycle_s = actor.draft.cycle_s(actor.report.layout.as_deref());
             *phase = (*phase + gone_s / cycle_s).rem_euclid(1.0);
@@ -214,6 +220,7 @@ impl Studio {
         problems.extend(built.iter().flat_map(|scene| scene.after.report.warnings.clone()));
         problems.extend(self.pictures.folding_warnings());
         problems.extend(self.pages.meadow.problems());
+        problems.extend(self.motion.notice());
         problems.dedup();
         problems
     }

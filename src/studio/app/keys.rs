@@ -1,9 +1,34 @@
 //! The keyboard.
 
-use egui::{Key, KeyboardShortcut, Modifiers};
+use egui::{Event, Key, KeyboardShortcut, Modifiers};
 
 use crate::studio::model::{Action, Command};
 use crate::studio::widgets::commands::MENUS;
+
+/// Keys that came after a click, but within the same slow frame.
+#[derive(Default)]
+pub struct TypedAhead(Vec<Event>);
+
+impl TypedAhead {
+    /// Keeps such keys for the next frame, when the field that was clicked is there to take them.
+    /// Otherwise a typed number would be lost, and its digits would be read as shortcuts.
+    pub fn hold_back(&mut self, context: &egui::Context) {
+        let is_release =
+            |event: &Event| matches!(event, Event::PointerButton { pressed: false, .. });
+        let is_typed = |event: &mut Event| {
+            matches!(event, Event::Key { .. } | Event::Text(_) | Event::Paste(_))
+        };
+        context.input_mut(|input| {
+            input.events.splice(..0, self.0.drain(..));
+            if let Some(click) = input.events.iter().position(is_release) {
+                self.0.extend(input.events.extract_if(click.., is_typed));
+            }
+        });
+        if !self.0.is_empty() {
+            context.request_repaint();
+        }
+    }
+}
 
 /// The actions that this frame's keys ask for. Bare keys and undo belong to a text field that has
 /// the focus.
@@ -14,8 +39,7 @@ pub fn from_keys(context: &egui::Context) -> Vec<Action> {
     let mut actions = Vec::new();
     context.input_mut(|input| {
         input.events.retain(|event| {
-            let &egui::Event::Key { key, physical_key, pressed: true, repeat, modifiers } = event
-            else {
+            let &Event::Key { key, physical_key, pressed: true, repeat, modifiers } = event else {
                 return true;
             };
             let is_pressed = |shortcut: KeyboardShortcut| {

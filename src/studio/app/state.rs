@@ -5,12 +5,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
+use super::keys::TypedAhead;
 use crate::child::Launch;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::Draft;
 use crate::studio::context::Context;
 use crate::studio::jobs::pictures::Scheduler;
-use crate::studio::jobs::{Exports, Fitting, Jobs, Studies, Thumbnails};
+use crate::studio::jobs::{Exports, Fitting, Jobs, MotionCheck, Studies, Thumbnails};
 use crate::studio::model::{Action, Document, LastOpened, Recovery, Start, ViewState};
 use crate::studio::pages::figure::FigurePage;
 use crate::studio::pages::meadow::MeadowPage;
@@ -57,6 +58,10 @@ pub struct Studio {
     pub files_changed: Arc<AtomicBool>,
     pub shown_title: String,
     pub watcher: Option<Watcher>,
+    pub motion: MotionCheck,
+    pub typed_ahead: TypedAhead,
+    /// Every action is, except in tests that must keep random input inside their own folder.
+    pub is_allowed: fn(&Action) -> bool,
 }
 
 #[derive(Default)]
@@ -118,6 +123,9 @@ impl Studio {
             typed_at: None,
             played_at: None,
             shown_title: String::new(),
+            motion: MotionCheck::default(),
+            typed_ahead: TypedAhead::default(),
+            is_allowed: |_| true,
             jobs,
             panels,
             files_changed,

@@ -47,7 +47,7 @@ impl BroodOrder {
         let measure = renderer.measure(&draft, Method::Live, look.phase)?.product;
         let shot = Stage::new(&measure, look.angles, self.far_m, board).shot(&look);
         let from_afar = renderer.draw(&draft, Method::Live, &shot)?.product;
-        let from_afar = from_afar.flattened(board.background);
+        let from_afar = from_afar.flattened(board.shown_background());
         Ok(Offspring { draft, portrait, from_afar, height: height_label(&measure) })
     }
 }

@@ -10,7 +10,7 @@ use crate::session::{Member, Take};
 use crate::view::{Settings, View};
 
 /// What fills the window beside the knobs.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Page {
     #[default]
     Figure,

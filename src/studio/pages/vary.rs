@@ -175,7 +175,7 @@ impl VaryPage {
             return;
         };
         let (session, far_px) = (cx.document.session(), card.from_afar.size_px().as_ivec2());
-        let background = session.settings.board.background;
+        let background = session.settings.board.shown_background();
         cx.canvas.show(ui, &card.portrait, top.min, 1, top);
         cx.canvas.fill(ui, strip, background);
         let corner_px =

@@ -64,8 +64,10 @@ fn choices<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, all: &[T], label: f
     let width = (ui.available_width() - 2.0 * ui.spacing().item_spacing.x) / 3.0 - 0.5;
     for line in all.chunks(3) {
         ui.horizontal(|ui| {
+            ui.spacing_mut().button_padding.x = 2.0;
             for &choice in line {
-                let button = egui::Button::new(label(choice)).selected(choice == *chosen);
+                let button =
+                    egui::Button::new(label(choice)).truncate().selected(choice == *chosen);
                 if ui.add_sized([width, ROW_POINTS], button).clicked() {
                     *chosen = choice;
                 }

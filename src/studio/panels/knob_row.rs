@@ -46,7 +46,8 @@ impl KnobRow<'_> {
             ui.scroll_to_rect(all.expand(24.0), None);
         }
         let is_pointed_at = ui.rect_contains_pointer(all);
-        if !ui.is_rect_visible(whole) && !ui.ctx().is_being_dragged(id) {
+        let is_in_use = ui.ctx().is_being_dragged(id) || number_field::is_being_typed(ui, id);
+        if !ui.is_rect_visible(whole) && !is_in_use {
             return is_pointed_at;
         }
         let (mark, rest) = whole.split_left_right_at_x(whole.left() + MARK_POINTS);

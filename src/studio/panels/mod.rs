@@ -11,6 +11,7 @@ mod knobs;
 pub mod last_chance;
 pub mod menu;
 pub mod notices;
+mod place_menu;
 pub mod sidebar;
 pub mod status;
 mod study_marks;

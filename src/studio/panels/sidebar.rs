@@ -49,8 +49,14 @@ impl Sidebar {
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
+        // The contents never widen the panel, since that would resize and redraw every picture.
+        let room = ui.available_rect_before_wrap();
+        ui.take_available_space();
+        let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(room));
         let Context { document, view, .. } = *cx;
         let session = document.session();
+        // A click on the other tab shows from the next frame, so a number that is being typed is taken.
+        let shows_aids = self.shows_aids;
         ui.horizontal(|ui| {
             ui.selectable_value(&mut self.shows_aids, false, "Knobs");
             ui.selectable_value(&mut self.shows_aids, true, "Judging");
@@ -84,7 +90,7 @@ impl Sidebar {
             });
         }
         self.is_typing_note = false;
-        if self.shows_aids {
+        if shows_aids {
             let scrolled = egui::ScrollArea::vertical().id_salt("aids").auto_shrink(false);
             self.is_typing_note = scrolled.show(ui, |ui| judging::show(ui, cx)).inner;
         } else if let Some(draft) =

@@ -6,6 +6,7 @@ use crate::session::{Comparing, Mode};
 use crate::studio::context::Context;
 use crate::studio::model::{Action, Before, Command, Question};
 use crate::studio::widgets::commands::with_hint;
+use crate::studio::widgets::controls::long_menu;
 use crate::text::one_line;
 
 const LONGEST_CHIP: usize = 22;
@@ -82,7 +83,7 @@ fn before_picker(ui: &mut Ui, cx: &mut Context) {
     let session = cx.document.session();
     let present = session.before.as_deref().unwrap_or("the defaults");
     ui.menu_button(format!("with {} ▾", short(present)), |ui| {
-        egui::ScrollArea::vertical().max_height(480.0).show(ui, |ui| {
+        long_menu(ui, |ui| {
             let names = cx.document.workbench.session_names();
             let mut offer =
                 |ui: &mut Ui, label: &str, before| cx.button(ui, label, Action::SetBefore(before));

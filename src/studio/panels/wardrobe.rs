@@ -4,17 +4,19 @@ use std::sync::Arc;
 
 use egui::{Role, Sense, Ui, vec2};
 
+use super::place_menu::{self, places};
 use crate::diagnostic::Logged;
 use crate::draft::outfit::ROOT;
 use crate::draft::{Draft, Figure};
 use crate::knob::name::label;
 use crate::knob::wearing::Wear;
 use crate::studio::context::Context;
-use crate::studio::jobs::Sitter;
+use crate::studio::jobs::{PartTrial, Sitter, TrialOrder, usual_wear};
 use crate::studio::model::{Action, SubjectId};
-use crate::studio::widgets::controls::{caption, describe, section};
+use crate::studio::widgets::controls::{caption, describe, long_menu, section};
 use crate::studio::widgets::theme;
 use crate::view::Settings;
+use crate::workbench::Workbench;
 
 const LEAST_CARD_POINTS: f32 = 62.0;
 const GAP_POINTS: f32 = 3.0;
@@ -24,16 +26,30 @@ const CAPTION_POINTS: f32 = 17.0;
 pub struct Wardrobe {
     /// Every figure that says how it is worn. They are read when the tab is first shown.
     parts: Option<Vec<(Arc<Figure>, Sitter)>>,
+    /// The figure that the parts were last read for.
+    wearer: String,
+    trial: Option<PartTrial>,
 }
 
-/// Where the figure, as it was last drawn, can wear something.
-fn places(draft: &Draft, cx: &Context) -> Vec<String> {
-    let layout = cx.pictures.layout(SubjectId::Now);
-    let anchors =
-        layout.iter().flat_map(|layout| layout.anchors().map(|(name, _)| name.to_owned()));
-    let hands = draft.figure.hands.iter().map(|hand| hand.socket.clone());
-    let all: indexmap::IndexSet<String> = hands.chain(anchors).chain([ROOT.into()]).collect();
-    all.into_iter().filter(|name| !name.contains('[')).collect()
+fn read_parts(workbench: &Workbench) -> Vec<(Arc<Figure>, Sitter)> {
+    let names = workbench.figure_names().into_iter();
+    let figures = names.filter_map(|name| workbench.figure(&name).or_log("look for parts"));
+    let mut parts = Vec::from_iter(figures.filter(|figure| figure.worn.is_some()));
+    // Fitted parts are shown once they have been tried on, so they come last and move no other card.
+    parts.sort_by_key(|part| {
+        part.worn.as_ref().map(|worn| (is_fitted(part), !worn.held, worn.at.clone()))
+    });
+    let sitter = |part: &Arc<Figure>| {
+        let own = Draft::new(part, &[].into());
+        let own = if part.own_piece() > 0 { own.showing_only(part.own_piece()) } else { own };
+        Sitter::new(own, &Settings::default())
+    };
+    parts.into_iter().map(|part| (part.clone(), sitter(&part))).collect()
+}
+
+/// Whether it takes its shape from its wearer.
+fn is_fitted(part: &Figure) -> bool {
+    part.worn.as_ref().is_some_and(|worn| worn.fits.is_some())
 }
 
 impl Wardrobe {
@@ -42,36 +58,60 @@ impl Wardrobe {
         self.parts = None;
     }
 
-    pub fn show(&mut self, ui: &mut Ui, draft: &Draft, cx: &mut Context) {
-        let workbench = &cx.document.workbench;
-        let parts = self.parts.get_or_insert_with(|| {
-            let figures = workbench
-                .figure_names()
-                .into_iter()
-                .filter_map(|name| workbench.figure(&name).or_log("look for parts"));
-            let mut parts = Vec::from_iter(figures.filter(|figure| figure.worn.is_some()));
-            parts.sort_by_key(|part| part.worn.as_ref().map(|worn| (!worn.held, worn.at.clone())));
-            let sitter = |part: &Arc<Figure>| {
-                let own = Draft::new(part, &[].into());
-                let own =
-                    if part.own_piece() > 0 { own.showing_only(part.own_piece()) } else { own };
-                Sitter::new(own, &Settings::default())
-            };
-            parts.into_iter().map(|part| (part.clone(), sitter(&part))).collect()
+    /// Reads the parts if need be, and tries them on unless these very files have been tried.
+    fn refresh(&mut self, cx: &Context) {
+        let (workbench, wearer) = (&cx.document.workbench, &cx.document.session().figure);
+        if self.parts.is_some() && self.wearer == *wearer {
+            return;
+        }
+        self.wearer.clone_from(wearer);
+        let parts = self.parts.get_or_insert_with(|| read_parts(workbench));
+        let parts = parts.iter().map(|(part, _)| part.clone()).collect();
+        let wearer = workbench.figure(wearer).or_log("read the wearer");
+        self.trial = wearer.map(|wearer| {
+            let order = TrialOrder { wearer, parts };
+            let known = self.trial.take().filter(|trial| trial.order == order);
+            known.unwrap_or_else(|| PartTrial::start(cx.jobs, workbench, order))
         });
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, draft: &Draft, cx: &mut Context) {
+        self.refresh(cx);
+        let misfits = self.trial.as_mut().map_or(Some(&[][..]), PartTrial::misfits);
+        let (layout, wears) = (cx.pictures.layout(SubjectId::Now), &cx.document.session().wears);
+        let has_its_place = |part: &Figure| {
+            let place = part.worn.as_ref().and_then(|worn| worn.at.as_deref()).unwrap_or(ROOT);
+            place == ROOT || layout.as_ref().is_some_and(|layout| layout.anchor(place).is_some())
+        };
+        let is_offered = |part: &Figure| match misfits {
+            _ if wears.iter().any(|wear| wear.part == part.name) => true,
+            Some(misfits) => !misfits.contains(&part.name),
+            None => !is_fitted(part) && has_its_place(part),
+        };
+        let parts = self.parts.as_deref().unwrap_or_default();
+        let offered = Vec::from_iter(parts.iter().filter(|(part, _)| is_offered(part)));
         let shelves = egui::CollapsingHeader::new(theme::heading("Wardrobe")).default_open(true);
         shelves.show_unindented(ui, |ui| {
             ui.spacing_mut().item_spacing = egui::Vec2::splat(GAP_POINTS);
             let room_points = ui.available_width() + GAP_POINTS;
             let columns = (room_points / (LEAST_CARD_POINTS + GAP_POINTS)).floor().max(1.0);
             let side_points = (room_points / columns - GAP_POINTS).floor().max(1.0);
-            for line in parts.chunks(columns as usize) {
+            for line in offered.chunks(columns as usize) {
                 ui.horizontal(|ui| {
                     line.iter().for_each(|(part, sitter)| card(ui, side_points, part, sitter, cx))
                 });
             }
+            let remark = match parts.len() - offered.len() {
+                0 => return,
+                _ if misfits.is_none() => "Finding out what else fits…".into(),
+                1 => "1 other part does not fit this figure.".into(),
+                count => format!("{count} other parts do not fit this figure."),
+            };
+            ui.label(egui::RichText::new(remark).size(12.0).weak());
         });
         worn(ui, draft, cx);
+        let fitted = parts.iter().map(|(part, _)| part).filter(|part| is_fitted(part));
+        any_figure(ui, draft, &Vec::from_iter(fitted.map(|part| &part.name)), cx);
     }
 }
 
@@ -81,11 +121,7 @@ fn card(ui: &mut Ui, side_points: f32, part: &Figure, sitter: &Sitter, cx: &mut 
     let index = cx.document.session().wears.iter().rposition(|wear| wear.part == part.name);
     let words = format!("{} {}", if index.is_some() { "Take off" } else { "Wear" }, part.title);
     describe(&response, Role::Button, &words);
-    let at = part.worn.as_ref().and_then(|worn| worn.at.as_ref()).is_none().then(|| ROOT.into());
-    cx.ask_if(
-        response.clicked(),
-        index.map_or(Action::Wear(Wear { part: part.name.clone(), at }), Action::TakeOff),
-    );
+    cx.ask_if(response.clicked(), index.map_or(Action::Wear(usual_wear(part)), Action::TakeOff));
     if ui.is_rect_visible(whole) {
         let top = whole.with_max_y(whole.top() + side_points);
         ui.painter().rect_filled(whole, 0.0, theme::FIELD);
@@ -109,7 +145,7 @@ fn card(ui: &mut Ui, side_points: f32, part: &Figure, sitter: &Sitter, cx: &mut 
 }
 
 fn worn(ui: &mut Ui, draft: &Draft, cx: &mut Context) {
-    let (outfit, workbench) = (&draft.figure.outfit, &cx.document.workbench);
+    let outfit = &draft.figure.outfit;
     section(ui, "Worn");
     for (index, wear) in outfit.added.iter().enumerate() {
         let piece = outfit.pieces.iter().find(|piece| piece.added == Some(index));
@@ -121,25 +157,23 @@ fn worn(ui: &mut Ui, draft: &Draft, cx: &mut Context) {
             };
             ui.label(&piece.label);
             if piece.first_nudge.is_some() {
-                ui.menu_button(format!("{} ▾", label(&piece.at)), |ui| {
-                    egui::ScrollArea::vertical().max_height(400.0).show(ui, |ui| {
-                        for to in places(draft, cx) {
-                            cx.ask_if(
-                                ui.selectable_label(to == piece.at, label(&to)).clicked(),
-                                Action::MovePart { index, to },
-                            );
-                        }
-                    });
-                });
+                let chosen = place_menu::show(ui, draft, &piece.at, cx);
+                cx.actions.extend(chosen.map(|to| Action::MovePart { index, to }));
             }
         });
     }
+}
+
+/// Offers every figure that can hang from any place, which a fitted part cannot.
+fn any_figure(ui: &mut Ui, draft: &Draft, fitted: &[&String], cx: &mut Context) {
     ui.menu_button("Wear any figure ▾", |ui| {
-        egui::ScrollArea::vertical().max_height(400.0).show(ui, |ui| {
-            for part in workbench.figure_names() {
-                let at = places(draft, cx).into_iter().next();
-                cx.ask_if(ui.button(label(&part)).clicked(), Action::Wear(Wear { part, at }));
+        long_menu(ui, |ui| {
+            let at = places(draft, cx).into_iter().next().map(|place| place.name);
+            let names = cx.document.workbench.figure_names().into_iter();
+            for part in names.filter(|name| !fitted.contains(&name)) {
+                let is_clicked = ui.button(label(&part)).clicked();
+                cx.ask_if(is_clicked, Action::Wear(Wear { part, at: at.clone() }));
             }
-        });
+        })
     });
 }

@@ -9,6 +9,12 @@ pub fn section(ui: &mut Ui, name: &str) -> egui::Id {
     ui.label(theme::heading(name)).id
 }
 
+/// The items of a menu that may have to scroll. Each stays on one line.
+pub fn long_menu(ui: &mut Ui, items: impl FnOnce(&mut Ui)) {
+    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+    egui::ScrollArea::vertical().max_height(440.0).show(ui, items);
+}
+
 /// With no backdrop the figure stays in true colour, and a software adapter stays quick.
 pub fn modal(ui: &Ui, name: &str) -> egui::Modal {
     egui::Modal::new(egui::Id::unique(name))

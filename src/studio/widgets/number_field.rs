@@ -3,6 +3,8 @@
 //! It gives a value only when the artist changes it, so an off-step value stays as it was loaded,
 //! and it leaves the wheel to the panel.
 
+use egui::text::{CCursor, CCursorRange};
+use egui::text_edit::TextEditState;
 use egui::{
     Align2, Color32, FontId, Id, Key, Rect, Response, Sense, TextEdit, Ui, WidgetInfo, vec2,
 };
@@ -32,7 +34,11 @@ struct Drag {
 struct Typing {
     text: String,
     refusal: Option<String>,
-    is_new: bool,
+}
+
+/// Whether the field with this id is open for typing.
+pub fn is_being_typed(ui: &Ui, id: Id) -> bool {
+    ui.data(|data| data.get_temp::<Typing>(id)).is_some()
 }
 
 impl NumberField<'_> {
@@ -66,7 +72,8 @@ impl NumberField<'_> {
         let response = ui.interact(rect, self.id, Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::slider(ui.is_enabled(), number, self.label));
         if response.clicked() {
-            let typing = Typing { text: self.value.plain(), refusal: None, is_new: true };
+            let typing = Typing { text: self.value.plain(), refusal: None };
+            self.take_keyboard(ui, &typing.text);
             ui.data_mut(|data| data.insert_temp(self.id, typing));
         }
         let turned =
@@ -152,29 +159,37 @@ impl NumberField<'_> {
         })
     }
 
+    /// Selects all of the text and takes the keyboard at once, so that no key comes too early.
+    fn take_keyboard(&self, ui: &Ui, text: &str) {
+        let (id, mut state) = (self.id.with("text"), TextEditState::default());
+        let [start, end] = [0, text.chars().count()].map(CCursor::new);
+        state.cursor.set_char_range(Some(CCursorRange::two(start, end)));
+        state.store(ui.ctx(), id);
+        ui.memory_mut(|memory| memory.request_focus(id));
+        ui.ctx().request_repaint();
+    }
+
     fn typed(&self, ui: &mut Ui, rect: Rect, mut typing: Typing) -> (Response, Option<Value>) {
         let id = self.id.with("text");
         let mut within = ui.new_child(egui::UiBuilder::new().max_rect(rect));
         let color = if typing.refusal.is_some() { theme::BAD } else { theme::TEXT };
         let edit =
             TextEdit::singleline(&mut typing.text).id(id).hint_text(self.label).text_color(color);
-        let mut field = edit.desired_width(rect.width()).show(&mut within);
-        let response = field.response.response.clone();
+        let response = within.add(edit.desired_width(rect.width()));
         let (entered, escaped) =
             ui.input(|input| (input.key_pressed(Key::Enter), input.key_pressed(Key::Escape)));
         let mut turned = None;
         let mut is_done = false;
-        if std::mem::take(&mut typing.is_new) {
-            response.request_focus();
-            field
-                .state
-                .cursor
-                .set_char_range(Some(egui::text::CCursorRange::select_all(&field.galley)));
-            field.state.store(ui.ctx(), id);
+        if response.double_clicked() {
+            // The text field would select only the digits on one side of the point.
+            self.take_keyboard(ui, &typing.text);
         } else if !response.has_focus() {
+            let is_given_up = escaped || typing.text.trim().is_empty();
             match self.kind.parse_typed(&typing.text) {
-                Err(cause) if entered => {
-                    (typing.refusal, typing.is_new) = (Some(format!("Not taken: {cause}.")), true)
+                // A click elsewhere is told of the refusal once, and a second one drops the text.
+                Err(cause) if !is_given_up && (entered || typing.refusal.is_none()) => {
+                    typing.refusal = Some(format!("Not taken: {cause}."));
+                    self.take_keyboard(ui, &typing.text);
                 }
                 parsed => {
                     (turned, is_done) =

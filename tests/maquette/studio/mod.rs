@@ -3,18 +3,22 @@
 mod a_day;
 mod code_pane;
 mod hands;
+mod judging;
 mod knobs;
 mod layout;
 mod leaving;
 mod live_coding;
 mod meadow;
 mod names;
+mod outfit;
 mod pixels;
+mod random_input;
 mod reloading;
 mod rigs;
 mod safety;
 mod sharing;
 mod shelf;
+mod typing;
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect};
 use egui_kittest::Harness;
@@ -57,6 +61,10 @@ impl Artist {
 
     pub fn studio(&self) -> &Windowless {
         self.harness.state().as_ref().unwrap()
+    }
+
+    pub fn studio_mut(&mut self) -> &mut Windowless {
+        self.harness.state_mut().as_mut().unwrap()
     }
 
     pub fn value(&self, knob: &str) -> String {

@@ -61,6 +61,11 @@ fn a_comparison_of_the_bull_shows_its_far_cells_whole_and_on_a_laptop_b_shows_th
             artist.count("12 m · ") == 2 && artist.count("5 m · ") == 2
         });
         let window = egui::Rect::from_min_size(egui::Pos2::ZERO, size_px.into());
+        // His head is some 300 px long in the nearest cell, of which a crop must show the most.
+        let nearest =
+            artist.labelled("2 m · ").into_iter().filter(|(label, _)| label.starts_with('2'));
+        let widths = Vec::from_iter(nearest.map(|(_, rect)| rect.width()));
+        assert!(widths.len() == 2 && widths.iter().all(|width| *width > 280.0), "{widths:?}");
         for (distance, least_px) in [("12 m · ", 130.0), ("5 m · ", 330.0)] {
             assert!(window.contains_rect(artist.labelled("Shoulder height")[0].1));
             if distance == "5 m · " && size_px[0] < 1920.0 {

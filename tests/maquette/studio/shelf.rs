@@ -81,3 +81,36 @@ fn a_session_with_takes_is_no_unsaved_work_however_its_path_is_spelt() {
     );
     assert_eq!(artist.studio().title(), "pinned - Maquette");
 }
+
+#[test]
+fn her_sessions_come_first_with_their_ages_are_drawn_first_and_can_be_searched() {
+    let folder = Folder::example();
+    folder.write("sessions/zed.ron", r#"(version: 1, figure: "marble", note: "For the Crypt")"#);
+    let file = std::fs::File::options().write(true).open(folder.path("sessions/big-ball.ron"));
+    let three_days = std::time::Duration::from_secs(3 * 24 * 3600 + 60);
+    file.unwrap().set_modified(std::time::SystemTime::now() - three_days).unwrap();
+    let mut artist = Artist::opens(&folder, "ball");
+    artist.commands(Key::L);
+    let [zed, big, example] =
+        ["zed", "big-ball", "deer-buck"].map(|name| artist.rect(&format!("Open {name}")));
+    assert!(zed.left() < big.left() && big.bottom() < artist.rect("EXAMPLES").top());
+    assert!(artist.rect("EXAMPLES").bottom() < example.top());
+    assert!(artist.sees("Marble · just now") && artist.sees("Ball · 3 days ago"));
+    artist.waits("her portraits", |artist| {
+        let are_drawn =
+            ["Open zed", "Open big-ball"].iter().all(|it| artist.picture_on(it).is_some());
+        assert!(are_drawn || artist.picture_on("Open deer-buck").is_none());
+        are_drawn
+    });
+
+    for (search, found) in [("crypt", "zed"), ("marble", "zed"), ("CALF elk", "elk-calf")] {
+        artist.commands(Key::F);
+        artist.types(search);
+        artist.waits_for(&format!("Open {found}"));
+        assert!(!artist.sees("Open big-ball") && !artist.sees("Open deer-buck"));
+        artist.presses(Key::Escape);
+    }
+    artist.commands(Key::F);
+    artist.types("no such thing");
+    artist.waits_for("No session has that");
+}

@@ -70,6 +70,16 @@ impl Plan {
         self.made.get(&slot).map(|made| &made.product)
     }
 
+    /// The newest product for `slot`. A picture of an earlier request is not final, however fine.
+    pub fn product_for(&self, slot: Slot, request: &RenderRequest) -> Option<Product> {
+        let made = self.made.get(&slot)?;
+        let mut product = made.product.clone();
+        if let Product::Drawn(drawn) = &mut product {
+            drawn.is_final &= made.request == *request;
+        }
+        Some(product)
+    }
+
     pub fn requested_draft(&self, slot: Slot) -> Option<Draft> {
         self.requests.get(&slot).map(|request| request.draft.clone())
     }

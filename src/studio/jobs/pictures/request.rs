@@ -49,6 +49,8 @@ pub struct Drawn {
     /// As it was asked for. The picture is `coarseness` times smaller along each side.
     pub shot: Shot,
     pub coarseness: u32,
+    /// Whether it is the finished picture of the draft and the shot that are wanted now.
+    pub is_final: bool,
     pub technique: Option<crate::pixel::Technique>,
     pub layout: Option<Arc<crate::rig::Layout>>,
 }

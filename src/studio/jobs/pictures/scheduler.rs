@@ -17,8 +17,10 @@ use crate::studio::model::SubjectId;
 pub struct Scheduler {
     shared: Arc<SharedPlan>,
     requests: IndexMap<Slot, RenderRequest>,
-    /// While something is being dragged or played, measures are held and nothing is folded.
+    /// While something is being dragged or played, nothing is folded.
     pub moving: bool,
+    /// During a drag, each figure keeps the measure that it had when the drag began.
+    pub is_dragging: bool,
 }
 
 impl Scheduler {
@@ -28,7 +30,7 @@ impl Scheduler {
             let (jobs, shared) = (jobs.clone(), shared.clone());
             std::thread::spawn(move || worker_thread::run(method, &jobs, &shared));
         }
-        Self { shared, requests: IndexMap::new(), moving: false }
+        Self { shared, requests: IndexMap::new(), moving: false, is_dragging: false }
     }
 
     fn request(
@@ -38,15 +40,16 @@ impl Scheduler {
         picture: Option<(Shot, Option<Pixels>)>,
     ) -> Option<Product> {
         let (shot, pixels) = picture.unzip();
-        self.requests
-            .insert(slot, RenderRequest { draft: draft.clone(), shot, pixels: pixels.flatten() });
-        self.shared.plan().product(slot).cloned()
+        let request = RenderRequest { draft: draft.clone(), shot, pixels: pixels.flatten() };
+        let product = self.shared.plan().product_for(slot, &request);
+        self.requests.insert(slot, request);
+        product
     }
 
     /// The newest draft of `who` that has been measured and drawn.
     pub fn survey(&mut self, who: SubjectId, draft: &Draft) -> Option<Surveyed> {
         let slot = (who, PictureSlot::Survey);
-        let may_hold = self.moving && self.failure(who).is_none();
+        let may_hold = self.is_dragging && self.failure(who).is_none();
         let held = self.shared.plan().requested_draft(slot);
         let held = held.filter(|held| may_hold && held.figure.is_like(&draft.figure));
         let Product::Surveyed(surveyed) =

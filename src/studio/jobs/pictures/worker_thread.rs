@@ -75,7 +75,14 @@ fn carry_out(
         && let Some(Portrait { picture, technique }) =
             pixels.portrait(renderer, inkers, method, draft, &shot)?
     {
-        let drawn = Drawn { picture: picture.into(), shot, coarseness: 1, technique, layout: None };
+        let drawn = Drawn {
+            picture: picture.into(),
+            shot,
+            coarseness: 1,
+            is_final: true,
+            technique,
+            layout: None,
+        };
         return Ok((Product::Drawn(drawn), Report::default()));
     }
     if let Some(shot) = job.request.shot {
@@ -86,6 +93,7 @@ fn carry_out(
             picture: answer.product.into(),
             shot,
             coarseness: job.coarseness,
+            is_final: job.finish == Finish::Folded,
             technique: None,
             layout: answer.report.layout.clone(),
         };

@@ -12,12 +12,13 @@ use super::scene::Actor;
 use super::{Scene, packing};
 use crate::board::{Stage, distance_label};
 use crate::color::Rgb;
+use crate::picture::{Picture, Pixel};
 use crate::studio::context::Context;
 use crate::studio::jobs::pictures::PictureSlot;
 use crate::studio::widgets::canvas::{Plate, pixels_of};
 use crate::studio::widgets::controls::{caption, describe};
 use crate::studio::widgets::{canvas, theme};
-use crate::view::{BoardSettings, PixelBox, Reference};
+use crate::view::{BoardSettings, Pass, PixelBox, Reference};
 
 /// On each side of a crop.
 const GUTTER_PX: i32 = 3;
@@ -29,7 +30,7 @@ pub struct Board {
     packed: Option<([Room; 2], Vec<Need>, Packing)>,
     /// For each cropped distance, how far it has been dragged from the head.
     pans_px: HashMap<usize, Vec2>,
-    references: HashMap<usize, (Stage, Reference, Rgb, Arc<Plate>)>,
+    references: HashMap<usize, (Stage, Reference, Rgb, Pass, Arc<Plate>)>,
 }
 
 struct Cell<'a> {
@@ -109,18 +110,32 @@ pub fn rooms_for(ui: &Ui, captions: Captions, size: egui::Vec2) -> [Room; 2] {
         caption_height: px((lines / joined).ceil() * LINE_POINTS + 7.0),
         caption_width: px(joined * CAPTION_WIDTH_POINTS),
         least_crop: if captions == Captions::LinedUp { 150 } else { 110 },
+        least_crop_share: Vec2::ZERO,
     })
 }
 
-/// With as few distances cropped as will do. The farthest never is.
+/// With as few distances cropped as will do, and the farthest never. A crop is made too small for the
+/// face only if the board would otherwise scroll.
 fn pack(needs: &[Need], rooms: [Room; 2]) -> Packing {
     let farthest = needs.iter().map(|need| need.column).max().unwrap_or(0);
-    let mut ways = (1..=farthest.max(1)).flat_map(|cropped| rooms.map(|room| (room, cropped)));
-    let fitting = ways.find_map(|(room, cropped)| packing::pack(needs, room, cropped));
+    let with_shares = |shares: &[Vec2]| {
+        (1..=farthest.max(1)).find_map(|cropped| {
+            let mut rooms = shares
+                .iter()
+                .flat_map(|&least_crop_share| rooms.map(|room| Room { least_crop_share, ..room }));
+            rooms.find_map(|room| packing::pack(needs, room, cropped))
+        })
+    };
+    let fitting = with_shares(&packing::FACE_SHARES).or_else(|| with_shares(&[Vec2::ZERO]));
     fitting.unwrap_or_else(|| packing::pack_scrolling(needs, rooms[0]))
 }
 
 impl Board {
+    /// Has the cells laid out afresh.
+    pub fn repack(&mut self) {
+        self.packed = None;
+    }
+
     /// The last packing stays for as long as it serves, so that cells do not shift at each change.
     fn packing(&mut self, needs: Vec<Need>, room: [Room; 2]) -> Packing {
         let serves = |(old_room, old_needs, packing): &([Room; 2], Vec<Need>, Packing)| {
@@ -141,7 +156,7 @@ impl Board {
     pub fn show(&mut self, ui: &mut Ui, scene: &Scene, panes: &mut Panes, cx: &mut Context) {
         let board = &scene.settings.board;
         let whole = ui.available_rect_before_wrap();
-        cx.canvas.fill(ui, pixels_of(ui, whole), board.background);
+        cx.canvas.fill(ui, pixels_of(ui, whole), scene.backdrop());
         let size = if board.magnification > 1 {
             format!("magnified ×{}", board.magnification)
         } else {
@@ -220,6 +235,12 @@ impl Board {
         let head = cell.actor.filter(|_| !scene.company.is_empty()).unwrap_or(&scene.lead).head_m();
         let start = (stage.camera.project_px(head) - size.as_vec2() * Vec2::new(0.5, 0.45))
             .clamp(free.0.as_vec2(), free.1.as_vec2());
+        // A crop that would stop just short of the figure's side, and so cut off a nose, goes to it.
+        let is_near = |side_px: &i32| (*side_px as f32 - start.x).abs() < 0.25 * size.x as f32;
+        let start = match [free.0.x, free.1.x].map(|side_px| Some(side_px).filter(is_near)) {
+            [Some(side_px), None] | [None, Some(side_px)] => start.with_x(side_px as f32),
+            _ => start,
+        };
         let pan_px = self.pans_px.entry(column).or_default();
         let dragged = response.drag_delta() * ui.pixels_per_point() / times as f32;
         let panned = (start + *pan_px - Vec2::new(dragged.x, dragged.y))
@@ -255,14 +276,14 @@ impl Board {
             (None, reference) => {
                 if let Some(plate) = reference
                     .as_ref()
-                    .map(|photo| self.reference_plate(column, stage, photo, board.background))
+                    .map(|photo| self.reference_plate(column, stage, photo, scene))
                 {
                     cx.canvas.show(ui, &plate, corner_px, board.magnification, placement.window);
                 }
                 Findings::default()
             }
         };
-        let ink = theme::color(board.background.ink());
+        let ink = theme::color(scene.backdrop().ink());
         let y_of = |height_m| {
             (placement.window.min.y + (stage.row_of(height_m) - first.y) * times) as f32
                 / ui.pixels_per_point()
@@ -315,19 +336,27 @@ impl Board {
         column: usize,
         stage: Stage,
         reference: &Reference,
-        background: Rgb,
+        scene: &Scene,
     ) -> Arc<Plate> {
-        let is_current = |known: &(Stage, Reference, Rgb, _)| {
-            (known.0, &known.1, known.2) == (stage, reference, background)
+        let (background, pass) = (scene.backdrop(), scene.look.pass);
+        let is_current = |known: &(Stage, Reference, Rgb, Pass, _)| {
+            (known.0, &known.1, known.2, known.3) == (stage, reference, background, pass)
         };
         let known = self.references.remove(&column).filter(is_current).unwrap_or_else(|| {
             let size_px = stage.shot_size_px();
             // Small cells need many samples a pixel, and can afford them.
             let samples = (600 / size_px.max_element()).clamp(1, 8);
             let picture = reference.resampled(&stage.cell_camera(), size_px, samples);
-            (stage, reference.clone(), background, Plate::new(picture.flattened(background)))
+            let shown = |at| Pixel::opaque(pass.shown(picture.at(at).over(background)));
+            (
+                stage,
+                reference.clone(),
+                background,
+                pass,
+                Plate::new(Picture::from_fn(size_px, shown)),
+            )
         });
-        self.references.entry(column).or_insert(known).3.clone()
+        self.references.entry(column).or_insert(known).4.clone()
     }
 }
 

@@ -5,7 +5,7 @@ use egui::Ui;
 
 use super::Scene;
 use super::board::{Captions, need_of, rooms_for};
-use super::packing::{self, Need};
+use super::packing::{self, FACE_SHARES, Need, Room};
 use super::tabs::HEAD_POINTS;
 use crate::board::Stage;
 use crate::view::{BoardSettings, View};
@@ -34,16 +34,19 @@ impl BoardWidth {
             });
         }
         let (_, needs) = self.cells.as_ref()?;
-        let fitting = |(needs, captions): (&[Need], Captions)| {
+        let fitting = |needs: &[Need], captions: Captions, least_crop_share: glam::Vec2| {
             let widths = (0..).map(|step| USUAL_SHARE * room.x + 20.0 * step as f32);
             widths.take_while(|width| *width < WIDEST_SHARE * room.x).find(|width| {
                 // A little is kept in hand, for the knobs to change the figure by.
                 let rooms = rooms_for(ui, captions, egui::vec2(0.97 * width, room.y - HEAD_POINTS));
+                let rooms = rooms.map(|room| Room { least_crop_share, ..room });
                 rooms.into_iter().any(|room| packing::pack(needs, room, 1).is_some())
             })
         };
         [(&needs[..], Captions::Compared), (&needs[..needs.len() / 2], Captions::Plain)]
             .into_iter()
-            .find_map(fitting)
+            .find_map(|(needs, captions)| {
+                FACE_SHARES.into_iter().find_map(|share| fitting(needs, captions, share))
+            })
     }
 }

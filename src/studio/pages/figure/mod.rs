@@ -26,6 +26,9 @@ pub struct FigurePage {
     viewport: viewport::Viewport,
     board: board::Board,
     width: board_width::BoardWidth,
+    /// Whether the framing dates from after the open figure was measured. Until then, the only
+    /// measure at hand is that of the figure that was open before.
+    is_framed: bool,
 }
 
 impl FigurePage {
@@ -37,6 +40,7 @@ impl FigurePage {
         code: impl FnOnce(&mut Ui, &mut Context),
         cx: &mut Context,
     ) -> egui::Rect {
+        self.await_measure(scene);
         let room = ui.available_size();
         let need = self.width.needed(ui, scene, room);
         board_panel(room.x, need, cx.view.shows_code).show(ui, |ui| self.board(ui, scene, cx));
@@ -55,6 +59,7 @@ impl FigurePage {
     }
 
     pub fn board(&mut self, ui: &mut Ui, scene: Option<&Scene>, cx: &mut Context) {
+        self.await_measure(scene);
         match scene {
             Some(scene) if scene.rungs == Rungs::Pixels => {
                 ladder::show(ui, scene, &mut self.panes, cx)
@@ -66,8 +71,16 @@ impl FigurePage {
 
     /// Frames the figure afresh.
     pub fn refit(&mut self) {
-        self.viewport.refit();
-        self.board = board::Board::default();
+        (self.board, self.is_framed) = Default::default();
+    }
+
+    fn await_measure(&mut self, scene: Option<&Scene>) {
+        if !self.is_framed {
+            self.viewport.refit();
+            self.board.repack();
+            self.is_framed =
+                scene.is_some_and(|scene| scene.lead.is_measured && scene.after.is_measured);
+        }
     }
 
     pub fn grab_tool(&mut self) -> &mut grab_tool::GrabTool {

@@ -4,7 +4,7 @@
 //! cells must show whole; the way that shows most of the near ones wins. If none fits, the board grows
 //! taller and scrolls.
 
-use glam::IVec2;
+use glam::{IVec2, Vec2};
 
 use crate::view::PixelBox;
 
@@ -26,6 +26,8 @@ pub struct Room {
     pub caption_width: i32,
     /// A crop that is smaller along either side shows too little to be of use.
     pub least_crop: i32,
+    /// A crop's width and height must also be these shares of the whole figure's longer side.
+    pub least_crop_share: Vec2,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,6 +59,11 @@ impl Need {
             && self.below_ground <= max.y - placement.ground
     }
 }
+
+/// The shares of a figure that hold its whole face, and else a band across it from eye to nose.
+pub const FACE_SHARES: [Vec2; 2] = [Vec2::splat(0.2), Vec2::new(0.2, 0.0)];
+/// However large a figure is, a crop of this many pixels is of use.
+const AMPLE_CROP: i32 = 300;
 
 /// Cells by their index, each line from left to right.
 type Lines = Vec<Vec<usize>>;
@@ -125,8 +132,14 @@ impl Puzzle<'_> {
         self.needs[index].width.max(self.room.caption_width)
     }
 
+    fn least_crop(&self, index: usize) -> IVec2 {
+        let need = self.needs[index];
+        let face = (need.width.max(need.height()) as f32 * self.room.least_crop_share).as_ivec2();
+        face.min(IVec2::splat(AMPLE_CROP)).max(IVec2::splat(self.room.least_crop))
+    }
+
     fn least_width(&self, index: usize) -> i32 {
-        let crop = self.room.least_crop.max(self.room.caption_width);
+        let crop = self.least_crop(index).x.max(self.room.caption_width);
         self.wanted_width(index).min(if self.may_crop(index) { crop } else { i32::MAX })
     }
 
@@ -176,7 +189,8 @@ impl Puzzle<'_> {
     fn heights(&self, line: &[usize]) -> Heights {
         let wanted = self.reach(line.iter().copied()).element_sum();
         let of_far = self.reach(line.iter().copied().filter(|&index| !self.may_crop(index)));
-        Heights { least: of_far.element_sum().max(self.room.least_crop.min(wanted)), wanted }
+        let crop = line.iter().map(|&index| self.least_crop(index).y).max().unwrap_or(0);
+        Heights { least: of_far.element_sum().max(crop.min(wanted)), wanted }
     }
 
     /// The room below the ground: enough for the far cells, and for all that then show whole.
@@ -288,7 +302,13 @@ mod tests {
             };
             let needs: Vec<Need> = (0..rows * 3).map(need).collect();
             let size = IVec2::new(random.i32(420..1900), random.i32(560..1100));
-            let room = Room { size, caption_height: 40, caption_width: 90, least_crop: 110 };
+            let room = Room {
+                size,
+                caption_height: 40,
+                caption_width: 90,
+                least_crop: 110,
+                least_crop_share: Vec2::ZERO,
+            };
             let packing = pack(&needs, room, 1).unwrap_or_else(|| pack_scrolling(&needs, room));
             for (index, (need, placement)) in needs.iter().zip(&packing.placements).enumerate() {
                 assert!(need.column == 0 || need.fits(placement), "{need:?} in {placement:?}");

@@ -39,7 +39,7 @@ pub struct Findings {
     pub figure_px: Option<UVec2>,
     pub contrast: Option<f32>,
     pub difference: Option<Difference>,
-    /// Whether `difference` is from coarse pictures.
+    /// Whether `difference` is from pictures that are not finished, and so may still change.
     pub is_rough: bool,
     pub technique: Option<crate::pixel::Technique>,
 }
@@ -79,19 +79,19 @@ impl Panes {
         scene: &Scene,
         cx: &mut Context,
     ) -> Findings {
-        let background = scene.settings.board.background;
+        let background = pane.shot.pass.shown(scene.settings.board.background);
         let mut draw = |actor: &Actor| {
             cx.pictures.cell(actor.who, pane.spot, &actor.draft, &pane.shot, pane.pixels)
         };
-        let before = scene
-            .before
-            .as_ref()
-            .filter(|_| compared && actor.who != SubjectId::Before)
-            .and_then(&mut draw);
+        let other = scene.before.as_ref().filter(|_| compared && actor.who != SubjectId::Before);
+        let before = other.and_then(&mut draw);
         let Some(after) = draw(actor) else {
             cx.canvas.fill(ui, pane.window, background);
             return Findings::default();
         };
+        // Two pictures of one draft differ while one is finer, so both sides then use the same one.
+        let is_unchanged = other.is_some_and(|other| other.draft == actor.draft);
+        let before = if is_unchanged { Some(after.clone()) } else { before };
         let mut compose = |who, treatment, sources: [&Drawn; 2]| {
             self.compose((who, pane.spot, treatment), sources, background)
         };
@@ -101,8 +101,9 @@ impl Panes {
         if let Some(before) = &before {
             let in_step = before.shot == after.shot;
             if in_step && pane.spot != PictureSlot::Viewport {
-                let counted = compose(actor.who, Treatment::Counted, [before, &after]).1;
-                (findings.difference, findings.is_rough) = (counted.difference, counted.is_rough);
+                findings.difference =
+                    compose(actor.who, Treatment::Counted, [before, &after]).1.difference;
+                findings.is_rough = !(is_unchanged || (before.is_final && after.is_final));
             }
             let mut plain_before =
                 || compose(SubjectId::Before, Treatment::Alone, [before, before]).0;
@@ -212,7 +213,6 @@ impl Panes {
                 let mut difference = pair.difference();
                 difference.changed_px *= after.coarseness.pow(2);
                 findings.difference = Some(difference);
-                findings.is_rough = before.coarseness > 1 || after.coarseness > 1;
                 None
             }
         };

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::board::Look;
 use crate::board::compare::Rungs;
+use crate::color::Rgb;
 use crate::draft::Draft;
 use crate::render::Report;
 use crate::session::{Mode, Take};
@@ -20,6 +21,8 @@ pub struct Actor {
     pub draft: Draft,
     pub measure: Arc<Measure>,
     pub report: Arc<Report>,
+    /// Whether `measure` is of the draft that was asked for, and not of an earlier one.
+    pub is_measured: bool,
 }
 
 impl Actor {
@@ -39,7 +42,7 @@ impl Actor {
         Take { name, draft }: Take,
     ) -> Option<Self> {
         let proven = pictures.survey(who, &draft)?;
-        let figure = &proven.draft.figure;
+        let (figure, is_measured) = (&proven.draft.figure, proven.draft == draft);
         let draft = match figure.name == draft.figure.name {
             _ if *figure == draft.figure => draft,
             // A changed number is drawn at once, as a knob is.
@@ -47,7 +50,14 @@ impl Actor {
             true => Draft::new(figure, &draft.values()),
             false => proven.draft,
         };
-        Some(Self { who, label: name, draft, measure: proven.measure, report: proven.report })
+        Some(Self {
+            who,
+            label: name,
+            draft,
+            measure: proven.measure,
+            report: proven.report,
+            is_measured,
+        })
     }
 }
 
@@ -105,6 +115,17 @@ impl Scene {
             company,
             flipped,
         })
+    }
+
+    /// The colour behind the viewport's and the size board's pictures.
+    pub fn backdrop(&self) -> Rgb {
+        self.settings.board.shown_background()
+    }
+
+    /// Every draft that is on show, the after first.
+    pub fn drafts(&self) -> Vec<Draft> {
+        let actors = [&self.after].into_iter().chain(&self.before).chain(&self.company);
+        actors.map(|actor| actor.draft.clone()).collect()
     }
 
     /// Who gets a row of the board, and under what label.

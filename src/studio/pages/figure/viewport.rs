@@ -88,10 +88,7 @@ impl Viewport {
         if scene.is_blueprint {
             camera = camera.orthographic(framing.framed_bounds().middle_m(), framing.radius_m());
         }
-        let shot = Shot {
-            ground: Some(scene.settings.board.background),
-            ..scene.look.shot(camera, size_px)
-        };
+        let shot = Shot { ground: Some(scene.backdrop()), ..scene.look.shot(camera, size_px) };
 
         let mut is_grabbed = false;
         for (index, actor) in (0..).zip(&actors) {
@@ -141,11 +138,7 @@ fn lines(overlay: &Overlay, actor: &Actor, shot: &Shot, scene: &Scene, cx: &mut 
     let drawn = cx.pictures.picture(actor.who, PictureSlot::Viewport, &actor.draft, shot);
     let layout = drawn.and_then(|drawn| drawn.layout);
     if scene.is_blueprint {
-        overlay.grid(
-            &actor.draft,
-            layout.as_deref(),
-            theme::color(scene.settings.board.background.ink()),
-        );
+        overlay.grid(&actor.draft, layout.as_deref(), theme::color(scene.backdrop().ink()));
     }
     if let Some(layout) = layout {
         if scene.shows_rig {

@@ -2,6 +2,8 @@
 
 #![allow(missing_docs)]
 
+mod screens;
+
 use std::path::Path;
 
 use super::state::{Studio, Surroundings};

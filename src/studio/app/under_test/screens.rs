@@ -1,0 +1,104 @@
+//! What the test of random input needs: a fence round its folder, and a way to each page and dialog.
+
+use super::Windowless;
+use crate::diagnostic::Diagnostic;
+use crate::pixel::SheetKind;
+use crate::program::literal::Literal;
+use crate::program::numbers::numbers;
+use crate::render::Form;
+use crate::studio::model::{Action, Chosen, Command, Export, Page, Question};
+use crate::studio::panels::last_chance::LastChance;
+
+const PAGES: [Page; 8] = {
+    use Page::*;
+    [Figure, Board, Shelf, Study, Vary, Sprites, Mesh, Meadow]
+};
+/// The name of the one dialog that is no `Question`.
+const LAST_CHANCE: &str = "LastChance";
+
+/// Whether an action stays within the workbench folder and starts no other program.
+fn stays_inside(action: &Action) -> bool {
+    match action {
+        Action::OpenInEditor(_) | Action::Trash(_) => false,
+        Action::Answer { text, .. } => !text.contains(['/', '\\', ':']) && !text.contains(".."),
+        _ => true,
+    }
+}
+
+/// The names of a value's variant and of the variant within that, as in "Export Board".
+fn variant_names(question: &Question) -> String {
+    let whole = format!("{question:?}");
+    let names = whole.split(|letter: char| !letter.is_alphabetic());
+    let count = if matches!(question, Question::Export(_)) { 2 } else { 1 };
+    Vec::from_iter(names.take(count)).join(" ")
+}
+
+impl Windowless {
+    /// From now on the studio opens no editor, uses no trash, and ignores a typed path.
+    pub fn confine_to_its_folder(&mut self) {
+        self.0.is_allowed = stays_inside;
+    }
+
+    /// The name of the present page's variant.
+    pub fn page(&self) -> String {
+        format!("{:?}", self.0.view.page)
+    }
+
+    pub fn show_page(&mut self, name: &str) {
+        (self.0.panels.dialog, self.0.panels.last_chance) = (None, None);
+        let page = PAGES.into_iter().find(|page| format!("{page:?}") == name);
+        self.0.view.page = page.unwrap_or_else(|| panic!("add {name} to the pages here"));
+    }
+
+    pub fn has_dialog(&self) -> bool {
+        self.0.panels.dialog.is_some() || self.0.panels.last_chance.is_some()
+    }
+
+    /// `name` is a variant of `Question`, or "Export" and a variant of `Export`, or "LastChance".
+    pub fn show_dialog(&mut self, name: &str) {
+        (self.0.panels.dialog, self.0.panels.last_chance) = (None, None);
+        if name == LAST_CHANCE {
+            let failure = Diagnostic::error("Autosave failed.");
+            let action = Action::OpenFigure(self.0.document.session().figure.clone());
+            self.0.panels.last_chance = Some(LastChance { failure, action });
+            return;
+        }
+        let question = self.questions().into_iter().find(|it| variant_names(it) == name);
+        self.0.ask(question.unwrap_or_else(|| panic!("add {name} to the questions here")));
+    }
+
+    pub fn cancel_exports(&mut self) {
+        self.0.apply(Command::Cancel.into()).expect("to cancel");
+    }
+
+    fn questions(&self) -> Vec<Question> {
+        let document = &self.0.document;
+        let figure = document.workbench.figure(&document.workbench.first_figure());
+        let (source, stored) = figure.expect("a figure").sources.clone().pop().expect("a source");
+        let text = stored.file.text;
+        let literal = Literal::number_at(&text, numbers(&text)[0].range.start).expect("a number");
+        let exports = [
+            Export::Board,
+            Export::Comparison,
+            Export::Shader(Form::Glsl),
+            Export::Mesh,
+            Export::Sprites(SheetKind::Colors),
+            Export::Gif,
+        ];
+        let others = [
+            Question::NewFigure,
+            Question::CopyFigure,
+            Question::CopyForDefaults,
+            Question::Open,
+            Question::SaveAs,
+            Question::Share,
+            Question::Reference,
+            Question::Palette,
+            Question::RenameSession(document.name().into()),
+            Question::RenameTake(0),
+            Question::NewKnob(Chosen { source, text, literal }),
+            Question::Length { shown_m: 0.5 },
+        ];
+        exports.map(Question::Export).into_iter().chain(others).collect()
+    }
+}

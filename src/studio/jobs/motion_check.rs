@@ -1,0 +1,110 @@
+//! Finds out whether playing would move anything, since a figure with clips has still poses too.
+
+use glam::UVec2;
+
+use super::{Jobs, Priority, Task};
+use crate::board::Look;
+use crate::board::difference::Pair;
+use crate::color::Rgb;
+use crate::diagnostic::{Diagnostic, Logged};
+use crate::draft::Draft;
+use crate::knob::name::label;
+use crate::render::{Method, Quality, Renderer, Shot, Stop};
+use crate::view::{Camera, Settings};
+
+/// How many phases are compared. A prime number of them is in step with no cycle's beats.
+const PHASES: u8 = 11;
+const PICTURE_PX: UVec2 = UVec2::splat(96);
+
+#[derive(Default)]
+pub struct MotionCheck {
+    /// The drafts that are being played. The verdict stands until that of newer ones has come.
+    drafts: Vec<Draft>,
+    checking: Option<Task<Verdict>>,
+    verdict: Option<Verdict>,
+}
+
+#[derive(PartialEq)]
+enum Verdict {
+    Moves,
+    /// With the sentence that tells the user so.
+    Still(String),
+}
+
+impl MotionCheck {
+    /// Takes the drafts that are being played in this frame, which are none during a pause.
+    pub fn follow(&mut self, jobs: &Jobs, drafts: Vec<Draft>) {
+        if drafts.is_empty() {
+            *self = Self::default();
+            return;
+        }
+        if let Some(verdict) = Task::finish(&mut self.checking) {
+            self.verdict = Some(verdict);
+            jobs.window.request_repaint();
+        }
+        if drafts != self.drafts && jobs.window.dragged_id().is_none() {
+            self.drafts = drafts.clone();
+            // That child has the live programs already.
+            let check = move |renderer: &mut _, _: &dyn Fn(f32)| verdict(renderer, &drafts);
+            self.checking = Some(jobs.start(Priority::UnderTheHand, check));
+        }
+    }
+
+    pub fn moves(&self) -> bool {
+        self.verdict == Some(Verdict::Moves)
+    }
+
+    pub fn notice(&self) -> Option<Diagnostic> {
+        let Some(Verdict::Still(sentence)) = &self.verdict else { return None };
+        Some(Diagnostic::warning(sentence))
+    }
+}
+
+/// When in doubt it moves, so that a failure here never keeps an animation from playing.
+fn verdict(renderer: &mut Renderer, drafts: &[Draft]) -> Verdict {
+    let all_still = drafts.iter().all(|draft| {
+        let is_still = is_still(renderer, draft).map_err(Diagnostic::from);
+        is_still.or_log("look for motion").unwrap_or(false)
+    });
+    let pose = |draft: &Draft| {
+        let name = draft.figure.animation_knob()?;
+        Some((label(&draft.value(name)?.plain()), label(name)))
+    };
+    match drafts.first().filter(|_| all_still).and_then(pose) {
+        Some((pose, knob)) => Verdict::Still(format!(
+            "“{pose}” does not move, so there is nothing to play. Choose another option of the \
+             {knob} knob."
+        )),
+        None => Verdict::Moves,
+    }
+}
+
+fn is_still(renderer: &mut Renderer, draft: &Draft) -> Result<bool, Stop> {
+    if draft.figure.animation_knob().is_none() {
+        return Ok(!draft.figure.is_animated());
+    }
+    let later_phases = || (1..PHASES).map(|step| f32::from(step) / f32::from(PHASES));
+    let first_layout = renderer.lay_out(draft, 0.0)?;
+    for phase in later_phases() {
+        if renderer.lay_out(draft, phase)? != first_layout {
+            return Ok(false);
+        }
+    }
+    // The shape and the paint may read the phase too, which only pictures show.
+    let look = Look::of(&Settings::default(), &draft.figure);
+    let measure = renderer.measure(draft, Method::Live, 0.0)?.product;
+    let shot = look.shot(Camera::fitted(&measure, look.angles, PICTURE_PX), PICTURE_PX);
+    let mut picture_at = |phase| {
+        let shot = Shot { phase, quality: Quality::Glimpse, ..shot };
+        renderer.draw(draft, Method::Live, &shot).map(|answer| answer.product)
+    };
+    let before = picture_at(0.0)?;
+    for phase in later_phases() {
+        let pair =
+            Pair { before: &before, after: &picture_at(phase)?, background: Some(Rgb([128; 3])) };
+        if pair.difference().changed_px > 0 {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}

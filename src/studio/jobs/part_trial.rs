@@ -1,0 +1,72 @@
+//! Finds the parts that do not fit a figure, by laying it out with them on. This draws nothing.
+
+use std::sync::Arc;
+
+use super::{Jobs, Priority, Task};
+use crate::diagnostic::{Diagnostic, Logged};
+use crate::draft::{Draft, Figure};
+use crate::knob::wearing::Wear;
+use crate::render::Renderer;
+use crate::workbench::Workbench;
+
+/// One figure, and the parts to try on it.
+#[derive(Clone, PartialEq)]
+pub struct TrialOrder {
+    pub wearer: Arc<Figure>,
+    pub parts: Vec<Arc<Figure>>,
+}
+
+pub struct PartTrial {
+    pub order: TrialOrder,
+    running: Option<Task<Vec<String>>>,
+    misfits: Option<Vec<String>>,
+}
+
+impl PartTrial {
+    pub fn start(jobs: &Jobs, workbench: &Workbench, order: TrialOrder) -> Self {
+        let (workbench, wearer) = (workbench.clone(), order.wearer.name.clone());
+        let wears = Vec::from_iter(order.parts.iter().map(|part| usual_wear(part)));
+        let running = jobs.start(Priority::Asked, move |renderer, _| {
+            misfits(renderer, &workbench, &wearer, &wears)
+        });
+        Self { order, running: Some(running), misfits: None }
+    }
+
+    /// The names of the parts that do not fit, once they are known.
+    pub fn misfits(&mut self) -> Option<&[String]> {
+        self.misfits = Task::finish(&mut self.running).or(self.misfits.take());
+        self.misfits.as_deref()
+    }
+}
+
+/// A part in its own place, or on the root if it names none.
+pub fn usual_wear(part: &Figure) -> Wear {
+    let has_place = part.worn.as_ref().is_some_and(|worn| worn.at.is_some());
+    Wear { part: part.name.clone(), at: (!has_place).then(|| crate::draft::outfit::ROOT.into()) }
+}
+
+/// All go on at once, which takes one program. If that passes a limit or a part is broken, each half
+/// is tried by itself. A broken part is no misfit, so that its author can wear it and see the error.
+fn misfits(
+    renderer: &mut Renderer,
+    workbench: &Workbench,
+    wearer: &str,
+    wears: &[Wear],
+) -> Vec<String> {
+    let dressed = workbench.dressed(wearer, wears).or_log("dress a figure to try parts");
+    let found = dressed.filter(|figure| figure.outfit.refused.is_empty()).and_then(|figure| {
+        let layout = renderer.lay_out(&Draft::new(&figure, &[].into()), 0.0);
+        let layout = layout.map_err(Diagnostic::from).or_log("try parts on")?;
+        // The first piece is the wearer, which nothing carries.
+        let pieces = figure.outfit.pieces.iter().skip(1).zip(&layout.carriers);
+        let left_off = pieces.filter(|(_, carrier)| carrier.is_none());
+        Some(left_off.filter_map(|(piece, _)| Some(wears[piece.added?].part.clone())).collect())
+    });
+    match found {
+        None if wears.len() > 1 => {
+            let halves = wears.chunks(wears.len().div_ceil(2));
+            halves.flat_map(|half| misfits(renderer, workbench, wearer, half)).collect()
+        }
+        found => found.unwrap_or_default(),
+    }
+}
