@@ -6,7 +6,7 @@ use super::{Jobs, Priority, Task};
 use crate::board::Look;
 use crate::board::difference::Pair;
 use crate::color::Rgb;
-use crate::diagnostic::{Diagnostic, Logged};
+use crate::diagnostic::{Diagnostic, Fallible, Logged};
 use crate::draft::Draft;
 use crate::knob::name::label;
 use crate::render::{Method, Quality, Renderer, Shot, Stop};
@@ -20,7 +20,7 @@ const PICTURE_PX: UVec2 = UVec2::splat(96);
 pub struct MotionCheck {
     /// The drafts that are being played. The verdict stands until that of newer ones has come.
     drafts: Vec<Draft>,
-    checking: Option<Task<Verdict>>,
+    checking: Option<Task<Fallible<Verdict>>>,
     verdict: Option<Verdict>,
 }
 
@@ -39,13 +39,13 @@ impl MotionCheck {
             return;
         }
         if let Some(verdict) = Task::finish(&mut self.checking) {
-            self.verdict = Some(verdict);
+            self.verdict = Some(verdict.unwrap_or(Verdict::Moves));
             jobs.window.request_repaint();
         }
         if drafts != self.drafts && jobs.window.dragged_id().is_none() {
             self.drafts = drafts.clone();
             // That child has the live programs already.
-            let check = move |renderer: &mut _, _: &dyn Fn(f32)| verdict(renderer, &drafts);
+            let check = move |renderer: &mut _, _: &dyn Fn(f32)| Ok(verdict(renderer, &drafts));
             self.checking = Some(jobs.start(Priority::UnderTheHand, check));
         }
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Jobs, Priority, Task};
-use crate::diagnostic::{Diagnostic, Logged};
+use crate::diagnostic::{Diagnostic, Fallible, Logged};
 use crate::draft::{Draft, Figure};
 use crate::knob::wearing::Wear;
 use crate::render::Renderer;
@@ -18,7 +18,7 @@ pub struct TrialOrder {
 
 pub struct PartTrial {
     pub order: TrialOrder,
-    running: Option<Task<Vec<String>>>,
+    running: Option<Task<Fallible<Vec<String>>>>,
     misfits: Option<Vec<String>>,
 }
 
@@ -27,14 +27,15 @@ impl PartTrial {
         let (workbench, wearer) = (workbench.clone(), order.wearer.name.clone());
         let wears = Vec::from_iter(order.parts.iter().map(|part| usual_wear(part)));
         let running = jobs.start(Priority::Asked, move |renderer, _| {
-            misfits(renderer, &workbench, &wearer, &wears)
+            Ok(misfits(renderer, &workbench, &wearer, &wears))
         });
         Self { order, running: Some(running), misfits: None }
     }
 
     /// The names of the parts that do not fit, once they are known.
     pub fn misfits(&mut self) -> Option<&[String]> {
-        self.misfits = Task::finish(&mut self.running).or(self.misfits.take());
+        self.misfits =
+            Task::finish(&mut self.running).map(Result::unwrap_or_default).or(self.misfits.take());
         self.misfits.as_deref()
     }
 }
