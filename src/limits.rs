@@ -11,6 +11,12 @@ pub const SESSION_BYTES: u64 = 128 << 20;
 pub const REFERENCE_BYTES: u64 = 32 << 20;
 /// One array in a shader. Drivers keep a copy for every pixel in flight.
 pub const ARRAY_BYTES: u32 = 64 << 10;
+/// A figure's GLSL, with its macros expanded.
+pub const GLSL_WORDS: usize = 1 << 20;
+/// One function or value of it. naga's time to read one grows with the square of its length.
+pub const GLSL_ITEM_WORDS: usize = 100_000;
+/// One of the author's functions, once its calls are inlined.
+pub const INLINED_EXPRESSIONS: u64 = 400_000;
 pub const KNOBS: usize = 2048;
 /// That one figure extends or includes.
 pub const KNOB_FILES: usize = 256;

@@ -12,7 +12,7 @@ use super::listing::Listing;
 use super::outline::Outline;
 use super::rewording::reworded;
 use super::wording::{causes, sentence, without_handles};
-use super::{advice, repair};
+use super::{advice, repair, size};
 use crate::diagnostic::{Diagnostic, Place, suggestion};
 use crate::draft::{Figure, built_in};
 use crate::knob::{Knob, name::is_built_in};
@@ -20,6 +20,10 @@ use crate::knob::{Knob, name::is_built_in};
 /// naga's `ParseError` has no kinds, so the kind is told from the code that it blames.
 pub fn parse_error(error: &ParseError, listing: &Listing, outline: &Outline) -> Diagnostic {
     let (figure, text) = (outline.figure, &listing.text);
+    let mut said = [error.message()].into_iter().chain(error.notes());
+    if said.any(|text| text.contains("recursion limit") || text.contains("nesting")) {
+        return size::too_deep(listing, figure);
+    }
     let spans = || error.labels().map(|(span, _)| span);
     let place = blame(spans(), listing, figure);
     let range = spans().next().and_then(|span| span.to_range());

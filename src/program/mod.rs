@@ -36,6 +36,7 @@ mod painter;
 mod repair;
 mod rewording;
 mod rig_struct;
+mod size;
 #[cfg(test)]
 mod tests;
 mod translate;
@@ -253,6 +254,7 @@ impl<'a> Plan<'a> {
             built = build(&bindings, Loosening::default());
         }
         let (info, mut module, listing, loose) = built?;
+        size::check_calls(&module, &listing, &self.draft.figure)?;
         let rigs = rig.iter().flat_map(|rig| &rig.results).map(|rig| rig.names.function.as_str());
         let worn = Vec::from_iter(parts.iter().flat_map(|part| {
             part.rig.results.iter().map(|rig| name_space::prefix(part.piece) + &rig.names.function)
@@ -283,7 +285,9 @@ impl<'a> Plan<'a> {
             draft: self.whole.clone(),
             mode: self.mode,
             pinned_knobs: self.pinned_knobs(),
-            is_enormous: walk::inlined_size(&module) > limits::ENORMOUS_EXPRESSIONS,
+            is_enormous: walk::inlined_sizes(&module)
+                .into_iter()
+                .any(|size| size > limits::ENORMOUS_EXPRESSIONS),
             has_tubes: self.has_tubes(),
             module: module.into(),
             bytecode,

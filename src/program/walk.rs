@@ -61,13 +61,13 @@ pub fn reached(module: &Module) -> BTreeSet<Handle<Function>> {
     reached
 }
 
-/// How many expressions the largest function has once every call is inlined, as drivers do.
-pub fn inlined_size(module: &Module) -> u64 {
+/// How many expressions each function has once every call is inlined, as drivers do.
+pub fn inlined_sizes(module: &Module) -> Vec<u64> {
     // A function comes after all that it calls.
     let mut sizes: Vec<u64> = Vec::new();
     for (_, function) in module.functions.iter() {
         let called = callees(function).map(|callee| sizes[callee.index()]);
         sizes.push(called.fold(function.expressions.len() as u64, u64::saturating_add));
     }
-    sizes.into_iter().max().unwrap_or(0)
+    sizes
 }

@@ -161,3 +161,40 @@ fn errors_are_at_its_own_lines() {
         assert!(message.starts_with("it.glsl:4: ") && message.contains(words), "{line}: {message}");
     }
 }
+
+#[test]
+fn a_long_sum_is_drawn_with_every_term() {
+    let sum = " - radius * 0.001".repeat(1000);
+    let folder = written("it.glsl", &format!("float shape(vec3 p) {{ return length(p){sum}; }}"));
+    let (size_m, warnings) = folder.checked("it");
+    assert!(size_m.abs_diff_eq(Vec3::ONE, 0.005) && warnings.is_empty(), "{size_m}, {warnings:?}");
+}
+
+#[test]
+fn a_function_that_is_too_long_is_refused_at_its_name() {
+    let source = format!("\nfloat shape(vec3 p) {{ return 0.0{}; }}", " + p.x".repeat(30_000));
+    let refusal = placed(&written("it.glsl", &source).refusal("check it"));
+    assert!(refusal.starts_with("it.glsl:2: `shape` has 1200"), "{refusal}");
+}
+
+#[test]
+fn macros_that_double_are_refused_where_they_are_used() {
+    let nested = |call: &str| format!("{}p.x{}", call.repeat(40), ")".repeat(40));
+    let chain = |first: &str| {
+        let links = (1..=40).map(|n| format!("#define A{n} A{0} A{0}\n", n - 1));
+        format!("#define A0 {first}\n{}", String::from_iter(links))
+    };
+    for (definitions, used) in [
+        ("#define D(x) (x+x)\n".into(), nested("D(")),
+        ("#define D(x) \\\n (x+x)\n#define E D\n".into(), nested("E(")),
+        ("#define D(x) (x+x)\n#define CALL(f, x) f(x)\n".into(), nested("CALL(D, ")),
+        ("#define A (A+A)\n#define SAME(x) x\n".into(), nested("SAME(A + ")),
+        (chain("+ p.x"), "A40".into()),
+        (chain(""), "A40 p.x".into()),
+    ] {
+        let source = format!("{definitions}float shape(vec3 p) {{\n return {used};\n}}");
+        let refusal = placed(&written("it.glsl", &source).refusal("check it"));
+        let wanted = format!("it.glsl:{}: These macros grow", definitions.lines().count() + 2);
+        assert!(refusal.starts_with(&wanted), "{refusal}");
+    }
+}

@@ -106,3 +106,37 @@ fn an_index_out_of_range_in_a_rig_warns_at_its_line() {
         );
     }
 }
+
+#[test]
+fn calls_that_double_are_refused_at_the_function_that_grows_too_large_unless_nothing_uses_them() {
+    let links = (1..=40).map(|n| {
+        format!("fn level{n}(x: f32) -> f32 {{ return level{0}(x) + level{0}(0.7 * x); }}\n", n - 1)
+    });
+    let levels =
+        format!("fn level0(x: f32) -> f32 {{ return sin(x); }}\n{}", String::from_iter(links));
+    let folder = Folder::empty();
+    let write = |term: &str| {
+        let shape = format!("fn shape(p: vec3f) -> f32 {{ return length(p) - 0.5 + {term}; }}");
+        folder.figure("", &[("it.wgsl", &(levels.clone() + &shape))]);
+    };
+    write("level40(p.x)");
+    let refusal = placed(&folder.refusal("check it"));
+    assert!(refusal.starts_with("it.wgsl:17: `level16` is too large to compile"), "{refusal}");
+    write("0.0");
+    assert!((folder.checked("it").0.y - 1.0).abs() < 0.01);
+}
+
+#[test]
+fn code_that_is_nested_too_deeply_is_refused_at_its_line() {
+    let brackets = format!("{}p.x{}", "(".repeat(300), ")".repeat(300));
+    let branches = "if (p.x > 1.0) { return 1.0; } else ".repeat(300);
+    for (name, source) in [
+        ("it.wgsl", format!("fn shape(p: vec3f) -> f32 {{\n return {brackets};\n}}")),
+        ("it.glsl", format!("float shape(vec3 p) {{\n {branches} {{ return 0.0; }}\n}}")),
+    ] {
+        let folder = Folder::empty();
+        folder.figure("", &[(name, &source)]);
+        let refusal = placed(&folder.refusal("check it"));
+        assert!(refusal.starts_with(&format!("{name}:2: This is nested too deeply")), "{refusal}");
+    }
+}

@@ -4,6 +4,7 @@
 //! thousand probes and comes before every picture. If they show that the field is no fair distance,
 //! `wild` searches again. [`Survey::measure`] goes on to tight bounds and a hull.
 
+mod beyond;
 mod chart;
 mod level;
 mod outline;
@@ -66,7 +67,10 @@ fn as_promised<F: Field>(witness: &mut Witness<F>) -> Result<Option<Level>, Stop
     let at_the_edge =
         |cell: &&Cell| far.middle_m(cell).abs().max_element() + far.side_m >= far.extent_m;
     let edge = far.with_cells(far.cells.iter().filter(at_the_edge).copied().collect());
-    if !edge.cells.is_empty() && edge.holds_surface(witness)? {
+    if !edge.cells.is_empty()
+        && edge.clone().holds_surface(witness)?
+        && beyond::holds_figure(witness.field, Some(&edge))?
+    {
         return by_distance(witness, limits::ENDLESS_EXTENT_M);
     }
     if witness.seen.least_m >= 0.0 {
@@ -247,6 +251,25 @@ mod tests {
         let speck_m = Vec3::new(0.3, 3.0, 0.1);
         let (measure, _) = surveyed(|p| (p.length() - 0.5).min(p.distance(speck_m) - 0.004));
         assert!((measure.bounds.unwrap().max_m.y - 3.004).abs() < 0.003);
+    }
+
+    #[test]
+    fn a_figure_is_whole_up_to_the_stated_limit_and_is_called_endless_past_it() {
+        for steepness in [1.0, 3.0] {
+            for (middle_m, radius_m) in [(60.0, 60.0), (0.0, 127.0), (125.0, 2.0), (63.9, 63.9)] {
+                for way in [Vec3::Y, Vec3::NEG_X] {
+                    let ball = |more_m: f32| {
+                        surveyed(|p| steepness * (p.distance(middle_m * way) - radius_m - more_m))
+                    };
+                    let (measure, remarks) = ball(0.0);
+                    let size_m = measure.bounds.unwrap().size_m();
+                    assert!(!remarks.contains("without end"), "{radius_m} m: {remarks}");
+                    assert!(size_m.abs_diff_eq(Vec3::splat(2.0 * radius_m), 0.02 * radius_m));
+                    let remarks = ball(129.0 - middle_m - radius_m).1;
+                    assert!(remarks.contains("reaches past 128 m"), "{radius_m} m: {remarks}");
+                }
+            }
+        }
     }
 
     #[test]

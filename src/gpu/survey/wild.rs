@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use glam::{IVec3, Vec3};
 
+use super::beyond;
 use super::chart::{Chart, Steepness};
 use super::level::{Cell, Field, Level};
 use super::witness::{ABSURD_M, Levelled, Witness};
@@ -103,7 +104,9 @@ pub fn search<F: Field>(witness: &mut Witness<F>) -> Result<(Level, Option<Remed
         bounds = bounds.with(seen.least_at_m, 0.0);
     }
     for _ in 0..MOST_GROWTHS {
-        if bounds.min_m.abs().max(bounds.max_m.abs()).max_element() > 0.9 * extent_m {
+        if bounds.min_m.abs().max(bounds.max_m.abs()).max_element() > 0.9 * extent_m
+            && beyond::holds_figure(witness.field, None)?
+        {
             extent_m = limits::ENDLESS_EXTENT_M;
             bounds = Bounds::NOTHING.with(Vec3::ZERO, extent_m);
             break;

@@ -23,7 +23,7 @@ pub struct Testimony {
 
 /// The field itself, with notes taken.
 pub struct Witness<'a, F> {
-    field: &'a mut F,
+    pub field: &'a mut F,
     pub seen: Testimony,
 }
 

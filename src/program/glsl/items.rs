@@ -3,6 +3,7 @@
 use super::words::{Origin, Word, names};
 use crate::diagnostic::Fallible;
 use crate::draft::Figure;
+use crate::limits;
 
 const QUALIFIERS: [&str; 7] = ["const", "in", "highp", "mediump", "lowp", "precise", "invariant"];
 
@@ -45,6 +46,24 @@ impl Item {
                 names(first).chain(names(second)).collect()
             }
             Kind::Prototype => Vec::new(),
+        }
+    }
+
+    /// Refuses a function or a value that is too long to be read in good time.
+    pub fn check_length(&self, figure: &Figure) -> Fallible<()> {
+        match &self.kind {
+            Kind::Function { body: words, .. } | Kind::Variable { value: words, .. }
+                if words.len() > limits::GLSL_ITEM_WORDS =>
+            {
+                Err(Origin::place(self.name.origin, figure).error(format!(
+                    "`{}` has {} words once its macros are expanded, and the limit is {}. Split it \
+                     into functions, or use a loop.",
+                    self.name.text,
+                    words.len(),
+                    limits::GLSL_ITEM_WORDS
+                )))
+            }
+            _ => Ok(()),
         }
     }
 

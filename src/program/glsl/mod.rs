@@ -8,6 +8,7 @@ mod explain;
 mod idioms;
 mod imports;
 mod items;
+mod macro_growth;
 mod to_wgsl;
 mod words;
 
@@ -83,6 +84,7 @@ impl<'a> Glsl<'a> {
                 && (!is_page || is_asked_for(name) || HOOKS.iter().any(|hook| hook[0] == name))
         };
         let items = reached(all, is_root);
+        items.iter().try_for_each(|item| item.check_length(figure))?;
 
         let constants = arrange::true_constants(&items);
         let mut exports = Vec::new();

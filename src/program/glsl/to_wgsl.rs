@@ -17,6 +17,8 @@ use crate::program::{walk, wording};
 
 /// A call of this before each statement tells the written line where it came from.
 const MARKER: &str = "mq_at";
+/// naga writes every operation in brackets, and reads back no more than 200 within one another.
+const MOST_NESTED_OPERATIONS: u32 = 32;
 
 #[derive(Clone)]
 pub struct Line {
@@ -93,6 +95,7 @@ pub fn translate(
         return Err(place(last.unwrap_or_default()).error(explain::invalid(&error, &module)));
     }
     let names = hide_names(&mut module, &unit, imports, exports);
+    module.functions.iter_mut().for_each(|(_, function)| split_long_expressions(function));
     let refused = |cause: &(dyn std::error::Error + 'static)| {
         place(Span::UNDEFINED)
             .error(format!("This GLSL cannot be put into WGSL. {}", wording::causes(cause)))
@@ -101,6 +104,36 @@ pub fn translate(
     let written =
         naga::back::wgsl::write_string(&module, &info, naga::back::wgsl::WriterFlags::empty());
     Ok(lines(&written.map_err(|error| refused(&error))?, &names, &origins))
+}
+
+/// Names parts of each deeply nested expression, so that they are written as statements of their own.
+fn split_long_expressions(function: &mut naga::Function) {
+    let mut depths: Vec<u32> = Vec::new();
+    for (handle, expression) in function.expressions.iter() {
+        let operands = match *expression {
+            Expression::Binary { left, right, .. } => vec![left, right],
+            Expression::Unary { expr, .. } | Expression::As { expr, .. } => vec![expr],
+            Expression::Swizzle { vector, .. } => vec![vector],
+            Expression::Splat { value, .. } => vec![value],
+            Expression::Access { base, index } => vec![base, index],
+            Expression::AccessIndex { base, .. } => vec![base],
+            Expression::Compose { ref components, .. } => components.clone(),
+            Expression::Select { condition, accept, reject } => vec![condition, accept, reject],
+            Expression::Math { arg, arg1, arg2, arg3, .. } => {
+                [Some(arg), arg1, arg2, arg3].into_iter().flatten().collect()
+            }
+            _ => Vec::new(),
+        };
+        let depth = operands.iter().map(|operand| depths[operand.index()] + 1).max().unwrap_or(0);
+        // An access may be a pointer, which is left in its place.
+        let is_access =
+            matches!(expression, Expression::Access { .. } | Expression::AccessIndex { .. });
+        let is_split = depth >= MOST_NESTED_OPERATIONS && !is_access;
+        if is_split {
+            function.named_expressions.entry(handle).or_insert_with(|| "mq_part".into());
+        }
+        depths.push(if is_split { 0 } else { depth });
+    }
 }
 
 fn mark_statements(module: &mut Module, unit: &Unit) -> Vec<Option<Origin>> {

@@ -3,11 +3,12 @@
 use pp_rs::pp::Preprocessor;
 use pp_rs::token::{PreprocessorError, TokenValue};
 
+use super::macro_growth;
 use crate::diagnostic::{Fallible, Place};
 use crate::draft::Figure;
+use crate::limits;
 use crate::program::lexer::{self, Class};
 
-const MOST_WORDS: usize = 1 << 20;
 /// Names that Shadertoy's GLSL allows and naga's does not. They get `RENAMED` after them.
 const LATER_KEYWORDS: [&str; 6] =
     ["buffer", "shared", "sample", "restrict", "readonly", "writeonly"];
@@ -89,6 +90,13 @@ pub fn read(figure: &Figure) -> Fallible<Vec<Word>> {
         let &(start, source) = starts.iter().rfind(|(start, _)| *start <= at as usize)?;
         Some(Origin { source, offset: at as usize - start })
     };
+    let too_large = |offset: u32| {
+        Origin::place(origin(offset), figure)
+            .error("These macros grow to over a million words, or go too deep. Use functions.")
+    };
+    if let Some(offset) = macro_growth::first_runaway(&text) {
+        return Err(too_large(offset as u32));
+    }
     let mut preprocessor = Preprocessor::new(&text);
     for name in ["GL_ES", "HW_PERFORMANCE"]
         .into_iter()
@@ -117,9 +125,8 @@ pub fn read(figure: &Figure) -> Fallible<Vec<Word>> {
             TokenValue::Version(_) | TokenValue::Extension(_) | TokenValue::Pragma(_) => continue,
         };
         words.push(Word { text, origin: origin(start) });
-        if words.len() > MOST_WORDS {
-            return Err(Origin::place(origin(start), figure)
-                .error("These macros grow to over a million words. Use functions."));
+        if words.len() > limits::GLSL_WORDS {
+            return Err(too_large(start));
         }
     }
     Ok(words)
