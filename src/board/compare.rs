@@ -5,11 +5,11 @@ use glam::UVec2;
 use super::difference::{ADDED, Difference, Pair, REMOVED};
 use super::plot::plot;
 use super::sheet::Sheet;
-use super::size_board::{footprint, largest_px, scale_note, shadowed, tile_of_reference};
+use super::size_board::{footprint, largest_px, scale_note, tile_of_reference};
 use super::table::Row;
 use super::tile::Tile;
 use super::turnaround::Turnaround;
-use super::{Look, Portrait, Scale, Stage, how_tall};
+use super::{Look, Portrait, Scale, Stage, how_tall, show_in_pass, title_name};
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
 use crate::draft::changes::{KnobChange, knob_changes, source_changes};
@@ -91,9 +91,12 @@ pub fn compare(
     for stage in &stages {
         warnings.extend(stage.warning(&old.product).or_else(|| stage.warning(&new.product)));
         let mut draw = |side: &Side| stage.draw(renderer, &mut inkers, side.draft, &look);
-        let portraits = [draw(&before)?, draw(&after)?];
+        let mut portraits = [draw(&before)?, draw(&after)?];
+        if rungs == Rungs::Pixels {
+            portraits.iter_mut().for_each(|it| show_in_pass(&mut it.picture, board.pass));
+        }
         let [old, new] = portraits.each_ref().map(|portrait| &portrait.picture);
-        let pair = Pair { before: old, after: new, background: Some(board.background) };
+        let pair = Pair { before: old, after: new, background: Some(board.shown_background()) };
         let difference = pair.difference();
         let changes = Tile::new(pair.changes(), stage, board, difference.captions());
         differences.push((stage.scale, difference));
@@ -103,7 +106,10 @@ pub fn compare(
             let captions =
                 vec![sides[side].0.into(), technique.map_or(height, |t| t.name().into())];
             let footprint = footprint(side).filter(|_| technique.is_none());
-            tiles.push(shadowed(Tile::new(picture, stage, board, captions), footprint, stage));
+            tiles.push(
+                Tile::new(picture, stage, board, captions)
+                    .shadowed(footprint, &stage.cell_camera()),
+            );
         }
         tiles.push(changes);
         tiles.extend(settings.reference.iter().map(|photo| tile_of_reference(photo, stage, board)));
@@ -136,8 +142,8 @@ pub fn compare(
     });
     let key = "In the difference, green is added, pink is removed and yellow is repainted.";
     let notes = vec![note.into(), who.join(" "), format!("{key} {scale_note}")];
-    let title = format!("{}: before and after", after.draft.figure.title);
-    let printed = Sheet { title, notes, tables, background: board.background }.print()?;
+    let title = format!("{}: before and after", title_name(&after.label, &after.draft.figure));
+    let printed = Sheet { title, notes, tables, background: board.shown_background() }.print()?;
     warnings.extend(printed.warning);
     let places = printed.places.iter().take(stages.len()).map(|row| [row[0], row[1], row[2]]);
     Ok(Comparison {

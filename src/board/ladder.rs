@@ -5,7 +5,7 @@ use super::sheet::Sheet;
 use super::size_board::{Cell, SizeBoard};
 use super::table::Row;
 use super::tile::Tile;
-use super::{Look, Portrait, Stage, contrast};
+use super::{Look, Portrait, Stage, contrast, show_in_pass, title_name};
 use crate::pixel::Inkers;
 use crate::render::{Method, Renderer, Stop};
 use crate::view::Settings;
@@ -34,16 +34,18 @@ pub fn ladder(renderer: &mut Renderer, subjects: &[Subject]) -> Result<SizeBoard
         let mut own = headings.map(|heading| Row::new(heading, Vec::new()));
         for &size_px in &first.pixels.sizes_px {
             let stage = Stage::of_sprite(&measured.product, measure_m, look.angles, size_px);
-            let Portrait { picture, technique } =
+            let Portrait { mut picture, technique } =
                 stage.draw(renderer, &mut inkers, draft, &look)?;
-            let averaged = renderer.draw(draft, Method::Live, &stage.shot(&look))?.product;
+            let mut averaged = renderer.draw(draft, Method::Live, &stage.shot(&look))?.product;
+            show_in_pass(&mut picture, board.pass);
+            show_in_pass(&mut averaged, board.pass);
             let extent = picture.extent(|pixel| pixel.is_covered());
             cells.push(Cell {
                 subject: subject.label.clone(),
                 scale: stage.scale,
                 technique,
                 figure_px: extent.map_or(glam::UVec2::ZERO, |extent| extent.size_px()),
-                contrast: contrast(&picture, board.background),
+                contrast: contrast(&picture, board.shown_background()),
                 place: stage.area,
             });
             let mut captions = vec![stage.scale.to_string()];
@@ -56,11 +58,12 @@ pub fn ladder(renderer: &mut Renderer, subjects: &[Subject]) -> Result<SizeBoard
         tables.push(own.into());
     }
     let title = match subjects {
-        [only] => format!("{}: pixel ladder", only.draft.figure.title),
+        [only] => format!("{}: pixel ladder", title_name(&only.caption(), &only.draft.figure)),
         _ => "Pixel ladder".into(),
     };
     let printed =
-        Sheet { title, notes: vec![note(first)], tables, background: board.background }.print()?;
+        Sheet { title, notes: vec![note(first)], tables, background: board.shown_background() }
+            .print()?;
     warnings.extend(printed.warning);
     let true_sizes = printed.places.iter().skip(1).step_by(3).flatten();
     cells.iter_mut().zip(true_sizes).for_each(|(cell, place)| cell.place = *place);

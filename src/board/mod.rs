@@ -35,6 +35,16 @@ pub fn height_label(measure: &crate::view::Measure) -> String {
     }
 }
 
+/// What a sheet's title calls its subject: a session's or a take's own name, or a bare figure's title.
+fn title_name<'a>(name: &'a str, figure: &'a crate::draft::Figure) -> &'a str {
+    if name == figure.name { &figure.title } else { name }
+}
+
+/// For a picture that is made in colour whatever the pass: a sprite, or a reference photo.
+fn show_in_pass(picture: &mut crate::picture::Picture, pass: crate::view::Pass) {
+    picture.pixels_mut().iter_mut().for_each(|pixel| pixel.color = pass.shown(pixel.color));
+}
+
 /// A raised axe may be what is highest.
 fn how_tall(draft: &crate::draft::Draft, measure: &crate::view::Measure) -> String {
     let with = if draft.figure.outfit.pieces.is_empty() { "" } else { " with the outfit" };

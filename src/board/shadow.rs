@@ -13,6 +13,9 @@ const SIDE: u32 = 96;
 /// A tight shadow and a wide one: how far each reaches, as a share of the figure's breadth, and how
 /// dark it is.
 const LAYERS: [(f32, f32); 2] = [(0.045, 0.5), (0.45, 0.36)];
+/// Beyond its picture, a shadow fades out within this share of the longer side, and this many pixels.
+const SPILL_SHARE: f32 = 0.2;
+const MOST_SPILL_PX: f32 = 160.0;
 
 /// How dark the ground is under a figure.
 pub struct Footprint {
@@ -23,7 +26,7 @@ pub struct Footprint {
 
 /// The same, as one camera sees it.
 pub struct Shadow {
-    /// In the camera's pixels.
+    /// In the camera's pixels. It holds all that is darkened.
     pub area: PixelBox,
     darkness: Vec<u8>,
 }
@@ -55,8 +58,13 @@ impl Footprint {
         Ok(Self { min_m, size_m, darkness: imageproc::filter::gaussian_blur_f32(&darkness, 1.2) })
     }
 
-    /// `None` if the camera is not above all of it.
-    pub fn seen_by(&self, camera: &Camera) -> Option<Shadow> {
+    /// The shadow fades out a little beyond `room`, so that it has no edge even where it reaches
+    /// far toward the camera. `None` if none of it is seen.
+    pub fn seen_by(&self, camera: &Camera, room: PixelBox) -> Option<Shadow> {
+        if camera.eye_m.y <= 0.0 {
+            return None;
+        }
+        let spill_px = (SPILL_SHARE * room.size_px().max_element() as f32 + 4.0).min(MOST_SPILL_PX);
         let corner = |share: Vec2| (self.min_m + self.size_m * share).extend(0.0).xzy();
         let corners_m = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(corner);
         let reach_px = Vec2::splat(2.0 * crate::limits::CELL_REACH_PX);
@@ -75,16 +83,26 @@ impl Footprint {
         };
         // From far off, all the ground is in a few rows.
         let rows = (64 / area.size_px().y).clamp(1, 8);
+        let area = area.intersection(room.grown(spill_px as i32));
         let dark = |pixel: IVec2| {
+            let beyond_px = (room.min - pixel).max(pixel - room.max).max(IVec2::ZERO).as_vec2();
+            let left = (1.0 - beyond_px.length() / spill_px).max(0.0);
+            let fade = left * left * (3.0 - 2.0 * left);
             let within = |row| Vec2::new(0.5, (row as f32 + 0.5) / rows as f32);
             let sum: f32 = (0..rows).filter_map(|row| at(pixel.as_vec2() + within(row))).sum();
-            (255.0 * sum / rows as f32) as u8
+            (255.0 * fade * sum / rows as f32) as u8
         };
-        (camera.eye_m.y > 0.0).then(|| Shadow { area, darkness: area.points().map(dark).collect() })
+        Shadow { area, darkness: area.points().map(dark).collect() }.trimmed()
     }
 }
 
 impl Shadow {
+    fn trimmed(self) -> Option<Self> {
+        let darkened = self.area.points().filter(|&at| self.at(at) > 0);
+        let area = darkened.map(|at| PixelBox::at(at, UVec2::ONE)).reduce(PixelBox::union)?;
+        Some(Self { area, darkness: area.points().map(|at| self.at(at)).collect() })
+    }
+
     pub fn at(&self, at: IVec2) -> u8 {
         self.area.index_of(at).map_or(0, |index| self.darkness[index])
     }

@@ -7,7 +7,7 @@ use super::sheet::Sheet;
 use super::table::Row;
 use super::tile::Tile;
 use super::turnaround::Turnaround;
-use super::{Look, Scale, Stage, contrast, distance_label, height_label};
+use super::{Look, Scale, Stage, contrast, distance_label, height_label, show_in_pass, title_name};
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
 use crate::picture::Picture;
@@ -72,7 +72,7 @@ pub fn size_board(
                 scale: stage.scale,
                 technique,
                 figure_px: picture.figure_px(),
-                contrast: contrast(&picture, board.background),
+                contrast: contrast(&picture, board.shown_background()),
                 place: stage.area,
             };
             let size = format!("{} px", cell.figure_px.y);
@@ -83,7 +83,10 @@ pub fn size_board(
             captions.extend(cell.contrast.map(|ratio| format!("contrast {ratio:.1}")));
             captions.extend(technique.map(|technique| technique.name().into()));
             let tile = Tile::new(picture, stage, board, captions);
-            tiles.push(shadowed(tile, footprint.as_ref().filter(|_| technique.is_none()), stage));
+            tiles.push(tile.shadowed(
+                footprint.as_ref().filter(|_| technique.is_none()),
+                &stage.cell_camera(),
+            ));
             cells.push(cell);
         }
         if subjects.len() == 1 && arrangement == Arrangement::RowPerSubject {
@@ -101,7 +104,7 @@ pub fn size_board(
     rows.extend(reference_row);
 
     let title = match subjects {
-        [only] => format!("{}: size board", only.draft.figure.title),
+        [only] => format!("{}: size board", title_name(&only.caption(), &only.draft.figure)),
         _ if arrangement == Arrangement::LineUp => "Line-up".into(),
         _ => "Size board".into(),
     };
@@ -114,7 +117,7 @@ pub fn size_board(
         _ => rows.into_iter().map(|row| vec![row]).collect(),
     };
     tables.extend(turnaround.map(|row| vec![row]));
-    let printed = Sheet { title, notes, tables, background: board.background }.print()?;
+    let printed = Sheet { title, notes, tables, background: board.shown_background() }.print()?;
     warnings.extend(printed.warning);
     for (index, cell) in cells.iter_mut().enumerate() {
         let (subject, distance) =
@@ -149,11 +152,6 @@ pub(super) fn footprint(
     stands.then(|| Footprint::of(renderer, draft, look.phase, measure)).transpose()
 }
 
-pub(super) fn shadowed(tile: Tile, footprint: Option<&Footprint>, stage: &Stage) -> Tile {
-    let shadow = footprint.and_then(|footprint| footprint.seen_by(&stage.cell_camera()));
-    Tile { shadow: shadow.map(Into::into), ..tile }
-}
-
 pub(super) fn largest_px(stages: &[Stage]) -> UVec2 {
     stages.iter().map(|stage| stage.area.size_px()).fold(UVec2::ZERO, UVec2::max)
 }
@@ -164,7 +162,8 @@ pub(super) fn tile_of_reference(
     board: &BoardSettings,
 ) -> Tile {
     let stage = stage.showing(reference.covered_area(&stage.camera));
-    let picture = reference.resampled(&stage.cell_camera(), stage.area.size_px(), 12);
+    let mut picture = reference.resampled(&stage.cell_camera(), stage.area.size_px(), 12);
+    show_in_pass(&mut picture, board.pass);
     Tile::new(picture, &stage, board, vec![format!("Reference · {}", stage.scale)])
 }
 

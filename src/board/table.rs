@@ -52,12 +52,21 @@ impl<'a> SetTable<'a> {
             let labels = tile.marks.iter().map(|mark| body.set(&mark.label, px(TEXT_WIDTH_PX)));
             labels.map(|label| label.size_px.x + px(24.0)).max().unwrap_or(0)
         };
+        // The faint edge of a shadow may lie in the nearer half of a gutter.
+        let with_shadow = |tile: &Tile| {
+            let own = PixelBox::at(IVec2::ZERO, tile.size_px().as_uvec2());
+            tile.covered().grown(-gutter_px / 2).union(own)
+        };
+        let centred_width_px = |tile: &Tile| {
+            let (own_px, room) = (tile.size_px().x, with_shadow(tile));
+            own_px + 2 * (room.max.x - own_px).max(-room.min.x)
+        };
         let count = rows.iter().map(|row| row.tiles.len()).max().unwrap_or(0);
         let (mut columns_px, mut left_px) = (Vec::new(), 0);
         for column in 0..count {
             let tiles = || rows.iter().filter_map(|row| row.tiles.get(column));
             let texts_px = tiles().flat_map(captions).map(|caption| caption.size_px.x);
-            let width_px = tiles().map(|tile| tile.size_px().x).chain(texts_px).fold(0, i32::max);
+            let width_px = tiles().map(centred_width_px).chain(texts_px).fold(0, i32::max);
             left_px += tiles().map(marks_px).fold(0, i32::max);
             columns_px.push(left_px..left_px + width_px);
             left_px += width_px + gutter_px;
@@ -79,14 +88,9 @@ impl<'a> SetTable<'a> {
             let ground_px = table.size_px.y
                 + most(&|tile| {
                     let marks = tile.marks.iter().map(|mark| tile.height_px(mark) + px(10.0));
-                    marks.fold(tile.above_ground_px(), i32::max)
+                    marks.fold(tile.above_ground_px() - with_shadow(tile).min.y, i32::max)
                 });
-            let below_px = |tile: &Tile| {
-                let own_px = tile.size_px().y;
-                let shadow_px = tile.shadow.as_ref().map_or(0, |shadow| shadow.area.max.y);
-                let shadow_px = shadow_px * tile.magnification as i32 - own_px;
-                own_px + (shadow_px / 2).clamp(0, gutter_px) - tile.above_ground_px()
-            };
+            let below_px = |tile: &Tile| with_shadow(tile).max.y - tile.above_ground_px();
             let captions_px = ground_px + most(&below_px) + px(8.0);
             let mut places = Vec::new();
             for (tile, column_px) in row.tiles.iter().zip(&columns_px) {
@@ -137,13 +141,12 @@ impl<'a> SetTable<'a> {
         }
     }
 
-    /// Shadows spill out of their tiles, but not into others.
+    /// Shadows spill out of their tiles, into room that is kept for them.
     pub fn draw_shadows(&self, sheet: &mut Picture, corner_px: IVec2) {
         for &(tile, place) in self.tiles.iter().flatten() {
-            let near = place.grown(place.size_px().max_element() as i32 / 5 + 4);
-            let beyond = near.points().filter(|&at| place.index_of(at).is_none());
             if tile.shadow.is_some() {
-                beyond.for_each(|at| sheet.blend(corner_px + at, shade(tile, at - place.min)));
+                let offsets_px = tile.covered().points();
+                offsets_px.for_each(|at| sheet.blend(corner_px + place.min + at, shade(tile, at)));
             }
         }
     }

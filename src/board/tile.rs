@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::Stage;
-use super::shadow::Shadow;
-use crate::picture::Picture;
-use crate::view::BoardSettings;
+use super::shadow::{Footprint, Shadow};
+use crate::picture::{Picture, PixelBox};
+use crate::view::{BoardSettings, Camera};
 
 #[derive(Clone)]
 pub struct Tile {
@@ -51,6 +51,22 @@ impl Tile {
             marks: Vec::from_iter(board.height_mark.then(|| mark(BoardSettings::HEIGHT_MARK_M))),
             ..Self::plain(picture, captions)
         }
+    }
+
+    /// `camera` is the picture's. A figure that is brought to the ground line from afar gets no shadow.
+    pub fn shadowed(self, footprint: Option<&Footprint>, camera: &Camera) -> Self {
+        let mut room = self.picture.area();
+        let is_near_ground = (0..=2 * room.max.y).contains(&self.ground_row);
+        room.max.y = room.max.y.max(self.ground_row);
+        let shadow = footprint.filter(|_| is_near_ground).and_then(|it| it.seen_by(camera, room));
+        Self { shadow: shadow.map(Arc::new), ..self }
+    }
+
+    /// The sheet's pixels that the picture and its shadow cover, from the picture's corner.
+    pub fn covered(&self) -> PixelBox {
+        let own = self.picture.area();
+        let PixelBox { min, max } = self.shadow.as_ref().map_or(own, |it| it.area.union(own));
+        PixelBox { min: min * self.magnification as i32, max: max * self.magnification as i32 }
     }
 
     pub fn size_px(&self) -> glam::IVec2 {

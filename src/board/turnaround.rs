@@ -55,12 +55,12 @@ impl Turnaround {
                     as i32
             };
             let top = Mark { row: row_of(bounds.max_m.y), label: height_label(&measure) };
-            tiles.push(Tile {
+            let tile = Tile {
                 ground_row: row_of(0.0),
                 marks: Vec::from_iter((tiles.is_empty() && bounds.max_m.y > 0.0).then_some(top)),
-                shadow: footprint.and_then(|footprint| footprint.seen_by(&camera)).map(Into::into),
                 ..Tile::plain(picture, vec![name.into()])
-            });
+            };
+            tiles.push(tile.shadowed(footprint, &camera));
         }
         Ok(Row::new(heading, tiles))
     }

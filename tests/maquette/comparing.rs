@@ -1,5 +1,6 @@
 //! `compare` and `study`.
 
+use image::{Rgba, RgbaImage};
 use serde_json::json;
 
 use crate::support::pictures::alike;
@@ -111,4 +112,81 @@ fn a_study_compiles_once_and_ranks_the_hat_above_the_eyes_at_12_m() {
     let changed_px = |rank: usize| number(&knobs[rank]["cells"][0]["changed_px"]);
     assert!(hat < eyes && changed_px(hat) > changed_px(eyes));
     assert_eq!(report["programs"], 1);
+}
+
+/// The sheet below its title band, whose colour is that of its first pixel.
+fn below_the_title(sheet: &RgbaImage) -> RgbaImage {
+    let top = (0..sheet.height()).find(|&y| sheet[(0, y)] != sheet[(0, 0)]).unwrap();
+    image::imageops::crop_imm(sheet, 0, top, sheet.width(), sheet.height() - top).to_image()
+}
+
+#[test]
+fn grey_values_leave_no_colour_on_a_sheet() {
+    let folder = Folder::example();
+    for command in [
+        "board ball --distances 12",
+        "board ball --px 16",
+        "compare ball ball --distances 12",
+        "compare ball ball --px 16",
+        "study ball --distances 12",
+    ] {
+        folder.ok(&format!("{command} --pass grey --background #6f874c -o sheet.png"));
+        let sheet = below_the_title(&folder.png("sheet.png"));
+        assert_eq!(sheet[(0, 0)].0, [127, 127, 127, 255], "{command}");
+        // The lettering is a slightly cool black or white.
+        let is_grey =
+            |pixel: &Rgba<u8>| pixel[0].abs_diff(pixel[1]).max(pixel[0].abs_diff(pixel[2])) <= 6;
+        assert!(sheet.pixels().all(is_grey), "{command}");
+    }
+}
+
+#[test]
+fn a_sheet_is_titled_by_its_session() {
+    let folder = Folder::example();
+    ["one", "two"].iter().for_each(|name| drop(folder.ok(&format!("save ball -o {name}.ron"))));
+    for command in ["board @ --distances 12", "board @ --px 16", "compare ball @ --distances 12"] {
+        let [one, two] = ["one.ron", "two.ron"].map(|session| {
+            folder.ok(&format!("{} -o sheet.png", command.replace('@', session)));
+            image::imageops::crop_imm(&folder.png("sheet.png"), 0, 0, 400, 52).to_image()
+        });
+        assert!(one != two, "{command}");
+    }
+}
+
+#[test]
+fn a_shadow_fades_out_with_no_edge_even_near_the_camera_or_under_a_floating_figure() {
+    let folder = Folder::empty();
+    for shape in [
+        "length(p - vec3f(0.0, 0.5, clamp(p.z, -1.0, 1.0))) - 0.5",
+        "length(p - vec3f(0.0, 0.9, 0.0)) - 0.5",
+    ] {
+        let source = format!("fn shape(p: vec3f) -> f32 {{ return {shape}; }}");
+        folder.figure("", &[("it.wgsl", &source)]);
+        let line =
+            "compare it it --distances 2.5 --yaw 40 --pitch 20 --background #00ff00 -o a.png";
+        let (report, sheet) = (folder.json(line), folder.png("a.png"));
+        let [left, top, width, height] =
+            [0, 1, 2, 3].map(|index| number(&report["rects"][0]["after"][index]) as u32);
+        // Only the background and its shadow are pure green.
+        let ground = |x, y| {
+            let pixel = sheet.get_pixel_checked(x, y)?;
+            (pixel[0] == 0 && pixel[2] == 0).then_some(pixel[1])
+        };
+        let (mut darkest, mut edge_px) = (255, 0);
+        for (x, y) in
+            (0..left + 2 * width).flat_map(|x| (top..top + 2 * height).map(move |y| (x, y)))
+        {
+            // An edge is a straight run of pixels with bare ground on one side and shadow on the other.
+            for [across, along] in [[(1, 0), (0, 1)], [(0, 1), (1, 0)]] {
+                let is_step = |n: u32| {
+                    let (x, y) = (x + n * along.0, y + n * along.1);
+                    let sides = ground(x, y).zip(ground(x + across.0, y + across.1));
+                    sides.is_some_and(|(a, b)| a.max(b) == 255 && a.min(b) < 254)
+                };
+                edge_px += u32::from((0..30).all(is_step));
+            }
+            darkest = darkest.min(ground(x, y).unwrap_or(255));
+        }
+        assert!(darkest < 250 && edge_px == 0, "{shape}: {darkest}, {edge_px}");
+    }
 }

@@ -80,7 +80,7 @@ impl Cell {
         let shot = Shot { quality: self.quality, ..stage.shot(&self.look) };
         let after = renderer.redraw(&trial.draft, &shot, Some(precedent))?;
         let before = self.finished.cropped(PixelBox::at(-corner_px, after.size_px()));
-        let background = Some(board.background);
+        let background = Some(board.shown_background());
         let difference = Pair { before: &before, after: &after, background }.difference();
         trial.has_shown = difference.changed_px > 0;
 

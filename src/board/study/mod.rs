@@ -198,7 +198,7 @@ impl Study {
         notes.extend((shown < all).then(|| format!("These are the first {shown} of {all}.")));
         let title = format!("{}: which knobs matter", self.title);
         let tables = (1..).zip(&pictured).map(|ranked| vec![row(ranked)]).collect();
-        let sheet = Sheet { title, notes, tables, background: self.board.background };
+        let sheet = Sheet { title, notes, tables, background: self.board.shown_background() };
         let printed = sheet.print_small()?;
         let mut offers = Vec::new();
         for (finding, places) in pictured.iter().zip(&printed.places) {
