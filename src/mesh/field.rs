@@ -7,6 +7,15 @@ use crate::draft::Draft;
 use crate::render::{Method, Renderer, Stop, SurfaceSample};
 
 const BATCH: usize = 1 << 18;
+/// The step across which a slope is taken, as a share of the figure's height.
+const SLOPE_STEP: f32 = 0.001;
+
+/// The field at a point, and the way in which it rises.
+pub struct Slope {
+    pub distance_m: f32,
+    /// Zero where the field is flat.
+    pub outward: Vec3,
+}
 
 pub struct Field<'a> {
     pub renderer: &'a mut Renderer,
@@ -32,6 +41,17 @@ impl Field<'_> {
             let tamed = |m: f32| if m.is_nan() { 1e3 } else { m.clamp(-1e3, 1e3) };
             distances_m.extend(probed.into_iter().map(tamed));
         }
+    }
+
+    pub fn slopes(&mut self, points_m: &[Vec3], height_m: f32) -> Result<Vec<Slope>, Stop> {
+        let steps = [Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z, -Vec3::X, -Vec3::Y, -Vec3::Z];
+        let star_m = |&at_m: &Vec3| steps.map(|step| at_m + step * SLOPE_STEP * height_m);
+        let probed_m = self.distances_m(points_m.iter().flat_map(star_m))?;
+        let slope = |star_m: &[f32]| {
+            let rise_m = Vec3::from_slice(&star_m[1..]) - Vec3::from_slice(&star_m[4..]);
+            Slope { distance_m: star_m[0], outward: rise_m.normalize_or_zero() }
+        };
+        Ok(probed_m.chunks(steps.len()).map(slope).collect())
     }
 
     pub fn inspect(&mut self, wanted: &[SurfaceSample]) -> Result<Vec<SurfaceSample>, Stop> {

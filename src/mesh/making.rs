@@ -1,13 +1,14 @@
 //! The steps from a figure to its mesh, and to one for each part that it wears.
 
-use glam::{Quat, Vec3};
+use glam::Quat;
 
 use super::armature::{self, Armature, Weights, bind_pose};
 use super::bake::Bake;
 use super::dense::Dense;
 use super::field::Field;
+use super::morph::{Guide, KnobEnd};
 use super::simplify::Simplifier;
-use super::surface::{DetailRegion, Surface, area_vector, picked};
+use super::surface::{DetailRegion, Surface, picked};
 use super::{Fit, Mesh, manifold, visible};
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
@@ -32,6 +33,14 @@ struct Sampled {
     carrier: Option<usize>,
     /// With a skin: roughly, for each dense corner.
     weights: Vec<Weights>,
+    /// With morphs: how they move it.
+    guide: Guide,
+}
+
+impl Sampled {
+    fn is_wearer(&self) -> bool {
+        self.draft.figure.outfit.alone.is_none_or(|piece| piece == 0)
+    }
 }
 
 struct Making<'a> {
@@ -43,6 +52,7 @@ struct Making<'a> {
     regions: Vec<DetailRegion>,
     armature: Option<Armature>,
     chosen_clips: Vec<String>,
+    morph_ends: Vec<KnobEnd>,
 }
 
 fn refusal(draft: &Draft, cause: &str) -> Stop {
@@ -98,8 +108,7 @@ fn sockets(draft: &Draft, layout: &Layout) -> Vec<Socket> {
 /// Small pieces get more than their area's share, and so does the wearer, who has the face.
 fn budgets(pieces: &[Sampled], budget: u32) -> Vec<u32> {
     let claim = |(index, Sampled { dense, .. }): (usize, &Sampled)| {
-        let area_m2: f32 = dense.surface.faces_m().map(|face_m| area_vector(face_m).length()).sum();
-        (area_m2 * if dense.is_symmetric { 2.0 } else { 1.0 }).powf(0.6)
+        (dense.surface.area_m2() * if dense.is_symmetric { 2.0 } else { 1.0 }).powf(0.6)
             * if index == 0 { 2.5 } else { 1.0 }
     };
     let claims = Vec::from_iter(pieces.iter().enumerate().map(claim));
@@ -133,15 +142,27 @@ impl Mesh {
         };
         let regions = draft.figure.mesh.protect.iter().filter_map(region).collect();
         let scale = report.correction.map_or(1.0, |correction| correction.scale);
+        let morph_ends = KnobEnd::all(renderer, draft, phase, &settings.morphs)?;
         let armature = settings
             .skin
             .then(|| Armature::of(renderer, draft, &layout.skeleton, scale))
             .transpose()?;
-        let mut making =
-            Making { renderer, draft, phase, settings, layout, regions, armature, chosen_clips };
+        let mut making = Making {
+            renderer,
+            draft,
+            phase,
+            settings,
+            layout,
+            regions,
+            armature,
+            chosen_clips,
+            morph_ends,
+        };
 
         let mut pieces = making.sample()?;
         let size_m = pieces[0].dense.surface.bounds().size_m().max_element();
+        progress(0.2);
+        pieces.iter_mut().try_for_each(|piece| making.follow_morphs(piece))?;
         progress(0.25);
         making.weigh_roughly(&mut pieces)?;
         if pieces.len() > 1 {
@@ -204,6 +225,7 @@ impl Making<'_> {
                     dense,
                     carrier,
                     weights: Vec::new(),
+                    guide: Guide::default(),
                 }),
                 _ if index > 0 => {}
                 Some(None) => return Err(refusal(self.draft, "it has no inside")),
@@ -211,6 +233,16 @@ impl Making<'_> {
             }
         }
         Ok(sampled)
+    }
+
+    fn follow_morphs(&mut self, piece: &mut Sampled) -> Result<(), Stop> {
+        if !self.morph_ends.is_empty() {
+            let regions = if piece.is_wearer() { &self.regions[..] } else { &[] };
+            let drafts = [&piece.draft, self.draft];
+            piece.guide =
+                Guide::following(self.renderer, drafts, self.phase, regions, &self.morph_ends)?;
+        }
+        Ok(())
     }
 
     fn weigh_roughly(&mut self, pieces: &mut [Sampled]) -> Result<(), Stop> {
@@ -235,10 +267,10 @@ impl Making<'_> {
         Ok(())
     }
 
-    /// With a skin, only what is covered in every clip.
+    /// Only what is covered in every clip and every morph.
     fn drop_what_is_covered(
         &mut self,
-        Sampled { dense, weights, .. }: &mut Sampled,
+        Sampled { dense, weights, guide, .. }: &mut Sampled,
     ) -> Result<(), Stop> {
         let field = &mut Field {
             renderer: self.renderer,
@@ -258,12 +290,21 @@ impl Making<'_> {
         let mut is_buried = vec![true; points_m.len()];
         // Half of a symmetric piece stands for both.
         for flip in [1.0, -1.0].into_iter().take(1 + usize::from(dense.is_symmetric)) {
-            let distances_m =
-                field.distances_m(points_m.iter().map(|at_m| at_m * Vec3::new(flip, 1.0, 1.0)))?;
-            is_buried
-                .iter_mut()
-                .zip(distances_m)
-                .for_each(|(is_buried, m)| *is_buried &= m < -depth_m);
+            let flipped_m = Vec::from_iter(points_m.iter().map(|at_m| at_m.with_x(flip * at_m.x)));
+            let distances_m = field.distances_m(flipped_m.iter().copied())?;
+            let mut keep_buried = |distances_m: Vec<f32>| {
+                let each = is_buried.iter_mut().zip(distances_m);
+                each.for_each(|(is_buried, distance_m)| *is_buried &= distance_m < -depth_m);
+            };
+            keep_buried(distances_m);
+            for (end, carried_m) in self.morph_ends.iter().zip(guide.carry(&flipped_m)) {
+                let (renderer, draft) = (&mut *field.renderer, &end.turn(self.draft));
+                let turned =
+                    &mut Field { renderer, draft, phase: self.phase, method: Method::Live };
+                keep_buried(
+                    turned.distances_m(carried_m.as_ref().unwrap_or(&flipped_m).iter().copied())?,
+                );
+            }
         }
         if let Some(armature) = &self.armature {
             armature.unbury(field, points_m, weights, depth_m, &mut is_buried)?;
@@ -282,7 +323,7 @@ impl Making<'_> {
 
     /// `None` if nothing is left of it.
     fn finish(&mut self, piece: &Sampled, budget: u32, size_m: f32) -> Result<Option<Mesh>, Stop> {
-        let Sampled { name, draft, dense, carrier, weights } = piece;
+        let Sampled { name, draft, dense, carrier, weights, guide } = piece;
         if dense.surface.triangles.is_empty() || budget == 0 {
             return Ok(None);
         }
@@ -292,13 +333,14 @@ impl Making<'_> {
             phase: self.phase,
             method: Method::Folded,
         };
-        let is_wearer = draft.figure.outfit.alone.is_none_or(|piece| piece == 0);
+        let is_wearer = piece.is_wearer();
         let regions = if is_wearer { &self.regions[..] } else { &[] };
         let mut simplifier = Simplifier { dense, regions, bends: Vec::new() };
         simplifier.bend_by(weights);
         let mut whole = simplifier.within(field, budget)?;
-        // A game may pose a skinned mesh as no clip does, so that keeps every face.
-        let mut surface = if self.armature.is_some() || whole.triangles.is_empty() {
+        // A pose or a morph may bring any face into view.
+        let can_move = self.armature.is_some() || !self.morph_ends.is_empty();
+        let mut surface = if can_move || whole.triangles.is_empty() {
             whole.clone()
         } else {
             seen(field, &simplifier, &mut whole, budget)?
@@ -353,7 +395,9 @@ impl Making<'_> {
             fit,
             warnings,
         };
-        mesh.add_morphs(self.renderer, &self.settings.morphs)?;
+        if !self.morph_ends.is_empty() {
+            mesh.add_morphs(self.renderer, &self.morph_ends, guide)?;
+        }
         Ok(Some(mesh))
     }
 }

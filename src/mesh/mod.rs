@@ -6,7 +6,6 @@
 mod armature;
 mod atlas;
 mod bake;
-mod carry;
 mod dense;
 mod document;
 mod field;
@@ -15,6 +14,7 @@ mod glb;
 mod making;
 mod manifold;
 mod morph;
+mod nearest;
 mod preview;
 mod raster;
 mod shell;

@@ -32,11 +32,19 @@ pub fn dots([a, b, c]: [Vec3; 3], spacing_m: f32) -> impl Iterator<Item = (Vec3,
     })
 }
 
+/// What a figure's errors are shares of. A flat figure counts half its length.
+pub fn height_m(bounds: Bounds) -> f32 {
+    let size_m = bounds.size_m();
+    size_m.y.max(0.5 * size_m.max_element())
+}
+
 impl Surface {
-    /// What its errors are shares of. A flat figure counts half its length.
     pub fn height_m(&self) -> f32 {
-        let size_m = self.bounds().size_m();
-        size_m.y.max(0.5 * size_m.max_element())
+        height_m(self.bounds())
+    }
+
+    pub fn area_m2(&self) -> f32 {
+        self.faces_m().map(|face_m| area_vector(face_m).length()).sum()
     }
 
     pub fn corners_m(&self, triangle: &[u32; 3]) -> [Vec3; 3] {

@@ -4,35 +4,97 @@ use glam::Vec3;
 use serde_json::json;
 
 use crate::meshes::export;
+use crate::support::glb::Glb;
 use crate::support::{Folder, number};
+
+/// Where each corner of each triangle is in one target.
+fn morphed_corners_m(glb: &Glb, target: usize) -> Vec<Vec3> {
+    let moves_m = glb.at_corners::<Vec3>(&format!("/targets/{target}/POSITION"));
+    glb.attribute::<Vec3>("POSITION").iter().zip(moves_m).map(|(at_m, by_m)| at_m + by_m).collect()
+}
 
 #[test]
 fn each_target_lies_on_the_field_at_that_end_of_its_knob() {
     let folder = Folder::empty();
-    for (subject, knobs) in
-        [("gnome", ["nose_size", "hat_height"]), ("head-man", ["chin_size", "nose_length"])]
-    {
-        let (glb, _) =
+    for (subject, knobs) in [
+        ("gnome", &["nose_size", "hat_height", "belly"][..]),
+        ("head-man", &["chin_size", "nose_length"]),
+    ] {
+        let (glb, report) =
             export(&folder, &format!("{subject} --texture 256 --morphs {}", knobs.join(",")), 3500);
-        let names = knobs.map(|knob| ["min", "max"].map(|end| format!("{knob}_{end}")));
-        assert_eq!(glb.json["meshes"][0]["extras"]["targetNames"], json!(names.as_flattened()));
-        let (rest_m, all) = (glb.attribute::<Vec3>("POSITION"), folder.knobs(subject));
-        for (target, name) in names.as_flattened().iter().enumerate() {
+        assert_eq!(report["diagnostics"], json!([]));
+        let names = knobs.iter().flat_map(|knob| ["min", "max"].map(|end| format!("{knob}_{end}")));
+        let (names, all) = (Vec::from_iter(names), folder.knobs(subject));
+        assert_eq!(glb.json["meshes"][0]["extras"]["targetNames"], json!(names));
+        for (target, name) in names.iter().enumerate() {
             let (knob, end) = name.rsplit_once('_').unwrap();
             let mut model = folder.model(subject);
             model.set(knob, number(&all.iter().find(|it| it["name"] == knob).unwrap()[end]));
-            let moves_m = glb.at_corners::<Vec3>(&format!("/targets/{target}/POSITION"));
-            let corners_m =
-                Vec::from_iter(rest_m.iter().zip(moves_m).map(|(at_m, by_m)| at_m + by_m));
+            let corners_m = morphed_corners_m(&glb, target);
             let middles_m = corners_m.chunks(3).map(|own_m| own_m.iter().sum::<Vec3>() / 3.0);
             let distances_m = model.distances_m(middles_m.collect());
             let [min_m, max_m] = model.bounds_m();
             let height_m = max_m.y - min_m.y;
             let strays = distances_m.iter().filter(|it| it.abs() > 0.005 * height_m).count();
             assert!(50 * strays < distances_m.len(), "{name}: {strays}");
-            let top_m = corners_m.iter().map(|at_m| at_m.y).fold(0.0, f32::max);
-            assert!((top_m - max_m.y).abs() < 0.01 * height_m, "{name}: {top_m}, {max_m}");
+            let reach_m = corners_m.iter().copied().reduce(Vec3::max).unwrap();
+            assert!(reach_m.abs_diff_eq(max_m, 0.01 * height_m), "{name}: {reach_m}, {max_m}");
+            if knob == "nose_size" {
+                let rest_m = glb.attribute::<Vec3>("POSITION");
+                let mut below_the_belt =
+                    rest_m.iter().zip(&corners_m).filter(|(was, _)| was.y < 0.3);
+                assert!(
+                    below_the_belt.all(|(was_m, now_m)| was_m.distance(*now_m) < 1e-4),
+                    "{name}"
+                );
+            }
         }
+    }
+}
+
+#[test]
+fn a_ball_that_triples_or_shrinks_to_a_third_keeps_its_shape_at_any_budget() {
+    let folder = Folder::empty();
+    let shape = "fn shape(p: vec3f) -> f32 { return length(p) - size; }";
+    let knob = r#"Number(name: "size", default: 0.06, min: 0.02, max: 0.2)"#;
+    folder.figure(knob, &[("it.wgsl", shape)]);
+    for budget in [20, 600] {
+        let (glb, report) = export(&folder, "it --morphs size", budget);
+        assert!(!report["diagnostics"].to_string().contains("morph"), "{report}");
+        let coarseness_m = number(&report["max_distance_m"]) as f32;
+        for (target, scale) in [0.02f32 / 0.06, 0.2 / 0.06].into_iter().enumerate() {
+            let rest_m = glb.attribute::<Vec3>("POSITION");
+            for (was_m, now_m) in rest_m.into_iter().zip(morphed_corners_m(&glb, target)) {
+                let wanted_m = was_m * scale;
+                let stray_m = (now_m.length() - wanted_m.length()).abs();
+                assert!(stray_m < coarseness_m * scale.max(1.0), "{budget}, {scale}: {stray_m}");
+                // A ball's field does not say how its skin slides, so that is held only roughly.
+                let slide_m = now_m.distance(wanted_m);
+                assert!(slide_m < 0.2 * was_m.distance(wanted_m), "{budget}, {scale}: {slide_m}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_skinned_mesh_has_a_morph_that_moves_its_joints_and_says_what_that_costs() {
+    let line = "gnome --clips idle --texture 64 --morphs belly";
+    let (glb, report) = export(&Folder::empty(), line, 600);
+    let depth_m = |corners_m: Vec<Vec3>| corners_m.iter().map(|at_m| -at_m.z).fold(0.0, f32::max);
+    assert!(depth_m(morphed_corners_m(&glb, 1)) > depth_m(glb.attribute("POSITION")) + 0.1);
+    let warnings = report["diagnostics"].to_string();
+    assert!(warnings.contains("`belly_max` moves the joint") && !warnings.contains("In the morph"));
+}
+
+#[test]
+fn a_garment_follows_its_wearers_morph() {
+    let line = "body --wear tunic --texture 64 --morphs muscle";
+    let (glb, report) = export(&Folder::empty(), line, 2000);
+    assert!(!report["diagnostics"].to_string().contains("morph"), "{report}");
+    for mesh in [0, 1] {
+        let target = &glb.json["meshes"][mesh]["primitives"][0]["targets"][1]["POSITION"];
+        let furthest_m = number(&glb.json["accessors"][number(target) as usize]["max"][0]);
+        assert!(furthest_m > 0.005, "mesh {mesh}: {furthest_m}");
     }
 }
 
@@ -51,11 +113,18 @@ fn every_expression_is_a_morph_that_moves_the_face() {
 #[test]
 fn a_knob_that_no_morph_can_follow_is_refused_with_the_reason_and_no_file() {
     let folder = Folder::empty();
-    let knobs = r#"Number(name: "moon", default: -0.1, min: -0.1, max: 0.2), Toggle(name: "lit", default: true)"#;
-    let shape = "fn shape(p: vec3f) -> f32 { return min(length(p) - 0.5, distance(p, vec3f(0.0, 1.5, 0.0)) - moon); }";
+    let knobs = r#"Number(name: "moon", default: -0.1, min: -0.1, max: 0.2), Toggle(name: "lit", default: true),
+        Number(name: "gap", default: -0.1, min: -0.1, max: 0.1), Number(name: "away", default: 0.75, min: 0.4, max: 0.75)"#;
+    let shape = "fn shape(p: vec3f) -> f32 {
+        let halves = max(length(p) - 0.5, gap - abs(p.x));
+        let satellite = distance(p, vec3f(0.0, -away, 0.0)) - 0.2;
+        return min(min(halves, satellite), distance(p, vec3f(0.0, 1.5, 0.0)) - moon);
+    }";
     folder.figure(knobs, &[("it.wgsl", shape)]);
     for (line, words) in [
         ("it --morphs moon", "the mesh cannot follow"),
+        ("it --morphs gap", "can be no morph: at 0.1"),
+        ("it --morphs away", "joins the skin"),
         ("it --morphs lit", "only a number knob"),
         ("it --morphs mon", "Did you mean `moon`?"),
         ("orc --morphs stature", "moves the socket"),
