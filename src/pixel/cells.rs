@@ -39,18 +39,25 @@ pub struct Pictures {
 
 /// The pivot lies in the middle of the cell's width, so that a game can mirror a frame. In a cell of
 /// a given size it is an eighth of the way up, if that leaves room, so that other sheets have the same.
+///
+/// No sprite touches its neighbour on the sheet. The clear pixel between them is part of the cell, so
+/// that a game can still cut the sheet by a plain grid.
 pub fn cell_for(strips: &[Strip], given_px: Option<[u32; 2]>) -> Fallible<PixelBox> {
     let feet = PixelBox { min: IVec2::NEG_ONE, max: IVec2::X };
     let sprites = strips.iter().flat_map(|strip| &strip.sprites);
+    let gap_px = i32::from(sprites.clone().count() > 1);
     let all = sprites.map(Sprite::standing_extent).fold(feet, PixelBox::union);
     let reach_px = all.max.x.max(-all.min.x);
     let least = PixelBox { min: all.min.with_x(-reach_px), max: all.max.with_x(reach_px) };
-    let Some(size_px) = given_px.map(UVec2::from) else { return Ok(least) };
-    let (IVec2 { x: width, y: height }, UVec2 { x, y }) = (size_px.as_ivec2(), least.size_px());
+    let Some(size_px) = given_px.map(UVec2::from) else {
+        return Ok(PixelBox { min: least.min - gap_px, max: least.max + IVec2::X * gap_px });
+    };
+    let needed_px = least.size_px().max(all.size_px() + gap_px as u32);
+    let (IVec2 { x: width, y: height }, UVec2 { x, y }) = (size_px.as_ivec2(), needed_px);
     if x > size_px.x || y > size_px.y {
         return Err(Diagnostic::error(format!(
-            "The frames need a cell of {x}x{y} px, and do not fit in {width}x{height}. Make the cell \
-             larger, or the sprite smaller."
+            "The frames need a cell of {x}x{y} px to stay apart, and do not fit in {width}x{height}. \
+             Make the cell larger, or the sprite smaller."
         )));
     }
     let below_px = (height / 8).clamp(least.max.y, height + least.min.y);

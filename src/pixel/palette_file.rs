@@ -1,4 +1,4 @@
-//! Reads a palette as Aseprite, GIMP and Lospec save one.
+//! Reads a palette as Aseprite, GIMP, Lospec, Photoshop, Paint.NET and Windows save one.
 
 use std::path::Path;
 
@@ -13,21 +13,36 @@ use crate::text::{self, TextFile};
 pub const EXTENSIONS: [&str; 8] = ["gpl", "hex", "pal", "txt", "ase", "aseprite", "act", "png"];
 /// How a sheet's own palette lists index 0.
 pub(super) const CLEAR_LINE: &str = "  0   0   0\tclear";
+/// The length of 256 colours of three bytes each.
+const TABLE_BYTES: usize = 768;
 
 /// Its colours in their order, but for repeats and those that are clear.
 pub fn read(path: &Path) -> Fallible<Vec<Rgb>> {
     let (bytes, place) = (text::read_bytes(path, limits::TEXT_BYTES)?, Place::of_path(path));
     let damaged = |kind: &str| place.error(format!("This {kind} is damaged. Save it again."));
+    let is_named = |kind: &str| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(kind));
     let colors = match bytes[..] {
         [b'A', b'S', b'E', b'F', ..] => of_adobe_swatches(&bytes, &place)?,
         [_, _, _, _, 0xe0, 0xa5, ..] => {
             of_aseprite(&bytes).ok_or_else(|| damaged("Aseprite file"))?
         }
         [0x89, b'P', b'N', b'G', ..] => of_png(&bytes).ok_or_else(|| damaged("PNG"))?,
-        _ if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("act")) => {
-            of_color_table(&bytes).ok_or_else(|| damaged("colour table"))?
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'P', b'A', b'L', b' ', ref chunks @ ..] => {
+            of_riff(chunks).ok_or_else(|| damaged("RIFF palette"))?
         }
-        _ => of_text(&TextFile::read(path, limits::TEXT_BYTES)?)?,
+        _ if is_named("act") => of_color_table(&bytes).ok_or_else(|| damaged("colour table"))?,
+        _ => {
+            let file = TextFile::new(path.display().to_string(), &text::decode(&bytes));
+            match TextForm::of(&file.text, is_named("txt")) {
+                Some(form) => of_text(&file, form)?,
+                None => of_triples(&bytes).filter(|_| is_named("pal")).ok_or_else(|| {
+                    place.error(format!(
+                        "This kind of palette is not read. Save it as one of: .{}.",
+                        EXTENSIONS.join(", .")
+                    ))
+                })?,
+            }
+        }
     };
     let distinct = indexmap::IndexSet::<_>::from_iter(colors.into_iter().map(|color| color.0));
     match distinct.len() {
@@ -41,9 +56,71 @@ pub fn read(path: &Path) -> Fallible<Vec<Rgb>> {
 }
 
 /// Every text form is a colour a line, under a header of its own.
-fn of_text(file: &TextFile) -> Fallible<Vec<Rgb>> {
-    let first = file.text.trim_start().lines().next().unwrap_or_default().trim();
-    let (is_gimp, is_jasc) = (first.eq_ignore_ascii_case("GIMP Palette"), first == "JASC-PAL");
+#[derive(Clone, Copy, PartialEq)]
+enum TextForm {
+    Gimp,
+    Jasc,
+    /// Lines of `rrggbb` or `aarrggbb`.
+    PaintNet,
+    /// Lines of `rrggbb` or `rrggbbaa`.
+    Hex,
+}
+
+impl TextForm {
+    /// `None` for a binary file.
+    fn of(text: &str, is_named_txt: bool) -> Option<Self> {
+        let first = text.trim_start().lines().next().unwrap_or_default().trim().to_lowercase();
+        let is_printable = |letter: &char| letter.is_ascii_graphic() || letter.is_whitespace();
+        let unprintable: Vec<char> = text.chars().filter(|letter| !is_printable(letter)).collect();
+        let is_binary = unprintable.iter().any(char::is_ascii_control)
+            || (!first.starts_with(';') && 4 * unprintable.len() > text.chars().count());
+        match first.as_str() {
+            "gimp palette" => Some(Self::Gimp),
+            "jasc-pal" => Some(Self::Jasc),
+            _ if is_binary => None,
+            _ if is_named_txt || first.contains("paint.net") => Some(Self::PaintNet),
+            _ => Some(Self::Hex),
+        }
+    }
+
+    /// A line's colour and its alpha, as digits. After a `#` the alpha is always last, as in CSS.
+    fn color_and_alpha(self, line: &str) -> (&str, &str) {
+        let digits = line.strip_prefix('#').unwrap_or(line);
+        if digits.len() != 8 || !digits.bytes().all(|digit| digit.is_ascii_hexdigit()) {
+            (line, "ff")
+        } else if self == Self::PaintNet && digits == line {
+            (&digits[2..], &digits[..2])
+        } else {
+            digits.split_at(6)
+        }
+    }
+}
+
+/// Refuses a list that is all opaque only if its alpha is at the other end than its form has it.
+fn check_alpha_order(file: &TextFile, form: TextForm) -> Fallible<()> {
+    /// Fewer colours than this may well all have a full red or a full blue.
+    const LEAST_TELLING: usize = 3;
+    let (other, advice) = match form {
+        TextForm::Hex => (TextForm::PaintNet, "`aarrggbb`. If so, end the file's name in .txt"),
+        TextForm::PaintNet => (TextForm::Hex, "`rrggbbaa`. If so, end the file's name in .hex"),
+        TextForm::Gimp | TextForm::Jasc => return Ok(()),
+    };
+    let lines = file.text.lines().map(str::trim);
+    let lines: Vec<&str> = lines.filter(|line| line.len() == 8 && !line.starts_with(';')).collect();
+    let is_opaque = |form: TextForm| {
+        lines.iter().all(|line| form.color_and_alpha(line).1.eq_ignore_ascii_case("ff"))
+    };
+    let has_header = file.text.trim_start().starts_with(';') && form == TextForm::PaintNet;
+    if lines.len() >= LEAST_TELLING && !has_header && is_opaque(other) && !is_opaque(form) {
+        let cause = format!("These colours seem to be {advice}. If not, give them six digits.");
+        return Err(file.whole().error(cause));
+    }
+    Ok(())
+}
+
+fn of_text(file: &TextFile, form: TextForm) -> Fallible<Vec<Rgb>> {
+    check_alpha_order(file, form)?;
+    let (is_gimp, is_jasc) = (form == TextForm::Gimp, form == TextForm::Jasc);
     let mut header_lines = if is_jasc { 3 } else { usize::from(is_gimp) };
     let (mut colors, mut has_alpha, mut next_offset) = (Vec::new(), is_jasc, 0);
     for whole in file.text.split_inclusive('\n') {
@@ -66,10 +143,7 @@ fn of_text(file: &TextFile) -> Fallible<Vec<Rgb>> {
             };
             colors.extend((!has_alpha || alpha != Some(0)).then_some(Rgb([red, green, blue])));
         } else {
-            // Paint.NET puts two digits of alpha first.
-            let has_alpha = line.len() == 8 && !line.starts_with('#');
-            let (alpha, digits) =
-                line.split_at_checked(2).filter(|_| has_alpha).unwrap_or(("ff", line));
+            let (digits, alpha) = form.color_and_alpha(line);
             let color: Rgb = digits.parse().map_err(|_| {
                 file.place(place).error(format!(
                     "Expected a colour such as `bc4a3c`, or `GIMP Palette` as the first line, over rows \
@@ -118,9 +192,35 @@ fn of_png(bytes: &[u8]) -> Option<Vec<Rgb>> {
     Some(picture.pixels().filter(|it| it[3] > 0).map(|it| Rgb([it[0], it[1], it[2]])).collect())
 }
 
-/// 256 colours, and perhaps how many of them count.
+/// Photoshop's table: 256 colours, and perhaps how many of them count and which is transparent.
 fn of_color_table(bytes: &[u8]) -> Option<Vec<Rgb>> {
-    let (table, tail) = bytes.split_at_checked(768)?;
-    let count = tail.first_chunk().map_or(256, |count| u16::from_be_bytes(*count));
-    Some(table.as_chunks().0.iter().take(count.into()).map(|&color| Rgb(color)).collect())
+    let (table, tail) = bytes.split_at_checked(TABLE_BYTES)?;
+    let mut numbers = tail.as_chunks().0.iter().map(|&pair| usize::from(u16::from_be_bytes(pair)));
+    let (count, transparent) = (numbers.next().unwrap_or(256), numbers.next());
+    let entries = table.as_chunks().0.iter().take(count).enumerate();
+    Some(entries.filter(|(index, _)| Some(*index) != transparent).map(|(_, &it)| Rgb(it)).collect())
+}
+
+/// Windows' palette. Its `data` chunk has a version, a count, and four bytes a colour, of which
+/// the last holds flags and is no alpha.
+fn of_riff(mut chunks: &[u8]) -> Option<Vec<Rgb>> {
+    loop {
+        let (name, rest) = chunks.split_first_chunk::<4>()?;
+        let (length, body) = rest.split_first_chunk()?;
+        if name == b"data" {
+            let (&[_, _, low, high], entries) = body.split_first_chunk()?;
+            let entries = entries.as_chunks().0.get(..u16::from_le_bytes([low, high]).into())?;
+            return Some(entries.iter().map(|&[red, green, blue, _]| Rgb([red, green, blue])).collect());
+        }
+        chunks = body.get(u32::from_le_bytes(*length).checked_next_multiple_of(2)? as usize..)?;
+    }
+}
+
+/// Red, green and blue bytes with no header. A full table with no byte over 63 is a VGA card's,
+/// whose levels have six bits.
+fn of_triples(bytes: &[u8]) -> Option<Vec<Rgb>> {
+    let (triples, []) = bytes.as_chunks::<3>() else { return None };
+    let is_vga = bytes.len() == TABLE_BYTES && bytes.iter().all(|&level| level < 64);
+    let widened = |level: u8| if is_vga { level << 2 | level >> 4 } else { level };
+    Some(triples.iter().map(|triple| Rgb(triple.map(widened))).collect())
 }

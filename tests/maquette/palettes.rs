@@ -14,13 +14,38 @@ fn adobe_swatches() -> Vec<u8> {
     std::fs::read(repository("tests/fixtures/v1/palettes/dusk.ase")).unwrap()
 }
 
+/// A chunk of odd length comes before the colours.
+fn riff() -> Vec<u8> {
+    let head = b"RIFF\x28\0\0\0PAL note\x03\0\0\0abc\0data\x10\0\0\0\0\x03\x03\0";
+    let entries = COLORS.iter().flat_map(|&[red, green, blue]| [red, green, blue, 0]);
+    head.iter().copied().chain(entries).collect()
+}
+
+#[test]
+fn a_vga_tables_six_bit_levels_reach_white() {
+    let folder = Folder::example();
+    folder.write("vga.pal", [[0, 0, 0], [63, 63, 63], [63, 21, 0], [0, 0, 0]].repeat(64).concat());
+    folder.ok(&format!("{EXPORT} --palette vga.pal -o s.png"));
+    let palette = folder.read("s.gpl");
+    assert!(palette.contains("255 255 255") && palette.contains("255  85   0"), "{palette}");
+}
+
 #[test]
 fn every_form_gives_the_same_sheet_in_those_colours_alone() {
     let folder = Folder::example();
     let mut table = COLORS.as_flattened().to_vec();
     table.resize(768, 0);
     table.extend([0, 3, 255, 255]);
-    let forms: [(&str, Vec<u8>); 10] = [
+    let mut keyed = [&[255, 0, 255], COLORS.as_flattened()].concat();
+    keyed.resize(768, 0);
+    keyed.extend([0, 4, 0, 0]);
+    let forms: [(&str, Vec<u8>); 16] = [
+        ("keyed.act", keyed),
+        ("alpha.hex", b"ff00ff00\n1a1c2cff\n#B13E53FF\nef7d57ff\n".into()),
+        ("bare.txt", b"00ff00ff\nFF1a1c2c\nFFb13e53\n#ef7d57ff\n".into()),
+        ("paint.hex", b"; Paint.NET Palette File\nFF1a1c2c\nFFb13e53\nFFef7d57\n".into()),
+        ("windows.pal", riff()),
+        ("bare.pal", COLORS.as_flattened().into()),
         ("gimp.gpl", b"GIMP Palette\nName: Caf\xe9\nColumns: 0\n#\n 26  28  44\tUntitled\n177  62  83\t0 red: 1\n239 125  87".into()),
         ("lospec.gpl", b"GIMP Palette\r\n#Palette Name: Dusk\r\n#Colors: 3\r\n26\t28\t44\t1a1c2c\r\n177\t62\t83\t000000\r\n239\t125\t87\tef7d57\r\n".into()),
         ("aseprite.gpl", b"GIMP Palette\nChannels: RGBA\n#\n  0   0   0   0\tUntitled\n 26  28  44 255\tUntitled\n177  62  83 255\tUntitled\n239 125  87 255\tUntitled\n".into()),
@@ -62,7 +87,12 @@ fn a_sheets_own_palette_is_kept_once_it_has_been_edited() {
 #[test]
 fn a_bad_palette_is_refused_with_its_place_and_none_is_written_over() {
     let folder = Folder::example();
-    let cases: [(&str, &[u8], Option<u32>, &str); 6] = [
+    let cases: [(&str, &[u8], Option<u32>, &str); 11] = [
+        ("g.pal", &riff()[..40], None, "damaged"),
+        ("h.pal", b"\0\x01\x02\x03", None, "not read"),
+        ("i.aco", b"\0\x01\0\x01\0\0", None, "not read"),
+        ("j.hex", b"ff1a1c2c\nffb13e53\nffef7d57\n", None, "`aarrggbb`"),
+        ("k.txt", b"1a1c2cff\nb13e53ff\nef7d57ff\n", None, "`rrggbbaa`"),
         ("a.gpl", b"GIMP Palette\n#\n1 2 3\n300 2 3\n", Some(4), "0 to 255"),
         ("b.gpl", b"GIMP Palette\n#\n", None, "no colours"),
         ("c.hex", "112233\nré12345\n".as_bytes(), Some(2), "such as"),

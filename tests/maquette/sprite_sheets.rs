@@ -75,6 +75,43 @@ fn a_sheet_is_indexed_repeatable_and_can_be_cut_apart_from_its_json_alone() {
     }
 }
 
+/// Fails if inked pixels of two cells touch, even at a corner.
+#[track_caller]
+fn assert_apart(size_px: [u32; 2], cell_px: [u32; 2], is_inked: impl Fn(u32, u32) -> bool) {
+    let cell = |x: u32, y: u32| is_inked(x, y).then_some([x / cell_px[0], y / cell_px[1]]);
+    for (x, y) in (1..size_px[0]).flat_map(|x| (1..size_px[1]).map(move |y| (x, y))) {
+        let square = [cell(x - 1, y - 1), cell(x, y - 1), cell(x - 1, y), cell(x, y)];
+        assert!(HashSet::<_>::from_iter(square.into_iter().flatten()).len() < 2, "at {x}, {y}");
+    }
+}
+
+#[test]
+fn a_clear_pixel_lies_between_any_two_sprites_and_the_cells_still_make_a_grid() {
+    let folder = Folder::example();
+    let line = "export sprites ball --px 12 --pitch 0 --facings 3";
+    for flags in ["", "--outline --godot", "--pass normals --phaser", "--cell 13x13", "big-ball"] {
+        let made = folder.json(&format!("{line} --frames 2 {flags} -o s.png"));
+        let (sheet, cell_px) = (folder.png("s.png"), [0, 1].map(|it| whole(&made["cell_px"][it])));
+        assert_apart(sheet.dimensions().into(), cell_px, |x, y| sheet.get_pixel(x, y)[3] > 0);
+        let [width, height] = cell_px;
+        let frames = json_of(&folder, "s.json")["frames"].as_array().unwrap().clone();
+        assert_eq!(sheet.dimensions(), (2 * width, frames.len() as u32 / 2 * height));
+        assert_eq!(frames[3]["frame"], json!({"x": width, "y": height, "w": width, "h": height}));
+        if flags.contains("--godot") {
+            let region = format!("Rect2({width}, {height}, {width}, {height})");
+            assert!(folder.read("s.tres").contains(&region));
+        }
+    }
+    folder.ok(&format!("{line} --frames 1 -o s.gif"));
+    let mut gif = gif::Decoder::new(fs::File::open(folder.path("s.gif")).unwrap()).unwrap();
+    let frame = gif.read_next_frame().unwrap().unwrap();
+    let [width, height] = [frame.width, frame.height].map(u32::from);
+    let is_inked = |x, y| frame.buffer[(y * width + x) as usize] > 0;
+    assert_apart([width, height], [width / 3, height], is_inked);
+    let refusal = folder.refusal(&format!("{line} --cell 12x12 -o s.png"));
+    assert!(refusal["message"].to_string().contains("a cell of 13x13"), "{refusal}");
+}
+
 #[test]
 fn a_gif_loops_through_the_cycle() {
     let folder = Folder::of_fixture("v1");
@@ -194,8 +231,8 @@ fn normals_match_the_sheet_pixel_for_pixel_and_point_outward() {
     assert_eq!((&made["files"], &made["diagnostics"]), (&json!(["n.png", "n.json"]), &json!([])));
     let normals = folder.png("n.png");
     assert!(normals.pixels().map(|it| it[3]).eq(colors.pixels().map(|it| it[3])));
-    for top in [0, 26] {
-        for (x, y, pixel) in normals.view(4, top + 4, 18, 18).pixels().filter(|it| it.2[3] > 0) {
+    for top in [1, 28] {
+        for (x, y, pixel) in normals.view(5, top + 4, 18, 18).pixels().filter(|it| it.2[3] > 0) {
             let wanted = glam::Vec2::new(x as f32 - 8.5, 8.5 - y as f32) / 12.0;
             let found = glam::Vec2::from([0, 1].map(|axis| f32::from(pixel[axis]) / 127.5 - 1.0));
             assert!(wanted.length() > 0.9 || found.distance(wanted) < 0.1, "{found} for {wanted}");
@@ -268,6 +305,6 @@ fn many_subjects_share_one_sheet_one_cell_and_255_colours() {
     assert_eq!(json_of(&folder, "all.json")["meta"]["frameTags"][79]["name"], "b79_ball_e");
     let (all, alone) =
         (folder.png("all.png"), folder.picture(&format!("export sprites b79 {flags}")));
-    let last = all.view(0, 79 * alone.height(), alone.width(), alone.height()).to_image();
+    let last = all.view(1, all.height() - alone.height(), alone.width(), alone.height()).to_image();
     assert!(last.iter().zip(alone.iter()).all(|(a, b)| a.abs_diff(*b) < 24));
 }
