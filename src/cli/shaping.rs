@@ -40,25 +40,38 @@ impl Invocation<'_> {
         let place = Place::of_path(&flags.picture);
         let name = flags.picture.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let bytes = text::read_bytes(&flags.picture, limits::REFERENCE_BYTES)?;
-        let reference = Reference::new(name, bytes, 1.0).map_err(|error| error.or_at(&place))?;
+        let mut reference =
+            Reference::new(name, bytes, 1.0).map_err(|error| error.or_at(&place))?;
         self.output.warn(reference.warning.clone().map(|warning| warning.or_at(&place)));
-        reference.outline().map_err(|cause| place.error(cause))?;
+        let views = reference.outlines().map_err(|cause| place.error(cause))?.views.len().max(1);
+        if let Some(view) = flags.picture_view {
+            if view > views {
+                let cause = format!("--view: there is no view {view}. This picture shows {views}.");
+                return Err(place.error(cause));
+            }
+            (reference.placement.view, reference.placement.view_is_chosen) = (view, true);
+        }
 
         let progress = |progress: Progress| output::show_progress("Fitting", progress.share);
         let fit =
             Fit::run(&mut self.renderer, &draft, &session.settings, &reference, &free, &progress)?;
         output::end_progress();
+        let advice = format!("Choose with --view, from 1 to {views}, or `all`.");
+        self.output.warn(fit.warnings(&advice).into_iter().map(|warning| warning.or_at(&place)));
         session.pin(&draft);
         session.adopt(&draft, &fit.draft);
         let view = &mut session.settings.view;
         view.turn_to(view.angles(&draft.figure));
-        session.settings.reference = Some(fit.reference);
+        session.settings.reference = Some(fit.reference.clone());
         self.write_session(&flags.output, &session.completed(&fit.draft))?;
 
         let changes = knob_changes(&draft, &fit.draft);
         let [before, after] = [fit.overlap_before, fit.overlap_after];
+        fit.corrections().iter().for_each(|correction| self.output.line(correction));
         self.output.line(format!("Overlap: {:.1}% to {:.1}%", 100.0 * before, 100.0 * after));
         changes.iter().for_each(|change| self.output.line(format!("  {change}")));
+        self.output.key("views", views);
+        self.output.key("view", fit.reference.placement.view);
         self.output.key("iou_before", decimal(before));
         self.output.key("iou_after", decimal(after));
         self.output.key("knobs", output::knob_changes(&changes));

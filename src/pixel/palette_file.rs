@@ -210,7 +210,9 @@ fn of_riff(mut chunks: &[u8]) -> Option<Vec<Rgb>> {
         if name == b"data" {
             let (&[_, _, low, high], entries) = body.split_first_chunk()?;
             let entries = entries.as_chunks().0.get(..u16::from_le_bytes([low, high]).into())?;
-            return Some(entries.iter().map(|&[red, green, blue, _]| Rgb([red, green, blue])).collect());
+            return Some(
+                entries.iter().map(|&[red, green, blue, _]| Rgb([red, green, blue])).collect(),
+            );
         }
         chunks = body.get(u32::from_le_bytes(*length).checked_next_multiple_of(2)? as usize..)?;
     }

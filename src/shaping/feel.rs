@@ -47,6 +47,8 @@ pub struct Feel {
     motions: Motions,
     /// For each motion, its root mean square over all the points.
     overall_m: Vec<f32>,
+    /// For each motion, how far it moves the skin where it does so most.
+    farthest_m: Vec<f32>,
 }
 
 /// A place on the skin, and what moves it.
@@ -66,7 +68,9 @@ pub(super) struct Pull {
     pub travel_px: Vec2,
     pub room: RangeInclusive<f32>,
     /// The same for the whole figure, on average.
-    overall_px: f32,
+    pub overall_px: f32,
+    pub farthest_px: f32,
+    pub shown_px: f32,
     wanted_px: f32,
     /// Whether it would bring in what the figure does not have now.
     is_off: bool,
@@ -98,6 +102,7 @@ impl Feel {
             area: skin.area,
             cells: cells.into_iter().zip(0..).collect(),
             overall_m: motions.of_dials.iter().map(overall).collect(),
+            farthest_m: motions.of_dials.iter().map(farthest_m).collect(),
             points_m,
             motions,
         })
@@ -129,7 +134,7 @@ impl Feel {
         let patch: Vec<(usize, f32)> = self.points_round(cell).map(weighed).collect();
         let layout = self.motions.layout.as_deref();
         let anchor = layout.and_then(|layout| Anchor::near(layout, point_m, 1.5 * cell_m));
-        let pull = |(motion, overall_m): (&Motion, &f32)| {
+        let pull = |(index, motion): (usize, &Motion)| {
             let slid_m = anchor.as_ref().and_then(|anchor| {
                 let moved_m =
                     anchor.point_m(motion.layout.as_deref()?)? - anchor.point_m(layout?)?;
@@ -141,7 +146,10 @@ impl Feel {
                 dial: motion.dial,
                 travel_px: (stepped_px - self.camera.project_px(point_m)) / 0.01,
                 room: motion.dial.room(&self.draft),
-                overall_px: overall_m * px_per_m,
+                overall_px: self.overall_m[index] * px_per_m,
+                farthest_px: self.farthest_m[index] * px_per_m,
+                shown_px: patch.iter().map(|p| motion.outward_m[p.0].abs()).fold(0.0, f32::max)
+                    * px_per_m,
                 is_off: {
                     let (knob, value) = self.draft.knob(motion.dial.knob);
                     is_off(knob, value)
@@ -149,10 +157,10 @@ impl Feel {
                 wanted_px: WANTED_TRAVEL_SHARE * self.length_px,
             }
         };
-        let is_free = |(motion, _): &(&Motion, &f32)| {
+        let is_free = |(_, motion): &(usize, &Motion)| {
             !locked.contains(&self.draft.figure.knobs[motion.dial.knob].name)
         };
-        let pulls = self.motions.of_dials.iter().zip(&self.overall_m).filter(is_free).map(pull);
+        let pulls = self.motions.of_dials.iter().enumerate().filter(is_free).map(pull);
         let pulls = pulls.filter(|pull| pull.travel_px.length() > 1.0).collect();
         Some(Spot {
             at_px: self.camera.project_px(point_m),
@@ -202,6 +210,14 @@ impl Feel {
             Pixel { color, alpha: (255.0 * share.min(1.0).powf(0.7)) as u8 }
         })
     }
+}
+
+/// A few points on a seam move wildly, so the very farthest are passed over.
+fn farthest_m(motion: &Motion) -> f32 {
+    let mut moved_m =
+        Vec::from_iter(motion.outward_m.iter().map(|it| it.abs()).filter(|it| *it > 0.0));
+    moved_m.sort_by(|a, b| b.total_cmp(a));
+    moved_m.get(moved_m.len() / 200).copied().unwrap_or(0.0)
 }
 
 impl Pull {

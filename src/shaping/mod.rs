@@ -9,6 +9,8 @@ pub mod fit;
 mod grab;
 mod motion;
 mod skin;
+#[cfg(test)]
+mod tests;
 mod tracking;
 pub mod vary;
 

@@ -23,7 +23,7 @@ pub use camera::{Angles, Camera};
 pub use light::{Light, Lighting};
 pub use meadow::{MeadowSettings, Season};
 pub use measure::{Bounds, Correction, Measure, spread_directions};
-pub use outline::{NoOutline, Outline, mask_of};
+pub use outline::{NoOutline, Outline, OutlineCorrection, Outlines, mask_of};
 pub use pixels::{Each, PixelSettings, SheetSettings};
 pub use reference::{Placement, Reference};
 

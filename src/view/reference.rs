@@ -6,7 +6,7 @@ use glam::{Affine2, UVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::photo::Photo;
-use super::{BadSetting, Camera, NoOutline, Outline, PixelBox, within};
+use super::{BadSetting, Camera, NoOutline, Outline, Outlines, PixelBox, within};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::limits;
 use crate::picture::{Picture, Pixel};
@@ -23,8 +23,8 @@ pub struct Reference {
     /// What the user should know about how the file was read.
     pub warning: Option<Diagnostic>,
     pub placement: Placement,
-    /// Found when it is first asked for.
-    outline: Arc<OnceLock<Result<Outline, NoOutline>>>,
+    /// Found when they are first asked for.
+    outlines: Arc<OnceLock<Result<Outlines, NoOutline>>>,
 }
 
 impl PartialEq for Reference {
@@ -56,6 +56,16 @@ pub struct Placement {
     /// Whether its scale is known to be true, so that a fit sizes the figure to it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub to_scale: bool,
+    /// Which view of a turnaround is the outline, from 1 in reading order. 0 is all of the picture.
+    #[serde(skip_serializing_if = "is_whole_picture")]
+    pub view: usize,
+    /// Whether the artist chose `view`. Otherwise a fit takes the one that is most like the figure.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub view_is_chosen: bool,
+}
+
+fn is_whole_picture(view: &usize) -> bool {
+    *view == Placement::WHOLE_PICTURE
 }
 
 impl Default for Placement {
@@ -70,6 +80,8 @@ impl Default for Placement {
             opacity: 0.5,
             keyed: false,
             to_scale: false,
+            view: Self::WHOLE_PICTURE,
+            view_is_chosen: false,
         }
     }
 }
@@ -81,6 +93,7 @@ impl Placement {
         Self { height_m: self.height_m * factor, shift_m, to_scale: true, ..self }
     }
 
+    pub const WHOLE_PICTURE: usize = 0;
     pub const HEIGHTS_M: std::ops::RangeInclusive<f32> = 0.01..=200.0;
 
     pub fn check(&self) -> Result<(), BadSetting> {
@@ -108,7 +121,7 @@ impl Reference {
             picture: picture.into(),
             warning,
             placement,
-            outline: Arc::default(),
+            outlines: Arc::default(),
         })
     }
 
@@ -141,8 +154,31 @@ impl Reference {
     }
 
     /// In the pixels of `picture`.
+    pub fn outlines(&self) -> Result<&Outlines, NoOutline> {
+        self.outlines.get_or_init(|| Outlines::of(&self.picture)).as_ref().map_err(|cause| *cause)
+    }
+
+    /// That of the placement's view.
     pub fn outline(&self) -> Result<&Outline, NoOutline> {
-        self.outline.get_or_init(|| Outline::of(&self.picture)).as_ref().map_err(|cause| *cause)
+        let Outlines { whole, views, .. } = self.outlines()?;
+        Ok(self.placement.view.checked_sub(1).and_then(|index| views.get(index)).unwrap_or(whole))
+    }
+
+    /// With another view as its outline, which stands where the present one does, at the same scale.
+    pub fn with_view(&self, view: usize) -> Self {
+        let mut other = self.placed(Placement { view, ..self.placement });
+        let foot_px = |reference: &Self| {
+            let PixelBox { min, max } = reference.outline().ok()?.extent;
+            Some(Vec2::new((min.x + max.x) as f32 / 2.0, max.y as f32))
+        };
+        let moved_px =
+            foot_px(&other).zip(foot_px(self)).map_or(Vec2::ZERO, |(to, from)| to - from);
+        let rows_px = moved_px.y * self.file_size_px.y as f32 / self.picture.size_px().y as f32;
+        let place = &mut other.placement;
+        place.shift_m[0] += moved_px.x * self.pixel_m() * if place.flipped { 1.0 } else { -1.0 };
+        place.ground_row_px += rows_px;
+        place.height_row_px += rows_px;
+        other
     }
 
     /// The placement at which the camera sees the picture's pixels upright through `seen`, which

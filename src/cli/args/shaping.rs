@@ -8,6 +8,7 @@ use super::ViewFlags;
 use super::values::{distance_m, finite, whole};
 use crate::limits;
 use crate::shaping::vary::Breeding;
+use crate::view::Placement;
 
 #[derive(Args)]
 pub struct Fit {
@@ -19,6 +20,10 @@ pub struct Fit {
     /// The knobs to turn [default: every number and curve that is not locked]
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     pub only: Vec<String>,
+    /// Which view of a turnaround to fit, counting from the top left, or `all` for the whole picture
+    /// [default: the one most like the figure]
+    #[arg(long = "view", value_name = "N|all", value_parser = picture_view, allow_hyphen_values = true)]
+    pub picture_view: Option<usize>,
     #[command(flatten)]
     pub view: ViewFlags,
 }
@@ -45,6 +50,13 @@ pub struct Vary {
     pub apart_at: Option<f32>,
     #[command(flatten)]
     pub view: ViewFlags,
+}
+
+fn picture_view(text: &str) -> Result<usize, &'static str> {
+    if text.eq_ignore_ascii_case("all") {
+        return Ok(Placement::WHOLE_PICTURE);
+    }
+    text.parse().ok().filter(|view| *view > 0).ok_or("expected a view's number, from 1, or `all`")
 }
 
 fn amount(text: &str) -> Result<f32, &'static str> {

@@ -1,6 +1,7 @@
 //! Fits a figure's numbers and curves to the outline of a picture, from coarse to fine.
 
 mod descent;
+mod report;
 mod silhouette;
 mod size;
 mod step;
@@ -14,7 +15,7 @@ use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
 use crate::picture::Picture;
 use crate::render::{Kernels, Method, Renderer, Stop};
-use crate::view::{Camera, Measure, Outline, Reference, Settings};
+use crate::view::{Camera, Measure, Outline, Placement, Reference, Settings};
 use descent::{Attempt, Descent, Moving};
 use size::SizeDial;
 use target::{Lens, Target};
@@ -41,6 +42,8 @@ const FINE: Level =
 /// `MIRROR_LEAD`.
 const MIRROR_DOUBT: f32 = 0.06;
 const MIRROR_LEAD: f32 = 0.015;
+/// A view of a turnaround must start with this much more overlap than an earlier one to be taken.
+const VIEW_LEAD: f32 = 0.02;
 /// A knob goes back to where it began unless it wins this share of the misfit that is left.
 const WORTH_TURNING: f32 = 0.003;
 /// The same, for a knob that brings in a part that the figure did not have.
@@ -107,6 +110,7 @@ impl Fit {
         };
         let mut fitting = Fitting { descent, outline, is_mirrored: false, progress, steps_done: 0 };
 
+        let reference = &fitting.choose_view(reference, &measured.product)?;
         let (before, coarse) = fitting.either_way_round(&measured.product)?;
         let before = fitting.settle(FINE, before, Moving::Lens)?;
         let overlap_before = fitting.descent.overlap(&before);
@@ -123,7 +127,8 @@ impl Fit {
         }
 
         if let Some(size) = size.filter(|_| reference.placement.to_scale) {
-            let pictured_m = outline.extent.size_px().max_element() as f32 * reference.pixel_m();
+            let pictured_px = fitting.outline.extent.size_px().max_element();
+            let pictured_m = pictured_px as f32 * reference.pixel_m();
             let eye = eye_for(&measure, &look);
             // The picture stands through the origin, and the lens counts at its pivot.
             let nearness = eye.depth_m(after.lens.pivot_m) / eye.depth_m(glam::Vec3::ZERO);
@@ -152,7 +157,7 @@ fn eye_for(measure: &Measure, look: &Look) -> Camera {
     Camera::fitted(measure, look.angles, UVec2::ONE)
 }
 
-impl Fitting<'_> {
+impl<'a> Fitting<'a> {
     const ALL_STEPS: usize = COARSE.most_steps + MIDDLING.most_steps + FINE.most_steps + 3;
 
     /// The lens's distance follows the figure's size.
@@ -228,6 +233,34 @@ impl Fitting<'_> {
         let (by_box, by_area) = (settle(by_box)?, settle(by_area)?);
         let is_better = self.descent.overlap(&by_area) > self.descent.overlap(&by_box);
         Ok(if is_better { by_area } else { by_box })
+    }
+
+    /// Of a turnaround, takes the view that is most like the unturned figure, unless the artist has
+    /// chosen one. The whole picture competes too, since a figure may be in separate pieces.
+    fn choose_view(
+        &mut self,
+        reference: &'a Reference,
+        measure: &Measure,
+    ) -> Result<Reference, Stop> {
+        let outlines = reference.outlines().map_err(Diagnostic::error)?;
+        if outlines.views.is_empty() || reference.placement.view_is_chosen {
+            return Ok(reference.clone());
+        }
+        let whole = (Placement::WHOLE_PICTURE, &outlines.whole);
+        let (mut best, mut best_overlap) = (whole, f32::MIN);
+        for (view, outline) in (1..).zip(&outlines.views).chain([whole]) {
+            let mut overlap = 0.0_f32;
+            for is_mirrored in [false, true] {
+                (self.outline, self.is_mirrored) = (outline, is_mirrored);
+                let start = self.laid_over(measure)?;
+                overlap = overlap.max(self.descent.overlap(&start));
+            }
+            if overlap > best_overlap + VIEW_LEAD {
+                (best, best_overlap) = ((view, outline), overlap);
+            }
+        }
+        self.outline = best.1;
+        Ok(reference.with_view(best.0))
     }
 
     /// Finds whether the picture is mirrored. Gives the figure before and after a coarse fit.

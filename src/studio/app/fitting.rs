@@ -74,12 +74,21 @@ impl Studio {
         } else {
             ""
         };
-        self.panels.notices.say(format!(
-            "Fitted: overlap {:.0}% to {:.0}%. Knobs turned: {}.{remark}",
+        let corrections: String = fit.corrections().iter().map(|it| format!(" {it}")).collect();
+        let summary = format!(
+            "Fitted: overlap {:.0}% to {:.0}%. Knobs turned: {}.{remark}{corrections}",
             100.0 * fit.overlap_before,
             100.0 * fit.overlap_after,
             knob_changes(&from, &fit.draft).len()
-        ));
+        );
+        let warnings = fit.warnings("Choose another in the menu beside Cut out, and fit again.");
+        if warnings.is_empty() {
+            self.panels.notices.say(summary);
+        } else {
+            // A card stays until it is dismissed, and only one shows at a time.
+            let lines = [summary].into_iter().chain(warnings.into_iter().map(|it| it.message));
+            self.panels.notices.complain(Diagnostic::warning(Vec::from_iter(lines).join("\n")));
+        }
         Ok(())
     }
 }

@@ -27,8 +27,8 @@ const PROGRESS_POINTS: f32 = 190.0;
 
 #[derive(Default)]
 pub struct Tracing {
-    /// The picture, whether it is cut out, and its texture.
-    shown: Option<(Arc<Picture>, bool, TextureHandle)>,
+    /// The picture, the view that it is cut out to, if any, and its texture.
+    shown: Option<(Arc<Picture>, Option<usize>, TextureHandle)>,
     /// The ruler's first point, in the camera's pixels.
     first_px: Option<Vec2>,
     counted: Option<(Arc<Picture>, Reference, f32)>,
@@ -38,11 +38,12 @@ pub struct Tracing {
 impl Tracing {
     pub fn overlay(&mut self, overlay: &Overlay, reference: &Reference) {
         let (ui, size_px) = (overlay.ui, reference.picture.size_px());
-        let Placement { opacity, keyed, .. } = reference.placement;
+        let Placement { opacity, keyed, view, .. } = reference.placement;
+        let cut = keyed.then_some(view);
         if opacity == 0.0 {
             return;
         }
-        self.shown.take_if(|shown| !Arc::ptr_eq(&shown.0, &reference.picture) || shown.1 != keyed);
+        self.shown.take_if(|shown| !Arc::ptr_eq(&shown.0, &reference.picture) || shown.1 != cut);
         let (.., texture) = self.shown.get_or_insert_with(|| {
             let shrink =
                 size_px.max_element().div_ceil(ui.input(|input| input.max_texture_side) as u32);
@@ -53,7 +54,7 @@ impl Tracing {
                 if is_shown { reference.picture.at(at) } else { Pixel::CLEAR }
             });
             let (image, options) = (canvas::color_image(&small), egui::TextureOptions::LINEAR);
-            (reference.picture.clone(), keyed, ui.ctx().load_texture("reference", image, options))
+            (reference.picture.clone(), cut, ui.ctx().load_texture("reference", image, options))
         });
         let seen = reference.seen_by(&overlay.camera);
         let mut mesh = egui::Mesh::with_texture(texture.id());
@@ -185,12 +186,10 @@ fn buttons(ui: &mut Ui, reference: &Reference, overlap: Option<f32>, cx: &mut Co
     cx.toggle(ui, "Set scale", cx.view.tool == Tool::Ruler, Command::Ruler);
     let (keyed, outline) = (reference.placement.keyed, reference.outline());
     let key = ui.add_enabled(outline.is_ok(), egui::Button::selectable(keyed, "Cut out"));
-    if key.on_hover_text("Key out the picture's plain background").clicked() {
-        let mut settings = cx.document.session().settings.clone();
-        settings.reference =
-            Some(reference.placed(Placement { keyed: !keyed, ..reference.placement }));
-        cx.change_settings(settings);
+    if key.on_hover_text("Show only what a fit takes for the figure").clicked() {
+        replace(reference.placed(Placement { keyed: !keyed, ..reference.placement }), cx);
     }
+    view_menu(ui, reference, cx);
     match outline {
         Ok(_) => ui
             .label(overlap.map_or("Overlap …".into(), |overlap| {
@@ -198,4 +197,40 @@ fn buttons(ui: &mut Ui, reference: &Reference, overlap: Option<f32>, cx: &mut Co
             })),
         Err(cause) => ui.weak("No clear outline").on_hover_text(cause.to_string()),
     };
+    if let Some(doubt) = outline.ok().and_then(|outline| outline.doubt) {
+        ui.colored_label(theme::ACCENT, "Doubtful outline").on_hover_text(doubt.to_string());
+    }
+}
+
+fn replace(reference: Reference, cx: &mut Context) {
+    let mut settings = cx.document.session().settings.clone();
+    settings.reference = Some(reference);
+    cx.change_settings(settings);
+}
+
+/// Chooses among the views of a turnaround. Any other picture has no such menu.
+fn view_menu(ui: &mut Ui, reference: &Reference, cx: &mut Context) {
+    let count = reference.outlines().map_or(0, |outlines| outlines.views.len());
+    let Placement { view: present, view_is_chosen, .. } = reference.placement;
+    let title = match present {
+        _ if count == 0 => return,
+        Placement::WHOLE_PICTURE => format!("{count} views ▾"),
+        _ => format!("View {present} of {count} ▾"),
+    };
+    ui.menu_button(title, |ui| {
+        if ui.selectable_label(!view_is_chosen, "Let the fit choose").clicked() {
+            replace(
+                reference.placed(Placement { view_is_chosen: false, ..reference.placement }),
+                cx,
+            );
+        }
+        let views = (1..=count).map(|view| (view, format!("View {view}")));
+        for (view, label) in views.chain([(Placement::WHOLE_PICTURE, "All as one figure".into())]) {
+            if ui.selectable_label(view_is_chosen && view == present, label).clicked() {
+                let mut chosen = reference.with_view(view);
+                chosen.placement.view_is_chosen = true;
+                replace(chosen, cx);
+            }
+        }
+    });
 }

@@ -1,0 +1,236 @@
+//! Where the subject of a picture is.
+//!
+//! The search finds the marks that differ from the paper, and starts again inside them if they are a
+//! frame or a page. It then leaves out shadows and ruled lines, fills a line drawing, and sorts what is
+//! left into views of the figure.
+
+mod grid;
+mod lines;
+mod marks;
+mod page;
+mod paper;
+mod rules;
+mod shadows;
+#[cfg(test)]
+mod tests;
+mod views;
+
+use glam::{IVec2, UVec2, Vec2, Vec3};
+
+use crate::color::Rgb;
+use crate::picture::{Picture, PixelBox};
+pub use grid::mask_of;
+use grid::{Blob, Mask, Raster, extent_of, quantile};
+use marks::{Marks, Scan};
+
+/// A larger picture is scaled down by a whole number.
+const LONGEST_SIDE_PX: u32 = 1024;
+const LEAST_LENGTH_PX: u32 = 16;
+/// A page may lie in a frame in a margin, and each side of a frame counts as one.
+const MOST_NESTED_PAGES: u32 = 3;
+/// How far inside a page's edge its paper is looked for, as shares of its shorter side.
+const PAGE_INSETS: [f32; 2] = [0.012, 0.04];
+
+/// One shape in a picture.
+#[derive(Clone, Debug)]
+pub struct Outline {
+    /// Of the extent alone.
+    mask: Mask,
+    /// The picture's pixels to one of the mask's.
+    step_px: u32,
+    /// In the picture's pixels.
+    pub extent: PixelBox,
+    pub area_px: f32,
+    pub doubt: Option<OutlineDoubt>,
+}
+
+/// All that a picture shows.
+#[derive(Clone, Debug)]
+pub struct Outlines {
+    pub whole: Outline,
+    /// The views of a turnaround, in reading order. A picture of one figure has none.
+    pub views: Vec<Outline>,
+    pub corrections: Vec<OutlineCorrection>,
+}
+
+/// A way in which an outline is not simply all that stands out from the background.
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
+pub enum OutlineCorrection {
+    #[strum(serialize = "The picture's frame or margin was left out.")]
+    Page,
+    #[strum(serialize = "The shadow at the figure's feet was left out.")]
+    Shadow,
+    #[strum(serialize = "All that the drawing's lines enclose was filled.")]
+    Lines,
+}
+
+/// A sign that an outline is not the figure's.
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
+pub enum OutlineDoubt {
+    #[strum(serialize = "Much of the picture's outline is thin lines that enclose nothing. If it \
+                         is a drawing, close its larger gaps or colour it in.")]
+    OpenLines,
+    #[strum(serialize = "The picture's outline runs along its edge, so the figure is cut off or \
+                         joined to the background. Use a picture with room all round the figure.")]
+    CutOff,
+    #[strum(serialize = "The picture's outline is a rectangle, which may be a page and not the \
+                         figure. If so, crop the picture to the inside of the page.")]
+    Rectangle,
+    #[strum(serialize = "The drawing is closed only by a ground line or a guide, so the space \
+                         between its legs may be filled. Close the figure's own line.")]
+    Ruled,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[error(
+    "This picture has no clear outline: {}. Use one with a transparent or a plain background.",
+    <&str>::from(self)
+)]
+#[derive(strum::IntoStaticStr)]
+pub enum NoOutline {
+    #[strum(serialize = "its background is not one plain colour")]
+    Busy,
+    #[strum(serialize = "nothing of any size stands out from its background")]
+    Blank,
+    #[strum(serialize = "what stands out from its background is in many small pieces")]
+    Scattered,
+}
+
+impl Outline {
+    pub fn covers(&self, at_px: Vec2) -> bool {
+        let within_px = at_px - self.extent.min.as_vec2();
+        self.mask.at((within_px / self.step_px as f32).floor().as_ivec2())
+    }
+}
+
+impl Outlines {
+    pub fn of(picture: &Picture) -> Result<Self, NoOutline> {
+        let step_px = picture.size_px().max_element().div_ceil(LONGEST_SIDE_PX);
+        let search = OutlineSearch { scan: scan(picture, step_px), step_px };
+        search.on(&search.scan.alpha.map(|_| true), MOST_NESTED_PAGES)
+    }
+}
+
+/// Each block of pixels gives its mean colour and its greatest alpha, so that no thin line is missed.
+fn scan(picture: &Picture, step_px: u32) -> Scan {
+    let size_px = picture.size_px().map(|side| side.div_ceil(step_px));
+    let blocks = Raster::from_fn(size_px, |at| {
+        let block = PixelBox::at(at * step_px as i32, UVec2::splat(step_px));
+        let (mut sum, mut count, mut alpha) = (Vec3::ZERO, 0.0, 0);
+        for pixel in block.intersection(picture.area()).points().map(|at| picture.at(at)) {
+            sum += Vec3::from(pixel.color.0.map(f32::from));
+            (count, alpha) = (count + 1.0, pixel.alpha.max(alpha));
+        }
+        ((sum / count).round().to_array().map(|level| level as u8), alpha)
+    });
+    Scan {
+        oklab: blocks.map(|(color, _)| Rgb(color).oklab()),
+        alpha: blocks.map(|(_, alpha)| f32::from(alpha) / 255.0),
+    }
+}
+
+struct OutlineSearch {
+    scan: Scan,
+    step_px: u32,
+}
+
+impl OutlineSearch {
+    fn on(&self, page: &Mask, pages_left: u32) -> Result<Outlines, NoOutline> {
+        let marks = Marks::on(&self.scan, page).ok_or(NoOutline::Busy);
+        let inside = |marks: &Mask| self.on_pages_among(marks, page, pages_left.checked_sub(1)?);
+        if let Some(found) = marks.as_ref().ok().and_then(|marks| inside(&marks.mask)) {
+            return Ok(found);
+        }
+        let found = marks.and_then(|marks| self.among(marks, page));
+        let may_be_on_a_table = match &found {
+            Ok(found) => found.whole.doubt == Some(OutlineDoubt::CutOff),
+            Err(cause) => *cause != NoOutline::Blank,
+        };
+        let on_a_table = may_be_on_a_table.then(|| inside(&page::lighter_part(&self.scan, page)));
+        on_a_table.flatten().map_or(found, Ok)
+    }
+
+    /// The figure inside a rectangle. If there is none, the rectangle may itself be the figure.
+    fn on_pages_among(&self, marks: &Mask, within: &Mask, pages_left: u32) -> Option<Outlines> {
+        let pages = page::pages_among(marks, within)?;
+        let size_px = extent_of(pages.rim())?.size_px();
+        let lightness = quantile(pages.points().step_by(7).map(|at| self.scan.oklab.at(at).x), 0.5);
+        if lightness < 0.55 && 2 * pages.count() < within.count() {
+            return None;
+        }
+        let is_a_figure = |found: &Outlines| {
+            let length_px = found.whole.extent.size_px().max_element() / self.step_px;
+            4 * length_px >= size_px.min_element() && found.whole.doubt.is_none()
+        };
+        let mut found = PAGE_INSETS.iter().find_map(|share| {
+            let paper = pages.shrunk(2 + (share * size_px.min_element() as f32) as u32);
+            self.on(&paper, pages_left).ok().filter(is_a_figure)
+        })?;
+        if !found.corrections.contains(&OutlineCorrection::Page) {
+            found.corrections.insert(0, OutlineCorrection::Page);
+        }
+        Some(found)
+    }
+
+    fn among(&self, mut marks: Marks, page: &Mask) -> Result<Outlines, NoOutline> {
+        page::remove_surroundings(&mut marks.mask, page);
+        let border = page.rim();
+        if 4 * border.iter().filter(|&&at| marks.mask.at(at)).count() > border.len() {
+            return Err(NoOutline::Busy);
+        }
+        let ruled = marks.clone();
+        let had_rules = marks.remove_rules(page);
+        let found = self.shapes_of(marks, page);
+        let is_open = |found: &Outlines| found.whole.doubt == Some(OutlineDoubt::OpenLines);
+        if !had_rules || found.as_ref().is_ok_and(|found| !is_open(found)) {
+            return found;
+        }
+        // The line was needed to close the drawing, as when the feet have no soles.
+        let mut closed = self.shapes_of(ruled, page)?;
+        for outline in closed.views.iter_mut().chain([&mut closed.whole]) {
+            outline.doubt.get_or_insert(OutlineDoubt::Ruled);
+        }
+        Ok(closed)
+    }
+
+    fn shapes_of(&self, mut marks: Marks, page: &Mask) -> Result<Outlines, NoOutline> {
+        views::remove_captions(&mut marks.mask);
+        let had_shadow = marks.remove_ground_shadow();
+        let filling = lines::filled(&marks.mask);
+        let pieces = filling.mask.blobs();
+        if pieces.is_empty() {
+            return Err(NoOutline::Blank);
+        }
+        let views = views::grouped(pieces).ok_or(NoOutline::Scattered)?;
+
+        let outline = |pieces: &[&Blob]| {
+            let points = || pieces.iter().flat_map(|piece| piece.points.iter().copied());
+            let (extent, count) = (extent_of(points())?, points().count());
+            let mut mask = Mask::from_fn(extent.size_px(), |_| false);
+            points().for_each(|at| mask.put(at - extent.min, true));
+            let on_border = points().filter(|&at| page.is_on_rim(at)).count() as u32;
+            let doubt = if 2 * points().filter(|&at| filling.broad.at(at)).count() < count {
+                Some(OutlineDoubt::OpenLines)
+            } else if matches!(pieces, [only] if page::rectangle_of(only).is_some()) {
+                Some(OutlineDoubt::Rectangle)
+            } else {
+                (5 * on_border > extent.size_px().element_sum()).then_some(OutlineDoubt::CutOff)
+            };
+            let (step_px, scale) = (self.step_px, IVec2::splat(self.step_px as i32));
+            let extent = PixelBox { min: extent.min * scale, max: extent.max * scale };
+            let area_px = count as f32 * step_px.pow(2) as f32;
+            Some(Outline { mask, step_px, extent, area_px, doubt })
+                .filter(|_| extent.size_px().max_element() >= LEAST_LENGTH_PX)
+        };
+        let whole = outline(&Vec::from_iter(views.iter().flatten())).ok_or(NoOutline::Blank)?;
+        let are_views = views.len() > 1 && whole.doubt != Some(OutlineDoubt::OpenLines);
+        let views = views.iter().filter(|_| are_views);
+        let views = views.map(|view| outline(&Vec::from_iter(view))).collect::<Option<_>>();
+        let corrections = [
+            (had_shadow, OutlineCorrection::Shadow),
+            (filling.was_filled, OutlineCorrection::Lines),
+        ];
+        let corrections = corrections.into_iter().filter_map(|(is_so, it)| is_so.then_some(it));
+        Ok(Outlines { whole, views: views.unwrap_or_default(), corrections: corrections.collect() })
+    }
+}
