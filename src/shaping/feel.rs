@@ -6,12 +6,13 @@
 //! and others, "Direct Manipulation of Procedural Implicit Surfaces" (2024).
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::f32::consts::FRAC_1_SQRT_2;
 use std::ops::RangeInclusive;
 
 use glam::{IVec2, Mat3, UVec2, Vec2, Vec3};
 
 use super::dial::{Dial, Free, is_off};
-use super::motion::{Motion, Motions};
+use super::motion::{Motion, Motions, Scaling};
 use super::skin::Skin;
 use super::tracking::Anchor;
 use crate::color::Rgb;
@@ -30,8 +31,24 @@ const WANTED_TRAVEL_SHARE: f32 = 0.008;
 const MOST_FOCUS: f32 = 14.0;
 /// How well a knob that is off suits a spot, beside one that is in use.
 const OFF_WELCOME: f32 = 0.3;
+/// A knob that carries a spot's tube this share of the view's length swings a limb.
+const SWING_SHARE: f32 = 0.25;
 /// Knobs that suit a spot less than this share as well as the best are not lit.
 const LIT_SHARE: f32 = 0.12;
+/// A dial's *lever* at a spot is how many times as far it moves other skin, in the same direction on
+/// the screen. This much goes unnoticed.
+const PLAIN_LEVER: f32 = 1.05;
+/// A limb or an antler that is held by its middle may take its end this many times as far.
+const LIMB_LEVER: f32 = 3.0;
+/// The top of a figure, from which a grab may resize it, is this share of its height.
+const TOP_SHARE: f32 = 0.1;
+/// The directions on the screen in which the farthest motion is measured.
+const AXES: [Vec2; 4] = [
+    Vec2::X,
+    Vec2::Y,
+    Vec2::new(FRAC_1_SQRT_2, FRAC_1_SQRT_2),
+    Vec2::new(FRAC_1_SQRT_2, -FRAC_1_SQRT_2),
+];
 
 pub struct Feel {
     draft: Draft,
@@ -47,8 +64,11 @@ pub struct Feel {
     motions: Motions,
     /// For each motion, its root mean square over all the points.
     overall_m: Vec<f32>,
-    /// For each motion, how far it moves the skin where it does so most.
-    farthest_m: Vec<f32>,
+    /// For each motion, the farthest that it takes any skin along each of `AXES`.
+    farthest_px: Vec<[f32; 4]>,
+    scalings: Vec<Scaling>,
+    /// The height above which a grab may scale the figure.
+    top_m: f32,
 }
 
 /// A place on the skin, and what moves it.
@@ -68,9 +88,11 @@ pub(super) struct Pull {
     pub travel_px: Vec2,
     pub room: RangeInclusive<f32>,
     /// The same for the whole figure, on average.
-    pub overall_px: f32,
-    pub farthest_px: f32,
-    pub shown_px: f32,
+    overall_px: f32,
+    /// The farthest that any skin goes in the direction of `travel_px`, and at least as far as that.
+    farthest_px: f32,
+    /// How many times as far as the pointer any skin may go.
+    allowed_lever: f32,
     wanted_px: f32,
     /// Whether it would bring in what the figure does not have now.
     is_off: bool,
@@ -94,7 +116,19 @@ impl Feel {
             let squares: f32 = motion.outward_m.iter().map(|outward_m| outward_m.powi(2)).sum();
             (squares / points_m.len() as f32).sqrt()
         };
+        let on_screen = |(&point_m, &normal): (&Vec3, &Vec3)| {
+            let camera = &view.camera;
+            (camera.project_px(point_m + grain_m * normal) - camera.project_px(point_m)) / grain_m
+        };
+        let normals_px = Vec::from_iter(points_m.iter().zip(&motions.normals).map(on_screen));
+        let px_per_m = cell_px as f32 / grain_m;
+        let farthest =
+            |motion: &Motion| AXES.map(|axis| farthest_px(motion, &normals_px, px_per_m, axis));
+        let heights_m = points_m.iter().map(|point_m| point_m.y);
         Ok(Self {
+            scalings: motions.scalings(&points_m, bounds.size_m().length() / 2.0),
+            top_m: heights_m.fold(f32::MIN, f32::max) - TOP_SHARE * bounds.size_m().y,
+            farthest_px: motions.of_dials.iter().map(farthest).collect(),
             draft: draft.clone(),
             camera: view.camera,
             length_px: view.size_px.min_element() as f32,
@@ -102,7 +136,6 @@ impl Feel {
             area: skin.area,
             cells: cells.into_iter().zip(0..).collect(),
             overall_m: motions.of_dials.iter().map(overall).collect(),
-            farthest_m: motions.of_dials.iter().map(farthest_m).collect(),
             points_m,
             motions,
         })
@@ -142,17 +175,26 @@ impl Feel {
             });
             let travel_m = self.travel_m(motion, &patch, middle, slid_m);
             let stepped_px = self.camera.project_px(point_m + 0.01 * travel_m);
+            let travel_px = (stepped_px - self.camera.project_px(point_m)) / 0.01;
+            let axes = AXES.iter().map(|axis| axis.dot(travel_px).abs());
+            let nearest_axis = axes.zip(self.farthest_px[index]).max_by(|a, b| a.0.total_cmp(&b.0));
+            // On a limb the spot is seen to move. In the middle of a flank it only slides, and all
+            // that the artist sees is the edge beyond it.
+            let shown = patch.iter().map(|&(point, _)| motion.outward_m[point].abs());
+            let shown_px = shown.fold(0.0, f32::max) * px_per_m;
+            let is_on_a_limb = motion.dial.point.is_none() && shown_px > 0.7 * travel_px.length();
             Pull {
+                farthest_px: nearest_axis.map_or(0.0, |(_, px)| px).max(travel_px.length()),
+                allowed_lever: if is_on_a_limb { LIMB_LEVER } else { PLAIN_LEVER },
                 dial: motion.dial,
-                travel_px: (stepped_px - self.camera.project_px(point_m)) / 0.01,
+                travel_px,
                 room: motion.dial.room(&self.draft),
                 overall_px: self.overall_m[index] * px_per_m,
-                farthest_px: self.farthest_m[index] * px_per_m,
-                shown_px: patch.iter().map(|p| motion.outward_m[p.0].abs()).fold(0.0, f32::max)
-                    * px_per_m,
                 is_off: {
                     let (knob, value) = self.draft.knob(motion.dial.knob);
-                    is_off(knob, value)
+                    // An arm that is not raised yet is still there.
+                    let swing_px = slid_m.map_or(0.0, Vec3::length) * px_per_m;
+                    is_off(knob, value) && swing_px < SWING_SHARE * self.length_px
                 },
                 wanted_px: WANTED_TRAVEL_SHARE * self.length_px,
             }
@@ -161,12 +203,26 @@ impl Feel {
             !locked.contains(&self.draft.figure.knobs[motion.dial.knob].name)
         };
         let pulls = self.motions.of_dials.iter().enumerate().filter(is_free).map(pull);
-        let pulls = pulls.filter(|pull| pull.travel_px.length() > 1.0).collect();
+        let mut pulls: Vec<Pull> = pulls.filter(|pull| pull.travel_px.length() > 1.0).collect();
+        // A larger figure has a higher hand too, but nobody who lifts a hand means that.
+        let shapes = |pull: &Pull| !self.only_scales(pull, point_m);
+        if point_m.y < self.top_m && pulls.iter().any(shapes) {
+            pulls.retain(shapes);
+        }
         Some(Spot {
             at_px: self.camera.project_px(point_m),
             point_m,
             draft: self.draft.clone(),
             pulls,
+        })
+    }
+
+    /// Whether a dial moves a point just because it scales the figure.
+    fn only_scales(&self, pull: &Pull, point_m: Vec3) -> bool {
+        self.scalings.iter().filter(|scaling| scaling.dial == pull.dial).any(|scaling| {
+            let grown_px = self.camera.project_px(point_m * (1.0 + 0.01 * scaling.growth));
+            let scaled_px = (grown_px - self.camera.project_px(point_m)) / 0.01;
+            scaling.is_size() || pull.travel_px.distance(scaled_px) < 0.6 * scaled_px.length()
         })
     }
 
@@ -212,15 +268,38 @@ impl Feel {
     }
 }
 
-/// A few points on a seam move wildly, so the very farthest are passed over.
-fn farthest_m(motion: &Motion) -> f32 {
-    let mut moved_m =
-        Vec::from_iter(motion.outward_m.iter().map(|it| it.abs()).filter(|it| *it > 0.0));
-    moved_m.sort_by(|a, b| b.total_cmp(a));
-    moved_m.get(moved_m.len() / 200).copied().unwrap_or(0.0)
+/// The farthest that a motion takes any of the skin that faces about along `axis`. `normals_px` is
+/// where each point goes on the screen when it goes out by a metre, which is `px_per_m` long there.
+fn farthest_px(motion: &Motion, normals_px: &[Vec2], px_per_m: f32, axis: Vec2) -> f32 {
+    let pairs = motion.outward_m.iter().zip(normals_px);
+    let facing = pairs.filter(|(_, normal_px)| normal_px.dot(axis).abs() > 0.7 * px_per_m);
+    let moved = facing.map(|(outward_m, _)| outward_m.abs() * px_per_m);
+    let mut moved_px = Vec::from_iter(moved.filter(|moved_px| *moved_px > 1.0));
+    if moved_px.is_empty() {
+        return 0.0;
+    }
+    // A few points on a seam move wildly.
+    let passed_over = moved_px.len() / 300;
+    *moved_px.select_nth_unstable_by(passed_over, |a, b| b.total_cmp(a)).1
 }
 
 impl Pull {
+    /// The share of its range that takes the spot nearest to `by_px` from where it was, short of
+    /// taking other skin past the pointer.
+    pub fn share_for(&self, by_px: Vec2) -> f32 {
+        let share = by_px.dot(self.travel_px) / self.travel_px.length_squared();
+        self.within_room(share * self.following())
+    }
+
+    pub fn within_room(&self, share: f32) -> f32 {
+        share.clamp(*self.room.start(), *self.room.end())
+    }
+
+    /// The share of the pointer's way that the spot may go.
+    pub fn following(&self) -> f32 {
+        (self.allowed_lever * self.travel_px.length() / self.farthest_px).min(1.0)
+    }
+
     /// How well it serves a drag that goes this way, from 0.
     pub fn suitability(&self, way: Vec2) -> f32 {
         let along_px = self.travel_px.dot(way);
@@ -229,7 +308,8 @@ impl Pull {
         let straightness = (along_px / self.travel_px.length()).powi(2);
         let focus = along_px.abs() / (self.overall_px + along_px.abs() / MOST_FOCUS).max(1e-6);
         let welcome = if self.is_off { OFF_WELCOME } else { 1.0 };
-        welcome * straightness * focus.powi(2) * reach_px / (reach_px + self.wanted_px)
+        welcome * straightness * (focus * self.following()).powi(2) * reach_px
+            / (reach_px + self.wanted_px)
     }
 }
 

@@ -71,18 +71,14 @@ impl Grab {
     }
 
     fn turns(&self, by_px: Vec2) -> Vec<(Dial, f32)> {
-        let held = |pull: &Pull, share: f32| share.clamp(*pull.room.start(), *pull.room.end());
-        let alone = |pull: &Pull, by_px: Vec2| {
-            held(pull, by_px.dot(pull.travel_px) / pull.travel_px.length_squared())
-        };
         match (&self.first, &self.second) {
             (Some(first), Some(second)) => {
                 let both = Mat2::from_cols(first.travel_px, second.travel_px).inverse() * by_px;
-                let of_second = held(second, both.y);
-                let of_first = alone(first, by_px - second.travel_px * of_second);
+                let of_second = second.within_room(both.y * second.following());
+                let of_first = first.share_for(by_px - second.travel_px * of_second);
                 vec![(first.dial, of_first), (second.dial, of_second)]
             }
-            (Some(first), None) => vec![(first.dial, alone(first, by_px))],
+            (Some(first), None) => vec![(first.dial, first.share_for(by_px))],
             (None, _) => Vec::new(),
         }
     }

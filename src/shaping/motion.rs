@@ -16,6 +16,11 @@ const STEP_SHARE: f32 = 0.015;
 const LEAST_STEP_SHARE: f32 = 0.0015;
 const LONGEST_STEP_GRAINS: f32 = 1.0;
 
+/// A dial scales the figure if this share of the skin grows at one rate, to within `SPREAD` of it.
+const LEAST_AGREEMENT: f32 = 0.6;
+const SPREAD: f32 = 0.25;
+const LEAST_GROWTH: f32 = 0.2;
+
 pub struct Motions {
     /// At each point.
     pub normals: Vec<Vec3>,
@@ -31,6 +36,22 @@ pub struct Motion {
     /// The rig, after a turn by `step_share`.
     pub layout: Option<Arc<Layout>>,
     pub step_share: f32,
+}
+
+/// A dial that scales most of the figure about the origin.
+#[derive(Clone, Copy)]
+pub struct Scaling {
+    pub dial: Dial,
+    /// How much larger the figure gets, over the dial's whole range.
+    pub growth: f32,
+}
+
+impl Scaling {
+    /// Whether the dial is there to size the figure. One that adds to a figure of fixed height, such
+    /// as the size of its head, only shrinks all the rest a little.
+    pub fn is_size(&self) -> bool {
+        self.growth > LEAST_GROWTH
+    }
 }
 
 impl Motion {
@@ -100,5 +121,24 @@ impl Motions {
         }
         let normals = slopes.iter().map(|slope| slope.normalize_or_zero()).collect();
         Ok(Self { normals, layout: still.report.layout, of_dials })
+    }
+
+    /// `points_m` are those of [`Self::at`], and lie all over a figure of `radius_m`.
+    pub fn scalings(&self, points_m: &[Vec3], radius_m: f32) -> Vec<Scaling> {
+        let pairs = points_m.iter().zip(&self.normals);
+        let growth_m: Vec<f32> = pairs.map(|(point_m, normal)| point_m.dot(*normal)).collect();
+        let rated = |motion: &Motion| {
+            let pairs = motion.outward_m.iter().zip(&growth_m);
+            let telling = pairs.filter(|(_, growth_m)| growth_m.abs() > 0.1 * radius_m);
+            let mut rates: Vec<f32> =
+                telling.map(|(outward_m, growth_m)| outward_m / growth_m).collect();
+            let middle = rates.len().checked_sub(1)?.div_ceil(2);
+            let growth = *rates.select_nth_unstable_by(middle, f32::total_cmp).1;
+            let agreeing =
+                rates.iter().filter(|rate| (*rate - growth).abs() < SPREAD * growth.abs());
+            let scales = agreeing.count() as f32 > LEAST_AGREEMENT * rates.len() as f32;
+            scales.then_some(Scaling { dial: motion.dial, growth })
+        };
+        self.of_dials.iter().filter_map(rated).collect()
     }
 }

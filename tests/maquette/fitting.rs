@@ -2,6 +2,7 @@
 
 use image::{Rgb, RgbImage, RgbaImage};
 
+use crate::studio::Artist;
 use crate::support::{Folder, number};
 
 const KNOWN: &str =
@@ -99,4 +100,109 @@ fn a_picture_with_no_clear_outline_is_named_and_nothing_is_written() {
         );
     }
     assert!(!folder.path("no.ron").exists());
+}
+
+const PAWN: &str = "fn shape(at: vec3f) -> f32 {
+    let p = vec3f(abs(at.x), at.yz);
+    let trunk = min(length(p - vec3f(0.0, 0.7, 0.0)) - belly, length(p - vec3f(0.0, 1.1, 0.0)) - skull);
+    let arm = sd_capsule(p, vec3f(0.0, 0.9, 0.0), vec3f(reach, 0.9, 0.0), 0.06);
+    let leg = sd_capsule(p, vec3f(0.1, 0.6, 0.0), vec3f(0.2, 0.06, 0.0), 0.06);
+    return min(trunk, min(arm, leg));
+}";
+const PAWN_KNOWN: [(&str, f64); 3] = [("belly", 0.34), ("skull", 0.22), ("reach", 0.6)];
+const PAWN_PX: u32 = 360;
+
+/// A folder whose figure `it` is a pawn, and a function that renders the known pawn at a yaw.
+fn pawn() -> (Folder, impl Fn(&Folder, u32) -> RgbaImage) {
+    let folder = Folder::empty();
+    let knobs = r#"Number(name: "belly", default: 0.27, min: 0.1, max: 0.45),
+        Number(name: "skull", default: 0.17, min: 0.08, max: 0.3),
+        Number(name: "reach", default: 0.45, min: 0.2, max: 0.8)"#;
+    folder.figure(knobs, &[("lib/shapes.wgsl", ""), ("pawn.wgsl", PAWN)]);
+    let known = PAWN_KNOWN.map(|(knob, value)| format!("--set {knob}={value}")).join(" ");
+    let line = format!("render it {known} --size {PAWN_PX}x{PAWN_PX}");
+    (folder, move |folder: &Folder, yaw_deg| folder.picture(&format!("{line} --yaw {yaw_deg}")))
+}
+
+/// With a margin, so that `x` and `y` may be any.
+fn covers(picture: &RgbaImage, x: u32, y: u32) -> bool {
+    picture.get_pixel_checked(x.wrapping_sub(20), y.wrapping_sub(20)).is_some_and(|it| it[3] > 127)
+}
+
+/// Writes `turnaround.png`, whose views are from the side, the front and the back.
+fn pawn_turnaround() -> Folder {
+    let (folder, render) = pawn();
+    let views = [90, 0, 180].map(|yaw_deg| render(&folder, yaw_deg));
+    let side_px = PAWN_PX + 40;
+    let level =
+        |x, y| if covers(&views[(x / side_px) as usize], x % side_px, y) { 60 } else { 250 };
+    let sheet = RgbImage::from_fn(3 * side_px, side_px, |x, y| Rgb([level(x, y); 3]));
+    sheet.save(folder.path("turnaround.png")).unwrap();
+    folder
+}
+
+#[track_caller]
+fn assert_known_pawn(folder: &Folder) {
+    let knobs = folder.knobs("fitted.ron");
+    for ((name, known), knob) in PAWN_KNOWN.iter().zip(&knobs) {
+        assert!((number(&knob["value"]) / known - 1.0).abs() < 0.03, "{name}: {}", knob["value"]);
+    }
+}
+
+#[test]
+fn a_framed_line_drawing_with_gaps_and_a_shadow_gives_the_knobs_of_the_solid_figure() {
+    let (folder, render) = pawn();
+    let (solid, side_px) = (render(&folder, 0), PAWN_PX + 40);
+    let ground = (0..side_px).rfind(|&y| (0..side_px).any(|x| covers(&solid, x, y))).unwrap();
+    let level = |x: u32, y: u32| {
+        let is_deep = || (0..25).all(|it| covers(&solid, x + it % 5 - 2, y + it / 5 - 2));
+        let from_feet = [(x as f32 - 200.0) / 150.0, (y as f32 - ground as f32) / 14.0];
+        match covers(&solid, x, y) {
+            _ if x.min(y) < 3 || x.max(y) >= side_px - 3 => 0,
+            true if !is_deep() && !(200..207).contains(&y) => 30,
+            false if from_feet[0].hypot(from_feet[1]) < 1.0 => 190,
+            _ => 250,
+        }
+    };
+    let drawing = RgbImage::from_fn(side_px, side_px, |x, y| Rgb([level(x, y); 3]));
+    drawing.save(folder.path("drawing.png")).unwrap();
+    let ran = folder.ok("fit it drawing.png --yaw 0 -o fitted.ron");
+    assert_known_pawn(&folder);
+    assert!(["frame", "shadow", "filled"].iter().all(|word| ran.output.contains(word)));
+    assert!(!ran.messages.to_lowercase().contains("warning"), "{}", ran.messages);
+}
+
+#[test]
+fn of_a_turnaround_the_view_like_the_figure_is_fitted_and_named_unless_one_is_chosen() {
+    let folder = pawn_turnaround();
+    let fit = |flags: &str| folder.json(&format!("fit it turnaround.png {flags} -o fitted.ron"));
+    let report = fit("--yaw 0");
+    assert_known_pawn(&folder);
+    let message = report["diagnostics"][0]["message"].to_string();
+    assert!(["3 views", "View 2", "--view"].iter().all(|part| message.contains(part)), "{report}");
+    assert!(report["views"] == 3 && folder.read("fitted.ron").contains("view: 2"));
+    assert_eq!(fit("--yaw 90")["view"], 1);
+
+    let chosen = fit("--yaw 0 --view 3");
+    assert!(chosen["view"] == 3 && chosen["diagnostics"][0].is_null(), "{chosen}");
+    assert!(fit("--yaw 0 --view all")["diagnostics"].to_string().contains("The fit is poor"));
+    let refusal = folder.refusal("fit it turnaround.png --view 4 -o no.ron");
+    assert!(refusal["message"].to_string().contains("shows 3"), "{refusal}");
+}
+
+#[test]
+fn the_studio_names_the_view_that_it_fitted_and_offers_the_others() {
+    let folder = pawn_turnaround();
+    folder.write("sessions/front.ron", r#"(version: 1, figure: "it", view: (yaw_deg: 0))"#);
+    let mut artist = Artist::opens(&folder, "front");
+    artist.chooses("View", "Reference picture…");
+    artist.enters("turnaround.png");
+    artist.waits_for("3 views ▾");
+    artist.clicks("Fit to picture");
+    artist.waits_for("The picture shows 3 views. View 2");
+    assert!((artist.number("belly") - 0.34).abs() < 0.01);
+    artist.clicks("Dismiss");
+    artist.chooses("View 2 of 3 ▾", "All as one figure");
+    artist.clicks("Fit to picture");
+    artist.waits_for("The fit is poor");
 }

@@ -6,15 +6,11 @@ use crate::board::Look;
 use crate::draft::Draft;
 use crate::render::{Method, Renderer, Stop};
 use crate::shaping::dial::Dial;
-use crate::shaping::motion::{Motion, Motions};
+use crate::shaping::motion::{Motions, Scaling};
 use crate::shaping::skin::Skin;
 use crate::view::{Camera, Measure};
 
 const SIDE_PX: u32 = 96;
-/// A dial scales the figure if this share of the skin grows at one rate, to within `SPREAD` of it.
-const LEAST_AGREEMENT: f32 = 0.6;
-const SPREAD: f32 = 0.25;
-const LEAST_GROWTH: f32 = 0.2;
 
 /// An outline says nothing of size, so a fit turns this only to a picture that is to scale.
 pub struct SizeDial {
@@ -37,29 +33,9 @@ impl SizeDial {
         let points_m: Vec<Vec3> = skin.area.points().filter_map(|at| skin.point_m(at)).collect();
         let grain_m = measure.radius_m() / SIDE_PX as f32;
         let motions = Motions::at(renderer, draft, look.phase, &points_m, grain_m, dials)?;
-        let growth_m: Vec<f32> = points_m
-            .iter()
-            .zip(&motions.normals)
-            .map(|(point_m, normal)| point_m.dot(*normal))
-            .collect();
-        let rated = |motion: &Motion| {
-            let pairs = motion.outward_m.iter().zip(&growth_m);
-            let telling = pairs.filter(|(_, growth_m)| growth_m.abs() > 0.1 * measure.radius_m());
-            let mut rates: Vec<f32> =
-                telling.map(|(outward_m, growth_m)| outward_m / growth_m).collect();
-            rates.sort_by(f32::total_cmp);
-            let growth = *rates.get(rates.len() / 2)?;
-            let agreeing =
-                rates.iter().filter(|rate| (*rate - growth).abs() < SPREAD * growth.abs());
-            Some((agreeing.count() as f32 / rates.len() as f32, Self { dial: motion.dial, growth }))
-        };
-        // A knob that adds to a figure of fixed height shrinks all the rest, a little.
-        let agreeing =
-            motions.of_dials.iter().filter_map(rated).filter(|(share, _)| *share > LEAST_AGREEMENT);
-        Ok(agreeing
-            .map(|(_, dial)| dial)
-            .filter(|dial| dial.growth > LEAST_GROWTH)
-            .max_by(|a, b| a.growth.total_cmp(&b.growth)))
+        let scalings = motions.scalings(&points_m, measure.radius_m()).into_iter();
+        let most = scalings.filter(Scaling::is_size).max_by(|a, b| a.growth.total_cmp(&b.growth));
+        Ok(most.map(|Scaling { dial, growth }| Self { dial, growth }))
     }
 
     /// The figure about `factor` times as large as `measure`, and how much larger it really is.

@@ -211,7 +211,9 @@ impl OutlineSearch {
             let on_border = points().filter(|&at| page.is_on_rim(at)).count() as u32;
             let doubt = if 2 * points().filter(|&at| filling.broad.at(at)).count() < count {
                 Some(OutlineDoubt::OpenLines)
-            } else if matches!(pieces, [only] if page::rectangle_of(only).is_some()) {
+            } else if 10 * count > 9 * extent.size_px().element_product() as usize
+                || matches!(pieces, [only] if page::rectangle_of(only).is_some())
+            {
                 Some(OutlineDoubt::Rectangle)
             } else {
                 (5 * on_border > extent.size_px().element_sum()).then_some(OutlineDoubt::CutOff)

@@ -47,9 +47,9 @@ pub fn pages_among(marks: &Mask, within: &Mask) -> Option<Mask> {
     let mut blobs = marks.blobs();
     let largest_px = blobs.iter().map(box_px).max()?;
     blobs.retain(|blob| 2 * box_px(blob) >= largest_px);
-    let rectangles: Vec<_> = blobs.iter().map(rectangle_of).collect::<Option<_>>()?;
+    let rectangles: Vec<_> = blobs.iter().filter_map(rectangle_of).collect();
     let area_px: f64 = rectangles.iter().map(|corners| contour_area(corners)).sum();
-    if area_px < LEAST_PAGE_SHARE * within.count() as f64 {
+    if area_px < (LEAST_PAGE_SHARE * within.count() as f64).max(0.6 * f64::from(largest_px)) {
         return None;
     }
     let mut image = GrayImage::new(marks.size_px().x, marks.size_px().y);
