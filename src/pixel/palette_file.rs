@@ -32,7 +32,7 @@ pub fn read(path: &Path) -> Fallible<Vec<Rgb>> {
         }
         _ if is_named("act") => of_color_table(&bytes).ok_or_else(|| damaged("colour table"))?,
         _ => {
-            let file = TextFile::new(path.display().to_string(), &text::decode(&bytes));
+            let file = TextFile::decode(path.display().to_string(), &bytes);
             match TextForm::of(&file.text, is_named("txt")) {
                 Some(form) => of_text(&file, form)?,
                 None => of_triples(&bytes).filter(|_| is_named("pal")).ok_or_else(|| {
