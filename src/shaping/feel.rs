@@ -272,8 +272,10 @@ impl Feel {
 /// where each point goes on the screen when it goes out by a metre, which is `px_per_m` long there.
 fn farthest_px(motion: &Motion, normals_px: &[Vec2], px_per_m: f32, axis: Vec2) -> f32 {
     let pairs = motion.outward_m.iter().zip(normals_px);
-    let facing = pairs.filter(|(_, normal_px)| normal_px.dot(axis).abs() > 0.7 * px_per_m);
-    let moved = facing.map(|(outward_m, _)| outward_m.abs() * px_per_m);
+    let cosines = pairs.map(|(outward_m, normal_px)| (outward_m, normal_px.dot(axis) / px_per_m));
+    let facing = cosines.filter(|(_, cosine)| cosine.abs() > 0.7);
+    // A slanting edge goes further along the axis than it goes outward.
+    let moved = facing.map(|(outward_m, cosine)| (outward_m * px_per_m / cosine).abs());
     let mut moved_px = Vec::from_iter(moved.filter(|moved_px| *moved_px > 1.0));
     if moved_px.is_empty() {
         return 0.0;
