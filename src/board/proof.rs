@@ -5,7 +5,7 @@ use super::sheet::Sheet;
 use super::size_board::scale_note;
 use super::table::Row;
 use super::tile::Tile;
-use super::{Look, Scale, Stage};
+use super::{Look, Scale, Stage, title_name};
 use crate::mesh::Mesh;
 use crate::picture::Picture;
 use crate::render::{Method, Renderer, Stop};
@@ -17,7 +17,13 @@ pub struct Proof {
     pub overlaps: Vec<(Scale, f32)>,
 }
 
-pub fn proof(renderer: &mut Renderer, mesh: &Mesh, settings: &Settings) -> Result<Proof, Stop> {
+/// `name` is the session's, or else the figure's.
+pub fn proof(
+    renderer: &mut Renderer,
+    mesh: &Mesh,
+    name: &str,
+    settings: &Settings,
+) -> Result<Proof, Stop> {
     let (draft, phase) = (&mesh.draft, mesh.phase);
     let (board, look) =
         (&settings.board, Look { pass: Pass::Shaded, phase, ..Look::of(settings, &draft.figure) });
@@ -39,7 +45,7 @@ pub fn proof(renderer: &mut Renderer, mesh: &Mesh, settings: &Settings) -> Resul
     let tables = vec![vec![Row::new("", tiles)]];
     let loss = mesh.fit.loss.as_ref().map(ToString::to_string).unwrap_or_default();
     let notes = vec![format!("{}. {loss}", mesh.summary()), scale_note(board)];
-    let title = format!("{}: field and mesh", draft.figure.title);
+    let title = format!("{}: field and mesh", title_name(name, &draft.figure));
     let sheet = Sheet { title, notes, tables, background: board.background };
     Ok(Proof { picture: sheet.print_small()?.picture, overlaps })
 }

@@ -13,7 +13,8 @@ use crate::workbench::Subject;
 
 impl Invocation<'_> {
     pub fn export_mesh(&mut self, flags: &args::ExportMesh) -> Fallible<()> {
-        let Subject { draft, mut session, .. } = self.subject(&flags.subject)?;
+        let subject = self.subject(&flags.subject)?;
+        let (name, Subject { draft, mut session, .. }) = (subject.caption(), subject);
         let settings = &mut session.settings;
         flags.board.apply(settings)?;
         settings.mesh.triangles = flags.triangles.unwrap_or(settings.mesh.triangles);
@@ -36,7 +37,7 @@ impl Invocation<'_> {
         let mut files = vec![(flags.output.clone(), mesh.to_glb()?)];
         let mut cells = None;
         if let Some(path) = &flags.sheet {
-            let proof = proof(&mut self.renderer, &mesh, settings)?;
+            let proof = proof(&mut self.renderer, &mesh, &name, settings)?;
             files.push((path.clone(), proof.picture.to_png()?));
             let cell = |&(scale, overlap)| json!({ "distance_m": distance_m(scale), "silhouette_iou": decimal(overlap) });
             cells = Some(proof.overlaps.iter().map(cell).collect::<Json>());

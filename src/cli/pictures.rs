@@ -109,7 +109,8 @@ impl Invocation<'_> {
     }
 
     pub fn study(&mut self, flags: &args::Study) -> Fallible<()> {
-        let Subject { draft, mut session, .. } = self.subject(&flags.subject)?;
+        let subject = self.subject(&flags.subject)?;
+        let (name, Subject { draft, mut session, .. }) = (subject.caption(), subject);
         flags.board.apply(&mut session.settings)?;
         if flags.board.rungs() == Rungs::Pixels {
             let message = "A study is made at distances. Use --distances in place of --px.";
@@ -119,7 +120,7 @@ impl Invocation<'_> {
         let study = Study::run(&mut self.renderer, &draft, &session.settings, &progress)?;
         output::end_progress();
         self.output.warn(study.warnings.clone());
-        self.write(&flags.output, study.sheet()?.picture.to_png()?)?;
+        self.write(&flags.output, study.sheet(&name)?.picture.to_png()?)?;
 
         let distances_m = &session.settings.board.distances_m;
         let heads = distances_m.iter().map(|metres| format!("{:>9}", format!("{metres} m")));

@@ -144,9 +144,15 @@ fn grey_values_leave_no_colour_on_a_sheet() {
 fn a_sheet_is_titled_by_its_session() {
     let folder = Folder::example();
     ["one", "two"].iter().for_each(|name| drop(folder.ok(&format!("save ball -o {name}.ron"))));
-    for command in ["board @ --distances 12", "board @ --px 16", "compare ball @ --distances 12"] {
+    for command in [
+        "board @ --distances 12 -o",
+        "board @ --px 16 -o",
+        "compare ball @ --distances 12 -o",
+        "study @ --distances 12 -o",
+        "export mesh @ --triangles 50 --distances 12 -o a.glb --sheet",
+    ] {
         let [one, two] = ["one.ron", "two.ron"].map(|session| {
-            folder.ok(&format!("{} -o sheet.png", command.replace('@', session)));
+            folder.ok(&format!("{} sheet.png", command.replace('@', session)));
             image::imageops::crop_imm(&folder.png("sheet.png"), 0, 0, 400, 52).to_image()
         });
         assert!(one != two, "{command}");

@@ -12,9 +12,9 @@ use std::sync::Arc;
 use super::sheet::Sheet;
 use super::table::Row;
 use super::tile::Tile;
-use super::{Look, Stage};
+use super::{Look, Stage, title_name};
 use crate::diagnostic::Diagnostic;
-use crate::draft::Draft;
+use crate::draft::{Draft, Figure};
 use crate::knob::{Knob, Value};
 use crate::picture::Picture;
 use crate::render::{Method, Renderer, Stop};
@@ -36,7 +36,7 @@ pub struct Study {
     /// How many programs had to be compiled.
     pub programs: u32,
     pub warnings: Vec<Diagnostic>,
-    title: String,
+    figure: Arc<Figure>,
     board: BoardSettings,
 }
 
@@ -110,9 +110,9 @@ impl Study {
             }
             findings.push(Finding { knob: knob.clone(), variants });
         }
-        let (figure_px, title) = (vec![0; stages.len()], draft.figure.title.clone());
+        let (figure_px, figure) = (vec![0; stages.len()], draft.figure.clone());
         let warnings = measured.report.warnings;
-        let mut study = Self { findings, figure_px, programs: 0, warnings, title, board };
+        let mut study = Self { findings, figure_px, programs: 0, warnings, figure, board };
         let (mut done, steps) = (0, stages.len() * trials.len());
         let is_small =
             |&distance: &usize| stages[distance].area.size_px().max_element() <= SMALL_CELL_PX;
@@ -181,7 +181,8 @@ impl Study {
         ranked
     }
 
-    pub fn sheet(&self) -> Result<StudySheet, Diagnostic> {
+    /// `name` is the session's, or else the figure's.
+    pub fn sheet(&self, name: &str) -> Result<StudySheet, Diagnostic> {
         let mut pictured = self.ranked();
         pictured.truncate(MOST_KNOBS_PICTURED);
         let row = |(rank, finding): (usize, &&Finding)| Row {
@@ -196,7 +197,7 @@ impl Study {
         )];
         let (shown, all) = (pictured.len(), self.findings.len());
         notes.extend((shown < all).then(|| format!("These are the first {shown} of {all}.")));
-        let title = format!("{}: which knobs matter", self.title);
+        let title = format!("{}: which knobs matter", title_name(name, &self.figure));
         let tables = (1..).zip(&pictured).map(|ranked| vec![row(ranked)]).collect();
         let sheet = Sheet { title, notes, tables, background: self.board.shown_background() };
         let printed = sheet.print_small()?;

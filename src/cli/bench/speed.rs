@@ -183,8 +183,12 @@ impl Racer {
         subject.session.settings.board.distances_m = STUDY_DISTANCES_M.into();
         let (draft, settings) = (&subject.draft, &subject.session.settings);
         let renderer = || Renderer::new(ChildProcess::new(Launch::of_this_program()));
-        let study =
-            || Study::run(&mut renderer(), draft, settings, &|_, _| {})?.sheet()?.picture.to_png();
+        let study = || {
+            Study::run(&mut renderer(), draft, settings, &|_, _| {})?
+                .sheet(&draft.figure.name)?
+                .picture
+                .to_png()
+        };
         let (subjects, rows) = (std::slice::from_ref(&subject), Arrangement::CellsAlone);
         let board =
             || size_board(&mut renderer(), subjects, &settings.board, rows)?.picture.to_png();

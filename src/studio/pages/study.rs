@@ -47,9 +47,9 @@ impl StudyPage {
             self.sheet = Some((study, task.wait()));
         }
         if self.printing.is_none() && self.sheet.as_ref().is_none_or(is_newer) {
-            let study = found.study.clone();
+            let (study, name) = (found.study.clone(), cx.document.name().to_owned());
             let task = cx.jobs.start(Priority::Asked, move |_, _| {
-                study.sheet().map(|made| (Plate::new(made.picture), made.offers))
+                study.sheet(&name).map(|made| (Plate::new(made.picture), made.offers))
             });
             self.printing = Some((found.study.clone(), task));
         }

@@ -25,10 +25,17 @@ use turntable::Turntable;
 
 #[derive(Default)]
 pub struct MeshPage {
-    preview: Preview<Shown>,
+    preview: Preview<Shown, NamedDraft>,
     turntable: Turntable,
     viewing: Viewing,
     shows_proof: bool,
+}
+
+#[derive(Clone, PartialEq)]
+struct NamedDraft {
+    draft: Draft,
+    /// The session's, for the proof sheet's title.
+    name: String,
 }
 
 struct Shown {
@@ -38,13 +45,13 @@ struct Shown {
 
 fn make(
     renderer: &mut Renderer,
-    draft: &Draft,
+    NamedDraft { draft, name }: &NamedDraft,
     settings: &Settings,
     progress: &dyn Fn(f32),
 ) -> Fallible<Shown> {
     let mesh = Mesh::of(renderer, draft, settings.view.phase, &settings.mesh, progress)?;
     progress(0.9);
-    let proof = Plate::new(proof(renderer, &mesh, settings)?.picture);
+    let proof = Plate::new(proof(renderer, &mesh, name, settings)?.picture);
     Ok(Shown { mesh: mesh.into(), proof })
 }
 
@@ -81,6 +88,7 @@ impl MeshPage {
             // One skinned mesh serves for every clip and phase.
             (meshed, steady.view.phase) = (bind_pose(&draft), 0.0);
         }
+        let meshed = NamedDraft { draft: meshed, name: cx.document.name().into() };
         self.preview.want(cx.jobs, meshed, steady, make);
         let side = egui::Panel::right("mesh controls")
             .resizable(false)
