@@ -5,7 +5,7 @@ use glam::UVec2;
 use super::difference::{ADDED, Difference, Pair, REMOVED};
 use super::plot::plot;
 use super::sheet::Sheet;
-use super::size_board::{footprint, largest_px, scale_note, tile_of_reference};
+use super::size_board::{footprint, largest_px, scale_note, share_done, tile_of_reference};
 use super::table::Row;
 use super::tile::Tile;
 use super::turnaround::Turnaround;
@@ -61,6 +61,7 @@ pub fn compare(
     settings: &Settings,
     note: &str,
     rungs: Rungs,
+    progress: &dyn Fn(f32),
 ) -> Result<Comparison, Stop> {
     let board = &settings.board;
     let (look, method) = match rungs {
@@ -114,6 +115,7 @@ pub fn compare(
         tiles.push(changes);
         tiles.extend(settings.reference.iter().map(|photo| tile_of_reference(photo, stage, board)));
         tables.push(vec![Row::new(format!("At {}", stage.scale), tiles)]);
+        progress(share_done(tables.len(), stages.len()));
     }
 
     if rungs == Rungs::Distances {

@@ -2,7 +2,7 @@
 //! averaging would give.
 
 use super::sheet::Sheet;
-use super::size_board::{Cell, SizeBoard};
+use super::size_board::{Cell, SizeBoard, share_done};
 use super::table::Row;
 use super::tile::Tile;
 use super::{Look, Portrait, Stage, contrast, show_in_pass, title_name};
@@ -19,7 +19,11 @@ pub(super) fn note(settings: &Settings) -> String {
 }
 
 /// The first subject's settings give the sizes and the ground.
-pub fn ladder(renderer: &mut Renderer, subjects: &[Subject]) -> Result<SizeBoard, Stop> {
+pub fn ladder(
+    renderer: &mut Renderer,
+    subjects: &[Subject],
+    progress: &dyn Fn(f32),
+) -> Result<SizeBoard, Stop> {
     let first = &subjects[0].session.settings;
     let board = &crate::view::BoardSettings { height_mark: false, ..first.board.clone() };
     let (mut tables, mut cells, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
@@ -54,6 +58,7 @@ pub fn ladder(renderer: &mut Renderer, subjects: &[Subject]) -> Result<SizeBoard
             own[1].tiles.push(Tile { magnification: 1, captions: Vec::new(), ..tile.clone() });
             own[2].tiles.push(Tile::new(averaged, &stage, board, Vec::new()));
             own[0].tiles.push(tile);
+            progress(share_done(cells.len(), subjects.len() * first.pixels.sizes_px.len()));
         }
         tables.push(own.into());
     }

@@ -48,6 +48,7 @@ pub fn size_board(
     subjects: &[Subject],
     board: &BoardSettings,
     arrangement: Arrangement,
+    progress: &dyn Fn(f32),
 ) -> Result<SizeBoard, Stop> {
     let (mut rows, mut cells, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
     let (mut reference_row, mut turnaround, mut inkers) = (None, None, Inkers::default());
@@ -88,6 +89,7 @@ pub fn size_board(
                 &stage.cell_camera(),
             ));
             cells.push(cell);
+            progress(share_done(cells.len(), subjects.len() * stages.len()));
         }
         if subjects.len() == 1 && arrangement == Arrangement::RowPerSubject {
             let settings = &Settings { board: board.clone(), ..settings.clone() };
@@ -128,6 +130,11 @@ pub fn size_board(
         };
     }
     Ok(SizeBoard { picture: printed.picture, cells, warnings })
+}
+
+/// How far a sheet has come. What follows its cells counts as one more.
+pub(super) fn share_done(cells_drawn: usize, cells: usize) -> f32 {
+    cells_drawn as f32 / (cells + 1) as f32
 }
 
 fn lined_up(by_subject: Vec<Row>, board: &BoardSettings) -> Vec<Row> {

@@ -51,8 +51,10 @@ impl Invocation<'_> {
             if flags.line_up { Arrangement::LineUp } else { Arrangement::RowPerSubject };
         let settings = &subjects[0].session.settings.board;
         let board = match flags.board.rungs() {
-            Rungs::Pixels => ladder(&mut self.renderer, &subjects)?,
-            Rungs::Distances => size_board(&mut self.renderer, &subjects, settings, arrangement)?,
+            Rungs::Pixels => ladder(&mut self.renderer, &subjects, &|_| {})?,
+            Rungs::Distances => {
+                size_board(&mut self.renderer, &subjects, settings, arrangement, &|_| {})?
+            }
         };
         self.output.warn(board.warnings);
         self.write(&flags.output, board.picture.to_png()?)?;
@@ -84,7 +86,8 @@ impl Invocation<'_> {
         let sides =
             [Side { label, draft: &before }, Side { label: after.caption(), draft: &after.draft }];
         let (note, rungs) = (after.fitting_note(), flags.board.rungs());
-        let comparison = compare::compare(&mut self.renderer, sides, &settings, note, rungs)?;
+        let comparison =
+            compare::compare(&mut self.renderer, sides, &settings, note, rungs, &|_| {})?;
         self.output.warn(comparison.warnings);
         self.write(&flags.output, comparison.picture.to_png()?)?;
 

@@ -45,7 +45,7 @@ impl Invocation<'_> {
         let subjects = flags.subjects.iter().map(|written| self.subject(written));
         let subjects = subjects.collect::<Fallible<Vec<_>>>()?;
         let mut settings = subjects[0].session.settings.clone();
-        flags.apply(&mut settings)?;
+        self.output.warn(flags.apply(&mut settings)?);
         let (path, wanted) = (&flags.output, &settings.pixels.sheet);
         // A session's pass is for its board.
         let given = flags.view.given();

@@ -6,7 +6,7 @@ use adobe_swatch_exchange::ColorValue;
 use aseprite_loader::binary::{chunk::Chunk, raw_file::parse_raw_file};
 
 use crate::color::Rgb;
-use crate::diagnostic::{Fallible, Place};
+use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::limits;
 use crate::text::{self, TextFile};
 
@@ -16,8 +16,15 @@ pub(super) const CLEAR_LINE: &str = "  0   0   0\tclear";
 /// The length of 256 colours of three bytes each.
 const TABLE_BYTES: usize = 768;
 
-/// Its colours in their order, but for repeats and those that are clear.
-pub fn read(path: &Path) -> Fallible<Vec<Rgb>> {
+pub struct PaletteFile {
+    /// In their order, but for repeats and those that are clear.
+    pub colors: Vec<Rgb>,
+    /// What the user should know about how a text form was read.
+    pub warning: Option<Diagnostic>,
+}
+
+pub fn read(path: &Path) -> Fallible<PaletteFile> {
+    let mut warning = None;
     let (bytes, place) = (text::read_bytes(path, limits::TEXT_BYTES)?, Place::of_path(path));
     let damaged = |kind: &str| place.error(format!("This {kind} is damaged. Save it again."));
     let is_named = |kind: &str| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(kind));
@@ -34,7 +41,10 @@ pub fn read(path: &Path) -> Fallible<Vec<Rgb>> {
         _ => {
             let file = TextFile::decode(path.display().to_string(), &bytes);
             match TextForm::of(&file.text, is_named("txt")) {
-                Some(form) => of_text(&file, form)?,
+                Some(form) => {
+                    warning = file.encoding_warning();
+                    of_text(&file, form)?
+                }
                 None => of_triples(&bytes).filter(|_| is_named("pal")).ok_or_else(|| {
                     place.error(format!(
                         "This kind of palette is not read. Save it as one of: .{}.",
@@ -51,7 +61,7 @@ pub fn read(path: &Path) -> Fallible<Vec<Rgb>> {
             "This has {count} colours, and a palette may have at most {}.",
             limits::PALETTE_COLORS
         ))),
-        _ => Ok(distinct.into_iter().map(Rgb).collect()),
+        _ => Ok(PaletteFile { colors: distinct.into_iter().map(Rgb).collect(), warning }),
     }
 }
 

@@ -119,10 +119,11 @@ fn takes_survive_saves_from_the_command_line_and_do_not_pile_up() {
     folder.ok("save ball -o t.ron");
     folder.ok("save ball --set radius=0.2 -o t.ron");
     assert_eq!(folder.value("t.ron@before", "radius"), 0.1);
-    for figure in ["ball", "ball", "marble", "ball"] {
+    for figure in ["ball", "ball", "marble", "ball", "marble", "ball"] {
         folder.ok(&format!("save {figure} --pin -o t.ron"));
     }
-    assert_eq!(folder.read("t.ron").matches("knob_files:").count(), 2);
+    // The marble and the ball that were replaced are each kept once, beside the new before.
+    assert_eq!(folder.read("t.ron").matches("knob_files:").count(), 3);
     assert_eq!(folder.value("t.ron@before", "radius"), 0.5);
     assert_eq!(folder.value("t.ron@before~2", "radius"), 0.1);
 
@@ -161,6 +162,12 @@ fn a_byte_that_is_not_utf_8_is_reported_at_its_line_and_its_file_is_not_written_
     assert!(folder.read("x.ron").contains("note: \"Größe гном\""));
     assert_eq!(folder.refusal("save ball -o stray.ron")["line"], 3);
     assert_eq!(fs::read(folder.path("stray.ron")).unwrap(), stray);
+
+    folder.write("dusk.gpl", b"GIMP Palette\nName: D\xe4mmerung\n10 20 30\n");
+    assert_eq!(
+        folder.json(&format!("{SHEET} --px 8 --palette dusk.gpl"))["diagnostics"][0]["line"],
+        2
+    );
 
     for file in ["knobs/ball.ron", BALL_SOURCE] {
         folder.write(file, [b"\n// \xc4lg\n", folder.read(file).as_bytes()].concat());

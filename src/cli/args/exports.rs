@@ -114,7 +114,8 @@ pub struct ExportSprites {
 }
 
 impl ExportSprites {
-    pub fn apply(&self, settings: &mut Settings) -> Fallible<()> {
+    /// Returns any warning about the palette's file.
+    pub fn apply(&self, settings: &mut Settings) -> Fallible<Option<Diagnostic>> {
         self.view.apply_to_sprites(settings);
         let sheet = &mut settings.pixels.sheet;
         sheet.px_per_m = self.px_per_m.or(sheet.px_per_m.filter(|_| self.px.is_none()));
@@ -125,14 +126,16 @@ impl ExportSprites {
         sheet.phaser |= self.phaser;
         sheet.outline |= self.outline;
         sheet.cell_px = self.cell.map(Into::into).or(sheet.cell_px);
+        let mut warning = None;
         if let Some(path) = &self.palette {
-            sheet.palette = palette_file::read(path)?;
+            let file = palette_file::read(path)?;
+            (sheet.palette, warning) = (file.colors, file.warning);
         }
         if let Some(Assignment { name, typed }) = &self.each {
             let values = typed.split(',').map(|value| value.trim().into()).collect();
             sheet.each = Some(Each { knob: name.clone(), values });
         }
-        settings.pixels.check().map_err(Diagnostic::error)
+        settings.pixels.check().map(|()| warning).map_err(Diagnostic::error)
     }
 }
 

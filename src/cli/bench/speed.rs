@@ -190,8 +190,9 @@ impl Racer {
                 .to_png()
         };
         let (subjects, rows) = (std::slice::from_ref(&subject), Arrangement::CellsAlone);
-        let board =
-            || size_board(&mut renderer(), subjects, &settings.board, rows)?.picture.to_png();
+        let board = || {
+            size_board(&mut renderer(), subjects, &settings.board, rows, &|_| {})?.picture.to_png()
+        };
         board()?;
         Ok([timed(study)?.0, timed(board)?.0])
     }

@@ -323,7 +323,7 @@ impl Studio {
         // A sheet is of what the board shows.
         let now = match (shown, self.view.working_draft(&self.document)) {
             (Some(take), _) if is_sheet && others.is_empty() => {
-                seen_alike(&take.name, take.draft.clone())
+                seen_alike(&format!("{}@{}", self.document.name(), take.name), take.draft.clone())
             }
             (_, Some(draft)) if is_sheet => seen_alike(self.document.name(), draft),
             _ => seen_alike(self.document.name(), self.draft()?),
@@ -355,8 +355,9 @@ impl Studio {
             Question::SaveAs => self.save_as(path),
             Question::Reference => self.set_reference(path),
             Question::Palette => {
-                let colors = crate::pixel::palette_file::read(path)?;
-                self.document.session_mut().settings.pixels.sheet.palette = colors;
+                let file = crate::pixel::palette_file::read(path)?;
+                self.panels.notices.report(file.warning);
+                self.document.session_mut().settings.pixels.sheet.palette = file.colors;
                 Ok(())
             }
             Question::Export(export) => self.start_export(export, Some(path.into())),

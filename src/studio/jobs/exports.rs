@@ -54,6 +54,7 @@ impl ExportOrder {
         &self,
         export: Export,
         renderer: &mut Renderer,
+        progress: &dyn Fn(f32),
         warnings: &mut Vec<Diagnostic>,
     ) -> Fallible<Picture> {
         let Self { now, before, others, rungs, .. } = self;
@@ -61,7 +62,8 @@ impl ExportOrder {
         if export == Export::Comparison {
             let sides =
                 [before, now].map(|side| Side { label: side.label.clone(), draft: &side.draft });
-            let comparison = compare(renderer, sides, settings, now.fitting_note(), *rungs)?;
+            let comparison =
+                compare(renderer, sides, settings, now.fitting_note(), *rungs, progress)?;
             warnings.extend(comparison.warnings);
             return Ok(comparison.picture);
         }
@@ -69,8 +71,10 @@ impl ExportOrder {
             if others.is_empty() { Arrangement::RowPerSubject } else { Arrangement::LineUp };
         let subjects = Vec::from_iter(others.iter().chain([now]).cloned());
         let board = match rungs {
-            Rungs::Distances => size_board(renderer, &subjects, &settings.board, arrangement)?,
-            Rungs::Pixels => ladder(renderer, &subjects)?,
+            Rungs::Distances => {
+                size_board(renderer, &subjects, &settings.board, arrangement, progress)?
+            }
+            Rungs::Pixels => ladder(renderer, &subjects, progress)?,
         };
         warnings.extend(board.warnings);
         Ok(board.picture)
@@ -86,7 +90,7 @@ impl ExportOrder {
         let mut warnings = Vec::new();
         let Some(path) = path else {
             let destination =
-                Destination::Clipboard(self.sheet(export, renderer, &mut warnings)?);
+                Destination::Clipboard(self.sheet(export, renderer, progress, &mut warnings)?);
             return Ok(Exported {
                 destination,
                 report: WriteReport { warnings, notes: Vec::new() },
@@ -96,7 +100,7 @@ impl ExportOrder {
         let alone = |bytes| vec![(path.clone(), bytes)];
         let files = match export {
             Export::Board | Export::Comparison => {
-                alone(self.sheet(export, renderer, &mut warnings)?.to_png()?)
+                alone(self.sheet(export, renderer, progress, &mut warnings)?.to_png()?)
             }
             Export::Shader(form) => {
                 let listing = form.write(renderer, draft, &settings.view)?;

@@ -1,6 +1,7 @@
 //! A shared session shows what its sender saw, and the studio tells what it did to other files.
 
 use egui::Key;
+use egui_kittest::kittest::Queryable;
 
 use super::Artist;
 use crate::support::{BALL_SOURCE, Folder};
@@ -15,6 +16,16 @@ fn with_bead() -> Folder {
     folder.write("knobs/bead.ron", BEAD);
     folder.write("shaders/bead.wgsl", BEAD_SOURCE);
     folder
+}
+
+/// As in the real window, a letter that no typeface has is drawn as a box.
+fn opens_with_any_letters(folder: &Folder, subject: &str) -> Artist {
+    let mut artist = Artist::without_waiting(folder, "head", [1600.0, 1000.0], 1.0);
+    artist.harness.ctx.set_missing_glyph_policy(egui::MissingGlyphPolicy::Tofu);
+    artist.commands(Key::O);
+    artist.enters(subject);
+    artist.rests();
+    artist
 }
 
 #[test]
@@ -81,12 +92,8 @@ fn when_a_part_is_taken_off_its_twin_keeps_its_own_lock_and_line_up_value() {
     );
     let mut artist = Artist::opens(&folder, "two");
     artist.clicks("Outfit");
-    artist.clicks("Wardrobe");
-    artist.harness.run_steps(20);
-    let buttons = artist.labelled("Take off");
-    let (_, first) = buttons.iter().find(|(label, _)| label == "Take off").unwrap();
-    artist.button(first.center(), egui::PointerButton::Primary, true);
-    artist.lets_go(first.center());
+    artist.harness.get_all_by_label("Take off").next().unwrap().click_accesskit();
+    artist.steps();
     artist.commands(Key::S);
     let saved: String = folder.read("sessions/two.ron").split_whitespace().collect();
     for field in [
@@ -123,7 +130,7 @@ fn an_export_shows_its_name_and_progress_and_then_its_warnings() {
     );
     let printed = folder.json("compare near -o other.png")["diagnostics"][0]["message"].clone();
     folder.write("art.png", "mine");
-    let mut artist = Artist::opens(&folder, "near");
+    let mut artist = opens_with_any_letters(&folder, "near");
     artist.chooses("File", "Export comparison…");
     artist.enters("art");
     let pos = artist.rect("Replace it").center();
@@ -143,7 +150,7 @@ fn the_studio_reports_a_byte_that_is_not_utf_8_and_does_not_write_over_its_file(
     let files = ["sessions/big-ball.ron", "knobs/ball.ron", BALL_SOURCE];
     let stored = files.map(|file| [folder.read(file).as_bytes(), b"// \xc4lg\n"].concat());
     files.iter().zip(&stored).for_each(|(file, bytes)| folder.write(file, bytes));
-    let mut artist = Artist::opens(&folder, "big-ball");
+    let mut artist = opens_with_any_letters(&folder, "big-ball");
     assert_eq!(artist.count("not UTF-8, which is read as"), 3);
     artist.sets("Radius", "0.3");
     artist.commands(Key::S);
