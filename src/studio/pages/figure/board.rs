@@ -233,14 +233,12 @@ impl Board {
         let free =
             (stage.area.min.min(stage.area.max - size), stage.area.min.max(stage.area.max - size));
         let head = cell.actor.filter(|_| !scene.company.is_empty()).unwrap_or(&scene.lead).head_m();
-        let start = (stage.camera.project_px(head) - size.as_vec2() * Vec2::new(0.5, 0.45))
-            .clamp(free.0.as_vec2(), free.1.as_vec2());
-        // A crop that would stop just short of the figure's side, and so cut off a nose, goes to it.
-        let is_near = |side_px: &i32| (*side_px as f32 - start.x).abs() < 0.25 * size.x as f32;
-        let start = match [free.0.x, free.1.x].map(|side_px| Some(side_px).filter(is_near)) {
-            [Some(side_px), None] | [None, Some(side_px)] => start.with_x(side_px as f32),
-            _ => start,
-        };
+        // A head at one side of the figure faces outward, so the crop leans that way to hold the nose.
+        let head_px = stage.camera.project_px(head);
+        let across = (head_px.x - stage.area.min.x as f32) / stage.shot_size_px().x as f32;
+        let head_share = Vec2::new(0.5 - 0.4 * (across.clamp(0.0, 1.0) - 0.5), 0.45);
+        let start =
+            (head_px - size.as_vec2() * head_share).clamp(free.0.as_vec2(), free.1.as_vec2());
         let pan_px = self.pans_px.entry(column).or_default();
         let dragged = response.drag_delta() * ui.pixels_per_point() / times as f32;
         let panned = (start + *pan_px - Vec2::new(dragged.x, dragged.y))
