@@ -97,6 +97,8 @@ fn fresh_studio(folder: &Folder, figure: &str, stage: &str, seed: u64) -> Random
     image::RgbImage::from_fn(64, 64, drawing).save(folder.path("drawing.png")).unwrap();
     folder.ok(&format!("save {figure} -o sessions/start.ron"));
     let mut artist = Artist::without_waiting(folder, "start", [1280.0, 800.0], 1.0);
+    // The harness panics at a letter that its fonts lack, where a real window draws a box.
+    artist.harness.ctx.set_missing_glyph_policy(egui::MissingGlyphPolicy::Tofu);
     artist.studio_mut().confine_to_its_folder();
     artist.presses(Key::K);
     artist.studio_mut().show_dialog("Reference");
