@@ -62,11 +62,12 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # An older Linux, so that the program asks for no newer C library than most have.
-          - { system: linux, runner: ubuntu-22.04 }
+          # Debian 11, so that the program asks for no newer C library than most systems have.
+          - { system: linux, runner: ubuntu-24.04, container: "rust:1.95-bullseye" }
           - { system: macos, runner: macos-15 }
           - { system: windows, runner: windows-2025 }
     runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v5
@@ -75,7 +76,7 @@ jobs:
       - uses: actions/upload-artifact@v4
         with:
           name: maquette-${{ matrix.system }}
-          path: target/downloads/maquette-*
+          path: target/downloads/maquette-${{ matrix.system }}.*
           if-no-files-found: error
 
   release:

@@ -73,7 +73,7 @@ struct mq_Frame {
 
 struct mq_Counts {
     // 0 if all is well, 1 if the driver cut the engine's loops short, else 1 more than the number
-    // of the author's loop that overran.
+    // of the author's loop that overran, or `mq_abandoned`.
     cut_short: atomic<u32>,
     // Sixteen for each small tile that is listed, and the workgroups across that cover those.
     live_pixels: atomic<u32>,
@@ -83,7 +83,13 @@ struct mq_Counts {
     listed: atomic<u32>,
     // The proof that a dispatch ran to its end. Metal reports one that it has killed as complete.
     finished: atomic<u32>,
+    // Goes up by about one for every 128 turns of the author's loops. It starts as far below
+    // `mq_loop_work_limit` as this submit may go.
+    loop_work: atomic<u32>,
 }
+
+const mq_loop_work_limit = 0x80000000u;
+const mq_abandoned = 0xffffffffu;
 
 @group(0) @binding(0) var<uniform> mq_frames: array<mq_Frame, 2>;
 @group(0) @binding(1) var<uniform> mq_knobs: array<vec4u, 4096>;
@@ -123,8 +129,8 @@ fn mq_item(me: mq_Invocation) -> u32 {
     return mq_frame.first_item + (me.group.x * 16u + me.group.y) * 64u + me.lane;
 }
 
-// Once a loop has overrun anywhere, the invocations that have not begun take no item. This is
-// emptied for a figure with no loops.
+// Once a loop has overrun anywhere, or the submit is abandoned, the invocations that have not begun
+// take no item. This is emptied for a figure with no loops.
 fn mq_heed_overrun() {
     if atomicLoad(&mq_counts.cut_short) != 0u {
         mq_frame.end_item = 0u;
@@ -145,6 +151,12 @@ fn mq_end(me: mq_Invocation) {
     // No GPU runs fewer than eight lanes in step, so one speaks for its neighbours.
     if me.lane % 8u == 0u {
         atomicAdd(&mq_counts.finished, 1u);
+        let loop_work = mq_turns / 16u;
+        if loop_work > 0u {
+            if atomicAdd(&mq_counts.loop_work, loop_work) > mq_loop_work_limit {
+                atomicMax(&mq_counts.cut_short, mq_abandoned);
+            }
+        }
     }
 }
 

@@ -6,14 +6,12 @@ use std::time::{Duration, Instant};
 
 use super::process::{Death, Launch, Running};
 use super::protocol::{Order, Reply};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::Figure;
-use crate::gpu::Activity;
+use crate::gpu::{Activity, TRIES};
 use crate::limits;
 use crate::render::{Answer, Executor, Product, Request, Stop};
 
-/// How often a request is tried, if its child or its device is lost through no fault of its own.
-const TRIES: u32 = 3;
 const POLL: Duration = Duration::from_millis(4);
 
 enum Miss {
@@ -34,6 +32,8 @@ pub enum Interrupt {
 pub struct ChildProcess {
     launch: Launch,
     child: Option<Running>,
+    /// Whether Direct3D's compiler has crashed a child.
+    prefers_vulkan: bool,
 }
 
 impl Executor for ChildProcess {
@@ -44,7 +44,7 @@ impl Executor for ChildProcess {
 
 impl ChildProcess {
     pub fn new(launch: Launch) -> Self {
-        Self { launch, child: None }
+        Self { launch, child: None, prefers_vulkan: false }
     }
 
     pub fn answer_unless(
@@ -66,6 +66,24 @@ impl ChildProcess {
         }
     }
 
+    fn start(&self) -> Fallible<Running> {
+        let mut child = Running::start(&self.launch)?;
+        if self.prefers_vulkan {
+            child.order(&Order::PreferVulkan);
+        }
+        Ok(child)
+    }
+
+    /// After a crash. On Windows, one while compiling earns a try with the other API. If that
+    /// crashes too, the fault is the figure's, and Direct3D goes first again.
+    fn turns_to_vulkan(&mut self, activity: Activity) -> bool {
+        if cfg!(windows) && matches!(activity, Activity::Compiling { .. }) {
+            self.prefers_vulkan = !self.prefers_vulkan;
+            return self.prefers_vulkan;
+        }
+        false
+    }
+
     fn try_once(
         &mut self,
         order: &Order,
@@ -74,7 +92,7 @@ impl ChildProcess {
     ) -> Result<Answer<Product>, Miss> {
         let blamed = |error: Diagnostic| Miss::Final(error.or_at(&figure.main_source()).into());
         let alive = self.child.take().and_then(|mut child| child.is_alive().then_some(child));
-        let started = alive.map_or_else(|| Running::start(&self.launch), Ok);
+        let started = alive.map_or_else(|| self.start(), Ok);
         let mut child = started.map_err(|error| Miss::Final(error.into()))?;
         child.introduce(figure);
         child.order(order);
@@ -92,6 +110,9 @@ impl ChildProcess {
                 Err(RecvTimeoutError::Disconnected) => {
                     return Err(match child.death() {
                         Death::Killed(error) => Miss::WorthAnotherTry(error),
+                        Death::Crashed(error) if self.turns_to_vulkan(activity) => {
+                            Miss::WorthAnotherTry(error.or_at(&figure.main_source()))
+                        }
                         Death::Crashed(error) => blamed(error),
                     });
                 }

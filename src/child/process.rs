@@ -1,8 +1,8 @@
 //! One child process: how it is started and spoken to, and what its end means.
 
-use std::io::{BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, PipeWriter};
 use std::path::PathBuf;
-use std::process::{Child, ChildStdin, Command, ExitStatus, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::thread::JoinHandle;
@@ -34,7 +34,7 @@ impl Launch {
 
 pub struct Running {
     process: Child,
-    orders: Option<ChildStdin>,
+    orders: Option<PipeWriter>,
     /// The last that it was sent.
     figure: Option<Arc<Figure>>,
     pub replies: Receiver<Reply>,
@@ -72,18 +72,18 @@ impl Running {
         command.env("RUST_BACKTRACE", "0");
         // glibc would give each compiling thread a heap of its own, and keep them all.
         command.env("MALLOC_ARENA_MAX", "2");
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut process = command.spawn().map_err(|cause| {
+        let cannot_start = |cause: io::Error| {
             Diagnostic::error(format!(
                 "The renderer {} cannot start: {cause}.",
                 launch.program.display()
             ))
-        })?;
-        let (Some(orders), Some(mut output), Some(errors)) =
-            (process.stdin.take(), process.stdout.take(), process.stderr.take())
-        else {
-            unreachable!("all three streams are piped");
         };
+        let (orders_to_read, orders) = io::pipe().map_err(cannot_start)?;
+        let (mut output, replies_to_write) = io::pipe().map_err(cannot_start)?;
+        // `protocol` says why these two are crossed.
+        command.stdin(replies_to_write).stdout(orders_to_read).stderr(Stdio::piped());
+        let mut process = command.spawn().map_err(cannot_start)?;
+        let errors = process.stderr.take().expect("a stream that is piped");
         // With the usual 64 KiB, a large picture takes hundreds of trips through the scheduler.
         #[cfg(target_os = "linux")]
         rustix::pipe::fcntl_setpipe_size(&output, 1 << 20).or_log("enlarge the pipe");
@@ -93,8 +93,9 @@ impl Running {
         });
         let last_words = std::thread::spawn(move || {
             let lines = BufReader::new(errors)
-                .lines()
+                .split(b'\n')
                 .map_while(Result::ok)
+                .map(|line| String::from_utf8_lossy(&line).trim_end().to_owned())
                 .inspect(|line| log::info!("{line}"));
             lines
                 .filter(|line| !line.is_empty() && !line.starts_with("note:"))

@@ -1,4 +1,9 @@
 //! What the parent and the child say to each other: postcard messages, each after its length.
+//!
+//! Drivers print to standard output, even in the middle of a message, and safe code cannot redirect
+//! that on every system. So the child's two streams are the other way round: it reads orders from
+//! its standard output, and writes replies to its standard input. What a driver prints then goes
+//! to the reading end of a pipe, which refuses it.
 
 use std::io::{self, Read, Write};
 use std::sync::Arc;
@@ -29,6 +34,8 @@ pub enum Order {
     },
     /// Drop the last request at the end of the slice in hand.
     Cancel,
+    /// Try Vulkan before Direct3D. It comes before the first request.
+    PreferVulkan,
 }
 
 #[derive(Serialize, Deserialize)]

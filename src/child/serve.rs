@@ -1,6 +1,7 @@
 //! The child's side: answers requests one at a time, with a beat between slices of work.
 
 use std::cell::Cell;
+use std::fs::File;
 use std::io;
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -17,6 +18,7 @@ use crate::render::{Request, Stop};
 const BEAT: Duration = Duration::from_millis(200);
 
 static CANCELLED: AtomicBool = AtomicBool::new(false);
+static PREFERS_VULKAN: AtomicBool = AtomicBool::new(false);
 
 pub fn serve(in_background: bool) -> ExitCode {
     // On Windows the parent sets the priority, as it starts the child.
@@ -24,10 +26,17 @@ pub fn serve(in_background: bool) -> ExitCode {
         #[cfg(unix)]
         rustix::process::nice(12).or_log("lower the priority");
     }
+    // `protocol` says why these two are crossed.
+    let streams = file_of(io::stdout()).and_then(|orders| Ok((orders, file_of(io::stdin())?)));
+    let Some((mut orders, replies)) = streams.or_log("reach the parent") else {
+        return ExitCode::from(3);
+    };
     let (sender, requests) = mpsc::channel();
     let work = move || {
         // After a panic nothing here can be trusted. The parent reports it, and starts afresh.
-        if std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(&requests))).is_err() {
+        if std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(&requests, &replies)))
+            .is_err()
+        {
             std::process::abort();
         }
     };
@@ -35,7 +44,7 @@ pub fn serve(in_background: bool) -> ExitCode {
         return ExitCode::from(3);
     }
     let mut figure = Arc::new(Figure::bare(""));
-    while let Ok(order) = protocol::receive(&mut io::stdin().lock()) {
+    while let Ok(order) = protocol::receive(&mut orders) {
         CANCELLED.store(matches!(order, Order::Cancel), Relaxed);
         match order {
             Order::Know(next) => figure = next,
@@ -44,9 +53,10 @@ pub fn serve(in_background: bool) -> ExitCode {
                 sender.send(Request { draft, method, job: *job }).or_log("pass on a request");
             }
             Order::Cancel => {}
+            Order::PreferVulkan => PREFERS_VULKAN.store(true, Relaxed),
         }
     }
-    // The input closes when the parent goes, however it goes.
+    // The orders end when the parent goes, however it goes.
     end_now()
 }
 
@@ -58,9 +68,13 @@ fn end_now() -> ! {
     std::process::exit(1)
 }
 
-fn work(requests: &Receiver<Request>) {
+fn work(requests: &Receiver<Request>, replies: &File) {
+    let reply = |reply: &Reply| protocol::send(&mut &*replies, reply).unwrap_or_else(|_| end_now());
     let mut engine = InProcess::default();
     for request in requests {
+        if PREFERS_VULKAN.swap(false, Relaxed) {
+            engine.prefer_vulkan();
+        }
         let last_beat = Cell::new((Instant::now(), Activity::ReadingCode));
         let result = engine.answer_in_slices(&request, &|activity| {
             let (told_at, told) = last_beat.get();
@@ -79,14 +93,12 @@ fn work(requests: &Receiver<Request>) {
     }
 }
 
-fn reply(reply: &Reply) {
-    // The standard handle would search every picture for line ends.
-    #[cfg(unix)]
-    let output =
-        std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned().map(std::fs::File::from);
-    #[cfg(not(unix))]
-    let output = io::Result::Ok(io::stdout());
-    if output.and_then(|mut output| protocol::send(&mut output, reply)).is_err() {
-        end_now();
-    }
+#[cfg(unix)]
+fn file_of(stream: impl std::os::fd::AsFd) -> io::Result<File> {
+    stream.as_fd().try_clone_to_owned().map(File::from)
+}
+
+#[cfg(windows)]
+fn file_of(stream: impl std::os::windows::io::AsHandle) -> io::Result<File> {
+    stream.as_handle().try_clone_to_owned().map(File::from)
 }

@@ -1,15 +1,18 @@
 //! The device, and the buffers that all kernels share.
 
 use std::mem::offset_of;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 
 use bytemuck::Pod;
 use wgpu::BufferUsages as Usage;
 
+use super::adapter::{self, PreferredApi};
+use super::compiler_lock::while_compiling;
 use super::frame::{Counts, Frame};
 use super::pipelines::{Compiler, Pipelines};
 use crate::diagnostic::{Diagnostic, Fallible};
-use crate::program;
+use crate::program::{self, kernel::Kernel};
 use crate::rig::{Layout, SEGMENT_TEXELS, Segment};
 
 /// The buffers that `shaders/engine/` binds, in order.
@@ -61,6 +64,7 @@ struct Recording {
 
 pub struct Gpu {
     pub adapter_name: String,
+    pub backend: wgpu::Backend,
     pub is_software: bool,
     /// How often the device has been waited for.
     pub waits: u32,
@@ -82,6 +86,9 @@ pub struct Gpu {
     /// pixels' share aside.
     finished: u32,
     awaits_live_pixels: bool,
+    /// What `Counts::loop_work` was last set to, and whether a kernel has added to it since.
+    loop_work_start: u32,
+    has_done_loop_work: bool,
     failure: Arc<OnceLock<Failure>>,
 }
 
@@ -101,30 +108,39 @@ const DRIVER_ADVICE: &str = if cfg!(target_os = "macos") {
      `sudo apt install mesa-vulkan-drivers`"
 };
 
+/// The first API that can build a kernel, for the window to draw with.
+#[cfg(feature = "window")]
+pub fn backend_that_compiles() -> Option<wgpu::Backend> {
+    Gpu::open(PreferredApi::default()).ok().map(|gpu| gpu.backend)
+}
+
 impl Gpu {
-    pub fn open() -> Fallible<Self> {
-        let missing = |cause: &dyn std::fmt::Display| {
+    pub fn open(preferred: PreferredApi) -> Fallible<Self> {
+        let opened = adapter::open_first(preferred, |adapter| {
+            let wgpu::AdapterInfo { name, backend, .. } = adapter.get_info();
+            let gpu = Self::on(adapter)
+                .map_err(|cause| format!("{name} cannot draw through {backend:?}: {cause}"))?;
+            log::info!("Drawing on {:?}", adapter.get_info());
+            Ok(gpu)
+        });
+        opened.map_err(|causes| {
             Diagnostic::error(format!(
-                "There is no graphics adapter to draw with. {DRIVER_ADVICE}. ({cause})"
+                "There is no graphics adapter to draw with. {DRIVER_ADVICE}. ({causes})"
             ))
-        };
-        // On Direct3D this takes DXC if it is linked in or lies beside the program, and else FXC.
-        let instance =
-            wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-        let options = wgpu::RequestAdapterOptions {
-            power_preference: wgpu::PowerPreference::from_env()
-                .unwrap_or(wgpu::PowerPreference::HighPerformance),
-            ..Default::default()
-        };
-        let adapter =
-            pollster::block_on(instance.request_adapter(&options)).map_err(|e| missing(&e))?;
+        })
+    }
+
+    fn on(adapter: &wgpu::Adapter) -> Result<Self, String> {
+        let wgpu::AdapterInfo { name, backend, device_type, .. } = adapter.get_info();
         let wanted = wgpu::DeviceDescriptor {
             required_limits: adapter.limits(),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
+        // wgpu compiles shaders of its own for a new device.
         let (device, queue) =
-            pollster::block_on(adapter.request_device(&wanted)).map_err(|e| missing(&e))?;
+            while_compiling(backend, || pollster::block_on(adapter.request_device(&wanted)))
+                .map_err(|cause| cause.to_string())?;
         let failure = Arc::new(OnceLock::new());
         let (errors, losses) = (failure.clone(), failure.clone());
         device.on_uncaptured_error(Arc::new(move |error| {
@@ -134,7 +150,6 @@ impl Gpu {
         device.set_device_lost_callback(move |_, cause| {
             losses.get_or_init(|| Failure::Lost(cause));
         });
-        log::info!("Drawing on {:?}", adapter.get_info());
 
         let entries: Vec<_> = (0..=STORES).map(layout_entry).collect();
         let bind_layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
@@ -145,17 +160,28 @@ impl Gpu {
             bind_group_layouts: &[Some(&bind_layout)],
             ..Default::default()
         });
-        let kernels =
-            naga::front::wgsl::parse_str(&program::picture_kernels()).map_err(Diagnostic::error)?;
+        let kernels = naga::front::wgsl::parse_str(&program::picture_kernels())
+            .map_err(|cause| cause.to_string())?;
+        let compiler = Compiler::new(&device, backend, layout);
+        // Direct3D may give a device although its compiler is missing or too old.
+        if backend == wgpu::Backend::Dx12 {
+            compiler.compile(&kernels, Kernel::Backdrop);
+        }
+        if let Some(Failure::Refused(cause) | Failure::Lost(cause)) = failure.get() {
+            return Err(cause.split_whitespace().collect::<Vec<_>>().join(" "));
+        }
         let mut gpu = Self {
-            adapter_name: adapter.get_info().name,
-            is_software: adapter.get_info().device_type == wgpu::DeviceType::Cpu,
+            adapter_name: name,
+            backend,
+            is_software: device_type == wgpu::DeviceType::Cpu,
             waits: 0,
             workgroups: buffer(&device, Usage::INDIRECT, 12),
             recording: None,
             awaits_live_pixels: false,
+            loop_work_start: 0,
+            has_done_loop_work: false,
             picture_kernels: Pipelines::new(kernels.into()),
-            compiler: Compiler::new(&device, layout),
+            compiler,
             buffers: (0..STORES).map(|binding| buffer(&device, usage(binding), 256)).collect(),
             readback: buffer(&device, Usage::MAP_READ, 256),
             bindings: None,
@@ -182,13 +208,30 @@ impl Gpu {
         matches!(self.failure.get(), Some(Failure::Lost(_)))
     }
 
+    /// What went wrong, if anything has.
+    pub fn error(&self) -> Option<Diagnostic> {
+        self.failure.get().map(Failure::error)
+    }
+
     /// Drops whatever a job that was stopped has left, so that it is not counted with the next.
-    pub fn begin_job(&mut self) {
+    pub fn begin_job(&mut self, loop_work_allowed: Option<u32>) {
         if self.recording.take().is_some() {
             self.resident = None;
         }
         self.awaits_live_pixels = false;
-        self.write(Store::Counts, &[Counts { finished: self.finished, ..Counts::default() }]);
+        let (finished, loop_work) = (self.finished, loop_work_start(loop_work_allowed));
+        (self.loop_work_start, self.has_done_loop_work) = (loop_work, false);
+        self.write(Store::Counts, &[Counts { finished, loop_work, ..Counts::default() }]);
+    }
+
+    /// Sets how much loop work the kernels may do before the next read. Past that they take no more
+    /// items, and the read's counts say so.
+    pub fn allow_loop_work(&mut self, allowed: Option<u32>) {
+        let start = loop_work_start(allowed);
+        if std::mem::take(&mut self.has_done_loop_work) || start != self.loop_work_start {
+            self.loop_work_start = start;
+            self.write_at(Store::Counts, offset_of!(Counts, loop_work) as u64, &[start]);
+        }
     }
 
     /// Of the lists. The proofs go on.
@@ -344,9 +387,14 @@ impl Gpu {
         self.waits += 1;
         self.readback.map_async(wgpu::MapMode::Read, ..bytes, |_| {});
         let mut read = || {
-            self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|e| e.to_string())?;
+            // wgpu panics if the device turns out to be lost, after it has called back with the cause.
+            let poll = || self.device.poll(wgpu::PollType::wait_indefinitely());
+            let polled = catch_unwind(AssertUnwindSafe(poll));
+            polled.map_err(|_| "it could not be waited for")?.map_err(|e| e.to_string())?;
             let mapped = self.readback.get_mapped_range(..bytes).map_err(|e| e.to_string())?;
-            let counts: Counts = bytemuck::pod_read_unaligned(&mapped[item_bytes..]);
+            let mut counts: Counts = bytemuck::pod_read_unaligned(&mapped[item_bytes..]);
+            counts.loop_work = counts.loop_work.wrapping_sub(self.loop_work_start);
+            self.has_done_loop_work = counts.loop_work > 0;
             if std::mem::take(&mut self.awaits_live_pixels) {
                 self.finished = self.finished.wrapping_add(counts.live_columns * PROOFS_A_COLUMN);
             }
@@ -378,6 +426,10 @@ impl Failure {
             ),
         })
     }
+}
+
+fn loop_work_start(allowed: Option<u32>) -> u32 {
+    allowed.map_or(0, |allowed| Counts::LOOP_WORK_LIMIT.saturating_sub(allowed))
 }
 
 fn usage(binding: u32) -> Usage {
@@ -430,13 +482,12 @@ fn layout_entry(binding: u32) -> wgpu::BindGroupLayoutEntry {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::program::kernel::Kernel;
 
     #[test]
     fn a_dispatch_of_which_one_workgroup_never_finishes_is_not_believed() {
         let whole = program::picture_kernels();
         let broken = whole.replace("mq_end(me);", "if me.group.y != 7u { mq_end(me); }");
-        let mut gpu = Gpu::open().unwrap();
+        let mut gpu = Gpu::open(PreferredApi::default()).unwrap();
         let frame = Frame { canary: 3, ..Frame::default() };
         let [whole, broken] = [whole, broken].map(|wgsl| {
             let mut kernels = Pipelines::new(naga::front::wgsl::parse_str(&wgsl).unwrap().into());

@@ -79,6 +79,14 @@ pub struct Counts {
     pub edges: u32,
     pub listed: u32,
     pub finished: u32,
+    pub loop_work: u32,
+}
+
+impl Counts {
+    /// `mq_loop_work_limit`.
+    pub const LOOP_WORK_LIMIT: u32 = 1 << 31;
+    /// `mq_abandoned`.
+    pub const ABANDONED: u32 = u32::MAX;
 }
 
 #[cfg(test)]
@@ -110,6 +118,7 @@ mod tests {
             ("edges", offset_of!(Counts, edges)),
             ("listed", offset_of!(Counts, listed)),
             ("finished", offset_of!(Counts, finished)),
+            ("loop_work", offset_of!(Counts, loop_work)),
         ];
         assert_laid_out_as("mq_Counts", &counts, size_of::<Counts>());
     }

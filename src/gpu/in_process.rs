@@ -1,11 +1,14 @@
 //! Answers requests on a device of this process's own, and keeps recent programs compiled.
 
 use std::num::NonZero;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::{Duration, Instant};
 
 use lru::LruCache;
 
+use super::adapter::PreferredApi;
 use super::device::Gpu;
+use super::pacing::Pacing;
 use super::pipelines::{Pipelines, STACK_BYTES};
 use super::runner::{Activity, Overseer, Runner};
 use super::survey::Field;
@@ -15,12 +18,15 @@ use crate::draft::Draft;
 use crate::program::{Mode, Plan, Program, translate};
 use crate::render::{Answer, Executor, Job, Method, Product, Quality, Report, Request, Stop};
 
+/// How often a request is tried, if its device or its child is lost through no fault of its own.
+pub const TRIES: u32 = 3;
 /// Enough for some undoing, a few takes and a few figures to be gone back to without compiling.
 const PROGRAMS_KEPT: NonZero<usize> = NonZero::new(8).unwrap();
 const SURVEYS_KEPT: NonZero<usize> = NonZero::new(8).unwrap();
 
 pub struct InProcess {
     gpu: Option<Gpu>,
+    preferred_api: PreferredApi,
     /// By the order in which they were made.
     programs: LruCache<u64, Kept>,
     made: u64,
@@ -29,6 +35,7 @@ pub struct InProcess {
 struct Kept {
     program: Program,
     pipelines: Pipelines,
+    pacing: Pacing,
     memo: Memo,
     /// What building it has cost, until an answer has told of that. A cancelled job gives none.
     untold_build: Option<Duration>,
@@ -36,7 +43,12 @@ struct Kept {
 
 impl Default for InProcess {
     fn default() -> Self {
-        Self { gpu: None, programs: LruCache::new(PROGRAMS_KEPT), made: 0 }
+        Self {
+            gpu: None,
+            preferred_api: PreferredApi::default(),
+            programs: LruCache::new(PROGRAMS_KEPT),
+            made: 0,
+        }
     }
 }
 
@@ -44,14 +56,28 @@ impl Executor for InProcess {
     fn answer(&mut self, request: Request) -> Result<Answer<Product>, Stop> {
         let answered = std::thread::scope(|scope| {
             let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-            let work = || self.answer_in_slices(&request, &|_| Ok(()));
+            let work = || {
+                let mut answer = self.answer_in_slices(&request, &|_| Ok(()));
+                for _ in 1..TRIES {
+                    if answer.is_err() && self.has_lost_its_device() {
+                        answer = self.answer_in_slices(&request, &|_| Ok(()));
+                    }
+                }
+                answer
+            };
             thread.spawn_scoped(scope, work).map(|thread| thread.join())
         });
         answered.map_err(Diagnostic::error)?.unwrap_or_else(|_| {
-            *self = Self::default();
+            self.close_device();
             let place = request.draft.figure.main_source();
             Err(place.error("The shader compiler crashed on this figure.").into())
         })
+    }
+}
+
+impl Drop for InProcess {
+    fn drop(&mut self) {
+        self.close_device();
     }
 }
 
@@ -60,15 +86,68 @@ impl InProcess {
         self.gpu.as_ref().is_some_and(Gpu::is_lost)
     }
 
+    /// From the next device on, Vulkan is tried before Direct3D.
+    pub fn prefer_vulkan(&mut self) {
+        self.preferred_api = PreferredApi::Vulkan;
+    }
+
     /// This needs [`STACK_BYTES`].
     pub fn answer_in_slices(
         &mut self,
         request: &Request,
         overseer: Overseer,
     ) -> Result<Answer<Product>, Stop> {
-        if self.gpu.as_ref().is_some_and(Gpu::has_failed) {
-            *self = Self::default();
+        let answer = self.answer_on_a_sound_device(request, overseer);
+        let is_refused_by_direct3d =
+            |gpu: &Gpu| gpu.backend == wgpu::Backend::Dx12 && gpu.has_failed() && !gpu.is_lost();
+        if matches!(answer, Err(Stop::Failed(_)))
+            && self.preferred_api == PreferredApi::Direct3d
+            && self.gpu.as_ref().is_some_and(is_refused_by_direct3d)
+        {
+            log::warn!("Direct3D 12 has refused a figure, so Vulkan is tried.");
+            self.prefer_vulkan();
+            let second = self.answer_on_a_sound_device(request, overseer);
+            // If both refuse it, the fault is the figure's.
+            if self.gpu.as_ref().is_none_or(Gpu::has_failed) {
+                self.preferred_api = PreferredApi::Direct3d;
+            }
+            return second;
         }
+        answer
+    }
+
+    /// Replaces a device that has failed. Any call of wgpu may panic once the device is lost, and
+    /// that is reported as the loss.
+    fn answer_on_a_sound_device(
+        &mut self,
+        request: &Request,
+        overseer: Overseer,
+    ) -> Result<Answer<Product>, Stop> {
+        if self.gpu.as_ref().is_some_and(Gpu::has_failed) {
+            self.close_device();
+        }
+        let answer = AssertUnwindSafe(|| self.answer_with_a_kept_program(request, overseer));
+        catch_unwind(answer).unwrap_or_else(|panic| {
+            let loss = self.gpu.as_ref().filter(|gpu| gpu.is_lost()).and_then(Gpu::error);
+            Err(loss.unwrap_or_else(|| resume_unwind(panic)).into())
+        })
+    }
+
+    fn close_device(&mut self) {
+        let is_lost = self.has_lost_its_device();
+        let programs = std::mem::replace(&mut self.programs, LruCache::new(PROGRAMS_KEPT));
+        let held = (programs, self.gpu.take());
+        // wgpu's destructors can panic on a lost device, or wait for it for ever.
+        if is_lost {
+            std::mem::forget(held);
+        }
+    }
+
+    fn answer_with_a_kept_program(
+        &mut self,
+        request: &Request,
+        overseer: Overseer,
+    ) -> Result<Answer<Product>, Stop> {
         let (draft, mode) = (&request.draft, request.method.mode());
         let serving = self.programs.iter().find(|(_, kept)| kept.program.serves(draft, mode));
         let key = serving.map(|(&key, _)| key).map_or_else(|| self.make(draft, mode), Ok)?;
@@ -99,8 +178,8 @@ impl InProcess {
         let program = plan.compile()?;
         let (pipelines, memo) = (Pipelines::new(program.module.clone()), Memo::new(SURVEYS_KEPT));
         self.made += 1;
-        let untold_build = Some(started.elapsed());
-        self.programs.put(self.made, Kept { program, pipelines, memo, untold_build });
+        let (pacing, untold_build) = (Pacing::default(), Some(started.elapsed()));
+        self.programs.put(self.made, Kept { program, pipelines, pacing, memo, untold_build });
         Ok(self.made)
     }
 
@@ -150,15 +229,34 @@ impl InProcess {
 
         let gpu = match &mut self.gpu {
             Some(gpu) => gpu,
-            none => none.insert(Gpu::open()?),
+            none => {
+                // On Windows, opening a device tries its compiler.
+                if cfg!(windows) {
+                    overseer(Some(Activity::Compiling { is_enormous: false }))?;
+                }
+                none.insert(Gpu::open(self.preferred_api)?)
+            }
         };
         (report.adapter, report.is_software) = (gpu.adapter_name.clone(), gpu.is_software);
         let (compiled_before, waits_before) = (gpu.compiler.compiled(), gpu.waits);
-        let runner = Runner::new(gpu, &kept.program, &mut kept.pipelines, draft, overseer);
-        let mut tracer = Tracer::new(runner, phase);
-        let product = carry_out(&mut tracer, &mut kept.memo, request, &mut report);
-        report.compiling += tracer.runner.compiling;
-        report.has_all_kernels = tracer.is_tuned_ready();
+        let Kept { program, pipelines, pacing, memo, .. } = kept;
+        pacing.begin_job(draft);
+        let product = loop {
+            let (is_second_try, warnings) =
+                (pacing.has_abandoned_a_submit(), report.warnings.len());
+            let runner = Runner::new(gpu, program, pipelines, pacing, draft, overseer);
+            let mut tracer = Tracer::new(runner, phase);
+            let product = carry_out(&mut tracer, memo, request, &mut report);
+            report.compiling += tracer.runner.compiling;
+            report.has_all_kernels = tracer.is_tuned_ready();
+            if is_second_try || !pacing.has_abandoned_a_submit() {
+                break product;
+            }
+            log::debug!(
+                "The figure's loops turn more often than before, so its slices start anew."
+            );
+            report.warnings.truncate(warnings);
+        };
         report.kernels_compiled = gpu.compiler.compiled() - compiled_before;
         report.waits = gpu.waits - waits_before;
         if report.new_program && matches!(product, Err(Stop::Cancelled)) {

@@ -12,6 +12,7 @@ use std::thread::JoinHandle;
 
 use lru::LruCache;
 
+use super::compiler_lock::while_compiling;
 use crate::program::kernel::{self, Kernel};
 
 /// naga recurses on nested expressions. The stack is only address space until it is used.
@@ -29,13 +30,12 @@ pub struct Pipeline {
     pub compiled: wgpu::ComputePipeline,
     /// Some drivers compile at the first dispatch.
     pub has_run: bool,
-    /// How many items have lately filled one slice of time.
-    pub slice_items: u32,
 }
 
 #[derive(Clone)]
 pub struct Compiler {
     device: wgpu::Device,
+    backend: wgpu::Backend,
     layout: wgpu::PipelineLayout,
     shared: Arc<Mutex<Recent>>,
 }
@@ -47,9 +47,13 @@ struct Recent {
 }
 
 impl Compiler {
-    pub fn new(device: &wgpu::Device, layout: wgpu::PipelineLayout) -> Self {
+    pub fn new(
+        device: &wgpu::Device,
+        backend: wgpu::Backend,
+        layout: wgpu::PipelineLayout,
+    ) -> Self {
         let recent = Recent { kernels: LruCache::new(KERNELS_KEPT), compiled: 0 };
-        Self { device: device.clone(), layout, shared: Arc::new(Mutex::new(recent)) }
+        Self { device: device.clone(), backend, layout, shared: Arc::new(Mutex::new(recent)) }
     }
 
     /// How many kernels that call a figure it has handed to the driver.
@@ -61,14 +65,14 @@ impl Compiler {
         self.shared.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn compile(&self, whole: &naga::Module, kernel: Kernel) -> wgpu::ComputePipeline {
+    pub fn compile(&self, whole: &naga::Module, kernel: Kernel) -> wgpu::ComputePipeline {
         let module = kernel::module_of(whole, kernel.entry_point());
         let key = Fingerprint::of(&module);
         let place = self.recent().kernels.get_or_insert(key, Arc::default).clone();
         let pipeline = place.get_or_init(|| {
             self.recent().compiled += u32::from(kernel.calls_the_figure());
             let source = wgpu::ShaderSource::Naga(Cow::Owned(module));
-            self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            let descriptor = wgpu::ComputePipelineDescriptor {
                 label: Some(kernel.entry_point()),
                 layout: Some(&self.layout),
                 module: &self
@@ -77,7 +81,8 @@ impl Compiler {
                 entry_point: Some(kernel.entry_point()),
                 compilation_options: wgpu::PipelineCompilationOptions::default(),
                 cache: None,
-            })
+            };
+            while_compiling(self.backend, || self.device.create_compute_pipeline(&descriptor))
         });
         pipeline.clone()
     }
@@ -127,9 +132,7 @@ impl Pipelines {
     pub fn is_built(&mut self, kernel: Kernel) -> bool {
         for (kernel, thread) in self.building.extract_if(|_, thread| thread.is_finished()) {
             let compiled = thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-            // A figure's first slice is small, since nothing is known yet of what it costs.
-            let slice_items = if kernel.calls_the_figure() { 1024 } else { 1 << 18 };
-            self.built.insert(kernel, Pipeline { compiled, has_run: false, slice_items });
+            self.built.insert(kernel, Pipeline { compiled, has_run: false });
         }
         self.built.contains_key(&kernel)
     }

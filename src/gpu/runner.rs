@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 use bytemuck::Pod;
 use indexmap::IndexMap;
 
-use super::device::{Extent, Gpu, LEAST_ITEMS, MOST_ITEMS, Store};
+use super::device::{Extent, Gpu, Store};
 use super::frame::{Counts, Frame};
+use super::pacing::Pacing;
 use super::pipelines::Pipelines;
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
@@ -15,13 +16,6 @@ use crate::program::Program;
 use crate::program::kernel::Kernel;
 use crate::render::Stop;
 
-/// What one kernel may take of a submit, so that a job can soon be dropped.
-const SLICE: Duration = Duration::from_millis(40);
-/// A glimpse is never dropped, so its kernels may take this many slices each. With all of them, a
-/// submit stays under the 2 s after which Windows resets a GPU.
-const SLICES_A_GLIMPSE: u32 = 6;
-/// Nothing resets a software adapter.
-const SLICES_A_GLIMPSE_IN_SOFTWARE: u32 = 40;
 const COMPILE_POLL: Duration = Duration::from_micros(500);
 
 /// What comes next, which decides how long a child may be silent and what is then to blame.
@@ -42,9 +36,9 @@ pub struct Runner<'a> {
     pub frame: Frame,
     /// Spent so far in the driver's compiler.
     pub compiling: Duration,
+    pub pacing: &'a mut Pacing,
     pipelines: &'a mut Pipelines,
     overseer: Overseer<'a>,
-    slices_a_kernel: u32,
     /// The items of each kernel that have been recorded and not waited for.
     pending: IndexMap<Kernel, u32>,
     /// The one whose items the device is to count.
@@ -57,10 +51,11 @@ impl<'a> Runner<'a> {
         gpu: &'a mut Gpu,
         program: &'a Program,
         pipelines: &'a mut Pipelines,
+        pacing: &'a mut Pacing,
         draft: &'a Draft,
         overseer: Overseer<'a>,
     ) -> Self {
-        gpu.begin_job();
+        gpu.begin_job(pacing.loop_work_allowed());
         let (compiling, pending, pending_live, counts) = Default::default();
         let frame = Frame {
             occlusion_reach_m: draft.figure.occlusion_reach_m,
@@ -75,9 +70,9 @@ impl<'a> Runner<'a> {
             draft,
             frame,
             compiling,
+            pacing,
             pipelines,
             overseer,
-            slices_a_kernel: 1,
             pending,
             pending_live,
             counts,
@@ -85,8 +80,7 @@ impl<'a> Runner<'a> {
     }
 
     pub fn hurry(&mut self) {
-        self.slices_a_kernel =
-            if self.gpu.is_software { SLICES_A_GLIMPSE_IN_SOFTWARE } else { SLICES_A_GLIMPSE };
+        self.pacing.hurry(self.gpu.is_software);
     }
 
     /// Whether it can run with no wait for a compiler.
@@ -173,26 +167,25 @@ impl<'a> Runner<'a> {
         (self.overseer)(Some(Activity::Drawing))?;
         let started = Instant::now();
         let items = self.fetch(store, count)?;
-        let slices = started.elapsed().div_duration_f32(SLICE);
         let mut ran = std::mem::take(&mut self.pending);
         ran.extend(self.pending_live.take().map(|kernel| (kernel, self.counts.live_pixels)));
-        // Each is charged with the time of all, so it is at least as quick as it seems. A lone
-        // slice may have been all sky.
-        let (most_growth, patience) =
-            if ran.len() == 1 { (8.0, 1.0) } else { (32.0, 2.0 * self.slices_a_kernel as f32) };
-        for (kernel, items) in ran {
-            let proven = (items as f32 * slices.recip().min(most_growth)) as u32 / 64 * 64;
-            let known = &mut self.pipelines_for(kernel).get(kernel).slice_items;
-            let fitting = if slices > patience { proven } else { proven.max(*known) };
-            *known = fitting.clamp(LEAST_ITEMS, MOST_ITEMS);
-        }
+        self.pacing.learn(ran, self.counts.loop_work, started.elapsed());
+        self.gpu.allow_loop_work(self.pacing.loop_work_allowed());
         Ok(items)
     }
 
+    /// If the device has abandoned the submit, the job fails and is to be started again.
     fn fetch<T: Pod>(&mut self, store: Store, count: usize) -> Result<Vec<T>, Stop> {
         let fetched = self.gpu.read(store, count).and_then(|(items, counts)| {
             self.counts = counts;
-            counts.cut_short.checked_sub(1).map_or(Ok(items), |number| Err(self.overrun(number)))
+            match counts.cut_short {
+                0 => Ok(items),
+                Counts::ABANDONED => {
+                    self.pacing.abandon_submit();
+                    Err(Diagnostic::error("This figure's loops turn too often for it to be drawn."))
+                }
+                after_loop => Err(self.overrun(after_loop - 1)),
+            }
         });
         fetched.map_err(|error| {
             self.gpu.resident = None;
@@ -202,9 +195,8 @@ impl<'a> Runner<'a> {
     }
 
     fn room_for(&mut self, kernel: Kernel) -> u32 {
-        let slice_items = self.pipelines_for(kernel).get(kernel).slice_items;
-        let room = slice_items.saturating_mul(self.slices_a_kernel).min(MOST_ITEMS);
-        room.saturating_sub(self.pending.get(&kernel).copied().unwrap_or(0))
+        let pending = self.pending.get(&kernel).copied().unwrap_or(0);
+        self.pacing.items_a_submit(kernel).saturating_sub(pending)
     }
 
     fn record(&mut self, kernel: Kernel, items: std::ops::Range<u32>, extent: Extent) {

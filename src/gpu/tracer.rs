@@ -223,6 +223,8 @@ impl<'a> Tracer<'a> {
         if !self.runner.program.has_tubes {
             return Ok(());
         }
+        let stations = layout.tubes.iter().map(|tube| tube.stations.len()).sum();
+        self.runner.pacing.expect_stations(stations);
         let resident = self.runner.gpu.resident.take().filter(|(resident, _)| {
             Arc::ptr_eq(resident, layout) || resident.tubes == layout.tubes
         });

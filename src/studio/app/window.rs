@@ -56,7 +56,7 @@ pub fn in_window(
     if cfg!(all(unix, not(target_os = "macos"))) && !displays.into_iter().any(is_set) {
         return Err(no_window(&"there is no display"));
     }
-    let options = eframe::NativeOptions {
+    let mut options = eframe::NativeOptions {
         viewport: egui::ViewportBuilder::default()
             .with_title("Maquette")
             .with_app_id("maquette")
@@ -70,6 +70,13 @@ pub fn in_window(
         })),
         ..Default::default()
     };
+    // wgpu alone would take Vulkan on Windows.
+    if cfg!(windows)
+        && let eframe::egui_wgpu::WgpuSetup::CreateNew(setup) = &mut options.wgpu_options.wgpu_setup
+        && let Some(backend) = crate::gpu::backend_that_compiles()
+    {
+        setup.instance_descriptor.backends = backend.into();
+    }
     let create = |context: &eframe::CreationContext| {
         STARTED.store(true, Relaxed);
         let surroundings = Surroundings {

@@ -52,3 +52,36 @@ fn check_names_the_system_on_which_a_figure_would_fail() {
         assert!(!messages.contains("would not draw on Direct3D"), "{messages}");
     }
 }
+
+/// `dxc` comes with the Windows SDK, and `scripts/try-windows` has one of its own.
+#[cfg(windows)]
+#[test]
+fn microsofts_dxc_accepts_every_kernel() {
+    let folder = Folder::example();
+    let compile = |hlsl: &str, entry_point: &str| {
+        folder.write("kernel.hlsl", hlsl);
+        // The options are wgpu's, which takes any message as a refusal.
+        let mut dxc = Command::new("dxc");
+        dxc.args(["-E", entry_point, "-T", "cs_6_0", "-HV", "2018", "-no-warnings", "-Ges"]);
+        let ran = crate::support::Ran::of(dxc.arg("kernel.hlsl").current_dir(&folder.root));
+        if ran.status == Some(0) && ran.messages.is_empty() { Ok(()) } else { Err(ran.messages) }
+    };
+    let refusal = compile("[numthreads(1, 1, 1)] void main() { missing(); }", "main").unwrap_err();
+    assert!(refusal.contains("undeclared identifier"), "{refusal}");
+
+    folder.write(BALL_SOURCE, LATE_READS);
+    for room in ["grounds", "shaders"] {
+        copy_tree(&repository(room), &folder.path(room));
+    }
+    let (kernels, mut seen) = (translated_kernels(&folder.root), HashSet::new());
+    assert!(kernels.len() > 16 * built_in_figures().len());
+    let mut refusals = Vec::new();
+    for (owner, kernel) in kernels.iter().filter(|(_, kernel)| seen.insert(&kernel.hlsl)) {
+        let what = format!("{owner}: {}", kernel.entry_point);
+        println!("{what}");
+        let refusal = compile(&kernel.hlsl, &kernel.entry_point).err();
+        refusals.extend(refusal.map(|cause| format!("{what}\n{cause}")));
+    }
+    assert!(refusals.is_empty(), "{}", refusals.join("\n"));
+    println!("DXC accepted all {} kernels, of which {} differ.", kernels.len(), seen.len());
+}

@@ -2,6 +2,8 @@
 
 mod back_ends;
 mod exports;
+#[cfg(target_os = "linux")]
+mod faulty_driver;
 mod limits;
 mod loops;
 mod numbers;

@@ -1,0 +1,97 @@
+//! Which adapters to draw on, and in what order.
+
+use wgpu::Backend;
+
+/// Which of its two graphics APIs is tried first on Windows. Other systems have only one.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum PreferredApi {
+    /// Every Windows PC has it, and its drivers are the best tested.
+    #[default]
+    Direct3d,
+    Vulkan,
+}
+
+impl PreferredApi {
+    fn order(self) -> [Backend; 3] {
+        match self {
+            Self::Direct3d => [Backend::Dx12, Backend::Vulkan, Backend::Metal],
+            Self::Vulkan => [Backend::Vulkan, Backend::Dx12, Backend::Metal],
+        }
+    }
+}
+
+/// Offers `open` the best adapter of each API until it takes one. The error has the cause of each
+/// failure. `WGPU_BACKEND` limits the APIs.
+pub fn open_first<T>(
+    preferred: PreferredApi,
+    open: impl Fn(&wgpu::Adapter) -> Result<T, String>,
+) -> Result<T, String> {
+    let allowed = wgpu::Backends::from_env().unwrap_or(wgpu::Backends::all());
+    let usable = allowed & wgpu::Instance::enabled_backend_features();
+    let backends = preferred.order().into_iter().filter(|&each| usable.contains(each.into()));
+    let is_software =
+        |adapter: &wgpu::Adapter| adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+    first_that_opens(backends.map(best_adapter_of), is_software, open)
+}
+
+fn best_adapter_of(backend: Backend) -> Result<wgpu::Adapter, String> {
+    // On Direct3D this takes DXC if it is linked in or lies beside the program, and else FXC.
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
+        backends: backend.into(),
+        ..wgpu::InstanceDescriptor::new_without_display_handle_from_env()
+    });
+    let options = wgpu::RequestAdapterOptions {
+        power_preference: wgpu::PowerPreference::from_env()
+            .unwrap_or(wgpu::PowerPreference::HighPerformance),
+        ..Default::default()
+    };
+    pollster::block_on(instance.request_adapter(&options)).map_err(|cause| cause.to_string())
+}
+
+/// A GPU of any API goes before a software adapter. No API is started until it is needed.
+fn first_that_opens<A, T>(
+    adapters: impl Iterator<Item = Result<A, String>>,
+    is_software: impl Fn(&A) -> bool,
+    open: impl Fn(&A) -> Result<T, String>,
+) -> Result<T, String> {
+    let (mut causes, mut in_software) = (Vec::new(), Vec::new());
+    let mut try_to_open = |adapter: Result<A, String>| {
+        let opened = adapter.and_then(|adapter| open(&adapter));
+        opened.inspect_err(|cause| log::warn!("{cause}")).map_err(|cause| causes.push(cause)).ok()
+    };
+    for adapter in adapters {
+        if adapter.as_ref().is_ok_and(&is_software) {
+            in_software.push(adapter);
+        } else if let Some(opened) = try_to_open(adapter) {
+            return Ok(opened);
+        }
+    }
+    in_software.into_iter().find_map(try_to_open).ok_or_else(|| {
+        if causes.is_empty() { "WGPU_BACKEND allows none".into() } else { causes.join("; ") }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn chosen(direct3d: &'static str, vulkan: &'static str) -> Result<Backend, String> {
+        let adapters = PreferredApi::default().order().into_iter().zip([direct3d, vulkan]);
+        let adapters = adapters.map(|it| if it.1 == "none" { Err("none".into()) } else { Ok(it) });
+        first_that_opens(
+            adapters,
+            |(_, kind)| *kind == "software",
+            |&(backend, kind)| if kind == "broken" { Err(kind.into()) } else { Ok(backend) },
+        )
+    }
+
+    #[test]
+    fn direct3d_goes_first_unless_it_fails_or_only_vulkan_has_a_gpu() {
+        assert_eq!(chosen("gpu", "gpu"), Ok(Backend::Dx12));
+        assert_eq!(chosen("software", "software"), Ok(Backend::Dx12));
+        assert_eq!(chosen("software", "broken"), Ok(Backend::Dx12));
+        assert_eq!(chosen("software", "gpu"), Ok(Backend::Vulkan));
+        assert_eq!(chosen("broken", "software"), Ok(Backend::Vulkan));
+        assert_eq!(chosen("broken", "none"), Err("broken; none".into()));
+    }
+}
