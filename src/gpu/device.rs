@@ -118,7 +118,9 @@ impl Gpu {
     pub fn open(preferred: PreferredApi) -> Fallible<Self> {
         let opened = adapter::open_first(preferred, |adapter| {
             let wgpu::AdapterInfo { name, backend, .. } = adapter.get_info();
-            let gpu = Self::on(adapter)
+            // wgpu panics as it clears away a device that was lost while it was being opened.
+            let gpu = catch_unwind(AssertUnwindSafe(|| Self::on(adapter)))
+                .unwrap_or_else(|_| Err("the driver stopped while it was starting".into()))
                 .map_err(|cause| format!("{name} cannot draw through {backend:?}: {cause}"))?;
             log::info!("Drawing on {:?}", adapter.get_info());
             Ok(gpu)

@@ -26,6 +26,8 @@ const SURVEYS_KEPT: NonZero<usize> = NonZero::new(8).unwrap();
 
 pub struct InProcess {
     gpu: Option<Gpu>,
+    /// Whether the last request found no device. A driver that is being reset gives none for a while.
+    has_failed_to_open: bool,
     preferred_api: PreferredApi,
     /// By the order in which they were made.
     programs: LruCache<u64, Kept>,
@@ -45,6 +47,7 @@ impl Default for InProcess {
     fn default() -> Self {
         Self {
             gpu: None,
+            has_failed_to_open: false,
             preferred_api: PreferredApi::default(),
             programs: LruCache::new(PROGRAMS_KEPT),
             made: 0,
@@ -83,7 +86,7 @@ impl Drop for InProcess {
 
 impl InProcess {
     pub fn has_lost_its_device(&self) -> bool {
-        self.gpu.as_ref().is_some_and(Gpu::is_lost)
+        self.has_failed_to_open || self.gpu.as_ref().is_some_and(Gpu::is_lost)
     }
 
     /// From the next device on, Vulkan is tried before Direct3D.
@@ -126,6 +129,7 @@ impl InProcess {
         if self.gpu.as_ref().is_some_and(Gpu::has_failed) {
             self.close_device();
         }
+        self.has_failed_to_open = false;
         let answer = AssertUnwindSafe(|| self.answer_with_a_kept_program(request, overseer));
         catch_unwind(answer).unwrap_or_else(|panic| {
             let loss = self.gpu.as_ref().filter(|gpu| gpu.is_lost()).and_then(Gpu::error);
@@ -134,7 +138,7 @@ impl InProcess {
     }
 
     fn close_device(&mut self) {
-        let is_lost = self.has_lost_its_device();
+        let is_lost = self.gpu.as_ref().is_some_and(Gpu::is_lost);
         let programs = std::mem::replace(&mut self.programs, LruCache::new(PROGRAMS_KEPT));
         let held = (programs, self.gpu.take());
         // wgpu's destructors can panic on a lost device, or wait for it for ever.
@@ -234,7 +238,9 @@ impl InProcess {
                 if cfg!(windows) {
                     overseer(Some(Activity::Compiling { is_enormous: false }))?;
                 }
-                none.insert(Gpu::open(self.preferred_api)?)
+                let opened = Gpu::open(self.preferred_api);
+                self.has_failed_to_open = opened.is_err();
+                none.insert(opened?)
             }
         };
         (report.adapter, report.is_software) = (gpu.adapter_name.clone(), gpu.is_software);

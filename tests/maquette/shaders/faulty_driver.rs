@@ -6,7 +6,7 @@ use super::assert_compiles;
 use crate::support::{Folder, Ran, repository};
 
 const RENDER: &str = "render ball --size 400x400";
-const LOSSES: [&str; 3] = ["lose-in-submit", "lose-in-wait", "lose-in-compile"];
+const LOSSES: [&str; 4] = ["lose-in-opening", "lose-in-submit", "lose-in-wait", "lose-in-compile"];
 
 fn folder_with_the_stand_in() -> Folder {
     let folder = Folder::example();
@@ -45,7 +45,11 @@ fn if_every_device_is_lost_the_driver_is_blamed_and_not_the_figure() {
         let ran = render(&folder, "");
         assert_eq!(ran.status, Some(1), "{loss}");
         let message = ran.messages;
-        assert!(message.starts_with("error: The graphics driver keeps stopping"), "{message}");
+        let cause = match loss {
+            "lose-in-opening" => "There is no graphics adapter",
+            _ => "The graphics driver keeps stopping",
+        };
+        assert!(message.starts_with(&format!("error: {cause}")), "{message}");
         assert!(!message.contains("ball") && !message.contains("panic"), "{message}");
         std::fs::remove_file(folder.path(loss)).unwrap();
     }
