@@ -26,8 +26,9 @@ impl Launch {
     }
 
     pub fn of_this_program() -> Self {
-        // This link still leads to our own binary after an upgrade has replaced the file.
-        let link = Some(PathBuf::from("/proc/self/exe")).filter(|link| link.exists());
+        // On Linux this link still leads to our own binary after an upgrade has replaced the file.
+        let link = Some(PathBuf::from("/proc/self/exe"))
+            .filter(|link| cfg!(target_os = "linux") && link.exists());
         Self::of(link.or_else(|| std::env::current_exe().ok()).unwrap_or_else(|| "maquette".into()))
     }
 }
