@@ -8,6 +8,7 @@ pub enum PreferredApi {
     /// Every Windows PC has it, and its drivers are the best tested.
     #[default]
     Direct3d,
+    /// After Direct3D has failed on a figure. Even a software adapter then goes before it.
     Vulkan,
 }
 
@@ -31,7 +32,7 @@ pub fn open_first<T>(
     let backends = preferred.order().into_iter().filter(|&each| usable.contains(each.into()));
     let is_software =
         |adapter: &wgpu::Adapter| adapter.get_info().device_type == wgpu::DeviceType::Cpu;
-    first_that_opens(backends.map(best_adapter_of), is_software, open)
+    first_that_opens(preferred, backends.map(best_adapter_of), is_software, open)
 }
 
 fn best_adapter_of(backend: Backend) -> Result<wgpu::Adapter, String> {
@@ -48,8 +49,9 @@ fn best_adapter_of(backend: Backend) -> Result<wgpu::Adapter, String> {
     pollster::block_on(instance.request_adapter(&options)).map_err(|cause| cause.to_string())
 }
 
-/// A GPU of any API goes before a software adapter. No API is started until it is needed.
+/// By default, a GPU of any API goes before a software adapter. No API is started until it is needed.
 fn first_that_opens<A, T>(
+    preferred: PreferredApi,
     adapters: impl Iterator<Item = Result<A, String>>,
     is_software: impl Fn(&A) -> bool,
     open: impl Fn(&A) -> Result<T, String>,
@@ -60,7 +62,7 @@ fn first_that_opens<A, T>(
         opened.inspect_err(|cause| log::warn!("{cause}")).map_err(|cause| causes.push(cause)).ok()
     };
     for adapter in adapters {
-        if adapter.as_ref().is_ok_and(&is_software) {
+        if preferred == PreferredApi::Direct3d && adapter.as_ref().is_ok_and(&is_software) {
             in_software.push(adapter);
         } else if let Some(opened) = try_to_open(adapter) {
             return Ok(opened);
@@ -75,10 +77,12 @@ fn first_that_opens<A, T>(
 mod tests {
     use super::*;
 
-    fn chosen(direct3d: &'static str, vulkan: &'static str) -> Result<Backend, String> {
-        let adapters = PreferredApi::default().order().into_iter().zip([direct3d, vulkan]);
+    fn choice(preferred: PreferredApi, direct3d: &str, vulkan: &str) -> Result<Backend, String> {
+        let kind_of = |backend| if backend == Backend::Dx12 { direct3d } else { vulkan };
+        let adapters = preferred.order().into_iter().take(2).map(|it| (it, kind_of(it)));
         let adapters = adapters.map(|it| if it.1 == "none" { Err("none".into()) } else { Ok(it) });
         first_that_opens(
+            preferred,
             adapters,
             |(_, kind)| *kind == "software",
             |&(backend, kind)| if kind == "broken" { Err(kind.into()) } else { Ok(backend) },
@@ -87,11 +91,18 @@ mod tests {
 
     #[test]
     fn direct3d_goes_first_unless_it_fails_or_only_vulkan_has_a_gpu() {
+        let chosen = |direct3d, vulkan| choice(PreferredApi::default(), direct3d, vulkan);
         assert_eq!(chosen("gpu", "gpu"), Ok(Backend::Dx12));
         assert_eq!(chosen("software", "software"), Ok(Backend::Dx12));
         assert_eq!(chosen("software", "broken"), Ok(Backend::Dx12));
         assert_eq!(chosen("software", "gpu"), Ok(Backend::Vulkan));
         assert_eq!(chosen("broken", "software"), Ok(Backend::Vulkan));
         assert_eq!(chosen("broken", "none"), Err("broken; none".into()));
+    }
+
+    #[test]
+    fn after_direct3d_has_failed_on_a_figure_any_vulkan_adapter_goes_first() {
+        assert_eq!(choice(PreferredApi::Vulkan, "gpu", "software"), Ok(Backend::Vulkan));
+        assert_eq!(choice(PreferredApi::Vulkan, "gpu", "none"), Ok(Backend::Dx12));
     }
 }
