@@ -36,8 +36,8 @@ const SWING_SHARE: f32 = 0.25;
 /// Knobs that suit a spot less than this share as well as the best are not lit.
 const LIT_SHARE: f32 = 0.12;
 /// A dial's *lever* at a spot is how many times as far it moves other skin, in the same direction on
-/// the screen. This much goes unnoticed.
-const PLAIN_LEVER: f32 = 1.05;
+/// the screen. As a rule, no skin may go further than the pointer.
+const PLAIN_LEVER: f32 = 1.0;
 /// A limb or an antler that is held by its middle may take its end this many times as far.
 const LIMB_LEVER: f32 = 3.0;
 /// The top of a figure, from which a grab may resize it, is this share of its height.
