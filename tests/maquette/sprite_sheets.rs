@@ -90,6 +90,7 @@ fn a_clear_pixel_lies_between_any_two_sprites_and_the_cells_still_make_a_grid() 
     let folder = Folder::example();
     let line = "export sprites ball --px 12 --pitch 0 --facings 3";
     for flags in ["", "--outline --godot", "--pass normals --phaser", "--cell 13x13", "big-ball"] {
+        let folder = Folder::example();
         let made = folder.json(&format!("{line} --frames 2 {flags} -o s.png"));
         let (sheet, cell_px) = (folder.png("s.png"), [0, 1].map(|it| whole(&made["cell_px"][it])));
         assert_apart(sheet.dimensions().into(), cell_px, |x, y| sheet.get_pixel(x, y)[3] > 0);
