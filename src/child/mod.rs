@@ -7,6 +7,7 @@ mod parent;
 mod process;
 mod protocol;
 mod serve;
+mod silence;
 
 pub use crate::gpu::Activity;
 pub use parent::{ChildProcess, Interrupt};

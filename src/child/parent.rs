@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::process::{Death, Launch, Running};
 use super::protocol::{Order, Reply};
+use super::silence::Silence;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::Figure;
 use crate::gpu::{Activity, TRIES};
@@ -97,7 +98,7 @@ impl ChildProcess {
         child.introduce(figure);
         child.order(order);
         let (mut activity, mut silence, mut cancelled) =
-            (Activity::ReadingCode, Duration::ZERO, false);
+            (Activity::ReadingCode, Silence::default(), false);
         loop {
             let waiting_since = Instant::now();
             match child.replies.recv_timeout(POLL) {
@@ -105,7 +106,7 @@ impl ChildProcess {
                     self.child = Some(child);
                     return result.map_err(Miss::Final);
                 }
-                Ok(Reply::Beat(next)) => (activity, silence) = (next, Duration::ZERO),
+                Ok(Reply::Beat(next)) => (activity, silence) = (next, Silence::default()),
                 Ok(Reply::DeviceLost(error)) => return Err(Miss::WorthAnotherTry(error)),
                 Err(RecvTimeoutError::Disconnected) => {
                     return Err(match child.death() {
@@ -118,10 +119,13 @@ impl ChildProcess {
                 }
                 // The time for which a laptop has slept does not count.
                 Err(RecvTimeoutError::Timeout) => {
-                    silence += waiting_since.elapsed().min(100 * POLL)
+                    let may_starve = self.launch.in_background && activity != Activity::Drawing;
+                    silence.add(waiting_since.elapsed().min(100 * POLL), || {
+                        may_starve.then(|| child.processor_time()).flatten()
+                    })
                 }
             }
-            if let Some(error) = given_up(activity, silence) {
+            if let Some(error) = given_up(activity, silence.length()) {
                 return Err(blamed(error));
             }
             match interrupt(activity) {

@@ -6,6 +6,9 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::thread::JoinHandle;
+use std::time::Duration;
+
+use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use super::protocol::{self, Order, Reply};
 use crate::diagnostic::{Diagnostic, Fallible, Logged};
@@ -121,6 +124,19 @@ impl Running {
         if !self.figure.replace(figure.clone()).is_some_and(|known| Arc::ptr_eq(&known, figure)) {
             self.order(&Order::Know(figure.clone()));
         }
+    }
+
+    /// How long its threads have run for, in all.
+    pub fn processor_time(&self) -> Option<Duration> {
+        let (id, wanted) =
+            (Pid::from_u32(self.process.id()), ProcessRefreshKind::nothing().with_cpu());
+        let mut system = System::new().or_log("look at the renderer")?;
+        system.refresh_processes_specifics(
+            ProcessesToUpdate::Some(&[id]),
+            false,
+            wanted.without_tasks(),
+        );
+        Some(Duration::from_millis(system.process(id)?.accumulated_cpu_time()))
     }
 
     pub fn is_alive(&mut self) -> bool {

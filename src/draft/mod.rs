@@ -79,13 +79,15 @@ impl Draft {
         (&self.figure.knobs[index], &self.values[index])
     }
 
-    /// Whether the other knobs have the values for which this one is shown.
+    /// Whether the other knobs have the values for which this one is shown, as the parts hold them.
     pub fn shows(&self, knob: &Knob) -> bool {
         let is_held = |(index, _): &(usize, Value)| self.figure.knobs[*index].name == knob.name;
         !self.figure.outfit.held.iter().any(is_held)
             && knob.conditions.iter().all(|condition| {
                 knob::find(&self.figure.knobs, &condition.knob).is_none_or(|index| {
-                    let (other, value) = self.knob(index);
+                    let (other, own) = self.knob(index);
+                    let held = self.figure.outfit.held.iter().rfind(|(held, _)| *held == index);
+                    let value = held.map_or(own, |(_, value)| value);
                     let matches =
                         other.kind.accept(&condition.value).is_ok_and(|own| own == *value);
                     matches == condition.must_match

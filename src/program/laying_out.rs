@@ -56,7 +56,13 @@ fn granted(
         match want {
             Want::Anchor(name) => {
                 let anchor =
-                    layout.anchor(name).ok_or_else(|| no_such_place(host, layout, name))?;
+                    layout.anchor(name).ok_or_else(|| {
+                    let near = suggestion(name, layout.anchors().map(|(name, _)| name));
+                    format!(
+                        "It is made for another kind of figure: `{}` has no socket or bone `{name}`.{near}",
+                        host.figure.name
+                    )
+                })?;
                 let frame = inward.of(&anchor.frame);
                 numbers.extend(frame.position_m.to_array());
                 numbers.extend(Mat3::from_quat(frame.turn).to_cols_array());

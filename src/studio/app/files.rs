@@ -8,6 +8,7 @@ use crate::diagnostic::{Fallible, Logged};
 use crate::draft::Origin;
 use crate::limits;
 use crate::meadow::Ground;
+use crate::pixel::palette_file;
 use crate::session::unused_name;
 use crate::studio::jobs::ExportOrder;
 use crate::studio::model::{
@@ -22,6 +23,12 @@ pub fn is_picture(path: &Path) -> bool {
     let is_heif =
         |ending: &str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
     image::ImageFormat::from_path(path).is_ok() || ["heic", "heif"].into_iter().any(is_heif)
+}
+
+/// A `.txt` is too often something else to be taken for a palette.
+fn is_palette(path: &Path) -> bool {
+    let is_named = |kind: &&str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(kind));
+    palette_file::EXTENSIONS.iter().filter(|kind| **kind != "txt").any(is_named)
 }
 
 impl Studio {
@@ -135,11 +142,22 @@ impl Studio {
         if is_picture(path) {
             return self.set_reference(path);
         }
+        if is_palette(path) {
+            return self.set_palette(path);
+        }
         let text = TextFile::read(path, limits::SESSION_BYTES)?;
         self.document
             .workbench
             .open(&text, Some(path.into()), None)
             .map(|subject| self.open(subject))
+    }
+
+    fn set_palette(&mut self, path: &Path) -> Fallible<()> {
+        let file = palette_file::read(path)?;
+        self.panels.notices.say(format!("Sprite sheets now use {} colours.", file.colors.len()));
+        self.panels.notices.report(file.warning);
+        self.document.session_mut().settings.pixels.sheet.palette = file.colors;
+        Ok(())
     }
 
     pub(super) fn save(&mut self) -> Fallible<()> {
@@ -354,12 +372,7 @@ impl Studio {
             Question::Open => self.open_file(path),
             Question::SaveAs => self.save_as(path),
             Question::Reference => self.set_reference(path),
-            Question::Palette => {
-                let file = crate::pixel::palette_file::read(path)?;
-                self.panels.notices.report(file.warning);
-                self.document.session_mut().settings.pixels.sheet.palette = file.colors;
-                Ok(())
-            }
+            Question::Palette => self.set_palette(path),
             Question::Export(export) => self.start_export(export, Some(path.into())),
             Question::RenameSession(old) if old == text => Ok(()),
             Question::RenameSession(old) => self.rename(&old, text),

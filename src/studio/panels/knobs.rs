@@ -69,16 +69,14 @@ impl Match {
 impl KnobList<'_> {
     fn listed(&self) -> Vec<(&Knob, &Value)> {
         let mut knobs: Vec<_> = self.draft.knobs().collect();
-        // A part may switch a knob off, as a helmet does a hat, and so hide those that depend on it.
-        let worn = self.draft.as_worn();
         if self.search.is_empty() {
-            knobs.retain(|(knob, _)| knob.tab == self.tab && worn.shows(knob));
+            knobs.retain(|(knob, _)| knob.tab == self.tab && self.draft.shows(knob));
             return knobs;
         }
         // A hidden knob is found only by its whole name.
         knobs.retain(|(knob, _)| {
             Match::of(knob, self.search)
-                .is_some_and(|found| found == Match::Exact || worn.shows(knob))
+                .is_some_and(|found| found == Match::Exact || self.draft.shows(knob))
         });
         knobs.sort_by_cached_key(|(knob, _)| Match::of(knob, self.search));
         knobs

@@ -27,8 +27,8 @@ const PROGRESS_POINTS: f32 = 190.0;
 
 #[derive(Default)]
 pub struct Tracing {
-    /// The picture, the view that it is cut out to, if any, and its texture.
-    shown: Option<(Arc<Picture>, Option<usize>, TextureHandle)>,
+    /// The picture, the view that it is cut out to, if any, the pass that it is shown in, and its texture.
+    shown: Option<(Arc<Picture>, Option<usize>, Pass, TextureHandle)>,
     /// The ruler's first point, in the camera's pixels.
     first_px: Option<Vec2>,
     counted: Option<(Arc<Picture>, Reference, f32)>,
@@ -36,14 +36,16 @@ pub struct Tracing {
 }
 
 impl Tracing {
-    pub fn overlay(&mut self, overlay: &Overlay, reference: &Reference) {
+    pub fn overlay(&mut self, overlay: &Overlay, reference: &Reference, pass: Pass) {
         let (ui, size_px) = (overlay.ui, reference.picture.size_px());
         let Placement { opacity, keyed, view, .. } = reference.placement;
         let cut = keyed.then_some(view);
         if opacity == 0.0 {
             return;
         }
-        self.shown.take_if(|shown| !Arc::ptr_eq(&shown.0, &reference.picture) || shown.1 != cut);
+        self.shown.take_if(|shown| {
+            !Arc::ptr_eq(&shown.0, &reference.picture) || (shown.1, shown.2) != (cut, pass)
+        });
         let (.., texture) = self.shown.get_or_insert_with(|| {
             let shrink =
                 size_px.max_element().div_ceil(ui.input(|input| input.max_texture_side) as u32);
@@ -51,10 +53,16 @@ impl Tracing {
             let small = Picture::from_fn((size_px / shrink).max(UVec2::ONE), |at| {
                 let at = at * shrink as i32;
                 let is_shown = key.is_none_or(|outline| outline.covers(at.as_vec2()));
-                if is_shown { reference.picture.at(at) } else { Pixel::CLEAR }
+                let Pixel { color, alpha } = reference.picture.at(at);
+                if is_shown { Pixel { color: pass.shown(color), alpha } } else { Pixel::CLEAR }
             });
             let (image, options) = (canvas::color_image(&small), egui::TextureOptions::LINEAR);
-            (reference.picture.clone(), cut, ui.ctx().load_texture("reference", image, options))
+            (
+                reference.picture.clone(),
+                cut,
+                pass,
+                ui.ctx().load_texture("reference", image, options),
+            )
         });
         let seen = reference.seen_by(&overlay.camera);
         let mut mesh = egui::Mesh::with_texture(texture.id());

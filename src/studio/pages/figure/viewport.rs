@@ -105,7 +105,7 @@ impl Viewport {
             panes.show(ui, &pane, actor, true, scene, cx);
             let overlay = Overlay { ui, camera, corner_px, rect: canvas::rect_of(ui, window) };
             if let Some(reference) = &scene.settings.reference {
-                self.tracing.overlay(&overlay, reference);
+                self.tracing.overlay(&overlay, reference, scene.look.pass);
             }
             lines(&overlay, actor, &shot, scene, cx);
             label(ui, overlay.rect, actor, scene);
