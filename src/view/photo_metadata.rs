@@ -8,8 +8,8 @@
 use image::metadata::Orientation;
 
 const PNG_SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
-const PNG_CHUNKS_KEPT: [&[u8; 4]; 10] =
-    [b"IHDR", b"PLTE", b"tRNS", b"IDAT", b"IEND", b"iCCP", b"sRGB", b"gAMA", b"cHRM", b"cICP"];
+const PNG_CHUNKS_KEPT: [&[u8; 4]; 9] =
+    [b"IHDR", b"PLTE", b"tRNS", b"IDAT", b"iCCP", b"sRGB", b"gAMA", b"cHRM", b"cICP"];
 const WEBP_CHUNKS_KEPT: [&[u8; 4]; 7] =
     [b"VP8X", b"ICCP", b"ANIM", b"ANMF", b"ALPH", b"VP8 ", b"VP8L"];
 /// The bits of a WebP's `VP8X` chunk that announce EXIF and XMP.
@@ -52,16 +52,18 @@ fn take<'a>(rest: &mut &'a [u8], length: usize) -> &'a [u8] {
     taken
 }
 
+fn png_chunk(kind: &[u8; 4], data: &[u8]) -> Vec<u8> {
+    let body = [kind, data].concat();
+    [&(data.len() as u32).to_be_bytes(), &body[..], &crc32fast::hash(&body).to_be_bytes()].concat()
+}
+
 fn bare_png(file: &[u8], mut exif: Option<Vec<u8>>) -> Vec<u8> {
     let (mut bare, mut rest) = (PNG_SIGNATURE.to_vec(), &file[PNG_SIGNATURE.len()..]);
     // A chunk is a length, a kind, the data and a checksum.
     while let ([length, kind, ..], _) = rest.as_chunks::<4>() {
         let chunk = take(&mut rest, (u32::from_be_bytes(*length) as usize).saturating_add(12));
         if let Some(exif) = exif.take_if(|_| kind == b"IDAT") {
-            let body = [&b"eXIf"[..], &exif].concat();
-            bare.extend((exif.len() as u32).to_be_bytes());
-            bare.extend(&body);
-            bare.extend(crc32fast::hash(&body).to_be_bytes());
+            bare.extend(png_chunk(b"eXIf", &exif));
         }
         if PNG_CHUNKS_KEPT.contains(&kind) {
             bare.extend(chunk);
@@ -70,6 +72,7 @@ fn bare_png(file: &[u8], mut exif: Option<Vec<u8>>) -> Vec<u8> {
             break;
         }
     }
+    bare.extend(png_chunk(b"IEND", &[]));
     bare
 }
 

@@ -219,7 +219,7 @@ impl<'a> Replacement<'a> {
             done.push((target, old));
         }
         let folders: BTreeSet<&Path> = done.iter().map(|(target, _)| folder_of(target)).collect();
-        for folder in folders {
+        for folder in folders.into_iter().filter(|_| cfg!(unix)) {
             // Windows and some network drives cannot sync a folder; its files are in place all the same.
             File::open(folder).and_then(|folder| folder.sync_all()).or_log("sync a folder");
         }

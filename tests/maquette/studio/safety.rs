@@ -11,7 +11,7 @@ fn save_quit_and_open_gives_the_same_values_and_the_same_board() {
     let export = |artist: &mut Artist, file: &str| {
         artist.chooses("File", "Export board…");
         artist.enters(file);
-        artist.waits_for(&format!("{file}.png"));
+        artist.waits(file, |_| folder.path(&format!("{file}.png")).exists());
         std::fs::read(folder.path(&format!("{file}.png"))).unwrap()
     };
     let mut artist = Artist::opens(&folder, "marble");
