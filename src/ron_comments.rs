@@ -8,15 +8,15 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Key<'a> {
+enum EntryKey<'a> {
     Name(&'a str),
     Index(usize),
 }
 
-type Address<'a> = Vec<Key<'a>>;
+type Address<'a> = Vec<EntryKey<'a>>;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Position {
+enum CommentSide {
     Above,
     EndOfLine,
     /// After the entry, on a line of its own: the last comment of a list, or of the file.
@@ -26,7 +26,7 @@ enum Position {
 struct Comment<'a> {
     text: &'a str,
     address: Address<'a>,
-    position: Position,
+    position: CommentSide,
 }
 
 /// Where a text's entries and comments are. The whole value has the empty address.
@@ -56,8 +56,8 @@ pub fn carry_over(old: &str, new: &str) -> String {
         let (start, end) = (line_start(entry.start), line_end(entry.end));
         let indent = &new[start..new.len() - new[start..].trim_start_matches(' ').len()];
         let (offset, inserted) = match position {
-            Position::Below => (end, format!("\n{indent}{text}")),
-            Position::EndOfLine if !insertions.contains_key(&end) && !text.contains('\n') => {
+            CommentSide::Below => (end, format!("\n{indent}{text}")),
+            CommentSide::EndOfLine if !insertions.contains_key(&end) && !text.contains('\n') => {
                 (end, format!(" {text}"))
             }
             _ => (start, format!("{indent}{text}\n")),
@@ -85,7 +85,7 @@ impl<'a> EntryMap<'a> {
             let token = &text[range.clone()];
             if token.starts_with("//") || token.starts_with("/*") {
                 match last.as_ref().filter(|(_, end)| !text[*end..range.start].contains('\n')) {
-                    Some((address, _)) => map.add([token], address, Position::EndOfLine),
+                    Some((address, _)) => map.add([token], address, CommentSide::EndOfLine),
                     None => waiting.push(token),
                 }
                 continue;
@@ -95,9 +95,9 @@ impl<'a> EntryMap<'a> {
                 _ if token.starts_with('#') => continue,
                 ")" | "]" | "}" => {
                     if counts.pop() == Some(0) {
-                        map.add(waiting.drain(..), &address, Position::Above);
+                        map.add(waiting.drain(..), &address, CommentSide::Above);
                     } else {
-                        map.add(waiting.drain(..), &address, Position::Below);
+                        map.add(waiting.drain(..), &address, CommentSide::Below);
                         address.pop();
                     }
                 }
@@ -106,10 +106,14 @@ impl<'a> EntryMap<'a> {
                     if let Some(count) = counts.last_mut() {
                         address.truncate(address.len() - usize::from(*count > 0));
                         let is_key = text[range.end..].trim_start().starts_with(':');
-                        address.push(if is_key { Key::Name(token) } else { Key::Index(*count) });
+                        address.push(if is_key {
+                            EntryKey::Name(token)
+                        } else {
+                            EntryKey::Index(*count)
+                        });
                         *count += 1;
                     }
-                    map.add(waiting.drain(..), &address, Position::Above);
+                    map.add(waiting.drain(..), &address, CommentSide::Above);
                 }
                 _ => {}
             }
@@ -120,15 +124,15 @@ impl<'a> EntryMap<'a> {
             // A comment after an opening bracket is about what follows.
             last = (!opens).then(|| (address.clone(), range.end));
         }
-        map.add(waiting, &[], Position::Below);
+        map.add(waiting, &[], CommentSide::Below);
         map
     }
 
     fn add(
         &mut self,
         texts: impl IntoIterator<Item = &'a str>,
-        address: &[Key<'a>],
-        position: Position,
+        address: &[EntryKey<'a>],
+        position: CommentSide,
     ) {
         let comment =
             |text: &'a str| Comment { text: text.trim_end(), address: address.into(), position };

@@ -15,11 +15,11 @@ pub fn while_compiling<T>(backend: wgpu::Backend, work: impl FnOnce() -> T) -> T
 /// The thread that came last goes first, so that new code does not wait for the kernels of every
 /// edit that it has replaced.
 struct CompilerLock {
-    line: Mutex<Line>,
+    line: Mutex<WaitingLine>,
     released: Condvar,
 }
 
-struct Line {
+struct WaitingLine {
     is_held: bool,
     waiting: Vec<std::thread::ThreadId>,
 }
@@ -28,18 +28,18 @@ struct Held<'a>(&'a CompilerLock);
 
 impl CompilerLock {
     const fn new() -> Self {
-        let line = Mutex::new(Line { is_held: false, waiting: Vec::new() });
+        let line = Mutex::new(WaitingLine { is_held: false, waiting: Vec::new() });
         Self { line, released: Condvar::new() }
     }
 
-    fn line(&self) -> MutexGuard<'_, Line> {
+    fn line(&self) -> MutexGuard<'_, WaitingLine> {
         self.line.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn acquire(&self) -> Held<'_> {
         let (me, mut line) = (std::thread::current().id(), self.line());
         line.waiting.push(me);
-        let must_wait = |line: &mut Line| line.is_held || line.waiting.last() != Some(&me);
+        let must_wait = |line: &mut WaitingLine| line.is_held || line.waiting.last() != Some(&me);
         line = self.released.wait_while(line, must_wait).unwrap_or_else(PoisonError::into_inner);
         line.waiting.pop();
         line.is_held = true;

@@ -147,6 +147,24 @@ impl Session {
         pixels.sheet.each = each.and_then(|each| Some(Each { knob: renamed(&each.knob)?, ..each }));
     }
 
+    /// Follows another session to its new name, in the line-up and the meadow's company. A session that
+    /// is carried is this one's own copy, and keeps its name. Returns whether anything changed.
+    pub fn follow_rename(&mut self, old: &str, new: &str) -> bool {
+        let carried = self.carried.iter().flat_map(|carried| &carried.sessions);
+        let carried: Vec<&String> = carried.map(|session| &session.name).collect();
+        let members = self.line_up.iter_mut().filter(|member| member.values.is_none());
+        let names = members.map(|member| &mut member.name).chain(&mut self.settings.meadow.company);
+        let mut has_changed = false;
+        for name in names.filter(|name| !carried.contains(&&**name)) {
+            let take =
+                name.strip_prefix(old).filter(|rest| rest.is_empty() || rest.starts_with('@'));
+            if let Some(take) = take {
+                (*name, has_changed) = (format!("{new}{take}"), true);
+            }
+        }
+        has_changed
+    }
+
     pub fn rename_take(&mut self, index: usize, name: &str) -> Fallible<()> {
         if self.takes.iter().enumerate().any(|(other, take)| other != index && take.name == name) {
             return Err(Diagnostic::error(format!("Another take is called `{name}`.")));

@@ -1,6 +1,6 @@
 //! The record of what Maquette has written, by which it later knows a file as its own and unchanged.
 //!
-//! The ledger is a text file in the user's state folder, with one fingerprint a line. A fingerprint
+//! The ledger is a text file in the user's state folder, with one hash a line. A hash
 //! covers a file's name and bytes but not its folder, so a project can be moved, while a copy under
 //! another name is the user's. If the ledger is lost, Maquette merely keeps more backups.
 
@@ -9,7 +9,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::fingerprint::Fingerprint;
+use super::content_hash::ContentHash;
 use crate::diagnostic::Logged;
 
 /// A longer ledger, of about 120,000 files, becomes the older half, and the half before is forgotten.
@@ -37,12 +37,12 @@ impl Ledger {
         Self { newer, older, lines: OnceCell::new() }
     }
 
-    pub fn entry(maker: Maker, path: &Path, bytes: &[u8]) -> Fingerprint {
+    pub fn entry(maker: Maker, path: &Path, bytes: &[u8]) -> ContentHash {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         // Git changes a text file's line ends on Windows, and that is nobody's edit.
         let text = str::from_utf8(bytes).map(|text| text.replace("\r\n", "\n"));
         let bytes = text.as_ref().map_or(bytes, String::as_bytes);
-        Fingerprint::of_parts(&[&[maker as u8], name.as_bytes(), bytes])
+        ContentHash::of_parts(&[&[maker as u8], name.as_bytes(), bytes])
     }
 
     pub fn has(&self, maker: Maker, path: &Path, bytes: &[u8]) -> bool {
@@ -51,7 +51,7 @@ impl Ledger {
         lines.contains(&Self::entry(maker, path, bytes).to_string())
     }
 
-    pub fn record(&self, entries: &[Fingerprint]) {
+    pub fn record(&self, entries: &[ContentHash]) {
         let append = || -> io::Result<()> {
             fs::create_dir_all(self.newer.with_file_name(""))?;
             if self.newer.metadata().is_ok_and(|file| file.len() > LONGEST_BYTES) {

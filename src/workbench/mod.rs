@@ -1,8 +1,8 @@
 //! The workbench folder, with the binary's own figures and sessions behind it.
 
 mod carried;
+mod content_hash;
 mod defaults;
-mod fingerprint;
 mod folder;
 mod ledger;
 mod names;

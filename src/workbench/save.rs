@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::writer::{Purpose, WriteReport, Writer};
+use super::writer::{FileWriter, Purpose, WriteReport};
 use super::{SessionFile, Workbench, names, replace};
 use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::limits;
@@ -55,8 +55,8 @@ fn is_workbench_file(path: &Path) -> bool {
 }
 
 impl Workbench {
-    pub fn writer(&self) -> Writer {
-        Writer::new(&self.state_folder)
+    pub fn writer(&self) -> FileWriter {
+        FileWriter::new(&self.state_folder)
     }
 
     /// Writes all of an export's files, or none. The first is the main one.

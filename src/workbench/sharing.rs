@@ -37,4 +37,19 @@ impl Workbench {
         shared.carried = Some(Arc::new(Carried { figure, sessions, ground }));
         shared
     }
+
+    /// Those of the carried figures, sessions and ground for which this folder has none of the same name.
+    pub fn lacking_of(&self, carried: &Carried) -> Option<Carried> {
+        let (folder, figures) = (self.without_carried(), self.figure_names());
+        let mut lacking = carried.clone();
+        lacking.figure.knob_files.retain(|name, _| !figures.contains(name));
+        lacking.sessions.retain(|session| folder.fellow_session(&session.name).is_err());
+        lacking.ground.knob_files.retain(|name, _| folder.ground_file(name).is_err());
+        for files in [&mut lacking.figure, &mut lacking.ground] {
+            if files.knob_files.is_empty() {
+                files.sources.clear();
+            }
+        }
+        Some(lacking).filter(|lacking| *lacking != Carried::default())
+    }
 }

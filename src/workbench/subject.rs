@@ -12,7 +12,7 @@ use crate::draft::{Asker, Draft, Figure, FrozenFiles, SourcePath, built_in};
 use crate::knob::file::KnobFile;
 use crate::knob::wearing::Wear;
 use crate::limits;
-use crate::session::{Opened, Session};
+use crate::session::{Carried, Opened, Session};
 use crate::text::TextFile;
 
 const MOST_NAMES_LISTED: usize = 40;
@@ -111,8 +111,8 @@ impl Workbench {
         let kind = if room == "knobs" { "figure" } else { "session" };
         (!path.exists() && !self.knob_path(name).exists()).then(|| {
             Place::of_path(path).warning(format!(
-                "A built-in {kind} is called {name}. Where this session is, that name opens the \
-                 session instead."
+                "A built-in {kind} is called {name}. If your session has that name too, asking for \
+                 {name} opens yours and no longer the built-in one."
             ))
         })
     }
@@ -137,7 +137,15 @@ impl Workbench {
     fn carried_session(&self, name: &str, named_by: NamedBy) -> Option<Subject> {
         let carried = self.carried.as_ref().filter(|_| named_by == NamedBy::Session)?;
         let found = carried.sessions.iter().find(|session| session.name == name)?;
-        Some(Subject::of_draft(name, found.draft.clone()))
+        let figure = &found.draft.figure;
+        let own = Carried { figure: FrozenFiles::of_figure(figure), ..Carried::default() };
+        let session = Session {
+            wears: figure.outfit.added.clone(),
+            values: found.draft.values(),
+            carried: Some(Arc::new(own)),
+            ..Session::of_figure(&figure.name)
+        };
+        Some(Subject { session, ..Subject::of_draft(name, found.draft.clone()) })
     }
 
     /// The sessions that stand with one in the meadow, and a warning for each that cannot.

@@ -4,7 +4,7 @@
 //! Any other file is first copied to `NAME.bak`, and a warning says so. The rule holds for that backup
 //! too, so one that is the only copy of someone's work moves on to `NAME.2.bak`, `NAME.3.bak` and so on,
 //! which are never replaced. Everything that Maquette writes outside its state folder passes through
-//! [`Writer::write`].
+//! [`FileWriter::write`].
 
 use std::path::{Path, PathBuf};
 
@@ -46,12 +46,12 @@ struct Backup {
     is_routine: bool,
 }
 
-pub struct Writer {
+pub struct FileWriter {
     ledger: Ledger,
     journals: Journals,
 }
 
-impl Writer {
+impl FileWriter {
     pub fn new(state_folder: &Path) -> Self {
         Self { ledger: Ledger::within(state_folder), journals: Journals::within(state_folder) }
     }

@@ -35,13 +35,13 @@ pub struct Carrier {
     rest_draft: Draft,
     /// For each triangle, whether it faces against the field already, as some in a crease do.
     is_folded_at_rest: Vec<bool>,
-    edges: Vec<Edge>,
+    edges: Vec<GuideEdge>,
     /// The field at each corner, and then at each triangle's centre. Corners lie a little off the
     /// field, so that their triangles lie on it.
     offsets_m: Vec<f32>,
 }
 
-struct Edge {
+struct GuideEdge {
     ends: [usize; 2],
     /// A short edge is the soonest to turn over, and so is the stiffest.
     stiffness: f32,
@@ -66,7 +66,7 @@ impl Carrier {
         let edges = BTreeSet::from_iter(sides.map(|[a, b]| [a.min(b) as usize, a.max(b) as usize]));
         let length_m = |&[a, b]: &[usize; 2]| rest.positions_m[a].distance(rest.positions_m[b]);
         let mean_m = edges.iter().map(length_m).sum::<f32>() / edges.len() as f32;
-        let edge = |ends| Edge { ends, stiffness: (mean_m / length_m(&ends)).min(10.0) };
+        let edge = |ends| GuideEdge { ends, stiffness: (mean_m / length_m(&ends)).min(10.0) };
         let edges = edges.into_iter().map(edge).collect();
         let offsets_m = field.distances_m(corners_and_centres(&rest).into_iter())?;
         let is_folded_at_rest = are_folded(&rest, &centre_slopes(field, &rest, rest.height_m())?);
@@ -88,7 +88,7 @@ impl Carrier {
     /// For each corner, the length of its edges over their length at rest.
     fn growths(&self, surface: &Surface) -> Vec<f32> {
         let mut lengths_m = vec![glam::Vec2::ZERO; surface.positions_m.len()];
-        for &Edge { ends: [a, b], .. } in &self.edges {
+        for &GuideEdge { ends: [a, b], .. } in &self.edges {
             let own_m =
                 [&self.rest, surface].map(|it| it.positions_m[a].distance(it.positions_m[b]));
             lengths_m[a] += glam::Vec2::from(own_m);
@@ -122,7 +122,7 @@ impl Carrier {
     /// Each as the mean of itself and its neighbours.
     fn smoothed(&self, moves_m: &[Vec3]) -> Vec<Vec3> {
         let mut sums = Vec::from_iter(moves_m.iter().map(|own_m| own_m.extend(1.0)));
-        for &Edge { ends: [a, b], stiffness } in &self.edges {
+        for &GuideEdge { ends: [a, b], stiffness } in &self.edges {
             sums[a] += stiffness * moves_m[b].extend(1.0);
             sums[b] += stiffness * moves_m[a].extend(1.0);
         }
@@ -243,7 +243,7 @@ impl Carrier {
                 let share = slope.outward * (trust * slope.outward.dot(way) / 3.0);
                 triangle.iter().for_each(|&at| sums[at as usize] += share);
             }
-            for &Edge { ends: [a, b], stiffness: own } in &self.edges {
+            for &GuideEdge { ends: [a, b], stiffness: own } in &self.edges {
                 let pull = stiffness * own * (moves[a] - moves[b]);
                 (sums[a], sums[b]) = (sums[a] + pull, sums[b] - pull);
             }

@@ -16,12 +16,12 @@ pub const SPACING: f32 = 0.008;
 pub struct SkinSample {
     pub at_m: Vec3,
     /// `None` if no triangle is within a cell or two.
-    pub gap: Option<Gap>,
+    pub gap: Option<UncoveredSkin>,
 }
 
 /// From the nearest place on the mesh to a sample of the skin.
 #[derive(Clone, Copy)]
-pub struct Gap {
+pub struct UncoveredSkin {
     /// The corner that is nearest to that place.
     pub corner: usize,
     pub across_m: Vec3,
@@ -46,7 +46,7 @@ pub fn samples(
     }
     let nearest = |at_m: Vec3, side: i32| {
         let near = cube(side).filter_map(|by| dotted.get(&(cell(at_m) + by - side / 2))).flatten();
-        let gaps = near.map(|&(corner, dot_m)| Gap { corner, across_m: at_m - dot_m });
+        let gaps = near.map(|&(corner, dot_m)| UncoveredSkin { corner, across_m: at_m - dot_m });
         gaps.min_by(|a, b| a.across_m.length_squared().total_cmp(&b.across_m.length_squared()))
     };
     let slopes = field.slopes(&middles_m, height_m)?;

@@ -36,7 +36,9 @@ impl Studio {
             }
             Action::Wear(wear) => {
                 self.view.show_the_present();
-                self.document.wear(wear);
+                if let Some(label) = self.document.wear(wear) {
+                    self.panels.notices.say(format!("{label} was in that hand, and is taken off."));
+                }
             }
             Action::TakeOff(index) => {
                 self.view.show_the_present();
@@ -60,6 +62,7 @@ impl Studio {
             Action::Note(note) => self.document.session_mut().note = note,
             Action::OpenFigure(name) => self.switch(|document| document.open_figure(&name)),
             Action::OpenSession(name) => self.open_session(&name)?,
+            Action::OpenLinedUp(name) => self.open_lined_up(&name)?,
             Action::OpenFile(path) => self.open_file(&path)?,
             Action::Duplicate(name) => self.duplicate(&name)?,
             Action::Trash(name) => self.trash(&name)?,
@@ -133,7 +136,12 @@ impl Studio {
             Command::SaveAs => self.ask(Question::SaveAs),
             Command::Revert => self.revert(),
             Command::Share => self.ask(Question::Share),
-            Command::UseFolderFiles => self.document.drop_carried_files(),
+            Command::UseFolderFiles => {
+                self.document.use_folder_files();
+                self.panels.notices.say(
+                    "The session now follows this folder's files, and keeps any that the folder lacks.",
+                );
+            }
             Command::Reference => self.ask(Question::Reference),
             Command::MakeDefaults => self.make_defaults()?,
             Command::MakeKnob => {

@@ -1,4 +1,4 @@
-//! Opening, saving and bringing back: everything in the studio that names a file.
+//! Saves and shares the session, and asks for the name or the path that a command needs.
 
 use std::path::{Path, PathBuf};
 
@@ -6,160 +6,13 @@ use super::shelving::is_among;
 use super::state::Studio;
 use crate::diagnostic::{Fallible, Logged};
 use crate::draft::Origin;
-use crate::limits;
 use crate::meadow::Ground;
-use crate::pixel::palette_file;
 use crate::session::unused_name;
-use crate::studio::jobs::ExportOrder;
-use crate::studio::model::{
-    Chosen, Document, Export, Opening, Orphan, Page, Question, Start, Unsaved, is_same_place,
-};
+use crate::studio::model::{Chosen, Export, Question, is_same_place};
 use crate::studio::panels::dialog::{Dialog, Doubt};
-use crate::text::TextFile;
-use crate::workbench::{Purpose, Subject, is_plain_name, save};
-
-pub fn is_picture(path: &Path) -> bool {
-    // These cannot be read, but the picture reader knows what to advise.
-    let is_heif =
-        |ending: &str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
-    image::ImageFormat::from_path(path).is_ok() || ["heic", "heif"].into_iter().any(is_heif)
-}
-
-/// A `.txt` is too often something else to be taken for a palette.
-fn is_palette(path: &Path) -> bool {
-    let is_named = |kind: &&str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(kind));
-    palette_file::EXTENSIONS.iter().filter(|kind| **kind != "txt").any(is_named)
-}
+use crate::workbench::{Purpose, is_plain_name};
 
 impl Studio {
-    pub(super) fn begin(&mut self, start: Start) {
-        let is_wanted = |orphan: &Orphan| match &start {
-            Start::Anything => true,
-            Start::Figure(name) => {
-                orphan.unsaved.session.figure == *name && orphan.unsaved.name.is_none()
-            }
-            Start::Session(subject) => {
-                let is_same_file = match (&orphan.unsaved.file, &subject.file) {
-                    (Some(kept), Some(named)) => is_same_place(&kept.path, &named.path),
-                    (kept, named) => kept == named,
-                };
-                is_same_file && orphan.unsaved.name == Some(subject.caption())
-            }
-            Start::Exactly(_) => false,
-        };
-        let orphan = self
-            .recovery
-            .orphans()
-            .into_iter()
-            .find(|orphan| !orphan.set_aside && is_wanted(orphan));
-        match (orphan, start) {
-            (Some(orphan), _) => self.restore(&orphan.path),
-            (_, Start::Anything) => drop(self.reopen().or_log("reopen the last session")),
-            (_, Start::Figure(name)) => self.switch(|document| document.open_figure(&name)),
-            (_, Start::Session(subject)) => self.open(*subject),
-            (_, Start::Exactly(subject)) => self.switch(|document| document.open(*subject, false)),
-        }
-        self.document.start_history();
-    }
-
-    fn reopen(&mut self) -> Fallible<()> {
-        match self.last_opened.noted.clone() {
-            Some(Opening::File(path)) => self.open_file(&path)?,
-            Some(Opening::Session(name)) => self.open_session(&name)?,
-            Some(Opening::Figure(name))
-                if self.document.workbench.figure_names().contains(&name) =>
-            {
-                self.switch(|document| document.open_figure(&name))
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
-    /// Changes to other work. What was unsaved goes on the shelf, and undo brings it back too.
-    pub(super) fn switch(&mut self, change: impl FnOnce(&mut Document)) {
-        let (left, name) = (self.document.unsaved(), self.document.name().to_owned());
-        let had_unsaved_session = self.document.has_unsaved_session();
-        let typed = std::mem::take(&mut self.document.code);
-        change(&mut self.document);
-        if !self.document.carry_over(typed) || had_unsaved_session {
-            self.shelve(left, &name);
-        }
-        (self.pages.mesh, self.pages.sprites, self.fitting) = Default::default();
-        self.view.start_afresh();
-        self.pages.figure.refit();
-        self.panels.notices.restored = false;
-        let workbench = &self.document.workbench;
-        self.panels.notices.report(workbench.stand_in_warning(self.document.session()));
-        self.panels.notices.report(self.document.file().and_then(|file| file.encoding_warning()));
-        if self.document.session().carried.is_some() {
-            self.panels
-                .notices
-                .say("This session was shared, and is drawn from the files that it carries.");
-        }
-        if self.view.page != Page::Board {
-            self.view.page = Page::Figure;
-        }
-    }
-
-    fn shelve(&mut self, work: Option<Unsaved>, name: &str) {
-        self.recovery.keep(work);
-        self.recovery.set_aside();
-        if !self.leaving.is_sure {
-            self.panels.notices.say(format!("Your unsaved work on {name} is on the shelf."));
-        }
-    }
-
-    /// Undo cannot bring typed code back, so that goes on the shelf.
-    pub(super) fn revert(&mut self) {
-        if !self.document.code.is_empty() {
-            let name = self.document.name().to_owned();
-            self.shelve(self.document.unsaved(), &name);
-        }
-        self.document.revert();
-        self.panels.notices.restored = false;
-    }
-
-    pub(super) fn restore(&mut self, slot: &Path) {
-        if let Some(orphan) = self.recovery.orphans().into_iter().find(|orphan| orphan.path == slot)
-        {
-            self.switch(|document| document.restore(orphan.unsaved));
-            self.recovery.keep(self.document.unsaved());
-            self.recovery.absorb(slot);
-            self.panels.notices.restored = self.document.has_unsaved_work();
-        }
-    }
-
-    fn open(&mut self, subject: Subject) {
-        self.switch(|document| document.open(subject, true));
-    }
-
-    pub(super) fn open_session(&mut self, name: &str) -> Fallible<()> {
-        self.document.workbench.session(name).map(|subject| self.open(subject))
-    }
-
-    pub(super) fn open_file(&mut self, path: &Path) -> Fallible<()> {
-        if is_picture(path) {
-            return self.set_reference(path);
-        }
-        if is_palette(path) {
-            return self.set_palette(path);
-        }
-        let text = TextFile::read(path, limits::SESSION_BYTES)?;
-        self.document
-            .workbench
-            .open(&text, Some(path.into()), None)
-            .map(|subject| self.open(subject))
-    }
-
-    fn set_palette(&mut self, path: &Path) -> Fallible<()> {
-        let file = palette_file::read(path)?;
-        self.panels.notices.say(format!("Sprite sheets now use {} colours.", file.colors.len()));
-        self.panels.notices.report(file.warning);
-        self.document.session_mut().settings.pixels.sheet.palette = file.colors;
-        Ok(())
-    }
-
     pub(super) fn save(&mut self) -> Fallible<()> {
         if !self.document.code.is_empty() {
             let written = self.document.code.write_all(&self.document.workbench);
@@ -186,8 +39,14 @@ impl Studio {
         let report = self.document.save_as(path)?;
         self.panels.notices.restored = false;
         let is_hidden = self.document.workbench.names_in("knobs").contains(self.document.name());
-        let remark =
-            if is_hidden { " A figure has this name too, so commands need the path." } else { "" };
+        let sessions = self.folder().join("sessions");
+        let remark = match path.parent().is_some_and(|folder| is_same_place(folder, &sessions)) {
+            false => {
+                " It is not in your sessions folder, so Save as is needed to put it on the shelf."
+            }
+            true if is_hidden => " A figure has this name too, so commands need the path.",
+            true => "",
+        };
         self.panels.notices.say_written(format!("Saved {}.{remark}", path.display()), report);
         Ok(())
     }
@@ -277,8 +136,18 @@ impl Studio {
             Question::SaveAs if self.document.is_own_file(&path) => Vec::new(),
             _ => Vec::from_iter(question.writes_a_file().then(|| path.clone())),
         };
-        let exists = |there: &PathBuf| format!("{} exists already.", there.display());
-        let replacing = written.iter().find(|path| path.exists()).map(exists);
+        let writer = self.document.workbench.writer();
+        let exists = |there: &PathBuf| {
+            let is_export = matches!(question, Question::Export(_));
+            let fate = match is_export && writer.is_own_output(there) {
+                true => "It is an earlier export, which nobody has changed.",
+                false => "If it is replaced, a copy is kept beside it as a .bak file.",
+            };
+            format!("{} exists already. {fate}", there.display())
+        };
+        let present = written.iter().filter(|path| path.exists());
+        // A file that someone has changed matters most.
+        let replacing = present.min_by_key(|path| writer.is_own_output(path)).map(exists);
         let doubt = match question {
             Question::NewFigure | Question::CopyFigure | Question::CopyForDefaults => {
                 self.shadowing(text.trim()).map(Doubt::of_replacing)
@@ -322,42 +191,6 @@ impl Studio {
             }
         }
         std::path::absolute(&path).unwrap_or(path)
-    }
-
-    pub(super) fn start_export(&mut self, export: Export, path: Option<PathBuf>) -> Fallible<()> {
-        let session = self.document.session();
-        let seen_alike = |label: &str, draft| Subject {
-            session: session.clone(),
-            ..Subject::of_draft(label, draft)
-        };
-        let is_sheet = matches!(export, Export::Board | Export::Comparison);
-        let shown = self.view.shown_take.and_then(|index| session.takes.get(index));
-        let others: Vec<Subject> = self
-            .view
-            .company(&self.document)
-            .into_iter()
-            .map(|(_, take)| seen_alike(&take.name, take.draft))
-            .collect();
-        // A sheet is of what the board shows.
-        let now = match (shown, self.view.working_draft(&self.document)) {
-            (Some(take), _) if is_sheet && others.is_empty() => {
-                seen_alike(&format!("{}@{}", self.document.name(), take.name), take.draft.clone())
-            }
-            (_, Some(draft)) if is_sheet => seen_alike(self.document.name(), draft),
-            _ => seen_alike(self.document.name(), self.draft()?),
-        };
-        let before = self
-            .view
-            .before(&self.document)
-            .map_or_else(|| now.clone(), |take| seen_alike(&take.name, take.draft));
-        let cast = self.view.sprite_cast(&self.document, now.draft.clone());
-        if let (Export::Shader(_), Some(path)) = (export, &path) {
-            save::check_shader_path(path)?;
-        }
-        let workbench = self.document.workbench.clone();
-        let order = ExportOrder { workbench, now, before, others, cast, rungs: self.view.rungs() };
-        self.exports.start(&self.jobs, export, order, path);
-        Ok(())
     }
 
     fn carry_out(&mut self, question: Question, text: &str, path: &Path) -> Fallible<()> {

@@ -18,8 +18,11 @@ impl Studio {
     /// Whether `action` has to wait for the artist's word, since it would lose work.
     pub(super) fn holds_back(&mut self, action: &Action) -> bool {
         let shelves_work = match action {
-            Action::OpenFigure(_) | Action::OpenSession(_) | Action::Restore(_) => true,
-            Action::OpenFile(path) => !super::files::is_picture(path),
+            Action::OpenFigure(_)
+            | Action::OpenSession(_)
+            | Action::OpenLinedUp(_)
+            | Action::Restore(_) => true,
+            Action::OpenFile(path) => !super::opening::is_picture(path),
             Action::Answer { question, .. } => {
                 matches!(question, Question::Open | Question::NewFigure)
             }

@@ -2,11 +2,13 @@
 
 mod apply;
 mod device_loss;
+mod exporting;
 mod files;
 mod fitting;
 mod frame;
 mod keys;
 mod leaving;
+mod opening;
 mod shelving;
 mod state;
 #[cfg(feature = "under-test")]

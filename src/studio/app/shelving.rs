@@ -1,11 +1,12 @@
 //! What the shelf does to the folder's sessions.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use super::state::Studio;
 use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::limits;
-use crate::session::unused_name;
+use crate::session::{Opened, Session, unused_name};
 use crate::studio::model::is_same_place;
 use crate::text::TextFile;
 use crate::workbench::{Purpose, SessionFile, check_new_name, save};
@@ -45,9 +46,32 @@ impl Studio {
         if is_open {
             self.document.moved_to(SessionFile::new(&to, &text));
         }
-        let members = self.document.session_mut().line_up.iter_mut();
-        members.filter(|member| member.is_session(old)).for_each(|member| member.name = new.into());
+        self.document.follow_rename(old, new);
         self.pages.shelf.forget();
+        for name in self.document.workbench.names_in("sessions") {
+            let path = self.document.workbench.session_path(&name);
+            let failure = self.follow_rename_in(&path, old, new).err();
+            self.panels.notices.report(failure);
+        }
+        Ok(())
+    }
+
+    /// Rewrites a stored session that names the renamed one. One that cannot be read names nothing.
+    fn follow_rename_in(&mut self, path: &Path, old: &str, new: &str) -> Fallible<()> {
+        let text = TextFile::read(path, limits::SESSION_BYTES);
+        let Ok(Opened { mut session, .. }) = text.and_then(|text| Session::parse(&text)) else {
+            return Ok(());
+        };
+        if session.follow_rename(old, new) {
+            let is_open = self.document.is_own_file(path);
+            let (file, report) =
+                self.document.workbench.write_session(path, &session, Purpose::Revision)?;
+            if is_open {
+                self.document.moved_to(file);
+            }
+            let message = format!("The sessions that used “{old}” now use “{new}”.");
+            self.panels.notices.say_written(message, report);
+        }
         Ok(())
     }
 

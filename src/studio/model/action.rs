@@ -35,6 +35,8 @@ pub enum Action {
     Note(String),
     OpenFigure(String),
     OpenSession(String),
+    /// A session of the line-up, which a shared session may carry.
+    OpenLinedUp(String),
     /// A session or a reference picture.
     OpenFile(PathBuf),
     Duplicate(String),

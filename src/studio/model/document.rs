@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::history::History;
 use super::{Chosen, Edits, Unsaved, is_same_place};
 use crate::diagnostic::{Diagnostic, Fallible, Logged, Place};
-use crate::draft::{Draft, Figure, Origin};
+use crate::draft::{Draft, Figure, Origin, Piece};
 use crate::knob::wearing::Wear;
 use crate::knob::{self, Value, Values};
 use crate::session::Session;
@@ -168,9 +168,20 @@ impl Document {
         }
     }
 
-    pub fn wear(&mut self, wear: Wear) {
+    /// A hand holds one thing, so a held part takes the place of another. Returns that one's label.
+    pub fn wear(&mut self, wear: Wear) -> Option<String> {
+        let index = self.work.session.wears.len();
         self.work.session.wears.push(wear);
         self.reload();
+        let figure = self.figure.clone()?;
+        let is_held = |piece: &&Piece| piece.figure.worn.as_ref().is_some_and(|worn| worn.held);
+        let mut held = figure.outfit.pieces.iter().filter(is_held);
+        let new = held.clone().find(|piece| piece.added == Some(index))?;
+        let old = held.find(|old| {
+            old.added.is_some() && old.at == new.at && old.figure.name != new.figure.name
+        })?;
+        self.take_off(old.added?);
+        Some(old.label.clone())
     }
 
     /// `index` is among what the session wears. What the session holds for that part's knobs goes too.
@@ -208,9 +219,11 @@ impl Document {
         self.reload();
     }
 
-    /// Lets go of the files that a shared session carries, so that it follows this folder's.
-    pub fn drop_carried_files(&mut self) {
-        self.work.session.carried = None;
+    /// Lets go of each file that a shared session carries, if this folder has one of its name.
+    pub fn use_folder_files(&mut self) {
+        let carried = self.work.session.carried.take();
+        self.work.session.carried =
+            carried.and_then(|it| self.workbench.lacking_of(&it)).map(Arc::new);
         self.reload();
     }
 
@@ -323,6 +336,14 @@ impl Document {
     /// Follows the session's file to its new name.
     pub fn moved_to(&mut self, file: SessionFile) {
         self.rebind(Some(file), self.work.saved.clone());
+    }
+
+    /// Follows another session to its new name, in every state of the history.
+    pub fn follow_rename(&mut self, old: &str, new: &str) {
+        for work in self.history.states_mut().iter_mut().chain([&mut self.work]) {
+            work.session.follow_rename(old, new);
+            work.saved.follow_rename(old, new);
+        }
     }
 
     /// The session's file is gone, so all of it is unsaved work.

@@ -8,7 +8,7 @@ use egui::{Key, RichText, TextEdit, Ui};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::studio::context::Context;
 use crate::studio::jobs::{Jobs, Priority, Task};
-use crate::studio::model::{Action, Question};
+use crate::studio::model::{Action, Export, Question};
 use crate::studio::widgets::controls::modal;
 use crate::studio::widgets::theme;
 
@@ -48,8 +48,21 @@ impl Question {
             Self::Palette => {
                 ("Palette", "From Aseprite, GIMP or Lospec. The session keeps its colours.", "Open")
             }
-            Self::Export(_) => {
-                ("Export", "A file's name, or a path from the workbench folder.", "Write")
+            Self::Export(Export::Sprites(_)) => (
+                "Export sprite sheet",
+                "A file's name, or a path from the workbench folder. The files that describe its \
+                 frames and colours are written beside it, under the same name.",
+                "Write",
+            ),
+            Self::Export(export) => {
+                let title = match export {
+                    Export::Board => "Export size board",
+                    Export::Comparison => "Export before and after",
+                    Export::Shader(_) => "Export shader",
+                    Export::Mesh => "Export mesh",
+                    Export::Gif | Export::Sprites(_) => "Export animation",
+                };
+                (title, "A file's name, or a path from the workbench folder.", "Write")
             }
             Self::RenameSession(_) => ("Rename session", "", "Rename it"),
             Self::NewKnob(_) => (

@@ -13,7 +13,7 @@ const MOST_CONTRAST: f32 = 0.175;
 /// A picture at the size at which its outline is looked for.
 pub struct Scan {
     pub oklab: Raster<Vec3>,
-    /// From 0 to 1.
+    /// How opaque each pixel is, from 0 to 1.
     pub alpha: Raster<f32>,
 }
 

@@ -34,11 +34,11 @@ const PAGE_INSETS: [f32; 2] = [0.012, 0.04];
 /// One shape in a picture.
 #[derive(Clone, Debug)]
 pub struct Outline {
-    /// Of the extent alone.
+    /// Which pixels within `extent` the figure covers.
     mask: Mask,
     /// The picture's pixels to one of the mask's.
     step_px: u32,
-    /// In the picture's pixels.
+    /// The box round the figure, in the picture's pixels.
     pub extent: PixelBox,
     pub area_px: f32,
     pub doubt: Option<OutlineDoubt>,

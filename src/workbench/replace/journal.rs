@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
 use crate::diagnostic::{Diagnostic, Logged, Place};
-use crate::workbench::fingerprint::Fingerprint;
+use crate::workbench::content_hash::ContentHash;
 use crate::workbench::folder;
 
 /// How long a journal that cannot be carried out is kept, as its drive may be plugged in again.
@@ -30,11 +30,11 @@ pub struct PlannedMove {
     /// A temporary copy of the target, which a completed set has no use for.
     spare: Option<PathBuf>,
     /// What the target held, if it was there.
-    replaces: Option<Fingerprint>,
+    replaces: Option<ContentHash>,
 }
 
-fn fingerprint(path: &Path) -> Option<Fingerprint> {
-    fs::read(path).ok().map(|bytes| Fingerprint::of_parts(&[&bytes]))
+fn hash_of_file(path: &Path) -> Option<ContentHash> {
+    fs::read(path).ok().map(|bytes| ContentHash::of_parts(&[&bytes]))
 }
 
 impl PlannedMove {
@@ -43,14 +43,14 @@ impl PlannedMove {
             target: std::path::absolute(target)?,
             new: new.map(std::path::absolute).transpose()?,
             spare: spare.map(std::path::absolute).transpose()?,
-            replaces: fingerprint(target),
+            replaces: hash_of_file(target),
         })
     }
 
     /// Makes the move, unless the killed writer did. Returns what to tell the user.
     fn complete(&self) -> io::Result<Option<Diagnostic>> {
         self.target.parent().map(fs::metadata).transpose()?;
-        let found = fingerprint(&self.target);
+        let found = hash_of_file(&self.target);
         let done = match &self.new {
             Some(new) if new.exists() => {
                 let mut done = String::from("has now been written.");

@@ -72,3 +72,27 @@ fn no_menu_or_hint_says_ctrl_on_a_mac() {
         assert_eq!(outside_menus > 0, is_ctrl);
     }
 }
+
+#[test]
+fn line_ups_and_herds_follow_a_session_that_is_renamed() {
+    let folder = Folder::example();
+    let session = r#"(version: 1, figure: "ball", board: (distances_m: [24]),
+        line_up: [(name: "big-ball")], meadow: (company: ["big-ball", "marble"]))"#;
+    for name in ["open", "other"] {
+        folder.write(&format!("sessions/{name}.ron"), session);
+    }
+    let mut artist = Artist::opens(&folder, "open");
+    artist.commands(Key::L);
+    artist.chooses("More for big-ball", "Rename…");
+    artist.enters("boulder");
+    assert_eq!(artist.studio().title(), "open - Maquette");
+    artist.commands(Key::S);
+    assert!(!artist.sees("changed on disk"));
+    for name in ["open", "other"] {
+        let saved = folder.read(&format!("sessions/{name}.ron"));
+        assert!(
+            saved.matches("\"boulder\"").count() == 2 && !saved.contains("big-ball"),
+            "{saved}"
+        );
+    }
+}

@@ -64,9 +64,14 @@ fn a_shared_session_looks_as_it_did_to_its_sender_whatever_the_receivers_folder_
         let mut artist = Artist::opens(&receiver, "kept");
         assert!(artist.studio().pictures().len() == 3 && !artist.sees("There is no"));
         assert_eq!(artist.studio().title(), "kept - Maquette");
+        artist.chooses("big-ball ▾", "Open it");
+        assert_eq!(artist.value("radius"), "0.75");
+        artist.commands(Key::Z);
         artist.chooses("File", "Use this folder's files");
         artist.commands(Key::S);
-        assert!(!receiver.read("sessions/kept.ron").contains("carried:"));
+        let has_namesakes = receiver.path("knobs/bead.ron").exists();
+        assert_eq!(receiver.read("sessions/kept.ron").contains("carried:"), !has_namesakes);
+        assert_eq!(receiver.picture("render kept --size 64x64") == seen[0], !has_namesakes);
     }
 }
 
@@ -162,4 +167,21 @@ fn the_studio_reports_a_byte_that_is_not_utf_8_and_does_not_write_over_its_file(
     artist.commands(Key::S);
     assert!(artist.sees("left as it is") && artist.studio().title().contains("unsaved"));
     assert!(files.map(|file| std::fs::read(folder.path(file)).unwrap()) == stored);
+}
+
+#[test]
+fn a_held_part_takes_the_place_of_the_one_in_that_hand() {
+    let folder = with_bead();
+    for name in ["bead", "pebble"] {
+        folder
+            .write(&format!("knobs/{name}.ron"), BEAD.replace("\"Root\"", "\"Root\", held: true"));
+    }
+    let mut artist = Artist::opens(&folder, "ball");
+    artist.clicks("Outfit");
+    for card in ["Wear Bead", "Wear Pebble"] {
+        artist.waits_for(card);
+        artist.clicks(card);
+    }
+    assert!(artist.sees("Bead was in that hand") && artist.sees("Take off Pebble"));
+    assert_eq!(artist.studio().value("bead.size"), None);
 }

@@ -164,7 +164,7 @@ impl Board {
         };
         let mut scale = format!("{size} · {} px view, {}°", board.view_height_px, board.field_deg);
         if scene.before.is_some() && !scene.company.is_empty() {
-            scale += " · with others on the board, only the viewport compares";
+            scale = format!("With a line-up, only the viewport compares · {scale}");
         }
         super::tabs::of_board(ui, scene, &scale, cx);
 

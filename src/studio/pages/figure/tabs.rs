@@ -62,7 +62,7 @@ fn of_line_up(ui: &mut Ui, cx: &mut Context) {
                     Some(values) => {
                         cx.button(ui, "Work from here", Action::SetValues(values.clone()))
                     }
-                    None => cx.button(ui, "Open it", Action::OpenSession(member.name.clone())),
+                    None => cx.button(ui, "Open it", Action::OpenLinedUp(member.name.clone())),
                 }
                 let others = [&members[..index], &members[index + 1..]].concat();
                 cx.button(ui, "Take out of the line-up", Action::LineUp(others));

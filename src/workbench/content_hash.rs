@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use siphasher::sip128::{Hasher128, SipHasher13};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Fingerprint(u128);
+pub struct ContentHash(u128);
 
-impl Fingerprint {
+impl ContentHash {
     /// Hashes several byte strings as one. Moving a byte from one to the next changes the result.
     pub fn of_parts(parts: &[&[u8]]) -> Self {
         let mut hasher = SipHasher13::new();
@@ -21,7 +21,7 @@ impl Fingerprint {
     }
 }
 
-impl fmt::Display for Fingerprint {
+impl fmt::Display for ContentHash {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:032x}", self.0)
     }

@@ -1,0 +1,158 @@
+//! Opens sessions, figures and dropped files, and brings unsaved work back.
+
+use std::path::Path;
+
+use super::state::Studio;
+use crate::diagnostic::{Fallible, Logged};
+use crate::limits;
+use crate::pixel::palette_file;
+use crate::studio::model::{Document, Opening, Orphan, Page, Start, Unsaved, is_same_place};
+use crate::text::TextFile;
+use crate::workbench::Subject;
+
+pub fn is_picture(path: &Path) -> bool {
+    // These cannot be read, but the picture reader knows what to advise.
+    let is_heif =
+        |ending: &str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
+    image::ImageFormat::from_path(path).is_ok() || ["heic", "heif"].into_iter().any(is_heif)
+}
+
+/// A `.txt` is too often something else to be taken for a palette.
+fn is_palette(path: &Path) -> bool {
+    let is_named = |kind: &&str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(kind));
+    palette_file::EXTENSIONS.iter().filter(|kind| **kind != "txt").any(is_named)
+}
+
+impl Studio {
+    pub(super) fn begin(&mut self, start: Start) {
+        let is_wanted = |orphan: &Orphan| match &start {
+            Start::Anything => true,
+            Start::Figure(name) => {
+                orphan.unsaved.session.figure == *name && orphan.unsaved.name.is_none()
+            }
+            Start::Session(subject) => {
+                let is_same_file = match (&orphan.unsaved.file, &subject.file) {
+                    (Some(kept), Some(named)) => is_same_place(&kept.path, &named.path),
+                    (kept, named) => kept == named,
+                };
+                is_same_file && orphan.unsaved.name == Some(subject.caption())
+            }
+            Start::Exactly(_) => false,
+        };
+        let orphan = self
+            .recovery
+            .orphans()
+            .into_iter()
+            .find(|orphan| !orphan.set_aside && is_wanted(orphan));
+        match (orphan, start) {
+            (Some(orphan), _) => self.restore(&orphan.path),
+            (_, Start::Anything) => drop(self.reopen().or_log("reopen the last session")),
+            (_, Start::Figure(name)) => self.switch(|document| document.open_figure(&name)),
+            (_, Start::Session(subject)) => self.open(*subject),
+            (_, Start::Exactly(subject)) => self.switch(|document| document.open(*subject, false)),
+        }
+        self.document.start_history();
+    }
+
+    fn reopen(&mut self) -> Fallible<()> {
+        match self.last_opened.noted.clone() {
+            Some(Opening::File(path)) => self.open_file(&path)?,
+            Some(Opening::Session(name)) => self.open_session(&name)?,
+            Some(Opening::Figure(name))
+                if self.document.workbench.figure_names().contains(&name) =>
+            {
+                self.switch(|document| document.open_figure(&name))
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Changes to other work. What was unsaved goes on the shelf, and undo brings it back too.
+    pub(super) fn switch(&mut self, change: impl FnOnce(&mut Document)) {
+        let (left, name) = (self.document.unsaved(), self.document.name().to_owned());
+        let had_unsaved_session = self.document.has_unsaved_session();
+        let typed = std::mem::take(&mut self.document.code);
+        change(&mut self.document);
+        if !self.document.carry_over(typed) || had_unsaved_session {
+            self.shelve(left, &name);
+        }
+        (self.pages.mesh, self.pages.sprites, self.fitting) = Default::default();
+        self.view.start_afresh();
+        self.pages.figure.refit();
+        self.panels.notices.restored = false;
+        let workbench = &self.document.workbench;
+        self.panels.notices.report(workbench.stand_in_warning(self.document.session()));
+        self.panels.notices.report(self.document.file().and_then(|file| file.encoding_warning()));
+        if self.document.session().carried.is_some() {
+            self.panels
+                .notices
+                .say("This session was shared, and is drawn from the files that it carries.");
+        }
+        if self.view.page != Page::Board {
+            self.view.page = Page::Figure;
+        }
+    }
+
+    fn shelve(&mut self, work: Option<Unsaved>, name: &str) {
+        self.recovery.keep(work);
+        self.recovery.set_aside();
+        if !self.leaving.is_sure {
+            self.panels.notices.say(format!("Your unsaved work on {name} is on the shelf."));
+        }
+    }
+
+    /// Undo cannot bring typed code back, so that goes on the shelf.
+    pub(super) fn revert(&mut self) {
+        if !self.document.code.is_empty() {
+            let name = self.document.name().to_owned();
+            self.shelve(self.document.unsaved(), &name);
+        }
+        self.document.revert();
+        self.panels.notices.restored = false;
+    }
+
+    pub(super) fn restore(&mut self, slot: &Path) {
+        if let Some(orphan) = self.recovery.orphans().into_iter().find(|orphan| orphan.path == slot)
+        {
+            self.switch(|document| document.restore(orphan.unsaved));
+            self.recovery.keep(self.document.unsaved());
+            self.recovery.absorb(slot);
+            self.panels.notices.restored = self.document.has_unsaved_work();
+        }
+    }
+
+    fn open(&mut self, subject: Subject) {
+        self.switch(|document| document.open(subject, true));
+    }
+
+    pub(super) fn open_session(&mut self, name: &str) -> Fallible<()> {
+        self.document.workbench.session(name).map(|subject| self.open(subject))
+    }
+
+    pub(super) fn open_lined_up(&mut self, name: &str) -> Fallible<()> {
+        self.document.workbench.fellow_session(name).map(|subject| self.open(subject))
+    }
+
+    pub(super) fn open_file(&mut self, path: &Path) -> Fallible<()> {
+        if is_picture(path) {
+            return self.set_reference(path);
+        }
+        if is_palette(path) {
+            return self.set_palette(path);
+        }
+        let text = TextFile::read(path, limits::SESSION_BYTES)?;
+        self.document
+            .workbench
+            .open(&text, Some(path.into()), None)
+            .map(|subject| self.open(subject))
+    }
+
+    pub(super) fn set_palette(&mut self, path: &Path) -> Fallible<()> {
+        let file = palette_file::read(path)?;
+        self.panels.notices.say(format!("Sprite sheets now use {} colours.", file.colors.len()));
+        self.panels.notices.report(file.warning);
+        self.document.session_mut().settings.pixels.sheet.palette = file.colors;
+        Ok(())
+    }
+}
