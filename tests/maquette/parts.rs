@@ -78,11 +78,14 @@ fn a_take_keeps_its_parts_and_a_comparison_names_what_was_put_on() {
     std::fs::remove_file(folder.path("knobs/bead.ron")).unwrap();
     assert!(folder.picture("render kept.ron@before --size 64x64") == wanted);
 
-    let report = folder.json("save kept.ron -o again.ron");
-    assert!(
-        report["diagnostics"].to_string().contains("`bead` is not drawn, but stays in the session"),
-        "{report}"
-    );
+    for (session, words) in [
+        ("worn.ron", "`bead` is not drawn, but stays in the session"),
+        ("kept.ron", "drawn from the files in the take `before`"),
+    ] {
+        let report = folder.json(&format!("save {session} -o again.ron"));
+        assert!(report["diagnostics"].to_string().contains(words), "{report}");
+        assert!(folder.read("again.ron").contains(r#""bead.size": 0.3"#));
+    }
     let again = std::fs::read_to_string(folder.path("again.ron")).unwrap();
     assert!(
         again.starts_with('(')

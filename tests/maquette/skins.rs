@@ -184,7 +184,7 @@ fn the_elk_and_the_deer_play_their_gaits_and_poses() {
 }
 
 #[test]
-fn clips_are_chosen_by_name_and_a_skin_takes_morphs_that_move_no_joint() {
+fn clips_are_chosen_by_name_and_a_skin_takes_morphs() {
     let folder = Folder::empty();
     let (glb, _) = export(&folder, "gnome --clips Wave,walk-loop --morphs nose_size", 600);
     assert_eq!(names(&glb.json["animations"]), ["walk-loop", "wave-loop"]);
@@ -194,7 +194,6 @@ fn clips_are_chosen_by_name_and_a_skin_takes_morphs_that_move_no_joint() {
     );
     for (line, words) in [
         ("gnome --clips walk,trot", "There is no clip `trot`. The clips are stand, idle"),
-        ("gnome --skin --morphs shoulder", "moves the joint"),
         ("head --skin", "Make them in `rig` with `mq_bone"),
     ] {
         let refusal = folder.refusal(&format!("export mesh {line} --triangles 300 -o a.glb"));

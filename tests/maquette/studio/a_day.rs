@@ -54,7 +54,7 @@ fn pin_try_compare_keep_go_back_and_share() {
 
     artist.chooses("File", "Export comparison…");
     artist.enters("for the director");
-    artist.waits_for("for the director.png");
+    artist.waits("the sheet", |_| folder.path("for the director.png").exists());
     assert!(folder.png("for the director.png").height() > 1200);
     artist.chooses("File", "Copy sheet to clipboard");
     artist.waits_for("on the clipboard");

@@ -187,6 +187,6 @@ fn an_export_is_the_same_at_any_display_scale() {
     let mut artist = Artist::with_screen(&folder, "ball", [2000.0, 1200.0], 1.5);
     artist.chooses("File", "Export board…");
     artist.enters("scaled");
-    artist.waits_for("scaled.png");
+    artist.waits("the board", |_| folder.path("scaled.png").exists());
     assert!(folder.png("scaled.png") == folder.picture("board ball"));
 }

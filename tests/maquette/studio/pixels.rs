@@ -70,10 +70,8 @@ fn a_still_has_one_frame_and_a_line_up_an_outline_a_cell_and_a_palette_are_kept(
     }
     artist.commands(Key::S);
     assert!(folder.png("out.png") == folder.picture("export sprites pair --frames 1"));
-    assert!(
-        folder.png("normals.png")
-            == folder.picture("export sprites pair --frames 1 --pass normals")
-    );
+    folder.ok("export sprites pair --frames 1 --pass normals -o again.png");
+    assert!(folder.png("normals.png") == folder.png("again.png"));
 }
 
 #[test]
