@@ -3,7 +3,8 @@
 use std::io::Cursor;
 
 use glam::{UVec2, Vec4};
-use image::{DynamicImage, ImageDecoder, ImageError, RgbaImage};
+use image::codecs::png::PngEncoder;
+use image::{DynamicImage, ImageDecoder, ImageEncoder, ImageError, RgbaImage};
 use moxcms::{CmsError, ColorProfile, DataColorSpace, Layout};
 
 use super::photo_metadata::without_metadata;
@@ -51,7 +52,15 @@ impl Photo {
         }
         let (orientation, profile) =
             (decoder.orientation().map_err(refuse)?, decoder.icc_profile());
-        let mut small = shrunk_to_fit(DynamicImage::from_decoder(decoder).map_err(refuse)?);
+        let image = DynamicImage::from_decoder(decoder).map_err(refuse)?;
+        let mut bare_file = without_metadata(file, orientation);
+        // A damaged file may read differently once it is cut down. Its pixels are then kept as a PNG.
+        if bare_file != file && !image::load_from_memory(&bare_file).is_ok_and(|bare| bare == image)
+        {
+            let png = as_png(&image, profile.as_ref().ok().cloned().flatten()).map_err(refuse)?;
+            bare_file = without_metadata(&png, orientation);
+        }
+        let mut small = shrunk_to_fit(image);
         let converted = profile.map_err(|cause| cause.to_string()).and_then(|profile| {
             profile
                 .map_or(Ok(()), |profile| to_srgb(&mut small, &profile))
@@ -72,9 +81,18 @@ impl Photo {
             UVec2::new(upright.width(), upright.height()),
             upright.into_bytes(),
         );
-        let bare_file = without_metadata(file, orientation);
         Ok(Self { picture, bare_file, file_size_px: file_size_px.into(), warning })
     }
+}
+
+fn as_png(image: &DynamicImage, icc_profile: Option<Vec<u8>>) -> Result<Vec<u8>, ImageError> {
+    let mut file = Vec::new();
+    let mut encoder = PngEncoder::new(&mut file);
+    if let Some(profile) = icc_profile {
+        encoder.set_icc_profile(profile).map_err(ImageError::Unsupported)?;
+    }
+    image.write_with_encoder(encoder)?;
+    Ok(file)
 }
 
 /// HEIC and AVIF files open with a box that lists their brands.
