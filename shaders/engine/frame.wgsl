@@ -137,6 +137,17 @@ fn mq_heed_overrun() {
     }
 }
 
+// Abandons the submit once its loops have turned too often. This too is emptied for a figure with no
+// loops.
+fn mq_count_loop_work() {
+    let loop_work = mq_turns / 16u;
+    if loop_work > 0u {
+        if atomicAdd(&mq_counts.loop_work, loop_work) > mq_loop_work_limit {
+            atomicMax(&mq_counts.cut_short, mq_abandoned);
+        }
+    }
+}
+
 // Every invocation ends here.
 fn mq_end(me: mq_Invocation) {
     // Mesa's software adapter ends every loop, in silence, once an invocation has looped 65,535
@@ -151,12 +162,7 @@ fn mq_end(me: mq_Invocation) {
     // No GPU runs fewer than eight lanes in step, so one speaks for its neighbours.
     if me.lane % 8u == 0u {
         atomicAdd(&mq_counts.finished, 1u);
-        let loop_work = mq_turns / 16u;
-        if loop_work > 0u {
-            if atomicAdd(&mq_counts.loop_work, loop_work) > mq_loop_work_limit {
-                atomicMax(&mq_counts.cut_short, mq_abandoned);
-            }
-        }
+        mq_count_loop_work();
     }
 }
 

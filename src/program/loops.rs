@@ -86,9 +86,14 @@ fn break_on(condition: naga::Handle<Expression>) -> Statement {
 /// Puts the calls of `shaders/engine/budget.wgsl` into each of the author's loops that a kernel can
 /// reach, and returns where those loops are, in the order of their numbers.
 pub fn impose_budget(module: &mut Module, listing: &Listing) -> Vec<Span> {
-    let [begins, overruns, ended, heed] =
-        ["mq_loop_begins", "mq_loop_overruns", "mq_loop_ended", "mq_heed_overrun"]
-            .map(|name| walk::function_named(module, name).expect("a function of the engine"));
+    let [begins, overruns, ended, heed, count] = [
+        "mq_loop_begins",
+        "mq_loop_overruns",
+        "mq_loop_ended",
+        "mq_heed_overrun",
+        "mq_count_loop_work",
+    ]
+    .map(|name| walk::function_named(module, name).expect("a function of the engine"));
     let mut loops = Vec::new();
     for handle in walk::reached(module) {
         let Function { body, expressions, .. } = &mut module.functions[handle];
@@ -111,8 +116,10 @@ pub fn impose_budget(module: &mut Module, listing: &Listing) -> Vec<Span> {
         });
     }
     if loops.is_empty() {
-        let name = module.functions[heed].name.take();
-        module.functions[heed] = Function { name, ..Function::default() };
+        for unneeded in [heed, count] {
+            let name = module.functions[unneeded].name.take();
+            module.functions[unneeded] = Function { name, ..Function::default() };
+        }
     }
     loops
 }
