@@ -16,8 +16,7 @@
 //! crashes the graphics driver takes the build script with it. `maquette check` finds such a figure.
 
 #![warn(missing_docs)]
-// The rooms that the fronts share hold things that only a front asks for.
-#![cfg_attr(not(feature = "under-test"), allow(dead_code, unused_imports))]
+#![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
 
 mod board;
 #[cfg(feature = "cli")]
