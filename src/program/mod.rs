@@ -7,42 +7,15 @@
 //! [`Plan::new`] only reads tokens, and is cheap and safe anywhere. [`Plan::compile`] runs naga on
 //! the author's code, which can exhaust a stack, so only the child process calls it.
 
-mod advice;
-pub mod back_ends;
-mod checked;
-mod compiled;
-mod contract;
-mod divisions;
-mod dressing;
-mod engine;
-mod engine_names;
-mod explain;
-mod flow;
-pub mod fold;
-mod foreign;
+mod export;
 mod glsl;
-mod glsl_gaps;
-pub mod kernel;
-mod laying_out;
-pub mod lexer;
-mod listing;
-pub mod literal;
-mod loops;
-mod loose;
-mod name_space;
-pub mod numbers;
-mod outline;
-mod painter;
-mod repair;
-mod rewording;
-mod rig_struct;
-mod size;
+mod host;
+mod link;
+mod lints;
+mod messages;
+mod syntax;
 #[cfg(test)]
 mod tests;
-mod translate;
-mod units;
-mod walk;
-mod wording;
 
 use std::collections::BTreeSet;
 
@@ -54,18 +27,26 @@ use crate::interpreter::{Bytecode, Unsupported};
 use crate::knob::name::ENGINE_PREFIX;
 use crate::limits;
 use crate::rig::Layout;
-use checked::Checked;
-pub use compiled::{GlyphCanvas, Program, Stroke};
-use divisions::Divisions;
-use dressing::Part;
-pub use engine::picture_kernels;
-use fold::Binding;
-pub use fold::Mode;
-use listing::Listing;
-use loose::Loosening;
-use outline::Outline;
-pub use painter::PaintRecord;
-pub use translate::{Language, translate};
+pub use export::back_ends;
+pub use export::translate::{Language, translate};
+use host::compiled;
+pub use host::compiled::{GlyphCanvas, Program, Stroke};
+pub use host::painter::PaintRecord;
+use link::dressing::Part;
+pub use link::engine::picture_kernels;
+use link::fold::Binding;
+pub use link::fold::Mode;
+use link::loose::Loosening;
+use link::outline::Outline;
+use link::{contract, dressing, engine, loops, name_space};
+pub use link::{fold, kernel};
+use lints::checked::Checked;
+use lints::divisions::Divisions;
+use lints::units;
+use messages::{explain, size};
+use syntax::listing::Listing;
+use syntax::{engine_names, walk};
+pub use syntax::{lexer, literal, numbers};
 
 pub struct Plan<'a> {
     whole: &'a Draft,

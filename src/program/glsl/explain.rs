@@ -11,8 +11,8 @@ use super::words::{RENAMED, Word, names};
 use crate::diagnostic::suggestion;
 use crate::draft::{Figure, built_in};
 use crate::knob::Knob;
-use crate::program::rewording::reworded;
-use crate::program::wording::{causes, sentence};
+use crate::program::messages::rewording::reworded;
+use crate::program::messages::wording::{causes, sentence};
 
 /// The message, and the word to blame, which may not be the one `at` which naga gave up.
 pub fn parse_error(

@@ -8,7 +8,7 @@ use naga::{
 };
 
 use super::words::Word;
-use crate::program::walk;
+use crate::program::syntax::walk;
 
 /// For what naga or WGSL lacks, and for `mat2` of one argument, where it makes each column a whole `vec4`.
 pub const STAND_INS: &str = "

@@ -7,8 +7,8 @@ use crate::draft::Figure;
 use crate::knob::Kind;
 use crate::knob::file::Quantity;
 use crate::knob::name::is_built_in;
-use crate::program::fold;
-use crate::program::lexer::{self, Class, Token};
+use crate::program::link::fold;
+use crate::program::syntax::lexer::{self, Class, Token};
 
 const CONTRACT: &str = include_str!("../../../shaders/engine/contract.wgsl");
 

@@ -9,7 +9,7 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use crate::limits;
-use crate::program::lexer::{self, Token};
+use crate::program::syntax::lexer::{self, Token};
 
 /// A word is handled once for each macro call that it lies in, so this exceeds the limit on words.
 const MOST_STEPS: usize = 4 * limits::GLSL_WORDS;

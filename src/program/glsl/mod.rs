@@ -15,11 +15,11 @@ mod words;
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
-use super::lexer::{self, Token};
-use super::listing::{Edit, Listing, OWN_PREFIX};
 use crate::diagnostic::{Fallible, Place};
 use crate::draft::Figure;
 use crate::knob::name::objection;
+use crate::program::syntax::lexer::{self, Token};
+use crate::program::syntax::listing::{Edit, Listing, OWN_PREFIX};
 use imports::Imports;
 use items::{Item, Kind, Signature};
 use to_wgsl::Line;

@@ -11,9 +11,10 @@ use super::imports::Imports;
 use super::words::{Origin, RENAMED, Word};
 use crate::diagnostic::Fallible;
 use crate::draft::Figure;
-use crate::program::lexer;
-use crate::program::listing::OWN_PREFIX;
-use crate::program::{walk, wording};
+use crate::program::messages::wording;
+use crate::program::syntax::lexer;
+use crate::program::syntax::listing::OWN_PREFIX;
+use crate::program::syntax::walk;
 
 /// A call of this before each statement tells the written line where it came from.
 const MARKER: &str = "mq_at";

@@ -7,7 +7,7 @@ use super::macro_growth;
 use crate::diagnostic::{Fallible, Place};
 use crate::draft::Figure;
 use crate::limits;
-use crate::program::lexer::{self, Class};
+use crate::program::syntax::lexer::{self, Class};
 
 /// Names that Shadertoy's GLSL allows and naga's does not. They get `RENAMED` after them.
 const LATER_KEYWORDS: [&str; 6] =

@@ -7,15 +7,17 @@ use naga::front::wgsl::{ParseError, parse_str};
 use naga::valid::{CallError, FunctionError, ValidationError};
 use naga::{Span, WithSpan};
 
-use super::lexer::{self, Class, Token};
-use super::listing::Listing;
-use super::outline::Outline;
+use super::advice;
+use super::repair;
 use super::rewording::reworded;
+use super::size;
 use super::wording::{causes, sentence, without_handles};
-use super::{advice, repair, size};
 use crate::diagnostic::{Diagnostic, Place, suggestion};
 use crate::draft::{Figure, built_in};
 use crate::knob::{Knob, name::is_built_in};
+use crate::program::link::outline::Outline;
+use crate::program::syntax::lexer::{self, Class, Token};
+use crate::program::syntax::listing::Listing;
 
 /// naga's `ParseError` has no kinds, so the kind is told from the code that it blames.
 pub fn parse_error(error: &ParseError, listing: &Listing, outline: &Outline) -> Diagnostic {

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::lexer::{self, Class, Token};
 use super::outline::{follows, template};
+use crate::program::syntax::lexer::{self, Class, Token};
 
 /// What goes before the names of the *n*th piece.
 pub fn prefix(piece: usize) -> String {

@@ -3,9 +3,9 @@
 use std::time::Instant;
 
 use super::compiled::Program;
-use super::engine::PAINT;
 use crate::draft::Draft;
 use crate::interpreter::LANES;
+use crate::program::link::engine::PAINT;
 use crate::rig::Layout;
 
 /// For one pixel.

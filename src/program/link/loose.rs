@@ -8,12 +8,12 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use super::fold::{CURVES_SLOT, Slot};
-use super::lexer::{Class, Token};
-use super::listing::Edit;
-use super::numbers::{self, Number};
 use super::outline::{Outline, follows, template, until};
 use crate::draft::{Figure, SourcePath};
 use crate::limits;
+use crate::program::syntax::lexer::{Class, Token};
+use crate::program::syntax::listing::Edit;
+use crate::program::syntax::numbers::{self, Number};
 
 /// The function that fills the variables. It only calls a setter for each.
 pub const LOADER: &str = "mq_load_numbers";

@@ -3,15 +3,15 @@
 use glam::{EulerRot, Mat3, Quat, Vec3};
 
 use super::compiled::{HANDED_OVER, Program};
-use super::dressing::{self, Part};
-use super::explain;
-use super::name_space::prefix;
-use super::rig_struct::{RigResult, RigStruct, Want};
 use crate::diagnostic::{Diagnostic, Fallible, suggestion};
 use crate::draft::outfit::left_off;
 use crate::draft::{Asker, Draft, Piece};
 use crate::interpreter::{Machine, StrayIndex};
 use crate::limits;
+use crate::program::link::dressing::{self, Part};
+use crate::program::link::name_space::prefix;
+use crate::program::link::rig_struct::{RigResult, RigStruct, Want};
+use crate::program::messages::explain;
 use crate::rig::{Layout, Placement, Recorder};
 
 /// A piece that has been laid out, in its own space.

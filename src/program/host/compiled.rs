@@ -5,18 +5,18 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::back_ends::BackEnd;
-use super::divisions::Divisions;
-use super::dressing::Part;
-use super::fold::{self, Binding, Mode, Slot};
-use super::kernel;
-use super::listing::Listing;
-use super::loose::Loose;
-use super::rig_struct::{RigResult, RigStruct};
 use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::draft::Draft;
 use crate::interpreter::{Bytecode, Machine, NeverEnds};
 use crate::limits;
+use crate::program::export::back_ends::BackEnd;
+use crate::program::link::dressing::Part;
+use crate::program::link::fold::{self, Binding, Mode, Slot};
+use crate::program::link::kernel;
+use crate::program::link::loose::Loose;
+use crate::program::link::rig_struct::{RigResult, RigStruct};
+use crate::program::lints::divisions::Divisions;
+use crate::program::syntax::listing::Listing;
 use crate::rig::Layout;
 use crate::view::{Angles, Camera};
 
@@ -76,18 +76,18 @@ pub struct Program {
     pub is_enormous: bool,
     pub has_tubes: bool,
     /// What runs on the processor.
-    pub(super) bytecode: Bytecode,
+    pub(in crate::program) bytecode: Bytecode,
     /// The same for `paint`, if it can run there and has no loop whose turns must be counted.
-    pub(super) painter: Option<Bytecode>,
-    pub(super) rig: Option<RigStruct>,
-    pub(super) parts: Vec<Part>,
-    pub(super) bindings: Vec<Binding>,
-    pub(super) loose: Loose,
-    pub(super) listing: Listing,
+    pub(in crate::program) painter: Option<Bytecode>,
+    pub(in crate::program) rig: Option<RigStruct>,
+    pub(in crate::program) parts: Vec<Part>,
+    pub(in crate::program) bindings: Vec<Binding>,
+    pub(in crate::program) loose: Loose,
+    pub(in crate::program) listing: Listing,
     /// The author's loops that have a budget, in the order of their numbers.
-    pub(super) loops: Vec<naga::Span>,
-    pub(super) divisions: Divisions,
-    pub(super) warnings: Vec<Diagnostic>,
+    pub(in crate::program) loops: Vec<naga::Span>,
+    pub(in crate::program) divisions: Divisions,
+    pub(in crate::program) warnings: Vec<Diagnostic>,
 }
 
 impl Program {
@@ -149,13 +149,13 @@ impl Program {
         let kernels = kernel::modules_of_each(&self.module);
         let fault = |back_end: BackEnd| {
             let error = kernels.iter().find_map(|kernel| back_end.write(kernel).err())?;
-            let cause = super::wording::causes(&*error);
+            let cause = crate::program::messages::wording::causes(&*error);
             Some(format!("This figure would not draw on {}. {cause}", back_end.name()))
         };
         BackEnd::ALL.into_iter().filter_map(fault).collect()
     }
 
-    pub(super) fn start<'a>(
+    pub(in crate::program) fn start<'a>(
         &self,
         bytecode: &'a Bytecode,
         draft: &Draft,
@@ -168,7 +168,7 @@ impl Program {
         machine
     }
 
-    pub(super) fn load_rig(&self, machine: &mut Machine, layout: Option<&Layout>) {
+    pub(in crate::program) fn load_rig(&self, machine: &mut Machine, layout: Option<&Layout>) {
         let Some((rig, layout)) = self.rig.as_ref().zip(layout) else { return };
         for RigResult { names, scalars, .. } in &rig.results {
             machine.set(&names.variable, &layout.words[scalars.clone()]);
@@ -228,7 +228,7 @@ impl Program {
         Ok(strokes)
     }
 
-    pub(super) fn never_ends(&self, function: &str, stuck: &NeverEnds) -> Diagnostic {
+    pub(in crate::program) fn never_ends(&self, function: &str, stuck: &NeverEnds) -> Diagnostic {
         let error = Diagnostic::error(format!(
             "This loop never ends, or takes too long: `{function}` was stopped after {} million steps.",
             limits::SCRIPT_STEPS / 1_000_000

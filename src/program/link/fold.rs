@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::listing::Listing;
 use crate::draft::Draft;
 use crate::knob::curve::{Curve, Knot};
 use crate::knob::{Kind, Knob, Value};
 use crate::limits;
+use crate::program::syntax::listing::Listing;
 use crate::text::one_line;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,7 +42,7 @@ pub fn header(draft: &Draft, mode: Mode) -> String {
 }
 
 /// Of a choice's options, it declares those that are `wanted`: naga's time grows with their square.
-pub(super) fn declare(
+pub fn declare(
     listing: &mut Listing,
     draft: &Draft,
     bindings: &[Binding],
@@ -50,7 +50,7 @@ pub(super) fn declare(
     wanted: impl Fn(&str) -> bool,
 ) {
     if draft.knobs().any(|(_, value)| matches!(value, Value::Curve(_))) {
-        listing.push_generated(include_str!("../../shaders/engine/curve.wgsl"));
+        listing.push_generated(include_str!("../../../shaders/engine/curve.wgsl"));
     }
     for (index, ((knob, value), binding)) in draft.knobs().zip(bindings).enumerate() {
         let (name, type_name) = (&knob.name, type_name(&knob.kind));
@@ -150,7 +150,7 @@ pub fn slots(draft: &Draft) -> Vec<Slot> {
     slots
 }
 
-pub(super) fn type_name(kind: &Kind) -> &'static str {
+pub fn type_name(kind: &Kind) -> &'static str {
     match kind {
         Kind::Number { .. } | Kind::Curve { .. } => "f32",
         Kind::Integer { .. } => "i32",

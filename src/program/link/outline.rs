@@ -5,13 +5,14 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::glsl::Glsl;
-use super::lexer::{self, Class, Token};
-use super::listing::{Edit, Listing, OWN_PREFIX};
-use super::{engine_names, foreign};
 use crate::diagnostic::{Fallible, Place, suggestion};
 use crate::draft::{Figure, SourcePath};
 use crate::knob::name::{ENGINE_PREFIX, is_built_in};
+use crate::program::glsl::Glsl;
+use crate::program::syntax::engine_names;
+use crate::program::syntax::foreign;
+use crate::program::syntax::lexer::{self, Class, Token};
+use crate::program::syntax::listing::{Edit, Listing, OWN_PREFIX};
 use crate::text::{TextFile, one_line};
 
 pub struct Outline<'a> {

@@ -2,8 +2,8 @@
 
 use naga::{Block, Expression, Function, Literal, LocalVariable, Module, Span, Statement};
 
-use super::listing::Listing;
-use super::walk;
+use crate::program::syntax::listing::Listing;
+use crate::program::syntax::walk;
 
 /// Moves a `continuing` block to the end of its loop's body, if the body has a `let` for it to read.
 ///

@@ -6,7 +6,7 @@ use naga::{
     Block, Expression, Function, Handle, Literal, MathFunction, Module, Span, Statement, TypeInner,
 };
 
-use super::walk;
+use crate::program::syntax::walk;
 
 /// After this many expressions, it gives up in silence.
 const FUEL: u32 = 1_000_000;

@@ -6,15 +6,15 @@ use std::fmt;
 use naga::common::wgsl::TypeContext;
 use naga::{AddressSpace, Expression, Function, Handle, Module, Span, Statement};
 
-use super::engine_names::{self, GLYPH_ONLY, RIG_ONLY};
-use super::explain::{assignment_to, blame};
-use super::listing::Listing;
 use super::outline::Outline;
 use super::rig_struct::{RigStruct, Want};
-use super::walk;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::Figure;
 use crate::limits;
+use crate::program::messages::explain::{assignment_to, blame};
+use crate::program::syntax::engine_names::{self, GLYPH_ONLY, RIG_ONLY};
+use crate::program::syntax::listing::Listing;
+use crate::program::syntax::walk;
 
 /// A function of the figure's that the engine calls: its name, argument, argument's type and result.
 struct Hook(&'static str, &'static str, &'static str, Option<&'static str>);

@@ -9,7 +9,7 @@ use naga::{
     TypeInner,
 };
 
-use super::walk;
+use crate::program::syntax::walk;
 
 pub struct Lacking {
     pub what: String,

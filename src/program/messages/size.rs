@@ -2,11 +2,12 @@
 
 use naga::{Module, Span};
 
-use super::listing::{Listing, OWN_PREFIX};
-use super::{lexer, walk};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::Figure;
 use crate::limits;
+use crate::program::syntax::lexer;
+use crate::program::syntax::listing::{Listing, OWN_PREFIX};
+use crate::program::syntax::walk;
 
 /// Drivers copy a function into each of its callers, so calls that double at each level soon take
 /// more time and memory than there is. Only what the kernels reach counts.

@@ -4,10 +4,10 @@ use naga::Span;
 use naga::valid::ModuleInfo;
 
 use super::flow::{Flow, Lens};
-use super::listing::Listing;
-use super::rig_struct::RigStruct;
 use crate::diagnostic::Place;
 use crate::draft::Figure;
+use crate::program::link::rig_struct::RigStruct;
+use crate::program::syntax::listing::Listing;
 
 pub struct Checked {
     pub module: naga::Module,

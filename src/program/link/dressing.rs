@@ -7,11 +7,11 @@ use std::fmt::Write;
 
 use glam::Mat4;
 
-use super::divisions::Divisions;
 use super::fold::Binding;
 use super::name_space::prefix;
 use super::rig_struct::{RigStruct, word_at};
 use crate::draft::Figure;
+use crate::program::lints::divisions::Divisions;
 use crate::rig::Placement;
 
 pub const PLACED_WORDS: usize = 13;

@@ -1,7 +1,7 @@
 //! What to write in WGSL, for habits from other shader languages.
 
-use super::foreign::first_glsl;
-use super::lexer::{Class, Token};
+use crate::program::syntax::foreign::first_glsl;
+use crate::program::syntax::lexer::{Class, Token};
 
 /// Names that WGSL lacks, and what it has instead.
 const IN_PLACE_OF: [(&str, &str); 15] = [

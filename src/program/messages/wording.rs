@@ -5,8 +5,8 @@ use std::error::Error;
 use naga::WithSpan;
 use naga::valid::{CallError, FunctionError, ValidationError};
 
-use super::listing::OWN_PREFIX;
 use super::rewording::reworded;
+use crate::program::syntax::listing::OWN_PREFIX;
 
 /// naga quotes the code that it refuses, however long that is.
 const LONGEST_MESSAGE: usize = 600;

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use naga::{Expression, Function, Module, Statement};
 
-use super::{loose, walk};
+use super::loose;
+use crate::program::syntax::walk;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr)]
 #[strum(prefix = "mq_", serialize_all = "snake_case")]
@@ -62,7 +63,7 @@ impl Kernel {
     }
 
     /// No invocation leaves early, so that each can prove that it finished.
-    pub(super) fn entry_wgsl(self) -> String {
+    pub fn entry_wgsl(self) -> String {
         format!(
             "\n@compute @workgroup_size(64)\nfn {0}(me: mq_Invocation) {{\n    \
              let item = mq_item(me);\n    \

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
-use super::lexer::{Class, Token};
+use crate::program::syntax::lexer::{Class, Token};
 
 const TYPES: [&str; 6] = ["f32", "vec3f", "vec2f", "vec4f", "i32", "u32"];
 /// No more text than this is compiled in the search.

@@ -3,12 +3,12 @@
 use strum::VariantArray;
 
 use super::dressing::{self, Part};
-use super::engine_names::{GLYPH_ONLY, OF_A_HOST, OF_BONES, OF_TUBES};
 use super::kernel::Kernel;
-use super::listing::OWN_PREFIX;
 use super::outline::{Outline, RigNames};
 use super::rig_struct::RigStruct;
 use crate::limits;
+use crate::program::syntax::engine_names::{GLYPH_ONLY, OF_A_HOST, OF_BONES, OF_TUBES};
+use crate::program::syntax::listing::OWN_PREFIX;
 use crate::rig::{Layout, SEGMENT_TEXELS, Segment};
 use crate::view::Pass;
 
@@ -17,7 +17,7 @@ pub const PAINT: &str = "mq_paint_placed";
 
 macro_rules! wgsl {
     ($($name:literal),+) => {
-        concat!($(include_str!(concat!("../../shaders/engine/", $name, ".wgsl"))),+)
+        concat!($(include_str!(concat!("../../../shaders/engine/", $name, ".wgsl"))),+)
     };
 }
 

@@ -7,9 +7,9 @@ use naga::{Module, ShaderStage};
 use serde::{Deserialize, Serialize};
 
 use super::glsl_gaps::{Lacking, StandIns};
-use super::listing::Listing;
-use super::loops;
 use crate::diagnostic::{Diagnostic, Fallible};
+use crate::program::link::loops;
+use crate::program::syntax::listing::Listing;
 use crate::text::one_line;
 use crate::view::{Angles, Correction};
 
@@ -81,7 +81,7 @@ fn write(listing: Listing, title: &str, language: Language) -> Fallible<String> 
                  const mq_page_stride = {stride_m:?};\nconst mq_page_turns = {turns};\n\
                  const mq_page_angles = radians(vec2f({yaw_deg:?}, {pitch_deg:?}));\n{}\n\
                  @fragment fn mq_main() {{ var it: vec4f; _ = mq_page(it.xy, it.zw, it); }}",
-                include_str!("../../shaders/engine/page.wgsl")
+                include_str!("../../../shaders/engine/page.wgsl")
             );
             let body =
                 to_glsl(&listing, &page, glsl::Version::Embedded { version: 300, is_webgl: true })?;
