@@ -101,7 +101,7 @@ impl Model {
     ) -> (Vec<String>, glam::IVec2, image::RgbaImage) {
         let settings = &mut self.subject.session.settings;
         (settings.pixels.yaw_deg, settings.view.phase) = (Some(yaw_deg), self.phase);
-        let inking = Inking::of(settings, &self.subject.draft.figure.sprite);
+        let inking = Inking::of(settings, &self.subject.draft.figure.settings.sprite);
         let inker = self
             .inkers
             .of(&mut self.renderer, Method::Live, &self.subject.draft)
@@ -157,7 +157,8 @@ impl Model {
             let turned = Grab::new(spot, 16.0).drag(by_px);
             let field = self.renderer.probe(&turned, Method::Live, self.phase, ray_m.collect());
             let missed_m = field.expect("a field").product.into_iter().fold(f32::MAX, f32::min);
-            let names = knob_changes(draft, &turned).into_iter().map(|change| change.name);
+            let names =
+                knob_changes(draft, &turned).into_iter().map(|change| change.target.to_string());
             (names.collect(), missed_m.max(0.0) * camera.focal_px / depth_m)
         };
         drags.iter().map(grab).collect()

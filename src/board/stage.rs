@@ -15,8 +15,8 @@ use crate::view::{
 impl View {
     /// The turntable's angles, with the figure's own for those that are left out.
     pub fn angles(&self, figure: &Figure) -> Angles {
-        let yaw_deg = self.yaw_deg.unwrap_or(figure.yaw_deg);
-        Angles { yaw_deg, pitch_deg: self.pitch_deg.unwrap_or(figure.pitch_deg) }
+        let yaw_deg = self.yaw_deg.unwrap_or(figure.settings.yaw_deg());
+        Angles { yaw_deg, pitch_deg: self.pitch_deg.unwrap_or(figure.settings.pitch_deg) }
     }
 }
 
@@ -35,7 +35,7 @@ impl Look {
     pub fn of(settings: &Settings, figure: &Figure) -> Self {
         let angles = settings.view.angles(figure);
         let lighting = settings.light.falling_from(angles.yaw_deg);
-        let inking = Inking { angles, ..Inking::of(settings, &figure.sprite) };
+        let inking = Inking { angles, ..Inking::of(settings, &figure.settings.sprite) };
         Self {
             angles,
             lighting,
@@ -48,7 +48,7 @@ impl Look {
 
     /// The pixel ladder's, which has angles of its own.
     pub fn of_sprites(settings: &Settings, figure: &Figure) -> Self {
-        let inking = Inking::of(settings, &figure.sprite);
+        let inking = Inking::of(settings, &figure.settings.sprite);
         let (angles, phase) = (inking.angles, inking.phase);
         let lighting = settings.light.falling_from(angles.yaw_deg);
         Self { angles, lighting, pass: Pass::Shaded, slice: 0.0, phase, inking }

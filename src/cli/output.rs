@@ -147,6 +147,6 @@ pub fn end_progress() {
 }
 
 pub fn knob_changes(changes: &[KnobChange]) -> Json {
-    let change = |KnobChange { name, before, after, .. }: &KnobChange| json!({ "name": name, "before": before.as_ref().map(value), "after": after.as_ref().map(value) });
+    let change = |KnobChange { target, before, after, .. }: &KnobChange| json!({ "name": target.to_string(), "before": before.as_ref().map(value), "after": after.as_ref().map(value) });
     changes.iter().map(change).collect()
 }

@@ -18,7 +18,7 @@ impl Invocation<'_> {
         flags.view.apply_to_sprites(&mut session.settings);
         let used = [Yaw, Pitch, Light, Handoff, BackLight, Phase];
         self.output.warn(args::unused(flags.view.given(), &used, "a sprite"));
-        let inking = Inking::of(&session.settings, &draft.figure.sprite);
+        let inking = Inking::of(&session.settings, &draft.figure.settings.sprite);
         let mut inker = Inker::new(&mut self.renderer, Method::Live, &draft)?;
         self.output.warn(inker.warnings.clone());
         let sprite = inker.paint(&mut self.renderer, &inking, inker.px_per_m(flags.px))?;

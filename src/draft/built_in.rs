@@ -2,7 +2,7 @@
 
 use include_dir::{Dir, File, include_dir};
 
-use super::figure::{FigureFile, Origin};
+use super::{FigureFile, Origin};
 use crate::text::TextFile;
 
 static GROUNDS: Dir = include_dir!("$CARGO_MANIFEST_DIR/grounds");

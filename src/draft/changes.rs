@@ -1,15 +1,26 @@
-//! What differs between two drafts, and the drafts in between.
+//! Finds the differences between two drafts, and interpolates between them.
 
 use super::Draft;
 use crate::knob::{self, Value, Values};
 
-/// A side that lacks the knob has `None`. A part is one too: its name ends in `@`, and its value is its place.
+/// One difference between two drafts: a knob's value, or whether and where a part is worn.
 #[derive(Clone, Debug, PartialEq)]
 pub struct KnobChange {
-    pub name: String,
+    pub target: ChangeTarget,
     pub label: String,
+    /// The knob's value, or the name of the part's place. It is `None` on a side that lacks the knob
+    /// or the part.
     pub before: Option<Value>,
     pub after: Option<Value>,
+}
+
+/// The name of what has changed. It is displayed as the command line's JSON shows it.
+#[derive(Clone, Debug, PartialEq, strum::Display)]
+pub enum ChangeTarget {
+    #[strum(to_string = "{0}")]
+    Knob(String),
+    #[strum(to_string = "{0}@")]
+    Part(String),
 }
 
 impl std::fmt::Display for KnobChange {
@@ -17,39 +28,38 @@ impl std::fmt::Display for KnobChange {
         let label = &self.label;
         match (&self.before, &self.after) {
             (Some(Value::Curve(_)), Some(Value::Curve(_))) => write!(f, "{label}: reshaped"),
+            (_, Some(Value::Toggle(is_on))) if self.before.is_some() => {
+                write!(f, "{label}: switched {}", if *is_on { "on" } else { "off" })
+            }
             (Some(before), Some(after)) => {
                 write!(f, "{label}: {} to {}", before.plain(), after.plain())
             }
-            (None, _) => write!(f, "{label}: new"),
-            (_, None) => write!(f, "{label}: gone"),
+            (None, _) => write!(f, "{label}: added"),
+            (_, None) => write!(f, "{label}: removed"),
         }
     }
 }
 
+/// Lists the knobs that differ, and then the parts that were put on, taken off or moved.
 pub fn knob_changes(before: &Draft, after: &Draft) -> Vec<KnobChange> {
-    let change = |knob: &knob::Knob, before: Option<&Value>, after: Option<&Value>| KnobChange {
-        name: knob.name.clone(),
-        label: if knob.name.contains('.') {
-            format!("{}, {}", knob.group, knob.label.to_lowercase())
-        } else {
-            knob.label.clone()
-        },
-        before: before.cloned(),
-        after: after.cloned(),
-    };
-    let mut changes: Vec<_> =
-        after.knobs().map(|(knob, value)| change(knob, None, Some(value))).collect();
+    let mut pairs = Vec::from_iter(after.knobs().map(|(knob, value)| (knob, None, Some(value))));
     for (knob, value) in before.knobs() {
         match knob::find(&after.figure.knobs, &knob.name) {
-            Some(index) => changes[index].before = Some(value.clone()),
-            None => changes.push(change(knob, Some(value), None)),
+            Some(index) => pairs[index].1 = Some(value),
+            None => pairs.push((knob, Some(value), None)),
         }
     }
     // A part that only one side wears is one change, and not one for each of its knobs.
-    let is_on_both = |change: &KnobChange| change.before.is_some() && change.after.is_some();
-    changes.retain(|change| {
-        change.before != change.after && (is_on_both(change) || !change.name.contains('.'))
-    });
+    pairs.retain(|(knob, old, new)| old != new && (knob.part.is_none() || old.and(*new).is_some()));
+    let mut changes = Vec::from_iter(pairs.into_iter().map(|(knob, old, new)| KnobChange {
+        target: ChangeTarget::Knob(knob.name.clone()),
+        label: match knob.part {
+            Some(_) => format!("{}, {}", knob.group, knob.label.to_lowercase()),
+            None => knob.label.clone(),
+        },
+        before: old.cloned(),
+        after: new.cloned(),
+    }));
     let parts =
         [after, before].into_iter().flat_map(|draft| draft.figure.outfit.pieces.iter().skip(1));
     let labels =
@@ -60,7 +70,7 @@ pub fn knob_changes(before: &Draft, after: &Draft) -> Vec<KnobChange> {
             Some(Value::Text(piece.at.clone()))
         });
         changes.extend((before != after).then(|| KnobChange {
-            name: format!("{name}@"),
+            target: ChangeTarget::Part(name.clone()),
             label: label.clone(),
             before,
             after,
@@ -69,19 +79,19 @@ pub fn knob_changes(before: &Draft, after: &Draft) -> Vec<KnobChange> {
     changes
 }
 
-/// The paths of the sources whose text differs.
+/// Returns the paths of the sources whose text differs.
 pub fn source_changes(before: &Draft, after: &Draft) -> Vec<String> {
     let (old, new) = (&before.figure.sources, &after.figure.sources);
-    // A part brings its sources with it.
-    let is_of_both = |path: &&_| {
-        let is_a_parts = |draft: &Draft| {
+    // The sources of a part that only one side wears are no change of their own.
+    let is_comparable = |path: &&_| {
+        let is_only_in_a_part = |draft: &Draft| {
             draft.figure.outfit.pieces.first().is_some_and(|own| !own.source_keys.contains(path))
         };
-        (old.contains_key(*path) || !is_a_parts(after))
-            && (new.contains_key(*path) || !is_a_parts(before))
+        (old.contains_key(*path) || !is_only_in_a_part(after))
+            && (new.contains_key(*path) || !is_only_in_a_part(before))
     };
     let paths =
-        new.keys().chain(old.keys().filter(|path| !new.contains_key(*path))).filter(is_of_both);
+        new.keys().chain(old.keys().filter(|path| !new.contains_key(*path))).filter(is_comparable);
     let differs = |path: &&_| {
         let [old, new] = [old, new].map(|side| side.get(*path).map(|source| &source.file.text));
         old != new
@@ -89,21 +99,24 @@ pub fn source_changes(before: &Draft, after: &Draft) -> Vec<String> {
     paths.filter(differs).map(ToString::to_string).collect()
 }
 
-/// The after's sources, with each knob `share` of the way from its value in the before.
+/// Returns the figure of `after`, with each knob `share` of the way from `before` to `after`.
 pub fn blend(before: &Draft, after: &Draft, share: f32) -> Draft {
     let mut values = after.values();
     for change in knob_changes(before, after) {
-        if let (Some(from), Some(to)) = (change.before, change.after) {
-            values.insert(change.name, from.blended(&to, share));
+        if let (ChangeTarget::Knob(name), Some(from), Some(to)) =
+            (change.target, change.before, change.after)
+        {
+            values.insert(name, from.blended(&to, share));
         }
     }
     Draft::new(&after.figure, &values)
 }
 
-/// `values`, with each that `turned` has changed from `draft`.
-pub fn adopted(values: &Values, draft: &Draft, turned: &Draft) -> Values {
+/// Returns `values`, updated with each knob that differs from `draft` to `changed`.
+// RENAME adopted apply_changes
+pub fn adopted(values: &Values, draft: &Draft, changed: &Draft) -> Values {
     let mut values = values.clone();
-    for ((knob, old), (_, new)) in draft.knobs().zip(turned.knobs()) {
+    for ((knob, old), (_, new)) in draft.knobs().zip(changed.knobs()) {
         if old != new {
             draft.figure.set(&mut values, &knob.name, Some(new.clone()));
         }

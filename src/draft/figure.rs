@@ -1,265 +1,124 @@
-//! A figure: a family of knob files joined by `extends`, with the text of every source.
+//! A figure, and the outfit that joins several figures into one.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ops::Range;
+use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 
-use super::SourcePath;
-use crate::diagnostic::{Diagnostic, Fallible, Place};
-use crate::knob::clips::ClipNotes;
-use crate::knob::file::{KnobFile, Quantity, Unit, too_many_knobs};
-use crate::knob::herd::HerdNotes;
-use crate::knob::mesh::MeshNotes;
-use crate::knob::sprite::{Material, SpriteNotes};
-use crate::knob::wearing::{Hand, Wear, WornNotes};
-use crate::knob::{self, Condition, Kind, Knob, Lookup, Value, name::plainest};
-use crate::limits::{CURVES, KNOB_FILES, KNOBS};
+use super::{FigureFile, SourcePath};
+use crate::diagnostic::{Diagnostic, Place};
+use crate::knob::sprite::Material;
+use crate::knob::wearing::Wear;
+use crate::knob::{self, FigureSettings, Knob, Setting, Value};
 use crate::text::TextFile;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Origin {
-    Folder,
-    BuiltIn,
-    /// A copy within a session: a take's, or one that a shared session carries.
-    Take,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct FigureFile {
-    pub origin: Origin,
-    pub file: TextFile,
-}
-
-/// Where a figure's files come from: a folder with the built-ins behind it, or a take.
-pub trait Files {
-    fn knob_file(&self, figure: &str) -> Fallible<FigureFile>;
-    /// The source that a knob file from `listed_by` means by `path`.
-    fn source(&self, listed_by: Origin, path: &SourcePath) -> Fallible<FigureFile>;
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// Everything that defines what is drawn, apart from the knobs' values.
+///
+/// In a dressed figure, `knobs`, `materials`, `knob_files` and `sources` hold those of all the pieces,
+/// the wearer's first. So sessions, takes, undo and studies need to know nothing about parts.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Figure {
     pub name: String,
     pub title: String,
+    pub kind: FigureKind,
     pub knobs: Vec<Knob>,
-    /// By figure name: its own knob file, then those that it extends, then those that they include.
+    pub materials: Vec<Material>,
+    /// The knob files by figure name: its own, then those that it extends, then those included.
     pub knob_files: IndexMap<String, FigureFile>,
     pub sources: IndexMap<SourcePath, FigureFile>,
-    pub yaw_deg: f32,
-    pub pitch_deg: f32,
-    /// How far from the skin other parts still darken it.
-    pub occlusion_reach_m: f32,
-    /// How long one turn of `mq_phase` takes.
-    pub cycle_s: Option<Quantity>,
-    pub unit: Option<Unit>,
-    /// The landmark on which a cropped cell starts.
-    pub head: Option<String>,
-    /// The same for a figure with no rig: a point, in its own unit.
-    pub head_at: Option<[f32; 3]>,
-    /// What to call the landmarks whose names an artist would not understand.
-    pub landmark_labels: BTreeMap<String, String>,
-    pub sprite: SpriteNotes,
-    pub materials: Vec<Material>,
-    pub mesh: MeshNotes,
-    pub clips: ClipNotes,
-    pub herd: HerdNotes,
-    /// What its knob files say that it wears, and their defaults for those parts' knobs.
-    pub wears: Vec<(Wear, Place)>,
-    pub part_defaults: Vec<(String, Value, Place)>,
-    pub worn: Option<WornNotes>,
-    pub hands: Vec<Hand>,
-    /// With one, its knobs, files and materials are those of all the pieces.
+    pub settings: FigureSettings,
     pub outfit: Outfit,
-    /// A ground is built as a figure is, but has a contract of its own.
-    pub is_ground: bool,
 }
 
-/// Empty, for a figure that wears nothing.
+/// Which functions a figure's sources must define.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum FigureKind {
+    /// A character, a prop or a part, whose surface comes from `shape` or `rig`.
+    #[default]
+    Solid,
+    /// The meadow's terrain, which `ground` paints. It is compiled in the same way as a figure.
+    Ground,
+}
+
+/// The parts that a figure wears.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Outfit {
-    /// The wearer, and then each part after its own wearer.
+    /// The wearer, and then the parts, each after the piece that wears it. The list is empty if the
+    /// figure wears nothing.
     pub pieces: Vec<Piece>,
-    /// What a session asked for, whether or not it could be had.
+    /// The defaults that the figure's knob files give to the knobs of the parts that they list.
+    pub(super) part_defaults: Vec<Setting>,
+    /// The parts that a session asked for, including any that could not be loaded.
     pub added: Vec<Wear>,
-    /// Each of those that could not, by its index, and why.
+    /// The position in `added` of each part that could not be loaded, with the reason.
     pub refused: Vec<(usize, Diagnostic)>,
-    /// The knobs that parts hold at a value, by their indexes.
+    /// The position of each knob that a part overrides, with the value that the part gives it.
+    // RENAME held overrides
     pub held: Vec<(usize, Value)>,
-    /// The one piece to draw, for its own mesh.
+    /// If set, only this piece is drawn, so that it can be exported as a mesh of its own.
+    // RENAME alone isolated_piece
     pub alone: Option<usize>,
 }
 
-/// Who asks for a part. Only a session's may be left off, with a warning.
+/// Who asked for a part to be worn. If the part does not fit, that is an error, except that a part
+/// which a session asked for is left off with a warning.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+// RENAME Asker Requester
 pub enum Asker {
     Session,
     KnobFile(Place),
-    /// A flag or a call, and so no file.
+    /// A command-line flag or a library call, for which there is no file to blame.
     Caller,
 }
 
-/// One figure of an outfit.
+/// One figure of an outfit, and where its knobs, materials and sources lie in the dressed figure.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Piece {
-    /// Before the dot in its knobs' names. The wearer's is empty.
+    /// The name that qualifies its knobs, such as `axe`, or `axe_2` for a second axe. It is empty
+    /// for the wearer.
     pub name: String,
-    /// What an artist reads: its title, with its number if it is a second one.
+    /// What the studio calls it: its title, with a number if it is not the first of its kind.
     pub label: String,
-    pub figure: std::sync::Arc<Figure>,
-    /// What the dressed figure calls each of its sources.
+    /// The piece alone, wearing nothing.
+    pub figure: Arc<Figure>,
+    /// The key that each of its sources has among the dressed figure's sources.
     pub source_keys: Vec<SourcePath>,
     pub first_knob: usize,
-    /// The first of the knobs that nudge it, if it can be nudged.
+    /// The position of the first of the knobs that move, turn and scale it, if it has them.
     pub first_nudge: Option<usize>,
-    pub materials: std::ops::Range<usize>,
-    /// The index of the piece that wears it, and where.
+    pub materials: Range<usize>,
+    /// The index of the piece that wears it.
+    // RENAME host wearer
     pub host: usize,
+    /// The socket, bone or landmark on which it is worn.
     pub at: String,
+    // RENAME asker requested_by
     pub asker: Asker,
-    /// Its index in what was added, if it is one of those.
+    /// Its position in [`Outfit::added`], if a session asked for it directly.
     pub added: Option<usize>,
 }
 
-/// Each source, with where its knob file came from and where that lists it.
-type Listed = IndexMap<SourcePath, (Origin, Place)>;
-
-struct Reading<'a, F> {
-    files: &'a F,
-    /// The knob files that led to the one in hand.
-    trail: Vec<String>,
-    count: usize,
-}
-
-impl<F: Files> Reading<'_, F> {
-    fn knob_file(&mut self, name: &str) -> Fallible<FigureFile> {
-        if self.trail.iter().any(|earlier| earlier == name) {
-            let circle = format!("{} -> {name}", self.trail.join(" -> "));
-            return Err(Diagnostic::error(format!(
-                "These knob files go round in a circle: {circle}."
-            )));
-        }
-        self.count += 1;
-        if self.count > KNOB_FILES {
-            let message =
-                format!("A figure may extend and include at most {KNOB_FILES} knob files.");
-            return Err(Diagnostic::error(message));
-        }
-        self.trail.push(name.into());
-        self.files.knob_file(name)
-    }
-}
-
 impl Figure {
-    /// With nothing on.
-    pub(super) fn load_bare(name: &str, files: &impl Files) -> Fallible<Self> {
-        let mut reading = Reading { files, trail: Vec::new(), count: 0 };
-        let (mut figure, listed) = Self::without_sources(name, &mut reading)?;
-        for (path, (origin, place)) in listed {
-            let source = files.source(origin, &path).map_err(|error| error.or_at(&place))?;
-            figure.sources.insert(path, source);
-        }
-        figure.check_names()?;
-        Ok(figure)
-    }
-
-    /// With no knobs and no sources.
+    /// Makes a figure with no knobs and no sources.
+    // RENAME bare empty
     pub fn bare(name: &str) -> Self {
-        Self {
-            name: name.into(),
-            title: knob::name::label(name),
-            knobs: Vec::new(),
-            knob_files: IndexMap::new(),
-            sources: IndexMap::new(),
-            yaw_deg: 35.0,
-            pitch_deg: 0.0,
-            occlusion_reach_m: 0.2,
-            cycle_s: None,
-            unit: None,
-            head: None,
-            head_at: None,
-            landmark_labels: BTreeMap::new(),
-            sprite: SpriteNotes::default(),
-            materials: Vec::new(),
-            mesh: MeshNotes::default(),
-            clips: ClipNotes::default(),
-            herd: HerdNotes::default(),
-            wears: Vec::new(),
-            part_defaults: Vec::new(),
-            worn: None,
-            hands: Vec::new(),
-            outfit: Outfit::default(),
-            is_ground: false,
-        }
+        Self { name: name.into(), title: knob::name::label(name), ..Self::default() }
     }
 
-    fn without_sources(name: &str, reading: &mut Reading<impl Files>) -> Fallible<(Self, Listed)> {
-        let mut figure = Self::bare(name);
-        let depth = reading.trail.len();
-        let family = figure.read_family(reading)?;
-        if let Some(title) = family.first().and_then(|own| own.title.as_ref()) {
-            figure.title.clone_from(&title.name);
-        }
-
-        // A member that lists one of its parent's sources again replaces it, in place.
-        let mut listed = IndexMap::new();
-        for (file, stored) in family.iter().zip(figure.knob_files.values()).rev() {
-            for source in &file.sources {
-                let path =
-                    SourcePath::new(&source.name).map_err(|cause| source.place.error(cause))?;
-                listed.insert(path, (stored.origin, source.place.clone()));
-            }
-        }
-        for (generation, file) in family.into_iter().enumerate().rev() {
-            // What a file includes may descend from its own ancestors.
-            reading.trail.truncate(depth + generation + 1);
-            for included in &file.includes {
-                let (other, _) = Self::without_sources(&included.name, reading)
-                    .map_err(|error| error.or_at(&included.place))?;
-                figure.take_in(other)?;
-            }
-            figure.inherit(file)?;
-        }
-        reading.trail.truncate(depth);
-        Ok((figure, listed))
-    }
-
-    /// A knob that is here already, from the same declaration, only takes the other's default.
-    fn take_in(&mut self, other: Self) -> Fallible<()> {
-        let lookup = Lookup::new(&self.knobs);
-        let namesakes: Vec<_> = other.knobs.iter().map(|knob| lookup.find(&knob.name)).collect();
-        for (knob, namesake) in other.knobs.into_iter().zip(namesakes) {
-            match namesake.map(|index| &mut self.knobs[index]) {
-                Some(own) if own.name == knob.name && own.declared == knob.declared => {
-                    own.default = knob.default;
-                }
-                _ => self.knobs.push(knob),
-            }
-        }
-        self.knob_files.extend(other.knob_files);
-        self.check_knob_count()
-    }
-
-    pub(super) fn check_knob_count(&self) -> Fallible<()> {
-        if self.knobs.len() > KNOBS {
-            return Err(self.place().error(too_many_knobs()));
-        }
-        Ok(())
-    }
-
-    /// The figure's own knob file, to blame when no line is at fault.
+    /// Returns the figure's own knob file, for an error that no particular line is to blame for.
     pub fn place(&self) -> Place {
         let own = self.knob_files.first().map(|(_, stored)| stored.file.whole());
         own.unwrap_or_else(|| Place { file: self.name.clone(), position: None })
     }
 
-    /// A warning for each of its files that has a byte which is not UTF-8.
+    /// Returns a warning for each of its files that has a byte which is not UTF-8.
     pub fn encoding_warnings(&self) -> impl Iterator<Item = Diagnostic> {
         let files = self.knob_files.values().chain(self.sources.values());
         files.filter_map(|stored| stored.file.encoding_warning())
     }
 
-    /// Where a knob file first has this string, or else the figure's own knob file.
+    /// Returns where a knob file first has this string in quotes, or else the figure's own file.
     pub fn place_of_string(&self, string: &str) -> Place {
         let written = crate::ron_file::quoted(string);
         let mut files = self.knob_files.values().map(|stored| &stored.file);
@@ -267,13 +126,13 @@ impl Figure {
         found.unwrap_or_else(|| self.place())
     }
 
-    /// The source to blame for what the shader does as a whole.
+    /// Returns the place to blame for what the shader does as a whole.
     pub fn main_source(&self) -> Place {
-        self.find_function(if self.is_ground { "ground" } else { "shape" })
+        self.find_function(if self.kind == FigureKind::Ground { "ground" } else { "shape" })
             .unwrap_or_else(|| self.place_of_function("rig"))
     }
 
-    /// Where a function is defined, or else the start of the last source.
+    /// Returns where a function is defined, or else the start of the last source.
     pub fn place_of_function(&self, name: &str) -> Place {
         let last = || self.sources.last().map(|(_, stored)| stored.file.place(0));
         self.find_function(name).or_else(last).unwrap_or_else(|| self.place())
@@ -286,9 +145,10 @@ impl Figure {
         })
     }
 
-    /// The name of the knob whose options are its clips.
+    /// Returns the name of the choice knob whose options are the figure's clips.
+    // RENAME animation_knob clip_knob
     pub fn animation_knob(&self) -> Option<&String> {
-        self.clips.knob.as_ref().or(self.sprite.animation.as_ref())
+        self.settings.clips.knob.as_ref()
     }
 
     pub fn has_glyph(&self) -> bool {
@@ -301,106 +161,7 @@ impl Figure {
         })
     }
 
-    fn read_family(&mut self, reading: &mut Reading<impl Files>) -> Fallible<Vec<KnobFile>> {
-        let mut family = Vec::new();
-        let mut next = Some((self.name.clone(), reading.knob_file(&self.name)?));
-        while let Some((name, stored)) = next.take() {
-            let file = KnobFile::parse(&stored.file)?;
-            self.knob_files.insert(name, stored);
-            if let Some(parent) = &file.extends {
-                let stored = reading.knob_file(&parent.name).map_err(|e| e.or_at(&parent.place))?;
-                next = Some((parent.name.clone(), stored));
-            }
-            family.push(file);
-        }
-        Ok(family)
-    }
-
-    fn inherit(&mut self, file: KnobFile) -> Fallible<()> {
-        self.knobs.extend(file.knobs.into_iter().map(|declaration| declaration.knob));
-        self.check_knob_count()?;
-        let lookup = Lookup::new(&self.knobs);
-        let indexes: Vec<_> =
-            file.defaults.iter().map(|setting| lookup.find(&setting.name)).collect();
-        for (setting, index) in file.defaults.into_iter().zip(indexes) {
-            if setting.name.contains('.') {
-                self.part_defaults.push((setting.name, setting.value, setting.place));
-                continue;
-            }
-            let index = index.ok_or_else(|| self.no_such_knob(&setting.name, &setting.place))?;
-            let knob = &mut self.knobs[index];
-            knob.default = knob.kind.accept(&setting.value).map_err(|cause| {
-                setting.place.error(format!("The default of `{}`: {cause}.", knob.name))
-            })?;
-        }
-        let mut curves = self.knobs.iter().filter(|knob| matches!(knob.kind, Kind::Curve { .. }));
-        if let Some(knob) = curves.nth(CURVES) {
-            return Err(knob.declared.error(format!("A figure may have at most {CURVES} curves.")));
-        }
-        self.cycle_s = file.cycle_s.or(self.cycle_s.take());
-        self.unit = file.unit.or(self.unit.take());
-        self.mesh = file.mesh.unwrap_or(std::mem::take(&mut self.mesh));
-        self.clips = file.clips.unwrap_or(std::mem::take(&mut self.clips));
-        self.wears.extend(file.wears);
-        self.worn = file.worn.or(self.worn.take());
-        self.hands = file.hands.unwrap_or(std::mem::take(&mut self.hands));
-        self.herd = file.herd.unwrap_or(std::mem::take(&mut self.herd));
-        self.head = file.head.or(self.head.take());
-        self.head_at = file.head_at.or(self.head_at);
-        self.landmark_labels.extend(file.landmark_labels);
-        self.sprite = file.sprite.or(std::mem::take(&mut self.sprite));
-        if !file.materials.is_empty() {
-            self.materials = file.materials;
-        }
-        self.yaw_deg = file.yaw_deg.unwrap_or(self.yaw_deg);
-        self.pitch_deg = file.pitch_deg.unwrap_or(self.pitch_deg);
-        self.occlusion_reach_m = file.occlusion_reach_m.unwrap_or(self.occlusion_reach_m);
-        Ok(())
-    }
-
-    fn no_such_knob(&self, name: &str, place: &Place) -> Diagnostic {
-        place.error(knob::no_such_knob(&self.knobs, name))
-    }
-
-    fn check_herd(&self) -> Fallible<()> {
-        let lookup = Lookup::new(&self.knobs);
-        let mut options_by_knob: HashMap<usize, HashSet<String>> = HashMap::new();
-        for setting in self.herd.settings() {
-            let unknown = || self.no_such_knob(&setting.knob, &setting.place);
-            let index = lookup.find(&setting.knob).ok_or_else(unknown)?;
-            let kind = &self.knobs[index].kind;
-            // `accept` would go through all the options for every rule.
-            if let (Kind::Choice { options }, Value::Text(text)) = (kind, &setting.value) {
-                let spelt = || options.iter().map(|option| plainest(option)).collect();
-                if options_by_knob.entry(index).or_insert_with(spelt).contains(&plainest(text)) {
-                    continue;
-                }
-            }
-            kind.accept(&setting.value)
-                .map_err(|cause| setting.place.error(format!("`{}`: {cause}.", setting.knob)))?;
-        }
-        Ok(())
-    }
-
-    fn check_conditions(&self) -> Fallible<()> {
-        let lookup = Lookup::new(&self.knobs);
-        for (own, knob) in self.knobs.iter().enumerate() {
-            for Condition { knob: other, value, place, .. } in &knob.conditions {
-                let index = lookup.find(other).ok_or_else(|| self.no_such_knob(other, place))?;
-                if index == own {
-                    return Err(place.error(format!(
-                        "`{other}` would hide itself, and could not be turned back. Put `when` or \
-                         `unless` on the other knobs alone."
-                    )));
-                }
-                let accepted = self.knobs[index].kind.accept(value);
-                accepted.map_err(|cause| place.error(format!("`{other}`: {cause}.")))?;
-            }
-        }
-        Ok(())
-    }
-
-    /// The labels of the knobs' tabs: those of its own knob file first, and included ones last.
+    /// Returns the labels of the knobs' tabs, in the order of the files that declare them.
     pub fn tabs(&self) -> Vec<&str> {
         let rank = |knob: &&Knob| {
             self.knob_files.values().position(|stored| stored.file.label == knob.declared.file)
@@ -411,35 +172,30 @@ impl Figure {
         tabs.into_iter().collect()
     }
 
-    pub fn check_names(&self) -> Fallible<()> {
-        self.check_herd()?;
-        self.check_conditions()?;
-        let mut letters = HashSet::new();
-        let is_color = |written: &String| {
-            let is_its_knob = |knob: &Knob| knob.name == *written && knob.kind == Kind::Color;
-            self.knobs.iter().any(is_its_knob) || written.parse::<crate::color::Rgb>().is_ok()
-        };
-        for Material { letter, color, declared, .. } in &self.materials {
-            if let Some(letter) = letter.filter(|&letter| !letters.insert(letter)) {
-                return Err(declared.error(format!("Two materials have the letter `{letter}`.")));
-            }
-            if let Some(color) = color.as_ref().filter(|color| !is_color(color)) {
-                return Err(
-                    declared.error(format!("`{color}` is neither a colour nor a colour knob."))
-                );
-            }
-        }
-        let mut taken: HashMap<String, &Knob> = HashMap::new();
-        for knob in &self.knobs {
-            for name in knob.wgsl_names() {
-                if let Some(first) = taken.insert(name.clone(), knob) {
-                    return Err(knob.declared.error(format!(
-                        "The name `{name}` is declared twice: here, and by the knob `{}` at {}.",
-                        first.name, first.declared
-                    )));
-                }
+    /// Returns the index of the piece that the figure's own knob file defines. That is the wearer,
+    /// unless the figure is a garment, which is shown on the figure that it fits.
+    pub fn own_piece(&self) -> usize {
+        self.outfit.pieces.iter().position(|piece| piece.figure.name == self.name).unwrap_or(0)
+    }
+
+    /// Returns the figure that its own knob file defines, without any other piece.
+    pub fn undressed(&self) -> &Self {
+        self.outfit.pieces.get(self.own_piece()).map_or(self, |piece| &piece.figure)
+    }
+
+    /// Returns the first piece that lists `source`.
+    pub fn piece_with(&self, source: &SourcePath) -> &Self {
+        let piece = self.outfit.pieces.iter().find(|piece| piece.source_keys.contains(source));
+        piece.map_or(self, |piece| &piece.figure)
+    }
+
+    /// Replaces the text of a source, in the dressed figure and in every piece that lists it.
+    pub fn set_source(&mut self, key: &SourcePath, file: &TextFile) {
+        self.sources[key].file = file.clone();
+        for piece in &mut self.outfit.pieces {
+            if let Some(index) = piece.source_keys.iter().position(|own| own == key) {
+                Arc::make_mut(&mut piece.figure).sources[index].file = file.clone();
             }
         }
-        Ok(())
     }
 }

@@ -2,20 +2,20 @@
 
 use indexmap::IndexMap;
 
-use super::SourcePath;
-use super::figure::{Figure, FigureFile, Files, Origin};
+use super::{Figure, FigureFile, Files, Origin, SourcePath};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::text::TextFile;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct FrozenFiles {
-    /// By the name of the figure, part or ground.
+    /// The knob files, by the name of the figure, part or ground that each defines.
     pub knob_files: IndexMap<String, TextFile>,
     pub sources: IndexMap<SourcePath, TextFile>,
 }
 
 impl FrozenFiles {
-    /// The files of `figure` and of all that it wears.
+    /// Copies the files of `figure` and of all that it wears.
+    // RENAME of_figure from_figure
     pub fn of_figure(figure: &Figure) -> Self {
         fn texts<K: Clone + Eq + std::hash::Hash>(
             files: &IndexMap<K, FigureFile>,

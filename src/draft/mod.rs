@@ -1,12 +1,27 @@
-//! A figure with a value for each knob: everything that decides what is drawn.
+//! A figure together with a value for each knob, which is everything that decides what is drawn.
 //!
-//! A draft is plain, comparable data, and cheap to copy. Undo, takes, saving and caching are all
-//! copies of it.
+//! A [`Figure`] is a definition: its knobs, the texts of its shader sources, and its settings. A
+//! [`Draft`] adds the values. It is plain, comparable data and is cheap to copy, so undo, takes,
+//! saving and caching all work by keeping copies of it.
+//!
+//! A figure is made in three stages:
+//!
+//! 1. `loading` reads its knob file, and those that it extends and includes, through [`FigureFiles`].
+//! 2. `checks` verifies the names by which those files refer to each other's knobs.
+//! 3. `outfit` puts on its *parts*, which are other figures, such as a helmet. The figure that wears
+//!    them is the *wearer*, and the wearer and each part are the *pieces* of the dressed figure.
+//!
+//! `built_in` and `frozen` supply files from the program itself and from a session. `changes`
+//! compares two drafts.
 
 pub mod built_in;
 pub mod changes;
+mod checks;
 mod figure;
+mod files;
 mod frozen;
+mod loading;
+mod nudges;
 pub mod outfit;
 mod source_path;
 
@@ -16,18 +31,20 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Diagnostic, Fallible};
-use crate::knob::{self, Knob, Lookup, Setting, Value, Values};
-pub use figure::{Asker, Figure, FigureFile, Files, Origin, Piece};
+use crate::knob::{self, Condition, Knob, Lookup, Setting, Value, Values};
+pub use figure::{Asker, Figure, FigureKind, Piece};
+pub use files::{FigureFile, Files, Origin};
 pub use frozen::FrozenFiles;
 pub use source_path::SourcePath;
 
-/// How many of a file's warnings suggest a knob. Each suggestion weighs every knob's name.
+/// The most warnings about one file that suggest a knob. There is a limit because each suggestion
+/// compares a name with that of every knob.
 const MOST_SUGGESTIONS: usize = 100;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Draft {
     pub figure: Arc<Figure>,
-    /// One for each of the figure's knobs, in their order, in that knob's own form.
+    /// The value of each of the figure's knobs, in their order and in canonical form.
     values: Arc<Vec<Value>>,
 }
 
@@ -58,7 +75,7 @@ impl Draft {
         Self { figure: figure.clone(), values: Arc::new(values) }
     }
 
-    /// For sending a figure once, and its values often.
+    /// Splits the draft, so that the figure can be sent to another process once and its values often.
     pub fn into_parts(self) -> (Arc<Figure>, Arc<Vec<Value>>) {
         (self.figure, self.values)
     }
@@ -79,36 +96,36 @@ impl Draft {
         (&self.figure.knobs[index], &self.values[index])
     }
 
-    /// Whether the other knobs have the values for which this one is shown, as the parts hold them.
+    /// Whether the studio should show `knob`: no part overrides it, and all of its conditions hold.
     pub fn shows(&self, knob: &Knob) -> bool {
-        let is_held = |(index, _): &(usize, Value)| self.figure.knobs[*index].name == knob.name;
-        !self.figure.outfit.held.iter().any(is_held)
-            && knob.conditions.iter().all(|condition| {
-                knob::find(&self.figure.knobs, &condition.knob).is_none_or(|index| {
-                    let (other, own) = self.knob(index);
-                    let held = self.figure.outfit.held.iter().rfind(|(held, _)| *held == index);
-                    let value = held.map_or(own, |(_, value)| value);
-                    let matches =
-                        other.kind.accept(&condition.value).is_ok_and(|own| own == *value);
-                    matches == condition.must_match
-                })
+        let overrides = &self.figure.outfit.held;
+        let holds = |Condition { other, must_match }: &Condition| {
+            knob::find(&self.figure.knobs, &other.name).is_none_or(|index| {
+                let (knob, own) = self.knob(index);
+                let overriding = overrides.iter().rfind(|(overridden, _)| *overridden == index);
+                let value = overriding.map_or(own, |(_, value)| value);
+                knob.is_same_value(value, &other.value) == *must_match
             })
+        };
+        overrides.iter().all(|(index, _)| self.figure.knobs[*index].name != knob.name)
+            && knob.conditions.iter().all(holds)
     }
 
-    /// The same, with one knob turned to a value of its own form.
+    /// Returns a copy in which one knob has another value, which must be in canonical form.
     pub fn with(&self, index: usize, value: Value) -> Self {
-        let mut turned = self.clone();
-        Arc::make_mut(&mut turned.values)[index] = value;
-        turned
+        let mut changed = self.clone();
+        Arc::make_mut(&mut changed.values)[index] = value;
+        changed
     }
 
-    /// The same, with the knobs that parts hold at their values.
+    /// Returns a copy in which the knobs that parts override have the parts' values.
+    // RENAME as_worn with_overrides
     pub fn as_worn(&self) -> Self {
         let held = self.figure.outfit.held.iter();
         held.fold(self.clone(), |draft, (index, value)| draft.with(*index, value.clone()))
     }
 
-    /// One figure of its outfit, alone. With no outfit, it is its own piece 0.
+    /// Returns one piece as a draft of its own. A figure that wears nothing is its own piece 0.
     pub fn piece(&self, index: usize) -> Self {
         let Some(Piece { figure, first_knob, .. }) = self.figure.outfit.pieces.get(index) else {
             return self.clone();
@@ -117,7 +134,7 @@ impl Draft {
         Self { figure: figure.clone(), values: values.into() }
     }
 
-    /// The same outfit with only one piece drawn, in its place.
+    /// Returns a copy in which only one piece is drawn, where it sits on the figure.
     pub fn showing_only(&self, piece: usize) -> Self {
         let mut alone = self.clone();
         Arc::make_mut(&mut alone.figure).outfit.alone = Some(piece);
@@ -130,7 +147,7 @@ impl Draft {
         whole
     }
 
-    /// The same, with the values of a piece's knobs from `own`.
+    /// Gives the knobs of one piece the values that they have in `own`, a draft of that piece alone.
     pub fn with_piece(mut self, index: usize, own: &Self) -> Self {
         let first = self.figure.outfit.pieces.get(index).map_or(0, |piece| piece.first_knob);
         if self.values[first..][..own.values.len()] != own.values[..] {
@@ -140,20 +157,19 @@ impl Draft {
         self
     }
 
-    /// Every knob's value under its present name.
+    /// Returns every knob's value under the knob's current name.
     pub fn values(&self) -> Values {
         self.knobs().map(|(knob, value)| (knob.name.clone(), value.clone())).collect()
     }
 
-    /// Every knob's value, and whatever else `given` holds that the figure has no use for.
+    /// Returns every knob's value, and also each value in `given` that the figure does not use, so
+    /// that saving loses nothing.
+    // RENAME values_keeping_strays values_keeping_unused
     pub fn values_keeping_strays(&self, given: &Values) -> Values {
         let (mut values, lookup) = (self.values(), Lookup::new(&self.figure.knobs));
         for (name, value) in given {
             let knob = lookup.find(name).map(|index| &self.figure.knobs[index]);
-            let in_use = knob.is_some_and(|knob| {
-                knob.kind.accept(value).is_ok_and(|value| values.get(&knob.name) == Some(&value))
-            });
-            if !in_use {
+            if !knob.is_some_and(|knob| knob.is_same_value(&values[&knob.name], value)) {
                 values.insert(name.clone(), value.clone());
             }
         }
@@ -162,7 +178,8 @@ impl Draft {
 }
 
 impl Figure {
-    /// Gives the knob `name` a value, or with `None` its default, whatever `values` called it.
+    /// Sets the knob `name` in `values`, or with `None` resets it. Entries that spell the same knob
+    /// in another way, or by a former name, are removed.
     pub fn set(&self, values: &mut Values, name: &str, value: Option<Value>) {
         let lookup = Lookup::new(&self.knobs);
         let index = lookup.find(name);
@@ -172,26 +189,27 @@ impl Figure {
         values.extend(value.map(|value| (name.to_owned(), value)));
     }
 
-    /// What the user should know about a value that was written for this figure.
+    /// Returns a warning if a value names no knob, does not suit its knob, or is out of range.
     pub fn notice(&self, name: &str, value: &Value) -> Option<String> {
         match knob::find(&self.knobs, name) {
-            Some(index) => notice_of_misfit(&self.knobs[index], name, value),
-            None => Some(notice_of_stray(&self.knobs, name)),
+            Some(index) => unsuitable_value_notice(&self.knobs[index], name, value),
+            None => Some(unknown_knob_notice(&self.knobs, name)),
         }
     }
 
-    pub fn warnings_for(&self, settings: &[Setting]) -> Vec<Diagnostic> {
+    /// Returns the warnings about the knob values that a file gives.
+    pub fn warnings_for(&self, entries: &[Setting]) -> Vec<Diagnostic> {
         let lookup = Lookup::new(&self.knobs);
-        let written: HashSet<&String> = settings.iter().map(|setting| &setting.name).collect();
+        let written: HashSet<&String> = entries.iter().map(|entry| &entry.name).collect();
         let mut warnings = Vec::new();
-        for Setting { name, value, place, .. } in settings {
+        for Setting { name, value, place, .. } in entries {
             let notice = match lookup.find(name).map(|index| &self.knobs[index]) {
                 Some(knob) if knob.name != *name && written.contains(&knob.name) => {
                     Some(format!("`{name}` is another name for `{}`, which wins.", knob.name))
                 }
-                Some(knob) => notice_of_misfit(knob, name, value),
-                None if warnings.len() >= MOST_SUGGESTIONS => Some(notice_of_stray(&[], name)),
-                None => Some(notice_of_stray(&self.knobs, name)),
+                Some(knob) => unsuitable_value_notice(knob, name, value),
+                None if warnings.len() >= MOST_SUGGESTIONS => Some(unknown_knob_notice(&[], name)),
+                None => Some(unknown_knob_notice(&self.knobs, name)),
             };
             warnings.extend(notice.map(|notice| place.warning(notice)));
         }
@@ -208,11 +226,11 @@ impl Figure {
     }
 }
 
-fn notice_of_stray(candidates: &[Knob], name: &str) -> String {
+fn unknown_knob_notice(candidates: &[Knob], name: &str) -> String {
     format!("{} Its value is kept.", knob::no_such_knob(candidates, name))
 }
 
-fn notice_of_misfit(knob: &Knob, name: &str, value: &Value) -> Option<String> {
+fn unsuitable_value_notice(knob: &Knob, name: &str, value: &Value) -> Option<String> {
     let refusal =
         |cause| format!("`{name}`: {cause}. The default is drawn, and the value is kept.");
     knob.kind.accept(value).map_or_else(|cause| Some(refusal(cause)), |fit| knob.range_notice(&fit))

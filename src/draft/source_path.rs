@@ -28,18 +28,18 @@ impl SourcePath {
         &self.0
     }
 
-    /// Whether it belongs to the shared vocabulary, which the binary supplies if a folder lacks it.
+    /// Whether it is in the shader library, whose built-in files are used where a folder lacks them.
     pub fn is_library(&self) -> bool {
         self.0.starts_with("lib/")
     }
 
-    /// Any other is WGSL.
+    /// Whether the source is GLSL, going by its extension. Any other source is WGSL.
     pub fn is_glsl(&self) -> bool {
         let ending = self.0.rsplit_once('.').map(|(_, ending)| ending.to_ascii_lowercase());
         matches!(ending.as_deref(), Some("glsl" | "frag"))
     }
 
-    /// The path from the workbench folder.
+    /// Returns the path relative to the workbench folder.
     pub fn in_folder(&self) -> String {
         format!("shaders/{}", self.0)
     }

@@ -58,7 +58,7 @@ impl<'a> Runner<'a> {
         gpu.begin_job(pacing.loop_work_allowed());
         let (compiling, pending, pending_live, counts) = Default::default();
         let frame = Frame {
-            occlusion_reach_m: draft.figure.occlusion_reach_m,
+            occlusion_reach_m: draft.figure.settings.occlusion_reach_m(),
             canary: 3,
             size_px: glam::UVec2::ONE,
             ground_side: 1,

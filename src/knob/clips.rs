@@ -1,25 +1,26 @@
-//! What a knob file says of its figure's animations.
+//! The `clips` section of a knob file. A *clip* is one named animation, such as a walk.
 
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
 
-use super::quantity::{Quantity, quantity};
+use super::Quantity;
 use crate::diagnostic::Fallible;
 use crate::ron_file::Places;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct ClipNotes {
-    /// The choice whose options are the clips. If left out, it is the sprite's `animation`.
+pub struct ClipSettings {
+    /// The name of the choice knob whose options are the clips. A file gives it as `clips.knob`, or
+    /// else as `sprite.animation`.
     pub knob: Option<String>,
-    /// The option in which a skinned mesh is made.
+    /// The clip that gives a skinned mesh its bind pose.
     pub bind: Option<String>,
-    /// The options that play through and stop.
+    /// The clips that play once and stop. All others loop.
     pub once: Vec<String>,
-    /// How fast the ground goes by.
+    /// How fast the figure would travel over the ground.
     pub speed_m_per_s: Option<Quantity>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Deserialize)]
 #[serde(rename = "Clips", deny_unknown_fields)]
 pub(super) struct StoredClips<'a> {
     knob: Option<String>,
@@ -30,10 +31,20 @@ pub(super) struct StoredClips<'a> {
     speed_m_per_s: Option<&'a RawValue>,
 }
 
-impl ClipNotes {
-    pub(super) fn read(places: &Places, stored: StoredClips) -> Fallible<Self> {
-        let StoredClips { knob, bind, once, speed_m_per_s } = stored;
-        let speed_m_per_s = speed_m_per_s.map(|raw| quantity(places, raw)).transpose()?;
-        Ok(Self { knob, bind, once, speed_m_per_s })
+impl ClipSettings {
+    /// Replaces these inherited settings with a file's own `clips` section, if it has one. The knob
+    /// stays the inherited one unless the file names another.
+    pub(super) fn overridden(
+        self,
+        places: &Places,
+        stored: Option<StoredClips>,
+        sprite_animation: Option<String>,
+    ) -> Fallible<Self> {
+        let inherited = Self { knob: sprite_animation.or(self.knob), ..self };
+        let Some(StoredClips { knob, bind, once, speed_m_per_s }) = stored else {
+            return Ok(inherited);
+        };
+        let speed_m_per_s = speed_m_per_s.map(|raw| Quantity::read(places, raw)).transpose()?;
+        Ok(Self { knob: knob.or(inherited.knob), bind, once, speed_m_per_s })
     }
 }

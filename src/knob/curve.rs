@@ -1,4 +1,5 @@
-//! A curve knob's value: a monotone cubic (PCHIP) through its points, level past its ends.
+//! The value of a curve knob: a monotone cubic spline (PCHIP) through its points, which stays level
+//! beyond its ends.
 
 use std::fmt;
 
@@ -8,10 +9,10 @@ use super::Span;
 use super::error::{ValueError, finite};
 use crate::limits;
 
-/// How far to each side a nudge is felt, as a share of the curve's length.
+/// How far to each side a soft drag moves the neighbouring points, as a share of the curve's length.
 const FALLOFF_SHARE: f64 = 0.36;
 
-/// Its points are in the order in which they were written.
+/// A curve's control points, in the order in which they were written.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Curve(Vec<Point>);
 
@@ -21,6 +22,7 @@ pub struct Point {
     pub y: f64,
 }
 
+/// A control point, with the slope that the spline has there.
 #[derive(Clone, Copy, Debug)]
 pub struct Knot {
     pub x: f64,
@@ -28,7 +30,8 @@ pub struct Knot {
     pub slope: f64,
 }
 
-/// The slope between two chords, each a length and a slope, that overshoots neither.
+/// Returns the slope at the point between two chords, each given as `[length, slope]`. It is their
+/// weighted harmonic mean, or 0 at a peak, so that the spline does not overshoot its points.
 pub fn monotone_slope([behind, behind_slope]: [f64; 2], [ahead, ahead_slope]: [f64; 2]) -> f64 {
     if behind_slope * ahead_slope <= 0.0 {
         return 0.0;
@@ -41,7 +44,7 @@ fn rounded(number: f64) -> f64 {
     (number * 1e4).round() / 1e4
 }
 
-/// The slope at an end, from the chord beside it and the next.
+/// Returns the slope at an end of the spline, extrapolated from the nearest two chords.
 fn end_slope([near, near_slope]: [f64; 2], [far, far_slope]: [f64; 2]) -> f64 {
     let slope = ((2.0 * near + far) * near_slope - near * far_slope) / (near + far);
     slope.clamp((3.0 * near_slope).min(0.0), (3.0 * near_slope).max(0.0))
@@ -74,7 +77,7 @@ impl Curve {
         points
     }
 
-    /// From the least x to the greatest.
+    /// Returns the points with their slopes, sorted by x.
     pub fn knots(&self) -> Vec<Knot> {
         let points = self.sorted();
         let chord = |pair: &[Point]| {
@@ -92,6 +95,7 @@ impl Curve {
         points.iter().enumerate().map(knot).collect()
     }
 
+    /// Returns the curve's height at `x`.
     pub fn at(&self, x: f64) -> f64 {
         let knots = self.knots();
         let next = knots.partition_point(|knot| knot.x <= x);
@@ -103,22 +107,22 @@ impl Curve {
             + t * (1.0 - t) * ((1.0 - t) * (a.slope * width - rise) - t * (b.slope * width - rise))
     }
 
-    /// How much of a move of the point `index` is felt at `x`: all of it there, and less and less
-    /// to each side.
+    /// Returns the share of a soft move of point `index` that applies at `x`. It is 1 at that point,
+    /// and falls smoothly to 0 on each side.
     pub fn falloff(&self, index: usize, x: f64) -> f64 {
         let length = self.across().width();
         let away = (x - self.0[index].x).abs() / (FALLOFF_SHARE * length).max(f64::MIN_POSITIVE);
         (away.min(1.0) * std::f64::consts::FRAC_PI_2).cos().powi(2)
     }
 
-    /// With one point raised, and its neighbours by their [`Self::falloff`]. None leaves `span`, or
-    /// goes further from it.
+    /// Raises one point by `rise`, and its neighbours according to [`Self::falloff`]. No point
+    /// leaves `span`, or goes further outside it.
     pub fn nudged(&self, index: usize, rise: f64, span: Span) -> Self {
         self.reshaped(|point| span.hold(point.y + rise * self.falloff(index, point.x), point.y))
     }
 
-    /// With one point moved, and the others by their [`Self::falloff`] if it `is_soft`. `None` if
-    /// that would take a point past its neighbour.
+    /// Moves one point, and with `is_soft` its neighbours too, according to [`Self::falloff`].
+    /// Returns `None` if that would take a point past its neighbour.
     pub fn dragged(&self, index: usize, by: Point, is_soft: bool, span: Span) -> Option<Self> {
         let moved = |(other, point): (usize, &Point)| {
             let share =
@@ -135,25 +139,27 @@ impl Curve {
         keeps_order.then_some(curve)
     }
 
-    /// From its least x to its greatest.
+    /// Returns the range from the curve's least x to its greatest.
+    // RENAME across x_span
     pub fn across(&self) -> Span {
         Span::round(self.0.iter().map(|point| point.x))
     }
 
-    /// With each point's height replaced, and rounded to four decimals.
+    /// Gives each point a new height, rounded to four decimals. If the result is not a valid curve,
+    /// the curve is returned unchanged.
     pub fn reshaped(&self, height: impl Fn(Point) -> f64) -> Self {
         let moved = self.0.iter().map(|&point| Point { y: rounded(height(point)), ..point });
         Self::new(moved.collect()).unwrap_or_else(|_| self.clone())
     }
 }
 
-/// The curve as RON.
 impl fmt::Display for Point {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "({:?}, {:?})", self.x, self.y)
     }
 }
 
+/// Writes the curve as RON.
 impl fmt::Display for Curve {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let points: Vec<String> = self.0.iter().map(Point::to_string).collect();

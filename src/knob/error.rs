@@ -1,4 +1,4 @@
-//! Why a value does not suit a knob.
+//! The reasons why a value may not suit a knob.
 
 use crate::color::NotAColor;
 
@@ -25,6 +25,7 @@ pub enum ValueError {
     Color(#[from] NotAColor),
 }
 
+/// Refuses a number that would be infinite or NaN as the `f32` that a shader reads.
 pub fn finite(number: f64) -> Result<f64, ValueError> {
     if (number as f32).is_finite() { Ok(number) } else { Err(ValueError::NotFinite(number)) }
 }

@@ -1,16 +1,18 @@
-//! What a knob file tells the meadow: a herd's mix, its spacings, and the knobs for each stance.
+//! The `herd` section of a knob file, which tells the meadow how a herd of the figure is made up,
+//! how far apart its animals stand, and which knob values make them graze, look up, move or lie.
 
 use std::sync::LazyLock;
 
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
 
+use super::Setting;
 use super::quantity::positive;
-use super::{Setting, Value};
-use crate::diagnostic::{Fallible, Place};
+use crate::diagnostic::Fallible;
 use crate::limits;
 use crate::ron_file::{Places, RonFile};
 
+/// How a whole herd is arranged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[derive(strum::VariantArray, strum::IntoStaticStr, strum::EnumMessage)]
@@ -26,7 +28,7 @@ pub enum Formation {
 pub type Spacing = [f32; 2];
 
 impl Formation {
-    /// For a knob file that states none.
+    /// Returns the spacing to use when the knob file states none.
     pub fn default_spacing_m(self) -> Spacing {
         static DEFAULTS: LazyLock<ByFormation<Spacing>> = LazyLock::new(|| {
             ron::from_str(include_str!("default_spacings.ron")).expect("the built-in file is sound")
@@ -35,6 +37,7 @@ impl Formation {
     }
 }
 
+/// What one animal of a herd is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Stance {
     Grazing,
@@ -44,35 +47,31 @@ pub enum Stance {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct HerdNotes {
-    /// A subject takes the first that its values match.
-    pub mix: Vec<Share>,
-    /// For each [`Stance`].
-    stances: [Vec<KnobValue>; 4],
-    /// For each [`Formation`].
+pub struct HerdSettings {
+    /// Each subject in a herd follows the first of these rules that its knob values match.
+    pub mix: Vec<MixRule>,
+    /// The knob values that put the figure in each [`Stance`].
+    stances: [Vec<Setting>; 4],
+    /// The spacing of each [`Formation`], where the file states one.
     spacings_m: [Option<Spacing>; 4],
 }
 
+/// How common one kind of animal, such as the calves, is in a herd.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Share {
-    pub when: Vec<KnobValue>,
+pub struct MixRule {
+    /// The knob values by which that kind is recognised.
+    pub when: Vec<Setting>,
+    /// Its weight, relative to those of the other kinds in the herd.
     pub share: f32,
-    /// Each of these keeps this close to one of the herd's commonest.
+    /// If set, each such animal keeps this close to one of the commonest kind, as a calf to a cow.
     pub beside_m: Option<f32>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct KnobValue {
-    pub knob: String,
-    pub value: Value,
-    pub place: Place,
 }
 
 #[derive(Deserialize)]
 #[serde(rename = "Herd", deny_unknown_fields)]
 pub(super) struct StoredHerd<'a> {
     #[serde(default, borrow)]
-    mix: Vec<StoredShare<'a>>,
+    mix: Vec<StoredMixRule<'a>>,
     grazing: Option<&'a RawValue>,
     alert: Option<&'a RawValue>,
     moving: Option<&'a RawValue>,
@@ -98,24 +97,21 @@ impl<T> ByFormation<T> {
 
 #[derive(Deserialize)]
 #[serde(rename = "Share", deny_unknown_fields)]
-struct StoredShare<'a> {
+struct StoredMixRule<'a> {
     #[serde(borrow)]
     when: Option<&'a RawValue>,
     share: &'a RawValue,
     beside_m: Option<&'a RawValue>,
 }
 
-impl HerdNotes {
+impl HerdSettings {
     pub(super) fn read(places: &Places, stored: StoredHerd) -> Fallible<Self> {
         let file = places.file;
-        let values = |map| -> Fallible<Vec<KnobValue>> {
-            let value = |Setting { name, value, place, .. }| KnobValue { knob: name, value, place };
-            Ok(Setting::read_map(places, map)?.into_iter().map(value).collect())
-        };
-        let share = |&StoredShare { when, share, beside_m }| {
+        let values = |map| Setting::read_map(places, map);
+        let share = |&StoredMixRule { when, share, beside_m }| {
             let read = |raw| positive(file, raw).map(|number| number as f32);
             let beside_m = beside_m.map(read).transpose()?;
-            Ok(Share { when: values(when)?, share: read(share)?, beside_m })
+            Ok(MixRule { when: values(when)?, share: read(share)?, beside_m })
         };
         let mix = stored.mix.iter().map(share).collect::<Fallible<_>>()?;
         let [grazing, alert, moving, lying] =
@@ -131,11 +127,12 @@ impl HerdNotes {
         self.spacings_m[formation as usize]
     }
 
-    pub fn stance(&self, stance: Stance) -> &[KnobValue] {
+    pub fn stance(&self, stance: Stance) -> &[Setting] {
         &self.stances[stance as usize]
     }
 
-    pub fn settings(&self) -> impl Iterator<Item = &KnobValue> {
+    /// Returns every knob value that the section mentions.
+    pub fn knob_entries(&self) -> impl Iterator<Item = &Setting> {
         self.mix.iter().flat_map(|rule| &rule.when).chain(self.stances.iter().flatten())
     }
 }

@@ -5,8 +5,9 @@ use std::collections::HashMap;
 
 use super::{Knob, name};
 
-/// For many names against the same knobs. Present names win over former ones, and earlier knobs over
-/// later ones.
+/// An index for finding many names among the same knobs. An exact name wins over a loose spelling, a
+/// current name over a former one, and an earlier knob over a later one.
+// RENAME Lookup KnobIndex
 pub struct Lookup<'a> {
     knobs: &'a [Knob],
     exact: HashMap<&'a str, usize>,
@@ -19,6 +20,7 @@ impl<'a> Lookup<'a> {
         Self { knobs, exact: names.rev().collect(), by_spelling: OnceCell::new() }
     }
 
+    /// Returns the position of the knob that `written` names.
     pub fn find(&self, written: &str) -> Option<usize> {
         let spellings = || {
             let names = names_by_rank(self.knobs).rev();
@@ -29,12 +31,13 @@ impl<'a> Lookup<'a> {
     }
 }
 
-/// As [`Lookup::find`], for a single name.
+/// Finds a single name by the rules of [`KnobIndex`], without the cost of building one.
 pub fn find(knobs: &[Knob], written: &str) -> Option<usize> {
     let loosely = || Some(names_by_rank(knobs).find(|(name, _)| name::same(name, written))?.1);
     knobs.iter().position(|knob| knob.name == written).or_else(loosely)
 }
 
+/// Lists every current name and then every former one, each with its knob's position.
 fn names_by_rank(knobs: &[Knob]) -> impl DoubleEndedIterator<Item = (&String, usize)> {
     let indexed = || knobs.iter().enumerate();
     let former =

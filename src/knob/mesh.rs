@@ -1,20 +1,22 @@
-//! What a knob file tells the mesh exporter: which landmarks are sockets, and which need detail.
+//! The `mesh` section of a knob file, which guides the mesh exporter.
 
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
 
-use super::quantity::{Quantity, quantity};
+use super::Quantity;
 use crate::diagnostic::Fallible;
 use crate::ron_file::Places;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct MeshNotes {
+pub struct MeshHints {
+    /// The landmarks that are exported as sockets, to which a game can attach things.
     pub sockets: Vec<String>,
-    pub protect: Vec<Protected>,
+    pub protect: Vec<ProtectedRegion>,
 }
 
+/// A ball round a landmark, such as the face, in which simplification keeps more detail.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Protected {
+pub struct ProtectedRegion {
     pub landmark: String,
     pub radius_m: Quantity,
 }
@@ -25,21 +27,21 @@ pub(super) struct StoredMesh<'a> {
     #[serde(default)]
     sockets: Vec<String>,
     #[serde(default, borrow)]
-    protect: Vec<StoredProtected<'a>>,
+    protect: Vec<StoredRegion<'a>>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename = "Protected", deny_unknown_fields)]
-struct StoredProtected<'a> {
+struct StoredRegion<'a> {
     landmark: String,
     #[serde(borrow)]
     radius_m: &'a RawValue,
 }
 
-impl MeshNotes {
+impl MeshHints {
     pub(super) fn read(places: &Places, stored: StoredMesh) -> Fallible<Self> {
-        let protected = |StoredProtected { landmark, radius_m }| {
-            Ok(Protected { landmark, radius_m: quantity(places, radius_m)? })
+        let protected = |StoredRegion { landmark, radius_m }| {
+            Ok(ProtectedRegion { landmark, radius_m: Quantity::read(places, radius_m)? })
         };
         let protect = stored.protect.into_iter().map(protected).collect::<Fallible<_>>()?;
         Ok(Self { sockets: stored.sockets, protect })

@@ -1,8 +1,20 @@
-//! Knobs: their kinds, their values and the file that declares them.
+//! Knobs: their kinds, their values, and the knob file that declares them.
+//!
+//! A *knob* is a named parameter of a figure, which the figure's shader reads as a constant. A *knob
+//! file* is the RON file that defines a figure: it lists the figure's knobs and shader sources, and
+//! holds its settings, such as its default view and how it is worn.
+//!
+//! - `value`, `curve`, `span` and `unit` hold the values, and `typed` reads them as people type them.
+//! - `name` says what a knob may be called, and `lookup` finds the knob that a user means.
+//! - `stored` has a knob file's structure as RON spells it. `file` checks that, with `declaration`
+//!   for each knob and `settings` for the rest. `clips`, `herd`, `mesh`, `sprite` and `wearing` each
+//!   read one section of the settings.
+//!
+//! This room reads one file at a time. `draft` joins the files that extend and include each other.
 
 pub mod clips;
-mod condition;
 pub mod curve;
+mod declaration;
 mod error;
 pub mod file;
 pub mod herd;
@@ -10,8 +22,10 @@ mod lookup;
 pub mod mesh;
 pub mod name;
 mod quantity;
+mod settings;
 mod span;
 pub mod sprite;
+mod stored;
 pub mod typed;
 pub mod unit;
 mod value;
@@ -20,45 +34,61 @@ pub mod wearing;
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Place, suggestion};
-pub use condition::Condition;
 pub use error::ValueError;
 pub use lookup::{Lookup, find};
+pub use quantity::Quantity;
+pub use settings::FigureSettings;
 pub use span::Span;
 pub use value::{Setting, Value, Values};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Knob {
+    /// The name by which sessions and commands set it. For the knob of a worn part, this is
+    /// qualified, as in `helmet.brim`.
     pub name: String,
+    /// The name of the worn part that it belongs to, or `None` if it is the figure's own.
+    pub part: Option<String>,
     pub label: String,
     pub help: String,
     /// The label of the group that shows it.
     pub group: String,
-    /// The label of its group's tab, or nothing.
+    /// The label of the tab that shows its group. It is empty if the group names no tab.
     pub tab: String,
-    /// Grabbing, fitting and varying leave it alone, unless they are given its name.
+    /// Whether grabbing, fitting and varying leave it alone, unless they are given its name.
     pub is_by_hand: bool,
-    /// It is shown only while all of these hold.
+    /// The studio shows the knob only while all of these hold.
     pub conditions: Vec<Condition>,
+    /// Earlier names of the knob, which stored sessions may still use.
     pub formerly: Vec<String>,
     pub kind: Kind,
     pub default: Value,
     pub declared: Place,
 }
 
+/// A rule for showing a knob, from a `when` or an `unless` in its knob file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Condition {
+    /// The other knob, and the value with which it is compared.
+    pub other: Setting,
+    /// True for `when`, where the other knob must have that value, and false for `unless`.
+    pub must_match: bool,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, strum::IntoStaticStr)]
+// RENAME Kind KnobKind
 pub enum Kind {
     Number { span: Span, step: Option<f64>, unit: String },
     Integer { span: Span },
     Toggle,
     Choice { options: Vec<String> },
     Color,
-
     Curve { span: Span, unit: String, placed: Option<Placed> },
 }
 
-/// How a curve lies in space: the landmarks at its (0, 0), its (1, 0) and its (0, 1).
+/// Where a curve lies on the figure: the names of the landmarks at its (0, 0), (1, 0) and (0, 1).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(rename = "Placed", deny_unknown_fields)]
+// RENAME Placed CurveAxes
 pub struct Placed {
     pub origin: String,
     pub x_unit: String,
@@ -86,7 +116,8 @@ impl Kind {
         }
     }
 
-    /// The value in this kind's own form: `1` as `1.0`, `"Striped"` as `"striped"`.
+    /// Checks that `value` suits this kind of knob, and returns it in the kind's canonical form: `1`
+    /// becomes `1.0` for a number, and `"Striped"` becomes `"striped"` for a choice.
     pub fn accept(&self, value: &Value) -> Result<Value, ValueError> {
         let wanted = |wanted| ValueError::Wanted { wanted, found: value.to_string() };
         match (self, value) {
@@ -118,7 +149,32 @@ impl Kind {
 }
 
 impl Knob {
-    /// The span that `value` lies outside of, if it does.
+    /// Makes one of a figure's own knobs, labelled after its name, with no group, help or conditions.
+    pub fn new(name: String, kind: Kind, default: Value, declared: Place) -> Self {
+        let (part, help, group, tab, is_by_hand, conditions, formerly) = Default::default();
+        let label = name::label(&name);
+        Self {
+            name,
+            part,
+            label,
+            help,
+            group,
+            tab,
+            is_by_hand,
+            conditions,
+            formerly,
+            kind,
+            default,
+            declared,
+        }
+    }
+
+    /// Whether `value` and `written` are the same once `written` is in this knob's canonical form.
+    pub fn is_same_value(&self, value: &Value, written: &Value) -> bool {
+        self.kind.accept(written).is_ok_and(|written| written == *value)
+    }
+
+    /// Returns the slider's range, if `value` lies outside it.
     pub fn exceeded_span(&self, value: &Value) -> Option<Span> {
         let numbers: Vec<f64> = match value {
             Value::Curve(curve) => curve.points().iter().map(|point| point.y).collect(),
@@ -127,14 +183,14 @@ impl Knob {
         self.kind.span().filter(|span| numbers.iter().any(|n| !(span.min..=span.max).contains(n)))
     }
 
-    /// What to tell the user of a value outside the drag's span.
+    /// Returns the warning for a value that lies outside the slider's range.
     pub fn range_notice(&self, value: &Value) -> Option<String> {
         let Span { min, max } = self.exceeded_span(value)?;
         let name = &self.name;
         Some(format!("`{name}` is {value}, outside its range of {min} to {max}. It is kept."))
     }
 
-    /// Every WGSL name that folding this knob declares, its own first.
+    /// Returns the names that this knob declares in WGSL: its own, and then one for each option.
     pub fn wgsl_names(&self) -> Vec<String> {
         let mut names = vec![self.name.clone()];
         if let Kind::Choice { options } = &self.kind {
@@ -144,11 +200,11 @@ impl Knob {
     }
 }
 
+/// Returns the message for a name that matches no knob, with a suggestion if one is close.
 pub fn no_such_knob(knobs: &[Knob], written: &str) -> String {
     let names = || knobs.iter().map(|knob| knob.name.as_str());
-    let of_a_part =
-        names().find(|name| name.rsplit_once('.').is_some_and(|(_, own)| own == written));
-    let hint = of_a_part
+    let in_a_part = names().find(|name| name::QualifiedName::parse(name).own == written);
+    let hint = in_a_part
         .map_or_else(|| suggestion(written, names()), |name| format!(" Did you mean `{name}`?"));
     format!("This figure has no knob `{written}`.{hint}")
 }

@@ -7,7 +7,31 @@ pub const ENGINE_PREFIX: &str = "mq_";
 /// The functions that a figure defines for the engine to call.
 const ENGINE_HOOKS: [&str; 4] = ["shape", "paint", "rig", "glyph"];
 
-/// `hat-height` and `hat height` are both `hat_height`.
+/// A knob's name, split where it is qualified by a worn part: `pack.lantern.glow` is the knob `glow`
+/// of the part `pack.lantern`, which is a lantern that the pack wears.
+#[derive(Clone, Copy)]
+pub struct QualifiedName<'a> {
+    /// The part, or `None` for one of the figure's own knobs.
+    pub part: Option<&'a str>,
+    /// The name that the knob has in the file that declares it.
+    pub own: &'a str,
+}
+
+impl<'a> QualifiedName<'a> {
+    pub fn parse(written: &'a str) -> Self {
+        let split = written.rsplit_once('.');
+        Self { part: split.map(|(part, _)| part), own: split.map_or(written, |(_, own)| own) }
+    }
+}
+
+impl std::fmt::Display for QualifiedName<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.part.iter().try_for_each(|part| write!(f, "{part}."))?;
+        f.write_str(self.own)
+    }
+}
+
+/// Turns a written name into an identifier: `hat-height` and `hat height` become `hat_height`.
 pub fn clean(written: &str) -> String {
     written.trim().replace(['-', ' '], "_")
 }
@@ -17,16 +41,18 @@ fn letters(name: &str) -> impl Iterator<Item = char> {
     joined.flat_map(char::to_lowercase)
 }
 
+/// Whether two names are the same but for case, and for hyphens or spaces in place of underscores.
 pub fn same(a: &str, b: &str) -> bool {
     letters(a).eq(letters(b))
 }
 
-/// The one spelling of all the names that are the [`same`].
+/// Returns a spelling that is equal for all names that are the [`same`], to use as a key.
+// RENAME plainest canonical
 pub fn plainest(name: &str) -> String {
     letters(name).collect()
 }
 
-/// `hat_height` as `Hat height`.
+/// Turns a name into a label: `hat_height` becomes `Hat height`.
 pub fn label(name: &str) -> String {
     let mut letters = name.chars().map(|c| if matches!(c, '_' | '-') { ' ' } else { c });
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
@@ -37,7 +63,8 @@ pub fn is_built_in(name: &str) -> bool {
     BUILTIN_IDENTIFIERS.contains(&name)
 }
 
-/// Why `name` cannot be declared in WGSL, if it cannot.
+/// Returns the reason why `name` cannot be declared in WGSL, or `None` if it can.
+// RENAME objection why_invalid
 pub fn objection(name: &str) -> Option<&'static str> {
     let well_formed = name.starts_with(|c: char| c.is_alphabetic() || c == '_')
         && name.chars().all(|c| c.is_alphanumeric() || c == '_')

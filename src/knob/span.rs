@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// How far a drag goes: for a curve, in height. A typed or saved value may lie outside it.
+/// The range of a knob's slider, or of a curve's heights. A typed or saved value may lie outside it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Span {
     pub min: f64,
@@ -10,7 +10,8 @@ pub struct Span {
 }
 
 impl Span {
-    /// From the least of some numbers to the greatest.
+    /// Returns the smallest span that holds all of `numbers`.
+    // RENAME round enclosing
     pub fn round(numbers: impl Iterator<Item = f64>) -> Self {
         let widened =
             |span: Self, number: f64| Self { min: span.min.min(number), max: span.max.max(number) };
@@ -21,7 +22,9 @@ impl Span {
         self.max - self.min
     }
 
-    /// `wanted`, but no further outside the span than `present` is.
+    /// Clamps `wanted` to this span, widened to include `present`. So a value that is already outside
+    /// the span does not jump into it, but cannot go further out.
+    // RENAME hold clamp_from
     pub fn hold(self, wanted: f64, present: f64) -> f64 {
         wanted.clamp(self.min.min(present), self.max.max(present))
     }

@@ -1,4 +1,4 @@
-//! Values as people type them, into a field or after `--set`.
+//! Reads values as people type them, into a field or after `--set`.
 
 use super::unit::Unit;
 use super::{Kind, Value, ValueError};
@@ -40,6 +40,7 @@ pub fn check_comma(text: &str) -> Result<(), ValueError> {
     }
 }
 
+/// Reads a number, which may be followed by any unit that converts to the knob's `unit`.
 fn parse_quantity(text: &str, unit: &str) -> Result<f64, ValueError> {
     check_comma(text)?;
     let wanted = || ValueError::Wanted { wanted: "a number", found: format!("`{text}`") };
@@ -76,7 +77,7 @@ fn parse_quantity(text: &str, unit: &str) -> Result<f64, ValueError> {
         (rest, last) = (after, typed_unit);
     }
     last.ok_or_else(wanted)?;
-    // Twelve digits drop the conversion's binary noise: 33.3 cm is 0.333 m.
+    // Rounding to 12 digits removes floating-point error, so that 33.3 cm is exactly 0.333 m.
     format!("{converted:.11e}").parse().map_err(|_| wanted())
 }
 

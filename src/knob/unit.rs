@@ -1,4 +1,4 @@
-//! The units that a knob may be in, however they are spelt.
+//! The units of measure that a knob may have, with their spellings and conversions.
 
 use std::f64::consts::PI;
 
@@ -18,7 +18,7 @@ pub enum Dimension {
 pub struct Unit<'a> {
     pub plural: &'a str,
     pub dimension: Dimension,
-    /// In metres, degrees or seconds. A figure's own unit has no fixed size.
+    /// Its size in metres, degrees or seconds. A figure's own unit has no fixed size.
     size: Option<f64>,
 }
 
@@ -26,7 +26,7 @@ const fn unit(plural: &str, dimension: Dimension, size: f64) -> Unit<'_> {
     Unit { plural, dimension, size: Some(size) }
 }
 
-/// Each with its other spellings.
+/// Every known unit, with the spellings that it has besides its plural.
 const UNITS: [(Unit, &str); 12] = [
     (Unit::METRE, "m metre meter meters"),
     (unit("centimetres", Dimension::Length, 0.01), "cm centimetre centimeter centimeters"),
@@ -55,14 +55,16 @@ impl<'a> Unit<'a> {
         UNITS.iter().find(is_it).map(|(unit, _)| *unit)
     }
 
+    /// Returns the unit of length that a figure defines for itself under `name`.
     pub fn own_length(name: &'a str) -> Self {
         Self { plural: name, dimension: Dimension::Length, size: None }
     }
 
-    /// How many of `other` make one of this.
+    /// Returns how many of `other` make one of this unit, or `None` if there is no fixed ratio.
+    // RENAME times ratio_to
     pub fn times(self, other: Unit) -> Option<f64> {
         let times = Some(self.size? / other.size?).filter(|_| self.dimension == other.dimension)?;
-        // Fourteen digits drop the binary noise.
+        // Rounding to 14 digits removes floating-point error, so that a foot is exactly 12 inches.
         format!("{times:.13e}").parse().ok()
     }
 }

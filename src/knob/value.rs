@@ -15,20 +15,20 @@ use crate::color::Rgb;
 use crate::diagnostic::{Fallible, Place};
 use crate::ron_file::{Entries, Places, RonFile, quoted};
 
-/// Values by knob name. Some may belong to no knob of the figure at hand.
+/// Values by knob name. They may include values for knobs that the figure does not have.
 pub type Values = IndexMap<String, Value>;
 
-/// Numbers are kept as `f64`, whose shortest decimal form is the one that the user wrote.
+/// The value of a knob. Numbers are kept as `f64`, whose shortest decimal form is the one that the user wrote.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Value {
     Number(f64),
     Integer(i32),
     Toggle(bool),
-    /// A choice's option, or a string that no knob has claimed yet.
+    /// A choice's option, or a string that has not yet been matched to a knob.
     Text(String),
     Color(Rgb),
     Curve(Curve),
-    /// RON that no kind of knob reads, carried along as it was written.
+    /// Any other RON. It is kept as it was written, so that saving loses nothing.
     Other(String),
 }
 
@@ -37,14 +37,14 @@ impl Value {
         finite(number).map(Self::Number)
     }
 
-    /// A number with no more decimals than it takes to tell apart values `fineness` apart.
-    pub fn rounded(number: f64, fineness: f64) -> Self {
-        let decimals = (-fineness.log10()).ceil().clamp(0.0, 15.0) as usize;
+    /// Rounds `number` to the fewest decimals that still tell apart values `resolution` apart.
+    pub fn rounded(number: f64, resolution: f64) -> Self {
+        let decimals = (-resolution.log10()).ceil().clamp(0.0, 15.0) as usize;
         // Adding 0 turns -0 into 0.
         Self::Number(format!("{number:.decimals$}").parse().unwrap_or(number) + 0.0)
     }
 
-    /// `share` of the way to `other`. What has no in-between changes over half way.
+    /// Interpolates `share` of the way to `other`. A toggle or a choice switches at one half.
     pub fn blended(&self, other: &Self, share: f32) -> Self {
         let between = |from: f64, to: f64| from + (to - from) * f64::from(share);
         match (self, other) {
@@ -66,7 +66,7 @@ impl Value {
         }
     }
 
-    /// Short enough for a caption.
+    /// Returns the value in a form that is short enough for a caption.
     pub fn brief(&self) -> String {
         let Self::Curve(curve) = self else { return self.plain() };
         let heights = super::Span::round(curve.points().iter().map(|point| point.y));
@@ -98,7 +98,7 @@ impl Value {
         }
     }
 
-    /// The value as a person would type it: RON, but for the quotes.
+    /// Returns the value as a person would type it, which is its RON without quotes.
     pub fn plain(&self) -> String {
         match self {
             Self::Text(text) => text.clone(),
@@ -108,7 +108,7 @@ impl Value {
     }
 }
 
-/// The value as RON.
+/// Writes the value as RON.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -123,8 +123,9 @@ impl fmt::Display for Value {
     }
 }
 
-/// One `"name": value` entry of a file.
-#[derive(Clone, Debug)]
+/// One `"knob": value` entry in a map of a knob file or a session.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+// RENAME Setting KnobEntry
 pub struct Setting {
     pub name: String,
     pub value: Value,
@@ -134,6 +135,7 @@ pub struct Setting {
 }
 
 impl Setting {
+    /// Reads a map that the file may leave out. A name that is listed twice is an error.
     pub fn read_map(places: &Places, map: Option<&RawValue>) -> Fallible<Vec<Self>> {
         let file = places.file;
         let entries: Entries = map.map(|raw| file.parse(raw)).transpose()?.unwrap_or_default();

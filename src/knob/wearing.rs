@@ -1,40 +1,47 @@
-//! What a knob file says of parts: what its figure wears, how it is worn, and where it has hands.
+//! The `wears`, `worn` and `hands` sections of a knob file.
+//!
+//! A *part* is a figure that another figure, its *wearer*, wears or holds: a helmet, or an axe.
 
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
 
-use super::{Setting, Value};
+use super::Setting;
 use crate::diagnostic::Fallible;
 use crate::ron_file::Places;
 
+/// A request to wear one part.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Wear {
-    /// The name of a figure.
+    /// The name of the figure that is worn.
     pub part: String,
-    /// A socket, bone or landmark. If left out, it is the part's own choice.
+    /// The wearer's socket, bone or landmark on which it goes. By default the part chooses.
     #[serde(default)]
     pub at: Option<String>,
 }
 
-/// How a figure is worn by another.
+/// How a part is worn, as the part's own knob file says.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct WornNotes {
+pub struct WornSettings {
+    /// The wearer's socket, bone or landmark on which it goes by default.
     pub at: Option<String>,
-    /// On a hand, it goes into the fist, which closes.
+    /// Whether, when it is put on a hand, it goes into the fist and the fist closes.
     pub held: bool,
-    /// The figure that it is shown on, since it is nothing without one.
+    /// The figure on which it is shown when it is opened alone. A garment needs one, since it takes
+    /// its shape from its wearer.
     pub fits: Option<String>,
-    /// The host's knobs, where it has them, are held at these.
-    pub sets: Vec<(String, Value)>,
+    /// Values that override the wearer's knobs of these names for as long as the part is worn.
+    pub sets: Vec<Setting>,
 }
 
+/// A hand that can hold a part.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Hand {
     pub bone: String,
+    /// The socket in the middle of the fist.
     pub socket: String,
-    /// The number knob that closes it, at its greatest.
+    /// The number knob that closes the fist when it is at its maximum.
     #[serde(default)]
     pub grip: Option<String>,
 }
@@ -50,21 +57,19 @@ pub(super) struct StoredWorn<'a> {
     sets: Option<&'a RawValue>,
 }
 
-impl WornNotes {
+impl WornSettings {
     pub(super) fn read(
         places: &Places,
         StoredWorn { at, held, fits, sets }: StoredWorn,
     ) -> Fallible<Self> {
-        let sets =
-            Setting::read_map(places, sets)?.into_iter().map(|it| (it.name, it.value)).collect();
-        Ok(Self { at, held, fits, sets })
+        Ok(Self { at, held, fits, sets: Setting::read_map(places, sets)? })
     }
 }
 
 impl std::str::FromStr for Wear {
     type Err = &'static str;
 
-    /// `PART@PLACE`, or `PART`.
+    /// Reads `PART@PLACE` or `PART`.
     fn from_str(typed: &str) -> Result<Self, Self::Err> {
         let (part, at) = typed.split_once('@').map_or((typed, None), |(part, at)| (part, Some(at)));
         let (part, at) = (part.trim(), at.map(str::trim));

@@ -7,7 +7,6 @@ use super::px_per_m;
 use crate::color::Rgb;
 use crate::draft::Draft;
 use crate::knob;
-use crate::knob::herd::KnobValue;
 use crate::pixel::{Dab, Inkers, Inking, Technique};
 use crate::render::{Method, Renderer, Stop};
 use crate::view::{Angles, MeadowSettings, PixelBox};
@@ -35,20 +34,22 @@ impl Cast {
     /// A mixed herd takes its first subject's spacing.
     pub(super) fn spec(&self, settings: &MeadowSettings) -> HerdSpec {
         let kind = |(index, draft): (usize, &Draft)| {
-            let holds = |wanted: &KnobValue| {
-                let index = knob::find(&draft.figure.knobs, &wanted.knob);
+            let holds = |wanted: &knob::Setting| {
+                let index = knob::find(&draft.figure.knobs, &wanted.name);
                 index.and_then(|index| draft.knobs().nth(index)).is_some_and(|(knob, value)| {
                     knob.kind.accept(&wanted.value).is_ok_and(|wanted| wanted == *value)
                 })
             };
-            let rule = draft.figure.herd.mix.iter().find(|rule| rule.when.iter().all(holds));
+            let rule =
+                draft.figure.settings.herd.mix.iter().find(|rule| rule.when.iter().all(holds));
             let share = self.shares.get(index).copied().or(rule.map(|rule| rule.share));
             let beside_m = rule.and_then(|rule| Some(rule.beside_m?.min(50.0)));
             Kind { share: share.unwrap_or(USUAL_SHARE), beside_m }
         };
         let (kinds, formation) =
             (self.drafts.iter().enumerate().map(kind).collect(), settings.herd);
-        let stated_m = self.drafts.first().and_then(|first| first.figure.herd.spacing_m(formation));
+        let stated_m =
+            self.drafts.first().and_then(|first| first.figure.settings.herd.spacing_m(formation));
         let spacing_m = stated_m.unwrap_or(formation.default_spacing_m());
         HerdSpec { kinds, formation, spacing_m, count: settings.count }
     }
@@ -62,8 +63,8 @@ impl Cast {
     ) -> Result<Stamp, Stop> {
         let own = &self.drafts[role.member];
         let mut values = own.values();
-        for setting in own.figure.herd.stance(role.stance) {
-            own.figure.set(&mut values, &setting.knob, Some(setting.value.clone()));
+        for setting in own.figure.settings.herd.stance(role.stance) {
+            own.figure.set(&mut values, &setting.name, Some(setting.value.clone()));
         }
         // Every stance takes its colours from the subject itself, so that a herd has few.
         let colors = inkers.of(renderer, Method::Live, own)?.colors();

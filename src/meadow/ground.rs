@@ -69,7 +69,7 @@ impl Ground {
         let own = workbench.ground_file(name)?;
         let file = RonFile(&own.file);
         let stored: Stored = file.root(VERSION)?;
-        let mut figure = Figure { is_ground: true, ..Figure::bare(name) };
+        let mut figure = Figure { kind: crate::draft::FigureKind::Ground, ..Figure::bare(name) };
         for raw in stored.sources {
             let (written, place) = (file.parse::<String>(raw)?, file.place(raw));
             let path = SourcePath::new(&written).map_err(|cause| place.error(cause))?;
@@ -97,23 +97,9 @@ impl Ground {
                 let message = format!("A ramp cannot use the name `{name}`: {objection}.");
                 return Err(declared.error(message));
             }
-            let (label, help, group, formerly) = Default::default();
             let kind = Kind::Integer { span: Span { min: 0.0, max: 255.0 } };
             let default = Value::Integer(inks.len() as i32);
-            let knob = Knob {
-                conditions: Vec::new(),
-                tab: String::new(),
-                is_by_hand: false,
-                name: constant,
-                label,
-                help,
-                group,
-                formerly,
-                kind,
-                default,
-                declared,
-            };
-            figure.knobs.push(knob);
+            figure.knobs.push(Knob::new(constant, kind, default, declared));
             inks.extend((0..ramp.steps).map(|step| {
                 let lit_share =
                     if ramp.steps == 1 { 0.6 } else { step as f32 / (ramp.steps - 1) as f32 };

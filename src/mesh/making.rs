@@ -13,7 +13,7 @@ use super::{Fit, Mesh, manifold, visible};
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
 use crate::draft::outfit::ROOT;
-use crate::knob::mesh::Protected;
+use crate::knob::mesh::ProtectedRegion;
 use crate::render::{Method, Renderer, Stop};
 use crate::rig::{Layout, Socket};
 use crate::view::MeshSettings;
@@ -87,7 +87,7 @@ fn seen(
 /// The rig's own, and each landmark that the knob file lists, on the bone that is nearest to it.
 fn sockets(draft: &Draft, layout: &Layout) -> Vec<Socket> {
     let mut sockets = layout.skeleton.sockets.clone();
-    for name in &draft.figure.mesh.sockets {
+    for name in &draft.figure.settings.mesh.sockets {
         let is_new = sockets.iter().all(|socket| socket.name != *name);
         if let Some(&position_m) =
             layout.landmarks_m.get(name).filter(|at_m| is_new && at_m.is_finite())
@@ -135,12 +135,12 @@ impl Mesh {
             return Err(refusal(draft, "its field is without end"));
         }
         let layout = &report.layout.unwrap_or_default();
-        let region = |Protected { landmark, radius_m }: &Protected| {
+        let region = |ProtectedRegion { landmark, radius_m }: &ProtectedRegion| {
             let middle_m =
                 layout.landmarks_m.get(landmark).copied().filter(|at_m| at_m.is_finite())?;
             Some(DetailRegion { middle_m, radius_m: draft.quantity(radius_m, Some(layout))? })
         };
-        let regions = draft.figure.mesh.protect.iter().filter_map(region).collect();
+        let regions = draft.figure.settings.mesh.protect.iter().filter_map(region).collect();
         let scale = report.correction.map_or(1.0, |correction| correction.scale);
         let morph_ends = KnobEnd::all(renderer, draft, phase, &settings.morphs)?;
         let armature = settings

@@ -55,13 +55,14 @@ impl Inking {
 
     /// The least size that is rendered.
     pub fn handoff_px(&self, draft: &Draft) -> u32 {
-        self.handoff_px.or(draft.figure.sprite.handoff_px).unwrap_or(USUAL_HANDOFF_PX)
+        self.handoff_px.or(draft.figure.settings.sprite.handoff_px).unwrap_or(USUAL_HANDOFF_PX)
     }
 }
 
 /// The length that a sprite's size is of: what the figure states, or else its height.
 pub fn measure_m(draft: &Draft, layout: Option<&Layout>, measure: &Measure) -> f32 {
-    let stated = draft.figure.sprite.measure_m.as_ref().and_then(|m| draft.quantity(m, layout));
+    let stated =
+        draft.figure.settings.sprite.measure_m.as_ref().and_then(|m| draft.quantity(m, layout));
     stated.unwrap_or_else(|| measure.framed_bounds().size_m().y.max(1e-4))
 }
 
@@ -179,7 +180,7 @@ impl Inker {
             if let Some(key) = self.key(renderer, inking, px_per_m)? {
                 key.hold(&mut frame);
             }
-            if self.draft.figure.sprite.contours == Some(true) {
+            if self.draft.figure.settings.sprite.contours == Some(true) {
                 frame.rendered.darken_contours(size_px);
             }
             self.touched_up(&frame)

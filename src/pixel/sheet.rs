@@ -70,10 +70,10 @@ fn facings(count: u32, own_yaw_deg: f32) -> Vec<Facing> {
 fn animations(draft: &Draft, sheet: &SheetSettings) -> Fallible<Vec<(String, Draft)>> {
     let figure = &draft.figure;
     let Some(each) = sheet.each.as_ref().filter(|each| !each.values.is_empty()) else {
-        // A knob that only `clips` names gives its name to all but its default.
+        let settings = &figure.settings;
         let is_named = |(knob, value): &(&knob::Knob, &knob::Value)| {
-            figure.sprite.animation.as_ref() == Some(&knob.name)
-                || (figure.clips.knob.as_ref() == Some(&knob.name) && **value != knob.default)
+            settings.clips.knob.as_ref() == Some(&knob.name)
+                && (settings.sprite.names_default_clip || **value != knob.default)
         };
         let named = draft.knobs().find(is_named).map(|(_, value)| value);
         let name = named.map_or_else(|| figure.name.clone(), knob::Value::plain);
@@ -97,14 +97,19 @@ fn animations(draft: &Draft, sheet: &SheetSettings) -> Fallible<Vec<(String, Dra
 fn facings_of(draft: &Draft, settings: &Settings) -> Vec<Facing> {
     let PixelSettings { sheet, yaw_deg, .. } = &settings.pixels;
     let named = facings(sheet.facings, yaw_deg.unwrap_or(PixelSettings::USUAL_YAW_DEG));
-    let seen = facings(sheet.facings, settings.pixels.angles(draft.figure.sprite.yaw_deg).yaw_deg);
+    let seen = facings(
+        sheet.facings,
+        settings.pixels.angles(draft.figure.settings.sprite.yaw_deg).yaw_deg,
+    );
     named.into_iter().zip(seen).map(|(named, seen)| Facing { name: named.name, ..seen }).collect()
 }
 
 fn plays_once(draft: &Draft) -> bool {
     let figure = &draft.figure;
     let option = figure.animation_knob().and_then(|knob| draft.value(knob)).map(knob::Value::plain);
-    option.is_some_and(|option| figure.clips.once.iter().any(|it| knob::name::same(it, &option)))
+    option.is_some_and(|option| {
+        figure.settings.clips.once.iter().any(|it| knob::name::same(it, &option))
+    })
 }
 
 impl SpriteSheet {
@@ -138,7 +143,7 @@ impl SpriteSheet {
         }
         let first = Inker::new(renderer, Method::Live, &all[0].1)?;
         let px_per_m = sheet.px_per_m.unwrap_or_else(|| first.px_per_m(sheet.size_px));
-        let angles = Inking::of(settings, &first.draft.figure.sprite).angles;
+        let angles = Inking::of(settings, &first.draft.figure.settings.sprite).angles;
         let camera = Camera::of_sprite(angles, px_per_m, first.measure.framed_bounds());
         picture::check_size(camera.covered_by(&first.measure).size_px().max(UVec2::ONE) * grid)?;
 
@@ -150,7 +155,7 @@ impl SpriteSheet {
             inker.agree_with(&colors);
             let own = Inking {
                 with_normals: kind == SheetKind::Normals,
-                ..Inking::of(settings, &draft.figure.sprite)
+                ..Inking::of(settings, &draft.figure.settings.sprite)
             };
             let (facings, loops) = (facings_of(draft, settings), !plays_once(draft));
             let seen = |facing: &Facing| Angles { yaw_deg: facing.yaw_deg, ..own.angles };

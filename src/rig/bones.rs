@@ -4,24 +4,25 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::tube::square_to;
+use super::tube::orthonormal_to;
 use crate::diagnostic::{Diagnostic, Fallible};
+use crate::draft::outfit::ROOT;
 use crate::limits;
 
-/// The arguments of `mq_bone`, scalar by scalar.
+/// The arguments of `mq_bone`, as `rig()` passed them.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub struct GivenBone {
+pub struct RawBone {
     parent: u32,
     position_m: Vec3,
     tip_m: Vec3,
     side: Vec3,
 }
 
-/// Those of `mq_socket`.
+/// The arguments of `mq_socket`, as `rig()` passed them.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub struct GivenSocket {
+pub struct RawSocket {
     bone: u32,
     position_m: Vec3,
     up: Vec3,
@@ -29,7 +30,9 @@ pub struct GivenSocket {
     scale: f32,
 }
 
-/// What the rig's struct calls a bone or a socket, which are each numbered from 1.
+/// The member of the author's struct that holds a bone or a socket, and so gives it its name. Bones
+/// and sockets are each numbered from 1, in the order in which `rig()` makes them.
+// RENAME Named MemberName
 pub struct Named {
     pub name: String,
     pub number: u32,
@@ -37,7 +40,8 @@ pub struct Named {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Skeleton {
-    /// Empty, or the root and then each after its parent.
+    /// The root, and then each bone after its parent. The list is empty if `rig()` made no bones
+    /// and no sockets.
     pub bones: Vec<Bone>,
     pub sockets: Vec<Socket>,
 }
@@ -47,10 +51,11 @@ pub struct Bone {
     pub name: String,
     pub parent: Option<usize>,
     pub position_m: Vec3,
+    // RENAME turn rotation
     pub turn: Quat,
-    /// Along its +y.
+    /// The bone's length, which runs along its own y axis.
     pub length_m: f32,
-    /// Whether it is a part's, and so carries nothing else. These come last.
+    /// Whether it belongs to a worn part, and so moves nothing else. Such bones come last.
     pub is_worn: bool,
 }
 
@@ -59,6 +64,7 @@ pub struct Socket {
     pub name: String,
     pub bone: usize,
     pub position_m: Vec3,
+    // RENAME turn rotation
     pub turn: Quat,
     pub scale: f32,
 }
@@ -72,6 +78,7 @@ impl Bone {
         self.position_m + self.turn * Vec3::Y * self.length_m
     }
 
+    /// Returns the point on the bone that is nearest to `point_m`.
     pub fn nearest_m(&self, point_m: Vec3) -> Vec3 {
         let along = self.turn * Vec3::Y;
         self.position_m + along * (point_m - self.position_m).dot(along).clamp(0.0, self.length_m)
@@ -88,13 +95,15 @@ impl Socket {
     }
 }
 
-fn turn(up: Vec3, side: Vec3) -> Quat {
+/// Returns the rotation whose y axis is along `up`, and whose x axis is as near `side` as it can be.
+fn rotation_from(up: Vec3, side: Vec3) -> Quat {
     let up = up.normalize_or(Vec3::Y);
-    let side = square_to(up, side.normalize_or(Vec3::X));
+    let side = orthonormal_to(up, side.normalize_or(Vec3::X));
     Quat::from_mat3(&Mat3::from_cols(side, up, side.cross(up))).normalize()
 }
 
-/// One for each of `count`, after `reserved`. One that the struct does not hold goes by its number.
+/// Returns the `reserved` names, and then a name for each of `count` bones or sockets. One that the
+/// author's struct does not hold is named by its number, as in `bone_3`.
 fn names(kind: &str, count: usize, named: &[Named], reserved: &[&str]) -> Fallible<Vec<String>> {
     let mut names = Vec::from_iter(reserved.iter().map(ToString::to_string));
     for number in 1..=count as u32 {
@@ -110,8 +119,10 @@ fn names(kind: &str, count: usize, named: &[Named], reserved: &[&str]) -> Fallib
     Ok(names)
 }
 
-/// The first word is a bone's number, which must be below `bones`, and the rest are floats.
-fn check(kind: &str, name: &str, words: &[u32], bones: usize) -> Fallible<()> {
+/// Checks the arguments of a bone or a socket. They start with the number of the bone that it is on,
+/// which must be below `bones`, and the rest are floats.
+fn check(kind: &str, name: &str, raw: &impl Pod, bones: usize) -> Fallible<()> {
+    let words: &[u32] = bytemuck::cast_slice(std::slice::from_ref(raw));
     let fault = if words[0] as usize >= bones {
         "is on a bone that `mq_bone` has not made"
     } else if !words[1..].iter().all(|&word| f32::from_bits(word).abs() < 1e6) {
@@ -125,8 +136,8 @@ fn check(kind: &str, name: &str, words: &[u32], bones: usize) -> Fallible<()> {
 
 impl Skeleton {
     pub(super) fn new(
-        (bones, bone_names): (&[GivenBone], &[Named]),
-        (sockets, socket_names): (&[GivenSocket], &[Named]),
+        (bones, bone_names): (&[RawBone], &[Named]),
+        (sockets, socket_names): (&[RawSocket], &[Named]),
     ) -> Fallible<Self> {
         if bones.len().max(sockets.len()) > limits::BONES {
             let most = limits::BONES;
@@ -137,45 +148,38 @@ impl Skeleton {
         if bones.is_empty() && sockets.is_empty() {
             return Ok(made);
         }
-        let givens = [None].into_iter().chain(bones.iter().map(Some));
-        for (name, given) in
-            names("bone", bones.len(), bone_names, &["Root"])?.into_iter().zip(givens)
+        let bone_names = names("bone", bones.len(), bone_names, &[ROOT])?;
+        for (name, raw) in
+            bone_names.into_iter().zip([None].into_iter().chain(bones.iter().map(Some)))
         {
-            let words = given.map(|given| bytemuck::cast_slice(std::slice::from_ref(given)));
-            words.map_or(Ok(()), |words| check("bone", &name, words, made.bones.len()))?;
-            let GivenBone { parent, position_m, tip_m, side } =
-                given.copied().unwrap_or(Zeroable::zeroed());
+            raw.map_or(Ok(()), |raw| check("bone", &name, raw, made.bones.len()))?;
+            let RawBone { parent, position_m, tip_m, side } =
+                raw.copied().unwrap_or(Zeroable::zeroed());
             made.bones.push(Bone {
                 name,
-                parent: given.map(|_| parent as usize),
+                parent: raw.map(|_| parent as usize),
                 position_m,
-                turn: turn(tip_m - position_m, side),
+                turn: rotation_from(tip_m - position_m, side),
                 length_m: position_m.distance(tip_m),
                 is_worn: false,
             });
         }
-        for (name, given) in
-            names("socket", sockets.len(), socket_names, &[])?.into_iter().zip(sockets)
-        {
-            check(
-                "socket",
-                &name,
-                bytemuck::cast_slice(std::slice::from_ref(given)),
-                made.bones.len(),
-            )?;
-            let &GivenSocket { bone, position_m, up, forward, scale } = given;
+        let socket_names = names("socket", sockets.len(), socket_names, &[])?;
+        for (name, raw) in socket_names.into_iter().zip(sockets) {
+            check("socket", &name, raw, made.bones.len())?;
+            let &RawSocket { bone, position_m, up, forward, scale } = raw;
             if scale < 1e-6 {
                 return Err(Diagnostic::error(format!(
                     "The scale of the socket `{name}` must be above 0."
                 )));
             }
-            let turn = turn(up, up.cross(forward));
+            let turn = rotation_from(up, up.cross(forward));
             made.sockets.push(Socket { name, bone: bone as usize, position_m, turn, scale });
         }
         Ok(made)
     }
 
-    /// The root alone carries nothing.
+    /// Whether there is any bone besides the root.
     pub fn has_bones(&self) -> bool {
         self.bones.len() > 1
     }
@@ -185,7 +189,7 @@ impl Skeleton {
         Self { bones, sockets: self.sockets.clone() }
     }
 
-    /// Of the wearer's own. The root, if there is no other.
+    /// Returns the nearest of the wearer's own bones, which is the root only if there is no other.
     pub fn nearest_bone(&self, point_m: Vec3) -> usize {
         let away_m = |&bone: &usize| self.bones[bone].nearest_m(point_m).distance(point_m);
         (1..self.bones.len())
@@ -194,7 +198,8 @@ impl Skeleton {
             .unwrap_or(0)
     }
 
-    /// Whether it is the same skeleton in another pose.
+    /// Whether both have the same bones with the same parents, whatever their poses.
+    // RENAME is_like has_same_bones
     pub fn is_like(&self, other: &Self) -> bool {
         let is_same = |(a, b): (&Bone, &Bone)| (&a.name, a.parent) == (&b.name, b.parent);
         self.bones.len() == other.bones.len() && self.bones.iter().zip(&other.bones).all(is_same)

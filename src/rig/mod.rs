@@ -1,4 +1,15 @@
-//! What a figure's `rig()` laid out for one pose: its tubes, its bones, its landmarks and its numbers.
+//! The result of running a figure's `rig()` function for one pose.
+//!
+//! `rig()` is WGSL that runs on the CPU, once for each pose and each set of knob values. It makes:
+//!
+//! - *tubes*, which are limbs, necks and antlers. A tube is swept through *stations*, each of which
+//!   is an elliptical cross-section, and the stretch between two stations is a *segment*;
+//! - *bones*, which make the skeleton of a skinned mesh, and *sockets*, at which parts are worn;
+//! - a struct of the author's own. Its `vec3f` members are the figure's *landmarks*.
+//!
+//! `recorder` collects what `rig()` passes to the engine, and `tube` and `bones` check that and turn
+//! it into a [`Layout`]. `segment` then packs the tubes for the GPU, and `placing` moves a part's
+//! layout onto its wearer. `references` and `profile` relate a layout to what the knob file says.
 
 mod bones;
 mod placing;
@@ -20,34 +31,38 @@ pub use recorder::Recorder;
 pub use segment::{SEGMENT_TEXELS, Segment};
 pub use tube::{Station, Tube};
 
+/// Everything that `rig()` made for one pose, in the figure's space.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+// RENAME Layout RigLayout
 pub struct Layout {
     pub tubes: Vec<Tube>,
     pub skeleton: Skeleton,
     /// The `vec3f` members of the author's struct.
     pub landmarks_m: IndexMap<String, Vec3>,
-    /// Its `f32` members.
+    /// The `f32` members of the author's struct.
     pub numbers: IndexMap<String, f32>,
-    /// All of it, scalar by scalar.
+    /// The whole of the author's struct as 32-bit scalars, which is how the GPU receives it.
     pub words: Vec<u32>,
-    /// For each part, the bone that carries it. `None` if it could not be put on.
+    /// For each part, the index of the bone that carries it, or `None` if it could not be put on.
     pub carriers: Vec<Option<usize>>,
-    /// Of what `rig` did that its author can hardly have meant, and of parts that are left off.
+    /// Warnings about likely mistakes in `rig()`, and about parts that had to be left off.
     pub warnings: Vec<crate::diagnostic::Diagnostic>,
 }
 
 impl Layout {
+    /// Packs every tube for the GPU. Each segment has a tag that says whose it is: the piece from
+    /// bit 16, whether it is hidden in bit 15, the tube from bit 3, and the tube's `part` below.
     pub fn segments(&self) -> Vec<Segment> {
         (0..)
             .zip(&self.tubes)
             .flat_map(|(index, tube)| {
-                let whose = tube.piece << 16 | u32::from(tube.is_hidden) << 15;
-                segment::all_of(tube, whose | index << 3 | tube.part.min(7))
+                let owner = tube.piece << 16 | u32::from(tube.is_hidden) << 15;
+                segment::pack(tube, owner | index << 3 | tube.part.min(7))
             })
             .collect()
     }
 
-    /// A box round every section. `None` if there are no tubes.
+    /// Returns a box round every station, or `None` if there are no tubes.
     pub fn tube_bounds(&self) -> Option<Bounds> {
         let stations = self.tubes.iter().flat_map(|tube| &tube.stations);
         let grow =

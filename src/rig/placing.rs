@@ -1,4 +1,4 @@
-//! Where a part is worn, and its layout as the whole figure has it.
+//! Finds the places at which a part can be worn, and moves a part's bones and tubes to its place.
 
 use glam::{Affine3A, Quat, Vec3};
 
@@ -6,25 +6,31 @@ use super::{Bone, Layout, Tube};
 use crate::draft::outfit::ROOT;
 use crate::knob::name;
 
-/// A frame in a figure's space.
+/// A translation, a rotation and a uniform scale, from a part's space to its wearer's.
 #[derive(Clone, Copy)]
+// RENAME Placement Transform
 pub struct Placement {
     pub position_m: Vec3,
+    // RENAME turn rotation
     pub turn: Quat,
     pub scale: f32,
 }
 
-/// A socket, a bone or a landmark.
+/// A place at which a part can be worn: a socket, a bone or a landmark.
+// RENAME Anchor WearAnchor
 pub struct Anchor {
     pub frame: Placement,
-    /// A bone's length, or else the frame's scale.
+    /// The length of a bone, the scale of a socket, or 1 for a landmark.
     pub size: f32,
+    /// The index of the bone with which it moves.
     pub bone: usize,
 }
 
 impl Placement {
+    // RENAME ORIGIN IDENTITY
     pub const ORIGIN: Self = Self { position_m: Vec3::ZERO, turn: Quat::IDENTITY, scale: 1.0 };
 
+    // RENAME outward affine
     pub fn outward(&self) -> Affine3A {
         Affine3A::from_scale_rotation_translation(
             Vec3::splat(self.scale),
@@ -33,7 +39,8 @@ impl Placement {
         )
     }
 
-    /// `inner` is within this one.
+    /// Returns the transform that applies `inner` first, and then this one.
+    // RENAME of compose
     pub fn of(&self, inner: &Self) -> Self {
         let position_m = self.outward().transform_point3(inner.position_m);
         Self {
@@ -48,12 +55,13 @@ impl Placement {
         Self { position_m: turn * -self.position_m / self.scale, turn, scale: self.scale.recip() }
     }
 
-    /// A part's bone, as one of its wearer's.
+    /// Turns a bone of `part` into one of its wearer's, as a child of the bone `parent`.
+    // RENAME carry_bone apply_to_bone
     pub fn carry_bone(&self, bone: &Bone, part: &str, parent: usize) -> Bone {
         let Self { position_m, turn, .. } =
             self.of(&Self { position_m: bone.position_m, turn: bone.turn, scale: 1.0 });
         Bone {
-            // Engines read a dot in a name as a path.
+            // Game engines read a dot in a bone's name as a path separator.
             name: format!("{}_{}", part.replace('.', "_"), bone.name),
             parent: Some(parent),
             position_m,
@@ -63,7 +71,9 @@ impl Placement {
         }
     }
 
-    /// Its rest pose is only scaled.
+    /// Moves a tube of the part `piece` into its wearer's space. The tube's rest positions, which
+    /// the painter reads, are only scaled, so that its paint does not slide when the wearer moves.
+    // RENAME carry apply_to_tube
     pub fn carry(&self, mut tube: Tube, piece: usize) -> Tube {
         (tube.piece, tube.blend_m) = (piece as u32, tube.blend_m * self.scale);
         for station in &mut tube.stations {
@@ -80,44 +90,28 @@ impl Placement {
 }
 
 impl Layout {
-    /// Its sockets, its bones and its landmarks, which is the order in which they are looked through.
+    /// Lists the sockets, the bones, the landmarks and the root. Where two have the same name, the
+    /// first is the one that is meant.
     pub fn anchors(&self) -> impl Iterator<Item = (&str, Anchor)> {
-        let (bones, frame) =
-            (&self.skeleton.bones, |position_m, turn, scale| Placement { position_m, turn, scale });
-        let sockets = self.skeleton.sockets.iter().map(move |it| {
-            (
-                it.name.as_str(),
-                Anchor {
-                    frame: frame(it.position_m, it.turn, it.scale),
-                    size: it.scale,
-                    bone: it.bone,
-                },
-            )
+        let skeleton = &self.skeleton;
+        let sockets = skeleton.sockets.iter().map(|it| {
+            let frame = Placement { position_m: it.position_m, turn: it.turn, scale: it.scale };
+            (it.name.as_str(), Anchor { frame, size: it.scale, bone: it.bone })
         });
-        let on_bones = bones.iter().enumerate().skip(1).map(move |(bone, it)| {
-            (
-                it.name.as_str(),
-                Anchor { frame: frame(it.position_m, it.turn, 1.0), size: it.length_m, bone },
-            )
+        let bones = skeleton.bones.iter().enumerate().skip(1).map(|(bone, it)| {
+            let frame = Placement { position_m: it.position_m, turn: it.turn, scale: 1.0 };
+            (it.name.as_str(), Anchor { frame, size: it.length_m, bone })
         });
-        let landmarks = self.landmarks_m.iter().filter(|(_, at_m)| at_m.is_finite()).map(
-            move |(name, &at_m)| {
-                (
-                    name.as_str(),
-                    Anchor {
-                        frame: frame(at_m, Quat::IDENTITY, 1.0),
-                        size: 1.0,
-                        bone: self.skeleton.nearest_bone(at_m),
-                    },
-                )
-            },
-        );
-        sockets
-            .chain(on_bones)
-            .chain(landmarks)
-            .chain([(ROOT, Anchor { frame: Placement::ORIGIN, size: 1.0, bone: 0 })])
+        let landmarks = self.landmarks_m.iter().filter(|(_, at_m)| at_m.is_finite());
+        let landmarks = landmarks.map(|(name, &position_m)| {
+            let frame = Placement { position_m, ..Placement::ORIGIN };
+            (name.as_str(), Anchor { frame, size: 1.0, bone: skeleton.nearest_bone(position_m) })
+        });
+        let root = (ROOT, Anchor { frame: Placement::ORIGIN, size: 1.0, bone: 0 });
+        sockets.chain(bones).chain(landmarks).chain([root])
     }
 
+    /// Finds an anchor by its exact name, or else by a loose spelling of it.
     pub fn anchor(&self, written: &str) -> Option<Anchor> {
         let exact = self.anchors().find(|(name, _)| *name == written);
         Some(exact.or_else(|| self.anchors().find(|(own, _)| name::same(own, written)))?.1)

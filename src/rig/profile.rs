@@ -1,5 +1,7 @@
-//! Where a curve really lies on the figure. Other knobs may move the skin from where the curve alone
-//! would put it, so it is matched to the nearest edge of a tube.
+//! Finds where a curve knob lies on the figure, so that the viewport can put its handles there.
+//!
+//! Other knobs may move the surface away from where the curve alone would put it. So the handles go
+//! on the edge of whichever tube runs closest to the curve.
 
 use glam::{Affine3A, Vec2, Vec3};
 
@@ -7,18 +9,20 @@ use super::{Layout, Station, Tube};
 use crate::knob::Placed;
 use crate::knob::curve::Curve;
 
-/// An edge that is further than this share of the curve's length from it is not the curve's.
+/// An edge is matched to a curve only if their mean distance is below this share of its length.
 const FARTHEST_SHARE: f32 = 0.2;
 
+// RENAME Profile CurveOnFigure
 pub struct Profile {
-    /// The curve's plane is z = 0.
+    /// The transform to the figure's space from the curve's, in which the curve lies at z = 0.
     pub space_from_curve: Affine3A,
-    /// In the curve's plane, by rising x. Empty if no tube follows the curve.
+    /// The matched edge in the curve's plane, sorted by x. It is empty if no tube follows the curve.
     edge: Vec<Vec2>,
 }
 
 impl Profile {
-    /// `None` if the landmarks are missing, or span no plane.
+    /// Returns `None` if the curve's landmarks are missing or lie on one line.
+    // RENAME of locate
     pub fn of(layout: &Layout, placed: &Placed, curve: &Curve) -> Option<Self> {
         let landmark_m = |name: &String| layout.landmarks_m.get(name).copied();
         let origin_m = landmark_m(&placed.origin)?;
@@ -46,7 +50,7 @@ impl Profile {
             gaps_m.sum::<f32>() / curve.points().len() as f32
         };
         let farthest_m = FARTHEST_SHARE * x_m.length() * curve.across().width() as f32;
-        // The top, the middle and the bottom of each.
+        // The candidates are the top edge, the centre line and the bottom edge of each tube.
         let edges =
             layout.tubes.iter().flat_map(|tube| [1.0, 0.0, -1.0].map(|side| edge_of(tube, side)));
         let near = edges.map(|edge| (gap_m(&edge), edge)).filter(|(gap_m, _)| *gap_m < farthest_m);
@@ -54,7 +58,7 @@ impl Profile {
         Some(Self { space_from_curve, edge: nearest.map(|(_, edge)| edge).unwrap_or_default() })
     }
 
-    /// Where the curve's height at `x` is seen.
+    /// Returns the point on the figure that shows the curve's height at `x`.
     pub fn point_m(&self, curve: &Curve, x: f64) -> Vec3 {
         let own = Vec2::new(x as f32, curve.at(x) as f32);
         let seen = if self.edge.is_empty() { own } else { along(&self.edge, own.x) };
@@ -62,14 +66,14 @@ impl Profile {
     }
 }
 
-/// From a section's middle to the point of its rim that is furthest along `way`.
+/// Returns the offset from a station's centre to the point of its rim that is furthest along `way`.
 fn reach_m(station: &Station, way: Vec3) -> Vec3 {
     let (wide_m, deep_m) = (station.side * station.wide_m, station.up() * station.deep_m);
     let round = Vec2::new(wide_m.dot(way), deep_m.dot(way)).normalize_or_zero();
     wide_m * round.x + deep_m * round.y
 }
 
-/// The point of `edge` at `x`, or its end.
+/// Returns the point of `edge` at `x`, or its nearer end if it does not reach that far.
 fn along(edge: &[Vec2], x: f32) -> Vec2 {
     let next = edge.partition_point(|point| point.x <= x);
     let (from, to) = (edge[next.saturating_sub(1)], edge[next.min(edge.len() - 1)]);

@@ -1,19 +1,20 @@
-//! Takes down what `rig()` says to `mq_tube`, `mq_station`, `mq_bone` and `mq_socket`.
+//! Collects the arguments that `rig()` passes to `mq_tube`, `mq_station`, `mq_bone` and `mq_socket`.
 
-use super::bones::{GivenBone, GivenSocket, Named, Skeleton};
-use super::tube::{GivenStation, GivenTube, Tube};
+use super::bones::{Named, RawBone, RawSocket, Skeleton};
+use super::tube::{RawStation, RawTube, Tube};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::limits;
 
+/// Each method that takes `words` receives the arguments of one call, as 32-bit scalars.
 #[derive(Default)]
 pub struct Recorder {
-    given: Vec<(GivenTube, Vec<GivenStation>)>,
-    /// These go on counting past the limits.
+    raw: Vec<(RawTube, Vec<RawStation>)>,
+    /// `tubes` and `stations` go on counting past the limits, so that the error can give the totals.
     tubes: u32,
     stations: u32,
-    /// These go one past theirs.
-    bones: Vec<GivenBone>,
-    sockets: Vec<GivenSocket>,
+    /// `bones` and `sockets` hold at most one more than the limit, which is enough to refuse them.
+    bones: Vec<RawBone>,
+    sockets: Vec<RawSocket>,
 }
 
 impl Recorder {
@@ -24,28 +25,28 @@ impl Recorder {
     pub fn tube(&mut self, words: &[u32]) {
         self.tubes += 1;
         if !self.is_full() {
-            self.given.push((*bytemuck::from_bytes(bytemuck::cast_slice(words)), Vec::new()));
+            self.raw.push((*bytemuck::from_bytes(bytemuck::cast_slice(words)), Vec::new()));
         }
     }
 
     pub fn station(&mut self, words: &[u32]) {
         self.stations += 1;
-        if self.given.is_empty() {
-            self.given.push(Default::default());
+        if self.raw.is_empty() {
+            self.raw.push(Default::default());
         }
-        if let (false, Some((_, stations))) = (self.is_full(), self.given.last_mut()) {
+        if let (false, Some((_, stations))) = (self.is_full(), self.raw.last_mut()) {
             stations.push(*bytemuck::from_bytes(bytemuck::cast_slice(words)));
         }
     }
 
     pub fn bone(&mut self, words: &[u32]) {
         let has_room = self.bones.len() <= limits::BONES;
-        self.bones.extend(has_room.then(|| bytemuck::cast_slice::<_, GivenBone>(words)[0]));
+        self.bones.extend(has_room.then(|| bytemuck::cast_slice::<_, RawBone>(words)[0]));
     }
 
     pub fn socket(&mut self, words: &[u32]) {
         let has_room = self.sockets.len() <= limits::BONES;
-        self.sockets.extend(has_room.then(|| bytemuck::cast_slice::<_, GivenSocket>(words)[0]));
+        self.sockets.extend(has_room.then(|| bytemuck::cast_slice::<_, RawSocket>(words)[0]));
     }
 
     pub fn skeleton(&self, bones: &[Named], sockets: &[Named]) -> Fallible<Skeleton> {
@@ -64,12 +65,12 @@ impl Recorder {
             )));
         }
         let mut tubes = Vec::new();
-        for (number, (tube, stations)) in (1..).zip(self.given) {
-            let is_wild = |station: &GivenStation| {
+        for (number, (tube, stations)) in (1..).zip(self.raw) {
+            let is_invalid = |station: &RawStation| {
                 let numbers: &[f32] = bytemuck::cast_slice(std::slice::from_ref(station));
                 !numbers.iter().chain([&tube.blend_m]).all(|number| number.abs() < 1e6)
             };
-            if let Some(index) = stations.iter().position(is_wild) {
+            if let Some(index) = stations.iter().position(is_invalid) {
                 return Err(Diagnostic::error(format!(
                     "Station {} of tube {number} is NaN (not a number) or huge. Look in `rig` for a \
                      division by zero, or the root of a negative number.",

@@ -1,13 +1,13 @@
-//! The names by which a knob file points at a rig's landmarks and numbers.
+//! Resolves and checks the names by which a knob file refers to a rig's landmarks and numbers.
 
 use super::Layout;
 use crate::diagnostic::{Diagnostic, suggestion};
 use crate::draft::Draft;
-use crate::knob::file::Quantity;
+use crate::knob::Quantity;
 use crate::knob::{Kind, Value, no_such_knob};
 
 impl Draft {
-    /// `None` if it names nothing, or is not above 0.
+    /// Returns the value of `quantity`, or `None` if it names nothing or is not above 0.
     pub fn quantity(&self, quantity: &Quantity, layout: Option<&Layout>) -> Option<f32> {
         let number = match quantity {
             Quantity::Fixed(number) => Some(*number),
@@ -19,18 +19,24 @@ impl Draft {
         number.filter(|number| number.is_finite() && *number > 0.0)
     }
 
-    /// How long one turn of `mq_phase` takes.
+    /// Returns how long one cycle of the animation takes. Unless it is stated, that is one second.
     pub fn cycle_s(&self, layout: Option<&Layout>) -> f32 {
-        self.figure.cycle_s.as_ref().and_then(|cycle| self.quantity(cycle, layout)).unwrap_or(1.0)
+        self.figure
+            .settings
+            .cycle_s
+            .as_ref()
+            .and_then(|cycle| self.quantity(cycle, layout))
+            .unwrap_or(1.0)
     }
 
-    /// A warning for each name in the knob file that the rig does not supply.
+    /// Returns a warning for each name in the knob file that neither the rig nor a knob supplies.
     pub fn unknown_names(&self, layout: Option<&Layout>) -> Vec<Diagnostic> {
-        let figure = &self.figure;
+        let (figure, settings) = (&self.figure, &self.figure.settings);
         let mut warnings = Vec::new();
-        let radii = figure.mesh.protect.iter().map(|ball| &ball.radius_m);
-        let unit = figure.unit.iter().map(|unit| &unit.metres);
-        for quantity in unit.chain(&figure.cycle_s).chain(&figure.sprite.measure_m).chain(radii) {
+        let radii = settings.mesh.protect.iter().map(|ball| &ball.radius_m);
+        let unit = settings.unit.iter().map(|unit| &unit.metres);
+        for quantity in unit.chain(&settings.cycle_s).chain(&settings.sprite.measure_m).chain(radii)
+        {
             if let (Quantity::Named { name, place }, None) =
                 (quantity, self.quantity(quantity, layout))
             {
@@ -43,7 +49,7 @@ impl Draft {
             layout.is_some_and(|layout| layout.numbers.contains_key(name))
                 || self.value(name).is_some()
         };
-        if let Some(Quantity::Named { name, place }) = &figure.clips.speed_m_per_s
+        if let Some(Quantity::Named { name, place }) = &settings.clips.speed_m_per_s
             && !is_a_number(name)
         {
             warnings.push(place.warning(format!(
@@ -52,7 +58,7 @@ impl Draft {
         }
         let animation =
             figure.animation_knob().and_then(|name| crate::knob::find(&figure.knobs, name));
-        for option in figure.clips.bind.iter().chain(&figure.clips.once) {
+        for option in settings.clips.bind.iter().chain(&settings.clips.once) {
             let cause = match animation.map(|index| &figure.knobs[index]) {
                 Some(knob) => knob
                     .kind
@@ -67,12 +73,11 @@ impl Draft {
                 figure.place_of_string(option).warning(format!("In `clips`: {cause}."))
             }));
         }
-        let animations = figure.sprite.animation.iter().chain(&figure.clips.knob);
-        for name in animations.filter(|name| self.value(name).is_none()) {
+        for name in settings.clips.knob.iter().filter(|name| self.value(name).is_none()) {
             warnings.push(figure.place_of_string(name).warning(no_such_knob(&figure.knobs, name)));
         }
-        let protected = figure.mesh.protect.iter().map(|ball| &ball.landmark);
-        let marked = figure.head.iter().chain(protected).chain(&figure.mesh.sockets);
+        let protected = settings.mesh.protect.iter().map(|ball| &ball.landmark);
+        let marked = settings.head.iter().chain(protected).chain(&settings.mesh.sockets);
         let mut landmarks: Vec<_> =
             marked.map(|name| (name, figure.place_of_string(name))).collect();
         for knob in &figure.knobs {

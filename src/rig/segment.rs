@@ -1,17 +1,19 @@
-//! The stretch of a tube between two stations, packed as `shaders/engine/tubes.wgsl` reads it.
+//! Packs each segment of a tube into the form that `shaders/engine/tubes.wgsl` reads.
 //!
-//! Radii and the path are cubic, with slopes shared between neighbours, so a tube has no ribs.
+//! A segment's radii and its path are cubics. Neighbouring segments share their slopes, so a tube
+//! shows no crease at a station.
 
 use glam::{Vec2, Vec3, Vec4};
 
 use super::tube::{Station, Tube};
 use crate::knob::curve::monotone_slope;
 
-/// Six for the distance, and five more for the painter.
+/// A segment takes six texels for the distance field, and five more that only the painter reads.
 pub const SEGMENT_TEXELS: usize = 11;
 pub type Segment = [[u32; 4]; SEGMENT_TEXELS];
 
-/// A section may be this far from square to its path, as a cosine.
+/// The least cosine of the angle between a station's normal and the path. It is a divisor, so a
+/// station that is tilted further is treated as if it were tilted this far.
 const LEAST_SQUARENESS: f32 = 0.2;
 
 fn radii_m(station: &Station) -> Vec2 {
@@ -22,7 +24,7 @@ fn floats(vector: Vec3, last: f32) -> [u32; 4] {
     vector.extend(last).to_array().map(f32::to_bits)
 }
 
-/// WGSL's `pack2x16snorm`.
+/// Packs two numbers from -1 to 1 into one word, as WGSL's `pack2x16snorm` does.
 fn pair(low: f32, high: f32) -> u32 {
     let half = |number: f32| {
         u32::from(((number.clamp(-1.0, 1.0) * 32767.0).round() as i16).cast_unsigned())
@@ -35,7 +37,8 @@ fn frame(station: &Station, last: u32) -> [u32; 4] {
     [pair(normal.x, side.x), pair(normal.y, side.y), pair(normal.z, side.z), last]
 }
 
-pub fn all_of(tube: &Tube, tube_index: u32) -> Vec<Segment> {
+/// Packs the segments of `tube`. Each carries `tag`, which says whose it is.
+pub fn pack(tube: &Tube, tag: u32) -> Vec<Segment> {
     let stations = &tube.stations;
     let last = stations.len() - 2;
     let lengths_m: Vec<f32> =
@@ -51,7 +54,8 @@ pub fn all_of(tube: &Tube, tube_index: u32) -> Vec<Segment> {
         };
         Vec2::new(slope(0), slope(1))
     };
-    // An end that is already narrowing gets a flatter cap, which meets its flank without a lip.
+    // An end that is already narrowing gets a flatter cap, so that the cap meets the side smoothly.
+    // The result is the cap's height as a share of the radius, or -1 for a flat end.
     let cap_share = |widening: Vec2| {
         let narrowing = (-widening.element_sum() / 2.0).max(0.0);
         if tube.flat_ends { -1.0 } else { (narrowing.hypot(1.0) - narrowing).max(0.15) }
@@ -61,7 +65,8 @@ pub fn all_of(tube: &Tube, tube_index: u32) -> Vec<Segment> {
     let segment = |index: usize| {
         let (a, b, length_m) = (&stations[index], &stations[index + 1], lengths_m[index]);
         let chord_m = b.position_m - a.position_m;
-        // How fast the radii change at an end, and the path leaves its chord, over the whole segment.
+        // At one end of the segment, this gives the slopes of the two radii, and then how fast the
+        // path leaves its chord sideways and upwards. Each is per whole length of the segment.
         let slopes_m = |station: &Station, at: usize| {
             let squareness = station.tangent.dot(station.normal).max(LEAST_SQUARENESS);
             let bow_m = station.tangent * chord_m.dot(station.normal) / squareness - chord_m;
@@ -81,7 +86,7 @@ pub fn all_of(tube: &Tube, tube_index: u32) -> Vec<Segment> {
             floats(b.position_m, scale_m),
             [a.wide_m, a.deep_m, b.wide_m, b.deep_m].map(f32::to_bits),
             frame(a, caps),
-            frame(b, tube_index),
+            frame(b, tag),
             [0, 1, 2, 3].map(|axis| pair(start_m[axis] / scale_m, end_m[axis] / scale_m)),
             floats(a.rest_m, along[0]),
             floats(b.rest_m, along[1]),
@@ -93,7 +98,7 @@ pub fn all_of(tube: &Tube, tube_index: u32) -> Vec<Segment> {
     (0..=last).map(segment).collect()
 }
 
-/// Between the two sections' planes.
+/// Returns the distance between the planes of two stations.
 fn thickness_m(a: &Station, b: &Station) -> f32 {
     let chord_m = b.position_m - a.position_m;
     (chord_m.dot(a.normal + b.normal) / 2.0).max(LEAST_SQUARENESS * chord_m.length())

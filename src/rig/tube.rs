@@ -1,16 +1,16 @@
-//! A tube's sections, worked out from what `rig()` gave.
+//! Builds a tube from the stations that `rig()` gave, finding the orientation of each.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-/// Thinner than this, a tube's distance would divide by nothing.
+/// No radius is smaller than this, because a tube's distance function divides by its radii.
 const LEAST_RADIUS_M: f32 = 1e-4;
 
-/// `mq_Tube`, scalar by scalar.
+/// An `mq_Tube`, as `rig()` passed it.
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
-pub struct GivenTube {
+pub struct RawTube {
     pub material: u32,
     pub part: u32,
     pub thin: u32,
@@ -18,10 +18,10 @@ pub struct GivenTube {
     pub flat_ends: u32,
 }
 
-/// `mq_Station`, scalar by scalar.
+/// An `mq_Station`, as `rig()` passed it.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub struct GivenStation {
+pub struct RawStation {
     pub position_m: Vec3,
     pub deep_m: f32,
     pub wide_m: f32,
@@ -33,20 +33,24 @@ pub struct GivenStation {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tube {
-    /// Of the outfit. The wearer is 0.
+    /// The piece of the outfit that it belongs to. The wearer is piece 0.
     pub piece: u32,
-    /// It is not drawn, and is there for a fitted part to ask about.
+    /// Whether it is left out of the picture. A garment can still measure its distance to it.
     pub is_hidden: bool,
     pub material: u32,
+    /// The author's number for a group of tubes, such as the legs. It has no link to worn parts.
     pub part: u32,
+    /// Whether the author has marked it as too fine to survive at a small size.
     pub thin: bool,
+    /// The width of its smooth union with `shape` and with the tubes before it.
     pub blend_m: f32,
     pub flat_ends: bool,
-    /// At least two.
+    /// A tube has at least two stations.
     pub stations: Vec<Station>,
 }
 
-/// An elliptical section. `side` and `normal` are unit vectors at right angles.
+/// An elliptical cross-section of a tube, with the radii `wide_m` along `side` and `deep_m` along
+/// [`Self::up`]. `side` and `normal` are unit vectors at right angles.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Station {
     pub position_m: Vec3,
@@ -54,37 +58,38 @@ pub struct Station {
     pub deep_m: f32,
     pub side: Vec3,
     pub normal: Vec3,
-    /// Of the path, which need not be square to the section.
+    /// The direction of the tube's path, which may differ from `normal`.
     pub tangent: Vec3,
+    /// The station's position in the rest pose, in which the tube is painted.
     pub rest_m: Vec3,
     pub rest_from_pose: Quat,
 }
 
 impl Station {
-    /// The direction of `deep_m`.
+    /// Returns the direction in which `deep_m` is measured.
     pub fn up(&self) -> Vec3 {
         self.normal.cross(self.side)
     }
 }
 
 impl Tube {
-    pub(super) fn new(given: GivenTube, mut records: Vec<GivenStation>) -> Self {
+    pub(super) fn new(raw: RawTube, mut records: Vec<RawStation>) -> Self {
         for record in records.iter_mut().filter(|record| record.rest_m == Vec3::ZERO) {
             record.rest_m = record.position_m;
         }
         records.dedup_by(|a, b| a.position_m.distance(b.position_m) < LEAST_RADIUS_M);
         if let [only] = records[..] {
-            // One station is a tube of no length: its two caps.
+            // A single station becomes a tube of almost no length, which is just its two caps.
             let step_m = only.axis.normalize_or(Vec3::Z) * 2.0 * LEAST_RADIUS_M;
             let (position_m, rest_m) = (only.position_m + step_m, only.rest_m + step_m);
-            records.push(GivenStation { position_m, rest_m, ..only });
+            records.push(RawStation { position_m, rest_m, ..only });
         }
         let path = frames_along(records.iter().map(|at| (at.position_m, at.side)).collect());
-        let at_rest = |&GivenStation { position_m, side, rest_m, rest_side, .. }| {
+        let at_rest = |&RawStation { position_m, side, rest_m, rest_side, .. }| {
             (rest_m, if rest_m == position_m && rest_side == Vec3::ZERO { side } else { rest_side })
         };
         let rest = frames_along(records.iter().map(at_rest).collect());
-        let station = |((record, posed), rest): ((&GivenStation, Mat3), Mat3)| {
+        let station = |((record, posed), rest): ((&RawStation, Mat3), Mat3)| {
             let tangent = posed.z_axis;
             let normal = record.axis.normalize_or(tangent);
             let normal = normal * normal.dot(tangent).signum();
@@ -92,7 +97,7 @@ impl Tube {
                 position_m: record.position_m,
                 wide_m: record.wide_m.max(LEAST_RADIUS_M),
                 deep_m: record.deep_m.max(LEAST_RADIUS_M),
-                side: square_to(normal, posed.x_axis),
+                side: orthonormal_to(normal, posed.x_axis),
                 rest_m: record.rest_m,
                 rest_from_pose: Quat::from_mat3(&(rest * posed.transpose())).normalize(),
                 normal,
@@ -102,35 +107,36 @@ impl Tube {
         Self {
             piece: 0,
             is_hidden: false,
-            material: given.material,
-            part: given.part,
-            thin: given.thin != 0,
-            flat_ends: given.flat_ends != 0,
-            blend_m: given.blend_m.max(0.0),
+            material: raw.material,
+            part: raw.part,
+            thin: raw.thin != 0,
+            flat_ends: raw.flat_ends != 0,
+            blend_m: raw.blend_m.max(0.0),
             stations: records.iter().zip(path).zip(rest).map(station).collect(),
         }
     }
 }
 
-/// Side, up and tangent at each station of a path of positions and wanted sides.
+/// Takes the position and the preferred side of each station, and returns a frame for each, whose
+/// columns are its side, up and tangent.
 fn frames_along(path: Vec<(Vec3, Vec3)>) -> Vec<Mat3> {
     let position_m = |index: usize| path[index.min(path.len() - 1)].0;
     let mut frames: Vec<Mat3> = Vec::new();
     for (index, (_, side)) in path.iter().enumerate() {
         let behind = position_m(index) - position_m(index.saturating_sub(1));
         let ahead = position_m(index + 1) - position_m(index);
-        // The shorter chord knows the direction here better.
+        // The shorter chord is the better estimate of the tangent, so it gets more weight.
         let weighed = |chord: Vec3| chord / chord.length_squared().max(1e-12);
         let tangent = (weighed(behind) + weighed(ahead)).normalize_or(ahead.normalize_or(Vec3::Z));
-        let side = square_to(tangent, side.normalize_or(Vec3::X));
+        let side = orthonormal_to(tangent, side.normalize_or(Vec3::X));
         let side = side * frames.last().map_or(1.0, |last| last.x_axis.dot(side).signum());
         frames.push(Mat3::from_cols(side, tangent.cross(side), tangent));
     }
     frames
 }
 
-/// The unit vector nearest to `wanted` that is square to `normal`.
-pub(super) fn square_to(normal: Vec3, wanted: Vec3) -> Vec3 {
+/// Returns the unit vector nearest to `wanted` that is perpendicular to `normal`.
+pub(super) fn orthonormal_to(normal: Vec3, wanted: Vec3) -> Vec3 {
     let rejected = wanted.reject_from_normalized(normal);
     if rejected.length() > 1e-3 { rejected.normalize() } else { normal.any_orthonormal_vector() }
 }

@@ -195,7 +195,8 @@ impl Workbench {
         let names = &self.figure_names() | &self.session_names();
         let mut hint = suggestion(written, names.iter().map(String::as_str));
         if hint.is_empty() {
-            let is_no_part = |name: &&str| !self.figure(name).is_ok_and(|it| it.worn.is_some());
+            let is_no_part =
+                |name: &&str| !self.figure(name).is_ok_and(|it| it.settings.worn.is_some());
             let listed: Vec<&str> = names
                 .iter()
                 .map(String::as_str)
@@ -272,7 +273,9 @@ impl Workbench {
             warnings.extend(figure.outfit.warnings().map(|warning| warning.or_at(&text.whole())));
             // The knobs of a part that is left off need no warnings of their own.
             let is_whole = figure.outfit.refused.is_empty();
-            entries.retain(|entry| is_whole || !entry.name.contains('.'));
+            entries.retain(|entry| {
+                is_whole || crate::knob::name::QualifiedName::parse(&entry.name).part.is_none()
+            });
             warnings.extend(figure.warnings_for(&entries));
             Draft::new(&figure, &session.values)
         };

@@ -4,7 +4,7 @@ use glam::{Affine3A, Quat, Vec3};
 
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::Draft;
-use crate::knob::file::Quantity;
+use crate::knob::Quantity;
 use crate::knob::{self, Kind, Value};
 use crate::limits;
 use crate::render::{Renderer, Stop};
@@ -95,7 +95,7 @@ pub fn in_clip(draft: &Draft, option: &str) -> Draft {
 }
 
 fn speed_m_per_s(draft: &Draft, layout: &Layout) -> f32 {
-    let speed = draft.figure.clips.speed_m_per_s.as_ref().and_then(|speed| match speed {
+    let speed = draft.figure.settings.clips.speed_m_per_s.as_ref().and_then(|speed| match speed {
         Quantity::Named { name, .. } if layout.numbers.contains_key(name) => {
             Some(layout.numbers[name])
         }
@@ -128,7 +128,7 @@ impl Clip {
         bind: &Skeleton,
     ) -> Result<Self, Stop> {
         let is_it = |typed: &String| option(&draft, typed).is_ok_and(|option| option == name);
-        let is_once = draft.figure.clips.once.iter().any(is_it);
+        let is_once = draft.figure.settings.clips.once.iter().any(is_it);
         let first = renderer.lay_out(&draft, 0.0)?;
         let mut steps: Vec<Vec<Key>> = Vec::new();
         for step in 0..=STEPS {

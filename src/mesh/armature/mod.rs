@@ -69,7 +69,13 @@ impl Armature {
 
 /// The pose in which to make a skinned mesh, at phase 0.
 pub fn bind_pose(draft: &Draft) -> Draft {
-    let named = draft.figure.clips.bind.as_ref().and_then(|typed| clips::option(draft, typed).ok());
+    let named = draft
+        .figure
+        .settings
+        .clips
+        .bind
+        .as_ref()
+        .and_then(|typed| clips::option(draft, typed).ok());
     named.map_or(draft.clone(), |option| clips::in_clip(draft, &option))
 }
 
@@ -167,6 +173,7 @@ impl Armature {
             let bind = clip
                 .draft
                 .figure
+                .settings
                 .clips
                 .bind
                 .as_ref()

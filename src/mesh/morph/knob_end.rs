@@ -65,7 +65,7 @@ impl KnobEnd {
                     height_m: height_m(&rest.product).max(height_m(&turned.product)),
                     moved_joint: furthest(joints, least_m),
                 };
-                let sockets = draft.figure.mesh.sockets.iter().filter_map(|name| {
+                let sockets = draft.figure.settings.mesh.sockets.iter().filter_map(|name| {
                     let (was_m, now_m) =
                         rest_layout.landmarks_m.get(name).zip(layout.landmarks_m.get(name))?;
                     Some(MovedPoint { name: name.clone(), distance_m: now_m.distance(*was_m) })

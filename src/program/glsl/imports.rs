@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::words::in_glsl;
 use crate::draft::Figure;
 use crate::knob::Kind;
-use crate::knob::file::Quantity;
+use crate::knob::Quantity;
 use crate::knob::name::is_built_in;
 use crate::program::link::fold;
 use crate::program::syntax::lexer::{self, Class, Token};
@@ -60,7 +60,7 @@ impl Imports {
 
 /// What Shadertoy gives a page, as GLSL. Its clock runs through one cycle of the figure's animation.
 pub fn page_inputs(figure: &Figure) -> String {
-    let cycle_s = match &figure.cycle_s {
+    let cycle_s = match &figure.settings.cycle_s {
         Some(Quantity::Fixed(seconds)) => format!("{seconds:?}"),
         Some(Quantity::Named { name, .. })
             if figure.knobs.iter().any(|knob| knob.name == *name) =>

@@ -125,8 +125,9 @@ impl Program {
                 Mode::Folded => old.file == new.file,
             })
         };
-        (self.mode, own.is_ground) == (mode, other.is_ground)
-            && (own.cycle_s == other.cycle_s || !own.sources.keys().any(|path| path.is_glsl()))
+        (self.mode, own.kind) == (mode, other.kind)
+            && (own.settings.cycle_s == other.settings.cycle_s
+                || !own.sources.keys().any(|path| path.is_glsl()))
             && own.outfit.is_like(&other.outfit)
             && fold::agree(&self.draft, draft, &self.bindings)
             && (Arc::ptr_eq(own, other)

@@ -48,7 +48,7 @@ pub fn check(module: &Module, listing: &Listing, outline: &Outline) -> Fallible<
     let missing = |what: String| {
         Err(figure.main_source().error(format!("No source of `{}` defines {what}.", figure.name)))
     };
-    if figure.is_ground {
+    if figure.kind == crate::draft::FigureKind::Ground {
         return if inspection.hook(&GROUND)? { Ok(None) } else { missing(format!("`{GROUND}`")) };
     }
     let rig = walk::function_named(module, "rig");

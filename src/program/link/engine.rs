@@ -155,7 +155,7 @@ pub fn kernels(
     knob_loader: &str,
 ) -> String {
     let outline = outlines[0];
-    if outline.figure.is_ground {
+    if outline.figure.kind == crate::draft::FigureKind::Ground {
         return shared() + &stand_ins(outlines, false) + wgsl!("land") + &Kernel::Land.entry_wgsl();
     }
     let has_tubes = outlines.len() > 1 || (rig.is_some() && mention(outlines, OF_TUBES));

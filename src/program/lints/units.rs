@@ -100,7 +100,7 @@ impl<'a> Lens for Units<'a> {
 
     fn of_name(&self, name: &str) -> Option<Fact<'a>> {
         let knob = self.figure.knobs.iter().find(|knob| knob.name == name)?;
-        let own = self.figure.unit.as_ref().map(|own| own.name.as_str());
+        let own = self.figure.settings.unit.as_ref().map(|own| own.name.as_str());
         let unit = Unit::named(knob.kind.unit())
             .or(own.filter(|own| *own == knob.kind.unit()).map(Unit::own_length));
         let unit = unit.filter(|unit| unit.dimension != Dimension::Share);

@@ -42,7 +42,7 @@ impl PartTrial {
 
 /// A part in its own place, or on the root if it names none.
 pub fn usual_wear(part: &Figure) -> Wear {
-    let has_place = part.worn.as_ref().is_some_and(|worn| worn.at.is_some());
+    let has_place = part.settings.worn.as_ref().is_some_and(|worn| worn.at.is_some());
     Wear { part: part.name.clone(), at: (!has_place).then(|| crate::draft::outfit::ROOT.into()) }
 }
 

@@ -174,7 +174,8 @@ impl Document {
         self.work.session.wears.push(wear);
         self.reload();
         let figure = self.figure.clone()?;
-        let is_held = |piece: &&Piece| piece.figure.worn.as_ref().is_some_and(|worn| worn.held);
+        let is_held =
+            |piece: &&Piece| piece.figure.settings.worn.as_ref().is_some_and(|worn| worn.held);
         let mut held = figure.outfit.pieces.iter().filter(is_held);
         let new = held.clone().find(|piece| piece.added == Some(index))?;
         let old = held.find(|old| {

@@ -3,7 +3,7 @@
 use egui::{Label, RichText, Role, Ui, WidgetInfo};
 
 use crate::draft::Draft;
-use crate::draft::changes::{KnobChange, knob_changes, source_changes};
+use crate::draft::changes::{ChangeTarget, KnobChange, knob_changes, source_changes};
 use crate::session::Take;
 use crate::studio::context::Context;
 use crate::studio::model::Action;
@@ -11,10 +11,12 @@ use crate::studio::widgets::{number_field, theme};
 
 /// A knob is turned back, and a part that has been put on since is taken off.
 fn reverting(change: &KnobChange, now: &Draft) -> Option<Action> {
-    match (change.name.strip_suffix('@'), &change.before, &change.after) {
-        (None, Some(_), Some(_)) => Some(Action::turn(&change.name, change.before.clone())),
-        (Some(part), None, _) => {
-            let piece = now.figure.outfit.pieces.iter().find(|piece| piece.name == part)?;
+    match (&change.target, &change.before, &change.after) {
+        (ChangeTarget::Knob(name), Some(_), Some(_)) => {
+            Some(Action::turn(name, change.before.clone()))
+        }
+        (ChangeTarget::Part(part), None, _) => {
+            let piece = now.figure.outfit.pieces.iter().find(|piece| piece.name == *part)?;
             piece.added.map(Action::TakeOff)
         }
         _ => None,

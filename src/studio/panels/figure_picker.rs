@@ -41,8 +41,9 @@ impl FigurePicker {
         ui.menu_button(format!("Figure: {} ▾", crate::text::one_line(&title)), |ui| {
             let own = document.workbench.names_in("knobs");
             let mut names = Vec::from_iter(document.workbench.figure_names());
-            let is_part =
-                |name: &String| document.workbench.figure(name).is_ok_and(|it| it.worn.is_some());
+            let is_part = |name: &String| {
+                document.workbench.figure(name).is_ok_and(|it| it.settings.worn.is_some())
+            };
             let parts = self
                 .parts
                 .get_or_insert_with(|| names.iter().filter(|it| is_part(it)).cloned().collect());
@@ -89,7 +90,7 @@ impl FigurePicker {
         }
         // A part has the name that the wardrobe gives it.
         let figure = sitter.as_ref().map(|sitter| &sitter.draft.figure);
-        let title = figure.filter(|figure| figure.worn.is_some()).map(|part| &part.title);
+        let title = figure.filter(|figure| figure.settings.worn.is_some()).map(|part| &part.title);
         caption(
             ui,
             top.center_bottom() + vec2(0.0, 3.0),

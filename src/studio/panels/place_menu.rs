@@ -19,7 +19,7 @@ pub struct WearingPlace {
 /// the bone `Head` do, only the first is listed, since a socket is made for wearing.
 pub fn places(draft: &Draft, cx: &Context) -> Vec<WearingPlace> {
     let layout = cx.pictures.layout(SubjectId::Now).unwrap_or_default();
-    let hands = draft.figure.hands.iter().map(|hand| &*hand.socket);
+    let hands = draft.figure.settings.hands.iter().map(|hand| &*hand.socket);
     let sockets = hands.chain(layout.skeleton.sockets.iter().map(|socket| &*socket.name));
     let own_bones = layout.skeleton.bones.iter().skip(1).filter(|bone| !bone.is_worn);
     let bones = [ROOT].into_iter().chain(own_bones.map(|bone| &*bone.name));

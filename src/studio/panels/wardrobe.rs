@@ -34,10 +34,10 @@ pub struct Wardrobe {
 fn read_parts(workbench: &Workbench) -> Vec<(Arc<Figure>, Sitter)> {
     let names = workbench.figure_names().into_iter();
     let figures = names.filter_map(|name| workbench.figure(&name).or_log("look for parts"));
-    let mut parts = Vec::from_iter(figures.filter(|figure| figure.worn.is_some()));
+    let mut parts = Vec::from_iter(figures.filter(|figure| figure.settings.worn.is_some()));
     // Fitted parts are shown once they have been tried on, so they come last and move no other card.
     parts.sort_by_key(|part| {
-        part.worn.as_ref().map(|worn| (is_fitted(part), !worn.held, worn.at.clone()))
+        part.settings.worn.as_ref().map(|worn| (is_fitted(part), !worn.held, worn.at.clone()))
     });
     let sitter = |part: &Arc<Figure>| {
         let own = Draft::new(part, &[].into());
@@ -49,7 +49,7 @@ fn read_parts(workbench: &Workbench) -> Vec<(Arc<Figure>, Sitter)> {
 
 /// Whether it takes its shape from its wearer.
 fn is_fitted(part: &Figure) -> bool {
-    part.worn.as_ref().is_some_and(|worn| worn.fits.is_some())
+    part.settings.worn.as_ref().is_some_and(|worn| worn.fits.is_some())
 }
 
 impl Wardrobe {
@@ -80,7 +80,8 @@ impl Wardrobe {
         let misfits = self.trial.as_mut().map_or(Some(&[][..]), PartTrial::misfits);
         let (layout, wears) = (cx.pictures.layout(SubjectId::Now), &cx.document.session().wears);
         let has_its_place = |part: &Figure| {
-            let place = part.worn.as_ref().and_then(|worn| worn.at.as_deref()).unwrap_or(ROOT);
+            let place =
+                part.settings.worn.as_ref().and_then(|worn| worn.at.as_deref()).unwrap_or(ROOT);
             place == ROOT || layout.as_ref().is_some_and(|layout| layout.anchor(place).is_some())
         };
         let is_offered = |part: &Figure| match misfits {

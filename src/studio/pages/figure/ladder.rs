@@ -183,7 +183,7 @@ impl Shelf<'_> {
 fn controls(ui: &mut Ui, scene: &Scene, cx: &mut Context) {
     let mut settings = cx.document.session().settings.clone();
     let field = egui::vec2(130.0, number_field::ROW_POINTS);
-    let inking = pixel::Inking::of(&settings, &scene.after.draft.figure.sprite);
+    let inking = pixel::Inking::of(&settings, &scene.after.draft.figure.settings.sprite);
     let (handoff_px, mut yaw_deg) = (inking.handoff_px(&scene.after.draft), inking.angles.yaw_deg);
     let mut moved_px = handoff_px;
     ui.allocate_ui(field, |ui| {

@@ -109,7 +109,7 @@ impl Overlay<'_> {
         {
             let at = self.on_screen(point_m);
             painter.circle(at, 3.5, LANDMARK, Stroke::new(1.0, theme::WINDOW));
-            let own = draft.figure.landmark_labels.get(name).cloned();
+            let own = draft.figure.settings.landmark_labels.get(name).cloned();
             let text = own.unwrap_or_else(|| crate::knob::name::label(name));
             let galley = painter.layout_no_wrap(text, FontId::proportional(11.0), theme::TEXT);
             let label = Align2::LEFT_CENTER
@@ -127,6 +127,7 @@ impl Overlay<'_> {
     pub fn grid(&self, draft: &Draft, layout: Option<&Layout>, ink: Color32) {
         let own = draft
             .figure
+            .settings
             .unit
             .as_ref()
             .and_then(|unit| Some((unit.name.as_str(), draft.quantity(&unit.metres, layout)?)));

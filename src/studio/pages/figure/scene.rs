@@ -29,10 +29,13 @@ impl Actor {
     /// Where the knob file says that the face is, or else a guess.
     pub fn head_m(&self) -> glam::Vec3 {
         let (figure, layout) = (&self.draft.figure, self.report.layout.as_deref());
-        let named = || layout?.landmarks_m.get(figure.head.as_ref()?).copied();
-        let unit_m =
-            figure.unit.as_ref().and_then(|unit| self.draft.quantity(&unit.metres, layout));
-        let fixed = figure.head_at.map(|at| glam::Vec3::from(at) * unit_m.unwrap_or(1.0));
+        let named = || layout?.landmarks_m.get(figure.settings.head.as_ref()?).copied();
+        let unit_m = figure
+            .settings
+            .unit
+            .as_ref()
+            .and_then(|unit| self.draft.quantity(&unit.metres, layout));
+        let fixed = figure.settings.head_at.map(|at| glam::Vec3::from(at) * unit_m.unwrap_or(1.0));
         named().or(fixed).unwrap_or_else(|| self.measure.head_m())
     }
 

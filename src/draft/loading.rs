@@ -1,0 +1,124 @@
+//! Loads a figure from its knob file and from the knob files that it extends and includes.
+
+use indexmap::IndexMap;
+
+use super::{Figure, Files, Origin, SourcePath};
+use crate::diagnostic::{Diagnostic, Fallible, Place};
+use crate::knob::file::{KnobFile, Mention};
+use crate::knob::name::QualifiedName;
+use crate::knob::{self, Lookup, Setting};
+use crate::limits::{CURVES, KNOB_FILES};
+
+/// The sources that a figure lists, each with the origin of the knob file that lists it, and where.
+type SourceList = IndexMap<SourcePath, (Origin, Place)>;
+
+struct FigureLoader<'a, F> {
+    files: &'a F,
+    /// The names of the knob files that are being read, outermost first, for finding a cycle.
+    ancestry: Vec<String>,
+    files_read: usize,
+}
+
+impl<F: Files> FigureLoader<'_, F> {
+    /// Loads the figure `name` without the texts of its sources, which `includes` does not need.
+    fn load(&mut self, name: &str) -> Fallible<(Figure, SourceList)> {
+        if self.ancestry.iter().any(|earlier| earlier == name) {
+            let circle = format!("{} -> {name}", self.ancestry.join(" -> "));
+            let message = format!("These knob files go round in a circle: {circle}.");
+            return Err(Diagnostic::error(message));
+        }
+        self.files_read += 1;
+        if self.files_read > KNOB_FILES {
+            let message =
+                format!("A figure may extend and include at most {KNOB_FILES} knob files.");
+            return Err(Diagnostic::error(message));
+        }
+        self.ancestry.push(name.into());
+
+        let stored = self.files.knob_file(name)?;
+        let (mut figure, mut sources) = (Figure::default(), SourceList::new());
+        let file = KnobFile::parse_extending(&stored.file, |parent| {
+            (figure, sources) = self.load_mentioned(parent)?;
+            Ok(std::mem::take(&mut figure.settings))
+        })?;
+        // A source that the parent lists too keeps its position, but is looked for beside this file.
+        for source in file.sources {
+            let path = SourcePath::new(&source.name).map_err(|cause| source.place.error(cause))?;
+            sources.insert(path, (stored.origin, source.place));
+        }
+        figure.name = name.into();
+        figure.title = file.title.map_or_else(|| knob::name::label(name), |title| title.name);
+        figure.settings = file.settings;
+        figure.knob_files.shift_insert(0, name.into(), stored);
+        if !file.materials.is_empty() {
+            figure.materials = file.materials;
+        }
+        for included in &file.includes {
+            figure.include(self.load_mentioned(included)?.0)?;
+        }
+        figure.knobs.extend(file.knobs.into_iter().map(|declaration| declaration.knob));
+        figure.check_knob_count()?;
+        figure.set_defaults(file.defaults)?;
+        if let Some(knob) = figure.first_curve_over_limit() {
+            return Err(knob.declared.error(format!("A figure may have at most {CURVES} curves.")));
+        }
+        self.ancestry.pop();
+        Ok((figure, sources))
+    }
+
+    fn load_mentioned(&mut self, figure: &Mention) -> Fallible<(Figure, SourceList)> {
+        self.load(&figure.name).map_err(|error| error.or_at(&figure.place))
+    }
+}
+
+impl Figure {
+    /// Loads a figure without any of the parts that it wears.
+    pub(super) fn load_undressed(name: &str, files: &impl Files) -> Fallible<Self> {
+        let (mut figure, sources) =
+            FigureLoader { files, ancestry: Vec::new(), files_read: 0 }.load(name)?;
+        for (path, (origin, place)) in sources {
+            let source = files.source(origin, &path).map_err(|error| error.or_at(&place))?;
+            figure.sources.insert(path, source);
+        }
+        figure.check_names()?;
+        Ok(figure)
+    }
+
+    /// Adds the knobs of `other`. A knob that both have from one declaration takes `other`'s default.
+    fn include(&mut self, other: Self) -> Fallible<()> {
+        let lookup = Lookup::new(&self.knobs);
+        let namesakes: Vec<_> = other.knobs.iter().map(|knob| lookup.find(&knob.name)).collect();
+        for (knob, namesake) in other.knobs.into_iter().zip(namesakes) {
+            match namesake.map(|index| &mut self.knobs[index]) {
+                Some(own) if own.name == knob.name && own.declared == knob.declared => {
+                    own.default = knob.default;
+                }
+                _ => self.knobs.push(knob),
+            }
+        }
+        self.knob_files.extend(other.knob_files);
+        self.check_knob_count()
+    }
+
+    /// Applies a knob file's `defaults`. Those for a part's knobs are kept until the part is put on.
+    fn set_defaults(&mut self, defaults: Vec<Setting>) -> Fallible<()> {
+        let (for_parts, own): (Vec<_>, _) = defaults
+            .into_iter()
+            .partition(|entry| QualifiedName::parse(&entry.name).part.is_some());
+        self.outfit.part_defaults.extend(for_parts);
+        self.set_knob_defaults(&own)
+    }
+
+    /// Makes each entry's value the default of the knob that it names, which must exist.
+    pub(super) fn set_knob_defaults(&mut self, entries: &[Setting]) -> Fallible<()> {
+        let lookup = Lookup::new(&self.knobs);
+        let indexes = entries.iter().map(|entry| self.find_knob(&lookup, entry));
+        let indexes = indexes.collect::<Fallible<Vec<_>>>()?;
+        for (Setting { value, place, .. }, index) in entries.iter().zip(indexes) {
+            let knob = &mut self.knobs[index];
+            let refusal = |cause| place.error(format!("The default of `{}`: {cause}.", knob.name));
+            knob.default = knob.kind.accept(value).map_err(refusal)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,110 @@
+//! What a knob file says about its figure, apart from its knobs, sources and materials.
+//!
+//! A new field of the file goes in three places: `StoredKnobFile`, [`FigureSettings`], and
+//! `FigureSettings::overridden`, which also decides how it is inherited.
+
+use std::collections::BTreeMap;
+
+use ron::value::RawValue;
+use serde::{Deserialize, Serialize};
+
+use super::clips::ClipSettings;
+use super::herd::HerdSettings;
+use super::mesh::MeshHints;
+use super::quantity::{Quantity, number, positive};
+use super::sprite::SpriteNotes;
+use super::stored::{StoredKnobFile, StoredUnit};
+use super::wearing::{Hand, Wear, WornSettings};
+use crate::diagnostic::{Fallible, Place};
+use crate::ron_file::Places;
+
+/// A figure's settings, including those that it inherits through `extends`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct FigureSettings {
+    yaw_deg: Option<f32>,
+    /// The pitch of the default view.
+    pub pitch_deg: f32,
+    occlusion_reach_m: Option<f32>,
+    /// How long one cycle of the animation takes, while `mq_phase` runs from 0 to 1.
+    pub cycle_s: Option<Quantity>,
+    pub unit: Option<FigureUnit>,
+    /// The landmark at which a board's cell is centred when the figure does not fit it.
+    pub head: Option<String>,
+    /// A point that serves as `head` for a figure with no rig, in the figure's own unit.
+    pub head_at: Option<[f32; 3]>,
+    /// What the studio calls the landmarks whose names an artist would not understand.
+    pub landmark_labels: BTreeMap<String, String>,
+    pub sprite: SpriteNotes,
+    pub mesh: MeshHints,
+    pub clips: ClipSettings,
+    pub herd: HerdSettings,
+    /// The parts that the figure always wears, each with the place where a knob file lists it.
+    pub wears: Vec<(Wear, Place)>,
+    /// How other figures wear this one. Only a part has these settings.
+    pub worn: Option<WornSettings>,
+    pub hands: Vec<Hand>,
+}
+
+/// A figure's own unit of length, in which its proportions are given, such as its shoulder height.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FigureUnit {
+    pub name: String,
+    pub metres: Quantity,
+}
+
+impl FigureSettings {
+    /// Returns the yaw of the default view. Unless it is stated, that is a three-quarter view.
+    pub fn yaw_deg(&self) -> f32 {
+        self.yaw_deg.unwrap_or(35.0)
+    }
+
+    /// Returns the distance within which one surface darkens another by ambient occlusion.
+    pub fn occlusion_reach_m(&self) -> f32 {
+        self.occlusion_reach_m.unwrap_or(0.2)
+    }
+
+    /// Applies what a knob file states over these inherited settings. `wears` and `landmark_labels`
+    /// add to what is inherited, `sprite` is inherited field by field, and the rest replace it.
+    pub(super) fn overridden(self, places: &Places, stored: StoredKnobFile) -> Fallible<Self> {
+        let file = places.file;
+        let angle = |raw| Ok(number(file, raw)? as f32);
+        let unit = |StoredUnit { name, metres }| {
+            Ok(FigureUnit { name, metres: Quantity::read(places, metres)? })
+        };
+        let point = |raw: &RawValue| {
+            let point = Some(file.parse::<[f32; 3]>(raw)?);
+            let finite = point.filter(|point| point.iter().all(|number| number.is_finite()));
+            finite.ok_or_else(|| file.place(raw).error("Expected three finite numbers."))
+        };
+        let wears = stored.wears.iter().map(|raw| Ok((file.parse(raw)?, places.of(raw))));
+        Ok(Self {
+            yaw_deg: read(stored.view.yaw_deg, angle)?.or(self.yaw_deg),
+            pitch_deg: read(stored.view.pitch_deg, angle)?.unwrap_or(self.pitch_deg),
+            occlusion_reach_m: read(stored.occlusion_reach_m, |raw| {
+                Ok(positive(file, raw)? as f32)
+            })?
+            .or(self.occlusion_reach_m),
+            cycle_s: read(stored.cycle_s, |raw| Quantity::read(places, raw))?.or(self.cycle_s),
+            unit: read(stored.unit, unit)?.or(self.unit),
+            head: stored.head.or(self.head),
+            head_at: read(stored.head_at, point)?.or(self.head_at),
+            landmark_labels: self
+                .landmark_labels
+                .into_iter()
+                .chain(stored.landmark_labels)
+                .collect(),
+            clips: self.clips.overridden(places, stored.clips, stored.sprite.animation.clone())?,
+            sprite: self.sprite.overridden(places, stored.sprite)?,
+            mesh: read(stored.mesh, |mesh| MeshHints::read(places, mesh))?.unwrap_or(self.mesh),
+            herd: read(stored.herd, |herd| HerdSettings::read(places, herd))?.unwrap_or(self.herd),
+            wears: self.wears.into_iter().map(Ok).chain(wears).collect::<Fallible<_>>()?,
+            worn: read(stored.worn, |worn| WornSettings::read(places, worn))?.or(self.worn),
+            hands: stored.hands.unwrap_or(self.hands),
+        })
+    }
+}
+
+/// Checks a field that the file may leave out.
+fn read<S, T>(stored: Option<S>, check: impl FnOnce(S) -> Fallible<T>) -> Fallible<Option<T>> {
+    stored.map(check).transpose()
+}
