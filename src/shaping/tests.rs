@@ -76,9 +76,9 @@ fn an_orc_whose_fist_is_pulled_up_keeps_his_size_and_his_head() {
     for fist_px in [vec2(190.0, 362.0), vec2(200.0, 375.0), vec2(210.0, 375.0)] {
         for aside_px in [-20.0, -10.0, 0.0, 10.0] {
             let changes = knob_changes(&orc.draft, &orc.dragged(fist_px, vec2(aside_px, -40.0)));
-            let turned =
-                Vec::from_iter(changes.iter().map(|change| change.target.to_string().as_str()));
-            let is_amiss = |name: &&str| ["stature", "head_size", "skull_dome"].contains(name);
+            let turned = Vec::from_iter(changes.iter().map(|change| change.target.to_string()));
+            let is_amiss =
+                |name: &String| ["stature", "head_size", "skull_dome"].contains(&&**name);
             assert!(!turned.iter().any(is_amiss), "{turned:?} from {fist_px}, {aside_px} aside");
         }
     }
