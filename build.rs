@@ -1,4 +1,4 @@
-//! The binary embeds these folders, so a file added to one must rebuild it.
+//! Tells Cargo to rebuild when a file is added to one of the folders that the binary embeds.
 
 fn main() {
     for folder in ["grounds", "knobs", "sessions", "shaders"] {

@@ -1,29 +1,31 @@
-//! The repository's own workbench folder, embedded in the binary.
+//! The built-in figures, sessions and grounds: the repository's own workbench folder, embedded in
+//! the binary.
 
 use include_dir::{Dir, File, include_dir};
 
 use super::{FigureFile, Origin};
 use crate::text::TextFile;
 
-static GROUNDS: Dir = include_dir!("$CARGO_MANIFEST_DIR/grounds");
-static KNOBS: Dir = include_dir!("$CARGO_MANIFEST_DIR/knobs");
-static SESSIONS: Dir = include_dir!("$CARGO_MANIFEST_DIR/sessions");
-static SHADERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
+static FOLDERS: [(&str, Dir); 4] = [
+    ("grounds", include_dir!("$CARGO_MANIFEST_DIR/grounds")),
+    ("knobs", include_dir!("$CARGO_MANIFEST_DIR/knobs")),
+    ("sessions", include_dir!("$CARGO_MANIFEST_DIR/sessions")),
+    ("shaders", include_dir!("$CARGO_MANIFEST_DIR/shaders")),
+];
 
-fn room(name: &str) -> Option<&'static Dir<'static>> {
-    match name {
-        "grounds" => Some(&GROUNDS),
-        "knobs" => Some(&KNOBS),
-        "sessions" => Some(&SESSIONS),
-        "shaders" => Some(&SHADERS),
-        _ => None,
-    }
+fn top_folder(name: &str) -> Option<&'static Dir<'static>> {
+    FOLDERS.iter().find(|(own, _)| *own == name).map(|(_, folder)| folder)
 }
 
-/// `path` is from the workbench folder, as in `knobs/ball.ron`.
+/// Returns the files in `folder` and in all of its subfolders.
+fn files_under(folder: &'static Dir) -> Vec<&'static File<'static>> {
+    folder.files().chain(folder.dirs().flat_map(files_under)).collect()
+}
+
+/// Returns the file at `path`, which starts at the workbench folder: `sessions/NAME.ron`.
 pub fn text(path: &str) -> Option<TextFile> {
-    let (name, within) = path.split_once('/')?;
-    let bytes = room(name)?.get_file(within)?.contents();
+    let (top, within) = path.split_once('/')?;
+    let bytes = top_folder(top)?.get_file(within)?.contents();
     Some(TextFile::decode(format!("(built in) {path}"), bytes))
 }
 
@@ -31,17 +33,31 @@ pub fn figure_file(path: &str) -> Option<FigureFile> {
     Some(FigureFile { origin: Origin::BuiltIn, file: text(path)? })
 }
 
-pub fn names_in(name: &str) -> impl Iterator<Item = String> {
-    let files = room(name).into_iter().flat_map(Dir::files);
-    files.filter_map(|file| Some(file.path().to_str()?.strip_suffix(".ron")?.into()))
+/// Returns the knob file of the figure `name`, in whichever subfolder of `knobs/` it lies.
+pub fn knob_file(name: &str) -> Option<FigureFile> {
+    let file = files_under(top_folder("knobs")?).into_iter().find(|it| stem(it) == Some(name))?;
+    figure_file(&format!("knobs/{}", file.path().to_str()?))
 }
 
-/// The path of the library file that declares a function, a constant or a struct.
-pub fn library_file_of(function: &str) -> Option<&'static str> {
-    let heads =
-        [format!("fn {function}("), format!("\nconst {function} "), format!("struct {function} ")];
+/// Returns the names of the RON files under the top folder `folder`.
+pub fn names_in(folder: &str) -> impl Iterator<Item = String> {
+    top_folder(folder).into_iter().flat_map(files_under).filter_map(stem).map(String::from)
+}
+
+fn stem(file: &File<'static>) -> Option<&'static str> {
+    file.path().file_name()?.to_str()?.strip_suffix(".ron")
+}
+
+/// Returns the figures that `featured.ron` lists. There is at least one.
+pub fn featured_figures() -> Vec<String> {
+    ron::from_str(include_str!("../../featured.ron")).expect("featured.ron is a list of names")
+}
+
+/// Returns the path of the library file that declares the function, constant or struct `name`.
+pub fn library_file_of(name: &str) -> Option<&'static str> {
+    let openings = [format!("fn {name}("), format!("\nconst {name} "), format!("struct {name} ")];
     let declares = |file: &&File| {
-        file.contents_utf8().is_some_and(|text| heads.iter().any(|head| text.contains(head)))
+        file.contents_utf8().is_some_and(|text| openings.iter().any(|it| text.contains(it)))
     };
-    SHADERS.get_dir("lib")?.files().find(declares)?.path().to_str()
+    top_folder("shaders")?.get_dir("lib")?.files().find(declares)?.path().to_str()
 }

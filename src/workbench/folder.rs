@@ -1,18 +1,61 @@
-//! Lists a folder, and finds a free name in it.
+//! Lists a folder or a tree of folders, and finds a free name for a backup.
 
+use std::collections::HashSet;
 use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::Logged;
 
-/// A folder that is not there has none.
+/// A tree is listed at every look-up of a figure, so a stray link to a whole disk must cost only
+/// milliseconds. These limits are far above what any real workbench holds.
+pub const MOST_SUBFOLDERS: usize = 500;
+pub const MOST_ENTRIES: usize = 10_000;
+
+/// Lists `folder`. One that does not exist has no entries.
 pub fn entries(folder: &Path) -> impl Iterator<Item = DirEntry> + use<> {
     let what = format!("list {}", folder.display());
     let listed = folder.is_dir().then(|| folder.read_dir().or_log(&what));
     listed.flatten().into_iter().flatten().filter_map(move |entry| entry.or_log(&what))
 }
 
-/// The first of `NAME.2.bak`, `NAME.3.bak` and so on that is not in use.
+/// What lies under one folder, apart from the contents of hidden subfolders.
+pub struct FolderTree {
+    /// The top folder and then its subfolders, the shallowest first.
+    pub folders: Vec<PathBuf>,
+    /// The files, links and folders in those.
+    pub entries: Vec<PathBuf>,
+    /// Whether the listing stopped at [`MOST_SUBFOLDERS`] or [`MOST_ENTRIES`].
+    pub is_cut_short: bool,
+}
+
+impl FolderTree {
+    /// Follows links, but enters no folder twice, and none that contains `top`.
+    pub fn list(top: &Path) -> Self {
+        let real_top = top.canonicalize().unwrap_or_default();
+        let mut seen: HashSet<PathBuf> = real_top.ancestors().map(Into::into).collect();
+        let mut tree = Self { folders: vec![top.into()], entries: Vec::new(), is_cut_short: false };
+        let mut listed = 0;
+        while let Some(folder) = tree.folders.get(listed) {
+            listed += 1;
+            for entry in entries(folder) {
+                let path = entry.path();
+                let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+                // The entry knows a plain file without a system call.
+                let is_folder = !entry.file_type().is_ok_and(|it| it.is_file()) && path.is_dir();
+                if is_folder && !is_hidden && path.canonicalize().is_ok_and(|it| seen.insert(it)) {
+                    tree.folders.push(path.clone());
+                }
+                tree.entries.push(path);
+                if tree.folders.len() - 1 > MOST_SUBFOLDERS || tree.entries.len() > MOST_ENTRIES {
+                    return Self { is_cut_short: true, ..tree };
+                }
+            }
+        }
+        tree
+    }
+}
+
+/// Returns the first of `NAME.2.bak`, `NAME.3.bak` and so on that is not in use.
 pub fn unused_backup_path(path: &Path) -> PathBuf {
     let mut numbered = (2u64..).map(|number| path.with_added_extension(format!("{number}.bak")));
     numbered.find(|path| path.symlink_metadata().is_err()).expect("numbers do not run out")

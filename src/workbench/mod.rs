@@ -1,4 +1,18 @@
-//! The workbench folder, with the binary's own figures and sessions behind it.
+//! The workbench: the user's folder of figures, sessions and grounds, with the built-in ones behind
+//! it. This room finds those files by name, and does all the writing of files.
+//!
+//! 1. [`Workbench::locate`] chooses the folder.
+//! 2. `subject` turns a name or a path into a *subject*: a figure, a session or a take, ready to
+//!    draw. A file is looked for among the *carried* files, which are the copies that a session
+//!    brings along (`carried`, `sharing`); then in the folder; then in the binary. A knob file may
+//!    lie in any subfolder of `knobs/`, and its figure is named after the file alone.
+//! 3. `save`, `new_figure`, `new_knob` and `defaults` decide what to write. `writer` decides which
+//!    backups to keep, from the `ledger` of what Maquette itself wrote, and `replace` swaps in a
+//!    whole set of files or none.
+//! 4. `watch` tells the studio when the folder has changed.
+//!
+//! The *state folder* is the user's own, apart from any workbench. It holds the ledger, unsaved
+//! work and the log.
 
 mod carried;
 mod content_hash;
@@ -22,27 +36,32 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Fallible, Logged, Place, suggestion};
 use crate::draft::{Figure, FigureFile, Files, Origin, SourcePath, built_in};
+use crate::knob::wearing::Wear;
 use crate::limits;
 use crate::session::Carried;
 use crate::text::TextFile;
+use folder::{FolderTree, MOST_ENTRIES, MOST_SUBFOLDERS};
 pub use names::{check_new_name, is_plain_name};
 pub use new_knob::NewKnob;
 pub use subject::{SessionFile, Subject};
 pub use writer::{Purpose, WriteReport};
 
+const BUILT_IN_IS_FIXED: &str =
+    "A built-in figure cannot be changed. Make a copy of it to edit first.";
+
 #[derive(Clone, Debug, PartialEq)]
+// RENAME Workbench WorkbenchFolder
 pub struct Workbench {
-    /// It need not exist until something is saved.
+    /// The folder, which need not exist until something is saved.
     root: PathBuf,
-    /// Where the record of what has been written is kept.
     state_folder: PathBuf,
-    /// The files that the session in hand brings along, which win over the folder's.
+    /// The files that the open session carries, which win over the folder's.
     carried: Option<Arc<Carried>>,
 }
 
 impl Workbench {
-    /// The folder `given`; else the nearest with `knobs/`, upward from the session file that
-    /// `subject` names or from the current directory; else `Maquette` in the user's documents.
+    /// Chooses the folder `given`; else the nearest with `knobs/`, upward from the session file
+    /// that `subject` names or from the current directory; else `Maquette` in the user's documents.
     pub fn locate(given: Option<&Path>, subject: Option<&str>) -> Self {
         let here = std::env::current_dir().or_log("find the current folder").unwrap_or_default();
         let session_files = subject.into_iter().flat_map(names::readings);
@@ -62,12 +81,12 @@ impl Workbench {
         Self { root: root.unwrap_or_else(documents), state_folder: state_folder(), carried: None }
     }
 
-    /// The same workbench, for a user whose state folder is not the system's usual one.
+    /// Returns this workbench with another state folder than the system's usual one.
     pub fn with_state_folder(self, state_folder: PathBuf) -> Self {
         Self { state_folder, ..self }
     }
 
-    /// The folder's files and the built-in ones, without any that a session brings along.
+    /// Returns this workbench with only the folder's files and the built-in ones.
     pub fn without_carried(&self) -> Self {
         Self { carried: None, ..self.clone() }
     }
@@ -84,83 +103,106 @@ impl Workbench {
         Figure::load(name, self).map(Arc::new)
     }
 
-    /// With these parts too.
-    pub fn dressed(
-        &self,
-        name: &str,
-        wears: &[crate::knob::wearing::Wear],
-    ) -> Fallible<Arc<Figure>> {
+    /// Loads the figure `name`, wearing `wears` besides what its knob file lists.
+    pub fn dressed(&self, name: &str, wears: &[Wear]) -> Fallible<Arc<Figure>> {
         Figure::load_wearing(name, wears, self).map(Arc::new)
     }
 
-    /// The folder's figures and the built-in ones, sorted.
+    /// Returns the names of the folder's figures and of the built-in ones.
     pub fn figure_names(&self) -> BTreeSet<String> {
         self.names_in("knobs").into_iter().chain(built_in::names_in("knobs")).collect()
     }
 
-    /// The folder's sessions and the built-in ones, sorted.
+    /// Returns the names of the folder's sessions and of the built-in ones.
     pub fn session_names(&self) -> BTreeSet<String> {
         self.names_in("sessions").into_iter().chain(built_in::names_in("sessions")).collect()
     }
 
-    /// The stems of the RON files in one of the folder's own rooms.
-    pub fn names_in(&self, room: &str) -> BTreeSet<String> {
-        folder::entries(&self.root.join(room)).filter_map(|entry| ron_stem(&entry.path())).collect()
+    /// Returns the names of the user's own RON files in `knobs`, `sessions` or `grounds`. Only
+    /// `knobs` has subfolders.
+    pub fn names_in(&self, top_folder: &str) -> BTreeSet<String> {
+        let path = self.root.join(top_folder);
+        let paths = match top_folder {
+            "knobs" => FolderTree::list(&path).entries,
+            _ => folder::entries(&path).map(|entry| entry.path()).collect(),
+        };
+        paths.iter().filter_map(|path| ron_stem(path)).collect()
     }
 
-    /// What to show when nothing is asked for: the folder's first figure, unless the folder is
-    /// empty or holds the built-in figure that `knobs/first.txt` names.
+    /// Returns the figure to show when none is asked for: the folder's first in the alphabet, or
+    /// the first featured figure if the folder is empty or has its own of that name.
     pub fn first_figure(&self) -> String {
-        let first = built_in::text("knobs/first.txt").map(|file| file.text.trim().to_owned());
-        let (first, own) = (first.unwrap_or_default(), self.names_in("knobs"));
-        own.first().filter(|_| !own.contains(&first)).cloned().unwrap_or(first)
+        let (featured, own) = (built_in::featured_figures().remove(0), self.names_in("knobs"));
+        own.first().filter(|_| !own.contains(&featured)).cloned().unwrap_or(featured)
     }
 
-    /// The figures that `knobs/bench.txt` lists: the folder's, or if that has no figures, the binary's.
+    /// Returns the featured figures, if the folder is empty or has its own of each, as the
+    /// repository does.
     pub fn benched_figures(&self) -> Option<Vec<String>> {
-        let path = self.root.join("knobs/bench.txt");
-        let own = || TextFile::read(&path, limits::TEXT_BYTES).or_log("read a list to bench");
-        let is_bare = self.names_in("knobs").is_empty();
-        let list = if is_bare { built_in::text("knobs/bench.txt") } else { own() }?;
-        Some(list.text.split_whitespace().map(Into::into).collect())
+        let (featured, own) = (built_in::featured_figures(), self.names_in("knobs"));
+        (own.is_empty() || featured.iter().all(|name| own.contains(name))).then_some(featured)
     }
 
-    /// The source that a ground's file from `listed_by` means by `path`.
+    /// Returns the source at `path`, for a ground whose own file came from `listed_by`.
     pub fn ground_source(&self, listed_by: Origin, path: &SourcePath) -> Fallible<FigureFile> {
-        match self.carried.as_ref().filter(|_| listed_by == Origin::Take) {
+        match self.carried().filter(|_| listed_by == Origin::Take) {
             Some(carried) => carried.ground.source(listed_by, path),
             None => self.source(listed_by, path),
         }
     }
 
     pub fn ground_file(&self, name: &str) -> Fallible<FigureFile> {
-        if let Some(Ok(file)) = self.carried.as_ref().map(|carried| carried.ground.knob_file(name))
-        {
+        if let Some(Ok(file)) = self.carried().map(|carried| carried.ground.knob_file(name)) {
             return Ok(file);
         }
-        let root = self.root.display();
-        let message = format!("There is no ground `{name}`, in {root} or built in.");
-        self.own_or_built_in("grounds", name)?.ok_or_else(|| Diagnostic::error(message))
-    }
-
-    fn own_or_built_in(&self, room: &str, name: &str) -> Fallible<Option<FigureFile>> {
-        let path = self.ron_path(room, name);
+        let path = self.ron_path("grounds", name);
         if is_plain_name(name) && path.symlink_metadata().is_ok() {
-            return from_folder(&path).map(Some);
+            return read_own_file(&path);
         }
-        Ok(built_in::figure_file(&format!("{room}/{name}.ron")))
+        let message =
+            format!("There is no ground `{name}`, in {} or built in.", self.root.display());
+        built_in::figure_file(&format!("grounds/{name}.ron")).ok_or(Diagnostic::error(message))
     }
 
-    fn ron_path(&self, room: &str, name: &str) -> PathBuf {
-        self.root.join(room).join(format!("{name}.ron"))
+    fn ron_path(&self, top_folder: &str, name: &str) -> PathBuf {
+        self.root.join(top_folder).join(format!("{name}.ron"))
     }
 
     pub fn session_path(&self, name: &str) -> PathBuf {
         self.ron_path("sessions", name)
     }
 
+    /// Returns the path of the user's knob file for `figure`, in whichever subfolder it lies, or
+    /// else the path that a new one would get. It is an error if there is no telling which.
+    fn locate_knob_file(&self, figure: &str) -> Fallible<PathBuf> {
+        let (top, file_name) = (self.root.join("knobs"), format!("{figure}.ron"));
+        let tree = FolderTree::list(&top);
+        // Asking the file system for each path keeps its own rules for case and accents.
+        let paths = tree.folders.iter().map(|folder| folder.join(&file_name));
+        let mut found: Vec<_> = paths.filter(|path| path.symlink_metadata().is_ok()).collect();
+        found.sort();
+        found.dedup_by(|a, b| {
+            a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+        });
+        match &found[..] {
+            [] if tree.is_cut_short => Err(Place::of_path(&top).error(format!(
+                "This folder has over {MOST_SUBFOLDERS} subfolders or {MOST_ENTRIES} files, which \
+                 is too many to search for `{figure}`. Move out what is not a knob file."
+            ))),
+            [] => Ok(top.join(file_name)),
+            [path] => Ok(path.clone()),
+            [first, second, ..] => Err(Place::of_path(first).error(format!(
+                "Two knob files are called `{figure}`: this one and {}. A figure is named after \
+                 its file, whatever the subfolder, so rename one or move it out of `knobs`.",
+                Place::of_path(second)
+            ))),
+        }
+    }
+
+    /// Returns the path of the user's knob file for `figure`, for messages and comparisons. To read
+    /// or write it, use [`Self::locate_knob_file`], which reports a doubt.
     pub fn knob_path(&self, figure: &str) -> PathBuf {
-        self.ron_path("knobs", figure)
+        self.locate_knob_file(figure).unwrap_or_else(|_| self.ron_path("knobs", figure))
     }
 
     pub fn source_path(&self, source: &SourcePath) -> PathBuf {
@@ -170,12 +212,14 @@ impl Workbench {
 
 impl Files for Workbench {
     fn knob_file(&self, figure: &str) -> Fallible<FigureFile> {
-        if let Some(Ok(file)) =
-            self.carried.as_ref().map(|carried| carried.figure.knob_file(figure))
-        {
+        if let Some(Ok(file)) = self.carried().map(|carried| carried.figure.knob_file(figure)) {
             return Ok(file);
         }
-        self.own_or_built_in("knobs", figure)?.ok_or_else(|| {
+        let path = is_plain_name(figure).then(|| self.locate_knob_file(figure)).transpose()?;
+        if let Some(path) = path.filter(|path| path.symlink_metadata().is_ok()) {
+            return read_own_file(&path);
+        }
+        built_in::knob_file(figure).ok_or_else(|| {
             let hint = suggestion(figure, self.figure_names().iter().map(String::as_str));
             let root = self.root.display();
             Diagnostic::error(format!(
@@ -185,13 +229,13 @@ impl Files for Workbench {
     }
 
     fn source(&self, listed_by: Origin, source: &SourcePath) -> Fallible<FigureFile> {
-        if let Some(carried) = self.carried.as_ref().filter(|_| listed_by == Origin::Take) {
+        if let Some(carried) = self.carried().filter(|_| listed_by == Origin::Take) {
             return carried.figure.source(listed_by, source);
         }
         let path = self.source_path(source);
         let from_binary = listed_by == Origin::BuiltIn;
         if !from_binary && names::is_taken_literally(source.as_str()) && path.exists() {
-            return from_folder(&path);
+            return read_own_file(&path);
         }
         let fallback = built_in::figure_file(&source.in_folder());
         fallback.filter(|_| from_binary || source.is_library()).ok_or_else(|| {
@@ -200,7 +244,7 @@ impl Files for Workbench {
     }
 }
 
-/// For what belongs to the user and to no workbench: unsaved work, and the log.
+/// Returns the system's usual place for the state folder.
 pub fn state_folder() -> PathBuf {
     let state = dirs::state_dir().or_else(dirs::data_local_dir).unwrap_or_else(std::env::temp_dir);
     state.join("maquette")
@@ -210,10 +254,11 @@ pub fn log_path() -> PathBuf {
     state_folder().join("maquette.log")
 }
 
-fn from_folder(path: &Path) -> Fallible<FigureFile> {
+fn read_own_file(path: &Path) -> Fallible<FigureFile> {
     Ok(FigureFile { origin: Origin::Folder, file: TextFile::read(path, limits::TEXT_BYTES)? })
 }
 
+/// Returns `NAME` for a path that ends in `NAME.ron`, if that can name a figure or a session.
 fn ron_stem(path: &Path) -> Option<String> {
     let stem = path.file_name()?.to_str()?.strip_suffix(".ron")?;
     is_plain_name(stem).then(|| stem.into())

@@ -1,9 +1,9 @@
-//! Which names may stand for a file. Old ones need only be safe; new ones must suit every system,
-//! since a workbench folder travels between them.
+//! The rules for the names of files. An existing file's name need only be safe on this system. A
+//! new one must suit every system, since a workbench folder travels between them.
 
 use crate::diagnostic::{Diagnostic, Fallible};
 
-/// Most file systems allow 255, and `.ron.bak` follows.
+/// Most file systems allow 255 bytes, and `.ron.bak` takes 8 of them.
 const LONGEST_NAME_BYTES: usize = 247;
 
 fn is_forbidden(letter: char) -> bool {
@@ -17,14 +17,17 @@ pub fn is_plain_name(name: &str) -> bool {
     !(is_unusable || cfg!(windows) && windows_device(name).is_some())
 }
 
-/// The ways to read `written` as a session and a take. Either name may hold an `@`.
+/// Returns every way to split `written` into `SESSION` or `SESSION@TAKE`, the longest session name
+/// first. There may be several, since either name may hold an `@`.
+// RENAME readings session_take_splits
 pub(super) fn readings(written: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
     let split =
         written.rmatch_indices('@').map(|(at, _)| (&written[..at], Some(&written[at + 1..])));
     std::iter::once((written, None)).chain(split)
 }
 
-/// Whether this system takes each part of a relative path for a file or a folder of that very name.
+/// Whether this system opens the relative `path` as it is spelt. Windows alters some names, and
+/// takes others for devices.
 pub(super) fn is_taken_literally(path: &str) -> bool {
     !cfg!(windows) || path.split('/').all(|part| windows_objection(part).is_none())
 }
@@ -53,6 +56,7 @@ fn refusal(name: &str, cause: &str) -> Diagnostic {
     Diagnostic::error(format!("`{name}` cannot be a name: {cause}. Choose another."))
 }
 
+/// Returns why Windows would refuse or alter the file name `name`, if it would.
 fn windows_objection(name: &str) -> Option<String> {
     if let Some(letter) = name.chars().find(|&letter| is_forbidden(letter)) {
         Some(format!("not every system allows {letter:?} in a file's name"))
@@ -63,7 +67,7 @@ fn windows_objection(name: &str) -> Option<String> {
     }
 }
 
-/// The device that Windows would open for `name`, whatever its case and its extensions.
+/// Returns the device that Windows would open for `name`, whatever its case and its extensions.
 fn windows_device(name: &str) -> Option<String> {
     let stem = name.split('.').next()?.trim_end_matches(' ').to_ascii_uppercase();
     let port = stem.strip_prefix("COM").or(stem.strip_prefix("LPT"));

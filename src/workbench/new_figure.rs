@@ -1,6 +1,5 @@
 //! Starts a figure in the folder: a commented starter, or a copy of another figure to edit.
 
-use std::ops::Range;
 use std::path::PathBuf;
 
 use super::{Purpose, Workbench, check_new_name, is_plain_name};
@@ -8,7 +7,6 @@ use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::draft::{Figure, SourcePath};
 use crate::knob::{self, file::KnobFile};
 use crate::ron_file::quoted;
-use crate::text::TextFile;
 
 struct NewFile {
     path: PathBuf,
@@ -16,14 +14,19 @@ struct NewFile {
 }
 
 impl Workbench {
-    /// Returns the paths written. If any of them exists, nothing is written.
+    /// Writes a copy of `from`, or else the starter, and returns the paths written. If one of them
+    /// exists, or any subfolder has a knob file of the same name, nothing is written.
     pub fn new_figure(&self, name: &str, from: Option<&Figure>) -> Fallible<Vec<PathBuf>> {
-        let copy = from.map(|figure| self.copy_of(figure.undressed(), name)).transpose()?;
-        self.write_new(name, copy.unwrap_or_else(|| self.starter(name)))
+        check_figure_name(name)?;
+        self.write_new(match from {
+            Some(figure) => self.copy_of(figure.undressed(), name)?,
+            None => self.starter(name)?,
+        })
     }
 
     /// Copies a ground's file, and those of its `sources` that lie in a folder of its own name.
     pub fn new_ground(&self, name: &str, original: &Figure) -> Fallible<Vec<PathBuf>> {
+        check_figure_name(name)?;
         let (old, new) = (format!("{}/", original.name), format!("{name}/"));
         let opening = |folder: &str| quoted(folder).trim_end_matches('"').to_owned();
         let text =
@@ -33,39 +36,35 @@ impl Workbench {
             Some(NewFile { path, text: stored.file.text.to_string() })
         });
         let own = NewFile { path: self.ron_path("grounds", name), text };
-        self.write_new(name, [own].into_iter().chain(sources).collect())
+        self.write_new([own].into_iter().chain(sources).collect())
     }
 
-    fn write_new(&self, name: &str, files: Vec<NewFile>) -> Fallible<Vec<PathBuf>> {
-        check_new_name(name)?;
-        if name.contains('@') {
-            return Err(Diagnostic::error(format!(
-                "`{name}` cannot be a name: `@` stands between a session and its take. Choose another."
-            )));
-        }
+    fn write_new(&self, files: Vec<NewFile>) -> Fallible<Vec<PathBuf>> {
         if let Some(file) = files.iter().find(|file| file.path.symlink_metadata().is_ok()) {
             let message = "This file exists already, so nothing was written. Choose another name.";
             return Err(Place::of_path(&file.path).error(message));
         }
-        // The figure's own knob file is first in the list, so a watching studio never sees half a figure.
+        // The first file of a set is put in place last. That is the figure's own knob file, so a
+        // watching studio never sees half a figure.
         let set: Vec<_> = files.iter().map(|file| (&*file.path, file.text.as_bytes())).collect();
         self.writer().write(&set, &[], Purpose::SaveAs)?;
         Ok(files.into_iter().map(|file| file.path).collect())
     }
 
-    fn starter(&self, name: &str) -> Vec<NewFile> {
+    fn starter(&self, name: &str) -> Fallible<Vec<NewFile>> {
         let source = format!("{name}/{name}.wgsl");
         let knobs = include_str!("starter.ron")
             .replace("\"TITLE\"", &quoted(&knob::name::label(name)))
             .replace("\"SOURCE\"", &quoted(&source));
         let shader = include_str!("starter.wgsl").into();
-        vec![
-            NewFile { path: self.knob_path(name), text: knobs },
+        Ok(vec![
+            NewFile { path: self.locate_knob_file(name)?, text: knobs },
             NewFile { path: self.root.join("shaders").join(source), text: shader },
-        ]
+        ])
     }
 
-    /// The copy shares nothing with the original but `lib/`. Its ancestors come along, renamed.
+    /// Returns the files of a copy that shares only `lib/` with `figure`. The knob files that it
+    /// extends or includes are copied too, as `NAME-OTHER`.
     fn copy_of(&self, figure: &Figure, name: &str) -> Fallible<Vec<NewFile>> {
         let own: Vec<_> = figure.sources.iter().filter(|(path, _)| !path.is_library()).collect();
         let top = |path: &SourcePath| path.as_str().split_once('/').map(|(top, _)| top.to_owned());
@@ -81,15 +80,14 @@ impl Workbench {
 
         let mut files = Vec::new();
         for (member, stored) in &figure.knob_files {
-            // A take's knob files are called whatever its session says.
+            // A take's knob files have whatever names its session gives them, even `../x`.
             if *member != figure.name && !is_plain_name(member) {
                 let message = format!("`{member}` cannot be a file's name, so nothing was copied.");
                 return Err(stored.file.whole().error(message));
             }
             let file = KnobFile::parse(&stored.file)?;
-            let mut edits: Vec<(Range<usize>, String)> = Vec::new();
             let others = file.extends.into_iter().chain(file.includes);
-            edits.extend(others.map(|other| (other.range, renamed(&other.name))));
+            let mut edits = Vec::from_iter(others.map(|it| (it.range, renamed(&it.name))));
             for source in file.sources {
                 let path = SourcePath::new(&source.name).map_err(Diagnostic::error)?;
                 edits.push((source.range, moved(&path)));
@@ -98,8 +96,14 @@ impl Workbench {
                 let title = knob::name::label(&renamed(member));
                 edits.extend(file.title.map(|old| (old.range, title)));
             }
-            let text = with_strings_replaced(&stored.file, edits);
-            files.push(NewFile { path: self.knob_path(&renamed(member)), text });
+            // Editing from the end keeps the earlier ranges valid.
+            edits.sort_by_key(|(range, _)| range.start);
+            let mut text = stored.file.text.to_string();
+            edits
+                .into_iter()
+                .rev()
+                .for_each(|(range, new)| text.replace_range(range, &quoted(&new)));
+            files.push(NewFile { path: self.locate_knob_file(&renamed(member))?, text });
         }
         files.extend(own.iter().map(|(path, stored)| NewFile {
             path: self.root.join("shaders").join(moved(path)),
@@ -109,15 +113,14 @@ impl Workbench {
     }
 }
 
-fn with_strings_replaced(file: &TextFile, mut edits: Vec<(Range<usize>, String)>) -> String {
-    edits.sort_by_key(|(range, _)| range.start);
-    let (mut text, mut copied) = (String::new(), 0);
-    for (range, string) in edits {
-        text += &file.text[copied..range.start];
-        text += &quoted(&string);
-        copied = range.end;
+fn check_figure_name(name: &str) -> Fallible<()> {
+    check_new_name(name)?;
+    if name.contains('@') {
+        return Err(Diagnostic::error(format!(
+            "`{name}` cannot be a name: `@` stands between a session and its take. Choose another."
+        )));
     }
-    text + &file.text[copied..]
+    Ok(())
 }
 
 #[cfg(test)]

@@ -1,11 +1,12 @@
-//! Turns a number or a colour in a source into a knob. It writes the source and the knob file, or neither.
+//! Turns a number or a colour in a source into a knob. The source and the knob file are both
+//! written, or neither is.
 
 use std::ops::Range;
 
 use ron::value::RawValue;
 use serde::Deserialize;
 
-use super::{Workbench, WriteReport};
+use super::{BUILT_IN_IS_FIXED, Workbench, WriteReport};
 use crate::diagnostic::{Diagnostic, Fallible, Logged, Place};
 use crate::draft::{Figure, Origin, SourcePath};
 use crate::knob::{self, Value, file::KnobFile};
@@ -15,33 +16,34 @@ use crate::program::literal::{Literal, replaced};
 use crate::ron_file::{RonFile, quoted};
 use crate::text::{self, TextFile};
 
+/// The label of the group that new knobs go into.
 const GROUP: &str = "From the code";
 
+/// A request to replace `literal` in `source` with a knob called `name`.
 pub struct NewKnob<'a> {
     pub name: &'a str,
     pub source: &'a SourcePath,
-    /// What the source is to hold but for the knob, which may not be saved yet.
+    /// The source's text as the user sees it, which may not be saved yet.
     pub text: &'a str,
     pub literal: &'a Literal,
 }
 
 impl Workbench {
-    /// The knob goes into the knob file that lists the source, so that every figure that inherits
-    /// the source has it. Returns that file.
+    /// Adds the knob to the knob file that lists the source, so that every figure that inherits
+    /// the source has it. Returns that file's place.
     pub fn make_knob(&self, figure: &Figure, new: &NewKnob) -> Fallible<(Place, WriteReport)> {
         let name = knob::name::clean(new.name);
         if let Some(objection) = knob::name::objection(&name) {
-            return Err(Diagnostic::error(format!(
-                "A knob cannot be called `{name}`: {objection}."
-            )));
+            let message = format!("A knob cannot be called `{name}`: {objection}.");
+            return Err(Diagnostic::error(message));
         }
         let source_path = self.source_path(new.source);
         let source_bytes = text::read_bytes(&source_path, limits::TEXT_BYTES)?;
         if TextFile::decode("", &source_bytes).text != figure.sources[new.source].file.text {
-            return Err(
-                Place::of_path(&source_path).error("This file has just changed. Try again.")
-            );
+            let message = "This file has just changed. Try again.";
+            return Err(Place::of_path(&source_path).error(message));
         }
+        // A knob that is named after the `const` that holds the literal replaces that declaration.
         let constant = new.literal.constant(new.text).filter(|(declared, _)| *declared == name);
         let source = match &constant {
             Some((_, whole)) => {
@@ -50,7 +52,7 @@ impl Workbench {
             }
             None => replaced(new.text, new.literal.range.clone(), &name),
         };
-        let owner = lister(figure, new.source)?;
+        let owner = source_owner(figure, new.source)?;
         for user in self.users_of(new.source) {
             if !user.knob_files.contains_key(owner) {
                 return Err(user.place().error(format!(
@@ -59,7 +61,7 @@ impl Workbench {
                 )));
             }
             let is_taken = knob::find(&user.knobs, &name).is_some()
-                || (constant.is_none() && mentions(&user, new, &name));
+                || (constant.is_none() && sources_mention(&user, new, &name));
             if is_taken {
                 let message =
                     format!("`{name}` is in use in `{}`. Choose another name.", user.name);
@@ -67,18 +69,20 @@ impl Workbench {
             }
         }
 
-        let knob_path = self.knob_path(owner);
+        let knob_path = self.locate_knob_file(owner)?;
         let knob_bytes = text::read_bytes(&knob_path, limits::TEXT_BYTES)?;
         let file = TextFile::decode(Place::of_path(&knob_path).file, &knob_bytes);
-        let knobs =
-            text::splice(&knob_bytes, &insertion(&file, &declaration(&name, &new.literal.value))?);
+        let knobs = text::splice(
+            &knob_bytes,
+            &knob_insertion(&file, &declaration(&name, &new.literal.value))?,
+        );
         KnobFile::parse(&TextFile::decode(&file.label, &knobs))?;
         let source = text::with_line_ends_of(&source_bytes, &source);
         let files = [(source_path.as_path(), source.as_bytes()), (&knob_path, &knobs)];
         Ok((file.whole(), self.write_revisions(&files)?))
     }
 
-    /// The figures whose source of this name is the folder's.
+    /// Returns the figures that use the folder's own file `source`.
     fn users_of(&self, source: &SourcePath) -> impl Iterator<Item = std::sync::Arc<Figure>> {
         let (figures, folder) = (self.figure_names().into_iter(), self.without_carried());
         let figures =
@@ -89,32 +93,31 @@ impl Workbench {
     }
 }
 
-/// The eldest of the folder's knob files that lists `source`.
-fn lister<'a>(figure: &'a Figure, source: &SourcePath) -> Fallible<&'a str> {
-    let (mut next, mut eldest) = (figure.knob_files.first(), None);
+/// Returns the name of the most distant ancestor of `figure`, or of `figure` itself, whose knob
+/// file is the user's own and lists `source`.
+fn source_owner<'a>(figure: &'a Figure, source: &SourcePath) -> Fallible<&'a str> {
+    let (mut next, mut owner) = (figure.knob_files.first(), None);
     while let Some((name, stored)) = next {
         let file = KnobFile::parse(&stored.file)?;
         let mut listed = file.sources.iter().filter_map(|each| SourcePath::new(&each.name).ok());
         if stored.origin == Origin::Folder && listed.any(|path| path == *source) {
-            eldest = Some(name.as_str());
+            owner = Some(name.as_str());
         }
         next = file.extends.and_then(|parent| figure.knob_files.get_key_value(&parent.name));
     }
-    eldest.ok_or_else(|| {
-        figure
-            .place()
-            .error("A built-in figure cannot be changed. Make a copy of it to edit first.")
-    })
+    owner.ok_or_else(|| figure.place().error(BUILT_IN_IS_FIXED))
 }
 
-/// A local of that name would hide the knob, and a second declaration would clash with it.
-fn mentions(figure: &Figure, new: &NewKnob, name: &str) -> bool {
+/// Whether the code of `figure` has the word `name`. A local of that name would hide the knob, and
+/// a top-level declaration would clash with it.
+fn sources_mention(figure: &Figure, new: &NewKnob, name: &str) -> bool {
     let texts = figure.sources.iter();
     let mut texts =
         texts.map(|(path, own)| if path == new.source { new.text } else { &own.file.text });
     texts.any(|text| lexer::code(text).any(|token| token.text == name))
 }
 
+/// Returns the knob's entry in RON. A number's range runs from 0 to twice its value.
 fn declaration(name: &str, value: &Value) -> String {
     let head = format!("name: {}, default: {value}", quoted(name));
     match *value {
@@ -127,41 +130,44 @@ fn declaration(name: &str, value: &Value) -> String {
     }
 }
 
-type Edits = Vec<(Range<usize>, String)>;
+/// Ranges of a text, in order, each with its replacement.
+type Splices = Vec<(Range<usize>, String)>;
 
-fn insertion(text: &TextFile, declaration: &str) -> Fallible<Edits> {
+/// Returns the edits that add `declaration` to [`GROUP`], and that make the group if it is missing.
+fn knob_insertion(text: &TextFile, declaration: &str) -> Fallible<Splices> {
     #[derive(Deserialize)]
-    struct Figure<'a> {
+    struct RawKnobFile<'a> {
         #[serde(borrow)]
         groups: Option<&'a RawValue>,
         sources: &'a RawValue,
     }
     #[derive(Deserialize)]
-    struct Group<'a> {
+    struct RawGroup<'a> {
         label: String,
         #[serde(borrow)]
         knobs: &'a RawValue,
     }
     let file = RonFile(text);
-    let Figure { groups, sources } = file.root(u32::MAX)?;
+    let RawKnobFile { groups, sources } = file.root(u32::MAX)?;
     let group =
         format!("(label: {}, knobs: [\n            {declaration},\n        ])", quoted(GROUP));
     let Some(groups) = groups else {
         let end = file.range(sources).end;
         return Ok(vec![(end..end, format!(",\n    groups: [\n        {group},\n    ]"))]);
     };
-    match file.parse::<Vec<Group>>(groups)?.iter().rfind(|group| group.label == GROUP) {
-        Some(own) => appended(file, own.knobs, declaration, "        "),
-        None => appended(file, groups, &group, "    "),
+    match file.parse::<Vec<RawGroup>>(groups)?.iter().rfind(|group| group.label == GROUP) {
+        Some(own) => list_insertion(file, own.knobs, declaration, "        "),
+        None => list_insertion(file, groups, &group, "    "),
     }
 }
 
-/// `entry` on a line of its own, at the end of a list whose bracket closes at `indent`.
-fn appended(file: RonFile, list: &RawValue, entry: &str, indent: &str) -> Fallible<Edits> {
+/// Returns the edits that put `entry` on a line of its own at the end of `list`, whose closing
+/// bracket is indented by `indent`.
+fn list_insertion(file: RonFile, list: &RawValue, entry: &str, indent: &str) -> Fallible<Splices> {
     let (text, close) = (&file.0.text, file.range(list).end - 1);
     let last_end = file.parse::<Vec<&RawValue>>(list)?.last().map(|last| file.range(last).end);
     let lacks_comma = last_end.filter(|&end| lexer::code(&text[end..close]).next().is_none());
-    let mut edits: Edits = lacks_comma.map(|end| (end..end, ",".into())).into_iter().collect();
+    let mut edits: Splices = lacks_comma.map(|end| (end..end, ",".into())).into_iter().collect();
     edits
         .push((text[..close].trim_end().len()..close, format!("\n{indent}    {entry},\n{indent}")));
     Ok(edits)

@@ -1,5 +1,5 @@
 // A toadstool, to make into something else. Lengths are in metres, the ground is y = 0, and the
-// figure faces +z. Each part is a function, so that `shape` can weld them and `paint` can ask
+// figure faces +z. Each part is a function, so that `shape` can blend them and `paint` can ask
 // which one is nearest.
 
 fn stem_part(p: vec3f) -> f32 {
@@ -16,11 +16,13 @@ fn cap_part(p: vec3f) -> f32 {
     return smooth_intersection(dome, stem_height - p.y, 0.06);
 }
 
-// The distance from `p` to the surface: negative inside. It may fall short, but never overshoot.
+// Returns the distance from `p` to the surface, which is negative inside. The result may be too
+// small, but never too large.
 fn shape(p: vec3f) -> f32 {
     return smooth_union(stem_part(p), cap_part(p), 0.08);
 }
 
+// Returns the colour and finish of the surface at one point.
 fn paint(hit: mq_Hit) -> mq_Surface {
     var look: mq_Surface;
     look.color = stem_color;

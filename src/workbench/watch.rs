@@ -1,10 +1,10 @@
-//! Tells when something in the workbench folder may have changed. What changed is for the caller
-//! to find out, by loading again and comparing.
+//! Reports that something in the workbench folder may have changed. The caller finds out what did,
+//! by loading again and comparing.
 //!
-//! Folders are watched, not files, since editors save by renaming; and watches are set anew after
+//! Folders are watched, not files, since editors save by renaming. The watches are set anew after
 //! every change, since a folder may have been deleted and made again. A Mac allows a program about
-//! 21 watches, so each of the four rooms takes one for all that is in it. The folder itself is
-//! watched only for rooms that come and go: it may hold a whole game besides.
+//! 21 watches, so `grounds`, `knobs`, `sessions` and `shaders` each take one recursive watch. The
+//! workbench folder's own watch is not recursive, since it may hold a whole game besides.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -13,14 +13,13 @@ use std::time::{Duration, Instant};
 
 use notify::{ErrorKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 
+use super::folder::FolderTree;
 use crate::diagnostic::{Diagnostic, Fallible, Logged, Place};
 
-/// Long enough for an editor's rename and write to arrive as one change.
+/// A change is reported after this much quiet, so that an editor's rename and write count as one.
 const QUIET: Duration = Duration::from_millis(30);
 /// A folder that never goes quiet is still reported this often.
 const LONGEST_WAIT: Duration = Duration::from_millis(250);
-/// Deeper than any real folder of shaders. Links further down are not followed.
-const DEEPEST: usize = 12;
 
 enum Signal {
     Changed,
@@ -28,17 +27,17 @@ enum Signal {
     Stop,
 }
 
-/// Real paths, none of them inside one that is watched recursively.
+/// Folders by their canonical paths. None lies inside one that is watched recursively.
 type Folders = BTreeMap<PathBuf, RecursiveMode>;
 
-/// Watches until it is dropped.
+/// Watches a workbench folder from a thread of its own, until it is dropped.
 pub struct Watcher {
     signals: Sender<Signal>,
     problems: Receiver<Diagnostic>,
 }
 
 impl Watcher {
-    /// `on_change` is also called when one of [`Self::problems`] waits.
+    /// Starts watching `root`. `on_change` is also called when [`Self::problems`] has a new one.
     pub fn start(root: &Path, on_change: impl Fn() + Send + 'static) -> Fallible<Self> {
         let ((signals, received), (reports, problems)) = (mpsc::channel(), mpsc::channel());
         let events = signals.clone();
@@ -49,26 +48,26 @@ impl Watcher {
         let config = notify::Config::default()
             .with_event_kinds(EventKindMask::CORE)
             .with_follow_symlinks(false);
-        let mut watches = Watches {
+        let mut thread = WatchThread {
             system: RecommendedWatcher::new(forward, config)
-                .map_err(|error| problem(error, root))?,
+                .map_err(|error| watch_warning(error, root))?,
             root: std::path::absolute(root).unwrap_or_else(|_| root.into()),
             watched: Folders::new(),
             signals: signals.clone(),
             reported: HashSet::new(),
             reports,
         };
-        watches.renew();
+        thread.renew();
         std::thread::spawn(move || {
-            while watches.wait(&received) {
-                watches.renew();
+            while thread.wait(&received) {
+                thread.renew();
                 on_change();
             }
         });
         Ok(Self { signals, problems })
     }
 
-    /// What has gone wrong with watching since the last call. Each problem comes once.
+    /// Returns what has gone wrong with watching since the last call. Each problem comes once.
     pub fn problems(&self) -> Vec<Diagnostic> {
         self.problems.try_iter().collect()
     }
@@ -80,7 +79,8 @@ impl Drop for Watcher {
     }
 }
 
-struct Watches {
+/// The state of the watching thread.
+struct WatchThread {
     system: RecommendedWatcher,
     root: PathBuf,
     watched: Folders,
@@ -89,8 +89,8 @@ struct Watches {
     reports: Sender<Diagnostic>,
 }
 
-impl Watches {
-    /// Waits for a change or a new problem, and for the quiet after it. False means stop.
+impl WatchThread {
+    /// Waits for a change or a new problem, and for the quiet after it. Returns false to stop.
     fn wait(&mut self, signals: &Receiver<Signal>) -> bool {
         let mut first: Option<Instant> = None;
         while first.is_none_or(|first| first.elapsed() < LONGEST_WAIT) {
@@ -105,16 +105,17 @@ impl Watches {
         true
     }
 
-    /// Returns whether it is new. Renewing the watches meets the same problem again.
+    /// Passes on `error` if it is new, and returns whether it was. Each renewal meets it again.
     fn report(&mut self, error: notify::Error) -> bool {
-        let problem = problem(error, &self.root);
+        let problem = watch_warning(error, &self.root);
         self.reported.insert(problem.to_string()) && self.reports.send(problem).is_ok()
     }
 
+    /// Sets the watches that the folders now call for, and removes the others.
     fn renew(&mut self) {
         let wanted = folders_to_watch(&self.root);
         for folder in self.watched.keys().filter(|folder| !wanted.contains_key(*folder)) {
-            // The watch of a deleted folder has gone with it.
+            // This fails harmlessly for a deleted folder, whose watch has gone with it.
             self.system.unwatch(folder).ok();
         }
         for (folder, &mode) in &wanted {
@@ -132,7 +133,7 @@ impl Watches {
     }
 }
 
-fn problem(mut error: notify::Error, root: &Path) -> Diagnostic {
+fn watch_warning(mut error: notify::Error, root: &Path) -> Diagnostic {
     let paths = std::mem::take(&mut error.paths);
     let cause = match error.kind {
         ErrorKind::MaxFilesWatch => "the system lets no more folders be watched".into(),
@@ -147,8 +148,17 @@ fn problem(mut error: notify::Error, root: &Path) -> Diagnostic {
 fn folders_to_watch(root: &Path) -> Folders {
     let mut found = Folders::new();
     add_nearest_folder(root, &mut found);
-    for room in ["grounds", "knobs", "shaders", "sessions"] {
-        gather(&root.join(room), 0, &mut found);
+    for top in ["grounds", "knobs", "shaders", "sessions"].map(|name| root.join(name)) {
+        let tree = FolderTree::list(&top);
+        let real_folders = tree.folders.iter().filter_map(|folder| folder.canonicalize().ok());
+        found.extend(real_folders.map(|real| (real, RecursiveMode::Recursive)));
+        // A linked file changes in its target's folder, and a missing target may come back there.
+        for path in tree.entries.iter().chain([&top]) {
+            if let Ok(target) = path.read_link() {
+                let real = path.canonicalize().unwrap_or_else(|_| path.with_file_name(target));
+                add_nearest_folder(&real, &mut found);
+            }
+        }
     }
     let is_covered = |folder: &Path| {
         folder.ancestors().skip(1).any(|above| found.get(above) == Some(&RecursiveMode::Recursive))
@@ -156,26 +166,11 @@ fn folders_to_watch(root: &Path) -> Folders {
     found.clone().into_iter().filter(|(folder, _)| !is_covered(folder)).collect()
 }
 
+/// Adds `path` if it is a folder, or else the nearest folder above it that exists.
 fn add_nearest_folder(path: &Path, found: &mut Folders) {
     let nearest = path.ancestors().find(|folder| folder.is_dir());
     if let Some(real) = nearest.and_then(|folder| folder.canonicalize().or_log("watch a folder")) {
         found.entry(real).or_insert(RecursiveMode::NonRecursive);
-    }
-}
-
-/// Adds `path` and the folders under it, and the folders of the files that it links to.
-fn gather(path: &Path, depth: usize, found: &mut Folders) {
-    if path.is_dir() {
-        let is_new =
-            |real| found.insert(real, RecursiveMode::Recursive) != Some(RecursiveMode::Recursive);
-        if depth < DEEPEST && path.canonicalize().is_ok_and(is_new) {
-            for entry in super::folder::entries(path) {
-                gather(&entry.path(), depth + 1, found);
-            }
-        }
-    } else if let Ok(target) = path.read_link() {
-        let real = path.canonicalize().unwrap_or_else(|_| path.with_file_name(target));
-        add_nearest_folder(&real, found);
     }
 }
 
@@ -185,8 +180,8 @@ mod tests {
 
     use super::*;
 
-    /// It only keeps a failing test from hanging.
-    const PATIENCE: Duration = Duration::from_secs(60);
+    /// This limit only keeps a failing test from hanging.
+    const TIMEOUT: Duration = Duration::from_secs(60);
 
     fn started(root: &Path) -> (Watcher, Receiver<()>) {
         let (sender, changes) = mpsc::channel();
@@ -194,9 +189,9 @@ mod tests {
     }
 
     #[track_caller]
-    fn notices(changes: &Receiver<()>, change: std::io::Result<()>) {
+    fn assert_noticed(changes: &Receiver<()>, change: std::io::Result<()>) {
         change.unwrap();
-        changes.recv_timeout(PATIENCE).unwrap();
+        changes.recv_timeout(TIMEOUT).unwrap();
         while changes.recv_timeout(LONGEST_WAIT).is_ok() {}
     }
 
@@ -205,12 +200,12 @@ mod tests {
         let scratch = tempfile::tempdir().unwrap();
         let root = scratch.path().canonicalize().unwrap();
         for number in 0..40 {
-            for room in ["shaders", "target", "knobs"] {
-                fs::create_dir_all(root.join(format!("{room}/{number}/parts"))).unwrap();
+            for top in ["shaders", "target", "knobs"] {
+                fs::create_dir_all(root.join(format!("{top}/{number}/parts"))).unwrap();
             }
         }
-        let rooms = ["knobs", "shaders"].map(|room| (root.join(room), RecursiveMode::Recursive));
-        let wanted = rooms.into_iter().chain([(root.clone(), RecursiveMode::NonRecursive)]);
+        let tops = ["knobs", "shaders"].map(|top| (root.join(top), RecursiveMode::Recursive));
+        let wanted = tops.into_iter().chain([(root.clone(), RecursiveMode::NonRecursive)]);
         assert_eq!(folders_to_watch(&root), wanted.collect());
     }
 
@@ -220,9 +215,9 @@ mod tests {
         let root = scratch.path().join("Documents/Maquette");
         let (watcher, changes) = started(&root);
         for gone in [root.join("shaders/elk"), root.join("shaders"), root.clone(), root.clone()] {
-            notices(&changes, fs::create_dir_all(root.join("shaders/elk/parts")));
-            notices(&changes, fs::write(root.join("shaders/elk/parts/leg.wgsl"), "leg"));
-            notices(&changes, fs::remove_dir_all(gone));
+            assert_noticed(&changes, fs::create_dir_all(root.join("shaders/elk/parts")));
+            assert_noticed(&changes, fs::write(root.join("shaders/elk/parts/leg.wgsl"), "leg"));
+            assert_noticed(&changes, fs::remove_dir_all(gone));
         }
         assert_eq!(watcher.problems(), []);
     }
@@ -240,9 +235,9 @@ mod tests {
         std::os::unix::fs::symlink(&shaders, shared.join("back")).unwrap();
         let (watcher, changes) = started(&scratch.path().join("own"));
         for _ in 0..2 {
-            notices(&changes, fs::write(shared.join("parts/leg.wgsl"), "leg"));
-            notices(&changes, fs::remove_dir_all(&shared));
-            notices(&changes, fs::create_dir_all(shared.join("parts")));
+            assert_noticed(&changes, fs::write(shared.join("parts/leg.wgsl"), "leg"));
+            assert_noticed(&changes, fs::remove_dir_all(&shared));
+            assert_noticed(&changes, fs::create_dir_all(shared.join("parts")));
         }
         assert_eq!(watcher.problems(), []);
     }
@@ -257,16 +252,16 @@ mod tests {
             fs::create_dir_all(root.join(top).join(&long)).unwrap();
         }
         let (early, changes) = started(root);
-        notices(
+        assert_noticed(
             &changes,
             fs::rename(root.join("aside"), root.join("shaders").join(long).join("in")),
         );
         let (late, late_changes) = started(root);
-        notices(&late_changes, Ok(()));
+        assert_noticed(&late_changes, Ok(()));
         for watcher in [&early, &late] {
             assert!(watcher.problems()[0].message.contains("may not reload"));
         }
-        notices(&changes, fs::write(root.join("shaders/ball.wgsl"), "ball"));
+        assert_noticed(&changes, fs::write(root.join("shaders/ball.wgsl"), "ball"));
         assert_eq!(early.problems(), []);
     }
 }

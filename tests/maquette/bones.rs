@@ -43,12 +43,12 @@ fn a_shape_with_two_bones_bends_at_any_budget() {
         assert!(clip.name == "it-loop" && clip.frames[0].nodes_m["nail"].distance(tip_m) < 1e-3);
         let mut model = folder.model("it");
         model.phase = 0.5;
-        let strays_m = model.distances_m(clip.frames[0].corners_m.clone());
-        // Inside the knuckle, skin is pressed into skin.
-        let pressed = strays_m.iter().filter(|m| **m < -0.015).count();
-        let furthest_m = strays_m.iter().copied().fold(0.0, f32::max);
+        let errors_m = model.distances_m(clip.frames[0].corners_m.clone());
+        // On the inside of the bent knuckle, the surface is pressed into itself.
+        let pressed = errors_m.iter().filter(|m| **m < -0.015).count();
+        let furthest_m = errors_m.iter().copied().fold(0.0, f32::max);
         assert!(
-            furthest_m < 0.015 && 50 * pressed < strays_m.len(),
+            furthest_m < 0.015 && 50 * pressed < errors_m.len(),
             "{budget}: {furthest_m} m, {pressed}"
         );
     }

@@ -14,8 +14,9 @@ const ANTLER_PART: u32 = 6;
 
 struct Gait {
     name: &'static str,
-    /// When each of `HOOVES` lands.
+    /// The phase at which each of `HOOVES` lands.
     footfalls: [f32; 4],
+    /// The share of the cycle for which a hoof is on the ground.
     duty: f32,
 }
 
@@ -28,13 +29,13 @@ const GAITS: [Gait; 5] = [
 ];
 
 fn withers_height_m(animal: &mut Model) -> f32 {
-    // A little behind the landmark, where the neck has not begun to rise.
+    // The height is measured a little behind the landmark, where the neck has not begun to rise.
     let foot_m =
         animal.landmark_m("withers").with_y(0.0) - Vec3::Z * 0.04 * animal.number("height_m");
     crossing_m(animal, foot_m, foot_m.with_y(2.0)).unwrap()[1].y
 }
 
-/// The lowest point of the skin straight under and over a hoof's landmark.
+/// Returns the height of the lowest surface on the vertical through a hoof's landmark.
 fn sole_height_m(animal: &mut Model, hoof: &str) -> f32 {
     let hoof_m = animal.landmark_m(hoof);
     crossing_m(animal, hoof_m - Vec3::Y * 0.06, hoof_m + Vec3::Y * 0.1).unwrap()[0].y
@@ -46,7 +47,7 @@ fn the_cow_and_the_doe_have_the_studys_heights_and_lengths() {
         let mut animal = Folder::empty().model(subject);
         let found_m = withers_height_m(&mut animal);
         assert!((found_m / height_m - 1.0).abs() < 0.03, "{subject}: {found_m} m");
-        // From the buttock, beside the tail, to the breast, under the neck.
+        // The torso runs from the buttock, beside the tail, to the breast, under the neck.
         let mut ends_m = |x: f32, y: f32| {
             let [from, to] = [-0.9, 0.9].map(|z| Vec3::new(x, y, z) * height_m);
             crossing_m(&mut animal, from, to).unwrap().map(|it| it.z)
@@ -115,7 +116,8 @@ fn a_grazing_muzzle_reaches_the_grass_ahead_of_the_forefeet() {
 #[test]
 fn antlers_follow_the_calendar_and_lie_back_in_a_bugle() {
     let mut elk = Folder::empty().model("elk");
-    // How far the animal's top is above its poll, and the field in the middle of a beam.
+    // This returns the height of the animal's top above its poll, and how far the middle of an
+    // antler's beam lies under the surface.
     let mut antlers_m = |knobs: [&str; 3]| {
         ["sex", "age", "season"].into_iter().zip(knobs).for_each(|(knob, it)| elk.set(knob, it));
         let beam = elk.paths_m(Some(ANTLER_PART)).into_iter().max_by_key(Vec::len);
@@ -170,12 +172,12 @@ fn a_seed_gives_one_animal_and_fifty_spread_by_about_three_percent() {
 fn folded_live_and_plain_agree_at_the_defaults_and_at_random_values() {
     let folder = Folder::empty();
     assert_renderers_agree(&folder, "elk", 128);
-    let turned = format!("elk --set pose=trot --phase 0.3{}", random_values(&folder, "elk", 1));
-    assert_renderers_agree(&folder, &turned, 112);
+    let varied = format!("elk --set pose=trot --phase 0.3{}", random_values(&folder, "elk", 1));
+    assert_renderers_agree(&folder, &varied, 112);
 }
 
 #[test]
-fn no_sliders_extreme_tears_him_apart() {
+fn no_knobs_extreme_tears_the_elk_apart() {
     at_every_extreme(&Folder::empty(), "elk", |elk, case| {
         assert_eq!(loose_tubes_m(elk), [], "{case}");
         assert!(elk.bounds_m()[0].y.abs() < 0.015, "{case}");

@@ -19,7 +19,7 @@ fn folded_live_and_plain_agree_at_the_defaults_and_at_random_values() {
 }
 
 #[test]
-fn at_no_extreme_is_he_clipped_holed_or_sunk() {
+fn no_knobs_extreme_clips_splits_or_sinks_the_gnome() {
     at_every_extreme(&Folder::empty(), "gnome", |gnome, case| {
         assert!(gnome.bounds_m()[0].y.abs() < 0.01, "{case}");
         let [tuned, plain] = gnome.pictures(60.0, 96);
@@ -29,7 +29,7 @@ fn at_no_extreme_is_he_clipped_holed_or_sunk() {
             "{case}"
         );
         assert_eq!(pieces(solid).len(), 1, "{case}");
-        // The plain renderer has no tiles and no box to cut him with.
+        // The plain renderer uses no tiles and no bounding box, so it cannot clip him.
         let differing =
             tuned.pixels().zip(plain.pixels()).filter(|(a, b)| a[3].abs_diff(b[3]) > 64);
         assert_eq!(differing.count(), 0, "{case}");
@@ -37,7 +37,7 @@ fn at_no_extreme_is_he_clipped_holed_or_sunk() {
 }
 
 #[test]
-fn every_built_in_figure_and_session_checks_without_a_word() {
+fn every_built_in_figure_and_session_checks_without_a_warning() {
     let report = Folder::empty().json("check");
     assert_eq!(report["diagnostics"], serde_json::json!([]));
     let figures = report["figures"].as_array().unwrap();

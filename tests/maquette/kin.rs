@@ -24,7 +24,7 @@ fn one_arm_raised_and_its_mirror_give_mirrored_fields() {
         field("right_arm_raise", -1.0),
         field("right_arm_raise", 1.0),
     );
-    // Far from the skin, the tube grid gives only a bound.
+    // Far from the surface, the tube grid gives only a bound.
     let most_m = |other: &[f32]| {
         left.iter()
             .zip(other)
@@ -63,20 +63,10 @@ fn the_renderers_agree_and_no_extreme_tears_a_body_apart() {
 }
 
 #[test]
-fn a_member_only_overrides_defaults() {
-    let members = [
-        "head-man",
-        "head-old-woman",
-        "head-orc",
-        "head-goblin",
-        "head-hound",
-        "head-bird",
-        "goblin",
-        "orc",
-        "orc-big",
-        "orc-gaunt",
-    ];
-    for member in members {
+fn the_variants_of_the_head_and_the_body_only_override_defaults() {
+    let heads = ["man", "old-woman", "orc", "goblin", "hound", "bird"];
+    let bodies = ["goblin", "orc", "orc-big", "orc-gaunt"].map(|name| format!("characters/{name}"));
+    for member in heads.map(|name| format!("heads/head-{name}")).into_iter().chain(bodies) {
         let text = std::fs::read_to_string(repository(&format!("knobs/{member}.ron"))).unwrap();
         assert!(
             text.contains("extends:") && !text.contains("groups:") && !text.contains("sources:"),
@@ -94,7 +84,7 @@ fn a_member_only_overrides_defaults() {
 }
 
 #[test]
-fn a_knob_file_takes_in_anothers_groups_and_a_take_or_a_copy_keeps_them() {
+fn a_knob_file_includes_anothers_knobs_and_a_take_or_a_copy_keeps_them() {
     let folder = Folder::example();
     folder
         .write("knobs/toy.ron", r#"(version: 1, includes: ["ball"], sources: ["ball/ball.wgsl"])"#);

@@ -1,5 +1,7 @@
 //! Figures that wear others.
 
+mod knob_folders;
+
 use glam::Vec3;
 use serde_json::json;
 
@@ -45,7 +47,7 @@ fn post_and_bead() -> Folder {
 }
 
 #[test]
-fn a_part_takes_its_sockets_frame_and_scale_and_its_knobs_turn_live() {
+fn a_part_takes_its_sockets_frame_and_scale_and_its_knobs_change_without_a_compile() {
     let folder = post_and_bead();
     let mut model = folder.model("dressed");
     assert!(model.bounds_m()[1].abs_diff_eq(Vec3::new(0.5, 1.3, 0.3), 0.01));
@@ -57,7 +59,7 @@ fn a_part_takes_its_sockets_frame_and_scale_and_its_knobs_turn_live() {
     }
     assert!(model.bounds_m()[1].abs_diff_eq(Vec3::new(0.5, 1.7, 0.2), 0.01));
     assert_eq!(model.kernels_compiled(), kernels);
-    // On a bone it has no scale.
+    // A bone, unlike a socket, does not scale the part.
     let size_m = folder
         .checked("post --wear bead@arm --wear bead --set bead_2.size=0.01 --set bead.size=0.3")
         .0;
@@ -86,7 +88,7 @@ fn a_take_keeps_its_parts_and_a_comparison_names_what_was_put_on() {
         assert!(report["diagnostics"].to_string().contains(words), "{report}");
         assert!(folder.read("again.ron").contains(r#""bead.size": 0.3"#));
     }
-    let again = std::fs::read_to_string(folder.path("again.ron")).unwrap();
+    let again = folder.read("again.ron");
     assert!(
         again.starts_with('(')
             && again.matches(r#"(part: "bead")"#).count() == 2
@@ -165,7 +167,7 @@ fn any_figure_can_be_worn_and_a_part_can_wear_another() {
     assert!((worn_m.z - 2.0 * alone_m.z).abs() < 0.03, "{worn_m}");
     folder.ok("export glsl post --wear pole@peg -o a.glsl");
     folder.ok("export wgsl dressed -o a.wgsl");
-    let exported = std::fs::read_to_string(folder.path("a.wgsl")).unwrap();
+    let exported = folder.read("a.wgsl");
     folder.figure(
         "",
         &[("it.wgsl", &exported.replace("mq_", "was_").replace("fn paint(", "fn old_paint("))],
@@ -216,7 +218,7 @@ fn a_tunic_covers_a_womans_seat() {
 }
 
 #[test]
-fn an_old_womans_hair_greys_with_her_and_is_no_beard() {
+fn an_old_womans_hair_greys_with_her_and_leaves_her_throat_bare() {
     let folder = Folder::empty();
     folder.ok("save woman --wear hair-long --set age=1.5 -o sessions/crone.ron");
     folder.ok("save woman --set age=1.5 -o sessions/bobbed.ron");
@@ -243,7 +245,7 @@ fn an_old_womans_hair_greys_with_her_and_is_no_beard() {
 }
 
 #[test]
-fn parts_are_meshes_of_their_own_on_one_skeleton_and_covered_skin_is_dropped() {
+fn parts_are_meshes_of_their_own_on_one_skeleton_and_covered_faces_are_dropped() {
     let folder = Folder::empty();
     let (glb, report) = export(
         &folder,
@@ -288,6 +290,7 @@ fn the_renderers_agree_on_a_dressed_orc() {
     let folder = Folder::empty();
     let [folded, plain] = ["folded", "plain"]
         .map(|it| folder.picture(&format!("render orc-warrior --size 128x128 --renderer {it}")));
-    // At this size much of him is the sharp edges of plates, where the two sample differently.
+    // At this size many pixels lie on the sharp edges of plates, where the renderers sample
+    // differently.
     assert!(agreement(&folded, &plain) > 0.97);
 }

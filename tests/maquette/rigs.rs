@@ -96,7 +96,7 @@ fn a_line_up_has_one_ground_line_and_true_relative_scale() {
 }
 
 #[test]
-fn the_processor_and_the_device_agree_on_wgsls_functions() {
+fn the_cpu_and_the_gpu_agree_on_wgsls_functions() {
     let sums = [
         "sin(p.x) + cos(p.y) + tan(0.3 * p.z) + atan2(p.x, p.y) + asin(0.2 * p.z) + acos(0.3 * p.x) + tanh(p.y)",
         "exp(p.x) + exp2(p.y) + log(abs(p.z)) + log2(abs(p.x)) + pow(abs(p.y), p.z) + inverseSqrt(abs(p.x))",
@@ -136,9 +136,9 @@ fn the_processor_and_the_device_agree_on_wgsls_functions() {
         ),
     );
     let mut model = folder.model("sums");
-    let on_device =
+    let on_gpu =
         model.distances_m((0..40).map(|index| Vec3::X * (1000.5 + index as f32)).collect());
-    for (index, wanted) in on_device.into_iter().enumerate() {
+    for (index, wanted) in on_gpu.into_iter().enumerate() {
         let found = model.number(&format!("n{index}"));
         assert!(
             (found - wanted).abs() < 2e-3 * (1.0 + wanted.abs()),
@@ -168,7 +168,7 @@ fn an_edit_compiles_only_the_kernels_whose_code_it_changes() {
 }
 
 #[test]
-fn a_name_in_the_knob_file_that_leads_nowhere_is_blamed_on_its_line() {
+fn an_unknown_knob_or_landmark_in_the_knob_file_is_reported_at_its_line() {
     let folder = Folder::of_fixture("v1");
     folder.edit("knobs/grub.ron", "animation: \"pattern\"", "animation: \"gait\"");
     folder.edit("knobs/grub.ron", "sockets: [\"nose\"]", "sockets: [\"saddle\"]");
