@@ -1,15 +1,13 @@
-// Which animal this is: what sex, age, season and seed make of the sliders.
-//
-// Every length in these files is in shoulder heights (H), unless its name ends in `_m`.
+// Works out the proportions of this one animal, from the sliders and its sex, age, season and seed.
 
 struct Animal {
     height_m: f32,
-    // Metres to a unit of the tables. Longer legs shrink it, so that the withers keep their height.
+    // The length of one H. Longer legs shrink it, so that the withers keep their height.
     unit_m: f32,
-    // From 0 to 1: how much of a grown male's build it has, and how much of a calf's.
+    // How much it has of a grown male's build, and of a calf's, each from 0 to about 1.
     bull: f32,
     calf: f32,
-    // Multiples of the tables.
+    // Factors for the torso's length, the body's width and the legs' length.
     torso: f32,
     width: f32,
     legs: f32,
@@ -24,10 +22,11 @@ struct Animal {
     ear: vec2f,
 }
 
-// `rig` sets it before anything else.
+// `rig` and `glyph` set this before anything else.
 var<private> animal: Animal;
 
-// From -1 to 1, and always 0 at seed 0. Each `feature` varies on its own.
+// Returns a random number from -1 to 1, which is always 0 at seed 0. Each `feature` varies on its
+// own.
 fn seeded(feature: i32) -> f32 {
     return select(2.0 * noise_hash(vec3i(seed, feature, 11)) - 1.0, 0.0, seed == 0);
 }
@@ -49,8 +48,8 @@ fn this_animal() -> Animal {
     it.bull = maleness() * male_build;
     it.calf = by_age(1.0, 0.25, 0.0);
     // An even spread of 5.2% either way has a standard deviation of 3%.
-    let luck = 1.0 + 0.052 * vec3f(seeded(0), seeded(1), seeded(2));
-    it.height_m = max(shoulder_height, 0.05) * by_age(0.62, 0.88, 1.0) * (1.0 + 0.05 * maleness()) * luck.x;
+    let random = 1.0 + 0.052 * vec3f(seeded(0), seeded(1), seeded(2));
+    it.height_m = max(shoulder_height, 0.05) * by_age(0.62, 0.88, 1.0) * (1.0 + 0.05 * maleness()) * random.x;
     it.legs = max(leg_length, 0.3) * (1.0 + 0.06 * it.calf);
     it.lift = 0.6 * (it.legs - 1.0);
     it.unit_m = it.height_m / (1.0 + it.lift);
@@ -60,13 +59,13 @@ fn this_animal() -> Animal {
     // The neck swells for the rut, and has not quite gone down by winter.
     let swell = it.bull * (0.6 + 0.4 * rut_neck * by_season(vec4f(0.0, 0.2, 1.0, 0.6)));
     let slim = vec2f(neck_depth, neck_width) * (1.0 - vec2f(0.17, 0.1) * it.calf);
-    it.neck = max(neck_length, 0.1) * (1.0 - 0.18 * it.calf) * luck.y;
-    it.collar = slim * mix(vec2f(0.26, 0.12), vec2f(0.33, 0.17), swell) * (1.0 + vec2f(0.03, 0.24) * cervid_heft());
-    it.throat = throat_size * slim * mix(vec2f(0.09, 0.068), vec2f(0.15, 0.10), swell) * (1.0 + vec2f(0.12, 0.26) * cervid_heft());
+    it.neck = max(neck_length, 0.1) * (1.0 - 0.18 * it.calf) * random.y;
+    it.collar = slim * mix(vec2f(0.26, 0.12), vec2f(0.33, 0.17), swell) * (1.0 + vec2f(0.03, 0.24) * heft());
+    it.throat = throat_size * slim * mix(vec2f(0.09, 0.068), vec2f(0.15, 0.10), swell) * (1.0 + vec2f(0.12, 0.26) * heft());
     let coat = by_season(vec4f(0.7, 0.45, 1.0, 1.1));
     it.mane = mane_depth * mix(0.48, 1.0, maleness()) * coat * (1.0 - it.calf);
 
-    it.head = max(head_size, 0.05) * (1.0 + 0.13 * it.bull) * (1.0 + 0.05 * it.calf) * luck.z;
+    it.head = max(head_size, 0.05) * (1.0 + 0.13 * it.bull) * (1.0 + 0.05 * it.calf) * random.z;
     it.ear = vec2f(ear_length, ear_width) * (1.0 + 0.2 * it.calf + 0.08 * it.bull);
     return it;
 }

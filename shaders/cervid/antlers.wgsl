@@ -1,4 +1,5 @@
-// Antlers, which turn with the head. Tables are (up, back, out) from the pedicle.
+// Builds the antlers, which turn with the head. The tables give (up, back, out) from the pedicle,
+// which is the antler's root on the skull.
 
 fn has_antlers() -> bool {
     return sex == sex_male && age != age_young && season != season_spring && antler_size > 0.01;
@@ -12,9 +13,10 @@ fn antler_scale() -> f32 {
     return antler_size * select(0.8, 0.68, in_velvet());
 }
 
-// From the pedicle to the point at `share` of the left beam, in the head's axes.
+// Returns the offset from the pedicle to the point at `share` of the left beam, in the head's axes.
 fn beam_offset(share: f32) -> vec3f {
-    // The first and last of each only steer the spline.
+    // Eight points are for an elk, and eight for a buck. The first and last of each eight only
+    // steer the spline.
     var points = array(
         vec3f(-0.1, -0.1, -0.04), vec3f(0.0), vec3f(0.10, 0.16, 0.08), vec3f(0.20, 0.40, 0.16),
         vec3f(0.30, 0.62, 0.20), vec3f(0.44, 0.80, 0.18), vec3f(0.60, 0.88, 0.12), vec3f(0.76, 0.92, 0.05),
@@ -34,12 +36,13 @@ fn beam_offset(share: f32) -> vec3f {
 }
 
 fn on_antler(head: Frame, side: u32, offset: vec3f) -> vec3f {
-    return placed(head, on_side(side, vec3f(0.095, 0.165, 0.23))) + turned(head, on_side(side, offset));
+    return from_frame(head, on_side(side, vec3f(0.095, 0.165, 0.23))) + rotate_from(head, on_side(side, offset));
 }
 
-// From the pedicle to the point at `share` of a tine.
+// Returns the offset from the pedicle to the point at `share` of a tine.
 fn tine_offset(side: u32, tine: u32, share: f32) -> vec3f {
-    // The place on the beam, the length, the degrees from the beam there, and the lean outward.
+    // Each row has the place on the beam, the length, the degrees from the beam there, and the lean
+    // outward. Six rows are for an elk, and six for a buck.
     var tines = array(
         vec4f(0.05, 0.30, 95.0, 0.12), vec4f(0.17, 0.26, 80.0, 0.35), vec4f(0.43, 0.36, 62.0, 0.25),
         vec4f(0.64, 0.28, 55.0, 0.1), vec4f(0.81, 0.20, 48.0, 0.1), vec4f(0.32, 0.2, 75.0, 0.45),
@@ -52,7 +55,7 @@ fn tine_offset(side: u32, tine: u32, share: f32) -> vec3f {
     let angle = radians(row.z + 6.0 * seeded(10 + i32(2u * tine + side)));
     let reach = row.y * antler_scale() * tine_length;
     let out = vec3f(row.w, 0.0, 0.0);
-    // It leaves the beam a little wide of its angle, and its last 45% curls back.
+    // A tine leaves the beam a little wide of its angle, and its last 45% curls back.
     let bend = root + 0.55 * reach * normalize(rotate_x(beam, 1.3 * angle) + out);
     let tip = bend + 0.45 * reach * normalize(rotate_x(beam, 0.6 * angle) + 0.3 * out);
     return bezier(root, bend, tip, share);
@@ -68,7 +71,7 @@ fn lay_antlers(now: Skeleton, rest: Skeleton) {
         let side = each % 2u;
         let is_beam = each < 2u;
         let spans = select(3u, 8u, is_beam);
-        begin(material_antler, part_antler, select(0.016, 0.006, is_beam), true);
+        start_tube(material_antler, part_antler, select(0.016, 0.006, is_beam), true);
         for (var index = 0u; index <= spans; index++) {
             let share = f32(index) / f32(spans);
             var offset = beam_offset(share);
@@ -77,7 +80,7 @@ fn lay_antlers(now: Skeleton, rest: Skeleton) {
                 offset = tine_offset(side, each / 2u - 1u, share);
                 radius = mix(0.015, point, share * (0.5 + 0.5 * share));
             }
-            section(on_antler(now.head, side, offset), on_antler(rest.head, side, offset), vec2f(girth * radius), vec3f(0.0));
+            add_station(on_antler(now.head, side, offset), on_antler(rest.head, side, offset), vec2f(girth * radius), vec3f(0.0));
         }
     }
 }

@@ -1,6 +1,6 @@
-// The bones and the sockets. This `rig` runs before the one that lays out the flesh.
+// Builds the bones and the sockets.
 
-struct CervidBones {
+struct Bones {
     Hips: mq_Bone, Spine: mq_Bone, Chest: mq_Bone, LeftRibs: mq_Bone, RightRibs: mq_Bone,
     Neck: mq_Bone, MiddleNeck: mq_Bone, UpperNeck: mq_Bone, Head: mq_Bone, Jaw: mq_Bone,
     LeftEar: mq_Bone, RightEar: mq_Bone, Tail: mq_Bone, TailTip: mq_Bone,
@@ -14,63 +14,63 @@ struct CervidBones {
     speed_m_per_s: f32,
 }
 
-// In H. The animal never turns aside, so every bone bends about x.
-fn cervid_bone(parent: mq_Bone, position: vec3f, tip: vec3f) -> mq_Bone {
+// Makes a bone from points in H. The animal never turns aside, so every bone bends about x.
+fn make_bone(parent: mq_Bone, position: vec3f, tip: vec3f) -> mq_Bone {
     return mq_bone(parent, animal.unit_m * position, animal.unit_m * tip, vec3f(1.0, 0.0, 0.0));
 }
 
-fn cervid_socket(bone: mq_Bone, position: vec3f, forward: vec3f, size: f32) -> mq_Socket {
-    return mq_socket(bone, animal.unit_m * position, square_up(forward), forward, animal.unit_m * size);
+fn make_socket(bone: mq_Bone, position: vec3f, forward: vec3f, size: f32) -> mq_Socket {
+    return mq_socket(bone, animal.unit_m * position, quarter_turn_up(forward), forward, animal.unit_m * size);
 }
 
 fn bones_down_leg(parent: mq_Bone, now: Skeleton, index: u32) -> array<mq_Bone, 5> {
     let leg = leg_of(now, index);
     // The ham is one mass from hip to hock, which stretches.
     let top = select(leg.top, mix(leg.girdle, leg.knee, 0.55), index >= 2u);
-    let coronet = placed(leg.hoof, vec3f(0.0, 0.032, -0.006));
-    var joints = array(leg.girdle, top, leg.knee, leg.fetlock, coronet, placed(leg.hoof, vec3f(0.0, 0.005, 0.012)));
+    let coronet = from_frame(leg.hoof, vec3f(0.0, 0.032, -0.006));
+    var joints = array(leg.girdle, top, leg.knee, leg.fetlock, coronet, from_frame(leg.hoof, vec3f(0.0, 0.005, 0.012)));
     var bones: array<mq_Bone, 5>;
     var above = parent;
     for (var at = 0; at < 5; at++) {
-        above = cervid_bone(above, joints[at], joints[at + 1]);
+        above = make_bone(above, joints[at], joints[at + 1]);
         bones[at] = above;
     }
     return bones;
 }
 
-// They move outward as the barrel spreads.
+// The rib bones move outward as the barrel spreads.
 fn rib_bone(spine: mq_Bone, now: Skeleton, side: u32) -> mq_Bone {
-    let cut = torso_cut(-0.05);
+    let cut = torso_section(-0.05);
     let flank = on_side(side, on_torso(vec3f(cut.z * (barrel_spread(now) - 0.4), mix(cut.y, cut.x, 0.45), -0.05)));
     let half = vec3f(0.0, 0.0, 0.12 * animal.torso);
-    return cervid_bone(spine, placed(now.body, flank + half), placed(now.body, flank - half));
+    return make_bone(spine, from_frame(now.body, flank + half), from_frame(now.body, flank - half));
 }
 
 // A limb slides over the body, and the crease between them travels. These bones go with the creases,
 // so that a mesh's skin rolls along there, and is not folded under. `at` is in the body's frame.
 fn crease_bone(parent: mq_Bone, now: Skeleton, at: vec3f) -> mq_Bone {
-    return cervid_bone(parent, placed(now.body, at + vec3f(0.0, 0.03, 0.0)), placed(now.body, at - vec3f(0.0, 0.03, 0.0)));
+    return make_bone(parent, from_frame(now.body, at + vec3f(0.0, 0.03, 0.0)), from_frame(now.body, at - vec3f(0.0, 0.03, 0.0)));
 }
 
-// Behind a foreleg, or before a hind one.
+// Returns the place of the crease behind a foreleg, or before a hind one.
 fn leg_crease(now: Skeleton, index: u32) -> vec3f {
     let leg = leg_of(now, index);
     let is_hind = index >= 2u;
-    let top = within(now.body, select(leg.top, leg.girdle, is_hind));
-    let along = normalize(within(now.body, leg.knee) - top);
-    let edge = top + select(0.06, 0.33, is_hind) * animal.legs * along + select(-0.07, 0.14, is_hind) * square_up(along);
-    let cut = torso_cut(edge.z / animal.torso);
+    let top = to_frame(now.body, select(leg.top, leg.girdle, is_hind));
+    let along = normalize(to_frame(now.body, leg.knee) - top);
+    let edge = top + select(0.06, 0.33, is_hind) * animal.legs * along + select(-0.07, 0.14, is_hind) * quarter_turn_up(along);
+    let cut = torso_section(edge.z / animal.torso);
     let low = on_side(index % 2u, on_torso(vec3f(0.72 * cut.z * barrel_spread(now), mix(cut.y, cut.x, 0.2), 0.0)));
     return vec3f(low.x, mix(low.y, edge.y, 0.4), edge.z);
 }
 
-// Where the neck's upper or lower edge leaves the body.
+// Searches for the place where the neck's upper or lower edge leaves the body.
 fn neck_crease(now: Skeleton, is_upper: bool) -> vec3f {
-    let up = select(-1.0, 1.0, is_upper) * square_up(normalize(now.nape - now.neck_base));
+    let up = select(-1.0, 1.0, is_upper) * quarter_turn_up(normalize(now.nape - now.neck_base));
     var crease: vec3f;
     for (var share = 0.8; share > 0.1; share -= 0.01) {
-        crease = within(now.body, neck_point(now, share) + up * neck_radii(share).x);
-        let cut = torso_cut(crease.z / animal.torso) + animal.lift;
+        crease = to_frame(now.body, neck_point(now, share) + up * neck_radii(share).x);
+        let cut = torso_section(crease.z / animal.torso) + animal.lift;
         if crease.z < chest_reach * animal.torso && crease.y < cut.x + 0.02 && crease.y > cut.y - 0.02 {
             break;
         }
@@ -82,27 +82,27 @@ fn ear_bone(head: mq_Bone, ear: Ear) -> mq_Bone {
     return mq_bone(head, animal.unit_m * ear.root, animal.unit_m * ear_tip(ear), cross(ear.along, ear.facing));
 }
 
-fn rig() -> CervidBones {
+fn rig() -> Bones {
     animal = this_animal();
     let now = skeleton_of(pose, mq_phase);
-    let back = array(placed(now.body, torso_middle(0.2 - rump_reach)), placed(now.body, torso_middle(-0.15)),
-        placed(now.body, torso_middle(0.1)));
-    var it: CervidBones;
-    it.Hips = cervid_bone(mq_Bone(), back[0], back[1]);
-    it.Spine = cervid_bone(it.Hips, back[1], back[2]);
-    it.Chest = cervid_bone(it.Spine, back[2], placed(now.body, on_torso(vec3f(0.0, 0.785, chest_reach - 0.17))));
+    let back = array(from_frame(now.body, torso_middle(0.2 - rump_reach)), from_frame(now.body, torso_middle(-0.15)),
+        from_frame(now.body, torso_middle(0.1)));
+    var it: Bones;
+    it.Hips = make_bone(mq_Bone(), back[0], back[1]);
+    it.Spine = make_bone(it.Hips, back[1], back[2]);
+    it.Chest = make_bone(it.Spine, back[2], from_frame(now.body, on_torso(vec3f(0.0, 0.785, chest_reach - 0.17))));
     it.LeftRibs = rib_bone(it.Spine, now, 0u);
     it.RightRibs = rib_bone(it.Spine, now, 1u);
     let neck = mat2x3f(mix(now.neck_base, now.nape, 0.36), mix(now.neck_base, now.nape, 0.7));
-    it.Neck = cervid_bone(it.Chest, now.neck_base, neck[0]);
-    it.MiddleNeck = cervid_bone(it.Neck, neck[0], neck[1]);
-    it.UpperNeck = cervid_bone(it.MiddleNeck, neck[1], now.nape);
-    it.Head = cervid_bone(it.UpperNeck, now.nape, placed(now.head, on_face(vec3f(0.0, -0.02, 0.92))));
-    it.Jaw = cervid_bone(it.Head, placed(now.head, jaw_hinge), placed(now.head, on_jaw(pose, vec3f(0.0, -0.16, 0.88))));
+    it.Neck = make_bone(it.Chest, now.neck_base, neck[0]);
+    it.MiddleNeck = make_bone(it.Neck, neck[0], neck[1]);
+    it.UpperNeck = make_bone(it.MiddleNeck, neck[1], now.nape);
+    it.Head = make_bone(it.UpperNeck, now.nape, from_frame(now.head, on_face(vec3f(0.0, -0.02, 0.92))));
+    it.Jaw = make_bone(it.Head, from_frame(now.head, jaw_hinge), from_frame(now.head, on_jaw(pose, vec3f(0.0, -0.16, 0.88))));
     it.LeftEar = ear_bone(it.Head, ear_of(now, 0u));
     it.RightEar = ear_bone(it.Head, ear_of(now, 1u));
-    it.Tail = cervid_bone(it.Hips, tail_point(now, 0.0), tail_point(now, 0.5));
-    it.TailTip = cervid_bone(it.Tail, tail_point(now, 0.5), tail_point(now, 1.0));
+    it.Tail = make_bone(it.Hips, tail_point(now, 0.0), tail_point(now, 0.5));
+    it.TailTip = make_bone(it.Tail, tail_point(now, 0.5), tail_point(now, 1.0));
     var leg = bones_down_leg(it.Chest, now, 0u);
     it.LeftShoulder = leg[0]; it.LeftForearm = leg[1]; it.LeftForeCannon = leg[2];
     it.LeftForePastern = leg[3]; it.LeftForeHoof = leg[4];
@@ -122,10 +122,10 @@ fn rig() -> CervidBones {
     it.Withers = crease_bone(it.Chest, now, neck_crease(now, true));
     it.Brisket = crease_bone(it.Chest, now, neck_crease(now, false));
 
-    it.head = cervid_socket(it.Head, placed(now.head, vec3f(0.0, 0.03, 0.26)), now.head.forward, 2.0 * animal.head);
-    it.mouth = cervid_socket(it.Jaw, placed(now.head, on_jaw(pose, vec3f(0.0, -0.12, 0.85))), now.head.forward, 2.0 * animal.head);
-    it.collar = cervid_socket(it.MiddleNeck, mix(neck[0], neck[1], 0.5), normalize(now.nape - now.neck_base), 0.7);
-    it.saddle = cervid_socket(it.Spine, placed(now.body, on_torso(vec3f(0.0, torso_cut(0.0).x, 0.0))), now.body.forward, 0.7);
+    it.head = make_socket(it.Head, from_frame(now.head, vec3f(0.0, 0.03, 0.26)), now.head.forward, 2.0 * animal.head);
+    it.mouth = make_socket(it.Jaw, from_frame(now.head, on_jaw(pose, vec3f(0.0, -0.12, 0.85))), now.head.forward, 2.0 * animal.head);
+    it.collar = make_socket(it.MiddleNeck, mix(neck[0], neck[1], 0.5), normalize(now.nape - now.neck_base), 0.7);
+    it.saddle = make_socket(it.Spine, from_frame(now.body, on_torso(vec3f(0.0, torso_section(0.0).x, 0.0))), now.body.forward, 0.7);
 
     let cycle_s = now.gait.cycle_s * sqrt(animal.height_m / 1.45);
     it.speed_m_per_s = animal.unit_m * animal.legs * now.gait.sweep / max(now.gait.duty * cycle_s, 1e-6);

@@ -1,4 +1,9 @@
-// The rig: lays out the whole animal, and names its landmarks, in metres.
+// Puts the whole elk or deer together; start reading here. `rig` poses a skeleton, lays out the
+// tubes and the bones on it, and names the landmarks, in metres.
+//
+// In all of these files a length is in shoulder heights (H), unless its name ends in `_m`. The
+// *rest pose* is the standing one. *The curves* are the knobs `back_line`, `belly_line` and
+// `half_width`.
 
 // What the painter needs, in H. Members of an inner struct are not shown as landmarks.
 struct ForPainter {
@@ -15,7 +20,7 @@ struct Cervid {
     sprite_m: f32,
     withers: vec3f, poll: vec3f, face: vec3f, nose: vec3f, jaw: vec3f, chest: vec3f, rump: vec3f,
     tail_root: vec3f, tail_tip: vec3f, ear_left: vec3f, ear_right: vec3f,
-    // Of the left beam. They are one point when there is no antler.
+    // These are on the left beam. They are one point when there is no antler.
     antler_root: vec3f, antler_tip: vec3f,
     top_lf: vec3f, knee_lf: vec3f, hoof_lf: vec3f,
     top_rf: vec3f, knee_rf: vec3f, hoof_rf: vec3f,
@@ -53,13 +58,13 @@ fn rig() -> Cervid {
     // Legs swing like pendulums, so a small animal steps faster.
     it.cycle_s = now.gait.cycle_s * sqrt(animal.height_m / 1.45);
     it.painter = ForPainter(animal, now.body, now.head, array(ear_of(now, 0u), ear_of(now, 1u)));
-    it.withers = m * placed(now.body, on_torso(vec3f(0.0, torso_cut(0.2).x, 0.2)));
-    it.chest = m * placed(now.body, torso_middle(chest_reach));
-    it.rump = m * placed(now.body, torso_middle(-rump_reach));
-    it.poll = m * placed(now.head, vec3f(0.0, 0.21, 0.18));
-    it.nose = m * placed(now.head, on_face(nose_in_head));
+    it.withers = m * from_frame(now.body, on_torso(vec3f(0.0, torso_section(0.2).x, 0.2)));
+    it.chest = m * from_frame(now.body, torso_middle(chest_reach));
+    it.rump = m * from_frame(now.body, torso_middle(-rump_reach));
+    it.poll = m * from_frame(now.head, vec3f(0.0, 0.21, 0.18));
+    it.nose = m * from_frame(now.head, on_face(nose_in_head));
     it.face = mix(it.poll, it.nose, 0.45);
-    it.jaw = m * placed(now.head, on_jaw(pose, vec3f(0.0, -0.3, 0.34)));
+    it.jaw = m * from_frame(now.head, on_jaw(pose, vec3f(0.0, -0.3, 0.34)));
     it.tail_root = m * tail_point(now, 0.0);
     it.tail_tip = m * tail_point(now, 1.0);
     it.ear_left = m * ear_tip(it.painter.ears[0]);
@@ -70,8 +75,8 @@ fn rig() -> Cervid {
     it.top_rf = joints[1][0]; it.knee_rf = joints[1][1]; it.hoof_rf = joints[1][2];
     it.top_lh = joints[2][0]; it.knee_lh = joints[2][1]; it.hoof_lh = joints[2][2];
     it.top_rh = joints[3][0]; it.knee_rh = joints[3][1]; it.hoof_rh = joints[3][2];
-    it.curve_origin = m * placed(now.body, on_torso(vec3f(0.0)));
+    it.curve_origin = m * from_frame(now.body, on_torso(vec3f(0.0)));
     it.curve_x = it.curve_origin + m * animal.torso * now.body.forward;
-    it.curve_y = it.curve_origin + m * square_up(now.body.forward);
+    it.curve_y = it.curve_origin + m * quarter_turn_up(now.body.forward);
     return it;
 }

@@ -1,10 +1,12 @@
-// The colour of each material on this animal, and a way to lay one over another.
+// Gives the colour of each material on this animal, and a way to lay one over another.
 
-// Linear. The knobs give a grown female in her winter coat; sex, age and season tint them.
+// Returns a linear colour. The knobs give a grown female in her winter coat; sex, age and season
+// tint them.
 fn coat_color(material: u32) -> vec3f {
     let male = maleness() * male_coat;
     let young = by_age(1.0, 0.0, 0.0);
-    // How much of the thin red coat it wears. The young keep some of theirs until spring.
+    // `red` is how much of the thin summer coat it wears. The young keep some of theirs until
+    // spring.
     let red = max(by_season(vec4f(0.2, 1.0, 0.0, 0.0)), young * by_season(vec4f(1.0, 1.0, 0.5, 0.25)));
     let red_coat = mix(summer_color, young_color, young);
     let golden = mix(vec3f(1.0), vec3f(1.08, 0.95, 0.76), male * by_season(vec4f(0.4, 0.3, 1.0, 0.6)));
@@ -35,7 +37,7 @@ fn coat_color(material: u32) -> vec3f {
 struct Coat {
     color: vec3f,
     material: u32,
-    // From 0, hair, to 1, bare and wet.
+    // This runs from 0, for hair, to 1, for bare and wet skin.
     bare: f32,
 }
 
@@ -43,17 +45,17 @@ fn coat_of(material: u32) -> Coat {
     return Coat(coat_color(material), material, 0.0);
 }
 
-// Whichever covers more than half names the material.
-fn covered(under: Coat, over: Coat, share: f32) -> Coat {
+// Lays `over` on `under`. Whichever covers more than half gives the material.
+fn mix_coats(under: Coat, over: Coat, share: f32) -> Coat {
     let material = select(under.material, over.material, share > 0.5);
     return Coat(mix(under.color, over.color, share), material, mix(under.bare, over.bare, share));
 }
 
-fn brushed(under: Coat, material: u32, share: f32) -> Coat {
-    return covered(under, coat_of(material), share);
+fn with_material(under: Coat, material: u32, share: f32) -> Coat {
+    return mix_coats(under, coat_of(material), share);
 }
 
-// 1 inside an oval, fading to 0 over `soft` of its radius on either side of its edge.
+// Returns 1 inside an oval, and fades to 0 over `soft` of its radius on either side of its edge.
 fn oval(offset: vec2f, radii: vec2f, soft: f32) -> f32 {
     return ease(1.0 + soft, 1.0 - soft, length(offset / max(radii, vec2f(1e-4))));
 }

@@ -1,4 +1,5 @@
-// The ears. Each is a leaf folded along its rib: two blades that meet behind and leave a hollow.
+// Builds the ears. Each is a leaf folded along its rib: two blades that meet behind and leave a
+// hollow.
 
 struct Ear {
     root: vec3f,
@@ -10,20 +11,20 @@ struct Ear {
 fn ear_of(bones: Skeleton, side: u32) -> Ear {
     // Antlers push a male's ears out and down.
     var along = vec3f(ear_spread * (0.72 + 0.2 * maleness()), 0.45 - 0.25 * maleness(), -0.75);
-    if bones.which == pose_alert {
+    if bones.pose_option == pose_alert {
         along += vec3f(-0.08, 0.2, 0.25);
-    } else if bones.which == pose_bugle || bones.which == pose_gallop {
+    } else if bones.pose_option == pose_bugle || bones.pose_option == pose_gallop {
         along += vec3f(-0.15, -0.2, -0.7);
     }
     along = normalize(along);
     // At ease, the ears turn to and fro, one against the other.
-    let listening = select(0.3, 0.0, bones.gait.duty > 0.0 || bones.which == pose_bind) * wave(bones.phase, 0.25 + 0.5 * f32(side));
+    let listening = select(0.3, 0.0, bones.gait.duty > 0.0 || bones.pose_option == pose_bind) * wave(bones.phase, 0.25 + 0.5 * f32(side));
     let wanted = vec3f(0.9 + listening, 0.0, 0.55);
     let facing = normalize(wanted - along * dot(wanted, along));
     return Ear(
-        placed(bones.head, on_side(side, vec3f(0.1, 0.1, 0.13))),
-        turned(bones.head, on_side(side, along)),
-        turned(bones.head, on_side(side, facing)),
+        from_frame(bones.head, on_side(side, vec3f(0.1, 0.1, 0.13))),
+        rotate_from(bones.head, on_side(side, along)),
+        rotate_from(bones.head, on_side(side, facing)),
     );
 }
 
@@ -31,18 +32,18 @@ fn ear_tip(ear: Ear) -> vec3f {
     return ear.root + (animal.ear.x + 0.025) * ear.along;
 }
 
-// The direction from the rib to one rim.
+// Returns the direction from the rib to one rim.
 fn ear_blade(ear: Ear, blade: u32) -> vec3f {
     return 0.82 * (1.0 - 2.0 * f32(blade)) * cross(ear.along, ear.facing) + 0.57 * ear.facing;
 }
 
-// A station's middle, given its share of the length and its blade's half-width.
+// Returns a station's middle, given its share of the length and its blade's half-width.
 fn ear_point(ear: Ear, blade: u32, share: f32, half_blade: f32) -> vec3f {
     return mix(ear.root, ear_tip(ear), share) + half_blade * (0.8 * ear_blade(ear, blade) - 0.6 * ear.facing);
 }
 
 fn lay_ears(now: Skeleton, rest: Skeleton) {
-    // The share of the length, the share of the width, and the thickness.
+    // Each row has the share of the length, the share of the width, and the thickness.
     var outline = array(
         vec3f(0.0, 0.3, 0.014), vec3f(0.22, 0.6, 0.012), vec3f(0.52, 1.0, 0.008),
         vec3f(0.82, 0.66, 0.0065), vec3f(0.98, 0.16, 0.005),
@@ -51,7 +52,7 @@ fn lay_ears(now: Skeleton, rest: Skeleton) {
         let ear = ear_of(now, each / 2u);
         let rest_ear = ear_of(rest, each / 2u);
         let blade = each % 2u;
-        begin(material_ear, part_ear, 0.008, true);
+        start_tube(material_ear, part_ear, 0.008, true);
         for (var index = 0u; index < 5u; index++) {
             let row = outline[index];
             let half_blade = 0.52 * animal.ear.y * row.y;

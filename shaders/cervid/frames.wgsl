@@ -1,4 +1,5 @@
-// The names that the rig and the painter share, and the helpers that turn H into metres.
+// Defines the numbers that the rig and the painter share, the frames in which points are given, and
+// the helpers that turn H into metres.
 
 const part_torso = 0u;
 const part_neck = 1u;
@@ -9,6 +10,7 @@ const part_leg = 5u;
 const part_antler = 6u;
 const part_muscle = 7u;
 
+// These follow the order of the knob file's `materials`.
 const material_body = 0u;
 const material_neck = 1u;
 const material_face = 2u;
@@ -33,25 +35,25 @@ struct Frame {
     size: f32,
 }
 
-// `direction`, turned a quarter nose-up: forward becomes up, and down becomes forward.
-fn square_up(direction: vec3f) -> vec3f {
+// Returns `direction` turned a quarter nose-up: forward becomes up, and down becomes forward.
+fn quarter_turn_up(direction: vec3f) -> vec3f {
     return vec3f(0.0, direction.z, -direction.y);
 }
 
-fn turned(frame: Frame, v: vec3f) -> vec3f {
-    return vec3f(v.x, 0.0, 0.0) + v.y * square_up(frame.forward) + v.z * frame.forward;
+fn rotate_from(frame: Frame, v: vec3f) -> vec3f {
+    return vec3f(v.x, 0.0, 0.0) + v.y * quarter_turn_up(frame.forward) + v.z * frame.forward;
 }
 
-fn placed(frame: Frame, p: vec3f) -> vec3f {
-    return frame.origin + frame.size * turned(frame, p);
+fn from_frame(frame: Frame, p: vec3f) -> vec3f {
+    return frame.origin + frame.size * rotate_from(frame, p);
 }
 
-fn unturned(frame: Frame, v: vec3f) -> vec3f {
-    return vec3f(v.x, dot(v, square_up(frame.forward)), dot(v, frame.forward));
+fn rotate_into(frame: Frame, v: vec3f) -> vec3f {
+    return vec3f(v.x, dot(v, quarter_turn_up(frame.forward)), dot(v, frame.forward));
 }
 
-fn within(frame: Frame, p: vec3f) -> vec3f {
-    return unturned(frame, p - frame.origin) / frame.size;
+fn to_frame(frame: Frame, p: vec3f) -> vec3f {
+    return rotate_into(frame, p - frame.origin) / frame.size;
 }
 
 // Side 0 is the left, and side 1 the right.
@@ -59,12 +61,12 @@ fn on_side(side: u32, p: vec3f) -> vec3f {
     return vec3f(p.x * (1.0 - 2.0 * f32(side)), p.yz);
 }
 
-fn begin(material: u32, part: u32, blend: f32, thin: bool) {
+fn start_tube(material: u32, part: u32, blend: f32, thin: bool) {
     tube(material, part, blend * animal.unit_m, thin);
 }
 
-// `axis` is the section's normal; at zero it follows the path.
-fn section(position: vec3f, rest: vec3f, radii: vec2f, axis: vec3f) {
+// Adds a station, given in H. `axis` is the section's normal; at zero it follows the path.
+fn add_station(position: vec3f, rest: vec3f, radii: vec2f, axis: vec3f) {
     var it = tube_station(position * animal.unit_m, radii * animal.unit_m, rest * animal.unit_m);
     it.axis = axis;
     mq_station(it);

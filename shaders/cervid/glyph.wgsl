@@ -1,12 +1,12 @@
-// The smallest sprites. Places are whole pixels; row 0 stands on the ground, and the animal
+// Draws the smallest sprites. Places are whole pixels; row 0 stands on the ground, and the animal
 // always heads toward +x. The rules are from the deer and elk study in graunked/artschool.
 
 const material_dot_pale = 16u;
 const material_dot_dark = 17u;
 const material_dot_young = 18u;
 
-// The body as it was drawn, for legs and neck to hang from.
-struct Block {
+// The columns and rows of the body as it was drawn, for the legs and the neck to start from.
+struct BodyPixels {
     rear: f32,
     front: f32,
     // The lowest and the highest row, at the hams and at the shoulder.
@@ -14,7 +14,7 @@ struct Block {
     at_front: vec2f,
 }
 
-fn cell(p: vec3f) -> vec2f {
+fn pixel_at(p: vec3f) -> vec2f {
     return floor(mq_project(p).xy);
 }
 
@@ -22,15 +22,16 @@ fn is_side_on(canvas: mq_Canvas) -> bool {
     return canvas.side_on > 0.4;
 }
 
-// Under this share of the shoulder height, the legs look far too long.
+// Returns the fewest rows for the body. Under 55% of the shoulder height, the legs look far too
+// long.
 fn least_depth(canvas: mq_Canvas) -> f32 {
     return max(round(0.55 * by_age(0.85, 1.0, 1.0) * mq_rig.height_m * canvas.px_per_m), 1.0);
 }
 
-// The lowest and the highest row of the torso at `x` of the curves.
+// Returns the lowest and the highest row of the torso at `x` of the curves.
 fn torso_rows(canvas: mq_Canvas, x: f32) -> vec2f {
     // A back that sags by a fraction of a pixel would round to a hump.
-    let cut = vec2f(torso_cut(0.2).x - 0.015, torso_cut(x).y);
+    let cut = vec2f(torso_section(0.2).x - 0.015, torso_section(x).y);
     // A grazing back slopes by less than a pixel, so it is drawn level, at the height of the loins.
     let base = mix(mq_rig.curve_origin, mq_rig.curve_x, select(x, -0.2, pose == pose_graze));
     let heights = canvas.px_per_m * (base.y + (mq_rig.curve_y.y - mq_rig.curve_origin.y) * cut.yx);
@@ -43,7 +44,7 @@ fn torso_rows(canvas: mq_Canvas, x: f32) -> vec2f {
     return vec2f(max(min(belly, top + 1.0 - least_depth(canvas)), 1.0), top);
 }
 
-fn draw_body(canvas: mq_Canvas) -> Block {
+fn draw_body(canvas: mq_Canvas) -> BodyPixels {
     let ends = vec2f(mq_project(mq_rig.rump).x, mq_project(mq_rig.chest).x);
     let width = 0.42 * animal.width * mq_rig.height_m * canvas.px_per_m;
     // With fewer than three columns there is no daylight between the legs, and a calf is a T.
@@ -53,7 +54,7 @@ fn draw_body(canvas: mq_Canvas) -> Block {
     let grown = f32(age != age_young);
     let pale = round(0.18 * columns * rump_patch / 1.16 * grown + 0.04);
     let dark = round(0.28 * columns * cape_reach / 0.3 * grown * f32(cape_reach > 0.15));
-    var block = Block(rear, rear + columns - 1.0, vec2f(), vec2f());
+    var block = BodyPixels(rear, rear + columns - 1.0, vec2f(), vec2f());
     var last_low = 0.0;
     for (var index = 0.0; index < columns; index += 1.0) {
         let share = select(0.9, (index + 0.5) / columns, is_side_on(canvas));
@@ -83,8 +84,9 @@ fn draw_body(canvas: mq_Canvas) -> Block {
     return block;
 }
 
-// A small rendered animal has the glyph's legs and antlers, so that neither jumps at the handoff.
-fn touch_up(canvas: mq_Canvas) {
+// A small rendered animal gets the glyph's legs and antlers, so that neither jumps at the size
+// where rendering takes over.
+fn draw_over_render(canvas: mq_Canvas) {
     if canvas.size_px <= 16.0 && pose != pose_bedded && is_side_on(canvas) {
         mq_omit(part_leg);
         // A stub of a tail would only hide the pale rump.
@@ -92,15 +94,15 @@ fn touch_up(canvas: mq_Canvas) {
             mq_omit(part_tail);
         }
         let drop = vec3f(0.0, 0.1 * mq_rig.height_m, 0.0);
-        draw_legs(canvas, cell(0.5 * (mq_rig.top_lh + mq_rig.top_rh) - drop), cell(0.5 * (mq_rig.top_lf + mq_rig.top_rf)));
+        draw_legs(canvas, pixel_at(0.5 * (mq_rig.top_lh + mq_rig.top_rh) - drop), pixel_at(0.5 * (mq_rig.top_lf + mq_rig.top_rf)));
     }
-    var poll = cell(mix(mq_rig.poll, mq_rig.jaw, 0.35));
+    var poll = pixel_at(mix(mq_rig.poll, mq_rig.jaw, 0.35));
     if canvas.size_px <= 18.0 && pose == pose_graze && is_side_on(canvas) {
         // Rendered, the neck and the head are one taper, like a trunk. So the neck is thinned, and the head is set off.
         mq_omit(part_neck);
         mq_omit(part_head);
         mq_omit(part_ear);
-        let withers = cell(mq_rig.withers) - vec2f(0.0, 1.0);
+        let withers = pixel_at(mq_rig.withers) - vec2f(0.0, 1.0);
         poll = vec2f(withers.x + round(0.3 * canvas.size_px), max(round(0.2 * canvas.size_px), 2.0));
         for (var down = 0.0; down < 0.2 * canvas.size_px; down += 1.0) {
             mq_line(withers - vec2f(0.0, down), poll - vec2f(1.0, min(down, 1.0)), material_neck, 3u - min(u32(down), 1u));
@@ -142,7 +144,7 @@ fn glyph(canvas: mq_Canvas) {
         return;
     }
     if canvas.is_over_render {
-        touch_up(canvas);
+        draw_over_render(canvas);
         return;
     }
     let body = draw_body(canvas);

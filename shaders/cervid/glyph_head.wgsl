@@ -1,12 +1,12 @@
-// The glyph's neck, head, antlers and small marks.
+// Draws the glyph's neck, head, antlers and small marks.
 
-// Returns the poll's pixel.
-fn draw_head(canvas: mq_Canvas, body: Block, forefoot: f32) -> vec2f {
+// Draws the neck and the head, and returns the pixel of the poll, which is the top of the skull.
+fn draw_head(canvas: mq_Canvas, body: BodyPixels, forefoot: f32) -> vec2f {
     let size = canvas.size_px;
     let side_on = is_side_on(canvas);
     var withers = vec2f(body.front, body.at_front.y);
-    var poll = cell(mix(mq_rig.poll, mq_rig.jaw, 0.25));
-    var nose = cell(mq_rig.nose);
+    var poll = pixel_at(mix(mq_rig.poll, mq_rig.jaw, 0.25));
+    var nose = pixel_at(mq_rig.nose);
     if !side_on {
         withers.x = floor(0.5 * (body.rear + body.front + 1.0));
         poll.x = withers.x;
@@ -29,7 +29,7 @@ fn draw_head(canvas: mq_Canvas, body: Block, forefoot: f32) -> vec2f {
         mq_line(vec2f(body.front, withers.y - 1.0), under - vec2f(0.0, 1.0), material_neck, 2u);
     }
     if side_on && pose == pose_graze && size >= 7.0 {
-        // A paler block with an ear, or it would be only the tip of a trunk.
+        // The head is a paler block with an ear, or it would look like the tip of a trunk.
         mq_line(withers + vec2f(0.0, 1.0), poll + vec2f(0.0, 1.0), material_neck, 3u);
         mq_line(withers, poll + vec2f(-1.0, 1.0), material_neck, 2u);
         mq_column(poll.x, 1.0, 2.0, material_face, 5u);
@@ -55,7 +55,7 @@ fn draw_head(canvas: mq_Canvas, body: Block, forefoot: f32) -> vec2f {
     return poll;
 }
 
-fn draw_marks(canvas: mq_Canvas, body: Block) {
+fn draw_marks(canvas: mq_Canvas, body: BodyPixels) {
     let back = vec2f(floor(0.5 * (body.rear + body.front)), min(body.at_rear.y, body.at_front.y));
     if age == age_young && canvas.size_px >= 5.0 && (season == season_spring || season == season_summer) {
         mq_pixel(back, material_spots, 3u);
@@ -74,31 +74,32 @@ fn draw_marks(canvas: mq_Canvas, body: Block) {
     }
 }
 
-fn antler_cell(side: u32, offset: vec3f) -> vec2f {
-    return cell(animal.unit_m * on_antler(mq_rig.painter.head, side, offset));
+fn antler_pixel(side: u32, offset: vec3f) -> vec2f {
+    return pixel_at(animal.unit_m * on_antler(mq_rig.painter.head, side, offset));
 }
 
 // From 16 to 30 px a whole rack is a thicket, so it is the near beam and its longest tine.
 fn draw_beam(canvas: mq_Canvas, poll: vec2f, side: u32) {
-    let bend = antler_cell(side, beam_offset(0.6));
-    let root = antler_cell(side, beam_offset(0.0));
+    let bend = antler_pixel(side, beam_offset(0.6));
+    let root = antler_pixel(side, beam_offset(0.0));
     mq_line(poll + vec2f(0.0, 1.0), root, material_antler, 2u);
     mq_line(root, bend, material_antler, 3u);
-    let tip = antler_cell(side, beam_offset(1.0));
+    let tip = antler_pixel(side, beam_offset(1.0));
     mq_line(bend, tip, material_antler, 3u);
     mq_pixel(tip, material_antler_tip, 3u);
     let is_fork = antler_form == antler_form_fork;
     if age == age_adult && antler_tines > select(2, 0, is_fork) {
-        let point = antler_cell(side, tine_offset(side, select(2u, 0u, is_fork), 1.0));
+        let point = antler_pixel(side, tine_offset(side, select(2u, 0u, is_fork), 1.0));
         mq_line(select(mix(root, bend, 0.7) + 0.5, bend, is_fork), point, material_antler, 3u);
         mq_pixel(point, material_antler_tip, 3u);
     }
     if age == age_adult && antler_tines > 0 && !is_fork && canvas.size_px >= 20.0 {
-        mq_line(root, antler_cell(side, tine_offset(side, 0u, 1.0)), material_antler, 3u);
+        mq_line(root, antler_pixel(side, tine_offset(side, 0u, 1.0)), material_antler, 3u);
     }
 }
 
-// The glyph and the render share this, so that the antler does not jump at the handoff.
+// Rendered sprites up to 30 px use these antlers too, so that they do not jump at the size where
+// rendering takes over.
 fn draw_antlers(canvas: mq_Canvas, poll: vec2f) {
     let size = canvas.size_px;
     if !has_antlers() || (size > 30.0 && canvas.is_over_render) {
@@ -133,7 +134,7 @@ fn draw_antlers(canvas: mq_Canvas, poll: vec2f) {
             mq_pixel(fork + select(1.0, 2.0, size >= 11.0) * vec2f(0.0, 1.0) + vec2f(1.0, 0.0), material_antler, 4u);
         }
     } else if size >= 6.0 && antler_form == antler_form_beam {
-        // Any smaller, and this pixel would look like a second head.
+        // On any smaller sprite, this pixel would look like a second head.
         mq_pixel(poll + vec2f(-1.0, 1.0), material_antler, 0u);
     }
 }

@@ -1,18 +1,19 @@
-// The glyph's legs: runs of single pixels.
+// Draws the glyph's legs, as runs of single pixels.
 
 fn hoof_row(canvas: mq_Canvas, top: vec2f, hoof_m: f32) -> f32 {
     return min(floor(max(hoof_m, 0.0) * canvas.px_per_m + 0.3), top.y - 1.0);
 }
 
 // A standing leg is a column, whatever small lean it has, and none lies flatter than a diagonal.
-fn hoof_cell(canvas: mq_Canvas, top: vec2f, joints: mat3x3f) -> vec2f {
+fn hoof_pixel(canvas: mq_Canvas, top: vec2f, joints: mat3x3f) -> vec2f {
     let ahead = mq_project(joints[2] - joints[0]).x;
     let row = hoof_row(canvas, top, joints[2].y);
     let most = max(top.y - 1.0 - row, 1.0);
     return vec2f(top.x + clamp(trunc(ahead + 0.25 * sign(ahead)), -most, most), row);
 }
 
-// `top` is the body's pixel from which the leg hangs, and `inward` the way to the body's middle.
+// Draws one leg, and returns its foremost column. `top` is the body's pixel from which it hangs,
+// and `inward` is the way to the body's middle.
 fn draw_leg(canvas: mq_Canvas, top: vec2f, inward: f32, joints: mat3x3f, hoof: vec2f, tone: u32) -> f32 {
     var start = top - vec2f(0.0, 1.0);
     // Two short legs from one pixel make a chequer, so the one under the belly starts there.
@@ -31,7 +32,7 @@ fn draw_leg(canvas: mq_Canvas, top: vec2f, inward: f32, joints: mat3x3f, hoof: v
     return max(hoof.x, top.x);
 }
 
-// Returns the foremost column of the pair.
+// Draws the forelegs or the hind legs, and returns their foremost column.
 fn draw_pair(canvas: mq_Canvas, top: vec2f, inward: f32, left: mat3x3f, right: mat3x3f) -> f32 {
     var near = right;
     var far = left;
@@ -40,7 +41,7 @@ fn draw_pair(canvas: mq_Canvas, top: vec2f, inward: f32, left: mat3x3f, right: m
         far = right;
     }
     let apart = mq_project(far[2] - near[2]).x;
-    var hoof = hoof_cell(canvas, top, near);
+    var hoof = hoof_pixel(canvas, top, near);
     if canvas.size_px >= 14.0 && abs(apart) < 1.6 {
         // There is room for all four, so of a pair that stands together, one moves toward the belly.
         let aside = vec2f(2.0 * inward, 0.0);
@@ -50,7 +51,7 @@ fn draw_pair(canvas: mq_Canvas, top: vec2f, inward: f32, left: mat3x3f, right: m
         return max(reach, draw_leg(canvas, top + aside * near_moves, 0.0, near, hoof + aside * near_moves, 2u));
     }
     if canvas.size_px >= 6.0 && abs(apart) >= 1.6 {
-        var other = hoof_cell(canvas, top, far);
+        var other = hoof_pixel(canvas, top, far);
         other.x += sign(apart) * f32(other.x == hoof.x);
         let reach = draw_leg(canvas, top, inward, far, other, 0u);
         return max(reach, draw_leg(canvas, top, inward, near, hoof, 2u));

@@ -1,4 +1,4 @@
-// Where the joints of the legs are. Legs 0 and 1 are the fore, and the even ones the left.
+// Finds the joints of the legs. Legs 0 and 1 are the forelegs, and the even ones are on the left.
 
 struct Leg {
     // The top of the shoulder blade, or the hip.
@@ -8,11 +8,11 @@ struct Leg {
     // The knee, or the hock.
     knee: vec3f,
     fetlock: vec3f,
-    // Its origin is the middle of the sole.
+    // The hoof's origin is the middle of the sole.
     hoof: Frame,
 }
 
-// The upper bone, the cannon and the pastern.
+// Returns the lengths of the upper bone, the cannon and the pastern.
 fn leg_bones(is_hind: bool) -> vec3f {
     let fore = vec3f(0.30, 0.235 + cannon_length, 0.085);
     return animal.legs * select(fore, vec3f(0.38, 0.30 + cannon_length, 0.085), is_hind);
@@ -26,24 +26,24 @@ fn leg_of(bones: Skeleton, leg: u32) -> Leg {
     let moves = gait.duty > 0.0;
     let table = select(vec3f(0.10, 0.615, chest_reach - 0.195), vec3f(0.1, 0.695, 0.225 - rump_reach), is_hind);
     let home = on_side(side, on_torso(table));
-    let girdle = vec3f(0.045, torso_cut(table.z).x - 0.085, table.z + select(-0.04, 0.0, is_hind));
+    let girdle = vec3f(0.045, torso_section(table.z).x - 0.085, table.z + select(-0.04, 0.0, is_hind));
 
     var it: Leg;
-    it.girdle = placed(bones.body, on_side(side, on_torso(girdle)));
-    it.top = placed(bones.body, home);
-    if bones.which == pose_bedded {
-        return folded(it, side, is_hind);
+    it.girdle = from_frame(bones.body, on_side(side, on_torso(girdle)));
+    it.top = from_frame(bones.body, home);
+    if bones.pose_option == pose_bedded {
+        return folded_leg(it, side, is_hind);
     }
 
     // No animal stands square: one foot of each pair is a little ahead.
-    var ease_z = vec4f(0.05, -0.01, -0.2, -0.085);
-    if bones.which == pose_graze {
-        ease_z = vec4f(-0.16, 0.04, 0.0, -0.1);
-    } else if bones.which == pose_bind {
-        ease_z = vec4f(0.0, 0.0, 0.04, 0.04);
+    var stagger_z = vec4f(0.05, -0.01, -0.2, -0.085);
+    if bones.pose_option == pose_graze {
+        stagger_z = vec4f(-0.16, 0.04, 0.0, -0.1);
+    } else if bones.pose_option == pose_bind {
+        stagger_z = vec4f(0.0, 0.0, 0.04, 0.04);
     }
     var set_z = vec4f(left_forefoot, right_forefoot, left_hind_foot, right_hind_foot);
-    var foot = vec2f(ease_z[leg] + set_z[leg], 0.0);
+    var foot = vec2f(stagger_z[leg] + set_z[leg], 0.0);
     var swing = 0.0;
     if moves {
         let step = stride(bones.phase - gait.footfalls[leg], gait.duty);
@@ -60,21 +60,22 @@ fn leg_of(bones: Skeleton, leg: u32) -> Leg {
     it.top.z += 0.28 * foot.x * f32(moves);
     let span = (lengths.x + lengths.y) * select(0.9985, 0.985, is_hind);
     let aside = goal.xz - it.top.xz;
-    // It rides up too, since a foreleg that bears weight is straight.
+    // The girdle rides up too, since a foreleg that bears weight is straight.
     let give = cannon_length + 0.01 + select(0.07 * (1.0 - swing), 0.0, is_hind);
     it.top.y = min(it.top.y + give, goal.y + sqrt(max(span * span - dot(aside, aside), 0.0)));
-    let bend = square_up(goal - it.top) * select(1.0, -1.0, is_hind);
+    let bend = quarter_turn_up(goal - it.top) * select(1.0, -1.0, is_hind);
     let solved = two_bones(it.top, goal, lengths.x, lengths.y, bend);
     it.knee = solved.joint;
     it.fetlock = solved.end;
     return it;
 }
 
-// Bedded, the upper bone reaches to the ground and the cannon doubles back along it.
-fn folded(hung: Leg, side: u32, is_hind: bool) -> Leg {
+// Folds a leg for lying down: the upper bone reaches to the ground, and the cannon doubles back
+// along it.
+fn folded_leg(hung: Leg, side: u32, is_hind: bool) -> Leg {
     let lengths = leg_bones(is_hind);
     let way = select(1.0, -1.0, is_hind);
-    let clear = 0.046 * leg_thickness * (1.0 + 0.26 * cervid_heft());
+    let clear = 0.046 * leg_thickness * (1.0 + 0.26 * heft());
     var it = hung;
     it.top += on_side(side, vec3f(0.03, 0.0, select(-0.03, 0.13, is_hind)));
     it.top.y = clamp(it.top.y, 2.0 * clear, clear + 0.8 * lengths.x);
@@ -83,6 +84,6 @@ fn folded(hung: Leg, side: u32, is_hind: bool) -> Leg {
     let back = normalize(on_side(side, vec3f(select(0.25, 0.42, is_hind), -0.04, -way)));
     it.fetlock = it.knee + lengths.y * back;
     it.hoof = Frame(it.fetlock + vec3f(0.0, 0.0, -way * lengths.z), raised(-90.0 * way), leg_thickness);
-    it.hoof.origin.y += (0.01 + 0.008 * cervid_heft()) * leg_thickness;
+    it.hoof.origin.y += (0.01 + 0.008 * heft()) * leg_thickness;
     return it;
 }

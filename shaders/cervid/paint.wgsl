@@ -1,9 +1,9 @@
-// The painter: picks the markings for the part that was hit, and lays hair over them.
+// Paints the animal: picks the markings for the part that was hit, and lays hair over them.
 
-// Coarse tufts and fine hairs that lie `lie_deg` above level.
+// Returns two noises, for coarse tufts and for fine hairs, that lie `lie_deg` above level.
 fn hair_at(p: vec3f, lie_deg: f32, pixel: f32, shortness: f32) -> vec2f {
     let lie = raised(lie_deg);
-    let strand = vec3f(p.x, dot(p, square_up(lie)), dot(p, lie));
+    let strand = vec3f(p.x, dot(p, quarter_turn_up(lie)), dot(p, lie));
     return vec2f(
         noise_grain(strand, vec3f(48.0, 48.0, 11.0 * shortness), pixel),
         noise_grain(strand, vec3f(150.0, 150.0, 30.0 * shortness), pixel),
@@ -19,7 +19,7 @@ fn paint(hit: mq_Hit) -> mq_Surface {
     let is_limb = hit.part == part_leg || hit.part == part_muscle;
     let is_face = hit.part == part_head;
     let slides = select(f32(is_limb) * ease(0.36, 0.52, rest.y - build.lift), 1.0, hit.part == part_neck || is_face);
-    let skin = mix(rest, within(mq_rig.painter.body, posed), slides);
+    let skin = mix(rest, to_frame(mq_rig.painter.body, posed), slides);
     let p = vec3f(skin.x / max(build.width, 0.1), skin.y - build.lift, skin.z / build.torso);
 
     // Hair lies back and a little down along the body, hangs on the neck and legs, and is short on the face.
@@ -40,7 +40,7 @@ fn paint(hit: mq_Hit) -> mq_Surface {
     } else {
         coat = paint_hide(hit, p, ragged + 0.4 * mottle);
         if hit.part == part_head || hit.part == part_neck {
-            coat = paint_face(hit, coat, within(mq_rig.painter.head, posed), ragged);
+            coat = paint_face(hit, coat, to_frame(mq_rig.painter.head, posed), ragged);
         }
     }
 

@@ -1,5 +1,5 @@
-// The markings of the body, neck and legs. `p` is in the rest pose, in the units of the curves,
-// and `ragged` is a noise that breaks every border into hair.
+// Paints the markings of the body, neck and legs, and the antlers. `p` is in the rest pose, in the
+// units of the curves, and `ragged` is a noise that breaks every border into hair.
 
 fn spots(p: vec3f, ragged: f32) -> f32 {
     return cervid_spots(p, ragged);
@@ -13,22 +13,22 @@ fn paint_hide(hit: mq_Hit, p: vec3f, ragged: f32) -> Coat {
 
     let y = p.y + 0.018 * ragged;
     let is_limb = hit.part == part_leg || hit.part == part_muscle;
-    let belly = 0.56 + 0.07 * ease(0.0, -0.35, p.z) - 0.04 * mq_rig.painter.animal.bull - 0.45 * (cervid_belly_depth() - 1.0);
+    let belly = 0.56 + 0.07 * ease(0.0, -0.35, p.z) - 0.04 * mq_rig.painter.animal.bull - 0.45 * (belly_depth() - 1.0);
     // The outsides of the limbs keep the body's colour further down.
     let on_limb = max(ease(-0.24, -0.33, p.z), ease(0.14, 0.22, p.z)) * ease(0.06, 0.11, abs(p.x));
-    coat = brushed(coat, material_belly, ease(belly + 0.12, belly - 0.03, y) * (1.0 - on_limb));
+    coat = with_material(coat, material_belly, ease(belly + 0.12, belly - 0.03, y) * (1.0 - on_limb));
     let stocking = ease(0.7, 0.47, y + 0.02 * ease(0.0, -0.3, p.z));
-    coat = brushed(coat, material_leg, stocking * max(on_limb, f32(is_limb) * ease(0.56, 0.48, y)));
+    coat = with_material(coat, material_leg, stocking * max(on_limb, f32(is_limb) * ease(0.56, 0.48, y)));
 
     // The rump is an oval seen from the side, with a dark border under it.
     var from_rump = vec2f(p.z + rump_reach - 0.03, p.y - 0.8) + 0.016 * ragged;
-    // It narrows down the back of the hams.
+    // The rump patch narrows down the back of the hams.
     from_rump.x *= 1.0 + 0.6 * ease(0.86, 0.62, p.y);
     let rump = rump_patch * vec2f(0.15, 0.17);
     let border = oval(from_rump + vec2f(0.0, 0.045), 1.15 * rump, 0.25) * ease(0.88, 0.68, p.y);
     coat.color = mix(coat.color, 0.8 * coat_color(material_leg), 0.8 * border);
-    coat = brushed(coat, material_rump, oval(from_rump, rump, 0.2) * ease(0.06, -0.02, abs(p.x) + 0.01 * ragged - 0.17 * rump_patch * sqrt(max(rump_patch, 0.0))));
-    // The parting between the buttocks.
+    coat = with_material(coat, material_rump, oval(from_rump, rump, 0.2) * ease(0.06, -0.02, abs(p.x) + 0.01 * ragged - 0.17 * rump_patch * sqrt(max(rump_patch, 0.0))));
+    // A dark line parts the buttocks.
     coat.color *= 1.0 - 0.5 * ease(0.03, 0.0, abs(p.x)) * ease(0.8, 0.7, p.y) * ease(-0.45, -0.5, p.z);
 
     // The cape starts on the withers and slants forward as it drops.
@@ -36,21 +36,21 @@ fn paint_hide(hit: mq_Hit, p: vec3f, ragged: f32) -> Coat {
     let above_legs = max(ease(0.46, 0.6, p.y), max(is_neck, ease(0.09, 0.05, abs(p.x)) * f32(!is_limb)));
     let cape = p.z + 0.045 * ragged - (chest_reach - cape_reach) - 0.36 * clamp(1.0 - p.y, 0.0, 0.36);
     // A lowered neck hangs between the forelegs, behind that line.
-    coat = brushed(coat, material_neck, max(ease(-0.11, 0.1, cape) * above_legs, is_neck * ease(0.5, 0.42, p.y)));
+    coat = with_material(coat, material_neck, max(ease(-0.11, 0.1, cape) * above_legs, is_neck * ease(0.5, 0.42, p.y)));
     // The long hair of the throat is the darkest of all.
     let shag = ease(0.0, 0.1, mq_rig.painter.animal.mane) * ease(-0.25, 0.05, p.z - p.y + 0.42) * ease(0.3, 0.45, p.z);
     coat.color *= 1.0 - 0.4 * shag * above_legs;
 
     if age == age_young && (season == season_spring || season == season_summer) {
-        coat = brushed(coat, material_spots, spots(p, ragged));
+        coat = with_material(coat, material_spots, spots(p, ragged));
     }
     if hit.part == part_tail {
-        let top = brushed(coat, material_tail, ease(0.1, 0.45, hit.along + 0.08 * ragged));
-        coat = brushed(top, material_rump, ease(-0.1, 0.3, hit.across.y) * ease(0.2, 0.4, hit.along));
+        let top = with_material(coat, material_tail, ease(0.1, 0.45, hit.along + 0.08 * ragged));
+        coat = with_material(top, material_rump, ease(-0.1, 0.3, hit.across.y) * ease(0.2, 0.4, hit.along));
     }
     if hit.material == material_hoof {
         coat = coat_of(material_hoof);
-        // The cleft between the two toes.
+        // A dark cleft parts the two toes.
         coat.color *= mix(0.15, 1.0, ease(0.06, 0.2, abs(hit.across.x)));
         coat.bare = 0.4;
     }
@@ -64,7 +64,7 @@ fn paint_antler(hit: mq_Hit, rest: vec3f, pixel: f32) -> Coat {
     var coat = coat_of(material_antler);
     // Bark and sap stain the furrows near the skull; the points are rubbed clean.
     coat.color *= mix(0.8, 1.1, hit.along) * (1.0 + select(0.45, 0.1, in_velvet()) * ragged);
-    coat = brushed(coat, material_antler_tip, ease(0.76, 0.98, hit.along + 0.04 * ragged));
+    coat = with_material(coat, material_antler_tip, ease(0.76, 0.98, hit.along + 0.04 * ragged));
     coat.bare = select(0.25, 0.0, in_velvet());
     return coat;
 }

@@ -1,17 +1,17 @@
-// The poses and gaits as numbers. Angles are degrees above level.
+// Describes the poses and gaits as numbers. Angles are degrees above level.
 
 struct Gait {
     neck_deg: f32,
     head_deg: f32,
-    // For an animal 1.45 m tall.
+    // The length of one cycle, for an animal that is 1.45 m tall.
     cycle_s: f32,
-    // When each hoof lands: left fore, right fore, left hind, right hind.
+    // The phase at which each hoof lands: left fore, right fore, left hind, right hind.
     footfalls: vec4f,
-    // The share of the cycle that a hoof is down. 0 in a pose that stands still.
+    // The share of the cycle for which a hoof is down. It is 0 in a pose that stands still.
     duty: f32,
     // How far a planted hoof travels. The fast gaits stop at what a foreleg can span.
     sweep: f32,
-    // Fore and hind.
+    // How high a forehoof and a hind hoof are lifted.
     lift: vec2f,
     // The body's rise, how often it rises in a cycle, the phase of its top, and its crouch.
     bob: vec4f,
@@ -19,7 +19,7 @@ struct Gait {
     rock_deg: f32,
 }
 
-fn held(neck_deg: f32, head_deg: f32) -> Gait {
+fn still_pose(neck_deg: f32, head_deg: f32) -> Gait {
     var it: Gait;
     it.neck_deg = neck_deg;
     it.head_deg = head_deg;
@@ -27,15 +27,15 @@ fn held(neck_deg: f32, head_deg: f32) -> Gait {
     return it;
 }
 
-fn gait_of(which: u32) -> Gait {
-    switch which {
-        case pose_alert: { return held(58.0, -12.0); }
+fn gait_of(pose_option: u32) -> Gait {
+    switch pose_option {
+        case pose_alert: { return still_pose(58.0, -12.0); }
         // The skeleton solves the grazing neck for itself.
-        case pose_graze: { return held(-45.0, -66.0); }
-        case pose_bugle: { return held(32.0, 38.0); }
-        case pose_bedded: { return held(36.0, -22.0); }
-        // Midway between grazing and alert, so that a mesh bends least to either.
-        case pose_bind: { return held(4.0, -36.0); }
+        case pose_graze: { return still_pose(-45.0, -66.0); }
+        case pose_bugle: { return still_pose(32.0, 38.0); }
+        case pose_bedded: { return still_pose(36.0, -22.0); }
+        // The neck is midway between grazing and alert, so that a mesh bends least to reach either.
+        case pose_bind: { return still_pose(4.0, -36.0); }
         case pose_walk: {
             return Gait(32.0, -36.0, 1.25, vec4f(0.25, 0.75, 0.0, 0.5), 0.66, 0.52,
                 vec2f(0.13, 0.10), vec4f(0.012, 2.0, 0.33, 0.018), 0.0);
@@ -56,11 +56,11 @@ fn gait_of(which: u32) -> Gait {
             return Gait(50.0, -20.0, 0.8, vec4f(0.0), 0.15, 0.25,
                 vec2f(0.35), vec4f(0.25, 1.0, 0.575, 0.04), 0.0);
         }
-        default: { return held(44.0, -24.0); }
+        default: { return still_pose(44.0, -24.0); }
     }
 }
 
-// 1 at `top`, and -1 half a cycle later.
+// Returns a wave that is 1 at `top`, and -1 half a cycle later.
 fn wave(phase: f32, top: f32) -> f32 {
     return cos(6.283185 * (phase - top));
 }

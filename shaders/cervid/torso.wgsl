@@ -1,4 +1,4 @@
-// The torso, swept through the three curves, with the ribs and the tail.
+// Builds the torso, which is swept through the three curves, and the ribs and the tail.
 
 const torso_stations = 15u;
 
@@ -8,31 +8,31 @@ fn torso_x(index: u32) -> f32 {
     return mix(-rump_reach, chest_reach, shares[index]);
 }
 
-// The back's height, the belly's height and the half-width at `x` of the curves.
-fn torso_cut(x: f32) -> vec3f {
+// Returns the back's height, the belly's height and the half-width at `x` of the curves.
+fn torso_section(x: f32) -> vec3f {
     let chest = ease(-0.4, 0.1, x);
     let back = back_line(x) + 0.02 * animal.bull * ease(-0.05, 0.2, x) - 0.02 * animal.calf * ease(0.2, 0.35, x);
     let depth = back_line(x) - belly_line(x) + 0.07 * min(animal.bull, 1.0) * chest;
-    let deepened = depth * mix(1.0, cervid_belly_depth() * (1.0 - 0.15 * animal.calf), 0.4 + 0.6 * chest);
-    return vec3f(back, back - max(deepened, 0.02), max(half_width(x), 0.01)) + cervid_forequarters(x);
+    let deepened = depth * mix(1.0, belly_depth() * (1.0 - 0.15 * animal.calf), 0.4 + 0.6 * chest);
+    return vec3f(back, back - max(deepened, 0.02), max(half_width(x), 0.01)) + forequarters(x);
 }
 
-// The middle of the torso at `x`, standing.
+// Returns the middle of the standing torso at `x`.
 fn torso_middle(x: f32) -> vec3f {
-    let cut = torso_cut(x);
+    let cut = torso_section(x);
     return on_torso(vec3f(0.0, 0.5 * (cut.x + cut.y), x));
 }
 
 // A lying animal's barrel spreads under its weight.
 fn barrel_spread(now: Skeleton) -> f32 {
-    return select(1.0, 1.28, now.which == pose_bedded);
+    return select(1.0, 1.28, now.pose_option == pose_bedded);
 }
 
 fn lay_torso(now: Skeleton) {
-    begin(material_body, part_torso, 0.0, false);
+    start_tube(material_body, part_torso, 0.0, false);
     for (var index = 0u; index < torso_stations; index++) {
         let x = torso_x(index);
-        let cut = torso_cut(x);
+        let cut = torso_section(x);
         let rest = on_torso(vec3f(0.0, 0.5 * (cut.x + cut.y), x));
         // The shoulders and hams make up the rest of the width where they lie.
         let under_muscle = 1.0 - 0.2 * ease(0.05, 0.28, x) - 0.17 * ease(-0.15, -0.36, x);
@@ -41,19 +41,19 @@ fn lay_torso(now: Skeleton) {
         radii *= 1.0 - vec2f(0.3, 0.25) * ease(chest_reach - 0.13, chest_reach - 0.02, x);
         // A blunt end would show its rim as a ring.
         radii = select(radii, vec2f(select(0.005, 0.02, index > 0u)), index == 0u || index == torso_stations - 1u);
-        section(placed(now.body, rest), rest, radii, now.body.forward);
+        add_station(from_frame(now.body, rest), rest, radii, now.body.forward);
     }
     // The rib cage springs from behind the shoulder, and leaves a hollow flank above its end.
     for (var side = 0u; side < 2u; side++) {
-        begin(material_body, part_muscle, 0.03, false);
+        start_tube(material_body, part_muscle, 0.03, false);
         for (var index = 0u; index < 3u; index++) {
             let x = 0.13 - 0.18 * f32(index);
-            let cut = torso_cut(x);
+            let cut = torso_section(x);
             let full = select(0.35, 1.0, index == 1u);
             let out = cut.z * (barrel_spread(now) - 0.55 + 0.07 * muscle);
             let rest = on_side(side, on_torso(vec3f(out, mix(cut.y, cut.x, 0.45), x)));
             let radii = full * vec2f(0.3 * (cut.x - cut.y), 0.5 * cut.z * animal.width);
-            section(placed(now.body, rest), rest, radii, now.body.forward);
+            add_station(from_frame(now.body, rest), rest, radii, now.body.forward);
         }
     }
 }
@@ -61,20 +61,20 @@ fn lay_torso(now: Skeleton) {
 // `share` runs from the root, just under the skin of the croup, to the tip.
 fn tail_point(bones: Skeleton, share: f32) -> vec3f {
     let x = 0.05 - rump_reach;
-    let root = on_torso(vec3f(0.0, torso_cut(x).x - 0.018, x));
-    // It clears the buttocks before it hangs, and is flagged in flight.
-    let flag_deg = select(0.0, 95.0, bones.gait.sweep > 0.8 || bones.which == pose_stot) + select(0.0, 55.0, bones.which == pose_bind);
+    let root = on_torso(vec3f(0.0, torso_section(x).x - 0.018, x));
+    // The tail clears the buttocks before it hangs, and is raised in flight.
+    let flag_deg = select(0.0, 95.0, bones.gait.sweep > 0.8 || bones.pose_option == pose_stot) + select(0.0, 55.0, bones.pose_option == pose_bind);
     let knee = root + (0.045 + 0.12 * tail_length) * raised(205.0 - 0.6 * flag_deg);
     let tip = knee + 0.85 * tail_length * raised(257.0 - flag_deg);
-    return placed(bones.body, bezier(root, knee, tip, share));
+    return from_frame(bones.body, bezier(root, knee, tip, share));
 }
 
 fn lay_tail(now: Skeleton, rest: Skeleton) {
     var fullness = array(0.7, 0.9, 1.0, 0.85, 0.35);
-    begin(material_tail, part_tail, 0.012, true);
+    start_tube(material_tail, part_tail, 0.012, true);
     for (var index = 0u; index < 5u; index++) {
         let share = 0.25 * f32(index);
         let radii = tail_width * fullness[index] * vec2f(0.62, 0.9);
-        section(tail_point(now, share), tail_point(rest, share), radii, vec3f(0.0));
+        add_station(tail_point(now, share), tail_point(rest, share), radii, vec3f(0.0));
     }
 }

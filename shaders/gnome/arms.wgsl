@@ -1,5 +1,5 @@
-// Sleeves and mittens. He rests his hands on his paunch, so the joints are placed from the robe's
-// radii, and no girth swallows an arm.
+// Builds the sleeves and the mittens. He rests his hands on his paunch, so the joints are placed
+// from the robe's radii, and no girth swallows an arm.
 
 fn elbow_point() -> vec3f {
     let clear = max(max(belly + 0.045, shoulder + 0.11), mitten_reach + 0.01);
@@ -16,14 +16,15 @@ fn forearm_direction() -> vec3f {
     return normalize(hand_point() - elbow_point());
 }
 
-// How far `p` lies beyond the sleeve's opening.
+// Returns how far `p` lies beyond the sleeve's opening.
 fn past_cuff(p: vec3f) -> f32 {
     return dot(mirror_x(p) - hand_point(), forearm_direction()) + 0.05;
 }
 
-// The point, as the upper arm and as the forearm have it.
+// Returns the distance to one sleeve. `by_upper` and `m` are the same point, taken back to the rest
+// pose with the upper arm and with the forearm.
 fn one_sleeve(by_upper: vec3f, m: vec3f) -> f32 {
-    let upper = sd_capsule(by_upper, gnome_shoulder(), elbow_point(), 0.076);
+    let upper = sd_capsule(by_upper, shoulder_point(), elbow_point(), 0.076);
     let bell = sd_round_cone(m, elbow_point(), hand_point(), 0.074, 0.084);
     let past = dot(m - hand_point(), forearm_direction()) + 0.05;
     // The cloth bunches at the elbow, and lies smooth again at the cuff.
@@ -32,21 +33,22 @@ fn one_sleeve(by_upper: vec3f, m: vec3f) -> f32 {
     return min(upper, smooth_intersection(bell, past, 0.015)) + creases;
 }
 
+// In the rest pose one mirrored sleeve serves for both, which halves the work.
 fn sleeve_part(p: vec3f) -> f32 {
-    let limbs = gnome_carriers().limbs;
-    var nearest = one_sleeve(as_his_left_stands(limbs[1].upper, p), as_his_left_stands(limbs[1].fore, p));
-    if gnome_is_posed() {
-        nearest = min(nearest, one_sleeve(gnome_at(limbs[0].upper, p), gnome_at(limbs[0].fore, p)));
+    let limbs = rest_transforms().limbs;
+    var nearest = one_sleeve(to_left_rest_pose(limbs[1].upper, p), to_left_rest_pose(limbs[1].fore, p));
+    if is_posed() {
+        nearest = min(nearest, one_sleeve(transformed(limbs[0].upper, p), transformed(limbs[0].fore, p)));
     }
     return nearest;
 }
 
-// The two mittens are never near each other, so only the nearer is looked at.
+// The two mittens are never near each other, so only the nearer one is measured.
 fn mitten_part(p: vec3f) -> f32 {
-    let limbs = gnome_carriers().limbs;
-    let left = as_his_left_stands(limbs[1].fore, p) - hand_point();
-    let right = gnome_at(limbs[0].fore, p) - hand_point();
-    let m = select(left, right, gnome_is_posed() && dot(right, right) < dot(left, left));
+    let limbs = rest_transforms().limbs;
+    let left = to_left_rest_pose(limbs[1].fore, p) - hand_point();
+    let right = transformed(limbs[0].fore, p) - hand_point();
+    let m = select(left, right, is_posed() && dot(right, right) < dot(left, left));
     let along = forearm_direction();
     // The fingers curl in toward the buckle.
     let fingers = 0.035 * along + vec3f(-0.032, -0.01, 0.0);

@@ -1,8 +1,10 @@
-// Beard and mane: plain masses, carved into locks that run toward their ends.
+// Builds the beard and the hair at the back of the head: plain masses, carved into locks that run
+// toward their ends.
 
 struct Hair {
     distance: f32,
-    // Counts locks across the flow. The painter lays its strands along the same lines.
+    // This number grows by 1 with each lock, across the flow of the hair. The painter lays its
+    // strands along the same lines.
     lock: f32,
 }
 
@@ -11,23 +13,23 @@ fn weld_hair(a: Hair, b: Hair, weld: f32) -> Hair {
     return Hair(smooth_union(a.distance, b.distance, weld), lock);
 }
 
-// Each lock swells and sinks out of step with its neighbours, so that they seem to overlap. The
-// swell is 0 in the grooves, where one lock hands over to the next.
+// Returns how deeply the hair is carved at a point. Each lock swells and sinks out of step with its
+// neighbours, so that they seem to overlap. The swell is 0 in the grooves between locks.
 fn carving(lock: f32, along: f32) -> f32 {
     let crest = 1.0 - groove(lock);
     return 0.6 - crest * (0.8 + 0.4 * wave(along + 0.38 * floor(lock)));
 }
 
 fn beard_part(p: vec3f) -> Hair {
-    let jaw = head_centre() + head_size * vec3f(0.0, -0.72 - 0.7 * gnome_jaw_drop(), 0.17);
-    let tip_y = min(0.89 - gnome_beard_length() - 0.8 * head_size * gnome_jaw_drop(), jaw.y - 0.15);
-    // Bib and point both lie on the robe, however far out that is.
+    let jaw = head_centre() + head_size * vec3f(0.0, -0.72 - 0.7 * jaw_drop(), 0.17);
+    let tip_y = min(0.89 - net_beard_length() - 0.8 * head_size * jaw_drop(), jaw.y - 0.15);
+    // The beard's middle (the bib) and its tip both lie on the robe, however far out that is.
     let tip = vec3f(0.0, tip_y, max(robe_front(tip_y) + 0.02, jaw.z + 0.6 * head_size));
     let bib_y = max(mix(jaw.y, tip_y, 0.45), 0.57);
     let bib_radius = min(0.03 + 0.38 * beard_width, 0.8 * (jaw.y - bib_y) + 0.03);
     let bib = vec3f(0.0, bib_y, robe_front(bib_y) + 0.035 - 0.7 * bib_radius);
     let fall = ease(jaw.y + 0.1, tip.y - 0.05, p.y);
-    // A slight sway, since a beard that is the same on both sides looks cast in a mould.
+    // The beard sways a little, since one that is the same on both sides looks cast in a mould.
     let q = vec3f(p.x + 0.016 * fall * wave(2.6 * p.y), p.yz);
 
     let width = head_size * (0.45 + 1.55 * beard_width) * (1.0 - 0.08 * abs(age));
@@ -41,15 +43,17 @@ fn beard_part(p: vec3f) -> Hair {
     let lock = 5.5 * around + 0.25 * wave(4.5 * p.y + 1.1 * around) + 0.5;
     // Locks crowd together toward the axis, so they must also grow shallower there.
     let depth = 0.075 * min(length(from_axis), 0.2);
+    // Carving steepens the field, and the 0.9 keeps the distance from overshooting.
     var carved = 0.9 * (mass + depth * carving(lock, 4.0 * p.y));
-    if gnome_gape() > 0.0 {
-        let hollow = gnome_mouth_hollow(gnome_mouth_space(head_space(p)));
-        carved = max(carved, head_size * (min(0.3 * gnome_gape(), 0.03) - hollow));
+    if lip_drop() > 0.0 {
+        let hollow = mouth_hollow(mouth_space(head_space(p)));
+        carved = max(carved, head_size * (min(0.3 * lip_drop(), 0.03) - hollow));
     }
     return Hair(carved, lock);
 }
 
-// The back of the head, and a sideburn that joins it to the beard in front of each ear.
+// Builds the hair on the back of the head, and a sideburn that joins it to the beard in front of
+// each ear.
 fn mane_part(p: vec3f) -> Hair {
     let h = head_space(p);
     let crop = select(0.1, 0.0, wears_beard);
@@ -62,7 +66,7 @@ fn mane_part(p: vec3f) -> Hair {
     let depth = 0.05 * min(length(h.xz), 0.9);
     var mass = smooth_union(back, sideburn, 0.05);
     if !wears_hat {
-        mass = gnome_fringe(mass, h, lock);
+        mass = hair_fringe(mass, h, lock);
     }
     return Hair(0.9 * head_size * (mass + depth * carving(lock, h.y)), lock);
 }

@@ -1,76 +1,80 @@
-// The clips, in figure units and degrees. He is round and short in the limb, so he moves as a whole.
+// Describes the gnome's clips, in figure units and degrees. He is round and short-limbed, so he
+// moves as a whole.
 
-struct GnomeMotion {
+// One moment of a clip, as a change from the rest pose.
+struct Motion {
     shift: vec3f,
-    // Each is a bow, a turn to his left and a lean to his left.
+    // The three angles of each are a bow, a turn to his left and a lean to his left.
     trunk: vec3f,
     head: vec3f,
-    // The right and then the left, each as if it were the left: where the upper arm and the
-    // forearm point.
+    // The directions of the upper arm and the forearm: first for the right arm, given as if it were
+    // the left, and then for the left.
     arms: array<mat2x3f, 2>,
-    // Forward and up, for a flat boot, and the toe's lift.
+    // For the right and the left boot: its move forward, its move up, and the angle of its toe.
     feet: mat2x3f,
-    // At 1 the toes point the way he goes.
+    // At 1 the toes point the way that he goes, and at 0 they are turned out.
     tracking: f32,
 }
 
-const gnome_duty = 0.58;
-const gnome_sweep = 0.22;
+// In a walk, each foot is down for this share of the cycle, and moves back by `walk_sweep`.
+const walk_duty = 0.58;
+const walk_sweep = 0.22;
 
-fn gnome_stride() -> f32 {
-    return gnome_sweep + 0.5 * gnome_lift();
+fn stride_length() -> f32 {
+    return walk_sweep + 0.5 * leg_lift();
 }
 
-fn gnome_wave(times: f32, top: f32) -> f32 {
+// Returns a wave that repeats `times` in a cycle, and is 1 at the phase `top`.
+fn phase_wave(times: f32, top: f32) -> f32 {
     return cos(6.283185 * times * (mq_phase - top));
 }
 
-fn gnome_arm_between(start: mat2x3f, end: mat2x3f, share: f32) -> mat2x3f {
+fn mix_arms(start: mat2x3f, end: mat2x3f, share: f32) -> mat2x3f {
     return start + (end - start) * share;
 }
 
 // A stouter gnome holds his arms further out.
-fn gnome_arm(upper: vec3f, fore: vec3f) -> mat2x3f {
+fn arm_directions(upper: vec3f, fore: vec3f) -> mat2x3f {
     let out = vec3f(3.5 * max(belly - 0.255, 0.0), 0.0, 0.0);
     return mat2x3f(normalize(normalize(upper) + out), normalize(normalize(fore) + 0.5 * out));
 }
 
-fn gnome_motion() -> GnomeMotion {
-    var it: GnomeMotion;
-    let resting = mat2x3f(normalize(elbow_point() - gnome_shoulder()), forearm_direction());
+fn clip_motion() -> Motion {
+    var it: Motion;
+    let resting = mat2x3f(normalize(elbow_point() - shoulder_point()), forearm_direction());
     it.arms = array(resting, resting);
     if pose == pose_idle {
         // He rocks from heel to toe, looks about him, and pats his paunch.
-        let rock = gnome_wave(2.0, 0.125);
+        let rock = phase_wave(2.0, 0.125);
         let look = ease(0.08, 0.2, mq_phase) - 2.0 * ease(0.38, 0.54, mq_phase) + ease(0.72, 0.86, mq_phase);
         it.shift = vec3f(0.008 * look, 0.006 * rock, 0.012 * rock);
         it.trunk = vec3f(2.5 * rock - 1.0, 9.0 * look, 1.5 * look);
         it.head = vec3f(-1.5 - 1.5 * rock, 7.0 * look, 2.0 * look);
-        let pat = ease(0.7, 0.76, mq_phase) * ease(0.99, 0.93, mq_phase) * (0.5 + 0.5 * gnome_wave(8.0, 0.78));
+        let pat = ease(0.7, 0.76, mq_phase) * ease(0.99, 0.93, mq_phase) * (0.5 + 0.5 * phase_wave(8.0, 0.78));
         it.arms[0][1] += pat * vec3f(0.4, 0.25, 0.0);
     } else if pose == pose_walk {
-        // A waddle: he tips over each foot to free the other.
-        it.shift = vec3f(0.016 * gnome_wave(1.0, 0.29), 0.002 + 0.014 * gnome_wave(2.0, 0.31), 0.0);
-        it.trunk = vec3f(4.0 + 1.5 * gnome_wave(2.0, 0.1), 7.0 * gnome_wave(1.0, 0.02), 5.5 * gnome_wave(1.0, 0.3));
-        it.head = vec3f(-3.0, -0.6 * it.trunk.y, -2.5 * gnome_wave(1.0, 0.24));
-        it.shift.y -= 0.045 * max(gnome_lift(), 0.0);
+        // He waddles, tipping over each foot to free the other.
+        it.shift = vec3f(0.016 * phase_wave(1.0, 0.29), 0.002 + 0.014 * phase_wave(2.0, 0.31), 0.0);
+        it.trunk = vec3f(4.0 + 1.5 * phase_wave(2.0, 0.1), 7.0 * phase_wave(1.0, 0.02), 5.5 * phase_wave(1.0, 0.3));
+        it.head = vec3f(-3.0, -0.6 * it.trunk.y, -2.5 * phase_wave(1.0, 0.24));
+        it.shift.y -= 0.045 * max(leg_lift(), 0.0);
         it.tracking = 1.0;
         for (var index = 0; index < 2; index++) {
             let now = fract(mq_phase + 0.5 - 0.5 * f32(index));
-            let swing = saturate((now - gnome_duty) / (1.0 - gnome_duty));
-            let forward = 0.4 - min(now / gnome_duty, 1.0) + ease(0.05, 0.95, swing);
+            let swing = saturate((now - walk_duty) / (1.0 - walk_duty));
+            let forward = 0.4 - min(now / walk_duty, 1.0) + ease(0.05, 0.95, swing);
             let pitch = 16.0 * (ease(0.12, 0.0, now) + ease(0.76, 0.98, now))
                 - 17.0 * ease(0.4, 0.6, now) * ease(0.85, 0.62, now);
-            it.feet[index] = vec3f(gnome_stride() * forward, (0.03 + 0.08 * gnome_lift()) * sin(3.141593 * swing), pitch);
+            it.feet[index] = vec3f(stride_length() * forward, (0.03 + 0.08 * leg_lift()) * sin(3.141593 * swing), pitch);
             let pump = -cos(6.283185 * (now - 0.03));
-            it.arms[index] = gnome_arm(vec3f(0.85, -0.8, 0.5 * pump - 0.1), vec3f(0.3, 0.5 * pump - 0.75, 0.55 + 0.55 * pump));
+            it.arms[index] = arm_directions(vec3f(0.85, -0.8, 0.5 * pump - 0.1), vec3f(0.3, 0.5 * pump - 0.75, 0.55 + 0.55 * pump));
         }
     } else if pose == pose_wave {
-        let flap = gnome_wave(2.0, 0.0);
-        it.shift = vec3f(0.012, 0.004 * gnome_wave(4.0, 0.05), 0.0);
-        it.trunk = vec3f(-2.0, 4.0, 6.0 + 2.0 * gnome_wave(2.0, 0.31));
-        it.head = vec3f(-3.0, -4.0, 3.0 + 2.0 * gnome_wave(2.0, 0.36));
-        it.arms[0] = gnome_arm(vec3f(1.0, -0.04 - 0.14 * gnome_wave(2.0, -0.05), 0.3), vec3f(1.15 + 0.7 * flap, 1.0 - 0.25 * flap, 0.35));
+        let flap = phase_wave(2.0, 0.0);
+        it.shift = vec3f(0.012, 0.004 * phase_wave(4.0, 0.05), 0.0);
+        it.trunk = vec3f(-2.0, 4.0, 6.0 + 2.0 * phase_wave(2.0, 0.31));
+        it.head = vec3f(-3.0, -4.0, 3.0 + 2.0 * phase_wave(2.0, 0.36));
+        it.arms[0] = arm_directions(vec3f(1.0, -0.04 - 0.14 * phase_wave(2.0, -0.05), 0.3), vec3f(1.15 + 0.7 * flap, 1.0 - 0.25 * flap, 0.35));
     } else if pose == pose_dig {
         // He heaves a pick up slowly, and lets it fall.
         let blow = ease(0.52, 0.64, mq_phase);
@@ -80,22 +84,24 @@ fn gnome_motion() -> GnomeMotion {
         it.shift = heave * vec3f(0.0, 0.018, -0.03) + low * vec3f(0.0, 0.008 - 0.014 * jolt, 0.015);
         it.trunk = vec3f(7.0, 0.0, 0.0) + heave * vec3f(-19.0, -12.0, 4.0) + low * vec3f(12.0 + 2.0 * jolt, 12.0, -2.0);
         it.head = vec3f(-1.0 - 3.0 * heave - 3.0 * low, 6.0 * heave - 6.0 * low, 0.0);
-        let ready = gnome_arm(vec3f(0.8, -0.6, 0.45), vec3f(0.05, -0.15, 1.0));
-        let down = gnome_arm(vec3f(0.7, -0.6, 0.7), vec3f(0.05, -0.6, 1.0));
-        let up = array(gnome_arm(vec3f(0.9, 0.15, 0.55), vec3f(0.3, 1.0, 0.45)), gnome_arm(vec3f(0.8, -0.2, 0.7), vec3f(0.05, 0.55, 1.0)));
+        let ready = arm_directions(vec3f(0.8, -0.6, 0.45), vec3f(0.05, -0.15, 1.0));
+        let down = arm_directions(vec3f(0.7, -0.6, 0.7), vec3f(0.05, -0.6, 1.0));
+        let up = array(arm_directions(vec3f(0.9, 0.15, 0.55), vec3f(0.3, 1.0, 0.45)), arm_directions(vec3f(0.8, -0.2, 0.7), vec3f(0.05, 0.55, 1.0)));
         for (var index = 0; index < 2; index++) {
-            it.arms[index] = gnome_arm_between(gnome_arm_between(ready, up[index], heave), down, low);
+            it.arms[index] = mix_arms(mix_arms(ready, up[index], heave), down, low);
         }
         it.feet = mat2x3f(vec3f(-0.06, 0.0, 0.0), vec3f(0.06, 0.0, 0.0));
     } else if pose == pose_bind {
-        // Nothing touches that will later part.
-        let spread = gnome_arm(vec3f(1.0, -0.3, 0.12), vec3f(1.0, -0.3, 0.75));
+        // The arms are spread, so that nothing touches that a clip will later pull apart.
+        let spread = arm_directions(vec3f(1.0, -0.3, 0.12), vec3f(1.0, -0.3, 0.75));
         it.arms = array(spread, spread);
     }
     return it;
 }
 
-fn gnome_clip_seconds() -> f32 {
+// A limb swings like a pendulum, whose period grows with the square root of its length. The table
+// is for the usual `stature` of 0.8, in the order of the options of `pose`.
+fn clip_seconds() -> f32 {
     let seconds = array(1.0, 5.0, 0.72, 1.3, 1.5, 1.0)[pose];
     let pendulum = select(1.0, 0.5 + 0.5 * leg_length, pose == pose_walk);
     return select(seconds * sqrt(pendulum * stature / 0.8), 1.0, pose == pose_stand);

@@ -1,7 +1,7 @@
-// The smallest sprites. At these sizes he is three colours in a stack, so the hat and the beard
-// take their rows first, and the robe has what is left.
+// Draws the smallest sprites. At these sizes he is three colours in a stack, so the hat and the
+// beard take their rows first, and the robe has what is left.
 
-// A row of `width` pixels about `middle`. Returns its first and last column.
+// Draws a row of `width` pixels about `middle`, and returns its first and last column.
 fn draw_row(y: f32, middle: f32, width: f32, material: u32, tone: u32) -> vec2f {
     let count = max(round(width), 1.0);
     let first = round(middle - 0.5 * count + 0.01);
@@ -23,13 +23,13 @@ fn glyph(canvas: mq_Canvas) {
     // From the side his face and beard are at the front edge; from behind there is only hair.
     let in_profile = canvas.side_on > 0.6;
     let shows_face = canvas.facing > -0.5;
-    let seat = clamp(round((hat_seat().y + gnome_lift()) * unit - 0.4), 2.0, rows - 1.0 - f32(rows >= 4.0));
+    let seat = clamp(round((hat_seat().y + leg_lift()) * unit - 0.4), 2.0, rows - 1.0 - f32(rows >= 4.0));
     let brim = select(rows - f32(rows >= 5.0), seat, wears_hat);
     let face = brim - 1.0;
     let girth = max(round(2.0 * (belly + 0.05) * unit), select(2.0, 3.0, rows >= 6.0));
     let middle = 0.5 * (girth % 2.0);
 
-    let hem = clamp(round(gnome_lift() * unit) + f32(rows >= 7.0), 0.0, max(face - 1.0, 0.0)) * f32(leg_length > 1.0);
+    let hem = clamp(round(leg_lift() * unit) + f32(rows >= 7.0), 0.0, max(face - 1.0, 0.0)) * f32(leg_length > 1.0);
     var sides: vec2f;
     for (var y = hem; y < face; y += 1.0) {
         sides = draw_row(y, middle, girth, material_robe, 3u);
@@ -46,7 +46,7 @@ fn glyph(canvas: mq_Canvas) {
         draw_row(face, middle + 0.5 * f32(in_profile), girth - select(2.0 * f32(girth > 3.0), 1.0, in_profile), material_skin, 3u);
     } else if shows_face && rows >= 4.0 {
         let nose = select(floor(middle), sides.y, in_profile);
-        let point = clamp(round((0.89 - gnome_beard_length() + gnome_lift()) * unit - 0.5), f32(rows >= 5.0), face - 1.0);
+        let point = clamp(round((0.89 - net_beard_length() + leg_lift()) * unit - 0.5), f32(rows >= 5.0), face - 1.0);
         mq_column(nose, point, face - 1.0, material_hair, 4u);
         if face - point >= 2.0 || rows >= 6.0 {
             draw_row(face - 1.0, select(middle, sides.y, in_profile), select(girth, 2.0, in_profile), material_hair, 4u);
@@ -55,11 +55,11 @@ fn glyph(canvas: mq_Canvas) {
     }
 
     // A boot that steps out shows past the robe, and so does a busy mitten.
-    let limbs = gnome_carriers().limbs;
+    let limbs = rest_transforms().limbs;
     if pose == pose_walk && rows >= 5.0 {
         mq_pixel(vec2f(select(sides.x - 1.0, sides.y + 1.0, sin(12.56637 * mq_phase) > 0.0), 0.0), material_leather, 3u);
     } else if (pose == pose_wave || pose == pose_dig) && rows >= 5.0 {
-        let mitten = round(mq_project(stature * gnome_at(gnome_undone(limbs[0].fore), hand_point())).xy - vec2f(0.0, 0.5));
+        let mitten = round(mq_project(stature * transformed(inverted(limbs[0].fore), hand_point())).xy - vec2f(0.0, 0.5));
         mq_pixel(vec2f(select(min(mitten.x, sides.x - 1.0), max(mitten.x, sides.y + 1.0), mitten.x >= 0.0), mitten.y), material_wool, 4u);
     }
 

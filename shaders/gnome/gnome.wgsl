@@ -1,6 +1,8 @@
-// The whole gnome. Each part is written once: `shape` welds them, and `paint` asks which is
-// nearest. Parts are in figure units, and `stature` is the only place where metres enter.
+// Puts the whole gnome together; start reading here. Each part is written once, as a function:
+// `shape` welds them, and `paint` asks which is nearest. Parts are in figure units, and the knob
+// `stature` turns those into metres.
 
+// The distance from one point to each part.
 struct Parts {
     robe: f32,
     sleeve: f32,
@@ -13,9 +15,9 @@ struct Parts {
     hat: f32,
 }
 
-fn gnome_parts(p: vec3f) -> Parts {
-    let h = as_he_stands(gnome_carriers().head, p);
-    let t = as_he_stands(gnome_carriers().trunk, p);
+fn measure_parts(p: vec3f) -> Parts {
+    let h = to_rest_pose(rest_transforms().head, p);
+    let t = to_rest_pose(rest_transforms().trunk, p);
     var long_hair = mane_part(h);
     var short_hair = brow_part(h);
     if wears_beard {
@@ -40,7 +42,7 @@ fn gnome_parts(p: vec3f) -> Parts {
 
 // Welds are narrow: cloth, hair and skin should look like separate things that touch.
 fn shape(p: vec3f) -> f32 {
-    let parts = gnome_parts(p / stature);
+    let parts = measure_parts(p / stature);
     let cloth = smooth_union(parts.robe, parts.sleeve, 0.006);
     let gear = min(min(parts.belt, parts.buckle), min(parts.boot, parts.mitten));
     let head = smooth_union(parts.skin, parts.hair.distance, 0.004);

@@ -1,5 +1,5 @@
-// The hat: a felt cone in four lengths, on a wavy brim. A chain of cones keeps a true distance
-// however far the tip flops, where bending space would stretch it.
+// Builds the hat: a felt cone in four lengths, on a wavy brim. A chain of cones keeps a true
+// distance however far the tip flops, where bending space would stretch it.
 
 // The hat is pushed back on his head, so that the sun reaches the eyes.
 const hat_tilt = 0.24;
@@ -8,7 +8,8 @@ fn hat_seat() -> vec3f {
     return head_centre() + head_size * vec3f(0.0, 0.48, -0.1);
 }
 
-// The brim lies flat at y = 0 here. In the world it sags over the ears and lifts over the face.
+// Returns `p` in a space where the brim lies flat at y = 0. On the figure, the brim sags over the
+// ears and lifts over the face.
 fn hat_space(p: vec3f) -> vec3f {
     let b = rotate_x(p - hat_seat(), hat_tilt);
     let loose = clamp(length(b.xz) - 0.18, 0.0, 0.2);
@@ -24,7 +25,7 @@ fn brim_radius() -> f32 {
 fn crown_part(p: vec3f) -> f32 {
     let q = p - hat_seat();
     let rise = max(hat_height - hat_seat().y, 0.06);
-    // It flops a little sideways too, so that the bend shows from the front.
+    // The tip flops a little sideways too, so that the bend shows from the front.
     let lean = hat_lean * vec3f(0.42, 0.0, 0.76);
     let flop = saturate(abs(hat_lean) * 2.2);
     let back = vec3f(0.0, 0.0, -0.09 * flop);

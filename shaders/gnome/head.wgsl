@@ -1,10 +1,11 @@
-// The head, modelled in its own space, where `head_size` is 1, so that the features scale as one.
+// Builds the head. It is modelled in head space, which is centred on it, mirrored in x, and has
+// `head_size` as its unit, so that the features scale as one. A point in that space is called `h`.
 
-// Narrower than it is tall: a ball would make a baby of him.
+// The skull is narrower than it is tall, since a ball would make a baby of him.
 const skull_radii = vec3f(0.8, 0.95, 0.8);
 
 fn head_centre() -> vec3f {
-    return vec3f(0.0, 0.95, 0.02 + stoop()) + gnome_head_shift();
+    return vec3f(0.0, 0.95, 0.02 + stoop()) + head_shift();
 }
 
 fn head_space(p: vec3f) -> vec3f {
@@ -15,13 +16,13 @@ fn eye_direction() -> vec3f {
     return normalize(vec3f(eye_spread, eye_height, 0.85));
 }
 
-// The bulb alone. The nostrils widen it to about `nose_size`.
+// Returns the radius of the nose's bulb. The nostrils widen it to about `nose_size`.
 fn nose_radius() -> f32 {
-    return (0.014 + 0.43 * nose_size * (1.0 - 0.28 * gnome_youth() + 0.1 * gnome_years())) / head_size;
+    return (0.014 + 0.43 * nose_size * (1.0 - 0.28 * youth() + 0.1 * old_age())) / head_size;
 }
 
 fn nose_point() -> vec3f {
-    return vec3f(0.0, -0.2 - 0.03 * gnome_years(), 0.78 + 0.65 * nose_radius());
+    return vec3f(0.0, -0.2 - 0.03 * old_age(), 0.78 + 0.65 * nose_radius());
 }
 
 fn nose_part(h: vec3f) -> f32 {
@@ -32,7 +33,8 @@ fn nose_part(h: vec3f) -> f32 {
 }
 
 fn ear_part(h: vec3f) -> f32 {
-    // Turned so that the hollow faces forward and out, and tipped so that the top stands off.
+    // The ear is turned so that its hollow faces forward and out, and tipped so that its top stands
+    // off.
     let e = rotate_z(rotate_y(h - vec3f(0.88, -0.06, -0.02), -0.75), 0.35);
     let shell = sd_ellipsoid(e, vec3f(0.19, 0.28, 0.1) + age * vec3f(0.025, 0.06, 0.0));
     let hollow = sd_capsule(e, vec3f(0.0, -0.04, 0.12), vec3f(0.02, 0.08, 0.12), 0.1);
@@ -43,14 +45,14 @@ fn head_part(p: vec3f) -> f32 {
     let h = head_space(p);
     var skull = sd_ellipsoid(h, skull_radii);
     if !wears_hat {
-        skull = smooth_union(skull, gnome_crown(h), 0.04);
+        skull = smooth_union(skull, bald_crown(h), 0.04);
     }
-    // A shallow socket: a deep one would lose the eye in shade.
+    // The eye socket is shallow, since a deep one would lose the eye in shade.
     let socket = sd_sphere(h - 0.98 * eye_direction(), 0.19 + 0.02 * age + 0.02 * fear);
     // The cheek makes way for a low eye.
     let apple = vec3f(0.38, min(0.7 * eye_height - 0.3, -0.2), 0.55) + smile * vec3f(0.035, 0.045, 0.02)
         - select(vec3f(0.0, 0.0, 0.05), vec3f(0.0), wears_beard);
-    let cheek = sd_sphere(h - apple, 0.245 + 0.012 * smile - 0.025 * max(fear, gnome_years()));
+    let cheek = sd_sphere(h - apple, 0.245 + 0.012 * smile - 0.025 * max(fear, old_age()));
     var face = smooth_union(smooth_cut(skull, socket, 0.12), cheek, select(0.16, 0.08, wears_beard));
     if blink > 0.0 {
         // The lid rolls down from under the brow.
@@ -60,7 +62,7 @@ fn head_part(p: vec3f) -> f32 {
     }
     let features = min(nose_part(h), ear_part(h));
     if wears_beard {
-        return head_size * gnome_bearded_mouth(smooth_union(face, features, 0.06), h);
+        return head_size * bearded_mouth(smooth_union(face, features, 0.06), h);
     }
-    return head_size * smooth_union(gnome_shaven_face(face, h), features, 0.05);
+    return head_size * smooth_union(shaven_face(face, h), features, 0.05);
 }

@@ -1,6 +1,7 @@
-// The painter. It finds the nearest part, and then calls the noise once for each size of grain,
-// with that part's frequency: a software adapter would pay for a call in every branch.
+// Paints the gnome. `paint` finds the nearest part, and then calls the noise once for each size of
+// grain, with that part's frequency. A software GPU would pay for a call in every branch.
 
+// These follow the order of the knob file's `materials`.
 const material_robe = 0u;
 const material_skin = 1u;
 const material_hair = 2u;
@@ -23,35 +24,35 @@ fn nearest_material(parts: Parts) -> u32 {
     return select(material, material_hat, parts.hat <= nearest);
 }
 
-// They are counted with the boots.
-fn gnome_is_trousers(p: vec3f, material: u32, parts: Parts) -> bool {
-    return leg_length > 1.0 && material == material_leather && gnome_trousers(p) < min(parts.boot + 1e-4, parts.belt);
+// The trousers are counted in the boots' distance, so this tells the two apart.
+fn is_on_trousers(p: vec3f, material: u32, parts: Parts) -> bool {
+    return leg_length > 1.0 && material == material_leather && trousers_part(p) < min(parts.boot + 1e-4, parts.belt);
 }
 
-// Where a point of this material lies as he stands, so that its paint stays on it.
-fn standing_place(p: vec3f, material: u32, parts: Parts) -> vec3f {
-    let carriers = gnome_carriers();
+// Returns where a point of this material lies in the rest pose, so that its paint moves with it.
+fn rest_position(p: vec3f, material: u32, parts: Parts) -> vec3f {
+    let to_rest = rest_transforms();
     let is_boot = material == material_leather && parts.boot < parts.belt;
     let is_arm = material == material_wool || (material == material_robe && parts.sleeve < parts.robe);
     let is_head = material == material_skin || material == material_hair || material == material_hat;
-    if gnome_is_trousers(p, material, parts) {
-        let shins = mat2x3f(gnome_at(carriers.limbs[0].shin, p), gnome_at(carriers.limbs[1].shin, p));
+    if is_on_trousers(p, material, parts) {
+        let shins = mat2x3f(transformed(to_rest.limbs[0].shin, p), transformed(to_rest.limbs[1].shin, p));
         return select(shins[0], shins[1], shins[1].x > shins[0].x);
     }
-    let left = select(gnome_at(carriers.limbs[1].fore, p), gnome_at(carriers.limbs[1].foot, p), is_boot);
-    let right = select(gnome_at(carriers.limbs[0].fore, p), gnome_at(carriers.limbs[0].foot, p), is_boot);
-    let middle = select(elbow_point(), gnome_heel() + vec3f(0.025, 0.05, 0.08), is_boot);
+    let left = select(transformed(to_rest.limbs[1].fore, p), transformed(to_rest.limbs[1].foot, p), is_boot);
+    let right = select(transformed(to_rest.limbs[0].fore, p), transformed(to_rest.limbs[0].foot, p), is_boot);
+    let middle = select(elbow_point(), heel_point() + vec3f(0.025, 0.05, 0.08), is_boot);
     let on_limb = select(left, right * vec3f(-1.0, 1.0, 1.0), distance(right, middle) < distance(left, middle));
-    let on_body = select(gnome_at(carriers.trunk, p), gnome_at(carriers.head, p), is_head);
-    return select(p, select(on_body, on_limb, is_boot || is_arm), gnome_is_posed());
+    let on_body = select(transformed(to_rest.trunk, p), transformed(to_rest.head, p), is_head);
+    return select(p, select(on_body, on_limb, is_boot || is_arm), is_posed());
 }
 
 fn paint(hit: mq_Hit) -> mq_Surface {
     let pixel = hit.pixel_m / stature;
-    let parts = gnome_parts(hit.position / stature);
+    let parts = measure_parts(hit.position / stature);
     let nearest = nearest_material(parts);
-    let p = standing_place(hit.position / stature, nearest, parts);
-    let is_trousers = gnome_is_trousers(hit.position / stature, nearest, parts);
+    let p = rest_position(hit.position / stature, nearest, parts);
+    let is_trousers = is_on_trousers(hit.position / stature, nearest, parts);
     let material = select(nearest, material_wool, is_trousers);
     let is_hair = material == material_hair;
 
@@ -77,7 +78,7 @@ fn paint(hit: mq_Hit) -> mq_Surface {
         // Grooves are darker and yellower, which keeps the locks apart in flat light.
         let parting = groove(parts.hair.lock) * ease(0.04, 0.015, pixel);
         let grey = saturate(0.2 + 0.5 * parting + 0.4 * wear);
-        look.color = gnome_hair_color() * (0.9 - vec3f(0.42, 0.44, 0.46) * grey);
+        look.color = net_hair_color() * (0.9 - vec3f(0.42, 0.44, 0.46) * grey);
         look.scatter = 0.7;
         look.gloss = 0.1;
         roughness = 0.2;

@@ -1,9 +1,9 @@
-// The face, painted by direction from the head's centre. Every mark near the eye is placed from
-// the eye, so that the expression moves as one.
+// Paints the face, by direction from the head's centre. Every mark near the eye is placed from the
+// eye, so that the expression moves as one.
 
-// How far `t` is above the upper lid and below the lower. Two arcs make an almond. The heavy upper
-// lid is grave, and the raised lower one smiles.
-fn gnome_lids(t: vec2f) -> vec2f {
+// Returns how far `t` is above the upper lid and below the lower. Two arcs make an almond. A heavy
+// upper lid looks grave, and a raised lower one smiles.
+fn past_lids(t: vec2f) -> vec2f {
     let level = t.y + 0.1 * t.x;
     let arc = 1.0 - 0.72 * t.x * t.x;
     let upper = level - (0.5 + 0.42 * fear - 0.1 * anger - 0.13 * age) * arc - 0.26 * anger * t.x;
@@ -13,13 +13,13 @@ fn gnome_lids(t: vec2f) -> vec2f {
 
 // `t` is the offset from the eye in eye radii, and `blur` is a pixel in the same measure.
 fn paint_eye(skin: vec3f, t: vec2f, blur: f32) -> vec3f {
-    let upper = gnome_lids(t).x;
-    let lower = gnome_lids(t).y;
+    let upper = past_lids(t).x;
+    let lower = past_lids(t).y;
     let open = ease(blur, -blur, max(upper, lower)) * ease(1.0, 0.9, blink);
 
     let from_pupil = length(t - vec2f(-0.08, 0.1)) * (1.0 + 0.3 * fear);
     let iris = eye_color * ease(0.2, 0.45, from_pupil) * saturate(0.6 - t.y) + 0.006;
-    // A pure white would stare.
+    // The white of the eye is greyed, since a pure white would stare.
     var ball = mix(iris, vec3f(0.55, 0.48, 0.42) + 0.25 * fear, ease(0.6 - blur, 0.6 + blur, from_pupil));
     ball *= 0.45 + 0.55 * ease(0.0, -0.4, upper);
 
@@ -40,11 +40,11 @@ fn paint_face(p: vec3f, pixel: f32) -> mq_Surface {
     let nose = ease(1.6, 0.6, distance(h, nose_point()) / nose_radius());
     let ear = ease(0.78, 1.0, h.x);
     let lip = ease(-0.46, -0.5, h.y) * ease(0.3, 0.25, h.x) * ease(1.0, 0.98, h.z)
-        * f32(wears_beard) * ease(0.07, 0.0, gnome_gape());
+        * f32(wears_beard) * ease(0.07, 0.0, lip_drop());
     let flush = saturate(1.7 * blush * (1.0 - 0.7 * fear) * max(cheek, max(nose, 0.8 * ear)) + 0.3 * lip);
     // Years out of doors have tanned him.
     let tanned = skin_color * vec3f(0.76, 0.7, 0.65);
-    var skin = gnome_complexion(tanned * mix(vec3f(1.0), vec3f(1.0, 0.45, 0.48), flush), h);
+    var skin = complexion(tanned * mix(vec3f(1.0), vec3f(1.0, 0.45, 0.48), flush), h);
     // The shadow between lip and moustache stands in for a mouth.
     skin *= 1.0 - 0.7 * lip * ease(-0.58, -0.53, h.y - 0.2 * h.x);
     // This shade is what shows of the eye from far away.
@@ -58,11 +58,11 @@ fn paint_face(p: vec3f, pixel: f32) -> mq_Surface {
     // Furrows stop short of a bare crown.
     let forehead = select(ease(0.82, 0.68, direction.y) * ease(0.3, 0.55, direction.z), 1.0, wears_hat);
     let weathered = (crows_feet * (1.0 + 0.6 * smile) + (0.7 + 0.5 * fear) * furrows * forehead) * (1.0 + 0.85 * age);
-    let lines = min(weathered + gnome_creases(h, from_eye), 1.7) * ease(0.05, 0.02, pixel_rad);
+    let lines = min(weathered + face_creases(h, from_eye), 1.7) * ease(0.05, 0.02, pixel_rad);
     skin *= 1.0 - vec3f(0.26, 0.34, 0.36) * lines;
-    if !wears_beard || gnome_gape() > 0.0 {
-        let shown = select(1.0, ease(0.0, 0.07, gnome_gape()), wears_beard);
-        skin = mix(skin, gnome_paint_mouth(skin, h), shown * ease(0.9, 1.0, distance(h, nose_point()) / nose_radius()));
+    if !wears_beard || lip_drop() > 0.0 {
+        let shown = select(1.0, ease(0.0, 0.07, lip_drop()), wears_beard);
+        skin = mix(skin, paint_mouth(skin, h), shown * ease(0.9, 1.0, distance(h, nose_point()) / nose_radius()));
     }
 
     let radius = max(eye_size, 1e-3);
@@ -70,9 +70,9 @@ fn paint_face(p: vec3f, pixel: f32) -> mq_Surface {
     let blur = clamp(0.5 * pixel_rad / radius, 0.04, 0.3);
     // The glint is on the same side of both eyes, as light would put it.
     let from_glint = vec2f((t.x + 0.08) * sign(p.x), t.y) - vec2f(-0.2, 0.2);
-    // Far away it would only wash out the pupil.
+    // The glint fades with distance, where it would only wash out the pupil.
     let glint = face_mark(from_glint, vec2f(0.15), 0.6) * ease(0.4, 0.15, pixel_rad / radius)
-        * ease(0.0, -0.1, gnome_lids(t).x) * ease(1.0, 0.9, blink);
+        * ease(0.0, -0.1, past_lids(t).x) * ease(1.0, 0.9, blink);
 
     var look: mq_Surface;
     look.color = mix(paint_eye(skin, t, blur), vec3f(0.9), glint);

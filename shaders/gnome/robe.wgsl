@@ -1,7 +1,8 @@
-// The robe: a chest and a paunch, and a skirt that the belt gathers into folds.
+// Builds the robe, from a chest, a paunch and a skirt that the belt gathers into folds, and then
+// the belt and its buckle.
 
 const belt_y = 0.37;
-// High enough for the boots to show, even from a little above.
+// The hem is high enough for the boots to show, even from a little above.
 const hem_y = 0.135;
 
 // A stout gnome carries his head and chest forward, so that the beard can clear the paunch.
@@ -9,7 +10,7 @@ fn stoop() -> f32 {
     return 0.5 * max(belly - 0.255, 0.0);
 }
 
-// Roughly how far forward the robe reaches at a height, for the beard to lie on.
+// Returns roughly how far forward the robe reaches at a height, for the beard to lie on.
 fn robe_front(y: f32) -> f32 {
     let above_paunch = saturate((y - 0.47) / 0.27);
     let paunch = (belly + 0.016) * sqrt(1.0 - 0.99 * above_paunch * above_paunch);
@@ -22,7 +23,8 @@ fn hem_height(fold: f32) -> f32 {
     return hem_y + 0.007 * fold;
 }
 
-// From -1 in a fold to 1 on its crest. Two waves out of step keep the folds from looking milled.
+// Returns -1 in a fold and 1 on its crest. Two waves out of step keep the folds from looking
+// machine-made.
 fn robe_fold(p: vec3f) -> f32 {
     let around = bearing(p.xz) * select(1.0, -1.0, p.x < 0.0);
     return wave(3.25 * around + 0.22 * wave(0.75 * around + 0.8 * p.y + 0.2));
@@ -30,11 +32,11 @@ fn robe_fold(p: vec3f) -> f32 {
 
 fn robe_part(p: vec3f) -> f32 {
     let paunch = sd_ellipsoid(p - vec3f(0.0, 0.47, 0.0), vec3f(belly + 0.016, 0.25, belly + 0.016));
-    let hump = 0.035 * gnome_years();
+    let hump = 0.035 * old_age();
     let chest_radii = vec3f(shoulder + 0.05, select(0.125, 0.17, wears_beard), 0.6 * shoulder + 0.08 + hump);
     var chest = sd_ellipsoid(p - vec3f(0.0, 0.66, stoop() - 0.03 - hump), chest_radii);
     if !wears_beard {
-        chest = smooth_union(chest, gnome_collar(p), 0.008);
+        chest = smooth_union(chest, collar_part(p), 0.008);
     }
     let radius = length(p.xz);
     let fold = robe_fold(p);
@@ -54,7 +56,7 @@ fn belt_part(p: vec3f) -> f32 {
     return length(max(past, vec2f(0.0))) + min(max(past.x, past.y), 0.0) - 0.012;
 }
 
-// A square frame: a wire that follows the outline of a box.
+// The buckle is a square frame: a wire that follows the outline of a box.
 fn buckle_part(p: vec3f) -> f32 {
     let past = abs(p.xy - vec2f(0.0, belt_y)) - vec2f(0.03, 0.022);
     let outline = length(max(past, vec2f(0.0))) + min(max(past.x, past.y), 0.0) - 0.014;

@@ -1,14 +1,14 @@
-// Trousers, tucked into the boots. Only long legs show them.
+// Builds the trousers, which are tucked into the boots. Only long legs show them.
 
-// How far the boots' shafts are turned down, from 0 to 1.
-fn gnome_tuck() -> f32 {
-    return saturate(gnome_lift() / 0.06);
+// Returns how far the boots' shafts are turned down, from 0 to 1.
+fn boot_tuck() -> f32 {
+    return saturate(leg_lift() / 0.06);
 }
 
-// The point, as the shin has it.
-fn gnome_trouser_leg(by_shin: vec3f, hip: vec3f) -> f32 {
-    let cuff = gnome_heel() + vec3f(0.0, 0.215, 0.0);
-    let knee = gnome_knee() + vec3f(0.0, 0.0, 0.004);
+// Returns the distance to one leg. Both points are taken back to the rest pose with the shin.
+fn trouser_leg(by_shin: vec3f, hip: vec3f) -> f32 {
+    let cuff = heel_point() + vec3f(0.0, 0.215, 0.0);
+    let knee = knee_point() + vec3f(0.0, 0.0, 0.004);
     let full = 0.025 + 0.29 * belly;
     let at_knee = 0.5 * (full + 0.072);
     let calf = sd_round_cone(by_shin, cuff, knee, 0.083, at_knee);
@@ -17,17 +17,17 @@ fn gnome_trouser_leg(by_shin: vec3f, hip: vec3f) -> f32 {
     let q = by_shin - knee;
     let slack = max(saturate(1.2 - 9.0 * abs(by_shin.y - cuff.y)), saturate(0.7 - 6.0 * abs(q.y) - 5.0 * q.z));
     let creases = 0.008 * slack * (groove(15.0 * q.y + 6.0 * q.z + 0.3 * wave(5.0 * q.x + 3.0 * q.z)) - 0.4);
-    return 0.9 * (min(calf, thigh) + creases) + 0.03 * (1.0 - gnome_tuck());
+    return 0.9 * (min(calf, thigh) + creases) + 0.03 * (1.0 - boot_tuck());
 }
 
-fn gnome_trousers(p: vec3f) -> f32 {
-    let carriers = gnome_carriers();
-    let trunk = gnome_undone(carriers.trunk);
-    let hip = gnome_heel() + vec3f(0.0, 0.33, 0.0);
-    let left = carriers.limbs[1].shin;
-    let right = carriers.limbs[0].shin;
+fn trousers_part(p: vec3f) -> f32 {
+    let to_rest = rest_transforms();
+    let trunk = inverted(to_rest.trunk);
+    let hip = heel_point() + vec3f(0.0, 0.33, 0.0);
+    let left = to_rest.limbs[1].shin;
+    let right = to_rest.limbs[0].shin;
     return min(
-        gnome_trouser_leg(gnome_at(left, p), gnome_at(left, gnome_at(trunk, hip))),
-        gnome_trouser_leg(gnome_at(right, p), gnome_at(right, gnome_at(trunk, hip * vec3f(-1.0, 1.0, 1.0)))),
+        trouser_leg(transformed(left, p), transformed(left, transformed(trunk, hip))),
+        trouser_leg(transformed(right, p), transformed(right, transformed(trunk, hip * vec3f(-1.0, 1.0, 1.0)))),
     );
 }

@@ -1,13 +1,15 @@
-// An arm, its deltoid, and a hand.
+// Builds an arm, its deltoid and its hand, as tubes.
 
-// Joints keep their size as muscle and fat come and go; that contrast is what reads as strength.
+// Returns a factor for the radii of the limbs' muscles. Joints keep their size as muscle and fat
+// come and go, and that contrast is what reads as strength.
 fn limb_girth() -> f32 {
-    return own_bulk() * (0.8 + 0.2 * own_muscle()) + 0.1 * own_fat();
+    return net_bulk() * (0.8 + 0.2 * net_muscle()) + 0.1 * net_fat();
 }
 
-// A section that has made `turned` of the elbow's bend. Left to follow the path, it would cut into the biceps.
-fn round_elbow(arm: Arm, joint: Joint, offset: vec3f, radii: vec2f, turned: f32) {
-    var it = section(joint, offset, radii, vec3f(1.0, 0.0, 0.0));
+// Adds a station that has made the share `turned` of the elbow's bend. If it simply followed the
+// path, it would cut into the biceps.
+fn add_elbow_station(arm: Arm, joint: Joint, offset: vec3f, radii: vec2f, turned: f32) {
+    var it = joint_station(joint, offset, radii, vec3f(1.0, 0.0, 0.0));
     it.axis = -mix(arm.upper.turn[1], arm.fore.turn[1], turned);
     mq_station(it);
 }
@@ -16,41 +18,43 @@ fn lay_arm(arm: Arm, scale: f32) {
     let upper = upper_arm_m();
     let fore = forearm_m();
     let girth = limb_girth() * (1.0 - 0.05 * femininity);
-    let wrist = mix(own_hand_size(), own_bulk(), 0.4) * (0.92 + 0.08 * own_muscle());
+    let wrist = mix(net_hand_size(), net_bulk(), 0.4) * (0.92 + 0.08 * net_muscle());
     let high = ease(0.45, 1.0, arm.lift);
     // A wide weld would web a hanging arm to the ribs, but a lifted one needs it.
     tube(material_skin, part_arm, (0.012 + 0.024 * arm.lift) * scale, false);
-    flesh(arm.upper, vec3f(0.0, 0.01 + 0.1 * high, 0.0), vec2f(0.012 + 0.014 * high));
-    flesh(arm.upper, vec3f(0.0, -0.24 * upper, -0.007), girth * vec2f(0.053, 0.045));
-    round_elbow(arm, arm.upper, vec3f(0.0, -0.56 * upper, 0.001), girth * vec2f(0.058, 0.046), 0.0);
-    round_elbow(arm, arm.upper, vec3f(0.0, -0.92 * upper, -0.003), mix(girth, own_bulk(), 0.5) * vec2f(0.04, 0.039), 0.3);
-    round_elbow(arm, arm.fore, vec3f(0.004, -0.26 * fore, 0.001), girth * vec2f(0.048, 0.044), 0.85);
-    flesh(arm.fore, vec3f(0.0, -0.64 * fore, 0.0), mix(girth, wrist, 0.4) * vec2f(0.037, 0.031));
-    flesh(arm.hand, vec3f(0.0, 0.005, 0.0), wrist * vec2f(0.029, 0.022));
-    flesh(arm.hand, own_hand_size() * vec3f(0.0, -0.045, 0.0), own_hand_size() * vec2f(0.041, 0.021));
-    flesh(arm.hand, own_hand_size() * vec3f(0.005 * grip_of(arm.hand), -0.085, 0.0), own_hand_size() * vec2f(0.043, 0.015));
+    add_station(arm.upper, vec3f(0.0, 0.01 + 0.1 * high, 0.0), vec2f(0.012 + 0.014 * high));
+    add_station(arm.upper, vec3f(0.0, -0.24 * upper, -0.007), girth * vec2f(0.053, 0.045));
+    add_elbow_station(arm, arm.upper, vec3f(0.0, -0.56 * upper, 0.001), girth * vec2f(0.058, 0.046), 0.0);
+    add_elbow_station(arm, arm.upper, vec3f(0.0, -0.92 * upper, -0.003), mix(girth, net_bulk(), 0.5) * vec2f(0.04, 0.039), 0.3);
+    add_elbow_station(arm, arm.fore, vec3f(0.004, -0.26 * fore, 0.001), girth * vec2f(0.048, 0.044), 0.85);
+    add_station(arm.fore, vec3f(0.0, -0.64 * fore, 0.0), mix(girth, wrist, 0.4) * vec2f(0.037, 0.031));
+    add_station(arm.hand, vec3f(0.0, 0.005, 0.0), wrist * vec2f(0.029, 0.022));
+    add_station(arm.hand, net_hand_size() * vec3f(0.0, -0.045, 0.0), net_hand_size() * vec2f(0.041, 0.021));
+    add_station(arm.hand, net_hand_size() * vec3f(0.005 * grip_of(arm.hand), -0.085, 0.0), net_hand_size() * vec2f(0.043, 0.015));
 
-    // As the arm rises the deltoid's root is drawn out into the trunk: a blunt end would leave a ring in the weld.
+    // The deltoid is a tube of its own. As the arm rises its root is drawn out into the trunk,
+    // since a blunt end would leave a ring in the weld.
     let ride = arm.lift * vec3f(0.008, -0.008, 0.0);
     tube(material_skin, part_arm, (0.02 + 0.014 * arm.lift) * scale, false);
-    flesh(arm.upper, vec3f(0.03 * high - 0.006, 0.036 * girth + 0.08 * high, 0.0) + ride, vec2f(0.016 * girth));
-    flesh(arm.upper, vec3f(0.008 * high - 0.002, 0.012 * girth + 0.036 * high, 0.0) + ride,
+    add_station(arm.upper, vec3f(0.03 * high - 0.006, 0.036 * girth + 0.08 * high, 0.0) + ride, vec2f(0.016 * girth));
+    add_station(arm.upper, vec3f(0.008 * high - 0.002, 0.012 * girth + 0.036 * high, 0.0) + ride,
         girth * vec2f(0.046, 0.041));
-    flesh(arm.upper, vec3f(0.004, -0.044 * girth, 0.0) + ride,
+    add_station(arm.upper, vec3f(0.004, -0.044 * girth, 0.0) + ride,
         girth * vec2f(0.061, 0.054) * (1.0 - 0.08 * arm.lift));
-    flesh(arm.upper, vec3f(0.014, -0.38 * upper, 0.002) + 0.5 * ride, girth * vec2f(0.047, 0.041));
-    flesh(arm.upper, vec3f(0.024 * girth, -0.58 * upper, 0.004), vec2f(0.012));
+    add_station(arm.upper, vec3f(0.014, -0.38 * upper, 0.002) + 0.5 * ride, girth * vec2f(0.047, 0.041));
+    add_station(arm.upper, vec3f(0.024 * girth, -0.58 * upper, 0.004), vec2f(0.012));
 
-    // The point of the elbow.
+    // This small tube is the point of the elbow.
     tube(material_skin, part_arm, 0.016 * scale, false);
-    flesh(arm.fore, vec3f(0.0, 0.0, -0.024 * own_bulk()), vec2f(0.016 * own_bulk()));
-    flesh(arm.fore, vec3f(0.0, -0.06, -0.022 * own_bulk()), vec2f(0.01));
+    add_station(arm.fore, vec3f(0.0, 0.0, -0.024 * net_bulk()), vec2f(0.016 * net_bulk()));
+    add_station(arm.fore, vec3f(0.0, -0.06, -0.022 * net_bulk()), vec2f(0.01));
     lay_fingers(arm.hand, scale);
 }
 
-// The palm faces -x. The fingers touch, so that a coarse mesh makes a mitten of them and not a rake.
+// Lays out four fingers and a thumb. The palm faces -x. The fingers touch, so that a coarse mesh
+// makes a mitten of them and not a rake.
 fn lay_fingers(hand: Joint, scale: f32) {
-    let size = own_hand_size();
+    let size = net_hand_size();
     let closed = grip_of(hand);
     for (var finger = 0; finger < 4; finger++) {
         let z = 0.031 - 0.0205 * f32(finger);
@@ -59,23 +63,23 @@ fn lay_fingers(hand: Joint, scale: f32) {
         let curl = 0.25 + 0.85 * grip + 0.07 * f32(finger);
         var at = vec3f(0.003, -0.087, z);
         tube(material_skin, part_hand, 0.003 * scale, false);
-        band_z(hand, size * mix(at, fist_joint(finger, 0), closed), size * 0.0135);
+        add_finger_station(hand, size * mix(at, fist_joint(finger, 0), closed), size * 0.0135);
         for (var bone = 0; bone < 3; bone++) {
             let bent = rotate_z(vec3f(0.0, -1.0, -1.2 * z), -curl * array(0.8, 1.9, 2.7)[bone]);
             at += long * array(0.042, 0.027, 0.019)[bone] * bent;
-            band_z(hand, size * mix(at, fist_joint(finger, bone + 1), closed), size * array(0.0118, 0.0104, 0.009)[bone]);
+            add_finger_station(hand, size * mix(at, fist_joint(finger, bone + 1), closed), size * array(0.0118, 0.0104, 0.009)[bone]);
         }
     }
     tube(material_skin, part_hand, 0.01 * scale, false);
-    flesh(hand, size * vec3f(-0.008, -0.028, 0.016), vec2f(size * 0.02));
+    add_station(hand, size * vec3f(-0.008, -0.028, 0.016), vec2f(size * 0.02));
     let tip = vec3f(-0.03 - 0.016 * grip, -0.1, 0.058 - 0.016 * grip);
-    flesh(hand, size * mix(vec3f(-0.022, -0.06, 0.046), vec3f(-0.034, -0.05, 0.042), closed), vec2f(size * 0.0145));
-    flesh(hand, size * mix(mix(vec3f(-0.02, -0.06, 0.051), tip, 0.55), vec3f(-0.059, -0.073, 0.048), closed),
+    add_station(hand, size * mix(vec3f(-0.022, -0.06, 0.046), vec3f(-0.034, -0.05, 0.042), closed), vec2f(size * 0.0145));
+    add_station(hand, size * mix(mix(vec3f(-0.02, -0.06, 0.051), tip, 0.55), vec3f(-0.059, -0.073, 0.048), closed),
         vec2f(size * 0.0128));
-    flesh(hand, size * mix(tip, vec3f(-0.066, -0.1, 0.03), closed), vec2f(size * 0.0105));
+    add_station(hand, size * mix(tip, vec3f(-0.066, -0.1, 0.03), closed), vec2f(size * 0.0105));
 }
 
-// A finger curls toward -x, so its sections take their bearing from z.
-fn band_z(joint: Joint, offset: vec3f, radius: f32) {
-    mq_station(section(joint, offset, vec2f(radius), vec3f(0.0, 0.0, 1.0)));
+// A finger curls toward -x, so its stations take z as their side, which the path never follows.
+fn add_finger_station(joint: Joint, offset: vec3f, radius: f32) {
+    mq_station(joint_station(joint, offset, vec2f(radius), vec3f(0.0, 0.0, 1.0)));
 }

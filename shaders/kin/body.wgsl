@@ -1,4 +1,8 @@
-// The whole body: tubes for trunk and limbs, welded to a `shape` that is the head and the feet.
+// Puts the whole body together; start reading here. `rig` poses a skeleton and lays tubes on it for
+// the trunk and the limbs. Those are welded to a `shape` that is the head and the feet.
+//
+// The body is modelled for a man of 1.8 m, in *model metres*, and `scale` brings it to `stature`.
+// Its *rest pose* is how it stands before any pose or clip is applied.
 
 struct Body {
     // Sockets.
@@ -20,22 +24,22 @@ struct Body {
     tusk_left: vec3f,
     tusk_right: vec3f,
     face: Face,
-    // For hair and beards that are worn.
+    // Worn hair and beards read these, to match the wearer's own colour.
     hair_red: f32,
     hair_green: f32,
     hair_blue: f32,
     left_foot: Foot,
     right_foot: Foot,
-    // For the painter: the chest and waist joints and the left wrist, at rest.
+    // The painter measures from these: the chest and waist joints and the left wrist, at rest.
     marks: array<vec3f, 3>,
     scale: f32,
     cycle_s: f32,
 }
 
 fn rig() -> Body {
-    let spine = standing_spine();
-    let arms = array(arm_of(spine, -1.0), arm_of(spine, 1.0));
-    let legs = array(leg_of(spine, -1.0), leg_of(spine, 1.0));
+    let spine = posed_spine();
+    let arms = array(posed_arm(spine, -1.0), posed_arm(spine, 1.0));
+    let legs = array(posed_leg(spine, -1.0), posed_leg(spine, 1.0));
     lay_trunk(spine);
     lay_neck(spine);
     lay_muscles(spine, arms[0], arms[1]);
@@ -48,8 +52,8 @@ fn rig() -> Body {
     lay_arm(arms[first], spine.scale);
     lay_arm(arms[1 - first], spine.scale);
     if kilt {
-        lay_loincloth(spine, leg_under_cloth(legs), leg_under_cloth(legs));
-        lay_kilt(sided(spine.pelvis, -1.0), legs[0]);
+        lay_loincloth(spine, leading_leg(legs), leading_leg(legs));
+        lay_kilt(mirrored(spine.pelvis, -1.0), legs[0]);
         lay_kilt(spine.pelvis, legs[1]);
         lay_belt(spine);
     }
@@ -62,7 +66,7 @@ fn rig() -> Body {
     body.left_foot = foot_of(legs[1], spine.scale);
     body.marks = array(spine.chest.rest_at, spine.waist.rest_at, arms[1].hand.rest_at);
 
-    let palm = own_hand_size() * vec3f(-0.025, -0.085, 0.0);
+    let palm = net_hand_size() * vec3f(-0.025, -0.085, 0.0);
     let mid_forearm = vec3f(0.0, -0.5 * forearm_m(), 0.0);
     body.head = spine.head.at;
     body.chest = on_bone(spine.chest, vec3f(0.0, 0.1, chest_radii().x));
@@ -80,7 +84,7 @@ fn rig() -> Body {
     body.mouth = with_head(from_head(body.face.lips, 1.0, body.face), body.face);
     body.tusk_left = with_head(tusk_point(1.0, body.face), body.face);
     body.tusk_right = with_head(tusk_point(-1.0, body.face), body.face);
-    let hue = own_hair_color();
+    let hue = net_hair_color();
     body.hair_red = hue.r;
     body.hair_green = hue.g;
     body.hair_blue = hue.b;
@@ -89,7 +93,8 @@ fn rig() -> Body {
 
 fn shape(p: vec3f) -> f32 {
     let face = mq_rig.face;
-    // Away from the head a ball stands in for it. The change is gradual, or shadows would show a ring.
+    // Away from the head a cheap ball stands in for it. The change is gradual, or shadows would
+    // show a ring.
     let ball_m = distance(p, face.centre) - face.reach * face.unit_m;
     var head_m = ball_m;
     if ball_m < 0.24 {

@@ -1,7 +1,6 @@
-// The bones, by the names of Godot's humanoid profile, and the sockets. This `rig` runs before the
-// body's, and in this file alone `mq_rig` is what it returns.
+// Builds the bones, which have the names of Godot's humanoid profile, and the sockets.
 
-struct KinBones {
+struct Bones {
     Hips: mq_Bone, Spine: mq_Bone, Chest: mq_Bone, Neck: mq_Bone, Head: mq_Bone,
     LeftShoulder: mq_Bone, LeftUpperArm: mq_Bone, LeftLowerArm: mq_Bone, LeftHand: mq_Bone,
     RightShoulder: mq_Bone, RightUpperArm: mq_Bone, RightLowerArm: mq_Bone, RightHand: mq_Bone,
@@ -39,7 +38,8 @@ fn before_head_turned(p: vec3f, face: Face) -> vec3f {
     return face.centre + (p - face.centre) * mq_rig.head_turn;
 }
 
-// A joint's x is mirrored on the right side, and a bone's never is.
+// Makes a bone from `joint` to `tip`. A joint's x axis is mirrored on the right side and a bone's
+// must not be, so it is rebuilt from the other two.
 fn bone_to(parent: mq_Bone, joint: Joint, tip: vec3f) -> mq_Bone {
     return mq_bone(parent, joint.at, tip, cross(joint.turn[1], joint.turn[2]));
 }
@@ -48,16 +48,16 @@ fn arm_bones(chest: mq_Bone, arm: Arm) -> array<mq_Bone, 4> {
     let collar = mq_bone(chest, arm.collar.at, arm.upper.at, arm.collar.turn[2]);
     let upper = bone_to(collar, arm.upper, arm.fore.at);
     let fore = bone_to(upper, arm.fore, arm.hand.at);
-    return array(collar, upper, fore, bone_to(fore, arm.hand, on_bone(arm.hand, vec3f(0.0, -0.1 * own_hand_size(), 0.0))));
+    return array(collar, upper, fore, bone_to(fore, arm.hand, on_bone(arm.hand, vec3f(0.0, -0.1 * net_hand_size(), 0.0))));
 }
 
 fn thigh_to_toe_bones(hips: mq_Bone, leg: Leg) -> array<mq_Bone, 4> {
     let thigh = bone_to(hips, leg.thigh, leg.shin.at);
     let shin = bone_to(thigh, leg.shin, leg.foot.at);
     var ball = leg.foot;
-    ball.at = on_bone(leg.foot, own_foot_size() * vec3f(0.0, 0.016, 0.115) - vec3f(0.0, ankle_m, 0.0));
+    ball.at = on_bone(leg.foot, net_foot_size() * vec3f(0.0, 0.016, 0.115) - vec3f(0.0, ankle_m, 0.0));
     let foot = bone_to(shin, leg.foot, ball.at);
-    return array(thigh, shin, foot, bone_to(foot, ball, on_bone(ball, vec3f(0.0, 0.0, 0.055 * own_foot_size()))));
+    return array(thigh, shin, foot, bone_to(foot, ball, on_bone(ball, vec3f(0.0, 0.0, 0.055 * net_foot_size()))));
 }
 
 // `size` is 1 on a man of middling build.
@@ -65,17 +65,18 @@ fn socket_on(bone: mq_Bone, joint: Joint, offset: vec3f, size: f32) -> mq_Socket
     return mq_socket(bone, on_bone(joint, offset), joint.turn[1], joint.turn[2], size * length(joint.turn[1]));
 }
 
-// Up is along a haft, out past the thumb, and forward is the way the knuckles point.
+// The socket's up runs along a haft, out past the thumb. Forward is the way that the knuckles
+// point.
 fn socket_in_fist(bone: mq_Bone, fist: Joint, scale: f32) -> mq_Socket {
-    return mq_socket(bone, on_bone(fist, own_hand_size() * haft_in_hand), fist.turn[2], -fist.turn[1],
-        scale * own_hand_size());
+    return mq_socket(bone, on_bone(fist, net_hand_size() * haft_in_hand), fist.turn[2], -fist.turn[1],
+        scale * net_hand_size());
 }
 
-fn rig() -> KinBones {
-    let spine = standing_spine();
-    let arms = array(arm_of(spine, -1.0), arm_of(spine, 1.0));
-    let legs = array(leg_of(spine, -1.0), leg_of(spine, 1.0));
-    var it: KinBones;
+fn rig() -> Bones {
+    let spine = posed_spine();
+    let arms = array(posed_arm(spine, -1.0), posed_arm(spine, 1.0));
+    let legs = array(posed_leg(spine, -1.0), posed_leg(spine, 1.0));
+    var it: Bones;
     it.Hips = bone_to(mq_Bone(), spine.pelvis, spine.waist.at);
     it.Spine = bone_to(it.Hips, spine.waist, spine.chest.at);
     it.Chest = bone_to(it.Spine, spine.chest, spine.neck.at);
@@ -90,8 +91,8 @@ fn rig() -> KinBones {
     it.LeftUpperLeg = limb[0]; it.LeftLowerLeg = limb[1]; it.LeftFoot = limb[2]; it.LeftToes = limb[3];
     limb = thigh_to_toe_bones(it.Hips, legs[0]);
     it.RightUpperLeg = limb[0]; it.RightLowerLeg = limb[1]; it.RightFoot = limb[2]; it.RightToes = limb[3];
-    let push = 0.8 * clearing(leg_under_cloth(legs).thigh.turn, spine.scale);
-    let cloth = child(spine.pelvis, on_belt(0.0), vec3f(push, 0.0, 0.0), vec3f(0.0));
+    let push = 0.8 * clearance_deg(leading_leg(legs).thigh.turn, spine.scale);
+    let cloth = child_joint(spine.pelvis, on_belt(0.0), vec3f(push, 0.0, 0.0), vec3f(0.0));
     let hem = vec3f(0.0, -0.385 * leg_length, -cloth_droop(push));
     let folds = array(on_bone(cloth, hem * vec3f(0.0, 0.4, 0.0)), on_bone(cloth, hem * vec3f(0.0, 0.82, 0.5)));
     it.Loincloth = bone_to(it.Hips, cloth, folds[0]);
@@ -99,12 +100,12 @@ fn rig() -> KinBones {
     it.LoinclothEnd = mq_bone(it.LoinclothMiddle, folds[1], on_bone(cloth, hem), cloth.turn[0]);
 
     let ribs_m = chest_radii().x;
-    let trunk = 0.5 * (own_bulk() + own_shoulder_breadth());
+    let trunk = 0.5 * (net_bulk() + net_shoulder_breadth());
     let mid_forearm = vec3f(0.0, -0.5 * forearm_m(), 0.0);
     it.head = mq_socket(it.Head, spine.head.at, head_moved[1], head_moved[2], spine.scale * head_size * cranium_cm / 9.2);
     it.chest = socket_on(it.Chest, spine.chest, vec3f(0.0, 0.1, ribs_m), trunk);
     it.back = socket_on(it.Chest, spine.chest, vec3f(0.0, 0.1, -ribs_m), trunk);
-    it.hip = socket_on(it.Hips, spine.pelvis, vec3f(hip_radii().y + 0.015, belt_y(), 0.0), own_bulk());
+    it.hip = socket_on(it.Hips, spine.pelvis, vec3f(hip_radii().y + 0.015, belt_y(), 0.0), net_bulk());
     it.weapon_hand = socket_in_fist(it.RightHand, arms[0].hand, spine.scale);
     it.shoulder_left = socket_on(it.LeftUpperArm, arms[1].upper, vec3f(0.0), limb_girth());
     it.shoulder_right = socket_on(it.RightUpperArm, arms[0].upper, vec3f(0.0), limb_girth());

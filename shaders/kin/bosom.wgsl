@@ -1,25 +1,26 @@
-// A woman's breasts, and the band that binds them.
+// Builds a woman's breasts, and the band that binds them.
 
-// From the chest's joint.
+// Returns their height above the chest's joint.
 fn bosom_y() -> f32 {
-    return 0.072 * spine_length - 0.014 * own_fat() - 0.018 * dotage();
+    return 0.072 * spine_length - 0.014 * net_fat() - 0.018 * old_age();
 }
 
-// One tube across the chest, so that it is spanned as cloth would span it. It grows out from inside the ribs.
+// One tube runs across the chest, and spans the cleavage as cloth would. With `femininity` it grows
+// out from inside the ribs.
 fn lay_bosom(spine: Spine) {
     let ribs = chest_radii();
-    let full = 0.056 + 0.016 * own_fat();
-    let z = ribs.x + 0.03 * own_fat() - mix(0.075, 0.014, femininity * (1.4 - 0.4 * femininity));
+    let full = 0.056 + 0.016 * net_fat();
+    let z = ribs.x + 0.03 * net_fat() - mix(0.075, 0.014, femininity * (1.4 - 0.4 * femininity));
     tube(material_skin, part_trunk, 0.03 * femininity * spine.scale, false);
     for (var at = -3; at <= 3; at++) {
         let out = f32(sign(at)) * ribs.y * array(0.0, 0.36, 0.58, 0.74)[abs(at)];
         let place = vec3f(out, bosom_y() + array(0.0, 0.0, 0.0, 0.014)[abs(at)],
             z - array(0.014, 0.001, 0.008, 0.05)[abs(at)]);
-        band(spine.chest, place, full * array(0.72, 0.98, 0.9, 0.55)[abs(at)] * vec2f(1.0, 0.98));
+        add_cross_station(spine.chest, place, full * array(0.72, 0.98, 0.9, 0.55)[abs(at)] * vec2f(1.0, 0.98));
     }
 }
 
-// Negative on the band and its straps, in a man's metres.
+// Returns a distance in model metres that is negative on the band and its straps.
 fn off_chest_band(p: vec3f) -> f32 {
     let at = mirror_x(chest_space(p));
     let ribs = chest_radii();

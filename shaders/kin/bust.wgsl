@@ -1,4 +1,5 @@
-// The head on a neck and the slope of the shoulders, cut level to stand on the ground.
+// Builds the bust: the head on a neck and the slope of the shoulders, cut level to stand on the
+// ground. Start reading here for the figure `head`.
 
 struct Bust {
     eye_left: vec3f,
@@ -8,7 +9,7 @@ struct Bust {
     tusk_right: vec3f,
     head: vec3f,
     face: Face,
-    // For hair and beards that are worn.
+    // Worn hair and beards read these, to match the wearer's own colour.
     hair_red: f32,
     hair_green: f32,
     hair_blue: f32,
@@ -24,7 +25,7 @@ fn rig() -> Bust {
     bust.mouth = from_head(bust.face.lips, 1.0, bust.face);
     bust.tusk_left = tusk_point(1.0, bust.face);
     bust.tusk_right = tusk_point(-1.0, bust.face);
-    let hue = own_hair_color();
+    let hue = net_hair_color();
     bust.hair_red = hue.r;
     bust.hair_green = hue.g;
     bust.hair_blue = hue.b;
@@ -32,13 +33,13 @@ fn rig() -> Bust {
 }
 
 fn bust_neck(h: vec3f) -> f32 {
-    let girth = own_neck_girth();
+    let girth = net_neck_girth();
     let column = sd_round_cone(h, vec3f(0.0, -5.0, -1.6), vec3f(0.0, -18.0, -2.6), 5.1 * girth, 5.4 * girth);
     // The cord from behind the ear to the breastbone is what makes a cylinder a neck.
     let cord = sd_round_cone(h, vec3f(4.0 * girth, -5.5, -2.0), vec3f(1.5, -18.0, 5.3 * girth - 2.8),
         1.65 * girth, 0.8);
     // A beast's nape runs straight up to the skull.
-    let beast = max(fur, beaked());
+    let beast = max(fur, birdness());
     let slope = sd_round_cone(h, vec3f(1.0, -13.5 + 8.0 * beast, -4.2 - fur),
         vec3f(4.0 + 4.0 * girth, -20.5, -3.2), 3.4 * girth, 3.2 * girth);
     let chest = sd_ellipsoid(h - vec3f(0.0, -23.0, -2.4), vec3f(5.5 + 6.0 * girth, 6.5, 3.0 + 5.4 * girth));
@@ -47,7 +48,7 @@ fn bust_neck(h: vec3f) -> f32 {
 
 fn shape(p: vec3f) -> f32 {
     let face = mq_rig.face;
-    // The head's own field levels off far away.
+    // The head's own field levels off far away, so a ball supplies the distance there.
     let ball_m = distance(p, face.centre) - 3.0 * face.reach * face.unit_m;
     return max(head_shape(p, face.unit_m * bust_neck(head_space(p, face)), face), max(-p.y, ball_m));
 }

@@ -1,15 +1,18 @@
-// The clips, each as a motion away from how he stands. Lengths are a man's, and angles are degrees.
+// Describes the clips, each as a motion away from the rest pose. Lengths are in model metres, and
+// angles in degrees.
 
 struct Motion {
-    // To his left, up and forward.
+    // The hips' move to his left, up and forward.
     shift: vec3f,
-    // Each is a bow, a turn to his left and a lean to his left, added to the one before.
+    // The three angles of each are a bow, a turn to his left and a lean to his left. Each adds to
+    // the one before.
     hips: vec3f,
     trunk: vec3f,
     head: vec3f,
-    // The right and then the left: the shoulder's three angles, and the elbow's.
+    // For the right arm and then the left: the shoulder's three angles, and the elbow's.
     arms: mat2x4f,
-    // Out, up and forward, for a flat foot, and then the toes' lift.
+    // For the right foot and then the left: its move out, up and forward, and the angle of its
+    // toes.
     feet: mat2x4f,
     // At 1 the feet come in under him, and point the way he goes.
     tracking: f32,
@@ -21,29 +24,31 @@ fn with_motion(motion: Motion, more: Motion, share: f32) -> Motion {
         motion.feet + share * more.feet, motion.tracking + share * more.tracking);
 }
 
+// Returns a wave that is 1 at the phase `top`, and -1 half a cycle later.
 fn cycle_wave(top: f32) -> f32 {
     return cos(6.283185 * (mq_phase - top));
 }
 
-// From 0 up to 1 and back, between two phases.
+// Rises from 0 to 1 and falls back, between two phases.
 fn arch_between(start: f32, end: f32) -> f32 {
     return sin(3.141593 * saturate((mq_phase - start) / (end - start)));
 }
 
-// An arm at these angles from an upright chest, however it hangs at rest.
+// Returns the motion that brings an arm to these angles from an upright chest, however it hangs at
+// rest.
 fn arm_toward(forward: f32, twist: f32, out: f32, elbow: f32) -> vec4f {
     let resting = arm_at_rest();
-    return vec4f(forward + 0.9 * own_stoop(), twist, out, elbow) - vec4f(resting.shoulder, resting.elbow);
+    return vec4f(forward + 0.9 * net_stoop(), twist, out, elbow) - vec4f(resting.shoulder, resting.elbow);
 }
 
-// A foot that is picked up, carried `far` forward and set down.
+// Returns the motion of a foot that is picked up, carried `far` forward and set down.
 fn foot_step(start: f32, end: f32, far: f32) -> vec4f {
     let lift = arch_between(start, end);
     let inset = 0.1 * (end - start);
     return vec4f(0.0, 0.07 * lift, far * leg_length * ease(start + inset, end - inset, mq_phase), -9.0 * lift);
 }
 
-// Two breaths, while his weight goes from foot to foot and he looks about him.
+// He takes two breaths, while his weight goes from foot to foot and he looks about him.
 fn idling() -> Motion {
     var it: Motion;
     let breath = sin(12.56637 * mq_phase);
@@ -75,6 +80,7 @@ fn walking() -> Motion {
     return it;
 }
 
+// In a run, each foot is down for this share of the cycle, and moves back by `run_sweep`.
 const run_duty = 0.34;
 const run_sweep = 0.74;
 
@@ -84,7 +90,7 @@ fn running() -> Motion {
     let sunk = cos(12.56637 * (mq_phase - 0.15));
     it.shift = vec3f(0.012 * cycle_wave(0.17), leg_length * (0.06 * crouch - 0.045 - 0.036 * sunk), 0.03);
     it.hips = vec3f(4.0, -9.0 * cycle_wave(0.9), -3.0 * cycle_wave(0.15));
-    it.trunk = vec3f(12.0 + 2.5 * sunk - 0.2 * own_stoop(), 24.0 * cycle_wave(0.9), 4.0 * cycle_wave(0.17));
+    it.trunk = vec3f(12.0 + 2.5 * sunk - 0.2 * net_stoop(), 24.0 * cycle_wave(0.9), 4.0 * cycle_wave(0.17));
     it.head = -(it.hips + it.trunk) * vec3f(0.75, 0.9, 0.8);
     for (var index = 0; index < 2; index++) {
         let now = fract(mq_phase + 0.5 - 0.5 * f32(index));
@@ -103,19 +109,19 @@ fn running() -> Motion {
     return it;
 }
 
-// A blow from above with the right hand, behind a step with the left foot.
+// He strikes from above with the right hand, as he steps forward with the left foot.
 fn attacking() -> Motion {
     var wound: Motion;
     wound.shift = vec3f(-0.05, -0.02, -0.07);
     wound.hips = vec3f(-3.0, -18.0, 0.0);
-    wound.trunk = vec3f(-9.0 - 0.4 * own_stoop(), -24.0, 6.0);
-    wound.head = vec3f(10.0 + 0.4 * own_stoop(), 36.0, -4.0);
+    wound.trunk = vec3f(-9.0 - 0.4 * net_stoop(), -24.0, 6.0);
+    wound.head = vec3f(10.0 + 0.4 * net_stoop(), 36.0, -4.0);
     wound.arms = mat2x4f(arm_toward(22.0, 62.0, 128.0, 84.0), arm_toward(52.0, -30.0, 44.0, 46.0));
     var struck: Motion;
     struck.shift = vec3f(0.03, -0.14 * leg_length, 0.2 * leg_length);
     struck.hips = vec3f(5.0, 10.0, 0.0);
-    struck.trunk = vec3f(27.0 - 0.3 * own_stoop(), 24.0, -4.0);
-    struck.head = vec3f(0.3 * own_stoop() - 22.0, -28.0, 0.0);
+    struck.trunk = vec3f(27.0 - 0.3 * net_stoop(), 24.0, -4.0);
+    struck.head = vec3f(0.3 * net_stoop() - 22.0, -28.0, 0.0);
     struck.arms = mat2x4f(arm_toward(66.0, -10.0, 30.0, 16.0), arm_toward(-26.0, -20.0, 32.0, 64.0));
     struck.feet[0].w = -24.0;
 
@@ -159,13 +165,13 @@ fn falling() -> Motion {
     let slope = degrees(atan2(chest_radii().x + 0.02 - seat_m, 0.4 * spine_length));
     var lying: Motion;
     lying.hips = vec3f(slope - 90.0, 0.0, 0.0);
-    lying.trunk = vec3f(2.0 - 0.85 * own_stoop(), 0.0, 3.0);
-    lying.head = vec3f(-slope - 16.0 - 14.0 * own_hunch(), 0.0, 0.0);
-    let limp = -0.9 * own_stoop() - slope;
+    lying.trunk = vec3f(2.0 - 0.85 * net_stoop(), 0.0, 3.0);
+    lying.head = vec3f(-slope - 16.0 - 14.0 * net_hunch(), 0.0, 0.0);
+    let limp = -0.9 * net_stoop() - slope;
     lying.arms = mat2x4f(arm_toward(limp - 7.0, 50.0, 62.0, 22.0), arm_toward(limp - 7.0, 10.0, 40.0, 14.0));
     var sitting: Motion;
     sitting.hips = vec3f(-42.0, 0.0, 0.0);
-    sitting.trunk = vec3f(40.0 - 0.4 * own_stoop(), 0.0, 0.0);
+    sitting.trunk = vec3f(40.0 - 0.4 * net_stoop(), 0.0, 0.0);
     sitting.head = vec3f(12.0, 0.0, 0.0);
     sitting.arms = mat2x4f(arm_toward(62.0, -10.0, 52.0, 34.0), arm_toward(70.0, -16.0, 44.0, 40.0));
 
@@ -199,7 +205,7 @@ fn clip_motion() -> Motion {
         case pose_arms_across: {
             it.arms = mat2x4f(arm_toward(52.0, -82.0, 4.0, 78.0), arm_toward(80.0, -88.0, 4.0, 74.0));
         }
-        // Nothing touches that will later part.
+        // The limbs are spread, so that nothing touches that a clip will later pull apart.
         case pose_bind: {
             it.arms = mat2x4f(arm_toward(4.0, 0.0, 68.0, 24.0), arm_toward(4.0, 0.0, 68.0, 24.0));
             it.feet = mat2x4f(vec4f(0.1, 0.0, 0.0, 0.0), vec4f(0.1, 0.0, 0.0, 0.0));
@@ -209,7 +215,7 @@ fn clip_motion() -> Motion {
     return it;
 }
 
-// Whether the feet are placed by a clip, and the legs must reach them.
+// Returns whether a clip places the feet, so that the legs must reach for them.
 fn is_a_clip() -> bool {
     return pose >= pose_walk && pose != pose_arms_across;
 }
@@ -228,6 +234,7 @@ fn clip_seconds(scale: f32) -> f32 {
     return seconds * sqrt(scale * leg_length);
 }
 
+// Returns the speed at which a planted foot moves back, in metres a second.
 fn clip_speed(scale: f32) -> f32 {
     let legs_a_cycle = f32(pose == pose_walk) + f32(pose == pose_run) * run_sweep / run_duty;
     return legs_a_cycle * scale * leg_length / clip_seconds(scale);

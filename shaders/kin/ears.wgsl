@@ -1,13 +1,14 @@
-// An ear is a cupped sheet with a rolled rim. One outline runs from a man's to a goblin's.
+// Builds an ear, as a cupped sheet with a rolled rim. One outline covers every ear from a man's to
+// a goblin's.
 
-// x runs across the ear, y toward its tip and z out of its hollow.
+// In ear space, x runs across the ear, y toward its tip and z out of its hollow.
 fn ear_space(h: vec3f, face: Face) -> vec3f {
     let at = h - face.ear;
     let back = cross(face.ear_along, face.ear_facing);
     return vec3f(dot(at, back), dot(at, face.ear_along), dot(at, face.ear_facing) - 0.6);
 }
 
-// Negative inside the outline.
+// Returns the distance from the ear's outline, which is negative inside.
 fn ear_outline(e: vec3f) -> f32 {
     // Two arcs meet at the tip. Rounding them by half the width gives a man's blunt ear.
     let blunt = mix(0.42 * ear_width, 0.4, ear_point);

@@ -1,4 +1,4 @@
-// An eyeball under two lids, in a socket.
+// Builds an eye: a ball under two lids, in a socket.
 
 fn eye_radius() -> f32 {
     return 1.4 * eye_size;
@@ -13,21 +13,23 @@ fn eye_facing() -> vec3f {
     return rotate_y(vec3f(0.0, 0.0, 1.0), eye_turn());
 }
 
-// In eye radii, with x toward the outer corner and z out between the lids.
+// Eye space is measured in eye radii, with x toward the outer corner and z out between the lids. A
+// point in it is called `e`.
 fn eye_space(h: vec3f, face: Face) -> vec3f {
     return rotate_z(rotate_y(h - face.eye, -eye_turn()), -radians(eye_slant)) / eye_radius();
 }
 
-// Where the pupil points, in eye space. Head space is mirrored, so the gaze needs to know the side.
+// Returns where the pupil points, in eye space. Head space is mirrored, so the gaze needs `side`.
 fn eye_aim(side: f32) -> vec3f {
-    let aim = rotate_y(vec3f(0.0, 0.04, 1.0), side * radians(gaze) - min(eye_turn() - 0.04, 0.2 - 0.35 * beaked()));
+    let aim = rotate_y(vec3f(0.0, 0.04, 1.0), side * radians(gaze) - min(eye_turn() - 0.04, 0.2 - 0.35 * birdness()));
     return normalize(rotate_z(aim, -radians(eye_slant)));
 }
 
-// Negative between the lids. Each lid ends on a plane through both corners, which makes an almond.
+// Returns a distance that is negative between the lids. Each lid ends on a plane through both
+// corners, which makes an almond.
 fn eye_opening(e: vec3f) -> f32 {
-    let upper = mix(0.42 * own_eye_open() + lids_moved(e).x, -0.42, blink);
-    let lower = mix(-0.36 * own_eye_open() + lids_moved(e).y, -0.22, blink);
+    let upper = mix(0.42 * net_eye_open() + lids_moved(e).x, -0.42, blink);
+    let lower = mix(-0.36 * net_eye_open() + lids_moved(e).y, -0.22, blink);
     return max(e.y * cos(upper) - e.z * sin(upper), e.z * sin(lower) - e.y * cos(lower));
 }
 

@@ -1,11 +1,11 @@
-// Finds where the features lie on the skull. It runs once, in `rig`, so it can afford to search.
+// Finds where the features lie on the skull. This runs once, in `rig`, so it can afford to search.
 
-// Where the head is in the figure, and its features in head space.
+// The head's place in the figure, and the places of its features in head space.
 struct Face {
     centre: vec3f,
-    // Metres in one unit of head space.
+    // The length of one unit of head space.
     unit_m: f32,
-    // No part of the head is further from its centre.
+    // No part of the head is further than this from its centre.
     reach: f32,
     socket: vec3f,
     eye: vec3f,
@@ -21,7 +21,7 @@ struct Face {
     ear_facing: vec3f,
 }
 
-// Where a ray from inside the shut skull leaves it.
+// Returns where a ray from inside the skull leaves it, with the jaw shut.
 fn find_skin(start: vec3f, toward: vec3f) -> vec3f {
     var at = start;
     for (var turn = 0; turn < 28; turn++) {
@@ -47,7 +47,7 @@ fn find_face(centre: vec3f, unit_m: f32) -> Face {
     let half_width = min((2.5 - 0.2 * femininity) * mouth_width, widest);
     let moved = mouth_corner_move();
     face.corner = find_skin(level + vec3f(min(half_width + moved.x, widest), moved.y - 0.5 * frown, 0.0), forward);
-    face.nose = vec3f(0.0, -5.0 * own_face_length() - 0.7 * own_nose_hook(), face.lips.z - 0.6 + 1.5 * own_nose_length());
+    face.nose = vec3f(0.0, -5.0 * net_face_length() - 0.7 * net_nose_hook(), face.lips.z - 0.6 + 1.5 * net_nose_length());
 
     // Tusks rise from behind the lower lip; fangs hang from behind the upper one.
     let lip = find_skin(level + vec3f(min(0.76 * half_width, 2.1 * snout_width), -0.3 * frown, 0.0), forward);
@@ -69,7 +69,7 @@ fn find_face(centre: vec3f, unit_m: f32) -> Face {
     face.ear_facing = normalize(facing - face.ear_along * dot(facing, face.ear_along));
     face.ear += 0.25 * ear_width * (1.0 - fur) * face.ear_facing.z * vec3f(1.0, 0.0, 0.0);
 
-    face.reach = max(max(length(face.nose) + 4.0, 18.0 + 2.0 * own_beard()), length(face.ear) + ear_length + 1.0);
+    face.reach = max(max(length(face.nose) + 4.0, 18.0 + 2.0 * net_beard()), length(face.ear) + ear_length + 1.0);
     face.reach = max(face.reach, max(length(face.lips) + 4.0 + beak_length, 11.0 + 2.0 * hair_knot));
     face.reach = max(face.reach, hair_fall + 6.0);
     return face;
@@ -79,7 +79,7 @@ fn head_space(p: vec3f, face: Face) -> vec3f {
     return mirror_x(p - face.centre) / face.unit_m;
 }
 
-// `side` is 1 for the figure's left and -1 for its right.
+// Takes a point from head space to the figure's. `side` is 1 for its left and -1 for its right.
 fn from_head(h: vec3f, side: f32, face: Face) -> vec3f {
     return face.centre + vec3f(side * h.x, h.yz) * face.unit_m;
 }

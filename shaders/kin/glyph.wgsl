@@ -1,8 +1,8 @@
-// Small sprites. A head that is true to scale has no room for a face, so it is drawn larger: on a
-// body of lines under the handoff, and over the rendered body up to 36 px.
+// Draws small sprites. A head that is true to scale has no room for a face, so it is drawn larger.
+// Sizes too small to render get a body of lines; up to 36 px, the head goes over the rendered body.
 
-// The head's columns and rows.
-fn kin_glyph_head_px(canvas: mq_Canvas) -> vec2f {
+// Returns the head's size in columns and rows.
+fn glyph_head_px(canvas: mq_Canvas) -> vec2f {
     let true_px = 0.235 * head_size * mq_rig.scale * canvas.px_per_m;
     if canvas.size_px < 7.0 {
         return vec2f(1.0);
@@ -12,9 +12,9 @@ fn kin_glyph_head_px(canvas: mq_Canvas) -> vec2f {
     return vec2f(wide, max(round(select(0.9, 1.1, ear_length > 7.0) * true_px + 0.6), select(3.0, 4.0, canvas.size_px >= 13.0)));
 }
 
-// `corner` is its lower left pixel.
-fn kin_glyph_head(canvas: mq_Canvas, corner: vec2f) {
-    let size = kin_glyph_head_px(canvas);
+// Draws the head, with its lower left pixel at `corner`.
+fn draw_head(canvas: mq_Canvas, corner: vec2f) {
+    let size = glyph_head_px(canvas);
     let last = corner + size - 1.0;
     let middle = corner.x + floor(0.5 * size.x);
     let ahead = mq_project(mq_rig.mouth - mq_rig.face.centre);
@@ -26,7 +26,7 @@ fn kin_glyph_head(canvas: mq_Canvas, corner: vec2f) {
     for (var y = corner.y; y <= last.y; y += 1.0) {
         let inset = f32(size.x >= 5.0 && (y == last.y || (y == corner.y && jaw_width < 1.1)));
         let is_hair = is_hairy && (y == last.y || (!shows_face && y > corner.y));
-        let is_beard = own_beard() > 0.5 && shows_face && y == corner.y && size.y > 3.0;
+        let is_beard = net_beard() > 0.5 && shows_face && y == corner.y && size.y > 3.0;
         mq_line(vec2f(corner.x + inset, y), vec2f(last.x - inset, y), select(material_skin, material_hair, is_hair || is_beard), 4u);
     }
     if is_hairy && hair_fall > 6.0 && size.x >= 3.0 {
@@ -74,7 +74,7 @@ fn kin_glyph_head(canvas: mq_Canvas, corner: vec2f) {
 }
 
 // On a rendered head, the eyes and the tusks get whole pixels.
-fn kin_glyph_features(canvas: mq_Canvas) {
+fn draw_features(canvas: mq_Canvas) {
     let face = mq_rig.face;
     let glows = eye_glow > 0.25;
     mq_dye(material_iris, select(0.15 * iris_color, iris_color, glows));
@@ -93,10 +93,10 @@ fn kin_glyph_features(canvas: mq_Canvas) {
     }
 }
 
-// Returns the middle of the row above the shoulders.
-fn kin_glyph_body(canvas: mq_Canvas) -> vec2f {
-    let spine = standing_spine();
-    let rows = round(stature * canvas.px_per_m) - kin_glyph_head_px(canvas).y;
+// Draws the body, and returns the middle of the row above the shoulders.
+fn draw_body(canvas: mq_Canvas) -> vec2f {
+    let spine = posed_spine();
+    let rows = round(stature * canvas.px_per_m) - glyph_head_px(canvas).y;
     let squash = vec2f(1.0, rows / ((spine.neck.rest_at.y + 0.02) * canvas.px_per_m));
     let near = canvas.near_x;
     let middle_x = mq_project(spine.pelvis.at).x;
@@ -104,12 +104,12 @@ fn kin_glyph_body(canvas: mq_Canvas) -> vec2f {
     let nape = vec2f(hip.x + trunc(mq_project(spine.neck.at).x - middle_x), max(floor(squash.y * mq_project(spine.neck.at).y - 0.3), 0.0));
     let half = f32(canvas.size_px >= 6.0 && canvas.side_on < 0.9);
     let reach = half + 1.0;
-    let is_burly = own_bulk() * own_shoulder_breadth() > 1.35 && canvas.size_px >= 7.0;
+    let is_burly = net_bulk() * net_shoulder_breadth() > 1.35 && canvas.size_px >= 7.0;
 
     for (var turn = 0; turn < 2; turn++) {
         let side = near * f32(2 * turn - 1);
         let outward = select(-1.0, 1.0, mq_project(vec3f(side, 0.0, 0.0)).x > 0.0);
-        let leg = leg_of(spine, side);
+        let leg = posed_leg(spine, side);
         let step = mq_project(leg.foot.at - leg.thigh.at).x;
         let top = hip + vec2f(outward * half, 0.0);
         let foot = vec2f(top.x + trunc(1.5 * step), floor(squash.y * mq_project(leg.foot.at).y));
@@ -118,7 +118,7 @@ fn kin_glyph_body(canvas: mq_Canvas) -> vec2f {
             mq_pixel(foot, material_leather, 2u);
         }
         if canvas.size_px >= 6.0 {
-            let arm = arm_of(spine, side);
+            let arm = posed_arm(spine, side);
             let swing = squash * mq_project(arm.hand.at - arm.upper.at).xy;
             let shoulder = nape + vec2f(outward * reach * half, 0.0);
             let hand = shoulder + round(vec2f(0.8 * swing.x, 0.9 * swing.y)) + vec2f(outward * f32(is_burly && abs(swing.x) < 0.6) * half, 0.0);
@@ -141,15 +141,15 @@ fn glyph(canvas: mq_Canvas) {
     if canvas.is_dot || canvas.size_px > 128.0 {
         return;
     }
-    let size = kin_glyph_head_px(canvas);
+    let size = glyph_head_px(canvas);
     if canvas.is_over_render && canvas.size_px > 36.0 {
         mq_attach(mq_rig.head);
-        kin_glyph_features(canvas);
+        draw_features(canvas);
     } else if canvas.is_over_render {
         let crown = mq_project(mq_rig.head).xy + vec2f(0.0, 0.1 * head_size * mq_rig.scale * canvas.px_per_m);
         mq_attach(mq_rig.head);
-        kin_glyph_head(canvas, round(crown - size * vec2f(0.5, 1.0)));
+        draw_head(canvas, round(crown - size * vec2f(0.5, 1.0)));
     } else {
-        kin_glyph_head(canvas, kin_glyph_body(canvas) - vec2f(floor(0.5 * size.x), 0.0));
+        draw_head(canvas, draw_body(canvas) - vec2f(floor(0.5 * size.x), 0.0));
     }
 }

@@ -1,6 +1,7 @@
-// The whole head: one skin, and the hard things that are set in it.
+// Puts the whole head together: one skin, and the hard things that are set in it. `skull.wgsl`
+// defines the spaces of the points `h` and `j`.
 
-// In the order of the knob file's `materials`.
+// These follow the order of the knob file's `materials`.
 const material_skin = 0u;
 const material_lip = 1u;
 const material_sclera = 2u;
@@ -17,7 +18,7 @@ const material_cloth = 12u;
 const material_leather = 13u;
 const material_metal = 14u;
 
-// Distances in head space. The painter asks which is least.
+// The distance from one point to each part, in head space. The painter asks which is least.
 struct HeadParts { skin: f32, skull: f32, ear: f32, eye: f32, teeth: f32, tusk: f32, pad: f32, beak: f32,
     ruff: f32 }
 
@@ -27,8 +28,8 @@ fn head_parts(p: vec3f, face: Face) -> HeadParts {
     let e = eye_space(h, face);
     var parts = HeadParts(0.0, skull(before_brows_moved(h), j), 1e3, eyeball(e, sign(p.x - face.centre.x)), 1e3, 1e3,
         1e3, 1e3, 1e3);
-    var skin = with_socket(parts.skull - bunched(h, face), e);
-    if own_beard() > 0.0 {
+    var skin = with_socket(parts.skull - skin_bulge(h, face), e);
+    if net_beard() > 0.0 {
         skin = smooth_union(skin, beard_mass(j), 1.2);
     }
     if beak_length > 0.0 {
@@ -57,7 +58,8 @@ fn head_parts(p: vec3f, face: Face) -> HeadParts {
     return parts;
 }
 
-// In metres. `neck_m` is welded to the skin alone, so that it cannot swell an eye or a tusk.
+// Returns the distance to the head, in metres. The neck, at the distance `neck_m`, is welded to the
+// skin alone, so that it cannot swell an eye or a tusk.
 fn head_shape(p: vec3f, neck_m: f32, face: Face) -> f32 {
     let parts = head_parts(p, face);
     var skin = smooth_union(smooth_union(parts.skin, neck_m / face.unit_m, 1.5), parts.beak, 0.5);

@@ -1,6 +1,7 @@
-// Lips that swell out of the skin, the gap between them, and teeth.
+// Builds the mouth: lips that swell out of the skin, the gap between them, teeth and tusks.
 
-// How far `h` is above the line of the shut mouth. Give it jaw space for the lower lip.
+// Returns how far `h` is above the line of the shut mouth. For the lower lip, pass a point in jaw
+// space.
 fn above_mouth(h: vec3f, face: Face) -> f32 {
     let out = min(h.x / face.corner.x, 1.3);
     // A dog's upper lip hangs between the nose and the corner.
@@ -9,25 +10,26 @@ fn above_mouth(h: vec3f, face: Face) -> f32 {
     return h.y + flews - mix(face.lips.y, face.corner.y, out * out);
 }
 
-// 1 at the middle of the mouth and 0 past its corners.
+// Returns 1 at the middle of the mouth, and 0 past its corners.
 fn lip_fullness(h: vec3f, face: Face) -> f32 {
     let out = h.x / (face.corner.x + 0.3);
     return saturate(1.0 - out * out) * ease(face.corner.z - 3.0, face.corner.z - 1.0, h.z);
 }
 
-// Seen from above, negative over the tongue and everywhere in front of it.
+// Returns the distance from the mouth's outline as seen from above. It is negative over the tongue
+// and everywhere in front of it.
 fn mouth_plan(h: vec3f, face: Face) -> f32 {
     return length(vec2f(h.x, min(h.z - face.corner.z + 0.5, 0.0))) - face.corner.x;
 }
 
-// While the jaw is shut this has no inside, and only draws the lips in to a crease.
+// While the jaw is shut the gap has no inside, and only draws the lips in to a crease.
 fn mouth_gap(h: vec3f, j: vec3f, face: Face) -> f32 {
     let drawn = lips_drawn(h, face);
     let wedge = max(above_mouth(h, face) - drawn.x, -above_mouth(j, face) - drawn.y) + 0.14;
     return smooth_intersection(wedge, mouth_plan(h, face), 0.2 + 0.06 * jaw_drop());
 }
 
-// How far the lower lip is drawn in, so that fangs and a dog's flews hang over it.
+// Returns how far the lower lip is drawn in, so that fangs and a dog's upper lip hang over it.
 fn overbite(h: vec3f, j: vec3f, face: Face) -> f32 {
     let depth = max(0.45 * nose_pad, select(0.0, 0.4 * min(tusk_length, 1.0), tusks_hang));
     if depth == 0.0 {
@@ -42,12 +44,13 @@ fn with_mouth(skin: f32, h: vec3f, j: vec3f, face: Face) -> f32 {
     let drawn = lips_drawn(h, face);
     let upper = ease(1.2, 0.0, abs(above_mouth(h, face) - drawn.x - 0.3));
     let lower = ease(1.2, 0.0, abs(above_mouth(j, face) + drawn.y + 0.5));
-    let swollen = skin - 0.3 * own_lip_size() * lip_fullness(h, face) * max(upper, lower) + overbite(h, j, face);
+    let swollen = skin - 0.3 * net_lip_size() * lip_fullness(h, face) * max(upper, lower) + overbite(h, j, face);
     return smooth_cut(swollen, mouth_gap(h, j, face), 0.5);
 }
 
-// Two rows, set a lip's thickness inside the skull, so that they fit any snout. A dog's are pointed.
-// They are the rims of the palate and the tongue, so no hollow hides behind them.
+// The two rows of teeth are set a lip's thickness inside the skull, so that they fit any snout. A
+// dog's are pointed. They are the rims of the palate and the tongue, so no hollow hides behind
+// them.
 fn teeth(skull_cm: f32, h: vec3f, j: vec3f, face: Face) -> f32 {
     let front = skull_cm + overbite(h, j, face) + 0.62 - 0.22 * max(smile, anger);
     let tall = 0.4 - 1.2 * nose_pad * (abs(fract(0.8 * (h.z - h.x)) - 0.5) - 0.25);

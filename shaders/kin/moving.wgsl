@@ -1,41 +1,43 @@
 // Applies a clip's motion to the standing skeleton.
 
-// These are set by `moved_spine`. The turns are from how he stands.
+// `moved_spine` sets these. Each matrix is a rotation away from the rest pose.
 var<private> motion_now: Motion;
 var<private> hips_moved = mat3x3f(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0);
 var<private> chest_moved = mat3x3f(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0);
 var<private> head_moved = mat3x3f(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0);
 
-fn bowing(angles: vec3f) -> mat3x3f {
-    return turning(vec3f(-angles.x, angles.y, -angles.z));
+// Returns the rotation for a motion's three angles: a bow, a turn and a lean.
+fn motion_rotation(angles: vec3f) -> mat3x3f {
+    return rotation_deg(vec3f(-angles.x, angles.y, -angles.z));
 }
 
 fn joint_moved(joint: Joint, at: vec3f, by: mat3x3f) -> Joint {
     return Joint(at, by * joint.turn, joint.rest_at, joint.rest_turn);
 }
 
-// How the ankle moves as the foot tips on its heel, or on its toes.
+// Returns how the ankle moves as the foot tips on its heel, or on its toes.
 fn foot_roll(lift_deg: f32) -> vec3f {
-    let from_pivot = vec3f(0.0, ankle_m, own_foot_size() * select(-0.164 - 0.02 * own_bulk(), 0.05, lift_deg > 0.0));
+    let from_pivot = vec3f(0.0, ankle_m, net_foot_size() * select(-0.164 - 0.02 * net_bulk(), 0.05, lift_deg > 0.0));
     return rotate_x(from_pivot, -radians(lift_deg)) - from_pivot;
 }
 
-// The foot where the clip wants it. `rest` is the same foot as he stands.
+// Returns the foot where the clip wants it. `rest` is the same foot in the rest pose.
 fn placed_foot(rest: Joint, side: f32, scale: f32) -> Joint {
     let foot = motion_now.feet[i32(side > 0.0)];
     let tracking = motion_now.tracking;
-    let flat = rest.rest_turn * turning(vec3f(0.0, -tracking * (1.2 * stance + 3.0), 0.0));
+    let flat = rest.rest_turn * rotation_deg(vec3f(0.0, -tracking * (1.2 * stance + 3.0), 0.0));
     let wider = (thigh_m() + shin_m()) * sin(radians(select(right_foot_out, left_foot_out, side > 0.0)));
-    let out = mix(abs(rest.rest_at.x) / scale + wider, 0.07 * own_hip_breadth() + 0.03 * own_bulk(), tracking) + foot.x;
+    let out = mix(abs(rest.rest_at.x) / scale + wider, 0.07 * net_hip_breadth() + 0.03 * net_bulk(), tracking) + foot.x;
     let at = vec3f(scale * side * out, scale * (ankle_m + foot.y), rest.rest_at.z + scale * foot.z);
-    return Joint(at + flat * foot_roll(foot.w), flat * turning(vec3f(foot.w, 0.0, 0.0)), rest.rest_at, rest.rest_turn);
+    return Joint(at + flat * foot_roll(foot.w), flat * rotation_deg(vec3f(foot.w, 0.0, 0.0)), rest.rest_at, rest.rest_turn);
 }
 
-// How far the hips must sink for a leg to reach its foot.
+// Returns how far the hips must sink for a leg to reach its foot. The leg stops just short of
+// straight, where a knee would snap.
 fn sinking_m(still: Spine, pelvis: Joint, side: f32) -> f32 {
     let reach_m = 0.997 * still.scale * (thigh_m() + shin_m());
-    let ankle = placed_foot(leg_of(still, side).foot, side, still.scale).at;
-    let leg = on_bone(sided(pelvis, side), vec3f(0.088 * own_hip_breadth(), 0.0, 0.0)) - ankle;
+    let ankle = placed_foot(posed_leg(still, side).foot, side, still.scale).at;
+    let leg = on_bone(mirrored(pelvis, side), vec3f(0.088 * net_hip_breadth(), 0.0, 0.0)) - ankle;
     return leg.y - sqrt(max(reach_m * reach_m - dot(leg.xz, leg.xz), 0.0));
 }
 
@@ -52,11 +54,11 @@ fn moved_spine(still: Spine) -> Spine {
     // A man on his back has little room to turn.
     motion_now.trunk.y += twists.x * mix(1.0, 0.15, ease(-20.0, -70.0, motion_now.hips.x));
     motion_now.head.y = clamp(motion_now.head.y + twists.y, -75.0, 75.0);
-    hips_moved = bowing(motion_now.hips);
-    let waist_moved = hips_moved * bowing(0.45 * motion_now.trunk);
-    chest_moved = waist_moved * bowing(0.55 * motion_now.trunk);
-    let neck_moved = chest_moved * bowing(0.5 * motion_now.head);
-    head_moved = neck_moved * bowing(0.5 * motion_now.head);
+    hips_moved = motion_rotation(motion_now.hips);
+    let waist_moved = hips_moved * motion_rotation(0.45 * motion_now.trunk);
+    chest_moved = waist_moved * motion_rotation(0.55 * motion_now.trunk);
+    let neck_moved = chest_moved * motion_rotation(0.5 * motion_now.head);
+    head_moved = neck_moved * motion_rotation(0.5 * motion_now.head);
 
     var it = still;
     it.pelvis = joint_moved(still.pelvis, still.pelvis.at + still.scale * motion_now.shift, hips_moved);
@@ -85,7 +87,7 @@ fn moved_arm(arm: ArmPose, side: f32) -> ArmPose {
     return it;
 }
 
-// A bone that hangs from `top` to `end`, and bends about `hinge`.
+// Returns a joint whose bone hangs from `top` to `end`, and bends about `hinge`.
 fn hung_between(rest: Joint, top: vec3f, end: vec3f, hinge: vec3f, side: f32) -> Joint {
     let up = normalize(top - end);
     let axes = mat3x3f(side * hinge, up, cross(hinge, up)) * length(rest.rest_turn[1]);
@@ -107,14 +109,15 @@ fn moved_leg(leg: Leg, spine: Spine, side: f32) -> Leg {
         Joint(bones.end, foot.turn, foot.rest_at, foot.rest_turn));
 }
 
-// How far the loincloth's end falls from straight, when it is pushed out by this angle.
+// Returns how far the loincloth's end falls from straight, when it is pushed out by this angle.
 fn cloth_droop(push_deg: f32) -> f32 {
     return 0.0012 * push_deg + 0.12 * ease(40.0, 85.0, push_deg);
 }
 
-// The leg that pushes the loincloth furthest, as the hips see it. In the bind pose the cloth is held well clear.
-fn leg_under_cloth(legs: array<Leg, 2>) -> Leg {
-    let from_hips = turning(vec3f(select(0.0, 57.0, pose == pose_bind), 0.0, 0.0)) * transpose(hips_moved);
+// Returns the leg that pushes the loincloth furthest, with its thigh's rotation measured from the
+// hips. In the bind pose the cloth is held well clear.
+fn leading_leg(legs: array<Leg, 2>) -> Leg {
+    let from_hips = rotation_deg(vec3f(select(0.0, 57.0, pose == pose_bind), 0.0, 0.0)) * transpose(hips_moved);
     var it = legs[i32((from_hips * legs[1].thigh.turn[1]).z < (from_hips * legs[0].thigh.turn[1]).z)];
     it.thigh.turn = from_hips * it.thigh.turn;
     return it;

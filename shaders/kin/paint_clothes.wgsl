@@ -1,4 +1,4 @@
-// The paint of hide, cloth and bronze.
+// Paints the hide, cloth and bronze that the body wears.
 
 fn paint_gear(material: u32, color: vec3f, rest: vec3f, pixel_m: f32) -> mq_Surface {
     let wear = noise_grain(rest, vec3f(22.0), pixel_m);
@@ -11,7 +11,7 @@ fn paint_gear(material: u32, color: vec3f, rest: vec3f, pixel_m: f32) -> mq_Surf
     return look;
 }
 
-// Leather strips wound round a wrist or a shin.
+// Paints leather strips that are wound round a wrist or a shin.
 fn paint_wrap(rest: vec3f, pixel_m: f32) -> mq_Surface {
     let turn = sin(210.0 * (rest.y + 0.35 * rest.z) / mq_rig.scale) * ease(0.014, 0.006, pixel_m);
     var look = paint_gear(material_leather, leather_color * (1.25 - 0.6 * ease(0.6, 1.0, turn)), rest, pixel_m);
@@ -37,9 +37,9 @@ fn paint_kilt(hit: mq_Hit) -> mq_Surface {
 fn paint_loincloth(hit: mq_Hit) -> mq_Surface {
     let at = hit.rest / mq_rig.scale;
     let down = (hip_height_m() + belt_y() - at.y) / leg_length;
-    let fan = 46.0 * at.x / (own_bulk() * (0.22 + 0.5 * down)) + 1.6 * noise_grain(at, vec3f(18.0, 8.0, 8.0), hit.pixel_m);
+    let fan = 46.0 * at.x / (net_bulk() * (0.22 + 0.5 * down)) + 1.6 * noise_grain(at, vec3f(18.0, 8.0, 8.0), hit.pixel_m);
     let fray = noise_grain(at, vec3f(150.0, 22.0, 30.0), hit.pixel_m);
-    let zigzag = 0.024 * abs(fract(22.0 * at.x / own_bulk()) - 0.5);
+    let zigzag = 0.024 * abs(fract(22.0 * at.x / net_bulk()) - 0.5);
     let stripe = ease(0.012, 0.008, abs(down - 0.25 + zigzag + 0.003 * fray));
     let dyed = mix(loincloth_color, vec3f(0.42, 0.34, 0.22), 0.45 * stripe);
     var look = paint_gear(material_cloth, dyed * (0.85 + 0.14 * cos(fan)), at, hit.pixel_m);

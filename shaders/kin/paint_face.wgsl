@@ -1,16 +1,16 @@
-// Folds, blood, lips and hair on the skin of the head.
+// Paints the skin of the head: its creases, its flush, the lips and the hair.
 
-// How deep the skin is creased, from 0 to about 1. Age adds lines and deepens the rest.
+// Returns how deeply the skin is creased, from 0 to about 1. Age adds lines and deepens the rest.
 fn creases(h: vec3f, face: Face) -> f32 {
     let wing = nostril_point(face).xy + vec2f(0.75, 0.3);
     let cheek = vec2f(face.corner.x + 0.55, mix(wing.y, face.corner.y, 0.68));
     let jowl = face.corner.xy + vec2f(0.7, -0.7 - 1.6 * age);
-    var deep = (0.4 + 0.6 * age + 0.7 * max(cheer(), anger))
+    var deep = (0.4 + 0.6 * age + 0.7 * max(happiness(), anger))
         * max(stroke(h.xy, wing, cheek, 0.5), 0.7 * stroke(h.xy, cheek, jowl, 0.42));
     deep += 0.45 * stroke(h.xy, face.lips.xy - vec2f(0.0, 1.8), face.lips.xy + vec2f(1.3, -2.0), 0.5);
     deep += 0.25 * stroke(h.xy, face.lips.xy + vec2f(0.0, 0.8), face.lips.xy + vec2f(0.0, 1.7), 0.45);
     deep *= (1.0 - fur) * (1.0 - 0.7 * femininity * saturate(1.0 - age));
-    deep += (age * (1.0 - cheer()) + 0.8 * anger) * 0.8 * stroke(h.xy, vec2f(0.5, -0.5), vec2f(0.8, 1.5), 0.3);
+    deep += (age * (1.0 - happiness()) + 0.8 * anger) * 0.8 * stroke(h.xy, vec2f(0.5, -0.5), vec2f(0.8, 1.5), 0.3);
 
     let forehead = blot(h, vec3f(0.0, 3.0, 8.0), vec3f(7.5, 2.7, 6.0));
     deep += max(age, 0.9 * fear) * 0.8 * forehead * ease(0.2, 1.0,
@@ -20,13 +20,13 @@ fn creases(h: vec3f, face: Face) -> f32 {
     let crow = blot(e, vec3f(1.7, -0.1, 0.0), vec3f(0.9, 0.9, 2.0))
         * ease(0.0, 1.0, cos(9.0 * e.y / max(e.x - 0.6, 0.3)));
     let pursed = blot(h, face.lips, vec3f(3.2, 2.2, 3.0)) * ease(0.2, 1.0, cos(10.0 * h.x));
-    deep += (age + 0.3 * cheer()) * (0.6 * bag + 0.8 * crow) + 0.4 * ease(0.7, 1.0, age) * pursed;
+    deep += (age + 0.3 * happiness()) * (0.6 * bag + 0.8 * crow) + 0.4 * ease(0.7, 1.0, age) * pursed;
     // A bird has none of these, but slack folds round its neck, and a gape that runs back under the eye.
     let slack = ease(-4.0, -7.5, h.y + 0.25 * h.z)
         * ease(-0.2, 1.0, sin(4.2 * (h.y + 0.45 * h.z) + 1.5 * sin(0.7 * h.z + h.x)));
     let gape = 1.4 * ease(3.0, 7.0, h.z)
         * ease(0.45, 0.0, abs(h.y - face.lips.y - 0.035 * (h.z - 10.0) * (h.z - 10.0) + 0.45));
-    return mix(deep * ease(2.0, 4.5, h.z), 0.5 * age * slack + gape, beaked());
+    return mix(deep * ease(2.0, 4.5, h.z), 0.5 * age * slack + gape, birdness());
 }
 
 fn with_colouring(under: mq_Surface, h: vec3f, parts: HeadParts, face: Face) -> mq_Surface {
@@ -36,7 +36,8 @@ fn with_colouring(under: mq_Surface, h: vec3f, parts: HeadParts, face: Face) -> 
         + blot(h, face.nose, vec3f(2.8)) + 0.7 * on_ear;
     look.color = mix(look.color, flush_color, 0.6 * (1.0 - fur) * saturate(blood));
 
-    // A pale muzzle, throat and eyebrow spots under a dark cap: what makes a dog out of a few pixels.
+    // A pale muzzle, throat and eyebrow spots under a dark cap are what make a dog out of a few
+    // pixels.
     let pale = ease(-2.2, -4.4, h.y + 0.25 * h.x + 3.0 * under.bump.x)
         * ease(-3.0, 2.0, h.z - 0.5 * h.x + 8.0 * under.bump.x) * ease(-26.0, -18.0, h.y)
         + 1.6 * blot(h, face.socket + vec3f(-0.5, 2.1, 0.5), vec3f(1.7, 1.3, 3.0));
@@ -70,7 +71,7 @@ fn with_lips(under: mq_Surface, h: vec3f, parts: HeadParts, face: Face) -> mq_Su
     let apart = max((above_mouth(h, face) - drawn.x) / bow, -0.8 * (above_mouth(j, face) + drawn.y));
     // Fur hides a dog's lips in front. Toward the corner the lower one hangs out, bare and ragged.
     let slack = ease(5.0, 1.2, h.z - face.corner.z) * ease(0.1, -0.1, above_mouth(h, face));
-    let width = mix((0.25 + 0.42 * own_lip_size()) * mix(sqrt(full), 0.95 * full, femininity),
+    let width = mix((0.25 + 0.42 * net_lip_size()) * mix(sqrt(full), 0.95 * full, femininity),
         0.05 + 1.1 * slack * sqrt(full) + 1.6 * under.bump.x, fur);
     let soft = 0.15 - 0.05 * femininity + 0.2 * fur;
     let lip = ease(soft, -soft, apart - width) * ease(0.0, 0.15, full);
@@ -78,10 +79,10 @@ fn with_lips(under: mq_Surface, h: vec3f, parts: HeadParts, face: Face) -> mq_Su
     look.gloss += 0.12 * lip;
     look.color *= 1.0 - (0.8 - 0.4 * fur) * ease(0.2, 0.06, apart) * ease(0.0, 0.12, full);
     look.material = select(look.material, material_lip, lip > 0.5);
-    // The split in a dog's upper lip.
+    // A dog's upper lip is split under the nose.
     look.color *= 1.0 - 0.85 * nose_pad * stroke(h.xy, face.lips.xy, face.nose.xy, 0.25)
         * ease(-2.0, -1.0, h.z - face.lips.z);
-    // His muzzle is smoky round the nose, and dotted with the roots of whiskers.
+    // A dog's muzzle is smoky round the nose, and dotted with the roots of whiskers.
     let pad = blot(h, face.lips + vec3f(1.5, 0.9, -1.0), vec3f(4.0, 2.6, 5.5));
     let roots = ease(0.75, 0.95, sin(6.5 * (h.z - h.x + 0.5 * h.y)) * sin(5.5 * above_mouth(h, face)))
         * ease(0.4, 0.7, above_mouth(h, face));
@@ -91,11 +92,12 @@ fn with_lips(under: mq_Surface, h: vec3f, parts: HeadParts, face: Face) -> mq_Su
     look.material = select(look.material, material_mouth, inside > 0.5);
     let nostril = mix(nostril_point(face), face.nose, 0.4) + vec3f(0.1, -0.75 - 0.1 * femininity, 0.25 - 0.15 * femininity);
     look.color *= 1.0 - (0.85 - 0.25 * femininity) * (1.0 - nose_pad) * ease(0.0, 0.5,
-        blot(h, nostril, vec3f(0.6 * own_nose_width(), 0.5, 0.9)));
+        blot(h, nostril, vec3f(0.6 * net_nose_width(), 0.5, 0.9)));
     return look;
 }
 
-fn with_whiskers(under: mq_Surface, h: vec3f, pixel: f32, parts: HeadParts, face: Face) -> mq_Surface {
+// Paints the hair of the scalp, the brows and the beard.
+fn with_head_hair(under: mq_Surface, h: vec3f, pixel: f32, parts: HeadParts, face: Face) -> mq_Surface {
     // Locks run from the forehead to the nape, so they are told apart by their angle round z.
     // Long hair runs down from the crown.
     let comb = vec3f(9.0 * select(atan2(h.x, h.y + 7.0), atan2(h.x + 1.5, h.z - 0.5 * max(h.y, 0.0)),
@@ -124,6 +126,6 @@ fn with_whiskers(under: mq_Surface, h: vec3f, pixel: f32, parts: HeadParts, face
     let cheek_line = face.lips.y + 2.5 - 0.9 * ease(1.0, 3.4, h.x) + 6.5 * ease(5.2, 1.8, h.z) - 0.6;
     let bearded = ease(0.5, -0.5, h.y - cheek_line + 0.25 * bristle) * ease(0.2, 1.4, h.z) * off_ear
         * ease(1.3, 0.5, min(parts.skull, beard_mass(j)) + 0.2 * bristle) * ease(0.0, 0.25, nose(h, face))
-        * (1.0 - 0.8 * blot(j, face.lips - vec3f(0.0, 1.0, 0.0), vec3f(2.8, 1.2, 3.0))) * min(1.6 * own_beard(), 0.92);
+        * (1.0 - 0.8 * blot(j, face.lips - vec3f(0.0, 1.0, 0.0), vec3f(2.8, 1.2, 3.0))) * min(1.6 * net_beard(), 0.92);
     return with_hair(under, max(cap, max(brow, bearded)), mix(bristle, locks, cap));
 }

@@ -10,7 +10,8 @@ fn hard_surface(color: vec3f, gloss: f32, material: u32) -> mq_Surface {
 
 fn paint_eye(e: vec3f, side: f32) -> mq_Surface {
     let off = distance(normalize(e), eye_aim(side)) / (iris_size * (1.0 + 0.06 * femininity - 0.1 * fear));
-    // The upper lid's shadow is painted: it is too small for the light to find, and without it he stares.
+    // The upper lid's shadow is painted. It is too small for the lighting to find, and without it
+    // the eye stares.
     let shade = mix(0.45, 1.0, ease(0.0, -0.25, eye_opening(e) + 0.15 * max(e.y, 0.0)));
     if off > 0.47 {
         return hard_surface(sclera_color * shade, 0.8, material_sclera);
@@ -23,7 +24,8 @@ fn paint_eye(e: vec3f, side: f32) -> mq_Surface {
     return look;
 }
 
-// Rows of pointed feathers, each dark where it comes out from under the last, and brown lower down.
+// Paints rows of pointed feathers. Each is dark where it comes out from under the last, and the
+// lower ones are brown.
 fn paint_ruff(under: mq_Surface, h: vec3f, pixel: f32) -> mq_Surface {
     let around = 4.2 * atan2(h.x, h.z + 2.8);
     let down = 0.6 * length(vec2f(h.x, h.z + 2.8)) - h.y - 0.25 * h.z;
@@ -44,7 +46,7 @@ fn paint_skin_of_head(under: mq_Surface, hit: mq_Hit, parts: HeadParts, face: Fa
     look.bump += vec3f(sign(hit.position.x - face.centre.x) * rise.x, rise.y, 0.0) * 2.0 * ease(0.6, 0.15, pixel);
     look.color *= mix(vec3f(1.0), vec3f(0.66, 0.58, 0.56), saturate(deep));
 
-    look = with_whiskers(look, h, pixel, parts, face);
+    look = with_head_hair(look, h, pixel, parts, face);
     if beak_length == 0.0 {
         look = with_lips(look, h, parts, face);
     }
@@ -57,7 +59,7 @@ fn paint_skin_of_head(under: mq_Surface, hit: mq_Hit, parts: HeadParts, face: Fa
     return look;
 }
 
-// `under` is the bare skin at the hit.
+// Paints the head. `under` is the bare skin at the hit.
 fn paint_head(under: mq_Surface, hit: mq_Hit, face: Face) -> mq_Surface {
     let h = head_space(hit.position, face);
     let parts = head_parts(hit.position, face);

@@ -1,4 +1,4 @@
-// The teeth, the gums and the tongue.
+// Paints the teeth, the gums and the tongue.
 
 fn paint_teeth(h: vec3f, skull_cm: f32, face: Face) -> mq_Surface {
     let j = jaw_space(h, jaw_drop());
@@ -21,7 +21,7 @@ fn paint_teeth(h: vec3f, skull_cm: f32, face: Face) -> mq_Surface {
     return hard_surface(tooth_color * shade, 0.6, material_tooth);
 }
 
-// Dark at the throat, with a tongue on the floor.
+// The mouth is dark at the throat, with a tongue on its floor.
 fn mouth_lining(h: vec3f, j: vec3f, face: Face) -> vec3f {
     let tongue = ease(0.9, 0.3, above_mouth(j, face)) * ease(0.75, 0.5, h.x / face.corner.x)
         * (1.0 - 0.4 * ease(0.25, 0.0, h.x));

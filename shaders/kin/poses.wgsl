@@ -1,19 +1,20 @@
-// The poses, as angles for the arms and goals for the feet. `side` is 1 on the left, -1 on the right.
+// Describes the poses, as angles for the arms and goals for the feet. `side` is 1 on the left, and
+// -1 on the right.
 
 struct ArmPose { shoulder: vec3f, elbow: f32 }
 
 // Arms hang straight down from a bent back, and further out from a thick one.
 fn arm_at_rest() -> ArmPose {
-    let out = 12.5 + 4.0 * own_fat() + 10.0 * max(own_bulk() - own_shoulder_breadth(), 0.0)
+    let out = 12.5 + 4.0 * net_fat() + 10.0 * max(net_bulk() - net_shoulder_breadth(), 0.0)
         + 14.0 * max(limb_girth() - 1.0, 0.0)
-        + 11.0 * crouch + 0.3 * max(own_stoop() - 12.0, 0.0) + 3.0 * femininity;
-    return ArmPose(vec3f(0.9 * own_stoop() - 7.0 - 12.0 * crouch, -14.0 - 20.0 * crouch, out),
-        17.0 + 0.2 * own_stoop() + 40.0 * crouch);
+        + 11.0 * crouch + 0.3 * max(net_stoop() - 12.0, 0.0) + 3.0 * femininity;
+    return ArmPose(vec3f(0.9 * net_stoop() - 7.0 - 12.0 * crouch, -14.0 - 20.0 * crouch, out),
+        17.0 + 0.2 * net_stoop() + 40.0 * crouch);
 }
 
 fn arm_pose(side: f32) -> ArmPose {
     var arm = arm_at_rest();
-    let level = 0.9 * own_stoop();
+    let level = 0.9 * net_stoop();
     if pose == pose_a_pose {
         arm = ArmPose(vec3f(0.7 * level, 0.0, 45.0), 10.0);
     } else if pose == pose_arms_forward {
@@ -27,7 +28,7 @@ fn arm_pose(side: f32) -> ArmPose {
     }
     // Past upright the arm would go through the head.
     let raise = min(select(right_arm_raise, left_arm_raise, side > 0.0), 168.0 - arm.shoulder.z);
-    // It rolls outward as it rises, as a shoulder must.
+    // The arm rolls outward as it rises, as a real shoulder does.
     arm.shoulder.y = mix(arm.shoulder.y, 40.0, ease(0.0, 130.0, raise));
     arm.shoulder.z += raise;
     return arm;
@@ -42,18 +43,18 @@ fn hip_drop_m() -> f32 {
     return select(sink, leg_length * drop, pose == pose_walk);
 }
 
-// The hips' shift and the trunk's bend, in degrees to his left.
+// Returns the hips' shift and the trunk's bend, in degrees to his left.
 fn standing_sway() -> vec2f {
     return select(vec2f(weight_shift, side_bend), vec2f(0.0),
         pose == pose_walk || pose == pose_run || pose == pose_fall || pose == pose_bind);
 }
 
-// How far a standing leg slants outward, in degrees.
+// Returns how far a standing leg slants outward, in degrees.
 fn standing_splay(side: f32) -> f32 {
     return stance + select(right_foot_out, left_foot_out, side > 0.0) - side * weight_shift;
 }
 
-// The ankle's move forward and up, and the toes' lift in degrees.
+// Returns a walking ankle's move forward and up, and the angle of the toes in degrees.
 fn foot_pose(side: f32) -> vec3f {
     let now = fract(mq_phase + 0.25 - 0.25 * side);
     let foot = stride(now, 0.6);

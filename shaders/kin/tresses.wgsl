@@ -1,6 +1,6 @@
-// Long hair, parted in the middle, that falls over the ears and the nape.
+// Builds long hair, parted in the middle, that falls over the ears and the nape.
 
-// Positive where the hair hangs, and negative over the face.
+// Returns a value that is positive where the hair hangs, and negative over the face.
 fn behind_tresses(h: vec3f) -> f32 {
     // Each half sweeps from the parting down across the temple.
     let swept = 0.62 * (h.y - 5.6 * skull_dome - hairline + 0.35 * h.x + 0.085 * h.x * h.x);
@@ -18,7 +18,7 @@ fn tresses(h: vec3f) -> f32 {
     let hung = braincase(vec3f(h.x, max(h.y, skull_dome), h.z));
     let outside = hung - hair_depth * (1.0 - 0.25 * ease(0.0, 7.0, h.y)) + 1.5 * down * down * down + locks + parting;
     let ends = -hair_fall - h.y + 0.2 * (h.z + 4.0) + 2.5 * locks;
-    // It is hollow under the skull, or it would close over the throat when the chin lifts.
+    // The hair is hollow under the skull, or it would close over the throat when the chin lifts.
     let hollow = min(4.7 - length(vec2f(h.x, min(h.z + 2.5, 0.0))), -4.0 - h.y);
     return 0.85 * smooth_intersection(smooth_intersection(outside, ends, 2.5), max(-behind_tresses(h), hollow), 1.2);
 }

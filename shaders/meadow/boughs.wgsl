@@ -1,8 +1,9 @@
-// A broadleaf in winter: boughs that fork outward from the trunk, within the summer crown's outline.
+// Paints a broadleaf tree in winter: boughs that fork outward from the trunk, within the summer
+// crown's outline.
 
 // `q` is measured from the foot in crown radii, and `tone` is the summer crown's there.
-fn bare_ink(q: vec2f, radius: f32, luck: u32, tone: i32, ramp: i32) -> i32 {
-    let d = dice(luck * 0x2c1b3c6du);
+fn bare_ink(q: vec2f, radius: f32, random: u32, tone: i32, ramp: i32) -> i32 {
+    let d = random4(random * 0x2c1b3c6du);
     let pixel = pixel_width() / radius;
     let out = q + vec2f(0.0, 0.42);
     let reach = length(out);

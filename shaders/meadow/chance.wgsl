@@ -1,15 +1,16 @@
-// Hashes and noise. Lattices are laid out in whole pixels of level 0, and their arithmetic wraps,
-// so the ground is as exact 10,000 km out as at the origin. Lengths are in those pixels too.
+// Defines the meadow's hashes and noise. Lattices are laid out in whole pixels of level 0, and
+// their arithmetic wraps, so the ground is as exact 10,000 km out as at the origin. A `salt` is any
+// number that makes one use of the noise differ from the others.
 
 const METRE = 25.6;
 const HALF_TURN = 3.14159265;
-// What a painter returns where it paints nothing.
+// A painter returns this where it paints nothing.
 const NO_INK = -1;
 
-// The place being painted, which `ground` sets first.
+// `ground` sets this first, to the place that is being painted.
 var<private> here: mq_Place;
 
-// The width of one pixel of this level.
+// Returns the width of one pixel of this level.
 fn pixel_width() -> f32 {
     return f32(1 << here.level);
 }
@@ -25,8 +26,8 @@ fn cell_hash(cell: vec2i, salt: u32) -> u32 {
     return h ^ (h >> 16u);
 }
 
-// A hash's four bytes, each from 0 to 1.
-fn dice(h: u32) -> vec4f {
+// Returns a hash's four bytes, each as a number from 0 to 1.
+fn random4(h: u32) -> vec4f {
     return vec4f(vec4i((vec4u(h) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(255u))) * (1.0 / 255.0);
 }
 
@@ -37,9 +38,9 @@ fn corner_slope(corner: vec2i, bits: u32, salt: u32, offset: vec2f) -> f32 {
     return dot(vec2f(vec2i(h, h << 8u)), offset);
 }
 
-// Gradient noise, mostly within 0.6 of zero. Its cells are 2^bits / 13 pixels wide, and each
-// octave's lattice is turned another way, so that no edge follows the axes.
-fn swell(at: vec2i, bits: u32, salt: u32) -> f32 {
+// Returns gradient noise, mostly within 0.6 of zero. Its cells are 2^bits / 13 pixels wide, and
+// each octave's lattice is turned another way, so that no edge follows the axes.
+fn gradient_noise(at: vec2i, bits: u32, salt: u32) -> f32 {
     let turn = select(vec2i(12, 5), vec2i(7, 11), (bits & 2u) == 0u);
     let p = at.x * turn + at.y * vec2i(-turn.y, turn.x) + i32(salt * 0x3779b1u);
     let side = 1 << bits;
@@ -56,7 +57,7 @@ fn swell(at: vec2i, bits: u32, salt: u32) -> f32 {
 // A cell of a lattice whose rows are slid along at random, so that no columns show.
 struct Plot {
     corner: vec2i,
-    luck: u32,
+    random: u32,
 }
 
 fn plot_at(at: vec2i, bits: vec2u, salt: u32) -> Plot {
@@ -66,8 +67,9 @@ fn plot_at(at: vec2i, bits: vec2u, salt: u32) -> Plot {
     return Plot((cell << bits) - vec2i(slide, 0), cell_hash(cell, salt));
 }
 
-// From this pixel to the middle of the nearest leaf. Shading a crown there, and not at the pixel,
-// breaks its bands into clusters. Leaves are 4 to 8 pixels wide, and vanish after level 2.
+// Returns the offset from this pixel to the middle of the nearest leaf. Shading a crown there, and
+// not at the pixel, breaks its bands into clusters. Leaves are 4 to 8 pixels wide, and vanish after
+// level 2.
 fn to_leaf() -> vec2f {
     var nearest = vec2f(0.0);
     if here.level <= 2u {
@@ -78,7 +80,7 @@ fn to_leaf() -> vec2f {
         nearest = vec2f(99.0);
         for (var n = 0; n < 4; n++) {
             let cell = first + vec2i(n & 1, n >> 1u);
-            let to = vec2f((cell << bits) - p) + side * (0.1 + 0.8 * dice(cell_hash(cell, 1u)).xy);
+            let to = vec2f((cell << bits) - p) + side * (0.1 + 0.8 * random4(cell_hash(cell, 1u)).xy);
             nearest = select(nearest, to, dot(to, to) < dot(nearest, nearest));
         }
     }

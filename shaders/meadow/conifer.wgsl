@@ -1,22 +1,22 @@
-// Firs: a stack of skirts with toothed hems, each shading the one below. `p` is measured from the
-// foot, with y down the screen.
+// Paints firs: a stack of skirts with toothed hems, each shading the one below. `p` is measured
+// from the foot, with y down the screen.
 
 const FIR_TIERS = 5;
 
-fn fir_ink(p: vec2f, leaf: vec2f, radius: f32, luck: u32) -> i32 {
+fn fir_ink(p: vec2f, leaf: vec2f, radius: f32, random: u32) -> i32 {
     let pixel = pixel_width() / radius;
     let q = vec2f(p.x + 0.3 * leaf.x, -p.y) / radius;
     if here.level >= 4u {
-        // Too small for tiers: one cone.
+        // The fir is too small for tiers, and is drawn as one cone.
         let half = 0.34 * (2.85 - q.y);
         let tone = 1 + i32(q.x < 0.3 * half) + i32(q.x < -0.1 * half && q.y > 0.9);
         return select(NO_INK, ink_leaf_fir + tone, abs(q.x) < half && q.y > 0.3);
     }
-    // How far the pixel lies below the hem of the tier above.
+    // `below` is how far the pixel lies below the hem of the tier above.
     var below = 1.0;
     for (var tier = 0; tier < FIR_TIERS; tier++) {
         let n = f32(tier);
-        let jitter = dice(luck * (0x2c1b3c6du + 0x9e3779b2u * u32(tier)));
+        let jitter = random4(random * (0x2c1b3c6du + 0x9e3779b2u * u32(tier)));
         let top = 2.85 - 0.36 * n + 0.1 * min(n, 1.0);
         let drop = 0.52 + 0.095 * n;
         let spread = 0.25 + 0.15 * n + 0.08 * select(jitter.z, jitter.w, q.x > 0.0) - 0.04;

@@ -1,23 +1,27 @@
 // Finds the plants that cover or shade a pixel, and paints the nearest.
 
-struct Stand {
+// The ink of the nearest plant at a pixel, or `NO_INK`, and whether any plant shades the ground
+// there.
+struct Cover {
     ink: i32,
     is_shaded: bool,
 }
 
-// Below 1 within a plant's shadow. `p` is measured from its foot.
+// Returns less than 1 within a plant's shadow. `p` is measured from its foot.
 fn shadow_reach(p: vec2f, radius: f32) -> f32 {
     let q = (p - radius * vec2f(0.38, 0.06)) * vec2f(1.0, 2.3);
     return dot(q, q) / (radius * radius);
 }
 
-// Three columns by six rows, from the south, since a tree 9 m tall reaches four rows north.
+// Returns the candidate in cell `n` of the 18 near this pixel. They are three columns by six rows,
+// from the south, since a tree 9 m tall reaches four rows north.
 fn neighbour(n: u32) -> Plant {
+    // For these small numbers this is n / 3, without a division.
     let row = (n * 11u) >> 5u;
-    return seedling((here.at >> vec2u(7u, 6u)) + vec2i(i32(n - 3u * row) - 1, 4 - i32(row)));
+    return candidate((here.at >> vec2u(7u, 6u)) + vec2i(i32(n - 3u * row) - 1, 4 - i32(row)));
 }
 
-// One bit for each neighbour that could cover or shade this pixel.
+// Returns one bit for each neighbour that could cover or shade this pixel.
 fn neighbours_in_reach(leaf: vec2f) -> u32 {
     var found = 0u;
     for (var n = 0u; n < 18u; n++) {
@@ -35,23 +39,22 @@ fn neighbours_in_reach(leaf: vec2f) -> u32 {
 fn plant_ink(plant: Plant, kind: i32, p: vec2f, leaf: vec2f) -> i32 {
     var ink = NO_INK;
     if here.level == 6u {
-        ink = token_ink(plant, kind);
+        ink = tiny_tree_ink(plant, kind);
     } else if kind <= ASPEN {
-        ink = broadleaf_ink(p, leaf, plant.radius, plant.luck, kind == ASPEN);
+        ink = broadleaf_ink(p, leaf, plant.radius, plant.random, kind == ASPEN);
     } else if kind == FIR {
-        ink = fir_ink(p, leaf, plant.radius, plant.luck);
+        ink = fir_ink(p, leaf, plant.radius, plant.random);
     } else if kind == BUSH {
-        ink = bush_ink(p, leaf, plant.radius, plant.luck);
+        ink = bush_ink(p, leaf, plant.radius, plant.random);
     } else {
-        ink = stone_ink(p, plant.radius, plant.luck);
+        ink = stone_ink(p, plant.radius, plant.random);
     }
     return ink;
 }
 
-// The nearest plant that covers this pixel, and whether any shades the ground there.
-fn stand_here(is_river_near: bool) -> Stand {
+fn plant_cover(is_river_near: bool) -> Cover {
     let leaf = to_leaf();
-    var stand = Stand(NO_INK, false);
+    var cover = Cover(NO_INK, false);
     var nearest_y = -1e9;
     var waiting = neighbours_in_reach(leaf);
     while waiting != 0u {
@@ -60,16 +63,16 @@ fn stand_here(is_river_near: bool) -> Stand {
         let plant = neighbour(n);
         let p = vec2f(here.at - plant.foot);
         if -p.y > nearest_y {
-            let kind = grown(plant, is_river_near);
+            let kind = final_kind(plant, is_river_near);
             if kind != NOTHING {
                 let is_bare = kind <= ASPEN && here.season == 3u;
                 let spread = select(select(1.0, 0.7, kind == FIR || kind == ASPEN), 0.3, is_bare);
-                stand.is_shaded |= shadow_reach(p + leaf, plant.radius) < spread;
+                cover.is_shaded |= shadow_reach(p + leaf, plant.radius) < spread;
                 let ink = plant_ink(plant, kind, p, leaf);
-                stand.ink = select(stand.ink, ink, ink != NO_INK);
+                cover.ink = select(cover.ink, ink, ink != NO_INK);
                 nearest_y = select(nearest_y, -p.y, ink != NO_INK);
             }
         }
     }
-    return stand;
+    return cover;
 }

@@ -1,4 +1,4 @@
-// Boulders: a few flat faces, with a small stone beside them. `p` is measured from the foot.
+// Paints boulders: a few flat faces, with a small stone beside them. `p` is measured from the foot.
 
 fn boulder_tone(p: vec2f, radius: f32, cut: vec4f) -> i32 {
     let q = p / radius;
@@ -15,8 +15,8 @@ fn boulder_tone(p: vec2f, radius: f32, cut: vec4f) -> i32 {
     return select(tone, i32(q.x + q.y < -0.6), is_rim);
 }
 
-fn stone_ink(p: vec2f, radius: f32, luck: u32) -> i32 {
-    let cut = dice(luck * 0x2c1b3c6du);
+fn stone_ink(p: vec2f, radius: f32, random: u32) -> i32 {
+    let cut = random4(random * 0x2c1b3c6du);
     var tone = boulder_tone(p - radius * vec2f(select(-1.0, 0.95, cut.x > 0.5), 0.3), 0.45 * radius, cut.wzyx);
     if tone == NO_INK || here.level > 1u {
         tone = boulder_tone(p, radius, cut);

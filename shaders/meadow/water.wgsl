@@ -1,27 +1,28 @@
-// A river's water and banks. We look north, so the north bank shows its earthen face and shades
-// the water below it, and the south bank shows only its lip.
+// Paints a river's water and banks. The view looks north, so the north bank shows its earthen face
+// and shades the water below it, and the south bank shows only its lip.
 
-// Short level strokes of light, with a brighter middle on the longest.
+// Returns how many tones a ripple adds. Ripples are short level strokes of light, with a brighter
+// middle on the longest.
 fn ripple_lift() -> i32 {
     if here.level > 3u {
         return 0;
     }
     let plot = plot_at(here.at, vec2u(6u, 4u), 20u);
-    let luck = dice(plot.luck);
-    let middle = plot.corner + vec2i(vec2f(16.0, 2.0) + vec2f(32.0, 12.0) * luck.xy);
+    let random = random4(plot.random);
+    let middle = plot.corner + vec2i(vec2f(16.0, 2.0) + vec2f(32.0, 12.0) * random.xy);
     let to = here.px - (middle >> vec2u(here.level));
-    let along = abs(f32(to.x)) * pixel_width() / (5.0 + 10.0 * luck.z);
+    let along = abs(f32(to.x)) * pixel_width() / (5.0 + 10.0 * random.z);
     // On level 0 a ripple's ends turn up.
     let lift = i32(here.level == 0u && along > 0.55);
-    if to.y != -lift || along > 1.0 || luck.w > 0.55 - 0.13 * f32(here.level) {
+    if to.y != -lift || along > 1.0 || random.w > 0.55 - 0.13 * f32(here.level) {
         return 0;
     }
-    return select(1, 3, along < 0.3 && luck.z > 0.7);
+    return select(1, 3, along < 0.3 && random.z > 0.7);
 }
 
-// How far the pixel is from the water's edge, which has small bays. They vary only with x, so they
-// cannot pinch off a pool.
-fn ashore_of(river: River) -> f32 {
+// Returns how far the pixel is from the water's edge, which has small bays. They vary only with x,
+// so they cannot pinch off a pool.
+fn shore_distance(river: River) -> f32 {
     let bays = 6.0 * meander(here.at.x, 6u, i32(river.across > 0.0), 1.0).x;
     return abs(river.across) - river.half_width + select(bays, 0.0, here.level > 3u);
 }
@@ -35,8 +36,8 @@ fn river_ink(river: River, ashore: f32) -> i32 {
     }
     let is_north = river.across < 0.0;
     let beach = river.beach * sign(river.across);
-    // Drawn out along x, as the ripples are.
-    let streak = swell(here.at * vec2i(1, 4), 10u, 21u);
+    // This noise is drawn out along x, as the ripples are.
+    let streak = gradient_noise(here.at * vec2i(1, 4), 10u, 21u);
     if ashore < 0.0 {
         // The bed shelves slowly off a beach.
         let depth = (-ashore + 13.0 * streak) / (river.half_width * (0.8 + 0.4 * beach));
@@ -49,11 +50,11 @@ fn river_ink(river: River, ashore: f32) -> i32 {
         }
         return ink_water + min(tone + ripple_lift(), 4);
     }
-    let ragged = swell(here.at, 9u, 22u);
+    let ragged = gradient_noise(here.at, 9u, 22u);
     let sand = 46.0 * (beach - 0.15) + 12.0 * ragged;
     let blade = blade_height();
     if ashore < sand - blade {
-        let pebble = plot_at(here.px, vec2u(1u, 0u), 23u).luck;
+        let pebble = plot_at(here.px, vec2u(1u, 0u), 23u).random;
         let is_wet = ashore < 6.0 + 6.0 * streak;
         return ink_bank + select(3, 2, is_wet || (here.level < 2u && pebble % 37u == 0u));
     }

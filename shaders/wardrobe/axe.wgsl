@@ -1,4 +1,4 @@
-// The blade is a disc with a bite out of its top and a deeper one beneath.
+// Builds an axe. The blade is a disc with a bite out of its top, and a deeper one beneath.
 
 fn rig() {
     lay_haft(-0.16, full_length + 0.075 * blade_size, 0.018);
@@ -8,7 +8,7 @@ fn blade_space(p: vec3f) -> vec3f {
     return vec3f(p.x, p.y - full_length, select(p.z, abs(p.z), two_blades)) / blade_size;
 }
 
-// How far within the edge.
+// Returns how far `b` lies inside the cutting edge.
 fn from_edge(b: vec3f) -> f32 {
     return 0.22 - distance(b.yz, vec2f(-0.015, -0.01));
 }
@@ -24,10 +24,10 @@ fn shape(p: vec3f) -> f32 {
 
 fn paint(hit: mq_Hit) -> mq_Surface {
     let p = hit.position;
-    var stuff = haft(wood_color, p);
+    var finish = haft(wood_color, p);
     if !hit.on_tube {
         // Use keeps the working end bright.
-        stuff = iron(iron_color * mix(0.6, 1.7, ease(0.042, 0.034, from_edge(blade_space(p)))), 1u);
+        finish = iron(iron_color * mix(0.6, 1.7, ease(0.042, 0.034, from_edge(blade_space(p)))), 1u);
     }
-    return finished(stuff, p, hit);
+    return finished(finish, p, hit);
 }

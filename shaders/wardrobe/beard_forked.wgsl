@@ -1,4 +1,4 @@
-// A bushy chin that parts into plaits.
+// Builds a forked beard: a bushy chin that parts into two plaits.
 
 fn lock_at(p: vec3f) -> f32 {
     return 4.6 * atan2(p.x, p.z - 0.01) + 0.2 * sin(60.0 * p.y);

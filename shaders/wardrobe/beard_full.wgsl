@@ -1,4 +1,4 @@
-// Whiskers, and a mass that hangs from them and swings out over the chest.
+// Builds a full beard: whiskers, and a mass that hangs from them and swings out over the chest.
 
 fn lock_at(p: vec3f) -> f32 {
     return 4.2 * atan2(p.x, p.z - 0.01) + 0.25 * sin(45.0 * p.y + 30.0 * p.x);

@@ -1,4 +1,4 @@
-// Whiskers, drawn to a point.
+// Builds a short beard: whiskers that are drawn to a point.
 
 fn lock_at(p: vec3f) -> f32 {
     return 6.0 * atan2(p.x, p.z) + 0.2 * sin(120.0 * p.y);

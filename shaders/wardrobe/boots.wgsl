@@ -1,13 +1,13 @@
-// A layer over foot and shin, with a round toe, cut level for a sole.
+// Builds boots: a layer over foot and shin, with a round toe, cut level for a sole.
 
-// From the ball of the nearer foot, in toe lengths: y is forward, and z is down.
+// Returns `p` from the ball of the nearer foot, in toe lengths: y is forward, and z is down.
 fn by_toes(p: vec3f) -> vec3f {
-    let left = within(p, mq_rig.LeftToes);
-    let right = within(p, mq_rig.RightToes);
+    let left = anchor_space(p, mq_rig.LeftToes);
+    let right = anchor_space(p, mq_rig.RightToes);
     return select(right, left, dot(left, left) < dot(right, right)) / mq_rig.LeftToes.size;
 }
 
-// In a man's metres.
+// Returns how far `p` is below the boot's top, in model metres.
 fn below_top(p: vec3f) -> f32 {
     return 0.4 * (by_legs(p).y - 2.0 + height);
 }
@@ -24,9 +24,9 @@ fn paint(hit: mq_Hit) -> mq_Surface {
     let p = hit.position;
     let sole = ease(0.0, 0.06, by_toes(p).z);
     let strap = stripe(by_legs(p).y, 1.9, 0.028) * f32(by_legs(p).x < 0.08 * mq_rig.scale);
-    var stuff = leather(leather_color * (1.0 - 0.6 * max(sole, strap)), 0u);
+    var finish = leather(leather_color * (1.0 - 0.6 * max(sole, strap)), 0u);
     if below_top(p) < 0.062 {
-        stuff = leather(cuff_color, 1u);
+        finish = leather(cuff_color, 1u);
     }
-    return finished(stuff, select(0.055 * by_toes(p), mq_host.rest / mq_rig.scale, mq_host.on_tube), hit);
+    return finished(finish, select(0.055 * by_toes(p), mq_host.rest / mq_rig.scale, mq_host.on_tube), hit);
 }

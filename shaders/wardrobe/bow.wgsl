@@ -1,6 +1,7 @@
-// A stave whose tips curl forward again, and its string.
+// Builds a bow: a stave whose tips curl forward again, and its string.
 
-// From the grip toward the string. It is turned aside, so that the string clears the forearm.
+// This direction runs from the grip to the string. It is turned aside, so that the string clears
+// the forearm.
 const to_string = vec3f(-0.5, 0.0, -0.866);
 
 fn rig() {
@@ -17,9 +18,9 @@ fn rig() {
 }
 
 fn paint(hit: mq_Hit) -> mq_Surface {
-    var stuff = haft(wood_color, hit.position);
+    var finish = haft(wood_color, hit.position);
     if hit.material == 1u {
-        stuff = cloth(vec3f(0.6, 0.55, 0.42), 1u);
+        finish = cloth(vec3f(0.6, 0.55, 0.42), 1u);
     }
-    return finished(stuff, hit.position, hit);
+    return finished(finish, hit.position, hit);
 }

@@ -1,6 +1,6 @@
-// A sleeve of plate above each wrist, with a rolled rim at either end.
+// Builds bracers: a sleeve of plate above each wrist, with a rolled rim at either end.
 
-// In a man's metres.
+// Returns how far `p` is beyond the nearer rim, in model metres.
 fn past_rims(p: vec3f) -> f32 {
     return 0.26 * (abs(by_arms(p).y - 1.94 + 0.5 * reach) - 0.5 * reach);
 }
@@ -12,9 +12,9 @@ fn shape(p: vec3f) -> f32 {
 
 fn paint(hit: mq_Hit) -> mq_Surface {
     let is_rim = past_rims(hit.position) > -0.017;
-    var stuff = leather(plate_color, 0u);
+    var finish = leather(plate_color, 0u);
     if is_rim || plated {
-        stuff = iron(select(plate_color, band_color, is_rim), u32(is_rim));
+        finish = iron(select(plate_color, band_color, is_rim), u32(is_rim));
     }
-    return finished(stuff, mq_host.rest / mq_rig.scale, hit);
+    return finished(finish, mq_host.rest / mq_rig.scale, hit);
 }

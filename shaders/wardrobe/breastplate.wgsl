@@ -1,4 +1,5 @@
-// A layer on the trunk that a barrel fills out, open at the neck and the arms.
+// Builds a breastplate: a layer on the trunk that a barrel fills out, open at the neck and the
+// arms.
 
 fn past_rims(p: vec3f) -> f32 {
     let shoulder = min(distance(p, mq_rig.shoulder_left.position), distance(p, mq_rig.shoulder_right.position));
@@ -6,7 +7,7 @@ fn past_rims(p: vec3f) -> f32 {
     return max(max(waist - over_belt(p), arm_hole), past_collar(p, 0.3) + 0.006);
 }
 
-// From the middle of the chest, in a man's metres.
+// Returns `p` from the middle of the chest, in model metres.
 fn chest_space(p: vec3f) -> vec3f {
     return (p - 0.5 * (mq_rig.chest.position + mq_rig.back.position)) * mq_rig.chest.axes / mq_rig.scale;
 }
@@ -26,11 +27,11 @@ fn paint(hit: mq_Hit) -> mq_Surface {
     let past_edge = past_rims(hit.position);
     let c = chest_space(hit.position);
     let lames = ease(0.82, 1.0, furrow(19.0 * (c.y - 0.35 * abs(c.x)))) * f32(c.y < -0.08);
-    var stuff = leather(plate_color * (1.0 - 0.7 * lames), 0u);
+    var finish = leather(plate_color * (1.0 - 0.7 * lames), 0u);
     if past_edge > -0.017 {
-        stuff = iron(band_color, 1u);
+        finish = iron(band_color, 1u);
     } else if plated {
-        stuff = iron(stuff.color, 0u);
+        finish = iron(finish.color, 0u);
     }
-    return finished(stuff, c, hit);
+    return finished(finish, c, hit);
 }

@@ -1,4 +1,4 @@
-// A limb that swells toward its end, with a band and two rings of spikes.
+// Builds a club: a bough that swells toward its end, with a band and two rings of spikes.
 
 fn rig() {
     tube(0u, 0u, 0.0, false);
@@ -23,10 +23,10 @@ fn shape(p: vec3f) -> f32 {
 
 fn paint(hit: mq_Hit) -> mq_Surface {
     let p = hit.position;
-    var stuff = haft(wood_color, p);
+    var finish = haft(wood_color, p);
     if !hit.on_tube {
         // Use keeps the working end bright.
-        stuff = iron(iron_color * mix(0.6, 1.7, ease(girth, girth + 0.05, length(p.xz))), 1u);
+        finish = iron(iron_color * mix(0.6, 1.7, ease(girth, girth + 0.05, length(p.xz))), 1u);
     }
-    return finished(stuff, p, hit);
+    return finished(finish, p, hit);
 }

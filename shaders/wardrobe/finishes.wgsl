@@ -1,12 +1,13 @@
-// What the wardrobe is made of. A painter chooses a stuff, and calls `finished` once.
+// Defines the finishes of the wardrobe, such as iron, wood and cloth. A part's `paint` chooses one,
+// and calls `finished` once, so that the noise is worked out only once.
 
-struct Stuff {
+struct Finish {
     color: vec3f,
     material: u32,
-    // Of its coarse and its fine grain, in turns a metre along each axis.
+    // The frequencies of the coarse and the fine grain, in cycles a metre along each axis.
     coarse: vec3f,
     fine: vec3f,
-    // How far the grain shows in the colour, and in the light.
+    // How strongly the grain shows in the colour, and in the lighting.
     mottle: f32,
     relief: f32,
     gloss: f32,
@@ -14,49 +15,50 @@ struct Stuff {
     scatter: f32,
 }
 
-fn iron(color: vec3f, material: u32) -> Stuff {
-    return Stuff(color, material, vec3f(16.0), vec3f(70.0), 0.22, 0.06, 0.55, 0.85, 0.0);
+fn iron(color: vec3f, material: u32) -> Finish {
+    return Finish(color, material, vec3f(16.0), vec3f(70.0), 0.22, 0.06, 0.55, 0.85, 0.0);
 }
 
-// Its grain runs along y, and so do a hair's strands.
-fn wood(color: vec3f, material: u32) -> Stuff {
-    return Stuff(color, material, vec3f(45.0, 5.0, 45.0), vec3f(190.0, 12.0, 190.0), 0.4, 0.16, 0.18, 0.0, 0.0);
+// Wood's grain runs along y, and so do the strands of hair.
+fn wood(color: vec3f, material: u32) -> Finish {
+    return Finish(color, material, vec3f(45.0, 5.0, 45.0), vec3f(190.0, 12.0, 190.0), 0.4, 0.16, 0.18, 0.0, 0.0);
 }
 
-fn strands(color: vec3f, material: u32) -> Stuff {
-    return Stuff(color, material, vec3f(85.0, 9.0, 85.0), vec3f(380.0, 22.0, 380.0), 0.5, 0.3, 0.2, 0.0, 0.5);
+fn strands(color: vec3f, material: u32) -> Finish {
+    return Finish(color, material, vec3f(85.0, 9.0, 85.0), vec3f(380.0, 22.0, 380.0), 0.5, 0.3, 0.2, 0.0, 0.5);
 }
 
-fn leather(color: vec3f, material: u32) -> Stuff {
-    return Stuff(color, material, vec3f(17.0), vec3f(120.0), 0.3, 0.1, 0.3, 0.0, 0.0);
+fn leather(color: vec3f, material: u32) -> Finish {
+    return Finish(color, material, vec3f(17.0), vec3f(120.0), 0.3, 0.1, 0.3, 0.0, 0.0);
 }
 
-fn cloth(color: vec3f, material: u32) -> Stuff {
-    return Stuff(color, material, vec3f(30.0, 7.0, 30.0), vec3f(230.0), 0.17, 0.3, 0.03, 0.0, 0.3);
+fn cloth(color: vec3f, material: u32) -> Finish {
+    return Finish(color, material, vec3f(30.0, 7.0, 30.0), vec3f(230.0), 0.17, 0.3, 0.03, 0.0, 0.3);
 }
 
-fn horn(color: vec3f, material: u32) -> Stuff {
-    return Stuff(color, material, vec3f(30.0), vec3f(120.0), 0.16, 0.05, 0.35, 0.0, 0.4);
+fn horn(color: vec3f, material: u32) -> Finish {
+    return Finish(color, material, vec3f(30.0), vec3f(120.0), 0.16, 0.05, 0.35, 0.0, 0.4);
 }
 
-fn finished(stuff: Stuff, at: vec3f, hit: mq_Hit) -> mq_Surface {
-    let grain = noise_grain(at, stuff.coarse, hit.pixel_m) + 0.55 * noise_grain(at, stuff.fine, hit.pixel_m);
+// Returns the surface for `finish`, with its grain taken at the point `at`.
+fn finished(finish: Finish, at: vec3f, hit: mq_Hit) -> mq_Surface {
+    let grain = noise_grain(at, finish.coarse, hit.pixel_m) + 0.55 * noise_grain(at, finish.fine, hit.pixel_m);
     var look: mq_Surface;
-    look.color = stuff.color * max(1.0 + stuff.mottle * grain, 0.2);
-    look.bump = stuff.relief * grain * vec3f(hit.normal.z, 0.4, -hit.normal.x);
-    look.gloss = stuff.gloss * (1.0 + 0.3 * grain);
-    look.metal = stuff.metal;
-    look.scatter = stuff.scatter;
-    look.material = stuff.material;
+    look.color = finish.color * max(1.0 + finish.mottle * grain, 0.2);
+    look.bump = finish.relief * grain * vec3f(hit.normal.z, 0.4, -hit.normal.x);
+    look.gloss = finish.gloss * (1.0 + 0.3 * grain);
+    look.metal = finish.metal;
+    look.scatter = finish.scatter;
+    look.material = finish.material;
     return look;
 }
 
-// 1 within `half` of `middle`, and 0 just beyond.
+// Returns 1 within `half` of `middle`, and 0 just beyond.
 fn stripe(x: f32, middle: f32, half: f32) -> f32 {
     return ease(1.25 * half, 0.75 * half, abs(x - middle));
 }
 
-// From 0 on each ridge to 1 in the groove between two.
+// Returns 0 on each ridge, and 1 in the groove between two.
 fn furrow(turns: f32) -> f32 {
     let t = abs(2.0 * fract(turns) - 1.0);
     return t * t;

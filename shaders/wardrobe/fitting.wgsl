@@ -1,4 +1,7 @@
-// What a garment asks of one of the kin. It is a layer on the wearer's own skin, so it fits every build.
+// Defines what a garment needs to know of its wearer, which is `body` or a figure that extends it.
+// A garment is a layer on the wearer's own skin, so it fits every build.
+//
+// *Model metres* are those of a man of 1.8 m: true metres divided by the wearer's `scale`.
 
 struct Wearer {
     Hips: mq_Anchor, Spine: mq_Anchor, Neck: mq_Anchor,
@@ -6,7 +9,7 @@ struct Wearer {
     LeftUpperLeg: mq_Anchor, LeftLowerLeg: mq_Anchor, RightUpperLeg: mq_Anchor, RightLowerLeg: mq_Anchor,
     LeftToes: mq_Anchor, RightToes: mq_Anchor,
     head: mq_Anchor, chest: mq_Anchor, back: mq_Anchor, shoulder_left: mq_Anchor, shoulder_right: mq_Anchor,
-    // 1 for a man of 1.8 m.
+    // This is 1 for a man of 1.8 m.
     scale: f32,
 }
 
@@ -14,16 +17,16 @@ fn rig(wearer: Wearer) -> Wearer {
     return wearer;
 }
 
-// These go by the kin's numbers for their tubes.
+// These distances go by the `part_` numbers in `kin/trunk.wgsl`.
 fn to_trunk() -> f32 { return min(mq_host.part_distances[0], mq_host.part_distances[1]); }
 fn to_arms() -> f32 { return mq_host.part_distances[2]; }
 fn to_legs() -> f32 { return mq_host.part_distances[4]; }
 
-fn within(p: vec3f, anchor: mq_Anchor) -> vec3f {
+fn anchor_space(p: vec3f, anchor: mq_Anchor) -> vec3f {
     return (p - anchor.position) * anchor.axes;
 }
 
-// From the bone, and the share of the way along it.
+// Returns the distance from the bone, and the share of the way along it.
 fn by_bone(p: vec3f, bone: mq_Anchor) -> vec2f {
     let along = dot(p - bone.position, bone.axes[1]);
     return vec2f(distance(p, bone.position + clamp(along, 0.0, bone.size) * bone.axes[1]), along / bone.size);
@@ -33,14 +36,15 @@ fn nearer(a: vec2f, b: vec2f) -> vec2f {
     return select(b, a, a.x < b.x);
 }
 
-// Round the outside of a bent joint, it is all the joint.
+// Returns the distance from a limb, and the place along it: 0 at the top, 1 at the middle joint and
+// 2 at the end. The whole outside of a bent joint counts as 1.
 fn by_limb(p: vec3f, upper: mq_Anchor, lower: mq_Anchor) -> vec2f {
     let both = mat2x2f(by_bone(p, upper), by_bone(p, lower));
     let lowerness = ease(-0.02, 0.02, both[0].x - both[1].x);
     return vec2f(min(both[0].x, both[1].x), mix(min(both[0].y, 1.0), 1.0 + max(both[1].y, 0.0), lowerness));
 }
 
-// For the nearer of two limbs: 0 at the top, 1 at the middle joint and 2 at the end.
+// These two return `by_limb` for the nearer arm and the nearer leg.
 fn by_arms(p: vec3f) -> vec2f {
     return nearer(by_limb(p, mq_rig.LeftUpperArm, mq_rig.LeftLowerArm), by_limb(p, mq_rig.RightUpperArm, mq_rig.RightLowerArm));
 }
@@ -49,12 +53,13 @@ fn by_legs(p: vec3f) -> vec2f {
     return nearer(by_limb(p, mq_rig.LeftUpperLeg, mq_rig.LeftLowerLeg), by_limb(p, mq_rig.RightUpperLeg, mq_rig.RightLowerLeg));
 }
 
-// In a man's metres.
+// Returns how far `p` is above the belt, in model metres.
 fn over_belt(p: vec3f) -> f32 {
     return (dot(p - mq_rig.Hips.position, mq_rig.Hips.axes[1]) - 0.55 * mq_rig.Hips.size) / mq_rig.scale;
 }
 
-// Positive on the neck and the head. It dips to a point on the breastbone.
+// Returns a distance that is positive on the neck and the head. With `dip`, the neckline comes to a
+// point on the breastbone.
 fn past_collar(p: vec3f, dip: f32) -> f32 {
     let n = (p - mq_rig.Neck.position) * mq_rig.chest.axes / mq_rig.scale;
     let neck = length((n.xz - vec2f(0.0, 0.012 + 0.5 * max(n.y, 0.0))) * vec2f(1.0, 0.85)) - 0.052 * mq_rig.chest.size / mq_rig.scale - 0.02;
@@ -62,14 +67,16 @@ fn past_collar(p: vec3f, dip: f32) -> f32 {
     return max(0.5 * collar, 0.018 - mq_host.shape_distance / mq_rig.scale);
 }
 
-// `thickness` on the skin, where `past_edge` is negative. Both are in a man's metres. `to_covered` is the
-// distance to what it covers, so that a hand that comes near gets none.
+// Returns the distance to a layer of `thickness` on the skin, wherever `past_edge` is negative.
+// Both are in model metres. `to_covered` is the distance to the limbs that it covers, so that a
+// hand that comes near gets no layer.
 fn layer(thickness: f32, past_edge: f32, to_covered: f32) -> f32 {
     let skin = max(mq_host.distance / mq_rig.scale, min(to_covered / mq_rig.scale, 1.0) - 0.007);
     return mq_rig.scale * smooth_intersection(skin - thickness, past_edge, 0.004);
 }
 
-// Cloth stretched round a pair of bones: the distance, and the share of the way down them.
+// Returns the distance to cloth that is stretched round a pair of bones, and the share of the way
+// down them.
 fn round_both(p: vec3f, left: mq_Anchor, right: mq_Anchor, radii: vec2f) -> vec2f {
     let way = 0.5 * left.size * (left.axes[1] + right.axes[1]);
     let along = dot(p - 0.5 * (left.position + right.position), way) / dot(way, way);
@@ -78,10 +85,10 @@ fn round_both(p: vec3f, left: mq_Anchor, right: mq_Anchor, radii: vec2f) -> vec2
     return vec2f(sd_capsule(p, ends[0], ends[1], mix(radii.x, radii.y, down)), along);
 }
 
-// From the hips to `hem`, which is 1 at the knees and 2 at the ankles: the distance, and how far above
-// the hem in a man's metres. `slack` is in those too.
+// Returns the distance to a skirt, and how far `p` is above its hem. `hem` is 1 at the knees and 2
+// at the ankles. The height and `slack` are in model metres.
 fn skirt(p: vec3f, hem: f32, slack: f32) -> vec2f {
-    let hips = within(p, mq_rig.Hips) / mq_rig.scale;
+    let hips = anchor_space(p, mq_rig.Hips) / mq_rig.scale;
     let thigh = 0.06 * mq_rig.shoulder_left.size + 0.056 * mq_rig.scale;
     let radii = thigh * vec3f(0.9, 1.0, 0.85) + mq_rig.scale * slack * vec3f(0.5, 1.0, 1.6);
     let upper = round_both(p, mq_rig.LeftUpperLeg, mq_rig.RightUpperLeg, radii.xy);

@@ -1,4 +1,5 @@
-// A held thing's haft runs along y through the fist, at the origin. The knuckles point along +z.
+// Builds the haft of a held part. It runs along y through the fist, which is at the origin. The
+// knuckles point along +z.
 
 fn lay_haft(foot_y: f32, top_y: f32, top_radius: f32) {
     tube(0u, 0u, 0.0, true);
@@ -7,11 +8,11 @@ fn lay_haft(foot_y: f32, top_y: f32, top_radius: f32) {
     tube_to(vec3f(0.0, top_y, 0.0), vec2f(top_radius), vec3f(0.0));
 }
 
-// Wood, with a strap wound round it where it is held.
-fn haft(color: vec3f, p: vec3f) -> Stuff {
-    var stuff = wood(color, 0u);
+// A haft is wood, with a strap wound round it where it is held.
+fn haft(color: vec3f, p: vec3f) -> Finish {
+    var finish = wood(color, 0u);
     if abs(p.y - 0.02) < 0.11 {
-        stuff = leather(color * vec3f(0.5, 0.4, 0.35) * (1.0 - 0.6 * furrow(45.0 * (p.y + 0.4 * p.z))), 0u);
+        finish = leather(color * vec3f(0.5, 0.4, 0.35) * (1.0 - 0.6 * furrow(45.0 * (p.y + 0.4 * p.z))), 0u);
     }
-    return stuff;
+    return finish;
 }

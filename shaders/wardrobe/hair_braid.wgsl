@@ -1,4 +1,4 @@
-// Locks that run back from the brow, and a plait from the nape.
+// Builds a braid: locks that run back from the brow, and a plait from the nape.
 
 fn lock_at(p: vec3f) -> f32 {
     return 4.2 * atan2(p.x, p.y + 0.05 + 0.2 * p.z);

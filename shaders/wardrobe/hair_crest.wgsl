@@ -1,4 +1,4 @@
-// A fan over the skull from brow to nape, cut into spikes that sweep back.
+// Builds a crest: a fan over the skull from brow to nape, cut into spikes that sweep back.
 
 fn lock_at(p: vec3f) -> f32 {
     return 3.0 * atan2(p.z, p.y + 0.03) + 9.0 * min(max(skull(p), 0.0), 0.2);

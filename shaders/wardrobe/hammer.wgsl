@@ -1,4 +1,4 @@
-// A square face in front, and a wedge behind.
+// Builds a hammer, whose head has a square face in front and a wedge behind.
 
 fn rig() {
     lay_haft(-0.12, full_length + 0.05 * head_size, 0.018);
@@ -13,10 +13,10 @@ fn shape(p: vec3f) -> f32 {
 
 fn paint(hit: mq_Hit) -> mq_Surface {
     let p = hit.position;
-    var stuff = haft(wood_color, p);
+    var finish = haft(wood_color, p);
     if !hit.on_tube {
         // Use keeps the working end bright.
-        stuff = iron(iron_color * mix(0.6, 1.7, ease(0.07, 0.095, abs(p.z - 0.01) / head_size)), 1u);
+        finish = iron(iron_color * mix(0.6, 1.7, ease(0.07, 0.095, abs(p.z - 0.01) / head_size)), 1u);
     }
-    return finished(stuff, p, hit);
+    return finished(finish, p, hit);
 }

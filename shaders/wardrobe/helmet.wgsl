@@ -1,4 +1,4 @@
-// A dome that swells wherever the skull under it would come through.
+// Builds a helmet: a dome that swells wherever the skull under it would come through.
 
 fn over_brim(p: vec3f) -> f32 {
     return p.y - 0.02 - 0.13 * p.z;
@@ -27,14 +27,14 @@ fn shape(p: vec3f) -> f32 {
 
 fn paint(hit: mq_Hit) -> mq_Surface {
     let p = hit.position;
-    var stuff = iron(iron_color, 0u);
+    var finish = iron(iron_color, 0u);
     if horn_part(p) < 0.001 {
-        stuff = horn(mix(vec3f(0.25, 0.18, 0.1), vec3f(0.75, 0.68, 0.52), ease(0.08, 0.15, abs(p.x))), 2u);
+        finish = horn(mix(vec3f(0.25, 0.18, 0.1), vec3f(0.75, 0.68, 0.52), ease(0.08, 0.15, abs(p.x))), 2u);
     } else if over_brim(p) < 0.023 || abs(p.x) < 0.012 || lamp_part(p) < 0.001 {
         let rivet = ease(0.3, 0.2, length(vec2f(fract(2.55 * atan2(p.x, p.z)) - 0.5, 28.0 * (over_brim(p) - 0.013))) * 2.0);
-        stuff = iron(band_color * (1.0 - 0.65 * rivet), 1u);
+        finish = iron(band_color * (1.0 - 0.65 * rivet), 1u);
     }
-    var look = finished(stuff, p, hit);
+    var look = finished(finish, p, hit);
     if lamp && p.z > 0.122 && distance(p.xy, vec2f(0.0, 0.072)) < 0.023 {
         look = mq_Surface();
         look.color = vec3f(1.0, 0.8, 0.35);

@@ -1,11 +1,11 @@
-// Four panes under a cap, on a ring through the fist.
+// Builds a lantern: four panes under a cap, on a ring through the fist.
 
 struct Wearer { Root: mq_Anchor }
 
-// The bone keeps it upright in a skinned mesh too.
+// The bone keeps the lantern upright in a skinned mesh too.
 struct Lantern { Swing: mq_Bone, upright: mat3x3f }
 
-// With no wearer it hangs along -y.
+// With no wearer, the lantern hangs along -y.
 fn rig(wearer: Wearer) -> Lantern {
     var upright = wearer.Root.axes;
     if wearer.Root.size == 0.0 {

@@ -1,9 +1,9 @@
-// A dome on each shoulder, over a smaller plate on the arm.
+// Builds pauldrons: a dome on each shoulder, over a smaller plate on the arm.
 
-// x is outward, and the arm hangs along -y.
+// In the nearer shoulder's space, x is outward, and the arm hangs along -y.
 fn shoulder_space(p: vec3f) -> vec3f {
-    let left = within(p, mq_rig.shoulder_left);
-    let right = within(p, mq_rig.shoulder_right) * vec3f(-1.0, 1.0, 1.0);
+    let left = anchor_space(p, mq_rig.shoulder_left);
+    let right = anchor_space(p, mq_rig.shoulder_right) * vec3f(-1.0, 1.0, 1.0);
     return select(left, right, both && dot(right, right) < dot(left, left)) / (size * mq_rig.shoulder_left.size);
 }
 
@@ -26,9 +26,9 @@ fn shape(p: vec3f) -> f32 {
 fn paint(hit: mq_Hit) -> mq_Surface {
     let s = shoulder_space(hit.position);
     let is_rim = abs(over_rim(s) - 0.005) < 0.009 || over_rim(s) < -0.044;
-    var stuff = iron(select(plate_color, band_color, is_rim), u32(is_rim));
+    var finish = iron(select(plate_color, band_color, is_rim), u32(is_rim));
     if spike_part(s) < 0.001 {
-        stuff = horn(vec3f(0.7, 0.63, 0.48), 2u);
+        finish = horn(vec3f(0.7, 0.63, 0.48), 2u);
     }
-    return finished(stuff, s, hit);
+    return finished(finish, s, hit);
 }

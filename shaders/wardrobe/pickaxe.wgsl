@@ -1,4 +1,4 @@
-// Two tapering picks on one arc.
+// Builds a pickaxe, whose head is two tapering picks on one arc.
 
 fn rig() {
     lay_haft(-0.16, full_length + 0.04, 0.021);
@@ -13,10 +13,10 @@ fn shape(p: vec3f) -> f32 {
 
 fn paint(hit: mq_Hit) -> mq_Surface {
     let p = hit.position;
-    var stuff = haft(wood_color, p);
+    var finish = haft(wood_color, p);
     if !hit.on_tube {
         // Use keeps the working end bright.
-        stuff = iron(iron_color * mix(0.6, 1.7, ease(0.4, 1.0, abs(p.z) / span)), 1u);
+        finish = iron(iron_color * mix(0.6, 1.7, ease(0.4, 1.0, abs(p.z) / span)), 1u);
     }
-    return finished(stuff, p, hit);
+    return finished(finish, p, hit);
 }

@@ -1,4 +1,4 @@
-// Boards on a shallow dome, which faces the way that the knuckles do.
+// Builds a shield: boards on a shallow dome, which faces the way that the knuckles do.
 
 fn boards_z(out: f32) -> f32 {
     return 0.085 - 0.8 * dish * min(out * out, 1.3 * radius * radius);
@@ -21,9 +21,9 @@ fn paint(hit: mq_Hit) -> mq_Surface {
     let seams = 1.0 - 0.6 * ease(0.75, 0.95, furrow(10.0 * p.x + 0.5));
     let chipped = noise_grain(p, vec3f(150.0, 22.0, 150.0), hit.pixel_m);
     let is_painted = hit.normal.z > 0.0 && abs(p.x) > abs(p.y) && chipped < 0.7;
-    var stuff = wood(select(wood_color, paint_color, is_painted) * seams, select(0u, 2u, is_painted));
+    var finish = wood(select(wood_color, paint_color, is_painted) * seams, select(0u, 2u, is_painted));
     if ironwork(p) < 0.002 {
-        stuff = iron(iron_color, 1u);
+        finish = iron(iron_color, 1u);
     }
-    return finished(stuff, p, hit);
+    return finished(finish, p, hit);
 }

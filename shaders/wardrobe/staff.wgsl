@@ -1,4 +1,4 @@
-// A crooked pole that forks round a gem.
+// Builds a staff: a crooked pole that forks round a gem.
 
 fn rig() {
     tube(0u, 0u, 0.0, true);
@@ -41,15 +41,15 @@ fn paint(hit: mq_Hit) -> mq_Surface {
     let s = skull_space(p);
     let is_gem = !hit.on_tube && s.y > 0.08;
     let teeth = ease(-0.052, -0.058, s.y) * furrow(95.0 * s.x);
-    var stuff = horn(vec3f(0.72, 0.66, 0.5) * ease(-0.001, 0.006, hollows(s)) * (1.0 - 0.7 * teeth), 1u);
+    var finish = horn(vec3f(0.72, 0.66, 0.5) * ease(-0.001, 0.006, hollows(s)) * (1.0 - 0.7 * teeth), 1u);
     if is_gem {
-        stuff = horn(gem_color, 2u);
+        finish = horn(gem_color, 2u);
     } else if hit.on_tube && hit.material == 3u {
-        stuff = strands(mix(vec3f(0.7), feather_color, ease(0.35, 0.5, hit.along)), 3u);
+        finish = strands(mix(vec3f(0.7), feather_color, ease(0.35, 0.5, hit.along)), 3u);
     } else if hit.on_tube {
-        stuff = haft(wood_color, p);
+        finish = haft(wood_color, p);
     }
-    var look = finished(stuff, p, hit);
+    var look = finished(finish, p, hit);
     look.glow = 1.2 * f32(is_gem);
     return look;
 }

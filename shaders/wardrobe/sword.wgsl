@@ -1,8 +1,8 @@
-// A blade of diamond section, a guard that curves toward it, and a round pommel.
+// Builds a sword: a blade of diamond section, a guard that curves toward it, and a round pommel.
 
 fn rig() {
     lay_haft(-0.085, 0.07, 0.016);
-    // Hidden in the blade, to be its line in a small sprite.
+    // This tube is hidden in the blade, and becomes its line in a small sprite.
     tube(1u, 0u, 0.0, true);
     tube_to(vec3f(0.0, 0.1, 0.0), vec2f(0.001), vec3f(0.0));
     tube_to(vec3f(0.0, full_length - 0.03, 0.0), vec2f(0.001), vec3f(0.0));
@@ -21,13 +21,13 @@ fn shape(p: vec3f) -> f32 {
 
 fn paint(hit: mq_Hit) -> mq_Surface {
     let p = hit.position;
-    var stuff = iron(brass_color, 2u);
+    var finish = iron(brass_color, 2u);
     if hit.on_tube && hit.material == 0u {
-        stuff = haft(grip_color, p);
+        finish = haft(grip_color, p);
     } else if p.y > 0.085 && blade(p) < 0.002 {
         let fuller = stripe(p.z, 0.0, 0.25 * blade_width) * ease(0.75, 0.65, p.y / full_length);
-        stuff = iron(steel_color * (1.0 - 0.45 * fuller), 1u);
-        stuff.mottle = 0.08;
+        finish = iron(steel_color * (1.0 - 0.45 * fuller), 1u);
+        finish.mottle = 0.08;
     }
-    return finished(stuff, p, hit);
+    return finished(finish, p, hit);
 }

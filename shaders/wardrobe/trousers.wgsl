@@ -1,4 +1,4 @@
-// A layer from the belt down, which creases where it is slack.
+// Builds trousers: a layer from the belt down, which creases where it is slack.
 
 fn shape(p: vec3f) -> f32 {
     let leg = by_legs(p);
@@ -11,9 +11,9 @@ fn shape(p: vec3f) -> f32 {
 
 fn paint(hit: mq_Hit) -> mq_Surface {
     // Knees wear pale.
-    var stuff = cloth(cloth_color * (1.0 + 0.35 * ease(0.22, 0.0, abs(by_legs(hit.position).y - 1.0))), 0u);
+    var finish = cloth(cloth_color * (1.0 + 0.35 * ease(0.22, 0.0, abs(by_legs(hit.position).y - 1.0))), 0u);
     if abs(over_belt(hit.position)) < 0.023 && to_trunk() < to_legs() + 0.02 {
-        stuff = leather(belt_color, 1u);
+        finish = leather(belt_color, 1u);
     }
-    return finished(stuff, mq_host.rest / mq_rig.scale, hit);
+    return finished(finish, mq_host.rest / mq_rig.scale, hit);
 }

@@ -1,4 +1,4 @@
-// A layer over trunk and arms, and a skirt that goes with the legs.
+// Builds a tunic: a layer over trunk and arms, and a skirt that goes with the legs.
 
 fn past_cuff(p: vec3f) -> f32 {
     return 0.25 * (by_arms(p).y - sleeves);
@@ -12,8 +12,8 @@ fn sleeve(p: vec3f) -> f32 {
 
 fn shape(p: vec3f) -> f32 {
     let belt = over_belt(p);
-    // It blouses over the belt, in pleats.
-    let hips = within(p, mq_rig.Hips) / mq_rig.scale;
+    // The cloth puffs out over the belt, in pleats.
+    let hips = anchor_space(p, mq_rig.Hips) / mq_rig.scale;
     let pleats = 0.003 * sin(70.0 * hips.x);
     let blouse = ease(0.02, 0.06, belt) * ease(0.26, 0.08, belt) * (0.3 * slack + pleats) + 0.008 * ease(0.03, 0.02, belt);
     // The layer goes on under the skirt, which a full seat would otherwise come through.
@@ -27,18 +27,18 @@ fn shape(p: vec3f) -> f32 {
 fn paint(hit: mq_Hit) -> mq_Surface {
     let p = hit.position;
     let belt = over_belt(p);
-    let hips = within(p, mq_rig.Hips) / mq_rig.scale;
+    let hips = anchor_space(p, mq_rig.Hips) / mq_rig.scale;
     let is_sleeve = sleeve(p) < 0.002;
     let is_skirt = belt < -0.03 && !is_sleeve;
     let from_edge = select(select(-past_collar(p, 1.5), -past_cuff(p), is_sleeve), skirt(p, hem, slack).y, is_skirt);
-    var stuff = cloth(cloth_color, 0u);
+    var finish = cloth(cloth_color, 0u);
     if from_edge < select(0.012, 0.028, is_skirt || is_sleeve) {
-        stuff = cloth(trim_color, 1u);
+        finish = cloth(trim_color, 1u);
     } else if abs(belt) < 0.025 && !is_sleeve {
-        stuff = leather(belt_color, 2u);
+        finish = leather(belt_color, 2u);
         if hips.z > 0.0 && abs(max(abs(hips.x), 1.2 * abs(belt)) - 0.023) < 0.006 {
-            stuff = iron(vec3f(0.55, 0.38, 0.1), 1u);
+            finish = iron(vec3f(0.55, 0.38, 0.1), 1u);
         }
     }
-    return finished(stuff, select(mq_host.rest / mq_rig.scale, hips, is_skirt), hit);
+    return finished(finish, select(mq_host.rest / mq_rig.scale, hips, is_skirt), hit);
 }
