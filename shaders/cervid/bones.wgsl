@@ -11,7 +11,6 @@ struct Bones {
     LeftElbowFold: mq_Bone, RightElbowFold: mq_Bone, LeftFlank: mq_Bone, RightFlank: mq_Bone,
     Withers: mq_Bone, Brisket: mq_Bone,
     head: mq_Socket, mouth: mq_Socket, collar: mq_Socket, saddle: mq_Socket,
-    speed_m_per_s: f32,
 }
 
 // Makes a bone from points in H. The animal never turns aside, so every bone bends about x.
@@ -82,9 +81,7 @@ fn ear_bone(head: mq_Bone, ear: Ear) -> mq_Bone {
     return mq_bone(head, animal.unit_m * ear.root, animal.unit_m * ear_tip(ear), cross(ear.along, ear.facing));
 }
 
-fn rig() -> Bones {
-    animal = this_animal();
-    let now = skeleton_of(pose, mq_phase);
+fn make_bones(now: Skeleton) -> Bones {
     let back = array(from_frame(now.body, torso_middle(0.2 - rump_reach)), from_frame(now.body, torso_middle(-0.15)),
         from_frame(now.body, torso_middle(0.1)));
     var it: Bones;
@@ -126,8 +123,5 @@ fn rig() -> Bones {
     it.mouth = make_socket(it.Jaw, from_frame(now.head, on_jaw(pose, vec3f(0.0, -0.12, 0.85))), now.head.forward, 2.0 * animal.head);
     it.collar = make_socket(it.MiddleNeck, mix(neck[0], neck[1], 0.5), normalize(now.nape - now.neck_base), 0.7);
     it.saddle = make_socket(it.Spine, from_frame(now.body, on_torso(vec3f(0.0, torso_section(0.0).x, 0.0))), now.body.forward, 0.7);
-
-    let cycle_s = now.gait.cycle_s * sqrt(animal.height_m / 1.45);
-    it.speed_m_per_s = animal.unit_m * animal.legs * now.gait.sweep / max(now.gait.duty * cycle_s, 1e-6);
     return it;
 }

@@ -16,6 +16,7 @@ struct ForPainter {
 struct Cervid {
     height_m: f32,
     cycle_s: f32,
+    speed_m_per_s: f32,
     // What a sprite's size measures, so that pose and antlers do not change its scale.
     sprite_m: f32,
     withers: vec3f, poll: vec3f, face: vec3f, nose: vec3f, jaw: vec3f, chest: vec3f, rump: vec3f,
@@ -28,6 +29,7 @@ struct Cervid {
     top_rh: vec3f, knee_rh: vec3f, hoof_rh: vec3f,
     // Where the back and belly curves lie in space, so that they can be dragged over the side view.
     curve_origin: vec3f, curve_x: vec3f, curve_y: vec3f,
+    bones: Bones,
     painter: ForPainter,
 }
 
@@ -57,6 +59,8 @@ fn rig() -> Cervid {
     it.sprite_m = 1.62 * animal.height_m;
     // Legs swing like pendulums, so a small animal steps faster.
     it.cycle_s = now.gait.cycle_s * sqrt(animal.height_m / 1.45);
+    it.speed_m_per_s = animal.unit_m * animal.legs * now.gait.sweep / max(now.gait.duty * it.cycle_s, 1e-6);
+    it.bones = make_bones(now);
     it.painter = ForPainter(animal, now.body, now.head, array(ear_of(now, 0u), ear_of(now, 1u)));
     it.withers = m * from_frame(now.body, on_torso(vec3f(0.0, torso_section(0.2).x, 0.2)));
     it.chest = m * from_frame(now.body, torso_middle(chest_reach));

@@ -1,10 +1,6 @@
 // Paints the markings of the body, neck and legs, and the antlers. `p` is in the rest pose, in the
 // units of the curves, and `ragged` is a noise that breaks every border into hair.
 
-fn spots(p: vec3f, ragged: f32) -> f32 {
-    return cervid_spots(p, ragged);
-}
-
 fn paint_hide(hit: mq_Hit, p: vec3f, ragged: f32) -> Coat {
     var coat = coat_of(material_body);
     // The back is weathered darker, and the flank is palest just above the belly.

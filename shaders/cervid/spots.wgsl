@@ -35,7 +35,7 @@ fn spot_in_cell(cell: vec2f, at: vec2f, side: i32) -> f32 {
     return f32(is_there) * mix(0.55, 1.0, vigour) * oval(slanted, size * vec2f(1.1 + 0.7 * random.w, 0.9), 0.5);
 }
 
-fn cervid_spots(p: vec3f, ragged: f32) -> f32 {
+fn spots(p: vec3f, ragged: f32) -> f32 {
     // The distance from the spine is an arc over the back, and a straight drop down the flank.
     let round = 0.17 * atan2(abs(p.x), max(p.y - 0.8, 1e-4)) + max(0.8 - p.y, 0.0);
     let at = vec2f(p.z, round) + vec2f(0.007, 0.004) * ragged;

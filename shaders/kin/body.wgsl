@@ -5,17 +5,8 @@
 // Its *rest pose* is how it stands before any pose or clip is applied.
 
 struct Body {
-    // Sockets.
+    bones: Bones,
     head: vec3f,
-    chest: vec3f,
-    back: vec3f,
-    hip: vec3f,
-    weapon_hand: vec3f,
-    shoulder_left: vec3f,
-    shoulder_right: vec3f,
-    forearm_left: vec3f,
-    forearm_right: vec3f,
-    // Other landmarks.
     hand_left: vec3f,
     hand_right: vec3f,
     eye_left: vec3f,
@@ -32,8 +23,31 @@ struct Body {
     right_foot: Foot,
     // The painter measures from these: the chest and waist joints and the left wrist, at rest.
     marks: array<vec3f, 3>,
+    // The head, the left kneecap and the left ankle, at rest.
+    resting: mat3x3f,
+    // How the head and the chest have turned from the rest pose.
+    head_turn: mat3x3f,
+    chest_turn: mat3x3f,
+    // The chest's axes and its joint.
+    chest_frame: mat4x3f,
     scale: f32,
     cycle_s: f32,
+    speed_m_per_s: f32,
+}
+
+// Returns `p` from the chest's joint and along its axes, in model metres.
+fn chest_space(p: vec3f) -> vec3f {
+    let frame = mq_rig.chest_frame;
+    return (p - frame[3]) * mat3x3f(frame[0], frame[1], frame[2]) / dot(frame[1], frame[1]);
+}
+
+// The head is modelled facing forward. These two take a point to the turned head, and back.
+fn with_head(p: vec3f, face: Face, head_turn: mat3x3f) -> vec3f {
+    return face.centre + head_turn * (p - face.centre);
+}
+
+fn before_head_turned(p: vec3f, face: Face) -> vec3f {
+    return face.centre + (p - face.centre) * mq_rig.head_turn;
 }
 
 fn rig() -> Body {
@@ -52,38 +66,35 @@ fn rig() -> Body {
     lay_arm(arms[first], spine.scale);
     lay_arm(arms[1 - first], spine.scale);
     if kilt {
-        lay_loincloth(spine, leading_leg(legs), leading_leg(legs));
+        lay_loincloth(spine, leading_leg(legs));
         lay_kilt(mirrored(spine.pelvis, -1.0), legs[0]);
         lay_kilt(spine.pelvis, legs[1]);
         lay_belt(spine);
     }
 
     var body: Body;
+    body.bones = make_bones(spine, arms, legs);
     body.scale = spine.scale;
     body.cycle_s = clip_seconds(spine.scale);
+    body.speed_m_per_s = clip_speed(spine.scale);
     body.face = find_face(spine.head.at, 0.01 * head_size * spine.scale);
     body.right_foot = foot_of(legs[0], spine.scale);
     body.left_foot = foot_of(legs[1], spine.scale);
     body.marks = array(spine.chest.rest_at, spine.waist.rest_at, arms[1].hand.rest_at);
+    body.resting = mat3x3f(spine.head.rest_at, legs[1].shin.rest_at, legs[1].foot.rest_at);
+    body.head_turn = head_moved;
+    body.chest_turn = chest_moved;
+    body.chest_frame = mat4x3f(spine.chest.turn[0], spine.chest.turn[1], spine.chest.turn[2], spine.chest.at);
 
-    let palm = net_hand_size() * vec3f(-0.025, -0.085, 0.0);
-    let mid_forearm = vec3f(0.0, -0.5 * forearm_m(), 0.0);
+    let palm = net_hand_size() * haft_in_hand;
     body.head = spine.head.at;
-    body.chest = on_bone(spine.chest, vec3f(0.0, 0.1, chest_radii().x));
-    body.back = on_bone(spine.chest, vec3f(0.0, 0.1, -chest_radii().x));
-    body.hip = on_bone(spine.pelvis, vec3f(hip_radii().y + 0.015, belt_y(), 0.0));
     body.hand_left = on_bone(arms[1].hand, palm);
     body.hand_right = on_bone(arms[0].hand, palm);
-    body.weapon_hand = body.hand_right;
-    body.shoulder_left = arms[1].upper.at;
-    body.shoulder_right = arms[0].upper.at;
-    body.forearm_left = on_bone(arms[1].fore, mid_forearm);
-    body.forearm_right = on_bone(arms[0].fore, mid_forearm);
-    body.eye_left = with_head(from_head(body.face.socket, 1.0, body.face), body.face);
-    body.eye_right = with_head(from_head(body.face.socket, -1.0, body.face), body.face);
-    body.mouth = with_head(from_head(body.face.lips, 1.0, body.face), body.face);
-    body.tusk_left = with_head(tusk_point(1.0, body.face), body.face);
-    body.tusk_right = with_head(tusk_point(-1.0, body.face), body.face);
+    body.eye_left = with_head(from_head(body.face.socket, 1.0, body.face), body.face, head_moved);
+    body.eye_right = with_head(from_head(body.face.socket, -1.0, body.face), body.face, head_moved);
+    body.mouth = with_head(from_head(body.face.lips, 1.0, body.face), body.face, head_moved);
+    body.tusk_left = with_head(tusk_point(1.0, body.face), body.face, head_moved);
+    body.tusk_right = with_head(tusk_point(-1.0, body.face), body.face, head_moved);
     let hue = net_hair_color();
     body.hair_red = hue.r;
     body.hair_green = hue.g;

@@ -10,32 +10,6 @@ struct Bones {
     head: mq_Socket, chest: mq_Socket, back: mq_Socket, hip: mq_Socket, weapon_hand: mq_Socket,
     shoulder_left: mq_Socket, shoulder_right: mq_Socket, forearm_left: mq_Socket, forearm_right: mq_Socket,
     off_hand: mq_Socket,
-    speed_m_per_s: f32,
-    head_turn: mat3x3f,
-    chest_turn: mat3x3f,
-    // Where the head, the kneecaps and the ankles are as he stands.
-    resting: mat3x3f,
-    // The chest's axes and its joint.
-    chest_frame: mat4x3f,
-}
-
-fn head_turn() -> mat3x3f { return mq_rig.head_turn; }
-fn chest_turn() -> mat3x3f { return mq_rig.chest_turn; }
-fn resting_places() -> mat3x3f { return mq_rig.resting; }
-
-// From the chest's joint and along its axes, in a man's metres.
-fn chest_space(p: vec3f) -> vec3f {
-    let frame = mq_rig.chest_frame;
-    return (p - frame[3]) * mat3x3f(frame[0], frame[1], frame[2]) / dot(frame[1], frame[1]);
-}
-
-// The head is modelled facing forward. These take a point to the turned head, and back.
-fn with_head(p: vec3f, face: Face) -> vec3f {
-    return face.centre + mq_rig.head_turn * (p - face.centre);
-}
-
-fn before_head_turned(p: vec3f, face: Face) -> vec3f {
-    return face.centre + (p - face.centre) * mq_rig.head_turn;
 }
 
 // Makes a bone from `joint` to `tip`. A joint's x axis is mirrored on the right side and a bone's
@@ -72,10 +46,7 @@ fn socket_in_fist(bone: mq_Bone, fist: Joint, scale: f32) -> mq_Socket {
         scale * net_hand_size());
 }
 
-fn rig() -> Bones {
-    let spine = posed_spine();
-    let arms = array(posed_arm(spine, -1.0), posed_arm(spine, 1.0));
-    let legs = array(posed_leg(spine, -1.0), posed_leg(spine, 1.0));
+fn make_bones(spine: Spine, arms: array<Arm, 2>, legs: array<Leg, 2>) -> Bones {
     var it: Bones;
     it.Hips = bone_to(mq_Bone(), spine.pelvis, spine.waist.at);
     it.Spine = bone_to(it.Hips, spine.waist, spine.chest.at);
@@ -112,11 +83,5 @@ fn rig() -> Bones {
     it.forearm_left = socket_on(it.LeftLowerArm, arms[1].fore, mid_forearm, limb_girth());
     it.forearm_right = socket_on(it.RightLowerArm, arms[0].fore, mid_forearm, limb_girth());
     it.off_hand = socket_in_fist(it.LeftHand, arms[1].hand, spine.scale);
-
-    it.speed_m_per_s = clip_speed(spine.scale);
-    it.head_turn = head_moved;
-    it.chest_turn = chest_moved;
-    it.resting = mat3x3f(spine.head.rest_at, legs[1].shin.rest_at, legs[1].foot.rest_at);
-    it.chest_frame = mat4x3f(spine.chest.turn[0], spine.chest.turn[1], spine.chest.turn[2], spine.chest.at);
     return it;
 }

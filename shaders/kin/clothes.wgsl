@@ -74,12 +74,11 @@ fn clearance_deg(thigh_turn: mat3x3f, scale: f32) -> f32 {
 }
 
 // Lays out two tails of cloth, and a longer one over them. The thigh of `leading` pushes them all.
-fn lay_loincloth(spine: Spine, right: Leg, left: Leg) {
-    let pushes = vec2f(clearance_deg(right.thigh.turn, spine.scale), clearance_deg(left.thigh.turn, spine.scale));
-    let resting = 0.8 * clearance_deg(left.thigh.rest_turn, spine.scale);
+fn lay_loincloth(spine: Spine, leading: Leg) {
+    let push = 0.8 * clearance_deg(leading.thigh.turn, spine.scale);
+    let resting = 0.8 * clearance_deg(leading.thigh.rest_turn, spine.scale);
     for (var fold = 0; fold < 3; fold++) {
         let side = array(0.0, -1.0, 1.0)[fold];
-        let push = 0.8 * max(pushes.x, pushes.y) + 0.07 * side * (pushes.y - pushes.x);
         let hinge = child_joint(spine.pelvis, on_belt(0.0), vec3f(push, 0.0, 0.0), vec3f(resting, 0.0, 0.0));
         let out = side * net_bulk();
         let long = leg_length * (0.4 - 0.035 * abs(side));

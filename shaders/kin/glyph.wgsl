@@ -80,14 +80,14 @@ fn draw_features(canvas: mq_Canvas) {
     mq_dye(material_iris, select(0.15 * iris_color, iris_color, glows));
     mq_dye(material_tusk, tooth_color);
     for (var side = -1.0; side <= 1.0; side += 2.0) {
-        let eye = mq_project(with_head(from_head(face.socket, side, face), face));
+        let eye = mq_project(with_head(from_head(face.socket, side, face), face, mq_rig.head_turn));
         let is_seen = normalize(eye - mq_project(face.centre)).z > 0.25;
         if is_seen && blink < 0.5 {
             mq_line(eye.xy + vec2f(0.0, 1.0), eye.xy + vec2f(-side * sign(canvas.facing) * canvas.near_x * f32(canvas.size_px > 60.0), 1.0), material_skin, 0u);
             mq_pixel(eye.xy, material_iris, select(1u, 4u, glows));
         }
         if is_seen && tusk_length > 1.0 {
-            let tip = mq_project(with_head(tusk_point(side, face), face)).xy;
+            let tip = mq_project(with_head(tusk_point(side, face), face, mq_rig.head_turn)).xy;
             mq_line(tip, tip + vec2f(0.0, select(-1.0, 1.0, tusks_hang) * f32(canvas.size_px > 60.0)), material_tusk, 5u);
         }
     }

@@ -46,13 +46,13 @@ fn relief(at: vec2f, behind: bool) -> f32 {
 fn with_torso_marks(under: mq_Surface, rest: vec3f, hit: mq_Hit) -> mq_Surface {
     var look = under;
     let at = (mirror_x(rest) - mq_rig.marks[1]).xy / (mq_rig.scale * vec2f(net_bulk(), spine_length));
-    let forward = dot(hit.normal, chest_turn()[2]);
+    let forward = dot(hit.normal, mq_rig.chest_turn[2]);
     let front = ease(0.1, 0.5, forward);
     let facing = ease(0.1, 0.5, abs(forward));
     let behind = forward < 0.0;
     let deep = relief(at, behind);
     let rise = vec2f(relief(at + vec2f(0.002, 0.0), behind), relief(at + vec2f(0.0, 0.002), behind)) - deep;
-    look.bump += chest_turn() * (facing * 1.9 * vec3f(sign(rest.x) * rise.x, rise.y, 0.0));
+    look.bump += mq_rig.chest_turn * (facing * 1.9 * vec3f(sign(rest.x) * rise.x, rise.y, 0.0));
     look.color *= 1.0 - select(0.18, 0.08, behind) * facing * deep;
     let nipple = vec2f(0.098, 0.224 - 0.02 * net_fat() - 0.0014 * net_stoop());
     look.color = mix(look.color, 0.7 * lip_color, 0.7 * front * ease(0.014, 0.008, distance(at, nipple)));
@@ -77,9 +77,9 @@ fn rest_position(p: vec3f) -> vec3f {
         foot = mq_rig.left_foot;
         side.x = 1.0;
     }
-    let on_foot = side * (resting_places()[2] + scale * ((p - foot.ankle) * foot.turn));
-    let on_knee = side * resting_places()[1] + p - foot.knee;
-    let on_head = resting_places()[0] + (p - mq_rig.face.centre) * head_turn();
+    let on_foot = side * (mq_rig.resting[2] + scale * ((p - foot.ankle) * foot.turn));
+    let on_knee = side * mq_rig.resting[1] + p - foot.knee;
+    let on_head = mq_rig.resting[0] + (p - mq_rig.face.centre) * mq_rig.head_turn;
     let on_leg = select(on_foot, on_knee, distance(p, foot.knee) < 0.06 * scale);
     return select(on_leg, on_head, distance(p, mq_rig.face.centre) < mq_rig.face.reach * mq_rig.face.unit_m);
 }
@@ -148,7 +148,7 @@ fn paint(hit: mq_Hit) -> mq_Surface {
         var facing_forward = hit;
         facing_forward.position = before_head_turned(hit.position, face);
         look = paint_head(look, facing_forward, face);
-        look.bump = head_turn() * look.bump;
+        look.bump = mq_rig.head_turn * look.bump;
     }
     if hit.on_tube && hit.part == part_trunk {
         look = with_torso_marks(look, rest, hit);

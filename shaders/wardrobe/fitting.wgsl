@@ -4,7 +4,7 @@
 // *Model metres* are those of a man of 1.8 m: true metres divided by the wearer's `scale`.
 
 struct Wearer {
-    Hips: mq_Anchor, Spine: mq_Anchor, Neck: mq_Anchor,
+    Hips: mq_Anchor, Neck: mq_Anchor,
     LeftUpperArm: mq_Anchor, LeftLowerArm: mq_Anchor, RightUpperArm: mq_Anchor, RightLowerArm: mq_Anchor,
     LeftUpperLeg: mq_Anchor, LeftLowerLeg: mq_Anchor, RightUpperLeg: mq_Anchor, RightLowerLeg: mq_Anchor,
     LeftToes: mq_Anchor, RightToes: mq_Anchor,

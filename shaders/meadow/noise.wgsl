@@ -3,7 +3,6 @@
 // number that makes one use of the noise differ from the others.
 
 const METRE = 25.6;
-const HALF_TURN = 3.14159265;
 // A painter returns this where it paints nothing.
 const NO_INK = -1;
 
