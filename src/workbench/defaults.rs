@@ -132,12 +132,12 @@ mod tests {
             value_text(&Value::Curve(Curve::new(points).unwrap()), old)
         };
         let [a, b, c, d] = [(0.0, 0.5), (1.0, 1.0), (2.0, 1.0), (3.0, 0.0)];
-        assert_eq!(revalue_text(&[a, b, (2.0, 0.7), d]), old.replace("(2, 1)", "(2.0, 0.7)"));
+        assert_eq!(rewritten(&[a, b, (2.0, 0.7), d]), old.replace("(2, 1)", "(2.0, 0.7)"));
         assert_eq!(
-            revalue_text(&[a, b, c, (2.5, 0.1), d]),
+            rewritten(&[a, b, c, (2.5, 0.1), d]),
             old.replace("(2, 1)", "(2.0, 1.0), (2.5, 0.1)")
         );
-        assert_eq!(revalue_text(&[a, c, d]), old.replace(", (1, 1)", ""));
-        assert_eq!(revalue_text(&[b, c, d]), old.replace("(0, .5), (1, 1)", "(1.0, 1.0)"));
+        assert_eq!(rewritten(&[a, c, d]), old.replace(", (1, 1)", ""));
+        assert_eq!(rewritten(&[b, c, d]), old.replace("(0, .5), (1, 1)", "(1.0, 1.0)"));
     }
 }

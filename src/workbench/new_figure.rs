@@ -126,6 +126,7 @@ fn check_figure_name(name: &str) -> Fallible<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::text::TextFile;
 
     #[test]
     fn a_copy_of_a_received_take_cannot_write_outside_the_folder() {
