@@ -86,15 +86,13 @@ fn a_new_figure_or_a_copy_never_takes_the_name_of_a_file_in_a_subfolder() {
 #[test]
 fn a_stored_take_is_unchanged_by_moving_its_figure_into_a_subfolder() {
     let folder = Folder::of_fixture("v1");
-    folder.ok("save marble --pin -o kept.ron");
-    let compared = |session: &str| {
-        let report = folder.json(&format!("compare {session}@before {session} -o a.png"));
-        ["knobs", "sources"].map(|key| report[key].as_array().unwrap().clone())
-    };
-    let from_last_release = compared("everything");
+    let comparison = || folder.picture("compare everything@before everything");
+    let sheet = comparison();
+    folder.ok("save everything --pin -o flat.ron");
     move_file(&folder, "knobs/ball.ron", BALL);
-    assert_eq!(compared("everything"), from_last_release);
-    assert!(compared("kept.ron").iter().all(Vec::is_empty));
+    folder.ok("save everything --pin -o sorted.ron");
+    assert!(comparison() == sheet);
+    assert_eq!(folder.read("sorted.ron"), folder.read("flat.ron"));
 }
 
 #[cfg(unix)]
