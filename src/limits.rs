@@ -1,85 +1,210 @@
-//! How large an input may be. Each is checked before anything is allocated for it, and
-//! `docs/limits.md` states them all.
+//! The limits on input. Each is checked before anything is allocated for the input.
+//!
+//! `docs/limits.md` states them all, and the test below keeps that page and this file alike.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
-/// A knob file or a WGSL source.
+/// The size of a knob file, a source or a palette file.
 pub const TEXT_BYTES: u64 = 4 << 20;
-/// A session, which may hold the sources of many takes.
+/// The size of a session, which may hold the sources of many takes.
 pub const SESSION_BYTES: u64 = 128 << 20;
-/// A reference picture's file, which its session holds whole.
+/// The size of a reference picture's file, which its session holds whole.
 pub const REFERENCE_BYTES: u64 = 32 << 20;
-/// One array in a shader. Drivers keep a copy for every pixel in flight.
+/// The pixels of a reference picture, which is decoded whole. A 108 MP camera's photo fits.
+pub const REFERENCE_PIXELS: u64 = 1 << 27;
+/// The size of a file that is to be replaced, since it is read whole to make its backup.
+pub const BACKUP_BYTES: u64 = 1 << 30;
+
+/// The size of one array or struct in a shader. Drivers keep a copy for every pixel in flight.
 pub const ARRAY_BYTES: u32 = 64 << 10;
-/// A figure's GLSL, with its macros expanded.
+/// The tokens in a figure's GLSL, with its macros expanded.
+// RENAME GLSL_WORDS GLSL_TOKENS
 pub const GLSL_WORDS: usize = 1 << 20;
-/// One function or value of it. naga's time to read one grows with the square of its length.
+/// The tokens in one GLSL function or value. naga's time to read one grows with their square.
+// RENAME GLSL_ITEM_WORDS GLSL_ITEM_TOKENS
 pub const GLSL_ITEM_WORDS: usize = 100_000;
-/// One of the author's functions, once its calls are inlined.
+/// How deep GLSL macro calls may lie within one another's arguments.
+#[cfg(test)]
+pub const MACRO_DEPTH: usize = 256;
+/// The expressions in one of the author's functions, once its calls are inlined.
 pub const INLINED_EXPRESSIONS: u64 = 400_000;
+/// The float literals that one live program reads from its buffer.
+// RENAME LOOSE_NUMBERS LIVE_LITERALS
+pub const LOOSE_NUMBERS: usize = 4096;
+
 pub const KNOBS: usize = 2048;
-/// That one figure extends or includes.
+/// The knob files that one figure extends or includes.
 pub const KNOB_FILES: usize = 256;
 pub const CURVES: usize = 32;
 pub const CURVE_POINTS: usize = 32;
-/// The float literals that one live program reads from its buffer.
-pub const LOOSE_NUMBERS: usize = 4096;
-pub const TUBES: u32 = 2048;
-pub const STATIONS: u32 = 8192;
-/// With the root, each has a number that fits a byte, and is not 255.
-pub const BONES: usize = 254;
-/// That one figure wears, with those that they wear.
+/// The parts that one figure wears, including the parts that those wear.
 pub const PARTS: usize = 32;
 /// The options of the knob that chooses a clip.
 pub const CLIPS: usize = 64;
-/// In the struct that `rig` returns.
+
+pub const TUBES: u32 = 2048;
+pub const STATIONS: u32 = 8192;
+/// A rig's bones, and likewise its sockets. With the root, every bone's number is below 255.
+pub const BONES: usize = 254;
+/// The scalars in the struct that `rig` returns.
 pub const RIG_SCALARS: usize = 4096;
-/// One run of `rig` or `glyph`, in operations on single numbers: about a second.
+/// The scalar operations in one run of `rig` or `glyph`. This many take about a second.
+// RENAME SCRIPT_STEPS INTERPRETER_STEPS
 pub const SCRIPT_STEPS: u32 = 200_000_000;
-/// Their code and their values, each in words.
+/// The instructions in the interpreter's code, and likewise the 32-bit words in its memory.
+// RENAME SCRIPT_WORDS INTERPRETER_WORDS
 pub const SCRIPT_WORDS: usize = 1 << 22;
-/// A ramp for each, the sun's colour and clear fit in a palette of 256.
+
+/// A figure's materials. A ramp for each, the sun's colour and clear fit in a palette of 256.
 pub const MATERIALS: usize = 42;
 pub const GLYPH_STROKES: usize = 16_384;
 pub const SPRITE_PX: u32 = 512;
-pub const HANDOFFS_PX: std::ops::RangeInclusive<u32> = 3..=64;
+/// The values of `handoff_px`, the sprite size below which the glyph draws a figure.
+pub const HANDOFFS_PX: RangeInclusive<u32> = 3..=64;
 pub const LADDER_SIZES: usize = 24;
 pub const PALETTE_COLORS: usize = 1024;
 pub const SHEET_CELLS: u64 = 4096;
-pub const TRIANGLES: std::ops::RangeInclusive<u32> = 4..=500_000;
-pub const TEXTURE_PX: std::ops::RangeInclusive<u32> = 64..=4096;
-pub const VARIATIONS: std::ops::RangeInclusive<u32> = 1..=200;
-/// The coarsest.
+/// The colours of a sprite sheet, whose index 0 is clear.
+#[cfg(test)]
+pub const SHEET_COLORS: usize = 255;
+pub const TRIANGLES: RangeInclusive<u32> = 4..=500_000;
+pub const TEXTURE_PX: RangeInclusive<u32> = 64..=4096;
+
+/// The meadow's coarsest level of detail.
 pub const MEADOW_LEVEL: u32 = 9;
-/// From the origin, along each axis. Level 0's pixels must still fit an `i32`.
+/// How far the meadow reaches along each axis. Level 0's pixel coordinates must fit an `i32`.
 pub const MEADOW_REACH_M: f64 = 1e7;
-/// As dots on the coarsest level, a larger herd would spread into the next.
+/// The animals in a herd. As dots on the coarsest level, more would spread into the next herd.
 pub const HERD: u32 = 300;
-/// Between neighbours in a herd.
-pub const SPACINGS_M: std::ops::RangeInclusive<f32> = 0.01..=50.0;
-/// The sessions that stand with one in the meadow.
+/// The distance between neighbours in a herd.
+pub const SPACINGS_M: RangeInclusive<f32> = 0.01..=50.0;
+/// The other sessions whose figures share a session's meadow.
 pub const COMPANY: usize = 32;
-/// Each has a shaded twin, and animals need room in the palette too.
+/// A ground's colours. Each has a shaded twin, and animals need room in the palette too.
 pub const GROUND_COLORS: usize = 96;
+
 pub const PICTURE_SIDE_PX: u32 = 8192;
-/// At four bytes a pixel, this fills the largest buffer that every adapter can bind.
+/// The pixels of a picture. At four bytes each, they fill the largest buffer that every GPU binds.
 pub const PICTURE_PIXELS: u64 = 1 << 25;
-/// A board cell reaches at most this far from the point that its camera aims at.
+/// How far a board cell reaches from the point that its camera aims at.
 pub const CELL_REACH_PX: f32 = 2048.0;
+/// The distances on a board.
 pub const DISTANCES: usize = 12;
+/// The figures in a line-up, apart from the session's own.
+pub const LINE_UP: usize = 48;
+pub const VARIATIONS: RangeInclusive<u32> = 1..=200;
+/// The knobs of which a study makes pictures.
+#[cfg(test)]
+pub const STUDY_PICTURED_KNOBS: usize = 64;
+#[cfg(test)]
+pub const UNDO_STEPS: usize = 500;
+/// The size of a file that the studio's code pane shows.
+#[cfg(test)]
+pub const CODE_PANE_BYTES: usize = 256 << 10;
+
 /// Surfaces are looked for this far from the origin, along each axis.
 pub const SEARCH_EXTENT_M: f32 = 128.0;
 /// A field without end is drawn this far from the origin, along each axis.
 pub const ENDLESS_EXTENT_M: f32 = 4.0;
-/// All the author's loops together, in one call of `shape`, `paint` or `ground`.
+/// The iterations of all the author's loops in one call of `shape`, `paint` or `ground`. This is
+/// just under the 65,535 at which Mesa's software adapter silently ends every loop.
+// RENAME TURNS_A_CALL ITERATIONS_PER_CALL
 pub const TURNS_A_CALL: u32 = 65_000;
-/// The same, in all the calls for one pixel.
+/// The iterations of all the author's loops in all the calls for one pixel.
+// RENAME TURNS_A_PIXEL ITERATIONS_PER_PIXEL
 pub const TURNS_A_PIXEL: u32 = 1_000_000;
-/// How long one slice of a picture may take before it counts as stuck.
+/// How long the child process may take to read a figure's code, or to draw one slice of a picture.
+// RENAME PATIENCE WORK_TIMEOUT
 pub const PATIENCE: Duration = Duration::from_secs(12);
-/// How long a driver may take over one kernel. Some are very slow, and get there.
+/// How long a driver may take to compile one kernel. Some are very slow, but do finish.
+// RENAME COMPILE_PATIENCE COMPILE_TIMEOUT
 pub const COMPILE_PATIENCE: Duration = Duration::from_secs(180);
-/// A kernel with more expressions than this, once its calls are inlined, gets only [`PATIENCE`].
+/// How many times longer the timeouts can become for a low-priority child on a busy machine.
+#[cfg(test)]
+pub const BACKGROUND_TIMEOUT_FACTOR: f32 = 10.0;
+/// A kernel with more inlined expressions than this gets only `WORK_TIMEOUT` to compile.
 pub const ENORMOUS_EXPRESSIONS: u64 = 400_000;
-/// Beside the present.
-pub const LINE_UP: usize = 48;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::view::{BoardSettings, PixelSettings};
+
+    /// A row of the page: how its first cell starts, and its numbers in order.
+    fn row(heading: &'static str, numbers: &[&dyn ToString]) -> (&'static str, Vec<String>) {
+        (heading, numbers.iter().map(|number| number.to_string()).collect())
+    }
+
+    /// How deep naga lets blocks nest, rounded down to a multiple of ten.
+    fn nesting_depth() -> usize {
+        let source = |depth| format!("fn f() {}{}", "{".repeat(depth), "}".repeat(depth));
+        let parses = |&depth: &usize| naga::front::wgsl::parse_str(&source(depth)).is_ok();
+        (10..1000).step_by(10).take_while(parses).last().unwrap()
+    }
+
+    fn rows() -> Vec<(&'static str, Vec<String>)> {
+        let (distances_m, timeout_s) = (BoardSettings::DISTANCES_M, PATIENCE.as_secs());
+        vec![
+            row("A knob file", &[&(TEXT_BYTES >> 20), &(CODE_PANE_BYTES >> 10)]),
+            row("A session", &[&(SESSION_BYTES >> 20)]),
+            row("A file that is replaced", &[&(BACKUP_BYTES >> 30)]),
+            row("A figure's GLSL", &[&GLSL_WORDS, &GLSL_ITEM_WORDS, &MACRO_DEPTH]),
+            row("Brackets", &[&nesting_depth()]),
+            row("One function", &[&INLINED_EXPRESSIONS]),
+            row("One array", &[&(ARRAY_BYTES >> 10)]),
+            row("Knobs in a figure", &[&KNOBS]),
+            row("Knob files", &[&KNOB_FILES]),
+            row("Curves", &[&CURVES, &CURVE_POINTS]),
+            row("Floats", &[&LOOSE_NUMBERS, &(KNOBS - LOOSE_NUMBERS / 4)]),
+            row("A rig", &[&TUBES, &STATIONS, &BONES, &BONES, &RIG_SCALARS]),
+            row("Parts", &[&PARTS]),
+            row("One run", &[&(SCRIPT_STEPS / 1_000_000), &GLYPH_STROKES]),
+            row("The code of `rig`", &[&SCRIPT_WORDS]),
+            row("Materials", &[&MATERIALS]),
+            row("A sprite's size", &[&SPRITE_PX, &LADDER_SIZES]),
+            row("The size below which", &[HANDOFFS_PX.start(), HANDOFFS_PX.end()]),
+            row("A sprite sheet", &[PixelSettings::FACINGS.end(), PixelSettings::FRAMES.end()]),
+            row("A sheet's cells", &[&SHEET_CELLS, &SHEET_COLORS]),
+            row("A palette", &[&(TEXT_BYTES >> 20), &PALETTE_COLORS, &SHEET_COLORS]),
+            row("A mesh", &[TRIANGLES.start(), TRIANGLES.end(), &CLIPS]),
+            row("A mesh's maps", &[TEXTURE_PX.start(), TEXTURE_PX.end()]),
+            row("The meadow", &[&MEADOW_LEVEL, &(MEADOW_REACH_M / 1e3), &COMPANY, &GROUND_COLORS]),
+            row("A herd", &[&HERD, SPACINGS_M.start(), SPACINGS_M.end()]),
+            row("Iterations of all", &[&TURNS_A_CALL, &TURNS_A_PIXEL]),
+            row("Iterations on Mesa", &[&TURNS_A_CALL]),
+            row("Reading", &[&timeout_s, &BACKGROUND_TIMEOUT_FACTOR]),
+            row("Compiling", &[&COMPILE_PATIENCE.as_secs(), &timeout_s, &ENORMOUS_EXPRESSIONS]),
+            row("A picture", &[&PICTURE_SIDE_PX, &PICTURE_PIXELS]),
+            row("A reference", &[&(REFERENCE_BYTES >> 20), &REFERENCE_PIXELS]),
+            row("A line-up", &[&LINE_UP]),
+            row("Variations", &[VARIATIONS.end()]),
+            row("Distances", &[&DISTANCES, distances_m.start(), distances_m.end()]),
+            row("A board cell", &[&CELL_REACH_PX]),
+            row("A figure's surface", &[&SEARCH_EXTENT_M, &ENDLESS_EXTENT_M]),
+            row("Knobs pictured", &[&STUDY_PICTURED_KNOBS]),
+            row("Undo", &[&UNDO_STEPS]),
+        ]
+    }
+
+    #[test]
+    fn the_manual_states_every_limit_and_no_other_number() {
+        let has_digit = |text: &&str| text.contains(|c: char| c.is_ascii_digit());
+        let page = include_str!("../docs/limits.md");
+        let (lines, rows) = (Vec::from_iter(page.lines().filter(has_digit)), rows());
+        for (line, (heading, numbers)) in lines.iter().zip(&rows) {
+            let words = line.split(|c| !matches!(c, '0'..='9' | ',' | '.')).filter(has_digit);
+            let stated = words.map(|word| word.trim_end_matches('.').replace(',', ""));
+            assert!(line.starts_with(&format!("| {heading}")), "expected {heading} in {line}");
+            assert_eq!(&Vec::from_iter(stated), numbers, "{line}");
+        }
+        assert_eq!(lines.len(), rows.len());
+
+        let (declarations, test) = include_str!("limits.rs").split_once("mod tests").unwrap();
+        let names = declarations.lines().filter_map(|line| line.strip_prefix("pub const "));
+        for name in names.map(|rest| rest.split(':').next().unwrap()) {
+            let mut words = test.split(|c: char| !c.is_ascii_uppercase() && c != '_');
+            assert!(words.any(|word| word == name), "{name} has no row in docs/limits.md");
+        }
+    }
+}

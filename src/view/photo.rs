@@ -10,10 +10,8 @@ use moxcms::{CmsError, ColorProfile, DataColorSpace, Layout};
 use super::photo_metadata::without_metadata;
 use crate::color::Rgb;
 use crate::diagnostic::{Diagnostic, Fallible};
+use crate::limits::REFERENCE_PIXELS;
 use crate::picture::{self, Picture};
-
-/// A file is decoded whole before it is scaled down. A 108 MP camera's fits.
-const MOST_PIXELS: u64 = 1 << 27;
 
 pub struct Photo {
     pub picture: Picture,
@@ -44,10 +42,10 @@ impl Photo {
             .and_then(|reader| reader.into_decoder())
             .map_err(refuse)?;
         let (width, height) = decoder.dimensions();
-        if !(1..=MOST_PIXELS).contains(&(u64::from(width) * u64::from(height))) {
+        if !(1..=REFERENCE_PIXELS).contains(&(u64::from(width) * u64::from(height))) {
             return Err(Diagnostic::error(format!(
                 "This picture is {width}×{height} px, and a reference may have from 1 to \
-                 {MOST_PIXELS} pixels. Save a smaller copy of it."
+                 {REFERENCE_PIXELS} pixels. Save a smaller copy of it."
             )));
         }
         let (orientation, profile) =

@@ -12,9 +12,7 @@ use super::folder::unused_backup_path;
 use super::ledger::{Ledger, Maker};
 use super::replace::{self, FileChange, Journals};
 use crate::diagnostic::{Diagnostic, Fallible, Place};
-
-/// A file is read whole to be kept, so a larger one is not replaced.
-const LARGEST_KEPT_BYTES: u64 = 1 << 30;
+use crate::limits::BACKUP_BYTES;
 
 /// Why a file is written.
 #[derive(Clone, Copy, PartialEq)]
@@ -141,7 +139,7 @@ impl FileWriter {
 /// The bytes of the file at `path`. An empty file, a pipe or a device has nothing to lose.
 fn contents(path: &Path) -> Fallible<Option<Vec<u8>>> {
     match path.metadata() {
-        Ok(found) if found.is_file() && found.len() > LARGEST_KEPT_BYTES => Err(Place::of_path(path)
+        Ok(found) if found.is_file() && found.len() > BACKUP_BYTES => Err(Place::of_path(path)
             .error("This file is too large to keep a copy of, so it is left as it is. Choose another name.")),
         Ok(found) if found.is_file() && found.len() > 0 => replace::read_patiently(path).map(Some),
         _ => Ok(None),
