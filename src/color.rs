@@ -1,4 +1,5 @@
-//! Colours as artists write them, and the spaces in which we light and compare them.
+//! Colours as artists write them, and the spaces in which they are lit (linear) and compared
+//! (Oklab).
 
 use std::fmt;
 use std::str::FromStr;
@@ -28,12 +29,13 @@ impl Rgb {
         Self(Srgb::<u8>::from_linear(LinSrgb::from(linear.to_array())).into())
     }
 
-    /// Mixed as light mixes: `share` of `other`, and the rest of this.
+    /// Mixes in linear light, with `share` of `other` and the rest of this colour.
     pub fn mixed(self, other: Self, share: f32) -> Self {
         Self::from_linear(self.linear().lerp(other.linear(), share))
     }
 
-    /// Lightness, green to red and blue to yellow, in which equal distances look equal.
+    /// The colour in Oklab, where equal distances look equal: lightness, green to red, and blue to
+    /// yellow.
     pub fn oklab(self) -> Vec3 {
         let lab = Oklab::from_color(LinSrgb::from(self.linear().to_array()));
         Vec3::new(lab.l, lab.a, lab.b)
@@ -44,11 +46,13 @@ impl Rgb {
         Self::from_linear(Vec3::new(linear.red, linear.green, linear.blue))
     }
 
+    /// The relative luminance from 0 to 1, with the weights of Rec. 709.
     pub fn luminance(self) -> f32 {
         self.linear().dot(Vec3::new(0.2126, 0.7152, 0.0722))
     }
 
     /// Near-black or near-white, whichever reads better on this colour.
+    // RENAME ink text_color
     pub fn ink(self) -> Self {
         if self.luminance() > 0.19 { Self([18, 20, 24]) } else { Self([236, 237, 240]) }
     }

@@ -1,14 +1,14 @@
-//! The one kind of message that the studio, the terminal and JSON all show.
+//! Errors and warnings: the one kind of message that the studio, the terminal and JSON all show.
 
 use std::fmt;
-use std::ops::Range;
 use std::path::Path;
 
 use codespan_reporting::diagnostic::{self, Label};
-use codespan_reporting::files::{self, Files};
+use codespan_reporting::files::SimpleFile;
 use codespan_reporting::term::{self, Chars, Config};
 use serde::{Deserialize, Serialize};
 
+/// A result whose error is a message for the user.
 pub type Fallible<T> = Result<T, Diagnostic>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,43 +26,25 @@ pub struct SourcePosition {
     /// The line's text, cut down to what surrounds the column.
     pub excerpt: String,
     /// How many characters of `excerpt` come before the column.
+    // RENAME lead excerpt_column
     pub lead: u32,
 }
 
 impl SourcePosition {
-    /// Two lines for a fixed-width font: the author's own, and a caret under the column.
+    /// Returns two lines for a fixed-width font: the author's own, and a caret under the column.
     pub fn quote(&self) -> String {
         let start = self.excerpt.chars().take(self.lead as usize).map(char::len_utf8).sum();
         let report = diagnostic::Diagnostic::error().with_label(Label::primary((), start..start));
         let config = Config { chars: Chars::ascii(), ..Config::default() };
-        let drawn = term::emit_into_string(&config, self, &report).or_log("quote a line");
-        // The first three lines are codespan's own heading.
-        let lines: Vec<&str> = drawn.iter().flat_map(|text| text.lines()).skip(3).take(2).collect();
-        // One caret, also under a character that has no width.
-        format!("{}^", lines.join("\n").trim_end_matches('^'))
-    }
-}
-
-/// The excerpt, as a file of one line that has its own number.
-impl<'a> Files<'a> for SourcePosition {
-    type FileId = ();
-    type Name = &'a str;
-    type Source = &'a str;
-
-    fn name(&self, (): ()) -> Result<&str, files::Error> {
-        Ok("")
-    }
-
-    fn source(&self, (): ()) -> Result<&str, files::Error> {
-        Ok(&self.excerpt)
-    }
-
-    fn line_index(&self, (): (), _: usize) -> Result<usize, files::Error> {
-        Ok(self.line.saturating_sub(1) as usize)
-    }
-
-    fn line_range(&self, (): (), _: usize) -> Result<Range<usize>, files::Error> {
-        Ok(0..self.excerpt.len())
+        let file = SimpleFile::new("", &self.excerpt);
+        let drawn = term::emit_into_string(&config, &file, &report).or_log("quote a line");
+        // After three lines of heading, codespan draws the excerpt as line 1, and then the carets.
+        let mut lines = drawn.iter().flat_map(|text| text.lines()).skip(3);
+        let [source, carets] =
+            [(); 2].map(|()| lines.next().and_then(|it| it.get(1..)).unwrap_or(""));
+        let gutter = " ".repeat(self.line.to_string().len());
+        // There must be exactly one caret, even under a wide character or one with no width.
+        format!("{}{source}\n{gutter}{}^", self.line, carets.trim_end_matches('^'))
     }
 }
 
@@ -74,6 +56,7 @@ pub struct Place {
 }
 
 impl Place {
+    // RENAME of_path from_path
     pub fn of_path(path: &Path) -> Self {
         Self { file: path.display().to_string(), position: None }
     }
@@ -112,7 +95,7 @@ impl Diagnostic {
         Self { severity: Severity::Warning, ..Self::error(message) }
     }
 
-    /// Blames `place`, unless the message already has one.
+    /// Gives the message this place, unless it already has one.
     pub fn or_at(mut self, place: &Place) -> Self {
         self.place.get_or_insert_with(|| place.clone());
         self
@@ -140,7 +123,7 @@ impl fmt::Display for Diagnostic {
 impl std::error::Error for Diagnostic {}
 
 pub trait Logged<T> {
-    /// For a failure that changes nothing for the user: it goes to the log, as "Could not `what`".
+    /// Logs an error as "Could not `what`". Use it for a failure that changes nothing for the user.
     fn or_log(self, what: &str) -> Option<T>;
 }
 
@@ -150,7 +133,8 @@ impl<T, E: fmt::Display> Logged<T> for Result<T, E> {
     }
 }
 
-/// ``" Did you mean `x`?"`` for the candidate nearest to a misspelt name, or nothing.
+/// Returns ``" Did you mean `x`?"`` for the candidate nearest to a misspelt name, or an empty
+/// string if none is near. About a third of the letters may be wrong.
 pub fn suggestion<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     let wrong: String = wrong.to_lowercase().chars().take(100).collect();
     let allowed_edits = (wrong.chars().count() / 3).max(1);

@@ -41,8 +41,8 @@ uniform float GAP;
 #endif
 struct Ball { vec3 at; float r; };
 void stretch(inout float x, float by);
-void stretch(inout vec3 p, float by) { stretch(p.y, by); }
 void stretch(inout float x, float by) { x /= by; }
+void stretch(inout vec3 p, float by) { stretch(p.y, by); }
 float shape(vec3 p) {
     Ball ball = Ball(vec3(0), radius); float whole; int i = 0;
     p.xz *= TURN(iTime); stretch(p, radius > 1. ? 2. : 1.);

@@ -1,6 +1,6 @@
-//! Pixels in memory: sRGB with straight alpha, blended in linear light.
+//! Pictures in memory. They are sRGB with straight alpha, and are blended in linear light.
 
-use glam::{IVec2, UVec2};
+use glam::{IVec2, UVec2, Vec4};
 use image::ImageEncoder;
 use serde::{Deserialize, Serialize};
 
@@ -8,11 +8,11 @@ use crate::color::Rgb;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::limits;
 
-/// Whole pixels, with y down.
+/// A rectangle of whole pixels, with y down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PixelBox {
     pub min: IVec2,
-    /// Exclusive.
+    /// This corner is exclusive: it lies just past the last pixel.
     pub max: IVec2,
 }
 
@@ -33,14 +33,14 @@ impl PixelBox {
         Self { min: self.min.max(other.min), max: self.max.min(other.max) }
     }
 
-    /// Where a pixel comes among [`Self::points`].
+    /// The index of a pixel among [`Self::points`], if it is inside.
     pub fn index_of(self, at: IVec2) -> Option<usize> {
         let (offset, width) = (at - self.min, self.max.x - self.min.x);
         let is_inside = (at.cmpge(self.min) & at.cmplt(self.max)).all();
         is_inside.then(|| (offset.y * width + offset.x) as usize)
     }
 
-    /// Row by row from the top.
+    /// Every pixel in the box, row by row from the top.
     pub fn points(self) -> impl Iterator<Item = IVec2> {
         let row = move |y| (self.min.x..self.max.x).map(move |x| IVec2::new(x, y));
         (self.min.y..self.max.y).flat_map(row)
@@ -65,9 +65,18 @@ impl Pixel {
         Self { color, alpha: 255 }
     }
 
-    /// Whether the figure covers at least half of it.
+    /// Whether the figure covers at least half of this pixel.
     pub fn is_covered(self) -> bool {
         self.alpha >= 128
+    }
+
+    /// The mean of some pixels in linear light, in which each colour is weighted by its alpha.
+    pub fn mean(pixels: impl Iterator<Item = Self>) -> Self {
+        let (sum, count) = pixels.fold((Vec4::ZERO, 0), |(sum, count), pixel| {
+            (sum + pixel.color.linear().extend(1.0) * f32::from(pixel.alpha), count + 1)
+        });
+        let color = Rgb::from_linear(sum.truncate() / sum.w.max(1.0));
+        Self { color, alpha: (sum.w / count as f32).round() as u8 }
     }
 
     pub fn over(self, background: Rgb) -> Rgb {
@@ -148,19 +157,19 @@ impl Picture {
         (x < self.size_px.x && y < self.size_px.y).then(|| (y * self.size_px.x + x) as usize)
     }
 
-    /// Clear, outside the picture.
+    /// Returns a pixel. Those outside the picture are clear.
     pub fn at(&self, at: IVec2) -> Pixel {
         self.index(at).map_or(Pixel::CLEAR, |index| self.pixels()[index])
     }
 
-    /// Outside the picture, does nothing.
+    /// Replaces a pixel, unless it is outside the picture.
     pub fn put(&mut self, at: IVec2, pixel: Pixel) {
         if let Some(index) = self.index(at) {
             self.pixels_mut()[index] = pixel;
         }
     }
 
-    /// Lays `pixel` over an opaque picture. Outside it, does nothing.
+    /// Lays `pixel` over one of this opaque picture's, unless that is outside the picture.
     pub fn blend(&mut self, at: IVec2, pixel: Pixel) {
         if let Some(index) = self.index(at) {
             let under = &mut self.pixels_mut()[index];
@@ -168,11 +177,12 @@ impl Picture {
         }
     }
 
+    /// Blends `pixel` over each pixel in `area`.
     pub fn fill(&mut self, area: PixelBox, pixel: Pixel) {
         area.intersection(self.area()).points().for_each(|at| self.blend(at, pixel));
     }
 
-    /// Lays `other` over an opaque picture.
+    /// Lays `other` over this opaque picture, with its top left at `corner_px`.
     pub fn draw(&mut self, corner_px: IVec2, other: &Self) {
         for (at, &pixel) in other.area().points().zip(other.pixels()) {
             if pixel.alpha > 0 {
@@ -181,6 +191,7 @@ impl Picture {
         }
     }
 
+    /// Returns this picture laid over an opaque background.
     pub fn flattened(&self, background: Rgb) -> Self {
         let mut flat = self.clone();
         for pixel in flat.pixels_mut() {
@@ -189,6 +200,7 @@ impl Picture {
         flat
     }
 
+    /// Returns the pixels in `area`, which is clear where it reaches outside the picture.
     pub fn cropped(&self, area: PixelBox) -> Self {
         let (mut crop, shared) =
             (Self::filled(area.size_px(), Pixel::CLEAR), area.intersection(self.area()));
@@ -232,9 +244,9 @@ impl Picture {
     pub fn to_png(&self) -> Fallible<Vec<u8>> {
         use image::codecs::png::{CompressionType, FilterType, PngEncoder};
         let (mut png, UVec2 { x: width, y: height }) = (Vec::new(), self.size_px);
-        // The usual compression takes seconds over a sheet of many megapixels.
-        let is_vast = self.pixels().len() > 1 << 24;
-        let (compression, filter) = if is_vast {
+        // The default compression takes seconds over a sheet of many megapixels.
+        let is_huge = self.pixels().len() > 1 << 24;
+        let (compression, filter) = if is_huge {
             (CompressionType::Fast, FilterType::Up)
         } else {
             (CompressionType::Default, FilterType::Adaptive)

@@ -1,8 +1,10 @@
-//! Carries a RON file's comments over to a rewritten version of it, since the `ron` crate drops them.
+//! Carries a RON file's comments over to a rewritten version of it, since the `ron` crate drops
+//! them.
 //!
-//! An *entry* is a field, a map's pair or a list's item, and its *address* is the keys and indexes that
-//! lead to it. A comment belongs to the entry whose line it ends, or else to the entry below it. It
-//! goes to the same address in the new text, or to the nearest enclosing entry that is still there.
+//! An *entry* is a field, a map's pair or a list's item, and its *path* is the keys and indexes
+//! that lead to it. A comment belongs to the entry whose line it ends, or else to the entry below
+//! it. It goes to the same path in the new text, or to the nearest enclosing entry that is still
+//! there.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
@@ -13,30 +15,30 @@ enum EntryKey<'a> {
     Index(usize),
 }
 
-type Address<'a> = Vec<EntryKey<'a>>;
+type EntryPath<'a> = Vec<EntryKey<'a>>;
 
 #[derive(Clone, Copy, PartialEq)]
 enum CommentSide {
     Above,
     EndOfLine,
-    /// After the entry, on a line of its own: the last comment of a list, or of the file.
+    /// The comment has its own line after the entry, as the last one of a list or of the file does.
     Below,
 }
 
 struct Comment<'a> {
     text: &'a str,
-    address: Address<'a>,
-    position: CommentSide,
+    path: EntryPath<'a>,
+    side: CommentSide,
 }
 
-/// Where a text's entries and comments are. The whole value has the empty address.
+/// Where a text's entries and comments are. The whole value has the empty path.
 #[derive(Default)]
 struct EntryMap<'a> {
-    entries: HashMap<Address<'a>, Range<usize>>,
+    entries: HashMap<EntryPath<'a>, Range<usize>>,
     comments: Vec<Comment<'a>>,
 }
 
-/// `new` with the comments of `old`. Both must be valid RON.
+/// Returns `new` with the comments of `old`. Both must be valid RON.
 pub fn carry_over(old: &str, new: &str) -> String {
     let comments = EntryMap::read(old).comments;
     if comments.is_empty() {
@@ -44,18 +46,18 @@ pub fn carry_over(old: &str, new: &str) -> String {
     }
     let target = EntryMap::read(new);
     // A value that is kept as it was written has brought its own comments along.
-    let present: HashSet<_> = target.comments.iter().map(|it| (it.text, &it.address)).collect();
+    let present: HashSet<_> = target.comments.iter().map(|it| (it.text, &it.path)).collect();
     let line_start = |offset: usize| new[..offset].rfind('\n').map_or(0, |newline| newline + 1);
     let line_end = |offset: usize| new[offset..].find('\n').map_or(new.len(), |rest| offset + rest);
     let mut insertions: BTreeMap<usize, String> = BTreeMap::new();
-    for Comment { text, address, position } in &comments {
-        let enclosing = (0..=address.len()).rev().find_map(|n| target.entries.get(&address[..n]));
-        let Some(entry) = enclosing.filter(|_| !present.contains(&(*text, address))) else {
+    for Comment { text, path, side } in &comments {
+        let enclosing = (0..=path.len()).rev().find_map(|n| target.entries.get(&path[..n]));
+        let Some(entry) = enclosing.filter(|_| !present.contains(&(*text, path))) else {
             continue;
         };
         let (start, end) = (line_start(entry.start), line_end(entry.end));
         let indent = &new[start..new.len() - new[start..].trim_start_matches(' ').len()];
-        let (offset, inserted) = match position {
+        let (offset, inserted) = match side {
             CommentSide::Below => (end, format!("\n{indent}{text}")),
             CommentSide::EndOfLine if !insertions.contains_key(&end) && !text.contains('\n') => {
                 (end, format!(" {text}"))
@@ -75,17 +77,18 @@ pub fn carry_over(old: &str, new: &str) -> String {
 impl<'a> EntryMap<'a> {
     fn read(text: &'a str) -> Self {
         let mut map = Self::default();
-        // The entry in hand, and how many entries each of the open brackets has had.
-        let (mut address, mut counts) = (Address::new(), Vec::<usize>::new());
-        // The entry that the last token belonged to, and where that token ended.
-        let mut last: Option<(Address, usize)> = None;
+        // `path` leads to the current entry, and `counts` counts the entries of each open bracket.
+        let (mut path, mut counts) = (EntryPath::new(), Vec::<usize>::new());
+        // `last` is the entry to which the last token belonged, and where that token ended.
+        let mut last: Option<(EntryPath, usize)> = None;
+        // These comments wait for the entry below them.
         let mut waiting: Vec<&str> = Vec::new();
         let mut expects_entry = true;
         for range in tokens(text) {
             let token = &text[range.clone()];
             if token.starts_with("//") || token.starts_with("/*") {
                 match last.as_ref().filter(|(_, end)| !text[*end..range.start].contains('\n')) {
-                    Some((address, _)) => map.add([token], address, CommentSide::EndOfLine),
+                    Some((path, _)) => map.add([token], path, CommentSide::EndOfLine),
                     None => waiting.push(token),
                 }
                 continue;
@@ -95,34 +98,31 @@ impl<'a> EntryMap<'a> {
                 _ if token.starts_with('#') => continue,
                 ")" | "]" | "}" => {
                     if counts.pop() == Some(0) {
-                        map.add(waiting.drain(..), &address, CommentSide::Above);
+                        map.add(waiting.drain(..), &path, CommentSide::Above);
                     } else {
-                        map.add(waiting.drain(..), &address, CommentSide::Below);
-                        address.pop();
+                        map.add(waiting.drain(..), &path, CommentSide::Below);
+                        path.pop();
                     }
                 }
                 "," => {}
                 _ if expects_entry => {
                     if let Some(count) = counts.last_mut() {
-                        address.truncate(address.len() - usize::from(*count > 0));
+                        path.truncate(path.len() - usize::from(*count > 0));
                         let is_key = text[range.end..].trim_start().starts_with(':');
-                        address.push(if is_key {
-                            EntryKey::Name(token)
-                        } else {
-                            EntryKey::Index(*count)
-                        });
+                        let key = is_key.then_some(EntryKey::Name(token));
+                        path.push(key.unwrap_or(EntryKey::Index(*count)));
                         *count += 1;
                     }
-                    map.add(waiting.drain(..), &address, CommentSide::Above);
+                    map.add(waiting.drain(..), &path, CommentSide::Above);
                 }
                 _ => {}
             }
             let opens = matches!(token, "(" | "[" | "{");
             counts.extend(opens.then_some(0));
             expects_entry = opens || token == ",";
-            map.entries.entry(address.clone()).or_insert(range.clone()).end = range.end;
+            map.entries.entry(path.clone()).or_insert(range.clone()).end = range.end;
             // A comment after an opening bracket is about what follows.
-            last = (!opens).then(|| (address.clone(), range.end));
+            last = (!opens).then(|| (path.clone(), range.end));
         }
         map.add(waiting, &[], CommentSide::Below);
         map
@@ -131,34 +131,31 @@ impl<'a> EntryMap<'a> {
     fn add(
         &mut self,
         texts: impl IntoIterator<Item = &'a str>,
-        address: &[EntryKey<'a>],
-        position: CommentSide,
+        path: &[EntryKey<'a>],
+        side: CommentSide,
     ) {
-        let comment =
-            |text: &'a str| Comment { text: text.trim_end(), address: address.into(), position };
+        let comment = |text: &'a str| Comment { text: text.trim_end(), path: path.into(), side };
         self.comments.extend(texts.into_iter().map(comment));
     }
 }
 
-/// The ranges of the comments, strings, words and marks of a RON text.
+/// The ranges of the comments, strings, words and punctuation of a RON text.
 fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut end = 0;
     std::iter::from_fn(move || {
         let rest = text[end..].trim_start();
         let start = text.len() - rest.len();
-        end = start + token_length(rest)?.unwrap_or(rest.len());
+        end = start + token_length(rest.chars().next()?, rest).unwrap_or(rest.len());
         Some(start..end)
     })
 }
 
-/// The length of the token that starts `text`: `None` if there is none, and `Some(None)` if it runs to
-/// the end.
-fn token_length(text: &str) -> Option<Option<usize>> {
-    let first = text.chars().next()?;
+/// The length of the token that starts `text` with `first`, or `None` if it runs to the end.
+fn token_length(first: char, text: &str) -> Option<usize> {
     let after_prefix = text.strip_prefix('r').or(text.strip_prefix("br"));
     let fence = after_prefix.map(|rest| &rest[..rest.len() - rest.trim_start_matches('#').len()]);
     let raw_body = after_prefix.and_then(|rest| rest.trim_start_matches('#').strip_prefix('"'));
-    Some(match (first, raw_body.zip(fence)) {
+    match (first, raw_body.zip(fence)) {
         _ if text.starts_with("//") => text.find('\n'),
         _ if text.starts_with("/*") => block_comment_length(text),
         (_, Some((body, fence))) => body
@@ -166,22 +163,22 @@ fn token_length(text: &str) -> Option<Option<usize>> {
             .map(|at| text.len() - body.len() + at + 1 + fence.len()),
         ('"' | '\'', _) => {
             let mut is_escaped = false;
-            let mut closes = |c: char| {
+            let closes = |c: char| {
                 let was_escaped = is_escaped;
                 is_escaped = c == '\\' && !was_escaped;
                 c == first && !was_escaped
             };
-            text[1..].find(&mut closes).map(|at| at + 2)
+            text[1..].find(closes).map(|at| at + 2)
         }
         ('#', _) if text[1..].trim_start().starts_with('!') => text.find(']').map(|at| at + 1),
         _ if first.is_alphanumeric() => {
             text.find(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '#'))
         }
         _ => Some(first.len_utf8()),
-    })
+    }
 }
 
-/// RON's block comments nest.
+/// The length of the block comment that starts `text`. In RON, these nest.
 fn block_comment_length(text: &str) -> Option<usize> {
     let (mut depth, mut at) = (0, 0);
     loop {

@@ -1,4 +1,7 @@
-//! RON with places: every value can be kept raw, and blamed on its own line later.
+//! Reads RON so that every error names its line, in words for someone who edits a file by hand.
+//!
+//! A reader keeps a value as a `RawValue`, which is a slice of the file's text. It parses that
+//! slice later, and the slice's address gives the value's place.
 
 use std::cell::Cell;
 use std::marker::PhantomData;
@@ -9,13 +12,14 @@ use ron::value::RawValue;
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 
 use crate::diagnostic::{Diagnostic, Fallible, Place, suggestion};
-use crate::text::TextFile;
+use crate::text::{TextCursor, TextFile};
 
+/// The RON dialect of all files, in which `Some(...)` may be left out.
 pub fn options() -> ron::Options {
     ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
 }
 
-/// `text` as a RON string on one line, with every letter left readable.
+/// Returns `text` as a RON string on one line, with every letter left readable.
 pub fn quoted(text: &str) -> String {
     let mut quoted = String::from('"');
     for c in text.chars() {
@@ -28,11 +32,12 @@ pub fn quoted(text: &str) -> String {
     quoted + "\""
 }
 
+/// A text file that is read as RON.
 #[derive(Clone, Copy)]
 pub struct RonFile<'a>(pub &'a TextFile);
 
 impl<'a> RonFile<'a> {
-    /// Reads the whole file, once its `version` is known to be one that we understand.
+    /// Parses the whole file, once its `version` is known to be one that this release reads.
     pub fn root<T: Deserialize<'a>>(self, newest_version: u32) -> Fallible<T> {
         #[derive(serde::Deserialize)]
         struct Versioned<'a> {
@@ -59,6 +64,7 @@ impl<'a> RonFile<'a> {
         self.parse_range(whole)
     }
 
+    /// Parses a value that was borrowed from this file.
     pub fn parse<T: Deserialize<'a>>(self, raw: &RawValue) -> Fallible<T> {
         self.parse_range(self.range(raw))
     }
@@ -92,19 +98,12 @@ impl<'a> RonFile<'a> {
     }
 }
 
-/// Gives the places of many of a file's values. [`RonFile::place`] counts lines from the top each
-/// time; this goes on from the last one, so a pass down the file costs its length once.
+/// Finds the places of many of a file's values. [`RonFile::place`] counts lines from the top each
+/// time; this goes on from the last place, so a pass down the file costs its length once.
+// RENAME Places PlaceFinder
 pub struct Places<'a> {
     pub file: RonFile<'a>,
-    last: Cell<Position>,
-}
-
-/// Lines and columns count from 0.
-#[derive(Clone, Copy, Default)]
-struct Position {
-    offset: usize,
-    line: usize,
-    column: usize,
+    last: Cell<TextCursor>,
 }
 
 impl<'a> Places<'a> {
@@ -112,35 +111,22 @@ impl<'a> Places<'a> {
         Self { file, last: Cell::default() }
     }
 
+    // RENAME of place
     pub fn of(&self, raw: &RawValue) -> Place {
-        /// More than an excerpt shows on either side, in the widest characters.
-        const NEAR_BYTES: usize = 1024;
-        let (TextFile { label, text, .. }, offset) = (self.file.0, self.file.range(raw).start);
-        let last = Some(self.last.get()).filter(|last| last.offset <= offset).unwrap_or_default();
-        let passed = &text[last.offset..offset];
-        let line = last.line + passed.matches('\n').count();
-        let column = match passed.rsplit_once('\n') {
-            Some((_, own_line)) => own_line.chars().count(),
-            None => last.column + passed.chars().count(),
-        };
-        self.last.set(Position { offset, line, column });
-
-        let start = text.floor_char_boundary(offset.saturating_sub(NEAR_BYTES.min(4 * column)));
-        let near = &text[start..text.floor_char_boundary(offset + NEAR_BYTES)];
-        let mut place = TextFile::new(label, near).place(offset - start);
-        if let Some(spot) = &mut place.position {
-            (spot.line, spot.column) = (line as u32 + 1, column as u32 + 1);
-        }
+        let mut cursor = self.last.get();
+        let place = self.file.0.place_after(&mut cursor, self.file.range(raw).start);
+        self.last.set(cursor);
         place
     }
 }
 
+/// Rewords an error of the `ron` crate as advice on what to write.
 fn explain(error: &ron::Error, place: &Place) -> Diagnostic {
     use ron::Error::*;
-    let line = place.position.as_ref().map_or("", |spot| &spot.excerpt);
-    let lead = place.position.as_ref().map_or(0, |spot| spot.lead as usize);
-    let near: String = line.chars().skip(lead.saturating_sub(1)).take(2).collect();
-    let ahead: String = line.chars().skip(lead.saturating_sub(1)).collect();
+    let (line, lead) = place.position.as_ref().map_or(("", 0), |at| (&*at.excerpt, at.lead));
+    // The cause may be the character at the error's column, or the one before it.
+    let ahead: String = line.chars().skip(lead.saturating_sub(1) as usize).collect();
+    let near: String = ahead.chars().take(2).collect();
     let listed = |names: &[&str]| format!("`{}`", names.join("`, `"));
     place.error(match error {
         NoSuchStructField { expected, found, .. } | NoSuchEnumVariant { expected, found, .. } => {
@@ -150,7 +136,7 @@ fn explain(error: &ron::Error, place: &Place) -> Diagnostic {
         MissingStructField { field, .. } => format!("This lacks `{field}`. Add `{field}: ...`."),
         DuplicateStructField { field, .. } => format!("`{field}` is given twice. Delete one."),
         ExceededRecursionLimit => "These brackets go too deep. Take some of them out.".into(),
-        _ if let Some(advice) = near.chars().find_map(for_odd_character) => advice,
+        _ if let Some(advice) = near.chars().find_map(odd_character_advice) => advice,
         ExpectedIdentifier
             if let Some(quoted) = ahead.split('"').nth(1).filter(|_| near.contains('"')) =>
         {
@@ -161,11 +147,11 @@ fn explain(error: &ron::Error, place: &Place) -> Diagnostic {
         {
             "Numbers take a decimal point, not a comma: 1.5.".into()
         }
-        other => what_to_write(other).map_or_else(|| format!("{other}."), Into::into),
+        other => advice_for(other).map_or_else(|| format!("{other}."), Into::into),
     })
 }
 
-fn what_to_write(error: &ron::Error) -> Option<&'static str> {
+fn advice_for(error: &ron::Error) -> Option<&'static str> {
     use ron::Error::*;
     Some(match error {
         ExpectedString => "Text belongs here. Put it in straight quotes: \"like this\".",
@@ -198,8 +184,8 @@ fn what_to_write(error: &ron::Error) -> Option<&'static str> {
     })
 }
 
-/// Word processors, web pages and phones put these in.
-fn for_odd_character(odd: char) -> Option<String> {
+/// Explains a character that word processors, web pages and phones put in place of a plain one.
+fn odd_character_advice(odd: char) -> Option<String> {
     let (what, instead) = match odd {
         '“' | '”' | '„' | '‘' | '’' | '«' | '»' | '\'' => {
             ("the wrong kind of quote", "a straight double quote, \"")
@@ -221,8 +207,9 @@ fn has_decimal_comma(line: &str) -> bool {
     line.as_bytes().windows(3).any(|three| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9']))
 }
 
-/// A map's entries in the file's order, repeated keys and all.
+/// A map's entries in the file's order, including any with repeated keys.
 #[derive(Default)]
+// RENAME Entries RawEntries
 pub struct Entries<'a>(pub Vec<(&'a RawValue, &'a RawValue)>);
 
 impl<'de: 'a, 'a> Deserialize<'de> for Entries<'a> {

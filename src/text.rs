@@ -1,8 +1,8 @@
-//! Users' text files.
+//! Reads users' text files, finds places in them, and edits them without changing their line ends.
 //!
-//! A file is UTF-8, or UTF-16 with a byte-order mark. No other encoding is guessed: a byte that fits
-//! neither reads as U+FFFD, and the file remembers where, so that it is reported and never written
-//! over. The text in memory always has `\n` line ends and no byte-order mark.
+//! A file is UTF-8, or UTF-16 with a byte-order mark. No other encoding is guessed: a byte that
+//! fits neither reads as U+FFFD, and the file remembers where, so that it is reported and never
+//! written over. The text in memory always has LF line ends and no byte-order mark.
 
 use std::io::Read;
 use std::ops::Range;
@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Diagnostic, Fallible, Place, SourcePosition};
 
-const HOW_TO_MEND_A_BYTE: &str =
+const ENCODING_ADVICE: &str =
     "Open the file in a text editor, correct that character, and save the file as UTF-8.";
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,6 +31,7 @@ impl TextFile {
     }
 
     /// A file whose text is shared with another's, without a copy.
+    // RENAME sharing from_shared
     pub fn sharing(label: impl Into<String>, text: Arc<str>) -> Self {
         Self { label: label.into(), text, bad_byte: None }
     }
@@ -53,42 +54,63 @@ impl TextFile {
     /// The warning for a file that has a byte which is not UTF-8.
     pub fn encoding_warning(&self) -> Option<Diagnostic> {
         Some(self.place(self.bad_byte?).warning(format!(
-            "This line has a byte that is not UTF-8, which is read as \u{fffd}. {HOW_TO_MEND_A_BYTE}"
+            "This line has a byte that is not UTF-8, which is read as \u{fffd}. {ENCODING_ADVICE}"
         )))
     }
 
-    /// Refuses a file whose text lacks some of its bytes, since writing that text back would lose them.
+    /// Refuses a file with a byte that could not be decoded, since writing its text back would lose
+    /// it.
     pub fn check_rewritable(&self) -> Fallible<()> {
         let Some(offset) = self.bad_byte else { return Ok(()) };
         Err(self.place(offset).error(format!(
-            "This line has a byte that is not UTF-8, so the file is left as it is. {HOW_TO_MEND_A_BYTE}"
+            "This line has a byte that is not UTF-8, so the file is left as it is. {ENCODING_ADVICE}"
         )))
     }
 
+    /// The place of the file as a whole, with no line.
     pub fn whole(&self) -> Place {
         Place { file: self.label.clone(), position: None }
     }
 
+    /// The place of a byte offset. This counts lines from the top of the file.
     pub fn place(&self, offset: usize) -> Place {
-        const SHOWN_BEFORE: usize = 80;
-        const SHOWN: usize = 160;
-        let (before, _) = self.text.split_at(self.text.floor_char_boundary(offset));
-        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
-        let column = before[line_start..].chars().count();
-        let skipped = column.saturating_sub(SHOWN_BEFORE);
-        let line = self.text[line_start..].chars().take_while(|&c| c != '\n');
-        let shown = line.skip(skipped).take(SHOWN);
-        let excerpt = shown.map(|c| if c.is_control() { ' ' } else { c }).collect();
-        let position = SourcePosition {
-            line: before.matches('\n').count() as u32 + 1,
-            column: column as u32 + 1,
-            excerpt,
-            lead: (column - skipped) as u32,
+        self.place_after(&mut TextCursor::default(), offset)
+    }
+
+    /// Finds the place of a byte offset, and moves `cursor` there. Lines are counted on from the
+    /// cursor, unless that is already past the offset.
+    pub fn place_after(&self, cursor: &mut TextCursor, offset: usize) -> Place {
+        const EXCERPT_CHARS: usize = 160;
+        let offset = self.text.floor_char_boundary(offset);
+        let last = if cursor.offset <= offset { *cursor } else { TextCursor::default() };
+        let passed = &self.text[last.offset..offset];
+        let line = last.line + passed.matches('\n').count();
+        let column = match passed.rsplit_once('\n') {
+            Some((_, own_line)) => own_line.chars().count(),
+            None => last.column + passed.chars().count(),
         };
-        Place { file: self.label.clone(), position: Some(position) }
+        *cursor = TextCursor { offset, line, column };
+
+        let lead = column.min(EXCERPT_CHARS / 2);
+        let lead_bytes: usize =
+            self.text[..offset].chars().rev().take(lead).map(char::len_utf8).sum();
+        let shown = self.text[offset - lead_bytes..].chars().take_while(|&c| c != '\n');
+        let excerpt =
+            shown.take(EXCERPT_CHARS).map(|c| if c.is_control() { ' ' } else { c }).collect();
+        let [line, column, lead] = [line + 1, column + 1, lead].map(|count| count as u32);
+        Place { position: Some(SourcePosition { line, column, excerpt, lead }), ..self.whole() }
     }
 }
 
+/// A byte offset with its line and column, which count from 0.
+#[derive(Clone, Copy, Default)]
+pub struct TextCursor {
+    offset: usize,
+    line: usize,
+    column: usize,
+}
+
+/// Reads a plain file, unless it is larger than `limit_bytes`.
 pub fn read_bytes(path: &Path, limit_bytes: u64) -> Fallible<Vec<u8>> {
     let place = Place::of_path(path);
     let unreadable = |cause| place.error(format!("This file cannot be read: {cause}."));
@@ -107,8 +129,8 @@ pub fn read_bytes(path: &Path, limit_bytes: u64) -> Fallible<Vec<u8>> {
     Ok(bytes)
 }
 
-/// The text of the file `bytes` with ranges replaced, which are in order. The result is UTF-8, with the
-/// file's line ends, and with a byte-order mark if the file had one.
+/// Replaces ranges, which must be in order, in the text of the file `bytes`. The result is UTF-8,
+/// with the file's line ends, and with a byte-order mark if the file had one.
 pub fn splice(bytes: &[u8], edits: &[(Range<usize>, String)]) -> Vec<u8> {
     let mut text = TextFile::decode("", bytes).text.to_string();
     for (range, replacement) in edits.iter().rev() {
@@ -118,12 +140,12 @@ pub fn splice(bytes: &[u8], edits: &[(Range<usize>, String)]) -> Vec<u8> {
     format!("{mark}{}", with_line_ends_of(bytes, &text)).into()
 }
 
-/// `text` with CRLF line ends, if the file `bytes` has them.
+/// Returns `text` with CRLF line ends, if the file `bytes` has them.
 pub fn with_line_ends_of(bytes: &[u8], text: &str) -> String {
     if bytes.contains(&b'\r') { text.replace('\n', "\r\n") } else { text.into() }
 }
 
-/// `text` made safe to follow `//` in generated code, or to stand in a one-line label.
+/// Makes `text` safe to follow `//` in generated code, or to stand in a one-line label.
 pub fn one_line(text: &str) -> String {
     let breaks_out = |c: char| {
         c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\\')
@@ -189,6 +211,7 @@ mod tests {
         assert_eq!(quote("鹿 x", 4), "1 | 鹿 x\n  |    ^");
         assert_eq!(quote("a\u{200b}b", 1), "1 | a\u{200b}b\n  |  ^");
         assert_eq!(quote("ab", 2), "1 | ab\n  |   ^");
+        assert_eq!(quote(&format!("{}ab", "\n".repeat(99)), 100), "100 | ab\n    |  ^");
         let cut = format!("1 | {}\n  | {}^", "é".repeat(160), " ".repeat(80));
         assert_eq!(quote(&"é".repeat(9000), 9000), cut);
     }

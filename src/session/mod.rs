@@ -1,6 +1,17 @@
-//! A session: an artist's values for one figure, how they look at it, and the takes that they keep.
+//! A *session* is an artist's work on one figure: its knob values, the parts that it wears, the
+//! settings for viewing and exporting it, and its takes.
+//!
+//! - A *take* is a named copy of a draft, with the texts of its files, so that it always draws the
+//!   same.
+//! - The *before* is the take with which the current draft is compared.
+//! - The *line-up* lists other figures that stand on the board beside the session's own.
+//! - A *shared* session *carries* copies of all the files that it needs, so that it can be sent
+//!   alone.
+//!
+//! `read` parses a session file, this file edits the result, and `write` turns it back into text.
+//! None of them touches the disk; `workbench` does that.
 
-mod company;
+mod comparison;
 mod read;
 mod write;
 
@@ -12,41 +23,52 @@ use crate::draft::{Draft, FrozenFiles, changes};
 use crate::knob::Values;
 use crate::knob::wearing::Wear;
 use crate::view::{Each, Settings};
-pub use company::{Comparing, Member, Mode};
+pub use comparison::{Comparing, Member, Mode};
 pub use read::Opened;
 
+/// The version of the session file that is written, and the newest that can be read.
 const VERSION: u32 = 1;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Session {
     pub figure: String,
-    /// Beside what the figure's knob file has it wear.
+    /// The parts that are worn in addition to those in the figure's knob file.
     pub wears: Vec<Wear>,
     pub note: String,
     pub settings: Settings,
-    /// A knob that is left out takes its default. Values that fit no knob are carried along.
+    /// A knob that is left out takes its default. Values that fit no knob are kept, and saved
+    /// again.
     pub values: Values,
     pub takes: Vec<Take>,
     /// The name of the take to compare against.
     pub before: Option<String>,
-    /// As the artist left it, if they ever chose.
+    /// The artist's way of comparing, or `None` if they have never chosen one.
     pub compare: Option<Comparing>,
     pub line_up: Vec<Member>,
-    /// Only a shared session has this.
+    /// The files that a shared session carries. Other sessions have none.
     pub carried: Option<Arc<Carried>>,
 }
 
-/// All that a shared session needs from its sender's folder. It wins over the receiver's files.
+/// All that a shared session needs from its sender's folder. These win over the receiver's files.
 #[derive(Clone, Debug, Default, PartialEq)]
+// RENAME Carried CarriedFiles
 pub struct Carried {
-    /// The figure and its parts.
+    /// The files of the figure and its parts.
     pub figure: FrozenFiles,
-    /// The sessions of the line-up and of the meadow's company, under the names that those use.
+    /// The other sessions in the line-up and the meadow, under the names by which those list them.
     pub sessions: Vec<Take>,
+    /// The files of the meadow's ground.
     pub ground: FrozenFiles,
 }
 
-/// A frozen draft. It needs no file but its session's.
+impl Carried {
+    /// Carries a figure's files and nothing else.
+    pub fn for_figure(figure: FrozenFiles) -> Arc<Self> {
+        Arc::new(Self { figure, ..Self::default() })
+    }
+}
+
+/// A named copy of a draft. It needs no file but its session's.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Take {
     pub name: String,
@@ -54,7 +76,7 @@ pub struct Take {
 }
 
 impl Take {
-    /// Whether both draw the same, whatever they are called and wherever they were read from.
+    /// Whether both takes draw the same, whatever they are called and wherever they were read from.
     fn has_same_contents(&self, other: &Self) -> bool {
         let (own, others) = (&self.draft.figure, &other.draft.figure);
         (&own.name, &own.outfit.added) == (&others.name, &others.outfit.added)
@@ -64,21 +86,13 @@ impl Take {
 }
 
 impl Session {
+    /// A session with the figure's default values and the default settings.
+    // RENAME of_figure for_figure
     pub fn of_figure(figure: &str) -> Self {
-        Self {
-            figure: figure.into(),
-            wears: Vec::new(),
-            note: String::new(),
-            settings: Settings::default(),
-            values: Values::new(),
-            takes: Vec::new(),
-            before: None,
-            compare: None,
-            line_up: Vec::new(),
-            carried: None,
-        }
+        Self { figure: figure.into(), ..Self::default() }
     }
 
+    /// Finds a take by its name. The error lists the takes that there are.
     pub fn take(&self, name: &str) -> Fallible<&Take> {
         self.takes.iter().find(|take| take.name == name).ok_or_else(|| {
             let names: Vec<&str> = self.takes.iter().map(|take| take.name.as_str()).collect();
@@ -92,17 +106,19 @@ impl Session {
         self.take(self.before.as_ref()?).ok()
     }
 
+    /// The artist's way of comparing. Until they choose one, comparing is on if there is a before.
     pub fn comparing(&self) -> Comparing {
         self.compare.unwrap_or(Comparing { is_on: self.before.is_some(), ..Comparing::default() })
     }
 
-    /// Keeps `draft` as the take to compare against.
+    /// Keeps `draft` as a new take, and makes that the before.
     pub fn pin(&mut self, draft: &Draft) {
         self.before = Some(self.keep("before", draft));
         self.compare.iter_mut().for_each(|comparing| comparing.is_on = true);
     }
 
     /// Adds a take, called `wanted` or else `wanted 2` and so on, and returns its name.
+    // RENAME keep add_take
     pub fn keep(&mut self, wanted: &str, draft: &Draft) -> String {
         let names: HashSet<&str> = self.takes.iter().map(|take| take.name.as_str()).collect();
         let name = unused_name(wanted, " ", |name| names.contains(name));
@@ -110,16 +126,17 @@ impl Session {
         name
     }
 
-    /// This session with the takes of `earlier`, which it is about to replace, ahead of its own. One
-    /// whose name is in use gets a number, unless another take already has its contents.
+    /// Returns this session with the takes of `earlier`, which it is about to replace, ahead of its
+    /// own. An earlier take whose name is in use gets a number, or is dropped if another take has
+    /// the same contents.
     pub fn with_takes_of(&self, earlier: &Self) -> Self {
         let mut merged = Self { takes: Vec::new(), ..self.clone() };
         for take in &earlier.takes {
             let all = || self.takes.iter().chain(&earlier.takes).chain(&merged.takes);
-            let is_replaced = self.take(&take.name).is_ok();
+            let is_name_taken = self.take(&take.name).is_ok();
             let is_copy =
                 |other: &Take| !std::ptr::eq(other, take) && other.has_same_contents(take);
-            let name = match is_replaced {
+            let name = match is_name_taken {
                 true if all().any(is_copy) => continue,
                 true => unused_name(&take.name, " ", |name| all().any(|other| other.name == name)),
                 false => take.name.clone(),
@@ -133,7 +150,8 @@ impl Session {
         merged
     }
 
-    /// Changes a knob's name wherever the session uses it. With `None`, those uses are dropped.
+    /// Changes knobs' names wherever the session uses them. A knob for which `renamed` returns
+    /// `None` is dropped.
     pub fn rename_knobs(&mut self, renamed: impl Fn(&str) -> Option<String>) {
         let lined_up = self.line_up.iter_mut().filter_map(|member| member.values.as_mut());
         for values in lined_up.chain([&mut self.values]) {
@@ -147,19 +165,18 @@ impl Session {
         pixels.sheet.each = each.and_then(|each| Some(Each { knob: renamed(&each.knob)?, ..each }));
     }
 
-    /// Follows another session to its new name, in the line-up and the meadow's company. A session that
-    /// is carried is this one's own copy, and keeps its name. Returns whether anything changed.
+    /// Updates the line-up and the meadow after another session has been renamed, and returns
+    /// whether anything changed. A carried session is this one's own copy, and keeps its name.
     pub fn follow_rename(&mut self, old: &str, new: &str) -> bool {
-        let carried = self.carried.iter().flat_map(|carried| &carried.sessions);
-        let carried: Vec<&String> = carried.map(|session| &session.name).collect();
+        let carried = self.carried.as_ref().map_or(&[][..], |carried| &carried.sessions);
         let members = self.line_up.iter_mut().filter(|member| member.values.is_none());
         let names = members.map(|member| &mut member.name).chain(&mut self.settings.meadow.company);
         let mut has_changed = false;
-        for name in names.filter(|name| !carried.contains(&&**name)) {
-            let take =
-                name.strip_prefix(old).filter(|rest| rest.is_empty() || rest.starts_with('@'));
-            if let Some(take) = take {
-                (*name, has_changed) = (format!("{new}{take}"), true);
+        for name in names.filter(|name| carried.iter().all(|copy| copy.name != **name)) {
+            if let Some(suffix) = name.strip_prefix(old)
+                && (suffix.is_empty() || suffix.starts_with('@'))
+            {
+                (*name, has_changed) = (format!("{new}{suffix}"), true);
             }
         }
         has_changed
@@ -178,20 +195,22 @@ impl Session {
         Ok(())
     }
 
-    /// Takes on each value of `turned` that differs from the one in `draft`.
-    pub fn adopt(&mut self, draft: &Draft, turned: &Draft) {
-        self.values = changes::adopted(&self.values, draft, turned);
+    /// Stores each knob value of `changed` that differs from the one in `draft`.
+    // RENAME adopt apply_changes
+    pub fn adopt(&mut self, draft: &Draft, changed: &Draft) {
+        self.values = changes::adopted(&self.values, draft, changed);
     }
 
-    /// The same session with a value for every knob of `draft`, as it is saved.
+    /// Returns this session with a value for every knob of `draft`, as it is saved.
+    // RENAME completed with_all_values
     pub fn completed(&self, draft: &Draft) -> Self {
         Self { values: draft.values_keeping_strays(&self.values), ..self.clone() }
     }
 }
 
-/// `wanted`, with a number after it if it is in use.
-pub fn unused_name(wanted: &str, gap: &str, in_use: impl Fn(&str) -> bool) -> String {
-    let numbered = (2..).map(|number| format!("{wanted}{gap}{number}"));
+/// Returns `wanted`, with `separator` and a number after it if it is in use.
+pub fn unused_name(wanted: &str, separator: &str, in_use: impl Fn(&str) -> bool) -> String {
+    let numbered = (2..).map(|number| format!("{wanted}{separator}{number}"));
     let mut names = std::iter::once(wanted.to_owned()).chain(numbered);
     names.find(|name| !in_use(name)).expect("numbers do not run out")
 }

@@ -1,4 +1,8 @@
-//! Version 1 of the session file, read.
+//! Reads a session file.
+//!
+//! The types whose names start with `Stored` mirror the file, and their serde names are part of its
+//! format. A field that is a `RawValue` is parsed in a second step, so that an error in it can name
+//! its own line.
 
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
@@ -21,16 +25,18 @@ use crate::view::{
     Reference, Settings, View,
 };
 
-/// A session, with the places in its file that later messages may blame.
+/// A session that has been read, with the places in its file to which later messages may point.
+// RENAME Opened ParsedSession
 pub struct Opened {
     pub session: Session,
     pub figure_place: Place,
+    /// The knob values as the file spells them, each with its place.
     pub entries: Vec<Setting>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename = "Session", deny_unknown_fields)]
-struct Stored<'a> {
+struct StoredSession<'a> {
     #[serde(rename = "version")]
     _version: u32,
     #[serde(borrow)]
@@ -113,7 +119,7 @@ struct StoredReference<'a> {
 impl Session {
     pub fn parse(text: &TextFile) -> Fallible<Opened> {
         let file = RonFile(text);
-        let stored: Stored = file.root(VERSION)?;
+        let stored: StoredSession = file.root(VERSION)?;
         let places = &Places::new(file);
         let entries = Setting::read_map(places, stored.knobs)?;
         let mut session = Self {
@@ -121,34 +127,33 @@ impl Session {
             wears: stored.wears,
             note: stored.note,
             settings: Settings {
-                view: checked(file, stored.view, View::check)?,
+                view: parse_checked(file, stored.view, View::check)?,
                 light: stored.light,
-                board: checked(file, stored.board, BoardSettings::check)?,
-                pixels: checked(file, stored.pixels, PixelSettings::check)?,
-                mesh: checked(file, stored.mesh, MeshSettings::check)?,
-                meadow: checked(file, stored.meadow, MeadowSettings::check)?,
-                reference: stored.reference.map(|stored| reference(file, stored)).transpose()?,
+                board: parse_checked(file, stored.board, BoardSettings::check)?,
+                pixels: parse_checked(file, stored.pixels, PixelSettings::check)?,
+                mesh: parse_checked(file, stored.mesh, MeshSettings::check)?,
+                meadow: parse_checked(file, stored.meadow, MeadowSettings::check)?,
+                reference: stored
+                    .reference
+                    .map(|stored| parse_reference(file, stored))
+                    .transpose()?,
                 locked: stored.locked,
             },
             values: Setting::values(&entries),
-            takes: Vec::new(),
-            before: None,
             compare: stored.compare,
-            line_up: Vec::new(),
-            carried: None,
+            ..Self::default()
         };
         for StoredMember { name, knobs } in stored.line_up {
             if session.line_up.len() == limits::LINE_UP {
                 let message = format!("A line-up has room for {}.", limits::LINE_UP);
                 return Err(file.place(name).error(message));
             }
-            let values = Setting::values(&Setting::read_map(places, knobs)?);
-            session
-                .line_up
-                .push(Member { name: file.parse(name)?, values: knobs.and(Some(values)) });
+            let values = knobs.and(Some(Setting::values(&Setting::read_map(places, knobs)?)));
+            session.line_up.push(Member { name: file.parse(name)?, values });
         }
-        let texts = strings(file, &stored.texts, |key| Ok(key.to_owned()), |raw| file.parse(raw))?;
-        let texts = StoredTexts { places, by_key: texts };
+        let texts =
+            parse_text_map(file, &stored.texts, |key| Ok(key.to_owned()), |raw| file.parse(raw))?;
+        let texts = TextResolver { places, by_key: texts };
         session.carried = stored.carried.map(|it| texts.carried(&it).map(Arc::new)).transpose()?;
         let mut names = HashSet::new();
         for stored in &stored.takes {
@@ -168,7 +173,8 @@ impl Session {
     }
 }
 
-fn checked<'a, T: Default + Deserialize<'a>>(
+/// Parses a group of settings and checks their ranges. A group that is left out has its defaults.
+fn parse_checked<'a, T: Default + Deserialize<'a>>(
     file: RonFile<'a>,
     raw: Option<&RawValue>,
     check: fn(&T) -> Result<(), BadSetting>,
@@ -179,8 +185,8 @@ fn checked<'a, T: Default + Deserialize<'a>>(
     Ok(settings)
 }
 
-fn reference(file: RonFile, stored: StoredReference) -> Fallible<Reference> {
-    let placement: Placement = checked(file, Some(stored.placement), Placement::check)?;
+fn parse_reference(file: RonFile, stored: StoredReference) -> Fallible<Reference> {
+    let placement: Placement = parse_checked(file, Some(stored.placement), Placement::check)?;
     let place = file.place(stored.base64);
     let mut digits: String = file.parse(stored.base64)?;
     digits.retain(|c| !c.is_whitespace());
@@ -191,8 +197,8 @@ fn reference(file: RonFile, stored: StoredReference) -> Fallible<Reference> {
     Ok(reference.placed(placement))
 }
 
-/// A map from names to texts, in which no name comes twice.
-fn strings<K: Eq + std::hash::Hash>(
+/// Parses a map from names to texts, and refuses a name that comes twice.
+fn parse_text_map<K: Eq + std::hash::Hash>(
     file: RonFile,
     entries: &Entries,
     read_key: impl Fn(&str) -> Fallible<K>,
@@ -209,14 +215,14 @@ fn strings<K: Eq + std::hash::Hash>(
     Ok(map)
 }
 
-/// The session's `texts`, to which its takes and carried files refer by key.
-struct StoredTexts<'a> {
+/// Builds takes and carried files, which refer by key to the entries of the session's `texts`.
+struct TextResolver<'a> {
     places: &'a Places<'a>,
     by_key: IndexMap<String, Arc<str>>,
 }
 
-impl StoredTexts<'_> {
-    /// Messages call each file by `label` and its path in a workbench folder.
+impl TextResolver<'_> {
+    /// Looks up the texts of a figure's files. Messages call each file by `label` and its path.
     fn files(&self, knob_files: &Entries, sources: &Entries, label: &str) -> Fallible<FrozenFiles> {
         let file = self.places.file;
         let text = |raw: &RawValue| {
@@ -226,8 +232,9 @@ impl StoredTexts<'_> {
         };
         let source_path = |path: &str| SourcePath::new(path).map_err(Diagnostic::error);
         let labelled = |path: String, text| TextFile::sharing(format!("{label}{path}"), text);
-        let knob_files = strings(file, knob_files, |name| Ok(name.to_owned()), text)?.into_iter();
-        let sources = strings(file, sources, source_path, text)?.into_iter();
+        let knob_files =
+            parse_text_map(file, knob_files, |name| Ok(name.to_owned()), text)?.into_iter();
+        let sources = parse_text_map(file, sources, source_path, text)?.into_iter();
         Ok(FrozenFiles {
             knob_files: knob_files
                 .map(|(name, text)| (name.clone(), labelled(format!("knobs/{name}.ron"), text)))

@@ -1,4 +1,7 @@
-//! The session file, written: one value a line and in a fixed order, so that it diffs well.
+//! Writes a session file, with one value a line and in a fixed order, so that it diffs well.
+//!
+//! Each function here returns the RON for the thing that it is named after. `depth` is the
+//! indentation, in levels, of the line on which that RON starts.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -16,29 +19,28 @@ use crate::view::Reference;
 
 impl Session {
     pub fn to_ron(&self) -> String {
+        let settings = &self.settings;
         let mut fields = vec![
             format!("version: {VERSION}"),
             format!("figure: {}", quoted(&self.figure)),
             format!("note: {}", quoted(&self.note)),
-            format!("view: {}", compact(&self.settings.view)),
-            format!("light: {}", compact(&self.settings.light)),
-            format!("board: {}", compact(&self.settings.board)),
+            format!("view: {}", compact(&settings.view)),
+            format!("light: {}", compact(&settings.light)),
+            format!("board: {}", compact(&settings.board)),
         ];
         fields.extend(wears(&self.wears, 1));
-        fields.extend(unless_default("pixels", &self.settings.pixels));
-        fields.extend(unless_default("mesh", &self.settings.mesh));
-        fields.extend(unless_default("meadow", &self.settings.meadow));
+        fields.extend(unless_default("pixels", &settings.pixels));
+        fields.extend(unless_default("mesh", &settings.mesh));
+        fields.extend(unless_default("meadow", &settings.meadow));
         fields.push(format!("knobs: {}", values(&self.values, 1)));
-        fields.extend(unless_default("locked", &self.settings.locked));
+        fields.extend(unless_default("locked", &settings.locked));
         fields.extend(self.before.iter().map(|name| format!("before: {}", quoted(name))));
         fields.extend(self.compare.iter().map(|compare| format!("compare: {}", compact(compare))));
         if !self.line_up.is_empty() {
-            fields.push(format!(
-                "line_up: {}",
-                block(['[', ']'], self.line_up.iter().map(member), 1)
-            ));
+            let members = self.line_up.iter().map(member);
+            fields.push(format!("line_up: {}", block(['[', ']'], members, 1)));
         }
-        let mut texts = Texts::default();
+        let mut texts = TextTable::default();
         if !self.takes.is_empty() {
             let takes = self.takes.iter().map(|kept| take(kept, &mut texts, 2));
             fields.push(format!("takes: {}", block(['[', ']'], takes, 1)));
@@ -49,17 +51,23 @@ impl Session {
                 texts.by_key.iter().map(|(key, text)| format!("\"{key}\": {}", verbatim(text)));
             fields.push(format!("texts: {}", block(['{', '}'], texts, 1)));
         }
-        fields.extend(self.settings.reference.iter().map(reference));
-        block(['(', ')'], fields.into_iter(), 0) + "\n"
+        fields.extend(settings.reference.iter().map(reference));
+        block(['(', ')'], fields, 0) + "\n"
     }
 }
 
-fn block([open, close]: [char; 2], items: impl Iterator<Item = String>, depth: usize) -> String {
+/// Puts items between brackets, one on each line.
+fn block(
+    [open, close]: [char; 2],
+    items: impl IntoIterator<Item = String>,
+    depth: usize,
+) -> String {
     let indent = "    ".repeat(depth);
-    let lines: String = items.map(|item| format!("{indent}    {item},\n")).collect();
+    let lines: String = items.into_iter().map(|item| format!("{indent}    {item},\n")).collect();
     format!("{open}\n{lines}{indent}{close}")
 }
 
+/// Writes a group of settings on one line.
 fn compact(settings: &impl Serialize) -> String {
     let one_line = ron::ser::PrettyConfig::new().depth_limit(0);
     ron_file::options().to_string_pretty(settings, one_line).expect("settings are plain data")
@@ -87,17 +95,17 @@ fn member(member: &Member) -> String {
     format!("(name: {}{})", quoted(&member.name), knobs.unwrap_or_default())
 }
 
-/// The fields `knob_files` and `sources`, each of which maps names to keys of `texts`.
-fn files(files: &FrozenFiles, texts: &mut Texts, depth: usize) -> [String; 2] {
+/// Writes the fields `knob_files` and `sources`, each of which maps names to keys of `texts`.
+fn files(files: &FrozenFiles, texts: &mut TextTable, depth: usize) -> [String; 2] {
     let mut entry =
-        |name: &str, file: &TextFile| format!("{}: \"{}\"", quoted(name), texts.key_of(&file.text));
+        |name: &str, file: &TextFile| format!("{}: \"{}\"", quoted(name), texts.insert(&file.text));
     let knob_files = files.knob_files.iter().map(|(name, file)| entry(name, file));
     let knob_files = block(['{', '}'], knob_files, depth);
     let sources = files.sources.iter().map(|(path, file)| entry(path.as_str(), file));
     [format!("knob_files: {knob_files}"), format!("sources: {}", block(['{', '}'], sources, depth))]
 }
 
-fn take(take: &Take, texts: &mut Texts, depth: usize) -> String {
+fn take(take: &Take, texts: &mut TextTable, depth: usize) -> String {
     let figure = &take.draft.figure;
     let fields = [
         format!("name: {}", quoted(&take.name)),
@@ -109,47 +117,51 @@ fn take(take: &Take, texts: &mut Texts, depth: usize) -> String {
     block(['(', ')'], fields, depth)
 }
 
-fn carried(carried: &Carried, texts: &mut Texts) -> String {
+fn carried(carried: &Carried, texts: &mut TextTable) -> String {
     let [figure, ground] = [&carried.figure, &carried.ground]
-        .map(|frozen| block(['(', ')'], files(frozen, texts, 3).into_iter(), 2));
+        .map(|frozen| block(['(', ')'], files(frozen, texts, 3), 2));
     let sessions = block(['[', ']'], carried.sessions.iter().map(|it| take(it, texts, 3)), 2);
     let fields =
         [format!("figure: {figure}"), format!("sessions: {sessions}"), format!("ground: {ground}")];
-    format!("carried: {}", block(['(', ')'], fields.into_iter(), 1))
+    format!("carried: {}", block(['(', ')'], fields, 1))
 }
 
 fn reference(reference: &Reference) -> String {
-    // 57 bytes make a line of 76 characters.
+    // In base64, 57 bytes make a line of 76 characters.
     let line = |bytes| format!("\n{}", base64::prelude::BASE64_STANDARD.encode(bytes));
     let fields = [
         format!("name: {}", quoted(&reference.name)),
         format!("placement: {}", compact(&reference.placement)),
         format!("base64: \"{}\"", reference.file.chunks(57).map(line).collect::<String>()),
     ];
-    format!("reference: {}", block(['(', ')'], fields.into_iter(), 1))
+    format!("reference: {}", block(['(', ')'], fields, 1))
 }
 
-/// A raw string, which keeps a source readable, unless that would not read back the same.
+/// Writes a raw string, which keeps a source readable. A text with a carriage return is escaped
+/// instead, since reading a file normalises its line ends.
 fn verbatim(text: &str) -> String {
     let fence = "#".repeat(1 + text.split(|c| c != '#').map(str::len).max().unwrap_or(0));
     if text.contains('\r') { quoted(text) } else { format!("r{fence}\"{text}\"{fence}") }
 }
 
-/// Each distinct text once, under a key that comes from the text and so outlasts other edits.
+/// The session's `texts`: each distinct text once, under a key that depends only on that text, so
+/// that other edits do not change it.
 #[derive(Default)]
-struct Texts {
+struct TextTable {
     by_key: BTreeMap<String, Arc<str>>,
-    /// Takes share their texts, and a shared one need not be read again.
+    /// Many takes share one allocation of a text, which is then hashed only once.
     keys_by_address: HashMap<*const str, String>,
 }
 
-impl Texts {
-    fn key_of(&mut self, text: &Arc<str>) -> &str {
+impl TextTable {
+    /// Adds a text unless it is there already, and returns its key.
+    fn insert(&mut self, text: &Arc<str>) -> &str {
         self.keys_by_address.entry(Arc::as_ptr(text)).or_insert_with(|| {
+            // The key is the 32-bit FNV-1a hash of the text.
             let fnv = |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
             let hash = format!("{:08x}", text.bytes().fold(0x811c_9dc5, fnv));
-            let is_anothers = |key: &str| self.by_key.get(key).is_some_and(|other| other != text);
-            let key = unused_name(&hash, "-", is_anothers);
+            let is_taken = |key: &str| self.by_key.get(key).is_some_and(|other| other != text);
+            let key = unused_name(&hash, "-", is_taken);
             self.by_key.insert(key.clone(), text.clone());
             key
         })

@@ -1,4 +1,4 @@
-//! A pinhole camera in the figure's own space, measured in pixels.
+//! A pinhole camera in the figure's own space, where y is up. In its pictures, y is down.
 
 use glam::{IVec2, UVec2, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
@@ -7,11 +7,12 @@ use super::{Bounds, Measure};
 use crate::limits;
 use crate::picture::PixelBox;
 
+/// The direction from which a figure is seen.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Angles {
-    /// 0 faces the camera; 90 has the nose to the right.
+    /// At 0 the figure faces the camera, and at 90 its nose points to the right.
     pub yaw_deg: f32,
-    /// 0 is level; positive looks down.
+    /// At 0 the camera is level, and above 0 it looks down.
     pub pitch_deg: f32,
 }
 
@@ -21,17 +22,17 @@ pub struct Camera {
     pub right: Vec3,
     pub up: Vec3,
     pub forward: Vec3,
-    /// Pixels per metre, at one metre.
+    /// The focal length: pixels per metre, at one metre from the camera.
     pub focal_px: f32,
     /// Where in the picture `forward` points.
     pub center_px: Vec2,
 }
 
 impl Camera {
-    /// A fitted camera stands this many of the figure's radii away: a portrait lens.
-    const FITTED_RADII: f32 = 4.5;
+    /// A camera that frames a figure stands this many of its radii away, as for a portrait lens.
+    const DISTANCE_RADII: f32 = 4.5;
 
-    /// Looks at `target_m`, which lands on pixel (0, 0).
+    /// A camera that looks at `target_m`, which lands on pixel (0, 0).
     pub fn orbiting(target_m: Vec3, angles: Angles, distance_m: f32, focal_px: f32) -> Self {
         let (sin_yaw, cos_yaw) = angles.yaw_deg.to_radians().sin_cos();
         let (sin_pitch, cos_pitch) = angles.pitch_deg.to_radians().sin_cos();
@@ -47,36 +48,37 @@ impl Camera {
         }
     }
 
-    /// The board's camera: aimed above the origin, at half the figure's height.
+    /// The board's camera, which is aimed above the origin, at the height of the figure's middle.
     pub fn on_board(measure: &Measure, angles: Angles, distance_m: f32, focal_px: f32) -> Self {
         let target_m = Vec3::Y * measure.framed_bounds().middle_m().y;
         Self::orbiting(target_m, angles, distance_m, focal_px)
     }
 
-    /// Fills a picture with the figure as it is seen from `angles`, but for a small margin.
+    /// A camera whose picture the figure fills from `angles`, but for a small margin.
     pub fn fitted(measure: &Measure, angles: Angles, size_px: UVec2) -> Self {
-        let distance_m = measure.radius_m() * Self::FITTED_RADII;
+        let distance_m = measure.radius_m() * Self::DISTANCE_RADII;
         let unit = Self::orbiting(measure.framed_bounds().middle_m(), angles, distance_m, 1.0);
-        let [min, max] = unit.reach_of(measure);
+        let [min, max] = unit.projected_bounds_px(measure);
         let focal_px = 0.95 * (size_px.as_vec2() / (max - min)).min_element();
         Self { focal_px, center_px: (size_px.as_vec2() - (min + max) * focal_px) / 2.0, ..unit }
     }
 
-    /// Leaves room for the figure from every side, so that it keeps its size as it turns.
+    /// A camera that leaves room for the figure from every side, so that its size stays as it
+    /// turns.
     pub fn turntable(measure: &Measure, angles: Angles, size_px: UVec2, pan_m: Vec3) -> Self {
         let bounds = measure.framed_bounds();
         let middle_m = bounds.middle_m();
         let across = |point: &Vec3| (*point - middle_m).with_y(0.0).length();
         let width_m = 2.0 * measure.hull_m.iter().map(across).fold(0.0, f32::max);
         let room_m = Vec2::new(width_m * 1.2, measure.radius_m() * 2.5).max(Vec2::splat(1e-4));
-        let distance_m = measure.radius_m() * Self::FITTED_RADII;
+        let distance_m = measure.radius_m() * Self::DISTANCE_RADII;
         let focal_px = (size_px.as_vec2() / room_m).min_element() * distance_m;
         let camera = Self::orbiting(middle_m + pan_m, angles, distance_m, focal_px);
         Self { center_px: size_px.as_vec2() / 2.0, ..camera }
     }
 
-    /// The same view of `target_m` through a lens so long that perspective changes no scale by
-    /// more than 0.4% within `radius_m` of it.
+    /// Returns the same view of `target_m` through a lens so long that perspective changes no scale
+    /// by more than 0.4% within `radius_m` of it.
     pub fn orthographic(self, target_m: Vec3, radius_m: f32) -> Self {
         let (depth_m, far_m) = (self.depth_m(target_m), 250.0 * radius_m);
         Self {
@@ -86,22 +88,24 @@ impl Camera {
         }
     }
 
-    /// Orthographic, with the feet on pixel (0, 0).
+    /// An orthographic camera that puts the origin, where the feet are, on pixel (0, 0).
+    // RENAME of_sprite for_sprite
     pub fn of_sprite(angles: Angles, px_per_m: f32, bounds: Bounds) -> Self {
         let radius_m = bounds.min_m.abs().max(bounds.max_m.abs()).length().max(1e-3);
         Self::orbiting(Vec3::ZERO, angles, 1.0, px_per_m).orthographic(Vec3::ZERO, radius_m)
     }
 
-    /// The same rays, for a picture whose first pixel is this one's `corner_px`.
+    /// Returns the camera for a crop of the picture that starts at `corner_px`.
     pub fn cropped(self, corner_px: IVec2) -> Self {
         Self { center_px: self.center_px - corner_px.as_vec2(), ..self }
     }
 
+    /// Returns the camera for the same picture at `factor` times the resolution.
     pub fn scaled(self, factor: f32) -> Self {
         Self { focal_px: self.focal_px * factor, center_px: self.center_px * factor, ..self }
     }
 
-    /// A point at or behind the lens counts as just in front of it.
+    /// How far in front of the lens a point is. One at or behind the lens counts as just in front.
     pub fn depth_m(&self, point_m: Vec3) -> f32 {
         (point_m - self.eye_m).dot(self.forward).max(1e-5)
     }
@@ -112,7 +116,7 @@ impl Camera {
         self.center_px + across * self.focal_px / self.depth_m(point_m)
     }
 
-    /// The point that is seen at `at_px`, this far in front of the lens.
+    /// The point that is seen at `at_px`, and lies `depth_m` in front of the lens.
     pub fn point_m(&self, at_px: Vec2, depth_m: f32) -> Vec3 {
         let across = (at_px - self.center_px) / self.focal_px;
         self.eye_m + depth_m * (self.forward + across.x * self.right - across.y * self.up)
@@ -121,18 +125,21 @@ impl Camera {
     /// The pixels that the figure can touch, cut off at [`limits::CELL_REACH_PX`].
     pub fn covered_by(&self, measure: &Measure) -> PixelBox {
         let limit = Vec2::splat(limits::CELL_REACH_PX);
-        let [min, max] = self.reach_of(measure).map(|corner| corner.clamp(-limit, limit));
+        let [min, max] =
+            self.projected_bounds_px(measure).map(|corner| corner.clamp(-limit, limit));
         PixelBox { min: min.floor().as_ivec2(), max: max.ceil().as_ivec2() }
     }
 
     /// Whether the figure comes so near the lens that [`Self::covered_by`] cuts it off.
+    // RENAME is_overwhelmed_by is_too_close_to
     pub fn is_overwhelmed_by(&self, measure: &Measure) -> bool {
-        self.reach_of(measure)
+        self.projected_bounds_px(measure)
             .iter()
             .any(|corner| corner.abs().max_element() > limits::CELL_REACH_PX)
     }
 
-    fn reach_of(&self, measure: &Measure) -> [Vec2; 2] {
+    /// The least and the greatest pixel coordinates that the figure can have.
+    fn projected_bounds_px(&self, measure: &Measure) -> [Vec2; 2] {
         measure.hull_m.iter().fold([Vec2::INFINITY, Vec2::NEG_INFINITY], |[min, max], &point_m| {
             let at_px = self.project_px(point_m);
             let slack_px = measure.hull_slack_m * self.focal_px / self.depth_m(point_m);

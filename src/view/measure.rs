@@ -1,8 +1,9 @@
-//! What the engine has found out about a figure's extent.
+//! How large a figure is, as the renderer's survey has measured it.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
+/// An axis-aligned box.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bounds {
     pub min_m: Vec3,
@@ -10,10 +11,11 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    /// Contains nothing, and is the start for [`Self::with`].
+    /// The box that contains nothing, from which [`Self::with`] starts.
     pub const NOTHING: Self = Self { min_m: Vec3::INFINITY, max_m: Vec3::NEG_INFINITY };
 
-    /// Grown to hold a cube about a point. A negative `reach_m` pulls each side back instead.
+    /// Returns this box grown to hold the cube that reaches `reach_m` each way from a point. A
+    /// negative `reach_m` stops each side that far short of the point.
     pub fn with(self, point_m: Vec3, reach_m: f32) -> Self {
         Self { min_m: self.min_m.min(point_m - reach_m), max_m: self.max_m.max(point_m + reach_m) }
     }
@@ -22,7 +24,8 @@ impl Bounds {
         Self { min_m: self.min_m.min(other.min_m), max_m: self.max_m.max(other.max_m) }
     }
 
-    /// Along the axis that it is farthest out on. Negative inside.
+    /// How far outside a point is, along the axis on which it is farthest out. It is negative
+    /// inside.
     pub fn distance_m(self, point_m: Vec3) -> f32 {
         (self.min_m - point_m).max(point_m - self.max_m).max_element()
     }
@@ -43,8 +46,10 @@ impl Bounds {
     }
 }
 
-/// What makes a fair distance of a field that is none: scale it, and subtract the swell.
+/// Turns a field that is no true distance into one that is safe to march: multiply it by `scale`,
+/// and subtract `swell_m`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+// RENAME Correction DistanceCorrection
 pub struct Correction {
     pub scale: f32,
     pub swell_m: f32,
@@ -54,9 +59,11 @@ impl Correction {
     pub const NONE: Self = Self { scale: 1.0, swell_m: 0.0 };
 }
 
+/// A figure's bounding box and convex hull, from which cameras frame it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Measure {
-    /// Tight, to about a thousandth of the figure's size. `None` if it has no surface.
+    /// The box is tight to about a thousandth of the figure's size. A figure with no surface has
+    /// none.
     pub bounds: Option<Bounds>,
     /// Points on the convex hull, from which any camera can tell what the figure covers.
     pub hull_m: Vec<Vec3>,
@@ -65,31 +72,33 @@ pub struct Measure {
 }
 
 impl Measure {
-    /// What an empty figure is framed as.
-    const STAND_IN: Bounds =
+    /// The box that cameras frame when the figure has no surface.
+    const EMPTY_FIGURE: Bounds =
         Bounds { min_m: Vec3::new(-0.25, 0.0, -0.25), max_m: Vec3::new(0.25, 0.5, 0.25) };
 
     pub fn empty() -> Self {
-        Self { bounds: None, ..Self::of_box(Self::STAND_IN) }
+        Self { bounds: None, ..Self::of_box(Self::EMPTY_FIGURE) }
     }
 
+    // RENAME of_box from_bounds
     pub fn of_box(bounds: Bounds) -> Self {
         Self { bounds: Some(bounds), hull_m: bounds.corners_m().into(), hull_slack_m: 0.0 }
     }
 
+    /// The box that cameras frame, which even an empty figure has.
     pub fn framed_bounds(&self) -> Bounds {
-        self.bounds.unwrap_or(Self::STAND_IN)
+        self.bounds.unwrap_or(Self::EMPTY_FIGURE)
     }
 
-    /// Where a crop starts: a fifth of the way down from the highest point.
+    /// A guess at where the head is, for a close-up: a fifth of the way down from the highest
+    /// point.
     pub fn head_m(&self) -> Vec3 {
         let top_m =
             self.hull_m.iter().copied().max_by(|a, b| a.y.total_cmp(&b.y)).unwrap_or_default();
-        let bounds = self.framed_bounds();
-        top_m.lerp(bounds.middle_m(), 0.4)
+        top_m.lerp(self.framed_bounds().middle_m(), 0.4)
     }
 
-    /// The extent of both together.
+    /// The measure of both figures together.
     pub fn joined(&self, other: &Self) -> Self {
         Self {
             bounds: Some(self.framed_bounds().joined(other.framed_bounds())),
@@ -110,8 +119,8 @@ impl Measure {
 pub fn spread_directions(count: usize) -> impl Iterator<Item = Vec3> {
     (0..count).map(move |index| {
         let y = 1.0 - 2.0 * index as f32 / (count - 1) as f32;
-        let round =
-            glam::Vec2::from_angle(index as f32 * 2.399_963) * (1.0 - y * y).max(0.0).sqrt();
-        Vec3::new(round.x, y, round.y)
+        // Each is turned from the last by the golden angle, which makes a Fibonacci lattice.
+        let across = Vec2::from_angle(index as f32 * 2.399_963) * (1.0 - y * y).max(0.0).sqrt();
+        Vec3::new(across.x, y, across.y)
     })
 }

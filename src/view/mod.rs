@@ -1,4 +1,19 @@
-//! How a figure is looked at: the angles, the light and the board's settings that a session keeps.
+//! How a figure is looked at. Nothing here draws, and nothing here knows a figure's code.
+//!
+//! | Files | Hold |
+//! |---|---|
+//! | this one, `pixels`, `meadow` | The *settings* that a session stores, each group with a `check`
+//! |
+//! | `measure` | How large a figure is, as the renderer's survey has found |
+//! | `camera`, `light` | Cameras and lighting, made from the settings and that measure |
+//! | `reference` | A *reference*: a photo or a drawing with which the figure is compared |
+//! | `photo`, `photo_metadata` | The decoding of a reference's file |
+//! | `outline` | The search for the figure's shape in a reference |
+//!
+//! The *board* shows a figure at the sizes at which a player sees it from several distances, one
+//! *cell* for each. A *pass* is what a picture shows, such as shading or normals. The *phase* is
+//! the time within an animation's loop, from 0 to 1. The settings' field names are stored in
+//! sessions.
 
 mod camera;
 mod light;
@@ -11,6 +26,7 @@ mod pixels;
 mod reference;
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -27,6 +43,7 @@ pub use outline::{NoOutline, Outline, OutlineCorrection, Outlines, mask_of};
 pub use pixels::{Each, PixelSettings, SheetSettings};
 pub use reference::{Placement, Reference};
 
+/// All that a session stores about how its figure is viewed and exported.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Settings {
     pub view: View,
@@ -36,65 +53,62 @@ pub struct Settings {
     pub mesh: MeshSettings,
     pub meadow: MeadowSettings,
     pub reference: Option<Reference>,
-    /// The knobs that no grab, fit or variation may turn.
+    /// The knobs that no grab, fit or variation may change.
     pub locked: BTreeSet<String>,
 }
 
+/// How the figure is exported as a mesh.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Mesh", default, deny_unknown_fields)]
 pub struct MeshSettings {
     pub triangles: u32,
-    /// The side of its maps. If left out, it goes by the triangles.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    /// The side of the texture maps. If it is left out, it follows from the number of triangles.
+    #[serde(skip_serializing_if = "is_default")]
     pub texture_px: Option<u32>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    /// Whether the mesh is skinned to a skeleton.
+    #[serde(skip_serializing_if = "is_default")]
     pub skin: bool,
-    /// With a skin. If there are none, it has all.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    /// The clips that a skinned mesh gets. An empty list means all of them.
+    #[serde(skip_serializing_if = "is_default")]
     pub clips: Vec<String>,
-    /// The names of knobs.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    /// The knobs that become morph targets.
+    #[serde(skip_serializing_if = "is_default")]
     pub morphs: Vec<String>,
 }
 
 impl Default for MeshSettings {
     fn default() -> Self {
-        Self {
-            triangles: 3500,
-            texture_px: None,
-            skin: false,
-            clips: Vec::new(),
-            morphs: Vec::new(),
-        }
+        Self { triangles: 3500, texture_px: None, skin: false, clips: vec![], morphs: vec![] }
     }
 }
 
 impl MeshSettings {
     pub fn check(&self) -> Result<(), BadSetting> {
         within("the number of triangles", self.triangles, limits::TRIANGLES)?;
-        self.texture_px
-            .map_or(Ok(()), |side_px| within("the maps' size", side_px, limits::TEXTURE_PX))
+        all_within("the maps' size", self.texture_px, limits::TEXTURE_PX)
     }
 }
 
-/// The turntable. Angles that are left out are the knob file's.
+/// The point of view, and the moment in the animation. Angles that are left out are the knob
+/// file's.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct View {
     pub yaw_deg: Option<f32>,
     pub pitch_deg: Option<f32>,
     pub phase: f32,
-    /// The studio's viewport only: 1 fits the figure.
+    /// The zoom of the studio's viewport, where 1 fits the figure.
     pub zoom: f32,
-    /// The studio's viewport only: from the figure's middle to the point that it orbits.
+    /// The offset from the figure's middle to the point that the studio's viewport orbits.
     pub pan_m: [f32; 3],
-    /// Where the slice cuts the figure, from -1 at its back to 1 at its front.
-    #[serde(skip_serializing_if = "is_zero")]
+    /// Where the slice pass cuts the figure, from -1 at its back to 1 at its front.
+    #[serde(skip_serializing_if = "is_default")]
     pub slice: f32,
 }
 
-fn is_zero(number: &f32) -> bool {
-    *number == 0.0
+/// Tells serde which fields to leave out of a session.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 impl Default for View {
@@ -104,23 +118,20 @@ impl Default for View {
 }
 
 impl View {
-    pub const ZOOMS: std::ops::RangeInclusive<f32> = 0.1..=40.0;
+    pub const ZOOMS: RangeInclusive<f32> = 0.1..=40.0;
 
     pub fn turn_to(&mut self, angles: Angles) {
         (self.yaw_deg, self.pitch_deg) = (Some(angles.yaw_deg), Some(angles.pitch_deg));
     }
 
     pub fn check(&self) -> Result<(), BadSetting> {
-        let mut numbers = [self.yaw_deg, self.pitch_deg, Some(self.phase), Some(self.slice)]
-            .into_iter()
-            .flatten();
-        if !numbers.all(f32::is_finite) || !Vec3::from(self.pan_m).is_finite() {
-            return Err(BadSetting::NotFinite);
-        }
+        let numbers = [self.phase, self.slice].into_iter().chain(self.pan_m);
+        all_finite(numbers.chain(self.yaw_deg).chain(self.pitch_deg))?;
         within("zoom", self.zoom, Self::ZOOMS)
     }
 }
 
+/// The distances that the board shows, and the player's screen that it imitates.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Board", default, deny_unknown_fields)]
 pub struct BoardSettings {
@@ -133,7 +144,7 @@ pub struct BoardSettings {
     pub pass: Pass,
     /// How many screen pixels stand for one of the cell's, along each side.
     pub magnification: u32,
-    /// Whether each cell marks [`Self::HEIGHT_MARK_M`].
+    /// Whether each cell has a mark at [`Self::HEIGHT_MARK_M`].
     pub height_mark: bool,
 }
 
@@ -152,11 +163,11 @@ impl Default for BoardSettings {
 }
 
 impl BoardSettings {
-    pub const DISTANCES_M: std::ops::RangeInclusive<f32> = 0.05..=2000.0;
-    pub const VIEW_HEIGHTS_PX: std::ops::RangeInclusive<u32> = 16..=8640;
-    pub const FIELDS_DEG: std::ops::RangeInclusive<f32> = 1.0..=150.0;
-    pub const MAGNIFICATIONS: std::ops::RangeInclusive<u32> = 1..=8;
-    /// A person's height.
+    pub const DISTANCES_M: RangeInclusive<f32> = 0.05..=2000.0;
+    pub const VIEW_HEIGHTS_PX: RangeInclusive<u32> = 16..=8640;
+    pub const FIELDS_DEG: RangeInclusive<f32> = 1.0..=150.0;
+    pub const MAGNIFICATIONS: RangeInclusive<u32> = 1..=8;
+    /// The height of the mark, which is that of a person.
     pub const HEIGHT_MARK_M: f32 = 1.8;
 
     /// The background as it is drawn: in [`Pass::Grey`] it is grey, as the figure is.
@@ -164,23 +175,22 @@ impl BoardSettings {
         self.pass.shown(self.background)
     }
 
-    /// Pixels per metre, at one metre from the camera.
+    /// The focal length: pixels per metre, at one metre from the camera.
     pub fn focal_px(&self) -> f32 {
         self.view_height_px as f32 / 2.0 / (self.field_deg.to_radians() / 2.0).tan()
     }
 
     pub fn check(&self) -> Result<(), BadSetting> {
         within("the number of distances", self.distances_m.len(), 1..=limits::DISTANCES)?;
-        for &distance_m in &self.distances_m {
-            within("a distance in metres", distance_m, Self::DISTANCES_M)?;
-        }
+        all_within("a distance in metres", self.distances_m.clone(), Self::DISTANCES_M)?;
         within("view_height_px", self.view_height_px, Self::VIEW_HEIGHTS_PX)?;
         within("magnification", self.magnification, Self::MAGNIFICATIONS)?;
         within("field_deg", self.field_deg, Self::FIELDS_DEG)
     }
 }
 
-/// What a picture shows. The engine's WGSL gets each as a constant `mq_pass_<name>`.
+/// What a picture shows. The engine's WGSL gets each as a constant `mq_pass_<name>`. Users read
+/// the variants' comments, as the help for each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[derive(strum::VariantArray, strum::IntoStaticStr, strum::EnumMessage)]
@@ -204,18 +214,19 @@ pub enum Pass {
     Grey,
     /// Lit, without paint
     Clay,
-    /// The field's slope: grey if true, blue where it falls short, yellow to red where it overshoots
+    /// Errors in the shape's distances: grey if right, blue if too short, yellow to red if too long
     Overshoot,
-    /// A cut through the field, facing the camera, with lines of equal distance
+    /// A cut through the figure, facing the camera, with lines of equal distance
     Slice,
 }
 
 impl Pass {
-    /// The numbers of two more, which only sprites ask for.
+    /// The numbers of two internal passes that only sprites use. The first holds each pixel's unlit
+    /// colour and material, and the second its light, depth and material.
     pub const SWATCHES: u32 = 100;
     pub const INKS: u32 = 101;
 
-    /// How a colour that lies beside the figure, such as a background's or a photo's, is drawn.
+    /// Returns how this pass draws a colour beside the figure, such as a background's or a photo's.
     pub fn shown(self, color: Rgb) -> Rgb {
         match self {
             Self::Grey => Rgb::from_linear(Vec3::splat(color.luminance())),
@@ -224,6 +235,7 @@ impl Pass {
     }
 }
 
+/// Why a group of settings is refused.
 #[derive(Debug, thiserror::Error)]
 pub enum BadSetting {
     #[error("Every number here must be finite.")]
@@ -232,14 +244,27 @@ pub enum BadSetting {
     OutOfRange { what: &'static str, range: String, found: String },
 }
 
+fn all_finite(numbers: impl IntoIterator<Item = f32>) -> Result<(), BadSetting> {
+    numbers.into_iter().all(f32::is_finite).then_some(()).ok_or(BadSetting::NotFinite)
+}
+
+/// Refuses a value that is out of `range`. The message calls it `what`.
 fn within<T: PartialOrd + std::fmt::Display>(
     what: &'static str,
     found: T,
-    range: std::ops::RangeInclusive<T>,
+    range: RangeInclusive<T>,
 ) -> Result<(), BadSetting> {
     if range.contains(&found) {
         return Ok(());
     }
     let range = format!("{} to {}", range.start(), range.end());
     Err(BadSetting::OutOfRange { what, range, found: found.to_string() })
+}
+
+fn all_within<T: Clone + PartialOrd + std::fmt::Display>(
+    what: &'static str,
+    values: impl IntoIterator<Item = T>,
+    range: RangeInclusive<T>,
+) -> Result<(), BadSetting> {
+    values.into_iter().try_for_each(|value| within(what, value, range.clone()))
 }

@@ -2,29 +2,28 @@
 
 use std::io::Cursor;
 
-use glam::{UVec2, Vec4};
+use glam::UVec2;
 use image::codecs::png::PngEncoder;
-use image::{DynamicImage, ImageDecoder, ImageEncoder, ImageError, RgbaImage};
+use image::{DynamicImage, GenericImageView, ImageDecoder, ImageEncoder, ImageError, RgbaImage};
 use moxcms::{CmsError, ColorProfile, DataColorSpace, Layout};
 
 use super::photo_metadata::without_metadata;
-use crate::color::Rgb;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::limits::REFERENCE_PIXELS;
-use crate::picture::{self, Picture};
+use crate::picture::{self, Picture, Pixel};
 
 pub struct Photo {
     pub picture: Picture,
     /// The file with nothing left in it but its pixels, its orientation and its colour profile.
-    pub bare_file: Vec<u8>,
-    /// Upright, and before any scaling down.
+    pub stripped_file: Vec<u8>,
+    /// The size of the upright picture, before any scaling down.
     pub file_size_px: UVec2,
     pub warning: Option<Diagnostic>,
 }
 
 impl Photo {
     pub fn decode(file: &[u8]) -> Fallible<Self> {
-        if let Some(format) = unread_phone_format(file) {
+        if let Some(format) = unsupported_phone_format(file) {
             return Err(Diagnostic::error(format!(
                 "This picture is in the {format} format, which Maquette cannot read. Make a JPEG of \
                  it: on a Mac, open it in Preview and choose File, Export; on Windows, open it in \
@@ -37,10 +36,8 @@ impl Photo {
             Diagnostic::error(format!("This is no PNG, JPEG or WebP that can be read: {cause}."))
         };
         let reader = image::ImageReader::new(Cursor::new(file)).with_guessed_format();
-        let mut decoder = reader
-            .map_err(ImageError::from)
-            .and_then(|reader| reader.into_decoder())
-            .map_err(refuse)?;
+        let reader = reader.map_err(ImageError::from).map_err(refuse)?;
+        let mut decoder = reader.into_decoder().map_err(refuse)?;
         let (width, height) = decoder.dimensions();
         if !(1..=REFERENCE_PIXELS).contains(&(u64::from(width) * u64::from(height))) {
             return Err(Diagnostic::error(format!(
@@ -51,19 +48,19 @@ impl Photo {
         let (orientation, profile) =
             (decoder.orientation().map_err(refuse)?, decoder.icc_profile());
         let image = DynamicImage::from_decoder(decoder).map_err(refuse)?;
-        let mut bare_file = without_metadata(file, orientation);
-        // A damaged file may read differently once it is cut down. Its pixels are then kept as a PNG.
-        if bare_file != file && !image::load_from_memory(&bare_file).is_ok_and(|bare| bare == image)
+        let mut stripped_file = without_metadata(file, orientation);
+        // A damaged file may read differently once it is stripped. It is then kept as a PNG.
+        if stripped_file != file
+            && !image::load_from_memory(&stripped_file).is_ok_and(|stripped| stripped == image)
         {
             let png = as_png(&image, profile.as_ref().ok().cloned().flatten()).map_err(refuse)?;
-            bare_file = without_metadata(&png, orientation);
+            stripped_file = without_metadata(&png, orientation);
         }
         let mut small = shrunk_to_fit(image);
-        let converted = profile.map_err(|cause| cause.to_string()).and_then(|profile| {
-            profile
-                .map_or(Ok(()), |profile| to_srgb(&mut small, &profile))
-                .map_err(|cause| cause.to_string())
-        });
+        let converted = match profile {
+            Ok(Some(profile)) => to_srgb(&mut small, &profile).map_err(|cause| cause.to_string()),
+            other => other.map(drop).map_err(|cause| cause.to_string()),
+        };
         let warning = converted.err().map(|cause| {
             Diagnostic::warning(format!(
                 "The reference picture's colour profile cannot be used ({cause}), so its colours \
@@ -75,11 +72,8 @@ impl Photo {
         // EXIF's orientations 5 to 8 exchange the sides.
         let file_size_px =
             if orientation.to_exif() >= 5 { (height, width) } else { (width, height) };
-        let picture = Picture::from_bytes(
-            UVec2::new(upright.width(), upright.height()),
-            upright.into_bytes(),
-        );
-        Ok(Self { picture, bare_file, file_size_px: file_size_px.into(), warning })
+        let picture = Picture::from_bytes(upright.dimensions().into(), upright.into_bytes());
+        Ok(Self { picture, stripped_file, file_size_px: file_size_px.into(), warning })
     }
 }
 
@@ -93,36 +87,28 @@ fn as_png(image: &DynamicImage, icc_profile: Option<Vec<u8>>) -> Result<Vec<u8>,
     Ok(file)
 }
 
-/// HEIC and AVIF files open with a box that lists their brands.
-fn unread_phone_format(file: &[u8]) -> Option<&'static str> {
+/// Recognises HEIC and AVIF files, which open with an `ftyp` box that lists their brands.
+fn unsupported_phone_format(file: &[u8]) -> Option<&'static str> {
     let (brands, _) = file.get(4..)?.strip_prefix(b"ftyp")?.as_chunks::<4>();
     let has = |wanted: &[&[u8; 4]]| brands.iter().take(8).any(|brand| wanted.contains(&brand));
     let heic = || has(&[b"heic", b"heix", b"hevc", b"mif1", b"msf1"]).then_some("HEIC");
     has(&[b"avif", b"avis"]).then_some("AVIF").or_else(heic)
 }
 
-/// Averages square blocks of pixels in linear light, the smallest blocks that bring it within the limits.
+/// Averages square blocks of pixels in linear light. The blocks are the smallest that bring the
+/// picture within the limits.
 fn shrunk_to_fit(image: DynamicImage) -> RgbaImage {
     let (width, height) = (image.width(), image.height());
     let size_at = |side: u32| UVec2::new(width.div_ceil(side), height.div_ceil(side));
     let fitting = (1..=width.max(height)).find(|&side| picture::check_size(size_at(side)).is_ok());
     let Some(side @ 2..) = fitting else { return image.into_rgba8() };
-    let linear: [f32; 256] = std::array::from_fn(|level| Rgb([level as u8; 3]).linear().x);
     let mut small = RgbaImage::new(size_at(side).x, size_at(side).y);
     for (top, row) in (0..).step_by(side as usize).zip(small.rows_mut()) {
         let band = image.crop_imm(0, top, width, side).into_rgba8();
-        let pixels = band.as_chunks::<4>().0;
+        let lines = bytemuck::cast_slice::<u8, Pixel>(&band).chunks_exact(width as usize);
         for (left, averaged) in (0..).step_by(side as usize).zip(row) {
-            let (columns, mut sum) = (left..(left + side as usize).min(width as usize), Vec4::ZERO);
-            for line in pixels.chunks_exact(width as usize) {
-                for &[red, green, blue, alpha] in &line[columns.clone()] {
-                    let light = |level: u8| linear[usize::from(level)];
-                    sum += Vec4::new(light(red), light(green), light(blue), 1.0) * f32::from(alpha);
-                }
-            }
-            let Rgb([red, green, blue]) = Rgb::from_linear(sum.truncate() / sum.w.max(1.0));
-            let alpha = sum.w / (columns.len() as u32 * band.height()) as f32;
-            averaged.0 = [red, green, blue, alpha.round() as u8];
+            let block = lines.clone().flat_map(|line| line[left..].iter().take(side as usize));
+            averaged.0 = bytemuck::cast(Pixel::mean(block.copied()));
         }
     }
     small
@@ -135,7 +121,7 @@ fn to_srgb(image: &mut RgbaImage, icc_profile: &[u8]) -> Result<(), CmsError> {
         DataColorSpace::Gray => {
             (Layout::GrayAlpha, image.pixels().flat_map(|pixel| [pixel[0], pixel[3]]).collect())
         }
-        // The decoder has turned a printer's inks into RGB by then.
+        // A CMYK profile no longer applies, since the decoder has already converted to RGB.
         _ => return Err(CmsError::UnsupportedProfileConnection),
     };
     let srgb = ColorProfile::new_srgb();

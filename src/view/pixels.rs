@@ -1,19 +1,22 @@
-//! How a figure is painted as pixel art, and the sprite sheet that a session remembers.
+//! A session's settings for pixel art and for its sprite sheet.
+
+use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Angles, BadSetting, within};
+use super::{Angles, BadSetting, all_finite, all_within, within};
 use crate::color::Rgb;
 use crate::limits;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Pixels", default, deny_unknown_fields)]
 pub struct PixelSettings {
-    /// The rungs of the ladder.
+    /// The sprite sizes that the ladder shows side by side.
     pub sizes_px: Vec<u32>,
-    /// The least size that is rendered. Left out, it is the knob file's.
+    /// The smallest size that is rendered; the glyph draws smaller ones. By default, it is the knob
+    /// file's.
     pub handoff_px: Option<u32>,
-    /// Left out, it is the knob file's.
+    /// By default, the yaw is the knob file's.
     pub yaw_deg: Option<f32>,
     pub pitch_deg: f32,
     /// Whether the figure stands against the sun.
@@ -25,26 +28,29 @@ pub struct PixelSettings {
 #[serde(rename = "Sheet", default, deny_unknown_fields)]
 pub struct SheetSettings {
     pub size_px: u32,
-    /// In place of `size_px`, to keep different figures at one scale.
+    /// A scale that is used in place of `size_px`, to keep different figures in proportion.
     pub px_per_m: Option<f32>,
+    /// The number of directions from which the figure is drawn.
     pub facings: u32,
     pub frames: u32,
     pub each: Option<Each>,
+    /// Whether a Godot resource is written too.
     pub godot: bool,
-    /// Whether the JSON's frames are named `0`, `1` and so on.
+    /// Whether the JSON's frames are named `0`, `1` and so on, as Phaser expects.
     pub phaser: bool,
     pub outline: bool,
-    /// The only colours to use. Empty for the figure's own.
+    /// The only colours to use. If the list is empty, the figure's own are used.
     pub palette: Vec<Rgb>,
-    /// Left out, the least that holds every frame.
+    /// The size of a cell. By default, it is the smallest that holds every frame.
     pub cell_px: Option<[u32; 2]>,
     /// Whether the session's line-up is on the sheet too.
     pub line_up: bool,
 }
 
-/// An animation for each of these values of a knob.
+/// Asks for one animation on the sheet for each of these values of a knob.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(rename = "Each", deny_unknown_fields)]
+// RENAME Each AnimationsByKnob
 pub struct Each {
     pub knob: String,
     pub values: Vec<String>,
@@ -82,12 +88,12 @@ impl Default for SheetSettings {
 }
 
 impl PixelSettings {
-    pub const SIZES_PX: std::ops::RangeInclusive<u32> = 1..=limits::SPRITE_PX;
-    pub const FACINGS: std::ops::RangeInclusive<u32> = 1..=16;
-    pub const FRAMES: std::ops::RangeInclusive<u32> = 1..=256;
+    pub const SIZES_PX: RangeInclusive<u32> = 1..=limits::SPRITE_PX;
+    pub const FACINGS: RangeInclusive<u32> = 1..=16;
+    pub const FRAMES: RangeInclusive<u32> = 1..=256;
 
-    pub const CELL_SIDES_PX: std::ops::RangeInclusive<u32> = 1..=2048;
-    /// Side-on, and turned a little toward the camera.
+    pub const CELL_SIDES_PX: RangeInclusive<u32> = 1..=2048;
+    /// The default yaw shows a figure from the side, turned a little toward the camera.
     pub const USUAL_YAW_DEG: f32 = 76.0;
 
     pub fn angles(&self, figures_yaw_deg: Option<f32>) -> Angles {
@@ -96,24 +102,17 @@ impl PixelSettings {
     }
 
     pub fn check(&self) -> Result<(), BadSetting> {
-        if !(self.yaw_deg.is_none_or(f32::is_finite) && self.pitch_deg.is_finite()) {
-            return Err(BadSetting::NotFinite);
-        }
+        let sheet = &self.sheet;
+        all_finite(self.yaw_deg.into_iter().chain([self.pitch_deg]))?;
         within("the number of sizes", self.sizes_px.len(), 1..=limits::LADDER_SIZES)?;
-        for &size_px in self.sizes_px.iter().chain([&self.sheet.size_px]) {
-            within("a size in pixels", size_px, Self::SIZES_PX)?;
-        }
-        self.handoff_px.map_or(Ok(()), |px| within("the handoff", px, limits::HANDOFFS_PX))?;
-        self.sheet.px_per_m.map_or(Ok(()), |scale| within("pixels a metre", scale, 0.01..=1e5))?;
-        for side_px in self.sheet.cell_px.into_iter().flatten() {
-            within("a cell's side", side_px, Self::CELL_SIDES_PX)?;
-        }
-        within(
-            "the number of a palette's colours",
-            self.sheet.palette.len(),
-            0..=limits::PALETTE_COLORS,
-        )?;
-        within("the number of facings", self.sheet.facings, Self::FACINGS)?;
-        within("the number of frames", self.sheet.frames, Self::FRAMES)
+        let sizes_px = self.sizes_px.iter().copied().chain([sheet.size_px]);
+        all_within("a size in pixels", sizes_px, Self::SIZES_PX)?;
+        all_within("handoff_px", self.handoff_px, limits::HANDOFFS_PX)?;
+        all_within("pixels a metre", sheet.px_per_m, 0.01..=1e5)?;
+        all_within("a cell's side", sheet.cell_px.into_iter().flatten(), Self::CELL_SIDES_PX)?;
+        let colors = sheet.palette.len();
+        within("the number of a palette's colours", colors, 0..=limits::PALETTE_COLORS)?;
+        within("the number of facings", sheet.facings, Self::FACINGS)?;
+        within("the number of frames", sheet.frames, Self::FRAMES)
     }
 }

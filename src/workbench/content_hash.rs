@@ -11,7 +11,7 @@ pub struct ContentHash(u128);
 
 impl ContentHash {
     /// Hashes several byte strings as one. Moving a byte from one to the next changes the result.
-    pub fn of_parts(parts: &[&[u8]]) -> Self {
+    pub fn from_parts(parts: &[&[u8]]) -> Self {
         let mut hasher = SipHasher13::new();
         for part in parts {
             hasher.write(&(part.len() as u64).to_le_bytes());

@@ -1,4 +1,5 @@
-//! What may be written where: exports, sessions, edited sources, and the program's own state.
+//! Decides what may be written where: exports, sessions, edited sources, and the program's own
+//! state.
 
 use std::path::{Path, PathBuf};
 
@@ -6,35 +7,36 @@ use super::writer::{FileWriter, Purpose, WriteReport};
 use super::{SessionFile, Workbench, names, replace};
 use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::limits;
-use crate::ron_comments;
+use crate::ron_comments::carry_over;
 use crate::session::Session;
 use crate::text::{self, TextFile};
 
-/// The extensions of the files that describe a sprite sheet, and lie beside its picture.
-const SIDE_FILES: [&str; 3] = ["json", "gpl", "tres"];
-const MESH_EXTENSIONS: [&str; 6] = ["glb", "gltf", "obj", "fbx", "stl", "ply"];
-/// Kinds of picture that the `image` crate does not know.
-const PICTURE_EXTENSIONS: [&str; 7] = ["heic", "heif", "psd", "kra", "xcf", "ase", "aseprite"];
+/// The extensions of *side files*, which describe a sprite sheet and lie beside its picture.
+const SIDE_FILE_EXTENSIONS: [&str; 3] = ["json", "gpl", "tres"];
+/// The kinds of mesh, and the kinds of picture that the `image` crate does not know.
+const MESH_AND_PICTURE_EXTENSIONS: &[&str] = &[
+    "glb", "gltf", "obj", "fbx", "stl", "ply", "heic", "heif", "psd", "kra", "xcf", "ase",
+    "aseprite",
+];
 
 /// Writes a file in the state folder or a scratch folder, which hold nothing but Maquette's own.
 pub fn write_state(path: &Path, bytes: &[u8]) -> Fallible<()> {
-    replace::one(path, bytes)
+    replace::write_one(path, bytes)
 }
 
 fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// The extension of `path` in lower case, if it promises a picture or a mesh.
+/// The extension of `path` in lower case, if it is that of a picture or a mesh.
 pub fn picture_or_mesh_extension(path: &Path) -> Option<String> {
     Some(extension(path)).filter(|extension| {
-        MESH_EXTENSIONS.contains(&extension.as_str())
-            || PICTURE_EXTENSIONS.contains(&extension.as_str())
+        MESH_AND_PICTURE_EXTENSIONS.contains(&extension.as_str())
             || image::ImageFormat::from_extension(extension).is_some()
     })
 }
 
-/// A shader may go by any extension but a picture's or a mesh's.
+/// Refuses to export a shader under a picture's or a mesh's extension. Any other is allowed.
 pub fn check_shader_path(path: &Path) -> Fallible<()> {
     let Some(extension) = picture_or_mesh_extension(path) else { return Ok(()) };
     Err(Place::of_path(path).error(format!(
@@ -77,14 +79,16 @@ impl Workbench {
         let replaced = files.first().filter(|(path, _)| extension(path) == "png" && path.is_file());
         let outdated: Vec<PathBuf> = replaced
             .into_iter()
-            .flat_map(|(path, _)| SIDE_FILES.map(|side| path.with_extension(side)))
+            .flat_map(|(path, _)| SIDE_FILE_EXTENSIONS.map(|side| path.with_extension(side)))
             .filter(|side| side.is_file() && files.iter().all(|(path, _)| path != side))
             .collect();
         let changed = replaced.filter(|(path, bytes)| !is_unchanged(path, bytes));
         let set: Vec<_> = files.iter().map(|(path, bytes)| (path.as_path(), &bytes[..])).collect();
         let mut report = writer.write(&set, &outdated, Purpose::Export)?;
         if let Some((picture, _)) = changed {
-            report.warnings.extend(outdated.iter().filter_map(|side| left_behind(side, picture)));
+            report
+                .warnings
+                .extend(outdated.iter().filter_map(|side| stale_side_file_warning(side, picture)));
         }
         Ok(report)
     }
@@ -97,15 +101,16 @@ impl Workbench {
         self.writer().write(files, &[], Purpose::Revision)
     }
 
-    /// Writes a session, unless that would replace a file that cannot be opened as one. The comments of
-    /// the file that it replaces stay, and so do its takes if a command writes it.
+    /// Writes a session, unless that would replace a file that cannot be opened as one. The
+    /// comments of the file that it replaces stay, and so do its takes if a command writes it.
     pub fn write_session(
         &self,
         path: &Path,
         session: &Session,
         purpose: Purpose,
     ) -> Fallible<(SessionFile, WriteReport)> {
-        // On Windows a device may seem to exist, and would swallow the session.
+        // A new name must suit Windows. On Windows itself every name is checked, since a device
+        // such as `con` may seem to exist, and would swallow the session.
         let must_suit_windows = cfg!(windows) || path.symlink_metadata().is_err();
         if let Some(name) = path.file_name().filter(|_| must_suit_windows) {
             names::check_new_file_name(&name.to_string_lossy())
@@ -115,9 +120,9 @@ impl Workbench {
         let text = match &earlier {
             None => session.to_ron(),
             Some((file, earlier)) if purpose == Purpose::CommandSave => {
-                ron_comments::carry_over(&file.text, &session.with_takes_of(earlier).to_ron())
+                carry_over(&file.text, &session.with_takes_of(earlier).to_ron())
             }
-            Some((file, _)) => ron_comments::carry_over(&file.text, &session.to_ron()),
+            Some((file, _)) => carry_over(&file.text, &session.to_ron()),
         };
         if text.len() as u64 > limits::SESSION_BYTES {
             let limit_mib = limits::SESSION_BYTES >> 20;
@@ -138,7 +143,8 @@ impl Workbench {
     }
 }
 
-/// The session that is stored at `path`. A file that cannot be read whole as one is an error.
+/// Reads the session that is stored at `path`, if any. A file that cannot be read whole is an
+/// error.
 fn earlier_session(path: &Path) -> Fallible<Option<(TextFile, Session)>> {
     if !path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0) {
         return Ok(None);
@@ -153,8 +159,8 @@ fn earlier_session(path: &Path) -> Fallible<Option<(TextFile, Session)>> {
     Ok(Some((file, session)))
 }
 
-/// The warning for a side file that someone has changed, and that names a picture which is now another.
-fn left_behind(side: &Path, picture: &Path) -> Option<Diagnostic> {
+/// The warning for a side file that someone has edited, and whose picture has now been replaced.
+fn stale_side_file_warning(side: &Path, picture: &Path) -> Option<Diagnostic> {
     let name = picture.file_name()?.to_str()?;
     let file = TextFile::read(side, limits::SESSION_BYTES).ok()?;
     file.text.contains(name).then(|| {
@@ -169,7 +175,7 @@ fn left_behind(side: &Path, picture: &Path) -> Option<Diagnostic> {
 pub fn trash(path: &Path) -> Fallible<()> {
     #[allow(unused_mut)]
     let mut trash = trash::TrashContext::new();
-    // The other way asks the user's leave to control the Finder.
+    // The crate's default method would ask for permission to control the Finder.
     #[cfg(target_os = "macos")]
     trash::macos::TrashContextExtMacos::set_delete_method(
         &mut trash,

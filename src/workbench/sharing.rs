@@ -7,8 +7,9 @@ use crate::draft::{Draft, Figure, FrozenFiles};
 use crate::session::{Carried, Session, Take};
 
 impl Workbench {
-    /// `session` as a file that looks the same on any machine. `draft` is what the sender sees, and
-    /// `ground` is her meadow's. What she does not see, because its file is missing, is left out.
+    /// Returns a copy of `session` that looks the same on any machine. `draft` and `ground` are the
+    /// figure and the meadow's ground that the sender sees. Whatever is missing there is left out.
+    // RENAME shared pack_for_sharing
     pub fn shared(&self, session: &Session, draft: &Draft, ground: Option<&Figure>) -> Session {
         let mut shared = session.completed(draft);
         shared.keep("after", draft);
@@ -18,11 +19,11 @@ impl Workbench {
 
         let mut sessions: Vec<Take> = Vec::new();
         let mut carry = |name: &str, found: Option<Draft>| {
-            let is_new = sessions.iter().all(|other| other.name != name);
-            let take = found.map(|draft| Take { name: name.into(), draft });
-            let is_found = take.is_some();
-            sessions.extend(take.filter(|_| is_new));
-            is_found
+            let Some(draft) = found else { return false };
+            if sessions.iter().all(|other| other.name != name) {
+                sessions.push(Take { name: name.into(), draft });
+            }
+            true
         };
         shared.line_up.retain(|member| {
             let found = || self.fellow_session(&member.name).ok().map(|subject| subject.draft);
@@ -38,7 +39,9 @@ impl Workbench {
         shared
     }
 
-    /// Those of the carried figures, sessions and ground for which this folder has none of the same name.
+    /// Returns the carried figures, sessions and ground whose names this folder lacks, if there are
+    /// any.
+    // RENAME lacking_of missing_from_folder
     pub fn lacking_of(&self, carried: &Carried) -> Option<Carried> {
         let (folder, figures) = (self.without_carried(), self.figure_names());
         let mut lacking = carried.clone();

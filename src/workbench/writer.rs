@@ -1,29 +1,31 @@
-//! The one rule for writing files: Maquette replaces, without keeping it, only what it wrote itself and
-//! nobody has changed since.
+//! The one rule for writing files: Maquette replaces, without keeping it, only what it wrote itself
+//! and nobody has changed since.
 //!
-//! Any other file is first copied to `NAME.bak`, and a warning says so. The rule holds for that backup
-//! too, so one that is the only copy of someone's work moves on to `NAME.2.bak`, `NAME.3.bak` and so on,
-//! which are never replaced. Everything that Maquette writes outside its state folder passes through
-//! [`FileWriter::write`].
+//! Any other file is first copied to `NAME.bak`, and a warning says so. The rule holds for that
+//! backup too, so one that is the only copy of someone's work moves on to `NAME.2.bak`,
+//! `NAME.3.bak` and so on, which are never replaced. Everything that Maquette writes outside its
+//! state folder passes through [`FileWriter::write`]. `ledger` tells whose a file is, and `replace`
+//! does the writing.
 
 use std::path::{Path, PathBuf};
 
 use super::folder::unused_backup_path;
-use super::ledger::{Ledger, Maker};
+use super::ledger::{Ledger, WrittenBy};
 use super::replace::{self, FileChange, Journals};
 use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::limits::BACKUP_BYTES;
 
-/// Why a file is written.
+/// Why a file is written, which decides whether the file that it replaces is kept.
 #[derive(Clone, Copy, PartialEq)]
+// RENAME Purpose WritePurpose
 pub enum Purpose {
-    /// It can be made again, so it leaves no backup of an earlier run's unchanged output.
+    /// An export can be made again, so an earlier run's unchanged output gets no backup.
     Export,
     /// A command writes a session.
     CommandSave,
-    /// The artist saves her work in the studio under a name that it did not have.
+    /// The studio saves a session under a name that it did not have.
     SaveAs,
-    /// The artist saves a new version of a file that she has open in the studio.
+    /// The studio saves a new version of a file that it has open.
     Revision,
 }
 
@@ -40,7 +42,7 @@ struct Backup {
     path: PathBuf,
     bytes: Vec<u8>,
     original: PathBuf,
-    /// Whether a later backup may replace this one.
+    /// Whether the backup holds only Maquette's own output, so that a later one may replace it.
     is_routine: bool,
 }
 
@@ -51,21 +53,22 @@ pub struct FileWriter {
 
 impl FileWriter {
     pub fn new(state_folder: &Path) -> Self {
-        Self { ledger: Ledger::within(state_folder), journals: Journals::within(state_folder) }
+        Self { ledger: Ledger::new(state_folder), journals: Journals::new(state_folder) }
     }
 
-    /// Completes the sets of files that killed runs have left mixed, with a warning for each file.
+    /// Completes the sets of files that killed runs have left half replaced, with a warning for
+    /// each file.
     pub fn complete_abandoned(&self) -> Vec<Diagnostic> {
         self.journals.complete_abandoned()
     }
 
     /// Whether the file at `path` is just as an export or a command left it.
     pub fn is_own_output(&self, path: &Path) -> bool {
-        let path = &replace::through_links(path);
-        matches!(contents(path), Ok(Some(bytes)) if self.ledger.has(Maker::Program, path, &bytes))
+        let path = &replace::follow_links(path);
+        matches!(bytes_to_keep(path), Ok(Some(bytes)) if self.ledger.contains(WrittenBy::Program, path, &bytes))
     }
 
-    /// Writes all of `files` or none. Each of `outdated` is removed, if it is Maquette's own output.
+    /// Writes all of `files` or none. Each of `outdated` is removed if it is Maquette's own output.
     pub fn write(
         &self,
         files: &[(&Path, &[u8])],
@@ -73,18 +76,18 @@ impl FileWriter {
         purpose: Purpose,
     ) -> Fallible<WriteReport> {
         let mut report = WriteReport { warnings: self.complete_abandoned(), notes: Vec::new() };
-        let maker = match purpose {
-            Purpose::Export | Purpose::CommandSave => Maker::Program,
-            Purpose::SaveAs | Purpose::Revision => Maker::Artist,
+        let written_by = match purpose {
+            Purpose::Export | Purpose::CommandSave => WrittenBy::Program,
+            Purpose::SaveAs | Purpose::Revision => WrittenBy::Artist,
         };
         let (mut backups, mut entries) = (Vec::new(), Vec::new());
         for &(path, bytes) in files {
-            let target = replace::through_links(path);
+            let target = replace::follow_links(path);
             backups.extend(self.backups_for(&target, bytes, purpose, &mut report)?);
-            entries.push(Ledger::entry(maker, &target, bytes));
+            entries.push(Ledger::entry(written_by, &target, bytes));
         }
         let routine = backups.iter().filter(|backup| backup.is_routine);
-        entries.extend(routine.map(|it| Ledger::entry(Maker::Program, &it.path, &it.bytes)));
+        entries.extend(routine.map(|it| Ledger::entry(WrittenBy::Program, &it.path, &it.bytes)));
 
         let mut changes: Vec<FileChange> =
             files.iter().map(|&(path, bytes)| FileChange::Write { path, bytes }).collect();
@@ -97,11 +100,11 @@ impl FileWriter {
         }));
         // The ledger comes first, so that a kill cannot leave a file that is not in it.
         self.ledger.record(&entries);
-        replace::all(&changes, &self.journals)?;
+        replace::apply_all(&changes, &self.journals)?;
         Ok(report)
     }
 
-    /// The copies that must be made before `target` gets the bytes `new`.
+    /// Plans the copies that must be made before `target` gets the bytes `new`.
     fn backups_for(
         &self,
         target: &Path,
@@ -109,24 +112,28 @@ impl FileWriter {
         purpose: Purpose,
         report: &mut WriteReport,
     ) -> Fallible<Vec<Backup>> {
-        let Some(old) = contents(target)?.filter(|old| old != new) else { return Ok(Vec::new()) };
-        let is_routine = self.ledger.has(Maker::Program, target, &old)
-            || (purpose == Purpose::Revision && self.ledger.has(Maker::Artist, target, &old));
+        let Some(old) = bytes_to_keep(target)?.filter(|old| old != new) else {
+            return Ok(Vec::new());
+        };
+        let is_routine = self.ledger.contains(WrittenBy::Program, target, &old)
+            || (purpose == Purpose::Revision
+                && self.ledger.contains(WrittenBy::Artist, target, &old));
         if is_routine && purpose == Purpose::Export {
             return Ok(Vec::new());
         }
         let path = target.with_added_extension("bak");
         let mut tell = |message: String| match purpose {
-            // An artist who saves a file that she has open knows that she replaces it.
+            // Saving an open file is meant to replace it, so that needs no warning.
             Purpose::Revision => report.notes.push(message),
             _ => report.warnings.push(Place::of_path(target).warning(message)),
         };
         if !is_routine {
             tell(format!("The file that was there is kept as {}.", path.display()));
         }
-        let is_only_copy =
-            |earlier: &Vec<u8>| *earlier != old && !self.ledger.has(Maker::Program, &path, earlier);
-        let displaced = contents(&path)?.filter(is_only_copy).map(|bytes| {
+        let is_only_copy = |earlier: &Vec<u8>| {
+            *earlier != old && !self.ledger.contains(WrittenBy::Program, &path, earlier)
+        };
+        let displaced = bytes_to_keep(&path)?.filter(is_only_copy).map(|bytes| {
             let numbered = unused_backup_path(target);
             tell(format!("The earlier backup is now {}.", numbered.display()));
             Backup { path: numbered, bytes, original: path.clone(), is_routine: false }
@@ -136,12 +143,14 @@ impl FileWriter {
     }
 }
 
-/// The bytes of the file at `path`. An empty file, a pipe or a device has nothing to lose.
-fn contents(path: &Path) -> Fallible<Option<Vec<u8>>> {
-    match path.metadata() {
-        Ok(found) if found.is_file() && found.len() > BACKUP_BYTES => Err(Place::of_path(path)
-            .error("This file is too large to keep a copy of, so it is left as it is. Choose another name.")),
-        Ok(found) if found.is_file() && found.len() > 0 => replace::read_patiently(path).map(Some),
-        _ => Ok(None),
+/// Reads a file that is about to be replaced. An empty file, a pipe or a device has nothing to
+/// keep.
+fn bytes_to_keep(path: &Path) -> Fallible<Option<Vec<u8>>> {
+    let length = path.metadata().ok().filter(|found| found.is_file()).map_or(0, |file| file.len());
+    if length > BACKUP_BYTES {
+        return Err(Place::of_path(path).error(
+            "This file is too large to keep a copy of, so it is left as it is. Choose another name.",
+        ));
     }
+    (length > 0).then(|| replace::read_with_retries(path)).transpose()
 }

@@ -1,13 +1,13 @@
 //! Bad input gets a message with the file, the place and the cause, and loses nothing.
 
-use std::time::{Duration, Instant};
+use std::process::Stdio;
 
 use serde_json::Value as Json;
 
-use crate::support::{BALL_SOURCE, Folder};
+use crate::support::{BALL_SOURCE, Folder, Ran, eventually};
 
 #[track_caller]
-fn assert_blames(diagnostic: &Json, file: &str, line: u32, words: &str) {
+fn assert_error_at(diagnostic: &Json, file: &str, line: u32, words: &str) {
     let text = |key: &str| diagnostic[key].as_str().unwrap_or_default();
     assert!(
         text("file").ends_with(file)
@@ -18,7 +18,7 @@ fn assert_blames(diagnostic: &Json, file: &str, line: u32, words: &str) {
 }
 
 #[test]
-fn a_mistake_in_a_knob_file_is_blamed_on_its_line() {
+fn a_mistake_in_a_knob_file_is_reported_at_its_line() {
     let mistakes = [
         ("default: 0.5", "default: NaN", 8, "finite"),
         ("default: 0.5", "default: 1e40", 8, "finite"),
@@ -38,11 +38,11 @@ fn a_mistake_in_a_knob_file_is_blamed_on_its_line() {
     for (old, new, line, words) in mistakes {
         let folder = Folder::example();
         folder.edit("knobs/ball.ron", old, new);
-        assert_blames(&folder.refusal("knobs ball"), "ball.ron", line, words);
+        assert_error_at(&folder.refusal("knobs ball"), "ball.ron", line, words);
     }
     let folder = Folder::example();
     folder.edit("knobs/ball.ron", "title:", "extends: \"marble\", title:");
-    assert_blames(&folder.refusal("knobs ball"), "marble.ron", 5, "circle");
+    assert_error_at(&folder.refusal("knobs ball"), "marble.ron", 5, "circle");
 }
 
 #[test]
@@ -99,7 +99,7 @@ fn wrong_usage_is_status_2_and_a_failure_leaves_no_file() {
         );
     }
     folder.edit(BALL_SOURCE, "- radius;", "- radios;");
-    assert_blames(
+    assert_error_at(
         &folder.refusal("render ball -o out.png"),
         "ball.wgsl",
         2,
@@ -109,7 +109,7 @@ fn wrong_usage_is_status_2_and_a_failure_leaves_no_file() {
 }
 
 #[test]
-fn a_shader_that_never_ends_or_is_enormous_gives_an_error_or_a_picture_within_15_s() {
+fn a_shader_that_never_ends_or_is_enormous_is_refused_at_its_line_or_drawn() {
     let shape = |body: &str| {
         format!("fn shape(p: vec3f) -> f32 {{ var d = length(p) - radius; {body} return d; }}")
     };
@@ -121,16 +121,17 @@ fn a_shader_that_never_ends_or_is_enormous_gives_an_error_or_a_picture_within_15
     for body in endless.into_iter().chain([long_sum.as_str()]) {
         let folder = Folder::example();
         folder.write(BALL_SOURCE, shape(body));
-        let started = Instant::now();
-        let ran = folder.run("render ball --size 32x32 -o out.png");
-        assert!(started.elapsed() < Duration::from_secs(15));
-        if ran.status != Some(0) || endless.contains(&body) {
-            assert!(
-                ran.status == Some(1) && ran.messages.contains("ball.wgsl:1"),
-                "{}",
-                ran.messages
-            );
-        }
+        let mut command = folder.command("render ball --size 32x32 -o out.png");
+        let mut render = command.stderr(Stdio::piped()).spawn().unwrap();
+        eventually("the command to end", || render.try_wait().unwrap().is_some());
+        let ran = Ran::from(render.wait_with_output().unwrap());
+        let is_endless = endless.contains(&body);
+        let cause = if is_endless { "never ends" } else { "very long expression" };
+        let is_refused = ran.status == Some(1)
+            && ran.messages.contains("ball.wgsl:1")
+            && ran.messages.contains(cause);
+        assert!(is_refused || (ran.status == Some(0) && !is_endless), "{}", ran.messages);
+        assert_eq!(folder.path("out.png").exists(), !is_refused);
     }
 }
 
@@ -167,7 +168,7 @@ fn a_division_by_a_knob_at_zero_draws_with_a_warning() {
 #[test]
 fn with_no_driver_or_no_display_one_message_says_what_to_do() {
     let folder = Folder::example();
-    let no_driver = crate::support::Ran::of(
+    let no_driver = Ran::of(
         folder.command("check ball").env("VK_ICD_FILENAMES", "none").env("VK_DRIVER_FILES", "none"),
     );
     for (ran, advice) in

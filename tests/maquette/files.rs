@@ -9,10 +9,10 @@ use crate::support::{Folder, Ran};
 
 const SHEET: &str = "export sprites ball --facings 1 --frames 1 --godot -o out/hero.png";
 
-/// Everything under `folder`. What is not a plain file has no bytes.
+/// Returns everything under `folder` with its bytes, which are empty unless it is a plain file.
 fn tree(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let mut found = BTreeMap::new();
-    // The log of every run goes to `state`.
+    // The folder `state` is left out, since every run adds to the log there.
     for entry in
         folder.read_dir().unwrap().map(Result::unwrap).filter(|entry| entry.file_name() != "state")
     {
@@ -233,13 +233,13 @@ fn output_to_a_closed_pipe_is_no_error() {
 }
 
 #[test]
-fn each_of_thousands_of_strays_is_reported_at_its_place_and_kept() {
+fn each_of_thousands_of_unknown_knobs_is_reported_at_its_place_and_kept() {
     let folder = Folder::example();
-    let strays: String =
+    let unknown: String =
         (0..5000).map(|number| format!("\n \"gone_{number}\": {number},")).collect();
     folder.write(
         "old.ron",
-        format!(r#"(version: 1, figure: "ball", knobs: {{"radios": 1,{strays} "Size": 0.7}})"#),
+        format!(r#"(version: 1, figure: "ball", knobs: {{"radios": 1,{unknown} "Size": 0.7}})"#),
     );
     let report = folder.json("save old.ron -o new.ron");
     let warnings = report["diagnostics"].as_array().unwrap();

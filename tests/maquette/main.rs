@@ -1,5 +1,7 @@
-//! The product as its users meet it. These need a Vulkan adapter, Xvfb, xdotool, glslang,
-//! Khronos's glTF validator and three.js; `scripts/test` installs them. It is one binary, so that it links once.
+//! Tests of the product as its users meet it. They are one binary, so that they link once.
+//!
+//! They need a Vulkan adapter, Xvfb, xdotool, glslang, Khronos's glTF validator and three.js, which
+//! `scripts/test` installs.
 
 mod architecture;
 mod bad_input;

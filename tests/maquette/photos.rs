@@ -7,6 +7,7 @@ use moxcms::ColorProfile;
 
 use crate::support::Folder;
 
+/// A rust colour in sRGB, which nothing else on the board has.
 const RUST: [u8; 3] = [200, 104, 44];
 const BOARD: &str = "board photo --distances 12";
 
@@ -33,7 +34,7 @@ fn flat(color: [u8; 3]) -> DynamicImage {
 }
 
 /// A PNG of one bit a pixel, whose rows are white where `is_white`, and else black.
-fn stripes(width: u32, height: u32, is_white: impl Fn(u32) -> bool) -> Vec<u8> {
+fn striped_png(width: u32, height: u32, is_white: impl Fn(u32) -> bool) -> Vec<u8> {
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, width, height);
     encoder.set_depth(png::BitDepth::One);
@@ -46,9 +47,9 @@ fn stripes(width: u32, height: u32, is_white: impl Fn(u32) -> bool) -> Vec<u8> {
 /// A folder with a session `photo` of a blue ball, in which `file`'s first `rows` are a metre tall.
 fn with_photo(file: &[u8], rows: u32) -> Folder {
     let folder = Folder::example();
-    let digits = base64::prelude::BASE64_STANDARD.encode(file);
+    let encoded = base64::prelude::BASE64_STANDARD.encode(file);
     let placement = format!("(ground_row_px: {rows}, height_row_px: 0, height_m: 1)");
-    let reference = format!(r#"(name: "photo", placement: {placement}, base64: "{digits}")"#);
+    let reference = format!(r#"(name: "photo", placement: {placement}, base64: "{encoded}")"#);
     folder.write(
         "sessions/photo.ron",
         format!(
@@ -85,7 +86,7 @@ fn assert_size(patch: [u32; 4], [width, height]: [u32; 2]) {
 
 #[test]
 fn a_colour_profile_is_honoured_in_every_format() {
-    // The same rust in each space, by the spaces' published matrices.
+    // The first three are the same rust colour, converted by each space's published matrix.
     let spaces = [
         (flat(RUST), vec![], RUST),
         (flat([187, 109, 58]), ColorProfile::new_display_p3().encode().unwrap(), RUST),
@@ -126,9 +127,9 @@ fn a_photo_taken_with_the_camera_on_its_side_stands_upright() {
 
 #[test]
 fn a_48_megapixel_photo_is_scaled_down_in_linear_light_and_keeps_its_placement() {
-    let file = stripes(8064, 6048, |row| row < 3024 && row % 2 == 0);
+    let file = striped_png(8064, 6048, |row| row < 3024 && row % 2 == 0);
     let folder = with_photo(&file, 6048);
-    let small = with_photo(&stripes(64, 48, |row| row < 24), 48).picture(BOARD);
+    let small = with_photo(&striped_png(64, 48, |row| row < 24), 48).picture(BOARD);
     let (found, wanted) = (patch(&folder.picture(BOARD), [188; 3]), patch(&small, [255; 3]));
     let edges = |[left, top, width, height]: [u32; 4]| [left, top, left + width, top + height];
     let mut pairs = edges(found).into_iter().zip(edges(wanted));
@@ -150,7 +151,7 @@ fn a_picture_that_cannot_be_read_is_refused_with_what_to_do() {
         ),
         (b"\0\0\0\x18ftypmif1\0\0\0\0mif1avif", "AVIF format"),
         (b"GIF89a", "PNG, JPEG or WebP"),
-        (&stripes(16_000, 9000, |_| true), "smaller copy"),
+        (&striped_png(16_000, 9000, |_| true), "smaller copy"),
     ];
     for (file, words) in cases {
         let refusal = with_photo(file, 16).refusal("knobs photo");
@@ -185,8 +186,8 @@ fn a_saved_session_keeps_a_photos_pixels_orientation_and_profile_and_nothing_els
         let board = folder.picture(BOARD);
         folder.ok("save photo -o sessions/photo.ron");
         let saved = folder.read("sessions/photo.ron").replace('\n', "");
-        let digits = saved.split("base64: \"").nth(1).unwrap().split('"').next().unwrap();
-        let kept = base64::prelude::BASE64_STANDARD.decode(digits).unwrap();
+        let encoded = saved.split("base64: \"").nth(1).unwrap().split('"').next().unwrap();
+        let kept = base64::prelude::BASE64_STANDARD.decode(encoded).unwrap();
         assert!(!kept.windows(SECRET.len()).any(|bytes| bytes == SECRET));
         assert!(folder.picture(BOARD) == board);
     }

@@ -29,10 +29,10 @@ fn someones_own_file_survives_any_number_of_exports_and_the_message_says_where()
     ] {
         for (work, radius) in [("first", 0.2), ("second", 0.3)] {
             folder.write(&format!("out/{file}"), work);
-            let told =
+            let messages =
                 folder.ok(&format!("{command} -o out/{file} --set radius={radius}")).messages;
-            assert!(told.contains(&format!("kept as out/{file}.bak")), "{told}");
-            assert_eq!(told.contains(&format!("{file}.2.bak")), work == "second", "{told}");
+            assert!(messages.contains(&format!("kept as out/{file}.bak")), "{messages}");
+            assert_eq!(messages.contains(&format!("{file}.2.bak")), work == "second", "{messages}");
         }
         assert!(!folder.ok(&format!("{command} -o out/{file}")).messages.contains(".bak"));
         let kept = [".2.bak", ".bak"].map(|ending| folder.read(&format!("out/{file}{ending}")));
@@ -42,7 +42,7 @@ fn someones_own_file_survives_any_number_of_exports_and_the_message_says_where()
 }
 
 #[test]
-fn a_script_that_is_run_again_is_quiet_and_leaves_no_litter_even_after_its_folder_has_moved() {
+fn a_script_that_is_run_again_is_quiet_and_leaves_no_backups_even_after_its_folder_has_moved() {
     let mut folder = Folder::example();
     for (run, radius) in [0.2, 0.3, 0.3].into_iter().enumerate() {
         for line in [
@@ -51,8 +51,8 @@ fn a_script_that_is_run_again_is_quiet_and_leaves_no_litter_even_after_its_folde
             "export wgsl ball -o out/a.wgsl",
             "export wgsl ball -o shaders/folded.wgsl",
         ] {
-            let told = folder.ok(&format!("{line} --set radius={radius}")).messages;
-            assert!(told.lines().all(|line| line.starts_with("Wrote ")), "{line}: {told}");
+            let messages = folder.ok(&format!("{line} --set radius={radius}")).messages;
+            assert!(messages.lines().all(|line| line.starts_with("Wrote ")), "{line}: {messages}");
         }
         assert_eq!(folder.ok("save ball --pin -o out/t.ron").messages, "Wrote out/t.ron\n");
         assert_eq!(names(&folder), "a.png a.wgsl s.gpl s.json s.png s.tres t.ron");
@@ -107,8 +107,8 @@ fn normals_spare_the_colours_and_no_side_file_is_left_describing_another_picture
     assert!(folder.ok(&format!("{SHEET} --px 12")).messages.contains("Removed out/s.tres"));
     assert_eq!(names(&folder), "s.gpl s.json s.png");
     folder.edit("out/s.json", "\"scale\": \"1\"", "\"scale\": \"2\"");
-    let told = folder.ok("render ball --size 16x16 -o out/s.png").messages;
-    assert!(told.contains("s.json: This file describes the earlier s.png"), "{told}");
+    let messages = folder.ok("render ball --size 16x16 -o out/s.png").messages;
+    assert!(messages.contains("s.json: This file describes the earlier s.png"), "{messages}");
     assert_eq!(names(&folder), "s.json s.png");
 }
 
@@ -180,7 +180,7 @@ fn a_byte_that_is_not_utf_8_is_reported_at_its_line_and_its_file_is_not_written_
 }
 
 #[test]
-fn a_users_session_wins_over_a_built_in_name_and_her_figure_over_both() {
+fn a_users_session_wins_over_a_built_in_name_and_a_users_figure_over_both() {
     let folder = Folder::example();
     let own = r#"(version: 1, figure: "ball", knobs: {"radius": 0.25})"#;
     for (file, name) in
@@ -194,8 +194,8 @@ fn a_users_session_wins_over_a_built_in_name_and_her_figure_over_both() {
     folder.write("gnome.ron", "(health: 10)");
     assert!(folder.knobs("gnome").len() > 20);
     for warns in [true, false] {
-        let told = folder.ok("save ball -o sessions/goblin.ron").messages;
-        assert_eq!(told.contains("A built-in figure is called goblin"), warns);
+        let messages = folder.ok("save ball -o sessions/goblin.ron").messages;
+        assert_eq!(messages.contains("A built-in figure is called goblin"), warns);
     }
 }
 

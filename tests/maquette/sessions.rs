@@ -1,11 +1,12 @@
 //! Sessions and takes: nothing saved is lost or changed.
 
+use std::collections::HashSet;
 use std::fs;
-use std::time::{Duration, Instant};
+use std::process::Stdio;
 
 use serde_json::json;
 
-use crate::support::{BALL_SOURCE, Folder};
+use crate::support::{BALL_SOURCE, Folder, eventually, files_under};
 
 #[test]
 fn every_kind_of_knob_and_any_note_come_back_as_they_were_saved() {
@@ -24,15 +25,8 @@ fn every_kind_of_knob_and_any_note_come_back_as_they_were_saved() {
         let flags = format!(
             "--set radius={radius} --set flattened={flattened} --set coat={coat} --set pattern={pattern} --set stripes={stripes}"
         );
-        assert!(
-            folder
-                .command(&format!("save marble --pin -o a.ron {flags} --note"))
-                .arg(&note)
-                .output()
-                .unwrap()
-                .status
-                .success()
-        );
+        let mut save = folder.command(&format!("save marble --pin -o a.ron {flags} --note"));
+        assert!(save.arg(&note).output().unwrap().status.success());
         let listed = folder.ok("knobs a.ron --json").output;
         assert!(listed.contains(&format!("\"value\": {}", json!(radius))), "{radius}");
         let values: Vec<_> =
@@ -70,7 +64,7 @@ fn a_take_draws_the_same_after_its_files_are_edited_or_deleted() {
 }
 
 #[test]
-fn values_are_matched_by_name_and_strays_are_reported_and_kept() {
+fn values_are_matched_by_name_and_unknown_ones_are_reported_and_kept() {
     let folder = Folder::example();
     folder.write("old.ron", r#"(version: 1, figure: "ball", knobs: {"gone": [(1, 2)], "pattern": "dotted", "size": 0.593})"#);
     let messages = folder.ok("save old.ron -o new.ron").messages;
@@ -104,27 +98,106 @@ fn a_session_that_is_broken_or_newer_or_escapes_is_refused_and_never_overwritten
     }
 }
 
+/// A save of a large session over a small one, which tests kill.
+struct KilledSave {
+    folder: Folder,
+    old: String,
+    new: String,
+}
+
+/// What a killed save left.
+#[derive(Debug, PartialEq, Eq, Hash)]
+enum AfterKill {
+    Old,
+    /// The old session, beside a temporary file that the save was still writing.
+    OldAndTemporary,
+    New,
+}
+
+impl KilledSave {
+    const COMMAND: &str = "save ball --pin --set radius=0.9 -o out/work.ron";
+
+    fn new() -> Self {
+        let folder = Folder::example();
+        // A long source makes the writing last long enough to be interrupted.
+        folder.write(BALL_SOURCE, folder.read(BALL_SOURCE) + &"// padding\n".repeat(100_000));
+        folder.ok("save ball -o old.ron");
+        folder.ok(Self::COMMAND);
+        let [old, new] = ["old.ron", "out/work.ron"].map(|file| folder.read(file));
+        Self { folder, old, new }
+    }
+
+    fn reset(&self) {
+        fs::remove_dir_all(self.folder.path("out")).unwrap();
+        self.folder.write("out/work.ron", &self.old);
+    }
+
+    fn temporary_files(&self) -> Vec<std::path::PathBuf> {
+        let mut files = files_under(&self.folder.path("out"));
+        files.retain(|path| path.file_name().unwrap().to_string_lossy().starts_with(".saving-"));
+        files
+    }
+
+    /// Fails unless the session is the old one whole, or the new one whole with its backup.
+    fn outcome(&self) -> AfterKill {
+        let left = self.folder.read("out/work.ron");
+        if left != self.old {
+            assert!(left == self.new && self.folder.read("out/work.ron.bak") == self.old);
+            AfterKill::New
+        } else if self.temporary_files().is_empty() {
+            AfterKill::Old
+        } else {
+            AfterKill::OldAndTemporary
+        }
+    }
+}
+
+/// Each kill follows something that the save is seen to do. A kill may come late on a busy machine,
+/// so the rounds go on until every outcome has occurred.
 #[test]
 fn a_kill_at_any_moment_of_a_save_leaves_the_old_session_or_the_new() {
-    let folder = Folder::example();
-    // A long source makes the writing a fair share of the command's time.
-    folder.write(BALL_SOURCE, folder.read(BALL_SOURCE) + &"// padding\n".repeat(100_000));
-    let started = Instant::now();
-    folder.ok("save ball --pin --set radius=0.9 -o new.ron");
-    let whole_run = started.elapsed();
-    folder.ok("save ball -o old.ron");
-    let [old, new] = ["old.ron", "new.ron"].map(|file| folder.read(file));
-    let mut random = fastrand::Rng::with_seed(8);
-    for _ in 0..40 {
-        folder.write("work.ron", &old);
-        let mut command = folder.command("save ball --pin --set radius=0.9 -o work.ron");
-        let mut saving = command.stderr(std::process::Stdio::null()).spawn().unwrap();
-        std::thread::sleep(whole_run.mul_f32(1.3 * random.f32()).min(Duration::from_millis(300)));
-        saving.kill().unwrap();
-        saving.wait().unwrap();
-        let left = folder.read("work.ron");
-        assert!(left == old || (left == new && folder.read("work.ron.bak") == old));
-    }
+    let save = KilledSave::new();
+    let session_bytes = || save.folder.path("out/work.ron").metadata().map_or(0, |it| it.len());
+    let moments: [&dyn Fn() -> bool; 5] = [
+        &|| true,
+        &|| !save.temporary_files().is_empty(),
+        &|| save.temporary_files().len() > 1,
+        &|| save.folder.path("out/work.ron.bak").exists(),
+        &|| session_bytes() != save.old.len() as u64,
+    ];
+    let (mut outcomes, mut rounds) = (HashSet::new(), 0);
+    eventually("kills before, during and after the writing", || {
+        for has_come in moments {
+            save.reset();
+            let mut command = save.folder.command(KilledSave::COMMAND);
+            let mut saving = command.stderr(Stdio::null()).spawn().unwrap();
+            while !has_come() && saving.try_wait().unwrap().is_none() {
+                std::thread::yield_now();
+            }
+            saving.kill().unwrap();
+            saving.wait().unwrap();
+            outcomes.insert(save.outcome());
+        }
+        rounds += 1;
+        rounds >= 8 && outcomes.len() == 3
+    });
+}
+
+/// The system kills a process at the byte that exceeds its limit on the size of a file.
+#[cfg(unix)]
+#[test]
+fn a_kill_with_the_new_session_partly_written_leaves_the_old_one() {
+    let save = KilledSave::new();
+    save.reset();
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", r#"ulimit -c 0; ulimit -f 500; exec "$0" "$@""#, crate::support::BINARY]);
+    shell.args(KilledSave::COMMAND.split(' ')).current_dir(&save.folder.root);
+    let ran = crate::support::Ran::of(shell.env("XDG_STATE_HOME", save.folder.path("state")));
+    assert_eq!((ran.status, save.outcome()), (None, AfterKill::OldAndTemporary));
+    let written = fs::read(&save.temporary_files()[0]).unwrap();
+    assert!(
+        (1..save.new.len()).contains(&written.len()) && save.new.as_bytes().starts_with(&written)
+    );
 }
 
 #[test]

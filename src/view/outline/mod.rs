@@ -1,15 +1,23 @@
-//! Where the subject of a picture is.
+//! Finds the figure's shape in a reference picture.
 //!
-//! The search finds the marks that differ from the paper, and starts again inside them if they are a
-//! frame or a page. It then leaves out shadows and ruled lines, fills a line drawing, and sorts what is
-//! left into views of the figure.
+//! The *paper* is the background, and a *mark* is a pixel that differs from it. The *page* is the
+//! region that is searched, which at first is the whole picture. A *blob* is a connected set of
+//! marks. A *turnaround* is a picture with several *views* of one figure. The stages are:
+//!
+//! 1. `paper` estimates the background's colour at each pixel, and `marks` finds the marks.
+//! 2. `page` looks for a frame or a sheet of paper among them. The search starts again inside one.
+//! 3. `ruled_lines` removes guides and a ground line, `views` captions, and `shadows` a shadow.
+//! 4. `fill` fills the inside of a line drawing.
+//! 5. `views` groups the blobs that are left into views.
+//!
+//! `raster` has the image operations that all of them use.
 
-mod grid;
-mod lines;
+mod fill;
 mod marks;
 mod page;
 mod paper;
-mod rules;
+mod raster;
+mod ruled_lines;
 mod shadows;
 #[cfg(test)]
 mod tests;
@@ -19,14 +27,16 @@ use glam::{IVec2, UVec2, Vec2, Vec3};
 
 use crate::color::Rgb;
 use crate::picture::{Picture, PixelBox};
-pub use grid::mask_of;
-use grid::{Blob, Mask, Raster, extent_of, quantile};
-use marks::{Marks, Scan};
+use marks::{Marks, SearchImage};
+pub use raster::mask_of;
+use raster::{Blob, Mask, Raster, bounding_box, quantile};
 
-/// A larger picture is scaled down by a whole number.
+/// A picture with a longer side is scaled down by a whole number for the search.
 const LONGEST_SIDE_PX: u32 = 1024;
+/// A shorter shape is too small to be a figure.
 const LEAST_LENGTH_PX: u32 = 16;
-/// A page may lie in a frame in a margin, and each side of a frame counts as one.
+/// How many times the search may start again. A page may lie in a frame within a margin, and the
+/// inner and the outer edge of a frame count as one each.
 const MOST_NESTED_PAGES: u32 = 3;
 /// How far inside a page's edge its paper is looked for, as shares of its shorter side.
 const PAGE_INSETS: [f32; 2] = [0.012, 0.04];
@@ -36,7 +46,7 @@ const PAGE_INSETS: [f32; 2] = [0.012, 0.04];
 pub struct Outline {
     /// Which pixels within `extent` the figure covers.
     mask: Mask,
-    /// The picture's pixels to one of the mask's.
+    /// How many of the picture's pixels lie along each side of one of the mask's.
     step_px: u32,
     /// The box round the figure, in the picture's pixels.
     pub extent: PixelBox,
@@ -44,9 +54,10 @@ pub struct Outline {
     pub doubt: Option<OutlineDoubt>,
 }
 
-/// All that a picture shows.
+/// The shapes that were found in a picture.
 #[derive(Clone, Debug)]
 pub struct Outlines {
+    /// The outline of all the views together.
     pub whole: Outline,
     /// The views of a turnaround, in reading order. A picture of one figure has none.
     pub views: Vec<Outline>,
@@ -81,6 +92,7 @@ pub enum OutlineDoubt {
     Ruled,
 }
 
+/// Why no outline was found.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[error(
     "This picture has no clear outline: {}. Use one with a transparent or a plain background.",
@@ -104,15 +116,16 @@ impl Outline {
 }
 
 impl Outlines {
-    pub fn of(picture: &Picture) -> Result<Self, NoOutline> {
+    pub fn find(picture: &Picture) -> Result<Self, NoOutline> {
         let step_px = picture.size_px().max_element().div_ceil(LONGEST_SIDE_PX);
-        let search = OutlineSearch { scan: scan(picture, step_px), step_px };
-        search.on(&search.scan.alpha.map(|_| true), MOST_NESTED_PAGES)
+        let search = OutlineSearch { image: downscaled(picture, step_px), step_px };
+        search.search_page(&search.image.alpha.map(|_| true), MOST_NESTED_PAGES)
     }
 }
 
-/// Each block of pixels gives its mean colour and its greatest alpha, so that no thin line is missed.
-fn scan(picture: &Picture, step_px: u32) -> Scan {
+/// Gives each block of pixels its mean colour and its greatest alpha, so that no thin line is
+/// missed.
+fn downscaled(picture: &Picture, step_px: u32) -> SearchImage {
     let size_px = picture.size_px().map(|side| side.div_ceil(step_px));
     let blocks = Raster::from_fn(size_px, |at| {
         let block = PixelBox::at(at * step_px as i32, UVec2::splat(step_px));
@@ -123,38 +136,43 @@ fn scan(picture: &Picture, step_px: u32) -> Scan {
         }
         ((sum / count).round().to_array().map(|level| level as u8), alpha)
     });
-    Scan {
+    SearchImage {
         oklab: blocks.map(|(color, _)| Rgb(color).oklab()),
         alpha: blocks.map(|(_, alpha)| f32::from(alpha) / 255.0),
     }
 }
 
 struct OutlineSearch {
-    scan: Scan,
+    image: SearchImage,
     step_px: u32,
 }
 
 impl OutlineSearch {
-    fn on(&self, page: &Mask, pages_left: u32) -> Result<Outlines, NoOutline> {
-        let marks = Marks::on(&self.scan, page).ok_or(NoOutline::Busy);
-        let inside = |marks: &Mask| self.on_pages_among(marks, page, pages_left.checked_sub(1)?);
+    /// Searches within `page`, or within a smaller page that lies on it.
+    fn search_page(&self, page: &Mask, pages_left: u32) -> Result<Outlines, NoOutline> {
+        let marks = Marks::find(&self.image, page).ok_or(NoOutline::Busy);
+        let inside =
+            |marks: &Mask| self.search_inner_pages(marks, page, pages_left.checked_sub(1)?);
         if let Some(found) = marks.as_ref().ok().and_then(|marks| inside(&marks.mask)) {
             return Ok(found);
         }
-        let found = marks.and_then(|marks| self.among(marks, page));
+        let found = marks.and_then(|marks| self.search_marks(marks, page));
         let may_be_on_a_table = match &found {
             Ok(found) => found.whole.doubt == Some(OutlineDoubt::CutOff),
             Err(cause) => *cause != NoOutline::Blank,
         };
-        let on_a_table = may_be_on_a_table.then(|| inside(&page::lighter_part(&self.scan, page)));
+        let on_a_table = may_be_on_a_table.then(|| inside(&page::lighter_part(&self.image, page)));
         on_a_table.flatten().map_or(found, Ok)
     }
 
-    /// The figure inside a rectangle. If there is none, the rectangle may itself be the figure.
-    fn on_pages_among(&self, marks: &Mask, within: &Mask, pages_left: u32) -> Option<Outlines> {
-        let pages = page::pages_among(marks, within)?;
-        let size_px = extent_of(pages.rim())?.size_px();
-        let lightness = quantile(pages.points().step_by(7).map(|at| self.scan.oklab.at(at).x), 0.5);
+    /// Searches inside the large rectangles among `marks`. If no figure is there, this returns
+    /// `None`, since a rectangle may itself be the figure.
+    fn search_inner_pages(&self, marks: &Mask, within: &Mask, pages_left: u32) -> Option<Outlines> {
+        let pages = page::find_pages(marks, within)?;
+        let size_px = bounding_box(pages.rim())?.size_px();
+        let lightness =
+            quantile(pages.points().step_by(7).map(|at| self.image.oklab.at(at).x), 0.5);
+        // A small, dark rectangle is no sheet of paper.
         if lightness < 0.55 && 2 * pages.count() < within.count() {
             return None;
         }
@@ -163,8 +181,8 @@ impl OutlineSearch {
             4 * length_px >= size_px.min_element() && found.whole.doubt.is_none()
         };
         let mut found = PAGE_INSETS.iter().find_map(|share| {
-            let paper = pages.shrunk(2 + (share * size_px.min_element() as f32) as u32);
-            self.on(&paper, pages_left).ok().filter(is_a_figure)
+            let paper = pages.eroded(2 + (share * size_px.min_element() as f32) as u32);
+            self.search_page(&paper, pages_left).ok().filter(is_a_figure)
         })?;
         if !found.corrections.contains(&OutlineCorrection::Page) {
             found.corrections.insert(0, OutlineCorrection::Page);
@@ -172,47 +190,48 @@ impl OutlineSearch {
         Some(found)
     }
 
-    fn among(&self, mut marks: Marks, page: &Mask) -> Result<Outlines, NoOutline> {
+    /// Finds the outlines once the page is settled, without the ruled lines if that is possible.
+    fn search_marks(&self, mut marks: Marks, page: &Mask) -> Result<Outlines, NoOutline> {
         page::remove_surroundings(&mut marks.mask, page);
         let border = page.rim();
         if 4 * border.iter().filter(|&&at| marks.mask.at(at)).count() > border.len() {
             return Err(NoOutline::Busy);
         }
         let ruled = marks.clone();
-        let had_rules = marks.remove_rules(page);
-        let found = self.shapes_of(marks, page);
+        let had_ruled_lines = marks.remove_ruled_lines(page);
+        let found = self.outlines_from(marks, page);
         let is_open = |found: &Outlines| found.whole.doubt == Some(OutlineDoubt::OpenLines);
-        if !had_rules || found.as_ref().is_ok_and(|found| !is_open(found)) {
+        if !had_ruled_lines || found.as_ref().is_ok_and(|found| !is_open(found)) {
             return found;
         }
-        // The line was needed to close the drawing, as when the feet have no soles.
-        let mut closed = self.shapes_of(ruled, page)?;
+        // A ruled line was needed to close the drawing, as when the feet have no soles.
+        let mut closed = self.outlines_from(ruled, page)?;
         for outline in closed.views.iter_mut().chain([&mut closed.whole]) {
             outline.doubt.get_or_insert(OutlineDoubt::Ruled);
         }
         Ok(closed)
     }
 
-    fn shapes_of(&self, mut marks: Marks, page: &Mask) -> Result<Outlines, NoOutline> {
+    /// Removes captions and a shadow, fills a line drawing, and makes an outline of each view.
+    fn outlines_from(&self, mut marks: Marks, page: &Mask) -> Result<Outlines, NoOutline> {
         views::remove_captions(&mut marks.mask);
         let had_shadow = marks.remove_ground_shadow();
-        let filling = lines::filled(&marks.mask);
-        let pieces = filling.mask.blobs();
-        if pieces.is_empty() {
+        let filling = fill::fill_drawing(&marks.mask);
+        let blobs = filling.mask.blobs();
+        if blobs.is_empty() {
             return Err(NoOutline::Blank);
         }
-        let views = views::grouped(pieces).ok_or(NoOutline::Scattered)?;
+        let views = views::grouped(blobs).ok_or(NoOutline::Scattered)?;
 
-        let outline = |pieces: &[&Blob]| {
-            let points = || pieces.iter().flat_map(|piece| piece.points.iter().copied());
-            let (extent, count) = (extent_of(points())?, points().count());
-            let mut mask = Mask::from_fn(extent.size_px(), |_| false);
-            points().for_each(|at| mask.put(at - extent.min, true));
+        let outline = |blobs: &[&Blob]| {
+            let points = || blobs.iter().flat_map(|blob| blob.points.iter().copied());
+            let (extent, count) = (bounding_box(points())?, points().count());
+            let mask = Mask::from_points(extent, points());
             let on_border = points().filter(|&at| page.is_on_rim(at)).count() as u32;
             let doubt = if 2 * points().filter(|&at| filling.broad.at(at)).count() < count {
                 Some(OutlineDoubt::OpenLines)
             } else if 10 * count > 9 * extent.size_px().element_product() as usize
-                || matches!(pieces, [only] if page::rectangle_of(only).is_some())
+                || matches!(blobs, [only] if page::rectangular_hull(only).is_some())
             {
                 Some(OutlineDoubt::Rectangle)
             } else {

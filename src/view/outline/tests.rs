@@ -41,7 +41,7 @@ fn drawn(is_inked: impl Fn(Vec2) -> bool) -> Picture {
 
 #[track_caller]
 fn assert_shape(picture: &Picture, shape: impl Fn(Vec2) -> bool, least_overlap: f32) -> Outlines {
-    let found = Outlines::of(picture).unwrap();
+    let found = Outlines::find(picture).unwrap();
     let points = || picture.area().points().map(|at| at.as_vec2() + 0.5);
     let both = points().filter(|&at| found.whole.covers(at) && shape(at)).count() as f32;
     let either = points().filter(|&at| found.whole.covers(at) || shape(at)).count() as f32;
@@ -162,7 +162,7 @@ fn views_are_numbered_in_reading_order_and_each_keeps_its_loose_pieces() {
     let is_inked = |at: Vec2| doll(at) < 0.0 || at.distance(ball) < 16.0;
     let size_px = SIZE_PX.as_vec2();
     let sheet = painted(SIZE_PX * 2, |at| if is_inked(at % size_px) { INK } else { PAPER });
-    let views = Outlines::of(&sheet).unwrap().views;
+    let views = Outlines::find(&sheet).unwrap().views;
     assert_eq!(views.len(), 4);
     for (view, corner) in views.iter().zip([Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE]) {
         assert!(view.covers(corner * size_px + ball) && view.extent.size_px().x < SIZE_PX.x);
@@ -173,11 +173,9 @@ fn views_are_numbered_in_reading_order_and_each_keeps_its_loose_pieces() {
 
 #[test]
 fn an_outline_that_may_be_wrong_is_doubted() {
-    let doubt = |picture: Picture| Outlines::of(&picture).unwrap().whole.doubt;
-    assert_eq!(
-        doubt(drawn(|at| is_on_its_line(at) && at.x < 200.0)),
-        Some(OutlineDoubt::OpenLines)
-    );
+    let doubt = |picture: Picture| Outlines::find(&picture).unwrap().whole.doubt;
+    let half_a_line = drawn(|at| is_on_its_line(at) && at.x < 200.0);
+    assert_eq!(doubt(half_a_line), Some(OutlineDoubt::OpenLines));
     assert_eq!(doubt(drawn(|at| doll(at - vec2(0.0, 210.0)) < 0.0)), Some(OutlineDoubt::CutOff));
     let slab = drawn(|at| (at - 180.0).abs().max_element() < 120.0);
     assert_eq!(doubt(slab), Some(OutlineDoubt::Rectangle));
@@ -194,6 +192,6 @@ fn no_picture_of_any_small_size_panics() {
             let level = levels[(at.x / block_px * 3 + at.y / block_px) as usize % levels.len()];
             Pixel { color: Rgb([level; 3]), alpha: if has_alpha { level } else { 255 } }
         });
-        assert!(Outlines::of(&picture).ok().is_none_or(|found| found.whole.area_px > 0.0));
+        assert!(Outlines::find(&picture).ok().is_none_or(|found| found.whole.area_px > 0.0));
     }
 }

@@ -1,8 +1,9 @@
 //! Completes a set of files whose writer was killed between two of its renames.
 //!
-//! A *journal* lists the renames and removals of one set. Its writer holds a lock on it, and deletes it
-//! when the set is in place, so a journal whose lock is free belongs to a killed writer. Journals lie
-//! in the user's state folder: one that came with someone else's folder could name any file.
+//! A *journal* lists the renames and removals of one set. Its writer holds a lock on it, and
+//! deletes it when the set is in place, so a journal whose lock is free belongs to a killed writer.
+//! Journals lie in the user's state folder, since one that came with someone else's folder could
+//! name any file.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -17,24 +18,26 @@ use crate::workbench::content_hash::ContentHash;
 use crate::workbench::folder;
 
 /// How long a journal that cannot be carried out is kept, as its drive may be plugged in again.
-const LONGEST_WAIT: Duration = Duration::from_secs(7 * 24 * 3600);
+const EXPIRY: Duration = Duration::from_secs(7 * 24 * 3600);
 
 /// The folder that holds the journals.
 pub struct Journals(PathBuf);
 
+/// One rename or removal in a journal. The field names are stored there as JSON.
 #[derive(Serialize, Deserialize)]
 pub struct PlannedMove {
     target: PathBuf,
     /// The temporary file that is to become the target. With none, the target is to be removed.
     new: Option<PathBuf>,
-    /// A temporary copy of the target, which a completed set has no use for.
+    /// A temporary copy of the target for undoing the move, which is deleted once that is made.
     spare: Option<PathBuf>,
-    /// What the target held, if it was there.
+    /// The hash of what the target held, if it existed. It shows whether someone has edited it
+    /// since.
     replaces: Option<ContentHash>,
 }
 
 fn hash_of_file(path: &Path) -> Option<ContentHash> {
-    fs::read(path).ok().map(|bytes| ContentHash::of_parts(&[&bytes]))
+    fs::read(path).ok().map(|bytes| ContentHash::from_parts(&[&bytes]))
 }
 
 impl PlannedMove {
@@ -49,6 +52,7 @@ impl PlannedMove {
 
     /// Makes the move, unless the killed writer did. Returns what to tell the user.
     fn complete(&self) -> io::Result<Option<Diagnostic>> {
+        // If the folder is missing, this fails, and the journal is kept for a later try.
         self.target.parent().map(fs::metadata).transpose()?;
         let found = hash_of_file(&self.target);
         let done = match &self.new {
@@ -78,7 +82,7 @@ impl PlannedMove {
 }
 
 impl Journals {
-    pub fn within(state_folder: &Path) -> Self {
+    pub fn new(state_folder: &Path) -> Self {
         Self(state_folder.join("journals"))
     }
 
@@ -96,7 +100,7 @@ impl Journals {
         Ok(journal)
     }
 
-    /// Completes every set that a killed writer left, and returns a warning for each file that changed.
+    /// Completes every set that a killed writer left, and returns a warning for each changed file.
     pub fn complete_abandoned(&self) -> Vec<Diagnostic> {
         let mut warnings = Vec::new();
         for entry in folder::entries(&self.0) {
@@ -106,7 +110,7 @@ impl Journals {
             };
             let is_done = complete(&journal, &mut warnings).or_log("complete a set of files");
             let age = entry.metadata().and_then(|found| found.modified()).map(|at| at.elapsed());
-            if is_done.is_some() || matches!(age, Ok(Ok(age)) if age > LONGEST_WAIT) {
+            if is_done.is_some() || matches!(age, Ok(Ok(age)) if age > EXPIRY) {
                 fs::remove_file(entry.path()).or_log("remove a journal");
             }
         }

@@ -1,8 +1,10 @@
+//! Makes each step of a replacement fail or stall, and checks which files are left.
+
 use std::collections::BTreeMap;
 
 use super::*;
 
-/// Every file's text by its name. A folder has none.
+/// Returns every file's text by its name. A folder's text is empty.
 fn contents(folder: &Path) -> BTreeMap<String, String> {
     let entries = folder.read_dir().unwrap().map(Result::unwrap);
     let read = |entry: fs::DirEntry| {
@@ -20,7 +22,7 @@ fn texts<const N: usize>(files: [(&str, &str); N]) -> BTreeMap<String, String> {
 /// removed, and one that ends in `.bak` is a backup of `a`.
 fn attempt(
     names: &[&str],
-    mut before: impl FnMut(&Path, Step) -> io::Result<()>,
+    mut hook: impl FnMut(&Path, SaveStep) -> io::Result<()>,
 ) -> (Fallible<()>, BTreeMap<String, String>) {
     let [scratch, state] = [(); 2].map(|()| tempfile::tempdir().unwrap());
     let folder = scratch.path();
@@ -35,8 +37,8 @@ fn attempt(
         _ if name.ends_with(".bak") => FileChange::Backup { path, bytes: b"old", original },
         _ => FileChange::Write { path, bytes: b"new" },
     }));
-    let journals = Journals::within(state.path());
-    let result = Replacement::run(&changes, Some(&journals), &mut |step| before(folder, step));
+    let journals = Journals::new(state.path());
+    let result = Replacement::run(&changes, Some(&journals), &mut |step| hook(folder, step));
     assert_eq!(crate::workbench::folder::entries(&state.path().join("journals")).count(), 0);
     (result, contents(folder))
 }
@@ -69,7 +71,7 @@ fn with_each_step_failed_in_turn_a_set_is_all_old_or_all_new() {
 fn a_file_that_cannot_be_put_back_is_kept_and_named() {
     let mut renames = 0..;
     let (result, left) = attempt(&["a", "b"], |_, step| {
-        let fails = step == Step::Rename && renames.next() > Some(0);
+        let fails = step == SaveStep::Rename && renames.next() > Some(0);
         if fails { Err(io::Error::other("no")) } else { Ok(()) }
     });
     let (name, text) = left.iter().find(|(name, _)| name.starts_with("b.")).unwrap();
@@ -82,7 +84,7 @@ fn a_file_that_another_program_holds_is_waited_for_but_not_for_ever() {
     let held_for = |attempts: u32| {
         let mut renames = 0..;
         attempt(&["a"], |_, step| {
-            let is_held = step == Step::Rename && renames.next() < Some(attempts);
+            let is_held = step == SaveStep::Rename && renames.next() < Some(attempts);
             if is_held { Err(io::ErrorKind::PermissionDenied.into()) } else { Ok(()) }
         })
     };
@@ -99,13 +101,8 @@ fn a_drive_that_cannot_sync_is_saved_to_and_one_whose_sync_fails_is_not() {
     for (errno, text) in
         [(Errno::NOTSUP, "new"), (Errno::INVAL, "new"), (Errno::IO, "old"), (Errno::NOSPC, "old")]
     {
-        let (result, left) =
-            attempt(
-                &["a", "a.bak"],
-                |_, step| {
-                    if step == Step::Sync { Err(errno.into()) } else { Ok(()) }
-                },
-            );
+        let fail_sync = |step| if step == SaveStep::Sync { Err(errno.into()) } else { Ok(()) };
+        let (result, left) = attempt(&["a", "a.bak"], |_, step| fail_sync(step));
         assert_eq!((result.is_ok(), left["a"].as_str()), (text == "new", text), "{errno}");
     }
 }
@@ -128,19 +125,19 @@ fn no_copy_of_a_private_file_is_ever_less_private() {
         FileChange::Backup { path: &folder.path().join("a.bak"), bytes: b"old", original: &path };
     let changes = [FileChange::Write { path: &path, bytes: b"new" }, backup];
     Replacement::run(&changes, None, &mut check).unwrap();
-    check(Step::Rename).unwrap();
+    check(SaveStep::Rename).unwrap();
     assert_eq!(contents(folder.path()), texts([("a", "new"), ("a.bak", "old")]));
 }
 
 #[test]
 fn a_save_that_has_stalled_keeps_its_temporary_file_through_a_sweep() {
     let (result, left) = attempt(&["a"], |folder, step| {
-        if step == Step::Sync {
+        if step == SaveStep::Sync {
             for entry in folder.read_dir()? {
                 let file = File::options().write(true).open(entry?.path())?;
-                file.set_modified(std::time::SystemTime::now() - 2 * LITTER_AGE)?;
+                file.set_modified(std::time::SystemTime::now() - 2 * temporary::SWEEP_AGE)?;
             }
-            sweep(folder);
+            temporary::sweep(folder);
         }
         Ok(())
     });
@@ -153,7 +150,7 @@ fn a_link_stays_a_link() {
     let folder = tempfile::tempdir().unwrap();
     let (link, real) = (folder.path().join("link"), folder.path().join("real"));
     std::os::unix::fs::symlink("real", &link).unwrap();
-    one(&link, b"text").unwrap();
+    write_one(&link, b"text").unwrap();
     assert!(link.is_symlink());
     assert_eq!(fs::read(real).unwrap(), b"text");
 }
@@ -173,9 +170,9 @@ fn a_set_that_is_killed_at_any_rename_is_completed_and_later_edits_are_kept() {
     restore(&folder, &texts([("a", "old"), ("b", "old"), ("stale", "old")]));
     let [a, b, c, stale] = ["a", "b", "c", "stale"].map(|name| folder.join(name));
     let [a, b, c] = [&a, &b, &c].map(|path| FileChange::Write { path, bytes: b"new" });
-    let (journals, mut moments) = (Journals::within(&state), Vec::new());
+    let (journals, mut moments) = (Journals::new(&state), Vec::new());
     let mut watch = |step| {
-        if step == Step::Rename {
+        if step == SaveStep::Rename {
             assert_eq!(journals.complete_abandoned(), [], "a live writer's set is left alone");
             let journal = state.join("journals").read_dir()?.next().unwrap()?.path();
             moments.push((contents(&folder), fs::read(journal)?));

@@ -26,7 +26,8 @@ fn nearest_on_m(path_m: &[Vec3], point_m: Vec3) -> Vec3 {
     path_m.windows(2).map(on_chord).min_by(nearer).unwrap()
 }
 
-/// The start of each tube that cannot be reached from the first one without leaving the flesh.
+/// Returns the start of each tube that cannot be reached from the first without leaving the figure.
+/// A *bridge* is a straight line from a station to a nearby tube, and counts if it stays inside.
 pub fn loose_tubes_m(model: &mut Model) -> Vec<Vec3> {
     const SAMPLES: usize = 16;
     const BRIDGES_A_STATION: usize = 4;
@@ -46,8 +47,9 @@ pub fn loose_tubes_m(model: &mut Model) -> Vec<Vec3> {
         }
     }
     let distances_m = model.distances_m(points_m);
-    let mut sound = distances_m.chunks(SAMPLES).map(|line| line.iter().all(|it| *it < 0.001));
-    bridges.retain(|_| sound.next().unwrap());
+    let mut stays_inside =
+        distances_m.chunks(SAMPLES).map(|line| line.iter().all(|it| *it < 0.001));
+    bridges.retain(|_| stays_inside.next().unwrap());
     let mut reached = vec![false; paths_m.len()];
     reached[0] = true;
     while let Some(&[a, b]) = bridges.iter().find(|[a, b]| reached[*a] != reached[*b]) {

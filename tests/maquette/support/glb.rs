@@ -1,4 +1,4 @@
-//! A binary glTF file, read back.
+//! Reads back a binary glTF file, and plays its clips in three.js.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -17,21 +17,27 @@ pub struct Glb {
 
 /// One clip, as three.js plays it.
 #[derive(Deserialize)]
+// RENAME Played PlayedClip
 pub struct Played {
     pub name: String,
     pub length_s: f32,
     pub frames: Vec<Frame>,
 }
 
+/// The posed mesh at one phase of a clip.
 #[derive(Deserialize)]
+// RENAME Frame PlayedFrame
 pub struct Frame {
     pub phase: f32,
+    #[serde(rename = "corners_m")]
+    // RENAME corners_m vertices_m
     pub corners_m: Vec<Vec3>,
     pub nodes_m: HashMap<String, Vec3>,
-    /// By material.
+    /// The middle of each material's vertices, by the material's name.
     pub middles_m: HashMap<String, Vec3>,
 }
 
+/// Plays every clip of a file, and returns the frames at `phases`.
 pub fn played(path: &Path, phases: &[f32]) -> Vec<Played> {
     let mut node = Command::new("node");
     node.arg(repository("tests/validator/play.mjs"))
@@ -43,7 +49,7 @@ pub fn played(path: &Path, phases: &[f32]) -> Vec<Played> {
 }
 
 impl Glb {
-    /// Khronos's validator must find no error in it, and give no warning.
+    /// Reads a file, in which Khronos's validator must find no error and give no warning.
     pub fn read(path: &Path) -> Self {
         let issues =
             Ran::of(Command::new("node").arg(repository("tests/validator/validate.js")).arg(path));
@@ -96,6 +102,8 @@ impl Glb {
         faces_m
     }
 
+    /// The distance from a point to the nearest vertex of [`Self::faces_m`].
+    // RENAME nearest_corner_m nearest_vertex_m
     pub fn nearest_corner_m(&self, suffix: &str, point_m: Vec3) -> f32 {
         self.faces_m(suffix)
             .as_flattened()
@@ -104,12 +112,14 @@ impl Glb {
             .fold(f32::MAX, f32::min)
     }
 
-    /// One for each corner of each triangle.
+    /// Returns an attribute's value for each of the three vertices of each triangle.
     pub fn attribute<T: bytemuck::Pod>(&self, name: &str) -> Vec<T> {
         self.at_corners(&format!("/attributes/{name}"))
     }
 
-    /// `pointer` leads to an accessor within each primitive.
+    /// As [`Self::attribute`], for the accessor to which a JSON pointer leads within each
+    /// primitive.
+    // RENAME at_corners at_vertices
     pub fn at_corners<T: bytemuck::Pod>(&self, pointer: &str) -> Vec<T> {
         let own = |primitive: &Json| {
             let bytes = |index| self.bytes(self.at("accessors", index));
@@ -121,7 +131,7 @@ impl Glb {
         self.json["meshes"][0]["primitives"].as_array().unwrap().iter().flat_map(own).collect()
     }
 
-    /// `pointer` leads to it within the first material.
+    /// Decodes the texture to which a JSON pointer leads within the first material.
     pub fn texture(&self, pointer: &str) -> image::RgbaImage {
         let texture =
             self.at("textures", &self.json["materials"][0].pointer(pointer).unwrap()["index"]);

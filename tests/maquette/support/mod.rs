@@ -1,4 +1,6 @@
-//! A scratch workbench folder, and the command run in it.
+//! What the tests share: a scratch workbench folder, and ways to run `maquette` in it.
+//!
+//! `field`, `glb` and `pictures` measure what it makes.
 
 pub mod field;
 pub mod glb;
@@ -6,7 +8,7 @@ pub mod pictures;
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Output};
 use std::time::{Duration, Instant};
 
 use image::RgbaImage;
@@ -16,23 +18,31 @@ use serde_json::Value as Json;
 pub const BINARY: &str = env!("CARGO_BIN_EXE_maquette");
 pub const BALL_SOURCE: &str = "shaders/ball/ball.wgsl";
 
+/// The absolute path of a file in this repository.
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// A workbench folder that is deleted when it is dropped. Commands keep their state in it too.
 pub struct Folder {
     pub root: PathBuf,
     _scratch: tempfile::TempDir,
 }
 
+/// A command that has ended.
+// RENAME Ran CommandOutput
 pub struct Ran {
+    /// The exit status, or `None` if a signal ended the command.
     pub status: Option<i32>,
+    /// What it wrote to standard output.
     pub output: String,
+    /// What it wrote to standard error.
     pub messages: String,
 }
 
 impl Folder {
-    /// Every test runs in a folder whose name is awkward.
+    /// A folder with no figures. Its path has spaces and non-ASCII letters, so every test covers
+    /// those.
     pub fn empty() -> Self {
         let scratch = tempfile::tempdir().unwrap();
         let root = scratch.path().join("Älg öäü/гном 1");
@@ -40,12 +50,15 @@ impl Folder {
         Self { root, _scratch: scratch }
     }
 
+    /// A copy of a folder in `tests/fixtures`.
+    // RENAME of_fixture from_fixture
     pub fn of_fixture(name: &str) -> Self {
         let folder = Self::empty();
         copy_tree(&repository("tests/fixtures").join(name), &folder.root);
         folder
     }
 
+    /// A folder with the figures `ball` and `marble`, and the session `big-ball`.
     pub fn example() -> Self {
         Self::of_fixture("example")
     }
@@ -63,6 +76,7 @@ impl Folder {
         fs::write(self.path(file), bytes).unwrap();
     }
 
+    /// Replaces the first `old` in a file, which must have one.
     #[track_caller]
     pub fn edit(&self, file: &str, old: &str, new: &str) {
         let text = self.read(file);
@@ -70,7 +84,8 @@ impl Folder {
         self.write(file, text.replacen(old, new, 1));
     }
 
-    /// `line` is split at spaces; a `~` stands for a space within an argument.
+    /// Prepares `maquette` with no display. `line` is split at spaces, and a `~` stands for a space
+    /// within an argument.
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(BINARY);
         command.args(line.split_whitespace().map(|word| word.replace('~', " ")));
@@ -83,6 +98,7 @@ impl Folder {
         Ran::of(&mut self.command(line))
     }
 
+    /// Runs a command that must succeed.
     #[track_caller]
     pub fn ok(&self, line: &str) -> Ran {
         let ran = self.run(line);
@@ -95,7 +111,7 @@ impl Folder {
         self.ok(&format!("{line} --json")).json()
     }
 
-    /// The first diagnostic of a command that must fail.
+    /// Runs a command that must fail, and returns its first error.
     #[track_caller]
     pub fn refusal(&self, line: &str) -> Json {
         let ran = self.run(&format!("{line} --json"));
@@ -125,17 +141,43 @@ impl Folder {
     pub fn model(&self, subject: &str) -> Model {
         Model::open(BINARY.as_ref(), &self.root, subject)
     }
+
+    /// Writes the figure `it`. `knobs` is RON, and each source is a name and its text, or no text
+    /// for one of the library's.
+    pub fn figure(&self, knobs: &str, sources: &[(&str, &str)]) {
+        for (name, text) in sources.iter().filter(|(_, text)| !text.is_empty()) {
+            self.write(&format!("shaders/{name}"), text);
+        }
+        let names = Vec::from_iter(sources.iter().map(|(name, _)| name));
+        let group = format!("(label: \"All\", knobs: [{knobs}])");
+        self.write("knobs/it.ron", format!("(version: 1, sources: {names:?}, groups: [{group}])"));
+    }
+
+    /// Runs `check`, and returns the figure's size and each warning as `file:line: message`.
+    #[track_caller]
+    pub fn checked(&self, subject: &str) -> (glam::Vec3, Vec<String>) {
+        let report = self.json(&format!("check {subject}"));
+        let corner = |key: &str| {
+            glam::Vec3::from([0, 1, 2].map(|axis| number(&report["figures"][0][key][axis]) as f32))
+        };
+        let warnings = report["diagnostics"].as_array().unwrap().iter().map(placed).collect();
+        (corner("max_m") - corner("min_m"), warnings)
+    }
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Self {
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        let status = output.status.code();
+        Self { status, output: text(&output.stdout), messages: text(&output.stderr) }
+    }
 }
 
 impl Ran {
+    /// Runs a command to its end.
+    // RENAME of capture
     pub fn of(command: &mut Command) -> Self {
-        let output = command.output().unwrap();
-        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Self {
-            status: output.status.code(),
-            output: text(&output.stdout),
-            messages: text(&output.stderr),
-        }
+        command.output().unwrap().into()
     }
 
     pub fn json(&self) -> Json {
@@ -174,48 +216,35 @@ pub fn number(json: &Json) -> f64 {
     json.as_f64().unwrap_or_else(|| panic!("{json} is no number"))
 }
 
-pub fn built_in_figures() -> Vec<String> {
-    let files = repository("knobs").read_dir().unwrap().map(|entry| entry.unwrap().file_name());
-    let names: Vec<String> =
-        files.filter_map(|it| Some(it.to_str()?.strip_suffix(".ron")?.into())).collect();
-    assert!(names.len() > 2);
-    names
+/// Every knob file of the repository, in whichever subfolder it is, with its figure's name.
+fn knob_files() -> Vec<(String, PathBuf)> {
+    let named =
+        |path: PathBuf| Some((path.file_name()?.to_str()?.strip_suffix(".ron")?.into(), path));
+    let files = Vec::from_iter(files_under(&repository("knobs")).into_iter().filter_map(named));
+    assert!(files.len() > 2);
+    files
 }
 
-/// The built-in parts that are shown on a whole wearer, but for one of each family.
+pub fn built_in_figures() -> Vec<String> {
+    knob_files().into_iter().map(|(name, _)| name).collect()
+}
+
+/// The built-in parts that slow tests leave out. Each is drawn on a whole wearer, as the `tunic`
+/// and the `beard-forked` are, and those two stand for all of them.
 pub fn parts_like_another() -> Vec<String> {
-    let is_fitted = |name: &String| {
-        let text = fs::read_to_string(repository(&format!("knobs/{name}.ron"))).unwrap();
+    let is_fitted = |(name, path): &(String, PathBuf)| {
+        let text = fs::read_to_string(path).unwrap();
         text.contains("fits:") && !["tunic", "beard-forked"].contains(&name.as_str())
     };
-    built_in_figures().into_iter().filter(is_fitted).chain(["robe".into()]).collect()
+    knob_files()
+        .into_iter()
+        .filter(is_fitted)
+        .map(|(name, _)| name)
+        .chain(["robe".into()])
+        .collect()
 }
 
-impl Folder {
-    /// Writes the figure `it`. `knobs` is RON, and each source is a name and its text, or no text
-    /// for one of the library's.
-    pub fn figure(&self, knobs: &str, sources: &[(&str, &str)]) {
-        for (name, text) in sources.iter().filter(|(_, text)| !text.is_empty()) {
-            self.write(&format!("shaders/{name}"), text);
-        }
-        let names = Vec::from_iter(sources.iter().map(|(name, _)| name));
-        let group = format!("(label: \"All\", knobs: [{knobs}])");
-        self.write("knobs/it.ron", format!("(version: 1, sources: {names:?}, groups: [{group}])"));
-    }
-
-    /// The size of a figure, and each warning as `file:line: message`.
-    #[track_caller]
-    pub fn checked(&self, subject: &str) -> (glam::Vec3, Vec<String>) {
-        let report = self.json(&format!("check {subject}"));
-        let corner = |key: &str| {
-            glam::Vec3::from([0, 1, 2].map(|axis| number(&report["figures"][0][key][axis]) as f32))
-        };
-        let warnings = report["diagnostics"].as_array().unwrap().iter().map(placed).collect();
-        (corner("max_m") - corner("min_m"), warnings)
-    }
-}
-
-/// A diagnostic as `file:line: message`, without the file's folder.
+/// Formats a diagnostic as `file:line: message`, without the file's folder.
 pub fn placed(diagnostic: &Json) -> String {
     let text = |key: &str| diagnostic[key].as_str().unwrap_or_default();
     let file = text("file").rsplit(['/', '\\']).next().unwrap();

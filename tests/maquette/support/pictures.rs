@@ -23,13 +23,14 @@ pub fn agreement(a: &RgbaImage, b: &RgbaImage) -> f64 {
     figure.iter().filter(|(a, b)| alike(a, b)).count() as f64 / figure.len() as f64
 }
 
-/// The sizes of the connected pieces, largest first. Corners count.
+/// The sizes of the [`islands`], largest first.
 pub fn pieces(cells: HashSet<IVec3>) -> Vec<usize> {
     let mut sizes: Vec<usize> = islands(cells).iter().map(Vec::len).collect();
     sizes.sort_by(|a, b| b.cmp(a));
     sizes
 }
 
+/// Groups cells that touch one another, if only at a corner.
 pub fn islands(mut cells: HashSet<IVec3>) -> Vec<Vec<IVec3>> {
     let mut islands = Vec::new();
     for seed in cells.clone() {
@@ -44,6 +45,7 @@ pub fn islands(mut cells: HashSet<IVec3>) -> Vec<Vec<IVec3>> {
     islands
 }
 
+/// The pixels with at least this alpha, as cells whose z is 0.
 pub fn covered(picture: &RgbaImage, least_alpha: u8) -> HashSet<IVec3> {
     let pixels = picture.enumerate_pixels().filter(|(_, _, pixel)| pixel[3] >= least_alpha);
     pixels.map(|(x, y, _)| IVec3::new(x as i32, y as i32, 0)).collect()

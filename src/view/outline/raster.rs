@@ -1,4 +1,4 @@
-//! A value for each pixel, and the filters that the search for an outline is made of.
+//! A grid with a value for each pixel, and the filters from which the outline search is built.
 
 use glam::{IVec2, UVec2};
 use image::{GrayImage, Luma};
@@ -7,6 +7,7 @@ use imageproc::region_labelling::{Connectivity, connected_components};
 
 use crate::picture::PixelBox;
 
+/// The steps to a pixel's four nearest neighbours.
 pub const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 
 #[derive(Clone, Debug)]
@@ -17,25 +18,27 @@ pub struct Raster<T> {
 
 pub type Mask = Raster<bool>;
 
-/// Pixels that touch one another, if only at a corner. It has at least one.
+/// One or more pixels that are connected, if only at their corners. They are listed row by row.
 pub struct Blob {
     pub points: Vec<IVec2>,
     pub extent: PixelBox,
 }
 
+/// Returns an image that is white where `is_inside`, and black elsewhere.
+// RENAME mask_of binary_image
 pub fn mask_of(size_px: UVec2, is_inside: impl Fn(IVec2) -> bool) -> GrayImage {
     let value = |x, y| Luma([255 * u8::from(is_inside(UVec2::new(x, y).as_ivec2()))]);
     GrayImage::from_fn(size_px.x, size_px.y, value)
 }
 
-/// The number that this share of the others are below, or 0 if there are none.
+/// Returns the number below which `share` of the numbers lie, or 0 if there are none.
 pub fn quantile(numbers: impl IntoIterator<Item = f32>, share: f32) -> f32 {
     let mut numbers = Vec::from_iter(numbers);
     let Some(last) = numbers.len().checked_sub(1) else { return 0.0 };
     *numbers.select_nth_unstable_by((last as f32 * share) as usize, f32::total_cmp).1
 }
 
-pub fn extent_of(points: impl IntoIterator<Item = IVec2>) -> Option<PixelBox> {
+pub fn bounding_box(points: impl IntoIterator<Item = IVec2>) -> Option<PixelBox> {
     points.into_iter().map(|at| PixelBox::at(at, UVec2::ONE)).reduce(PixelBox::union)
 }
 
@@ -59,23 +62,16 @@ impl<T: Copy + Default> Raster<T> {
     #[inline(always)]
     fn index(&self, at: IVec2) -> Option<usize> {
         let (x, y) = (at.x as u32, at.y as u32);
-        if x < self.size_px.x && y < self.size_px.y {
-            Some((y * self.size_px.x + x) as usize)
-        } else {
-            None
-        }
+        (x < self.size_px.x && y < self.size_px.y).then(|| (y * self.size_px.x + x) as usize)
     }
 
-    /// Outside the raster, this is false or 0.
+    /// Returns a pixel's value, which is false or 0 outside the raster.
     #[inline(always)]
     pub fn at(&self, at: IVec2) -> T {
-        match self.index(at) {
-            Some(index) => self.values[index],
-            None => T::default(),
-        }
+        self.index(at).map_or_else(T::default, |index| self.values[index])
     }
 
-    /// Outside the raster, this does nothing.
+    /// Sets a pixel's value, unless it is outside the raster.
     pub fn put(&mut self, at: IVec2, value: T) {
         if let Some(index) = self.index(at) {
             self.values[index] = value;
@@ -86,15 +82,16 @@ impl<T: Copy + Default> Raster<T> {
         Raster { size_px: self.size_px, values: self.values.iter().map(|&it| change(it)).collect() }
     }
 
-    /// `other` has the same size.
-    pub fn with<U: Copy, V>(&self, other: &Raster<U>, join: impl Fn(T, U) -> V) -> Raster<V> {
+    /// Combines two rasters of the same size, pixel by pixel.
+    pub fn zip_with<U: Copy, V>(&self, other: &Raster<U>, join: impl Fn(T, U) -> V) -> Raster<V> {
         let values = self.values.iter().zip(&other.values).map(|(&own, &other)| join(own, other));
         Raster { size_px: self.size_px, values: values.collect() }
     }
 
-    /// Each value becomes the one that `pick` prefers in the square of `radius_px` round it. The
-    /// square doubles in each pass, so the cost grows only with the logarithm of the radius.
-    pub fn picked(&self, radius_px: u32, pick: impl Fn(T, T) -> T) -> Self {
+    /// Replaces each value by the one that `pick` prefers within a square that reaches `radius_px`
+    /// each way. The square doubles in each pass, so the cost grows with the logarithm of the
+    /// radius.
+    pub fn filtered(&self, radius_px: u32, pick: impl Fn(T, T) -> T) -> Self {
         let (mut values, width) = (self.values.clone(), self.size_px.x as usize);
         let pass = |line: &mut [T], step: usize| {
             for index in step..line.len() {
@@ -116,16 +113,24 @@ impl<T: Copy + Default> Raster<T> {
 }
 
 impl Raster<f32> {
-    pub fn greatest_within(&self, radius_px: u32) -> Self {
-        self.picked(radius_px, |a, b| if a > b { a } else { b })
+    pub fn max_filter(&self, radius_px: u32) -> Self {
+        self.filtered(radius_px, |a, b| if a > b { a } else { b })
     }
 
-    pub fn least_within(&self, radius_px: u32) -> Self {
-        self.picked(radius_px, |a, b| if a < b { a } else { b })
+    pub fn min_filter(&self, radius_px: u32) -> Self {
+        self.filtered(radius_px, |a, b| if a < b { a } else { b })
     }
 }
 
 impl Mask {
+    /// A mask of the box `area`, in which `points` are set. Its pixel (0, 0) is the box's corner.
+    pub fn from_points(area: PixelBox, points: impl Iterator<Item = IVec2>) -> Self {
+        let mut mask = Self::from_fn(area.size_px(), |_| false);
+        points.for_each(|at| mask.put(at - area.min, true));
+        mask
+    }
+
+    /// The pixels that are set, row by row.
     pub fn points(&self) -> impl Iterator<Item = IVec2> {
         let width = self.size_px.x as usize;
         let set = self.values.iter().enumerate().filter(|(_, is_set)| **is_set);
@@ -140,17 +145,19 @@ impl Mask {
         points.iter().for_each(|&at| self.put(at, value));
     }
 
+    /// Dilates the mask by a square.
     pub fn grown(&self, by_px: u32) -> Self {
-        self.picked(by_px, |a, b| a | b)
+        self.filtered(by_px, |a, b| a | b)
     }
 
-    /// It shrinks from the raster's own edge too.
-    pub fn shrunk(&self, by_px: u32) -> Self {
-        let (inner, shrunk) =
-            (self.area().grown(-(by_px as i32)), self.picked(by_px, |a, b| a & b));
-        Self::from_fn(self.size_px, |at| shrunk.at(at) && inner.index_of(at).is_some())
+    /// Erodes the mask by a square. Pixels outside the raster count as not set.
+    pub fn eroded(&self, by_px: u32) -> Self {
+        let (inner, eroded) =
+            (self.area().grown(-(by_px as i32)), self.filtered(by_px, |a, b| a & b));
+        Self::from_fn(self.size_px, |at| eroded.at(at) && inner.index_of(at).is_some())
     }
 
+    /// Whether a pixel is set and has a neighbour that is not.
     pub fn is_on_rim(&self, at: IVec2) -> bool {
         self.at(at) && SIDES.iter().any(|&side| !self.at(at + side))
     }
@@ -175,7 +182,8 @@ impl Mask {
         for at in self.points() {
             lists[labels[(at.x as u32, at.y as u32)].0[0] as usize - 1].push(at);
         }
-        let blob = |points: Vec<IVec2>| Some(Blob { extent: extent_of(points.clone())?, points });
+        let blob =
+            |points: Vec<IVec2>| Some(Blob { extent: bounding_box(points.clone())?, points });
         lists.into_iter().filter_map(blob).collect()
     }
 }

@@ -1,19 +1,23 @@
-//! Who a session's figure is held against: its before, and its line-up.
+//! What a session's figure is compared with: its before, and the members of its line-up.
 
 use serde::{Deserialize, Serialize};
 
 use crate::knob::Values;
 
+/// Whether the studio shows the before beside the current draft, and how.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Compare", default, deny_unknown_fields)]
+// RENAME Comparing CompareSettings
 pub struct Comparing {
     #[serde(rename = "on")]
     pub is_on: bool,
     pub mode: Mode,
 }
 
+/// How the before and the current draft are shown together.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[serde(rename = "Mode", rename_all = "snake_case")]
+// RENAME Mode CompareMode
 pub enum Mode {
     #[default]
     SideBySide,
@@ -32,11 +36,13 @@ impl Mode {
     }
 }
 
-/// One who stands on the board beside the present.
+/// A figure that stands on the board beside the session's own.
 #[derive(Clone, Debug, PartialEq)]
+// RENAME Member LineUpMember
 pub struct Member {
     pub name: String,
-    /// For the session's own figure. With `None`, it is the session of that name.
+    /// Other knob values for the session's own figure. With `None`, the member is the session that
+    /// is called `name`.
     pub values: Option<Values>,
 }
 

@@ -1,54 +1,58 @@
-//! Fills a line drawing, small gaps and all, and leaves the holes of a solid shape open.
+//! Fills a line drawing despite small gaps in its lines, and leaves the holes of a solid shape
+//! open.
 //!
-//! A pixel's *clearance* is its distance from the nearest mark. The paper is flooded from the greatest
-//! clearance down, as in a watershed. Two *basins* that meet become one, unless they meet in a *gap*: a
-//! narrow pass between the ends of strokes. What never joins the paper round the drawing is inside it.
-//! No mark is thickened, so the notch between two legs stays as it was drawn.
+//! A pixel's *clearance* is its distance from the nearest mark. The paper is flooded from the
+//! greatest clearance down, as in a watershed transform, and each flooded region is a *basin*. Two
+//! basins meet at a *pass*, and become one unless that is a *gap*: a narrow pass between the ends
+//! of strokes. What never joins the paper round the drawing is inside it. No mark is thickened, so
+//! the notch between two legs stays as it was drawn.
 
 use glam::{IVec2, UVec2, Vec2};
 use imageproc::union_find::DisjointSetForest;
 
-use super::grid::{Mask, Raster, SIDES, extent_of};
+use super::raster::{Mask, Raster, SIDES, bounding_box};
 use crate::picture::PixelBox;
 
-/// Shares of the drawing's length: half the widest gap, half the broadest stroke, and half the widest
-/// space between the lines of a hatching.
+/// Half the widest gap that is closed, as a share of the drawing's length.
 const GAP_SHARE: f32 = 0.035;
+/// Half the broadest stroke, as a share of the drawing's length.
 const STROKE_SHARE: f32 = 0.018;
+/// Half the widest space between the lines of a hatching, as a share of the drawing's length.
 const HATCH_SHARE: f32 = 0.008;
-/// A gap of over this share of the widest is closed only if the strokes on both sides point across it.
+/// A gap of over this share of the widest is closed only if both strokes point across it.
 const SMALL_GAP_SHARE: f32 = 0.3;
 /// A gap's clearance is at most this share of the greatest in the basin on either side.
 const GAP_NARROWING: f32 = 0.65;
 /// A basin that makes up this share of a shape is its body, which any narrow pass closes.
 const BODY_SHARE: f32 = 0.4;
-/// Marks are a drawing if this share of the filled shape is paper between thin lines. The holes among
-/// antlers and legs come to much less.
+/// Marks are a drawing if this share of the filled shape is paper between thin lines. The holes
+/// among antlers and legs come to much less.
 const LEAST_PAPER_SHARE: f32 = 0.3;
-/// The same, for paper that only the closing of a gap encloses.
+/// This share replaces [`LEAST_PAPER_SHARE`] for paper that is enclosed only by closing a gap.
 const LEAST_GAPPED_SHARE: f32 = 0.45;
 
-pub struct Filling {
+pub struct FilledDrawing {
     pub mask: Mask,
     pub was_filled: bool,
-    /// The parts that are broader than a stroke.
+    /// The parts of `mask` that are broader than a stroke.
     pub broad: Mask,
 }
 
-/// What is left of a mask when a disc must fit into it everywhere.
+/// Returns the parts of a mask into which a disc of `radius_px` fits: a morphological opening.
 fn broad_parts(mask: &Mask, radius_px: f32) -> Mask {
     let cores = mask.map(|is_set| !is_set).distances_px().map(|depth_px| depth_px > radius_px);
-    cores.grown(radius_px.ceil() as u32).with(mask, |is_near, is_set| is_near && is_set)
+    cores.grown(radius_px.ceil() as u32).zip_with(mask, |is_near, is_set| is_near && is_set)
 }
 
-pub fn filled(marks: &Mask) -> Filling {
-    let Some(extent) = extent_of(marks.points()) else {
-        return Filling { mask: marks.clone(), was_filled: false, broad: marks.clone() };
+/// Fills `marks` if they are a line drawing, and otherwise returns them as they are.
+pub fn fill_drawing(marks: &Mask) -> FilledDrawing {
+    let Some(extent) = bounding_box(marks.points()) else {
+        return FilledDrawing { mask: marks.clone(), was_filled: false, broad: marks.clone() };
     };
     // A row of views is much wider than any of them is long.
     let size_px = extent.size_px().as_vec2();
     let length_px = size_px.max_element().min(1.5 * size_px.min_element());
-    // The work is done on a copy with paper all round, since a drawing may touch the picture's edge.
+    // `ink` is a copy with paper all round, since a drawing may touch the picture's edge.
     let area = extent.grown((2.0 * GAP_SHARE * length_px) as i32 + 4);
     let ink = Mask::from_fn(area.size_px(), |at| marks.at(at + area.min));
     let restored = |mask: &Mask| Mask::from_fn(marks.size_px(), |at| mask.at(at - area.min));
@@ -60,7 +64,9 @@ pub fn filled(marks: &Mask) -> Filling {
     let hatch_px = HATCH_SHARE * length_px;
     let hatched = clearance_px.map(|px| px > hatch_px).distances_px().map(|px| px > hatch_px + 1.0);
 
-    let inside = inside_of(&clearance_px, GAP_SHARE * length_px);
+    let inside = inner_paper(&clearance_px, GAP_SHARE * length_px);
+    // `paper_px` weights the enclosed paper by its least share, so that it reaches the area of
+    // `shape` just when the marks count as a drawing.
     let (mut shape, mut paper_px) = (ink.clone(), 0.0);
     for basin in inside.blobs() {
         let rim = || basin.points.iter().copied().filter(|&at| inside.is_on_rim(at));
@@ -79,23 +85,23 @@ pub fn filled(marks: &Mask) -> Filling {
         shape.put(at, true);
     }
     if paper_px < shape.count() as f32 {
-        return Filling { mask: marks.clone(), was_filled: false, broad: restored(&broad) };
+        return FilledDrawing { mask: marks.clone(), was_filled: false, broad: restored(&broad) };
     }
     let broad = restored(&broad_parts(&shape, stroke_px));
-    Filling { mask: restored(&shape), was_filled: true, broad }
+    FilledDrawing { mask: restored(&shape), was_filled: true, broad }
 }
 
-/// The paper that is inside the lines, given gaps with a clearance of up to `gap_px`.
-fn inside_of(clearance_px: &Raster<f32>, gap_px: f32) -> Mask {
+/// Returns the paper inside the lines, once gaps with a clearance of up to `gap_px` are closed.
+fn inner_paper(clearance_px: &Raster<f32>, gap_px: f32) -> Mask {
     let is_gap = |pass: IVec2| {
         let is_small = clearance_px.at(pass) <= SMALL_GAP_SHARE * gap_px;
         is_between_ends(clearance_px, pass) && (is_small || is_in_line(clearance_px, pass))
     };
     let mut inside = enclosed(clearance_px, gap_px, is_gap);
-    // One open foot must not empty the whole figure.
+    // One open foot must not empty the whole figure, so a body is closed at any narrow pass.
     let widest = enclosed(clearance_px, gap_px, |_| true);
     let mut shape_px = Raster::from_fn(inside.size_px(), |_| 0);
-    for shape in widest.with(clearance_px, |is_inside, px| is_inside || px == 0.0).blobs() {
+    for shape in widest.zip_with(clearance_px, |is_inside, px| is_inside || px == 0.0).blobs() {
         shape.points.iter().for_each(|&at| shape_px.put(at, shape.points.len()));
     }
     for basin in widest.blobs() {
@@ -108,8 +114,8 @@ fn inside_of(clearance_px: &Raster<f32>, gap_px: f32) -> Mask {
     inside
 }
 
-/// Whether a pass lies between the ends of strokes, beyond which the paper opens out at once. Between
-/// two rounded feet it opens out slowly.
+/// Whether a pass lies between the ends of strokes, beyond which the paper opens out at once.
+/// Between two rounded feet it opens out slowly.
 fn is_between_ends(clearance_px: &Raster<f32>, pass: IVec2) -> bool {
     let own_px = clearance_px.at(pass);
     let reach_px = 1.5 * own_px + 5.0;
@@ -117,14 +123,14 @@ fn is_between_ends(clearance_px: &Raster<f32>, pass: IVec2) -> bool {
     widest_px > 0.7 * own_px.hypot(reach_px)
 }
 
-/// Whether the marks round a pass lie on one line through it, as the two parts of a broken stroke do.
-/// A hand that is held near the head leaves a pass too, but the head's line runs along it.
+/// Whether the marks round a pass lie on one line through it, as the parts of a broken stroke do. A
+/// hand that is held near the head leaves a pass too, but the head's line runs along it.
 fn is_in_line(clearance_px: &Raster<f32>, pass: IVec2) -> bool {
     let marks = disc(pass, 1.5 * clearance_px.at(pass) + 3.0);
     let marks = marks.filter(|&at| clearance_px.at(at) == 0.0);
     // With their angles doubled, opposite directions agree.
-    let ways = marks.map(|at| (at - pass).as_vec2().normalize()).map(|way| way.rotate(way));
-    let (sum, count) = ways.fold((Vec2::ZERO, 0.0), |(sum, count), way| (sum + way, count + 1.0));
+    let units = marks.map(|at| (at - pass).as_vec2().normalize());
+    let (sum, count) = units.fold((Vec2::ZERO, 0.0), |(sum, n), it| (sum + it.rotate(it), n + 1.0));
     sum.length() > 0.75 * count
 }
 
@@ -133,7 +139,7 @@ fn disc(middle: IVec2, radius_px: f32) -> impl Iterator<Item = IVec2> {
     square.filter(move |at| at.distance_squared(middle) as f32 <= radius_px * radius_px)
 }
 
-/// The paper that the outside cannot reach, but through narrow passes that `is_gap` accepts.
+/// Returns the paper that the outside reaches only through narrow passes that `is_gap` accepts.
 fn enclosed(clearance_px: &Raster<f32>, gap_px: f32, is_gap: impl Fn(IVec2) -> bool) -> Mask {
     let (area, size_px) = (clearance_px.area(), clearance_px.size_px());
     // Basins are numbered from 1, and the first is the paper round the drawing.

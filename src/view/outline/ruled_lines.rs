@@ -1,31 +1,30 @@
-//! Leaves out thin straight lines that are no part of the figure: a turnaround's guides, ruled or
+//! Removes thin straight lines that are no part of the figure: a turnaround's guides, ruled or
 //! squared paper, and the ground line under its feet.
 
 use glam::IVec2;
 
-use super::grid::{Mask, extent_of, quantile};
 use super::marks::Marks;
+use super::raster::{Mask, bounding_box, quantile};
 use crate::picture::PixelBox;
 
 /// A ruled line is at most this thick, as a share of the page's longer side.
-const RULE_SHARE: f32 = 0.006;
-/// It may be this far from level or upright.
+const THICKNESS_SHARE: f32 = 0.006;
+/// A ruled line has at most this slope away from level or upright.
 const MOST_SLOPE: f32 = 0.04;
-/// It may be broken for this long, as it is beside darker ink.
+/// A ruled line may have breaks this long, as it does beside darker ink.
 const BREAK_PX: i32 = 8;
 
 impl Marks {
-    /// Returns whether there were any.
-    pub fn remove_rules(&mut self, page: &Mask) -> bool {
-        let Some(extent) = extent_of(page.rim()) else { return false };
-        let thickest_px = (RULE_SHARE * extent.size_px().max_element() as f32).max(3.0) as i32;
+    /// Returns whether there were any ruled lines to remove.
+    pub fn remove_ruled_lines(&mut self, page: &Mask) -> bool {
+        let Some(extent) = bounding_box(page.rim()) else { return false };
+        let thickest_px = (THICKNESS_SHARE * extent.size_px().max_element() as f32).max(3.0) as i32;
         let mut ruled = Vec::new();
         // A staff may be nearly as tall as a close crop, so an upright line must cross all of it.
         for (along, least_share) in [(IVec2::X, 0.8), (IVec2::Y, 0.98)] {
             let across = IVec2::ONE - along;
             let run_px = |at: IVec2, step: IVec2| {
-                (1..=thickest_px).take_while(|&count| self.mask.at(at + step * count)).count()
-                    as i32
+                (1..=thickest_px).take_while(|&px| self.mask.at(at + step * px)).count() as i32
             };
             let thin = Mask::from_fn(page.size_px(), |at| {
                 self.mask.at(at) && run_px(at, across) + run_px(at, -across) < thickest_px
@@ -33,9 +32,9 @@ impl Marks {
             let page_px = extent.size_px().as_ivec2().dot(along) as f32;
             for line in straight_runs(&self.mask, &thin, extent, along) {
                 let on_thin = || line.iter().copied().filter(|&at| thin.at(at));
-                let is_rule = line.len() as f32 >= least_share * page_px
+                let is_ruled = line.len() as f32 >= least_share * page_px
                     || (along == IVec2::X && self.is_ground_line(&line, thickest_px));
-                if !is_rule || 3 * on_thin().count() < line.len() {
+                if !is_ruled || 3 * on_thin().count() < line.len() {
                     continue;
                 }
                 // Where the figure's own ink runs along a pale guide, it stays.
@@ -43,9 +42,8 @@ impl Marks {
                 let section = |at: IVec2| {
                     (-run_px(at, -across)..=run_px(at, across)).map(move |step| at + across * step)
                 };
-                ruled.extend(
-                    on_thin().flat_map(section).filter(|&at| self.contrast.at(at) < darkest),
-                );
+                let pixels = on_thin().flat_map(section);
+                ruled.extend(pixels.filter(|&at| self.contrast.at(at) < darkest));
             }
         }
         self.mask.set(&ruled, false);
@@ -66,7 +64,8 @@ impl Marks {
     }
 }
 
-/// The long straight runs of marks that go about `along`, found by a Hough transform of the thin ones.
+/// Finds long straight runs of marks in about the direction `along`, by a Hough transform of
+/// `thin`.
 fn straight_runs(marks: &Mask, thin: &Mask, page: PixelBox, along: IVec2) -> Vec<Vec<IVec2>> {
     let (across, size_px) = (IVec2::ONE - along, page.size_px().as_ivec2());
     let (length_px, breadth_px) = (size_px.dot(along), size_px.dot(across));
@@ -84,10 +83,8 @@ fn straight_runs(marks: &Mask, thin: &Mask, page: PixelBox, along: IVec2) -> Vec
                 |step| page.min + along * step + across * (offset + step * rise_px / length_px);
             // A line that is drawn by hand wavers by a pixel.
             let mark = |step| {
-                [0, 1, -1]
-                    .map(|aside| point(step) + across * aside)
-                    .into_iter()
-                    .find(|&at| marks.at(at))
+                let nearby = [0, 1, -1].map(|aside| point(step) + across * aside);
+                nearby.into_iter().find(|&at| marks.at(at))
             };
             let met = Vec::from_iter((0..length_px).filter_map(mark));
             let unbroken = met.chunk_by(|a, b| (*b - *a).dot(along) <= BREAK_PX);

@@ -1,0 +1,189 @@
+//! A *subject* is what a command or the studio is pointed at: a figure, a session, or one take of a
+//! session, written `SESSION@TAKE`.
+//!
+//! `lookup` decides what a name means, and finds its file. This file then loads that into a
+//! `LoadedSubject`: a session, with the draft that it describes.
+
+mod lookup;
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Workbench, names};
+use crate::diagnostic::{Diagnostic, Fallible};
+use crate::draft::{Asker, Draft, Figure, FrozenFiles, built_in};
+use crate::knob::file::KnobFile;
+use crate::knob::name::QualifiedName;
+use crate::knob::wearing::Wear;
+use crate::limits;
+use crate::session::{Opened, Session};
+use crate::text::TextFile;
+
+/// A subject that has been loaded. The library's public `Subject` wraps one.
+#[derive(Clone)]
+// RENAME Subject LoadedSubject
+pub struct Subject {
+    /// The subject as the user named it.
+    pub label: String,
+    pub session: Session,
+    pub draft: Draft,
+    /// The session's file. A built-in session and a bare figure have none.
+    pub file: Option<SessionFile>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// A session's file as it was new_wear read or written, to tell whether someone else has changed it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SessionFile {
+    pub path: PathBuf,
+    fingerprint: u64,
+}
+
+impl SessionFile {
+    pub fn new(path: &Path, text: &str) -> Self {
+        let fingerprint = BuildHasherDefault::<DefaultHasher>::default().hash_one(text);
+        Self { path: std::path::absolute(path).unwrap_or_else(|_| path.into()), fingerprint }
+    }
+
+    pub fn read(&self) -> Fallible<Session> {
+        Ok(Session::parse(&TextFile::read(&self.path, limits::SESSION_BYTES)?)?.session)
+    }
+
+    pub fn encoding_warning(&self) -> Option<Diagnostic> {
+        TextFile::read(&self.path, limits::SESSION_BYTES).ok()?.encoding_warning()
+    }
+
+    pub fn changed_on_disk(&self) -> bool {
+        let now = TextFile::read(&self.path, limits::SESSION_BYTES);
+        now.is_ok_and(|now| Self::new(&self.path, &now.text) != *self)
+    }
+}
+
+impl Workbench {
+    /// Loads the session in `text`, or the take in it that `take` names. `path` is the session's
+    /// file.
+    pub fn open(
+        &self,
+        text: &TextFile,
+        path: Option<PathBuf>,
+        take: Option<&str>,
+    ) -> Fallible<Subject> {
+        let parsed =
+            Session::parse(text).map_err(|error| knob_file_advice(text).unwrap_or(error))?;
+        let Opened { mut session, figure_place, mut entries } = parsed;
+        let photo_warning = session.settings.reference.iter().flat_map(|it| it.warning.clone());
+        let mut warnings = Vec::from_iter(photo_warning.map(|it| it.or_at(&text.whole())));
+        warnings.extend(text.encoding_warning());
+        let draft = if let Some(name) = take {
+            let draft =
+                session.take(name).map_err(|error| error.or_at(&text.whole()))?.draft.clone();
+            session.figure.clone_from(&draft.figure.name);
+            session.wears.clone_from(&draft.figure.outfit.added);
+            session.values = draft.values();
+            if let Some(carried) = &mut session.carried {
+                Arc::make_mut(carried).figure = FrozenFiles::of_figure(&draft.figure);
+            }
+            draft
+        } else {
+            warnings.extend(self.stand_in_warning(&session).map(|it| it.or_at(&figure_place)));
+            let figure = self.for_session(&session).dressed(&session.figure, &session.wears);
+            let figure = figure.map_err(|error| error.or_at(&figure_place))?;
+            warnings.extend(figure.encoding_warnings());
+            warnings.extend(figure.outfit.warnings().map(|warning| warning.or_at(&text.whole())));
+            // A part that could not be worn has its warning, so its knobs need none of their own.
+            let is_whole = figure.outfit.refused.is_empty();
+            entries.retain(|entry| is_whole || QualifiedName::parse(&entry.name).part.is_none());
+            warnings.extend(figure.warnings_for(&entries));
+            Draft::new(&figure, &session.values)
+        };
+        let file = path.map(|path| SessionFile::new(&path, &text.text));
+        Ok(Subject { label: text.label.clone(), session, draft, file, warnings })
+    }
+
+    /// Puts one more part on a subject. It is an error if that part cannot be worn.
+    pub fn wear(&self, subject: &mut Subject, wear: &Wear) -> Fallible<()> {
+        let refused_before = subject.draft.figure.outfit.refused.len();
+        subject.session.wears.push(wear.clone());
+        let files = self.for_figure(&subject.draft.figure);
+        let mut figure =
+            Figure::load_wearing(&subject.session.figure, &subject.session.wears, &files)?;
+        subject.warnings.extend(figure.encoding_warnings());
+        if let Some((_, error)) = figure.outfit.refused.get(refused_before) {
+            return Err(error.clone());
+        }
+        // The new part, and the parts that it wears, come last among the pieces.
+        let new_wear = Some(subject.session.wears.len() - 1);
+        for piece in figure.outfit.pieces.iter_mut().skip_while(|piece| piece.added != new_wear) {
+            piece.asker = Asker::Caller;
+        }
+        subject.draft = Draft::new(&figure.into(), &subject.session.values);
+        Ok(())
+    }
+}
+
+/// The error for a text that was opened as a session, if it is really a knob file.
+fn knob_file_advice(text: &TextFile) -> Option<Diagnostic> {
+    let file = KnobFile::parse(text).ok()?;
+    let advice = "This is a knob file, not a session. Put it in the workbench's `knobs` folder, \
+                  and ask for the figure by its name.";
+    (!file.sources.is_empty() || file.extends.is_some()).then(|| text.whole().error(advice))
+}
+
+impl Subject {
+    // RENAME of_draft from_draft
+    pub fn of_draft(label: &str, draft: Draft) -> Self {
+        let session = Session::of_figure(&draft.figure.name);
+        Self { label: label.into(), session, draft, file: None, warnings: Vec::new() }
+    }
+
+    /// Sets the knob that a user calls `name` to the value that they typed.
+    pub fn set(&mut self, name: &str, typed: &str) -> Fallible<()> {
+        let figure = self.draft.figure.clone();
+        let (knob, value) = figure.parse_typed(name, typed)?;
+        self.warnings.extend(knob.range_notice(&value).map(Diagnostic::warning));
+        figure.set(&mut self.session.values, &knob.name, Some(value));
+        self.draft = Draft::new(&figure, &self.session.values);
+        Ok(())
+    }
+
+    /// The label without a path's folders and extension, for a caption. A take's name is kept
+    /// whole.
+    pub fn caption(&self) -> String {
+        if self.file.is_none() && !self.label.ends_with(".ron") {
+            return self.label.clone();
+        }
+        let take = self.session.takes.iter().map(|take| format!("@{}", take.name));
+        let take = take.filter(|take| self.label.ends_with(take)).max_by_key(String::len);
+        let take = take.unwrap_or_default();
+        let path = &self.label[..self.label.len() - take.len()];
+        let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
+        format!("{}{take}", name.strip_suffix(".ron").unwrap_or(name))
+    }
+
+    /// The session's note, unless it came with a built-in session whose knobs have since been
+    /// changed. Such a note describes another figure.
+    // RENAME fitting_note current_note
+    pub fn fitting_note(&self) -> &str {
+        let stored = |name: String| built_in::text(&format!("sessions/{name}.ron"));
+        let mut presets = built_in::names_in("sessions")
+            .filter_map(|name| Some(Session::parse(&stored(name)?).ok()?.session));
+        let is_stale = presets.any(|preset| {
+            preset.note == self.session.note
+                && Draft::new(&self.draft.figure, &preset.values) != self.draft
+        });
+        if is_stale { "" } else { &self.session.note }
+    }
+
+    /// The name, with no extension, for files that are made from this subject.
+    pub fn stem(&self) -> String {
+        let caption = self.caption();
+        if names::check_new_name(&caption).is_ok() && !caption.contains('@') {
+            caption
+        } else {
+            self.draft.figure.name.clone()
+        }
+    }
+}
