@@ -110,9 +110,9 @@ fn fixture_path(path: &str) -> PathBuf {
 }
 
 /// A good file: its path in a workbench folder, and its bytes.
-type Sample<'a> = (&'a str, Vec<u8>);
+type GoodFile<'a> = (&'a str, Vec<u8>);
 
-fn fixture(path: &str) -> Sample<'_> {
+fn fixture(path: &str) -> GoodFile<'_> {
     (path, fs::read(fixture_path("v1").join(path)).unwrap())
 }
 
@@ -125,7 +125,7 @@ fn is_accepted<T>(result: Fallible<T>) -> bool {
 /// workbench, the file's path and its bytes. `read` returns whether the file was accepted. It must
 /// accept every sample undamaged, and both accept and refuse some of the damaged ones.
 fn fuzz(
-    samples: &[Sample],
+    samples: &[GoodFile],
     damage: impl Fn(&mut Rng, &[u8]) -> Vec<u8>,
     read: impl Fn(&Workbench, &Path, &[u8]) -> bool,
 ) {
@@ -139,7 +139,7 @@ fn fuzz(
         }
     }
     let workbench = Workbench::locate(Some(folder.path()), None);
-    let try_bytes = |(file, good): &Sample, bytes: &[u8]| {
+    let try_bytes = |(file, good): &GoodFile, bytes: &[u8]| {
         let path = folder.path().join(file);
         fs::write(&path, bytes).unwrap();
         let outcome = catch_unwind(AssertUnwindSafe(|| read(&workbench, &path, bytes)));

@@ -165,8 +165,8 @@ fn a_kill_at_any_moment_of_a_save_leaves_the_old_session_or_the_new() {
         &|| save.folder.path("out/work.ron.bak").exists(),
         &|| session_bytes() != save.old.len() as u64,
     ];
-    let (mut outcomes, mut rounds) = (HashSet::new(), 0);
-    eventually("kills before, during and after the writing", || {
+    let mut outcomes = HashSet::new();
+    let mut kill_at_each_moment = || {
         for has_come in moments {
             save.reset();
             let mut command = save.folder.command(KilledSave::COMMAND);
@@ -178,9 +178,12 @@ fn a_kill_at_any_moment_of_a_save_leaves_the_old_session_or_the_new() {
             saving.wait().unwrap();
             outcomes.insert(save.outcome());
         }
-        rounds += 1;
-        rounds >= 8 && outcomes.len() == 3
-    });
+        outcomes.len()
+    };
+    for _ in 0..7 {
+        kill_at_each_moment();
+    }
+    eventually("kills before, during and after the writing", || kill_at_each_moment() == 3);
 }
 
 /// The system kills a process at the byte that exceeds its limit on the size of a file.
