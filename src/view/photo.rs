@@ -2,15 +2,16 @@
 
 use std::io::Cursor;
 
-use glam::UVec2;
+use glam::{UVec2, Vec4};
 use image::codecs::png::PngEncoder;
 use image::{DynamicImage, GenericImageView, ImageDecoder, ImageEncoder, ImageError, RgbaImage};
 use moxcms::{CmsError, ColorProfile, DataColorSpace, Layout};
 
 use super::photo_metadata::without_metadata;
+use crate::color::Rgb;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::limits::REFERENCE_PIXELS;
-use crate::picture::{self, Picture, Pixel};
+use crate::picture::{self, Picture};
 
 pub struct Photo {
     pub picture: Picture,
@@ -102,13 +103,23 @@ fn shrunk_to_fit(image: DynamicImage) -> RgbaImage {
     let size_at = |side: u32| UVec2::new(width.div_ceil(side), height.div_ceil(side));
     let fitting = (1..=width.max(height)).find(|&side| picture::check_size(size_at(side)).is_ok());
     let Some(side @ 2..) = fitting else { return image.into_rgba8() };
+    // This is `Pixel::mean` with a table of levels, since it runs over tens of millions of pixels.
+    let linear: [f32; 256] = std::array::from_fn(|level| Rgb([level as u8; 3]).linear().x);
     let mut small = RgbaImage::new(size_at(side).x, size_at(side).y);
     for (top, row) in (0..).step_by(side as usize).zip(small.rows_mut()) {
         let band = image.crop_imm(0, top, width, side).into_rgba8();
-        let lines = bytemuck::cast_slice::<u8, Pixel>(&band).chunks_exact(width as usize);
+        let pixels = band.as_chunks::<4>().0;
         for (left, averaged) in (0..).step_by(side as usize).zip(row) {
-            let block = lines.clone().flat_map(|line| line[left..].iter().take(side as usize));
-            averaged.0 = bytemuck::cast(Pixel::mean(block.copied()));
+            let (columns, mut sum) = (left..(left + side as usize).min(width as usize), Vec4::ZERO);
+            for line in pixels.chunks_exact(width as usize) {
+                for &[red, green, blue, alpha] in &line[columns.clone()] {
+                    let light = |level: u8| linear[usize::from(level)];
+                    sum += Vec4::new(light(red), light(green), light(blue), 1.0) * f32::from(alpha);
+                }
+            }
+            let Rgb([red, green, blue]) = Rgb::from_linear(sum.truncate() / sum.w.max(1.0));
+            let alpha = sum.w / (columns.len() as u32 * band.height()) as f32;
+            averaged.0 = [red, green, blue, alpha.round() as u8];
         }
     }
     small
