@@ -1,10 +1,14 @@
-//! What a panel or a page may see, borrowed for one frame, and where it puts what the artist asks for.
+//! What a panel or a page may see during one frame, and where it puts what the user asks for.
+
+use egui::{Button, Rect, Ui};
 
 use crate::studio::jobs::pictures::Scheduler;
 use crate::studio::jobs::{Exports, Fitting, Jobs, Sitter, Studies, Thumbnails};
-use crate::studio::model::{Action, Command, Document, Recovery, ViewState};
-use crate::studio::widgets::canvas::{self, Canvas};
+use crate::studio::model::{Action, Command, Document, Page, Recovery, ViewState};
+use crate::studio::widgets::canvas::{Canvas, pixels_of};
 use crate::studio::widgets::commands::with_hint;
+use crate::studio::widgets::controls::caption;
+use crate::studio::widgets::theme;
 use crate::view::{PixelBox, Settings};
 
 pub struct Context<'a> {
@@ -24,6 +28,7 @@ pub struct Context<'a> {
 }
 
 impl Context<'_> {
+    /// Queues an action, which is carried out later in this frame.
     pub fn ask(&mut self, action: impl Into<Action>) {
         self.actions.push(action.into());
     }
@@ -32,30 +37,50 @@ impl Context<'_> {
         self.actions.extend(is_asked.then(|| action.into()));
     }
 
-    pub fn button(&mut self, ui: &mut egui::Ui, label: &str, action: impl Into<Action>) {
+    pub fn button(&mut self, ui: &mut Ui, label: &str, action: impl Into<Action>) {
         self.ask_if(ui.button(label).clicked(), action);
     }
 
-    /// A button that is lit while its command is on, and names its key.
-    pub fn toggle(&mut self, ui: &mut egui::Ui, label: &str, is_on: bool, command: Command) {
-        self.ask_if(with_hint(ui.selectable_label(is_on, label), command).clicked(), command);
+    /// Shows a button whose tooltip names its command and that command's key.
+    pub fn command_button(&mut self, ui: &mut Ui, button: Button, command: Command) {
+        self.ask_if(with_hint(ui.add(button), command).clicked(), command);
     }
 
-    /// Fills `rect` with a portrait. Returns whether there is one yet.
-    pub fn portrait(&mut self, ui: &egui::Ui, sitter: &Sitter, rect: egui::Rect) -> bool {
-        let size_px = canvas::pixels_of(
-            ui,
-            egui::Rect::ZERO.with_max_x(rect.width()).with_max_y(rect.height()),
-        )
-        .size_px();
-        let window = PixelBox::at(canvas::pixels_of(ui, rect).min, size_px);
-        let Some(picture) = self.thumbnails.of(self.jobs, sitter, size_px) else { return false };
-        let plate = self.canvas.plate_of(&picture);
-        self.canvas.show(ui, &plate, window.min, 1, window);
-        true
+    /// Shows a frameless button that is highlighted while its command is on.
+    pub fn toggle(&mut self, ui: &mut Ui, label: &str, command: Command) {
+        self.command_button(ui, Button::selectable(self.is_on(command), label), command);
     }
 
-    /// Asks for these settings, unless the session has them.
+    /// Returns whether `command` switches something that is now on.
+    pub fn is_on(&self, command: Command) -> bool {
+        match command {
+            Command::TogglePage(page) => self.view.page == page,
+            Command::Tool(switch) => self.view.tool == Some(switch),
+            Command::Code => self.view.page == Page::Figure && self.view.shows_code,
+            Command::ToggleCompare => self.document.session().comparing().is_on,
+            Command::Orthographic => self.view.is_orthographic(self.document),
+            Command::ShowRig => self.view.shows_rig,
+            Command::Play => self.view.is_playing,
+            Command::AllTakes => self.view.all_takes,
+            _ => false,
+        }
+    }
+
+    /// Fills `rect` with a thumbnail, or with a placeholder while there is none.
+    pub fn thumbnail(&mut self, ui: &Ui, subject: Option<&Sitter>, rect: Rect) {
+        // The size must not depend on the place, or a scroll would ask for another thumbnail.
+        let size_px = pixels_of(ui, Rect::from_min_size(egui::Pos2::ZERO, rect.size())).size_px();
+        let window = PixelBox::at(pixels_of(ui, rect).min, size_px);
+        let Some(picture) = subject.and_then(|it| self.thumbnails.of(self.jobs, it, size_px))
+        else {
+            ui.painter().rect_filled(rect, 0.0, theme::FIELD);
+            return caption(ui, rect.center(), rect.width(), "…", 13.0, theme::DIM);
+        };
+        let image = self.canvas.reuse(&picture);
+        self.canvas.show(ui, &image, window.min, 1, window);
+    }
+
+    /// Asks for these settings, unless the session has them already.
     pub fn change_settings(&mut self, settings: Settings) {
         if settings != self.document.session().settings {
             self.ask(Action::Settings(settings.into()));

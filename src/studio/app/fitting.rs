@@ -8,6 +8,7 @@ use crate::draft::changes::knob_changes;
 use crate::knob::{Kind, Span};
 use crate::studio::jobs::Fitting;
 use crate::studio::model::Page;
+use crate::studio::pages::figure::tools::required_reference;
 use crate::view::{Placement, Reference};
 use crate::{limits, text};
 
@@ -15,26 +16,21 @@ impl Studio {
     pub(super) fn set_reference(&mut self, path: &Path) -> Fallible<()> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let file = text::read_bytes(path, limits::REFERENCE_BYTES)?;
-        let reference = Reference::new(name, file, self.pages.figure.figure_height_m());
+        let reference = Reference::new(name, file, self.pages.figure.viewport.figure_height_m());
         let reference = reference.map_err(|error| error.or_at(&Place::of_path(path)))?;
         reference.warning.iter().for_each(|warning| self.panels.notices.complain(warning.clone()));
         self.document.session_mut().settings.reference = Some(reference.stood_on_its_feet());
-        self.panels.sidebar.show_aids();
+        self.panels.sidebar.show_judging();
         Ok(())
     }
 
-    pub(super) fn reference(&self) -> Fallible<&Reference> {
-        let advice = "First drop a picture on the window, or choose one under View.";
-        self.document.session().settings.reference.as_ref().ok_or_else(|| Diagnostic::error(advice))
-    }
-
-    /// A line that is `shown_m` long on the picture really has the length that was typed.
+    /// Scales the picture so that a line that is now `shown_m` long has the length that was typed.
     pub(super) fn scale_reference(&mut self, shown_m: f32, typed: &str) -> Fallible<()> {
         let (least_m, most_m) = Placement::HEIGHTS_M.into_inner();
         let span = Span { min: least_m.into(), max: most_m.into() };
         let length = Kind::Number { span, step: None, unit: "m".into() }.parse_typed(typed);
-        let length = length.map_err(|cause| Diagnostic::error(format!("Not taken: {cause}.")))?;
-        let reference = self.reference()?;
+        let length = length.map_err(|why| Diagnostic::error(format!("Not accepted: {why}.")))?;
+        let reference = required_reference(&self.document)?;
         let factor = length.as_number().unwrap_or_default() as f32 / shown_m;
         let placement = reference.placement.scaled(factor);
         placement.check().map_err(|_| {
@@ -45,7 +41,7 @@ impl Studio {
     }
 
     pub(super) fn start_fit(&mut self) -> Fallible<()> {
-        let reference = self.reference()?.clone();
+        let reference = required_reference(&self.document)?.clone();
         reference.outline().map_err(Diagnostic::error)?;
         let settings = self.view.steady_settings(&self.document);
         self.fitting = Some(Fitting::start(&self.jobs, self.draft()?, settings, reference));
@@ -54,7 +50,8 @@ impl Studio {
         Ok(())
     }
 
-    /// A fit that ends is one step of the history, so it waits for any drag to end.
+    /// Takes in a running fit's progress, and its result once it has ended. The result must be an
+    /// undo step of its own, so it waits for any drag to end.
     pub(super) fn advance_fit(&mut self) -> Fallible<()> {
         let is_pressing = self.jobs.window.input(|input| input.pointer.any_down());
         let outcome = self.fitting.as_mut().filter(|_| !is_pressing).and_then(Fitting::advance);

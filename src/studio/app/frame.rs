@@ -1,4 +1,4 @@
-//! The order of one frame.
+//! One frame of the studio, in the order that `app` describes.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
@@ -21,28 +21,29 @@ const TYPING_PAUSE: Duration = Duration::from_millis(220);
 
 impl Studio {
     pub fn frame(&mut self, ui: &mut Ui) {
-        self.take_in_news();
+        self.poll_changes();
         self.canvas.begin_frame();
         let is_pressing = ui.input(|input| input.pointer.any_down());
         self.pictures.is_dragging = is_pressing && ui.ctx().dragged_id().is_some();
         self.pictures.moving = self.pictures.is_dragging || self.played_at.is_some();
         self.typed_ahead.hold_back(ui.ctx());
         let is_asking = self.panels.dialog.is_some() || self.panels.last_chance.is_some();
-        let mut actions = if is_asking { Vec::new() } else { keys::from_keys(ui.ctx()) };
-        ui.input(|input| {
-            actions.extend(
-                input.raw.dropped_files.iter().map(|file| Action::OpenFile(file.path().into())),
-            );
-        });
-        // A number that is being typed is taken before the key's command sees the knobs.
+        let tools = self.pages.figure.viewport.tools.commands();
+        let mut actions = if is_asking { Vec::new() } else { keys::take_actions(ui.ctx(), &tools) };
+        let dropped = ui.input(|input| input.raw.dropped_files.clone());
+        actions.extend(dropped.iter().map(|file| Action::OpenFile(file.path().into())));
+        // A number that is being typed must reach its knob first, so these actions wait until the
+        // panels have been shown.
         let mut deferred = Vec::new();
         if !actions.is_empty() && ui.ctx().text_edit_focused() && !self.panels.code.has_focus {
             ui.memory_mut(|memory| memory.stop_text_input());
             deferred = std::mem::take(&mut actions);
         }
         self.apply_all(&mut actions);
-        self.lay_out(ui, &mut actions);
-        self.lend(&mut actions, false, |panels, _, cx| {
+        self.show_panels(ui, &mut actions);
+        self.apply_all(&mut actions);
+        self.show_page(ui, &mut actions);
+        self.with_context(&mut actions, false, |panels, _, cx| {
             panels.dialog.take_if(|dialog| !dialog.show(ui, cx));
             panels.last_chance.take_if(|question| !question.show(ui, cx));
         });
@@ -63,14 +64,14 @@ impl Studio {
         }
     }
 
-    fn take_in_news(&mut self) {
+    fn poll_changes(&mut self) {
         if self.files_changed.swap(false, Relaxed) {
             self.document.reload();
-            self.view.forget_files();
-            self.panels.figure_picker.forget();
-            self.panels.sidebar.wardrobe.forget();
+            self.view.invalidate();
+            self.panels.figure_picker = Default::default();
+            self.panels.sidebar.wardrobe.invalidate();
             self.pages.shelf.forget();
-            self.pages.meadow.reload();
+            self.pages.meadow.invalidate();
         }
         match self.typed_at.map(|at| TYPING_PAUSE.saturating_sub(at.elapsed())) {
             Some(Duration::ZERO) => {
@@ -80,15 +81,10 @@ impl Studio {
             Some(left) => self.jobs.window.request_repaint_after(left),
             None => {}
         }
-        if let Err(error) = self.advance_fit() {
-            self.panels.notices.complain(error);
-        }
+        let fit_error = self.advance_fit().err();
         let unwatched = self.watcher.iter().flat_map(Watcher::problems);
-        self.recovery
-            .errors
-            .try_iter()
-            .chain(unwatched)
-            .for_each(|error| self.panels.notices.complain(error));
+        let errors = fit_error.into_iter().chain(self.recovery.errors.try_iter()).chain(unwatched);
+        errors.for_each(|error| self.panels.notices.complain(error));
     }
 
     fn apply_all(&mut self, actions: &mut Vec<Action>) {
@@ -105,14 +101,15 @@ impl Studio {
         }
     }
 
-    fn lay_out(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
-        // The knobs come before the scene is built, so that a drag reaches this frame's pictures.
-        self.lend(actions, false, |panels, _, cx| {
+    fn show_panels(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
+        self.with_context(actions, false, |panels, pages, cx| {
+            let tools = &pages.figure.viewport.tools;
+            let (commands, help) = (tools.commands(), tools.help(ui.ctx()));
             let strip = |panel: Panel, size, x, y| panel.exact_size(size).frame(theme::panel(x, y));
             strip(Panel::top("menu"), 32.0, 8, 5)
-                .show(ui, |ui| menu::show(ui, &mut panels.figure_picker, cx));
+                .show(ui, |ui| menu::show(ui, &mut panels.figure_picker, &commands, &help, cx));
             strip(Panel::bottom("status"), 28.0, 10, 4)
-                .show(ui, |ui| status::show(ui, &panels.notices.said, cx));
+                .show(ui, |ui| status::show(ui, &panels.notices.status, cx));
             if !matches!(cx.view.page, Page::Board | Page::Shelf) {
                 let panel = Panel::left("knobs").frame(theme::panel(10, 8)).default_size(312.0);
                 panel.size_range(250.0..=520.0).show(ui, |ui| panels.sidebar.show(ui, cx));
@@ -121,14 +118,16 @@ impl Studio {
                 strip(Panel::bottom("takes"), 36.0, 10, 6).show(ui, |ui| takes::show(ui, cx));
             }
         });
-        self.apply_all(actions);
+    }
+
+    fn show_page(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
         self.panels.code.has_focus &= self.view.shows_code && self.view.page == Page::Figure;
-        self.view.follow_line_up(&self.document);
-        self.pages.figure.grab_tool().pointed_knob = self.panels.sidebar.pointed_knob.take();
+        self.view.read_line_up(&self.document);
+        self.pages.figure.viewport.hovered_knob = self.panels.sidebar.hovered_knob.take();
 
         let flipped = !ui.ctx().text_edit_focused()
             && ui.input(|input| input.key_down(FLIP_KEY) && input.modifiers.is_none());
-        let scene = self.lend(actions, false, |_, _, cx| Scene::of(cx, flipped));
+        let scene = self.with_context(actions, false, |_, _, cx| Scene::new(cx, flipped));
         let scene = scene.as_ref();
         self.play(scene);
         if self.view.page != Page::Meadow {
@@ -139,11 +138,11 @@ impl Studio {
         }
         let problems = self.problems(scene);
         let is_stale = problems.iter().any(|problem| problem.severity == Severity::Error);
-        self.panels.sidebar.pinned =
+        self.panels.sidebar.slow_knobs =
             scene.map(|scene| scene.after.report.pinned_knobs.clone()).unwrap_or_default();
         self.advance_study(!is_stale && scene.is_some());
 
-        self.lend(actions, is_stale, |panels, pages, cx| {
+        self.with_context(actions, is_stale, |panels, pages, cx| {
             let mut notice_room = ui.available_rect_before_wrap();
             match cx.view.page {
                 Page::Shelf => pages.shelf.show(ui, cx),
@@ -152,36 +151,37 @@ impl Studio {
                 Page::Sprites => pages.sprites.show(ui, cx),
                 Page::Mesh => pages.mesh.show(ui, cx),
                 Page::Meadow => pages.meadow.show(ui, cx),
-                Page::Board => pages.figure.board(ui, scene, cx),
+                Page::Board => pages.figure.show_board(ui, scene, cx),
                 Page::Figure => {
                     let code = |ui: &mut Ui, cx: &mut Context| panels.code.show(ui, &problems, cx);
                     notice_room = pages.figure.show(ui, scene, code, cx);
                 }
             }
             panels.notices.show(ui, notice_room, &problems, cx);
-            if panels.sidebar.light(std::mem::take(&mut pages.figure.grab_tool().lit)) {
+            let highlights = std::mem::take(&mut pages.figure.viewport.tools.output.highlights);
+            if panels.sidebar.set_highlights(highlights) {
                 ui.ctx().request_repaint();
             }
         });
     }
 
+    /// The study runs only while the pictures and the page have no use for the renderer.
     fn advance_study(&mut self, figure_draws: bool) {
-        let is_looked_at = self.view.page == Page::Study;
-        let is_calm = self.pictures.progress().finished && !self.pictures.moving;
+        let is_shown = self.view.page == Page::Study;
+        let is_drawn = self.pictures.progress().finished && !self.pictures.moving;
         let is_idle = figure_draws
-            && (is_calm || (is_looked_at && self.view.is_playing))
+            && (is_drawn || (is_shown && self.view.is_playing))
             && !matches!(self.view.page, Page::Sprites | Page::Mesh | Page::Meadow | Page::Vary);
         if let Some(draft) = self.document.draft() {
             let settings = self.view.steady_settings(&self.document);
-            self.studies.advance(&self.jobs, draft, settings, is_idle, is_looked_at);
+            self.studies.advance(&self.jobs, draft, settings, is_idle, is_shown);
         }
     }
 
     /// Moves the phase on by the time gone. Each finished picture brings the next frame.
     fn play(&mut self, scene: Option<&Scene>) {
-        let actor =
-            scene.map(|scene| &scene.after).filter(|actor| actor.draft.figure.is_animated());
-        self.view.is_playing &= actor.is_some();
+        let animated = scene.map(|it| &it.after).filter(|it| it.draft.figure.is_animated());
+        self.view.is_playing &= animated.is_some();
         // The other pages play clips of their own, whatever the pose is.
         let shows_pose = matches!(self.view.page, Page::Figure | Page::Board);
         let played = scene.filter(|_| self.view.is_playing && shows_pose);
@@ -192,30 +192,25 @@ impl Studio {
         if last.is_none() {
             self.view.resting_phase = *phase;
         }
-        if let (Some(actor), true) = (actor, moves) {
+        if let Some(subject) = animated.filter(|_| moves) {
             let gone_s = last.map_or(0.0, |last| last.elapsed().as_secs_f32());
-            let cycle_s = actor.draft.cycle_s(actor.report.layout.as_deref());
+            let cycle_s = subject.draft.cycle_s(subject.report.layout.as_deref());
             *phase = (*phase + gone_s / cycle_s).rem_euclid(1.0);
+            // The next picture asks for a frame. This keeps the phase going if none comes.
             let pause = last.map_or(Duration::ZERO, |_| Duration::from_millis(250));
             self.jobs.window.request_repaint_after(pause);
         }
     }
 
-    /// What is wrong with the figure as it stands.
+    /// Returns the errors and warnings of the figure as it stands.
     fn problems(&self, scene: Option<&Scene>) -> Vec<Diagnostic> {
         let shown = self.view.shown_take.map_or(SubjectId::Now, SubjectId::Take);
-        let failures =
-            [SubjectId::Now, shown, SubjectId::Before].map(|who| self.pictures.failure(who));
-        let mut problems: Vec<_> = self
-            .document
-            .load_error
-            .iter()
-            .cloned()
-            .chain(failures.into_iter().flatten())
-            .collect();
-        problems
-            .extend(self.document.figure_on_disk().iter().flat_map(|it| it.encoding_warnings()));
-        // While it builds, the warnings are of code that has been replaced.
+        let (subjects, figure) =
+            ([SubjectId::Now, shown, SubjectId::Before], self.document.figure_on_disk());
+        let mut problems = Vec::from_iter(self.document.load_error.clone());
+        problems.extend(subjects.into_iter().filter_map(|id| self.pictures.failure(id)));
+        problems.extend(figure.iter().flat_map(|figure| figure.encoding_warnings()));
+        // During a build, the scene's warnings are of code that has been replaced.
         let built = scene.filter(|_| !self.pictures.progress().is_building);
         problems.extend(built.iter().flat_map(|scene| scene.after.report.warnings.clone()));
         problems.extend(self.pictures.folding_warnings());

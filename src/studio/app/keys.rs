@@ -1,9 +1,9 @@
-//! The keyboard.
+//! Turns the keys of one frame into actions.
 
 use egui::{Event, Key, KeyboardShortcut, Modifiers};
 
 use crate::studio::model::{Action, Command};
-use crate::studio::widgets::commands::MENUS;
+use crate::studio::widgets::commands::menus;
 
 /// Keys that came after a click, but within the same slow frame.
 #[derive(Default)]
@@ -30,40 +30,34 @@ impl TypedAhead {
     }
 }
 
-/// The actions that this frame's keys ask for. Bare keys and undo belong to a text field that has
-/// the focus.
-pub fn from_keys(context: &egui::Context) -> Vec<Action> {
-    let typing = context.text_edit_focused();
-    let commands =
-        || MENUS.iter().flat_map(|menu| menu.1).flat_map(|section| section.iter().copied());
-    let mut actions = Vec::new();
-    context.input_mut(|input| {
-        input.events.retain(|event| {
-            let &Event::Key { key, physical_key, pressed: true, repeat, modifiers } = event else {
-                return true;
-            };
-            let is_pressed = |shortcut: KeyboardShortcut| {
-                shortcut.logical_key == key && modifiers.matches_exact(shortcut.modifiers)
-            };
-            let redo = is_pressed(KeyboardShortcut::new(Modifiers::COMMAND, Key::Y))
-                .then_some(Command::Redo);
-            let command =
-                commands().find(|command| command.shortcut().is_some_and(is_pressed)).or(redo);
-            let steps_history = matches!(command, Some(Command::Undo | Command::Redo));
-            let digit = [key, physical_key.unwrap_or(key)]
-                .iter()
-                .find_map(|key| key.name().parse::<usize>().ok());
-            let take = digit
-                .filter(|_| !modifiers.command)
-                .map(|digit| Action::ShowTake(digit.checked_sub(1)));
-            let action = command
-                .map(Action::Do)
-                .or(take)
-                .filter(|_| !typing || (modifiers.command && !steps_history));
-            let unclaimed = action.is_none();
-            actions.extend(action.filter(|_| !repeat || steps_history));
-            unclaimed
-        });
-    });
+/// Returns the actions that this frame's keys ask for, and removes those keys from the input.
+pub fn take_actions(context: &egui::Context, tools: &[Command]) -> Vec<Action> {
+    let is_typing = context.text_edit_focused();
+    let commands = menus(tools).into_iter().flat_map(|(_, sections)| sections.concat());
+    let shortcuts = commands.filter_map(|command| Some((command.shortcut()?, command)));
+    let other_redo = (KeyboardShortcut::new(Modifiers::COMMAND, Key::Y), Command::Redo);
+    let (shortcuts, mut actions) = (Vec::from_iter(shortcuts.chain([other_redo])), Vec::new());
+    let is_kept = |event: &Event| {
+        let &Event::Key { key, physical_key, pressed: true, repeat, modifiers } = event else {
+            return true;
+        };
+        let is_pressed =
+            |it: &KeyboardShortcut| it.logical_key == key && modifiers.matches_exact(it.modifiers);
+        let command = shortcuts.iter().find(|it| is_pressed(&it.0)).map(|it| it.1);
+        let is_undo = matches!(command, Some(Command::Undo | Command::Redo));
+        // The physical key counts too, since on some layouts a digit needs Shift.
+        let keys = [key, physical_key.unwrap_or(key)];
+        let digit = keys.iter().find_map(|key| key.name().parse::<usize>().ok());
+        let take =
+            digit.filter(|_| !modifiers.command).map(|it| Action::ShowTake(it.checked_sub(1)));
+        // Bare keys and undo belong to a text field that has the focus.
+        let is_ours = !is_typing || (modifiers.command && !is_undo);
+        let Some(action) = command.map(Action::Do).or(take).filter(|_| is_ours) else {
+            return true;
+        };
+        actions.extend((!repeat || is_undo).then_some(action));
+        false
+    };
+    context.input_mut(|input| input.events.retain(is_kept));
     actions
 }

@@ -1,6 +1,17 @@
 //! The studio as a whole: its state, its frame, and the one place where actions are carried out.
+//!
+//! `state` declares `Studio`, to which the other files add methods. In each `frame`, the studio
+//!
+//! 1. takes in what has changed outside it: files, typed code and finished jobs,
+//! 2. turns keys and dropped files into actions, and applies them,
+//! 3. shows the panels, and applies their actions, so that a drag reaches this frame's pictures,
+//! 4. shows the page and any dialog, and applies their actions, and
+//! 5. records an undo step if no gesture is under way, and updates the autosave.
+//!
+//! `apply` carries out an action, or hands it to the file that is named for its subject.
 
 mod apply;
+mod commands;
 mod device_loss;
 mod exporting;
 mod files;
@@ -11,6 +22,7 @@ mod leaving;
 mod opening;
 mod shelving;
 mod state;
+mod takes;
 #[cfg(feature = "under-test")]
 mod under_test;
 mod window;

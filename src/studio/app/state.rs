@@ -16,7 +16,7 @@ use crate::studio::model::{Action, Document, LastOpened, Recovery, Start, ViewSt
 use crate::studio::pages::figure::FigurePage;
 use crate::studio::pages::meadow::MeadowPage;
 use crate::studio::pages::mesh::MeshPage;
-use crate::studio::pages::shelf::Shelf;
+use crate::studio::pages::shelf::ShelfPage;
 use crate::studio::pages::sprites::SpritePage;
 use crate::studio::pages::study::StudyPage;
 use crate::studio::pages::vary::VaryPage;
@@ -31,10 +31,14 @@ use crate::studio::widgets::theme;
 use crate::workbench::Workbench;
 use crate::workbench::watch::Watcher;
 
+/// What the studio needs from the program that opens it.
+// RENAME Surroundings StudioSetup
 pub struct Surroundings {
     pub workbench: Workbench,
+    /// How to start the renderer's child processes.
     pub launch: Launch,
     pub state_folder: PathBuf,
+    /// The window's pixel format, or `None` if there is no window.
     pub target: Option<wgpu::TextureFormat>,
 }
 
@@ -52,15 +56,20 @@ pub struct Studio {
     pub canvas: Canvas,
     pub panels: Panels,
     pub pages: Pages,
+    // RENAME leaving quitting
     pub leaving: Leaving,
+    /// When code was last typed, until that code has been previewed.
     pub typed_at: Option<Instant>,
+    /// When the phase was last moved on, while the animation plays.
     pub played_at: Option<Instant>,
+    /// Other threads set this when the workbench's files or the autosaves have changed.
     pub files_changed: Arc<AtomicBool>,
     pub shown_title: String,
     pub watcher: Option<Watcher>,
     pub motion: MotionCheck,
     pub typed_ahead: TypedAhead,
-    /// Every action is, except in tests that must keep random input inside their own folder.
+    /// The test of random input sets this, to keep the studio inside that test's own folder.
+    #[cfg(feature = "under-test")]
     pub is_allowed: fn(&Action) -> bool,
 }
 
@@ -71,13 +80,14 @@ pub struct Panels {
     pub code: CodePane,
     pub notices: Notices,
     pub dialog: Option<Dialog>,
+    // RENAME last_chance data_loss
     pub last_chance: Option<LastChance>,
 }
 
 #[derive(Default)]
 pub struct Pages {
     pub figure: FigurePage,
-    pub shelf: Shelf,
+    pub shelf: ShelfPage,
     pub study: StudyPage,
     pub vary: VaryPage,
     pub sprites: SpritePage,
@@ -86,10 +96,12 @@ pub struct Pages {
 }
 
 #[derive(Default)]
+// RENAME Leaving QuitState
 pub struct Leaving {
-    /// The artist has agreed to lose the unsaved work.
+    /// Whether the user has agreed to lose the unsaved work.
+    // RENAME is_sure accepts_loss
     pub is_sure: bool,
-    /// The window was asked to close, and does so when the exports are done.
+    /// Whether the window was asked to close, and does so when the exports are done.
     pub awaits_exports: bool,
 }
 
@@ -125,6 +137,7 @@ impl Studio {
             shown_title: String::new(),
             motion: MotionCheck::default(),
             typed_ahead: TypedAhead::default(),
+            #[cfg(feature = "under-test")]
             is_allowed: |_| true,
             jobs,
             panels,
@@ -134,16 +147,15 @@ impl Studio {
         studio
     }
 
-    /// The draft that the knobs stand for, or the reason that there is none.
+    /// Returns the present draft, or the reason that there is none.
     pub fn draft(&self) -> Fallible<Draft> {
-        let cause = || self.document.load_error.clone();
-        self.document
-            .draft()
-            .ok_or_else(|| cause().unwrap_or(Diagnostic::error("No figure is open.")))
+        let no_figure = || Diagnostic::error("No figure is open.");
+        let cause = || self.document.load_error.clone().unwrap_or_else(no_figure);
+        self.document.draft().ok_or_else(cause)
     }
 
-    /// Lends a panel or a page its context.
-    pub fn lend<T>(
+    /// Calls `show` with the panels, the pages and a context that borrows the rest of the studio.
+    pub fn with_context<T>(
         &mut self,
         actions: &mut Vec<Action>,
         is_stale: bool,

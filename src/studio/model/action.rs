@@ -1,83 +1,90 @@
-//! Everything that an artist can ask for.
+//! Everything that the user can ask for. Panels and pages make actions, and `app` carries them out.
 
 use std::path::PathBuf;
 
-use super::{Before, Question};
+use super::{BeforeChoice, Page, Question, ToolSwitch};
 use crate::diagnostic::Place;
 use crate::knob::{Value, Values};
 use crate::render::Form;
 use crate::session::{Comparing, Member};
-use crate::view::Settings;
+use crate::view::{Angles, Settings};
 
 #[derive(Clone)]
 pub enum Action {
     Do(Command),
-    /// With `None`, the knob goes back to its default.
-    Turn {
-        knob: String,
-        value: Option<Value>,
-    },
-    /// In place of all the session's.
+    /// Sets the knob of this name. `None` resets it to its default.
+    SetKnob(String, Option<Value>),
+    /// Replaces all of the session's knob values.
     SetValues(Values),
     Wear(crate::knob::wearing::Wear),
-    /// These are by the index among what the session wears.
+    /// Takes off the part at this index among those that the session wears.
     TakeOff(usize),
-    MovePart {
-        index: usize,
-        to: String,
-    },
+    /// Moves the part at this index to the socket, bone or landmark of this name.
+    MovePart(usize, String),
     Lock {
         knob: String,
         is_locked: bool,
     },
-    ForgetStray(String),
+    /// Removes the value of this name, which the session holds and no knob can use.
+    ForgetUnusedValue(String),
     Settings(Box<Settings>),
     Note(String),
     OpenFigure(String),
     OpenSession(String),
-    /// A session of the line-up, which a shared session may carry.
+    /// Opens a session of the line-up, which may be one that a shared session carries.
     OpenLinedUp(String),
-    /// A session or a reference picture.
+    /// Opens a session, a reference picture or a palette.
     OpenFile(PathBuf),
+    /// Copies the session of this name.
     Duplicate(String),
+    /// Moves the session of this name to the system's trash.
     Trash(String),
+    /// Opens the dialog with this question.
     Ask(Question),
-    /// `sure` once the artist has agreed to replace what is there.
+    /// Acts on what was typed in the dialog. `sure` is set once the user has confirmed a warning.
     Answer {
         question: Question,
         text: String,
         sure: bool,
     },
-    /// Though it loses work that the autosave could not keep.
-    Regardless(Box<Action>),
+    /// Carries out an action although it loses work that the autosave could not keep.
+    Force(Box<Action>),
+    /// Shows the take at this index. `None`, or the take that is on show, shows the present.
     ShowTake(Option<usize>),
     WorkFromTake(usize),
     DeleteTake(usize),
-    SetBefore(Before),
+    SetBefore(BeforeChoice),
     Compare(Comparing),
-    /// From 0, the before, to 1, the present.
+    /// Shows a blend from 0, the before, to 1, the present.
     Blend(f32),
+    /// Sets the knobs to the blend that is on show.
     KeepBlend,
+    /// Pauses the animation at this phase.
     Scrub(f32),
     LineUp(Vec<Member>),
+    /// Opens the unsaved work in this autosave file.
     Restore(PathBuf),
+    /// Deletes this autosave file.
     Discard(PathBuf),
+    /// Shows a place in the code pane or, if it is in no source, opens its file in an editor.
     GoTo(Place),
     OpenInEditor(PathBuf),
-    Type {
+    /// Replaces a source's unsaved text with what the code pane now holds.
+    EditSource {
         path: PathBuf,
         text: String,
     },
-    /// Settles a clash between typed text and the file.
-    Resolve {
+    /// Settles a conflict between a source's unsaved text and its file.
+    ResolveConflict {
         path: PathBuf,
         keep_typed: bool,
     },
 }
 
 impl Action {
+    // RENAME turn set_knob
     pub fn turn(knob: &str, value: impl Into<Option<Value>>) -> Self {
-        Self::Turn { knob: knob.into(), value: value.into() }
+        Self::SetKnob(knob.into(), value.into())
     }
 }
 
@@ -87,7 +94,7 @@ impl From<Command> for Action {
     }
 }
 
-/// What the menus offer.
+/// An action that has a name, and so can have a menu item and a key. `widgets::commands` has those.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Command {
     NewFigure,
@@ -104,38 +111,46 @@ pub enum Command {
     ExportComparison,
     CopySheet,
     ExportShader(Form),
-    Mesh,
-    Sprites,
-    Ladder,
-    Meadow,
     Quit,
     Undo,
     Redo,
     ResetAll,
     Search,
-    Front,
-    Side,
-    Rear,
-    ThreeQuarter,
+    /// Shows this page or, if it is on show, the figure's.
+    TogglePage(Page),
+    /// Switches this viewport tool on, or off if it is on.
+    Tool(&'static ToolSwitch),
+    View(NamedView),
     Frame,
-    Grab,
-    Ruler,
     FitToPicture,
-    Vary,
     ClearLineUp,
-    Blueprint,
+    Orthographic,
+    Ladder,
     ShowRig,
     Play,
-    WholeWindowBoard,
-    Shelf,
     Code,
-    Generated,
-    Study,
-    Reference,
+    GeneratedCode,
+    ChooseReference,
     KeepTake,
     PinBefore,
     ToggleCompare,
     NextMode,
     AllTakes,
+    /// Stops the exports, the fit and the study that are running.
     Cancel,
+}
+
+/// A level view of the figure. Each one's number is its yaw in degrees.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum NamedView {
+    Front = 0,
+    ThreeQuarter = 35,
+    Side = 90,
+    Rear = 180,
+}
+
+impl NamedView {
+    pub fn angles(self) -> Angles {
+        Angles { yaw_deg: f32::from(self as u8), pitch_deg: 0.0 }
+    }
 }

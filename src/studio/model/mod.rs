@@ -1,4 +1,8 @@
-//! The artist's work while the studio is open, how it is being looked at, and what can be asked of it.
+//! The studio's data, with nothing that draws.
+//!
+//! The `Document` is the user's work: the open session, its figure, any typed code and the undo
+//! history. `Recovery` autosaves it. The `ViewState` is how it is being viewed, and is never saved.
+//! An `Action` is a request to change either, and a `Question` is what the dialog asks.
 
 mod action;
 mod document;
@@ -10,11 +14,11 @@ mod recovery;
 mod same_place;
 mod view_state;
 
-pub use action::{Action, Command};
+pub use action::{Action, Command, NamedView};
 pub use document::{Document, Start};
 pub use edits::Edits;
 pub use last_opened::{LastOpened, Opening};
 pub use question::{Chosen, Export, Question};
 pub use recovery::{Orphan, Recovery, Unsaved};
 pub use same_place::is_same_place;
-pub use view_state::{Before, Lit, Page, SubjectId, Tool, ViewState};
+pub use view_state::{BeforeChoice, KnobHighlights, Page, SubjectId, ToolSwitch, ViewState};

@@ -1,4 +1,4 @@
-//! How the work is being looked at.
+//! How the work is being viewed. None of this is saved, or undone by undo.
 
 use std::collections::HashMap;
 
@@ -7,9 +7,9 @@ use crate::board::compare::Rungs;
 use crate::diagnostic::Fallible;
 use crate::draft::{Draft, changes};
 use crate::session::{Member, Take};
-use crate::view::{Settings, View};
+use crate::view::Settings;
 
-/// What fills the window beside the knobs.
+/// What fills the middle of the window.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Page {
     #[default]
@@ -24,7 +24,7 @@ pub enum Page {
     Meadow,
 }
 
-/// Whose picture it is.
+/// Which draft a picture is of. A take and a member of the line-up are known by their index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SubjectId {
     Now,
@@ -33,56 +33,62 @@ pub enum SubjectId {
     LinedUp(usize),
 }
 
+/// What the user can choose as the before. A take and a session are known by their names.
 #[derive(Clone)]
-pub enum Before {
+pub enum BeforeChoice {
     Defaults,
     Take(String),
     Session(String),
 }
 
-/// What the pointer does in the viewport.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Tool {
-    #[default]
-    Orbit,
-    Grab,
-    /// Two clicks on the reference picture give its scale.
-    Ruler,
+/// How a viewport tool is switched on and off. Each tool's own file declares its switch.
+#[derive(Debug, PartialEq)]
+pub struct ToolSwitch {
+    /// The text of its menu item and its tooltip.
+    pub label: &'static str,
+    /// The text of its button above the viewport, if it has one there.
+    pub button: Option<&'static str>,
+    pub key: Option<egui::Key>,
+    /// Whether the tool leaves locked knobs alone, so that the padlocks show while it is on.
+    pub heeds_locks: bool,
 }
 
-/// The knobs that the Grab tool points out.
+/// The knobs that a viewport tool points out in the sidebar.
 #[derive(Default, PartialEq)]
-pub struct Lit {
-    /// By name, each with how well it moves the spot under the pointer, up to 1.
-    pub knobs: HashMap<String, f32>,
-    /// The one that a drag is turning.
-    pub turning: Option<String>,
+pub struct KnobHighlights {
+    /// How strongly each knob is highlighted, up to 1, by its name.
+    pub strengths: HashMap<String, f32>,
+    /// The knob that the sidebar should scroll to.
+    pub revealed: Option<String>,
 }
 
-/// None of it is saved.
 #[derive(Default)]
 pub struct ViewState {
     pub page: Page,
     pub shows_code: bool,
-    pub tool: Tool,
+    /// The viewport tool that is switched on.
+    pub tool: Option<&'static ToolSwitch>,
+    /// The index of the take that is shown in place of the present.
     pub shown_take: Option<usize>,
-    /// From 0, the before's values, up to 1, the present ones.
+    /// The blend that is shown, from 0, the before's values, up to 1, the present ones.
     pub blend: Option<f32>,
+    /// Whether every take stands on the board.
     pub all_takes: bool,
-    /// The line-up's sessions, by name.
+    /// The line-up's sessions as they were read from their files, by name.
     lined_up: HashMap<String, Fallible<Draft>>,
     pub is_playing: bool,
-    /// The phase at which it was last paused.
+    /// The phase at which the animation was last paused.
     pub resting_phase: f32,
     pub shows_rig: bool,
-    pub wants_blueprint: bool,
+    pub wants_orthographic: bool,
     pub shows_ladder: bool,
 }
 
 impl ViewState {
+    /// Forgets all that belonged to the work that was open before.
+    // RENAME start_afresh reset_for_new_work
     pub fn start_afresh(&mut self) {
-        (self.shown_take, self.blend, self.all_takes) = (None, None, false);
-        self.tool = Tool::Orbit;
+        (self.shown_take, self.blend, self.all_takes, self.tool) = (None, None, false, None);
     }
 
     pub fn show_the_present(&mut self) {
@@ -93,7 +99,8 @@ impl ViewState {
         if self.shows_ladder { Rungs::Pixels } else { Rungs::Distances }
     }
 
-    /// For work that outlasts a frame, which a playing animation would start again for ever.
+    /// Returns the settings with the phase held still. A job that outlasts a frame needs these,
+    /// since a playing animation would otherwise restart it for ever.
     pub fn steady_settings(&self, document: &Document) -> Settings {
         let mut settings = document.session().settings.clone();
         if self.is_playing {
@@ -103,24 +110,25 @@ impl ViewState {
     }
 
     /// The orthographic side view lasts until the figure is turned away from it.
-    pub fn is_blueprint(&self, view: &View) -> bool {
-        self.wants_blueprint && (view.yaw_deg, view.pitch_deg) == (Some(90.0), Some(0.0))
+    pub fn is_orthographic(&self, document: &Document) -> bool {
+        let view = &document.session().settings.view;
+        self.wants_orthographic && (view.yaw_deg, view.pitch_deg) == (Some(90.0), Some(0.0))
     }
 
-    /// Has the line-up's sessions read again.
-    pub fn forget_files(&mut self) {
+    /// Forgets the line-up's sessions, so that their files are read again.
+    pub fn invalidate(&mut self) {
         self.lined_up.clear();
     }
 
     /// Reads the sessions that are new in the line-up.
-    pub fn follow_line_up(&mut self, document: &Document) {
+    pub fn read_line_up(&mut self, document: &Document) {
         for member in document.session().line_up.iter().filter(|member| member.values.is_none()) {
             let read = || Ok(document.workbench.fellow_session(&member.name)?.draft);
             self.lined_up.entry(member.name.clone()).or_insert_with(read);
         }
     }
 
-    /// `None` until it has been read.
+    /// Returns the draft of a member of the line-up, or `None` until its session has been read.
     pub fn draft_of(&self, member: &Member, document: &Document) -> Option<Fallible<Draft>> {
         match &member.values {
             Some(values) => Some(Ok(Draft::new(&document.draft()?.figure, values))),
@@ -128,33 +136,23 @@ impl ViewState {
         }
     }
 
-    /// The take that is marked, else the figure's defaults.
+    /// Returns the before: the take that is marked as such, or else the figure's defaults.
     pub fn before(&self, document: &Document) -> Option<Take> {
-        let defaults = || {
-            Some(Take {
-                name: "the defaults".into(),
-                draft: Draft::new(document.figure_on_disk()?, &[].into()),
-            })
-        };
-        document.session().before_take().cloned().or_else(defaults)
+        document.session().before_take().cloned().or_else(|| {
+            let draft = Draft::new(document.figure_on_disk()?, &[].into());
+            Some(Take { name: "the defaults".into(), draft })
+        })
     }
 
-    /// The present, blended toward the before if that slider is moved.
+    /// Returns the present, blended toward the before if the Blend slider has been moved.
     pub fn working_draft(&self, document: &Document) -> Option<Draft> {
         let draft = document.draft()?;
-        Some(
-            match self
-                .blend
-                .filter(|_| document.session().comparing().is_on)
-                .zip(self.before(document))
-            {
-                Some((share, before)) => changes::blend(&before.draft, &draft, share),
-                None => draft,
-            },
-        )
+        let blend = self.blend.filter(|_| document.session().comparing().is_on);
+        let blended = |share| Some(changes::blend(&self.before(document)?.draft, &draft, share));
+        Some(blend.and_then(blended).unwrap_or(draft))
     }
 
-    /// Who stands on the board beside the present.
+    /// Returns those who stand on the board beside the present: any takes, and then the line-up.
     pub fn company(&self, document: &Document) -> Vec<(SubjectId, Take)> {
         let session = document.session();
         let takes = session.takes.iter().filter(|_| self.all_takes).cloned();
@@ -165,7 +163,7 @@ impl ViewState {
         (0..).map(SubjectId::Take).zip(takes).chain(members).collect()
     }
 
-    /// Who is on the sprite sheet.
+    /// Returns the subjects of the sprite sheet: the present and, if that is set, the line-up.
     pub fn sprite_cast(&self, document: &Document, present: Draft) -> crate::pixel::Subjects {
         let is_wanted = document.session().settings.pixels.sheet.line_up;
         let company = self.company(document).into_iter();

@@ -1,4 +1,4 @@
-//! The study's sheet, whose variants can be taken.
+//! The study's page: a sheet of each knob turned down and up. A click on a variant sets that knob.
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use crate::board::study::{Offer, Study};
 use crate::diagnostic::Fallible;
 use crate::studio::context::Context;
 use crate::studio::jobs::{Priority, Task};
-use crate::studio::model::{Action, Command};
+use crate::studio::model::{Action, Command, Page};
 use crate::studio::widgets::canvas::Plate;
 use crate::studio::widgets::controls::describe;
 use crate::studio::widgets::{canvas, theme};
@@ -16,12 +16,14 @@ use crate::view::PixelBox;
 
 #[derive(Default)]
 pub struct StudyPage {
-    /// Made only when someone is looking.
-    sheet: Option<(Arc<Study>, Printed)>,
-    printing: Option<(Arc<Study>, Task<Printed>)>,
+    /// The newest sheet, and the study that it shows. One is made only while the page is shown.
+    sheet: Option<(Arc<Study>, ClickableSheet)>,
+    /// The job that is making a newer sheet.
+    composing: Option<(Arc<Study>, Task<ClickableSheet>)>,
 }
 
-type Printed = Fallible<(Arc<Plate>, Vec<Offer>)>;
+/// A sheet's image, and where each variant is on it.
+type ClickableSheet = Fallible<(Arc<Plate>, Vec<Offer>)>;
 
 impl StudyPage {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
@@ -43,23 +45,23 @@ impl StudyPage {
         });
         let Some(found) = found else { return *self = Self::default() };
         let is_newer = |(study, _): &(Arc<Study>, _)| !Arc::ptr_eq(study, &found.study);
-        if let Some((study, task)) = self.printing.take_if(|(_, task)| task.is_done()) {
+        if let Some((study, task)) = self.composing.take_if(|(_, task)| task.is_done()) {
             self.sheet = Some((study, task.wait()));
         }
-        if self.printing.is_none() && self.sheet.as_ref().is_none_or(is_newer) {
+        if self.composing.is_none() && self.sheet.as_ref().is_none_or(is_newer) {
             let (study, name) = (found.study.clone(), cx.document.name().to_owned());
             let task = cx.jobs.start(Priority::Asked, move |_, _| {
                 study.sheet(&name).map(|made| (Plate::new(made.picture), made.offers))
             });
-            self.printing = Some((found.study.clone(), task));
+            self.composing = Some((found.study.clone(), task));
         }
         let Some((_, sheet)) = &self.sheet else { return };
-        let (plate, offers) = match sheet {
+        let (image, offers) = match sheet {
             Ok(sheet) => sheet,
             Err(error) => return drop(ui.colored_label(theme::BAD, error.to_string())),
         };
         egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| {
-            let corner_px = cx.canvas.allocate(ui, plate, 1).min;
+            let corner_px = cx.canvas.allocate(ui, image, 1).min;
             for (index, offer) in offers.iter().enumerate() {
                 let place =
                     PixelBox::at(corner_px + offer.place.min, offer.place.size_px()).grown(8);
@@ -74,7 +76,7 @@ impl StudyPage {
                 let response = response.on_hover_cursor(egui::CursorIcon::PointingHand);
                 if response.on_hover_text(text).clicked() {
                     cx.ask(Action::turn(&offer.knob, offer.value.clone()));
-                    cx.ask(Command::Study);
+                    cx.ask(Command::TogglePage(Page::Study));
                 }
             }
         });

@@ -1,4 +1,4 @@
-//! Variations round the present figure. A click takes one, and breeds from it.
+//! The page of random variations of the present. A click adopts one, and new ones are made from it.
 
 use std::sync::Arc;
 
@@ -13,53 +13,56 @@ use crate::shaping::Free;
 use crate::shaping::vary::Breeding;
 use crate::studio::context::Context;
 use crate::studio::jobs::{Brood, BroodOrder, Offspring};
-use crate::studio::model::{Action, Command};
+use crate::studio::model::{Action, Command, Page};
 use crate::studio::widgets::canvas::{Plate, pixels_of, rect_of};
-use crate::studio::widgets::controls::{caption, describe};
+use crate::studio::widgets::controls::{caption, describe, frame_card, paint_text};
 use crate::studio::widgets::{number_field, theme};
 use crate::view::{PixelBox, Settings};
 
-/// The present has one more place.
+/// The number of variations. The present has a card too.
 const COUNT: usize = 9;
 const GAP_POINTS: f32 = 8.0;
 const CAPTION_POINTS: f32 = 22.0;
-/// Of a card's height, the most that its far picture may take.
+/// The picture from the farthest distance takes at most this share of a card's height.
 const FAR_SHARE: f32 = 0.36;
 
 pub struct VaryPage {
     amount: f32,
     colors: bool,
-    is_apart: bool,
+    picks_most_different: bool,
     seed: u64,
+    /// The job that makes the variations.
     brood: Option<Brood>,
-    /// The present comes first.
-    cards: Vec<Card>,
+    /// The cards that have arrived so far, with the present's first.
+    cards: Vec<VariationCard>,
 }
 
-struct Card {
+struct VariationCard {
     draft: Draft,
+    /// The figure's height, in words for the caption.
     height: String,
     portrait: Arc<Plate>,
-    from_afar: Arc<Plate>,
+    far_view: Arc<Plate>,
 }
 
 /// Where the cards go, in physical pixels.
-struct Grid {
+struct CardGrid {
     corner_px: IVec2,
     across: usize,
     pitch_px: IVec2,
     portrait_px: UVec2,
+    /// The height of the strip under the portrait, for the picture from the farthest distance.
     far_px: u32,
 }
 
 impl Default for VaryPage {
     fn default() -> Self {
-        let (amount, seed) = (Breeding::USUAL_AMOUNT, fastrand::u64(..));
-        Self { amount, colors: false, is_apart: false, seed, brood: None, cards: Vec::new() }
+        let (amount, seed, cards) = (Breeding::USUAL_AMOUNT, fastrand::u64(..), Vec::new());
+        Self { amount, colors: false, picks_most_different: false, seed, brood: None, cards }
     }
 }
 
-impl Grid {
+impl CardGrid {
     fn new(ui: &Ui, room: Rect, far_figure_px: u32) -> Self {
         let px = |points: f32| (points * ui.pixels_per_point()) as i32;
         let room = pixels_of(ui, room);
@@ -67,19 +70,12 @@ impl Grid {
         let counts = IVec2::new(across, (COUNT as i32 + 1) / across);
         let pitch_px = (room.size_px().as_ivec2() + px(GAP_POINTS)) / counts;
         let inner_px = pitch_px - px(GAP_POINTS) - IVec2::Y * px(CAPTION_POINTS);
-        let far_px =
-            (far_figure_px as i32 * 3 / 2).min((FAR_SHARE * inner_px.y as f32) as i32).max(0);
-        let portrait_px = (inner_px - IVec2::Y * far_px).max(IVec2::splat(16)).as_uvec2();
-        Self {
-            corner_px: room.min,
-            across: across as usize,
-            pitch_px,
-            portrait_px,
-            far_px: far_px as u32,
-        }
+        let far_px = (far_figure_px * 3 / 2).min((FAR_SHARE * inner_px.y as f32) as u32);
+        let portrait_px = (inner_px - IVec2::Y * far_px as i32).max(IVec2::splat(16)).as_uvec2();
+        Self { corner_px: room.min, across: across as usize, pitch_px, portrait_px, far_px }
     }
 
-    /// Its portrait, and the strip under that for its far picture.
+    /// Returns where a card's portrait goes, and the strip under that.
     fn place(&self, index: usize) -> [PixelBox; 2] {
         let step = IVec2::new((index % self.across) as i32, (index / self.across) as i32);
         let top = PixelBox::at(self.corner_px + step * self.pitch_px, self.portrait_px);
@@ -88,7 +84,7 @@ impl Grid {
 }
 
 impl VaryPage {
-    /// A brood that is not whole yet is given up.
+    /// Stops the job if it has not finished.
     pub fn leave(&mut self) {
         self.brood.take_if(|brood| brood.percent().is_some());
     }
@@ -100,10 +96,10 @@ impl VaryPage {
         theme::panel(12, 8).show(ui, |ui| ui.horizontal_wrapped(|ui| self.controls(ui, far_m, cx)));
         let room = ui.available_rect_before_wrap().shrink2(vec2(12.0, 4.0));
         let height_m = scene.after.measure.framed_bounds().size_m().y;
-        // In steps, so that the cards keep their size from one generation to the next.
+        // This is rounded up, so that the cards keep their size from one generation to the next.
         let far_figure_px =
             ((height_m * settings.board.focal_px() / far_m) as u32).min(4096).next_multiple_of(64);
-        let grid = Grid::new(ui, room, far_figure_px);
+        let grid = CardGrid::new(ui, room, far_figure_px);
 
         let breeding = Breeding {
             count: COUNT,
@@ -111,22 +107,19 @@ impl VaryPage {
             amount: self.amount,
             free: Free::AllBut(settings.locked.clone()),
             colors: self.colors,
-            apart_at_m: self.is_apart.then_some(far_m),
+            apart_at_m: self.picks_most_different.then_some(far_m),
         };
-        let order = BroodOrder { parent, settings, breeding, portrait_px: grid.portrait_px, far_m };
-        let is_current = self.brood.as_ref().is_some_and(|brood| brood.order == order);
+        let request =
+            BroodOrder { parent, settings, breeding, portrait_px: grid.portrait_px, far_m };
+        let is_current = self.brood.as_ref().is_some_and(|brood| brood.order == request);
         if !is_current && ui.ctx().dragged_id().is_none() {
-            (self.brood, self.cards) = (Some(Brood::start(cx.jobs, order)), Vec::new());
+            (self.brood, self.cards) = (Some(Brood::start(cx.jobs, request)), Vec::new());
         }
         let Some(brood) = &mut self.brood else { return };
-        self.cards.extend(brood.newborn().map(
-            |Offspring { draft, portrait, from_afar, height }| Card {
-                draft,
-                height,
-                portrait: Plate::new(portrait),
-                from_afar: Plate::new(from_afar),
-            },
-        ));
+        self.cards.extend(brood.newborn().map(|new: Offspring| {
+            let (portrait, far_view) = (Plate::new(new.portrait), Plate::new(new.from_afar));
+            VariationCard { draft: new.draft, height: new.height, portrait, far_view }
+        }));
         if let Some(failure) = &brood.failure {
             ui.centered_and_justified(|ui| ui.colored_label(theme::BAD, &failure.message));
             return;
@@ -139,12 +132,13 @@ impl VaryPage {
     fn controls(&mut self, ui: &mut Ui, far_m: f32, cx: &mut Context) {
         let mut percent = (100.0 * self.amount).round();
         ui.allocate_ui(vec2(200.0, number_field::ROW_POINTS), |ui| {
-            number_field::setting(ui, "How far to roam", &mut percent, 1.0..=100.0, "%");
+            number_field::setting(ui, "Amount of change", &mut percent, 1.0..=100.0, "%");
         });
         self.amount = percent.round() / 100.0;
         ui.checkbox(&mut self.colors, "Colours too");
-        ui.checkbox(&mut self.is_apart, format!("Most unlike at {}", distance_label(far_m)));
-        self.seed = self.seed.wrapping_add(ui.button("Breed again").clicked().into());
+        let label = format!("Most different at {}", distance_label(far_m));
+        ui.checkbox(&mut self.picks_most_different, label);
+        self.seed = self.seed.wrapping_add(ui.button("Try again").clicked().into());
         let send =
             ui.add_enabled(self.cards.len() > COUNT, egui::Button::new("Send to the line-up"));
         if send.on_hover_text("In place of any variations that are there").clicked() {
@@ -155,18 +149,18 @@ impl VaryPage {
                 values: Some(card.draft.values()),
             }));
             cx.ask(Action::LineUp(members));
-            cx.ask(Command::WholeWindowBoard);
+            cx.ask(Command::TogglePage(Page::Board));
         }
         match self.brood.as_ref().and_then(Brood::percent) {
-            Some(percent) if self.is_apart && self.cards.len() < 2 => {
-                ui.weak(format!("Trying: {percent}%"))
+            Some(percent) if self.picks_most_different && self.cards.len() < 2 => {
+                ui.weak(format!("Searching: {percent}%"))
             }
-            Some(_) => ui.weak("Breeding…"),
-            None => ui.weak("Click one to take it."),
+            Some(_) => ui.weak("Making variations…"),
+            None => ui.weak("Click one to use it."),
         };
     }
 
-    fn card(&mut self, ui: &Ui, index: usize, grid: &Grid, far_m: f32, cx: &mut Context) {
+    fn card(&mut self, ui: &Ui, index: usize, grid: &CardGrid, far_m: f32, cx: &mut Context) {
         let [top, strip] = grid.place(index);
         let pictures = rect_of(ui, top.union(strip));
         let whole = pictures.with_max_y(pictures.bottom() + CAPTION_POINTS);
@@ -174,45 +168,34 @@ impl VaryPage {
             ui.painter().rect_filled(whole, 0.0, theme::RAISED);
             return;
         };
-        let (session, far_px) = (cx.document.session(), card.from_afar.size_px().as_ivec2());
+        let (session, far_px) = (cx.document.session(), card.far_view.size_px().as_ivec2());
         let background = session.settings.board.shown_background();
         cx.canvas.show(ui, &card.portrait, top.min, 1, top);
         cx.canvas.fill(ui, strip, background);
         let corner_px =
             IVec2::new((strip.min.x + strip.max.x - far_px.x) / 2, strip.max.y - far_px.y - 4);
-        cx.canvas.show(ui, &card.from_afar, corner_px.max(corner_px.with_y(strip.min.y)), 1, strip);
-        let (font, ink) = (egui::FontId::proportional(11.5), theme::color(background.ink()));
-        let at = pictures.left_bottom() + vec2(6.0, -4.0);
-        ui.painter().text(at, egui::Align2::LEFT_BOTTOM, distance_label(far_m), font, ink);
+        cx.canvas.show(ui, &card.far_view, corner_px.max(corner_px.with_y(strip.min.y)), 1, strip);
+        let (at, ink) = (pictures.left_bottom() + vec2(6.0, -4.0), theme::color(background.ink()));
+        paint_text(ui.painter(), at, egui::Align2::LEFT_BOTTOM, &distance_label(far_m), 11.5, ink);
 
-        let name = if index == 0 { "Now".into() } else { format!("Variation {index}") };
+        let (text, color) = match index {
+            0 => (format!("Now · {}", card.height), theme::ACCENT),
+            _ => (format!("Variation {index} · {}", card.height), theme::TEXT),
+        };
         ui.painter().rect_filled(whole.with_min_y(pictures.bottom()), 0.0, theme::RAISED);
-        let (text, color) = (
-            format!("{name} · {}", card.height),
-            if index == 0 { theme::ACCENT } else { theme::TEXT },
-        );
-        caption(
-            ui,
-            pictures.center_bottom() + vec2(0.0, 3.0),
-            whole.width() - 8.0,
-            &text,
-            13.0,
-            color,
-        );
+        let below = pictures.center_bottom() + vec2(0.0, 3.0);
+        caption(ui, below, whole.width() - 8.0, &text, 13.0, color);
         if index == 0 {
             return;
         }
         let response = ui.interact(whole, ui.scope_id().with(("variation", index)), Sense::click());
-        describe(&response, Role::Button, format!("Take variation {index}"));
+        describe(&response, Role::Button, format!("Use variation {index}"));
         if response.hovered() {
-            ui.painter().rect_stroke(whole, 0.0, (2.0, theme::ACCENT), egui::StrokeKind::Inside);
+            frame_card(ui, whole, theme::ACCENT);
         }
         if response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
-            cx.ask(Action::SetValues(changes::adopted(
-                &session.values,
-                &self.cards[0].draft,
-                &card.draft,
-            )));
+            let values = changes::adopted(&session.values, &self.cards[0].draft, &card.draft);
+            cx.ask(Action::SetValues(values));
             self.seed = self.seed.wrapping_add(1);
         }
     }

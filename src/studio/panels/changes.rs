@@ -9,8 +9,9 @@ use crate::studio::context::Context;
 use crate::studio::model::Action;
 use crate::studio::widgets::{number_field, theme};
 
-/// A knob is turned back, and a part that has been put on since is taken off.
-fn reverting(change: &KnobChange, now: &Draft) -> Option<Action> {
+/// Returns the action that takes a change back: a knob gets its old value, and a part that has been
+/// put on since is taken off.
+fn revert_action(change: &KnobChange, now: &Draft) -> Option<Action> {
     match (&change.target, &change.before, &change.after) {
         (ChangeTarget::Knob(name), Some(_), Some(_)) => {
             Some(Action::turn(name, change.before.clone()))
@@ -26,10 +27,8 @@ fn reverting(change: &KnobChange, now: &Draft) -> Option<Action> {
 pub fn show(ui: &mut Ui, before: &Take, now: &Draft, blend: f32, cx: &mut Context) {
     ui.add(Label::new(theme::heading(&format!("Changed since {}", before.name))).truncate());
     ui.with_layout(egui::Layout::right_to_left(egui::Align::Min), |ui| {
-        let keep = ui
-            .add_enabled(blend < 1.0, egui::Button::new("Use"))
-            .on_hover_text("Set the knobs to this blend");
-        cx.ask_if(keep.clicked(), Action::KeepBlend);
+        let keep = ui.add_enabled(blend < 1.0, egui::Button::new("Use"));
+        cx.ask_if(keep.on_hover_text("Set the knobs to this blend").clicked(), Action::KeepBlend);
         let mut blended = blend;
         number_field::setting(ui, "Blend, before to after", &mut blended, 0.0..=1.0, "");
         cx.ask_if(blended != blend, Action::Blend(blended));
@@ -41,20 +40,12 @@ pub fn show(ui: &mut Ui, before: &Take, now: &Draft, blend: f32, cx: &mut Contex
         }
         for change in knobs {
             ui.horizontal(|ui| {
-                let reverting = reverting(&change, now);
-                let can_revert = reverting.is_some();
-                let revert = ui.add_enabled(can_revert, egui::Button::new("Revert").small());
-                revert.widget_info(|| {
-                    WidgetInfo::labeled(
-                        Role::Button,
-                        can_revert,
-                        format!("Revert {}", change.label),
-                    )
-                });
+                let (action, label) =
+                    (revert_action(&change, now), format!("Revert {}", change.label));
+                let revert = ui.add_enabled(action.is_some(), egui::Button::new("Revert").small());
+                revert.widget_info(|| WidgetInfo::labeled(Role::Button, action.is_some(), &label));
                 ui.add(Label::new(change.to_string()).truncate());
-                if let Some(action) = reverting {
-                    cx.ask_if(revert.clicked(), action);
-                }
+                cx.actions.extend(action.filter(|_| revert.clicked()));
             });
         }
         for path in sources {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use egui::text::{CCursor, CCursorRange};
+use egui::text::CCursor;
 use egui::{Color32, Galley, Margin, TextBuffer, TextEdit, TextStyle, Ui};
 
 use super::code_search::CodeSearch;
@@ -16,7 +16,7 @@ use crate::program::literal::{Literal, color_code, replaced};
 use crate::studio::context::Context;
 use crate::studio::model::{Action, Chosen, Command, Document, Page, Question, ViewState};
 use crate::studio::widgets::color_picker::color_popup;
-use crate::studio::widgets::commands::with_hint;
+use crate::studio::widgets::controls::select;
 use crate::studio::widgets::scrubbing::{self, Scrub};
 use crate::studio::widgets::{highlighting, theme};
 use crate::text::TextFile;
@@ -25,22 +25,24 @@ use crate::text::TextFile;
 const LONGEST_SHOWN_BYTES: usize = 256 << 10;
 
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
-pub enum Shown {
+enum CodeView {
     Source(SourcePath),
     Generated,
 }
 
 #[derive(Default)]
 pub struct CodePane {
-    shown: Option<Shown>,
+    /// What the pane shows. With `None`, that is the figure's main source.
+    shown: Option<CodeView>,
+    /// Where to put the text cursor in the next frame.
     jump: Option<SourcePosition>,
-    /// In the last frame.
+    /// Whether the text or its search field had the focus in the last frame.
     pub has_focus: bool,
     wants_focus: bool,
     pub search: CodeSearch,
-    /// What the text cursor is in, if that could become a knob.
+    /// The number or the colour that the text cursor is in, which could become a knob.
     pub chosen: Option<Chosen>,
-    /// In characters.
+    /// The text cursor's position, in characters.
     cursor: Option<usize>,
     scrub: Option<Scrub>,
     /// The last layout, and a hash of all that went into it.
@@ -50,39 +52,36 @@ pub struct CodePane {
 impl CodePane {
     /// Opens the pane on a source or on the generated WGSL, or closes it if it is open on that.
     pub fn toggle(&mut self, view: &mut ViewState, generated: bool) {
-        let is_on_it = (self.shown == Some(Shown::Generated)) == generated;
+        let is_on_it = (self.shown == Some(CodeView::Generated)) == generated;
         view.shows_code = view.page != Page::Figure || !view.shows_code || !is_on_it;
         view.page = Page::Figure;
         if !is_on_it {
-            self.shown = generated.then_some(Shown::Generated);
+            self.shown = generated.then_some(CodeView::Generated);
         }
     }
 
-    pub fn go_to(&mut self, shown: Shown, position: Option<SourcePosition>) {
-        (self.shown, self.jump) = (Some(shown), position);
+    pub fn go_to(&mut self, source: SourcePath, position: Option<SourcePosition>) {
+        (self.shown, self.jump) = (Some(CodeView::Source(source)), position);
     }
 
     pub fn show(&mut self, ui: &mut Ui, problems: &[Diagnostic], cx: &mut Context) {
         ui.take_available_space();
         let document = cx.document;
         self.chosen = None;
-        // Keys that miss the text are shortcuts, so a click anywhere in the pane gives it the focus.
+        // Keys that miss the text are shortcuts, so any click in the pane gives it the focus.
         self.wants_focus = ui.rect_contains_pointer(ui.clip_rect())
             && ui.input(|input| input.pointer.primary_clicked());
         let Some((figure, draft)) = document.figure_on_disk().zip(document.draft()) else { return };
-        self.shown.take_if(
-            |shown| matches!(shown, Shown::Source(path) if !figure.sources.contains_key(path)),
-        );
-        let main = || {
-            figure.sources.iter().find(|(_, source)| source.file.label == figure.main_source().file)
-        };
-        let shown =
-            self.shown.clone().or_else(|| main().map(|(path, _)| Shown::Source(path.clone())));
-        let shown = shown.unwrap_or(Shown::Generated);
+        let sources = &figure.sources;
+        self.shown
+            .take_if(|it| matches!(it, CodeView::Source(path) if !sources.contains_key(path)));
+        let main = sources.iter().find(|(_, it)| it.file.label == figure.main_source().file);
+        let main = main.map_or(CodeView::Generated, |(path, _)| CodeView::Source(path.clone()));
+        let shown = self.shown.clone().unwrap_or(main);
         let knobs: HashSet<String> = figure.knobs.iter().flat_map(Knob::wgsl_names).collect();
-        let Shown::Source(source) = &shown else {
+        let CodeView::Source(source) = &shown else {
             ui.horizontal_wrapped(|ui| {
-                self.chooser(ui, &shown, figure, document);
+                self.file_menu(ui, &shown, figure, document);
                 ui.weak("Read-only: all the code, with the knobs' values written in.");
             });
             let text = cx.pictures.listing(&draft).unwrap_or_default();
@@ -90,43 +89,41 @@ impl CodePane {
         };
         let (path, stored) = (document.workbench.source_path(source), &figure.sources[source]);
         ui.horizontal_wrapped(|ui| {
-            self.chooser(ui, &shown, figure, document);
-            offers(ui, &path, stored, figure, cx);
+            self.file_menu(ui, &shown, figure, document);
+            file_buttons(ui, &path, stored, figure, cx);
         });
         if document.code.conflicts(&path, &stored.file.text) {
             ui.horizontal_wrapped(|ui| {
-                ui.colored_label(
-                    theme::ACCENT,
-                    "This file has changed on disk. Your text is kept here.",
-                );
+                let text = "This file has changed on disk. Your text is kept here.";
+                ui.colored_label(theme::ACCENT, text);
                 for (label, keep_typed) in [("Keep my text", true), ("Load the file", false)] {
-                    cx.button(ui, label, Action::Resolve { path: path.clone(), keep_typed });
+                    cx.button(
+                        ui,
+                        label,
+                        Action::ResolveConflict { path: path.clone(), keep_typed },
+                    );
                 }
             });
         }
-        let is_here = |problem: &&Diagnostic| {
-            problem.place.as_ref().is_some_and(|place| place.file == stored.file.label)
-        };
-        let marks: Vec<_> = problems
-            .iter()
-            .filter(is_here)
-            .filter_map(|problem| Some((problem.position()?, notices::color_of(problem))))
-            .collect();
+        let marks = Vec::from_iter(problems.iter().filter_map(|problem| {
+            let place = problem.place.as_ref().filter(|it| it.file == stored.file.label)?;
+            Some((place.position.as_ref()?, notices::color_of(problem)))
+        }));
         if stored.origin != Origin::Folder {
             return self.editor(ui, &shown, &mut &*stored.file.text, &knobs, &marks);
         }
         let held = document.code.text(&path).unwrap_or(&stored.file.text);
         let mut text = held.to_string();
         let strip = egui::Panel::bottom("literal").frame(theme::panel(0, 3)).exact_size(26.0);
-        let picked = strip
-            .resizable(false)
-            .show(ui, |ui| ui.horizontal(|ui| self.literal_tools(ui, source, held, cx)).inner);
+        let tools = |ui: &mut Ui| ui.horizontal(|ui| self.literal_tools(ui, source, held, cx));
+        let picked = strip.resizable(false).show(ui, tools).inner;
         self.editor(ui, &shown, &mut text, &knobs, &marks);
         let text = picked.inner.unwrap_or(text);
-        cx.ask_if(text != **held, Action::Type { path, text });
+        cx.ask_if(text != **held, Action::EditSource { path, text });
     }
 
-    /// For the number or the colour at the cursor. Returns the text, if a colour has been picked.
+    /// Shows the buttons for the number or the colour at the cursor. Returns the new text, if
+    /// another colour has been picked.
     fn literal_tools(
         &mut self,
         ui: &mut Ui,
@@ -141,8 +138,8 @@ impl CodePane {
         let chosen = |literal| Chosen { source: source.clone(), text: text.clone(), literal };
         self.chosen = number.clone().or(color.clone()).map(chosen);
         if let Some(number) = &number {
-            let button = ui.button(format!("Make {} a knob…", &text[number.range.clone()]));
-            cx.ask_if(with_hint(button, Command::MakeKnob).clicked(), Command::MakeKnob);
+            let button = egui::Button::new(format!("Make {} a knob…", &text[number.range.clone()]));
+            cx.command_button(ui, button, Command::MakeKnob);
         }
         let Some(literal @ Literal { value: Value::Color(now), .. }) = &color else {
             ui.weak(
@@ -150,45 +147,31 @@ impl CodePane {
             );
             return None;
         };
-        cx.button(
-            ui,
-            "Make the colour a knob…",
-            Action::Ask(Question::NewKnob(chosen(literal.clone()))),
-        );
+        let make_knob = Action::Ask(Question::NewKnob(chosen(literal.clone())));
+        cx.button(ui, "Make the colour a knob…", make_knob);
         let swatch = egui::RichText::new("Pick a colour").color(theme::color(now.ink()));
         // The number's button comes and goes, and must not take this one's popup with it.
         let own = egui::UiBuilder::new().scope_id(egui::Id::unique("code colour"));
-        let button = ui
-            .scope_builder(own, |ui| ui.add(egui::Button::new(swatch).fill(theme::color(*now))))
-            .inner;
-        let picked = color_popup(&button, *now)?;
+        let button = egui::Button::new(swatch).fill(theme::color(*now));
+        let picked = color_popup(&ui.scope_builder(own, |ui| ui.add(button)).inner, *now)?;
         // The cursor must stay in the colour, whose text may grow shorter.
         self.jump = TextFile::new("", text).place(literal.range.start).position;
-        Some(replaced(
-            text,
-            literal.range.clone(),
-            &if source.is_glsl() {
-                color_code(picked).replace("vec3f", "vec3")
-            } else {
-                color_code(picked)
-            },
-        ))
+        let code = color_code(picked);
+        let code = if source.is_glsl() { code.replace("vec3f", "vec3") } else { code };
+        Some(replaced(text, literal.range.clone(), &code))
     }
 
-    fn chooser(&mut self, ui: &mut Ui, shown: &Shown, figure: &Figure, document: &Document) {
-        let name = |shown: &Shown| match shown {
-            Shown::Generated => "Generated WGSL".into(),
-            Shown::Source(path)
-                if document.code.text(&document.workbench.source_path(path)).is_some() =>
-            {
-                format!("{path} *")
-            }
-            Shown::Source(path) => path.to_string(),
+    fn file_menu(&mut self, ui: &mut Ui, shown: &CodeView, figure: &Figure, document: &Document) {
+        let is_edited =
+            |path: &_| document.code.text(&document.workbench.source_path(path)).is_some();
+        let name = |shown: &CodeView| match shown {
+            CodeView::Generated => "Generated WGSL".into(),
+            CodeView::Source(path) if is_edited(path) => format!("{path} *"),
+            CodeView::Source(path) => path.to_string(),
         };
         ui.menu_button(format!("{} ▾", name(shown)), |ui| {
-            for choice in
-                figure.sources.keys().cloned().map(Shown::Source).chain([Shown::Generated])
-            {
+            let sources = figure.sources.keys().cloned().map(CodeView::Source);
+            for choice in sources.chain([CodeView::Generated]) {
                 if ui.selectable_label(choice == *shown, name(&choice)).clicked() {
                     (self.shown, self.wants_focus) = (Some(choice), true);
                 }
@@ -196,42 +179,34 @@ impl CodePane {
         });
     }
 
+    /// Shows `text`, which can be edited only if it is a `String`. `marks` are its errors' places.
     fn editor(
         &mut self,
         ui: &mut Ui,
-        shown: &Shown,
+        shown: &CodeView,
         text: &mut dyn TextBuffer,
         knobs: &HashSet<String>,
         marks: &[(&SourcePosition, Color32)],
     ) {
         if text.as_str().len() > LONGEST_SHOWN_BYTES {
-            ui.weak(format!(
-                "This is over {} KiB, too long to show here.",
-                LONGEST_SHOWN_BYTES >> 10
-            ));
+            let most_kib = LONGEST_SHOWN_BYTES >> 10;
+            ui.weak(format!("This is over {most_kib} KiB, too long to show here."));
             self.jump = None;
             return self.editor(ui, shown, &mut "", knobs, &[]);
         }
         let id = egui::Id::unique(("code", shown));
         let found = self.search.bar(ui, text.as_str());
         self.wants_focus = (self.wants_focus && !self.search.has_focus) || found.is_some();
-        let places: Vec<[u32; 2]> =
-            marks.iter().map(|(position, _)| [position.line, position.column]).collect();
+        let places = Vec::from_iter(marks.iter().map(|(at, _)| [at.line, at.column]));
         let laid_out = &mut self.laid_out;
         let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _: f32| {
-            let key = egui::Id::unique((
-                text.as_str(),
-                &places,
-                knobs.len(),
-                ui.pixels_per_point().to_bits(),
-            ));
-            let job =
-                laid_out.take().filter(|known| known.0 == key).map(|known| (*known.1.job).clone());
-            let galley = ui.fonts_mut(|fonts| {
-                fonts.layout_job(
-                    job.unwrap_or_else(|| highlighting::highlighted(text.as_str(), knobs, marks)),
-                )
-            });
+            let scale = ui.pixels_per_point().to_bits();
+            let key = egui::Id::unique((text.as_str(), &places, knobs.len(), scale));
+            let job = match laid_out.take().filter(|(known, _)| *known == key) {
+                Some((_, galley)) => (*galley.job).clone(),
+                None => highlighting::highlighted(text.as_str(), knobs, marks),
+            };
+            let galley = ui.fonts_mut(|fonts| fonts.layout_job(job));
             laid_out.insert((key, galley)).1.clone()
         };
         let jump = self.jump.take().map(|position| {
@@ -239,8 +214,8 @@ impl CodePane {
         });
         let numbers: String =
             (1..=text.as_str().split('\n').count()).map(|line| format!("{line:>4}\n")).collect();
-        let (font, dim) =
-            (TextStyle::Monospace.resolve(ui.style()), theme::DIM.gamma_multiply(0.6));
+        let dim = theme::DIM.gamma_multiply(0.6);
+        let font = TextStyle::Monospace.resolve(ui.style());
         let numbers = ui.painter().layout_no_wrap(numbers, font, dim);
         // The numbers lie in the editor's own margin, so that a click on one goes to its line.
         let gutter = (numbers.size().x + ui.spacing().item_spacing.x) as i8;
@@ -250,49 +225,42 @@ impl CodePane {
         let shown = area.show_viewport(ui, |ui, in_view| {
             let edit = TextEdit::multiline(text).id(id).code_editor().frame(frame);
             let edit = edit.desired_width(f32::INFINITY).min_size(in_view.size().floor());
-            let mut edit = edit.layouter(&mut layouter).show(ui);
+            let edit = edit.layouter(&mut layouter).show(ui);
             ui.painter().galley(edit.galley_pos - egui::vec2(gutter.into(), 0.0), numbers, dim);
             ui.ctx().accesskit_node_builder(id, |node| node.set_label("Source text"));
-            if let Some(cursor) = jump.map(CCursor::new) {
-                ui.scroll_to_rect(
-                    edit.galley.pos_from_cursor(cursor).translate(edit.galley_pos.to_vec2()),
-                    (!is_picking).then_some(egui::Align::Center),
-                );
-                edit.state.cursor.set_char_range(Some(CCursorRange::one(cursor)));
-                edit.state.clone().store(ui.ctx(), id);
+            if let Some(at) = jump {
+                let cursor = edit.galley.pos_from_cursor(CCursor::new(at));
+                let align = (!is_picking).then_some(egui::Align::Center);
+                ui.scroll_to_rect(cursor.translate(edit.galley_pos.to_vec2()), align);
+                select(ui, id, at..at);
             }
             self.search.mark(ui, &edit);
             if let Some(found) = found.filter(|found| !found.is_empty()) {
-                let [start, end] = [found.start, found.end].map(CCursor::new);
-                edit.state.cursor.set_char_range(Some(CCursorRange::two(start, end)));
-                edit.state.clone().store(ui.ctx(), id);
+                select(ui, id, found);
             }
             if (jump.is_some() && !is_picking) || self.wants_focus {
                 edit.response.response.request_focus();
             }
-            if let Some(scrubbed) =
-                is_mutable.then(|| scrubbing::show(ui, &mut edit, &mut self.scrub)).flatten()
-            {
+            if is_mutable && let Some(scrubbed) = scrubbing::show(ui, &edit, &mut self.scrub) {
                 text.replace_with(&scrubbed);
             }
-            self.cursor = edit.state.cursor.char_range().map(|range| range.primary.index.into());
+            let selection =
+                TextEdit::load_state(ui.ctx(), id).and_then(|it| it.cursor.char_range());
+            self.cursor = selection.map(|range| range.primary.index.into());
             edit.response.response.has_focus()
         });
         self.has_focus = shown.inner || self.search.has_focus;
     }
 }
 
-fn offers(ui: &mut Ui, path: &Path, stored: &FigureFile, figure: &Figure, cx: &mut Context) {
+fn file_buttons(ui: &mut Ui, path: &Path, stored: &FigureFile, figure: &Figure, cx: &mut Context) {
     if stored.origin == Origin::Folder {
         cx.button(ui, "Open in my editor", Action::OpenInEditor(path.into()));
         if cx.document.code.text(path).is_some() {
-            cx.button(
-                ui,
-                "Discard my text",
-                Action::Resolve { path: path.into(), keep_typed: false },
-            );
+            let discard = Action::ResolveConflict { path: path.into(), keep_typed: false };
+            cx.button(ui, "Discard my text", discard);
             let key = Command::Save.shortcut().map(|key| ui.ctx().format_shortcut(&key));
-            ui.weak(format!("{} writes it.", key.unwrap_or_default()));
+            ui.weak(format!("{} saves it.", key.unwrap_or_default()));
         }
     } else if figure.knob_files.values().all(|file| file.origin == Origin::Folder) {
         ui.weak("Read-only: this library file is built in.");

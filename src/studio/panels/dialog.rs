@@ -1,33 +1,30 @@
-//! The one dialog: it asks for a name or a path, typed or picked with the system's own file dialog.
+//! The dialog that asks for a name or a path, which is typed or picked in the system's file dialog.
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use egui::{Key, RichText, TextEdit, Ui};
+use egui::{Key, TextEdit, Ui};
 
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::studio::context::Context;
 use crate::studio::jobs::{Jobs, Priority, Task};
 use crate::studio::model::{Action, Export, Question};
-use crate::studio::widgets::controls::modal;
+use crate::studio::widgets::controls::{focus_and_select, is_pressed, modal};
 use crate::studio::widgets::theme;
 
-/// A dialog that fails to open looks like one that was cancelled, but no one cancels this soon.
+/// A file dialog that fails to open looks as if it was cancelled, but no one cancels this soon.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(500);
 
-struct Wording {
-    title: &'static str,
-    help: &'static str,
-    button: &'static str,
-}
-
 impl Question {
-    fn wording(&self) -> Wording {
+    /// Returns the dialog's title, its line of help, and the text of the button that goes ahead.
+    fn wording(&self) -> (&'static str, &'static str, &'static str) {
         let name_or_path = "A session's name, or a path from the workbench folder.";
-        let (title, help, button) = match self {
-            Self::NewFigure => {
-                ("New figure", "Writes a commented starter into the workbench folder.", "Create")
-            }
+        match self {
+            Self::NewFigure => (
+                "New figure",
+                "Puts a simple figure to start from in the workbench folder.",
+                "Create",
+            ),
             Self::CopyFigure | Self::CopyForDefaults => (
                 "Copy this figure to edit",
                 "Copies its knob file and sources into the workbench folder. A built-in figure \
@@ -38,9 +35,9 @@ impl Question {
             Self::SaveAs => ("Save session", name_or_path, "Save it"),
             Self::Share => (
                 "Share",
-                "Writes one file to send, with the figure, its parts and the line-up inside. It looks \
-                 the same on any computer.",
-                "Write",
+                "Makes one file to send, with the figure, its parts and the line-up inside. It \
+                 looks the same on any computer.",
+                "Save it",
             ),
             Self::Reference => {
                 ("Reference picture", "A PNG, JPEG or WebP. The session keeps a copy.", "Open")
@@ -52,7 +49,7 @@ impl Question {
                 "Export sprite sheet",
                 "A file's name, or a path from the workbench folder. The files that describe its \
                  frames and colours are written beside it, under the same name.",
-                "Write",
+                "Export",
             ),
             Self::Export(export) => {
                 let title = match export {
@@ -62,7 +59,7 @@ impl Question {
                     Export::Mesh => "Export mesh",
                     Export::Gif | Export::Sprites(_) => "Export animation",
                 };
-                (title, "A file's name, or a path from the workbench folder.", "Write")
+                (title, "A file's name, or a path from the workbench folder.", "Export")
             }
             Self::RenameSession(_) => ("Rename session", "", "Rename it"),
             Self::NewKnob(_) => (
@@ -76,19 +73,20 @@ impl Question {
                 "Scale the picture",
             ),
             Self::RenameTake(_) => ("Rename take", "", "Rename it"),
-        };
-        Wording { title, help, button }
+        }
     }
 }
 
-/// Why the artist is asked again.
+/// A warning that the user must confirm before the answer is acted on.
+// RENAME Doubt Confirmation
 pub struct Doubt {
     pub reason: String,
-    /// The button that goes ahead.
+    /// The text of the button that goes ahead.
     pub button: &'static str,
 }
 
 impl Doubt {
+    // RENAME of_replacing for_replacing
     pub fn of_replacing(reason: impl Into<String>) -> Self {
         Self { reason: reason.into(), button: "Replace it" }
     }
@@ -98,38 +96,40 @@ pub struct Dialog {
     question: Question,
     text: String,
     folder: PathBuf,
-    doubt: Option<Doubt>,
-    refusal: Option<Diagnostic>,
+    confirmation: Option<Doubt>,
+    /// Why the last answer could not be used.
+    error: Option<Diagnostic>,
+    /// The system's file dialog, while it is open.
     browsing: Option<Task<Fallible<Option<PathBuf>>>>,
     is_new: bool,
 }
 
 impl Dialog {
     pub fn new(question: Question, text: String, folder: PathBuf) -> Self {
-        Self { question, text, folder, doubt: None, refusal: None, browsing: None, is_new: true }
+        let (confirmation, error, browsing) = (None, None, None);
+        Self { question, text, folder, confirmation, error, browsing, is_new: true }
     }
 
-    pub fn doubting(self, doubt: Doubt) -> Self {
-        Self { doubt: Some(doubt), ..self }
+    // RENAME doubting with_confirmation
+    pub fn doubting(self, confirmation: Doubt) -> Self {
+        Self { confirmation: Some(confirmation), ..self }
     }
 
-    pub fn refusing(self, refusal: Diagnostic) -> Self {
-        Self { refusal: Some(refusal), ..self }
+    // RENAME refusing with_error
+    pub fn refusing(self, error: Diagnostic) -> Self {
+        Self { error: Some(error), ..self }
     }
 
-    /// Returns whether it stays open.
+    /// Returns whether the dialog stays open.
     pub fn show(&mut self, ui: &Ui, cx: &mut Context) -> bool {
-        let Wording { title, help, button } = self.question.wording();
+        let (title, help, button) = self.question.wording();
         let picked = Task::finish(&mut self.browsing).unwrap_or(Ok(None)).unwrap_or_else(|error| {
-            self.refusal = Some(error);
+            self.error = Some(error);
             None
         });
         let mut answered = picked.map(|path| self.text = path.display().to_string()).is_some();
         let (mut sure, mut cancelled) = (false, false);
-        let shown = modal(ui, "dialog").show(ui.ctx(), |ui| {
-            ui.set_width(460.0);
-            ui.spacing_mut().item_spacing.y = 8.0;
-            let heading = ui.label(RichText::new(title).size(17.0));
+        let is_dismissed = modal(ui, "dialog", title, |ui, heading| {
             if !help.is_empty() {
                 ui.weak(help);
             }
@@ -137,16 +137,16 @@ impl Dialog {
                 let folder = std::path::absolute(&self.folder).unwrap_or(self.folder.clone());
                 ui.weak(format!("The workbench folder is {}", folder.display()));
             }
-            answered |= self.field(ui, heading.id) && self.doubt.is_none();
-            self.doubt
-                .iter()
-                .for_each(|doubt| drop(ui.colored_label(theme::ACCENT, &doubt.reason)));
-            self.refusal
-                .iter()
-                .for_each(|refusal| drop(ui.colored_label(theme::BAD, refusal.to_string())));
+            answered |= self.field(ui, heading) && self.confirmation.is_none();
+            if let Some(error) = &self.error {
+                ui.colored_label(theme::BAD, error.to_string());
+            }
+            if let Some(confirmation) = &self.confirmation {
+                ui.colored_label(theme::ACCENT, &confirmation.reason);
+            }
             ui.horizontal(|ui| {
-                if ui.button(self.doubt.as_ref().map_or(button, |doubt| doubt.button)).clicked() {
-                    (answered, sure) = (true, self.doubt.is_some());
+                if ui.button(self.confirmation.as_ref().map_or(button, |it| it.button)).clicked() {
+                    (answered, sure) = (true, self.confirmation.is_some());
                 }
                 if !self.question.extensions().is_empty() && ui.button("Browse…").clicked() {
                     self.browse(cx.jobs);
@@ -155,31 +155,23 @@ impl Dialog {
             });
         });
         if answered && !self.text.trim().is_empty() {
-            cx.ask(Action::Answer {
-                question: self.question.clone(),
-                text: self.text.clone(),
-                sure,
-            });
+            let (question, text) = (self.question.clone(), self.text.clone());
+            cx.ask(Action::Answer { question, text, sure });
         }
-        !cancelled && !shown.should_close()
+        !cancelled && !is_dismissed
     }
 
-    /// Returns whether Enter was pressed in it.
+    /// Shows the text field, and returns whether Enter was pressed in it.
     fn field(&mut self, ui: &mut Ui, label: egui::Id) -> bool {
-        let mut field = TextEdit::singleline(&mut self.text).desired_width(f32::INFINITY).show(ui);
-        let response = field.response.response.clone().labelled_by(label);
+        let field = TextEdit::singleline(&mut self.text).desired_width(f32::INFINITY);
+        let response = ui.add(field).labelled_by(label);
         if std::mem::take(&mut self.is_new) {
-            response.request_focus();
-            field
-                .state
-                .cursor
-                .set_char_range(Some(egui::text::CCursorRange::select_all(&field.galley)));
-            field.state.store(ui.ctx(), response.id);
+            focus_and_select(ui, response.id, &self.text);
         }
         if response.changed() {
-            (self.doubt, self.refusal) = (None, None);
+            (self.confirmation, self.error) = (None, None);
         }
-        response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
+        response.lost_focus() && is_pressed(ui, Key::Enter)
     }
 
     fn browse(&mut self, jobs: &Jobs) {
@@ -192,11 +184,9 @@ impl Dialog {
             .set_file_name(&self.text);
         self.browsing = Some(jobs.start(Priority::Study, move |_, _| {
             let opened = Instant::now();
-            let picked = if writes {
-                pollster::block_on(picker.save_file())
-            } else {
-                pollster::block_on(picker.pick_file())
-            };
+            let picked = pollster::block_on(async {
+if writes { picker.save_file().await } else { picker.pick_file().await }
+});
             if picked.is_none() && opened.elapsed() < QUICKEST_CANCEL {
                 return Err(Diagnostic::error(
                     "No file dialog opened; on Linux it needs a desktop portal or zenity. Type the path instead.",

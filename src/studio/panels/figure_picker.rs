@@ -1,4 +1,4 @@
-//! The figures, as a grid of portraits to choose from.
+//! The menu of figures, as a grid of thumbnails.
 
 use std::collections::HashMap;
 
@@ -10,7 +10,7 @@ use crate::knob::name::label;
 use crate::studio::context::Context;
 use crate::studio::jobs::Sitter;
 use crate::studio::model::{Action, Command};
-use crate::studio::widgets::controls::{caption, describe};
+use crate::studio::widgets::controls::{caption, describe, frame_card};
 use crate::studio::widgets::theme;
 use crate::view::Settings;
 
@@ -21,18 +21,13 @@ const MOST_ACROSS: usize = 6;
 
 #[derive(Default)]
 pub struct FigurePicker {
-    /// Those that have come into view. `None` for one whose files are broken.
-    sitters: HashMap<String, Option<Sitter>>,
-    /// The figures that are made to be worn, which come last.
+    /// What the thumbnail shows of each figure that has come into view, or `None` if it is broken.
+    thumbnails: HashMap<String, Option<Sitter>>,
+    /// The names of the figures that are made to be worn, which come last.
     parts: Option<Vec<String>>,
 }
 
 impl FigurePicker {
-    /// The files have changed.
-    pub fn forget(&mut self) {
-        *self = Self::default();
-    }
-
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
         let (document, present) = (cx.document, &cx.document.session().figure);
         let title =
@@ -44,23 +39,19 @@ impl FigurePicker {
             let is_part = |name: &String| {
                 document.workbench.figure(name).is_ok_and(|it| it.settings.worn.is_some())
             };
-            let parts = self
-                .parts
-                .get_or_insert_with(|| names.iter().filter(|it| is_part(it)).cloned().collect());
+            let find_parts = || names.iter().filter(|it| is_part(it)).cloned().collect();
+            let parts = self.parts.get_or_insert_with(find_parts);
             names.sort_by_key(|name| (!own.contains(name), parts.contains(name)));
             let across = ((room.x / (PORTRAIT_POINTS + GAP_POINTS)) as usize).clamp(1, MOST_ACROSS);
-            let height = names.len().div_ceil(across) as f32
-                * (PORTRAIT_POINTS + CAPTION_POINTS + GAP_POINTS);
-            let height = height.min(room.y.max(60.0));
-            egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(
-                ui,
-                |ui| {
-                    ui.spacing_mut().item_spacing = egui::Vec2::splat(GAP_POINTS);
-                    for line in names.chunks(across) {
-                        ui.horizontal(|ui| line.iter().for_each(|name| self.card(ui, name, cx)));
-                    }
-                },
-            );
+            let row_points = PORTRAIT_POINTS + CAPTION_POINTS + GAP_POINTS;
+            let height = (names.len().div_ceil(across) as f32 * row_points).min(room.y.max(60.0));
+            let area = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+            area.show(ui, |ui| {
+                ui.spacing_mut().item_spacing = egui::Vec2::splat(GAP_POINTS);
+                for line in names.chunks(across) {
+                    ui.horizontal(|ui| line.iter().for_each(|name| self.card(ui, name, cx)));
+                }
+            });
             ui.separator();
             ui.horizontal(|ui| {
                 for command in [Command::NewFigure, Command::CopyFigure] {
@@ -78,29 +69,21 @@ impl FigurePicker {
         if !ui.is_rect_visible(whole) {
             return;
         }
-        let sitter = self.sitters.entry(name.into()).or_insert_with(|| {
+        let thumbnail = self.thumbnails.entry(name.into()).or_insert_with(|| {
             let figure = cx.document.workbench.figure(name).or_log("picture a figure")?;
             Some(Sitter::new(Draft::new(&figure, &[].into()), &Settings::default()))
         });
         let top = whole.with_max_y(whole.top() + PORTRAIT_POINTS);
         ui.painter().rect_filled(whole, 0.0, theme::FIELD);
-        let is_shown = sitter.as_ref().is_some_and(|sitter| cx.portrait(ui, sitter, top));
-        if !is_shown {
-            caption(ui, top.center(), top.width(), "…", 13.0, theme::DIM);
-        }
+        cx.thumbnail(ui, thumbnail.as_ref(), top);
         // A part has the name that the wardrobe gives it.
-        let figure = sitter.as_ref().map(|sitter| &sitter.draft.figure);
+        let figure = thumbnail.as_ref().map(|thumbnail| &thumbnail.draft.figure);
         let title = figure.filter(|figure| figure.settings.worn.is_some()).map(|part| &part.title);
-        caption(
-            ui,
-            top.center_bottom() + vec2(0.0, 3.0),
-            top.width() - 8.0,
-            &title.map_or_else(|| label(name), |title| crate::text::one_line(title)),
-            13.0,
-            theme::TEXT,
-        );
+        let title = title.cloned().unwrap_or_else(|| label(name));
+        let below = top.center_bottom() + vec2(0.0, 3.0);
+        caption(ui, below, top.width() - 8.0, &title, 13.0, theme::TEXT);
         if response.hovered() || name == cx.document.session().figure {
-            ui.painter().rect_stroke(whole, 0.0, (2.0, theme::ACCENT), egui::StrokeKind::Inside);
+            frame_card(ui, whole, theme::ACCENT);
         }
     }
 }

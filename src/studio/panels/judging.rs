@@ -1,4 +1,4 @@
-//! The judging aids that a session keeps: the board's scale, the light, the pass and the reference.
+//! The Judging tab: the settings that change how the figure is seen, and the session's note.
 
 use egui::{TextEdit, Ui};
 use strum::VariantArray;
@@ -10,7 +10,7 @@ use crate::studio::model::{Action, Command};
 use crate::studio::widgets::color_picker::background;
 use crate::studio::widgets::controls::section;
 use crate::studio::widgets::number_field::{ROW_POINTS, setting, setting_within, whole_setting};
-use crate::view::{BoardSettings, Light, Pass, Placement, Reference};
+use crate::view::{BoardSettings, Light, Pass, Reference};
 
 /// Returns whether the note is being typed.
 pub fn show(ui: &mut Ui, cx: &mut Context) -> bool {
@@ -29,23 +29,18 @@ pub fn show(ui: &mut Ui, cx: &mut Context) -> bool {
     board(ui, &mut settings.board);
     section(ui, "Reference picture");
     ui.horizontal(|ui| {
-        cx.button(ui, "Choose…", Command::Reference);
+        cx.button(ui, "Choose…", Command::ChooseReference);
         settings.reference.take_if(|_| ui.button("Remove").clicked());
-        ui.add(
-            egui::Label::new(
-                settings.reference.as_ref().map_or("or drop one here", |photo| &photo.name),
-            )
-            .truncate(),
-        );
+        let name = settings.reference.as_ref().map_or("or drop one here", |photo| &photo.name);
+        ui.add(egui::Label::new(name).truncate());
     });
     settings.reference.iter_mut().for_each(|photo| reference(ui, photo));
     cx.change_settings(settings);
 
     let heading = section(ui, "Note");
     let mut note = session.note.clone();
-    let field = ui
-        .add(TextEdit::multiline(&mut note).desired_rows(2).desired_width(f32::INFINITY))
-        .labelled_by(heading);
+    let field = TextEdit::multiline(&mut note).desired_rows(2).desired_width(f32::INFINITY);
+    let field = ui.add(field).labelled_by(heading);
     cx.ask_if(field.changed(), Action::Note(note));
     field.has_focus()
 }
@@ -60,15 +55,15 @@ fn pass_label(pass: Pass) -> String {
     }
 }
 
+/// Shows a button for each choice, three to a line.
 fn choices<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, all: &[T], label: fn(T) -> String) {
     let width = (ui.available_width() - 2.0 * ui.spacing().item_spacing.x) / 3.0 - 0.5;
     for line in all.chunks(3) {
         ui.horizontal(|ui| {
             ui.spacing_mut().button_padding.x = 2.0;
             for &choice in line {
-                let button =
-                    egui::Button::new(label(choice)).truncate().selected(choice == *chosen);
-                if ui.add_sized([width, ROW_POINTS], button).clicked() {
+                let button = egui::Button::new(label(choice)).selected(choice == *chosen);
+                if ui.add_sized([width, ROW_POINTS], button.truncate()).clicked() {
                     *chosen = choice;
                 }
             }
@@ -77,44 +72,27 @@ fn choices<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, all: &[T], label: f
 }
 
 fn board(ui: &mut Ui, board: &mut BoardSettings) {
-    let allowed_m = BoardSettings::DISTANCES_M;
-    for (index, distance_m) in board.distances_m.iter_mut().enumerate() {
-        setting_within(
-            ui,
-            &format!("Distance {}", index + 1),
-            distance_m,
-            Span { min: 1.0, max: 40.0 },
-            "m",
-        );
+    let (allowed_m, usual_m) = (BoardSettings::DISTANCES_M, Span { min: 1.0, max: 40.0 });
+    for (number, distance_m) in (1..).zip(&mut board.distances_m) {
+        setting_within(ui, &format!("Distance {number}"), distance_m, usual_m, "m");
         *distance_m = distance_m.clamp(*allowed_m.start(), *allowed_m.end());
     }
     ui.horizontal(|ui| {
         let count = board.distances_m.len();
-        if ui.add_enabled(count < limits::DISTANCES, egui::Button::new("Add a distance")).clicked()
-        {
+        let add = ui.add_enabled(count < limits::DISTANCES, egui::Button::new("Add a distance"));
+        if add.clicked() {
             let farthest_m = board.distances_m.iter().copied().fold(1.0, f32::max);
             board.distances_m.push((2.0 * farthest_m).min(*allowed_m.end()));
         }
-        if ui.add_enabled(count > 1, egui::Button::new("Drop the last")).clicked() {
+        if ui.add_enabled(count > 1, egui::Button::new("Remove the last")).clicked() {
             board.distances_m.pop();
         }
     });
-    let screens = Span { min: 240.0, max: 2160.0 };
-    whole_setting(
-        ui,
-        "View height in pixels",
-        &mut board.view_height_px,
-        screens,
-        BoardSettings::VIEW_HEIGHTS_PX,
-    );
+    let (usual, allowed) = (Span { min: 240.0, max: 2160.0 }, BoardSettings::VIEW_HEIGHTS_PX);
+    whole_setting(ui, "View height in pixels", &mut board.view_height_px, usual, allowed);
     setting(ui, "Field of view", &mut board.field_deg, BoardSettings::FIELDS_DEG, "°");
-    whole_setting(
-        ui,
-        "Magnification",
-        &mut board.magnification,
-        Span { min: 1.0, max: 8.0 },
-        BoardSettings::MAGNIFICATIONS,
-    );
+    let (usual, allowed) = (Span { min: 1.0, max: 8.0 }, BoardSettings::MAGNIFICATIONS);
+    whole_setting(ui, "Magnification", &mut board.magnification, usual, allowed);
     ui.checkbox(&mut board.height_mark, format!("Mark {} m", BoardSettings::HEIGHT_MARK_M));
 }
 
@@ -122,18 +100,24 @@ fn reference(ui: &mut Ui, reference: &mut Reference) {
     let rows = Span { min: 0.0, max: reference.file_size_px.y.into() };
     let mut place = reference.placement;
     setting(ui, "Overlay opacity", &mut place.opacity, 0.0..=1.0, "");
-    setting_within(ui, "Ground row", &mut place.ground_row_px, rows, "px");
-    setting_within(ui, "Height row", &mut place.height_row_px, rows, "px");
-    setting_within(ui, "Height at that row", &mut place.height_m, Span { min: 0.1, max: 4.0 }, "m");
+    setting_within(ui, "Ground line, from the top", &mut place.ground_row_px, rows, "px");
+    setting_within(ui, "Height line, from the top", &mut place.height_row_px, rows, "px");
+    setting_within(
+        ui,
+        "Height at that line",
+        &mut place.height_m,
+        Span { min: 0.1, max: 4.0 },
+        "m",
+    );
     let aside = Span { min: -2.0, max: 2.0 };
     setting_within(ui, "Move right", &mut place.shift_m[0], aside, "m");
     setting_within(ui, "Move up", &mut place.shift_m[1], aside, "m");
     setting(ui, "Turn", &mut place.turn_deg, -180.0..=180.0, "°");
     ui.checkbox(&mut place.flipped, "Flip left to right");
-    ui.checkbox(&mut place.to_scale, "A fit sizes the figure to it")
-        .on_hover_text("Otherwise a fit scales the picture to the figure.");
-    // The height row must stay above the ground row.
-    reference.placement = Some(place)
-        .filter(|place: &Placement| place.check().is_ok())
-        .unwrap_or(reference.placement);
+    ui.checkbox(&mut place.to_scale, "The picture is to scale")
+        .on_hover_text("A fit then resizes the figure. Otherwise it resizes the picture.");
+    // A change is dropped if it would put the height line at or below the ground line.
+    if place.check().is_ok() {
+        reference.placement = place;
+    }
 }

@@ -5,18 +5,18 @@ use indexmap::IndexMap;
 
 use super::knob_row::{KnobRow, MARK_POINTS, RIGHT_POINTS};
 use crate::draft::Draft;
-use crate::knob::{self, Kind, Knob, Value, Values};
+use crate::knob::{self, Kind, Knob, Value};
 use crate::studio::context::Context;
-use crate::studio::model::{Action, Lit};
-use crate::studio::widgets::controls::describe;
+use crate::studio::model::{Action, KnobHighlights};
+use crate::studio::widgets::controls::{describe, paint_text};
 use crate::studio::widgets::theme;
 
 pub struct KnobList<'a> {
     pub draft: &'a Draft,
     pub tab: &'a str,
     pub search: &'a str,
-    pub pinned: &'a [String],
-    pub lit: &'a Lit,
+    pub slow_knobs: &'a [String],
+    pub highlights: &'a KnobHighlights,
     /// The knob to scroll to.
     pub revealed: Option<&'a str>,
 }
@@ -32,16 +32,21 @@ const SPELLINGS: [(&str, &str); 5] = [
 
 /// How well a knob answers a search, the best first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Match {
+enum SearchMatch {
+    /// The search is the knob's whole name or label.
     Exact,
-    Start,
+    /// The name or the label starts with the search.
+    Prefix,
+    /// Each word of the search starts a word of the name or the label.
     Words,
-    Letters,
+    /// Each word of the search is somewhere in the name or the label.
+    Substrings,
+    /// The search needs the knob's group too, or the word "colour" for its kind.
     Group,
 }
 
-impl Match {
-    fn of(knob: &Knob, search: &str) -> Option<Self> {
+impl SearchMatch {
+    fn find(knob: &Knob, search: &str) -> Option<Self> {
         let plain = |text: &str| {
             let words = knob::name::plainest(text).replace('_', " ");
             SPELLINGS.iter().fold(words, |words, (british, other)| words.replace(british, other))
@@ -50,17 +55,15 @@ impl Match {
         let (wanted, names) = (plain(search), [plain(&knob.name), plain(&knob.label)]);
         let all_in = |text: &str| wanted.split_whitespace().all(|word| text.contains(word));
         let any = |test: &dyn Fn(&str) -> bool| names.iter().any(|name| test(name));
-        let is_word_of = |name: &str, word| name.split(' ').any(|own| own.starts_with(word));
+        let starts_word = |name: &str, word| name.split(' ').any(|own| own.starts_with(word));
+        let has_words = |name: &str| wanted.split_whitespace().all(|word| starts_word(name, word));
+        let with_group = format!("{} {} {kind}", names.join(" "), plain(&knob.group));
         Some(match () {
             _ if names.contains(&wanted) => Self::Exact,
-            _ if any(&|name| name.starts_with(&wanted)) => Self::Start,
-            _ if any(&|name| wanted.split_whitespace().all(|word| is_word_of(name, word))) => {
-                Self::Words
-            }
-            _ if any(&all_in) => Self::Letters,
-            _ if all_in(&format!("{} {} {kind}", names.join(" "), plain(&knob.group))) => {
-                Self::Group
-            }
+            _ if any(&|name| name.starts_with(&wanted)) => Self::Prefix,
+            _ if any(&has_words) => Self::Words,
+            _ if any(&all_in) => Self::Substrings,
+            _ if all_in(&with_group) => Self::Group,
             _ => return None,
         })
     }
@@ -75,15 +78,15 @@ impl KnobList<'_> {
         }
         // A hidden knob is found only by its whole name.
         knobs.retain(|(knob, _)| {
-            Match::of(knob, self.search)
-                .is_some_and(|found| found == Match::Exact || self.draft.shows(knob))
+            SearchMatch::find(knob, self.search)
+                .is_some_and(|found| found == SearchMatch::Exact || self.draft.shows(knob))
         });
-        knobs.sort_by_cached_key(|(knob, _)| Match::of(knob, self.search));
+        knobs.sort_by_cached_key(|(knob, _)| SearchMatch::find(knob, self.search));
         knobs
     }
 
     /// Returns the name of the knob that the pointer is on.
-    pub fn show(&self, ui: &mut Ui, given: &Values, cx: &mut Context) -> Option<String> {
+    pub fn show(&self, ui: &mut Ui, cx: &mut Context) -> Option<String> {
         ui.spacing_mut().item_spacing.y = 2.0;
         let mut groups: IndexMap<&str, Vec<(&Knob, &Value)>> = IndexMap::new();
         for (knob, value) in self.listed() {
@@ -97,55 +100,56 @@ impl KnobList<'_> {
             _ => drop(ui.weak("No knob has that name.")),
         }
         let is_revealed = |knob: &Knob| self.revealed == Some(&knob.name);
-        let mut pointed = None;
+        let mut hovered = None;
         for (group, knobs) in groups {
-            let must_open = knobs.iter().any(|(knob, _)| is_revealed(knob));
-            if !heading(ui, group, &knobs, must_open, cx) && self.search.is_empty() {
+            let reveals = knobs.iter().any(|(knob, _)| is_revealed(knob));
+            if !heading(ui, group, &knobs, reveals, cx) && self.search.is_empty() {
                 continue;
             }
             for (knob, value) in knobs {
-                let (rebuilds, lit) =
-                    (self.pinned.contains(&knob.name), self.lit.knobs.get(&knob.name).copied());
-                let row = KnobRow { knob, value, rebuilds, lit, is_revealed: is_revealed(knob) };
+                let is_slow = self.slow_knobs.contains(&knob.name);
+                let highlight = self.highlights.strengths.get(&knob.name).copied();
+                let row =
+                    KnobRow { knob, value, is_slow, highlight, is_revealed: is_revealed(knob) };
                 if row.show(ui, cx) {
-                    pointed = Some(knob.name.clone());
+                    hovered = Some(knob.name.clone());
                 }
             }
         }
-        self.strays(ui, given, cx);
-        pointed
+        self.unused_values(ui, cx);
+        hovered
     }
 
-    /// Values that the session holds and this figure cannot use.
-    fn strays(&self, ui: &mut Ui, given: &Values, cx: &mut Context) {
-        let figure = &self.draft.figure;
+    /// Lists the values that the session holds and this figure cannot use.
+    fn unused_values(&self, ui: &mut Ui, cx: &mut Context) {
+        let (figure, given) = (&self.draft.figure, &cx.document.session().values);
         let lookup = knob::Lookup::new(&figure.knobs);
-        let is_stray = |(name, value): &(&String, &Value)| {
+        let is_unused = |(name, value): &(&String, &Value)| {
             lookup.find(name).is_none_or(|index| figure.knobs[index].kind.accept(value).is_err())
         };
-        for (index, (name, value)) in given.iter().filter(is_stray).enumerate() {
+        for (index, (name, value)) in given.iter().filter(is_unused).enumerate() {
             if index == 0 {
                 ui.add_space(8.0);
-                ui.label(theme::heading("Kept, but fitting no knob"));
+                ui.label(theme::heading("Saved values with no knob"));
             }
             ui.horizontal(|ui| {
-                cx.ask_if(ui.small_button("Forget").clicked(), Action::ForgetStray(name.clone()));
+                let forget = Action::ForgetUnusedValue(name.clone());
+                cx.ask_if(ui.small_button("Forget").clicked(), forget);
                 let text = egui::RichText::new(format!("{name}: {value}")).color(theme::ACCENT);
-                ui.add(egui::Label::new(text).truncate()).on_hover_ui(|ui| {
-                    drop(ui.label(figure.notice(name, value).unwrap_or_default()))
-                });
+                let notice = figure.notice(name, value).unwrap_or_default();
+                ui.add(egui::Label::new(text).truncate()).on_hover_text(notice);
             });
         }
     }
 }
 
-/// Returns whether the group's knobs are shown. After a click that closes it they are shown once
-/// more, so that a number that was being typed is taken.
+/// Shows a group's heading, and returns whether its knobs are shown. `open` forces that. After a
+/// click that closes the group they are shown once more, so that a typed number reaches its knob.
 fn heading(
     ui: &mut Ui,
     group: &str,
     knobs: &[(&Knob, &Value)],
-    must_open: bool,
+    open: bool,
     cx: &mut Context,
 ) -> bool {
     let id = egui::Id::unique(("group", group));
@@ -163,33 +167,23 @@ fn heading(
         }
     });
     let was_open = is_open;
-    if response.clicked() || (must_open && !is_open) {
+    if response.clicked() || (open && !is_open) {
         is_open = !is_open;
         ui.data_mut(|data| data.insert_temp(id, is_open));
     }
     let color = if response.hovered() { theme::TEXT } else { theme::DIM };
-    let font = egui::FontId::proportional(11.5);
-    ui.painter().text(
-        rect.left_center(),
-        Align2::LEFT_CENTER,
-        if is_open { "▾" } else { "▸" },
-        font.clone(),
-        color,
-    );
-    ui.painter().text(
-        rect.left_center() + vec2(MARK_POINTS + 2.0, 0.0),
-        Align2::LEFT_CENTER,
-        group.to_uppercase(),
-        font.clone(),
-        color,
-    );
+    let text =
+        |at, align, text: &str, color| paint_text(ui.painter(), at, align, text, 11.5, color);
+    text(rect.left_center(), Align2::LEFT_CENTER, if is_open { "▾" } else { "▸" }, color);
+    let after_arrow = rect.left_center() + vec2(MARK_POINTS + 2.0, 0.0);
+    text(after_arrow, Align2::LEFT_CENTER, &group.to_uppercase(), color);
     let changed = knobs.iter().filter(|(knob, value)| **value != knob.default);
     if changed.clone().next().is_some() {
         let button =
             ui.interact(rect.with_min_x(rect.right() - 40.0), id.with("reset"), Sense::CLICK);
         describe(&button, Role::Button, format!("Reset the {group} group"));
         let color = if button.hovered() { theme::TEXT } else { theme::ACCENT };
-        ui.painter().text(rect.right_center(), Align2::RIGHT_CENTER, "Reset", font, color);
+        text(rect.right_center(), Align2::RIGHT_CENTER, "Reset", color);
         if button.clicked() {
             cx.actions.extend(changed.map(|(knob, _)| Action::turn(&knob.name, None)));
         }

@@ -1,6 +1,6 @@
-//! The question before leaving work that the autosave could not keep.
+//! The dialog that warns before leaving work that the autosave could not keep.
 
-use egui::{RichText, Ui};
+use egui::Ui;
 
 use crate::diagnostic::Diagnostic;
 use crate::studio::context::Context;
@@ -8,27 +8,26 @@ use crate::studio::model::{Action, Command};
 use crate::studio::widgets::controls::modal;
 use crate::studio::widgets::theme;
 
+// RENAME LastChance DataLossDialog
 pub struct LastChance {
+    /// Why the autosave failed.
     pub failure: Diagnostic,
-    /// What was asked for, and has not been done.
+    /// The action that would lose the work, and has not been carried out.
     pub action: Action,
 }
 
 impl LastChance {
-    /// Returns whether it stays open.
+    /// Returns whether the dialog stays open.
     pub fn show(&self, ui: &Ui, cx: &mut Context) -> bool {
         let is_quit = matches!(self.action, Action::Do(Command::Quit));
-        let regardless = Action::Regardless(Box::new(self.action.clone()));
+        let forced = Action::Force(Box::new(self.action.clone()));
         let choices = [
             ("Save my work", Some(Action::Do(Command::Save))),
-            (if is_quit { "Quit and lose it" } else { "Go on and lose it" }, Some(regardless)),
+            (if is_quit { "Quit and lose it" } else { "Go on and lose it" }, Some(forced)),
             ("Cancel", None),
         ];
         let mut answered = false;
-        let shown = modal(ui, "last chance").show(ui.ctx(), |ui| {
-            ui.set_width(460.0);
-            ui.spacing_mut().item_spacing.y = 8.0;
-            ui.label(RichText::new("Your unsaved work would be lost").size(17.0));
+        let is_dismissed = modal(ui, "data loss", "Your unsaved work would be lost", |ui, _| {
             ui.colored_label(theme::BAD, &self.failure.message);
             self.failure.place.iter().for_each(|place| drop(ui.weak(place.to_string())));
             ui.horizontal(|ui| {
@@ -40,6 +39,6 @@ impl LastChance {
                 }
             });
         });
-        !answered && !shown.should_close()
+        !answered && !is_dismissed
     }
 }

@@ -1,4 +1,9 @@
-//! Everything round the pictures: menus, knobs, takes, the code and messages.
+//! Everything round the middle of the window.
+//!
+//! At the top is the `menu` bar, with the `figure_picker` and the `transport`. At the left is the
+//! `sidebar`, which shows the `knobs`, the `wardrobe` or the `judging` aids, above the `changes`
+//! since the before. At the bottom are the `takes` and the `status` line. The `code` pane lies
+//! under the viewport, and the `notices` and the dialogs over it.
 
 mod changes;
 pub mod code;
@@ -8,6 +13,7 @@ pub mod figure_picker;
 mod judging;
 mod knob_row;
 mod knobs;
+// RENAME last_chance data_loss
 pub mod last_chance;
 pub mod menu;
 pub mod notices;

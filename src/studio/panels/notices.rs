@@ -1,5 +1,6 @@
-//! Messages: a passing word in the status line, and cards over the picture for what needs attention.
+//! Messages to the user: one in the status line, and cards over the page for what needs attention.
 
+use egui::TextWrapMode::{Truncate, Wrap};
 use egui::{Label, Rect, RichText, Sense, Ui};
 
 use crate::diagnostic::{Diagnostic, Severity};
@@ -13,26 +14,29 @@ const REPORTS_HEIGHT_POINTS: f32 = 220.0;
 
 #[derive(Default)]
 pub struct Notices {
-    pub said: String,
+    /// The message in the status line.
+    pub status: String,
     /// Whether the work on show was brought back from an earlier run.
     pub restored: bool,
-    /// What the artist asked for and did not get. It stays until it is dismissed.
-    complaint: Option<Diagnostic>,
-    /// What the artist must not miss, oldest first. Only dismissing them takes them away.
+    /// Why the last action failed. It stays until it is dismissed, or another message replaces it.
+    last_error: Option<Diagnostic>,
+    /// Warnings that the user must not miss, oldest first. Only dismissing them takes them away.
     reports: Vec<Diagnostic>,
 }
 
 impl Notices {
+    // RENAME say set_status
     pub fn say(&mut self, message: impl Into<String>) {
-        (self.said, self.complaint) = (message.into(), None);
+        (self.status, self.last_error) = (message.into(), None);
     }
 
+    // RENAME complain show_error
     pub fn complain(&mut self, error: Diagnostic) {
         log::info!("{error}");
-        (self.said, self.complaint) = (String::new(), Some(error));
+        (self.status, self.last_error) = (String::new(), Some(error));
     }
 
-    /// Shows each message on a card until it is dismissed. One that says what another does is left out.
+    /// Shows each message on a card until it is dismissed, unless the same is shown already.
     pub fn report(&mut self, messages: impl IntoIterator<Item = Diagnostic>) {
         for message in messages {
             let is_same = |shown: &Diagnostic| {
@@ -45,33 +49,29 @@ impl Notices {
         }
     }
 
-    /// Says that something was written, and what else that took.
+    /// Says that a file was written, with any notes and warnings about that.
+    // RENAME say_written report_written
     pub fn say_written(&mut self, message: String, report: WriteReport) {
         self.say([message].into_iter().chain(report.notes).collect::<Vec<_>>().join(" "));
         self.report(report.warnings);
     }
 
-    /// `problems` are the figure's own, and last for as long as their causes do.
+    /// Shows the cards. `problems` are the figure's own, and last for as long as their causes do.
     pub fn show(&mut self, ui: &Ui, room: Rect, problems: &[Diagnostic], cx: &mut Context) {
-        if problems.is_empty()
-            && self.complaint.is_none()
-            && self.reports.is_empty()
-            && !self.restored
-        {
+        let has_own = self.last_error.is_some() || !self.reports.is_empty() || self.restored;
+        if problems.is_empty() && !has_own {
             return;
         }
-        let area = egui::Area::new(egui::Id::unique("notices"))
-            .pivot(egui::Align2::LEFT_BOTTOM)
-            .fade_in(false);
-        area.fixed_pos(room.left_bottom() + egui::vec2(10.0, -10.0)).show(ui.ctx(), |ui| {
+        let area = egui::Area::new(egui::Id::unique("notices")).pivot(egui::Align2::LEFT_BOTTOM);
+        area.fade_in(false).fixed_pos(room.shrink(10.0).left_bottom()).show(ui.ctx(), |ui| {
             ui.set_width((room.width() - 20.0).clamp(320.0, 900.0));
             for problem in problems.iter().take(MOST_CARDS) {
-                theme::card().show(ui, |ui| diagnostic(ui, problem, cx));
+                theme::card().show(ui, |ui| show_diagnostic(ui, problem, cx));
             }
             self.show_reports(ui, cx);
-            self.complaint.take_if(|complaint| {
+            self.last_error.take_if(|last_error| {
                 let card = theme::card().show(ui, |ui| {
-                    diagnostic(ui, complaint, cx);
+                    show_diagnostic(ui, last_error, cx);
                     ui.button("Dismiss").clicked()
                 });
                 card.inner
@@ -98,7 +98,7 @@ impl Notices {
             let list = egui::ScrollArea::vertical().min_scrolled_height(REPORTS_HEIGHT_POINTS);
             list.max_height(REPORTS_HEIGHT_POINTS).show(ui, |ui| {
                 for report in &self.reports {
-                    diagnostic(ui, report, cx);
+                    show_diagnostic(ui, report, cx);
                     ui.add_space(4.0);
                 }
             });
@@ -113,27 +113,21 @@ pub fn color_of(diagnostic: &Diagnostic) -> egui::Color32 {
     if diagnostic.severity == Severity::Error { theme::BAD } else { theme::ACCENT }
 }
 
-fn diagnostic(ui: &mut Ui, diagnostic: &Diagnostic, cx: &mut Context) {
+/// Shows a diagnostic's place, message and quoted line. A click on any of them goes to the place.
+fn show_diagnostic(ui: &mut Ui, diagnostic: &Diagnostic, cx: &mut Context) {
     ui.take_available_width();
     let color = color_of(diagnostic);
-    let clickable = |text: RichText| Label::new(text).sense(Sense::click());
-    let mut parts = Vec::new();
+    let mut line = |text: RichText, wrap| {
+        let label = ui.add(Label::new(text).sense(Sense::click()).wrap_mode(wrap));
+        let is_clicked = label.on_hover_cursor(egui::CursorIcon::PointingHand).clicked();
+        cx.actions.extend(diagnostic.place.clone().filter(|_| is_clicked).map(Action::GoTo));
+    };
     if let Some(place) = &diagnostic.place {
-        parts.push(
-            ui.add(clickable(RichText::new(place.to_string()).color(color).underline()).wrap()),
-        );
+        line(RichText::new(place.to_string()).color(color).underline(), Wrap);
     }
-    let message = RichText::new(&diagnostic.message).color(if parts.is_empty() {
-        color
-    } else {
-        theme::TEXT
-    });
-    parts.push(ui.add(clickable(message).wrap()));
-    for line in diagnostic.position().map(|spot| spot.quote()).unwrap_or_default().lines() {
-        parts.push(ui.add(clickable(RichText::new(line).monospace().color(theme::DIM)).truncate()));
-    }
-    if parts.into_iter().any(|part| part.on_hover_cursor(egui::CursorIcon::PointingHand).clicked())
-    {
-        cx.actions.extend(diagnostic.place.clone().map(Action::GoTo));
+    let color = if diagnostic.place.is_some() { theme::TEXT } else { color };
+    line(RichText::new(&diagnostic.message).color(color), Wrap);
+    for quoted in diagnostic.position().map(|spot| spot.quote()).unwrap_or_default().lines() {
+        line(RichText::new(quoted).monospace().color(theme::DIM), Truncate);
     }
 }

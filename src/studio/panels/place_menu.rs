@@ -15,8 +15,8 @@ pub struct WearingPlace {
     section: &'static str,
 }
 
-/// The places of the figure as it was last drawn. Of two that read alike, as the socket `head` and
-/// the bone `Head` do, only the first is listed, since a socket is made for wearing.
+/// Returns the places of the figure as it was last drawn. Of two that read alike, as the socket
+/// `head` and the bone `Head` do, only the first is listed, since a socket is made for wearing.
 pub fn places(draft: &Draft, cx: &Context) -> Vec<WearingPlace> {
     let layout = cx.pictures.layout(SubjectId::Now).unwrap_or_default();
     let hands = draft.figure.settings.hands.iter().map(|hand| &*hand.socket);
@@ -33,7 +33,7 @@ pub fn places(draft: &Draft, cx: &Context) -> Vec<WearingPlace> {
         .collect()
 }
 
-/// `RightUpperArm` and `right_upper_arm` are both "Right upper arm".
+/// Returns a place's name in words: "Right upper arm" for `RightUpperArm` or `right_upper_arm`.
 fn place_label(place: &str) -> String {
     let (mut words, mut follows_small_letter) = (String::new(), false);
     for letter in place.chars() {
@@ -44,7 +44,7 @@ fn place_label(place: &str) -> String {
     name::label(&words)
 }
 
-/// A button that names the `present` place. Returns the place that is chosen from its menu.
+/// Shows a button that names the `present` place. Returns the place that is chosen from its menu.
 pub fn show(ui: &mut Ui, draft: &Draft, present: &str, cx: &Context) -> Option<String> {
     let (present, mut chosen) = (place_label(present), None);
     ui.menu_button(format!("{present} ▾"), |ui| {

@@ -1,6 +1,6 @@
-//! The left panel: the knobs or the judging aids, and under them what has changed since the before.
+//! The left panel: the knobs or the judging aids, above what has changed since the before.
 
-use egui::{Panel, TextEdit, Ui};
+use egui::{Panel, Ui};
 
 use super::knobs::KnobList;
 use super::wardrobe::Wardrobe;
@@ -9,43 +9,43 @@ use crate::draft::Draft;
 use crate::draft::outfit::TAB;
 use crate::knob;
 use crate::studio::context::Context;
-use crate::studio::model::{Action, Lit};
-use crate::studio::widgets::controls::describe;
+use crate::studio::model::{Action, KnobHighlights};
+use crate::studio::widgets::controls::{SearchField, describe};
 use crate::studio::widgets::theme;
 
 #[derive(Default)]
 pub struct Sidebar {
-    /// The knobs whose every change rebuilds.
-    pub pinned: Vec<String>,
-    /// A note is one step of the history, however many letters it has.
+    /// The names of the knobs that the code needs as constants, so that each change builds it anew.
+    pub slow_knobs: Vec<String>,
+    /// Whether the note has the focus. No undo step is recorded meanwhile, so a note makes one.
     pub is_typing_note: bool,
-    /// The knob that the pointer was on, when it was last shown.
-    pub pointed_knob: Option<String>,
+    /// The name of the knob that the pointer was on when the sidebar was last shown.
+    pub hovered_knob: Option<String>,
     pub wardrobe: Wardrobe,
-    lit: Lit,
-    /// The knob to scroll to.
+    highlights: KnobHighlights,
+    /// The knob to scroll to in the next frame.
     revealed: Option<String>,
     tab: Option<String>,
-    shows_aids: bool,
-    search: String,
-    wants_search: bool,
+    shows_judging: bool,
+    search: SearchField,
 }
 
 impl Sidebar {
     pub fn start_search(&mut self) {
-        (self.shows_aids, self.wants_search) = (false, true);
+        self.shows_judging = false;
+        self.search.focus();
     }
 
-    /// Returns whether that is news.
-    pub fn light(&mut self, lit: Lit) -> bool {
-        if lit.turning != self.lit.turning {
-            self.revealed.clone_from(&lit.turning);
+    /// Returns whether the highlights have changed, so that another frame is needed.
+    pub fn set_highlights(&mut self, highlights: KnobHighlights) -> bool {
+        if highlights.revealed != self.highlights.revealed {
+            self.revealed.clone_from(&highlights.revealed);
         }
-        std::mem::replace(&mut self.lit, lit) != self.lit
+        std::mem::replace(&mut self.highlights, highlights) != self.highlights
     }
 
-    pub fn show_aids(&mut self) {
-        self.shows_aids = true;
+    pub fn show_judging(&mut self) {
+        self.shows_judging = true;
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
@@ -55,23 +55,15 @@ impl Sidebar {
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(room));
         let Context { document, view, .. } = *cx;
         let session = document.session();
-        // A click on the other tab shows from the next frame, so a number that is being typed is taken.
-        let shows_aids = self.shows_aids;
+        // A click on the other tab counts from the next frame, so that a number that is being typed
+        // can still reach its knob in this one.
+        let shows_judging = self.shows_judging;
         ui.horizontal(|ui| {
-            ui.selectable_value(&mut self.shows_aids, false, "Knobs");
-            ui.selectable_value(&mut self.shows_aids, true, "Judging");
-            if !self.shows_aids {
-                let search = ui.add(
-                    TextEdit::singleline(&mut self.search)
-                        .hint_text("Search")
-                        .desired_width(f32::INFINITY),
-                );
-                if std::mem::take(&mut self.wants_search) {
-                    search.request_focus();
-                }
-                if search.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Escape)) {
-                    self.search.clear();
-                }
+            ui.selectable_value(&mut self.shows_judging, false, "Knobs");
+            ui.selectable_value(&mut self.shows_judging, true, "Judging");
+            if !self.shows_judging {
+                self.search
+                    .show(ui, |field| field.hint_text("Search").desired_width(f32::INFINITY));
             }
         });
         ui.add_space(2.0);
@@ -90,7 +82,7 @@ impl Sidebar {
             });
         }
         self.is_typing_note = false;
-        if shows_aids {
+        if shows_judging {
             let scrolled = egui::ScrollArea::vertical().id_salt("aids").auto_shrink(false);
             self.is_typing_note = scrolled.show(ui, |ui| judging::show(ui, cx)).inner;
         } else if let Some(draft) =
@@ -101,6 +93,7 @@ impl Sidebar {
     }
 
     fn knobs(&mut self, ui: &mut Ui, draft: &Draft, is_enabled: bool, cx: &mut Context) {
+        // The Outfit tab is always there, and comes last. Knobs that name no tab are in the tab "".
         let (mut tabs, revealed) = (draft.figure.tabs(), self.revealed.take());
         tabs.retain(|tab| *tab != TAB);
         tabs.extend(tabs.is_empty().then_some(""));
@@ -115,19 +108,19 @@ impl Sidebar {
             ui.spacing_mut().item_spacing.x = 2.0;
             tabs.iter().for_each(|own| self.tab_button(ui, draft, own, *own == tab));
         });
-        let (search, revealed) = (self.search.trim(), revealed.as_deref());
-        let list =
-            KnobList { draft, tab: &tab, search, pinned: &self.pinned, lit: &self.lit, revealed };
+        let (search, revealed) = (self.search.text.trim(), revealed.as_deref());
+        let Self { slow_knobs, highlights, .. } = self;
+        let list = KnobList { draft, tab: &tab, search, slow_knobs, highlights, revealed };
         let scrolled = egui::ScrollArea::vertical().id_salt((&tab, search)).auto_shrink(false);
-        let given = &cx.document.session().values;
+
         let contents = |ui: &mut Ui| {
             if tab == TAB && search.is_empty() {
                 self.wardrobe.show(ui, draft, cx);
             }
-            list.show(ui, given, cx)
+            list.show(ui, cx)
         };
         let shown = scrolled.show(ui, |ui| ui.add_enabled_ui(is_enabled, contents));
-        self.pointed_knob = shown.inner.inner;
+        self.hovered_knob = shown.inner.inner;
     }
 
     fn tab_button(&mut self, ui: &mut Ui, draft: &Draft, tab: &str, is_chosen: bool) {
@@ -136,12 +129,11 @@ impl Sidebar {
             ("", false) => "Shape",
             _ => tab,
         };
-        let is_chosen = is_chosen && self.search.is_empty();
-        let is_lit = draft
-            .knobs()
-            .any(|(knob, _)| knob.tab == tab && self.lit.knobs.contains_key(&knob.name));
+        let is_chosen = is_chosen && self.search.text.is_empty();
+        let mut knobs = draft.figure.knobs.iter().filter(|knob| knob.tab == tab);
+        let is_highlighted = knobs.any(|knob| self.highlights.strengths.contains_key(&knob.name));
         let color = match () {
-            _ if is_lit => theme::GRAB,
+            _ if is_highlighted => theme::GRAB,
             _ if is_chosen => theme::TEXT,
             _ => theme::DIM,
         };
@@ -149,14 +141,11 @@ impl Sidebar {
         let button = ui.add(egui::Button::new(text).frame_when_inactive(false));
         describe(&button, egui::Role::Tab, format!("{label} tab"));
         if is_chosen {
-            ui.painter().hline(
-                button.rect.shrink(6.0).x_range(),
-                button.rect.bottom(),
-                (2.0, theme::LINE),
-            );
+            let across = button.rect.shrink(6.0).x_range();
+            ui.painter().hline(across, button.rect.bottom(), (2.0, theme::LINE));
         }
         if button.clicked() {
-            (self.tab, self.search) = (Some(tab.into()), String::new());
+            (self.tab, self.search.text) = (Some(tab.into()), String::new());
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The status line: how finished the pictures are, and what is being done aside.
+//! The status line: how finished the pictures are, and what is running in the background.
 
 use egui::{Label, RichText, Ui};
 
@@ -8,13 +8,13 @@ use crate::studio::model::{Command, SubjectId};
 use crate::studio::widgets::theme;
 use crate::text::one_line;
 
-pub fn show(ui: &mut Ui, said: &str, cx: &mut Context) {
+pub fn show(ui: &mut Ui, message: &str, cx: &mut Context) {
     let progress = cx.pictures.progress();
     let is_stale =
         cx.document.load_error.is_some() || cx.pictures.failure(SubjectId::Now).is_some();
     let (color, text) = match progress.finish {
         _ if is_stale && progress.viewports == 0 => (theme::BAD, "The figure does not draw"),
-        _ if is_stale => (theme::BAD, "Stale: showing the last good figure"),
+        _ if is_stale => (theme::BAD, "Out of date: showing the last good figure"),
         _ if progress.is_building => (theme::ACCENT, "Building…"),
         None => (theme::DIM, "Ready"),
         Some(Finish::Folded) => (theme::GOOD, "Finished picture"),
@@ -24,8 +24,8 @@ pub fn show(ui: &mut Ui, said: &str, cx: &mut Context) {
         let (dot, _) = ui.allocate_exact_size(egui::vec2(8.0, 18.0), egui::Sense::hover());
         ui.painter().circle_filled(dot.center(), 3.5, color);
         ui.label(RichText::new(text).size(12.5)).on_hover_text(format!(
-            "While a knob moves you see a quick preview, whose code was built in {} ms. At rest the \
-             knobs' values are written into the code for the finished picture, which took {} ms.\n\
+            "While a knob moves you see a quick preview. When it stops, the finished picture \
+             follows.\nBuilding them took {} ms and {} ms.\n\
              Drawn by: {}",
             progress.live.last_cost.as_millis(),
             progress.folded.last_cost.as_millis(),
@@ -43,7 +43,7 @@ pub fn show(ui: &mut Ui, said: &str, cx: &mut Context) {
                 ui.label(RichText::new(work).size(12.5).weak());
             }
             ui.add_space(12.0);
-            ui.add(Label::new(RichText::new(said).size(12.5).weak()).truncate());
+            ui.add(Label::new(RichText::new(message).size(12.5).weak()).truncate());
         });
     });
 }

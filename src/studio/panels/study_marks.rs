@@ -1,4 +1,4 @@
-//! The study's marks beside a knob.
+//! The marks beside a knob, which show how much the study found that it changes the figure.
 
 use egui::{Rect, Role, Sense, Ui, vec2};
 
@@ -10,22 +10,20 @@ use crate::studio::widgets::theme;
 /// A knob that changes this share of the figure's pixels gets a full mark.
 const FULL_MARK_SHARE: f32 = 0.25;
 
-/// One bar for each distance, nearest first: how much of the figure this knob changes there.
+/// Shows a bar for each distance, nearest first, for how much of the figure `knob` changes there.
 pub fn show(studies: &Studies, ui: &Ui, rect: Rect, knob: &str) {
-    let Some((found @ Findings { study, .. }, finding, is_current)) = studies.newest_of(knob)
-    else {
-        return;
-    };
+    let Some((found, finding, is_current)) = studies.newest_of(knob) else { return };
+    let Findings { study, .. } = found;
     let inner = Rect::from_min_max(rect.min + vec2(5.0, 4.0), rect.max - vec2(3.0, 4.0));
     let pitch = inner.width() / study.figure_px.len() as f32;
     let mut counts = Vec::new();
-    for (index, (&figure_px, &distance_m)) in
-        study.figure_px.iter().zip(found.distances_m()).enumerate()
-    {
+    let distances = study.figure_px.iter().zip(found.distances_m());
+    for (index, (&figure_px, &distance_m)) in distances.enumerate() {
         let left = inner.left() + index as f32 * pitch;
         let slot = Rect::from_x_y_ranges(left..=left + 0.7 * pitch, inner.y_range());
         let Some(changed_px) = finding.changed_px(index) else { continue };
-        // The root gives small changes room, and a few pixels are not seen whatever their share.
+        // The square root makes small changes visible. A change of under 120 px gets less than a
+        // full mark whatever its share, since so few pixels are hard to see.
         let share = changed_px as f32 / figure_px.max(1) as f32 / FULL_MARK_SHARE;
         let height = share.sqrt().min(changed_px as f32 / 120.0).min(1.0) * inner.height();
         ui.painter().rect_filled(slot, 0.0, theme::RAISED);

@@ -4,12 +4,12 @@ use egui::{Button, Ui};
 
 use crate::session::{Comparing, Mode};
 use crate::studio::context::Context;
-use crate::studio::model::{Action, Before, Command, Question};
-use crate::studio::widgets::commands::with_hint;
+use crate::studio::model::{Action, BeforeChoice, Command, Question};
 use crate::studio::widgets::controls::long_menu;
 use crate::text::one_line;
 
-const LONGEST_CHIP: usize = 22;
+/// A take's name is cut to this many characters on its button.
+const LONGEST_NAME: usize = 22;
 /// In a narrower strip, the ways to compare fold into a menu.
 const ROOMY_POINTS: f32 = 960.0;
 
@@ -32,49 +32,45 @@ pub fn show(ui: &mut Ui, cx: &mut Context) {
                 }
                 before_picker(ui, cx);
             }
-            command(ui, "Compare", comparing.is_on, Command::ToggleCompare, cx);
+            command(ui, "Compare", Command::ToggleCompare, cx);
             ui.separator();
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
                 egui::ScrollArea::horizontal().min_scrolled_width(0.0).show(ui, |ui| {
-                    command(ui, "Pin", false, Command::PinBefore, cx);
-                    command(ui, "Keep take", false, Command::KeepTake, cx);
-                    chips(ui, cx);
+                    command(ui, "Pin", Command::PinBefore, cx);
+                    command(ui, "Keep take", Command::KeepTake, cx);
+                    take_buttons(ui, cx);
                 });
             });
         });
     });
 }
 
-fn command(ui: &mut Ui, label: &str, is_on: bool, command: Command, cx: &mut Context) {
-    cx.ask_if(with_hint(ui.add(Button::new(label).selected(is_on)), command).clicked(), command);
+fn command(ui: &mut Ui, label: &str, command: Command, cx: &mut Context) {
+    cx.command_button(ui, Button::new(label).selected(cx.is_on(command)), command);
 }
 
 fn short(name: &str) -> String {
-    one_line(name).chars().take(LONGEST_CHIP).collect()
+    one_line(name).chars().take(LONGEST_NAME).collect()
 }
 
-fn chips(ui: &mut Ui, cx: &mut Context) {
+fn take_buttons(ui: &mut Ui, cx: &mut Context) {
     let (session, shown) = (cx.document.session(), cx.view.shown_take);
     if session.takes.is_empty() {
         ui.weak("Pin what you have, try something, and compare.");
         return;
     }
-    command(ui, "All", cx.view.all_takes, Command::AllTakes, cx);
+    command(ui, "All", Command::AllTakes, cx);
     cx.ask_if(ui.selectable_label(shown.is_none(), "0  now").clicked(), Action::ShowTake(None));
     for (index, take) in session.takes.iter().enumerate() {
-        let chip = ui.selectable_label(
-            shown == Some(index),
-            format!("{}  {}", index + 1, short(&take.name)),
-        );
-        cx.ask_if(chip.clicked(), Action::ShowTake(Some(index)));
-        chip.context_menu(|ui| {
-            let items = [
-                ("Work from here", Action::WorkFromTake(index)),
-                ("Make it the before", Action::SetBefore(Before::Take(take.name.clone()))),
-                ("Rename…", Action::Ask(Question::RenameTake(index))),
-                ("Delete", Action::DeleteTake(index)),
-            ];
-            items.into_iter().for_each(|(label, action)| cx.button(ui, label, action));
+        let label = format!("{}  {}", index + 1, short(&take.name));
+        let button = ui.selectable_label(shown == Some(index), label);
+        cx.ask_if(button.clicked(), Action::ShowTake(Some(index)));
+        button.context_menu(|ui| {
+            cx.button(ui, "Work from here", Action::WorkFromTake(index));
+            let before = BeforeChoice::Take(take.name.clone());
+            cx.button(ui, "Make it the before", Action::SetBefore(before));
+            cx.button(ui, "Rename…", Action::Ask(Question::RenameTake(index)));
+            cx.button(ui, "Delete", Action::DeleteTake(index));
         });
     }
 }
@@ -87,13 +83,13 @@ fn before_picker(ui: &mut Ui, cx: &mut Context) {
             let names = cx.document.workbench.session_names();
             let mut offer =
                 |ui: &mut Ui, label: &str, before| cx.button(ui, label, Action::SetBefore(before));
-            offer(ui, "The defaults", Before::Defaults);
+            offer(ui, "The defaults", BeforeChoice::Defaults);
             ui.separator();
-            for take in &session.takes {
-                offer(ui, &format!("Take: {}", short(&take.name)), Before::Take(take.name.clone()));
+            for name in session.takes.iter().map(|take| take.name.clone()) {
+                offer(ui, &format!("Take: {}", short(&name)), BeforeChoice::Take(name));
             }
             for name in names {
-                offer(ui, &format!("Session: {name}"), Before::Session(name.clone()));
+                offer(ui, &format!("Session: {name}"), BeforeChoice::Session(name));
             }
         });
     });

@@ -2,14 +2,14 @@
 
 use egui::Ui;
 
+use crate::knob::Span;
 use crate::studio::context::Context;
 use crate::studio::model::{Action, Command};
-use crate::studio::widgets::commands::with_hint;
 use crate::studio::widgets::number_field;
 
 pub const LEAST_POINTS: f32 = 180.0;
 
-/// It leaves `spare_points` of the row for what follows.
+/// Shows the controls if the figure is animated, and leaves `spare_points` of the row free.
 pub fn show(ui: &mut Ui, spare_points: f32, cx: &mut Context) {
     if !cx.document.figure_on_disk().is_some_and(|figure| figure.is_animated()) {
         return;
@@ -17,19 +17,12 @@ pub fn show(ui: &mut Ui, spare_points: f32, cx: &mut Context) {
     ui.separator();
     let is_playing = cx.view.is_playing;
     let button = egui::Button::new(if is_playing { "Pause" } else { "Play" }).selected(is_playing);
-    let play = with_hint(ui.add(button.min_size(egui::vec2(52.0, 0.0))), Command::Play);
-    cx.ask_if(play.clicked(), Command::Play);
+    cx.command_button(ui, button.min_size(egui::vec2(52.0, 0.0)), Command::Play);
     let phase = cx.document.session().settings.view.phase;
     let mut scrubbed = phase;
     let width = (ui.available_width() - spare_points).clamp(60.0, 200.0);
     ui.allocate_ui(egui::vec2(width, number_field::ROW_POINTS), |ui| {
-        number_field::setting_within(
-            ui,
-            "Phase",
-            &mut scrubbed,
-            crate::knob::Span { min: 0.0, max: 1.0 },
-            "",
-        );
+        number_field::setting_within(ui, "Playhead", &mut scrubbed, Span { min: 0.0, max: 1.0 }, "")
     });
     cx.ask_if(scrubbed != phase, Action::Scrub(scrubbed));
 }

@@ -1,4 +1,4 @@
-//! The Outfit tab's pictures: what can be worn, and what is.
+//! The top of the Outfit tab: a card for each part that the figure can wear, and what it wears now.
 
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ use crate::knob::wearing::Wear;
 use crate::studio::context::Context;
 use crate::studio::jobs::{PartTrial, Sitter, TrialOrder, usual_wear};
 use crate::studio::model::{Action, SubjectId};
-use crate::studio::widgets::controls::{caption, describe, long_menu, section};
+use crate::studio::widgets::controls::{caption, describe, frame_card, long_menu, section};
 use crate::studio::widgets::theme;
 use crate::view::Settings;
 use crate::workbench::Workbench;
@@ -24,10 +24,11 @@ const CAPTION_POINTS: f32 = 17.0;
 
 #[derive(Default)]
 pub struct Wardrobe {
-    /// Every figure that says how it is worn. They are read when the tab is first shown.
+    /// Every figure that is a part, with what its thumbnail shows. They are read when first needed.
     parts: Option<Vec<(Arc<Figure>, Sitter)>>,
-    /// The figure that the parts were last read for.
+    /// The name of the figure that the parts were last read for.
     wearer: String,
+    /// The job that finds out which parts fit the wearer.
     trial: Option<PartTrial>,
 }
 
@@ -35,26 +36,26 @@ fn read_parts(workbench: &Workbench) -> Vec<(Arc<Figure>, Sitter)> {
     let names = workbench.figure_names().into_iter();
     let figures = names.filter_map(|name| workbench.figure(&name).or_log("look for parts"));
     let mut parts = Vec::from_iter(figures.filter(|figure| figure.settings.worn.is_some()));
-    // Fitted parts are shown once they have been tried on, so they come last and move no other card.
+    // Fitted parts appear only after the trial, so they come last, where they move no other card.
     parts.sort_by_key(|part| {
         part.settings.worn.as_ref().map(|worn| (is_fitted(part), !worn.held, worn.at.clone()))
     });
-    let sitter = |part: &Arc<Figure>| {
+    let thumbnail = |part: &Arc<Figure>| {
         let own = Draft::new(part, &[].into());
         let own = if part.own_piece() > 0 { own.showing_only(part.own_piece()) } else { own };
         Sitter::new(own, &Settings::default())
     };
-    parts.into_iter().map(|part| (part.clone(), sitter(&part))).collect()
+    parts.into_iter().map(|part| (part.clone(), thumbnail(&part))).collect()
 }
 
-/// Whether it takes its shape from its wearer.
+/// Returns whether a part takes its shape from its wearer.
 fn is_fitted(part: &Figure) -> bool {
     part.settings.worn.as_ref().is_some_and(|worn| worn.fits.is_some())
 }
 
 impl Wardrobe {
-    /// The files have changed.
-    pub fn forget(&mut self) {
+    /// Forgets the parts, so that their files are read again.
+    pub fn invalidate(&mut self) {
         self.parts = None;
     }
 
@@ -69,9 +70,9 @@ impl Wardrobe {
         let parts = parts.iter().map(|(part, _)| part.clone()).collect();
         let wearer = workbench.figure(wearer).or_log("read the wearer");
         self.trial = wearer.map(|wearer| {
-            let order = TrialOrder { wearer, parts };
-            let known = self.trial.take().filter(|trial| trial.order == order);
-            known.unwrap_or_else(|| PartTrial::start(cx.jobs, workbench, order))
+            let request = TrialOrder { wearer, parts };
+            let known = self.trial.take().filter(|trial| trial.order == request);
+            known.unwrap_or_else(|| PartTrial::start(cx.jobs, workbench, request))
         });
     }
 
@@ -99,7 +100,8 @@ impl Wardrobe {
             let side_points = (room_points / columns - GAP_POINTS).floor().max(1.0);
             for line in offered.chunks(columns as usize) {
                 ui.horizontal(|ui| {
-                    line.iter().for_each(|(part, sitter)| card(ui, side_points, part, sitter, cx))
+                    line.iter()
+                        .for_each(|(part, thumbnail)| card(ui, side_points, part, thumbnail, cx))
                 });
             }
             let remark = match parts.len() - offered.len() {
@@ -110,13 +112,13 @@ impl Wardrobe {
             };
             ui.label(egui::RichText::new(remark).size(12.0).weak());
         });
-        worn(ui, draft, cx);
+        list_worn(ui, draft, cx);
         let fitted = parts.iter().map(|(part, _)| part).filter(|part| is_fitted(part));
-        any_figure(ui, draft, &Vec::from_iter(fitted.map(|part| &part.name)), cx);
+        any_figure_menu(ui, draft, &Vec::from_iter(fitted.map(|part| &part.name)), cx);
     }
 }
 
-fn card(ui: &mut Ui, side_points: f32, part: &Figure, sitter: &Sitter, cx: &mut Context) {
+fn card(ui: &mut Ui, side_points: f32, part: &Figure, thumbnail: &Sitter, cx: &mut Context) {
     let (whole, response) =
         ui.allocate_exact_size(vec2(side_points, side_points + CAPTION_POINTS), Sense::click());
     let index = cx.document.session().wears.iter().rposition(|wear| wear.part == part.name);
@@ -126,26 +128,17 @@ fn card(ui: &mut Ui, side_points: f32, part: &Figure, sitter: &Sitter, cx: &mut 
     if ui.is_rect_visible(whole) {
         let top = whole.with_max_y(whole.top() + side_points);
         ui.painter().rect_filled(whole, 0.0, theme::FIELD);
-        if !cx.portrait(ui, sitter, top) {
-            caption(ui, top.center(), top.width(), "…", 13.0, theme::DIM);
-        }
-        caption(
-            ui,
-            top.center_bottom() + vec2(0.0, 1.0),
-            top.width() - 2.0,
-            &part.title,
-            12.0,
-            theme::TEXT,
-        );
+        cx.thumbnail(ui, Some(thumbnail), top);
+        let below = top.center_bottom() + vec2(0.0, 1.0);
+        caption(ui, below, top.width() - 2.0, &part.title, 12.0, theme::TEXT);
         if index.is_some() || response.hovered() {
-            let color = if index.is_some() { theme::ACCENT } else { theme::DIM };
-            ui.painter().rect_stroke(whole, 0.0, (2.0, color), egui::StrokeKind::Inside);
+            frame_card(ui, whole, if index.is_some() { theme::ACCENT } else { theme::DIM });
         }
     }
     response.on_hover_text(words);
 }
 
-fn worn(ui: &mut Ui, draft: &Draft, cx: &mut Context) {
+fn list_worn(ui: &mut Ui, draft: &Draft, cx: &mut Context) {
     let outfit = &draft.figure.outfit;
     section(ui, "Worn");
     for (index, wear) in outfit.added.iter().enumerate() {
@@ -153,20 +146,20 @@ fn worn(ui: &mut Ui, draft: &Draft, cx: &mut Context) {
         ui.horizontal(|ui| {
             cx.ask_if(ui.small_button("Take off").clicked(), Action::TakeOff(index));
             let Some(piece) = piece else {
-                ui.colored_label(theme::BAD, format!("{} cannot be had", label(&wear.part)));
+                ui.colored_label(theme::BAD, format!("{} cannot be loaded", label(&wear.part)));
                 return;
             };
             ui.label(&piece.label);
             if piece.first_nudge.is_some() {
                 let chosen = place_menu::show(ui, draft, &piece.at, cx);
-                cx.actions.extend(chosen.map(|to| Action::MovePart { index, to }));
+                cx.actions.extend(chosen.map(|place| Action::MovePart(index, place)));
             }
         });
     }
 }
 
 /// Offers every figure that can hang from any place, which a fitted part cannot.
-fn any_figure(ui: &mut Ui, draft: &Draft, fitted: &[&String], cx: &mut Context) {
+fn any_figure_menu(ui: &mut Ui, draft: &Draft, fitted: &[&String], cx: &mut Context) {
     ui.menu_button("Wear any figure ▾", |ui| {
         long_menu(ui, |ui| {
             let at = places(draft, cx).into_iter().next().map(|place| place.name);

@@ -15,7 +15,11 @@ use crate::color::Rgb;
 use crate::picture::{Picture, Pixel};
 use crate::view::PixelBox;
 
-/// A picture that is uploaded when it is first painted. Its alpha is ignored.
+/// The texture coordinates that cover a whole texture.
+pub const WHOLE_TEXTURE: Rect = Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0));
+
+/// A picture that is uploaded to the GPU when it is first painted. Its alpha is ignored.
+// RENAME Plate CanvasImage
 pub struct Plate {
     picture: Arc<Picture>,
     texture: OnceLock<wgpu::TextureView>,
@@ -32,15 +36,17 @@ impl Plate {
 }
 
 pub struct Canvas {
-    /// `None` when there is no window to paint.
+    /// The window's pixel format, or `None` if there is no window to paint.
     target: Option<wgpu::TextureFormat>,
+    /// An image of one pixel for each colour that has lately been filled with.
     swatches: HashMap<[u8; 3], Arc<Plate>>,
+    /// The images that this frame has shown, and where.
     placed: Vec<(PixelBox, Arc<Plate>)>,
-    /// In the frame before.
+    /// The images that the frame before showed, for `reuse`.
     placed_last: Vec<(PixelBox, Arc<Plate>)>,
 }
 
-/// The whole pixels inside `rect`.
+/// Returns `rect` in physical pixels, with its corners rounded.
 pub fn pixels_of(ui: &Ui, rect: Rect) -> PixelBox {
     let rounded = |at: Pos2| (Vec2::new(at.x, at.y) * ui.pixels_per_point()).round().as_ivec2();
     PixelBox { min: rounded(rect.min), max: rounded(rect.max) }
@@ -54,7 +60,12 @@ pub fn rect_of(ui: &Ui, area: PixelBox) -> Rect {
     Rect::from_min_max(point_of(ui, area.min.as_vec2()), point_of(ui, area.max.as_vec2()))
 }
 
-/// For egui's own shader, or the clipboard.
+/// Makes a texture for egui's own shader, for a picture that is blended or smoothly scaled.
+pub fn smooth_texture(ui: &Ui, name: &str, picture: &Picture) -> egui::TextureHandle {
+    ui.ctx().load_texture(name, color_image(picture), egui::TextureOptions::LINEAR)
+}
+
+/// Copies a picture into the form that egui's textures and the clipboard take.
 pub fn color_image(picture: &Picture) -> egui::ColorImage {
     let size = picture.size_px().to_array().map(|side| side as usize);
     egui::ColorImage::from_rgba_unmultiplied(size, picture.bytes())
@@ -72,69 +83,65 @@ impl Canvas {
         }
     }
 
-    /// The same one for as long as it is shown in every frame.
-    pub fn plate_of(&self, picture: &Arc<Picture>) -> Arc<Plate> {
-        let mut plates = self.placed_last.iter().map(|(_, plate)| plate);
-        let known = plates.find(|plate| Arc::ptr_eq(&plate.picture, picture));
+    /// Returns the image of `picture` that the last frame showed, to save an upload, or a new one.
+    pub fn reuse(&self, picture: &Arc<Picture>) -> Arc<Plate> {
+        let mut plates = self.placed_last.iter().map(|(_, image)| image);
+        let known = plates.find(|image| Arc::ptr_eq(&image.picture, picture));
         known.cloned().unwrap_or_else(|| Plate::new(picture.clone()))
     }
 
     pub fn fill(&mut self, ui: &Ui, area: PixelBox, color: Rgb) {
         let swatch = || Plate::new(Picture::filled(UVec2::ONE, Pixel::opaque(color)));
-        let plate = self.swatches.entry(color.0).or_insert_with(swatch).clone();
-        self.paint(ui, plate, area, area);
+        let image = self.swatches.entry(color.0).or_insert_with(swatch).clone();
+        self.paint(ui, image, area, area);
     }
 
-    /// Shows `plate` with its corner at `corner_px`, `scale` pixels to a texel, inside `window`.
-    pub fn show(
-        &mut self,
-        ui: &Ui,
-        plate: &Arc<Plate>,
-        corner_px: IVec2,
-        scale: u32,
-        window: PixelBox,
-    ) {
-        let area = PixelBox::at(corner_px, plate.size_px() * scale);
-        self.placed.push((area, plate.clone()));
-        self.paint(ui, plate.clone(), area, window);
+    /// Shows `image` with its corner at `at_px` and `scale` pixels to a texel, cut to `clip`.
+    pub fn show(&mut self, ui: &Ui, image: &Arc<Plate>, at_px: IVec2, scale: u32, clip: PixelBox) {
+        let area = PixelBox::at(at_px, image.size_px() * scale);
+        self.placed.push((area, image.clone()));
+        self.paint(ui, image.clone(), area, clip);
     }
 
-    /// Shows `plate` as the next widget, and returns where.
-    pub fn allocate(&mut self, ui: &mut Ui, plate: &Arc<Plate>, scale: u32) -> PixelBox {
-        let size = point_of(ui, (plate.size_px() * scale).as_vec2()).to_vec2();
+    /// Shows `image` as the next widget, and returns where.
+    pub fn allocate(&mut self, ui: &mut Ui, image: &Arc<Plate>, scale: u32) -> PixelBox {
+        let size = point_of(ui, (image.size_px() * scale).as_vec2()).to_vec2();
         let (_, rect) = ui.allocate_space(size);
         let area = pixels_of(ui, rect);
-        self.show(ui, plate, area.min, scale, area);
+        self.show(ui, image, area.min, scale, area);
         area
     }
 
-    /// Stretches `plate` over `area`.
-    pub fn paint(&self, ui: &Ui, plate: Arc<Plate>, area: PixelBox, window: PixelBox) {
+    /// Stretches `image` over `area`, cut to `window`.
+    pub fn paint(&self, ui: &Ui, image: Arc<Plate>, area: PixelBox, window: PixelBox) {
         let seen = area.intersection(window);
         if let Some(target) = self.target.filter(|_| seen.size_px().min_element() > 0) {
-            let blit = Blit { plate, area, target, bindings: OnceLock::new() };
+            let blit = Blit { image, area, target, bindings: OnceLock::new() };
             ui.painter().add(egui_wgpu::Callback::new_paint_callback(rect_of(ui, seen), blit));
         }
     }
 
-    /// The smallest picture that this frame has put at a pixel.
+    /// Returns the smallest picture that this frame has put at a pixel.
+    #[cfg(feature = "under-test")]
     pub fn picture_at(&self, at_px: IVec2) -> Option<&Picture> {
         let there = self.placed.iter().filter(|(area, _)| area.index_of(at_px).is_some());
         let found = there.min_by_key(|(area, _)| area.size_px().element_product());
-        found.map(|(_, plate)| &*plate.picture)
+        found.map(|(_, image)| &*image.picture)
     }
 
+    #[cfg(feature = "under-test")]
     pub fn placed(&self) -> Vec<[i32; 5]> {
-        let numbers = |(area, plate): &(PixelBox, Arc<Plate>)| {
+        let numbers = |(area, image): &(PixelBox, Arc<Plate>)| {
             let size = area.max - area.min;
-            [area.min.x, area.min.y, size.x, size.y, plate.size_px().x as i32]
+            [area.min.x, area.min.y, size.x, size.y, image.size_px().x as i32]
         };
         self.placed.iter().map(numbers).collect()
     }
 }
 
+/// The paint callback that copies one image to the window.
 struct Blit {
-    plate: Arc<Plate>,
+    image: Arc<Plate>,
     area: PixelBox,
     target: wgpu::TextureFormat,
     bindings: OnceLock<wgpu::BindGroup>,
@@ -172,7 +179,7 @@ impl BlitPipeline {
 
 impl Blit {
     fn upload(&self, device: &wgpu::Device, queue: &wgpu::Queue) -> wgpu::TextureView {
-        let UVec2 { x: width, y: height } = self.plate.size_px();
+        let UVec2 { x: width, y: height } = self.image.size_px();
         let plain = wgpu::TextureFormat::Rgba8Unorm;
         let descriptor = wgpu::TextureDescriptor {
             label: None,
@@ -180,17 +187,15 @@ impl Blit {
             mip_level_count: 1,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
-            // The bytes must reach the screen as they are, so a target that encodes is decoded for.
+            // The bytes must reach the screen unchanged. An sRGB target encodes what is written to
+            // it, so the texture must then decode what is read.
             format: if self.target.is_srgb() { plain.add_srgb_suffix() } else { plain },
             usage: wgpu::TextureUsages::TEXTURE_BINDING,
             view_formats: &[],
         };
-        let texture = device.create_texture_with_data(
-            queue,
-            &descriptor,
-            Default::default(),
-            self.plate.picture.bytes(),
-        );
+        let bytes = self.image.picture.bytes();
+        let texture =
+            device.create_texture_with_data(queue, &descriptor, Default::default(), bytes);
         texture.create_view(&Default::default())
     }
 }
@@ -205,28 +210,21 @@ impl CallbackTrait for Blit {
         resources: &mut CallbackResources,
     ) -> Vec<wgpu::CommandBuffer> {
         let pipeline = resources.entry().or_insert_with(|| BlitPipeline::new(device, self.target));
-        let texels_per_px = self.plate.size_px().as_vec2() / self.area.size_px().as_vec2();
+        let texels_per_px = self.image.size_px().as_vec2() / self.area.size_px().as_vec2();
         let placement = device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
             label: None,
             contents: bytemuck::cast_slice(&[self.area.min.as_vec2(), texels_per_px]),
             usage: wgpu::BufferUsages::UNIFORM,
         });
-        let texture = self.plate.texture.get_or_init(|| self.upload(device, queue));
-        let entries = [
-            wgpu::BindGroupEntry {
-                binding: 0,
-                resource: wgpu::BindingResource::TextureView(texture),
-            },
+        let texture = self.image.texture.get_or_init(|| self.upload(device, queue));
+        let resource = wgpu::BindingResource::TextureView(texture);
+        let entries = &[
+            wgpu::BindGroupEntry { binding: 0, resource },
             wgpu::BindGroupEntry { binding: 1, resource: placement.as_entire_binding() },
         ];
         let layout = &pipeline.0.get_bind_group_layout(0);
-        self.bindings.get_or_init(|| {
-            device.create_bind_group(&wgpu::BindGroupDescriptor {
-                label: None,
-                layout,
-                entries: &entries,
-            })
-        });
+        let descriptor = wgpu::BindGroupDescriptor { label: None, layout, entries };
+        self.bindings.get_or_init(|| device.create_bind_group(&descriptor));
         Vec::new()
     }
 
@@ -236,9 +234,7 @@ impl CallbackTrait for Blit {
         pass: &mut wgpu::RenderPass<'static>,
         resources: &CallbackResources,
     ) {
-        if let (Some(BlitPipeline(pipeline)), Some(bindings)) =
-            (resources.get(), self.bindings.get())
-        {
+        if let Some((BlitPipeline(pipeline), bindings)) = resources.get().zip(self.bindings.get()) {
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, bindings, &[]);
             pass.draw(0..3, 0..1);

@@ -1,4 +1,5 @@
-//! A colour by eye or by its hex code. egui's own picker speaks of number formats.
+//! Picks a colour by eye or by its hex code. egui's own picker would show number formats too, which
+//! mean nothing to an artist.
 
 use egui::ecolor::HsvaGamma;
 use egui::{Color32, Pos2, Response, Role, Sense, Ui, vec2};
@@ -16,9 +17,10 @@ const BACKGROUNDS: [(&str, Rgb); 5] = [
     ("Night", Rgb([0x1c, 0x22, 0x2e])),
 ];
 const WIDTH_POINTS: f32 = 240.0;
-/// A field's colour is exact at this many steps along each side, and blended between them.
+/// A gradient's colour is exact at this many steps along each side, and blended between them.
 const STEPS: u32 = 12;
 
+/// Opens the picker when `button` is clicked. Returns the colour, if another has been picked.
 pub fn color_popup(button: &Response, color: Rgb) -> Option<Rgb> {
     let popup =
         egui::Popup::menu(button).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
@@ -32,21 +34,20 @@ pub fn color_popup(button: &Response, color: Rgb) -> Option<Rgb> {
 fn by_eye(ui: &mut Ui, id: egui::Id, color: Rgb) -> Rgb {
     // A grey has no hue, so the last one is remembered.
     let known = ui.data(|data| data.get_temp::<(Rgb, HsvaGamma)>(id));
-    let old =
-        known.filter(|known| known.0 == color).map_or(theme::color(color).into(), |known| known.1);
+    let old = known.filter(|it| it.0 == color).map_or(theme::color(color).into(), |it| it.1);
     let shade = |at: Pos2| HsvaGamma { s: at.x, v: 1.0 - at.y, ..old };
-    let mut new =
-        field(ui, "Shade", 170.0, Pos2::new(old.s, 1.0 - old.v), shade).map_or(old, shade);
+    let pressed = gradient(ui, "Shade", 170.0, Pos2::new(old.s, 1.0 - old.v), shade);
+    let mut new = pressed.map_or(old, shade);
     let pure = |at: Pos2| HsvaGamma { h: at.x, s: 1.0, v: 1.0, a: 1.0 };
-    new.h = field(ui, "Hue", 18.0, Pos2::new(old.h, 0.5), pure).map_or(old.h, |at| at.x);
-    let [red, green, blue, _] = Color32::from(new).to_array();
-    let picked = if new == old { color } else { Rgb([red, green, blue]) };
+    new.h = gradient(ui, "Hue", 18.0, Pos2::new(old.h, 0.5), pure).map_or(old.h, |at| at.x);
+    let picked = if new == old { color } else { theme::rgb(new.into()) };
     ui.data_mut(|data| data.insert_temp(id, (picked, new)));
     picked
 }
 
-/// Places are shares of its sides. Returns the one that is pressed.
-fn field(
+/// Shows a rectangle of colours with a ring at `chosen`, and returns the position that is pressed.
+/// A position runs from 0 to 1 along each side.
+fn gradient(
     ui: &mut Ui,
     label: &str,
     height: f32,
@@ -87,17 +88,14 @@ fn by_code(ui: &mut Ui, id: egui::Id, color: Rgb) -> Rgb {
     picked
 }
 
-/// A row of usual backgrounds, and a button for any other.
+/// Shows a row of usual backgrounds, and a button for any other.
 pub fn background(ui: &mut Ui, background: &mut Rgb) {
     ui.horizontal(|ui| {
         for (name, color) in BACKGROUNDS {
             let (rect, swatch) = ui.allocate_exact_size(vec2(26.0, ROW_POINTS), Sense::click());
             describe(&swatch, Role::Button, format!("{name} background"));
-            let edge = if color == *background {
-                (2.0, theme::ACCENT)
-            } else {
-                (1.0, theme::FIELD_HOVERED)
-            };
+            let is_chosen = color == *background;
+            let edge = if is_chosen { (2.0, theme::ACCENT) } else { (1.0, theme::FIELD_HOVERED) };
             ui.painter().rect(rect, 3.0, theme::color(color), edge, egui::StrokeKind::Inside);
             if swatch.on_hover_text(name).clicked() {
                 *background = color;

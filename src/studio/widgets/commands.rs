@@ -3,69 +3,52 @@
 use egui::{Key, KeyboardShortcut, Modifiers};
 
 use crate::render::Form;
-use crate::studio::model::Command;
+use crate::studio::model::{Command, NamedView, Page};
 
-/// Held, it shows the before in place of the after.
+/// While this key is held, the before is shown in place of the after.
 pub const FLIP_KEY: Key = Key::V;
-/// Each menu's name and its sections.
-pub const MENUS: [(&str, &[&[Command]]); 4] = {
-    use Command::*;
-    [
-        (
-            "File",
-            &[
-                &[NewFigure, CopyFigure],
-                &[Open, Shelf, Save, SaveAs, Revert],
-                &[Share, UseFolderFiles],
-                &[ExportBoard, ExportComparison, CopySheet],
-                &[Sprites, Mesh],
-                &[
-                    ExportShader(Form::Wgsl),
-                    ExportShader(Form::Glsl),
-                    ExportShader(Form::Hlsl),
-                    ExportShader(Form::Msl),
-                    ExportShader(Form::Shadertoy),
-                ],
-                &[Quit],
-            ],
-        ),
-        (
-            "Edit",
-            &[
-                &[Undo, Redo],
-                &[Grab, Vary, FitToPicture],
-                &[Search, ResetAll, MakeDefaults],
-                &[MakeKnob],
-            ],
-        ),
-        (
-            "View",
-            &[
-                &[Front, Side, ThreeQuarter, Rear, Frame],
-                &[Blueprint, ShowRig, Play],
-                &[WholeWindowBoard, Ladder, Meadow, Code, Generated, Reference],
-            ],
-        ),
-        (
-            "Compare",
-            &[&[KeepTake, PinBefore], &[ToggleCompare, NextMode, AllTakes, ClearLineUp], &[Study]],
-        ),
-    ]
-};
+
+/// Returns each menu's name and its sections, with the viewport's `tools` among them. A command's
+/// key works only if the command is in a menu.
+pub fn menus(tools: &[Command]) -> [(&'static str, Vec<Vec<Command>>); 4] {
+    use {Command::*, NamedView::*};
+    let shaders = [Form::Wgsl, Form::Glsl, Form::Hlsl, Form::Msl, Form::Shadertoy];
+    let file = vec![
+        vec![NewFigure, CopyFigure],
+        vec![Open, TogglePage(Page::Shelf), Save, SaveAs, Revert],
+        vec![Share, UseFolderFiles],
+        vec![ExportBoard, ExportComparison, CopySheet],
+        vec![TogglePage(Page::Sprites), TogglePage(Page::Mesh)],
+        shaders.map(ExportShader).into(),
+        vec![Quit],
+    ];
+    let shaping = [tools, &[TogglePage(Page::Vary), FitToPicture]].concat();
+    let edit =
+        vec![vec![Undo, Redo], shaping, vec![Search, ResetAll, MakeDefaults], vec![MakeKnob]];
+    let [board, meadow, study] = [Page::Board, Page::Meadow, Page::Study].map(TogglePage);
+    let view = vec![
+        vec![View(Front), View(Side), View(ThreeQuarter), View(Rear), Frame],
+        vec![Orthographic, ShowRig, Play],
+        vec![board, Ladder, meadow, Code, GeneratedCode, ChooseReference],
+    ];
+    let comparing = vec![ToggleCompare, NextMode, AllTakes, ClearLineUp];
+    let compare = vec![vec![KeepTake, PinBefore], comparing, vec![study]];
+    [("File", file), ("Edit", edit), ("View", view), ("Compare", compare)]
+}
 
 impl Command {
     pub fn label(self) -> &'static str {
-        self.described().0
+        self.label_and_shortcut().0
     }
 
     pub fn shortcut(self) -> Option<KeyboardShortcut> {
-        self.described().1
+        self.label_and_shortcut().1
     }
 
-    fn described(self) -> (&'static str, Option<KeyboardShortcut>) {
+    fn label_and_shortcut(self) -> (&'static str, Option<KeyboardShortcut>) {
         let with = |modifiers, key| Some(KeyboardShortcut::new(modifiers, key));
-        let (bare, command) =
-            (|key| with(Modifiers::NONE, key), |key| with(Modifiers::COMMAND, key));
+        let bare = |key| with(Modifiers::NONE, key);
+        let command = |key| with(Modifiers::COMMAND, key);
         let shifted = |key| with(Modifiers::COMMAND | Modifiers::SHIFT, key);
         match self {
             Self::NewFigure => ("New figure…", command(Key::N)),
@@ -86,34 +69,34 @@ impl Command {
             Self::ExportShader(Form::Hlsl) => ("Export HLSL…", None),
             Self::ExportShader(Form::Msl) => ("Export MSL…", None),
             Self::ExportShader(Form::Shadertoy) => ("Export for Shadertoy…", None),
-            Self::Mesh => ("Export mesh…", None),
-            Self::Sprites => ("Export sprites…", None),
+            Self::TogglePage(Page::Mesh) => ("Export mesh…", None),
+            Self::TogglePage(Page::Sprites) => ("Export sprites…", None),
             Self::Ladder => ("Pixel ladder or size board", bare(Key::L)),
-            Self::Meadow => ("Meadow", bare(Key::H)),
+            Self::TogglePage(Page::Meadow) => ("Meadow", bare(Key::H)),
             Self::Quit => ("Quit", command(Key::Q)),
             Self::Undo => ("Undo", command(Key::Z)),
             Self::Redo => ("Redo", shifted(Key::Z)),
             Self::ResetAll => ("Reset all knobs", None),
             Self::Search => ("Find a knob, or text in the code", command(Key::F)),
-            Self::Front => ("Front", bare(Key::F)),
-            Self::Side => ("Side", bare(Key::S)),
-            Self::Rear => ("Rear", bare(Key::R)),
-            Self::ThreeQuarter => ("Three-quarter", bare(Key::Q)),
-            Self::Blueprint => ("Orthographic side view", bare(Key::O)),
+            Self::View(NamedView::Front) => ("Front", bare(Key::F)),
+            Self::View(NamedView::Side) => ("Side", bare(Key::S)),
+            Self::View(NamedView::Rear) => ("Rear", bare(Key::R)),
+            Self::View(NamedView::ThreeQuarter) => ("Three-quarter", bare(Key::Q)),
+            Self::Orthographic => ("Orthographic side view", bare(Key::O)),
             Self::ShowRig => ("Rig overlay", bare(Key::G)),
             Self::Play => ("Play or pause", bare(Key::Space)),
             Self::Frame => ("Frame the figure", bare(Key::Home)),
-            Self::Grab => ("Grab the figure", bare(Key::D)),
-            Self::Ruler => ("Scale the picture by clicking two points", None),
+            Self::Tool(switch) => (switch.label, switch.key.and_then(bare)),
+            Self::TogglePage(Page::Figure) => ("Figure", None),
             Self::FitToPicture => ("Fit the figure to the reference picture", None),
-            Self::Vary => ("Variations", bare(Key::X)),
+            Self::TogglePage(Page::Vary) => ("Variations", bare(Key::X)),
             Self::ClearLineUp => ("Clear the line-up", None),
-            Self::WholeWindowBoard => ("Board in the whole window", bare(Key::B)),
-            Self::Shelf => ("Shelf of sessions", command(Key::L)),
+            Self::TogglePage(Page::Board) => ("Board in the whole window", bare(Key::B)),
+            Self::TogglePage(Page::Shelf) => ("Shelf of sessions", command(Key::L)),
             Self::Code => ("Code", command(Key::E)),
-            Self::Generated => ("Generated WGSL", command(Key::G)),
-            Self::Study => ("Which knobs matter?", bare(Key::W)),
-            Self::Reference => ("Reference picture…", None),
+            Self::GeneratedCode => ("Generated WGSL", command(Key::G)),
+            Self::TogglePage(Page::Study) => ("Which knobs matter?", bare(Key::W)),
+            Self::ChooseReference => ("Reference picture…", None),
             Self::KeepTake => ("Keep a take", bare(Key::K)),
             Self::PinBefore => ("Pin as the before", bare(Key::P)),
             Self::ToggleCompare => ("Compare with the before", bare(Key::C)),
@@ -124,7 +107,7 @@ impl Command {
     }
 }
 
-/// Names the command and its key when the pointer rests on `button`.
+/// Gives `button` a tooltip that names the command and its key.
 pub fn with_hint(button: egui::Response, command: Command) -> egui::Response {
     let key = command.shortcut().map(|key| format!(" ({})", button.ctx.format_shortcut(&key)));
     button.on_hover_text(format!("{}{}", command.label(), key.unwrap_or_default()))

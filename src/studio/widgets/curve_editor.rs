@@ -4,15 +4,16 @@
 use egui::{Color32, Id, Key, Pos2, Rect, Response, Role, Sense, Stroke, Ui, WidgetInfo};
 use glam::{Affine2, Vec2};
 
+use super::controls::{is_pressed, take_stored};
 use super::theme;
 use crate::knob::curve::{Curve, Point};
 use crate::knob::{Knob, Span, Value};
 
 pub const PLOT_POINTS: f32 = 168.0;
 const GRIP_POINTS: f32 = 13.0;
-const LINE_PIECES: usize = 64;
-const FINE: f32 = 0.1;
-/// A box shows the curve's heights with this share of them to spare on each side, and at least
+const LINE_SEGMENTS: usize = 64;
+const FINE_FACTOR: f32 = 0.1;
+/// A plot shows the curve's heights with this share of them to spare on each side, and at least
 /// `LEAST_SHOWN_SHARE` of the knob's range.
 const SPARE_SHARE: f64 = 0.2;
 const LEAST_SHOWN_SHARE: f64 = 0.25;
@@ -22,15 +23,16 @@ pub struct CurveEditor<'a> {
     pub knob: &'a Knob,
     pub curve: &'a Curve,
     pub screen_from_curve: Affine2,
-    /// Where the curve's height at some x is shown.
+    /// Gives the point of the screen at which the curve is shown for some x.
     pub shown_at: &'a dyn Fn(f64) -> Pos2,
     pub color: Color32,
 }
 
 #[derive(Clone)]
-struct Drag {
+struct PointDrag {
+    /// The curve as it was when the drag began.
     from: Curve,
-    /// Apart from the rounded values, so that slow moves add up.
+    /// The whole movement, which is kept apart from the rounded values so that slow moves add up.
     by: egui::Vec2,
     last: Pos2,
 }
@@ -42,31 +44,24 @@ fn shown_heights(knob: &Knob, curves: [&Curve; 2]) -> Span {
     Span { min: heights.min - spare, max: heights.max + spare }
 }
 
-/// The curve in a box of its own, over a faint line of its default.
+/// Shows the curve in a box of its own, over a faint line of its default. Returns it if it changed.
 pub fn plot(ui: &Ui, id: Id, rect: Rect, knob: &Knob, curve: &Curve) -> Option<Curve> {
     ui.painter().rect_filled(rect, 3.0, theme::RAISED);
     let Value::Curve(default) = &knob.default else { return None };
     // The scale is held through a drag, or a point would run away from the pointer.
-    let held =
-        ui.data(|data| data.get_temp::<[Span; 2]>(id)).filter(|_| ui.ctx().dragged_id().is_some());
+    let held = ui.ctx().dragged_id().and(ui.data(|data| data.get_temp::<[Span; 2]>(id)));
     let [across, up] =
         held.unwrap_or_else(|| [curve.across(), shown_heights(knob, [curve, default])]);
     ui.data_mut(|data| data.insert_temp(id, [across, up]));
     let inner = rect.shrink2(egui::vec2(10.0, 7.0));
-    let per_unit = |points: f32, span: Span| {
-        points / if span.width() > 0.0 { span.width() as f32 } else { 1.0 }
-    };
+    let widths =
+        [across, up].map(|span| if span.width() > 0.0 { span.width() as f32 } else { 1.0 });
     let screen_from_curve = Affine2::from_translation(Vec2::new(inner.left(), inner.bottom()))
-        * Affine2::from_scale(Vec2::new(
-            per_unit(inner.width(), across),
-            -per_unit(inner.height(), up),
-        ))
+        * Affine2::from_scale(Vec2::new(inner.width(), -inner.height()) / Vec2::from(widths))
         * Affine2::from_translation(-Vec2::new(across.min as f32, up.min as f32));
-    let on = |curve: &Curve, x: f64| -> Pos2 {
-        screen_from_curve
-            .transform_point2(Vec2::new(x as f32, curve.at(x) as f32))
-            .to_array()
-            .into()
+    let on = |curve: &Curve, x: f64| {
+        let at = screen_from_curve.transform_point2(Vec2::new(x as f32, curve.at(x) as f32));
+        Pos2::new(at.x, at.y)
     };
     let faint = Stroke::new(1.0, theme::DIM.gamma_multiply(0.4));
     ui.painter_at(rect).line(samples(across).map(|x| on(default, x)).collect(), faint);
@@ -75,55 +70,47 @@ pub fn plot(ui: &Ui, id: Id, rect: Rect, knob: &Knob, curve: &Curve) -> Option<C
 }
 
 fn samples(across: Span) -> impl Iterator<Item = f64> {
-    (0..=LINE_PIECES)
-        .map(move |piece| across.min + across.width() * piece as f64 / LINE_PIECES as f64)
+    (0..=LINE_SEGMENTS)
+        .map(move |segment| across.min + across.width() * segment as f64 / LINE_SEGMENTS as f64)
 }
 
 impl CurveEditor<'_> {
-    /// Returns the curve if it was changed. Nothing is drawn or grasped outside `within`.
+    /// Returns the curve if it was changed. Nothing is drawn or can be clicked outside `within`.
     pub fn show(&self, ui: &Ui, within: Rect) -> Option<Curve> {
         let (painter, points) = (ui.painter_at(within), self.curve.points());
         let line = samples(self.curve.across()).map(self.shown_at).collect();
         painter.line(line, Stroke::new(1.5, self.color));
-        let (mut changed, mut hot) = (None, None);
+        let (mut changed, mut active) = (None, None);
         for (index, point) in points.iter().enumerate() {
-            let grip =
-                Rect::from_center_size((self.shown_at)(point.x), egui::Vec2::splat(GRIP_POINTS));
-            let response = ui.interact(
-                grip.intersect(within),
-                self.id.with(index),
-                Sense::CLICK | Sense::DRAG,
-            );
+            let grip = Rect::from_center_size((self.shown_at)(point.x), [GRIP_POINTS; 2].into());
+            let sense = Sense::CLICK | Sense::DRAG;
+            let response = ui.interact(grip.intersect(within), self.id.with(index), sense);
             let label = || format!("{} point {}", self.knob.label, index + 1);
             response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), label()));
-            hot = hot.or((response.hovered() || response.dragged()).then_some(index));
+            active = active.or((response.hovered() || response.dragged()).then_some(index));
             changed = changed.or(self.dragged(ui, &response, index));
             if response.secondary_clicked() {
                 changed = Curve::new([&points[..index], &points[index + 1..]].concat()).ok();
             }
-            let alone = ui.ctx().format_modifiers(egui::Modifiers::ALT);
-            response
-                .on_hover_text(format!("({}, {}). With {alone} it moves alone.", point.x, point.y));
+            let (alt, Point { x, y }) = (ui.ctx().format_modifiers(egui::Modifiers::ALT), point);
+            response.on_hover_text(format!("({x}, {y}). With {alt} it moves alone."));
         }
+        // Each point grows by as much as it would follow a drag of the active one.
         let is_soft = !ui.input(|input| input.modifiers.alt);
         for (index, point) in points.iter().enumerate() {
-            let follows = hot.map_or(0.0, |hot| match is_soft {
-                true => self.curve.falloff(hot, point.x) as f32,
-                false => (hot == index).into(),
+            let influence = active.map_or(0.0, |active| match is_soft {
+                true => self.curve.falloff(active, point.x) as f32,
+                false => (active == index).into(),
             });
-            let (radius, color) =
-                (3.0 + 1.8 * follows, theme::TEXT.lerp_to_gamma(theme::ACCENT, follows));
-            painter.circle(
-                (self.shown_at)(point.x),
-                radius,
-                color,
-                Stroke::new(1.0, theme::WINDOW),
-            );
+            let color = theme::TEXT.lerp_to_gamma(theme::ACCENT, influence);
+            let radius = 3.0 + 1.8 * influence;
+            painter.circle((self.shown_at)(point.x), radius, color, (1.0, theme::WINDOW));
         }
-        let added = || self.with_clicked_point(ui, within).filter(|_| hot.is_none());
+        let added = || self.with_clicked_point(ui, within).filter(|_| active.is_none());
         changed.or_else(added).filter(|curve| curve != self.curve)
     }
 
+    /// Returns the curve with one more point, if its line was double-clicked in this frame.
     fn with_clicked_point(&self, ui: &Ui, within: Rect) -> Option<Curve> {
         let at = ui.input(|input| {
             let is_double = input.pointer.button_double_clicked(egui::PointerButton::Primary);
@@ -139,12 +126,8 @@ impl CurveEditor<'_> {
     }
 
     fn dragged(&self, ui: &Ui, response: &Response, index: usize) -> Option<Curve> {
-        let known = ui.data_mut(|data| {
-            let known = data.get_temp::<Drag>(response.id);
-            data.remove::<Drag>(response.id);
-            known
-        });
-        if ui.input(|input| input.key_pressed(Key::Escape)) {
+        let known = take_stored::<PointDrag>(ui, response.id);
+        if is_pressed(ui, Key::Escape) {
             return known.map(|drag| drag.from);
         }
         if !response.dragged_by(egui::PointerButton::Primary) {
@@ -153,16 +136,17 @@ impl CurveEditor<'_> {
         let (pointer, origin, modifiers) = ui.input(|input| {
             (input.pointer.interact_pos(), input.pointer.press_origin(), input.modifiers)
         });
-        let begun = || Some(Drag { from: self.curve.clone(), by: egui::Vec2::ZERO, last: origin? });
+        let begun =
+            || Some(PointDrag { from: self.curve.clone(), by: egui::Vec2::ZERO, last: origin? });
         let mut drag = known.or_else(begun).filter(|drag| index < drag.from.points().len())?;
         let moved = pointer? - std::mem::replace(&mut drag.last, pointer?);
-        drag.by += moved * if modifiers.shift { FINE } else { 1.0 };
+        drag.by += moved * if modifiers.shift { FINE_FACTOR } else { 1.0 };
         ui.data_mut(|data| data.insert_temp(response.id, drag.clone()));
 
         let by =
             self.screen_from_curve.inverse().transform_vector2(Vec2::new(drag.by.x, drag.by.y));
         let span = self.knob.kind.span()?;
-        // It goes as far sideways as its neighbours let it.
+        // The point goes as far sideways as its neighbours let it, to within a sixteenth.
         (0..=16).rev().filter(|_| moved != egui::Vec2::ZERO).find_map(|sixteenths| {
             let by = Point { x: f64::from(by.x) * f64::from(sixteenths) / 16.0, y: by.y.into() };
             drag.from.dragged(index, by, !modifiers.alt, span)

@@ -1,4 +1,4 @@
-//! WGSL in colour, with the places of errors marked.
+//! Colours WGSL and GLSL for the code pane, and marks the places of errors.
 
 use std::collections::HashSet;
 
@@ -15,7 +15,10 @@ const KEYWORD: Color32 = Color32::from_rgb(0xc9, 0x9b, 0xe0);
 const BUILT_IN: Color32 = Color32::from_rgb(0x7f, 0xb9, 0xe8);
 const NUMBER: Color32 = Color32::from_rgb(0xa5, 0xd6, 0x9a);
 
-/// The byte at which `position` lies, or the nearest that the text has.
+/// GLSL's names for types, which are coloured as WGSL's own are.
+const GLSL_TYPES: [&str; 7] = ["float", "int", "uint", "void", "mat2", "mat3", "mat4"];
+
+/// Returns the byte at which `position` lies, or the nearest that the text has.
 pub fn offset_of(text: &str, position: &SourcePosition) -> usize {
     let start: usize =
         text.split_inclusive('\n').take(position.line as usize - 1).map(str::len).sum();
@@ -23,6 +26,7 @@ pub fn offset_of(text: &str, position: &SourcePosition) -> usize {
     start + line.take(position.column as usize - 1).map(char::len_utf8).sum::<usize>()
 }
 
+/// Lays out `text` in colour. `knobs` holds the names that the figure's knobs have in code.
 pub fn highlighted(
     text: &str,
     knobs: &HashSet<String>,
@@ -37,8 +41,8 @@ pub fn highlighted(
         job.append(&text[copied..token.offset], 0.0, format(theme::TEXT));
         let mut look = format(color_of(&token, knobs));
         if let Some((_, color)) = marks.iter().find(|(at, _)| (copied..token.end()).contains(at)) {
-            (look.underline, look.background) =
-                (Stroke::new(1.5, *color), color.gamma_multiply(0.25));
+            look.underline = Stroke::new(1.5, *color);
+            look.background = color.gamma_multiply(0.25);
         }
         job.append(token.text, 0.0, look);
         copied = token.end();
@@ -55,11 +59,7 @@ fn color_of(token: &Token, knobs: &HashSet<String>) -> Color32 {
         Class::Word if knobs.contains(token.text) => theme::ACCENT,
         Class::Word if naga::keywords::wgsl::RESERVED.contains(&token.text) => KEYWORD,
         Class::Word if is_built_in(token.text) || token.text.starts_with(ENGINE_PREFIX) => BUILT_IN,
-        Class::Word
-            if ["float", "int", "uint", "void", "mat2", "mat3", "mat4"].contains(&token.text) =>
-        {
-            BUILT_IN
-        }
+        Class::Word if GLSL_TYPES.contains(&token.text) => BUILT_IN,
         Class::Word => theme::TEXT,
     }
 }

@@ -1,4 +1,8 @@
-//! What panels and pages are built of. None of it sees the artist's work.
+//! The theme and the controls that panels and pages are built of.
+//!
+//! None of them sees the document. A control is given a value, and returns the new one or changes
+//! it in place. What it must remember during a drag or while text is typed is kept in egui's
+//! memory, under the control's id.
 
 pub mod canvas;
 pub mod color_picker;

@@ -1,31 +1,33 @@
-//! The float literals of a text that is being edited, as things to drag.
+//! Scrubbing: dragging a float literal in the code pane sideways to change it.
 
 use std::ops::Range;
 
-use egui::text::{CCursor, CCursorRange};
+use egui::text::CCursor;
 use egui::text_edit::TextEditOutput;
 use egui::{CursorIcon, Key, Rect, Role, Sense, Ui};
 
-use super::controls::describe;
+use super::controls::{describe, is_pressed, select};
 use super::theme;
 use crate::program::literal::{float_code, replaced};
 use crate::program::numbers::numbers;
 
 /// A drag that is under way.
 pub struct Scrub {
-    /// The whole text, as it was.
+    /// The whole text as it was when the drag began, and the bytes of the number in it.
     before: String,
     range: Range<usize>,
     first_value: f64,
+    /// What the drag has added to `first_value`.
     moved: f64,
     is_cancelled: bool,
 }
 
 impl Scrub {
-    /// A point of the drag moves the number's third digit, or with Shift its fourth.
+    /// Moves the drag on, and returns the whole text. Each point of it changes the number's third
+    /// significant digit by one, or with `is_fine` its fourth.
     fn text_after(&mut self, points: f32, is_fine: bool) -> String {
         let magnitude = if self.first_value == 0.0 { -1.0 } else { self.first_value.abs().log10() };
-        // An `f32` of 0.01 is a little under that.
+        // An `f32` of 0.01 is a little under that, and must not count as the decade below.
         let power = (magnitude + 1e-6).floor().max(-20.0) as i32 - 2 - i32::from(is_fine);
         self.moved += f64::from(points) * 10f64.powi(power);
         if self.is_cancelled || self.moved == 0.0 {
@@ -37,12 +39,13 @@ impl Scrub {
 }
 
 /// Lays a handle over each number in view. Returns the text, if one is being dragged.
-pub fn show(ui: &Ui, edit: &mut TextEditOutput, scrub: &mut Option<Scrub>) -> Option<String> {
+pub fn show(ui: &Ui, edit: &TextEditOutput, scrub: &mut Option<Scrub>) -> Option<String> {
     let (galley, id) = (edit.galley.clone(), edit.response.response.id);
     let (text, origin) = (galley.text(), edit.galley_pos.to_vec2());
-    let letter_at = |place: egui::Pos2| galley.cursor_from_pos(place.to_vec2() - origin);
-    let in_view =
-        [ui.clip_rect().min, ui.clip_rect().max].map(|at| usize::from(letter_at(at).index));
+    // The lexer counts bytes, and the galley counts characters.
+    let letter_at =
+        |at: egui::Pos2| usize::from(galley.cursor_from_pos(at.to_vec2() - origin).index);
+    let in_view = [ui.clip_rect().min, ui.clip_rect().max].map(letter_at);
     let (mut letters, mut counted, mut dragged) = (0, 0, None);
     for (index, number) in numbers(text).into_iter().enumerate() {
         let [start, end] = [number.range.start, number.range.end].map(|offset| {
@@ -53,49 +56,37 @@ pub fn show(ui: &Ui, edit: &mut TextEditOutput, scrub: &mut Option<Scrub>) -> Op
         if (end < in_view[0] || start > in_view[1]) && !ui.ctx().is_being_dragged(handle_id) {
             continue;
         }
-        let whole = [start, end].map(CCursor::new);
-        let [from, to] = whole.map(|cursor| galley.pos_from_cursor(cursor).translate(origin));
+        let place = |at| galley.pos_from_cursor(CCursor::new(at)).translate(origin);
+        let (from, to) = (place(start), place(end));
         let rect = Rect::from_min_max(from.min, egui::pos2(to.max.x.max(from.min.x), from.max.y));
         let handle = ui.interact(rect, handle_id, Sense::CLICK | Sense::DRAG);
         describe(&handle, Role::Slider, format!("The number {}", &text[number.range.clone()]));
         if handle.hovered() || handle.dragged() {
             ui.ctx().set_cursor_icon(CursorIcon::ResizeHorizontal);
-            ui.painter().rect_filled(
-                rect.expand2(egui::vec2(2.0, 0.0)),
-                3.0,
-                theme::ACCENT.gamma_multiply(0.22),
-            );
+            let color = theme::ACCENT.gamma_multiply(0.22);
+            ui.painter().rect_filled(rect.expand2(egui::vec2(2.0, 0.0)), 3.0, color);
         }
         if handle.drag_started() {
-            let first_value = number.value.into();
-            *scrub = Some(Scrub {
-                before: text.into(),
-                range: number.range,
-                first_value,
-                moved: 0.0,
-                is_cancelled: false,
-            });
+            let (before, range, first_value) = (text.into(), number.range, number.value.into());
+            *scrub = Some(Scrub { before, range, first_value, moved: 0.0, is_cancelled: false });
         }
         if let Some(scrub) = scrub.as_mut().filter(|_| handle.dragged()) {
-            dragged = Some(
-                scrub.text_after(handle.drag_delta().x, ui.input(|input| input.modifiers.shift)),
-            );
+            let is_fine = ui.input(|input| input.modifiers.shift);
+            dragged = Some(scrub.text_after(handle.drag_delta().x, is_fine));
         }
         // The handle has taken the press that would have placed the cursor.
         let clicked = handle.interact_pointer_pos().filter(|_| handle.clicked()).map(letter_at);
         let selection = match clicked {
-            _ if handle.double_clicked() => Some(CCursorRange::two(whole[0], whole[1])),
-            None if handle.drag_started() => Some(CCursorRange::one(whole[0])),
-            clicked => clicked.map(CCursorRange::one),
+            _ if handle.double_clicked() => Some(start..end),
+            None if handle.drag_started() => Some(start..start),
+            clicked => clicked.map(|at| at..at),
         };
-        if selection.is_some() {
-            edit.state.cursor.set_char_range(selection);
-            edit.state.clone().store(ui.ctx(), id);
+        if let Some(selection) = selection {
+            select(ui, id, selection);
             edit.response.response.request_focus();
         }
     }
-    if let Some(scrub) = scrub.as_mut().filter(|_| ui.input(|input| input.key_pressed(Key::Escape)))
-    {
+    if let Some(scrub) = scrub.as_mut().filter(|_| is_pressed(ui, Key::Escape)) {
         scrub.is_cancelled = true;
         dragged = Some(scrub.before.clone());
     }

@@ -6,7 +6,7 @@ use super::Artist;
 use crate::support::{BALL_SOURCE, Folder};
 
 impl Artist {
-    /// The caption of each cell that counts changed pixels, from the count on.
+    /// Returns the count of changed pixels, as it is worded in each cell's caption.
     fn counts(&self) -> Vec<String> {
         let captions = self.labelled("m · ").into_iter().map(|(caption, _)| caption);
         let count = |caption: String| {
@@ -16,7 +16,7 @@ impl Artist {
         captions.filter_map(count).collect()
     }
 
-    /// How many of the viewport's pixels the figure covers.
+    /// Returns how many of the viewport's pixels the figure covers.
     fn covered_px(&self) -> usize {
         self.picture_on("Viewport").unwrap().chunks(4).filter(|pixel| pixel[3] > 127).count()
     }
@@ -25,22 +25,22 @@ impl Artist {
 #[test]
 fn a_pin_changes_no_pixel_and_a_count_without_a_tilde_is_the_final_one() {
     let folder = Folder::of_fixture("v1");
-    let mut artist = Artist::opens(&folder, "worm");
-    artist.harness.key_press(Key::P);
-    artist.waits("the before to be finished", |artist| {
-        let counts = artist.counts();
+    let mut user = Artist::opens(&folder, "worm");
+    user.harness.key_press(Key::P);
+    user.waits("the before to be finished", |user| {
+        let counts = user.counts();
         assert!(counts.iter().all(|count| count == "0 px changed"), "{counts:?}");
-        counts.len() == 3 && artist.studio().is_at_rest()
+        counts.len() == 3 && user.studio().is_at_rest()
     });
-    artist.sets("Girth", "0.12");
+    user.sets("Girth", "0.12");
     let certain = std::cell::RefCell::new(Vec::new());
-    artist.waits("the counts", |artist| {
-        let counts = artist.counts().into_iter().filter(|count| !count.starts_with('~'));
+    user.waits("the counts", |user| {
+        let counts = user.counts().into_iter().filter(|count| !count.starts_with('~'));
         let counts = Vec::from_iter(counts);
         certain.borrow_mut().extend(counts.clone());
-        counts.len() == 3 && artist.studio().is_at_rest()
+        counts.len() == 3 && user.studio().is_at_rest()
     });
-    let last = artist.counts();
+    let last = user.counts();
     assert!(certain.borrow().iter().all(|count| last.contains(count)), "{certain:?}, {last:?}");
     assert!(!last.contains(&"0 px changed".into()));
 }
@@ -48,26 +48,26 @@ fn a_pin_changes_no_pixel_and_a_count_without_a_tilde_is_the_final_one() {
 #[test]
 fn the_judging_tab_redraws_nothing_and_grey_values_leave_no_colour() {
     let folder = Folder::example();
-    let mut artist = Artist::opens(&folder, "ball");
-    let places = artist.studio().pictures();
-    artist.clicks("Judging");
-    assert!(artist.studio().is_at_rest());
-    assert_eq!(artist.studio().pictures(), places);
+    let mut user = Artist::opens(&folder, "ball");
+    let places = user.studio().pictures();
+    user.clicks("Judging");
+    assert!(user.studio().is_at_rest());
+    assert_eq!(user.studio().pictures(), places);
 
-    artist.clicks("Grass background");
-    artist.clicks("Grey values");
-    artist.rests();
+    user.clicks("Grass background");
+    user.clicks("Grey values");
+    user.waits_for_pictures();
     for label in ["Viewport", "2 m · ", "12 m · "] {
-        let picture = artist.picture_on(label).or_else(|| {
-            let foot = artist.rect(label).center_bottom();
-            artist.studio().picture_at([foot.x as i32, foot.y as i32 - 40])
+        let picture = user.picture_on(label).or_else(|| {
+            let foot = user.rect(label).center_bottom();
+            user.studio().picture_at([foot.x as i32, foot.y as i32 - 40])
         });
         let is_grey = |pixel: &[u8]| pixel[0] == pixel[1] && pixel[1] == pixel[2];
         assert!(picture.unwrap().chunks(4).all(is_grey), "{label}");
     }
     // The session keeps the colour that was chosen.
-    artist.commands(Key::S);
-    artist.enters("on-grass");
+    user.presses_command(Key::S);
+    user.enters("on-grass");
     assert!(folder.read("sessions/on-grass.ron").contains("#6f874c"));
 }
 
@@ -77,24 +77,24 @@ fn a_session_is_framed_alike_whatever_was_open_before_and_even_while_that_plays(
     folder.edit(BALL_SOURCE, "vec3f(0.8)", "vec3f(0.8 * mq_phase)");
     folder.ok("save ball --set radius=0.5 -o sessions/smaller.ron");
     let alone_px = Artist::opens(&folder, "smaller").covered_px();
-    let mut artist = Artist::opens(&folder, "big-ball");
-    let big_px = artist.covered_px();
+    let mut user = Artist::opens(&folder, "big-ball");
+    let big_px = user.covered_px();
     for plays in [false, true] {
         if plays {
-            artist.presses(Key::Space);
-            artist.waits("it to play", |artist| artist.studio().phase() > 0.0);
+            user.presses(Key::Space);
+            user.waits("it to play", |user| user.studio().phase() > 0.0);
         }
-        artist.commands(Key::O);
-        artist.enters("smaller");
-        artist.waits_for("12 m · 64 px");
+        user.presses_command(Key::O);
+        user.enters("smaller");
+        user.waits_for("12 m · 64 px");
         if plays {
-            artist.presses(Key::Space);
+            user.presses(Key::Space);
         }
-        artist.rests();
-        assert_eq!(artist.covered_px(), alone_px);
-        artist.commands(Key::Z);
-        artist.rests();
-        assert_eq!(artist.covered_px(), big_px);
+        user.waits_for_pictures();
+        assert_eq!(user.covered_px(), alone_px);
+        user.presses_command(Key::Z);
+        user.waits_for_pictures();
+        assert_eq!(user.covered_px(), big_px);
     }
 }
 
@@ -107,13 +107,13 @@ fn play_on_a_still_pose_says_so_keeps_the_finished_picture_and_starts_with_a_pos
     }";
     folder.figure(pose, &[("it.wgsl", shape)]);
     folder.edit("knobs/it.ron", "version: 1,", r#"version: 1, clips: (knob: "pose"),"#);
-    let mut artist = Artist::opens(&folder, "it");
-    artist.harness.key_press(Key::Space);
-    artist.waits("the notice", |artist| {
-        assert!(artist.sees("Finished picture") && artist.studio().phase() == 0.0);
-        artist.sees("“Stand” does not move")
+    let mut user = Artist::opens(&folder, "it");
+    user.harness.key_press(Key::Space);
+    user.waits("the notice", |user| {
+        assert!(user.sees("Finished picture") && user.studio().phase() == 0.0);
+        user.sees("“Stand” does not move")
     });
-    artist.chooses("Pose", "Bob");
-    artist.waits("it to play", |artist| artist.studio().phase() > 0.0);
-    assert!(!artist.sees("does not move"));
+    user.chooses("Pose", "Bob");
+    user.waits("it to play", |user| user.studio().phase() > 0.0);
+    assert!(!user.sees("does not move"));
 }

@@ -14,15 +14,14 @@ fn the_viewport_keeps_its_place_and_the_board_reads_from_near_to_far() {
         "sessions/herd.ron",
         format!(r#"(version: 1, figure: "elk", line_up: [{members}])"#),
     );
-    let mut artist = Artist::without_waiting(&folder, "herd", [1280.0, 720.0], 1.0);
-    artist.waits_for("gnome-elder · ");
-    let viewport = artist.rect("Viewport");
+    let mut user = Artist::without_waiting(&folder, "herd", [1280.0, 720.0], 1.0);
+    user.waits_for("gnome-elder · ");
+    let viewport = user.rect("Viewport");
     for button in
         ["Front", "Side", "Clear", "¾", "Pin", "Rear", "Clay", "Silhouette", "Pixel ladder"]
     {
         let places = |distance| {
-            artist
-                .labelled(distance)
+            user.labelled(distance)
                 .into_iter()
                 .filter(move |(label, _)| label.starts_with(distance))
         };
@@ -32,9 +31,9 @@ fn the_viewport_keeps_its_place_and_the_board_reads_from_near_to_far() {
             firsts[0].is_some() && firsts.iter().flatten().is_sorted(),
             "before {button}: {firsts:?}"
         );
-        artist.clicks(button);
-        artist.waits("the pictures", |artist| artist.studio().is_up_to_date());
-        assert_eq!(artist.rect("Viewport"), viewport, "{button}");
+        user.clicks(button);
+        user.waits("the pictures", |user| user.studio().is_up_to_date());
+        assert_eq!(user.rect("Viewport"), viewport, "{button}");
     }
 }
 
@@ -49,15 +48,15 @@ fn knobs_come_in_tabs_hide_when_idle_and_an_exact_match_is_found_first() {
         "Toggle(",
         r#"Toggle(name: "thick_coat", default: false), Toggle("#,
     );
-    let mut artist = Artist::opens(&folder, "ball");
-    assert!(artist.sees("Radius") && !artist.sees("Pattern"));
-    artist.clicks("Coat tab");
-    assert!(!artist.sees("Radius") && !artist.sees("Stripes"));
-    artist.chooses("Pattern", "Striped");
-    assert!(artist.sees("Stripes"));
-    artist.commands(Key::F);
-    artist.types("coat");
-    assert!(artist.rect("Coat").top() < artist.rect("Thick coat").top());
+    let mut user = Artist::opens(&folder, "ball");
+    assert!(user.sees("Radius") && !user.sees("Pattern"));
+    user.clicks("Coat tab");
+    assert!(!user.sees("Radius") && !user.sees("Stripes"));
+    user.chooses("Pattern", "Striped");
+    assert!(user.sees("Stripes"));
+    user.presses_command(Key::F);
+    user.types("coat");
+    assert!(user.rect("Coat").top() < user.rect("Thick coat").top());
 
     folder.edit("knobs/ball.ron", r#""pattern": "striped""#, r#""patern": "striped""#);
     assert!(folder.refusal("knobs ball")["message"].as_str().unwrap().contains("`pattern`"));
@@ -66,28 +65,28 @@ fn knobs_come_in_tabs_hide_when_idle_and_an_exact_match_is_found_first() {
 #[test]
 fn the_orcs_pose_comes_first_and_he_has_no_beak_to_paint() {
     let folder = Folder::empty();
-    let mut artist = Artist::without_waiting(&folder, "orc", [1280.0, 720.0], 1.0);
-    artist.waits_for("Left arm raise");
-    artist.commands(Key::F);
-    artist.types("beak");
-    assert!(!artist.sees("Beak color"));
-    artist.sets("Beak length", "5");
-    assert!(artist.sees("Beak color"));
+    let mut user = Artist::without_waiting(&folder, "orc", [1280.0, 720.0], 1.0);
+    user.waits_for("Left arm raise");
+    user.presses_command(Key::F);
+    user.types("beak");
+    assert!(!user.sees("Beak color"));
+    user.sets("Beak length", "5");
+    assert!(user.sees("Beak color"));
 }
 
 #[test]
 fn in_the_code_pane_a_search_is_of_the_code() {
     let folder = Folder::example();
-    let mut artist = Artist::opens(&folder, "ball");
-    artist.commands(Key::E);
-    artist.clicks("Source text");
-    artist.commands(Key::F);
-    artist.types("PALE");
-    assert!(artist.sees("1 of 2") && artist.sees("Flattened"));
-    artist.presses(Key::Enter);
-    assert!(artist.sees("2 of 2"));
-    artist.presses(Key::Escape);
-    artist.types("!pale");
-    artist.commands(Key::S);
+    let mut user = Artist::opens(&folder, "ball");
+    user.presses_command(Key::E);
+    user.clicks("Source text");
+    user.presses_command(Key::F);
+    user.types("PALE");
+    assert!(user.sees("1 of 2") && user.sees("Flattened"));
+    user.presses(Key::Enter);
+    assert!(user.sees("2 of 2"));
+    user.presses(Key::Escape);
+    user.types("!pale");
+    user.presses_command(Key::S);
     assert!(folder.read(crate::support::BALL_SOURCE).contains("vec3f(0.8), !pale)"));
 }

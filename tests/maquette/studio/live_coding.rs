@@ -16,46 +16,46 @@ fn paint(hit: mq_Hit) -> mq_Surface {
 ";
 
 fn opens_the_code(folder: &Folder) -> Artist {
-    let mut artist = Artist::opens(folder, "ball");
-    artist.commands(Key::E);
-    artist.rests();
-    artist
+    let mut user = Artist::opens(folder, "ball");
+    user.presses_command(Key::E);
+    user.waits_for_pictures();
+    user
 }
 
-fn code(artist: &Artist) -> String {
-    artist.harness.get_by_label("Source text").value().unwrap()
+fn code(user: &Artist) -> String {
+    user.harness.get_by_label("Source text").value().unwrap()
 }
 
 #[test]
 fn a_number_is_dragged_with_one_compile_and_a_colour_is_picked_with_none() {
     let folder = Folder::example();
     folder.write(BALL_SOURCE, BALL);
-    let mut artist = opens_the_code(&folder);
-    let [live, _] = artist.studio().builds();
-    let width = artist.rect("The number 0.25").width();
-    artist.drags("The number 0.25", 250.0 / width);
-    assert_eq!(code(&artist), BALL.replace("0.25", "0.5"));
-    artist.waits_for("12 m · 64 px");
-    artist.rests();
-    assert!(artist.sees("Finished picture"));
+    let mut user = opens_the_code(&folder);
+    let [live, _] = user.studio().builds();
+    let width = user.rect("The number 0.25").width();
+    user.drags("The number 0.25", 250.0 / width);
+    assert_eq!(code(&user), BALL.replace("0.25", "0.5"));
+    user.waits_for("12 m · 64 px");
+    user.waits_for_pictures();
+    assert!(user.sees("Finished picture"));
 
-    let held = artist.holds_and_moves("The number 1.0", -2.0);
-    assert!(!code(&artist).contains("1.0 * girth"));
-    artist.presses(Key::Escape);
-    artist.lets_go(held);
-    assert_eq!(code(&artist), BALL.replace("0.25", "0.5"));
+    let held = user.holds_and_moves("The number 1.0", -2.0);
+    assert!(!code(&user).contains("1.0 * girth"));
+    user.presses(Key::Escape);
+    user.releases(held);
+    assert_eq!(code(&user), BALL.replace("0.25", "0.5"));
 
-    artist.clicks("The number 0.8");
-    artist.clicks("Pick a colour");
-    let hex = artist.harness.get_all_by_value("#e79559").next().unwrap().rect().center();
-    artist.button(hex, egui::PointerButton::Primary, true);
-    artist.button(hex, egui::PointerButton::Primary, false);
-    artist.commands(Key::A);
-    artist.types("#00ff00");
-    artist.rests();
-    artist.commands(Key::S);
+    user.clicks("The number 0.8");
+    user.clicks("Pick a colour");
+    let hex = user.harness.get_all_by_value("#e79559").next().unwrap().rect().center();
+    user.button(hex, egui::PointerButton::Primary, true);
+    user.button(hex, egui::PointerButton::Primary, false);
+    user.presses_command(Key::A);
+    user.types("#00ff00");
+    user.waits_for_pictures();
+    user.presses_command(Key::S);
     let wanted = BALL.replace("0.25", "0.5").replace("0.8, 0.3, 0.1", "0.0, 1.0, 0.0");
-    assert_eq!((folder.read(BALL_SOURCE), artist.studio().builds()[0]), (wanted, live + 1));
+    assert_eq!((folder.read(BALL_SOURCE), user.studio().builds()[0]), (wanted, live + 1));
 }
 
 #[test]
@@ -65,29 +65,29 @@ fn one_command_makes_a_knob_of_a_number_a_constant_or_a_colour_in_files_as_windo
     folder.write(BALL_SOURCE, from_windows(BALL));
     folder.write("knobs/ball.ron", from_windows(&folder.read("knobs/ball.ron")));
     let before = folder.picture("render ball --size 48x48");
-    let mut artist = opens_the_code(&folder);
-    artist.commands(Key::K);
-    assert!(artist.sees("First click a number"));
+    let mut user = opens_the_code(&folder);
+    user.presses_command(Key::K);
+    assert!(user.sees("First click a number"));
 
-    artist.clicks("The number 0.6");
-    artist.commands(Key::K);
+    user.clicks("The number 0.6");
+    user.presses_command(Key::K);
     for (name, cause) in [("radius", "in use"), ("look", "in use"), ("loop", "cannot be called")] {
-        artist.commands(Key::A);
-        artist.enters(name);
-        assert!(artist.sees(cause), "{name}");
+        user.presses_command(Key::A);
+        user.enters(name);
+        assert!(user.sees(cause), "{name}");
     }
-    artist.commands(Key::A);
-    artist.enters("lift");
-    artist.waits_for("Lift");
-    artist.clicks("The number 0.25");
-    artist.commands(Key::K);
-    artist.presses(Key::Enter);
-    artist.clicks("The number 0.8");
-    artist.clicks("Make the colour a knob…");
-    artist.enters("skin");
-    artist.rests();
+    user.presses_command(Key::A);
+    user.enters("lift");
+    user.waits_for("Lift");
+    user.clicks("The number 0.25");
+    user.presses_command(Key::K);
+    user.presses(Key::Enter);
+    user.clicks("The number 0.8");
+    user.clicks("Make the colour a knob…");
+    user.enters("skin");
+    user.waits_for_pictures();
 
-    let values = ["lift", "girth", "skin"].map(|knob| artist.value(knob));
+    let values = ["lift", "girth", "skin"].map(|knob| user.value(knob));
     assert_eq!(values, ["0.6", "0.25", "#e79559"]);
     let wanted = BALL.replace("const girth = 0.25;\n", "").replace("0.6", "lift");
     let wanted = wanted.replace("vec3f(0.8, 0.3, 0.1)", "skin").replace('\n', "\r\n");
@@ -104,11 +104,11 @@ fn no_knob_is_made_that_another_figure_of_the_same_source_would_lack() {
     folder.write(BALL_SOURCE, BALL);
     folder.write("knobs/twin.ron", r#"(version: 1, sources: ["ball/ball.wgsl"])"#);
     let knobs = folder.read("knobs/ball.ron");
-    let mut artist = opens_the_code(&folder);
-    artist.clicks("The number 0.6");
-    artist.commands(Key::K);
-    artist.enters("lift");
-    assert!(artist.sees("`twin` uses this source too"));
+    let mut user = opens_the_code(&folder);
+    user.clicks("The number 0.6");
+    user.presses_command(Key::K);
+    user.enters("lift");
+    assert!(user.sees("`twin` uses this source too"));
     assert_eq!([BALL_SOURCE, "knobs/ball.ron"].map(|file| folder.read(file)), [BALL, &knobs]);
 }
 
@@ -118,38 +118,38 @@ fn going_back_to_earlier_code_a_take_or_a_figure_compiles_nothing() {
     folder.write("knobs/twin.ron", r#"(version: 1, title: "Twin", sources: ["twin.wgsl"])"#);
     folder.write("shaders/twin.wgsl", BALL);
     let first = folder.read(BALL_SOURCE);
-    let mut artist = Artist::opens(&folder, "ball");
-    let saves = |artist: &mut Artist, text: &str, height: &str| {
+    let mut user = Artist::opens(&folder, "ball");
+    let saves = |user: &mut Artist, text: &str, height: &str| {
         folder.write(BALL_SOURCE, text);
-        artist.waits_for(height);
-        artist.rests();
+        user.waits_for(height);
+        user.waits_for_pictures();
     };
-    saves(&mut artist, &first.replace("- radius;", "- radius / 2;"), "12 m · 32 px");
-    artist.chooses("Figure: Ball", "twin");
-    artist.rests();
-    let builds = artist.studio().builds();
+    saves(&mut user, &first.replace("- radius;", "- radius / 2;"), "12 m · 32 px");
+    user.chooses("Figure: Ball", "twin");
+    user.waits_for_pictures();
+    let builds = user.studio().builds();
 
-    artist.chooses("Figure: Twin", "ball");
-    artist.rests();
-    artist.presses(Key::K);
-    saves(&mut artist, &first, "12 m · 64 px");
-    artist.presses(Key::Num1);
-    artist.waits_for("12 m · 32 px");
-    artist.rests();
-    assert_eq!(artist.studio().builds(), builds);
+    user.chooses("Figure: Twin", "ball");
+    user.waits_for_pictures();
+    user.presses(Key::K);
+    saves(&mut user, &first, "12 m · 64 px");
+    user.presses(Key::Num1);
+    user.waits_for("12 m · 32 px");
+    user.waits_for_pictures();
+    assert_eq!(user.studio().builds(), builds);
 }
 
 #[test]
 fn a_mended_error_gives_way_to_building_at_once() {
     let folder = Folder::example();
-    let mut artist = Artist::opens(&folder, "ball");
+    let mut user = Artist::opens(&folder, "ball");
     folder.edit(BALL_SOURCE, "- radius;", "- radios;");
-    artist.waits_for("ball.wgsl:2:54");
+    user.waits_for("ball.wgsl:2:54");
     // So much code that no driver has compiled it by the next frame.
     let terms = "+ 1e-6 * sin(p.x * radius + cos(p.y))".repeat(200);
     folder.edit(BALL_SOURCE, "- radios;", &format!("- radius {terms};"));
-    artist.waits_for("Building…");
-    assert!(!artist.sees("ball.wgsl:2:54") && !artist.sees("Stale"));
-    artist.rests();
-    assert!(!artist.sees("Building…"));
+    user.waits_for("Building…");
+    assert!(!user.sees("ball.wgsl:2:54") && !user.sees("Out of date"));
+    user.waits_for_pictures();
+    assert!(!user.sees("Building…"));
 }

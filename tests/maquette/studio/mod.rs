@@ -1,8 +1,8 @@
-//! The studio without a window, driven by its widgets' labels.
+//! The studio without a window. A `TestUser` finds widgets by their labels, as a screen reader
+//! does, and clicks, drags and types. Each of its gestures runs the few frames that it needs.
 
-mod a_day;
 mod code_pane;
-mod hands;
+mod comparing;
 mod judging;
 mod knobs;
 mod layout;
@@ -16,6 +16,7 @@ mod random_input;
 mod reloading;
 mod rigs;
 mod safety;
+mod shaping;
 mod sharing;
 mod shelf;
 mod typing;
@@ -27,19 +28,22 @@ use maquette::under_test::Windowless;
 
 use crate::support::{BINARY, Folder, eventually};
 
+// RENAME Artist TestUser
 pub struct Artist {
     pub harness: Harness<'static, Option<Windowless>>,
 }
 
 impl Artist {
+    /// Opens the studio on a figure or a session, and waits for its pictures. With an empty
+    /// `subject` the studio chooses, as it does when it is started with no name.
     pub fn opens(folder: &Folder, subject: &str) -> Self {
         Self::with_screen(folder, subject, [1600.0, 1000.0], 1.0)
     }
 
     pub fn with_screen(folder: &Folder, subject: &str, size_px: [f32; 2], scale: f32) -> Self {
-        let mut artist = Self::without_waiting(folder, subject, size_px, scale);
-        artist.rests();
-        artist
+        let mut user = Self::without_waiting(folder, subject, size_px, scale);
+        user.waits_for_pictures();
+        user
     }
 
     pub fn without_waiting(folder: &Folder, subject: &str, size_px: [f32; 2], scale: f32) -> Self {
@@ -48,9 +52,8 @@ impl Artist {
         let frame = move |ui: &mut egui::Ui, studio: &mut Option<Windowless>| match studio {
             Some(studio) => studio.ui(ui),
             None => {
-                *studio = Some(
-                    Windowless::open(ui.ctx(), BINARY.as_ref(), &root, subject.as_deref()).unwrap(),
-                )
+                let opened = Windowless::open(ui.ctx(), BINARY.as_ref(), &root, subject.as_deref());
+                *studio = Some(opened.unwrap());
             }
         };
         let builder = Harness::builder()
@@ -71,32 +74,38 @@ impl Artist {
         self.studio().value(knob).unwrap()
     }
 
-    pub fn steps(&mut self) {
+    /// Runs enough frames for an action to be carried out and shown.
+    pub fn runs_frames(&mut self) {
         self.harness.run_steps(3);
     }
 
+    /// Runs frames until `holds` is true.
     #[track_caller]
     pub fn waits(&mut self, what: &str, holds: impl Fn(&Self) -> bool) {
+        self.waits_until_steady(what, 0, holds);
+    }
+
+    /// Runs frames until `holds` has been true in more than `frames` of them in a row.
+    #[track_caller]
+    pub fn waits_until_steady(&mut self, what: &str, frames: u32, holds: impl Fn(&Self) -> bool) {
+        let mut in_a_row = 0;
         eventually(what, || {
             self.harness.step();
-            holds(self)
+            in_a_row = if holds(self) { in_a_row + 1 } else { 0 };
+            in_a_row > frames
         });
     }
 
-    /// Until every picture is finished, and has stayed so for long enough to be shown.
-    pub fn rests(&mut self) {
-        let calm_frames = std::cell::Cell::new(0);
-        self.waits("rest", |artist| {
-            calm_frames.set(if artist.studio().is_at_rest() { calm_frames.get() + 1 } else { 0 });
-            calm_frames.get() > 3
-        });
+    /// Waits until every picture is finished, and has stayed so for long enough to be shown.
+    pub fn waits_for_pictures(&mut self) {
+        self.waits_until_steady("the pictures", 3, |user| user.studio().is_at_rest());
     }
 
     pub fn count(&self, words: &str) -> usize {
         self.harness.query_all_by_label_contains(words).count()
     }
 
-    /// The whole label and the place of each widget with these words.
+    /// Returns the whole label and the place of each widget with these words.
     pub fn labelled(&self, words: &str) -> Vec<(String, Rect)> {
         let found = self.harness.query_all_by_label_contains(words);
         found.map(|node| (node.accesskit_node().label().unwrap_or_default(), node.rect())).collect()
@@ -108,10 +117,10 @@ impl Artist {
 
     #[track_caller]
     pub fn waits_for(&mut self, words: &str) {
-        self.waits(words, |artist| artist.sees(words));
+        self.waits(words, |user| user.sees(words));
     }
 
-    /// The last widget with this label, or else with these words in its label.
+    /// Returns the place of the last widget with this label, or else with these words in its label.
     #[track_caller]
     pub fn rect(&self, label: &str) -> Rect {
         let exact = self.harness.query_all_by_label(label).last();
@@ -123,12 +132,8 @@ impl Artist {
 
     pub fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {
         self.harness.event(Event::PointerMoved(pos));
-        self.harness.event(Event::PointerButton {
-            pos,
-            button,
-            pressed,
-            modifiers: Modifiers::NONE,
-        });
+        let modifiers = Modifiers::NONE;
+        self.harness.event(Event::PointerButton { pos, button, pressed, modifiers });
         self.harness.step();
     }
 
@@ -137,7 +142,7 @@ impl Artist {
         let pos = self.rect(label).center();
         self.button(pos, button, true);
         self.button(pos, button, false);
-        self.steps();
+        self.runs_frames();
     }
 
     #[track_caller]
@@ -157,18 +162,18 @@ impl Artist {
         let at = |part: f32| rect.center() + egui::vec2(part * share * rect.width(), 0.0);
         for part in [0.5, 1.0] {
             self.harness.event(Event::PointerMoved(at(part)));
-            self.steps();
+            self.runs_frames();
         }
         at(1.0)
     }
 
     pub fn points_at(&mut self, pos: Pos2) {
         self.harness.event(Event::PointerMoved(pos));
-        self.steps();
+        self.runs_frames();
     }
 
     /// Presses at `from`, and moves without letting go.
-    pub fn pulls(&mut self, from: Pos2, by: egui::Vec2) {
+    pub fn drags_and_holds(&mut self, from: Pos2, by: egui::Vec2) {
         self.button(from, PointerButton::Primary, true);
         [0.5, 1.0].into_iter().for_each(|share| self.points_at(from + share * by));
     }
@@ -177,38 +182,38 @@ impl Artist {
         self.value(knob).parse().unwrap()
     }
 
-    /// The pixels of the picture in the middle of this widget.
+    /// Returns the pixels of the picture in the middle of this widget.
     pub fn picture_on(&self, label: &str) -> Option<Vec<u8>> {
         let middle = self.rect(label).center();
         self.studio().picture_at([middle.x as i32, middle.y as i32])
     }
 
-    pub fn lets_go(&mut self, pos: Pos2) {
+    pub fn releases(&mut self, pos: Pos2) {
         self.button(pos, PointerButton::Primary, false);
-        self.steps();
+        self.runs_frames();
     }
 
     pub fn drags(&mut self, label: &str, share: f32) {
         let end = self.holds_and_moves(label, share);
-        self.lets_go(end);
+        self.releases(end);
     }
 
     pub fn presses_with(&mut self, modifiers: Modifiers, key: Key) {
         self.harness.key_press_modifiers(modifiers, key);
-        self.steps();
+        self.runs_frames();
     }
 
     pub fn presses(&mut self, key: Key) {
         self.presses_with(Modifiers::NONE, key);
     }
 
-    pub fn commands(&mut self, key: Key) {
+    pub fn presses_command(&mut self, key: Key) {
         self.presses_with(Modifiers::COMMAND, key);
     }
 
     pub fn types(&mut self, text: &str) {
         self.harness.event(Event::Text(text.into()));
-        self.steps();
+        self.runs_frames();
     }
 
     pub fn enters(&mut self, text: &str) {

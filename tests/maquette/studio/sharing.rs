@@ -18,14 +18,14 @@ fn with_bead() -> Folder {
     folder
 }
 
-/// As in the real window, a letter that no typeface has is drawn as a box.
+/// Opens a studio that draws a letter that no typeface has as a box, as the real window does.
 fn opens_with_any_letters(folder: &Folder, subject: &str) -> Artist {
-    let mut artist = Artist::without_waiting(folder, "head", [1600.0, 1000.0], 1.0);
-    artist.harness.ctx.set_missing_glyph_policy(egui::MissingGlyphPolicy::Tofu);
-    artist.commands(Key::O);
-    artist.enters(subject);
-    artist.rests();
-    artist
+    let mut user = Artist::without_waiting(folder, "head", [1600.0, 1000.0], 1.0);
+    user.harness.ctx.set_missing_glyph_policy(egui::MissingGlyphPolicy::Tofu);
+    user.presses_command(Key::O);
+    user.enters(subject);
+    user.waits_for_pictures();
+    user
 }
 
 #[test]
@@ -37,9 +37,9 @@ fn a_shared_session_looks_as_it_did_to_its_sender_whatever_the_receivers_folder_
             line_up: [(name: "big-ball")], pixels: (sheet: (size_px: 16, frames: 1, line_up: true)),
             meadow: (ground: "lawn", company: ["tall-worm"], count: 4))"#,
     );
-    let mut artist = Artist::opens(&sender, "mine");
-    artist.chooses("File", "Share…");
-    artist.enters("sent");
+    let mut user = Artist::opens(&sender, "mine");
+    user.chooses("File", "Share…");
+    user.enters("sent");
     let pictures = |folder: &Folder, subject: &str| {
         ["render SUBJECT --size 64x64", "export sprites SUBJECT", "meadow SUBJECT --size 160x120"]
             .map(|line| {
@@ -61,14 +61,14 @@ fn a_shared_session_looks_as_it_did_to_its_sender_whatever_the_receivers_folder_
         receiver.ok("save sent.ron -o sessions/kept.ron");
         assert!(pictures(&receiver, "kept") == seen);
         assert_eq!(receiver.value("kept --wear bead", "bead_2.size"), 0.1);
-        let mut artist = Artist::opens(&receiver, "kept");
-        assert!(artist.studio().pictures().len() == 3 && !artist.sees("There is no"));
-        assert_eq!(artist.studio().title(), "kept - Maquette");
-        artist.chooses("big-ball ▾", "Open it");
-        assert_eq!(artist.value("radius"), "0.75");
-        artist.commands(Key::Z);
-        artist.chooses("File", "Use this folder's files");
-        artist.commands(Key::S);
+        let mut user = Artist::opens(&receiver, "kept");
+        assert!(user.studio().pictures().len() == 3 && !user.sees("There is no"));
+        assert_eq!(user.studio().title(), "kept - Maquette");
+        user.chooses("big-ball ▾", "Open it");
+        assert_eq!(user.value("radius"), "0.75");
+        user.presses_command(Key::Z);
+        user.chooses("File", "Use this folder's files");
+        user.presses_command(Key::S);
         let has_namesakes = receiver.path("knobs/bead.ron").exists();
         assert_eq!(receiver.read("sessions/kept.ron").contains("carried:"), !has_namesakes);
         assert_eq!(receiver.picture("render kept --size 64x64") == seen[0], !has_namesakes);
@@ -95,11 +95,11 @@ fn when_a_part_is_taken_off_its_twin_keeps_its_own_lock_and_line_up_value() {
             knobs: {"bead.size": 0.11, "bead_2.size": 0.19}, locked: ["bead_2.size", "bead.nudge_x", "radius"],
             mesh: (morphs: ["bead_2.size"]), line_up: [(name: "v1", knobs: {"bead.size": 0.03, "bead_2.size": 0.18})])"#,
     );
-    let mut artist = Artist::opens(&folder, "two");
-    artist.clicks("Outfit");
-    artist.harness.get_all_by_label("Take off").next().unwrap().click_accesskit();
-    artist.steps();
-    artist.commands(Key::S);
+    let mut user = Artist::opens(&folder, "two");
+    user.clicks("Outfit");
+    user.harness.get_all_by_label("Take off").next().unwrap().click_accesskit();
+    user.runs_frames();
+    user.presses_command(Key::S);
     let saved: String = folder.read("sessions/two.ron").split_whitespace().collect();
     for field in [
         r#""bead.size":0.19"#,
@@ -114,15 +114,15 @@ fn when_a_part_is_taken_off_its_twin_keeps_its_own_lock_and_line_up_value() {
 #[test]
 fn save_as_asks_before_it_hides_a_built_in_name_and_the_studio_then_opens_the_users() {
     let folder = Folder::example();
-    let mut artist = Artist::opens(&folder, "big-ball");
+    let mut user = Artist::opens(&folder, "big-ball");
     for (name, kind) in [("elk-cow", "session"), ("dwarf", "figure")] {
-        artist.chooses("File", "Save as…");
-        artist.enters(name);
-        assert!(artist.sees(&format!("A built-in {kind} is called {name}")));
+        user.chooses("File", "Save as…");
+        user.enters(name);
+        assert!(user.sees(&format!("A built-in {kind} is called {name}")));
         assert!(!folder.path(&format!("sessions/{name}.ron")).exists());
-        artist.clicks("Use this name anyway");
+        user.clicks("Use this name anyway");
     }
-    drop(artist);
+    drop(user);
     assert_eq!(Artist::opens(&folder, "dwarf").value("radius"), "0.75");
 }
 
@@ -135,18 +135,18 @@ fn an_export_shows_its_name_and_progress_and_then_its_warnings() {
     );
     let printed = folder.json("compare near -o other.png")["diagnostics"][0]["message"].clone();
     folder.write("art.png", "mine");
-    let mut artist = opens_with_any_letters(&folder, "near");
-    artist.chooses("File", "Export comparison…");
-    artist.enters("art");
-    let pos = artist.rect("Replace it").center();
+    let mut user = opens_with_any_letters(&folder, "near");
+    user.chooses("File", "Export comparison…");
+    user.enters("art");
+    let pos = user.rect("Replace it").center();
     for pressed in [true, false] {
-        artist.button(pos, egui::PointerButton::Primary, pressed);
+        user.button(pos, egui::PointerButton::Primary, pressed);
     }
-    artist.waits("its progress", |artist| artist.sees("Exporting art.png: "));
-    artist.waits_for("art.png.bak");
-    assert!(artist.sees(printed.as_str().unwrap()) && folder.read("art.png.bak") == "mine");
-    artist.clicks("Dismiss");
-    assert!(!artist.sees("art.png.bak"));
+    user.waits("its progress", |user| user.sees("Exporting art.png: "));
+    user.waits_for("art.png.bak");
+    assert!(user.sees(printed.as_str().unwrap()) && folder.read("art.png.bak") == "mine");
+    user.clicks("Dismiss");
+    assert!(!user.sees("art.png.bak"));
 }
 
 #[test]
@@ -155,17 +155,17 @@ fn the_studio_reports_a_byte_that_is_not_utf_8_and_does_not_write_over_its_file(
     let files = ["sessions/big-ball.ron", "knobs/ball.ron", BALL_SOURCE];
     let stored = files.map(|file| [folder.read(file).as_bytes(), b"// \xc4lg\n"].concat());
     files.iter().zip(&stored).for_each(|(file, bytes)| folder.write(file, bytes));
-    let mut artist = opens_with_any_letters(&folder, "big-ball");
-    assert_eq!(artist.count("not UTF-8, which is read as"), 3);
-    artist.sets("Radius", "0.3");
-    artist.commands(Key::S);
-    assert!(artist.sees("left as it is"));
-    artist.chooses("Edit", "Make these the defaults");
-    artist.commands(Key::E);
-    artist.clicks("Source text");
-    artist.types(" ");
-    artist.commands(Key::S);
-    assert!(artist.sees("left as it is") && artist.studio().title().contains("unsaved"));
+    let mut user = opens_with_any_letters(&folder, "big-ball");
+    assert_eq!(user.count("not UTF-8, which is read as"), 3);
+    user.sets("Radius", "0.3");
+    user.presses_command(Key::S);
+    assert!(user.sees("left as it is"));
+    user.chooses("Edit", "Make these the defaults");
+    user.presses_command(Key::E);
+    user.clicks("Source text");
+    user.types(" ");
+    user.presses_command(Key::S);
+    assert!(user.sees("left as it is") && user.studio().title().contains("unsaved"));
     assert!(files.map(|file| std::fs::read(folder.path(file)).unwrap()) == stored);
 }
 
@@ -176,12 +176,12 @@ fn a_held_part_takes_the_place_of_the_one_in_that_hand() {
         folder
             .write(&format!("knobs/{name}.ron"), BEAD.replace("\"Root\"", "\"Root\", held: true"));
     }
-    let mut artist = Artist::opens(&folder, "ball");
-    artist.clicks("Outfit");
+    let mut user = Artist::opens(&folder, "ball");
+    user.clicks("Outfit");
     for card in ["Wear Bead", "Wear Pebble"] {
-        artist.waits_for(card);
-        artist.clicks(card);
+        user.waits_for(card);
+        user.clicks(card);
     }
-    assert!(artist.sees("Bead was in that hand") && artist.sees("Take off Pebble"));
-    assert_eq!(artist.studio().value("bead.size"), None);
+    assert!(user.sees("Bead was in that hand") && user.sees("Take off Pebble"));
+    assert_eq!(user.studio().value("bead.size"), None);
 }

@@ -2,7 +2,7 @@
 
 #![allow(missing_docs)]
 
-mod screens;
+mod random_input;
 
 use std::path::Path;
 
@@ -11,6 +11,7 @@ use crate::child::Launch;
 use crate::studio::model::Start;
 use crate::workbench::Workbench;
 
+// RENAME Windowless HeadlessStudio
 pub struct Windowless(Studio);
 
 impl Windowless {
@@ -34,7 +35,7 @@ impl Windowless {
         self.0.frame(ui);
     }
 
-    /// All that eframe runs for a window that is minimised or covered.
+    /// Runs all that eframe runs for a window that is minimised or covered.
     pub fn while_hidden(&mut self) {
         self.0.guard_the_door();
     }
@@ -51,38 +52,38 @@ impl Windowless {
         self.0.document.session().settings.view.phase
     }
 
-    /// How many chunks and sprites the meadow has painted, once it has nothing left to paint.
-    pub fn meadow_tally(&self) -> Option<[usize; 2]> {
-        self.0.pages.meadow.tally()
+    /// Returns how many chunks and sprites the meadow has painted, once it has none left to paint.
+    pub fn meadow_painted_counts(&self) -> Option<[usize; 2]> {
+        self.0.pages.meadow.painted_counts()
     }
 
     pub fn meadow_place_m(&self) -> [f64; 2] {
         self.0.document.session().settings.meadow.at_m.into()
     }
 
-    /// How many live programs have been compiled, and how many folded ones.
+    /// Returns how many live programs have been compiled, and how many folded ones.
     pub fn builds(&self) -> [u32; 2] {
         let progress = self.0.pictures.progress();
         [progress.live.count, progress.folded.count]
     }
 
-    /// Whether every picture is of what the last frame asked for, however coarse.
+    /// Returns whether every picture is of what the last frame asked for, however coarse.
     pub fn is_up_to_date(&self) -> bool {
         self.0.pictures.progress().up_to_date
     }
 
-    /// Whether every picture that the last frame asked for is finished.
+    /// Returns whether every picture that the last frame asked for is finished.
     pub fn is_at_rest(&self) -> bool {
         self.0.pictures.progress().finished
     }
 
-    /// The pixels of the picture that the last frame put at a physical pixel.
+    /// Returns the pixels of the picture that the last frame put at a physical pixel.
     pub fn picture_at(&self, at_px: [i32; 2]) -> Option<Vec<u8>> {
         Some(self.0.canvas.picture_at(at_px.into())?.bytes().into())
     }
 
-    /// Where the last frame put each picture, in physical pixels: x, y, width, height and the
-    /// picture's own width.
+    /// Returns where the last frame put each picture, in physical pixels: x, y, width, height and
+    /// the picture's own width.
     pub fn pictures(&self) -> Vec<[i32; 5]> {
         self.0.canvas.placed()
     }

@@ -1,15 +1,12 @@
-//! Lines over the viewport: the rig, the side view's grid, and the curves that lie in that view.
+//! Drawing over the viewport: the way from the figure's space to the screen, the rig and the grid.
 
-use egui::{Align2, Color32, FontId, Pos2, Rect, Stroke, Ui};
-use glam::{Affine2, IVec2, Vec2, Vec3};
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, Ui};
+use glam::{IVec2, Vec2, Vec3};
 
 use crate::draft::Draft;
 use crate::knob::{Kind, Value};
-use crate::rig::{Layout, Profile, Skeleton};
-use crate::studio::context::Context;
-use crate::studio::model::Action;
-use crate::studio::widgets::controls::badge;
-use crate::studio::widgets::curve_editor::CurveEditor;
+use crate::rig::{Layout, Skeleton};
+use crate::studio::widgets::controls::{badge, corner_badge, paint_text};
 use crate::studio::widgets::{canvas, theme};
 use crate::view::Camera;
 
@@ -24,9 +21,12 @@ const AXES: [Color32; 3] = [
 /// Grid lines are at least this far apart.
 const GRID_POINTS: f32 = 22.0;
 
+/// One pane of the viewport, to draw on.
+#[derive(Clone, Copy)]
 pub struct Overlay<'a> {
     pub ui: &'a Ui,
     pub camera: Camera,
+    /// Where on the screen the camera's first pixel is.
     pub corner_px: IVec2,
     pub rect: Rect,
 }
@@ -36,28 +36,43 @@ impl Overlay<'_> {
         self.point_at(self.camera.project_px(point_m))
     }
 
-    /// The camera's pixel under a point of the screen.
+    /// Returns the camera's pixel under a point of the screen.
     pub fn pixel_at(&self, at: Pos2) -> Vec2 {
         Vec2::new(at.x, at.y) * self.ui.pixels_per_point() - self.corner_px.as_vec2()
     }
 
+    /// Returns the point of the screen that shows one of the camera's pixels.
     pub fn point_at(&self, at_px: Vec2) -> Pos2 {
         canvas::point_of(self.ui, self.corner_px.as_vec2() + at_px)
     }
 
-    /// Each bone as a kite from its joint, and each socket as its three axes.
+    pub fn painter(&self) -> Painter {
+        self.ui.painter_at(self.rect)
+    }
+
+    /// Draws a dot with a dark edge, so that it shows on any picture.
+    pub fn dot(&self, at: Pos2, radius: f32, color: Color32) {
+        self.painter().circle(at, radius, color, (1.0, theme::WINDOW));
+    }
+
+    pub fn badge(&self, corner: Align2, text: &str, color: Color32) {
+        corner_badge(self.ui, self.rect, corner, text, color);
+    }
+
+    /// Draws each bone as a kite from its joint, and each socket as its three axes. The one that is
+    /// nearest to the pointer is named.
     fn skeleton(&self, skeleton: &Skeleton) {
-        let painter = self.ui.painter_at(self.rect);
+        let painter = self.painter();
         let pointer = self.ui.ctx().pointer_hover_pos().filter(|at| self.rect.contains(*at));
         let mut names: Vec<(Pos2, &str)> = Vec::new();
         for bone in skeleton.bones.iter().skip(1) {
             let [joint, tip] = [bone.position_m, bone.tip_m()].map(|at_m| self.on_screen(at_m));
-            let across =
-                (tip - joint).normalized().rot90() * (0.12 * joint.distance(tip)).clamp(2.5, 6.0);
+            let half_width = (0.12 * joint.distance(tip)).clamp(2.5, 6.0);
+            let across = (tip - joint).normalized().rot90() * half_width;
             let waist = joint.lerp(tip, 0.2);
             let kite = vec![joint, waist + across, tip, waist - across];
             painter.add(egui::Shape::convex_polygon(kite, BONE, Stroke::new(1.0, theme::WINDOW)));
-            painter.circle(joint, 3.0, BONE, Stroke::new(1.0, theme::WINDOW));
+            self.dot(joint, 3.0, BONE);
             names.push((joint.lerp(tip, 0.4), &bone.name));
         }
         let size_m =
@@ -77,44 +92,37 @@ impl Overlay<'_> {
         }
     }
 
-    /// Centrelines, sections, bones and landmarks.
+    /// Draws the tubes' centrelines and cross-sections, the skeleton and the landmarks.
     pub fn rig(&self, draft: &Draft, layout: &Layout) {
-        let painter = self.ui.painter_at(self.rect);
+        let painter = self.painter();
         for tube in &layout.tubes {
-            painter.line(
-                tube.stations.iter().map(|station| self.on_screen(station.position_m)).collect(),
-                Stroke::new(1.5, CENTRELINE),
-            );
+            let centres = tube.stations.iter().map(|station| self.on_screen(station.position_m));
+            painter.line(centres.collect(), (1.5, CENTRELINE));
             for station in &tube.stations {
-                let rim = |step: u32| {
-                    let round = Vec2::from_angle(step as f32 * std::f32::consts::TAU / 20.0);
-                    let out_m = station.side * station.wide_m * round.x
-                        + station.up() * station.deep_m * round.y;
-                    self.on_screen(station.position_m + out_m)
-                };
-                painter.line(
-                    (0..=20).map(rim).collect(),
-                    Stroke::new(1.0, CENTRELINE.gamma_multiply(0.45)),
-                );
+                let rim = (0..=20).map(|step| {
+                    let (sin, cos) = (step as f32 * std::f32::consts::TAU / 20.0).sin_cos();
+                    let across_m = station.side * station.wide_m * cos;
+                    let up_m = station.up() * station.deep_m * sin;
+                    self.on_screen(station.position_m + across_m + up_m)
+                });
+                painter.line(rim.collect(), (1.0, CENTRELINE.gamma_multiply(0.45)));
             }
         }
         self.skeleton(&layout.skeleton);
-        let places_a_curve = |name: &String| {
-            draft.figure.knobs.iter().any(|knob| {
-                matches!(&knob.kind, Kind::Curve { placed: Some(it), .. } if [&it.origin, &it.x_unit, &it.y_unit].contains(&name))
-            })
-        };
-        let mut labelled: Vec<Rect> = Vec::new();
-        for (name, &point_m) in layout.landmarks_m.iter().filter(|(name, _)| !places_a_curve(name))
-        {
+        // A landmark that only says where a curve lies means nothing to the user.
+        let placed = draft.figure.knobs.iter().filter_map(|knob| match &knob.kind {
+            Kind::Curve { placed: Some(it), .. } => Some([&it.origin, &it.x_unit, &it.y_unit]),
+            _ => None,
+        });
+        let (hidden, mut labelled) = (Vec::from_iter(placed.flatten()), Vec::<Rect>::new());
+        for (name, &point_m) in layout.landmarks_m.iter().filter(|it| !hidden.contains(&it.0)) {
             let at = self.on_screen(point_m);
-            painter.circle(at, 3.5, LANDMARK, Stroke::new(1.0, theme::WINDOW));
+            self.dot(at, 3.5, LANDMARK);
             let own = draft.figure.settings.landmark_labels.get(name).cloned();
             let text = own.unwrap_or_else(|| crate::knob::name::label(name));
             let galley = painter.layout_no_wrap(text, FontId::proportional(11.0), theme::TEXT);
-            let label = Align2::LEFT_CENTER
-                .anchor_size(at + egui::vec2(7.0, 0.0), galley.size())
-                .expand(1.5);
+            let beside = at + egui::vec2(7.0, 0.0);
+            let label = Align2::LEFT_CENTER.anchor_size(beside, galley.size()).expand(1.5);
             if labelled.iter().all(|other| !other.intersects(label)) {
                 painter.rect_filled(label, 2.0, theme::WINDOW.gamma_multiply(0.8));
                 painter.galley(label.min + egui::Vec2::splat(1.5), galley, theme::TEXT);
@@ -123,14 +131,10 @@ impl Overlay<'_> {
         }
     }
 
-    /// Squares of a round share of the figure's own unit, for a camera that looks along x.
+    /// Draws the side view's grid. Its squares are a power of ten of the figure's own unit.
     pub fn grid(&self, draft: &Draft, layout: Option<&Layout>, ink: Color32) {
-        let own = draft
-            .figure
-            .settings
-            .unit
-            .as_ref()
-            .and_then(|unit| Some((unit.name.as_str(), draft.quantity(&unit.metres, layout)?)));
+        let unit = draft.figure.settings.unit.as_ref();
+        let own = unit.and_then(|unit| Some((&*unit.name, draft.quantity(&unit.metres, layout)?)));
         let (name, unit_m) = own.unwrap_or(("m", 1.0));
         let origin = self.on_screen(Vec3::ZERO);
         let unit_points = origin.distance(self.on_screen(Vec3::Y * unit_m));
@@ -139,66 +143,28 @@ impl Overlay<'_> {
         if !(1.0..1e5).contains(&pitch) {
             return;
         }
-        let painter = self.ui.painter_at(self.rect);
+        let painter = self.painter();
         let lines = |from: f32, to: f32| (from / pitch).floor() as i32..=(to / pitch).ceil() as i32;
-        let stroke = |line: i32| {
-            Stroke::new(
-                1.0,
-                ink.gamma_multiply(if line == 0 {
-                    0.6
-                } else if line % 5 == 0 {
-                    0.3
-                } else {
-                    0.11
-                }),
-            )
+        let stroke = |line: i32| match line {
+            0 => (1.0, ink.gamma_multiply(0.6)),
+            _ => (1.0, ink.gamma_multiply(if line % 5 == 0 { 0.3 } else { 0.11 })),
         };
-        let label = |line: i32, at: Pos2, anchor: Align2| {
+        let label = |line: i32, at: Pos2| {
             if line % 5 == 0 || pitch > 3.0 * GRID_POINTS {
                 let number = Value::rounded(f64::from(line as f32 * step), f64::from(step) / 2.0);
-                painter.text(
-                    at,
-                    anchor,
-                    format!("{number} {name}"),
-                    FontId::proportional(11.0),
-                    ink,
-                );
+                let text = format!("{number} {name}");
+                paint_text(&painter, at, Align2::LEFT_BOTTOM, &text, 11.0, ink);
             }
         };
         for line in lines(self.rect.left() - origin.x, self.rect.right() - origin.x) {
             let x = origin.x + line as f32 * pitch;
             painter.vline(x, self.rect.y_range(), stroke(line));
-            label(line, egui::pos2(x + 3.0, self.rect.bottom() - 3.0), Align2::LEFT_BOTTOM);
+            label(line, egui::pos2(x + 3.0, self.rect.bottom() - 3.0));
         }
         for line in lines(origin.y - self.rect.bottom(), origin.y - self.rect.top()) {
             let y = origin.y - line as f32 * pitch;
             painter.hline(self.rect.x_range(), y, stroke(line));
-            label(line, egui::pos2(self.rect.left() + 4.0, y - 1.0), Align2::LEFT_BOTTOM);
-        }
-    }
-
-    /// The curves that say where they lie, with points to drag.
-    pub fn curves(&self, draft: &Draft, layout: &Layout, cx: &mut Context) {
-        for (knob, value) in draft.knobs() {
-            let (Kind::Curve { placed: Some(placed), .. }, Value::Curve(curve)) =
-                (&knob.kind, value)
-            else {
-                continue;
-            };
-            let Some(profile) = Profile::of(layout, placed, curve) else { continue };
-            let [origin, x, y] = [Vec3::ZERO, Vec3::X, Vec3::Y].map(|corner| {
-                let at = self.on_screen(profile.space_from_curve.transform_point3(corner));
-                Vec2::new(at.x, at.y)
-            });
-            let screen_from_curve = Affine2::from_cols(x - origin, y - origin, origin);
-            if screen_from_curve.matrix2.determinant().abs() > 1.0 {
-                let id = egui::Id::unique(("placed curve", &knob.name));
-                let (shown_at, color) =
-                    (&|x| self.on_screen(profile.point_m(curve, x)), theme::ACCENT);
-                let editor = CurveEditor { id, knob, curve, screen_from_curve, shown_at, color };
-                let turned = |curve| Action::turn(&knob.name, Value::Curve(curve));
-                cx.actions.extend(editor.show(self.ui, self.rect).map(turned));
-            }
+            label(line, egui::pos2(self.rect.left() + 4.0, y - 1.0));
         }
     }
 }

@@ -1,9 +1,8 @@
-//! Who is on show: the present, a take, the before, and any company on the board.
+//! What is on show in one frame: the present, a take, the before, and the line-up.
 
 use std::sync::Arc;
 
-use crate::board::Look;
-use crate::board::compare::Rungs;
+use crate::board::{Look, Stage};
 use crate::color::Rgb;
 use crate::draft::Draft;
 use crate::render::Report;
@@ -11,13 +10,15 @@ use crate::session::{Mode, Take};
 use crate::studio::context::Context;
 use crate::studio::jobs::pictures::Scheduler;
 use crate::studio::model::SubjectId;
-use crate::view::{Measure, Settings};
+use crate::studio::widgets::theme;
+use crate::view::{Camera, Measure, Settings};
 
+/// A draft that is on show, with what the renderer has found out about it.
 #[derive(Clone)]
-pub struct Actor {
-    pub who: SubjectId,
+pub struct SceneSubject {
+    pub id: SubjectId,
     pub label: String,
-    /// The newest that is known to draw.
+    /// The draft to draw. After an edit of the code, it has the last code that is known to work.
     pub draft: Draft,
     pub measure: Arc<Measure>,
     pub report: Arc<Report>,
@@ -25,128 +26,124 @@ pub struct Actor {
     pub is_measured: bool,
 }
 
-impl Actor {
-    /// Where the knob file says that the face is, or else a guess.
+impl SceneSubject {
+    /// Returns where the knob file says that the face is, or else a guess.
     pub fn head_m(&self) -> glam::Vec3 {
-        let (figure, layout) = (&self.draft.figure, self.report.layout.as_deref());
-        let named = || layout?.landmarks_m.get(figure.settings.head.as_ref()?).copied();
-        let unit_m = figure
-            .settings
-            .unit
-            .as_ref()
-            .and_then(|unit| self.draft.quantity(&unit.metres, layout));
-        let fixed = figure.settings.head_at.map(|at| glam::Vec3::from(at) * unit_m.unwrap_or(1.0));
+        let (stated, layout) = (&self.draft.figure.settings, self.report.layout.as_deref());
+        let named = || layout?.landmarks_m.get(stated.head.as_ref()?).copied();
+        let unit_m = stated.unit.as_ref().and_then(|it| self.draft.quantity(&it.metres, layout));
+        let fixed = stated.head_at.map(|at| glam::Vec3::from(at) * unit_m.unwrap_or(1.0));
         named().or(fixed).unwrap_or_else(|| self.measure.head_m())
     }
 
-    pub fn of(
-        pictures: &mut Scheduler,
-        who: SubjectId,
-        Take { name, draft }: Take,
-    ) -> Option<Self> {
-        let proven = pictures.survey(who, &draft)?;
+    /// Returns `None` until a draft has been measured under this `id`.
+    fn new(pictures: &mut Scheduler, id: SubjectId, take: Take) -> Option<Self> {
+        let Take { name: label, draft } = take;
+        let proven = pictures.survey(id, &draft)?;
         let (figure, is_measured) = (&proven.draft.figure, proven.draft == draft);
         let draft = match figure.name == draft.figure.name {
             _ if *figure == draft.figure => draft,
             // A changed number is drawn at once, as a knob is.
-            _ if figure.is_like(&draft.figure) && pictures.failure(who).is_none() => draft,
+            _ if figure.is_like(&draft.figure) && pictures.failure(id).is_none() => draft,
             true => Draft::new(figure, &draft.values()),
             false => proven.draft,
         };
-        Some(Self {
-            who,
-            label: name,
-            draft,
-            measure: proven.measure,
-            report: proven.report,
-            is_measured,
-        })
+        Some(Self { id, label, draft, measure: proven.measure, report: proven.report, is_measured })
     }
 }
 
 pub struct Scene {
     /// The present, or the take that is being looked at.
-    pub after: Actor,
-    pub before: Option<Actor>,
-    /// Whose measure aims every camera, so that only real changes show.
-    pub lead: Actor,
-    /// With these on the board, it shows no comparison.
-    pub company: Vec<Actor>,
+    pub after: SceneSubject,
+    pub before: Option<SceneSubject>,
+    /// The before, or else the present. Its measure aims every camera, so that the two sides of a
+    /// comparison differ only by real changes.
+    pub anchor: SceneSubject,
+    /// All who stand on the board together, with the present last, or nobody. The takes are among
+    /// them while all takes are shown. A board with a line-up shows no comparison.
+    pub line_up: Vec<SceneSubject>,
     pub mode: Mode,
+    /// Whether the key is held that shows the before in place of the after.
     pub flipped: bool,
-    pub is_blueprint: bool,
-    pub shows_rig: bool,
-    pub rungs: Rungs,
+    pub is_orthographic: bool,
     pub look: Look,
     pub settings: Settings,
 }
 
 impl Scene {
-    /// `None` until something has been drawn.
-    pub fn of(cx: &mut Context, flipped: bool) -> Option<Self> {
+    /// Returns `None` until the present has been measured.
+    pub fn new(cx: &mut Context, flipped: bool) -> Option<Self> {
         let (document, view, session) = (cx.document, cx.view, cx.document.session());
-        let pictures = &mut *cx.pictures;
+        let mut subject = |(id, take)| SceneSubject::new(cx.pictures, id, take);
         let blend = view.blend.filter(|_| session.comparing().is_on);
         let name = blend.map_or("now".into(), |share| format!("{:.0}% of the way", 100.0 * share));
-        let now = Actor::of(
-            pictures,
-            SubjectId::Now,
-            Take { name, draft: view.working_draft(document)? },
-        )?;
-        let shown = view.shown_take.and_then(|index| {
-            Actor::of(pictures, SubjectId::Take(index), session.takes.get(index)?.clone())
-        });
+        let now = subject((SubjectId::Now, Take { name, draft: view.working_draft(document)? }))?;
+        let take = |index| Some((SubjectId::Take(index), session.takes.get(index)?.clone()));
+        let shown = view.shown_take.and_then(take).and_then(&mut subject);
         let before = view.before(document).filter(|_| session.comparing().is_on);
-        let before = before.and_then(|take| Actor::of(pictures, SubjectId::Before, take));
-        let mut company: Vec<Actor> = view
-            .company(document)
-            .into_iter()
-            .filter_map(|(who, take)| Actor::of(pictures, who, take))
-            .collect();
-        company.extend((!company.is_empty()).then(|| now.clone()));
-        let lead = before.clone().unwrap_or_else(|| now.clone());
+        let before = before.and_then(|take| subject((SubjectId::Before, take)));
+        let mut line_up = Vec::from_iter(view.company(document).into_iter().filter_map(subject));
+        line_up.extend((!line_up.is_empty()).then(|| now.clone()));
+        let anchor = before.clone().unwrap_or_else(|| now.clone());
         Some(Self {
-            look: Look::of(&session.settings, &lead.draft.figure),
+            look: Look::of(&session.settings, &anchor.draft.figure),
             settings: session.settings.clone(),
             after: shown.unwrap_or(now),
-            is_blueprint: view.is_blueprint(&session.settings.view),
-            shows_rig: view.shows_rig,
-            rungs: view.rungs(),
+            is_orthographic: view.is_orthographic(document),
             mode: session.comparing().mode,
             before,
-            lead,
-            company,
+            anchor,
+            line_up,
             flipped,
         })
     }
 
-    /// The colour behind the viewport's and the size board's pictures.
+    /// Returns the colour behind the viewport's and the size board's pictures.
     pub fn backdrop(&self) -> Rgb {
         self.settings.board.shown_background()
     }
 
-    /// Every draft that is on show, the after first.
-    pub fn drafts(&self) -> Vec<Draft> {
-        let actors = [&self.after].into_iter().chain(&self.before).chain(&self.company);
-        actors.map(|actor| actor.draft.clone()).collect()
+    /// Returns a colour for lines and text that stands out from the backdrop.
+    pub fn ink(&self) -> egui::Color32 {
+        theme::color(self.backdrop().ink())
     }
 
-    /// Who gets a row of the board, and under what label.
-    pub fn rows(&self) -> Vec<(&Actor, Option<&str>)> {
+    /// Returns this frame's drag in metres, rightward and downward, at the camera's pivot.
+    pub fn drag_m(&self, response: &egui::Response, camera: &Camera) -> egui::Vec2 {
+        let moved_px = response.drag_delta() * response.ctx.pixels_per_point();
+        moved_px * camera.depth_m(self.settings.view.pan_m.into()) / camera.focal_px
+    }
+
+    /// Returns the stage for a row of the board. In a line-up each subject has its own, which
+    /// `frame` makes. Otherwise all rows share the anchor's, grown to hold the after too.
+    pub fn stage(
+        &self,
+        row: Option<&SceneSubject>,
+        frame: impl Fn(&SceneSubject) -> Stage,
+    ) -> Stage {
+        let shared = || frame(&self.anchor).holding(&self.after.measure);
+        row.filter(|_| !self.line_up.is_empty()).map_or_else(shared, &frame)
+    }
+
+    /// Returns every draft that is on show, the after first.
+    pub fn drafts(&self) -> Vec<Draft> {
+        let subjects = [&self.after].into_iter().chain(&self.before).chain(&self.line_up);
+        subjects.map(|subject| subject.draft.clone()).collect()
+    }
+
+    /// Returns the subject and the label of each row of the board.
+    pub fn rows(&self) -> Vec<(&SceneSubject, Option<&str>)> {
         match self.sides() {
-            _ if !self.company.is_empty() => {
-                self.company.iter().map(|actor| (actor, Some(actor.label.as_str()))).collect()
+            _ if !self.line_up.is_empty() => {
+                self.line_up.iter().map(|subject| (subject, Some(&*subject.label))).collect()
             }
             Some([before, after]) => vec![(before, Some("before")), (after, Some("after"))],
             None => vec![(&self.after, None)],
         }
     }
 
-    /// The before and the after, if each gets a picture of its own.
-    pub fn sides(&self) -> Option<[&Actor; 2]> {
-        self.before
-            .as_ref()
-            .filter(|_| self.mode == Mode::SideBySide)
-            .map(|before| [before, &self.after])
+    /// Returns the before and the after, if they are shown side by side.
+    pub fn sides(&self) -> Option<[&SceneSubject; 2]> {
+        (self.mode == Mode::SideBySide).then_some([self.before.as_ref()?, &self.after])
     }
 }

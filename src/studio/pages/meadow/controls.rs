@@ -1,5 +1,7 @@
 //! The row of settings above the meadow.
 
+use std::ops::RangeInclusive;
+
 use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{PopupCloseBehavior, Ui};
 use strum::VariantArray;
@@ -22,13 +24,11 @@ pub fn show(ui: &mut Ui, cx: &mut Context) {
             .config(stays_open)
             .ui(ui, |ui| company(ui, document, &mut meadow.company));
         choice(ui, &mut meadow.herd);
-        let mut number =
-            |label, number: &mut u32, max: f64, allowed: std::ops::RangeInclusive<u32>| {
-                let span = Span { min: f64::from(*allowed.start()), max };
-                ui.allocate_ui(egui::vec2(122.0, ROW_POINTS), |ui| {
-                    whole_setting(ui, label, number, span, allowed)
-                });
-            };
+        let mut number = |label, number: &mut u32, max: f64, allowed: RangeInclusive<u32>| {
+            let (span, size) =
+                (Span { min: f64::from(*allowed.start()), max }, [122.0, ROW_POINTS]);
+            ui.allocate_ui(size.into(), |ui| whole_setting(ui, label, number, span, allowed));
+        };
         number("Animals", &mut meadow.count, 150.0, 0..=limits::HERD);
         number("Landscape", &mut meadow.seed, 100.0, 0..=u32::MAX);
         number("Magnify", &mut meadow.magnification, 6.0, MeadowSettings::MAGNIFICATIONS);
@@ -50,7 +50,8 @@ fn choice<T: VariantArray + Copy + PartialEq + std::fmt::Debug>(ui: &mut Ui, cho
     });
 }
 
-/// One that has since been deleted is still listed, so that it can be sent away.
+/// Lists the sessions that may join the herd. One that has been deleted since it joined is listed
+/// too, so that it can be taken out.
 fn company(ui: &mut Ui, document: &Document, company: &mut Vec<String>) {
     ui.weak("Beside the present one:");
     let mut names = document.workbench.session_names();

@@ -1,7 +1,10 @@
-//! The meadow's page. The window only composes what is there, and the loader has the rest painted.
+//! The meadow's page: a herd of the present figure, and of any *company* of other sessions.
+//!
+//! `MeadowLoader` has the ground and the animals painted in the background. In each frame the page
+//! tells it what is in view, and composes one picture of whatever has arrived.
 
+mod camera;
 mod controls;
-mod lens;
 
 use std::sync::Arc;
 
@@ -17,33 +20,35 @@ use crate::studio::widgets::controls::describe;
 use crate::studio::widgets::theme;
 use crate::view::Light;
 use crate::workbench::Subject;
-use lens::Lens;
+use camera::MeadowCamera;
 
 #[derive(Default)]
 pub struct MeadowPage {
-    /// It lasts while the page is shown.
+    /// The loader lasts only while the page is shown.
     loader: Option<MeadowLoader>,
     ground: Option<(String, Fallible<Ground>)>,
-    company: Option<Company>,
-    lens: Lens,
-    shown: Option<Shown>,
+    company: Option<LoadedCompany>,
+    camera: MeadowCamera,
+    shown: Option<MeadowPicture>,
 }
 
-struct Company {
+struct LoadedCompany {
     names: Vec<String>,
     subjects: Vec<Subject>,
     warnings: Vec<Diagnostic>,
 }
 
-struct Shown {
-    of: (Window, Light, u64),
+struct MeadowPicture {
+    /// What was in view, the light, and the loader's version when the picture was composed.
+    key: (Window, Light, u64),
     was_fading: bool,
-    plate: Arc<Plate>,
+    image: Arc<Plate>,
     animals: usize,
 }
 
 impl MeadowPage {
-    pub fn reload(&mut self) {
+    /// Forgets the ground and the company, so that their files are read again.
+    pub fn invalidate(&mut self) {
         (self.ground, self.company) = (None, None);
     }
 
@@ -52,17 +57,15 @@ impl MeadowPage {
     }
 
     pub fn problems(&self) -> impl Iterator<Item = Diagnostic> {
-        let unread = self
-            .loader
-            .as_ref()
-            .and(self.ground.as_ref())
-            .and_then(|(_, ground)| ground.clone().err());
+        let ground = self.loader.as_ref().and(self.ground.as_ref());
+        let unread = ground.and_then(|(_, ground)| ground.clone().err());
         let missed = self.company.iter().flat_map(|company| company.warnings.clone());
         unread.into_iter().chain(missed).chain(self.loader.iter().flat_map(MeadowLoader::problems))
     }
 
-    /// How many chunks and how many sprites have been painted, once there is nothing left to paint.
-    pub fn tally(&self) -> Option<[usize; 2]> {
+    /// Returns how many chunks and sprites have been painted, once there is nothing left to paint.
+    #[cfg(feature = "under-test")]
+    pub fn painted_counts(&self) -> Option<[usize; 2]> {
         self.loader.as_ref().and_then(MeadowLoader::tally)
     }
 
@@ -73,48 +76,35 @@ impl MeadowPage {
         let (rect, response) =
             ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
         let screen = pixels_of(ui, rect);
-        let view = self.lens.steer(ui, &response, screen, &mut settings.meadow);
+        let view = self.camera.update(ui, &response, screen, &mut settings.meadow);
         let meadow = &settings.meadow;
         self.ground.take_if(|(name, _)| *name != meadow.ground);
         let (_, ground) = self.ground.get_or_insert_with(|| {
             (meadow.ground.clone(), Ground::load(&document.workbench, &meadow.ground))
         });
-        let terrain = ground.clone().ok().map(|ground| Terrain {
-            ground,
-            seed: meadow.seed,
-            season: meadow.season,
-        });
+        let (seed, season) = (meadow.seed, meadow.season);
+        let terrain = ground.clone().ok().map(|ground| Terrain { ground, seed, season });
         self.company.take_if(|company| company.names != meadow.company);
         let company = self.company.get_or_insert_with(|| {
             let (subjects, warnings) = document.workbench.company(&meadow.company);
-            Company { names: meadow.company.clone(), subjects, warnings }
+            LoadedCompany { names: meadow.company.clone(), subjects, warnings }
         });
-        let drafts = cx
-            .view
-            .working_draft(document)
-            .into_iter()
-            .chain(company.subjects.iter().map(|subject| subject.draft.clone()));
+        let others = company.subjects.iter().map(|subject| subject.draft.clone());
+        let drafts = cx.view.working_draft(document).into_iter().chain(others);
         let inking = Inking { phase: 0.0, ..Inking::of(&settings, &Default::default()) };
         let cast = Cast { drafts: drafts.collect(), shares: Vec::new(), inking };
         let loader = self.loader.get_or_insert_default();
         loader.advance(cx.jobs, terrain, view.window, &cast, meadow);
 
         if let Some(scenery) = loader.scenery() {
-            let (of, is_fading) = (
-                (view.window, settings.light, loader.version()),
-                scenery.land.is_fading(view.window),
-            );
-            if self.shown.as_ref().is_none_or(|shown| shown.of != of || shown.was_fading) {
-                let animals =
-                    scenery.standing(view.window, &|role| loader.stamp(role, view.window.level));
-                let plate =
-                    Plate::new(scenery.picture(view.window, &animals, settings.light, true));
-                self.shown = Some(Shown {
-                    of,
-                    was_fading: is_fading,
-                    plate,
-                    animals: animals.iter().filter(|animal| animal.is_in(view.window)).count(),
-                });
+            let (window, light) = (view.window, settings.light);
+            let (key, is_fading) =
+                ((window, light, loader.version()), scenery.land.is_fading(window));
+            if self.shown.as_ref().is_none_or(|shown| shown.key != key || shown.was_fading) {
+                let animals = scenery.standing(window, &|role| loader.stamp(role, window.level));
+                let image = Plate::new(scenery.picture(window, &animals, light, true));
+                let animals = animals.iter().filter(|animal| animal.is_in(window)).count();
+                self.shown = Some(MeadowPicture { key, was_fading: is_fading, image, animals });
             }
             if is_fading {
                 ui.ctx().request_repaint();
@@ -122,8 +112,8 @@ impl MeadowPage {
         }
         let words = match &self.shown {
             Some(shown) => {
-                cx.canvas.paint(ui, shown.plate.clone(), view.place, screen);
-                format!("level {} · {} animals in view", view.window.level, shown.animals)
+                cx.canvas.paint(ui, shown.image.clone(), view.place, screen);
+                format!("zoom level {} · {} animals in view", view.window.level, shown.animals)
             }
             None => "Growing the meadow…".into(),
         };
@@ -133,35 +123,22 @@ impl MeadowPage {
     }
 }
 
-/// A round length, of 1, 2 or 5 and some noughts.
+/// Draws a scale bar with `words` beside it. Its length is 1, 2 or 5 times a power of ten metres,
+/// and the longest such that fits in 160 points.
 fn scale_bar(ui: &Ui, rect: egui::Rect, px_per_m: f64, words: &str) {
     let points_per_m = px_per_m / f64::from(ui.pixels_per_point());
     let decade_m = 10f64.powf((160.0 / points_per_m).log10().floor());
-    let length_m = [5.0, 2.0, 1.0]
-        .map(|step| step * decade_m)
-        .into_iter()
-        .find(|length_m| length_m * points_per_m <= 160.0)
-        .unwrap_or(decade_m);
-    let label = if length_m >= 1000.0 {
-        format!("{} km", length_m / 1000.0)
-    } else {
-        format!("{length_m} m")
-    };
-    let galley = ui.painter().layout_no_wrap(
-        format!("{label} · {words}"),
-        FontId::proportional(12.5),
-        theme::TEXT,
-    );
+    let lengths_m = [5.0, 2.0].map(|step| step * decade_m);
+    let length_m = lengths_m.into_iter().find(|it| it * points_per_m <= 160.0).unwrap_or(decade_m);
+    let (number, unit) =
+        if length_m >= 1000.0 { (length_m / 1000.0, "km") } else { (length_m, "m") };
+    let (painter, text) = (ui.painter_at(rect), format!("{number} {unit} · {words}"));
+    let galley = painter.layout_no_wrap(text, FontId::proportional(12.5), theme::TEXT);
     let length = (length_m * points_per_m) as f32;
-    let card = Align2::LEFT_BOTTOM.anchor_size(
-        rect.left_bottom() + egui::vec2(12.0, -12.0),
-        egui::vec2(length + galley.size().x + 30.0, 26.0),
-    );
-    let (painter, start, stroke) = (
-        ui.painter_at(rect),
-        card.left_center() + egui::vec2(10.0, 0.0),
-        Stroke::new(2.0, theme::TEXT),
-    );
+    let size = egui::vec2(length + galley.size().x + 30.0, 26.0);
+    let card = Align2::LEFT_BOTTOM.anchor_size(rect.shrink(12.0).left_bottom(), size);
+    let (start, stroke) =
+        (card.left_center() + egui::vec2(10.0, 0.0), Stroke::new(2.0, theme::TEXT));
     painter.rect_filled(card, 4.0, theme::WINDOW);
     painter.hline(start.x..=start.x + length, start.y, stroke);
     for x in [start.x, start.x + length] {

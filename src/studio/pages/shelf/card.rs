@@ -1,15 +1,15 @@
-//! One card of the shelf: a portrait, a name, a date, a note and a menu.
+//! One card of the shelf: a thumbnail, a name, a date, a note and a menu.
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align, Color32, FontId, Label, Layout, RichText, Role, Sense, Ui, UiBuilder, vec2};
 
-use super::entry::{Entry, Section};
+use super::entry::{ShelfEntry, ShelfSection};
 use crate::diagnostic::Fallible;
 use crate::session::Member;
 use crate::studio::context::Context;
 use crate::studio::jobs::Sitter;
-use crate::studio::model::{Action, Before, Question};
-use crate::studio::widgets::controls::{caption, corner_badge, describe};
+use crate::studio::model::{Action, BeforeChoice, Question};
+use crate::studio::widgets::controls::{corner_badge, describe};
 use crate::studio::widgets::theme;
 use crate::text::one_line;
 use crate::workbench::{Subject, Workbench};
@@ -19,19 +19,19 @@ const PICTURE_POINTS: f32 = 208.0;
 
 /// What a card shows of its session's file.
 pub struct CardContents {
-    sitter: Sitter,
+    thumbnail: Sitter,
     note: String,
 }
 
 impl CardContents {
-    pub fn read(entry: &Entry, workbench: &Workbench) -> Fallible<Self> {
+    pub fn read(entry: &ShelfEntry, workbench: &Workbench) -> Fallible<Self> {
         let Subject { session, draft, .. } = entry.read(workbench)?;
-        Ok(Self { sitter: Sitter::new(draft, &session.settings), note: session.note })
+        Ok(Self { thumbnail: Sitter::new(draft, &session.settings), note: session.note })
     }
 }
 
 /// Fills `ui` with the card.
-pub fn show(ui: &mut Ui, entry: &Entry, contents: &Fallible<CardContents>, cx: &mut Context) {
+pub fn show(ui: &mut Ui, entry: &ShelfEntry, contents: &Fallible<CardContents>, cx: &mut Context) {
     let (document, name) = (cx.document, &entry.name);
     let (title, open) = match &entry.unsaved {
         Some(orphan) => (format!("Unsaved: {name}"), Action::Restore(orphan.path.clone())),
@@ -45,21 +45,16 @@ pub fn show(ui: &mut Ui, entry: &Entry, contents: &Fallible<CardContents>, cx: &
     cx.ask_if(card.clicked(), open);
     card.context_menu(|ui| menu(ui, entry, cx));
 
-    let is_pointed_at = card.contains_pointer();
+    let is_hovered = card.contains_pointer();
     let corners = egui::CornerRadius { sw: 5, se: 5, ..Default::default() };
-    ui.painter().rect_filled(
-        bottom,
-        corners,
-        if is_pointed_at { theme::FIELD } else { theme::RAISED },
-    );
-    if !contents.as_ref().is_ok_and(|contents| cx.portrait(ui, &contents.sitter, top)) {
-        ui.painter().rect_filled(top, 0.0, theme::FIELD);
-        if contents.is_ok() {
-            caption(ui, top.center() - vec2(0.0, 10.0), top.width(), "…", 15.0, theme::DIM);
-        }
+    let fill = if is_hovered { theme::FIELD } else { theme::RAISED };
+    ui.painter().rect_filled(bottom, corners, fill);
+    match contents {
+        Ok(contents) => cx.thumbnail(ui, Some(&contents.thumbnail), top),
+        Err(_) => _ = ui.painter().rect_filled(top, 0.0, theme::FIELD),
     }
     let is_open = title == document.name();
-    if is_open || is_pointed_at {
+    if is_open || is_hovered {
         let edge = (2.0, if is_open { theme::ACCENT } else { theme::LINE });
         ui.painter().rect_stroke(whole, corners, edge, egui::StrokeKind::Outside);
     }
@@ -81,13 +76,9 @@ pub fn show(ui: &mut Ui, entry: &Entry, contents: &Fallible<CardContents>, cx: &
             });
         });
     });
-    let figure = contents.as_ref().ok().map(|contents| contents.sitter.draft.figure.title.clone());
+    let figure = contents.as_ref().ok().map(|it| it.thumbnail.draft.figure.title.clone());
     let facts = Vec::from_iter(figure.into_iter().chain(entry.age())).join(" · ");
-    let color = if entry.section == Section::Unsaved {
-        theme::ACCENT
-    } else {
-        theme::TEXT.gamma_multiply(0.8)
-    };
+    let color = entry.unsaved.as_ref().map_or(theme::TEXT.gamma_multiply(0.8), |_| theme::ACCENT);
     small_text(ui, &facts, color, 1);
     match contents {
         Ok(contents) => small_text(ui, &contents.note, theme::DIM, 2),
@@ -104,7 +95,7 @@ fn small_text(ui: &mut Ui, text: &str, color: Color32, max_rows: usize) {
     ui.label(ui.painter().layout_job(job));
 }
 
-fn menu(ui: &mut Ui, entry: &Entry, cx: &mut Context) {
+fn menu(ui: &mut Ui, entry: &ShelfEntry, cx: &mut Context) {
     if let Some(orphan) = &entry.unsaved {
         return cx.button(ui, "Discard for good", Action::Discard(orphan.path.clone()));
     }
@@ -113,10 +104,10 @@ fn menu(ui: &mut Ui, entry: &Entry, cx: &mut Context) {
     let was_in = members.extract_if(.., |member| member.is_session(name)).count() > 0;
     members.extend((!was_in).then(|| Member { name: name.clone(), values: None }));
     let line_up = if was_in { "Take out of the line-up" } else { "Add to the line-up" };
-    cx.button(ui, "Make it the before", Action::SetBefore(Before::Session(name.clone())));
+    cx.button(ui, "Make it the before", Action::SetBefore(BeforeChoice::Session(name.clone())));
     cx.button(ui, line_up, Action::LineUp(members));
     cx.button(ui, "Duplicate", Action::Duplicate(name.clone()));
-    if entry.section == Section::Own {
+    if entry.section == ShelfSection::Own {
         cx.button(ui, "Rename…", Action::Ask(Question::RenameSession(name.clone())));
         cx.button(ui, "Move to the trash", Action::Trash(name.clone()));
     }

@@ -9,23 +9,23 @@ use crate::studio::model::{Orphan, Recovery};
 use crate::workbench::{Subject, Workbench};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Section {
+pub enum ShelfSection {
     Unsaved,
     Own,
     BuiltIn,
 }
 
-pub struct Entry {
+pub struct ShelfEntry {
     pub name: String,
-    pub section: Section,
+    pub section: ShelfSection,
     pub written: Option<SystemTime>,
     /// The autosave, if this is unsaved work.
     pub unsaved: Option<Box<Orphan>>,
-    /// Its figure and its note in small letters, once a search has needed them.
+    /// The figure's names and the note in lower case, once a search has needed them.
     pub searched_text: Option<String>,
 }
 
-impl Section {
+impl ShelfSection {
     pub const ALL: [Self; 3] = [Self::Unsaved, Self::Own, Self::BuiltIn];
 
     pub fn heading(self) -> &'static str {
@@ -37,27 +37,28 @@ impl Section {
     }
 }
 
-impl Entry {
-    /// Unsaved work and then the user's sessions, each newest first, and the built-in ones by name.
-    /// No session is read for this.
+impl ShelfEntry {
+    /// Lists unsaved work and then the user's sessions, each newest first, and then the built-in
+    /// ones by name. No session is read for this.
     pub fn all(workbench: &Workbench, recovery: &Recovery) -> Vec<Self> {
         let unsaved = recovery.orphans().into_iter().map(|orphan| Self {
             name: orphan.unsaved.name.as_ref().unwrap_or(&orphan.unsaved.session.figure).clone(),
-            section: Section::Unsaved,
+            section: ShelfSection::Unsaved,
             written: Some(orphan.written),
             unsaved: Some(orphan.into()),
             searched_text: None,
         });
         let own = workbench.names_in("sessions");
         let session = |name: String| Self {
-            section: if own.contains(&name) { Section::Own } else { Section::BuiltIn },
+            section: if own.contains(&name) { ShelfSection::Own } else { ShelfSection::BuiltIn },
             written: workbench.session_path(&name).metadata().and_then(|file| file.modified()).ok(),
             name,
             unsaved: None,
             searched_text: None,
         };
         let mut sessions = Vec::from_iter(workbench.session_names().into_iter().map(session));
-        sessions.sort_by_key(|entry| (entry.section == Section::BuiltIn, Reverse(entry.written)));
+        sessions
+            .sort_by_key(|entry| (entry.section == ShelfSection::BuiltIn, Reverse(entry.written)));
         unsaved.chain(sessions).collect()
     }
 
@@ -69,7 +70,7 @@ impl Entry {
         Ok(Subject { session, ..Subject::of_draft("", draft) })
     }
 
-    /// One that cannot be read is found by its name alone, and its card shows the error.
+    /// An entry that cannot be read is found by its name alone, and its card shows the error.
     pub fn read_for_search(&mut self, workbench: &Workbench) {
         let text = self.read(workbench).map(|Subject { session, draft, .. }| {
             format!("{} {} {}", session.figure, draft.figure.title, session.note).to_lowercase()
@@ -77,13 +78,13 @@ impl Entry {
         self.searched_text = Some(text.unwrap_or_default());
     }
 
-    /// Whether each word of `search`, which is in small letters, is in its name, figure or note.
+    /// Returns whether each word of `search`, in lower case, is in the name, figure or note.
     pub fn matches(&self, search: &str) -> bool {
         let (name, text) = (self.name.to_lowercase(), self.searched_text.as_deref().unwrap_or(""));
         search.split_whitespace().all(|word| name.contains(word) || text.contains(word))
     }
 
-    /// When it was written, as in "3 days ago".
+    /// Returns when the file was written, as in "3 days ago".
     pub fn age(&self) -> Option<String> {
         const DAY: u64 = 24 * 60;
         const UNITS: [(&str, u64); 6] = [

@@ -1,6 +1,6 @@
 //! The shelf: unsaved work, the user's sessions and the built-in examples, as cards.
 //!
-//! Only the cards in view are read, and their portraits are drawn from the top down.
+//! Only the cards in view are read, and their thumbnails are drawn from the top down.
 
 mod card;
 mod entry;
@@ -8,14 +8,15 @@ mod entry;
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use egui::{Align, Label, Layout, Rect, RichText, TextEdit, Ui, UiBuilder, vec2};
+use egui::{Align, Label, Layout, Rect, RichText, Ui, UiBuilder, vec2};
 
 use crate::diagnostic::Fallible;
 use crate::studio::context::Context;
+use crate::studio::widgets::controls::SearchField;
 use crate::studio::widgets::theme;
 use crate::workbench::Workbench;
 use card::CardContents;
-use entry::{Entry, Section};
+use entry::{ShelfEntry, ShelfSection};
 
 const GAP_POINTS: f32 = 18.0;
 const MARGIN_POINTS: f32 = 24.0;
@@ -24,42 +25,39 @@ const SEARCH_POINTS: f32 = 280.0;
 const READING_TIME: Duration = Duration::from_millis(12);
 
 #[derive(Default)]
-pub struct Shelf {
-    entries: Option<Vec<Entry>>,
-    /// For each entry that is in view, by its index.
+pub struct ShelfPage {
+    entries: Option<Vec<ShelfEntry>>,
+    /// The contents of each card that is in view, by its entry's index.
     cards: HashMap<usize, Fallible<CardContents>>,
-    search: String,
-    wants_search: bool,
+    pub search: SearchField,
 }
 
-impl Shelf {
-    /// The files have changed.
+impl ShelfPage {
+    /// Forgets the sessions, so that their files are read again.
+    // RENAME forget invalidate
     pub fn forget(&mut self) {
         (self.entries, self.cards) = Default::default();
     }
 
-    pub fn start_search(&mut self) {
-        self.wants_search = true;
-    }
-
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
         let workbench = &cx.document.workbench;
-        let mut entries = self.entries.take().unwrap_or_else(|| Entry::all(workbench, cx.recovery));
+        let mut entries =
+            self.entries.take().unwrap_or_else(|| ShelfEntry::all(workbench, cx.recovery));
         // The heading and the cards share one column, in the middle of the window.
         let (room, step) = (ui.available_rect_before_wrap(), card::SIZE.x + GAP_POINTS);
         let across = (((room.width() - 2.0 * MARGIN_POINTS + GAP_POINTS) / step) as usize).max(1);
         let width = across as f32 * step - GAP_POINTS;
         let left = (room.center().x - width / 2.0).round().max(room.left());
         let in_column = |ui: &Ui| {
-            let (top, bottom) = (ui.cursor().top(), ui.max_rect().bottom());
-            UiBuilder::new()
-                .max_rect(Rect::from_x_y_ranges(left..=left + width, top..=bottom.max(top)))
+            let top = ui.cursor().top();
+            let down = top..=ui.max_rect().bottom().max(top);
+            UiBuilder::new().max_rect(Rect::from_x_y_ranges(left..=left + width, down))
         };
         egui::CentralPanel::no_frame().show(ui, |ui| {
             ui.add_space(18.0);
             ui.scope_builder(in_column(ui), |ui| self.heading(ui, workbench));
             ui.add_space(6.0);
-            let search = self.search.trim().to_lowercase();
+            let search = self.search.text.trim().to_lowercase();
             let is_searching = !search.is_empty() && !read_for_search(&mut entries, workbench);
             if is_searching {
                 ui.ctx().request_repaint();
@@ -84,24 +82,16 @@ impl Shelf {
         ui.horizontal(|ui| {
             ui.label(RichText::new("Shelf").size(22.0));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                let field = TextEdit::singleline(&mut self.search)
-                    .hint_text("Search names, figures and notes")
-                    .margin(vec2(9.0, 5.0))
-                    .desired_width(SEARCH_POINTS.min(ui.available_width()));
-                let field = ui.add(field);
-                if std::mem::take(&mut self.wants_search) {
-                    field.request_focus();
-                }
-                if field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Escape)) {
-                    self.search.clear();
-                }
+                let (hint, width) =
+                    ("Search names, figures and notes", ui.available_width().min(SEARCH_POINTS));
+                self.search
+                    .show(ui, |it| it.hint_text(hint).margin(vec2(9.0, 5.0)).desired_width(width));
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     ui.add_space(8.0);
                     let root = workbench.root();
                     let folder = std::path::absolute(root).unwrap_or_else(|_| root.into());
-                    ui.add(
-                        Label::new(RichText::new(folder.display().to_string()).weak()).truncate(),
-                    );
+                    let folder = RichText::new(folder.display().to_string()).weak();
+                    ui.add(Label::new(folder).truncate());
                 });
             });
         });
@@ -111,16 +101,17 @@ impl Shelf {
     fn sections(
         &mut self,
         ui: &mut Ui,
-        found: &[(usize, &Entry)],
+        found: &[(usize, &ShelfEntry)],
         across: usize,
         cx: &mut Context,
     ) {
         let mut read_earlier = std::mem::take(&mut self.cards);
-        for section in Section::ALL {
+        for section in ShelfSection::ALL {
             let entries =
                 Vec::from_iter(found.iter().filter(|(_, entry)| entry.section == section));
-            let invites = section == Section::Own && self.search.trim().is_empty();
-            if entries.is_empty() && !invites {
+            let is_always_shown =
+                section == ShelfSection::Own && self.search.text.trim().is_empty();
+            if entries.is_empty() && !is_always_shown {
                 continue;
             }
             ui.add_space(12.0);
@@ -149,8 +140,8 @@ impl Shelf {
     }
 }
 
-/// Returns whether every entry has been read.
-fn read_for_search(entries: &mut [Entry], workbench: &Workbench) -> bool {
+/// Reads entries for up to `READING_TIME`, and returns whether all have been read.
+fn read_for_search(entries: &mut [ShelfEntry], workbench: &Workbench) -> bool {
     let started = Instant::now();
     entries.iter_mut().filter(|entry| entry.searched_text.is_none()).all(|entry| {
         entry.read_for_search(workbench);

@@ -58,7 +58,7 @@ const WINDOW_SIZES: [Vec2; 5] = [
 const BROWSE: &str = "Browse…";
 
 pub struct RandomUser {
-    pub artist: Artist,
+    pub user: Artist,
     random: fastrand::Rng,
     /// The files that the folder started with, to drop on the window.
     files: Vec<PathBuf>,
@@ -79,14 +79,15 @@ impl egui::DroppedFile for Dropped {
 }
 
 impl RandomUser {
-    pub fn new(artist: Artist, folder: &Folder, seed: u64) -> Self {
+    pub fn new(user: Artist, folder: &Folder, seed: u64) -> Self {
         let mut files = files_under(&folder.root);
         files.retain(|file| !file.starts_with(folder.path("state")));
         files.sort();
-        Self { artist, random: fastrand::Rng::with_seed(seed), files, gestures: 0 }
+        Self { user, random: fastrand::Rng::with_seed(seed), files, gestures: 0 }
     }
 
-    /// With `may_pause`, it sometimes leaves time for the jobs to get on.
+    /// Makes one gesture. With `may_pause` it sometimes idles afterwards, so that
+    /// later gestures meet the jobs in other states.
     pub fn make_a_gesture(&mut self, may_pause: bool) {
         self.gestures += 1;
         let (at, target) = self.target();
@@ -125,12 +126,12 @@ impl RandomUser {
             94..96 => {
                 let size = self.pick(&WINDOW_SIZES);
                 watchdog::note(format!("Resize to {size}"));
-                self.artist.harness.set_size(size);
+                self.user.harness.set_size(size);
             }
             96..98 => {
                 let file = self.random.choice(&self.files).unwrap().clone();
                 watchdog::note(format!("Drop of {}", file.display()));
-                self.artist.harness.input_mut().dropped_files.push(Arc::new(Dropped(file)));
+                self.user.harness.input_mut().dropped_files.push(Arc::new(Dropped(file)));
             }
             _ => {
                 note("The pointer leaves");
@@ -141,24 +142,24 @@ impl RandomUser {
         if may_pause && self.random.usize(..12) == 0 {
             for _ in 0..15 {
                 std::thread::sleep(Duration::from_millis(20));
-                self.artist.harness.step();
+                self.user.harness.step();
             }
         }
-        assert!(!self.artist.sees("crashed on this figure"), "the renderer crashed");
-        if self.artist.harness.ctx.content_rect().width() < 100.0 {
+        assert!(!self.user.sees("crashed on this figure"), "the renderer crashed");
+        if self.user.harness.ctx.content_rect().width() < 100.0 {
             self.restore_window();
         }
     }
 
     pub fn restore_window(&mut self) {
-        self.artist.harness.set_size(WINDOW_SIZES[0]);
-        self.artist.steps();
+        self.user.harness.set_size(WINDOW_SIZES[0]);
+        self.user.runs_frames();
     }
 
     /// Closes the studio, and returns how many gestures were made.
     pub fn leave(mut self) -> usize {
         watchdog::note("Closing the studio".into());
-        self.artist.studio_mut().cancel_exports();
+        self.user.studio_mut().cancel_exports();
         self.gestures
     }
 
@@ -187,10 +188,10 @@ impl RandomUser {
         rect.lerp_inside(vec2(self.random.f32(), self.random.f32()))
     }
 
-    /// A point of the window or of a widget, and that widget's label. An open menu or dialog gets
+    /// Picks a point of the window or of a widget, and gives its label. An open menu or dialog gets
     /// most of the points, since any other would only close it.
     fn target(&mut self) -> (Pos2, String) {
-        let context = &self.artist.harness.ctx;
+        let context = &self.user.harness.ctx;
         let window = context.content_rect();
         let popup = context.memory(|memory| {
             let layers = memory.layer_ids().filter(|layer| {
@@ -200,7 +201,7 @@ impl RandomUser {
         });
         let within = popup.filter(|_| self.random.usize(..8) > 0).unwrap_or(window);
         let labelled = self
-            .artist
+            .user
             .harness
             .query_all_by(|node| node.label().is_some() && node.bounding_box().is_some());
         let widgets = labelled
@@ -219,11 +220,11 @@ impl RandomUser {
             event,
             Event::PointerButton { pressed: true, .. } | Event::Key { pressed: true, .. }
         );
-        if is_press && self.artist.studio().has_dialog() {
+        if is_press && self.user.studio().has_dialog() {
             // The dialog's place and its focus settle within these frames.
-            self.artist.harness.run_steps(2);
+            self.user.harness.run_steps(2);
             let would_browse =
-                self.artist.harness.query_all_by_label(BROWSE).any(|button| match event {
+                self.user.harness.query_all_by_label(BROWSE).any(|button| match event {
                     Event::PointerButton { pos, .. } => button.rect().expand(12.0).contains(pos),
                     Event::Key { key: Key::Enter | Key::Space, .. } => button.is_focused(),
                     _ => false,
@@ -232,8 +233,8 @@ impl RandomUser {
                 return;
             }
         }
-        self.artist.harness.event(event);
-        self.artist.harness.step();
+        self.user.harness.event(event);
+        self.user.harness.step();
     }
 
     fn click(&mut self, pos: Pos2, button: PointerButton, modifiers: Modifiers) {
@@ -266,7 +267,7 @@ impl RandomUser {
             _ => Event::MouseWheel { unit, phase, source, delta, modifiers },
         };
         self.send(event);
-        self.artist.steps();
+        self.user.runs_frames();
     }
 
     fn press_any_key(&mut self) {

@@ -78,7 +78,7 @@ fn run_seeds() {
     println!("{FINISHED}");
 }
 
-/// They are read from the studio's source, so that a new page or dialog cannot be left out.
+/// Reads an enum's variants from the studio's source, so that no new page or dialog is left out.
 fn variants(module: &str, name: &str) -> Vec<String> {
     let text = std::fs::read_to_string(repository(&format!("src/studio/model/{module}.rs")));
     let found =
@@ -89,24 +89,24 @@ fn variants(module: &str, name: &str) -> Vec<String> {
     found.unwrap().iter().map(|variant| variant.ident.to_string()).collect()
 }
 
-/// A studio on a session with a take and a reference picture, in a folder that has one of everything.
+/// Opens a studio on a session of `figure` that has a take and a reference picture.
 fn fresh_studio(folder: &Folder, figure: &str, stage: &str, seed: u64) -> RandomUser {
     watchdog::begin(format!("Seed {seed}, {stage}, on `{figure}`"));
     let drawing =
         |x: u32, y: u32| image::Rgb([if x.abs_diff(32) < 12 && y > 8 { 30u8 } else { 240 }; 3]);
     image::RgbImage::from_fn(64, 64, drawing).save(folder.path("drawing.png")).unwrap();
     folder.ok(&format!("save {figure} -o sessions/start.ron"));
-    let mut artist = Artist::without_waiting(folder, "start", [1280.0, 800.0], 1.0);
+    let mut user = Artist::without_waiting(folder, "start", [1280.0, 800.0], 1.0);
     // The harness panics at a letter that its fonts lack, where a real window draws a box.
-    artist.harness.ctx.set_missing_glyph_policy(egui::MissingGlyphPolicy::Tofu);
-    artist.studio_mut().confine_to_its_folder();
-    artist.presses(Key::K);
-    artist.studio_mut().show_dialog("Reference");
-    artist.steps();
-    artist.enters("drawing.png");
-    artist.waits_for("Cut out");
+    user.harness.ctx.set_missing_glyph_policy(egui::MissingGlyphPolicy::Tofu);
+    user.studio_mut().confine_to_its_folder();
+    user.presses(Key::K);
+    user.studio_mut().show_dialog("Reference");
+    user.runs_frames();
+    user.enters("drawing.png");
+    user.waits_for("Cut out");
     let stage_number = stage.bytes().map(u64::from).sum::<u64>();
-    RandomUser::new(artist, folder, seed << 16 | stage_number)
+    RandomUser::new(user, folder, seed << 16 | stage_number)
 }
 
 fn workbench() -> Folder {
@@ -123,59 +123,59 @@ fn try_page(page: &str, seed: u64, effort: Effort) -> usize {
         _ => "worm",
     };
     let (folder, is_small) = (workbench(), ["worm", "ball"].contains(&figure));
-    let mut user = fresh_studio(&folder, figure, page, seed);
-    user.artist.studio_mut().show_page(page);
+    let mut random = fresh_studio(&folder, figure, page, seed);
+    random.user.studio_mut().show_page(page);
     // The gestures must meet the page's contents, and not only its empty frame.
     let contents = match page {
         "Figure" | "Board" => "12 m · ",
         "Shelf" => "Open start",
         "Study" if is_small => "Set ",
         "Study" => "Turning each knob",
-        "Vary" => "Take variation 1",
+        "Vary" => "Use variation 1",
         "Sprites" => "Write sheet…",
         "Mesh" if is_small => "The mesh",
         "Mesh" => "Write mesh…",
-        "Meadow" => "Meadow, level",
+        "Meadow" => "Meadow, zoom level",
         _ => panic!("say what shows that the page {page} has loaded"),
     };
     watchdog::note(format!("Waiting for {contents:?}"));
-    user.artist.waits_for(contents);
+    random.user.waits_for(contents);
     let (mut on_the_page, mut strayed) = (0, 0);
     while on_the_page < effort.on_a_page {
-        let studio = user.artist.studio();
+        let studio = random.user.studio();
         if studio.page() == page && !studio.has_dialog() {
             (on_the_page, strayed) = (on_the_page + 1, 0);
         } else if strayed < 4 {
             strayed += 1;
         } else {
-            user.artist.studio_mut().show_page(page);
-            user.restore_window();
+            random.user.studio_mut().show_page(page);
+            random.restore_window();
             strayed = 0;
             continue;
         }
-        user.make_a_gesture(effort.is_long);
+        random.make_a_gesture(effort.is_long);
     }
-    user.leave()
+    random.leave()
 }
 
 fn try_dialogs(seed: u64, effort: Effort) -> usize {
     let exports = variants("question", "Export").into_iter().map(|name| format!("Export {name}"));
     let questions = variants("question", "Question").into_iter().filter(|name| name != "Export");
     let folder = workbench();
-    let mut user = fresh_studio(&folder, "ball", "the dialogs", seed);
-    for dialog in questions.chain(exports).chain(["LastChance".into()]) {
+    let mut random = fresh_studio(&folder, "ball", "the dialogs", seed);
+    for dialog in questions.chain(exports).chain(["DataLoss".into()]) {
         watchdog::begin(format!("Seed {seed}, the dialog {dialog}"));
         for count in 0..effort.in_a_dialog {
-            if count == 0 || !user.artist.studio().has_dialog() {
-                user.artist.studio_mut().show_dialog(&dialog);
-                user.restore_window();
+            if count == 0 || !random.user.studio().has_dialog() {
+                random.user.studio_mut().show_dialog(&dialog);
+                random.restore_window();
                 assert!(
-                    user.artist.studio().has_dialog() && user.artist.sees("Cancel"),
+                    random.user.studio().has_dialog() && random.user.sees("Cancel"),
                     "{dialog}"
                 );
             }
-            user.make_a_gesture(effort.is_long);
+            random.make_a_gesture(effort.is_long);
         }
     }
-    user.leave()
+    random.leave()
 }

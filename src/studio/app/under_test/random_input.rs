@@ -1,4 +1,4 @@
-//! What the test of random input needs: a fence round its folder, and a way to each page and dialog.
+//! What the test of random input needs: to stay in its folder, and to reach each page and dialog.
 
 use super::Windowless;
 use crate::diagnostic::Diagnostic;
@@ -14,9 +14,9 @@ const PAGES: [Page; 8] = {
     [Figure, Board, Shelf, Study, Vary, Sprites, Mesh, Meadow]
 };
 /// The name of the one dialog that is no `Question`.
-const LAST_CHANCE: &str = "LastChance";
+const DATA_LOSS: &str = "DataLoss";
 
-/// Whether an action stays within the workbench folder and starts no other program.
+/// Returns whether an action stays within the workbench folder and starts no other program.
 fn stays_inside(action: &Action) -> bool {
     match action {
         Action::OpenInEditor(_) | Action::Trash(_) => false,
@@ -25,7 +25,7 @@ fn stays_inside(action: &Action) -> bool {
     }
 }
 
-/// The names of a value's variant and of the variant within that, as in "Export Board".
+/// Returns the names of a question's variant and of the variant within that, as in "Export Board".
 fn variant_names(question: &Question) -> String {
     let whole = format!("{question:?}");
     let names = whole.split(|letter: char| !letter.is_alphabetic());
@@ -39,7 +39,7 @@ impl Windowless {
         self.0.is_allowed = stays_inside;
     }
 
-    /// The name of the present page's variant.
+    /// Returns the name of the present page's variant.
     pub fn page(&self) -> String {
         format!("{:?}", self.0.view.page)
     }
@@ -54,10 +54,10 @@ impl Windowless {
         self.0.panels.dialog.is_some() || self.0.panels.last_chance.is_some()
     }
 
-    /// `name` is a variant of `Question`, or "Export" and a variant of `Export`, or "LastChance".
+    /// `name` is a variant of `Question`, or "Export" and a variant of `Export`, or "DataLoss".
     pub fn show_dialog(&mut self, name: &str) {
         (self.0.panels.dialog, self.0.panels.last_chance) = (None, None);
-        if name == LAST_CHANCE {
+        if name == DATA_LOSS {
             let failure = Diagnostic::error("Autosave failed.");
             let action = Action::OpenFigure(self.0.document.session().figure.clone());
             self.0.panels.last_chance = Some(LastChance { failure, action });

@@ -1,0 +1,127 @@
+//! Carries out the commands: the actions that menus and keys offer.
+
+use super::state::Studio;
+use crate::diagnostic::{Diagnostic, Fallible};
+use crate::draft::Origin;
+use crate::session::{Comparing, Mode};
+use crate::studio::model::{BeforeChoice, Command, Export, NamedView, Page, Question, ToolSwitch};
+
+impl Studio {
+    pub(super) fn run_command(&mut self, command: Command) -> Fallible<()> {
+        let Comparing { is_on, mode } = self.document.session().comparing();
+        match command {
+            Command::NewFigure => self.ask(Question::NewFigure),
+            Command::CopyFigure => self.ask(Question::CopyFigure),
+            Command::Open => self.ask(Question::Open),
+            Command::Save => self.save()?,
+            Command::SaveAs => self.ask(Question::SaveAs),
+            Command::Revert => self.revert(),
+            Command::Share => self.ask(Question::Share),
+            Command::UseFolderFiles => {
+                self.document.use_folder_files();
+                let text = "The session now follows this folder's files, and keeps any that the \
+                            folder lacks.";
+                self.panels.notices.say(text);
+            }
+            Command::ChooseReference => self.ask(Question::Reference),
+            Command::MakeDefaults => self.make_defaults()?,
+            Command::MakeKnob => {
+                let chosen = self.panels.code.chosen.clone().filter(|_| self.view.shows_code);
+                let hint =
+                    "First click a number, such as 0.5, in the code of a figure of your own.";
+                self.ask(Question::NewKnob(chosen.ok_or_else(|| Diagnostic::error(hint))?))
+            }
+            Command::ExportBoard => self.ask(Question::Export(Export::Board)),
+            Command::ExportComparison => self.ask(Question::Export(Export::Comparison)),
+            Command::ExportShader(form) => self.ask(Question::Export(Export::Shader(form))),
+            Command::CopySheet => {
+                self.start_export(if is_on { Export::Comparison } else { Export::Board }, None)?;
+            }
+            Command::Cancel => {
+                self.exports.cancel();
+                (self.leaving, self.fitting) = Default::default();
+                self.studies.cancel();
+            }
+            Command::Quit => self.jobs.window.send_viewport_cmd(egui::ViewportCommand::Close),
+            Command::Undo => self.step_history(-1),
+            Command::Redo => self.step_history(1),
+            Command::ResetAll => self.document.set_all(&[].into()),
+            Command::Search if self.view.page == Page::Shelf => self.pages.shelf.search.focus(),
+            Command::Search if self.panels.code.has_focus => self.panels.code.search.open(),
+            Command::Search => self.panels.sidebar.start_search(),
+            Command::TogglePage(page) if page == self.view.page => self.view.page = Page::Figure,
+            Command::TogglePage(page) => self.view.page = page,
+            Command::Tool(switch) => self.toggle_tool(switch)?,
+            Command::View(view) => self.turn_to(view, false),
+            Command::Orthographic => {
+                self.turn_to(NamedView::Side, !self.view.is_orthographic(&self.document))
+            }
+            Command::ShowRig => self.view.shows_rig ^= true,
+            Command::Play => self.view.is_playing ^= true,
+            Command::Ladder => self.view.shows_ladder ^= true,
+            Command::AllTakes => self.view.all_takes ^= true,
+            Command::FitToPicture => self.start_fit()?,
+            Command::ClearLineUp => self.document.session_mut().line_up.clear(),
+            Command::Frame => {
+                let view = &mut self.document.session_mut().settings.view;
+                (view.zoom, view.pan_m) = (1.0, [0.0; 3]);
+                self.pages.figure.refit();
+            }
+            Command::Code => self.panels.code.toggle(&mut self.view, false),
+            Command::GeneratedCode => self.panels.code.toggle(&mut self.view, true),
+            Command::KeepTake => {
+                self.keep_take(&format!("take {}", self.document.session().takes.len() + 1))?;
+            }
+            Command::PinBefore => {
+                let name = self.keep_take("pinned")?;
+                self.set_before(BeforeChoice::Take(name))?;
+            }
+            Command::ToggleCompare => self.compare(Comparing { is_on: !is_on, mode }),
+            Command::NextMode => {
+                let next = Mode::ALL[(mode as usize + usize::from(is_on)) % Mode::ALL.len()];
+                self.compare(Comparing { is_on: true, mode: next });
+            }
+        }
+        Ok(())
+    }
+
+    /// A tool acts on the present, held still, so switching one on shows that and pauses it.
+    fn toggle_tool(&mut self, switch: &'static ToolSwitch) -> Fallible<()> {
+        let was_on = self.view.tool == Some(switch) && self.view.page == Page::Figure;
+        if !was_on {
+            self.pages.figure.viewport.tools.check(switch, &self.document)?;
+        }
+        (self.view.tool, self.view.page) = ((!was_on).then_some(switch), Page::Figure);
+        self.view.is_playing &= was_on;
+        self.view.show_the_present();
+        Ok(())
+    }
+
+    fn step_history(&mut self, steps: isize) {
+        self.view.show_the_present();
+        let name = self.document.name().to_owned();
+        self.document.go(steps);
+        if name != self.document.name() {
+            self.pages.figure.refit();
+        }
+    }
+
+    fn turn_to(&mut self, view: NamedView, orthographic: bool) {
+        self.view.wants_orthographic = orthographic;
+        self.document.session_mut().settings.view.turn_to(view.angles());
+    }
+
+    /// Writes the knobs' values into the knob file. A built-in figure must be copied first.
+    pub(super) fn make_defaults(&mut self) -> Fallible<()> {
+        let draft = self.draft()?;
+        if draft.figure.knob_files[0].origin != Origin::Folder {
+            self.ask(Question::CopyForDefaults);
+            return Ok(());
+        }
+        let (changed, report) = self.document.workbench.make_defaults(&draft)?;
+        self.document.reload();
+        let message = format!("Defaults changed in {}: {changed}.", draft.figure.place());
+        self.panels.notices.say_written(message, report);
+        Ok(())
+    }
+}

@@ -1,0 +1,76 @@
+//! Keeping takes, comparing with them, and going back to them.
+
+use super::state::Studio;
+use crate::diagnostic::Fallible;
+use crate::draft::changes::source_changes;
+use crate::draft::{Draft, Origin};
+use crate::session::Comparing;
+use crate::studio::model::BeforeChoice;
+
+impl Studio {
+    pub(super) fn compare(&mut self, comparing: Comparing) {
+        self.document.session_mut().compare = Some(comparing);
+    }
+
+    /// Keeps the present, or its blend, as a take. Returns `name`, changed if it was in use.
+    pub(super) fn keep_take(&mut self, name: &str) -> Fallible<String> {
+        self.document.preview_code();
+        let draft = self.view.working_draft(&self.document).map_or_else(|| self.draft(), Ok)?;
+        let name = self.document.session_mut().keep(name, &draft);
+        self.panels.notices.say(format!("Kept “{name}”. Right-click a take to rename it."));
+        Ok(name)
+    }
+
+    pub(super) fn set_before(&mut self, before: BeforeChoice) -> Fallible<()> {
+        self.document.session_mut().before = match before {
+            BeforeChoice::Defaults => None,
+            BeforeChoice::Take(name) => Some(name),
+            // Another session becomes a take, so that the comparison is saved whole with this one.
+            BeforeChoice::Session(name) => {
+                let other = self.document.workbench.session(&name)?.draft;
+                let session = self.document.session_mut();
+                let is_kept = session.takes.iter().any(|it| it.name == name && it.draft == other);
+                Some(if is_kept { name } else { session.keep(&name, &other) })
+            }
+        };
+        self.compare(Comparing { is_on: true, ..self.document.session().comparing() });
+        Ok(())
+    }
+
+    /// Gives the present a take's figure, outfit and values. The take's code becomes unsaved text
+    /// in each source that the folder has a file for.
+    pub(super) fn work_from_take(&mut self, index: usize) {
+        let document = &mut self.document;
+        let Some(take) = document.session().takes.get(index).cloned() else { return };
+        self.view.show_the_present();
+        let (session, kept) = (document.session_mut(), &take.draft.figure);
+        if (&kept.name, &kept.outfit.added) != (&session.figure, &session.wears) {
+            (session.figure, session.wears) = (kept.name.clone(), kept.outfit.added.clone());
+            document.reload();
+        }
+        let differs = |draft: &Draft| !source_changes(draft, &take.draft).is_empty();
+        // Typed code is about to be replaced, and undo cannot bring it back.
+        if let Some(present) =
+            document.draft().filter(|it| differs(it) && !document.code.is_empty())
+        {
+            document.session_mut().keep("unsaved code", &present);
+        }
+        let sources = document.figure_on_disk().map(|it| it.sources.clone()).unwrap_or_default();
+        for (path, on_disk) in sources.iter().filter(|(_, it)| it.origin == Origin::Folder) {
+            if let Some(kept) = kept.sources.get(path) {
+                let path = document.workbench.source_path(path);
+                document.code.set(&path, &on_disk.file.text, &kept.file.text);
+            }
+        }
+        document.preview_code();
+        document.set_all(&take.draft.values());
+        let remark = match document.draft() {
+            Some(draft) if differs(&draft) => {
+                " Its code differs in files that cannot be edited here, and stays in the take."
+            }
+            _ if !document.code.is_empty() => " Its code is in the code pane, unsaved.",
+            _ => "",
+        };
+        self.panels.notices.say(format!("Working from “{}”.{remark}", take.name));
+    }
+}
