@@ -1,8 +1,8 @@
 //! Maquette is a live-coding shader and knob workbench: tune a figure, and see it at the sizes at
 //! which a player will.
 //!
-//! This library is the `maquette` command's body, and gives a game's build script the same exports.
-//! Open a [`Workbench`], load a [`Subject`], turn its knobs, and take what you need:
+//! This library holds all of the `maquette` command, and gives a game's build script the same
+//! exports. Open a [`Workbench`], load a [`Subject`], set its knobs, and take what you need:
 //!
 //! ```
 //! let mut gnome = maquette::Workbench::open(".")?.subject("gnome")?;
@@ -13,7 +13,8 @@
 //!
 //! With `default-features = false` it builds without the window (`window`) and the command line
 //! (`cli`). Unlike those, the library runs a figure's code in the calling process, so a figure that
-//! crashes the graphics driver takes the build script with it. `maquette check` finds such a figure.
+//! crashes the graphics driver takes the build script with it. `maquette check` finds such a
+//! figure.
 
 #![warn(missing_docs)]
 #![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
@@ -26,6 +27,7 @@ mod cli;
 mod color;
 mod diagnostic;
 mod draft;
+mod export;
 #[cfg(test)]
 mod fuzz;
 mod gpu;
@@ -66,7 +68,7 @@ pub fn run() -> std::process::ExitCode {
     cli::run()
 }
 
-/// As [`run`], for a program that is started with no terminal: a failure is shown in a message box.
+/// Does as [`run`] does, for a program with no terminal: a failure is shown in a message box.
 #[cfg(feature = "window")]
 pub fn run_from_desktop() -> std::process::ExitCode {
     cli::desktop::run()

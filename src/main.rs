@@ -1,3 +1,5 @@
+//! The `maquette` command.
+
 fn main() -> std::process::ExitCode {
     maquette::run()
 }

@@ -1,4 +1,4 @@
-//! What this process and its children use, for the benchmark.
+//! Measures the CPU time and the memory of this process and its children, for the benchmark.
 
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
@@ -7,15 +7,18 @@ use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::diagnostic::Logged;
 
-const SAMPLE_GAP: Duration = Duration::from_millis(50);
+const SAMPLE_INTERVAL: Duration = Duration::from_millis(50);
 
 #[derive(Clone, Copy, Default)]
 pub struct Usage {
+    // RENAME work cpu_time
     pub work: Duration,
-    /// Resident. Libraries that the processes share are counted in each.
+    /// The resident memory. Libraries that the processes share are counted in each.
     pub bytes: u64,
 }
 
+/// Returns the sum over this process and its direct children.
+// RENAME of_family with_children
 pub fn of_family() -> Usage {
     let (own, mut usage) = (Pid::from_u32(std::process::id()), Usage::default());
     let Some(mut system) = System::new().or_log("look at the processes") else { return usage };
@@ -31,11 +34,11 @@ pub fn of_family() -> Usage {
     usage
 }
 
-/// The result of `work`, and the family's most bytes in samples taken during it and at its end.
+/// Returns the result of `work`, and the most memory that was in use while it ran or at its end.
 pub fn with_peak_bytes<T>(work: impl FnOnce() -> T) -> (T, u64) {
     let (working, ended) = mpsc::channel::<()>();
     let sampler = std::thread::spawn(move || {
-        let goes_on = || ended.recv_timeout(SAMPLE_GAP) == Err(RecvTimeoutError::Timeout);
+        let goes_on = || ended.recv_timeout(SAMPLE_INTERVAL) == Err(RecvTimeoutError::Timeout);
         std::iter::from_fn(|| goes_on().then(|| of_family().bytes)).fold(0, u64::max)
     });
     let result = work();

@@ -1,9 +1,9 @@
-//! The same program with no terminal to write to: what stops it is shown in a message box.
+//! Runs the command where there is no terminal to write to. A failure is shown in a message box.
 
 use std::process::ExitCode;
 
 pub fn run() -> ExitCode {
-    std::panic::catch_unwind(|| super::run_telling(show)).unwrap_or_else(|panic| {
+    std::panic::catch_unwind(|| super::run_reporting(show)).unwrap_or_else(|panic| {
         let cause = crate::studio::cause_of(&*panic).unwrap_or("no cause was given");
         show(&format!(
             "Maquette has stopped on a fault of its own: {cause}. Start it again to get back what \

@@ -1,27 +1,28 @@
-//! The commands that make no picture.
+//! The commands that make no picture: `new`, `knobs`, `check`, `save` and the shader exports.
 
 use glam::{UVec2, Vec3};
 use serde_json::json;
 
-use super::args::{ExportShader, Flag, Save, ViewFlags, unused};
+use super::args::{SaveArgs, ShaderArgs, SharedFlag, ViewFlags, warn_of_unused};
 use super::{invocation::Invocation, output};
 use crate::board::Look;
 use crate::diagnostic::Fallible;
+use crate::export::ShaderExport;
 use crate::knob::Kind;
 use crate::meadow::Ground;
 use crate::pixel;
 use crate::program::GlyphCanvas;
 use crate::render::{Form, Method, Quality, Shot};
 use crate::view::{Bounds, Camera, MeadowSettings};
-use crate::workbench::{Subject, Workbench, save};
+use crate::workbench::{Subject, Workbench};
 
 impl Invocation<'_> {
     pub fn new_figure(&mut self, name: &str, from: Option<&str>, is_ground: bool) -> Fallible<()> {
         let workbench = self.workbench(None);
         let written = if is_ground {
             let usual = MeadowSettings::default().ground;
-            workbench
-                .new_ground(name, &Ground::load(&workbench, from.unwrap_or(&usual))?.draft.figure)?
+            let original = Ground::load(&workbench, from.unwrap_or(&usual))?;
+            workbench.new_ground(name, &original.draft.figure)?
         } else {
             let original = from.map(|figure| workbench.figure(figure)).transpose()?;
             self.output.warn(original.iter().flat_map(|figure| figure.encoding_warnings()));
@@ -41,9 +42,8 @@ impl Invocation<'_> {
             if group.replace(&knob.group) != Some(&knob.group) {
                 self.output.line(&knob.group);
             }
-            let options =
-                if let Kind::Choice { options } = &knob.kind { Some(options) } else { None };
-            let (span, unit) = (knob.kind.span(), knob.kind.unit());
+            let (kind, span, unit) = (&knob.kind, knob.kind.span(), knob.kind.unit());
+            let options = if let Kind::Choice { options } = kind { Some(options) } else { None };
             let range = span.map(|span| format!("{} to {} {unit}", span.min, span.max));
             let range = range.or(options.map(|options| options.join(", "))).unwrap_or_default();
             let mark = if *value == knob.default { ' ' } else { '*' };
@@ -75,11 +75,12 @@ impl Invocation<'_> {
             self.check_grounds();
         }
         for (name, subject) in loaded {
-            let measured = subject.and_then(|subject| self.bounds_of(subject, view));
+            let measured = subject.and_then(|subject| self.check_subject(subject, view));
             let Ok(bounds) = measured.map_err(|error| self.output.warn([error])) else { continue };
             let size = |Vec3 { x, y, z }| format!("{x:.3} × {y:.3} × {z:.3} m");
             let size = bounds.map_or("empty".into(), |bounds| size(bounds.size_m()));
             self.output.line(format!("{name}: {size}"));
+            // Adding 0 changes -0 into 0.
             let rounded = |metres: f32| (f64::from(metres) * 1e5).round() / 1e5 + 0.0;
             let min_m = bounds.map(|bounds| bounds.min_m.to_array().map(rounded));
             let max_m = bounds.map(|bounds| bounds.max_m.to_array().map(rounded));
@@ -89,8 +90,9 @@ impl Invocation<'_> {
         Ok(())
     }
 
-    fn bounds_of(&mut self, subject: Subject, view: &ViewFlags) -> Fallible<Option<Bounds>> {
-        let Subject { draft, mut session, .. } = self.turned(subject)?;
+    /// Compiles a subject for every back end and runs all of its code once. Returns its bounds.
+    fn check_subject(&mut self, subject: Subject, view: &ViewFlags) -> Fallible<Option<Bounds>> {
+        let Subject { draft, mut session, .. } = self.with_overrides(subject)?;
         view.apply(&mut session.settings);
         let look = Look::of(&session.settings, &draft.figure);
         for method in [Method::Live, Method::Folded] {
@@ -111,31 +113,28 @@ impl Invocation<'_> {
         Ok(measured.product.bounds)
     }
 
-    pub fn save(&mut self, flags: &Save) -> Fallible<()> {
+    pub fn save(&mut self, flags: &SaveArgs) -> Fallible<()> {
         let mut subject = self.stored_subject(&flags.subject)?;
         if flags.pin {
             subject.session.pin(&subject.draft);
         }
-        let Subject { mut session, draft, .. } = self.turned(subject)?;
+        let Subject { mut session, draft, .. } = self.with_overrides(subject)?;
         flags.board.apply(&mut session.settings)?;
         session.note = flags.note.clone().unwrap_or(session.note);
         self.write_session(&flags.output, &session.completed(&draft))
     }
 
-    pub fn export_shader(&mut self, flags: &ExportShader, form: Form) -> Fallible<()> {
-        save::check_shader_path(&flags.output)?;
-        let Subject { draft, mut session, .. } = self.subject(&flags.subject)?;
-        flags.view.apply(&mut session.settings);
-        let used = [Flag::Phase, Flag::Yaw, Flag::Pitch];
-        let used = if matches!(form, Form::Shadertoy) { &used[..] } else { &used[..1] };
-        self.output.warn(unused(flags.view.given(), used, "this shader"));
-        let listing = form.write(&mut self.renderer, &draft, &session.settings.view)?;
-        self.output.warn(listing.report.warnings);
-        self.write(&flags.output, listing.product.into())
+    pub fn export_shader(&mut self, flags: &ShaderArgs, language: Form) -> Fallible<()> {
+        let mut subject = self.subject(&flags.subject)?;
+        flags.view.apply(&mut subject.session.settings);
+        let used = [SharedFlag::Phase, SharedFlag::Yaw, SharedFlag::Pitch];
+        let used = if language == Form::Shadertoy { &used[..] } else { &used[..1] };
+        self.output.warn(warn_of_unused(flags.view.given(), used, "this shader"));
+        self.export(ShaderExport { subject: &subject, language }, &flags.output).map(drop)
     }
 }
 
-/// The folder's own figures and sessions; the built-in ones, if it has none.
+/// Loads the folder's own figures and sessions, or the built-in ones if it has none.
 fn everything_in(workbench: &Workbench) -> Vec<(String, Fallible<Subject>)> {
     let (mut figures, mut sessions) = (workbench.names_in("knobs"), workbench.names_in("sessions"));
     if figures.is_empty() && sessions.is_empty() {

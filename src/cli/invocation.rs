@@ -1,10 +1,11 @@
-//! What every command works with, and how it gets its subjects and writes its files.
+//! One run of a command: how it loads its subjects, and how it writes its files.
 
 use std::path::{Path, PathBuf};
 
 use super::args::{Arguments, Assignment};
 use super::output::{self, Output};
 use crate::diagnostic::{Diagnostic, Fallible};
+use crate::export::{self, ExportRequest};
 use crate::render::Renderer;
 use crate::session::Session;
 use crate::workbench::{Purpose, Subject, Workbench, WriteReport};
@@ -16,35 +17,45 @@ pub struct Invocation<'a> {
 }
 
 impl Invocation<'_> {
+    /// Returns the folder of `-C`, or else the nearest to the subject or to the current directory.
     pub fn workbench(&self, subject: Option<&str>) -> Workbench {
         Workbench::locate(self.arguments.folder.as_deref(), subject)
     }
 
-    pub fn stored_subject(&mut self, written: &str) -> Fallible<Subject> {
-        let mut subject = self.workbench(Some(written)).subject(written)?;
+    /// Loads a subject as it is stored, without `--wear` and `--set`.
+    pub fn stored_subject(&mut self, name: &str) -> Fallible<Subject> {
+        let mut subject = self.workbench(Some(name)).subject(name)?;
         self.output.warn(subject.warnings.drain(..));
         Ok(subject)
     }
 
     /// Applies every `--wear` and `--set`.
-    pub fn turned(&mut self, mut subject: Subject) -> Fallible<Subject> {
+    pub fn with_overrides(&mut self, mut subject: Subject) -> Fallible<Subject> {
         for wear in &self.arguments.wear {
-            self.workbench(Some(&subject.label)).wear(&mut subject, wear).map_err(|error| {
-                Diagnostic { message: format!("--wear {}: {}", wear.part, error.message), ..error }
-            })?;
+            let worn = self.workbench(Some(&subject.label)).wear(&mut subject, wear);
+            worn.map_err(blame_flag(format!("--wear {}", wear.part)))?;
         }
         for Assignment { name, typed } in &self.arguments.set {
-            subject.set(name, typed).map_err(|error| Diagnostic {
-                message: format!("--set {name}={typed}: {}", error.message),
-                ..error
-            })?;
+            subject.set(name, typed).map_err(blame_flag(format!("--set {name}={typed}")))?;
         }
         self.output.warn(subject.warnings.drain(..));
         Ok(subject)
     }
 
-    pub fn subject(&mut self, written: &str) -> Fallible<Subject> {
-        self.stored_subject(written).and_then(|stored| self.turned(stored))
+    /// Loads a subject, and applies every `--wear` and `--set`.
+    pub fn subject(&mut self, name: &str) -> Fallible<Subject> {
+        self.stored_subject(name).and_then(|stored| self.with_overrides(stored))
+    }
+
+    pub fn subjects(&mut self, names: &[String]) -> Fallible<Vec<Subject>> {
+        names.iter().map(|name| self.subject(name)).collect()
+    }
+
+    /// Carries out an export, reports its warnings and writes its files. Returns its facts.
+    pub fn export<R: ExportRequest>(&mut self, request: R, path: &Path) -> Fallible<R::Facts> {
+        let made = export::run(&request, Some(path), &mut self.renderer, &|_| {})?;
+        self.output.warn(made.warnings);
+        self.write_all(&made.files).map(|()| made.facts)
     }
 
     pub fn write(&mut self, path: &Path, bytes: Vec<u8>) -> Fallible<()> {
@@ -57,22 +68,27 @@ impl Invocation<'_> {
         let (_, report) = workbench.write_session(path, session, Purpose::CommandSave)?;
         self.output.wrote(path);
         self.output.warn(hiding);
-        self.tell_of(report);
+        self.show_report(report);
         Ok(())
     }
 
-    /// The first file is the main one.
-    pub fn write_all(&mut self, files: &[(PathBuf, Vec<u8>)]) -> Fallible<()> {
+    /// Writes all of the files or none. The first is the main one, which the JSON names as `file`.
+    fn write_all(&mut self, files: &[(PathBuf, Vec<u8>)]) -> Fallible<()> {
         let report = self.workbench(None).write_export(files)?;
         files.iter().rev().for_each(|(path, _)| self.output.wrote(path));
-        self.tell_of(report);
+        self.show_report(report);
         Ok(())
     }
 
-    fn tell_of(&mut self, report: WriteReport) {
-        report.notes.iter().for_each(output::tell);
+    fn show_report(&mut self, report: WriteReport) {
+        report.notes.iter().for_each(output::print_message);
         self.output.warn(report.warnings);
     }
+}
+
+/// Returns a function that starts an error's message with the flag that caused it.
+pub fn blame_flag(flag: String) -> impl FnOnce(Diagnostic) -> Diagnostic {
+    move |error| Diagnostic { message: format!("{flag}: {}", error.message), ..error }
 }
 
 /// Whether a command that is run here would find the session at `path` by its bare name.

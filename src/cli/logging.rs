@@ -1,4 +1,4 @@
-//! Where the log goes: to a file that a user can attach to a report, and on request to the terminal.
+//! Sends the log to a file that a user can attach to a report, and on request to the terminal.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -9,9 +9,9 @@ use log::{LevelFilter, Record};
 
 use crate::diagnostic::Logged;
 
-/// The target of what the terminal shows anyway, and so is not shown again by `--verbose`.
+/// The log target of messages that the terminal shows anyway. `--verbose` does not repeat them.
 pub const SHOWN: &str = "maquette::shown";
-/// A longer log becomes `maquette.old` at the next start.
+/// A log that is longer than this becomes `maquette.old` at the next start.
 const LONGEST_BYTES: u64 = 1 << 20;
 
 pub fn start(path: &Path, is_verbose: bool) {
@@ -33,19 +33,21 @@ pub fn start(path: &Path, is_verbose: bool) {
     }));
 }
 
-/// The parent logs a child's standard error, and never takes a `note:` for the cause of its death.
+/// Logs to standard error, which the parent copies to its own log. Each line starts with `note:`,
+/// so that the parent does not take it for the cause of a crash.
 pub fn start_in_child() {
     install(|record| write(io::stderr(), &format!("note: {}", record.level()), record));
 }
 
-/// A program that has a logger of its own keeps it.
+/// Installs the logger, unless the calling program already has one.
 fn install(output: impl Fn(&Record) + Send + Sync + 'static) {
     let logger = fern::Dispatch::new().level(LevelFilter::Warn);
     let logger = logger.level_for("maquette", LevelFilter::Debug).chain(fern::Output::call(output));
     logger.apply().or_log("start a second log");
 }
 
-/// A failure has nowhere to go. fern's own writers would print it, or panic.
+/// Writes a record and ignores a failure, which has nowhere to go. fern's own writers would print
+/// it, or panic.
 fn write(mut output: impl Write, head: &str, record: &Record) {
     let message = record.args().to_string();
     let lines: String = message.lines().map(|line| format!("{head} {line}\n")).collect();

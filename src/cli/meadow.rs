@@ -1,4 +1,4 @@
-//! `meadow`.
+//! The `meadow` command, and the part of `check` that tries the grounds.
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
@@ -8,13 +8,12 @@ use serde_json::{Value as Json, json};
 use super::{args, invocation::Invocation};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::meadow::{Cast, Ground, Land, Scenery, Terrain, Window, px_per_m};
-use crate::pixel::{Indexed, Inkers, Inking};
+use crate::pixel::{IndexedImage, Inkers, Inking};
 use crate::view::MeadowSettings;
 
 impl Invocation<'_> {
-    pub fn meadow(&mut self, flags: &args::Meadow) -> Fallible<()> {
-        let subjects = flags.subjects.iter().map(|written| self.subject(written));
-        let mut subjects = subjects.collect::<Fallible<Vec<_>>>()?;
+    pub fn meadow(&mut self, flags: &args::MeadowArgs) -> Fallible<()> {
+        let mut subjects = self.subjects(&flags.subjects)?;
         let mut settings = subjects[0].session.settings.clone();
         flags.apply(&mut settings)?;
         let meadow = &settings.meadow;
@@ -32,30 +31,26 @@ impl Invocation<'_> {
         }
         let ground = Ground::load(&workbench, &meadow.ground)?;
         self.output.warn(ground.draft.figure.encoding_warnings());
-        let mut scenery =
-            Scenery::new(Land::new(Terrain { ground, seed: meadow.seed, season: meadow.season }));
+        let MeadowSettings { seed, season, .. } = *meadow;
+        let mut scenery = Scenery::new(Land::new(Terrain { ground, seed, season }));
         let window = Window::about(meadow.at_m, meadow.level, flags.size);
         scenery.land.complete(&mut self.renderer, window, false)?;
 
         let drafts = subjects.iter().map(|subject| subject.draft.clone()).collect();
-        let cast = Cast {
-            drafts,
-            shares: flags.mix.clone(),
-            inking: Inking::of(&settings, &Default::default()),
-        };
-        let (mut stamps, mut inkers) = (HashMap::new(), Inkers::default());
+        let inking = Inking::of(&settings, &Default::default());
+        let cast = Cast { drafts, shares: flags.mix.clone(), inking };
+        let (mut stamps, mut makers) = (HashMap::new(), Inkers::default());
         let mut roles = scenery.gather(window, &cast, meadow);
-        // In one order whatever the view, since an inker learns colours as it goes.
-        roles
-            .sort_by_key(|role| (role.member, role.stance as u8, role.phase_percent, role.yaw_deg));
+        // A sprite maker learns colours as it goes, so the order must not depend on the view.
+        roles.sort_by_key(|it| (it.member, it.stance as u8, it.phase_percent, it.yaw_deg));
         for role in roles {
-            let stamp = cast.stamp(&mut self.renderer, &mut inkers, role, window.level)?;
+            let stamp = cast.stamp(&mut self.renderer, &mut makers, role, window.level)?;
             stamps.insert(role, Arc::new(stamp));
         }
         let mut animals = scenery.standing(window, &|role| stamps.get(&role).cloned());
         let picture = scenery.picture(window, &animals, settings.light, false);
-        let png = Indexed::of(&picture).map_or_else(|| picture.to_png(), |image| image.to_png());
-        self.write(&flags.output, png?)?;
+        let indexed = IndexedImage::from_opaque(&picture);
+        self.write(&flags.output, indexed.map_or_else(|| picture.to_png(), |it| it.to_png())?)?;
 
         animals.retain(|animal| animal.is_in(window));
         let listed = animals.iter().map(|animal| {

@@ -1,48 +1,32 @@
-//! `export mesh`.
+//! The `export mesh` command.
 
 use serde_json::{Value as Json, json};
 
-use super::args::Flag::{Background, Distances, Light, Phase, Pitch, Yaw};
-use super::output::decimal;
-use super::pictures::distance_m;
+use super::args::SharedFlag::{Background, Distances, Light, Phase, Pitch, Yaw};
+use super::output::{decimal, distance_m};
 use super::{args, invocation::Invocation};
-use crate::board::proof::proof;
 use crate::diagnostic::Fallible;
+use crate::export::MeshExport;
 use crate::mesh::{Mesh, Playing};
-use crate::workbench::Subject;
 
 impl Invocation<'_> {
-    pub fn export_mesh(&mut self, flags: &args::ExportMesh) -> Fallible<()> {
-        let subject = self.subject(&flags.subject)?;
-        let (name, Subject { draft, mut session, .. }) = (subject.caption(), subject);
-        let settings = &mut session.settings;
-        flags.board.apply(settings)?;
-        settings.mesh.triangles = flags.triangles.unwrap_or(settings.mesh.triangles);
-        settings.mesh.texture_px = flags.texture.or(settings.mesh.texture_px);
-        settings.mesh.skin |= flags.skin || !flags.clips.is_empty();
-        for (given, own) in
-            [(&flags.clips, &mut settings.mesh.clips), (&flags.morphs, &mut settings.mesh.morphs)]
-        {
-            if !given.is_empty() {
-                own.clone_from(given);
-            }
-        }
-        let mut used = Vec::from_iter(
-            flags.sheet.iter().flat_map(|_| [Yaw, Pitch, Light, Distances, Background]),
-        );
-        used.extend((!settings.mesh.skin).then_some(Phase));
-        self.output.warn(args::unused(flags.board.given(), &used, "a mesh"));
-        let mesh =
-            Mesh::of(&mut self.renderer, &draft, settings.view.phase, &settings.mesh, &|_| {})?;
-        let mut files = vec![(flags.output.clone(), mesh.to_glb()?)];
-        let mut cells = None;
-        if let Some(path) = &flags.sheet {
-            let proof = proof(&mut self.renderer, &mesh, &name, settings)?;
-            files.push((path.clone(), proof.picture.to_png()?));
-            let cell = |&(scale, overlap)| json!({ "distance_m": distance_m(scale), "silhouette_iou": decimal(overlap) });
-            cells = Some(proof.overlaps.iter().map(cell).collect::<Json>());
-        }
-        self.write_all(&files)?;
+    pub fn export_mesh(&mut self, flags: &args::MeshArgs) -> Fallible<()> {
+        let mut subject = self.subject(&flags.subject)?;
+        flags.apply(&mut subject.session.settings)?;
+        let mut used = Vec::from_iter((!subject.session.settings.mesh.skin).then_some(Phase));
+        used.extend(flags.sheet.iter().flat_map(|_| [Yaw, Pitch, Light, Distances, Background]));
+        self.output.warn(args::warn_of_unused(flags.board.given(), &used, "a mesh"));
+        let request = MeshExport { subject: &subject, proof_path: flags.sheet.as_deref() };
+        let made = self.export(request, &flags.output)?;
+        self.describe_mesh(&made.mesh);
+        let cell =
+            |(at, iou)| json!({ "distance_m": distance_m(at), "silhouette_iou": decimal(iou) });
+        let cells = made.proof.map(|proof| Json::from_iter(proof.overlaps.into_iter().map(cell)));
+        self.output.key("cells", cells);
+        Ok(())
+    }
+
+    fn describe_mesh(&mut self, mesh: &Mesh) {
         self.output.line(mesh.summary());
         mesh.skin_summary().into_iter().for_each(|line| self.output.line(line));
         self.output.key("height_m", decimal(mesh.height_m()));
@@ -66,8 +50,8 @@ impl Invocation<'_> {
         self.output.key("vertices", mesh.vertices());
         self.output.key("max_distance_m", decimal(mesh.fit.largest_m));
         self.output.key("mean_distance_m", decimal(mesh.fit.mean_m));
-        self.output
-            .key("lost_share", decimal(mesh.fit.loss.as_ref().map_or(0.0, |loss| loss.share)));
+        let lost_share = mesh.fit.loss.as_ref().map_or(0.0, |loss| loss.share);
+        self.output.key("lost_share", decimal(lost_share));
         self.output.key("symmetric", mesh.is_symmetric);
         let morphs = mesh.morphs.iter();
         let morphs =
@@ -77,8 +61,5 @@ impl Invocation<'_> {
         self.output.key("texture_px", layout.map(|layout| layout.side_px));
         self.output.key("uv_islands", layout.map(|layout| layout.islands));
         self.output.key("uv_coverage", layout.map(|layout| decimal(layout.covered_share)));
-        self.output.key("cells", cells);
-        self.output.warn(mesh.warnings);
-        Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! Stands for `window.rs` in a build without that feature.
+//! Replaces `window.rs` in a build without the `window` feature, and refuses its commands.
 
 use crate::diagnostic::{Diagnostic, Fallible};
 
@@ -6,7 +6,7 @@ const REFUSAL: &str = "This Maquette was built without its window. Build it with
     feature, or use another of the commands in `maquette --help`.";
 
 impl super::invocation::Invocation<'_> {
-    pub fn studio(&self, _: Option<&str>, _: fn(&str)) -> Fallible<()> {
+    pub fn studio(&self, _: &super::args::StudioArgs, _: fn(&str)) -> Fallible<()> {
         Err(Diagnostic::error(REFUSAL))
     }
 

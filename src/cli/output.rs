@@ -10,6 +10,7 @@ use serde::Serialize;
 use serde_json::{Map, Value as Json, json};
 
 use super::logging::SHOWN;
+use crate::board::Scale;
 use crate::diagnostic::{Diagnostic, Fallible, Logged, Severity};
 use crate::draft::changes::KnobChange;
 use crate::knob::Value;
@@ -19,9 +20,9 @@ pub struct Output {
     as_json: bool,
     object: Map<String, Json>,
     diagnostics: Vec<Diagnostic>,
-    /// The same, as they were printed.
-    told: HashSet<String>,
-    /// Why standard output takes no more.
+    /// The text of each diagnostic that has been printed.
+    printed: HashSet<String>,
+    /// The error that stopped standard output, after which nothing more is written to it.
     failure: OnceCell<io::Error>,
 }
 
@@ -33,23 +34,24 @@ impl Output {
     /// Reports each message once, however many subjects share it.
     pub fn warn(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
         for diagnostic in diagnostics {
-            if self.told.insert(diagnostic.to_string()) {
-                tell(&diagnostic);
+            if self.printed.insert(diagnostic.to_string()) {
+                print_message(&diagnostic);
                 self.diagnostics.push(diagnostic);
             }
         }
     }
 
+    /// Sets a key of the JSON object.
     pub fn key(&mut self, key: &str, value: impl Serialize) {
         self.object.insert(key.into(), json!(value));
     }
 
     pub fn wrote(&mut self, path: &std::path::Path) {
-        tell(format_args!("Wrote {}", path.display()));
+        print_message(format_args!("Wrote {}", path.display()));
         self.key("file", path.display().to_string());
     }
 
-    /// A line for people.
+    /// Prints a line of results, unless the output is JSON.
     pub fn line(&self, line: impl std::fmt::Display) {
         if !self.as_json {
             self.print(line);
@@ -65,8 +67,9 @@ impl Output {
         }
     }
 
-    pub fn finish(mut self, done: Fallible<()>) -> ExitCode {
-        self.warn(done.err());
+    /// Prints the JSON object, if it was asked for, and returns the exit status.
+    pub fn finish(mut self, result: Fallible<()>) -> ExitCode {
+        self.warn(result.err());
         if self.as_json {
             self.key("diagnostics", self.diagnostics.iter().map(diagnostic).collect::<Json>());
             let object = Json::Object(std::mem::take(&mut self.object));
@@ -74,19 +77,19 @@ impl Output {
         }
         let lost = self.failure.take().and_then(lost_output);
         self.warn(lost);
-        let failed = self.diagnostics.iter().any(|told| told.severity == Severity::Error);
+        let failed = self.diagnostics.iter().any(|it| it.severity == Severity::Error);
         if failed { ExitCode::FAILURE } else { ExitCode::SUCCESS }
     }
 }
 
-/// A reader that has closed the pipe wants no more, and has lost nothing.
+/// Returns the error for a failed write, unless the reader closed the pipe and so wants no more.
 fn lost_output(cause: io::Error) -> Option<Diagnostic> {
     (cause.kind() != io::ErrorKind::BrokenPipe)
         .then(|| Diagnostic::error(format!("The output cannot be written: {cause}.")))
 }
 
-/// A message on standard error.
-pub fn tell(message: impl std::fmt::Display) {
+/// Prints a message on standard error, and logs it.
+pub fn print_message(message: impl std::fmt::Display) {
     log::info!(target: SHOWN, "{message}");
     io::stderr().write_all(format!("{message}\n").as_bytes()).or_log("show that");
 }
@@ -102,7 +105,7 @@ pub fn usage(error: &clap::Error, as_json: bool) -> ExitCode {
         printed = writeln!(io::stdout(), "{object:#}");
     }
     let lost = printed.and_then(|()| io::stdout().flush()).err().and_then(lost_output);
-    lost.iter().for_each(tell);
+    lost.iter().for_each(print_message);
     ExitCode::from(if error.use_stderr() { 2 } else { u8::from(lost.is_some()) })
 }
 
@@ -126,12 +129,12 @@ pub fn value(value: &Value) -> Json {
     }
 }
 
-/// The number with the decimals that it was written with: 0.4, not 0.4000000059604645.
+/// Widens a number for JSON without adding digits: 0.4, not 0.4000000059604645.
 pub fn decimal(number: f32) -> f64 {
     number.to_string().parse().unwrap_or(f64::NAN)
 }
 
-/// A line of progress, which the next one replaces. Only a terminal gets it.
+/// Shows a line of progress, which the next one replaces. Only a terminal gets it.
 pub fn show_progress(doing: &str, share: f32) {
     if io::stderr().is_terminal() {
         let line = format!("{doing}: {:3.0}% (Ctrl+C cancels)\r", 100.0 * share);
@@ -142,11 +145,19 @@ pub fn show_progress(doing: &str, share: f32) {
 /// Moves on from the last line of progress.
 pub fn end_progress() {
     if io::stderr().is_terminal() {
-        tell("");
+        print_message("");
     }
 }
 
 pub fn knob_changes(changes: &[KnobChange]) -> Json {
-    let change = |KnobChange { target, before, after, .. }: &KnobChange| json!({ "name": target.to_string(), "before": before.as_ref().map(value), "after": after.as_ref().map(value) });
-    changes.iter().map(change).collect()
+    let to_json = |change: &KnobChange| {
+        let [before, after] = [&change.before, &change.after].map(|side| side.as_ref().map(value));
+        json!({ "name": change.target.to_string(), "before": before, "after": after })
+    };
+    changes.iter().map(to_json).collect()
+}
+
+/// Returns the `distance_m` of a cell's JSON, which is null on the pixel ladder.
+pub fn distance_m(scale: Scale) -> Option<f64> {
+    if let Scale::Distance { metres } = scale { Some(decimal(metres)) } else { None }
 }

@@ -1,63 +1,38 @@
-//! The commands that write a PNG.
+//! The commands that write a PNG: `render`, `board`, `compare` and `study`.
 
 use glam::UVec2;
 use serde_json::{Value as Json, json};
 
-use super::output::{self, decimal};
+use super::output::{self, decimal, distance_m};
 use super::{args, invocation::Invocation};
-use crate::board::compare::{self, Rungs, Side};
-use crate::board::ladder::ladder;
-use crate::board::size_board::{Arrangement, size_board};
 use crate::board::study::{Finding, Study};
-use crate::board::{Look, Scale, Stage};
+use crate::board::{Scale, compare::Rungs};
 use crate::diagnostic::{Diagnostic, Fallible};
-use crate::draft::Draft;
-use crate::render::Method;
-use crate::view::{Camera, Pass, PixelBox};
-use crate::workbench::Subject;
+use crate::export::{self, BoardExport, ComparisonExport, Framing, PictureExport};
+use crate::session::Take;
+use crate::view::{Pass, PixelBox};
 
 impl Invocation<'_> {
-    pub fn render(&mut self, flags: &args::Render) -> Fallible<()> {
-        let Subject { draft, mut session, .. } = self.subject(&flags.subject)?;
-        let settings = &mut session.settings;
-        // The session's pass is an aid for judging its board, and no part of the figure.
-        settings.board.pass = Pass::Shaded;
-        flags.view.apply(settings);
-        let look = Look::of(settings, &draft.figure);
-        // Every renderer is framed by the folded program, so that their pictures line up.
-        let measured = self.renderer.measure(&draft, Method::Folded, look.phase)?;
-        self.output.warn(measured.report.warnings);
-        let shot = if let Some(distance_m) = flags.distance {
-            let stage = Stage::new(&measured.product, look.angles, distance_m, &settings.board);
-            self.output.warn(stage.warning(&measured.product));
-            stage.shot(&look)
-        } else {
-            let size_px = flags.size.unwrap_or(UVec2::splat(512));
-            look.shot(Camera::fitted(&measured.product, look.angles, size_px), size_px)
+    pub fn render(&mut self, flags: &args::RenderArgs) -> Fallible<()> {
+        let mut subject = self.subject(&flags.subject)?;
+        flags.view.apply(&mut subject.session.settings);
+        let framing = match flags.distance {
+            Some(distance_m) => Framing::FromDistance { distance_m },
+            None => Framing::Fitted { size_px: flags.size.unwrap_or(UVec2::splat(512)) },
         };
-        let picture = self.renderer.draw(&draft, flags.renderer, &shot)?.product;
+        let pass = flags.view.pass.unwrap_or(Pass::Shaded);
+        let request = PictureExport { subject: &subject, framing, pass, method: flags.renderer };
+        let picture = self.export(request, &flags.output)?;
         self.output.key("size_px", picture.size_px().to_array());
         self.output.key("figure_px", picture.figure_px().to_array());
-        self.write(&flags.output, picture.to_png()?)
+        Ok(())
     }
 
-    pub fn board(&mut self, flags: &args::Board) -> Fallible<()> {
-        let mut subjects = Vec::new();
-        for written in &flags.subjects {
-            let subject = subjects.push_mut(self.subject(written)?);
-            flags.board.apply(&mut subject.session.settings)?;
-        }
-        let arrangement =
-            if flags.line_up { Arrangement::LineUp } else { Arrangement::RowPerSubject };
-        let settings = &subjects[0].session.settings.board;
-        let board = match flags.board.rungs() {
-            Rungs::Pixels => ladder(&mut self.renderer, &subjects, &|_| {})?,
-            Rungs::Distances => {
-                size_board(&mut self.renderer, &subjects, settings, arrangement, &|_| {})?
-            }
-        };
-        self.output.warn(board.warnings);
-        self.write(&flags.output, board.picture.to_png()?)?;
+    pub fn board(&mut self, flags: &args::BoardArgs) -> Fallible<()> {
+        let subjects = &mut self.subjects(&flags.subjects)?;
+        subjects.iter_mut().try_for_each(|it| flags.board.apply(&mut it.session.settings))?;
+        let (columns, is_line_up) = (flags.board.columns(), flags.line_up);
+        let board = self.export(BoardExport { subjects, columns, is_line_up }, &flags.output)?;
         let cells = board.cells.iter().map(|cell| {
             json!({
                 "subject": cell.subject,
@@ -73,23 +48,20 @@ impl Invocation<'_> {
         Ok(())
     }
 
-    pub fn compare(&mut self, flags: &args::Compare) -> Fallible<()> {
+    pub fn compare(&mut self, flags: &args::CompareArgs) -> Fallible<()> {
         let first = self.stored_subject(&flags.before)?;
         let mut settings = first.session.settings.clone();
         flags.board.apply(&mut settings)?;
-        let defaults = Draft::new(&first.draft.figure, &[].into());
-        let (label, before, after) = match (&flags.after, first.session.before_take()) {
-            (Some(after), _) => (first.caption(), first.draft, self.subject(after)?),
-            (None, Some(take)) => (take.name.clone(), take.draft.clone(), self.turned(first)?),
-            (None, None) => ("the defaults".into(), defaults, self.turned(first)?),
+        let (before, mut after) = match &flags.after {
+            Some(after) => {
+                (Take { name: first.caption(), draft: first.draft }, self.subject(after)?)
+            }
+            None => (export::before_or_defaults(&first), self.with_overrides(first)?),
         };
-        let sides =
-            [Side { label, draft: &before }, Side { label: after.caption(), draft: &after.draft }];
-        let (note, rungs) = (after.fitting_note(), flags.board.rungs());
-        let comparison =
-            compare::compare(&mut self.renderer, sides, &settings, note, rungs, &|_| {})?;
-        self.output.warn(comparison.warnings);
-        self.write(&flags.output, comparison.picture.to_png()?)?;
+        // Both sides are seen with the first subject's settings.
+        after.session.settings = settings;
+        let (before, after, columns) = (&before, &after, flags.board.columns());
+        let comparison = self.export(ComparisonExport { before, after, columns }, &flags.output)?;
 
         self.output.key("knobs", output::knob_changes(&comparison.knobs));
         let mut cells = Vec::new();
@@ -111,30 +83,30 @@ impl Invocation<'_> {
         Ok(())
     }
 
-    pub fn study(&mut self, flags: &args::Study) -> Fallible<()> {
-        let subject = self.subject(&flags.subject)?;
-        let (name, Subject { draft, mut session, .. }) = (subject.caption(), subject);
-        flags.board.apply(&mut session.settings)?;
-        if flags.board.rungs() == Rungs::Pixels {
+    pub fn study(&mut self, flags: &args::StudyArgs) -> Fallible<()> {
+        let mut subject = self.subject(&flags.subject)?;
+        let (name, settings) = (subject.caption(), &mut subject.session.settings);
+        flags.board.apply(settings)?;
+        if flags.board.columns() == Rungs::Pixels {
             let message = "A study is made at distances. Use --distances in place of --px.";
             return Err(Diagnostic::error(message));
         }
         let progress = |share: f32, _: &Study| output::show_progress("Studying", share);
-        let study = Study::run(&mut self.renderer, &draft, &session.settings, &progress)?;
+        let study = Study::run(&mut self.renderer, &subject.draft, settings, &progress)?;
         output::end_progress();
         self.output.warn(study.warnings.clone());
         self.write(&flags.output, study.sheet(&name)?.picture.to_png()?)?;
 
-        let distances_m = &session.settings.board.distances_m;
+        let distances_m = &settings.board.distances_m;
         let heads = distances_m.iter().map(|metres| format!("{:>9}", format!("{metres} m")));
         self.output.line(heads.collect::<String>() + "  changed pixels");
         let row = |finding: &Finding| {
             let counts = (0..distances_m.len()).filter_map(|index| finding.changed_px(index));
             let columns: String = counts.clone().map(|count| format!("{count:>9}")).collect();
             self.output.line(format!("{columns}  {}", finding.knob.name));
-            let cell =
-                |(&m, count): (&f32, u32)| json!({ "distance_m": decimal(m), "changed_px": count });
-            json!({ "name": finding.knob.name, "cells": distances_m.iter().zip(counts).map(cell).collect::<Json>() })
+            let cell = |(&m, count)| json!({ "distance_m": decimal(m), "changed_px": count });
+            let cells: Json = distances_m.iter().zip(counts).map(cell).collect();
+            json!({ "name": finding.knob.name, "cells": cells })
         };
         self.output.key("knobs", study.ranked().into_iter().map(row).collect::<Json>());
         self.output.key("programs", study.programs);
@@ -142,14 +114,12 @@ impl Invocation<'_> {
     }
 }
 
+/// Returns x, y, width and height.
 fn rect(place: PixelBox) -> [i32; 4] {
     [place.min.x, place.min.y, place.max.x - place.min.x, place.max.y - place.min.y]
 }
 
-pub fn distance_m(scale: Scale) -> Option<f64> {
-    if let Scale::Distance { metres } = scale { Some(decimal(metres)) } else { None }
-}
-
+/// Returns the `px` of a cell's JSON, which is null on the size board.
 fn size_px(scale: Scale) -> Option<u32> {
     if let Scale::Sprite { size_px } = scale { Some(size_px) } else { None }
 }

@@ -1,49 +1,44 @@
-//! The commands that turn knobs for the artist, and write sessions.
+//! The commands that choose knob values for the artist, and write sessions: `fit` and `vary`.
 
+use super::args;
+use super::invocation::{Invocation, blame_flag};
 use super::output::{self, decimal};
-use super::{args, invocation::Invocation};
 use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::draft::changes::knob_changes;
+use crate::export;
 use crate::knob::Kind;
 use crate::session::{Session, unused_name};
-use crate::shaping::Free;
-use crate::shaping::fit::{Fit, Progress};
-use crate::shaping::vary::Breeding;
-use crate::view::Reference;
+use crate::shaping::{Free, fit::Progress, vary::Breeding};
 use crate::workbench::Subject;
-use crate::{limits, text};
 
-/// The knobs of `--only`, or else those that the session has not locked.
+/// Returns the knobs of `--only`, or else those that the session has not locked.
 fn free_knobs(subject: &Subject, only: &[String]) -> Fallible<Free> {
     if only.is_empty() {
         return Ok(Free::AllBut(subject.session.settings.locked.clone()));
     }
-    Free::only(&subject.draft.figure, only)
-        .map_err(|error| Diagnostic { message: format!("--only: {}", error.message), ..error })
+    Free::only(&subject.draft.figure, only).map_err(blame_flag("--only".into()))
 }
 
 impl Invocation<'_> {
-    pub fn fit(&mut self, flags: &args::Fit) -> Fallible<()> {
-        let subject = self.subject(&flags.subject)?;
+    pub fn fit(&mut self, flags: &args::FitArgs) -> Fallible<()> {
+        let mut subject = self.subject(&flags.subject)?;
         let free = free_knobs(&subject, &flags.only)?;
-        let Subject { draft, mut session, .. } = subject;
-        let is_stiff = |kind: &Kind| !matches!(kind, Kind::Number { .. } | Kind::Curve { .. });
-        let mut knobs = draft.figure.knobs.iter();
-        if let Some(knob) = knobs.find(|knob| free.names(knob) && is_stiff(&knob.kind)) {
+        let before = subject.draft.clone();
+        let is_discrete = |kind: &Kind| !matches!(kind, Kind::Number { .. } | Kind::Curve { .. });
+        let mut knobs = before.figure.knobs.iter();
+        if let Some(knob) = knobs.find(|knob| free.names(knob) && is_discrete(&knob.kind)) {
             let name = &knob.name;
             return Err(Diagnostic::error(format!(
                 "--only: a fit turns numbers and curves, and `{name}` is neither. Give it a value \
                  with --set."
             )));
         }
-        flags.view.apply(&mut session.settings);
+        flags.view.apply(&mut subject.session.settings);
         let place = Place::of_path(&flags.picture);
-        let name = flags.picture.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let bytes = text::read_bytes(&flags.picture, limits::REFERENCE_BYTES)?;
-        let mut reference =
-            Reference::new(name, bytes, 1.0).map_err(|error| error.or_at(&place))?;
-        self.output.warn(reference.warning.clone().map(|warning| warning.or_at(&place)));
-        let views = reference.outlines().map_err(|cause| place.error(cause))?.views.len().max(1);
+        let reference = export::read_reference(&flags.picture, &mut subject);
+        self.output.warn(subject.warnings.drain(..));
+        let mut reference = reference?;
+        let views = reference.outlines().map_or(1, |outlines| outlines.views.len().max(1));
         if let Some(view) = flags.picture_view {
             if view > views {
                 let cause = format!("--view: there is no view {view}. This picture shows {views}.");
@@ -54,18 +49,13 @@ impl Invocation<'_> {
 
         let progress = |progress: Progress| output::show_progress("Fitting", progress.share);
         let fit =
-            Fit::run(&mut self.renderer, &draft, &session.settings, &reference, &free, &progress)?;
+            export::fit_subject(&mut self.renderer, &mut subject, &reference, &free, &progress)?;
         output::end_progress();
         let advice = format!("Choose with --view, from 1 to {views}, or `all`.");
         self.output.warn(fit.warnings(&advice).into_iter().map(|warning| warning.or_at(&place)));
-        session.pin(&draft);
-        session.adopt(&draft, &fit.draft);
-        let view = &mut session.settings.view;
-        view.turn_to(view.angles(&draft.figure));
-        session.settings.reference = Some(fit.reference.clone());
-        self.write_session(&flags.output, &session.completed(&fit.draft))?;
+        self.write_session(&flags.output, &subject.session.completed(&fit.draft))?;
 
-        let changes = knob_changes(&draft, &fit.draft);
+        let changes = knob_changes(&before, &fit.draft);
         let [before, after] = [fit.overlap_before, fit.overlap_after];
         fit.corrections().iter().for_each(|correction| self.output.line(correction));
         self.output.line(format!("Overlap: {:.1}% to {:.1}%", 100.0 * before, 100.0 * after));
@@ -78,9 +68,9 @@ impl Invocation<'_> {
         Ok(())
     }
 
-    pub fn vary(&mut self, flags: &args::Vary) -> Fallible<()> {
+    pub fn vary(&mut self, flags: &args::VaryArgs) -> Fallible<()> {
         let subject = self.subject(&flags.subject)?;
-        let breeding = Breeding {
+        let request = Breeding {
             count: flags.count as usize,
             seed: flags.seed as u64,
             amount: flags.amount,
@@ -96,7 +86,7 @@ impl Invocation<'_> {
         flags.view.apply(&mut session.settings);
         let progress = |share| output::show_progress("Trying", share);
         let variations =
-            breeding.variations(&mut self.renderer, &draft, &session.settings, &progress)?;
+            request.variations(&mut self.renderer, &draft, &session.settings, &progress)?;
         flags.apart_at.inspect(|_| output::end_progress());
 
         session.pin(&draft);
@@ -106,7 +96,7 @@ impl Invocation<'_> {
             let mut own = Session { note: note.clone(), ..session.clone() };
             own.adopt(&draft, variation);
             let own = own.completed(variation);
-            // An earlier variation may have been worked on since.
+            // A file that differs is not replaced, since someone may have worked on it.
             let path = |name: &str| flags.output.join(format!("{name}.ron"));
             let is_taken = |name: &str| {
                 std::fs::read(path(name)).is_ok_and(|held| held != own.to_ron().as_bytes())

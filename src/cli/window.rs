@@ -1,53 +1,55 @@
-//! The commands that open a window.
+//! The commands that open a window: `studio` and `bench --window`.
 
 use std::time::Duration;
 
-use super::args::Race;
-use super::bench::{Racer, Ratio};
+use super::args::{Benchmark, StudioArgs};
+use super::bench::{Ratio, SpeedBench};
 use super::invocation::Invocation;
 use super::output::Output;
 use crate::diagnostic::Fallible;
 use crate::studio::{self, Start};
 
+/// The memory budget of the studio with its children. The `memory` ratio is measured against it.
 const ALLOWED_BYTES: u64 = 800_000_000;
 
 impl Invocation<'_> {
-    pub fn studio(&mut self, subject: Option<&str>, tell: fn(&str)) -> Fallible<()> {
+    pub fn studio(&mut self, flags: &StudioArgs, on_failure: fn(&str)) -> Fallible<()> {
+        let subject = flags.subject.as_deref();
         let (workbench, as_json) = (self.workbench(subject), self.arguments.json);
         let mut start = Start::of(&workbench, subject)?;
         if !self.arguments.set.is_empty() || !self.arguments.wear.is_empty() {
-            let turned = self.subject(subject.unwrap_or(&workbench.first_figure()))?;
-            start = Start::Exactly(Box::new(turned));
+            let changed = self.subject(subject.unwrap_or(&workbench.first_figure()))?;
+            start = Start::Exactly(Box::new(changed));
         }
         studio::open(workbench, start, move |error| {
-            tell(&error.to_string());
+            on_failure(&error.to_string());
             Output::new(as_json).finish(Err(error));
         })
     }
 
-    pub fn bench_window(&mut self, written: Option<&String>) -> Fallible<()> {
-        let written = written.cloned().unwrap_or_else(|| self.workbench(None).first_figure());
-        let subject = self.subject(&written)?;
-        let frames = Racer::of(&subject, glam::UVec2::splat(512), Some(&mut self.output))?
-            .run(Race::Frame)?;
+    pub fn bench_window(&mut self, name: Option<&String>) -> Fallible<()> {
+        let name = name.cloned().unwrap_or_else(|| self.workbench(None).first_figure());
+        let subject = self.subject(&name)?;
+        let mut bench = SpeedBench::new(&subject, glam::UVec2::splat(512), Some(&mut self.output))?;
+        let frames = bench.run(Benchmark::Frame)?;
         let plain_frame = Duration::from_secs_f64(frames.map_or(0.0, |ratio| ratio.over / 1e3));
         let found = studio::rehearse(subject)?;
         let ratios = [
-            Ratio::of_times("window_frame", found.frame, plain_frame),
-            Ratio::of_times("window_picture", found.picture, plain_frame),
-            Ratio::of_times("idle", found.idle_work, found.idle),
-            Ratio::of_bytes("memory", found.most_bytes, ALLOWED_BYTES),
-            Ratio::of_bytes("reloads", found.reloaded_bytes[1], found.reloaded_bytes[0]),
+            Ratio::from_times("window_frame", found.frame, plain_frame),
+            Ratio::from_times("window_picture", found.picture, plain_frame),
+            Ratio::from_times("idle", found.idle_work, found.idle),
+            Ratio::from_bytes("memory", found.most_bytes, ALLOWED_BYTES),
+            Ratio::from_bytes("reloads", found.reloaded_bytes[1], found.reloaded_bytes[0]),
         ];
-        self.output.key("ratios", ratios.map(|ratio| ratio.report(&written, &self.output)));
+        self.output.key("ratios", ratios.map(|ratio| ratio.report(&name, &self.output)));
         let rates = [
             ("frames", found.frames_per_s),
             ("full_pictures", found.full_per_s),
             ("coarse_pictures", found.coarse_per_s),
         ];
-        for (name, rate) in rates {
-            self.output.line(format!("{written:10} {name:16}{rate:6.1} a second, in a drag"));
-            self.output.key(&format!("{name}_per_s"), rate);
+        for (kind, rate) in rates {
+            self.output.line(format!("{name:10} {kind:16}{rate:6.1} a second, in a drag"));
+            self.output.key(&format!("{kind}_per_s"), rate);
         }
         Ok(())
     }

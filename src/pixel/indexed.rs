@@ -1,9 +1,9 @@
-//! A picture of palette indexes, and the files that hold one.
+//! A picture of palette indexes, and its encoding as a PNG and as a GIMP palette.
 
 use glam::{IVec2, UVec2};
 
 use super::palette_file::CLEAR_LINE;
-use super::recolor::{Colors, Recoloring};
+use super::recolor::{ColorHistogram, Recoloring};
 use super::{Palette, Sprite, Swatch};
 use crate::color::Rgb;
 use crate::diagnostic::{Diagnostic, Fallible, Logged};
@@ -11,23 +11,22 @@ use crate::picture::{self, Picture, Pixel};
 use crate::text::one_line;
 use crate::view::PixelBox;
 
-/// Index 0 is clear, and index *n* is swatch *n* - 1.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Indexed {
+/// A picture in which index 0 is clear, and index *n* is swatch *n* - 1.
+pub struct IndexedImage {
     pub size_px: UVec2,
     pub indexes: Vec<u8>,
     pub swatches: Vec<Swatch>,
 }
 
-impl Indexed {
-    pub fn clear(size_px: UVec2) -> Fallible<Self> {
+impl IndexedImage {
+    fn clear(size_px: UVec2) -> Fallible<Self> {
         picture::check_size(size_px)?;
         let indexes = vec![0; size_px.element_product() as usize];
         Ok(Self { size_px, indexes, swatches: Vec::new() })
     }
 
-    /// `None` if an opaque picture has too many colours.
-    pub fn of(picture: &Picture) -> Option<Self> {
+    /// Indexes an opaque picture. Returns `None` if it has more than 255 colours.
+    pub fn from_opaque(picture: &Picture) -> Option<Self> {
         let mut indexed = Self::clear(picture.size_px()).or_log("index a picture")?;
         let mut known = std::collections::HashMap::new();
         for (place, pixel) in picture.pixels().iter().enumerate() {
@@ -40,33 +39,35 @@ impl Indexed {
         Some(indexed)
     }
 
-    pub fn area(&self) -> PixelBox {
-        PixelBox::at(IVec2::ZERO, self.size_px)
-    }
-
-    /// The part of a sprite that lies in `area`.
-    pub fn of_sprite(sprite: &Sprite, palette: &Palette, area: PixelBox) -> Fallible<Self> {
-        let (mut indexed, mut colors) = (Self::clear(area.size_px())?, Colors::default());
-        for (dab, color) in sprite.dabs().filter_map(|(_, dab)| Some((dab, palette.color(dab)?))) {
-            colors.meet(color, || palette.swatches(dab));
+    /// Draws sprites, each with its palette and with its feet at the given pixel. If `allowed` has
+    /// any colours, only those are used. Also returns a warning if colours had to be merged.
+    pub fn from_sprites<'a>(
+        size_px: UVec2,
+        sprites: impl IntoIterator<Item = (&'a Sprite, &'a Palette, IVec2)>,
+        allowed: &[Rgb],
+    ) -> Fallible<(Self, Option<Diagnostic>)> {
+        let (mut image, area) = (Self::clear(size_px)?, PixelBox::at(IVec2::ZERO, size_px));
+        let (mut histogram, mut colors) = (ColorHistogram::default(), Vec::new());
+        for (sprite, palette, feet_px) in sprites {
+            for (at, pixel) in sprite.dabs() {
+                let Some(color) = palette.color(pixel) else { continue };
+                histogram.add(color, || palette.swatches(pixel));
+                colors.extend(area.index_of(feet_px + at).map(|place| (place, color)));
+            }
         }
-        let Recoloring { swatches, indexes, .. } = colors.recoloring(&[]);
-        for (index, at) in indexed.indexes.iter_mut().zip(area.points()) {
-            *index = palette.color(sprite.at(at)).map_or(0, |color| indexes[&color.0]);
-        }
-        Ok(Self { swatches, ..indexed })
+        let Recoloring { swatches, indexes, warning } = histogram.recoloring(allowed);
+        colors.into_iter().for_each(|(place, color)| image.indexes[place] = indexes[&color.0]);
+        Ok((Self { swatches, ..image }, warning))
     }
 
     pub fn picture(&self) -> Picture {
-        let inks = self.swatches.iter().map(|swatch| Pixel::opaque(swatch.color));
-        let pixels: Vec<Pixel> = [Pixel::CLEAR].into_iter().chain(inks).collect();
-        let mut picture = Picture::filled(self.size_px, Pixel::CLEAR);
-        for (pixel, &index) in picture.pixels_mut().iter_mut().zip(&self.indexes) {
-            *pixel = pixels[usize::from(index)];
-        }
-        picture
+        let opaque = self.swatches.iter().map(|swatch| Pixel::opaque(swatch.color));
+        let pixels: Vec<Pixel> = [Pixel::CLEAR].into_iter().chain(opaque).collect();
+        let index = |at: IVec2| self.indexes[(at.y * self.size_px.x as i32 + at.x) as usize];
+        Picture::from_fn(self.size_px, |at| pixels[usize::from(index(at))])
     }
 
+    /// Returns the red, green and blue of each index, as PNG and GIF files hold them.
     pub(super) fn color_table(&self) -> Vec<u8> {
         [0; 3].into_iter().chain(self.swatches.iter().flat_map(|swatch| swatch.color.0)).collect()
     }
@@ -85,13 +86,12 @@ impl Indexed {
         Ok(file)
     }
 
-    /// A GIMP palette with the same indexes as the PNG.
+    /// Returns a GIMP palette with the same indexes as the PNG.
     pub fn to_gpl(&self, title: &str) -> String {
-        let line = |Rgb([red, green, blue]), name: &str| {
+        let line = |Swatch { color: Rgb([red, green, blue]), name }: &Swatch| {
             format!("{red:3} {green:3} {blue:3}\t{}\n", one_line(name))
         };
-        let lines: String =
-            self.swatches.iter().map(|swatch| line(swatch.color, &swatch.name)).collect();
+        let lines: String = self.swatches.iter().map(line).collect();
         format!("GIMP Palette\nName: {}\nColumns: 6\n#\n{CLEAR_LINE}\n{lines}", one_line(title))
     }
 }

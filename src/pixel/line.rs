@@ -7,7 +7,8 @@ use crate::view::PixelBox;
 /// A bend smaller than this is drawn straight.
 const STRAIGHT_PX: f32 = 0.55;
 
-/// The pixels from one to another, both included, as far as they lie within `clip`'s rows or columns.
+/// Returns the pixels from one to another, both included, but only as far as they lie within
+/// `clip` along the line's longer axis.
 pub fn run(from: IVec2, to: IVec2, clip: PixelBox) -> impl Iterator<Item = IVec2> {
     let span = (to - from).as_vec2();
     let axis = usize::from(span.y.abs() > span.x.abs());
@@ -17,20 +18,20 @@ pub fn run(from: IVec2, to: IVec2, clip: PixelBox) -> impl Iterator<Item = IVec2
         .map(move |step| from + (span * (step as f32 / steps.max(1) as f32)).round().as_ivec2())
 }
 
-/// The pixel that holds a point. Wild values, NaN among them, land far outside any canvas.
+/// Returns the pixel that holds a point. Huge values and NaN land far outside any canvas.
 pub fn pixel_of(point_px: Vec2) -> IVec2 {
-    let tamed = point_px.map(|px| if px.is_nan() { 1e6 } else { px.clamp(-1e6, 1e6) });
-    tamed.floor().as_ivec2()
+    let bounded = point_px.map(|px| if px.is_nan() { 1e6 } else { px.clamp(-1e6, 1e6) });
+    bounded.floor().as_ivec2()
 }
 
-/// The pixels along a path whose z is its depth, each with the depth there.
+/// Returns the pixels along a path, each with its depth. A point's z is its depth.
 pub fn along(path: &[Vec3], clip: PixelBox) -> Vec<(IVec2, f32)> {
     let mut pixels: Vec<(IVec2, f32)> = Vec::new();
-    for ends in corners(path).windows(2) {
+    for ends in simplified(path).windows(2) {
         let (from, to) = (pixel_of(ends[0].xy()), pixel_of(ends[1].xy()));
         for at in run(from, to, clip) {
             let touches = |other: &(IVec2, f32)| (other.0 - at).abs().max_element() <= 1;
-            // A pixel in the elbow of two that touch at a corner is a doubled one.
+            // The last pixel is redundant if the one before it already touches this one.
             if pixels.last().is_some_and(|last| last.0 == at)
                 || pixels.iter().nth_back(1).is_some_and(touches)
             {
@@ -43,19 +44,18 @@ pub fn along(path: &[Vec3], clip: PixelBox) -> Vec<(IVec2, f32)> {
     pixels
 }
 
-/// The points of a path that matter at this size, by Douglas and Peucker's rule.
-fn corners(path: &[Vec3]) -> Vec<Vec3> {
+/// Simplifies a path by the Douglas-Peucker algorithm.
+fn simplified(path: &[Vec3]) -> Vec<Vec3> {
     let [first, inner @ .., last] = path else { return path.to_vec() };
     let chord = last.xy() - first.xy();
     let off_px = |point: &Vec3| {
         let offset = point.xy() - first.xy();
-        offset.distance(
-            chord * (offset.dot(chord) / chord.length_squared().max(1e-9)).clamp(0.0, 1.0),
-        )
+        let share = offset.dot(chord) / chord.length_squared().max(1e-9);
+        offset.distance(chord * share.clamp(0.0, 1.0))
     };
     match inner.iter().map(off_px).enumerate().max_by(|a, b| a.1.total_cmp(&b.1)) {
         Some((index, off_px)) if off_px > STRAIGHT_PX => {
-            [&corners(&path[..index + 2])[..], &corners(&path[index + 1..])[1..]].concat()
+            [&simplified(&path[..index + 2])[..], &simplified(&path[index + 1..])[1..]].concat()
         }
         _ => vec![*first, *last],
     }

@@ -17,35 +17,36 @@ pub(super) const CLEAR_LINE: &str = "  0   0   0\tclear";
 const TABLE_BYTES: usize = 768;
 
 pub struct PaletteFile {
-    /// In their order, but for repeats and those that are clear.
+    /// The colours in the file's order, without repeats and transparent entries.
     pub colors: Vec<Rgb>,
-    /// What the user should know about how a text form was read.
+    /// A warning about a text file's encoding.
     pub warning: Option<Diagnostic>,
 }
 
+/// Reads a palette. Its format is told by its first bytes, or failing that by its extension.
 pub fn read(path: &Path) -> Fallible<PaletteFile> {
     let mut warning = None;
     let (bytes, place) = (text::read_bytes(path, limits::TEXT_BYTES)?, Place::of_path(path));
     let damaged = |kind: &str| place.error(format!("This {kind} is damaged. Save it again."));
     let is_named = |kind: &str| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(kind));
     let colors = match bytes[..] {
-        [b'A', b'S', b'E', b'F', ..] => of_adobe_swatches(&bytes, &place)?,
+        [b'A', b'S', b'E', b'F', ..] => read_adobe_swatches(&bytes, &place)?,
         [_, _, _, _, 0xe0, 0xa5, ..] => {
-            of_aseprite(&bytes).ok_or_else(|| damaged("Aseprite file"))?
+            read_aseprite(&bytes).ok_or_else(|| damaged("Aseprite file"))?
         }
-        [0x89, b'P', b'N', b'G', ..] => of_png(&bytes).ok_or_else(|| damaged("PNG"))?,
+        [0x89, b'P', b'N', b'G', ..] => read_png(&bytes).ok_or_else(|| damaged("PNG"))?,
         [b'R', b'I', b'F', b'F', _, _, _, _, b'P', b'A', b'L', b' ', ref chunks @ ..] => {
-            of_riff(chunks).ok_or_else(|| damaged("RIFF palette"))?
+            read_riff(chunks).ok_or_else(|| damaged("RIFF palette"))?
         }
-        _ if is_named("act") => of_color_table(&bytes).ok_or_else(|| damaged("colour table"))?,
+        _ if is_named("act") => read_color_table(&bytes).ok_or_else(|| damaged("colour table"))?,
         _ => {
             let file = TextFile::decode(path.display().to_string(), &bytes);
-            match TextForm::of(&file.text, is_named("txt")) {
+            match TextFormat::detect(&file.text, is_named("txt")) {
                 Some(form) => {
                     warning = file.encoding_warning();
-                    of_text(&file, form)?
+                    read_text(&file, form)?
                 }
-                None => of_triples(&bytes).filter(|_| is_named("pal")).ok_or_else(|| {
+                None => read_triples(&bytes).filter(|_| is_named("pal")).ok_or_else(|| {
                     place.error(format!(
                         "This kind of palette is not read. Save it as one of: .{}.",
                         EXTENSIONS.join(", .")
@@ -65,9 +66,9 @@ pub fn read(path: &Path) -> Fallible<PaletteFile> {
     }
 }
 
-/// Every text form is a colour a line, under a header of its own.
+/// The text formats. Each has a colour a line, under a header of its own.
 #[derive(Clone, Copy, PartialEq)]
-enum TextForm {
+enum TextFormat {
     Gimp,
     Jasc,
     /// Lines of `rrggbb` or `aarrggbb`.
@@ -76,9 +77,9 @@ enum TextForm {
     Hex,
 }
 
-impl TextForm {
-    /// `None` for a binary file.
-    fn of(text: &str, is_named_txt: bool) -> Option<Self> {
+impl TextFormat {
+    /// Returns the format of `text`, or `None` for a binary file.
+    fn detect(text: &str, is_named_txt: bool) -> Option<Self> {
         let first = text.trim_start().lines().next().unwrap_or_default().trim().to_lowercase();
         let is_printable = |letter: &char| letter.is_ascii_graphic() || letter.is_whitespace();
         let unprintable: Vec<char> = text.chars().filter(|letter| !is_printable(letter)).collect();
@@ -93,7 +94,8 @@ impl TextForm {
         }
     }
 
-    /// A line's colour and its alpha, as digits. After a `#` the alpha is always last, as in CSS.
+    /// Splits a line into the digits of its colour and its alpha. After a `#` the alpha is always
+    /// last, as in CSS.
     fn color_and_alpha(self, line: &str) -> (&str, &str) {
         let digits = line.strip_prefix('#').unwrap_or(line);
         if digits.len() != 8 || !digits.bytes().all(|digit| digit.is_ascii_hexdigit()) {
@@ -106,31 +108,32 @@ impl TextForm {
     }
 }
 
-/// Refuses a list that is all opaque only if its alpha is at the other end than its form has it.
-fn check_alpha_order(file: &TextFile, form: TextForm) -> Fallible<()> {
+/// Refuses a list whose alpha seems to be at the wrong end: its colours are all opaque when read in
+/// the other order, and not when read in its own format's.
+fn check_alpha_order(file: &TextFile, form: TextFormat) -> Fallible<()> {
     /// Fewer colours than this may well all have a full red or a full blue.
-    const LEAST_TELLING: usize = 3;
+    const LEAST_LINES: usize = 3;
     let (other, advice) = match form {
-        TextForm::Hex => (TextForm::PaintNet, "`aarrggbb`. If so, end the file's name in .txt"),
-        TextForm::PaintNet => (TextForm::Hex, "`rrggbbaa`. If so, end the file's name in .hex"),
-        TextForm::Gimp | TextForm::Jasc => return Ok(()),
+        TextFormat::Hex => (TextFormat::PaintNet, "`aarrggbb`. If so, end the file's name in .txt"),
+        TextFormat::PaintNet => (TextFormat::Hex, "`rrggbbaa`. If so, end the file's name in .hex"),
+        TextFormat::Gimp | TextFormat::Jasc => return Ok(()),
     };
     let lines = file.text.lines().map(str::trim);
     let lines: Vec<&str> = lines.filter(|line| line.len() == 8 && !line.starts_with(';')).collect();
-    let is_opaque = |form: TextForm| {
+    let is_opaque = |form: TextFormat| {
         lines.iter().all(|line| form.color_and_alpha(line).1.eq_ignore_ascii_case("ff"))
     };
-    let has_header = file.text.trim_start().starts_with(';') && form == TextForm::PaintNet;
-    if lines.len() >= LEAST_TELLING && !has_header && is_opaque(other) && !is_opaque(form) {
+    let has_header = file.text.trim_start().starts_with(';') && form == TextFormat::PaintNet;
+    if lines.len() >= LEAST_LINES && !has_header && is_opaque(other) && !is_opaque(form) {
         let cause = format!("These colours seem to be {advice}. If not, give them six digits.");
         return Err(file.whole().error(cause));
     }
     Ok(())
 }
 
-fn of_text(file: &TextFile, form: TextForm) -> Fallible<Vec<Rgb>> {
+fn read_text(file: &TextFile, form: TextFormat) -> Fallible<Vec<Rgb>> {
     check_alpha_order(file, form)?;
-    let (is_gimp, is_jasc) = (form == TextForm::Gimp, form == TextForm::Jasc);
+    let (is_gimp, is_jasc) = (form == TextFormat::Gimp, form == TextFormat::Jasc);
     let mut header_lines = if is_jasc { 3 } else { usize::from(is_gimp) };
     let (mut colors, mut has_alpha, mut next_offset) = (Vec::new(), is_jasc, 0);
     for whole in file.text.split_inclusive('\n') {
@@ -167,7 +170,7 @@ fn of_text(file: &TextFile, form: TextForm) -> Fallible<Vec<Rgb>> {
     Ok(colors)
 }
 
-fn of_adobe_swatches(bytes: &[u8], place: &Place) -> Fallible<Vec<Rgb>> {
+fn read_adobe_swatches(bytes: &[u8], place: &Place) -> Fallible<Vec<Rgb>> {
     let (groups, loose) = adobe_swatch_exchange::read_ase(bytes)
         .map_err(|_| place.error("This swatch file is damaged. Save it again."))?;
     let blocks = groups.into_iter().flat_map(|group| group.blocks).chain(loose);
@@ -182,8 +185,8 @@ fn of_adobe_swatches(bytes: &[u8], place: &Place) -> Fallible<Vec<Rgb>> {
         .collect()
 }
 
-/// A file has the newer kind of palette, the older, or both alike.
-fn of_aseprite(bytes: &[u8]) -> Option<Vec<Rgb>> {
+/// Reads an Aseprite file, which has the newer kind of palette chunk, the older, or both.
+fn read_aseprite(bytes: &[u8]) -> Option<Vec<Rgb>> {
     let (mut newer, mut older) = (Vec::new(), Vec::new());
     for chunk in &parse_raw_file(bytes).ok()?.frames.first()?.chunks {
         if let Chunk::Palette(palette) = chunk {
@@ -197,13 +200,13 @@ fn of_aseprite(bytes: &[u8]) -> Option<Vec<Rgb>> {
     Some(if newer.is_empty() { older } else { opaque.collect() })
 }
 
-fn of_png(bytes: &[u8]) -> Option<Vec<Rgb>> {
+fn read_png(bytes: &[u8]) -> Option<Vec<Rgb>> {
     let picture = image::load_from_memory(bytes).ok()?.into_rgba8();
     Some(picture.pixels().filter(|it| it[3] > 0).map(|it| Rgb([it[0], it[1], it[2]])).collect())
 }
 
-/// Photoshop's table: 256 colours, and perhaps how many of them count and which is transparent.
-fn of_color_table(bytes: &[u8]) -> Option<Vec<Rgb>> {
+/// Reads Photoshop's table: 256 colours, and perhaps how many count and which is transparent.
+fn read_color_table(bytes: &[u8]) -> Option<Vec<Rgb>> {
     let (table, tail) = bytes.split_at_checked(TABLE_BYTES)?;
     let mut numbers = tail.as_chunks().0.iter().map(|&pair| usize::from(u16::from_be_bytes(pair)));
     let (count, transparent) = (numbers.next().unwrap_or(256), numbers.next());
@@ -211,26 +214,24 @@ fn of_color_table(bytes: &[u8]) -> Option<Vec<Rgb>> {
     Some(entries.filter(|(index, _)| Some(*index) != transparent).map(|(_, &it)| Rgb(it)).collect())
 }
 
-/// Windows' palette. Its `data` chunk has a version, a count, and four bytes a colour, of which
-/// the last holds flags and is no alpha.
-fn of_riff(mut chunks: &[u8]) -> Option<Vec<Rgb>> {
+/// Reads Windows' palette. Its `data` chunk has a version, a count, and four bytes a colour, of
+/// which the last holds flags and is not an alpha.
+fn read_riff(mut chunks: &[u8]) -> Option<Vec<Rgb>> {
     loop {
         let (name, rest) = chunks.split_first_chunk::<4>()?;
         let (length, body) = rest.split_first_chunk()?;
         if name == b"data" {
             let (&[_, _, low, high], entries) = body.split_first_chunk()?;
             let entries = entries.as_chunks().0.get(..u16::from_le_bytes([low, high]).into())?;
-            return Some(
-                entries.iter().map(|&[red, green, blue, _]| Rgb([red, green, blue])).collect(),
-            );
+            return Some(entries.iter().map(|&[r, g, b, _]| Rgb([r, g, b])).collect());
         }
         chunks = body.get(u32::from_le_bytes(*length).checked_next_multiple_of(2)? as usize..)?;
     }
 }
 
-/// Red, green and blue bytes with no header. A full table with no byte over 63 is a VGA card's,
-/// whose levels have six bits.
-fn of_triples(bytes: &[u8]) -> Option<Vec<Rgb>> {
+/// Reads red, green and blue bytes with no header. A full table with no byte over 63 is a VGA
+/// card's, whose levels have six bits.
+fn read_triples(bytes: &[u8]) -> Option<Vec<Rgb>> {
     let (triples, []) = bytes.as_chunks::<3>() else { return None };
     let is_vga = bytes.len() == TABLE_BYTES && bytes.iter().all(|&level| level < 64);
     let widened = |level: u8| if is_vga { level << 2 | level >> 4 } else { level };

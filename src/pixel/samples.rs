@@ -1,8 +1,9 @@
-//! The raw samples of a sprite, several to a pixel, and what each pixel's have to say.
+//! Decodes the renderer's samples of a sprite, several to a pixel, and groups those of each pixel
+//! into fragments.
 
 use glam::{IVec2, UVec2, Vec3};
 
-use super::palette::{Paint, Paints};
+use super::palette::{RampId, TintTable};
 use crate::limits;
 use crate::picture::Picture;
 use crate::view::{Camera, PixelBox};
@@ -10,60 +11,68 @@ use crate::view::{Camera, PixelBox};
 /// A thin tube that is narrower than this is a wire, and is drawn as a line.
 pub const WIRE_PX: f32 = 1.7;
 
-/// Pictures of one shot, as `Sampled` describes them.
-pub struct Pictures {
+/// The supersampled pictures of one shot. `render::Sampled` describes how each is packed.
+pub struct SampleBuffers {
+    /// The tone, the depth and the material of each sample.
     pub inks: Picture,
+    /// The painter's unlit colour at each sample.
     pub swatches: Picture,
     pub normals: Option<Picture>,
 }
 
 #[derive(Clone, Copy)]
-struct Sample {
-    paint: Paint,
+struct SpriteSample {
+    ramp: RampId,
     is_wire: bool,
+    /// The cube root of the lit luminance.
     tone: f32,
     depth_px: f32,
     normal: Vec3,
 }
 
-/// The samples of one paint within one pixel.
+/// The samples of one ramp within one pixel.
 #[derive(Clone, Copy)]
-pub struct Share {
-    pub paint: Paint,
+pub struct Fragment {
+    pub ramp: RampId,
+    /// The share of the pixel that the samples cover.
     pub area_px: f32,
     pub step: f32,
     pub depth_px: f32,
-    /// In the figure's space. Zero unless normals were asked for.
+    /// The mean normal in the figure's space, which is zero unless normals were asked for.
     pub normal: Vec3,
-    /// Of one of them.
+    /// The position of one of the samples, in the figure's space.
     pub point_m: Vec3,
 }
 
-#[derive(Clone, Default)]
-pub struct Vote {
-    /// What a wire hides is taken to be like the rest of the pixel.
+/// What the samples of one pixel have hit.
+pub struct PixelHits {
+    /// The share of the pixel that the figure covers, wires aside. What lies behind a wire is taken
+    /// to be like the rest of the pixel.
     pub coverage: f32,
-    /// Of all but wires, the largest first.
-    pub shares: Vec<Share>,
-    pub wire: Option<Paint>,
+    /// The fragments of everything but wires, the largest first.
+    pub fragments: Vec<Fragment>,
+    /// The ramp of the wire that has the most samples here.
+    pub wire: Option<RampId>,
 }
 
-pub struct Votes {
+/// What the samples of each pixel of a sprite have hit.
+pub struct HitGrid {
     pub canvas: PixelBox,
-    /// At the sprite's own scale.
+    /// The camera at the sprite's own scale, without the supersampling.
     pub camera: Camera,
     pub px_per_m: f32,
-    votes: Vec<Vote>,
+    pixels: Vec<PixelHits>,
 }
 
-impl Pictures {
-    fn sample(&self, at: IVec2, paints: &Paints) -> Option<Sample> {
+impl SampleBuffers {
+    /// Unpacks one sample. Returns `None` if its ray missed the figure.
+    fn sample(&self, at: IVec2, tints: &TintTable) -> Option<SpriteSample> {
         let ink = self.inks.at(at);
         let [tone, low, high] = ink.color.0;
         let material = (ink.alpha & 127).checked_sub(1)?.min(limits::MATERIALS as u8 - 1);
         let unpacked = |all: &Picture| Vec3::from(all.at(at).color.0.map(f32::from)) / 127.5 - 1.0;
-        Some(Sample {
-            paint: paints.nearest(material, self.swatches.at(at).color),
+        Some(SpriteSample {
+            ramp: tints.nearest(material, self.swatches.at(at).color),
             is_wire: ink.alpha >= 128,
             tone: f32::from(tone) / 255.0,
             depth_px: f32::from(i16::from_le_bytes([low, high])) / 16.0 * WIRE_PX,
@@ -72,70 +81,72 @@ impl Pictures {
     }
 }
 
-impl Votes {
-    pub fn count(
-        pictures: &Pictures,
-        paints: &Paints,
+impl HitGrid {
+    pub fn new(
+        buffers: &SampleBuffers,
+        tints: &TintTable,
         canvas: PixelBox,
         camera: Camera,
         px_per_m: f32,
     ) -> Self {
-        let per_side = pictures.inks.size_px().x / canvas.size_px().x;
+        let per_side = buffers.inks.size_px().x / canvas.size_px().x;
         let all = per_side.pow(2) as f32;
-        let share = |own: &[(IVec2, Sample)]| {
+        let fragment = |own: &[(IVec2, SpriteSample)]| {
             let (count, (at, middle)) = (own.len() as f32, own[own.len() / 2]);
-            let mean = |of: fn(&Sample) -> f32| own.iter().map(|it| of(&it.1)).sum::<f32>() / count;
+            let mean_tone = own.iter().map(|it| it.1.tone).sum::<f32>() / count;
             let at_px = canvas.min.as_vec2() + (at.as_vec2() + 0.5) / per_side as f32;
             let depth_m = middle.depth_px / px_per_m + camera.depth_m(Vec3::ZERO);
-            Share {
-                paint: middle.paint,
+            Fragment {
+                ramp: middle.ramp,
                 area_px: count / all,
-                step: paints.step_of(middle.paint, mean(|sample| sample.tone)),
-                depth_px: mean(|sample| sample.depth_px),
+                step: tints.step_for(middle.ramp, mean_tone),
+                depth_px: own.iter().map(|it| it.1.depth_px).sum::<f32>() / count,
                 normal: own.iter().map(|it| it.1.normal).sum::<Vec3>().normalize_or_zero(),
                 point_m: camera.point_m(at_px, depth_m),
             }
         };
-        let shares = |mut samples: Vec<(IVec2, Sample)>| {
-            samples.sort_by_key(|(_, sample)| sample.paint);
-            let mut shares =
-                Vec::from_iter(samples.chunk_by(|a, b| a.1.paint == b.1.paint).map(share));
-            shares.sort_by(|a, b| b.area_px.total_cmp(&a.area_px));
-            shares
+        let fragments = |mut samples: Vec<(IVec2, SpriteSample)>| {
+            samples.sort_by_key(|(_, sample)| sample.ramp);
+            let groups = samples.chunk_by(|a, b| a.1.ramp == b.1.ramp);
+            let mut fragments = Vec::from_iter(groups.map(fragment));
+            fragments.sort_by(|a, b| b.area_px.total_cmp(&a.area_px));
+            fragments
         };
-        let vote = |at: IVec2| {
+        let pixel = |at: IVec2| {
             let block = PixelBox::at((at - canvas.min) * per_side as i32, UVec2::splat(per_side));
-            let samples = block.points().filter_map(|at| Some((at, pictures.sample(at, paints)?)));
+            let samples = block.points().filter_map(|at| Some((at, buffers.sample(at, tints)?)));
             let (wires, rest): (Vec<_>, Vec<_>) = samples.partition(|(_, sample)| sample.is_wire);
-            Vote {
+            PixelHits {
                 coverage: rest.len() as f32 / (all - wires.len() as f32).max(per_side as f32),
-                shares: shares(rest),
-                wire: shares(wires).first().map(|share| share.paint),
+                fragments: fragments(rest),
+                wire: fragments(wires).first().map(|fragment| fragment.ramp),
             }
         };
-        Self { canvas, camera, px_per_m, votes: canvas.points().map(vote).collect() }
+        Self { canvas, camera, px_per_m, pixels: canvas.points().map(pixel).collect() }
     }
 
-    pub fn at(&self, at: IVec2) -> &Vote {
-        static NOTHING: Vote = Vote { coverage: 0.0, shares: Vec::new(), wire: None };
-        self.canvas.index_of(at).map_or(&NOTHING, |index| &self.votes[index])
+    pub fn at(&self, at: IVec2) -> &PixelHits {
+        static NOTHING: PixelHits = PixelHits { coverage: 0.0, fragments: Vec::new(), wire: None };
+        self.canvas.index_of(at).map_or(&NOTHING, |index| &self.pixels[index])
     }
 
-    /// How much of a paint shows within so many pixels.
-    pub fn area_round_px(&self, at: IVec2, reach_px: i32, paint: Paint) -> f32 {
+    /// Returns how much of a ramp shows in the square that reaches `reach_px` from `at`.
+    pub fn area_near_px(&self, at: IVec2, reach_px: i32, ramp: RampId) -> f32 {
         let round = PixelBox::at(at, UVec2::ONE).grown(reach_px).points();
-        let shares = round.flat_map(|at| &self.at(at).shares);
-        shares.filter(|share| share.paint == paint).map(|share| share.area_px).sum()
+        let fragments = round.flat_map(|at| &self.at(at).fragments);
+        fragments.filter(|fragment| fragment.ramp == ramp).map(|fragment| fragment.area_px).sum()
     }
 }
 
-impl Vote {
-    /// The largest share of the commonest material.
-    pub fn winner(&self) -> Option<Share> {
-        let of_material = |share: &Share| {
-            let alike = self.shares.iter().filter(|it| it.paint.material == share.paint.material);
+impl PixelHits {
+    /// Returns the largest fragment of the material that covers most of the pixel.
+    pub fn dominant(&self) -> Option<Fragment> {
+        let all = || self.fragments.iter();
+        let material_px = |own: &Fragment| {
+            let alike = all().filter(|it| it.ramp.material == own.ramp.material);
             alike.map(|it| it.area_px).sum::<f32>()
         };
-        self.shares.iter().rev().max_by(|a, b| of_material(a).total_cmp(&of_material(b))).copied()
+        // `max_by` takes the last of equals, so the fragments go in with the largest last.
+        all().rev().max_by(|a, b| material_px(a).total_cmp(&material_px(b))).copied()
     }
 }

@@ -9,11 +9,12 @@ use crate::view::{Camera, PixelBox};
 
 pub const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 
-/// What is left of the ground's colour under a dot's shadow.
+/// The share of the ground's colour that is left in a sprite's shadow.
 pub const SHADOW_SHARE: f32 = 0.66;
 /// The light on a top edge is broken at one pixel in this many.
 const RIM_BREAK: i32 = 7;
 
+/// How a sprite was made: rendered, drawn by the glyph, or at 1 or 2 px as a dot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Technique {
     Render,
@@ -30,42 +31,44 @@ impl Technique {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sprite {
     pub technique: Technique,
-    canvas: PixelBox,
-    dabs: Vec<Dab>,
-    /// In the figure's space. Zero where none was sampled.
+    /// The area that may be drawn on.
+    pub(super) canvas: PixelBox,
+    pixels: Vec<Dab>,
+    /// Each pixel's normal in the figure's space, or zero where none was sampled.
     normals: Vec<Vec3>,
 }
 
 impl Sprite {
     pub(super) fn blank(technique: Technique, canvas: PixelBox) -> Self {
-        let dabs = vec![Dab::Clear; canvas.size_px().element_product() as usize];
-        Self { technique, canvas, normals: vec![Vec3::ZERO; dabs.len()], dabs }
-    }
-
-    pub fn canvas(&self) -> PixelBox {
-        self.canvas
+        let pixels = vec![Dab::Clear; canvas.size_px().element_product() as usize];
+        Self { technique, canvas, normals: vec![Vec3::ZERO; pixels.len()], pixels }
     }
 
     pub fn at(&self, at: IVec2) -> Dab {
-        self.canvas.index_of(at).map_or(Dab::Clear, |index| self.dabs[index])
+        self.canvas.index_of(at).map_or(Dab::Clear, |index| self.pixels[index])
     }
 
-    /// Outside the canvas, does nothing.
-    pub(super) fn put(&mut self, at: IVec2, dab: Dab) {
+    /// Sets a pixel, unless it is outside the canvas.
+    pub(super) fn put(&mut self, at: IVec2, pixel: Dab) {
         if let Some(index) = self.canvas.index_of(at) {
-            self.dabs[index] = dab;
+            self.pixels[index] = pixel;
         }
     }
 
-    pub(super) fn turn(&mut self, at: IVec2, normal: Vec3) {
+    pub(super) fn put_normal(&mut self, at: IVec2, normal: Vec3) {
         if let Some(index) = self.canvas.index_of(at) {
             self.normals[index] = normal;
         }
     }
 
-    /// With x to the right, y up and z toward the viewer. A line or a glyph turns away at its edges.
+    fn sampled_normal(&self, at: IVec2) -> Vec3 {
+        self.canvas.index_of(at).map_or(Vec3::ZERO, |index| self.normals[index])
+    }
+
+    /// Returns a pixel's normal, with x to the right, y up and z toward the viewer. A line or a
+    /// glyph has no sampled normals, so it gets ones that lean outward at its edges.
     pub fn normal(&self, at: IVec2, camera: &Camera) -> Vec3 {
-        let sampled = self.canvas.index_of(at).map_or(Vec3::ZERO, |index| self.normals[index]);
+        let sampled = self.sampled_normal(at);
         let seen = Vec3::from([camera.right, camera.up, -camera.forward].map(|it| it.dot(sampled)));
         let open = SIDES.iter().filter(|side| self.at(at + **side).material().is_none());
         let outward = open.sum::<IVec2>().as_vec2();
@@ -73,57 +76,61 @@ impl Sprite {
         seen.with_z(seen.z.max(0.0)).normalize_or(guessed)
     }
 
-    /// With a dark pixel beside each one on its edge.
+    /// Returns the sprite with a dark pixel beside each pixel on its edge.
     pub fn outlined(&self) -> Self {
         let mut outlined = Self::blank(self.technique, self.canvas.grown(1));
         for at in outlined.canvas.points() {
             let touches = SIDES.iter().any(|side| self.at(at + *side).material().is_some());
             let own = self.at(at);
             outlined.put(at, if touches && !own.is_opaque() { Dab::Outline } else { own });
-            outlined.turn(at, self.canvas.index_of(at).map_or(Vec3::ZERO, |it| self.normals[it]));
+            outlined.put_normal(at, self.sampled_normal(at));
         }
         outlined
     }
 
-    /// Whether the two would look the same.
-    pub fn is_like(&self, other: &Self) -> bool {
+    pub fn looks_like(&self, other: &Self) -> bool {
         self.dabs().eq(other.dabs())
     }
 
-    /// Every pixel that is not clear.
+    /// Returns every pixel that is not clear.
+    // RENAME dabs pixels
     pub fn dabs(&self) -> impl Iterator<Item = (IVec2, Dab)> {
-        self.canvas.points().zip(self.dabs.iter().copied()).filter(|(_, dab)| *dab != Dab::Clear)
+        self.canvas
+            .points()
+            .zip(self.pixels.iter().copied())
+            .filter(|(_, pixel)| *pixel != Dab::Clear)
     }
 
-    /// The smallest box that holds the figure.
+    /// Returns the smallest box that holds the figure.
     pub fn extent(&self) -> Option<PixelBox> {
-        let inked = self.dabs().filter(|(_, dab)| dab.is_opaque());
-        inked.map(|(at, _)| PixelBox::at(at, UVec2::ONE)).reduce(PixelBox::union)
+        let opaque = self.dabs().filter(|(_, pixel)| pixel.is_opaque());
+        opaque.map(|(at, _)| PixelBox::at(at, UVec2::ONE)).reduce(PixelBox::union)
     }
 
-    /// The extent, carried down to the ground row.
+    /// Returns the extent, extended down to the ground row.
     pub fn standing_extent(&self) -> PixelBox {
         let extent = self.extent().unwrap_or(PixelBox::at(IVec2::NEG_Y, UVec2::ONE));
         PixelBox { max: extent.max.with_y(extent.max.y.max(0)), ..extent }
     }
 
-    /// A dark shape, with the sun on its top edge.
+    /// Returns the sprite as a dark shape, with the sun on its top edge.
     pub(super) fn back_lit(&self) -> Self {
         let mut dark = self.clone();
         let top = self.extent().map_or(0, |extent| extent.min.y);
-        for (at, dab) in self.dabs() {
-            let Dab::Ink { paint, step } = dab else { continue };
+        for (at, pixel) in self.dabs() {
+            let Dab::Shade { ramp, step } = pixel else { continue };
             // The light comes from above, so what is under the body or low on a leg stays dark.
             let is_open = (1..=3).all(|up| self.at(at - IVec2::Y * up).material().is_none());
             let is_edge = is_open && at.y <= top / 3 && self.at(at + IVec2::Y).material().is_some();
             let is_lit = is_edge && (at.x + 3 * at.y).rem_euclid(RIM_BREAK) != 0;
-            let shaded = Dab::Ink { paint, step: step / 5 };
-            dark.put(at, if is_lit { Dab::Rim { material: paint.material } } else { shaded });
+            let shaded = Dab::Shade { ramp, step: step / 5 };
+            dark.put(at, if is_lit { Dab::Rim { material: ramp.material } } else { shaded });
         }
         dark
     }
 
-    /// With hard alpha, but for a shadow, which gives the right darkness over a middling ground.
+    /// Returns `area` as a picture. Only a shadow is translucent: its alpha leaves
+    /// [`SHADOW_SHARE`] of a mid-grey ground.
     pub fn picture(&self, palette: &Palette, area: PixelBox) -> Picture {
         let linear_share =
             Rgb([(128.0 * SHADOW_SHARE) as u8; 3]).luminance() / Rgb([128; 3]).luminance();
@@ -131,11 +138,11 @@ impl Sprite {
             Pixel { color: Rgb([0; 3]), alpha: (255.0 * (1.0 - linear_share)).min(127.0) as u8 };
         Picture::from_fn(area.size_px(), |at| match self.at(area.min + at) {
             Dab::Shadow => shadow,
-            dab => palette.color(dab).map_or(Pixel::CLEAR, Pixel::opaque),
+            pixel => palette.color(pixel).map_or(Pixel::CLEAR, Pixel::opaque),
         })
     }
 
-    /// A line for each row, with a letter for each material and a full stop for nothing.
+    /// Returns a line for each row, with a letter for each material and a full stop for nothing.
     pub fn text(&self, palette: &Palette) -> String {
         let PixelBox { min, max } = self.standing_extent();
         let letter = |x, y| {

@@ -1,4 +1,5 @@
-//! Imports run one way: between the rooms of `src/`, between the studio's own, and between files.
+//! The shape of the source. Imports run one way, between the rooms of `src/`, within the studio and
+//! the program room, and between files. No type name means two things.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -7,14 +8,15 @@ use syn::visit::{self, Visit};
 
 use crate::support::repository;
 
-/// Each imports only from those before it.
+/// Each room imports only from those before it.
 const ROOMS: &str = "limits diagnostic color text ron_file ron_comments knob picture view draft rig session \
-    interpreter program render gpu child workbench pixel mesh board shaping meadow library usage \
-    studio cli under_test";
+    interpreter program render gpu child workbench pixel mesh board shaping meadow export library \
+    usage studio cli under_test";
 const STUDIO_ROOMS: &str = "model jobs widgets context panels pages app";
-/// Rooms, and what they must not know although it comes before them.
-const STRANGERS: [(&str, &str); 2] =
-    [("pixel mesh board shaping meadow", "gpu child"), ("library", "child")];
+const PROGRAM_STAGES: &str = "syntax messages glsl link lints export host";
+/// Rooms, and what they must not import although it comes before them.
+const FORBIDDEN: [(&str, &str); 2] =
+    [("pixel mesh board shaping meadow export", "gpu child"), ("library", "child")];
 /// Crates, and the only rooms that may name them.
 const CONFINED: [(&str, &str); 3] =
     [("clap", "cli"), ("egui eframe", "studio"), ("wgpu", "gpu studio")];
@@ -25,11 +27,13 @@ type Name = Vec<String>;
 #[derive(Default)]
 struct File {
     module: Name,
-    /// Every path that it writes, tests aside.
+    /// Every path that the file mentions outside its tests.
     named: Vec<Name>,
-    /// What its `pub use`s offer, by the last name.
-    offered: BTreeMap<String, Name>,
+    /// What the file's `pub use`s export, by the last name of each path.
+    exported: BTreeMap<String, Name>,
     children: BTreeSet<String>,
+    /// The names of the structs, enums, traits and type aliases that the file declares.
+    types: Vec<String>,
 }
 
 impl File {
@@ -42,25 +46,25 @@ impl File {
         }
     }
 
-    fn read_use(&mut self, tree: &syn::UseTree, mut path: Name, is_offer: bool) {
+    fn read_use(&mut self, tree: &syn::UseTree, mut path: Name, is_export: bool) {
         match tree {
             syn::UseTree::Path(step) => {
                 path.push(step.ident.to_string());
-                return self.read_use(&step.tree, path, is_offer);
+                return self.read_use(&step.tree, path, is_export);
             }
             syn::UseTree::Group(group) => {
                 return group
                     .items
                     .iter()
-                    .for_each(|item| self.read_use(item, path.clone(), is_offer));
+                    .for_each(|item| self.read_use(item, path.clone(), is_export));
             }
             syn::UseTree::Name(syn::UseName { ident })
             | syn::UseTree::Rename(syn::UseRename { ident, .. }) => path.push(ident.to_string()),
             syn::UseTree::Glob(_) => {}
         }
         let name = self.absolute(&path);
-        if is_offer {
-            self.offered.insert(name[name.len() - 1].clone(), name);
+        if is_export {
+            self.exported.insert(name[name.len() - 1].clone(), name);
         } else {
             self.named.push(name);
         }
@@ -68,6 +72,17 @@ impl File {
 }
 
 impl Visit<'_> for File {
+    fn visit_item(&mut self, item: &syn::Item) {
+        if let syn::Item::Struct(syn::ItemStruct { ident, .. })
+        | syn::Item::Enum(syn::ItemEnum { ident, .. })
+        | syn::Item::Trait(syn::ItemTrait { ident, .. })
+        | syn::Item::Type(syn::ItemType { ident, .. }) = item
+        {
+            self.types.push(ident.to_string());
+        }
+        visit::visit_item(self, item);
+    }
+
     fn visit_item_use(&mut self, item: &syn::ItemUse) {
         self.read_use(&item.tree, Vec::new(), !matches!(item.vis, syn::Visibility::Inherited));
     }
@@ -80,7 +95,7 @@ impl Visit<'_> for File {
         visit::visit_path(self, path);
     }
 
-    /// The only modules with bodies are tests.
+    /// Skips modules with bodies, since those are all tests.
     fn visit_item_mod(&mut self, _: &syn::ItemMod) {}
 }
 
@@ -107,18 +122,20 @@ fn files() -> BTreeMap<Name, File> {
     files
 }
 
-/// The file that declares `name`, through any `pub use`.
+/// Returns the file that declares `name`, through any `pub use`.
 fn home<'a>(name: &[String], files: &'a BTreeMap<Name, File>) -> Option<&'a Name> {
     let file = (1..=name.len()).rev().find_map(|length| files.get(&name[..length]))?;
-    match name.get(file.module.len()).and_then(|item| file.offered.get(item)) {
-        Some(offered) => home(offered, files),
+    match name.get(file.module.len()).and_then(|item| file.exported.get(item)) {
+        Some(exported) => home(exported, files),
         None => Some(&file.module),
     }
 }
 
+/// Returns each pair of a file and another that it imports from.
 fn imports(files: &BTreeMap<Name, File>) -> BTreeSet<(&Name, &Name)> {
-    let of = |file| std::iter::repeat(file).zip(&files[file].named);
-    let all = files.keys().flat_map(of).filter_map(|(file, name)| Some((file, home(name, files)?)));
+    let mentions = |file| std::iter::repeat(file).zip(&files[file].named);
+    let all =
+        files.keys().flat_map(mentions).filter_map(|(file, name)| Some((file, home(name, files)?)));
     all.filter(|(from, to)| from != to).collect()
 }
 
@@ -126,27 +143,56 @@ fn is_among(words: &str, word: Option<&String>) -> bool {
     words.split(' ').any(|listed| word.is_some_and(|word| word == listed))
 }
 
+/// Asserts that each module directly inside `parent` imports only from those before it in `order`.
+#[track_caller]
+fn assert_one_way(parent: &str, order: &str) {
+    let (files, parent) = (files(), Vec::from_iter(parent.split("::").map(String::from)));
+    // The parent's own file comes after all of its modules.
+    let rank = |name: &Name| {
+        let Some(room) = name.get(parent.len()) else { return usize::MAX };
+        let place = order.split(' ').position(|listed| listed == room);
+        place.unwrap_or_else(|| panic!("{room} has no place in the order"))
+    };
+    let mut inside = imports(&files);
+    inside.retain(|(from, to)| from.starts_with(&parent) && to.starts_with(&parent));
+    assert!(!inside.is_empty());
+    assert_none(inside.into_iter().filter(|(from, to)| rank(to) > rank(from)));
+}
+
+#[track_caller]
+fn assert_none<'a>(imports: impl Iterator<Item = (&'a Name, &'a Name)>) {
+    let faults = imports.map(|(from, to)| format!("{} imports {}", from.join("::"), to.join("::")));
+    let faults = Vec::from_iter(faults);
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
 #[test]
 fn each_room_imports_only_from_those_before_it() {
-    let (files, mut faults) = (files(), Vec::new());
-    for (from, to) in imports(&files) {
-        let is_in_studio = [from, to].iter().all(|name| is_among("studio", name.get(1)));
-        let (depth, order) = if is_in_studio { (2, STUDIO_ROOMS) } else { (1, ROOMS) };
-        let rank = |name: &Name| {
-            let Some(room) = name.get(depth) else { return usize::MAX };
-            order
-                .split(' ')
-                .position(|listed| listed == room)
-                .unwrap_or_else(|| panic!("{room} has no place"))
-        };
-        let is_stranger = |(rooms, others): &(&str, &str)| {
-            is_among(rooms, from.get(1)) && is_among(others, to.get(1))
-        };
-        if rank(to) > rank(from) || STRANGERS.iter().any(is_stranger) {
-            faults.push(format!("{} imports {}", from.join("::"), to.join("::")));
+    assert_one_way("crate", ROOMS);
+    assert_one_way("crate::studio", STUDIO_ROOMS);
+    assert_none(imports(&files()).into_iter().filter(|(from, to)| {
+        FORBIDDEN
+            .iter()
+            .any(|(rooms, others)| is_among(rooms, from.get(1)) && is_among(others, to.get(1)))
+    }));
+}
+
+#[test]
+fn each_stage_of_the_program_room_imports_only_from_those_before_it() {
+    assert_one_way("crate::program", PROGRAM_STAGES);
+}
+
+#[test]
+fn no_type_name_is_declared_twice() {
+    let (files, mut homes) = (files(), BTreeMap::<_, Vec<_>>::new());
+    for file in files.values() {
+        for name in &file.types {
+            homes.entry(name).or_default().push(file.module.join("::"));
         }
     }
-    assert!(faults.is_empty(), "{faults:#?}");
+    assert!(homes.len() > 100);
+    homes.retain(|_, modules| modules.len() > 1);
+    assert!(homes.is_empty(), "{homes:#?}");
 }
 
 #[test]
@@ -161,15 +207,11 @@ fn no_files_import_each_other_in_a_circle() {
         }
         seen.contains(goal)
     };
-    let circular = imports.iter().filter(|(from, to)| leads_to(to, from));
-    let faults: Vec<_> = circular
-        .map(|(from, to)| format!("{} imports {}", from.join("::"), to.join("::")))
-        .collect();
-    assert!(faults.is_empty(), "{faults:#?}");
+    assert_none(imports.iter().copied().filter(|(from, to)| leads_to(to, from)));
 }
 
 #[test]
-fn the_fronts_keep_their_crates_to_themselves() {
+fn the_front_ends_keep_their_crates_to_themselves() {
     for file in files().values() {
         let source = repository("src").join(file.module[1..].join("/"));
         let text = [source.with_extension("rs"), source.join("mod.rs")]

@@ -154,14 +154,14 @@ fn bench_names_its_adapter_and_its_ratios() {
 }
 
 #[test]
-fn a_dragged_frame_waits_for_the_device_twice_at_most() {
+fn a_dragged_frame_waits_for_the_gpu_twice_at_most() {
     let report = Folder::of_fixture("v1").json("bench ball worm --only waits --size 128x128");
     let ratios = report["ratios"].as_array().unwrap();
     assert!(ratios.len() == 2 && ratios.iter().all(|row| number(&row["over"]) <= 2.0), "{report}");
 }
 
 #[test]
-fn a_session_saved_here_opens_by_its_name_and_replacing_one_is_told() {
+fn a_session_saved_here_opens_by_its_name_and_replacing_one_gives_a_notice() {
     let (folder, elsewhere) = (Folder::empty(), Folder::empty());
     assert!(!folder.ok("save gnome --set blush=0.9 -o mine.ron").messages.contains(".bak"));
     assert_eq!(folder.value("mine", "blush"), 0.9);

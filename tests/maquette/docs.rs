@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::support::{Folder, number, repository};
 
+/// Returns the path and the text of each page of the manual.
 pub fn pages() -> Vec<(PathBuf, String)> {
     let docs = repository("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
     let pages = docs
@@ -12,18 +13,15 @@ pub fn pages() -> Vec<(PathBuf, String)> {
     pages.map(|path| (path.clone(), std::fs::read_to_string(path).unwrap())).collect()
 }
 
-/// A folder with the manual's examples. A code block whose first line is a comment with a path is that file.
+/// Returns a folder with the manual's examples. A code block whose first line is a comment with a
+/// path is written to that file.
 pub fn folder_of_examples() -> Folder {
     let folder = Folder::empty();
     for (_, text) in pages() {
         for block in text.split("```").skip(1).step_by(2) {
             let (_, code) = block.split_once('\n').unwrap();
-            if let Some(path) = code
-                .lines()
-                .next()
-                .and_then(|line| line.strip_prefix("// "))
-                .filter(|it| it.contains('/'))
-            {
+            let comment = code.lines().next().and_then(|line| line.strip_prefix("// "));
+            if let Some(path) = comment.filter(|it| it.contains('/')) {
                 folder.write(path, code);
             }
         }
@@ -33,7 +31,7 @@ pub fn folder_of_examples() -> Folder {
 }
 
 #[test]
-fn every_example_file_checks_without_a_word() {
+fn every_example_file_checks_without_a_warning() {
     let folder = folder_of_examples();
     assert_eq!(folder.json("check")["diagnostics"], serde_json::json!([]));
     let fox = folder.json("sprite fox --px 7 --text");

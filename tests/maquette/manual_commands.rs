@@ -7,11 +7,11 @@ use crate::docs::{folder_of_examples, pages};
 use crate::support::{Folder, Ran, eventually, repository};
 use crate::window::{Ended, Screen};
 
-/// What the manual's capitals stand for.
+/// The value that is put in for each placeholder, which the manual writes in capitals.
 const PLACEHOLDERS: [(&str, &str); 3] =
     [("NAME", "new"), ("SUBJECT", "gnome"), ("COMMAND", "board")];
 
-/// The arguments of each command in a page's shell blocks and inline code, in order.
+/// Returns the arguments of each command in a page's shell blocks and inline code, in order.
 fn commands_in(page: &str) -> Vec<String> {
     let mut candidates: Vec<&str> = Vec::new();
     for (index, part) in page.split("```").enumerate() {
@@ -29,14 +29,14 @@ fn commands_in(page: &str) -> Vec<String> {
     candidates.into_iter().filter_map(arguments).collect()
 }
 
-/// The commands that `--help` lists.
+/// Returns the commands that `--help` lists.
 fn command_names(folder: &Folder) -> BTreeSet<String> {
     let help = folder.ok("--help").output;
     let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
     listed.map_while(|line| Some(line.split_whitespace().next()?.to_owned())).collect()
 }
 
-fn opens_the_studio(folder: &Folder, line: &str) {
+fn assert_opens_the_studio(folder: &Folder, line: &str) {
     let screen = Screen::start(folder);
     let mut command = folder.command(line);
     let mut studio =
@@ -51,7 +51,7 @@ fn opens_the_studio(folder: &Folder, line: &str) {
 fn every_command_in_the_manual_runs() {
     let folder = folder_of_examples();
     let names = command_names(&folder);
-    // The manual's reader brings these two files herself.
+    // The manual expects its reader to bring these two files.
     folder.write(
         "dusk.gpl",
         std::fs::read(repository("tests/fixtures/v1/palettes/dusk.gpl")).unwrap(),
@@ -74,16 +74,17 @@ fn every_command_in_the_manual_runs() {
             [] | [_]
                 if !words.iter().any(|word| names.contains(*word) || word.starts_with('-')) =>
             {
-                opens_the_studio(&folder, &line)
+                assert_opens_the_studio(&folder, &line)
             }
-            // A sentence may name a command, or one of its flags, without giving its arguments.
+            // A sentence may name a command, or one of its flags, without its arguments.
             [name] if name != "check" && names.contains(name) => {
                 drop(folder.ok(&format!("{name} --help")))
             }
             [name, flag] if flag.starts_with("--") && flag != "--help" => {
                 assert!(folder.ok(&format!("{name} --help")).output.contains(flag), "{line}")
             }
-            // A benchmark takes many minutes, so it is only read. Other tests run one on a small figure.
+            // A benchmark takes many minutes, so its arguments are only parsed. Other tests run one
+            // on a small figure.
             ["bench", ..] => {
                 let Ran { status, messages, .. } = folder.run(&format!("-C nowhere {line}"));
                 assert!(

@@ -5,7 +5,7 @@ use crate::support::{Folder, repository};
 const COLORS: [[u8; 3]; 3] = [[26, 28, 44], [177, 62, 83], [239, 125, 87]];
 const EXPORT: &str = "export sprites ball --px 16 --facings 1 --frames 1 --outline";
 
-/// It has the older kind of palette, which Aseprite writes for opaque colours.
+/// Returns a file with the older kind of palette, which Aseprite writes for opaque colours.
 fn aseprite() -> Vec<u8> {
     std::fs::read(repository("tests/fixtures/v1/palettes/dusk.aseprite")).unwrap()
 }
@@ -14,7 +14,7 @@ fn adobe_swatches() -> Vec<u8> {
     std::fs::read(repository("tests/fixtures/v1/palettes/dusk.ase")).unwrap()
 }
 
-/// A chunk of odd length comes before the colours.
+/// Returns a RIFF palette in which a chunk of odd length comes before the colours.
 fn riff() -> Vec<u8> {
     let head = b"RIFF\x28\0\0\0PAL note\x03\0\0\0abc\0data\x10\0\0\0\0\x03\x03\0";
     let entries = COLORS.iter().flat_map(|&[red, green, blue]| [red, green, blue, 0]);
@@ -31,7 +31,7 @@ fn a_vga_tables_six_bit_levels_reach_white() {
 }
 
 #[test]
-fn every_form_gives_the_same_sheet_in_those_colours_alone() {
+fn every_format_gives_the_same_sheet_in_those_colours_alone() {
     let folder = Folder::example();
     let mut table = COLORS.as_flattened().to_vec();
     table.resize(768, 0);

@@ -7,16 +7,19 @@ use crate::support::pictures::pieces;
 use crate::support::{BALL_SOURCE, Folder};
 
 const SIDES_DEG: [f32; 2] = [76.0, -76.0];
+/// The letters of the materials of a cervid's torso.
 const TORSO: &str = "bnrus";
 
-/// A sprite's letters, from the feet, with y up and the figure heading toward +x.
+/// A sprite as the letters of its materials. Places count from the feet, with y up and the figure
+/// heading toward +x.
 struct Letters {
     cells: Vec<(IVec2, char)>,
+    /// The sprite as it is printed when an assertion fails.
     text: String,
 }
 
 impl Letters {
-    fn of(model: &mut Model, size_px: u32, yaw_deg: f32) -> Self {
+    fn paint(model: &mut Model, size_px: u32, yaw_deg: f32) -> Self {
         let (rows, feet, _) = model.sprite(size_px, yaw_deg);
         let mut cells = Vec::new();
         for (y, row) in (0..).zip(&rows) {
@@ -28,6 +31,7 @@ impl Letters {
         Self { cells, text: format!("{size_px} px from {yaw_deg}°:\n{}", rows.join("\n")) }
     }
 
+    /// Returns the place of each pixel that has one of `letters`.
     fn any_of(&self, letters: &str) -> Vec<IVec2> {
         self.cells.iter().filter(|it| letters.contains(it.1)).map(|it| it.0).collect()
     }
@@ -36,6 +40,7 @@ impl Letters {
         self.cells.iter().any(|it| it.0 == at)
     }
 
+    /// Returns the lowest and the highest row.
     fn rows(&self) -> [i32; 2] {
         let rows = || self.cells.iter().map(|it| it.0.y);
         [rows().min().unwrap(), rows().max().unwrap()]
@@ -61,7 +66,7 @@ fn in_poses(
         model.phase = phase;
         for &size_px in sizes_px {
             for yaw_deg in SIDES_DEG {
-                let mut letters = Letters::of(&mut model, size_px, yaw_deg);
+                let mut letters = Letters::paint(&mut model, size_px, yaw_deg);
                 letters.text = format!("{subject}, {pose} at {phase}, {}", letters.text);
                 check(&mut model, size_px, letters);
             }
@@ -72,7 +77,7 @@ fn in_poses(
 const UPRIGHT: [(&str, f32); 4] = [("stand", 0.0), ("alert", 0.0), ("walk", 0.3), ("trot", 0.1)];
 
 #[test]
-fn an_elks_glyph_is_deep_enough_and_has_its_zones() {
+fn an_elks_glyph_has_a_deep_body_with_the_rump_behind_and_the_neck_in_front() {
     in_poses("elk-cow", &UPRIGHT, &[5, 6, 7, 8, 9], |_, size_px, it| {
         let x = it.any_of("b")[0].x;
         let depth = it.any_of(TORSO).iter().filter(|at| at.x == x).count();
@@ -169,7 +174,7 @@ fn the_dot_is_a_pale_pixel_behind_a_dark_one_and_a_calf_is_one() {
 }
 
 #[test]
-fn the_three_weak_cells_are_mended() {
+fn a_grazing_muzzle_is_clear_of_the_legs_a_calf_has_two_feet_and_a_doe_can_be_highlighted() {
     in_poses("elk-cow", &[("graze", 0.0)], &[6, 7, 8], |_, _, it| {
         let muzzle = *it.any_of("f").iter().find(|at| at.y == 0).unwrap();
         assert!(
@@ -221,7 +226,7 @@ fn every_glyph_is_one_piece_and_stands_on_the_ground_row_when_a_hoof_is_down() {
     let mut gnome = Folder::empty().model("gnome");
     for size_px in 4..10 {
         for yaw_deg in [76.0, -76.0, 0.0] {
-            let it = Letters::of(&mut gnome, size_px, yaw_deg);
+            let it = Letters::paint(&mut gnome, size_px, yaw_deg);
             assert!(is_one_piece(&it) && it.rows() == [0, size_px as i32 - 1], "{}", it.text);
             let (hat, beard) = (it.any_of("h"), it.any_of("b"));
             assert!(size_px < 6 || (hat.len() >= 3 && beard.len() >= 3), "{}", it.text);
@@ -231,7 +236,7 @@ fn every_glyph_is_one_piece_and_stands_on_the_ground_row_when_a_hoof_is_down() {
 }
 
 #[test]
-fn nothing_pops_across_the_handoff() {
+fn a_figure_keeps_its_height_and_colours_across_the_handoff() {
     let is_smooth = |glyph: &Letters, render: &Letters| {
         let [small, large] = [glyph, render].map(|it| (it.rows()[1] + 1) as f32);
         assert!(
@@ -245,8 +250,11 @@ fn nothing_pops_across_the_handoff() {
         let poses =
             [("stand", 0.0), ("alert", 0.0), ("walk", 0.3), ("graze", 0.0), ("bedded", 0.0)];
         in_poses(subject, &poses, &[9], |animal, _, glyph| {
-            let render =
-                Letters::of(animal, 10, if glyph.text.contains("from -") { -76.0 } else { 76.0 });
+            let render = Letters::paint(
+                animal,
+                10,
+                if glyph.text.contains("from -") { -76.0 } else { 76.0 },
+            );
             is_smooth(&glyph, &render);
             for it in [glyph, render].iter().filter(|_| ["elk-bull", "elk-cow"].contains(&subject))
             {
@@ -259,7 +267,7 @@ fn nothing_pops_across_the_handoff() {
         });
     }
     let mut gnome = Folder::empty().model("gnome");
-    is_smooth(&Letters::of(&mut gnome, 9, 76.0), &Letters::of(&mut gnome, 10, 76.0));
+    is_smooth(&Letters::paint(&mut gnome, 9, 76.0), &Letters::paint(&mut gnome, 10, 76.0));
 }
 
 #[test]

@@ -4,6 +4,7 @@ use image::{GenericImageView, RgbaImage};
 
 use crate::support::{BALL_SOURCE, Folder};
 
+/// Counts the opaque pixels in `rows` whose colour passes `test`.
 fn count(picture: &RgbaImage, rows: std::ops::Range<u32>, test: fn([i32; 3]) -> bool) -> usize {
     let pixels = picture.enumerate_pixels().filter(|it| rows.contains(&it.1) && it.2[3] > 0);
     pixels.filter(|it| test([0, 1, 2].map(|channel| it.2[channel].into()))).count()
@@ -33,7 +34,7 @@ fn one_material_keeps_its_stripes_and_a_mark_smaller_than_a_pixel_gets_one() {
 }
 
 #[test]
-fn paint_is_asked_about_the_skin_itself_through_a_long_lens() {
+fn paint_is_asked_about_points_on_the_surface_in_a_sprites_flat_view() {
     let folder = Folder::example();
     folder.write(
         BALL_SOURCE,
@@ -79,7 +80,8 @@ fn a_small_warrior_keeps_his_weapon_and_a_figure_may_replace_its_parents_glyph()
     );
 }
 
-/// The pixels of the top rows that differ from each frame to the next, after the best whole shift.
+/// Counts the pixels of the top rows that differ from each frame to the next, after the best shift
+/// by whole pixels.
 fn flicker(sheet: &RgbaImage, frames: u32, rows: i32) -> usize {
     let width = sheet.width() / frames;
     let cells = Vec::from_iter(

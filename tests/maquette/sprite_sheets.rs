@@ -8,7 +8,8 @@ use serde_json::{Value as Json, json};
 
 use crate::support::{Folder, number, repository};
 
-const HERD: &str = "export sprites elk-cow --px 12 --facings 2 --frames 4 --each pose=walk,trot";
+const EXPORT_ELK: &str =
+    "export sprites elk-cow --px 12 --facings 2 --frames 4 --each pose=walk,trot";
 
 fn whole(json: &Json) -> u32 {
     number(json) as u32
@@ -17,8 +18,8 @@ fn whole(json: &Json) -> u32 {
 #[test]
 fn a_sheet_is_indexed_repeatable_and_can_be_cut_apart_from_its_json_alone() {
     let folder = Folder::empty();
-    assert_eq!(folder.json(&format!("{HERD} --godot -o a/elk.png"))["programs"], 1);
-    folder.ok(&format!("{HERD} --godot -o b/elk.png"));
+    assert_eq!(folder.json(&format!("{EXPORT_ELK} --godot -o a/elk.png"))["programs"], 1);
+    folder.ok(&format!("{EXPORT_ELK} --godot -o b/elk.png"));
     for file in ["elk.png", "elk.json", "elk.gpl", "elk.tres"] {
         let [a, b] = ["a", "b"].map(|it| fs::read(folder.path(it).join(file)).unwrap());
         assert!(a == b, "{file}");
@@ -62,23 +63,23 @@ fn a_sheet_is_indexed_repeatable_and_can_be_cut_apart_from_its_json_alone() {
             let [x, y, width, height] = ["x", "y", "w", "h"].map(|key| whole(&frame["frame"][key]));
             cow.phase = index as f32 / 4.0;
             let (_, feet, alone) = cow.sprite(12, if facing == "e" { 76.0 } else { -76.0 });
-            let inked = |picture: &image::RgbaImage, feet: [i32; 2]| -> HashSet<[i32; 2]> {
+            let opaque = |picture: &image::RgbaImage, feet: [i32; 2]| -> HashSet<[i32; 2]> {
                 let pixels = picture.enumerate_pixels().filter(|it| it.2[3] > 0);
                 pixels.map(|(x, y, _)| [x as i32 - feet[0], y as i32 - feet[1]]).collect()
             };
             let cut = sheet.view(x, y, width, height).to_image();
             assert_eq!(
-                inked(&cut, ["x", "y"].map(|key| whole(&pivot[key]) as i32)),
-                inked(&alone, feet.into())
+                opaque(&cut, ["x", "y"].map(|key| whole(&pivot[key]) as i32)),
+                opaque(&alone, feet.into())
             );
         }
     }
 }
 
-/// Fails if inked pixels of two cells touch, even at a corner.
+/// Fails if opaque pixels of two cells touch, even at a corner.
 #[track_caller]
-fn assert_apart(size_px: [u32; 2], cell_px: [u32; 2], is_inked: impl Fn(u32, u32) -> bool) {
-    let cell = |x: u32, y: u32| is_inked(x, y).then_some([x / cell_px[0], y / cell_px[1]]);
+fn assert_apart(size_px: [u32; 2], cell_px: [u32; 2], is_opaque: impl Fn(u32, u32) -> bool) {
+    let cell = |x: u32, y: u32| is_opaque(x, y).then_some([x / cell_px[0], y / cell_px[1]]);
     for (x, y) in (1..size_px[0]).flat_map(|x| (1..size_px[1]).map(move |y| (x, y))) {
         let square = [cell(x - 1, y - 1), cell(x, y - 1), cell(x - 1, y), cell(x, y)];
         assert!(HashSet::<_>::from_iter(square.into_iter().flatten()).len() < 2, "at {x}, {y}");
@@ -95,7 +96,7 @@ fn a_clear_pixel_lies_between_any_two_sprites_and_the_cells_still_make_a_grid() 
         let (sheet, cell_px) = (folder.png("s.png"), [0, 1].map(|it| whole(&made["cell_px"][it])));
         assert_apart(sheet.dimensions().into(), cell_px, |x, y| sheet.get_pixel(x, y)[3] > 0);
         let [width, height] = cell_px;
-        let frames = json_of(&folder, "s.json")["frames"].as_array().unwrap().clone();
+        let frames = read_json(&folder, "s.json")["frames"].as_array().unwrap().clone();
         assert_eq!(sheet.dimensions(), (2 * width, frames.len() as u32 / 2 * height));
         assert_eq!(frames[3]["frame"], json!({"x": width, "y": height, "w": width, "h": height}));
         if flags.contains("--godot") {
@@ -107,8 +108,8 @@ fn a_clear_pixel_lies_between_any_two_sprites_and_the_cells_still_make_a_grid() 
     let mut gif = gif::Decoder::new(fs::File::open(folder.path("s.gif")).unwrap()).unwrap();
     let frame = gif.read_next_frame().unwrap().unwrap();
     let [width, height] = [frame.width, frame.height].map(u32::from);
-    let is_inked = |x, y| frame.buffer[(y * width + x) as usize] > 0;
-    assert_apart([width, height], [width / 3, height], is_inked);
+    let is_opaque = |x, y| frame.buffer[(y * width + x) as usize] > 0;
+    assert_apart([width, height], [width / 3, height], is_opaque);
     let refusal = folder.refusal(&format!("{line} --cell 12x12 -o s.png"));
     assert!(refusal["message"].to_string().contains("a cell of 13x13"), "{refusal}");
 }
@@ -154,7 +155,7 @@ fn a_sheet_that_cannot_be_made_is_refused_and_leaves_no_file() {
     );
 }
 
-fn json_of(folder: &Folder, file: &str) -> Json {
+fn read_json(folder: &Folder, file: &str) -> Json {
     serde_json::from_str(&folder.read(file)).unwrap()
 }
 
@@ -168,14 +169,14 @@ fn phaser_loads_a_numbered_sheet_and_plays_every_frame() {
     let output = node.output().expect("node: install it, or run scripts/test");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let played: Vec<Json> = serde_json::from_slice(&output.stdout).unwrap();
-    let json = json_of(&folder, "worm.json");
+    let json = read_json(&folder, "worm.json");
     let rows = json["frames"].as_array().unwrap().chunks(5).zip(["worm_e", "worm_w"]);
     let wanted = rows.map(|(frames, name)| {
         json!({"name": name, "duration_ms": 2000, "rects": Json::from_iter(frames.iter().map(|it| it["frame"].clone()))})
     });
     assert_eq!(played, Vec::from_iter(wanted));
     folder.ok("export sprites worm --px 16 --frames 5 -o worm.png");
-    assert_eq!(json_of(&folder, "worm.json")["frames"][6]["filename"], "worm_w_1");
+    assert_eq!(read_json(&folder, "worm.json")["frames"][6]["filename"], "worm_w_1");
 }
 
 #[test]
@@ -204,7 +205,7 @@ fn a_still_figures_frames_are_said_to_be_alike_and_a_fall_plays_once_to_its_end(
     let fall =
         folder.json("export sprites orc --px 8 --frames 2 --each pose=walk,fall --godot -o s.png");
     assert_eq!(fall["diagnostics"], json!([]));
-    let tags = &json_of(&folder, "s.json")["meta"]["frameTags"];
+    let tags = &read_json(&folder, "s.json")["meta"]["frameTags"];
     assert_eq!(
         [&tags[0]["name"], &tags[0]["repeat"], &tags[2]["repeat"]],
         [&json!("walk_e"), &Json::Null, &json!("1")]
@@ -303,7 +304,7 @@ fn many_subjects_share_one_sheet_one_cell_and_255_colours() {
             && made["diagnostics"][0]["message"].to_string().contains("to leave 255"),
         "{made}"
     );
-    assert_eq!(json_of(&folder, "all.json")["meta"]["frameTags"][79]["name"], "b79_ball_e");
+    assert_eq!(read_json(&folder, "all.json")["meta"]["frameTags"][79]["name"], "b79_ball_e");
     let (all, alone) =
         (folder.png("all.png"), folder.picture(&format!("export sprites b79 {flags}")));
     let last = all.view(1, all.height() - alone.height(), alone.width(), alone.height()).to_image();

@@ -11,43 +11,43 @@ use crate::pixel::palette_file;
 use crate::view::{Each, PixelSettings, Settings};
 
 #[derive(Subcommand)]
-pub enum Export {
+pub enum ExportCommand {
     /// The folded figure as WGSL
-    Wgsl(ExportShader),
+    Wgsl(ShaderArgs),
     /// The folded figure as GLSL 3.30
-    Glsl(ExportShader),
+    Glsl(ShaderArgs),
     /// The folded figure as HLSL
-    Hlsl(ExportShader),
+    Hlsl(ShaderArgs),
     /// The folded figure for Metal
-    Msl(ExportShader),
+    Msl(ShaderArgs),
     /// A whole Shadertoy page
-    Shadertoy(ExportShader),
+    Shadertoy(ShaderArgs),
     /// A binary glTF mesh, of one pose or with bones and clips
-    Mesh(ExportMesh),
+    Mesh(MeshArgs),
     /// A sprite sheet with its JSON and palette, or an animated GIF
-    Sprites(ExportSprites),
+    Sprites(SpriteSheetArgs),
 }
 
 #[derive(Args)]
-pub struct ExportMesh {
+pub struct MeshArgs {
     pub subject: String,
     #[arg(short, long, value_name = "F.glb", value_parser = glb_path)]
     pub output: PathBuf,
     /// The most that it may have [default: the session's, else 3500]
     #[arg(long, value_name = "N", value_parser = whole(crate::limits::TRIANGLES), allow_hyphen_values = true)]
-    pub triangles: Option<u32>,
+    triangles: Option<u32>,
     /// The side of its maps [default: the session's, else 256 to 2048, by the triangles]
     #[arg(long, value_name = "PX", value_parser = whole(crate::limits::TEXTURE_PX), allow_hyphen_values = true)]
-    pub texture: Option<u32>,
+    texture: Option<u32>,
     /// Give it bones, weights and a clip for each animation
     #[arg(long)]
-    pub skin: bool,
-    /// The same, with only these clips
+    skin: bool,
+    /// As --skin, but with only these clips
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
-    pub clips: Vec<String>,
+    clips: Option<Vec<String>>,
     /// Two morph targets for each of these knobs, NAME_min and NAME_max
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
-    pub morphs: Vec<String>,
+    morphs: Option<Vec<String>>,
     /// Also picture the field beside the mesh
     #[arg(long, value_name = "F.png", value_parser = png_path)]
     pub sheet: Option<PathBuf>,
@@ -55,8 +55,20 @@ pub struct ExportMesh {
     pub board: BoardFlags,
 }
 
+impl MeshArgs {
+    pub fn apply(&self, settings: &mut Settings) -> Fallible<()> {
+        let mesh = &mut settings.mesh;
+        mesh.triangles = self.triangles.unwrap_or(mesh.triangles);
+        mesh.texture_px = self.texture.or(mesh.texture_px);
+        mesh.skin |= self.skin || self.clips.is_some();
+        mesh.clips = self.clips.as_ref().unwrap_or(&mesh.clips).clone();
+        mesh.morphs = self.morphs.as_ref().unwrap_or(&mesh.morphs).clone();
+        self.board.apply(settings)
+    }
+}
+
 #[derive(Args)]
-pub struct Sprite {
+pub struct SpriteArgs {
     pub subject: String,
     /// The length of the figure's sprite measure
     #[arg(long, value_name = "N", value_parser = whole(PixelSettings::SIZES_PX), allow_hyphen_values = true)]
@@ -70,9 +82,9 @@ pub struct Sprite {
     pub view: ViewFlags,
 }
 
-/// Each flag that is left out is the session's.
+/// A flag that is left out takes its value from the first subject's session.
 #[derive(Args)]
-pub struct ExportSprites {
+pub struct SpriteSheetArgs {
     /// Several share one sheet, at the first one's scale and with its session's settings
     #[arg(required = true, value_name = "SUBJECT")]
     pub subjects: Vec<String>,
@@ -95,7 +107,7 @@ pub struct ExportSprites {
     #[arg(long, value_name = "NAME=A,B,...", value_parser = assignment)]
     each: Option<Assignment>,
     /// Also write F.tres, a Godot 4 SpriteFrames
-    #[arg(long, alias = "tres")]
+    #[arg(long)]
     godot: bool,
     /// Name the JSON's frames 0, 1 and so on, for Phaser's createFromAseprite
     #[arg(long)]
@@ -113,8 +125,8 @@ pub struct ExportSprites {
     pub view: ViewFlags,
 }
 
-impl ExportSprites {
-    /// Returns any warning about the palette's file.
+impl SpriteSheetArgs {
+    /// Overrides the sheet's settings, and returns any warning about the palette's file.
     pub fn apply(&self, settings: &mut Settings) -> Fallible<Option<Diagnostic>> {
         self.view.apply_to_sprites(settings);
         let sheet = &mut settings.pixels.sheet;
@@ -140,7 +152,7 @@ impl ExportSprites {
 }
 
 #[derive(Args)]
-pub struct ExportShader {
+pub struct ShaderArgs {
     pub subject: String,
     #[arg(short, long, value_name = "F")]
     pub output: PathBuf,

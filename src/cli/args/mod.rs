@@ -1,4 +1,7 @@
-//! The commands and their flags.
+//! The commands and their flags, as clap parses them. The doc comments of commands and flags are
+//! the text of `--help`, and a field's name is its flag's name.
+//!
+//! Flags that stand for a session's settings have an `apply` method, which overrides those.
 
 mod exports;
 mod shaping;
@@ -15,9 +18,9 @@ use crate::diagnostic::{Diagnostic, Fallible};
 use crate::limits::MEADOW_LEVEL;
 use crate::render::Method;
 use crate::view::{Formation, Season, Settings};
-pub use exports::{Export, ExportMesh, ExportShader, ExportSprites, Sprite};
-pub use shaping::{Fit, Vary};
-pub use shared::{BoardFlags, Flag, ViewFlags, unused};
+pub use exports::{ExportCommand, MeshArgs, ShaderArgs, SpriteArgs, SpriteSheetArgs};
+pub use shaping::{FitArgs, VaryArgs};
+pub use shared::{BoardFlags, SharedFlag, ViewFlags, warn_of_unused};
 pub use values::Assignment;
 use values::{assignment, distance_m, one_of, place_m, png_path, share, size_px};
 
@@ -44,15 +47,15 @@ pub struct Arguments {
     #[arg(long, global = true)]
     pub verbose: bool,
     #[command(subcommand)]
-    pub command: Option<Command>,
+    pub command: Option<CliCommand>,
     #[command(flatten)]
-    pub studio: Studio,
+    pub studio: StudioArgs,
 }
 
 #[derive(Subcommand)]
-pub enum Command {
+pub enum CliCommand {
     /// Open the studio (the default)
-    Studio(Studio),
+    Studio(StudioArgs),
     /// Write a starter figure, or an editable copy of one, into the folder
     New {
         name: String,
@@ -72,43 +75,43 @@ pub enum Command {
         view: ViewFlags,
     },
     /// Write a session
-    Save(Save),
+    Save(SaveArgs),
     /// Picture the figure alone, on transparency
-    Render(Render),
+    Render(RenderArgs),
     /// Write the labelled size board
-    Board(Board),
+    Board(BoardArgs),
     /// Write a sheet of before, after and their difference
-    Compare(Compare),
+    Compare(CompareArgs),
     /// Turn each knob alone, and rank the knobs by what changes at each distance
-    Study(Study),
+    Study(StudyArgs),
     /// Turn the knobs until the figure has a picture's outline, and write a session
-    Fit(Fit),
+    Fit(FitArgs),
     /// Write sessions of variations round a subject
-    Vary(Vary),
+    Vary(VaryArgs),
     /// Paint one indexed sprite
-    Sprite(Sprite),
+    Sprite(SpriteArgs),
     /// Write the figure for use elsewhere
     #[command(subcommand)]
-    Export(Export),
+    Export(ExportCommand),
     /// Picture herds of the subjects on endless ground
-    Meadow(Meadow),
+    Meadow(MeadowArgs),
     /// Measure the speed ratios on this machine
-    Bench(Bench),
+    Bench(BenchArgs),
 }
 
 #[derive(Args)]
-pub struct Studio {
+pub struct StudioArgs {
     /// What to open in the studio
     pub subject: Option<String>,
 }
 
 #[derive(Args)]
-pub struct Bench {
+pub struct BenchArgs {
     pub subjects: Vec<String>,
     /// Only these ratios
     #[arg(long, value_enum, value_delimiter = ',', conflicts_with_all = ["window", "growth"])]
-    pub only: Vec<Race>,
-    /// Of the pictures
+    pub only: Vec<Benchmark>,
+    /// The size of the pictures
     #[arg(long, value_name = "WxH", value_parser = size_px, default_value = "512x512", conflicts_with_all = ["window", "growth"])]
     pub size: UVec2,
     /// Drag, idle and reload 500 times in a real window, which needs a display
@@ -120,7 +123,7 @@ pub struct Bench {
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Race {
+pub enum Benchmark {
     Frame,
     Still,
     Drag,
@@ -132,14 +135,14 @@ pub enum Race {
     Outfit,
 }
 
-impl Race {
-    /// A study takes minutes, so it must be asked for.
+impl Benchmark {
+    /// The benchmarks that run without `--only`. A study takes minutes, so it must be asked for.
     pub const USUAL: [Self; 7] =
         [Self::Frame, Self::Still, Self::Drag, Self::Edit, Self::Number, Self::Knob, Self::Waits];
 }
 
 #[derive(Args)]
-pub struct Save {
+pub struct SaveArgs {
     pub subject: String,
     #[arg(short, long, value_name = "F.ron")]
     pub output: PathBuf,
@@ -154,7 +157,7 @@ pub struct Save {
 }
 
 #[derive(Args)]
-pub struct Render {
+pub struct RenderArgs {
     pub subject: String,
     #[arg(short, long, value_name = "F.png", value_parser = png_path)]
     pub output: PathBuf,
@@ -171,7 +174,7 @@ pub struct Render {
 }
 
 #[derive(Args)]
-pub struct Board {
+pub struct BoardArgs {
     #[arg(required = true)]
     pub subjects: Vec<String>,
     #[arg(short, long, value_name = "F.png", value_parser = png_path)]
@@ -184,7 +187,7 @@ pub struct Board {
 }
 
 #[derive(Args)]
-pub struct Compare {
+pub struct CompareArgs {
     /// Alone, it is the after, and its own before or its figure's defaults are the before
     pub before: String,
     pub after: Option<String>,
@@ -195,7 +198,7 @@ pub struct Compare {
 }
 
 #[derive(Args)]
-pub struct Study {
+pub struct StudyArgs {
     pub subject: String,
     #[arg(short, long, value_name = "F.png", value_parser = png_path)]
     pub output: PathBuf,
@@ -203,9 +206,9 @@ pub struct Study {
     pub board: BoardFlags,
 }
 
-/// Each flag that is left out is the first subject's.
+/// A flag that is left out takes its value from the first subject's session.
 #[derive(Args)]
-pub struct Meadow {
+pub struct MeadowArgs {
     #[arg(required = true)]
     pub subjects: Vec<String>,
     #[arg(short, long, value_name = "F.png", value_parser = png_path)]
@@ -237,16 +240,16 @@ pub struct Meadow {
     view: ViewFlags,
 }
 
-impl Meadow {
+impl MeadowArgs {
     pub fn apply(&self, settings: &mut Settings) -> Fallible<()> {
         self.view.apply_to_sprites(settings);
         let meadow = &mut settings.meadow;
         meadow.seed = self.seed.map_or(meadow.seed, |seed| seed as u32);
         meadow.at_m = self.at.unwrap_or(meadow.at_m);
         if let Some(level) = self.level {
-            let wanted =
+            let cause =
                 format!("Expected the level to be from 0 to {MEADOW_LEVEL}, but found {level}.");
-            meadow.level = u32::try_from(level).map_err(|_| Diagnostic::error(wanted))?;
+            meadow.level = u32::try_from(level).map_err(|_| Diagnostic::error(cause))?;
         }
         meadow.season = self.season.unwrap_or(meadow.season);
         meadow.herd = self.herd.unwrap_or(meadow.herd);

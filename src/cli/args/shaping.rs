@@ -1,4 +1,4 @@
-//! The flags of the commands that turn knobs for the artist.
+//! The flags of the commands that choose knob values for the artist.
 
 use std::path::PathBuf;
 
@@ -11,7 +11,7 @@ use crate::shaping::vary::Breeding;
 use crate::view::Placement;
 
 #[derive(Args)]
-pub struct Fit {
+pub struct FitArgs {
     pub subject: String,
     /// A PNG, JPEG or WebP, on a transparent or plain background
     pub picture: PathBuf,
@@ -29,7 +29,7 @@ pub struct Fit {
 }
 
 #[derive(Args)]
-pub struct Vary {
+pub struct VaryArgs {
     pub subject: String,
     /// How many sessions to write
     #[arg(long, value_name = "N", value_parser = whole(limits::VARIATIONS), allow_hyphen_values = true)]
@@ -60,8 +60,6 @@ fn picture_view(text: &str) -> Result<usize, &'static str> {
 }
 
 fn amount(text: &str) -> Result<f32, &'static str> {
-    finite(text)
-        .ok()
-        .filter(|share| (0.0..=1.0).contains(share))
-        .ok_or("expected a share from 0 to 1")
+    let share = finite(text).ok().filter(|share| (0.0..=1.0).contains(share));
+    share.ok_or("expected a share from 0 to 1")
 }

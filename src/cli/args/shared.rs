@@ -9,7 +9,7 @@ use crate::color::Rgb;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::view::{Light, Pass, PixelSettings, Settings};
 
-/// Each flag that is left out is the session's, else the knob file's.
+/// A flag that is left out takes its value from the session, or else from the knob file.
 #[derive(Args)]
 #[command(next_help_heading = "View")]
 pub struct ViewFlags {
@@ -25,7 +25,7 @@ pub struct ViewFlags {
     #[arg(long, value_parser = one_of(Light::VARIANTS))]
     light: Option<Light>,
     #[arg(long, value_parser = one_of(Pass::VARIANTS))]
-    pass: Option<Pass>,
+    pub pass: Option<Pass>,
     /// Where --pass slice cuts: from -1, the back, to 1, the front
     #[arg(long, value_name = "S", value_parser = finite, allow_hyphen_values = true)]
     slice: Option<f32>,
@@ -52,10 +52,10 @@ pub struct BoardFlags {
     view: ViewFlags,
 }
 
-/// One of those that the commands share.
+/// One of the view or board flags. It displays as its name on the command line.
 #[derive(Clone, Copy, PartialEq, strum::Display)]
 #[strum(serialize_all = "kebab-case")]
-pub enum Flag {
+pub enum SharedFlag {
     Yaw,
     Pitch,
     Phase,
@@ -69,24 +69,28 @@ pub enum Flag {
     Background,
 }
 
-/// A warning for each flag that does nothing to `product`.
-pub fn unused(given: Vec<Flag>, used: &[Flag], product: &str) -> Vec<Diagnostic> {
+/// Returns a warning for each flag that is `given`, but is not `used` in making `product`.
+pub fn warn_of_unused(
+    given: Vec<SharedFlag>,
+    used: &[SharedFlag],
+    product: &str,
+) -> Vec<Diagnostic> {
     let warning =
         |flag| Diagnostic::warning(format!("`--{flag}` does nothing to {product}. Leave it out."));
     given.into_iter().filter(|flag| !used.contains(flag)).map(warning).collect()
 }
 
 impl ViewFlags {
-    pub fn given(&self) -> Vec<Flag> {
+    pub fn given(&self) -> Vec<SharedFlag> {
         let all = [
-            self.yaw.map(|_| Flag::Yaw),
-            self.pitch.map(|_| Flag::Pitch),
-            self.phase.map(|_| Flag::Phase),
-            self.light.map(|_| Flag::Light),
-            self.pass.map(|_| Flag::Pass),
-            self.slice.map(|_| Flag::Slice),
-            self.handoff.map(|_| Flag::Handoff),
-            self.back_light.then_some(Flag::BackLight),
+            self.yaw.map(|_| SharedFlag::Yaw),
+            self.pitch.map(|_| SharedFlag::Pitch),
+            self.phase.map(|_| SharedFlag::Phase),
+            self.light.map(|_| SharedFlag::Light),
+            self.pass.map(|_| SharedFlag::Pass),
+            self.slice.map(|_| SharedFlag::Slice),
+            self.handoff.map(|_| SharedFlag::Handoff),
+            self.back_light.then_some(SharedFlag::BackLight),
         ];
         all.into_iter().flatten().collect()
     }
@@ -103,7 +107,7 @@ impl ViewFlags {
         settings.pixels.back_light |= self.back_light;
     }
 
-    /// Sprites have angles of their own.
+    /// Does as `apply` does, and also sets the angles of sprites, which a session keeps apart.
     pub fn apply_to_sprites(&self, settings: &mut Settings) {
         self.apply(settings);
         let pixels = &mut settings.pixels;
@@ -113,16 +117,17 @@ impl ViewFlags {
 }
 
 impl BoardFlags {
-    pub fn given(&self) -> Vec<Flag> {
+    pub fn given(&self) -> Vec<SharedFlag> {
         let own = [
-            self.distances.as_ref().map(|_| Flag::Distances),
-            self.px.as_ref().map(|_| Flag::Px),
-            self.background.map(|_| Flag::Background),
+            self.distances.as_ref().map(|_| SharedFlag::Distances),
+            self.px.as_ref().map(|_| SharedFlag::Px),
+            self.background.map(|_| SharedFlag::Background),
         ];
         own.into_iter().flatten().chain(self.view.given()).collect()
     }
 
-    pub fn rungs(&self) -> Rungs {
+    /// Returns what the columns of a sheet are: sprite sizes with `--px`, and distances otherwise.
+    pub fn columns(&self) -> Rungs {
         if self.px.is_some() { Rungs::Pixels } else { Rungs::Distances }
     }
 

@@ -1,4 +1,4 @@
-//! Reads the values of flags.
+//! Parsers for the values of flags. clap shows an error after the name of the flag.
 
 use std::path::PathBuf;
 
@@ -9,6 +9,7 @@ use crate::knob::typed::check_comma;
 use crate::view::BoardSettings;
 use crate::workbench::save::picture_or_mesh_extension;
 
+/// A knob's name and its value as it was typed, from `NAME=VALUE`.
 #[derive(Clone)]
 pub struct Assignment {
     pub name: String,
@@ -20,10 +21,12 @@ pub fn assignment(text: &str) -> Result<Assignment, &'static str> {
     Ok(Assignment { name: name.into(), typed: typed.into() })
 }
 
+/// Returns a parser of the whole numbers in `range`.
 pub fn whole(range: std::ops::RangeInclusive<u32>) -> clap::builder::RangedI64ValueParser<u32> {
     clap::value_parser!(u32).range(i64::from(*range.start())..=i64::from(*range.end()))
 }
 
+/// Parses a finite number, which may have a decimal comma.
 pub fn finite(text: &str) -> Result<f32, String> {
     check_comma(text).map_err(|cause| cause.to_string())?;
     let number = text.trim().replace(',', ".").parse::<f32>().ok();
@@ -72,7 +75,7 @@ fn path_for(text: &str, format: &str) -> Result<PathBuf, String> {
     }
 }
 
-/// A choice by its name in lower case, with its doc comment as its help.
+/// Returns a parser of the names of `choices`. Each choice's doc comment is its help.
 pub fn one_of<T>(choices: &'static [T]) -> impl TypedValueParser<Value = T>
 where
     T: Copy + Send + Sync + Into<&'static str> + strum::EnumMessage,

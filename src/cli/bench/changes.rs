@@ -1,21 +1,23 @@
-//! What an artist or an author might do to a draft. No two changes are alike, so none is remembered.
+//! Simulates what an artist or an author does to a draft. No two changes are alike, so that no
+//! cache can answer for one.
 
 use std::sync::Arc;
 
 use crate::draft::Draft;
 use crate::knob::{Kind, Value};
 
-pub struct Changes {
+pub struct DraftChanger {
     draft: Draft,
+    /// How many changes have been made.
     count: u32,
 }
 
-impl Changes {
-    pub fn to(draft: &Draft) -> Self {
+impl DraftChanger {
+    pub fn new(draft: &Draft) -> Self {
         Self { draft: draft.clone(), count: 0 }
     }
 
-    /// Its first number knob moved a little, if it has one.
+    /// Returns the draft with its first number knob moved a little, if it has one.
     pub fn dragged(&mut self) -> Option<Draft> {
         self.count += 1;
         self.draft.knobs().enumerate().find_map(|(index, (knob, value))| {
@@ -25,18 +27,20 @@ impl Changes {
         })
     }
 
-    /// New code in its field and its paint.
+    /// Returns the draft with new code in `shape` and `paint`.
     pub fn edited(&mut self) -> Draft {
         self.count += 1;
         self.nudged_by(&format!("f32({}) * 1e-6", self.count))
     }
 
-    /// A new float literal in each of them, in the same code as last time.
-    pub fn retuned(&mut self) -> Draft {
+    /// Returns the draft with a new float literal in `shape` and `paint`. The code round the
+    /// literal is the same at every call.
+    pub fn with_new_literal(&mut self) -> Draft {
         self.count += 1;
         self.nudged_by(&format!("{}.5e-6", self.count))
     }
 
+    /// Wraps `shape` and `paint` in functions that add the WGSL expression `nudge` to their result.
     fn nudged_by(&self, nudge: &str) -> Draft {
         let mut figure = (*self.draft.figure).clone();
         let shape = format!("p: vec3f) -> f32 {{ return unedited_shape(p) + {nudge}; }}");

@@ -1,39 +1,43 @@
-//! `bench`: ratios of time and of memory, both sides of each from one run.
+//! The `bench` command. Each result is a *ratio* of two times or two amounts of memory, both taken
+//! in one run, so that results from different machines can be compared.
+//!
+//! `speed` compares ways to draw one figure, and `growth` compares a job with one ten times as
+//! large. docs/performance.md defines each ratio.
 
 mod changes;
 mod growth;
 mod ratio;
 mod speed;
 
-use super::args::{Bench, Race};
+use super::args::{BenchArgs, Benchmark};
 use super::invocation::Invocation;
 use crate::diagnostic::{Fallible, Logged};
 use crate::draft::Origin;
 use crate::workbench::Workbench;
 pub use ratio::Ratio;
-pub use speed::Racer;
+pub use speed::SpeedBench;
 
 impl Invocation<'_> {
-    pub fn bench(&mut self, flags: &Bench) -> Fallible<()> {
+    pub fn bench(&mut self, flags: &BenchArgs) -> Fallible<()> {
         let workbench = self.workbench(None);
         let subjects = match flags.subjects[..] {
             [] if flags.growth => vec![workbench.first_figure()],
-            [] => workbench.benched_figures().unwrap_or_else(|| heads_of_families(&workbench)),
+            [] => workbench.benched_figures().unwrap_or_else(|| base_figures(&workbench)),
             _ => flags.subjects.clone(),
         };
-        let races = if flags.only.is_empty() { &Race::USUAL[..] } else { &flags.only };
+        let benchmarks = if flags.only.is_empty() { &Benchmark::USUAL[..] } else { &flags.only };
         let mut rows = Vec::new();
-        for written in &subjects {
-            let subject = self.subject(written)?;
-            let mut racer =
-                Racer::of(&subject, flags.size, rows.is_empty().then_some(&mut self.output))?;
+        for name in &subjects {
+            let subject = self.subject(name)?;
+            let mut bench =
+                SpeedBench::new(&subject, flags.size, rows.is_empty().then_some(&mut self.output))?;
             let report = |label, ratio: Ratio| ratio.report(label, &self.output);
             if flags.growth {
                 let ratios = growth::all(&subject)?.into_iter();
                 rows.extend(ratios.map(|(job, ratio)| report(job, ratio)));
             } else {
-                for &race in races {
-                    rows.extend(racer.run(race)?.map(|ratio| report(written, ratio)));
+                for &benchmark in benchmarks {
+                    rows.extend(bench.run(benchmark)?.map(|ratio| report(name, ratio)));
                 }
             }
         }
@@ -42,12 +46,12 @@ impl Invocation<'_> {
     }
 }
 
-/// The figures that extend no other: the folder's own, if it has any.
-fn heads_of_families(workbench: &Workbench) -> Vec<String> {
+/// Returns the figures that extend no other: the folder's own, if it has any.
+fn base_figures(workbench: &Workbench) -> Vec<String> {
     let has_own = !workbench.names_in("knobs").is_empty();
-    let is_head = |name: &String| {
+    let is_base = |name: &String| {
         let Some(figure) = workbench.figure(name).or_log("bench a figure") else { return false };
         figure.knob_files.len() == 1 && (!has_own || figure.knob_files[0].origin == Origin::Folder)
     };
-    workbench.figure_names().into_iter().filter(is_head).collect()
+    workbench.figure_names().into_iter().filter(is_base).collect()
 }

@@ -7,26 +7,27 @@ use std::time::{Duration, Instant};
 
 use glam::UVec2;
 
-use super::Ratio;
-use super::changes::Changes;
+use super::changes::DraftChanger;
+use super::ratio::{Ratio, Timed, median, timed};
 use crate::board::size_board::{Arrangement, size_board};
 use crate::board::study::Study;
 use crate::board::{Look, trial};
 use crate::child::{ChildProcess, Launch};
-use crate::cli::{args::Race, output::Output};
+use crate::cli::{args::Benchmark, output::Output};
 use crate::color::Rgb;
 use crate::diagnostic::Fallible;
 use crate::draft::Draft;
 use crate::picture::Picture;
 use crate::render::{Answer, Kernels, Method, Quality, Renderer, Shot, coarseness};
-use crate::view::Camera;
+use crate::view::{Camera, Measure};
 use crate::workbench::Subject;
 
-/// After this, a race runs only its least rounds: one plain still of a large rig takes minutes in
-/// software.
-const LONGEST_RACE: Duration = Duration::from_secs(20);
-/// What `knob` and `waits` are set over.
+/// After this time a benchmark stops at its least number of rounds, since one plain still of a
+/// large rig takes minutes on a software adapter.
+const TIME_LIMIT: Duration = Duration::from_secs(20);
+/// The denominator of the `knob` ratio: one frame at about 120 Hz.
 const KNOB_TARGET: Duration = Duration::from_millis(8);
+/// The denominator of the `waits` ratio: how often a dragged frame may wait for the GPU.
 const WAITS_TARGET: f64 = 2.0;
 const STUDY_DISTANCES_M: [f32; 2] = [5.0, 12.0];
 
@@ -35,159 +36,149 @@ pub fn uncached_renderer() -> Renderer {
     Renderer::new(ChildProcess::new(launch))
 }
 
-pub struct Racer {
+pub struct SpeedBench {
     renderer: Renderer,
     subject: Subject,
     still: Shot,
-    changes: Changes,
+    changes: DraftChanger,
 }
 
-fn timed<T>(work: impl FnOnce() -> Fallible<T>) -> Fallible<(Duration, T)> {
-    let started = Instant::now();
-    work().map(|result| (started.elapsed(), result))
+/// Returns the antialiased shot in which a subject fills a picture of `size_px`.
+pub fn fitted_shot(subject: &Subject, measure: &Measure, size_px: UVec2) -> Shot {
+    let look = Look::of(&subject.session.settings, &subject.draft.figure);
+    look.shot(Camera::fitted(measure, look.angles, size_px), size_px)
 }
 
-pub fn median<T: Ord>(mut values: Vec<T>) -> T {
-    values.sort();
-    values.swap_remove(values.len() / 2)
-}
-
-impl Racer {
-    /// It names its adapter and its build to `output`.
-    pub fn of(subject: &Subject, size_px: UVec2, output: Option<&mut Output>) -> Fallible<Self> {
+impl SpeedBench {
+    /// Measures the subject, and reports the adapter and the build profile to `output`.
+    pub fn new(subject: &Subject, size_px: UVec2, output: Option<&mut Output>) -> Fallible<Self> {
         let mut renderer = uncached_renderer();
-        let look = Look::of(&subject.session.settings, &subject.draft.figure);
-        let measured = renderer.measure(&subject.draft, Method::Folded, look.phase)?;
-        let still = look.shot(Camera::fitted(&measured.product, look.angles, size_px), size_px);
+        let phase = subject.session.settings.view.phase;
+        let measured = renderer.measure(&subject.draft, Method::Folded, phase)?;
+        let still = fitted_shot(subject, &measured.product, size_px);
         if let Some(output) = output {
             let profile = if cfg!(debug_assertions) { "dev" } else { "release" };
             output.line(format!("{}, {profile} profile", measured.report.adapter));
             output.key("adapter", measured.report.adapter);
             output.key("profile", profile);
         }
-        Ok(Self { renderer, subject: subject.clone(), still, changes: Changes::to(&subject.draft) })
+        let changes = DraftChanger::new(&subject.draft);
+        Ok(Self { renderer, subject: subject.clone(), still, changes })
     }
 
-    /// `None` for a drag of a figure with no number knob, and for the outfit of a bare one.
-    pub fn run(&mut self, race: Race) -> Fallible<Option<Ratio>> {
+    /// Returns `None` if the benchmark needs a number knob or a worn part, and the figure has none.
+    pub fn run(&mut self, benchmark: Benchmark) -> Fallible<Option<Ratio>> {
         let (draft, still) = (self.subject.draft.clone(), self.still);
         let [frame, glimpse] =
             [Quality::OneSample, Quality::Glimpse].map(|quality| Shot { quality, ..still });
-        // Everything is compiled before the clock starts. The first picture is as coarse as the studio's.
+        // Everything is compiled before the clock starts.
         self.time(&draft, Method::Plain, &frame.coarser(64))?;
         self.time(&draft, Method::Folded, &still.coarser(16))?;
         self.renderer.prepare(&draft, Method::Live, Kernels::All)?;
         self.time(&draft, Method::Live, &frame)?;
+        // The first picture after a change is as coarse as the studio would make it.
         let times = coarseness(self.time(&draft, Method::Live, &frame)?.0);
         let (coarse, first) = (frame.coarser(times), glimpse.coarser(times));
         // Both sides end with the same picture: one after folding anew, one without.
-        let rebuild_and_not = |racer: &mut Self, changed: Draft| {
-            let folded = racer.time(&changed, Method::Folded, &coarse)?.0;
-            Ok([folded, racer.time(&changed, Method::Live, &first)?.0])
+        let folded_and_live = |bench: &mut Self, changed: Draft| {
+            let folded = bench.time(&changed, Method::Folded, &coarse)?.0;
+            Ok([folded, bench.time(&changed, Method::Live, &first)?.0])
         };
-        let dragged = |racer: &mut Self| racer.changes.dragged().unwrap_or_else(|| draft.clone());
-        Ok(Some(match race {
-            Race::Frame => self.race("frame", 3..=15, |racer| {
-                let plain = racer.time(&draft, Method::Plain, &frame)?.0;
-                Ok([plain, racer.time(&draft, Method::Folded, &frame)?.0])
+        let drag = |bench: &mut Self| bench.changes.dragged().unwrap_or_else(|| draft.clone());
+        let can_drag = DraftChanger::new(&draft).dragged().is_some();
+        Ok(Some(match benchmark {
+            Benchmark::Frame => self.ratio("frame", 3..=15, |bench| {
+                let plain = bench.time(&draft, Method::Plain, &frame)?.0;
+                Ok([plain, bench.time(&draft, Method::Folded, &frame)?.0])
             })?,
-            Race::Still => {
-                let mut psnr_db = None;
-                let ratio = self.race("still", 1..=3, |racer| {
-                    let plain = racer.time(&draft, Method::Plain, &still)?;
-                    let ours = racer.time(&draft, Method::Folded, &still)?;
-                    psnr_db = Some(psnr(&plain.1.product, &ours.1.product));
-                    Ok([plain.0, ours.0])
-                })?;
-                Ratio { psnr_db, ..ratio }
-            }
-            Race::Drag | Race::Knob | Race::Waits if self.changes.dragged().is_none() => {
-                return Ok(None);
-            }
-            Race::Drag => self.race("drag", 3..=5, |racer| {
-                let moved = dragged(racer);
-                rebuild_and_not(racer, moved)
+            Benchmark::Still => self.against_plain("still", 1..=3, |bench, method| {
+                bench.time(&draft, method, &still).map(|(took, drawn)| (took, drawn.product))
             })?,
-            Race::Knob => self.race("knob", 3..=15, |racer| {
-                let moved = dragged(racer);
-                Ok([racer.time(&moved, Method::Live, &glimpse)?.0, KNOB_TARGET])
+            Benchmark::Drag | Benchmark::Knob | Benchmark::Waits if !can_drag => return Ok(None),
+            Benchmark::Drag => self.ratio("drag", 3..=5, |bench| {
+                let moved = drag(bench);
+                folded_and_live(bench, moved)
             })?,
-            Race::Waits => {
+            Benchmark::Knob => self.ratio("knob", 3..=15, |bench| {
+                let moved = drag(bench);
+                Ok([bench.time(&moved, Method::Live, &glimpse)?.0, KNOB_TARGET])
+            })?,
+            Benchmark::Waits => {
                 let on_ground = Shot { ground: Some(Rgb([128; 3])), ..first };
                 let waits = (0..9).map(|_| {
-                    let moved = dragged(self);
+                    let moved = drag(self);
                     Ok(self.time(&moved, Method::Live, &on_ground)?.1.report.waits)
                 });
                 let over = median(waits.collect::<Fallible<_>>()?).into();
                 Ratio { name: "waits", over, under: WAITS_TARGET, unit: "waits", psnr_db: None }
             }
-            Race::Number => {
-                // The first brings new code, and the second is the one compile that a file may cost.
-                for retuned in [self.changes.retuned(), self.changes.retuned()] {
-                    self.renderer.prepare(&retuned, Method::Live, Kernels::All)?;
-                    self.time(&retuned, Method::Live, &first)?;
+            Benchmark::Number => {
+                // The first change brings new code. The second compiles the program that reads
+                // literals from a buffer, which serves every later one.
+                for changed in [self.changes.with_new_literal(), self.changes.with_new_literal()] {
+                    self.renderer.prepare(&changed, Method::Live, Kernels::All)?;
+                    self.time(&changed, Method::Live, &first)?;
                 }
-                self.race("number", 3..=5, |racer| {
-                    let retuned = racer.changes.retuned();
-                    rebuild_and_not(racer, retuned)
+                self.ratio("number", 3..=5, |bench| {
+                    let changed = bench.changes.with_new_literal();
+                    folded_and_live(bench, changed)
                 })?
             }
-            Race::Edit => {
-                let mut psnr_db = None;
-                let ratio = self.race("edit", 3..=9, |racer| {
-                    let plain = racer.time_an_edit(Method::Plain, &first)?;
-                    let ours = racer.time_an_edit(Method::Folded, &first)?;
-                    psnr_db = Some(psnr(&plain.1, &ours.1));
-                    Ok([plain.0, ours.0])
-                })?;
-                Ratio { psnr_db, ..ratio }
-            }
-            Race::Outfit if draft.figure.outfit.pieces.is_empty() => return Ok(None),
-            Race::Outfit => {
+            // The time runs to the first picture of new code, as the studio draws it after a save.
+            Benchmark::Edit => self.against_plain("edit", 3..=9, |bench, method| {
+                let edited = bench.changes.edited();
+                timed(|| {
+                    trial(&mut bench.renderer, &edited, method)?;
+                    Ok(bench.renderer.draw(&edited, method, &first)?.product)
+                })
+            })?,
+            Benchmark::Outfit if draft.figure.outfit.pieces.is_empty() => return Ok(None),
+            Benchmark::Outfit => {
                 let bare = draft.piece(0);
-                self.race("outfit", 5..=15, |racer| {
-                    // A change of figure sends and surveys it anew, which is no part of a frame.
+                self.ratio("outfit", 5..=15, |bench| {
+                    // The first frame of another figure also sends and surveys it, so the second
+                    // one is timed.
                     let mut time = |draft| -> Fallible<Duration> {
-                        racer.time(draft, Method::Folded, &frame)?;
-                        Ok(racer.time(draft, Method::Folded, &frame)?.0)
+                        bench.time(draft, Method::Folded, &frame)?;
+                        Ok(bench.time(draft, Method::Folded, &frame)?.0)
                     };
                     Ok([time(&draft)?, time(&bare)?])
                 })?
             }
-            Race::Study => self.race("study", 3..=3, |racer| racer.time_a_study_and_a_board())?,
+            Benchmark::Study => self.ratio("study", 3..=3, |it| it.time_a_study_and_a_board())?,
         }))
     }
 
-    fn time(
-        &mut self,
-        draft: &Draft,
-        method: Method,
-        shot: &Shot,
-    ) -> Fallible<(Duration, Answer<Picture>)> {
+    fn time(&mut self, draft: &Draft, method: Method, shot: &Shot) -> Timed<Answer<Picture>> {
         timed(|| Ok(self.renderer.draw(draft, method, shot)?))
     }
 
-    /// As in the studio after a save.
-    fn time_an_edit(&mut self, method: Method, shot: &Shot) -> Fallible<(Duration, Picture)> {
-        let edited = self.changes.edited();
-        timed(|| {
-            trial(&mut self.renderer, &edited, method)?;
-            Ok(self.renderer.draw(&edited, method, shot)?.product)
-        })
+    /// Times `draw` with the plain renderer and with the folded program, and compares the pictures.
+    fn against_plain(
+        &mut self,
+        name: &'static str,
+        rounds: RangeInclusive<usize>,
+        draw: impl Fn(&mut Self, Method) -> Timed<Picture>,
+    ) -> Fallible<Ratio> {
+        let mut psnr_db = None;
+        let ratio = self.ratio(name, rounds, |bench| {
+            let (plain, tuned) = (draw(bench, Method::Plain)?, draw(bench, Method::Folded)?);
+            psnr_db = Some(psnr(&plain.1, &tuned.1));
+            Ok([plain.0, tuned.0])
+        })?;
+        Ok(Ratio { psnr_db, ..ratio })
     }
 
-    /// Each from a new child to its PNG, as the commands go. The shader cache is on, or compiling
-    /// would be half of the board's time.
+    /// Times each from the start of a child to its PNG, as the commands run. The shader cache is
+    /// on, since compiling would otherwise be half of the board's time.
     fn time_a_study_and_a_board(&self) -> Fallible<[Duration; 2]> {
         let mut subject = self.subject.clone();
         subject.session.settings.board.distances_m = STUDY_DISTANCES_M.into();
         let (draft, settings) = (&subject.draft, &subject.session.settings);
         let renderer = || Renderer::new(ChildProcess::new(Launch::of_this_program()));
         let study = || {
-            Study::run(&mut renderer(), draft, settings, &|_, _| {})?
-                .sheet(&draft.figure.name)?
-                .picture
-                .to_png()
+            let study = Study::run(&mut renderer(), draft, settings, &|_, _| {})?;
+            study.sheet(&draft.figure.name)?.picture.to_png()
         };
         let (subjects, rows) = (std::slice::from_ref(&subject), Arrangement::CellsAlone);
         let board = || {
@@ -197,7 +188,8 @@ impl Racer {
         Ok([timed(study)?.0, timed(board)?.0])
     }
 
-    fn race(
+    /// Repeats `round`, which times both sides, and returns the ratio of their medians.
+    fn ratio(
         &mut self,
         name: &'static str,
         rounds: RangeInclusive<usize>,
@@ -205,17 +197,16 @@ impl Racer {
     ) -> Fallible<Ratio> {
         let (started, mut times) = (Instant::now(), Vec::new());
         while times.len() < *rounds.start()
-            || (times.len() < *rounds.end() && started.elapsed() < LONGEST_RACE)
+            || (times.len() < *rounds.end() && started.elapsed() < TIME_LIMIT)
         {
             times.push(round(self)?);
         }
-        let [over, under] =
-            [0, 1].map(|side| median(times.iter().map(|pair| pair[side]).collect()));
-        Ok(Ratio::of_times(name, over, under))
+        let [over, under] = [0, 1].map(|side| median(times.iter().map(|it| it[side]).collect()));
+        Ok(Ratio::from_times(name, over, under))
     }
 }
 
-/// The peak signal-to-noise ratio of two pictures over mid grey.
+/// Returns the peak signal-to-noise ratio of two pictures over mid grey.
 fn psnr(a: &Picture, b: &Picture) -> f64 {
     let seen = |picture: &Picture| -> Vec<u8> {
         picture.pixels().iter().flat_map(|pixel| pixel.over(Rgb([128; 3])).0).collect()

@@ -4,44 +4,41 @@ use std::path::PathBuf;
 
 use super::state::Studio;
 use crate::diagnostic::Fallible;
+use crate::session::Take;
 use crate::studio::jobs::ExportOrder;
 use crate::studio::model::Export;
 use crate::workbench::{Subject, save};
 
 impl Studio {
-    pub(super) fn start_export(&mut self, export: Export, path: Option<PathBuf>) -> Fallible<()> {
-        let session = self.document.session();
-        let seen_alike = |label: &str, draft| Subject {
-            session: session.clone(),
-            ..Subject::of_draft(label, draft)
-        };
-        let is_sheet = matches!(export, Export::Board | Export::Comparison);
-        let shown = self.view.shown_take.and_then(|index| session.takes.get(index));
-        let others: Vec<Subject> = self
-            .view
-            .company(&self.document)
-            .into_iter()
-            .map(|(_, take)| seen_alike(&take.name, take.draft))
-            .collect();
-        // A sheet is of what the board shows.
-        let now = match (shown, self.view.working_draft(&self.document)) {
-            (Some(take), _) if is_sheet && others.is_empty() => {
-                seen_alike(&format!("{}@{}", self.document.name(), take.name), take.draft.clone())
-            }
-            (_, Some(draft)) if is_sheet => seen_alike(self.document.name(), draft),
-            _ => seen_alike(self.document.name(), self.draft()?),
-        };
-        let before = self
-            .view
-            .before(&self.document)
-            .map_or_else(|| now.clone(), |take| seen_alike(&take.name, take.draft));
-        let cast = self.view.sprite_cast(&self.document, now.draft.clone());
-        if let (Export::Shader(_), Some(path)) = (export, &path) {
+    /// Starts an export to `path`. Without a path, a board or a comparison goes to the clipboard.
+    pub(super) fn start_export(&mut self, kind: Export, path: Option<PathBuf>) -> Fallible<()> {
+        // A wrong name is refused at once, so that the dialog stays open.
+        if let (Export::Shader(_), Some(path)) = (kind, &path) {
             save::check_shader_path(path)?;
         }
-        let workbench = self.document.workbench.clone();
-        let order = ExportOrder { workbench, now, before, others, cast, rungs: self.view.rungs() };
-        self.exports.start(&self.jobs, export, order, path);
+        let (document, view) = (&self.document, &self.view);
+        let (name, session) = (document.name(), document.session());
+        // Every subject is seen with the open session's settings.
+        let as_subject = |Take { name, draft }| Subject {
+            session: session.clone(),
+            ..Subject::of_draft(&name, draft)
+        };
+        let others = Vec::from_iter(view.company(document).into_iter().map(|it| as_subject(it.1)));
+        // A sheet pictures what the board shows, which may be a take or a blend.
+        let is_sheet = matches!(kind, Export::Board | Export::Comparison);
+        let shown_take = view.shown_take.and_then(|index| session.takes.get(index));
+        let current = match (shown_take, view.working_draft(document)) {
+            (Some(take), _) if is_sheet && others.is_empty() => {
+                Take { name: format!("{name}@{}", take.name), draft: take.draft.clone() }
+            }
+            (_, Some(draft)) if is_sheet => Take { name: name.into(), draft },
+            _ => Take { name: name.into(), draft: self.draft()? },
+        };
+        let before = view.before(document).unwrap_or_else(|| current.clone());
+        let (subject, workbench, columns) =
+            (as_subject(current), document.workbench.clone(), view.rungs());
+        let export = ExportOrder { kind, path, workbench, subject, before, others, columns };
+        self.exports.start(&self.jobs, export);
         Ok(())
     }
 }

@@ -13,6 +13,7 @@ use crate::studio::panels::dialog::{Dialog, Doubt};
 use crate::workbench::{Purpose, is_plain_name};
 
 impl Studio {
+    /// Writes any typed code, and then the session, unless the code pane has the focus.
     pub(super) fn save(&mut self) -> Fallible<()> {
         if !self.document.code.is_empty() {
             let written = self.document.code.write_all(&self.document.workbench);
@@ -25,10 +26,9 @@ impl Studio {
             None => self.ask(Question::SaveAs),
             Some(file) if file.changed_on_disk() => {
                 let warning = "This file has changed on disk since it was opened.";
-                self.panels.dialog = Some(
-                    Dialog::new(Question::SaveAs, file.path.display().to_string(), self.folder())
-                        .doubting(Doubt::of_replacing(warning)),
-                );
+                let dialog =
+                    Dialog::new(Question::SaveAs, file.path.display().to_string(), self.folder());
+                self.panels.dialog = Some(dialog.doubting(Doubt::of_replacing(warning)));
             }
             Some(file) => self.save_as(&file.path)?,
         }
@@ -39,8 +39,7 @@ impl Studio {
         let report = self.document.save_as(path)?;
         self.panels.notices.restored = false;
         let is_hidden = self.document.workbench.names_in("knobs").contains(self.document.name());
-        let sessions = self.folder().join("sessions");
-        let remark = match path.parent().is_some_and(|folder| is_same_place(folder, &sessions)) {
+        let remark = match self.is_on_shelf(path) {
             false => {
                 " It is not in your sessions folder, so Save as is needed to put it on the shelf."
             }
@@ -51,8 +50,13 @@ impl Studio {
         Ok(())
     }
 
-    /// What else a figure of this name would change, by taking a built-in one's place.
-    fn shadowing(&self, name: &str) -> Option<String> {
+    /// Whether `path` lies in the sessions folder, which is what the shelf shows.
+    fn is_on_shelf(&self, path: &Path) -> bool {
+        path.parent().is_some_and(|folder| is_same_place(folder, &self.folder().join("sessions")))
+    }
+
+    /// Returns the warning for a new figure that would take the place of a built-in one.
+    fn figure_name_warning(&self, name: &str) -> Option<String> {
         let workbench = &self.document.workbench;
         let built_in = &workbench.figure_names() - &workbench.names_in("knobs");
         is_among(&built_in, name).then(|| {
@@ -64,14 +68,14 @@ impl Studio {
         })
     }
 
-    /// The question to ask before a new session at `path` takes over a built-in name.
-    fn hiding(&self, path: &Path) -> Option<Doubt> {
-        let workbench = &self.document.workbench;
-        let is_on_shelf = is_same_place(path.parent()?, &workbench.root().join("sessions"));
-        let warning = workbench.hiding_warning(path).filter(|_| is_on_shelf)?;
+    /// Returns what to confirm before a new session at `path` takes over a built-in name.
+    fn session_name_warning(&self, path: &Path) -> Option<Doubt> {
+        let warning =
+            self.document.workbench.hiding_warning(path).filter(|_| self.is_on_shelf(path))?;
         Some(Doubt { reason: warning.message, button: "Use this name anyway" })
     }
 
+    /// Writes the session with every file that it needs inside it.
     fn share(&mut self, path: &Path) -> Fallible<()> {
         self.document.preview_code();
         let (workbench, session) = (&self.document.workbench, self.document.session());
@@ -89,15 +93,14 @@ impl Studio {
         self.document.workbench.root().into()
     }
 
+    /// Opens the dialog for a question, with a suggested answer.
     pub(super) fn ask(&mut self, question: Question) {
         let (workbench, name) = (&self.document.workbench, self.document.name());
         let figure = &self.document.session().figure;
         let names = &workbench.session_names() | &workbench.figure_names();
         let unused = |wanted: &str| unused_name(wanted, "-", |name| is_among(&names, name));
-        let is_built_in = self
-            .document
-            .figure_on_disk()
-            .is_some_and(|figure| figure.knob_files[0].origin == Origin::BuiltIn);
+        let stored = self.document.figure_on_disk();
+        let is_built_in = stored.is_some_and(|it| it.knob_files[0].origin == Origin::BuiltIn);
         let suggestion = match &question {
             Question::Open | Question::Reference | Question::Palette => String::new(),
             Question::NewFigure => unused("figure"),
@@ -111,24 +114,21 @@ impl Studio {
             Question::RenameSession(name) => name.clone(),
             Question::Length { shown_m } => format!("{shown_m:.2} m"),
             Question::NewKnob(Chosen { text, literal, .. }) => {
-                let knobs = self.document.figure_on_disk().map_or(&[][..], |figure| &figure.knobs);
-                unused_name(&literal.suggested_name(text), "_", |name| {
-                    crate::knob::find(knobs, name).is_some()
-                })
+                let knobs = stored.map_or(&[][..], |figure| &figure.knobs);
+                let is_taken = |name: &str| crate::knob::find(knobs, name).is_some();
+                unused_name(&literal.suggested_name(text), "_", is_taken)
             }
-            Question::RenameTake(index) => self
-                .document
-                .session()
-                .takes
-                .get(*index)
-                .map(|take| take.name.clone())
-                .unwrap_or_default(),
+            Question::RenameTake(index) => {
+                let take = self.document.session().takes.get(*index);
+                take.map(|take| take.name.clone()).unwrap_or_default()
+            }
         };
         self.panels.dialog = Some(Dialog::new(question, suggestion, self.folder()));
     }
 
-    /// The dialog stays open, with the reason, until its answer can be carried out.
-    pub(super) fn answer(&mut self, question: Question, text: String, sure: bool) {
+    /// Carries out the answer to a dialog. The dialog stays open if that fails, or if it would
+    /// replace or hide something and the artist has not yet confirmed.
+    pub(super) fn answer(&mut self, question: Question, text: String, is_confirmed: bool) {
         let path = self.path_for(&question, text.trim());
         let again = Dialog::new(question.clone(), text.clone(), self.folder());
         let written = match question {
@@ -137,7 +137,7 @@ impl Studio {
             _ => Vec::from_iter(question.writes_a_file().then(|| path.clone())),
         };
         let writer = self.document.workbench.writer();
-        let exists = |there: &PathBuf| {
+        let warning = |there: &PathBuf| {
             let is_export = matches!(question, Question::Export(_));
             let fate = match is_export && writer.is_own_output(there) {
                 true => "It is an earlier export, which nobody has changed.",
@@ -146,28 +146,28 @@ impl Studio {
             format!("{} exists already. {fate}", there.display())
         };
         let present = written.iter().filter(|path| path.exists());
-        // A file that someone has changed matters most.
-        let replacing = present.min_by_key(|path| writer.is_own_output(path)).map(exists);
+        // Of several files, the warning names one that someone has changed, if there is any.
+        let replacing = present.min_by_key(|path| writer.is_own_output(path)).map(warning);
         let doubt = match question {
             Question::NewFigure | Question::CopyFigure | Question::CopyForDefaults => {
-                self.shadowing(text.trim()).map(Doubt::of_replacing)
+                self.figure_name_warning(text.trim()).map(Doubt::of_replacing)
             }
-            Question::SaveAs | Question::Share if replacing.is_none() => self.hiding(&path),
+            Question::SaveAs | Question::Share if replacing.is_none() => {
+                self.session_name_warning(&path)
+            }
             Question::RenameSession(_) => {
-                self.hiding(&self.document.workbench.session_path(text.trim()))
+                self.session_name_warning(&self.document.workbench.session_path(text.trim()))
             }
             _ => replacing.map(Doubt::of_replacing),
         };
-        self.panels.dialog = match doubt.filter(|_| !sure) {
+        self.panels.dialog = match doubt.filter(|_| !is_confirmed) {
             Some(doubt) => Some(again.doubting(doubt)),
-            None => self
-                .carry_out(question, text.trim(), &path)
-                .err()
-                .map(|error| again.refusing(error)),
+            None => self.carry_out(question, text.trim(), &path).err().map(|it| again.refusing(it)),
         };
     }
 
-    /// A bare name is a session's, or a file in the workbench folder.
+    /// Returns the path that an answer means. A bare name is that of a session, or of a file in the
+    /// workbench folder. A file to be written gets its extension if that is missing.
     fn path_for(&self, question: &Question, typed: &str) -> PathBuf {
         let typed = typed.trim_matches(['"', '\'']).trim_start_matches("file://");
         let workbench = &self.document.workbench;
@@ -183,10 +183,8 @@ impl Studio {
         if let (true, &[wanted, ..]) = (question.writes_a_file(), question.extensions()) {
             // Only a shader may go by any extension.
             let is_free = matches!(question, Question::Export(Export::Shader(_)));
-            if !path
-                .extension()
-                .is_some_and(|ending| is_free || ending.eq_ignore_ascii_case(wanted))
-            {
+            let suits = |ending: &std::ffi::OsStr| is_free || ending.eq_ignore_ascii_case(wanted);
+            if !path.extension().is_some_and(suits) {
                 path.add_extension(wanted);
             }
         }
@@ -232,10 +230,8 @@ impl Studio {
             Question::CopyFigure => {
                 self.document.workbench.new_figure(text, Some(&self.draft()?.figure))?;
                 self.document.change_to_copy(text);
-                self.panels.notices.say(format!(
-                    "The copy is {}.",
-                    self.document.workbench.knob_path(text).display()
-                ));
+                let copy = self.document.workbench.knob_path(text);
+                self.panels.notices.say(format!("The copy is {}.", copy.display()));
                 Ok(())
             }
         }

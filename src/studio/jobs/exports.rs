@@ -1,16 +1,17 @@
-//! The studio's exports: the same sheets and shaders as the commands write, made aside.
+//! Runs the studio's exports in the background. Each becomes a request to the `export` room, and
+//! the files that come back are written here.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, slice};
 
 use super::{Jobs, Priority, Task};
-use crate::board::compare::{Rungs, Side, compare};
-use crate::board::ladder::ladder;
-use crate::board::size_board::{Arrangement, size_board};
+use crate::board::compare::Rungs;
 use crate::diagnostic::{Diagnostic, Fallible};
-use crate::mesh::Mesh;
+use crate::export::{self, BoardExport, ComparisonExport, MeshExport};
+use crate::export::{ShaderExport, SpriteSheetExport};
 use crate::picture::Picture;
-use crate::pixel::{SheetKind, SpriteSheet, Subjects};
+use crate::pixel::SheetKind;
 use crate::render::Renderer;
+use crate::session::Take;
 use crate::studio::model::Export;
 use crate::workbench::{Subject, Workbench, WriteReport};
 
@@ -21,7 +22,7 @@ pub struct Exports {
 }
 
 struct RunningExport {
-    /// The file's name, or words for the clipboard.
+    /// What the status line calls the export: its file's name, or "the sheet" for the clipboard.
     name: String,
     task: Task<Fallible<Exported>>,
 }
@@ -32,99 +33,63 @@ pub struct Exported {
     pub report: WriteReport,
 }
 
+// RENAME Destination ExportDestination
 pub enum Destination {
     File(PathBuf),
     Clipboard(Picture),
 }
 
-/// Everything that an export may need, copied so that the artist can work on.
+/// An export, with a copy of everything that it may need, so that the artist can work on.
+// RENAME ExportOrder ExportSnapshot
 pub struct ExportOrder {
+    pub kind: Export,
+    /// The file to write. Without one, a board or a comparison goes to the clipboard.
+    pub path: Option<PathBuf>,
     pub workbench: Workbench,
-    pub now: Subject,
-    pub before: Subject,
-    /// What the board shows, when that is more than the present.
+    pub subject: Subject,
+    pub before: Take,
+    /// The takes and line-up members that the board shows beside the subject.
     pub others: Vec<Subject>,
-    /// Who is on a sprite sheet.
-    pub cast: Subjects,
-    pub rungs: Rungs,
+    pub columns: Rungs,
 }
 
 impl ExportOrder {
-    fn sheet(
-        &self,
-        export: Export,
-        renderer: &mut Renderer,
-        progress: &dyn Fn(f32),
-        warnings: &mut Vec<Diagnostic>,
-    ) -> Fallible<Picture> {
-        let Self { now, before, others, rungs, .. } = self;
-        let settings = &now.session.settings;
-        if export == Export::Comparison {
-            let sides =
-                [before, now].map(|side| Side { label: side.label.clone(), draft: &side.draft });
-            let comparison =
-                compare(renderer, sides, settings, now.fitting_note(), *rungs, progress)?;
-            warnings.extend(comparison.warnings);
-            return Ok(comparison.picture);
-        }
-        let arrangement =
-            if others.is_empty() { Arrangement::RowPerSubject } else { Arrangement::LineUp };
-        let subjects = Vec::from_iter(others.iter().chain([now]).cloned());
-        let board = match rungs {
-            Rungs::Distances => {
-                size_board(renderer, &subjects, &settings.board, arrangement, progress)?
+    fn run(self, renderer: &mut Renderer, progress: &dyn Fn(f32)) -> Fallible<Exported> {
+        let Self { ref workbench, ref subject, ref before, columns, .. } = self;
+        let path = self.path.as_deref();
+        // Of each export's facts, only a picture for the clipboard is kept.
+        let made = match self.kind {
+            Export::Board => {
+                let subjects = &Vec::from_iter(self.others.iter().chain([subject]).cloned());
+                let request = BoardExport { subjects, columns, is_line_up: subjects.len() > 1 };
+                export::run(&request, path, renderer, progress)?.map(|board| Some(board.picture))
             }
-            Rungs::Pixels => ladder(renderer, &subjects, progress)?,
-        };
-        warnings.extend(board.warnings);
-        Ok(board.picture)
-    }
-
-    fn carry_out(
-        self,
-        export: Export,
-        renderer: &mut Renderer,
-        path: Option<PathBuf>,
-        progress: &dyn Fn(f32),
-    ) -> Fallible<Exported> {
-        let mut warnings = Vec::new();
-        let Some(path) = path else {
-            let destination =
-                Destination::Clipboard(self.sheet(export, renderer, progress, &mut warnings)?);
-            return Ok(Exported {
-                destination,
-                report: WriteReport { warnings, notes: Vec::new() },
-            });
-        };
-        let (draft, settings) = (&self.now.draft, &self.now.session.settings);
-        let alone = |bytes| vec![(path.clone(), bytes)];
-        let files = match export {
-            Export::Board | Export::Comparison => {
-                alone(self.sheet(export, renderer, progress, &mut warnings)?.to_png()?)
+            Export::Comparison => {
+                let request = ComparisonExport { before, after: subject, columns };
+                export::run(&request, path, renderer, progress)?.map(|sheet| Some(sheet.picture))
             }
-            Export::Shader(form) => {
-                let listing = form.write(renderer, draft, &settings.view)?;
-                warnings.extend(listing.report.warnings);
-                alone(listing.product.into())
+            Export::Shader(language) => {
+                let request = ShaderExport { subject, language };
+                export::run(&request, path, renderer, progress)?.map(|_| None)
             }
             Export::Mesh => {
-                let mesh =
-                    Mesh::of(renderer, draft, settings.view.phase, &settings.mesh, progress)?;
-                warnings.extend(mesh.warnings.iter().cloned());
-                alone(mesh.to_glb()?)
+                let request = MeshExport { subject, proof_path: None };
+                export::run(&request, path, renderer, progress)?.map(|_| None)
             }
             Export::Sprites(_) | Export::Gif => {
-                let kind =
-                    if let Export::Sprites(kind) = export { kind } else { SheetKind::Colors };
-                let sheet =
-                    SpriteSheet::paint(renderer, &self.cast, settings, (kind, true), progress)?;
-                warnings.extend(sheet.warnings.iter().cloned());
-                sheet.files(&path, &settings.pixels.sheet)?
+                let kind = if let Export::Sprites(it) = self.kind { it } else { SheetKind::Colors };
+                let request =
+                    SpriteSheetExport { subjects: slice::from_ref(subject), workbench, kind };
+                export::run(&request, path, renderer, progress)?.map(|_| None)
             }
         };
-        let mut report = self.workbench.write_export(&files)?;
-        report.warnings.extend(warnings);
-        Ok(Exported { destination: Destination::File(path), report })
+        let (mut report, destination) = match (self.path, made.facts) {
+            (Some(path), _) => (workbench.write_export(&made.files)?, Destination::File(path)),
+            (None, Some(picture)) => (WriteReport::default(), Destination::Clipboard(picture)),
+            (None, None) => return Err(Diagnostic::error("Only a sheet can go to the clipboard.")),
+        };
+        report.warnings.extend(made.warnings);
+        Ok(Exported { destination, report })
     }
 }
 
@@ -133,7 +98,7 @@ impl Exports {
         !self.running.is_empty()
     }
 
-    /// The name of each export that is under way, and how far it has come in percent.
+    /// Returns the name of each export that is under way, and how far it has come in percent.
     pub fn progress(&self) -> impl Iterator<Item = (&str, u32)> {
         self.running.iter().map(|export| (export.name.as_str(), export.task.percent()))
     }
@@ -142,25 +107,17 @@ impl Exports {
         *self = Self::default();
     }
 
-    /// With no path, the sheet goes to the clipboard.
-    pub fn start(
-        &mut self,
-        jobs: &Jobs,
-        export: Export,
-        order: ExportOrder,
-        path: Option<PathBuf>,
-    ) {
-        let file_name = path.as_ref().and_then(|path| path.file_name());
+    pub fn start(&mut self, jobs: &Jobs, export: ExportOrder) {
+        let file_name = export.path.as_ref().and_then(|path| path.file_name());
         let name = file_name.map_or("the sheet".into(), |name| name.to_string_lossy().into_owned());
-        let task = jobs.start(Priority::Asked, move |renderer, progress| {
-            order.carry_out(export, renderer, path, progress)
-        });
+        let task = jobs.start(Priority::Asked, |renderer, progress| export.run(renderer, progress));
         self.running.push(RunningExport { name, task });
     }
 
-    /// Those that have ended, or with `all`, every one as it ends.
-    pub fn ended(&mut self, all: bool) -> Vec<Fallible<Exported>> {
-        let ended = self.running.extract_if(.., |export| all || export.task.is_done());
+    /// Takes the results of the exports that have ended. With `waits`, it waits for all of them.
+    // RENAME ended take_results
+    pub fn ended(&mut self, waits: bool) -> Vec<Fallible<Exported>> {
+        let ended = self.running.extract_if(.., |export| waits || export.task.is_done());
         let outcome = |RunningExport { name, task }| {
             task.wait().map_err(|error: Diagnostic| Diagnostic {
                 message: format!("The export of {name} failed. {}", error.message),

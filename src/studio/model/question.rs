@@ -9,11 +9,12 @@ use crate::program::literal::Literal;
 use crate::render::Form;
 use crate::view::Settings;
 
+/// What a dialog asks for, named after what is done with the answer.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Question {
     NewFigure,
     CopyFigure,
-    /// The copy then takes the present values as its defaults.
+    /// The name of a copy of the figure, which then takes the present values as its defaults.
     CopyForDefaults,
     Open,
     SaveAs,
@@ -22,24 +23,28 @@ pub enum Question {
     Palette,
     Export(Export),
     RenameSession(String),
+    /// A new name for the take with this index.
     RenameTake(usize),
     NewKnob(Chosen),
-    /// How long a line on the reference picture really is.
+    /// The real length of a line on the reference picture, which now measures `shown_m`.
     Length {
         shown_m: f32,
     },
 }
 
-/// A number or a colour in the code pane.
+/// The number or colour in the code pane that the artist wants to make a knob of.
 #[derive(Clone, Debug, PartialEq)]
+// RENAME Chosen SelectedLiteral
 pub struct Chosen {
     pub source: SourcePath,
-    /// All of the source, as it was shown.
+    /// The source's whole text, as it was shown.
     pub text: Arc<str>,
     pub literal: Literal,
 }
 
+/// The exports that the menus and pages offer.
 #[derive(Clone, Copy, Debug, PartialEq)]
+// RENAME Export ExportKind
 pub enum Export {
     Board,
     Comparison,
@@ -54,7 +59,7 @@ impl Question {
         matches!(self, Self::SaveAs | Self::Share | Self::Export(_))
     }
 
-    /// Empty if the answer is not a file.
+    /// Returns the extensions that the answer may have, or none if the answer is not a file.
     pub fn extensions(&self) -> &'static [&'static str] {
         match self {
             Self::Open | Self::SaveAs | Self::Share => &["ron"],
@@ -79,7 +84,7 @@ impl Export {
         }
     }
 
-    /// What it would replace beside `path`, too.
+    /// Returns every file that an export to `path` writes.
     pub fn files_at(self, path: &Path, settings: &Settings) -> Vec<PathBuf> {
         match self {
             Self::Sprites(kind) => SpriteSheet::paths(path, &settings.pixels.sheet, kind),
@@ -87,6 +92,7 @@ impl Export {
         }
     }
 
+    /// Returns the name that the dialog suggests.
     pub fn file_name(self, subject: &str) -> String {
         match self {
             Self::Board => format!("{subject}-board.png"),

@@ -1,4 +1,5 @@
-//! The page that sets up a sprite sheet, and shows it before it is written.
+//! The Sprites page, which edits the session's sheet settings and previews the sheet that an export
+//! would write.
 
 use std::sync::Arc;
 
@@ -6,7 +7,7 @@ use egui::{Panel, Sense, Ui};
 
 use crate::diagnostic::Fallible;
 use crate::draft::Draft;
-use crate::knob::{Kind, Span};
+use crate::knob::{Kind, Span, name::label};
 use crate::pixel::{SheetKind, SpriteSheet, Subjects};
 use crate::render::Renderer;
 use crate::studio::context::Context;
@@ -21,81 +22,77 @@ use canvas::{Plate, pixels_of};
 
 #[derive(Default)]
 pub struct SpritePage {
-    preview: Preview<Shown, Subjects>,
+    preview: Preview<SheetPreview, Subjects>,
 }
 
-struct Shown {
+struct SheetPreview {
     sheet: SpriteSheet,
     plate: Arc<Plate>,
 }
 
-fn paint(
+fn make_preview(
     renderer: &mut Renderer,
-    cast: &Subjects,
+    subjects: &Subjects,
     settings: &Settings,
     progress: &dyn Fn(f32),
-) -> Fallible<Shown> {
-    let sheet = SpriteSheet::paint(renderer, cast, settings, (SheetKind::Colors, true), progress)?;
-    Ok(Shown {
-        plate: Plate::new(sheet.image.picture().flattened(settings.board.background)),
-        sheet,
-    })
+) -> Fallible<SheetPreview> {
+    let sheet = SpriteSheet::paint(renderer, subjects, settings, SheetKind::Colors, progress)?;
+    let plate = Plate::new(sheet.image.picture().flattened(settings.board.background));
+    Ok(SheetPreview { sheet, plate })
 }
 
 impl SpritePage {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
         let Some(draft) = cx.document.draft() else { return };
         let panel = Panel::right("sheet").frame(theme::panel(10, 4)).exact_size(260.0);
-        let made =
-            self.preview.made.as_ref().and_then(|made| made.as_ref().ok()).map(|it| &it.sheet);
+        let made = self.preview.made.iter().flatten().next().map(|preview| &preview.sheet);
         panel.show(ui, |ui| {
             egui::ScrollArea::vertical().show(ui, |ui| controls(ui, &draft, made, cx))
         });
-        let cast = cx.view.sprite_cast(cx.document, draft);
-        self.preview.want(cx.jobs, cast, cx.view.steady_settings(cx.document), paint);
+        let subjects = cx.view.sprite_cast(cx.document, draft);
+        self.preview.want(cx.jobs, subjects, cx.view.steady_settings(cx.document), make_preview);
         theme::panel(12, 8).show(ui, |ui| {
-            let painting =
-                self.preview.percent().map(|percent| format!("Painting the sheet: {percent}%"));
-            match (painting, &self.preview.made) {
-                (Some(words), _) => ui.weak(words),
+            match (self.preview.percent(), &self.preview.made) {
+                (Some(percent), _) => ui.weak(format!("Painting the sheet: {percent}%")),
                 (_, Some(Err(error))) => ui.colored_label(theme::BAD, error.to_string()),
-                (_, Some(Ok(Shown { sheet, .. }))) => {
+                (_, Some(Ok(SheetPreview { sheet, .. }))) => {
                     let [size, cell] = [sheet.image.size_px, sheet.cell.size_px()]
                         .map(|size| format!("{}×{} px", size.x, size.y));
-                    ui.weak(format!(
-                        "A sheet of {size}, in cells of {cell}, with {} colours",
-                        sheet.image.swatches.len()
-                    ))
+                    let count = sheet.image.swatches.len();
+                    ui.weak(format!("A sheet of {size}, in cells of {cell}, with {count} colours"))
                 }
                 (_, None) => ui.weak(""),
             };
-            if let Some(Ok(shown)) = &self.preview.made {
-                egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| sheet(ui, shown, cx));
+            if let Some(Ok(preview)) = &self.preview.made {
+                egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| sheet(ui, preview, cx));
             }
         });
     }
 }
 
-fn sheet(ui: &mut Ui, Shown { sheet, plate }: &Shown, cx: &mut Context) {
+/// Shows the sheet at the largest whole magnification that fits, with a caption beside each row.
+fn sheet(ui: &mut Ui, SheetPreview { sheet, plate }: &SheetPreview, cx: &mut Context) {
     let font = egui::FontId::proportional(12.5);
-    let tags = sheet
-        .rows
-        .iter()
-        .map(|row| ui.painter().layout_no_wrap(row.tag.clone(), font.clone(), theme::DIM));
-    let tag_points = tags.map(|tag| tag.size().x.ceil() + 12.0).fold(84.0, f32::max);
+    let captions = sheet.rows.iter().map(|row| {
+        let words = format!("{} · {}", label(&row.animation), row.facing.to_uppercase());
+        ui.painter().layout_no_wrap(words, font.clone(), theme::DIM)
+    });
+    let captions = Vec::from_iter(captions);
+    let margin = captions.iter().map(|it| it.size().x.ceil() + 12.0).fold(84.0, f32::max);
     let (size_px, scale) = (plate.size_px(), ui.pixels_per_point());
-    let times = (((ui.available_width() - tag_points) * scale) as u32 / size_px.x).clamp(1, 12);
+    let times = (((ui.available_width() - margin) * scale) as u32 / size_px.x).clamp(1, 12);
     let size = egui::vec2(size_px.x as f32, size_px.y as f32) * times as f32 / scale;
-    let (rect, _) = ui.allocate_exact_size(size + egui::vec2(tag_points, 0.0), Sense::hover());
-    let area = pixels_of(ui, rect.with_min_x(rect.left() + tag_points));
+    let (rect, _) = ui.allocate_exact_size(size + egui::vec2(margin, 0.0), Sense::hover());
+    let area = pixels_of(ui, rect.with_min_x(rect.left() + margin));
     cx.canvas.show(ui, plate, area.min, times, area);
-    for (index, row) in sheet.rows.iter().enumerate() {
-        let at = rect.left_top()
-            + egui::vec2(0.0, (index as f32 + 0.5) * size.y / sheet.rows.len() as f32);
-        ui.painter().text(at, egui::Align2::LEFT_CENTER, &row.tag, font.clone(), theme::DIM);
+    for (index, caption) in captions.into_iter().enumerate() {
+        let middle = (index as f32 + 0.5) * size.y / sheet.rows.len() as f32;
+        let at = rect.left_top() + egui::vec2(0.0, middle - caption.size().y / 2.0);
+        ui.painter().galley(at, caption, theme::DIM);
     }
 }
 
+/// Shows the side panel. `made` is the latest preview, if there is one.
 fn controls(ui: &mut Ui, draft: &Draft, made: Option<&SpriteSheet>, cx: &mut Context) {
     let mut settings = cx.document.session().settings.clone();
     let sheet = &mut settings.pixels.sheet;
@@ -104,21 +101,16 @@ fn controls(ui: &mut Ui, draft: &Draft, made: Option<&SpriteSheet>, cx: &mut Con
     ui.checkbox(&mut by_metre, "One scale for all figures");
     sheet.px_per_m = by_metre.then(|| sheet.px_per_m.unwrap_or(16.0));
     let up_to = |max: f64| Span { min: 1.0, max };
-    match &mut sheet.px_per_m {
-        Some(px_per_m) => setting_within(ui, "Pixels a metre", px_per_m, up_to(64.0), ""),
-        None => whole_setting(
-            ui,
-            "Size in pixels",
-            &mut sheet.size_px,
-            up_to(96.0),
-            PixelSettings::SIZES_PX,
-        ),
+    if let Some(px_per_m) = &mut sheet.px_per_m {
+        setting_within(ui, "Pixels a metre", px_per_m, up_to(64.0), "");
+    } else {
+        let allowed = PixelSettings::SIZES_PX;
+        whole_setting(ui, "Size in pixels", &mut sheet.size_px, up_to(96.0), allowed);
     }
     whole_setting(ui, "Facings", &mut sheet.facings, up_to(16.0), PixelSettings::FACINGS);
+    whole_setting(ui, "Frames", &mut sheet.frames, up_to(24.0), PixelSettings::FRAMES);
     if made.is_some_and(|made| made.is_still) {
-        ui.weak("One frame, since nothing moves.");
-    } else {
-        whole_setting(ui, "Frames", &mut sheet.frames, up_to(24.0), PixelSettings::FRAMES);
+        ui.weak("Nothing moves, so one frame is enough.");
     }
     let mut is_fixed = sheet.cell_px.is_some();
     ui.checkbox(&mut is_fixed, "A fixed cell");
@@ -129,10 +121,9 @@ fn controls(ui: &mut Ui, draft: &Draft, made: Option<&SpriteSheet>, cx: &mut Con
         whole_setting(ui, label, side_px, up_to(128.0), PixelSettings::CELL_SIDES_PX);
     }
     let has_line_up = !cx.document.session().line_up.is_empty();
+    let hint = "Add sessions to the line-up on the shelf, or variations on their page.";
     ui.add_enabled(has_line_up, egui::Checkbox::new(&mut sheet.line_up, "With the line-up"))
-        .on_disabled_hover_text(
-            "Add sessions to the line-up on the shelf, or variations on their page.",
-        );
+        .on_disabled_hover_text(hint);
     animations(ui, draft, sheet);
     colors(ui, sheet, cx);
     section(ui, "Files");
@@ -172,7 +163,8 @@ fn colors(ui: &mut Ui, sheet: &mut SheetSettings, cx: &mut Context) {
     });
 }
 
-/// The options of the knob that the figure animates by, or that the session already lists.
+/// Shows a button for each option of a knob: the one that the sheet's settings already name, or
+/// else the figure's animation knob.
 fn animations(ui: &mut Ui, draft: &Draft, sheet: &mut SheetSettings) {
     let name = sheet.each.as_ref().map(|each| &each.knob).or(draft.figure.animation_knob());
     let Some(knob) = draft.figure.knobs.iter().find(|knob| Some(&knob.name) == name) else {
@@ -184,8 +176,9 @@ fn animations(ui: &mut Ui, draft: &Draft, sheet: &mut SheetSettings) {
     ui.horizontal_wrapped(|ui| {
         for option in options {
             let is_on = values.contains(option);
-            if ui.add(egui::Button::new(crate::knob::name::label(option)).selected(is_on)).clicked()
-            {
+            let is_bind_pose = draft.figure.settings.clips.bind.as_ref() == Some(option);
+            let words = if is_bind_pose { "Rigging pose".into() } else { label(option) };
+            if ui.add(egui::Button::new(words).selected(is_on)).clicked() {
                 values.retain(|value| value != option);
                 values.extend((!is_on).then(|| option.clone()));
             }

@@ -1,38 +1,40 @@
-//! What the mesh is to have.
+//! The controls for the mesh settings: triangles, textures, bones, clips and morphs.
 
 use egui::Ui;
+use indexmap::IndexMap;
 
 use crate::draft::Draft;
-use crate::knob::{Kind, Span};
+use crate::knob::{Kind, Span, name::label};
 use crate::limits;
 use crate::mesh::clip_options;
 use crate::studio::widgets::controls::section;
 use crate::studio::widgets::number_field::whole_setting;
 use crate::view::MeshSettings;
 
-fn tick(ui: &mut Ui, label: &str, name: &str, chosen: &mut Vec<String>) {
-    let mut is_on = chosen.iter().any(|own| own == name);
-    if ui.checkbox(&mut is_on, label).changed() {
-        chosen.retain(|own| own != name);
-        chosen.extend(is_on.then(|| name.into()));
-    }
-}
-
-/// `known` has each name with its label. Any other that was chosen is listed too, to be unticked.
-fn choices(
+/// Shows a folding list with a checkbox for each of `options`, which pairs a name with its label.
+/// A chosen name that is no longer an option is listed too, so that it can be unticked. `if_empty`
+/// tells what it means to choose nothing.
+fn checklist(
     ui: &mut Ui,
     title: &str,
-    none: &str,
-    mut known: Vec<[String; 2]>,
+    if_empty: &str,
+    options: impl Iterator<Item = (String, String)>,
     chosen: &mut Vec<String>,
 ) {
+    let mut options: IndexMap<String, String> = options.collect();
     for name in chosen.iter() {
-        known
-            .extend(known.iter().all(|[own, _]| own != name).then(|| [name.clone(), name.clone()]));
+        options.entry(name.clone()).or_insert_with(|| label(name));
     }
-    let count = if chosen.is_empty() { none.into() } else { chosen.len().to_string() };
-    let header = egui::CollapsingHeader::new(format!("{title}: {count}")).id_salt(title);
-    header.show(ui, |ui| known.iter().for_each(|[name, label]| tick(ui, label, name, chosen)));
+    let count = if chosen.is_empty() { if_empty.into() } else { chosen.len().to_string() };
+    egui::CollapsingHeader::new(format!("{title}: {count}")).id_salt(title).show(ui, |ui| {
+        for (name, label) in options {
+            let mut is_on = chosen.contains(&name);
+            if ui.checkbox(&mut is_on, label).changed() {
+                chosen.retain(|other| *other != name);
+                chosen.extend(is_on.then_some(name));
+            }
+        }
+    });
 }
 
 pub fn show(ui: &mut Ui, draft: &Draft, mesh: &mut MeshSettings) {
@@ -40,7 +42,7 @@ pub fn show(ui: &mut Ui, draft: &Draft, mesh: &mut MeshSettings) {
     let span = Span { min: 100.0, max: 10_000.0 };
     whole_setting(ui, "Triangles", &mut mesh.triangles, span, limits::TRIANGLES);
     let words = |side_px: Option<u32>| {
-        side_px.map_or("Maps to suit".into(), |side_px| format!("Maps of {side_px} px"))
+        side_px.map_or("Automatic texture size".into(), |px| format!("Textures of {px} px"))
     };
     egui::ComboBox::from_id_salt("maps")
         .width(ui.available_width())
@@ -53,12 +55,10 @@ pub fn show(ui: &mut Ui, draft: &Draft, mesh: &mut MeshSettings) {
     ui.checkbox(&mut mesh.skin, "With bones and clips")
         .on_hover_text("A character that a game can animate");
     if mesh.skin {
-        let options = clip_options(draft)
-            .into_iter()
-            .map(|name| [name.clone(), crate::knob::name::label(&name)]);
-        choices(ui, "Clips", "all", options.collect(), &mut mesh.clips);
+        let clips = clip_options(draft).into_iter().map(|name| (name.clone(), label(&name)));
+        checklist(ui, "Clips", "all", clips, &mut mesh.clips);
     }
     let numbers = draft.figure.knobs.iter().filter(|knob| matches!(knob.kind, Kind::Number { .. }));
-    let numbers = numbers.map(|knob| [knob.name.clone(), knob.label.clone()]);
-    choices(ui, "Morphs", "none", numbers.collect(), &mut mesh.morphs);
+    let numbers = numbers.map(|knob| (knob.name.clone(), knob.label.clone()));
+    checklist(ui, "Morphs", "none", numbers, &mut mesh.morphs);
 }

@@ -1,4 +1,5 @@
-//! The mesh itself, to turn and to play. It is drawn aside, so that the window never waits for it.
+//! Shows the mesh itself, to orbit and to play. It is drawn on the CPU in a thread of its look, so
+//! that the window never waits for it.
 
 use std::sync::Arc;
 use std::thread::JoinHandle;
@@ -16,17 +17,18 @@ use crate::studio::widgets::controls::describe;
 use crate::view::{Angles, Camera, View};
 
 const DEGREES_PER_POINT: f32 = 0.4;
-/// While it moves, a larger picture is drawn at a lower resolution.
+/// While the mesh moves, a picture of more pixels than this is drawn at a lower resolution.
 const MOVING_PIXELS: u32 = 1_000_000;
 
+/// Everything that decides one picture of the mesh.
 #[derive(Clone)]
-struct Order {
+struct TurntableFrame {
     mesh: Arc<Mesh>,
     shot: Shot,
     viewing: Viewing,
 }
 
-impl PartialEq for Order {
+impl PartialEq for TurntableFrame {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.mesh, &other.mesh)
             && (self.shot, self.viewing) == (other.shot, other.viewing)
@@ -35,12 +37,12 @@ impl PartialEq for Order {
 
 #[derive(Default)]
 pub struct Turntable {
-    /// Until it is turned, it is seen as the figure is.
+    /// `None` until the artist orbits the mesh, which is seen from the figure's angles until then.
     angles: Option<Angles>,
     zoom_doublings: f32,
     pan_m: Vec3,
-    /// The last that was begun.
-    order: Option<Order>,
+    /// The frame that is being drawn, or else was drawn last.
+    latest: Option<TurntableFrame>,
     drawing: Option<JoinHandle<Option<Arc<Plate>>>>,
     plate: Option<Arc<Plate>>,
 }
@@ -55,16 +57,15 @@ impl Turntable {
             return;
         }
         let settings = &cx.document.session().settings;
-        let own = Look::of(settings, &mesh.draft.figure);
-        let angles = self
-            .angles
-            .unwrap_or(Angles { pitch_deg: own.angles.pitch_deg.max(8.0), ..own.angles });
+        let look = Look::of(settings, &mesh.draft.figure);
+        let from_above = Angles { pitch_deg: look.angles.pitch_deg.max(8.0), ..look.angles };
+        let angles = self.angles.unwrap_or(from_above);
         let bounds = mesh.bounds_in(viewing.clip);
         let across_m = bounds.size_m().with_y(0.0).length().max(bounds.size_m().y).max(1e-4);
         let focal_px = 2.4 * size_px.min_element() as f32 * self.zoom_doublings.exp2();
         let camera =
             Camera::orbiting(bounds.middle_m() + self.pan_m, angles, 3.0 * across_m, focal_px);
-        self.steer(ui, &response, angles, &camera);
+        self.move_camera(ui, &response, angles, &camera);
 
         let is_moving = response.dragged() || (cx.view.is_playing && viewing.clip.is_some());
         let shrink =
@@ -76,25 +77,27 @@ impl Turntable {
             phase: viewing.clip.map_or(0.0, |_| settings.view.phase.rem_euclid(1.0)),
             ground: Some(settings.board.background),
             quality: Quality::Antialiased,
-            ..own.shot(camera, (size_px / shrink).max(UVec2::ONE))
+            ..look.shot(camera, (size_px / shrink).max(UVec2::ONE))
         };
-        let fine = Order { mesh: mesh.clone(), shot, viewing };
-        let quick = Order { shot: Shot { quality: Quality::OneSample, ..shot }, ..fine.clone() };
+        let fine = TurntableFrame { mesh: mesh.clone(), shot, viewing };
+        let quick =
+            TurntableFrame { shot: Shot { quality: Quality::OneSample, ..shot }, ..fine.clone() };
         if let Some(done) = self.drawing.take_if(|drawing| drawing.is_finished()) {
             self.plate = done.join().ok().flatten();
         }
-        let next = match &self.order {
+        // A new view is first drawn without antialiasing, and again with it once it is at rest.
+        let next = match &self.latest {
             _ if self.drawing.is_some() => None,
             Some(last) if *last == fine => None,
             Some(last) if *last == quick => Some(fine).filter(|_| !is_moving),
             _ => Some(quick),
         };
-        if let Some(order) = next {
-            self.order = Some(order.clone());
+        if let Some(frame) = next {
+            self.latest = Some(frame.clone());
             let jobs = cx.jobs.clone();
             self.drawing = Some(std::thread::spawn(move || {
-                jobs.catching_panics(|| Plate::new(order.mesh.viewed(&order.shot, order.viewing)))
-                    .ok()
+                let draw = || Plate::new(frame.mesh.viewed(&frame.shot, frame.viewing));
+                jobs.catching_panics(draw).ok()
             }));
         }
         if self.drawing.is_some() {
@@ -109,7 +112,8 @@ impl Turntable {
         }
     }
 
-    fn steer(&mut self, ui: &Ui, response: &Response, angles: Angles, camera: &Camera) {
+    /// A drag orbits, or with Shift or another button pans. Scrolling zooms; a double click resets.
+    fn move_camera(&mut self, ui: &Ui, response: &Response, angles: Angles, camera: &Camera) {
         let moved = response.drag_delta();
         if response.double_clicked() {
             (self.angles, self.zoom_doublings, self.pan_m) = Default::default();
@@ -126,10 +130,9 @@ impl Turntable {
             self.pan_m += camera.up * moved_m.y - camera.right * moved_m.x;
         }
         if response.hovered() {
-            let more = ui
-                .input(|input| input.zoom_delta().log2() + input.smooth_scroll_delta().y * 0.0036);
-            self.zoom_doublings = (self.zoom_doublings + more)
-                .clamp(View::ZOOMS.start().log2(), View::ZOOMS.end().log2());
+            let more = ui.input(|it| it.zoom_delta().log2() + it.smooth_scroll_delta().y * 0.0036);
+            let [least, most] = [View::ZOOMS.start(), View::ZOOMS.end()].map(|zoom| zoom.log2());
+            self.zoom_doublings = (self.zoom_doublings + more).clamp(least, most);
         }
     }
 }

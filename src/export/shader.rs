@@ -1,0 +1,32 @@
+//! The export of a figure as a shader that compiles alone, with its knobs folded in.
+
+use std::path::Path;
+
+use super::request::{ExportContext, ExportFiles, ExportRequest};
+use crate::diagnostic::Fallible;
+use crate::render::Form;
+use crate::workbench::{Subject, save};
+
+pub struct ShaderExport<'a> {
+    pub subject: &'a Subject,
+    pub language: Form,
+}
+
+impl ExportRequest for ShaderExport<'_> {
+    type Facts = String;
+
+    fn check_path(&self, path: &Path) -> Fallible<()> {
+        save::check_shader_path(path)
+    }
+
+    fn make(&self, cx: &mut ExportContext) -> Fallible<String> {
+        let Subject { draft, session, .. } = self.subject;
+        let listing = self.language.write(cx.renderer, draft, &session.settings.view)?;
+        cx.warnings.extend(listing.report.warnings);
+        Ok(listing.product)
+    }
+
+    fn encode(&self, code: &String, path: &Path) -> Fallible<ExportFiles> {
+        Ok(vec![(path.into(), code.as_bytes().into())])
+    }
+}

@@ -1,0 +1,48 @@
+//! What decides how a draft's sprite looks, and what its size is a measure of.
+
+use crate::draft::Draft;
+use crate::knob::sprite::SpriteNotes;
+use crate::rig::Layout;
+use crate::view::{Angles, Light, Measure, Settings};
+
+const DEFAULT_HANDOFF_PX: u32 = 10;
+
+/// Everything that decides a sprite, other than the draft and the scale.
+#[derive(Clone, Copy, Debug, PartialEq)]
+// RENAME Inking SpriteOptions
+pub struct Inking {
+    pub angles: Angles,
+    pub phase: f32,
+    pub light: Light,
+    pub back_light: bool,
+    /// The least size that is rendered, if it is not to be the figure's own.
+    pub handoff_px: Option<u32>,
+    pub with_normals: bool,
+}
+
+impl Inking {
+    // RENAME of from_settings
+    pub fn of(settings: &Settings, figure: &SpriteNotes) -> Self {
+        let pixels = &settings.pixels;
+        Self {
+            angles: pixels.angles(figure.yaw_deg),
+            phase: settings.view.phase,
+            light: settings.light,
+            back_light: pixels.back_light,
+            handoff_px: pixels.handoff_px,
+            with_normals: false,
+        }
+    }
+
+    /// Returns the least size at which `draft` is rendered.
+    pub fn handoff_px(&self, draft: &Draft) -> u32 {
+        self.handoff_px.or(draft.figure.settings.sprite.handoff_px).unwrap_or(DEFAULT_HANDOFF_PX)
+    }
+}
+
+/// Returns the sprite measure: the length that the figure's knob file names, or else its height.
+pub fn measure_m(draft: &Draft, layout: Option<&Layout>, measure: &Measure) -> f32 {
+    let named = draft.figure.settings.sprite.measure_m.as_ref();
+    let named_m = named.and_then(|quantity| draft.quantity(quantity, layout));
+    named_m.unwrap_or_else(|| measure.framed_bounds().size_m().y.max(1e-4))
+}
