@@ -93,9 +93,9 @@ fn a_pinned_session_its_comparison_and_a_fit_are_the_commands_own() {
     let mut ball = load(&folder, "far");
     ball.pin();
     ball.set("radius", 0.7).unwrap();
-    folder.ok("save far --pin --set radius=0.7 -o try.ron");
+    folder.ok("save far --pin --set radius=0.7 -o sessions/try.ron");
     folder.ok("compare try -o try.png");
-    assert_written([(folder.path("try.ron"), ball.session().into())]);
+    assert_written([(folder.path("sessions/try.ron"), ball.session().into())]);
     assert_written([(folder.path("try.png"), load(&folder, "try").comparison().unwrap())]);
     folder.ok("compare far --set radius=0.7 -o far.png");
     let mut unpinned = load(&folder, "far");
