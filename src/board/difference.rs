@@ -1,4 +1,4 @@
-//! What differs between two pictures on one pixel grid, as numbers and as pictures.
+//! Compares two pictures on one pixel grid, as numbers and as pictures.
 
 use glam::IVec2;
 
@@ -25,24 +25,23 @@ pub struct Difference {
 
 /// Two pictures of one size, each the figure alone on straight alpha.
 #[derive(Clone, Copy)]
+// RENAME Pair PicturePair
 pub struct Pair<'a> {
     pub before: &'a Picture,
     pub after: &'a Picture,
-    /// `None` if the pictures' colours already include their ground.
+    /// `None` if the pictures' colours already include their background.
     pub background: Option<Rgb>,
 }
 
 impl Pair<'_> {
-    fn seen(&self, pixel: Pixel) -> Rgb {
+    fn over_background(&self, pixel: Pixel) -> Rgb {
         self.background.map_or(pixel.color, |background| pixel.over(background))
     }
 
+    /// Returns the distance in Oklab between two pixels as they are seen.
     fn change(&self, before: Pixel, after: Pixel) -> f32 {
-        if before == after {
-            0.0
-        } else {
-            self.seen(before).oklab().distance(self.seen(after).oklab())
-        }
+        let oklab = |pixel| self.over_background(pixel).oklab();
+        if before == after { 0.0 } else { oklab(before).distance(oklab(after)) }
     }
 
     pub fn difference(&self) -> Difference {
@@ -62,7 +61,7 @@ impl Pair<'_> {
         Difference { changed_px, silhouette_iou, extent }
     }
 
-    /// The after as a dim ghost, with what was added, removed and repainted in three colours.
+    /// Draws `after` in dim grey, with what was added, removed and repainted in three colours.
     pub fn changes(&self) -> Picture {
         Picture::from_fn(self.after.size_px(), |at| {
             let (before, after) = (self.before.at(at), self.after.at(at));
@@ -81,7 +80,7 @@ impl Pair<'_> {
         })
     }
 
-    /// The after, with the before's silhouette drawn over it.
+    /// Draws `after` with the outline of `before` over it.
     pub fn outlined(&self) -> Picture {
         Picture::from_fn(self.after.size_px(), |at| {
             let is_out = |step: &IVec2| {
@@ -97,9 +96,7 @@ impl Pair<'_> {
 
 impl Difference {
     pub fn captions(&self) -> Vec<String> {
-        vec![
-            format!("{} px changed", self.changed_px),
-            format!("overlap {:.1}%", (1000.0 * self.silhouette_iou).floor() / 10.0),
-        ]
+        let percent = (1000.0 * self.silhouette_iou).floor() / 10.0;
+        vec![format!("{} px changed", self.changed_px), format!("overlap {percent:.1}%")]
     }
 }

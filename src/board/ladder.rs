@@ -1,11 +1,11 @@
-//! The pixel ladder as a sheet: each size as a sprite, at true size and magnified, above what mere
-//! averaging would give.
+//! The pixel ladder as a sheet: each size as a sprite, magnified and at true size, above a plain
+//! downscale for comparison.
 
 use super::sheet::Sheet;
 use super::size_board::{Cell, SizeBoard, share_done};
-use super::table::Row;
+use super::table::TableRow;
 use super::tile::Tile;
-use super::{Look, Portrait, Stage, contrast, show_in_pass, title_name};
+use super::{Look, Portrait, Stage, contrast, sheet_title, show_in_pass};
 use crate::pixel::Inkers;
 use crate::render::{Method, Renderer, Stop};
 use crate::view::Settings;
@@ -14,11 +14,11 @@ use crate::workbench::Subject;
 pub(super) fn note(settings: &Settings) -> String {
     let light = format!("{:?}", settings.light).to_lowercase();
     format!(
-        "A size is the length of the figure's sprite measure. Light: {light}. Look at it at 100%."
+        "Each size is how tall or long the figure is, in pixels. Light: {light}. Look at it at 100%."
     )
 }
 
-/// The first subject's settings give the sizes and the ground.
+/// The first subject's settings give the sizes and the background for all.
 pub fn ladder(
     renderer: &mut Renderer,
     subjects: &[Subject],
@@ -29,48 +29,49 @@ pub fn ladder(
     let (mut tables, mut cells, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
     let mut inkers = Inkers::default();
     for subject in subjects {
-        let (draft, look) =
-            (&subject.draft, Look::of_sprites(&subject.session.settings, &subject.draft.figure));
+        let draft = &subject.draft;
+        let look = Look::of_sprites(&subject.session.settings, &draft.figure);
         let measure_m = inkers.of(renderer, Method::Live, draft)?.measure_m;
         let measured = renderer.measure(draft, Method::Live, look.phase)?;
         warnings.extend(measured.report.warnings);
-        let headings = [subject.caption(), "True size".into(), "Merely averaged down".into()];
-        let mut own = headings.map(|heading| Row::new(heading, Vec::new()));
+        let headings =
+            [subject.caption(), "True size".into(), "Plain downscale, for comparison".into()];
+        let mut rows = headings.map(|heading| TableRow::new(heading, Vec::new()));
         for &size_px in &first.pixels.sizes_px {
-            let stage = Stage::of_sprite(&measured.product, measure_m, look.angles, size_px);
+            let framing = Stage::of_sprite(&measured.product, measure_m, look.angles, size_px);
             let Portrait { mut picture, technique } =
-                stage.draw(renderer, &mut inkers, draft, &look)?;
-            let mut averaged = renderer.draw(draft, Method::Live, &stage.shot(&look))?.product;
+                framing.draw(renderer, &mut inkers, draft, &look)?;
+            let mut averaged = renderer.draw(draft, Method::Live, &framing.shot(&look))?.product;
             show_in_pass(&mut picture, board.pass);
             show_in_pass(&mut averaged, board.pass);
             let extent = picture.extent(|pixel| pixel.is_covered());
             cells.push(Cell {
                 subject: subject.label.clone(),
-                scale: stage.scale,
+                scale: framing.scale,
                 technique,
                 figure_px: extent.map_or(glam::UVec2::ZERO, |extent| extent.size_px()),
                 contrast: contrast(&picture, board.shown_background()),
-                place: stage.area,
+                place: framing.area,
             });
-            let mut captions = vec![stage.scale.to_string()];
+            let mut captions = vec![framing.scale.to_string()];
             captions.extend(technique.map(|technique| technique.name().into()));
-            let tile = Tile::new(picture, &stage, board, captions);
-            own[1].tiles.push(Tile { magnification: 1, captions: Vec::new(), ..tile.clone() });
-            own[2].tiles.push(Tile::new(averaged, &stage, board, Vec::new()));
-            own[0].tiles.push(tile);
+            let tile = Tile::new(picture, &framing, board, captions);
+            rows[1].tiles.push(Tile { magnification: 1, captions: Vec::new(), ..tile.clone() });
+            rows[2].tiles.push(Tile::new(averaged, &framing, board, Vec::new()));
+            rows[0].tiles.push(tile);
             progress(share_done(cells.len(), subjects.len() * first.pixels.sizes_px.len()));
         }
-        tables.push(own.into());
+        tables.push(rows.into());
     }
     let title = match subjects {
-        [only] => format!("{}: pixel ladder", title_name(&only.caption(), &only.draft.figure)),
+        [only] => sheet_title(&only.caption(), &only.draft.figure, "pixel ladder"),
         _ => "Pixel ladder".into(),
     };
-    let printed =
-        Sheet { title, notes: vec![note(first)], tables, background: board.shown_background() }
-            .print()?;
-    warnings.extend(printed.warning);
-    let true_sizes = printed.places.iter().skip(1).step_by(3).flatten();
+    let (notes, background) = (vec![note(first)], board.shown_background());
+    let rendered = Sheet { title, notes, tables, background }.render()?;
+    warnings.extend(rendered.warning);
+    // A cell's place is that of its tile in the second of its subject's three rows.
+    let true_sizes = rendered.places.iter().skip(1).step_by(3).flatten();
     cells.iter_mut().zip(true_sizes).for_each(|(cell, place)| cell.place = *place);
-    Ok(SizeBoard { picture: printed.picture, cells, warnings })
+    Ok(SizeBoard { picture: rendered.picture, cells, warnings })
 }

@@ -1,33 +1,51 @@
-//! The size board, and the sheets that are made of its cells: boards, comparisons and studies.
+//! Draws figures at the sizes that a player sees, and lays them out on labelled sheets.
 //!
-//! A cell is the figure alone, rendered at the size that a player sees, and never scaled down.
+//! A sheet is made in three stages:
+//!
+//! 1. `framing` sets up the camera for each cell, and renders it.
+//! 2. `tile` adds captions, height marks and a ground `shadow`.
+//! 3. `table`, `page` and `sheet` arrange the tiles, and `font` draws the text.
+//!
+//! The sheets are the `size_board`, the pixel `ladder`, the before and after of `compare`, the knob
+//! `study`, and a mesh's `proof`.
+//!
+//! Terms:
+//!
+//! - A *cell* is the figure alone at one distance or sprite size. It is never scaled down.
+//! - A *tile* is a picture on a sheet, with its captions.
+//! - The *pixel ladder* shows a figure as a sprite at each of several sizes.
+//! - The *handoff* is the sprite size below which a figure's glyph replaces its rendering.
+//! - A *turnaround* shows a figure from four sides, with no perspective.
 
 pub mod compare;
 pub mod difference;
+mod font;
+mod framing;
 pub mod ladder;
-mod lettering;
+
 mod page;
 mod plot;
+mod preflight;
 pub mod proof;
 mod shadow;
 mod sheet;
 pub mod size_board;
-mod stage;
+
 pub mod study;
 mod table;
 mod tile;
-mod trial;
+
 mod turnaround;
 
-pub use stage::{Look, Pixels, Portrait, Scale, Stage, contrast};
-pub use trial::trial;
+pub use framing::{Look, Pixels, Portrait, Scale, Stage, contrast};
+pub use preflight::trial;
 
-/// `2 m`, `2.5 m`.
+/// Formats a distance for a caption, such as `2 m` or `2.5 m`.
 pub fn distance_label(distance_m: f32) -> String {
     format!("{distance_m} m")
 }
 
-/// How high a figure's top is: `1.27 m`, or `4.2 cm`.
+/// Formats the height of a figure's top for a caption, such as `1.27 m` or `4.2 cm`.
 pub fn height_label(measure: &crate::view::Measure) -> String {
     match measure.bounds.map_or(0.0, |bounds| bounds.max_m.y) {
         top_m if top_m.abs() < 0.2 => format!("{:.1} cm", 100.0 * top_m),
@@ -35,17 +53,17 @@ pub fn height_label(measure: &crate::view::Measure) -> String {
     }
 }
 
-/// What a sheet's title calls its subject: a session's or a take's own name, or a bare figure's title.
-fn title_name<'a>(name: &'a str, figure: &'a crate::draft::Figure) -> &'a str {
-    if name == figure.name { &figure.title } else { name }
+/// Titles a sheet by the name of its session or take. A bare figure goes by its title instead.
+fn sheet_title(name: &str, figure: &crate::draft::Figure, kind: &str) -> String {
+    format!("{}: {kind}", if name == figure.name { &figure.title } else { name })
 }
 
-/// For a picture that is made in colour whatever the pass: a sprite, or a reference photo.
+/// Applies the grey pass to a picture that is always made in colour, such as a sprite or a photo.
 fn show_in_pass(picture: &mut crate::picture::Picture, pass: crate::view::Pass) {
     picture.pixels_mut().iter_mut().for_each(|pixel| pixel.color = pass.shown(pixel.color));
 }
 
-/// A raised axe may be what is highest.
+/// Tells the figure's height. An outfit is mentioned, since a raised axe may be the highest point.
 fn how_tall(draft: &crate::draft::Draft, measure: &crate::view::Measure) -> String {
     let with = if draft.figure.outfit.pieces.is_empty() { "" } else { " with the outfit" };
     format!("{} tall{with}", height_label(measure))

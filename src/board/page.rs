@@ -1,4 +1,4 @@
-//! Places blocks on a landscape page, in their order, leaving as little of it empty as it can.
+//! Places blocks in order on a landscape page, leaving as little of it empty as it can.
 
 use glam::IVec2;
 
@@ -6,18 +6,19 @@ use crate::picture::{PixelBox, check_size};
 
 /// A page is at least this much wider than it is high.
 const LEAST_ASPECT: f32 = 1.33;
-/// One that is wider than this counts as if it were filled out to it.
+/// A wider page than this is charged for the height that it would have at this aspect.
 const WIDEST_ASPECT: f32 = 1.9;
 const WIDTHS_TRIED: i32 = 48;
 
-pub struct Page {
+pub struct PageLayout {
     pub size_px: IVec2,
+    /// The top left corner of each block.
     pub corners_px: Vec<IVec2>,
 }
 
-/// `frame_px` is what the page has besides its blocks, which are `gap_px` apart. The size includes
-/// it, and the corners do not.
-pub fn arrange(blocks_px: &[IVec2], frame_px: IVec2, gap_px: i32) -> Page {
+/// Tries several widths, and keeps the smallest page. Blocks are `gap_px` apart. `frame_px` is the
+/// room for margins and the title, which the page's size includes and the corners do not.
+pub fn arrange(blocks_px: &[IVec2], frame_px: IVec2, gap_px: i32) -> PageLayout {
     let narrowest = blocks_px.iter().map(|size| size.x).max().unwrap_or(0);
     let in_a_row: i32 = blocks_px.iter().map(|size| size.x + gap_px).sum();
     let widest = in_a_row.min(crate::limits::PICTURE_SIDE_PX as i32).max(narrowest);
@@ -28,9 +29,9 @@ pub fn arrange(blocks_px: &[IVec2], frame_px: IVec2, gap_px: i32) -> Page {
         let wide_px =
             used_px.with_x(used_px.x.max((used_px.y as f32 * LEAST_ASPECT).ceil() as i32));
         let size_px = if check_size(wide_px.as_uvec2()).is_ok() { wide_px } else { used_px };
-        Page { size_px, corners_px: places.iter().map(|place| place.min).collect() }
+        PageLayout { size_px, corners_px: places.iter().map(|place| place.min).collect() }
     };
-    let cost = |page: &Page| {
+    let cost = |page: &PageLayout| {
         let size_px = page.size_px.as_vec2();
         let filled_px =
             size_px.max(glam::vec2(size_px.y * LEAST_ASPECT, size_px.x / WIDEST_ASPECT));
@@ -39,7 +40,7 @@ pub fn arrange(blocks_px: &[IVec2], frame_px: IVec2, gap_px: i32) -> Page {
     (0..=WIDTHS_TRIED).map(page).min_by_key(cost).expect("some widths are tried")
 }
 
-/// Each block goes as high and then as far left as it can, but no higher than the one before.
+/// Puts each block as high and then as far left as it can go, but no higher than the one before.
 fn flow(blocks_px: &[IVec2], width_px: i32, gap_px: i32) -> Vec<PixelBox> {
     let mut places: Vec<PixelBox> = Vec::new();
     for &size_px in blocks_px {
@@ -47,14 +48,14 @@ fn flow(blocks_px: &[IVec2], width_px: i32, gap_px: i32) -> Vec<PixelBox> {
         let beside: Vec<&PixelBox> =
             places.iter().filter(|place| place.max.y + gap_px > least_top).collect();
         let lefts = beside.iter().map(|place| place.max.x + gap_px).chain([0]);
-        let dropped = |left: i32| {
+        let highest_at = |left: i32| {
             let in_the_way = beside.iter().filter(|place| {
                 place.min.x < left + size_px.x + gap_px && left < place.max.x + gap_px
             });
             IVec2::new(left, in_the_way.map(|place| place.max.y + gap_px).fold(least_top, i32::max))
         };
         let fitting = lefts.filter(|&left| left == 0 || left + size_px.x <= width_px);
-        let corner = fitting.map(dropped).min_by_key(|corner| (corner.y, corner.x));
+        let corner = fitting.map(highest_at).min_by_key(|corner| (corner.y, corner.x));
         places.push(PixelBox::at(corner.unwrap_or_default(), size_px.as_uvec2()));
     }
     places

@@ -1,4 +1,4 @@
-//! Two curves in one box, for a sheet.
+//! Plots a curve knob's before and after in one box, for a comparison.
 
 use glam::{UVec2, Vec2};
 
@@ -6,10 +6,10 @@ use crate::color::Rgb;
 use crate::knob::curve::Curve;
 use crate::picture::{Picture, Pixel};
 
-const PAPER: Rgb = Rgb([0x29, 0x2c, 0x31]);
+const BACKGROUND: Rgb = Rgb([0x29, 0x2c, 0x31]);
 const MARGIN_SHARE: f32 = 0.1;
 
-/// Later curves lie over earlier ones. The box just holds them.
+/// Scales the plot to just hold both curves. The second is drawn over the first.
 pub fn plot(curves: [(&Curve, Rgb); 2], size_px: UVec2) -> Picture {
     let points = || {
         let all = curves.iter().flat_map(|(curve, _)| curve.points());
@@ -20,7 +20,7 @@ pub fn plot(curves: [(&Curve, Rgb); 2], size_px: UVec2) -> Picture {
     let per_px = (max - min).max(Vec2::splat(1e-6)) / inner_px;
     let (middle, middle_px) = ((min + max) / 2.0, size_px.as_vec2() / 2.0);
     let half_width_px = size_px.x as f32 / 330.0;
-    let mut picture = Picture::filled(size_px, Pixel::opaque(PAPER));
+    let mut picture = Picture::filled(size_px, Pixel::opaque(BACKGROUND));
     for (curve, color) in curves {
         let row = |column: f32| {
             let y = curve.at((middle.x + (column - middle_px.x) * per_px.x).into()) as f32;
@@ -29,11 +29,11 @@ pub fn plot(curves: [(&Curve, Rgb); 2], size_px: UVec2) -> Picture {
         let first = (middle_px.x - inner_px.x / 2.0) as i32;
         for column in first..size_px.x as i32 - first {
             let [left, right] = [0.0, 1.0].map(|side| row(column as f32 + side));
-            for line in 0..size_px.y as i32 {
+            for y in 0..size_px.y as i32 {
                 let away_px =
-                    (line as f32 + 0.5 - (left + right) / 2.0).abs() / (right - left).hypot(1.0);
+                    (y as f32 + 0.5 - (left + right) / 2.0).abs() / (right - left).hypot(1.0);
                 let alpha = (255.0 * (half_width_px + 0.5 - away_px).clamp(0.0, 1.0)) as u8;
-                picture.blend(glam::IVec2::new(column, line), Pixel { color, alpha });
+                picture.blend(glam::IVec2::new(column, y), Pixel { color, alpha });
             }
         }
     }

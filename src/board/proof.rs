@@ -1,11 +1,12 @@
-//! A mesh's proof sheet: the field beside the mesh at each of the board's distances, farthest first.
+//! A mesh's proof sheet: the figure beside its mesh at each of the board's distances, farthest
+//! first.
 
 use super::difference::Pair;
 use super::sheet::Sheet;
 use super::size_board::scale_note;
-use super::table::Row;
+use super::table::TableRow;
 use super::tile::Tile;
-use super::{Look, Scale, Stage, title_name};
+use super::{Look, Scale, Stage, sheet_title, show_in_pass};
 use crate::mesh::Mesh;
 use crate::picture::Picture;
 use crate::render::{Method, Renderer, Stop};
@@ -13,11 +14,11 @@ use crate::view::{Pass, Settings};
 
 pub struct Proof {
     pub picture: Picture,
-    /// The silhouettes' intersection over their union, in the board's order.
+    /// The two silhouettes' intersection over their union, at each distance in the board's order.
     pub overlaps: Vec<(Scale, f32)>,
 }
 
-/// `name` is the session's, or else the figure's.
+/// `name` is the session's, or else the figure's. Both sides are shaded, in colour or in grey.
 pub fn proof(
     renderer: &mut Renderer,
     mesh: &Mesh,
@@ -25,27 +26,29 @@ pub fn proof(
     settings: &Settings,
 ) -> Result<Proof, Stop> {
     let (draft, phase) = (&mesh.draft, mesh.phase);
-    let (board, look) =
-        (&settings.board, Look { pass: Pass::Shaded, phase, ..Look::of(settings, &draft.figure) });
+    let (board, background) = (&settings.board, settings.board.shown_background());
+    let look = Look { pass: Pass::Shaded, phase, ..Look::of(settings, &draft.figure) };
     let measure = renderer.measure(draft, Method::Folded, look.phase)?.product;
-    let (mut pairs, mut overlaps) = (Vec::new(), Vec::new());
-    for stage in Stage::all(&measure, look.angles, board) {
-        let shot = stage.shot(&look);
-        let (field, meshed) =
-            (renderer.draw(draft, Method::Folded, &shot)?.product, mesh.picture(&shot));
-        let pair = Pair { before: &field, after: &meshed, background: Some(board.background) };
-        let difference = pair.difference();
-        overlaps.push((stage.scale, difference.silhouette_iou));
-        let tile = |picture, captions| Tile::new(picture, &stage, board, captions);
-        let [of_field, of_mesh] = ["field", "mesh"].map(|side| format!("{} · {side}", stage.scale));
+    let (mut tile_pairs, mut overlaps) = (Vec::new(), Vec::new());
+    for framing in Stage::all(&measure, look.angles, board) {
+        let shot = framing.shot(&look);
+        let mut pictures =
+            [renderer.draw(draft, Method::Folded, &shot)?.product, mesh.picture(&shot)];
+        pictures.iter_mut().for_each(|picture| show_in_pass(picture, board.pass));
+        let [figure, meshed] = pictures;
+        let difference =
+            Pair { before: &figure, after: &meshed, background: Some(background) }.difference();
+        overlaps.push((framing.scale, difference.silhouette_iou));
+        let tile = |picture, captions| Tile::new(picture, &framing, board, captions);
+        let [left, right] = ["figure", "mesh"].map(|side| format!("{} · {side}", framing.scale));
         let overlap = difference.captions().remove(1);
-        pairs.push([tile(field, vec![of_field]), tile(meshed, vec![of_mesh, overlap])]);
+        tile_pairs.push([tile(figure, vec![left]), tile(meshed, vec![right, overlap])]);
     }
-    let tiles = pairs.into_iter().rev().flatten().collect();
-    let tables = vec![vec![Row::new("", tiles)]];
+    let tiles = tile_pairs.into_iter().rev().flatten().collect();
+    let tables = vec![vec![TableRow::new("", tiles)]];
     let loss = mesh.fit.loss.as_ref().map(ToString::to_string).unwrap_or_default();
     let notes = vec![format!("{}. {loss}", mesh.summary()), scale_note(board)];
-    let title = format!("{}: field and mesh", title_name(name, &draft.figure));
-    let sheet = Sheet { title, notes, tables, background: board.background };
-    Ok(Proof { picture: sheet.print_small()?.picture, overlaps })
+    let title = sheet_title(name, &draft.figure, "figure and mesh");
+    let sheet = Sheet { title, notes, tables, background };
+    Ok(Proof { picture: sheet.render_compact()?.picture, overlaps })
 }

@@ -1,5 +1,5 @@
-//! The soft shadow where a figure meets the ground. It comes from the field there, and so from no
-//! one light.
+//! The soft contact shadow under a figure. It is darkest where the field on the ground is smallest,
+//! so it does not depend on the light.
 
 use glam::{IVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
 use image::{ImageBuffer, Luma};
@@ -9,36 +9,38 @@ use crate::picture::PixelBox;
 use crate::render::{Method, Renderer, Stop};
 use crate::view::{Camera, Measure};
 
+/// The side of a shadow map, in samples.
 const SIDE: u32 = 96;
-/// A tight shadow and a wide one: how far each reaches, as a share of the figure's breadth, and how
-/// dark it is.
+/// A tight shadow and a wide one, each as (reach, darkness). The reach is a share of the figure's
+/// breadth.
 const LAYERS: [(f32, f32); 2] = [(0.045, 0.5), (0.45, 0.36)];
-/// Beyond its picture, a shadow fades out within this share of the longer side, and this many pixels.
+/// Beyond its picture, a shadow fades out within this share of the picture's longer side, and
+/// within `MAX_SPILL_PX`.
 const SPILL_SHARE: f32 = 0.2;
-const MOST_SPILL_PX: f32 = 160.0;
+const MAX_SPILL_PX: f32 = 160.0;
 
-/// How dark the ground is under a figure.
-pub struct Footprint {
+/// How dark the ground is, over a rectangle in x and z under the figure.
+pub struct ShadowMap {
     min_m: Vec2,
     size_m: Vec2,
     darkness: ImageBuffer<Luma<f32>, Vec<f32>>,
 }
 
-/// The same, as one camera sees it.
-pub struct Shadow {
-    /// In the camera's pixels. It holds all that is darkened.
+/// A shadow map as one camera sees it.
+pub struct TileShadow {
+    /// The box that holds all darkened pixels, in the camera's pixels.
     pub area: PixelBox,
     darkness: Vec<u8>,
 }
 
-impl Footprint {
-    pub fn of(
+impl ShadowMap {
+    pub fn new(
         renderer: &mut Renderer,
         draft: &Draft,
         phase: f32,
         measure: &Measure,
     ) -> Result<Self, Stop> {
-        // Not by its height, or a taller hat would darken the boots.
+        // The reach follows the breadth and not the height, or a taller hat would darken the boots.
         let bounds = measure.framed_bounds();
         let radius_m = (0.7 * bounds.size_m().xz().length()).max(1e-4);
         let margin_m = 0.16 * radius_m;
@@ -47,10 +49,10 @@ impl Footprint {
             |index: u32| (UVec2::new(index % SIDE, index / SIDE).as_vec2() + 0.5) / SIDE as f32;
         let point = |index| (min_m + size_m * share(index)).extend(0.0).xzy();
         let points_m: Vec<Vec3> = (0..SIDE * SIDE).map(point).collect();
-        let fields_m = renderer.probe(draft, Method::Folded, phase, points_m)?.product;
+        let distances_m = renderer.probe(draft, Method::Folded, phase, points_m)?.product;
         let darkness = ImageBuffer::from_fn(SIDE, SIDE, |x, y| {
             let index = y * SIDE + x;
-            let away = fields_m[index as usize].max(0.0) / radius_m;
+            let away = distances_m[index as usize].max(0.0) / radius_m;
             let dark: f32 = LAYERS.iter().map(|(reach, dark)| dark * (-away / reach).exp()).sum();
             let inward = (1.0 - (2.0 * share(index) - 1.0).powf(4.0).element_sum()).clamp(0.0, 1.0);
             Luma([dark * inward * inward])
@@ -58,21 +60,19 @@ impl Footprint {
         Ok(Self { min_m, size_m, darkness: imageproc::filter::gaussian_blur_f32(&darkness, 1.2) })
     }
 
-    /// The shadow fades out a little beyond `room`, so that it has no edge even where it reaches
-    /// far toward the camera. `None` if none of it is seen.
-    pub fn seen_by(&self, camera: &Camera, room: PixelBox) -> Option<Shadow> {
+    /// Returns `None` if none of the shadow is seen. It fades out a little beyond `room`, so that
+    /// it has no edge even where it reaches far toward the camera.
+    pub fn project(&self, camera: &Camera, room: PixelBox) -> Option<TileShadow> {
         if camera.eye_m.y <= 0.0 {
             return None;
         }
-        let spill_px = (SPILL_SHARE * room.size_px().max_element() as f32 + 4.0).min(MOST_SPILL_PX);
+        let spill_px = (SPILL_SHARE * room.size_px().max_element() as f32 + 4.0).min(MAX_SPILL_PX);
         let corner = |share: Vec2| (self.min_m + self.size_m * share).extend(0.0).xzy();
         let corners_m = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(corner);
         let reach_px = Vec2::splat(2.0 * crate::limits::CELL_REACH_PX);
         let pixel = |corner_m| {
-            PixelBox::at(
-                camera.project_px(corner_m).clamp(-reach_px, reach_px).as_ivec2(),
-                UVec2::ONE,
-            )
+            let at_px = camera.project_px(corner_m).clamp(-reach_px, reach_px);
+            PixelBox::at(at_px.as_ivec2(), UVec2::ONE)
         };
         let area = corners_m.map(pixel).into_iter().reduce(PixelBox::union)?.grown(1);
         let at = |at_px: Vec2| {
@@ -81,7 +81,7 @@ impl Footprint {
             let Vec2 { x, y } = ((camera.eye_m + ray * depth_m).xz() - self.min_m) / self.size_m;
             Some(image::imageops::sample_bilinear(&self.darkness, x, y)?.0[0])
         };
-        // From far off, all the ground is in a few rows.
+        // From far off the whole map falls into a few rows, so each row takes several samples.
         let rows = (64 / area.size_px().y).clamp(1, 8);
         let area = area.intersection(room.grown(spill_px as i32));
         let dark = |pixel: IVec2| {
@@ -92,11 +92,11 @@ impl Footprint {
             let sum: f32 = (0..rows).filter_map(|row| at(pixel.as_vec2() + within(row))).sum();
             (255.0 * fade * sum / rows as f32) as u8
         };
-        Shadow { area, darkness: area.points().map(dark).collect() }.trimmed()
+        TileShadow { area, darkness: area.points().map(dark).collect() }.trimmed()
     }
 }
 
-impl Shadow {
+impl TileShadow {
     fn trimmed(self) -> Option<Self> {
         let darkened = self.area.points().filter(|&at| self.at(at) > 0);
         let area = darkened.map(|at| PixelBox::at(at, UVec2::ONE)).reduce(PixelBox::union)?;

@@ -1,13 +1,15 @@
-//! The labelled size board: every subject at every distance, at one scale.
+//! The size board: every subject at every distance, all at one scale.
 
 use glam::UVec2;
 
-use super::shadow::Footprint;
+use super::shadow::ShadowMap;
 use super::sheet::Sheet;
-use super::table::Row;
+use super::table::TableRow;
 use super::tile::Tile;
 use super::turnaround::Turnaround;
-use super::{Look, Scale, Stage, contrast, distance_label, height_label, show_in_pass, title_name};
+use super::{
+    Look, Scale, Stage, contrast, distance_label, height_label, sheet_title, show_in_pass,
+};
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
 use crate::picture::Picture;
@@ -18,11 +20,11 @@ use crate::workbench::Subject;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Arrangement {
-    /// A lone subject gets a turnaround too.
+    /// Each subject has a row. A lone subject also gets a turnaround.
     RowPerSubject,
-    /// The same with no shadows and no turnaround, as the benchmark's measure of a board.
+    /// Each subject has a row, with no shadows and no turnaround. The benchmark times this.
     CellsAlone,
-    /// A row for each distance, with the subjects side by side.
+    /// Each distance has a row, with the subjects side by side.
     LineUp,
 }
 
@@ -32,13 +34,16 @@ pub struct SizeBoard {
     pub warnings: Vec<Diagnostic>,
 }
 
+/// The facts about one cell, for the report.
+// RENAME Cell BoardCell
 pub struct Cell {
     pub subject: String,
     pub scale: Scale,
     pub technique: Option<Technique>,
+    /// The size of the figure within the cell.
     pub figure_px: UVec2,
     pub contrast: Option<f32>,
-    /// Where it lies on the sheet.
+    /// Where the cell lies on the sheet.
     pub place: PixelBox,
 }
 
@@ -57,56 +62,56 @@ pub fn size_board(
         let look = Look { pass: board.pass, ..Look::of(settings, &subject.draft.figure) };
         let measured = renderer.measure(&subject.draft, Method::Folded, look.phase)?;
         warnings.extend(measured.report.warnings);
-        let stages = Stage::all(&measured.product, look.angles, board);
-        let is_plain = arrangement == Arrangement::CellsAlone;
-        let footprint = (!is_plain)
-            .then(|| footprint(renderer, &subject.draft, &look, &measured.product))
-            .transpose()?
-            .flatten();
+        let framings = Stage::all(&measured.product, look.angles, board);
+        let shadow_map = match arrangement {
+            Arrangement::CellsAlone => None,
+            _ => shadow_map(renderer, &subject.draft, &look, &measured.product)?,
+        };
         let (mut tiles, height) = (Vec::new(), height_label(&measured.product));
-        for stage in &stages {
-            warnings.extend(stage.warning(&measured.product));
+        for framing in &framings {
+            warnings.extend(framing.warning(&measured.product));
             let super::Portrait { picture, technique } =
-                stage.draw(renderer, &mut inkers, &subject.draft, &look)?;
+                framing.draw(renderer, &mut inkers, &subject.draft, &look)?;
             let cell = Cell {
                 subject: subject.label.clone(),
-                scale: stage.scale,
+                scale: framing.scale,
                 technique,
                 figure_px: picture.figure_px(),
                 contrast: contrast(&picture, board.shown_background()),
-                place: stage.area,
+                place: framing.area,
             };
             let size = format!("{} px", cell.figure_px.y);
             let mut captions = match arrangement {
                 Arrangement::LineUp => vec![subject.caption(), format!("{height} tall · {size}")],
-                _ => vec![format!("{} · {size}", stage.scale)],
+                _ => vec![format!("{} · {size}", framing.scale)],
             };
             captions.extend(cell.contrast.map(|ratio| format!("contrast {ratio:.1}")));
             captions.extend(technique.map(|technique| technique.name().into()));
-            let tile = Tile::new(picture, stage, board, captions);
-            tiles.push(tile.shadowed(
-                footprint.as_ref().filter(|_| technique.is_none()),
-                &stage.cell_camera(),
-            ));
+            let tile = Tile::new(picture, framing, board, captions);
+            let shadow_map = shadow_map.as_ref().filter(|_| technique.is_none());
+            tiles.push(tile.with_shadow(shadow_map, &framing.cell_camera()));
             cells.push(cell);
-            progress(share_done(cells.len(), subjects.len() * stages.len()));
+            progress(share_done(cells.len(), subjects.len() * framings.len()));
         }
         if subjects.len() == 1 && arrangement == Arrangement::RowPerSubject {
             let settings = &Settings { board: board.clone(), ..settings.clone() };
-            let scale = Turnaround::beside(largest_px(&stages), &measured.product);
-            let footprint = footprint.as_ref();
+            let scale = Turnaround::new(largest_px(&framings), &measured.product);
+            let shadow_map = shadow_map.as_ref();
             turnaround =
-                Some(scale.row(renderer, "Turnaround", &subject.draft, settings, footprint)?);
+                Some(scale.row(renderer, "Turnaround", &subject.draft, settings, shadow_map)?);
         }
         let how_tall = super::how_tall(&subject.draft, &measured.product);
-        rows.push(Row::new(format!("{}, {how_tall}", subject.caption()), tiles));
-        let own_reference = || Some(row_of_reference(settings.reference.as_ref()?, &stages, board));
-        reference_row = reference_row.or_else(own_reference);
+        rows.push(TableRow::new(format!("{}, {how_tall}", subject.caption()), tiles));
+        if let (None, Some(photo)) = (&reference_row, &settings.reference) {
+            let tiles = framings.iter().map(|framing| reference_tile(photo, framing, board));
+            reference_row =
+                Some(TableRow::new(format!("Reference: {}", photo.name), tiles.collect()));
+        }
     }
     rows.extend(reference_row);
 
     let title = match subjects {
-        [only] => format!("{}: size board", title_name(&only.caption(), &only.draft.figure)),
+        [only] => sheet_title(&only.caption(), &only.draft.figure, "size board"),
         _ if arrangement == Arrangement::LineUp => "Line-up".into(),
         _ => "Size board".into(),
     };
@@ -119,69 +124,64 @@ pub fn size_board(
         _ => rows.into_iter().map(|row| vec![row]).collect(),
     };
     tables.extend(turnaround.map(|row| vec![row]));
-    let printed = Sheet { title, notes, tables, background: board.shown_background() }.print()?;
-    warnings.extend(printed.warning);
+    let rendered = Sheet { title, notes, tables, background: board.shown_background() }.render()?;
+    warnings.extend(rendered.warning);
     for (index, cell) in cells.iter_mut().enumerate() {
         let (subject, distance) =
             (index / board.distances_m.len(), index % board.distances_m.len());
         cell.place = match arrangement {
-            Arrangement::LineUp => printed.places[distance][subject],
-            _ => printed.places[subject][distance],
+            Arrangement::LineUp => rendered.places[distance][subject],
+            _ => rendered.places[subject][distance],
         };
     }
-    Ok(SizeBoard { picture: printed.picture, cells, warnings })
+    Ok(SizeBoard { picture: rendered.picture, cells, warnings })
 }
 
-/// How far a sheet has come. What follows its cells counts as one more.
+/// Returns a sheet's progress. The work that follows its cells counts as one more cell.
 pub(super) fn share_done(cells_drawn: usize, cells: usize) -> f32 {
     cells_drawn as f32 / (cells + 1) as f32
 }
 
-fn lined_up(by_subject: Vec<Row>, board: &BoardSettings) -> Vec<Row> {
+/// Turns a row for each subject into a row for each distance.
+fn lined_up(by_subject: Vec<TableRow>, board: &BoardSettings) -> Vec<TableRow> {
     let empty =
-        |&distance_m: &f32| Row::new(format!("At {}", distance_label(distance_m)), Vec::new());
-    let mut rows: Vec<Row> = board.distances_m.iter().map(empty).collect();
+        |&distance_m: &f32| TableRow::new(format!("At {}", distance_label(distance_m)), Vec::new());
+    let mut rows: Vec<TableRow> = board.distances_m.iter().map(empty).collect();
     for subject in by_subject {
         rows.iter_mut().zip(subject.tiles).for_each(|(row, tile)| row.tiles.push(tile));
     }
     rows
 }
 
-/// `None` for a pass whose colours are numbers, or a mask.
-pub(super) fn footprint(
+/// Returns `None` for an empty figure, and for a pass that shows data or a mask instead of light.
+pub(super) fn shadow_map(
     renderer: &mut Renderer,
     draft: &Draft,
     look: &Look,
     measure: &Measure,
-) -> Result<Option<Footprint>, Stop> {
+) -> Result<Option<ShadowMap>, Stop> {
     let is_lit = matches!(look.pass, Pass::Shaded | Pass::Clay | Pass::Grey);
     let stands = is_lit && measure.bounds.is_some();
-    stands.then(|| Footprint::of(renderer, draft, look.phase, measure)).transpose()
+    stands.then(|| ShadowMap::new(renderer, draft, look.phase, measure)).transpose()
 }
 
-pub(super) fn largest_px(stages: &[Stage]) -> UVec2 {
-    stages.iter().map(|stage| stage.area.size_px()).fold(UVec2::ZERO, UVec2::max)
+pub(super) fn largest_px(framings: &[Stage]) -> UVec2 {
+    framings.iter().map(|framing| framing.area.size_px()).fold(UVec2::ZERO, UVec2::max)
 }
 
-pub(super) fn tile_of_reference(
+/// Resamples the reference photo as the cell's camera would see it.
+pub(super) fn reference_tile(
     reference: &Reference,
-    stage: &Stage,
+    framing: &Stage,
     board: &BoardSettings,
 ) -> Tile {
-    let stage = stage.showing(reference.covered_area(&stage.camera));
-    let mut picture = reference.resampled(&stage.cell_camera(), stage.area.size_px(), 12);
+    let framing = framing.showing(reference.covered_area(&framing.camera));
+    let mut picture = reference.resampled(&framing.cell_camera(), framing.area.size_px(), 12);
     show_in_pass(&mut picture, board.pass);
-    Tile::new(picture, &stage, board, vec![format!("Reference · {}", stage.scale)])
-}
-
-fn row_of_reference(reference: &Reference, stages: &[Stage], board: &BoardSettings) -> Row {
-    let tiles = stages.iter().map(|stage| tile_of_reference(reference, stage, board));
-    Row::new(format!("Reference: {}", reference.name), tiles.collect())
+    Tile::new(picture, &framing, board, vec![format!("Reference · {}", framing.scale)])
 }
 
 pub(super) fn scale_note(board: &BoardSettings) -> String {
-    format!(
-        "True size in a view {} px high with a field of {}°. Look at it at 100%.",
-        board.view_height_px, board.field_deg
-    )
+    let BoardSettings { view_height_px: px, field_deg: deg, .. } = board;
+    format!("True size in a view {px} px high, with a {deg}° field of view. Look at it at 100%.")
 }

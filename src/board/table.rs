@@ -1,55 +1,55 @@
-//! A block of a sheet: rows of tiles in shared columns. The tiles of a row stand on one ground line.
+//! Lays out one table of a sheet: rows of tiles in shared columns, each row on one ground line.
 //!
-//! Lines, marks and captions all stay outside a tile, which holds only its picture, on the
-//! background and its own shadow.
+//! Rules, marks and captions all stay outside a tile, so that its rectangle holds only its picture,
+//! its shadow and the background.
 
 use glam::IVec2;
 
-use super::lettering::{Lettered, Lettering};
+use super::font::{FontStyle, ShapedText};
 use super::tile::Tile;
 use crate::color::Rgb;
 use crate::picture::{Picture, Pixel, PixelBox};
 
-/// At a scale of 1.
+/// Lengths in pixels are for a scale of 1.
 const GUTTER_PX: f32 = 32.0;
 const TEXT_WIDTH_PX: f32 = 440.0;
 const CAPTION_WIDTH_PX: f32 = 260.0;
 
 #[derive(Default)]
-pub struct Row {
+pub struct TableRow {
     pub heading: String,
     /// Lines of text under the heading.
     pub lines: Vec<String>,
     pub tiles: Vec<Tile>,
 }
 
-impl Row {
+impl TableRow {
     pub fn new(heading: impl Into<String>, tiles: Vec<Tile>) -> Self {
         Self { heading: heading.into(), lines: Vec::new(), tiles }
     }
 }
 
-/// A table with everything in its place, from its own corner.
+/// A table with everything in its place, counted from its own top left corner.
 #[derive(Default)]
-pub struct SetTable<'a> {
+pub struct TableLayout<'a> {
     pub size_px: IVec2,
-    /// Row by row.
+    /// Each tile with its place, row by row.
     pub tiles: Vec<Vec<(&'a Tile, PixelBox)>>,
-    pub texts: Vec<(Lettered, IVec2)>,
+    pub texts: Vec<(ShapedText, IVec2)>,
     rules: Vec<PixelBox>,
 }
 
-impl<'a> SetTable<'a> {
-    /// `scale` is of the lettering and the gaps. Tiles keep their size.
-    pub fn new(rows: &'a [Row], scale: f32) -> Self {
+impl<'a> TableLayout<'a> {
+    /// `scale` applies to the text and the gaps. Tiles keep their size.
+    pub fn new(rows: &'a [TableRow], scale: f32) -> Self {
         let px = |length_px: f32| (length_px * scale).round() as i32;
-        let (body, gutter_px) = (Lettering::BODY.scaled(scale), px(GUTTER_PX));
-        let captions = |tile: &Tile| -> Vec<Lettered> {
+        let (body, gutter_px) = (FontStyle::BODY.scaled(scale), px(GUTTER_PX));
+        let captions = |tile: &Tile| -> Vec<ShapedText> {
             let width_px = tile.size_px().x.max(px(CAPTION_WIDTH_PX));
-            tile.captions.iter().map(|caption| body.set(caption, width_px)).collect()
+            tile.captions.iter().map(|caption| body.shape(caption, width_px)).collect()
         };
         let marks_px = |tile: &Tile| {
-            let labels = tile.marks.iter().map(|mark| body.set(&mark.label, px(TEXT_WIDTH_PX)));
+            let labels = tile.marks.iter().map(|mark| body.shape(&mark.label, px(TEXT_WIDTH_PX)));
             labels.map(|label| label.size_px.x + px(24.0)).max().unwrap_or(0)
         };
         // The faint edge of a shadow may lie in the nearer half of a gutter.
@@ -78,20 +78,20 @@ impl<'a> SetTable<'a> {
         for row in rows {
             table.size_px.y += if table.tiles.is_empty() { 0 } else { gutter_px };
             if !row.heading.is_empty() {
-                table.write(Lettering::HEADING.scaled(scale).set(&row.heading, text_px));
+                table.add_line(FontStyle::HEADING.scaled(scale).shape(&row.heading, text_px));
                 rule_tops_px.push(table.size_px.y + px(4.0));
                 table.size_px.y += px(16.0);
             }
-            row.lines.iter().for_each(|line| table.write(body.set(line, text_px)));
-            let most =
+            row.lines.iter().for_each(|line| table.add_line(body.shape(line, text_px)));
+            let largest =
                 |measure: &dyn Fn(&Tile) -> i32| row.tiles.iter().map(measure).fold(0, i32::max);
             let ground_px = table.size_px.y
-                + most(&|tile| {
+                + largest(&|tile| {
                     let marks = tile.marks.iter().map(|mark| tile.height_px(mark) + px(10.0));
                     marks.fold(tile.above_ground_px() - with_shadow(tile).min.y, i32::max)
                 });
             let below_px = |tile: &Tile| with_shadow(tile).max.y - tile.above_ground_px();
-            let captions_px = ground_px + most(&below_px) + px(8.0);
+            let captions_px = ground_px + largest(&below_px) + px(8.0);
             let mut places = Vec::new();
             for (tile, column_px) in row.tiles.iter().zip(&columns_px) {
                 let centred = |width_px: i32| (column_px.start + column_px.end - width_px) / 2;
@@ -114,40 +114,36 @@ impl<'a> SetTable<'a> {
         table
     }
 
-    fn write(&mut self, text: Lettered) {
+    fn add_line(&mut self, text: ShapedText) {
         let at = IVec2::Y * self.size_px.y;
         self.size_px = self.size_px.max(at + text.size_px);
         self.texts.push((text, at));
     }
 
-    /// A rule that stands at `foot_px`.
+    /// Adds a vertical rule that stands at `foot_px`, with the tile's marks.
     fn mark_heights(&mut self, tile: &Tile, foot_px: IVec2, scale: f32) {
         let (tick_px, thick_px) = ((5.0 * scale) as i32, scale.round() as i32);
         let bar = |min: IVec2, x: i32, y: i32| PixelBox { min, max: min + IVec2::new(x, y) };
         let tick = |at: IVec2| bar(at - IVec2::X * tick_px, 2 * tick_px + thick_px, thick_px);
         let tallest_px = tile.marks.iter().map(|mark| tile.height_px(mark)).max();
         if let Some(tallest_px) = tallest_px {
-            self.rules.extend([
-                bar(foot_px - IVec2::Y * tallest_px, thick_px, tallest_px),
-                tick(foot_px),
-            ]);
+            let post = bar(foot_px - IVec2::Y * tallest_px, thick_px, tallest_px);
+            self.rules.extend([post, tick(foot_px)]);
         }
         for mark in &tile.marks {
             let at = foot_px - IVec2::Y * tile.height_px(mark);
-            let label = Lettering::BODY.scaled(scale).set(&mark.label, i32::MAX);
+            let label = FontStyle::BODY.scaled(scale).shape(&mark.label, i32::MAX);
             let corner = at - IVec2::new(label.size_px.x + 2 * tick_px - 2, label.size_px.y / 2);
             self.rules.push(tick(at));
             self.texts.push((label, corner));
         }
     }
 
-    /// Shadows spill out of their tiles, into room that is kept for them.
+    /// Draws each whole shadow, including what spills out of its tile into the room kept for it.
     pub fn draw_shadows(&self, sheet: &mut Picture, corner_px: IVec2) {
-        for &(tile, place) in self.tiles.iter().flatten() {
-            if tile.shadow.is_some() {
-                let offsets_px = tile.covered().points();
-                offsets_px.for_each(|at| sheet.blend(corner_px + place.min + at, shade(tile, at)));
-            }
+        for &(tile, place) in self.tiles.iter().flatten().filter(|it| it.0.shadow.is_some()) {
+            let offsets_px = tile.covered().points();
+            offsets_px.for_each(|at| sheet.blend(corner_px + place.min + at, shade(tile, at)));
         }
     }
 
@@ -155,9 +151,8 @@ impl<'a> SetTable<'a> {
         let moved =
             |area: PixelBox| PixelBox { min: area.min + corner_px, max: area.max + corner_px };
         let ink = background.ink();
-        self.rules
-            .iter()
-            .for_each(|&rule| sheet.fill(moved(rule), Pixel { color: ink, alpha: 150 }));
+        let rule_ink = Pixel { color: ink, alpha: 150 };
+        self.rules.iter().for_each(|&rule| sheet.fill(moved(rule), rule_ink));
         self.texts.iter_mut().for_each(|(text, at)| text.draw(sheet, corner_px + *at, ink));
         for &(tile, place) in self.tiles.iter().flatten() {
             let place = moved(place);
@@ -169,7 +164,7 @@ impl<'a> SetTable<'a> {
     }
 }
 
-/// The tile's shadow, this far from its corner on the sheet.
+/// Returns the tile's shadow at this offset from the tile's corner on the sheet.
 fn shade(tile: &Tile, offset_px: IVec2) -> Pixel {
     let at = offset_px.div_euclid(IVec2::splat(tile.magnification as i32));
     Pixel { alpha: tile.shadow.as_ref().map_or(0, |shadow| shadow.at(at)), ..Pixel::CLEAR }

@@ -1,50 +1,53 @@
-//! One picture of a sheet, with what is said of it and how it stands.
+//! One picture on a sheet, with its captions, its height marks and its shadow.
 
 use std::sync::Arc;
 
 use super::Stage;
-use super::shadow::{Footprint, Shadow};
+use super::shadow::{ShadowMap, TileShadow};
 use crate::picture::{Picture, PixelBox};
 use crate::view::{BoardSettings, Camera};
 
 #[derive(Clone)]
 pub struct Tile {
     pub picture: Picture,
+    /// The sheet shows each pixel of the picture as a square of this side.
     pub magnification: u32,
-    /// In the picture's rows. It may lie outside the picture.
+    /// The picture's row at which the ground is. It may lie outside the picture.
     pub ground_row: i32,
     /// The heights that are marked beside it.
-    pub marks: Vec<Mark>,
-    pub shadow: Option<Arc<Shadow>>,
+    pub marks: Vec<HeightMark>,
+    pub shadow: Option<Arc<TileShadow>>,
     pub captions: Vec<String>,
 }
 
+/// A labelled tick on a rule beside the picture, at one of the picture's rows.
 #[derive(Clone)]
-pub struct Mark {
+pub struct HeightMark {
     pub row: i32,
     pub label: String,
 }
 
 impl Tile {
-    /// A picture that stands on its own lower edge.
+    /// Makes a tile that stands on the picture's lower edge.
     pub fn plain(picture: Picture, captions: Vec<String>) -> Self {
         let ground_row = picture.size_px().y as i32;
         Self { picture, magnification: 1, ground_row, marks: Vec::new(), shadow: None, captions }
     }
 
+    /// Makes the tile of a cell. If it is magnified, the first caption says so.
     pub fn new(
         picture: Picture,
-        stage: &Stage,
+        framing: &Stage,
         board: &BoardSettings,
         mut captions: Vec<String>,
     ) -> Self {
-        let row_of = |height_m| stage.row_of(height_m) - stage.area.min.y;
-        let magnification = stage.magnification(board);
+        let row_of = |height_m| framing.row_of(height_m) - framing.area.min.y;
+        let magnification = framing.magnification(board);
         if let (Some(first), 2..) = (captions.first_mut(), magnification) {
             *first += &format!(" · ×{magnification}");
         }
         let mark =
-            |height_m| Mark { row: row_of(height_m), label: super::distance_label(height_m) };
+            |height_m| HeightMark { row: row_of(height_m), label: super::distance_label(height_m) };
         Self {
             magnification,
             ground_row: row_of(0.0),
@@ -53,16 +56,16 @@ impl Tile {
         }
     }
 
-    /// `camera` is the picture's. A figure that is brought to the ground line from afar gets no shadow.
-    pub fn shadowed(self, footprint: Option<&Footprint>, camera: &Camera) -> Self {
+    /// Adds the ground shadow as `camera` sees it, unless the figure is far from the ground.
+    pub fn with_shadow(self, shadow_map: Option<&ShadowMap>, camera: &Camera) -> Self {
         let mut room = self.picture.area();
         let is_near_ground = (0..=2 * room.max.y).contains(&self.ground_row);
         room.max.y = room.max.y.max(self.ground_row);
-        let shadow = footprint.filter(|_| is_near_ground).and_then(|it| it.seen_by(camera, room));
+        let shadow = shadow_map.filter(|_| is_near_ground).and_then(|it| it.project(camera, room));
         Self { shadow: shadow.map(Arc::new), ..self }
     }
 
-    /// The sheet's pixels that the picture and its shadow cover, from the picture's corner.
+    /// Returns the sheet's pixels that the picture and its shadow cover, from the picture's corner.
     pub fn covered(&self) -> PixelBox {
         let own = self.picture.area();
         let PixelBox { min, max } = self.shadow.as_ref().map_or(own, |it| it.area.union(own));
@@ -73,13 +76,14 @@ impl Tile {
         (self.picture.size_px() * self.magnification).as_ivec2()
     }
 
-    /// A figure far above or below the ground is brought to the line.
+    /// Returns how far the tile's top is above the ground line. A figure far above or below the
+    /// ground is brought near the line.
     pub fn above_ground_px(&self) -> i32 {
         (self.ground_row * self.magnification as i32).clamp(0, 2 * self.size_px().y)
     }
 
-    /// How far above the ground a mark is drawn.
-    pub fn height_px(&self, mark: &Mark) -> i32 {
+    /// Returns how far above the ground line a mark is drawn.
+    pub fn height_px(&self, mark: &HeightMark) -> i32 {
         ((self.ground_row - mark.row) * self.magnification as i32).min(4 * self.size_px().y + 400)
     }
 }

@@ -1,10 +1,11 @@
-//! A figure from four sides, at one scale and with no perspective, beside a rule of its height.
+//! Shows a figure from four sides, at one scale and with no perspective, beside a rule of its
+//! height.
 
-use glam::{UVec2, Vec3};
+use glam::UVec2;
 
-use super::shadow::Footprint;
-use super::table::Row;
-use super::tile::{Mark, Tile};
+use super::shadow::ShadowMap;
+use super::table::TableRow;
+use super::tile::{HeightMark, Tile};
 use super::{Look, height_label};
 use crate::draft::Draft;
 use crate::render::{Method, Renderer, Stop};
@@ -12,19 +13,19 @@ use crate::view::{Angles, Camera, Measure, Settings};
 
 const VIEWS: [(&str, f32); 4] =
     [("Front", 0.0), ("Three-quarter", 40.0), ("Side", 90.0), ("Back", 180.0)];
-/// Enough to show the ground, and too little to change a height.
+/// This pitch is enough to show the ground, and too little to change a height visibly.
 const PITCH_DEG: f32 = 4.0;
-/// A turnaround's longest side follows the largest cell's, between these.
+/// The figure's longest side is 55% of the largest cell's, within this range.
 const LENGTHS_PX: std::ops::RangeInclusive<f32> = 240.0..=520.0;
 
-/// The scale that figures share, to be compared.
+/// The scale of a turnaround. Two figures that are compared share one.
 #[derive(Clone, Copy)]
 pub struct Turnaround {
     px_per_m: f32,
 }
 
 impl Turnaround {
-    pub fn beside(largest_cell_px: UVec2, measure: &Measure) -> Self {
+    pub fn new(largest_cell_px: UVec2, measure: &Measure) -> Self {
         let length_px = 0.55 * largest_cell_px.max_element() as f32;
         let length_px = length_px.clamp(*LENGTHS_PX.start(), *LENGTHS_PX.end());
         Self { px_per_m: length_px / measure.framed_bounds().size_m().max_element().max(1e-4) }
@@ -36,8 +37,8 @@ impl Turnaround {
         heading: &str,
         draft: &Draft,
         settings: &Settings,
-        footprint: Option<&Footprint>,
-    ) -> Result<Row, Stop> {
+        shadow_map: Option<&ShadowMap>,
+    ) -> Result<TableRow, Stop> {
         let measure = renderer.measure(draft, Method::Folded, settings.view.phase)?.product;
         let (bounds, mut tiles) = (measure.framed_bounds(), Vec::new());
         for (name, yaw_deg) in VIEWS {
@@ -50,18 +51,16 @@ impl Turnaround {
             let camera = camera.cropped(area.min);
             let shot = Look::of(&settings, &draft.figure).shot(camera, area.size_px());
             let picture = renderer.draw(draft, Method::Folded, &shot)?.product;
-            let row_of = |height_m| {
-                camera.project_px(bounds.middle_m().with_y(0.0) + Vec3::Y * height_m).y.round()
-                    as i32
-            };
-            let top = Mark { row: row_of(bounds.max_m.y), label: height_label(&measure) };
+            let row_of =
+                |height_m| camera.project_px(bounds.middle_m().with_y(height_m)).y.round() as i32;
+            let top = HeightMark { row: row_of(bounds.max_m.y), label: height_label(&measure) };
             let tile = Tile {
                 ground_row: row_of(0.0),
                 marks: Vec::from_iter((tiles.is_empty() && bounds.max_m.y > 0.0).then_some(top)),
                 ..Tile::plain(picture, vec![name.into()])
             };
-            tiles.push(tile.shadowed(footprint, &camera));
+            tiles.push(tile.with_shadow(shadow_map, &camera));
         }
-        Ok(Row::new(heading, tiles))
+        Ok(TableRow::new(heading, tiles))
     }
 }

@@ -1,8 +1,8 @@
-//! The subjects that a herd is made of, and their sprites.
+//! The members of a herd, and their sprites.
 
 use glam::{IVec2, Vec2};
 
-use super::herd::{HerdSpec, Kind, Role};
+use super::herd::{HerdSpec, MemberRule, Role};
 use super::px_per_m;
 use crate::color::Rgb;
 use crate::draft::Draft;
@@ -12,18 +12,21 @@ use crate::render::{Method, Renderer, Stop};
 use crate::view::{Angles, MeadowSettings, PixelBox};
 
 /// The share of a subject for which its knob file has no rule.
-const USUAL_SHARE: f32 = 100.0;
+const DEFAULT_SHARE: f32 = 100.0;
 
+/// The subjects that a herd is made of, and how they are painted.
 #[derive(Clone, Debug, PartialEq)]
+// RENAME Cast HerdMembers
 pub struct Cast {
     pub drafts: Vec<Draft>,
-    /// In place of what the knob files say, for the first so many.
+    /// Shares of the herd for the first members, which override their knob files'.
     pub shares: Vec<f32>,
     pub inking: Inking,
 }
 
 /// A sprite in its colours. Pixels are counted from its feet.
 #[derive(Clone, Debug, PartialEq)]
+// RENAME Stamp AnimalSprite
 pub struct Stamp {
     pub technique: Technique,
     pub body: Vec<(IVec2, Rgb)>,
@@ -31,29 +34,30 @@ pub struct Stamp {
 }
 
 impl Cast {
-    /// A mixed herd takes its first subject's spacing.
+    /// Gathers what the layout needs. A mixed herd takes its first member's spacing.
     pub(super) fn spec(&self, settings: &MeadowSettings) -> HerdSpec {
-        let kind = |(index, draft): (usize, &Draft)| {
-            let holds = |wanted: &knob::Setting| {
-                let index = knob::find(&draft.figure.knobs, &wanted.name);
-                index.and_then(|index| draft.knobs().nth(index)).is_some_and(|(knob, value)| {
+        let member_rule = |(index, draft): (usize, &Draft)| {
+            let is_met = |wanted: &knob::Setting| {
+                let found = knob::find(&draft.figure.knobs, &wanted.name).map(|at| draft.knob(at));
+                found.is_some_and(|(knob, value)| {
                     knob.kind.accept(&wanted.value).is_ok_and(|wanted| wanted == *value)
                 })
             };
-            let rule =
-                draft.figure.settings.herd.mix.iter().find(|rule| rule.when.iter().all(holds));
+            let mix = &draft.figure.settings.herd.mix;
+            let rule = mix.iter().find(|rule| rule.when.iter().all(is_met));
             let share = self.shares.get(index).copied().or(rule.map(|rule| rule.share));
             let beside_m = rule.and_then(|rule| Some(rule.beside_m?.min(50.0)));
-            Kind { share: share.unwrap_or(USUAL_SHARE), beside_m }
+            MemberRule { share: share.unwrap_or(DEFAULT_SHARE), beside_m }
         };
-        let (kinds, formation) =
-            (self.drafts.iter().enumerate().map(kind).collect(), settings.herd);
-        let stated_m =
-            self.drafts.first().and_then(|first| first.figure.settings.herd.spacing_m(formation));
+        let rules = self.drafts.iter().enumerate().map(member_rule).collect();
+        let (first, formation) = (self.drafts.first(), settings.herd);
+        let stated_m = first.and_then(|first| first.figure.settings.herd.spacing_m(formation));
         let spacing_m = stated_m.unwrap_or(formation.default_spacing_m());
-        HerdSpec { kinds, formation, spacing_m, count: settings.count }
+        HerdSpec { rules, formation, spacing_m, count: settings.count }
     }
 
+    /// Paints the sprite of one role at the scale of one level.
+    // RENAME stamp paint_sprite
     pub fn stamp(
         &self,
         renderer: &mut Renderer,
@@ -86,7 +90,7 @@ impl Cast {
 }
 
 impl Stamp {
-    /// A stand-in for the same animal on a level so many finer, or if that is negative, coarser.
+    /// Rescales the sprite by 2^`levels`, to stand in until that level's own is painted.
     pub fn enlarged(&self, levels: i32) -> Self {
         let block = |at: IVec2| match u32::try_from(levels) {
             Ok(up) => PixelBox { min: at << up, max: (at + 1) << up }.points(),
@@ -98,14 +102,13 @@ impl Stamp {
     }
 }
 
-/// A flat oval round the feet, a little to the right, away from the sun.
+/// Returns a shadow for a sprite that has none: a flat oval round the feet, a little to the right,
+/// away from the sun.
 fn oval_under(extent: PixelBox) -> impl Iterator<Item = IVec2> {
     let width = extent.size_px().x as f32;
     let radii = Vec2::new(0.42 * width + 0.3, (0.07 * width).max(0.6));
-    let middle = Vec2::new(
-        (extent.min.x + extent.max.x) as f32 / 4.0 + 0.06 * width,
-        if width < 12.0 { 0.3 } else { -0.2 },
-    );
+    let x = (extent.min.x + extent.max.x) as f32 / 4.0 + 0.06 * width;
+    let middle = Vec2::new(x, if width < 12.0 { 0.3 } else { -0.2 });
     let [min, max] = [(middle - radii).floor(), (middle + radii).ceil()].map(|end| end.as_ivec2());
     let is_inside =
         move |at: &IVec2| ((at.as_vec2() + 0.5 - middle) / radii).length_squared() <= 1.0;

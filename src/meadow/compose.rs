@@ -1,40 +1,46 @@
-//! One view of the meadow: the ground, then all shadows, then bodies from far to near.
+//! Composes one view of the meadow: the ground, then all shadows, then the animals from far to
+//! near.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use glam::{DVec2, IVec2};
+use glam::{DVec2, IVec2, UVec2};
 
 use super::herd::{Animal, HerdSpec};
 use super::pyramid::pixel_of;
-use super::site::{Site, is_perch};
+use super::site::{HerdSite, is_nudge_target};
 use super::{Cast, Land, Role, Stamp, Window};
 use crate::color::Rgb;
 use crate::picture::{Picture, Pixel};
 use crate::pixel::{SHADOW_SHARE, Swatch, Technique};
 use crate::view::{Light, MeadowSettings, PixelBox};
 
+/// Past this many, the laid-out herds are all dropped, and laid out again as they are needed.
 const HERDS_KEPT: usize = 2048;
-/// No sprite reaches further than this from its feet on level 0, nor a nudged dot on any.
+/// No sprite reaches further than this from its feet on level 0, and no nudged dot on any level.
 const SPRITE_REACH_PX: i32 = 300;
 
-/// The land, with the herds that have been laid out on it.
+/// The painted ground, with the herds that have been laid out on it.
+// RENAME Scenery MeadowScene
 pub struct Scenery {
     pub land: Land,
+    /// What `herds` were laid out from.
     spec: Option<HerdSpec>,
-    herds: HashMap<Site, Vec<Animal>>,
+    herds: HashMap<HerdSite, Vec<Animal>>,
 }
 
-pub struct Standing {
+/// An animal with its sprite, on one level.
+pub struct PlacedAnimal {
+    /// The grid point of its herd's site.
     pub herd: IVec2,
     pub place_m: DVec2,
     pub role: Role,
-    /// In the level's pixels, after any nudge.
+    /// Where it stands in the level's pixels, after any nudge.
     pub feet_px: IVec2,
     pub stamp: Arc<Stamp>,
 }
 
-impl Standing {
+impl PlacedAnimal {
     pub fn is_in(&self, window: Window) -> bool {
         self.stamp.body.iter().any(|(at, _)| window.area.index_of(self.feet_px + at).is_some())
     }
@@ -45,14 +51,15 @@ impl Scenery {
         Self { land, spec: None, herds: HashMap::new() }
     }
 
-    /// Lays out the herds near a view whose footings are painted. Returns the roles that they need
-    /// sprites for, those in view first.
+    /// Lays out each herd near the view whose ground has been painted. Returns the roles that need
+    /// sprites, with those in view first.
+    // RENAME gather lay_out_herds
     pub fn gather(&mut self, window: Window, cast: &Cast, settings: &MeadowSettings) -> Vec<Role> {
         let spec = cast.spec(settings);
         if self.spec.as_ref() != Some(&spec) || self.herds.len() > HERDS_KEPT {
             self.herds.clear();
         }
-        for site in Site::all_near(window) {
+        for site in HerdSite::all_near(window) {
             if !self.herds.contains_key(&site) {
                 self.herds.extend(spec.animals(site, &self.land).map(|herd| (site, herd)));
             }
@@ -67,27 +74,29 @@ impl Scenery {
         roles.filter(|role| known.insert(*role)).collect()
     }
 
-    fn herds_in(&self, window: Window) -> impl Iterator<Item = (Site, &Vec<Animal>)> {
+    fn herds_in(&self, window: Window) -> impl Iterator<Item = (HerdSite, &Vec<Animal>)> {
         let near = window.area.grown(SPRITE_REACH_PX);
         let is_near =
             move |animal: &Animal| near.index_of(pixel_of(animal.place_m, window.level)).is_some();
-        let herds = Site::all_near(window).filter_map(|site| Some((site, self.herds.get(&site)?)));
+        let herds =
+            HerdSite::all_near(window).filter_map(|site| Some((site, self.herds.get(&site)?)));
         herds.filter(move |(_, herd)| herd.iter().any(is_near))
     }
 
-    /// The animals whose sprites there are, far to near. Dots are nudged until none touches another.
+    /// Returns the animals whose sprites are ready, far to near. Dots are nudged until none touch.
+    // RENAME standing place_animals
     pub fn standing(
         &self,
         window: Window,
         stamp_of: &dyn Fn(Role) -> Option<Arc<Stamp>>,
-    ) -> Vec<Standing> {
+    ) -> Vec<PlacedAnimal> {
         let mut all = Vec::new();
         for (site, herd) in self.herds_in(window) {
             let stand = |&Animal { place_m, role }| {
                 let feet_px = pixel_of(place_m, window.level);
-                Some(Standing { herd: site.0, place_m, role, feet_px, stamp: stamp_of(role)? })
+                Some(PlacedAnimal { herd: site.0, place_m, role, feet_px, stamp: stamp_of(role)? })
             };
-            let mut herd: Vec<Standing> = herd.iter().filter_map(stand).collect();
+            let mut herd: Vec<PlacedAnimal> = herd.iter().filter_map(stand).collect();
             nudge_apart(&mut herd);
             all.extend(herd);
         }
@@ -95,7 +104,7 @@ impl Scenery {
         all
     }
 
-    /// The ground's colours, and then each of them in shadow.
+    /// Returns the ground's colours, and then each of them in shadow.
     pub fn swatches(&self, light: Light) -> Vec<Swatch> {
         let lit = self.land.terrain.ground.swatches(self.land.terrain.season, light);
         let shaded = |swatch: &Swatch| Swatch {
@@ -105,40 +114,36 @@ impl Scenery {
         lit.iter().cloned().chain(lit.iter().map(shaded)).collect()
     }
 
+    /// With `fades`, newly painted chunks are dithered in over their stand-ins.
     pub fn picture(
         &self,
         window: Window,
-        animals: &[Standing],
+        animals: &[PlacedAnimal],
         light: Light,
         fades: bool,
     ) -> Picture {
-        let colors: Vec<Pixel> =
-            self.swatches(light).iter().map(|swatch| Pixel::opaque(swatch.color)).collect();
-        let indexes = self.land.indexes(window, fades);
+        let colors = Vec::from_iter(self.swatches(light).iter().map(|it| Pixel::opaque(it.color)));
+        let indices = self.land.indices(window, fades);
         let mut picture = Picture::filled(window.area.size_px(), Pixel::CLEAR);
         let pixels = picture.pixels_mut();
-        for (pixel, &index) in pixels.iter_mut().zip(&indexes) {
-            *pixel = colors[usize::from(index)];
-        }
-        for Standing { feet_px, stamp, .. } in animals {
+        pixels.iter_mut().zip(&indices).for_each(|(pixel, &at)| *pixel = colors[usize::from(at)]);
+        for PlacedAnimal { feet_px, stamp, .. } in animals {
             for place in stamp.shadow.iter().filter_map(|at| window.area.index_of(feet_px + at)) {
-                pixels[place] = colors[colors.len() / 2 + usize::from(indexes[place])];
+                pixels[place] = colors[colors.len() / 2 + usize::from(indices[place])];
             }
         }
-        for Standing { feet_px, stamp, .. } in animals {
+        for PlacedAnimal { feet_px, stamp, .. } in animals {
             for (at, color) in &stamp.body {
-                if let Some(place) = window.area.index_of(feet_px + at) {
-                    pixels[place] = Pixel::opaque(*color);
-                }
+                picture.put(feet_px + at - window.area.min, Pixel::opaque(*color));
             }
         }
         picture
     }
 }
 
-/// Each dot takes the nearest place where it touches nothing that has been placed, even at a corner.
-fn nudge_apart(herd: &mut [Standing]) {
-    let is_dot = |animal: &Standing| animal.stamp.technique == Technique::Dot;
+/// Moves each dot to the nearest place where it touches no other animal, even diagonally.
+fn nudge_apart(herd: &mut [PlacedAnimal]) {
+    let is_dot = |animal: &PlacedAnimal| animal.stamp.technique == Technique::Dot;
     if !herd.iter().any(is_dot) {
         return;
     }
@@ -150,20 +155,19 @@ fn nudge_apart(herd: &mut [Standing]) {
         };
         if is_dot(animal) {
             let places = NUDGES.iter().map(|nudge| animal.feet_px + nudge);
-            let mut perches = places.filter(|&at| at == animal.feet_px || is_perch(at));
-            animal.feet_px = perches.find(is_free).unwrap_or(animal.feet_px);
+            let mut targets = places.filter(|&at| at == animal.feet_px || is_nudge_target(at));
+            animal.feet_px = targets.find(is_free).unwrap_or(animal.feet_px);
         }
         let halo = |(at, _): &(IVec2, Rgb)| {
-            PixelBox::at(animal.feet_px + at, glam::UVec2::ONE).grown(1).points()
+            PixelBox::at(animal.feet_px + at, UVec2::ONE).grown(1).points()
         };
         taken.extend(animal.stamp.body.iter().flat_map(halo));
     }
 }
 
-/// Nearest first, and room enough for the largest herd on one pixel.
+/// The offsets that a dot tries, nearest first. They leave room for the largest herd on one pixel.
 static NUDGES: std::sync::LazyLock<Vec<IVec2>> = std::sync::LazyLock::new(|| {
-    let mut nudges: Vec<IVec2> =
-        PixelBox { min: IVec2::splat(-45), max: IVec2::splat(46) }.points().collect();
+    let mut nudges = Vec::from_iter(PixelBox::at(IVec2::ZERO, UVec2::ONE).grown(45).points());
     nudges.sort_by_key(|nudge| nudge.length_squared());
     nudges
 });

@@ -1,4 +1,5 @@
-//! A ground: a palette of ramps in `grounds/NAME.ron`, and the WGSL that picks from it.
+//! Loads a ground: a palette of colour ramps in `grounds/NAME.ron`, and the WGSL that picks from
+//! it.
 
 use std::sync::Arc;
 
@@ -19,23 +20,25 @@ const VERSION: u32 = 1;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ground {
-    /// Its knobs are the first index of each ramp.
+    /// The shader, as a figure with one constant knob for each ramp: the ramp's first index.
     pub draft: Draft,
-    inks: Vec<Ink>,
+    colors: Vec<GroundColor>,
 }
 
+/// One step of a ramp.
 #[derive(Clone, Debug, PartialEq)]
-struct Ink {
+struct GroundColor {
     name: String,
-    /// For each season.
+    /// The colour in each season.
     oklab: [glam::Vec3; 4],
+    /// The step's place in its ramp, from 0 for shade to 1 for sun.
     lit_share: f32,
     is_open: bool,
 }
 
 #[derive(Deserialize)]
 #[serde(rename = "Ground", deny_unknown_fields)]
-struct Stored<'a> {
+struct StoredGround<'a> {
     #[serde(rename = "version")]
     _version: u32,
     #[serde(borrow)]
@@ -58,8 +61,8 @@ struct StoredRamp<'a> {
     winter: Option<Vec<Rgb>>,
 }
 
-/// The colour `share` of the way along a ramp's evenly spaced stops.
-fn between(stops: &[Rgb], share: f32) -> glam::Vec3 {
+/// Returns the Oklab colour `share` of the way along a ramp's evenly spaced stops.
+fn ramp_color(stops: &[Rgb], share: f32) -> glam::Vec3 {
     let place = share * (stops.len() - 1) as f32;
     stops[place as usize].oklab().lerp(stops[place.ceil() as usize].oklab(), place.fract())
 }
@@ -68,7 +71,7 @@ impl Ground {
     pub fn load(workbench: &Workbench, name: &str) -> Fallible<Self> {
         let own = workbench.ground_file(name)?;
         let file = RonFile(&own.file);
-        let stored: Stored = file.root(VERSION)?;
+        let stored: StoredGround = file.root(VERSION)?;
         let mut figure = Figure { kind: crate::draft::FigureKind::Ground, ..Figure::bare(name) };
         for raw in stored.sources {
             let (written, place) = (file.parse::<String>(raw)?, file.place(raw));
@@ -77,7 +80,7 @@ impl Ground {
                 workbench.ground_source(own.origin, &path).map_err(|error| error.or_at(&place))?;
             figure.sources.insert(path, source);
         }
-        let mut inks = Vec::new();
+        let mut colors = Vec::new();
         for ramp in &stored.ramps {
             let (name, declared) =
                 (knob::name::clean(&file.parse::<String>(ramp.name)?), file.place(ramp.name));
@@ -86,11 +89,10 @@ impl Ground {
             if ramp.steps == 0 || seasons.iter().any(|stops| stops.is_empty()) {
                 return Err(declared.error("A ramp needs at least one step and one colour."));
             }
-            if inks.len() + ramp.steps as usize > limits::GROUND_COLORS {
-                let most = limits::GROUND_COLORS;
-                return Err(
-                    declared.error(format!("A ground may have at most {most} steps in all."))
-                );
+            if colors.len() + ramp.steps as usize > limits::GROUND_COLORS {
+                let message =
+                    format!("A ground may have at most {} steps in all.", limits::GROUND_COLORS);
+                return Err(declared.error(message));
             }
             let constant = format!("ink_{name}");
             if let Some(objection) = knob::name::objection(&constant) {
@@ -98,37 +100,37 @@ impl Ground {
                 return Err(declared.error(message));
             }
             let kind = Kind::Integer { span: Span { min: 0.0, max: 255.0 } };
-            let default = Value::Integer(inks.len() as i32);
+            let default = Value::Integer(colors.len() as i32);
             figure.knobs.push(Knob::new(constant, kind, default, declared));
-            inks.extend((0..ramp.steps).map(|step| {
+            colors.extend((0..ramp.steps).map(|step| {
                 let lit_share =
                     if ramp.steps == 1 { 0.6 } else { step as f32 / (ramp.steps - 1) as f32 };
-                let oklab = seasons.map(|stops| between(stops, lit_share));
-                Ink { name: format!("{name} {step}"), oklab, lit_share, is_open: ramp.open }
+                let oklab = seasons.map(|stops| ramp_color(stops, lit_share));
+                GroundColor { name: format!("{name} {step}"), oklab, lit_share, is_open: ramp.open }
             }));
         }
-        if inks.is_empty() {
+        if colors.is_empty() {
             return Err(own.file.whole().error("A ground needs at least one ramp."));
         }
         figure.knob_files.insert(name.into(), own.clone());
         figure.check_names()?;
-        Ok(Self { draft: Draft::new(&Arc::new(figure), &[].into()), inks })
+        Ok(Self { draft: Draft::new(&Arc::new(figure), &[].into()), colors })
     }
 
     pub fn last_index(&self) -> u8 {
-        self.inks.len() as u8 - 1
+        self.colors.len() as u8 - 1
     }
 
-    /// Whether an animal may stand on it.
+    /// Returns whether an animal may stand on ground of this palette index.
     pub fn is_open(&self, index: u8) -> bool {
-        self.inks[usize::from(index)].is_open
+        self.colors[usize::from(index)].is_open
     }
 
     pub fn swatches(&self, season: Season, light: Light) -> Vec<Swatch> {
-        let swatch = |ink: &Ink| Swatch {
-            color: light.tinted(ink.oklab[season as usize], ink.lit_share),
-            name: ink.name.clone(),
+        let swatch = |color: &GroundColor| Swatch {
+            color: light.tinted(color.oklab[season as usize], color.lit_share),
+            name: color.name.clone(),
         };
-        self.inks.iter().map(swatch).collect()
+        self.colors.iter().map(swatch).collect()
     }
 }

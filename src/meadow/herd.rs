@@ -1,18 +1,21 @@
-//! How a herd stands. The headings are figures from the deer and elk study in graunked/artschool.
+//! Lays out one herd: where each animal stands, and how. The numbers for the headings come from the
+//! deer and elk study in graunked/artschool.
 
 use glam::{DVec2, Vec2};
 
 use super::Land;
 use super::pyramid::pixel_of;
-use super::site::{Dice, REACH_M, Site};
+use super::site::{HerdSite, REACH_M, SplitMix64};
 use crate::knob::herd::{Formation, Spacing, Stance};
 
-/// A file that would be longer than this closes up, to stay within reach of its site.
+/// A single file that would be longer than this closes up, to stay within reach of its site.
 const LONGEST_FILE_M: f32 = 1400.0;
+/// The number of random places that are tried for each animal.
 const TRIES: u32 = 120;
-const STRIDES: u32 = 4;
+/// Moving animals are shown at this many phases of their stride.
+const STRIDE_PHASES: u32 = 4;
 
-/// Which of the cast an animal is, and how it stands.
+/// Which member an animal is, and how it stands. It decides the animal's sprite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Role {
     pub member: usize,
@@ -27,48 +30,55 @@ pub struct Animal {
     pub role: Role,
 }
 
-/// What a herd's layout needs to know of one of the cast.
+/// What the layout needs to know about one member.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Kind {
+pub struct MemberRule {
     pub share: f32,
+    /// If set, the member keeps this far beside an adult, as a calf does.
     pub beside_m: Option<f32>,
 }
 
+/// Everything that decides a herd's layout, apart from its site and the ground.
 #[derive(Clone, Debug, PartialEq)]
 pub struct HerdSpec {
-    pub kinds: Vec<Kind>,
+    pub rules: Vec<MemberRule>,
     pub formation: Formation,
     pub spacing_m: Spacing,
     pub count: u32,
 }
 
 impl HerdSpec {
-    /// `None` until the site's footing has been painted.
-    pub fn animals(&self, site: Site, land: &Land) -> Option<Vec<Animal>> {
-        let (footing, middle_m) = (site.footing(), site.middle_m());
-        let indexes = land.chunk(footing)?;
+    /// Returns `None` until the site's ground has been painted.
+    pub fn animals(&self, site: HerdSite, land: &Land) -> Option<Vec<Animal>> {
+        let (ground_plot, middle_m) = (site.ground_plot(), site.middle_m());
+        let indices = land.chunk(ground_plot)?;
         let is_open = |offset_m: Vec2| {
-            let at = pixel_of(middle_m + offset_m.as_dvec2(), footing.level);
-            footing.area().index_of(at).is_none_or(|at| land.terrain.ground.is_open(indexes[at]))
+            let at = pixel_of(middle_m + offset_m.as_dvec2(), ground_plot.level);
+            ground_plot
+                .area()
+                .index_of(at)
+                .is_none_or(|at| land.terrain.ground.is_open(indices[at]))
         };
         let steps_m =
             [Vec2::ZERO, Vec2::X, Vec2::NEG_X, Vec2::NEG_Y].map(|step| 1.3 * self.scale() * step);
         let is_roomy = |offset_m: Vec2| steps_m.iter().all(|step_m| is_open(offset_m + step_m));
-        let herd = self.lay_out(&mut Dice::of(site, land.terrain.seed.wrapping_add(1)), &is_roomy);
+        let herd =
+            self.lay_out(&mut SplitMix64::new(site, land.terrain.seed.wrapping_add(1)), &is_roomy);
         let placed = |(at_m, role): (Vec2, _)| Animal { place_m: middle_m + at_m.as_dvec2(), role };
         Some(herd.into_iter().map(placed).collect())
     }
 
-    /// The fixed clearances suit the default spacing, and shrink or grow with the figure's own.
+    /// Returns the factor for the fixed clearances, which suit the formation's default spacing.
     fn scale(&self) -> f32 {
         self.spacing_m[0] / self.formation.default_spacing_m()[0]
     }
 
-    /// The member that each animal is, in proportion to the shares at every count.
+    /// Returns the member that each animal is. The Sainte-Laguë method keeps them in proportion to
+    /// their shares at every count.
     fn members(&self) -> Vec<usize> {
-        let mut counts = vec![0.0f32; self.kinds.len()];
+        let mut counts = vec![0.0f32; self.rules.len()];
         let next = |_| {
-            let claim = |index: &usize| self.kinds[*index].share / (2.0 * counts[*index] + 1.0);
+            let claim = |index: &usize| self.rules[*index].share / (2.0 * counts[*index] + 1.0);
             let member = (0..counts.len()).max_by(|a, b| claim(a).total_cmp(&claim(b)))?;
             counts[member] += 1.0;
             Some(member)
@@ -76,12 +86,16 @@ impl HerdSpec {
         (0..self.count).map_while(next).collect()
     }
 
-    /// Places are metres from the site.
-    fn lay_out(&self, dice: &mut Dice, is_open: &dyn Fn(Vec2) -> bool) -> Vec<(Vec2, Role)> {
+    /// Grows the herd from a clearing, one animal at a time. Places are in metres from the site.
+    fn lay_out(
+        &self,
+        random: &mut SplitMix64,
+        is_open: &dyn Fn(Vec2) -> bool,
+    ) -> Vec<(Vec2, Role)> {
         let ([least_m, most_m], scale) = (self.spacing_m, self.scale());
         let file_m = self.count as f32 * (2.0 * least_m + most_m) / 3.0;
-        // Of every ten, so many face against the rest.
-        let (closeness, turn_deg, contrary) = match self.formation {
+        // Headings vary by `turn_deg`, and `contrary_in_ten` of every ten face against the rest.
+        let (closeness, turn_deg, contrary_in_ten) = match self.formation {
             Formation::Grazing => (1.0, 26, 3),
             Formation::Bedded => (1.0, 26, 4),
             Formation::Alarmed => (1.0, 10, 2),
@@ -89,54 +103,62 @@ impl HerdSpec {
         };
         let (least_m, most_m) = (closeness * least_m, closeness * most_m);
         let clearance_m = 1.5 * scale * closeness;
-        // Herds head east or west, a little toward the viewer, since a figure reads best from the side.
-        let heading = if dice.roll() < 0.5 { 1 } else { -1 };
+        // Herds head east or west, a little toward the viewer, since a figure reads best from the
+        // side.
+        let heading = if random.unit() < 0.5 { 1 } else { -1 };
+        // A golden-angle spiral searches outward for the first clearing.
         let spiral = |turn: f32| Vec2::from_angle(turn * 2.399_963) * 1.4 * turn.sqrt();
         let ray_m = |step: f32| Vec2::from_angle(step * 2.4) * step * scale;
-        let is_glade = |at_m: &Vec2| (0..9).all(|step| is_open(*at_m + ray_m(step as f32)));
-        let start_m = (0..3000).map(|turn| spiral(turn as f32)).find(is_glade).unwrap_or_default();
+        let is_clearing = |at_m: &Vec2| (0..9).all(|step| is_open(*at_m + ray_m(step as f32)));
+        let start_m =
+            (0..3000).map(|turn| spiral(turn as f32)).find(is_clearing).unwrap_or_default();
 
         let members = self.members();
-        let leader = members.iter().copied().find(|&member| self.kinds[member].beside_m.is_none());
-        let (mut animals, mut unattended): (Vec<(Vec2, Role)>, Vec<Vec2>) = Default::default();
-        let mut grown_m: Vec<Vec2> = Vec::new();
+        let parent = members.iter().copied().find(|&member| self.rules[member].beside_m.is_none());
+        let (mut animals, mut unaccompanied): (Vec<(Vec2, Role)>, Vec<Vec2>) = Default::default();
+        let mut adults_m: Vec<Vec2> = Vec::new();
         for member in members {
             let room_m = |at_m: Vec2| {
                 animals.iter().map(|other| other.0.distance(at_m)).fold(f32::MAX, f32::min)
             };
-            let companion = self.kinds[member].beside_m.and_then(|m| Some((m, unattended.pop()?)));
+            let companion =
+                self.rules[member].beside_m.and_then(|m| Some((m, unaccompanied.pop()?)));
             let place_m = if let Some((beside_m, other_m)) = companion {
-                // On the viewer's side, or it would be hidden.
-                let sides_m = [0.9, 2.2, 0.5, 2.6]
-                    .map(|angle| other_m + Vec2::from_angle(angle + 0.3 * dice.roll()) * beside_m);
+                // A companion stands on the viewer's side of its adult, or it would be hidden.
+                let sides_m = [0.9, 2.2, 0.5, 2.6].map(|angle| {
+                    other_m + Vec2::from_angle(angle + 0.3 * random.unit()) * beside_m
+                });
                 let is_free = |&at_m: &Vec2| is_open(at_m) && room_m(at_m) > 0.99 * beside_m;
                 sides_m.into_iter().find(is_free).unwrap_or(sides_m[0])
             } else {
-                let step_m = |dice: &mut Dice| least_m + (most_m - least_m) * dice.roll().powi(2);
-                let try_place = |dice: &mut Dice| match (self.formation, grown_m.len()) {
+                let step_m =
+                    |random: &mut SplitMix64| least_m + (most_m - least_m) * random.unit().powi(2);
+                let try_place = |random: &mut SplitMix64| match (self.formation, adults_m.len()) {
                     (_, 0) => start_m,
                     // A file grows from its middle, at each end in turn.
                     (Formation::File, count) => {
-                        let end_m = grown_m[count.saturating_sub(2)];
+                        let end_m = adults_m[count.saturating_sub(2)];
                         let way = if count % 2 == 0 { -1.0 } else { 1.0 };
                         let bend = 0.3 * ((end_m.x - start_m.x) / (17.0 * scale)).cos();
-                        let angle = bend + 0.3 * (dice.roll() - 0.5);
-                        end_m + way * Vec2::from_angle(angle) * step_m(dice)
+                        let angle = bend + 0.3 * (random.unit() - 0.5);
+                        end_m + way * Vec2::from_angle(angle) * step_m(random)
                     }
-                    (_, count) => grown_m[dice.below(count)] + dice.direction() * step_m(dice),
+                    (_, count) => {
+                        adults_m[random.below(count)] + random.direction() * step_m(random)
+                    }
                 };
                 let is_apart = |at_m: &Vec2| {
-                    grown_m.iter().all(|other_m| other_m.distance(*at_m) >= least_m)
+                    adults_m.iter().all(|other_m| other_m.distance(*at_m) >= least_m)
                         && room_m(*at_m) > clearance_m
                 };
-                let tries_m: Vec<Vec2> = (0..TRIES).map(|_| try_place(dice)).collect();
+                let tries_m: Vec<Vec2> = (0..TRIES).map(|_| try_place(random)).collect();
                 let apart_m = || tries_m.iter().copied().filter(is_apart);
                 let good_m = apart_m().filter(|&at_m| is_open(at_m)).take(4);
                 let from_start_m = |at_m: &Vec2| ((*at_m - start_m) * Vec2::new(1.0, 1.6)).length();
                 let best_m = good_m.min_by(|a, b| from_start_m(a).total_cmp(&from_start_m(b)));
                 let place_m = best_m.or_else(|| apart_m().next()).unwrap_or(tries_m[0]);
-                grown_m.push(place_m);
-                unattended.extend((Some(member) == leader).then_some(place_m));
+                adults_m.push(place_m);
+                unaccompanied.extend((Some(member) == parent).then_some(place_m));
                 place_m
             };
             let turn = animals.len() % 10;
@@ -146,11 +168,16 @@ impl HerdSpec {
                 Formation::File => Stance::Moving,
                 _ => Stance::Alert,
             };
-            let way = if (7 * animals.len() + 5) % 10 < contrary { -heading } else { heading };
-            let yaw_deg = way * (76 + turn_deg * (dice.below(3) as i32 - 1));
-            let stride =
-                if stance == Stance::Moving { dice.below(STRIDES as usize) as u32 } else { 0 };
-            let role = Role { member, stance, yaw_deg, phase_percent: 100 * stride / STRIDES };
+            let way =
+                if (7 * animals.len() + 5) % 10 < contrary_in_ten { -heading } else { heading };
+            let yaw_deg = way * (76 + turn_deg * (random.below(3) as i32 - 1));
+            let stride = if stance == Stance::Moving {
+                random.below(STRIDE_PHASES as usize) as u32
+            } else {
+                0
+            };
+            let role =
+                Role { member, stance, yaw_deg, phase_percent: 100 * stride / STRIDE_PHASES };
             animals.push((place_m.clamp_length_max(REACH_M as f32 - 1.0), role));
         }
         animals
@@ -164,10 +191,10 @@ mod tests {
     use super::*;
 
     fn herd(formation: Formation, spacing_m: Spacing, count: u32, seed: u64) -> Vec<(Vec2, Role)> {
-        let kinds = [(100.0, None), (43.0, Some(1.4)), (24.0, None)];
-        let kinds = kinds.map(|(share, beside_m)| Kind { share, beside_m }).into();
+        let rules = [(100.0, None), (43.0, Some(1.4)), (24.0, None)];
+        let rules = rules.map(|(share, beside_m)| MemberRule { share, beside_m }).into();
         let is_open = |at_m: Vec2| at_m.y > -12.0 || formation == Formation::File;
-        HerdSpec { kinds, formation, spacing_m, count }.lay_out(&mut Dice(seed), &is_open)
+        HerdSpec { rules, formation, spacing_m, count }.lay_out(&mut SplitMix64(seed), &is_open)
     }
 
     fn nearest_adult_m(herd: &[(Vec2, Role)], from_m: Vec2) -> f32 {

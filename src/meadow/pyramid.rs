@@ -1,4 +1,5 @@
-//! Levels, chunks and the part of a level that is in view. A level's pixel (0, 0) starts at the origin.
+//! Levels, chunks, and the part of a level that is in view. Each level's pixel (0, 0) starts at the
+//! origin.
 
 use glam::{DVec2, IVec2, UVec2};
 
@@ -8,7 +9,7 @@ use crate::view::PixelBox;
 
 const SIDE: i32 = CHUNK_PX as i32;
 
-/// A chunk of level 0 is 5 m across.
+/// The scale is chosen so that a chunk of level 0 is 5 m across.
 pub fn px_per_m(level: u32) -> f64 {
     25.6 / f64::from(1u32 << level)
 }
@@ -22,7 +23,7 @@ impl Plot {
         PixelBox::at(self.corner_px, UVec2::splat(CHUNK_PX))
     }
 
-    /// The chunk so many levels up that holds this one.
+    /// Returns the chunk that contains this one, `levels` up, or `None` past the coarsest level.
     pub fn ancestor(self, levels: u32) -> Option<Self> {
         let level = self.level + levels;
         (level <= limits::MEADOW_LEVEL)
@@ -30,25 +31,26 @@ impl Plot {
     }
 }
 
+/// A rectangle of one level's pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
+// RENAME Window LevelWindow
 pub struct Window {
     pub level: u32,
     pub area: PixelBox,
 }
 
 impl Window {
+    // RENAME about centred_on
     pub fn about(middle_m: DVec2, level: u32, size_px: UVec2) -> Self {
-        Self {
-            level,
-            area: PixelBox::at(pixel_of(middle_m, level) - (size_px / 2).as_ivec2(), size_px),
-        }
+        let corner_px = pixel_of(middle_m, level) - (size_px / 2).as_ivec2();
+        Self { level, area: PixelBox::at(corner_px, size_px) }
     }
 
     pub fn grown(self, margin_px: i32) -> Self {
         Self { area: self.area.grown(margin_px), ..self }
     }
 
-    /// The chunks that it touches, nearest the middle first.
+    /// Returns the chunks that the window touches, nearest the middle first.
     pub fn chunks(self) -> Vec<Plot> {
         let keys = PixelBox {
             min: self.area.min.div_euclid(IVec2::splat(SIDE)),

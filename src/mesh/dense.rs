@@ -1,47 +1,51 @@
-//! The figure's whole skin, finely. Only blocks of space that the surface may cross are sampled, so
-//! time and memory follow its area, and the cells are sized to suit the budget.
+//! Extracts a dense mesh of a piece's whole surface, by surface nets. It is the simplifier's input.
 
 use std::collections::HashMap;
 
 use fast_surface_nets::ndshape::ConstShape3u32;
 use fast_surface_nets::{SurfaceNetsBuffer, surface_nets};
 use glam::{IVec3, Vec3};
+use imageproc::union_find::DisjointSetForest;
 
-use super::field::Field;
-use super::shell::{self, BLOCK, SWELL_CELLS, Shell, cube, near_blocks};
-use super::surface::{Surface, area_vector, picked};
+use super::field::FieldProbe;
+use super::narrow_band::{self, BLOCK, DILATION_CELLS, NarrowBand, cube, near_blocks};
+use super::surface::{Surface, area_vector, gather};
 use crate::render::{Stop, SurfaceSample};
 use crate::view::Bounds;
 
-const VERTICES_A_TRIANGLE: u32 = 40;
-const VERTICES: [u32; 2] = [20_000, 160_000];
+/// The dense mesh aims at this many vertices for each triangle of the budget, within
+/// `VERTEX_RANGE`.
+const VERTICES_PER_TRIANGLE: u32 = 40;
+const VERTEX_RANGE: [u32; 2] = [20_000, 160_000];
+/// The mesher needs two more samples along each axis, to join a block to its neighbours.
 const PADDED: u32 = BLOCK as u32 + 2;
-/// A field that is near zero all over has no thin skin to follow, and is sampled more coarsely.
-const MOST_BLOCKS_A_VERTEX: f32 = 0.6;
+/// A field that is near zero everywhere has no narrow band. Past this limit, cells are enlarged.
+const MAX_BLOCKS_PER_VERTEX: f32 = 0.6;
 
-pub struct Dense {
-    /// If it is symmetric, only the half from x = 0 up.
+pub struct DenseSurface {
+    /// For a symmetric piece, this is only the half with x ≥ 0.
     pub surface: Surface,
-    pub spots: Vec<SurfaceSample>,
+    /// The normal and the paint at each vertex.
+    pub samples: Vec<SurfaceSample>,
     pub is_symmetric: bool,
 }
 
-/// Returns each corner's cell too.
-fn nets(samples: &Shell, cell_m: f32) -> (Surface, Vec<IVec3>) {
+/// Meshes each block and welds the results. Also returns the cell of each vertex.
+fn extract_surface(band: &NarrowBand, cell_m: f32) -> (Surface, Vec<IVec3>) {
     let (mut surface, mut cells, mut known) = (Surface::default(), Vec::new(), HashMap::new());
     let mut buffer = SurfaceNetsBuffer::default();
-    for &block in samples.keys() {
-        let neighbours: Vec<_> = cube(2).map(|step| samples.get(&(block + step))).collect();
-        let flat = |at: IVec3, side: i32| (at.x + side * (at.y + side * at.z)) as usize;
-        // No surface comes near a block that was not sampled, so its side is that of our own edge.
-        let sample = |at: IVec3| match neighbours[flat(at / BLOCK, 2)] {
-            Some(theirs) => theirs[flat(at % BLOCK, BLOCK)],
-            None => samples[&block][flat(at.min(IVec3::splat(BLOCK - 1)), BLOCK)],
+    for &block in band.keys() {
+        let neighbours: Vec<_> = cube(2).map(|step| band.get(&(block + step))).collect();
+        let index_in = |at: IVec3, side: i32| (at.x + side * (at.y + side * at.z)) as usize;
+        // The surface is not near an unsampled block, so its sign is that of this block's edge.
+        let sample = |at: IVec3| match neighbours[index_in(at / BLOCK, 2)] {
+            Some(theirs) => theirs[index_in(at % BLOCK, BLOCK)],
+            None => band[&block][index_in(at.min(IVec3::splat(BLOCK - 1)), BLOCK)],
         };
         let padded: Vec<f32> = cube(PADDED as i32).map(sample).collect();
         let shape = ConstShape3u32::<PADDED, PADDED, PADDED> {};
         surface_nets(&padded, &shape, [0; 3], [PADDED - 1; 3], &mut buffer);
-        let mut corner = |index: u32| {
+        let mut vertex = |index: u32| {
             let in_block = glam::UVec3::from(buffer.surface_points[index as usize]).as_ivec3();
             let cell = block * BLOCK + in_block + 1;
             *known.entry(cell).or_insert_with(|| {
@@ -51,54 +55,49 @@ fn nets(samples: &Shell, cell_m: f32) -> (Surface, Vec<IVec3>) {
                 cells.len() as u32 - 1
             })
         };
-        let triangles: Vec<[u32; 3]> =
-            buffer.indices.as_chunks().0.iter().map(|triangle| triangle.map(&mut corner)).collect();
-        surface.triangles.extend(triangles);
+        surface.triangles.extend(buffer.indices.as_chunks().0.iter().map(|it| it.map(&mut vertex)));
     }
     (surface, cells)
 }
 
-/// Drops closed hollows, whose skin faces inward, and specks.
+/// Drops each connected component whose signed volume is under one cell. Those are specks, and
+/// closed hollows, whose faces point inward.
 fn drop_hollows(surface: &mut Surface, cell_m: f32) {
-    let mut parents: Vec<u32> = (0..surface.positions_m.len() as u32).collect();
-    fn root(parents: &mut [u32], mut index: u32) -> usize {
-        while parents[index as usize] != index {
-            parents[index as usize] = parents[parents[index as usize] as usize];
-            index = parents[index as usize];
-        }
-        index as usize
-    }
+    let mut components = DisjointSetForest::new(surface.positions_m.len());
     for &[a, b, c] in &surface.triangles {
-        for other in [b, c] {
-            let (from, to) = (root(&mut parents, other), root(&mut parents, a));
-            parents[from] = to as u32;
-        }
+        components.union(a as usize, b as usize);
+        components.union(a as usize, c as usize);
     }
-    let mut volumes = vec![0.0; parents.len()];
-    for (triangle, corners_m) in surface.triangles.iter().zip(surface.faces_m()) {
-        let piece = root(&mut parents, triangle[0]);
-        volumes[piece] +=
-            area_vector(corners_m).dot(corners_m[0] - surface.positions_m[piece]) / 3.0;
+    let mut volumes_m3 = vec![0.0; surface.positions_m.len()];
+    for (&[first, ..], face_m) in surface.triangles.iter().zip(surface.faces_m()) {
+        let root = components.root(first as usize);
+        volumes_m3[root] += area_vector(face_m).dot(face_m[0] - surface.positions_m[root]) / 3.0;
     }
-    surface.triangles.retain(|triangle| volumes[root(&mut parents, triangle[0])] > cell_m.powi(3));
+    let cell_m3 = cell_m.powi(3);
+    surface.triangles.retain(|&[first, ..]| volumes_m3[components.root(first as usize)] > cell_m3);
 }
 
-impl Dense {
-    /// `None` if no inside is found.
-    pub fn sample(field: &mut Field, bounds: Bounds, budget: u32) -> Result<Option<Self>, Stop> {
-        let vertices =
-            (VERTICES_A_TRIANGLE * budget).clamp(VERTICES[0], VERTICES[1]).max(budget) as f32;
+impl DenseSurface {
+    /// Chooses a cell size to suit `budget` triangles. Returns `None` if the field has no inside.
+    pub fn sample(
+        field: &mut FieldProbe,
+        bounds: Bounds,
+        budget: u32,
+    ) -> Result<Option<Self>, Stop> {
+        let [least, most] = VERTEX_RANGE;
+        let vertices = (VERTICES_PER_TRIANGLE * budget).clamp(least, most).max(budget) as f32;
+        let max_blocks = (MAX_BLOCKS_PER_VERTEX * vertices) as usize;
         let size_m = bounds.size_m().max_element().max(1e-5);
         let rough_m = size_m / 48.0;
         let rough =
             near_blocks(field, bounds, rough_m, 0.87, usize::MAX)?.map_or(0, |all| all.len());
-        // The shell is 1.74 blocks thick, and a surface crosses about 1.5 cells for each cell of its area.
+        // A coarse band estimates the area. That band is 2 × 0.87 cubes thick, and a surface
+        // crosses about 1.5 cells for each cell face of its area.
         let area_m2 = rough as f32 * rough_m * rough_m / 1.74;
         let mut cell_m = (1.5 * area_m2 / vertices).sqrt().max(size_m / 4096.0);
         let (mut surface, cells) = loop {
-            match shell::sample(field, bounds, cell_m, (MOST_BLOCKS_A_VERTEX * vertices) as usize)?
-            {
-                Some(shell) => break nets(&shell, cell_m),
+            match narrow_band::sample(field, bounds, cell_m, max_blocks)? {
+                Some(band) => break extract_surface(&band, cell_m),
                 None => cell_m *= 1.3,
             }
         };
@@ -106,27 +105,28 @@ impl Dense {
         if surface.triangles.is_empty() {
             return Ok(None);
         }
-        let some = || surface.positions_m.iter().copied().step_by(5);
-        let own = field.distances_m(some())?;
-        let mirrored = field.distances_m(some().map(|at_m| at_m.with_x(-at_m.x)))?;
-        let is_symmetric =
-            own.iter().zip(mirrored).all(|(own, mirrored)| (own - mirrored).abs() < 0.25 * cell_m);
+        // The piece is symmetric if the field at every fifth vertex matches its mirror image.
+        let subset_m = || surface.positions_m.iter().copied().step_by(5);
+        let own_m = field.distances_m(subset_m())?;
+        let mirrored_m = field.distances_m(subset_m().map(|at_m| at_m.with_x(-at_m.x)))?;
+        let is_symmetric = own_m.iter().zip(mirrored_m).all(|(a, b)| (a - b).abs() < 0.25 * cell_m);
         if is_symmetric {
-            let is_on_right = |&corner: &u32| cells[corner as usize].x >= 0;
+            let is_on_right = |&vertex: &u32| cells[vertex as usize].x >= 0;
             surface.triangles.retain(|triangle| triangle.iter().all(is_on_right));
         }
-        let cells = picked(&cells, &surface.compact());
+        // The vertices are projected from the dilated surface onto the true one.
+        let cells = gather(&cells, &surface.compact());
         let near = |&at_m: &Vec3| SurfaceSample::near(at_m, 2.0 * cell_m);
-        let spots = field.inspect(&surface.positions_m.iter().map(near).collect::<Vec<_>>())?;
-        for ((position_m, spot), cell) in surface.positions_m.iter_mut().zip(&spots).zip(cells) {
-            let to_skin_m = spot.position_m - *position_m;
-            if to_skin_m.is_finite() {
-                *position_m += to_skin_m.clamp_length_max((SWELL_CELLS + 0.3) * cell_m);
+        let samples = field.inspect(&Vec::from_iter(surface.positions_m.iter().map(near)))?;
+        for ((at_m, sample), cell) in surface.positions_m.iter_mut().zip(&samples).zip(cells) {
+            let to_surface_m = sample.position_m - *at_m;
+            if to_surface_m.is_finite() {
+                *at_m += to_surface_m.clamp_length_max((DILATION_CELLS + 0.3) * cell_m);
             }
             if is_symmetric {
-                position_m.x = if cell.x == 0 { 0.0 } else { position_m.x.max(0.1 * cell_m) };
+                at_m.x = if cell.x == 0 { 0.0 } else { at_m.x.max(0.1 * cell_m) };
             }
         }
-        Ok(Some(Self { surface, spots, is_symmetric }))
+        Ok(Some(Self { surface, samples, is_symmetric }))
     }
 }

@@ -1,32 +1,70 @@
-//! The figure in one pose, asked in batches that keep the messages small.
+//! Queries a figure's field in one pose, through the render interface.
 
 use glam::Vec3;
 
 use super::surface::{Surface, area_vector};
 use crate::draft::Draft;
-use crate::render::{Method, Renderer, Stop, SurfaceSample};
+use crate::render::{Answer, Method, Renderer, Stop, SurfaceSample};
 
+use crate::view::{Bounds, Measure};
+
+/// The most points in one request, which keeps the messages to the child process small.
 const BATCH: usize = 1 << 18;
-/// The step across which a slope is taken, as a share of the figure's height.
-const SLOPE_STEP: f32 = 0.001;
+/// The step of the central differences that give a gradient, as a share of the figure's height.
+const GRADIENT_STEP: f32 = 0.001;
 
-/// The field at a point, and the way in which it rises.
-pub struct Slope {
+/// The field's value at a point, and the direction of its gradient.
+pub struct FieldGradient {
     pub distance_m: f32,
-    /// Zero where the field is flat.
+    /// A unit vector, or zero where the field is flat.
     pub outward: Vec3,
 }
 
-pub struct Field<'a> {
+/// A figure's field at one phase, with the renderer that evaluates it.
+pub struct FieldProbe<'a> {
     pub renderer: &'a mut Renderer,
     pub draft: &'a Draft,
     pub phase: f32,
-    /// For distances.
-    pub method: Method,
+    /// The program that evaluates distances.
+    method: Method,
 }
 
-impl Field<'_> {
-    /// Where the field is NaN, it counts as outside.
+/// Clamps a distance to 1 km, so that sums stay finite. NaN counts as far outside.
+pub fn finite_m(distance_m: f32) -> f32 {
+    if distance_m.is_nan() { 1e3 } else { distance_m.clamp(-1e3, 1e3) }
+}
+
+/// Returns the value that 98% of `values` do not exceed. There must be at least one.
+pub fn percentile_98(values: &mut [f32]) -> f32 {
+    values.sort_by(f32::total_cmp);
+    values[values.len() * 98 / 100]
+}
+
+impl<'a> FieldProbe<'a> {
+    /// Uses the folded program, which is the faster one while no knob changes.
+    pub fn folded(renderer: &'a mut Renderer, draft: &'a Draft, phase: f32) -> Self {
+        Self { renderer, draft, phase, method: Method::Folded }
+    }
+
+    /// Reborrows the probe for another draft, with the same phase and method.
+    pub fn with<'b>(&'b mut self, draft: &'b Draft) -> FieldProbe<'b> {
+        FieldProbe { renderer: self.renderer, draft, phase: self.phase, method: self.method }
+    }
+
+    /// Like `with`, but uses the live program, which need not be compiled for each knob change.
+    pub fn live<'b>(&'b mut self, draft: &'b Draft) -> FieldProbe<'b> {
+        FieldProbe { method: Method::Live, ..self.with(draft) }
+    }
+
+    pub fn measure(&mut self) -> Result<Answer<Measure>, Stop> {
+        self.renderer.measure(self.draft, self.method, self.phase)
+    }
+
+    /// Returns the box round the surface, or `None` if the field is empty.
+    pub fn bounds(&mut self) -> Result<Option<Bounds>, Stop> {
+        Ok(self.measure()?.product.bounds)
+    }
+
     pub fn distances_m(
         &mut self,
         mut points_m: impl Iterator<Item = Vec3>,
@@ -38,22 +76,26 @@ impl Field<'_> {
                 return Ok(distances_m);
             }
             let probed = self.renderer.probe(self.draft, self.method, self.phase, batch)?.product;
-            let tamed = |m: f32| if m.is_nan() { 1e3 } else { m.clamp(-1e3, 1e3) };
-            distances_m.extend(probed.into_iter().map(tamed));
+            distances_m.extend(probed.into_iter().map(finite_m));
         }
     }
 
-    pub fn slopes(&mut self, points_m: &[Vec3], height_m: f32) -> Result<Vec<Slope>, Stop> {
+    pub fn gradients(
+        &mut self,
+        points_m: impl Iterator<Item = Vec3>,
+        height_m: f32,
+    ) -> Result<Vec<FieldGradient>, Stop> {
         let steps = [Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z, -Vec3::X, -Vec3::Y, -Vec3::Z];
-        let star_m = |&at_m: &Vec3| steps.map(|step| at_m + step * SLOPE_STEP * height_m);
-        let probed_m = self.distances_m(points_m.iter().flat_map(star_m))?;
-        let slope = |star_m: &[f32]| {
-            let rise_m = Vec3::from_slice(&star_m[1..]) - Vec3::from_slice(&star_m[4..]);
-            Slope { distance_m: star_m[0], outward: rise_m.normalize_or_zero() }
+        let stencil_m = |at_m: Vec3| steps.map(|step| at_m + step * GRADIENT_STEP * height_m);
+        let probed_m = self.distances_m(points_m.flat_map(stencil_m))?;
+        let gradient = |stencil_m: &[f32]| FieldGradient {
+            distance_m: stencil_m[0],
+            outward: central_difference(&stencil_m[1..]).normalize_or_zero(),
         };
-        Ok(probed_m.chunks(steps.len()).map(slope).collect())
+        Ok(probed_m.chunks(steps.len()).map(gradient).collect())
     }
 
+    /// Moves each sample onto the surface, and fills in the normal and the paint there.
     pub fn inspect(&mut self, wanted: &[SurfaceSample]) -> Result<Vec<SurfaceSample>, Stop> {
         let mut found = Vec::with_capacity(wanted.len());
         for batch in wanted.chunks(BATCH) {
@@ -62,30 +104,35 @@ impl Field<'_> {
         Ok(found)
     }
 
-    /// The field's slope at each corner, taken across a share of its triangles, so that a groove
-    /// too fine for the mesh does not tilt a whole face.
+    /// Returns the field's normal at each vertex. The differences span a share of the vertex's
+    /// shortest edge, so that a groove too fine for the mesh does not tilt a whole face.
     pub fn normals(&mut self, surface: &Surface) -> Result<Vec<Vec3>, Stop> {
-        let mut around = vec![(Vec3::ZERO, f32::MAX); surface.positions_m.len()];
-        for (triangle, corners_m) in surface.triangles.iter().zip(surface.faces_m()) {
+        // Each vertex sums its triangles' area vectors, and keeps its shortest outgoing edge.
+        let mut adjacent = vec![(Vec3::ZERO, f32::MAX); surface.positions_m.len()];
+        for (triangle, face_m) in surface.triangles.iter().zip(surface.faces_m()) {
             for corner in 0..3 {
-                let (sum, shortest_m) = &mut around[triangle[corner] as usize];
-                *sum += area_vector(corners_m);
-                *shortest_m =
-                    shortest_m.min(corners_m[corner].distance(corners_m[(corner + 1) % 3]));
+                let (sum, shortest_m) = &mut adjacent[triangle[corner] as usize];
+                *sum += area_vector(face_m);
+                *shortest_m = shortest_m.min(face_m[corner].distance(face_m[(corner + 1) % 3]));
             }
         }
-        let steps = [Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Y, Vec3::Z, Vec3::NEG_Z];
-        let star_m =
-            |(at_m, &(_, edge_m)): (Vec3, &(_, f32))| steps.map(|step| at_m + step * 0.35 * edge_m);
-        let stars_m = surface.positions_m.iter().copied().zip(&around).flat_map(star_m);
-        let distances_m = self.distances_m(stars_m)?;
-        let normal = |(star, (own, _)): (&[f32], &(Vec3, f32))| {
-            let own = own.normalize_or(Vec3::Y);
-            let slope = Vec3::new(star[0] - star[1], star[2] - star[3], star[4] - star[5])
-                .normalize_or(own);
-            // Beside a crease the nearest skin may be another part's.
-            if slope.dot(own) > 0.4 { slope } else { own }
+        let steps = [Vec3::X, Vec3::Y, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Y, Vec3::NEG_Z];
+        let stencil_m = |(at_m, &(_, edge_m)): (&Vec3, &(_, f32))| {
+            steps.map(|step| at_m + step * 0.35 * edge_m)
         };
-        Ok(distances_m.chunks(steps.len()).zip(&around).map(normal).collect())
+        let distances_m =
+            self.distances_m(surface.positions_m.iter().zip(&adjacent).flat_map(stencil_m))?;
+        let normal = |(stencil_m, (sum, _)): (&[f32], &(Vec3, f32))| {
+            let mesh_normal = sum.normalize_or(Vec3::Y);
+            let gradient = central_difference(stencil_m).normalize_or(mesh_normal);
+            // Beside a crease, the gradient may belong to the surface on its other side.
+            if gradient.dot(mesh_normal) > 0.4 { gradient } else { mesh_normal }
+        };
+        Ok(distances_m.chunks(steps.len()).zip(&adjacent).map(normal).collect())
     }
+}
+
+/// Takes the field's values at steps along +x, +y, +z, -x, -y and -z.
+fn central_difference(stencil_m: &[f32]) -> Vec3 {
+    Vec3::from_slice(stencil_m) - Vec3::from_slice(&stencil_m[3..])
 }

@@ -1,16 +1,23 @@
-//! Makes a surface one that every tool takes: no face twice, and no edge with more than two.
+//! Repairs a mesh so that every importer takes it: no face occurs twice, and no edge has more than
+//! two faces.
+//!
+//! A *corner* is one vertex's use by one triangle, numbered 3 × the triangle + 0, 1 or 2. A
+//! *half-edge* has the number of the corner that it starts at. A *fan* is a run of triangles that
+//! are joined round one vertex. Where several sheets of surface touch, a vertex has several fans.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use glam::Vec3;
+use imageproc::union_find::DisjointSetForest;
 
-use super::surface::{Surface, middle};
+use super::surface::Surface;
 
-/// Sheets that touched are drawn apart by this share of their triangles, so that no weld joins them.
-const PARTING: f32 = 0.02;
+/// A split vertex moves this share of the way to its fan's middle, so that no importer welds it
+/// back.
+const SEPARATION: f32 = 0.02;
 
-/// Two faces that lie back to back hold nothing, and both go.
-fn drop_twins(triangles: &mut Vec<[u32; 3]>) {
+/// Keeps one of each repeated face. Two faces that lie back to back enclose nothing, and both go.
+fn drop_duplicate_faces(triangles: &mut Vec<[u32; 3]>) {
     let from_least = |mut triangle: [u32; 3]| {
         let least = (0..3).min_by_key(|&corner| triangle[corner]).unwrap_or(0);
         triangle.rotate_left(least);
@@ -23,57 +30,52 @@ fn drop_twins(triangles: &mut Vec<[u32; 3]>) {
     });
 }
 
-/// A side of a triangle is known by the corner that it starts at: 3 × the triangle, and 0, 1 or 2.
-fn next(side: usize) -> usize {
-    side - side % 3 + (side + 1) % 3
+/// Returns the next half-edge of the same triangle.
+fn next(half_edge: usize) -> usize {
+    half_edge - half_edge % 3 + (half_edge + 1) % 3
 }
 
-/// The sides along one edge: those that run from its lower vertex, and those that run to it. Two at
-/// the same index are joined.
-type Edge = [Vec<usize>; 2];
+/// The half-edges along one edge: those that leave its lower vertex, and those that arrive there.
+/// The two at the same index are paired, which joins their triangles.
+type EdgeSides = [Vec<usize>; 2];
 
-/// For each corner, the first of its fan: the corners that joined sides lead to, round its vertex.
-fn fans(edges: &BTreeMap<[u32; 2], Edge>, corners: usize) -> Vec<usize> {
-    let mut parents: Vec<usize> = (0..corners).collect();
-    let root = |parents: &[usize], mut corner: usize| {
-        while parents[corner] != corner {
-            corner = parents[corner];
-        }
-        corner
-    };
-    for (&up, &down) in edges.values().flat_map(|[ups, downs]| ups.iter().zip(downs)) {
-        for ends in [[up, next(down)], [next(up), down]] {
-            let [a, b] = ends.map(|corner| root(&parents, corner));
-            parents[a.max(b)] = a.min(b);
-        }
+/// Returns, for each corner, a number that identifies its fan.
+fn fans(edges: &BTreeMap<[u32; 2], EdgeSides>, corners: usize) -> Vec<usize> {
+    let mut fans = DisjointSetForest::new(corners);
+    for (&up, &down) in edges.values().flat_map(|[forward, backward]| forward.iter().zip(backward))
+    {
+        fans.union(up, next(down));
+        fans.union(next(up), down);
     }
-    (0..corners).map(|corner| root(&parents, corner)).collect()
+    (0..corners).map(|corner| fans.root(corner)).collect()
 }
 
-/// Gives each sheet its own vertices where several meet. The triangles keep their order. Returns
-/// those that still share an edge with two others, which only a surface with holes can have.
-fn part_sheets(surface: &mut Surface) -> HashSet<usize> {
+/// Gives each fan its own vertex, and keeps the triangles in order. Returns the triangles that
+/// still share an edge with two others, which can happen only in a mesh with holes.
+fn split_sheets(surface: &mut Surface) -> HashSet<usize> {
     let corners = surface.triangles.as_flattened().to_vec();
-    let mut edges: BTreeMap<[u32; 2], Edge> = BTreeMap::new();
-    for (side, &from) in corners.iter().enumerate() {
-        let to = corners[next(side)];
-        edges.entry([from.min(to), from.max(to)]).or_default()[usize::from(from > to)].push(side);
+    let mut edges: BTreeMap<[u32; 2], EdgeSides> = BTreeMap::new();
+    for (half_edge, &from) in corners.iter().enumerate() {
+        let to = corners[next(half_edge)];
+        edges.entry([from.min(to), from.max(to)]).or_default()[usize::from(from > to)]
+            .push(half_edge);
     }
-    let is_crowded = |edge: &Edge| edge.iter().all(|sides| sides.len() > 1);
-    let crowded = Vec::from_iter(edges.iter().filter(|(_, edge)| is_crowded(edge)).map(|it| *it.0));
+    let overfull = edges.iter().filter(|(_, edge)| edge.iter().all(|sides| sides.len() > 1));
+    let non_manifold = Vec::from_iter(overfull.map(|(ends, _)| *ends));
     let mut fan = fans(&edges, corners.len());
     for _ in 0..8 {
-        // Where two sheets share both ends of an edge, the other way of joining them shares neither.
+        // If two pairs on an edge have the same fans at both ends, splitting cannot separate them.
+        // Pairing their half-edges the other way round does.
         let mut changed = HashSet::new();
-        for ends in &crowded {
-            let [ups, downs] = edges.get_mut(ends).expect("a key of this map");
+        for ends in &non_manifold {
+            let [forward, backward] = edges.get_mut(ends).expect("a key of this map");
             let own = |up: usize| [fan[up], fan[next(up)]];
-            let joined = ups.len().min(downs.len());
+            let joined = forward.len().min(backward.len());
             let mut pairs = (0..joined).flat_map(|b| (0..b).map(move |a| (a, b)));
-            if let Some((a, b)) = pairs.find(|&(a, b)| own(ups[a]) == own(ups[b]))
+            if let Some((a, b)) = pairs.find(|&(a, b)| own(forward[a]) == own(forward[b]))
                 && !ends.iter().any(|end| changed.contains(end))
             {
-                downs.swap(a, b);
+                backward.swap(a, b);
                 changed.extend(*ends);
             }
         }
@@ -87,26 +89,28 @@ fn part_sheets(surface: &mut Surface) -> HashSet<usize> {
     for (corner, &vertex) in corners.iter().enumerate() {
         around.entry(vertex).or_default().entry(fan[corner]).or_default().push(corner);
     }
-    let middles_m: Vec<Vec3> = surface.faces_m().map(middle).collect();
+    let centroids_m: Vec<Vec3> = surface.centroids_m().collect();
     for (vertex, sheets) in around.into_iter().filter(|(_, sheets)| sheets.len() > 1) {
         for own in sheets.into_values() {
-            let sum_m: Vec3 = own.iter().map(|corner| middles_m[corner / 3]).sum();
-            let at_m = surface.positions_m[vertex as usize].lerp(sum_m / own.len() as f32, PARTING);
+            let sum_m: Vec3 = own.iter().map(|corner| centroids_m[corner / 3]).sum();
+            let at_m =
+                surface.positions_m[vertex as usize].lerp(sum_m / own.len() as f32, SEPARATION);
             let index = surface.positions_m.len() as u32;
             surface.positions_m.push(at_m);
             own.into_iter().for_each(|corner| surface.triangles[corner / 3][corner % 3] = index);
         }
     }
     let (corners, mut owners) = (surface.triangles.as_flattened(), HashMap::new());
-    let is_second =
-        |&side: &usize| owners.insert([corners[side], corners[next(side)]], side).is_some();
-    (0..corners.len()).filter(is_second).map(|side| side / 3).collect()
+    let is_second = |&half_edge: &usize| {
+        owners.insert([corners[half_edge], corners[next(half_edge)]], half_edge).is_some()
+    };
+    (0..corners.len()).filter(is_second).map(|half_edge| half_edge / 3).collect()
 }
 
-/// All of it. A surface with nothing wrong is left as it is.
-pub fn mend(surface: &mut Surface) {
-    drop_twins(&mut surface.triangles);
-    let (extra, mut index) = (part_sheets(surface), 0..);
+/// Makes the mesh manifold. One that already is keeps its triangles.
+pub fn repair(surface: &mut Surface) {
+    drop_duplicate_faces(&mut surface.triangles);
+    let (extra, mut index) = (split_sheets(surface), 0..);
     surface.triangles.retain(|_| index.next().is_some_and(|index| !extra.contains(&index)));
     surface.compact();
 }

@@ -1,25 +1,44 @@
-//! A figure as a game mesh, of one pose or skinned, within a budget of triangles.
+//! Turns a figure into a game mesh within a budget of triangles, and writes it as glTF.
 //!
-//! A dense surface is sampled from the field, simplified, cleared of what cannot be seen, and given
-//! the field's normals and the painter's colours. Every step is deterministic.
+//! `pipeline` runs these stages, all of which are deterministic:
+//!
+//! 1. `narrow_band` and `dense` sample the field near its surface, and extract a dense mesh.
+//! 2. `morph` follows each morph knob to the ends of its range, and `armature` makes rough skin
+//!    weights. Both are optional.
+//! 3. `covered` drops the triangles that lie under another piece of the outfit.
+//! 4. `simplify` brings each piece within its budget, `visible` drops what cannot be seen from any
+//!    side, and `manifold` repairs the topology.
+//! 5. `armature` fits the final skin weights, and `accuracy` measures the result.
+//! 6. `atlas` unwraps the mesh, `bake` fills its maps, and `morph` adds its targets.
+//!
+//! `glb` writes the file. `shading` and `viewing` draw the mesh on the CPU.
+//!
+//! Terms:
+//!
+//! - The *field* is the figure's signed distance function, which is negative inside.
+//! - A *piece* is the wearer of an outfit, or one part that it wears. Each gets its own mesh.
+//! - A *bind pose* is the pose in which a skinned mesh is made. A *clip* is one animation.
+//! - *Skin weights* say how much each bone moves each vertex.
+//! - A *morph target* is an offset for each vertex, which stands for one end of a knob's range.
+//! - A *UV island* is a connected patch of triangles that lies flat in the texture.
 
+mod accuracy;
 mod armature;
 mod atlas;
 mod bake;
+mod covered;
 mod dense;
-mod document;
 mod field;
-mod fit;
 mod glb;
-mod making;
 mod manifold;
 mod morph;
+mod narrow_band;
 mod nearest;
-mod preview;
+mod piece;
+mod pipeline;
 mod raster;
-mod shell;
+mod shading;
 mod simplify;
-mod skin_glb;
 mod surface;
 mod tangents;
 pub mod viewing;
@@ -30,45 +49,51 @@ use glam::Vec3;
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
 use crate::rig::Socket;
+pub use accuracy::Fit;
 pub use armature::{Armature, Playing, bind_pose, clip_options};
 pub use bake::UvLayout;
-use bake::{Bake, Colors};
-pub use fit::Fit;
+use bake::{BakedMaterial, MeshColors};
 use surface::Surface;
 
+/// The finished mesh of one piece. The wearer's mesh owns those of the parts.
 pub struct Mesh {
     pub name: String,
-    /// Each with the same bones and clips.
+    /// The meshes of the parts that it wears. Each has the same bones and clips as this one.
     pub worn: Vec<Mesh>,
-    /// The pose that was meshed, with all that it wears.
+    /// The figure in the pose that was meshed. For the wearer, it includes the whole outfit.
     pub draft: Draft,
     pub phase: f32,
     surface: Surface,
     normals: Vec<Vec3>,
-    bake: Bake,
+    material: BakedMaterial,
     sockets: Vec<Socket>,
+    /// `None` unless the mesh is skinned.
     pub armature: Option<Armature>,
     pub morphs: Vec<Morph>,
+    /// Whether one half was meshed, and then mirrored in x = 0.
     pub is_symmetric: bool,
+    // RENAME fit accuracy
     pub fit: Fit,
     pub warnings: Vec<Diagnostic>,
 }
 
+/// A morph target: how each vertex's position and normal change at one end of a knob's range.
+// RENAME Morph MorphTargetDeltas
 pub struct Morph {
     pub name: String,
-    /// For each corner.
-    pub moves_m: Vec<Vec3>,
-    pub turns: Vec<Vec3>,
-    /// From the field, at the 98th percentile.
+    pub position_deltas_m: Vec<Vec3>,
+    pub normal_deltas: Vec<Vec3>,
+    /// The 98th percentile of the morphed mesh's distance from the field.
     pub distance_m: f32,
 }
 
 impl Mesh {
-    /// Itself, and then each part that it wears.
+    /// Returns this mesh, and then the mesh of each part that it wears.
     pub fn pieces(&self) -> impl Iterator<Item = &Self> {
         [self].into_iter().chain(&self.worn)
     }
 
+    /// Returns the height that errors are reported as shares of.
     pub fn height_m(&self) -> f32 {
         self.armature.as_ref().map_or_else(|| self.surface.height_m(), |armature| armature.height_m)
     }
@@ -81,23 +106,24 @@ impl Mesh {
         self.pieces().map(|piece| piece.surface.positions_m.len()).sum()
     }
 
-    /// `None` if its colour is at its corners.
+    /// Returns `None` if the mesh has vertex colours instead of maps.
+    // RENAME layout uv_layout
     pub fn layout(&self) -> Option<&UvLayout> {
-        match &self.bake.colors {
-            Colors::AtCorners(_) => None,
-            Colors::Baked(maps) => Some(&maps.layout),
+        match &self.material.colors {
+            MeshColors::PerVertex(_) => None,
+            MeshColors::Baked(maps) => Some(&maps.layout),
         }
     }
 
-    /// Of all its clips, at their worst. `None` if it has no skin.
+    /// Tells the user the worst errors over all clips. Returns `None` unless the mesh is skinned.
     pub fn skin_summary(&self) -> Option<String> {
         let armature = self.armature.as_ref()?;
-        let percent = |of: fn(&armature::ClipLikeness) -> f32| {
-            100.0 * armature.likenesses.iter().map(of).fold(0.0, f32::max) / self.height_m()
+        let percent = |error_m: fn(&armature::ClipError) -> f32| {
+            100.0 * armature.likenesses.iter().map(error_m).fold(0.0, f32::max) / self.height_m()
         };
         Some(format!(
-            "{} bones and {} clip{}; in its worst pose it is {:.2}% of its height from the field on average, \
-             and {:.2}% at the 98th percentile",
+            "{} bones and {} clip{}; in its worst pose it is {:.2}% of its height from the figure \
+             on average, and 98% of it is within {:.2}%",
             armature.bind.bones.len(),
             armature.clips.len(),
             if armature.clips.len() == 1 { "" } else { "s" },
@@ -106,10 +132,11 @@ impl Mesh {
         ))
     }
 
+    /// Tells the user the size of the mesh, and how far it is from the field.
     pub fn summary(&self) -> String {
         let [largest_mm, mean_mm] = [self.fit.largest_m, self.fit.mean_m].map(|m| 1000.0 * m);
         format!(
-            "{} triangles; at most {largest_mm:.1} mm from the field, and {mean_mm:.2} mm on average",
+            "{} triangles; at most {largest_mm:.1} mm from the figure, and {mean_mm:.2} mm on average",
             self.triangles()
         )
     }

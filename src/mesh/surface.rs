@@ -1,41 +1,49 @@
-//! Triangles and their corners.
+//! An indexed triangle mesh, and the small geometric tools that every stage shares.
 
-use std::collections::HashMap;
+use std::ops::{Add, Mul};
 
 use glam::Vec3;
 
 use crate::view::Bounds;
 
+/// Surface that lies this share of the figure's height under another piece counts as covered.
+pub const COVERED_DEPTH: f32 = 0.0025;
+
 #[derive(Clone, Default)]
 pub struct Surface {
     pub positions_m: Vec<Vec3>,
-    /// Anticlockwise, from outside.
+    /// Indices into `positions_m`, anticlockwise as seen from outside.
     pub triangles: Vec<[u32; 3]>,
 }
 
-/// Square to a triangle, and as long as its area.
+/// Returns the triangle's normal, scaled to the length of its area.
 pub fn area_vector([a, b, c]: [Vec3; 3]) -> Vec3 {
     (b - a).cross(c - a) / 2.0
 }
 
-pub fn middle([a, b, c]: [Vec3; 3]) -> Vec3 {
+pub fn centroid([a, b, c]: [Vec3; 3]) -> Vec3 {
     (a + b + c) / 3.0
 }
 
-/// Points all over a triangle, about `spacing_m` apart, each with its corners' shares.
-pub fn dots([a, b, c]: [Vec3; 3], spacing_m: f32) -> impl Iterator<Item = (Vec3, Vec3)> {
+/// Returns points about `spacing_m` apart all over a triangle, as (barycentric coordinates, point).
+pub fn sample_triangle([a, b, c]: [Vec3; 3], spacing_m: f32) -> impl Iterator<Item = (Vec3, Vec3)> {
     let steps = (a.distance(b).max(a.distance(c)) / spacing_m).clamp(1.0, 256.0) as u32;
     let counts = (0..=steps).flat_map(move |x| (0..=steps - x).map(move |y| [steps - x - y, x, y]));
     counts.map(move |counts| {
-        let shares = Vec3::from(counts.map(|count| count as f32)) / steps as f32;
-        (shares, a * shares.x + b * shares.y + c * shares.z)
+        let barycentric = Vec3::from(counts.map(|count| count as f32)) / steps as f32;
+        (barycentric, a * barycentric.x + b * barycentric.y + c * barycentric.z)
     })
 }
 
-/// What a figure's errors are shares of. A flat figure counts half its length.
+/// Returns the height that a figure's errors and tolerances are shares of. A low figure counts half
+/// of its longest side instead.
 pub fn height_m(bounds: Bounds) -> f32 {
     let size_m = bounds.size_m();
     size_m.y.max(0.5 * size_m.max_element())
+}
+
+pub fn bounds_of(points_m: &[Vec3]) -> Bounds {
+    points_m.iter().fold(Bounds::NOTHING, |all, &point_m| all.with(point_m, 0.0))
 }
 
 impl Surface {
@@ -47,66 +55,75 @@ impl Surface {
         self.faces_m().map(|face_m| area_vector(face_m).length()).sum()
     }
 
-    pub fn corners_m(&self, triangle: &[u32; 3]) -> [Vec3; 3] {
+    pub fn face_m(&self, triangle: &[u32; 3]) -> [Vec3; 3] {
         triangle.map(|index| self.positions_m[index as usize])
     }
 
     pub fn faces_m(&self) -> impl Iterator<Item = [Vec3; 3]> {
-        self.triangles.iter().map(|triangle| self.corners_m(triangle))
+        self.triangles.iter().map(|triangle| self.face_m(triangle))
+    }
+
+    pub fn centroids_m(&self) -> impl Iterator<Item = Vec3> {
+        self.faces_m().map(centroid)
     }
 
     pub fn bounds(&self) -> Bounds {
-        self.positions_m.iter().fold(Bounds::NOTHING, |all, &point_m| all.with(point_m, 0.0))
+        bounds_of(&self.positions_m)
     }
 
-    /// Drops the corners that no triangle has. Returns where each that is left used to be.
+    /// Drops unused vertices, and renumbers the rest in order of first use. Returns the old index
+    /// of each new vertex.
     pub fn compact(&mut self) -> Vec<u32> {
-        let (mut new, mut old) = (vec![u32::MAX; self.positions_m.len()], Vec::new());
-        for index in self.triangles.as_flattened_mut() {
-            if new[*index as usize] == u32::MAX {
-                new[*index as usize] = old.len() as u32;
-                old.push(*index);
-            }
-            *index = new[*index as usize];
-        }
-        self.positions_m = picked(&self.positions_m, &old);
-        old
+        let all = Vec::from_iter(0..self.positions_m.len() as u32);
+        let origins = meshopt::optimize_vertex_fetch(self.triangles.as_flattened_mut(), &all);
+        self.positions_m = gather(&self.positions_m, &origins);
+        origins
     }
 
-    /// With one corner for each place. Returns which that is for each of its own.
+    /// Merges the vertices that have the same position. Also returns each old vertex's new index.
     pub fn welded(&self) -> (Self, Vec<u32>) {
-        let (mut positions_m, mut known) = (Vec::new(), HashMap::new());
-        let index = |&at_m: &Vec3| {
-            *known.entry(at_m.to_array().map(f32::to_bits)).or_insert_with(|| {
-                positions_m.push(at_m);
-                positions_m.len() as u32 - 1
-            })
-        };
-        let indexes: Vec<u32> = self.positions_m.iter().map(index).collect();
-        let triangles =
-            self.triangles.iter().map(|own| own.map(|at| indexes[at as usize])).collect();
-        (Self { positions_m, triangles }, indexes)
+        let (count, remap) = meshopt::generate_vertex_remap(&self.positions_m, None);
+        let positions_m = meshopt::remap_vertex_buffer(&self.positions_m, count, &remap);
+        let triangles = self.triangles.iter().map(|old| old.map(|at| remap[at as usize])).collect();
+        (Self { positions_m, triangles }, remap)
     }
 
-    /// Adds the mirror image in x = 0. Triangle *n* and triangle *n* + half are twins.
+    /// Appends the mirror image in x = 0. Triangle *n* + half the count mirrors triangle *n*.
     pub fn mirrored(mut self) -> Self {
-        let mut twins = Vec::new();
-        for index in 0..self.positions_m.len() {
-            let point_m = self.positions_m[index];
-            twins.push(if point_m.x == 0.0 { index } else { self.positions_m.len() } as u32);
-            self.positions_m.extend((point_m.x != 0.0).then(|| point_m.with_x(-point_m.x)));
+        let mut mirrors = Vec::from_iter(0..self.positions_m.len() as u32);
+        for mirror in &mut mirrors {
+            let point_m = self.positions_m[*mirror as usize];
+            if point_m.x != 0.0 {
+                *mirror = self.positions_m.len() as u32;
+                self.positions_m.push(point_m.with_x(-point_m.x));
+            }
         }
-        let twin = |&[a, b, c]: &[u32; 3]| [a, c, b].map(|corner| twins[corner as usize]);
-        self.triangles.extend(self.triangles.iter().map(twin).collect::<Vec<_>>());
+        let mirror = |&[a, b, c]: &[u32; 3]| [a, c, b].map(|vertex| mirrors[vertex as usize]);
+        self.triangles.extend(self.triangles.iter().map(mirror).collect::<Vec<_>>());
         self
     }
 }
 
-pub fn picked<T: Copy>(all: &[T], indexes: &[u32]) -> Vec<T> {
-    indexes.iter().map(|&index| all[index as usize]).collect()
+/// Returns the value of a vertex attribute at a point of a triangle.
+pub fn interpolate<T>(attribute: &[T], triangle: [u32; 3], barycentric: Vec3) -> T
+where
+    T: Copy + Add<Output = T> + Mul<f32, Output = T>,
+{
+    let [a, b, c] = triangle.map(|vertex| attribute[vertex as usize]);
+    a * barycentric.x + b * barycentric.y + c * barycentric.z
 }
 
-/// A place that keeps more of its triangles and its texels.
+/// Returns a triangle's three directed edges.
+pub fn half_edges([a, b, c]: [u32; 3]) -> [[u32; 2]; 3] {
+    [[a, b], [b, c], [c, a]]
+}
+
+/// Returns the items at `indices`, in that order.
+pub fn gather<T: Copy>(all: &[T], indices: &[u32]) -> Vec<T> {
+    indices.iter().map(|&index| all[index as usize]).collect()
+}
+
+/// A sphere, such as one round a face, that gets more than its share of triangles and texels.
 #[derive(Clone, Copy)]
 pub struct DetailRegion {
     pub middle_m: Vec3,
@@ -114,7 +131,7 @@ pub struct DetailRegion {
 }
 
 impl DetailRegion {
-    pub fn holds(&self, point_m: Vec3) -> bool {
+    pub fn contains(&self, point_m: Vec3) -> bool {
         point_m.distance_squared(self.middle_m) < self.radius_m * self.radius_m
     }
 }

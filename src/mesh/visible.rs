@@ -1,27 +1,53 @@
-//! Drops the triangles that cannot be seen from any side.
+//! Drops the triangles that cannot be seen from any side, by rasterizing from many directions.
 
-use super::raster::Depths;
-use super::surface::{Surface, area_vector, middle};
+use super::field::FieldProbe;
+use super::raster::DepthBuffer;
+use super::simplify::Simplifier;
+use super::surface::{Surface, area_vector, centroid};
+use crate::render::Stop;
 use crate::view::spread_directions;
 
 const DIRECTIONS: usize = 144;
 const SIDE_PX: u32 = 256;
 
-pub fn only(whole: &Surface, is_mirrored: bool) -> Surface {
+/// Returns the visible part of `whole`. If many triangles were hidden, it simplifies again with a
+/// larger budget to spend what they took, and replaces `whole` with that mesh.
+pub fn drop_unseen(
+    field: &mut FieldProbe,
+    simplifier: &Simplifier,
+    whole: &mut Surface,
+    budget: u32,
+) -> Result<Surface, Stop> {
+    let is_symmetric = simplifier.dense.is_symmetric;
+    let surface = visible_part(whole, is_symmetric);
+    let hidden = (whole.triangles.len() - surface.triangles.len()) as u32;
+    for bonus in [hidden * 9 / 10, hidden / 2].into_iter().filter(|bonus| *bonus > budget / 100) {
+        let richer = simplifier.simplify(field, budget + bonus)?;
+        let seen = visible_part(&richer, is_symmetric);
+        if seen.triangles.len() <= budget as usize {
+            *whole = richer;
+            return Ok(seen);
+        }
+    }
+    Ok(surface)
+}
+
+/// If `is_mirrored`, a triangle and its mirror image are kept or dropped together.
+fn visible_part(whole: &Surface, is_mirrored: bool) -> Surface {
     let mut seen = vec![false; whole.triangles.len()];
-    // In a scattered order, since most surfaces are all seen after a few.
+    // The directions are visited in a scattered order, since a few usually show every triangle.
     let directions: Vec<_> = spread_directions(DIRECTIONS).collect();
     for toward_eye in (0..DIRECTIONS).map(|index| directions[index * 61 % DIRECTIONS]) {
         if !seen.contains(&false) {
             break;
         }
-        let depths = Depths::from_afar(whole, toward_eye, SIDE_PX);
-        depths.fragments.iter().flatten().for_each(|front| seen[front.triangle as usize] = true);
+        let buffer = DepthBuffer::from_afar(whole, toward_eye, SIDE_PX);
+        buffer.fragments.iter().flatten().for_each(|front| seen[front.triangle as usize] = true);
         // A triangle may be smaller than a pixel.
         for (seen, triangle) in seen.iter_mut().zip(&whole.triangles).filter(|(seen, _)| !**seen) {
-            let corners_m = whole.corners_m(triangle);
-            *seen =
-                area_vector(corners_m).dot(toward_eye) > 0.0 && depths.sees(middle(corners_m), 1.0);
+            let face_m = whole.face_m(triangle);
+            *seen = area_vector(face_m).dot(toward_eye) > 0.0
+                && buffer.is_visible(centroid(face_m), 1.0);
         }
     }
     let half = seen.len() / 2;

@@ -1,4 +1,4 @@
-//! `compare` and `study`.
+//! Tests `compare` and `study`, and what all sheets share: titles, shadows and the grey pass.
 
 use image::{Rgba, RgbaImage};
 use serde_json::json;
@@ -114,7 +114,7 @@ fn a_study_compiles_once_and_ranks_the_hat_above_the_eyes_at_12_m() {
     assert_eq!(report["programs"], 1);
 }
 
-/// The sheet below its title band, whose colour is that of its first pixel.
+/// Returns the sheet below its title band, which has the colour of the first pixel.
 fn below_the_title(sheet: &RgbaImage) -> RgbaImage {
     let top = (0..sheet.height()).find(|&y| sheet[(0, y)] != sheet[(0, 0)]).unwrap();
     image::imageops::crop_imm(sheet, 0, top, sheet.width(), sheet.height() - top).to_image()
@@ -124,16 +124,17 @@ fn below_the_title(sheet: &RgbaImage) -> RgbaImage {
 fn grey_values_leave_no_colour_on_a_sheet() {
     let folder = Folder::example();
     for command in [
-        "board ball --distances 12",
-        "board ball --px 16",
-        "compare ball ball --distances 12",
-        "compare ball ball --px 16",
-        "study ball --distances 12",
+        "board ball --distances 12 -o",
+        "board ball --px 16 -o",
+        "compare ball ball --distances 12 -o",
+        "compare ball ball --px 16 -o",
+        "study ball --distances 12 -o",
+        "export mesh ball --triangles 50 --distances 12 -o a.glb --sheet",
     ] {
-        folder.ok(&format!("{command} --pass grey --background #6f874c -o sheet.png"));
+        folder.ok(&format!("{command} sheet.png --pass grey --background #6f874c"));
         let sheet = below_the_title(&folder.png("sheet.png"));
         assert_eq!(sheet[(0, 0)].0, [127, 127, 127, 255], "{command}");
-        // The lettering is a slightly cool black or white.
+        // The text is a slightly cool black or white.
         let is_grey =
             |pixel: &Rgba<u8>| pixel[0].abs_diff(pixel[1]).max(pixel[0].abs_diff(pixel[2])) <= 6;
         assert!(sheet.pixels().all(is_grey), "{command}");

@@ -1,4 +1,4 @@
-//! The meadow: its ground, its herds and its cache.
+//! Tests the meadow: its ground, its herds and its cache.
 
 use std::collections::HashSet;
 
@@ -12,7 +12,7 @@ use crate::support::{BINARY, Folder, number};
 
 pub const GROUND_SOURCE: &str = "shaders/plain.wgsl";
 
-/// A ground that costs next to nothing to paint.
+/// Replaces the meadow with a ground that costs next to nothing to paint.
 pub fn with_plain_ground(folder: Folder) -> Folder {
     let ramps = r##"[(name: "turf", steps: 4, open: true, colors: ["#204020", "#80c060"])]"##;
     folder.write(
@@ -26,20 +26,20 @@ pub fn with_plain_ground(folder: Folder) -> Folder {
     folder
 }
 
-struct View {
+struct RenderedView {
     picture: RgbaImage,
     report: Json,
     corner_px: IVec2,
 }
 
-impl View {
-    fn of(folder: &Folder, flags: &str) -> Self {
+impl RenderedView {
+    fn render(folder: &Folder, flags: &str) -> Self {
         let report = folder.json(&format!("meadow {flags} -o view.png"));
         let corner_px = serde_json::from_value(report["corner_px"].clone()).unwrap();
         Self { picture: folder.png("view.png"), report, corner_px }
     }
 
-    /// In the level's own pixels.
+    /// Returns the pixels whose palette name is wanted, in the level's own coordinates.
     fn pixels(&self, is_wanted: impl Fn(&Json) -> bool) -> HashSet<IVec3> {
         let palette =
             self.report["palette"].as_array().unwrap().iter().filter(|it| is_wanted(&it["name"]));
@@ -89,7 +89,7 @@ fn overlapping_views_agree_and_are_all_in_the_palette() {
         let step_m = 2.0 * f64::from(1 << level);
         let view = |shift: f64| {
             let at_m = DVec2::new(x_m, y_m) + shift * step_m;
-            View::of(
+            RenderedView::render(
                 &folder,
                 &format!(
                     "elk-cow elk-calf --count 20 --seed 3 --at {},{} --level {level} --size 333x200",
@@ -113,7 +113,7 @@ fn overlapping_views_agree_and_are_all_in_the_palette() {
 fn a_tree_keeps_its_place_from_level_to_level() {
     let folder = Folder::empty();
     let crowns = |level: u32, size: &str| {
-        let view = View::of(
+        let view = RenderedView::render(
             &folder,
             &format!("gnome --count 0 --at -300,200 --level {level} --size {size}"),
         );
@@ -145,7 +145,7 @@ fn a_tree_keeps_its_place_from_level_to_level() {
 #[test]
 fn a_river_is_unbroken_on_every_level() {
     let folder = Folder::empty();
-    let far = View::of(&folder, "gnome --count 0 --level 5 --size 900x700");
+    let far = RenderedView::render(&folder, "gnome --count 0 --level 5 --size 900x700");
     let nearest_px = far
         .ramp("water")
         .into_iter()
@@ -153,7 +153,7 @@ fn a_river_is_unbroken_on_every_level() {
         .unwrap();
     let at_m = (nearest_px.truncate().as_dvec2() + 0.5) / number(&far.report["px_per_m"]);
     for level in 0..=9 {
-        let view = View::of(
+        let view = RenderedView::render(
             &folder,
             &format!("gnome --count 0 --at {},{} --level {level} --size 700x700", at_m.x, at_m.y),
         );
@@ -185,7 +185,7 @@ fn no_two_dots_touch_and_a_herd_of_50_shows_50() {
     let folder = Folder::empty();
     for (level, herd) in [(5, "grazing"), (6, "alarmed"), (7, "file"), (9, "bedded")] {
         let side_px = if level == 9 { 80 } else { 300 };
-        let view = View::of(
+        let view = RenderedView::render(
             &folder,
             &format!(
                 "elk-cow elk-calf elk-bull --level {level} --herd {herd} --size {side_px}x{side_px}"
@@ -209,7 +209,12 @@ fn no_two_dots_touch_and_a_herd_of_50_shows_50() {
 fn each_level_has_its_painter_for_any_figure() {
     let folder = with_plain_ground(Folder::example());
     let painter = |subject: &str, level: u32| {
-        View::of(&folder, &format!("{subject} --count 3 --level {level} --size 400x400")).report["animals"][0]["painter"].clone()
+        RenderedView::render(
+            &folder,
+            &format!("{subject} --count 3 --level {level} --size 400x400"),
+        )
+        .report["animals"][0]["painter"]
+            .clone()
     };
     assert_eq!([1, 3, 5].map(|level| painter("elk", level)), ["render", "glyph", "dot"]);
     assert_eq!([1, 5].map(|level| painter("ball", level)), ["render", "dot"]);
@@ -279,7 +284,8 @@ fn a_herd_keeps_the_spacing_of_its_first_subject() {
         ("ball mouse --herd file", 3.0..=6.0),
         ("mouse --herd bedded", 2.0..=5.0),
     ] {
-        let view = View::of(&folder, &format!("{flags} --count 12 --level 5 --size 300x100"));
+        let view =
+            RenderedView::render(&folder, &format!("{flags} --count 12 --level 5 --size 300x100"));
         let place_m = |animal: &Json| serde_json::from_value(animal["at_m"].clone()).unwrap();
         let herd_m: Vec<DVec2> =
             view.report["animals"].as_array().unwrap().iter().map(place_m).collect();
@@ -313,7 +319,7 @@ fn a_winter_broadleaf_is_as_bare_on_level_3_as_on_level_2() {
         let flags = format!(
             "--season winter --count 0 --at -30,-20 --level {level} --size {side_px}x{side_px}"
         );
-        let view = View::of(&folder, &format!("ball {flags}"));
+        let view = RenderedView::render(&folder, &format!("ball {flags}"));
         let palette = view.report["palette"].as_array().unwrap().iter();
         let is_leaf = |name: &str| name.starts_with("leaf_oak") || name.starts_with("leaf_aspen");
         let leaves = palette.filter(|it| it["name"].as_str().is_some_and(is_leaf));

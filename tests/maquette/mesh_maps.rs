@@ -1,4 +1,4 @@
-//! A mesh's UV layout and its maps, read from the file as a game would.
+//! Tests a mesh's UV layout and its maps, read from the file as a game would read them.
 
 use std::collections::{HashMap, HashSet};
 
@@ -10,34 +10,34 @@ use crate::support::glb::Glb;
 use crate::support::pictures::islands;
 use crate::support::{BALL_SOURCE, Folder, number};
 
-/// The triangles that hold each texel's middle.
-fn owners(glb: &Glb, side_px: f32) -> HashMap<IVec2, usize> {
-    let mut owners = HashMap::new();
-    for places in glb.attribute::<Vec2>("TEXCOORD_0").as_chunks::<3>().0 {
-        assert!(places.iter().all(|at| at.min_element() > 0.0 && at.max_element() < 1.0));
-        let [a, b, c] = places.map(|at| at * side_px);
+/// Counts the triangles that cover each texel's centre.
+fn triangle_counts(glb: &Glb, side_px: f32) -> HashMap<IVec2, usize> {
+    let mut triangle_counts = HashMap::new();
+    for uvs in glb.attribute::<Vec2>("TEXCOORD_0").as_chunks::<3>().0 {
+        assert!(uvs.iter().all(|at| at.min_element() > 0.0 && at.max_element() < 1.0));
+        let [a, b, c] = uvs.map(|at| at * side_px);
         let [min, max] = [a.min(b).min(c), a.max(b).max(c)].map(|at| at.as_ivec2());
         for at in (min.y..=max.y).flat_map(|y| (min.x..=max.x).map(move |x| IVec2::new(x, y))) {
             let side = |(from, to): (Vec2, Vec2)| (to - from).perp_dot(at.as_vec2() + 0.5 - from);
             if [(a, b), (b, c), (c, a)].map(side).iter().all(|side| *side < 0.0) {
-                *owners.entry(at).or_default() += 1;
+                *triangle_counts.entry(at).or_default() += 1;
             }
         }
     }
-    owners
+    triangle_counts
 }
 
-/// Triangles that share a place are of one island.
+/// Counts the UV islands. Triangles that share texture coordinates belong to one island.
 fn island_count(glb: &Glb) -> usize {
     let mut groups: Vec<HashSet<[u32; 2]>> = Vec::new();
-    for places in glb.attribute::<[u32; 2]>("TEXCOORD_0").chunks(3) {
-        let touches = |group: &mut HashSet<_>| places.iter().any(|at| group.contains(at));
+    for uvs in glb.attribute::<[u32; 2]>("TEXCOORD_0").chunks(3) {
+        let touches = |group: &mut HashSet<_>| uvs.iter().any(|at| group.contains(at));
         let joined = groups.extract_if(.., touches).reduce(|mut all, one| {
             all.extend(one);
             all
         });
         groups.push(joined.unwrap_or_default());
-        groups.last_mut().unwrap().extend(places);
+        groups.last_mut().unwrap().extend(uvs);
     }
     groups.len()
 }
@@ -47,24 +47,24 @@ fn the_layout_has_few_islands_that_fill_the_square_and_neither_overlap_nor_touch
     let folder = Folder::empty();
     for subject in ["orc", "gnome", "elk"] {
         let (glb, report) = export(&folder, subject, 3500);
-        let (owners, count) = (owners(&glb, 1024.0), island_count(&glb));
-        let covered = owners.len() as f64 / (1024.0 * 1024.0);
+        let (triangle_counts, count) = (triangle_counts(&glb, 1024.0), island_count(&glb));
+        let covered = triangle_counts.len() as f64 / (1024.0 * 1024.0);
         assert!(count <= 60 && covered >= 0.65, "{subject}: {count}, {covered}");
         assert!(
             report["uv_islands"] == count
                 && (number(&report["uv_coverage"]) - covered).abs() < 0.005
         );
-        assert!(owners.values().filter(|count| **count > 1).count() < 50, "{subject}");
-        // Grown by a texel, they are still apart.
-        let grown = owners
+        assert!(triangle_counts.values().filter(|count| **count > 1).count() < 50, "{subject}");
+        // Islands that are grown by a texel must still be apart.
+        let grown = triangle_counts
             .keys()
             .flat_map(|at| [IVec3::ZERO, IVec3::X, IVec3::Y].map(|by| at.extend(0) + by));
         assert!(islands(grown.collect()).len() + 5 >= count, "{subject}");
     }
 }
 
-fn texel(map: &RgbaImage, place: Vec2) -> Vec3 {
-    let at = (place * map.width() as f32).as_uvec2();
+fn texel(map: &RgbaImage, uv: Vec2) -> Vec3 {
+    let at = (uv * map.width() as f32).as_uvec2();
     Vec3::from([0, 1, 2].map(|channel| f32::from(map[(at.x, at.y)][channel]) / 255.0))
 }
 
@@ -83,41 +83,42 @@ fn the_maps_hold_the_fields_normal_with_the_bump_and_keep_light_out_of_the_colou
         }",
     );
     let (glb, report) = export(&folder, "ball --texture 512", 200);
-    let [base, tilts, occlusion, finish] = [
+    let [base, normal_map, occlusion, orm] = [
         "/pbrMetallicRoughness/baseColorTexture",
         "/normalTexture",
         "/occlusionTexture",
         "/pbrMetallicRoughness/metallicRoughnessTexture",
     ]
     .map(|pointer| glb.texture(pointer));
-    assert!(report["texture_px"] == 512 && tilts.dimensions() == (512, 512));
+    assert!(report["texture_px"] == 512 && normal_map.dimensions() == (512, 512));
     let [positions_m, normals] = ["POSITION", "NORMAL"].map(|name| glb.attribute::<Vec3>(name));
-    let (places, tangents) =
+    let (uvs, tangents) =
         (glb.attribute::<Vec2>("TEXCOORD_0"), glb.attribute::<[f32; 4]>("TANGENT"));
     let mut least_open = 1.0f32;
-    for first in (0..places.len()).step_by(3) {
+    for first in (0..uvs.len()).step_by(3) {
         let mean = |all: &[Vec3]| all[first..first + 3].iter().sum::<Vec3>() / 3.0;
         let (at_m, normal) = (mean(&positions_m), mean(&normals));
-        let place = places[first..first + 3].iter().sum::<Vec2>() / 3.0;
-        assert!(texel(&base, place).abs_diff_eq(Vec3::splat(0.502), 0.01));
-        least_open = least_open.min(texel(&occlusion, place).x);
+        let uv = uvs[first..first + 3].iter().sum::<Vec2>() / 3.0;
+        assert!(texel(&base, uv).abs_diff_eq(Vec3::splat(0.502), 0.01));
+        least_open = least_open.min(texel(&occlusion, uv).x);
         if at_m.y > 0.3 || at_m.y.abs() < 0.03 {
             continue;
         }
-        let [_, roughness, metal] = texel(&finish, place).to_array();
+        let [_, roughness, metal] = texel(&orm, uv).to_array();
         assert!((roughness < 0.4) == (at_m.y < 0.0) && metal == 0.0, "{at_m}: {roughness}");
         let along =
             tangents[first..first + 3].iter().map(|it| Vec3::from_slice(it)).sum::<Vec3>() / 3.0;
         let (tilt, up) =
-            (2.0 * texel(&tilts, place) - 1.0, normal.cross(along) * tangents[first][3]);
+            (2.0 * texel(&normal_map, uv) - 1.0, normal.cross(along) * tangents[first][3]);
         let found = along * tilt.x + up * tilt.y + normal * tilt.z;
-        let skin = at_m.normalize();
-        let bump = Vec3::new(skin.y, skin.z, skin.x).map(|it| 0.4 * (3.5 * it).sin());
-        assert!(found.angle_between(skin + bump).to_degrees() < 3.0, "{at_m}: {found}");
+        let true_normal = at_m.normalize();
+        let bump =
+            Vec3::new(true_normal.y, true_normal.z, true_normal.x).map(|it| 0.4 * (3.5 * it).sin());
+        assert!(found.angle_between(true_normal + bump).to_degrees() < 3.0, "{at_m}: {found}");
         // Green is up the picture, as glTF has it.
         let [flat, solid] = [1, 2]
-            .map(|corner| first + corner)
-            .map(|at| (places[at] - places[first], positions_m[at] - positions_m[first]));
+            .map(|vertex| first + vertex)
+            .map(|at| (uvs[at] - uvs[first], positions_m[at] - positions_m[first]));
         let downward = (solid.1 * flat.0.x - flat.1 * solid.0.x) / flat.0.perp_dot(solid.0);
         assert!(downward.dot(up) < 0.0);
     }

@@ -1,4 +1,4 @@
-//! `export mesh`.
+//! Tests `export mesh`: the budget, the topology, and how well the mesh keeps the figure's shape.
 
 use std::collections::{HashMap, HashSet};
 
@@ -9,6 +9,8 @@ use crate::support::glb::Glb;
 use crate::support::pictures::random_values;
 use crate::support::{BALL_SOURCE, Folder, built_in_figures, number};
 
+/// Exports `mesh.glb`, checks that it is manifold and within its budget, and returns it with the
+/// report.
 pub fn export(folder: &Folder, subject: &str, budget: usize) -> (Glb, serde_json::Value) {
     let report = folder.json(&format!("export mesh {subject} --triangles {budget} -o mesh.glb"));
     let glb = Glb::read(&folder.path("mesh.glb"));
@@ -20,19 +22,19 @@ pub fn export(folder: &Folder, subject: &str, budget: usize) -> (Glb, serde_json
     (glb, report)
 }
 
-/// With its corners welded by place, as an importer does.
+/// Checks the mesh with its vertices welded by position, as an importer would.
 fn assert_manifold(faces_m: &[[Vec3; 3]], subject: &str) {
     let (mut faces, mut sides) = (HashSet::new(), HashSet::new());
     for face_m in faces_m {
-        let mut corners @ [a, b, c] = face_m.map(key);
-        corners.sort_unstable();
-        assert!(faces.insert(corners), "{subject} has a face twice: {face_m:?}");
+        let mut vertices @ [a, b, c] = face_m.map(position_bits);
+        vertices.sort_unstable();
+        assert!(faces.insert(vertices), "{subject} has a face twice: {face_m:?}");
         let is_new = [[a, b], [b, c], [c, a]].map(|side| sides.insert(side));
-        assert!(is_new == [true; 3], "{subject} has a crowded edge: {face_m:?}");
+        assert!(is_new == [true; 3], "{subject} has an edge with over two faces: {face_m:?}");
     }
 }
 
-/// The mesh's silhouette from the board's camera at 2 m, against the field's own picture.
+/// Returns the intersection over union of the mesh's silhouette and the figure's, both from 2 m.
 fn overlap(folder: &Folder, subject: &str, glb: &Glb, yaw_deg: f32) -> f32 {
     const FOCAL_PX: f32 = 771.2;
     let field: RgbaImage = folder.picture(&format!(
@@ -55,7 +57,7 @@ fn overlap(folder: &Folder, subject: &str, glb: &Glb, yaw_deg: f32) -> f32 {
         };
         meshed.extend(pixels.filter(|at| sides(at.as_vec2() + 0.5).iter().all(|it| *it <= 0.0)));
     }
-    // The picture is a crop by whole pixels, which the two middles give away.
+    // The picture is cropped by whole pixels, so the two are aligned by their centroids.
     let covered: Vec<_> = field
         .enumerate_pixels()
         .filter(|it| it.2[3] >= 128)
@@ -77,14 +79,14 @@ fn assert_overlaps(folder: &Folder, subject: &str, glb: &Glb, least: f32) {
     }
 }
 
-fn key(point_m: Vec3) -> [u32; 3] {
+fn position_bits(point_m: Vec3) -> [u32; 3] {
     (point_m + 0.0).to_array().map(f32::to_bits)
 }
 
 fn is_closed(faces_m: &[[Vec3; 3]]) -> bool {
     let mut edges: HashMap<_, u32> = HashMap::new();
     for edge in faces_m.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]) {
-        *edges.entry(edge.map(key)).or_default() += 1;
+        *edges.entry(edge.map(position_bits)).or_default() += 1;
     }
     edges.iter().all(|([from, to], count)| *count == 1 && edges.contains_key(&[*to, *from]))
 }
@@ -109,8 +111,10 @@ fn a_balls_mesh_is_closed_round_symmetric_and_the_same_twice() {
         }
     }
     assert!(faces_m.len() > 950 && is_closed(&faces_m));
-    let corners: HashSet<_> = faces_m.as_flattened().iter().copied().map(key).collect();
-    assert!(faces_m.as_flattened().iter().all(|it| corners.contains(&key(it.with_x(-it.x)))));
+    let vertices: HashSet<_> = faces_m.as_flattened().iter().copied().map(position_bits).collect();
+    assert!(
+        faces_m.as_flattened().iter().all(|it| vertices.contains(&position_bits(it.with_x(-it.x))))
+    );
     assert!(
         number(&report["mean_distance_m"]) < number(&report["max_distance_m"])
             && number(&report["max_distance_m"]) < 0.005
@@ -170,7 +174,7 @@ fn the_gnome_keeps_his_outline_and_his_painted_eyes() {
 }
 
 #[test]
-fn random_gnomes_and_solids_that_touch_have_no_crowded_edge_and_no_face_twice() {
+fn random_gnomes_and_solids_that_touch_are_manifold() {
     let folder = Folder::example();
     for seed in 0..4 {
         export(

@@ -1,4 +1,4 @@
-//! `export mesh --morphs`.
+//! Tests the morph targets of `export mesh --morphs`.
 
 use glam::Vec3;
 use serde_json::json;
@@ -7,10 +7,10 @@ use crate::meshes::export;
 use crate::support::glb::Glb;
 use crate::support::{Folder, number};
 
-/// Where each corner of each triangle is in one target.
-fn morphed_corners_m(glb: &Glb, target: usize) -> Vec<Vec3> {
-    let moves_m = glb.at_corners::<Vec3>(&format!("/targets/{target}/POSITION"));
-    glb.attribute::<Vec3>("POSITION").iter().zip(moves_m).map(|(at_m, by_m)| at_m + by_m).collect()
+/// Returns the three vertices of each triangle, with one target applied.
+fn morphed_vertices_m(glb: &Glb, target: usize) -> Vec<Vec3> {
+    let deltas_m = glb.at_corners::<Vec3>(&format!("/targets/{target}/POSITION"));
+    glb.attribute::<Vec3>("POSITION").iter().zip(deltas_m).map(|(at_m, by_m)| at_m + by_m).collect()
 }
 
 #[test]
@@ -30,19 +30,19 @@ fn each_target_lies_on_the_field_at_that_end_of_its_knob() {
             let (knob, end) = name.rsplit_once('_').unwrap();
             let mut model = folder.model(subject);
             model.set(knob, number(&all.iter().find(|it| it["name"] == knob).unwrap()[end]));
-            let corners_m = morphed_corners_m(&glb, target);
-            let middles_m = corners_m.chunks(3).map(|own_m| own_m.iter().sum::<Vec3>() / 3.0);
-            let distances_m = model.distances_m(middles_m.collect());
+            let vertices_m = morphed_vertices_m(&glb, target);
+            let centroids_m = vertices_m.chunks(3).map(|own_m| own_m.iter().sum::<Vec3>() / 3.0);
+            let distances_m = model.distances_m(centroids_m.collect());
             let [min_m, max_m] = model.bounds_m();
             let height_m = max_m.y - min_m.y;
-            let strays = distances_m.iter().filter(|it| it.abs() > 0.005 * height_m).count();
-            assert!(50 * strays < distances_m.len(), "{name}: {strays}");
-            let reach_m = corners_m.iter().copied().reduce(Vec3::max).unwrap();
+            let far_off = distances_m.iter().filter(|it| it.abs() > 0.005 * height_m).count();
+            assert!(50 * far_off < distances_m.len(), "{name}: {far_off}");
+            let reach_m = vertices_m.iter().copied().reduce(Vec3::max).unwrap();
             assert!(reach_m.abs_diff_eq(max_m, 0.01 * height_m), "{name}: {reach_m}, {max_m}");
             if knob == "nose_size" {
                 let rest_m = glb.attribute::<Vec3>("POSITION");
                 let mut below_the_belt =
-                    rest_m.iter().zip(&corners_m).filter(|(was, _)| was.y < 0.3);
+                    rest_m.iter().zip(&vertices_m).filter(|(was, _)| was.y < 0.3);
                 assert!(
                     below_the_belt.all(|(was_m, now_m)| was_m.distance(*now_m) < 1e-4),
                     "{name}"
@@ -64,11 +64,11 @@ fn a_ball_that_triples_or_shrinks_to_a_third_keeps_its_shape_at_any_budget() {
         let coarseness_m = number(&report["max_distance_m"]) as f32;
         for (target, scale) in [0.02f32 / 0.06, 0.2 / 0.06].into_iter().enumerate() {
             let rest_m = glb.attribute::<Vec3>("POSITION");
-            for (was_m, now_m) in rest_m.into_iter().zip(morphed_corners_m(&glb, target)) {
+            for (was_m, now_m) in rest_m.into_iter().zip(morphed_vertices_m(&glb, target)) {
                 let wanted_m = was_m * scale;
-                let stray_m = (now_m.length() - wanted_m.length()).abs();
-                assert!(stray_m < coarseness_m * scale.max(1.0), "{budget}, {scale}: {stray_m}");
-                // A ball's field does not say how its skin slides, so that is held only roughly.
+                let error_m = (now_m.length() - wanted_m.length()).abs();
+                assert!(error_m < coarseness_m * scale.max(1.0), "{budget}, {scale}: {error_m}");
+                // A ball's field does not say how its surface slides, so that is held only roughly.
                 let slide_m = now_m.distance(wanted_m);
                 assert!(slide_m < 0.2 * was_m.distance(wanted_m), "{budget}, {scale}: {slide_m}");
             }
@@ -80,8 +80,8 @@ fn a_ball_that_triples_or_shrinks_to_a_third_keeps_its_shape_at_any_budget() {
 fn a_skinned_mesh_has_a_morph_that_moves_its_joints_and_says_what_that_costs() {
     let line = "gnome --clips idle --texture 64 --morphs belly";
     let (glb, report) = export(&Folder::empty(), line, 600);
-    let depth_m = |corners_m: Vec<Vec3>| corners_m.iter().map(|at_m| -at_m.z).fold(0.0, f32::max);
-    assert!(depth_m(morphed_corners_m(&glb, 1)) > depth_m(glb.attribute("POSITION")) + 0.1);
+    let depth_m = |vertices_m: Vec<Vec3>| vertices_m.iter().map(|at_m| -at_m.z).fold(0.0, f32::max);
+    assert!(depth_m(morphed_vertices_m(&glb, 1)) > depth_m(glb.attribute("POSITION")) + 0.1);
     let warnings = report["diagnostics"].to_string();
     assert!(warnings.contains("`belly_max` moves the joint") && !warnings.contains("In the morph"));
 }
@@ -104,8 +104,8 @@ fn every_expression_is_a_morph_that_moves_the_face() {
         let line = format!("{subject} --texture 256 --morphs smile,anger,fear,blink,jaw_open");
         let (glb, _) = export(&Folder::empty(), &line, 3500);
         for target in [1, 3, 5, 7, 9] {
-            let moves_m = glb.at_corners::<Vec3>(&format!("/targets/{target}/POSITION"));
-            assert!(moves_m.iter().any(|by_m| by_m.length() > 0.002), "{subject}, {target}");
+            let deltas_m = glb.at_corners::<Vec3>(&format!("/targets/{target}/POSITION"));
+            assert!(deltas_m.iter().any(|by_m| by_m.length() > 0.002), "{subject}, {target}");
         }
     }
 }
@@ -123,8 +123,8 @@ fn a_knob_that_no_morph_can_follow_is_refused_with_the_reason_and_no_file() {
     folder.figure(knobs, &[("it.wgsl", shape)]);
     for (line, words) in [
         ("it --morphs moon", "the mesh cannot follow"),
-        ("it --morphs gap", "can be no morph: at 0.1"),
-        ("it --morphs away", "joins the skin"),
+        ("it --morphs gap", "cannot be a morph: at 0.1"),
+        ("it --morphs away", "joins the surface"),
         ("it --morphs lit", "only a number knob"),
         ("it --morphs mon", "Did you mean `moon`?"),
         ("orc --morphs stature", "moves the socket"),
@@ -132,5 +132,19 @@ fn a_knob_that_no_morph_can_follow_is_refused_with_the_reason_and_no_file() {
         let refusal = folder.refusal(&format!("export mesh {line} --triangles 300 -o a.glb"));
         assert!(refusal["message"].to_string().contains(words), "{refusal}");
         assert!(!folder.path("a.glb").exists());
+    }
+}
+
+#[test]
+fn a_morph_that_shrinks_the_figure_to_nothing_is_refused_for_that_reason() {
+    let ring =
+        "fn shape(p: vec3f) -> f32 { return length(vec2f(length(p.xz) - 0.5, p.y)) - size; }";
+    // At 0 the ring has no inside, and below 0 it has no surface either.
+    for min in [0.0, -0.1] {
+        let folder = Folder::empty();
+        let knob = format!(r#"Number(name: "size", default: 0.3, min: {min}, max: 0.3)"#);
+        folder.figure(&knob, &[("it.wgsl", ring)]);
+        let refusal = folder.refusal("export mesh it --morphs size --triangles 100 -o a.glb");
+        assert!(refusal["message"].to_string().contains("to nothing"), "{refusal}");
     }
 }

@@ -1,4 +1,4 @@
-//! The pages that `board` and `compare` print.
+//! Tests the layout and the text of the sheets that `board` and `compare` write.
 
 use image::RgbaImage;
 use serde_json::Value as Json;

@@ -1,4 +1,4 @@
-//! `export mesh --skin`, as three.js plays it.
+//! Tests `export mesh --skin`, by playing the file in three.js.
 
 use glam::{Quat, Vec3};
 use serde_json::{Value as Json, json};
@@ -7,7 +7,8 @@ use crate::meshes::export;
 use crate::support::glb::{Frame, Glb, Played, played};
 use crate::support::{Folder, number};
 
-/// The ends, and then pairs that are one key apart, and lie between keys.
+/// Returns the two ends of a clip, and then pairs of phases that are one key apart and lie between
+/// keys.
 fn phases() -> Vec<f32> {
     let pairs =
         (0..7).flat_map(|at| [0.0, 1.0 / 60.0].map(|more| 0.071 + 0.137 * at as f32 + more));
@@ -18,8 +19,8 @@ fn names(list: &Json) -> Vec<&str> {
     list.as_array().unwrap().iter().map(|it| it["name"].as_str().unwrap()).collect()
 }
 
-/// What is on the ground goes by at the clip's speed.
-fn assert_treads(clip: &Played, speed_m_per_s: f32, height_m: f32) {
+/// Checks that the vertices on the ground move backward at the clip's speed.
+fn assert_feet_do_not_slide(clip: &Played, speed_m_per_s: f32, height_m: f32) {
     let mut slips_m = Vec::new();
     for [from, to] in clip.frames[2..].as_chunks().0 {
         let gone_m = Vec3::NEG_Z * speed_m_per_s * clip.length_s * (to.phase - from.phase);
@@ -32,7 +33,7 @@ fn assert_treads(clip: &Played, speed_m_per_s: f32, height_m: f32) {
     assert!(slip_m < 0.001 * height_m, "{}: {slip_m} m", clip.name);
 }
 
-/// Returns the file, the report and each clip.
+/// Checks that every clip stays on the figure's field. Returns the file, the report and the clips.
 fn assert_plays_on_its_field(subject: &str, wanted: &[&str]) -> (Glb, Json, Vec<Played>) {
     let folder = Folder::empty();
     let (glb, report) = export(&folder, &format!("{subject} --skin --texture 256"), 3500);
@@ -42,22 +43,22 @@ fn assert_plays_on_its_field(subject: &str, wanted: &[&str]) -> (Glb, Json, Vec<
     assert_eq!(names(&report["clips"]), Vec::from_iter(clips.iter().map(|clip| &clip.name)));
     let mut model = folder.model(subject);
     for (index, clip) in clips.iter().enumerate() {
-        let (told, case) = (&report["clips"][index], format!("{subject}, {}", clip.name));
-        let share = |key: &str| number(&told[key]) as f32 / height_m;
+        let (reported, case) = (&report["clips"][index], format!("{subject}, {}", clip.name));
+        let share = |key: &str| number(&reported[key]) as f32 / height_m;
         assert!(
             share("mean_distance_m") < 0.003 && share("p98_distance_m") < 0.015,
-            "{case}: {told}"
+            "{case}: {reported}"
         );
-        assert!((number(&told["length_s"]) as f32 - clip.length_s).abs() < 1e-4, "{case}");
+        assert!((number(&reported["length_s"]) as f32 - clip.length_s).abs() < 1e-4, "{case}");
         model.set("pose", clip.name.trim_end_matches("-loop"));
         for Frame { phase, corners_m, .. } in clip.frames[2..].iter().step_by(4) {
             model.phase = *phase;
-            let strays =
+            let errors =
                 model.distances_m(corners_m.clone()).into_iter().map(|m| m.abs() / height_m);
-            let mut strays = Vec::from_iter(strays);
-            strays.sort_by(f32::total_cmp);
+            let mut errors = Vec::from_iter(errors);
+            errors.sort_by(f32::total_cmp);
             let (mean, p98) =
-                (strays.iter().sum::<f32>() / strays.len() as f32, strays[strays.len() * 98 / 100]);
+                (errors.iter().sum::<f32>() / errors.len() as f32, errors[errors.len() * 98 / 100]);
             assert!(mean < 0.003 && p98 < 0.015, "{case} at {phase}: {mean}, {p98}");
         }
         let lowest_m =
@@ -68,9 +69,9 @@ fn assert_plays_on_its_field(subject: &str, wanted: &[&str]) -> (Glb, Json, Vec<
         assert_eq!(gap_m < 1e-3, clip.name != "fall", "{case}");
         let speed_m_per_s =
             number(&glb.json["animations"][index]["extras"]["speed_m_per_s"]) as f32;
-        assert!((speed_m_per_s - number(&told["speed_m_per_s"]) as f32).abs() < 1e-4, "{case}");
+        assert!((speed_m_per_s - number(&reported["speed_m_per_s"]) as f32).abs() < 1e-4, "{case}");
         if !["fall", "stot-loop"].contains(&clip.name.as_str()) {
-            assert_treads(clip, speed_m_per_s, height_m);
+            assert_feet_do_not_slide(clip, speed_m_per_s, height_m);
         }
     }
     (glb, report, clips)
@@ -81,8 +82,8 @@ fn the_orc_and_the_man_play_on_their_fields_with_few_folds() {
     for subject in ["orc", "body"] {
         let wanted = ["idle-loop", "walk-loop", "run-loop", "attack", "hit", "fall"];
         let (glb, report, clips) = assert_plays_on_its_field(subject, &wanted);
-        let told = report["clips"].as_array().unwrap().iter();
-        let folds = told.filter(|it| it["name"].as_str().unwrap().starts_with("arms_"));
+        let reported = report["clips"].as_array().unwrap().iter();
+        let folds = reported.filter(|it| it["name"].as_str().unwrap().starts_with("arms_"));
         let folds = Vec::from_iter(folds.map(|it| number(&it["folded"])));
         assert!(folds.len() == 3 && folds.iter().sum::<f64>() <= 20.0, "{subject}: {folds:?}");
 
@@ -122,7 +123,7 @@ fn assert_is_humanoid(glb: &Glb, report: &Json) {
     let fist: Quat = serde_json::from_value(node("weapon_hand")["rotation"].clone()).unwrap();
     assert!(fist.angle_between(Quat::IDENTITY) > 1.0);
 
-    // The cloth that hangs from the belt is its own, and neither thigh has the other's side.
+    // Neither thigh drags the cloth that hangs from the belt, or the other thigh's side.
     let bones = report["bones"].as_array().unwrap();
     let corners = glb
         .attribute::<[u8; 4]>("JOINTS_0")
@@ -144,7 +145,7 @@ fn assert_is_humanoid(glb: &Glb, report: &Json) {
 }
 
 #[test]
-fn skin_that_moves_with_no_bone_is_warned_of_and_a_likely_clip_knob_is_named() {
+fn motion_without_a_bone_gets_a_warning_and_a_likely_clip_knob_is_named() {
     let folder = Folder::empty();
     folder.write(
         "knobs/hop.ron",
@@ -168,8 +169,8 @@ fn the_gnome_plays_on_his_field_and_his_buckle_is_metal() {
     let (glb, report, _) =
         assert_plays_on_its_field("gnome", &["idle-loop", "walk-loop", "wave-loop", "dig-loop"]);
     assert!(!names(&report["clips"]).contains(&"bind"));
-    let finish = glb.texture("/pbrMetallicRoughness/metallicRoughnessTexture");
-    let metal = finish.pixels().filter(|it| it[2] > 128).count();
+    let orm = glb.texture("/pbrMetallicRoughness/metallicRoughnessTexture");
+    let metal = orm.pixels().filter(|it| it[2] > 128).count();
     assert!((10..3000).contains(&metal), "{metal}");
 }
 
@@ -184,7 +185,7 @@ fn the_elk_and_the_deer_play_their_gaits_and_poses() {
 }
 
 #[test]
-fn clips_are_chosen_by_name_and_a_skin_takes_morphs() {
+fn clips_are_chosen_by_name_and_a_skinned_mesh_takes_morphs() {
     let folder = Folder::empty();
     let (glb, _) = export(&folder, "gnome --clips Wave,walk-loop --morphs nose_size", 600);
     assert_eq!(names(&glb.json["animations"]), ["walk-loop", "wave-loop"]);

@@ -1,37 +1,39 @@
-//! Which knobs matter at each distance: turns each alone, down and up, and counts what changes.
+//! Finds which knobs matter at each distance: changes each alone, down and up, and counts the
+//! pixels that change.
 //!
-//! Everything is drawn by the live program, so a study compiles once, and only where it differs
-//! from the unturned figure. The farthest distance is done first, since it decides the ranking.
+//! Everything is drawn by the live program, so a study compiles once, and each trial is drawn only
+//! where it differs from the unchanged figure. The farthest distance comes first, since it decides
+//! the ranking.
 
 mod cell;
-mod turns;
+mod values;
 
 use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::sheet::Sheet;
-use super::table::Row;
+use super::table::TableRow;
 use super::tile::Tile;
-use super::{Look, Stage, title_name};
+use super::{Look, Stage, sheet_title};
 use crate::diagnostic::Diagnostic;
 use crate::draft::{Draft, Figure};
 use crate::knob::{Knob, Value};
 use crate::picture::Picture;
 use crate::render::{Method, Renderer, Stop};
 use crate::view::{BoardSettings, PixelBox, Settings};
-use cell::{Cell, Outcome, Trial};
-use turns::{TURN_LIGHTNESS, turned};
+use cell::{BaselineCell, KnobTrial, TrialResult};
+use values::{LIGHTNESS_STEP, trial_values};
 
-/// Up to this size, a cell costs no more than laying out its pose again, so it is drawn along with
-/// the farther ones.
+/// Up to this size, drawing a cell costs no more than setting up its trial's pose again, so it is
+/// drawn in the same sweep as the farther ones.
 const SMALL_CELL_PX: u32 = 600;
-const MOST_KNOBS_PICTURED: usize = 64;
+const MAX_KNOBS_PICTURED: usize = 64;
 
 #[derive(Clone)]
 pub struct Study {
-    /// In the knobs' order.
+    /// One finding for each knob, in the knobs' order.
     pub findings: Vec<Finding>,
-    /// The figure's own pixels at each distance.
+    /// The number of pixels that the unchanged figure covers at each distance.
     pub figure_px: Vec<u32>,
     /// How many programs had to be compiled.
     pub programs: u32,
@@ -40,6 +42,7 @@ pub struct Study {
     board: BoardSettings,
 }
 
+/// One knob, and the values at which it is tried.
 #[derive(Clone)]
 pub struct Finding {
     pub knob: Knob,
@@ -49,16 +52,19 @@ pub struct Finding {
 #[derive(Clone)]
 pub struct Variant {
     pub value: Value,
-    /// At each distance, once it has been drawn there.
-    outcomes: Vec<Option<Arc<Outcome>>>,
+    /// The result at each distance, once it has been drawn there.
+    results: Vec<Option<Arc<TrialResult>>>,
 }
 
 pub struct StudySheet {
     pub picture: Picture,
+    // RENAME offers regions
     pub offers: Vec<Offer>,
 }
 
-/// A part of the sheet that pictures one knob at one value.
+/// The region of the sheet that shows one knob at one value. A click there in the studio applies
+/// it.
+// RENAME Offer VariantRegion
 pub struct Offer {
     pub place: PixelBox,
     pub knob: String,
@@ -68,27 +74,28 @@ pub struct Offer {
 
 impl Variant {
     fn tiles(&self) -> impl Iterator<Item = &Tile> {
-        self.outcomes.iter().flatten().map(|outcome| &outcome.tile)
+        self.results.iter().flatten().map(|result| &result.tile)
     }
 }
 
 impl Finding {
+    /// Returns whether every variant has been drawn at some distance.
     pub fn is_begun(&self) -> bool {
         self.variants.iter().all(|variant| variant.tiles().next().is_some())
     }
 
-    /// By the more telling of the variants, at the board's distance of that index. `None` until
-    /// they have been drawn there.
+    /// Returns the most pixels that a variant changes at the board's distance of this index, or
+    /// `None` until all have been drawn there.
     pub fn changed_px(&self, distance: usize) -> Option<u32> {
         let most = |most: u32, variant: &Variant| {
-            Some(most.max(variant.outcomes[distance].as_ref()?.changed_px))
+            Some(most.max(variant.results[distance].as_ref()?.changed_px))
         };
         self.variants.iter().try_fold(0, most)
     }
 }
 
 impl Study {
-    /// `progress` hears the share done, from 0 to 1, and what has been found so far.
+    /// `progress` is called with the share done, from 0 to 1, and with the findings so far.
     pub fn run(
         renderer: &mut Renderer,
         draft: &Draft,
@@ -100,33 +107,33 @@ impl Study {
             BoardSettings { magnification: 1, height_mark: false, ..settings.board.clone() };
         let programs_before = renderer.programs;
         let measured = renderer.measure(draft, Method::Live, look.phase)?;
-        let stages = Stage::all(&measured.product, look.angles, &board);
+        let framings = Stage::all(&measured.product, look.angles, &board);
         let (mut findings, mut trials) = (Vec::new(), Vec::new());
         for (index, (knob, value)) in draft.knobs().enumerate() {
             let mut variants = Vec::new();
-            for value in turned(knob, value) {
-                trials.push(Trial::of(draft, index, &value));
-                variants.push(Variant { value, outcomes: vec![None; stages.len()] });
+            for value in trial_values(knob, value) {
+                trials.push(KnobTrial::new(draft, index, &value));
+                variants.push(Variant { value, results: vec![None; framings.len()] });
             }
             findings.push(Finding { knob: knob.clone(), variants });
         }
-        let (figure_px, figure) = (vec![0; stages.len()], draft.figure.clone());
+        let (figure_px, figure) = (vec![0; framings.len()], draft.figure.clone());
         let warnings = measured.report.warnings;
         let mut study = Self { findings, figure_px, programs: 0, warnings, figure, board };
-        let (mut done, steps) = (0, stages.len() * trials.len());
+        let (mut done, steps) = (0, framings.len() * trials.len());
         let is_small =
-            |&distance: &usize| stages[distance].area.size_px().max_element() <= SMALL_CELL_PX;
+            |&distance: &usize| framings[distance].area.size_px().max_element() <= SMALL_CELL_PX;
         for sweep in study.far_first().chunk_by(|_, nearer| is_small(nearer)) {
             let mut cells = Vec::new();
             for &distance in sweep {
-                let cell = Cell::of(renderer, draft, stages[distance], look)?;
+                let cell = BaselineCell::new(renderer, draft, framings[distance], look)?;
                 study.figure_px[distance] = cell.figure_px();
                 cells.push((distance, cell));
             }
             for trial in &mut trials {
                 for (distance, cell) in &cells {
                     progress(done as f32 / steps as f32, &study);
-                    study.try_in(renderer, trial, *distance, cell)?;
+                    study.run_trial(renderer, trial, *distance, cell)?;
                     done += 1;
                 }
             }
@@ -135,20 +142,21 @@ impl Study {
         Ok(study)
     }
 
-    /// A variant that cannot be drawn is dropped, with a warning.
-    fn try_in(
+    /// Records one trial at one distance. A variant that cannot be drawn is dropped, with a
+    /// warning.
+    fn run_trial(
         &mut self,
         renderer: &mut Renderer,
-        trial: &mut Trial,
+        trial: &mut KnobTrial,
         distance: usize,
-        cell: &Cell,
+        cell: &BaselineCell,
     ) -> Result<(), Stop> {
         let Finding { knob, variants } = &mut self.findings[trial.knob];
         let Some(at) = variants.iter().position(|variant| variant.value == trial.value) else {
             return Ok(());
         };
-        match cell.outcome(renderer, trial, &self.board) {
-            Ok(outcome) => variants[at].outcomes[distance] = Some(outcome.into()),
+        match cell.result(renderer, trial, &self.board) {
+            Ok(result) => variants[at].results[distance] = Some(result.into()),
             Err(Stop::Failed(error)) => self.warnings.push(knob.declared.warning(format!(
                 "`{}` at {} is left out of the study: {}",
                 knob.name,
@@ -160,7 +168,7 @@ impl Study {
         Ok(())
     }
 
-    /// The indexes of the distances.
+    /// Returns the indices of the distances, farthest first.
     fn far_first(&self) -> Vec<usize> {
         let distances_m = &self.board.distances_m;
         let mut order: Vec<usize> = (0..distances_m.len()).collect();
@@ -168,8 +176,8 @@ impl Study {
         order
     }
 
-    /// The most telling first: by change at the farthest distance, then at the nearer ones. Those
-    /// with no result yet are left out.
+    /// Sorts the findings by their change at the farthest distance, and then at the nearer ones.
+    /// Those with no result yet are left out.
     pub fn ranked(&self) -> Vec<&Finding> {
         let far_first = self.far_first();
         let changes = |finding: &Finding| -> Vec<_> {
@@ -184,25 +192,24 @@ impl Study {
     /// `name` is the session's, or else the figure's.
     pub fn sheet(&self, name: &str) -> Result<StudySheet, Diagnostic> {
         let mut pictured = self.ranked();
-        pictured.truncate(MOST_KNOBS_PICTURED);
-        let row = |(rank, finding): (usize, &&Finding)| Row {
-            heading: format!("{rank}. {}", finding.knob.label),
-            lines: Vec::new(),
-            tiles: finding.variants.iter().flat_map(Variant::tiles).cloned().collect(),
+        pictured.truncate(MAX_KNOBS_PICTURED);
+        let row = |(rank, finding): (usize, &&Finding)| {
+            let tiles = finding.variants.iter().flat_map(Variant::tiles).cloned();
+            TableRow::new(format!("{rank}. {}", finding.knob.label), tiles.collect())
         };
         let mut notes = vec![format!(
             "Each knob is turned alone, down and up: a number by a quarter of its range, a colour by \
-             {TURN_LIGHTNESS} in lightness. Knobs are ranked by the pixels that change visibly, \
+             {LIGHTNESS_STEP} in lightness. Knobs are ranked by the pixels that change visibly, \
              at the farthest distance first."
         )];
         let (shown, all) = (pictured.len(), self.findings.len());
         notes.extend((shown < all).then(|| format!("These are the first {shown} of {all}.")));
-        let title = format!("{}: which knobs matter", title_name(name, &self.figure));
+        let title = sheet_title(name, &self.figure, "which knobs matter");
         let tables = (1..).zip(&pictured).map(|ranked| vec![row(ranked)]).collect();
         let sheet = Sheet { title, notes, tables, background: self.board.shown_background() };
-        let printed = sheet.print_small()?;
+        let rendered = sheet.render_compact()?;
         let mut offers = Vec::new();
-        for (finding, places) in pictured.iter().zip(&printed.places) {
+        for (finding, places) in pictured.iter().zip(&rendered.places) {
             let mut places = places.iter().copied();
             for variant in &finding.variants {
                 let own = places.by_ref().take(variant.tiles().count()).reduce(PixelBox::union);
@@ -211,6 +218,6 @@ impl Study {
                 offers.extend(own.map(|place| Offer { place, knob, label, value }));
             }
         }
-        Ok(StudySheet { picture: printed.picture, offers })
+        Ok(StudySheet { picture: rendered.picture, offers })
     }
 }

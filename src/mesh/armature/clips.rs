@@ -1,4 +1,6 @@
-//! A figure's animations, as its bones' places at even steps of the phase.
+//! Samples a figure's animations as clips: a key for every bone at even steps of the phase.
+//!
+//! Each option of the figure's animation knob is one clip.
 
 use glam::{Affine3A, Quat, Vec3};
 
@@ -7,149 +9,174 @@ use crate::draft::Draft;
 use crate::knob::Quantity;
 use crate::knob::{self, Kind, Value};
 use crate::limits;
-use crate::render::{Renderer, Stop};
+use crate::mesh::field::FieldProbe;
+use crate::render::Stop;
 use crate::rig::{Layout, Skeleton};
 
-const STEPS: usize = 60;
-/// A phase of 1 is that of 0 again.
+/// A clip has this many intervals, and so one more frame than this.
+const FRAMES: usize = 60;
+/// The phase wraps from 1 to 0, so a clip that plays once ends just short of 1.
 const LAST_PHASE: f32 = 0.9999;
 const LOOP_SUFFIX: &str = "-loop";
 
-/// A bone in its parent's frame.
+/// A bone's place and rotation in its parent's frame.
 #[derive(Clone, Copy)]
-pub struct Key {
+pub struct BoneKey {
     pub offset_m: Vec3,
-    pub turn: Quat,
+    pub rotation: Quat,
 }
 
+/// Whether a clip moves, and whether it repeats.
 #[derive(Clone, Copy, PartialEq)]
+// RENAME Playing ClipPlayback
 pub enum Playing {
     Still,
     Once,
     Looping,
 }
 
+/// One animation, sampled.
 #[derive(Clone)]
 pub struct Clip {
+    /// The option of the animation knob that selects this clip.
     pub option: String,
+    /// The figure with that option selected.
     pub draft: Draft,
+    // RENAME playing playback
     pub playing: Playing,
     pub length_s: f32,
     pub speed_m_per_s: f32,
-    /// From its start to its end, each with a key for every bone.
-    pub steps: Vec<Vec<Key>>,
+    /// The key of every bone in each frame, from the clip's start to its end.
+    pub frames: Vec<Vec<BoneKey>>,
 }
 
-impl Key {
-    pub fn all_of(skeleton: &Skeleton) -> Vec<Self> {
+impl BoneKey {
+    pub fn for_skeleton(skeleton: &Skeleton) -> Vec<Self> {
         let bones = &skeleton.bones;
         let key = |at: usize| {
             let Some(parent) = bones[at].parent.map(|parent| &bones[parent]) else {
-                return Self { offset_m: bones[at].position_m, turn: bones[at].turn };
+                return Self { offset_m: bones[at].position_m, rotation: bones[at].turn };
             };
-            let back = parent.turn.inverse();
-            let offset_m = back * (bones[at].position_m - parent.position_m);
-            Self { offset_m, turn: (back * bones[at].turn).normalize() }
+            let to_parent = parent.turn.inverse();
+            let offset_m = to_parent * (bones[at].position_m - parent.position_m);
+            Self { offset_m, rotation: (to_parent * bones[at].turn).normalize() }
         };
         (0..bones.len()).map(key).collect()
     }
 
+    pub fn transform(&self) -> Affine3A {
+        Affine3A::from_rotation_translation(self.rotation, self.offset_m)
+    }
+
     fn is_near(&self, other: &Self) -> bool {
-        self.offset_m.abs_diff_eq(other.offset_m, 1e-5) && self.turn.abs_diff_eq(other.turn, 1e-5)
+        self.offset_m.abs_diff_eq(other.offset_m, 1e-5)
+            && self.rotation.abs_diff_eq(other.rotation, 1e-5)
     }
 }
 
-/// The index of the knob that chooses a clip, and its options.
-fn choice(draft: &Draft) -> Option<(usize, &[String])> {
+/// Returns the index of the knob that chooses a clip, and its options.
+fn clip_knob(draft: &Draft) -> Option<(usize, &[String])> {
     let index = knob::find(&draft.figure.knobs, draft.figure.animation_knob()?)?;
     let Kind::Choice { options } = &draft.knob(index).0.kind else { return None };
     Some((index, options))
 }
 
-/// With no knob to choose, the one clip has the figure's name.
-pub fn options(draft: &Draft) -> Vec<String> {
-    choice(draft).map_or_else(|| vec![draft.figure.name.clone()], |(_, options)| options.to_vec())
+/// Returns the name of each clip. A figure with no animation knob has one clip, named after itself.
+pub fn clip_options(draft: &Draft) -> Vec<String> {
+    clip_knob(draft)
+        .map_or_else(|| vec![draft.figure.name.clone()], |(_, options)| options.to_vec())
 }
 
-/// The option that a user means.
-pub fn option(draft: &Draft, typed: &str) -> Fallible<String> {
-    let options = options(draft);
+/// Returns the option that a user means by `typed`, which may end in the loop suffix.
+fn find_option(draft: &Draft, typed: &str) -> Fallible<String> {
+    let options = clip_options(draft);
     let typed = typed.trim();
     let name = knob::name::plainest(typed.strip_suffix(LOOP_SUFFIX).unwrap_or(typed));
     let found = options.iter().find(|option| knob::name::plainest(option) == name);
     found.cloned().ok_or_else(|| {
-        let has_it = |knob: &&knob::Knob| matches!(&knob.kind, Kind::Choice { options } if options.iter().any(|it| it == typed));
-        let hint = draft.figure.knobs.iter().find(has_it).filter(|_| choice(draft).is_none());
-        let hint = hint.map_or_else(String::new, |knob| {
-            format!(" For a clip of each `{0}`, add `clips: (knob: \"{0}\")` to the knob file.", knob.name)
+        let has_it = |knob: &&knob::Knob| match &knob.kind {
+            Kind::Choice { options } => options.iter().any(|option| option == typed),
+            _ => false,
+        };
+        let hint = draft.figure.knobs.iter().find(has_it).filter(|_| clip_knob(draft).is_none());
+        let hint = hint.map_or_else(String::new, |knob::Knob { name, .. }| {
+            format!(
+                " For a clip of each `{name}`, add `clips: (knob: \"{name}\")` to the knob file."
+            )
         });
-        Diagnostic::error(format!(
-            "There is no clip `{typed}`. The clips are {}.{hint}",
-            options.join(", ")
-        ))
+        let all = options.join(", ");
+        Diagnostic::error(format!("There is no clip `{typed}`. The clips are {all}.{hint}"))
     })
 }
 
-pub fn in_clip(draft: &Draft, option: &str) -> Draft {
-    choice(draft).map_or(draft.clone(), |(index, _)| draft.with(index, Value::Text(option.into())))
+fn in_clip(draft: &Draft, option: &str) -> Draft {
+    clip_knob(draft)
+        .map_or(draft.clone(), |(index, _)| draft.with(index, Value::Text(option.into())))
 }
 
+/// Returns the clips that the user named, or an error for a name that is no clip's.
+pub fn chosen_clips(draft: &Draft, typed: &[String]) -> Fallible<Vec<String>> {
+    typed.iter().map(|typed| find_option(draft, typed)).collect()
+}
+
+/// Returns the option that the knob file names as the bind pose.
+fn bind_option(draft: &Draft) -> Option<String> {
+    find_option(draft, draft.figure.settings.clips.bind.as_ref()?).ok()
+}
+
+/// Returns the draft in the pose in which a skinned mesh is made, at phase 0.
+pub fn bind_pose(draft: &Draft) -> Draft {
+    bind_option(draft).map_or(draft.clone(), |option| in_clip(draft, &option))
+}
+
+/// Returns the speed at which the clip travels over the ground, or 0 if the knob file gives none.
 fn speed_m_per_s(draft: &Draft, layout: &Layout) -> f32 {
-    let speed = draft.figure.settings.clips.speed_m_per_s.as_ref().and_then(|speed| match speed {
-        Quantity::Named { name, .. } if layout.numbers.contains_key(name) => {
+    let speed = match &draft.figure.settings.clips.speed_m_per_s {
+        Some(Quantity::Named { name, .. }) if layout.numbers.contains_key(name) => {
             Some(layout.numbers[name])
         }
-        _ => draft.quantity(speed, None),
-    });
+        speed => speed.as_ref().and_then(|speed| draft.quantity(speed, None)),
+    };
     speed.filter(|speed| speed.is_finite()).unwrap_or(0.0)
 }
 
 impl Clip {
-    pub fn all_of(
-        renderer: &mut Renderer,
-        draft: &Draft,
-        bind: &Skeleton,
-    ) -> Result<Vec<Self>, Stop> {
-        let options = options(draft);
+    pub(super) fn sample_all(field: &mut FieldProbe, bind: &Skeleton) -> Result<Vec<Self>, Stop> {
+        let options = clip_options(field.draft);
         if options.len() > limits::CLIPS {
             let message = format!("A skinned mesh may have at most {} clips.", limits::CLIPS);
-            return Err(draft.figure.place().error(message).into());
+            return Err(field.draft.figure.place().error(message).into());
         }
-        options
-            .into_iter()
-            .map(|name| Self::of(renderer, in_clip(draft, &name), name, bind))
-            .collect()
+        options.into_iter().map(|name| Self::sample(field, name, bind)).collect()
     }
 
-    fn of(
-        renderer: &mut Renderer,
-        draft: Draft,
-        name: String,
-        bind: &Skeleton,
-    ) -> Result<Self, Stop> {
-        let is_it = |typed: &String| option(&draft, typed).is_ok_and(|option| option == name);
+    fn sample(field: &mut FieldProbe, name: String, bind: &Skeleton) -> Result<Self, Stop> {
+        let draft = in_clip(field.draft, &name);
+        let is_it = |typed: &String| find_option(&draft, typed).is_ok_and(|option| option == name);
         let is_once = draft.figure.settings.clips.once.iter().any(is_it);
-        let first = renderer.lay_out(&draft, 0.0)?;
-        let mut steps: Vec<Vec<Key>> = Vec::new();
-        for step in 0..=STEPS {
-            let phase = (step as f32 / STEPS as f32).min(if is_once { LAST_PHASE } else { 1.0 });
-            let layout = renderer.lay_out(&draft, phase)?;
+        let first = field.renderer.lay_out(&draft, 0.0)?;
+        let mut frames: Vec<Vec<BoneKey>> = Vec::new();
+        for frame in 0..=FRAMES {
+            let phase = (frame as f32 / FRAMES as f32).min(if is_once { LAST_PHASE } else { 1.0 });
+            let layout = field.renderer.lay_out(&draft, phase)?;
             if !layout.skeleton.is_like(bind) {
                 return Err(Stop::from(draft.figure.place_of_function("rig").error(format!(
                     "In `{name}`, at phase {phase:.2}, `rig` makes other bones than in the pose that is \
                      meshed. Make the same ones, in the same order, in every pose."
                 ))));
             }
-            let mut keys = Key::all_of(&layout.skeleton);
-            // A player goes from key to key the way that their signs say.
-            for (key, last) in keys.iter_mut().zip(steps.last().into_iter().flatten()) {
-                key.turn *= key.turn.dot(last.turn).signum();
+            let mut keys = BoneKey::for_skeleton(&layout.skeleton);
+            // q and -q are the same rotation, but players interpolate by sign. Agreeing signs take
+            // the short way round.
+            for (key, last) in keys.iter_mut().zip(frames.last().into_iter().flatten()) {
+                key.rotation *= key.rotation.dot(last.rotation).signum();
             }
-            steps.push(keys);
+            frames.push(keys);
         }
-        let is_first = |keys: &Vec<Key>| keys.iter().zip(&steps[0]).all(|(a, b)| a.is_near(b));
-        let playing = if steps.iter().all(is_first) {
-            steps.truncate(2);
+        let equals_first =
+            |keys: &Vec<BoneKey>| keys.iter().zip(&frames[0]).all(|(a, b)| a.is_near(b));
+        let playing = if frames.iter().all(equals_first) {
+            frames.truncate(2);
             Playing::Still
         } else if is_once {
             Playing::Once
@@ -158,38 +185,41 @@ impl Clip {
         };
         let (length_s, speed_m_per_s) =
             (draft.cycle_s(Some(&first)), speed_m_per_s(&draft, &first));
-        Ok(Self { option: name, draft, playing, length_s, speed_m_per_s, steps })
+        Ok(Self { option: name, draft, playing, length_s, speed_m_per_s, frames })
     }
 
-    /// Godot's importer takes the suffix off, and loops the clip.
+    /// Returns the name in the glTF file. Godot's importer takes the suffix off, and loops the
+    /// clip.
     pub fn name(&self) -> String {
         self.option.clone() + if self.playing == Playing::Looping { LOOP_SUFFIX } else { "" }
     }
 
-    pub fn is_the_default(&self) -> bool {
-        let knob = choice(&self.draft).map(|(index, _)| self.draft.knob(index));
+    pub fn is_default(&self) -> bool {
+        let knob = clip_knob(&self.draft).map(|(index, _)| self.draft.knob(index));
         knob.is_none_or(|(knob, value)| knob.default == *value)
     }
 
-    pub fn phase_of(&self, step: usize) -> f32 {
-        (step as f32 / (self.steps.len() - 1) as f32).min(LAST_PHASE)
+    pub(super) fn is_only_for_binding(&self) -> bool {
+        self.playing == Playing::Still && bind_option(&self.draft).as_ref() == Some(&self.option)
     }
 
-    /// What takes each bone from `bind` to this phase, worked out as a player does.
-    pub fn moves(&self, bind: &Skeleton, phase: f32) -> Vec<Affine3A> {
-        let place = phase.clamp(0.0, LAST_PHASE) * (self.steps.len() - 1) as f32;
-        let (keys, share) = (&self.steps[place as usize..], place.fract());
-        let mut frames: Vec<Affine3A> = Vec::new();
+    pub fn frame_phase(&self, frame: usize) -> f32 {
+        (frame as f32 / (self.frames.len() - 1) as f32).min(LAST_PHASE)
+    }
+
+    /// Returns each bone's transform from `bind` to this phase, interpolating keys as a player
+    /// does.
+    pub fn bone_transforms(&self, bind: &Skeleton, phase: f32) -> Vec<Affine3A> {
+        let position = phase.clamp(0.0, LAST_PHASE) * (self.frames.len() - 1) as f32;
+        let (keys, share) = (&self.frames[position as usize..], position.fract());
+        let mut in_figure: Vec<Affine3A> = Vec::new();
         for ((from, to), bone) in keys[0].iter().zip(&keys[1]).zip(&bind.bones) {
-            let (turn, offset_m) =
-                (from.turn.slerp(to.turn, share), from.offset_m.lerp(to.offset_m, share));
-            let own = Affine3A::from_rotation_translation(turn, offset_m);
-            frames.push(bone.parent.map_or(own, |parent| frames[parent] * own));
+            let rotation = from.rotation.slerp(to.rotation, share);
+            let offset_m = from.offset_m.lerp(to.offset_m, share);
+            let own = BoneKey { offset_m, rotation }.transform();
+            in_figure.push(bone.parent.map_or(own, |parent| in_figure[parent] * own));
         }
-        frames
-            .iter()
-            .zip(&bind.bones)
-            .map(|(frame, bone)| *frame * bone.frame().inverse())
-            .collect()
+        let each = in_figure.iter().zip(&bind.bones);
+        each.map(|(posed, bone)| *posed * bone.frame().inverse()).collect()
     }
 }

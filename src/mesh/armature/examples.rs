@@ -1,94 +1,84 @@
-//! The poses that the weights are fitted to.
-
-use std::sync::Arc;
+//! Chooses the example poses that skin weights are fitted to, and queries the field in them.
 
 use glam::{Affine3A, Vec3};
 
 use super::clips::{Clip, Playing};
-use crate::draft::{Draft, Figure};
-use crate::mesh::field::Field;
-use crate::render::{Renderer, Stop};
+use crate::draft::Draft;
+use crate::mesh::field::{FieldProbe, finite_m};
+use crate::render::Stop;
 use crate::rig::Skeleton;
 
-/// Beside the still ones.
-const MOVING: usize = 44;
+/// This many poses are chosen for their variety. Any still pose that is left over is added.
+const VARIED_POSES: usize = 44;
 
-pub struct Example<'a> {
+/// One clip at one phase.
+pub struct ExamplePose<'a> {
     clip: &'a Clip,
     phase: f32,
-    /// For each bone, from the bind pose.
-    pub moves: Vec<Affine3A>,
+    /// The factor that turns the field's values into true distances.
+    field_scale: f32,
+    pub bone_transforms: Vec<Affine3A>,
 }
 
-/// The figure's field, in any pose.
-pub struct Prober<'a> {
-    pub renderer: &'a mut Renderer,
-    /// A clip's own, or that with only one piece drawn.
-    pub figure: Arc<Figure>,
-    /// What makes a fair distance of it.
-    pub scale: f32,
+/// Describes a pose by each joint's rotation and slide against its parent, since only that bends
+/// the surface. Poses that bend alike have descriptions that are close together.
+fn joint_bends(bind: &Skeleton, transforms: &[Affine3A], height_m: f32) -> Vec<f32> {
+    let bends = bind.bones.iter().zip(transforms).filter_map(|(bone, own)| {
+        let local = transforms[bone.parent.filter(|&parent| parent > 0)?].inverse() * *own;
+        let slide = 10.0 * (local.transform_point3(bone.position_m) - bone.position_m) / height_m;
+        Some([local.x_axis.into(), local.y_axis.into(), local.z_axis.into(), slide])
+    });
+    bends.flatten().flat_map(|axis: Vec3| axis.to_array()).collect()
 }
 
-impl<'a> Prober<'a> {
-    pub fn of(field: &'a mut Field, scale: f32) -> Self {
-        Self { figure: field.draft.figure.clone(), renderer: field.renderer, scale }
+impl<'a> ExamplePose<'a> {
+    pub fn new(clip: &'a Clip, bind: &Skeleton, phase: f32, field_scale: f32) -> Self {
+        Self { clip, phase, field_scale, bone_transforms: clip.bone_transforms(bind, phase) }
     }
 
+    /// Evaluates the figure of `field`, which may be one piece of an outfit, in this pose.
     pub fn distances_m(
-        &mut self,
-        example: &Example,
-        points_m: Vec<Vec3>,
+        &self,
+        field: &mut FieldProbe,
+        points_m: impl Iterator<Item = Vec3>,
     ) -> Result<Vec<f32>, Stop> {
-        let draft =
-            Draft::from_parts(self.figure.clone(), example.clip.draft.clone().into_parts().1);
-        let probed = self.renderer.rough_probe(&draft, example.phase, points_m)?;
-        let fair = |m: f32| if m.is_nan() { 1e3 } else { (m * self.scale).clamp(-1e3, 1e3) };
-        Ok(probed.into_iter().map(fair).collect())
-    }
-}
-
-impl<'a> Example<'a> {
-    pub fn of(clip: &'a Clip, bind: &Skeleton, phase: f32) -> Self {
-        Self { clip, phase, moves: clip.moves(bind, phase) }
+        let values = self.clip.draft.clone().into_parts().1;
+        let draft = Draft::from_parts(field.draft.figure.clone(), values);
+        let probed = field.renderer.rough_probe(&draft, self.phase, points_m.collect())?;
+        Ok(probed.into_iter().map(|value| finite_m(value * self.field_scale)).collect())
     }
 
-    /// Every still pose, and the moving ones that are least alike. The least alike come first.
-    pub fn varied(clips: &'a [Clip], bind: &Skeleton, height_m: f32) -> Vec<Self> {
-        let steps = |clip: &'a Clip| {
-            let count = if clip.playing == Playing::Still { 1 } else { clip.steps.len() };
-            (0..count).map(move |step| Self::of(clip, bind, clip.phase_of(step)))
-        };
-        // Only what a bone does against its parent bends the skin.
-        let bends = |moves: &[Affine3A]| -> Vec<f32> {
-            let bones = bind.bones.iter().zip(moves);
-            let jointed = bones
-                .filter_map(|(bone, own)| Some((bone, own, bone.parent.filter(|&at| at > 0)?)));
-            let bend = jointed.map(|(bone, own, parent)| {
-                let against = moves[parent].inverse() * *own;
-                let slide =
-                    10.0 * (against.transform_point3(bone.position_m) - bone.position_m) / height_m;
-                [against.x_axis.into(), against.y_axis.into(), against.z_axis.into(), slide]
-            });
-            bend.flatten().flat_map(|axis: Vec3| axis.to_array()).collect()
-        };
-        let mut left =
-            Vec::from_iter(clips.iter().flat_map(steps).map(|it| (bends(&it.moves), f32::MAX, it)));
-        let (mut chosen, mut last) =
-            (Vec::new(), bends(&vec![Affine3A::IDENTITY; bind.bones.len()]));
-        while chosen.len() < MOVING {
-            for (own, gap, _) in &mut left {
-                *gap = gap.min(own.iter().zip(&last).map(|(a, b)| (a - b) * (a - b)).sum());
+    /// Picks among the clips' frames by farthest-point sampling: each next pose is the one least
+    /// like the bind pose and all those before it.
+    pub fn most_varied(
+        clips: &'a [Clip],
+        bind: &Skeleton,
+        height_m: f32,
+        field_scale: f32,
+    ) -> Vec<Self> {
+        // Each candidate has its bends, and their least squared distance from a chosen pose's.
+        let mut candidates = Vec::new();
+        for clip in clips {
+            for frame in 0..if clip.playing == Playing::Still { 1 } else { clip.frames.len() } {
+                let pose = Self::new(clip, bind, clip.frame_phase(frame), field_scale);
+                let bends = joint_bends(bind, &pose.bone_transforms, height_m);
+                candidates.push((bends, f32::MAX, pose));
             }
-            let Some(at) = (0..left.len()).max_by(|&a, &b| left[a].1.total_cmp(&left[b].1)) else {
-                break;
-            };
-            let (own, _, example) = left.swap_remove(at);
-            chosen.push(example);
-            last = own;
         }
-        chosen.extend(
-            left.into_iter().map(|(_, _, it)| it).filter(|it| it.clip.playing == Playing::Still),
-        );
+        let mut last = joint_bends(bind, &vec![Affine3A::IDENTITY; bind.bones.len()], height_m);
+        let mut chosen = Vec::new();
+        while chosen.len() < VARIED_POSES {
+            for (bends, gap, _) in &mut candidates {
+                *gap = gap.min(bends.iter().zip(&last).map(|(a, b)| (a - b) * (a - b)).sum());
+            }
+            let by_gap = |a: &usize, b: &usize| candidates[*a].1.total_cmp(&candidates[*b].1);
+            let Some(furthest) = (0..candidates.len()).max_by(by_gap) else { break };
+            let (bends, _, pose) = candidates.swap_remove(furthest);
+            chosen.push(pose);
+            last = bends;
+        }
+        let left = candidates.into_iter().map(|(_, _, pose)| pose);
+        chosen.extend(left.filter(|pose| pose.clip.playing == Playing::Still));
         chosen
     }
 }

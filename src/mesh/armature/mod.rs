@@ -1,223 +1,201 @@
-//! What makes a mesh a character: its bones, the weights that bind it to them, and their clips.
+//! Makes a mesh a character: its bones, the skin weights that bind it to them, and their clips.
 //!
-//! No figure says which bone carries what. The field is known in every pose, so the weights are
-//! seeded from it and then fitted to it.
+//! A figure does not say which bone moves which part of it. But its field is known in every pose,
+//! so the weights are found from that, in these stages:
+//!
+//! 1. `clips` samples each animation's bones, and `examples` picks the poses that differ most.
+//! 2. `seed` gives each vertex to one bone, and diffuses that over the mesh.
+//! 3. `refine` optimizes the weights, so that the posed mesh stays on the field in each example.
+//!
+//! A *bone transform* takes a point from the bind pose to where one bone would carry it. A *vertex
+//! transform* is the blend of those by the vertex's weights (linear blend skinning).
 
+mod bind_mesh;
 mod clips;
 mod examples;
-mod hide;
 mod refine;
 mod seed;
-mod transfer;
 mod weights;
 
 use glam::{Affine3A, Vec3};
 
-use super::field::Field;
-use super::surface::{Surface, middle};
+use super::field::{FieldProbe, percentile_98};
+use super::nearest::{SurfacePoint, nearest_points};
+use super::surface::Surface;
 use crate::diagnostic::Diagnostic;
-use crate::draft::Draft;
-use crate::render::{Renderer, Stop};
+
+use crate::render::Stop;
 use crate::rig::Skeleton;
-pub use clips::{Clip, Key, Playing, options as clip_options};
-use examples::{Example, Prober};
-use hide::Hide;
-pub use weights::{Weights, moved};
+use bind_mesh::BindMesh;
+pub use clips::{BoneKey, Clip, Playing, bind_pose, chosen_clips, clip_options};
+use examples::ExamplePose;
+pub use weights::{SkinWeights, skinned};
 
-/// Of each moving clip. They fall between its keys.
-const JUDGED_PHASES: usize = 13;
+/// A moving clip is measured at this many phases. The number is prime, so that nearly all of them
+/// fall between keys.
+const MEASURED_PHASES: usize = 13;
+/// A clip gets a warning if its 98th percentile of error is over this share of the height.
+const WARNING_ERROR: f32 = 0.04;
 
+/// The skeleton and the clips, with the skin weights of one piece.
 #[derive(Clone)]
 pub struct Armature {
+    /// The bones in the bind pose.
     pub bind: Skeleton,
-    /// For each corner.
-    pub weights: Vec<Weights>,
+    /// The skin weights of each vertex.
+    pub weights: Vec<SkinWeights>,
     pub clips: Vec<Clip>,
-    /// For each clip.
-    pub likenesses: Vec<ClipLikeness>,
-    /// In the animation knob's default pose, which the bind pose may not reach.
+    /// The error of each clip. It is measured for the wearer only.
+    // RENAME likenesses clip_errors
+    pub likenesses: Vec<ClipError>,
+    /// The height in the default clip, which may be greater than in the bind pose.
     pub height_m: f32,
-    /// What makes a fair distance of the field.
-    scale: f32,
+    /// The factor that turns the field's values into true distances.
+    field_scale: f32,
 }
 
-/// How well the skinned mesh stands for the field: each at the clip's worst phase.
+/// How far the skinned mesh is from the field in one clip, measured at the vertices and the
+/// triangles' centroids. Each number is the worst over the clip's phases.
 #[derive(Clone, Copy, Default)]
-pub struct ClipLikeness {
-    /// Of the corners and the triangles' centres.
+pub struct ClipError {
     pub mean_m: f32,
     pub p98_m: f32,
+    /// The number of triangles that are turned over.
     pub folded: usize,
 }
 
 impl Armature {
-    /// For a clip that is plainly not what the studio shows.
-    pub fn warning(&self) -> Option<Diagnostic> {
-        const FAR_ASTRAY: f32 = 0.04;
-        let each = self.clips.iter().zip(&self.likenesses);
-        let (clip, worst) = each.max_by(|a, b| a.1.p98_m.total_cmp(&b.1.p98_m))?;
-        (worst.p98_m > FAR_ASTRAY * self.height_m).then(|| {
-            Diagnostic::warning(format!(
-                "In the clip `{}` the mesh strays from the figure by {:.0}% of its height. Only bones \
-                 move a mesh: whatever moves needs a bone, and a bone must move as its skin does.",
-                clip.option,
-                100.0 * worst.p98_m / self.height_m
-            ))
-        })
-    }
-}
-
-/// The pose in which to make a skinned mesh, at phase 0.
-pub fn bind_pose(draft: &Draft) -> Draft {
-    let named = draft
-        .figure
-        .settings
-        .clips
-        .bind
-        .as_ref()
-        .and_then(|typed| clips::option(draft, typed).ok());
-    named.map_or(draft.clone(), |option| clips::in_clip(draft, &option))
-}
-
-/// The options that were asked for by these names.
-pub fn chosen_clips(draft: &Draft, typed: &[String]) -> Result<Vec<String>, Stop> {
-    Ok(typed.iter().map(|typed| clips::option(draft, typed)).collect::<Result<_, _>>()?)
-}
-
-impl Armature {
-    /// With every clip, and no weights yet.
-    pub fn of(
-        renderer: &mut Renderer,
-        draft: &Draft,
-        bind: &Skeleton,
-        scale: f32,
-    ) -> Result<Self, Stop> {
+    /// Samples every clip. The armature has no weights until `fit_weights` is called.
+    pub fn new(field: &mut FieldProbe, bind: &Skeleton, field_scale: f32) -> Result<Self, Stop> {
+        let figure = &field.draft.figure;
         if !bind.has_bones() {
-            return Err(Stop::from(draft.figure.main_source().error(format!(
-                "`{}` has no bones, so its mesh can have no skin. Make them in `rig` with \
-                 `mq_bone(parent, position, tip, side)`, and keep each in a member of the struct that it \
-                 returns. The fox in docs/rigs.md shows how.",
-                draft.figure.name
+            return Err(Stop::from(figure.main_source().error(format!(
+                "`{}` has no bones, so its mesh cannot be animated. Make them in `rig` with \
+                 `mq_bone(parent, position, tip, side)`, and keep each in a member of the struct \
+                 that it returns. The fox in docs/rigs.md shows how.",
+                figure.name
             ))));
         }
-        let clips = Clip::all_of(renderer, draft, bind)?;
-        Ok(Self {
-            bind: bind.clone(),
-            weights: Vec::new(),
-            clips,
-            likenesses: Vec::new(),
-            height_m: 0.0,
-            scale,
-        })
+        let clips = Clip::sample_all(field, bind)?;
+        let (bind, weights, likenesses) = (bind.clone(), Vec::new(), Vec::new());
+        Ok(Self { bind, weights, clips, likenesses, height_m: 0.0, field_scale })
     }
 
-    /// To every clip, whichever are then kept. `surface` has no seams.
-    pub fn fit(
+    /// Finds the weights of `surface`, which must not yet be cut along UV seams. They suit every
+    /// clip, whichever are exported. Without `refines`, they are only seeded.
+    pub fn fit_weights(
         &mut self,
-        field: &mut Field,
+        field: &mut FieldProbe,
         surface: &Surface,
-        is_final: bool,
+        refines: bool,
     ) -> Result<(), Stop> {
         let offsets_m = field.distances_m(surface.positions_m.iter().copied())?;
         let own_bones = self.bind.without_parts();
-        let hide = Hide::of(surface, &offsets_m, &own_bones);
-        let examples = Example::varied(&self.clips, &self.bind, hide.height_m);
-        let mut shares = seed::shares(field, self.scale, &hide, &own_bones, &examples)?;
-        if is_final {
-            let prober = &mut Prober::of(field, self.scale);
-            shares.iter_mut().for_each(|own| seed::keep_to_its_limb(own, &self.bind));
-            shares = refine::shares(prober, &hide, &examples, shares)?;
+        let mesh = BindMesh::new(surface, &offsets_m, &own_bones);
+        let examples = self.example_poses(mesh.height_m);
+        let mut weights = seed::seed_weights(field, &mesh, &own_bones, &examples)?;
+        if refines {
+            weights.iter_mut().for_each(|row| seed::keep_to_its_limb(row, &self.bind));
+            weights = refine::refine_weights(field, &mesh, &examples, weights)?;
         }
-        self.weights = shares.iter().map(|own| Weights::of(own)).collect();
-        let usual = self.clips.iter().find(|clip| clip.is_the_default()).unwrap_or(&self.clips[0]);
-        self.height_m = moved(surface, &self.blends(usual, 0.0)).height_m();
+        self.weights = weights.iter().map(|row| SkinWeights::from_row(row)).collect();
+        let default = self.clips.iter().position(Clip::is_default).unwrap_or(0);
+        self.height_m = skinned(surface, &self.vertex_transforms(default, 0.0)).height_m();
         Ok(())
     }
 
-    /// `fitted` is the surface that its weights are of.
-    pub fn weights_at(&self, points_m: &[Vec3], fitted: &Surface) -> Vec<Weights> {
-        transfer::weights_at(points_m, fitted, &self.weights, self.bind.bones.len())
+    fn example_poses(&self, height_m: f32) -> Vec<ExamplePose<'_>> {
+        ExamplePose::most_varied(&self.clips, &self.bind, height_m, self.field_scale)
     }
 
-    /// Leaves `is_buried` true only of the points that lie deeper than `depth_m` in the field in every
-    /// one of the poses that differ most.
-    pub fn unbury(
+    /// Gives each point the weights of the nearest point on `fitted`, the mesh that was last fitted.
+    pub fn transfer_weights(&self, fitted: &Surface, points_m: &[Vec3]) -> Vec<SkinWeights> {
+        let blend = |nearest: Option<SurfacePoint>| {
+            let mut row = vec![0.0; self.bind.bones.len()];
+            if let Some(SurfacePoint { triangle, barycentric }) = nearest {
+                for (vertex, share) in triangle.into_iter().zip(barycentric.to_array()) {
+                    let weights = self.weights[vertex as usize].iter();
+                    weights.for_each(|(bone, weight)| row[bone] += share * weight);
+                }
+            }
+            SkinWeights::from_row(&row)
+        };
+        nearest_points(points_m, fitted).into_iter().map(blend).collect()
+    }
+
+    /// Clears `is_covered` for each point that lies less than `depth_m` inside the field in any
+    /// example pose.
+    pub fn retain_covered(
         &self,
-        field: &mut Field,
+        field: &mut FieldProbe,
         points_m: &[Vec3],
-        weights: &[Weights],
+        weights: &[SkinWeights],
         depth_m: f32,
-        is_buried: &mut [bool],
+        is_covered: &mut [bool],
     ) -> Result<(), Stop> {
-        let prober = &mut Prober::of(field, self.scale);
-        for example in Example::varied(&self.clips, &self.bind, self.height_m) {
-            let buried = Vec::from_iter((0..points_m.len()).filter(|&at| is_buried[at]));
-            if buried.is_empty() {
+        for example in self.example_poses(self.height_m) {
+            let covered = Vec::from_iter((0..points_m.len()).filter(|&at| is_covered[at]));
+            if covered.is_empty() {
                 break;
             }
-            let moved_m = buried
-                .iter()
-                .map(|&at| weights[at].blend(&example.moves).transform_point3(points_m[at]));
-            for (&at, there_m) in
-                buried.iter().zip(prober.distances_m(&example, moved_m.collect())?)
-            {
-                is_buried[at] = there_m < -depth_m;
-            }
+            let posed_m = |&at: &usize| weights[at].skin(&example.bone_transforms, points_m[at]);
+            let distances_m = example.distances_m(field, covered.iter().map(posed_m))?;
+            covered.iter().zip(distances_m).for_each(|(&at, m)| is_covered[at] = m < -depth_m);
         }
         Ok(())
     }
 
-    /// With none chosen, it keeps all but a bind pose that stands still.
+    /// Keeps the chosen clips. With none chosen, it keeps all but a bind pose that stands still.
     pub fn keep_clips(&mut self, chosen: &[String]) {
-        let is_only_for_binding = |clip: &Clip| {
-            let bind = clip
-                .draft
-                .figure
-                .settings
-                .clips
-                .bind
-                .as_ref()
-                .and_then(|typed| clips::option(&clip.draft, typed).ok());
-            clip.playing == Playing::Still && bind.as_ref() == Some(&clip.option)
-        };
-        self.clips.retain(|clip| {
-            if chosen.is_empty() {
-                !is_only_for_binding(clip)
-            } else {
-                chosen.contains(&clip.option)
-            }
+        self.clips.retain(|clip| match chosen {
+            [] => !clip.is_only_for_binding(),
+            _ => chosen.contains(&clip.option),
         });
     }
 
-    /// What moves each corner.
-    pub fn blends(&self, clip: &Clip, phase: f32) -> Vec<Affine3A> {
-        let moves = clip.moves(&self.bind, phase);
-        self.weights.iter().map(|weights| weights.blend(&moves)).collect()
+    /// Returns each vertex's transform at one phase of the clip with this index.
+    pub fn vertex_transforms(&self, clip: usize, phase: f32) -> Vec<Affine3A> {
+        let bone_transforms = self.clips[clip].bone_transforms(&self.bind, phase);
+        self.weights.iter().map(|own| weights::blend(own.iter(), &bone_transforms)).collect()
     }
 
-    pub fn judge(&mut self, field: &mut Field, surface: &Surface) -> Result<(), Stop> {
-        let prober = &mut Prober::of(field, self.scale);
-        // A fine mesh is judged by some of its points.
+    /// Plays each clip as a game would, and records its error.
+    pub fn measure_clips(&mut self, field: &mut FieldProbe, surface: &Surface) -> Result<(), Stop> {
+        // A fine mesh is measured at only some of its points.
         let stride = surface.triangles.len().div_ceil(20_000);
-        for clip in &self.clips {
-            let mut worst = ClipLikeness::default();
-            let count = if clip.playing == Playing::Still { 1 } else { JUDGED_PHASES };
+        self.likenesses.clear();
+        for (index, clip) in self.clips.iter().enumerate() {
+            let mut worst = ClipError::default();
+            let count = if clip.playing == Playing::Still { 1 } else { MEASURED_PHASES };
             for phase in (0..count).map(|step| (step as f32 + 0.5) / count as f32) {
-                let blends = self.blends(clip, phase);
-                let posed = moved(surface, &blends);
-                let points_m = posed.faces_m().map(middle).chain(posed.positions_m.iter().copied());
-                let example = Example::of(clip, &self.bind, phase);
-                let mut strays_m =
-                    prober.distances_m(&example, points_m.step_by(stride).collect())?;
-                strays_m.iter_mut().for_each(|m| *m = m.abs());
-                strays_m.sort_by(f32::total_cmp);
-                worst.mean_m =
-                    worst.mean_m.max(strays_m.iter().sum::<f32>() / strays_m.len() as f32);
-                worst.p98_m = worst.p98_m.max(strays_m[strays_m.len() * 98 / 100]);
-                worst.folded = worst.folded.max(weights::folded(surface, &blends));
+                let transforms = self.vertex_transforms(index, phase);
+                let posed = skinned(surface, &transforms);
+                let points_m = posed.centroids_m().chain(posed.positions_m.iter().copied());
+                let example = ExamplePose::new(clip, &self.bind, phase, self.field_scale);
+                let mut errors_m = example.distances_m(field, points_m.step_by(stride))?;
+                errors_m.iter_mut().for_each(|m| *m = m.abs());
+                worst.p98_m = worst.p98_m.max(percentile_98(&mut errors_m));
+                let mean_m = errors_m.iter().sum::<f32>() / errors_m.len() as f32;
+                worst.mean_m = worst.mean_m.max(mean_m);
+                worst.folded = worst.folded.max(weights::count_folded(surface, &transforms));
             }
             self.likenesses.push(worst);
         }
         Ok(())
+    }
+
+    /// Warns of the worst clip, if it is plainly not what the studio shows.
+    pub fn warning(&self) -> Option<Diagnostic> {
+        let each = self.clips.iter().zip(&self.likenesses);
+        let (clip, worst) = each.max_by(|a, b| a.1.p98_m.total_cmp(&b.1.p98_m))?;
+        (worst.p98_m > WARNING_ERROR * self.height_m).then(|| {
+            Diagnostic::warning(format!(
+                "In the clip `{}` the mesh strays from the figure by {:.0}% of its height. Only \
+                 bones move a mesh: whatever moves needs a bone, and a bone must move as its part \
+                 of the figure does.",
+                clip.option,
+                100.0 * worst.p98_m / self.height_m
+            ))
+        })
     }
 }

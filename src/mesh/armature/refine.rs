@@ -1,232 +1,238 @@
-//! Fits the weights to the field in each example pose, a corner at a time: it should lie on the skin,
-//! move much as its neighbours do, and turn none of its triangles over.
+//! Refines the skin weights by coordinate descent, one vertex at a time.
+//!
+//! Over all the example poses, a vertex should lie on the surface, have weights like its
+//! neighbours' and its seed's, and turn none of its triangles over. With the other vertices fixed,
+//! and the surface taken as its tangent plane, that is a small least-squares problem.
 
 use glam::{Affine3A, Vec3, Vec3A};
 
-use super::examples::{Example, Prober};
-use super::hide::Hide;
-use super::weights::{INFLUENCES, blend, facing, heaviest};
+use super::bind_mesh::BindMesh;
+use super::examples::ExamplePose;
+use super::weights::{INFLUENCES, blend, expected_normal, heaviest};
+use crate::mesh::field::FieldProbe;
 use crate::mesh::surface::area_vector;
 use crate::render::Stop;
 
-const MOST_BONES: usize = 6;
-/// How many bones a corner may have in each round. The field is asked again for each.
-const ROUNDS: [usize; 6] = [MOST_BONES, MOST_BONES, 5, INFLUENCES, INFLUENCES, INFLUENCES];
+const MAX_BONES: usize = 6;
+/// How many bones a vertex may have in each round. The field is queried afresh for each round.
+const ROUNDS: [usize; 6] = [MAX_BONES, MAX_BONES, 5, INFLUENCES, INFLUENCES, INFLUENCES];
+/// The passes over all vertices in one round.
 const SWEEPS: usize = 6;
-/// Lengths are counted in this share of the figure's height.
+/// Errors are counted in units of this share of the figure's height.
 const UNIT: f32 = 0.01;
-/// How deep one limb may lie in another.
-const PRESSING: f32 = 0.5;
-/// Against a corner's mean square stray.
-const EVENNESS: f32 = 0.15;
-const LOYALTY: f32 = 0.1;
-const UNFOLDING: f32 = 120.0;
-/// Of its area, a triangle should keep this much facing the right way.
-const LEAST_AREA: f32 = 0.12;
+/// One limb may lie this many units deep in another at no cost.
+const ALLOWED_OVERLAP: f32 = 0.5;
+/// The costs of differing from the neighbours, of leaving the seed, and of folding a triangle. A
+/// vertex's mean squared error costs 1.
+const SMOOTHNESS_COST: f32 = 0.15;
+const SEED_COST: f32 = 0.1;
+const FOLD_COST: f32 = 120.0;
+/// A triangle should keep this share of its area, as projected along its expected normal.
+const MIN_AREA: f32 = 0.12;
 
-/// One example, as the weights now have it.
-struct Posed<'a> {
-    moves: &'a [Affine3A],
-    /// The worse it is, the more it counts. These add up to 1.
-    weight: f32,
+/// The mesh in one example pose, under the present weights.
+struct PosedExample<'a> {
+    bone_transforms: &'a [Affine3A],
+    /// How much this pose counts. Poses with larger errors count more, and the sum is 1.
+    importance: f32,
     positions_m: Vec<Vec3A>,
-    /// For each corner.
-    goals: Vec<Goal>,
-    /// For each triangle, the way that it should face, over its area at rest.
-    facings: Vec<Vec3A>,
+    /// The plane that each vertex should lie in.
+    planes: Vec<TangentPlane>,
+    /// The way that each triangle should face, divided by its area in the bind pose.
+    expected_normals: Vec<Vec3A>,
 }
 
-/// The plane of the skin near a corner.
-struct Goal {
+/// The surface near a vertex, as the points p for which normal · p = `offset_m`.
+struct TangentPlane {
     normal: Vec3A,
-    level_m: f32,
-    trust: f32,
+    offset_m: f32,
+    confidence: f32,
 }
 
-/// A sum of squares, in one corner's shares.
+/// A sum of squared terms, each linear in one vertex's weights w. Its value is wᵀ · `matrix` · w.
 #[derive(Default)]
-struct Bowl {
-    curvature: [[f32; MOST_BONES]; MOST_BONES],
+struct QuadraticForm {
+    matrix: [[f32; MAX_BONES]; MAX_BONES],
 }
 
-impl Bowl {
-    /// `misses` has what would be squared if each bone alone carried the corner.
-    fn add(&mut self, weight: f32, misses: &[f32]) {
-        for (row, a) in self.curvature.iter_mut().zip(misses) {
-            row.iter_mut().zip(misses).for_each(|(cell, b)| *cell += weight * a * b);
+impl QuadraticForm {
+    /// Adds one term. `residuals` has the term's value for each bone, if that bone alone moved the
+    /// vertex. Since the weights sum to 1, the residual of a blend is the blend of these.
+    fn add(&mut self, weight: f32, residuals: &[f32]) {
+        for (row, a) in self.matrix.iter_mut().zip(residuals) {
+            row.iter_mut().zip(residuals).for_each(|(cell, b)| *cell += weight * a * b);
         }
     }
 
-    /// Passes weight between pairs of bones, which keeps the sum and keeps each above 0.
-    fn settle(&self, shares: &mut [f32]) {
-        let (h, count) = (&self.curvature, shares.len());
+    /// Passes weight between pairs of bones, which keeps the sum at 1 and no weight below 0.
+    fn minimize(&self, weights: &mut [f32]) {
+        let (h, count) = (&self.matrix, weights.len());
         for _ in 0..6 {
             for (a, b) in (0..count).flat_map(|a| (0..a).map(move |b| (a, b))) {
-                let slope: f32 = (0..count).map(|at| (h[a][at] - h[b][at]) * shares[at]).sum();
-                let step = -slope / (h[a][a] + h[b][b] - 2.0 * h[a][b]);
+                let gradient: f32 = (0..count).map(|at| (h[a][at] - h[b][at]) * weights[at]).sum();
+                let step = -gradient / (h[a][a] + h[b][b] - 2.0 * h[a][b]);
                 if step.is_finite() {
-                    let step = step.clamp(-shares[a], shares[b]);
-                    (shares[a], shares[b]) = (shares[a] + step, shares[b] - step);
+                    let step = step.clamp(-weights[a], weights[b]);
+                    (weights[a], weights[b]) = (weights[a] + step, weights[b] - step);
                 }
             }
         }
     }
 }
 
-struct Fitting<'a> {
-    hide: &'a Hide<'a>,
+struct WeightSolver<'a> {
+    mesh: &'a BindMesh<'a>,
+    /// The rows of weights at the start, and now.
     seeds: Vec<Vec<f32>>,
-    shares: Vec<Vec<f32>>,
-    /// Those that each corner may have.
+    weights: Vec<Vec<f32>>,
+    /// The bones that each vertex may use in this round.
     bones: Vec<Vec<usize>>,
 }
 
-impl Fitting<'_> {
+impl WeightSolver<'_> {
     fn keep_heaviest(&mut self, count: usize) {
-        for ((shares, seeds), bones) in self.shares.iter_mut().zip(&self.seeds).zip(&mut self.bones)
-        {
-            let claims =
-                Vec::from_iter(shares.iter().zip(seeds).map(|(now, seed)| now + 0.2 * seed));
-            *bones = heaviest(&claims, count, 1e-3);
-            let sum: f32 = bones.iter().map(|&bone| shares[bone]).sum();
-            for (bone, share) in shares.iter_mut().enumerate() {
-                *share = if bones.contains(&bone) { *share / sum } else { 0.0 };
+        for (at, (weights, bones)) in self.weights.iter_mut().zip(&mut self.bones).enumerate() {
+            // The seed has a small vote, so that a bone that has fallen to 0 can come back.
+            let scores = weights.iter().zip(&self.seeds[at]).map(|(now, seed)| now + 0.2 * seed);
+            *bones = heaviest(&Vec::from_iter(scores), count, 1e-3);
+            let sum: f32 = bones.iter().map(|&bone| weights[bone]).sum();
+            for (bone, weight) in weights.iter_mut().enumerate() {
+                *weight = if bones.contains(&bone) { *weight / sum } else { 0.0 };
             }
         }
     }
 
-    fn posed<'a>(&self, prober: &mut Prober, example: &'a Example) -> Result<Posed<'a>, Stop> {
-        let Hide { surface, corners, height_m, .. } = self.hide;
+    /// Poses the mesh, and finds the tangent plane of the field near each vertex.
+    fn pose<'a>(
+        &self,
+        field: &mut FieldProbe,
+        example: &'a ExamplePose,
+    ) -> Result<PosedExample<'a>, Stop> {
+        let BindMesh { surface, vertices, height_m, .. } = self.mesh;
         let unit_m = UNIT * height_m;
-        let own = |at: usize| {
-            blend(self.bones[at].iter().map(|&bone| (bone, self.shares[at][bone])), &example.moves)
+        let row =
+            |at: usize| self.bones[at].iter().map(move |&bone| (bone, self.weights[at][bone]));
+        let own = |at: usize| blend(row(at), &example.bone_transforms);
+        let transforms = Vec::from_iter((0..vertices.len()).map(own));
+        let pose_vertex = |at: usize| {
+            let normal =
+                transforms[at].transform_vector3(vertices[at].normal).normalize_or(Vec3::Y);
+            (transforms[at].transform_point3(surface.positions_m[at]), normal)
         };
-        let blends = Vec::from_iter((0..corners.len()).map(own));
-        let place = |at: usize| {
-            let normal = blends[at].transform_vector3(corners[at].normal).normalize_or(Vec3::Y);
-            (blends[at].transform_point3(surface.positions_m[at]), normal)
-        };
-        let places = Vec::from_iter((0..corners.len()).map(place));
-        let nudge_m = 0.2 * unit_m;
+        let posed = Vec::from_iter((0..vertices.len()).map(pose_vertex));
+        let step_m = 0.2 * unit_m;
         let steps = [Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z];
-        let points_m = places.iter().flat_map(|&(at_m, _)| steps.map(|step| at_m + nudge_m * step));
-        let distances_m = prober.distances_m(example, points_m.collect())?;
-        let goal = |at: usize| {
-            let (star_m, (at_m, own)) = (&distances_m[4 * at..], places[at]);
-            let normal = (Vec3::from_slice(&star_m[1..]) - star_m[0]).normalize_or(own);
-            let stray_m = star_m[0] - corners[at].offset_m;
-            // Skin that is pressed into another limb finds that limb's, which faces it. It may go some way in.
+        let points_m = posed.iter().flat_map(|&(at_m, _)| steps.map(|step| at_m + step_m * step));
+        let distances_m = example.distances_m(field, points_m)?;
+        let plane = |at: usize| {
+            let (stencil_m, (at_m, own)) = (&distances_m[4 * at..], posed[at]);
+            let normal = (Vec3::from_slice(&stencil_m[1..]) - stencil_m[0]).normalize_or(own);
+            let error_m = stencil_m[0] - vertices[at].offset_m;
+            // A vertex that is pressed into another limb finds that limb's surface, which faces it.
+            // It may go some way in.
             let agreement = (1.5 * normal.dot(own)).clamp(0.0, 1.0);
-            let excess_m = stray_m - (1.0 - agreement) * stray_m.clamp(-PRESSING * unit_m, 0.0);
-            // A large stray counts for more than its square, unless it is past mending.
+            let excess_m =
+                error_m - (1.0 - agreement) * error_m.clamp(-ALLOWED_OVERLAP * unit_m, 0.0);
+            // A large error counts for more than its square, unless it is too large to mend.
             let square = (excess_m / unit_m).powi(2);
-            let trust =
+            let confidence =
                 f32::from(square > 0.0) * (1.0 + 3.0 * square) / (1.0 + square * square / 16.0);
-            Goal { normal: normal.into(), level_m: normal.dot(at_m) - excess_m, trust }
+            let offset_m = normal.dot(at_m) - excess_m;
+            TangentPlane { normal: normal.into(), offset_m, confidence }
         };
         let wanted = |triangle: &[u32; 3]| {
-            let area = area_vector(surface.corners_m(triangle));
-            facing(area, triangle, &blends) / area.length().max(0.3 * unit_m * unit_m)
+            let area = area_vector(surface.face_m(triangle));
+            expected_normal(area, triangle, &transforms) / area.length().max(0.3 * unit_m * unit_m)
         };
-        Ok(Posed {
-            moves: &example.moves,
-            weight: distances_m
-                .chunks(4)
-                .map(|star_m| (star_m[0].abs() / unit_m).min(3.0).powi(3))
-                .sum::<f32>()
-                + 1e-6,
-            positions_m: places.iter().map(|&(at_m, _)| at_m.into()).collect(),
-            goals: (0..corners.len()).map(goal).collect(),
-            facings: surface.triangles.iter().map(wanted).collect(),
+        let badness = |stencil_m: &[f32]| (stencil_m[0].abs() / unit_m).min(3.0).powi(3);
+        Ok(PosedExample {
+            bone_transforms: &example.bone_transforms,
+            importance: distances_m.chunks(4).map(badness).sum::<f32>() + 1e-6,
+            positions_m: posed.iter().map(|&(at_m, _)| at_m.into()).collect(),
+            planes: (0..vertices.len()).map(plane).collect(),
+            expected_normals: surface.triangles.iter().map(wanted).collect(),
         })
     }
 
-    fn improve(&mut self, at: usize, poses: &mut [Posed], least_areas: &[f32]) {
-        let (Hide { surface, corners, height_m, .. }, bones) = (self.hide, &self.bones[at]);
+    /// Finds the best weights for the vertex `at`, and moves it in every pose.
+    fn optimize_vertex(&mut self, at: usize, poses: &mut [PosedExample], min_areas: &[f32]) {
+        let (BindMesh { surface, vertices, height_m, .. }, bones) = (self.mesh, &self.bones[at]);
         let (count, unit_m, rest_m) =
             (bones.len(), UNIT * height_m, Vec3A::from(surface.positions_m[at]));
-        let (mut bowl, mut carried_m) = (Bowl::default(), [Vec3A::ZERO; MOST_BONES]);
+        let (mut energy, mut by_bone_m) = (QuadraticForm::default(), [Vec3A::ZERO; MAX_BONES]);
         for pose in poses.iter() {
-            for (to_m, &bone) in carried_m.iter_mut().zip(bones) {
-                *to_m = pose.moves[bone].transform_point3a(rest_m);
+            for (to_m, &bone) in by_bone_m.iter_mut().zip(bones) {
+                *to_m = pose.bone_transforms[bone].transform_point3a(rest_m);
             }
-            let Goal { normal, level_m, trust } = pose.goals[at];
-            bowl.add(
-                pose.weight * trust,
-                &carried_m.map(|to_m| (normal.dot(to_m) - level_m) / unit_m)[..count],
-            );
-            for &triangle in &corners[at].triangles {
+            let TangentPlane { normal, offset_m, confidence } = pose.planes[at];
+            let residuals = by_bone_m.map(|to_m| (normal.dot(to_m) - offset_m) / unit_m);
+            energy.add(pose.importance * confidence, &residuals[..count]);
+            for &triangle in &vertices[at].triangles {
                 let ends = surface.triangles[triangle];
                 let own = ends.iter().position(|&end| end as usize == at).unwrap_or(0);
                 let [a_m, b_m] =
                     [1, 2].map(|step| pose.positions_m[ends[(own + step) % 3] as usize]);
-                // The area that faces the right way grows along this.
-                let rise = 0.5 * pose.facings[triangle].cross(b_m - a_m);
-                let lack = |to_m: Vec3A| least_areas[triangle] - rise.dot(to_m - a_m);
-                let now = lack(pose.positions_m[at]);
+                // Moving the vertex along this vector adds area that faces the expected way.
+                let area_gradient = 0.5 * pose.expected_normals[triangle].cross(b_m - a_m);
+                let shortfall = |to_m: Vec3A| min_areas[triangle] - area_gradient.dot(to_m - a_m);
+                let now = shortfall(pose.positions_m[at]);
                 if now > 0.0 {
-                    // A triangle that is far gone must not drag its neighbours after it.
-                    bowl.add(
-                        pose.weight * UNFOLDING / (1.0 + 2.0 * now),
-                        &carried_m.map(lack)[..count],
-                    );
+                    // The cost tapers, so that a hopeless triangle does not drag its neighbours
+                    // along.
+                    let cost = pose.importance * FOLD_COST / (1.0 + 2.0 * now);
+                    energy.add(cost, &by_bone_m.map(shortfall)[..count]);
                 }
             }
         }
-        let stiffness: f32 =
-            corners[at].neighbours.iter().map(|(_, weight)| EVENNESS * weight).sum();
+        let neighbours = vertices[at].neighbours.iter();
+        let edges = neighbours.map(|&(other, weight)| (other, SMOOTHNESS_COST * weight));
+        let stiffness: f32 = edges.clone().map(|(_, cost)| cost).sum();
         for (row, &bone) in bones.iter().enumerate() {
-            let pulls = corners[at]
-                .neighbours
-                .iter()
-                .map(|&(other, weight)| EVENNESS * weight * self.shares[other][bone]);
+            let pulls = edges.clone().map(|(other, cost)| cost * self.weights[other][bone]);
             let wanted =
-                (pulls.sum::<f32>() + LOYALTY * self.seeds[at][bone]) / (stiffness + LOYALTY);
-            let misses: [f32; MOST_BONES] =
+                (pulls.sum::<f32>() + SEED_COST * self.seeds[at][bone]) / (stiffness + SEED_COST);
+            let residuals: [f32; MAX_BONES] =
                 std::array::from_fn(|column| f32::from(column == row) - wanted);
-            bowl.add(stiffness + LOYALTY, &misses[..count]);
+            energy.add(stiffness + SEED_COST, &residuals[..count]);
         }
-        let mut shares = Vec::from_iter(bones.iter().map(|&bone| self.shares[at][bone]));
-        bowl.settle(&mut shares);
-        bones.iter().zip(&shares).for_each(|(&bone, &share)| self.shares[at][bone] = share);
+        let mut weights = Vec::from_iter(bones.iter().map(|&bone| self.weights[at][bone]));
+        energy.minimize(&mut weights);
+        bones.iter().zip(&weights).for_each(|(&bone, &weight)| self.weights[at][bone] = weight);
         for pose in poses {
-            let parts_m = bones
-                .iter()
-                .zip(&shares)
-                .map(|(&bone, &share)| share * pose.moves[bone].transform_point3a(rest_m));
+            let by_bone_m = |bone: usize| pose.bone_transforms[bone].transform_point3a(rest_m);
+            let parts_m = bones.iter().zip(&weights).map(|(&bone, &it)| it * by_bone_m(bone));
             pose.positions_m[at] = parts_m.sum();
         }
     }
 }
 
-/// `seeds` has a share for each corner and bone, and so has the answer.
-pub fn shares(
-    prober: &mut Prober,
-    hide: &Hide,
-    examples: &[Example],
+/// Takes a row of weights for each vertex, and returns better ones.
+pub fn refine_weights(
+    field: &mut FieldProbe,
+    mesh: &BindMesh,
+    examples: &[ExamplePose],
     seeds: Vec<Vec<f32>>,
 ) -> Result<Vec<Vec<f32>>, Stop> {
-    let mut fitting =
-        Fitting { hide, shares: seeds.clone(), bones: vec![Vec::new(); seeds.len()], seeds };
-    let speck_m2 = 0.3 * (UNIT * hide.height_m).powi(2);
-    let least_area = |face_m| LEAST_AREA * (area_vector(face_m).length() / speck_m2).min(1.0);
-    let least_areas = Vec::from_iter(hide.surface.faces_m().map(least_area));
+    let mut solver =
+        WeightSolver { mesh, weights: seeds.clone(), bones: vec![Vec::new(); seeds.len()], seeds };
+    // Less is asked of a tiny triangle, since nobody sees it fold.
+    let speck_m2 = 0.3 * (UNIT * mesh.height_m).powi(2);
+    let min_area = |face_m| MIN_AREA * (area_vector(face_m).length() / speck_m2).min(1.0);
+    let min_areas = Vec::from_iter(mesh.surface.faces_m().map(min_area));
     for count in ROUNDS {
-        fitting.keep_heaviest(count);
-        let mut poses = examples
-            .iter()
-            .map(|example| fitting.posed(prober, example))
-            .collect::<Result<Vec<_>, _>>()?;
-        let sum: f32 = poses.iter().map(|pose| pose.weight).sum();
-        poses.iter_mut().for_each(|pose| {
-            pose.weight = (pose.weight / sum).midpoint(1.0 / examples.len() as f32)
-        });
-        for at in (0..SWEEPS).flat_map(|_| 0..hide.corners.len()) {
-            if fitting.bones[at].len() > 1 {
-                fitting.improve(at, &mut poses, &least_areas);
+        solver.keep_heaviest(count);
+        let poses = examples.iter().map(|example| solver.pose(field, example));
+        let mut poses = poses.collect::<Result<Vec<_>, _>>()?;
+        let sum: f32 = poses.iter().map(|pose| pose.importance).sum();
+        for pose in &mut poses {
+            pose.importance = (pose.importance / sum).midpoint(1.0 / examples.len() as f32);
+        }
+        for at in (0..SWEEPS).flat_map(|_| 0..mesh.vertices.len()) {
+            if solver.bones[at].len() > 1 {
+                solver.optimize_vertex(at, &mut poses, &min_areas);
             }
         }
-        hide.even_out(&mut fitting.shares);
+        mesh.symmetrize(&mut solver.weights);
     }
-    Ok(fitting.shares)
+    Ok(solver.weights)
 }

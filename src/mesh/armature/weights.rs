@@ -1,78 +1,85 @@
-//! How much each bone carries each corner.
+//! Skin weights, and linear blend skinning by them.
+//!
+//! While weights are being fitted, each vertex has a *row*: one weight for every bone.
 
 use glam::{Affine3A, Vec3, Vec3A};
 
 use crate::mesh::surface::{Surface, area_vector};
 
-/// The most that an engine takes for one corner.
+/// The most bones that game engines take for one vertex.
 pub const INFLUENCES: usize = 4;
 
-/// The heaviest first. They add up to 1, and one that is not used is the root's, and 0.
+/// The bones that move one vertex, heaviest first. The weights add up to 1. An unused slot has the
+/// root bone, with a weight of 0.
 #[derive(Clone, Copy, Default)]
-pub struct Weights {
+pub struct SkinWeights {
     pub bones: [u8; INFLUENCES],
-    pub shares: [f32; INFLUENCES],
+    pub weights: [f32; INFLUENCES],
 }
 
-/// The bones with the largest shares, heaviest first. `shares` has one for every bone.
-pub fn heaviest(shares: &[f32], count: usize, least: f32) -> Vec<usize> {
-    let mut bones = Vec::from_iter((0..shares.len()).filter(|&bone| shares[bone] >= least));
-    bones.sort_by(|&a, &b| shares[b].total_cmp(&shares[a]));
+/// Returns up to `count` bones with the largest weights in a row, heaviest first.
+pub fn heaviest(row: &[f32], count: usize, min_weight: f32) -> Vec<usize> {
+    let mut bones = Vec::from_iter((0..row.len()).filter(|&bone| row[bone] >= min_weight));
+    bones.sort_by(|&a, &b| row[b].total_cmp(&row[a]));
     bones.truncate(count);
     bones
 }
 
-impl Weights {
-    pub fn of(shares: &[f32]) -> Self {
-        let (bones, mut weights) = (heaviest(shares, INFLUENCES, 1e-3), Self::default());
-        let sum: f32 = bones.iter().map(|&bone| shares[bone]).sum();
+impl SkinWeights {
+    /// Keeps the heaviest bones of a row, and normalizes their weights.
+    pub fn from_row(row: &[f32]) -> Self {
+        let (bones, mut kept) = (heaviest(row, INFLUENCES, 1e-3), Self::default());
+        let sum: f32 = bones.iter().map(|&bone| row[bone]).sum();
         for (at, bone) in bones.into_iter().enumerate() {
-            (weights.bones[at], weights.shares[at]) = (bone as u8, shares[bone] / sum);
+            (kept.bones[at], kept.weights[at]) = (bone as u8, row[bone] / sum);
         }
-        weights
+        kept
     }
 
-    pub fn only(bone: usize) -> Self {
-        Self { bones: [bone as u8, 0, 0, 0], shares: [1.0, 0.0, 0.0, 0.0] }
+    pub fn rigid(bone: usize) -> Self {
+        Self { bones: [bone as u8, 0, 0, 0], weights: [1.0, 0.0, 0.0, 0.0] }
     }
 
-    pub fn each(&self) -> impl Iterator<Item = (usize, f32)> {
-        self.bones.into_iter().map(usize::from).zip(self.shares)
+    pub fn iter(&self) -> impl Iterator<Item = (usize, f32)> {
+        self.bones.into_iter().map(usize::from).zip(self.weights)
     }
 
-    pub fn blend(&self, moves: &[Affine3A]) -> Affine3A {
-        blend(self.each(), moves)
+    /// Moves a point from the bind pose by these weights.
+    pub fn skin(&self, bones: &[Affine3A], point_m: Vec3) -> Vec3 {
+        blend(self.iter(), bones).transform_point3(point_m)
     }
 }
 
-pub fn blend(shares: impl Iterator<Item = (usize, f32)>, moves: &[Affine3A]) -> Affine3A {
+/// Returns the sum of the bones' transforms, each times its weight.
+pub fn blend(weights: impl Iterator<Item = (usize, f32)>, bones: &[Affine3A]) -> Affine3A {
     let mut sum = Affine3A::ZERO;
-    for (bone, share) in shares {
-        sum.matrix3 += moves[bone].matrix3 * share;
-        sum.translation += moves[bone].translation * share;
+    for (bone, weight) in weights {
+        sum.matrix3 += bones[bone].matrix3 * weight;
+        sum.translation += bones[bone].translation * weight;
     }
     sum
 }
 
-/// `blends` has one for each corner.
-pub fn moved(surface: &Surface, blends: &[Affine3A]) -> Surface {
-    let corners = surface.positions_m.iter().zip(blends);
-    let positions_m = corners.map(|(&at_m, blend)| blend.transform_point3(at_m)).collect();
+/// Returns the surface with each vertex moved by its own transform.
+pub fn skinned(surface: &Surface, transforms: &[Affine3A]) -> Surface {
+    let vertices = surface.positions_m.iter().zip(transforms);
+    let positions_m = vertices.map(|(&at_m, own)| own.transform_point3(at_m)).collect();
     Surface { positions_m, triangles: surface.triangles.clone() }
 }
 
-/// The way that a triangle should face: its own normal, turned as its corners' bones turn it.
-pub fn facing(normal: Vec3, triangle: &[u32; 3], blends: &[Affine3A]) -> Vec3A {
-    let turned = triangle.map(|corner| blends[corner as usize].matrix3 * Vec3A::from(normal));
-    (turned[0] + turned[1] + turned[2]).normalize_or_zero()
+/// Returns the way that a posed triangle should face: its bind `normal`, rotated as its vertices
+/// are.
+pub fn expected_normal(normal: Vec3, triangle: &[u32; 3], transforms: &[Affine3A]) -> Vec3A {
+    let rotated = triangle.map(|vertex| transforms[vertex as usize].matrix3 * Vec3A::from(normal));
+    (rotated[0] + rotated[1] + rotated[2]).normalize_or_zero()
 }
 
-/// How many triangles face the other way.
-pub fn folded(surface: &Surface, blends: &[Affine3A]) -> usize {
-    let posed = moved(surface, blends);
+/// Counts the triangles that face against their expected normals once they are posed.
+pub fn count_folded(surface: &Surface, transforms: &[Affine3A]) -> usize {
+    let posed = skinned(surface, transforms);
     let is_folded = |triangle: &&[u32; 3]| {
-        let wanted = facing(area_vector(surface.corners_m(triangle)), triangle, blends);
-        area_vector(posed.corners_m(triangle)).dot(wanted.into()) < 0.0
+        let wanted = expected_normal(area_vector(surface.face_m(triangle)), triangle, transforms);
+        area_vector(posed.face_m(triangle)).dot(wanted.into()) < 0.0
     };
     surface.triangles.iter().filter(is_folded).count()
 }

@@ -1,86 +1,91 @@
-//! Lays a patch of triangles flat, with each as near to its own shape and size as its neighbours let it.
+//! Flattens a patch of triangles as rigidly as possible (ARAP), so that each keeps close to its own
+//! shape and size.
 
 use glam::{Vec2, Vec3};
 
-/// A triangle may shrink or grow by this much at no cost, which lets a dome lie flat without folds.
+/// A triangle may shrink or grow by this factor at no cost, which lets a dome lie flat without
+/// folds.
 const FREE_SCALE: f32 = 1.25;
 const SOLVER_STEPS: usize = 20;
 
-/// A triangle in its own plane.
+/// A triangle of the mesh, laid in its own plane.
 #[derive(Clone, Copy)]
-pub struct Shape {
+pub struct FlatTriangle {
     pub area_m2: f32,
-    /// Of each corner's weight.
-    slopes: [Vec2; 3],
+    /// The gradient of each barycentric coordinate in that plane.
+    gradients: [Vec2; 3],
 }
 
-impl Shape {
-    pub fn of([a, b, c]: [Vec3; 3]) -> Self {
+impl FlatTriangle {
+    pub fn new([a, b, c]: [Vec3; 3]) -> Self {
         let (along, base_m) = ((b - a).normalize_or(Vec3::X), a.distance(b).max(1e-9));
         let height_m = (c - a).reject_from_normalized(along).length().max(0.02 * base_m);
         let flat = [Vec2::ZERO, Vec2::X * base_m, Vec2::new((c - a).dot(along), height_m)];
         let area_m2 = base_m * height_m / 2.0;
-        let slope = |at: usize| (flat[(at + 2) % 3] - flat[(at + 1) % 3]).perp() / (2.0 * area_m2);
-        Self { area_m2, slopes: [0, 1, 2].map(slope) }
+        let gradient =
+            |at: usize| (flat[(at + 2) % 3] - flat[(at + 1) % 3]).perp() / (2.0 * area_m2);
+        Self { area_m2, gradients: [0, 1, 2].map(gradient) }
     }
 
-    /// Where its two axes go when its corners go to `places`.
-    fn axes(&self, places: [Vec2; 3]) -> [Vec2; 2] {
-        [0, 1].map(|axis| (0..3).map(|at| places[at] * self.slopes[at][axis]).sum())
+    /// Returns the columns of the Jacobian of the map that takes its vertices to `uvs`.
+    fn jacobian(&self, uvs: [Vec2; 3]) -> [Vec2; 2] {
+        [0, 1].map(|axis| (0..3).map(|at| uvs[at] * self.gradients[at][axis]).sum())
     }
 
-    /// The most and the least that `places` stretch it. The least is negative if it is turned over.
-    pub fn stretches(&self, places: [Vec2; 3]) -> [f32; 2] {
-        let [x, y] = self.axes(places);
-        let (even, uneven) = ((x - y.perp()).length() / 2.0, (x + y.perp()).length() / 2.0);
-        [even + uneven, even - uneven]
+    /// Returns the Jacobian's singular values: the most and the least that `uvs` stretch the
+    /// triangle. The second is negative if the triangle is flipped.
+    pub fn stretches(&self, uvs: [Vec2; 3]) -> [f32; 2] {
+        let [x, y] = self.jacobian(uvs);
+        let [conformal, anticonformal] = [x - y.perp(), x + y.perp()].map(|it| it.length() / 2.0);
+        [conformal + anticonformal, conformal - anticonformal]
     }
 }
 
-/// Liu and others' local and global steps (2008), from `places_m` as they are.
-pub fn relax(faces: &[([usize; 3], Shape)], places_m: &mut [Vec2], rounds: usize) {
-    let gathered = |places: &[Vec2], wanted: &dyn Fn([Vec2; 2]) -> [Vec2; 2]| {
-        let mut sums = vec![Vec2::ZERO; places.len()];
-        for (corners, shape) in faces {
-            let [x, y] = wanted(shape.axes(corners.map(|corner| places[corner])));
-            for (&corner, slope) in corners.iter().zip(shape.slopes) {
-                sums[corner] += (x * slope.x + y * slope.y) * shape.area_m2;
+/// Improves `uvs_m` by the local/global method of Liu and others (2008).
+pub fn relax(faces: &[([usize; 3], FlatTriangle)], uvs_m: &mut [Vec2], rounds: usize) {
+    let assemble = |uvs: &[Vec2], wanted: &dyn Fn([Vec2; 2]) -> [Vec2; 2]| {
+        let mut sums = vec![Vec2::ZERO; uvs.len()];
+        for (vertices, shape) in faces {
+            let [x, y] = wanted(shape.jacobian(vertices.map(|vertex| uvs[vertex])));
+            for (&vertex, gradient) in vertices.iter().zip(shape.gradients) {
+                sums[vertex] += (x * gradient.x + y * gradient.y) * shape.area_m2;
             }
         }
         sums
     };
-    let mut stiffness = vec![0.0; places_m.len()];
-    for (corners, shape) in faces {
-        for (&corner, slope) in corners.iter().zip(shape.slopes) {
-            stiffness[corner] += slope.length_squared() * shape.area_m2;
+    let mut diagonal = vec![0.0; uvs_m.len()];
+    for (vertices, shape) in faces {
+        for (&vertex, gradient) in vertices.iter().zip(shape.gradients) {
+            diagonal[vertex] += gradient.length_squared() * shape.area_m2;
         }
     }
-    let eased = |all: &[Vec2]| Vec::from_iter(all.iter().zip(&stiffness).map(|(one, by)| one / by));
+    let precondition = |all: &[Vec2]| Vec::from_iter(all.iter().zip(&diagonal).map(|(a, b)| a / b));
     let dot = |a: &[Vec2], b: &[Vec2]| a.iter().zip(b).map(|(a, b)| a.dot(*b)).sum::<f32>();
     for _ in 0..rounds {
-        let mut pulls = gathered(places_m, &|[x, y]| {
-            let even = (x - y.perp()) / 2.0;
-            let turn =
-                even.normalize_or(Vec2::X) * even.length().clamp(1.0 / FREE_SCALE, FREE_SCALE);
-            [turn - x, turn.perp() - y]
+        // The local step finds the rotation, with a limited scale, nearest to each Jacobian.
+        let mut residual = assemble(uvs_m, &|[x, y]| {
+            let conformal = (x - y.perp()) / 2.0;
+            let rotation = conformal.normalize_or(Vec2::X)
+                * conformal.length().clamp(1.0 / FREE_SCALE, FREE_SCALE);
+            [rotation - x, rotation.perp() - y]
         });
-        // Conjugate gradients.
-        let mut way = eased(&pulls);
-        let mut size = dot(&pulls, &way);
-        let enough = 1e-4 * size;
+        // The global step fits the vertices to those, by Jacobi-scaled conjugate gradients.
+        let mut direction = precondition(&residual);
+        let mut norm = dot(&residual, &direction);
+        let tolerance = 1e-4 * norm;
         for _ in 0..SOLVER_STEPS {
-            let resistance = gathered(&way, &|axes| axes);
-            let step = size / dot(&way, &resistance);
-            if size <= enough || !step.is_finite() || step <= 0.0 {
+            let product = assemble(&direction, &|jacobian| jacobian);
+            let step = norm / dot(&direction, &product);
+            if norm <= tolerance || !step.is_finite() || step <= 0.0 {
                 break;
             }
-            for at in 0..places_m.len() {
-                places_m[at] += step * way[at];
-                pulls[at] -= step * resistance[at];
+            for at in 0..uvs_m.len() {
+                uvs_m[at] += step * direction[at];
+                residual[at] -= step * product[at];
             }
-            let fresh = eased(&pulls);
-            let last = std::mem::replace(&mut size, dot(&pulls, &fresh));
-            way.iter_mut().zip(fresh).for_each(|(way, fresh)| *way = fresh + *way * size / last);
+            let scaled = precondition(&residual);
+            let last = std::mem::replace(&mut norm, dot(&residual, &scaled));
+            direction.iter_mut().zip(scaled).for_each(|(it, new)| *it = new + *it * norm / last);
         }
     }
 }

@@ -1,181 +1,187 @@
-//! Cuts a surface into few islands that lie flat. Small patches that face one way are joined in pairs,
-//! for as long as the result flattens with no fold, no overlap and little stretch.
+//! Cuts a mesh into few UV islands.
+//!
+//! It first grows small *charts*: patches of triangles that face nearly one way, which can simply
+//! be projected. It then merges neighbours in pairs, for as long as the result flattens with no
+//! flipped triangle, no overlap and little stretch.
 
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
 use glam::{Vec2, Vec3};
 
-use super::flatten::{Shape, relax};
-use crate::mesh::surface::{Surface, area_vector, middle};
+use super::flatten::{FlatTriangle, relax};
+use crate::mesh::surface::{Surface, area_vector, centroid, half_edges};
 
-/// The cosine of how far a patch's triangles may turn from its first.
-const FLATNESS: f32 = 0.6;
-/// A patch reaches no further than this share of the figure, so that it cannot wind over itself.
+/// The least cosine of the angle between a chart's first triangle and any other.
+const MIN_COSINE: f32 = 0.6;
+/// A chart reaches no further than this share of the figure, so that it seldom winds over itself.
 const REACH_SHARE: f32 = 0.12;
-/// Of the mean of a triangle's worse stretch, and of the worst of all.
-const MOST_STRETCH: [f32; 2] = [1.4, 5.0];
-/// Larger islands pack badly.
-const MOST_AREA_SHARE: f32 = 0.08;
-/// A protected island joins an ordinary one only if either has fewer triangles.
+/// Limits on how much an island stretches or shrinks its triangles: the mean by area, and the
+/// worst.
+const MAX_MEAN_STRETCH: f32 = 1.4;
+const MAX_STRETCH: f32 = 5.0;
+/// An island may have this share of the whole area. Larger islands pack badly.
+const MAX_AREA_SHARE: f32 = 0.08;
+/// An island with fewer triangles may merge with any other. A larger one keeps to `MAX_AREA_SHARE`,
+/// and merges only with its own kind, detail or ordinary.
 const SCRAP_TRIANGLES: usize = 16;
-/// Among this few, only a seam is joined that is so many times the root of the smaller one's area:
-/// a narrow one makes a branching island, which packs badly.
+/// Once there are this few islands, a seam is closed only if it is `BROAD_SEAM` times the square
+/// root of the smaller island's area. A narrow join makes a branching island, which packs badly.
 const FEW_ISLANDS: usize = 56;
 const BROAD_SEAM: f32 = 2.5;
-const MOST_TAKEN_APART: usize = 300;
-/// The joining ends once so many triangles have been flattened.
-const MOST_WORK: usize = 1_000_000;
+/// A chart that overlaps itself is split into single triangles if it has no more than this many.
+const MAX_TAKEN_APART: usize = 300;
+/// Merging stops once this many triangles have been flattened in all, which bounds its time.
+const MAX_WORK: usize = 1_000_000;
 
 #[derive(Default)]
-pub struct Island {
+pub struct UvIsland {
     pub triangles: Vec<usize>,
-    /// By the surface's corner.
-    pub places_m: BTreeMap<u32, Vec2>,
+    /// The flat position of each vertex, in metres, by the vertex's index in the mesh.
+    pub uvs_m: BTreeMap<u32, Vec2>,
     pub area_m2: f32,
-    pub protected_m2: f32,
+    /// The part of its area that lies in detail regions.
+    pub detail_m2: f32,
 }
 
-struct Cutter<'a> {
+struct IslandCutter<'a> {
     surface: &'a Surface,
-    shapes: Vec<Shape>,
-    /// The triangle that has each side.
+    shapes: Vec<FlatTriangle>,
+    /// The triangle that each half-edge belongs to.
     owners: HashMap<[u32; 2], usize>,
 }
 
-fn sides([a, b, c]: [u32; 3]) -> [[u32; 2]; 3] {
-    [[a, b], [b, c], [c, a]]
-}
-
-pub fn of(surface: &Surface, is_protected: &[bool]) -> Vec<Island> {
-    let owned = |(index, &triangle)| sides(triangle).map(|side| (side, index));
-    let cutter = Cutter {
+/// `is_detail` tells for each triangle whether it lies in a detail region.
+pub fn cut(surface: &Surface, is_detail: &[bool]) -> Vec<UvIsland> {
+    let owned = |(index, &triangle)| half_edges(triangle).map(|edge| (edge, index));
+    let cutter = IslandCutter {
         surface,
-        shapes: surface.faces_m().map(Shape::of).collect(),
+        shapes: surface.faces_m().map(FlatTriangle::new).collect(),
         owners: surface.triangles.iter().enumerate().flat_map(owned).collect(),
     };
-    let mut islands = cutter.patches(is_protected);
-    cutter.join_all(&mut islands);
+    let mut islands = cutter.charts(is_detail);
+    cutter.merge_all(&mut islands);
     islands.retain(|island| !island.triangles.is_empty());
     islands
 }
 
-impl Island {
-    fn may_join(&self, other: &Self, most_m2: f32) -> bool {
-        let [own, others] = [self, other].map(|it| it.protected_m2 > it.area_m2 / 2.0);
+impl UvIsland {
+    fn may_merge(&self, other: &Self, most_m2: f32) -> bool {
+        let [own, others] = [self, other].map(|it| it.detail_m2 > it.area_m2 / 2.0);
         self.triangles.len().min(other.triangles.len()) < SCRAP_TRIANGLES
             || (own == others && self.area_m2 + other.area_m2 < most_m2)
     }
 }
 
-impl Cutter<'_> {
-    fn patches(&self, is_protected: &[bool]) -> Vec<Island> {
+impl IslandCutter<'_> {
+    /// Grows charts from the largest triangles first, and projects each along its first normal.
+    fn charts(&self, is_detail: &[bool]) -> Vec<UvIsland> {
         let Self { surface, shapes, owners } = self;
-        let facing = |face| (area_vector(face).normalize_or(Vec3::Z), middle(face));
+        let facing = |face| (area_vector(face).normalize_or(Vec3::Z), centroid(face));
         let faces: Vec<(Vec3, Vec3)> = surface.faces_m().map(facing).collect();
         let reach_m = REACH_SHARE * surface.bounds().size_m().max_element();
         let mut seeds: Vec<usize> = (0..faces.len()).collect();
         seeds.sort_by(|&a, &b| shapes[b].area_m2.total_cmp(&shapes[a].area_m2));
-        let (mut homes, mut outwards) = (vec![usize::MAX; faces.len()], Vec::new());
-        let beside = |index: usize| {
-            sides(surface.triangles[index]).map(|[a, b]| owners.get(&[b, a]).copied())
+        let (mut island_of, mut normals) = (vec![usize::MAX; faces.len()], Vec::new());
+        let neighbours = |index: usize| {
+            half_edges(surface.triangles[index]).map(|[a, b]| owners.get(&[b, a]).copied())
         };
         for seed in seeds {
-            if homes[seed] != usize::MAX {
+            if island_of[seed] != usize::MAX {
                 continue;
             }
-            let ((outward, middle_m), mut open) = (faces[seed], VecDeque::from([seed]));
-            homes[seed] = outwards.len();
+            let ((normal, middle_m), mut open) = (faces[seed], VecDeque::from([seed]));
+            island_of[seed] = normals.len();
             while let Some(index) = open.pop_front() {
-                for other in beside(index).into_iter().flatten() {
-                    if homes[other] == usize::MAX
-                        && faces[other].0.dot(outward) > FLATNESS
+                for other in neighbours(index).into_iter().flatten() {
+                    if island_of[other] == usize::MAX
+                        && faces[other].0.dot(normal) > MIN_COSINE
                         && faces[other].1.distance(middle_m) < reach_m
-                        && is_protected[other] == is_protected[seed]
+                        && is_detail[other] == is_detail[seed]
                     {
-                        homes[other] = outwards.len();
+                        island_of[other] = normals.len();
                         open.push_back(other);
                     }
                 }
             }
-            outwards.push(outward);
+            normals.push(normal);
         }
-        // A spike, which has two sides on one other patch, goes over to that.
+        // A triangle with two edges on one other chart is a spike, and goes over to that chart.
         for index in (0..3).flat_map(|_| 0..faces.len()) {
-            let [a, b, c] = beside(index).map(|other| Some(homes[other?]));
-            let home = if a == b || a == c { a } else { b.filter(|_| b == c) };
-            let faces_alike = |home: &usize| faces[index].0.dot(outwards[*home]) > FLATNESS / 2.0;
-            homes[index] = home.filter(faces_alike).unwrap_or(homes[index]);
+            let [a, b, c] = neighbours(index).map(|other| Some(island_of[other?]));
+            let id = if a == b || a == c { a } else { b.filter(|_| b == c) };
+            let faces_alike = |id: &usize| faces[index].0.dot(normals[*id]) > MIN_COSINE / 2.0;
+            island_of[index] = id.filter(faces_alike).unwrap_or(island_of[index]);
         }
-        let laid = |triangles: Vec<usize>, outward: Vec3| {
-            let across = outward.any_orthonormal_vector();
-            let flat_m = |at_m: Vec3| Vec2::new(at_m.dot(across), at_m.dot(outward.cross(across)));
-            let corners = triangles.iter().flat_map(|&index| surface.triangles[index]);
+        let project = |triangles: Vec<usize>, normal: Vec3| {
+            let across = normal.any_orthonormal_vector();
+            let flat_m = |at_m: Vec3| Vec2::new(at_m.dot(across), at_m.dot(normal.cross(across)));
+            let vertices = triangles.iter().flat_map(|&index| surface.triangles[index]);
             let areas_m2 =
-                || triangles.iter().map(|&index| (shapes[index].area_m2, is_protected[index]));
-            Island {
-                places_m: corners
-                    .map(|at| (at, flat_m(surface.positions_m[at as usize])))
-                    .collect(),
+                || triangles.iter().map(|&index| (shapes[index].area_m2, is_detail[index]));
+            let uvs_m = vertices.map(|at| (at, flat_m(surface.positions_m[at as usize])));
+            UvIsland {
+                uvs_m: uvs_m.collect(),
                 area_m2: areas_m2().map(|(area_m2, _)| area_m2).sum(),
-                protected_m2: areas_m2().map(|(area_m2, is_it)| area_m2 * f32::from(is_it)).sum(),
+                detail_m2: areas_m2().map(|(area_m2, is_it)| area_m2 * f32::from(is_it)).sum(),
                 triangles,
             }
         };
-        let (mut members, mut patches) = (vec![Vec::new(); outwards.len()], Vec::new());
-        homes.into_iter().enumerate().for_each(|(index, home)| members[home].push(index));
-        let mut waiting = Vec::from_iter(members.into_iter().zip(outwards).rev());
-        while let Some((triangles, outward)) = waiting.pop() {
-            let patch = laid(triangles, outward);
-            // One that winds over itself is halved by depth, and at last starts again as single triangles.
-            if !self.crosses_itself(&patch) {
-                patches.push(patch);
-            } else if patch.triangles.len() > MOST_TAKEN_APART {
+        let (mut members, mut charts) = (vec![Vec::new(); normals.len()], Vec::new());
+        island_of.into_iter().enumerate().for_each(|(index, id)| members[id].push(index));
+        let mut waiting = Vec::from_iter(members.into_iter().zip(normals).rev());
+        while let Some((triangles, normal)) = waiting.pop() {
+            let chart = project(triangles, normal);
+            // A chart that winds over itself is halved by depth, and at last taken apart.
+            if !self.overlaps_itself(&chart) {
+                charts.push(chart);
+            } else if chart.triangles.len() > MAX_TAKEN_APART {
                 let (mut far, depth_m) =
-                    (patch.triangles, |index: &usize| faces[*index].1.dot(outward));
+                    (chart.triangles, |index: &usize| faces[*index].1.dot(normal));
                 far.sort_by(|a, b| depth_m(a).total_cmp(&depth_m(b)));
                 let near = far.split_off(far.len() / 2);
-                waiting.extend([(far, outward), (near, outward)]);
+                waiting.extend([(far, normal), (near, normal)]);
             } else {
-                patches
-                    .extend(patch.triangles.iter().map(|&index| laid(vec![index], faces[index].0)));
+                charts.extend(chart.triangles.iter().map(|&at| project(vec![at], faces[at].0)));
             }
         }
-        patches
+        charts
     }
 
-    /// Whether two sides of its rim do.
-    fn crosses_itself(&self, island: &Island) -> bool {
+    /// Returns whether any two edges of the island's boundary cross.
+    fn overlaps_itself(&self, island: &UvIsland) -> bool {
         let all =
-            || island.triangles.iter().flat_map(|&index| sides(self.surface.triangles[index]));
+            || island.triangles.iter().flat_map(|&index| half_edges(self.surface.triangles[index]));
         let known: HashSet<[u32; 2]> = all().collect();
-        let rim = all().filter(|&[a, b]| !known.contains(&[b, a]));
-        let rim = Vec::from_iter(rim.map(|side| side.map(|corner| island.places_m[&corner])));
-        let parts = |[a, b]: [Vec2; 2], [c, d]: [Vec2; 2]| {
+        let boundary = all().filter(|&[a, b]| !known.contains(&[b, a]));
+        let edges = Vec::from_iter(boundary.map(|edge| edge.map(|vertex| island.uvs_m[&vertex])));
+        let straddles = |[a, b]: [Vec2; 2], [c, d]: [Vec2; 2]| {
             (b - a).perp_dot(c - a).signum() != (b - a).perp_dot(d - a).signum()
                 && ![a, b].iter().any(|end| [c, d].contains(end))
         };
-        let crosses = |at: usize, other| parts(rim[at], other) && parts(other, rim[at]);
-        (0..rim.len()).any(|at| rim[..at].iter().any(|&other| crosses(at, other)))
+        let crosses = |at: usize, other| straddles(edges[at], other) && straddles(other, edges[at]);
+        (0..edges.len()).any(|at| edges[..at].iter().any(|&other| crosses(at, other)))
     }
 
     fn length_m(&self, [a, b]: [u32; 2]) -> f32 {
         self.surface.positions_m[a as usize].distance(self.surface.positions_m[b as usize])
     }
 
-    /// In rounds, and in each the pairs first whose seam is longest for their size.
-    fn join_all(&self, islands: &mut Vec<Island>) {
-        let most_m2 = MOST_AREA_SHARE * islands.iter().map(|island| island.area_m2).sum::<f32>();
-        let (mut homes, mut refused, mut work) = (vec![0; self.shapes.len()], HashSet::new(), 0);
+    /// Merges in rounds, each starting with the pairs whose seam is longest for their size. A
+    /// merged island is appended, and its two halves are left empty.
+    fn merge_all(&self, islands: &mut Vec<UvIsland>) {
+        let most_m2 = MAX_AREA_SHARE * islands.iter().map(|island| island.area_m2).sum::<f32>();
+        let (mut island_of, mut refused, mut work) =
+            (vec![0; self.shapes.len()], HashSet::new(), 0);
         loop {
-            for (home, island) in islands.iter().enumerate() {
-                island.triangles.iter().for_each(|&index| homes[index] = home);
+            for (id, island) in islands.iter().enumerate() {
+                island.triangles.iter().for_each(|&index| island_of[index] = id);
             }
             let mut seams_m: BTreeMap<[usize; 2], f32> = BTreeMap::new();
-            for (&home, &triangle) in homes.iter().zip(&self.surface.triangles) {
-                for [a, b] in sides(triangle) {
-                    let other = self.owners.get(&[b, a]).map(|&index| homes[index]);
-                    if let Some(other) = other.filter(|other| home < *other) {
-                        *seams_m.entry([home, other]).or_default() += self.length_m([a, b]);
+            for (&id, &triangle) in island_of.iter().zip(&self.surface.triangles) {
+                for [a, b] in half_edges(triangle) {
+                    let other = self.owners.get(&[b, a]).map(|&index| island_of[index]);
+                    if let Some(other) = other.filter(|other| id < *other) {
+                        *seams_m.entry([id, other]).or_default() += self.length_m([a, b]);
                     }
                 }
             }
@@ -187,13 +193,13 @@ impl Cutter<'_> {
             pairs.retain(|&(score, [a, b])| {
                 (count > FEW_ISLANDS || score > BROAD_SEAM)
                     && !refused.contains(&[a, b])
-                    && islands[a].may_join(&islands[b], most_m2)
+                    && islands[a].may_merge(&islands[b], most_m2)
             });
             if pairs.is_empty() {
                 return;
             }
             pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
-            // The poorer pairs wait, since the better ones change their seams.
+            // The poorer pairs wait for a later round, since the better ones change their seams.
             pairs.truncate(pairs.len() / 4 + 1);
             for (_, [a, b]) in pairs {
                 let counts = [a, b].map(|index| islands[index].triangles.len());
@@ -201,13 +207,13 @@ impl Cutter<'_> {
                     continue;
                 }
                 work += counts[0] + counts[1];
-                if work > MOST_WORK {
+                if work > MAX_WORK {
                     return;
                 }
                 let [large, small] = if counts[0] < counts[1] { [b, a] } else { [a, b] };
-                if let Some(joined) = self.joined(&islands[large], &islands[small]) {
+                if let Some(merged) = self.merged(&islands[large], &islands[small]) {
                     [islands[a], islands[b]] = Default::default();
-                    islands.push(joined);
+                    islands.push(merged);
                 } else {
                     refused.insert([a, b]);
                 }
@@ -215,40 +221,40 @@ impl Cutter<'_> {
         }
     }
 
-    fn joined(&self, large: &Island, small: &Island) -> Option<Island> {
-        let both = |(corner, own_m): (&u32, &Vec2)| Some([*own_m, *large.places_m.get(corner)?]);
-        let shared_m: Vec<[Vec2; 2]> = small.places_m.iter().filter_map(both).collect();
+    /// Aligns `small` with `large` along their shared vertices, and relaxes the two together.
+    /// Returns `None` if the result flips, overlaps or stretches too much.
+    fn merged(&self, large: &UvIsland, small: &UvIsland) -> Option<UvIsland> {
+        let both = |(vertex, own_m): (&u32, &Vec2)| Some([*own_m, *large.uvs_m.get(vertex)?]);
+        let shared_m: Vec<[Vec2; 2]> = small.uvs_m.iter().filter_map(both).collect();
         let [from_m, to_m] = [0, 1]
             .map(|end| shared_m.iter().map(|pair| pair[end]).sum::<Vec2>() / shared_m.len() as f32);
-        let turn = |[own_m, other_m]: &[Vec2; 2]| {
-            Vec2::new(
-                (own_m - from_m).dot(other_m - to_m),
-                (own_m - from_m).perp_dot(other_m - to_m),
-            )
+        let rotation = |[own_m, other_m]: &[Vec2; 2]| {
+            let (from, to) = (own_m - from_m, other_m - to_m);
+            Vec2::new(from.dot(to), from.perp_dot(to))
         };
-        let turn = shared_m.iter().map(turn).sum::<Vec2>().normalize_or(Vec2::X);
-        let moved =
-            small.places_m.iter().map(|(&at, own_m)| (at, to_m + turn.rotate(own_m - from_m)));
-        let mut places_m: BTreeMap<u32, Vec2> = moved.collect();
-        places_m.extend(&large.places_m);
-        let (corners, mut flat_m): (Vec<u32>, Vec<Vec2>) = places_m.into_iter().unzip();
+        let rotation = shared_m.iter().map(rotation).sum::<Vec2>().normalize_or(Vec2::X);
+        let aligned =
+            small.uvs_m.iter().map(|(&at, own_m)| (at, to_m + rotation.rotate(own_m - from_m)));
+        let mut uvs_m: BTreeMap<u32, Vec2> = aligned.collect();
+        uvs_m.extend(&large.uvs_m);
+        let (vertices, mut flat_m): (Vec<u32>, Vec<Vec2>) = uvs_m.into_iter().unzip();
 
         let triangles = [&large.triangles[..], &small.triangles].concat();
-        let own = |corner: u32| corners.partition_point(|other| *other < corner);
+        let own = |vertex: u32| vertices.partition_point(|other| *other < vertex);
         let face = |&index: &usize| (self.surface.triangles[index].map(own), self.shapes[index]);
-        let faces: Vec<([usize; 3], Shape)> = triangles.iter().map(face).collect();
+        let faces: Vec<([usize; 3], FlatTriangle)> = triangles.iter().map(face).collect();
         relax(&faces, &mut flat_m, 5);
         let area_m2 = large.area_m2 + small.area_m2;
         let mut mean = 0.0;
         for (own, shape) in &faces {
-            let [most, least] = shape.stretches(own.map(|corner| flat_m[corner]));
+            let [most, least] = shape.stretches(own.map(|vertex| flat_m[vertex]));
             let worse = most.max(least.recip());
             mean += worse * shape.area_m2 / area_m2;
-            (least > 0.0 && worse < MOST_STRETCH[1]).then_some(())?;
+            (least > 0.0 && worse < MAX_STRETCH).then_some(())?;
         }
-        let places_m = corners.iter().copied().zip(flat_m).collect();
-        let protected_m2 = large.protected_m2 + small.protected_m2;
-        Some(Island { triangles, places_m, area_m2, protected_m2 })
-            .filter(|island| mean < MOST_STRETCH[0] && !self.crosses_itself(island))
+        let uvs_m = vertices.iter().copied().zip(flat_m).collect();
+        let detail_m2 = large.detail_m2 + small.detail_m2;
+        Some(UvIsland { triangles, uvs_m, area_m2, detail_m2 })
+            .filter(|island| mean < MAX_MEAN_STRETCH && !self.overlaps_itself(island))
     }
 }

@@ -1,4 +1,6 @@
-//! Unwraps a surface into a square of texels.
+//! Unwraps a mesh into a square texture.
+//!
+//! `islands` cuts the mesh into UV islands, which `flatten` lays flat, and `packing` arranges them.
 
 mod flatten;
 mod islands;
@@ -6,49 +8,52 @@ mod packing;
 
 use glam::Vec2;
 
-use super::surface::{DetailRegion, Surface, middle, picked};
-use islands::Island;
+use super::surface::{DetailRegion, Surface, centroid, gather};
+use islands::UvIsland;
 
+/// The least gap between islands, so that filtering does not mix their colours.
 const GUTTER_PX: f32 = 3.0;
+/// An island in a detail region gets this many times the texels along each axis.
 const DETAIL_DENSITY: f32 = 2.5;
 
 pub struct Atlas {
-    /// For each corner.
-    pub places_px: Vec<Vec2>,
-    /// Where each corner was before the surface was cut along the islands' edges.
+    /// The texture coordinates of each vertex, in texels.
+    pub uvs_px: Vec<Vec2>,
+    /// The index that each vertex had before the mesh was cut along the seams.
     pub origins: Vec<u32>,
     pub side_px: u32,
     pub islands: usize,
 }
 
 impl Atlas {
-    /// Cuts `surface` along the islands' edges. `None` if they cannot fit.
+    /// Splits the vertices of `surface` along the seams. Returns `None` if the islands cannot fit.
     pub fn unwrap(surface: &mut Surface, regions: &[DetailRegion], side_px: u32) -> Option<Self> {
-        let is_in_region = |face| regions.iter().any(|region| region.holds(middle(face)));
-        let is_protected: Vec<bool> = surface.faces_m().map(is_in_region).collect();
-        let mut islands = islands::of(surface, &is_protected);
-        for Island { places_m, protected_m2, area_m2, .. } in &mut islands {
-            let density = 1.0 + (DETAIL_DENSITY - 1.0) * *protected_m2 / *area_m2;
-            // A picture's y runs down, and an island must not be its own mirror image there.
-            places_m.values_mut().for_each(|at_m| *at_m *= Vec2::new(density, -density));
+        let is_in_region = |face| regions.iter().any(|region| region.contains(centroid(face)));
+        let is_detail: Vec<bool> = surface.faces_m().map(is_in_region).collect();
+        let mut islands = islands::cut(surface, &is_detail);
+        for UvIsland { uvs_m, detail_m2, area_m2, .. } in &mut islands {
+            let density = 1.0 + (DETAIL_DENSITY - 1.0) * *detail_m2 / *area_m2;
+            // A picture's y runs down, so y is flipped to keep the island from being mirrored.
+            uvs_m.values_mut().for_each(|at_m| *at_m *= Vec2::new(density, -density));
         }
-        let outline = |island: &Island| {
-            let flat = |&index: &usize| surface.triangles[index].map(|at| island.places_m[&at]);
+        let shape = |island: &UvIsland| {
+            let flat = |&index: &usize| surface.triangles[index].map(|at| island.uvs_m[&at]);
             island.triangles.iter().map(flat).collect()
         };
-        let ways =
-            packing::packed(&Vec::from_iter(islands.iter().map(outline)), side_px, GUTTER_PX)?;
-        let (mut places_px, mut origins) = (Vec::new(), Vec::new());
-        for (island, way) in islands.iter().zip(ways) {
+        let transforms =
+            packing::pack(&Vec::from_iter(islands.iter().map(shape)), side_px, GUTTER_PX)?;
+        let (mut uvs_px, mut origins) = (Vec::new(), Vec::new());
+        for (island, transform) in islands.iter().zip(transforms) {
             let first = origins.len();
-            origins.extend(island.places_m.keys());
-            places_px.extend(island.places_m.values().map(|at_m| way.transform_point2(*at_m)));
-            let own = |corner| (first + origins[first..].partition_point(|at| *at < corner)) as u32;
+            origins.extend(island.uvs_m.keys());
+            uvs_px.extend(island.uvs_m.values().map(|at_m| transform.transform_point2(*at_m)));
+            let new_index =
+                |vertex| (first + origins[first..].partition_point(|at| *at < vertex)) as u32;
             for &index in &island.triangles {
-                surface.triangles[index] = surface.triangles[index].map(own);
+                surface.triangles[index] = surface.triangles[index].map(new_index);
             }
         }
-        surface.positions_m = picked(&surface.positions_m, &origins);
-        Some(Self { places_px, origins, side_px, islands: islands.len() })
+        surface.positions_m = gather(&surface.positions_m, &origins);
+        Some(Self { uvs_px, origins, side_px, islands: islands.len() })
     }
 }

@@ -2,27 +2,30 @@
 
 use std::collections::BTreeSet;
 
+use glam::Vec3;
+
 use crate::diagnostic::{Diagnostic, suggestion};
 use crate::draft::Draft;
 use crate::knob::{Kind, Value};
-use crate::render::{Method, Renderer, Stop};
+use crate::mesh::field::FieldProbe;
+use crate::render::Stop;
 use crate::view::Measure;
 
 /// A socket or a joint that moves by less than this share of the figure's height counts as staying.
-const MOST_JOINT_MOVE: f32 = 0.02;
+const MAX_JOINT_MOVE: f32 = 0.02;
 
-/// One knob, turned from its value to one end of its range.
+/// The change of one knob from its present value to one end of its range.
 pub struct KnobEnd {
-    /// Such as `belly_max`.
+    /// The morph target's name in the file, such as `belly_max`.
     pub target_name: String,
     knob_index: usize,
     from: f64,
     to: f64,
-    /// How much of the knob's range the turn covers.
+    /// The share of the knob's range that the change covers.
     pub range_share: f32,
-    /// The whole figure's, at rest or at this end, whichever is greater.
+    /// The whole figure's height, at rest or at this end, whichever is greater.
     pub height_m: f32,
-    /// The joint that moves furthest, if that is far.
+    /// The joint that moves furthest, if it moves by more than `MAX_JOINT_MOVE`.
     pub moved_joint: Option<MovedPoint>,
 }
 
@@ -33,48 +36,42 @@ pub struct MovedPoint {
 
 impl KnobEnd {
     /// Both ends of each knob that is named. One that moves a socket of the knob file's is refused.
-    pub fn all(
-        renderer: &mut Renderer,
-        draft: &Draft,
-        phase: f32,
-        names: &[String],
-    ) -> Result<Vec<Self>, Stop> {
-        let indexes = names.iter().map(|name| number_knob(draft, name));
-        let (mut knobs, mut seen) = (indexes.collect::<Result<Vec<_>, _>>()?, BTreeSet::new());
+    pub fn all(field: &mut FieldProbe, names: &[String]) -> Result<Vec<Self>, Stop> {
+        let draft = field.draft;
+        let indices = names.iter().map(|name| number_knob(draft, name));
+        let (mut knobs, mut seen) = (indices.collect::<Result<Vec<_>, _>>()?, BTreeSet::new());
         knobs.retain(|knob| seen.insert(knob.index));
         let mut ends = Vec::new();
         for NumberKnob { index, value, min, max } in knobs {
-            let rest = renderer.measure(draft, Method::Live, phase)?;
+            let rest = field.measure()?;
             let rest_layout = rest.report.layout.unwrap_or_default();
             for (suffix, to) in [("min", min), ("max", max)] {
-                let turned = draft.with(index, Value::Number(to));
-                let turned = renderer.measure(&turned, Method::Live, phase)?;
-                let layout = turned.report.layout.unwrap_or_default();
-                let least_m = MOST_JOINT_MOVE * height_m(&rest.product);
+                let at_end = field.with(&draft.with(index, Value::Number(to))).measure()?;
+                let layout = at_end.report.layout.unwrap_or_default();
+                let least_m = MAX_JOINT_MOVE * height_m(&rest.product);
                 let bones = rest_layout.skeleton.bones.iter().zip(&layout.skeleton.bones);
-                let joints = bones.map(|(was, now)| MovedPoint {
-                    name: was.name.clone(),
-                    distance_m: now.position_m.distance(was.position_m),
-                });
+                let joints = bones.map(|(was, now)| (&was.name, was.position_m, now.position_m));
                 let end = Self {
                     target_name: format!("{}_{suffix}", draft.knob(index).0.name),
                     knob_index: index,
                     from: value,
                     to,
                     range_share: ((to - value) / (max - min).max(f64::MIN_POSITIVE)).abs() as f32,
-                    height_m: height_m(&rest.product).max(height_m(&turned.product)),
+                    height_m: height_m(&rest.product).max(height_m(&at_end.product)),
                     moved_joint: furthest(joints, least_m),
                 };
                 let sockets = draft.figure.settings.mesh.sockets.iter().filter_map(|name| {
-                    let (was_m, now_m) =
-                        rest_layout.landmarks_m.get(name).zip(layout.landmarks_m.get(name))?;
-                    Some(MovedPoint { name: name.clone(), distance_m: now_m.distance(*was_m) })
+                    Some((
+                        name,
+                        *rest_layout.landmarks_m.get(name)?,
+                        *layout.landmarks_m.get(name)?,
+                    ))
                 });
                 if let Some(MovedPoint { name, distance_m }) = furthest(sockets, least_m) {
                     let cause = format!("moves the socket `{name}` by {:.0} mm", 1e3 * distance_m);
                     return Err(end.refusal(draft, &cause));
                 }
-                if turned.report.is_endless {
+                if at_end.report.is_endless {
                     return Err(end.refusal(draft, "makes the field endless"));
                 }
                 ends.push(end);
@@ -83,29 +80,36 @@ impl KnobEnd {
         Ok(ends)
     }
 
-    pub fn turn(&self, draft: &Draft) -> Draft {
+    pub fn apply(&self, draft: &Draft) -> Draft {
         draft.with(self.knob_index, Value::Number(self.to))
     }
 
-    /// The draft with the knob turned this share of the way.
-    pub fn turn_partly(&self, draft: &Draft, share: f32) -> Draft {
+    /// Returns the draft with the knob moved this share of the way to its end.
+    pub fn apply_partly(&self, draft: &Draft, share: f32) -> Draft {
         let value = self.to + (self.from - self.to) * f64::from(1.0 - share);
         draft.with(self.knob_index, Value::Number(value))
     }
 
-    /// `cause` says what the knob does at this end.
+    /// Returns the error for a knob that cannot be a morph. `cause` says what it does at this end.
     pub fn refusal(&self, draft: &Draft, cause: &str) -> Stop {
         let knob = draft.knob(self.knob_index).0;
         Stop::from(knob.declared.error(format!(
-            "`{}` can be no morph: at {} it {cause}. Narrow its range, or export each shape.",
+            "`{}` cannot be a morph: at {} it {cause}. Narrow its range, or export each shape.",
             knob.name, self.to
         )))
     }
 }
 
-fn furthest(points: impl Iterator<Item = MovedPoint>, least_m: f32) -> Option<MovedPoint> {
-    let far = points.filter(|point| point.distance_m > least_m);
-    far.max_by(|a, b| a.distance_m.total_cmp(&b.distance_m))
+/// Takes each point's name, old place and new place. Returns the one that moves furthest, if that is
+/// over `least_m`.
+fn furthest<'a>(
+    points: impl Iterator<Item = (&'a String, Vec3, Vec3)>,
+    least_m: f32,
+) -> Option<MovedPoint> {
+    let moves_m = points.map(|(name, was_m, now_m)| (name, now_m.distance(was_m)));
+    let (name, distance_m) =
+        moves_m.filter(|it| it.1 > least_m).max_by(|a, b| a.1.total_cmp(&b.1))?;
+    Some(MovedPoint { name: name.clone(), distance_m })
 }
 
 fn height_m(measure: &Measure) -> f32 {
@@ -128,6 +132,6 @@ fn number_knob(draft: &Draft, name: &str) -> Result<NumberKnob, Diagnostic> {
         (Kind::Number { span, .. }, &Value::Number(value)) => {
             Ok(NumberKnob { index, value, min: span.min, max: span.max })
         }
-        _ => Err(Diagnostic::error(format!("`{name}` can be no morph: only a number knob can."))),
+        _ => Err(Diagnostic::error(format!("`{name}` cannot be a morph: only a number knob can."))),
     }
 }

@@ -1,110 +1,110 @@
-//! Morph targets: the mesh's own corners, carried onto the field as a knob turns to each of its ends.
+//! Makes morph targets: moves the mesh's own vertices onto the field at each end of a knob's range.
 //!
-//! The knob is followed by a *guide*: a closed mesh of the whole piece, with a fixed number of
-//! triangles. So whether a knob can be a morph depends on the figure, and not on the budget or on
-//! what is worn over it. The exported mesh takes the guide's moves, and is then fitted to the field.
+//! 1. `knob_end` lists the ends, and refuses those that the rig alone rules out.
+//! 2. `guide` follows each knob in small steps with a *guide*: a closed mesh of the whole piece,
+//!    with a fixed number of triangles. So whether a knob can be a morph depends on the figure, and
+//!    not on the budget. `faults` decides whether the guide has kept up.
+//! 3. The exported mesh takes the guide's displacements, and is then fitted to the field.
+//!
+//! `deform` moves a mesh onto the field, and `coverage` finds surface that a mesh does not reach.
+//! *At rest* means with every knob at its present value.
 
-mod carry;
 mod coverage;
+mod deform;
+mod faults;
 mod guide;
 mod knob_end;
 
 use glam::Vec3;
 
-use super::field::Field;
-use super::surface::{Surface, picked};
+use super::field::{FieldProbe, percentile_98};
+use super::surface::{Surface, gather};
 use super::{Mesh, Morph};
 use crate::diagnostic::Diagnostic;
-use crate::render::{Method, Renderer, Stop};
-use carry::{Carrier, corners_and_centres, since};
-pub use guide::Guide;
+use crate::render::Stop;
+use deform::{Deformer, deltas, vertices_and_centroids};
+pub use guide::MorphGuide;
 pub use knob_end::KnobEnd;
 
-/// How far a target may be from the field, at the 98th percentile, as a share of the figure's height.
-const MOST_STRAY: f32 = 0.005;
+/// A target gets a warning if its 98th percentile of error is over this share of the height.
+const WARNING_ERROR: f32 = 0.005;
 
 impl Mesh {
-    /// Adds a target for each of `ends`, which are those that `guide` has followed.
+    /// Adds a target for each of `ends`, which `guide` has followed. `field` is this piece at rest.
     pub(super) fn add_morphs(
         &mut self,
-        renderer: &mut Renderer,
+        field: &mut FieldProbe,
         ends: &[KnobEnd],
-        guide: &Guide,
+        guide: &MorphGuide,
+        is_wearer: bool,
     ) -> Result<(), Stop> {
-        let (draft, phase) = (&self.draft.clone(), self.phase);
+        // The vertices along UV seams are welded, so that a morph cannot open a crack there.
         let (rest, welded) = self.surface.welded();
-        let field = &mut Field { renderer, draft, phase, method: Method::Live };
-        let (normals, rest_stray_m) = (field.normals(&rest)?, stray_m(field, &rest)?);
-        let carrier = Carrier::at_rest(field, rest.clone())?;
-        for (end, guided_m) in ends.iter().zip(guide.carry(&rest.positions_m)) {
-            let still = vec![Vec3::ZERO; welded.len()];
+        let (normals, rest_error_m) = (field.normals(&rest)?, error_m(field, &rest)?);
+        let deformer = Deformer::new(field, rest.clone())?;
+        for (end, guided_m) in ends.iter().zip(guide.morph_points(&rest.positions_m)) {
             let mut morph = Morph {
                 name: end.target_name.clone(),
-                moves_m: still.clone(),
-                turns: still,
-                distance_m: rest_stray_m,
+                position_deltas_m: vec![Vec3::ZERO; welded.len()],
+                normal_deltas: vec![Vec3::ZERO; welded.len()],
+                distance_m: rest_error_m,
             };
             if let Some(positions_m) = guided_m {
-                let field =
-                    &mut Field { renderer, draft: &end.turn(draft), phase, method: Method::Live };
+                let at_end = end.apply(field.draft);
+                let field = &mut field.with(&at_end);
                 let mut surface = Surface { positions_m, triangles: rest.triangles.clone() };
-                carrier.settle(field, &mut surface)?;
-                morph.moves_m = picked(&since(&surface.positions_m, &rest.positions_m), &welded);
-                morph.turns = picked(&since(&field.normals(&surface)?, &normals), &welded);
-                morph.distance_m = stray_m(field, &surface)?;
-                // A mesh too coarse to be near at rest is held to how near it was, for its size.
+                deformer.settle(field, &mut surface)?;
+                morph.position_deltas_m =
+                    gather(&deltas(&surface.positions_m, &rest.positions_m), &welded);
+                morph.normal_deltas = gather(&deltas(&field.normals(&surface)?, &normals), &welded);
+                morph.distance_m = error_m(field, &surface)?;
+                // A coarse mesh may have twice its error at rest, scaled by how much it has grown.
                 let growth = (surface.area_m2() / rest.area_m2()).sqrt().max(1.0);
-                let allowed_m = (MOST_STRAY * end.height_m).max(2.0 * growth * rest_stray_m);
-                self.warnings.extend((morph.distance_m > allowed_m).then(|| {
-                    Diagnostic::warning(format!(
-                        "In the morph `{}`, `{}` strays from the field by {:.1} mm. Give it more \
-                         triangles, or narrow the knob's range.",
-                        morph.name,
-                        self.name,
-                        1e3 * morph.distance_m
-                    ))
-                }));
-                self.warnings.extend(self.joint_warning(field, end, &morph)?);
+                let allowed_m = (WARNING_ERROR * end.height_m).max(2.0 * growth * rest_error_m);
+                if morph.distance_m > allowed_m {
+                    let (target, piece, mm) = (&morph.name, &self.name, 1e3 * morph.distance_m);
+                    self.warnings.push(Diagnostic::warning(format!(
+                        "In the morph `{target}`, `{piece}` strays from the figure by {mm:.1} mm. \
+                         Give it more triangles, or narrow the knob's range."
+                    )));
+                }
+                if is_wearer {
+                    self.warnings.extend(self.joint_warning(field, end, &morph)?);
+                }
             }
             self.morphs.push(morph);
         }
         Ok(())
     }
 
-    /// A glTF morph moves no joint, so the clips turn a morphed limb about its joint's old place.
-    /// This says how far that takes the wearer's mesh from the field, if a joint has moved much.
+    /// A glTF morph moves no joint, so the clips rotate a morphed limb about its joint's old place.
+    /// If the knob moves a joint far, this warns of the error that results.
     fn joint_warning(
         &self,
-        field: &mut Field,
+        field: &mut FieldProbe,
         end: &KnobEnd,
         morph: &Morph,
     ) -> Result<Option<Diagnostic>, Stop> {
-        let is_wearer = self.draft.figure.outfit.alone.is_none_or(|piece| piece == 0);
-        let (Some(armature), Some(joint), true) = (&self.armature, &end.moved_joint, is_wearer)
-        else {
+        let Some((armature, joint)) = self.armature.as_ref().zip(end.moved_joint.as_ref()) else {
             return Ok(None);
         };
         let (mut armature, mut surface) = (armature.clone(), self.surface.clone());
-        surface.positions_m.iter_mut().zip(&morph.moves_m).for_each(|(at_m, by_m)| *at_m += by_m);
-        armature.clips.iter_mut().for_each(|clip| clip.draft = end.turn(&clip.draft));
-        armature.likenesses.clear();
-        armature.judge(field, &surface)?;
+        surface.positions_m.iter_mut().zip(&morph.position_deltas_m).for_each(|(at, by)| *at += by);
+        armature.clips.iter_mut().for_each(|clip| clip.draft = end.apply(&clip.draft));
+        armature.measure_clips(field, &surface)?;
         let worst_m = armature.likenesses.iter().map(|clip| clip.p98_m).fold(0.0, f32::max);
+        let (target, name, mm) = (&morph.name, &joint.name, 1e3 * joint.distance_m);
+        let percent = 100.0 * worst_m / end.height_m;
         Ok(Some(Diagnostic::warning(format!(
-            "`{}` moves the joint `{}` by {:.0} mm, and a morph leaves joints where they are. It is \
-             right in the bind pose, and in its worst clip it strays from the figure by {:.1}% of its height.",
-            morph.name,
-            joint.name,
-            1e3 * joint.distance_m,
-            100.0 * worst_m / end.height_m
+            "`{target}` moves the joint `{name}` by {mm:.0} mm, and a morph leaves joints where \
+             they are. It is right in the bind pose, and in its worst clip it strays from the \
+             figure by {percent:.1}% of its height."
         ))))
     }
 }
 
-/// How far the corners and the triangles' centres are from the field, at the 98th percentile.
-fn stray_m(field: &mut Field, surface: &Surface) -> Result<f32, Stop> {
-    let points_m = corners_and_centres(surface).into_iter();
-    let mut distances_m = Vec::from_iter(field.distances_m(points_m)?.into_iter().map(f32::abs));
-    distances_m.sort_by(f32::total_cmp);
-    Ok(distances_m[distances_m.len() * 98 / 100])
+/// Returns the 98th percentile of the distance from the vertices and the centroids to the field.
+fn error_m(field: &mut FieldProbe, surface: &Surface) -> Result<f32, Stop> {
+    let distances_m = field.distances_m(vertices_and_centroids(surface))?;
+    Ok(percentile_98(&mut Vec::from_iter(distances_m.into_iter().map(f32::abs))))
 }

@@ -1,4 +1,5 @@
-//! Text on a sheet: in the studio's own typeface, and in the system's where that has no such letter.
+//! Text on a sheet. It uses the studio's typeface, and the system's fonts for letters that it
+//! lacks.
 
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
@@ -11,8 +12,8 @@ use crate::color::Rgb;
 use crate::picture::{Picture, Pixel};
 use crate::text::one_line;
 
-/// No sheet has room for more, and shaping takes its time.
-const MOST_LETTERS: usize = 2000;
+/// Longer text is cut off. No sheet has room for more, and shaping it would be slow.
+const MAX_LETTERS: usize = 2000;
 
 fn fonts() -> MutexGuard<'static, FontSystem> {
     static FONTS: LazyLock<Mutex<FontSystem>> = LazyLock::new(|| {
@@ -23,20 +24,21 @@ fn fonts() -> MutexGuard<'static, FontSystem> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Lettering {
+pub struct FontStyle {
     size_px: f32,
-    /// How much wider each stroke is made, as a share of the size. The one face that we have is light.
+    /// How much each stroke is widened, as a share of the size. The only built-in face is a light
+    /// one.
     weight: f32,
 }
 
 /// Text that is ready to be drawn.
-pub struct Lettered {
+pub struct ShapedText {
     buffer: Buffer,
     thickening_px: f32,
     pub size_px: IVec2,
 }
 
-impl Lettering {
+impl FontStyle {
     pub const TITLE: Self = Self { size_px: 40.0, weight: 0.036 };
     pub const HEADING: Self = Self { size_px: 22.0, weight: 0.04 };
     pub const BODY: Self = Self { size_px: 16.0, weight: 0.022 };
@@ -49,11 +51,11 @@ impl Lettering {
         (self.size_px * 1.35).round() as i32
     }
 
-    /// Broken into lines of at most `width_px`.
-    pub fn set(self, text: &str, width_px: i32) -> Lettered {
+    /// Lays out the text in lines of at most `width_px`.
+    pub fn shape(self, text: &str, width_px: i32) -> ShapedText {
         let mut buffer = Buffer::new_empty(Metrics::new(self.size_px, self.line_px() as f32));
         let face = Attrs::new().family(Family::Name("Ubuntu")).weight(Weight::LIGHT);
-        let text: String = one_line(text).chars().take(MOST_LETTERS).collect();
+        let text: String = one_line(text).chars().take(MAX_LETTERS).collect();
         buffer.set_size(Some(width_px as f32), None);
         let left = Some(cosmic_text::Align::Left);
         buffer.set_text(&text, &face.letter_spacing(self.weight / 2.0), Shaping::Advanced, left);
@@ -61,12 +63,12 @@ impl Lettering {
         let widest_px = buffer.layout_runs().map(|line| line.line_w).fold(0.0, f32::max);
         let lines = if text.is_empty() { 0 } else { buffer.layout_runs().count() as i32 };
         let size_px = IVec2::new(widest_px.ceil() as i32, lines * self.line_px());
-        Lettered { buffer, thickening_px: self.size_px * self.weight, size_px }
+        ShapedText { buffer, thickening_px: self.size_px * self.weight, size_px }
     }
 }
 
-impl Lettered {
-    /// The letters that no font on this system has.
+impl ShapedText {
+    /// Returns the letters that no font on this system has.
     pub fn missing(&self) -> impl Iterator<Item = &str> {
         self.buffer.layout_runs().flat_map(|line| {
             let boxes = line.glyphs.iter().filter(|glyph| glyph.glyph_id == 0);
@@ -77,11 +79,12 @@ impl Lettered {
     pub fn draw(&mut self, sheet: &mut Picture, corner_px: IVec2, color: Rgb) {
         let [red, green, blue] = color.0;
         let thickening_px = self.thickening_px;
-        let dot = |x, y, _, _, ink: Color| {
+        let blend_pixel = |x, y, _, _, ink: Color| {
             let color = Rgb([ink.r(), ink.g(), ink.b()]);
             for aside in 0..=thickening_px.ceil() as i32 {
                 let share = (1.0 + thickening_px - aside as f32).min(1.0);
-                // Blended as light, thin dark strokes would look paler than they are.
+                // Blending is in linear light, in which thin dark strokes look pale. They are
+                // boosted.
                 let coverage = f32::from(ink.a()) / 255.0 * share;
                 let is_dark = color.luminance() < 0.2;
                 let alpha = if is_dark { 1.0 - (1.0 - coverage).powi(2) } else { coverage };
@@ -89,6 +92,11 @@ impl Lettered {
                 sheet.blend(corner_px + IVec2::new(x + aside, y), pixel);
             }
         };
-        self.buffer.draw(&mut fonts(), &mut SwashCache::new(), Color::rgb(red, green, blue), dot);
+        self.buffer.draw(
+            &mut fonts(),
+            &mut SwashCache::new(),
+            Color::rgb(red, green, blue),
+            blend_pixel,
+        );
     }
 }

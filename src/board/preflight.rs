@@ -1,4 +1,4 @@
-//! What the studio asks of a draft before it shows it.
+//! Checks that a draft can be drawn, before the studio shows it.
 
 use glam::UVec2;
 
@@ -7,14 +7,15 @@ use crate::draft::Draft;
 use crate::render::{Answer, Kernels, Method, Quality, Renderer, Shot, Stop};
 use crate::view::{Camera, Measure, Settings};
 
-/// Measures the draft and tries its painter, by the kernels that compile soonest.
+/// Measures the draft and draws a tiny picture of it, with the kernels that compile soonest.
+// RENAME trial preflight
 pub fn trial(
     renderer: &mut Renderer,
     draft: &Draft,
     method: Method,
 ) -> Result<Answer<Measure>, Stop> {
     let prepared = renderer.prepare(draft, method, Kernels::First)?.report;
-    // Framing is the same through a whole animation.
+    // Phase 0 serves for all, since the framing stays the same through an animation.
     let mut measured = renderer.measure(draft, method, 0.0)?;
     let (look, size_px) = (Look::of(&Settings::default(), &draft.figure), UVec2::splat(16));
     let shot = look.shot(Camera::fitted(&measured.product, look.angles, size_px), size_px);

@@ -1,4 +1,4 @@
-//! Where a cell's camera stands, and which of its pixels the cell shows.
+//! Frames a cell: where its camera stands, which pixels it shows, and whether it is a sprite.
 
 use glam::{IVec2, UVec2, Vec3};
 
@@ -13,14 +13,14 @@ use crate::view::{
 };
 
 impl View {
-    /// The turntable's angles, with the figure's own for those that are left out.
+    /// Returns the view's angles, with the figure's default for each that is not set.
     pub fn angles(&self, figure: &Figure) -> Angles {
         let yaw_deg = self.yaw_deg.unwrap_or(figure.settings.yaw_deg());
         Angles { yaw_deg, pitch_deg: self.pitch_deg.unwrap_or(figure.settings.pitch_deg) }
     }
 }
 
-/// What all the pictures of one subject share.
+/// The view, light and pass that all the pictures of one subject share.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Look {
     pub angles: Angles,
@@ -32,21 +32,17 @@ pub struct Look {
 }
 
 impl Look {
+    // RENAME of new
     pub fn of(settings: &Settings, figure: &Figure) -> Self {
         let angles = settings.view.angles(figure);
         let lighting = settings.light.falling_from(angles.yaw_deg);
         let inking = Inking { angles, ..Inking::of(settings, &figure.settings.sprite) };
-        Self {
-            angles,
-            lighting,
-            pass: settings.board.pass,
-            slice: settings.view.slice,
-            phase: settings.view.phase,
-            inking,
-        }
+        let View { slice, phase, .. } = settings.view;
+        Self { angles, lighting, pass: settings.board.pass, slice, phase, inking }
     }
 
-    /// The pixel ladder's, which has angles of its own.
+    /// Returns the look of the pixel ladder, which has its own angles and is always shaded.
+    // RENAME of_sprites for_sprites
     pub fn of_sprites(settings: &Settings, figure: &Figure) -> Self {
         let inking = Inking::of(settings, &figure.settings.sprite);
         let (angles, phase) = (inking.angles, inking.phase);
@@ -54,7 +50,7 @@ impl Look {
         Self { angles, lighting, pass: Pass::Shaded, slice: 0.0, phase, inking }
     }
 
-    /// A finished picture of the figure alone.
+    /// Returns the request for an antialiased picture of the figure, with no ground.
     pub fn shot(&self, camera: Camera, size_px: UVec2) -> Shot {
         let Self { lighting, pass, slice, phase, .. } = *self;
         let (span_px, quality) = (size_px.max_element(), Quality::Antialiased);
@@ -62,6 +58,7 @@ impl Look {
     }
 }
 
+/// What sets a cell's size: the camera's distance, or a sprite size.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scale {
     Distance { metres: f32 },
@@ -77,26 +74,30 @@ impl std::fmt::Display for Scale {
     }
 }
 
-/// Whether, and how, a cell is painted as pixel art.
+/// Decides whether a cell is painted as pixel art, and paints it if so.
 #[derive(Clone, Copy, Debug, PartialEq)]
+// RENAME Pixels PixelArtRule
 pub struct Pixels {
     inking: Inking,
     px_per_m: f32,
-    /// Otherwise only a figure that is under the handoff, and has a glyph, is painted.
+    /// If this is false, only a figure that has a glyph and is under the handoff size is painted.
     at_any_size: bool,
 }
 
+/// A finished cell.
+// RENAME Portrait CellPicture
 pub struct Portrait {
     pub picture: Picture,
-    /// `None` for a smooth picture.
+    /// How the sprite was painted, or `None` for a smooth picture.
     pub technique: Option<Technique>,
 }
 
 impl Pixels {
-    /// A cell that is this many handoffs across is taken to be above the handoff, unmeasured.
+    /// A cell of this many times the handoff size is taken to be above it, without measuring.
     const LARGE_CELL: u32 = 8;
 
-    /// The cell of `shot` as a sprite, or `None` if it is to be smooth.
+    /// Paints the cell of `shot` as a sprite, or returns `None` if it should be smooth.
+    // RENAME portrait paint
     pub fn portrait(
         &self,
         renderer: &mut Renderer,
@@ -123,13 +124,14 @@ impl Pixels {
     }
 }
 
-/// Pixels are counted from the point that the camera aims at.
+/// A cell's camera, and the area that it shows, in pixels from the point that the camera aims at.
 #[derive(Clone, Copy, Debug, PartialEq)]
+// RENAME Stage CellFraming
 pub struct Stage {
     pub scale: Scale,
     pub camera: Camera,
     pub area: PixelBox,
-    /// Of the figure that it was set up for, whatever area it comes to show.
+    /// The size of the figure that it was set up for, whatever area it shows later.
     span_px: u32,
 }
 
@@ -143,13 +145,15 @@ impl Stage {
         Self { scale, camera, area, span_px: area.size_px().max_element() }
     }
 
-    /// A rung of the pixel ladder, for a figure whose sprite measure is `measure_m`.
+    /// Frames a sprite in which a length of `measure_m` is `size_px` long.
+    // RENAME of_sprite for_sprite
     pub fn of_sprite(measure: &Measure, measure_m: f32, angles: Angles, size_px: u32) -> Self {
         let camera = Camera::of_sprite(angles, size_px as f32 / measure_m, measure.framed_bounds());
         let area = camera.covered_by(measure).grown(Self::MARGIN_PX);
         Self { scale: Scale::Sprite { size_px }, camera, area, span_px: size_px }
     }
 
+    // RENAME pixels pixel_art_rule
     pub fn pixels(&self, look: &Look) -> Pixels {
         let at_any_size = matches!(self.scale, Scale::Sprite { .. });
         let depth_m = match self.scale {
@@ -159,7 +163,8 @@ impl Stage {
         Pixels { inking: look.inking, px_per_m: self.camera.focal_px / depth_m, at_any_size }
     }
 
-    /// How many screen pixels stand for one of the cell's.
+    /// Returns how many pixels of the sheet stand for one of the cell's. Sprites show at about 120
+    /// px.
     pub fn magnification(&self, board: &BoardSettings) -> u32 {
         match self.scale {
             Scale::Distance { .. } => board.magnification,
@@ -167,26 +172,29 @@ impl Stage {
         }
     }
 
+    /// Frames a cell for each of the board's distances.
     pub fn all(measure: &Measure, angles: Angles, board: &BoardSettings) -> Vec<Self> {
-        let stage = |&distance_m: &f32| Self::new(measure, angles, distance_m, board);
-        board.distances_m.iter().map(stage).collect()
+        let framing = |&distance_m: &f32| Self::new(measure, angles, distance_m, board);
+        board.distances_m.iter().map(framing).collect()
     }
 
-    /// The same camera, with room for another figure too.
+    /// Keeps the camera, and widens the area to hold another figure too.
+    // RENAME holding including
     pub fn holding(self, other: &Measure) -> Self {
         self.showing(self.area.union(self.camera.covered_by(other).grown(Self::MARGIN_PX)))
     }
 
+    // RENAME showing with_area
     pub fn showing(self, area: PixelBox) -> Self {
         Self { area, ..self }
     }
 
-    /// The row in which a point `height_m` above the origin is seen.
+    /// Returns the row in which a point `height_m` above the origin is seen.
     pub fn row_of(&self, height_m: f32) -> i32 {
         self.camera.project_px(Vec3::Y * height_m).y.round().clamp(-1e5, 1e5) as i32
     }
 
-    /// The camera of a picture of `area`.
+    /// Returns the camera with its pixels counted from the corner of `area`.
     pub fn cell_camera(&self) -> Camera {
         self.camera.cropped(self.area.min)
     }
@@ -207,21 +215,19 @@ impl Stage {
         look: &Look,
     ) -> Result<Portrait, Stop> {
         let shot = self.shot(look);
-        // Sprites come from the live program everywhere, so that a board and a sheet have the same ones.
-        match self.pixels(look).portrait(renderer, inkers, Method::Live, draft, &shot)? {
-            Some(portrait) => Ok(portrait),
-            None => Ok(Portrait {
-                picture: renderer.draw(draft, Method::Folded, &shot)?.product,
-                technique: None,
-            }),
+        // Sprites always come from the live program, so that every export has the same ones.
+        let rule = self.pixels(look);
+        if let Some(sprite) = rule.portrait(renderer, inkers, Method::Live, draft, &shot)? {
+            return Ok(sprite);
         }
+        let picture = renderer.draw(draft, Method::Folded, &shot)?.product;
+        Ok(Portrait { picture, technique: None })
     }
 
-    /// Says so if the figure is too near the lens to be shown whole.
+    /// Warns if the figure is too near the camera to be shown whole.
     pub fn warning(&self, measure: &Measure) -> Option<Diagnostic> {
         self.camera.is_overwhelmed_by(measure).then(|| {
-            let IVec2 { x, y } = self.area.max - self.area.min;
-            let scale = self.scale;
+            let (IVec2 { x, y }, scale) = (self.area.max - self.area.min, self.scale);
             Diagnostic::warning(format!(
                 "At {scale} the figure is too near the camera to show whole. Its cell is a \
                  crop of {x}×{y} px."
@@ -230,7 +236,8 @@ impl Stage {
     }
 }
 
-/// The WCAG contrast ratio, from 1 to 21, of the figure's mean luminance against the background.
+/// Returns the WCAG contrast ratio, from 1 to 21, of the figure's mean luminance to the
+/// background's.
 pub fn contrast(cell: &Picture, background: Rgb) -> Option<f32> {
     let figure = cell.pixels().iter().filter(|pixel| pixel.is_covered());
     let (sum, count) = figure.fold((0.0, 0u32), |(sum, count), pixel| {
