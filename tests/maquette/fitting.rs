@@ -1,15 +1,16 @@
-//! `fit`.
+//! Tests fitting a figure to a picture, with `maquette fit` and in the studio.
 
 use image::{Rgb, RgbImage, RgbaImage};
 
 use crate::studio::Artist;
 use crate::support::{Folder, number};
 
+/// The knob values that the gnome's pictures are rendered with, and that a fit must recover.
 const KNOWN: &str =
     "--set belly=0.33 --set hat_height=1.9 --set brim_width=0.33 --set hat_lean=0.2";
 
-/// Mirrored, off centre, on paper, and with a speck.
-fn as_a_drawing(picture: &RgbaImage) -> RgbImage {
+/// Makes a render look like a scan: mirrored, off centre, on paper, and with a speck of dirt.
+fn as_scanned_drawing(picture: &RgbaImage) -> RgbImage {
     RgbImage::from_fn(picture.width() + 150, picture.height() + 40, |x, y| {
         let pixel =
             picture.get_pixel_checked((picture.width() + 120).wrapping_sub(x), y.wrapping_sub(9));
@@ -22,10 +23,10 @@ fn as_a_drawing(picture: &RgbaImage) -> RgbImage {
 }
 
 #[test]
-fn a_gnome_of_known_knobs_comes_back_from_a_render_and_from_a_mirrored_jpeg() {
+fn known_knob_values_are_recovered_from_a_render_and_from_a_mirrored_jpeg() {
     let folder = Folder::empty();
     let picture = folder.picture(&format!("render gnome {KNOWN} --yaw 60"));
-    as_a_drawing(&picture).save(folder.path("drawing.jpg")).unwrap();
+    as_scanned_drawing(&picture).save(folder.path("drawing.jpg")).unwrap();
     for (file, is_mirrored) in [("picture.png", false), ("drawing.jpg", true)] {
         let report = folder.json(&format!("fit gnome {file} --yaw 60 -o fitted.ron"));
         assert!(
@@ -60,17 +61,17 @@ fn an_elk_takes_the_stance_and_the_back_of_its_picture_and_keeps_its_size() {
 }
 
 #[test]
-fn only_the_named_or_the_unlocked_knobs_turn() {
+fn only_the_named_or_the_unlocked_knobs_change() {
     let folder = Folder::empty();
     folder.picture(&format!("render gnome {KNOWN} --size 200x200"));
-    let turned = |line: &str| -> Vec<String> {
+    let changed = |line: &str| -> Vec<String> {
         let report = folder.json(&format!("fit {line} -o fitted.ron"));
         let changes = report["knobs"].as_array().unwrap();
         changes.iter().map(|change| change["name"].as_str().unwrap().into()).collect()
     };
-    assert_eq!(turned("gnome picture.png --only hat-height,belly"), ["belly", "hat_height"]);
+    assert_eq!(changed("gnome picture.png --only hat-height,belly"), ["belly", "hat_height"]);
     folder.write("kept.ron", r#"(version: 1, figure: "gnome", locked: ["belly"])"#);
-    let free = turned("kept.ron picture.png");
+    let free = changed("kept.ron picture.png");
     assert!(free.contains(&"hat_height".into()) && !free.contains(&"belly".into()), "{free:?}");
     for (only, words) in [("bely", "Did you mean"), ("hat_color", "is neither")] {
         let refusal = folder.refusal(&format!("fit gnome picture.png --only {only} -o no.ron"));
@@ -112,7 +113,8 @@ const PAWN: &str = "fn shape(at: vec3f) -> f32 {
 const PAWN_KNOWN: [(&str, f64); 3] = [("belly", 0.34), ("skull", 0.22), ("reach", 0.6)];
 const PAWN_PX: u32 = 360;
 
-/// A folder whose figure `it` is a pawn, and a function that renders the known pawn at a yaw.
+/// Returns a folder whose figure `it` is a pawn, and a function that renders the pawn with the
+/// values of `PAWN_KNOWN` at a given yaw.
 fn pawn() -> (Folder, impl Fn(&Folder, u32) -> RgbaImage) {
     let folder = Folder::empty();
     let knobs = r#"Number(name: "belly", default: 0.27, min: 0.1, max: 0.45),
@@ -124,7 +126,7 @@ fn pawn() -> (Folder, impl Fn(&Folder, u32) -> RgbaImage) {
     (folder, move |folder: &Folder, yaw_deg| folder.picture(&format!("{line} --yaw {yaw_deg}")))
 }
 
-/// With a margin, so that `x` and `y` may be any.
+/// Whether the picture is opaque at this pixel, once it is given a clear margin of 20 pixels.
 fn covers(picture: &RgbaImage, x: u32, y: u32) -> bool {
     picture.get_pixel_checked(x.wrapping_sub(20), y.wrapping_sub(20)).is_some_and(|it| it[3] > 127)
 }

@@ -1,4 +1,5 @@
-//! A grab turns the knob that an artist expects, and the skin follows the pointer.
+//! Tests that a grab changes the knob that an artist expects, and that the surface follows the
+//! pointer.
 
 use glam::Vec2;
 
@@ -9,26 +10,32 @@ const RIGHT: Vec2 = Vec2::X;
 const UP: Vec2 = Vec2::NEG_Y;
 const DOWN: Vec2 = Vec2::Y;
 
-/// A part, its pixel in `render --size 800x800`, a way to drag it, and the knob that must turn.
+/// A body part, its pixel in `render --size 800x800`, the direction of the drag, and the one knob
+/// that must change.
 type Case = (&'static str, [u16; 2], Vec2, &'static str);
 
-fn check(subject: &str, yaw_deg: f32, length_px: f32, cases: &[Case]) {
+/// Drags each case by `length_px`. The surface must end within 60% of that from the pointer.
+fn assert_grabs(subject: &str, yaw_deg: f32, length_px: f32, cases: &[Case]) {
     let folder = Folder::empty();
     let mut model = folder.model(subject);
-    let drags: Vec<_> =
-        cases.iter().map(|(_, at, way, _)| [at.map(f32::from).into(), *way * length_px]).collect();
+    let drags: Vec<_> = cases
+        .iter()
+        .map(|(_, at, direction, _)| [at.map(f32::from).into(), *direction * length_px])
+        .collect();
     let outcomes = cases.iter().zip(model.grabs(yaw_deg, &drags));
     let wrong: Vec<String> = outcomes
-        .filter(|((.., knob), (turned, missed_px))| {
-            *turned != [*knob] || *missed_px > 0.6 * length_px
+        .filter(|((.., knob), (changed, missed_px))| {
+            *changed != [*knob] || *missed_px > 0.6 * length_px
         })
-        .map(|((part, _, way, knob), outcome)| format!("{part} {way}: {outcome:?}, not {knob}"))
+        .map(|((part, _, direction, knob), outcome)| {
+            format!("{part} {direction}: {outcome:?}, not {knob}")
+        })
         .collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
 #[test]
-fn on_the_gnome() {
+fn grabs_on_the_gnome_change_the_expected_knobs() {
     let from_the_side = [
         ("nose", [548, 334], RIGHT, "nose_size"),
         ("hat's top", [428, 36], UP, "hat_height"),
@@ -36,7 +43,7 @@ fn on_the_gnome() {
         ("brim", [562, 203], RIGHT, "brim_width"),
         ("belly", [284, 579], LEFT, "belly"),
     ];
-    check("gnome", 90.0, 10.0, &from_the_side);
+    assert_grabs("gnome", 90.0, 10.0, &from_the_side);
     let from_the_front = [
         ("nose", [438, 340], RIGHT, "nose_size"),
         ("brim", [566, 266], RIGHT, "brim_width"),
@@ -44,11 +51,11 @@ fn on_the_gnome() {
         ("beard's side", [505, 405], RIGHT, "beard_width"),
         ("belly", [514, 596], RIGHT, "belly"),
     ];
-    check("gnome", 0.0, 10.0, &from_the_front);
+    assert_grabs("gnome", 0.0, 10.0, &from_the_front);
 }
 
 #[test]
-fn on_the_elk() {
+fn grabs_on_the_elk_change_the_expected_knobs() {
     let cases = [
         ("muzzle", [710, 366], RIGHT, "head_size"),
         ("muzzle", [690, 352], UP, "muzzle_size"),
@@ -60,11 +67,11 @@ fn on_the_elk() {
         ("antler's beam", [445, 174], (LEFT + DOWN).normalize(), "antler_sweep"),
         ("tine", [513, 85], UP, "tine_length"),
     ];
-    check("elk", 90.0, 10.0, &cases);
+    assert_grabs("elk", 90.0, 10.0, &cases);
 }
 
 #[test]
-fn on_the_orc() {
+fn grabs_on_the_orc_change_the_expected_knobs() {
     let cases = [
         ("shoulder", [538, 185], RIGHT, "shoulder_breadth"),
         ("shoulder", [262, 185], RIGHT, "shoulder_breadth"),
@@ -72,11 +79,11 @@ fn on_the_orc() {
         ("chin", [400, 127], DOWN, "face_length"),
         ("ear", [449, 68], (RIGHT + UP).normalize(), "ear_length"),
     ];
-    check("orc", 0.0, 5.0, &cases);
+    assert_grabs("orc", 0.0, 5.0, &cases);
 }
 
 #[test]
-fn a_curves_handles_lie_on_the_skin_whatever_the_other_knobs_say() {
+fn a_curves_handles_lie_on_the_surface_whatever_the_other_knobs_are() {
     let folder = Folder::empty();
     let mut elk = folder.model("elk");
     elk.set("male_build", 1.34);

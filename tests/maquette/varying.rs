@@ -1,9 +1,10 @@
-//! `vary`.
+//! Tests `maquette vary`, which writes random variations of a figure.
 
 use serde_json::Value as Json;
 
 use crate::support::{Folder, number};
 
+/// Runs `vary` with these arguments, and returns the files that it wrote.
 fn files(folder: &Folder, line: &str) -> Vec<String> {
     let report = folder.json(&format!("vary {line}"));
     report["files"].as_array().unwrap().iter().map(|file| file.as_str().unwrap().into()).collect()
@@ -43,19 +44,19 @@ fn locked_hidden_and_unnamed_knobs_stay() {
         "cow.ron",
         r#"(version: 1, figure: "elk", knobs: {"sex": "female"}, locked: ["back_line"])"#,
     );
-    let turned = |flags: &str| -> Vec<Json> {
+    let changed = |flags: &str| -> Vec<Json> {
         let knobs = folder.knobs(&files(&folder, &format!("cow.ron --count 1 -o out {flags}"))[0]);
         let pairs = knobs.into_iter().zip(folder.knobs("cow.ron"));
         pairs.filter(|(new, old)| new != old).map(|(new, _)| new["name"].clone()).collect()
     };
-    let free = turned("");
+    let free = changed("");
     assert!(free.contains(&"belly_line".into()), "{free:?}");
     assert!(!free.contains(&"back_line".into()) && !free.contains(&"antler_size".into()));
-    assert_eq!(turned("--only body_color,neck_length"), ["neck_length", "body_color"]);
+    assert_eq!(changed("--only body_color,neck_length"), ["neck_length", "body_color"]);
 }
 
 #[test]
-fn knobs_that_are_turned_by_hand_stay_unless_they_are_named() {
+fn knobs_marked_by_hand_stay_unless_they_are_named() {
     let folder = Folder::empty();
     let varied =
         |flags: &str| files(&folder, &format!("orc --wear axe --count 1 -o out {flags}")).remove(0);
@@ -68,7 +69,7 @@ fn knobs_that_are_turned_by_hand_stay_unless_they_are_named() {
 }
 
 #[test]
-fn those_that_are_apart_at_12_m_differ_more_there_than_chance_gives() {
+fn variations_chosen_to_differ_at_12_m_differ_more_than_random_ones() {
     let folder = Folder::example();
     let least_gap = |flags: String| {
         let files = files(&folder, &format!("ball --count 4 --only radius -o out {flags}"));

@@ -1,95 +1,83 @@
-//! The real window, on a display of its own, driven by xdotool and judged by its pixels.
+//! Tests the real window, on a display of its own.
+//!
+//! The tests find widgets by their colours. After each input they wait for its effect to show in
+//! the pixels, the window's title or a file.
 
-use std::io::{BufRead, BufReader};
+mod screen;
+
+use std::ops::Range;
 use std::os::unix::fs::PermissionsExt;
-use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::{Command, Stdio};
+
+use glam::IVec2;
 
 use crate::support::{BALL_SOURCE, Folder, Ran, eventually};
+use screen::{Blob, SIZE_PX};
+pub use screen::{Ended, Screen};
 
-const SIZE_PX: [usize; 2] = [1600, 1000];
-/// Columns of the window.
-const VIEWPORT: std::ops::Range<usize> = 320..980;
-const BOARD: std::ops::Range<usize> = 1010..1600;
-/// The middle of the first knob.
-const RADIUS_FIELD: [u32; 2] = [150, 130];
+/// The columns that lie well within each of the window's three panes.
+const SIDEBAR: Range<i32> = 0..SIZE_PX.x * 3 / 16;
+const VIEWPORT: Range<i32> = SIZE_PX.x / 5..SIZE_PX.x * 3 / 5;
+const BOARD: Range<i32> = SIZE_PX.x * 16 / 25..SIZE_PX.x;
 
-pub struct Ended(pub Child);
+/// The theme's colour for the filled part of a slider.
+const SLIDER_FILL: [u8; 3] = [0x41, 0x58, 0x72];
+/// The theme's colour for a selected button, and for a slider's fill under the pointer.
+const HIGHLIGHT: [u8; 3] = [0x4c, 0x6c, 0x90];
+const GRAB_INK: [u8; 3] = [0x3f, 0xe0, 0xd0];
+const ERROR_INK: [u8; 3] = [0xff, 0x82, 0x78];
 
-impl Drop for Ended {
-    fn drop(&mut self) {
-        self.0.kill().ok();
-        self.0.wait().ok();
-    }
+/// A running studio that shows the example's red ball.
+struct BallStudio<'a> {
+    screen: &'a Screen,
+    process: Ended,
+    window_id: String,
+    /// The filled part of the radius slider, as it was when the studio opened.
+    radius_fill: Blob,
 }
 
-pub struct Screen<'a> {
-    folder: &'a Folder,
-    pub display: String,
-    _server: Ended,
-}
-
-impl<'a> Screen<'a> {
-    pub fn start(folder: &'a Folder) -> Self {
-        let mut server = Command::new("Xvfb");
-        server
-            .args([
-                "-displayfd",
-                "1",
-                "-nolisten",
-                "tcp",
-                "-noreset",
-                "-screen",
-                "0",
-                "1600x1000x24",
-                "-fbdir",
-            ])
-            .arg(&folder.root);
-        let server = server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
-        let mut server = Ended(server.expect("Xvfb: install xvfb, or run scripts/test"));
-        let mut number = String::new();
-        BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
-        Self { folder, display: format!(":{}", number.trim()), _server: server }
+impl<'a> BallStudio<'a> {
+    fn open(screen: &'a Screen, mut command: Command) -> Self {
+        screen.point_at(SIZE_PX / 2);
+        command.env("DISPLAY", &screen.display).env("WINIT_X11_SCALE_FACTOR", "1");
+        let process = Ended(command.stderr(Stdio::null()).spawn().unwrap());
+        eventually("the ball", || {
+            screen.count(BOARD, is_red) > 20_000 && screen.count(VIEWPORT, is_red) > 20_000
+        });
+        let window_id = screen.xdotool("search --name Maquette").trim().into();
+        let radius_fill = screen.blobs(SIDEBAR, |color| color == SLIDER_FILL)[0];
+        Self { screen, process, window_id, radius_fill }
     }
 
-    fn open_studio(&self) -> Ended {
-        self.open_with(self.folder.command("ball"))
+    fn is_unsaved(&self) -> bool {
+        self.screen.xdotool(&format!("getwindowname {}", self.window_id)).contains("unsaved")
     }
 
-    fn open_with(&self, mut command: Command) -> Ended {
-        let studio = Ended(
-            command
-                .env("DISPLAY", &self.display)
-                .env("WINIT_X11_SCALE_FACTOR", "1")
-                .stderr(Stdio::null())
-                .spawn()
-                .unwrap(),
-        );
-        eventually("the ball", || self.count(BOARD, is_red) > 20_000);
-        studio
+    /// Drags the radius slider to the left, and lets go once the slider has followed.
+    fn reduce_radius(&self, by_px: i32) {
+        let Self { screen, radius_fill, .. } = self;
+        let filled_px = |colors: &[[u8; 3]]| {
+            let filled = screen.pixels(SIDEBAR, |color| colors.contains(&color));
+            // This row passes above the slider's label.
+            filled.iter().filter(|at| at.y == radius_fill.min.y + 2).count() as i32
+        };
+        screen.point_at(radius_fill.middle().with_x(radius_fill.max.x));
+        eventually("the slider to light up", || filled_px(&[HIGHLIGHT]) > 0);
+        let before_px = filled_px(&[HIGHLIGHT]);
+        screen.xdotool(&format!("mousedown 1 mousemove_relative -- -{by_px} 0"));
+        eventually("the slider to follow", || {
+            filled_px(&[HIGHLIGHT, SLIDER_FILL]) < before_px - by_px / 2
+        });
+        screen.xdotool("mouseup 1");
     }
 
-    pub fn xdotool(&self, line: &str) -> String {
-        let output =
-            Command::new("xdotool").args(line.split(' ')).env("DISPLAY", &self.display).output();
-        String::from_utf8_lossy(&output.expect("xdotool: install it, or run scripts/test").stdout)
-            .into()
-    }
-
-    fn drag_radius(&self, by_px: i32) {
-        let [x, y] = RADIUS_FIELD;
-        let half = format!("mousemove_relative -- {} 0 sleep 0.4", by_px / 2);
-        self.xdotool(&format!(
-            "mousemove {x} {y} sleep 0.5 mousedown 1 sleep 0.5 {half} {half} mouseup 1"
-        ));
-    }
-
-    /// Xvfb keeps the screen in a file: a header, and then blue, green, red and a spare byte.
-    fn count(&self, columns: std::ops::Range<usize>, test: fn([u8; 3]) -> bool) -> usize {
-        let file = std::fs::read(self.folder.path("Xvfb_screen0")).unwrap();
-        let rows = file[file.len() - SIZE_PX[0] * SIZE_PX[1] * 4..].chunks(SIZE_PX[0] * 4);
-        let pixels = rows.flat_map(|row| row[columns.start * 4..columns.end * 4].chunks(4));
-        pixels.filter(|pixel| test([pixel[2], pixel[1], pixel[0]])).count()
+    /// Clicks the button to the right of the sidebar's highlighted one with this index from the
+    /// top.
+    fn click_beside_highlight(&self, index: usize) {
+        let highlights = || self.screen.blobs(SIDEBAR, |color| color == HIGHLIGHT);
+        eventually("a highlighted button", || highlights().len() > index);
+        let button = highlights()[index];
+        self.screen.click(button.middle().with_x(button.max.x + 30));
     }
 }
 
@@ -101,10 +89,7 @@ fn is_green([red, green, blue]: [u8; 3]) -> bool {
     green / 2 > red.max(blue) && green > 60
 }
 
-fn is_error_ink(color: [u8; 3]) -> bool {
-    color == [0xff, 0x82, 0x78]
-}
-
+/// Returns the status file in `/proc` of each child process.
 fn children_of(parent: &Ended) -> Vec<std::path::PathBuf> {
     let processes =
         std::fs::read_dir("/proc").unwrap().flatten().map(|entry| entry.path().join("status"));
@@ -118,10 +103,10 @@ fn children_of(parent: &Ended) -> Vec<std::path::PathBuf> {
 fn a_drag_an_edit_a_broken_edit_an_endless_loop_and_a_kill() {
     let folder = Folder::example();
     let screen = Screen::start(&folder);
-    let studio = screen.open_studio();
+    let studio = BallStudio::open(&screen, folder.command("ball"));
     eventually("the viewport", || screen.count(VIEWPORT, is_red) > 100_000);
     let [viewport, board] = [VIEWPORT, BOARD].map(|columns| screen.count(columns, is_red));
-    screen.drag_radius(-24);
+    studio.reduce_radius(24);
     eventually("a smaller ball", || {
         screen.count(VIEWPORT, is_red) < viewport * 8 / 10
             && screen.count(BOARD, is_red) < board * 8 / 10
@@ -133,22 +118,24 @@ fn a_drag_an_edit_a_broken_edit_an_endless_loop_and_a_kill() {
     eventually("a green ball", || {
         screen.count(VIEWPORT, is_green) > 20_000 && screen.count(BOARD, is_red) == 0
     });
-    let has_error = || screen.count(0..30, is_error_ink) > 0;
+    let has_error = || screen.count(0..30, |color| color == ERROR_INK) > 0;
     folder.write(BALL_SOURCE, green.replace("length", "lenght"));
     eventually("the error", has_error);
     assert!(screen.count(VIEWPORT, is_green) > 20_000 && screen.count(BOARD, is_green) > 20_000);
     folder.write(BALL_SOURCE, &red);
     eventually("recovery", || !has_error() && screen.count(BOARD, is_green) == 0);
 
-    let saved = Instant::now();
     folder.write(
         BALL_SOURCE,
         "fn shape(p: vec3f) -> f32 { var d = p.x; while d < 1e30 { d = sin(d); } return d; }",
     );
     eventually("the loop to be reported", has_error);
-    assert!(saved.elapsed() < Duration::from_secs(15));
+    // Only the loop budget knows where the loop is. A renderer that had to be killed would not.
+    eventually("the loop's place in the log", || {
+        folder.read("state/maquette/maquette.log").contains("ball.wgsl:1:42")
+    });
     let board = screen.count(BOARD, is_red);
-    screen.drag_radius(-16);
+    studio.reduce_radius(16);
     eventually("the window to answer", || screen.count(BOARD, is_red) < board * 8 / 10);
     folder.write(
         BALL_SOURCE,
@@ -156,9 +143,11 @@ fn a_drag_an_edit_a_broken_edit_an_endless_loop_and_a_kill() {
     );
     eventually("the next good save", || !has_error() && screen.count(BOARD, is_red) == 0);
 
+    // The highlights are the tab, the light and the pass. These clicks choose the second tab, and
+    // then the flat colour pass.
+    studio.click_beside_highlight(0);
+    studio.click_beside_highlight(2);
     // Linear 0.5 is 188 in the window, as in a PNG.
-    screen
-        .xdotool("mousemove 100 50 sleep 0.5 click 1 sleep 1 mousemove 150 178 sleep 0.5 click 1");
     eventually("the colour pass", || screen.count(BOARD, |color| color == [188; 3]) > 5_000);
 
     eventually("the autosave", || {
@@ -168,7 +157,7 @@ fn a_drag_an_edit_a_broken_edit_an_endless_loop_and_a_kill() {
             .filter_map(|slot| std::fs::read_to_string(slot.path()).ok())
             .any(|text| text.contains("pass: color"))
     });
-    let children = children_of(&studio);
+    let children = children_of(&studio.process);
     assert!(!children.is_empty());
     drop(studio);
     let is_running = |status| {
@@ -176,46 +165,57 @@ fn a_drag_an_edit_a_broken_edit_an_endless_loop_and_a_kill() {
     };
     eventually("the children to end", || !children.iter().any(is_running));
     folder.write(BALL_SOURCE, &red);
-    let _studio = screen.open_studio();
-    let window = screen.xdotool("search --name Maquette");
-    assert!(screen.xdotool(&format!("getwindowname {}", window.trim())).contains("unsaved"));
+    let studio = BallStudio::open(&screen, folder.command("ball"));
+    eventually("the restored work", || studio.is_unsaved());
     assert!(screen.count(BOARD, is_red) < board * 8 / 10);
 }
 
 #[test]
-fn a_grab_of_the_skin_its_cancelling_its_undo_and_a_variation() {
+fn a_grab_is_cancelled_repeated_and_undone_and_then_a_variation_is_taken() {
     let folder = Folder::example();
     let screen = Screen::start(&folder);
-    let _studio = screen.open_studio();
+    let studio = BallStudio::open(&screen, folder.command("ball"));
     eventually("the viewport", || screen.count(VIEWPORT, is_red) > 100_000);
-    let window = screen.xdotool("search --name Maquette");
-    screen.xdotool(&format!("windowfocus {} mousemove 650 380 sleep 0.5 key d", window.trim()));
-    let is_grab_ink = |color| color == [0x3f, 0xe0, 0xd0];
-    eventually("a lit knob", || screen.count(0..300, is_grab_ink) > 200);
+    let ball = screen.blobs(VIEWPORT, is_red)[0];
+    let height_px = ball.max.y - ball.min.y;
+    let start = ball.middle() - IVec2::Y * height_px / 5;
+    // The tool draws a ring round the pointer, and during a drag a dot where the drag began.
+    let is_start_marked = || {
+        let ink = screen.pixels(VIEWPORT, |color| color == GRAB_INK);
+        ink.iter().any(|at| at.distance_squared(start) < 15 * 15)
+    };
+    screen.point_at(start);
+    screen.xdotool(&format!("windowfocus --sync {} key d", studio.window_id));
+    eventually("a lit knob", || screen.count(SIDEBAR, |color| color == GRAB_INK) > 200);
 
     let whole = screen.count(BOARD, is_red);
     let is_small = || screen.count(BOARD, is_red) < whole * 8 / 10;
     let is_whole = || screen.count(BOARD, is_red).abs_diff(whole) < whole / 50;
-    let press_down = "mousemove 650 380 sleep 0.5 mousedown 1 sleep 0.5 mousemove 650 410 sleep 0.5 mousemove 650 460";
-    for (ending, is_kept) in [("key Escape sleep 0.5 mouseup 1", false), ("mouseup 1", true)] {
-        screen.xdotool(press_down);
-        eventually("a smaller ball", is_small);
-        screen.xdotool(&format!("{ending} sleep 1"));
-        eventually("the end of the drag", || if is_kept { is_small() } else { is_whole() });
+    for (ending, is_kept) in [("key Escape", false), ("mouseup 1", true)] {
+        screen.point_at(start);
+        eventually("the ring on the whole ball", || is_start_marked() && is_whole());
+        screen.xdotool(&format!("mousedown 1 mousemove_relative 0 {}", height_px / 7));
+        eventually("a smaller ball", || is_start_marked() && is_small());
+        screen.xdotool(ending);
+        eventually("the end of the drag", || {
+            !is_start_marked() && if is_kept { is_small() } else { is_whole() }
+        });
+        screen.xdotool("mouseup 1");
     }
     screen.xdotool("key ctrl+z");
-    eventually("the undo", is_whole);
+    eventually("the undo", || is_whole() && !studio.is_unsaved());
 
-    let title = || screen.xdotool(&format!("getwindowname {}", window.trim()));
-    screen.xdotool("key x sleep 1");
-    eventually("a variation to be taken", || {
-        screen.xdotool("mousemove 700 300 sleep 0.5 click 1 sleep 0.5");
-        title().contains("unsaved")
+    // The page has two rows of cards. Only the leftmost of the first row is not a variation.
+    screen.xdotool("key x");
+    eventually("the variations", || {
+        screen.blobs(VIEWPORT, is_red).len() > 1 && screen.count(BOARD, is_red) > 0
     });
+    screen.click(screen.pixels(BOARD, is_red)[0]);
+    eventually("a variation to be taken", || studio.is_unsaved());
 }
 
-/// The program that artists double-click. On Linux its message box is zenity's, so a script of that
-/// name writes the words to the file `told`.
+/// Returns a command for the program that artists double-click. On Linux its message box is
+/// zenity's, so a script of that name writes the message to the file `told`.
 fn from_the_desktop(folder: &Folder, subject: &str) -> Command {
     folder.write("tools/zenity", "#!/bin/sh\necho \"$@\" >told\n");
     std::fs::set_permissions(folder.path("tools/zenity"), PermissionsExt::from_mode(0o755))
@@ -241,8 +241,7 @@ fn a_failure_to_start_from_the_desktop_is_shown_in_a_message_box() {
 }
 
 /// Makes the ball smaller, and then resets the driver. Returns what the artist is told.
-fn work_until_the_device_is_lost(screen: &Screen) -> String {
-    let folder = screen.folder;
+fn work_until_the_device_is_lost(folder: &Folder, screen: &Screen) -> String {
     let mut command = from_the_desktop(folder, "ball");
     let loader = Ran::of(Command::new("cc").arg("-print-file-name=libvulkan.so.1")).output;
     let mut compiler = Command::new("cc");
@@ -253,17 +252,19 @@ fn work_until_the_device_is_lost(screen: &Screen) -> String {
     assert_eq!(built.status, Some(0), "{}", built.messages);
     command.env("LD_LIBRARY_PATH", folder.path("tools"));
 
-    let mut studio = screen.open_with(command);
+    let mut studio = BallStudio::open(screen, command);
     eventually("the viewport", || screen.count(VIEWPORT, is_red) > 100_000);
     let board = screen.count(BOARD, is_red);
-    screen.drag_radius(-24);
+    studio.reduce_radius(24);
     eventually("a smaller ball", || screen.count(BOARD, is_red) < board * 8 / 10);
     folder.write("reset", "");
     eventually("the studio to close", || {
-        screen.xdotool("mousemove 600 500 mousemove 150 103");
-        studio.0.try_wait().unwrap().is_some()
+        // The studio meets the loss only when it draws, which the pointer's moves make it do.
+        screen.point_at(SIZE_PX / 2);
+        screen.point_at(studio.radius_fill.middle());
+        studio.process.0.try_wait().unwrap().is_some()
     });
-    assert_eq!(studio.0.wait().unwrap().code(), Some(1));
+    assert_eq!(studio.process.0.wait().unwrap().code(), Some(1));
     folder.read("told")
 }
 
@@ -271,18 +272,17 @@ fn work_until_the_device_is_lost(screen: &Screen) -> String {
 fn when_the_windows_device_is_lost_the_artist_is_told_and_the_work_comes_back() {
     let folder = Folder::example();
     let screen = Screen::start(&folder);
-    let told = work_until_the_device_is_lost(&screen);
+    let told = work_until_the_device_is_lost(&folder, &screen);
     assert!(told.contains("driver was reset") && told.contains("your work comes back"), "{told}");
-    let _studio = screen.open_studio();
-    let window = screen.xdotool("search --name Maquette");
-    assert!(screen.xdotool(&format!("getwindowname {}", window.trim())).contains("unsaved"));
+    let studio = BallStudio::open(&screen, folder.command("ball"));
+    eventually("the restored work", || studio.is_unsaved());
 }
 
 #[test]
 fn when_the_device_is_lost_and_the_autosave_fails_the_artist_is_told_where_the_work_is() {
     let folder = Folder::example();
     folder.write("state", "A file is in the folder's way.");
-    let told = work_until_the_device_is_lost(&Screen::start(&folder));
+    let told = work_until_the_device_is_lost(&folder, &Screen::start(&folder));
     assert!(told.contains("rescued.ron"), "{told}");
     assert!(crate::support::number(&folder.value("rescued", "radius")) < 0.45);
 }
