@@ -1,50 +1,53 @@
-//! Lowers an expression to the addresses of its scalars.
+//! Lowers expressions. Lowering one emits the operations that compute it, and gives the addresses
+//! of its scalars.
 
 use naga::RelationalFunction::{All, Any};
 use naga::{ArraySize, Expression, Handle, Literal, ScalarKind, TypeInner};
 
-use super::lowering::{Body, Lowered, Lowering};
-use super::{Address, Op, Words};
+use super::lowering::{FnState, Lowered, Lowering};
+use super::{Addr, Addrs, Op};
 
-/// Where one element of a vector, a matrix, an array or a struct lies in it.
+/// The position of one element within a vector, a matrix, an array or a struct, in words.
 struct Element {
     offset: u32,
     length: u32,
 }
 
-impl<'a> Body<'a> {
+impl<'a> FnState<'a> {
     pub fn type_of(&self, handle: Handle<Expression>, module: &'a naga::Module) -> &'a TypeInner {
         self.info[handle].ty.inner_with(&module.types)
     }
 }
 
-/// The *n*th scalar of a value. A lone scalar stands for all of a vector's.
-pub fn lane(words: &[Address], index: usize) -> Address {
+/// Returns one scalar of a value. A lone scalar is broadcast: it serves for every index.
+pub fn component(words: &[Addr], index: usize) -> Addr {
     words[if words.len() == 1 { 0 } else { index }]
 }
 
 impl Lowering<'_> {
     pub fn values(
         &mut self,
-        body: &mut Body,
+        body: &mut FnState,
         handles: &[Handle<Expression>],
-    ) -> Lowered<Vec<Words>> {
+    ) -> Lowered<Vec<Addrs>> {
         handles.iter().map(|&handle| self.value(body, handle)).collect()
     }
 
-    pub fn value(&mut self, body: &mut Body, handle: Handle<Expression>) -> Lowered<Words> {
+    /// Lowers an expression, unless that has been done.
+    pub fn value(&mut self, body: &mut FnState, handle: Handle<Expression>) -> Lowered<Addrs> {
         if let Some(words) = &body.values[handle.index()] {
             return Ok(words.clone());
         }
-        // This also refuses types that cannot run here, and stops a bytecode that has grown too large.
-        self.length(body.type_of(handle, self.module))?;
+        // These calls are made for their errors: an unsupported type, and bytecode that is too
+        // large.
+        self.word_count(body.type_of(handle, self.module))?;
         self.reserve(0)?;
         let words = self.lower(body, handle)?;
         Ok(body.values[handle.index()].insert(words).clone())
     }
 
-    /// A module-scope expression, which naga has already reduced to literals.
-    pub fn constant_value(&mut self, handle: Handle<Expression>) -> Lowered<Words> {
+    /// Lowers a module-scope expression, which naga has already reduced to literals.
+    pub fn constant_value(&mut self, handle: Handle<Expression>) -> Lowered<Addrs> {
         match self.module.global_expressions[handle] {
             Expression::Compose { ref components, .. } => {
                 let parts = components.iter().map(|&part| self.constant_value(part));
@@ -57,14 +60,15 @@ impl Lowering<'_> {
         }
     }
 
-    fn leaf(&mut self, expression: &Expression) -> Lowered<Words> {
+    /// Lowers the constant expressions that have no operands, and refuses all others.
+    fn leaf(&mut self, expression: &Expression) -> Lowered<Addrs> {
         let word = match *expression {
             Expression::Literal(Literal::F32(number)) => number.to_bits(),
             Expression::Literal(Literal::I32(number)) => number.cast_unsigned(),
             Expression::Literal(Literal::U32(number)) => number,
             Expression::Literal(Literal::Bool(truth)) => truth.into(),
             Expression::ZeroValue(ty) => {
-                return Ok(vec![self.constant(0); self.length_of(ty)? as usize]);
+                return Ok(vec![self.constant(0); self.words_in(ty)? as usize]);
             }
             Expression::Constant(handle) => {
                 return self.constant_value(self.module.constants[handle].init);
@@ -77,10 +81,10 @@ impl Lowering<'_> {
         Ok(vec![self.constant(word)])
     }
 
-    fn lower(&mut self, body: &mut Body, handle: Handle<Expression>) -> Lowered<Words> {
+    fn lower(&mut self, body: &mut FnState, handle: Handle<Expression>) -> Lowered<Addrs> {
         let module = self.module;
         let kind_of =
-            |body: &Body, of| body.type_of(of, module).scalar_kind().unwrap_or(ScalarKind::Uint);
+            |body: &FnState, at| body.type_of(at, module).scalar_kind().unwrap_or(ScalarKind::Uint);
         Ok(match body.function.expressions[handle] {
             Expression::Compose { ref components, .. } => self.values(body, components)?.concat(),
             Expression::Splat { size, value } => self.value(body, value)?.repeat(size as usize),
@@ -88,7 +92,7 @@ impl Lowering<'_> {
                 let words = self.value(body, vector)?;
                 pattern[..size as usize].iter().map(|&index| words[index as usize]).collect()
             }
-            Expression::FunctionArgument(index) => body.arguments[index as usize].words(),
+            Expression::FunctionArgument(index) => body.arguments[index as usize].addresses(),
             Expression::LocalVariable(local) => {
                 vec![self.constant(body.locals[local.index()].first)]
             }
@@ -98,7 +102,7 @@ impl Lowering<'_> {
             }
             Expression::Load { pointer } => {
                 let pointer = self.value(body, pointer)?[0];
-                self.load(pointer, self.length(body.type_of(handle, module))?)
+                self.load(pointer, self.word_count(body.type_of(handle, module))?)
             }
             Expression::AccessIndex { base, index } => {
                 let index = self.constant(index);
@@ -110,11 +114,12 @@ impl Lowering<'_> {
             }
             Expression::Unary { op, expr } => {
                 let words = self.value(body, expr)?;
-                self.negation(op, kind_of(body, expr), &words)
+                self.unary_operator(op, kind_of(body, expr), &words)
             }
             Expression::Binary { op, left, right } => {
                 let words = [self.value(body, left)?, self.value(body, right)?];
-                self.operation(op, [left, right].map(|side| body.type_of(side, module)), &words)
+                let types = [left, right].map(|side| body.type_of(side, module));
+                self.binary_operator(op, types, &words)
             }
             Expression::Select { condition, accept, reject } => {
                 let words = self.values(body, &[condition, reject, accept])?;
@@ -140,7 +145,8 @@ impl Lowering<'_> {
         })
     }
 
-    fn load(&mut self, pointer: Address, length: u32) -> Words {
+    /// Copies `length` words from behind a pointer.
+    fn load(&mut self, pointer: Addr, length: u32) -> Addrs {
         let known = self.known.get(&pointer).copied();
         let op = |offset, to| match known {
             Some(first) => Op::Copy { to, from: first + offset },
@@ -149,7 +155,7 @@ impl Lowering<'_> {
         (0..length).map(|offset| self.compute(|to| op(offset, to))).collect()
     }
 
-    /// The element at `index`, or the last one if there are fewer.
+    /// Locates the element at `index`, or the last one if `index` is past the end.
     fn element(&self, ty: &TypeInner, index: u32) -> Lowered<Element> {
         let (count, length) = match *ty {
             TypeInner::Pointer { base, .. } => {
@@ -157,8 +163,8 @@ impl Lowering<'_> {
             }
             TypeInner::Struct { ref members, .. } => {
                 let lengths =
-                    members[..index as usize].iter().map(|member| self.length_of(member.ty));
-                let length = self.length_of(members[index as usize].ty)?;
+                    members[..index as usize].iter().map(|member| self.words_in(member.ty));
+                let length = self.words_in(members[index as usize].ty)?;
                 return Ok(Element { offset: lengths.sum::<Lowered<u32>>()?, length });
             }
             TypeInner::Vector { size, .. } | TypeInner::ValuePointer { size: Some(size), .. } => {
@@ -166,19 +172,22 @@ impl Lowering<'_> {
             }
             TypeInner::Matrix { columns, rows, .. } => (columns as u32, rows as u32),
             TypeInner::Array { base, size: ArraySize::Constant(count), .. } => {
-                (count.get(), self.length_of(base)?)
+                (count.get(), self.words_in(base)?)
             }
             _ => return self.unsupported("this index"),
         };
         Ok(Element { offset: index.min(count - 1) * length, length })
     }
 
+    /// Lowers `base[index]`. The result is a pointer if `base` is one, and a value if not. A
+    /// constant index is resolved now. Any other is checked, and clamped to the last element, at
+    /// run time.
     fn access(
         &mut self,
-        body: &mut Body,
+        body: &mut FnState,
         base: Handle<Expression>,
-        index: Address,
-    ) -> Lowered<Words> {
+        index: Addr,
+    ) -> Lowered<Addrs> {
         let (ty, words) = (body.type_of(base, self.module), self.value(body, base)?);
         let is_pointer = ty.pointer_space().is_some();
         let (offset, length) = if let Some(&index) = self.known.get(&index) {
@@ -198,7 +207,7 @@ impl Lowering<'_> {
         if is_pointer {
             return Ok(vec![self.binary(words[0], offset, u32::wrapping_add)]);
         }
-        let start = self.in_a_row(&words).map(|area| self.constant(area.first))?;
+        let start = self.contiguous(&words).map(|region| self.constant(region.first))?;
         let pointer = self.binary(start, offset, u32::wrapping_add);
         Ok(self.load(pointer, length))
     }

@@ -1,70 +1,70 @@
-//! Lays out memory, and lowers functions and their statements.
+//! Lays out memory, and lowers functions and their statements to operations.
 
 use std::collections::HashMap;
 
 use naga::valid::{FunctionInfo, ModuleInfo};
 use naga::{
-    ArraySize, Block, Expression, Function, Handle, Module, Scalar, ScalarKind::Bool, Span,
-    Statement, SwitchValue, TypeInner,
+    ArraySize, Block, Function, Handle, Module, Scalar, ScalarKind::Bool, Span, Statement,
+    SwitchCase, SwitchValue, TypeInner,
 };
 
-use super::{Address, Area, Bytecode, Op, Routine, Unsupported, Words};
+use super::{Addr, Addrs, Bytecode, LoweredFn, Op, Region, Unsupported};
 use crate::limits;
 
 pub type Lowered<T> = Result<T, Unsupported>;
 
+/// The state of lowering one module. Its other methods are in `expressions`, `operators` and
+/// `math`.
 pub struct Lowering<'a> {
     pub module: &'a Module,
     info: &'a ModuleInfo,
-    handed_over: &'a [&'a str],
+    /// The names of the host functions.
+    hosts: &'a [&'a str],
     bytecode: Bytecode,
-    routines: HashMap<Handle<Function>, Routine>,
-    globals: HashMap<Handle<naga::GlobalVariable>, Area>,
-    /// The address of each constant word, and the reverse.
-    constants: HashMap<u32, Address>,
-    pub known: HashMap<Address, u32>,
-    /// What is being lowered, to blame.
+    functions: HashMap<Handle<Function>, LoweredFn>,
+    globals: HashMap<Handle<naga::GlobalVariable>, Region>,
+    /// The address at which each constant word is stored.
+    constants: HashMap<u32, Addr>,
+    /// The reverse of `constants`. It lets constant indexes and pointers be resolved while
+    /// lowering.
+    pub known: HashMap<Addr, u32>,
+    /// The source that is being lowered, for error messages.
     pub span: Span,
 }
 
-/// One function, while it is being lowered.
-pub struct Body<'a> {
+/// The state of lowering one function.
+pub struct FnState<'a> {
     pub function: &'a Function,
     pub info: &'a FunctionInfo,
-    pub arguments: Vec<Area>,
-    pub locals: Vec<Area>,
-    /// Where each expression's scalars are. Many only rearrange the words of others.
-    pub values: Vec<Option<Words>>,
-    result: Area,
-    /// Jumps that wait to learn where their loop or switch goes on.
+    pub arguments: Vec<Region>,
+    pub locals: Vec<Region>,
+    /// Where the scalars are of each expression that has been lowered. Many expressions, such as
+    /// swizzles, only rearrange the addresses of others, and need no operation.
+    pub values: Vec<Option<Addrs>>,
+    result: Region,
+    /// The jumps out of the innermost loop or switch, whose targets are not known yet.
     breaks: Vec<usize>,
+    /// The jumps to the innermost loop's `continuing` block, likewise.
     continues: Vec<usize>,
 }
 
 impl Bytecode {
-    /// Lowers those of `entries` that the module has. Calls of `handed_over` go to whoever runs it.
+    /// Lowers those of `entries` that the module has. [`super::Machine::call`] reports each call of
+    /// a function in `hosts`, by its index in that list.
+    // RENAME of lower
     pub fn of(
         module: &Module,
         info: &ModuleInfo,
         entries: &[&str],
-        handed_over: &[&str],
+        hosts: &[&str],
     ) -> Lowered<Self> {
-        let (bytecode, routines, globals, constants, known, span) = Default::default();
-        let mut this = Lowering {
-            module,
-            info,
-            handed_over,
-            bytecode,
-            routines,
-            globals,
-            constants,
-            known,
-            span,
-        };
+        let (bytecode, functions, globals, constants, known, span) = Default::default();
+        let mut this =
+            Lowering { module, info, hosts, bytecode, functions, globals, constants, known, span };
         for (handle, function) in module.functions.iter() {
             if let Some(name) = function.name.as_deref().filter(|name| entries.contains(name)) {
-                let routine = this.routine(handle)?;
-                this.bytecode.routines.insert(name.into(), routine);
+                let lowered = this.function(handle)?;
+                this.bytecode.entries.insert(name.into(), lowered);
             }
         }
         Ok(this.bytecode)
@@ -72,20 +72,21 @@ impl Bytecode {
 }
 
 impl Lowering<'_> {
-    pub fn check_index(&mut self, index: Address, count: u32) {
-        self.push(Op::CheckIndex { index, count });
-        self.bytecode.indexings.insert(self.bytecode.ops.len() as u32, self.span);
+    pub fn check_index(&mut self, index: Addr, count: u32) {
+        self.emit(Op::CheckIndex { index, count });
+        self.bytecode.index_spans.insert(self.bytecode.ops.len() as u32, self.span);
     }
 
     pub fn unsupported<T>(&self, what: impl ToString) -> Lowered<T> {
         Err(Unsupported { what: what.to_string(), span: self.span })
     }
 
-    pub fn length_of(&self, ty: Handle<naga::Type>) -> Lowered<u32> {
-        self.length(&self.module.types[ty].inner)
+    pub fn words_in(&self, ty: Handle<naga::Type>) -> Lowered<u32> {
+        self.word_count(&self.module.types[ty].inner)
     }
 
-    pub fn length(&self, ty: &TypeInner) -> Lowered<u32> {
+    /// Returns how many words a value of this type takes.
+    pub fn word_count(&self, ty: &TypeInner) -> Lowered<u32> {
         if ty.scalar().is_some_and(|Scalar { kind, width }| width != 4 && kind != Bool) {
             return self.unsupported("a number that is not 32 bits wide");
         }
@@ -94,136 +95,141 @@ impl Lowering<'_> {
             TypeInner::Vector { size, .. } => size as u32,
             TypeInner::Matrix { columns, rows, .. } => columns as u32 * rows as u32,
             TypeInner::Array { base, size: ArraySize::Constant(count), .. } => {
-                count.get().saturating_mul(self.length_of(base)?)
+                count.get().saturating_mul(self.words_in(base)?)
             }
             TypeInner::Struct { ref members, .. } => {
-                members.iter().map(|member| self.length_of(member.ty)).sum::<Lowered<u32>>()?
+                members.iter().map(|member| self.words_in(member.ty)).sum::<Lowered<u32>>()?
             }
             _ => return self.unsupported("this type"),
         })
     }
 
-    pub fn reserve(&mut self, count: u32) -> Lowered<Area> {
-        let first = self.bytecode.memory.len();
+    /// Allocates zeroed words. Fails if the memory or the code has grown past its limit.
+    pub fn reserve(&mut self, count: u32) -> Lowered<Region> {
+        let first = self.bytecode.initial_memory.len();
         if (first + count as usize).max(self.bytecode.ops.len()) > limits::SCRIPT_WORDS {
             return self.unsupported("so much code, or so many copies of large arrays,");
         }
-        self.bytecode.memory.resize(first + count as usize, 0);
-        Ok(Area { first: first as Address, count })
+        self.bytecode.initial_memory.resize(first + count as usize, 0);
+        Ok(Region { first: first as Addr, count })
     }
 
-    /// Pushes an operation that writes one new word.
-    pub fn compute(&mut self, op: impl FnOnce(Address) -> Op) -> Address {
-        let to = self.bytecode.memory.len() as Address;
-        self.bytecode.memory.push(0);
-        self.push(op(to));
+    /// Allocates a word, and emits the operation that writes it. Returns its address.
+    pub fn compute(&mut self, op: impl FnOnce(Addr) -> Op) -> Addr {
+        let to = self.bytecode.initial_memory.len() as Addr;
+        self.bytecode.initial_memory.push(0);
+        self.emit(op(to));
         to
     }
 
-    pub fn constant(&mut self, word: u32) -> Address {
-        let memory = &mut self.bytecode.memory;
+    /// Returns the address of a constant word. Equal constants share one.
+    pub fn constant(&mut self, word: u32) -> Addr {
+        let memory = &mut self.bytecode.initial_memory;
         let address = *self.constants.entry(word).or_insert_with(|| {
             memory.push(word);
-            memory.len() as Address - 1
+            memory.len() as Addr - 1
         });
         self.known.insert(address, word);
         address
     }
 
-    pub fn copy(&mut self, from: &[Address], to: Area) {
+    pub fn copy(&mut self, from: &[Addr], to: Region) {
         self.bytecode.ops.extend((to.first..).zip(from).map(|(to, &from)| Op::Copy { to, from }));
     }
 
-    /// The words in a row: where they are, if they lie so already.
-    pub fn in_a_row(&mut self, words: &[Address]) -> Lowered<Area> {
+    /// Returns a region that holds these words in order, so that it can be indexed at run time. The
+    /// words are copied only if they are not consecutive already.
+    pub fn contiguous(&mut self, words: &[Addr]) -> Lowered<Region> {
         let count = words.len() as u32;
         if let Some(&first) = words.first().filter(|_| words.is_sorted_by(|a, b| a + 1 == *b)) {
-            return Ok(Area { first, count });
+            return Ok(Region { first, count });
         }
-        let area = self.reserve(count)?;
-        for (to, from) in (area.first..).zip(words) {
+        let region = self.reserve(count)?;
+        for (to, from) in (region.first..).zip(words) {
             match self.known.get(from) {
-                Some(&word) => self.bytecode.memory[to as usize] = word,
-                None => drop(self.push(Op::Copy { to, from: *from })),
+                Some(&word) => self.bytecode.initial_memory[to as usize] = word,
+                None => drop(self.emit(Op::Copy { to, from: *from })),
             }
         }
-        Ok(area)
+        Ok(region)
     }
 
-    pub fn global(&mut self, handle: Handle<naga::GlobalVariable>) -> Lowered<Area> {
-        if let Some(area) = self.globals.get(&handle) {
-            return Ok(*area);
+    /// Returns a global's region, which is allocated and initialised at its first use.
+    pub fn global(&mut self, handle: Handle<naga::GlobalVariable>) -> Lowered<Region> {
+        if let Some(region) = self.globals.get(&handle) {
+            return Ok(*region);
         }
         let variable = &self.module.global_variables[handle];
-        let area = self.reserve(self.length_of(variable.ty)?)?;
+        let region = self.reserve(self.words_in(variable.ty)?)?;
         let initial = variable.init.map_or(Ok(Vec::new()), |init| self.constant_value(init))?;
-        for (to, from) in area.range().zip(initial) {
-            self.bytecode.memory[to] = self.bytecode.memory[from as usize];
+        for (to, from) in region.range().zip(initial) {
+            self.bytecode.initial_memory[to] = self.bytecode.initial_memory[from as usize];
         }
-        self.globals.insert(handle, area);
-        self.bytecode
-            .variables
-            .extend((variable.space == naga::AddressSpace::Private).then_some(area));
-        self.bytecode.globals.extend(variable.name.clone().map(|name| (name, area)));
-        Ok(area)
+        self.globals.insert(handle, region);
+        let is_mutable = variable.space == naga::AddressSpace::Private;
+        self.bytecode.mutable_globals.extend(is_mutable.then_some(region));
+        self.bytecode.globals.extend(variable.name.clone().map(|name| (name, region)));
+        Ok(region)
     }
 
-    fn push(&mut self, op: Op) -> usize {
+    /// Emits an operation, and returns its index.
+    fn emit(&mut self, op: Op) -> usize {
         self.bytecode.ops.push(op);
         self.bytecode.ops.len() - 1
     }
 
-    fn here(&self) -> u32 {
+    fn next_index(&self) -> u32 {
         self.bytecode.ops.len() as u32
     }
 
-    fn land(&mut self, jumps: impl IntoIterator<Item = usize>) {
-        let here = self.here();
+    /// Points these earlier jumps at the next operation to be emitted.
+    fn patch_jumps(&mut self, jumps: impl IntoIterator<Item = usize>) {
+        let next_index = self.next_index();
         for jump in jumps {
             if let Op::Jump(target) | Op::JumpUnless { target, .. } = &mut self.bytecode.ops[jump] {
-                *target = here;
+                *target = next_index;
             }
         }
     }
 
-    fn routine(&mut self, handle: Handle<Function>) -> Lowered<Routine> {
-        if let Some(routine) = self.routines.get(&handle) {
-            return Ok(*routine);
+    /// Lowers a function, unless that has been done.
+    fn function(&mut self, handle: Handle<Function>) -> Lowered<LoweredFn> {
+        if let Some(lowered) = self.functions.get(&handle) {
+            return Ok(*lowered);
         }
         let function = &self.module.functions[handle];
-        // A function is lowered where it is first called, so its caller jumps over it.
-        let over = self.push(Op::Jump(0));
+        // A function is lowered in the middle of its first caller, which therefore jumps over it.
+        let over = self.emit(Op::Jump(0));
         let first = self.reserve(0)?.first;
-        let arguments =
-            function.arguments.iter().map(|given| self.reserve(self.length_of(given.ty)?));
+        let arguments = function.arguments.iter().map(|it| self.reserve(self.words_in(it.ty)?));
         let arguments = arguments.collect::<Lowered<Vec<_>>>()?;
-        let all_arguments = Area { first, count: arguments.iter().map(|area| area.count).sum() };
-        let length = function.result.as_ref().map_or(Ok(0), |result| self.length_of(result.ty))?;
-        let result = self.reserve(length)?;
-        let routine = Routine { start: self.here(), arguments: all_arguments, result };
+        let all_arguments = Region { first, count: arguments.iter().map(|it| it.count).sum() };
+        let count = function.result.as_ref().map_or(Ok(0), |result| self.words_in(result.ty))?;
+        let result = self.reserve(count)?;
+        let lowered = LoweredFn { start: self.next_index(), arguments: all_arguments, result };
         let (locals, breaks, continues) = Default::default();
         let (info, values) = (&self.info[handle], vec![None; function.expressions.len()]);
         let mut body =
-            Body { function, info, arguments, locals, values, result, breaks, continues };
+            FnState { function, info, arguments, locals, values, result, breaks, continues };
         for (_, local) in function.local_variables.iter() {
-            let area = self.reserve(self.length_of(local.ty)?)?;
-            let zeros = vec![self.constant(0); area.count as usize];
+            let region = self.reserve(self.words_in(local.ty)?)?;
+            let zeros = vec![self.constant(0); region.count as usize];
             let initial = local.init.map_or(Ok(zeros), |init| self.value(&mut body, init))?;
-            self.copy(&initial, area);
-            body.locals.push(area);
+            self.copy(&initial, region);
+            body.locals.push(region);
         }
         let name = function.name.as_deref();
-        if let Some(index) = self.handed_over.iter().position(|&listed| Some(listed) == name) {
-            self.push(Op::HandOver { function: index as u32, first, count: all_arguments.count });
+        if let Some(index) = self.hosts.iter().position(|&listed| Some(listed) == name) {
+            self.emit(Op::HostCall { function: index as u32, arguments: all_arguments });
         }
         self.block(&mut body, &function.body)?;
-        self.push(Op::Return);
-        self.land([over]);
-        self.routines.insert(handle, routine);
-        Ok(routine)
+        self.emit(Op::Return);
+        self.patch_jumps([over]);
+        self.functions.insert(handle, lowered);
+        Ok(lowered)
     }
 
-    fn block(&mut self, body: &mut Body, block: &Block) -> Lowered<()> {
+    fn block(&mut self, body: &mut FnState, block: &Block) -> Lowered<()> {
         for (statement, &span) in block.span_iter() {
             self.span = span;
             self.statement(body, statement)?;
@@ -231,12 +237,12 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    fn jump_unless(&mut self, body: &mut Body, condition: Handle<Expression>) -> Lowered<usize> {
-        let condition = self.value(body, condition)?[0];
-        Ok(self.push(Op::JumpUnless { condition, target: 0 }))
+    /// Emits a jump that is taken if `condition` is false. Its target is patched later.
+    fn jump_unless(&mut self, condition: Addr) -> usize {
+        self.emit(Op::JumpUnless { condition, target: 0 })
     }
 
-    fn statement(&mut self, body: &mut Body, statement: &Statement) -> Lowered<()> {
+    fn statement(&mut self, body: &mut FnState, statement: &Statement) -> Lowered<()> {
         match *statement {
             Statement::Emit(ref range) => {
                 for handle in range.clone() {
@@ -246,52 +252,56 @@ impl Lowering<'_> {
             }
             Statement::Block(ref inner) => self.block(body, inner)?,
             Statement::If { condition, ref accept, ref reject } => {
-                let to_reject = self.jump_unless(body, condition)?;
+                let condition = self.value(body, condition)?[0];
+                let to_reject = self.jump_unless(condition);
                 self.block(body, accept)?;
-                let to_end = (!reject.is_empty()).then(|| self.push(Op::Jump(0)));
-                self.land([to_reject]);
+                let to_end = (!reject.is_empty()).then(|| self.emit(Op::Jump(0)));
+                self.patch_jumps([to_reject]);
                 self.block(body, reject)?;
-                self.land(to_end);
+                self.patch_jumps(to_end);
             }
-            Statement::Switch { selector, ref cases } => self.switch(body, selector, cases)?,
+            Statement::Switch { selector, ref cases } => {
+                let selector = self.value(body, selector)?[0];
+                self.switch(body, selector, cases)?
+            }
             Statement::Loop { body: ref inner, ref continuing, break_if } => {
                 let outer = [&mut body.breaks, &mut body.continues].map(std::mem::take);
-                let (start, span) = (self.here(), self.span);
+                let (start, span) = (self.next_index(), self.span);
                 self.block(body, inner)?;
-                self.land(body.continues.drain(..));
+                self.patch_jumps(body.continues.drain(..));
                 self.block(body, continuing)?;
                 let again = break_if.map(|condition| self.value(body, condition)).transpose()?;
-                let unless = |words: Words| Op::JumpUnless { condition: words[0], target: start };
-                self.push(again.map_or(Op::Jump(start), unless));
-                self.bytecode.loops.insert(self.here(), span);
-                self.land(body.breaks.drain(..));
+                let unless = |words: Addrs| Op::JumpUnless { condition: words[0], target: start };
+                self.emit(again.map_or(Op::Jump(start), unless));
+                self.bytecode.loop_spans.insert(self.next_index(), span);
+                self.patch_jumps(body.breaks.drain(..));
                 [body.breaks, body.continues] = outer;
             }
-            Statement::Break => body.breaks.push(self.push(Op::Jump(0))),
-            Statement::Continue => body.continues.push(self.push(Op::Jump(0))),
+            Statement::Break => body.breaks.push(self.emit(Op::Jump(0))),
+            Statement::Continue => body.continues.push(self.emit(Op::Jump(0))),
             Statement::Return { value } => {
                 let words = value.map_or(Ok(Vec::new()), |value| self.value(body, value))?;
                 self.copy(&words, body.result);
-                self.push(Op::Return);
+                self.emit(Op::Return);
             }
             Statement::Store { pointer, value } => {
                 let (pointer, words) = (self.value(body, pointer)?[0], self.value(body, value)?);
                 let store = |(offset, from)| Op::Store { from, pointer, offset };
                 match self.known.get(&pointer) {
-                    Some(&first) => self.copy(&words, Area { first, count: words.len() as u32 }),
+                    Some(&first) => self.copy(&words, Region { first, count: words.len() as u32 }),
                     None => self.bytecode.ops.extend((0..).zip(words).map(store)),
                 }
             }
             Statement::Call { function, ref arguments, result } => {
-                let routine = self.routine(function)?;
+                let lowered = self.function(function)?;
                 let words = self.values(body, arguments)?.concat();
-                self.copy(&words, routine.arguments);
-                self.push(Op::Call(routine.start));
+                self.copy(&words, lowered.arguments);
+                self.emit(Op::Call(lowered.start));
                 // The next call of the same function would overwrite its result.
                 if let Some(result) = result {
-                    let kept = self.reserve(routine.result.count)?;
-                    self.copy(&routine.result.words(), kept);
-                    body.values[result.index()] = Some(kept.words());
+                    let kept = self.reserve(lowered.result.count)?;
+                    self.copy(&lowered.result.addresses(), kept);
+                    body.values[result.index()] = Some(kept.addresses());
                 }
             }
             _ => return self.unsupported("this statement"),
@@ -299,14 +309,9 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    fn switch(
-        &mut self,
-        body: &mut Body,
-        selector: Handle<Expression>,
-        cases: &[naga::SwitchCase],
-    ) -> Lowered<()> {
-        let selector = self.value(body, selector)?[0];
-        let mut test = |case: &naga::SwitchCase| {
+    /// Emits a conditional jump for each case, then a jump to the default, and then the bodies.
+    fn switch(&mut self, body: &mut FnState, selector: Addr, cases: &[SwitchCase]) -> Lowered<()> {
+        let mut test = |case: &SwitchCase| {
             let word = match case.value {
                 SwitchValue::I32(number) => number.cast_unsigned(),
                 SwitchValue::U32(number) => number,
@@ -314,19 +319,19 @@ impl Lowering<'_> {
             };
             let wanted = self.constant(word);
             let condition = self.binary(selector, wanted, |a, b| u32::from(a != b));
-            Some(self.push(Op::JumpUnless { condition, target: 0 }))
+            Some(self.jump_unless(condition))
         };
         let entries: Vec<Option<usize>> = cases.iter().map(&mut test).collect();
-        let to_default = self.push(Op::Jump(0));
+        let to_default = self.emit(Op::Jump(0));
         let outer = std::mem::take(&mut body.breaks);
         for (case, entry) in cases.iter().zip(entries) {
-            self.land([entry.unwrap_or(to_default)]);
+            self.patch_jumps([entry.unwrap_or(to_default)]);
             self.block(body, &case.body)?;
             if !case.fall_through {
-                body.breaks.push(self.push(Op::Jump(0)));
+                body.breaks.push(self.emit(Op::Jump(0)));
             }
         }
-        self.land(std::mem::replace(&mut body.breaks, outer));
+        self.patch_jumps(std::mem::replace(&mut body.breaks, outer));
         Ok(())
     }
 }

@@ -1,12 +1,13 @@
-//! WGSL's built-in functions, as its specification defines them.
+//! Lowers WGSL's built-in functions, following the definitions in its specification.
 
 use naga::{BinaryOperator, MathFunction, ScalarKind, TypeInner};
 
 use super::lowering::{Lowered, Lowering};
-use super::operators::{Word, on, on_any, scalar_operator};
-use super::{Address, Binary, Words};
+use super::operators::{on, on_any, scalar_operator};
+use super::{Addr, Addrs, BinaryFn};
 
-fn of_one(function: MathFunction, kind: ScalarKind) -> Option<fn(u32) -> u32> {
+/// Returns the scalar form of a built-in that takes one argument and works componentwise.
+fn componentwise_unary(function: MathFunction, kind: ScalarKind) -> Option<fn(u32) -> u32> {
     use MathFunction::*;
     use ScalarKind::{Float, Sint};
     macro_rules! floats {
@@ -41,53 +42,56 @@ fn of_one(function: MathFunction, kind: ScalarKind) -> Option<fn(u32) -> u32> {
     })
 }
 
-fn of_two(function: MathFunction, kind: ScalarKind) -> Option<fn(u32, u32) -> u32> {
+/// Returns the scalar form of a built-in that takes two arguments and works componentwise.
+fn componentwise_binary(function: MathFunction, kind: ScalarKind) -> Option<fn(u32, u32) -> u32> {
     Some(match function {
         MathFunction::Min => on_any!(kind, |a, b| a.min(b)),
         MathFunction::Max => on_any!(kind, |a, b| a.max(b)),
         MathFunction::Atan2 => on!(f32, |y, x| y.atan2(x)),
         MathFunction::Pow => on!(f32, |a, b| a.powf(b)),
         MathFunction::Step => on!(f32, |edge, x| f32::from(edge <= x)),
-        MathFunction::Ldexp => |a, b| (f32::of(a) * (i32::of(b) as f32).exp2()).word(),
+        MathFunction::Ldexp => on!(f32, |a, b| a * (b.to_bits().cast_signed() as f32).exp2()),
         _ => return None,
     })
 }
 
 impl Lowering<'_> {
-    fn float(&mut self, operator: BinaryOperator, a: &[Address], b: &[Address]) -> Words {
-        self.pairs(a, b, scalar_operator(operator, ScalarKind::Float))
+    fn float(&mut self, operator: BinaryOperator, a: &[Addr], b: &[Addr]) -> Addrs {
+        self.zip(a, b, scalar_operator(operator, ScalarKind::Float))
     }
 
-    fn magnitude(&mut self, vector: &[Address]) -> Words {
+    fn magnitude(&mut self, vector: &[Addr]) -> Addrs {
         let squared = self.dot(ScalarKind::Float, vector, vector);
-        self.each(&squared, on!(f32, |a| a.sqrt()))
+        self.map(&squared, on!(f32, |a| a.sqrt()))
     }
 
-    fn determinant(&mut self, matrix: &[Address]) -> Words {
+    /// Lowers a determinant by cofactor expansion along the first column.
+    fn determinant(&mut self, matrix: &[Addr]) -> Addrs {
         let side = matrix.len().isqrt();
         let mut sum = if side == 1 { return matrix.to_vec() } else { vec![self.constant(0)] };
         for row in 0..side {
             let kept = (side..matrix.len()).filter(|index| index % side != row);
-            let minor = self.determinant(&kept.map(|index| matrix[index]).collect::<Words>());
+            let minor = self.determinant(&kept.map(|index| matrix[index]).collect::<Addrs>());
             let term = self.float(BinaryOperator::Multiply, &matrix[row..=row], &minor);
             sum = self.float([BinaryOperator::Add, BinaryOperator::Subtract][row % 2], &sum, &term);
         }
         sum
     }
 
+    /// Lowers a call of a built-in. `first` is the type of its first argument.
     pub fn math(
         &mut self,
         function: MathFunction,
         first: &TypeInner,
-        arguments: &[Words],
-    ) -> Lowered<Words> {
+        arguments: &[Addrs],
+    ) -> Lowered<Addrs> {
         use BinaryOperator::{Add, Divide, Less, Multiply, Subtract};
         use MathFunction::*;
         let kind = first.scalar_kind().unwrap_or(ScalarKind::Float);
         Ok(match (function, arguments) {
-            (_, [a]) if let Some(apply) = of_one(function, kind) => self.each(a, apply),
-            (_, [a, b]) if let Some(apply) = of_two(function, kind) => {
-                self.pairs(a, b, Binary::Other(apply))
+            (_, [a]) if let Some(apply) = componentwise_unary(function, kind) => self.map(a, apply),
+            (_, [a, b]) if let Some(apply) = componentwise_binary(function, kind) => {
+                self.zip(a, b, BinaryFn::Other(apply))
             }
             (Clamp, [x, low, high]) => {
                 let raised = self.math(Max, first, &[x.clone(), low.clone()])?;
@@ -104,9 +108,9 @@ impl Lowering<'_> {
                 self.float(Divide, a, &length)
             }
             (Cross, [a, b]) => {
-                let turned = |of: &Words, by: usize| [0, 1, 2].map(|index| of[(index + by) % 3]);
-                let forward = self.float(Multiply, &turned(a, 1), &turned(b, 2));
-                let back = self.float(Multiply, &turned(a, 2), &turned(b, 1));
+                let rotated = |v: &Addrs, by: usize| [0, 1, 2].map(|index| v[(index + by) % 3]);
+                let forward = self.float(Multiply, &rotated(a, 1), &rotated(b, 2));
+                let back = self.float(Multiply, &rotated(a, 2), &rotated(b, 1));
                 self.float(Subtract, &forward, &back)
             }
             (Fma, [a, b, c]) => {
@@ -114,7 +118,7 @@ impl Lowering<'_> {
                 self.float(Add, &product, c)
             }
             (Mix, [a, b, share]) => {
-                let rest = self.each(share, on!(f32, |share| 1.0 - share));
+                let rest = self.map(share, on!(f32, |share| 1.0 - share));
                 let part = self.float(Multiply, a, &rest);
                 self.math(Fma, first, &[b.clone(), share.clone(), part])?
             }
@@ -122,22 +126,23 @@ impl Lowering<'_> {
                 let [past, width] = [x, high].map(|end| self.float(Subtract, end, low));
                 let share = self.float(Divide, &past, &width);
                 let share = self.math(Saturate, first, &[share])?;
-                self.each(&share, on!(f32, |t| t * t * (3.0 - 2.0 * t)))
+                self.map(&share, on!(f32, |t| t * t * (3.0 - 2.0 * t)))
             }
             (Reflect, [ray, normal]) => {
                 let along = self.dot(kind, ray, normal);
-                let back = self.each(&along, on!(f32, |a| -2.0 * a));
+                let back = self.map(&along, on!(f32, |a| -2.0 * a));
                 self.math(Fma, first, &[back, normal.clone(), ray.clone()])?
             }
             (FaceForward, [normal, ray, reference]) => {
                 let (along, zero) = (self.dot(kind, ray, reference), self.constant(0));
                 let (faces, flipped) =
-                    (self.float(Less, &along, &[zero]), self.each(normal, on!(f32, |a| -a)));
+                    (self.float(Less, &along, &[zero]), self.map(normal, on!(f32, |a| -a)));
                 self.select(&faces, &flipped, normal)
             }
+            // The result is a struct of the fractional part and the whole part.
             (Modf, [a]) => {
-                [self.each(a, on!(f32, |a| a.fract())), self.each(a, on!(f32, |a| a.trunc()))]
-                    .concat()
+                let fraction = self.map(a, on!(f32, |a| a.fract()));
+                [fraction, self.map(a, on!(f32, |a| a.trunc()))].concat()
             }
             (Determinant, [matrix]) => self.determinant(matrix),
             (Transpose, [matrix]) if let TypeInner::Matrix { rows, .. } = *first => {

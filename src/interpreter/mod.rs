@@ -1,71 +1,90 @@
-//! Runs functions of a checked WGSL module on the processor.
+//! Runs functions of a validated WGSL module on the CPU.
 //!
-//! `rig` and `glyph` run once, and a driver takes seconds to compile what runs here in a
-//! millisecond. WGSL has no recursion, so every value has a fixed address, and a function lowers
-//! to a flat list of operations on single 32-bit words. A value is its scalars in order, unpadded.
+//! A figure's `rig` and `glyph` run once for each change. A driver takes seconds to compile what
+//! this interpreter runs in a millisecond. There are two stages:
+//!
+//! 1. *Lowering* (`lowering`, `expressions`, `operators`, `math`) turns naga's tree into
+//!    [`Bytecode`], a flat list of operations on single 32-bit *words*.
+//! 2. Either `machine` runs one call at a time, or `simd` runs 16 calls at once.
+//!
+//! WGSL has no recursion, so there is no stack of values: every value has a fixed *address*, which
+//! is an index into one array of words. A vector, matrix, array or struct is its scalars in order,
+//! with no padding, and a pointer is a word that holds an address.
+//!
+//! An *entry* is a function that Rust can call by name. A *host function* is a WGSL function whose
+//! calls are reported to Rust with their arguments, which is how `rig` and `glyph` give their
+//! output.
 
-mod crowd;
 mod expressions;
 mod lowering;
+mod machine;
 mod math;
 mod operators;
+mod simd;
 #[cfg(test)]
 mod tests;
 
-use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use naga::Span;
 
-use crate::limits;
-pub use crowd::LANES;
+pub use machine::{Machine, NeverEnds, StrayIndex};
+pub use simd::LANES;
 
-/// Of one word of memory.
-type Address = u32;
-type Words = Vec<Address>;
+/// The index of one word of memory.
+type Addr = u32;
+/// Where each scalar of a value is. The scalars need not be next to each other.
+type Addrs = Vec<Addr>;
 
-/// `HandOver` gives the caller the arguments of the *n*th of its own functions.
+/// One operation. It reads the words at its addresses, and writes the word at `to`, if it has one.
 #[derive(Clone, Copy)]
 enum Op {
-    Copy { to: Address, from: Address },
-    Unary { to: Address, of: Address, apply: fn(u32) -> u32 },
-    Binary { to: Address, of: [Address; 2], apply: Binary },
-    Select { to: Address, condition: Address, of: [Address; 2] },
-    Load { to: Address, pointer: Address, offset: u32 },
-    Store { from: Address, pointer: Address, offset: u32 },
+    Copy { to: Addr, from: Addr },
+    Unary { to: Addr, from: Addr, apply: fn(u32) -> u32 },
+    Binary { to: Addr, from: [Addr; 2], apply: BinaryFn },
+    // `Select` takes `from[1]` if the condition is true, and `from[0]` if not.
+    Select { to: Addr, condition: Addr, from: [Addr; 2] },
+    // `Load` and `Store` reach the word that is `offset` past the address held at `pointer`.
+    Load { to: Addr, pointer: Addr, offset: u32 },
+    Store { from: Addr, pointer: Addr, offset: u32 },
+    // Jumps and calls hold the index of the operation to go to.
     Jump(u32),
-    JumpUnless { condition: Address, target: u32 },
+    JumpUnless { condition: Addr, target: u32 },
     Call(u32),
     Return,
-    CheckIndex { index: Address, count: u32 },
-    HandOver { function: u32, first: Address, count: u32 },
+    // `CheckIndex` only records an index that is out of bounds. Other operations clamp it.
+    CheckIndex { index: Addr, count: u32 },
+    // `function` is an index into the list of host functions that lowering was given.
+    HostCall { function: u32, arguments: Region },
 }
 
-/// The first three are of floats, and are most of any program.
+/// What a binary operation computes. Float addition, subtraction and multiplication are most of any
+/// program, so they have variants that need no indirect call.
 #[derive(Clone, Copy)]
-pub enum Binary {
+pub enum BinaryFn {
     Add,
     Subtract,
     Multiply,
     Other(fn(u32, u32) -> u32),
 }
 
-/// A function's arguments lie together in memory, and so does its result.
+/// A function's first operation, and where its arguments and its result are in memory.
 #[derive(Clone, Copy)]
-struct Routine {
+struct LoweredFn {
     start: u32,
-    arguments: Area,
-    result: Area,
+    arguments: Region,
+    result: Region,
 }
 
+/// A run of consecutive words.
 #[derive(Clone, Copy)]
-struct Area {
-    first: Address,
+struct Region {
+    first: Addr,
     count: u32,
 }
 
-impl Area {
-    fn words(self) -> Words {
+impl Region {
+    fn addresses(self) -> Addrs {
         (self.first..self.first + self.count).collect()
     }
 
@@ -78,126 +97,25 @@ impl Area {
     }
 }
 
+/// Some entries of a module, and all that they call, after lowering.
 #[derive(Default)]
 pub struct Bytecode {
     ops: Vec<Op>,
-    /// As it is before anything has run.
-    memory: Vec<u32>,
-    routines: HashMap<String, Routine>,
-    globals: HashMap<String, Area>,
-    /// The globals that code can change.
-    variables: Vec<Area>,
-    /// By the operation after each loop's jump back.
-    loops: HashMap<u32, Span>,
-    /// By the operation after each check of an index.
-    indexings: HashMap<u32, Span>,
+    /// The memory before anything has run: constants, initial values of globals, and zeros.
+    initial_memory: Vec<u32>,
+    entries: HashMap<String, LoweredFn>,
+    globals: HashMap<String, Region>,
+    /// The `private` globals, which are those that the code can change.
+    mutable_globals: Vec<Region>,
+    /// The source of each loop, by the index of the operation after its jump back.
+    loop_spans: HashMap<u32, Span>,
+    /// The source of each indexing expression, by the index of the operation after its check.
+    index_spans: HashMap<u32, Span>,
 }
 
-/// Something that WGSL allows, and that cannot run here.
+/// A construct that WGSL allows but that the interpreter cannot run.
 #[derive(Debug)]
 pub struct Unsupported {
     pub what: String,
     pub span: Span,
-}
-
-/// The outermost loop that was still turning.
-#[derive(Debug)]
-pub struct NeverEnds(pub Span);
-
-pub struct Machine<'a> {
-    bytecode: &'a Bytecode,
-    memory: Vec<u32>,
-    /// The first.
-    pub stray_index: Option<StrayIndex>,
-}
-
-/// An index past the end of what has `count` items.
-pub struct StrayIndex {
-    pub index: i32,
-    pub count: u32,
-    pub span: Span,
-}
-
-impl Bytecode {
-    pub fn start(&self) -> Machine<'_> {
-        Machine { bytecode: self, memory: self.memory.clone(), stray_index: None }
-    }
-}
-
-impl Machine<'_> {
-    /// Fills the start of a module-scope variable. One that no routine uses is passed over.
-    pub fn set(&mut self, global: &str, words: &[u32]) {
-        if let Some(area) = self.bytecode.globals.get(global) {
-            area.fill(&mut self.memory, words);
-        }
-    }
-
-    /// Runs one of the functions that the bytecode was made for, and returns its result. Each call
-    /// of a function that the bytecode was told to hand over goes to `receive`, with its index.
-    pub fn call(
-        &mut self,
-        function: &str,
-        arguments: &[u32],
-        receive: &mut dyn FnMut(usize, &[u32]),
-    ) -> Result<Vec<u32>, NeverEnds> {
-        let Some(routine) = self.bytecode.routines.get(function) else { return Ok(Vec::new()) };
-        let (ops, memory) = (self.bytecode.ops.as_slice(), self.memory.as_mut_slice());
-        routine.arguments.fill(memory, arguments);
-        macro_rules! at {
-            ($address:expr) => {
-                memory[$address as usize]
-            };
-        }
-        let (mut next, mut returns, mut fuel) = (routine.start, Vec::new(), limits::SCRIPT_STEPS);
-        // The shallowest call's last jump back, of those near the end.
-        let mut outermost = None;
-        while fuel > 0 {
-            fuel = fuel.wrapping_sub(1);
-            let op = &ops[next as usize];
-            next = next.wrapping_add(1);
-            match *op {
-                Op::Copy { to, from } => at!(to) = at!(from),
-                Op::Unary { to, of, apply } => at!(to) = apply(at!(of)),
-                Op::Binary { to, of, apply } => {
-                    let (a, b) = (at!(of[0]), at!(of[1]));
-                    at!(to) = match apply {
-                        Binary::Add => (f32::from_bits(a) + f32::from_bits(b)).to_bits(),
-                        Binary::Subtract => (f32::from_bits(a) - f32::from_bits(b)).to_bits(),
-                        Binary::Multiply => (f32::from_bits(a) * f32::from_bits(b)).to_bits(),
-                        Binary::Other(apply) => apply(a, b),
-                    }
-                }
-                Op::Select { to, condition, of } => {
-                    at!(to) = at!(of[usize::from(at!(condition) != 0)])
-                }
-                Op::Load { to, pointer, offset } => at!(to) = at!(at!(pointer) + offset),
-                Op::Store { from, pointer, offset } => {
-                    let to = at!(pointer) + offset;
-                    at!(to) = at!(from);
-                }
-                Op::JumpUnless { condition, .. } if at!(condition) != 0 => {}
-                Op::Jump(target) | Op::JumpUnless { target, .. } => {
-                    if fuel < limits::SCRIPT_STEPS / 2 && target < next {
-                        outermost = outermost.max(Some((Reverse(returns.len()), next)));
-                    }
-                    next = target;
-                }
-                Op::CheckIndex { index, count } if at!(index) >= count => {
-                    let (index, span) = (at!(index).cast_signed(), self.bytecode.indexings[&next]);
-                    self.stray_index.get_or_insert(StrayIndex { index, count, span });
-                }
-                Op::CheckIndex { .. } => {}
-                Op::Call(start) => returns.push(std::mem::replace(&mut next, start)),
-                Op::Return => match returns.pop() {
-                    Some(back) => next = back,
-                    None => return Ok(memory[routine.result.range()].to_vec()),
-                },
-                Op::HandOver { function, first, count } => {
-                    receive(function as usize, &memory[Area { first, count }.range()]);
-                }
-            }
-        }
-        let span = outermost.and_then(|(_, after)| self.bytecode.loops.get(&after));
-        Err(NeverEnds(span.copied().unwrap_or_default()))
-    }
 }

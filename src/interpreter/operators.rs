@@ -1,57 +1,22 @@
-//! WGSL's operators and conversions, a scalar at a time. Integers wrap, and nothing traps.
+//! Lowers WGSL's operators and conversions, a scalar at a time. Integers wrap, and nothing traps.
 
 use naga::{BinaryOperator, ScalarKind, TypeInner, UnaryOperator};
 
-use super::expressions::lane;
+use super::expressions::component;
 use super::lowering::Lowering;
-use super::{Address, Binary, Op, Words};
+use super::{Addr, Addrs, BinaryFn, Op};
 
-/// A scalar that is kept in one word.
-pub trait Word {
-    fn of(word: u32) -> Self;
-    fn word(self) -> u32;
-}
-
-macro_rules! words {
-    ($($type:ty: $of:expr, $word:expr;)*) => {$(
-        impl Word for $type {
-            #[inline(always)]
-            fn of(word: u32) -> Self {
-                $of(word)
-            }
-
-            #[inline(always)]
-            fn word(self) -> u32 {
-                $word(self)
-            }
-        }
-    )*};
-}
-
-words! {
-    f32: f32::from_bits, f32::to_bits;
-    i32: u32::cast_signed, i32::cast_unsigned;
-    u32: u32::from, u32::from;
-    bool: |word| word != 0, u32::from;
-}
-
-/// A function of typed scalars as a function of words.
+/// Turns a closure on scalars of the given type into a function pointer on words.
 macro_rules! on {
-    ($type:ty, |$a:ident| $result:expr) => {
-        (|a| {
-            let $a = <$type as Word>::of(a);
-            Word::word($result)
-        }) as fn(u32) -> u32
-    };
-    ($type:ty, |$a:ident, $b:ident| $result:expr) => {
-        (|a, b| {
-            let ($a, $b) = (<$type as Word>::of(a), <$type as Word>::of(b));
-            Word::word($result)
-        }) as fn(u32, u32) -> u32
+    ($type:ty, |$($argument:ident),+| $result:expr) => {
+        |$($argument: u32),+| {
+            $(let $argument = <$type>::from_ne_bytes($argument.to_ne_bytes());)+
+            u32::from_ne_bytes($result.to_ne_bytes())
+        }
     };
 }
 
-/// The same for whichever type `$kind` is.
+/// Does as `on!` does, for the scalar type that `$kind` names at run time.
 macro_rules! on_any {
     ($kind:expr, |$a:ident, $b:ident| $result:expr) => {
         match $kind {
@@ -64,13 +29,13 @@ macro_rules! on_any {
 
 pub(super) use {on, on_any};
 
-pub fn scalar_operator(operator: BinaryOperator, kind: ScalarKind) -> Binary {
+pub fn scalar_operator(operator: BinaryOperator, kind: ScalarKind) -> BinaryFn {
     use BinaryOperator::*;
     use ScalarKind::{Float, Sint};
-    Binary::Other(match (operator, kind) {
-        (Add, Float) => return Binary::Add,
-        (Subtract, Float) => return Binary::Subtract,
-        (Multiply, Float) => return Binary::Multiply,
+    BinaryFn::Other(match (operator, kind) {
+        (Add, Float) => return BinaryFn::Add,
+        (Subtract, Float) => return BinaryFn::Subtract,
+        (Multiply, Float) => return BinaryFn::Multiply,
         (Divide, Float) => on!(f32, |a, b| a / b),
         (Modulo, Float) => on!(f32, |a, b| a % b),
         (Add, _) => u32::wrapping_add,
@@ -80,12 +45,12 @@ pub fn scalar_operator(operator: BinaryOperator, kind: ScalarKind) -> Binary {
         (Divide, _) => |a, b| a.checked_div(b).unwrap_or(a),
         (Modulo, Sint) => on!(i32, |a, b| a.checked_rem(b).unwrap_or(0)),
         (Modulo, _) => |a, b| a.checked_rem(b).unwrap_or(0),
-        (Equal, _) => on_any!(kind, |a, b| a == b),
-        (NotEqual, _) => on_any!(kind, |a, b| a != b),
-        (Less, _) => on_any!(kind, |a, b| a < b),
-        (LessEqual, _) => on_any!(kind, |a, b| a <= b),
-        (Greater, _) => on_any!(kind, |a, b| a > b),
-        (GreaterEqual, _) => on_any!(kind, |a, b| a >= b),
+        (Equal, _) => on_any!(kind, |a, b| u32::from(a == b)),
+        (NotEqual, _) => on_any!(kind, |a, b| u32::from(a != b)),
+        (Less, _) => on_any!(kind, |a, b| u32::from(a < b)),
+        (LessEqual, _) => on_any!(kind, |a, b| u32::from(a <= b)),
+        (Greater, _) => on_any!(kind, |a, b| u32::from(a > b)),
+        (GreaterEqual, _) => on_any!(kind, |a, b| u32::from(a >= b)),
         (And | LogicalAnd, _) => |a, b| a & b,
         (InclusiveOr | LogicalOr, _) => |a, b| a | b,
         (ExclusiveOr, _) => |a, b| a ^ b,
@@ -96,48 +61,55 @@ pub fn scalar_operator(operator: BinaryOperator, kind: ScalarKind) -> Binary {
 }
 
 impl Lowering<'_> {
-    pub fn binary(&mut self, a: Address, b: Address, apply: fn(u32, u32) -> u32) -> Address {
-        self.pairs(&[a], &[b], Binary::Other(apply))[0]
+    /// Applies a function to two scalars.
+    pub fn binary(&mut self, a: Addr, b: Addr, apply: fn(u32, u32) -> u32) -> Addr {
+        self.zip(&[a], &[b], BinaryFn::Other(apply))[0]
     }
 
-    pub fn each(&mut self, words: &[Address], apply: fn(u32) -> u32) -> Words {
-        words.iter().map(|&of| self.compute(|to| Op::Unary { to, of, apply })).collect()
+    /// Applies a function to each scalar of a value.
+    pub fn map(&mut self, words: &[Addr], apply: fn(u32) -> u32) -> Addrs {
+        words.iter().map(|&from| self.compute(|to| Op::Unary { to, from, apply })).collect()
     }
 
-    pub fn pairs(&mut self, a: &[Address], b: &[Address], apply: Binary) -> Words {
-        let lanes = 0..a.len().max(b.len());
-        let op = |index, to| Op::Binary { to, of: [lane(a, index), lane(b, index)], apply };
-        lanes.map(|index| self.compute(|to| op(index, to))).collect()
+    /// Applies a function to the matching scalars of two values, either of which may be broadcast.
+    pub fn zip(&mut self, a: &[Addr], b: &[Addr], apply: BinaryFn) -> Addrs {
+        let indexes = 0..a.len().max(b.len());
+        let op = |index, to| Op::Binary { to, from: [a, b].map(|it| component(it, index)), apply };
+        indexes.map(|index| self.compute(|to| op(index, to))).collect()
     }
 
-    pub fn select(&mut self, conditions: &[Address], no: &[Address], yes: &[Address]) -> Words {
-        let of = |index| [lane(no, index), lane(yes, index)];
-        let op = |index, to| Op::Select { to, condition: lane(conditions, index), of: of(index) };
+    pub fn select(&mut self, conditions: &[Addr], no: &[Addr], yes: &[Addr]) -> Addrs {
+        let op = |index, to| {
+            let [condition, from @ ..] = [conditions, no, yes].map(|it| component(it, index));
+            Op::Select { to, condition, from }
+        };
         (0..no.len().max(yes.len())).map(|index| self.compute(|to| op(index, to))).collect()
     }
 
-    pub fn dot(&mut self, kind: ScalarKind, a: &[Address], b: &[Address]) -> Words {
-        let products = self.pairs(a, b, scalar_operator(BinaryOperator::Multiply, kind));
+    pub fn dot(&mut self, kind: ScalarKind, a: &[Addr], b: &[Addr]) -> Addrs {
+        let products = self.zip(a, b, scalar_operator(BinaryOperator::Multiply, kind));
         let add = scalar_operator(BinaryOperator::Add, kind);
-        products.into_iter().reduce(|a, b| self.pairs(&[a], &[b], add)[0]).into_iter().collect()
+        products.into_iter().reduce(|a, b| self.zip(&[a], &[b], add)[0]).into_iter().collect()
     }
 
-    pub fn negation(&mut self, op: UnaryOperator, kind: ScalarKind, words: &[Address]) -> Words {
-        let apply = match (op, kind) {
+    pub fn unary_operator(&mut self, op: UnaryOperator, kind: ScalarKind, words: &[Addr]) -> Addrs {
+        let apply: fn(u32) -> u32 = match (op, kind) {
             (UnaryOperator::Negate, ScalarKind::Float) => on!(f32, |a| -a),
             (UnaryOperator::Negate, _) => u32::wrapping_neg,
-            (UnaryOperator::LogicalNot, _) => on!(bool, |a| !a),
+            (UnaryOperator::LogicalNot, _) => |a| u32::from(a == 0),
             (UnaryOperator::BitwiseNot, _) => |a: u32| !a,
         };
-        self.each(words, apply)
+        self.map(words, apply)
     }
 
-    pub fn operation(
+    /// Lowers a binary operator: componentwise, unless it is a product that involves a matrix.
+    /// Matrices are stored column by column.
+    pub fn binary_operator(
         &mut self,
         operator: BinaryOperator,
         types: [&TypeInner; 2],
-        [a, b]: &[Words; 2],
-    ) -> Words {
+        [a, b]: &[Addrs; 2],
+    ) -> Addrs {
         let kind = types[0].scalar_kind().unwrap_or(ScalarKind::Uint);
         // In a product of matrices, a vector is a row on the left and a column on the right.
         let rows = match (operator, types) {
@@ -145,29 +117,29 @@ impl Lowering<'_> {
                 *rows as usize
             }
             (BinaryOperator::Multiply, [TypeInner::Vector { .. }, TypeInner::Matrix { .. }]) => 1,
-            _ => return self.pairs(a, b, scalar_operator(operator, kind)),
+            _ => return self.zip(a, b, scalar_operator(operator, kind)),
         };
         let mut product = Vec::new();
         for column in b.chunks(a.len() / rows) {
             for row in 0..rows {
-                let row: Words = a.iter().copied().skip(row).step_by(rows).collect();
+                let row: Addrs = a.iter().copied().skip(row).step_by(rows).collect();
                 product.extend(self.dot(kind, &row, column));
             }
         }
         product
     }
 
-    pub fn conversion(&mut self, from: ScalarKind, to: ScalarKind, words: &[Address]) -> Words {
+    pub fn conversion(&mut self, from: ScalarKind, to: ScalarKind, words: &[Addr]) -> Addrs {
         use ScalarKind::{Bool, Float, Sint, Uint};
-        let apply = match (from, to) {
+        let apply: fn(u32) -> u32 = match (from, to) {
             (Float, Sint) => on!(f32, |a| a as i32),
             (Float, Uint) => on!(f32, |a| a as u32),
-            (Float, Bool) => on!(f32, |a| a != 0.0),
+            (Float, Bool) => on!(f32, |a| u32::from(a != 0.0)),
             (Sint, Float) => on!(i32, |a| a as f32),
             (Uint | Bool, Float) => on!(u32, |a| a as f32),
-            (Sint | Uint, Bool) => on!(u32, |a| a != 0),
+            (Sint | Uint, Bool) => |a| u32::from(a != 0),
             _ => return words.to_vec(),
         };
-        self.each(words, apply)
+        self.map(words, apply)
     }
 }

@@ -1,4 +1,5 @@
-//! Statements and memory. `tests/maquette/rigs.rs` holds the built-in functions against a device's.
+//! Tests statements and memory. `tests/maquette/rigs.rs` compares the built-in functions with a
+//! GPU's.
 
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
@@ -11,11 +12,12 @@ fn bytecode(source: &str) -> Result<Bytecode, Unsupported> {
     Bytecode::of(&module, &info, &["main"], &["say"])
 }
 
-fn said(source: &str) -> Result<Vec<u32>, NeverEnds> {
-    let (bytecode, mut said) =
+/// Runs `main(7)`, and returns the argument of each call of the host function `say`.
+fn host_calls(source: &str) -> Result<Vec<u32>, NeverEnds> {
+    let (bytecode, mut host_calls) =
         (bytecode(&format!("fn say(it: u32) {{}} {source}")).unwrap(), Vec::new());
-    bytecode.start().call("main", &[7], &mut |_, words| said.extend(words))?;
-    Ok(said)
+    bytecode.start().call("main", &[7], &mut |_, words| host_calls.extend(words))?;
+    Ok(host_calls)
 }
 
 #[test]
@@ -30,7 +32,7 @@ fn loops_and_switches_go_where_wgsl_says() {
         var k = n;
         loop { say(k); continuing { k++; break if k > 8u; } }
     }";
-    assert_eq!(said(source).unwrap(), [0, 3, 50, 7, 8]);
+    assert_eq!(host_calls(source).unwrap(), [0, 3, 50, 7, 8]);
 }
 
 #[test]
@@ -47,11 +49,11 @@ fn values_are_copies_and_pointers_are_not() {
         pair.list[n - 6u][n - 6u] = next() * 100u + next();
         say(old.a.x); say(pair.a.x); say(pair.list[1].y); say(table[n - 6u]); say(table[n]); say(n / (n - 7u));
     }";
-    assert_eq!(said(source).unwrap(), [1, 2, 4142, 6, 9, 7]);
+    assert_eq!(host_calls(source).unwrap(), [1, 2, 4142, 6, 9, 7]);
 }
 
 #[test]
-fn lanes_that_part_ways_each_get_what_they_would_alone() {
+fn divergent_lanes_each_get_the_result_of_a_scalar_run() {
     let source = "var<private> calls = 1u;
     fn halved(n: u32) -> u32 { calls++; if n % 2u == 1u { return 3u * n + 1u; } return n / 2u; }
     fn main(n: u32) -> u32 {
@@ -68,15 +70,15 @@ fn lanes_that_part_ways_each_get_what_they_would_alone() {
     let bytecode = bytecode(source).unwrap();
     let alone = |n| [bytecode.start().call("main", &[n], &mut |_, _| {}).unwrap()[0]];
     let (first, mut records) = (bytecode.start(), Vec::from_iter((0..70).map(|n| [n])));
-    let mut crowd = first.crowd();
-    records.chunks_mut(LANES).for_each(|some| crowd.call("main", some, 100_000).unwrap());
+    let mut simd = first.crowd();
+    records.chunks_mut(LANES).for_each(|some| simd.call("main", some, 100_000).unwrap());
     assert_eq!(records, Vec::from_iter((0..70).map(alone)));
-    assert_eq!(crowd.call("main", &mut [[27]], 100), None);
+    assert_eq!(simd.call("main", &mut [[27]], 100), None);
 }
 
 #[test]
 fn an_endless_loop_is_stopped_and_a_missing_function_is_named() {
-    assert!(said("fn main(n: u32) { while n > 0u {} }").is_err());
+    assert!(host_calls("fn main(n: u32) { while n > 0u {} }").is_err());
     let refusal = bytecode("fn main(n: u32) -> vec4f { return unpack4x8unorm(n); }").err().unwrap();
     assert_eq!(refusal.what, "`unpack4x8unorm`");
 }

@@ -1,0 +1,114 @@
+//! Runs bytecode, one call at a time.
+
+use std::cmp::Reverse;
+
+use naga::Span;
+
+use super::{BinaryFn, Bytecode, Op};
+use crate::limits;
+
+/// The memory of one run of some bytecode. Globals keep their values from call to call.
+pub struct Machine<'a> {
+    pub(super) bytecode: &'a Bytecode,
+    pub(super) memory: Vec<u32>,
+    /// The first index that was out of bounds.
+    // RENAME stray_index out_of_bounds
+    pub stray_index: Option<StrayIndex>,
+}
+
+/// An index past the end of a vector, matrix or array of `count` items.
+// RENAME StrayIndex IndexOutOfBounds
+pub struct StrayIndex {
+    pub index: i32,
+    pub count: u32,
+    pub span: Span,
+}
+
+/// A call ran out of steps. The span is the outermost loop that was still repeating.
+#[derive(Debug)]
+// RENAME NeverEnds EndlessLoop
+pub struct NeverEnds(pub Span);
+
+impl Bytecode {
+    pub fn start(&self) -> Machine<'_> {
+        Machine { bytecode: self, memory: self.initial_memory.clone(), stray_index: None }
+    }
+}
+
+impl Machine<'_> {
+    /// Writes `words` to the start of a global. Does nothing if no entry uses that global.
+    pub fn set(&mut self, global: &str, words: &[u32]) {
+        if let Some(region) = self.bytecode.globals.get(global) {
+            region.fill(&mut self.memory, words);
+        }
+    }
+
+    /// Runs an entry, and returns its result, which is empty if there is no such entry. For each
+    /// call of a host function, `on_host_call` gets that function's index and its arguments.
+    pub fn call(
+        &mut self,
+        entry: &str,
+        arguments: &[u32],
+        on_host_call: &mut dyn FnMut(usize, &[u32]),
+    ) -> Result<Vec<u32>, NeverEnds> {
+        let Some(function) = self.bytecode.entries.get(entry) else { return Ok(Vec::new()) };
+        let (ops, memory) = (self.bytecode.ops.as_slice(), self.memory.as_mut_slice());
+        function.arguments.fill(memory, arguments);
+        macro_rules! at {
+            ($address:expr) => {
+                memory[$address as usize]
+            };
+        }
+        let (mut next, mut call_stack) = (function.start, Vec::new());
+        // This is the loop to blame if the steps run out. Of the loops that repeat in the second
+        // half of the steps, it is the one in the shallowest call, and there the one that ends
+        // last.
+        let mut outermost_loop = None;
+        for step in 0..limits::SCRIPT_STEPS {
+            let op = &ops[next as usize];
+            next = next.wrapping_add(1);
+            match *op {
+                Op::Copy { to, from } => at!(to) = at!(from),
+                Op::Unary { to, from, apply } => at!(to) = apply(at!(from)),
+                Op::Binary { to, from, apply } => {
+                    let (a, b, float) = (at!(from[0]), at!(from[1]), f32::from_bits);
+                    at!(to) = match apply {
+                        BinaryFn::Add => (float(a) + float(b)).to_bits(),
+                        BinaryFn::Subtract => (float(a) - float(b)).to_bits(),
+                        BinaryFn::Multiply => (float(a) * float(b)).to_bits(),
+                        BinaryFn::Other(apply) => apply(a, b),
+                    }
+                }
+                Op::Select { to, condition, from } => {
+                    at!(to) = at!(from[usize::from(at!(condition) != 0)])
+                }
+                Op::Load { to, pointer, offset } => at!(to) = at!(at!(pointer) + offset),
+                Op::Store { from, pointer, offset } => at!(at!(pointer) + offset) = at!(from),
+                Op::JumpUnless { condition, .. } if at!(condition) != 0 => {}
+                Op::Jump(target) | Op::JumpUnless { target, .. } => {
+                    if step >= limits::SCRIPT_STEPS / 2 && target < next {
+                        let this_loop = (Reverse(call_stack.len()), next);
+                        outermost_loop = outermost_loop.max(Some(this_loop));
+                    }
+                    next = target;
+                }
+                Op::CheckIndex { index, count } if at!(index) >= count => {
+                    let span = self.bytecode.index_spans[&next];
+                    let index = at!(index).cast_signed();
+                    self.stray_index.get_or_insert(StrayIndex { index, count, span });
+                }
+                Op::CheckIndex { .. } => {}
+                Op::Call(start) => call_stack.push(std::mem::replace(&mut next, start)),
+                Op::Return => match call_stack.pop() {
+                    Some(after_call) => next = after_call,
+                    None => return Ok(memory[function.result.range()].to_vec()),
+                },
+                Op::HostCall { function, arguments } => {
+                    on_host_call(function as usize, &memory[arguments.range()])
+                }
+            }
+        }
+        let span = outermost_loop.and_then(|(_, after)| self.bytecode.loop_spans.get(&after));
+        Err(NeverEnds(span.copied().unwrap_or_default()))
+    }
+}
