@@ -1,19 +1,29 @@
-//! Turns knobs for the artist: to follow a grab, to fit an outline, or at random.
+//! Changes a figure's knobs for the artist: to follow a *grab* (a drag on the figure itself), to
+//! *fit* the outline of a picture, or to *vary* the figure at random.
 //!
-//! None of it knows a figure. It learns what a knob does by turning it a little and feeling the
-//! field again.
+//! No code here knows a particular figure. Grabs and fits find out what each knob does by
+//! measuring:
+//!
+//! 1. `depth_map` finds the points of the surface that a view shows.
+//! 2. `sensitivity` changes each parameter a little and probes the distance field at those points
+//!    again. These finite differences are the Jacobian of the surface with respect to the
+//!    parameters.
+//! 3. `grab` picks the one or two parameters that best move a point toward the pointer, and `fit`
+//!    solves for all of them by damped least squares.
+//!
+//! Terms:
+//!
+//! - A *parameter* is one number that can change smoothly: a number knob, or one point of a curve.
+//! - A *share* is a change of a parameter, as a fraction of its range.
+//! - A parameter's *headroom* is the range of shares that keeps it within its limits.
+//! - A *sensitivity* or a *velocity* is a distance moved per share, that is, over the whole range.
 
-mod dial;
-mod feel;
+mod depth_map;
 pub mod fit;
 mod grab;
-mod motion;
-mod skin;
-#[cfg(test)]
-mod tests;
-mod tracking;
+mod parameter;
+mod sensitivity;
 pub mod vary;
 
-pub use dial::Free;
-pub use feel::{Feel, Spot};
-pub use grab::Grab;
+pub use grab::{Feel, Grab, Spot};
+pub use parameter::Free;

@@ -1,8 +1,9 @@
-//! Variations round a figure, by chance.
+//! Makes random variations of a figure, and can pick those that look most different from a
+//! distance.
 
 use glam::Vec3;
 
-use super::dial::{Dial, Free, is_off};
+use super::parameter::{Free, Parameter, is_off};
 use crate::board::{Look, Stage};
 use crate::color::Rgb;
 use crate::diagnostic::{Diagnostic, Fallible};
@@ -11,33 +12,37 @@ use crate::knob::{Kind, Value};
 use crate::render::{Method, Quality, Renderer, Shot, Stop};
 use crate::view::Settings;
 
-/// To find the most unlike, this many are tried for each that is wanted, and at least `FEWEST_TRIES`.
-const TRIES_EACH: usize = 5;
-const FEWEST_TRIES: usize = 32;
-/// Tries are compared in pictures of up to this size.
+/// To find the most different variations, this many candidates are drawn for each that is wanted.
+const CANDIDATES_EACH: usize = 5;
+const FEWEST_CANDIDATES: usize = 32;
+/// Candidates are compared in pictures in which the original figure is at most this large.
 const LONGEST_SIDE_PX: u32 = 128;
-/// What stands for a colour's range, in Oklab.
+/// A colour knob has no range, so this stands for one, in Oklab.
 const COLOR_RANGE: Vec3 = Vec3::new(0.45, 0.22, 0.22);
-/// The points of a curve pull one another along, so each goes only this share as far.
-const POINT_ROAM: f32 = 0.35;
+/// The points of a curve pull one another along, so each changes only this share as much.
+const POINT_AMOUNT: f32 = 0.35;
 
+/// How to make a set of variations.
 #[derive(Clone, Debug, PartialEq)]
+// RENAME Breeding VariationSettings
 pub struct Breeding {
     pub count: usize,
     pub seed: u64,
-    /// How far a knob may go either way, as a share of its range.
+    /// The most that a knob may change either way, as a share of its range.
     pub amount: f32,
-    /// Of all but some, only numbers and curves roam, and of those none that is off.
+    /// The knobs that may vary. Unless they are listed by name, toggles, choices and knobs that are
+    /// off stay as they are.
     pub free: Free,
-    /// Whether colours roam too, without being named.
+    /// Whether colours vary even if they are not listed by name.
     pub colors: bool,
+    /// If set, the variations are chosen to look as different as possible from this distance.
     pub apart_at_m: Option<f32>,
 }
 
 impl Breeding {
     pub const USUAL_AMOUNT: f32 = 0.3;
 
-    /// `progress` hears the share that is done.
+    /// Returns the variations. `progress` gets the share of the candidates that has been drawn.
     pub fn variations(
         &self,
         renderer: &mut Renderer,
@@ -45,37 +50,39 @@ impl Breeding {
         settings: &Settings,
         progress: &dyn Fn(f32),
     ) -> Result<Vec<Draft>, Stop> {
-        let (knobs, mut random) = (self.roaming(draft)?, fastrand::Rng::with_seed(self.seed));
-        let tries = std::iter::repeat_with(|| {
-            let roam = |varied: Draft, &knob| {
-                varied.with(knob, roamed(draft, knob, self.amount, &mut random))
-            };
-            knobs.iter().fold(draft.clone(), roam)
+        let (knobs, mut random) = (self.varying_knobs(draft)?, fastrand::Rng::with_seed(self.seed));
+        let candidates = std::iter::repeat_with(|| {
+            knobs.iter().fold(draft.clone(), |varied, &knob| {
+                varied.with(knob, random_value(draft, knob, self.amount, &mut random))
+            })
         });
-        let Some(distance_m) = self.apart_at_m else { return Ok(tries.take(self.count).collect()) };
-        let tries: Vec<Draft> = tries.take(FEWEST_TRIES.max(TRIES_EACH * self.count)).collect();
-        let shot = shared_shot(renderer, draft, settings, distance_m)?;
-        let mut looks = Vec::new();
-        for tried in &tries {
-            let picture = renderer.draw(tried, Method::Live, &shot)?.product;
+        let Some(far_m) = self.apart_at_m else { return Ok(candidates.take(self.count).collect()) };
+        let count = FEWEST_CANDIDATES.max(CANDIDATES_EACH * self.count);
+        let candidates = Vec::from_iter(candidates.take(count));
+        let shot = shared_shot(renderer, draft, settings, far_m)?;
+        let mut pictures = Vec::new();
+        for candidate in &candidates {
+            let picture = renderer.draw(candidate, Method::Live, &shot)?.product;
             let seen = picture.pixels().iter().map(|pixel| pixel.over(settings.board.background));
-            looks.push(seen.map(Rgb::oklab).collect());
-            progress(looks.len() as f32 / tries.len() as f32);
+            pictures.push(seen.map(Rgb::oklab).collect());
+            progress(pictures.len() as f32 / candidates.len() as f32);
         }
-        Ok(most_unlike(&looks, self.count).into_iter().map(|index| tries[index].clone()).collect())
+        let chosen = most_different(&pictures, self.count);
+        Ok(chosen.into_iter().map(|index| candidates[index].clone()).collect())
     }
 
-    fn roaming(&self, draft: &Draft) -> Fallible<Vec<usize>> {
-        let roams = |&index: &usize| {
+    /// Returns the indexes of the knobs that will vary. Fails if there are none.
+    fn varying_knobs(&self, draft: &Draft) -> Fallible<Vec<usize>> {
+        let varies = |&index: &usize| {
             let (knob, value) = draft.knob(index);
-            let unasked = match knob.kind {
+            let varies_by_default = match knob.kind {
                 Kind::Color => self.colors,
                 Kind::Toggle | Kind::Choice { .. } => false,
                 _ => !is_off(knob, value),
             };
-            self.free.allows(draft, knob) && (unasked || self.free.names(knob))
+            self.free.allows(draft, knob) && (varies_by_default || self.free.names(knob))
         };
-        let knobs: Vec<usize> = (0..draft.figure.knobs.len()).filter(roams).collect();
+        let knobs: Vec<usize> = (0..draft.figure.knobs.len()).filter(varies).collect();
         if knobs.is_empty() {
             return Err(Diagnostic::error(
                 "There is nothing to vary: this figure has no number or curve that is unlocked and \
@@ -86,7 +93,8 @@ impl Breeding {
     }
 }
 
-fn roamed(draft: &Draft, index: usize, amount: f32, random: &mut fastrand::Rng) -> Value {
+/// Returns a random value for a knob, within `amount` of its range from the present one.
+fn random_value(draft: &Draft, index: usize, amount: f32, random: &mut fastrand::Rng) -> Value {
     let (knob, value) = draft.knob(index);
     let mut step = || amount * (2.0 * random.f32() - 1.0);
     match (&knob.kind, value) {
@@ -104,19 +112,21 @@ fn roamed(draft: &Draft, index: usize, amount: f32, random: &mut fastrand::Rng) 
             Value::Text(options[random.usize(..options.len())].clone())
         }
         _ => {
-            let mut turn = |dial: Dial| {
+            let change = |parameter: Parameter| {
                 let share = amount * (2.0 * random.f32() - 1.0);
-                let share = share * dial.point.map_or(1.0, |_| POINT_ROAM);
-                // Values would pile up at the end of a range.
-                (dial, if dial.room(draft).contains(&share) { share } else { -share })
+                let share = share * parameter.point.map_or(1.0, |_| POINT_AMOUNT);
+                // A change that would pass a limit is reversed. Clamping would pile values up
+                // there.
+                (parameter, if parameter.headroom(draft).contains(&share) { share } else { -share })
             };
-            let turns: Vec<_> = Dial::of_knob(draft, index).into_iter().map(&mut turn).collect();
-            Dial::turn_all(draft, turns).knob(index).1.clone()
+            let changes = Parameter::for_knob(draft, index).into_iter().map(change);
+            Parameter::apply_all(draft, changes).knob(index).1.clone()
         }
     }
 }
 
-/// The figure's cell at that distance, with room for a much larger one.
+/// Returns the shot that every candidate is drawn with: the figure's cell on the board at that
+/// distance, with a margin for a much larger figure.
 fn shared_shot(
     renderer: &mut Renderer,
     draft: &Draft,
@@ -132,15 +142,17 @@ fn shared_shot(
     Ok(Shot { quality: Quality::OneSample, ..shot })
 }
 
-/// Starts from the oddest, and each time adds the one that is furthest from all that it has.
-fn most_unlike(looks: &[Vec<Vec3>], count: usize) -> Vec<usize> {
+/// Chooses `count` pictures by farthest-point sampling. It starts with the one that is least like
+/// the first, and each time adds the one that is farthest from all that it has chosen. The distance
+/// between two pictures is the sum of their pixels' distances in Oklab.
+fn most_different(pictures: &[Vec<Vec3>], count: usize) -> Vec<usize> {
     let apart = |a: usize, b: usize| -> f32 {
-        looks[a].iter().zip(&looks[b]).map(|(a, b)| a.distance(*b)).sum()
+        pictures[a].iter().zip(&pictures[b]).map(|(a, b)| a.distance(*b)).sum()
     };
-    let mut gaps: Vec<f32> = (0..looks.len()).map(|index| apart(index, 0)).collect();
+    let mut gaps: Vec<f32> = (0..pictures.len()).map(|index| apart(index, 0)).collect();
     let mut chosen = Vec::new();
     while chosen.len() < count {
-        let unchosen = (0..looks.len()).filter(|index| !chosen.contains(index));
+        let unchosen = (0..pictures.len()).filter(|index| !chosen.contains(index));
         let Some(next) = unchosen.max_by(|&a, &b| gaps[a].total_cmp(&gaps[b])) else { break };
         for (index, gap) in gaps.iter_mut().enumerate() {
             *gap = if chosen.is_empty() { apart(index, next) } else { gap.min(apart(index, next)) };

@@ -8,12 +8,13 @@ use crate::view::{OutlineCorrection, Placement};
 const LEAST_GOOD_OVERLAP: f32 = 0.78;
 
 impl Fit {
-    /// How the outline was told from the rest of the picture.
+    /// Returns what was done to the picture to find its outline, such as removing a frame.
     pub fn corrections(&self) -> &[OutlineCorrection] {
         self.reference.outlines().map_or(&[], |outlines| &outlines.corrections)
     }
 
-    /// The reasons not to trust the result. `how_to_choose` is a sentence on fitting another view.
+    /// Returns the reasons to doubt the result. `how_to_choose` is the front end's sentence on how
+    /// to fit another view.
     pub fn warnings(&self, how_to_choose: &str) -> Vec<Diagnostic> {
         let Placement { view, view_is_chosen, .. } = self.reference.placement;
         let count = self.reference.outlines().map_or(0, |outlines| outlines.views.len());

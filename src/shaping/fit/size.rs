@@ -1,64 +1,56 @@
-//! Finds the knob that scales the whole figure, and turns it to a size.
+//! Finds the knob that scales the whole figure, and sets it to give a wanted size.
 
-use glam::{UVec2, Vec3};
+use glam::UVec2;
 
-use crate::board::Look;
+use super::descent::Descent;
 use crate::draft::Draft;
-use crate::render::{Method, Renderer, Stop};
-use crate::shaping::dial::Dial;
-use crate::shaping::motion::{Motions, Scaling};
-use crate::shaping::skin::Skin;
+use crate::render::{Method, Stop};
+use crate::shaping::depth_map::DepthMap;
+use crate::shaping::parameter::Parameter;
+use crate::shaping::sensitivity::{Scaling, Sensitivities};
 use crate::view::{Camera, Measure};
 
+/// The side of the picture whose pixels give the points to measure.
 const SIDE_PX: u32 = 96;
 
-/// An outline says nothing of size, so a fit turns this only to a picture that is to scale.
-pub struct SizeDial {
-    pub dial: Dial,
-    /// How much larger the figure gets, over the dial's whole range.
-    growth: f32,
-}
-
-impl SizeDial {
-    pub fn among(
-        dials: &[Dial],
-        renderer: &mut Renderer,
-        draft: &Draft,
-        measure: &Measure,
-        look: &Look,
-    ) -> Result<Option<Self>, Stop> {
+impl Descent<'_> {
+    /// Finds the parameter that sizes the figure, and removes it from the descent's. An outline
+    /// says nothing about size, so a fit changes it only for a picture that is to scale.
+    pub fn take_size_parameter(&mut self, measure: &Measure) -> Result<Option<Scaling>, Stop> {
+        let Self { renderer, start, look, parameters, .. } = self;
         let size_px = UVec2::splat(SIDE_PX);
         let shot = look.shot(Camera::fitted(measure, look.angles, size_px), size_px);
-        let skin = Skin::seen(renderer, draft, &shot, measure.framed_bounds())?;
-        let points_m: Vec<Vec3> = skin.area.points().filter_map(|at| skin.point_m(at)).collect();
-        let grain_m = measure.radius_m() / SIDE_PX as f32;
-        let motions = Motions::at(renderer, draft, look.phase, &points_m, grain_m, dials)?;
-        let scalings = motions.scalings(&points_m, measure.radius_m()).into_iter();
-        let most = scalings.filter(Scaling::is_size).max_by(|a, b| a.growth.total_cmp(&b.growth));
-        Ok(most.map(|Scaling { dial, growth }| Self { dial, growth }))
+        let depths = DepthMap::render(renderer, start, &shot, measure.framed_bounds())?;
+        let points_m = depths.hits().map(|(_, point_m)| point_m).collect();
+        let pixel_m = measure.radius_m() / SIDE_PX as f32;
+        let jacobian =
+            Sensitivities::measure(renderer, start, look.phase, points_m, pixel_m, parameters)?;
+        let scalings = jacobian.scalings(measure.radius_m()).into_iter();
+        let size = scalings.filter(Scaling::is_size).max_by(|a, b| a.growth.total_cmp(&b.growth));
+        parameters.retain(|it| size.is_none_or(|size| size.parameter != *it));
+        Ok(size)
     }
 
-    /// The figure about `factor` times as large as `measure`, and how much larger it really is.
-    pub fn resized(
-        &self,
-        renderer: &mut Renderer,
+    /// Returns `draft` at about `factor` times the size in `measure`, and the factor that it
+    /// reached.
+    pub fn resize(
+        &mut self,
+        Scaling { parameter, growth }: Scaling,
         draft: &Draft,
         measure: &Measure,
-        phase: f32,
         factor: f32,
     ) -> Result<(Draft, f32), Stop> {
-        let (room, size_m) = (self.dial.room(draft), measure.framed_bounds().size_m().length());
-        let mut turn = |growth: f32| {
-            let share = ((factor - 1.0) / growth).clamp(*room.start(), *room.end());
-            let turned = Dial::turn_all(draft, [(self.dial, share)]);
-            let now = renderer.measure(&turned, Method::Live, phase)?.product.framed_bounds();
-            Ok::<_, Stop>((share, turned, now.size_m().length() / size_m))
+        let size_m = |measure: &Measure| measure.framed_bounds().size_m().length();
+        let headroom = parameter.headroom(draft);
+        let mut resize = |growth: f32| {
+            let share = ((factor - 1.0) / growth).clamp(*headroom.start(), *headroom.end());
+            let resized = Parameter::apply_all(draft, [(parameter, share)]);
+            let now = self.renderer.measure(&resized, Method::Live, self.look.phase)?.product;
+            Ok::<_, Stop>((share, resized, size_m(&now) / size_m(measure)))
         };
-        // The second turn is corrected by what the first really did.
-        let (share, _, really) = turn(self.growth)?;
-        let is_telling = (really - 1.0).abs() > 0.02;
-        let (_, turned, really) =
-            turn(if is_telling { (really - 1.0) / share } else { self.growth })?;
-        Ok((turned, really))
+        // The first try shows the true rate of growth, unless it hardly changed the size.
+        let (share, _, reached) = resize(growth)?;
+        let growth = if (reached - 1.0).abs() > 0.02 { (reached - 1.0) / share } else { growth };
+        resize(growth).map(|(_, resized, reached)| (resized, reached))
     }
 }

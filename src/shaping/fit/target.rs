@@ -1,32 +1,33 @@
-//! The picture's outline on a grid of some fineness, and the lens that lays the figure over it.
+//! The reference picture's outline on a grid, and the alignment that lays the figure over it.
 
 use glam::{Affine2, IVec2, Vec2, Vec3};
 
-use super::silhouette::{Edge, Silhouette};
+use super::silhouette::{EdgePixel, Silhouette};
 use crate::view::{Camera, Outline};
 
-/// Round the outline, as a share of its length: room for a figure that does not fit yet.
+/// The margin round the outline, as a share of its length. It holds a figure that does not fit yet.
 const MARGIN_SHARE: f32 = 0.2;
 
-pub struct Target {
+pub struct FitTarget {
     pub silhouette: Silhouette,
-    pub edges: Vec<Edge>,
-    /// The outline's longer side.
+    pub edges: Vec<EdgePixel>,
+    /// The outline's *length*, which is its longer side.
     pub length_px: f32,
     pub grid_from_picture: Affine2,
 }
 
-/// Where the figure lies over the outline, in the outline's lengths, and so on any grid.
+/// The scale and shift that lay the figure over the outline. They are in units of the outline's
+/// length, so they hold on every grid.
 #[derive(Clone, Copy)]
-pub struct Lens {
-    /// A point in the figure's middle.
+pub struct Alignment {
+    /// A point in the middle of the figure, about which it is scaled.
     pub pivot_m: Vec3,
     pub lengths_per_m: f32,
-    /// From the outline's middle to the pivot.
+    /// The offset from the middle of the outline to the pivot.
     pub shift: Vec2,
 }
 
-impl Target {
+impl FitTarget {
     pub fn new(outline: &Outline, length_px: f32, is_mirrored: bool) -> Self {
         let (min, max) = (outline.extent.min.as_vec2(), outline.extent.max.as_vec2());
         let scale = length_px / (max - min).max_element();
@@ -35,6 +36,7 @@ impl Target {
             * Affine2::from_scale(Vec2::new(if is_mirrored { -scale } else { scale }, scale))
             * Affine2::from_translation(-(min + max) / 2.0);
         let picture_from_grid = grid_from_picture.inverse();
+        // A pixel is inside if most of its 3 × 3 samples are.
         let is_inside = |at: IVec2| {
             let covers = |index: &i32| {
                 let within = (IVec2::new(index % 3, index / 3).as_vec2() + 0.5) / 3.0;
@@ -46,14 +48,17 @@ impl Target {
         Self { edges: silhouette.edges(), silhouette, length_px, grid_from_picture }
     }
 
-    pub fn pivot_px(&self, lens: Lens) -> Vec2 {
-        self.silhouette.size_px().as_vec2() / 2.0 + lens.shift * self.length_px
+    pub fn pivot_px(&self, alignment: Alignment) -> Vec2 {
+        self.silhouette.size_px().as_vec2() / 2.0 + alignment.shift * self.length_px
     }
 
-    /// The rays of `eye`, on this grid.
-    pub fn camera(&self, eye: Camera, lens: Lens) -> Camera {
-        let focal_px = lens.lengths_per_m * self.length_px * eye.depth_m(lens.pivot_m);
+    /// Returns a camera at `eye` that projects the figure onto this grid with this alignment.
+    pub fn camera(&self, eye: Camera, alignment: Alignment) -> Camera {
+        let focal_px = alignment.lengths_per_m * self.length_px * eye.depth_m(alignment.pivot_m);
         let centred = Camera { focal_px, center_px: Vec2::ZERO, ..eye };
-        Camera { center_px: self.pivot_px(lens) - centred.project_px(lens.pivot_m), ..centred }
+        Camera {
+            center_px: self.pivot_px(alignment) - centred.project_px(alignment.pivot_m),
+            ..centred
+        }
     }
 }

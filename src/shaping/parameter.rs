@@ -1,4 +1,5 @@
-//! The things that turn smoothly: number knobs, and the points of curves.
+//! The parameters of a figure that can change smoothly, and which knobs a tool is allowed to
+//! change.
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
@@ -7,19 +8,20 @@ use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::{Draft, Figure};
 use crate::knob::{self, Kind, Knob, Span, Value};
 
-/// A curve's range must hold its whole shape, so a point's own range is only this share of it.
+/// A curve's span must hold its whole shape, so one point's range counts as only this much of it.
 const POINT_SHARE: f64 = 0.25;
 
-/// Which knobs a tool may turn, by name.
+/// The knobs that a tool may change, by name.
 #[derive(Clone, Debug, PartialEq)]
+// RENAME Free FreeKnobs
 pub enum Free {
-    /// Those that are shown, but for these.
+    /// Every knob that is shown and is not marked `by_hand`, except for these locked ones.
     AllBut(BTreeSet<String>),
     Only(BTreeSet<String>),
 }
 
 impl Free {
-    /// The knobs that a user has listed.
+    /// Frees just the knobs that a user has listed. Fails on a name that the figure lacks.
     pub fn only(figure: &Figure, written: &[String]) -> Fallible<Self> {
         let name = |written: &String| match knob::find(&figure.knobs, written) {
             Some(index) => Ok(figure.knobs[index].name.clone()),
@@ -37,40 +39,42 @@ impl Free {
         }
     }
 
+    /// Whether the user listed this knob by name.
+    // RENAME names lists
     pub fn names(&self, knob: &Knob) -> bool {
         matches!(self, Self::Only(names) if names.contains(&knob.name))
     }
 }
 
-/// Whether a knob stands at a 0 that is also its least: a beak or a beard that is not there.
+/// Whether a knob is at a minimum of 0, which means that its feature, such as a beard, is absent.
 pub fn is_off(knob: &Knob, value: &Value) -> bool {
     value.as_number() == Some(0.0) && knob.kind.span().is_some_and(|span| span.min == 0.0)
 }
 
-/// It is turned by shares of its range.
+/// A number knob, or one point of a curve knob.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Dial {
+pub struct Parameter {
+    /// The knob's index in the figure.
     pub knob: usize,
-    /// Of a curve. Its neighbours follow it softly.
+    /// The point's index, for a curve. When it moves, its neighbours follow it softly.
     pub point: Option<usize>,
     span: Span,
 }
 
-impl Dial {
+impl Parameter {
     pub fn all(draft: &Draft, free: &Free) -> Vec<Self> {
         let allowed = draft.knobs().enumerate().filter(|(_, (knob, _))| free.allows(draft, knob));
-        let dials = allowed.flat_map(|(index, _)| Self::of_knob(draft, index));
-        dials.collect()
+        allowed.flat_map(|(index, _)| Self::for_knob(draft, index)).collect()
     }
 
-    pub fn of_knob(draft: &Draft, knob: usize) -> Vec<Self> {
+    pub fn for_knob(draft: &Draft, knob: usize) -> Vec<Self> {
         let (declared, value) = draft.knob(knob);
-        let dial = |point, span| Self { knob, point, span };
+        let parameter = |point, span| Self { knob, point, span };
         match (&declared.kind, value) {
             (kind, _) if kind.span().is_none_or(|span| span.width() <= 0.0) => Vec::new(),
-            (&Kind::Number { span, .. }, _) => vec![dial(None, span)],
+            (&Kind::Number { span, .. }, _) => vec![parameter(None, span)],
             (&Kind::Curve { span, .. }, Value::Curve(curve)) => {
-                (0..curve.points().len()).map(|point| dial(Some(point), span)).collect()
+                (0..curve.points().len()).map(|point| parameter(Some(point), span)).collect()
             }
             _ => Vec::new(),
         }
@@ -80,44 +84,45 @@ impl Dial {
         self.span.width() * self.point.map_or(1.0, |_| POINT_SHARE)
     }
 
-    fn reading(self, draft: &Draft) -> f64 {
+    fn number(self, draft: &Draft) -> f64 {
         match (draft.knob(self.knob).1, self.point) {
             (Value::Curve(curve), Some(point)) => curve.points()[point].y,
             (value, _) => value.as_number().unwrap_or_default(),
         }
     }
 
-    /// The shares by which it can be turned, down and up.
-    pub fn room(self, draft: &Draft) -> RangeInclusive<f32> {
-        let share = |end: f64| ((end - self.reading(draft)) / self.range()) as f32;
+    /// Returns the shares by which the parameter can change, at most a whole range either way.
+    pub fn headroom(self, draft: &Draft) -> RangeInclusive<f32> {
+        let share = |end: f64| ((end - self.number(draft)) / self.range()) as f32;
         share(self.span.min).clamp(-1.0, 0.0)..=share(self.span.max).clamp(0.0, 1.0)
     }
 
+    /// Returns the knob's value after a change by `share`, rounded to about a thousandth of the
+    /// range.
     pub fn value(self, draft: &Draft, share: f32) -> Value {
-        let (reading, rise) = (self.reading(draft), f64::from(share) * self.range());
+        let (number, rise) = (self.number(draft), f64::from(share) * self.range());
         match (draft.knob(self.knob).1, self.point) {
             (value, _) if share == 0.0 || !share.is_finite() => value.clone(),
             (Value::Curve(curve), Some(point)) => {
                 Value::Curve(curve.nudged(point, rise, self.span))
             }
             _ => {
-                let rounded = Value::rounded(reading + rise, self.range() / 1000.0);
-                Value::Number(self.span.hold(rounded.as_number().unwrap_or(reading), reading))
+                let rounded = Value::rounded(number + rise, self.range() / 1000.0);
+                Value::Number(self.span.hold(rounded.as_number().unwrap_or(number), number))
             }
         }
     }
 
-    /// What is left of a turn by `share` once its value is rounded.
-    pub fn share_really(self, draft: &Draft, share: f32) -> f32 {
-        let turned = draft.with(self.knob, self.value(draft, share));
-        ((self.reading(&turned) - self.reading(draft)) / self.range()) as f32
+    /// Returns the share by which [`Self::value`] really changes the parameter, after its rounding.
+    pub fn rounded_share(self, draft: &Draft, share: f32) -> f32 {
+        let changed = draft.with(self.knob, self.value(draft, share));
+        ((self.number(&changed) - self.number(draft)) / self.range()) as f32
     }
 
-    /// `draft`, with each dial turned by its share.
-    pub fn turn_all(draft: &Draft, turns: impl IntoIterator<Item = (Self, f32)>) -> Draft {
-        let turn = |draft: Draft, (dial, share): (Self, f32)| {
-            draft.with(dial.knob, dial.value(&draft, share))
-        };
-        turns.into_iter().fold(draft.clone(), turn)
+    /// Returns `draft` with each parameter changed by its share.
+    pub fn apply_all(draft: &Draft, changes: impl IntoIterator<Item = (Self, f32)>) -> Draft {
+        changes.into_iter().fold(draft.clone(), |draft, (parameter, share)| {
+            draft.with(parameter.knob, parameter.value(&draft, share))
+        })
     }
 }

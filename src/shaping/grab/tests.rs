@@ -1,4 +1,4 @@
-//! A grab moves what the artist holds, and no further than the pointer.
+//! Tests that a grab moves what the artist holds, and no further than the pointer.
 
 use glam::{IVec2, UVec2, Vec2, vec2};
 
@@ -12,12 +12,12 @@ use crate::render::{Method, Quality, Renderer, Shot};
 use crate::view::{Camera, Pass};
 use crate::workbench::Workbench;
 
-/// A built-in subject, seen as by `render --size 800x800`.
+/// A built-in subject, seen as `render --size 800x800` shows it.
 struct GrabbedView {
     renderer: Renderer,
     draft: Draft,
     shot: Shot,
-    feel: Feel,
+    map: Feel,
 }
 
 impl GrabbedView {
@@ -31,13 +31,13 @@ impl GrabbedView {
         let measure = renderer.measure(&draft, Method::Live, look.phase).unwrap().product;
         let size_px = UVec2::splat(800);
         let shot = look.shot(Camera::fitted(&measure, look.angles, size_px), size_px);
-        let feel = Feel::of(&mut renderer, &draft, &shot, measure.framed_bounds()).unwrap();
-        Self { renderer, draft, shot, feel }
+        let map = Feel::of(&mut renderer, &draft, &shot, measure.framed_bounds()).unwrap();
+        Self { renderer, draft, shot, map }
     }
 
-    /// The figure after a drag, which goes a pixel at a time as a hand does.
+    /// Returns the draft after a drag, which advances a pixel at a time as a hand does.
     fn dragged(&self, at_px: Vec2, by_px: Vec2) -> Draft {
-        let mut grab = Grab::new(self.feel.spot(at_px, &[].into()).unwrap(), 16.0);
+        let mut grab = Grab::new(self.map.spot(at_px, &[].into()).unwrap(), 16.0);
         let steps = by_px.length() as u32;
         let drafts = (1..=steps).map(|step| grab.drag(by_px * step as f32 / steps as f32));
         drafts.fold(self.draft.clone(), |_, draft| draft)
@@ -50,7 +50,7 @@ impl GrabbedView {
     }
 }
 
-/// The first clear row below the middle of an elk's flank, or above it if `step` is -1.
+/// Returns the first clear row below the middle of an elk's flank, or above it if `step` is -1.
 fn edge_row(picture: &Picture, x: i32, step: i32) -> i32 {
     let mut rows = (0..).map(|count| 500 + step * count);
     rows.find(|&y| !picture.at(IVec2::new(x, y)).is_covered()).unwrap()
@@ -76,10 +76,13 @@ fn an_orc_whose_fist_is_pulled_up_keeps_his_size_and_his_head() {
     for fist_px in [vec2(190.0, 362.0), vec2(200.0, 375.0), vec2(210.0, 375.0)] {
         for aside_px in [-20.0, -10.0, 0.0, 10.0] {
             let changes = knob_changes(&orc.draft, &orc.dragged(fist_px, vec2(aside_px, -40.0)));
-            let turned = Vec::from_iter(changes.iter().map(|change| change.target.to_string()));
-            let is_amiss =
+            let changed = Vec::from_iter(changes.iter().map(|change| change.target.to_string()));
+            let is_unwanted =
                 |name: &String| ["stature", "head_size", "skull_dome"].contains(&&**name);
-            assert!(!turned.iter().any(is_amiss), "{turned:?} from {fist_px}, {aside_px} aside");
+            assert!(
+                !changed.iter().any(is_unwanted),
+                "{changed:?} from {fist_px}, {aside_px} aside"
+            );
         }
     }
     let raised = orc.dragged(vec2(210.0, 375.0), vec2(-20.0, -40.0));
