@@ -1,8 +1,8 @@
-//! The end of a window whose graphics device is lost.
+//! Closes the studio safely when the window's GPU device is lost.
 //!
-//! egui-wgpu panics when it next paints with such a device, and wgpu's destructors then abort the
-//! process. But wgpu calls back first, from within the call that met the loss. So the work is put
-//! away and the artist is told there and then, and that call never returns.
+//! egui-wgpu panics when it next paints with a lost device, and wgpu's destructors then abort the
+//! process. But wgpu first runs a callback, from within the call that met the loss. That callback
+//! saves the work, tells the artist and exits, so the call never returns.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -10,25 +10,25 @@ use super::state::Studio;
 use crate::diagnostic::Diagnostic;
 
 /// A studio that the callback can reach. Its lock is free whenever the window is being painted.
-pub struct GuardedStudio(Arc<Mutex<Studio>>);
+pub struct SharedStudio(Arc<Mutex<Studio>>);
 
-impl GuardedStudio {
+impl SharedStudio {
     pub fn new(
         studio: Studio,
         context: &eframe::CreationContext,
-        tell: impl Fn(Diagnostic) + Send + 'static,
+        show_error: impl Fn(Diagnostic) + Send + 'static,
     ) -> Self {
         let studio = Arc::new(Mutex::new(studio));
-        let guarded = Arc::downgrade(&studio);
+        let weak = Arc::downgrade(&studio);
         let on_loss = move |_, cause: String| {
-            let Some(studio) = guarded.upgrade() else { return };
-            let whereabouts = studio.try_lock().map_or_else(
+            let Some(studio) = weak.upgrade() else { return };
+            let where_work_is = studio.try_lock().map_or_else(
                 |_| "Start Maquette again to get back what was autosaved.".into(),
-                |mut studio| studio.put_work_away(),
+                |mut studio| studio.save_before_exit(),
             );
-            tell(Diagnostic::error(format!(
+            show_error(Diagnostic::error(format!(
                 "The graphics driver was reset or stopped working ({cause}), so the studio has to \
-                 close. {whereabouts}"
+                 close. {where_work_is}"
             )));
             std::process::exit(1);
         };
@@ -43,7 +43,7 @@ impl GuardedStudio {
     }
 }
 
-impl eframe::App for GuardedStudio {
+impl eframe::App for SharedStudio {
     fn logic(&mut self, context: &egui::Context, frame: &mut eframe::Frame) {
         self.studio().logic(context, frame);
     }

@@ -1,5 +1,7 @@
-//! The guard on every way of leaving work behind: quitting, opening something else, and an end that
-//! cannot be refused.
+//! Makes sure that no work is lost when the artist leaves it: by opening something else, by
+//! quitting, or through an exit that cannot be refused.
+//!
+//! Unsaved work is autosaved first. The artist is asked what to do only if that fails.
 
 use std::io::Write;
 
@@ -15,9 +17,10 @@ use crate::studio::widgets::canvas;
 use crate::workbench::Purpose;
 
 impl Studio {
-    /// Whether `action` has to wait for the artist's word, since it would lose work.
+    /// Whether `action` would lose work, and so must wait for the artist to confirm it.
+    // RENAME holds_back needs_confirmation
     pub(super) fn holds_back(&mut self, action: &Action) -> bool {
-        let shelves_work = match action {
+        let leaves_work = match action {
             Action::OpenFigure(_)
             | Action::OpenSession(_)
             | Action::OpenLinedUp(_)
@@ -29,10 +32,12 @@ impl Studio {
             Action::Do(Command::Revert) => !self.document.code.is_empty(),
             _ => false,
         };
-        shelves_work && self.asks_before(action)
+        leaves_work && self.asks_if_autosave_fails(action)
     }
 
-    fn asks_before(&mut self, action: &Action) -> bool {
+    /// Autosaves. If that fails, opens the dialog that asks whether to do `action` anyway, and
+    /// returns true.
+    fn asks_if_autosave_fails(&mut self, action: &Action) -> bool {
         if self.leaving.is_sure {
             return false;
         }
@@ -47,9 +52,13 @@ impl Studio {
         if self.document.has_unsaved_work() { self.recovery.flush() } else { Ok(()) }
     }
 
-    /// Answers a request to close. This must run while the window is hidden too, when no frame does.
+    /// Reports finished exports, and handles a request to close the window. The window stays open
+    /// if autosaving fails, or until running exports end. A second request cancels those.
+    ///
+    /// This must be called while the window is hidden too, when no frame is drawn.
+    // RENAME guard_the_door confirm_quit
     pub(super) fn guard_the_door(&mut self) {
-        self.tell_of_exports(false);
+        self.report_exports(false);
         let context = self.jobs.window.clone();
         let send = |command| context.send_viewport_cmd(command);
         if !context.input(|input| input.viewport().close_requested()) {
@@ -57,7 +66,7 @@ impl Studio {
                 self.leaving.awaits_exports = false;
                 send(ViewportCommand::Close);
             }
-        } else if self.asks_before(&Action::Do(Command::Quit)) {
+        } else if self.asks_if_autosave_fails(&Action::Do(Command::Quit)) {
             send(ViewportCommand::CancelClose);
             send(ViewportCommand::Minimized(false));
             send(ViewportCommand::Focus);
@@ -66,19 +75,20 @@ impl Studio {
         } else if self.exports.are_running() {
             self.leaving.awaits_exports = true;
             send(ViewportCommand::CancelClose);
-            self.panels
-                .notices
-                .say("The studio closes when the export is written. Quit again to drop it.");
+            let notice = "The studio closes when the export is written. Quit again to drop it.";
+            self.panels.notices.say(notice);
         }
     }
 
-    fn tell_of_exports(&mut self, waits_for_all: bool) {
+    /// Shows the outcome of each export that has ended, and any panics of background jobs. With
+    /// `is_exiting`, it waits for every export, and errors go to the log and to standard error.
+    fn report_exports(&mut self, is_exiting: bool) {
         let notices = &mut self.panels.notices;
-        for ended in self.exports.ended(waits_for_all) {
+        for ended in self.exports.ended(is_exiting) {
             match ended {
                 Ok(Exported { destination: Destination::File(path), report }) => {
                     // The studio stays open until the artist has read a warning.
-                    if !report.warnings.is_empty() && !waits_for_all {
+                    if !report.warnings.is_empty() && !is_exiting {
                         self.leaving = Default::default();
                     }
                     notices.say_written(format!("Wrote {}.", path.display()), report)
@@ -87,7 +97,7 @@ impl Studio {
                     self.jobs.window.copy_image(canvas::color_image(&sheet));
                     notices.say_written("The sheet is on the clipboard.".into(), report);
                 }
-                Err(error) if waits_for_all => {
+                Err(error) if is_exiting => {
                     log::error!("{error}");
                     writeln!(std::io::stderr(), "{error}").or_log("report an export");
                 }
@@ -100,9 +110,10 @@ impl Studio {
         notices.report(self.jobs.take_faults());
     }
 
-    /// For an end that cannot be refused. Returns a sentence on where the unsaved work is.
-    pub(super) fn put_work_away(&mut self) -> String {
-        let whereabouts = match self.autosave_now() {
+    /// Saves what it can, for an exit that cannot be refused. Returns a sentence that says where
+    /// the unsaved work is.
+    pub(super) fn save_before_exit(&mut self) -> String {
+        let where_work_is = match self.autosave_now() {
             Ok(()) => "Nothing is lost: start Maquette again, and your work comes back.".into(),
             Err(_) if self.leaving.is_sure => "Your unsaved work was given up.".into(),
             Err(_) => match self.rescue() {
@@ -110,11 +121,11 @@ impl Studio {
                 Err(error) => format!("Your unsaved work could not be written. {}", error.message),
             },
         };
-        self.tell_of_exports(true);
-        whereabouts
+        self.report_exports(true);
+        where_work_is
     }
 
-    /// Writes the work as a new session, with any typed code in a take.
+    /// Writes the work as a new session in the workbench, with any typed code in a take.
     fn rescue(&mut self) -> Fallible<std::path::PathBuf> {
         self.document.preview_code();
         let (workbench, mut session) = (&self.document.workbench, self.document.session().clone());
@@ -127,10 +138,10 @@ impl Studio {
     }
 }
 
-/// A panic and Quit in the Mac's Dock come this way with no request to close.
+/// After a panic, or Quit in the Mac's Dock, the studio is dropped with no request to close.
 impl Drop for Studio {
     fn drop(&mut self) {
-        self.put_work_away();
+        self.save_before_exit();
     }
 }
 

@@ -1,4 +1,4 @@
-//! Opens sessions, figures and dropped files, and brings unsaved work back.
+//! Opens sessions, figures and dropped files, and restores autosaved work.
 
 use std::path::Path;
 
@@ -11,19 +11,22 @@ use crate::text::TextFile;
 use crate::workbench::Subject;
 
 pub fn is_picture(path: &Path) -> bool {
-    // These cannot be read, but the picture reader knows what to advise.
-    let is_heif =
-        |ending: &str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
-    image::ImageFormat::from_path(path).is_ok() || ["heic", "heif"].into_iter().any(is_heif)
+    // HEIF files cannot be read, but they go to the picture reader, whose error says what to do.
+    image::ImageFormat::from_path(path).is_ok() || has_extension(path, &["heic", "heif"])
 }
 
-/// A `.txt` is too often something else to be taken for a palette.
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
+}
+
+/// Whether a file is taken for a palette. A `.txt` file is too often something else.
 fn is_palette(path: &Path) -> bool {
-    let is_named = |kind: &&str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(kind));
-    palette_file::EXTENSIONS.iter().filter(|kind| **kind != "txt").any(is_named)
+    has_extension(path, &palette_file::EXTENSIONS[..]) && !has_extension(path, &["txt"])
 }
 
 impl Studio {
+    /// Opens what the studio starts on. Autosaved work on that same thing comes before its saved
+    /// state.
     pub(super) fn begin(&mut self, start: Start) {
         let is_wanted = |orphan: &Orphan| match &start {
             Start::Anything => true,
@@ -39,11 +42,7 @@ impl Studio {
             }
             Start::Exactly(_) => false,
         };
-        let orphan = self
-            .recovery
-            .orphans()
-            .into_iter()
-            .find(|orphan| !orphan.set_aside && is_wanted(orphan));
+        let orphan = self.recovery.orphans().into_iter().find(|it| !it.set_aside && is_wanted(it));
         match (orphan, start) {
             (Some(orphan), _) => self.restore(&orphan.path),
             (_, Start::Anything) => drop(self.reopen().or_log("reopen the last session")),
@@ -51,43 +50,40 @@ impl Studio {
             (_, Start::Session(subject)) => self.open(*subject),
             (_, Start::Exactly(subject)) => self.switch(|document| document.open(*subject, false)),
         }
-        self.document.start_history();
+        self.document.clear_history();
     }
 
     fn reopen(&mut self) -> Fallible<()> {
-        match self.last_opened.noted.clone() {
-            Some(Opening::File(path)) => self.open_file(&path)?,
-            Some(Opening::Session(name)) => self.open_session(&name)?,
-            Some(Opening::Figure(name))
-                if self.document.workbench.figure_names().contains(&name) =>
-            {
-                self.switch(|document| document.open_figure(&name))
-            }
+        let exists = |name| self.document.workbench.figure_names().contains(name);
+        match &self.last_opened.stored.clone() {
+            Some(Opening::File(path)) => self.open_file(path)?,
+            Some(Opening::Session(name)) => self.open_session(name)?,
+            Some(Opening::Figure(name)) if exists(name) => self.switch(|it| it.open_figure(name)),
             _ => {}
         }
         Ok(())
     }
 
-    /// Changes to other work. What was unsaved goes on the shelf, and undo brings it back too.
+    /// Lets `change` open something else in the document, and resets the pages. Unsaved work goes
+    /// on the shelf, unless it is only typed code that the new figure shares. Undo brings it back
+    /// too.
     pub(super) fn switch(&mut self, change: impl FnOnce(&mut Document)) {
         let (left, name) = (self.document.unsaved(), self.document.name().to_owned());
         let had_unsaved_session = self.document.has_unsaved_session();
         let typed = std::mem::take(&mut self.document.code);
         change(&mut self.document);
-        if !self.document.carry_over(typed) || had_unsaved_session {
+        if !self.document.adopt_edits(typed) || had_unsaved_session {
             self.shelve(left, &name);
         }
         (self.pages.mesh, self.pages.sprites, self.fitting) = Default::default();
         self.view.start_afresh();
         self.pages.figure.refit();
         self.panels.notices.restored = false;
-        let workbench = &self.document.workbench;
-        self.panels.notices.report(workbench.stand_in_warning(self.document.session()));
-        self.panels.notices.report(self.document.file().and_then(|file| file.encoding_warning()));
-        if self.document.session().carried.is_some() {
-            self.panels
-                .notices
-                .say("This session was shared, and is drawn from the files that it carries.");
+        let (document, notices) = (&self.document, &mut self.panels.notices);
+        notices.report(document.workbench.stand_in_warning(document.session()));
+        notices.report(document.file().and_then(|file| file.encoding_warning()));
+        if document.session().carried.is_some() {
+            notices.say("This session was shared, and is drawn from the files that it carries.");
         }
         if self.view.page != Page::Board {
             self.view.page = Page::Figure;
@@ -102,7 +98,8 @@ impl Studio {
         }
     }
 
-    /// Undo cannot bring typed code back, so that goes on the shelf.
+    /// Goes back to the saved session. Undo cannot bring typed code back, so that goes on the
+    /// shelf.
     pub(super) fn revert(&mut self) {
         if !self.document.code.is_empty() {
             let name = self.document.name().to_owned();
@@ -112,9 +109,9 @@ impl Studio {
         self.panels.notices.restored = false;
     }
 
+    /// Opens the autosaved work in this slot, and deletes the slot.
     pub(super) fn restore(&mut self, slot: &Path) {
-        if let Some(orphan) = self.recovery.orphans().into_iter().find(|orphan| orphan.path == slot)
-        {
+        if let Some(orphan) = self.recovery.orphans().into_iter().find(|it| it.path == slot) {
             self.switch(|document| document.restore(orphan.unsaved));
             self.recovery.keep(self.document.unsaved());
             self.recovery.absorb(slot);
@@ -134,6 +131,7 @@ impl Studio {
         self.document.workbench.fellow_session(name).map(|subject| self.open(subject))
     }
 
+    /// Opens a file by its kind: as the reference picture, as the sprite palette, or as a session.
     pub(super) fn open_file(&mut self, path: &Path) -> Fallible<()> {
         if is_picture(path) {
             return self.set_reference(path);
@@ -142,10 +140,7 @@ impl Studio {
             return self.set_palette(path);
         }
         let text = TextFile::read(path, limits::SESSION_BYTES)?;
-        self.document
-            .workbench
-            .open(&text, Some(path.into()), None)
-            .map(|subject| self.open(subject))
+        self.document.workbench.open(&text, Some(path.into()), None).map(|it| self.open(it))
     }
 
     pub(super) fn set_palette(&mut self, path: &Path) -> Fallible<()> {

@@ -1,4 +1,4 @@
-//! What the shelf does to the folder's sessions.
+//! Carries out the shelf's commands on the workbench's sessions: duplicate, rename and trash.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -11,7 +11,7 @@ use crate::studio::model::is_same_place;
 use crate::text::TextFile;
 use crate::workbench::{Purpose, SessionFile, check_new_name, save};
 
-/// Macs and Windows take names that differ only in case for the same file.
+/// Whether `name` is one of `names`, ignoring case, as the file systems of Macs and Windows do.
 pub fn is_among(names: &BTreeSet<String>, name: &str) -> bool {
     names.iter().any(|other| other.to_lowercase() == name.to_lowercase())
 }
@@ -27,10 +27,12 @@ impl Studio {
         Ok(())
     }
 
+    /// Renames a session's file, and updates every session that refers to it.
     pub(super) fn rename(&mut self, old: &str, new: &str) -> Fallible<()> {
         let [from, to] = [old, new].map(|name| self.document.workbench.session_path(name));
-        // Where case is ignored, the new name may lead to this very file, though it is not listed.
-        // Some drives give each spelling its own file number, so only the listing can tell.
+        // If only the case changes, the new path may lead to this very file, which does not make it
+        // taken. Some drives give each spelling its own file number, so only the folder's listing
+        // can tell.
         let is_own_name = old.to_lowercase() == new.to_lowercase()
             && !self.document.workbench.names_in("sessions").contains(new);
         let is_taken = to.symlink_metadata().is_ok() && !is_own_name;
@@ -56,7 +58,8 @@ impl Studio {
         Ok(())
     }
 
-    /// Rewrites a stored session that names the renamed one. One that cannot be read names nothing.
+    /// Rewrites the session at `path` if it refers to the renamed one. Unreadable files are
+    /// skipped.
     fn follow_rename_in(&mut self, path: &Path, old: &str, new: &str) -> Fallible<()> {
         let text = TextFile::read(path, limits::SESSION_BYTES);
         let Ok(Opened { mut session, .. }) = text.and_then(|text| Session::parse(&text)) else {

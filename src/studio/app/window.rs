@@ -1,16 +1,16 @@
 //! Opens the window, or says why it cannot.
 
-use std::any::Any;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::device_loss::GuardedStudio;
+use super::device_loss::SharedStudio;
 use super::state::{Studio, Surroundings};
 use crate::child::Launch;
 use crate::diagnostic::{Diagnostic, Fallible};
+pub use crate::studio::jobs::cause_of;
 use crate::studio::model::Start;
 use crate::workbench::{Workbench, state_folder};
 
-/// Whether a window has got as far as making its studio.
+/// Whether the window has opened. A panic before that is taken to mean a missing system library.
 static STARTED: AtomicBool = AtomicBool::new(false);
 
 const WHAT_A_WINDOW_NEEDS: &str = if cfg!(target_os = "macos") {
@@ -22,18 +22,19 @@ const WHAT_A_WINDOW_NEEDS: &str = if cfg!(target_os = "macos") {
      libxcursor1 libxi6 libxkbcommon-x11-0`"
 };
 
-/// Runs until the window is closed. If its device is lost, `last_words` gets the message, and the
-/// process ends.
+/// Runs the studio until its window is closed. If the GPU device is lost, `show_fatal_error` gets
+/// the message, and the process exits.
 pub fn open(
     workbench: Workbench,
     start: Start,
-    last_words: impl Fn(Diagnostic) + Send + 'static,
+    show_fatal_error: impl Fn(Diagnostic) + Send + 'static,
 ) -> Fallible<()> {
     in_window(workbench, start, state_folder(), |studio, context| {
-        Box::new(GuardedStudio::new(studio, context, last_words))
+        Box::new(SharedStudio::new(studio, context, show_fatal_error))
     })
 }
 
+/// Opens the window, and runs the app that `wrap` makes of the studio until the window is closed.
 pub fn in_window(
     workbench: Workbench,
     start: Start,
@@ -87,7 +88,8 @@ pub fn in_window(
         };
         Ok(wrap(Studio::new(&context.egui_ctx, surroundings, start), context))
     };
-    // The window libraries panic when a system library is missing. That is one message, too.
+    // The window libraries panic when a system library is missing. This hook keeps that panic
+    // quiet, so that the artist sees only the error made from it below.
     let usual_hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         if std::thread::current().name() != Some("main") || STARTED.load(Relaxed) {
@@ -101,9 +103,4 @@ pub fn in_window(
         Err(panic) if STARTED.load(Relaxed) => std::panic::resume_unwind(panic),
         Err(panic) => Err(no_window(&cause_of(&*panic).unwrap_or("a library is missing"))),
     }
-}
-
-/// What a panic said.
-pub fn cause_of(panic: &(dyn Any + Send)) -> Option<&str> {
-    panic.downcast_ref().map(String::as_str).or_else(|| panic.downcast_ref().copied())
 }

@@ -1,4 +1,5 @@
-//! The benchmark in a real window: the studio idles, is dragged, and reloads, all by itself.
+//! Benchmarks the studio in a real window. It waits for the studio to settle, and then measures it
+//! while it idles, while a knob is dragged, and while a source file is saved again and again.
 
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
@@ -10,33 +11,39 @@ use super::window::in_window;
 use crate::diagnostic::{Diagnostic, Fallible, Logged};
 use crate::studio::model::{Action, Start};
 use crate::usage;
-use crate::workbench::save;
-use crate::workbench::{Subject, Workbench};
+use crate::workbench::{Subject, Workbench, save};
 
+/// The studio has settled once it has had no work for this long.
 const CALM: Duration = Duration::from_secs(2);
 const IDLE: Duration = Duration::from_secs(30);
 const DRAG: Duration = Duration::from_secs(6);
 const RELOADS: u32 = 500;
-/// Until then, caches are still filling.
+/// Memory is first measured after this many reloads, when the caches have filled.
 const WARM_RELOADS: u32 = 50;
+/// The name of the small figure whose source is saved again and again.
 const RELOADED: &str = "reloaded";
 
+/// The benchmark's results. Processor time and memory include the child processes.
 #[derive(Clone, Default)]
-pub struct Rehearsed {
-    /// In a drag: the mean time between frames of the window, and between new pictures of the figure.
+pub struct WindowBenchResults {
+    /// The mean time between frames of the window, during the drag.
     pub frame: Duration,
+    /// The mean time between new pictures of the figure, during the drag.
     pub picture: Duration,
     pub frames_per_s: f64,
     pub full_per_s: f64,
     pub coarse_per_s: f64,
     pub idle: Duration,
+    /// The processor time that was used during `idle`.
     pub idle_work: Duration,
     pub most_bytes: u64,
-    /// Once warm, and at the end.
+    /// The memory in use after `WARM_RELOADS` reloads, and after all of them.
     pub reloaded_bytes: [u64; 2],
 }
 
-enum Act {
+/// The stages, in order. `frames` and `count` count up within a stage, and the other fields are the
+/// totals at its start (for `builds`, at the last save).
+enum BenchStage {
     Settle,
     Idle { work: Duration },
     Drag { frames: u32, viewports: u32, coarse: u32 },
@@ -45,100 +52,88 @@ enum Act {
 
 struct WindowBench {
     studio: Studio,
-    act: Act,
+    stage: BenchStage,
     since: Instant,
-    found: Rehearsed,
-    results: mpsc::Sender<Rehearsed>,
+    found: WindowBenchResults,
+    results: mpsc::Sender<WindowBenchResults>,
 }
 
-/// Everything that it writes goes to a folder of its own.
-pub fn rehearse(subject: Subject) -> Fallible<Rehearsed> {
+/// Runs the benchmark, in a temporary workbench with its own state folder.
+// RENAME rehearse bench_window
+pub fn rehearse(subject: Subject) -> Fallible<WindowBenchResults> {
     let folder = tempfile::tempdir().map_err(Diagnostic::error)?;
     let workbench = Workbench::locate(Some(folder.path()), None);
     workbench.new_figure(&subject.draft.figure.name, Some(&subject.draft.figure))?;
     let file = format!(r#"(version: 1, sources: ["{RELOADED}.wgsl"])"#);
     save::write_state(&workbench.knob_path(RELOADED), file.as_bytes())?;
-    edit(&workbench, 0);
+    save_source(&workbench, 0);
     let (results, outcome) = mpsc::channel();
     let wrap = |studio, _: &eframe::CreationContext| {
-        Box::new(WindowBench {
-            studio,
-            act: Act::Settle,
-            since: Instant::now(),
-            found: Rehearsed::default(),
-            results,
-        }) as _
+        let (stage, since, found) =
+            (BenchStage::Settle, Instant::now(), WindowBenchResults::default());
+        Box::new(WindowBench { studio, stage, since, found, results }) as _
     };
     in_window(workbench, Start::Exactly(Box::new(subject)), folder.path().join("state"), wrap)?;
-    outcome
-        .try_recv()
-        .map_err(|_| Diagnostic::error("The window was closed before the benchmark was done."))
+    let closed = |_| Diagnostic::error("The window was closed before the benchmark was done.");
+    outcome.try_recv().map_err(closed)
 }
 
-fn edit(workbench: &Workbench, count: u32) {
-    // A new float would compile nothing.
+fn save_source(workbench: &Workbench, count: u32) {
+    // The source changes in an integer, since a changed float would need no compile.
     let source = format!(
         "fn shape(p: vec3f) -> f32 {{ return length(p - vec3f(0.0, 0.5, 0.0)) - 0.3 - 1e-4 * {count}; }}"
     );
-    save::write_state(
-        &workbench.root().join(format!("shaders/{RELOADED}.wgsl")),
-        source.as_bytes(),
-    )
-    .or_log("save the benchmark's figure");
+    let path = workbench.root().join(format!("shaders/{RELOADED}.wgsl"));
+    save::write_state(&path, source.as_bytes()).or_log("save the benchmark's figure");
 }
 
 impl WindowBench {
-    fn begin(&mut self, act: Act) {
-        (self.act, self.since) = (act, Instant::now());
+    fn begin(&mut self, stage: BenchStage) {
+        (self.stage, self.since) = (stage, Instant::now());
     }
 
-    /// Returns how long until it must be called again, if nothing else happens.
+    /// Moves the benchmark on. Returns how soon it must be called again, if nothing else happens.
     fn advance(&mut self) -> Duration {
-        let (progress, gone) = (self.studio.pictures.progress(), self.since.elapsed());
-        match self.act {
-            Act::Settle => {
+        let (progress, elapsed) = (self.studio.pictures.progress(), self.since.elapsed());
+        let (all_now, coarse_now) = (progress.viewports, progress.coarse_viewports);
+        match self.stage {
+            BenchStage::Settle => {
                 self.found.most_bytes = self.found.most_bytes.max(usage::of_family().bytes);
-                if !progress.finished
-                    || progress.viewports == 0
-                    || self.studio.studies.percent().is_some()
-                {
-                    self.begin(Act::Settle);
-                } else if gone > CALM {
-                    self.begin(Act::Idle { work: usage::of_family().work });
+                let is_studying = self.studio.studies.percent().is_some();
+                if !progress.finished || all_now == 0 || is_studying {
+                    self.begin(BenchStage::Settle);
+                } else if elapsed > CALM {
+                    self.begin(BenchStage::Idle { work: usage::of_family().work });
                     return IDLE;
                 }
                 return CALM;
             }
-            Act::Idle { .. } if gone < IDLE => return IDLE - gone,
-            Act::Idle { work } => {
-                (self.found.idle, self.found.idle_work) =
-                    (gone, usage::of_family().work.saturating_sub(work));
-                self.begin(Act::Drag {
-                    frames: 0,
-                    viewports: progress.viewports,
-                    coarse: progress.coarse_viewports,
-                });
+            BenchStage::Idle { .. } if elapsed < IDLE => return IDLE - elapsed,
+            BenchStage::Idle { work } => {
+                self.found.idle = elapsed;
+                self.found.idle_work = usage::of_family().work.saturating_sub(work);
+                self.begin(BenchStage::Drag { frames: 0, viewports: all_now, coarse: coarse_now });
             }
-            Act::Drag { frames, viewports, coarse } if gone < DRAG => {
-                self.act = Act::Drag { frames: frames + 1, viewports, coarse }
+            BenchStage::Drag { frames, viewports, coarse } if elapsed < DRAG => {
+                self.stage = BenchStage::Drag { frames: frames + 1, viewports, coarse }
             }
-            Act::Drag { frames, viewports, coarse } => {
-                let (all, coarse) =
-                    (progress.viewports - viewports, progress.coarse_viewports - coarse);
+            BenchStage::Drag { frames, viewports, coarse } => {
+                let (all, coarse) = (all_now - viewports, coarse_now - coarse);
+                let per_s = |count| f64::from(count) / elapsed.as_secs_f64();
                 let found = &mut self.found;
-                (found.frame, found.picture) = (gone / frames.max(1), gone / all.max(1));
+                (found.frame, found.picture) = (elapsed / frames.max(1), elapsed / all.max(1));
                 [found.frames_per_s, found.full_per_s, found.coarse_per_s] =
-                    [frames, all - coarse, coarse]
-                        .map(|count| f64::from(count) / gone.as_secs_f64());
-                self.studio
-                    .apply(Action::OpenFigure(RELOADED.into()))
-                    .or_log("open the benchmark's figure");
-                self.begin(Act::Reload { count: 0, builds: progress.live.count });
+                    [frames, all - coarse, coarse].map(per_s);
+                let open = Action::OpenFigure(RELOADED.into());
+                self.studio.apply(open).or_log("open the benchmark's figure");
+                self.begin(BenchStage::Reload { count: 0, builds: progress.live.count });
             }
-            Act::Reload { builds, .. } if progress.live.count == builds || !progress.up_to_date => {
+            BenchStage::Reload { builds, .. }
+                if progress.live.count == builds || !progress.up_to_date =>
+            {
                 return CALM;
             }
-            Act::Reload { count, .. } => {
+            BenchStage::Reload { count, .. } => {
                 let bytes = usage::of_family().bytes;
                 self.found.most_bytes = self.found.most_bytes.max(bytes);
                 self.found.reloaded_bytes[usize::from(count > WARM_RELOADS)] = bytes;
@@ -146,8 +141,8 @@ impl WindowBench {
                     self.results.send(self.found.clone()).or_log("hand over the results");
                     self.studio.jobs.window.send_viewport_cmd(egui::ViewportCommand::Close);
                 }
-                edit(&self.studio.document.workbench, count + 1);
-                self.begin(Act::Reload { count: count + 1, builds: progress.live.count });
+                save_source(&self.studio.document.workbench, count + 1);
+                self.begin(BenchStage::Reload { count: count + 1, builds: progress.live.count });
             }
         }
         Duration::ZERO
@@ -155,7 +150,7 @@ impl WindowBench {
 }
 
 impl eframe::App for WindowBench {
-    /// The pointer presses on the first knob, and swings from side to side.
+    /// Fakes the drag: the pointer presses on the first knob, and swings from side to side.
     fn raw_input_hook(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
         const FIRST_KNOB: Pos2 = Pos2::new(150.0, 130.0);
         let button = |pressed| Event::PointerButton {
@@ -164,9 +159,9 @@ impl eframe::App for WindowBench {
             pressed,
             modifiers: Modifiers::NONE,
         };
-        input.events.extend(match self.act {
-            Act::Drag { frames: 1, .. } => Some(button(true)),
-            Act::Drag { frames, .. } => Some(Event::PointerMoved(
+        input.events.extend(match self.stage {
+            BenchStage::Drag { frames: 1, .. } => Some(button(true)),
+            BenchStage::Drag { frames, .. } => Some(Event::PointerMoved(
                 FIRST_KNOB + egui::vec2(8.0 * (frames as f32 / 2.0).sin(), 0.0),
             )),
             _ => context.input(|input| input.pointer.any_down()).then(|| button(false)),

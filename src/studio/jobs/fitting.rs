@@ -1,4 +1,4 @@
-//! The fit to the reference picture that is under way, and how it stands.
+//! The job that fits the figure to the reference picture.
 
 use std::sync::{Arc, mpsc};
 
@@ -9,35 +9,31 @@ use crate::shaping::Free;
 use crate::shaping::fit::{Fit, Progress};
 use crate::view::{Reference, Settings};
 
-/// It stops when it is dropped.
+/// The running job. Dropping it cancels the job.
+// RENAME Fitting FitJob
 pub struct Fitting {
+    /// The draft that the fit started from.
     pub from: Draft,
     pub settings: Settings,
     pub progress: Option<Arc<Progress>>,
-    news: mpsc::Receiver<Progress>,
+    updates: mpsc::Receiver<Progress>,
     task: Option<Task<Fallible<Fit>>>,
 }
 
 impl Fitting {
     pub fn start(jobs: &Jobs, draft: Draft, settings: Settings, reference: Reference) -> Self {
-        let ((tell, news), window) = (mpsc::channel(), jobs.window.clone());
+        let (send, updates) = jobs.channel();
         let (from, kept) = (draft.clone(), settings.clone());
         let task = jobs.start(Priority::Asked, move |renderer, _| {
             let free = Free::AllBut(settings.locked.clone());
-            let hear = |progress| {
-                // Nobody listens to a fit that has been cancelled.
-                if tell.send(progress).is_ok() {
-                    window.request_repaint();
-                }
-            };
-            Ok(Fit::run(renderer, &draft, &settings, &reference, &free, &hear)?)
+            Ok(Fit::run(renderer, &draft, &settings, &reference, &free, &send)?)
         });
-        Self { from, settings: kept, progress: None, news, task: Some(task) }
+        Self { from, settings: kept, progress: None, updates, task: Some(task) }
     }
 
-    /// Takes in the news. Returns the outcome, once.
+    /// Updates `progress`. Returns the fit's outcome, once, when it has ended.
     pub fn advance(&mut self) -> Option<Fallible<Fit>> {
-        self.progress = self.news.try_iter().last().map(Arc::new).or(self.progress.take());
+        self.progress = self.updates.try_iter().last().map(Arc::new).or(self.progress.take());
         Task::finish(&mut self.task)
     }
 

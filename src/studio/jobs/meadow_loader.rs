@@ -1,4 +1,4 @@
-//! Keeps the ground and the sprites of a view coming, a short batch at a time.
+//! Paints the ground and the sprites that the meadow's view lacks, in short batches.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -12,53 +12,62 @@ use crate::pixel::{Inkers, Inking};
 use crate::render::{Plot, Stop};
 use crate::view::MeadowSettings;
 
-/// What one batch should take, so that the next one is chosen for a fresh view.
+/// How long a batch of ground should take. It is short, so that the next follows a moving view. A
+/// batch of sprites may take four times as long.
 const BATCH_TIME: Duration = Duration::from_millis(50);
 
-struct Painted {
+/// The result of one batch of ground.
+struct GroundBatch {
     terrain: Terrain,
     plots: Vec<Plot>,
     indexes: Result<Vec<u8>, Stop>,
     took: Duration,
 }
 
-/// A sprite, or why there is none, and what it is of.
-struct Stamped {
+/// The result of painting one sprite.
+struct PaintedSprite {
     role: Role,
     level: u32,
-    of: (Draft, Inking),
+    source: (Draft, Inking),
     stamp: Result<Stamp, Stop>,
 }
 
 /// The sprites of one batch, and the inkers that were lent to it.
-type SpriteBatch = (Vec<Stamped>, Inkers);
+type SpriteBatch = (Vec<PaintedSprite>, Inkers);
 
-struct Kept {
-    of: (Draft, Inking),
-    /// The last good one.
+/// The cache's entry for one role at one zoom level.
+struct CachedSprite {
+    /// What the last attempt painted. The entry is stale when this has changed.
+    source: (Draft, Inking),
+    /// The last sprite that was painted without an error.
     stamp: Option<Arc<Stamp>>,
     failure: Option<Diagnostic>,
+    /// The loader's version at the last attempt.
     version: u64,
 }
 
 #[derive(Default)]
 pub struct MeadowLoader {
-    ground: Option<Task<Fallible<Painted>>>,
+    ground: Option<Task<Fallible<GroundBatch>>>,
     sprites: Option<Task<Fallible<SpriteBatch>>>,
     /// Whether a batch has panicked. The next would too, so none is started.
     has_panicked: bool,
-    /// Lent to each batch of sprites.
+    /// The inkers, which each batch of sprites takes and gives back.
     inkers: Inkers,
-    /// Of the last terrain that has been painted without fault.
+    /// The scenery of the last terrain that was painted without an error.
     scenery: Option<Scenery>,
     failure: Option<(Terrain, Diagnostic)>,
-    batch: usize,
-    kept: HashMap<(Role, u32), Kept>,
+    /// How many plots of ground fit in `BATCH_TIME`, going by the last batch.
+    batch_plots: usize,
+    cache: HashMap<(Role, u32), CachedSprite>,
+    /// The sprites that the view needs.
     roles: Vec<Role>,
-    /// Rises whenever a view would look different.
+    /// A counter that rises whenever the view would look different.
     version: u64,
+    /// The last frame's settings, and the size of its cast.
     settings: Option<(MeadowSettings, usize)>,
-    tally: [usize; 2],
+    #[cfg(feature = "under-test")]
+    painted_counts: [usize; 2],
 }
 
 impl MeadowLoader {
@@ -70,7 +79,7 @@ impl MeadowLoader {
         self.version
     }
 
-    /// Until a level's own sprite comes, a near level's stands in.
+    /// Returns a role's sprite. Until it is painted, a nearby zoom level's is scaled to stand in.
     pub fn stamp(&self, role: Role, level: u32) -> Option<Arc<Stamp>> {
         let stand_in = |away: i32| {
             Some(self.own_stamp(role, level.checked_add_signed(away)?)?.enlarged(away).into())
@@ -79,21 +88,24 @@ impl MeadowLoader {
     }
 
     fn own_stamp(&self, role: Role, level: u32) -> Option<Arc<Stamp>> {
-        self.kept.get(&(role, level))?.stamp.clone()
+        self.cache.get(&(role, level))?.stamp.clone()
     }
 
     pub fn problems(&self) -> impl Iterator<Item = Diagnostic> {
         let level = self.settings.as_ref().map_or(0, |(meadow, _)| meadow.level);
-        let of_sprites =
-            self.roles.iter().find_map(|role| self.kept.get(&(*role, level))?.failure.clone());
-        self.failure.iter().map(|(_, error)| error.clone()).chain(of_sprites)
+        let sprite_failure =
+            self.roles.iter().find_map(|role| self.cache.get(&(*role, level))?.failure.clone());
+        self.failure.iter().map(|(_, error)| error.clone()).chain(sprite_failure)
     }
 
+    /// Returns how many plots and how many sprites have been painted, or `None` during a batch.
+    #[cfg(feature = "under-test")]
     pub fn tally(&self) -> Option<[usize; 2]> {
-        (self.ground.is_none() && self.sprites.is_none()).then_some(self.tally)
+        (self.ground.is_none() && self.sprites.is_none()).then_some(self.painted_counts)
     }
 
-    /// With no `terrain`, the last good one goes on.
+    /// Call this each frame. It takes in finished batches, and starts the next. If `terrain` is
+    /// `None` or has failed, the last good terrain goes on being painted.
     pub fn advance(
         &mut self,
         jobs: &Jobs,
@@ -102,96 +114,95 @@ impl MeadowLoader {
         cast: &Cast,
         settings: &MeadowSettings,
     ) {
-        self.take_in();
+        self.receive();
         if self.has_panicked {
             return;
         }
         self.failure.take_if(|(failed, _)| Some(&*failed) != terrain.as_ref());
-        let good = self.scenery.as_ref().map(|shown| shown.land.terrain.clone());
-        let is_failing =
-            self.failure.as_ref().is_some_and(|(failed, _)| Some(failed) == good.as_ref());
-        if let Some(terrain) =
-            terrain.filter(|_| self.failure.is_none()).or(good.filter(|_| !is_failing))
-        {
-            self.order_ground(jobs, terrain, window);
+        let wanted = terrain.filter(|_| self.failure.is_none());
+        let has_failed = |it: &Terrain| self.failure.as_ref().is_some_and(|(own, _)| own == it);
+        let shown = self.scenery.as_ref().map(|shown| shown.land.terrain.clone());
+        if let Some(terrain) = wanted.or(shown.filter(|shown| !has_failed(shown))) {
+            self.start_ground(jobs, terrain, window);
         }
         let now = Some((settings.clone(), cast.drafts.len()));
         self.version += u64::from(now != self.settings);
         self.settings = now;
         if let Some(scenery) = &mut self.scenery {
             self.roles = scenery.gather(window, cast, settings);
-            self.order_sprites(jobs, cast, window.level);
+            self.start_sprites(jobs, cast, window.level);
         }
     }
 
-    fn take_in(&mut self) {
+    fn receive(&mut self) {
         let (ground, sprites) = (Task::finish(&mut self.ground), Task::finish(&mut self.sprites));
         self.has_panicked |= matches!(ground, Some(Err(_))) || matches!(sprites, Some(Err(_)));
-        if let Some(Ok(Painted { terrain, plots, indexes, took })) = ground {
+        if let Some(Ok(GroundBatch { terrain, plots, indexes, took })) = ground {
             match indexes {
                 Ok(indexes) => {
                     self.scenery.take_if(|shown| shown.land.terrain != terrain);
-                    self.scenery
-                        .get_or_insert_with(|| Scenery::new(Land::new(terrain)))
-                        .land
-                        .receive(&plots, &indexes);
-                    self.batch = (BATCH_TIME.div_duration_f32(took) * plots.len() as f32) as usize;
-                    self.tally[0] += plots.len();
+                    let shown =
+                        self.scenery.get_or_insert_with(|| Scenery::new(Land::new(terrain)));
+                    shown.land.receive(&plots, &indexes);
+                    self.batch_plots =
+                        (BATCH_TIME.div_duration_f32(took) * plots.len() as f32) as usize;
+                    #[cfg(feature = "under-test")]
+                    (self.painted_counts[0] += plots.len());
                 }
                 Err(stop) => self.failure = Some((terrain, stop.into())),
             }
             self.version += 1;
         }
-        let Some(Ok((stamped, inkers))) = sprites else { return };
+        let Some(Ok((painted, inkers))) = sprites else { return };
         self.inkers = inkers;
-        for Stamped { role, level, of, stamp } in stamped {
-            (self.version, self.tally[1]) = (self.version + 1, self.tally[1] + 1);
+        for PaintedSprite { role, level, source, stamp } in painted {
+            self.version += 1;
+            #[cfg(feature = "under-test")]
+            (self.painted_counts[1] += 1);
             let failure = stamp.as_ref().err().cloned().map(Into::into);
             let stamp = stamp.ok().map(Arc::new).or_else(|| self.own_stamp(role, level));
-            self.kept.insert((role, level), Kept { of, stamp, failure, version: self.version });
+            let entry = CachedSprite { source, stamp, failure, version: self.version };
+            self.cache.insert((role, level), entry);
         }
     }
 
-    fn order_ground(&mut self, jobs: &Jobs, terrain: Terrain, window: Window) {
+    fn start_ground(&mut self, jobs: &Jobs, terrain: Terrain, window: Window) {
         let mut plots = match self.scenery.as_mut().filter(|shown| shown.land.terrain == terrain) {
             Some(scenery) => scenery.land.lacking(window, true),
             None => Land::new(terrain.clone()).lacking(window, true),
         };
-        plots.truncate(self.batch.clamp(4, 64));
+        plots.truncate(self.batch_plots.clamp(4, 64));
         if !plots.is_empty() && self.ground.is_none() {
             self.ground = Some(jobs.start(Priority::OnShow, move |renderer, _| {
                 let started = Instant::now();
                 let indexes = terrain.paint(renderer, &plots);
-                Ok(Painted { terrain, plots, indexes, took: started.elapsed() })
+                Ok(GroundBatch { terrain, plots, indexes, took: started.elapsed() })
             }));
         }
     }
 
-    fn order_sprites(&mut self, jobs: &Jobs, cast: &Cast, level: u32) {
-        self.kept.retain(|(role, _), _| role.member < cast.drafts.len());
-        let of = |cast: &Cast, role: &Role| (cast.drafts[role.member].clone(), cast.inking);
+    fn start_sprites(&mut self, jobs: &Jobs, cast: &Cast, level: u32) {
+        self.cache.retain(|(role, _), _| role.member < cast.drafts.len());
+        let source = |cast: &Cast, role: &Role| (cast.drafts[role.member].clone(), cast.inking);
+        let cached = |role: &Role| self.cache.get(&(*role, level));
         let mut stale: Vec<Role> = self.roles.clone();
-        stale.retain(|role| {
-            self.kept.get(&(*role, level)).is_none_or(|kept| kept.of != of(cast, role))
-        });
+        stale.retain(|role| cached(role).is_none_or(|entry| entry.source != source(cast, role)));
         // The oldest go first, or a drag would repaint the same few for ever.
-        stale.sort_by_key(|role| self.kept.get(&(*role, level)).map(|kept| kept.version));
+        stale.sort_by_key(|role| cached(role).map(|entry| entry.version));
         if stale.is_empty() || self.sprites.is_some() {
             return;
         }
         let (cast, mut inkers) = (cast.clone(), std::mem::take(&mut self.inkers));
         self.sprites = Some(jobs.start(Priority::UnderTheHand, move |renderer, _| {
-            let (started, mut done) = (Instant::now(), Vec::<Stamped>::new());
+            let (started, mut done) = (Instant::now(), Vec::<PaintedSprite>::new());
             for role in stale {
                 // A figure that fails in one role is not tried in each of the others.
-                let earlier = done
-                    .iter()
-                    .filter(|other| other.role.member == role.member)
-                    .find_map(|other| other.stamp.as_ref().err().cloned());
+                let mut same_figure = done.iter().filter(|it| it.role.member == role.member);
+                let earlier = same_figure.find_map(|it| it.stamp.as_ref().err().cloned());
                 if earlier.is_some() || done.is_empty() || started.elapsed() < 4 * BATCH_TIME {
                     let stamp =
                         earlier.map_or_else(|| cast.stamp(renderer, &mut inkers, role, level), Err);
-                    done.push(Stamped { role, level, of: of(&cast, &role), stamp });
+                    done.push(PaintedSprite { role, level, source: source(&cast, &role), stamp });
                 }
             }
             Ok((done, inkers))

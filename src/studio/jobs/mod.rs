@@ -1,6 +1,13 @@
-//! Work that is done aside. Pictures, studies, previews, exports and the meadow all share one pool.
+//! The studio's background work, which keeps the window from ever waiting.
+//!
+//! A *job* is a function that runs on a thread of its own and is given a
+//! [`crate::render::Renderer`]. [`Jobs::start`] starts one, and returns a [`Task`], which the
+//! window polls each frame. Dropping the task cancels the job. Each request to the renderer borrows
+//! a child process from the `pool`, by the job's [`Priority`].
+//!
+//! `pictures` keeps the viewport and the board up to date. Every other file is one kind of job,
+//! with the state that the window keeps about it.
 
-mod brood;
 mod exports;
 mod fitting;
 mod meadow_loader;
@@ -8,17 +15,20 @@ mod motion_check;
 mod part_trial;
 pub mod pictures;
 mod pool;
+mod preview;
 mod study;
 mod task;
 mod thumbnails;
+mod variations;
 
-pub use brood::{Brood, BroodOrder, Offspring};
 pub use exports::{Destination, ExportOrder, Exported, Exports};
 pub use fitting::Fitting;
 pub use meadow_loader::MeadowLoader;
 pub use motion_check::MotionCheck;
 pub use part_trial::{PartTrial, TrialOrder, usual_wear};
 pub use pool::Priority;
+pub use preview::Preview;
 pub use study::{Findings, Studies};
-pub use task::{Jobs, Preview, Task};
+pub use task::{Jobs, Task, cause_of};
 pub use thumbnails::{Sitter, Thumbnails};
+pub use variations::{Brood, BroodOrder, Offspring};

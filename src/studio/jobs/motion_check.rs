@@ -1,4 +1,5 @@
-//! Finds out whether playing would move anything, since a figure with clips has still poses too.
+//! Finds out whether playing would move anything, since a figure that has clips has still poses
+//! too.
 
 use glam::UVec2;
 
@@ -12,56 +13,57 @@ use crate::knob::name::label;
 use crate::render::{Method, Quality, Renderer, Shot, Stop};
 use crate::view::{Camera, Settings};
 
-/// How many phases are compared. A prime number of them is in step with no cycle's beats.
+/// How many phases are compared. The number is prime, so that no cycle repeats in step with them.
 const PHASES: u8 = 11;
 const PICTURE_PX: UVec2 = UVec2::splat(96);
 
 #[derive(Default)]
 pub struct MotionCheck {
-    /// The drafts that are being played. The verdict stands until that of newer ones has come.
+    /// The drafts that are being played. When they change, the old verdict stands until the new one
+    /// is in.
     drafts: Vec<Draft>,
-    checking: Option<Task<Fallible<Verdict>>>,
-    verdict: Option<Verdict>,
+    checking: Option<Task<Fallible<MotionVerdict>>>,
+    verdict: Option<MotionVerdict>,
 }
 
 #[derive(PartialEq)]
-enum Verdict {
+enum MotionVerdict {
     Moves,
-    /// With the sentence that tells the user so.
+    /// Nothing moves, and this sentence tells the artist so.
     Still(String),
 }
 
 impl MotionCheck {
-    /// Takes the drafts that are being played in this frame, which are none during a pause.
+    /// Call this each frame with the drafts that are being played, which are none during a pause.
     pub fn follow(&mut self, jobs: &Jobs, drafts: Vec<Draft>) {
         if drafts.is_empty() {
             *self = Self::default();
             return;
         }
         if let Some(verdict) = Task::finish(&mut self.checking) {
-            self.verdict = Some(verdict.unwrap_or(Verdict::Moves));
+            self.verdict = Some(verdict.unwrap_or(MotionVerdict::Moves));
             jobs.window.request_repaint();
         }
         if drafts != self.drafts && jobs.window.dragged_id().is_none() {
             self.drafts = drafts.clone();
-            // That child has the live programs already.
+            // The interactive child has the live programs already.
             let check = move |renderer: &mut _, _: &dyn Fn(f32)| Ok(verdict(renderer, &drafts));
             self.checking = Some(jobs.start(Priority::UnderTheHand, check));
         }
     }
 
     pub fn moves(&self) -> bool {
-        self.verdict == Some(Verdict::Moves)
+        self.verdict == Some(MotionVerdict::Moves)
     }
 
     pub fn notice(&self) -> Option<Diagnostic> {
-        let Some(Verdict::Still(sentence)) = &self.verdict else { return None };
+        let Some(MotionVerdict::Still(sentence)) = &self.verdict else { return None };
         Some(Diagnostic::warning(sentence))
     }
 }
 
-/// When in doubt it moves, so that a failure here never keeps an animation from playing.
-fn verdict(renderer: &mut Renderer, drafts: &[Draft]) -> Verdict {
+/// Any doubt gives `Moves`, so that a failure here never keeps an animation from playing.
+fn verdict(renderer: &mut Renderer, drafts: &[Draft]) -> MotionVerdict {
     let all_still = drafts.iter().all(|draft| {
         let is_still = is_still(renderer, draft).map_err(Diagnostic::from);
         is_still.or_log("look for motion").unwrap_or(false)
@@ -71,11 +73,11 @@ fn verdict(renderer: &mut Renderer, drafts: &[Draft]) -> Verdict {
         Some((label(&draft.value(name)?.plain()), label(name)))
     };
     match drafts.first().filter(|_| all_still).and_then(pose) {
-        Some((pose, knob)) => Verdict::Still(format!(
+        Some((pose, knob)) => MotionVerdict::Still(format!(
             "“{pose}” does not move, so there is nothing to play. Choose another option of the \
              {knob} knob."
         )),
-        None => Verdict::Moves,
+        None => MotionVerdict::Moves,
     }
 }
 
@@ -90,7 +92,7 @@ fn is_still(renderer: &mut Renderer, draft: &Draft) -> Result<bool, Stop> {
             return Ok(false);
         }
     }
-    // The shape and the paint may read the phase too, which only pictures show.
+    // The rig is still. But `shape` and `paint` may read the phase too, which only pictures show.
     let look = Look::of(&Settings::default(), &draft.figure);
     let measure = renderer.measure(draft, Method::Live, 0.0)?.product;
     let shot = look.shot(Camera::fitted(&measure, look.angles, PICTURE_PX), PICTURE_PX);

@@ -1,4 +1,4 @@
-//! Finds the parts that do not fit a figure, by laying it out with them on. This draws nothing.
+//! Finds the parts that do not fit a figure, by laying out its rig with them on. Nothing is drawn.
 
 use std::sync::Arc;
 
@@ -11,12 +11,14 @@ use crate::workbench::Workbench;
 
 /// One figure, and the parts to try on it.
 #[derive(Clone, PartialEq)]
+// RENAME TrialOrder PartTrialRequest
 pub struct TrialOrder {
     pub wearer: Arc<Figure>,
     pub parts: Vec<Arc<Figure>>,
 }
 
 pub struct PartTrial {
+    // RENAME order request
     pub order: TrialOrder,
     running: Option<Task<Fallible<Vec<String>>>>,
     misfits: Option<Vec<String>>,
@@ -32,7 +34,7 @@ impl PartTrial {
         Self { order, running: Some(running), misfits: None }
     }
 
-    /// The names of the parts that do not fit, once they are known.
+    /// Returns the names of the parts that do not fit, once they are known.
     pub fn misfits(&mut self) -> Option<&[String]> {
         self.misfits =
             Task::finish(&mut self.running).map(Result::unwrap_or_default).or(self.misfits.take());
@@ -40,14 +42,18 @@ impl PartTrial {
     }
 }
 
-/// A part in its own place, or on the root if it names none.
+/// Returns how a part is worn by default: in its own place, or on the root if it names none.
+// RENAME usual_wear default_wear
 pub fn usual_wear(part: &Figure) -> Wear {
     let has_place = part.settings.worn.as_ref().is_some_and(|worn| worn.at.is_some());
     Wear { part: part.name.clone(), at: (!has_place).then(|| crate::draft::outfit::ROOT.into()) }
 }
 
-/// All go on at once, which takes one program. If that passes a limit or a part is broken, each half
-/// is tried by itself. A broken part is no misfit, so that its author can wear it and see the error.
+/// Returns the parts for which the wearer has no place.
+///
+/// All the parts go on at once, which takes one program. If that exceeds a limit or a part is
+/// broken, each half is tried by itself. A broken part does not count as a misfit, so that its
+/// author can wear it and see the error.
 fn misfits(
     renderer: &mut Renderer,
     workbench: &Workbench,

@@ -1,8 +1,9 @@
-//! The studio's one pool of child processes, which stay warm and serve every job by priority.
+//! The studio's pool of three child processes, which keep their compiled programs from job to job.
 //!
-//! A job borrows a child for one request at a time. What is under the hand has a child to itself, so
-//! it waits for nothing else, and starves nothing however long it goes on. The other children run at
-//! low priority, and serve the most urgent kind of job that is under way.
+//! A job borrows a child for one request at a time. Interactive jobs have one child to themselves,
+//! so they wait for no other kind, and starve none however long a drag goes on. The other two
+//! children run at a low system priority, and serve only the most urgent kind of job that is under
+//! way.
 
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -11,113 +12,126 @@ use crate::child::{Activity, ChildProcess, Interrupt, Launch};
 use crate::draft::Figure;
 use crate::render::{Answer, Executor, Method, Product, Renderer, Request, Stop};
 
-/// With two in the background, an urgent job need not wait for a lesser one's compile to end.
+/// The kind of job that each child is meant for. With two in the background, an urgent job need not
+/// wait for a lesser one's compile to end.
 const HOMES: [Priority; 3] = [Priority::UnderTheHand, Priority::OnShow, Priority::Asked];
-/// How soon a waiting job notices that it is not wanted.
+/// How often a job that waits for a child checks whether it has been cancelled.
 const POLL: Duration = Duration::from_millis(20);
 
+/// The kinds of job, the most urgent first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Priority {
-    /// The live pictures, and the meadow's sprites.
+    /// Work that follows the pointer: live pictures, grabs, variations and the meadow's sprites.
+    // RENAME UnderTheHand Interactive
     UnderTheHand,
-    /// The folded pictures, and the meadow's ground.
+    /// Work that improves what is on the screen: folded pictures and the meadow's ground.
+    // RENAME OnShow Visible
     OnShow,
-    /// Previews and exports.
+    /// Work that the artist waits for: previews, exports, fits and thumbnails.
+    // RENAME Asked Requested
     Asked,
+    /// Work that nobody waits for.
     Study,
 }
 
+/// The pool's state, and the signal that a child has been returned or a job has ended.
 #[derive(Clone)]
-pub struct Pool(Arc<(Mutex<State>, Condvar)>);
+pub struct Pool(Arc<(Mutex<PoolState>, Condvar)>);
 
-struct State {
-    idle: Vec<Member>,
-    /// Of each job that has a renderer.
+struct PoolState {
+    idle: Vec<PooledChild>,
+    /// The priority of each job that holds a renderer.
     under_way: Vec<Priority>,
 }
 
-struct Member {
+struct PooledChild {
     child: ChildProcess,
-    /// The jobs whose programs it is to keep.
+    /// The kind of job that this child is meant for.
     home: Priority,
-    /// What it last worked on, and so has compiled.
+    /// The program that it last worked with, and so has compiled.
     last: Option<(Arc<Figure>, Method)>,
 }
 
-struct Loan {
+/// One job's executor, which borrows a child for each request.
+struct PoolExecutor {
     pool: Pool,
     priority: Priority,
     interrupt: Box<dyn Fn(Activity) -> Interrupt + Send>,
 }
 
 impl Pool {
-    /// Each child starts when it is first needed.
+    /// Makes the pool. Each child's process starts only when it is first needed.
     pub fn new(launch: &Launch) -> Self {
-        let member = |home| {
+        let pooled = |home| {
             let in_background = home != Priority::UnderTheHand;
             let child = ChildProcess::new(Launch { in_background, ..launch.clone() });
-            Member { child, home, last: None }
+            PooledChild { child, home, last: None }
         };
-        let idle = HOMES.map(member).into();
-        Self(Arc::new((Mutex::new(State { idle, under_way: Vec::new() }), Condvar::new())))
+        let idle = HOMES.map(pooled).into();
+        Self(Arc::new((Mutex::new(PoolState { idle, under_way: Vec::new() }), Condvar::new())))
     }
 
-    /// For one job, which counts as under way until this is dropped.
+    /// Returns a renderer for one job, which counts as under way until that is dropped. `interrupt`
+    /// is polled while a request waits or runs.
     pub fn renderer(
         &self,
         priority: Priority,
         interrupt: impl Fn(Activity) -> Interrupt + Send + 'static,
     ) -> Renderer {
         self.state().under_way.push(priority);
-        Renderer::new(Loan { pool: self.clone(), priority, interrupt: Box::new(interrupt) })
+        Renderer::new(PoolExecutor { pool: self.clone(), priority, interrupt: Box::new(interrupt) })
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, PoolState> {
         self.0.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl State {
-    /// Pictures go to their own child. Other jobs go to one that has their program, else to the last.
-    fn lend(&mut self, priority: Priority, request: &Request) -> Option<Member> {
+impl PoolState {
+    /// Takes the best idle child for a request, or returns `None` if the request must wait.
+    ///
+    /// Folded pictures prefer their own child. After that a job prefers a child that has its
+    /// program, and then the one meant for the least urgent jobs.
+    fn lend(&mut self, priority: Priority, request: &Request) -> Option<PooledChild> {
         let in_background = priority != Priority::UnderTheHand;
+        // A job waits for every more urgent one that is not interactive.
         if self.under_way.iter().any(|other| (Priority::OnShow..priority).contains(other)) {
             return None;
         }
-        let fitness = |member: &Member| {
-            let is_warm = member.last.as_ref().is_some_and(|(figure, method)| {
+        let preference = |pooled: &PooledChild| {
+            let is_warm = pooled.last.as_ref().is_some_and(|(figure, method)| {
                 (figure, *method) == (&request.draft.figure, request.method)
             });
-            (priority == Priority::OnShow && member.home == priority, is_warm, member.home)
+            (priority == Priority::OnShow && pooled.home == priority, is_warm, pooled.home)
         };
-        let fit = (0..self.idle.len())
+        let eligible = (0..self.idle.len())
             .filter(|&at| (self.idle[at].home != Priority::UnderTheHand) == in_background);
-        let best = fit.max_by_key(|&at| fitness(&self.idle[at]))?;
+        let best = eligible.max_by_key(|&at| preference(&self.idle[at]))?;
         Some(self.idle.swap_remove(best))
     }
 }
 
-impl Executor for Loan {
+impl Executor for PoolExecutor {
     fn answer(&mut self, request: Request) -> Result<Answer<Product>, Stop> {
-        let mut member = loop {
+        let mut pooled = loop {
             if (self.interrupt)(Activity::ReadingCode) != Interrupt::CarryOn {
                 return Err(Stop::Cancelled);
             }
             let mut state = self.pool.state();
             match state.lend(self.priority, &request) {
-                Some(member) => break member,
+                Some(pooled) => break pooled,
                 None => drop(self.pool.0.1.wait_timeout(state, POLL)),
             }
         };
-        member.last = Some((request.draft.figure.clone(), request.method));
-        let answer = member.child.answer_unless(request, &self.interrupt);
-        self.pool.state().idle.push(member);
+        pooled.last = Some((request.draft.figure.clone(), request.method));
+        let answer = pooled.child.answer_unless(request, &self.interrupt);
+        self.pool.state().idle.push(pooled);
         self.pool.0.1.notify_all();
         answer
     }
 }
 
-impl Drop for Loan {
+impl Drop for PoolExecutor {
     fn drop(&mut self) {
         let under_way = &mut self.pool.state().under_way;
         let own = under_way.iter().position(|&priority| priority == self.priority);
@@ -127,7 +141,7 @@ impl Drop for Loan {
 }
 
 #[test]
-fn a_job_waits_for_more_urgent_ones_but_never_for_what_is_under_the_hand() {
+fn a_job_waits_for_more_urgent_ones_but_never_for_interactive_ones() {
     let pool = Pool::new(&Launch::of("never started".into()));
     let draft = crate::draft::Draft::new(&Figure::bare("any").into(), &[].into());
     let request = Request { draft, method: Method::Live, job: crate::render::Job::BackEnds };

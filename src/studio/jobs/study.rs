@@ -1,4 +1,5 @@
-//! The study, which runs by itself when nothing else is going on.
+//! Runs the study of which knobs matter, in the background, whenever the artist leaves things
+//! alone.
 
 use std::cell::Cell;
 use std::sync::{Arc, mpsc};
@@ -14,40 +15,44 @@ use crate::view::{BoardSettings, Settings};
 /// How long the artist must leave things alone before a study starts by itself.
 const IDLE: Duration = Duration::from_millis(2500);
 
-/// How often a study that is under way tells what it has found.
-const NEWS_EVERY: Duration = Duration::from_millis(1000);
+/// How often a running study sends its partial results.
+const PARTIAL_EVERY: Duration = Duration::from_millis(1000);
 
-/// What a study is of.
+/// Everything that a study's results depend on.
 #[derive(Clone, PartialEq)]
-struct Topic {
+struct StudyInput {
     draft: Draft,
     look: Look,
     board: BoardSettings,
 }
 
+/// The results of one study, which may be partial.
+// RENAME Findings StudyResults
 pub struct Findings {
-    topic: Topic,
+    input: StudyInput,
+    // RENAME is_whole is_complete
     pub is_whole: bool,
     pub study: Arc<Study>,
 }
 
 impl Findings {
     pub fn distances_m(&self) -> &[f32] {
-        &self.topic.board.distances_m
+        &self.input.board.distances_m
     }
 }
 
 #[derive(Default)]
 pub struct Studies {
-    topic: Option<(Topic, Instant)>,
-    /// Whether the present topic has been studied, or given up.
+    /// What should be studied now, and since when.
+    input: Option<(StudyInput, Instant)>,
+    /// Whether the study of the present input has ended, failed or been cancelled.
     pub is_settled: bool,
     was_looked_at: bool,
     task: Option<Task<Fallible<Findings>>>,
-    news: Option<mpsc::Receiver<Findings>>,
-    /// Of the last study, or of as much of the present one as is done.
+    partial: Option<mpsc::Receiver<Findings>>,
+    /// The newest results: those of the last study, or the partial ones of the running study.
     pub findings: Option<Findings>,
-    /// The last whole one, while those are not.
+    /// The last complete results, kept while `findings` are partial.
     earlier: Option<Findings>,
     pub failure: Option<Diagnostic>,
 }
@@ -58,27 +63,29 @@ impl Studies {
     }
 
     pub fn cancel(&mut self) {
-        (self.task, self.news, self.is_settled) = (None, None, true);
+        (self.task, self.partial, self.is_settled) = (None, None, true);
     }
 
-    /// Whether the findings are of the figure as it stands.
+    /// Whether the results are for the figure as it is now.
     pub fn is_current(&self) -> bool {
-        self.topic.as_ref().map(|(topic, _)| topic)
-            == self.findings.as_ref().map(|found| &found.topic)
+        let studied = self.findings.as_ref().map(|found| &found.input);
+        self.input.as_ref().map(|(input, _)| input) == studied
     }
 
-    /// The newest that is known of a knob, and whether that is of the figure as it stands.
+    /// Returns the newest finding about a knob, with the results that it is from, and whether those
+    /// are for the figure as it is now.
+    // RENAME newest_of newest_for
     pub fn newest_of(&self, knob: &str) -> Option<(&Findings, &Finding, bool)> {
-        [(&self.findings, self.is_current()), (&self.earlier, false)].into_iter().find_map(
-            |(found, is_current)| {
-                let found = found.as_ref()?;
-                let finding =
-                    found.study.findings.iter().find(|finding| finding.knob.name == knob)?;
-                finding.is_begun().then_some((found, finding, is_current))
-            },
-        )
+        let newest_first = [(&self.findings, self.is_current()), (&self.earlier, false)];
+        newest_first.into_iter().find_map(|(found, is_current)| {
+            let found = found.as_ref()?;
+            let finding = found.study.findings.iter().find(|it| it.knob.name == knob)?;
+            finding.is_begun().then_some((found, finding, is_current))
+        })
     }
 
+    /// Call this each frame. A study starts only while `is_idle`: after a pause, or at once if the
+    /// Study page `is_looked_at`. Opening that page also restarts a study that was cancelled.
     pub fn advance(
         &mut self,
         jobs: &Jobs,
@@ -87,68 +94,67 @@ impl Studies {
         is_idle: bool,
         is_looked_at: bool,
     ) {
-        let topic = Topic {
-            look: Look::of(&settings, &draft.figure),
-            draft,
-            board: settings.board.clone(),
-        };
-        if self.topic.as_ref().is_none_or(|(known, _)| *known != topic)
-            || (is_looked_at && !self.was_looked_at && self.task.is_none())
-        {
-            for kept in [&mut self.findings, &mut self.earlier] {
-                kept.take_if(|found| found.topic.draft.figure.name != topic.draft.figure.name);
-            }
-            self.is_settled =
-                self.findings.as_ref().is_some_and(|found| found.is_whole && found.topic == topic);
-            self.news = None;
-            (self.task, self.failure, self.topic) =
-                (None, None, Some((topic.clone(), Instant::now())));
-        }
+        let look = Look::of(&settings, &draft.figure);
+        let input = StudyInput { look, draft, board: settings.board.clone() };
+        let is_reopened = is_looked_at && !self.was_looked_at && self.task.is_none();
         self.was_looked_at = is_looked_at;
+        if is_reopened || self.input.as_ref().is_none_or(|(known, _)| *known != input) {
+            self.set_input(&input);
+        }
+        self.receive();
+        if self.is_settled || self.task.is_some() || !is_idle {
+            return;
+        }
+        let waited = self.input.as_ref().map_or(Duration::ZERO, |(_, since)| since.elapsed());
+        if waited < IDLE && !is_looked_at {
+            jobs.window.request_repaint_after(IDLE - waited);
+        } else {
+            self.start(jobs, input, settings);
+        }
+    }
+
+    /// Cancels the running study. Old results stay on show, unless they are of another figure.
+    fn set_input(&mut self, input: &StudyInput) {
+        for kept in [&mut self.findings, &mut self.earlier] {
+            kept.take_if(|found| found.input.draft.figure.name != input.draft.figure.name);
+        }
+        self.cancel();
+        self.is_settled =
+            self.findings.as_ref().is_some_and(|it| it.is_whole && it.input == *input);
+        (self.failure, self.input) = (None, Some((input.clone(), Instant::now())));
+    }
+
+    fn receive(&mut self) {
         let finished = Task::finish(&mut self.task);
-        if let Some(newest) = self.news.iter().flat_map(mpsc::Receiver::try_iter).last() {
+        if let Some(newest) = self.partial.iter().flat_map(mpsc::Receiver::try_iter).last() {
             let replaced = self.findings.replace(newest);
             self.earlier = replaced.filter(|found| found.is_whole).or(self.earlier.take());
         }
+        self.is_settled |= finished.is_some();
         match finished {
-            Some(Ok(found)) => {
-                (self.findings, self.earlier, self.is_settled) = (Some(found), None, true)
-            }
-            Some(Err(error)) => (self.failure, self.is_settled) = (Some(error), true),
-            None if self.is_settled || self.task.is_some() || !is_idle => {}
-            None => {
-                let waited =
-                    self.topic.as_ref().map_or(Duration::ZERO, |(_, since)| since.elapsed());
-                if waited < IDLE && !is_looked_at {
-                    jobs.window.request_repaint_after(IDLE - waited);
-                    return;
-                }
-                let (tell, news) = mpsc::channel();
-                self.news = Some(news);
-                self.task = Some(jobs.start(Priority::Study, move |renderer, progress| {
-                    let found = |study: Study, is_whole| Findings {
-                        topic: topic.clone(),
-                        is_whole,
-                        study: study.into(),
-                    };
-                    let told = Cell::new(None);
-                    let hear = |share: f32, so_far: &Study| {
-                        let is_due =
-                            told.get().is_none_or(|told: Instant| told.elapsed() > NEWS_EVERY);
-                        if is_due && !so_far.ranked().is_empty() {
-                            // Nobody listens to a study that has been given up.
-                            told.set(
-                                tell.send(found(so_far.clone(), false))
-                                    .ok()
-                                    .map(|()| Instant::now()),
-                            );
-                        }
-                        progress(share);
-                    };
-                    Ok(found(Study::run(renderer, &topic.draft, &settings, &hear)?, true))
-                }));
-                jobs.window.request_repaint();
-            }
+            Some(Ok(found)) => (self.findings, self.earlier) = (Some(found), None),
+            Some(Err(error)) => self.failure = Some(error),
+            None => {}
         }
+    }
+
+    fn start(&mut self, jobs: &Jobs, input: StudyInput, settings: Settings) {
+        let (sender, partial) = mpsc::channel();
+        self.partial = Some(partial);
+        self.task = Some(jobs.start(Priority::Study, move |renderer, progress| {
+            let results = |study, is_whole| Findings { input: input.clone(), is_whole, study };
+            let sent_at = Cell::new(None::<Instant>);
+            let on_progress = |share: f32, so_far: &Study| {
+                let is_due = sent_at.get().is_none_or(|at| at.elapsed() > PARTIAL_EVERY);
+                if is_due && !so_far.ranked().is_empty() {
+                    // Sending fails only if the study has been cancelled.
+                    sender.send(results(so_far.clone().into(), false)).ok();
+                    sent_at.set(Some(Instant::now()));
+                }
+                progress(share);
+            };
+            Ok(results(Study::run(renderer, &input.draft, &settings, &on_progress)?.into(), true))
+        }));
+        jobs.window.request_repaint();
     }
 }

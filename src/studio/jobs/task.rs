@@ -1,9 +1,9 @@
-//! Work that takes long enough to be done aside: it shows its progress, and stops when dropped.
+//! Starts jobs on their own threads, and lets the window poll, await or cancel them.
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, mpsc};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
@@ -11,14 +11,13 @@ use super::Priority;
 use super::pool::Pool;
 use crate::child::{Interrupt, Launch};
 use crate::diagnostic::{Diagnostic, Fallible};
-use crate::draft::Draft;
 use crate::render::Renderer;
-use crate::view::Settings;
 
-/// A job that nobody wants any more is given this long to stop, and so leave its child warm.
+/// A cancelled job has this long to stop. Then its child is killed, and loses its compiled
+/// programs.
 const GRACE: Duration = Duration::from_millis(1500);
 
-/// The pool, and the window to wake when there is news.
+/// What every job needs: the pool, and the window to wake when it has something to show.
 #[derive(Clone)]
 pub struct Jobs {
     pub pool: Pool,
@@ -27,13 +26,15 @@ pub struct Jobs {
     faults: Arc<Mutex<Vec<Diagnostic>>>,
 }
 
+/// A handle to a running job. Dropping it cancels the job.
 pub struct Task<T> {
     result: Option<JoinHandle<T>>,
-    shared: Arc<Shared>,
+    state: Arc<TaskState>,
 }
 
+/// What a job's thread and its [`Task`] both see.
 #[derive(Default)]
-struct Shared {
+struct TaskState {
     percent: AtomicU32,
     dropped_at: OnceLock<Instant>,
     done: OnceLock<()>,
@@ -44,14 +45,14 @@ impl Jobs {
         Self { pool: Pool::new(launch), window: window.clone(), faults: Arc::default() }
     }
 
-    /// Runs `work`. A panic in it becomes its error, and is also kept for [`Self::take_faults`], so that
-    /// it is shown even where the job's own errors are not.
+    /// Runs `work`. A panic in it becomes its error, and is also kept for [`Self::take_faults`], so
+    /// that it is shown even where the job's own errors are not.
     pub fn catching_panics<T>(&self, work: impl FnOnce() -> T) -> Fallible<T> {
         catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
             let fault = Diagnostic::error(format!(
                 "Something that Maquette was doing in the background stopped on a fault of its own: \
                  {}. Your work is safe. Please report this, with the log from the Help menu.",
-                panic_message(&*panic).trim_end_matches('.')
+                cause_of(&*panic).unwrap_or("no cause was given").trim_end_matches('.')
             ));
             self.faults.lock().unwrap_or_else(PoisonError::into_inner).push(fault.clone());
             self.window.request_repaint();
@@ -63,15 +64,22 @@ impl Jobs {
         std::mem::take(&mut self.faults.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
-    /// `work` gets a renderer, and a function to tell the share done.
+    /// Makes a channel for a job's partial results. The function sends one and wakes the window. It
+    /// does nothing once the receiver is gone, which means that the job has been cancelled.
+    pub fn channel<T: Send>(&self) -> (impl Fn(T) + Send + use<T>, mpsc::Receiver<T>) {
+        let ((sender, receiver), window) = (mpsc::channel(), self.window.clone());
+        (move |update| sender.send(update).map_or((), |()| window.request_repaint()), receiver)
+    }
+
+    /// Starts a job. `work` gets a renderer, and a function to call with its progress, from 0 to 1.
     pub fn start<T: Send + 'static>(
         &self,
         priority: Priority,
         work: impl FnOnce(&mut Renderer, &dyn Fn(f32)) -> Fallible<T> + Send + 'static,
     ) -> Task<Fallible<T>> {
-        let (shared, jobs) = (Arc::new(Shared::default()), self.clone());
-        let (watched, told) = (shared.clone(), shared.clone());
-        let mut renderer = self.pool.renderer(priority, move |_| match watched.dropped_at.get() {
+        let (state, jobs) = (Arc::new(TaskState::default()), self.clone());
+        let (polled, reported) = (state.clone(), state.clone());
+        let mut renderer = self.pool.renderer(priority, move |_| match polled.dropped_at.get() {
             None => Interrupt::CarryOn,
             Some(since) if since.elapsed() < GRACE => Interrupt::Cancel,
             Some(_) => Interrupt::Kill,
@@ -79,32 +87,33 @@ impl Jobs {
         let thread = std::thread::spawn(move || {
             let progress = |share: f32| {
                 let percent = (share * 100.0) as u32;
-                if told.percent.swap(percent, Relaxed) != percent {
+                if reported.percent.swap(percent, Relaxed) != percent {
                     // Each repaint costs a frame, so quick steps share one.
                     jobs.window.request_repaint_after(Duration::from_millis(700));
                 }
             };
             let result = jobs.catching_panics(|| work(&mut renderer, &progress)).flatten();
-            told.done.get_or_init(|| ());
+            reported.done.get_or_init(|| ());
             jobs.window.request_repaint();
             result
         });
-        Task { result: Some(thread), shared }
+        Task { result: Some(thread), state }
     }
 }
 
-fn panic_message(panic: &(dyn Any + Send)) -> &str {
-    let owned = panic.downcast_ref().map(String::as_str);
-    owned.or_else(|| panic.downcast_ref().copied()).unwrap_or("no cause was given")
+/// Returns the message that a panic was raised with.
+// RENAME cause_of panic_message
+pub fn cause_of(panic: &(dyn Any + Send)) -> Option<&str> {
+    panic.downcast_ref().map(String::as_str).or_else(|| panic.downcast_ref().copied())
 }
 
 impl<T> Task<T> {
     pub fn percent(&self) -> u32 {
-        self.shared.percent.load(Relaxed)
+        self.state.percent.load(Relaxed)
     }
 
     pub fn is_done(&self) -> bool {
-        self.shared.done.get().is_some()
+        self.state.done.get().is_some()
     }
 
     pub fn wait(mut self) -> T {
@@ -112,7 +121,7 @@ impl<T> Task<T> {
         thread.join().expect("a job catches its own panics")
     }
 
-    /// Takes the result, and the task with it, once there is one.
+    /// If the task is done, removes it from the option and returns its result.
     pub fn finish(task: &mut Option<Self>) -> Option<T> {
         task.take_if(|task| task.is_done()).map(Self::wait)
     }
@@ -120,47 +129,6 @@ impl<T> Task<T> {
 
 impl<T> Drop for Task<T> {
     fn drop(&mut self) {
-        self.shared.dropped_at.get_or_init(Instant::now);
-    }
-}
-
-/// The result of some long work on a figure, made again whenever that or its settings change.
-pub struct Preview<T, Of = Draft> {
-    wanted: Option<(Of, Settings)>,
-    making: Option<Task<Fallible<T>>>,
-    /// The newest result, which may be of an earlier draft.
-    pub made: Option<Fallible<T>>,
-    made_of: Option<(Of, Settings)>,
-}
-
-impl<T, Of> Default for Preview<T, Of> {
-    fn default() -> Self {
-        Self { wanted: None, making: None, made: None, made_of: None }
-    }
-}
-
-type Making<T, Of> = fn(&mut Renderer, &Of, &Settings, &dyn Fn(f32)) -> Fallible<T>;
-
-impl<T: Send + 'static, Of: Clone + PartialEq + Send + 'static> Preview<T, Of> {
-    /// Starts the work, unless it is done or under way, or something is still being dragged.
-    pub fn want(&mut self, jobs: &Jobs, subject: Of, settings: Settings, make: Making<T, Of>) {
-        if let Some(result) = Task::finish(&mut self.making) {
-            (self.made, self.made_of) = (Some(result), self.wanted.clone());
-        }
-        let before = self.wanted.replace((subject.clone(), settings.clone()));
-        self.making.take_if(|_| before != self.wanted);
-        if self.made_of != self.wanted
-            && self.making.is_none()
-            && jobs.window.dragged_id().is_none()
-        {
-            let work = move |renderer: &mut _, progress: &dyn Fn(f32)| {
-                make(renderer, &subject, &settings, progress)
-            };
-            self.making = Some(jobs.start(Priority::Asked, work));
-        }
-    }
-
-    pub fn percent(&self) -> Option<u32> {
-        self.making.as_ref().map(Task::percent)
+        self.state.dropped_at.get_or_init(Instant::now);
     }
 }

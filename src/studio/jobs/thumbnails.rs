@@ -1,5 +1,5 @@
-//! Small portraits, kept in the user's state folder. Each is filed under a hash of all that goes into
-//! it, so it can never stand for anything else.
+//! Small portraits of figures, cached in memory and in the user's state folder. Each is filed under
+//! a hash of all that goes into it, so the cache never needs to be invalidated.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::num::NonZeroUsize;
@@ -22,8 +22,9 @@ use crate::workbench::save;
 const MOST_IN_MEMORY: NonZeroUsize = NonZeroUsize::new(160).unwrap();
 const MOST_ON_DISK: usize = 600;
 
-/// A figure, as it sits for its portrait.
+/// A draft and the way to show it: all that a portrait depends on, but for its size.
 #[derive(Clone)]
+// RENAME Sitter PortraitSubject
 pub struct Sitter {
     pub draft: Draft,
     look: Look,
@@ -32,16 +33,16 @@ pub struct Sitter {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Key {
+struct ThumbnailKey {
     hash: u64,
     size_px: UVec2,
 }
 
 pub struct Thumbnails {
     folder: PathBuf,
-    /// `None` for one that cannot be drawn.
-    known: LruCache<Key, Option<Arc<Picture>>>,
-    drawing: Option<(Key, Task<Fallible<Picture>>)>,
+    /// The portraits in memory. `None` marks one that could not be drawn.
+    cache: LruCache<ThumbnailKey, Option<Arc<Picture>>>,
+    drawing: Option<(ThumbnailKey, Task<Fallible<Picture>>)>,
 }
 
 impl Sitter {
@@ -57,7 +58,7 @@ impl Sitter {
         Self { draft, look, background, hash: hasher.finish() }
     }
 
-    /// On its ground, with a margin.
+    /// Draws the figure on its ground, with a margin.
     pub fn portrait(
         &self,
         renderer: &mut Renderer,
@@ -76,30 +77,32 @@ impl Sitter {
 
 impl Thumbnails {
     pub fn new(state_folder: &Path) -> Self {
-        let (folder, known) = (state_folder.join("thumbnails"), LruCache::new(MOST_IN_MEMORY));
-        Self { folder, known, drawing: None }
+        let (folder, cache) = (state_folder.join("thumbnails"), LruCache::new(MOST_IN_MEMORY));
+        Self { folder, cache, drawing: None }
     }
 
-    /// `None` until it is drawn. One is drawn at a time, in the order of asking.
-    pub fn of(&mut self, jobs: &Jobs, sitter: &Sitter, size_px: UVec2) -> Option<Arc<Picture>> {
+    /// Returns a portrait from the cache. On a miss it returns `None`, and starts to draw the
+    /// portrait unless another is being drawn, so keep asking each frame.
+    // RENAME of get_or_draw
+    pub fn of(&mut self, jobs: &Jobs, subject: &Sitter, size_px: UVec2) -> Option<Arc<Picture>> {
         if let Some((key, task)) = self.drawing.take_if(|(_, task)| task.is_done()) {
-            self.known.put(key, task.wait().or_log("draw a thumbnail").map(Arc::new));
+            self.cache.put(key, task.wait().or_log("draw a thumbnail").map(Arc::new));
         }
-        let key = Key { hash: sitter.hash, size_px };
-        if let Some(known) = self.known.get(&key) {
-            return known.clone();
+        let key = ThumbnailKey { hash: subject.hash, size_px };
+        if let Some(cache) = self.cache.get(&key) {
+            return cache.clone();
         }
         let path = self.folder.join(format!("{:016x}-{}x{}.png", key.hash, size_px.x, size_px.y));
         if let Some(picture) = read(&path, size_px) {
-            return self.known.get_or_insert(key, || Some(picture.into())).clone();
+            return self.cache.get_or_insert(key, || Some(picture.into())).clone();
         }
         self.drawing.get_or_insert_with(|| {
-            let (sitter, folder) = (sitter.clone(), self.folder.clone());
+            let (subject, folder) = (subject.clone(), self.folder.clone());
             let task = jobs.start(Priority::Asked, move |renderer, _| {
-                let picture = sitter.portrait(renderer, Method::Folded, size_px)?;
+                let picture = subject.portrait(renderer, Method::Folded, size_px)?;
                 let kept = picture.to_png().and_then(|png| save::write_state(&path, &png));
                 kept.or_log("keep a thumbnail");
-                drop_the_oldest(&folder);
+                delete_oldest(&folder);
                 Ok(picture)
             });
             (key, task)
@@ -114,7 +117,7 @@ fn read(path: &Path, size_px: UVec2) -> Option<Picture> {
         .then(|| Picture::from_bytes(size_px, image.into_raw()))
 }
 
-fn drop_the_oldest(folder: &Path) {
+fn delete_oldest(folder: &Path) {
     let mut entries: Vec<_> = folder.read_dir().into_iter().flatten().flatten().collect();
     entries.sort_by_cached_key(|entry| entry.metadata().and_then(|file| file.modified()).ok());
     for entry in entries.iter().rev().skip(MOST_ON_DISK) {

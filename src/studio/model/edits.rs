@@ -1,4 +1,4 @@
-//! Source text that has been typed in the studio and not yet written.
+//! Source text that has been typed in the studio and not yet saved.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -6,21 +6,22 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::same_place::spelt_within;
+use super::same_place::respelt_within;
 use crate::diagnostic::{Fallible, Place};
 use crate::draft::{Figure, Origin};
 use crate::limits;
 use crate::text::{self, TextFile};
 use crate::workbench::{Workbench, WriteReport};
 
-/// By absolute path, since figures share sources.
+/// The unsaved text of each source file, by absolute path, since figures share sources.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Edits(BTreeMap<PathBuf, Edit>);
+// RENAME Edits CodeEdits
+pub struct Edits(BTreeMap<PathBuf, FileEdit>);
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-struct Edit {
+struct FileEdit {
     text: Arc<str>,
-    /// What the file held when the typing began.
+    /// The text that the file held when the typing began.
     base: Arc<str>,
 }
 
@@ -37,18 +38,20 @@ impl Edits {
         self.0.get(&key(path)).map(|edit| &edit.text)
     }
 
+    /// Records a file's typed text. Text that equals `on_disk` is no edit.
     pub fn set(&mut self, path: &Path, on_disk: &Arc<str>, text: &str) {
         if text == &**on_disk {
             self.discard(path);
         } else {
-            let fresh = Edit { text: on_disk.clone(), base: on_disk.clone() };
+            let fresh = FileEdit { text: on_disk.clone(), base: on_disk.clone() };
             self.0.entry(key(path)).or_insert(fresh).text = text.into();
         }
     }
 
-    /// The same edits, by the paths that this run has for the files in `workbench`.
-    pub fn spelt_within(self, workbench: &Path) -> Self {
-        let respelt = |path: PathBuf| spelt_within(&key(workbench), &path).unwrap_or(path);
+    /// Rewrites the paths of files in `workbench` to begin as that path does. An earlier run may
+    /// have reached the same folder by another path.
+    pub fn respelt_within(self, workbench: &Path) -> Self {
+        let respelt = |path: PathBuf| respelt_within(&key(workbench), &path).unwrap_or(path);
         Self(self.0.into_iter().map(|(path, edit)| (respelt(path), edit)).collect())
     }
 
@@ -61,14 +64,15 @@ impl Edits {
         self.0.get(&key(path)).is_some_and(|edit| *edit.base != *on_disk && *edit.text != *on_disk)
     }
 
-    /// Lets the next write replace what is on disk now.
+    /// Resolves a conflict in favour of the typed text, which the next save will then write.
     pub fn overrule(&mut self, path: &Path, on_disk: &Arc<str>) {
         if let Some(edit) = self.0.get_mut(&key(path)) {
             edit.base = on_disk.clone();
         }
     }
 
-    /// Takes those of `other`'s edits that are of `paths` and replace none. Returns whether that was all.
+    /// Takes over `other`'s edits of `paths`, but for those that would replace a different edit.
+    /// Returns whether none of `other`'s edits were left behind.
     pub fn adopt(&mut self, mut other: Self, paths: impl Iterator<Item = PathBuf>) -> bool {
         for path in paths.map(|path| key(&path)) {
             if self.0.get(&path).is_none_or(|own| other.0.get(&path) == Some(own)) {
@@ -78,16 +82,15 @@ impl Edits {
         other.is_empty()
     }
 
-    /// Writes every edit, and names the files. One that conflicts is kept unwritten, and is the error.
+    /// Saves every edit, and returns the files' names. An edit that conflicts with the file on disk
+    /// or cannot be written is kept, and gives the error. The others are still saved.
     pub fn write_all(&mut self, workbench: &Workbench) -> Fallible<(Vec<String>, WriteReport)> {
         let names = self.0.keys().map(|path| Place::of_path(path).file).collect();
         let (mut all, mut result) = (WriteReport::default(), Ok(()));
         for (path, edit) in self.0.clone() {
             let on_disk = text::read_bytes(&path, limits::TEXT_BYTES).ok();
-            let written = if on_disk
-                .as_ref()
-                .is_some_and(|bytes| self.conflicts(&path, &TextFile::decode("", bytes).text))
-            {
+            let conflicts = |bytes: &[u8]| self.conflicts(&path, &TextFile::decode("", bytes).text);
+            let written = if on_disk.as_deref().is_some_and(conflicts) {
                 Err(Place::of_path(&path).error(
                     "This file has changed on disk, so your text was not written. Choose between \
                      the two in the code pane.",
@@ -106,12 +109,10 @@ impl Edits {
         result.map(|()| (names, all))
     }
 
-    /// `figure` as it would be if every edit were written.
-    pub fn over(&self, figure: &Arc<Figure>, workbench: &Workbench) -> Arc<Figure> {
+    /// Returns `figure` as it would be if every edit were saved.
+    pub fn applied_to(&self, figure: &Arc<Figure>, workbench: &Workbench) -> Arc<Figure> {
         let mut edited = figure.clone();
-        for (path, source) in
-            figure.sources.iter().filter(|(_, source)| source.origin == Origin::Folder)
-        {
+        for (path, source) in figure.sources.iter().filter(|(_, it)| it.origin == Origin::Folder) {
             if let Some(text) = self.text(&workbench.source_path(path)) {
                 let file = TextFile::sharing(&source.file.label, text.clone());
                 Arc::make_mut(&mut edited).set_source(path, &file);

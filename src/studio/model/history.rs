@@ -1,4 +1,5 @@
-//! Undo and redo, as whole copies. One gesture is one step, since states are only recorded at rest.
+//! The undo history, as a list of whole states. The window records a state only between gestures,
+//! so one drag is one step.
 
 const MOST_STEPS: usize = 500;
 
@@ -16,6 +17,7 @@ impl<T: Clone> History<T> {
         &self.states[self.present]
     }
 
+    /// Adds a state after the present one, and drops those that could have been redone.
     pub fn record(&mut self, state: T) {
         self.states.truncate(self.present + 1);
         self.states.push(state);
@@ -23,7 +25,7 @@ impl<T: Clone> History<T> {
         self.present = self.states.len() - 1;
     }
 
-    /// A step back is -1.
+    /// Whether there is a state `steps` from the present one. Undo is -1, and redo is 1.
     pub fn can_go(&self, steps: isize) -> bool {
         self.present.checked_add_signed(steps).is_some_and(|index| index < self.states.len())
     }

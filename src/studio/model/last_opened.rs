@@ -1,4 +1,4 @@
-//! What was last open on a workbench, noted in the user's state folder for the next start.
+//! Remembers what was last open on each workbench, in the user's state folder, for the next start.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
@@ -9,17 +9,19 @@ use super::Document;
 use crate::diagnostic::Logged;
 use crate::workbench::save;
 
+/// Something that the studio can open again. The variants' names are stored.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
+// RENAME Opening Reopenable
 pub enum Opening {
     Figure(String),
-    /// A built-in one.
+    /// A built-in session, which has no file.
     Session(String),
     File(PathBuf),
 }
 
 pub struct LastOpened {
     path: PathBuf,
-    pub noted: Option<Opening>,
+    pub stored: Option<Opening>,
 }
 
 impl LastOpened {
@@ -28,11 +30,12 @@ impl LastOpened {
         let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(real);
         let path = state_folder.join(format!("last/{hash:016x}.json"));
         let bytes = path.exists().then(|| std::fs::read(&path).or_log("read what was last open"));
-        let noted =
+        let stored =
             bytes.flatten().and_then(|bytes| serde_json::from_slice(&bytes).or_log("reopen"));
-        Self { path, noted }
+        Self { path, stored }
     }
 
+    /// Records what `document` has open. The file is written only when that changes.
     pub fn note(&mut self, document: &Document) {
         let (name, figure) = (document.name(), &document.session().figure);
         let opening = Some(match document.file() {
@@ -40,11 +43,11 @@ impl LastOpened {
             None if name == figure => Opening::Figure(figure.clone()),
             None => Opening::Session(name.into()),
         });
-        if opening != self.noted {
+        if opening != self.stored {
             let bytes =
                 serde_json::to_vec(&opening).or_log("note what is open").unwrap_or_default();
             save::write_state(&self.path, &bytes).or_log("note what is open");
-            self.noted = opening;
+            self.stored = opening;
         }
     }
 }

@@ -1,8 +1,9 @@
-//! Unsaved work, kept in the user's state folder so that it outlives a crash, a kill or a quit.
+//! Autosaves unsaved work to the user's state folder, so that it outlives a crash, a kill or a
+//! quit.
 //!
-//! Each studio writes to a slot of its own: an ordinary session file, a note about it, and a lock
-//! that it holds for as long as it runs. A slot whose lock is free is an orphan, for the next studio
-//! on the same workbench folder to bring back.
+//! Each studio writes to a *slot* of its own, which is three files: an ordinary session (`.ron`),
+//! its metadata (`.json`), and a lock that the studio holds while it uses the slot (`.lock`). A
+//! slot whose lock is free is an *orphan*, which the next studio on the same workbench can restore.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -17,12 +18,12 @@ use crate::diagnostic::{Diagnostic, Fallible, Logged, Place};
 use crate::limits;
 use crate::session::Session;
 use crate::text::TextFile;
-use crate::workbench::SessionFile;
-use crate::workbench::save;
+use crate::workbench::{SessionFile, save};
 
 /// A change is written this long after it is made, along with any that follow it by then.
 const DELAY: Duration = Duration::from_millis(400);
 
+/// All that is needed to restore a document that has unsaved work.
 #[derive(Clone, PartialEq)]
 pub struct Unsaved {
     pub session: Session,
@@ -31,13 +32,15 @@ pub struct Unsaved {
     pub code: Edits,
 }
 
+/// The contents of a slot's `.json` file.
 #[derive(Serialize, Deserialize)]
-struct About {
+struct SlotMetadata {
     workbench: String,
     name: Option<String>,
     file: Option<SessionFile>,
     code: Edits,
-    /// The artist went on to other work, so this is offered but not brought back unasked.
+    /// Whether the artist went on to other work. Then the shelf offers this, but a new studio does
+    /// not restore it by itself.
     set_aside: bool,
 }
 
@@ -49,27 +52,32 @@ pub struct Orphan {
     pub written: SystemTime,
 }
 
-enum Order {
-    /// `None` when all is saved.
+/// A message to the autosave thread.
+enum SlotCommand {
+    /// Store this work, or empty the slot if there is none.
     Keep(Option<Box<Unsaved>>),
+    /// Leave the slot as an orphan, and use a new one from now on.
     SetAside,
-    /// Delete this orphan, once what is to be kept has been written.
-    Absorb(PathBuf),
-    /// Write at once, and say how it went.
+    /// Delete this orphan, once the present work has been written.
+    DeleteOrphan(PathBuf),
+    /// Write at once, and reply with the outcome.
     Flush(Sender<Fallible<()>>),
 }
 
+/// The window's handle to the autosave thread.
 pub struct Recovery {
     folder: PathBuf,
     workbench: String,
+    /// The work that was last sent to the thread.
     kept: Option<Unsaved>,
-    orders: Option<Sender<Order>>,
+    sender: Option<Sender<SlotCommand>>,
     pub errors: Receiver<Diagnostic>,
-    autosaver: Option<JoinHandle<()>>,
+    thread: Option<JoinHandle<()>>,
 }
 
 impl Recovery {
-    /// `on_change` is called when the list of orphans may have changed, or an error waits.
+    /// Starts the thread. It calls `on_change` when the orphans may have changed, or it has an
+    /// error.
     pub fn start(
         state_folder: &Path,
         workbench: &Path,
@@ -78,95 +86,70 @@ impl Recovery {
         let folder = state_folder.join("unsaved");
         let real = workbench.canonicalize().or_else(|_| std::path::absolute(workbench));
         let workbench = real.unwrap_or_else(|_| workbench.into()).display().to_string();
-        let ((orders, inbox), (complaints, errors)) = (mpsc::channel(), mpsc::channel());
-        let mut autosaver = Autosaver {
+        let ((sender, inbox), (error_sender, errors)) = (mpsc::channel(), mpsc::channel());
+        let saver = Autosaver {
             folder: folder.clone(),
             workbench: workbench.clone(),
-            slot: None,
-            work: None,
+            ..Default::default()
         };
-        let autosaver = std::thread::spawn(move || {
-            while let Ok(first) = inbox.recv() {
-                let due = Instant::now() + DELAY;
-                let mut orders = vec![first];
-                while !matches!(orders.last(), Some(Order::Flush(_)))
-                    && let Ok(next) =
-                        inbox.recv_timeout(due.saturating_duration_since(Instant::now()))
-                {
-                    orders.push(next);
-                }
-                let moves_orphans =
-                    orders.iter().any(|order| matches!(order, Order::SetAside | Order::Absorb(_)));
-                let complained =
-                    autosaver.carry_out(orders).is_err_and(|error| complaints.send(error).is_ok());
-                if complained || moves_orphans {
-                    on_change();
-                }
-            }
-        });
-        Self {
-            folder,
-            workbench,
-            kept: None,
-            orders: Some(orders),
-            errors,
-            autosaver: Some(autosaver),
-        }
+        let thread = Some(std::thread::spawn(move || saver.run(inbox, error_sender, on_change)));
+        Self { folder, workbench, kept: None, sender: Some(sender), errors, thread }
     }
 
-    fn order(&self, order: Order) {
-        self.orders.as_ref().map(|orders| orders.send(order).or_log("reach the autosave"));
+    fn send(&self, message: SlotCommand) {
+        self.sender.as_ref().map(|sender| sender.send(message).or_log("reach the autosave"));
     }
 
+    /// Has this work autosaved soon, if it differs from the last. `None` means that all is saved.
     pub fn keep(&mut self, unsaved: Option<Unsaved>) {
         if unsaved != self.kept {
             self.kept.clone_from(&unsaved);
-            self.order(Order::Keep(unsaved.map(Box::new)));
+            self.send(SlotCommand::Keep(unsaved.map(Box::new)));
         }
     }
 
-    /// Returns once what was last kept is on the disk, or cannot be.
+    /// Waits until the work that was last kept is on the disk, or has failed to be written.
     pub fn flush(&self) -> Fallible<()> {
         let (reply, outcome) = mpsc::channel();
-        self.order(Order::Flush(reply));
+        self.send(SlotCommand::Flush(reply));
         outcome.recv().unwrap_or_else(|_| Err(Diagnostic::error("Autosave has stopped.")))
     }
 
-    /// Leaves what was last kept as an orphan, and goes on in a new slot.
+    /// Leaves the work that was last kept as an orphan, and goes on in a new slot.
     pub fn set_aside(&mut self) {
         self.kept = None;
-        self.order(Order::SetAside);
+        self.send(SlotCommand::SetAside);
     }
 
-    /// Call this after [`Self::keep`] has been given the orphan's work, or to discard it.
+    /// Deletes an orphan. To restore one safely, first give its work to [`Self::keep`]: the orphan
+    /// is deleted only after that has been written.
+    // RENAME absorb delete_orphan
     pub fn absorb(&self, orphan: &Path) {
-        self.order(Order::Absorb(orphan.into()));
+        self.send(SlotCommand::DeleteOrphan(orphan.into()));
     }
 
-    /// Newest first.
+    /// Returns this workbench's orphans, the newest first.
     pub fn orphans(&self) -> Vec<Orphan> {
-        let paths =
-            self.folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        let paths = self.folder.read_dir().into_iter().flatten().flatten().map(|it| it.path());
         let sessions = paths.filter(|path| path.extension().is_some_and(|ending| ending == "ron"));
         let mut orphans: Vec<Orphan> = sessions.filter_map(|path| self.orphan(path)).collect();
         orphans.sort_by_key(|orphan| std::cmp::Reverse(orphan.written));
         orphans
     }
 
+    /// Reads a slot. Returns `None` if it is in use, unreadable, or of another workbench.
     fn orphan(&self, path: PathBuf) -> Option<Orphan> {
         const READ: &str = "read an autosave";
-        if File::open(path.with_extension("lock")).is_ok_and(|lock| lock.try_lock_shared().is_err())
-        {
+        let lock = File::open(path.with_extension("lock"));
+        if lock.is_ok_and(|lock| lock.try_lock_shared().is_err()) {
             return None;
         }
-        let about: About =
-            serde_json::from_slice(&std::fs::read(path.with_extension("json")).or_log(READ)?)
-                .or_log(READ)?;
-        let About { name, file, code, set_aside, .. } = Some(about)
-            .filter(|about| is_same_place(about.workbench.as_ref(), self.workbench.as_ref()))?;
-        let session = Session::parse(&TextFile::read(&path, limits::SESSION_BYTES).or_log(READ)?)
-            .or_log(READ)?
-            .session;
+        let json = std::fs::read(path.with_extension("json")).or_log(READ)?;
+        let metadata: SlotMetadata = serde_json::from_slice(&json).or_log(READ)?;
+        let SlotMetadata { workbench, name, file, code, set_aside } = metadata;
+        is_same_place(workbench.as_ref(), self.workbench.as_ref()).then_some(())?;
+        let text = TextFile::read(&path, limits::SESSION_BYTES).or_log(READ)?;
+        let session = Session::parse(&text).or_log(READ)?.session;
         let written = path.metadata().and_then(|file| file.modified()).or_log(READ)?;
         Some(Orphan { path, unsaved: Unsaved { session, name, file, code }, set_aside, written })
     }
@@ -175,28 +158,56 @@ impl Recovery {
 /// Waits for the last change to reach the disk.
 impl Drop for Recovery {
     fn drop(&mut self) {
-        self.orders = None;
-        self.autosaver.take().map(JoinHandle::join);
+        self.sender = None;
+        self.thread.take().map(JoinHandle::join);
     }
 }
 
+/// The state of the autosave thread.
+#[derive(Default)]
 struct Autosaver {
     folder: PathBuf,
     workbench: String,
+    /// The slot's session file and its held lock, while there is work to keep.
     slot: Option<(PathBuf, File)>,
     work: Option<Box<Unsaved>>,
 }
 
 impl Autosaver {
-    fn carry_out(&mut self, orders: Vec<Order>) -> Fallible<()> {
-        let (mut absorbed, mut waiting) = (Vec::new(), None);
+    /// Handles the messages in batches, until the sender is dropped.
+    fn run(
+        mut self,
+        inbox: Receiver<SlotCommand>,
+        errors: Sender<Diagnostic>,
+        on_change: impl Fn(),
+    ) {
+        while let Ok(first) = inbox.recv() {
+            let (due, mut batch) = (Instant::now() + DELAY, vec![first]);
+            while !matches!(batch.last(), Some(SlotCommand::Flush(_)))
+                && let Ok(next) = inbox.recv_timeout(due.saturating_duration_since(Instant::now()))
+            {
+                batch.push(next);
+            }
+            let changes_orphans = batch
+                .iter()
+                .any(|it| matches!(it, SlotCommand::SetAside | SlotCommand::DeleteOrphan(_)));
+            let has_failed = self.handle(batch).is_err_and(|error| errors.send(error).is_ok());
+            if has_failed || changes_orphans {
+                on_change();
+            }
+        }
+    }
+
+    /// Applies a batch, and writes the newest work once. After any failure, no orphan is deleted.
+    fn handle(&mut self, messages: Vec<SlotCommand>) -> Fallible<()> {
+        let (mut to_delete, mut waiting) = (Vec::new(), None);
         let mut result = Ok(());
-        for order in orders {
-            match order {
-                Order::Keep(work) => self.work = work,
-                Order::Absorb(orphan) => absorbed.push(orphan),
-                Order::Flush(reply) => waiting = Some(reply),
-                Order::SetAside => {
+        for message in messages {
+            match message {
+                SlotCommand::Keep(work) => self.work = work,
+                SlotCommand::DeleteOrphan(orphan) => to_delete.push(orphan),
+                SlotCommand::Flush(reply) => waiting = Some(reply),
+                SlotCommand::SetAside => {
                     result = result.and(self.write(true));
                     (self.slot, self.work) = (None, None);
                 }
@@ -207,17 +218,14 @@ impl Autosaver {
             ..error
         };
         let written = self.write(false).map_err(failed);
+        let is_written = written.is_ok();
         match waiting {
-            // Whoever waits tells the artist.
-            Some(reply) if written.is_err() => {
-                reply.send(written).or_log("tell of the autosave");
-                return result.map_err(failed);
-            }
-            Some(reply) => drop(reply.send(Ok(())).or_log("tell of the autosave")),
+            // The caller of `flush` shows the error, so it is not reported here too.
+            Some(reply) => drop(reply.send(written).or_log("tell of the autosave")),
             None => written?,
         }
         result.map_err(failed)?;
-        absorbed.iter().for_each(|orphan| delete(orphan));
+        to_delete.iter().filter(|_| is_written).for_each(|orphan| delete(orphan));
         Ok(())
     }
 
@@ -230,16 +238,14 @@ impl Autosaver {
         if text.len() as u64 > limits::SESSION_BYTES {
             return Err(Diagnostic::error("The session is too large to read back. Delete a take."));
         }
-        let (path, _) = match &self.slot {
-            Some(slot) => slot,
-            None => self
-                .slot
-                .insert(new_slot(&self.folder).map_err(|e| Place::of_path(&self.folder).error(e))?),
-        };
+        let slot = self.slot.take().map_or_else(|| new_slot(&self.folder), Ok);
+        let (path, _) =
+            self.slot.insert(slot.map_err(|it| Place::of_path(&self.folder).error(it))?);
         let Unsaved { name, file, code, .. } = (**work).clone();
-        let about = About { workbench: self.workbench.clone(), name, file, code, set_aside };
-        let about = serde_json::to_vec_pretty(&about).map_err(Diagnostic::error)?;
-        save::write_state(&path.with_extension("json"), &about)?;
+        let metadata =
+            SlotMetadata { workbench: self.workbench.clone(), name, file, code, set_aside };
+        let metadata = serde_json::to_vec_pretty(&metadata).map_err(Diagnostic::error)?;
+        save::write_state(&path.with_extension("json"), &metadata)?;
         save::write_state(path, text.as_bytes())
     }
 }

@@ -1,15 +1,22 @@
-//! Pictures on demand, for a UI that never waits.
+//! Keeps the studio's pictures up to date, for a window that never waits.
 //!
-//! Each frame says afresh what it would like to see, and is given the best there is so far. Two
-//! lanes, each a worker thread, work down that list: the live lane follows every change, coarse
-//! first and then finer; the folded lane waits for rest, and then has the last word. With nothing
-//! left to improve, both sleep.
+//! Each frame, the window tells the [`Scheduler`] what it would like in each *slot*, such as the
+//! viewport or one cell of the board, and gets the best that there is so far. Two *workers*, each a
+//! thread, take jobs from the `queue` of those requests:
+//!
+//! - The live worker follows every change with the live program. Its first picture may be coarse,
+//!   and it then *refines* that: see [`Refinement`].
+//! - The folded worker waits until nothing has changed for a moment, and draws the final picture.
+//!   After the code is edited it draws the first picture too, since a folded program compiles
+//!   sooner.
+//!
+//! With nothing left to refine, both sleep.
 
 mod pace;
-mod plan;
+mod queue;
 mod request;
 mod scheduler;
-mod worker_thread;
+mod worker;
 
 pub use request::{Drawn, Finish, PictureSlot};
 pub use scheduler::Scheduler;

@@ -1,30 +1,34 @@
-//! How coarse a first picture must be to come at once.
+//! Estimates how coarse a slot's first picture must be to arrive at once, from recent drawing
+//! times.
 
 use std::collections::HashMap;
 use std::time::Duration;
 
-use super::request::Slot;
+use super::request::SlotKey;
 use crate::render::{AT_ONCE, coarseness};
 
-/// What a pixel takes on a software adapter, until there is a measurement.
+/// The time that one pixel takes on a software adapter, until there is a measurement.
 const GUESSED_PIXEL: Duration = Duration::from_nanos(370);
 
 #[derive(Default)]
 pub struct Pace {
     pub is_software: bool,
-    /// What a full-size picture of one sample would take.
-    full_costs: HashMap<Slot, Duration>,
+    /// The estimated time of a full-size picture with one sample a pixel, for each slot.
+    full_costs: HashMap<SlotKey, Duration>,
 }
 
 impl Pace {
-    pub fn coarseness(&self, slot: Slot, pixels: u32) -> u32 {
+    /// Returns by how many times to shrink each side of the slot's first picture.
+    pub fn coarseness(&self, slot: SlotKey, pixels: u32) -> u32 {
         let guess = if self.is_software { GUESSED_PIXEL * pixels } else { Duration::ZERO };
         coarseness(self.full_costs.get(&slot).copied().unwrap_or(guess))
     }
 
-    pub fn learn(&mut self, slot: Slot, coarseness: u32, drawing: Duration) {
+    /// Updates a slot's estimate from the time of one picture. It may fall freely, but not always
+    /// rise.
+    pub fn learn(&mut self, slot: SlotKey, coarseness: u32, drawing: Duration) {
         let most = match self.full_costs.get(&slot) {
-            // Part of a coarse picture's time is overhead.
+            // Part of a coarse picture's time is overhead, so scaling it up overestimates.
             Some(earlier) if coarseness > 1 => earlier.mul_f32(1.02),
             _ if self.is_software => Duration::MAX,
             // A GPU goes coarse only after several slow pictures in a row, and not for a hiccup.
@@ -33,14 +37,14 @@ impl Pace {
         self.full_costs.insert(slot, (drawing * coarseness.pow(2)).min(most));
     }
 
-    pub fn retain(&mut self, is_wanted: impl Fn(&Slot) -> bool) {
+    pub fn retain(&mut self, is_wanted: impl Fn(&SlotKey) -> bool) {
         self.full_costs.retain(|slot, _| is_wanted(slot));
     }
 }
 
 #[test]
 fn a_fast_adapter_is_never_coarse_even_after_a_hiccup_and_a_slow_one_becomes_so() {
-    let slot = (crate::studio::model::SubjectId::Now, super::PictureSlot::Viewport);
+    let slot = SlotKey::present(super::PictureSlot::Viewport);
     let (mut pace, pixels) = (Pace::default(), 3840 * 2160);
     for drawing_ms in [400, 9, 9, 300, 300, 9, 300, 300, 300] {
         assert_eq!(pace.coarseness(slot, pixels), 1);

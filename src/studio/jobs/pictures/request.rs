@@ -10,51 +10,78 @@ use crate::render::{Report, Shot};
 use crate::studio::model::SubjectId;
 use crate::view::Measure;
 
+/// A place for one result about a subject. Most hold a picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum PictureSlot {
-    /// The figure's measure, which also proves that its program compiles and draws.
+    /// The figure's measure. Making it also proves that its program compiles and draws.
     Survey,
-    /// No picture: the rest of the live program, which is compiled behind the first pictures.
+    /// No result: this job compiles the live program's faster kernels, after the first pictures.
     Kernels,
+    /// The folded program's WGSL, for the code pane.
     Listing,
     Viewport,
+    /// A cell of the size board.
     Cell(usize),
-    /// Of the pixel ladder, and the same merely averaged down.
+    /// A sprite of the pixel ladder.
     Rung(usize),
+    /// The same size as that rung, but an ordinary picture averaged down.
     Averaged(usize),
-    /// Small, to hold against the reference picture's outline.
+    /// A small silhouette, to compare with the reference picture's outline.
     Silhouette,
 }
 
-pub type Slot = (SubjectId, PictureSlot);
+/// One slot of one subject.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct SlotKey {
+    pub subject: SubjectId,
+    pub slot: PictureSlot,
+}
+
+impl SlotKey {
+    /// Returns a slot of the figure that is being edited.
+    pub const fn present(slot: PictureSlot) -> Self {
+        Self { subject: SubjectId::Now, slot }
+    }
+}
 
 #[derive(Clone, PartialEq)]
-pub struct RenderRequest {
+pub struct PictureRequest {
     pub draft: Draft,
+    /// The picture to draw. It is `None` for a survey or a listing.
     pub shot: Option<Shot>,
+    /// How to show the picture as pixel art, if at all.
     pub pixels: Option<Pixels>,
 }
 
+/// How far a picture has been refined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+// RENAME Finish Refinement
 pub enum Finish {
+    /// The picture is smaller than was asked, and has one sample a pixel.
     Coarse,
+    /// The picture has its full size, and one sample a pixel.
     Full,
+    /// The picture is antialiased, and is the best that the live program gives.
     Smooth,
+    /// The picture is from the folded program, and final.
     Folded,
 }
 
 #[derive(Clone)]
+// RENAME Drawn DrawnPicture
 pub struct Drawn {
     pub picture: Arc<Picture>,
-    /// As it was asked for. The picture is `coarseness` times smaller along each side.
+    /// The shot that was asked for. The picture is `coarseness` times smaller along each side.
     pub shot: Shot,
     pub coarseness: u32,
-    /// Whether it is the finished picture of the draft and the shot that are wanted now.
+    /// Whether this is the final picture of the draft and the shot that are wanted now.
     pub is_final: bool,
+    /// How the picture was made, if it is a sprite.
     pub technique: Option<crate::pixel::Technique>,
     pub layout: Option<Arc<crate::rig::Layout>>,
 }
 
+/// A draft that has been measured, and is known to draw.
 #[derive(Clone)]
 pub struct Surveyed {
     pub draft: Draft,
@@ -63,32 +90,36 @@ pub struct Surveyed {
 }
 
 #[derive(Clone)]
-pub enum Product {
+pub enum SlotContent {
     Nothing,
     Drawn(Drawn),
     Surveyed(Surveyed),
     Listed(Arc<str>),
 }
 
+/// How many programs a worker has compiled, and how long the last has taken.
 #[derive(Clone, Copy, Default)]
-pub struct Builds {
+pub struct CompileCounts {
     pub count: u32,
     pub last_cost: Duration,
 }
 
+/// The state of all the requests, for the status bar and the benchmark.
 #[derive(Clone, Default)]
-pub struct Progress {
-    /// The least finished of the pictures on show.
+pub struct PictureProgress {
+    /// The least refinement among the pictures on the screen.
     pub finish: Option<Finish>,
-    /// Whether every request has had at least a first answer, and whether each has had its last.
+    /// Whether every request has had at least a first answer.
     pub up_to_date: bool,
+    /// Whether the workers have nothing left to do.
     pub finished: bool,
-    /// Whether the present figure's first picture waits for a compiler.
+    /// Whether the present figure's first picture is waiting for a compiler.
     pub is_building: bool,
-    pub live: Builds,
-    pub folded: Builds,
+    pub live: CompileCounts,
+    pub folded: CompileCounts,
     pub adapter: String,
-    /// How many pictures have come for the viewport, and how many of those were coarse.
+    /// How many pictures have arrived for the viewport.
     pub viewports: u32,
+    /// How many of those were coarse.
     pub coarse_viewports: u32,
 }

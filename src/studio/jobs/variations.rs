@@ -1,4 +1,4 @@
-//! One generation of variations, whose pictures come one by one.
+//! The job that makes one set of variations for the Vary page, and draws them one by one.
 
 use std::sync::mpsc;
 
@@ -14,36 +14,43 @@ use crate::shaping::vary::Breeding;
 use crate::view::Settings;
 
 #[derive(Clone, PartialEq)]
+// RENAME BroodOrder VariationRequest
 pub struct BroodOrder {
     pub parent: Draft,
     pub settings: Settings,
+    // RENAME breeding variation
     pub breeding: Breeding,
     pub portrait_px: UVec2,
+    /// The distance from which each variation is also shown at its true size.
     pub far_m: f32,
 }
 
+/// A variation, or the parent, with its pictures.
+// RENAME Offspring DrawnVariation
 pub struct Offspring {
     pub draft: Draft,
     pub portrait: Picture,
-    /// At its true size.
+    /// The figure at `far_m`, at its true size.
     pub from_afar: Picture,
+    /// The figure's height, as the card labels it.
     pub height: String,
 }
 
-/// It stops when it is dropped.
+/// The running job. Dropping it cancels the job.
+// RENAME Brood VariationJob
 pub struct Brood {
+    // RENAME order request
     pub order: BroodOrder,
     pub failure: Option<Diagnostic>,
-    /// The parent comes first.
-    born: mpsc::Receiver<Offspring>,
+    drawn: mpsc::Receiver<Offspring>,
     task: Option<Task<Fallible<()>>>,
 }
 
 impl BroodOrder {
-    fn pictured(&self, renderer: &mut Renderer, draft: Draft) -> Fallible<Offspring> {
+    fn draw(&self, renderer: &mut Renderer, draft: Draft) -> Fallible<Offspring> {
         let (look, board) = (Look::of(&self.settings, &draft.figure), &self.settings.board);
-        let sitter = Sitter::new(draft.clone(), &self.settings);
-        let portrait = sitter.portrait(renderer, Method::Live, self.portrait_px)?;
+        let subject = Sitter::new(draft.clone(), &self.settings);
+        let portrait = subject.portrait(renderer, Method::Live, self.portrait_px)?;
         let measure = renderer.measure(&draft, Method::Live, look.phase)?.product;
         let shot = Stage::new(&measure, look.angles, self.far_m, board).shot(&look);
         let from_afar = renderer.draw(&draft, Method::Live, &shot)?.product;
@@ -54,32 +61,26 @@ impl BroodOrder {
 
 impl Brood {
     pub fn start(jobs: &Jobs, order: BroodOrder) -> Self {
-        let ((tell, born), window, own) = (mpsc::channel(), jobs.window.clone(), order.clone());
-        // That child has the figure's live program already.
+        let ((send, drawn), own) = (jobs.channel(), order.clone());
+        // The interactive child has the figure's live program already.
         let task = jobs.start(Priority::UnderTheHand, move |renderer, progress| {
-            let bear = |renderer: &mut Renderer, draft| -> Fallible<()> {
-                // Nobody waits for a brood that has been given up.
-                if tell.send(own.pictured(renderer, draft)?).is_ok() {
-                    window.request_repaint();
-                }
-                Ok(())
-            };
-            bear(renderer, own.parent.clone())?;
+            send(own.draw(renderer, own.parent.clone())?);
             let drafts = own.breeding.variations(renderer, &own.parent, &own.settings, progress)?;
-            drafts.into_iter().try_for_each(|draft| bear(renderer, draft))
+            drafts.into_iter().try_for_each(|draft| own.draw(renderer, draft).map(&send))
         });
-        Self { order, failure: None, born, task: Some(task) }
+        Self { order, failure: None, drawn, task: Some(task) }
     }
 
-    /// Those that have come since it was last asked.
+    /// Returns what has been drawn since the last call. The parent comes before its variations.
+    // RENAME newborn take_drawn
     pub fn newborn(&mut self) -> impl Iterator<Item = Offspring> {
         if let Some(Err(error)) = Task::finish(&mut self.task) {
             self.failure = Some(error);
         }
-        self.born.try_iter()
+        self.drawn.try_iter()
     }
 
-    /// Of the search for the most unlike, while anything is still to come.
+    /// Returns the progress of the search for the most different, or `None` once the job has ended.
     pub fn percent(&self) -> Option<u32> {
         self.task.as_ref().map(Task::percent)
     }

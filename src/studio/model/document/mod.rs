@@ -1,0 +1,236 @@
+//! The open session, its undo history, and the figure that it is for.
+//!
+//! This file loads the figure and sets its knobs. `outfit` puts parts on and takes them off, and
+//! `files` opens and saves sessions, and knows whether there is unsaved work.
+
+mod files;
+mod outfit;
+
+use std::sync::Arc;
+
+use super::history::History;
+use super::{Chosen, Edits};
+use crate::diagnostic::{Diagnostic, Fallible, Place};
+use crate::draft::{Draft, Figure, Origin};
+use crate::knob::{Value, Values};
+use crate::session::Session;
+use crate::text::one_line;
+use crate::view::View;
+use crate::workbench::{NewKnob, SessionFile, Workbench, WriteReport};
+pub use files::Start;
+
+/// One state of the undo history.
+#[derive(Clone)]
+struct DocumentState {
+    /// Which opening of a session this state belongs to. A save updates all the states that share
+    /// it.
+    serial: u64,
+    session: Session,
+    /// The session's name, or `None` if a bare figure was opened.
+    name: Option<String>,
+    file: Option<SessionFile>,
+    /// The session as it was last saved or opened.
+    saved: Session,
+}
+
+impl DocumentState {
+    /// Returns the state of a figure that is opened with no session.
+    fn for_figure(figure: &str) -> Self {
+        let session = Session::of_figure(figure);
+        Self { serial: 0, saved: session.clone(), session, name: None, file: None }
+    }
+}
+
+pub struct Document {
+    pub workbench: Workbench,
+    pub code: Edits,
+    /// Why the figure's files cannot be loaded. The last figure that could is still drawn.
+    pub load_error: Option<Diagnostic>,
+    state: DocumentState,
+    history: History<DocumentState>,
+    open_count: u64,
+    /// The figure as its files last loaded.
+    on_disk: Option<Arc<Figure>>,
+    /// That figure with the typed code in place, which is what is drawn.
+    figure: Option<Arc<Figure>>,
+}
+
+impl Document {
+    pub fn new(workbench: Workbench, figure: &str) -> Self {
+        let state = DocumentState::for_figure(figure);
+        let history = History::new(state.clone());
+        let (code, load_error, on_disk, figure) = Default::default();
+        let mut document =
+            Self { workbench, code, load_error, state, history, open_count: 0, on_disk, figure };
+        document.reload();
+        document
+    }
+
+    pub fn session(&self) -> &Session {
+        &self.state.session
+    }
+
+    pub fn session_mut(&mut self) -> &mut Session {
+        &mut self.state.session
+    }
+
+    pub fn file(&self) -> Option<&SessionFile> {
+        self.state.file.as_ref()
+    }
+
+    /// Returns the session's name, or the figure's if it has none.
+    pub fn name(&self) -> &str {
+        self.state.name.as_ref().unwrap_or(&self.state.session.figure)
+    }
+
+    pub fn title(&self) -> String {
+        let mark = if self.has_unsaved_work() { "* (unsaved)" } else { "" };
+        format!("{}{mark} - Maquette", one_line(self.name()))
+    }
+
+    pub fn figure_on_disk(&self) -> Option<&Arc<Figure>> {
+        self.on_disk.as_ref()
+    }
+
+    pub fn draft(&self) -> Option<Draft> {
+        Some(Draft::new(self.figure.as_ref()?, &self.state.session.values))
+    }
+
+    /// Reads the figure's files again. If they are the same, nothing changes.
+    pub fn reload(&mut self) {
+        let session = &self.state.session;
+        self.on_disk.take_if(|figure| figure.name != session.figure);
+        // If the figure's knob file vanishes while it is open, that is shown as an error. The copy
+        // that a take carries must not silently stand in for it.
+        let is_from_folder = |figure: &Arc<Figure>| figure.knob_files[0].origin == Origin::Folder;
+        let has_vanished = session.carried.is_none()
+            && self.on_disk.as_ref().is_some_and(is_from_folder)
+            && !self.workbench.figure_names().contains(&session.figure);
+        self.workbench = match has_vanished {
+            true => self.workbench.without_carried(),
+            false => self.workbench.for_session(session),
+        };
+        let loaded = self.workbench.dressed(&session.figure, &session.wears);
+        self.load_error = loaded.as_ref().err().cloned();
+        self.on_disk = loaded.ok().or(self.on_disk.take());
+        self.preview_code();
+    }
+
+    /// Brings the figure up to date with what has been typed.
+    pub fn preview_code(&mut self) {
+        let figure =
+            self.on_disk.as_ref().map(|figure| self.code.applied_to(figure, &self.workbench));
+        if figure != self.figure {
+            self.figure = figure;
+        }
+    }
+
+    /// Does as [`Self::preview_code`] does, but only if the typing has changed nothing but numbers,
+    /// which needs no compile. Returns whether it did.
+    pub fn preview_numbers(&mut self) -> bool {
+        let typed =
+            self.on_disk.as_ref().map(|figure| self.code.applied_to(figure, &self.workbench));
+        let is_like = typed.zip(self.figure.as_ref()).is_some_and(|(new, old)| new.is_like(old));
+        if is_like {
+            self.preview_code();
+        }
+        is_like
+    }
+
+    /// Turns the chosen literal into a new knob, and saves what has been typed in that source too.
+    /// Returns the place in the knob file that it changed.
+    pub fn make_knob(&mut self, name: &str, chosen: &Chosen) -> Fallible<(Place, WriteReport)> {
+        let Chosen { source, text, literal } = chosen;
+        let path = self.workbench.source_path(source);
+        let is_as_shown = |figure: &&Arc<Figure>| {
+            figure.sources.get(source).map(|own| &own.file.text).is_some_and(|on_disk| {
+                self.code.text(&path).unwrap_or(on_disk) == text
+                    && !self.code.conflicts(&path, on_disk)
+            })
+        };
+        let figure = self.on_disk.as_ref().filter(is_as_shown).ok_or_else(|| {
+            Place::of_path(&path)
+                .error("This file has changed on disk. Look at it in the code pane first.")
+        })?;
+        let knob = NewKnob { name, source, text, literal };
+        let written = self.workbench.make_knob(figure.piece_with(source), &knob)?;
+        self.code.discard(&path);
+        self.reload();
+        Ok(written)
+    }
+
+    /// Sets a knob. With `None`, the knob goes back to following its default.
+    pub fn set(&mut self, name: &str, value: Option<Value>) {
+        if let Some(figure) = &self.figure {
+            figure.set(&mut self.state.session.values, name, value);
+        }
+    }
+
+    /// Switches the session to the workbench's copy of its figure, which has this name.
+    pub fn change_to_copy(&mut self, name: &str) {
+        let session = &mut self.state.session;
+        session.figure = name.into();
+        if let Some(carried) = &mut session.carried {
+            Arc::make_mut(carried).figure.knob_files.shift_remove(name);
+        }
+        self.reload();
+    }
+
+    /// Drops each file that a shared session carries, if the workbench has one of the same name.
+    pub fn use_folder_files(&mut self) {
+        let carried = self.state.session.carried.take();
+        self.state.session.carried =
+            carried.and_then(|it| self.workbench.lacking_of(&it)).map(Arc::new);
+        self.reload();
+    }
+
+    /// Sets every knob to its value in `values`, or to its default if that has none that fits.
+    pub fn set_all(&mut self, values: &Values) {
+        let Some(figure) = self.figure.clone() else { return };
+        for (knob, value) in Draft::new(&figure, values).knobs() {
+            self.set(&knob.name, Some(value.clone()).filter(|value| *value != knob.default));
+        }
+    }
+
+    /// Makes the present state the only one in the history.
+    pub fn clear_history(&mut self) {
+        self.history = History::new(self.state.clone());
+    }
+
+    /// Ends a step of the history, if anything has changed since the last.
+    pub fn record(&mut self) {
+        let last = self.history.present();
+        if last.serial != self.state.serial
+            || !equal_ignoring_view(&last.session, &self.state.session)
+        {
+            self.history.record(self.state.clone());
+        }
+    }
+
+    pub fn can_go(&self, steps: isize) -> bool {
+        self.history.can_go(steps)
+    }
+
+    /// Undoes (-1) or redoes (1). Within one session, the camera and the comparison stay as they
+    /// are.
+    pub fn go(&mut self, steps: isize) {
+        self.record();
+        if let Some(mut state) = self.history.go(steps) {
+            if state.serial == self.state.serial {
+                state.session.settings.view = self.state.session.settings.view;
+                state.session.compare = self.state.session.compare;
+            }
+            self.state = state;
+            self.reload();
+        }
+    }
+}
+
+fn equal_ignoring_view(a: &Session, b: &Session) -> bool {
+    let without_view = |session: &Session| {
+        let mut session = session.clone();
+        (session.settings.view, session.compare) = (View::default(), None);
+        session
+    };
+    without_view(a) == without_view(b)
+}
