@@ -12,8 +12,8 @@ use std::process::{Command, Stdio};
 use glam::IVec2;
 
 use crate::support::{BALL_SOURCE, Folder, Ran, eventually};
-use screen::{Blob, SIZE_PX};
 pub use screen::{Ended, Screen};
+use screen::{SIZE_PX, ScreenBox};
 
 /// The columns that lie well within each of the window's three panes.
 const SIDEBAR: Range<i32> = 0..SIZE_PX.x * 3 / 16;
@@ -33,7 +33,7 @@ struct BallStudio<'a> {
     process: Ended,
     window_id: String,
     /// The filled part of the radius slider, as it was when the studio opened.
-    radius_fill: Blob,
+    radius_fill: ScreenBox,
 }
 
 impl<'a> BallStudio<'a> {

@@ -33,7 +33,7 @@ const LEAST_SCORE: f32 = 0.02;
 
 /// One drag, from the press to the release.
 pub struct Grab {
-    spot: Spot,
+    point: Spot,
     /// The length at which the drag's direction counts as meant. Until then, `first` may change.
     commit_px: f32,
     first: Option<Influence>,
@@ -43,13 +43,13 @@ pub struct Grab {
 }
 
 impl Grab {
-    pub fn new(spot: Spot, commit_px: f32) -> Self {
-        Self { spot, commit_px, first: None, direction: None, second: None }
+    pub fn new(point: Spot, commit_px: f32) -> Self {
+        Self { point, commit_px, first: None, direction: None, second: None }
     }
 
     /// Returns where the grabbed point was in the view.
     pub fn start_px(&self) -> Vec2 {
-        self.spot.at_px
+        self.point.at_px
     }
 
     /// Returns the indexes of the knobs that the drag has changed, the main one first.
@@ -61,7 +61,7 @@ impl Grab {
     }
 
     fn best(&self, direction: Vec2, is_allowed: impl Fn(&Influence) -> bool) -> Option<Influence> {
-        let allowed = self.spot.influences.iter().filter(|it| is_allowed(it));
+        let allowed = self.point.influences.iter().filter(|it| is_allowed(it));
         let rated = allowed.map(|it| (it.score(direction), it));
         let (score, best) = rated.max_by(|a, b| a.0.total_cmp(&b.0))?;
         (score >= LEAST_SCORE).then(|| best.clone())
@@ -89,7 +89,7 @@ impl Grab {
             }
             _ => {}
         }
-        Parameter::apply_all(&self.spot.draft, self.shares(by_px))
+        Parameter::apply_all(&self.point.draft, self.shares(by_px))
     }
 
     /// Returns each chosen parameter's share. With two, it solves the 2 × 2 system for the

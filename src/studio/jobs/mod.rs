@@ -1,12 +1,12 @@
 //! The studio's background work, which keeps the window from ever waiting.
 //!
-//! A *job* is a function that runs on a thread of its own and is given a
-//! [`crate::render::Renderer`]. [`Jobs::start`] starts one, and returns a [`Task`], which the
-//! window polls each frame. Dropping the task cancels the job. Each request to the renderer borrows
-//! a child process from the `pool`, by the job's [`Priority`].
+//! A *job* is a function that runs on a thread of its own and is given a renderer. [`Jobs::start`]
+//! starts one, and returns a [`Task`], which the window polls each frame. Dropping the task cancels
+//! the job. Each request to the renderer borrows a child process from the `pool`, by the job's
+//! [`Priority`].
 //!
-//! `pictures` keeps the viewport and the board up to date. Every other file is one kind of job,
-//! with the state that the window keeps about it.
+//! `task` and `pool` hold that machinery, and `pictures` keeps the viewport and the board up to
+//! date. Every other file is one kind of job, with the state that the window keeps about it.
 
 mod exports;
 mod fitting;

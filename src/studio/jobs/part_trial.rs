@@ -25,13 +25,13 @@ pub struct PartTrial {
 }
 
 impl PartTrial {
-    pub fn start(jobs: &Jobs, workbench: &Workbench, order: TrialOrder) -> Self {
-        let (workbench, wearer) = (workbench.clone(), order.wearer.name.clone());
-        let wears = Vec::from_iter(order.parts.iter().map(|part| usual_wear(part)));
+    pub fn start(jobs: &Jobs, workbench: &Workbench, request: TrialOrder) -> Self {
+        let (workbench, wearer) = (workbench.clone(), request.wearer.name.clone());
+        let wears = Vec::from_iter(request.parts.iter().map(|part| usual_wear(part)));
         let running = jobs.start(Priority::Asked, move |renderer, _| {
             Ok(misfits(renderer, &workbench, &wearer, &wears))
         });
-        Self { order, running: Some(running), misfits: None }
+        Self { order: request, running: Some(running), misfits: None }
     }
 
     /// Returns the names of the parts that do not fit, once they are known.

@@ -142,7 +142,7 @@ impl Studies {
         let (sender, partial) = mpsc::channel();
         self.partial = Some(partial);
         self.task = Some(jobs.start(Priority::Study, move |renderer, progress| {
-            let results = |study, is_whole| Findings { input: input.clone(), is_whole, study };
+            let results = |study, done| Findings { input: input.clone(), is_whole: done, study };
             let sent_at = Cell::new(None::<Instant>);
             let on_progress = |share: f32, so_far: &Study| {
                 let is_due = sent_at.get().is_none_or(|at| at.elapsed() > PARTIAL_EVERY);

@@ -60,15 +60,15 @@ impl BroodOrder {
 }
 
 impl Brood {
-    pub fn start(jobs: &Jobs, order: BroodOrder) -> Self {
-        let ((send, drawn), own) = (jobs.channel(), order.clone());
+    pub fn start(jobs: &Jobs, request: BroodOrder) -> Self {
+        let ((send, drawn), own) = (jobs.channel(), request.clone());
         // The interactive child has the figure's live program already.
         let task = jobs.start(Priority::UnderTheHand, move |renderer, progress| {
             send(own.draw(renderer, own.parent.clone())?);
             let drafts = own.breeding.variations(renderer, &own.parent, &own.settings, progress)?;
             drafts.into_iter().try_for_each(|draft| own.draw(renderer, draft).map(&send))
         });
-        Self { order, failure: None, drawn, task: Some(task) }
+        Self { order: request, failure: None, drawn, task: Some(task) }
     }
 
     /// Returns what has been drawn since the last call. The parent comes before its variations.

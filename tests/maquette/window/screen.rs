@@ -31,12 +31,12 @@ pub struct Screen {
 
 /// The bounding box of some pixels. Both corners are inside it.
 #[derive(Clone, Copy)]
-pub struct Blob {
+pub struct ScreenBox {
     pub min: IVec2,
     pub max: IVec2,
 }
 
-impl Blob {
+impl ScreenBox {
     pub fn middle(self) -> IVec2 {
         (self.min + self.max) / 2
     }
@@ -90,9 +90,9 @@ impl Screen {
 
     /// Groups those pixels into blobs that have an empty row between them, from the top. Blobs under
     /// 10 rows tall are left out, since the edge of a letter can have any colour.
-    pub fn blobs(&self, columns: Range<i32>, test: impl Fn([u8; 3]) -> bool) -> Vec<Blob> {
+    pub fn blobs(&self, columns: Range<i32>, test: impl Fn([u8; 3]) -> bool) -> Vec<ScreenBox> {
         let pixels = self.pixels(columns, test);
-        let bounds = |group: &[IVec2]| Blob {
+        let bounds = |group: &[IVec2]| ScreenBox {
             min: group.iter().copied().fold(IVec2::MAX, IVec2::min),
             max: group.iter().copied().fold(IVec2::MIN, IVec2::max),
         };
