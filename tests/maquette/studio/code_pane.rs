@@ -24,7 +24,7 @@ fn a_click_anywhere_in_the_pane_gives_it_the_keys() {
     let source = "//\nfn shape(p: vec3f) -> f32 { return length(p) - radius; }\n//";
     folder.write(BALL_SOURCE, source);
     let mut user = Artist::opens(&folder, "ball");
-    user.presses_command(Key::E);
+    user.commands(Key::E);
     let (text, heading) = (user.rect("Source text"), user.rect("Open in my editor"));
     let right = text.right() - 30.0;
     let below = pos2(right, 900.0);
@@ -37,10 +37,10 @@ fn a_click_anywhere_in_the_pane_gives_it_the_keys() {
     assert!(clicks_and_types_p(&mut user, beside_heading).starts_with("PPP//"));
 
     user.clicks("Discard my text");
-    user.presses_command(Key::G);
-    user.waits_for_pictures();
+    user.commands(Key::G);
+    user.rests();
     assert!(!clicks_and_types_p(&mut user, below).is_empty());
-    user.presses_command(Key::E);
+    user.commands(Key::E);
     folder.write(BALL_SOURCE, source.to_owned() + &"x".repeat(260 << 10));
     user.waits_for("too long to show");
     assert_eq!(clicks_and_types_p(&mut user, below), "");

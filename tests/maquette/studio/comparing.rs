@@ -10,12 +10,12 @@ fn pin_try_compare_keep_go_back_and_share() {
     let folder = Folder::example();
     let mut user = Artist::opens(&folder, "ball");
     user.presses(Key::P);
-    user.waits_for_pictures();
+    user.rests();
     assert_eq!(user.count(", 0 px changed, overlap 100.0%"), 3);
 
     user.sets("Radius", "0.25");
     user.chooses("Pattern", "Striped");
-    user.waits_for_pictures();
+    user.rests();
     let same_from_the_command_line =
         folder.json("compare ball --set radius=0.25 --set pattern=striped -o sheet.png");
     let overlap =
@@ -25,7 +25,7 @@ fn pin_try_compare_keep_go_back_and_share() {
         [("Wipe", 8), ("Flip", 4), ("Outline", 4), ("Difference", 4), ("Side by side", 8)]
     {
         user.clicks(mode);
-        user.waits_for_pictures();
+        user.rests();
         assert_eq!(user.studio().pictures().len(), pictures, "{mode}");
     }
     user.clicks("Flip");
@@ -46,7 +46,7 @@ fn pin_try_compare_keep_go_back_and_share() {
     user.presses(Key::Num2);
     user.waits_for("12 m · 32 px");
     user.presses(Key::A);
-    user.waits_for_pictures();
+    user.rests();
     assert_eq!(user.count("12 m ·"), 3);
     user.presses(Key::A);
     user.clicks("Work from here");
@@ -109,10 +109,10 @@ fn judging_aids_and_a_reference_picture_are_saved_with_the_session() {
         .for_each(|it| user.clicks(it));
     user.sets("Distance 1", "12");
     user.sets("Distance 2", "24");
-    user.waits_for_pictures();
+    user.rests();
     assert!(user.sees("12 m · 64 px, contrast") && user.sees("12 m, reference"));
     assert!(user.studio().pictures().iter().any(|[_, _, shown, _, own]| *shown == 2 * own));
-    user.presses_command(Key::S);
+    user.commands(Key::S);
     user.enters("judged");
 
     std::fs::remove_file(folder.path("photo.png")).unwrap();

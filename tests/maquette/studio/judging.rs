@@ -56,7 +56,7 @@ fn the_judging_tab_redraws_nothing_and_grey_values_leave_no_colour() {
 
     user.clicks("Grass background");
     user.clicks("Grey values");
-    user.waits_for_pictures();
+    user.rests();
     for label in ["Viewport", "2 m · ", "12 m · "] {
         let picture = user.picture_on(label).or_else(|| {
             let foot = user.rect(label).center_bottom();
@@ -66,7 +66,7 @@ fn the_judging_tab_redraws_nothing_and_grey_values_leave_no_colour() {
         assert!(picture.unwrap().chunks(4).all(is_grey), "{label}");
     }
     // The session keeps the colour that was chosen.
-    user.presses_command(Key::S);
+    user.commands(Key::S);
     user.enters("on-grass");
     assert!(folder.read("sessions/on-grass.ron").contains("#6f874c"));
 }
@@ -84,16 +84,16 @@ fn a_session_is_framed_alike_whatever_was_open_before_and_even_while_that_plays(
             user.presses(Key::Space);
             user.waits("it to play", |user| user.studio().phase() > 0.0);
         }
-        user.presses_command(Key::O);
+        user.commands(Key::O);
         user.enters("smaller");
         user.waits_for("12 m · 64 px");
         if plays {
             user.presses(Key::Space);
         }
-        user.waits_for_pictures();
+        user.rests();
         assert_eq!(user.covered_px(), alone_px);
-        user.presses_command(Key::Z);
-        user.waits_for_pictures();
+        user.commands(Key::Z);
+        user.rests();
         assert_eq!(user.covered_px(), big_px);
     }
 }

@@ -24,7 +24,7 @@ fn a_drag_of_any_of_the_gnomes_knobs_compiles_nothing_and_its_release_folds_once
         assert_eq!(user.studio().builds(), [1, 1 + index.min(2) as u32], "{name}");
         if index < 2 {
             user.releases(end);
-            user.waits_for_pictures();
+            user.rests();
             assert!(user.sees("Finished picture"));
             assert_eq!(user.studio().builds(), [1, 2 + index as u32]);
         } else {
@@ -66,7 +66,7 @@ fn a_number_is_dragged_finely_snapped_typed_and_reset() {
         ["radius", "flattened", "pattern"].map(|knob| user.value(knob)),
         ["0.5", "false", "striped"]
     );
-    user.presses_command(Key::F);
+    user.commands(Key::F);
     user.types("strip");
     assert!(user.sees("Stripes") && !user.sees("Flattened"));
 }
@@ -86,7 +86,7 @@ fn loading_hovering_and_scrolling_change_nothing() {
         delta: egui::vec2(0.0, -3.0),
         modifiers: Modifiers::NONE,
     });
-    user.waits_for_pictures();
+    user.rests();
     assert_eq!((user.value("radius"), user.studio().builds()), ("0.593".into(), [1, 1]));
     assert_eq!(user.studio().title(), "big-ball - Maquette");
 }
@@ -140,9 +140,9 @@ fn a_part_is_worn_nudged_kept_in_a_take_taken_off_and_brought_back() {
     user.presses(Key::K);
     user.clicks("Take off");
     assert!(user.studio().value("bauble.nudge_y").is_none() && !user.sees("WITH NO KNOB"));
-    user.presses_command(Key::Z);
+    user.commands(Key::Z);
     assert_eq!(user.number("bauble.nudge_y"), 0.25);
-    user.presses_command(Key::S);
+    user.commands(Key::S);
     user.enters("dressed");
     user.waits("the session", |_| folder.path("sessions/dressed.ron").exists());
     assert_eq!(folder.value("dressed", "bauble.nudge_y"), 0.25);

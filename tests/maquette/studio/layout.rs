@@ -54,7 +54,7 @@ fn knobs_come_in_tabs_hide_when_idle_and_an_exact_match_is_found_first() {
     assert!(!user.sees("Radius") && !user.sees("Stripes"));
     user.chooses("Pattern", "Striped");
     assert!(user.sees("Stripes"));
-    user.presses_command(Key::F);
+    user.commands(Key::F);
     user.types("coat");
     assert!(user.rect("Coat").top() < user.rect("Thick coat").top());
 
@@ -67,7 +67,7 @@ fn the_orcs_pose_comes_first_and_he_has_no_beak_to_paint() {
     let folder = Folder::empty();
     let mut user = Artist::without_waiting(&folder, "orc", [1280.0, 720.0], 1.0);
     user.waits_for("Left arm raise");
-    user.presses_command(Key::F);
+    user.commands(Key::F);
     user.types("beak");
     assert!(!user.sees("Beak color"));
     user.sets("Beak length", "5");
@@ -78,15 +78,15 @@ fn the_orcs_pose_comes_first_and_he_has_no_beak_to_paint() {
 fn in_the_code_pane_a_search_is_of_the_code() {
     let folder = Folder::example();
     let mut user = Artist::opens(&folder, "ball");
-    user.presses_command(Key::E);
+    user.commands(Key::E);
     user.clicks("Source text");
-    user.presses_command(Key::F);
+    user.commands(Key::F);
     user.types("PALE");
     assert!(user.sees("1 of 2") && user.sees("Flattened"));
     user.presses(Key::Enter);
     assert!(user.sees("2 of 2"));
     user.presses(Key::Escape);
     user.types("!pale");
-    user.presses_command(Key::S);
+    user.commands(Key::S);
     assert!(folder.read(crate::support::BALL_SOURCE).contains("vec3f(0.8), !pale)"));
 }

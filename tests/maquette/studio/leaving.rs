@@ -46,7 +46,7 @@ impl Artist {
     }
 
     fn types_code(&mut self, text: &str) {
-        self.presses_command(Key::E);
+        self.commands(Key::E);
         self.clicks("Source text");
         self.types(text);
     }
@@ -123,11 +123,11 @@ fn other_work_is_opened_only_after_asking_if_the_autosave_fails() {
         |user| user.chooses("File", "Revert to saved"),
         |user| user.chooses("Figure: ", "marble"),
         |user| {
-            user.presses_command(Key::N);
+            user.commands(Key::N);
             user.enters("toad");
         },
         |user| {
-            user.presses_command(Key::O);
+            user.commands(Key::O);
             user.enters("marble");
         },
     ];
@@ -181,11 +181,11 @@ fn work_and_typed_code_come_back_under_another_spelling_of_the_folder() {
 
     folder.root = real;
     let mut user = Artist::opens(&folder, "big-ball");
-    user.presses_command(Key::E);
+    user.commands(Key::E);
     assert!(user.value("radius") == "0.3" && user.sees("Discard my text"));
     user.presses_with(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
     user.enters("big-ball");
     assert_eq!(folder.value("big-ball", "radius"), 0.3);
-    user.presses_command(Key::S);
+    user.commands(Key::S);
     assert!(folder.read(BALL_SOURCE).contains("// mine"));
 }

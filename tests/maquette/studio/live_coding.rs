@@ -17,8 +17,8 @@ fn paint(hit: mq_Hit) -> mq_Surface {
 
 fn opens_the_code(folder: &Folder) -> Artist {
     let mut user = Artist::opens(folder, "ball");
-    user.presses_command(Key::E);
-    user.waits_for_pictures();
+    user.commands(Key::E);
+    user.rests();
     user
 }
 
@@ -36,7 +36,7 @@ fn a_number_is_dragged_with_one_compile_and_a_colour_is_picked_with_none() {
     user.drags("The number 0.25", 250.0 / width);
     assert_eq!(code(&user), BALL.replace("0.25", "0.5"));
     user.waits_for("12 m · 64 px");
-    user.waits_for_pictures();
+    user.rests();
     assert!(user.sees("Finished picture"));
 
     let held = user.holds_and_moves("The number 1.0", -2.0);
@@ -50,10 +50,10 @@ fn a_number_is_dragged_with_one_compile_and_a_colour_is_picked_with_none() {
     let hex = user.harness.get_all_by_value("#e79559").next().unwrap().rect().center();
     user.button(hex, egui::PointerButton::Primary, true);
     user.button(hex, egui::PointerButton::Primary, false);
-    user.presses_command(Key::A);
+    user.commands(Key::A);
     user.types("#00ff00");
-    user.waits_for_pictures();
-    user.presses_command(Key::S);
+    user.rests();
+    user.commands(Key::S);
     let wanted = BALL.replace("0.25", "0.5").replace("0.8, 0.3, 0.1", "0.0, 1.0, 0.0");
     assert_eq!((folder.read(BALL_SOURCE), user.studio().builds()[0]), (wanted, live + 1));
 }
@@ -66,26 +66,26 @@ fn one_command_makes_a_knob_of_a_number_a_constant_or_a_colour_in_files_as_windo
     folder.write("knobs/ball.ron", from_windows(&folder.read("knobs/ball.ron")));
     let before = folder.picture("render ball --size 48x48");
     let mut user = opens_the_code(&folder);
-    user.presses_command(Key::K);
+    user.commands(Key::K);
     assert!(user.sees("First click a number"));
 
     user.clicks("The number 0.6");
-    user.presses_command(Key::K);
+    user.commands(Key::K);
     for (name, cause) in [("radius", "in use"), ("look", "in use"), ("loop", "cannot be called")] {
-        user.presses_command(Key::A);
+        user.commands(Key::A);
         user.enters(name);
         assert!(user.sees(cause), "{name}");
     }
-    user.presses_command(Key::A);
+    user.commands(Key::A);
     user.enters("lift");
     user.waits_for("Lift");
     user.clicks("The number 0.25");
-    user.presses_command(Key::K);
+    user.commands(Key::K);
     user.presses(Key::Enter);
     user.clicks("The number 0.8");
     user.clicks("Make the colour a knob…");
     user.enters("skin");
-    user.waits_for_pictures();
+    user.rests();
 
     let values = ["lift", "girth", "skin"].map(|knob| user.value(knob));
     assert_eq!(values, ["0.6", "0.25", "#e79559"]);
@@ -106,7 +106,7 @@ fn no_knob_is_made_that_another_figure_of_the_same_source_would_lack() {
     let knobs = folder.read("knobs/ball.ron");
     let mut user = opens_the_code(&folder);
     user.clicks("The number 0.6");
-    user.presses_command(Key::K);
+    user.commands(Key::K);
     user.enters("lift");
     assert!(user.sees("`twin` uses this source too"));
     assert_eq!([BALL_SOURCE, "knobs/ball.ron"].map(|file| folder.read(file)), [BALL, &knobs]);
@@ -122,20 +122,20 @@ fn going_back_to_earlier_code_a_take_or_a_figure_compiles_nothing() {
     let saves = |user: &mut Artist, text: &str, height: &str| {
         folder.write(BALL_SOURCE, text);
         user.waits_for(height);
-        user.waits_for_pictures();
+        user.rests();
     };
     saves(&mut user, &first.replace("- radius;", "- radius / 2;"), "12 m · 32 px");
     user.chooses("Figure: Ball", "twin");
-    user.waits_for_pictures();
+    user.rests();
     let builds = user.studio().builds();
 
     user.chooses("Figure: Twin", "ball");
-    user.waits_for_pictures();
+    user.rests();
     user.presses(Key::K);
     saves(&mut user, &first, "12 m · 64 px");
     user.presses(Key::Num1);
     user.waits_for("12 m · 32 px");
-    user.waits_for_pictures();
+    user.rests();
     assert_eq!(user.studio().builds(), builds);
 }
 
@@ -150,6 +150,6 @@ fn a_mended_error_gives_way_to_building_at_once() {
     folder.edit(BALL_SOURCE, "- radios;", &format!("- radius {terms};"));
     user.waits_for("Building…");
     assert!(!user.sees("ball.wgsl:2:54") && !user.sees("Out of date"));
-    user.waits_for_pictures();
+    user.rests();
     assert!(!user.sees("Building…"));
 }

@@ -87,7 +87,7 @@ fn the_company_is_saved_and_one_that_is_gone_is_a_warning() {
     let alone = settled(&mut user);
     user.chooses("Company: 0", "a-marble");
     assert!(settled(&mut user)[1] > alone[1]);
-    user.presses_command(Key::S);
+    user.commands(Key::S);
     assert!(folder.read("sessions/big-ball.ron").contains("\"a-marble\""));
 
     std::fs::remove_file(folder.path("sessions/a-marble.ron")).unwrap();

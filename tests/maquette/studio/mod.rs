@@ -42,7 +42,7 @@ impl Artist {
 
     pub fn with_screen(folder: &Folder, subject: &str, size_px: [f32; 2], scale: f32) -> Self {
         let mut user = Self::without_waiting(folder, subject, size_px, scale);
-        user.waits_for_pictures();
+        user.rests();
         user
     }
 
@@ -97,7 +97,8 @@ impl Artist {
     }
 
     /// Waits until every picture is finished, and has stayed so for long enough to be shown.
-    pub fn waits_for_pictures(&mut self) {
+    // RENAME rests waits_for_pictures
+    pub fn rests(&mut self) {
         self.waits_until_steady("the pictures", 3, |user| user.studio().is_at_rest());
     }
 
@@ -207,7 +208,8 @@ impl Artist {
         self.presses_with(Modifiers::NONE, key);
     }
 
-    pub fn presses_command(&mut self, key: Key) {
+    // RENAME commands presses_command
+    pub fn commands(&mut self, key: Key) {
         self.presses_with(Modifiers::COMMAND, key);
     }
 

@@ -47,7 +47,7 @@ fn either_spelling_of_colour_finds_every_colour() {
     folder.edit("knobs/ball.ron", "Color(", more);
     let mut user = Artist::without_waiting(&folder, "ball", [1000.0, 700.0], 1.0);
     for search in ["colour", "color", "COLOU"] {
-        user.presses_command(Key::F);
+        user.commands(Key::F);
         user.types(search);
         let found = ["Rim color", "Own colour", "Coat", "Radius"].map(|knob| user.sees(knob));
         assert_eq!(found, [true, true, true, false], "{search}");

@@ -39,7 +39,7 @@ fn a_sheet_is_previewed_written_and_remembered_by_the_session() {
     user.clicks("Write sheet…");
     user.enters("out.png");
     user.waits_for("Wrote");
-    user.presses_command(Key::S);
+    user.commands(Key::S);
     folder.ok("export sprites big-ball -o again.png");
     assert!(folder.png("out.png") == folder.png("again.png") && folder.path("out.json").exists());
 }
@@ -69,7 +69,7 @@ fn a_still_is_pointed_out_and_a_line_up_an_outline_a_cell_and_a_palette_are_kept
         user.enters(file);
         user.waits(file, |_| folder.path(file).exists());
     }
-    user.presses_command(Key::S);
+    user.commands(Key::S);
     assert!(folder.png("out.png") == folder.picture("export sprites pair --frames 1"));
     folder.ok("export sprites pair --frames 1 --pass normals -o again.png");
     assert!(folder.png("normals.png") == folder.png("again.png"));
@@ -103,7 +103,7 @@ fn a_skinned_mesh_is_turned_played_and_written() {
         let mut last = None;
         while last != user.picture_on("The mesh") {
             last = user.picture_on("The mesh");
-            user.waits_for_pictures();
+            user.rests();
         }
         act(user);
         user.waits(what, |user| user.picture_on("The mesh") != last);

@@ -40,7 +40,7 @@ fn every_editors_way_of_saving_reloads() {
         user.harness.step();
     }
     sees_height(&mut user, 20);
-    user.waits_for_pictures();
+    user.rests();
 
     fs::remove_dir_all(folder.path("shaders")).unwrap();
     user.waits_for("does not exist");
@@ -48,12 +48,12 @@ fn every_editors_way_of_saving_reloads() {
     assert!(user.sees("12 m · 20 px"));
     folder.write(BALL_SOURCE, ball_of(70));
     sees_height(&mut user, 70);
-    user.waits_for_pictures();
+    user.rests();
 
     let builds = user.studio().builds();
     folder.write(BALL_SOURCE, folder.read(BALL_SOURCE));
     folder.ok("export wgsl ball -o shaders/exported.wgsl");
-    user.waits_for_pictures();
+    user.rests();
     assert_eq!(user.studio().builds(), builds);
 }
 
@@ -118,10 +118,10 @@ fn a_broken_save_shows_its_line_and_the_last_good_figure_still_follows_the_knobs
 
     folder.write(BALL_SOURCE, ball_of(20));
     user.waits_for("changed on disk");
-    user.presses_command(Key::S);
+    user.commands(Key::S);
     assert!(folder.read(BALL_SOURCE) == ball_of(20) && user.sees("12 m · 64 px"));
     user.clicks("Keep my text");
-    user.presses_command(Key::S);
+    user.commands(Key::S);
     assert!(folder.read(BALL_SOURCE).contains("0.0)) - 0.5;"));
 }
 
@@ -131,14 +131,14 @@ fn a_new_figure_is_written_opened_and_drawn() {
     let mut user = Artist::opens(&folder, "ball");
     user.chooses("Figure: Ball", "New figure…");
     user.enters("toad");
-    user.waits_for_pictures();
+    user.rests();
     assert!(
         user.sees("Stem height")
             && user.sees("Finished picture")
             && folder.path("knobs/toad.ron").exists()
     );
-    user.presses_command(Key::G);
-    user.waits_for_pictures();
+    user.commands(Key::G);
+    user.rests();
     let generated =
         egui_kittest::kittest::Queryable::get_by_label(&user.harness, "Source text").value();
     assert!(generated.unwrap().contains("const stem_height: f32 = 0.6;"));

@@ -30,10 +30,10 @@ fn a_curves_point_is_dragged_in_the_panel_and_over_the_side_view() {
         }
         user.releases(grip - egui::vec2(0.0, 16.0));
         assert_ne!(user.value("arch"), before);
-        user.presses_command(Key::Z);
+        user.commands(Key::Z);
         assert_eq!(user.value("arch"), before);
         user.presses(Key::O);
-        user.waits_for_pictures();
+        user.rests();
     }
     assert_eq!(user.studio().builds()[0], builds);
 }
@@ -47,7 +47,7 @@ fn playing_and_scrubbing_move_the_phase_and_compile_nothing() {
     user.waits("the phase to move", |user| user.studio().phase() > 0.2);
     user.clicks("Pause");
     user.sets("Playhead", "0.5");
-    user.waits_for_pictures();
+    user.rests();
     assert_eq!((user.studio().phase(), user.studio().builds()), (0.5, builds));
 }
 

@@ -19,7 +19,7 @@ fn save_quit_and_open_gives_the_same_values_and_the_same_board() {
     user.drags("Viewport", 0.1);
     user.chooses("Judging", "Golden");
     user.sets("Distance 1", "3.5");
-    user.presses_command(Key::S);
+    user.commands(Key::S);
     user.enters("mine");
     assert_eq!(user.studio().title(), "mine - Maquette");
     let (radius, board) = (user.value("radius"), export(&mut user, "first"));
@@ -47,11 +47,11 @@ fn undo_takes_one_step_a_gesture_across_resets_and_loads() {
     user.chooses("Edit", "Reset all knobs");
     user.sets("Radius", "0.2");
     states.extend(["0.5".into(), "0.2".into()]);
-    user.presses_command(Key::O);
+    user.commands(Key::O);
     user.enters("partial");
     assert_eq!([user.value("radius"), user.value("stripes")], ["0.5", "2"]);
     for state in states.iter().rev() {
-        user.presses_command(Key::Z);
+        user.commands(Key::Z);
         assert_eq!(user.value("radius"), *state);
     }
     assert_eq!(user.studio().title(), "big-ball - Maquette");
@@ -65,7 +65,7 @@ fn a_file_changed_on_disk_is_replaced_only_after_asking() {
     let mut user = Artist::opens(&folder, "big-ball");
     user.sets("Radius", "0.3");
     folder.edit("sessions/big-ball.ron", "0.75", "0.8");
-    user.presses_command(Key::S);
+    user.commands(Key::S);
     assert!(user.sees("changed on disk") && folder.value("big-ball", "radius") == 0.8);
     user.clicks("Replace it");
     assert_eq!(folder.value("big-ball", "radius"), 0.3);
@@ -96,7 +96,7 @@ fn the_shelf_opens_duplicates_renames_and_keeps_abandoned_work() {
     let folder = Folder::example();
     let mut user = Artist::opens(&folder, "marble");
     user.sets("Radius", "0.33");
-    user.presses_command(Key::L);
+    user.commands(Key::L);
     user.chooses("More for big-ball", "Duplicate");
     user.chooses("More for big-ball-copy", "Rename…");
     user.enters("boulder");
@@ -107,7 +107,7 @@ fn the_shelf_opens_duplicates_renames_and_keeps_abandoned_work() {
         (user.value("radius"), user.studio().title()),
         ("0.75".into(), "boulder - Maquette".into())
     );
-    user.presses_command(Key::L);
+    user.commands(Key::L);
     user.waits_for("Unsaved: marble");
     user.clicks("Open Unsaved: marble");
     assert_eq!(user.value("radius"), "0.33");
@@ -141,20 +141,20 @@ fn typed_code_goes_on_the_shelf_with_its_figure_and_no_other_save_writes_it() {
     let folder = Folder::example();
     let source = folder.read(BALL_SOURCE);
     let mut user = Artist::opens(&folder, "big-ball");
-    user.presses_command(Key::E);
+    user.commands(Key::E);
     user.clicks("Source text");
     user.types("oops");
-    user.presses_command(Key::O);
+    user.commands(Key::O);
     user.enters("head");
     assert_eq!(user.studio().title(), "head - Maquette");
-    user.presses_command(Key::S);
+    user.commands(Key::S);
     user.enters("mine");
     assert!(folder.read(BALL_SOURCE) == source && folder.path("sessions/mine.ron").exists());
 
-    user.presses_command(Key::L);
+    user.commands(Key::L);
     user.waits_for("Unsaved: big-ball");
     user.clicks("Open Unsaved: big-ball");
-    user.waits_for_pictures();
+    user.rests();
     assert!(user.sees("Discard my text"));
     user.clicks("Revert to saved");
     assert!(!user.sees("Discard my text") && user.sees("is on the shelf"));
@@ -166,7 +166,7 @@ fn saving_takes_a_number_that_is_still_being_typed() {
     let mut user = Artist::opens(&folder, "big-ball");
     user.clicks("Radius");
     user.types("0.31");
-    user.presses_command(Key::S);
+    user.commands(Key::S);
     assert_eq!(folder.value("big-ball", "radius"), 0.31);
 }
 

@@ -32,9 +32,9 @@ fn a_grab_highlights_names_and_turns_a_knob_in_one_step_and_compiles_nothing() {
         user.releases(top + vec2(0.0, 30.0));
         user.waits("a smaller ball", |user| user.number("radius") < before);
     }
-    user.presses_command(Key::Z);
+    user.commands(Key::Z);
     assert!(user.number("radius") < 0.5);
-    user.presses_command(Key::Z);
+    user.commands(Key::Z);
     assert_eq!(user.value("radius"), "0.5");
 
     user.clicks("Lock radius");
@@ -56,7 +56,7 @@ fn a_picture_is_cut_out_scaled_by_two_clicks_and_fitted_in_one_step() {
     user.chooses("View", "Reference picture…");
     user.enters("drawing.png");
     user.clicks("Cut out");
-    user.waits_for_pictures();
+    user.rests();
     let overlap = |user: &Artist| -> u32 {
         let said = user.harness.get_by_label_contains("Overlap ").value().unwrap();
         said.trim_matches(|letter: char| !letter.is_ascii_digit()).parse().unwrap()
@@ -65,16 +65,16 @@ fn a_picture_is_cut_out_scaled_by_two_clicks_and_fitted_in_one_step() {
 
     user.clicks("Fit to picture");
     user.clicks("Cancel the fit");
-    user.waits_for_pictures();
+    user.rests();
     assert!(user.sees("Fit to picture") && user.value("belly") == "0.255");
     user.clicks("Fit to picture");
     user.waits_for("Fitted: overlap");
-    user.waits_for_pictures();
+    user.rests();
     assert!((user.number("hat_height") - 2.0).abs() < 0.06 && user.value("stature") == "0.8");
     assert!(overlap(&user) >= 96, "{}", overlap(&user));
-    user.presses_command(Key::Z);
+    user.commands(Key::Z);
     assert_eq!([user.value("hat_height"), user.value("belly")], ["1.56", "0.255"]);
-    user.presses_command(Key::Y);
+    user.commands(Key::Y);
 
     user.clicks("Set scale");
     for up in [0.0, 200.0] {
@@ -109,16 +109,16 @@ fn a_variation_is_adopted_varied_again_and_sent_to_a_line_up_that_stays_with_its
     assert!(user.picture_on("Use variation 2") != chosen);
     user.clicks("Send to the line-up");
     user.waits_for("Variation 9 ▾");
-    user.presses_command(Key::S);
+    user.commands(Key::S);
     user.enters("variations");
 
-    user.presses_command(Key::O);
+    user.commands(Key::O);
     user.enters("big-ball");
     assert!(!user.sees("Variation"));
-    user.presses_command(Key::O);
+    user.commands(Key::O);
     user.enters("variations");
     user.chooses("Variation 2 ▾", "Take out of the line-up");
-    user.waits_for_pictures();
+    user.rests();
     assert_eq!(user.count("12 m · "), 9);
     user.clicks("Clear");
     assert!(!user.sees("Variation") && user.count("12 m · ") == 1);

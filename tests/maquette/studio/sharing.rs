@@ -22,9 +22,9 @@ fn with_bead() -> Folder {
 fn opens_with_any_letters(folder: &Folder, subject: &str) -> Artist {
     let mut user = Artist::without_waiting(folder, "head", [1600.0, 1000.0], 1.0);
     user.harness.ctx.set_missing_glyph_policy(egui::MissingGlyphPolicy::Tofu);
-    user.presses_command(Key::O);
+    user.commands(Key::O);
     user.enters(subject);
-    user.waits_for_pictures();
+    user.rests();
     user
 }
 
@@ -66,9 +66,9 @@ fn a_shared_session_looks_as_it_did_to_its_sender_whatever_the_receivers_folder_
         assert_eq!(user.studio().title(), "kept - Maquette");
         user.chooses("big-ball ▾", "Open it");
         assert_eq!(user.value("radius"), "0.75");
-        user.presses_command(Key::Z);
+        user.commands(Key::Z);
         user.chooses("File", "Use this folder's files");
-        user.presses_command(Key::S);
+        user.commands(Key::S);
         let has_namesakes = receiver.path("knobs/bead.ron").exists();
         assert_eq!(receiver.read("sessions/kept.ron").contains("carried:"), !has_namesakes);
         assert_eq!(receiver.picture("render kept --size 64x64") == seen[0], !has_namesakes);
@@ -99,7 +99,7 @@ fn when_a_part_is_taken_off_its_twin_keeps_its_own_lock_and_line_up_value() {
     user.clicks("Outfit");
     user.harness.get_all_by_label("Take off").next().unwrap().click_accesskit();
     user.runs_frames();
-    user.presses_command(Key::S);
+    user.commands(Key::S);
     let saved: String = folder.read("sessions/two.ron").split_whitespace().collect();
     for field in [
         r#""bead.size":0.19"#,
@@ -158,13 +158,13 @@ fn the_studio_reports_a_byte_that_is_not_utf_8_and_does_not_write_over_its_file(
     let mut user = opens_with_any_letters(&folder, "big-ball");
     assert_eq!(user.count("not UTF-8, which is read as"), 3);
     user.sets("Radius", "0.3");
-    user.presses_command(Key::S);
+    user.commands(Key::S);
     assert!(user.sees("left as it is"));
     user.chooses("Edit", "Make these the defaults");
-    user.presses_command(Key::E);
+    user.commands(Key::E);
     user.clicks("Source text");
     user.types(" ");
-    user.presses_command(Key::S);
+    user.commands(Key::S);
     assert!(user.sees("left as it is") && user.studio().title().contains("unsaved"));
     assert!(files.map(|file| std::fs::read(folder.path(file)).unwrap()) == stored);
 }
