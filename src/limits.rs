@@ -36,6 +36,11 @@ pub const LOOSE_NUMBERS: usize = 4096;
 pub const KNOBS: usize = 2048;
 /// The knob files that one figure extends or includes.
 pub const KNOB_FILES: usize = 256;
+/// The subfolders of `knobs/`. The tree is listed at every look-up of a figure, so a stray link to a
+/// whole disk must cost only milliseconds.
+pub const SUBFOLDERS: usize = 500;
+/// The files, links and folders in all of those.
+pub const FOLDER_ENTRIES: usize = 10_000;
 pub const CURVES: usize = 32;
 pub const CURVE_POINTS: usize = 32;
 /// The parts that one figure wears, including the parts that those wear.
@@ -155,6 +160,7 @@ mod tests {
             row("One array", &[&(ARRAY_BYTES >> 10)]),
             row("Knobs in a figure", &[&KNOBS]),
             row("Knob files", &[&KNOB_FILES]),
+            row("Under `knobs/`", &[&SUBFOLDERS, &FOLDER_ENTRIES]),
             row("Curves", &[&CURVES, &CURVE_POINTS]),
             row("Floats", &[&LOOSE_NUMBERS, &(KNOBS - LOOSE_NUMBERS / 4)]),
             row("A rig", &[&TUBES, &STATIONS, &BONES, &BONES, &RIG_SCALARS]),

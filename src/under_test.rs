@@ -65,8 +65,9 @@ impl Model {
         [bounds.min_m, bounds.max_m]
     }
 
+    /// The position of a socket, a bone or a landmark.
     pub fn landmark_m(&mut self, name: &str) -> Vec3 {
-        self.layout().landmarks_m[name]
+        self.layout().anchor(name).expect("the rig has this name").frame.position_m
     }
 
     /// An `f32` member of the rig's struct.

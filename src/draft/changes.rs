@@ -32,7 +32,7 @@ impl std::fmt::Display for KnobChange {
                 write!(f, "{label}: switched {}", if *is_on { "on" } else { "off" })
             }
             (Some(before), Some(after)) => {
-                write!(f, "{label}: {} to {}", before.plain(), after.plain())
+                write!(f, "{label}: {} to {}", before.label(), after.label())
             }
             (None, _) => write!(f, "{label}: added"),
             (_, None) => write!(f, "{label}: removed"),

@@ -161,6 +161,13 @@ impl Figure {
         })
     }
 
+    /// Returns what the studio shows after a value of `knob`: its unit, or that unit's label.
+    pub fn unit_label<'a>(&'a self, knob: &'a Knob) -> &'a str {
+        let part = self.outfit.pieces.iter().find(|piece| Some(&piece.name) == knob.part.as_ref());
+        let own = part.map_or(self, |piece| &piece.figure).settings.unit.as_ref();
+        own.filter(|own| own.name == knob.kind.unit()).map_or(knob.kind.unit(), |own| &own.label)
+    }
+
     /// Returns the labels of the knobs' tabs, in the order of the files that declare them.
     pub fn tabs(&self) -> Vec<&str> {
         let rank = |knob: &&Knob| {

@@ -48,7 +48,10 @@ pub struct FigureSettings {
 /// A figure's own unit of length, in which its proportions are given, such as its shoulder height.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FigureUnit {
+    /// The name that knobs give as their `unit`, and that users may type after a value.
     pub name: String,
+    /// What the studio shows after a value in this unit.
+    pub label: String,
     pub metres: Quantity,
 }
 
@@ -68,8 +71,9 @@ impl FigureSettings {
     pub(super) fn overridden(self, places: &Places, stored: StoredKnobFile) -> Fallible<Self> {
         let file = places.file;
         let angle = |raw| Ok(number(file, raw)? as f32);
-        let unit = |StoredUnit { name, metres }| {
-            Ok(FigureUnit { name, metres: Quantity::read(places, metres)? })
+        let unit = |StoredUnit { name, label, metres }| {
+            let label = label.unwrap_or_else(|| name.clone());
+            Ok(FigureUnit { name, label, metres: Quantity::read(places, metres)? })
         };
         let point = |raw: &RawValue| {
             let point = Some(file.parse::<[f32; 3]>(raw)?);

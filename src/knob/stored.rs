@@ -55,6 +55,7 @@ pub struct StoredKnobFile<'a> {
 #[serde(rename = "Unit", deny_unknown_fields)]
 pub struct StoredUnit<'a> {
     pub name: String,
+    pub label: Option<String>,
     #[serde(borrow)]
     pub metres: &'a RawValue,
 }

@@ -73,6 +73,16 @@ impl Value {
         format!("{:.2} to {:.2} high", heights.min, heights.max)
     }
 
+    /// Returns the value as the studio and the sheets show it, where [`Self::brief`] has the spelling
+    /// of files and commands.
+    pub fn label(&self) -> String {
+        match self {
+            Self::Toggle(is_on) => if *is_on { "On" } else { "Off" }.into(),
+            Self::Text(option) => name::label(option),
+            _ => self.brief(),
+        }
+    }
+
     pub fn as_number(&self) -> Option<f64> {
         match *self {
             Self::Number(number) => Some(number),

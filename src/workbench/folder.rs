@@ -5,11 +5,7 @@ use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::Logged;
-
-/// A tree is listed at every look-up of a figure, so a stray link to a whole disk must cost only
-/// milliseconds. These limits are far above what any real workbench holds.
-pub const MOST_SUBFOLDERS: usize = 500;
-pub const MOST_ENTRIES: usize = 10_000;
+use crate::limits::{FOLDER_ENTRIES, SUBFOLDERS};
 
 /// Lists `folder`. One that does not exist has no entries.
 pub fn entries(folder: &Path) -> impl Iterator<Item = DirEntry> + use<> {
@@ -24,7 +20,7 @@ pub struct FolderTree {
     pub folders: Vec<PathBuf>,
     /// The files, links and folders in those.
     pub entries: Vec<PathBuf>,
-    /// Whether the listing stopped at [`MOST_SUBFOLDERS`] or [`MOST_ENTRIES`].
+    /// Whether the listing stopped at [`SUBFOLDERS`] or [`FOLDER_ENTRIES`].
     pub is_cut_short: bool,
 }
 
@@ -46,7 +42,7 @@ impl FolderTree {
                     tree.folders.push(path.clone());
                 }
                 tree.entries.push(path);
-                if tree.folders.len() - 1 > MOST_SUBFOLDERS || tree.entries.len() > MOST_ENTRIES {
+                if tree.folders.len() - 1 > SUBFOLDERS || tree.entries.len() > FOLDER_ENTRIES {
                     return Self { is_cut_short: true, ..tree };
                 }
             }

@@ -38,9 +38,10 @@ use crate::diagnostic::{Diagnostic, Fallible, Logged, Place, suggestion};
 use crate::draft::{Figure, FigureFile, Files, Origin, SourcePath, built_in};
 use crate::knob::wearing::Wear;
 use crate::limits;
+use crate::limits::{FOLDER_ENTRIES, SUBFOLDERS};
 use crate::session::Carried;
 use crate::text::TextFile;
-use folder::{FolderTree, MOST_ENTRIES, MOST_SUBFOLDERS};
+use folder::FolderTree;
 pub use names::{check_new_name, is_plain_name};
 pub use new_knob::NewKnob;
 pub use subject::{SessionFile, Subject};
@@ -186,7 +187,7 @@ impl Workbench {
         });
         match &found[..] {
             [] if tree.is_cut_short => Err(Place::of_path(&top).error(format!(
-                "This folder has over {MOST_SUBFOLDERS} subfolders or {MOST_ENTRIES} files, which \
+                "This folder has over {SUBFOLDERS} subfolders or {FOLDER_ENTRIES} files, which \
                  is too many to search for `{figure}`. Move out what is not a knob file."
             ))),
             [] => Ok(top.join(file_name)),

@@ -121,13 +121,21 @@ fn a_knob_that_no_morph_can_follow_is_refused_with_the_reason_and_no_file() {
         return min(min(halves, satellite), distance(p, vec3f(0.0, 1.5, 0.0)) - moon);
     }";
     folder.figure(knobs, &[("it.wgsl", shape)]);
+    folder.write(
+        "knobs/pegged.ron",
+        r#"(version: 1, extends: "it", sources: ["peg.wgsl"], mesh: (sockets: ["peg"]))"#,
+    );
+    folder.write(
+        "shaders/peg.wgsl",
+        "struct Peg { peg: vec3f } fn rig() -> Peg { return Peg(vec3f(0.0, -away, 0.0)); }",
+    );
     for (line, words) in [
         ("it --morphs moon", "the mesh cannot follow"),
         ("it --morphs gap", "cannot be a morph: at 0.1"),
         ("it --morphs away", "joins the surface"),
         ("it --morphs lit", "only a number knob"),
         ("it --morphs mon", "Did you mean `moon`?"),
-        ("orc --morphs stature", "moves the socket"),
+        ("pegged --morphs away", "moves the socket"),
     ] {
         let refusal = folder.refusal(&format!("export mesh {line} --triangles 300 -o a.glb"));
         assert!(refusal["message"].to_string().contains(words), "{refusal}");

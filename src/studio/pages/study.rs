@@ -66,7 +66,7 @@ impl StudyPage {
                 let place =
                     PixelBox::at(corner_px + offer.place.min, offer.place.size_px()).grown(8);
                 let rect = canvas::rect_of(ui, place);
-                let text = format!("Set {} to {}", offer.label, offer.value.brief());
+                let text = format!("Set {} to {}", offer.label, offer.value.label());
                 let response = ui.interact(rect, ui.scope_id().with(index), Sense::click());
                 describe(&response, Role::Button, &text);
                 if response.hovered() {

@@ -59,13 +59,15 @@ impl KnobRow<'_> {
             describe(&response, Role::Button, format!("Reset {}", knob.label));
             let radius = if response.hovered() { 4.5 } else { 3.0 };
             ui.painter().circle_filled(mark.center() - vec2(1.0, 0.0), radius, theme::ACCENT);
-            let hint = format!("Changed. Click to reset it to {}.", knob.default.brief());
+            let hint = format!("Changed. Click to reset it to {}.", knob.default.label());
             cx.ask_if(response.on_hover_text(hint).clicked(), reset.clone());
         }
         let label = if is_slow { format!("{} (slow)", knob.label) } else { knob.label.clone() };
+        let unit =
+            cx.document.figure_on_disk().map_or(knob.kind.unit(), |figure| figure.unit_label(knob));
         let (response, changed) = match &knob.kind {
             Kind::Number { .. } | Kind::Integer { .. } => {
-                NumberField { id, label: &label, kind: &knob.kind, value }.show(ui, rect)
+                NumberField { id, label: &label, kind: &knob.kind, unit, value }.show(ui, rect)
             }
             _ => picker(ui, id, rect, &label, knob, value),
         };
@@ -75,7 +77,7 @@ impl KnobRow<'_> {
         if knob.kind.span().is_some() {
             response.context_menu(|ui| cx.button(ui, "Reset to default", reset));
         }
-        response.on_hover_ui(|ui| help(ui, knob, value, is_slow));
+        response.on_hover_ui(|ui| help(ui, knob, value, unit, is_slow));
         if let Some(strength) = self.highlight {
             let color = theme::GRAB.gamma_multiply(0.25 + 0.75 * strength);
             let fill = color.gamma_multiply(0.22);
@@ -161,14 +163,13 @@ fn picker(
     (response, changed)
 }
 
-fn help(ui: &mut Ui, knob: &Knob, value: &Value, is_slow: bool) {
+fn help(ui: &mut Ui, knob: &Knob, value: &Value, unit: &str, is_slow: bool) {
     ui.set_max_width(320.0);
     if !knob.help.is_empty() {
         ui.label(&knob.help);
     }
-    let unit = knob.kind.unit();
     let range = knob.kind.span().map(|it| format!("; range {} to {} {unit}", it.min, it.max));
-    ui.weak(format!("Default {}{}", knob.default.brief(), range.unwrap_or_default()));
+    ui.weak(format!("Default {}{}", knob.default.label(), range.unwrap_or_default()));
     ui.weak(format!("In code and commands it is called {}.", knob.name));
     if let Some(notice) = knob.range_notice(value) {
         ui.colored_label(theme::BAD, notice);

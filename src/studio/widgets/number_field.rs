@@ -18,6 +18,8 @@ pub struct NumberField<'a> {
     pub id: Id,
     pub label: &'a str,
     pub kind: &'a Kind,
+    /// What is shown after the value.
+    pub unit: &'a str,
     pub value: &'a Value,
 }
 
@@ -84,7 +86,7 @@ impl NumberField<'_> {
         let share = (shown.as_number().unwrap_or_default() - span.min) / span.width().max(1e-12);
         let is_outside = !(span.min..=span.max).contains(&number);
         let (mark, color) = if is_outside { ("! ", theme::BAD) } else { ("", theme::TEXT) };
-        let text = format!("{mark}{} {}", shown.plain(), self.kind.unit());
+        let text = format!("{mark}{} {}", shown.plain(), self.unit);
         paint_bar(ui, &response, share as f32, self.label, text.trim_end(), color);
         (response.on_hover_cursor(egui::CursorIcon::ResizeHorizontal), changed)
     }
@@ -221,5 +223,8 @@ pub fn whole_setting(
 
 fn on_its_own_line(ui: &mut Ui, label: &str, kind: &Kind, value: &Value) -> Option<f64> {
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW_POINTS));
-    NumberField { id: ui.scope_id().with(label), label, kind, value }.show(ui, rect).1?.as_number()
+    NumberField { id: ui.scope_id().with(label), label, kind, unit: kind.unit(), value }
+        .show(ui, rect)
+        .1?
+        .as_number()
 }

@@ -134,7 +134,7 @@ impl Overlay<'_> {
     /// Draws the side view's grid. Its squares are a power of ten of the figure's own unit.
     pub fn grid(&self, draft: &Draft, layout: Option<&Layout>, ink: Color32) {
         let unit = draft.figure.settings.unit.as_ref();
-        let own = unit.and_then(|unit| Some((&*unit.name, draft.quantity(&unit.metres, layout)?)));
+        let own = unit.and_then(|unit| Some((&*unit.label, draft.quantity(&unit.metres, layout)?)));
         let (name, unit_m) = own.unwrap_or(("m", 1.0));
         let origin = self.on_screen(Vec3::ZERO);
         let unit_points = origin.distance(self.on_screen(Vec3::Y * unit_m));

@@ -156,7 +156,9 @@ impl GrabTool {
 
         let knobs: Vec<_> = grab.knobs().into_iter().map(|index| dragged.knob(index)).collect();
         let lines = knobs.iter().map(|(knob, value)| match value.as_number() {
-            Some(_) => format!("{}: {} {}", knob.label, value.plain(), knob.kind.unit()),
+            Some(_) => {
+                format!("{}: {} {}", knob.label, value.plain(), dragged.figure.unit_label(knob))
+            }
             None => knob.label.clone(),
         });
         let text = Vec::from_iter(lines).join("\n");
