@@ -1,9 +1,10 @@
-//! Folding and its messages, with no device. Tests are named after the author's mistake.
+//! Tests of folding and of its messages, with no GPU. Most are named after the author's mistake.
 
 use std::sync::Arc;
 
 use super::*;
-use crate::draft::{Figure, FigureFile, Files, Origin, SourcePath};
+use crate::diagnostic::Fallible;
+use crate::draft::{Draft, Figure, FigureFile, Files, Origin, SourcePath};
 use crate::knob::Value;
 use crate::text::TextFile;
 
@@ -12,12 +13,14 @@ const KNOBS: &str = r#"Number(name: "radius", default: 0.4, min: -1, max: 1),
     Choice(name: "kind", default: "b", options: ["a", "b"]),"#;
 const BALL: &str = "fn shape(p: vec3f) -> f32 { return length(p) - radius; }\n";
 
-struct Texts<'a> {
+/// A figure's files in memory: its knob declarations, and sources that are named "0", "1" and so
+/// on.
+struct FigureTexts<'a> {
     knobs: &'a str,
     sources: &'a [&'a str],
 }
 
-impl Files for Texts<'_> {
+impl Files for FigureTexts<'_> {
     fn knob_file(&self, _: &str) -> Fallible<FigureFile> {
         let sources: Vec<String> =
             (0..self.sources.len()).map(|index| format!("{index}")).collect();
@@ -35,7 +38,7 @@ impl Files for Texts<'_> {
 }
 
 fn draft(knobs: &str, sources: &[&str]) -> Draft {
-    Draft::new(&Arc::new(Figure::load("f", &Texts { knobs, sources }).unwrap()), &[].into())
+    Draft::new(&Arc::new(Figure::load("f", &FigureTexts { knobs, sources }).unwrap()), &[].into())
 }
 
 fn compile(draft: &Draft, mode: Mode) -> Fallible<Program> {
@@ -47,7 +50,7 @@ fn folded(draft: &Draft) -> String {
     plan.standalone(&plan.compile().unwrap(), 0.0, None).unwrap().text
 }
 
-/// Both programs must be refused at `place`, with `words` in the message.
+/// Asserts that both programs are refused at `place`, with `words` in the message.
 #[track_caller]
 fn assert_refused(sources: &[&str], place: &str, words: &str) {
     for mode in [Mode::Folded, Mode::Live] {
@@ -77,13 +80,13 @@ fn any_number_folds_to_the_float_that_the_live_buffer_holds() {
     let program = compile(&start, Mode::Live).unwrap();
     for _ in 0..40 {
         let number = (random.f64() - 0.5) * 10f64.powi(random.i32(-30..30));
-        let turned = start.with(0, Value::Number(number));
-        let module = naga::front::wgsl::parse_str(&folded(&turned)).unwrap();
+        let changed = start.with(0, Value::Number(number));
+        let module = naga::front::wgsl::parse_str(&folded(&changed)).unwrap();
         let (_, radius) =
             module.constants.iter().find(|(_, own)| own.name.as_deref() == Some("radius")).unwrap();
-        let live = naga::Literal::F32(f32::from_bits(fold::slots(&turned)[0][0]));
+        let live = naga::Literal::F32(f32::from_bits(fold::slots(&changed)[0][0]));
         assert_eq!(module.global_expressions[radius.init], naga::Expression::Literal(live));
-        assert!(program.serves(&turned, Mode::Live));
+        assert!(program.serves(&changed, Mode::Live));
     }
 }
 

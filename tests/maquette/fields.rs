@@ -1,4 +1,4 @@
-//! Fields that are no true distances are measured and drawn all the same.
+//! Fields that are not true distances are measured and drawn all the same.
 
 use glam::{IVec3, Vec3};
 use image::{RgbaImage, imageops};
@@ -9,8 +9,9 @@ use crate::support::{Folder, files_under};
 const BALL: &str = "length(q) - 0.5";
 const EGG: &str = "length(q / vec3f(0.2, 0.5, 0.2)) - 1.0";
 
-/// `q` is about a point half a metre up.
-fn write(folder: &Folder, before: &str, distance: &str) {
+/// Writes a `shape` that runs the statements `before` and returns `distance`. In both, `q` is the
+/// position relative to a point half a metre up.
+fn write_field(folder: &Folder, before: &str, distance: &str) {
     let shape = format!(
         "fn shape(p: vec3f) -> f32 {{\n let q = p - vec3f(0.0, 0.5, 0.0);\n{before}\n return {distance};\n}}"
     );
@@ -22,8 +23,8 @@ fn picture(folder: &Folder, flags: &str) -> RgbaImage {
     folder.picture(&format!("render it --size 96x96 {flags}"))
 }
 
-/// The figure alone, at one size, since the framing follows the field's slack.
-fn filling(picture: &RgbaImage) -> RgbaImage {
+/// Crops a picture to the figure and scales it to one size, since the framing depends on the field.
+fn crop_to_figure(picture: &RgbaImage) -> RgbaImage {
     let all = covered(picture, 128);
     let [min, max] = [IVec3::min, IVec3::max].map(|end| all.iter().copied().reduce(end).unwrap());
     let (min, size) = (min.as_uvec3(), (max - min + 1).as_uvec3());
@@ -32,7 +33,7 @@ fn filling(picture: &RgbaImage) -> RgbaImage {
     imageops::resize(&own, 96, 96, imageops::FilterType::Triangle)
 }
 
-/// The share of what either covers that both do.
+/// Returns the intersection over the union of the pixels that two pictures cover.
 fn overlap(a: &RgbaImage, b: &RgbaImage) -> f64 {
     let [a, b] = [a, b].map(|picture| covered(picture, 128));
     a.intersection(&b).count() as f64 / a.union(&b).count() as f64
@@ -41,14 +42,12 @@ fn overlap(a: &RgbaImage, b: &RgbaImage) -> f64 {
 #[test]
 fn a_field_that_levels_off_falls_short_or_is_wild_far_away_draws_as_the_true_one() {
     let folder = Folder::empty();
-    write(&folder, "", BALL);
+    write_field(&folder, "", BALL);
     let normals = |renderer: &str| {
-        filling(
-            &folder
-                .picture(&format!("render it --distance 8 --pass normals --renderer {renderer}")),
-        )
+        let command = format!("render it --distance 8 --pass normals --renderer {renderer}");
+        crop_to_figure(&folder.picture(&command))
     };
-    let truth = normals("folded");
+    let expected = normals("folded");
     for (before, distance) in [
         ("", "min(1.0, length(q) - 0.5)"),
         ("", "min(0.02, length(q) - 0.5)"),
@@ -59,14 +58,14 @@ fn a_field_that_levels_off_falls_short_or_is_wild_far_away_draws_as_the_true_one
         ("if length(q) > 3.0 { return 1e10; }", BALL),
         ("", "length(q) - 0.5 + 1e-6 * sqrt(9.0 - dot(q, q))"),
     ] {
-        write(&folder, before, distance);
+        write_field(&folder, before, distance);
         let (size_m, warnings) = folder.checked("it");
         assert!(size_m.abs_diff_eq(Vec3::ONE, 0.01), "{distance}: {size_m}");
         assert!(warnings.is_empty(), "{distance}: {warnings:?}");
         for renderer in ["folded", "live"] {
             let drawn = normals(renderer);
-            let share = agreement(&drawn, &truth);
-            assert!(share > 0.9 && overlap(&drawn, &truth) > 0.98, "{distance}: {share}");
+            let share = agreement(&drawn, &expected);
+            assert!(share > 0.9 && overlap(&drawn, &expected) > 0.98, "{distance}: {share}");
         }
     }
 }
@@ -83,12 +82,12 @@ fn a_field_that_overshoots_is_drawn_whole_and_the_warning_gives_the_factor_and_t
             " times",
         ),
     ] {
-        write(&folder, "", fair);
-        let truth = filling(&picture(&folder, ""));
-        write(&folder, "", steep);
+        write_field(&folder, "", fair);
+        let expected = crop_to_figure(&picture(&folder, ""));
+        write_field(&folder, "", steep);
         let warnings = folder.checked("it").1.concat();
         assert!(warnings.contains("overshoots: near (") && warnings.contains(factor), "{warnings}");
-        let share = overlap(&filling(&picture(&folder, "")), &truth);
+        let share = overlap(&crop_to_figure(&picture(&folder, "")), &expected);
         assert!(share > 0.96, "{steep}: {share}");
     }
 }
@@ -96,7 +95,11 @@ fn a_field_that_overshoots_is_drawn_whole_and_the_warning_gives_the_factor_and_t
 #[test]
 fn a_small_part_far_from_the_rest_is_found_in_a_field_that_levels_off() {
     let folder = Folder::empty();
-    write(&folder, "", "min(min(1.0, length(q) - 0.5), distance(q, vec3f(3.1, 0.2, 0.0)) - 0.04)");
+    write_field(
+        &folder,
+        "",
+        "min(min(1.0, length(q) - 0.5), distance(q, vec3f(3.1, 0.2, 0.0)) - 0.04)",
+    );
     let (size_m, _) = folder.checked("it");
     assert!(size_m.abs_diff_eq(Vec3::new(3.64, 1.0, 1.0), 0.01), "{size_m}");
 }
@@ -104,11 +107,11 @@ fn a_small_part_far_from_the_rest_is_found_in_a_field_that_levels_off() {
 #[test]
 fn a_field_with_no_inside_is_named_and_has_flat_faces() {
     let folder = Folder::empty();
-    write(&folder, "", "sd_box(q, vec3f(0.3, 0.5, 0.2), 0.0)");
-    let truth = picture(&folder, "");
-    write(&folder, "", "length(max(abs(q) - vec3f(0.3, 0.5, 0.2), vec3f(0.0)))");
+    write_field(&folder, "", "sd_box(q, vec3f(0.3, 0.5, 0.2), 0.0)");
+    let expected = picture(&folder, "");
+    write_field(&folder, "", "length(max(abs(q) - vec3f(0.3, 0.5, 0.2), vec3f(0.0)))");
     assert!(folder.checked("it").1.concat().contains("has no inside"));
-    let share = agreement(&picture(&folder, ""), &truth);
+    let share = agreement(&picture(&folder, ""), &expected);
     assert!(share > 0.85, "{share}");
 }
 
@@ -117,7 +120,7 @@ fn a_division_by_a_knob_at_zero_is_named_and_drawn_as_at_nearly_zero() {
     let folder = Folder::empty();
     let two = "let a = length(q) - 0.4; let b = length(p) - 0.3;";
     let blend = format!("{two}\n let t = saturate(0.5 + (b - a) / (2.0 * soft));");
-    write(&folder, &blend, "mix(b, a, t) - soft * t * (1.0 - t)");
+    write_field(&folder, &blend, "mix(b, a, t) - soft * t * (1.0 - t)");
     assert_eq!(folder.checked("it").1, [""; 0]);
     let warnings = folder.checked("it --set soft=0").1;
     assert!(
@@ -130,7 +133,7 @@ fn a_division_by_a_knob_at_zero_is_named_and_drawn_as_at_nearly_zero() {
         assert!(agreement(&at_zero, &nearly) > 0.99, "{renderer}");
     }
 
-    write(&folder, &format!("{two} var k = 0.0;"), "min(a, b) + 0.01 * saturate(a / k)");
+    write_field(&folder, &format!("{two} var k = 0.0;"), "min(a, b) + 0.01 * saturate(a / k)");
     assert!(folder.checked("it").1[0].starts_with("it.wgsl:4: This divides by zero"));
 }
 
@@ -138,7 +141,7 @@ fn a_division_by_a_knob_at_zero_is_named_and_drawn_as_at_nearly_zero() {
 fn a_knob_that_the_author_tests_for_zero_stays_zero() {
     let folder = Folder::empty();
     let before = "let r = select(0.5, 0.25, soft > 0.0);\nif p.y > 99.0 * r { return p.y / soft; }";
-    write(&folder, before, "length(q) - r");
+    write_field(&folder, before, "length(q) - r");
     let (size_m, warnings) = folder.checked("it --set soft=0");
     assert!((size_m.y - 1.0).abs() < 0.01 && warnings.is_empty(), "{size_m}: {warnings:?}");
 }
@@ -154,18 +157,18 @@ fn the_overshoot_pass_and_the_slice_are_red_only_where_the_field_is_too_steep() 
         picture.pixels().filter(leads).count()
     };
     let (red, blue) = (0, 2);
-    write(&folder, "", BALL);
+    write_field(&folder, "", BALL);
     let [fair, slice, rim] = ["overshoot", "slice", "slice --slice 0.9"]
         .map(|it| picture(&folder, &format!("--pass {it}")));
     assert_eq!((count(&fair, red), count(&slice, red)), (0, 0));
     assert!(count(&slice, blue) > 3000 && 2 * count(&rim, blue) < count(&slice, blue));
-    write(&folder, "", EGG);
+    write_field(&folder, "", EGG);
     for pass in ["overshoot", "slice"] {
         assert!(count(&picture(&folder, &format!("--pass {pass}")), red) > 1000, "{pass}");
     }
 }
 
-/// Each gives its size on its first line, from sampling it apart from the engine.
+/// Each sample gives its size on its first line, which was found by sampling it without the engine.
 #[test]
 fn fields_in_the_idioms_of_public_libraries_are_measured_and_drawn() {
     let folder = Folder::of_fixture("wild");

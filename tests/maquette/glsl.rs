@@ -1,4 +1,5 @@
-//! A GLSL source works as a WGSL one does.
+//! A GLSL source draws, reloads and exports as a WGSL one does, and its errors are at its own
+//! lines.
 
 use glam::Vec3;
 
@@ -38,28 +39,29 @@ fn paint(hit: mq_Hit) -> mq_Surface {
     return look;
 }";
 
-fn written(name: &str, text: &str) -> Folder {
+/// Returns a folder whose figure `it` has `KNOBS` and this one source.
+fn folder_with(name: &str, text: &str) -> Folder {
     let folder = Folder::empty();
     folder.figure(KNOBS, &[("lib/shapes.wgsl", ""), (name, text)]);
     folder
 }
 
 #[test]
-fn it_draws_what_the_same_wgsl_does_with_every_kind_of_knob_live_and_folded() {
-    let (glsl, wgsl) = (written("it.glsl", GLSL), written("it.wgsl", WGSL));
+fn glsl_draws_the_same_as_wgsl_with_every_kind_of_knob_live_and_folded() {
+    let (glsl, wgsl) = (folder_with("it.glsl", GLSL), folder_with("it.wgsl", WGSL));
     for flags in ["", "--set radius=0.3 --set tall=true --set side=right --set coat=#ff0000"] {
-        let truth = wgsl.picture(&format!("render it --size 96x96 {flags}"));
+        let expected = wgsl.picture(&format!("render it --size 96x96 {flags}"));
         for renderer in ["folded", "live"] {
             let drawn =
                 glsl.picture(&format!("render it --size 96x96 {flags} --renderer {renderer}"));
-            assert!(agreement(&drawn, &truth) > 0.995, "{renderer} {flags}");
+            assert!(agreement(&drawn, &expected) > 0.995, "{renderer} {flags}");
         }
     }
 }
 
 #[test]
-fn its_knobs_and_its_numbers_change_without_a_compile() {
-    let folder = written("it.glsl", GLSL);
+fn knobs_and_literals_in_glsl_change_without_a_compile() {
+    let folder = folder_with("it.glsl", GLSL);
     let mut model = folder.model("it");
     let height_m = |model: &mut maquette::under_test::Model| {
         model.picture(0.0, 32);
@@ -78,8 +80,8 @@ fn its_knobs_and_its_numbers_change_without_a_compile() {
 }
 
 #[test]
-fn it_exports_and_a_session_keeps_it() {
-    let folder = written("it.glsl", GLSL);
+fn a_glsl_figure_can_be_exported_and_copied() {
+    let folder = folder_with("it.glsl", GLSL);
     for (kind, file) in
         [("glsl", "a.frag"), ("hlsl", "a.hlsl"), ("msl", "a.metal"), ("wgsl", "a.wgsl")]
     {
@@ -93,7 +95,7 @@ fn it_exports_and_a_session_keeps_it() {
 }
 
 #[test]
-fn it_serves_wgsl_and_its_other_names_clash_with_nothing() {
+fn wgsl_can_call_glsl_whose_other_names_clash_with_nothing() {
     let folder = Folder::empty();
     let helper = "const float REACH = .5;\nfloat ease(float x) { return x; }\n\
                   float ball(vec3 p) { return ease(length(p)); }";
@@ -109,7 +111,7 @@ fn a_pasted_page_needs_only_the_line_that_the_message_gives() {
 void mainImage(out vec4 color, in vec2 at) {
     color = texture(iChannel0, at / iResolution.xy) * map(vec3(iMouse.xy, dFdx(at.x))).x;
 }\n";
-    let folder = written("it.glsl", page);
+    let folder = folder_with("it.glsl", page);
     let message = placed(&folder.refusal("check it"));
     let line = message.rsplit('`').nth(1).unwrap();
     assert_eq!(line, "float shape(vec3 p) { return map(p).x; }");
@@ -120,9 +122,9 @@ void mainImage(out vec4 color, in vec2 at) {
     }
 }
 
-/// Each leaves `r` at 0.5.
+/// Each idiom must leave the radius `r` at 0.5.
 #[test]
-fn idioms_that_the_translator_lacks_give_glsls_result() {
+fn idioms_that_naga_misreads_give_the_right_result() {
     for code in [
         "vec2 v = mat2(vec4(0, 1, 2, 3)) * vec2(0, 1); r = (v.y - v.x) / 2.;",
         "float a[2] = float[](.1, .2), b = .3; r = a[1] + b;",
@@ -134,13 +136,13 @@ fn idioms_that_the_translator_lacks_give_glsls_result() {
         "r = mod(-radius - 1., 1.);",
     ] {
         let shape = format!("float shape(vec3 p) {{ float r = 0.; {code} return length(p) - r; }}");
-        let (size_m, warnings) = written("it.glsl", &shape).checked("it");
+        let (size_m, warnings) = folder_with("it.glsl", &shape).checked("it");
         assert!(size_m.abs_diff_eq(Vec3::ONE, 0.005), "{code}: {size_m} {warnings:?}");
     }
 }
 
 #[test]
-fn errors_are_at_its_own_lines() {
+fn errors_are_reported_at_the_glsl_line() {
     for (line, words) in [
         ("float d = 1.0", "Expected a `;`"),
         ("float d = radus;", "Did you mean `radius`?"),
@@ -157,7 +159,7 @@ fn errors_are_at_its_own_lines() {
         let text = format!(
             "#define ONE 1.0\n\nfloat shape(vec3 p) {{\n{line}\nreturn length(p) - ONE;\n}}"
         );
-        let message = placed(&written("it.glsl", &text).refusal("check it"));
+        let message = placed(&folder_with("it.glsl", &text).refusal("check it"));
         assert!(message.starts_with("it.glsl:4: ") && message.contains(words), "{line}: {message}");
     }
 }
@@ -165,7 +167,8 @@ fn errors_are_at_its_own_lines() {
 #[test]
 fn a_long_sum_is_drawn_with_every_term() {
     let sum = " - radius * 0.001".repeat(1000);
-    let folder = written("it.glsl", &format!("float shape(vec3 p) {{ return length(p){sum}; }}"));
+    let folder =
+        folder_with("it.glsl", &format!("float shape(vec3 p) {{ return length(p){sum}; }}"));
     let (size_m, warnings) = folder.checked("it");
     assert!(size_m.abs_diff_eq(Vec3::ONE, 0.005) && warnings.is_empty(), "{size_m}, {warnings:?}");
 }
@@ -173,7 +176,7 @@ fn a_long_sum_is_drawn_with_every_term() {
 #[test]
 fn a_function_that_is_too_long_is_refused_at_its_name() {
     let source = format!("\nfloat shape(vec3 p) {{ return 0.0{}; }}", " + p.x".repeat(30_000));
-    let refusal = placed(&written("it.glsl", &source).refusal("check it"));
+    let refusal = placed(&folder_with("it.glsl", &source).refusal("check it"));
     assert!(refusal.starts_with("it.glsl:2: `shape` has 1200"), "{refusal}");
 }
 
@@ -193,7 +196,7 @@ fn macros_that_double_are_refused_where_they_are_used() {
         (chain(""), "A40 p.x".into()),
     ] {
         let source = format!("{definitions}float shape(vec3 p) {{\n return {used};\n}}");
-        let refusal = placed(&written("it.glsl", &source).refusal("check it"));
+        let refusal = placed(&folder_with("it.glsl", &source).refusal("check it"));
         let wanted = format!("it.glsl:{}: These macros grow", definitions.lines().count() + 2);
         assert!(refusal.starts_with(&wanted), "{refusal}");
     }

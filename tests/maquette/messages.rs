@@ -2,6 +2,8 @@
 
 use crate::support::{BALL_SOURCE, Folder, placed};
 
+/// Asserts that `message` has this start and these words, ends as a sentence, and shows no
+/// internals.
 #[track_caller]
 fn assert_says(message: &str, start: &str, words: &str) {
     assert!(message.starts_with(start) && message.contains(words), "{words}: {message}");
@@ -48,7 +50,7 @@ fn habits_from_other_languages_are_answered_with_the_wgsl() {
 }
 
 #[test]
-fn an_include_guard_and_an_import_path_are_passed_over() {
+fn an_include_guard_and_an_import_path_are_ignored() {
     let (folder, helper) = (Folder::empty(), "fn half() -> f32 { return 0.5; }");
     for text in [
         format!("#define_import_path garden::half\n{helper}"),
@@ -83,7 +85,7 @@ fn a_mistyped_session_names_the_cause() {
 }
 
 #[test]
-fn a_knob_files_path_names_its_figure_and_two_ways_to_one_parent_are_no_circle() {
+fn a_knob_file_path_names_its_figure_and_reaching_a_parent_twice_is_not_a_cycle() {
     let folder = Folder::example();
     assert_eq!(folder.checked("knobs/ball.ron").0, folder.checked("ball").0);
     folder.write("knobs/both.ron", "(version: 1, extends: \"elk\", includes: [\"deer\"])");

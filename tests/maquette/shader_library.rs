@@ -1,16 +1,15 @@
-//! The library's solids have the sizes that they are given, and true distances.
+//! The shader library's solids have the sizes that they are given, and true distances.
 
 use glam::Vec3;
 
 use crate::support::field::crossing_m;
 use crate::support::{Folder, files_under, repository};
 
-fn written(source: &str) -> Folder {
-    let names = Vec::from_iter(
-        files_under(&repository("shaders/lib"))
-            .iter()
-            .map(|file| format!("lib/{}", file.file_name().unwrap().to_str().unwrap())),
-    );
+/// Returns a folder whose figure `it` has the whole shader library, and then `source`.
+fn folder_with(source: &str) -> Folder {
+    let files = files_under(&repository("shaders/lib"));
+    let name = |file: &std::path::PathBuf| format!("lib/{}", file.file_name().unwrap().display());
+    let names = Vec::from_iter(files.iter().map(name));
     let sources = names.iter().map(|name| (name.as_str(), "")).chain([("it.wgsl", source)]);
     let folder = Folder::empty();
     folder.figure("", &Vec::from_iter(sources));
@@ -83,7 +82,7 @@ fn each_solid_has_its_size_and_its_distance_at_a_point() {
         ),
     ];
     for (code, true_m, at_m, distance_m) in rows {
-        let folder = written(&format!("fn shape(p: vec3f) -> f32 {{ return {code}; }}"));
+        let folder = folder_with(&format!("fn shape(p: vec3f) -> f32 {{ return {code}; }}"));
         let (size_m, warnings) = folder.checked("it");
         assert!(
             size_m.abs_diff_eq(true_m.into(), 0.01) && warnings.is_empty(),
@@ -96,7 +95,7 @@ fn each_solid_has_its_size_and_its_distance_at_a_point() {
 
 #[test]
 fn a_blend_of_pieces_carries_their_colours_and_materials() {
-    let folder = written(
+    let folder = folder_with(
         "fn both(p: vec3f) -> Piece {
             let red = Piece(sd_sphere(p - vec3f(0.3, 0.0, 0.0), 0.35), vec3f(1.0, 0.0, 0.0), 1u);
             let blue = Piece(sd_sphere(p + vec3f(0.3, 0.0, 0.0), 0.35), vec3f(0.0, 0.0, 1.0), 2u);
@@ -119,7 +118,7 @@ fn a_blend_of_pieces_carries_their_colours_and_materials() {
 #[test]
 fn a_tube_with_flat_ends_stops_at_its_stations_and_is_full_up_to_them() {
     for (start, beyond_m) in [("flat_tube", 0.0), ("tube", 0.2)] {
-        let folder = written(&format!(
+        let folder = folder_with(&format!(
             "fn rig() {{
                 {start}(0u, 0u, 0.0, false);
                 for (var y = 0.5; y < 1.6; y += 0.5) {{

@@ -1,25 +1,21 @@
-//! A knob's unit is carried through the arithmetic, and converts what is typed.
+//! A knob's unit is carried through the shader's arithmetic, and a value typed in another unit is
+//! converted to it.
 
 use crate::support::{Folder, number};
 
-fn written(code: &str) -> Folder {
+/// Returns a folder whose figure `it` has a knob in each unit, and `code` on line 3 of its source.
+fn folder_with(code: &str) -> Folder {
     let knob = |(name, unit)| {
         format!("Number(name: \"{name}\", default: 1.0, min: 0.0, max: 2000.0, unit: \"{unit}\")")
     };
-    let knobs = [
-        ("tilt", "°"),
-        ("turn", "rad"),
-        ("reach", "m"),
-        ("nose", "cm"),
-        ("lift", "mm"),
-        ("loose", ""),
-    ];
+    let names = ["tilt", "turn", "reach", "nose", "lift", "loose"];
+    let knobs = Vec::from_iter(names.into_iter().zip(["°", "rad", "m", "cm", "mm", ""]).map(knob));
     let source = format!(
         "fn wave(x: f32) -> f32 {{ return x * cos(x); }}\nfn shape(p: vec3f) -> f32 {{\n{code}\n\
          return length(p) - 0.5 + 1e-5 * f32(x);\n}}"
     );
     let folder = Folder::empty();
-    folder.figure(&knobs.map(knob).join(","), &[("lib/space.wgsl", ""), ("it.wgsl", &source)]);
+    folder.figure(&knobs.join(","), &[("lib/space.wgsl", ""), ("it.wgsl", &source)]);
     folder
 }
 
@@ -36,7 +32,7 @@ fn units_that_disagree_warn_at_their_line() {
         ("let x = reach < tilt;", 3, "One is a length and the other an angle"),
         ("let x = max(abs(tilt), reach + 1.0);", 3, "an angle"),
     ] {
-        let warnings = written(code).checked("it").1;
+        let warnings = folder_with(code).checked("it").1;
         let is_right =
             |it: &String| it.starts_with(&format!("it.wgsl:{line}: ")) && it.contains(words);
         assert!(warnings.len() == 1 && is_right(&warnings[0]), "{code}: {warnings:?}");
@@ -44,15 +40,15 @@ fn units_that_disagree_warn_at_their_line() {
 }
 
 #[test]
-fn literals_products_and_knobs_with_no_unit_raise_no_alarm() {
+fn literals_products_and_knobs_with_no_unit_give_no_warning() {
     let code = "let x = sin(radians(tilt)) + sin(tilt * 0.01745) + wave(turn) + wave(loose)
         + f32(reach + 0.01 * nose > lift / 1000.0) + f32(tilt + 5.0 < 90.0) + f32(reach + loose > p.x);";
-    assert_eq!(written(code).checked("it").1, [""; 0]);
+    assert_eq!(folder_with(code).checked("it").1, [""; 0]);
 }
 
 #[test]
 fn a_typed_unit_is_converted() {
-    let folder = written("let x = 0.0;");
+    let folder = folder_with("let x = 0.0;");
     for (typed, lift_mm) in
         [("5\"", 127.0), ("5in", 127.0), ("1'", 304.8), ("1'2\"", 355.6), ("3cm", 30.0)]
     {

@@ -1,7 +1,7 @@
-//! A kernel as wgpu would hand it to each system's driver. None of this needs that system, so an
-//! author on one learns of a failure on another.
+//! Writes a kernel as wgpu would hand it to each system's driver. None of this needs that system,
+//! so an author on one can learn of a failure on another.
 //!
-//! The options are those of `wgpu-hal` 30, but for the numbers of the bindings.
+//! The options are those of `wgpu-hal` 30, apart from the numbers of the bindings.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -24,7 +24,7 @@ const RESTRICTED: BoundsCheckPolicies = BoundsCheckPolicies {
     binding_array: BoundsCheckPolicy::Unchecked,
 };
 
-type Written = Result<Vec<u8>, Box<dyn std::error::Error>>;
+type BackEndOutput = Result<Vec<u8>, Box<dyn std::error::Error>>;
 
 impl BackEnd {
     pub const ALL: [Self; 3] = [Self::Vulkan, Self::Metal, Self::Direct3d];
@@ -37,13 +37,13 @@ impl BackEnd {
         }
     }
 
-    /// SPIR-V, MSL or HLSL, for a module of one kernel.
-    pub fn write(self, kernel: &Module) -> Written {
+    /// Returns the SPIR-V, MSL or HLSL of a module that has one kernel.
+    pub fn write(self, kernel: &Module) -> BackEndOutput {
         catch_unwind(AssertUnwindSafe(|| self.write_or_panic(kernel)))
             .unwrap_or_else(|_| Err("its translator crashes".into()))
     }
 
-    fn write_or_panic(self, kernel: &Module) -> Written {
+    fn write_or_panic(self, kernel: &Module) -> BackEndOutput {
         let capabilities = match self {
             Self::Vulkan => spv::supported_capabilities(),
             Self::Metal => msl::supported_capabilities(),
@@ -71,9 +71,8 @@ impl BackEnd {
             Self::Metal => {
                 let target = |binding: naga::ResourceBinding| {
                     let slot = Some(binding.binding as u8);
-                    let target =
-                        msl::BindTarget { buffer: slot, texture: slot, ..Default::default() };
-                    (binding, msl::BindTarget { mutable: true, ..target })
+                    let base = msl::BindTarget { mutable: true, ..Default::default() };
+                    (binding, msl::BindTarget { buffer: slot, texture: slot, ..base })
                 };
                 let resources = msl::EntryPointResources {
                     resources: bindings.map(target).collect(),

@@ -1,5 +1,9 @@
-//! Writes a figure in other shader languages.
+//! Stage 6 writes a compiled figure in other shader languages.
+//!
+//! `translate` makes the files of the shader exports, with `polyfills` for what old versions of
+//! GLSL lack. `back_ends` makes what each system's driver would be given, to learn whether that
+//! works.
 
 pub mod back_ends;
-pub mod glsl_gaps;
+mod polyfills;
 pub mod translate;

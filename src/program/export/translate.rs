@@ -1,15 +1,16 @@
-//! The folded figure in other shading languages, through naga's back ends.
+//! Translates the folded figure into other shader languages, through naga's back ends.
 
 use glam::Vec3;
 use naga::back::{glsl, hlsl, msl, pipeline_constants::process_overrides};
-use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::valid::ModuleInfo;
 use naga::{Module, ShaderStage};
 use serde::{Deserialize, Serialize};
 
-use super::glsl_gaps::{Lacking, StandIns};
+use super::polyfills::{NoPolyfill, Polyfills};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::program::link::loops;
-use crate::program::syntax::listing::Listing;
+use crate::program::syntax::engine_names::SURFACE_HOOKS;
+use crate::program::syntax::{ir, listing::Listing};
 use crate::text::one_line;
 use crate::view::{Angles, Correction};
 
@@ -19,7 +20,8 @@ pub enum Language {
     Glsl,
     Hlsl,
     Msl,
-    /// A whole page, whose camera starts at these angles from a ball that holds the figure.
+    /// A whole Shadertoy page. Its camera starts at `angles` and looks at the ball that holds the
+    /// figure. `correction` is given for a field that is not a true distance.
     Shadertoy {
         middle_m: Vec3,
         radius_m: f32,
@@ -28,11 +30,11 @@ pub enum Language {
     },
 }
 
-/// Names that the result must be free to use.
-const CLAIMED: &str = "shape paint main mainImage iResolution iTime iTimeDelta iFrame iFrameRate \
+/// The names that the exported file or its host needs. An author's name among them gets a prefix.
+const RESERVED_NAMES: &str = "shape paint main mainImage iResolution iTime iTimeDelta iFrame iFrameRate \
     iMouse iDate iSampleRate";
 
-/// Entry points, so that naga keeps what they call and writes the variables that Metal must pass in.
+/// Entry points that make naga keep the hooks, and write the variables that Metal must pass in.
 const CALLERS: &str = "
 @fragment fn mq_call_shape() { var mq_argument: vec3f; let mq_result = shape(mq_argument); }
 @fragment fn mq_call_paint() { var mq_argument: mq_Hit; let mq_result = paint(mq_argument); }
@@ -42,7 +44,7 @@ fn failed(cause: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::error(format!("This figure cannot be written in that language: {cause}."))
 }
 
-/// `listing` is the standalone figure, with both `shape` and `paint`.
+/// Translates `listing`, which is the standalone figure, with both `shape` and `paint`.
 pub fn translate(listing: Listing, title: &str, language: Language) -> Fallible<String> {
     let written = std::panic::AssertUnwindSafe(|| write(listing, title, language));
     std::panic::catch_unwind(written).unwrap_or_else(|_| Err(failed("its translator crashes")))
@@ -108,8 +110,9 @@ fn write(listing: Listing, title: &str, language: Language) -> Fallible<String> 
     })
 }
 
-/// naga builds an HLSL constant's arrays and structs by calling functions, which only Microsoft's
-/// compilers take as constant.
+/// Rewrites the constructors in a line that declares an HLSL constant as initialiser lists. naga
+/// builds arrays and structs by calling functions, which only Microsoft's compilers take as
+/// constant.
 fn with_initializer_lists(line: &str) -> String {
     if !line.starts_with("static const ") {
         return line.into();
@@ -130,12 +133,8 @@ fn with_initializer_lists(line: &str) -> String {
     text
 }
 
-fn is_hook(name: &str) -> bool {
-    ["shape", "paint"].contains(&name)
-}
-
 fn validated(module: &Module) -> Fallible<ModuleInfo> {
-    Validator::new(ValidationFlags::all(), Capabilities::all()).validate(module).map_err(failed)
+    ir::validate(module).map_err(failed)
 }
 
 fn parsed(wgsl: &str) -> Fallible<(Module, ModuleInfo)> {
@@ -146,42 +145,44 @@ fn parsed(wgsl: &str) -> Fallible<(Module, ModuleInfo)> {
     Ok((module, info))
 }
 
-/// Only what our entry points reach, with nothing else holding a claimed name.
+/// Keeps only what our entry points reach, renames whatever has a reserved name, and gives each
+/// `override` its default value.
 fn reduced(mut module: Module) -> Fallible<(Module, ModuleInfo)> {
     naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
-    let step_aside = |name: &mut String| {
-        let is_claimed = CLAIMED.split(' ').any(|claimed| claimed == name);
-        name.insert_str(0, if is_claimed { "own_" } else { "" })
+    let rename_if_reserved = |name: &mut String| {
+        let is_reserved = RESERVED_NAMES.split(' ').any(|reserved| reserved == name);
+        name.insert_str(0, if is_reserved { "own_" } else { "" })
     };
     for (_, function) in module.functions.iter_mut() {
-        let own = function.name.iter_mut().filter(|name| !is_hook(name));
+        let own = function.name.iter_mut().filter(|name| !SURFACE_HOOKS.contains(&name.as_str()));
         let arguments = function.arguments.iter_mut().flat_map(|argument| &mut argument.name);
         let locals = function.local_variables.iter_mut().flat_map(|(_, local)| &mut local.name);
         let lets = function.named_expressions.values_mut();
-        own.chain(arguments).chain(locals).chain(lets).for_each(step_aside);
+        own.chain(arguments).chain(locals).chain(lets).for_each(rename_if_reserved);
     }
     let constants = module.constants.iter_mut().flat_map(|(_, constant)| &mut constant.name);
     let globals = module.global_variables.iter_mut().flat_map(|(_, global)| &mut global.name);
-    constants.chain(globals).for_each(step_aside);
+    constants.chain(globals).for_each(rename_if_reserved);
     let info = validated(&module)?;
     let (module, info) =
         process_overrides(&module, &info, None, &Default::default()).map_err(failed)?;
     Ok((module.into_owned(), info.into_owned()))
 }
 
-/// Without the version line or the entry point.
+/// Returns the listing as GLSL, without the version line or the entry point. `entry` is the WGSL of
+/// an `mq_main` that calls all that is to be kept.
 fn to_glsl(listing: &Listing, entry: &str, version: glsl::Version) -> Fallible<String> {
     let mut wgsl = listing.text.clone() + entry;
     let (module, info) = parsed(&wgsl)?;
     let is_es = matches!(version, glsl::Version::Embedded { .. });
-    let stand_ins =
-        StandIns::for_module(&module, &info, is_es).map_err(|Lacking { what, span }| {
+    let polyfills =
+        Polyfills::for_module(&module, &info, is_es).map_err(|NoPolyfill { what, span }| {
             let cause = format!("GLSL {version} has nothing like {what}");
             Diagnostic { place: listing.place(span), ..failed(cause) }
         })?;
-    wgsl.insert_str(listing.declarations_start, &stand_ins.wgsl());
+    wgsl.insert_str(listing.declarations_start, &polyfills.wgsl());
     let (mut module, info) = parsed(&wgsl)?;
-    stand_ins.call_in(&mut module, &info);
+    polyfills.insert_calls(&mut module, &info);
     let (module, info) = reduced(module)?;
     let options =
         glsl::Options { version, writer_flags: glsl::WriterFlags::empty(), ..Default::default() };
@@ -199,12 +200,13 @@ fn to_glsl(listing: &Listing, entry: &str, version: glsl::Version) -> Fallible<S
     Ok(text[start..end].into())
 }
 
-/// Metal has no module-scope variables, so naga passes them down from an entry point. Ours are
-/// turned into the plain functions `shape` and `paint`.
+/// Returns the WGSL as Metal. Metal has no top-level variables, so naga passes them down from an
+/// entry point. Our two entry points are then edited into the plain functions `shape` and `paint`.
 fn to_msl(wgsl: &str) -> Fallible<String> {
     let (mut module, info) = reduced(parsed(wgsl)?.0)?;
     let names = module.functions.iter_mut().flat_map(|(_, function)| &mut function.name);
-    names.filter(|name| is_hook(name)).for_each(|name| name.insert_str(0, "mq_inner_"));
+    let hooks = names.filter(|name| SURFACE_HOOKS.contains(&name.as_str()));
+    hooks.for_each(|name| name.insert_str(0, "mq_inner_"));
     let options =
         msl::Options { lang_version: (2, 1), force_loop_bounding: false, ..Default::default() };
     let (mut text, _) =

@@ -1,23 +1,24 @@
-//! Puts GLSL's items as naga needs them: each function after those that it calls, and no variable
-//! with a value that it would have to work out before the shader starts.
+//! Writes GLSL items out as naga needs them: each function after those that it calls, and no global
+//! variable with a value that would have to be worked out before the shader starts.
 
 use std::collections::HashSet;
 
-use super::items::{Item, Kind};
-use super::words::{Word, names};
+use super::items::{GlslItem, ItemKind};
+use super::preprocess::{GlslWord, names};
 
-/// Sets the variables. Every function that WGSL calls begins with it.
+/// The generated function that sets the global variables. Every export begins by calling it.
 const START: &str = "mq_start";
 
-/// The constants that stay so: plain numbers and vectors of them. naga cannot fold all the rest.
-pub fn true_constants(items: &[Item]) -> HashSet<String> {
+/// Returns the names of the `const`s that stay constants: plain numbers and vectors, made only of
+/// other such constants. naga cannot evaluate every other kind, so those become variables.
+pub fn true_constants(items: &[GlslItem]) -> HashSet<String> {
     let is_plain_type = |name: &str| {
         let vector = name.trim_start_matches(['i', 'u']).strip_prefix("vec");
         matches!(name, "float" | "int" | "uint" | "bool") || matches!(vector, Some("2" | "3" | "4"))
     };
     let mut constants = HashSet::new();
     for item in items {
-        if let Kind::Variable { is_const: true, declaration, value } = &item.kind
+        if let ItemKind::Variable { is_const: true, declaration, value } = &item.kind
             && declaration.len() == 2
             && is_plain_type(&declaration[0].text)
             && names(value).all(|name| {
@@ -30,87 +31,85 @@ pub fn true_constants(items: &[Item]) -> HashSet<String> {
     constants
 }
 
-/// `entries` are indexes of `items`.
-pub fn arranged(items: &[Item], constants: &HashSet<String>, entries: &[usize]) -> Vec<Word> {
-    let (mut words, mut always, mut once) = (Vec::new(), Vec::new(), Vec::new());
-    let [equals, end] = ["=", ";"].map(Word::all);
-    for Item { name, kind } in items {
+/// Returns the words of the whole program. `exports` are indexes of `items`.
+pub fn arrange(
+    items: &[GlslItem],
+    constants: &HashSet<String>,
+    exports: &[usize],
+) -> Vec<GlslWord> {
+    let (mut words, mut set_always, mut set_once) = (Vec::new(), Vec::new(), Vec::new());
+    let [constant, equals, end] = ["const", "=", ";"].map(GlslWord::lex);
+    for GlslItem { name, kind } in items {
         match kind {
-            Kind::Struct(own) => words.extend([own.clone(), end.clone()].concat()),
-            Kind::Variable { declaration, value, .. } if constants.contains(&name.text) => words
-                .extend(
-                    [&Word::all("const"), declaration, &equals, value, &end]
-                        .into_iter()
-                        .flatten()
-                        .cloned(),
-                ),
-            Kind::Variable { is_const, declaration, value } => {
-                words.extend([declaration.clone(), end.clone()].concat());
-                // A constant is set at every call, so that a driver can still fold it.
-                let setting = [&vec![name.clone()], &equals, value, &end].map(Vec::clone).concat();
-                if *is_const { &mut always } else { &mut once }
-                    .extend(setting.into_iter().filter(|_| !value.is_empty()));
+            ItemKind::Struct(own) => words.extend([&own[..], &end].concat()),
+            ItemKind::Variable { declaration, value, .. } if constants.contains(&name.text) => {
+                words.extend([&constant[..], declaration, &equals, value, &end].concat())
             }
-            Kind::Function { .. } | Kind::Prototype => {}
+            ItemKind::Variable { is_const, declaration, value } => {
+                words.extend([&declaration[..], &end].concat());
+                // A `const` is set at every call, so that a driver can still fold it.
+                let setters = if *is_const { &mut set_always } else { &mut set_once };
+                if !value.is_empty() {
+                    setters.extend([std::slice::from_ref(name), &equals, value, &end].concat());
+                }
+            }
+            ItemKind::Function { .. } | ItemKind::Prototype => {}
         }
     }
-    words.extend(Word::all("bool mq_started;"));
-    let body =
-        [always, Word::all("if (mq_started) { return; } mq_started = true;"), once, Word::all("}")]
-            .concat();
-    let head = Word::all(&format!("void {START}() {{"));
-    let start = Item { name: head[1].clone(), kind: Kind::Function { head, body } };
+    words.extend(GlslWord::lex("bool mq_started;"));
+    let guard = GlslWord::lex("if (mq_started) { return; } mq_started = true;");
+    let body = [set_always, guard, set_once, GlslWord::lex("}")].concat();
+    let head = GlslWord::lex(&format!("void {START}() {{"));
+    let start = GlslItem { name: head[1].clone(), kind: ItemKind::Function { head, body } };
 
-    let mut order = Order { items, is_placed: vec![false; items.len()], indexes: Vec::new() };
-    order.place_callees(&start, true);
+    let mut order =
+        FunctionOrder { items, is_placed: vec![false; items.len()], indexes: Vec::new() };
+    order.place_callees(&start, items.len());
     let before_start = order.indexes.len();
     (0..items.len()).for_each(|index| order.place(index));
-    let (early, late) = order.indexes.split_at(before_start);
-    let early = early.iter().map(|&index| (&items[index], false)).chain([(&start, false)]);
-    for (item, is_entry) in
-        early.chain(late.iter().map(|index| (&items[*index], entries.contains(index))))
-    {
-        if let Kind::Function { head, body } = &item.kind {
-            let opening = if is_entry { Word::all(&format!("{START}();")) } else { Vec::new() };
-            words.extend([head, &opening, body].into_iter().flatten().cloned());
+    let mut write = |item: &GlslItem, is_export: bool| {
+        if let ItemKind::Function { head, body } = &item.kind {
+            let opening =
+                if is_export { GlslWord::lex(&format!("{START}();")) } else { Vec::new() };
+            words.extend([&head[..], &opening, body].concat());
         }
-    }
+    };
+    // The functions that `START` calls come before it, and so cannot call it.
+    let (early, late) = order.indexes.split_at(before_start);
+    early.iter().for_each(|&index| write(&items[index], false));
+    write(&start, false);
+    late.iter().for_each(|index| write(&items[*index], exports.contains(index)));
     words
 }
 
-struct Order<'a> {
-    items: &'a [Item],
+/// A depth-first sort of the functions among `items`, callees first.
+struct FunctionOrder<'a> {
+    items: &'a [GlslItem],
     is_placed: Vec<bool>,
     indexes: Vec<usize>,
 }
 
-impl Order<'_> {
+impl FunctionOrder<'_> {
     fn place(&mut self, index: usize) {
-        if matches!(self.items[index].kind, Kind::Function { .. })
-            && !std::mem::replace(&mut self.is_placed[index], true)
-        {
-            self.place_callees(&self.items[index], false);
+        let is_function = matches!(self.items[index].kind, ItemKind::Function { .. });
+        if is_function && !std::mem::replace(&mut self.is_placed[index], true) {
+            self.place_callees(&self.items[index], index);
             self.indexes.push(index);
         }
     }
 
-    /// Those that come before it in the source, and those after it that have a prototype.
-    fn place_callees(&mut self, caller: &Item, is_last: bool) {
+    /// Places the functions that `caller`, which stands at `position`, can call: those before it,
+    /// and those after it that have a prototype before it.
+    fn place_callees(&mut self, caller: &GlslItem, position: usize) {
         let (items, used) = (self.items, HashSet::<&str>::from_iter(caller.uses()));
-        let own = items
-            .iter()
-            .position(|item| std::ptr::eq(item, caller))
-            .filter(|_| !is_last)
-            .unwrap_or(items.len());
-        let is_promised = |name: &str| {
-            items[..own]
-                .iter()
-                .any(|item| matches!(item.kind, Kind::Prototype) && item.name.text == name)
+        let has_prototype = |name: &str| {
+            let mut earlier = items[..position].iter();
+            earlier.any(|item| matches!(item.kind, ItemKind::Prototype) && item.name() == name)
         };
-        for (index, item) in
-            items.iter().enumerate().filter(|(_, item)| used.contains(&*item.name.text))
-        {
-            if index < own || (item.name.text != caller.name.text && is_promised(&item.name.text)) {
+        for (index, name) in items.iter().map(GlslItem::name).enumerate() {
+            if used.contains(name)
+                && (index < position || (name != caller.name() && has_prototype(name)))
+            {
                 self.place(index);
             }
         }

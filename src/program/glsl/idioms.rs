@@ -1,17 +1,19 @@
-//! Common GLSL that naga misreads, or reads into something that WGSL lacks, put in a form that works.
+//! Workarounds for common GLSL that naga misreads, or reads into something that WGSL lacks. Some
+//! respell the words before naga parses them, and some rewrite the module afterwards.
 
 use std::collections::HashMap;
 
 use naga::{
-    BinaryOperator, Block, Expression, Function, Handle, Literal, LocalVariable, Module, Range,
-    Scalar, Span, Statement, SwitchCase, SwitchValue, Type, TypeInner,
+    BinaryOperator, Block, Expression, Function, Handle, Literal, LocalVariable, Module, Scalar,
+    Span, Statement, SwitchCase, SwitchValue, Type, TypeInner,
 };
 
-use super::words::Word;
-use crate::program::syntax::walk;
+use super::preprocess::GlslWord;
+use crate::program::syntax::ir;
 
-/// For what naga or WGSL lacks, and for `mat2` of one argument, where it makes each column a whole `vec4`.
-pub const STAND_INS: &str = "
+/// GLSL functions that replace the built-ins which naga or WGSL lacks. They also replace `mat2` of
+/// one argument, because naga makes each column of `mat2(vec4)` a whole `vec4`.
+pub const POLYFILLS: &str = "
     bool mq_isnan(float x) { return floatBitsToUint(x) * 2u > 0xff000000u; }
     bool mq_isinf(float x) { return abs(x) > 3.4e38; }
     bvec3 mq_isnan(vec3 x) { return bvec3(mq_isnan(x.x), mq_isnan(x.y), mq_isnan(x.z)); }
@@ -25,8 +27,9 @@ pub const STAND_INS: &str = "
     mat2 mq_mat2(mat3 m) { return mat2(m[0].xy, m[1].xy); }
     mat2 mq_mat2(mat4 m) { return mat2(m[0].xy, m[1].xy); }";
 
-/// The indexes of the commas that are within no bracket, up to a `;` or a bracket that was open before.
-fn commas(words: &[Word]) -> Vec<usize> {
+/// Returns the indexes of the commas that are outside all brackets, up to a `;` or to the end of
+/// the bracket that `words` start in.
+fn commas(words: &[GlslWord]) -> Vec<usize> {
     let mut depth = 0;
     let depths = words.iter().enumerate().map_while(|(at, word)| {
         depth += word.nesting();
@@ -35,8 +38,9 @@ fn commas(words: &[Word]) -> Vec<usize> {
     depths.filter(|&(at, depth)| depth == 0 && words[at].text == ",").map(|(at, _)| at).collect()
 }
 
-pub fn respelled(mut words: Vec<Word>) -> Vec<Word> {
-    let (mut plain, mut depth, mut declared) = (Vec::new(), 0, Vec::new());
+/// Returns `words` with each idiom that naga would misread put in another way.
+pub fn respell(mut words: Vec<GlslWord>) -> Vec<GlslWord> {
+    let (mut output, mut depth, mut splits) = (Vec::new(), 0, Vec::new());
     let mut sizes = HashMap::new();
     for at in 0..words.len() {
         let text = |ahead: usize| words.get(at + ahead).map_or("", |word| &word.text);
@@ -44,28 +48,28 @@ pub fn respelled(mut words: Vec<Word>) -> Vec<Word> {
         if text(0) == "const" && text(1) == "in" {
             continue;
         }
-        // naga gives an array's size to every variable that is declared after it in the same breath.
-        let is_first = plain.last().is_some_and(|last: &Word| ";{}".contains(&last.text));
-        if depth > 0 && is_first && words[at].is_name() {
+        // naga gives an array's size to the later variables of the same declaration, so
+        // `float a[2], b;` is split into `float a[2]; float b;`.
+        let starts_statement =
+            output.last().is_some_and(|last: &GlslWord| ";{}".contains(&last.text));
+        if depth > 0 && starts_statement && words[at].is_name() {
             let ty = 1 + usize::from(text(0) == "const");
-            let is_declaration = words.get(at + ty).is_some_and(Word::is_name)
+            let is_declaration = words.get(at + ty).is_some_and(GlslWord::is_name)
                 && !matches!(text(0), "return" | "else" | "do");
             let rest = &words[at..];
-            let has_array = |comma: usize| {
-                rest[comma..].get(2).is_some_and(|after_name| after_name.text == "[")
-            };
+            let has_array = |comma: usize| text(comma + 2) == "[";
             let commas = commas(rest);
             if is_declaration && (has_array(ty - 1) || commas.iter().copied().any(has_array)) {
-                declared = commas.iter().map(|comma| (at + comma, rest[..ty].to_vec())).collect();
+                splits = commas.iter().map(|comma| (at + comma, rest[..ty].to_vec())).collect();
             }
         }
-        // It does not know a function's own constants where it wants the size of an array.
+        // naga does not take a local constant as an array's size, so its value is put there.
         if depth == 0 {
             sizes.clear();
         } else if [0, 1, 3, 5].map(text) == ["const", "int", "=", ";"] {
             sizes.insert(text(2).to_owned(), text(4).to_owned());
         }
-        let is_size = text(1) == "]" && plain.last().is_some_and(|last| last.text == "[");
+        let is_size = text(1) == "]" && output.last().is_some_and(|last| last.text == "[");
         let respelled = match [text(0), text(1)] {
             ["mat2", "("] if commas(&words[at + 2..]).is_empty() => Some("mq_mat2".into()),
             [name @ ("modf" | "isnan" | "isinf"), "("] => Some(format!("mq_{name}")),
@@ -74,17 +78,18 @@ pub fn respelled(mut words: Vec<Word>) -> Vec<Word> {
         if let Some(respelled) = respelled {
             words[at].text = respelled;
         }
-        match declared.iter().find(|(comma, _)| *comma == at) {
-            Some((_, ty)) => plain.extend([Word::all(";"), ty.clone()].concat()),
-            None => plain.push(words[at].clone()),
+        match splits.iter().find(|(comma, _)| *comma == at) {
+            Some((_, ty)) => output.extend([GlslWord::lex(";"), ty.clone()].concat()),
+            None => output.push(words[at].clone()),
         }
     }
-    plain
+    output
 }
 
-pub fn mend(module: &mut Module) {
-    let integer = Type { name: None, inner: TypeInner::Scalar(Scalar::I32) };
-    let integer = module.types.insert(integer, Span::UNDEFINED);
+/// Rewrites the two things in a parsed module that WGSL cannot say: `out` arguments that are part
+/// of a variable, and cases that fall through.
+pub fn rewrite_for_wgsl(module: &mut Module) {
+    let integer = ir::scalar_type(module, Scalar::I32);
     let pointee = |argument: &naga::FunctionArgument| match module.types[argument.ty].inner {
         TypeInner::Pointer { base, .. } => Some(base),
         _ => None,
@@ -94,8 +99,8 @@ pub fn mend(module: &mut Module) {
         .collect();
     for (_, function) in module.functions.iter_mut() {
         let mut body = std::mem::take(&mut function.body);
-        walk::rewrite(&mut body, &mut |statement, span, block| {
-            let mut writer = Writer { function, block, span };
+        ir::rewrite(&mut body, &mut |statement, span, block| {
+            let mut writer = BlockWriter { function, block, span };
             match statement {
                 Statement::Call { function, arguments, result } => {
                     writer.call(function, arguments, result, &pointees[function.index()]);
@@ -112,22 +117,24 @@ pub fn mend(module: &mut Module) {
     }
 }
 
-struct Writer<'a> {
+/// Appends statements to a block of a function, all with the span of the statement that they
+/// replace.
+struct BlockWriter<'a> {
     function: &'a mut Function,
     block: &'a mut Block,
     span: Span,
 }
 
-impl Writer<'_> {
+impl BlockWriter<'_> {
     fn push(&mut self, statement: Statement) {
         self.block.push(statement, self.span);
     }
 
     fn value(&mut self, expression: Expression) -> Handle<Expression> {
-        let is_worked_out = !expression.needs_pre_emit();
+        let needs_emit = !expression.needs_pre_emit();
         let handle = self.function.expressions.append(expression, self.span);
-        if is_worked_out {
-            self.push(Statement::Emit(Range::new_from_bounds(handle, handle)));
+        if needs_emit {
+            self.push(ir::emit(handle));
         }
         handle
     }
@@ -143,7 +150,8 @@ impl Writer<'_> {
         self.push(Statement::Store { pointer: to, value });
     }
 
-    /// An `out` argument is copied in and out, as GLSL says: WGSL cannot point at `p.x`.
+    /// Writes a call that copies each `out` argument in and out, as GLSL specifies, since WGSL
+    /// cannot point at `p.x`. `pointees` has the type of each argument that is a pointer.
     fn call(
         &mut self,
         function: Handle<Function>,
@@ -163,8 +171,8 @@ impl Writer<'_> {
         copies.into_iter().for_each(|(copy, original)| self.copy(copy, original));
     }
 
-    /// WGSL's cases cannot fall through. One switch finds the first case to run, and a second, which
-    /// is there for `break` to leave, runs each from that one on.
+    /// Writes a switch without falling through. One switch finds the first case to run. A second,
+    /// which exists only for `break` to leave, runs every case from that one on.
     fn switch(&mut self, selector: Handle<Expression>, cases: Vec<SwitchCase>, ty: Handle<Type>) {
         let (pointer, span) = (self.variable(ty), self.span);
         let (mut finders, mut bodies) = (Vec::new(), Vec::new());

@@ -1,54 +1,54 @@
-//! Stand-ins in GLSL for what the WGSL round it declares. They are dropped from the translation.
+//! Declares in GLSL what the WGSL around it offers: the contract, the knobs, and WGSL's functions
+//! and constants. These stubs only satisfy naga, and are dropped from the translation.
 
 use std::collections::HashSet;
 
-use super::words::in_glsl;
+use super::preprocess::in_glsl;
 use crate::draft::Figure;
 use crate::knob::Kind;
 use crate::knob::Quantity;
 use crate::knob::name::is_built_in;
-use crate::program::link::fold;
-use crate::program::syntax::lexer::{self, Class, Token};
+use crate::program::syntax::engine_names::knob_type;
+use crate::program::syntax::items::{ItemTable, WgslItem};
+use crate::program::syntax::lexer::{Class, Token};
 
 const CONTRACT: &str = include_str!("../../../shaders/engine/contract.wgsl");
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Imports {
     pub declarations: String,
     pub names: HashSet<String>,
 }
 
 impl Imports {
-    /// Those that are `wanted`, by their names in GLSL.
-    pub fn of(figure: &Figure, wgsl: &[&[Token]], wanted: &dyn Fn(&str) -> bool) -> Self {
+    /// Declares the contract, and those knobs and WGSL items whose GLSL names are `wanted`.
+    pub fn new(figure: &Figure, wgsl: &[ItemTable], wanted: impl Fn(&str) -> bool) -> Self {
         let mut imports = Self::default();
-        let contract: Vec<Token> = lexer::code(CONTRACT).collect();
-        for (name, declaration) in top_level(&contract) {
-            imports.add(name, declaration);
-        }
+        ItemTable::from_text(CONTRACT).top_level().for_each(|item| imports.add_item(item));
         imports.add("mq_phase", "float mq_phase;".into());
         for knob in &figure.knobs {
-            let (name, ty) =
-                (in_glsl(&knob.name), glsl_type(fold::type_name(&knob.kind)).unwrap_or_default());
-            match knob.kind {
-                _ if !wanted(&name) => {}
-                Kind::Curve { .. } => {
-                    imports.add(&name, format!("float {name}(float x) {{ return x; }}"))
-                }
-                _ => imports.add(&name, format!("{ty} {name};")),
+            let name = in_glsl(&knob.name);
+            let declaration = match knob.kind {
+                Kind::Curve { .. } => format!("float {name}(float x) {{ return x; }}"),
+                _ => format!("{} {name};", glsl_type(knob_type(&knob.kind)).unwrap_or_default()),
+            };
+            if wanted(&name) {
+                imports.add(&name, declaration);
             }
-            for (index, option) in
-                knob.wgsl_names().iter().skip(1).enumerate().filter(|(_, option)| wanted(option))
-            {
-                imports.add(option, format!("const uint {option} = {index}u;"));
+            let options = knob.wgsl_names().into_iter().skip(1).enumerate();
+            for (index, option) in options.filter(|(_, option)| wanted(option)) {
+                imports.add(&option, format!("const uint {option} = {index}u;"));
             }
         }
-        for (name, declaration) in wgsl.iter().flat_map(|tokens| top_level(tokens)) {
-            if wanted(name) && !is_built_in(name) {
-                imports.add(name, declaration);
-            }
+        let items = wgsl.iter().flat_map(ItemTable::top_level);
+        for item in items.filter(|item| wanted(item.name.text) && !is_built_in(item.name.text)) {
+            imports.add_item(item);
         }
         imports
+    }
+
+    fn add_item(&mut self, item: WgslItem) {
+        stub(item).into_iter().for_each(|declaration| self.add(item.name.text, declaration));
     }
 
     pub fn add(&mut self, name: &str, declaration: String) {
@@ -58,15 +58,13 @@ impl Imports {
     }
 }
 
-/// What Shadertoy gives a page, as GLSL. Its clock runs through one cycle of the figure's animation.
+/// Returns GLSL constants for the inputs that Shadertoy gives a page. `iTime` runs through one
+/// cycle of the figure's animation.
 pub fn page_inputs(figure: &Figure) -> String {
+    let is_knob = |name: &str| figure.knobs.iter().any(|knob| knob.name == name);
     let cycle_s = match &figure.settings.cycle_s {
         Some(Quantity::Fixed(seconds)) => format!("{seconds:?}"),
-        Some(Quantity::Named { name, .. })
-            if figure.knobs.iter().any(|knob| knob.name == *name) =>
-        {
-            in_glsl(name)
-        }
+        Some(Quantity::Named { name, .. }) if is_knob(name) => in_glsl(name),
         _ => "1.0".into(),
     };
     format!(
@@ -76,6 +74,7 @@ pub fn page_inputs(figure: &Figure) -> String {
     )
 }
 
+/// Returns GLSL's name for a WGSL type, if it is one that can be shared.
 fn glsl_type(wgsl: &str) -> Option<String> {
     let short = wgsl.replace("<f32>", "f").replace("<i32>", "i").replace("<u32>", "u");
     Some(match short.as_bytes() {
@@ -90,62 +89,33 @@ fn glsl_type(wgsl: &str) -> Option<String> {
     })
 }
 
-fn joined(tokens: &[Token]) -> String {
-    tokens.iter().map(|token| token.text).collect()
+fn glsl_type_of_tokens(tokens: &[Token]) -> Option<String> {
+    glsl_type(&String::from_iter(tokens.iter().map(|token| token.text)))
 }
 
-/// `name: type, ...` as `type name` for each.
-fn typed_names(tokens: &[Token]) -> Option<Vec<String>> {
-    let typed = |one: &[Token]| {
-        Some(format!("{} {}", glsl_type(&joined(one.get(2..)?))?, in_glsl(one[0].text)))
+/// Returns the GLSL declaration that stands for `item`, if GLSL has all of its types.
+fn stub(item: WgslItem) -> Option<String> {
+    let name = item.name.text;
+    // Each `name: type` becomes `type name`.
+    let field = |tokens: &[Token]| {
+        Some(format!("{} {}", glsl_type_of_tokens(tokens.get(2..)?)?, in_glsl(tokens[0].text)))
     };
-    tokens.split(|token| token.text == ",").filter(|one| !one.is_empty()).map(typed).collect()
-}
-
-/// The items of a WGSL source whose types GLSL has too, each with its name.
-fn top_level<'a>(tokens: &[Token<'a>]) -> Vec<(&'a str, String)> {
-    let until = |from: usize, end: &str| {
-        let rest = tokens.get(from..)?;
-        Some(&rest[..rest.iter().take(400).position(|token| token.text == end)?])
+    let fields = |separator: &str| {
+        let listed = item.fields().split(|token| token.text == ",").filter(|one| !one.is_empty());
+        Some(listed.map(field).collect::<Option<Vec<_>>>()?.join(separator))
     };
-    let item = |at: usize| {
-        let name = tokens.get(at + 1)?.text;
-        let declaration = match tokens[at].text {
-            "struct" if name.starts_with("mq_") => {
-                format!("struct {name} {{ {}; }};", typed_names(until(at + 3, "}")?)?.join("; "))
-            }
-            "fn" => {
-                let arguments = until(at + 3, ")")?;
-                let result = glsl_type(&joined(until(at + 4 + arguments.len(), "{")?.get(2..)?))?;
-                format!(
-                    "{result} {name}({}) {{ {result} mq_result; return mq_result; }}",
-                    typed_names(arguments)?.join(", ")
-                )
-            }
-            "const" => {
-                let ty = match (until(at + 2, "=")?, until(at + 3, ";")?) {
-                    ([], [number])
-                        if number.class == Class::Number && number.text.contains('.') =>
-                    {
-                        "float".into()
-                    }
-                    ([], [number])
-                        if number.class == Class::Number && number.text.ends_with('u') =>
-                    {
-                        "uint".into()
-                    }
-                    (annotation, _) => glsl_type(&joined(annotation.get(1..)?))?,
-                };
-                format!("{ty} {name};")
-            }
-            _ => return None,
-        };
-        Some((name, declaration))
-    };
-    let mut depth = 0;
-    let is_top = |at: &usize| {
-        depth += i32::from(tokens[*at].text == "{") - i32::from(tokens[*at].text == "}");
-        depth == 0
-    };
-    (0..tokens.len()).filter(is_top).filter_map(item).collect()
+    let is_number = |token: &Token| token.class == Class::Number;
+    Some(match item.keyword.text {
+        "struct" if name.starts_with("mq_") => format!("struct {name} {{ {}; }};", fields("; ")?),
+        "fn" => {
+            let (ty, parameters) = (glsl_type_of_tokens(item.result_type()?)?, fields(", ")?);
+            format!("{ty} {name}({parameters}) {{ {ty} mq_result; return mq_result; }}")
+        }
+        "const" => match item.type_and_initializer() {
+            [[], [it]] if is_number(it) && it.text.contains('.') => format!("float {name};"),
+            [[], [it]] if is_number(it) && it.text.ends_with('u') => format!("uint {name};"),
+            [annotation, _] => format!("{} {name};", glsl_type_of_tokens(annotation.get(1..)?)?),
+        },
+        _ => return None,
+    })
 }

@@ -1,9 +1,9 @@
-//! Finds macros that grow without measure, before the preprocessor is given them.
+//! Finds macros whose expansion is too large, before the preprocessor is given them.
 //!
-//! The preprocessor expands a macro's arguments whole before it yields a word, and cannot be stopped
-//! meanwhile, so `D(D(D(...)))` can fill the memory. This is a trial expansion that counts its steps.
-//! It does not evaluate conditions: it reads every branch, and of several definitions of one name it
-//! keeps the longest.
+//! The preprocessor expands a macro's arguments completely before it yields a word, and cannot be
+//! stopped meanwhile, so `D(D(D(...)))` can fill the memory. This is a trial expansion that counts
+//! its steps. It does not evaluate conditions: it reads every branch, and of several definitions of
+//! one name it keeps the longest.
 
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
@@ -11,48 +11,46 @@ use std::rc::Rc;
 use crate::limits;
 use crate::program::syntax::lexer::{self, Token};
 
-/// A word is handled once for each macro call that it lies in, so this exceeds the limit on words.
-const MOST_STEPS: usize = 4 * limits::GLSL_WORDS;
-/// Macro calls within the arguments of one another.
-const MOST_NESTED_CALLS: usize = 256;
+/// The most steps that the trial may take. It exceeds the limit on words, because a word is handled
+/// once for each macro call that it lies in.
+const MAX_STEPS: usize = 4 * limits::GLSL_WORDS;
+/// How deeply macro calls may lie within the arguments of one another.
+const MAX_NESTED_CALLS: usize = 256;
 
-struct Definition<'a> {
-    /// `None` for a macro that takes no brackets.
+struct MacroDefinition<'a> {
+    /// The position of each parameter, or `None` for a macro that takes no brackets.
     parameters: Option<HashMap<&'a str, usize>>,
     body: Vec<&'a str>,
 }
 
-/// What is still to be read, last first.
-enum Pending<'a> {
+/// An entry of the stack of what is still to be read. The next one is on top.
+enum PendingWord<'a> {
     Word(&'a str),
     /// The expansion of this macro ends here, and it may be expanded again.
     EndOf(&'a str),
 }
 
-struct TooLarge;
+struct TooManySteps;
 
 #[derive(Default)]
-struct Expander<'a> {
-    definitions: HashMap<&'a str, Rc<Definition<'a>>>,
-    /// A macro is not expanded within its own expansion.
+struct TrialExpander<'a> {
+    definitions: HashMap<&'a str, Rc<MacroDefinition<'a>>>,
+    /// The macros whose expansion is being read. A macro is not expanded within its own expansion.
     being_expanded: HashSet<&'a str>,
     steps: usize,
 }
 
-/// The offset in `text` of the first use of a macro that takes too many steps to expand.
+/// Returns the offset in `text` of the first use of a macro that takes too many steps to expand.
 pub fn first_runaway(text: &str) -> Option<usize> {
     let tokens: Vec<Token> = lexer::code(text).collect();
     let is_same_line = |before: &Token, after: &Token| {
         before.text == "\\" || !text[before.end()..after.offset].contains('\n')
     };
-    let (mut expander, mut code) = (Expander::default(), Vec::new());
+    let (mut expander, mut code) = (TrialExpander::default(), Vec::new());
     for line in tokens.chunk_by(is_same_line) {
         let line: Vec<Token> = line.iter().filter(|token| token.text != "\\").copied().collect();
-        let (is_directive, kind) = match &line[..] {
-            [hash, kind, ..] => (hash.text == "#", kind.text),
-            _ => (false, ""),
-        };
-        if !is_directive {
+        let [hash, kind] = lexer::texts(&line);
+        if hash != "#" || kind.is_empty() {
             code.extend(line);
             continue;
         }
@@ -68,8 +66,8 @@ pub fn first_runaway(text: &str) -> Option<usize> {
     expander.runaway_in(&code)
 }
 
-impl<'a> Expander<'a> {
-    /// `tokens` are those after `#define`.
+impl<'a> TrialExpander<'a> {
+    /// Records a macro from the `tokens` that follow `#define`.
     fn define(&mut self, tokens: &[Token<'a>]) {
         let [name, rest @ ..] = tokens else { return };
         let takes_brackets =
@@ -82,13 +80,13 @@ impl<'a> Expander<'a> {
         let body = &rest[close.map_or(0, |close| close + 1)..];
         if self.definitions.get(name.text).is_none_or(|known| known.body.len() < body.len()) {
             let body = body.iter().map(|token| token.text).collect();
-            self.definitions.insert(name.text, Rc::new(Definition { parameters, body }));
+            self.definitions.insert(name.text, Rc::new(MacroDefinition { parameters, body }));
         }
     }
 
+    /// Expands `code`, and returns the offset of the token at which that takes too many steps.
     fn runaway_in(&mut self, code: &[Token<'a>]) -> Option<usize> {
-        let mut pending: Vec<_> =
-            code.iter().rev().map(|token| Pending::Word(token.text)).collect();
+        let mut pending = Vec::from_iter(code.iter().rev().map(|it| PendingWord::Word(it.text)));
         let (mut unread, mut offset) = (pending.len(), 0);
         while !pending.is_empty() {
             // The author's own words lie at the bottom, under whatever the macros have put there.
@@ -102,14 +100,14 @@ impl<'a> Expander<'a> {
         None
     }
 
-    /// Takes one word from `pending`. It is returned, unless it starts a macro call, whose expansion
-    /// is then put in its place. `unread` is lowered to the least length that `pending` has had.
+    /// Takes one word from `pending` and returns it, unless it starts a macro call, whose expansion
+    /// is then put in its place. `unread` is lowered to the shortest length that `pending` has had.
     fn read_next(
         &mut self,
-        pending: &mut Vec<Pending<'a>>,
+        pending: &mut Vec<PendingWord<'a>>,
         unread: &mut usize,
         nesting: usize,
-    ) -> Result<Option<&'a str>, TooLarge> {
+    ) -> Result<Option<&'a str>, TooManySteps> {
         let word = self.pop(pending);
         let definition = word.filter(|name| !self.being_expanded.contains(name));
         let definition = definition.and_then(|name| self.definitions.get(name)).cloned();
@@ -125,22 +123,26 @@ impl<'a> Expander<'a> {
         let expand = |argument| self.expanded(argument, nesting + 1);
         let arguments = arguments.into_iter().map(expand).collect::<Result<Vec<_>, _>>()?;
         self.being_expanded.insert(name);
-        pending.push(Pending::EndOf(name));
+        pending.push(PendingWord::EndOf(name));
         for word in definition.body.iter().rev() {
             let index = definition.parameters.as_ref().and_then(|indexes| indexes.get(word));
             let argument = index.and_then(|&index| arguments.get(index));
             let words = argument.map_or(std::slice::from_ref(word), Vec::as_slice);
             self.count(words.len().max(1))?;
-            pending.extend(words.iter().rev().copied().map(Pending::Word));
+            pending.extend(words.iter().rev().copied().map(PendingWord::Word));
         }
         Ok(None)
     }
 
-    fn expanded(&mut self, words: Vec<&'a str>, nesting: usize) -> Result<Vec<&'a str>, TooLarge> {
-        if nesting > MOST_NESTED_CALLS {
-            return Err(TooLarge);
+    fn expanded(
+        &mut self,
+        words: Vec<&'a str>,
+        nesting: usize,
+    ) -> Result<Vec<&'a str>, TooManySteps> {
+        if nesting > MAX_NESTED_CALLS {
+            return Err(TooManySteps);
         }
-        let mut pending: Vec<_> = words.into_iter().rev().map(Pending::Word).collect();
+        let mut pending: Vec<_> = words.into_iter().rev().map(PendingWord::Word).collect();
         let mut expanded = Vec::new();
         while !pending.is_empty() {
             expanded.extend(self.read_next(&mut pending, &mut 0, nesting)?);
@@ -148,15 +150,15 @@ impl<'a> Expander<'a> {
         Ok(expanded)
     }
 
-    /// The arguments in the brackets that come next. `None` if no bracket does.
+    /// Takes the arguments in the brackets that come next, or returns `None` if no bracket does.
     fn arguments(
         &mut self,
-        pending: &mut Vec<Pending<'a>>,
-    ) -> Result<Option<Vec<Vec<&'a str>>>, TooLarge> {
+        pending: &mut Vec<PendingWord<'a>>,
+    ) -> Result<Option<Vec<Vec<&'a str>>>, TooManySteps> {
         match self.pop(pending) {
             Some("(") => {}
             other => {
-                pending.extend(other.map(Pending::Word));
+                pending.extend(other.map(PendingWord::Word));
                 return Ok(None);
             }
         }
@@ -174,17 +176,17 @@ impl<'a> Expander<'a> {
         Ok(Some(arguments))
     }
 
-    fn pop(&mut self, pending: &mut Vec<Pending<'a>>) -> Option<&'a str> {
+    fn pop(&mut self, pending: &mut Vec<PendingWord<'a>>) -> Option<&'a str> {
         loop {
             match pending.pop()? {
-                Pending::Word(word) => return Some(word),
-                Pending::EndOf(name) => self.being_expanded.remove(name),
+                PendingWord::Word(word) => return Some(word),
+                PendingWord::EndOf(name) => self.being_expanded.remove(name),
             };
         }
     }
 
-    fn count(&mut self, steps: usize) -> Result<(), TooLarge> {
+    fn count(&mut self, steps: usize) -> Result<(), TooManySteps> {
         self.steps += steps;
-        if self.steps > MOST_STEPS { Err(TooLarge) } else { Ok(()) }
+        if self.steps > MAX_STEPS { Err(TooManySteps) } else { Ok(()) }
     }
 }

@@ -1,5 +1,11 @@
-//! Runs a compiled figure's functions on the CPU.
+//! Stage 7 holds the compiled `program`, and runs some of its functions on the CPU, in the
+//! interpreter. The *host* is the Rust side of such a run.
+//!
+//! `rigs` runs `rig` to make a layout, and `glyph` runs `glyph` to make strokes. Both report
+//! through the engine functions in `calls`. `painter` runs `paint` for a small picture.
 
-pub mod compiled;
-pub mod laying_out;
+pub mod calls;
+pub mod glyph;
 pub mod painter;
+pub mod program;
+mod rigs;

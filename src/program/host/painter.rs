@@ -1,17 +1,21 @@
-//! `paint` on the processor, which gets through a small picture before a driver has compiled it.
+//! Runs `paint` on the CPU, which finishes a small picture sooner than a driver can compile it.
 
 use std::time::Instant;
 
-use super::compiled::Program;
+use rayon::prelude::*;
+
+use super::program::Program;
 use crate::draft::Draft;
 use crate::interpreter::LANES;
 use crate::program::link::engine::PAINT;
 use crate::rig::Layout;
 
-/// For one pixel.
-const MOST_STEPS: u32 = 1_000_000;
+/// The most steps of the interpreter that painting one pixel may take.
+const MAX_STEPS: u32 = 1_000_000;
+/// A thread takes at least this many batches of pixels, since it must first copy the memory.
+const MIN_BATCHES_PER_THREAD: usize = 16;
 
-/// The scalars of an `mq_Hit`, and then in its place those of the `mq_Surface`.
+/// The words of one pixel: an `mq_Hit` before it is painted, and an `mq_Surface` afterwards.
 pub type PaintRecord = [u32; 20];
 
 impl Program {
@@ -19,7 +23,7 @@ impl Program {
         self.painter.is_some()
     }
 
-    /// `None` if it cannot, or has not finished by `deadline`.
+    /// Paints `records`. Returns `None` if the CPU cannot, or has not finished by `deadline`.
     pub fn paint(
         &self,
         draft: &Draft,
@@ -28,21 +32,14 @@ impl Program {
         mut records: Vec<PaintRecord>,
         deadline: Instant,
     ) -> Option<Vec<PaintRecord>> {
-        let mut first = self.start(self.painter.as_ref()?, draft, phase);
-        self.load_rig(&mut first, layout);
-        let paint_each = |records: &mut [PaintRecord]| {
-            let mut crowd = first.crowd();
-            records.chunks_mut(LANES).try_for_each(|some| {
-                crowd.call(PAINT, some, MOST_STEPS).filter(|()| Instant::now() < deadline)
-            })
-        };
-        let threads = std::thread::available_parallelism().map_or(1, usize::from);
-        let share = records.len().div_ceil(threads).max(16 * LANES);
-        std::thread::scope(|scope| {
-            let started: Vec<_> =
-                records.chunks_mut(share).map(|some| scope.spawn(|| paint_each(some))).collect();
-            started.into_iter().try_for_each(|thread| thread.join().expect("a painter's thread"))
-        })?;
+        let machine = self.start(self.painter.as_ref()?, draft, phase, layout);
+        let batches = records.par_chunks_mut(LANES).with_min_len(MIN_BATCHES_PER_THREAD);
+        batches.try_for_each_init(
+            || machine.crowd(),
+            |lanes, batch| {
+                lanes.call(PAINT, batch, MAX_STEPS).filter(|()| Instant::now() < deadline)
+            },
+        )?;
         Some(records)
     }
 }

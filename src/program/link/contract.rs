@@ -1,30 +1,33 @@
-//! What the engine asks of a figure's functions, and what they may not do.
+//! Checks the contract between a figure and the engine: the signatures of its hooks, what the code
+//! that they reach may not do, and how large that code may be.
 
 use std::collections::HashSet;
 use std::fmt;
 
 use naga::common::wgsl::TypeContext;
-use naga::{AddressSpace, Expression, Function, Handle, Module, Span, Statement};
+use naga::{
+    AddressSpace, Expression, Function, Handle, Module, Scalar, Span, Statement, TypeInner,
+};
 
 use super::outline::Outline;
-use super::rig_struct::{RigStruct, Want};
+use super::rig_struct::{RigStruct, WearerInput};
 use crate::diagnostic::{Diagnostic, Fallible};
-use crate::draft::Figure;
+use crate::draft::{Figure, FigureKind};
 use crate::limits;
-use crate::program::messages::explain::{assignment_to, blame};
+use crate::program::messages::common::{assignment_to_knob, blame};
 use crate::program::syntax::engine_names::{self, GLYPH_ONLY, RIG_ONLY};
-use crate::program::syntax::listing::Listing;
-use crate::program::syntax::walk;
+use crate::program::syntax::ir;
+use crate::program::syntax::listing::{Listing, OWN_PREFIX};
 
-/// A function of the figure's that the engine calls: its name, argument, argument's type and result.
-struct Hook(&'static str, &'static str, &'static str, Option<&'static str>);
+/// The signature of a hook: its name, its argument's name and type, and its result type.
+struct HookSignature(&'static str, &'static str, &'static str, Option<&'static str>);
 
-const SHAPE: Hook = Hook("shape", "p", "vec3<f32>", Some("f32"));
-const PAINT: Hook = Hook("paint", "hit", "mq_Hit", Some("mq_Surface"));
-const GLYPH: Hook = Hook("glyph", "canvas", "mq_Canvas", None);
-const GROUND: Hook = Hook("ground", "place", "mq_Place", Some("u32"));
+const SHAPE: HookSignature = HookSignature("shape", "p", "vec3<f32>", Some("f32"));
+const PAINT: HookSignature = HookSignature("paint", "hit", "mq_Hit", Some("mq_Surface"));
+const GLYPH: HookSignature = HookSignature("glyph", "canvas", "mq_Canvas", None);
+const GROUND: HookSignature = HookSignature("ground", "place", "mq_Place", Some("u32"));
 
-impl fmt::Display for Hook {
+impl fmt::Display for HookSignature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self(name, argument, ty, result) = self;
         write!(f, "fn {name}({argument}: {})", ty.replace("<f32>", "f"))?;
@@ -32,27 +35,28 @@ impl fmt::Display for Hook {
     }
 }
 
-/// Functions, each with where it is called.
+/// Functions that are called, each with the span of the call.
 type Calls = Vec<(Handle<Function>, Span)>;
 
-struct Inspection<'a> {
+struct ContractChecker<'a> {
     module: &'a Module,
     listing: &'a Listing,
     figure: &'a Figure,
 }
 
-/// Returns what `rig` returns, if there is a rig.
+/// Checks one piece's module, and returns what its rigs return, if it has any.
 pub fn check(module: &Module, listing: &Listing, outline: &Outline) -> Fallible<Option<RigStruct>> {
     let figure = outline.figure;
-    let inspection = Inspection { module, listing, figure };
+    let checker = ContractChecker { module, listing, figure };
     let missing = |what: String| {
         Err(figure.main_source().error(format!("No source of `{}` defines {what}.", figure.name)))
     };
-    if figure.kind == crate::draft::FigureKind::Ground {
-        return if inspection.hook(&GROUND)? { Ok(None) } else { missing(format!("`{GROUND}`")) };
+    if figure.kind == FigureKind::Ground {
+        let has_ground = checker.check_hook(&GROUND)?;
+        return if has_ground { Ok(None) } else { missing(format!("`{GROUND}`")) };
     }
-    let rig = walk::function_named(module, "rig");
-    if !inspection.hook(&SHAPE)? && rig.is_none() {
+    let rig = ir::function_named(module, "rig");
+    if !checker.check_hook(&SHAPE)? && rig.is_none() {
         let Some((place, line)) = outline.likely_shape() else {
             return missing(format!("`{SHAPE}`, or a `rig`"));
         };
@@ -61,45 +65,46 @@ pub fn check(module: &Module, listing: &Listing, outline: &Outline) -> Fallible<
             figure.name
         )));
     }
-    inspection.hook(&PAINT)?;
-    inspection.hook(&GLYPH)?;
-    let mut results = RigStruct::default();
+    checker.check_hook(&PAINT)?;
+    checker.check_hook(&GLYPH)?;
+    let mut rigs = RigStruct::default();
     for (names, _) in outline.rigs() {
-        let Some(handle) = walk::function_named(module, &names.function) else { continue };
+        let Some(handle) = ir::function_named(module, &names.function) else { continue };
         let (rig, span) = (&module.functions[handle], module.functions.get_span(handle));
-        let wants = wants(module, rig).ok_or_else(|| {
-            inspection.fault(span, "The engine calls this as `fn rig() -> YourStruct`. A part's may take one \
+        let inputs = wearer_inputs(module, rig).ok_or_else(|| {
+            checker.error(span, "The engine calls this as `fn rig() -> YourStruct`. A part's may take one \
                 struct of what it asks of its wearer, whose members are each an `mq_Anchor` or an `f32`.")
         })?;
-        inspection.everything_called_by(handle, "rig")?;
-        let pushed =
-            results.push(module, names, wants, rig.result.as_ref().map(|result| result.ty));
-        pushed.map_err(|error| inspection.fault(span, error.message))?;
+        checker.check_reachable(handle, "rig")?;
+        let pushed = rigs.push(module, names, inputs, rig.result.as_ref().map(|it| it.ty));
+        pushed.map_err(|error| checker.error(span, error.message))?;
     }
-    Ok(Some(results).filter(|all| !all.results.is_empty()))
+    Ok(Some(rigs).filter(|all| !all.functions.is_empty()))
 }
 
-fn wants(module: &Module, rig: &Function) -> Option<Vec<Want>> {
+/// Returns what a rig asks of its wearer, or `None` if its argument is not of a form that can.
+fn wearer_inputs(module: &Module, rig: &Function) -> Option<Vec<WearerInput>> {
     let [argument] = &rig.arguments[..] else { return rig.arguments.is_empty().then(Vec::new) };
-    let naga::TypeInner::Struct { members, .. } = &module.types[argument.ty].inner else {
+    let TypeInner::Struct { members, .. } = &module.types[argument.ty].inner else {
         return None;
     };
-    let want = |member: &naga::StructMember| match &module.types[member.ty] {
-        ty if ty.name.as_deref() == Some("mq_Anchor") => member.name.clone().map(Want::Anchor),
-        ty if ty.inner == naga::TypeInner::Scalar(naga::Scalar::F32) => {
-            member.name.clone().map(Want::Number)
+    let input = |member: &naga::StructMember| match (&module.types[member.ty], member.name.clone()?)
+    {
+        (ty, name) if ty.name.as_deref() == Some("mq_Anchor") => Some(WearerInput::Anchor(name)),
+        (ty, name) => {
+            (ty.inner == TypeInner::Scalar(Scalar::F32)).then_some(WearerInput::Number(name))
         }
-        _ => None,
     };
-    members.iter().map(want).collect()
+    members.iter().map(input).collect()
 }
 
-impl Inspection<'_> {
-    fn fault(&self, span: Span, message: impl fmt::Display) -> Diagnostic {
+impl ContractChecker<'_> {
+    fn error(&self, span: Span, message: impl fmt::Display) -> Diagnostic {
         blame([span], self.listing, self.figure).error(message)
     }
 
-    fn everything_called_by(&self, first: Handle<Function>, hook: &str) -> Fallible<()> {
+    /// Checks the function `first` and all that it calls, on behalf of the hook named `hook`.
+    fn check_reachable(&self, first: Handle<Function>, hook: &str) -> Fallible<()> {
         let mut called = vec![(first, Span::UNDEFINED)];
         let mut seen = HashSet::new();
         while let Some((handle, call)) = called.pop() {
@@ -109,23 +114,24 @@ impl Inspection<'_> {
                 if owner != hook && names.contains(&name) {
                     let message =
                         format!("Only `{owner}` may call `{name}`, but `{hook}` gets here.");
-                    return Err(self.fault(call, message));
+                    return Err(self.error(call, message));
                 }
             }
             if seen.insert(handle) {
-                self.expressions(function)?;
-                self.statements(function, &mut called)?;
+                self.check_expressions(function)?;
+                self.check_statements(function, &mut called)?;
             }
         }
         Ok(())
     }
 
-    /// Returns whether the figure has it.
-    fn hook(&self, hook @ &Hook(name, _, argument, result): &Hook) -> Fallible<bool> {
-        let Some(handle) = walk::function_named(self.module, name) else { return Ok(false) };
+    /// Checks a hook, and returns whether the figure has it.
+    fn check_hook(&self, hook: &HookSignature) -> Fallible<bool> {
+        let &HookSignature(name, _, argument, result) = hook;
+        let Some(handle) = ir::function_named(self.module, name) else { return Ok(false) };
         let written = |ty: Handle<naga::Type>| match &self.module.types[ty].inner {
-            naga::TypeInner::Struct { .. } => self.module.to_ctx().type_to_string(ty),
-            // By its structure, so that an alias counts as what it stands for.
+            TypeInner::Struct { .. } => self.module.to_ctx().type_to_string(ty),
+            // Any other type is written from its structure, which sees through an alias.
             inner => {
                 let resolution = naga::proc::TypeResolution::Value(inner.clone());
                 self.module.to_ctx().type_resolution_to_string(&resolution)
@@ -141,14 +147,14 @@ impl Inspection<'_> {
                 "paint" => ", or in GLSL `mq_Surface paint(mq_Hit hit)`",
                 _ => "",
             };
-            return Err(self.fault(span, format!("The engine calls this as `{hook}`{in_glsl}.")));
+            return Err(self.error(span, format!("The engine calls this as `{hook}`{in_glsl}.")));
         }
-        self.everything_called_by(handle, name).map(|()| true)
+        self.check_reachable(handle, name).map(|()| true)
     }
 
-    fn expressions(&self, function: &Function) -> Fallible<()> {
+    fn check_expressions(&self, function: &Function) -> Fallible<()> {
         for (handle, local) in function.local_variables.iter() {
-            self.size(local.ty, function.local_variables.get_span(handle))?;
+            self.check_size(local.ty, function.local_variables.get_span(handle))?;
         }
         for (handle, expression) in function.expressions.iter() {
             let span = function.expressions.get_span(handle);
@@ -156,32 +162,32 @@ impl Inspection<'_> {
                 Expression::Derivative { .. } => {
                     let message = "A figure may not use derivatives (`dpdx`, `dpdy`, `fwidth`). \
                                    `hit.pixel_m` is the size of a pixel.";
-                    return Err(self.fault(span, message));
+                    return Err(self.error(span, message));
                 }
                 Expression::GlobalVariable(handle) => {
                     let global = &self.module.global_variables[handle];
                     if global.space != AddressSpace::Private {
                         let name = global.name.as_deref().unwrap_or_default();
-                        return Err(self.fault(span, format!(
+                        return Err(self.error(span, format!(
                             "A figure may not use a binding or shared memory, such as `{name}`. \
                              Use a knob, a `const` or a `var<private>`."
                         )));
                     }
-                    self.size(global.ty, self.module.global_variables.get_span(handle))?;
+                    self.check_size(global.ty, self.module.global_variables.get_span(handle))?;
                 }
                 Expression::Override(handle) if self.module.overrides[handle].init.is_none() => {
                     let message = "A figure may not use an `override` with no value.";
-                    return Err(self.fault(span, message));
+                    return Err(self.error(span, message));
                 }
-                Expression::Constant(named) => self.size(self.module.constants[named].ty, span)?,
-                Expression::ZeroValue(ty) => self.size(ty, span)?,
+                Expression::Constant(it) => self.check_size(self.module.constants[it].ty, span)?,
+                Expression::ZeroValue(ty) => self.check_size(ty, span)?,
                 _ => {}
             }
         }
         Ok(())
     }
 
-    fn size(&self, ty: Handle<naga::Type>, span: Span) -> Fallible<()> {
+    fn check_size(&self, ty: Handle<naga::Type>, span: Span) -> Fallible<()> {
         let bytes = self.module.types[ty].inner.try_size(self.module.to_ctx());
         if bytes.is_some_and(|bytes| bytes <= limits::ARRAY_BYTES) {
             return Ok(());
@@ -189,25 +195,26 @@ impl Inspection<'_> {
         let kib = limits::ARRAY_BYTES >> 10;
         let message =
             format!("This is larger than the limit of {kib} KiB for one array or struct.");
-        Err(self.fault(span, message))
+        Err(self.error(span, message))
     }
 
-    fn statements(&self, function: &Function, called: &mut Calls) -> Fallible<()> {
-        for (statement, span) in walk::statements(&function.body) {
+    fn check_statements(&self, function: &Function, called: &mut Calls) -> Fallible<()> {
+        for (statement, span) in ir::statements(&function.body) {
+            let check_write =
+                |pointer: &_| self.check_write(ir::pointer_root(function, *pointer), span);
             match statement {
-                Statement::Store { pointer, .. } => self.written_to(function, *pointer, span)?,
+                Statement::Store { pointer, .. } => check_write(pointer)?,
                 Statement::Call { function: callee, arguments, .. } => {
                     called.push((*callee, span));
-                    arguments
-                        .iter()
-                        .try_for_each(|&given| self.written_to(function, given, span))?;
+                    // The callee may write through any argument that is a pointer.
+                    arguments.iter().try_for_each(check_write)?;
                 }
                 Statement::Kill => {
                     let message = "A figure may not use `discard`. Cut the part away in `shape`.";
-                    return Err(self.fault(span, message));
+                    return Err(self.error(span, message));
                 }
                 Statement::ControlBarrier(_) | Statement::MemoryBarrier(_) => {
-                    return Err(self.fault(span, "A figure may not use barriers."));
+                    return Err(self.error(span, "A figure may not use barriers."));
                 }
                 _ => {}
             }
@@ -215,30 +222,41 @@ impl Inspection<'_> {
         Ok(())
     }
 
-    /// Refuses `pointer` if it leads to a live knob, which is a variable only by necessity.
-    fn written_to(
-        &self,
-        function: &Function,
-        mut pointer: Handle<Expression>,
-        span: Span,
-    ) -> Fallible<()> {
-        while let Expression::Access { base, .. } | Expression::AccessIndex { base, .. } =
-            function.expressions[pointer]
-        {
-            pointer = base;
-        }
-        let Expression::GlobalVariable(global) = function.expressions[pointer] else {
-            return Ok(());
-        };
+    /// Refuses a write to `target` if that is a knob or one of the engine's variables.
+    fn check_write(&self, target: &Expression, span: Span) -> Fallible<()> {
+        let &Expression::GlobalVariable(global) = target else { return Ok(()) };
         let name = self.module.global_variables[global].name.as_deref().unwrap_or_default();
         if self.figure.knobs.iter().any(|knob| knob.name == name) {
-            Err(self.fault(span, assignment_to(name)))
+            Err(self.error(span, assignment_to_knob(name)))
         } else if name.starts_with("mq_rig") {
-            Err(self.fault(span, "Only the engine assigns to `mq_rig`."))
+            Err(self.error(span, "Only the engine assigns to `mq_rig`."))
         } else if engine_names::contains(name) {
-            Err(self.fault(span, format!("Only the engine assigns to `{name}`.")))
+            Err(self.error(span, format!("Only the engine assigns to `{name}`.")))
         } else {
             Ok(())
         }
     }
+}
+
+/// Refuses a function of the author's that a kernel reaches, if it is too large once its calls are
+/// inlined. Drivers inline every call, so calls that double at each level soon exhaust time and
+/// memory.
+pub fn check_inlined_size(module: &Module, listing: &Listing, figure: &Figure) -> Fallible<()> {
+    let sizes = ir::inlined_sizes(module);
+    // A function comes after all that it calls, so this finds the innermost that is too large.
+    let too_large = ir::reachable_functions(module).into_iter().find(|&function| {
+        sizes[function.index()] > limits::INLINED_EXPRESSIONS
+            && listing.is_authored(module.functions.get_span(function))
+    });
+    let Some(function) = too_large else { return Ok(()) };
+    let name = module.functions[function].name.as_deref().unwrap_or_default();
+    let name = name.rsplit(OWN_PREFIX).next().unwrap_or(name);
+    let place = listing.place(module.functions.get_span(function));
+    Err(place.unwrap_or_else(|| figure.main_source()).error(format!(
+        "`{name}` is too large to compile. A graphics driver copies a function into each of its \
+         callers, and that makes {} expressions of this one, where the limit is {}. Put repeated \
+         calls or terms in a loop.",
+        sizes[function.index()],
+        limits::INLINED_EXPRESSIONS
+    )))
 }

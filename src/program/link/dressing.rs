@@ -1,9 +1,7 @@
-//! The WGSL that puts parts on their wearer, and the words that say where they are.
+//! Writes the WGSL that puts parts on their wearer, and the words that say where they are.
 //!
-//! A layout's words are the wearer's rig's, whether the wearer is drawn, and then for each part its
-//! `mq_Placed` and its rig's.
-
-use std::fmt::Write;
+//! A layout's words are, in order: what the wearer's rigs return, whether the wearer is drawn, and
+//! for each part its `mq_Placed` and what its rigs return.
 
 use glam::Mat4;
 
@@ -11,24 +9,28 @@ use super::fold::Binding;
 use super::name_space::prefix;
 use super::rig_struct::{RigStruct, word_at};
 use crate::draft::Figure;
-use crate::program::lints::divisions::Divisions;
+
 use crate::rig::Placement;
 
+/// The size of an `mq_Placed`: a 4 by 3 matrix from the figure's space to the part's, and a scale.
 pub const PLACED_WORDS: usize = 13;
 
-/// A part, checked by itself.
+/// What linking needs to know of a part that has passed its own check.
+// RENAME Part LinkedPart
 pub struct Part {
+    /// The part's index among the figure's pieces.
     pub piece: usize,
     pub rig: RigStruct,
-    pub divisions: Divisions,
+
     pub bindings: Vec<Binding>,
-    /// Of its `mq_Placed`.
+    /// The index among the layout's words at which the part's `mq_Placed` starts.
     pub first_word: usize,
     pub has_shape: bool,
     pub has_paint: bool,
 }
 
-/// `None` for one that is not drawn.
+/// Returns the words of a part's `mq_Placed`. A part with no placement gets scale 0, which hides
+/// it.
 pub fn placed_words(placement: Option<&Placement>) -> Vec<u32> {
     let inward = placement.unwrap_or(&Placement::ORIGIN).inverse().outward();
     let columns = [0, 1, 2, 3].map(|column| Mat4::from(inward).col(column).truncate().to_array());
@@ -36,28 +38,29 @@ pub fn placed_words(placement: Option<&Placement>) -> Vec<u32> {
     columns.as_flattened().iter().chain([&scale]).map(|number| number.to_bits()).collect()
 }
 
+/// Returns the constructor of a part's `mq_Placed`. `number` writes the word at an index.
 fn placed(part: &Part, number: impl Fn(usize) -> String) -> String {
     let numbers = Vec::from_iter((part.first_word..).take(PLACED_WORDS).map(number));
     format!("mq_Placed(mat4x3f({}), {})", numbers[..12].join(", "), numbers[12])
 }
 
-/// The variables that say where the parts are, with their values if those are known for good.
+/// Declares the variables that say where the parts are, with their values if `words` are given.
 pub fn variables(parts: &[Part], words: Option<&[u32]>) -> String {
     let mut text = String::from("\nvar<private> mq_shows_host = true;\n");
     for part in parts {
-        let value =
-            words.map(|words| placed(part, |at| format!("{:?}", f32::from_bits(words[at]))));
-        let value = value.map_or(": mq_Placed".into(), |value| format!(" = {value}"));
-        writeln!(text, "var<private> {}mq_placed{value};", prefix(part.piece)).expect("a string");
+        let value = words.map_or(": mq_Placed".into(), |words| {
+            format!(" = {}", placed(part, |at| format!("{:?}", f32::from_bits(words[at]))))
+        });
+        text += &format!("var<private> {}mq_placed{value};\n", prefix(part.piece));
     }
     text
 }
 
-/// The statements that fill them, and the parts' rigs, from the buffer.
+/// Returns the statements that fill those variables, and the parts' rig structs, from the buffer.
+// RENAME loading load_statements
 pub fn loading(parts: &[Part]) -> String {
-    let shown = parts
-        .first()
-        .map(|first| format!("    mq_shows_host = {} != 0u;\n", word_at(first.first_word - 1)));
+    let flag = parts.first().map(|first| word_at(first.first_word - 1));
+    let shown = flag.map(|word| format!("    mq_shows_host = {word} != 0u;\n"));
     let each = parts.iter().map(|part| {
         let (own, value) =
             (prefix(part.piece), placed(part, |at| format!("bitcast<f32>({})", word_at(at))));
@@ -66,7 +69,8 @@ pub fn loading(parts: &[Part]) -> String {
     shown.into_iter().chain(each).collect()
 }
 
-/// `mq_figure` and `mq_paint`. `shape` and `paint` are the wearer's calls, and each opens with `opening`.
+/// Returns `mq_figure` and `mq_paint` for a figure that wears parts. `shape` and `paint` are the
+/// calls of the wearer's hooks, and the statements `opening` run before each sample of the field.
 pub fn hooks(
     figure: &Figure,
     parts: &[Part],
@@ -81,12 +85,8 @@ pub fn hooks(
                 "    dressed = mq_put_on(dressed, {piece}u, {own}mq_placed, {own}shape(mq_enter(p, dressed.all, {own}mq_placed)));\n"
             );
         }
-        let within = format!("mq_hit_within(hit, dressed.all, {own}mq_placed)");
-        let look = if *has_paint {
-            format!("{own}paint({within})")
-        } else {
-            "mq_clay(hit.material)".into()
-        };
+        let call = format!("{own}paint(mq_hit_within(hit, dressed.all, {own}mq_placed))");
+        let look = if *has_paint { &call } else { "mq_clay(hit.material)" };
         paints += &format!(
             "    if dressed.piece == {piece}u {{\n        look = mq_look_without({look}, {own}mq_placed, {}u, {}u);\n    }}\n",
             materials.start,

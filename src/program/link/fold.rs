@@ -1,4 +1,5 @@
-//! Knobs as WGSL declarations, and as the buffer that the live program reads.
+//! Writes knobs as WGSL declarations, and packs their values into the buffer that the live program
+//! reads.
 
 use serde::{Deserialize, Serialize};
 
@@ -6,10 +7,16 @@ use crate::draft::Draft;
 use crate::knob::curve::{Curve, Knot};
 use crate::knob::{Kind, Knob, Value};
 use crate::limits;
+use crate::program::syntax::engine_names::knob_type;
 use crate::program::syntax::listing::Listing;
 use crate::text::one_line;
 
+/// The name of the loader that fills the live knobs.
+pub const LOADER: &str = "mq_load_knobs";
+
+/// Which of a draft's two programs is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+// RENAME Mode ProgramMode
 pub enum Mode {
     Folded,
     Live,
@@ -19,19 +26,23 @@ pub enum Mode {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Binding {
     Constant,
-    /// A variable that holds the value, where a constant would be refused.
+    /// The knob is a variable that starts at its value, because naga would refuse a constant.
     Variable,
+    /// The knob is a variable that the loader fills from the knob buffer.
     Buffer,
 }
 
 /// One `vec4u` of the knob buffer.
+// RENAME Slot KnobSlot
 pub type Slot = [u32; 4];
 
-/// Slot *n* is knob *n*'s, and loose literals take the slots that no knob needs. The curves' knots
-/// follow all of those, and then the rig's struct.
+/// The first slot of the curves' knots. Before it, slot *n* holds knob *n*, and live literals take
+/// the slots that no knob needs.
 pub const CURVES_SLOT: usize = limits::KNOBS;
+/// The first slot of the layout's words.
 pub const RIG_SLOT: usize = CURVES_SLOT + limits::CURVES * limits::CURVE_POINTS;
 
+/// Returns the comment that opens a listing.
 pub fn header(draft: &Draft, mode: Mode) -> String {
     let knobs = if mode == Mode::Folded { "folded into constants" } else { "read from a buffer" };
     format!(
@@ -41,7 +52,8 @@ pub fn header(draft: &Draft, mode: Mode) -> String {
     )
 }
 
-/// Of a choice's options, it declares those that are `wanted`: naga's time grows with their square.
+/// Appends a declaration of each knob. Of a choice's options it declares only those that are
+/// `wanted`, because naga's time grows with the square of their number.
 pub fn declare(
     listing: &mut Listing,
     draft: &Draft,
@@ -53,7 +65,7 @@ pub fn declare(
         listing.push_generated(include_str!("../../../shaders/engine/curve.wgsl"));
     }
     for (index, ((knob, value), binding)) in draft.knobs().zip(bindings).enumerate() {
-        let (name, type_name) = (&knob.name, type_name(&knob.kind));
+        let (name, type_name) = (&knob.name, knob_type(&knob.kind));
         let set = |keyword| format!("{keyword} {name}: {type_name} = {};\n", literal(knob, value));
         let function = |body: String| format!("fn {name}(x: f32) -> f32 {{\n{body}}}\n");
         let mut text = match (binding, value) {
@@ -72,6 +84,7 @@ pub fn declare(
     listing.push_generated("\n");
 }
 
+/// Returns the body of a curve's function, with its knots written out as (x, y, slope).
 fn folded_curve(curve: &Curve) -> String {
     let knot = |knot: &Knot| format!("vec3f({:?}, {:?}, {:?})", knot.x, knot.y, knot.slope as f32);
     let knots: Vec<String> = curve.knots().iter().map(knot).collect();
@@ -82,7 +95,8 @@ fn folded_curve(curve: &Curve) -> String {
     text + "    return mq_between_knots(a, b, x);\n"
 }
 
-/// The knob's own slot says where its knots start and end.
+/// Returns the body of a curve's function that reads its knots from the buffer. The knob's own
+/// `slot` holds the range of slots in which they are.
 fn live_curve(slot: usize) -> String {
     format!(
         "    let knots = mq_knob_slot({slot}u);\n    \
@@ -93,9 +107,9 @@ fn live_curve(slot: usize) -> String {
     )
 }
 
-/// The function with which every kernel fills the live knobs, and then does `more`.
+/// Returns the loader that every kernel calls first. It ends with the statements `more`.
 pub fn loader(draft: &Draft, bindings: &[Binding], first_slot: usize, more: &str) -> String {
-    let mut text = String::from("fn mq_load_knobs() {\n");
+    let mut text = format!("fn {LOADER}() {{\n");
     let knobs = draft.figure.knobs.iter().zip(bindings).enumerate();
     for (index, (knob, _)) in knobs.filter(|(_, (_, binding))| **binding == Binding::Buffer) {
         let slot = format!("mq_knob_slot({}u)", first_slot + index);
@@ -112,20 +126,22 @@ pub fn loader(draft: &Draft, bindings: &[Binding], first_slot: usize, more: &str
     text + more + "}\n"
 }
 
-/// Whether a program with these `bindings` declares the knobs of both drafts alike.
-pub fn agree(a: &Draft, b: &Draft, bindings: &[Binding]) -> bool {
-    let same = |(((a, a_value), (b, b_value)), binding): (((&Knob, _), (&Knob, _)), _)| {
-        let has_same_names = match (&a.kind, &b.kind) {
+/// Whether a program with these `bindings` declares the knobs of both drafts identically.
+pub fn declares_alike(a: &Draft, b: &Draft, bindings: &[Binding]) -> bool {
+    let is_alike = |(index, binding): (usize, &Binding)| {
+        let ((a, a_value), (b, b_value)) = (a.knob(index), b.knob(index));
+        let is_same_kind = match (&a.kind, &b.kind) {
             (Kind::Choice { .. }, _) => a.kind == b.kind,
             (a, b) => std::mem::discriminant(a) == std::mem::discriminant(b),
         };
         (&a.name, a.kind.unit()) == (&b.name, b.kind.unit())
-            && has_same_names
-            && (binding == &Binding::Buffer || a_value == b_value)
+            && is_same_kind
+            && (*binding == Binding::Buffer || a_value == b_value)
     };
-    a.figure.knobs.len() == b.figure.knobs.len() && a.knobs().zip(b.knobs()).zip(bindings).all(same)
+    a.figure.knobs.len() == b.figure.knobs.len() && bindings.iter().enumerate().all(is_alike)
 }
 
+/// Returns the knob buffer's slots for the draft's knobs and curves.
 pub fn slots(draft: &Draft) -> Vec<Slot> {
     let mut knots: Vec<Slot> = Vec::new();
     let slot = |(knob, value): (&Knob, &Value)| match value {
@@ -150,16 +166,6 @@ pub fn slots(draft: &Draft) -> Vec<Slot> {
     slots
 }
 
-pub fn type_name(kind: &Kind) -> &'static str {
-    match kind {
-        Kind::Number { .. } | Kind::Curve { .. } => "f32",
-        Kind::Integer { .. } => "i32",
-        Kind::Toggle => "bool",
-        Kind::Choice { .. } => "u32",
-        Kind::Color => "vec3f",
-    }
-}
-
 fn literal(knob: &Knob, value: &Value) -> String {
     match value {
         Value::Color(color) => {
@@ -167,13 +173,12 @@ fn literal(knob: &Knob, value: &Value) -> String {
             format!("vec3f({red:?}, {green:?}, {blue:?})")
         }
         Value::Text(_) | Value::Other(_) => option_index(knob, value).to_string(),
-        Value::Number(_) | Value::Integer(_) | Value::Toggle(_) | Value::Curve(_) => {
-            value.to_string()
-        }
+        _ => value.to_string(),
     }
 }
 
-fn option_index(knob: &Knob, value: &Value) -> u32 {
+/// Returns the position of a choice's value among its options.
+pub fn option_index(knob: &Knob, value: &Value) -> u32 {
     let (Kind::Choice { options }, Value::Text(chosen)) = (&knob.kind, value) else { return 0 };
     options.iter().position(|option| option == chosen).unwrap_or(0) as u32
 }

@@ -1,12 +1,15 @@
-//! The engine's compute kernels, by name. Their WGSL is in `shaders/engine/`.
+//! The names of the engine's compute kernels, whose WGSL is in `shaders/engine/`, and the cutting
+//! of one kernel out of a program's module.
 
 use std::collections::HashSet;
 
 use naga::{Expression, Function, Module, Statement};
 
-use super::loose;
-use crate::program::syntax::walk;
+use super::live_literals;
+use crate::program::syntax::ir;
 
+/// A compute kernel. `Kernel::FindEdges` is the entry point `mq_find_edges`, which calls
+/// `mq_find_edges_item` for each item of work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr)]
 #[strum(prefix = "mq_", serialize_all = "snake_case")]
 pub enum Kernel {
@@ -31,6 +34,9 @@ pub enum Kernel {
 }
 
 impl Kernel {
+    /// The kernels that call a figure's code, and so are part of its program. A ground has only
+    /// `Land`.
+    // RENAME OF_A_FIGURE FIGURE_KERNELS
     pub const OF_A_FIGURE: [Self; 8] = [
         Self::Probe,
         Self::Inspect,
@@ -41,7 +47,8 @@ impl Kernel {
         Self::SketchPaint,
         Self::Ground,
     ];
-    /// These call no figure, and so are compiled once.
+    /// The kernels that call no figure, and so are compiled only once.
+    // RENAME OF_PICTURES SHARED_KERNELS
     pub const OF_PICTURES: [Self; 9] = [
         Self::Cull,
         Self::SketchRays,
@@ -62,7 +69,8 @@ impl Kernel {
         !Self::OF_PICTURES.contains(&self)
     }
 
-    /// No invocation leaves early, so that each can prove that it finished.
+    /// Returns the kernel's entry point. No invocation returns early, so that each one reaches
+    /// `mq_end` and is counted as finished.
     pub fn entry_wgsl(self) -> String {
         format!(
             "\n@compute @workgroup_size(64)\nfn {0}(me: mq_Invocation) {{\n    \
@@ -74,37 +82,38 @@ impl Kernel {
     }
 }
 
-/// One entry point of `whole`, with only what it reaches.
+/// Returns a module with one entry point of `whole`, and only what that reaches.
+// RENAME module_of extract_entry_point
 pub fn module_of(whole: &Module, entry_point: &str) -> Module {
     let mut module = whole.clone();
     module.entry_points.retain(|entry| entry.name == entry_point);
-    drop_unread_numbers(&mut module);
+    drop_unread_literals(&mut module);
     naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
     module
 }
 
-/// Leaves nothing of the loose literals that a kernel does not read, nor the values of any, so that
-/// its code stays the same through edits that do not concern it.
-fn drop_unread_numbers(module: &mut Module) {
-    fn globals(function: &Function) -> impl Iterator<Item = naga::Handle<naga::GlobalVariable>> {
-        function.expressions.iter().filter_map(|(_, expression)| match *expression {
-            Expression::GlobalVariable(global) => Some(global),
-            _ => None,
-        })
-    }
-    let Some(loader) = walk::function_named(module, loose::LOADER) else { return };
+/// Drops the setters of the live literals that a kernel does not read, and the initial values of
+/// those that it does, so that the kernel's code stays the same through edits that do not concern
+/// it.
+fn drop_unread_literals(module: &mut Module) {
+    let as_global = |expression: &Expression| match *expression {
+        Expression::GlobalVariable(global) => Some(global),
+        _ => None,
+    };
+    let globals = |function: &Function| {
+        Vec::from_iter(function.expressions.iter().filter_map(|(_, it)| as_global(it)))
+    };
+    let Some(loader) = ir::function_named(module, live_literals::LOADER) else { return };
     let calls = std::mem::take(&mut module.functions[loader].body);
-    let reached = walk::reached(module).into_iter();
+    let reached = ir::reachable_functions(module).into_iter();
     let mut read: HashSet<_> = reached.flat_map(|each| globals(&module.functions[each])).collect();
     let mut kept = Vec::new();
+    // A setter may read what an earlier one sets, so the last is decided first.
     for call in calls.iter().rev() {
         let Statement::Call { function, .. } = *call else { continue };
         let setter = &module.functions[function];
         let target = |statement: &Statement| match *statement {
-            Statement::Store { pointer, .. } => match setter.expressions[pointer] {
-                Expression::GlobalVariable(global) => Some(global),
-                _ => None,
-            },
+            Statement::Store { pointer, .. } => as_global(&setter.expressions[pointer]),
             _ => None,
         };
         let targets: Vec<_> = setter.body.iter().filter_map(target).collect();
@@ -118,6 +127,8 @@ fn drop_unread_numbers(module: &mut Module) {
     module.functions[loader].body = kept.into();
 }
 
+/// Returns one module for each entry point of `whole`.
+// RENAME modules_of_each split_by_entry_point
 pub fn modules_of_each(whole: &Module) -> Vec<Module> {
     whole.entry_points.iter().map(|entry| module_of(whole, &entry.name)).collect()
 }

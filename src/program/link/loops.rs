@@ -1,20 +1,20 @@
-//! What is done to authors' loops before any driver or other language sees them.
+//! Rewrites the author's loops before a driver or another language sees them.
 
 use naga::{Block, Expression, Function, Literal, LocalVariable, Module, Span, Statement};
 
+use crate::program::syntax::ir;
 use crate::program::syntax::listing::Listing;
-use crate::program::syntax::walk;
 
-/// Moves a `continuing` block to the end of its loop's body, if the body has a `let` for it to read.
+/// Moves a `continuing` block to the end of its loop's body, if the body has a `let` that it could
+/// read. Only the loops whose spans are `wanted` are changed.
 ///
 /// naga's writers for Metal, HLSL and GLSL put that block first in the loop, where the `let` is not
 /// in scope. They then work it out again from newer values, leave a hole, or panic.
 pub fn move_continuing_blocks(module: &mut Module, wanted: impl Fn(Span) -> bool) {
-    let inner = naga::TypeInner::Scalar(naga::Scalar::BOOL);
-    let flag_type = module.types.insert(naga::Type { name: None, inner }, Span::UNDEFINED);
+    let flag_type = ir::scalar_type(module, naga::Scalar::BOOL);
     for (_, function) in module.functions.iter_mut() {
         let mut whole = std::mem::take(&mut function.body);
-        walk::rewrite(&mut whole, &mut |mut statement, span, block| {
+        ir::rewrite(&mut whole, &mut |mut statement, span, block| {
             if let Statement::Loop { body, continuing, break_if } = &mut statement
                 && (break_if.is_some() || !continuing.is_empty())
                 && wanted(span)
@@ -41,7 +41,7 @@ fn declares_a_let(statement: &Statement, function: &Function) -> bool {
     }
 }
 
-/// Whether it holds a `continue` of the loop that it stands in.
+/// Whether `statement` holds a `continue` of the loop that it stands in.
 fn continues(statement: &Statement) -> bool {
     match statement {
         Statement::Continue => true,
@@ -52,8 +52,9 @@ fn continues(statement: &Statement) -> bool {
     }
 }
 
-/// Puts the statements from `first` on into a loop of one turn, so that a `continue` lands after
-/// them. WGSL has every `let` that `continuing` reads declared before that.
+/// Wraps the statements from `first` on in a loop of one iteration, so that a `continue` lands
+/// after them. A flag passes a `break` on to the outer loop. WGSL requires every `let` that
+/// `continuing` reads to be declared before the first `continue`, so those stay in scope.
 fn catch_continues(
     body: &mut Block,
     first: usize,
@@ -74,7 +75,7 @@ fn catch_continues(
     body.extend_block(Block::from_vec(vec![
         Statement::Store { pointer, value: yes },
         Statement::Loop { body: rest, continuing, break_if: Some(yes) },
-        Statement::Emit(naga::Range::new_from_bounds(read, read)),
+        ir::emit(read),
         break_on(read),
     ]));
 }
@@ -84,21 +85,17 @@ fn break_on(condition: naga::Handle<Expression>) -> Statement {
 }
 
 /// Puts the calls of `shaders/engine/budget.wgsl` into each of the author's loops that a kernel can
-/// reach, and returns where those loops are, in the order of their numbers.
+/// reach. Returns where those loops are, in the order of their numbers, which start at 1.
 pub fn impose_budget(module: &mut Module, listing: &Listing) -> Vec<Span> {
-    let [begins, overruns, ended, heed, count] = [
-        "mq_loop_begins",
-        "mq_loop_overruns",
-        "mq_loop_ended",
-        "mq_heed_overrun",
-        "mq_count_loop_work",
-    ]
-    .map(|name| walk::function_named(module, name).expect("a function of the engine"));
+    let find = |name| ir::function_named(module, name).expect("a function of the engine");
+    let [begins, overruns, ended] =
+        ["mq_loop_begins", "mq_loop_overruns", "mq_loop_ended"].map(find);
+    let bookkeeping = ["mq_heed_overrun", "mq_count_loop_work"].map(find);
     let mut loops = Vec::new();
-    for handle in walk::reached(module) {
+    for handle in ir::reachable_functions(module) {
         let Function { body, expressions, .. } = &mut module.functions[handle];
-        walk::rewrite(body, &mut |mut statement, span, block| {
-            let (Statement::Loop { body, .. }, true) = (&mut statement, listing.is_authors(span))
+        ir::rewrite(body, &mut |mut statement, span, block| {
+            let (Statement::Loop { body, .. }, true) = (&mut statement, listing.is_authored(span))
             else {
                 return block.push(statement, span);
             };
@@ -115,8 +112,9 @@ pub fn impose_budget(module: &mut Module, listing: &Listing) -> Vec<Span> {
             block.push(call(ended, vec![number, began], None), span);
         });
     }
+    // A figure with no such loop pays nothing for the budget: its bookkeeping is emptied.
     if loops.is_empty() {
-        for unneeded in [heed, count] {
+        for unneeded in bookkeeping {
             let name = module.functions[unneeded].name.take();
             module.functions[unneeded] = Function { name, ..Function::default() };
         }

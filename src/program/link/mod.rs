@@ -1,12 +1,28 @@
-//! Joins a figure's sources, its knobs, its parts and the engine into one listing.
+//! Stage 4 joins a figure's sources, its knobs, its parts and the engine into one module.
+//!
+//! 1. `source_index` finds which source declares each name of a piece, and writes the sources out.
+//! 2. `fold` declares the knobs, and `live_literals` turns float literals into variables.
+//! 3. `piece` compiles one piece alone. `contract` then checks its *hooks*, the functions that the
+//!    engine calls, and `rig_struct` flattens what its rigs return.
+//! 4. `name_space` prefixes each part's names, and `parts` writes the code that puts it on.
+//! 5. `engine` adds the engine's WGSL, with an entry point for each `kernel`.
+//! 6. `loops` gives the author's loops a budget of iterations.
+//!
+//! The *knob buffer* is an array of *slots*, each of four 32-bit *words*. It holds the knobs, then
+//! the live literals, then the curves' knots, and then the words of the layout that the rigs made.
+//! A *loader* is a generated function that fills variables from it. A knob is *pinned* if WGSL
+//! needs it as a constant, as for the size of an array: it is then folded in the live program too.
 
 pub mod contract;
+// RENAME dressing parts
 pub mod dressing;
 pub mod engine;
 pub mod fold;
 pub mod kernel;
+pub mod live_literals;
 pub mod loops;
-pub mod loose;
 pub mod name_space;
+// RENAME outline source_index
 pub mod outline;
+pub mod piece;
 pub mod rig_struct;

@@ -2,38 +2,22 @@
 
 use std::collections::HashSet;
 
-use super::outline::{follows, template};
-use crate::program::syntax::lexer::{self, Class, Token};
+use crate::program::syntax::items::ItemTable;
+use crate::program::syntax::lexer;
 
-/// What goes before the names of the *n*th piece.
+/// Returns the prefix of the names of the piece at an index.
 pub fn prefix(piece: usize) -> String {
     format!("mq_part{piece}_")
 }
 
-/// Where `text` declares or uses a name of its own top level. A local that hides one counts too.
-pub fn own_names(text: &str) -> Vec<usize> {
-    let tokens: Vec<Token> = lexer::code(text).collect();
-    let (mut declared, mut members) = (HashSet::new(), HashSet::new());
-    let (mut depth, mut item) = (0, "");
-    for (index, token) in tokens.iter().enumerate() {
-        let rest = &tokens[index + 1..];
-        depth +=
-            i32::from(matches!(token.text, "{" | "(")) - i32::from(matches!(token.text, "}" | ")"));
-        if depth == 0
-            && matches!(token.text, "fn" | "struct" | "const" | "var" | "override" | "alias")
-        {
-            item = token.text;
-            declared.extend(rest.get(template(rest).len()).map(|name| name.text));
-        } else if item == "struct" && rest.first().is_some_and(|next| next.text == ":") {
-            members.insert(index);
-        }
-    }
-    let is_own = |&index: &usize| {
-        tokens[index].class == Class::Word
-            && declared.contains(tokens[index].text)
-            && !members.contains(&index)
-            && !follows(&tokens, index, ".")
-            && !follows(&tokens, index, "@")
-    };
-    (0..tokens.len()).filter(is_own).map(|index| tokens[index].offset).collect()
+/// Returns the offsets at which `text` declares or uses one of its own top-level names. A local
+/// that hides such a name is included, and a struct's member is not.
+pub fn own_name_offsets(text: &str) -> Vec<usize> {
+    let table = ItemTable::from_text(text);
+    let declared: HashSet<&str> = table.top_level().map(|item| item.name.text).collect();
+    let structs = table.top_level().filter(|item| item.keyword.text == "struct");
+    let members = structs.flat_map(|item| item.fields().windows(2)).filter(|it| it[1].text == ":");
+    let members: HashSet<usize> = members.map(|pair| pair[0].offset).collect();
+    let own = lexer::identifiers(&table.tokens).filter(|name| declared.contains(name.text));
+    own.map(|name| name.offset).filter(|offset| !members.contains(offset)).collect()
 }

@@ -1,5 +1,5 @@
-//! The structs that a figure's `rig`s return, taken apart into scalars so that they can travel
-//! through a buffer, or be written out as constants.
+//! Flattens the structs that a figure's `rig`s return into scalars, one word each, so that they can
+//! travel through the knob buffer or be written out as constants.
 
 use std::ops::Range;
 
@@ -12,82 +12,89 @@ use crate::diagnostic::{Diagnostic, Fallible};
 use crate::limits;
 use crate::rig::{Layout, Named, Recorder};
 
-/// Stands for a scalar in a constructor. It cannot occur in a type's name.
-const HOLE: char = '$';
+/// The placeholder for a scalar in a constructor. It cannot occur in a type's name.
+const PLACEHOLDER: char = '$';
 
+/// What all the rigs of one piece return, as one list of scalars.
 #[derive(Default, Clone)]
 pub struct RigStruct {
-    scalars: Vec<Scalar>,
-    pub results: Vec<RigResult>,
-    /// The members that are a `vec3f` and those that are an `f32`, each with its first scalar.
+    scalars: Vec<RigScalar>,
+    pub functions: Vec<RigFunction>,
+    /// The outermost `vec3f` members, each with the index of its first scalar, as in the next three.
     landmarks: Vec<(String, usize)>,
+    /// The outermost `f32` members.
     numbers: Vec<(String, usize)>,
-    /// These may lie at any depth.
+    /// The `mq_Bone`s, at any depth.
     bones: Vec<(String, usize)>,
+    /// The `mq_Socket`s, at any depth.
     sockets: Vec<(String, usize)>,
 }
 
-/// Something of its wearer's that a part asks for by name.
+/// A member of the argument of a part's `rig`: something of its wearer's that it asks for by name.
 #[derive(Clone)]
-pub enum Want {
+pub enum WearerInput {
     Anchor(String),
     Number(String),
 }
 
-/// What one `rig` returns.
+/// The argument and the result of one `rig` function.
 #[derive(Clone)]
-pub struct RigResult {
+pub struct RigFunction {
     pub names: RigNames,
     pub scalars: Range<usize>,
-    /// The members of its argument.
-    pub wants: Vec<Want>,
-    /// Empty if it returns nothing.
+    /// The members of the function's argument.
+    pub inputs: Vec<WearerInput>,
+    /// The WGSL that builds the result, with a placeholder for each scalar. It is empty if the
+    /// function returns nothing.
     constructor: String,
 }
 
 #[derive(Clone)]
-struct Scalar {
-    /// Such as `mq_rig.hoof[2].y`.
+struct RigScalar {
+    /// The WGSL that names the scalar, such as `mq_rig.hoof[2][1]`.
     path: String,
     kind: ScalarKind,
 }
 
 impl RigStruct {
+    /// Adds a rig whose result has the type `ty`.
     pub fn push(
         &mut self,
         module: &Module,
         names: RigNames,
-        wants: Vec<Want>,
+        inputs: Vec<WearerInput>,
         ty: Option<Handle<Type>>,
     ) -> Fallible<()> {
         let first = self.scalars.len();
-        let constructor = ty.map(|ty| self.take_apart(module, ty, names.variable.clone()));
+        let constructor = ty.map(|ty| self.flatten(module, ty, names.variable.clone()));
         let constructor = constructor.transpose()?.unwrap_or_default();
-        self.results.push(RigResult {
-            names,
-            wants,
-            scalars: first..self.scalars.len(),
-            constructor,
-        });
+        let scalars = first..self.scalars.len();
+        self.functions.push(RigFunction { names, inputs, scalars, constructor });
         Ok(())
     }
 
-    fn take_apart(&mut self, module: &Module, ty: Handle<Type>, path: String) -> Fallible<String> {
+    /// Returns the names of the rig functions, in the order in which they run.
+    pub fn function_names(&self) -> impl Iterator<Item = &String> {
+        self.functions.iter().map(|result| &result.names.function)
+    }
+
+    /// Adds the scalars of the value at `path`, and returns its constructor.
+    fn flatten(&mut self, module: &Module, ty: Handle<Type>, path: String) -> Fallible<String> {
         let indexed = |count: u32| (0..count).map(|index| format!("{path}[{index}]"));
         let parts: Vec<String> = match module.types[ty].inner {
-            TypeInner::Scalar(scalar) => vec![self.add(path, scalar)?],
-            TypeInner::Vector { size, scalar } => {
-                indexed(size as u32).map(|path| self.add(path, scalar)).collect::<Fallible<_>>()?
-            }
+            TypeInner::Scalar(scalar) => vec![self.add_scalar(path, scalar)?],
+            TypeInner::Vector { size, scalar } => indexed(size as u32)
+                .map(|path| self.add_scalar(path, scalar))
+                .collect::<Fallible<_>>()?,
             TypeInner::Matrix { columns, rows, scalar } => {
                 let column =
                     |path: String| (0..rows as u32).map(move |row| format!("{path}[{row}]"));
                 let cells = indexed(columns as u32).flat_map(column);
-                cells.map(|path| self.add(path, scalar)).collect::<Fallible<_>>()?
+                cells.map(|path| self.add_scalar(path, scalar)).collect::<Fallible<_>>()?
             }
             TypeInner::Array { base, size: ArraySize::Constant(count), .. } => {
                 let items = indexed(count.get());
-                items.map(|path| self.take_apart(module, base, path)).collect::<Fallible<_>>()?
+                items.map(|path| self.flatten(module, base, path)).collect::<Fallible<_>>()?
             }
             TypeInner::Struct { ref members, .. } => {
                 match module.types[ty].name.as_deref() {
@@ -99,19 +106,20 @@ impl RigStruct {
                 for member in members {
                     let name = member.name.as_deref().unwrap_or_default();
                     if !path.contains(['.', '[']) {
-                        self.name_member(module, name, member.ty);
+                        self.record_member(module, name, member.ty);
                     }
-                    parts.push(self.take_apart(module, member.ty, format!("{path}.{name}"))?);
+                    parts.push(self.flatten(module, member.ty, format!("{path}.{name}"))?);
                 }
                 parts
             }
-            _ => return Err(unfit()),
+            _ => return Err(unsupported_result()),
         };
         Ok(format!("{}({})", module.to_ctx().type_to_string(ty), parts.join(", ")))
     }
 
-    /// Notes a member of the outermost struct, before its scalars are added.
-    fn name_member(&mut self, module: &Module, name: &str, ty: Handle<Type>) {
+    /// Records a member of the outermost struct as a landmark or a number, before its scalars are
+    /// added.
+    fn record_member(&mut self, module: &Module, name: &str, ty: Handle<Type>) {
         let first = self.scalars.len();
         let point = TypeInner::Vector { size: naga::VectorSize::Tri, scalar: naga::Scalar::F32 };
         match module.types[ty].inner {
@@ -127,23 +135,25 @@ impl RigStruct {
         }
     }
 
-    fn add(&mut self, path: String, scalar: naga::Scalar) -> Fallible<String> {
+    fn add_scalar(&mut self, path: String, scalar: naga::Scalar) -> Fallible<String> {
         let is_one_word = scalar.width == 4 || scalar.kind == ScalarKind::Bool;
         if self.scalars.len() == limits::RIG_SCALARS || !is_one_word {
-            return Err(unfit());
+            return Err(unsupported_result());
         }
-        self.scalars.push(Scalar { path, kind: scalar.kind });
-        Ok(HOLE.into())
+        self.scalars.push(RigScalar { path, kind: scalar.kind });
+        Ok(PLACEHOLDER.into())
     }
 
+    /// Returns how many of a layout's words the rigs take.
     pub fn words(&self) -> usize {
         self.scalars.len()
     }
 
-    /// `mq_load_rig`, which reads the structs back from the knob buffer, and then does `more`.
+    /// Returns `mq_load_rig`, which reads the structs back from the knob buffer, and ends with the
+    /// statements `more`.
     pub fn loader(&self, first_word: usize, more: &str) -> String {
         let mut text = String::from("fn mq_load_rig() {\n");
-        for (index, Scalar { path, kind }) in (first_word..).zip(&self.scalars) {
+        for (index, RigScalar { path, kind }) in (first_word..).zip(&self.scalars) {
             let word = word_at(index);
             let value = match kind {
                 ScalarKind::Bool => format!("{word} != 0u"),
@@ -156,6 +166,7 @@ impl RigStruct {
         text + more + "}\n"
     }
 
+    /// Builds a layout from the `words` that the rigs returned and the calls that they made.
     pub fn layout(&self, words: Vec<u32>, recorder: Recorder) -> Fallible<Layout> {
         let number = |at: usize| f32::from_bits(words[at]);
         let landmark = |at: usize| glam::Vec3::new(number(at), number(at + 1), number(at + 2));
@@ -175,7 +186,7 @@ impl RigStruct {
         })
     }
 
-    /// Each struct as a variable that starts with these values.
+    /// Declares each struct as a variable that starts with the values in `words`.
     pub fn declarations(&self, words: &[u32]) -> String {
         let written = |at: usize| match (self.scalars[at].kind, words[at]) {
             (ScalarKind::Bool, word) => (word != 0).to_string(),
@@ -184,29 +195,31 @@ impl RigStruct {
             (_, word) if f32::from_bits(word).is_finite() => format!("{:?}", f32::from_bits(word)),
             _ => "0.0".into(),
         };
-        let declaration = |RigResult { names, scalars, constructor, .. }: &RigResult| {
-            let pieces =
-                constructor.split(HOLE).zip(scalars.clone().map(written).chain([String::new()]));
+        let declaration = |RigFunction { names, scalars, constructor, .. }: &RigFunction| {
+            let pieces = constructor
+                .split(PLACEHOLDER)
+                .zip(scalars.clone().map(written).chain([String::new()]));
             let value: String = pieces.map(|(text, scalar)| text.to_owned() + &scalar).collect();
             format!("\nvar<private> {} = {value};\n", names.variable)
         };
-        self.results.iter().filter(|result| !result.scalars.is_empty()).map(declaration).collect()
+        self.functions.iter().filter(|result| !result.scalars.is_empty()).map(declaration).collect()
     }
 }
 
-/// The WGSL that reads one of a layout's words.
+/// Returns the WGSL that reads the layout's word at `index`.
 pub fn word_at(index: usize) -> String {
     format!("mq_knob_slot({}u)[{}]", RIG_SLOT + index / 4, index % 4)
 }
 
-/// The last member of a path, with every index: `shin_2` for `mq_rig.legs[2].shin`.
+/// Names a bone or a socket by the last member of its path and every index: `shin_2` for
+/// `mq_rig.legs[2].shin`.
 fn plain_name(path: &str) -> String {
     let member = path.rsplit('.').next().and_then(|last| last.split('[').next());
     let indexes = path.split('[').skip(1).filter_map(|rest| rest.split(']').next());
     Vec::from_iter(member.into_iter().chain(indexes)).join("_")
 }
 
-fn unfit() -> Diagnostic {
+fn unsupported_result() -> Diagnostic {
     Diagnostic::error(format!(
         "What `rig` returns may hold up to {} numbers in all, each an f32, i32, u32 or bool.",
         limits::RIG_SCALARS

@@ -1,101 +1,97 @@
-//! Finds the divisions by zero that reach what `shape` or `paint` returns. Drivers differ over those,
-//! so a knob that causes one is drawn as if it were a little more than 0.
+//! Finds the divisions by zero that reach what `shape` or `paint` returns. Drivers differ over
+//! those, so a knob that causes one is drawn as if it were a little more than 0.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
 use lru::LruCache;
 use naga::{BinaryOperator, Expression, MathFunction, Span, UnaryOperator};
 
-use super::checked::Checked;
-use super::flow::{Known, Lens, Site};
+use super::fact::{Fact, Known};
+use super::flow::{Analysis, Flow, Operation, blame};
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
 use crate::knob::{Kind, Value};
+use crate::program::link::{fold::option_index, piece::CheckedPiece};
 
+/// The value that is drawn in place of a knob's 0 that is divided by.
 const NEARLY_ZERO: f64 = 0.0001;
-const MOST_REMEMBERED: std::num::NonZeroUsize = std::num::NonZeroUsize::new(64).unwrap();
+const CACHE_SIZE: std::num::NonZeroUsize = std::num::NonZeroUsize::new(64).unwrap();
+/// A value carries no more divisions than this, which bounds both the work and the warnings.
+const MAX_DIVISIONS: usize = 16;
 
-/// For each knob, its value if that is 0 or a whole number. The rest are taken as unknown, so a drag
-/// seldom changes this.
-type Settled = Vec<Option<i32>>;
+/// For each knob, its value if it is a number at 0, an integer, a toggle or a choice. The others
+/// count as unknown, so that a drag seldom changes this key of the cache.
+type KnownKnobs = Vec<Option<i32>>;
 
+/// A division by zero: its call stack, and the index of the knob that is the zero, if one is.
 #[derive(Clone, PartialEq)]
-struct Fault {
-    trail: Vec<Span>,
+struct Division {
+    stack: Vec<Span>,
     knob: Option<usize>,
 }
 
-pub struct Divisions {
-    checked: Checked,
-    known: Mutex<LruCache<Settled, Arc<[Fault]>>>,
+/// The lint for one piece. It outlives the compile, since its result depends on the knobs' values.
+pub struct DivisionLint {
+    piece: CheckedPiece,
+    cache: Mutex<LruCache<KnownKnobs, Arc<[Division]>>>,
 }
 
 #[derive(Clone, Default)]
-struct Fact {
+struct ZeroFact {
+    /// The value, if it is known.
     number: Option<f64>,
-    /// The knob that makes it 0.
-    zero_of: Option<usize>,
-    /// The divisions by zero that it was made from.
-    faults: Vec<Arc<Fault>>,
+    /// The index of the knob that makes the value 0.
+    zero_knob: Option<usize>,
+    /// The divisions by zero that the value was made from.
+    divisions: Vec<Arc<Division>>,
 }
 
-struct Zeros<'a> {
+struct ZeroAnalysis<'a> {
     draft: &'a Draft,
-    settled: &'a Settled,
-    /// The knobs at 0 that the author tests, and so has thought about.
-    tested: &'a mut Vec<usize>,
+    knobs: &'a KnownKnobs,
+    /// The knobs at 0 that the code compares, which shows that the author has allowed for 0.
+    compared: Vec<usize>,
 }
 
-impl Divisions {
-    pub fn of(checked: Checked) -> Self {
-        Self { checked, known: LruCache::new(MOST_REMEMBERED).into() }
+impl DivisionLint {
+    pub fn new(piece: CheckedPiece) -> Self {
+        Self { piece, cache: LruCache::new(CACHE_SIZE).into() }
     }
 
-    fn faults(&self, draft: &Draft) -> Arc<[Fault]> {
-        let settled = draft.knobs().map(|(knob, value)| match (&knob.kind, value) {
+    fn divisions(&self, draft: &Draft) -> Arc<[Division]> {
+        let known = draft.knobs().map(|(knob, value)| match (&knob.kind, value) {
             (_, Value::Number(0.0)) => Some(0),
             (_, &Value::Integer(number)) => Some(number),
             (_, &Value::Toggle(is_on)) => Some(is_on.into()),
-            (Kind::Choice { options }, Value::Text(chosen)) => {
-                options.iter().position(|option| option == chosen).map(|index| index as i32)
-            }
+            (Kind::Choice { .. }, _) => Some(option_index(knob, value).cast_signed()),
             _ => None,
         });
-        let settled: Settled = settled.collect();
+        let knobs: KnownKnobs = known.collect();
         let find = || {
-            let mut tested = Vec::new();
-            let mut flow =
-                self.checked.flow(Zeros { draft, settled: &settled, tested: &mut tested });
-            let results = ["shape", "paint"]
-                .map(|hook| flow.through(hook, Known::default()).unwrap_or_default());
-            drop(flow);
-            let faults = faults_of(&results).into_iter().map(|fault| (*fault).clone());
-            faults.filter(|fault| fault.knob.is_none_or(|knob| !tested.contains(&knob))).collect()
+            let analysis = ZeroAnalysis { draft, knobs: &knobs, compared: Vec::new() };
+            let mut flow = Flow::new(&self.piece, analysis);
+            let follow = |hook| flow.follow(hook, Known::default()).unwrap_or_default();
+            let found = distinct_divisions(&["shape", "paint"].map(follow));
+            let is_guarded = |knob| flow.analysis.compared.contains(&knob);
+            let unguarded = found.into_iter().filter(|it| !it.knob.is_some_and(is_guarded));
+            unguarded.map(Arc::unwrap_or_clone).collect()
         };
-        self.known
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .get_or_insert(settled.clone(), find)
-            .clone()
+        let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+        cache.get_or_insert(knobs.clone(), find).clone()
     }
 
-    /// `draft`, with no knob at a 0 that it is divided by.
-    pub fn eased(&self, draft: &Draft) -> Draft {
-        let ease = |eased: Draft, knob| eased.with(knob, Value::Number(NEARLY_ZERO));
-        let faults = self.faults(draft);
-        faults
-            .iter()
-            .filter_map(|fault| fault.knob)
-            .filter(|&knob| is_number(draft, knob))
-            .fold(draft.clone(), ease)
+    /// Returns `draft` with [`NEARLY_ZERO`] in each number knob that is 0 and is divided by.
+    pub fn with_safe_divisors(&self, draft: &Draft) -> Draft {
+        let divisions = self.divisions(draft);
+        let knobs = divisions.iter().filter_map(|it| it.knob).filter(|&it| is_number(draft, it));
+        knobs.fold(draft.clone(), |safe, knob| safe.with(knob, Value::Number(NEARLY_ZERO)))
     }
 
     pub fn warnings(&self, draft: &Draft) -> Vec<Diagnostic> {
         let mut warnings = Vec::new();
-        for Fault { trail, knob } in self.faults(draft).iter() {
-            let message = match knob
-                .map(|index| (&draft.knob(index).0.name, is_number(draft, index)))
-            {
+        for Division { stack, knob } in self.divisions(draft).iter() {
+            let knob = knob.map(|index| (&draft.knob(index).0.name, is_number(draft, index)));
+            let message = match knob {
                 Some((name, true)) => format!(
                     "This divides by the knob `{name}`, which is 0, so it is drawn as if that were \
                      {NEARLY_ZERO}. Write `max({name}, {NEARLY_ZERO})`, or raise the knob's `min`."
@@ -108,7 +104,7 @@ impl Divisions {
                      {NEARLY_ZERO} in place of the 0 that it is given."
                 ),
             };
-            let warning = self.checked.blame(trail, &draft.figure).warning(message);
+            let warning = blame(stack, &self.piece, &draft.figure).warning(message);
             warnings.extend((!warnings.contains(&warning)).then_some(warning));
         }
         warnings
@@ -119,21 +115,23 @@ fn is_number(draft: &Draft, knob: usize) -> bool {
     matches!(draft.knob(knob).1, Value::Number(_))
 }
 
-/// One for each place and knob, and not very many.
-fn faults_of(facts: &[Fact]) -> Vec<Arc<Fault>> {
-    let mut faults: Vec<Arc<Fault>> = Vec::new();
-    for fault in facts.iter().flat_map(|fact| &fact.faults) {
-        let is_known = |other: &Arc<Fault>| {
-            (other.knob, other.trail.last()) == (fault.knob, fault.trail.last())
+/// Returns the divisions that `facts` carry, once for each place and knob.
+fn distinct_divisions(facts: &[ZeroFact]) -> Vec<Arc<Division>> {
+    let mut divisions: Vec<Arc<Division>> = Vec::new();
+    for division in facts.iter().flat_map(|fact| &fact.divisions) {
+        let is_known = |other: &Arc<Division>| {
+            (other.knob, other.stack.last()) == (division.knob, division.stack.last())
         };
-        if faults.len() < 16 && !faults.iter().any(is_known) {
-            faults.push(fault.clone());
+        if divisions.len() < MAX_DIVISIONS && !divisions.iter().any(is_known) {
+            divisions.push(division.clone());
         }
     }
-    faults
+    divisions
 }
 
-fn worked_out(expression: &Expression, numbers: &[Option<f64>], is_float: bool) -> Option<f64> {
+/// Returns the result of an operation on `numbers`, if the ones that are known decide it. A truth
+/// is 1 or 0.
+fn evaluate(expression: &Expression, numbers: &[Option<f64>], is_float: bool) -> Option<f64> {
     use BinaryOperator::*;
     let [a, b, c] = [0, 1, 2].map(|index| numbers.get(index).copied().flatten());
     Some(match *expression {
@@ -171,51 +169,55 @@ fn worked_out(expression: &Expression, numbers: &[Option<f64>], is_float: bool) 
     })
 }
 
-impl Lens for Zeros<'_> {
-    type Fact = Fact;
+impl Analysis for ZeroAnalysis<'_> {
+    type Fact = ZeroFact;
 
-    fn of_name(&self, name: &str) -> Option<Fact> {
+    fn named(&self, name: &str) -> Option<ZeroFact> {
         let index = self.draft.figure.knobs.iter().position(|knob| knob.name == name)?;
-        let number = self.settled[index].map(f64::from);
-        Some(Fact { number, zero_of: (number == Some(0.0)).then_some(index), faults: Vec::new() })
+        let number = self.knobs[index].map(f64::from);
+        let zero_knob = (number == Some(0.0)).then_some(index);
+        Some(ZeroFact { number, zero_knob, divisions: Vec::new() })
     }
 
-    fn of_literal(&self, number: f64) -> Fact {
-        Fact { number: Some(number), ..Fact::default() }
+    fn literal(&self, number: f64) -> ZeroFact {
+        ZeroFact { number: Some(number), ..ZeroFact::default() }
     }
 
-    fn of_operation(&mut self, expression: &Expression, operands: &[Fact], site: &Site) -> Fact {
+    fn apply(&mut self, operation: &Operation, operands: &[ZeroFact]) -> ZeroFact {
+        use BinaryOperator::{Divide, Modulo};
+        let &Operation { expression, stack, is_float } = operation;
         let numbers: Vec<_> = operands.iter().map(|operand| operand.number).collect();
-        let number = worked_out(expression, &numbers, site.is_float);
-        let zero_of = |facts: &[Fact]| facts.iter().find_map(|fact| fact.zero_of);
-        if matches!(expression, Expression::Binary { .. }) && !site.is_float && number.is_some() {
-            self.tested.extend(zero_of(operands));
+        let number = evaluate(expression, &numbers, is_float);
+        let zero_knob = |facts: &[ZeroFact]| facts.iter().find_map(|fact| fact.zero_knob);
+        if matches!(expression, Expression::Binary { .. }) && !is_float && number.is_some() {
+            self.compared.extend(zero_knob(operands));
         }
-        let divisor =
-            match expression {
-                Expression::Binary {
-                    op: BinaryOperator::Divide | BinaryOperator::Modulo, ..
-                } if numbers[1] == Some(0.0) => Some(&operands[1..]),
-                Expression::Math { fun: MathFunction::SmoothStep, .. }
-                    if numbers[..2] == [Some(0.0); 2] =>
-                {
-                    Some(&operands[..2])
-                }
-                _ => None,
-            };
-        let mut faults = faults_of(operands);
-        let fault = |divisor| Arc::new(Fault { trail: site.trail.into(), knob: zero_of(divisor) });
-        faults.extend(divisor.filter(|_| site.is_float).map(fault));
-        Fact { number, zero_of: zero_of(operands).filter(|_| number == Some(0.0)), faults }
+        let is_zero = |operand: usize| numbers[operand] == Some(0.0);
+        let divisor = match expression {
+            Expression::Binary { op: Divide | Modulo, .. } if is_zero(1) => Some(&operands[1..]),
+            // `smoothstep` divides by the distance between its edges.
+            Expression::Math { fun: MathFunction::SmoothStep, .. } if is_zero(0) && is_zero(1) => {
+                Some(&operands[..2])
+            }
+            _ => None,
+        };
+        let mut divisions = distinct_divisions(operands);
+        let division =
+            |divisor| Arc::new(Division { stack: stack.into(), knob: zero_knob(divisor) });
+        divisions.extend(divisor.filter(|_| is_float).map(division));
+        let zero_knob = zero_knob(operands).filter(|_| number == Some(0.0));
+        ZeroFact { number, zero_knob, divisions }
+    }
+}
+
+impl Fact for ZeroFact {
+    fn join(self, other: Self) -> Self {
+        let number = self.number.filter(|_| self.number == other.number);
+        let zero_knob = self.zero_knob.or(other.zero_knob).filter(|_| number.is_some());
+        Self { number, zero_knob, divisions: distinct_divisions(&[self, other]) }
     }
 
-    fn of_either(a: &Fact, b: &Fact) -> Fact {
-        let number = a.number.filter(|_| a.number == b.number);
-        let zero_of = a.zero_of.or(b.zero_of).filter(|_| number.is_some());
-        Fact { number, zero_of, faults: faults_of(&[a.clone(), b.clone()]) }
-    }
-
-    fn truth(fact: &Fact) -> Option<bool> {
-        fact.number.map(|number| number != 0.0)
+    fn truth(&self) -> Option<bool> {
+        self.number.map(|number| number != 0.0)
     }
 }

@@ -1,97 +1,58 @@
-//! Follows what is known of each value through a figure's functions, call by call, without running
-//! them. What is known is for a [`Lens`] to say.
+//! Follows what is known of each value through a figure's functions, into every call, without
+//! running them. An [`Analysis`] says what there is to know.
 
-use naga::valid::{FunctionInfo, ModuleInfo};
-use naga::{
-    Block, Expression, Function, Handle, Literal, MathFunction, Module, Span, Statement, TypeInner,
-};
+use naga::valid::FunctionInfo;
+use naga::{Block, Expression, Function, Handle, Literal, Span, Statement, TypeInner};
 
-use crate::program::syntax::walk;
+use super::fact::{Fact, Known};
+use crate::diagnostic::Place;
+use crate::draft::Figure;
+use crate::program::link::piece::CheckedPiece;
+use crate::program::syntax::ir;
 
-/// After this many expressions, it gives up in silence.
+/// After this many expressions the analysis gives up, with no warning.
 const FUEL: u32 = 1_000_000;
 
-pub trait Lens {
-    /// The default is to know nothing.
-    type Fact: Clone + Default;
+type ExpressionId = Handle<Expression>;
 
-    /// Of a module's variable, constant or function, if it knows that name.
-    fn of_name(&self, name: &str) -> Option<Self::Fact>;
-    fn of_literal(&self, number: f64) -> Self::Fact;
-    /// Of one number that an operator, a built-in function or a conversion makes.
-    fn of_operation(
-        &mut self,
-        expression: &Expression,
-        operands: &[Self::Fact],
-        site: &Site,
-    ) -> Self::Fact;
-    /// Of a value that is one or the other.
-    fn of_either(a: &Self::Fact, b: &Self::Fact) -> Self::Fact;
-    fn truth(fact: &Self::Fact) -> Option<bool>;
+pub trait Analysis {
+    type Fact: Fact;
+
+    /// Returns the fact of a top-level variable, constant or function, if the name is a known one.
+    fn named(&self, name: &str) -> Option<Self::Fact>;
+    fn literal(&self, number: f64) -> Self::Fact;
+    /// Returns the fact of a scalar that an operator, a built-in function or a conversion makes.
+    fn apply(&mut self, operation: &Operation, operands: &[Self::Fact]) -> Self::Fact;
 }
 
-pub struct Site<'a> {
-    /// The calls that led here, and then the expression.
-    pub trail: &'a [Span],
+/// An expression that is being evaluated, in the context of one chain of calls.
+pub struct Operation<'a> {
+    pub expression: &'a Expression,
+    /// The spans of the calls that led here, and then that of the expression.
+    pub stack: &'a [Span],
+    /// Whether the result is made of floats.
     pub is_float: bool,
 }
 
-/// A fact of a whole value, or of each of its parts.
-#[derive(Clone)]
-pub enum Known<F> {
-    Whole(F),
-    Parts(Vec<Known<F>>),
+/// Returns the innermost place of a call `stack` that is not in the shader library.
+pub fn blame(stack: &[Span], piece: &CheckedPiece, figure: &Figure) -> Place {
+    let library = || figure.sources.iter().filter(|(path, _)| path.is_library());
+    let mut places = stack.iter().rev().filter_map(|&span| piece.listing.place(span));
+    let place = places.find(|place| library().all(|(_, stored)| stored.file.label != place.file));
+    place.unwrap_or_else(|| figure.main_source())
 }
 
-impl<F: Default> Default for Known<F> {
-    fn default() -> Self {
-        Self::Whole(F::default())
-    }
-}
-
-impl<F: Clone + Default> Known<F> {
-    fn part(&self, index: usize) -> Self {
-        match self {
-            Self::Whole(_) => self.clone(),
-            Self::Parts(parts) => parts.get(index).cloned().unwrap_or_default(),
-        }
-    }
-
-    fn count(&self) -> usize {
-        if let Self::Parts(parts) = self { parts.len() } else { 0 }
-    }
-
-    pub fn whole<L: Lens<Fact = F>>(&self) -> F {
-        match self {
-            Self::Whole(fact) => fact.clone(),
-            Self::Parts(parts) => parts
-                .iter()
-                .map(Self::whole::<L>)
-                .reduce(|a, b| L::of_either(&a, &b))
-                .unwrap_or_default(),
-        }
-    }
-
-    fn or<L: Lens<Fact = F>>(&self, other: &Self) -> Self {
-        match self.count().max(other.count()) {
-            0 => Self::Whole(L::of_either(&self.whole::<L>(), &other.whole::<L>())),
-            count => Self::Parts(
-                (0..count).map(|index| self.part(index).or::<L>(&other.part(index))).collect(),
-            ),
-        }
-    }
-}
-
-pub struct Flow<'a, L> {
-    module: &'a Module,
-    info: &'a ModuleInfo,
-    pub lens: L,
-    trail: Vec<Span>,
+/// One run of an analysis over a piece.
+pub struct Flow<'a, A> {
+    piece: &'a CheckedPiece,
+    pub analysis: A,
+    /// The spans of the calls that are being followed.
+    stack: Vec<Span>,
     fuel: u32,
 }
 
-/// One call, while it is followed.
-struct Call<'a, F> {
+/// The state of one function call, while it is being followed.
+struct FlowCall<'a, F> {
     function: &'a Function,
     info: &'a FunctionInfo,
     arguments: Vec<Known<F>>,
@@ -100,19 +61,19 @@ struct Call<'a, F> {
     result: Option<Known<F>>,
 }
 
-impl<F> Call<'_, F> {
-    /// The local that `pointer` leads into.
-    fn local(&self, pointer: Handle<Expression>) -> Option<usize> {
-        match self.function.expressions[pointer] {
-            Expression::LocalVariable(local) => Some(local.index()),
-            Expression::Access { base, .. } | Expression::AccessIndex { base, .. } => {
-                self.local(base)
-            }
-            _ => None,
-        }
+impl<F: Fact> FlowCall<'_, F> {
+    /// Returns the index of the local that `pointer` leads into.
+    fn local(&self, pointer: ExpressionId) -> Option<usize> {
+        let root = ir::pointer_root(self.function, pointer);
+        if let Expression::LocalVariable(local) = root { Some(local.index()) } else { None }
     }
 
-    /// The locals that a statement may itself change.
+    /// Records that these locals may now hold any other value too.
+    fn widen(&mut self, locals: &[usize]) {
+        locals.iter().for_each(|&it| self.locals[it] = self.locals[it].or(&Known::default()));
+    }
+
+    /// Returns the locals that `statement` may change, leaving aside the blocks within it.
     fn changed_by(&self, statement: &Statement) -> Vec<usize> {
         match statement {
             Statement::Store { pointer, .. } => Vec::from_iter(self.local(*pointer)),
@@ -124,25 +85,26 @@ impl<F> Call<'_, F> {
     }
 }
 
-impl<'a, L: Lens> Flow<'a, L> {
-    pub fn new(module: &'a Module, info: &'a ModuleInfo, lens: L) -> Self {
-        Self { module, info, lens, trail: Vec::new(), fuel: FUEL }
+impl<'a, F: Fact, A: Analysis<Fact = F>> Flow<'a, A> {
+    pub fn new(piece: &'a CheckedPiece, analysis: A) -> Self {
+        Self { piece, analysis, stack: Vec::new(), fuel: FUEL }
     }
 
-    /// What the function of that name returns, if there is one.
-    pub fn through(&mut self, name: &str, argument: Known<L::Fact>) -> Option<L::Fact> {
-        Some(self.call(walk::function_named(self.module, name)?, vec![argument]).whole::<L>())
+    /// Follows the function called `name`, if there is one, and returns the fact of its result.
+    pub fn follow(&mut self, name: &str, argument: Known<F>) -> Option<F> {
+        let function = ir::function_named(&self.piece.module, name)?;
+        Some(self.call(function, vec![argument]).whole())
     }
 
-    fn call(&mut self, handle: Handle<Function>, arguments: Vec<Known<L::Fact>>) -> Known<L::Fact> {
-        let (function, info) = (&self.module.functions[handle], &self.info[handle]);
+    fn call(&mut self, handle: Handle<Function>, arguments: Vec<Known<F>>) -> Known<F> {
+        let (function, info) = (&self.piece.module.functions[handle], &self.piece.info[handle]);
         if let Some(fact) = self.named(&function.name) {
             return fact;
         }
-        let values = vec![None; function.expressions.len()];
-        let mut call = Call { function, info, arguments, values, locals: Vec::new(), result: None };
+        let (values, locals) = (vec![None; function.expressions.len()], Vec::new());
+        let mut call = FlowCall { function, info, arguments, values, locals, result: None };
         for (_, local) in function.local_variables.iter() {
-            let zero = Known::Whole(self.lens.of_literal(0.0));
+            let zero = Known::Whole(self.analysis.literal(0.0));
             let first = local.init.map_or(zero, |init| self.value(&mut call, init));
             call.locals.push(first);
         }
@@ -150,45 +112,43 @@ impl<'a, L: Lens> Flow<'a, L> {
         call.result.unwrap_or_default()
     }
 
-    fn named(&self, name: &Option<String>) -> Option<Known<L::Fact>> {
-        self.lens.of_name(name.as_deref()?).map(Known::Whole)
+    fn named(&self, name: &Option<String>) -> Option<Known<F>> {
+        self.analysis.named(name.as_deref()?).map(Known::Whole)
     }
 
-    /// Returns whether it surely returns.
-    fn block(&mut self, call: &mut Call<L::Fact>, block: &Block) -> bool {
-        block
-            .span_iter()
-            .any(|(statement, &span)| self.fuel == 0 || self.statement(call, statement, span))
+    /// Follows a block, and returns whether it is certain to return from the function.
+    fn block(&mut self, call: &mut FlowCall<F>, block: &Block) -> bool {
+        block.span_iter().any(|(it, &span)| self.fuel == 0 || self.statement(call, it, span))
     }
 
-    fn statement(&mut self, call: &mut Call<L::Fact>, statement: &Statement, span: Span) -> bool {
+    fn statement(&mut self, call: &mut FlowCall<F>, statement: &Statement, span: Span) -> bool {
         match statement {
             Statement::Emit(range) => {
                 range.clone().for_each(|handle| drop(self.value(call, handle)))
             }
             Statement::Block(inner) => return self.block(call, inner),
             Statement::If { condition, accept, reject } => {
-                return match L::truth(&self.value(call, *condition).whole::<L>()) {
+                return match self.value(call, *condition).whole().truth() {
                     Some(holds) => self.block(call, if holds { accept } else { reject }),
-                    None => self.one_of(call, &[accept, reject]),
+                    None => self.branches(call, &[accept, reject]),
                 };
             }
             Statement::Switch { cases, .. } => {
-                return self.one_of(call, &Vec::from_iter(cases.iter().map(|case| &case.body)));
+                return self.branches(call, &Vec::from_iter(cases.iter().map(|case| &case.body)));
             }
             Statement::Loop { body, continuing, .. } => {
-                let inner = [body, continuing].into_iter().flat_map(walk::statements);
-                let changed: Vec<usize> =
-                    inner.flat_map(|(statement, _)| call.changed_by(statement)).collect();
-                self.blur(call, &changed);
+                // The body is followed once, with no trust in the locals that it changes.
+                let inner = [body, continuing].into_iter().flat_map(ir::statements);
+                let changed = Vec::from_iter(inner.flat_map(|(it, _)| call.changed_by(it)));
+                call.widen(&changed);
                 self.block(call, body);
                 self.block(call, continuing);
-                self.blur(call, &changed);
+                call.widen(&changed);
             }
             Statement::Return { value } => {
                 let value = value.map(|value| self.value(call, value)).unwrap_or_default();
                 call.result =
-                    Some(call.result.take().map_or(value.clone(), |other| other.or::<L>(&value)));
+                    Some(call.result.take().map_or(value.clone(), |other| other.or(&value)));
                 return true;
             }
             Statement::Store { pointer, value } => {
@@ -197,48 +157,38 @@ impl<'a, L: Lens> Flow<'a, L> {
             }
             Statement::Call { function, arguments, result } => {
                 let arguments = arguments.iter().map(|&given| self.value(call, given)).collect();
-                self.trail.push(span);
+                self.stack.push(span);
                 let returned = self.call(*function, arguments);
-                self.trail.pop();
-                self.blur(call, &call.changed_by(statement));
-                result
-                    .iter()
-                    .for_each(|result| call.values[result.index()] = Some(returned.clone()));
+                self.stack.pop();
+                call.widen(&call.changed_by(statement));
+                if let Some(result) = result {
+                    call.values[result.index()] = Some(returned);
+                }
             }
             _ => {}
         }
         false
     }
 
-    /// These locals may now hold anything else, too.
-    fn blur(&self, call: &mut Call<L::Fact>, locals: &[usize]) {
-        locals
-            .iter()
-            .for_each(|&local| call.locals[local] = call.locals[local].or::<L>(&Known::default()));
-    }
-
-    fn one_of(&mut self, call: &mut Call<L::Fact>, blocks: &[&Block]) -> bool {
+    /// Follows each of `blocks` as an alternative, and joins the locals that they leave. Returns
+    /// whether all of them return.
+    fn branches(&mut self, call: &mut FlowCall<F>, blocks: &[&Block]) -> bool {
         let (before, mut after) = (call.locals.clone(), None::<Vec<_>>);
         for block in blocks {
             call.locals.clone_from(&before);
             if !self.block(call, block) {
                 let others = after.as_ref().unwrap_or(&call.locals);
-                after = Some(
-                    call.locals.iter().zip(others).map(|(own, other)| own.or::<L>(other)).collect(),
-                );
+                let pairs = call.locals.iter().zip(others);
+                after = Some(pairs.map(|(own, other)| own.or(other)).collect());
             }
         }
         after.map(|after| call.locals = after).is_none()
     }
 
-    fn store(
-        &mut self,
-        call: &mut Call<L::Fact>,
-        pointer: Handle<Expression>,
-        value: Known<L::Fact>,
-    ) {
+    fn store(&self, call: &mut FlowCall<F>, pointer: ExpressionId, value: Known<F>) {
         match call.function.expressions[pointer] {
             Expression::LocalVariable(local) => call.locals[local.index()] = value,
+            // Only the first 16 parts are tracked singly, so that a large array stays cheap.
             Expression::AccessIndex { base, index } if index < 16 => {
                 let old = self.load(call, base);
                 let part = |at| if at == index as usize { value.clone() } else { old.part(at) };
@@ -246,30 +196,30 @@ impl<'a, L: Lens> Flow<'a, L> {
                 self.store(call, base, Known::Parts(parts));
             }
             Expression::Access { base, .. } | Expression::AccessIndex { base, .. } => {
-                let either = self.load(call, base).or::<L>(&Known::Whole(value.whole::<L>()));
+                let either = self.load(call, base).or(&Known::Whole(value.whole()));
                 self.store(call, base, either);
             }
             _ => {}
         }
     }
 
-    fn load(&self, call: &Call<L::Fact>, pointer: Handle<Expression>) -> Known<L::Fact> {
+    fn load(&self, call: &FlowCall<F>, pointer: ExpressionId) -> Known<F> {
         match call.function.expressions[pointer] {
             Expression::LocalVariable(local) => call.locals[local.index()].clone(),
             Expression::GlobalVariable(global) => {
-                self.named(&self.module.global_variables[global].name).unwrap_or_default()
+                self.named(&self.piece.module.global_variables[global].name).unwrap_or_default()
             }
             Expression::AccessIndex { base, index } => self.load(call, base).part(index as usize),
-            Expression::Access { base, .. } => Known::Whole(self.load(call, base).whole::<L>()),
+            Expression::Access { base, .. } => Known::Whole(self.load(call, base).whole()),
             _ => Known::default(),
         }
     }
 
-    fn constant(&self, expression: &Expression) -> Known<L::Fact> {
+    fn constant(&self, expression: &Expression) -> Known<F> {
         let number = match *expression {
             Expression::Constant(handle) => {
-                let constant = &self.module.constants[handle];
-                let own = || self.constant(&self.module.global_expressions[constant.init]);
+                let constant = &self.piece.module.constants[handle];
+                let own = || self.constant(&self.piece.module.global_expressions[constant.init]);
                 return self.named(&constant.name).unwrap_or_else(own);
             }
             Expression::Literal(Literal::F32(number)) => number.into(),
@@ -279,16 +229,17 @@ impl<'a, L: Lens> Flow<'a, L> {
             Expression::ZeroValue(_) => 0.0,
             _ => return Known::default(),
         };
-        Known::Whole(self.lens.of_literal(number))
+        Known::Whole(self.analysis.literal(number))
     }
 
-    fn value(&mut self, call: &mut Call<L::Fact>, handle: Handle<Expression>) -> Known<L::Fact> {
+    /// Evaluates an expression, once for each call.
+    fn value(&mut self, call: &mut FlowCall<F>, handle: ExpressionId) -> Known<F> {
         if let Some(known) = &call.values[handle.index()] {
             return known.clone();
         }
         self.fuel = self.fuel.saturating_sub(1);
-        let (module, info, function) = (self.module, call.info, call.function);
-        let type_of = |handle: Handle<Expression>| info[handle].ty.inner_with(&module.types);
+        let (module, info, function) = (&self.piece.module, call.info, call.function);
+        let type_of = |handle: ExpressionId| info[handle].ty.inner_with(&module.types);
         let known = match function.expressions[handle] {
             _ if type_of(handle).pointer_space().is_some() => Known::default(),
             Expression::FunctionArgument(index) => {
@@ -297,15 +248,11 @@ impl<'a, L: Lens> Flow<'a, L> {
             Expression::Load { pointer } => self.load(call, pointer),
             Expression::Splat { value, .. } => self.value(call, value),
             Expression::AccessIndex { base, index } => self.value(call, base).part(index as usize),
-            Expression::Access { base, .. } => Known::Whole(self.value(call, base).whole::<L>()),
+            Expression::Access { base, .. } => Known::Whole(self.value(call, base).whole()),
             Expression::Swizzle { size, vector, pattern } => {
                 let vector = self.value(call, vector);
-                Known::Parts(
-                    pattern[..size as usize]
-                        .iter()
-                        .map(|&lane| vector.part(lane as usize))
-                        .collect(),
-                )
+                let lanes = pattern[..size as usize].iter();
+                Known::Parts(lanes.map(|&lane| vector.part(lane as usize)).collect())
             }
             Expression::Compose { ref components, .. } => {
                 let mut parts = Vec::new();
@@ -321,66 +268,43 @@ impl<'a, L: Lens> Flow<'a, L> {
                 Known::Parts(parts)
             }
             Expression::Select { condition, accept, reject } => {
-                match L::truth(&self.value(call, condition).whole::<L>()) {
+                match self.value(call, condition).whole().truth() {
                     Some(holds) => self.value(call, if holds { accept } else { reject }),
-                    None => self.value(call, accept).or::<L>(&self.value(call, reject)),
+                    None => self.value(call, accept).or(&self.value(call, reject)),
                 }
             }
-            Expression::Unary { expr, .. } | Expression::As { expr, .. } => {
-                self.operation(call, handle, &[expr])
-            }
-            Expression::Binary { left, right, .. } => self.operation(call, handle, &[left, right]),
-            Expression::Math { arg, arg1, arg2, .. } => self.operation(
-                call,
-                handle,
-                &Vec::from_iter([Some(arg), arg1, arg2].into_iter().flatten()),
-            ),
+            Expression::Unary { .. } | Expression::As { .. } => self.operation(call, handle),
+            Expression::Binary { .. } | Expression::Math { .. } => self.operation(call, handle),
             ref other => self.constant(other),
         };
         call.values[handle.index()].insert(known).clone()
     }
 
-    fn operation(
-        &mut self,
-        call: &mut Call<L::Fact>,
-        handle: Handle<Expression>,
-        operands: &[Handle<Expression>],
-    ) -> Known<L::Fact> {
-        use MathFunction::{Cross, Normalize, Reflect, Refract};
-        let (module, info, expression) =
-            (self.module, call.info, &call.function.expressions[handle]);
-        let type_of = |handle: Handle<Expression>| info[handle].ty.inner_with(&module.types);
+    /// Applies an operation to each lane of a vector if its lanes are independent, and otherwise to
+    /// the operands as wholes.
+    fn operation(&mut self, call: &mut FlowCall<F>, handle: ExpressionId) -> Known<F> {
+        use naga::MathFunction::{Cross, Normalize, Reflect, Refract};
+        let (expression, info) = (&call.function.expressions[handle], call.info);
+        let (types, operands) = (&self.piece.module.types, ir::operands(expression));
+        let type_of = |handle: ExpressionId| info[handle].ty.inner_with(types);
         let values: Vec<_> = operands.iter().map(|&operand| self.value(call, operand)).collect();
-        let mixes_lanes = matches!(
-            expression,
-            Expression::Math { fun: Cross | Normalize | Reflect | Refract, .. }
-        ) || operands
-            .iter()
-            .any(|&operand| matches!(type_of(operand), TypeInner::Matrix { .. }));
-        self.trail.push(call.function.expressions.get_span(handle));
-        let site = Site {
-            trail: &self.trail,
-            is_float: type_of(handle).scalar_kind() == Some(naga::ScalarKind::Float),
+        let mixes_lanes = match expression {
+            Expression::Math { fun: Cross | Normalize | Reflect | Refract, .. } => true,
+            _ => operands.iter().any(|&it| matches!(type_of(it), TypeInner::Matrix { .. })),
         };
-        let mut lane = |lane: Option<usize>| {
-            let fact = |value: &Known<L::Fact>| {
-                lane.map_or_else(|| value.whole::<L>(), |lane| value.part(lane).whole::<L>())
-            };
-            Known::Whole(self.lens.of_operation(
-                expression,
-                &Vec::from_iter(values.iter().map(fact)),
-                &site,
-            ))
-        };
+        let is_by_lane = !mixes_lanes && values.iter().any(|value| value.count() > 0);
+        self.stack.push(call.function.expressions.get_span(handle));
+        let is_float = type_of(handle).scalar_kind() == Some(naga::ScalarKind::Float);
+        let operation = Operation { expression, stack: &self.stack, is_float };
+        let mut apply = |facts: Vec<F>| Known::Whole(self.analysis.apply(&operation, &facts));
+        let lane = |lane| values.iter().map(|value| value.part(lane).whole()).collect();
         let known = match *type_of(handle) {
-            TypeInner::Vector { size, .. }
-                if !mixes_lanes && values.iter().any(|value| value.count() > 0) =>
-            {
-                Known::Parts((0..size as usize).map(|index| lane(Some(index))).collect())
+            TypeInner::Vector { size, .. } if is_by_lane => {
+                Known::Parts((0..size as usize).map(lane).map(apply).collect())
             }
-            _ => lane(None),
+            _ => apply(values.iter().map(Known::whole).collect()),
         };
-        self.trail.pop();
+        self.stack.pop();
         known
     }
 }

@@ -1,178 +1,163 @@
-//! Carries each knob's unit through the arithmetic, and warns where two do not agree.
+//! Carries each knob's unit through the arithmetic, and warns where two units disagree.
 //!
-//! It speaks only when it is sure. A literal suits any unit, and any product may be a conversion.
+//! The lint warns only when it is sure: a literal suits any unit, and any product may be a
+//! conversion.
 
 use naga::{BinaryOperator, Expression, MathFunction, Span};
 
-use super::checked::Checked;
-use super::flow::{Known, Lens, Site};
+use super::fact::{Fact, Known};
+use super::flow::{Analysis, Flow, Operation, blame};
 use crate::diagnostic::Diagnostic;
 use crate::draft::Figure;
 use crate::knob::unit::{Dimension, Unit};
+use crate::program::link::piece::CheckedPiece;
+use crate::program::link::rig_struct::RigStruct;
 
-const MOST_WARNINGS: usize = 20;
+const MAX_WARNINGS: usize = 20;
 
 #[derive(Clone, Copy, Default)]
-enum Fact<'a> {
+enum UnitFact<'a> {
     #[default]
     Unknown,
     Literal,
-    /// With the name of what it came from, if that has one.
+    /// The value is in this unit. The name is that of the knob or argument that it came from.
     In(Unit<'a>, Option<&'a str>),
 }
 
-struct Units<'a> {
+struct UnitAnalysis<'a> {
     figure: &'a Figure,
+    /// The call stack and the message of each disagreement.
     found: Vec<(Vec<Span>, String)>,
 }
 
-pub fn warnings(checked: &Checked, figure: &Figure) -> Vec<Diagnostic> {
-    let mut flow = checked.flow(Units { figure, found: Vec::new() });
-    let position = |name| Known::Whole(Fact::In(Unit::METRE, Some(name)));
-    flow.through("shape", position("p"));
-    flow.through("paint", Known::Parts(vec![position("hit.position")]));
-    let rigs = checked.rig.iter().flat_map(|rig| &rig.results);
-    for hook in rigs.map(|rig| rig.names.function.as_str()).chain(["glyph"]) {
-        flow.through(hook, Known::default());
+/// Returns the warnings for all that the piece's hooks reach.
+pub fn warnings(checked: &CheckedPiece, figure: &Figure) -> Vec<Diagnostic> {
+    let mut flow = Flow::new(checked, UnitAnalysis { figure, found: Vec::new() });
+    let position = |name| Known::Whole(UnitFact::In(Unit::METRE, Some(name)));
+    flow.follow("shape", position("p"));
+    flow.follow("paint", Known::Parts(vec![position("hit.position")]));
+    let rigs = checked.rig.iter().flat_map(RigStruct::function_names);
+    for hook in rigs.map(String::as_str).chain(["glyph"]) {
+        flow.follow(hook, Known::default());
     }
     let mut warnings: Vec<Diagnostic> = Vec::new();
-    for (trail, message) in flow.lens.found.into_iter().take(10 * MOST_WARNINGS) {
-        let warning = checked.blame(&trail, figure).warning(message);
+    for (stack, message) in flow.analysis.found.into_iter().take(10 * MAX_WARNINGS) {
+        let warning = blame(&stack, checked, figure).warning(message);
         warnings.extend((!warnings.contains(&warning)).then_some(warning));
     }
-    warnings.truncate(MOST_WARNINGS);
+    warnings.truncate(MAX_WARNINGS);
     warnings
 }
 
-fn described(unit: Unit, from: Option<&str>) -> String {
+fn describe(unit: Unit, from: Option<&str>) -> String {
     from.map_or(unit.plural.into(), |name| format!("{} (`{name}`)", unit.plural))
 }
 
-impl<'a> Units<'a> {
-    /// The unit that all of them must share.
-    fn shared(&mut self, facts: &[Fact<'a>], verb: &str, site: &Site) -> Fact<'a> {
+impl<'a> UnitAnalysis<'a> {
+    /// Returns the unit that all of `facts` must share, and warns if they do not. `verb` says what
+    /// the operation does with them.
+    fn shared(&mut self, facts: &[UnitFact<'a>], verb: &str, op: &Operation) -> UnitFact<'a> {
         let mut known = facts.iter().filter_map(|fact| match *fact {
-            Fact::In(unit, from) => Some((unit, from)),
+            UnitFact::In(unit, from) => Some((unit, from)),
             _ => None,
         });
         let Some((first, from)) = known.next() else {
-            return facts
-                .iter()
-                .copied()
-                .reduce(|a, b| Self::of_either(&a, &b))
-                .unwrap_or_default();
+            return facts.iter().copied().fold(UnitFact::Literal, Fact::join);
         };
         let Some((second, other)) = known.find(|(unit, _)| *unit != first) else {
-            return Fact::In(first, from);
+            return UnitFact::In(first, from);
         };
-        let advice = match (first.dimension == second.dimension, second.times(first)) {
-            (false, _) => format!(
-                "One is {} and the other {}: check the knobs' `unit`.",
-                first.dimension, second.dimension
-            ),
-            (_, Some(factor)) => format!("Multiply the {} by {factor} first.", second.plural),
-            (_, None) => "Convert one of them first.".into(),
+        let (one, another) = (first.dimension, second.dimension);
+        let advice = match second.times(first) {
+            _ if one != another => {
+                format!("One is {one} and the other {another}: check the knobs' `unit`.")
+            }
+            Some(factor) => format!("Multiply the {} by {factor} first.", second.plural),
+            None => "Convert one of them first.".into(),
         };
-        let (first, second) = (described(first, from), described(second, other));
-        self.found.push((site.trail.into(), format!("This {verb} {first} and {second}. {advice}")));
-        Fact::Unknown
+        let (first, second) = (describe(first, from), describe(second, other));
+        self.found.push((op.stack.into(), format!("This {verb} {first} and {second}. {advice}")));
+        UnitFact::Unknown
     }
 
-    /// Warns if `fact` is in the other unit of angle.
-    fn expect_angle(&mut self, wanted: Unit, fact: Fact, advice: &str, site: &Site) {
-        if let Fact::In(unit, from) = fact
-            && unit.dimension == Dimension::Angle
-            && unit != wanted
-        {
+    /// Warns if `fact` is an angle in a unit other than `wanted`. `NAME` in `advice` stands for the
+    /// name that it came from.
+    fn expect_angle(&mut self, wanted: Unit, fact: UnitFact, advice: &str, op: &Operation) {
+        let UnitFact::In(unit, from) = fact else { return };
+        if unit.dimension == Dimension::Angle && unit != wanted {
             let advice = advice.replace("NAME", from.unwrap_or("..."));
-            let message = format!(
-                "This needs {}, but gets {}. {advice}",
-                wanted.plural,
-                described(unit, from)
-            );
-            self.found.push((site.trail.into(), message));
+            let (wanted, given) = (wanted.plural, describe(unit, from));
+            let message = format!("This needs {wanted}, but gets {given}. {advice}");
+            self.found.push((op.stack.into(), message));
         }
     }
 }
 
-impl<'a> Lens for Units<'a> {
-    type Fact = Fact<'a>;
+impl<'a> Analysis for UnitAnalysis<'a> {
+    type Fact = UnitFact<'a>;
 
-    fn of_name(&self, name: &str) -> Option<Fact<'a>> {
+    fn named(&self, name: &str) -> Option<UnitFact<'a>> {
         let knob = self.figure.knobs.iter().find(|knob| knob.name == name)?;
         let own = self.figure.settings.unit.as_ref().map(|own| own.name.as_str());
         let unit = Unit::named(knob.kind.unit())
             .or(own.filter(|own| *own == knob.kind.unit()).map(Unit::own_length));
         let unit = unit.filter(|unit| unit.dimension != Dimension::Share);
-        Some(unit.map_or(Fact::Unknown, |unit| Fact::In(unit, Some(&knob.name))))
+        Some(unit.map_or(UnitFact::Unknown, |unit| UnitFact::In(unit, Some(&knob.name))))
     }
 
-    fn of_literal(&self, _: f64) -> Fact<'a> {
-        Fact::Literal
+    fn literal(&self, _: f64) -> UnitFact<'a> {
+        UnitFact::Literal
     }
 
-    fn of_operation(
-        &mut self,
-        expression: &Expression,
-        operands: &[Fact<'a>],
-        site: &Site,
-    ) -> Fact<'a> {
+    fn apply(&mut self, op: &Operation, operands: &[UnitFact<'a>]) -> UnitFact<'a> {
         use BinaryOperator::*;
         use MathFunction::*;
-        match *expression {
+        let converted_to = |unit| match operands[0] {
+            UnitFact::In(_, from) => UnitFact::In(unit, from),
+            _ => UnitFact::Unknown,
+        };
+        match *op.expression {
             Expression::Unary { .. } | Expression::As { convert: Some(_), .. } => operands[0],
-            Expression::Binary { op: Add, .. } => self.shared(operands, "adds", site),
-            Expression::Binary { op: Subtract | Modulo, .. } => {
-                self.shared(operands, "mixes", site)
-            }
+            Expression::Binary { op: Add, .. } => self.shared(operands, "adds", op),
+            Expression::Binary { op: Subtract | Modulo, .. } => self.shared(operands, "mixes", op),
             Expression::Binary {
                 op: Equal | NotEqual | Less | LessEqual | Greater | GreaterEqual,
                 ..
             }
             | Expression::Math { fun: Step | SmoothStep, .. } => {
-                self.shared(operands, "compares", site);
-                Fact::Unknown
+                self.shared(operands, "compares", op);
+                UnitFact::Unknown
             }
             Expression::Math { fun, .. } => match fun {
                 Abs | Length | Floor | Ceil | Round | Trunc => operands[0],
-                Min | Max | Clamp | Distance => self.shared(operands, "compares", site),
-                Mix => self.shared(&operands[..2], "blends", site),
+                Min | Max | Clamp | Distance => self.shared(operands, "compares", op),
+                Mix => self.shared(&operands[..2], "blends", op),
                 Sin | Cos | Tan => {
-                    self.expect_angle(Unit::RADIAN, operands[0], "Write `radians(NAME)`.", site);
-                    Fact::Unknown
+                    self.expect_angle(Unit::RADIAN, operands[0], "Write `radians(NAME)`.", op);
+                    UnitFact::Unknown
                 }
                 Radians => {
-                    self.expect_angle(Unit::DEGREE, operands[0], "Leave `radians` out.", site);
-                    if let Fact::In(_, from) = operands[0] {
-                        Fact::In(Unit::RADIAN, from)
-                    } else {
-                        Fact::Unknown
-                    }
+                    self.expect_angle(Unit::DEGREE, operands[0], "Leave `radians` out.", op);
+                    converted_to(Unit::RADIAN)
                 }
                 Degrees => {
-                    self.expect_angle(Unit::RADIAN, operands[0], "Leave `degrees` out.", site);
-                    if let Fact::In(_, from) = operands[0] {
-                        Fact::In(Unit::DEGREE, from)
-                    } else {
-                        Fact::Unknown
-                    }
+                    self.expect_angle(Unit::RADIAN, operands[0], "Leave `degrees` out.", op);
+                    converted_to(Unit::DEGREE)
                 }
-                Asin | Acos | Atan | Atan2 => Fact::In(Unit::RADIAN, None),
-                _ => Fact::Unknown,
+                Asin | Acos | Atan | Atan2 => UnitFact::In(Unit::RADIAN, None),
+                _ => UnitFact::Unknown,
             },
-            _ => Fact::Unknown,
+            _ => UnitFact::Unknown,
         }
     }
+}
 
-    fn of_either(a: &Fact<'a>, b: &Fact<'a>) -> Fact<'a> {
-        match (*a, *b) {
-            (Fact::Literal, other) | (other, Fact::Literal) => other,
-            (Fact::In(unit, _), Fact::In(other, _)) if unit == other => *a,
-            _ => Fact::Unknown,
+impl Fact for UnitFact<'_> {
+    fn join(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Literal, either) | (either, Self::Literal) => either,
+            (Self::In(unit, _), Self::In(other, _)) if unit == other => self,
+            _ => Self::Unknown,
         }
-    }
-
-    fn truth(_: &Fact) -> Option<bool> {
-        None
     }
 }

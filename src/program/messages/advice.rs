@@ -1,10 +1,10 @@
-//! What to write in WGSL, for habits from other shader languages.
+//! Advice on what to write in WGSL, for habits from other shader languages.
 
-use crate::program::syntax::foreign::first_glsl;
+use crate::program::syntax::hash_lines::first_glsl_declaration;
 use crate::program::syntax::lexer::{Class, Token};
 
-/// Names that WGSL lacks, and what it has instead.
-const IN_PLACE_OF: [(&str, &str); 15] = [
+/// Lists of names that WGSL lacks, each with advice on what to write instead.
+const FOREIGN_NAMES: [(&str, &str); 15] = [
     ("mod fmod", "Write `x - y * floor(x / y)`; `x % y` differs from that below zero."),
     (
         "iTime iGlobalTime u_time uTime time _Time TIME",
@@ -34,37 +34,29 @@ const IN_PLACE_OF: [(&str, &str); 15] = [
     ("texture texture2D textureLod", "A figure has no textures. Use \"lib/noise.wgsl\" for grain."),
 ];
 
-/// For a name that nothing declares.
+/// Returns advice for a name that nothing declares, if it comes from another language.
 pub fn for_name(name: &str) -> Option<&'static str> {
-    IN_PLACE_OF
-        .iter()
-        .find(|(names, _)| names.split(' ').any(|known| known == name))
-        .map(|(_, advice)| *advice)
+    let row = FOREIGN_NAMES.iter().find(|(names, _)| names.split(' ').any(|known| known == name));
+    row.map(|(_, advice)| *advice)
 }
 
-/// For a statement that cannot be read, whose fault is at `culprit`.
+/// Returns advice for a statement that does not parse. `culprit` is the text that naga points at.
 pub fn for_statement(statement: &[Token], culprit: &str) -> Option<String> {
     let has = |text: &str| statement.iter().any(|token| token.text == text);
-    if has("?") {
-        return Some(
-            "WGSL has no `? :`. Write `select(if_false, if_true, condition)`, in that order."
-                .into(),
-        );
-    }
-    if let Some(ty) = first_glsl(statement) {
-        let name = statement.iter().find(|token| token.offset > ty.offset)?.text;
-        return Some(format!(
-            "`{} {name}` is GLSL. In WGSL write `var {name}`, `{name}: f32` for an argument, or \
-             `fn {name}`; or move the GLSL into a `.glsl` file.",
-            ty.text
-        ));
-    }
+
     let words: Vec<&str> = statement.iter().map(|token| token.text).collect();
-    let is_lanes =
-        |word: &str| word.len() > 1 && word.chars().all(|lane| "xyzwrgba".contains(lane));
+    let is_swizzle = |word: &str| word.len() > 1 && word.chars().all(|c| "xyzwrgba".contains(c));
+    let glsl = first_glsl_declaration(statement).map(|pair| pair.map(|token| token.text));
     Some(match words[..] {
-        [owner, ".", lanes, "=", ..] | [owner, ".", lanes, "*" | "+" | "-" | "/", "=", ..]
-            if is_lanes(lanes) =>
+        _ if has("?") => {
+            "WGSL has no `? :`. Write `select(if_false, if_true, condition)`, in that order.".into()
+        }
+        _ if let Some([ty, name]) = glsl => format!(
+            "`{ty} {name}` is GLSL. In WGSL write `var {name}`, `{name}: f32` for an argument, or \
+             `fn {name}`; or move the GLSL into a `.glsl` file."
+        ),
+        [owner, ".", swizzle, "=", ..] | [owner, ".", swizzle, "*" | "+" | "-" | "/", "=", ..]
+            if is_swizzle(swizzle) =>
         {
             format!(
                 "WGSL cannot assign to several of a vector's parts at once. Put the result in a `let`, \
@@ -85,13 +77,11 @@ pub fn for_statement(statement: &[Token], culprit: &str) -> Option<String> {
             "Write `atan2(y, x)` for the angle of two numbers.".into()
         }
         _ => {
-            let odd = statement
-                .iter()
-                .find(|token| token.class == Class::Mark && !token.text.is_ascii())?;
-            let code = odd.text.chars().next().map_or(0, u32::from);
+            let mut punctuation = statement.iter().filter(|token| token.class == Class::Mark);
+            let odd = punctuation.find_map(|token| token.text.chars().find(|c| !c.is_ascii()))?;
+            let code = u32::from(odd);
             format!(
-                "The character `{}` (U+{code:04X}) is no part of WGSL. Type this again on a plain keyboard.",
-                odd.text
+                "The character `{odd}` (U+{code:04X}) is no part of WGSL. Type this again on a plain keyboard."
             )
         }
     })

@@ -1,9 +1,19 @@
-//! The engine's names that a figure may use.
+//! The `mq_` names that the engine offers to a figure's code, and the types that it gives to knobs.
 
+use crate::knob::Kind;
+
+/// The two functions that describe a figure's surface. A *hook* is a function that a figure defines
+/// for the engine to call; the other hooks are `rig`, `glyph` and a ground's `ground`.
+pub const SURFACE_HOOKS: [&str; 2] = ["shape", "paint"];
 /// The functions that only `rig` may call.
 pub const RIG_ONLY: &[&str] = &["mq_tube", "mq_station", "mq_bone", "mq_socket"];
+/// A figure that mentions any of these lays out tubes.
+// RENAME OF_TUBES TUBE_NAMES
 pub const OF_TUBES: &[&str] = &["mq_tube", "mq_station", "mq_Tube", "mq_Station"];
+/// A figure that mentions any of these has a skeleton.
+// RENAME OF_BONES BONE_NAMES
 pub const OF_BONES: &[&str] = &["mq_bone", "mq_socket", "mq_Bone", "mq_Socket"];
+/// The functions that only `glyph` may call.
 pub const GLYPH_ONLY: &[&str] = &[
     "mq_project",
     "mq_pixel",
@@ -14,22 +24,27 @@ pub const GLYPH_ONLY: &[&str] = &[
     "mq_dye",
     "mq_attach",
 ];
+/// The names through which a part learns about its wearer.
+// RENAME OF_A_HOST WEARER_NAMES
 pub const OF_A_HOST: &[&str] = &["mq_Anchor", "mq_Host", "mq_host"];
-const TYPES: &[&str] = &[
-    "mq_Hit",
-    "mq_Surface",
-    "mq_Tube",
-    "mq_Station",
-    "mq_Bone",
-    "mq_Socket",
-    "mq_Canvas",
-    "mq_Place",
-];
+const OTHERS: &[&str] = &["mq_Canvas", "mq_Place", "mq_phase", "mq_rig"];
 
 pub fn all() -> impl Iterator<Item = &'static str> {
-    [TYPES, &["mq_phase", "mq_rig"], RIG_ONLY, GLYPH_ONLY, OF_A_HOST].into_iter().flatten().copied()
+    let surface: &[&str] = &["mq_Hit", "mq_Surface"];
+    [surface, OF_TUBES, OF_BONES, OTHERS, GLYPH_ONLY, OF_A_HOST].into_iter().flatten().copied()
+}
+
+/// Returns the WGSL type of a knob's value, or for a curve that of its function's result.
+pub fn knob_type(kind: &Kind) -> &'static str {
+    match kind {
+        Kind::Number { .. } | Kind::Curve { .. } => "f32",
+        Kind::Integer { .. } => "i32",
+        Kind::Toggle => "bool",
+        Kind::Choice { .. } => "u32",
+        Kind::Color => "vec3f",
+    }
 }
 
 pub fn contains(name: &str) -> bool {
-    all().any(|promised| promised == name)
+    all().any(|offered| offered == name)
 }

@@ -1,30 +1,56 @@
-//! Generated WGSL, with a map from every byte of it back to where the author wrote it.
+//! The listing: generated WGSL, with a source map from each of its bytes to the author's files.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
+use super::ir;
 use crate::diagnostic::Place;
+use crate::draft::Figure;
 use crate::text::TextFile;
 
-/// Put before an author's name that would hide a built-in from the engine and the library, or that
-/// only GLSL knows.
+/// The prefix that moves an author's name out of the way: one that would hide a built-in from the
+/// engine and the library, a hook that an export replaces, or a name that is private to GLSL.
 pub const OWN_PREFIX: &str = "mq_own_";
 
-/// Text that stands in a listing in place of some of a source's.
+/// A byte of one of a figure's sources: the index of the source, and the offset in it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SourceByte {
+    pub source: usize,
+    pub offset: usize,
+}
+
+impl SourceByte {
+    pub fn place(self, figure: &Figure) -> Place {
+        figure.sources[self.source].file.place(self.offset)
+    }
+}
+
+/// Text that takes the place of some of a source's bytes in the listing.
 #[derive(Clone)]
-pub struct Edit {
+pub struct SourceEdit {
     pub range: Range<usize>,
     pub text: String,
+}
+
+/// The edits of each source, by its index among the figure's sources.
+pub type EditsBySource = HashMap<usize, Vec<SourceEdit>>;
+
+impl SourceEdit {
+    pub fn replace(range: Range<usize>, text: impl Into<String>) -> Self {
+        Self { range, text: text.into() }
+    }
 }
 
 #[derive(Default)]
 pub struct Listing {
     pub text: String,
-    /// Where the directives end, and so the first place for a declaration.
+    /// The offset at which the directives end, and so the first place for a declaration.
     pub declarations_start: usize,
-    pieces: Vec<Piece>,
+    runs: Vec<ListingRun>,
 }
 
-struct Piece {
+/// A run of the listing's text that has one provenance. It ends where the next one starts.
+struct ListingRun {
     start: usize,
     from: Provenance,
 }
@@ -32,11 +58,11 @@ struct Piece {
 #[derive(Clone)]
 enum Provenance {
     Generated,
-    /// Copied from a file, from this offset on.
+    /// The text is copied from a file, starting at this offset.
     Source(TextFile, usize),
-    /// Translated from what stands at this offset of a file.
+    /// The text is translated from the GLSL statement at this offset of a file.
     Translated(TextFile, usize),
-    /// Generated for something that is declared there.
+    /// The text is generated for a knob that is declared at this place.
     Declared(Place),
 }
 
@@ -52,31 +78,38 @@ impl Listing {
     pub fn push_source(&mut self, file: &TextFile, range: Range<usize>) {
         // Code pasted from a web page has no-break spaces. Two plain ones keep every offset.
         let text = file.text[range.clone()].replace('\u{a0}', "  ");
-        self.push_in_place_of(&text, file, range.start);
+        self.push(&text, Provenance::Source(file.clone(), range.start));
     }
 
-    pub fn push_in_place_of(&mut self, text: &str, file: &TextFile, offset: usize) {
-        self.push(text, Provenance::Source(file.clone(), offset));
+    /// Appends the whole of `file` with `edits` applied.
+    pub fn push_edited(&mut self, file: &TextFile, mut edits: Vec<SourceEdit>) {
+        edits.sort_by_key(|edit| edit.range.start);
+        let mut copied = 0;
+        for SourceEdit { range, text } in edits {
+            self.push_source(file, copied..range.start.max(copied));
+            self.push(&text, Provenance::Source(file.clone(), range.start));
+            copied = range.end.max(copied);
+        }
+        self.push_source(file, copied..file.text.len());
     }
 
     pub fn push_translated(&mut self, text: &str, file: &TextFile, offset: usize) {
         self.push(text, Provenance::Translated(file.clone(), offset));
     }
 
-    /// All of `other`, with `prefix` put in at each of `offsets`, which rise.
+    /// Appends all of `other`, with `prefix` inserted at each of `offsets`, which are ascending.
     pub fn push_prefixed(&mut self, other: &Self, prefix: &str, offsets: &[usize]) {
-        for (index, piece) in other.pieces.iter().enumerate() {
-            let end = other.pieces.get(index + 1).map_or(other.text.len(), |next| next.start);
-            let from = |at: usize| match &piece.from {
+        for (index, run) in other.runs.iter().enumerate() {
+            let end = other.runs.get(index + 1).map_or(other.text.len(), |next| next.start);
+            let from = |at: usize| match &run.from {
                 Provenance::Source(file, offset) => {
-                    Provenance::Source(file.clone(), offset + at - piece.start)
+                    Provenance::Source(file.clone(), offset + at - run.start)
                 }
                 from => from.clone(),
             };
-            let [first, last] =
-                [piece.start, end].map(|at| offsets.partition_point(|&own| own < at));
-            let mut copied = piece.start;
-            for &at in &offsets[first..last] {
+            let count_before = |end: usize| offsets.partition_point(|&at| at < end);
+            let mut copied = run.start;
+            for &at in &offsets[count_before(run.start)..count_before(end)] {
                 self.push(&other.text[copied..at], from(copied));
                 self.push(prefix, from(at));
                 copied = at;
@@ -85,32 +118,39 @@ impl Listing {
         }
     }
 
-    /// Whether `span` starts in WGSL that the author wrote as it stands.
-    pub fn is_verbatim(&self, span: naga::Span) -> bool {
-        matches!(self.piece(span), Some((Provenance::Source(..), _)))
-    }
-
     fn push(&mut self, text: &str, from: Provenance) {
-        self.pieces.push(Piece { start: self.text.len(), from });
+        self.runs.push(ListingRun { start: self.text.len(), from });
         self.text += text;
     }
 
-    /// The piece in which `span` starts, and how far into it.
-    fn piece(&self, span: naga::Span) -> Option<(&Provenance, usize)> {
-        let at = span.to_range()?.start;
-        let piece = self.pieces[..self.pieces.partition_point(|piece| piece.start <= at)].last()?;
-        Some((&piece.from, at - piece.start))
+    /// Returns the provenance of the run that holds `offset`, and how far into it that lies.
+    fn provenance(&self, offset: usize) -> Option<(&Provenance, usize)> {
+        let count = self.runs.partition_point(|run| run.start <= offset);
+        self.runs[..count].last().map(|run| (&run.from, offset - run.start))
     }
 
-    pub fn is_authors(&self, span: naga::Span) -> bool {
-        matches!(self.piece(span), Some((Provenance::Source(..) | Provenance::Translated(..), _)))
+    /// Whether `span` starts in WGSL that is copied from one of the author's files.
+    pub fn is_verbatim(&self, span: naga::Span) -> bool {
+        let found = ir::start(span).and_then(|offset| self.provenance(offset));
+        matches!(found, Some((Provenance::Source(..), _)))
     }
 
+    /// Whether `span` starts in the author's code, be that WGSL or translated GLSL.
+    pub fn is_authored(&self, span: naga::Span) -> bool {
+        let found = ir::start(span).and_then(|offset| self.provenance(offset));
+        matches!(found, Some((Provenance::Source(..) | Provenance::Translated(..), _)))
+    }
+
+    /// Returns where the author wrote the code at which `span` starts, or `None` for the engine's.
     pub fn place(&self, span: naga::Span) -> Option<Place> {
-        match self.piece(span)? {
+        self.place_at(ir::start(span)?)
+    }
+
+    pub fn place_at(&self, offset: usize) -> Option<Place> {
+        match self.provenance(offset)? {
             (Provenance::Generated, _) => None,
-            (Provenance::Source(file, offset), within) => Some(file.place(offset + within)),
-            (Provenance::Translated(file, offset), _) => Some(file.place(*offset)),
+            (Provenance::Source(file, start), within) => Some(file.place(start + within)),
+            (Provenance::Translated(file, start), _) => Some(file.place(*start)),
             (Provenance::Declared(place), _) => Some(place.clone()),
         }
     }

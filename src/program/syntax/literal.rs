@@ -1,4 +1,4 @@
-//! A number or a colour in a source, as something to change by hand or to make a knob of.
+//! A number or a colour written in a source, which an artist can drag, pick or turn into a knob.
 
 use std::ops::Range;
 
@@ -10,40 +10,42 @@ use crate::color::Rgb;
 use crate::knob::Value;
 
 #[derive(Clone, Debug, PartialEq)]
+// RENAME Literal SourceLiteral
 pub struct Literal {
-    /// In bytes.
+    /// The literal's bytes in the source.
     pub range: Range<usize>,
     pub value: Value,
 }
 
 impl Literal {
+    /// Returns the float literal that touches the byte `offset`.
     pub fn number_at(text: &str, offset: usize) -> Option<Self> {
         let number = numbers(text).into_iter().find(|number| touches(&number.range, offset))?;
-        // By its shortest digits, so that 0.1 does not become 0.10000000149.
+        // Going through the shortest digits keeps 0.1 from becoming 0.10000000149.
         let value = Value::Number(number.value.to_string().parse().ok()?);
         Some(Self { range: number.range, value })
     }
 
-    /// A `vec3f` of one or three numbers from 0 to 1, which are linear.
+    /// Returns the colour that touches the byte `offset`: a `vec3f` of one or three numbers from 0
+    /// to 1, which are taken as linear.
     pub fn color_at(text: &str, offset: usize) -> Option<Self> {
         let tokens: Vec<Token> = lexer::code(text).collect();
         let color = |start: usize| {
-            let words: Vec<&str> = tokens[start..].iter().take(5).map(|token| token.text).collect();
-            let opening = match words[..] {
+            let opening = match lexer::texts::<5>(&tokens[start..]) {
                 ["vec3f" | "vec3", "(", ..] => 2,
                 ["vec3", "<", "f32", ">", "("] => 5,
                 _ => return None,
             };
             let rest = &tokens[start + opening..];
             let close = rest.iter().take(7).position(|token| token.text == ")")?;
-            let share = |pair: &[Token]| {
+            let channel = |pair: &[Token]| {
                 let is_listed =
                     pair[0].class == Class::Number && pair.get(1).is_none_or(|gap| gap.text == ",");
-                let share = pair[0].text.trim_end_matches('f').parse().ok();
-                share.filter(|share| is_listed && (0.0..=1.0).contains(share))
+                let channel = pair[0].text.trim_end_matches('f').parse().ok();
+                channel.filter(|channel| is_listed && (0.0..=1.0).contains(channel))
             };
-            let linear = match rest[..close].chunks(2).map(share).collect::<Option<Vec<f32>>>()?[..]
-            {
+            let channels: Vec<f32> = rest[..close].chunks(2).map(channel).collect::<Option<_>>()?;
+            let linear = match channels[..] {
                 [grey] => Vec3::splat(grey),
                 [red, green, blue] => Vec3::new(red, green, blue),
                 _ => return None,
@@ -52,12 +54,14 @@ impl Literal {
             Some(Self { range, value: Value::Color(Rgb::from_linear(linear)) })
         };
         let last = tokens.partition_point(|token| token.offset <= offset);
-        (last.saturating_sub(13)..last)
-            .filter_map(color)
-            .find(|color| touches(&color.range, offset))
+        // The longest colour, `vec3<f32>(r, g, b,)`, has 12 tokens, and one more may touch it.
+        let mut nearby = (last.saturating_sub(13)..last).filter_map(color);
+        nearby.find(|color| touches(&color.range, offset))
     }
 
-    /// The name and the whole declaration of the module's `const` whose value this is, if it is one's.
+    /// If this literal is the whole value of a top-level `const`, in WGSL or GLSL, returns that
+    /// constant's name and the bytes of its declaration.
+    // RENAME constant enclosing_constant
     pub fn constant<'a>(&self, text: &'a str) -> Option<(&'a str, Range<usize>)> {
         let before: Vec<Token> = lexer::code(&text[..self.range.start]).collect();
         let after =
@@ -67,14 +71,16 @@ impl Literal {
         let [keyword, name, .., equals] = &before[start.map_or(0, |end| end + 1)..] else {
             return None;
         };
-        let is_one = (keyword.text, equals.text) == ("const", "=") && count("{") == count("}");
+        let is_top_level_const =
+            (keyword.text, equals.text) == ("const", "=") && count("{") == count("}");
         // In GLSL the type comes first.
         let name =
             if matches!(name.text, "float" | "vec3") { &before[before.len() - 2] } else { name };
-        is_one.then(|| (name.text, keyword.offset..self.range.end + after.end()))
+        is_top_level_const.then(|| (name.text, keyword.offset..self.range.end + after.end()))
     }
 
-    /// For a knob: that of its `const`, or else after what it is a part of.
+    /// Suggests a name for a knob made from this literal: that of its `const`, or else one derived
+    /// from the variable that it is assigned to or the function that it is in.
     pub fn suggested_name(&self, text: &str) -> String {
         if let Some((name, _)) = self.constant(text) {
             return name.into();
@@ -95,17 +101,18 @@ fn touches(range: &Range<usize>, offset: usize) -> bool {
     (range.start..=range.end).contains(&offset)
 }
 
-/// `text` with `code` in place of `range`, and apart from what it would run into.
+/// Returns `text` with `code` in place of `range`, and a space before it if it would otherwise
+/// merge with the token before.
 pub fn replaced(text: &str, range: Range<usize>, code: &str) -> String {
     let (before, after) = (&text[..range.start], &text[range.end..]);
-    let runs_in =
+    let would_merge =
         before.ends_with(char::is_alphanumeric) || (before.ends_with('-') && code.starts_with('-'));
-    [before, if runs_in { " " } else { "" }, code, after].concat()
+    [before, if would_merge { " " } else { "" }, code, after].concat()
 }
 
-/// As a float literal, with no more decimals than it needs.
-pub fn float_code(value: f64, most_decimals: usize) -> String {
-    let digits = format!("{value:.*}", most_decimals.max(1));
+/// Writes `value` as a float literal with no more decimals than it needs.
+pub fn float_code(value: f64, max_decimals: usize) -> String {
+    let digits = format!("{value:.*}", max_decimals.max(1));
     let digits = digits.trim_end_matches('0');
     match digits {
         "-0." => "0.0".into(),
@@ -114,12 +121,10 @@ pub fn float_code(value: f64, most_decimals: usize) -> String {
     }
 }
 
-/// With enough decimals to read back as the same colour.
+/// Writes `color` as a `vec3f`, with enough decimals to read back as the same colour.
 pub fn color_code(color: Rgb) -> String {
-    format!(
-        "vec3f({})",
-        color.linear().to_array().map(|share| float_code(share.into(), 4)).join(", ")
-    )
+    let channels = color.linear().to_array().map(|channel| float_code(channel.into(), 4));
+    format!("vec3f({})", channels.join(", "))
 }
 
 #[cfg(test)]
@@ -134,14 +139,8 @@ mod tests {
             let wanted = Literal { range: 0..code.len(), value: Value::Color(color) };
             assert_eq!(Literal::color_at(&code, usize::from(level) % code.len()), Some(wanted));
         }
-        for other in [
-            "vec3f(0.1, 2.0, 0.3)",
-            "vec3f(0.1, x, 0.3)",
-            "vec3f(0.1 * 0.3)",
-            "vec3f()",
-            "vec3f(0.1",
-        ] {
-            assert_eq!(Literal::color_at(other, 2), None);
+        for rest in ["0.1, 2.0, 0.3)", "0.1, x, 0.3)", "0.1 * 0.3)", ")", "0.1"] {
+            assert_eq!(Literal::color_at(&format!("vec3f({rest}"), 2), None);
         }
         assert!(Literal::color_at("vec3<f32>(1, .5f, 0,)", 21).is_some());
     }

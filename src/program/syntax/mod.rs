@@ -1,9 +1,20 @@
-//! Reads source text as tokens, and maps generated text back to it.
+//! Stage 1 reads source text without compiling it. It is cheap, and safe on any text.
+//!
+//! 1. `lexer` cuts a source into tokens.
+//! 2. `hash_lines` and `checks` refuse the mistakes that naga would report badly.
+//! 3. `items` makes the table of what the source declares, which every later stage consults.
+//!
+//! An *item* is a declaration at the top level of a source. A `listing` is the WGSL text that later
+//! stages assemble, with its source map. `numbers` and `literal` find the numbers and colours that
+//! an artist can drag, `engine_names` lists what the engine offers a figure, and `ir` has helpers
+//! for naga's intermediate representation.
 
+pub mod checks;
 pub mod engine_names;
-pub mod foreign;
+pub mod hash_lines;
+pub mod ir;
+pub mod items;
 pub mod lexer;
 pub mod listing;
 pub mod literal;
 pub mod numbers;
-pub mod walk;

@@ -1,89 +1,89 @@
-//! The float literals of a source, which a live program can read from a buffer as it does knobs.
+//! Finds a source's float literals, and compares two sources apart from those. The live program can
+//! read such literals from a buffer, so that dragging one compiles nothing.
 
 use std::ops::Range;
 
 use super::lexer::{self, Class, Token};
 use crate::draft::Figure;
 
-/// A float literal, with the minus sign that negates it.
+/// A float literal, including the minus sign that negates it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Number {
-    /// In bytes.
+pub struct FloatLiteral {
+    /// The literal's bytes in the source.
     pub range: Range<usize>,
     pub value: f32,
 }
 
+/// A token reduced to what matters when two sources are compared.
 #[derive(PartialEq)]
-enum Piece<'a> {
-    Number,
-    /// `<=` and `< =` differ, so a mark says whether it touches one before it.
-    Code {
-        text: &'a str,
-        is_joined: bool,
-    },
+enum ComparedToken<'a> {
+    Float,
+    /// Any other token, and whether it is punctuation that touches the punctuation before it,
+    /// which is what tells `<=` from `< =`.
+    Code(&'a str, bool),
 }
 
-pub fn numbers(text: &str) -> Vec<Number> {
-    read(text).1
+/// Returns the float literals of `text`, in order.
+// RENAME numbers float_literals
+pub fn numbers(text: &str) -> Vec<FloatLiteral> {
+    scan(text).1
 }
 
 /// Whether two texts are the same code, but for their float literals, comments and spacing.
 pub fn is_same_code(a: &str, b: &str) -> bool {
-    a == b || read(a).0 == read(b).0
+    a == b || scan(a).0 == scan(b).0
 }
 
 impl Figure {
-    /// Whether `other` is this figure, but for the float literals and comments of its sources.
+    /// Whether `other` is this figure, apart from the float literals and comments of its sources.
+    // RENAME is_like has_same_code
     pub fn is_like(&self, other: &Self) -> bool {
-        let has_same_code = || {
-            let texts = self.sources.values().zip(other.sources.values());
-            texts.into_iter().all(|(a, b)| is_same_code(&a.file.text, &b.file.text))
-        };
+        let mut sources = self.sources.values().zip(other.sources.values());
         std::ptr::eq(self, other)
             || (self.knob_files == other.knob_files
                 && self.sources.keys().eq(other.sources.keys())
-                && has_same_code())
+                && sources.all(|(a, b)| is_same_code(&a.file.text, &b.file.text)))
     }
 }
 
-fn read(text: &str) -> (Vec<Piece<'_>>, Vec<Number>) {
-    // GLSL's comments do not nest, so there the rest of one that does is code.
+fn scan(text: &str) -> (Vec<ComparedToken<'_>>, Vec<FloatLiteral>) {
+    // GLSL's comments do not nest, so the end of what WGSL takes for a nested one may be code.
     let matters = |token: &Token| {
         token.class != Class::Comment
             || (token.text.starts_with("/*") && token.text[2..].contains("/*"))
     };
     let tokens: Vec<Token> = lexer::tokens(text).filter(matters).collect();
     let mut is_in_directive = false;
-    let (mut pieces, mut numbers) = (Vec::new(), Vec::new());
+    let (mut compared, mut numbers) = (Vec::new(), Vec::new());
     for (index, token) in tokens.iter().enumerate() {
         let before = &tokens[..index];
-        if is_in_directive
-            && before.last().is_some_and(|last| text[last.end()..token.offset].contains('\n'))
-        {
-            pieces.push(Piece::Code { text: "\n", is_joined: false });
+        // A line break matters only where it ends a `#` line.
+        let ends_line = |last: &Token| text[last.end()..token.offset].contains('\n');
+        if is_in_directive && before.last().is_some_and(ends_line) {
+            compared.push(ComparedToken::Code("\n", false));
             is_in_directive = before.last().is_some_and(|last| last.text == "\\");
         }
         is_in_directive |= token.text == "#";
-        let Some(value) = float_of(token) else {
+        let Some(value) = float_value(token) else {
             let touches = |last: &Token| last.class == Class::Mark && last.end() == token.offset;
             let is_joined = token.class == Class::Mark && before.last().is_some_and(touches);
-            pieces.push(Piece::Code { text: token.text, is_joined });
+            compared.push(ComparedToken::Code(token.text, is_joined));
             continue;
         };
         numbers.push(match before {
-            [.., lead, sign] if sign.text == "-" && awaits_a_value(lead, sign) => {
-                pieces.pop();
-                Number { range: sign.offset..token.end(), value: -value }
+            [.., lead, sign] if sign.text == "-" && is_negation(lead, sign) => {
+                compared.pop();
+                FloatLiteral { range: sign.offset..token.end(), value: -value }
             }
-            _ => Number { range: token.offset..token.end(), value },
+            _ => FloatLiteral { range: token.range(), value },
         });
-        pieces.push(Piece::Number);
+        compared.push(ComparedToken::Float);
     }
-    (pieces, numbers)
+    (compared, numbers)
 }
 
-/// Whether a `sign` after `lead` negates, and does not subtract.
-fn awaits_a_value(lead: &Token, sign: &Token) -> bool {
+/// Whether a minus `sign` after the token `lead` negates, rather than subtracts.
+fn is_negation(lead: &Token, sign: &Token) -> bool {
     let is_decrement = lead.text == "-" && lead.end() == sign.offset;
     match lead.class {
         Class::Mark => !matches!(lead.text, ")" | "]") && !is_decrement,
@@ -91,8 +91,8 @@ fn awaits_a_value(lead: &Token, sign: &Token) -> bool {
     }
 }
 
-/// Only for what is surely an `f32` in range. Anything else is left for naga to judge.
-fn float_of(token: &Token) -> Option<f32> {
+/// Returns the token's value if it is certainly a finite `f32`. naga judges every other number.
+fn float_value(token: &Token) -> Option<f32> {
     let digits = token.text.strip_suffix('f').unwrap_or(token.text);
     let has_fraction = digits.contains(['.', 'e', 'E']);
     let is_suffixed = digits != token.text && (digits == "0" || !digits.starts_with('0'));

@@ -1,4 +1,4 @@
-//! A figure's GLSL sources as one run of words, once the preprocessor has been over them.
+//! Runs the preprocessor over a figure's GLSL sources, and returns them as one list of words.
 
 use pp_rs::pp::Preprocessor;
 use pp_rs::token::{PreprocessorError, TokenValue};
@@ -8,77 +8,64 @@ use crate::diagnostic::{Fallible, Place};
 use crate::draft::Figure;
 use crate::limits;
 use crate::program::syntax::lexer::{self, Class};
+use crate::program::syntax::listing::SourceByte;
 
-/// Names that Shadertoy's GLSL allows and naga's does not. They get `RENAMED` after them.
+/// Names that are free in Shadertoy's GLSL, and keywords in the later version that naga reads.
 const LATER_KEYWORDS: [&str; 6] =
     ["buffer", "shared", "sample", "restrict", "readonly", "writeonly"];
-pub const RENAMED: &str = "_in_glsl";
+/// The suffix that such a name has while it passes through naga.
+pub const KEYWORD_SUFFIX: &str = "_in_glsl";
 
-/// A byte of one of the figure's sources.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Origin {
-    pub source: usize,
-    pub offset: usize,
-}
-
+/// A token of preprocessed GLSL.
 #[derive(Clone, Debug)]
-pub struct Word {
+pub struct GlslWord {
     pub text: String,
-    /// `None` for one of ours.
-    pub origin: Option<Origin>,
+    /// Where the author wrote the word, or `None` if it is generated.
+    pub origin: Option<SourceByte>,
 }
 
-impl Origin {
-    pub fn place(origin: Option<Self>, figure: &Figure) -> Place {
-        origin.map_or_else(
-            || figure.main_source(),
-            |at| figure.sources[at.source].file.place(at.offset),
-        )
-    }
+/// Returns the place to blame for a word from `origin`.
+pub fn place(origin: Option<SourceByte>, figure: &Figure) -> Place {
+    origin.map_or_else(|| figure.main_source(), |origin| origin.place(figure))
 }
 
-impl Word {
+impl GlslWord {
     pub fn is_name(&self) -> bool {
         self.text.starts_with(|first: char| first.is_alphabetic() || first == '_')
     }
 
-    /// 1 for a bracket that opens, and -1 for one that closes.
     pub fn nesting(&self) -> i32 {
-        i32::from(matches!(&*self.text, "(" | "[" | "{"))
-            - i32::from(matches!(&*self.text, ")" | "]" | "}"))
+        lexer::nesting(&self.text)
     }
 
-    /// Of code of ours, which has no operator of two marks.
-    pub fn all(code: &str) -> Vec<Self> {
+    /// Cuts generated `code` into words. It must have no operator of two characters, such as `<=`.
+    pub fn lex(code: &str) -> Vec<Self> {
         lexer::code(code).map(|token| Self { text: token.text.into(), origin: None }).collect()
     }
 }
 
-/// The words that may stand for something declared: not those after a dot.
-pub fn names(words: &[Word]) -> impl Iterator<Item = &str> {
+/// Returns the words that may refer to a declaration: the names that do not follow a dot.
+pub fn names(words: &[GlslWord]) -> impl Iterator<Item = &str> {
     let is_name = |&at: &usize| words[at].is_name() && (at == 0 || words[at - 1].text != ".");
     (0..words.len()).filter(is_name).map(|at| words[at].text.as_str())
 }
 
-/// What a knob or another name is called while it is GLSL.
+/// Returns what a knob or another name is called while it passes through naga as GLSL.
 pub fn in_glsl(name: &str) -> String {
     let is_keyword =
         LATER_KEYWORDS.contains(&name) || ["flat", "smooth", "centroid"].contains(&name);
-    format!("{name}{}", if is_keyword { RENAMED } else { "" })
+    format!("{name}{}", if is_keyword { KEYWORD_SUFFIX } else { "" })
 }
 
-pub fn read(figure: &Figure) -> Fallible<Vec<Word>> {
+pub fn read(figure: &Figure) -> Fallible<Vec<GlslWord>> {
     let (mut text, mut starts) = (String::new(), Vec::new());
-    for (source, (_, stored)) in
-        figure.sources.iter().enumerate().filter(|(_, (path, _))| path.is_glsl())
-    {
-        let opens_a_function = |pair: &[lexer::Token]| {
-            pair[0].text == "fn" && pair[1].class == Class::Word && pair[2].text == "("
+    let sources = figure.sources.iter().enumerate();
+    for (source, (_, stored)) in sources.filter(|(_, (path, _))| path.is_glsl()) {
+        let tokens = Vec::from_iter(lexer::code(&stored.file.text));
+        let is_wgsl_function = |three: &&[lexer::Token]| {
+            three[0].text == "fn" && three[1].class == Class::Word && three[2].text == "("
         };
-        if let Some(found) = Vec::from_iter(lexer::code(&stored.file.text))
-            .windows(3)
-            .find(|three| opens_a_function(three))
-        {
+        if let Some(found) = tokens.windows(3).find(is_wgsl_function) {
             let advice = "This is WGSL, in a file that is named as GLSL. End its name in `.wgsl`.";
             return Err(stored.file.place(found[0].offset).error(advice));
         }
@@ -88,27 +75,25 @@ pub fn read(figure: &Figure) -> Fallible<Vec<Word>> {
     }
     let origin = |at: u32| {
         let &(start, source) = starts.iter().rfind(|(start, _)| *start <= at as usize)?;
-        Some(Origin { source, offset: at as usize - start })
+        Some(SourceByte { source, offset: at as usize - start })
     };
     let too_large = |offset: u32| {
-        Origin::place(origin(offset), figure)
+        place(origin(offset), figure)
             .error("These macros grow to over a million words, or go too deep. Use functions.")
     };
     if let Some(offset) = macro_growth::first_runaway(&text) {
         return Err(too_large(offset as u32));
     }
     let mut preprocessor = Preprocessor::new(&text);
-    for name in ["GL_ES", "HW_PERFORMANCE"]
-        .into_iter()
-        .filter(|name| !text.contains(&format!("define {name}")))
-    {
+    // Shadertoy defines these two for every page.
+    let predefined = ["GL_ES", "HW_PERFORMANCE"].into_iter();
+    for name in predefined.filter(|name| !text.contains(&format!("define {name}"))) {
         preprocessor.add_define(name, "1").expect("a plain definition");
     }
     let mut words = Vec::new();
     for token in preprocessor {
-        let token = token.map_err(|(error, at)| {
-            Origin::place(origin(at.start), figure).error(explain(&error))
-        })?;
+        let token =
+            token.map_err(|(error, at)| place(origin(at.start), figure).error(explain(&error)))?;
         let (start, end) = (token.location.start, token.location.end);
         let text = match token.value {
             TokenValue::Ident(name) => in_glsl(&name),
@@ -124,7 +109,7 @@ pub fn read(figure: &Figure) -> Fallible<Vec<Word>> {
             }
             TokenValue::Version(_) | TokenValue::Extension(_) | TokenValue::Pragma(_) => continue,
         };
-        words.push(Word { text, origin: origin(start) });
+        words.push(GlslWord { text, origin: origin(start) });
         if words.len() > limits::GLSL_WORDS {
             return Err(too_large(start));
         }

@@ -1,4 +1,5 @@
-//! What other languages leave in a WGSL file: lines that start with `#`, or the whole of it in GLSL.
+//! What other shader languages leave in a WGSL file: preprocessor lines, which start with `#`, or a
+//! whole file of GLSL.
 
 use std::ops::Range;
 
@@ -7,23 +8,12 @@ use crate::diagnostic::Fallible;
 use crate::draft::SourcePath;
 use crate::text::TextFile;
 
-const GLSL_TYPES: [&str; 12] = [
-    "float",
-    "void",
-    "int",
-    "vec2",
-    "vec3",
-    "vec4",
-    "mat2",
-    "mat3",
-    "mat4",
-    "uniform",
-    "precision",
-    "highp",
-];
+/// Words that start a declaration in GLSL, and never do in WGSL.
+const GLSL_STARTS: &str = "float void int vec2 vec3 vec4 mat2 mat3 mat4 uniform precision highp";
 
-/// Takes the lines that can safely be left out from `tokens`, and returns where they were.
-pub fn harmless_lines(
+/// Removes the `#` lines from `tokens`, and returns their byte ranges. Only include guards, pragmas
+/// and import paths can be ignored: any other such line is an error, as is a file of GLSL.
+pub fn strip(
     path: &SourcePath,
     file: &TextFile,
     tokens: &mut Vec<Token>,
@@ -40,36 +30,27 @@ pub fn harmless_lines(
         lines.get(next).is_none_or(|line| token.offset < line.start)
     };
     tokens.retain(is_outside);
-    if let Some(token) =
-        first_glsl(tokens).filter(|_| tokens.iter().all(|token| token.text != "fn"))
-    {
+    let has_function = tokens.iter().any(|token| token.text == "fn");
+    if !has_function && let Some([token, _]) = first_glsl_declaration(tokens) {
         let stem = path.as_str().rsplit_once('.').map_or(path.as_str(), |(stem, _)| stem);
         return Err(file.place(token.offset).error(format!(
             "This is GLSL, in a file that is named as WGSL. Rename it to \"{stem}.glsl\", in its \
              folder and in the knob file's `sources`."
         )));
     }
-    let words = |line: &Range<usize>| {
-        Vec::from_iter(file.text[line.start + 1..line.end].split_whitespace())
-    };
-    let mut guards = 0;
+    let words = |line: &Range<usize>| file.text[line.start + 1..line.end].split_whitespace();
+    let mut open_guards = 0;
     for (index, line) in lines.iter().enumerate() {
-        let beside = |step| {
-            index
-                .checked_add_signed(step)
-                .and_then(|index| lines.get(index))
-                .map(words)
-                .unwrap_or_default()
-        };
-        let advice = match words(line)[..] {
+        let beside = |step| lines.get(index.wrapping_add_signed(step)).into_iter().flat_map(words);
+        let advice = match Vec::from_iter(words(line))[..] {
             ["define_import_path" | "pragma", ..] => continue,
-            ["ifndef", name] if beside(1) == ["define", name] => {
-                guards += 1;
+            ["ifndef", name] if beside(1).eq(["define", name]) => {
+                open_guards += 1;
                 continue;
             }
-            ["define", name] if beside(-1) == ["ifndef", name] => continue,
-            ["endif", ..] if guards > 0 => {
-                guards -= 1;
+            ["define", name] if beside(-1).eq(["ifndef", name]) => continue,
+            ["endif", ..] if open_guards > 0 => {
+                open_guards -= 1;
                 continue;
             }
             ["import" | "include", ..] => "Delete this line, and list that file in the knob file's `sources`.".into(),
@@ -79,16 +60,15 @@ pub fn harmless_lines(
             ["define", ..] => "Write a `const` or a function in place of this line.".into(),
             _ => "Delete this line and the code that you do not want, or choose with `if` and a toggle knob.".to_owned(),
         };
-        return Err(file
-            .place(line.start)
-            .error(format!("WGSL has no lines that start with `#`. {advice}")));
+        let message = format!("WGSL has no lines that start with `#`. {advice}");
+        return Err(file.place(line.start).error(message));
     }
     Ok(lines)
 }
 
-/// A declaration that starts with its type.
-pub fn first_glsl<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<&'t Token<'a>> {
-    let declares =
-        |pair: &&[Token]| GLSL_TYPES.contains(&pair[0].text) && pair[1].class == Class::Word;
-    tokens.windows(2).find(declares).map(|pair| &pair[0])
+/// Returns the type and the name of the first declaration that starts with its type, as GLSL's do.
+pub fn first_glsl_declaration<'a>(tokens: &[Token<'a>]) -> Option<[Token<'a>; 2]> {
+    let is_type = |token: &Token| GLSL_STARTS.split(' ').any(|start| start == token.text);
+    let mut pairs = tokens.windows(2).map(|pair| [pair[0], pair[1]]);
+    pairs.find(|[ty, name]| name.class == Class::Word && is_type(ty))
 }

@@ -1,5 +1,6 @@
-//! WGSL's operations that naga writes as GLSL which versions 3.30 and ES 3.00 refuse, or leave
-//! undefined. Each becomes a call of a WGSL function that does without it, or is refused by name.
+//! Polyfills for the WGSL operations that naga writes as GLSL which versions 3.30 and ES 3.00
+//! refuse or leave undefined. Each such operation becomes a call of a WGSL function that does
+//! without it, or is refused by name.
 
 use indexmap::IndexSet;
 use naga::common::wgsl::{TryToWgsl, TypeContext};
@@ -9,67 +10,71 @@ use naga::{
     TypeInner,
 };
 
-use crate::program::syntax::walk;
+use crate::program::syntax::ir;
 
-pub struct Lacking {
+/// Something that the GLSL version lacks and that has no polyfill.
+pub struct NoPolyfill {
     pub what: String,
     pub span: Span,
 }
 
-struct Gap {
+/// The call that replaces one expression.
+struct PolyfillCall {
     arguments: Vec<Handle<Expression>>,
-    /// The stand-in's WGSL, from its arguments on.
-    stand_in: String,
+    /// The polyfill's WGSL, from its parameter list on.
+    polyfill: String,
 }
 
-/// The functions that stand in for what a module uses.
-pub struct StandIns {
+/// The polyfills that a module needs.
+pub struct Polyfills {
     texts: IndexSet<String>,
-    /// Whether they are for ES 3.00 rather than 3.30.
+    /// Whether the target is GLSL ES 3.00 rather than 3.30.
     is_es: bool,
 }
 
-impl StandIns {
-    pub fn for_module(module: &Module, info: &ModuleInfo, is_es: bool) -> Result<Self, Lacking> {
-        let mut stand_ins = Self { texts: IndexSet::new(), is_es };
-        for handle in walk::reached(module) {
+impl Polyfills {
+    pub fn for_module(module: &Module, info: &ModuleInfo, is_es: bool) -> Result<Self, NoPolyfill> {
+        let mut polyfills = Self { texts: IndexSet::new(), is_es };
+        for handle in ir::reachable_functions(module) {
             let expressions = &module.functions[handle].expressions;
             for (at, expression) in expressions.iter() {
-                let lacking = |what: String| Lacking { what, span: expressions.get_span(at) };
+                let lacking = |what: String| NoPolyfill { what, span: expressions.get_span(at) };
                 let ty = info[handle][at].ty.inner_with(&module.types);
                 if let Some(what) = lacking_type(ty, module) {
                     return Err(lacking(what.into()));
                 }
-                let gap = gap_at(expression, at, module, &info[handle], is_es);
-                let gap = gap.map_err(|name| lacking(format!("`{name}`")))?;
-                stand_ins.texts.extend(gap.map(|gap| gap.stand_in));
+                let call = call_for(expression, at, module, &info[handle], is_es);
+                let call = call.map_err(|name| lacking(format!("`{name}`")))?;
+                polyfills.texts.extend(call.map(|call| call.polyfill));
             }
         }
-        Ok(stand_ins)
+        Ok(polyfills)
     }
 
-    /// It must be parsed ahead of its callers.
+    /// Returns the polyfills' WGSL, which must come ahead of their callers.
     pub fn wgsl(&self) -> String {
         let numbered = self.texts.iter().enumerate();
         numbered.map(|(index, text)| format!("fn {}{text}\n", name(index))).collect()
     }
 
-    pub fn call_in(&self, module: &mut Module, info: &ModuleInfo) {
-        for handle in walk::reached(module) {
+    /// Replaces the operations with calls, in a module that was parsed with [`Self::wgsl`].
+    pub fn insert_calls(&self, module: &mut Module, info: &ModuleInfo) {
+        for handle in ir::reachable_functions(module) {
             let mut calls = std::collections::HashMap::new();
             for (at, expression) in module.functions[handle].expressions.iter() {
-                if let Ok(Some(gap)) = gap_at(expression, at, module, &info[handle], self.is_es) {
-                    let index = self.texts.get_index_of(&gap.stand_in);
-                    let function = index.and_then(|at| walk::function_named(module, &name(at)));
-                    calls.extend(function.map(|function| (at, (function, gap.arguments))));
+                if let Ok(Some(call)) = call_for(expression, at, module, &info[handle], self.is_es)
+                {
+                    let index = self.texts.get_index_of(&call.polyfill);
+                    let function = index.and_then(|at| ir::function_named(module, &name(at)));
+                    calls.extend(function.map(|function| (at, (function, call.arguments))));
                 }
             }
             let naga::Function { body, expressions, .. } = &mut module.functions[handle];
-            walk::rewrite(body, &mut |statement, span, block| {
+            ir::rewrite(body, &mut |statement, span, block| {
                 let Statement::Emit(range) = statement else { return block.push(statement, span) };
                 for at in range {
                     let Some((function, arguments)) = calls.remove(&at) else {
-                        block.push(Statement::Emit(naga::Range::new_from_bounds(at, at)), span);
+                        block.push(ir::emit(at), span);
                         continue;
                     };
                     expressions[at] = Expression::CallResult(function);
@@ -94,59 +99,59 @@ fn name(index: usize) -> String {
     format!("mq_stand_in_{index}_of_wgsl")
 }
 
-fn gap_at(
+/// Returns the call that must replace `expression`, if any, or the name of a function that has no
+/// polyfill.
+fn call_for(
     expression: &Expression,
     at: Handle<Expression>,
     module: &Module,
     info: &FunctionInfo,
     is_es: bool,
-) -> Result<Option<Gap>, &'static str> {
+) -> Result<Option<PolyfillCall>, &'static str> {
     let type_of = |value: Handle<Expression>| info[value].ty.inner_with(&module.types);
     let written =
         |value: Handle<Expression>| module.to_ctx().type_resolution_to_string(&info[value].ty);
     let kind = type_of(at).scalar_kind();
+    let is_signed = kind == Some(ScalarKind::Sint);
     let lanes = if let TypeInner::Vector { size, .. } = *type_of(at) { size as usize } else { 1 };
-    let (arguments, body) = match *expression {
-        Expression::Select { condition, accept, reject }
+    let body = match *expression {
+        Expression::Select { condition, .. }
             if kind != Some(ScalarKind::Float)
                 && matches!(type_of(condition), TypeInner::Vector { .. }) =>
         {
             let lane = |lane| format!("select(a[{lane}], b[{lane}], c[{lane}])");
             let lanes: Vec<String> = (0..lanes).map(lane).collect();
-            (vec![reject, accept, condition], format!("return T({});", lanes.join(", ")))
+            format!("return T({});", lanes.join(", "))
         }
-        Expression::Binary { op: BinaryOperator::Modulo, left, right }
-            if kind == Some(ScalarKind::Sint) =>
-        {
-            let body = "let rest = T(U(abs(a)) % max(U(abs(b)), U(1u))); return rest * sign(a);";
-            (vec![left, right], body.into())
+        Expression::Binary { op: BinaryOperator::Modulo, .. } if is_signed => {
+            "let rest = T(U(abs(a)) % max(U(abs(b)), U(1u))); return rest * sign(a);".into()
         }
-        Expression::Math { fun, arg, arg1, arg2, arg3 } => {
-            let Some(body) = math_stand_in(fun, kind == Some(ScalarKind::Sint), is_es)? else {
-                return Ok(None);
-            };
-            ([Some(arg), arg1, arg2, arg3].into_iter().flatten().collect(), body)
+        Expression::Math { fun, .. } if let Some(body) = math_polyfill(fun, is_signed, is_es)? => {
+            body
         }
         _ => return Ok(None),
     };
+    let arguments = ir::operands(expression);
     let declared = arguments.iter().zip("abcd".chars());
     let declared: Vec<_> =
         declared.map(|(&value, name)| format!("{name}: {}", written(value))).collect();
-    // `T` is the result's type, and `U` as many unsigned numbers.
+    // In a body, `T` stands for the result's type, and `U` for the unsigned type of the same size.
     let unsigned = if lanes == 1 { "u32".into() } else { format!("vec{lanes}u") };
     let body = body.replace('T', &written(at)).replace('U', &unsigned);
-    let stand_in = format!("({}) -> {} {{ {body} }}", declared.join(", "), written(at));
-    Ok(Some(Gap { arguments, stand_in }))
+    let polyfill = format!("({}) -> {} {{ {body} }}", declared.join(", "), written(at));
+    Ok(Some(PolyfillCall { arguments, polyfill }))
 }
 
-fn math_stand_in(
+/// Returns the body of the polyfill for a built-in function, whose parameters are `a`, `b` and so
+/// on.
+fn math_polyfill(
     function: MathFunction,
     is_signed: bool,
     is_es: bool,
 ) -> Result<Option<String>, &'static str> {
     use MathFunction as Math;
     let name = || function.try_to_wgsl().unwrap_or("this function");
-    // Counts the ones of `x`, after it has been made from the bits of `a`.
+    // This body derives `x` from the bits of `a` by `made`, and then counts the ones in `x`.
     let counting = |made: &str, result: &str| {
         format!(
             "var x = U(a); {made} x -= (x >> U(1u)) & U(0x55555555u); \
@@ -192,7 +197,6 @@ fn math_stand_in(
 
 #[cfg(test)]
 mod tests {
-    use naga::valid::{Capabilities, ValidationFlags, Validator};
 
     use super::*;
     use crate::interpreter::Bytecode;
@@ -207,26 +211,23 @@ mod tests {
     @fragment fn entry() { _ = main(1, 2); }";
 
     #[test]
-    fn the_stand_ins_give_wgsls_results() {
-        let info = |module: &Module| {
-            Validator::new(ValidationFlags::all(), Capabilities::all()).validate(module).unwrap()
-        };
+    fn each_polyfill_gives_the_result_that_wgsl_does() {
+        let info = |module: &Module| ir::validate(module).unwrap();
         let plain = naga::front::wgsl::parse_str(SOURCE).unwrap();
-        let stand_ins = StandIns::for_module(&plain, &info(&plain), false).ok().unwrap();
-        let mut mended = naga::front::wgsl::parse_str(&(stand_ins.wgsl() + SOURCE)).unwrap();
-        let before = info(&mended);
-        stand_ins.call_in(&mut mended, &before);
-        assert!(
-            StandIns::for_module(&mended, &info(&mended), false).ok().unwrap().texts.is_empty()
-        );
-        let scripts = [plain, mended]
+        let polyfills = Polyfills::for_module(&plain, &info(&plain), false).ok().unwrap();
+        let mut rewritten = naga::front::wgsl::parse_str(&(polyfills.wgsl() + SOURCE)).unwrap();
+        let before = info(&rewritten);
+        polyfills.insert_calls(&mut rewritten, &before);
+        let still_needed =
+            Polyfills::for_module(&rewritten, &info(&rewritten), false).ok().unwrap();
+        assert!(still_needed.texts.is_empty());
+        let scripts = [plain, rewritten]
             .map(|module| Bytecode::of(&module, &info(&module), &["main"], &[]).unwrap());
         let numbers =
             [0, 1, -1, 3, -7, 40, -96, 0x0123_4500, i32::MAX, i32::MIN].map(i32::cast_unsigned);
         for arguments in numbers.iter().flat_map(|&a| numbers.map(|b| [a, b])) {
-            let [wanted, got] = scripts
-                .each_ref()
-                .map(|script| script.start().call("main", &arguments, &mut |_, _| {}).unwrap());
+            let run = |script: &Bytecode| script.start().call("main", &arguments, &mut |_, _| {});
+            let [wanted, got] = scripts.each_ref().map(|script| run(script).unwrap());
             assert_eq!(wanted, got, "{arguments:?}");
         }
     }

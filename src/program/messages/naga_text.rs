@@ -1,6 +1,18 @@
-//! naga's commonest messages, as whole sentences that say what to write.
+//! naga's own messages, made fit for an artist: the commonest are replaced by sentences that say
+//! what to write, and the rest lose their internals.
 
-/// Each `*` stands for any text, which the sentence may quote as `$1`, `$2` and so on.
+use std::error::Error;
+
+use naga::WithSpan;
+use naga::valid::{CallError, FunctionError, ValidationError};
+
+use crate::program::syntax::listing::OWN_PREFIX;
+
+/// Messages are cut to this length, since naga quotes the code that it refuses, however long.
+const MAX_MESSAGE_CHARS: usize = 600;
+
+/// Patterns for naga's messages, each with its replacement. A `*` matches any text, which the
+/// replacement may quote as `$1`, `$2` and so on.
 const REWORDINGS: &[(&str, &str)] = &[
     (
         "expected global item*found \"*\"",
@@ -84,12 +96,12 @@ const REWORDINGS: &[(&str, &str)] = &[
     ),
 ];
 
-/// `None` for a message that has no better form.
+/// Returns the replacement for one of naga's messages, if the table has one.
 pub fn reworded(message: &str) -> Option<String> {
     let mut letters = message.trim_end_matches('.').chars();
     let message: String = letters.next()?.to_lowercase().chain(letters).collect();
     REWORDINGS.iter().find_map(|(pattern, sentence)| {
-        let parts = wildcards(pattern, &message)?;
+        let parts = match_wildcards(pattern, &message)?;
         let mut pieces = sentence.split('$');
         let first = pieces.next()?.to_owned();
         pieces.try_fold(first, |all, piece| {
@@ -98,7 +110,8 @@ pub fn reworded(message: &str) -> Option<String> {
     })
 }
 
-fn wildcards<'a>(pattern: &str, text: &'a str) -> Option<Vec<&'a str>> {
+/// Matches `text` against `pattern`, and returns what each `*` stands for.
+fn match_wildcards<'a>(pattern: &str, text: &'a str) -> Option<Vec<&'a str>> {
     let mut pieces: Vec<&str> = pattern.split('*').collect();
     let mut rest = text.strip_prefix(pieces.remove(0))?;
     let Some(last) = pieces.pop() else { return rest.is_empty().then(Vec::new) };
@@ -110,4 +123,52 @@ fn wildcards<'a>(pattern: &str, text: &'a str) -> Option<Vec<&'a str>> {
     }
     parts.push(rest.strip_suffix(last)?);
     Some(parts)
+}
+
+/// Returns the informative part of a chain of naga's errors, as one sentence.
+pub fn describe(first: &(dyn Error + 'static)) -> String {
+    // When one of these has a source, it only says in which function or call that source lies.
+    let is_wrapper = |error: &(dyn Error + 'static)| {
+        error.is::<WithSpan<ValidationError>>()
+            || error.is::<Box<WithSpan<ValidationError>>>()
+            || error.is::<FunctionError>()
+            || error.is::<CallError>()
+    };
+    let chain = std::iter::successors(Some(first), |&error| error.source());
+    let informative = chain.filter(|&error| error.source().is_none() || !is_wrapper(error));
+    let causes: Vec<_> = informative.map(|cause| without_handles(&cause.to_string())).collect();
+    let better = causes.iter().rev().find_map(|cause| reworded(cause));
+    sentence(&better.unwrap_or_else(|| causes.join(": ")))
+}
+
+/// Drops naga's handles, such as `[12]`, which number things that the author has never seen.
+pub fn without_handles(message: &str) -> String {
+    let is_handle = |word: &&str| {
+        word.starts_with('[') && word.trim_matches(['[', ']', ',']).parse::<u32>().is_ok()
+    };
+    message.split(' ').filter(|word| !is_handle(word)).collect::<Vec<_>>().join(" ")
+}
+
+/// Returns `message` with a capital and a full stop, and with names and types as an author writes
+/// them.
+pub fn sentence(message: &str) -> String {
+    let mut message = message.replace(OWN_PREFIX, "");
+    // Some of naga's messages show a type in Rust's debug format.
+    for (kind, letter) in [("Float", 'f'), ("Sint", 'i'), ("Uint", 'u')] {
+        let scalar = format!("Scalar {{ kind: {kind}, width: 4 }}");
+        for (size, count) in [("Bi", 2), ("Tri", 3), ("Quad", 4)] {
+            let vector = format!("vec{count}{letter}");
+            let debug = format!("Vector {{ size: {size}, scalar: {scalar} }}");
+            message = message
+                .replace(&debug, &vector)
+                .replace(&format!("vec{count}<{letter}32>"), &vector);
+        }
+        message = message.replace(&format!("Scalar({scalar})"), &format!("{letter}32"));
+    }
+    for (inner, outer) in [("AbstractFloat", "f32"), ("AbstractInt", "i32")] {
+        message = message.replace(&format!("{{{inner}}}"), outer).replace(inner, outer);
+    }
+    let mut letters = message.trim_end_matches('.').chars().take(MAX_MESSAGE_CHARS);
+    let first = letters.next().into_iter().flat_map(char::to_uppercase);
+    first.chain(letters).chain(['.']).collect()
 }

@@ -1,0 +1,202 @@
+//! The steps that turn a plan into a program: check each piece alone, link them with the engine,
+//! limit the size, lower what runs on the CPU, and give the loops a budget.
+
+use naga::Module;
+use naga::valid::ModuleInfo;
+
+use super::host::calls::HostCall;
+use super::host::program::Program;
+use super::link::dressing::{PLACED_WORDS, Part};
+use super::link::fold::{self, Binding, Mode};
+use super::link::live_literals::{self, LiteralRewrite, LiveLiterals};
+use super::link::rig_struct::RigStruct;
+use super::link::{contract, engine, loops, name_space};
+use super::lints::{divisions::DivisionLint, units};
+use super::messages::common::blame;
+use super::plan::Plan;
+use super::syntax::{ir, listing::Listing};
+use crate::diagnostic::{Diagnostic, Fallible, Logged};
+use crate::draft::Figure;
+use crate::interpreter::{Bytecode, Unsupported};
+use crate::knob::name::ENGINE_PREFIX;
+use crate::limits;
+
+/// What checking and linting each piece by itself has found.
+#[derive(Default)]
+struct CheckedPieces {
+    /// What the wearer's rigs return, if it has any.
+    rig: Option<RigStruct>,
+    parts: Vec<Part>,
+    /// The lint of each piece, the wearer's first.
+    divisions: Vec<DivisionLint>,
+    warnings: Vec<Diagnostic>,
+}
+
+/// Every piece and the engine's kernels, as one valid module.
+struct LinkedModule {
+    module: Module,
+    info: ModuleInfo,
+    listing: Listing,
+    /// How each of the wearer's knobs reaches the shader.
+    bindings: Vec<Binding>,
+    live_literals: LiveLiterals,
+}
+
+impl Plan<'_> {
+    pub fn compile(&self) -> Fallible<Program> {
+        let figure = self.pieces[0].outline.figure;
+        let mut checked = self.check_pieces()?;
+        let mut linked = self.link_with_fallbacks(&mut checked)?;
+        contract::check_inlined_size(&linked.module, &linked.listing, figure)?;
+        // The CPU has a limit on steps instead of loop budgets, so its code is lowered first.
+        let bytecode = linked.lower_rigs_and_glyph(&checked, figure)?;
+        let painter = linked.lower_painter();
+        let loops = self.budget_loops(&mut linked)?;
+        naga::compact::compact(&mut linked.module, naga::compact::KeepUnused::No);
+
+        let largest_function = ir::inlined_sizes(&linked.module).into_iter().max();
+        Ok(Program {
+            draft: self.draft.clone(),
+            mode: self.mode,
+            module: linked.module.into(),
+            pinned_knobs: self.pinned_knobs(),
+            is_enormous: largest_function > Some(limits::ENORMOUS_EXPRESSIONS),
+            has_tubes: self.has_tubes(),
+            bytecode,
+            painter: painter.filter(|_| loops.is_empty()),
+            bindings: self.all_bindings(linked.bindings, &checked.parts),
+            live_literals: linked.live_literals,
+            listing: linked.listing,
+            loops,
+            rig: checked.rig,
+            parts: checked.parts,
+            divisions: checked.divisions,
+            warnings: checked.warnings,
+        })
+    }
+
+    /// Checks and lints each piece alone, and gives each part its place among the layout's words.
+    fn check_pieces(&self) -> Fallible<CheckedPieces> {
+        let (mut all, mut words) = (CheckedPieces::default(), 0);
+        for (piece, linker) in self.pieces.iter().enumerate() {
+            let checked = linker.check_unfolded()?;
+            all.warnings.extend(units::warnings(&checked, &linker.draft.figure));
+            let rig = checked.rig.clone();
+            all.divisions.push(DivisionLint::new(checked));
+            // The word before the first part's says whether the wearer is drawn.
+            let first_word = words + 1;
+            words += rig.as_ref().map_or(0, RigStruct::words);
+            if piece == 0 {
+                all.rig = rig;
+                continue;
+            }
+            words += PLACED_WORDS;
+            let draft = all.divisions[piece].with_safe_divisors(&linker.draft);
+            let (rig, bindings) = (rig.unwrap_or_default(), linker.bindings_as_part(&draft));
+            let [has_shape, has_paint] = ["shape", "paint"].map(|it| linker.outline.declares(it));
+            all.parts.push(Part { piece, rig, bindings, first_word, has_shape, has_paint });
+        }
+        if !all.parts.is_empty() && words >= limits::RIG_SCALARS {
+            return Err(self.draft.figure.place().error(format!(
+                "The rigs of a figure and its parts may return {} numbers in all.",
+                limits::RIG_SCALARS
+            )));
+        }
+        Ok(all)
+    }
+
+    /// Links the program as it was asked for, or else in the nearest form that naga accepts.
+    fn link_with_fallbacks(&self, checked: &mut CheckedPieces) -> Fallible<LinkedModule> {
+        let wearer = &self.pieces[0];
+        if !self.live_sources.is_empty() {
+            let free_slot = self.draft.figure.knobs.len();
+            let rewrite = LiteralRewrite::new(&wearer.outline, &self.live_sources, free_slot);
+            // This fails if a literal stands where only a constant will do, and tokens hide that.
+            let linked = self.link(checked, wearer.bindings(), rewrite);
+            if let Some(linked) = linked.or_log("read numbers from the buffer") {
+                return Ok(linked);
+            }
+        }
+        let linked = self.link(checked, wearer.bindings(), LiteralRewrite::default());
+        if linked.is_ok() || self.mode == Mode::Live {
+            return linked;
+        }
+        // Folding can expose an error, such as a division by zero, in code that never runs.
+        let draft = checked.divisions[0].with_safe_divisors(&wearer.draft);
+        let bindings = wearer.fold_where_possible(&draft, &mut checked.warnings);
+        self.link(checked, bindings, LiteralRewrite::default())
+    }
+
+    /// Joins the wearer, its parts and the engine's kernels into one listing, and compiles that.
+    fn link(
+        &self,
+        checked: &CheckedPieces,
+        bindings: Vec<Binding>,
+        rewrite: LiteralRewrite,
+    ) -> Fallible<LinkedModule> {
+        let CheckedPieces { rig, parts, divisions, .. } = checked;
+        let (wearer, outlines) = (&self.pieces[0], self.outlines());
+        let draft = divisions[0].with_safe_divisors(&wearer.draft);
+        let mut listing = wearer.write_preamble(&draft, &bindings, &outlines, None);
+        wearer.outline.write_sources(&mut listing, &[], &rewrite.edits)?;
+        listing.push_generated(&rewrite.declarations);
+        self.write_parts(&mut listing, parts, divisions, None)?;
+
+        let part_loaders = parts.iter().map(|part| name_space::prefix(part.piece) + fold::LOADER);
+        let inner_loaders = part_loaders.chain([live_literals::LOADER.into()]);
+        let calls = String::from_iter(inner_loaders.map(|name| format!("    {name}();\n")));
+        let loaders = fold::loader(&draft, &bindings, 0, &calls) + &rewrite.loader();
+        let outfit = engine::Outfit { figure: &self.draft.figure, parts, words: None };
+        listing.push_generated(&engine::kernels(&outlines, rig.as_ref(), outfit, &loaders));
+
+        let mut module = wearer.parse(&listing)?;
+        module.entry_points.retain(|entry| entry.name.starts_with(ENGINE_PREFIX));
+        let info = wearer.validate(&module, &listing)?;
+        Ok(LinkedModule { module, info, listing, bindings, live_literals: rewrite.literals })
+    }
+
+    /// Makes the author's loops count their iterations, and returns where those loops are.
+    fn budget_loops(&self, linked: &mut LinkedModule) -> Fallible<Vec<naga::Span>> {
+        let budgeted = loops::impose_budget(&mut linked.module, &linked.listing);
+        if !budgeted.is_empty() {
+            loops::move_continuing_blocks(&mut linked.module, |span| budgeted.contains(&span));
+            // A `continue` may have skipped a `let` that its `continuing` block reads.
+            self.pieces[0].validate(&linked.module, &linked.listing)?;
+        }
+        Ok(budgeted)
+    }
+
+    /// Extends the wearer's `bindings` to every knob of the draft.
+    fn all_bindings(&self, mut bindings: Vec<Binding>, parts: &[Part]) -> Vec<Binding> {
+        // The knobs that nudge a part reach no shader, so changing them needs no compile either.
+        bindings.resize(self.draft.figure.knobs.len(), Binding::Buffer);
+        for Part { piece, bindings: own, .. } in parts {
+            bindings[self.pieces[*piece].first_slot..][..own.len()].copy_from_slice(own);
+        }
+        bindings
+    }
+}
+
+impl LinkedModule {
+    /// Lowers the functions that always run on the CPU to the interpreter's bytecode.
+    fn lower_rigs_and_glyph(&self, checked: &CheckedPieces, figure: &Figure) -> Fallible<Bytecode> {
+        let mut names =
+            Vec::from_iter(checked.rig.iter().flat_map(RigStruct::function_names).cloned());
+        for Part { piece, rig, .. } in &checked.parts {
+            names.extend(rig.function_names().map(|name| name_space::prefix(*piece) + name));
+        }
+        let names = Vec::from_iter(names.iter().map(String::as_str).chain([fold::LOADER, "glyph"]));
+        let bytecode = Bytecode::of(&self.module, &self.info, &names, HostCall::NAMES);
+        bytecode.map_err(|Unsupported { what, span }| {
+            let message =
+                format!("`rig` and `glyph` run on the processor, where {what} cannot be used.");
+            blame([span], &self.listing, figure).error(message)
+        })
+    }
+
+    /// Lowers `paint` to bytecode, if the interpreter can run it on many pixels at once.
+    fn lower_painter(&self) -> Option<Bytecode> {
+        let bytecode = Bytecode::of(&self.module, &self.info, &[fold::LOADER, engine::PAINT], &[]);
+        bytecode.ok().filter(Bytecode::suits_a_crowd)
+    }
+}

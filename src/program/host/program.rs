@@ -1,0 +1,142 @@
+//! A compiled figure, and which drafts it can draw.
+
+use std::sync::Arc;
+
+use crate::diagnostic::{Diagnostic, Place};
+use crate::draft::Draft;
+use crate::interpreter::{Bytecode, Machine, NeverEnds};
+use crate::limits;
+use crate::program::export::back_ends::BackEnd;
+use crate::program::link::dressing::Part;
+use crate::program::link::fold::{self, Binding, Mode, Slot};
+use crate::program::link::kernel;
+use crate::program::link::live_literals::LiveLiterals;
+use crate::program::link::rig_struct::{RigFunction, RigStruct};
+use crate::program::lints::divisions::DivisionLint;
+use crate::program::messages::naga_text::describe;
+use crate::program::syntax::listing::Listing;
+use crate::rig::Layout;
+
+pub struct Program {
+    /// The draft that the program was compiled from. It [serves](Self::serves) others too.
+    pub draft: Draft,
+    pub mode: Mode,
+    /// The figure's code and the engine's kernels.
+    pub module: Arc<naga::Module>,
+    /// The names of the knobs whose every change compiles the live program anew.
+    pub pinned_knobs: Vec<String>,
+    /// Whether there is so much code that a driver's compiler may never get through it.
+    pub is_enormous: bool,
+    pub has_tubes: bool,
+    /// The rigs and the glyph, for the interpreter.
+    pub(in crate::program) bytecode: Bytecode,
+    /// `paint` for the interpreter, if it can run there and the figure has no budgeted loop.
+    pub(in crate::program) painter: Option<Bytecode>,
+    /// What the wearer's rigs return, if it has any.
+    pub(in crate::program) rig: Option<RigStruct>,
+    pub(in crate::program) parts: Vec<Part>,
+    /// How each knob of the draft reaches the shader.
+    pub(in crate::program) bindings: Vec<Binding>,
+    pub(in crate::program) live_literals: LiveLiterals,
+    pub(in crate::program) listing: Listing,
+    /// The author's loops that have a budget, in the order of their numbers.
+    pub(in crate::program) loops: Vec<naga::Span>,
+    /// The lint of each piece, the wearer's first.
+    pub(in crate::program) divisions: Vec<DivisionLint>,
+    /// The warnings that hold for every draft that the program serves.
+    pub(in crate::program) warnings: Vec<Diagnostic>,
+}
+
+impl Program {
+    /// Returns the place of the loop that a kernel reports by its `number`, which counts from 1.
+    pub fn place_of_loop(&self, number: u32) -> Option<Place> {
+        self.listing.place(*self.loops.get((number as usize).checked_sub(1)?)?)
+    }
+
+    /// Returns the warnings for a draft that the program serves.
+    pub fn warnings_for(&self, draft: &Draft) -> Vec<Diagnostic> {
+        let (worn, lints) = (draft.as_worn(), self.divisions.iter().enumerate());
+        let divisions = lints.flat_map(|(piece, lint)| lint.warnings(&worn.piece(piece)));
+        divisions.chain(self.warnings.clone()).collect()
+    }
+
+    /// Whether the sketch's kernels can draw the figure. They know nothing of parts.
+    pub fn can_sketch(&self) -> bool {
+        self.parts.is_empty()
+    }
+
+    /// Whether the program can draw `draft` in `mode` with no compile, given [`Self::slots`].
+    pub fn serves(&self, draft: &Draft, mode: Mode) -> bool {
+        let (own, other) = (&self.draft.figure, &draft.figure);
+        let has_its_code = || {
+            let mut pairs = own.sources.iter().zip(other.sources.values());
+            pairs.all(|((path, old), new)| match mode {
+                Mode::Live => self.live_literals.covers(path, &old.file.text, &new.file.text),
+                Mode::Folded => old.file == new.file,
+            })
+        };
+        // GLSL has the length of the cycle compiled in, as part of `iTime`.
+        let has_glsl = || own.sources.keys().any(|path| path.is_glsl());
+        (self.mode, own.kind) == (mode, other.kind)
+            && (own.settings.cycle_s == other.settings.cycle_s || !has_glsl())
+            && own.outfit.is_like(&other.outfit)
+            && fold::declares_alike(&self.draft, draft, &self.bindings)
+            && (Arc::ptr_eq(own, other)
+                || (own.sources.keys().eq(other.sources.keys()) && has_its_code()))
+    }
+
+    /// Returns what the knob buffer must hold, up to the layout, for a draft that is served.
+    pub fn slots(&self, draft: &Draft) -> Vec<Slot> {
+        let mut worn = draft.as_worn();
+        for (piece, lint) in self.divisions.iter().enumerate() {
+            let safe = lint.with_safe_divisors(&worn.piece(piece));
+            worn = worn.with_piece(piece, &safe);
+        }
+        let mut slots = fold::slots(&worn);
+        self.live_literals.fill(&draft.figure, &mut slots);
+        slots
+    }
+
+    /// Returns a message for each system whose back end cannot take one of the kernels.
+    // RENAME back_end_faults back_end_errors
+    pub fn back_end_faults(&self) -> Vec<String> {
+        let kernels = kernel::modules_of_each(&self.module);
+        let message = |back_end: BackEnd| {
+            let error = kernels.iter().find_map(|kernel| back_end.write(kernel).err())?;
+            Some(format!(
+                "This figure would not draw on {}. {}",
+                back_end.name(),
+                describe(&*error)
+            ))
+        };
+        BackEnd::ALL.into_iter().filter_map(message).collect()
+    }
+
+    /// Starts the interpreter on `bytecode`, with the knobs, the phase and any `layout` loaded.
+    pub(super) fn start<'a>(
+        &self,
+        bytecode: &'a Bytecode,
+        draft: &Draft,
+        phase: f32,
+        layout: Option<&Layout>,
+    ) -> Machine<'a> {
+        let mut machine = bytecode.start();
+        machine.set("mq_knobs", self.slots(draft).as_flattened());
+        machine.set("mq_phase", &[phase.rem_euclid(1.0).to_bits()]);
+        machine.call(fold::LOADER, &[], &mut |_, _| {}).expect("the loader has no loop");
+        if let (Some(rig), Some(layout)) = (&self.rig, layout) {
+            for RigFunction { names, scalars, .. } in &rig.functions {
+                machine.set(&names.variable, &layout.words[scalars.clone()]);
+            }
+        }
+        machine
+    }
+
+    pub(super) fn endless_loop_error(&self, function: &str, stuck: &NeverEnds) -> Diagnostic {
+        let error = Diagnostic::error(format!(
+            "This loop never ends, or takes too long: `{function}` was stopped after {} million steps.",
+            limits::SCRIPT_STEPS / 1_000_000
+        ));
+        Diagnostic { place: self.listing.place(stuck.0), ..error }
+    }
+}

@@ -1,0 +1,230 @@
+//! Makes a figure's layout: runs the wearer's rigs, and then places each part and runs its rigs.
+
+use glam::{EulerRot, Mat3, Quat, Vec3};
+
+use super::calls::HostCall;
+use super::program::Program;
+use crate::diagnostic::{Diagnostic, Fallible, suggestion};
+use crate::draft::outfit::left_off;
+use crate::draft::{Asker, Draft, Piece};
+use crate::interpreter::{Machine, StrayIndex};
+use crate::limits;
+use crate::program::link::dressing::{self, Part};
+use crate::program::link::name_space::prefix;
+use crate::program::link::rig_struct::{RigFunction, RigStruct, WearerInput};
+use crate::program::messages::common::blame;
+use crate::rig::{Layout, Placement, Recorder};
+
+/// A piece that has been laid out in its own space, with its placement in the whole figure's.
+struct WornPiece {
+    layout: Layout,
+    placement: Placement,
+    /// The bone of the whole figure that carries the piece. A part with just one bone adds that
+    /// bone, and is carried by it.
+    carrier: usize,
+}
+
+/// Returns the move, turn and scale that the artist has given a part, by its seven nudge knobs.
+fn nudge(draft: &Draft, piece: &Piece) -> Placement {
+    let Some(first) = piece.first_nudge else { return Placement::ORIGIN };
+    let [x, y, z, pitch, yaw, roll, scale] =
+        std::array::from_fn(|at| draft.knob(first + at).1.as_number().unwrap_or(0.0) as f32);
+    let turn =
+        Quat::from_euler(EulerRot::YXZ, yaw.to_radians(), pitch.to_radians(), roll.to_radians());
+    let position_m = Vec3::new(x, y, z).clamp_length_max(1e3);
+    Placement { position_m, turn, scale: scale.clamp(1e-3, 1e3) }
+}
+
+fn no_such_anchor(host: &Draft, layout: &Layout, name: &str) -> String {
+    let known = indexmap::IndexSet::<_>::from_iter(layout.anchors().map(|(name, _)| name));
+    let mut hint = suggestion(name, known.iter().copied());
+    if hint.is_empty() {
+        hint = format!(" It has {}.", Vec::from_iter(known.into_iter().take(40)).join(", "));
+    }
+    format!("`{}` has no socket or bone `{name}`.{hint}", host.figure.name)
+}
+
+/// Returns the words of the argument of a part's `rig`, or why the `wearer` cannot supply them.
+/// `inward` takes the wearer's space to the part's.
+fn rig_argument(
+    inputs: &[WearerInput],
+    wearer: &Draft,
+    layout: &Layout,
+    inward: &Placement,
+) -> Result<Vec<u32>, String> {
+    let (mut numbers, figure) = (Vec::new(), &wearer.figure.name);
+    for input in inputs {
+        match input {
+            WearerInput::Anchor(name) => {
+                let Some(anchor) = layout.anchor(name) else {
+                    let hint = suggestion(name, layout.anchors().map(|(name, _)| name));
+                    return Err(format!(
+                        "It is made for another kind of figure: `{figure}` has no socket or bone `{name}`.{hint}"
+                    ));
+                };
+                let frame = inward.of(&anchor.frame);
+                numbers.extend(frame.position_m.to_array());
+                numbers.extend(Mat3::from_quat(frame.turn).to_cols_array());
+                numbers.push(anchor.size * inward.scale);
+            }
+            WearerInput::Number(name) => {
+                let from_knob = || Some(wearer.value(name)?.as_number()? as f32);
+                let missing = || format!("`{figure}` has no number knob `{name}` to fit it by.");
+                let number = layout.numbers.get(name).copied().or_else(from_knob);
+                numbers.push(number.ok_or_else(missing)?);
+            }
+        }
+    }
+    Ok(numbers.into_iter().map(f32::to_bits).collect())
+}
+
+/// Reports a part that does not fit. That is only a warning if a session asked for the part, so
+/// that the session still opens.
+fn report_misfit(piece: &Piece, cause: &str) -> Fallible<Diagnostic> {
+    let refusal = format!("`{}` cannot be worn. {cause}", piece.name);
+    let error = Diagnostic::error(cause).or_at(&piece.figure.place());
+    match &piece.asker {
+        Asker::KnobFile(place) => Err(place.error(refusal)),
+        Asker::Caller => Err(Diagnostic::error(refusal)),
+        Asker::Session => Ok(left_off(&piece.name, error)),
+    }
+}
+
+/// Adds a part to the layout of the `whole` figure. One that is not `worn` still takes its words.
+fn append_part(
+    whole: &mut Layout,
+    part: &Part,
+    name: &str,
+    worn: Option<&mut WornPiece>,
+    is_shown: bool,
+) {
+    let Some(WornPiece { layout, placement, carrier }) = worn else {
+        whole.words.extend([dressing::placed_words(None), vec![0; part.rig.words()]].concat());
+        return whole.carriers.push(None);
+    };
+    if let [_root, own] = &layout.skeleton.bones[..]
+        && whole.skeleton.has_bones()
+    {
+        whole.skeleton.bones.push(placement.carry_bone(own, name, *carrier));
+        *carrier = whole.skeleton.bones.len() - 1;
+    }
+    whole.carriers.push(Some(*carrier));
+    whole.words.extend(dressing::placed_words(is_shown.then_some(&*placement)));
+    whole.words.extend(&layout.words);
+    if is_shown {
+        whole.tubes.extend(layout.tubes.iter().map(|it| placement.carry(it.clone(), part.piece)));
+        whole.warnings.extend_from_slice(&layout.warnings);
+    }
+}
+
+impl Program {
+    /// Returns the layout of `draft` at `phase`, or `None` if the figure has no rig and no parts.
+    pub fn lay_out(&self, draft: &Draft, phase: f32) -> Fallible<Option<Layout>> {
+        if self.rig.is_none() && self.parts.is_empty() {
+            return Ok(None);
+        }
+        let machine = &mut self.start(&self.bytecode, draft, phase, None);
+        let (draft, no_rig) = (&draft.as_worn(), RigStruct::default());
+        let rig = self.rig.as_ref().unwrap_or(&no_rig);
+        let own = self.run_rigs(machine, &draft.piece(0), rig, "", &[])?;
+        if self.parts.is_empty() {
+            return Ok(Some(own));
+        }
+        let outfit = &draft.figure.outfit;
+        let is_shown = |piece: usize| outfit.alone.is_none_or(|alone| alone == piece);
+        let mut whole = own.clone();
+        whole.words.push(is_shown(0).into());
+        whole.tubes.iter_mut().for_each(|tube| tube.is_hidden = !is_shown(0));
+        let mut laid =
+            vec![Some(WornPiece { layout: own, placement: Placement::ORIGIN, carrier: 0 })];
+        for part in &self.parts {
+            let piece = &outfit.pieces[part.piece];
+            let mut worn = None;
+            // A part that is left off takes with it the parts that it would have worn.
+            if let Some(wearer) = &laid[piece.host] {
+                match self.put_on(machine, draft, part, wearer)? {
+                    Ok(fitted) => worn = Some(fitted),
+                    Err(cause) => whole.warnings.push(report_misfit(piece, &cause)?),
+                }
+            }
+            append_part(&mut whole, part, &piece.name, worn.as_mut(), is_shown(part.piece));
+            laid.push(worn);
+        }
+        let stations: usize = whole.tubes.iter().map(|tube| tube.stations.len()).sum();
+        if whole.tubes.len() > limits::TUBES as usize || stations > limits::STATIONS as usize {
+            return Err(draft.figure.place().error(format!(
+                "With its parts, this figure has over {} tubes or {} stations. Take one off.",
+                limits::TUBES,
+                limits::STATIONS
+            )));
+        }
+        Ok(Some(whole))
+    }
+
+    /// Places a part on `host`, the piece that wears it, and runs its rigs. The inner error says
+    /// why it does not fit.
+    fn put_on(
+        &self,
+        machine: &mut Machine,
+        draft: &Draft,
+        part: &Part,
+        host: &WornPiece,
+    ) -> Fallible<Result<WornPiece, String>> {
+        let piece = &draft.figure.outfit.pieces[part.piece];
+        let wearer = &draft.piece(piece.host);
+        let Some(anchor) = host.layout.anchor(&piece.at) else {
+            return Ok(Err(no_such_anchor(wearer, &host.layout, &piece.at)));
+        };
+        let on_host = anchor.frame.of(&nudge(draft, piece));
+        let argument =
+            |rig: &RigFunction| rig_argument(&rig.inputs, wearer, &host.layout, &on_host.inverse());
+        let arguments: Vec<_> = match part.rig.functions.iter().map(argument).collect() {
+            Ok(arguments) => arguments,
+            Err(cause) => return Ok(Err(cause)),
+        };
+        let (own, prefix) = (draft.piece(part.piece), prefix(part.piece));
+        let layout = self.run_rigs(machine, &own, &part.rig, &prefix, &arguments)?;
+        let carrier = if piece.host == 0 { anchor.bone } else { host.carrier };
+        Ok(Ok(WornPiece { layout, placement: host.placement.of(&on_host), carrier }))
+    }
+
+    /// Runs the rigs of one piece, whose names have `prefix`. A missing argument is all zeros.
+    fn run_rigs(
+        &self,
+        machine: &mut Machine,
+        draft: &Draft,
+        rigs: &RigStruct,
+        prefix: &str,
+        arguments: &[Vec<u32>],
+    ) -> Fallible<Layout> {
+        let mut recorder = Recorder::default();
+        let mut record = |index: usize, words: &[u32]| match HostCall::from_index(index) {
+            HostCall::Tube => recorder.tube(words),
+            HostCall::Station => recorder.station(words),
+            HostCall::RecordBone => recorder.bone(words),
+            HostCall::RecordSocket => recorder.socket(words),
+            // The contract keeps a rig from reaching the glyph's calls.
+            _ => {}
+        };
+        ["mq_bones_made", "mq_sockets_made"].into_iter().for_each(|count| machine.set(count, &[0]));
+        let at_rig = |error: Diagnostic| error.or_at(&draft.figure.place_of_function("rig"));
+        let mut words = Vec::new();
+        for (index, RigFunction { names, .. }) in rigs.functions.iter().enumerate() {
+            let argument = arguments.get(index).map_or(&[][..], Vec::as_slice);
+            let result =
+                machine.call(&format!("{prefix}{}", names.function), argument, &mut record);
+            let result = result.map_err(|stuck| at_rig(self.endless_loop_error("rig", &stuck)))?;
+            machine.set(&format!("{prefix}{}", names.variable), &result);
+            words.extend(result);
+        }
+        let warning = machine.stray_index.take().map(|StrayIndex { index, count, span }| {
+            blame([span], &self.listing, &draft.figure).warning(format!(
+                "This index is {index}, but there are only {count} items, from 0 to {}. The last one \
+                 is used. Keep the index within that.",
+                count - 1
+            ))
+        });
+        let layout = rigs.layout(words, recorder).map_err(at_rig)?;
+        Ok(Layout { warnings: Vec::from_iter(warning), ..layout })
+    }
+}

@@ -1,0 +1,174 @@
+//! One piece of a figure: how its knobs are bound, its text in the listing, and its check by naga.
+
+use naga::Module;
+use naga::valid::ModuleInfo;
+
+use super::dressing::{PLACED_WORDS, Part};
+use super::fold::{self, Binding, Mode};
+use super::outline::Outline;
+use super::rig_struct::RigStruct;
+use super::{contract, engine, name_space};
+use crate::diagnostic::{Diagnostic, Fallible};
+use crate::draft::Draft;
+use crate::program::messages::wgsl_errors;
+use crate::program::syntax::{ir, listing::Listing};
+
+/// Writes and checks the WGSL of the wearer or of one part.
+///
+/// The methods that take a `draft` want [`Self::draft`], or a copy with safe divisors.
+pub struct PieceLinker<'a> {
+    /// The draft of the figure with all its parts.
+    whole: &'a Draft,
+    mode: Mode,
+    /// The draft of this piece alone.
+    pub draft: Draft,
+    /// The slot of the piece's first knob.
+    pub first_slot: usize,
+    pub outline: Outline<'a>,
+    /// For each knob, whether WGSL needs it as a constant.
+    pub is_pinned: Vec<bool>,
+}
+
+/// A piece's own code, without the engine's, once it has compiled and kept the contract.
+pub struct CheckedPiece {
+    pub module: Module,
+    pub info: ModuleInfo,
+    pub listing: Listing,
+    pub rig: Option<RigStruct>,
+}
+
+impl<'a> PieceLinker<'a> {
+    /// Scans the piece at `index`. `worn` is `whole` with the values that its parts impose.
+    pub fn new(whole: &'a Draft, worn: &Draft, index: usize, mode: Mode) -> Fallible<Self> {
+        let piece = whole.figure.outfit.pieces.get(index);
+        let outline = Outline::new(piece.map_or(&whole.figure, |piece| &piece.figure))?;
+        let (first_slot, is_pinned) = (piece.map_or(0, |it| it.first_knob), outline.pinned_knobs());
+        Ok(Self { whole, mode, draft: worn.piece(index), first_slot, outline, is_pinned })
+    }
+
+    /// Returns the bindings that the mode asks for.
+    pub fn bindings(&self) -> Vec<Binding> {
+        self.unpinned_as(if self.mode == Mode::Live { Binding::Buffer } else { Binding::Constant })
+    }
+
+    /// Returns the bindings that the mode asks for, unless those are folded and do not compile.
+    pub fn bindings_as_part(&self, draft: &Draft) -> Vec<Binding> {
+        let compiles = self.mode == Mode::Live || self.check(draft, &self.bindings()).is_ok();
+        if compiles { self.bindings() } else { self.unpinned_as(Binding::Variable) }
+    }
+
+    fn unpinned_as(&self, binding: Binding) -> Vec<Binding> {
+        let bind = |&is_pinned: &bool| if is_pinned { Binding::Constant } else { binding };
+        self.is_pinned.iter().map(bind).collect()
+    }
+
+    /// Returns bindings that fold as many knobs as naga accepts, and warns of each other knob.
+    pub fn fold_where_possible(
+        &self,
+        draft: &Draft,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Vec<Binding> {
+        let mut bindings = self.unpinned_as(Binding::Variable);
+        let unpinned = Vec::from_iter((0..bindings.len()).filter(|&knob| !self.is_pinned[knob]));
+        // This is a bisection: a group of knobs that does not fold is tried again as two halves.
+        let mut groups = vec![&unpinned[..]];
+        while let Some(group) = groups.pop() {
+            group.iter().for_each(|&index| bindings[index] = Binding::Constant);
+            let Err(error) = self.check(draft, &bindings) else { continue };
+            group.iter().for_each(|&index| bindings[index] = Binding::Variable);
+            let [index] = *group else {
+                groups.extend(group.chunks(group.len().div_ceil(2).max(1)).rev());
+                continue;
+            };
+            let (knob, value) = self.draft.knob(index);
+            warnings.push(error.place.as_ref().unwrap_or(&knob.declared).warning(format!(
+                "The knob `{}` is left unfolded, because as the constant {value} it is refused here: {}",
+                knob.name, error.message
+            )));
+        }
+        bindings
+    }
+
+    /// Checks the piece with its knobs as variables, so that the lints can follow them by name.
+    pub fn check_unfolded(&self) -> Fallible<CheckedPiece> {
+        match self.check(&self.draft, &self.unpinned_as(Binding::Variable)) {
+            // Tokens do not always show that WGSL needs a knob as a constant.
+            Err(error) if self.mode == Mode::Folded => {
+                self.check(&self.draft, &self.bindings()).map_err(|_| error)
+            }
+            checked => checked,
+        }
+    }
+
+    /// Compiles the piece without the engine, so that every error lies in a file of the author's.
+    fn check(&self, draft: &Draft, bindings: &[Binding]) -> Fallible<CheckedPiece> {
+        let mut listing = self.write_preamble(draft, bindings, &[&self.outline], None);
+        self.outline.write_sources(&mut listing, &[], &Default::default())?;
+        listing.push_generated(&engine::stand_ins(&[&self.outline], true));
+        let mut module = self.parse(&listing)?;
+        module.entry_points.clear();
+        let rig = contract::check(&module, &listing, &self.outline)?;
+        Ok(CheckedPiece { info: self.validate(&module, &listing)?, module, listing, rig })
+    }
+
+    /// Starts a listing with all that comes before this piece's sources. `outlines` are those of
+    /// every piece that the listing will hold, and `fixed` is given for an export.
+    pub fn write_preamble(
+        &self,
+        draft: &Draft,
+        bindings: &[Binding],
+        outlines: &[&Outline],
+        fixed: Option<&engine::Fixed>,
+    ) -> Listing {
+        let mut listing = Listing::default();
+        listing.push_generated(&fold::header(self.whole, self.mode));
+        outlines.iter().for_each(|outline| outline.write_directives(&mut listing));
+        listing.declarations_start = listing.text.len();
+        if fixed.is_none() {
+            listing.push_generated(&engine::budget());
+        }
+        let is_wanted = |option: &str| fixed.is_some() || self.outline.mentions(&[option]);
+        fold::declare(&mut listing, draft, bindings, 0, is_wanted);
+        listing.push_generated(&engine::contract(outlines, fixed.map(|fixed| fixed.phase)));
+        let rig = fixed.and_then(|fixed| Some((fixed.rig?, fixed.words)));
+        listing.push_generated(&engine::rig_variables(&self.outline, rig));
+        listing
+    }
+
+    /// Appends this piece to its wearer's `listing`, in a name space of its own. Given the layout's
+    /// `words`, what its rigs return is compiled in. Without them it gets loaders.
+    pub fn write_as_part(
+        &self,
+        listing: &mut Listing,
+        part: &Part,
+        draft: &Draft,
+        words: Option<&[u32]>,
+    ) -> Fallible<()> {
+        let (mut own, first_word) = (Listing::default(), part.first_word + PLACED_WORDS);
+        let is_wanted = |option: &str| self.outline.mentions(&[option]);
+        fold::declare(&mut own, draft, &part.bindings, self.first_slot, is_wanted);
+        let rig = words.map(|words| (&part.rig, &words[first_word..]));
+        own.push_generated(&engine::rig_variables(&self.outline, rig));
+        self.outline.write_sources(&mut own, &[], &Default::default())?;
+        if words.is_none() {
+            own.push_generated(&fold::loader(draft, &part.bindings, self.first_slot, ""));
+            own.push_generated(&part.rig.loader(first_word, ""));
+        }
+        let offsets = name_space::own_name_offsets(&own.text);
+        listing.push_prefixed(&own, &name_space::prefix(part.piece), &offsets);
+        Ok(())
+    }
+
+    pub fn parse(&self, listing: &Listing) -> Fallible<Module> {
+        naga::front::wgsl::parse_str(&listing.text).map_err(|error| {
+            let (is_declared, names) = (|it: &str| self.outline.declares(it), self.outline.names());
+            wgsl_errors::parse_error(&error, listing, self.outline.figure, is_declared, names)
+        })
+    }
+
+    pub fn validate(&self, module: &Module, listing: &Listing) -> Fallible<ModuleInfo> {
+        let figure = &self.draft.figure;
+        ir::validate(module)
+            .map_err(|it| wgsl_errors::validation_error(&it, module, listing, figure))
+    }
+}

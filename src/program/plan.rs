@@ -1,0 +1,116 @@
+//! The plan of a compile: every piece of a draft, scanned but not yet given to naga.
+
+use std::collections::BTreeSet;
+
+use super::host::program::Program;
+use super::link::dressing::Part;
+use super::link::engine;
+use super::link::fold::Mode;
+use super::link::outline::Outline;
+use super::link::piece::PieceLinker;
+use super::lints::divisions::DivisionLint;
+use super::syntax::listing::Listing;
+use super::syntax::{engine_names, numbers};
+use crate::diagnostic::Fallible;
+use crate::draft::{Draft, SourcePath};
+use crate::rig::Layout;
+
+/// A draft whose sources have been scanned, ready to be compiled or exported.
+// RENAME Plan CompilePlan
+pub struct Plan<'a> {
+    pub(super) draft: &'a Draft,
+    pub(super) mode: Mode,
+    /// The wearer, and then each part.
+    pub(super) pieces: Vec<PieceLinker<'a>>,
+    /// The sources whose float literals the live program is to read from the knob buffer.
+    pub(super) live_sources: BTreeSet<SourcePath>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(draft: &'a Draft, mode: Mode) -> Fallible<Self> {
+        let (count, worn) = (draft.figure.outfit.pieces.len().max(1), draft.as_worn());
+        let pieces = (0..count).map(|index| PieceLinker::new(draft, &worn, index, mode));
+        let pieces = pieces.collect::<Fallible<_>>()?;
+        Ok(Self { draft, mode, pieces, live_sources: BTreeSet::new() })
+    }
+
+    /// Prepares a live program to succeed `last`, which drew this figure before. A source whose
+    /// literals were live stays so, and one in which nothing but literals has changed becomes so.
+    // RENAME following succeeding
+    pub fn following(mut self, last: &Program) -> Self {
+        let sources = &self.pieces[0].draft.figure.sources;
+        let retuned = last.draft.figure.sources.iter().filter(|(path, old)| {
+            sources.get(*path).is_some_and(|new| {
+                numbers::is_same_code(&old.file.text, &new.file.text)
+                    && !last.live_literals.covers(path, &old.file.text, &new.file.text)
+            })
+        });
+        let paths = last.live_literals.paths().chain(retuned.map(|(path, _)| path));
+        // A part's literals are always compiled in, and so are those of a source that it shares.
+        let is_in_a_part = |path: &SourcePath| {
+            self.pieces[1..].iter().any(|part| part.draft.figure.sources.contains_key(path))
+        };
+        self.live_sources = paths.filter(|path| !is_in_a_part(path)).cloned().collect();
+        self
+    }
+
+    /// Writes `program`'s figure at one `phase`, as WGSL that compiles without the engine's
+    /// kernels and buffers. A figure with a rig needs its `layout` at that phase.
+    pub fn standalone(
+        &self,
+        program: &Program,
+        phase: f32,
+        layout: Option<&Layout>,
+    ) -> Fallible<Listing> {
+        let (wearer, outlines) = (&self.pieces[0], self.outlines());
+        let words = layout.map_or(&[][..], |layout| &layout.words);
+        let fixed = engine::Fixed { phase, rig: program.rig.as_ref(), words };
+        let draft = program.divisions[0].with_safe_divisors(&wearer.draft);
+        let mut listing = wearer.write_preamble(&draft, &program.bindings, &outlines, Some(&fixed));
+        // The engine writes a `shape` and a `paint` that add the tubes to the author's.
+        let replaced: &[_] = if self.has_tubes() { &engine_names::SURFACE_HOOKS } else { &[] };
+        wearer.outline.write_sources(&mut listing, replaced, &Default::default())?;
+        self.write_parts(&mut listing, &program.parts, &program.divisions, Some(words))?;
+        listing.push_generated(&engine::stand_ins(&outlines, false));
+        let (figure, parts) = (&*self.draft.figure, &program.parts[..]);
+        let outfit = engine::Outfit { figure, parts, words: Some(words) };
+        listing.push_generated(&match layout.filter(|_| self.has_tubes()) {
+            Some(layout) => engine::baked(&wearer.outline, outfit, layout),
+            None => engine::missing_paint(&wearer.outline),
+        });
+        Ok(listing)
+    }
+
+    /// Appends every part to `listing`. `words` are the layout's, if that is to be compiled in.
+    pub(super) fn write_parts(
+        &self,
+        listing: &mut Listing,
+        parts: &[Part],
+        divisions: &[DivisionLint],
+        words: Option<&[u32]>,
+    ) -> Fallible<()> {
+        parts.iter().try_for_each(|part| {
+            let linker = &self.pieces[part.piece];
+            let draft = divisions[part.piece].with_safe_divisors(&linker.draft);
+            linker.write_as_part(listing, part, &draft, words)
+        })
+    }
+
+    pub(super) fn outlines(&self) -> Vec<&Outline<'a>> {
+        self.pieces.iter().map(|piece| &piece.outline).collect()
+    }
+
+    /// Whether the field includes tubes. A figure that wears parts is always drawn as if it did.
+    pub(super) fn has_tubes(&self) -> bool {
+        let wearer = &self.pieces[0].outline;
+        self.pieces.len() > 1 || (wearer.declares("rig") && wearer.mentions(engine_names::OF_TUBES))
+    }
+
+    /// Returns the names of the knobs that WGSL needs as constants, even in the live program.
+    pub(super) fn pinned_knobs(&self) -> Vec<String> {
+        let knobs = &self.draft.figure.knobs;
+        let all =
+            self.pieces.iter().flat_map(|it| knobs[it.first_slot..].iter().zip(&it.is_pinned));
+        all.filter(|(_, is_pinned)| **is_pinned).map(|(knob, _)| knob.name.clone()).collect()
+    }
+}
