@@ -1,32 +1,36 @@
-// The budget of turns that ends an endless loop on any driver. `src/program/loops.rs` puts the
-// calls into authors' loops, which it numbers from 1.
+// The budget of iterations that ends an endless loop on any driver. `src/program/link/loops.rs`
+// puts the calls of the `mq_loop_` functions into the author's loops, which it numbers from 1.
 
-var<private> mq_turns: u32;
-var<private> mq_turns_allowed: u32 = mq_turns_a_call;
-// The loop to blame, and the turns that it and the loops within it took.
-var<private> mq_suspect: u32;
-var<private> mq_suspect_turns: u32;
+// The iterations of all the author's loops in this invocation so far.
+var<private> mq_iterations: u32;
+var<private> mq_iterations_allowed: u32 = mq_iterations_per_call;
+// The loop to blame for an overrun, and the iterations that it and the loops within it took.
+var<private> mq_worst_loop: u32;
+var<private> mq_worst_iterations: u32;
 
-// Before each call of the figure. After an overrun no loop turns again.
-fn mq_allow_turns() {
-    let renewed = min(mq_turns + mq_turns_a_call, mq_turns_a_pixel);
-    mq_turns_allowed = select(mq_turns_allowed, renewed, mq_turns <= mq_turns_allowed);
+// Gives the next call of the figure its own budget, up to the limit for a pixel. After an overrun
+// it gives none, so that no loop runs again.
+fn mq_renew_budget() {
+    let renewed = min(mq_iterations + mq_iterations_per_call, mq_iterations_per_pixel);
+    mq_iterations_allowed = select(mq_iterations_allowed, renewed, mq_iterations <= mq_iterations_allowed);
 }
 
 fn mq_loop_begins() -> u32 {
-    return mq_turns;
+    return mq_iterations;
 }
 
+// Counts one iteration, and returns whether the loop must stop.
 fn mq_loop_overruns() -> bool {
-    mq_turns++;
-    return mq_turns > mq_turns_allowed;
+    mq_iterations++;
+    return mq_iterations > mq_iterations_allowed;
 }
 
-// A loop round an endless one took hardly more turns than that, and an endless one takes far more
-// than any within it or before it.
+// Blames this loop if it took over twice as many iterations as the worst so far. An endless loop
+// takes far more than any within it or before it, and a loop round it takes hardly more than it
+// did.
 fn mq_loop_ended(number: u32, began: u32) {
-    let taken = mq_turns - began;
-    let is_worse = taken > 2u * mq_suspect_turns;
-    mq_suspect = select(mq_suspect, number, is_worse);
-    mq_suspect_turns = select(mq_suspect_turns, taken, is_worse);
+    let taken = mq_iterations - began;
+    let is_worse = taken > 2u * mq_worst_iterations;
+    mq_worst_loop = select(mq_worst_loop, number, is_worse);
+    mq_worst_iterations = select(mq_worst_iterations, taken, is_worse);
 }

@@ -1,4 +1,4 @@
-// What a figure with no painter is made of.
+// Returns the paint of a figure that has no painter.
 fn mq_clay(material: u32) -> mq_Surface {
     var look: mq_Surface;
     look.color = vec3f(0.50, 0.42, 0.35);

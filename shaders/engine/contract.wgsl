@@ -7,20 +7,21 @@ struct mq_Hit {
     to_eye: vec3f,
     // Where this point of a tube lies in the rest pose. Elsewhere it is `position`.
     rest: vec3f,
-    // Whether a tube is nearer than `shape`. The rest of the fields are that tube's.
+    // Whether a tube is nearer than `shape`. The fields that follow describe that tube.
     on_tube: bool,
     material: u32,
     part: u32,
     thin: bool,
-    // From 0 at its first station to 1 at its last.
+    // The place along the tube, from 0 at its first station to 1 at its last.
     along: f32,
-    // Round its section, on the unit circle: x along the station's side, y along its depth.
+    // The direction round the tube's section, on the unit circle: x along the station's side, and y
+    // along its depth.
     across: vec2f,
 }
 
 // What `paint` returns. Start from `var look: mq_Surface;` and set fields by name.
 struct mq_Surface {
-    // Linear.
+    // The colour, in linear light.
     color: vec3f,
     // From 0, matt, to 1, wet.
     gloss: f32,

@@ -3,11 +3,12 @@ struct mq_Canvas {
     // The length of the figure's sprite measure: a whole number.
     size_px: f32,
     px_per_m: f32,
-    // At 1 and 2 px.
+    // Whether the sprite is only 1 or 2 px.
     is_dot: bool,
-    // From the handoff up, where whatever is drawn goes over the rendered sprite.
+    // Whether the sprite is at least the handoff size, so that what is drawn goes over a rendered
+    // sprite.
     is_over_render: bool,
-    // 1 from the side, 0 from the front or the rear.
+    // This is 1 when the figure is seen from the side, and 0 from the front or the rear.
     side_on: f32,
     // 1 if the figure's left side is toward the viewer, else -1.
     near_x: f32,
@@ -17,12 +18,13 @@ struct mq_Canvas {
 
 var<private> mq_view: mat3x3f;
 
-// Pixels from the feet: x the way that the figure heads on the screen, y up, z toward the viewer.
+// Returns a point in pixels from the feet. x runs the way that the figure heads on the screen, y
+// up, and z toward the viewer.
 fn mq_project(p: vec3f) -> vec3f {
     return p * mq_view;
 }
 
-// The engine takes these calls down, and draws them in order.
+// The engine records the calls of these functions, and draws them in order.
 fn mq_line(start: vec2f, end: vec2f, material: u32, tone: u32) {}
 fn mq_shadow(at: vec2f) {}
 fn mq_omit(part: u32) {}

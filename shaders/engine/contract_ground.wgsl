@@ -1,9 +1,9 @@
 // The pixel of the meadow that `ground` is asked for. x runs east and y south. Places are whole
 // numbers, so they are as exact 1,000 km out as at the origin.
 struct mq_Place {
-    // In this level's own pixels.
+    // The pixel's place, in this level's own pixels.
     px: vec2i,
-    // Its middle, in pixels of level 0, of which 25.6 make a metre.
+    // The pixel's middle, in pixels of level 0, of which 25.6 make a metre.
     at: vec2i,
     // Each level's pixels are twice as wide as the last one's.
     level: u32,

@@ -1,17 +1,17 @@
-// Given to `mq_tube`, which starts a tube. Set its fields by name.
+// The argument of `mq_tube`, which starts a tube. Set its fields by name.
 struct mq_Tube {
-    // Both come back to the painter, in `mq_Hit`.
+    // The painter gets both of these back, in `mq_Hit`.
     material: u32,
     part: u32,
-    // Too fine to survive a small size, so a sprite redraws it as a line.
+    // Whether the tube is too fine to survive a small size, so that a sprite redraws it as a line.
     thin: bool,
     // How far away it begins to flow into `shape` and into the tubes before it.
     blend_m: f32,
-    // Cut square at its first and last sections, where it would be rounded.
+    // Whether the tube is cut square at its first and last sections, instead of rounded.
     flat_ends: bool,
 }
 
-// Given to `mq_station`, which carries the newest tube on to one more elliptical section.
+// The argument of `mq_station`, which extends the newest tube to one more elliptical section.
 struct mq_Station {
     position: vec3f,
     // The radii. `wide_m` lies along `side`.

@@ -1,4 +1,5 @@
-// The cubic between two knots of a curve knob, each (x, y, slope). It is level outside them.
+// Evaluates the cubic between two knots of a curve knob, each (x, y, slope). It is level outside
+// them.
 fn mq_between_knots(a: vec3f, b: vec3f, x: f32) -> f32 {
     let width = b.x - a.x;
     let t = saturate((x - a.x) / max(width, 1e-30));

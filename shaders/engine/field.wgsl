@@ -1,6 +1,7 @@
-// The way into the figure's own code. The driver inlines and compiles the field again at every
+// How kernels call the figure's own code. The driver inlines and compiles the field again at every
 // call, so kernels call it from as few places as they can.
 
+// Loads the phase, the knobs and the rig's result. A kernel calls this before it calls the figure.
 fn mq_begin() {
     mq_phase = mq_frame.phase;
     mq_load_knobs();
@@ -8,20 +9,21 @@ fn mq_begin() {
     mq_uses_grid = true;
 }
 
+// Reads one slot of the knobs. `uniforms.wgsl` says why it is mixed with `mq_zero`.
 fn mq_knob_slot(slot: u32) -> vec4u {
     return mq_knobs[slot] | vec4u(mq_zero);
 }
 
 fn mq_field(p: vec3f) -> f32 {
-    return mq_cut_off(p, mq_figure(p));
+    return mq_corrected_m(p, mq_figure(p));
 }
 
-// How far a ray may go from here.
-fn mq_room_m(p: vec3f) -> f32 {
-    return mq_trusted_m(p, mq_field(p));
+// Returns how far a ray may go from this point without hitting anything.
+fn mq_safe_step_m(p: vec3f) -> f32 {
+    return mq_limit_step_m(p, mq_field(p));
 }
 
-// Replaces the fourth word of each probe, after its x, y and z, with the distance there.
+// Each probe is four words of `mq_scratch`: x, y, z, and room for the uncorrected distance there.
 fn mq_probe_item(item: u32) {
     mq_begin();
     mq_scratch[4u * item + 3u] = bitcast<u32>(mq_figure(mq_scratch_point(4u * item)));

@@ -1,41 +1,50 @@
-// The figure's shadow on the ground, as a small map: it is soft, so it needs few rays.
+// Makes the map of the figure's shadow on the ground, in `mq_scratch`. The shadow is soft, so a
+// small map is enough. Each texel holds the sunlight and the openness there.
+
+// A kernel that makes or reads the shadow map sets this first.
+var<private> mq_shadow_map: mq_GroundParams;
 
 fn mq_ground_point(item: u32) -> vec3f {
-    let share = (vec2f(mq_in_rows(item, mq_frame.ground_side)) + 0.5) / f32(mq_frame.ground_side);
-    let at_m = mq_frame.ground_min_m + share * mq_frame.ground_size_m;
+    let share = (vec2f(mq_index_to_xy(item, mq_shadow_map.side_texels)) + 0.5) / f32(mq_shadow_map.side_texels);
+    let at_m = mq_shadow_map.min_m + share * mq_shadow_map.size_m;
     return vec3f(at_m.x, 0.0, at_m.y);
 }
 
-// Five probes above a point, from rung 1, find how closed in it is.
-fn mq_ground_probe(p: vec3f, rung: f32) -> vec3f {
-    return vec3f(p.x, 0.1 * mq_frame.occlusion_reach_m * rung * rung, p.z);
+// Returns one of the five points above the ground at which occlusion is probed. They count from 1.
+fn mq_ground_probe(p: vec3f, index: f32) -> vec3f {
+    return vec3f(p.x, 0.1 * mq_frame.shading.occlusion_reach_m * index * index, p.z);
 }
 
-fn mq_ground_closing(probe: vec3f, there_m: f32) -> f32 {
+// Returns what one probe adds to the occlusion: more, the nearer the figure is compared with the
+// ground.
+fn mq_ground_occlusion(probe: vec3f, there_m: f32) -> f32 {
     let covered = saturate(0.75 - 0.75 * there_m / probe.y);
     return 0.2 * covered * covered;
 }
 
-fn mq_is_ground_probed(rung: f32) -> bool {
-    return rung > f32(mq_frame.canary + 2u);
+// This is true after the fifth probe. The number is known only at run time, or the driver would
+// unroll the loop.
+fn mq_is_ground_probed(index: f32) -> bool {
+    return index > f32(mq_frame.three + 2u);
 }
 
-fn mq_shadowing_of_ground(p: vec3f) -> mq_Shadowing {
-    return mq_shadowing(p, 3.0 * mq_grain_m(), 16.0, 0.0);
+fn mq_ground_shadow_ray(p: vec3f) -> mq_ShadowRay {
+    return mq_begin_shadow_ray(p, 3.0 * mq_detail_m(), 16.0, 0.0);
 }
 
 fn mq_ground_item(item: u32) {
+    mq_shadow_map = mq_ground_params[mq_zero];
     mq_begin();
     let p = mq_ground_point(item);
-    var closed = 0.0;
-    var rung = 1.0;
+    var occlusion = 0.0;
+    var index = 1.0;
     loop {
-        let probe = mq_ground_probe(p, rung);
-        closed += mq_ground_closing(probe, mq_field(probe));
-        rung += 1.0;
+        let probe = mq_ground_probe(p, index);
+        occlusion += mq_ground_occlusion(probe, mq_field(probe));
+        index += 1.0;
         continuing {
-            break if mq_is_ground_probed(rung);
+            break if mq_is_ground_probed(index);
         }
     }
-    mq_scratch[item] = pack2x16unorm(vec2f(mq_sunlight(mq_shadowing_of_ground(p)), 1.0 - closed));
+    mq_scratch[item] = pack2x16unorm(vec2f(mq_sunlight(mq_ground_shadow_ray(p)), 1.0 - occlusion));
 }

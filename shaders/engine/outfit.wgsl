@@ -1,29 +1,37 @@
-// A figure with parts on. No piece is welded to another.
+// The field and the paint of a figure that wears parts. A piece is the wearer, also called the
+// host, or one part. No piece is blended with another. `src/program/link/dressing.rs` writes the
+// calls of these functions.
 
-// From the figure's space into a part's. The scale of one that is not drawn is 0.
+// Where a part is. `inward` goes from the figure's space into the part's, and `scale` is 0 for a
+// part that is not drawn.
 struct mq_Placed { inward: mat4x3f, scale: f32 }
 
-// A segment, and the way along and round it.
+// The nearest of some segments. `place` is the share of the way along it, and then the direction
+// round it.
 struct mq_Nearest { distance_m: f32, segment: u32, place: vec3f, blend_m: f32, piece: u32 }
 
-// The wearer and the parts' tubes: each welded, and its nearest segment.
+// The distances to the wearer and to the parts' tubes, each with its nearest segment. `shape_m` is
+// to the wearer's `shape` alone, and `parts_m` to the wearer's tubes of each `part` number.
 struct mq_Pieces { host_m: f32, host: mq_Nearest, worn_m: f32, worn: mq_Nearest, shape_m: f32, parts_m: mat2x4f }
 
+// The nearest piece so far, and whether it is nearest by a tube.
 struct mq_Dressed { distance_m: f32, piece: u32, on_tube: bool, all: mq_Pieces }
 
-fn mq_nearer(known: mq_Nearest, near: mq_Near, segment: u32, counts: bool) -> mq_Nearest {
+// Returns the nearer of `known` and a new segment. The new one is ignored unless it `counts`.
+fn mq_nearer(known: mq_Nearest, near: mq_SegmentDistance, segment: u32, counts: bool) -> mq_Nearest {
     let is_nearer = counts && near.distance_m < known.distance_m;
     return mq_Nearest(select(known.distance_m, near.distance_m, is_nearer), select(known.segment, segment, is_nearer),
         select(known.place, vec3f(near.share, near.across), is_nearer), select(known.blend_m, near.blend_m, is_nearer),
         select(known.piece, near.tube >> 16u, is_nearer));
 }
 
+// Measures all the tubes near a point in one loop. Segments come sorted by piece and by tube.
 fn mq_among_tubes(p: vec3f, shape_m: f32) -> mq_Pieces {
-    let nearby = mq_nearby(p);
+    let nearby = mq_segments_near(p);
     let is_outside = nearby.outside_m > 0.0;
     var host = mq_Nearest(1e9, 0u, vec3f(0.0), 0.0, 0u);
     var worn = host;
-    // The wearer's and the parts'.
+    // The distance to the wearer is in x, and that to the parts' tubes in y.
     var sums_m = vec2f(1e9);
     var welded_m = select(shape_m, 1e9, is_outside);
     var low_parts_m = vec4f(1e9);
@@ -35,7 +43,7 @@ fn mq_among_tubes(p: vec3f, shape_m: f32) -> mq_Pieces {
     if entry < nearby.end {
         loop {
             let segment = mq_listed_segment(entry);
-            let near = mq_near(nearby.position, segment);
+            let near = mq_segment_distance(nearby.position, segment);
             let is_new = near.tube != tube;
             let is_new_piece = (near.tube ^ tube) > 0xffffu;
             welded_m = select(welded_m, mq_weld(welded_m, tube_m, blend_m), is_new);
@@ -63,14 +71,14 @@ fn mq_among_tubes(p: vec3f, shape_m: f32) -> mq_Pieces {
     return mq_Pieces(sums_m.x, host, sums_m.y, worn, shape_m, mat2x4f(low_parts_m, high_parts_m));
 }
 
-// With all but the parts' `shape`s.
+// Starts with everything but the parts' `shape` functions, which `mq_put_on` adds.
 fn mq_begin_dressing(all: mq_Pieces, shows_host: bool) -> mq_Dressed {
     let host_m = select(1e9, all.host_m, shows_host);
     let is_worn = all.worn_m < host_m;
     return mq_Dressed(min(host_m, all.worn_m), select(0u, all.worn.piece, is_worn), is_worn || all.host.distance_m < 1e9, all);
 }
 
-// Tells a part of its wearer, and returns the point in its space.
+// Sets `mq_host`, which tells a part about its wearer, and returns the point in the part's space.
 fn mq_enter(p: vec3f, all: mq_Pieces, placed: mq_Placed) -> vec3f {
     var hit: mq_Hit;
     hit.position = p;
@@ -85,6 +93,7 @@ fn mq_enter(p: vec3f, all: mq_Pieces, placed: mq_Placed) -> vec3f {
     return placed.inward * vec4f(p, 1.0);
 }
 
+// Adds the distance that one part's `shape` gave, blended with that part's own tubes.
 fn mq_put_on(so_far: mq_Dressed, piece: u32, placed: mq_Placed, own_distance: f32) -> mq_Dressed {
     let shape_m = select(1e9, own_distance * placed.scale, placed.scale > 0.0);
     let has_tubes = so_far.all.worn.piece == piece;
@@ -94,6 +103,7 @@ fn mq_put_on(so_far: mq_Dressed, piece: u32, placed: mq_Placed, own_distance: f3
         select(so_far.on_tube, has_tubes && so_far.all.worn.distance_m < shape_m, is_nearer), so_far.all);
 }
 
+// Fills in a hit's tube, if the nearest piece is nearest by one.
 fn mq_hit_on(given: mq_Hit, dressed: mq_Dressed) -> mq_Hit {
     var hit = given;
     hit.rest = hit.position;
@@ -101,11 +111,12 @@ fn mq_hit_on(given: mq_Hit, dressed: mq_Dressed) -> mq_Hit {
         let segment = select(dressed.all.host.segment, dressed.all.worn.segment, dressed.piece > 0u);
         let place = select(dressed.all.host.place, dressed.all.worn.place, dressed.piece > 0u);
         hit = mq_on_segment(hit, segment, place);
-        mq_note_width(hit, segment, place.x);
+        mq_record_thin_width(hit, segment, place.x);
     }
     return hit;
 }
 
+// Moves a hit into a part's space, for the part's painter.
 fn mq_hit_within(given: mq_Hit, all: mq_Pieces, placed: mq_Placed) -> mq_Hit {
     var hit = given;
     hit.position = mq_enter(given.position, all, placed);
@@ -116,6 +127,8 @@ fn mq_hit_within(given: mq_Hit, all: mq_Pieces, placed: mq_Placed) -> mq_Hit {
     return hit;
 }
 
+// Brings what a part's painter returned back into the figure's space and the outfit's material
+// numbers.
 fn mq_look_without(own: mq_Surface, placed: mq_Placed, first_material: u32, last_material: u32) -> mq_Surface {
     var look = own;
     look.bump = (own.bump * placed.inward).xyz * placed.scale;

@@ -1,4 +1,5 @@
-// The renderer of a Shadertoy page: a turntable round `mq_page_middle`, which the mouse turns.
+// The renderer of an exported Shadertoy page. Its camera orbits `mq_page_middle`, and follows the
+// mouse.
 
 fn mq_page_field(p: vec3f) -> f32 {
     return min(shape(p) * mq_page_scale - mq_page_swell, 1e4);
@@ -7,7 +8,7 @@ fn mq_page_field(p: vec3f) -> f32 {
 fn mq_page_shadow(origin: vec3f, to_sun: vec3f) -> f32 {
     var clear = 1.0;
     var reach = 0.02 * mq_page_radius;
-    for (var turn = 0; turn < 40 && reach < 2.0 * mq_page_radius && clear > 0.0; turn++) {
+    for (var iteration = 0; iteration < 40 && reach < 2.0 * mq_page_radius && clear > 0.0; iteration++) {
         let away = mq_page_field(origin + to_sun * reach);
         clear = min(clear, 8.0 * away / reach);
         reach += clamp(away, 0.01 * mq_page_radius, 0.2 * mq_page_radius);
@@ -27,7 +28,7 @@ fn mq_page(at: vec2f, size: vec2f, mouse: vec4f) -> vec4f {
     hit.pixel_m = 2.2 * mq_page_radius / min(size.x, size.y);
     var depth = 3.4 * mq_page_radius;
     var away = 1e9;
-    for (var turn = 0; turn < mq_page_turns && away > 0.1 * hit.pixel_m && depth < 5.6 * mq_page_radius; turn++) {
+    for (var iteration = 0; iteration < mq_page_turns && away > 0.1 * hit.pixel_m && depth < 5.6 * mq_page_radius; iteration++) {
         hit.position = eye + ray * depth;
         away = mq_page_field(hit.position);
         depth += 0.85 * min(away, mq_page_stride);

@@ -1,19 +1,19 @@
-// The first picture after an edit needs only this kernel to be compiled. It holds the figure's field
-// once, and next to nothing of the engine's: `sketch_steps.wgsl` sends it on errands, and makes the
-// picture of its answers. The survey's probes are errands too.
+// The sketch's two kernels that call the figure. The first picture after an edit needs only the
+// first to be compiled, and that holds one call of the field and almost nothing of the engine. The
+// kernels of `sketch_steps.wgsl` write its queries, and make the picture from its answers.
 
-// Each item's first quad holds a point, and then how far from it to start. The answer takes that
-// last word's place.
+// Answers one query. One loop serves all four kinds, and a probe leaves it after one iteration.
 fn mq_sketch_item(item: u32) {
-    let errand = mq_frame.errand;
-    let origin = mq_quad(0u, item);
+    mq_sketching = mq_sketch_params[mq_zero];
+    let query = mq_sketching.query;
+    let origin = mq_register(0u, item);
     mq_begin();
-    let way = mq_quad(1u, item);
-    let is_ray = errand == mq_errand_march || errand == mq_errand_shadow;
-    let is_shadow = errand == mq_errand_shadow;
-    let touching = select(0.05 / mq_frame.focal_px, -0.25 * mq_frame.penumbra, is_shadow);
+    let way = mq_register(1u, item);
+    let is_ray = query == mq_query_march || query == mq_query_shadow;
+    let is_shadow = query == mq_query_shadow;
+    let touching = select(0.05 / mq_frame.camera.focal_px, -0.25 * mq_frame.shading.penumbra, is_shadow);
     var depth_m = origin.w;
-    var least_slope = mq_nowhere;
+    var least_slope = mq_far;
     var steps = 0u;
     var answer: f32;
     var is_done: bool;
@@ -21,13 +21,13 @@ fn mq_sketch_item(item: u32) {
         let p = select(origin.xyz, origin.xyz + way.xyz * depth_m, is_ray);
         let shape_m = mq_shape(p);
         let figure_m = mq_welded(p, shape_m);
-        let there_m = mq_cut_off(p, figure_m);
+        let there_m = mq_corrected_m(p, figure_m);
         least_slope = min(least_slope, there_m / max(depth_m, 1e-9));
         steps++;
-        let has_met = least_slope < touching || steps >= mq_most_steps;
-        depth_m += select(max(0.85 * select(mq_trusted_m(p, there_m), there_m, is_shadow), select(0.0, 0.07 * depth_m, is_shadow)), 0.0, has_met);
-        let probed_m = select(figure_m, shape_m, errand == mq_errand_shape);
-        answer = select(probed_m, select(select(mq_nowhere, depth_m, has_met), least_slope, is_shadow), is_ray);
+        let has_met = least_slope < touching || steps >= mq_max_steps;
+        depth_m += select(max(0.85 * select(mq_limit_step_m(p, there_m), there_m, is_shadow), select(0.0, 0.07 * depth_m, is_shadow)), 0.0, has_met);
+        let probed_m = select(figure_m, shape_m, query == mq_query_shape);
+        answer = select(probed_m, select(select(mq_far, depth_m, has_met), least_slope, is_shadow), is_ray);
         is_done = !is_ray || has_met || !(depth_m < way.w);
         continuing {
             break if is_done;
@@ -36,8 +36,9 @@ fn mq_sketch_item(item: u32) {
     mq_scratch[4u * item + 3u] = bitcast<u32>(answer);
 }
 
-// For a picture that is too large to paint on the processor.
+// Paints one hit's record in place, for a picture that is too large to paint on the CPU.
 fn mq_sketch_paint_item(item: u32) {
+    mq_sketching = mq_sketch_params[mq_zero];
     mq_begin();
     let at = mq_record_at(item);
     let look = mq_paint_placed(mq_Hit(

@@ -1,44 +1,52 @@
-// Builds one level of the grid: each cell keeps those of its parent's segments that matter in it.
+// Builds one level of the tube grid. Each cell keeps those of its parent cell's segments that can
+// affect the field in it.
 
-// How much nearer than `other` a segment can come, anywhere in the cell, than it is at the middle.
-// Two distances that grow the same way keep their order; near a surface their ways turn quickly.
-fn mq_gain_m(one: mq_Near, other: mq_Near) -> f32 {
-    let radius_m = 0.87 * mq_frame.cell_m;
+// Returns how much one segment can gain on another between the cell's middle and any other point of
+// the cell. Two distances that grow in the same direction keep their order, but near a surface
+// those directions turn quickly.
+fn mq_gain_m(one: mq_SegmentDistance, other: mq_SegmentDistance) -> f32 {
+    let radius_m = 0.87 * mq_frame.grid.cell_m;
     let turning = radius_m / max(min(one.distance_m, other.distance_m), radius_m);
     return radius_m * min(distance(one.away, other.away) + 0.15 + 0.6 * turning, 2.0);
 }
 
-// Inside a tube the distance jumps from one segment to the next, so it proves nothing there.
-fn mq_touches_cell(near: mq_Near) -> bool {
-    return near.distance_m < 0.9 * mq_frame.cell_m;
+// A segment that touches the cell is always kept. Inside a tube the distance jumps from one segment
+// to the next, so comparing them proves nothing.
+fn mq_touches_cell(near: mq_SegmentDistance) -> bool {
+    return near.distance_m < 0.9 * mq_frame.grid.cell_m;
 }
 
-fn mq_is_outdone(one: mq_Near, by: mq_Near) -> bool {
+// Returns whether another segment of the same tube is nearer everywhere in the cell.
+fn mq_is_dominated(one: mq_SegmentDistance, by: mq_SegmentDistance) -> bool {
     return one.tube == by.tube && !mq_touches_cell(one) && one.distance_m - by.distance_m > mq_gain_m(one, by);
 }
 
 fn mq_cull_item(item: u32) {
-    let cells = mq_frame.grid_cells;
-    let row = mq_in_rows(item, cells.x);
-    let cell = vec3u(row.x, mq_in_rows(row.y, cells.y));
-    let p = mq_frame.grid_min_m + (vec3f(cell) + 0.5) * mq_frame.cell_m;
-    // The first list of all holds every segment.
+    let params = mq_cull_params[mq_zero];
+    let cells = mq_frame.grid.cells;
+    let row = mq_index_to_xy(item, cells.x);
+    let cell = vec3u(row.x, mq_index_to_xy(row.y, cells.y));
+    let p = mq_frame.grid.min_m + (vec3f(cell) + 0.5) * mq_frame.grid.cell_m;
+    // The first level's parent is the root list, which holds every segment.
     var list = vec2u(1u, mq_grid[0]);
-    if mq_frame.parent_at != 0u {
-        list = mq_list_of(mq_frame.parent_at, cell / 2u, cells / 2u);
+    if params.parent_at != 0u {
+        list = mq_cell_list(params.parent_at, cell / 2u, cells / 2u);
     }
-    let start = mq_frame.lists_at + atomicAdd(&mq_counts.listed, list.y - list.x + 1u);
-    if start + list.y - list.x >= mq_frame.lists_end {
-        mq_grid[mq_frame.level_at + item] = list.x - 1u;
+    let start = params.lists_at + atomicAdd(&mq_counters.grid_list_words, list.y - list.x + 1u);
+    // If the room for lists is full, the cell shares its parent's list.
+    if start + list.y - list.x >= params.lists_end {
+        mq_grid[mq_frame.grid.cells_at + item] = list.x - 1u;
         return;
     }
 
-    var best: mq_Near;
-    best.distance_m = mq_nowhere;
-    // Parts may ask how far the wearer is, so their tubes hide none of the wearer's.
+    // The first loop finds the nearest segment that is not hidden.
+    var best: mq_SegmentDistance;
+    best.distance_m = mq_far;
+    // Parts may ask how far away the wearer is, so the wearer's segments are compared only with
+    // each other.
     var best_bare = best;
     for (var entry = list.x; entry < list.y; entry++) {
-        let near = mq_near(p, mq_grid[entry]);
+        let near = mq_segment_distance(p, mq_grid[entry]);
         if near.distance_m < best.distance_m && (near.tube & 0x8000u) == 0u {
             best = near;
         }
@@ -47,26 +55,26 @@ fn mq_cull_item(item: u32) {
         }
     }
     var end = start + 1u;
-    var last: mq_Near;
+    var last: mq_SegmentDistance;
     last.tube = 0xffffffffu;
     var last_is_kept = false;
     for (var entry = list.x; entry < list.y; entry++) {
         let segment = mq_grid[entry];
-        let near = mq_near(p, segment);
+        let near = mq_segment_distance(p, segment);
         var rival = best;
         if near.tube < 0x10000u {
             rival = best_bare;
         }
-        // A tube is welded to those before it, by its own blend.
+        // A tube is blended with the tubes before it, by its own blend width.
         let blend_m = select(max(near.blend_m, select(0.0, rival.blend_m, rival.tube > near.tube)), 0.0, near.tube == rival.tube);
         let matters = mq_touches_cell(near)
             || near.distance_m - rival.distance_m <= 1.15 * blend_m + mq_gain_m(near, rival);
-        end -= u32(last_is_kept && mq_is_outdone(last, near));
-        last_is_kept = matters && !mq_is_outdone(near, last);
+        end -= u32(last_is_kept && mq_is_dominated(last, near));
+        last_is_kept = matters && !mq_is_dominated(near, last);
         mq_grid[end] = segment;
         end += u32(last_is_kept);
         last = near;
     }
     mq_grid[start] = end;
-    mq_grid[mq_frame.level_at + item] = start;
+    mq_grid[mq_frame.grid.cells_at + item] = start;
 }

@@ -1,12 +1,15 @@
-// The tubes, welded to what `shape` gave, and what they tell the painter.
+// Blends the tubes with what `shape` gave, and tells the painter which tube a hit is on.
 
+// Returns the smooth minimum of two distances.
 fn mq_weld(a: f32, b: f32, blend_m: f32) -> f32 {
     let overlap = max(blend_m - abs(a - b), 0.0);
     return min(a, b) - overlap * overlap * (0.25 / max(blend_m, 1e-6));
 }
 
+// Returns the figure's distance. Each tube is the nearest of its segments, and is blended with all
+// that came before it.
 fn mq_with_tubes(p: vec3f, shape_m: f32) -> f32 {
-    let nearby = mq_nearby(p);
+    let nearby = mq_segments_near(p);
     var welded_m = select(shape_m, 1e9, nearby.outside_m > 0.0);
     var tube = 0xffffffffu;
     var tube_m = 1e9;
@@ -14,7 +17,7 @@ fn mq_with_tubes(p: vec3f, shape_m: f32) -> f32 {
     var entry = nearby.first;
     if entry < nearby.end {
         loop {
-            let near = mq_near(nearby.position, mq_listed_segment(entry));
+            let near = mq_segment_distance(nearby.position, mq_listed_segment(entry));
             let is_new = near.tube != tube;
             welded_m = select(welded_m, mq_weld(welded_m, tube_m, blend_m), is_new);
             tube_m = select(min(tube_m, near.distance_m), near.distance_m, is_new);
@@ -30,18 +33,20 @@ fn mq_with_tubes(p: vec3f, shape_m: f32) -> f32 {
     return select(inner_m, min(shape_m, length(vec2f(inner_m, nearby.outside_m))), nearby.outside_m > 0.0);
 }
 
-fn mq_turned(by: vec4f, offset: vec3f) -> vec3f {
+// Rotates an offset by a quaternion.
+fn mq_rotate(by: vec4f, offset: vec3f) -> vec3f {
     return offset + 2.0 * cross(by.xyz, cross(by.xyz, offset) + by.w * offset);
 }
 
+// Fills in a hit's tube, if one is nearer than `shape`.
 fn mq_on_tubes(given: mq_Hit, shape_m: f32) -> mq_Hit {
     var hit = given;
-    let nearby = mq_nearby(hit.position);
+    let nearby = mq_segments_near(hit.position);
     var least = vec4f(shape_m, 0.0, 0.0, 0.0);
     var nearest = 0u;
     for (var entry = nearby.first; entry < nearby.end; entry++) {
         let segment = mq_listed_segment(entry);
-        let near = mq_near(hit.position, segment);
+        let near = mq_segment_distance(hit.position, segment);
         if near.distance_m < least.x {
             least = vec4f(near.distance_m, near.share, near.across);
             nearest = segment;
@@ -50,12 +55,13 @@ fn mq_on_tubes(given: mq_Hit, shape_m: f32) -> mq_Hit {
     }
     if hit.on_tube {
         hit = mq_on_segment(hit, nearest, least.yzw);
-        mq_note_width(hit, nearest, least.y);
+        mq_record_thin_width(hit, nearest, least.y);
     }
     return hit;
 }
 
-// `place` is the share of the way along it, and then the way round it.
+// Fills in a hit on a segment. `place` is the share of the way along it, and then the direction
+// round it.
 fn mq_on_segment(given: mq_Hit, segment: u32, place: vec3f) -> mq_Hit {
     var hit = given;
     let between = mix(mq_rest_by_end(hit.position, segment, 0u), mq_rest_by_end(hit.position, segment, 1u), place.x);
@@ -70,13 +76,15 @@ fn mq_on_segment(given: mq_Hit, segment: u32, place: vec3f) -> mq_Hit {
     return hit;
 }
 
+// Returns where a point lies in the rest pose if it moves with one end of a segment, and how far
+// along its tube that end is.
 fn mq_rest_by_end(p: vec3f, segment: u32, end: u32) -> vec4f {
     let offset = p - bitcast<vec3f>(mq_segment_texel(segment, end).xyz);
     let turn = bitcast<vec4f>(mq_segment_texel(segment, 8u + end));
-    return bitcast<vec4f>(mq_segment_texel(segment, 6u + end)) + vec4f(mq_turned(turn, offset), 0.0);
+    return bitcast<vec4f>(mq_segment_texel(segment, 6u + end)) + vec4f(mq_rotate(turn, offset), 0.0);
 }
 
-fn mq_note_width(hit: mq_Hit, segment: u32, share: f32) {
+fn mq_record_thin_width(hit: mq_Hit, segment: u32, share: f32) {
     let radii = bitcast<vec4f>(mq_segment_texel(segment, 2u));
     mq_thin_width_m = select(1e9, 2.0 * mix(max(radii.x, radii.y), max(radii.z, radii.w), share), hit.thin);
 }

@@ -1,24 +1,25 @@
-// The distance to one segment of a tube: the skin between two elliptical sections. A tube is the
-// plain union of its segments, which meet without a crease; only whole tubes are blended.
+// The distance to one segment of a tube, which is the surface between two elliptical sections. A
+// tube is the plain union of its segments, which meet without a crease. Only whole tubes are
+// blended. `src/rig/segment.rs` packs the texels that are read here.
 
-// The width of the thin tube that was last painted.
+// The width of the tube that was last painted, if it is a thin one.
 var<private> mq_thin_width_m = 1e9;
 
-struct mq_Near {
+struct mq_SegmentDistance {
     distance_m: f32,
-    // From 0 at the first section to 1 at the second.
+    // How far along the segment the point lies, from 0 at the first section to 1 at the second.
     share: f32,
-    // Where the point lies round the section, on the unit circle at the skin.
+    // Where the point lies round the section. At the surface, this is on the unit circle.
     across: vec2f,
-    // Roughly the direction in which the distance grows.
+    // This is roughly the direction in which the distance grows.
     away: vec3f,
     blend_m: f32,
-    // Its high half is the piece of the outfit, and 0 for the wearer. Its low three bits are its `part`,
-    // and bit 15 says that it is hidden.
+    // Identifies the tube. The high half is the piece of the outfit, which is 0 for the wearer. The
+    // low three bits are the tube's `part`, and bit 15 says that it is hidden.
     tube: u32,
 }
 
-fn mq_near(p: vec3f, segment: u32) -> mq_Near {
+fn mq_segment_distance(p: vec3f, segment: u32) -> mq_SegmentDistance {
     let a = bitcast<vec4f>(mq_segment_texel(segment, 0u));
     let b = bitcast<vec4f>(mq_segment_texel(segment, 1u));
     let radii = bitcast<vec4f>(mq_segment_texel(segment, 2u));
@@ -37,7 +38,7 @@ fn mq_near(p: vec3f, segment: u32) -> mq_Near {
     let side = normalize(leaning - normal * dot(leaning, normal));
     let up = cross(normal, side);
 
-    // Two radii and the path's two offsets from its chord, as cubics in t.
+    // The two radii, and the path's two offsets from its chord, are cubics in t.
     let rise = vec4f(radii.zw - radii.xy, 0.0, 0.0);
     let start = mq_low_halves(slopes) * b.w - rise;
     let end = rise - mq_high_halves(slopes) * b.w;
@@ -48,7 +49,7 @@ fn mq_near(p: vec3f, segment: u32) -> mq_Near {
     let offset = p - a.xyz - t * chord;
     let past_ends = max(-past_a, -before_b);
     let beyond = max(past_ends, 0.0);
-    // 0 where the tube goes on, and negative at a flat end.
+    // The depth of the end's cap is 0 where the tube goes on, and negative at a flat end.
     let cap = select(caps.w, normal_a.w, t < 0.5) * min(size.x, size.y);
     let local = vec3f(vec2f(dot(offset, side), dot(offset, up)) - section.zw + 1e-7, select(0.0, beyond, cap > 0.0));
     let inverse = 1.0 / vec3f(size, max(cap, 1e-6));
@@ -57,7 +58,8 @@ fn mq_near(p: vec3f, segment: u32) -> mq_Near {
     let steepness = inverseSqrt(dot(unit * inverse, unit * inverse));
     let radial = max(reach * (reach - 1.0) * steepness, length(local) - max(size.x, size.y));
 
-    // The skin slopes where the tube tapers or bends, so its nearest point is not straight inward.
+    // The surface slopes where the tube tapers or bends, so its nearest point is not straight
+    // inward.
     let outward = (unit * inverse).xy * steepness;
     let thickness = max(dot(chord, normal), 0.2 * length(chord));
     let weights = vec4f(unit.xy / reach * outward, outward);
@@ -71,7 +73,7 @@ fn mq_near(p: vec3f, segment: u32) -> mq_Near {
     let outside = distance(point, vec2f(foot * thickness, mq_profile_at(profile, foot).x));
     let inside = radial * thickness * inverseSqrt(thickness * thickness + here.y * here.y);
 
-    var near: mq_Near;
+    var near: mq_SegmentDistance;
     near.distance_m = select(outside, max(inside, select(-1e9, past_ends, cap < 0.0)), radial < 0.0 && along == 0.0);
     near.share = t;
     near.across = unit.xy;
@@ -81,8 +83,8 @@ fn mq_near(p: vec3f, segment: u32) -> mq_Near {
     return near;
 }
 
-// The skin's height in a cut along the segment, and its first two derivatives. `profile` is its
-// whole rise, and how it leaves its chord at each end.
+// Returns the surface's height in a cut along the segment, and the first two derivatives of that.
+// `profile` holds the whole rise, and how the curve leaves its chord at each end.
 fn mq_profile_at(profile: vec3f, t: f32) -> vec3f {
     let bulge = mix(profile.y, profile.z, t);
     let twist = profile.z - profile.y;
@@ -93,13 +95,14 @@ fn mq_profile_at(profile: vec3f, t: f32) -> vec3f {
     );
 }
 
-// One Newton step toward the place on that cut that is nearest to `point`.
+// Takes one Newton step toward the place on that cut that is nearest to `point`.
 fn mq_toward_foot(point: vec2f, thickness: f32, t: f32, height: vec3f) -> f32 {
     let gap = point - vec2f(t * thickness, height.x);
     let heading = vec2f(thickness, height.y);
     return saturate(t + dot(gap, heading) / (dot(heading, heading) + max(-gap.y * height.z, 0.0)));
 }
 
+// Unpacks the signed 16-bit fractions in the low half of each word.
 fn mq_low_halves(words: vec4u) -> vec4f {
     return mq_high_halves(words << vec4u(16u));
 }
@@ -108,9 +111,10 @@ fn mq_high_halves(words: vec4u) -> vec4f {
     return vec4f(bitcast<vec4i>(words) >> vec4u(16u)) / 32767.0;
 }
 
-// The entries of `mq_listed_segment` that matter at a point. Outside the space that the lists
-// cover, they are for the nearest point within it.
-struct mq_Nearby {
+// The entries of `mq_listed_segment` that matter at a point. For a point outside the space that the
+// lists cover, they are those of `position`, the nearest point within it, which is `outside_m`
+// away.
+struct mq_SegmentList {
     first: u32,
     end: u32,
     position: vec3f,

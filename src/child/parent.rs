@@ -1,38 +1,41 @@
-//! The parent's side: starts the child when it is needed, and replaces it when it sticks or dies.
+//! The parent's side, which starts the child when it is needed and replaces it if it hangs or dies.
 
 use std::sync::Arc;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
-use super::process::{Death, Launch, Running};
-use super::protocol::{Order, Reply};
-use super::silence::Silence;
-use crate::diagnostic::{Diagnostic, Fallible};
+use super::process::{ExitCause, Launch, RunningChild};
+use super::protocol::{ToChild, ToParent};
+use super::silence::SilenceTimer;
+use crate::diagnostic::Diagnostic;
 use crate::draft::Figure;
-use crate::gpu::{Activity, TRIES};
+use crate::gpu::{Activity, MAX_TRIES};
 use crate::limits;
 use crate::render::{Answer, Executor, Product, Request, Stop};
 
-const POLL: Duration = Duration::from_millis(4);
+const POLL_INTERVAL: Duration = Duration::from_millis(4);
 
-enum Miss {
+/// Why one try at a request gave no answer.
+enum FailedTry {
     Final(Stop),
-    WorthAnotherTry(Diagnostic),
+    Retryable(Diagnostic),
 }
 
-/// What the caller wants of the request in hand. It is asked every few milliseconds.
+/// What the caller wants done with the current request. The caller is asked every few milliseconds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Interrupt {
+    // RENAME CarryOn Continue
     CarryOn,
-    /// Stop after this slice, and keep the compiled programs.
+    /// Stops after the current slice of work, and keeps the child with its compiled programs.
     Cancel,
-    /// Stop now, even in the middle of a compile, by ending the child.
+    /// Stops now, even in the middle of a compile, by ending the child.
     Kill,
 }
 
+/// An executor that hands each request to a child process.
 pub struct ChildProcess {
     launch: Launch,
-    child: Option<Running>,
+    child: Option<RunningChild>,
     /// Whether Direct3D's compiler has crashed a child.
     prefers_vulkan: bool,
 }
@@ -48,36 +51,31 @@ impl ChildProcess {
         Self { launch, child: None, prefers_vulkan: false }
     }
 
+    /// Answers the request, unless `interrupt` stops it first. `interrupt` is told what the child
+    /// is doing.
+    // RENAME answer_unless answer_interruptibly
     pub fn answer_unless(
         &mut self,
         request: Request,
         interrupt: &dyn Fn(Activity) -> Interrupt,
     ) -> Result<Answer<Product>, Stop> {
         let (figure, values) = request.draft.into_parts();
-        let order = Order::Do { values, method: request.method, job: request.job.into() };
+        let message = ToChild::Run { values, method: request.method, job: request.job.into() };
         let mut tries = 1;
         loop {
-            match self.try_once(&order, &figure, interrupt) {
+            match self.try_once(&message, &figure, interrupt) {
                 Ok(answer) => return Ok(answer),
-                Err(Miss::WorthAnotherTry(error)) if tries < TRIES => log::warn!("{error}"),
-                Err(Miss::WorthAnotherTry(error)) => return Err(error.into()),
-                Err(Miss::Final(stop)) => return Err(stop),
+                Err(FailedTry::Retryable(error)) if tries < MAX_TRIES => log::warn!("{error}"),
+                Err(FailedTry::Retryable(error)) => return Err(error.into()),
+                Err(FailedTry::Final(stop)) => return Err(stop),
             }
             tries += 1;
         }
     }
 
-    fn start(&self) -> Fallible<Running> {
-        let mut child = Running::start(&self.launch)?;
-        if self.prefers_vulkan {
-            child.order(&Order::PreferVulkan);
-        }
-        Ok(child)
-    }
-
-    /// After a crash. On Windows, one while compiling earns a try with the other API. If that
-    /// crashes too, the fault is the figure's, and Direct3D goes first again.
-    fn turns_to_vulkan(&mut self, activity: Activity) -> bool {
+    /// Decides what follows a crash. On Windows, a crash while compiling earns a try with Vulkan.
+    /// If that crashes too, the fault is the figure's, and Direct3D goes first again.
+    fn should_retry_on_vulkan(&mut self, activity: Activity) -> bool {
         if cfg!(windows) && matches!(activity, Activity::Compiling { .. }) {
             self.prefers_vulkan = !self.prefers_vulkan;
             return self.prefers_vulkan;
@@ -87,52 +85,54 @@ impl ChildProcess {
 
     fn try_once(
         &mut self,
-        order: &Order,
+        message: &ToChild,
         figure: &Arc<Figure>,
         interrupt: &dyn Fn(Activity) -> Interrupt,
-    ) -> Result<Answer<Product>, Miss> {
-        let blamed = |error: Diagnostic| Miss::Final(error.or_at(&figure.main_source()).into());
+    ) -> Result<Answer<Product>, FailedTry> {
+        let blame_figure =
+            |error: Diagnostic| FailedTry::Final(error.or_at(&figure.main_source()).into());
         let alive = self.child.take().and_then(|mut child| child.is_alive().then_some(child));
-        let started = alive.map_or_else(|| self.start(), Ok);
-        let mut child = started.map_err(|error| Miss::Final(error.into()))?;
-        child.introduce(figure);
-        child.order(order);
+        let started =
+            alive.map_or_else(|| RunningChild::start(&self.launch, self.prefers_vulkan), Ok);
+        let mut child = started.map_err(|error| FailedTry::Final(error.into()))?;
+        child.set_figure(figure);
+        child.send(message);
         let (mut activity, mut silence, mut cancelled) =
-            (Activity::ReadingCode, Silence::default(), false);
+            (Activity::ReadingCode, SilenceTimer::default(), false);
         loop {
             let waiting_since = Instant::now();
-            match child.replies.recv_timeout(POLL) {
-                Ok(Reply::Done(result)) => {
+            match child.replies.recv_timeout(POLL_INTERVAL) {
+                Ok(ToParent::Done(result)) => {
                     self.child = Some(child);
-                    return result.map_err(Miss::Final);
+                    return result.map_err(FailedTry::Final);
                 }
-                Ok(Reply::Beat(next)) => (activity, silence) = (next, Silence::default()),
-                Ok(Reply::DeviceLost(error)) => return Err(Miss::WorthAnotherTry(error)),
+                Ok(ToParent::Heartbeat(next)) => (activity, silence) = (next, Default::default()),
+                Ok(ToParent::DeviceLost(error)) => return Err(FailedTry::Retryable(error)),
                 Err(RecvTimeoutError::Disconnected) => {
-                    return Err(match child.death() {
-                        Death::Killed(error) => Miss::WorthAnotherTry(error),
-                        Death::Crashed(error) if self.turns_to_vulkan(activity) => {
-                            Miss::WorthAnotherTry(error.or_at(&figure.main_source()))
+                    return Err(match child.exit_cause() {
+                        ExitCause::Killed(error) => FailedTry::Retryable(error),
+                        ExitCause::Crashed(error) if self.should_retry_on_vulkan(activity) => {
+                            FailedTry::Retryable(error.or_at(&figure.main_source()))
                         }
-                        Death::Crashed(error) => blamed(error),
+                        ExitCause::Crashed(error) => blame_figure(error),
                     });
                 }
-                // The time for which a laptop has slept does not count.
+                // Each wait is capped, so that the time for which a laptop slept does not count.
                 Err(RecvTimeoutError::Timeout) => {
                     let may_starve = self.launch.in_background && activity != Activity::Drawing;
-                    silence.add(waiting_since.elapsed().min(100 * POLL), || {
-                        may_starve.then(|| child.processor_time()).flatten()
+                    silence.add(waiting_since.elapsed().min(100 * POLL_INTERVAL), || {
+                        may_starve.then(|| child.cpu_time()).flatten()
                     })
                 }
             }
-            if let Some(error) = given_up(activity, silence.length()) {
-                return Err(blamed(error));
+            if let Some(error) = timeout_error(activity, silence.length()) {
+                return Err(blame_figure(error));
             }
             match interrupt(activity) {
-                Interrupt::Kill => return Err(Miss::Final(Stop::Cancelled)),
+                Interrupt::Kill => return Err(FailedTry::Final(Stop::Cancelled)),
                 Interrupt::Cancel if !cancelled => {
                     cancelled = true;
-                    child.order(&Order::Cancel);
+                    child.send(&ToChild::Cancel);
                 }
                 _ => {}
             }
@@ -140,8 +140,8 @@ impl ChildProcess {
     }
 }
 
-/// What to say, if the child has been silent for too long.
-fn given_up(activity: Activity, silence: Duration) -> Option<Diagnostic> {
+/// Returns the error to report if the child has been silent for too long.
+fn timeout_error(activity: Activity, silence: Duration) -> Option<Diagnostic> {
     let is_usual_compile = activity == Activity::Compiling { is_enormous: false };
     let patience = if is_usual_compile { limits::COMPILE_PATIENCE } else { limits::PATIENCE };
     let seconds = patience.as_secs();
@@ -164,17 +164,12 @@ fn given_up(activity: Activity, silence: Duration) -> Option<Diagnostic> {
     })
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_slow_compile_is_waited_for_and_is_never_blamed_on_a_loop() {
-        let (minute, hour) = (Duration::from_secs(60), Duration::from_secs(3600));
-        assert_eq!(given_up(Activity::Compiling { is_enormous: false }, minute), None);
-        for (is_enormous, silence) in [(true, minute), (false, hour)] {
-            let message = given_up(Activity::Compiling { is_enormous }, silence).unwrap().message;
-            assert!(message.contains("still compiling") && !message.contains("loop"));
-        }
+#[test]
+fn a_slow_compile_is_waited_for_and_is_never_blamed_on_a_loop() {
+    let (minute, hour) = (Duration::from_secs(60), Duration::from_secs(3600));
+    assert_eq!(timeout_error(Activity::Compiling { is_enormous: false }, minute), None);
+    for (is_enormous, silence) in [(true, minute), (false, hour)] {
+        let message = timeout_error(Activity::Compiling { is_enormous }, silence).unwrap().message;
+        assert!(message.contains("still compiling") && !message.contains("loop"));
     }
 }

@@ -1,4 +1,4 @@
-//! One child process: how it is started and spoken to, and what its end means.
+//! One child process: starting it, sending it messages, and finding out why it ended.
 
 use std::io::{self, BufRead, BufReader, PipeWriter};
 use std::path::PathBuf;
@@ -10,24 +10,28 @@ use std::time::Duration;
 
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
-use super::protocol::{self, Order, Reply};
+use super::protocol::{self, ToChild, ToParent};
 use crate::diagnostic::{Diagnostic, Fallible, Logged};
 use crate::draft::Figure;
 
 /// How to start a child.
 #[derive(Clone, Debug)]
+// RENAME Launch LaunchOptions
 pub struct Launch {
     pub program: PathBuf,
-    /// Yields the processor to whatever the artist is waiting for.
+    /// Whether the child runs at low priority, and so yields to what the artist is waiting for.
     pub in_background: bool,
+    /// Whether the driver's shader cache is turned off, so that compiling can be timed.
     pub without_shader_cache: bool,
 }
 
 impl Launch {
+    // RENAME of new
     pub fn of(program: PathBuf) -> Self {
         Self { program, in_background: false, without_shader_cache: false }
     }
 
+    // RENAME of_this_program for_this_program
     pub fn of_this_program() -> Self {
         // On Linux this link still leads to our own binary after an upgrade has replaced the file.
         let link = Some(PathBuf::from("/proc/self/exe"))
@@ -36,23 +40,25 @@ impl Launch {
     }
 }
 
-pub struct Running {
+/// A child that has been started. Dropping this ends it.
+pub struct RunningChild {
     process: Child,
-    orders: Option<PipeWriter>,
-    /// The last that it was sent.
+    to_child: Option<PipeWriter>,
+    /// The last figure that the child was sent.
     figure: Option<Arc<Figure>>,
-    pub replies: Receiver<Reply>,
-    last_words: Option<JoinHandle<String>>,
+    pub replies: Receiver<ToParent>,
+    /// The thread that logs the child's standard error, and returns the last line of it.
+    last_error_line: Option<JoinHandle<String>>,
 }
 
-pub enum Death {
-    /// Something else ended it, so the figure is not to blame.
+pub enum ExitCause {
+    /// Something else ended the child, so the figure is not to blame.
     Killed(Diagnostic),
     Crashed(Diagnostic),
 }
 
-impl Running {
-    pub fn start(launch: &Launch) -> Fallible<Self> {
+impl RunningChild {
+    pub fn start(launch: &Launch, prefers_vulkan: bool) -> Fallible<Self> {
         let mut command = Command::new(&launch.program);
         #[cfg(unix)]
         std::os::unix::process::CommandExt::arg0(&mut command, "maquette");
@@ -61,81 +67,65 @@ impl Running {
             const CREATE_NO_WINDOW: u32 = 0x0800_0000;
             const BELOW_NORMAL_PRIORITY_CLASS: u32 = 0x4000;
             let priority = if launch.in_background { BELOW_NORMAL_PRIORITY_CLASS } else { 0 };
-            std::os::windows::process::CommandExt::creation_flags(
-                &mut command,
-                CREATE_NO_WINDOW | priority,
-            );
+            let flags = CREATE_NO_WINDOW | priority;
+            std::os::windows::process::CommandExt::creation_flags(&mut command, flags);
         }
-        command
-            .arg(protocol::COMMAND)
-            .args(launch.in_background.then_some(protocol::IN_BACKGROUND));
+        command.arg(protocol::COMMAND).args(prefers_vulkan.then_some(protocol::PREFER_VULKAN));
+        command.args(launch.in_background.then_some(protocol::IN_BACKGROUND));
         if launch.without_shader_cache {
             command.env("MESA_SHADER_CACHE_DISABLE", "true").env("__GL_SHADER_DISK_CACHE", "0");
         }
-        // A backtrace would bury the last words of a child that panics.
+        // A backtrace would follow a panic's message, which must be the last line.
         command.env("RUST_BACKTRACE", "0");
         // glibc would give each compiling thread a heap of its own, and keep them all.
         command.env("MALLOC_ARENA_MAX", "2");
-        let cannot_start = |cause: io::Error| {
-            Diagnostic::error(format!(
-                "The renderer {} cannot start: {cause}.",
-                launch.program.display()
-            ))
-        };
-        let (orders_to_read, orders) = io::pipe().map_err(cannot_start)?;
-        let (mut output, replies_to_write) = io::pipe().map_err(cannot_start)?;
-        // `protocol` says why these two are crossed.
-        command.stdin(replies_to_write).stdout(orders_to_read).stderr(Stdio::piped());
+        let program = launch.program.display();
+        let cannot_start =
+            |cause| Diagnostic::error(format!("The renderer {program} cannot start: {cause}."));
+        let (child_reads, to_child) = io::pipe().map_err(cannot_start)?;
+        let (mut from_child, child_writes) = io::pipe().map_err(cannot_start)?;
+        // The two streams are swapped on purpose, and `protocol` says why.
+        command.stdin(child_writes).stdout(child_reads).stderr(Stdio::piped());
         let mut process = command.spawn().map_err(cannot_start)?;
         let errors = process.stderr.take().expect("a stream that is piped");
         // With the usual 64 KiB, a large picture takes hundreds of trips through the scheduler.
         #[cfg(target_os = "linux")]
-        rustix::pipe::fcntl_setpipe_size(&output, 1 << 20).or_log("enlarge the pipe");
+        rustix::pipe::fcntl_setpipe_size(&from_child, 1 << 20).or_log("enlarge the pipe");
         let (sender, replies) = mpsc::channel();
         std::thread::spawn(move || {
-            while protocol::receive(&mut output).is_ok_and(|reply| sender.send(reply).is_ok()) {}
+            while protocol::receive(&mut from_child).is_ok_and(|it| sender.send(it).is_ok()) {}
         });
-        let last_words = std::thread::spawn(move || {
+        let last_error_line = std::thread::spawn(move || {
             let lines = BufReader::new(errors)
                 .split(b'\n')
                 .map_while(Result::ok)
                 .map(|line| String::from_utf8_lossy(&line).trim_end().to_owned())
                 .inspect(|line| log::info!("{line}"));
-            lines
-                .filter(|line| !line.is_empty() && !line.starts_with("note:"))
-                .last()
-                .unwrap_or_default()
+            let messages = lines.filter(|line| !line.is_empty() && !line.starts_with("note:"));
+            messages.last().unwrap_or_default()
         });
-        Ok(Self {
-            process,
-            orders: Some(orders),
-            figure: None,
-            replies,
-            last_words: Some(last_words),
-        })
+        let (to_child, last_error_line) = (Some(to_child), Some(last_error_line));
+        Ok(Self { process, to_child, figure: None, replies, last_error_line })
     }
 
-    /// A child that cannot be written to has died, which its closed replies then tell.
-    pub fn order(&mut self, order: &Order) {
-        self.orders.as_mut().map(|orders| protocol::send(orders, order).or_log("reach a child"));
+    /// Sends a message. If that fails the child has died, and `replies` then closes to say so.
+    pub fn send(&mut self, message: &ToChild) {
+        self.to_child.as_mut().map(|pipe| protocol::send(pipe, message).or_log("reach a child"));
     }
 
-    pub fn introduce(&mut self, figure: &Arc<Figure>) {
+    /// Sends the figure, unless it is the one that the child has.
+    pub fn set_figure(&mut self, figure: &Arc<Figure>) {
         if !self.figure.replace(figure.clone()).is_some_and(|known| Arc::ptr_eq(&known, figure)) {
-            self.order(&Order::Know(figure.clone()));
+            self.send(&ToChild::SetFigure(figure.clone()));
         }
     }
 
-    /// How long its threads have run for, in all.
-    pub fn processor_time(&self) -> Option<Duration> {
-        let (id, wanted) =
-            (Pid::from_u32(self.process.id()), ProcessRefreshKind::nothing().with_cpu());
+    /// Returns the CPU time that all the child's threads have used.
+    pub fn cpu_time(&self) -> Option<Duration> {
+        let id = Pid::from_u32(self.process.id());
+        let wanted = ProcessRefreshKind::nothing().with_cpu().without_tasks();
         let mut system = System::new().or_log("look at the renderer")?;
-        system.refresh_processes_specifics(
-            ProcessesToUpdate::Some(&[id]),
-            false,
-            wanted.without_tasks(),
-        );
+        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), false, wanted);
         Some(Duration::from_millis(system.process(id)?.accumulated_cpu_time()))
     }
 
@@ -143,22 +133,22 @@ impl Running {
         matches!(self.process.try_wait(), Ok(None))
     }
 
-    /// Call this once its replies have closed.
-    pub fn death(mut self) -> Death {
-        // One that has only fallen out of step is still running. Without orders, it ends itself.
-        drop(self.orders.take());
+    /// Waits for the child to end, and says why it did. Call this once `replies` has closed.
+    pub fn exit_cause(mut self) -> ExitCause {
+        // A child whose stream was only damaged is still running. It ends when this pipe closes.
+        drop(self.to_child.take());
         let status = self.process.wait().unwrap_or_default();
         if was_killed(status) {
-            return Death::Killed(Diagnostic::error(format!(
+            return ExitCause::Killed(Diagnostic::error(format!(
                 "Something outside Maquette keeps ending its renderer ({status}). The system may \
                  be out of memory."
             )));
         }
-        let words = self.last_words.take().and_then(|words| words.join().ok()).unwrap_or_default();
-        let words: String = words.chars().take(300).collect();
-        Death::Crashed(Diagnostic::error(format!(
+        let line = self.last_error_line.take().and_then(|thread| thread.join().ok());
+        let line: String = line.unwrap_or_default().chars().take(300).collect();
+        ExitCause::Crashed(Diagnostic::error(format!(
             "The shader compiler or the driver crashed on this figure ({status}). A very long \
-             expression or a very large array can do that. {words}"
+             expression or a very large array can do that. {line}"
         )))
     }
 }
@@ -176,7 +166,7 @@ fn was_killed(status: ExitStatus) -> bool {
     matches!(status.code(), Some(1 | -1))
 }
 
-impl Drop for Running {
+impl Drop for RunningChild {
     fn drop(&mut self) {
         self.process.kill().or_log("end a child");
         self.process.wait().or_log("wait for a child");

@@ -1,9 +1,10 @@
-//! What the parent and the child say to each other: postcard messages, each after its length.
+//! The messages between the parent and the child. Each is encoded with postcard, and sent after its
+//! length.
 //!
 //! Drivers print to standard output, even in the middle of a message, and safe code cannot redirect
-//! that on every system. So the child's two streams are the other way round: it reads orders from
-//! its standard output, and writes replies to its standard input. What a driver prints then goes
-//! to the reading end of a pipe, which refuses it.
+//! that on every system. So the child's two streams are swapped: it reads from its standard output,
+//! and writes to its standard input. What a driver prints then goes to the reading end of a pipe,
+//! which refuses it.
 
 use std::io::{self, Read, Write};
 use std::sync::Arc;
@@ -19,30 +20,28 @@ use crate::render::{Answer, Job, Method, Product, Stop};
 
 /// The first argument that makes this binary a child.
 pub const COMMAND: &str = "--render-worker";
+/// The argument that makes a child lower its own priority.
 pub const IN_BACKGROUND: &str = "--in-background";
-/// Above the largest picture. A longer message is a sign that the stream is out of step.
-const LONGEST_MESSAGE_BYTES: u32 = 1 << 29;
+/// The argument that makes a child try Vulkan before Direct3D.
+pub const PREFER_VULKAN: &str = "--prefer-vulkan";
+/// This is more than the largest picture needs. A greater length means that the stream is damaged.
+const MAX_MESSAGE_BYTES: u32 = 1 << 29;
 
 #[derive(Serialize, Deserialize)]
-pub enum Order {
-    /// The figure of the requests that follow.
-    Know(Arc<Figure>),
-    Do {
-        values: Arc<Vec<Value>>,
-        method: Method,
-        job: Box<Job>,
-    },
-    /// Drop the last request at the end of the slice in hand.
+pub enum ToChild {
+    /// Sets the figure of the requests that follow, so that a drag sends only the knobs' values.
+    SetFigure(Arc<Figure>),
+    /// Asks for a job on that figure.
+    Run { values: Arc<Vec<Value>>, method: Method, job: Box<Job> },
+    /// Stops the current request after the slice of work that is running.
     Cancel,
-    /// Try Vulkan before Direct3D. It comes before the first request.
-    PreferVulkan,
 }
 
 #[derive(Serialize, Deserialize)]
-pub enum Reply {
-    /// Still working, and not stuck.
-    Beat(Activity),
-    /// The request is worth another try, in a new child.
+pub enum ToParent {
+    /// The child is still making progress, and this activity comes next.
+    Heartbeat(Activity),
+    /// The child has lost its GPU, so the request is worth another try in a new child.
     DeviceLost(Diagnostic),
     Done(Box<Result<Answer<Product>, Stop>>),
 }
@@ -58,7 +57,7 @@ pub fn receive<T: DeserializeOwned>(stream: &mut impl Read) -> io::Result<T> {
     let mut length = [0; 4];
     stream.read_exact(&mut length)?;
     let length = u32::from_le_bytes(length);
-    if length > LONGEST_MESSAGE_BYTES {
+    if length > MAX_MESSAGE_BYTES {
         return Err(io::ErrorKind::InvalidData.into());
     }
     let mut bytes = vec![0; length as usize];

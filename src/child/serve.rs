@@ -1,66 +1,65 @@
-//! The child's side: answers requests one at a time, with a beat between slices of work.
+//! The child's side. One thread reads messages, so that a cancellation is seen at once, and another
+//! answers the requests one at a time.
 
 use std::cell::Cell;
 use std::fs::File;
 use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-use super::protocol::{self, Order, Reply};
+use super::protocol::{self, ToChild, ToParent};
 use crate::diagnostic::Logged;
 use crate::draft::{Draft, Figure};
 use crate::gpu::{Activity, InProcess, STACK_BYTES};
 use crate::render::{Request, Stop};
 
-const BEAT: Duration = Duration::from_millis(200);
+/// Heartbeats are at least this far apart, unless the activity changes.
+const HEARTBEAT_INTERVAL: Duration = Duration::from_millis(200);
 
 static CANCELLED: AtomicBool = AtomicBool::new(false);
-static PREFERS_VULKAN: AtomicBool = AtomicBool::new(false);
 
+/// Runs this process as a child, until the parent goes.
 pub fn serve(in_background: bool) -> ExitCode {
     // On Windows the parent sets the priority, as it starts the child.
     if in_background {
         #[cfg(unix)]
         rustix::process::nice(12).or_log("lower the priority");
     }
-    // `protocol` says why these two are crossed.
-    let streams = file_of(io::stdout()).and_then(|orders| Ok((orders, file_of(io::stdin())?)));
-    let Some((mut orders, replies)) = streams.or_log("reach the parent") else {
+    // The two streams are swapped on purpose, and `protocol` says why.
+    let streams = as_file(io::stdout()).and_then(|input| Ok((input, as_file(io::stdin())?)));
+    let Some((mut from_parent, replies)) = streams.or_log("reach the parent") else {
         return ExitCode::from(3);
     };
     let (sender, requests) = mpsc::channel();
     let work = move || {
         // After a panic nothing here can be trusted. The parent reports it, and starts afresh.
-        if std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(&requests, &replies)))
-            .is_err()
-        {
-            std::process::abort();
-        }
+        let answer = AssertUnwindSafe(|| answer_all(&requests, &replies));
+        catch_unwind(answer).unwrap_or_else(|_| std::process::abort());
     };
     if std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work).or_log("start").is_none() {
         return ExitCode::from(3);
     }
     let mut figure = Arc::new(Figure::bare(""));
-    while let Ok(order) = protocol::receive(&mut orders) {
-        CANCELLED.store(matches!(order, Order::Cancel), Relaxed);
-        match order {
-            Order::Know(next) => figure = next,
-            Order::Do { values, method, job } => {
+    while let Ok(message) = protocol::receive(&mut from_parent) {
+        CANCELLED.store(matches!(message, ToChild::Cancel), Relaxed);
+        match message {
+            ToChild::SetFigure(next) => figure = next,
+            ToChild::Run { values, method, job } => {
                 let draft = Draft::from_parts(figure.clone(), values);
                 sender.send(Request { draft, method, job: *job }).or_log("pass on a request");
             }
-            Order::Cancel => {}
-            Order::PreferVulkan => PREFERS_VULKAN.store(true, Relaxed),
+            ToChild::Cancel => {}
         }
     }
-    // The orders end when the parent goes, however it goes.
+    // The pipe closes when the parent ends, however it ends, so a child never outlives it.
     end_now()
 }
 
-/// An orderly exit would wait for the driver, which may be stuck.
+/// Ends the process at once. An orderly exit would wait for the driver, which may be stuck.
 fn end_now() -> ! {
     #[cfg(unix)]
     rustix::process::kill_process(rustix::process::getpid(), rustix::process::Signal::KILL)
@@ -68,37 +67,37 @@ fn end_now() -> ! {
     std::process::exit(1)
 }
 
-fn work(requests: &Receiver<Request>, replies: &File) {
-    let reply = |reply: &Reply| protocol::send(&mut &*replies, reply).unwrap_or_else(|_| end_now());
-    let mut engine = InProcess::default();
+fn answer_all(requests: &Receiver<Request>, replies: &File) {
+    let reply =
+        |reply: &ToParent| protocol::send(&mut &*replies, reply).unwrap_or_else(|_| end_now());
+    let mut executor = InProcess::default();
+    if std::env::args_os().any(|argument| argument == protocol::PREFER_VULKAN) {
+        executor.prefer_vulkan();
+    }
     for request in requests {
-        if PREFERS_VULKAN.swap(false, Relaxed) {
-            engine.prefer_vulkan();
-        }
-        let last_beat = Cell::new((Instant::now(), Activity::ReadingCode));
-        let result = engine.answer_in_slices(&request, &|activity| {
-            let (told_at, told) = last_beat.get();
-            if let Some(activity) =
-                activity.filter(|&next| told_at.elapsed() > BEAT || told != next)
-            {
-                last_beat.set((Instant::now(), activity));
-                reply(&Reply::Beat(activity));
+        let last_heartbeat = Cell::new((Instant::now(), Activity::ReadingCode));
+        let result = executor.answer_with_progress(&request, &|activity| {
+            let (sent_at, sent) = last_heartbeat.get();
+            let is_due = |next: &Activity| sent_at.elapsed() > HEARTBEAT_INTERVAL || sent != *next;
+            if let Some(activity) = activity.filter(is_due) {
+                last_heartbeat.set((Instant::now(), activity));
+                reply(&ToParent::Heartbeat(activity));
             }
             if CANCELLED.load(Relaxed) { Err(Stop::Cancelled) } else { Ok(()) }
         });
         reply(&match result {
-            Err(Stop::Failed(error)) if engine.has_lost_its_device() => Reply::DeviceLost(error),
-            result => Reply::Done(result.into()),
+            Err(Stop::Failed(error)) if executor.has_lost_device() => ToParent::DeviceLost(error),
+            result => ToParent::Done(result.into()),
         });
     }
 }
 
 #[cfg(unix)]
-fn file_of(stream: impl std::os::fd::AsFd) -> io::Result<File> {
+fn as_file(stream: impl std::os::fd::AsFd) -> io::Result<File> {
     stream.as_fd().try_clone_to_owned().map(File::from)
 }
 
 #[cfg(windows)]
-fn file_of(stream: impl std::os::windows::io::AsHandle) -> io::Result<File> {
+fn as_file(stream: impl std::os::windows::io::AsHandle) -> io::Result<File> {
     stream.as_handle().try_clone_to_owned().map(File::from)
 }

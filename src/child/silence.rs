@@ -1,45 +1,47 @@
-//! How long a child has been silent, less the time for which a busy machine has kept it from running.
+//! Times a child's silence, leaving out the time for which a busy machine kept it from running.
 //!
-//! A child at low priority may get a tenth of a processor while another program renders. Counted by the
-//! clock, a second's work would then look like a hang, and the figure would be blamed.
+//! A child at low priority may get a tenth of a CPU while another program renders. By the clock, a
+//! second's work would then look like a hang, and the figure would be blamed.
 
 use std::time::Duration;
 
-/// How often a silent child's processor time is looked at.
+/// How often a silent child's CPU time is sampled.
 const SAMPLE_GAP: Duration = Duration::from_secs(1);
-/// The least share of the clock's time that counts, so that a child that is blocked is given up too.
-const LEAST_SHARE: f32 = 0.1;
+/// At least this share of the clock's time counts, so that a blocked child times out too.
+const MIN_SHARE: f32 = 0.1;
 
 #[derive(Default)]
-pub struct Silence {
+pub struct SilenceTimer {
+    /// The silence up to the last sample of CPU time.
     counted: Duration,
+    /// The time by the clock since that sample.
     since_sample: Duration,
-    processor_time: Option<Duration>,
+    cpu_time: Option<Duration>,
 }
 
-impl Silence {
+impl SilenceTimer {
     pub fn length(&self) -> Duration {
         self.counted + self.since_sample
     }
 
-    /// Adds time by the clock. `processor_time` gives the child's total so far, or `None` while it may be
-    /// waiting for a graphics card, when all of the time counts.
-    pub fn add(&mut self, waited: Duration, processor_time: impl FnOnce() -> Option<Duration>) {
+    /// Adds time that has passed by the clock. `cpu_time` returns the child's total CPU time. If it
+    /// returns `None`, as it does while the child may be waiting for a GPU, all the time counts.
+    pub fn add(&mut self, waited: Duration, cpu_time: impl FnOnce() -> Option<Duration>) {
         self.since_sample += waited;
         if self.since_sample < SAMPLE_GAP {
             return;
         }
-        let (gap, now) = (std::mem::take(&mut self.since_sample), processor_time());
-        let worked = now.zip(self.processor_time).map(|(now, before)| now.saturating_sub(before));
-        self.counted += worked.map_or(gap, |worked| worked.clamp(gap.mul_f32(LEAST_SHARE), gap));
-        self.processor_time = now;
+        let (gap, now) = (std::mem::take(&mut self.since_sample), cpu_time());
+        let worked = now.zip(self.cpu_time).map(|(now, before)| now.saturating_sub(before));
+        self.counted += worked.map_or(gap, |worked| worked.clamp(gap.mul_f32(MIN_SHARE), gap));
+        self.cpu_time = now;
     }
 }
 
 #[test]
 fn only_the_time_for_which_a_child_could_work_counts() {
     let after_a_minute = |share: Option<f32>| {
-        let mut silence = Silence::default();
+        let mut silence = SilenceTimer::default();
         for second in 0..60 {
             silence.add(SAMPLE_GAP, || Some(SAMPLE_GAP.mul_f32(share? * second as f32)));
         }

@@ -1,14 +1,15 @@
-//! Which adapters to draw on, and in what order.
+//! Chooses the adapter to draw on, by trying each graphics API in order.
 
 use wgpu::Backend;
 
 /// Which of its two graphics APIs is tried first on Windows. Other systems have only one.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum PreferredApi {
-    /// Every Windows PC has it, and its drivers are the best tested.
+    /// Every Windows PC has Direct3D, and its drivers are the best tested.
     #[default]
     Direct3d,
-    /// After Direct3D has failed on a figure. Even a software adapter then goes before it.
+    /// Vulkan is preferred after Direct3D has failed on a figure. Even a software adapter for it
+    /// then goes first.
     Vulkan,
 }
 
@@ -21,8 +22,8 @@ impl PreferredApi {
     }
 }
 
-/// Offers `open` the best adapter of each API until it takes one. The error has the cause of each
-/// failure. `WGPU_BACKEND` limits the APIs.
+/// Calls `open` on the best adapter of each API until one succeeds. The error has the cause of each
+/// failure. The variable `WGPU_BACKEND` limits the APIs.
 pub fn open_first<T>(
     preferred: PreferredApi,
     open: impl Fn(&wgpu::Adapter) -> Result<T, String>,
@@ -32,10 +33,10 @@ pub fn open_first<T>(
     let backends = preferred.order().into_iter().filter(|&each| usable.contains(each.into()));
     let is_software =
         |adapter: &wgpu::Adapter| adapter.get_info().device_type == wgpu::DeviceType::Cpu;
-    first_that_opens(preferred, backends.map(best_adapter_of), is_software, open)
+    first_that_opens(preferred, backends.map(best_adapter), is_software, open)
 }
 
-fn best_adapter_of(backend: Backend) -> Result<wgpu::Adapter, String> {
+fn best_adapter(backend: Backend) -> Result<wgpu::Adapter, String> {
     // On Direct3D this takes DXC if it is linked in or lies beside the program, and else FXC.
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
         backends: backend.into(),
@@ -49,26 +50,27 @@ fn best_adapter_of(backend: Backend) -> Result<wgpu::Adapter, String> {
     pollster::block_on(instance.request_adapter(&options)).map_err(|cause| cause.to_string())
 }
 
-/// By default, a GPU of any API goes before a software adapter. No API is started until it is needed.
+/// Opens the first adapter that works. By default, a real GPU of any API goes before a software
+/// adapter. `adapters` is lazy, so that no API is started until it is needed.
 fn first_that_opens<A, T>(
     preferred: PreferredApi,
     adapters: impl Iterator<Item = Result<A, String>>,
     is_software: impl Fn(&A) -> bool,
     open: impl Fn(&A) -> Result<T, String>,
 ) -> Result<T, String> {
-    let (mut causes, mut in_software) = (Vec::new(), Vec::new());
+    let (mut causes, mut software_adapters) = (Vec::new(), Vec::new());
     let mut try_to_open = |adapter: Result<A, String>| {
         let opened = adapter.and_then(|adapter| open(&adapter));
         opened.inspect_err(|cause| log::warn!("{cause}")).map_err(|cause| causes.push(cause)).ok()
     };
     for adapter in adapters {
         if preferred == PreferredApi::Direct3d && adapter.as_ref().is_ok_and(&is_software) {
-            in_software.push(adapter);
+            software_adapters.push(adapter);
         } else if let Some(opened) = try_to_open(adapter) {
             return Ok(opened);
         }
     }
-    in_software.into_iter().find_map(try_to_open).ok_or_else(|| {
+    software_adapters.into_iter().find_map(try_to_open).ok_or_else(|| {
         if causes.is_empty() { "WGPU_BACKEND allows none".into() } else { causes.join("; ") }
     })
 }

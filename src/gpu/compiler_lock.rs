@@ -6,50 +6,50 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 static DIRECT3D: CompilerLock = CompilerLock::new();
 
-/// Runs `work`, which may compile a shader for `backend`.
+/// Runs `work`, which may compile a shader for `backend`, under the lock if that back end needs it.
 pub fn while_compiling<T>(backend: wgpu::Backend, work: impl FnOnce() -> T) -> T {
     let _held = (backend == wgpu::Backend::Dx12).then(|| DIRECT3D.acquire());
     work()
 }
 
-/// The thread that came last goes first, so that new code does not wait for the kernels of every
-/// edit that it has replaced.
+/// A lock that the most recent waiter gets first, so that new code does not wait for the kernels of
+/// every edit that it has replaced.
 struct CompilerLock {
-    line: Mutex<WaitingLine>,
+    state: Mutex<LockState>,
     released: Condvar,
 }
 
-struct WaitingLine {
+struct LockState {
     is_held: bool,
     waiting: Vec<std::thread::ThreadId>,
 }
 
-struct Held<'a>(&'a CompilerLock);
+struct CompilerGuard<'a>(&'a CompilerLock);
 
 impl CompilerLock {
     const fn new() -> Self {
-        let line = Mutex::new(WaitingLine { is_held: false, waiting: Vec::new() });
-        Self { line, released: Condvar::new() }
+        let state = Mutex::new(LockState { is_held: false, waiting: Vec::new() });
+        Self { state, released: Condvar::new() }
     }
 
-    fn line(&self) -> MutexGuard<'_, WaitingLine> {
-        self.line.lock().unwrap_or_else(PoisonError::into_inner)
+    fn state(&self) -> MutexGuard<'_, LockState> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn acquire(&self) -> Held<'_> {
-        let (me, mut line) = (std::thread::current().id(), self.line());
-        line.waiting.push(me);
-        let must_wait = |line: &mut WaitingLine| line.is_held || line.waiting.last() != Some(&me);
-        line = self.released.wait_while(line, must_wait).unwrap_or_else(PoisonError::into_inner);
-        line.waiting.pop();
-        line.is_held = true;
-        Held(self)
+    fn acquire(&self) -> CompilerGuard<'_> {
+        let (me, mut state) = (std::thread::current().id(), self.state());
+        state.waiting.push(me);
+        let must_wait = |state: &mut LockState| state.is_held || state.waiting.last() != Some(&me);
+        state = self.released.wait_while(state, must_wait).unwrap_or_else(PoisonError::into_inner);
+        state.waiting.pop();
+        state.is_held = true;
+        CompilerGuard(self)
     }
 }
 
-impl Drop for Held<'_> {
+impl Drop for CompilerGuard<'_> {
     fn drop(&mut self) {
-        self.0.line().is_held = false;
+        self.0.state().is_held = false;
         self.0.released.notify_all();
     }
 }
@@ -64,7 +64,7 @@ fn threads_compile_one_at_a_time_and_the_newest_first() {
                 let _held = lock.acquire();
                 order.lock().unwrap().push(number);
             });
-            while lock.line().waiting.len() + order.lock().unwrap().len() < number {
+            while lock.state().waiting.len() + order.lock().unwrap().len() < number {
                 std::thread::yield_now();
             }
         }

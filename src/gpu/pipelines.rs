@@ -1,83 +1,87 @@
-//! A module's kernels. Each is compiled on a thread of its own, when it is first asked for, and only
-//! if its code is new. So a change to the painter spares the prepass, and one to the rig or the
-//! glyph compiles nothing.
+//! Compiles a module's kernels. Each is compiled on a thread of its own when it is first asked for,
+//! and only if its own code is new. So a change to the painter spares the prepass, and a change to
+//! the rig or the glyph compiles nothing.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::fmt::{self, Write};
 use std::hash::{DefaultHasher, Hasher};
 use std::num::NonZero;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::JoinHandle;
 
 use lru::LruCache;
+use wgpu::{Backend, BindGroupLayout, ComputePipeline};
 
 use super::compiler_lock::while_compiling;
 use crate::program::kernel::{self, Kernel};
 
-/// naga recurses on nested expressions. The stack is only address space until it is used.
+/// The stack of any thread that runs naga, which recurses on nested expressions. It is only address
+/// space until it is used.
 pub const STACK_BYTES: usize = 512 << 20;
-/// Enough for a few programs. Each costs some megabytes in the driver.
+/// This is enough for a few programs. Each kernel costs some megabytes in the driver.
 const KERNELS_KEPT: NonZero<usize> = NonZero::new(16).unwrap();
 
+/// The kernels of one module that have been asked for.
 pub struct Pipelines {
     module: Arc<naga::Module>,
-    building: HashMap<Kernel, JoinHandle<wgpu::ComputePipeline>>,
+    building: HashMap<Kernel, JoinHandle<ComputePipeline>>,
     built: HashMap<Kernel, Pipeline>,
 }
 
 pub struct Pipeline {
-    pub compiled: wgpu::ComputePipeline,
-    /// Some drivers compile at the first dispatch.
+    pub compiled: ComputePipeline,
+    /// Whether the kernel has been dispatched. Some drivers compile it only then.
     pub has_run: bool,
 }
 
+/// Hands kernels to the driver. Its clones share one cache.
 #[derive(Clone)]
-pub struct Compiler {
+pub struct KernelCompiler {
     device: wgpu::Device,
-    backend: wgpu::Backend,
+    backend: Backend,
     layout: wgpu::PipelineLayout,
-    shared: Arc<Mutex<Recent>>,
+    shared: Arc<Mutex<KernelCache>>,
 }
 
-struct Recent {
-    /// By the fingerprint of their code.
-    kernels: LruCache<u64, Arc<OnceLock<wgpu::ComputePipeline>>>,
-    compiled: u32,
+struct KernelCache {
+    /// The recent kernels, by the fingerprint of their code. A thread that wants a kernel which
+    /// another is compiling waits on its cell.
+    kernels: LruCache<u64, Arc<OnceLock<ComputePipeline>>>,
+    compiled_count: u32,
 }
 
-impl Compiler {
-    pub fn new(
-        device: &wgpu::Device,
-        backend: wgpu::Backend,
-        layout: wgpu::PipelineLayout,
-    ) -> Self {
-        let recent = Recent { kernels: LruCache::new(KERNELS_KEPT), compiled: 0 };
-        Self { device: device.clone(), backend, layout, shared: Arc::new(Mutex::new(recent)) }
+impl KernelCompiler {
+    pub fn new(device: wgpu::Device, backend: Backend, group: &BindGroupLayout) -> Self {
+        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &[Some(group)],
+            ..Default::default()
+        });
+        let cache = KernelCache { kernels: LruCache::new(KERNELS_KEPT), compiled_count: 0 };
+        Self { device, backend, layout, shared: Arc::new(Mutex::new(cache)) }
     }
 
-    /// How many kernels that call a figure it has handed to the driver.
-    pub fn compiled(&self) -> u32 {
-        self.recent().compiled
+    /// Returns how many kernels that call a figure have been handed to the driver.
+    pub fn compiled_count(&self) -> u32 {
+        self.cache().compiled_count
     }
 
-    fn recent(&self) -> MutexGuard<'_, Recent> {
+    fn cache(&self) -> MutexGuard<'_, KernelCache> {
         self.shared.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn compile(&self, whole: &naga::Module, kernel: Kernel) -> wgpu::ComputePipeline {
+    /// Compiles one entry point of `whole`, unless the cache has a kernel with the same code.
+    pub fn compile(&self, whole: &naga::Module, kernel: Kernel) -> ComputePipeline {
         let module = kernel::module_of(whole, kernel.entry_point());
-        let key = Fingerprint::of(&module);
-        let place = self.recent().kernels.get_or_insert(key, Arc::default).clone();
-        let pipeline = place.get_or_init(|| {
-            self.recent().compiled += u32::from(kernel.calls_the_figure());
+        let key = fingerprint(&module);
+        let cell = self.cache().kernels.get_or_insert(key, Arc::default).clone();
+        let pipeline = cell.get_or_init(|| {
+            self.cache().compiled_count += u32::from(kernel.calls_the_figure());
             let source = wgpu::ShaderSource::Naga(Cow::Owned(module));
+            let shader = wgpu::ShaderModuleDescriptor { label: None, source };
             let descriptor = wgpu::ComputePipelineDescriptor {
                 label: Some(kernel.entry_point()),
                 layout: Some(&self.layout),
-                module: &self
-                    .device
-                    .create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
+                module: &self.device.create_shader_module(shader),
                 entry_point: Some(kernel.entry_point()),
                 compilation_options: wgpu::PipelineCompilationOptions::default(),
                 cache: None,
@@ -88,29 +92,15 @@ impl Compiler {
     }
 }
 
-/// Of everything in a module but where it was written. naga's types have no hash of their own.
-#[derive(Default)]
-struct Fingerprint {
-    hasher: DefaultHasher,
-    is_in_span: bool,
-}
-
-impl Fingerprint {
-    fn of(module: &naga::Module) -> u64 {
-        let mut this = Self::default();
-        write!(this, "{module:?}").expect("hashing cannot fail");
-        this.hasher.finish()
-    }
-}
-
-impl Write for Fingerprint {
-    fn write_str(&mut self, piece: &str) -> fmt::Result {
-        self.is_in_span = piece == "Span" || (self.is_in_span && piece != " }");
-        if !self.is_in_span {
-            self.hasher.write(piece.as_bytes());
-        }
-        Ok(())
-    }
+/// Hashes a module by its debug text, since naga's types have no hash of their own. Source spans
+/// are skipped, so that moving code changes nothing.
+fn fingerprint(module: &naga::Module) -> u64 {
+    let (text, mut hasher) = (format!("{module:?}"), DefaultHasher::new());
+    let mut pieces = text.split("Span {");
+    let before_spans = pieces.next();
+    let after_each_span = pieces.filter_map(|piece| Some(piece.split_once('}')?.1));
+    before_spans.into_iter().chain(after_each_span).for_each(|it| hasher.write(it.as_bytes()));
+    hasher.finish()
 }
 
 impl Pipelines {
@@ -118,8 +108,9 @@ impl Pipelines {
         Self { module, building: HashMap::new(), built: HashMap::new() }
     }
 
-    /// Starts it, unless it has been started. Returns whether it is built, and never waits.
-    pub fn build(&mut self, compiler: &Compiler, kernel: Kernel) -> bool {
+    /// Starts compiling a kernel, unless that has begun. Returns whether it is built, and never
+    /// waits.
+    pub fn build(&mut self, compiler: &KernelCompiler, kernel: Kernel) -> bool {
         if !self.is_built(kernel) && !self.building.contains_key(&kernel) {
             let (compiler, module) = (compiler.clone(), self.module.clone());
             let thread = std::thread::Builder::new().stack_size(STACK_BYTES);

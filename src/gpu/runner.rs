@@ -1,14 +1,17 @@
-//! Compiles kernels and runs them: many in one submit, or in slices where one would take too long.
+//! Compiles kernels and runs them. Dispatches are gathered into one submit, unless a kernel has so
+//! many items that they must be cut into slices.
 
 use std::time::{Duration, Instant};
 
 use bytemuck::Pod;
 use indexmap::IndexMap;
 
-use super::device::{Extent, Gpu, Store};
-use super::frame::{Counts, Frame};
+use super::buffers::BufferId;
+use super::device::Gpu;
 use super::pacing::Pacing;
 use super::pipelines::Pipelines;
+use super::queue::ItemRange;
+use super::uniforms::{Counters, FrameUniforms};
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
 use crate::limits;
@@ -16,9 +19,10 @@ use crate::program::Program;
 use crate::program::kernel::Kernel;
 use crate::render::Stop;
 
-const COMPILE_POLL: Duration = Duration::from_micros(500);
+const COMPILE_POLL_INTERVAL: Duration = Duration::from_micros(500);
 
-/// What comes next, which decides how long a child may be silent and what is then to blame.
+/// What a job does next. It decides how long a child process may be silent, and what is blamed if
+/// it is silent for longer. An enormous program is one that a driver may never finish compiling.
 #[derive(Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Activity {
     ReadingCode,
@@ -26,24 +30,31 @@ pub enum Activity {
     Drawing,
 }
 
-/// Hears what comes next, or `None` if nothing has moved on, and may stop the job.
-pub type Overseer<'a> = &'a dyn Fn(Option<Activity>) -> Result<(), Stop>;
+/// A callback that is told the next activity, or `None` if the job has made no progress. It stops
+/// the job by returning an error.
+pub type OnProgress<'a> = &'a dyn Fn(Option<Activity>) -> Result<(), Stop>;
 
+/// Runs one program's kernels for one try at a job.
 pub struct Runner<'a> {
     pub gpu: &'a mut Gpu,
     pub program: &'a Program,
     pub draft: &'a Draft,
-    pub frame: Frame,
-    /// Spent so far in the driver's compiler.
-    pub compiling: Duration,
+    /// The shared uniforms that the next dispatch will get.
+    pub frame: FrameUniforms,
     pub pacing: &'a mut Pacing,
     pipelines: &'a mut Pipelines,
-    overseer: Overseer<'a>,
-    /// The items of each kernel that have been recorded and not waited for.
-    pending: IndexMap<Kernel, u32>,
-    /// The one whose items the device is to count.
-    pending_live: Option<Kernel>,
-    counts: Counts,
+    progress: OnProgress<'a>,
+    pending: PendingItems,
+    /// The counters as they were last read back.
+    counters: Counters,
+}
+
+/// The work that has been recorded and not yet waited for.
+#[derive(Default)]
+struct PendingItems {
+    by_kernel: IndexMap<Kernel, u32>,
+    /// The kernel that runs on the active pixels, whose number the GPU has yet to count.
+    indirect: Option<Kernel>,
 }
 
 impl<'a> Runner<'a> {
@@ -53,49 +64,41 @@ impl<'a> Runner<'a> {
         pipelines: &'a mut Pipelines,
         pacing: &'a mut Pacing,
         draft: &'a Draft,
-        overseer: Overseer<'a>,
+        progress: OnProgress<'a>,
     ) -> Self {
-        gpu.begin_job(pacing.loop_work_allowed());
-        let (compiling, pending, pending_live, counts) = Default::default();
-        let frame = Frame {
-            occlusion_reach_m: draft.figure.settings.occlusion_reach_m(),
-            canary: 3,
-            size_px: glam::UVec2::ONE,
-            ground_side: 1,
-            ..Frame::default()
-        };
-        Self {
-            gpu,
-            program,
-            draft,
-            frame,
-            compiling,
-            pacing,
-            pipelines,
-            overseer,
-            pending,
-            pending_live,
-            counts,
+        if gpu.queue.begin_job(pacing.loop_work_allowed()) {
+            // The commands that were dropped may have been building the tubes' grid.
+            gpu.uploaded_tubes = None;
         }
+        let (pending, counters) = Default::default();
+        let mut frame = FrameUniforms { three: 3, ..FrameUniforms::default() };
+        frame.shading.occlusion_reach_m = draft.figure.settings.occlusion_reach_m();
+        frame.camera.size_px = glam::UVec2::ONE;
+        Self { gpu, program, draft, frame, pacing, pipelines, progress, pending, counters }
     }
 
-    pub fn hurry(&mut self) {
-        self.pacing.hurry(self.gpu.is_software);
+    /// Makes room in a buffer for so many words. What it held is lost if it has to grow.
+    pub fn reserve(&mut self, id: BufferId, words: u32) {
+        self.gpu.queue.buffers.reserve(id, words);
     }
 
-    /// Whether it can run with no wait for a compiler.
+    /// Returns whether a kernel can run with no wait for a compiler. A software adapter compiles at
+    /// the first dispatch, so there it must have run.
     pub fn is_ready(&mut self, kernel: Kernel) -> bool {
         self.pipelines.has_run(kernel) || (!self.gpu.is_software && self.pipelines.is_built(kernel))
     }
 
-    pub fn begin_compiling(&mut self, kernel: Kernel) {
+    /// Starts compiling a kernel in the background, unless that has begun. Returns whether it is
+    /// built.
+    pub fn build(&mut self, kernel: Kernel) -> bool {
         let compiler = self.gpu.compiler.clone();
-        self.pipelines_for(kernel).build(&compiler, kernel);
+        self.pipelines_for(kernel).build(&compiler, kernel)
     }
 
-    /// Side by side. If the job is stopped, they go on in the background.
+    /// Compiles kernels side by side, and waits for them. If the job is stopped, they go on
+    /// compiling in the background.
     pub fn compile(&mut self, kernels: &[Kernel]) -> Result<(), Stop> {
-        let (compiler, is_enormous) = (self.gpu.compiler.clone(), self.program.is_enormous);
+        let is_enormous = self.program.is_enormous;
         let mut waiting = kernels.to_vec();
         waiting.retain(|&kernel| !self.pipelines_for(kernel).has_run(kernel));
         if waiting.is_empty() {
@@ -103,28 +106,30 @@ impl<'a> Runner<'a> {
         }
         self.wait()?;
         let started = Instant::now();
-        (self.overseer)(Some(Activity::Compiling { is_enormous }))?;
+        (self.progress)(Some(Activity::Compiling { is_enormous }))?;
         while !waiting.is_empty() {
-            let build = |kernel: &mut Kernel| self.pipelines_for(*kernel).build(&compiler, *kernel);
-            for kernel in waiting.extract_if(.., build).collect::<Vec<_>>() {
-                (self.overseer)(Some(Activity::Compiling { is_enormous }))?;
-                self.record(kernel, 0..0, Extent::AsFramed);
-                self.fetch::<u8>(Store::Counts, 0)?;
+            for kernel in Vec::from_iter(waiting.extract_if(.., |kernel| self.build(*kernel))) {
+                (self.progress)(Some(Activity::Compiling { is_enormous }))?;
+                // Some drivers compile at the first dispatch, so an empty one is run now.
+                self.record(kernel, (), ItemRange::Known(0, 0));
+                self.fetch::<u8>(BufferId::Counters, 0)?;
                 self.pipelines_for(kernel).get(kernel).has_run = true;
             }
-            // One that may never end is not left running: the parent ends it with this process.
+            // An enormous program's compile may never end, so it is not left running in the
+            // background. Its job ignores a cancellation, and the parent ends the process.
             if !waiting.is_empty() {
-                (self.overseer)(None)
+                (self.progress)(None)
                     .or_else(|stop| if is_enormous { Ok(()) } else { Err(stop) })?;
-                std::thread::sleep(COMPILE_POLL);
+                std::thread::sleep(COMPILE_POLL_INTERVAL);
             }
         }
-        self.compiling += started.elapsed();
+        self.gpu.compile_time += started.elapsed();
         Ok(())
     }
 
-    /// It has run by the next wait or read.
-    pub fn run(&mut self, kernel: Kernel, items: u32) -> Result<(), Stop> {
+    /// Records a kernel over so many items, with its own parameters from `uniforms`, or `()` if it
+    /// has none. It has run by the end of the next wait or read.
+    pub fn run(&mut self, kernel: Kernel, params: impl Pod, items: u32) -> Result<(), Stop> {
         self.compile(&[kernel])?;
         if items > self.room_for(kernel) {
             self.wait()?;
@@ -132,8 +137,8 @@ impl<'a> Runner<'a> {
         let mut done = 0;
         while done < items {
             let count = self.room_for(kernel).min(items - done);
-            self.record(kernel, done..done + count, Extent::AsFramed);
-            *self.pending.entry(kernel).or_default() += count;
+            self.record(kernel, params, ItemRange::Known(done, done + count));
+            *self.pending.by_kernel.entry(kernel).or_default() += count;
             done += count;
             if count < items {
                 self.wait()?;
@@ -142,75 +147,79 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
-    /// Over the pixels that the cones list, of `most`. It waits to count them only if all would be
-    /// too many for one submit.
-    pub fn run_on_live_pixels(&mut self, kernel: Kernel, most: u32) -> Result<(), Stop> {
+    /// Records a kernel over the pixels of the active tiles, of which there are at most
+    /// `max`. It waits to count them only if that many would not fit the pending submit.
+    pub fn run_indirect(&mut self, kernel: Kernel, params: impl Pod, max: u32) -> Result<(), Stop> {
         self.compile(&[kernel])?;
-        if self.pending.is_empty() || most > self.room_for(kernel) {
-            let items = self.wait()?.live_pixels;
-            return self.run(kernel, items);
+        if self.pending.by_kernel.is_empty() || max > self.room_for(kernel) {
+            let items = self.wait()?.active_pixels;
+            return self.run(kernel, params, items);
         }
-        self.record(kernel, 0..0, Extent::LivePixels);
-        self.pending_live = Some(kernel);
+        self.record(kernel, params, ItemRange::ActivePixels);
+        self.pending.indirect = Some(kernel);
         Ok(())
     }
 
-    pub fn wait(&mut self) -> Result<Counts, Stop> {
-        if !self.pending.is_empty() {
-            self.read::<u8>(Store::Counts, 0)?;
+    /// Runs what is pending, and returns the counters.
+    pub fn wait(&mut self) -> Result<Counters, Stop> {
+        if !self.pending.by_kernel.is_empty() {
+            self.read::<u8>(BufferId::Counters, 0)?;
         }
-        Ok(self.counts)
+        Ok(self.counters)
     }
 
-    /// Runs what is pending, and learns from its time how much of each kernel fits a slice.
-    pub fn read<T: Pod>(&mut self, store: Store, count: usize) -> Result<Vec<T>, Stop> {
-        (self.overseer)(Some(Activity::Drawing))?;
+    /// Runs what is pending, and returns the first `count` items of a buffer. The time that this
+    /// takes sizes later slices.
+    pub fn read<T: Pod>(&mut self, id: BufferId, count: usize) -> Result<Vec<T>, Stop> {
+        (self.progress)(Some(Activity::Drawing))?;
         let started = Instant::now();
-        let items = self.fetch(store, count)?;
-        let mut ran = std::mem::take(&mut self.pending);
-        ran.extend(self.pending_live.take().map(|kernel| (kernel, self.counts.live_pixels)));
-        self.pacing.learn(ran, self.counts.loop_work, started.elapsed());
-        self.gpu.allow_loop_work(self.pacing.loop_work_allowed());
+        let items = self.fetch(id, count)?;
+        let PendingItems { by_kernel: mut ran, indirect } = std::mem::take(&mut self.pending);
+        ran.extend(indirect.map(|kernel| (kernel, self.counters.active_pixels)));
+        self.pacing.learn(ran, self.counters.loop_work, started.elapsed());
+        self.gpu.queue.allow_loop_work(self.pacing.loop_work_allowed());
         Ok(items)
     }
 
-    /// If the device has abandoned the submit, the job fails and is to be started again.
-    fn fetch<T: Pod>(&mut self, store: Store, count: usize) -> Result<Vec<T>, Stop> {
-        let fetched = self.gpu.read(store, count).and_then(|(items, counts)| {
-            self.counts = counts;
-            match counts.cut_short {
+    /// Submits and reads back, and turns a kernel's stop code into an error. After an abandoned
+    /// submit, the caller is to start the job again.
+    fn fetch<T: Pod>(&mut self, id: BufferId, count: usize) -> Result<Vec<T>, Stop> {
+        let fetched = self.gpu.queue.read(id, count).and_then(|(items, counters)| {
+            self.counters = counters;
+            match counters.stop_code {
                 0 => Ok(items),
-                Counts::ABANDONED => {
+                Counters::ABANDONED => {
                     self.pacing.abandon_submit();
                     Err(Diagnostic::error("This figure's loops turn too often for it to be drawn."))
                 }
-                after_loop => Err(self.overrun(after_loop - 1)),
+                code => Err(self.overrun_error(code - 1)),
             }
         });
         fetched.map_err(|error| {
-            self.gpu.resident = None;
+            self.gpu.uploaded_tubes = None;
             let place = self.draft.figure.main_source();
             if self.gpu.is_lost() { error } else { error.or_at(&place) }.into()
         })
     }
 
+    /// Returns how many more of a kernel's items fit the pending submit.
     fn room_for(&mut self, kernel: Kernel) -> u32 {
-        let pending = self.pending.get(&kernel).copied().unwrap_or(0);
-        self.pacing.items_a_submit(kernel).saturating_sub(pending)
+        let pending = self.pending.by_kernel.get(&kernel).copied().unwrap_or(0);
+        self.pacing.items_per_submit(kernel).saturating_sub(pending)
     }
 
-    fn record(&mut self, kernel: Kernel, items: std::ops::Range<u32>, extent: Extent) {
+    fn record(&mut self, kernel: Kernel, params: impl Pod, items: ItemRange) {
         let compiled = self.pipelines_for(kernel).get(kernel).compiled.clone();
-        let frame = Frame { first_item: items.start, end_item: items.end, ..self.frame };
-        self.gpu.dispatch(&compiled, &frame, extent);
+        self.gpu.queue.dispatch(&compiled, self.frame, params, items);
     }
 
     fn pipelines_for(&mut self, kernel: Kernel) -> &mut Pipelines {
         if kernel.calls_the_figure() { self.pipelines } else { &mut self.gpu.picture_kernels }
     }
 
-    /// With no loop of the author's to blame, the driver has cut the engine's own short.
-    fn overrun(&self, loop_number: u32) -> Diagnostic {
+    /// Returns the error for a loop that ran out of iterations. If the loop is not the author's,
+    /// the driver has cut one of the engine's own short.
+    fn overrun_error(&self, loop_number: u32) -> Diagnostic {
         match self.program.place_of_loop(loop_number) {
             Some(place) => place.error(format!(
                 "This loop never ends, or turns too often. All of a figure's loops together may \

@@ -1,4 +1,5 @@
-//! What happens to slices when a knob makes a figure dearer. The times are given, not measured.
+//! Tests of submits: that unfinished work is noticed, and what happens to slices when a knob makes
+//! a figure more costly. The times are given, not measured.
 
 use std::time::Duration;
 
@@ -6,11 +7,14 @@ use glam::UVec2;
 
 use super::InProcess;
 use super::adapter::PreferredApi;
-use super::device::{Gpu, LEAST_ITEMS, Store};
+use super::buffers::BufferId;
+use super::device::Gpu;
 use super::pacing::Pacing;
 use super::pipelines::Pipelines;
+use super::queue::{COLUMN_ITEMS, FINISHED_PER_COLUMN, ItemRange};
 use super::runner::Runner;
-use super::tracer::Tracer;
+use super::tracer::{PoseCache, Tracer};
+use super::uniforms::FrameUniforms;
 use crate::board::Look;
 use crate::draft::Draft;
 use crate::program::kernel::Kernel;
@@ -55,7 +59,23 @@ fn teach_quick_probes(pacing: &mut Pacing, draft: &Draft) {
 }
 
 #[test]
-fn the_device_abandons_a_submit_whose_loops_turn_far_more_often_than_before() {
+fn a_dispatch_of_which_one_workgroup_never_finishes_is_not_believed() {
+    let whole = crate::program::picture_kernels();
+    let broken = whole.replace("mq_end(me);", "if me.group.y != 7u { mq_end(me); }");
+    let mut gpu = Gpu::open(PreferredApi::default()).unwrap();
+    let frame = FrameUniforms { three: 3, ..FrameUniforms::default() };
+    let [whole, broken] = [whole, broken].map(|wgsl| {
+        let module = naga::front::wgsl::parse_str(&wgsl).unwrap();
+        let pipeline = gpu.compiler.compile(&module, Kernel::Backdrop);
+        gpu.queue.dispatch(&pipeline, frame, (), ItemRange::Known(0, 0));
+        gpu.queue.read::<u8>(BufferId::Counters, 0).map(|(_, counters)| counters.finished)
+    });
+    assert_eq!(whole.unwrap(), FINISHED_PER_COLUMN);
+    assert!(broken.unwrap_err().message.contains("not run to its end") && gpu.is_lost());
+}
+
+#[test]
+fn the_gpu_abandons_a_submit_whose_loops_run_far_longer_than_before() {
     const PROBES: usize = 1 << 18;
     const UNTOUCHED: f32 = 77.0;
     let program = Plan::new(&figure(&[]).draft, Mode::Live).unwrap().compile().unwrap();
@@ -66,31 +86,32 @@ fn the_device_abandons_a_submit_whose_loops_turn_far_more_often_than_before() {
         teach_quick_probes(&mut pacing, &draft);
         let runner =
             Runner::new(&mut gpu, &program, &mut pipelines, &mut pacing, &draft, &|_| Ok(()));
-        let mut runner = Tracer::new(runner, 0.0).runner;
-        runner.gpu.write(Store::Scratch, &vec![[0.0, 0.0, 0.0, UNTOUCHED]; PROBES]);
-        runner.run(Kernel::Probe, PROBES as u32).unwrap();
-        assert_eq!(runner.wait().is_err(), pacing.has_abandoned_a_submit());
-        let (probes, _) = gpu.read::<[f32; 4]>(Store::Scratch, PROBES).unwrap();
+        let poses = &mut PoseCache::unbounded();
+        let mut runner = Tracer::new(runner, poses, 0.0).runner;
+        runner.gpu.queue.write(BufferId::Scratch, &vec![[0.0, 0.0, 0.0, UNTOUCHED]; PROBES]);
+        runner.run(Kernel::Probe, (), PROBES as u32).unwrap();
+        assert_eq!(runner.wait().is_err(), pacing.has_abandoned_a_submit);
+        let (probes, _) = gpu.queue.read::<[f32; 4]>(BufferId::Scratch, PROBES).unwrap();
         let done = probes.iter().filter(|probe| probe[3] != UNTOUCHED).count();
-        (done, pacing.items_a_submit(Kernel::Probe))
+        (done, pacing.items_per_submit(Kernel::Probe))
     };
     assert_eq!(probes_done_in_one_submit("16").0, PROBES);
     let (done, next_slice) = probes_done_in_one_submit("2000");
-    assert_eq!(next_slice, LEAST_ITEMS);
+    assert_eq!(next_slice, COLUMN_ITEMS);
     // A large GPU has begun them all before the first has finished.
     assert!(done < PROBES / 20 || !gpu.is_software, "{done}");
 }
 
 #[test]
 fn a_picture_that_was_abandoned_is_drawn_again_whole() {
-    let (cheap, dear) = (figure(&[]), figure(&[("stains", "2000")]).draft);
-    let (look, size_px) = (Look::of(&cheap.session.settings, &dear.figure), UVec2::splat(160));
+    let (cheap, costly) = (figure(&[]), figure(&[("stains", "2000")]).draft);
+    let (look, size_px) = (Look::of(&cheap.session.settings, &costly.figure), UVec2::splat(160));
     let mut renderer = Renderer::new(InProcess::default());
     renderer.prepare(&cheap.draft, Method::Live, Kernels::All).unwrap();
     let measure = renderer.measure(&cheap.draft, Method::Live, 0.0).unwrap().product;
     let shot = look.shot(Camera::fitted(&measure, look.angles, size_px), size_px);
     let shot = Shot { quality: Quality::Glimpse, ..shot };
-    let [.., before, jump, after] = [&cheap.draft, &cheap.draft, &cheap.draft, &dear, &dear]
+    let [.., before, jump, after] = [&cheap.draft, &cheap.draft, &cheap.draft, &costly, &costly]
         .map(|draft| renderer.draw(draft, Method::Live, &shot).unwrap());
     // The second try takes slices of 1,024 pixels, then of 8,192 at most, and so on.
     assert!(jump.report.waits >= 5, "{}", jump.report.waits);
@@ -106,7 +127,7 @@ fn slices_start_small_for_another_toggle_choice_or_size_of_rig_and_not_for_a_dra
     let mut is_small = |settings: &[(&str, &str)], stations| {
         pacing.begin_job(&figure(settings).draft);
         pacing.expect_stations(stations);
-        pacing.items_a_submit(Kernel::Probe) == LEAST_ITEMS
+        pacing.items_per_submit(Kernel::Probe) == COLUMN_ITEMS
     };
     assert!(is_small(&[("furry", "true")], 100));
     assert!(is_small(&[("hat", "tall")], 100));
@@ -115,15 +136,15 @@ fn slices_start_small_for_another_toggle_choice_or_size_of_rig_and_not_for_a_dra
 }
 
 #[test]
-fn a_glimpse_goes_in_slices_only_while_its_loops_are_too_much_for_one_submit() {
+fn an_interactive_frame_is_sliced_only_while_its_loops_are_too_much_for_one_submit() {
     let (mut pacing, draft) = (Pacing::default(), figure(&[]).draft);
-    let mut is_hurried = |took_ms: u32| {
+    let mut has_long_submits = |took_ms: u32| {
         pacing.begin_job(&draft);
-        let slice = pacing.items_a_submit(Kernel::Trace);
-        pacing.hurry(false);
-        let is_hurried = pacing.items_a_submit(Kernel::Trace) > slice;
+        let slice = pacing.items_per_submit(Kernel::Trace);
+        pacing.begin_interactive(false);
+        let has_long_submits = pacing.items_per_submit(Kernel::Trace) > slice;
         pacing.learn([].into(), took_ms * 10_000, Duration::from_millis(took_ms.into()));
-        is_hurried
+        has_long_submits
     };
-    assert_eq!([20, 900, 900, 20, 20].map(&mut is_hurried), [true, true, false, false, true]);
+    assert_eq!([20, 900, 900, 20, 20].map(&mut has_long_submits), [true, true, false, false, true]);
 }

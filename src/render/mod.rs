@@ -1,17 +1,30 @@
-//! The seam between those who want pictures and measurements of drafts and whatever makes them.
+//! The render interface: how the other rooms ask for pictures and measurements of a draft, without
+//! knowing which process or device makes them.
 //!
-//! A [`Renderer`] hands each [`Request`] to an [`Executor`]: `gpu` answers in this process, and
-//! `child` in another.
+//! 1. A caller calls a method of [`Renderer`], such as [`Renderer::draw`].
+//! 2. That method wraps its arguments in a [`Job`], and the job in a [`Request`].
+//! 3. An [`Executor`] answers the request: `gpu` in this process, or `child` in another.
+//! 4. The caller gets an [`Answer`], which holds the result and a [`Report`] of how it was made.
+//!
+//! Terms:
+//! - The *field* is the figure's signed distance function, which is negative inside the figure.
+//! - A *probe* is one evaluation of the field at a point.
+//! - The *survey* is the search for the figure in space, which comes before most jobs.
+//! - A *kernel* is a compute shader. A compiled *program* is a figure's code with its kernels.
+//! - A [`Shot`] is everything but the draft that decides a picture.
 
+mod answer;
+mod job;
 mod renderer;
 mod request;
+mod samples;
 mod shader;
 mod shot;
 
+pub use answer::{Answer, Report, Stop};
+pub use job::{Job, JobHandler, Kernels, Product, Swayed, Turn};
 pub use renderer::{Executor, Renderer};
-pub use request::{Answer, Job, Kernels, Product, Report, Request, Stop, Swayed, Turn};
+pub use request::{Method, Request};
+pub use samples::{CHUNK_PX, Plot, Plots, SurfaceSample};
 pub use shader::Form;
-pub use shot::{
-    AT_ONCE, CHUNK_PX, Method, Plot, Plots, Precedent, Quality, Sampled, Sampling, Shot,
-    SurfaceSample, coarseness,
-};
+pub use shot::{AT_ONCE, Precedent, Quality, Sampled, Sampling, Shot, coarseness};

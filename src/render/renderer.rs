@@ -1,7 +1,10 @@
-//! Each kind of request as a method, with its own type of answer.
+//! The caller's end of the render interface: one method for each kind of job.
 
 use std::sync::Arc;
 
+use glam::Vec3;
+
+use super::job::TypedJob;
 use super::{
     Answer, Job, Kernels, Method, Plots, Precedent, Product, Request, Sampling, Shot, Stop,
     SurfaceSample, Swayed, Turn,
@@ -13,121 +16,113 @@ use crate::program::{GlyphCanvas, Language, Stroke};
 use crate::rig::Layout;
 use crate::view::Measure;
 
+/// Answers requests, in this process or in another.
 pub trait Executor: Send {
     fn answer(&mut self, request: Request) -> Result<Answer<Product>, Stop>;
 }
 
+/// Draws and measures drafts, through an [`Executor`].
 pub struct Renderer {
     executor: Box<dyn Executor>,
-    /// How many programs it has had compiled, and how many of the figures' kernels.
+    /// How many programs have been compiled for this renderer's requests.
+    // RENAME programs programs_compiled
     pub programs: u32,
+    /// How many kernels that call a figure have been compiled for this renderer's requests.
+    // RENAME kernels kernels_compiled
     pub kernels: u32,
 }
 
 type Answered<T> = Result<Answer<T>, Stop>;
-
-/// The answer, with its product out of the variant that it must be.
-macro_rules! expecting {
-    ($variant:path, $asked:expr) => {
-        match $asked? {
-            Answer { product: $variant(product), report } => Ok(Answer { product, report }),
-            _ => Err(Stop::from(Diagnostic::error("The renderer answered another question."))),
-        }
-    };
-}
 
 impl Renderer {
     pub fn new(executor: impl Executor + 'static) -> Self {
         Self { executor: Box::new(executor), programs: 0, kernels: 0 }
     }
 
-    /// The folded figure as a shader that compiles alone. This needs no graphics adapter.
+    /// Returns the folded figure as a shader that compiles alone. This needs no GPU.
     pub fn listing(&mut self, draft: &Draft, phase: f32, language: Language) -> Answered<String> {
-        let job = Job::Listing { phase, language };
-        expecting!(Product::Listing, self.ask(draft, Method::Folded, job))
+        self.ask(draft, Method::Folded, Job::listing(phase, language))
     }
 
-    /// It warns of each system on which the figure would not draw. This needs no adapter either.
-    pub fn try_back_ends(&mut self, draft: &Draft, method: Method) -> Answered<Product> {
-        self.ask(draft, method, Job::BackEnds)
+    /// Translates the kernels for each graphics API. The report has a warning for each one that
+    /// would refuse them, and no other warnings. This needs no GPU.
+    pub fn try_back_ends(&mut self, draft: &Draft, method: Method) -> Answered<()> {
+        self.ask(draft, method, Job::check_back_ends())
     }
 
-    pub fn prepare(
-        &mut self,
-        draft: &Draft,
-        method: Method,
-        kernels: Kernels,
-    ) -> Answered<Product> {
-        self.ask(draft, method, Job::Prepare(kernels))
+    /// Runs the figure's rig. The layout is empty if it has none. This needs no GPU.
+    pub fn lay_out(&mut self, draft: &Draft, phase: f32) -> Result<Arc<Layout>, Stop> {
+        Ok(self.ask(draft, Method::Live, Job::lay_out(phase))?.product.unwrap_or_default())
     }
 
+    /// Compiles kernels now, so that a later picture need not wait for them.
+    pub fn prepare(&mut self, draft: &Draft, method: Method, kernels: Kernels) -> Answered<()> {
+        self.ask(draft, method, Job::prepare(kernels))
+    }
+
+    /// Returns the figure's tight bounds and its hull. The report warns of faults in its field.
     pub fn measure(&mut self, draft: &Draft, method: Method, phase: f32) -> Answered<Measure> {
-        expecting!(Product::Measure, self.ask(draft, method, Job::Measure { phase }))
+        self.ask(draft, method, Job::measure(phase))
     }
 
-    /// By the live program. It is quick, and holds the figure with room to spare.
+    /// Returns bounds that hold the figure with room to spare, quickly, from the live program.
     pub fn rough_measure(&mut self, draft: &Draft, phase: f32) -> Answered<Measure> {
-        expecting!(Product::Measure, self.ask(draft, Method::Live, Job::RoughMeasure { phase }))
+        self.ask(draft, Method::Live, Job::rough_measure(phase))
     }
 
-    /// The field at each point.
+    /// Returns the field at each point, corrected if the survey finds that it is no true distance.
     pub fn probe(
         &mut self,
         draft: &Draft,
         method: Method,
         phase: f32,
-        points_m: Vec<glam::Vec3>,
+        points_m: Vec<Vec3>,
     ) -> Answered<Vec<f32>> {
-        expecting!(Product::Distances, self.ask(draft, method, Job::Probe { phase, points_m }))
+        self.ask(draft, method, Job::probe(phase, points_m))
     }
 
-    /// The same by the live program, as the figure gives it. It is quick in a new pose.
+    /// Returns the live program's uncorrected field at each point. It needs no survey, so it is
+    /// quick in a new pose.
     pub fn rough_probe(
         &mut self,
         draft: &Draft,
         phase: f32,
-        points_m: Vec<glam::Vec3>,
+        points_m: Vec<Vec3>,
     ) -> Result<Vec<f32>, Stop> {
-        let job = Job::RoughProbe { phase, points_m };
-        Ok(expecting!(Product::Distances, self.ask(draft, Method::Live, job))?.product)
+        Ok(self.ask(draft, Method::Live, Job::rough_probe(phase, points_m))?.product)
     }
 
-    /// Empty if the figure has no rig. This needs no graphics adapter.
-    pub fn lay_out(&mut self, draft: &Draft, phase: f32) -> Result<Arc<Layout>, Stop> {
-        Ok(self.ask(draft, Method::Live, Job::LayOut { phase })?.report.layout.unwrap_or_default())
-    }
-
-    /// The live program's field at each point after each turn: `None` for a turn that would need
-    /// another program.
+    /// Makes each knob change alone, and probes the live program's field after it. The result is
+    /// `None` for a change that would need another program.
+    // RENAME sway probe_changes
     pub fn sway(
         &mut self,
         draft: &Draft,
         phase: f32,
-        points_m: Vec<glam::Vec3>,
-        turns: Vec<Turn>,
+        points_m: Vec<Vec3>,
+        changes: Vec<Turn>,
     ) -> Result<Vec<Option<Swayed>>, Stop> {
-        let job = Job::Sway { phase, points_m, turns };
-        Ok(expecting!(Product::Swayed, self.ask(draft, Method::Live, job))?.product)
+        Ok(self.ask(draft, Method::Live, Job::probe_changes(phase, points_m, changes))?.product)
     }
 
     pub fn draw(&mut self, draft: &Draft, method: Method, shot: &Shot) -> Answered<Picture> {
         picture::check_size(shot.size_px)?;
-        expecting!(Product::Picture, self.ask(draft, method, Job::Draw(*shot, None)))
+        self.ask(draft, method, Job::draw(*shot, None))
     }
 
-    /// By the live program, with no ground, and only where it differs from `precedent`. Antialiased,
-    /// an edge has five samples.
+    /// Draws with the live program and no ground, and only where the picture differs from
+    /// `baseline`. In an antialiased shot, an edge pixel gets five samples instead of up to 16.
     pub fn redraw(
         &mut self,
         draft: &Draft,
         shot: &Shot,
-        precedent: Option<Precedent>,
+        baseline: Option<Precedent>,
     ) -> Result<Picture, Stop> {
         picture::check_size(shot.size_px)?;
-        let job = Job::Redraw(*shot, precedent);
-        Ok(expecting!(Product::Picture, self.ask(draft, Method::Live, job))?.product)
+        Ok(self.ask(draft, Method::Live, Job::redraw(*shot, baseline))?.product)
     }
 
+    /// Draws a picture whose pixels hold the data that `sampling` asks for, instead of lit colours.
     pub fn sample(
         &mut self,
         draft: &Draft,
@@ -136,41 +131,43 @@ impl Renderer {
         sampling: Sampling,
     ) -> Result<Picture, Stop> {
         picture::check_size(shot.size_px)?;
-        let job = Job::Draw(*shot, Some(sampling));
-        Ok(expecting!(Product::Picture, self.ask(draft, method, job))?.product)
+        Ok(self.ask(draft, method, Job::draw(*shot, Some(sampling)))?.product)
     }
 
-    /// Moves each sample onto the folded figure's skin, and fills in what is there.
+    /// Moves each sample onto the folded figure's surface, and fills in the normal and paint there.
     pub fn inspect(
         &mut self,
         draft: &Draft,
         phase: f32,
         samples: &[SurfaceSample],
     ) -> Result<Vec<SurfaceSample>, Stop> {
-        let job = Job::Inspect { phase, samples: bytemuck::cast_slice(samples).to_vec().into() };
-        let bytes = expecting!(Product::Bytes, self.ask(draft, Method::Folded, job))?.product;
-        Ok(bytemuck::pod_collect_to_vec(&bytes))
+        let job = Job::inspect(phase, bytemuck::cast_slice(samples).to_vec().into());
+        Ok(bytemuck::pod_collect_to_vec(&self.ask(draft, Method::Folded, job)?.product))
     }
 
-    /// The palette indexes of each plot of a ground, one after another.
+    /// Paints plots of a ground, and returns their palette indexes, one plot after another.
+    // RENAME land paint_ground
     pub fn land(&mut self, ground: &Draft, plots: Plots) -> Result<Vec<u8>, Stop> {
-        let answer = expecting!(Product::Bytes, self.ask(ground, Method::Folded, Job::Land(plots)));
-        Ok(answer?.product.into_vec())
+        Ok(self.ask(ground, Method::Folded, Job::paint_ground(plots))?.product.into_vec())
     }
 
+    /// Runs the figure's `glyph` function, and returns the strokes that it drew.
     pub fn glyph(
         &mut self,
         draft: &Draft,
         method: Method,
         canvas: GlyphCanvas,
     ) -> Answered<Vec<Stroke>> {
-        expecting!(Product::Strokes, self.ask(draft, method, Job::Glyph(canvas)))
+        self.ask(draft, method, Job::glyph(canvas))
     }
 
-    fn ask(&mut self, draft: &Draft, method: Method, job: Job) -> Answered<Product> {
-        let answer = self.executor.answer(Request { draft: draft.clone(), method, job })?;
-        self.programs += u32::from(answer.report.new_program);
-        self.kernels += answer.report.kernels_compiled;
-        Ok(answer)
+    fn ask<T>(&mut self, draft: &Draft, method: Method, typed: TypedJob<T>) -> Answered<T> {
+        let request = Request { draft: draft.clone(), method, job: typed.job };
+        let Answer { product, report } = self.executor.answer(request)?;
+        self.programs += u32::from(report.new_program);
+        self.kernels += report.kernels_compiled;
+        // Only damaged bytes from a child process can hold the result of another kind of job.
+        let damaged = || Diagnostic::error("The renderer's answer was damaged.");
+        Ok(Answer { product: (typed.unpack)(product).ok_or_else(damaged)?, report })
     }
 }

@@ -1,4 +1,4 @@
-//! The forms in which a figure leaves as a shader.
+//! The formats in which a figure is exported as a shader.
 
 use super::{Answer, Method, Renderer, Stop};
 use crate::draft::Draft;
@@ -6,6 +6,7 @@ use crate::program::Language;
 use crate::view::View;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+// RENAME Form ShaderFormat
 pub enum Form {
     Wgsl,
     Glsl,
@@ -15,7 +16,8 @@ pub enum Form {
 }
 
 impl Form {
-    /// Only a Shadertoy page, which frames the figure, needs a graphics adapter.
+    /// Returns the shader's text. Only a Shadertoy page needs a GPU, to measure the figure and
+    /// frame it.
     pub fn write(
         self,
         renderer: &mut Renderer,
@@ -28,15 +30,11 @@ impl Form {
             Self::Hlsl => Language::Hlsl,
             Self::Msl => Language::Msl,
             Self::Shadertoy => {
-                let Answer { product: measure, report } =
-                    renderer.measure(draft, Method::Folded, view.phase)?;
+                let measured = renderer.measure(draft, Method::Folded, view.phase)?;
+                let (measure, correction) = (measured.product, measured.report.correction);
                 let (middle_m, radius_m) = (measure.framed_bounds().middle_m(), measure.radius_m());
-                Language::Shadertoy {
-                    middle_m,
-                    radius_m,
-                    angles: view.angles(&draft.figure),
-                    correction: report.correction,
-                }
+                let angles = view.angles(&draft.figure);
+                Language::Shadertoy { middle_m, radius_m, angles, correction }
             }
         };
         renderer.listing(draft, view.phase, language)

@@ -1,4 +1,8 @@
-//! The engine's own WGSL, and how it is joined to a figure's.
+//! Assembles the engine's WGSL, from `shaders/engine/`, round a figure's sources.
+//!
+//! The *contract* comes before the sources, and declares the types and functions that authors use.
+//! The *hooks* come after them: `mq_figure` and `mq_paint` call the author's `shape` and `paint`,
+//! and add any tubes and parts. The kernels come last, and call only the hooks.
 
 use strum::VariantArray;
 
@@ -15,39 +19,40 @@ use crate::view::Pass;
 /// The function that paints a hit once it has been placed on its tube.
 pub const PAINT: &str = "mq_paint_placed";
 
+/// Joins the named files of `shaders/engine/` into one string.
 macro_rules! wgsl {
     ($($name:literal),+) => {
         concat!($(include_str!(concat!("../../../shaders/engine/", $name, ".wgsl"))),+)
     };
 }
 
-/// Whether any piece has one of `names`.
-fn mention(outlines: &[&Outline], names: &[&str]) -> bool {
+/// Returns whether the sources of any piece mention one of `names`.
+fn any_mentions(outlines: &[&Outline], names: &[&str]) -> bool {
     outlines.iter().any(|outline| outline.mentions(names))
 }
 
-/// What comes before the sources of every piece. With `phase`, that is so for good.
+/// Returns the contract, with only the optional sections that some piece uses. With a `phase`,
+/// `mq_phase` is fixed at that value, as an exported shader needs.
 pub fn contract(outlines: &[&Outline], phase: Option<f32>) -> String {
     let mut text = wgsl!("contract").to_owned();
     let phase = phase.map(|phase| format!(" = {phase:?}")).unwrap_or_default();
     text += "\n// From 0 to 1 through an animation.\n";
     text += &format!("var<private> mq_phase: f32{phase};\n");
+    let uses = |names: &[&str]| any_mentions(outlines, names);
     for (is_wanted, more) in [
-        (mention(outlines, &["mq_Place"]), wgsl!("contract_ground")),
-        (mention(outlines, OF_TUBES), wgsl!("contract_rig")),
-        (
-            mention(outlines, GLYPH_ONLY) || mention(outlines, &["mq_Canvas"]),
-            wgsl!("contract_glyph"),
-        ),
-        (mention(outlines, OF_BONES), wgsl!("contract_bones")),
-        (mention(outlines, OF_A_HOST) || outlines.len() > 1, wgsl!("contract_host")),
+        (uses(&["mq_Place"]), wgsl!("contract_ground")),
+        (uses(OF_TUBES), wgsl!("contract_rig")),
+        (uses(GLYPH_ONLY) || uses(&["mq_Canvas"]), wgsl!("contract_glyph")),
+        (uses(OF_BONES), wgsl!("contract_bones")),
+        (uses(OF_A_HOST) || outlines.len() > 1, wgsl!("contract_host")),
     ] {
         text.extend(["\n", more].into_iter().filter(|_| is_wanted));
     }
     text
 }
 
-/// What one piece's rigs return. With `fixed`, they have those words for good.
+/// Declares the variables that hold what one piece's rig functions return. With `fixed`, they start
+/// with the values in those words.
 pub fn rig_variables(outline: &Outline, fixed: Option<(&RigStruct, &[u32])>) -> String {
     let declared = |(names, result): (RigNames, Option<&str>)| {
         Some(format!("\nvar<private> {}: {};\n", names.variable, result?))
@@ -58,29 +63,32 @@ pub fn rig_variables(outline: &Outline, fixed: Option<(&RigStruct, &[u32])>) -> 
     )
 }
 
-/// One moment of a figure, for a shader that runs without the engine.
+/// One pose of a figure, for a shader that runs without the engine.
+// RENAME Fixed FixedPose
 pub struct Fixed<'a> {
     pub phase: f32,
     pub rig: Option<&'a RigStruct>,
     pub words: &'a [u32],
 }
 
-/// What a figure has on.
+/// A figure and the parts that it wears.
 #[derive(Clone, Copy)]
+// RENAME Outfit WornParts
 pub struct Outfit<'a> {
     pub figure: &'a crate::draft::Figure,
     pub parts: &'a [Part],
-    /// Of its layout, if that is fixed.
+    /// The words of the figure's layout, if its pose is fixed.
     pub words: Option<&'a [u32]>,
 }
 
-/// The engine's functions that do nothing in WGSL, so that the figure compiles alone.
+/// Returns empty bodies for the functions that only the interpreter implements, so that the figure
+/// compiles as WGSL. With `reads_buffer`, the function that reads the knobs gets one too.
 pub fn stand_ins(outlines: &[&Outline], reads_buffer: bool) -> String {
     let mut text = String::new();
-    if mention(outlines, OF_TUBES) {
+    if any_mentions(outlines, OF_TUBES) {
         text += "\nfn mq_tube(tube: mq_Tube) {}\nfn mq_station(station: mq_Station) {}\n";
     }
-    if mention(outlines, OF_BONES) {
+    if any_mentions(outlines, OF_BONES) {
         text += "\nfn mq_record_bone(parent: u32, position: vec3f, tip: vec3f, side: vec3f) {}\n\
                  fn mq_record_socket(bone: u32, position: vec3f, up: vec3f, forward: vec3f, scale: f32) {}\n";
     }
@@ -90,18 +98,19 @@ pub fn stand_ins(outlines: &[&Outline], reads_buffer: bool) -> String {
     text
 }
 
-/// It comes before the figure's sources, whose loops call it.
+/// Returns the budget for loops. It comes before the figure's sources, whose loops call it.
 pub fn budget() -> String {
     format!(
-        "const mq_turns_a_call = {}u;\nconst mq_turns_a_pixel = {}u;\n{}",
+        "const mq_iterations_per_call = {}u;\nconst mq_iterations_per_pixel = {}u;\n{}",
         limits::TURNS_A_CALL,
         limits::TURNS_A_PIXEL,
         wgsl!("budget")
     )
 }
 
-/// The distance at `p` and the surface at `hit`, by the author's functions or without them.
-fn calls(outline: &Outline, prefix: &str) -> (String, String) {
+/// Returns the expressions for the distance at `p` and the paint at `hit`. They call the author's
+/// functions, or give empty space and clay where those are missing.
+fn hook_calls(outline: &Outline, prefix: &str) -> (String, String) {
     let call = |hook: &str, argument: &str, otherwise: &str| {
         let called = outline.declares(hook).then(|| format!("{prefix}{hook}({argument})"));
         called.unwrap_or(otherwise.into())
@@ -109,19 +118,19 @@ fn calls(outline: &Outline, prefix: &str) -> (String, String) {
     (call("shape", "p", "1e9"), call("paint", "hit", "mq_clay(hit.material)"))
 }
 
-/// The sketch takes the author's functions apart from the tubes.
+/// Returns the sketch's own hooks, which call the author's functions apart from the tubes.
 fn sketch_hooks(outline: &Outline, has_tubes: bool) -> String {
-    let (shape, painted) = calls(outline, "");
+    let (shape, painted) = hook_calls(outline, "");
     let welded = if has_tubes { "mq_with_tubes(p, shape_m)" } else { "shape_m" };
     format!(
-        "fn mq_shape(p: vec3f) -> f32 {{ mq_allow_turns(); return {shape}; }}\n\
+        "fn mq_shape(p: vec3f) -> f32 {{ mq_renew_budget(); return {shape}; }}\n\
          fn mq_welded(p: vec3f, shape_m: f32) -> f32 {{ return {welded}; }}\n\
-         fn {PAINT}(hit: mq_Hit) -> mq_Surface {{ mq_allow_turns(); return {painted}; }}\n"
+         fn {PAINT}(hit: mq_Hit) -> mq_Surface {{ mq_renew_budget(); return {painted}; }}\n"
     )
 }
 
-/// `mq_figure` and `mq_paint`: the author's hooks, under `prefix`, with any tubes added. Each opens
-/// with `opening`.
+/// Returns `mq_figure` and `mq_paint`. The author's functions have `prefix` before their names, and
+/// each hook starts with the statements in `opening`.
 fn hooks(
     outline: &Outline,
     outfit: Outfit,
@@ -129,7 +138,7 @@ fn hooks(
     opening: &str,
     has_tubes: bool,
 ) -> String {
-    let (shape, painted) = calls(outline, prefix);
+    let (shape, painted) = hook_calls(outline, prefix);
     if !outfit.parts.is_empty() {
         return dressing::hooks(outfit.figure, outfit.parts, [shape, painted], opening)
             + &dressing::variables(outfit.parts, outfit.words)
@@ -147,7 +156,7 @@ fn hooks(
     )
 }
 
-/// Everything after the figure's sources, in a program that the engine runs.
+/// Returns everything that follows the figure's sources, in a program that the engine runs.
 pub fn kernels(
     outlines: &[&Outline],
     rig: Option<&RigStruct>,
@@ -156,34 +165,36 @@ pub fn kernels(
 ) -> String {
     let outline = outlines[0];
     if outline.figure.kind == crate::draft::FigureKind::Ground {
-        return shared() + &stand_ins(outlines, false) + wgsl!("land") + &Kernel::Land.entry_wgsl();
+        let kernel = wgsl!("land").to_owned() + &Kernel::Land.entry_wgsl();
+        return common_wgsl() + &stand_ins(outlines, false) + &kernel;
     }
-    let has_tubes = outlines.len() > 1 || (rig.is_some() && mention(outlines, OF_TUBES));
+    let has_tubes = outlines.len() > 1 || (rig.is_some() && any_mentions(outlines, OF_TUBES));
     let rig_part = rig.unwrap_or(&RigStruct::default()).loader(0, &dressing::loading(outfit.parts))
         + if has_tubes { wgsl!("tube_field") } else { "" };
     let field = wgsl!("tubes", "tube_grid", "clay", "field");
     let drawing =
         wgsl!("cones", "rays", "shadow", "samples", "plain", "trace", "shade", "ground", "inspect");
-    let sketch = &(sketch_hooks(outline, has_tubes) + wgsl!("errands", "sketch"));
-    let hooks = hooks(outline, outfit, "", "    mq_allow_turns();\n", has_tubes);
-    [&shared(), knob_loader, &stand_ins(outlines, false), &hooks, &rig_part, field, drawing, sketch]
-        .concat()
+    let sketch = &(sketch_hooks(outline, has_tubes) + wgsl!("sketch_queries", "sketch"));
+    let hooks = hooks(outline, outfit, "", "    mq_renew_budget();\n", has_tubes);
+    let opening = common_wgsl() + knob_loader + &stand_ins(outlines, false);
+    [&opening, &hooks, &rig_part, field, drawing, sketch].concat()
         + &Kernel::OF_A_FIGURE.map(Kernel::entry_wgsl).concat()
 }
 
-/// A `paint` for an exported figure that has none.
+/// Returns a `paint` function for an exported figure that has none.
 pub fn missing_paint(outline: &Outline) -> String {
     let paint = "\nfn paint(hit: mq_Hit) -> mq_Surface {\n    return mq_clay(0u);\n}\n";
     if outline.declares("paint") { String::new() } else { ["\n", wgsl!("clay"), paint].concat() }
 }
 
-/// Everything after the sources of an exported rig: its tubes as a table, and `shape` and `paint`
-/// in place of the author's own, which have been renamed.
+/// Returns everything that follows the sources of an exported figure with a rig. That is its tubes
+/// as tables, and a new `shape` and `paint`, which call the author's under their changed names.
 pub fn baked(outline: &Outline, outfit: Outfit, layout: &Layout) -> String {
     let mut segments = layout.segments();
     let count = segments.len();
     segments.resize(count.max(1), Default::default());
-    // A table for each texel, since compilers handle several small arrays far better than one large.
+    // Each texel has its own table, since compilers handle several small arrays far better than one
+    // large one.
     let (mut cases, mut tables) = (String::new(), String::new());
     for texel in 0..SEGMENT_TEXELS {
         let row = |segment: &Segment| {
@@ -198,7 +209,7 @@ pub fn baked(outline: &Outline, outfit: Outfit, layout: &Layout) -> String {
         "\n// ---- The tubes of this pose\n\n{}\n{}\n{}\n\
          fn shape(p: vec3f) -> f32 {{\n    return mq_figure(p);\n}}\n\n\
          fn paint(hit: mq_Hit) -> mq_Surface {{\n    return mq_paint(hit);\n}}\n\n\
-         fn mq_nearby(p: vec3f) -> mq_Nearby {{\n    return mq_Nearby(0u, {count}u, p, 0.0);\n}}\n\n\
+         fn mq_segments_near(p: vec3f) -> mq_SegmentList {{\n    return mq_SegmentList(0u, {count}u, p, 0.0);\n}}\n\n\
          fn mq_listed_segment(entry: u32) -> u32 {{\n    return entry;\n}}\n\n\
          fn mq_segment_texel(segment: u32, texel: u32) -> vec4u {{\n{cases}    return vec4u();\n}}\n{tables}",
         wgsl!("tubes", "tube_field"),
@@ -207,28 +218,27 @@ pub fn baked(outline: &Outline, outfit: Outfit, layout: &Layout) -> String {
     )
 }
 
-/// The kernels that call no figure, and so are compiled once.
+/// Returns the module of the kernels that call no figure, and so are compiled once.
 pub fn picture_kernels() -> String {
     let kernels = wgsl!("edges", "backdrop", "tubes", "tube_grid", "tube_cull");
     let lighting = wgsl!("contract", "clay", "rays", "shadow", "samples", "shade", "ground");
     let no_figure = "fn mq_begin() {}\nfn mq_field(p: vec3f) -> f32 { return 0.0; }\n\
                      fn mq_paint(hit: mq_Hit) -> mq_Surface { return mq_clay(0u); }\n";
-    let sketching = [lighting, no_figure, wgsl!("tube_field", "errands", "sketch_steps")].concat();
-    budget()
-        + &shared()
-        + kernels
-        + &sketching
-        + &Kernel::OF_PICTURES.map(Kernel::entry_wgsl).concat()
+    let sketching = wgsl!("tube_field", "sketch_queries", "sketch_steps");
+    let entry_points = Kernel::OF_PICTURES.map(Kernel::entry_wgsl).concat();
+    budget() + &common_wgsl() + kernels + lighting + no_figure + sketching + &entry_points
 }
 
-fn shared() -> String {
+/// Returns what every kernel needs: the numbers of the passes, the uniforms and the helpers.
+fn common_wgsl() -> String {
     let constant =
         |&pass: &Pass| format!("const mq_pass_{} = {}u;\n", <&str>::from(pass), pass as u32);
-    let raw = format!(
+    let data_passes = format!(
         "const mq_pass_swatches = {}u;\nconst mq_pass_inks = {}u;\nconst mq_last_material = {}u;\n",
         Pass::SWATCHES,
         Pass::INKS,
         limits::MATERIALS - 1
     );
-    Pass::VARIANTS.iter().map(constant).collect::<String>() + &raw + wgsl!("frame")
+    let passes: String = Pass::VARIANTS.iter().map(constant).collect();
+    passes + &data_passes + wgsl!("uniforms", "invocation", "common")
 }

@@ -1,20 +1,27 @@
-//! Every kernel, as Vulkan, Metal and Direct3D 12 would be given it.
+//! Tests that every kernel translates for Vulkan, Metal and Direct3D 12, and that other compilers
+//! accept the result.
 
 use std::collections::HashSet;
 use std::process::Command;
 
 use maquette::under_test::translated_kernels;
 
-use super::{LATE_READS, assert_compiles, assert_slang_compiles};
+use super::{CONTINUING_BLOCKS, assert_compiles, assert_slang_compiles};
 use crate::support::{BALL_SOURCE, Folder, built_in_figures, copy_tree, repository};
 
-#[test]
-fn every_kernel_translates_for_every_back_end_and_independent_compilers_accept_it() {
+/// Returns a folder with a figure that is hard to translate, and with the built-in grounds.
+fn folder_with_grounds() -> Folder {
     let folder = Folder::example();
-    folder.write(BALL_SOURCE, LATE_READS);
+    folder.write(BALL_SOURCE, CONTINUING_BLOCKS);
     for room in ["grounds", "shaders"] {
         copy_tree(&repository(room), &folder.path(room));
     }
+    folder
+}
+
+#[test]
+fn every_kernel_translates_for_every_back_end_and_independent_compilers_accept_it() {
+    let folder = folder_with_grounds();
     let kernels = translated_kernels(&folder.root);
     let count = |name: &str| kernels.iter().filter(|(owner, _)| owner == name).count();
     assert!(built_in_figures().iter().all(|figure| count(figure) == 16));
@@ -57,7 +64,7 @@ fn check_names_the_system_on_which_a_figure_would_fail() {
 #[cfg(windows)]
 #[test]
 fn microsofts_dxc_accepts_every_kernel() {
-    let folder = Folder::example();
+    let folder = folder_with_grounds();
     let compile = |hlsl: &str, entry_point: &str| {
         folder.write("kernel.hlsl", hlsl);
         // The options are wgpu's, which takes any message as a refusal.
@@ -69,10 +76,6 @@ fn microsofts_dxc_accepts_every_kernel() {
     let refusal = compile("[numthreads(1, 1, 1)] void main() { missing(); }", "main").unwrap_err();
     assert!(refusal.contains("undeclared identifier"), "{refusal}");
 
-    folder.write(BALL_SOURCE, LATE_READS);
-    for room in ["grounds", "shaders"] {
-        copy_tree(&repository(room), &folder.path(room));
-    }
     let (kernels, mut seen) = (translated_kernels(&folder.root), HashSet::new());
     assert!(kernels.len() > 16 * built_in_figures().len());
     let mut refusals = Vec::new();

@@ -1,17 +1,17 @@
-//! The figure in other shading languages.
+//! Tests of exporting a figure in other shading languages.
 
 use std::process::Command;
 
-use super::{LATE_READS, assert_compiles, assert_slang_compiles};
+use super::{CONTINUING_BLOCKS, assert_compiles, assert_slang_compiles};
 use crate::support::{BALL_SOURCE, Folder};
 
-/// What Shadertoy puts round a page.
-const PAGE: [&str; 2] = [
+/// What Shadertoy puts before and after a page's code.
+const SHADERTOY_WRAPPER: [&str; 2] = [
     "#version 300 es\nprecision highp float;\nuniform vec3 iResolution;\nuniform vec4 iMouse;\nuniform float iTime;\nout vec4 outColor;\n",
     "\nvoid main() { mainImage(outColor, gl_FragCoord.xy); }\n",
 ];
 
-fn assert_accepted(folder: &Folder, text: &str, flags: &[&str]) {
+fn assert_glslang_accepts(folder: &Folder, text: &str, flags: &[&str]) {
     folder.write("checked.frag", text);
     assert_compiles(folder, "", Command::new("glslangValidator").args(flags).arg("checked.frag"));
 }
@@ -22,10 +22,14 @@ fn assert_exports(folder: &Folder, subject: &str) {
         folder.read("shader.txt")
     };
     let glsl = export("glsl");
-    assert_accepted(folder, &glsl, &["-l"]);
+    assert_glslang_accepts(folder, &glsl, &["-l"]);
     let caller = "out vec4 shown; void main() { mq_Hit hit; shown = vec4(paint(hit).color, shape(hit.position)); }";
-    assert_accepted(folder, &(glsl.replace("#ifndef", "#ifdef") + caller), &["-l"]);
-    assert_accepted(folder, &[PAGE[0], &export("shadertoy"), PAGE[1]].concat(), &["-l"]);
+    assert_glslang_accepts(folder, &(glsl.replace("#ifndef", "#ifdef") + caller), &["-l"]);
+    assert_glslang_accepts(
+        folder,
+        &[SHADERTOY_WRAPPER[0], &export("shadertoy"), SHADERTOY_WRAPPER[1]].concat(),
+        &["-l"],
+    );
     let caller =
         "float4 pixel() : SV_Target { return float4(paint((mq_Hit)0).color, shape((float3)0)); }";
     let hlsl = export("hlsl");
@@ -67,13 +71,13 @@ fn shape_and_paint_keep_their_names_whatever_the_author_calls_things() {
 #[test]
 fn a_continuing_block_that_reads_its_body_compiles() {
     let folder = Folder::example();
-    folder.write(BALL_SOURCE, LATE_READS);
+    folder.write(BALL_SOURCE, CONTINUING_BLOCKS);
     assert_exports(&folder, "ball");
 }
 
-/// A `shape` that works out each expression, for a scalar and for a vector of each of `types`.
-/// `a` and `b` are of that type.
-fn using(groups: &[(&[&str], &str)]) -> String {
+/// Returns a `shape` that evaluates each group's expressions, for a scalar and a vector of each of
+/// the group's types. In the expressions, `a` and `b` have that type.
+fn shape_using(groups: &[(&[&str], &str)]) -> String {
     let mut body = String::new();
     for (types, expressions) in groups {
         for (scalar, vector) in types.iter().map(|scalar| (*scalar, format!("vec3<{scalar}>"))) {
@@ -93,7 +97,7 @@ fn using(groups: &[(&[&str], &str)]) -> String {
 fn wgsls_operators_and_functions_compile_for_every_type() {
     let (floats, integers, numbers) = (["f32"], ["i32", "u32"], ["f32", "i32", "u32"]);
     let folder = Folder::example();
-    let source = using(&[
+    let source = shape_using(&[
         (&numbers, "a % b; a / b; abs(a); min(a, b); clamp(a, a, b); select(a, b, a < b); select(a, b, p.x > 0.0); a != b"),
         (&["f32", "i32"], "sign(a); -a"),
         (&["bool"], "a & b; a | b; !a; a == b; select(a, b, a); any(a); all(a)"),

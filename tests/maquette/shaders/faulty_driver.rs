@@ -1,4 +1,6 @@
-//! A driver that loses its device, or prints, by way of `tests/fixtures/failing_vulkan.c`.
+//! Tests with a driver that loses its device or prints, by way of
+//! `tests/fixtures/failing_vulkan.c`. A file in the folder, named after a fault, turns that fault
+//! on.
 
 use std::process::Command;
 
@@ -8,7 +10,7 @@ use crate::support::{Folder, Ran, repository};
 const RENDER: &str = "render ball --size 400x400";
 const LOSSES: [&str; 4] = ["lose-in-opening", "lose-in-submit", "lose-in-wait", "lose-in-compile"];
 
-fn folder_with_the_stand_in() -> Folder {
+fn folder_with_faulty_loader() -> Folder {
     let folder = Folder::example();
     let loader = Ran::of(Command::new("cc").arg("-print-file-name=libvulkan.so.1")).output;
     let mut compiler = Command::new("cc");
@@ -25,7 +27,7 @@ fn render(folder: &Folder, flags: &str) -> Ran {
 
 #[test]
 fn after_a_lost_device_the_picture_is_drawn_again_and_nothing_is_said() {
-    let folder = folder_with_the_stand_in();
+    let folder = folder_with_faulty_loader();
     let usual = folder.picture(RENDER);
     folder.write("once", "");
     for loss in LOSSES {
@@ -39,7 +41,7 @@ fn after_a_lost_device_the_picture_is_drawn_again_and_nothing_is_said() {
 
 #[test]
 fn if_every_device_is_lost_the_driver_is_blamed_and_not_the_figure() {
-    let folder = folder_with_the_stand_in();
+    let folder = folder_with_faulty_loader();
     for loss in LOSSES {
         folder.write(loss, "");
         let ran = render(&folder, "");
@@ -57,7 +59,7 @@ fn if_every_device_is_lost_the_driver_is_blamed_and_not_the_figure() {
 
 #[test]
 fn what_a_driver_prints_spoils_neither_the_picture_nor_the_output_nor_the_log() {
-    let folder = folder_with_the_stand_in();
+    let folder = folder_with_faulty_loader();
     folder.write("chatter", "");
     let ran = render(&folder, "--json --verbose");
     assert_eq!(ran.json()["file"], "out.png");

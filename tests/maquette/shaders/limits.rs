@@ -1,9 +1,9 @@
-//! What lies at the stated limits draws.
+//! Tests that figures and pictures at the stated limits still draw.
 
 use crate::support::{BALL_SOURCE, Folder};
 
 #[test]
-fn an_8k_picture() {
+fn an_8k_picture_draws() {
     let folder = Folder::example();
     folder.write(BALL_SOURCE, "fn shape(p: vec3f) -> f32 { return length(p - vec3f(0.0, clamp(p.y, 0.0, 1.0), 0.0)) - 0.01; }");
     let picture = folder.picture("render ball --size 7680x4320");
@@ -12,7 +12,7 @@ fn an_8k_picture() {
 }
 
 #[test]
-fn the_most_tubes_and_stations() {
+fn the_most_tubes_and_stations_draw() {
     let folder = Folder::example();
     folder.edit("knobs/ball.ron", "sources: [", "sources: [\"lib/tubes.wgsl\", ");
     let thicket = "fn rig() { for (var stem = 0; stem < 2048; stem++) {
@@ -27,7 +27,7 @@ fn the_most_tubes_and_stations() {
 }
 
 #[test]
-fn the_most_knobs_live() {
+fn the_most_knobs_work_in_the_live_program() {
     let folder = Folder::empty();
     let knob = |index| format!(r#"Number(name: "k{index}", default: 0.0001, min: 0, max: 1),"#);
     let knobs: String = (0..2048).map(knob).collect();

@@ -1,6 +1,6 @@
-//! No loop of an author's can hang a driver.
+//! Tests that no loop of an author's can hang a driver.
 
-use super::{LATE_READS, on_swiftshader};
+use super::{CONTINUING_BLOCKS, on_swiftshader};
 use crate::support::{BALL_SOURCE, Folder, Ran, number};
 
 /// SwiftShader never cuts a loop short, so there only the budget can have ended one.
@@ -47,7 +47,7 @@ fn an_endless_loop_is_an_error_at_its_own_line_on_both_drivers() {
 }
 
 #[test]
-fn so_is_one_in_a_ground() {
+fn an_endless_loop_in_a_ground_is_an_error_at_its_own_line() {
     let folder = Folder::of_fixture("v1");
     let source = "fn ground(place: mq_Place) -> u32 { var n = 0u;\nwhile n <= place.level { n *= 2u; }\nreturn n; }";
     folder.write("shaders/lawn/lawn.wgsl", source);
@@ -72,9 +72,9 @@ fn a_long_loop_that_ends_is_left_to_do_so() {
 }
 
 #[test]
-fn a_continuing_block_sees_the_values_of_its_own_turn() {
+fn a_continuing_block_sees_the_values_of_its_own_iteration() {
     let folder = Folder::example();
-    folder.write(BALL_SOURCE, LATE_READS);
+    folder.write(BALL_SOURCE, CONTINUING_BLOCKS);
     let checked = folder.json("check ball");
     assert_eq!(checked["diagnostics"], serde_json::json!([]));
     assert!((number(&checked["figures"][0]["max_m"][1]) - 0.5).abs() < 0.005, "{checked}");

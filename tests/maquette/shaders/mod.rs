@@ -1,4 +1,4 @@
-//! The figure's code on other drivers, back ends and languages.
+//! Tests of a figure's code on other drivers and back ends, and in other shading languages.
 
 mod back_ends;
 mod exports;
@@ -16,9 +16,9 @@ use std::process::Command;
 
 use crate::support::{Folder, Ran, repository};
 
-/// Loops whose `continuing` blocks read their bodies' `let`s. It is a ball of radius 0.5 only if
-/// each of those keeps the value that it was given.
-const LATE_READS: &str = "fn twice(x: f32) -> f32 { return 2.0 * x; }
+/// A figure whose loops have `continuing` blocks that read their bodies' `let`s. It is a ball of
+/// radius 0.5 only if each of those keeps the value that it was given.
+const CONTINUING_BLOCKS: &str = "fn twice(x: f32) -> f32 { return 2.0 * x; }
 fn shape(p: vec3f) -> f32 {
     var sum = 0.0;
     var n = min(length(p), 0.0);
@@ -43,14 +43,14 @@ fn assert_compiles(folder: &Folder, what: &str, compiler: &mut Command) {
     assert_eq!(ran.status, Some(0), "{what}\n{}{}", ran.output, ran.messages);
 }
 
-/// Each of `jobs` is `FILE:STAGE:ENTRY`.
+/// Has Slang compile each of `jobs`, which are written as `FILE:STAGE:ENTRY`.
 #[track_caller]
 fn assert_slang_compiles(folder: &Folder, jobs: &[String]) {
     let script = repository("tests/validator/slang.py");
     assert_compiles(folder, "Slang", Command::new("python3").arg(script).args(jobs));
 }
 
-/// As `Folder::run`, on SwiftShader in place of the system's own driver.
+/// Runs a command as `Folder::run` does, but on SwiftShader in place of the system's own driver.
 fn on_swiftshader(folder: &Folder, line: &str) -> Ran {
     let driver = std::env::var("MAQUETTE_SWIFTSHADER");
     let driver = driver.as_deref().unwrap_or("/usr/lib/chromium/vk_swiftshader_icd.json");

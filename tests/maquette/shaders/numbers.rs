@@ -1,11 +1,11 @@
-//! Edits as a live program meets them: changed numbers, and the first picture of new code.
+//! Tests of how the live program takes edits: changed numbers, and the first picture of new code.
 
 use maquette::under_test::Model;
 
 use crate::support::pictures::agreement;
 use crate::support::{BALL_SOURCE, Folder};
 
-/// A float in every place that WGSL allows one, and written in every way.
+/// A figure with a float in every place that WGSL allows one, and written in every way.
 const NUMBERS: &str = "const squash = 1.25;
 const lift: vec3f = vec3f(0.0, .5, -0.) * squash;
 const lumps = array(0.05, 7e-2);
@@ -25,7 +25,8 @@ fn paint(hit: mq_Hit) -> mq_Surface {
 }
 ";
 
-/// Returns how many kernels the live program compiled. It must draw what the folded one does.
+/// Makes an edit, and returns how many kernels the live program compiled for it. The live program
+/// must then draw what the folded one does.
 #[track_caller]
 fn kernels_for(folder: &Folder, model: &mut Model, file: &str, old: &str, new: &str) -> u32 {
     let before = model.picture(20.0, 64);
@@ -106,7 +107,7 @@ fn a_number_that_makes_a_loop_endless_is_blamed_on_the_line_that_the_loop_is_on_
 
 #[test]
 fn the_first_picture_of_new_code_is_the_one_that_the_fastest_kernels_draw() {
-    // The smaller are painted on the processor, and the larger come in batches.
+    // The smaller pictures are painted on the CPU, and the larger ones are drawn in batches.
     for (figure, side_px) in
         [("gnome", 160), ("elk", 160), ("orc", 96), ("gnome", 400), ("elk", 520)]
     {

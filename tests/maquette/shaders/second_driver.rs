@@ -1,17 +1,18 @@
-//! The same pictures and meshes from SwiftShader as from the system's own driver.
+//! Tests that SwiftShader gives the same pictures and meshes as the system's own driver.
 
 use super::on_swiftshader;
 use crate::support::glb::Glb;
 use crate::support::pictures::alike;
 use crate::support::{Folder, number};
 
+/// Runs a command on both drivers, and returns the share of the pixels that look alike.
 fn share_alike(folder: &Folder, line: &str) -> f64 {
     let usual = folder.picture(line);
     let ran = on_swiftshader(folder, &format!("{line} -o second.png"));
     assert_eq!(ran.status, Some(0), "{}", ran.messages);
     let second = folder.png("second.png");
     assert_eq!(usual.dimensions(), second.dimensions());
-    // Of a sheet, only what is not its background counts.
+    // A sheet's background does not count.
     let drawn =
         usual.pixels().zip(second.pixels()).filter(|(a, b)| [*a, *b] != [&usual[(0, 0)]; 2]);
     let alike: Vec<bool> = drawn.map(|(a, b)| alike(a, b)).collect();

@@ -1,4 +1,4 @@
-//! A renderer that something else ends.
+//! Tests of a child process that is killed from outside while it draws.
 
 use std::process::{Child, Command, Output, Stdio};
 
@@ -9,7 +9,7 @@ fn kill_children(parent: &Child) -> bool {
     pkill.unwrap().success()
 }
 
-/// Draws the gnome, and calls `meanwhile` until that says it is done.
+/// Draws the gnome, and calls `meanwhile` again and again until it returns true.
 fn render(folder: &Folder, mut meanwhile: impl FnMut(&mut Child) -> bool) -> Output {
     let mut command = folder.command("render gnome --size 64x64 -o out.png");
     command.env("MESA_SHADER_CACHE_DISABLE", "true").stderr(Stdio::piped());
@@ -19,14 +19,14 @@ fn render(folder: &Folder, mut meanwhile: impl FnMut(&mut Child) -> bool) -> Out
 }
 
 #[test]
-fn it_is_started_again_and_the_picture_is_the_same() {
+fn a_killed_child_is_started_again_and_the_picture_is_the_same() {
     let folder = Folder::empty();
     assert!(render(&folder, |running| kill_children(running)).status.success());
     assert!(folder.png("out.png") == folder.picture("render gnome --size 64x64"));
 }
 
 #[test]
-fn if_that_goes_on_the_figure_is_not_blamed() {
+fn if_every_child_is_killed_the_figure_is_not_blamed() {
     let ended = render(&Folder::empty(), |running| {
         kill_children(running);
         running.try_wait().unwrap().is_some()

@@ -1,49 +1,47 @@
-//! An even grid of probes, on which the surface is found by the field's sign and its valleys, and
-//! not by its size.
+//! A uniform grid of probes. The surface is found on it by the field's sign and its valleys, so the
+//! size of the field's values does not matter.
 
 use glam::{IVec3, Vec3};
 
-use super::level::{Cell, Field, Level, SMALLEST_CELL_M};
-use super::witness::Levelled;
+use super::level::{CellLevel, FieldFn, MIN_CELL_M, SurveyCell, block};
+use super::wrappers::NormalizedField;
 use crate::render::Stop;
 use crate::view::Bounds;
 
-/// The steepest places that are left out of account: a point or a seam should not slow all the rest.
-const SPARED_SHARE: f32 = 0.015;
+/// This share of the steepest places is ignored, since one point or crease should not slow the
+/// whole march.
+const IGNORED_SHARE: f32 = 0.015;
 
-pub struct Chart {
-    /// Every cell, by rows.
-    all: Level,
+pub struct DenseGrid {
+    /// Every cell of the grid, with x changing fastest.
+    all: CellLevel,
     min: IVec3,
     size: IVec3,
 }
 
-/// How many times the true distance a field gives, near its surface.
+/// How many times the true distance a field gives near its surface, and a place where it does.
 #[derive(Clone, Copy)]
 pub struct Steepness {
     pub factor: f32,
     pub at_m: Vec3,
 }
 
-impl Chart {
-    /// Of `bounds` and a margin, which is a share of their longest side.
-    pub fn of(
-        field: &mut impl Field,
+impl DenseGrid {
+    /// Probes a grid over `bounds` and a margin, which is a share of their longest side.
+    pub fn new(
+        field: &mut impl FieldFn,
         bounds: Bounds,
         margin_share: f32,
         cells_across: f32,
         extent_m: f32,
     ) -> Result<Self, Stop> {
-        let length_m = bounds.size_m().max_element().max(50.0 * SMALLEST_CELL_M);
+        let length_m = bounds.size_m().max_element().max(50.0 * MIN_CELL_M);
         let side_m = length_m * (1.0 + 2.0 * margin_share) / cells_across;
         let index = |point_m: Vec3| (point_m / side_m).floor().as_ivec3();
         let min = index(bounds.min_m - margin_share * length_m) - 1;
         let size = index(bounds.max_m + margin_share * length_m) + 2 - min;
-        let within = |n: i32| IVec3::new(n % size.x, n / size.x % size.y, n / (size.x * size.y));
-        let cell = |n| Cell { index: min + within(n), distance_m: 0.0 };
-        let mut all =
-            Level { side_m, extent_m, cells: (0..size.element_product()).map(cell).collect() };
-        let points_m: Vec<Vec3> = all.cells.iter().map(|cell| all.middle_m(cell)).collect();
+        let mut all = CellLevel { side_m, extent_m, cells: block(min, size).collect() };
+        let points_m = all.middles_m();
         for ((cell, distance_m), point_m) in
             all.cells.iter_mut().zip(field.distances_m(&points_m)?).zip(points_m)
         {
@@ -53,8 +51,9 @@ impl Chart {
         Ok(Self { all, min, size })
     }
 
-    /// The field behind and ahead of a cell along each axis. The chart's edge repeats it.
-    fn round(&self, cell: &Cell) -> [[f32; 2]; 3] {
+    /// Returns the field behind and ahead of a cell along each axis. At the grid's edge, the cell
+    /// stands in for its missing neighbour.
+    fn neighbours(&self, cell: &SurveyCell) -> [[f32; 2]; 3] {
         let at = |index: IVec3| {
             let within = (index - self.min).clamp(IVec3::ZERO, self.size - 1);
             self.all.cells[(within.x + self.size.x * (within.y + self.size.y * within.z)) as usize]
@@ -63,10 +62,12 @@ impl Chart {
         IVec3::AXES.map(|axis| [at(cell.index - axis), at(cell.index + axis)])
     }
 
-    /// How far the surface is from a cell, in its sides, if it is that near.
-    fn sides_away(&self, cell: &Cell) -> Option<f32> {
-        let (here, round) = (cell.distance_m, self.round(cell));
-        let across = round.as_flattened().iter().filter(|next| (**next <= 0.0) != (here <= 0.0));
+    /// Estimates the signed distance from a cell to the surface, in cell sides. Returns `None`
+    /// unless the surface passes between the cell and a neighbour.
+    fn sides_away(&self, cell: &SurveyCell) -> Option<f32> {
+        let (here, neighbours) = (cell.distance_m, self.neighbours(cell));
+        let across =
+            neighbours.as_flattened().iter().filter(|next| (**next <= 0.0) != (here <= 0.0));
         let share =
             |next: &f32| Some(here.abs() / (here - next).abs()).filter(|share| share.is_finite());
         let crossing = across.map(|next| share(next).unwrap_or(0.5)).reduce(f32::min);
@@ -77,39 +78,34 @@ impl Chart {
         };
         crossing
             .map(|share| if here <= 0.0 { -share } else { share })
-            .or(round.iter().any(is_valley).then_some(0.3))
+            .or(neighbours.iter().any(is_valley).then_some(0.3))
     }
 
-    /// The cells by the surface, with distances that are about true.
-    pub fn surface(&self) -> Level {
-        let near = |cell: &Cell| {
-            Some(Cell { distance_m: self.sides_away(cell)? * self.all.side_m, ..*cell })
+    /// Returns the cells beside the surface, with estimates of their true distances.
+    pub fn surface(&self) -> CellLevel {
+        let near = |cell: &SurveyCell| {
+            Some(SurveyCell { distance_m: self.sides_away(cell)? * self.all.side_m, ..*cell })
         };
         self.all.with_cells(self.all.cells.iter().filter_map(near).collect())
     }
 
-    /// Whether `surface` and all that is inside it keep clear of the chart's edge.
-    pub fn holds(&self, surface: &Level) -> bool {
+    /// Returns whether `surface` and all that is inside it keep clear of the grid's edge.
+    pub fn encloses(&self, surface: &CellLevel) -> bool {
         let inside = self.all.cells.iter().filter(|cell| cell.distance_m <= 0.0);
-        let is_clear = |cell: &Cell| {
+        let is_clear = |cell: &SurveyCell| {
             (cell.index.cmpgt(self.min) & cell.index.cmplt(self.min + self.size - 1)).all()
         };
         inside.chain(&surface.cells).all(is_clear)
     }
 
-    pub fn steepness(&self, field: &mut impl Field) -> Result<Option<Steepness>, Stop> {
+    /// Measures the field's slope just outside the surface, and returns nearly the steepest.
+    pub fn steepness(&self, field: &mut impl FieldFn) -> Result<Option<Steepness>, Stop> {
         let side_m = self.all.side_m;
-        let is_just_outside = |cell: &&Cell| {
+        let is_just_outside = |cell: &SurveyCell| {
             cell.distance_m > 0.0 && cell.distance_m.is_finite() && self.sides_away(cell).is_some()
         };
-        let points_m: Vec<Vec3> = self
-            .all
-            .cells
-            .iter()
-            .filter(is_just_outside)
-            .map(|cell| self.all.middle_m(cell))
-            .collect();
-        let slopes = Levelled { field, reach_m: 4.0 * side_m }.slopes(&points_m)?;
+        let points_m = self.all.filtered(is_just_outside).middles_m();
+        let slopes = NormalizedField { field, reach_m: 4.0 * side_m }.slopes(&points_m)?;
         // The surface is within a side, whatever the slope says.
         let steepness = |((here, slope), at_m): ((f32, f32), Vec3)| Steepness {
             factor: slope.max(here / side_m),
@@ -118,6 +114,6 @@ impl Chart {
         let mut all: Vec<Steepness> = slopes.into_iter().zip(points_m).map(steepness).collect();
         all.retain(|found| found.factor.is_normal());
         all.sort_by(|a, b| b.factor.total_cmp(&a.factor));
-        Ok(all.get((SPARED_SHARE * all.len() as f32) as usize).copied())
+        Ok(all.get((IGNORED_SHARE * all.len() as f32) as usize).copied())
     }
 }

@@ -1,0 +1,69 @@
+//! Keeps the most recently used programs compiled, each with what has been learnt about it.
+
+use std::num::NonZero;
+use std::time::{Duration, Instant};
+
+use super::pacing::Pacing;
+use super::pipelines::Pipelines;
+use super::tracer::PoseCache;
+use crate::diagnostic::Fallible;
+use crate::draft::Draft;
+use crate::program::{Mode, Plan, Program};
+
+/// With this many, an undo or a return to a recent take or figure compiles nothing.
+const PROGRAMS_KEPT: usize = 8;
+const POSES_KEPT: NonZero<usize> = NonZero::new(8).unwrap();
+
+pub struct CachedProgram {
+    pub program: Program,
+    pub pipelines: Pipelines,
+    pub pacing: Pacing,
+    pub poses: PoseCache,
+    /// How long the program took to build, until a report has said so. A cancelled job has no
+    /// report.
+    pub unreported_build_time: Option<Duration>,
+}
+
+/// The cached programs, with the most recently used first.
+#[derive(Default)]
+pub struct ProgramCache(Vec<CachedProgram>);
+
+impl ProgramCache {
+    /// Makes a program that can draw `draft` the current one, and builds it if there is none.
+    pub fn select(&mut self, draft: &Draft, mode: Mode) -> Fallible<()> {
+        let selected = match self.0.iter().position(|cached| cached.program.serves(draft, mode)) {
+            Some(index) => self.0.remove(index),
+            None => self.build(draft, mode)?,
+        };
+        self.0.insert(0, selected);
+        self.0.truncate(PROGRAMS_KEPT);
+        Ok(())
+    }
+
+    /// Returns the program that [`Self::select`] last chose.
+    pub fn current(&mut self) -> &mut CachedProgram {
+        &mut self.0[0]
+    }
+
+    /// Builds a program without adding it to the cache.
+    pub fn build(&self, draft: &Draft, mode: Mode) -> Fallible<CachedProgram> {
+        let started = Instant::now();
+        let mut plan = Plan::new(draft, mode)?;
+        // The figure's last live program shows which file is being edited. The new one reads that
+        // file's numbers from a buffer, so that further edits of them compile nothing.
+        let last = self.0.iter().map(|cached| &cached.program).find(|last| {
+            [mode, last.mode] == [Mode::Live; 2] && last.draft.figure.name == draft.figure.name
+        });
+        if let Some(last) = last {
+            plan = plan.following(last);
+        }
+        let program = plan.compile()?;
+        Ok(CachedProgram {
+            pipelines: Pipelines::new(program.module.clone()),
+            program,
+            pacing: Pacing::default(),
+            poses: PoseCache::new(POSES_KEPT),
+            unreported_build_time: Some(started.elapsed()),
+        })
+    }
+}
