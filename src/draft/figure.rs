@@ -126,39 +126,10 @@ impl Figure {
         found.unwrap_or_else(|| self.place())
     }
 
-    /// Returns the place to blame for what the shader does as a whole.
-    pub fn main_source(&self) -> Place {
-        self.find_function(if self.kind == FigureKind::Ground { "ground" } else { "shape" })
-            .unwrap_or_else(|| self.place_of_function("rig"))
-    }
-
-    /// Returns where a function is defined, or else the start of the last source.
-    pub fn place_of_function(&self, name: &str) -> Place {
-        let last = || self.sources.last().map(|(_, stored)| stored.file.place(0));
-        self.find_function(name).or_else(last).unwrap_or_else(|| self.place())
-    }
-
-    fn find_function(&self, name: &str) -> Option<Place> {
-        self.sources.iter().find_map(|(path, FigureFile { file, .. })| {
-            let opening = format!("{} {name}(", if path.is_glsl() { "float" } else { "fn" });
-            Some(file.place(file.text.find(&opening)?))
-        })
-    }
-
     /// Returns the name of the choice knob whose options are the figure's clips.
     // RENAME animation_knob clip_knob
     pub fn animation_knob(&self) -> Option<&String> {
         self.settings.clips.knob.as_ref()
-    }
-
-    pub fn has_glyph(&self) -> bool {
-        self.sources.values().any(|stored| stored.file.text.contains("mq_Canvas"))
-    }
-
-    pub fn is_animated(&self) -> bool {
-        self.sources.iter().any(|(path, FigureFile { file, .. })| {
-            file.text.contains("mq_phase") || (path.is_glsl() && file.text.contains("iTime"))
-        })
     }
 
     /// Returns what the studio shows after a value of `knob`: its unit, or that unit's label.

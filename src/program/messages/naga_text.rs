@@ -165,6 +165,7 @@ pub fn sentence(message: &str) -> String {
         }
         message = message.replace(&format!("Scalar({scalar})"), &format!("{letter}32"));
     }
+    message = message.replace("Scalar(Scalar { kind: Bool, width: 1 })", "bool");
     for (inner, outer) in [("AbstractFloat", "f32"), ("AbstractInt", "i32")] {
         message = message.replace(&format!("{{{inner}}}"), outer).replace(inner, outer);
     }

@@ -6,11 +6,13 @@
 //!
 //! An *item* is a declaration at the top level of a source. A `listing` is the WGSL text that later
 //! stages assemble, with its source map. `numbers` and `literal` find the numbers and colours that
-//! an artist can drag, `engine_names` lists what the engine offers a figure, and `ir` has helpers
-//! for naga's intermediate representation.
+//! an artist can drag, `engine_names` lists what the engine offers a figure, `figure_code` finds
+//! what a figure's sources use and define, and `ir` has helpers for naga's intermediate
+//! representation.
 
 pub mod checks;
 pub mod engine_names;
+mod figure_code;
 pub mod hash_lines;
 pub mod ir;
 pub mod items;
