@@ -52,8 +52,7 @@ impl Rgb {
     }
 
     /// Near-black or near-white, whichever reads better on this colour.
-    // RENAME ink text_color
-    pub fn ink(self) -> Self {
+    pub fn text_color(self) -> Self {
         if self.luminance() > 0.19 { Self([18, 20, 24]) } else { Self([236, 237, 240]) }
     }
 }

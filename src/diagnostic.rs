@@ -26,14 +26,13 @@ pub struct SourcePosition {
     /// The line's text, cut down to what surrounds the column.
     pub excerpt: String,
     /// How many characters of `excerpt` come before the column.
-    // RENAME lead excerpt_column
-    pub lead: u32,
+    pub excerpt_column: u32,
 }
 
 impl SourcePosition {
     /// Returns two lines for a fixed-width font: the author's own, and a caret under the column.
     pub fn quote(&self) -> String {
-        let start = self.excerpt.chars().take(self.lead as usize).map(char::len_utf8).sum();
+        let start = self.excerpt.chars().take(self.excerpt_column as usize).map(char::len_utf8).sum();
         let report = diagnostic::Diagnostic::error().with_label(Label::primary((), start..start));
         let config = Config { chars: Chars::ascii(), ..Config::default() };
         let file = SimpleFile::new("", &self.excerpt);
@@ -56,8 +55,7 @@ pub struct Place {
 }
 
 impl Place {
-    // RENAME of_path from_path
-    pub fn of_path(path: &Path) -> Self {
+    pub fn from_path(path: &Path) -> Self {
         Self { file: path.display().to_string(), position: None }
     }
 

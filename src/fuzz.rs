@@ -13,12 +13,12 @@ use crate::diagnostic::Fallible;
 use crate::draft::Draft;
 use crate::meadow::Ground;
 use crate::pixel::palette_file;
-use crate::program::{GlyphCanvas, Language, Mode, Plan, translate};
+use crate::program::{GlyphCanvas, Language, ProgramMode, CompilePlan, translate};
 use crate::ron_comments::carry_over;
 use crate::session::Session;
 use crate::text::TextFile;
 use crate::view::{Angles, Reference};
-use crate::workbench::Workbench;
+use crate::workbench::WorkbenchFolder;
 
 /// Tokens that are likely to upset a reader of RON or WGSL, separated by spaces.
 const TOKENS: &str = "( ) [ ] { } \" ' , : ; . - # \\ /* */ // \n \r \0 é 💀 \u{feff} 0 -1 0.0 1e38 \
@@ -127,7 +127,7 @@ fn is_accepted<T>(result: Fallible<T>) -> bool {
 fn fuzz(
     samples: &[GoodFile],
     damage: impl Fn(&mut Rng, &[u8]) -> Vec<u8>,
-    read: impl Fn(&Workbench, &Path, &[u8]) -> bool,
+    read: impl Fn(&WorkbenchFolder, &Path, &[u8]) -> bool,
 ) {
     let folder = tempfile::tempdir().unwrap();
     for name in
@@ -138,7 +138,7 @@ fn fuzz(
             fs::copy(entry.path(), folder.path().join(name).join(entry.file_name())).unwrap();
         }
     }
-    let workbench = Workbench::locate(Some(folder.path()), None);
+    let workbench = WorkbenchFolder::locate(Some(folder.path()), None);
     let try_bytes = |(file, good): &GoodFile, bytes: &[u8]| {
         let path = folder.path().join(file);
         fs::write(&path, bytes).unwrap();
@@ -167,7 +167,7 @@ fn a_damaged_knob_file_is_read_or_refused_with_its_place() {
     let files = ["knobs/ball.ron", "knobs/marble.ron", "knobs/worm.ron", "knobs/grub.ron"];
     fuzz(&files.map(fixture), damaged, |workbench, _, _| {
         let is_read = |name| match workbench.figure(name) {
-            Ok(figure) => Plan::new(&Draft::new(&figure, &[].into()), Mode::Folded).is_ok(),
+            Ok(figure) => CompilePlan::new(&Draft::new(&figure, &[].into()), ProgramMode::Folded).is_ok(),
             Err(error) => error.place.map(|_| false).unwrap(),
         };
         ["marble", "grub"].map(is_read) == [true; 2]
@@ -264,9 +264,9 @@ fn damaged_glsl_compiles_or_is_refused_with_its_place() {
             .unwrap();
         let compile = |mode| {
             let draft = Draft::new(&workbench.figure("page")?, &[].into());
-            Plan::new(&draft, mode)?.compile().map(drop)
+            CompilePlan::new(&draft, mode)?.compile().map(drop)
         };
-        is_accepted(compile(Mode::Folded)) && is_accepted(compile(Mode::Live))
+        is_accepted(compile(ProgramMode::Folded)) && is_accepted(compile(ProgramMode::Live))
     });
 }
 
@@ -285,7 +285,7 @@ fn a_damaged_source_is_refused_or_runs_and_translates() {
     fuzz(&files.map(fixture), damaged, |workbench, _, _| {
         let run = || {
             let draft = Draft::new(&workbench.figure("grub")?, &[].into());
-            let plan = Plan::new(&draft, Mode::Folded)?;
+            let plan = CompilePlan::new(&draft, ProgramMode::Folded)?;
             let program = plan.compile()?;
             let layout = program.lay_out(&draft, 0.3)?;
             let angles = Angles { yaw_deg: 76.0, pitch_deg: 8.0 };

@@ -4,16 +4,16 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use crate::board::compare::Rungs;
+use crate::board::compare::BoardScales;
 use crate::diagnostic::{Diagnostic, Place};
 use crate::export::{self, ComparisonExport, ExportOutput, ExportRequest, Framing, MeshExport};
 use crate::export::{PictureExport, ShaderExport, SpriteSheetExport};
 use crate::gpu::InProcess;
 use crate::pixel::SheetKind;
-use crate::render::{Form, Method, Renderer};
+use crate::render::{ShaderFormat, Method, Renderer};
 use crate::session::Take;
-use crate::shaping::Free;
-use crate::view::{Each, Pass};
+use crate::shaping::FreeKnobs;
+use crate::view::{AnimationsByKnob, Pass};
 use crate::workbench;
 
 /// An error or a warning. It prints as the `maquette` command prints it, with its file and line.
@@ -27,16 +27,16 @@ fn message(diagnostic: Diagnostic) -> Message {
 
 /// A folder of figures and sessions, with the built-in ones behind it.
 #[derive(Clone, Debug)]
-pub struct Workbench(workbench::Workbench);
+pub struct Workbench(workbench::WorkbenchFolder);
 
 impl Workbench {
     /// Opens a folder, which must exist but may be empty. Only [`Self::new_figure`] writes to it.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self, Message> {
         let folder = folder.as_ref();
         if !folder.is_dir() {
-            return Err(message(Place::of_path(folder).error("There is no such folder.")));
+            return Err(message(Place::from_path(folder).error("There is no such folder.")));
         }
-        Ok(Self(workbench::Workbench::locate(Some(folder), None)))
+        Ok(Self(workbench::WorkbenchFolder::locate(Some(folder), None)))
     }
 
     /// Writes a starter figure into the folder, or an editable copy of the figure `from`, as
@@ -66,10 +66,10 @@ impl Workbench {
 /// Its methods return the contents of files, which the caller writes. It opens a graphics adapter
 /// when it first needs one, and keeps what it has compiled.
 pub struct Subject {
-    loaded: workbench::Subject,
+    loaded: workbench::LoadedSubject,
     /// What a comparison shows as the before, until something is pinned.
     before: Take,
-    workbench: workbench::Workbench,
+    workbench: workbench::WorkbenchFolder,
     renderer: Renderer,
 }
 
@@ -103,7 +103,7 @@ impl Subject {
     /// wrong knob or value is an error of [`Self::sprite_sheet`].
     pub fn set_animations(&mut self, knob: &str, values: &[&str]) {
         let values = values.iter().map(ToString::to_string).collect();
-        self.loaded.session.settings.pixels.sheet.each = Some(Each { knob: knob.into(), values });
+        self.loaded.session.settings.pixels.sheet.each = Some(AnimationsByKnob { knob: knob.into(), values });
     }
 
     /// Keeps the subject, as it is now, as the take that [`Self::comparison`] shows as the before.
@@ -115,9 +115,9 @@ impl Subject {
     /// a PNG, JPEG or WebP file, as `maquette fit` does. Returns how much the two outlines then
     /// overlap, from 0 to 1.
     pub fn fit(&mut self, picture: impl AsRef<Path>) -> Result<f32, Message> {
-        let (subject, place) = (&mut self.loaded, Place::of_path(picture.as_ref()));
+        let (subject, place) = (&mut self.loaded, Place::from_path(picture.as_ref()));
         let reference = export::read_reference(picture.as_ref(), subject).map_err(message)?;
-        let free = Free::AllBut(subject.session.settings.locked.clone());
+        let free = FreeKnobs::AllBut(subject.session.settings.locked.clone());
         let fit = export::fit_subject(&mut self.renderer, subject, &reference, &free, &|_| {});
         let fit = fit.map_err(message)?;
         let warnings = fit.warnings("To fit another view, crop the picture to it.");
@@ -140,12 +140,12 @@ impl Subject {
     /// # Ok::<(), maquette::Message>(())
     /// ```
     pub fn session(&self) -> String {
-        self.loaded.session.completed(&self.loaded.draft).to_ron()
+        self.loaded.session.with_all_values(&self.loaded.draft).to_ron()
     }
 
     /// Returns `shape` and `paint`, with the knobs folded in. This needs no graphics adapter.
     pub fn wgsl(&mut self) -> Result<String, Message> {
-        let request = ShaderExport { subject: &self.loaded.clone(), language: Form::Wgsl };
+        let request = ShaderExport { subject: &self.loaded.clone(), language: ShaderFormat::Wgsl };
         Ok(self.export(&request, None)?.facts)
     }
 
@@ -167,7 +167,7 @@ impl Subject {
     pub fn comparison(&mut self) -> Result<Vec<u8>, Message> {
         let after = &self.loaded.clone();
         let before = &after.session.before_take().unwrap_or(&self.before).clone();
-        self.export_one_file(&ComparisonExport { before, after, columns: Rungs::Distances })
+        self.export_one_file(&ComparisonExport { before, after, columns: BoardScales::Distances })
     }
 
     /// Returns the files of a sprite sheet, each with its path. `path` ends in `.png`, for a sheet

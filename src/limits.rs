@@ -19,19 +19,16 @@ pub const BACKUP_BYTES: u64 = 1 << 30;
 /// The size of one array or struct in a shader. Drivers keep a copy for every pixel in flight.
 pub const ARRAY_BYTES: u32 = 64 << 10;
 /// The tokens in a figure's GLSL, with its macros expanded.
-// RENAME GLSL_WORDS GLSL_TOKENS
-pub const GLSL_WORDS: usize = 1 << 20;
+pub const GLSL_TOKENS: usize = 1 << 20;
 /// The tokens in one GLSL function or value. naga's time to read one grows with their square.
-// RENAME GLSL_ITEM_WORDS GLSL_ITEM_TOKENS
-pub const GLSL_ITEM_WORDS: usize = 100_000;
+pub const GLSL_ITEM_TOKENS: usize = 100_000;
 /// How deep GLSL macro calls may lie within one another's arguments.
 #[cfg(test)]
 pub const MACRO_DEPTH: usize = 256;
 /// The expressions in one of the author's functions, once its calls are inlined.
 pub const INLINED_EXPRESSIONS: u64 = 400_000;
 /// The float literals that one live program reads from its buffer.
-// RENAME LOOSE_NUMBERS LIVE_LITERALS
-pub const LOOSE_NUMBERS: usize = 4096;
+pub const LIVE_LITERALS: usize = 4096;
 
 pub const KNOBS: usize = 2048;
 /// The knob files that one figure extends or includes.
@@ -55,11 +52,9 @@ pub const BONES: usize = 254;
 /// The scalars in the struct that `rig` returns.
 pub const RIG_SCALARS: usize = 4096;
 /// The scalar operations in one run of `rig` or `glyph`. This many take about a second.
-// RENAME SCRIPT_STEPS INTERPRETER_STEPS
-pub const SCRIPT_STEPS: u32 = 200_000_000;
+pub const INTERPRETER_STEPS: u32 = 200_000_000;
 /// The instructions in the interpreter's code, and likewise the 32-bit words in its memory.
-// RENAME SCRIPT_WORDS INTERPRETER_WORDS
-pub const SCRIPT_WORDS: usize = 1 << 22;
+pub const INTERPRETER_WORDS: usize = 1 << 22;
 
 /// A figure's materials. A ramp for each, the sun's colour and clear fit in a palette of 256.
 pub const MATERIALS: usize = 42;
@@ -114,17 +109,13 @@ pub const SEARCH_EXTENT_M: f32 = 128.0;
 pub const ENDLESS_EXTENT_M: f32 = 4.0;
 /// The iterations of all the author's loops in one call of `shape`, `paint` or `ground`. This is
 /// just under the 65,535 at which Mesa's software adapter silently ends every loop.
-// RENAME TURNS_A_CALL ITERATIONS_PER_CALL
-pub const TURNS_A_CALL: u32 = 65_000;
+pub const ITERATIONS_PER_CALL: u32 = 65_000;
 /// The iterations of all the author's loops in all the calls for one pixel.
-// RENAME TURNS_A_PIXEL ITERATIONS_PER_PIXEL
-pub const TURNS_A_PIXEL: u32 = 1_000_000;
+pub const ITERATIONS_PER_PIXEL: u32 = 1_000_000;
 /// How long the child process may take to read a figure's code, or to draw one slice of a picture.
-// RENAME PATIENCE WORK_TIMEOUT
-pub const PATIENCE: Duration = Duration::from_secs(12);
+pub const WORK_TIMEOUT: Duration = Duration::from_secs(12);
 /// How long a driver may take to compile one kernel. Some are very slow, but do finish.
-// RENAME COMPILE_PATIENCE COMPILE_TIMEOUT
-pub const COMPILE_PATIENCE: Duration = Duration::from_secs(180);
+pub const COMPILE_TIMEOUT: Duration = Duration::from_secs(180);
 /// How many times longer the timeouts can become for a low-priority child on a busy machine.
 #[cfg(test)]
 pub const BACKGROUND_TIMEOUT_FACTOR: f32 = 10.0;
@@ -149,12 +140,12 @@ mod tests {
     }
 
     fn rows() -> Vec<(&'static str, Vec<String>)> {
-        let (distances_m, timeout_s) = (BoardSettings::DISTANCES_M, PATIENCE.as_secs());
+        let (distances_m, timeout_s) = (BoardSettings::DISTANCES_M, WORK_TIMEOUT.as_secs());
         vec![
             row("A knob file", &[&(TEXT_BYTES >> 20), &(CODE_PANE_BYTES >> 10)]),
             row("A session", &[&(SESSION_BYTES >> 20)]),
             row("A file that is replaced", &[&(BACKUP_BYTES >> 30)]),
-            row("A figure's GLSL", &[&GLSL_WORDS, &GLSL_ITEM_WORDS, &MACRO_DEPTH]),
+            row("A figure's GLSL", &[&GLSL_TOKENS, &GLSL_ITEM_TOKENS, &MACRO_DEPTH]),
             row("Brackets", &[&nesting_depth()]),
             row("One function", &[&INLINED_EXPRESSIONS]),
             row("One array", &[&(ARRAY_BYTES >> 10)]),
@@ -162,11 +153,11 @@ mod tests {
             row("Knob files", &[&KNOB_FILES]),
             row("Under `knobs/`", &[&SUBFOLDERS, &FOLDER_ENTRIES]),
             row("Curves", &[&CURVES, &CURVE_POINTS]),
-            row("Floats", &[&LOOSE_NUMBERS, &(KNOBS - LOOSE_NUMBERS / 4)]),
+            row("Floats", &[&LIVE_LITERALS, &(KNOBS - LIVE_LITERALS / 4)]),
             row("A rig", &[&TUBES, &STATIONS, &BONES, &BONES, &RIG_SCALARS]),
             row("Parts", &[&PARTS]),
-            row("One run", &[&(SCRIPT_STEPS / 1_000_000), &GLYPH_STROKES]),
-            row("The code of `rig`", &[&SCRIPT_WORDS]),
+            row("One run", &[&(INTERPRETER_STEPS / 1_000_000), &GLYPH_STROKES]),
+            row("The code of `rig`", &[&INTERPRETER_WORDS]),
             row("Materials", &[&MATERIALS]),
             row("A sprite's size", &[&SPRITE_PX, &LADDER_SIZES]),
             row("The size below which", &[HANDOFFS_PX.start(), HANDOFFS_PX.end()]),
@@ -177,10 +168,10 @@ mod tests {
             row("A mesh's maps", &[TEXTURE_PX.start(), TEXTURE_PX.end()]),
             row("The meadow", &[&MEADOW_LEVEL, &(MEADOW_REACH_M / 1e3), &COMPANY, &GROUND_COLORS]),
             row("A herd", &[&HERD, SPACINGS_M.start(), SPACINGS_M.end()]),
-            row("Iterations of all", &[&TURNS_A_CALL, &TURNS_A_PIXEL]),
-            row("Iterations on Mesa", &[&TURNS_A_CALL]),
+            row("Iterations of all", &[&ITERATIONS_PER_CALL, &ITERATIONS_PER_PIXEL]),
+            row("Iterations on Mesa", &[&ITERATIONS_PER_CALL]),
             row("Reading", &[&timeout_s, &BACKGROUND_TIMEOUT_FACTOR]),
-            row("Compiling", &[&COMPILE_PATIENCE.as_secs(), &timeout_s, &ENORMOUS_EXPRESSIONS]),
+            row("Compiling", &[&COMPILE_TIMEOUT.as_secs(), &timeout_s, &ENORMOUS_EXPRESSIONS]),
             row("A picture", &[&PICTURE_SIDE_PX, &PICTURE_PIXELS]),
             row("A reference", &[&(REFERENCE_BYTES >> 20), &REFERENCE_PIXELS]),
             row("A line-up", &[&LINE_UP]),

@@ -100,19 +100,17 @@ impl<'a> RonFile<'a> {
 
 /// Finds the places of many of a file's values. [`RonFile::place`] counts lines from the top each
 /// time; this goes on from the last place, so a pass down the file costs its length once.
-// RENAME Places PlaceFinder
-pub struct Places<'a> {
+pub struct PlaceFinder<'a> {
     pub file: RonFile<'a>,
     last: Cell<TextCursor>,
 }
 
-impl<'a> Places<'a> {
+impl<'a> PlaceFinder<'a> {
     pub fn new(file: RonFile<'a>) -> Self {
         Self { file, last: Cell::default() }
     }
 
-    // RENAME of place
-    pub fn of(&self, raw: &RawValue) -> Place {
+    pub fn place(&self, raw: &RawValue) -> Place {
         let mut cursor = self.last.get();
         let place = self.file.0.place_after(&mut cursor, self.file.range(raw).start);
         self.last.set(cursor);
@@ -123,7 +121,7 @@ impl<'a> Places<'a> {
 /// Rewords an error of the `ron` crate as advice on what to write.
 fn explain(error: &ron::Error, place: &Place) -> Diagnostic {
     use ron::Error::*;
-    let (line, lead) = place.position.as_ref().map_or(("", 0), |at| (&*at.excerpt, at.lead));
+    let (line, lead) = place.position.as_ref().map_or(("", 0), |at| (&*at.excerpt, at.excerpt_column));
     // The cause may be the character at the error's column, or the one before it.
     let ahead: String = line.chars().skip(lead.saturating_sub(1) as usize).collect();
     let near: String = ahead.chars().take(2).collect();
@@ -209,25 +207,24 @@ fn has_decimal_comma(line: &str) -> bool {
 
 /// A map's entries in the file's order, including any with repeated keys.
 #[derive(Default)]
-// RENAME Entries RawEntries
-pub struct Entries<'a>(pub Vec<(&'a RawValue, &'a RawValue)>);
+pub struct RawEntries<'a>(pub Vec<(&'a RawValue, &'a RawValue)>);
 
-impl<'de: 'a, 'a> Deserialize<'de> for Entries<'a> {
+impl<'de: 'a, 'a> Deserialize<'de> for RawEntries<'a> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         struct Collect<'a>(PhantomData<&'a ()>);
         impl<'de: 'a, 'a> Visitor<'de> for Collect<'a> {
-            type Value = Entries<'a>;
+            type Value = RawEntries<'a>;
 
             fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
                 f.write_str("a map such as { \"name\": value }")
             }
 
-            fn visit_map<M: MapAccess<'de>>(self, mut map: M) -> Result<Entries<'a>, M::Error> {
+            fn visit_map<M: MapAccess<'de>>(self, mut map: M) -> Result<RawEntries<'a>, M::Error> {
                 let mut entries = Vec::new();
                 while let Some(entry) = map.next_entry()? {
                     entries.push(entry);
                 }
-                Ok(Entries(entries))
+                Ok(RawEntries(entries))
             }
         }
         deserializer.deserialize_map(Collect(PhantomData))
@@ -248,9 +245,9 @@ mod tests {
         let text =
             TextFile::new("list", &format!("[{}]", (0..300).map(&mut item).collect::<String>()));
         let values: Vec<&RawValue> = options().from_str(&text.text).unwrap();
-        let places = Places::new(RonFile(&text));
+        let places = PlaceFinder::new(RonFile(&text));
         for raw in values.iter().chain(values.iter().rev()) {
-            assert_eq!(places.of(raw), places.file.place(raw));
+            assert_eq!(places.place(raw), places.file.place(raw));
         }
     }
 }

@@ -27,12 +27,11 @@ pub struct TextFile {
 
 impl TextFile {
     pub fn new(label: impl Into<String>, text: &str) -> Self {
-        Self::sharing(label, text.into())
+        Self::from_shared(label, text.into())
     }
 
     /// A file whose text is shared with another's, without a copy.
-    // RENAME sharing from_shared
-    pub fn sharing(label: impl Into<String>, text: Arc<str>) -> Self {
+    pub fn from_shared(label: impl Into<String>, text: Arc<str>) -> Self {
         Self { label: label.into(), text, bad_byte: None }
     }
 
@@ -98,7 +97,7 @@ impl TextFile {
         let excerpt =
             shown.take(EXCERPT_CHARS).map(|c| if c.is_control() { ' ' } else { c }).collect();
         let [line, column, lead] = [line + 1, column + 1, lead].map(|count| count as u32);
-        Place { position: Some(SourcePosition { line, column, excerpt, lead }), ..self.whole() }
+        Place { position: Some(SourcePosition { line, column, excerpt, excerpt_column: lead }), ..self.whole() }
     }
 }
 
@@ -112,7 +111,7 @@ pub struct TextCursor {
 
 /// Reads a plain file, unless it is larger than `limit_bytes`.
 pub fn read_bytes(path: &Path, limit_bytes: u64) -> Fallible<Vec<u8>> {
-    let place = Place::of_path(path);
+    let place = Place::from_path(path);
     let unreadable = |cause| place.error(format!("This file cannot be read: {cause}."));
     let metadata = path.metadata().map_err(unreadable)?;
     if !metadata.is_file() {

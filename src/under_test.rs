@@ -6,48 +6,48 @@ use std::path::Path;
 use glam::{UVec2, Vec2, Vec3};
 
 use crate::board::Look;
-use crate::child::{ChildProcess, Launch};
+use crate::child::{ChildProcess, LaunchOptions};
 use crate::draft::changes::knob_changes;
-use crate::knob::{Kind, Value};
-use crate::meadow::{Ground, Land, Scenery, Terrain, Window};
-use crate::pixel::{Inkers, Inking};
+use crate::knob::{KnobKind, Value};
+use crate::meadow::{Ground, PaintedTerrain, MeadowScene, Terrain, LevelWindow};
+use crate::pixel::{SpriteMakerCache, SpriteOptions};
 use crate::program::back_ends::BackEnd;
-use crate::program::{Mode, Plan, kernel, picture_kernels};
-use crate::render::{Kernels, Method, Quality, Renderer, Shot};
-use crate::shaping::{Feel, Grab};
-pub use crate::studio::Windowless;
+use crate::program::{ProgramMode, CompilePlan, kernel, picture_kernels};
+use crate::render::{KernelSet, Method, Quality, Renderer, Shot};
+use crate::shaping::{GrabMap, Grab};
+pub use crate::studio::HeadlessStudio;
 use crate::view::{Bounds, Camera, MeadowSettings};
-use crate::workbench::{Subject, Workbench};
+use crate::workbench::{LoadedSubject, WorkbenchFolder};
 
 /// A subject with a child process that stays, so that a sweep of its knobs compiles once.
 pub struct Model {
-    subject: Subject,
+    subject: LoadedSubject,
     renderer: Renderer,
-    inkers: Inkers,
+    inkers: SpriteMakerCache,
     pub phase: f32,
 }
 
 impl Model {
     /// `binary` is the `maquette` executable.
     pub fn open(binary: &Path, folder: &Path, subject: &str) -> Self {
-        let subject = Workbench::locate(Some(folder), None).subject(subject).expect("the subject");
+        let subject = WorkbenchFolder::locate(Some(folder), None).subject(subject).expect("the subject");
         Self {
             subject,
-            renderer: Renderer::new(ChildProcess::new(Launch::of(binary.into()))),
-            inkers: Inkers::default(),
+            renderer: Renderer::new(ChildProcess::new(LaunchOptions::new(binary.into()))),
+            inkers: SpriteMakerCache::default(),
             phase: 0.0,
         }
     }
 
     /// Reads the files again, and keeps the child.
     pub fn reload(&mut self, folder: &Path) {
-        self.subject = Workbench::locate(Some(folder), None)
+        self.subject = WorkbenchFolder::locate(Some(folder), None)
             .subject(&self.subject.label)
             .expect("the subject");
     }
 
     pub fn kernels_compiled(&self) -> u32 {
-        self.renderer.kernels
+        self.renderer.kernels_compiled
     }
 
     pub fn set(&mut self, knob: &str, typed: impl std::fmt::Display) {
@@ -82,7 +82,7 @@ impl Model {
         tubes.map(|tube| tube.stations.iter().map(|station| station.position_m).collect()).collect()
     }
 
-    fn layout(&mut self) -> std::sync::Arc<crate::rig::Layout> {
+    fn layout(&mut self) -> std::sync::Arc<crate::rig::RigLayout> {
         let probed = self.renderer.probe(&self.subject.draft, Method::Live, self.phase, Vec::new());
         probed.expect("a field").report.layout.expect("a rig")
     }
@@ -102,10 +102,10 @@ impl Model {
     ) -> (Vec<String>, glam::IVec2, image::RgbaImage) {
         let settings = &mut self.subject.session.settings;
         (settings.pixels.yaw_deg, settings.view.phase) = (Some(yaw_deg), self.phase);
-        let inking = Inking::of(settings, &self.subject.draft.figure.settings.sprite);
+        let inking = SpriteOptions::from_settings(settings, &self.subject.draft.figure.settings.sprite);
         let inker = self
             .inkers
-            .of(&mut self.renderer, Method::Live, &self.subject.draft)
+            .for_draft(&mut self.renderer, Method::Live, &self.subject.draft)
             .expect("an inker");
         let sprite =
             inker.paint(&mut self.renderer, &inking, inker.px_per_m(size_px)).expect("a sprite");
@@ -130,11 +130,11 @@ impl Model {
 
     /// The studio's first picture of an edit, and the same from the fastest kernels.
     pub fn sketch_and_frame(&mut self, side_px: u32) -> [image::RgbaImage; 2] {
-        crate::board::trial(&mut self.renderer, &self.subject.draft, Method::Live)
+        crate::board::preflight(&mut self.renderer, &self.subject.draft, Method::Live)
             .expect("a trial");
         let ground = Some(self.subject.session.settings.board.background);
-        let shot = Shot { ground, quality: Quality::Glimpse, ..self.shot(30.0, side_px) };
-        [Kernels::First, Kernels::All].map(|kernels| {
+        let shot = Shot { ground, quality: Quality::Interactive, ..self.shot(30.0, side_px) };
+        [KernelSet::First, KernelSet::All].map(|kernels| {
             let draft = &self.subject.draft;
             self.renderer.prepare(draft, Method::Live, kernels).expect("kernels");
             rgba(&self.renderer.draw(draft, Method::Live, &shot).expect("a picture").product)
@@ -148,9 +148,9 @@ impl Model {
         let [min_m, max_m] = self.bounds_m();
         let (draft, camera) = (&self.subject.draft, shot.camera);
         let feel =
-            Feel::of(&mut self.renderer, draft, &shot, Bounds { min_m, max_m }).expect("a feel");
+            GrabMap::measure(&mut self.renderer, draft, &shot, Bounds { min_m, max_m }).expect("a feel");
         let grab = |&[at_px, by_px]: &[Vec2; 2]| {
-            let spot = feel.spot(at_px, &[].into()).expect("skin");
+            let spot = feel.point_at(at_px, &[].into()).expect("skin");
             let depth_m = camera.depth_m(spot.point_m);
             let goal_px = spot.at_px + by_px;
             let ray_m = (-20..=20)
@@ -169,17 +169,17 @@ impl Model {
     pub fn handles_m(&mut self, name: &str) -> Vec<Vec3> {
         let (layout, draft) = (self.layout(), &self.subject.draft);
         let (knob, value) = draft.knobs().find(|(knob, _)| knob.name == name).expect("the knob");
-        let (Kind::Curve { placed: Some(placed), .. }, Value::Curve(curve)) = (&knob.kind, value)
+        let (KnobKind::Curve { placed: Some(placed), .. }, Value::Curve(curve)) = (&knob.kind, value)
         else {
             panic!("{name} is no placed curve")
         };
-        let profile = crate::rig::Profile::of(&layout, placed, curve).expect("its landmarks");
+        let profile = crate::rig::CurveOnFigure::locate(&layout, placed, curve).expect("its landmarks");
         curve.points().iter().map(|point| profile.point_m(curve, point.x)).collect()
     }
 
     /// Why it cannot be drawn: the message, with its place.
     pub fn refusal(&mut self) -> String {
-        match crate::board::trial(&mut self.renderer, &self.subject.draft, Method::Live) {
+        match crate::board::preflight(&mut self.renderer, &self.subject.draft, Method::Live) {
             Ok(_) => panic!("it draws"),
             Err(stop) => crate::diagnostic::Diagnostic::from(stop).to_string(),
         }
@@ -193,7 +193,7 @@ impl Model {
     fn shot(&mut self, yaw_deg: f32, side_px: u32) -> Shot {
         let (draft, settings) = (&self.subject.draft, &mut self.subject.session.settings);
         (settings.view.yaw_deg, settings.view.phase) = (Some(yaw_deg), self.phase);
-        let look = Look::of(settings, &draft.figure);
+        let look = Look::new(settings, &draft.figure);
         let measure =
             self.renderer.measure(draft, Method::Live, self.phase).expect("a measure").product;
         let size_px = UVec2::splat(side_px);
@@ -212,7 +212,7 @@ pub struct TranslatedKernel {
 /// The kernels of every figure and ground that the folder has or that is built in, live and
 /// folded, and those that call no figure. Each comes with the name of its owner.
 pub fn translated_kernels(folder: &Path) -> Vec<(String, TranslatedKernel)> {
-    let workbench = Workbench::locate(Some(folder), None);
+    let workbench = WorkbenchFolder::locate(Some(folder), None);
     let figures = workbench.figure_names().into_iter();
     let figures = figures.map(|name| workbench.subject(&name).expect("a figure").draft);
     let grounds = workbench.names_in("grounds").into_iter();
@@ -221,14 +221,14 @@ pub fn translated_kernels(folder: &Path) -> Vec<(String, TranslatedKernel)> {
     let pictures = naga::front::wgsl::parse_str(&picture_kernels()).expect("the engine's WGSL");
     let mut modules = vec![("pictures".to_owned(), pictures.into())];
     for draft in figures.chain(grounds) {
-        for mode in [Mode::Live, Mode::Folded] {
-            let program = Plan::new(&draft, mode).and_then(|plan| plan.compile());
+        for mode in [ProgramMode::Live, ProgramMode::Folded] {
+            let program = CompilePlan::new(&draft, mode).and_then(|plan| plan.compile());
             modules.push((draft.figure.name.clone(), program.expect("a program").module));
         }
     }
     let mut translated = Vec::new();
     for (owner, module) in modules {
-        for kernel in kernel::modules_of_each(&module) {
+        for kernel in kernel::split_by_entry_point(&module) {
             let entry_point = kernel.entry_points[0].name.clone();
             let [spirv, msl, hlsl] = BackEnd::ALL.map(|back_end| {
                 let failed = |error| panic!("{owner}, {entry_point}, {back_end:?}: {error}");
@@ -248,7 +248,7 @@ fn rgba(picture: &crate::picture::Picture) -> image::RgbaImage {
 
 /// The built-in meadow's ground, with its cache, as the studio moves over it.
 pub struct Country {
-    scenery: Scenery,
+    scenery: MeadowScene,
     renderer: Renderer,
 }
 
@@ -256,26 +256,26 @@ impl Country {
     pub fn open(binary: &Path, folder: &Path) -> Self {
         let MeadowSettings { ground, seed, season, .. } = Default::default();
         let ground =
-            Ground::load(&Workbench::locate(Some(folder), None), &ground).expect("the ground");
+            Ground::load(&WorkbenchFolder::locate(Some(folder), None), &ground).expect("the ground");
         Self {
-            scenery: Scenery::new(Land::new(Terrain { ground, seed, season })),
-            renderer: Renderer::new(ChildProcess::new(Launch::of(binary.into()))),
+            scenery: MeadowScene::new(PaintedTerrain::new(Terrain { ground, seed, season })),
+            renderer: Renderer::new(ChildProcess::new(LaunchOptions::new(binary.into()))),
         }
     }
 
     /// Paints what the view lacks, and returns how many chunks that was.
     pub fn visit(&mut self, at_m: [f64; 2], level: u32, size_px: [u32; 2]) -> usize {
         let (land, window) =
-            (&mut self.scenery.land, Window::about(at_m.into(), level, size_px.into()));
+            (&mut self.scenery.land, LevelWindow::centred_on(at_m.into(), level, size_px.into()));
         let before = land.painted;
-        land.complete(&mut self.renderer, window, true).expect("chunks");
+        land.paint_missing(&mut self.renderer, window, true).expect("chunks");
         land.painted - before
     }
 
     /// From what has been painted so far.
     pub fn picture(&self, at_m: [f64; 2], level: u32, size_px: [u32; 2]) -> image::RgbaImage {
         rgba(&self.scenery.picture(
-            Window::about(at_m.into(), level, size_px.into()),
+            LevelWindow::centred_on(at_m.into(), level, size_px.into()),
             &[],
             Default::default(),
             false,

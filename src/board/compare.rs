@@ -2,20 +2,20 @@
 
 use glam::UVec2;
 
-use super::difference::{ADDED, Difference, Pair, REMOVED};
+use super::difference::{ADDED, Difference, PicturePair, REMOVED};
 use super::plot::plot;
 use super::sheet::Sheet;
 use super::size_board::{largest_px, reference_tile, scale_note, shadow_map, share_done};
 use super::table::TableRow;
 use super::tile::Tile;
 use super::turnaround::Turnaround;
-use super::{Look, Portrait, Scale, Stage, how_tall, sheet_title, show_in_pass};
+use super::{Look, CellPicture, Scale, CellFraming, how_tall, sheet_title, show_in_pass};
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
 use crate::draft::changes::{KnobChange, knob_changes, source_changes};
 use crate::knob::Value;
 use crate::picture::Picture;
-use crate::pixel::{self, Inkers};
+use crate::pixel::{self, SpriteMakerCache};
 use crate::render::{Method, Renderer, Stop};
 use crate::view::{PixelBox, Settings};
 
@@ -24,21 +24,19 @@ const MAX_PLOTTED: usize = 6;
 
 /// Whether a board's cells are at the camera's distances, or at the pixel ladder's sprite sizes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-// RENAME Rungs BoardScales
-pub enum Rungs {
+pub enum BoardScales {
     #[default]
     Distances,
     Pixels,
 }
 
 /// The before or the after of a comparison.
-// RENAME Side ComparedSide
-pub struct Side<'a> {
+pub struct ComparedSide<'a> {
     pub label: String,
     pub draft: &'a Draft,
 }
 
-impl Side<'_> {
+impl ComparedSide<'_> {
     fn heading(&self, role: &str) -> String {
         let is_named = !self.label.eq_ignore_ascii_case(role);
         if is_named { format!("{role}: {}", self.label) } else { role.into() }
@@ -57,55 +55,55 @@ pub struct Comparison {
 /// Draws both sides through the before's camera, in one light and on one pixel grid.
 pub fn compare(
     renderer: &mut Renderer,
-    [before, after]: [Side; 2],
+    [before, after]: [ComparedSide; 2],
     settings: &Settings,
     note: &str,
-    rungs: Rungs,
+    rungs: BoardScales,
     progress: &dyn Fn(f32),
 ) -> Result<Comparison, Stop> {
     let board = &settings.board;
     let (look, method) = match rungs {
-        Rungs::Distances => (Look::of(settings, &before.draft.figure), Method::Folded),
-        Rungs::Pixels => (Look::of_sprites(settings, &before.draft.figure), Method::Live),
+        BoardScales::Distances => (Look::new(settings, &before.draft.figure), Method::Folded),
+        BoardScales::Pixels => (Look::for_sprites(settings, &before.draft.figure), Method::Live),
     };
     let old = renderer.measure(before.draft, method, look.phase)?;
     let new = renderer.measure(after.draft, method, look.phase)?;
     let measure_m = pixel::measure_m(before.draft, old.report.layout.as_deref(), &old.product);
     let mut warnings = [old.report.warnings, new.report.warnings].concat();
     let sprite_framing =
-        |&size_px: &u32| Stage::of_sprite(&old.product, measure_m, look.angles, size_px);
+        |&size_px: &u32| CellFraming::for_sprite(&old.product, measure_m, look.angles, size_px);
     let (framings, scale_note) = match rungs {
-        Rungs::Distances => (Stage::all(&old.product, look.angles, board), scale_note(board)),
-        Rungs::Pixels => (
+        BoardScales::Distances => (CellFraming::all(&old.product, look.angles, board), scale_note(board)),
+        BoardScales::Pixels => (
             settings.pixels.sizes_px.iter().map(sprite_framing).collect(),
             super::ladder::note(settings),
         ),
     };
-    let framings: Vec<Stage> =
-        framings.into_iter().map(|framing| framing.holding(&new.product)).collect();
+    let framings: Vec<CellFraming> =
+        framings.into_iter().map(|framing| framing.including(&new.product)).collect();
 
     let sides = [("Before", &before, &old.product), ("After", &after, &new.product)];
     let mut shadow_maps = Vec::new();
-    for (_, side, measure) in sides.iter().filter(|_| rungs == Rungs::Distances) {
+    for (_, side, measure) in sides.iter().filter(|_| rungs == BoardScales::Distances) {
         shadow_maps.push(shadow_map(renderer, side.draft, &look, measure)?);
     }
     let shadow_map = |side: usize| shadow_maps.get(side).and_then(Option::as_ref);
 
-    let (mut tables, mut differences, mut inkers) = (Vec::new(), Vec::new(), Inkers::default());
+    let (mut tables, mut differences, mut inkers) = (Vec::new(), Vec::new(), SpriteMakerCache::default());
     for framing in &framings {
         warnings.extend(framing.warning(&old.product).or_else(|| framing.warning(&new.product)));
-        let mut draw = |side: &Side| framing.draw(renderer, &mut inkers, side.draft, &look);
+        let mut draw = |side: &ComparedSide| framing.draw(renderer, &mut inkers, side.draft, &look);
         let mut cells = [draw(&before)?, draw(&after)?];
-        if rungs == Rungs::Pixels {
+        if rungs == BoardScales::Pixels {
             cells.iter_mut().for_each(|it| show_in_pass(&mut it.picture, board.pass));
         }
         let [old, new] = cells.each_ref().map(|cell| &cell.picture);
-        let pair = Pair { before: old, after: new, background: Some(board.shown_background()) };
+        let pair = PicturePair { before: old, after: new, background: Some(board.shown_background()) };
         let difference = pair.difference();
         let changes = Tile::new(pair.changes(), framing, board, difference.captions());
         differences.push((framing.scale, difference));
         let mut tiles = Vec::new();
-        for (side, Portrait { picture, technique }) in cells.into_iter().enumerate() {
+        for (side, CellPicture { picture, technique }) in cells.into_iter().enumerate() {
             let height = format!("{} px", picture.figure_px().y);
             let captions =
                 vec![sides[side].0.into(), technique.map_or(height, |t| t.name().into())];
@@ -119,7 +117,7 @@ pub fn compare(
         progress(share_done(tables.len(), framings.len()));
     }
 
-    if rungs == Rungs::Distances {
+    if rungs == BoardScales::Distances {
         let scale = Turnaround::new(largest_px(&framings), &old.product.joined(&new.product));
         let mut rows = Vec::new();
         for (index, (name, side, _)) in sides.into_iter().enumerate() {

@@ -25,15 +25,14 @@ pub struct Difference {
 
 /// Two pictures of one size, each the figure alone on straight alpha.
 #[derive(Clone, Copy)]
-// RENAME Pair PicturePair
-pub struct Pair<'a> {
+pub struct PicturePair<'a> {
     pub before: &'a Picture,
     pub after: &'a Picture,
     /// `None` if the pictures' colours already include their background.
     pub background: Option<Rgb>,
 }
 
-impl Pair<'_> {
+impl PicturePair<'_> {
     fn over_background(&self, pixel: Pixel) -> Rgb {
         self.background.map_or(pixel.color, |background| pixel.over(background))
     }

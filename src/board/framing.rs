@@ -6,7 +6,7 @@ use crate::color::Rgb;
 use crate::diagnostic::Diagnostic;
 use crate::draft::{Draft, Figure};
 use crate::picture::Picture;
-use crate::pixel::{Inkers, Inking, Technique};
+use crate::pixel::{SpriteMakerCache, SpriteOptions, Technique};
 use crate::render::{Method, Quality, Renderer, Shot, Stop};
 use crate::view::{
     Angles, BoardSettings, Camera, Lighting, Measure, Pass, PixelBox, Settings, View,
@@ -28,25 +28,23 @@ pub struct Look {
     pub pass: Pass,
     pub slice: f32,
     pub phase: f32,
-    pub inking: Inking,
+    pub inking: SpriteOptions,
 }
 
 impl Look {
-    // RENAME of new
-    pub fn of(settings: &Settings, figure: &Figure) -> Self {
+    pub fn new(settings: &Settings, figure: &Figure) -> Self {
         let angles = settings.view.angles(figure);
-        let lighting = settings.light.falling_from(angles.yaw_deg);
-        let inking = Inking { angles, ..Inking::of(settings, &figure.settings.sprite) };
+        let lighting = settings.light.lighting_at_yaw(angles.yaw_deg);
+        let inking = SpriteOptions { angles, ..SpriteOptions::from_settings(settings, &figure.settings.sprite) };
         let View { slice, phase, .. } = settings.view;
         Self { angles, lighting, pass: settings.board.pass, slice, phase, inking }
     }
 
     /// Returns the look of the pixel ladder, which has its own angles and is always shaded.
-    // RENAME of_sprites for_sprites
-    pub fn of_sprites(settings: &Settings, figure: &Figure) -> Self {
-        let inking = Inking::of(settings, &figure.settings.sprite);
+    pub fn for_sprites(settings: &Settings, figure: &Figure) -> Self {
+        let inking = SpriteOptions::from_settings(settings, &figure.settings.sprite);
         let (angles, phase) = (inking.angles, inking.phase);
-        let lighting = settings.light.falling_from(angles.yaw_deg);
+        let lighting = settings.light.lighting_at_yaw(angles.yaw_deg);
         Self { angles, lighting, pass: Pass::Shaded, slice: 0.0, phase, inking }
     }
 
@@ -76,43 +74,40 @@ impl std::fmt::Display for Scale {
 
 /// Decides whether a cell is painted as pixel art, and paints it if so.
 #[derive(Clone, Copy, Debug, PartialEq)]
-// RENAME Pixels PixelArtRule
-pub struct Pixels {
-    inking: Inking,
+pub struct PixelArtRule {
+    inking: SpriteOptions,
     px_per_m: f32,
     /// If this is false, only a figure that has a glyph and is under the handoff size is painted.
     at_any_size: bool,
 }
 
 /// A finished cell.
-// RENAME Portrait CellPicture
-pub struct Portrait {
+pub struct CellPicture {
     pub picture: Picture,
     /// How the sprite was painted, or `None` for a smooth picture.
     pub technique: Option<Technique>,
 }
 
-impl Pixels {
+impl PixelArtRule {
     /// A cell of this many times the handoff size is taken to be above it, without measuring.
     const LARGE_CELL: u32 = 8;
 
     /// Paints the cell of `shot` as a sprite, or returns `None` if it should be smooth.
-    // RENAME portrait paint
-    pub fn portrait(
+    pub fn paint(
         &self,
         renderer: &mut Renderer,
-        inkers: &mut Inkers,
+        inkers: &mut SpriteMakerCache,
         method: Method,
         draft: &Draft,
         shot: &Shot,
-    ) -> Result<Option<Portrait>, Stop> {
+    ) -> Result<Option<CellPicture>, Stop> {
         let handoff_px = self.inking.handoff_px(draft);
         let may_be_small = shot.size_px.min_element() < Self::LARGE_CELL * handoff_px;
         let may_be_glyph = may_be_small && shot.pass == Pass::Shaded && draft.figure.has_glyph();
         if !self.at_any_size && !may_be_glyph {
             return Ok(None);
         }
-        let inker = inkers.of(renderer, method, draft)?;
+        let inker = inkers.for_draft(renderer, method, draft)?;
         if !self.at_any_size && inker.size_px(self.px_per_m) >= handoff_px {
             return Ok(None);
         }
@@ -120,14 +115,13 @@ impl Pixels {
         let area =
             PixelBox::at(-shot.camera.project_px(Vec3::ZERO).round().as_ivec2(), shot.size_px);
         let picture = sprite.picture(&inker.palette(self.inking.light), area);
-        Ok(Some(Portrait { picture, technique: Some(sprite.technique) }))
+        Ok(Some(CellPicture { picture, technique: Some(sprite.technique) }))
     }
 }
 
 /// A cell's camera, and the area that it shows, in pixels from the point that the camera aims at.
 #[derive(Clone, Copy, Debug, PartialEq)]
-// RENAME Stage CellFraming
-pub struct Stage {
+pub struct CellFraming {
     pub scale: Scale,
     pub camera: Camera,
     pub area: PixelBox,
@@ -135,7 +129,7 @@ pub struct Stage {
     span_px: u32,
 }
 
-impl Stage {
+impl CellFraming {
     const MARGIN_PX: i32 = 2;
 
     pub fn new(measure: &Measure, angles: Angles, distance_m: f32, board: &BoardSettings) -> Self {
@@ -146,21 +140,19 @@ impl Stage {
     }
 
     /// Frames a sprite in which a length of `measure_m` is `size_px` long.
-    // RENAME of_sprite for_sprite
-    pub fn of_sprite(measure: &Measure, measure_m: f32, angles: Angles, size_px: u32) -> Self {
-        let camera = Camera::of_sprite(angles, size_px as f32 / measure_m, measure.framed_bounds());
+    pub fn for_sprite(measure: &Measure, measure_m: f32, angles: Angles, size_px: u32) -> Self {
+        let camera = Camera::for_sprite(angles, size_px as f32 / measure_m, measure.framed_bounds());
         let area = camera.covered_by(measure).grown(Self::MARGIN_PX);
         Self { scale: Scale::Sprite { size_px }, camera, area, span_px: size_px }
     }
 
-    // RENAME pixels pixel_art_rule
-    pub fn pixels(&self, look: &Look) -> Pixels {
+    pub fn pixel_art_rule(&self, look: &Look) -> PixelArtRule {
         let at_any_size = matches!(self.scale, Scale::Sprite { .. });
         let depth_m = match self.scale {
             Scale::Distance { metres } => metres,
             Scale::Sprite { .. } => self.camera.depth_m(Vec3::ZERO),
         };
-        Pixels { inking: look.inking, px_per_m: self.camera.focal_px / depth_m, at_any_size }
+        PixelArtRule { inking: look.inking, px_per_m: self.camera.focal_px / depth_m, at_any_size }
     }
 
     /// Returns how many pixels of the sheet stand for one of the cell's. Sprites show at about 120
@@ -179,13 +171,11 @@ impl Stage {
     }
 
     /// Keeps the camera, and widens the area to hold another figure too.
-    // RENAME holding including
-    pub fn holding(self, other: &Measure) -> Self {
-        self.showing(self.area.union(self.camera.covered_by(other).grown(Self::MARGIN_PX)))
+    pub fn including(self, other: &Measure) -> Self {
+        self.with_area(self.area.union(self.camera.covered_by(other).grown(Self::MARGIN_PX)))
     }
 
-    // RENAME showing with_area
-    pub fn showing(self, area: PixelBox) -> Self {
+    pub fn with_area(self, area: PixelBox) -> Self {
         Self { area, ..self }
     }
 
@@ -210,23 +200,23 @@ impl Stage {
     pub fn draw(
         &self,
         renderer: &mut Renderer,
-        inkers: &mut Inkers,
+        inkers: &mut SpriteMakerCache,
         draft: &Draft,
         look: &Look,
-    ) -> Result<Portrait, Stop> {
+    ) -> Result<CellPicture, Stop> {
         let shot = self.shot(look);
         // Sprites always come from the live program, so that every export has the same ones.
-        let rule = self.pixels(look);
-        if let Some(sprite) = rule.portrait(renderer, inkers, Method::Live, draft, &shot)? {
+        let rule = self.pixel_art_rule(look);
+        if let Some(sprite) = rule.paint(renderer, inkers, Method::Live, draft, &shot)? {
             return Ok(sprite);
         }
         let picture = renderer.draw(draft, Method::Folded, &shot)?.product;
-        Ok(Portrait { picture, technique: None })
+        Ok(CellPicture { picture, technique: None })
     }
 
     /// Warns if the figure is too near the camera to be shown whole.
     pub fn warning(&self, measure: &Measure) -> Option<Diagnostic> {
-        self.camera.is_overwhelmed_by(measure).then(|| {
+        self.camera.is_too_close_to(measure).then(|| {
             let (IVec2 { x, y }, scale) = (self.area.max - self.area.min, self.scale);
             Diagnostic::warning(format!(
                 "At {scale} the figure is too near the camera to show whole. Its cell is a \

@@ -2,14 +2,14 @@
 //! downscale for comparison.
 
 use super::sheet::Sheet;
-use super::size_board::{Cell, SizeBoard, share_done};
+use super::size_board::{BoardCell, SizeBoard, share_done};
 use super::table::TableRow;
 use super::tile::Tile;
-use super::{Look, Portrait, Stage, contrast, sheet_title, show_in_pass};
-use crate::pixel::Inkers;
+use super::{Look, CellPicture, CellFraming, contrast, sheet_title, show_in_pass};
+use crate::pixel::SpriteMakerCache;
 use crate::render::{Method, Renderer, Stop};
 use crate::view::Settings;
-use crate::workbench::Subject;
+use crate::workbench::LoadedSubject;
 
 pub(super) fn note(settings: &Settings) -> String {
     let light = format!("{:?}", settings.light).to_lowercase();
@@ -21,31 +21,31 @@ pub(super) fn note(settings: &Settings) -> String {
 /// The first subject's settings give the sizes and the background for all.
 pub fn ladder(
     renderer: &mut Renderer,
-    subjects: &[Subject],
+    subjects: &[LoadedSubject],
     progress: &dyn Fn(f32),
 ) -> Result<SizeBoard, Stop> {
     let first = &subjects[0].session.settings;
     let board = &crate::view::BoardSettings { height_mark: false, ..first.board.clone() };
     let (mut tables, mut cells, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
-    let mut inkers = Inkers::default();
+    let mut inkers = SpriteMakerCache::default();
     for subject in subjects {
         let draft = &subject.draft;
-        let look = Look::of_sprites(&subject.session.settings, &draft.figure);
-        let measure_m = inkers.of(renderer, Method::Live, draft)?.measure_m;
+        let look = Look::for_sprites(&subject.session.settings, &draft.figure);
+        let measure_m = inkers.for_draft(renderer, Method::Live, draft)?.measure_m;
         let measured = renderer.measure(draft, Method::Live, look.phase)?;
         warnings.extend(measured.report.warnings);
         let headings =
             [subject.caption(), "True size".into(), "Plain downscale, for comparison".into()];
         let mut rows = headings.map(|heading| TableRow::new(heading, Vec::new()));
         for &size_px in &first.pixels.sizes_px {
-            let framing = Stage::of_sprite(&measured.product, measure_m, look.angles, size_px);
-            let Portrait { mut picture, technique } =
+            let framing = CellFraming::for_sprite(&measured.product, measure_m, look.angles, size_px);
+            let CellPicture { mut picture, technique } =
                 framing.draw(renderer, &mut inkers, draft, &look)?;
             let mut averaged = renderer.draw(draft, Method::Live, &framing.shot(&look))?.product;
             show_in_pass(&mut picture, board.pass);
             show_in_pass(&mut averaged, board.pass);
             let extent = picture.extent(|pixel| pixel.is_covered());
-            cells.push(Cell {
+            cells.push(BoardCell {
                 subject: subject.label.clone(),
                 scale: framing.scale,
                 technique,

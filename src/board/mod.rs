@@ -37,8 +37,8 @@ mod tile;
 
 mod turnaround;
 
-pub use framing::{Look, Pixels, Portrait, Scale, Stage, contrast};
-pub use preflight::trial;
+pub use framing::{Look, PixelArtRule, CellPicture, Scale, CellFraming, contrast};
+pub use preflight::preflight;
 
 /// Formats a distance for a caption, such as `2 m` or `2.5 m`.
 pub fn distance_label(distance_m: f32) -> String {

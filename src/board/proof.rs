@@ -1,12 +1,12 @@
 //! A mesh's proof sheet: the figure beside its mesh at each of the board's distances, farthest
 //! first.
 
-use super::difference::Pair;
+use super::difference::PicturePair;
 use super::sheet::Sheet;
 use super::size_board::scale_note;
 use super::table::TableRow;
 use super::tile::Tile;
-use super::{Look, Scale, Stage, sheet_title, show_in_pass};
+use super::{Look, Scale, CellFraming, sheet_title, show_in_pass};
 use crate::mesh::Mesh;
 use crate::picture::Picture;
 use crate::render::{Method, Renderer, Stop};
@@ -27,17 +27,17 @@ pub fn proof(
 ) -> Result<Proof, Stop> {
     let (draft, phase) = (&mesh.draft, mesh.phase);
     let (board, background) = (&settings.board, settings.board.shown_background());
-    let look = Look { pass: Pass::Shaded, phase, ..Look::of(settings, &draft.figure) };
+    let look = Look { pass: Pass::Shaded, phase, ..Look::new(settings, &draft.figure) };
     let measure = renderer.measure(draft, Method::Folded, look.phase)?.product;
     let (mut tile_pairs, mut overlaps) = (Vec::new(), Vec::new());
-    for framing in Stage::all(&measure, look.angles, board) {
+    for framing in CellFraming::all(&measure, look.angles, board) {
         let shot = framing.shot(&look);
         let mut pictures =
             [renderer.draw(draft, Method::Folded, &shot)?.product, mesh.picture(&shot)];
         pictures.iter_mut().for_each(|picture| show_in_pass(picture, board.pass));
         let [figure, meshed] = pictures;
         let difference =
-            Pair { before: &figure, after: &meshed, background: Some(background) }.difference();
+            PicturePair { before: &figure, after: &meshed, background: Some(background) }.difference();
         overlaps.push((framing.scale, difference.silhouette_iou));
         let tile = |picture, captions| Tile::new(picture, &framing, board, captions);
         let [left, right] = ["figure", "mesh"].map(|side| format!("{} · {side}", framing.scale));
@@ -46,7 +46,7 @@ pub fn proof(
     }
     let tiles = tile_pairs.into_iter().rev().flatten().collect();
     let tables = vec![vec![TableRow::new("", tiles)]];
-    let loss = mesh.fit.loss.as_ref().map(ToString::to_string).unwrap_or_default();
+    let loss = mesh.accuracy.loss.as_ref().map(ToString::to_string).unwrap_or_default();
     let notes = vec![format!("{}. {loss}", mesh.summary()), scale_note(board)];
     let title = sheet_title(name, &draft.figure, "figure and mesh");
     let sheet = Sheet { title, notes, tables, background };

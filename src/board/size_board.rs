@@ -8,15 +8,15 @@ use super::table::TableRow;
 use super::tile::Tile;
 use super::turnaround::Turnaround;
 use super::{
-    Look, Scale, Stage, contrast, distance_label, height_label, sheet_title, show_in_pass,
+    Look, Scale, CellFraming, contrast, distance_label, height_label, sheet_title, show_in_pass,
 };
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
 use crate::picture::Picture;
-use crate::pixel::{Inkers, Technique};
+use crate::pixel::{SpriteMakerCache, Technique};
 use crate::render::{Method, Renderer, Stop};
 use crate::view::{BoardSettings, Measure, Pass, PixelBox, Reference, Settings};
-use crate::workbench::Subject;
+use crate::workbench::LoadedSubject;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Arrangement {
@@ -30,13 +30,12 @@ pub enum Arrangement {
 
 pub struct SizeBoard {
     pub picture: Picture,
-    pub cells: Vec<Cell>,
+    pub cells: Vec<BoardCell>,
     pub warnings: Vec<Diagnostic>,
 }
 
 /// The facts about one cell, for the report.
-// RENAME Cell BoardCell
-pub struct Cell {
+pub struct BoardCell {
     pub subject: String,
     pub scale: Scale,
     pub technique: Option<Technique>,
@@ -50,19 +49,19 @@ pub struct Cell {
 /// `board` gives the distances and the scale. Each subject keeps its own view and light.
 pub fn size_board(
     renderer: &mut Renderer,
-    subjects: &[Subject],
+    subjects: &[LoadedSubject],
     board: &BoardSettings,
     arrangement: Arrangement,
     progress: &dyn Fn(f32),
 ) -> Result<SizeBoard, Stop> {
     let (mut rows, mut cells, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
-    let (mut reference_row, mut turnaround, mut inkers) = (None, None, Inkers::default());
+    let (mut reference_row, mut turnaround, mut inkers) = (None, None, SpriteMakerCache::default());
     for subject in subjects {
         let settings = &subject.session.settings;
-        let look = Look { pass: board.pass, ..Look::of(settings, &subject.draft.figure) };
+        let look = Look { pass: board.pass, ..Look::new(settings, &subject.draft.figure) };
         let measured = renderer.measure(&subject.draft, Method::Folded, look.phase)?;
         warnings.extend(measured.report.warnings);
-        let framings = Stage::all(&measured.product, look.angles, board);
+        let framings = CellFraming::all(&measured.product, look.angles, board);
         let shadow_map = match arrangement {
             Arrangement::CellsAlone => None,
             _ => shadow_map(renderer, &subject.draft, &look, &measured.product)?,
@@ -70,9 +69,9 @@ pub fn size_board(
         let (mut tiles, height) = (Vec::new(), height_label(&measured.product));
         for framing in &framings {
             warnings.extend(framing.warning(&measured.product));
-            let super::Portrait { picture, technique } =
+            let super::CellPicture { picture, technique } =
                 framing.draw(renderer, &mut inkers, &subject.draft, &look)?;
-            let cell = Cell {
+            let cell = BoardCell {
                 subject: subject.label.clone(),
                 scale: framing.scale,
                 technique,
@@ -116,7 +115,7 @@ pub fn size_board(
         _ => "Size board".into(),
     };
     let mut notes =
-        Vec::from_iter((subjects.len() == 1).then(|| subjects[0].fitting_note().into()));
+        Vec::from_iter((subjects.len() == 1).then(|| subjects[0].current_note().into()));
     notes.push(scale_note(board));
     let mut tables = match arrangement {
         Arrangement::LineUp => lined_up(rows, board).into_iter().map(|row| vec![row]).collect(),
@@ -165,17 +164,17 @@ pub(super) fn shadow_map(
     stands.then(|| ShadowMap::new(renderer, draft, look.phase, measure)).transpose()
 }
 
-pub(super) fn largest_px(framings: &[Stage]) -> UVec2 {
+pub(super) fn largest_px(framings: &[CellFraming]) -> UVec2 {
     framings.iter().map(|framing| framing.area.size_px()).fold(UVec2::ZERO, UVec2::max)
 }
 
 /// Resamples the reference photo as the cell's camera would see it.
 pub(super) fn reference_tile(
     reference: &Reference,
-    framing: &Stage,
+    framing: &CellFraming,
     board: &BoardSettings,
 ) -> Tile {
-    let framing = framing.showing(reference.covered_area(&framing.camera));
+    let framing = framing.with_area(reference.covered_area(&framing.camera));
     let mut picture = reference.resampled(&framing.cell_camera(), framing.area.size_px(), 12);
     show_in_pass(&mut picture, board.pass);
     Tile::new(picture, &framing, board, vec![format!("Reference · {}", framing.scale)])

@@ -150,7 +150,7 @@ impl<'a> TableLayout<'a> {
     pub fn draw(&mut self, sheet: &mut Picture, corner_px: IVec2, background: Rgb) {
         let moved =
             |area: PixelBox| PixelBox { min: area.min + corner_px, max: area.max + corner_px };
-        let ink = background.ink();
+        let ink = background.text_color();
         let rule_ink = Pixel { color: ink, alpha: 150 };
         self.rules.iter().for_each(|&rule| sheet.fill(moved(rule), rule_ink));
         self.texts.iter_mut().for_each(|(text, at)| text.draw(sheet, corner_px + *at, ink));

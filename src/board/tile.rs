@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Stage;
+use super::CellFraming;
 use super::shadow::{ShadowMap, TileShadow};
 use crate::picture::{Picture, PixelBox};
 use crate::view::{BoardSettings, Camera};
@@ -37,7 +37,7 @@ impl Tile {
     /// Makes the tile of a cell. If it is magnified, the first caption says so.
     pub fn new(
         picture: Picture,
-        framing: &Stage,
+        framing: &CellFraming,
         board: &BoardSettings,
         mut captions: Vec<String>,
     ) -> Self {

@@ -49,7 +49,7 @@ impl Turnaround {
                 .orthographic(bounds.middle_m(), measure.radius_m());
             let area = camera.covered_by(&measure).grown(2);
             let camera = camera.cropped(area.min);
-            let shot = Look::of(&settings, &draft.figure).shot(camera, area.size_px());
+            let shot = Look::new(&settings, &draft.figure).shot(camera, area.size_px());
             let picture = renderer.draw(draft, Method::Folded, &shot)?.product;
             let row_of =
                 |height_m| camera.project_px(bounds.middle_m().with_y(height_m)).y.round() as i32;

@@ -19,6 +19,6 @@ mod silence;
 
 pub use crate::gpu::Activity;
 pub use parent::{ChildProcess, Interrupt};
-pub use process::Launch;
+pub use process::LaunchOptions;
 pub use protocol::{COMMAND, IN_BACKGROUND};
 pub use serve::serve;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
-use super::process::{ExitCause, Launch, RunningChild};
+use super::process::{ExitCause, LaunchOptions, RunningChild};
 use super::protocol::{ToChild, ToParent};
 use super::silence::SilenceTimer;
 use crate::diagnostic::Diagnostic;
@@ -24,8 +24,7 @@ enum FailedTry {
 /// What the caller wants done with the current request. The caller is asked every few milliseconds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Interrupt {
-    // RENAME CarryOn Continue
-    CarryOn,
+    Continue,
     /// Stops after the current slice of work, and keeps the child with its compiled programs.
     Cancel,
     /// Stops now, even in the middle of a compile, by ending the child.
@@ -34,7 +33,7 @@ pub enum Interrupt {
 
 /// An executor that hands each request to a child process.
 pub struct ChildProcess {
-    launch: Launch,
+    launch: LaunchOptions,
     child: Option<RunningChild>,
     /// Whether Direct3D's compiler has crashed a child.
     prefers_vulkan: bool,
@@ -42,19 +41,18 @@ pub struct ChildProcess {
 
 impl Executor for ChildProcess {
     fn answer(&mut self, request: Request) -> Result<Answer<Product>, Stop> {
-        self.answer_unless(request, &|_| Interrupt::CarryOn)
+        self.answer_interruptibly(request, &|_| Interrupt::Continue)
     }
 }
 
 impl ChildProcess {
-    pub fn new(launch: Launch) -> Self {
+    pub fn new(launch: LaunchOptions) -> Self {
         Self { launch, child: None, prefers_vulkan: false }
     }
 
     /// Answers the request, unless `interrupt` stops it first. `interrupt` is told what the child
     /// is doing.
-    // RENAME answer_unless answer_interruptibly
-    pub fn answer_unless(
+    pub fn answer_interruptibly(
         &mut self,
         request: Request,
         interrupt: &dyn Fn(Activity) -> Interrupt,
@@ -143,7 +141,7 @@ impl ChildProcess {
 /// Returns the error to report if the child has been silent for too long.
 fn timeout_error(activity: Activity, silence: Duration) -> Option<Diagnostic> {
     let is_usual_compile = activity == Activity::Compiling { is_enormous: false };
-    let patience = if is_usual_compile { limits::COMPILE_PATIENCE } else { limits::PATIENCE };
+    let patience = if is_usual_compile { limits::COMPILE_TIMEOUT } else { limits::WORK_TIMEOUT };
     let seconds = patience.as_secs();
     (silence > patience).then(|| {
         Diagnostic::error(match activity {

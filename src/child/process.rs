@@ -16,8 +16,7 @@ use crate::draft::Figure;
 
 /// How to start a child.
 #[derive(Clone, Debug)]
-// RENAME Launch LaunchOptions
-pub struct Launch {
+pub struct LaunchOptions {
     pub program: PathBuf,
     /// Whether the child runs at low priority, and so yields to what the artist is waiting for.
     pub in_background: bool,
@@ -25,18 +24,16 @@ pub struct Launch {
     pub without_shader_cache: bool,
 }
 
-impl Launch {
-    // RENAME of new
-    pub fn of(program: PathBuf) -> Self {
+impl LaunchOptions {
+    pub fn new(program: PathBuf) -> Self {
         Self { program, in_background: false, without_shader_cache: false }
     }
 
-    // RENAME of_this_program for_this_program
-    pub fn of_this_program() -> Self {
+    pub fn for_this_program() -> Self {
         // On Linux this link still leads to our own binary after an upgrade has replaced the file.
         let link = Some(PathBuf::from("/proc/self/exe"))
             .filter(|link| cfg!(target_os = "linux") && link.exists());
-        Self::of(link.or_else(|| std::env::current_exe().ok()).unwrap_or_else(|| "maquette".into()))
+        Self::new(link.or_else(|| std::env::current_exe().ok()).unwrap_or_else(|| "maquette".into()))
     }
 }
 
@@ -58,7 +55,7 @@ pub enum ExitCause {
 }
 
 impl RunningChild {
-    pub fn start(launch: &Launch, prefers_vulkan: bool) -> Fallible<Self> {
+    pub fn start(launch: &LaunchOptions, prefers_vulkan: bool) -> Fallible<Self> {
         let mut command = Command::new(&launch.program);
         #[cfg(unix)]
         std::os::unix::process::CommandExt::arg0(&mut command, "maquette");

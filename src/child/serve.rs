@@ -43,7 +43,7 @@ pub fn serve(in_background: bool) -> ExitCode {
     if std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work).or_log("start").is_none() {
         return ExitCode::from(3);
     }
-    let mut figure = Arc::new(Figure::bare(""));
+    let mut figure = Arc::new(Figure::empty(""));
     while let Ok(message) = protocol::receive(&mut from_parent) {
         CANCELLED.store(matches!(message, ToChild::Cancel), Relaxed);
         match message {

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 pub fn run() -> ExitCode {
     std::panic::catch_unwind(|| super::run_reporting(show)).unwrap_or_else(|panic| {
-        let cause = crate::studio::cause_of(&*panic).unwrap_or("no cause was given");
+        let cause = crate::studio::panic_message(&*panic).unwrap_or("no cause was given");
         show(&format!(
             "Maquette has stopped on a fault of its own: {cause}. Start it again to get back what \
              was autosaved."

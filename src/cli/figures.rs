@@ -8,13 +8,13 @@ use super::{invocation::Invocation, output};
 use crate::board::Look;
 use crate::diagnostic::Fallible;
 use crate::export::ShaderExport;
-use crate::knob::Kind;
+use crate::knob::KnobKind;
 use crate::meadow::Ground;
 use crate::pixel;
 use crate::program::GlyphCanvas;
-use crate::render::{Form, Method, Quality, Shot};
+use crate::render::{ShaderFormat, Method, Quality, Shot};
 use crate::view::{Bounds, Camera, MeadowSettings};
-use crate::workbench::{Subject, Workbench};
+use crate::workbench::{LoadedSubject, WorkbenchFolder};
 
 impl Invocation<'_> {
     pub fn new_figure(&mut self, name: &str, from: Option<&str>, is_ground: bool) -> Fallible<()> {
@@ -43,13 +43,13 @@ impl Invocation<'_> {
                 self.output.line(&knob.group);
             }
             let (kind, span, unit) = (&knob.kind, knob.kind.span(), knob.kind.unit());
-            let options = if let Kind::Choice { options } = kind { Some(options) } else { None };
+            let options = if let KnobKind::Choice { options } = kind { Some(options) } else { None };
             let range = span.map(|span| format!("{} to {} {unit}", span.min, span.max));
             let range = range.or(options.map(|options| options.join(", "))).unwrap_or_default();
             let mark = if *value == knob.default { ' ' } else { '*' };
             let line = format!(" {mark}{:width$}  {:10} {range}", knob.name, value.brief());
             self.output.line(line.trim_end());
-            let is_whole = matches!(knob.kind, Kind::Integer { .. });
+            let is_whole = matches!(knob.kind, KnobKind::Integer { .. });
             let end = |end: f64| if is_whole { json!(end as i32) } else { json!(end) };
             listed.push(json!({
                 "name": knob.name,
@@ -91,10 +91,10 @@ impl Invocation<'_> {
     }
 
     /// Compiles a subject for every back end and runs all of its code once. Returns its bounds.
-    fn check_subject(&mut self, subject: Subject, view: &ViewFlags) -> Fallible<Option<Bounds>> {
-        let Subject { draft, mut session, .. } = self.with_overrides(subject)?;
+    fn check_subject(&mut self, subject: LoadedSubject, view: &ViewFlags) -> Fallible<Option<Bounds>> {
+        let LoadedSubject { draft, mut session, .. } = self.with_overrides(subject)?;
         view.apply(&mut session.settings);
-        let look = Look::of(&session.settings, &draft.figure);
+        let look = Look::new(&session.settings, &draft.figure);
         for method in [Method::Live, Method::Folded] {
             self.output.warn(self.renderer.try_back_ends(&draft, method)?.report.warnings);
         }
@@ -118,24 +118,24 @@ impl Invocation<'_> {
         if flags.pin {
             subject.session.pin(&subject.draft);
         }
-        let Subject { mut session, draft, .. } = self.with_overrides(subject)?;
+        let LoadedSubject { mut session, draft, .. } = self.with_overrides(subject)?;
         flags.board.apply(&mut session.settings)?;
         session.note = flags.note.clone().unwrap_or(session.note);
-        self.write_session(&flags.output, &session.completed(&draft))
+        self.write_session(&flags.output, &session.with_all_values(&draft))
     }
 
-    pub fn export_shader(&mut self, flags: &ShaderArgs, language: Form) -> Fallible<()> {
+    pub fn export_shader(&mut self, flags: &ShaderArgs, language: ShaderFormat) -> Fallible<()> {
         let mut subject = self.subject(&flags.subject)?;
         flags.view.apply(&mut subject.session.settings);
         let used = [SharedFlag::Phase, SharedFlag::Yaw, SharedFlag::Pitch];
-        let used = if language == Form::Shadertoy { &used[..] } else { &used[..1] };
+        let used = if language == ShaderFormat::Shadertoy { &used[..] } else { &used[..1] };
         self.output.warn(warn_of_unused(flags.view.given(), used, "this shader"));
         self.export(ShaderExport { subject: &subject, language }, &flags.output).map(drop)
     }
 }
 
 /// Loads the folder's own figures and sessions, or the built-in ones if it has none.
-fn everything_in(workbench: &Workbench) -> Vec<(String, Fallible<Subject>)> {
+fn everything_in(workbench: &WorkbenchFolder) -> Vec<(String, Fallible<LoadedSubject>)> {
     let (mut figures, mut sessions) = (workbench.names_in("knobs"), workbench.names_in("sessions"));
     if figures.is_empty() && sessions.is_empty() {
         (figures, sessions) = (workbench.figure_names(), workbench.session_names());

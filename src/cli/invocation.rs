@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Fallible};
 use crate::export::{self, ExportRequest};
 use crate::render::Renderer;
 use crate::session::Session;
-use crate::workbench::{Purpose, Subject, Workbench, WriteReport};
+use crate::workbench::{WritePurpose, LoadedSubject, WorkbenchFolder, WriteReport};
 
 pub struct Invocation<'a> {
     pub arguments: &'a Arguments,
@@ -18,19 +18,19 @@ pub struct Invocation<'a> {
 
 impl Invocation<'_> {
     /// Returns the folder of `-C`, or else the nearest to the subject or to the current directory.
-    pub fn workbench(&self, subject: Option<&str>) -> Workbench {
-        Workbench::locate(self.arguments.folder.as_deref(), subject)
+    pub fn workbench(&self, subject: Option<&str>) -> WorkbenchFolder {
+        WorkbenchFolder::locate(self.arguments.folder.as_deref(), subject)
     }
 
     /// Loads a subject as it is stored, without `--wear` and `--set`.
-    pub fn stored_subject(&mut self, name: &str) -> Fallible<Subject> {
+    pub fn stored_subject(&mut self, name: &str) -> Fallible<LoadedSubject> {
         let mut subject = self.workbench(Some(name)).subject(name)?;
         self.output.warn(subject.warnings.drain(..));
         Ok(subject)
     }
 
     /// Applies every `--wear` and `--set`.
-    pub fn with_overrides(&mut self, mut subject: Subject) -> Fallible<Subject> {
+    pub fn with_overrides(&mut self, mut subject: LoadedSubject) -> Fallible<LoadedSubject> {
         for wear in &self.arguments.wear {
             let worn = self.workbench(Some(&subject.label)).wear(&mut subject, wear);
             worn.map_err(blame_flag(format!("--wear {}", wear.part)))?;
@@ -43,11 +43,11 @@ impl Invocation<'_> {
     }
 
     /// Loads a subject, and applies every `--wear` and `--set`.
-    pub fn subject(&mut self, name: &str) -> Fallible<Subject> {
+    pub fn subject(&mut self, name: &str) -> Fallible<LoadedSubject> {
         self.stored_subject(name).and_then(|stored| self.with_overrides(stored))
     }
 
-    pub fn subjects(&mut self, names: &[String]) -> Fallible<Vec<Subject>> {
+    pub fn subjects(&mut self, names: &[String]) -> Fallible<Vec<LoadedSubject>> {
         names.iter().map(|name| self.subject(name)).collect()
     }
 
@@ -65,7 +65,7 @@ impl Invocation<'_> {
     pub fn write_session(&mut self, path: &Path, session: &Session) -> Fallible<()> {
         let workbench = self.workbench(None);
         let hiding = workbench.hiding_warning(path).filter(|_| is_found_by_name(&workbench, path));
-        let (_, report) = workbench.write_session(path, session, Purpose::CommandSave)?;
+        let (_, report) = workbench.write_session(path, session, WritePurpose::CommandSave)?;
         self.output.wrote(path);
         self.output.warn(hiding);
         self.show_report(report);
@@ -92,7 +92,7 @@ pub fn blame_flag(flag: String) -> impl FnOnce(Diagnostic) -> Diagnostic {
 }
 
 /// Whether a command that is run here would find the session at `path` by its bare name.
-fn is_found_by_name(workbench: &Workbench, path: &Path) -> bool {
+fn is_found_by_name(workbench: &WorkbenchFolder, path: &Path) -> bool {
     let absolute = |path: &Path| std::path::absolute(path).ok();
     let folder = absolute(path).map(|path| path.with_file_name(""));
     [&workbench.root().join("sessions"), Path::new(".")].map(absolute).contains(&folder)

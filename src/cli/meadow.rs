@@ -7,8 +7,8 @@ use serde_json::{Value as Json, json};
 
 use super::{args, invocation::Invocation};
 use crate::diagnostic::{Diagnostic, Fallible};
-use crate::meadow::{Cast, Ground, Land, Scenery, Terrain, Window, px_per_m};
-use crate::pixel::{IndexedImage, Inkers, Inking};
+use crate::meadow::{HerdMembers, Ground, PaintedTerrain, MeadowScene, Terrain, LevelWindow, px_per_m};
+use crate::pixel::{IndexedImage, SpriteMakerCache, SpriteOptions};
 use crate::view::MeadowSettings;
 
 impl Invocation<'_> {
@@ -19,7 +19,7 @@ impl Invocation<'_> {
         let meadow = &settings.meadow;
         let workbench = self.workbench(Some(&flags.subjects[0])).for_session(&subjects[0].session);
         if subjects.len() == 1 {
-            let (company, warnings) = workbench.company(&meadow.company);
+            let (company, warnings) = workbench.load_company(&meadow.company);
             subjects.extend(company);
             self.output.warn(warnings);
         }
@@ -32,22 +32,22 @@ impl Invocation<'_> {
         let ground = Ground::load(&workbench, &meadow.ground)?;
         self.output.warn(ground.draft.figure.encoding_warnings());
         let MeadowSettings { seed, season, .. } = *meadow;
-        let mut scenery = Scenery::new(Land::new(Terrain { ground, seed, season }));
-        let window = Window::about(meadow.at_m, meadow.level, flags.size);
-        scenery.land.complete(&mut self.renderer, window, false)?;
+        let mut scenery = MeadowScene::new(PaintedTerrain::new(Terrain { ground, seed, season }));
+        let window = LevelWindow::centred_on(meadow.at_m, meadow.level, flags.size);
+        scenery.land.paint_missing(&mut self.renderer, window, false)?;
 
         let drafts = subjects.iter().map(|subject| subject.draft.clone()).collect();
-        let inking = Inking::of(&settings, &Default::default());
-        let cast = Cast { drafts, shares: flags.mix.clone(), inking };
-        let (mut stamps, mut makers) = (HashMap::new(), Inkers::default());
-        let mut roles = scenery.gather(window, &cast, meadow);
+        let inking = SpriteOptions::from_settings(&settings, &Default::default());
+        let cast = HerdMembers { drafts, shares: flags.mix.clone(), inking };
+        let (mut stamps, mut makers) = (HashMap::new(), SpriteMakerCache::default());
+        let mut roles = scenery.lay_out_herds(window, &cast, meadow);
         // A sprite maker learns colours as it goes, so the order must not depend on the view.
         roles.sort_by_key(|it| (it.member, it.stance as u8, it.phase_percent, it.yaw_deg));
         for role in roles {
-            let stamp = cast.stamp(&mut self.renderer, &mut makers, role, window.level)?;
+            let stamp = cast.paint_sprite(&mut self.renderer, &mut makers, role, window.level)?;
             stamps.insert(role, Arc::new(stamp));
         }
-        let mut animals = scenery.standing(window, &|role| stamps.get(&role).cloned());
+        let mut animals = scenery.place_animals(window, &|role| stamps.get(&role).cloned());
         let picture = scenery.picture(window, &animals, settings.light, false);
         let indexed = IndexedImage::from_opaque(&picture);
         self.write(&flags.output, indexed.map_or_else(|| picture.to_png(), |it| it.to_png())?)?;
@@ -79,12 +79,12 @@ impl Invocation<'_> {
     /// Paints a little of each of the folder's own grounds.
     pub fn check_grounds(&mut self) {
         let MeadowSettings { seed, season, at_m, .. } = Default::default();
-        let (workbench, window) = (self.workbench(None), Window::about(at_m, 0, glam::UVec2::ONE));
+        let (workbench, window) = (self.workbench(None), LevelWindow::centred_on(at_m, 0, glam::UVec2::ONE));
         for name in workbench.names_in("grounds") {
             let painted = Ground::load(&workbench, &name).and_then(|ground| {
                 self.output.warn(ground.draft.figure.encoding_warnings());
-                let mut land = Land::new(Terrain { ground, seed, season });
-                Ok(land.complete(&mut self.renderer, window, false)?)
+                let mut land = PaintedTerrain::new(Terrain { ground, seed, season });
+                Ok(land.paint_missing(&mut self.renderer, window, false)?)
             });
             self.output.warn(painted.err());
         }

@@ -7,7 +7,7 @@ use super::output::{decimal, distance_m};
 use super::{args, invocation::Invocation};
 use crate::diagnostic::Fallible;
 use crate::export::MeshExport;
-use crate::mesh::{Mesh, Playing};
+use crate::mesh::{Mesh, ClipPlayback};
 
 impl Invocation<'_> {
     pub fn export_mesh(&mut self, flags: &args::MeshArgs) -> Fallible<()> {
@@ -32,11 +32,11 @@ impl Invocation<'_> {
         self.output.key("height_m", decimal(mesh.height_m()));
         let bones = mesh.armature.iter().flat_map(|armature| &armature.bind.bones);
         self.output.key("bones", bones.map(|bone| bone.name.clone()).collect::<Json>());
-        let clips = mesh.armature.iter().flat_map(|it| it.clips.iter().zip(&it.likenesses));
+        let clips = mesh.armature.iter().flat_map(|it| it.clips.iter().zip(&it.clip_errors));
         let clips = clips.map(|(clip, likeness)| {
             json!({
                 "name": clip.name(),
-                "loops": clip.playing == Playing::Looping,
+                "loops": clip.playback == ClipPlayback::Looping,
                 "length_s": decimal(clip.length_s),
                 "speed_m_per_s": decimal(clip.speed_m_per_s),
                 "mean_distance_m": decimal(likeness.mean_m),
@@ -48,16 +48,16 @@ impl Invocation<'_> {
         self.output.key("meshes", mesh.pieces().map(|piece| piece.name.clone()).collect::<Json>());
         self.output.key("triangles", mesh.triangles());
         self.output.key("vertices", mesh.vertices());
-        self.output.key("max_distance_m", decimal(mesh.fit.largest_m));
-        self.output.key("mean_distance_m", decimal(mesh.fit.mean_m));
-        let lost_share = mesh.fit.loss.as_ref().map_or(0.0, |loss| loss.share);
+        self.output.key("max_distance_m", decimal(mesh.accuracy.largest_m));
+        self.output.key("mean_distance_m", decimal(mesh.accuracy.mean_m));
+        let lost_share = mesh.accuracy.loss.as_ref().map_or(0.0, |loss| loss.share);
         self.output.key("lost_share", decimal(lost_share));
         self.output.key("symmetric", mesh.is_symmetric);
         let morphs = mesh.morphs.iter();
         let morphs =
             morphs.map(|it| json!({ "name": it.name, "distance_m": decimal(it.distance_m) }));
         self.output.key("morphs", morphs.collect::<Json>());
-        let layout = mesh.layout();
+        let layout = mesh.uv_layout();
         self.output.key("texture_px", layout.map(|layout| layout.side_px));
         self.output.key("uv_islands", layout.map(|layout| layout.islands));
         self.output.key("uv_coverage", layout.map(|layout| decimal(layout.covered_share)));

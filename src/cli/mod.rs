@@ -30,9 +30,9 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::child::{self, ChildProcess, Launch};
+use crate::child::{self, ChildProcess, LaunchOptions};
 use crate::diagnostic::{Diagnostic, Fallible, Place};
-use crate::render::{Form, Renderer};
+use crate::render::{ShaderFormat, Renderer};
 use args::{Arguments, CliCommand, ExportCommand};
 use invocation::Invocation;
 use output::Output;
@@ -63,7 +63,7 @@ fn run_reporting(on_failure: fn(&str)) -> ExitCode {
             return output::usage(&error, has_flag("--json"));
         }
     };
-    let renderer = Renderer::new(ChildProcess::new(Launch::of_this_program()));
+    let renderer = Renderer::new(ChildProcess::new(LaunchOptions::for_this_program()));
     let mut invocation = Invocation { arguments, renderer, output: Output::new(arguments.json) };
     let result = dispatch(&mut invocation, on_failure);
     invocation.output.finish(result.inspect_err(|error| on_failure(&error.to_string())))
@@ -73,7 +73,7 @@ fn dispatch(run: &mut Invocation, on_failure: fn(&str)) -> Fallible<()> {
     let Arguments { folder, command, studio, .. } = run.arguments;
     let makes_folder = matches!(command, Some(CliCommand::New { .. }));
     if let Some(folder) = folder.as_ref().filter(|folder| !folder.is_dir() && !makes_folder) {
-        return Err(Place::of_path(folder).error("There is no such folder."));
+        return Err(Place::from_path(folder).error("There is no such folder."));
     }
     let completed = run.workbench(None).writer().complete_abandoned();
     run.output.warn(completed);
@@ -94,11 +94,11 @@ fn dispatch(run: &mut Invocation, on_failure: fn(&str)) -> Fallible<()> {
         CliCommand::Fit(flags) => run.fit(flags),
         CliCommand::Vary(flags) => run.vary(flags),
         CliCommand::Export(kind) => match kind {
-            ExportCommand::Wgsl(flags) => run.export_shader(flags, Form::Wgsl),
-            ExportCommand::Glsl(flags) => run.export_shader(flags, Form::Glsl),
-            ExportCommand::Hlsl(flags) => run.export_shader(flags, Form::Hlsl),
-            ExportCommand::Msl(flags) => run.export_shader(flags, Form::Msl),
-            ExportCommand::Shadertoy(flags) => run.export_shader(flags, Form::Shadertoy),
+            ExportCommand::Wgsl(flags) => run.export_shader(flags, ShaderFormat::Wgsl),
+            ExportCommand::Glsl(flags) => run.export_shader(flags, ShaderFormat::Glsl),
+            ExportCommand::Hlsl(flags) => run.export_shader(flags, ShaderFormat::Hlsl),
+            ExportCommand::Msl(flags) => run.export_shader(flags, ShaderFormat::Msl),
+            ExportCommand::Shadertoy(flags) => run.export_shader(flags, ShaderFormat::Shadertoy),
             ExportCommand::Mesh(flags) => run.export_mesh(flags),
             ExportCommand::Sprites(flags) => run.export_sprites(flags),
         },

@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 use super::output::{self, decimal, distance_m};
 use super::{args, invocation::Invocation};
 use crate::board::study::{Finding, Study};
-use crate::board::{Scale, compare::Rungs};
+use crate::board::{Scale, compare::BoardScales};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::export::{self, BoardExport, ComparisonExport, Framing, PictureExport};
 use crate::session::Take;
@@ -87,7 +87,7 @@ impl Invocation<'_> {
         let mut subject = self.subject(&flags.subject)?;
         let (name, settings) = (subject.caption(), &mut subject.session.settings);
         flags.board.apply(settings)?;
-        if flags.board.columns() == Rungs::Pixels {
+        if flags.board.columns() == BoardScales::Pixels {
             let message = "A study is made at distances. Use --distances in place of --px.";
             return Err(Diagnostic::error(message));
         }

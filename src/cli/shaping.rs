@@ -6,17 +6,17 @@ use super::output::{self, decimal};
 use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::draft::changes::knob_changes;
 use crate::export;
-use crate::knob::Kind;
+use crate::knob::KnobKind;
 use crate::session::{Session, unused_name};
-use crate::shaping::{Free, fit::Progress, vary::Breeding};
-use crate::workbench::Subject;
+use crate::shaping::{FreeKnobs, fit::FitProgress, vary::VariationSettings};
+use crate::workbench::LoadedSubject;
 
 /// Returns the knobs of `--only`, or else those that the session has not locked.
-fn free_knobs(subject: &Subject, only: &[String]) -> Fallible<Free> {
+fn free_knobs(subject: &LoadedSubject, only: &[String]) -> Fallible<FreeKnobs> {
     if only.is_empty() {
-        return Ok(Free::AllBut(subject.session.settings.locked.clone()));
+        return Ok(FreeKnobs::AllBut(subject.session.settings.locked.clone()));
     }
-    Free::only(&subject.draft.figure, only).map_err(blame_flag("--only".into()))
+    FreeKnobs::only(&subject.draft.figure, only).map_err(blame_flag("--only".into()))
 }
 
 impl Invocation<'_> {
@@ -24,9 +24,9 @@ impl Invocation<'_> {
         let mut subject = self.subject(&flags.subject)?;
         let free = free_knobs(&subject, &flags.only)?;
         let before = subject.draft.clone();
-        let is_discrete = |kind: &Kind| !matches!(kind, Kind::Number { .. } | Kind::Curve { .. });
+        let is_discrete = |kind: &KnobKind| !matches!(kind, KnobKind::Number { .. } | KnobKind::Curve { .. });
         let mut knobs = before.figure.knobs.iter();
-        if let Some(knob) = knobs.find(|knob| free.names(knob) && is_discrete(&knob.kind)) {
+        if let Some(knob) = knobs.find(|knob| free.lists(knob) && is_discrete(&knob.kind)) {
             let name = &knob.name;
             return Err(Diagnostic::error(format!(
                 "--only: a fit turns numbers and curves, and `{name}` is neither. Give it a value \
@@ -34,7 +34,7 @@ impl Invocation<'_> {
             )));
         }
         flags.view.apply(&mut subject.session.settings);
-        let place = Place::of_path(&flags.picture);
+        let place = Place::from_path(&flags.picture);
         let reference = export::read_reference(&flags.picture, &mut subject);
         self.output.warn(subject.warnings.drain(..));
         let mut reference = reference?;
@@ -47,13 +47,13 @@ impl Invocation<'_> {
             (reference.placement.view, reference.placement.view_is_chosen) = (view, true);
         }
 
-        let progress = |progress: Progress| output::show_progress("Fitting", progress.share);
+        let progress = |progress: FitProgress| output::show_progress("Fitting", progress.share);
         let fit =
             export::fit_subject(&mut self.renderer, &mut subject, &reference, &free, &progress)?;
         output::end_progress();
         let advice = format!("Choose with --view, from 1 to {views}, or `all`.");
         self.output.warn(fit.warnings(&advice).into_iter().map(|warning| warning.or_at(&place)));
-        self.write_session(&flags.output, &subject.session.completed(&fit.draft))?;
+        self.write_session(&flags.output, &subject.session.with_all_values(&fit.draft))?;
 
         let changes = knob_changes(&before, &fit.draft);
         let [before, after] = [fit.overlap_before, fit.overlap_after];
@@ -70,7 +70,7 @@ impl Invocation<'_> {
 
     pub fn vary(&mut self, flags: &args::VaryArgs) -> Fallible<()> {
         let subject = self.subject(&flags.subject)?;
-        let request = Breeding {
+        let request = VariationSettings {
             count: flags.count as usize,
             seed: flags.seed as u64,
             amount: flags.amount,
@@ -79,10 +79,10 @@ impl Invocation<'_> {
             apart_at_m: flags.apart_at,
         };
         if flags.output.exists() && !flags.output.is_dir() {
-            return Err(Place::of_path(&flags.output).error("This is a file. Name a folder."));
+            return Err(Place::from_path(&flags.output).error("This is a file. Name a folder."));
         }
         let (note, stem) = (format!("A variation of {}.", subject.caption()), subject.stem());
-        let Subject { draft, mut session, .. } = subject;
+        let LoadedSubject { draft, mut session, .. } = subject;
         flags.view.apply(&mut session.settings);
         let progress = |share| output::show_progress("Trying", share);
         let variations =
@@ -94,8 +94,8 @@ impl Invocation<'_> {
         let mut files = Vec::new();
         for (number, variation) in (1..).zip(&variations) {
             let mut own = Session { note: note.clone(), ..session.clone() };
-            own.adopt(&draft, variation);
-            let own = own.completed(variation);
+            own.apply_changes(&draft, variation);
+            let own = own.with_all_values(variation);
             // A file that differs is not replaced, since someone may have worked on it.
             let path = |name: &str| flags.output.join(format!("{name}.ron"));
             let is_taken = |name: &str| {

@@ -7,18 +7,18 @@ use super::output::decimal;
 use super::{args, invocation::Invocation};
 use crate::diagnostic::{Fallible, Place};
 use crate::export::SpriteSheetExport;
-use crate::pixel::{IndexedImage, Inking, SheetKind, SpriteMaker, SpriteSheet};
+use crate::pixel::{IndexedImage, SpriteOptions, SheetKind, SpriteMaker, SpriteSheet};
 use crate::render::Method;
 use crate::view;
-use crate::workbench::Subject;
+use crate::workbench::LoadedSubject;
 
 impl Invocation<'_> {
     pub fn sprite(&mut self, flags: &args::SpriteArgs) -> Fallible<()> {
-        let Subject { draft, mut session, .. } = self.subject(&flags.subject)?;
+        let LoadedSubject { draft, mut session, .. } = self.subject(&flags.subject)?;
         flags.view.apply_to_sprites(&mut session.settings);
         let used = [Yaw, Pitch, Light, Handoff, BackLight, Phase];
         self.output.warn(args::warn_of_unused(flags.view.given(), &used, "a sprite"));
-        let options = Inking::of(&session.settings, &draft.figure.settings.sprite);
+        let options = SpriteOptions::from_settings(&session.settings, &draft.figure.settings.sprite);
         let mut maker = SpriteMaker::new(&mut self.renderer, Method::Live, &draft)?;
         self.output.warn(maker.warnings.clone());
         let sprite = maker.paint(&mut self.renderer, &options, maker.px_per_m(flags.px))?;
@@ -31,7 +31,7 @@ impl Invocation<'_> {
         if flags.text {
             self.output.line(&text);
         }
-        let materials = sprite.dabs().filter_map(|(_, pixel)| pixel.material());
+        let materials = sprite.pixels().filter_map(|(_, pixel)| pixel.material());
         let legend: BTreeMap<_, _> =
             materials.map(|material| (palette.letter(material), palette.name(material))).collect();
         self.output.key("painter", sprite.technique.name());
@@ -55,7 +55,7 @@ impl Invocation<'_> {
         self.output.warn(args::warn_of_unused(flags.view.given(), &used, "a sprite sheet"));
         if flags.palette.iter().any(|it| same_file::is_same_file(it, path).unwrap_or(false)) {
             let cause = "This is the palette. Give the sheet another name.";
-            return Err(Place::of_path(path).error(cause));
+            return Err(Place::from_path(path).error(cause));
         }
         let workbench = &self.workbench(Some(&flags.subjects[0]));
         let sheet = self.export(SpriteSheetExport { subjects, workbench, kind }, path)?;
@@ -64,7 +64,7 @@ impl Invocation<'_> {
         self.output.key("cell_px", sheet.cell.size_px().to_array());
         self.output.key("pivot_px", (-sheet.cell.min).to_array());
         self.output.key("px_per_m", decimal(sheet.px_per_m));
-        self.output.key("programs", self.renderer.programs);
+        self.output.key("programs", self.renderer.programs_compiled);
         Ok(())
     }
 }

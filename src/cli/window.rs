@@ -16,7 +16,7 @@ impl Invocation<'_> {
     pub fn studio(&mut self, flags: &StudioArgs, on_failure: fn(&str)) -> Fallible<()> {
         let subject = flags.subject.as_deref();
         let (workbench, as_json) = (self.workbench(subject), self.arguments.json);
-        let mut start = Start::of(&workbench, subject)?;
+        let mut start = Start::from_argument(&workbench, subject)?;
         if !self.arguments.set.is_empty() || !self.arguments.wear.is_empty() {
             let changed = self.subject(subject.unwrap_or(&workbench.first_figure()))?;
             start = Start::Exactly(Box::new(changed));
@@ -33,7 +33,7 @@ impl Invocation<'_> {
         let mut bench = SpeedBench::new(&subject, glam::UVec2::splat(512), Some(&mut self.output))?;
         let frames = bench.run(Benchmark::Frame)?;
         let plain_frame = Duration::from_secs_f64(frames.map_or(0.0, |ratio| ratio.over / 1e3));
-        let found = studio::rehearse(subject)?;
+        let found = studio::bench_window(subject)?;
         let ratios = [
             Ratio::from_times("window_frame", found.frame, plain_frame),
             Ratio::from_times("window_picture", found.picture, plain_frame),

@@ -3,7 +3,7 @@
 
 use include_dir::{Dir, File, include_dir};
 
-use super::{FigureFile, Origin};
+use super::{FigureFile, FileOrigin};
 use crate::text::TextFile;
 
 static FOLDERS: [(&str, Dir); 4] = [
@@ -30,7 +30,7 @@ pub fn text(path: &str) -> Option<TextFile> {
 }
 
 pub fn figure_file(path: &str) -> Option<FigureFile> {
-    Some(FigureFile { origin: Origin::BuiltIn, file: text(path)? })
+    Some(FigureFile { origin: FileOrigin::BuiltIn, file: text(path)? })
 }
 
 /// Returns the knob file of the figure `name`, in whichever subfolder of `knobs/` it lies.

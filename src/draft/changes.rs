@@ -113,8 +113,7 @@ pub fn blend(before: &Draft, after: &Draft, share: f32) -> Draft {
 }
 
 /// Returns `values`, updated with each knob that differs from `draft` to `changed`.
-// RENAME adopted apply_changes
-pub fn adopted(values: &Values, draft: &Draft, changed: &Draft) -> Values {
+pub fn apply_changes(values: &Values, draft: &Draft, changed: &Draft) -> Values {
     let mut values = values.clone();
     for ((knob, old), (_, new)) in draft.knobs().zip(changed.knobs()) {
         if old != new {

@@ -6,9 +6,9 @@ use super::Figure;
 use crate::color::Rgb;
 use crate::diagnostic::Fallible;
 use crate::knob::file::too_many_knobs;
-use crate::knob::name::plainest;
+use crate::knob::name::canonical;
 use crate::knob::sprite::Material;
-use crate::knob::{self, Condition, Kind, Knob, Lookup, Setting, Value};
+use crate::knob::{self, Condition, KnobKind, Knob, KnobIndex, KnobEntry, Value};
 use crate::limits;
 
 impl Figure {
@@ -20,18 +20,18 @@ impl Figure {
     }
 
     pub(super) fn first_curve_over_limit(&self) -> Option<&Knob> {
-        self.knobs.iter().filter(|knob| matches!(knob.kind, Kind::Curve { .. })).nth(limits::CURVES)
+        self.knobs.iter().filter(|knob| matches!(knob.kind, KnobKind::Curve { .. })).nth(limits::CURVES)
     }
 
     /// Returns the position of the knob that `entry` names, or an error at the entry.
-    pub(super) fn find_knob(&self, lookup: &Lookup, entry: &Setting) -> Fallible<usize> {
+    pub(super) fn find_knob(&self, lookup: &KnobIndex, entry: &KnobEntry) -> Fallible<usize> {
         let unknown = || entry.place.error(knob::no_such_knob(&self.knobs, &entry.name));
         lookup.find(&entry.name).ok_or_else(unknown)
     }
 
     /// Checks that every knob which the files refer to exists, and that no name is declared twice.
     pub fn check_names(&self) -> Fallible<()> {
-        let lookup = Lookup::new(&self.knobs);
+        let lookup = KnobIndex::new(&self.knobs);
         self.check_herd(&lookup)?;
         self.check_conditions(&lookup)?;
         self.check_materials()?;
@@ -52,23 +52,23 @@ impl Figure {
     fn check_value(
         &self,
         knob: usize,
-        Setting { name, value, place, .. }: &Setting,
+        KnobEntry { name, value, place, .. }: &KnobEntry,
     ) -> Fallible<()> {
         let accepted = self.knobs[knob].kind.accept(value);
         accepted.map(drop).map_err(|cause| place.error(format!("`{name}`: {cause}.")))
     }
 
-    fn check_herd(&self, lookup: &Lookup) -> Fallible<()> {
+    fn check_herd(&self, lookup: &KnobIndex) -> Fallible<()> {
         let mut options_by_knob: HashMap<usize, HashSet<String>> = HashMap::new();
         for entry in self.settings.herd.knob_entries() {
             let index = self.find_knob(lookup, entry)?;
             // Options are looked up in a set, since searching a long list for each of many rules
             // would take quadratic time.
-            if let (Kind::Choice { options }, Value::Text(text)) =
+            if let (KnobKind::Choice { options }, Value::Text(text)) =
                 (&self.knobs[index].kind, &entry.value)
             {
-                let spelt = || options.iter().map(|option| plainest(option)).collect();
-                if options_by_knob.entry(index).or_insert_with(spelt).contains(&plainest(text)) {
+                let spelt = || options.iter().map(|option| canonical(option)).collect();
+                if options_by_knob.entry(index).or_insert_with(spelt).contains(&canonical(text)) {
                     continue;
                 }
             }
@@ -77,7 +77,7 @@ impl Figure {
         Ok(())
     }
 
-    fn check_conditions(&self, lookup: &Lookup) -> Fallible<()> {
+    fn check_conditions(&self, lookup: &KnobIndex) -> Fallible<()> {
         for (own, knob) in self.knobs.iter().enumerate() {
             for Condition { other, .. } in &knob.conditions {
                 let index = self.find_knob(lookup, other)?;
@@ -97,7 +97,7 @@ impl Figure {
     fn check_materials(&self) -> Fallible<()> {
         let mut letters = HashSet::new();
         let is_color = |written: &String| {
-            let is_its_knob = |knob: &Knob| knob.name == *written && knob.kind == Kind::Color;
+            let is_its_knob = |knob: &Knob| knob.name == *written && knob.kind == KnobKind::Color;
             self.knobs.iter().any(is_its_knob) || written.parse::<Rgb>().is_ok()
         };
         for Material { letter, color, declared, .. } in &self.materials {

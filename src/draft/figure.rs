@@ -10,7 +10,7 @@ use super::{FigureFile, SourcePath};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::knob::sprite::Material;
 use crate::knob::wearing::Wear;
-use crate::knob::{self, FigureSettings, Knob, Setting, Value};
+use crate::knob::{self, FigureSettings, Knob, KnobEntry, Value};
 use crate::text::TextFile;
 
 /// Everything that defines what is drawn, apart from the knobs' values.
@@ -48,24 +48,21 @@ pub struct Outfit {
     /// figure wears nothing.
     pub pieces: Vec<Piece>,
     /// The defaults that the figure's knob files give to the knobs of the parts that they list.
-    pub(super) part_defaults: Vec<Setting>,
+    pub(super) part_defaults: Vec<KnobEntry>,
     /// The parts that a session asked for, including any that could not be loaded.
     pub added: Vec<Wear>,
     /// The position in `added` of each part that could not be loaded, with the reason.
     pub refused: Vec<(usize, Diagnostic)>,
     /// The position of each knob that a part overrides, with the value that the part gives it.
-    // RENAME held overrides
-    pub held: Vec<(usize, Value)>,
+    pub overrides: Vec<(usize, Value)>,
     /// If set, only this piece is drawn, so that it can be exported as a mesh of its own.
-    // RENAME alone isolated_piece
-    pub alone: Option<usize>,
+    pub isolated_piece: Option<usize>,
 }
 
 /// Who asked for a part to be worn. If the part does not fit, that is an error, except that a part
 /// which a session asked for is left off with a warning.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-// RENAME Asker Requester
-pub enum Asker {
+pub enum Requester {
     Session,
     KnobFile(Place),
     /// A command-line flag or a library call, for which there is no file to blame.
@@ -89,20 +86,17 @@ pub struct Piece {
     pub first_nudge: Option<usize>,
     pub materials: Range<usize>,
     /// The index of the piece that wears it.
-    // RENAME host wearer
-    pub host: usize,
+    pub wearer: usize,
     /// The socket, bone or landmark on which it is worn.
     pub at: String,
-    // RENAME asker requested_by
-    pub asker: Asker,
+    pub requested_by: Requester,
     /// Its position in [`Outfit::added`], if a session asked for it directly.
     pub added: Option<usize>,
 }
 
 impl Figure {
     /// Makes a figure with no knobs and no sources.
-    // RENAME bare empty
-    pub fn bare(name: &str) -> Self {
+    pub fn empty(name: &str) -> Self {
         Self { name: name.into(), title: knob::name::label(name), ..Self::default() }
     }
 
@@ -127,8 +121,7 @@ impl Figure {
     }
 
     /// Returns the name of the choice knob whose options are the figure's clips.
-    // RENAME animation_knob clip_knob
-    pub fn animation_knob(&self) -> Option<&String> {
+    pub fn clip_knob(&self) -> Option<&String> {
         self.settings.clips.knob.as_ref()
     }
 

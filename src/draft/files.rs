@@ -8,29 +8,26 @@ use crate::text::TextFile;
 
 /// Where one of a figure's files was read from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-// RENAME Origin FileOrigin
-pub enum Origin {
+pub enum FileOrigin {
     /// The user's workbench folder.
     Folder,
     BuiltIn,
     /// A copy within a session: a take's, or one that a shared session carries.
-    // RENAME Take Session
-    Take,
+    Session,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FigureFile {
-    pub origin: Origin,
+    pub origin: FileOrigin,
     pub file: TextFile,
 }
 
 /// A supplier of knob files and sources: either a workbench folder, which falls back on the built-in
 /// files, or the copies in a session.
-// RENAME Files FigureFiles
-pub trait Files {
+pub trait FigureFiles {
     fn knob_file(&self, figure: &str) -> Fallible<FigureFile>;
 
     /// Returns the source at `path`. Where it is looked for depends on `listed_by`, the origin of
     /// the knob file that lists it.
-    fn source(&self, listed_by: Origin, path: &SourcePath) -> Fallible<FigureFile>;
+    fn source(&self, listed_by: FileOrigin, path: &SourcePath) -> Fallible<FigureFile>;
 }

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::{Figure, FigureFile, Files, Origin, SourcePath};
+use super::{Figure, FigureFile, FigureFiles, FileOrigin, SourcePath};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::text::TextFile;
 
@@ -15,8 +15,7 @@ pub struct FrozenFiles {
 
 impl FrozenFiles {
     /// Copies the files of `figure` and of all that it wears.
-    // RENAME of_figure from_figure
-    pub fn of_figure(figure: &Figure) -> Self {
+    pub fn from_figure(figure: &Figure) -> Self {
         fn texts<K: Clone + Eq + std::hash::Hash>(
             files: &IndexMap<K, FigureFile>,
         ) -> IndexMap<K, TextFile> {
@@ -42,15 +41,15 @@ impl FrozenFiles {
 
 fn found(file: Option<&TextFile>, path: &str) -> Fallible<FigureFile> {
     let lacking = || Diagnostic::error(format!("The session lacks its copy of {path}."));
-    Ok(FigureFile { origin: Origin::Take, file: file.cloned().ok_or_else(lacking)? })
+    Ok(FigureFile { origin: FileOrigin::Session, file: file.cloned().ok_or_else(lacking)? })
 }
 
-impl Files for FrozenFiles {
+impl FigureFiles for FrozenFiles {
     fn knob_file(&self, figure: &str) -> Fallible<FigureFile> {
         found(self.knob_files.get(figure), &format!("knobs/{figure}.ron"))
     }
 
-    fn source(&self, _: Origin, path: &SourcePath) -> Fallible<FigureFile> {
+    fn source(&self, _: FileOrigin, path: &SourcePath) -> Fallible<FigureFile> {
         found(self.sources.get(path), &path.in_folder())
     }
 }

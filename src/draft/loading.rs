@@ -2,15 +2,15 @@
 
 use indexmap::IndexMap;
 
-use super::{Figure, Files, Origin, SourcePath};
+use super::{Figure, FigureFiles, FileOrigin, SourcePath};
 use crate::diagnostic::{Diagnostic, Fallible, Place};
-use crate::knob::file::{KnobFile, Mention};
+use crate::knob::file::{KnobFile, PlacedString};
 use crate::knob::name::QualifiedName;
-use crate::knob::{self, Lookup, Setting};
+use crate::knob::{self, KnobIndex, KnobEntry};
 use crate::limits::{CURVES, KNOB_FILES};
 
 /// The sources that a figure lists, each with the origin of the knob file that lists it, and where.
-type SourceList = IndexMap<SourcePath, (Origin, Place)>;
+type SourceList = IndexMap<SourcePath, (FileOrigin, Place)>;
 
 struct FigureLoader<'a, F> {
     files: &'a F,
@@ -19,7 +19,7 @@ struct FigureLoader<'a, F> {
     files_read: usize,
 }
 
-impl<F: Files> FigureLoader<'_, F> {
+impl<F: FigureFiles> FigureLoader<'_, F> {
     /// Loads the figure `name` without the texts of its sources, which `includes` does not need.
     fn load(&mut self, name: &str) -> Fallible<(Figure, SourceList)> {
         if self.ancestry.iter().any(|earlier| earlier == name) {
@@ -66,14 +66,14 @@ impl<F: Files> FigureLoader<'_, F> {
         Ok((figure, sources))
     }
 
-    fn load_mentioned(&mut self, figure: &Mention) -> Fallible<(Figure, SourceList)> {
+    fn load_mentioned(&mut self, figure: &PlacedString) -> Fallible<(Figure, SourceList)> {
         self.load(&figure.name).map_err(|error| error.or_at(&figure.place))
     }
 }
 
 impl Figure {
     /// Loads a figure without any of the parts that it wears.
-    pub(super) fn load_undressed(name: &str, files: &impl Files) -> Fallible<Self> {
+    pub(super) fn load_undressed(name: &str, files: &impl FigureFiles) -> Fallible<Self> {
         let (mut figure, sources) =
             FigureLoader { files, ancestry: Vec::new(), files_read: 0 }.load(name)?;
         for (path, (origin, place)) in sources {
@@ -86,7 +86,7 @@ impl Figure {
 
     /// Adds the knobs of `other`. A knob that both have from one declaration takes `other`'s default.
     fn include(&mut self, other: Self) -> Fallible<()> {
-        let lookup = Lookup::new(&self.knobs);
+        let lookup = KnobIndex::new(&self.knobs);
         let namesakes: Vec<_> = other.knobs.iter().map(|knob| lookup.find(&knob.name)).collect();
         for (knob, namesake) in other.knobs.into_iter().zip(namesakes) {
             match namesake.map(|index| &mut self.knobs[index]) {
@@ -101,7 +101,7 @@ impl Figure {
     }
 
     /// Applies a knob file's `defaults`. Those for a part's knobs are kept until the part is put on.
-    fn set_defaults(&mut self, defaults: Vec<Setting>) -> Fallible<()> {
+    fn set_defaults(&mut self, defaults: Vec<KnobEntry>) -> Fallible<()> {
         let (for_parts, own): (Vec<_>, _) = defaults
             .into_iter()
             .partition(|entry| QualifiedName::parse(&entry.name).part.is_some());
@@ -110,11 +110,11 @@ impl Figure {
     }
 
     /// Makes each entry's value the default of the knob that it names, which must exist.
-    pub(super) fn set_knob_defaults(&mut self, entries: &[Setting]) -> Fallible<()> {
-        let lookup = Lookup::new(&self.knobs);
+    pub(super) fn set_knob_defaults(&mut self, entries: &[KnobEntry]) -> Fallible<()> {
+        let lookup = KnobIndex::new(&self.knobs);
         let indexes = entries.iter().map(|entry| self.find_knob(&lookup, entry));
         let indexes = indexes.collect::<Fallible<Vec<_>>>()?;
-        for (Setting { value, place, .. }, index) in entries.iter().zip(indexes) {
+        for (KnobEntry { value, place, .. }, index) in entries.iter().zip(indexes) {
             let knob = &mut self.knobs[index];
             let refusal = |cause| place.error(format!("The default of `{}`: {cause}.", knob.name));
             knob.default = knob.kind.accept(value).map_err(refusal)?;

@@ -31,9 +31,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Diagnostic, Fallible};
-use crate::knob::{self, Condition, Knob, Lookup, Setting, Value, Values};
-pub use figure::{Asker, Figure, FigureKind, Piece};
-pub use files::{FigureFile, Files, Origin};
+use crate::knob::{self, Condition, Knob, KnobIndex, KnobEntry, Value, Values};
+pub use figure::{Requester, Figure, FigureKind, Piece};
+pub use files::{FigureFile, FigureFiles, FileOrigin};
 pub use frozen::FrozenFiles;
 pub use source_path::SourcePath;
 
@@ -60,7 +60,7 @@ impl Draft {
     pub fn new(figure: &Arc<Figure>, values: &Values) -> Self {
         let mut given: Vec<_> = figure.knobs.iter().map(|knob| values.get(&knob.name)).collect();
         if given.iter().flatten().count() < values.len() {
-            let lookup = Lookup::new(&figure.knobs);
+            let lookup = KnobIndex::new(&figure.knobs);
             for (index, value) in
                 values.iter().filter_map(|(name, value)| Some((lookup.find(name)?, value)))
             {
@@ -98,7 +98,7 @@ impl Draft {
 
     /// Whether the studio should show `knob`: no part overrides it, and all of its conditions hold.
     pub fn shows(&self, knob: &Knob) -> bool {
-        let overrides = &self.figure.outfit.held;
+        let overrides = &self.figure.outfit.overrides;
         let holds = |Condition { other, must_match }: &Condition| {
             knob::find(&self.figure.knobs, &other.name).is_none_or(|index| {
                 let (knob, own) = self.knob(index);
@@ -119,9 +119,8 @@ impl Draft {
     }
 
     /// Returns a copy in which the knobs that parts override have the parts' values.
-    // RENAME as_worn with_overrides
-    pub fn as_worn(&self) -> Self {
-        let held = self.figure.outfit.held.iter();
+    pub fn with_overrides(&self) -> Self {
+        let held = self.figure.outfit.overrides.iter();
         held.fold(self.clone(), |draft, (index, value)| draft.with(*index, value.clone()))
     }
 
@@ -137,13 +136,13 @@ impl Draft {
     /// Returns a copy in which only one piece is drawn, where it sits on the figure.
     pub fn showing_only(&self, piece: usize) -> Self {
         let mut alone = self.clone();
-        Arc::make_mut(&mut alone.figure).outfit.alone = Some(piece);
+        Arc::make_mut(&mut alone.figure).outfit.isolated_piece = Some(piece);
         alone
     }
 
     pub fn showing_all(&self) -> Self {
         let mut whole = self.clone();
-        Arc::make_mut(&mut whole.figure).outfit.alone = None;
+        Arc::make_mut(&mut whole.figure).outfit.isolated_piece = None;
         whole
     }
 
@@ -164,9 +163,8 @@ impl Draft {
 
     /// Returns every knob's value, and also each value in `given` that the figure does not use, so
     /// that saving loses nothing.
-    // RENAME values_keeping_strays values_keeping_unused
-    pub fn values_keeping_strays(&self, given: &Values) -> Values {
-        let (mut values, lookup) = (self.values(), Lookup::new(&self.figure.knobs));
+    pub fn values_keeping_unused(&self, given: &Values) -> Values {
+        let (mut values, lookup) = (self.values(), KnobIndex::new(&self.figure.knobs));
         for (name, value) in given {
             let knob = lookup.find(name).map(|index| &self.figure.knobs[index]);
             if !knob.is_some_and(|knob| knob.is_same_value(&values[&knob.name], value)) {
@@ -181,7 +179,7 @@ impl Figure {
     /// Sets the knob `name` in `values`, or with `None` resets it. Entries that spell the same knob
     /// in another way, or by a former name, are removed.
     pub fn set(&self, values: &mut Values, name: &str, value: Option<Value>) {
-        let lookup = Lookup::new(&self.knobs);
+        let lookup = KnobIndex::new(&self.knobs);
         let index = lookup.find(name);
         values.retain(|written, _| {
             (written == name && value.is_some()) || lookup.find(written) != index
@@ -198,11 +196,11 @@ impl Figure {
     }
 
     /// Returns the warnings about the knob values that a file gives.
-    pub fn warnings_for(&self, entries: &[Setting]) -> Vec<Diagnostic> {
-        let lookup = Lookup::new(&self.knobs);
+    pub fn warnings_for(&self, entries: &[KnobEntry]) -> Vec<Diagnostic> {
+        let lookup = KnobIndex::new(&self.knobs);
         let written: HashSet<&String> = entries.iter().map(|entry| &entry.name).collect();
         let mut warnings = Vec::new();
-        for Setting { name, value, place, .. } in entries {
+        for KnobEntry { name, value, place, .. } in entries {
             let notice = match lookup.find(name).map(|index| &self.knobs[index]) {
                 Some(knob) if knob.name != *name && written.contains(&knob.name) => {
                     Some(format!("`{name}` is another name for `{}`, which wins.", knob.name))

@@ -1,7 +1,7 @@
 //! The *nudges*: seven knobs that every worn part gets, to move, turn and scale it within its place.
 
 use super::Figure;
-use crate::knob::{self, Kind, Knob, Span, Value};
+use crate::knob::{self, KnobKind, Knob, Span, Value};
 
 struct Nudge {
     name: &'static str,
@@ -47,7 +47,7 @@ pub const COUNT: usize = NUDGES.len();
 pub fn knobs(part: &Figure) -> [Knob; COUNT] {
     NUDGES.map(|Nudge { name, label, help, unit, span, step }| {
         let prefix = knob::find(&part.knobs, name).map_or("", |_| knob::name::ENGINE_PREFIX);
-        let kind = Kind::Number { span, step: Some(step), unit: unit.into() };
+        let kind = KnobKind::Number { span, step: Some(step), unit: unit.into() };
         // The scale, which is the only nudge that cannot be 0, starts at 1.
         let default = Value::Number(f64::from(span.min > 0.0));
         let knob = Knob::new(format!("{prefix}{name}"), kind, default, part.place());

@@ -4,12 +4,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::figure::Outfit;
-use super::{Asker, Figure, FigureFile, Files, Origin, Piece, SourcePath, nudges};
+use super::{Requester, Figure, FigureFile, FigureFiles, FileOrigin, Piece, SourcePath, nudges};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::knob::name::QualifiedName;
 use crate::knob::sprite::Material;
 use crate::knob::wearing::{Hand, Wear, WornSettings};
-use crate::knob::{self, Kind, Knob, Setting, Value};
+use crate::knob::{self, KnobKind, Knob, KnobEntry, Value};
 use crate::limits;
 
 /// The label of the tab that shows the knobs of all parts.
@@ -31,13 +31,13 @@ fn private_key(piece: &str, path: &SourcePath) -> Option<SourcePath> {
     SourcePath::new(&format!("worn as {piece}/{path}")).ok()
 }
 
-impl<F: Files> Files for PartFiles<'_, F> {
+impl<F: FigureFiles> FigureFiles for PartFiles<'_, F> {
     fn knob_file(&self, figure: &str) -> Fallible<FigureFile> {
         self.files.knob_file(figure)
     }
 
-    fn source(&self, listed_by: Origin, path: &SourcePath) -> Fallible<FigureFile> {
-        let key = private_key(self.piece, path).filter(|_| listed_by == Origin::Take);
+    fn source(&self, listed_by: FileOrigin, path: &SourcePath) -> Fallible<FigureFile> {
+        let key = private_key(self.piece, path).filter(|_| listed_by == FileOrigin::Session);
         let own = key.and_then(|key| self.files.source(listed_by, &key).ok());
         own.map_or_else(|| self.files.source(listed_by, path), Ok)
     }
@@ -47,7 +47,7 @@ impl<F: Files> Files for PartFiles<'_, F> {
 #[derive(Clone)]
 struct WearContext {
     wearer: usize,
-    requested_by: Asker,
+    requested_by: Requester,
     added: Option<usize>,
     /// The figures whose `wears` led to this part, outermost first, for finding a cycle.
     ancestry: Vec<String>,
@@ -55,7 +55,7 @@ struct WearContext {
 
 impl WearContext {
     /// Returns the context for a part that the outermost figure wears.
-    fn outermost(requested_by: Asker, added: Option<usize>) -> Self {
+    fn outermost(requested_by: Requester, added: Option<usize>) -> Self {
         Self { wearer: 0, requested_by, added, ancestry: Vec::new() }
     }
 }
@@ -63,19 +63,18 @@ impl WearContext {
 impl Outfit {
     /// Returns a warning for each part that a session asked for and that could not be loaded.
     pub fn warnings(&self) -> impl Iterator<Item = Diagnostic> {
-        self.refused.iter().map(|(index, error)| left_off(&self.added[*index].part, error.clone()))
+        self.refused.iter().map(|(index, error)| left_off_warning(&self.added[*index].part, error.clone()))
     }
 
     /// Whether one compiled program can draw both outfits.
-    // RENAME is_like shares_program_with
-    pub fn is_like(&self, other: &Self) -> bool {
+    pub fn shares_program_with(&self, other: &Self) -> bool {
         let is_same = |(a, b): (&Piece, &Piece)| {
-            (&a.source_keys, a.first_knob, &a.materials, a.host, &a.at)
-                == (&b.source_keys, b.first_knob, &b.materials, b.host, &b.at)
-                && (a.asker == Asker::Session, &a.figure.settings.cycle_s)
-                    == (b.asker == Asker::Session, &b.figure.settings.cycle_s)
+            (&a.source_keys, a.first_knob, &a.materials, a.wearer, &a.at)
+                == (&b.source_keys, b.first_knob, &b.materials, b.wearer, &b.at)
+                && (a.requested_by == Requester::Session, &a.figure.settings.cycle_s)
+                    == (b.requested_by == Requester::Session, &b.figure.settings.cycle_s)
         };
-        self.held == other.held
+        self.overrides == other.overrides
             && self.pieces.len() == other.pieces.len()
             && self.pieces.iter().zip(&other.pieces).all(is_same)
     }
@@ -96,15 +95,15 @@ fn qualified(piece: &str, own: &str) -> String {
 
 impl Figure {
     /// Loads a figure with the parts that its knob files list.
-    pub fn load(name: &str, files: &impl Files) -> Fallible<Self> {
+    pub fn load(name: &str, files: &impl FigureFiles) -> Fallible<Self> {
         Self::load_wearing(name, &[], files)
     }
 
     /// Loads a figure with the parts that its knob files list, and then those of `added`. One of
     /// `added` that cannot be loaded is left off, and noted in [`Outfit::refused`].
-    pub fn load_wearing(name: &str, added: &[Wear], files: &impl Files) -> Fallible<Self> {
+    pub fn load_wearing(name: &str, added: &[Wear], files: &impl FigureFiles) -> Fallible<Self> {
         let own = Self::load_undressed(name, files)?;
-        let context = WearContext::outermost(Asker::KnobFile(own.place()), None);
+        let context = WearContext::outermost(Requester::KnobFile(own.place()), None);
         let mut figure = match own.settings.worn.as_ref().and_then(|worn| worn.fits.as_ref()) {
             // A garment that is opened alone is shown on the figure that it fits.
             Some(wearer) => {
@@ -123,7 +122,7 @@ impl Figure {
         };
         for (index, wear) in added.iter().enumerate() {
             let mut dressed = figure.clone();
-            match dressed.put_on(wear, WearContext::outermost(Asker::Session, Some(index)), files) {
+            match dressed.put_on(wear, WearContext::outermost(Requester::Session, Some(index)), files) {
                 Ok(()) => figure = dressed,
                 Err(error) => figure.outfit.refused.push((index, error)),
             }
@@ -137,13 +136,13 @@ impl Figure {
         &mut self,
         wearer: &Self,
         mut context: WearContext,
-        files: &impl Files,
+        files: &impl FigureFiles,
     ) -> Fallible<()> {
         context.ancestry.push(wearer.name.clone());
         for (wear, place) in &wearer.settings.wears {
             let requested_by = match context.requested_by {
-                Asker::Session => Asker::Session,
-                _ => Asker::KnobFile(place.clone()),
+                Requester::Session => Requester::Session,
+                _ => Requester::KnobFile(place.clone()),
             };
             let context = WearContext { requested_by, added: None, ..context.clone() };
             self.put_on(wear, context, files).map_err(|error| error.or_at(place))?;
@@ -151,11 +150,11 @@ impl Figure {
         let piece = self.outfit.pieces.get(context.wearer).map_or("", |piece| &piece.name);
         let defaults = wearer.outfit.part_defaults.iter().cloned();
         let defaults =
-            defaults.map(|entry| Setting { name: qualified(piece, &entry.name), ..entry });
+            defaults.map(|entry| KnobEntry { name: qualified(piece, &entry.name), ..entry });
         self.set_knob_defaults(&Vec::from_iter(defaults))
     }
 
-    fn put_on(&mut self, wear: &Wear, context: WearContext, files: &impl Files) -> Fallible<()> {
+    fn put_on(&mut self, wear: &Wear, context: WearContext, files: &impl FigureFiles) -> Fallible<()> {
         let refuse = |message: String| Err(Diagnostic::error(message));
         if context.ancestry.contains(&wear.part) {
             let circle = format!("{} -> {}", context.ancestry.join(" -> "), wear.part);
@@ -214,10 +213,10 @@ impl Figure {
             let index = knob::find(&figure.knobs, hand.grip.as_ref()?)?;
             Some((index, Value::Number(figure.knobs[index].kind.span()?.max)))
         });
-        let find = |set: &Setting| Some((knob::find(&figure.knobs, &set.name)?, set.value.clone()));
+        let find = |set: &KnobEntry| Some((knob::find(&figure.knobs, &set.name)?, set.value.clone()));
         for (index, value) in worn.sets.iter().filter_map(find).chain(closed_fist) {
             let accepted = figure.knobs[index].kind.accept(&value);
-            self.outfit.held.extend(accepted.map(|value| (first_knob + index, value)));
+            self.outfit.overrides.extend(accepted.map(|value| (first_knob + index, value)));
         }
         if let Some(hand) = hand {
             at.clone_from(&hand.socket);
@@ -243,8 +242,8 @@ impl Figure {
             source_keys: self.add_sources(&name, &figure),
             materials: self.add_materials(&name, &figure),
             figure: Arc::new(figure),
-            host: context.wearer,
-            asker: context.requested_by,
+            wearer: context.wearer,
+            requested_by: context.requested_by,
             added: context.added,
             name,
             label,
@@ -264,7 +263,7 @@ impl Figure {
                     *name = qualified(piece, name);
                 }
                 // The viewport knows only the wearer's landmarks, so a part's curve gets no handles.
-                if let Kind::Curve { placed, .. } = &mut knob.kind {
+                if let KnobKind::Curve { placed, .. } = &mut knob.kind {
                     *placed = None;
                 }
             }
@@ -297,7 +296,7 @@ impl Figure {
         let add = |(path, stored): (&SourcePath, &FigureFile)| {
             let differs = self.sources.get(path).is_some_and(|it| it.file.text != stored.file.text);
             let (key, origin) = match private_key(piece, path).filter(|_| differs) {
-                Some(key) => (key, Origin::Take),
+                Some(key) => (key, FileOrigin::Session),
                 None => (path.clone(), stored.origin),
             };
             self.sources.entry(key.clone()).or_insert(FigureFile { origin, ..stored.clone() });
@@ -308,8 +307,7 @@ impl Figure {
 }
 
 /// Turns the reason why a session's part cannot be worn into a warning.
-// RENAME left_off left_off_warning
-pub fn left_off(part: &str, error: Diagnostic) -> Diagnostic {
+pub fn left_off_warning(part: &str, error: Diagnostic) -> Diagnostic {
     let message = format!("`{part}` is not drawn, but stays in the session. {}", error.message);
     Diagnostic { place: error.place, ..Diagnostic::warning(message) }
 }

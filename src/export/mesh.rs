@@ -6,10 +6,10 @@ use super::request::{ExportContext, ExportFiles, ExportRequest};
 use crate::board::proof::{Proof, proof};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::mesh::Mesh;
-use crate::workbench::Subject;
+use crate::workbench::LoadedSubject;
 
 pub struct MeshExport<'a> {
-    pub subject: &'a Subject,
+    pub subject: &'a LoadedSubject,
     /// Where the proof sheet goes, if one is wanted. It pictures the field beside the mesh.
     pub proof_path: Option<&'a Path>,
 }
@@ -25,7 +25,7 @@ impl ExportRequest for MeshExport<'_> {
     fn make(&self, cx: &mut ExportContext) -> Fallible<MeshFacts> {
         let (draft, settings) = (&self.subject.draft, &self.subject.session.settings);
         settings.mesh.check().map_err(Diagnostic::error)?;
-        let mesh = Mesh::of(cx.renderer, draft, settings.view.phase, &settings.mesh, cx.progress)?;
+        let mesh = Mesh::from_figure(cx.renderer, draft, settings.view.phase, &settings.mesh, cx.progress)?;
         cx.warnings.extend_from_slice(&mesh.warnings);
         let name = self.subject.caption();
         let proof = self.proof_path.map(|_| proof(cx.renderer, &mesh, &name, settings));

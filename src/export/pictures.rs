@@ -5,21 +5,21 @@ use std::path::Path;
 use glam::UVec2;
 
 use super::request::{ExportContext, ExportFiles, ExportRequest};
-use crate::board::compare::{Comparison, Rungs, Side, compare};
+use crate::board::compare::{Comparison, BoardScales, ComparedSide, compare};
 use crate::board::ladder::ladder;
 use crate::board::size_board::{Arrangement, SizeBoard, size_board};
-use crate::board::{Look, Stage};
+use crate::board::{Look, CellFraming};
 use crate::diagnostic::Fallible;
 use crate::draft::Draft;
 use crate::picture::Picture;
 use crate::render::Method;
 use crate::session::Take;
 use crate::view::{Camera, Pass};
-use crate::workbench::Subject;
+use crate::workbench::LoadedSubject;
 
 /// A picture of the figure alone, on transparency.
 pub struct PictureExport<'a> {
-    pub subject: &'a Subject,
+    pub subject: &'a LoadedSubject,
     pub framing: Framing,
     /// The pass to draw. The session's own is not used: it is an aid for judging the board.
     pub pass: Pass,
@@ -38,7 +38,7 @@ impl ExportRequest for PictureExport<'_> {
 
     fn make(&self, cx: &mut ExportContext) -> Fallible<Picture> {
         let (draft, settings) = (&self.subject.draft, &self.subject.session.settings);
-        let look = Look { pass: self.pass, ..Look::of(settings, &draft.figure) };
+        let look = Look { pass: self.pass, ..Look::new(settings, &draft.figure) };
         // Every method is framed by the folded program, so that their pictures line up.
         let measured = cx.renderer.measure(draft, Method::Folded, look.phase)?;
         cx.warnings.extend(measured.report.warnings);
@@ -47,7 +47,7 @@ impl ExportRequest for PictureExport<'_> {
                 look.shot(Camera::fitted(&measured.product, look.angles, size_px), size_px)
             }
             Framing::FromDistance { distance_m } => {
-                let stage = Stage::new(&measured.product, look.angles, distance_m, &settings.board);
+                let stage = CellFraming::new(&measured.product, look.angles, distance_m, &settings.board);
                 cx.warnings.extend(stage.warning(&measured.product));
                 stage.shot(&look)
             }
@@ -63,8 +63,8 @@ impl ExportRequest for PictureExport<'_> {
 /// The size board or the pixel ladder, at the distances or sizes of the first subject.
 pub struct BoardExport<'a> {
     /// The subjects, of which there is at least one.
-    pub subjects: &'a [Subject],
-    pub columns: Rungs,
+    pub subjects: &'a [LoadedSubject],
+    pub columns: BoardScales,
     /// Whether a size board has a row for each distance, in place of a row for each subject.
     pub is_line_up: bool,
 }
@@ -76,8 +76,8 @@ impl ExportRequest for BoardExport<'_> {
         let (subjects, settings) = (self.subjects, &self.subjects[0].session.settings.board);
         let rows = if self.is_line_up { Arrangement::LineUp } else { Arrangement::RowPerSubject };
         let mut board = match self.columns {
-            Rungs::Distances => size_board(cx.renderer, subjects, settings, rows, cx.progress)?,
-            Rungs::Pixels => ladder(cx.renderer, subjects, cx.progress)?,
+            BoardScales::Distances => size_board(cx.renderer, subjects, settings, rows, cx.progress)?,
+            BoardScales::Pixels => ladder(cx.renderer, subjects, cx.progress)?,
         };
         cx.warnings.append(&mut board.warnings);
         Ok(board)
@@ -91,12 +91,12 @@ impl ExportRequest for BoardExport<'_> {
 /// The sheet of a before, an after and their difference, with the settings of the after's session.
 pub struct ComparisonExport<'a> {
     pub before: &'a Take,
-    pub after: &'a Subject,
-    pub columns: Rungs,
+    pub after: &'a LoadedSubject,
+    pub columns: BoardScales,
 }
 
 /// Returns what a lone subject is compared with: its pinned take, or else its figure's defaults.
-pub fn before_or_defaults(subject: &Subject) -> Take {
+pub fn before_or_defaults(subject: &LoadedSubject) -> Take {
     subject.session.before_take().cloned().unwrap_or_else(|| Take {
         name: "the defaults".into(),
         draft: Draft::new(&subject.draft.figure, &[].into()),
@@ -109,8 +109,8 @@ impl ExportRequest for ComparisonExport<'_> {
     fn make(&self, cx: &mut ExportContext) -> Fallible<Comparison> {
         let Self { before, after, columns } = *self;
         let sides = [(before.name.clone(), &before.draft), (after.caption(), &after.draft)];
-        let sides = sides.map(|(label, draft)| Side { label, draft });
-        let (settings, note) = (&after.session.settings, after.fitting_note());
+        let sides = sides.map(|(label, draft)| ComparedSide { label, draft });
+        let (settings, note) = (&after.session.settings, after.current_note());
         let mut comparison = compare(cx.renderer, sides, settings, note, columns, cx.progress)?;
         cx.warnings.append(&mut comparison.warnings);
         Ok(comparison)

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use super::request::{ExportContext, ExportFiles, ExportRequest};
 use crate::diagnostic::Fallible;
-use crate::render::Form;
-use crate::workbench::{Subject, save};
+use crate::render::ShaderFormat;
+use crate::workbench::{LoadedSubject, save};
 
 pub struct ShaderExport<'a> {
-    pub subject: &'a Subject,
-    pub language: Form,
+    pub subject: &'a LoadedSubject,
+    pub language: ShaderFormat,
 }
 
 impl ExportRequest for ShaderExport<'_> {
@@ -20,7 +20,7 @@ impl ExportRequest for ShaderExport<'_> {
     }
 
     fn make(&self, cx: &mut ExportContext) -> Fallible<String> {
-        let Subject { draft, session, .. } = self.subject;
+        let LoadedSubject { draft, session, .. } = self.subject;
         let listing = self.language.write(cx.renderer, draft, &session.settings.view)?;
         cx.warnings.extend(listing.report.warnings);
         Ok(listing.product)

@@ -8,14 +8,14 @@ use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::Draft;
 use crate::pixel::{SheetKind, SpriteSheet};
 use crate::view::Settings;
-use crate::workbench::{Subject, Workbench};
+use crate::workbench::{LoadedSubject, WorkbenchFolder};
 
 pub struct SpriteSheetExport<'a> {
     /// The subjects, of which there is at least one. The first one's session gives the settings,
     /// and if those ask for it, the members of its line-up follow the subjects on the sheet.
-    pub subjects: &'a [Subject],
+    pub subjects: &'a [LoadedSubject],
     /// The workbench in which the line-up's sessions are found.
-    pub workbench: &'a Workbench,
+    pub workbench: &'a WorkbenchFolder,
     pub kind: SheetKind,
 }
 
@@ -40,7 +40,7 @@ impl ExportRequest for SpriteSheetExport<'_> {
         for member in first.session.line_up.iter().filter(|_| settings.pixels.sheet.line_up) {
             let draft = match &member.values {
                 Some(values) => Draft::new(&first.draft.figure, values),
-                None => workbench.for_session(&first.session).fellow_session(&member.name)?.draft,
+                None => workbench.for_session(&first.session).linked_session(&member.name)?.draft,
             };
             drafts.push((member.name.clone(), draft));
         }

@@ -11,7 +11,7 @@ use super::pipelines::{KernelCompiler, Pipelines};
 use super::queue::CommandQueue;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::program::{self, kernel::Kernel};
-use crate::rig::Layout;
+use crate::rig::RigLayout;
 
 const DRIVER_ADVICE: &str = if cfg!(target_os = "macos") {
     "Maquette needs a Mac with Metal. Update macOS, and if this is a virtual machine, turn on its graphics"
@@ -32,7 +32,7 @@ pub struct Gpu {
     /// The kernels that call no figure, and so serve every program.
     pub picture_kernels: Pipelines,
     /// The layout whose tubes have been uploaded, and how many levels of their grid are built.
-    pub uploaded_tubes: Option<(Arc<Layout>, u32)>,
+    pub uploaded_tubes: Option<(Arc<RigLayout>, u32)>,
     pub queue: CommandQueue,
 }
 

@@ -14,12 +14,12 @@ use super::tracer::{SurveyedPose, Tracer};
 use super::tube_grid::GridDetail;
 use crate::draft::Draft;
 use crate::picture::Picture;
-use crate::program::{GlyphCanvas, Language, Plan, Stroke, translate};
+use crate::program::{GlyphCanvas, Language, CompilePlan, Stroke, translate};
 use crate::render::{
-    Answer, JobHandler, Kernels, Method, Plots, Precedent, Product, Quality, Report, Request,
-    Sampling, Shot, Stop, Swayed, Turn,
+    Answer, JobHandler, KernelSet, Method, Plots, BaselineFrame, Product, Quality, Report, Request,
+    Sampling, Shot, Stop, ChangedField, KnobOverride,
 };
-use crate::rig::Layout;
+use crate::rig::RigLayout;
 use crate::view::Measure;
 
 /// What one try at one request works with.
@@ -107,7 +107,7 @@ impl<'a> GpuHandler<'a> {
 
     fn draw_picture(&mut self, shot: Shot, kind: PictureKind) -> Result<Picture, Stop> {
         let job = DrawJob { shot, kind, is_plain: self.is_plain() };
-        let is_interactive = shot.quality == Quality::Glimpse;
+        let is_interactive = shot.quality == Quality::Interactive;
         self.after_survey(shot.phase, is_interactive, |tracer, pose| tracer.draw(pose, &job))
     }
 
@@ -120,7 +120,7 @@ impl JobHandler for GpuHandler<'_> {
     fn listing(&mut self, phase: f32, language: Language) -> Result<String, Stop> {
         let (program, figure) = (&self.cached.program, &self.draft.figure);
         let layout = program.lay_out(self.draft, phase)?;
-        let plan = Plan::new(self.draft, self.method.mode())?;
+        let plan = CompilePlan::new(self.draft, self.method.mode())?;
         let listing = plan.standalone(program, phase, layout.as_ref())?;
         let text = translate(listing, &figure.title, language);
         Ok(text.map_err(|error| error.or_at(&figure.main_source()))?)
@@ -129,16 +129,16 @@ impl JobHandler for GpuHandler<'_> {
     fn check_back_ends(&mut self) -> Result<(), Stop> {
         let (program, place) = (&self.cached.program, self.draft.figure.main_source());
         (self.progress)(Some(Activity::Compiling { is_enormous: program.is_enormous }))?;
-        let faults = program.back_end_faults().into_iter();
+        let faults = program.back_end_errors().into_iter();
         self.report.warnings = faults.map(|fault| place.warning(fault)).collect();
         Ok(())
     }
 
-    fn lay_out(&mut self, phase: f32) -> Result<Option<Arc<Layout>>, Stop> {
+    fn lay_out(&mut self, phase: f32) -> Result<Option<Arc<RigLayout>>, Stop> {
         Ok(self.cached.program.lay_out(self.draft, phase)?.map(Arc::new))
     }
 
-    fn prepare(&mut self, kernels: Kernels) -> Result<(), Stop> {
+    fn prepare(&mut self, kernels: KernelSet) -> Result<(), Stop> {
         let is_plain = self.is_plain();
         self.on_gpu(0.0, |tracer| if is_plain { Ok(()) } else { tracer.prepare(kernels) })
     }
@@ -181,8 +181,8 @@ impl JobHandler for GpuHandler<'_> {
         &mut self,
         phase: f32,
         points_m: Vec<Vec3>,
-        changes: Vec<Turn>,
-    ) -> Result<Vec<Option<Swayed>>, Stop> {
+        changes: Vec<KnobOverride>,
+    ) -> Result<Vec<Option<ChangedField>>, Stop> {
         self.after_survey(phase, false, |tracer, pose| {
             tracer.probe_changes(&pose.survey, &changes, &points_m)
         })
@@ -196,7 +196,7 @@ impl JobHandler for GpuHandler<'_> {
         self.draw_picture(shot, sampling.as_ref().map_or(PictureKind::Lit, PictureKind::Data))
     }
 
-    fn redraw(&mut self, shot: Shot, baseline: Option<Precedent>) -> Result<Picture, Stop> {
+    fn redraw(&mut self, shot: Shot, baseline: Option<BaselineFrame>) -> Result<Picture, Stop> {
         self.draw_picture(shot, PictureKind::Changes(baseline.as_ref()))
     }
 

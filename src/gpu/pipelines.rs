@@ -71,7 +71,7 @@ impl KernelCompiler {
 
     /// Compiles one entry point of `whole`, unless the cache has a kernel with the same code.
     pub fn compile(&self, whole: &naga::Module, kernel: Kernel) -> ComputePipeline {
-        let module = kernel::module_of(whole, kernel.entry_point());
+        let module = kernel::extract_entry_point(whole, kernel.entry_point());
         let key = fingerprint(&module);
         let cell = self.cache().kernels.get_or_insert(key, Arc::default).clone();
         let pipeline = cell.get_or_init(|| {

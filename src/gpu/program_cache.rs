@@ -8,7 +8,7 @@ use super::pipelines::Pipelines;
 use super::tracer::PoseCache;
 use crate::diagnostic::Fallible;
 use crate::draft::Draft;
-use crate::program::{Mode, Plan, Program};
+use crate::program::{ProgramMode, CompilePlan, Program};
 
 /// With this many, an undo or a return to a recent take or figure compiles nothing.
 const PROGRAMS_KEPT: usize = 8;
@@ -30,7 +30,7 @@ pub struct ProgramCache(Vec<CachedProgram>);
 
 impl ProgramCache {
     /// Makes a program that can draw `draft` the current one, and builds it if there is none.
-    pub fn select(&mut self, draft: &Draft, mode: Mode) -> Fallible<()> {
+    pub fn select(&mut self, draft: &Draft, mode: ProgramMode) -> Fallible<()> {
         let selected = match self.0.iter().position(|cached| cached.program.serves(draft, mode)) {
             Some(index) => self.0.remove(index),
             None => self.build(draft, mode)?,
@@ -46,16 +46,16 @@ impl ProgramCache {
     }
 
     /// Builds a program without adding it to the cache.
-    pub fn build(&self, draft: &Draft, mode: Mode) -> Fallible<CachedProgram> {
+    pub fn build(&self, draft: &Draft, mode: ProgramMode) -> Fallible<CachedProgram> {
         let started = Instant::now();
-        let mut plan = Plan::new(draft, mode)?;
+        let mut plan = CompilePlan::new(draft, mode)?;
         // The figure's last live program shows which file is being edited. The new one reads that
         // file's numbers from a buffer, so that further edits of them compile nothing.
         let last = self.0.iter().map(|cached| &cached.program).find(|last| {
-            [mode, last.mode] == [Mode::Live; 2] && last.draft.figure.name == draft.figure.name
+            [mode, last.mode] == [ProgramMode::Live; 2] && last.draft.figure.name == draft.figure.name
         });
         if let Some(last) = last {
-            plan = plan.following(last);
+            plan = plan.succeeding(last);
         }
         let program = plan.compile()?;
         Ok(CachedProgram {

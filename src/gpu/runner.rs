@@ -225,8 +225,8 @@ impl<'a> Runner<'a> {
                 "This loop never ends, or turns too often. All of a figure's loops together may \
                  turn {} times in one call, and {} times for one pixel ({0} in Mesa's software \
                  driver).",
-                limits::TURNS_A_CALL,
-                limits::TURNS_A_PIXEL
+                limits::ITERATIONS_PER_CALL,
+                limits::ITERATIONS_PER_PIXEL
             )),
             None => Diagnostic::error(
                 "This driver stops a pixel after about 65,000 steps, and so many tubes lie close \

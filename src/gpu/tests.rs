@@ -18,10 +18,10 @@ use super::uniforms::FrameUniforms;
 use crate::board::Look;
 use crate::draft::Draft;
 use crate::program::kernel::Kernel;
-use crate::program::{Mode, Plan};
-use crate::render::{Kernels, Method, Quality, Renderer, Shot};
+use crate::program::{ProgramMode, CompilePlan};
+use crate::render::{KernelSet, Method, Quality, Renderer, Shot};
 use crate::view::Camera;
-use crate::workbench::{Subject, Workbench};
+use crate::workbench::{LoadedSubject, WorkbenchFolder};
 
 const KNOBS: &str = r#"(version: 1, sources: ["it.wgsl"], groups: [(label: "All", knobs: [
     Number(name: "radius", default: 0.5, min: 0.1, max: 1.0),
@@ -41,13 +41,13 @@ fn paint(hit: mq_Hit) -> mq_Surface {
     return look;
 }";
 
-fn figure(settings: &[(&str, &str)]) -> Subject {
+fn figure(settings: &[(&str, &str)]) -> LoadedSubject {
     let folder = tempfile::tempdir().unwrap();
     for (room, file, text) in [("knobs", "it.ron", KNOBS), ("shaders", "it.wgsl", SOURCE)] {
         std::fs::create_dir(folder.path().join(room)).unwrap();
         std::fs::write(folder.path().join(room).join(file), text).unwrap();
     }
-    let mut subject = Workbench::locate(Some(folder.path()), None).subject("it").unwrap();
+    let mut subject = WorkbenchFolder::locate(Some(folder.path()), None).subject("it").unwrap();
     settings.iter().for_each(|(knob, value)| subject.set(knob, value).unwrap());
     subject
 }
@@ -78,7 +78,7 @@ fn a_dispatch_of_which_one_workgroup_never_finishes_is_not_believed() {
 fn the_gpu_abandons_a_submit_whose_loops_run_far_longer_than_before() {
     const PROBES: usize = 1 << 18;
     const UNTOUCHED: f32 = 77.0;
-    let program = Plan::new(&figure(&[]).draft, Mode::Live).unwrap().compile().unwrap();
+    let program = CompilePlan::new(&figure(&[]).draft, ProgramMode::Live).unwrap().compile().unwrap();
     let mut gpu = Gpu::open(PreferredApi::default()).unwrap();
     let mut pipelines = Pipelines::new(program.module.clone());
     let mut probes_done_in_one_submit = |bumps| {
@@ -105,12 +105,12 @@ fn the_gpu_abandons_a_submit_whose_loops_run_far_longer_than_before() {
 #[test]
 fn a_picture_that_was_abandoned_is_drawn_again_whole() {
     let (cheap, costly) = (figure(&[]), figure(&[("stains", "2000")]).draft);
-    let (look, size_px) = (Look::of(&cheap.session.settings, &costly.figure), UVec2::splat(160));
+    let (look, size_px) = (Look::new(&cheap.session.settings, &costly.figure), UVec2::splat(160));
     let mut renderer = Renderer::new(InProcess::default());
-    renderer.prepare(&cheap.draft, Method::Live, Kernels::All).unwrap();
+    renderer.prepare(&cheap.draft, Method::Live, KernelSet::All).unwrap();
     let measure = renderer.measure(&cheap.draft, Method::Live, 0.0).unwrap().product;
     let shot = look.shot(Camera::fitted(&measure, look.angles, size_px), size_px);
-    let shot = Shot { quality: Quality::Glimpse, ..shot };
+    let shot = Shot { quality: Quality::Interactive, ..shot };
     let [.., before, jump, after] = [&cheap.draft, &cheap.draft, &cheap.draft, &costly, &costly]
         .map(|draft| renderer.draw(draft, Method::Live, &shot).unwrap());
     // The second try takes slices of 1,024 pixels, then of 8,192 at most, and so on.

@@ -13,14 +13,14 @@ use super::tube_grid::{GridDetail, TubeGrid};
 use super::uniforms::{FieldUniforms, LandParams, SketchParams};
 use crate::diagnostic::Fallible;
 use crate::draft::Draft;
-use crate::program::fold::{RIG_SLOT, Slot};
+use crate::program::fold::{RIG_SLOT, KnobSlot};
 use crate::program::kernel::Kernel;
-use crate::render::{CHUNK_PX, Plots, Stop, SurfaceSample, Swayed, Turn};
-use crate::rig::Layout;
-use crate::view::{Bounds, Correction, Measure};
+use crate::render::{CHUNK_PX, Plots, Stop, SurfaceSample, ChangedField, KnobOverride};
+use crate::rig::RigLayout;
+use crate::view::{Bounds, DistanceCorrection, Measure};
 
 /// A rig's layout, or `None` for a figure that has no rig.
-type SharedLayout = Option<Arc<Layout>>;
+type SharedLayout = Option<Arc<RigLayout>>;
 
 /// The surveys of a program's recent poses.
 pub type PoseCache = LruCache<PoseKey, SurveyedPose>;
@@ -28,7 +28,7 @@ pub type PoseCache = LruCache<PoseKey, SurveyedPose>;
 /// Everything that tells two poses of one program apart.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct PoseKey {
-    knobs: Vec<Slot>,
+    knobs: Vec<KnobSlot>,
     phase_bits: u32,
     /// The piece of the outfit that is drawn alone, if one is.
     alone: Option<usize>,
@@ -55,7 +55,7 @@ impl<'a> Tracer<'a> {
         runner.frame.phase = phase.rem_euclid(1.0);
         let knobs = runner.program.slots(runner.draft);
         runner.gpu.queue.write(BufferId::Knobs, &knobs);
-        let alone = runner.draft.figure.outfit.alone;
+        let alone = runner.draft.figure.outfit.isolated_piece;
         let key = PoseKey { knobs, phase_bits: runner.frame.phase.to_bits(), alone };
         Self { runner, key, cache }
     }
@@ -105,7 +105,7 @@ impl<'a> Tracer<'a> {
         let Some(layout) = layout else { return Ok(()) };
         self.runner.gpu.queue.write_at(
             BufferId::Knobs,
-            RIG_SLOT * size_of::<Slot>(),
+            RIG_SLOT * size_of::<KnobSlot>(),
             &layout.words,
         );
         if !self.runner.program.has_tubes {
@@ -138,7 +138,7 @@ impl<'a> Tracer<'a> {
     pub fn set_field_uniforms(&mut self, survey: &Survey) {
         let bounds = survey.loose_bounds().unwrap_or(Measure::empty().framed_bounds());
         let Bounds { min_m, max_m } = bounds;
-        let Correction { scale, swell_m } = survey.correction().unwrap_or(Correction::NONE);
+        let DistanceCorrection { scale, swell_m } = survey.correction().unwrap_or(DistanceCorrection::NONE);
         let (extent_m, slack_m) = (survey.extent_m(), survey.correction().map_or(1e6, |_| 0.0));
         self.runner.frame.field =
             FieldUniforms { min_m, max_m, extent_m, scale, swell_m, slack_m, _padding: [0; 2] };
@@ -149,11 +149,11 @@ impl<'a> Tracer<'a> {
     pub fn probe_changes(
         &mut self,
         survey: &Survey,
-        changes: &[Turn],
+        changes: &[KnobOverride],
         points_m: &[Vec3],
-    ) -> Result<Vec<Option<Swayed>>, Stop> {
+    ) -> Result<Vec<Option<ChangedField>>, Stop> {
         let Runner { program, draft, frame, .. } = self.runner;
-        let lay_out = |change: &Turn| {
+        let lay_out = |change: &KnobOverride| {
             let changed = draft.with(change.knob, change.value.clone());
             let slots_and_layout = || {
                 Ok((program.slots(&changed), program.lay_out(&changed, frame.phase)?.map(Arc::new)))
@@ -172,7 +172,7 @@ impl<'a> Tracer<'a> {
                 self.runner.gpu.queue.write(BufferId::Knobs, &slots);
                 self.upload_rig(&layout, GridDetail::Coarse)?;
                 let distances_m = survey.corrected_m(points_m, self.distances_m(points_m)?);
-                results.push(Some(Swayed { distances_m, layout }));
+                results.push(Some(ChangedField { distances_m, layout }));
             }
         }
         Ok(results)

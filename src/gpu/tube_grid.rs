@@ -8,7 +8,7 @@
 use glam::{UVec3, Vec3};
 
 use super::uniforms::{CullParams, GridUniforms};
-use crate::rig::Layout;
+use crate::rig::RigLayout;
 use crate::view::Bounds;
 
 /// About how many cells the first level has, for a figure that wears no tubes.
@@ -43,7 +43,7 @@ pub struct TubeGrid {
 }
 
 impl TubeGrid {
-    pub fn new(layout: &Layout) -> Self {
+    pub fn new(layout: &RigLayout) -> Self {
         let bounds = layout.tube_bounds().unwrap_or(Bounds { min_m: Vec3::ZERO, max_m: Vec3::ONE });
         let size_m = bounds.size_m() + 2.0 * (MARGIN_SHARE * bounds.size_m().max_element());
         // A worn staff makes the box much larger, and its wearer's cells should be no coarser.

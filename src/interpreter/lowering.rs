@@ -51,8 +51,7 @@ pub struct FnState<'a> {
 impl Bytecode {
     /// Lowers those of `entries` that the module has. [`super::Machine::call`] reports each call of
     /// a function in `hosts`, by its index in that list.
-    // RENAME of lower
-    pub fn of(
+    pub fn lower(
         module: &Module,
         info: &ModuleInfo,
         entries: &[&str],
@@ -107,7 +106,7 @@ impl Lowering<'_> {
     /// Allocates zeroed words. Fails if the memory or the code has grown past its limit.
     pub fn reserve(&mut self, count: u32) -> Lowered<Region> {
         let first = self.bytecode.initial_memory.len();
-        if (first + count as usize).max(self.bytecode.ops.len()) > limits::SCRIPT_WORDS {
+        if (first + count as usize).max(self.bytecode.ops.len()) > limits::INTERPRETER_WORDS {
             return self.unsupported("so much code, or so many copies of large arrays,");
         }
         self.bytecode.initial_memory.resize(first + count as usize, 0);

@@ -12,13 +12,11 @@ pub struct Machine<'a> {
     pub(super) bytecode: &'a Bytecode,
     pub(super) memory: Vec<u32>,
     /// The first index that was out of bounds.
-    // RENAME stray_index out_of_bounds
-    pub stray_index: Option<StrayIndex>,
+    pub out_of_bounds: Option<IndexOutOfBounds>,
 }
 
 /// An index past the end of a vector, matrix or array of `count` items.
-// RENAME StrayIndex IndexOutOfBounds
-pub struct StrayIndex {
+pub struct IndexOutOfBounds {
     pub index: i32,
     pub count: u32,
     pub span: Span,
@@ -26,12 +24,11 @@ pub struct StrayIndex {
 
 /// A call ran out of steps. The span is the outermost loop that was still repeating.
 #[derive(Debug)]
-// RENAME NeverEnds EndlessLoop
-pub struct NeverEnds(pub Span);
+pub struct EndlessLoop(pub Span);
 
 impl Bytecode {
     pub fn start(&self) -> Machine<'_> {
-        Machine { bytecode: self, memory: self.initial_memory.clone(), stray_index: None }
+        Machine { bytecode: self, memory: self.initial_memory.clone(), out_of_bounds: None }
     }
 }
 
@@ -50,7 +47,7 @@ impl Machine<'_> {
         entry: &str,
         arguments: &[u32],
         on_host_call: &mut dyn FnMut(usize, &[u32]),
-    ) -> Result<Vec<u32>, NeverEnds> {
+    ) -> Result<Vec<u32>, EndlessLoop> {
         let Some(function) = self.bytecode.entries.get(entry) else { return Ok(Vec::new()) };
         let (ops, memory) = (self.bytecode.ops.as_slice(), self.memory.as_mut_slice());
         function.arguments.fill(memory, arguments);
@@ -64,7 +61,7 @@ impl Machine<'_> {
         // half of the steps, it is the one in the shallowest call, and there the one that ends
         // last.
         let mut outermost_loop = None;
-        for step in 0..limits::SCRIPT_STEPS {
+        for step in 0..limits::INTERPRETER_STEPS {
             let op = &ops[next as usize];
             next = next.wrapping_add(1);
             match *op {
@@ -86,7 +83,7 @@ impl Machine<'_> {
                 Op::Store { from, pointer, offset } => at!(at!(pointer) + offset) = at!(from),
                 Op::JumpUnless { condition, .. } if at!(condition) != 0 => {}
                 Op::Jump(target) | Op::JumpUnless { target, .. } => {
-                    if step >= limits::SCRIPT_STEPS / 2 && target < next {
+                    if step >= limits::INTERPRETER_STEPS / 2 && target < next {
                         let this_loop = (Reverse(call_stack.len()), next);
                         outermost_loop = outermost_loop.max(Some(this_loop));
                     }
@@ -95,7 +92,7 @@ impl Machine<'_> {
                 Op::CheckIndex { index, count } if at!(index) >= count => {
                     let span = self.bytecode.index_spans[&next];
                     let index = at!(index).cast_signed();
-                    self.stray_index.get_or_insert(StrayIndex { index, count, span });
+                    self.out_of_bounds.get_or_insert(IndexOutOfBounds { index, count, span });
                 }
                 Op::CheckIndex { .. } => {}
                 Op::Call(start) => call_stack.push(std::mem::replace(&mut next, start)),
@@ -109,6 +106,6 @@ impl Machine<'_> {
             }
         }
         let span = outermost_loop.and_then(|(_, after)| self.bytecode.loop_spans.get(&after));
-        Err(NeverEnds(span.copied().unwrap_or_default()))
+        Err(EndlessLoop(span.copied().unwrap_or_default()))
     }
 }

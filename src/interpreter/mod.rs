@@ -28,7 +28,7 @@ use std::collections::HashMap;
 
 use naga::Span;
 
-pub use machine::{Machine, NeverEnds, StrayIndex};
+pub use machine::{Machine, EndlessLoop, IndexOutOfBounds};
 pub use simd::LANES;
 
 /// The index of one word of memory.

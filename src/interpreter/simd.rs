@@ -69,16 +69,14 @@ fn per_quad(quad: impl Fn(usize) -> Vec4) -> LaneWords {
 
 impl Bytecode {
     /// Whether the memory is small enough to copy for every lane.
-    // RENAME suits_a_crowd fits_in_lanes
-    pub fn suits_a_crowd(&self) -> bool {
+    pub fn fits_in_lanes(&self) -> bool {
         self.initial_memory.len() * size_of::<LaneWords>() <= MOST_BYTES
     }
 }
 
 impl Machine<'_> {
     /// Returns a SIMD machine, each of whose calls starts from this machine's present globals.
-    // RENAME crowd simd
-    pub fn crowd(&self) -> SimdMachine<'_> {
+    pub fn simd(&self) -> SimdMachine<'_> {
         let memory = self.memory.iter().map(|&word| cast([word; LANES])).collect();
         SimdMachine { bytecode: self.bytecode, scalar_memory: &self.memory, memory }
     }

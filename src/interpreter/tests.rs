@@ -9,11 +9,11 @@ fn bytecode(source: &str) -> Result<Bytecode, Unsupported> {
     let module = naga::front::wgsl::parse_str(source).unwrap();
     let info =
         Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module).unwrap();
-    Bytecode::of(&module, &info, &["main"], &["say"])
+    Bytecode::lower(&module, &info, &["main"], &["say"])
 }
 
 /// Runs `main(7)`, and returns the argument of each call of the host function `say`.
-fn host_calls(source: &str) -> Result<Vec<u32>, NeverEnds> {
+fn host_calls(source: &str) -> Result<Vec<u32>, EndlessLoop> {
     let (bytecode, mut host_calls) =
         (bytecode(&format!("fn say(it: u32) {{}} {source}")).unwrap(), Vec::new());
     bytecode.start().call("main", &[7], &mut |_, words| host_calls.extend(words))?;
@@ -70,7 +70,7 @@ fn divergent_lanes_each_get_the_result_of_a_scalar_run() {
     let bytecode = bytecode(source).unwrap();
     let alone = |n| [bytecode.start().call("main", &[n], &mut |_, _| {}).unwrap()[0]];
     let (first, mut records) = (bytecode.start(), Vec::from_iter((0..70).map(|n| [n])));
-    let mut simd = first.crowd();
+    let mut simd = first.simd();
     records.chunks_mut(LANES).for_each(|some| simd.call("main", some, 100_000).unwrap());
     assert_eq!(records, Vec::from_iter((0..70).map(alone)));
     assert_eq!(simd.call("main", &mut [[27]], 100), None);

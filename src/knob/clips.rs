@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Quantity;
 use crate::diagnostic::Fallible;
-use crate::ron_file::Places;
+use crate::ron_file::PlaceFinder;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ClipSettings {
@@ -36,7 +36,7 @@ impl ClipSettings {
     /// stays the inherited one unless the file names another.
     pub(super) fn overridden(
         self,
-        places: &Places,
+        places: &PlaceFinder,
         stored: Option<StoredClips>,
         sprite_animation: Option<String>,
     ) -> Fallible<Self> {

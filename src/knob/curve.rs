@@ -110,7 +110,7 @@ impl Curve {
     /// Returns the share of a soft move of point `index` that applies at `x`. It is 1 at that point,
     /// and falls smoothly to 0 on each side.
     pub fn falloff(&self, index: usize, x: f64) -> f64 {
-        let length = self.across().width();
+        let length = self.x_span().width();
         let away = (x - self.0[index].x).abs() / (FALLOFF_SHARE * length).max(f64::MIN_POSITIVE);
         (away.min(1.0) * std::f64::consts::FRAC_PI_2).cos().powi(2)
     }
@@ -118,7 +118,7 @@ impl Curve {
     /// Raises one point by `rise`, and its neighbours according to [`Self::falloff`]. No point
     /// leaves `span`, or goes further outside it.
     pub fn nudged(&self, index: usize, rise: f64, span: Span) -> Self {
-        self.reshaped(|point| span.hold(point.y + rise * self.falloff(index, point.x), point.y))
+        self.reshaped(|point| span.clamp_from(point.y + rise * self.falloff(index, point.x), point.y))
     }
 
     /// Moves one point, and with `is_soft` its neighbours too, according to [`Self::falloff`].
@@ -130,7 +130,7 @@ impl Curve {
             if share < 1e-6 {
                 return *point;
             }
-            let y = span.hold(point.y + by.y * share, point.y);
+            let y = span.clamp_from(point.y + by.y * share, point.y);
             Point { x: rounded(point.x + by.x * share), y: rounded(y) }
         };
         let curve = Self::new(self.0.iter().enumerate().map(moved).collect()).ok()?;
@@ -140,9 +140,8 @@ impl Curve {
     }
 
     /// Returns the range from the curve's least x to its greatest.
-    // RENAME across x_span
-    pub fn across(&self) -> Span {
-        Span::round(self.0.iter().map(|point| point.x))
+    pub fn x_span(&self) -> Span {
+        Span::enclosing(self.0.iter().map(|point| point.x))
     }
 
     /// Gives each point a new height, rounded to four decimals. If the result is not a valid curve,

@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use super::quantity::{number, positive};
 use super::stored::{StoredGroup, StoredKnob};
-use super::{Condition, Kind, Knob, Setting, Span, Value, name};
+use super::{Condition, KnobKind, Knob, KnobEntry, Span, Value, name};
 use crate::diagnostic::Fallible;
-use crate::ron_file::{Places, RonFile};
+use crate::ron_file::{PlaceFinder, RonFile};
 
 pub struct KnobDeclaration {
     pub knob: Knob,
@@ -17,7 +17,7 @@ pub struct KnobDeclaration {
 
 impl KnobDeclaration {
     pub(super) fn read(
-        places: &Places,
+        places: &PlaceFinder,
         stored: &StoredKnob,
         group: &StoredGroup,
     ) -> Fallible<Self> {
@@ -33,17 +33,17 @@ impl KnobDeclaration {
             tab: group.tab.clone(),
             is_by_hand: group.by_hand,
             formerly: common.formerly.clone(),
-            ..Knob::new(name, kind, default, places.of(common.name))
+            ..Knob::new(name, kind, default, places.place(common.name))
         };
         knob.label = common.label.clone().unwrap_or(knob.label);
         for (map, must_match) in
             [(group.when, true), (group.unless, false), (common.when, true), (common.unless, false)]
         {
-            let entries = Setting::read_map(places, map)?.into_iter();
+            let entries = KnobEntry::read_map(places, map)?.into_iter();
             knob.conditions.extend(entries.map(|other| Condition { other, must_match }));
         }
         for generated in knob.wgsl_names() {
-            if let Some(objection) = name::objection(&generated) {
+            if let Some(objection) = name::why_invalid(&generated) {
                 let message = format!("A knob cannot use the name `{generated}`: {objection}.");
                 return Err(knob.declared.error(message));
             }
@@ -52,7 +52,7 @@ impl KnobDeclaration {
     }
 }
 
-fn read_kind(file: RonFile, stored: &StoredKnob) -> Fallible<Kind> {
+fn read_kind(file: RonFile, stored: &StoredKnob) -> Fallible<KnobKind> {
     let span = |raw_min, raw_max| {
         let (min, max) = (number(file, raw_min)?, number(file, raw_max)?);
         if min > max {
@@ -62,37 +62,37 @@ fn read_kind(file: RonFile, stored: &StoredKnob) -> Fallible<Kind> {
         Ok(Span { min, max })
     };
     Ok(match stored {
-        StoredKnob::Number { min, max, step, unit, .. } => Kind::Number {
+        StoredKnob::Number { min, max, step, unit, .. } => KnobKind::Number {
             span: span(min, max)?,
             step: step.map(|raw| positive(file, raw)).transpose()?,
             unit: unit.clone().unwrap_or_default(),
         },
         StoredKnob::Integer { min, max, .. } => {
-            let kind = Kind::Integer { span: span(min, max)? };
+            let kind = KnobKind::Integer { span: span(min, max)? };
             for end in [min, max] {
                 let blame = |cause| file.place(end).error(format!("An integer's range: {cause}."));
                 kind.accept(&Value::read(file, end)?).map_err(blame)?;
             }
             kind
         }
-        StoredKnob::Curve { min, max, unit, placed, .. } => Kind::Curve {
+        StoredKnob::Curve { min, max, unit, placed, .. } => KnobKind::Curve {
             span: span(min, max)?,
             unit: unit.clone().unwrap_or_default(),
             placed: placed.clone(),
         },
-        StoredKnob::Toggle { .. } => Kind::Toggle,
-        StoredKnob::Color { .. } => Kind::Color,
+        StoredKnob::Toggle { .. } => KnobKind::Toggle,
+        StoredKnob::Color { .. } => KnobKind::Color,
         StoredKnob::Choice { options: raw, .. } => {
             let written: Vec<String> = file.parse(raw)?;
             if written.is_empty() {
                 return Err(file.place(raw).error("A choice needs at least one option."));
             }
             let mut seen = HashSet::new();
-            if let Some(option) = written.iter().find(|option| !seen.insert(name::plainest(option)))
+            if let Some(option) = written.iter().find(|option| !seen.insert(name::canonical(option)))
             {
                 return Err(file.place(raw).error(format!("`{option}` is listed twice.")));
             }
-            Kind::Choice { options: written.iter().map(|option| name::clean(option)).collect() }
+            KnobKind::Choice { options: written.iter().map(|option| name::clean(option)).collect() }
         }
     })
 }

@@ -5,10 +5,10 @@ use std::ops::Range;
 use super::declaration::KnobDeclaration;
 use super::sprite::Material;
 use super::stored::StoredKnobFile;
-use super::{FigureSettings, Setting};
+use super::{FigureSettings, KnobEntry};
 use crate::diagnostic::{Fallible, Place};
 use crate::limits;
-use crate::ron_file::{Places, RonFile};
+use crate::ron_file::{PlaceFinder, RonFile};
 use crate::text::TextFile;
 
 const VERSION: u32 = 1;
@@ -17,15 +17,15 @@ const VERSION: u32 = 1;
 pub struct KnobFile {
     /// The position of the byte that follows the version number.
     pub version_end: usize,
-    pub title: Option<Mention>,
+    pub title: Option<PlacedString>,
     /// The figure from which this one inherits its knobs, sources and settings.
-    pub extends: Option<Mention>,
+    pub extends: Option<PlacedString>,
     /// The figures from which this one takes knobs only.
-    pub includes: Vec<Mention>,
-    pub sources: Vec<Mention>,
+    pub includes: Vec<PlacedString>,
+    pub sources: Vec<PlacedString>,
     pub knobs: Vec<KnobDeclaration>,
     /// New defaults for knobs that other files declare.
-    pub defaults: Vec<Setting>,
+    pub defaults: Vec<KnobEntry>,
     /// The bytes that hold the `defaults` map, if there is one.
     pub defaults_range: Option<Range<usize>>,
     pub materials: Vec<Material>,
@@ -33,8 +33,7 @@ pub struct KnobFile {
 }
 
 /// A string in a knob file, such as the name of another file, with the place where it is written.
-// RENAME Mention PlacedString
-pub struct Mention {
+pub struct PlacedString {
     pub name: String,
     pub place: Place,
     pub range: Range<usize>,
@@ -50,16 +49,16 @@ impl KnobFile {
     /// figure that it extends.
     pub fn parse_extending(
         text: &TextFile,
-        inherited: impl FnOnce(&Mention) -> Fallible<FigureSettings>,
+        inherited: impl FnOnce(&PlacedString) -> Fallible<FigureSettings>,
     ) -> Fallible<Self> {
         let file = RonFile(text);
         let stored: StoredKnobFile = file.root(VERSION)?;
         if stored.groups.iter().map(|group| group.knobs.len()).sum::<usize>() > limits::KNOBS {
             return Err(text.whole().error(too_many_knobs()));
         }
-        let places = &Places::new(file);
+        let places = &PlaceFinder::new(file);
         let string = |raw| {
-            Ok(Mention { name: file.parse(raw)?, place: places.of(raw), range: file.range(raw) })
+            Ok(PlacedString { name: file.parse(raw)?, place: places.place(raw), range: file.range(raw) })
         };
         let knobs = stored.groups.iter().flat_map(|group| {
             group.knobs.iter().map(|knob| KnobDeclaration::read(places, knob, group))
@@ -71,7 +70,7 @@ impl KnobFile {
             includes: stored.includes.iter().copied().map(string).collect::<Fallible<_>>()?,
             sources: stored.sources.iter().copied().map(string).collect::<Fallible<_>>()?,
             knobs: knobs.collect::<Fallible<_>>()?,
-            defaults: Setting::read_map(places, stored.defaults)?,
+            defaults: KnobEntry::read_map(places, stored.defaults)?,
             defaults_range: stored.defaults.map(|raw| file.range(raw)),
             materials: Material::read_all(file, &stored.materials)?,
             settings: extends

@@ -6,11 +6,11 @@ use std::sync::LazyLock;
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
 
-use super::Setting;
+use super::KnobEntry;
 use super::quantity::positive;
 use crate::diagnostic::Fallible;
 use crate::limits;
-use crate::ron_file::{Places, RonFile};
+use crate::ron_file::{PlaceFinder, RonFile};
 
 /// How a whole herd is arranged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,7 +51,7 @@ pub struct HerdSettings {
     /// Each subject in a herd follows the first of these rules that its knob values match.
     pub mix: Vec<MixRule>,
     /// The knob values that put the figure in each [`Stance`].
-    stances: [Vec<Setting>; 4],
+    stances: [Vec<KnobEntry>; 4],
     /// The spacing of each [`Formation`], where the file states one.
     spacings_m: [Option<Spacing>; 4],
 }
@@ -60,7 +60,7 @@ pub struct HerdSettings {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MixRule {
     /// The knob values by which that kind is recognised.
-    pub when: Vec<Setting>,
+    pub when: Vec<KnobEntry>,
     /// Its weight, relative to those of the other kinds in the herd.
     pub share: f32,
     /// If set, each such animal keeps this close to one of the commonest kind, as a calf to a cow.
@@ -105,9 +105,9 @@ struct StoredMixRule<'a> {
 }
 
 impl HerdSettings {
-    pub(super) fn read(places: &Places, stored: StoredHerd) -> Fallible<Self> {
+    pub(super) fn read(places: &PlaceFinder, stored: StoredHerd) -> Fallible<Self> {
         let file = places.file;
-        let values = |map| Setting::read_map(places, map);
+        let values = |map| KnobEntry::read_map(places, map);
         let share = |&StoredMixRule { when, share, beside_m }| {
             let read = |raw| positive(file, raw).map(|number| number as f32);
             let beside_m = beside_m.map(read).transpose()?;
@@ -127,12 +127,12 @@ impl HerdSettings {
         self.spacings_m[formation as usize]
     }
 
-    pub fn stance(&self, stance: Stance) -> &[Setting] {
+    pub fn stance(&self, stance: Stance) -> &[KnobEntry] {
         &self.stances[stance as usize]
     }
 
     /// Returns every knob value that the section mentions.
-    pub fn knob_entries(&self) -> impl Iterator<Item = &Setting> {
+    pub fn knob_entries(&self) -> impl Iterator<Item = &KnobEntry> {
         self.mix.iter().flat_map(|rule| &rule.when).chain(self.stances.iter().flatten())
     }
 }

@@ -7,14 +7,13 @@ use super::{Knob, name};
 
 /// An index for finding many names among the same knobs. An exact name wins over a loose spelling, a
 /// current name over a former one, and an earlier knob over a later one.
-// RENAME Lookup KnobIndex
-pub struct Lookup<'a> {
+pub struct KnobIndex<'a> {
     knobs: &'a [Knob],
     exact: HashMap<&'a str, usize>,
     by_spelling: OnceCell<HashMap<String, usize>>,
 }
 
-impl<'a> Lookup<'a> {
+impl<'a> KnobIndex<'a> {
     pub fn new(knobs: &'a [Knob]) -> Self {
         let names = knobs.iter().enumerate().map(|(index, knob)| (knob.name.as_str(), index));
         Self { knobs, exact: names.rev().collect(), by_spelling: OnceCell::new() }
@@ -24,9 +23,9 @@ impl<'a> Lookup<'a> {
     pub fn find(&self, written: &str) -> Option<usize> {
         let spellings = || {
             let names = names_by_rank(self.knobs).rev();
-            names.map(|(name, index)| (name::plainest(name), index)).collect()
+            names.map(|(name, index)| (name::canonical(name), index)).collect()
         };
-        let loosely = || self.by_spelling.get_or_init(spellings).get(&name::plainest(written));
+        let loosely = || self.by_spelling.get_or_init(spellings).get(&name::canonical(written));
         self.exact.get(written).or_else(loosely).copied()
     }
 }

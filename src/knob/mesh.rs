@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Quantity;
 use crate::diagnostic::Fallible;
-use crate::ron_file::Places;
+use crate::ron_file::PlaceFinder;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct MeshHints {
@@ -39,7 +39,7 @@ struct StoredRegion<'a> {
 }
 
 impl MeshHints {
-    pub(super) fn read(places: &Places, stored: StoredMesh) -> Fallible<Self> {
+    pub(super) fn read(places: &PlaceFinder, stored: StoredMesh) -> Fallible<Self> {
         let protected = |StoredRegion { landmark, radius_m }| {
             Ok(ProtectedRegion { landmark, radius_m: Quantity::read(places, radius_m)? })
         };

@@ -35,11 +35,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Place, suggestion};
 pub use error::ValueError;
-pub use lookup::{Lookup, find};
+pub use lookup::{KnobIndex, find};
 pub use quantity::Quantity;
 pub use settings::FigureSettings;
 pub use span::Span;
-pub use value::{Setting, Value, Values};
+pub use value::{KnobEntry, Value, Values};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Knob {
@@ -60,7 +60,7 @@ pub struct Knob {
     pub conditions: Vec<Condition>,
     /// Earlier names of the knob, which stored sessions may still use.
     pub formerly: Vec<String>,
-    pub kind: Kind,
+    pub kind: KnobKind,
     pub default: Value,
     pub declared: Place,
 }
@@ -69,33 +69,31 @@ pub struct Knob {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Condition {
     /// The other knob, and the value with which it is compared.
-    pub other: Setting,
+    pub other: KnobEntry,
     /// True for `when`, where the other knob must have that value, and false for `unless`.
     pub must_match: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, strum::IntoStaticStr)]
-// RENAME Kind KnobKind
-pub enum Kind {
+pub enum KnobKind {
     Number { span: Span, step: Option<f64>, unit: String },
     Integer { span: Span },
     Toggle,
     Choice { options: Vec<String> },
     Color,
-    Curve { span: Span, unit: String, placed: Option<Placed> },
+    Curve { span: Span, unit: String, placed: Option<CurveAxes> },
 }
 
 /// Where a curve lies on the figure: the names of the landmarks at its (0, 0), (1, 0) and (0, 1).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Placed", deny_unknown_fields)]
-// RENAME Placed CurveAxes
-pub struct Placed {
+pub struct CurveAxes {
     pub origin: String,
     pub x_unit: String,
     pub y_unit: String,
 }
 
-impl Kind {
+impl KnobKind {
     pub fn name(&self) -> &'static str {
         self.into()
     }
@@ -150,7 +148,7 @@ impl Kind {
 
 impl Knob {
     /// Makes one of a figure's own knobs, labelled after its name, with no group, help or conditions.
-    pub fn new(name: String, kind: Kind, default: Value, declared: Place) -> Self {
+    pub fn new(name: String, kind: KnobKind, default: Value, declared: Place) -> Self {
         let (part, help, group, tab, is_by_hand, conditions, formerly) = Default::default();
         let label = name::label(&name);
         Self {
@@ -193,7 +191,7 @@ impl Knob {
     /// Returns the names that this knob declares in WGSL: its own, and then one for each option.
     pub fn wgsl_names(&self) -> Vec<String> {
         let mut names = vec![self.name.clone()];
-        if let Kind::Choice { options } = &self.kind {
+        if let KnobKind::Choice { options } = &self.kind {
             names.extend(options.iter().map(|option| format!("{}_{option}", self.name)));
         }
         names

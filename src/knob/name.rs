@@ -47,8 +47,7 @@ pub fn same(a: &str, b: &str) -> bool {
 }
 
 /// Returns a spelling that is equal for all names that are the [`same`], to use as a key.
-// RENAME plainest canonical
-pub fn plainest(name: &str) -> String {
+pub fn canonical(name: &str) -> String {
     letters(name).collect()
 }
 
@@ -64,8 +63,7 @@ pub fn is_built_in(name: &str) -> bool {
 }
 
 /// Returns the reason why `name` cannot be declared in WGSL, or `None` if it can.
-// RENAME objection why_invalid
-pub fn objection(name: &str) -> Option<&'static str> {
+pub fn why_invalid(name: &str) -> Option<&'static str> {
     let well_formed = name.starts_with(|c: char| c.is_alphabetic() || c == '_')
         && name.chars().all(|c| c.is_alphanumeric() || c == '_')
         && name != "_"

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Value;
 use crate::diagnostic::{Fallible, Place};
-use crate::ron_file::{Places, RonFile};
+use crate::ron_file::{PlaceFinder, RonFile};
 
 /// A positive number in a figure's settings. It is either fixed, or follows the knobs: then it names
 /// an `f32` member of the struct that `rig()` returns, or failing that a number knob.
@@ -16,10 +16,10 @@ pub enum Quantity {
 }
 
 impl Quantity {
-    pub(super) fn read(places: &Places, raw: &RawValue) -> Fallible<Self> {
+    pub(super) fn read(places: &PlaceFinder, raw: &RawValue) -> Fallible<Self> {
         let file = places.file;
         match Value::read(file, raw)? {
-            Value::Text(name) => Ok(Self::Named { name, place: places.of(raw) }),
+            Value::Text(name) => Ok(Self::Named { name, place: places.place(raw) }),
             Value::Other(word) => Err(file
                 .place(raw)
                 .error(format!("Expected a number, or a name in quotes such as \"{word}\"."))),

@@ -12,11 +12,11 @@ use super::clips::ClipSettings;
 use super::herd::HerdSettings;
 use super::mesh::MeshHints;
 use super::quantity::{Quantity, number, positive};
-use super::sprite::SpriteNotes;
+use super::sprite::SpriteSettings;
 use super::stored::{StoredKnobFile, StoredUnit};
 use super::wearing::{Hand, Wear, WornSettings};
 use crate::diagnostic::{Fallible, Place};
-use crate::ron_file::Places;
+use crate::ron_file::PlaceFinder;
 
 /// A figure's settings, including those that it inherits through `extends`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -34,7 +34,7 @@ pub struct FigureSettings {
     pub head_at: Option<[f32; 3]>,
     /// What the studio calls the landmarks whose names an artist would not understand.
     pub landmark_labels: BTreeMap<String, String>,
-    pub sprite: SpriteNotes,
+    pub sprite: SpriteSettings,
     pub mesh: MeshHints,
     pub clips: ClipSettings,
     pub herd: HerdSettings,
@@ -68,7 +68,7 @@ impl FigureSettings {
 
     /// Applies what a knob file states over these inherited settings. `wears` and `landmark_labels`
     /// add to what is inherited, `sprite` is inherited field by field, and the rest replace it.
-    pub(super) fn overridden(self, places: &Places, stored: StoredKnobFile) -> Fallible<Self> {
+    pub(super) fn overridden(self, places: &PlaceFinder, stored: StoredKnobFile) -> Fallible<Self> {
         let file = places.file;
         let angle = |raw| Ok(number(file, raw)? as f32);
         let unit = |StoredUnit { name, label, metres }| {
@@ -80,7 +80,7 @@ impl FigureSettings {
             let finite = point.filter(|point| point.iter().all(|number| number.is_finite()));
             finite.ok_or_else(|| file.place(raw).error("Expected three finite numbers."))
         };
-        let wears = stored.wears.iter().map(|raw| Ok((file.parse(raw)?, places.of(raw))));
+        let wears = stored.wears.iter().map(|raw| Ok((file.parse(raw)?, places.place(raw))));
         Ok(Self {
             yaw_deg: read(stored.view.yaw_deg, angle)?.or(self.yaw_deg),
             pitch_deg: read(stored.view.pitch_deg, angle)?.unwrap_or(self.pitch_deg),

@@ -11,8 +11,7 @@ pub struct Span {
 
 impl Span {
     /// Returns the smallest span that holds all of `numbers`.
-    // RENAME round enclosing
-    pub fn round(numbers: impl Iterator<Item = f64>) -> Self {
+    pub fn enclosing(numbers: impl Iterator<Item = f64>) -> Self {
         let widened =
             |span: Self, number: f64| Self { min: span.min.min(number), max: span.max.max(number) };
         numbers.fold(Self { min: f64::MAX, max: f64::MIN }, widened)
@@ -24,8 +23,7 @@ impl Span {
 
     /// Clamps `wanted` to this span, widened to include `present`. So a value that is already outside
     /// the span does not jump into it, but cannot go further out.
-    // RENAME hold clamp_from
-    pub fn hold(self, wanted: f64, present: f64) -> f64 {
+    pub fn clamp_from(self, wanted: f64, present: f64) -> f64 {
         wanted.clamp(self.min.min(present), self.max.max(present))
     }
 }

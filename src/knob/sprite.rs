@@ -6,11 +6,10 @@ use serde::{Deserialize, Serialize};
 use super::Quantity;
 use crate::diagnostic::{Fallible, Place};
 use crate::limits;
-use crate::ron_file::{Places, RonFile};
+use crate::ron_file::{PlaceFinder, RonFile};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-// RENAME SpriteNotes SpriteSettings
-pub struct SpriteNotes {
+pub struct SpriteSettings {
     /// The length that a sprite's size in pixels refers to. By default it is the figure's height.
     pub measure_m: Option<Quantity>,
     /// The smallest size that is rendered from the field. Smaller sprites are the figure's glyph.
@@ -59,9 +58,9 @@ pub(super) struct StoredMaterial<'a> {
     flat: bool,
 }
 
-impl SpriteNotes {
+impl SpriteSettings {
     /// Applies the fields that a file states over these inherited settings.
-    pub(super) fn overridden(self, places: &Places, stored: StoredSprite) -> Fallible<Self> {
+    pub(super) fn overridden(self, places: &PlaceFinder, stored: StoredSprite) -> Fallible<Self> {
         let file = places.file;
         let handoff_px = |raw: &RawValue| {
             let (least, most) = limits::HANDOFFS_PX.into_inner();

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use ron::value::RawValue;
 use serde::Deserialize;
 
-use super::Placed;
+use super::CurveAxes;
 use super::clips::StoredClips;
 use super::herd::StoredHerd;
 use super::mesh::StoredMesh;
@@ -121,7 +121,7 @@ stored_knobs! {
     Toggle {},
     Choice { options: &'a RawValue },
     Color {},
-    Curve { min: &'a RawValue, max: &'a RawValue, unit: Option<String>, placed: Option<Placed> }
+    Curve { min: &'a RawValue, max: &'a RawValue, unit: Option<String>, placed: Option<CurveAxes> }
 }
 
 /// The fields that every kind of knob has.

@@ -1,9 +1,9 @@
 //! Reads values as people type them, into a field or after `--set`.
 
 use super::unit::Unit;
-use super::{Kind, Value, ValueError};
+use super::{KnobKind, Value, ValueError};
 
-impl Kind {
+impl KnobKind {
     pub fn parse_typed(&self, typed: &str) -> Result<Value, ValueError> {
         let unquoted = typed.trim().strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
         let text = unquoted.unwrap_or(typed.trim());
@@ -65,7 +65,7 @@ fn parse_quantity(text: &str, unit: &str) -> Result<f64, ValueError> {
         if last.is_some() && !(follows_feet && typed_unit == Unit::named("in")) {
             return Err(wanted());
         }
-        let times = typed_unit.zip(Unit::named(unit)).and_then(|(typed, own)| typed.times(own));
+        let times = typed_unit.zip(Unit::named(unit)).and_then(|(typed, own)| typed.ratio_to(own));
         let times = times.ok_or_else(|| {
             if typed.trim().is_empty() {
                 wanted()
@@ -86,8 +86,8 @@ mod tests {
     use super::*;
     use crate::knob::Span;
 
-    fn metres() -> Kind {
-        Kind::Number { span: Span { min: 0.0, max: 1.0 }, step: None, unit: "m".into() }
+    fn metres() -> KnobKind {
+        KnobKind::Number { span: Span { min: 0.0, max: 1.0 }, step: None, unit: "m".into() }
     }
 
     #[test]

@@ -13,7 +13,7 @@ use super::error::{ValueError, finite};
 use super::name;
 use crate::color::Rgb;
 use crate::diagnostic::{Fallible, Place};
-use crate::ron_file::{Entries, Places, RonFile, quoted};
+use crate::ron_file::{RawEntries, PlaceFinder, RonFile, quoted};
 
 /// Values by knob name. They may include values for knobs that the figure does not have.
 pub type Values = IndexMap<String, Value>;
@@ -69,7 +69,7 @@ impl Value {
     /// Returns the value in a form that is short enough for a caption.
     pub fn brief(&self) -> String {
         let Self::Curve(curve) = self else { return self.plain() };
-        let heights = super::Span::round(curve.points().iter().map(|point| point.y));
+        let heights = super::Span::enclosing(curve.points().iter().map(|point| point.y));
         format!("{:.2} to {:.2} high", heights.min, heights.max)
     }
 
@@ -135,8 +135,7 @@ impl fmt::Display for Value {
 
 /// One `"knob": value` entry in a map of a knob file or a session.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-// RENAME Setting KnobEntry
-pub struct Setting {
+pub struct KnobEntry {
     pub name: String,
     pub value: Value,
     pub place: Place,
@@ -144,15 +143,15 @@ pub struct Setting {
     pub value_range: Range<usize>,
 }
 
-impl Setting {
+impl KnobEntry {
     /// Reads a map that the file may leave out. A name that is listed twice is an error.
-    pub fn read_map(places: &Places, map: Option<&RawValue>) -> Fallible<Vec<Self>> {
+    pub fn read_map(places: &PlaceFinder, map: Option<&RawValue>) -> Fallible<Vec<Self>> {
         let file = places.file;
-        let entries: Entries = map.map(|raw| file.parse(raw)).transpose()?.unwrap_or_default();
+        let entries: RawEntries = map.map(|raw| file.parse(raw)).transpose()?.unwrap_or_default();
         let mut seen = HashMap::new();
         let read = |(key, raw)| {
             let name: String = file.parse(key)?;
-            let place = places.of(key);
+            let place = places.place(key);
             if let Some(first) = seen.insert(name::clean(&name), key) {
                 let first = file.place(first);
                 return Err(place.error(format!("`{name}` is listed twice; first at {first}.")));

@@ -5,9 +5,9 @@
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
 
-use super::Setting;
+use super::KnobEntry;
 use crate::diagnostic::Fallible;
-use crate::ron_file::Places;
+use crate::ron_file::PlaceFinder;
 
 /// A request to wear one part.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,7 +31,7 @@ pub struct WornSettings {
     /// its shape from its wearer.
     pub fits: Option<String>,
     /// Values that override the wearer's knobs of these names for as long as the part is worn.
-    pub sets: Vec<Setting>,
+    pub sets: Vec<KnobEntry>,
 }
 
 /// A hand that can hold a part.
@@ -59,10 +59,10 @@ pub(super) struct StoredWorn<'a> {
 
 impl WornSettings {
     pub(super) fn read(
-        places: &Places,
+        places: &PlaceFinder,
         StoredWorn { at, held, fits, sets }: StoredWorn,
     ) -> Fallible<Self> {
-        Ok(Self { at, held, fits, sets: Setting::read_map(places, sets)? })
+        Ok(Self { at, held, fits, sets: KnobEntry::read_map(places, sets)? })
     }
 }
 

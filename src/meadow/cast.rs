@@ -7,7 +7,7 @@ use super::px_per_m;
 use crate::color::Rgb;
 use crate::draft::Draft;
 use crate::knob;
-use crate::pixel::{Dab, Inkers, Inking, Technique};
+use crate::pixel::{SpritePixel, SpriteMakerCache, SpriteOptions, Technique};
 use crate::render::{Method, Renderer, Stop};
 use crate::view::{Angles, MeadowSettings, PixelBox};
 
@@ -16,28 +16,26 @@ const DEFAULT_SHARE: f32 = 100.0;
 
 /// The subjects that a herd is made of, and how they are painted.
 #[derive(Clone, Debug, PartialEq)]
-// RENAME Cast HerdMembers
-pub struct Cast {
+pub struct HerdMembers {
     pub drafts: Vec<Draft>,
     /// Shares of the herd for the first members, which override their knob files'.
     pub shares: Vec<f32>,
-    pub inking: Inking,
+    pub inking: SpriteOptions,
 }
 
 /// A sprite in its colours. Pixels are counted from its feet.
 #[derive(Clone, Debug, PartialEq)]
-// RENAME Stamp AnimalSprite
-pub struct Stamp {
+pub struct AnimalSprite {
     pub technique: Technique,
     pub body: Vec<(IVec2, Rgb)>,
     pub shadow: Vec<IVec2>,
 }
 
-impl Cast {
+impl HerdMembers {
     /// Gathers what the layout needs. A mixed herd takes its first member's spacing.
     pub(super) fn spec(&self, settings: &MeadowSettings) -> HerdSpec {
         let member_rule = |(index, draft): (usize, &Draft)| {
-            let is_met = |wanted: &knob::Setting| {
+            let is_met = |wanted: &knob::KnobEntry| {
                 let found = knob::find(&draft.figure.knobs, &wanted.name).map(|at| draft.knob(at));
                 found.is_some_and(|(knob, value)| {
                     knob.kind.accept(&wanted.value).is_ok_and(|wanted| wanted == *value)
@@ -57,39 +55,38 @@ impl Cast {
     }
 
     /// Paints the sprite of one role at the scale of one level.
-    // RENAME stamp paint_sprite
-    pub fn stamp(
+    pub fn paint_sprite(
         &self,
         renderer: &mut Renderer,
-        inkers: &mut Inkers,
+        inkers: &mut SpriteMakerCache,
         role: Role,
         level: u32,
-    ) -> Result<Stamp, Stop> {
+    ) -> Result<AnimalSprite, Stop> {
         let own = &self.drafts[role.member];
         let mut values = own.values();
         for setting in own.figure.settings.herd.stance(role.stance) {
             own.figure.set(&mut values, &setting.name, Some(setting.value.clone()));
         }
         // Every stance takes its colours from the subject itself, so that a herd has few.
-        let colors = inkers.of(renderer, Method::Live, own)?.colors();
-        let inker = inkers.of(renderer, Method::Live, &Draft::new(&own.figure, &values))?;
-        inker.agree_with(&colors);
+        let colors = inkers.for_draft(renderer, Method::Live, own)?.tints();
+        let inker = inkers.for_draft(renderer, Method::Live, &Draft::new(&own.figure, &values))?;
+        inker.adopt_tints(&colors);
         let angles = Angles { yaw_deg: role.yaw_deg as f32, ..self.inking.angles };
-        let inking = Inking { angles, phase: role.phase_percent as f32 / 100.0, ..self.inking };
+        let inking = SpriteOptions { angles, phase: role.phase_percent as f32 / 100.0, ..self.inking };
         let sprite = inker.paint(renderer, &inking, px_per_m(level) as f32)?;
         let palette = inker.palette(inking.light);
         let body: Vec<_> =
-            sprite.dabs().filter_map(|(at, dab)| Some((at, palette.color(dab)?))).collect();
-        let shaded = sprite.dabs().filter_map(|(at, dab)| (dab == Dab::Shadow).then_some(at));
+            sprite.pixels().filter_map(|(at, dab)| Some((at, palette.color(dab)?))).collect();
+        let shaded = sprite.pixels().filter_map(|(at, dab)| (dab == SpritePixel::Shadow).then_some(at));
         let mut shadow: Vec<_> = shaded.collect();
         if shadow.is_empty() && sprite.technique != Technique::Dot {
             shadow.extend(sprite.extent().into_iter().flat_map(oval_under));
         }
-        Ok(Stamp { technique: sprite.technique, body, shadow })
+        Ok(AnimalSprite { technique: sprite.technique, body, shadow })
     }
 }
 
-impl Stamp {
+impl AnimalSprite {
     /// Rescales the sprite by 2^`levels`, to stand in until that level's own is painted.
     pub fn enlarged(&self, levels: i32) -> Self {
         let block = |at: IVec2| match u32::try_from(levels) {

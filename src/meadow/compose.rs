@@ -9,7 +9,7 @@ use glam::{DVec2, IVec2, UVec2};
 use super::herd::{Animal, HerdSpec};
 use super::pyramid::pixel_of;
 use super::site::{HerdSite, is_nudge_target};
-use super::{Cast, Land, Role, Stamp, Window};
+use super::{HerdMembers, PaintedTerrain, Role, AnimalSprite, LevelWindow};
 use crate::color::Rgb;
 use crate::picture::{Picture, Pixel};
 use crate::pixel::{SHADOW_SHARE, Swatch, Technique};
@@ -21,9 +21,8 @@ const HERDS_KEPT: usize = 2048;
 const SPRITE_REACH_PX: i32 = 300;
 
 /// The painted ground, with the herds that have been laid out on it.
-// RENAME Scenery MeadowScene
-pub struct Scenery {
-    pub land: Land,
+pub struct MeadowScene {
+    pub land: PaintedTerrain,
     /// What `herds` were laid out from.
     spec: Option<HerdSpec>,
     herds: HashMap<HerdSite, Vec<Animal>>,
@@ -37,24 +36,23 @@ pub struct PlacedAnimal {
     pub role: Role,
     /// Where it stands in the level's pixels, after any nudge.
     pub feet_px: IVec2,
-    pub stamp: Arc<Stamp>,
+    pub stamp: Arc<AnimalSprite>,
 }
 
 impl PlacedAnimal {
-    pub fn is_in(&self, window: Window) -> bool {
+    pub fn is_in(&self, window: LevelWindow) -> bool {
         self.stamp.body.iter().any(|(at, _)| window.area.index_of(self.feet_px + at).is_some())
     }
 }
 
-impl Scenery {
-    pub fn new(land: Land) -> Self {
+impl MeadowScene {
+    pub fn new(land: PaintedTerrain) -> Self {
         Self { land, spec: None, herds: HashMap::new() }
     }
 
     /// Lays out each herd near the view whose ground has been painted. Returns the roles that need
     /// sprites, with those in view first.
-    // RENAME gather lay_out_herds
-    pub fn gather(&mut self, window: Window, cast: &Cast, settings: &MeadowSettings) -> Vec<Role> {
+    pub fn lay_out_herds(&mut self, window: LevelWindow, cast: &HerdMembers, settings: &MeadowSettings) -> Vec<Role> {
         let spec = cast.spec(settings);
         if self.spec.as_ref() != Some(&spec) || self.herds.len() > HERDS_KEPT {
             self.herds.clear();
@@ -74,7 +72,7 @@ impl Scenery {
         roles.filter(|role| known.insert(*role)).collect()
     }
 
-    fn herds_in(&self, window: Window) -> impl Iterator<Item = (HerdSite, &Vec<Animal>)> {
+    fn herds_in(&self, window: LevelWindow) -> impl Iterator<Item = (HerdSite, &Vec<Animal>)> {
         let near = window.area.grown(SPRITE_REACH_PX);
         let is_near =
             move |animal: &Animal| near.index_of(pixel_of(animal.place_m, window.level)).is_some();
@@ -84,11 +82,10 @@ impl Scenery {
     }
 
     /// Returns the animals whose sprites are ready, far to near. Dots are nudged until none touch.
-    // RENAME standing place_animals
-    pub fn standing(
+    pub fn place_animals(
         &self,
-        window: Window,
-        stamp_of: &dyn Fn(Role) -> Option<Arc<Stamp>>,
+        window: LevelWindow,
+        stamp_of: &dyn Fn(Role) -> Option<Arc<AnimalSprite>>,
     ) -> Vec<PlacedAnimal> {
         let mut all = Vec::new();
         for (site, herd) in self.herds_in(window) {
@@ -117,7 +114,7 @@ impl Scenery {
     /// With `fades`, newly painted chunks are dithered in over their stand-ins.
     pub fn picture(
         &self,
-        window: Window,
+        window: LevelWindow,
         animals: &[PlacedAnimal],
         light: Light,
         fades: bool,

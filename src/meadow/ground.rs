@@ -9,12 +9,12 @@ use serde::Deserialize;
 use crate::color::Rgb;
 use crate::diagnostic::Fallible;
 use crate::draft::{Draft, Figure, SourcePath};
-use crate::knob::{self, Kind, Knob, Span, Value};
+use crate::knob::{self, KnobKind, Knob, Span, Value};
 use crate::limits;
 use crate::pixel::Swatch;
 use crate::ron_file::RonFile;
 use crate::view::{Light, Season};
-use crate::workbench::Workbench;
+use crate::workbench::WorkbenchFolder;
 
 const VERSION: u32 = 1;
 
@@ -68,11 +68,11 @@ fn ramp_color(stops: &[Rgb], share: f32) -> glam::Vec3 {
 }
 
 impl Ground {
-    pub fn load(workbench: &Workbench, name: &str) -> Fallible<Self> {
+    pub fn load(workbench: &WorkbenchFolder, name: &str) -> Fallible<Self> {
         let own = workbench.ground_file(name)?;
         let file = RonFile(&own.file);
         let stored: StoredGround = file.root(VERSION)?;
-        let mut figure = Figure { kind: crate::draft::FigureKind::Ground, ..Figure::bare(name) };
+        let mut figure = Figure { kind: crate::draft::FigureKind::Ground, ..Figure::empty(name) };
         for raw in stored.sources {
             let (written, place) = (file.parse::<String>(raw)?, file.place(raw));
             let path = SourcePath::new(&written).map_err(|cause| place.error(cause))?;
@@ -95,11 +95,11 @@ impl Ground {
                 return Err(declared.error(message));
             }
             let constant = format!("ink_{name}");
-            if let Some(objection) = knob::name::objection(&constant) {
+            if let Some(objection) = knob::name::why_invalid(&constant) {
                 let message = format!("A ramp cannot use the name `{name}`: {objection}.");
                 return Err(declared.error(message));
             }
-            let kind = Kind::Integer { span: Span { min: 0.0, max: 255.0 } };
+            let kind = KnobKind::Integer { span: Span { min: 0.0, max: 255.0 } };
             let default = Value::Integer(colors.len() as i32);
             figure.knobs.push(Knob::new(constant, kind, default, declared));
             colors.extend((0..ramp.steps).map(|step| {

@@ -3,7 +3,7 @@
 
 use glam::{DVec2, Vec2};
 
-use super::Land;
+use super::PaintedTerrain;
 use super::pyramid::pixel_of;
 use super::site::{HerdSite, REACH_M, SplitMix64};
 use crate::knob::herd::{Formation, Spacing, Stance};
@@ -49,7 +49,7 @@ pub struct HerdSpec {
 
 impl HerdSpec {
     /// Returns `None` until the site's ground has been painted.
-    pub fn animals(&self, site: HerdSite, land: &Land) -> Option<Vec<Animal>> {
+    pub fn animals(&self, site: HerdSite, land: &PaintedTerrain) -> Option<Vec<Animal>> {
         let (ground_plot, middle_m) = (site.ground_plot(), site.middle_m());
         let indices = land.chunk(ground_plot)?;
         let is_open = |offset_m: Vec2| {

@@ -7,7 +7,7 @@ use glam::IVec2;
 
 use super::cache::{CachedChunk, ChunkCache};
 use super::site::HerdSite;
-use super::{Ground, Window};
+use super::{Ground, LevelWindow};
 use crate::render::{CHUNK_PX, Plot, Plots, Renderer, Stop};
 use crate::view::Season;
 
@@ -29,15 +29,14 @@ impl Terrain {
     /// Returns the palette indices of each chunk in turn. Any past the palette's end are clamped.
     pub fn paint(&self, renderer: &mut Renderer, plots: &[Plot]) -> Result<Vec<u8>, Stop> {
         let plots = Plots { plots: plots.into(), seed: self.seed, season: self.season };
-        let mut indices = renderer.land(&self.ground.draft, plots)?;
+        let mut indices = renderer.paint_ground(&self.ground.draft, plots)?;
         let last = self.ground.last_index();
         indices.iter_mut().for_each(|index| *index = last.min(*index));
         Ok(indices)
     }
 }
 
-// RENAME Land PaintedTerrain
-pub struct Land {
+pub struct PaintedTerrain {
     pub terrain: Terrain,
     cache: ChunkCache,
     /// The chunks that the present view needs or prefetches, which must not be evicted.
@@ -46,15 +45,14 @@ pub struct Land {
     pub painted: usize,
 }
 
-impl Land {
+impl PaintedTerrain {
     pub fn new(terrain: Terrain) -> Self {
         Self { terrain, cache: ChunkCache::default(), wanted: HashSet::new(), painted: 0 }
     }
 
     /// Returns the chunks to paint for this view, most urgent first. A view that `may_move` also
     /// wants coarse stand-ins, and prefetches the chunks round it.
-    // RENAME lacking missing_chunks
-    pub fn lacking(&mut self, window: Window, may_move: bool) -> Vec<Plot> {
+    pub fn missing_chunks(&mut self, window: LevelWindow, may_move: bool) -> Vec<Plot> {
         let own = window.chunks();
         let stand_ins =
             own.iter().filter_map(|chunk| chunk.ancestor(STAND_IN_LEVELS)).filter(|_| may_move);
@@ -73,8 +71,7 @@ impl Land {
     }
 
     /// Caches what `Terrain::paint` returned for `plots`.
-    // RENAME receive insert_chunks
-    pub fn receive(&mut self, plots: &[Plot], indices: &[u8]) {
+    pub fn insert_chunks(&mut self, plots: &[Plot], indices: &[u8]) {
         for (plot, indices) in plots.iter().zip(indices.chunks_exact(CHUNK_PX.pow(2) as usize)) {
             self.cache.insert(*plot, indices, |other| self.wanted.contains(other));
             self.painted += 1;
@@ -82,16 +79,15 @@ impl Land {
     }
 
     /// Paints all that a view lacks, and waits for it.
-    // RENAME complete paint_missing
-    pub fn complete(
+    pub fn paint_missing(
         &mut self,
         renderer: &mut Renderer,
-        window: Window,
+        window: LevelWindow,
         may_move: bool,
     ) -> Result<(), Stop> {
-        for plots in self.lacking(window, may_move).chunks(64) {
+        for plots in self.missing_chunks(window, may_move).chunks(64) {
             let indices = self.terrain.paint(renderer, plots)?;
-            self.receive(plots, &indices);
+            self.insert_chunks(plots, &indices);
         }
         Ok(())
     }
@@ -105,14 +101,14 @@ impl Land {
         self.cache.get(plot).map(|chunk| &*chunk.indices)
     }
 
-    pub fn is_fading(&self, window: Window) -> bool {
+    pub fn is_fading(&self, window: LevelWindow) -> bool {
         let mut chunks = window.chunks().into_iter().filter_map(|plot| self.cache.get(plot));
         chunks.any(|chunk| chunk.painted.elapsed() < FADE)
     }
 
     /// Returns the view's palette indices, row by row. A missing chunk shows its nearest ancestor,
     /// enlarged, or else a flat colour from the start of the palette.
-    pub(super) fn indices(&self, window: Window, fades: bool) -> Vec<u8> {
+    pub(super) fn indices(&self, window: LevelWindow, fades: bool) -> Vec<u8> {
         let mut indices = vec![0; window.area.size_px().element_product() as usize];
         let fallback = self.terrain.ground.last_index().min(3);
         let index_in = |plot: Plot, at: IVec2| {

@@ -26,9 +26,9 @@ mod land;
 mod pyramid;
 mod site;
 
-pub use cast::{Cast, Stamp};
-pub use compose::Scenery;
+pub use cast::{HerdMembers, AnimalSprite};
+pub use compose::MeadowScene;
 pub use ground::Ground;
 pub use herd::Role;
-pub use land::{Land, Terrain};
-pub use pyramid::{Window, px_per_m};
+pub use land::{PaintedTerrain, Terrain};
+pub use pyramid::{LevelWindow, px_per_m};

@@ -33,15 +33,13 @@ impl Plot {
 
 /// A rectangle of one level's pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
-// RENAME Window LevelWindow
-pub struct Window {
+pub struct LevelWindow {
     pub level: u32,
     pub area: PixelBox,
 }
 
-impl Window {
-    // RENAME about centred_on
-    pub fn about(middle_m: DVec2, level: u32, size_px: UVec2) -> Self {
+impl LevelWindow {
+    pub fn centred_on(middle_m: DVec2, level: u32, size_px: UVec2) -> Self {
         let corner_px = pixel_of(middle_m, level) - (size_px / 2).as_ivec2();
         Self { level, area: PixelBox::at(corner_px, size_px) }
     }

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, IVec2, Vec2};
 
-use super::pyramid::{Window, pixel_of, px_per_m};
+use super::pyramid::{LevelWindow, pixel_of, px_per_m};
 use crate::render::{CHUNK_PX, Plot};
 use crate::view::PixelBox;
 
@@ -54,7 +54,7 @@ pub fn is_nudge_target(pixel: IVec2) -> bool {
 
 impl HerdSite {
     /// Returns the sites whose herds may show in the window. 300 px allow for the size of a sprite.
-    pub fn all_near(window: Window) -> impl Iterator<Item = Self> {
+    pub fn all_near(window: LevelWindow) -> impl Iterator<Item = Self> {
         let [min_m, max_m] = [window.area.min - 300, window.area.max + 300]
             .map(|corner| corner.as_dvec2() / px_per_m(window.level));
         let min = ((min_m - REACH_M - JITTER_M) / SPACING_M).ceil().as_ivec2();

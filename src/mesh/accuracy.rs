@@ -10,14 +10,13 @@ use super::field::FieldProbe;
 use super::narrow_band::cube;
 use super::surface::{Surface, area_vector, centroid};
 use crate::render::Stop;
-use crate::rig::Layout;
+use crate::rig::RigLayout;
 
 /// Surface that is further from the mesh than about this share of the figure's size counts as lost.
 const LOST_SHARE: f32 = 0.015;
 
 /// The distances from a mesh to the field.
-// RENAME Fit MeshAccuracy
-pub struct Fit {
+pub struct MeshAccuracy {
     /// The largest over the vertices, the edges' midpoints and the triangles' centroids.
     pub largest_m: f32,
     /// The mean, weighted by area.
@@ -45,7 +44,7 @@ impl fmt::Display for LostDetail {
     }
 }
 
-impl Fit {
+impl MeshAccuracy {
     /// `whole` is `surface` before its unseen faces were dropped. `size_m` is the longest side of
     /// the wearer, even if this mesh is a part's.
     pub(super) fn measure(
@@ -53,7 +52,7 @@ impl Fit {
         surface: &Surface,
         whole: &Surface,
         dense: &DenseSurface,
-        layout: &Layout,
+        layout: &RigLayout,
         size_m: f32,
     ) -> Result<Self, Stop> {
         let probes_m = |[a, b, c]: [Vec3; 3]| {
@@ -77,7 +76,7 @@ impl Fit {
 fn find_lost_detail(
     whole: &Surface,
     dense: &DenseSurface,
-    layout: &Layout,
+    layout: &RigLayout,
     size_m: f32,
 ) -> Option<LostDetail> {
     let dense_m = &dense.surface.positions_m;

@@ -49,8 +49,8 @@ use glam::Vec3;
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
 use crate::rig::Socket;
-pub use accuracy::Fit;
-pub use armature::{Armature, Playing, bind_pose, clip_options};
+pub use accuracy::MeshAccuracy;
+pub use armature::{Armature, ClipPlayback, bind_pose, clip_options};
 pub use bake::UvLayout;
 use bake::{BakedMaterial, MeshColors};
 use surface::Surface;
@@ -69,17 +69,15 @@ pub struct Mesh {
     sockets: Vec<Socket>,
     /// `None` unless the mesh is skinned.
     pub armature: Option<Armature>,
-    pub morphs: Vec<Morph>,
+    pub morphs: Vec<MorphTargetDeltas>,
     /// Whether one half was meshed, and then mirrored in x = 0.
     pub is_symmetric: bool,
-    // RENAME fit accuracy
-    pub fit: Fit,
+    pub accuracy: MeshAccuracy,
     pub warnings: Vec<Diagnostic>,
 }
 
 /// A morph target: how each vertex's position and normal change at one end of a knob's range.
-// RENAME Morph MorphTargetDeltas
-pub struct Morph {
+pub struct MorphTargetDeltas {
     pub name: String,
     pub position_deltas_m: Vec<Vec3>,
     pub normal_deltas: Vec<Vec3>,
@@ -107,8 +105,7 @@ impl Mesh {
     }
 
     /// Returns `None` if the mesh has vertex colours instead of maps.
-    // RENAME layout uv_layout
-    pub fn layout(&self) -> Option<&UvLayout> {
+    pub fn uv_layout(&self) -> Option<&UvLayout> {
         match &self.material.colors {
             MeshColors::PerVertex(_) => None,
             MeshColors::Baked(maps) => Some(&maps.layout),
@@ -119,7 +116,7 @@ impl Mesh {
     pub fn skin_summary(&self) -> Option<String> {
         let armature = self.armature.as_ref()?;
         let percent = |error_m: fn(&armature::ClipError) -> f32| {
-            100.0 * armature.likenesses.iter().map(error_m).fold(0.0, f32::max) / self.height_m()
+            100.0 * armature.clip_errors.iter().map(error_m).fold(0.0, f32::max) / self.height_m()
         };
         Some(format!(
             "{} bones and {} clip{}; in its worst pose it is {:.2}% of its height from the figure \
@@ -134,7 +131,7 @@ impl Mesh {
 
     /// Tells the user the size of the mesh, and how far it is from the field.
     pub fn summary(&self) -> String {
-        let [largest_mm, mean_mm] = [self.fit.largest_m, self.fit.mean_m].map(|m| 1000.0 * m);
+        let [largest_mm, mean_mm] = [self.accuracy.largest_m, self.accuracy.mean_m].map(|m| 1000.0 * m);
         format!(
             "{} triangles; at most {largest_mm:.1} mm from the figure, and {mean_mm:.2} mm on average",
             self.triangles()

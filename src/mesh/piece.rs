@@ -9,12 +9,12 @@ use super::field::FieldProbe;
 use super::morph::{KnobEnd, MorphGuide};
 use super::simplify::Simplifier;
 use super::surface::{DetailRegion, gather};
-use super::{Fit, Mesh, manifold, visible};
+use super::{MeshAccuracy, Mesh, manifold, visible};
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
 use crate::draft::outfit::ROOT;
 use crate::render::Stop;
-use crate::rig::{Layout, Socket};
+use crate::rig::{RigLayout, Socket};
 use crate::view::MeshSettings;
 
 /// Skin weights are fitted on at most this many triangles, and transferred to any finer mesh.
@@ -38,7 +38,7 @@ pub struct DensePiece {
 /// What all the pieces of one export share.
 pub struct MeshPlan<'a> {
     pub settings: &'a MeshSettings,
-    pub layout: &'a Layout,
+    pub layout: &'a RigLayout,
     /// The wearer's detail regions. Parts have none.
     pub regions: Vec<DetailRegion>,
     pub armature: Option<Armature>,
@@ -146,7 +146,7 @@ impl MeshPlan<'_> {
             }
             armature.keep_clips(&self.clips);
         }
-        let fit = Fit::measure(field, &surface, &whole, dense, self.layout, size_m)?;
+        let fit = MeshAccuracy::measure(field, &surface, &whole, dense, self.layout, size_m)?;
         let whose = if piece.is_wearer { "this figure".into() } else { format!("`{name}`") };
         let too_few = |loss| format!("{budget} triangles are too few for {whose}. {loss}");
         let mut warnings = Vec::from_iter(fit.loss.as_ref().map(too_few).map(Diagnostic::warning));
@@ -172,7 +172,7 @@ impl MeshPlan<'_> {
             armature,
             morphs: Vec::new(),
             is_symmetric: dense.is_symmetric,
-            fit,
+            accuracy: fit,
             warnings,
         };
         if !self.morph_ends.is_empty() {
@@ -185,14 +185,14 @@ impl MeshPlan<'_> {
 
 /// Returns the rig's sockets, and a socket on the nearest bone for each other landmark that the knob
 /// file lists.
-fn sockets(draft: &Draft, layout: &Layout) -> Vec<Socket> {
+fn sockets(draft: &Draft, layout: &RigLayout) -> Vec<Socket> {
     let mut sockets = layout.skeleton.sockets.clone();
     for name in &draft.figure.settings.mesh.sockets {
         let is_new = sockets.iter().all(|socket| socket.name != *name);
         let landmark_m = layout.landmarks_m.get(name).filter(|at_m| is_new && at_m.is_finite());
         if let Some(&position_m) = landmark_m {
             let (name, bone) = (name.clone(), layout.skeleton.nearest_bone(position_m));
-            sockets.push(Socket { name, bone, position_m, turn: Quat::IDENTITY, scale: 1.0 });
+            sockets.push(Socket { name, bone, position_m, rotation: Quat::IDENTITY, scale: 1.0 });
         }
     }
     sockets

@@ -16,8 +16,7 @@ use crate::view::MeshSettings;
 impl Mesh {
     /// A skinned mesh is made in the bind pose, whatever `phase` is. `progress` is called with the
     /// share of the work that is done.
-    // RENAME of from_figure
-    pub fn of(
+    pub fn from_figure(
         renderer: &mut Renderer,
         draft: &Draft,
         phase: f32,

@@ -18,8 +18,7 @@ use crate::view::{Bounds, PixelBox};
 const SQUARES: f32 = 6.0;
 
 #[derive(Clone, Copy, Default, PartialEq)]
-// RENAME Viewing MeshViewOptions
-pub struct Viewing {
+pub struct MeshViewOptions {
     /// The index of the clip to play, at the shot's phase.
     pub clip: Option<usize>,
     pub shows_edges: bool,
@@ -45,8 +44,7 @@ fn to_edge_px(fragment: &MeshFragment, surface: &Surface, shot: &Shot) -> f32 {
 
 impl Mesh {
     /// Estimates the box that holds the mesh all through a clip, from 400 vertices at 8 phases.
-    // RENAME bounds_in bounds_during
-    pub fn bounds_in(&self, clip: Option<usize>) -> Bounds {
+    pub fn bounds_during(&self, clip: Option<usize>) -> Bounds {
         let mut bounds = Bounds::NOTHING;
         for piece in self.pieces() {
             let stride = piece.normals.len().div_ceil(400);
@@ -66,8 +64,7 @@ impl Mesh {
     }
 
     /// Draws the mesh and the floor over the shot's ground colour.
-    // RENAME viewed render_on_floor
-    pub fn viewed(&self, shot: &Shot, viewing: Viewing) -> Picture {
+    pub fn render_on_floor(&self, shot: &Shot, viewing: MeshViewOptions) -> Picture {
         let clip = self.armature.as_ref().zip(viewing.clip).map(|(all, at)| &all.clips[at]);
         let posed = PosedMesh::new(self, viewing.clip.zip(Some(shot.phase)), &shot.lighting);
         let weights = self.pieces().flat_map(|piece| &piece.armature).flat_map(|it| &it.weights);

@@ -74,7 +74,7 @@ pub fn normal_map(rows: &[SheetRow], cell: PixelBox, size_px: UVec2) -> Picture 
     let mut map = Picture::filled(size_px, Pixel::CLEAR);
     for (sprite, row, feet_px) in placed(rows, cell) {
         let camera = Camera::orbiting(Vec3::ZERO, row.angles, 1.0, 1.0);
-        for (at, _) in sprite.dabs().filter(|(_, pixel)| pixel.is_opaque()) {
+        for (at, _) in sprite.pixels().filter(|(_, pixel)| pixel.is_opaque()) {
             let packed = (sprite.normal(at, &camera) + 1.0) * 127.5 + 0.5;
             map.put(feet_px + at, Pixel::opaque(Rgb(packed.to_array().map(|it| it as u8))));
         }

@@ -63,7 +63,7 @@ impl SpriteSheet {
 
     /// Refuses a path of the wrong kind, or one whose side files would replace someone's own.
     pub fn check_path(path: &Path, sheet: &SheetSettings, kind: SheetKind) -> Fallible<()> {
-        let refuse = |path: &Path, cause: &str| Err(Place::of_path(path).error(cause));
+        let refuse = |path: &Path, cause: &str| Err(Place::from_path(path).error(cause));
         let is_gif = has_extension(path, "gif");
         if !is_gif && !has_extension(path, "png") {
             return refuse(path, "Sprites go to a .png sheet or a .gif animation.");

@@ -6,7 +6,7 @@ use glam::{IVec2, Vec3};
 use super::palette::{RampId, TintTable};
 use super::samples::{Fragment, HitGrid};
 use super::sprite::SIDES;
-use super::{Dab, Sprite, Technique, accents, line};
+use super::{SpritePixel, Sprite, Technique, accents, line};
 use crate::rig::Tube;
 use crate::view::PixelBox;
 
@@ -40,8 +40,8 @@ pub struct FragmentGrid {
     pub lines: Vec<Vec<LinePixel>>,
 }
 
-fn to_pixel(fragment: Fragment) -> Dab {
-    Dab::Shade { ramp: fragment.ramp, step: fragment.step.round() as u8 }
+fn to_pixel(fragment: Fragment) -> SpritePixel {
+    SpritePixel::Shade { ramp: fragment.ramp, step: fragment.step.round() as u8 }
 }
 
 impl FragmentGrid {
@@ -135,7 +135,7 @@ impl FragmentGrid {
         tubes.sort_by(|a, b| depth_px(b).total_cmp(&depth_px(a)));
         for &LinePixel { at, fragment, covers } in tubes.into_iter().flatten() {
             let is_in_front = self.at(at).is_none_or(|under| fragment.depth_px < under.depth_px);
-            if sprite.at(at) == Dab::Clear || (covers && is_in_front) {
+            if sprite.at(at) == SpritePixel::Clear || (covers && is_in_front) {
                 sprite.put(at, to_pixel(fragment));
                 sprite.put_normal(at, fragment.normal);
             }

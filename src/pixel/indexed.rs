@@ -49,7 +49,7 @@ impl IndexedImage {
         let (mut image, area) = (Self::clear(size_px)?, PixelBox::at(IVec2::ZERO, size_px));
         let (mut histogram, mut colors) = (ColorHistogram::default(), Vec::new());
         for (sprite, palette, feet_px) in sprites {
-            for (at, pixel) in sprite.dabs() {
+            for (at, pixel) in sprite.pixels() {
                 let Some(color) = palette.color(pixel) else { continue };
                 histogram.add(color, || palette.swatches(pixel));
                 colors.extend(area.index_of(feet_px + at).map(|place| (place, color)));

@@ -7,12 +7,12 @@ use super::fragments::FragmentGrid;
 use super::palette::{RampId, TintTable};
 use super::samples::{HitGrid, SampleBuffers, WIRE_PX};
 use super::stabilize::{BasePose, RenderedPose, StableBones};
-use super::{Dab, Inking, Palette, Sprite, Technique, measure_m, strokes};
+use super::{SpritePixel, SpriteOptions, Palette, Sprite, Technique, measure_m, strokes};
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
 use crate::limits;
 use crate::program::{GlyphCanvas, Stroke};
-use crate::render::{Answer, Method, Quality, Renderer, Sampled, Sampling, Shot, Stop};
+use crate::render::{Answer, Method, Quality, Renderer, PixelData, Sampling, Shot, Stop};
 use crate::rig::Tube;
 use crate::view::{Angles, Camera, Light, Measure, Pass, PixelBox};
 
@@ -28,7 +28,7 @@ const LARGEST_STABILIZED_PX: u32 = 128;
 const CACHED_BASE_POSES: usize = 24;
 
 /// A sprite's options, and its scale in pixels a metre.
-type ScaledOptions = (Inking, f32);
+type ScaledOptions = (SpriteOptions, f32);
 
 /// Makes the sprites of one draft. Its measure and its tints are those of phase 0, so that they do
 /// not change during an animation.
@@ -49,14 +49,12 @@ pub struct SpriteMaker {
 
 /// The sprite makers of recent drafts, the newest last.
 #[derive(Default)]
-// RENAME Inkers SpriteMakerCache
-pub struct Inkers(Vec<SpriteMaker>);
+pub struct SpriteMakerCache(Vec<SpriteMaker>);
 
-impl Inkers {
+impl SpriteMakerCache {
     const KEPT: usize = 32;
 
-    // RENAME of for_draft
-    pub fn of(
+    pub fn for_draft(
         &mut self,
         renderer: &mut Renderer,
         method: Method,
@@ -80,7 +78,7 @@ impl SpriteMaker {
         for angles in SWATCH_VIEWS {
             let camera = Camera::fitted(&measure, angles, SWATCH_PX);
             let shot = sampling_shot(camera, SWATCH_PX, Light::Noon, angles, 0.0);
-            swatches.push(renderer.sample(draft, method, &shot, Sampled::Swatches.into())?);
+            swatches.push(renderer.sample(draft, method, &shot, PixelData::Swatches.into())?);
         }
         let mut tints = TintTable::declared_by(draft);
         Ok(Self {
@@ -102,14 +100,12 @@ impl SpriteMaker {
         self.tints.under(light)
     }
 
-    // RENAME colors tints
-    pub fn colors(&self) -> TintTable {
+    pub fn tints(&self) -> TintTable {
         self.tints.clone()
     }
 
     /// Takes another draft's tints where they are nearly the same, so that both share a palette.
-    // RENAME agree_with adopt_tints
-    pub fn agree_with(&mut self, other: &TintTable) {
+    pub fn adopt_tints(&mut self, other: &TintTable) {
         self.tints.adopt(other);
     }
 
@@ -125,7 +121,7 @@ impl SpriteMaker {
     pub fn paint(
         &mut self,
         renderer: &mut Renderer,
-        options: &Inking,
+        options: &SpriteOptions,
         px_per_m: f32,
     ) -> Result<Sprite, Stop> {
         let size_px = self.size_px(px_per_m);
@@ -160,7 +156,7 @@ impl SpriteMaker {
 
     /// Whether the glyph draws over a render, and not alone. A glyph knows nothing of what is worn,
     /// so a dressed figure is rendered at every size above a dot.
-    fn is_over_render(&self, options: &Inking, size_px: u32) -> bool {
+    fn is_over_render(&self, options: &SpriteOptions, size_px: u32) -> bool {
         let is_dressed = !self.draft.figure.outfit.pieces.is_empty();
         size_px >= options.handoff_px(&self.draft) || (is_dressed && size_px > LARGEST_DOT_PX)
     }
@@ -172,7 +168,7 @@ impl SpriteMaker {
         let (plain, HitGrid { camera, px_per_m, .. }) = (frame.grid.sprite(), &frame.hits);
         let worn_from =
             self.draft.figure.outfit.pieces.get(1).map_or(usize::MAX, |it| it.materials.start);
-        let is_worn = |pixel: Dab| pixel.material().is_some_and(|it| usize::from(it) >= worn_from);
+        let is_worn = |pixel: SpritePixel| pixel.material().is_some_and(|it| usize::from(it) >= worn_from);
         let attached_m = frame.strokes.iter().rev().find_map(|stroke| {
             if let Stroke::Attach(point_m) = stroke { Some(*point_m) } else { None }
         });
@@ -183,7 +179,7 @@ impl SpriteMaker {
             let in_front_px = (point_m.dot(camera.forward) - 0.15 * self.measure_m) * px_per_m;
             own == attached || fragment.depth_px < in_front_px
         };
-        let worn = Vec::from_iter(plain.dabs().filter(|&(at, pixel)| is_worn(pixel) && stays(at)));
+        let worn = Vec::from_iter(plain.pixels().filter(|&(at, pixel)| is_worn(pixel) && stays(at)));
         let mut sprite = plain.clone();
         strokes::draw(&mut sprite, &frame.strokes, &mut self.tints, camera.right.z < 0.0);
         worn.into_iter().for_each(|(at, pixel)| sprite.put(at, pixel));
@@ -193,14 +189,14 @@ impl SpriteMaker {
     /// Runs the glyph, and frames the figure in this pose.
     fn run_glyph(&self, renderer: &mut Renderer, view: ScaledOptions) -> Result<GlyphResult, Stop> {
         let (ref options, px_per_m) = view;
-        let (size_px, Inking { angles, phase, .. }) = (self.size_px(px_per_m), *options);
+        let (size_px, SpriteOptions { angles, phase, .. }) = (self.size_px(px_per_m), *options);
         let is_dot = size_px <= LARGEST_DOT_PX;
         let is_over_render = self.is_over_render(options, size_px);
         let request = GlyphCanvas { angles, phase, size_px, px_per_m, is_dot, is_over_render };
         let answer = renderer.glyph(&self.draft, self.method, request)?;
         let bounds = answer.report.loose_bounds.unwrap_or(self.measure.framed_bounds());
-        let camera = Camera::of_sprite(angles, px_per_m, bounds);
-        let canvas = camera.covered_by(&Measure::of_box(bounds)).grown(CANVAS_MARGIN_PX);
+        let camera = Camera::for_sprite(angles, px_per_m, bounds);
+        let canvas = camera.covered_by(&Measure::from_bounds(bounds)).grown(CANVAS_MARGIN_PX);
         Ok(GlyphResult { view, answer, camera, canvas })
     }
 
@@ -215,7 +211,7 @@ impl SpriteMaker {
         let ramp = RampId { material: self.commonest_material, tint: 0 };
         for row in 1..=size_px as i32 {
             let at = if is_long { IVec2::new(1 - row, -1) } else { IVec2::new(0, -row) };
-            dot.put(at, Dab::Shade { ramp, step: 2 + row as u8 });
+            dot.put(at, SpritePixel::Shade { ramp, step: 2 + row as u8 });
         }
         dot
     }
@@ -232,16 +228,16 @@ impl SpriteMaker {
         // A small sprite gets more samples a pixel, aiming at 96 along its measure.
         let per_side = (96 / size_px).clamp(3, 12);
         let fine = camera.cropped(canvas.min).scaled(per_side as f32);
-        let Inking { light, angles, phase, .. } = options;
+        let SpriteOptions { light, angles, phase, .. } = options;
         let shot = sampling_shot(fine, canvas.size_px() * per_side, light, angles, phase);
-        let mut sample = |what: Sampled| {
-            let sampling = Sampling { what, omitted_parts: omitted_parts.clone() };
+        let mut sample = |what: PixelData| {
+            let sampling = Sampling { data: what, omitted_parts: omitted_parts.clone() };
             renderer.sample(&self.draft, self.method, &shot, sampling)
         };
         let buffers = SampleBuffers {
-            inks: sample(Sampled::Inks { wire_m: WIRE_PX / px_per_m })?,
-            swatches: sample(Sampled::Swatches)?,
-            normals: options.with_normals.then(|| sample(Sampled::Normals)).transpose()?,
+            inks: sample(PixelData::Inks { wire_m: WIRE_PX / px_per_m })?,
+            swatches: sample(PixelData::Swatches)?,
+            normals: options.with_normals.then(|| sample(PixelData::Normals)).transpose()?,
         };
         let mut materials = buffers.swatches.pixels().iter().map(|it| it.alpha.wrapping_sub(1));
         if materials.any(|material| !self.tints.knows(material)) {
@@ -273,7 +269,7 @@ impl SpriteMaker {
         if options.phase.fract() == 0.0 || self.size_px(px_per_m) > LARGEST_STABILIZED_PX {
             return Ok(None);
         }
-        let start = (Inking { phase: 0.0, ..options }, px_per_m);
+        let start = (SpriteOptions { phase: 0.0, ..options }, px_per_m);
         if let Some(index) = self.base_poses.iter().position(|(view, _)| *view == start) {
             return Ok(Some(&self.base_poses[index].1));
         }
@@ -300,7 +296,7 @@ struct GlyphResult {
 /// Returns a shot for sampling. Its light is white and always of one strength, since the ramps
 /// supply the colour and the strength of the real one.
 fn sampling_shot(camera: Camera, size_px: UVec2, light: Light, angles: Angles, phase: f32) -> Shot {
-    let mut lighting = light.falling_from(angles.yaw_deg);
+    let mut lighting = light.lighting_at_yaw(angles.yaw_deg);
     let [sun, sky] = [lighting.sun, lighting.sky].map(Vec3::element_sum);
     let scale = 1.5 / (1.25 * sun + sky);
     (lighting.sun, lighting.sky) = (Vec3::splat(sun * scale), Vec3::splat(sky * scale));

@@ -41,8 +41,8 @@ mod stabilize;
 mod strokes;
 
 pub use indexed::IndexedImage;
-pub use maker::{Inkers, SpriteMaker};
-pub use options::{Inking, measure_m};
-pub use palette::{Dab, Palette, Swatch};
-pub use sheet::{SheetKind, SpriteSheet, Subjects};
+pub use maker::{SpriteMakerCache, SpriteMaker};
+pub use options::{SpriteOptions, measure_m};
+pub use palette::{SpritePixel, Palette, Swatch};
+pub use sheet::{SheetKind, SpriteSheet, NamedDrafts};
 pub use sprite::{SHADOW_SHARE, Sprite, Technique};

@@ -1,16 +1,15 @@
 //! What decides how a draft's sprite looks, and what its size is a measure of.
 
 use crate::draft::Draft;
-use crate::knob::sprite::SpriteNotes;
-use crate::rig::Layout;
+use crate::knob::sprite::SpriteSettings;
+use crate::rig::RigLayout;
 use crate::view::{Angles, Light, Measure, Settings};
 
 const DEFAULT_HANDOFF_PX: u32 = 10;
 
 /// Everything that decides a sprite, other than the draft and the scale.
 #[derive(Clone, Copy, Debug, PartialEq)]
-// RENAME Inking SpriteOptions
-pub struct Inking {
+pub struct SpriteOptions {
     pub angles: Angles,
     pub phase: f32,
     pub light: Light,
@@ -20,9 +19,8 @@ pub struct Inking {
     pub with_normals: bool,
 }
 
-impl Inking {
-    // RENAME of from_settings
-    pub fn of(settings: &Settings, figure: &SpriteNotes) -> Self {
+impl SpriteOptions {
+    pub fn from_settings(settings: &Settings, figure: &SpriteSettings) -> Self {
         let pixels = &settings.pixels;
         Self {
             angles: pixels.angles(figure.yaw_deg),
@@ -41,7 +39,7 @@ impl Inking {
 }
 
 /// Returns the sprite measure: the length that the figure's knob file names, or else its height.
-pub fn measure_m(draft: &Draft, layout: Option<&Layout>, measure: &Measure) -> f32 {
+pub fn measure_m(draft: &Draft, layout: Option<&RigLayout>, measure: &Measure) -> f32 {
     let named = draft.figure.settings.sprite.measure_m.as_ref();
     let named_m = named.and_then(|quantity| draft.quantity(quantity, layout));
     named_m.unwrap_or_else(|| measure.framed_bounds().size_m().y.max(1e-4))

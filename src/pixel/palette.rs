@@ -30,8 +30,7 @@ pub struct RampId {
 /// One pixel of a sprite, before a light gives it a colour. A `Rim` is the sun on a top edge. A
 /// `Shadow` darkens the ground; a file has no ground, so there it is clear.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME Dab SpritePixel
-pub enum Dab {
+pub enum SpritePixel {
     Clear,
     Shadow,
     Shade { ramp: RampId, step: u8 },
@@ -39,7 +38,7 @@ pub enum Dab {
     Outline,
 }
 
-impl Dab {
+impl SpritePixel {
     pub fn material(self) -> Option<u8> {
         match self {
             Self::Shade { ramp, .. } => Some(ramp.material),
@@ -201,7 +200,7 @@ impl TintTable {
         Palette {
             tints: self.clone(),
             ramps: self.0.iter().map(ramps).collect(),
-            rim: light.day().sun,
+            rim: light.preset().sun,
             outline: light.tinted(Vec3::X * OUTLINE_LIGHTNESS, 0.0),
         }
     }
@@ -231,12 +230,12 @@ impl Palette {
         ramps.get(usize::from(ramp.tint)).unwrap_or(&ramps[0])
     }
 
-    pub fn color(&self, pixel: Dab) -> Option<Rgb> {
+    pub fn color(&self, pixel: SpritePixel) -> Option<Rgb> {
         match pixel {
-            Dab::Shade { ramp, step } => Some(self.steps(ramp)[usize::from(step)]),
-            Dab::Outline => Some(self.outline),
-            Dab::Rim { .. } => Some(self.rim),
-            Dab::Clear | Dab::Shadow => None,
+            SpritePixel::Shade { ramp, step } => Some(self.steps(ramp)[usize::from(step)]),
+            SpritePixel::Outline => Some(self.outline),
+            SpritePixel::Rim { .. } => Some(self.rim),
+            SpritePixel::Clear | SpritePixel::Shadow => None,
         }
     }
 
@@ -249,16 +248,16 @@ impl Palette {
     }
 
     /// Returns what a palette file lists for this pixel: its whole ramp, to paint with.
-    pub fn swatches(&self, pixel: Dab) -> Vec<Swatch> {
+    pub fn swatches(&self, pixel: SpritePixel) -> Vec<Swatch> {
         match pixel {
-            Dab::Shade { ramp, .. } => {
+            SpritePixel::Shade { ramp, .. } => {
                 let name = self.name(ramp.material).to_string() + &"'".repeat(ramp.tint.into());
                 let named = |(step, &color)| Swatch { color, name: format!("{name} {step}") };
                 self.steps(ramp).iter().enumerate().map(named).collect()
             }
-            Dab::Outline => vec![Swatch { color: self.outline, name: "outline".into() }],
-            Dab::Rim { .. } => vec![Swatch { color: self.rim, name: "sun".into() }],
-            Dab::Clear | Dab::Shadow => Vec::new(),
+            SpritePixel::Outline => vec![Swatch { color: self.outline, name: "outline".into() }],
+            SpritePixel::Rim { .. } => vec![Swatch { color: self.rim, name: "sun".into() }],
+            SpritePixel::Clear | SpritePixel::Shadow => Vec::new(),
         }
     }
 }

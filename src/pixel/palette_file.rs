@@ -26,7 +26,7 @@ pub struct PaletteFile {
 /// Reads a palette. Its format is told by its first bytes, or failing that by its extension.
 pub fn read(path: &Path) -> Fallible<PaletteFile> {
     let mut warning = None;
-    let (bytes, place) = (text::read_bytes(path, limits::TEXT_BYTES)?, Place::of_path(path));
+    let (bytes, place) = (text::read_bytes(path, limits::TEXT_BYTES)?, Place::from_path(path));
     let damaged = |kind: &str| place.error(format!("This {kind} is damaged. Save it again."));
     let is_named = |kind: &str| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(kind));
     let colors = match bytes[..] {

@@ -4,7 +4,7 @@
 use glam::UVec2;
 
 use super::cells::{self, SheetRow};
-use super::{IndexedImage, Inking, SpriteMaker, facings};
+use super::{IndexedImage, SpriteOptions, SpriteMaker, facings};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::Draft;
 use crate::picture::{self, Picture};
@@ -26,8 +26,7 @@ pub enum SheetKind {
 }
 
 /// The drafts on a sheet, each with a name. If there are several, their rows' tags start with it.
-// RENAME Subjects NamedDrafts
-pub type Subjects = Vec<(String, Draft)>;
+pub type NamedDrafts = Vec<(String, Draft)>;
 
 pub struct SpriteSheet {
     pub image: IndexedImage,
@@ -45,7 +44,7 @@ pub struct SpriteSheet {
 }
 
 /// Returns the name and the draft of each animation of one subject.
-fn animations(draft: &Draft, sheet: &SheetSettings) -> Fallible<Subjects> {
+fn animations(draft: &Draft, sheet: &SheetSettings) -> Fallible<NamedDrafts> {
     let (figure, settings) = (&draft.figure, &draft.figure.settings);
     let Some(each) = sheet.each.as_ref().filter(|each| !each.values.is_empty()) else {
         // The one animation is named after the clip that is playing, or else after the figure.
@@ -56,7 +55,7 @@ fn animations(draft: &Draft, sheet: &SheetSettings) -> Fallible<Subjects> {
         let clip = draft.knobs().find(gives_name).map(|(_, value)| value.plain());
         return Ok(vec![(clip.unwrap_or_else(|| figure.name.clone()), draft.clone())]);
     };
-    let mut animations = Subjects::new();
+    let mut animations = NamedDrafts::new();
     for typed in &each.values {
         let (knob, value) = figure.parse_typed(&each.knob, typed)?;
         let name = value.plain();
@@ -72,7 +71,7 @@ fn animations(draft: &Draft, sheet: &SheetSettings) -> Fallible<Subjects> {
 
 /// Returns the animations of every subject. If there are several subjects, each animation's name
 /// starts with its subject's, and a subject's name that comes again gets a number.
-fn all_animations(subjects: &Subjects, sheet: &SheetSettings) -> Fallible<Subjects> {
+fn all_animations(subjects: &NamedDrafts, sheet: &SheetSettings) -> Fallible<NamedDrafts> {
     let mut all = Vec::new();
     for (index, (subject, draft)) in subjects.iter().enumerate() {
         let prefix = match subjects[..index].iter().filter(|it| it.0 == *subject).count() {
@@ -87,7 +86,7 @@ fn all_animations(subjects: &Subjects, sheet: &SheetSettings) -> Fallible<Subjec
 }
 
 fn plays_once(draft: &Draft) -> bool {
-    let clip = draft.figure.animation_knob().and_then(|knob| draft.value(knob));
+    let clip = draft.figure.clip_knob().and_then(|knob| draft.value(knob));
     let mut once = draft.figure.settings.clips.once.iter();
     clip.is_some_and(|clip| once.any(|name| knob::name::same(name, &clip.plain())))
 }
@@ -97,7 +96,7 @@ impl SpriteSheet {
     /// each figure is compiled once.
     pub fn paint(
         renderer: &mut Renderer,
-        subjects: &Subjects,
+        subjects: &NamedDrafts,
         settings: &Settings,
         kind: SheetKind,
         progress: &dyn Fn(f32),
@@ -114,23 +113,23 @@ impl SpriteSheet {
         let first = SpriteMaker::new(renderer, Method::Live, &animations[0].1)?;
         let px_per_m = sheet.px_per_m.unwrap_or_else(|| first.px_per_m(sheet.size_px));
         // The size of the first sprite is enough to refuse a huge sheet before it is drawn.
-        let angles = Inking::of(settings, &first.draft.figure.settings.sprite).angles;
-        let camera = Camera::of_sprite(angles, px_per_m, first.measure.framed_bounds());
+        let angles = SpriteOptions::from_settings(settings, &first.draft.figure.settings.sprite).angles;
+        let camera = Camera::for_sprite(angles, px_per_m, first.measure.framed_bounds());
         picture::check_size(camera.covered_by(&first.measure).size_px().max(UVec2::ONE) * grid)?;
 
-        let (tints, mut first) = (first.colors(), Some(first));
+        let (tints, mut first) = (first.tints(), Some(first));
         let (mut rows, mut warnings, mut is_still) = (Vec::new(), Vec::new(), true);
         for (index, (name, draft)) in animations.iter().enumerate() {
             let new_maker = || SpriteMaker::new(renderer, Method::Live, draft);
             let mut maker = first.take().map_or_else(new_maker, Ok)?;
-            maker.agree_with(&tints);
-            let mut options = Inking::of(settings, &draft.figure.settings.sprite);
+            maker.adopt_tints(&tints);
+            let mut options = SpriteOptions::from_settings(settings, &draft.figure.settings.sprite);
             options.with_normals = kind == SheetKind::Normals;
             let views = facings::for_figure(&settings.pixels, draft.figure.settings.sprite.yaw_deg);
             let mut paint = |yaw_deg: f32, phase: f32| -> Fallible<_> {
                 let angles = Angles { yaw_deg, ..options.angles };
                 let sprite =
-                    maker.paint(renderer, &Inking { angles, phase, ..options }, px_per_m)?;
+                    maker.paint(renderer, &SpriteOptions { angles, phase, ..options }, px_per_m)?;
                 Ok(if sheet.outline { sprite.outlined() } else { sprite })
             };
             let (mut strips, loops) = (vec![Vec::new(); views.len()], !plays_once(draft));

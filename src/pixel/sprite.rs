@@ -2,7 +2,7 @@
 
 use glam::{IVec2, UVec2, Vec3};
 
-use super::{Dab, Palette};
+use super::{SpritePixel, Palette};
 use crate::color::Rgb;
 use crate::picture::{Picture, Pixel};
 use crate::view::{Camera, PixelBox};
@@ -33,23 +33,23 @@ pub struct Sprite {
     pub technique: Technique,
     /// The area that may be drawn on.
     pub(super) canvas: PixelBox,
-    pixels: Vec<Dab>,
+    pixels: Vec<SpritePixel>,
     /// Each pixel's normal in the figure's space, or zero where none was sampled.
     normals: Vec<Vec3>,
 }
 
 impl Sprite {
     pub(super) fn blank(technique: Technique, canvas: PixelBox) -> Self {
-        let pixels = vec![Dab::Clear; canvas.size_px().element_product() as usize];
+        let pixels = vec![SpritePixel::Clear; canvas.size_px().element_product() as usize];
         Self { technique, canvas, normals: vec![Vec3::ZERO; pixels.len()], pixels }
     }
 
-    pub fn at(&self, at: IVec2) -> Dab {
-        self.canvas.index_of(at).map_or(Dab::Clear, |index| self.pixels[index])
+    pub fn at(&self, at: IVec2) -> SpritePixel {
+        self.canvas.index_of(at).map_or(SpritePixel::Clear, |index| self.pixels[index])
     }
 
     /// Sets a pixel, unless it is outside the canvas.
-    pub(super) fn put(&mut self, at: IVec2, pixel: Dab) {
+    pub(super) fn put(&mut self, at: IVec2, pixel: SpritePixel) {
         if let Some(index) = self.canvas.index_of(at) {
             self.pixels[index] = pixel;
         }
@@ -82,28 +82,27 @@ impl Sprite {
         for at in outlined.canvas.points() {
             let touches = SIDES.iter().any(|side| self.at(at + *side).material().is_some());
             let own = self.at(at);
-            outlined.put(at, if touches && !own.is_opaque() { Dab::Outline } else { own });
+            outlined.put(at, if touches && !own.is_opaque() { SpritePixel::Outline } else { own });
             outlined.put_normal(at, self.sampled_normal(at));
         }
         outlined
     }
 
     pub fn looks_like(&self, other: &Self) -> bool {
-        self.dabs().eq(other.dabs())
+        self.pixels().eq(other.pixels())
     }
 
     /// Returns every pixel that is not clear.
-    // RENAME dabs pixels
-    pub fn dabs(&self) -> impl Iterator<Item = (IVec2, Dab)> {
+    pub fn pixels(&self) -> impl Iterator<Item = (IVec2, SpritePixel)> {
         self.canvas
             .points()
             .zip(self.pixels.iter().copied())
-            .filter(|(_, pixel)| *pixel != Dab::Clear)
+            .filter(|(_, pixel)| *pixel != SpritePixel::Clear)
     }
 
     /// Returns the smallest box that holds the figure.
     pub fn extent(&self) -> Option<PixelBox> {
-        let opaque = self.dabs().filter(|(_, pixel)| pixel.is_opaque());
+        let opaque = self.pixels().filter(|(_, pixel)| pixel.is_opaque());
         opaque.map(|(at, _)| PixelBox::at(at, UVec2::ONE)).reduce(PixelBox::union)
     }
 
@@ -117,14 +116,14 @@ impl Sprite {
     pub(super) fn back_lit(&self) -> Self {
         let mut dark = self.clone();
         let top = self.extent().map_or(0, |extent| extent.min.y);
-        for (at, pixel) in self.dabs() {
-            let Dab::Shade { ramp, step } = pixel else { continue };
+        for (at, pixel) in self.pixels() {
+            let SpritePixel::Shade { ramp, step } = pixel else { continue };
             // The light comes from above, so what is under the body or low on a leg stays dark.
             let is_open = (1..=3).all(|up| self.at(at - IVec2::Y * up).material().is_none());
             let is_edge = is_open && at.y <= top / 3 && self.at(at + IVec2::Y).material().is_some();
             let is_lit = is_edge && (at.x + 3 * at.y).rem_euclid(RIM_BREAK) != 0;
-            let shaded = Dab::Shade { ramp, step: step / 5 };
-            dark.put(at, if is_lit { Dab::Rim { material: ramp.material } } else { shaded });
+            let shaded = SpritePixel::Shade { ramp, step: step / 5 };
+            dark.put(at, if is_lit { SpritePixel::Rim { material: ramp.material } } else { shaded });
         }
         dark
     }
@@ -137,7 +136,7 @@ impl Sprite {
         let shadow =
             Pixel { color: Rgb([0; 3]), alpha: (255.0 * (1.0 - linear_share)).min(127.0) as u8 };
         Picture::from_fn(area.size_px(), |at| match self.at(area.min + at) {
-            Dab::Shadow => shadow,
+            SpritePixel::Shadow => shadow,
             pixel => palette.color(pixel).map_or(Pixel::CLEAR, Pixel::opaque),
         })
     }

@@ -18,7 +18,7 @@ use super::strokes;
 use crate::draft::Draft;
 use crate::program::Stroke;
 use crate::render::{Renderer, Stop};
-use crate::rig::{Layout, Tube};
+use crate::rig::{RigLayout, Tube};
 
 /// The phases at which bones are tested. No two are mirror images in a gait.
 const TRIAL_PHASES: [f32; 6] = [0.13, 0.29, 0.46, 0.58, 0.73, 0.9];
@@ -32,7 +32,7 @@ const PROBES_A_PATCH: usize = 12;
 
 /// One pose, rendered.
 pub struct RenderedPose {
-    pub layout: Arc<Layout>,
+    pub layout: Arc<RigLayout>,
     /// The index in the layout of each tube whose centreline was traced.
     pub tubes: Vec<usize>,
     pub hits: HitGrid,
@@ -50,8 +50,8 @@ struct BonePatch {
 /// The stable bones of a draft, and the layouts in which they were tested.
 #[derive(Clone)]
 pub struct StableBones {
-    start: Arc<Layout>,
-    trials: Vec<Arc<Layout>>,
+    start: Arc<RigLayout>,
+    trials: Vec<Arc<RigLayout>>,
     /// The greatest rotation of each stable bone from phase 0.
     rotations_rad: BTreeMap<usize, f32>,
 }
@@ -66,7 +66,7 @@ pub struct BasePose {
 }
 
 /// Returns the transform that moves a point with `bone`, from one pose to another.
-fn bone_transform(bone: usize, from: &Layout, to: &Layout) -> Affine3A {
+fn bone_transform(bone: usize, from: &RigLayout, to: &RigLayout) -> Affine3A {
     to.skeleton.bones[bone].frame() * from.skeleton.bones[bone].frame().inverse()
 }
 
@@ -84,9 +84,9 @@ impl StableBones {
         let trials = phases.map(|&phase| renderer.lay_out(draft, phase));
         let trials: Vec<_> = trials.collect::<Result<_, _>>()?;
         let moves = trials.iter().any(|trial| trial.skeleton != start.skeleton);
-        let same_bones = trials.iter().all(|trial| trial.skeleton.is_like(&start.skeleton));
+        let same_bones = trials.iter().all(|trial| trial.skeleton.has_same_bones(&start.skeleton));
         let rotation_rad = |bone: usize| {
-            let turn = |layout: &Layout| layout.skeleton.bones[bone].turn;
+            let turn = |layout: &RigLayout| layout.skeleton.bones[bone].rotation;
             let each = trials.iter().map(|trial| turn(trial).angle_between(turn(&start)));
             (bone, each.fold(0.0, f32::max))
         };
@@ -200,7 +200,7 @@ impl BasePose {
     /// lines, and the glyph's strokes that are attached to a bone.
     pub fn stabilize(&self, frame: &mut RenderedPose) {
         let base = &self.frame;
-        if !frame.layout.skeleton.is_like(&base.layout.skeleton) {
+        if !frame.layout.skeleton.has_same_bones(&base.layout.skeleton) {
             return;
         }
         let HitGrid { camera, px_per_m, .. } = frame.hits;

@@ -5,7 +5,7 @@
 use glam::{IVec2, Vec2};
 
 use super::palette::{RampId, STEPS, TintTable};
-use super::{Dab, Sprite, line};
+use super::{SpritePixel, Sprite, line};
 use crate::color::Rgb;
 use crate::limits;
 use crate::program::Stroke;
@@ -41,15 +41,15 @@ pub fn draw(sprite: &mut Sprite, strokes: &[Stroke], tints: &mut TintTable, head
             Stroke::Line { ends_px: [from, to], material, step } => {
                 let material = clamped(material);
                 let ramp = RampId { material, tint: dyes[usize::from(material)] };
-                let shade = Dab::Shade { ramp, step: step.min(u32::from(STEPS - 1)) as u8 };
+                let shade = SpritePixel::Shade { ramp, step: step.min(u32::from(STEPS - 1)) as u8 };
                 line::run(pixel(from), pixel(to), clip).for_each(|at| sprite.put(flip(at), shade));
             }
             Stroke::Dye { material, linear } => {
                 let ramp = tints.nearest_or_add(clamped(material), Rgb::from_linear(linear));
                 dyes[usize::from(ramp.material)] = ramp.tint;
             }
-            Stroke::Shadow(at) if sprite.at(flip(pixel(at))) == Dab::Clear => {
-                sprite.put(flip(pixel(at)), Dab::Shadow)
+            Stroke::Shadow(at) if sprite.at(flip(pixel(at))) == SpritePixel::Clear => {
+                sprite.put(flip(pixel(at)), SpritePixel::Shadow)
             }
             Stroke::Shadow(_) | Stroke::Omit { .. } | Stroke::Attach(_) => {}
         }

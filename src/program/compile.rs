@@ -6,14 +6,14 @@ use naga::valid::ModuleInfo;
 
 use super::host::calls::HostCall;
 use super::host::program::Program;
-use super::link::dressing::{PLACED_WORDS, Part};
-use super::link::fold::{self, Binding, Mode};
+use super::link::parts::{PLACED_WORDS, LinkedPart};
+use super::link::fold::{self, Binding, ProgramMode};
 use super::link::live_literals::{self, LiteralRewrite, LiveLiterals};
 use super::link::rig_struct::RigStruct;
 use super::link::{contract, engine, loops, name_space};
 use super::lints::{divisions::DivisionLint, units};
 use super::messages::common::blame;
-use super::plan::Plan;
+use super::plan::CompilePlan;
 use super::syntax::{ir, listing::Listing};
 use crate::diagnostic::{Diagnostic, Fallible, Logged};
 use crate::draft::Figure;
@@ -26,7 +26,7 @@ use crate::limits;
 struct CheckedPieces {
     /// What the wearer's rigs return, if it has any.
     rig: Option<RigStruct>,
-    parts: Vec<Part>,
+    parts: Vec<LinkedPart>,
     /// The lint of each piece, the wearer's first.
     divisions: Vec<DivisionLint>,
     warnings: Vec<Diagnostic>,
@@ -42,7 +42,7 @@ struct LinkedModule {
     live_literals: LiveLiterals,
 }
 
-impl Plan<'_> {
+impl CompilePlan<'_> {
     pub fn compile(&self) -> Fallible<Program> {
         let figure = self.pieces[0].outline.figure;
         let mut checked = self.check_pieces()?;
@@ -94,7 +94,7 @@ impl Plan<'_> {
             let draft = all.divisions[piece].with_safe_divisors(&linker.draft);
             let (rig, bindings) = (rig.unwrap_or_default(), linker.bindings_as_part(&draft));
             let [has_shape, has_paint] = ["shape", "paint"].map(|it| linker.outline.declares(it));
-            all.parts.push(Part { piece, rig, bindings, first_word, has_shape, has_paint });
+            all.parts.push(LinkedPart { piece, rig, bindings, first_word, has_shape, has_paint });
         }
         if !all.parts.is_empty() && words >= limits::RIG_SCALARS {
             return Err(self.draft.figure.place().error(format!(
@@ -118,7 +118,7 @@ impl Plan<'_> {
             }
         }
         let linked = self.link(checked, wearer.bindings(), LiteralRewrite::default());
-        if linked.is_ok() || self.mode == Mode::Live {
+        if linked.is_ok() || self.mode == ProgramMode::Live {
             return linked;
         }
         // Folding can expose an error, such as a division by zero, in code that never runs.
@@ -146,7 +146,7 @@ impl Plan<'_> {
         let inner_loaders = part_loaders.chain([live_literals::LOADER.into()]);
         let calls = String::from_iter(inner_loaders.map(|name| format!("    {name}();\n")));
         let loaders = fold::loader(&draft, &bindings, 0, &calls) + &rewrite.loader();
-        let outfit = engine::Outfit { figure: &self.draft.figure, parts, words: None };
+        let outfit = engine::WornParts { figure: &self.draft.figure, parts, words: None };
         listing.push_generated(&engine::kernels(&outlines, rig.as_ref(), outfit, &loaders));
 
         let mut module = wearer.parse(&listing)?;
@@ -167,10 +167,10 @@ impl Plan<'_> {
     }
 
     /// Extends the wearer's `bindings` to every knob of the draft.
-    fn all_bindings(&self, mut bindings: Vec<Binding>, parts: &[Part]) -> Vec<Binding> {
+    fn all_bindings(&self, mut bindings: Vec<Binding>, parts: &[LinkedPart]) -> Vec<Binding> {
         // The knobs that nudge a part reach no shader, so changing them needs no compile either.
         bindings.resize(self.draft.figure.knobs.len(), Binding::Buffer);
-        for Part { piece, bindings: own, .. } in parts {
+        for LinkedPart { piece, bindings: own, .. } in parts {
             bindings[self.pieces[*piece].first_slot..][..own.len()].copy_from_slice(own);
         }
         bindings
@@ -182,11 +182,11 @@ impl LinkedModule {
     fn lower_rigs_and_glyph(&self, checked: &CheckedPieces, figure: &Figure) -> Fallible<Bytecode> {
         let mut names =
             Vec::from_iter(checked.rig.iter().flat_map(RigStruct::function_names).cloned());
-        for Part { piece, rig, .. } in &checked.parts {
+        for LinkedPart { piece, rig, .. } in &checked.parts {
             names.extend(rig.function_names().map(|name| name_space::prefix(*piece) + name));
         }
         let names = Vec::from_iter(names.iter().map(String::as_str).chain([fold::LOADER, "glyph"]));
-        let bytecode = Bytecode::of(&self.module, &self.info, &names, HostCall::NAMES);
+        let bytecode = Bytecode::lower(&self.module, &self.info, &names, HostCall::NAMES);
         bytecode.map_err(|Unsupported { what, span }| {
             let message =
                 format!("`rig` and `glyph` run on the processor, where {what} cannot be used.");
@@ -196,7 +196,7 @@ impl LinkedModule {
 
     /// Lowers `paint` to bytecode, if the interpreter can run it on many pixels at once.
     fn lower_painter(&self) -> Option<Bytecode> {
-        let bytecode = Bytecode::of(&self.module, &self.info, &[fold::LOADER, engine::PAINT], &[]);
-        bytecode.ok().filter(Bytecode::suits_a_crowd)
+        let bytecode = Bytecode::lower(&self.module, &self.info, &[fold::LOADER, engine::PAINT], &[]);
+        bytecode.ok().filter(Bytecode::fits_in_lanes)
     }
 }

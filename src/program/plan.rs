@@ -3,32 +3,31 @@
 use std::collections::BTreeSet;
 
 use super::host::program::Program;
-use super::link::dressing::Part;
+use super::link::parts::LinkedPart;
 use super::link::engine;
-use super::link::fold::Mode;
-use super::link::outline::Outline;
+use super::link::fold::ProgramMode;
+use super::link::source_index::SourceIndex;
 use super::link::piece::PieceLinker;
 use super::lints::divisions::DivisionLint;
 use super::syntax::listing::Listing;
 use super::syntax::{engine_names, numbers};
 use crate::diagnostic::Fallible;
 use crate::draft::{Draft, SourcePath};
-use crate::rig::Layout;
+use crate::rig::RigLayout;
 
 /// A draft whose sources have been scanned, ready to be compiled or exported.
-// RENAME Plan CompilePlan
-pub struct Plan<'a> {
+pub struct CompilePlan<'a> {
     pub(super) draft: &'a Draft,
-    pub(super) mode: Mode,
+    pub(super) mode: ProgramMode,
     /// The wearer, and then each part.
     pub(super) pieces: Vec<PieceLinker<'a>>,
     /// The sources whose float literals the live program is to read from the knob buffer.
     pub(super) live_sources: BTreeSet<SourcePath>,
 }
 
-impl<'a> Plan<'a> {
-    pub fn new(draft: &'a Draft, mode: Mode) -> Fallible<Self> {
-        let (count, worn) = (draft.figure.outfit.pieces.len().max(1), draft.as_worn());
+impl<'a> CompilePlan<'a> {
+    pub fn new(draft: &'a Draft, mode: ProgramMode) -> Fallible<Self> {
+        let (count, worn) = (draft.figure.outfit.pieces.len().max(1), draft.with_overrides());
         let pieces = (0..count).map(|index| PieceLinker::new(draft, &worn, index, mode));
         let pieces = pieces.collect::<Fallible<_>>()?;
         Ok(Self { draft, mode, pieces, live_sources: BTreeSet::new() })
@@ -36,8 +35,7 @@ impl<'a> Plan<'a> {
 
     /// Prepares a live program to succeed `last`, which drew this figure before. A source whose
     /// literals were live stays so, and one in which nothing but literals has changed becomes so.
-    // RENAME following succeeding
-    pub fn following(mut self, last: &Program) -> Self {
+    pub fn succeeding(mut self, last: &Program) -> Self {
         let sources = &self.pieces[0].draft.figure.sources;
         let retuned = last.draft.figure.sources.iter().filter(|(path, old)| {
             sources.get(*path).is_some_and(|new| {
@@ -60,11 +58,11 @@ impl<'a> Plan<'a> {
         &self,
         program: &Program,
         phase: f32,
-        layout: Option<&Layout>,
+        layout: Option<&RigLayout>,
     ) -> Fallible<Listing> {
         let (wearer, outlines) = (&self.pieces[0], self.outlines());
         let words = layout.map_or(&[][..], |layout| &layout.words);
-        let fixed = engine::Fixed { phase, rig: program.rig.as_ref(), words };
+        let fixed = engine::FixedPose { phase, rig: program.rig.as_ref(), words };
         let draft = program.divisions[0].with_safe_divisors(&wearer.draft);
         let mut listing = wearer.write_preamble(&draft, &program.bindings, &outlines, Some(&fixed));
         // The engine writes a `shape` and a `paint` that add the tubes to the author's.
@@ -73,7 +71,7 @@ impl<'a> Plan<'a> {
         self.write_parts(&mut listing, &program.parts, &program.divisions, Some(words))?;
         listing.push_generated(&engine::stand_ins(&outlines, false));
         let (figure, parts) = (&*self.draft.figure, &program.parts[..]);
-        let outfit = engine::Outfit { figure, parts, words: Some(words) };
+        let outfit = engine::WornParts { figure, parts, words: Some(words) };
         listing.push_generated(&match layout.filter(|_| self.has_tubes()) {
             Some(layout) => engine::baked(&wearer.outline, outfit, layout),
             None => engine::missing_paint(&wearer.outline),
@@ -85,7 +83,7 @@ impl<'a> Plan<'a> {
     pub(super) fn write_parts(
         &self,
         listing: &mut Listing,
-        parts: &[Part],
+        parts: &[LinkedPart],
         divisions: &[DivisionLint],
         words: Option<&[u32]>,
     ) -> Fallible<()> {
@@ -96,14 +94,14 @@ impl<'a> Plan<'a> {
         })
     }
 
-    pub(super) fn outlines(&self) -> Vec<&Outline<'a>> {
+    pub(super) fn outlines(&self) -> Vec<&SourceIndex<'a>> {
         self.pieces.iter().map(|piece| &piece.outline).collect()
     }
 
     /// Whether the field includes tubes. A figure that wears parts is always drawn as if it did.
     pub(super) fn has_tubes(&self) -> bool {
         let wearer = &self.pieces[0].outline;
-        self.pieces.len() > 1 || (wearer.declares("rig") && wearer.mentions(engine_names::OF_TUBES))
+        self.pieces.len() > 1 || (wearer.declares("rig") && wearer.mentions(engine_names::TUBE_NAMES))
     }
 
     /// Returns the names of the knobs that WGSL needs as constants, even in the live program.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::*;
 use crate::diagnostic::Fallible;
-use crate::draft::{Draft, Figure, FigureFile, Files, Origin, SourcePath};
+use crate::draft::{Draft, Figure, FigureFile, FigureFiles, FileOrigin, SourcePath};
 use crate::knob::Value;
 use crate::text::TextFile;
 
@@ -20,7 +20,7 @@ struct FigureTexts<'a> {
     sources: &'a [&'a str],
 }
 
-impl Files for FigureTexts<'_> {
+impl FigureFiles for FigureTexts<'_> {
     fn knob_file(&self, _: &str) -> Fallible<FigureFile> {
         let sources: Vec<String> =
             (0..self.sources.len()).map(|index| format!("{index}")).collect();
@@ -28,12 +28,12 @@ impl Files for FigureTexts<'_> {
             r#"(version: 1, title: "a\n*/ b", sources: {sources:?}, groups: [(label: "", knobs: [{}])])"#,
             self.knobs
         );
-        Ok(FigureFile { origin: Origin::Folder, file: TextFile::new("knobs", &text) })
+        Ok(FigureFile { origin: FileOrigin::Folder, file: TextFile::new("knobs", &text) })
     }
 
-    fn source(&self, _: Origin, path: &SourcePath) -> Fallible<FigureFile> {
+    fn source(&self, _: FileOrigin, path: &SourcePath) -> Fallible<FigureFile> {
         let text = self.sources[path.as_str().parse::<usize>().unwrap()];
-        Ok(FigureFile { origin: Origin::Folder, file: TextFile::new(path.as_str(), text) })
+        Ok(FigureFile { origin: FileOrigin::Folder, file: TextFile::new(path.as_str(), text) })
     }
 }
 
@@ -41,19 +41,19 @@ fn draft(knobs: &str, sources: &[&str]) -> Draft {
     Draft::new(&Arc::new(Figure::load("f", &FigureTexts { knobs, sources }).unwrap()), &[].into())
 }
 
-fn compile(draft: &Draft, mode: Mode) -> Fallible<Program> {
-    Plan::new(draft, mode)?.compile()
+fn compile(draft: &Draft, mode: ProgramMode) -> Fallible<Program> {
+    CompilePlan::new(draft, mode)?.compile()
 }
 
 fn folded(draft: &Draft) -> String {
-    let plan = Plan::new(draft, Mode::Folded).unwrap();
+    let plan = CompilePlan::new(draft, ProgramMode::Folded).unwrap();
     plan.standalone(&plan.compile().unwrap(), 0.0, None).unwrap().text
 }
 
 /// Asserts that both programs are refused at `place`, with `words` in the message.
 #[track_caller]
 fn assert_refused(sources: &[&str], place: &str, words: &str) {
-    for mode in [Mode::Folded, Mode::Live] {
+    for mode in [ProgramMode::Folded, ProgramMode::Live] {
         let error = compile(&draft(KNOBS, sources), mode).err().expect("an error").to_string();
         assert!(error.starts_with(&format!("error: {place}")) && error.contains(words), "{error}");
     }
@@ -77,7 +77,7 @@ fn values_fold_as_written_and_the_text_compiles_alone() {
 fn any_number_folds_to_the_float_that_the_live_buffer_holds() {
     let mut random = fastrand::Rng::with_seed(4);
     let start = draft(KNOBS, &[BALL]);
-    let program = compile(&start, Mode::Live).unwrap();
+    let program = compile(&start, ProgramMode::Live).unwrap();
     for _ in 0..40 {
         let number = (random.f64() - 0.5) * 10f64.powi(random.i32(-30..30));
         let changed = start.with(0, Value::Number(number));
@@ -86,7 +86,7 @@ fn any_number_folds_to_the_float_that_the_live_buffer_holds() {
             module.constants.iter().find(|(_, own)| own.name.as_deref() == Some("radius")).unwrap();
         let live = naga::Literal::F32(f32::from_bits(fold::slots(&changed)[0][0]));
         assert_eq!(module.global_expressions[radius.init], naga::Expression::Literal(live));
-        assert!(program.serves(&changed, Mode::Live));
+        assert!(program.serves(&changed, ProgramMode::Live));
     }
 }
 
@@ -106,7 +106,7 @@ fn a_typo_anywhere_is_blamed_on_its_own_line_and_character() {
         };
         let own_mix = format!("{BALL}fn mix(a: f32, b: f32) -> f32 {{ return a; }}");
         let error =
-            compile(&draft(&knobs, &[&source(0), &source(1), &source(2), &own_mix]), Mode::Live)
+            compile(&draft(&knobs, &[&source(0), &source(1), &source(2), &own_mix]), ProgramMode::Live)
                 .err()
                 .unwrap();
         assert_eq!(error.place.unwrap().to_string(), format!("{file}:{}:43", line + 1));
@@ -157,7 +157,7 @@ fn other_mistakes_are_not_taken_for_unknown_names_fields_or_assignments() {
     let types = ["let a: f32 = true;", "_ = dot(p);", "_ = shape;", "var a: array; _ = p.x;"];
     for code in syntax.into_iter().chain(types).chain(["_ = p.x + true;", "_ = p[-1];"]) {
         let source = format!("fn f(p: vec3f) {{ {code} }}");
-        let error = compile(&draft(KNOBS, &[BALL, &source]), Mode::Folded).err().unwrap();
+        let error = compile(&draft(KNOBS, &[BALL, &source]), ProgramMode::Folded).err().unwrap();
         let is_misread = ["knob", "no field", "Function"].map(|word| error.message.contains(word));
         assert_eq!(is_misread, [false; 3], "{error}");
     }
@@ -186,7 +186,7 @@ fn what_a_figure_may_not_use_is_refused_at_its_line() {
 fn a_value_that_only_folding_rejects_stays_unfolded_with_a_warning() {
     let source = "fn shape(p: vec3f) -> f32 {\n if radius > 0.0 { return p.x * (1.0 / radius); }\n return f32(count); }";
     let draft = draft(KNOBS, &[source]).with(0, Value::Number(0.0));
-    let (program, text) = (compile(&draft, Mode::Folded).unwrap(), folded(&draft));
+    let (program, text) = (compile(&draft, ProgramMode::Folded).unwrap(), folded(&draft));
     assert!(text.contains("var<private> radius") && text.contains("const count"));
     let [warning] = &program.warnings[..] else { panic!("{:?}", program.warnings) };
     assert!(
@@ -200,8 +200,8 @@ fn knobs_that_must_be_constants_are_pinned_and_no_others() {
     let source = "const twice = 2 * count;\nstruct S { radius: f32 }\n\
         fn shape(p: vec3f) -> f32 { var a: array<f32, count>; return a[0]+p.x-radius; }";
     let draft = draft(KNOBS, &[source]).with(0, Value::Number(-0.5));
-    assert_eq!(Plan::new(&draft, Mode::Live).unwrap().pinned_knobs(), ["count"]);
-    for mode in [Mode::Folded, Mode::Live] {
+    assert_eq!(CompilePlan::new(&draft, ProgramMode::Live).unwrap().pinned_knobs(), ["count"]);
+    for mode in [ProgramMode::Folded, ProgramMode::Live] {
         assert_eq!(compile(&draft, mode).unwrap().warnings, []);
     }
 }
@@ -212,7 +212,7 @@ fn a_pasted_library_keeps_its_own_names() {
         @group(0) @binding(0) var<uniform> time: f32;\n\
         fn smin(a: f32) -> f32 { return a; }\nfn mix(a: f32) -> f32 { return a; }\n\
         @fragment fn main() -> @location(0) vec4f { return vec4f(dpdx(mix(time))); }";
-    for mode in [Mode::Folded, Mode::Live] {
+    for mode in [ProgramMode::Folded, ProgramMode::Live] {
         let program = compile(&draft(KNOBS, &[BALL, pasted]), mode).unwrap();
         assert!(program.module.entry_points.iter().all(|entry| entry.name.starts_with("mq_")));
     }
@@ -228,7 +228,7 @@ fn no_scramble_of_a_source_panics() {
     for _ in 0..600 {
         let text: Vec<&str> =
             (0..random.usize(1..14)).map(|_| words[random.usize(..words.len())]).collect();
-        refused += usize::from(compile(&draft(KNOBS, &[&text.join(" ")]), Mode::Live).is_err());
+        refused += usize::from(compile(&draft(KNOBS, &[&text.join(" ")]), ProgramMode::Live).is_err());
     }
     assert_eq!(refused, 600);
 }

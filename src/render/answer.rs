@@ -6,8 +6,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::Diagnostic;
-use crate::rig::Layout;
-use crate::view::{Bounds, Correction};
+use crate::rig::RigLayout;
+use crate::view::{Bounds, DistanceCorrection};
 
 /// A job's result, with a report of how it was made.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -36,13 +36,13 @@ pub struct Report {
     pub adapter: String,
     /// Whether the adapter is a CPU that imitates a GPU.
     pub is_software: bool,
-    pub layout: Option<Arc<Layout>>,
+    pub layout: Option<Arc<RigLayout>>,
     /// A box that holds the figure with room to spare.
     pub loose_bounds: Option<Bounds>,
     /// Whether the figure reaches past the searched space, so that only its middle is drawn.
     pub is_endless: bool,
     /// What is done to a field that is no true distance, so that it can be drawn.
-    pub correction: Option<Correction>,
+    pub correction: Option<DistanceCorrection>,
 }
 
 /// Why a job ended without a result.

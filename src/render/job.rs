@@ -11,11 +11,11 @@ use serde_bytes::ByteBuf;
 
 use super::answer::Stop;
 use super::samples::Plots;
-use super::shot::{Precedent, Sampling, Shot};
+use super::shot::{BaselineFrame, Sampling, Shot};
 use crate::knob::Value;
 use crate::picture::Picture;
 use crate::program::{GlyphCanvas, Language, Stroke};
-use crate::rig::Layout;
+use crate::rig::RigLayout;
 use crate::view::Measure;
 
 /// A job whose result has the type `T`.
@@ -67,10 +67,10 @@ jobs! {
     // These three need only the program.
     listing: Listing { phase: f32, language: Language } -> String;
     check_back_ends: BackEnds -> ();
-    lay_out: LayOut { phase: f32 } -> Option<Arc<Layout>>;
+    lay_out: LayOut { phase: f32 } -> Option<Arc<RigLayout>>;
 
     // These three need the GPU too.
-    prepare: Prepare { kernels: Kernels } -> ();
+    prepare: Prepare { kernels: KernelSet } -> ();
     rough_probe: RoughProbe { phase: f32, points_m: Vec<Vec3> } -> Vec<f32>;
     paint_ground: PaintGround { plots: Plots } -> ByteBuf;
 
@@ -78,34 +78,31 @@ jobs! {
     measure: Measure { phase: f32 } -> Measure;
     rough_measure: RoughMeasure { phase: f32 } -> Measure;
     probe: Probe { phase: f32, points_m: Vec<Vec3> } -> Vec<f32>;
-    probe_changes: ProbeChanges { phase: f32, points_m: Vec<Vec3>, changes: Vec<Turn> }
-        -> Vec<Option<Swayed>>;
+    probe_changes: ProbeChanges { phase: f32, points_m: Vec<Vec3>, changes: Vec<KnobOverride> }
+        -> Vec<Option<ChangedField>>;
     inspect: Inspect { phase: f32, samples: ByteBuf } -> ByteBuf;
     draw: Draw { shot: Shot, sampling: Option<Sampling> } -> Picture;
-    redraw: Redraw { shot: Shot, baseline: Option<Precedent> } -> Picture;
+    redraw: Redraw { shot: Shot, baseline: Option<BaselineFrame> } -> Picture;
     glyph: Glyph { canvas: GlyphCanvas } -> Vec<Stroke>;
 }
 
 /// A new value for the knob that has the index `knob`.
 #[derive(Clone, Serialize, Deserialize)]
-// RENAME Turn KnobOverride
-pub struct Turn {
+pub struct KnobOverride {
     pub knob: usize,
     pub value: Value,
 }
 
 /// The field at the probed points, and the rig's layout, after one [`KnobOverride`].
 #[derive(Serialize, Deserialize)]
-// RENAME Swayed ChangedField
-pub struct Swayed {
+pub struct ChangedField {
     pub distances_m: Vec<f32>,
-    pub layout: Option<Arc<Layout>>,
+    pub layout: Option<Arc<RigLayout>>,
 }
 
 /// Which of a program's kernels to compile before they are needed.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-// RENAME Kernels KernelSet
-pub enum Kernels {
+pub enum KernelSet {
     /// The kernels that compile soonest, and can measure a figure and draw a first picture of it.
     First,
     /// The kernels that draw fastest.

@@ -22,9 +22,9 @@ mod shader;
 mod shot;
 
 pub use answer::{Answer, Report, Stop};
-pub use job::{Job, JobHandler, Kernels, Product, Swayed, Turn};
+pub use job::{Job, JobHandler, KernelSet, Product, ChangedField, KnobOverride};
 pub use renderer::{Executor, Renderer};
 pub use request::{Method, Request};
 pub use samples::{CHUNK_PX, Plot, Plots, SurfaceSample};
-pub use shader::Form;
-pub use shot::{AT_ONCE, Precedent, Quality, Sampled, Sampling, Shot, coarseness};
+pub use shader::ShaderFormat;
+pub use shot::{INSTANT_FRAME_TIME, BaselineFrame, Quality, PixelData, Sampling, Shot, downscale_factor};

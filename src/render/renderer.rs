@@ -6,14 +6,14 @@ use glam::Vec3;
 
 use super::job::TypedJob;
 use super::{
-    Answer, Job, Kernels, Method, Plots, Precedent, Product, Request, Sampling, Shot, Stop,
-    SurfaceSample, Swayed, Turn,
+    Answer, Job, KernelSet, Method, Plots, BaselineFrame, Product, Request, Sampling, Shot, Stop,
+    SurfaceSample, ChangedField, KnobOverride,
 };
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
 use crate::picture::{self, Picture};
 use crate::program::{GlyphCanvas, Language, Stroke};
-use crate::rig::Layout;
+use crate::rig::RigLayout;
 use crate::view::Measure;
 
 /// Answers requests, in this process or in another.
@@ -25,18 +25,16 @@ pub trait Executor: Send {
 pub struct Renderer {
     executor: Box<dyn Executor>,
     /// How many programs have been compiled for this renderer's requests.
-    // RENAME programs programs_compiled
-    pub programs: u32,
+    pub programs_compiled: u32,
     /// How many kernels that call a figure have been compiled for this renderer's requests.
-    // RENAME kernels kernels_compiled
-    pub kernels: u32,
+    pub kernels_compiled: u32,
 }
 
 type Answered<T> = Result<Answer<T>, Stop>;
 
 impl Renderer {
     pub fn new(executor: impl Executor + 'static) -> Self {
-        Self { executor: Box::new(executor), programs: 0, kernels: 0 }
+        Self { executor: Box::new(executor), programs_compiled: 0, kernels_compiled: 0 }
     }
 
     /// Returns the folded figure as a shader that compiles alone. This needs no GPU.
@@ -51,12 +49,12 @@ impl Renderer {
     }
 
     /// Runs the figure's rig. The layout is empty if it has none. This needs no GPU.
-    pub fn lay_out(&mut self, draft: &Draft, phase: f32) -> Result<Arc<Layout>, Stop> {
+    pub fn lay_out(&mut self, draft: &Draft, phase: f32) -> Result<Arc<RigLayout>, Stop> {
         Ok(self.ask(draft, Method::Live, Job::lay_out(phase))?.product.unwrap_or_default())
     }
 
     /// Compiles kernels now, so that a later picture need not wait for them.
-    pub fn prepare(&mut self, draft: &Draft, method: Method, kernels: Kernels) -> Answered<()> {
+    pub fn prepare(&mut self, draft: &Draft, method: Method, kernels: KernelSet) -> Answered<()> {
         self.ask(draft, method, Job::prepare(kernels))
     }
 
@@ -94,14 +92,13 @@ impl Renderer {
 
     /// Makes each knob change alone, and probes the live program's field after it. The result is
     /// `None` for a change that would need another program.
-    // RENAME sway probe_changes
-    pub fn sway(
+    pub fn probe_changes(
         &mut self,
         draft: &Draft,
         phase: f32,
         points_m: Vec<Vec3>,
-        changes: Vec<Turn>,
-    ) -> Result<Vec<Option<Swayed>>, Stop> {
+        changes: Vec<KnobOverride>,
+    ) -> Result<Vec<Option<ChangedField>>, Stop> {
         Ok(self.ask(draft, Method::Live, Job::probe_changes(phase, points_m, changes))?.product)
     }
 
@@ -116,7 +113,7 @@ impl Renderer {
         &mut self,
         draft: &Draft,
         shot: &Shot,
-        baseline: Option<Precedent>,
+        baseline: Option<BaselineFrame>,
     ) -> Result<Picture, Stop> {
         picture::check_size(shot.size_px)?;
         Ok(self.ask(draft, Method::Live, Job::redraw(*shot, baseline))?.product)
@@ -146,8 +143,7 @@ impl Renderer {
     }
 
     /// Paints plots of a ground, and returns their palette indexes, one plot after another.
-    // RENAME land paint_ground
-    pub fn land(&mut self, ground: &Draft, plots: Plots) -> Result<Vec<u8>, Stop> {
+    pub fn paint_ground(&mut self, ground: &Draft, plots: Plots) -> Result<Vec<u8>, Stop> {
         Ok(self.ask(ground, Method::Folded, Job::paint_ground(plots))?.product.into_vec())
     }
 
@@ -164,8 +160,8 @@ impl Renderer {
     fn ask<T>(&mut self, draft: &Draft, method: Method, typed: TypedJob<T>) -> Answered<T> {
         let request = Request { draft: draft.clone(), method, job: typed.job };
         let Answer { product, report } = self.executor.answer(request)?;
-        self.programs += u32::from(report.new_program);
-        self.kernels += report.kernels_compiled;
+        self.programs_compiled += u32::from(report.new_program);
+        self.kernels_compiled += report.kernels_compiled;
         // Only damaged bytes from a child process can hold the result of another kind of job.
         let damaged = || Diagnostic::error("The renderer's answer was damaged.");
         Ok(Answer { product: (typed.unpack)(product).ok_or_else(damaged)?, report })

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::job::Job;
 use crate::draft::Draft;
-use crate::program::Mode;
+use crate::program::ProgramMode;
 
 pub struct Request {
     pub draft: Draft,
@@ -40,7 +40,7 @@ pub enum Method {
 
 impl Method {
     /// Returns which of the two programs this method runs.
-    pub fn mode(self) -> Mode {
-        if matches!(self, Self::Live | Self::PlainLive) { Mode::Live } else { Mode::Folded }
+    pub fn mode(self) -> ProgramMode {
+        if matches!(self, Self::Live | Self::PlainLive) { ProgramMode::Live } else { ProgramMode::Folded }
     }
 }

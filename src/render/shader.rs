@@ -6,8 +6,7 @@ use crate::program::Language;
 use crate::view::View;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-// RENAME Form ShaderFormat
-pub enum Form {
+pub enum ShaderFormat {
     Wgsl,
     Glsl,
     Hlsl,
@@ -15,7 +14,7 @@ pub enum Form {
     Shadertoy,
 }
 
-impl Form {
+impl ShaderFormat {
     /// Returns the shader's text. Only a Shadertoy page needs a GPU, to measure the figure and
     /// frame it.
     pub fn write(

@@ -14,8 +14,7 @@ use crate::view::{Camera, Lighting, Pass};
 pub enum Quality {
     /// One sample a pixel, as soon as possible. It uses whichever kernels are compiled, and looks
     /// for the figure only near where it last was.
-    // RENAME Glimpse Interactive
-    Glimpse,
+    Interactive,
     OneSample,
     Antialiased,
 }
@@ -41,8 +40,7 @@ pub struct Shot {
 
 /// An earlier picture from the same camera, whose pixels are reused wherever nothing has changed.
 #[derive(Clone, Serialize, Deserialize)]
-// RENAME Precedent BaselineFrame
-pub struct Precedent {
+pub struct BaselineFrame {
     /// Where the baseline's top left corner lies in the new picture.
     pub corner_px: glam::IVec2,
     /// The baseline at one sample a pixel, which new samples are compared with.
@@ -56,8 +54,7 @@ pub struct Precedent {
 /// What each pixel of a picture holds in place of a lit colour. A pixel's last byte is 0 where its
 /// ray missed.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-// RENAME Sampled PixelData
-pub enum Sampled {
+pub enum PixelData {
     /// Three bytes of the painter's unlit colour, and then the material plus 1.
     Swatches,
     /// One byte of the cube root of the lit luminance, two of the depth in sixteenths of `wire_m`,
@@ -71,27 +68,24 @@ pub enum Sampled {
 /// A request for a picture of data, such as sprites are made from.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Sampling {
-    // RENAME what data
-    pub what: Sampled,
+    pub data: PixelData,
     /// The wearer's tubes are left out if their `part` number is one of these.
     pub omitted_parts: Vec<u32>,
 }
 
-impl From<Sampled> for Sampling {
-    fn from(what: Sampled) -> Self {
-        Self { what, omitted_parts: Vec::new() }
+impl From<PixelData> for Sampling {
+    fn from(what: PixelData) -> Self {
+        Self { data: what, omitted_parts: Vec::new() }
     }
 }
 
 /// A picture that takes no longer than this seems to follow the pointer at once.
-// RENAME AT_ONCE INSTANT_FRAME_TIME
-pub const AT_ONCE: Duration = Duration::from_millis(22);
+pub const INSTANT_FRAME_TIME: Duration = Duration::from_millis(22);
 
 /// Returns how many times smaller each side of a picture must be for it to take about
 /// [`INSTANT_FRAME_TIME`], given the time that it takes at full size.
-// RENAME coarseness downscale_factor
-pub fn coarseness(full_size_time: Duration) -> u32 {
-    (full_size_time.div_duration_f32(AT_ONCE).sqrt().round() as u32).clamp(1, 6)
+pub fn downscale_factor(full_size_time: Duration) -> u32 {
+    (full_size_time.div_duration_f32(INSTANT_FRAME_TIME).sqrt().round() as u32).clamp(1, 6)
 }
 
 impl Shot {

@@ -32,8 +32,7 @@ pub struct RawSocket {
 
 /// The member of the author's struct that holds a bone or a socket, and so gives it its name. Bones
 /// and sockets are each numbered from 1, in the order in which `rig()` makes them.
-// RENAME Named MemberName
-pub struct Named {
+pub struct MemberName {
     pub name: String,
     pub number: u32,
 }
@@ -51,8 +50,7 @@ pub struct Bone {
     pub name: String,
     pub parent: Option<usize>,
     pub position_m: Vec3,
-    // RENAME turn rotation
-    pub turn: Quat,
+    pub rotation: Quat,
     /// The bone's length, which runs along its own y axis.
     pub length_m: f32,
     /// Whether it belongs to a worn part, and so moves nothing else. Such bones come last.
@@ -64,23 +62,22 @@ pub struct Socket {
     pub name: String,
     pub bone: usize,
     pub position_m: Vec3,
-    // RENAME turn rotation
-    pub turn: Quat,
+    pub rotation: Quat,
     pub scale: f32,
 }
 
 impl Bone {
     pub fn frame(&self) -> Affine3A {
-        Affine3A::from_rotation_translation(self.turn, self.position_m)
+        Affine3A::from_rotation_translation(self.rotation, self.position_m)
     }
 
     pub fn tip_m(&self) -> Vec3 {
-        self.position_m + self.turn * Vec3::Y * self.length_m
+        self.position_m + self.rotation * Vec3::Y * self.length_m
     }
 
     /// Returns the point on the bone that is nearest to `point_m`.
     pub fn nearest_m(&self, point_m: Vec3) -> Vec3 {
-        let along = self.turn * Vec3::Y;
+        let along = self.rotation * Vec3::Y;
         self.position_m + along * (point_m - self.position_m).dot(along).clamp(0.0, self.length_m)
     }
 }
@@ -89,7 +86,7 @@ impl Socket {
     pub fn frame(&self) -> Affine3A {
         Affine3A::from_scale_rotation_translation(
             Vec3::splat(self.scale),
-            self.turn,
+            self.rotation,
             self.position_m,
         )
     }
@@ -104,7 +101,7 @@ fn rotation_from(up: Vec3, side: Vec3) -> Quat {
 
 /// Returns the `reserved` names, and then a name for each of `count` bones or sockets. One that the
 /// author's struct does not hold is named by its number, as in `bone_3`.
-fn names(kind: &str, count: usize, named: &[Named], reserved: &[&str]) -> Fallible<Vec<String>> {
+fn names(kind: &str, count: usize, named: &[MemberName], reserved: &[&str]) -> Fallible<Vec<String>> {
     let mut names = Vec::from_iter(reserved.iter().map(ToString::to_string));
     for number in 1..=count as u32 {
         let own = named.iter().find(|named| named.number == number);
@@ -136,8 +133,8 @@ fn check(kind: &str, name: &str, raw: &impl Pod, bones: usize) -> Fallible<()> {
 
 impl Skeleton {
     pub(super) fn new(
-        (bones, bone_names): (&[RawBone], &[Named]),
-        (sockets, socket_names): (&[RawSocket], &[Named]),
+        (bones, bone_names): (&[RawBone], &[MemberName]),
+        (sockets, socket_names): (&[RawSocket], &[MemberName]),
     ) -> Fallible<Self> {
         if bones.len().max(sockets.len()) > limits::BONES {
             let most = limits::BONES;
@@ -159,7 +156,7 @@ impl Skeleton {
                 name,
                 parent: raw.map(|_| parent as usize),
                 position_m,
-                turn: rotation_from(tip_m - position_m, side),
+                rotation: rotation_from(tip_m - position_m, side),
                 length_m: position_m.distance(tip_m),
                 is_worn: false,
             });
@@ -174,7 +171,7 @@ impl Skeleton {
                 )));
             }
             let turn = rotation_from(up, up.cross(forward));
-            made.sockets.push(Socket { name, bone: bone as usize, position_m, turn, scale });
+            made.sockets.push(Socket { name, bone: bone as usize, position_m, rotation: turn, scale });
         }
         Ok(made)
     }
@@ -199,8 +196,7 @@ impl Skeleton {
     }
 
     /// Whether both have the same bones with the same parents, whatever their poses.
-    // RENAME is_like has_same_bones
-    pub fn is_like(&self, other: &Self) -> bool {
+    pub fn has_same_bones(&self, other: &Self) -> bool {
         let is_same = |(a, b): (&Bone, &Bone)| (&a.name, a.parent) == (&b.name, b.parent);
         self.bones.len() == other.bones.len() && self.bones.iter().zip(&other.bones).all(is_same)
     }

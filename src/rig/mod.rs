@@ -24,17 +24,16 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::view::Bounds;
-pub use bones::{Bone, Named, Skeleton, Socket};
-pub use placing::Placement;
-pub use profile::Profile;
+pub use bones::{Bone, MemberName, Skeleton, Socket};
+pub use placing::Transform;
+pub use profile::CurveOnFigure;
 pub use recorder::Recorder;
 pub use segment::{SEGMENT_TEXELS, Segment};
 pub use tube::{Station, Tube};
 
 /// Everything that `rig()` made for one pose, in the figure's space.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-// RENAME Layout RigLayout
-pub struct Layout {
+pub struct RigLayout {
     pub tubes: Vec<Tube>,
     pub skeleton: Skeleton,
     /// The `vec3f` members of the author's struct.
@@ -49,7 +48,7 @@ pub struct Layout {
     pub warnings: Vec<crate::diagnostic::Diagnostic>,
 }
 
-impl Layout {
+impl RigLayout {
     /// Packs every tube for the GPU. Each segment has a tag that says whose it is: the piece from
     /// bit 16, whether it is hidden in bit 15, the tube from bit 3, and the tube's `part` below.
     pub fn segments(&self) -> Vec<Segment> {

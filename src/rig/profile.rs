@@ -5,25 +5,23 @@
 
 use glam::{Affine3A, Vec2, Vec3};
 
-use super::{Layout, Station, Tube};
-use crate::knob::Placed;
+use super::{RigLayout, Station, Tube};
+use crate::knob::CurveAxes;
 use crate::knob::curve::Curve;
 
 /// An edge is matched to a curve only if their mean distance is below this share of its length.
 const FARTHEST_SHARE: f32 = 0.2;
 
-// RENAME Profile CurveOnFigure
-pub struct Profile {
+pub struct CurveOnFigure {
     /// The transform to the figure's space from the curve's, in which the curve lies at z = 0.
     pub space_from_curve: Affine3A,
     /// The matched edge in the curve's plane, sorted by x. It is empty if no tube follows the curve.
     edge: Vec<Vec2>,
 }
 
-impl Profile {
+impl CurveOnFigure {
     /// Returns `None` if the curve's landmarks are missing or lie on one line.
-    // RENAME of locate
-    pub fn of(layout: &Layout, placed: &Placed, curve: &Curve) -> Option<Self> {
+    pub fn locate(layout: &RigLayout, placed: &CurveAxes, curve: &Curve) -> Option<Self> {
         let landmark_m = |name: &String| layout.landmarks_m.get(name).copied();
         let origin_m = landmark_m(&placed.origin)?;
         let [x_m, y_m] =
@@ -49,7 +47,7 @@ impl Profile {
             });
             gaps_m.sum::<f32>() / curve.points().len() as f32
         };
-        let farthest_m = FARTHEST_SHARE * x_m.length() * curve.across().width() as f32;
+        let farthest_m = FARTHEST_SHARE * x_m.length() * curve.x_span().width() as f32;
         // The candidates are the top edge, the centre line and the bottom edge of each tube.
         let edges =
             layout.tubes.iter().flat_map(|tube| [1.0, 0.0, -1.0].map(|side| edge_of(tube, side)));

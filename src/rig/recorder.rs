@@ -1,6 +1,6 @@
 //! Collects the arguments that `rig()` passes to `mq_tube`, `mq_station`, `mq_bone` and `mq_socket`.
 
-use super::bones::{Named, RawBone, RawSocket, Skeleton};
+use super::bones::{MemberName, RawBone, RawSocket, Skeleton};
 use super::tube::{RawStation, RawTube, Tube};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::limits;
@@ -49,7 +49,7 @@ impl Recorder {
         self.sockets.extend(has_room.then(|| bytemuck::cast_slice::<_, RawSocket>(words)[0]));
     }
 
-    pub fn skeleton(&self, bones: &[Named], sockets: &[Named]) -> Fallible<Skeleton> {
+    pub fn skeleton(&self, bones: &[MemberName], sockets: &[MemberName]) -> Fallible<Skeleton> {
         Skeleton::new((&self.bones, bones), (&self.sockets, sockets))
     }
 

@@ -1,14 +1,14 @@
 //! Resolves and checks the names by which a knob file refers to a rig's landmarks and numbers.
 
-use super::Layout;
+use super::RigLayout;
 use crate::diagnostic::{Diagnostic, suggestion};
 use crate::draft::Draft;
 use crate::knob::Quantity;
-use crate::knob::{Kind, Value, no_such_knob};
+use crate::knob::{KnobKind, Value, no_such_knob};
 
 impl Draft {
     /// Returns the value of `quantity`, or `None` if it names nothing or is not above 0.
-    pub fn quantity(&self, quantity: &Quantity, layout: Option<&Layout>) -> Option<f32> {
+    pub fn quantity(&self, quantity: &Quantity, layout: Option<&RigLayout>) -> Option<f32> {
         let number = match quantity {
             Quantity::Fixed(number) => Some(*number),
             Quantity::Named { name, .. } => {
@@ -20,7 +20,7 @@ impl Draft {
     }
 
     /// Returns how long one cycle of the animation takes. Unless it is stated, that is one second.
-    pub fn cycle_s(&self, layout: Option<&Layout>) -> f32 {
+    pub fn cycle_s(&self, layout: Option<&RigLayout>) -> f32 {
         self.figure
             .settings
             .cycle_s
@@ -30,7 +30,7 @@ impl Draft {
     }
 
     /// Returns a warning for each name in the knob file that neither the rig nor a knob supplies.
-    pub fn unknown_names(&self, layout: Option<&Layout>) -> Vec<Diagnostic> {
+    pub fn unknown_names(&self, layout: Option<&RigLayout>) -> Vec<Diagnostic> {
         let (figure, settings) = (&self.figure, &self.figure.settings);
         let mut warnings = Vec::new();
         let radii = settings.mesh.protect.iter().map(|ball| &ball.radius_m);
@@ -57,7 +57,7 @@ impl Draft {
             )));
         }
         let animation =
-            figure.animation_knob().and_then(|name| crate::knob::find(&figure.knobs, name));
+            figure.clip_knob().and_then(|name| crate::knob::find(&figure.knobs, name));
         for option in settings.clips.bind.iter().chain(&settings.clips.once) {
             let cause = match animation.map(|index| &figure.knobs[index]) {
                 Some(knob) => knob
@@ -81,7 +81,7 @@ impl Draft {
         let mut landmarks: Vec<_> =
             marked.map(|name| (name, figure.place_of_string(name))).collect();
         for knob in &figure.knobs {
-            if let Kind::Curve { placed: Some(placed), .. } = &knob.kind {
+            if let KnobKind::Curve { placed: Some(placed), .. } = &knob.kind {
                 let names = [&placed.origin, &placed.x_unit, &placed.y_unit];
                 landmarks.extend(names.map(|name| (name, knob.declared.clone())));
             }

@@ -7,18 +7,16 @@ use crate::knob::Values;
 /// Whether the studio shows the before beside the current draft, and how.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Compare", default, deny_unknown_fields)]
-// RENAME Comparing CompareSettings
-pub struct Comparing {
+pub struct CompareSettings {
     #[serde(rename = "on")]
     pub is_on: bool,
-    pub mode: Mode,
+    pub mode: CompareMode,
 }
 
 /// How the before and the current draft are shown together.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Mode", rename_all = "snake_case")]
-// RENAME Mode CompareMode
-pub enum Mode {
+pub enum CompareMode {
     #[default]
     SideBySide,
     Wipe,
@@ -27,7 +25,7 @@ pub enum Mode {
     Difference,
 }
 
-impl Mode {
+impl CompareMode {
     pub const ALL: [Self; 5] =
         [Self::SideBySide, Self::Wipe, Self::Flip, Self::Outline, Self::Difference];
 
@@ -38,15 +36,14 @@ impl Mode {
 
 /// A figure that stands on the board beside the session's own.
 #[derive(Clone, Debug, PartialEq)]
-// RENAME Member LineUpMember
-pub struct Member {
+pub struct LineUpMember {
     pub name: String,
     /// Other knob values for the session's own figure. With `None`, the member is the session that
     /// is called `name`.
     pub values: Option<Values>,
 }
 
-impl Member {
+impl LineUpMember {
     pub fn is_session(&self, name: &str) -> bool {
         self.values.is_none() && self.name == name
     }

@@ -22,9 +22,9 @@ use crate::diagnostic::{Diagnostic, Fallible, suggestion};
 use crate::draft::{Draft, FrozenFiles, changes};
 use crate::knob::Values;
 use crate::knob::wearing::Wear;
-use crate::view::{Each, Settings};
-pub use comparison::{Comparing, Member, Mode};
-pub use read::Opened;
+use crate::view::{AnimationsByKnob, Settings};
+pub use comparison::{CompareSettings, LineUpMember, CompareMode};
+pub use read::ParsedSession;
 
 /// The version of the session file that is written, and the newest that can be read.
 const VERSION: u32 = 1;
@@ -43,16 +43,15 @@ pub struct Session {
     /// The name of the take to compare against.
     pub before: Option<String>,
     /// The artist's way of comparing, or `None` if they have never chosen one.
-    pub compare: Option<Comparing>,
-    pub line_up: Vec<Member>,
+    pub compare: Option<CompareSettings>,
+    pub line_up: Vec<LineUpMember>,
     /// The files that a shared session carries. Other sessions have none.
-    pub carried: Option<Arc<Carried>>,
+    pub carried: Option<Arc<CarriedFiles>>,
 }
 
 /// All that a shared session needs from its sender's folder. These win over the receiver's files.
 #[derive(Clone, Debug, Default, PartialEq)]
-// RENAME Carried CarriedFiles
-pub struct Carried {
+pub struct CarriedFiles {
     /// The files of the figure and its parts.
     pub figure: FrozenFiles,
     /// The other sessions in the line-up and the meadow, under the names by which those list them.
@@ -61,7 +60,7 @@ pub struct Carried {
     pub ground: FrozenFiles,
 }
 
-impl Carried {
+impl CarriedFiles {
     /// Carries a figure's files and nothing else.
     pub fn for_figure(figure: FrozenFiles) -> Arc<Self> {
         Arc::new(Self { figure, ..Self::default() })
@@ -81,14 +80,13 @@ impl Take {
         let (own, others) = (&self.draft.figure, &other.draft.figure);
         (&own.name, &own.outfit.added) == (&others.name, &others.outfit.added)
             && self.draft.values() == other.draft.values()
-            && FrozenFiles::of_figure(own).has_same_texts(&FrozenFiles::of_figure(others))
+            && FrozenFiles::from_figure(own).has_same_texts(&FrozenFiles::from_figure(others))
     }
 }
 
 impl Session {
     /// A session with the figure's default values and the default settings.
-    // RENAME of_figure for_figure
-    pub fn of_figure(figure: &str) -> Self {
+    pub fn for_figure(figure: &str) -> Self {
         Self { figure: figure.into(), ..Self::default() }
     }
 
@@ -107,19 +105,18 @@ impl Session {
     }
 
     /// The artist's way of comparing. Until they choose one, comparing is on if there is a before.
-    pub fn comparing(&self) -> Comparing {
-        self.compare.unwrap_or(Comparing { is_on: self.before.is_some(), ..Comparing::default() })
+    pub fn comparing(&self) -> CompareSettings {
+        self.compare.unwrap_or(CompareSettings { is_on: self.before.is_some(), ..CompareSettings::default() })
     }
 
     /// Keeps `draft` as a new take, and makes that the before.
     pub fn pin(&mut self, draft: &Draft) {
-        self.before = Some(self.keep("before", draft));
+        self.before = Some(self.add_take("before", draft));
         self.compare.iter_mut().for_each(|comparing| comparing.is_on = true);
     }
 
     /// Adds a take, called `wanted` or else `wanted 2` and so on, and returns its name.
-    // RENAME keep add_take
-    pub fn keep(&mut self, wanted: &str, draft: &Draft) -> String {
+    pub fn add_take(&mut self, wanted: &str, draft: &Draft) -> String {
         let names: HashSet<&str> = self.takes.iter().map(|take| take.name.as_str()).collect();
         let name = unused_name(wanted, " ", |name| names.contains(name));
         self.takes.push(Take { name: name.clone(), draft: draft.clone() });
@@ -162,7 +159,7 @@ impl Session {
         *locked = locked.iter().filter_map(|name| renamed(name)).collect();
         mesh.morphs = mesh.morphs.iter().filter_map(|name| renamed(name)).collect();
         let each = pixels.sheet.each.take();
-        pixels.sheet.each = each.and_then(|each| Some(Each { knob: renamed(&each.knob)?, ..each }));
+        pixels.sheet.each = each.and_then(|each| Some(AnimationsByKnob { knob: renamed(&each.knob)?, ..each }));
     }
 
     /// Updates the line-up and the meadow after another session has been renamed, and returns
@@ -196,15 +193,13 @@ impl Session {
     }
 
     /// Stores each knob value of `changed` that differs from the one in `draft`.
-    // RENAME adopt apply_changes
-    pub fn adopt(&mut self, draft: &Draft, changed: &Draft) {
-        self.values = changes::adopted(&self.values, draft, changed);
+    pub fn apply_changes(&mut self, draft: &Draft, changed: &Draft) {
+        self.values = changes::apply_changes(&self.values, draft, changed);
     }
 
     /// Returns this session with a value for every knob of `draft`, as it is saved.
-    // RENAME completed with_all_values
-    pub fn completed(&self, draft: &Draft) -> Self {
-        Self { values: draft.values_keeping_strays(&self.values), ..self.clone() }
+    pub fn with_all_values(&self, draft: &Draft) -> Self {
+        Self { values: draft.values_keeping_unused(&self.values), ..self.clone() }
     }
 }
 

@@ -12,26 +12,25 @@ use indexmap::IndexMap;
 use ron::value::RawValue;
 use serde::Deserialize;
 
-use super::{Carried, Comparing, Member, Session, Take, VERSION};
+use super::{CarriedFiles, CompareSettings, LineUpMember, Session, Take, VERSION};
 use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::draft::{Draft, Figure, FrozenFiles, SourcePath};
-use crate::knob::Setting;
+use crate::knob::KnobEntry;
 use crate::knob::wearing::Wear;
 use crate::limits;
-use crate::ron_file::{Entries, Places, RonFile};
+use crate::ron_file::{RawEntries, PlaceFinder, RonFile};
 use crate::text::TextFile;
 use crate::view::{
-    BadSetting, BoardSettings, Light, MeadowSettings, MeshSettings, PixelSettings, Placement,
+    BadSetting, BoardSettings, Light, MeadowSettings, MeshSettings, PixelSettings, ReferencePlacement,
     Reference, Settings, View,
 };
 
 /// A session that has been read, with the places in its file to which later messages may point.
-// RENAME Opened ParsedSession
-pub struct Opened {
+pub struct ParsedSession {
     pub session: Session,
     pub figure_place: Place,
     /// The knob values as the file spells them, each with its place.
-    pub entries: Vec<Setting>,
+    pub entries: Vec<KnobEntry>,
 }
 
 #[derive(Deserialize)]
@@ -56,14 +55,14 @@ struct StoredSession<'a> {
     #[serde(default)]
     locked: BTreeSet<String>,
     before: Option<&'a RawValue>,
-    compare: Option<Comparing>,
+    compare: Option<CompareSettings>,
     #[serde(default)]
     line_up: Vec<StoredMember<'a>>,
     #[serde(default)]
     takes: Vec<StoredTake<'a>>,
     carried: Option<StoredCarried<'a>>,
     #[serde(default)]
-    texts: Entries<'a>,
+    texts: RawEntries<'a>,
     reference: Option<StoredReference<'a>>,
 }
 
@@ -84,8 +83,8 @@ struct StoredTake<'a> {
     #[serde(default)]
     wears: Vec<Wear>,
     knobs: Option<&'a RawValue>,
-    knob_files: Entries<'a>,
-    sources: Entries<'a>,
+    knob_files: RawEntries<'a>,
+    sources: RawEntries<'a>,
 }
 
 #[derive(Deserialize)]
@@ -103,8 +102,8 @@ struct StoredCarried<'a> {
 #[serde(rename = "Files", deny_unknown_fields)]
 struct StoredFiles<'a> {
     #[serde(borrow)]
-    knob_files: Entries<'a>,
-    sources: Entries<'a>,
+    knob_files: RawEntries<'a>,
+    sources: RawEntries<'a>,
 }
 
 #[derive(Deserialize)]
@@ -117,11 +116,11 @@ struct StoredReference<'a> {
 }
 
 impl Session {
-    pub fn parse(text: &TextFile) -> Fallible<Opened> {
+    pub fn parse(text: &TextFile) -> Fallible<ParsedSession> {
         let file = RonFile(text);
         let stored: StoredSession = file.root(VERSION)?;
-        let places = &Places::new(file);
-        let entries = Setting::read_map(places, stored.knobs)?;
+        let places = &PlaceFinder::new(file);
+        let entries = KnobEntry::read_map(places, stored.knobs)?;
         let mut session = Self {
             figure: file.parse(stored.figure)?,
             wears: stored.wears,
@@ -139,7 +138,7 @@ impl Session {
                     .transpose()?,
                 locked: stored.locked,
             },
-            values: Setting::values(&entries),
+            values: KnobEntry::values(&entries),
             compare: stored.compare,
             ..Self::default()
         };
@@ -148,8 +147,8 @@ impl Session {
                 let message = format!("A line-up has room for {}.", limits::LINE_UP);
                 return Err(file.place(name).error(message));
             }
-            let values = knobs.and(Some(Setting::values(&Setting::read_map(places, knobs)?)));
-            session.line_up.push(Member { name: file.parse(name)?, values });
+            let values = knobs.and(Some(KnobEntry::values(&KnobEntry::read_map(places, knobs)?)));
+            session.line_up.push(LineUpMember { name: file.parse(name)?, values });
         }
         let texts =
             parse_text_map(file, &stored.texts, |key| Ok(key.to_owned()), |raw| file.parse(raw))?;
@@ -169,7 +168,7 @@ impl Session {
             session.take(&name).map_err(|error| error.or_at(&file.place(raw)))?;
             session.before = Some(name);
         }
-        Ok(Opened { session, figure_place: file.place(stored.figure), entries })
+        Ok(ParsedSession { session, figure_place: file.place(stored.figure), entries })
     }
 }
 
@@ -186,7 +185,7 @@ fn parse_checked<'a, T: Default + Deserialize<'a>>(
 }
 
 fn parse_reference(file: RonFile, stored: StoredReference) -> Fallible<Reference> {
-    let placement: Placement = parse_checked(file, Some(stored.placement), Placement::check)?;
+    let placement: ReferencePlacement = parse_checked(file, Some(stored.placement), ReferencePlacement::check)?;
     let place = file.place(stored.base64);
     let mut digits: String = file.parse(stored.base64)?;
     digits.retain(|c| !c.is_whitespace());
@@ -200,7 +199,7 @@ fn parse_reference(file: RonFile, stored: StoredReference) -> Fallible<Reference
 /// Parses a map from names to texts, and refuses a name that comes twice.
 fn parse_text_map<K: Eq + std::hash::Hash>(
     file: RonFile,
-    entries: &Entries,
+    entries: &RawEntries,
     read_key: impl Fn(&str) -> Fallible<K>,
     read_text: impl Fn(&RawValue) -> Fallible<Arc<str>>,
 ) -> Fallible<IndexMap<K, Arc<str>>> {
@@ -217,13 +216,13 @@ fn parse_text_map<K: Eq + std::hash::Hash>(
 
 /// Builds takes and carried files, which refer by key to the entries of the session's `texts`.
 struct TextResolver<'a> {
-    places: &'a Places<'a>,
+    places: &'a PlaceFinder<'a>,
     by_key: IndexMap<String, Arc<str>>,
 }
 
 impl TextResolver<'_> {
     /// Looks up the texts of a figure's files. Messages call each file by `label` and its path.
-    fn files(&self, knob_files: &Entries, sources: &Entries, label: &str) -> Fallible<FrozenFiles> {
+    fn files(&self, knob_files: &RawEntries, sources: &RawEntries, label: &str) -> Fallible<FrozenFiles> {
         let file = self.places.file;
         let text = |raw: &RawValue| {
             let key: String = file.parse(raw)?;
@@ -231,7 +230,7 @@ impl TextResolver<'_> {
             self.by_key.get(&key).cloned().ok_or_else(missing)
         };
         let source_path = |path: &str| SourcePath::new(path).map_err(Diagnostic::error);
-        let labelled = |path: String, text| TextFile::sharing(format!("{label}{path}"), text);
+        let labelled = |path: String, text| TextFile::from_shared(format!("{label}{path}"), text);
         let knob_files =
             parse_text_map(file, knob_files, |name| Ok(name.to_owned()), text)?.into_iter();
         let sources = parse_text_map(file, sources, source_path, text)?.into_iter();
@@ -251,15 +250,15 @@ impl TextResolver<'_> {
         let files = self.files(&stored.knob_files, &stored.sources, &format!("{label}{name}/"))?;
         let figure = Figure::load_wearing(&stored.figure, &stored.wears, &files);
         let figure = Arc::new(figure.map_err(|error| error.or_at(&file.place(stored.name)))?);
-        let values = Setting::values(&Setting::read_map(self.places, stored.knobs)?);
+        let values = KnobEntry::values(&KnobEntry::read_map(self.places, stored.knobs)?);
         Ok(Take { name, draft: Draft::new(&figure, &values) })
     }
 
-    fn carried(&self, stored: &StoredCarried) -> Fallible<Carried> {
+    fn carried(&self, stored: &StoredCarried) -> Fallible<CarriedFiles> {
         const LABEL: &str = "(shared) ";
         let files = |stored: &StoredFiles| self.files(&stored.knob_files, &stored.sources, LABEL);
         let sessions = stored.sessions.iter().map(|session| self.take(session, LABEL));
-        Ok(Carried {
+        Ok(CarriedFiles {
             figure: files(&stored.figure)?,
             sessions: sessions.collect::<Fallible<_>>()?,
             ground: files(&stored.ground)?,

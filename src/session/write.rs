@@ -9,7 +9,7 @@ use std::sync::Arc;
 use base64::Engine;
 use serde::Serialize;
 
-use super::{Carried, Member, Session, Take, VERSION, unused_name};
+use super::{CarriedFiles, LineUpMember, Session, Take, VERSION, unused_name};
 use crate::draft::FrozenFiles;
 use crate::knob::Values;
 use crate::knob::wearing::Wear;
@@ -90,7 +90,7 @@ fn wears(all: &[Wear], depth: usize) -> Option<String> {
     (!all.is_empty()).then(|| format!("wears: {}", block(['[', ']'], all.iter().map(wear), depth)))
 }
 
-fn member(member: &Member) -> String {
+fn member(member: &LineUpMember) -> String {
     let knobs = member.values.as_ref().map(|own| format!(", knobs: {}", values(own, 2)));
     format!("(name: {}{})", quoted(&member.name), knobs.unwrap_or_default())
 }
@@ -112,12 +112,12 @@ fn take(take: &Take, texts: &mut TextTable, depth: usize) -> String {
         format!("figure: {}", quoted(&figure.name)),
         format!("knobs: {}", values(&take.draft.values(), depth + 1)),
     ];
-    let files = files(&FrozenFiles::of_figure(figure), texts, depth + 1);
+    let files = files(&FrozenFiles::from_figure(figure), texts, depth + 1);
     let fields = fields.into_iter().chain(files).chain(wears(&figure.outfit.added, depth + 1));
     block(['(', ')'], fields, depth)
 }
 
-fn carried(carried: &Carried, texts: &mut TextTable) -> String {
+fn carried(carried: &CarriedFiles, texts: &mut TextTable) -> String {
     let [figure, ground] = [&carried.figure, &carried.ground]
         .map(|frozen| block(['(', ')'], files(frozen, texts, 3), 2));
     let sessions = block(['[', ']'], carried.sessions.iter().map(|it| take(it, texts, 3)), 2);

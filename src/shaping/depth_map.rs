@@ -4,7 +4,7 @@ use glam::{IVec2, Vec3};
 
 use crate::draft::Draft;
 use crate::picture::PixelBox;
-use crate::render::{Method, Quality, Renderer, Sampled, Shot, Stop};
+use crate::render::{Method, Quality, Renderer, PixelData, Shot, Stop};
 use crate::view::{Bounds, Camera};
 
 /// A depth is rendered as an `i16`. This many steps span the depths on each side of the origin.
@@ -27,7 +27,7 @@ impl DepthMap {
         let reach_m = 2.0 * bounds.min_m.abs().max(bounds.max_m.abs()).length();
         let step_m = reach_m.max(1e-4) / DEPTH_STEPS;
         // The ink pass stores depth in its green and blue bytes, in sixteenths of `wire_m`.
-        let inks = Sampled::Inks { wire_m: 16.0 * step_m }.into();
+        let inks = PixelData::Inks { wire_m: 16.0 * step_m }.into();
         let shot = Shot { quality: Quality::OneSample, ground: None, ..*shot };
         let picture = renderer.sample(draft, Method::Live, &shot, inks)?;
         let (camera, area) = (shot.camera, picture.area());

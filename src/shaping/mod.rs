@@ -25,5 +25,5 @@ mod parameter;
 mod sensitivity;
 pub mod vary;
 
-pub use grab::{Feel, Grab, Spot};
-pub use parameter::Free;
+pub use grab::{GrabMap, Grab, GrabPoint};
+pub use parameter::FreeKnobs;

@@ -6,21 +6,20 @@ use std::ops::RangeInclusive;
 
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::{Draft, Figure};
-use crate::knob::{self, Kind, Knob, Span, Value};
+use crate::knob::{self, KnobKind, Knob, Span, Value};
 
 /// A curve's span must hold its whole shape, so one point's range counts as only this much of it.
 const POINT_SHARE: f64 = 0.25;
 
 /// The knobs that a tool may change, by name.
 #[derive(Clone, Debug, PartialEq)]
-// RENAME Free FreeKnobs
-pub enum Free {
+pub enum FreeKnobs {
     /// Every knob that is shown and is not marked `by_hand`, except for these locked ones.
     AllBut(BTreeSet<String>),
     Only(BTreeSet<String>),
 }
 
-impl Free {
+impl FreeKnobs {
     /// Frees just the knobs that a user has listed. Fails on a name that the figure lacks.
     pub fn only(figure: &Figure, written: &[String]) -> Fallible<Self> {
         let name = |written: &String| match knob::find(&figure.knobs, written) {
@@ -40,8 +39,7 @@ impl Free {
     }
 
     /// Whether the user listed this knob by name.
-    // RENAME names lists
-    pub fn names(&self, knob: &Knob) -> bool {
+    pub fn lists(&self, knob: &Knob) -> bool {
         matches!(self, Self::Only(names) if names.contains(&knob.name))
     }
 }
@@ -62,7 +60,7 @@ pub struct Parameter {
 }
 
 impl Parameter {
-    pub fn all(draft: &Draft, free: &Free) -> Vec<Self> {
+    pub fn all(draft: &Draft, free: &FreeKnobs) -> Vec<Self> {
         let allowed = draft.knobs().enumerate().filter(|(_, (knob, _))| free.allows(draft, knob));
         allowed.flat_map(|(index, _)| Self::for_knob(draft, index)).collect()
     }
@@ -72,8 +70,8 @@ impl Parameter {
         let parameter = |point, span| Self { knob, point, span };
         match (&declared.kind, value) {
             (kind, _) if kind.span().is_none_or(|span| span.width() <= 0.0) => Vec::new(),
-            (&Kind::Number { span, .. }, _) => vec![parameter(None, span)],
-            (&Kind::Curve { span, .. }, Value::Curve(curve)) => {
+            (&KnobKind::Number { span, .. }, _) => vec![parameter(None, span)],
+            (&KnobKind::Curve { span, .. }, Value::Curve(curve)) => {
                 (0..curve.points().len()).map(|point| parameter(Some(point), span)).collect()
             }
             _ => Vec::new(),
@@ -108,7 +106,7 @@ impl Parameter {
             }
             _ => {
                 let rounded = Value::rounded(number + rise, self.range() / 1000.0);
-                Value::Number(self.span.hold(rounded.as_number().unwrap_or(number), number))
+                Value::Number(self.span.clamp_from(rounded.as_number().unwrap_or(number), number))
             }
         }
     }

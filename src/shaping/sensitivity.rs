@@ -10,8 +10,8 @@ use glam::Vec3;
 
 use super::parameter::Parameter;
 use crate::draft::Draft;
-use crate::render::{Method, Renderer, Stop, Swayed, Turn};
-use crate::rig::Layout;
+use crate::render::{Method, Renderer, Stop, ChangedField, KnobOverride};
+use crate::rig::RigLayout;
 
 /// The usual step. A tube's frame is stored in 16 bits, whose rounding would hide a much smaller
 /// one.
@@ -35,7 +35,7 @@ pub struct Sensitivities {
     /// The surface's normal at each point.
     pub normals: Vec<Vec3>,
     /// The rig with no parameter changed.
-    pub layout: Option<Arc<Layout>>,
+    pub layout: Option<Arc<RigLayout>>,
     /// One column for each parameter that moves some point and can change without a compile.
     pub columns: Vec<Sensitivity>,
 }
@@ -46,7 +46,7 @@ pub struct Sensitivity {
     /// How far outward the surface would move at each point, over the parameter's whole range.
     pub outward_m: Vec<f32>,
     /// The rig after a change by `step_share`, which is the step of the finite difference.
-    pub layout: Option<Arc<Layout>>,
+    pub layout: Option<Arc<RigLayout>>,
     pub step_share: f32,
 }
 
@@ -93,8 +93,8 @@ impl Sensitivities {
         let gradient = |&[here, x, y, z]: &[f32; 4]| (Vec3::new(x, y, z) - here) / nudge_m;
         let gradients: Vec<Vec3> = stencils_m.iter().map(gradient).collect();
 
-        let column = |((parameter, share), probed): ((Parameter, f32), Option<Swayed>)| {
-            let Swayed { distances_m, layout } = probed?;
+        let column = |((parameter, share), probed): ((Parameter, f32), Option<ChangedField>)| {
+            let ChangedField { distances_m, layout } = probed?;
             let step_share = parameter.rounded_share(draft, share);
             let outward = |(index, after_m): (usize, &f32)| {
                 let slope = gradients[index].length().max(LEAST_GRADIENT);
@@ -105,12 +105,12 @@ impl Sensitivities {
             Some(Sensitivity { parameter, outward_m, layout, step_share })
         };
         let mut columns_for = |steps: Vec<(Parameter, f32)>| -> Result<Vec<_>, Stop> {
-            let change = |&(parameter, share): &(Parameter, f32)| Turn {
+            let change = |&(parameter, share): &(Parameter, f32)| KnobOverride {
                 knob: parameter.knob,
                 value: parameter.value(draft, share),
             };
             let changes = steps.iter().map(change).collect();
-            let probed = renderer.sway(draft, phase, points_m.clone(), changes)?;
+            let probed = renderer.probe_changes(draft, phase, points_m.clone(), changes)?;
             Ok(steps.into_iter().zip(probed).filter_map(column).collect())
         };
         let first_step = |&parameter: &Parameter| {

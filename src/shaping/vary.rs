@@ -3,12 +3,12 @@
 
 use glam::Vec3;
 
-use super::parameter::{Free, Parameter, is_off};
-use crate::board::{Look, Stage};
+use super::parameter::{FreeKnobs, Parameter, is_off};
+use crate::board::{Look, CellFraming};
 use crate::color::Rgb;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::Draft;
-use crate::knob::{Kind, Value};
+use crate::knob::{KnobKind, Value};
 use crate::render::{Method, Quality, Renderer, Shot, Stop};
 use crate::view::Settings;
 
@@ -24,22 +24,21 @@ const POINT_AMOUNT: f32 = 0.35;
 
 /// How to make a set of variations.
 #[derive(Clone, Debug, PartialEq)]
-// RENAME Breeding VariationSettings
-pub struct Breeding {
+pub struct VariationSettings {
     pub count: usize,
     pub seed: u64,
     /// The most that a knob may change either way, as a share of its range.
     pub amount: f32,
     /// The knobs that may vary. Unless they are listed by name, toggles, choices and knobs that are
     /// off stay as they are.
-    pub free: Free,
+    pub free: FreeKnobs,
     /// Whether colours vary even if they are not listed by name.
     pub colors: bool,
     /// If set, the variations are chosen to look as different as possible from this distance.
     pub apart_at_m: Option<f32>,
 }
 
-impl Breeding {
+impl VariationSettings {
     pub const USUAL_AMOUNT: f32 = 0.3;
 
     /// Returns the variations. `progress` gets the share of the candidates that has been drawn.
@@ -76,11 +75,11 @@ impl Breeding {
         let varies = |&index: &usize| {
             let (knob, value) = draft.knob(index);
             let varies_by_default = match knob.kind {
-                Kind::Color => self.colors,
-                Kind::Toggle | Kind::Choice { .. } => false,
+                KnobKind::Color => self.colors,
+                KnobKind::Toggle | KnobKind::Choice { .. } => false,
                 _ => !is_off(knob, value),
             };
-            self.free.allows(draft, knob) && (varies_by_default || self.free.names(knob))
+            self.free.allows(draft, knob) && (varies_by_default || self.free.lists(knob))
         };
         let knobs: Vec<usize> = (0..draft.figure.knobs.len()).filter(varies).collect();
         if knobs.is_empty() {
@@ -98,17 +97,17 @@ fn random_value(draft: &Draft, index: usize, amount: f32, random: &mut fastrand:
     let (knob, value) = draft.knob(index);
     let mut step = || amount * (2.0 * random.f32() - 1.0);
     match (&knob.kind, value) {
-        (Kind::Integer { span }, &Value::Integer(now)) => {
+        (KnobKind::Integer { span }, &Value::Integer(now)) => {
             let rise = (f64::from(step()) * span.width()).round();
             let most = (f64::from(amount) * span.width()).floor();
-            Value::Integer(span.hold(f64::from(now) + rise.clamp(-most, most), now.into()) as i32)
+            Value::Integer(span.clamp_from(f64::from(now) + rise.clamp(-most, most), now.into()) as i32)
         }
         (_, Value::Color(now)) if amount > 0.0 => {
             let shift = COLOR_RANGE * Vec3::new(step(), step(), step());
             Value::Color(Rgb::from_oklab(now.oklab() + shift))
         }
         (_, Value::Toggle(now)) => Value::Toggle(*now != (random.f32() < amount.min(0.5))),
-        (Kind::Choice { options }, _) if random.f32() < 2.0 * amount => {
+        (KnobKind::Choice { options }, _) if random.f32() < 2.0 * amount => {
             Value::Text(options[random.usize(..options.len())].clone())
         }
         _ => {
@@ -133,11 +132,11 @@ fn shared_shot(
     settings: &Settings,
     distance_m: f32,
 ) -> Result<Shot, Stop> {
-    let look = Look::of(settings, &draft.figure);
+    let look = Look::new(settings, &draft.figure);
     let measure = renderer.measure(draft, Method::Live, look.phase)?.product;
-    let stage = Stage::new(&measure, look.angles, distance_m, &settings.board);
+    let stage = CellFraming::new(&measure, look.angles, distance_m, &settings.board);
     let margin_px = stage.area.size_px().max_element() as i32 / 2;
-    let shot = stage.showing(stage.area.grown(margin_px)).shot(&look);
+    let shot = stage.with_area(stage.area.grown(margin_px)).shot(&look);
     let shot = shot.coarser(shot.size_px.max_element().div_ceil(2 * LONGEST_SIDE_PX));
     Ok(Shot { quality: Quality::OneSample, ..shot })
 }

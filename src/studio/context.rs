@@ -3,7 +3,7 @@
 use egui::{Button, Rect, Ui};
 
 use crate::studio::jobs::pictures::Scheduler;
-use crate::studio::jobs::{Exports, Fitting, Jobs, Sitter, Studies, Thumbnails};
+use crate::studio::jobs::{Exports, FitJob, Jobs, PortraitSubject, Studies, Thumbnails};
 use crate::studio::model::{Action, Command, Document, Page, Recovery, ViewState};
 use crate::studio::widgets::canvas::{Canvas, pixels_of};
 use crate::studio::widgets::commands::with_hint;
@@ -18,7 +18,7 @@ pub struct Context<'a> {
     pub jobs: &'a Jobs,
     pub studies: &'a Studies,
     pub exports: &'a Exports,
-    pub fitting: Option<&'a Fitting>,
+    pub fitting: Option<&'a FitJob>,
     pub thumbnails: &'a mut Thumbnails,
     pub pictures: &'a mut Scheduler,
     pub canvas: &'a mut Canvas,
@@ -67,11 +67,11 @@ impl Context<'_> {
     }
 
     /// Fills `rect` with a thumbnail, or with a placeholder while there is none.
-    pub fn thumbnail(&mut self, ui: &Ui, subject: Option<&Sitter>, rect: Rect) {
+    pub fn thumbnail(&mut self, ui: &Ui, subject: Option<&PortraitSubject>, rect: Rect) {
         // The size must not depend on the place, or a scroll would ask for another thumbnail.
         let size_px = pixels_of(ui, Rect::from_min_size(egui::Pos2::ZERO, rect.size())).size_px();
         let window = PixelBox::at(pixels_of(ui, rect).min, size_px);
-        let Some(picture) = subject.and_then(|it| self.thumbnails.of(self.jobs, it, size_px))
+        let Some(picture) = subject.and_then(|it| self.thumbnails.get_or_draw(self.jobs, it, size_px))
         else {
             ui.painter().rect_filled(rect, 0.0, theme::FIELD);
             return caption(ui, rect.center(), rect.width(), "…", 13.0, theme::DIM);

@@ -28,6 +28,6 @@ mod panels;
 mod widgets;
 
 #[cfg(feature = "under-test")]
-pub use app::Windowless;
-pub use app::{cause_of, open, rehearse};
+pub use app::HeadlessStudio;
+pub use app::{panic_message, open, bench_window};
 pub use model::Start;

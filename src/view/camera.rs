@@ -89,8 +89,7 @@ impl Camera {
     }
 
     /// An orthographic camera that puts the origin, where the feet are, on pixel (0, 0).
-    // RENAME of_sprite for_sprite
-    pub fn of_sprite(angles: Angles, px_per_m: f32, bounds: Bounds) -> Self {
+    pub fn for_sprite(angles: Angles, px_per_m: f32, bounds: Bounds) -> Self {
         let radius_m = bounds.min_m.abs().max(bounds.max_m.abs()).length().max(1e-3);
         Self::orbiting(Vec3::ZERO, angles, 1.0, px_per_m).orthographic(Vec3::ZERO, radius_m)
     }
@@ -131,8 +130,7 @@ impl Camera {
     }
 
     /// Whether the figure comes so near the lens that [`Self::covered_by`] cuts it off.
-    // RENAME is_overwhelmed_by is_too_close_to
-    pub fn is_overwhelmed_by(&self, measure: &Measure) -> bool {
+    pub fn is_too_close_to(&self, measure: &Measure) -> bool {
         self.projected_bounds_px(measure)
             .iter()
             .any(|corner| corner.abs().max_element() > limits::CELL_REACH_PX)

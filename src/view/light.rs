@@ -48,8 +48,7 @@ impl Light {
     /// figure is judged in the same light.
     const SUN_AZIMUTH_DEG: f32 = 38.0;
 
-    // RENAME day preset
-    pub fn day(self) -> LightPreset {
+    pub fn preset(self) -> LightPreset {
         let (sun, sky, [strength, elevation_deg, sun_tint, sky_tint]) = match self {
             Self::Dawn => ([255, 186, 172], [78, 88, 160], [0.78, 10.0, 0.30, 0.46]),
             Self::Morning => ([255, 236, 200], [120, 150, 190], [0.96, 30.0, 0.20, 0.30]),
@@ -65,7 +64,7 @@ impl Light {
     /// shade to 1 in full sun. The sun and the sky lend their hue and not their lightness, so that
     /// a dark coat stays dark.
     pub fn tinted(self, oklab: Vec3, lit_share: f32) -> Rgb {
-        let LightPreset { sun, sky, strength, sun_tint, sky_tint, .. } = self.day();
+        let LightPreset { sun, sky, strength, sun_tint, sky_tint, .. } = self.preset();
         let color = oklab * strength.sqrt();
         let [sun, sky] = [sun, sky].map(|light| light.oklab() * color.x / light.oklab().x);
         let sunlit = color.lerp(sun, sun_tint * lit_share.powf(1.5));
@@ -73,9 +72,8 @@ impl Light {
     }
 
     /// Returns this light as it falls on a figure that is seen from `camera_yaw_deg`.
-    // RENAME falling_from lighting_at_yaw
-    pub fn falling_from(self, camera_yaw_deg: f32) -> Lighting {
-        let LightPreset { sun, sky, strength, elevation_deg, .. } = self.day();
+    pub fn lighting_at_yaw(self, camera_yaw_deg: f32) -> Lighting {
+        let LightPreset { sun, sky, strength, elevation_deg, .. } = self.preset();
         // Cloud moves most of the sun's light into the sky, and blurs what is left.
         let (sun_share, sky_share, penumbra) =
             if self == Self::Overcast { (0.55, 1.9, 0.4) } else { (1.0, 1.0, 0.13) };

@@ -49,13 +49,12 @@ impl Bounds {
 /// Turns a field that is no true distance into one that is safe to march: multiply it by `scale`,
 /// and subtract `swell_m`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-// RENAME Correction DistanceCorrection
-pub struct Correction {
+pub struct DistanceCorrection {
     pub scale: f32,
     pub swell_m: f32,
 }
 
-impl Correction {
+impl DistanceCorrection {
     pub const NONE: Self = Self { scale: 1.0, swell_m: 0.0 };
 }
 
@@ -77,11 +76,10 @@ impl Measure {
         Bounds { min_m: Vec3::new(-0.25, 0.0, -0.25), max_m: Vec3::new(0.25, 0.5, 0.25) };
 
     pub fn empty() -> Self {
-        Self { bounds: None, ..Self::of_box(Self::EMPTY_FIGURE) }
+        Self { bounds: None, ..Self::from_bounds(Self::EMPTY_FIGURE) }
     }
 
-    // RENAME of_box from_bounds
-    pub fn of_box(bounds: Bounds) -> Self {
+    pub fn from_bounds(bounds: Bounds) -> Self {
         Self { bounds: Some(bounds), hull_m: bounds.corners_m().into(), hull_slack_m: 0.0 }
     }
 

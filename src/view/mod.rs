@@ -38,10 +38,10 @@ pub use crate::picture::PixelBox;
 pub use camera::{Angles, Camera};
 pub use light::{Light, Lighting};
 pub use meadow::{MeadowSettings, Season};
-pub use measure::{Bounds, Correction, Measure, spread_directions};
-pub use outline::{NoOutline, Outline, OutlineCorrection, Outlines, mask_of};
-pub use pixels::{Each, PixelSettings, SheetSettings};
-pub use reference::{Placement, Reference};
+pub use measure::{Bounds, DistanceCorrection, Measure, spread_directions};
+pub use outline::{NoOutline, Outline, OutlineCorrection, Outlines, binary_image};
+pub use pixels::{AnimationsByKnob, PixelSettings, SheetSettings};
+pub use reference::{ReferencePlacement, Reference};
 
 /// All that a session stores about how its figure is viewed and exported.
 #[derive(Clone, Debug, Default, PartialEq)]

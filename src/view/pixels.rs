@@ -33,7 +33,7 @@ pub struct SheetSettings {
     /// The number of directions from which the figure is drawn.
     pub facings: u32,
     pub frames: u32,
-    pub each: Option<Each>,
+    pub each: Option<AnimationsByKnob>,
     /// Whether a Godot resource is written too.
     pub godot: bool,
     /// Whether the JSON's frames are named `0`, `1` and so on, as Phaser expects.
@@ -50,8 +50,7 @@ pub struct SheetSettings {
 /// Asks for one animation on the sheet for each of these values of a knob.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Each", deny_unknown_fields)]
-// RENAME Each AnimationsByKnob
-pub struct Each {
+pub struct AnimationsByKnob {
     pub knob: String,
     pub values: Vec<String>,
 }

@@ -28,7 +28,7 @@ pub struct Reference {
     pub picture: Arc<Picture>,
     /// What the user should know about how the file was read.
     pub warning: Option<Diagnostic>,
-    pub placement: Placement,
+    pub placement: ReferencePlacement,
     /// The outlines are searched for when they are first needed, and copies share the result.
     outlines: Arc<OnceLock<Result<Outlines, NoOutline>>>,
 }
@@ -43,8 +43,7 @@ impl PartialEq for Reference {
 /// Where the picture stands: in an upright plane through the origin, facing the camera.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Placement", default, deny_unknown_fields)]
-// RENAME Placement ReferencePlacement
-pub struct Placement {
+pub struct ReferencePlacement {
     /// The file's row that is the ground.
     pub ground_row_px: f32,
     /// The file's row that is `height_m` above the ground.
@@ -72,7 +71,7 @@ pub struct Placement {
     pub view_is_chosen: bool,
 }
 
-impl Default for Placement {
+impl Default for ReferencePlacement {
     fn default() -> Self {
         Self {
             ground_row_px: 1.0,
@@ -90,7 +89,7 @@ impl Default for Placement {
     }
 }
 
-impl Placement {
+impl ReferencePlacement {
     pub const WHOLE_PICTURE: usize = 0;
     pub const HEIGHTS_M: std::ops::RangeInclusive<f32> = 0.01..=200.0;
 
@@ -114,20 +113,19 @@ impl Reference {
     pub fn new(name: String, file: Vec<u8>, height_m: f32) -> Fallible<Self> {
         let Photo { picture, stripped_file, file_size_px, warning } = Photo::decode(&file)?;
         let ground_row_px = file_size_px.y as f32;
-        let height_m = height_m.clamp(*Placement::HEIGHTS_M.start(), *Placement::HEIGHTS_M.end());
-        let placement = Placement { ground_row_px, height_m, ..Placement::default() };
+        let height_m = height_m.clamp(*ReferencePlacement::HEIGHTS_M.start(), *ReferencePlacement::HEIGHTS_M.end());
+        let placement = ReferencePlacement { ground_row_px, height_m, ..ReferencePlacement::default() };
         let (file, picture, outlines) = (stripped_file.into(), picture.into(), Arc::default());
         Ok(Self { name, file, file_size_px, picture, warning, placement, outlines })
     }
 
-    pub fn placed(&self, placement: Placement) -> Self {
+    pub fn placed(&self, placement: ReferencePlacement) -> Self {
         Self { placement, ..self.clone() }
     }
 
     /// Moves the picture so that its outline, if it has one, is centred on the ground and
     /// `height_m` tall.
-    // RENAME stood_on_its_feet with_outline_on_ground
-    pub fn stood_on_its_feet(self) -> Self {
+    pub fn with_outline_on_ground(self) -> Self {
         let Ok(PixelBox { min, max }) = self.outline().map(|outline| outline.extent) else {
             return self;
         };
@@ -136,12 +134,12 @@ impl Reference {
         let aside_px = (self.file_size_px.x as f32 - min.x - max.x) / 2.0;
         let shift_m = [aside_px * self.placement.height_m / (max.y - min.y), 0.0];
         let (ground_row_px, height_row_px) = (max.y, min.y);
-        self.placed(Placement { ground_row_px, height_row_px, shift_m, ..self.placement })
+        self.placed(ReferencePlacement { ground_row_px, height_row_px, shift_m, ..self.placement })
     }
 
     /// The side of one of the picture's pixels.
     pub fn pixel_m(&self) -> f32 {
-        let Placement { ground_row_px, height_row_px, height_m, .. } = self.placement;
+        let ReferencePlacement { ground_row_px, height_row_px, height_m, .. } = self.placement;
         let to_file = self.file_size_px.y as f32 / self.picture.size_px().y as f32;
         to_file * height_m / (ground_row_px - height_row_px)
     }
@@ -160,7 +158,7 @@ impl Reference {
     /// Returns this reference with another view's outline standing where the current one does, at
     /// the same scale.
     pub fn with_view(&self, view: usize) -> Self {
-        let mut other = self.placed(Placement { view, ..self.placement });
+        let mut other = self.placed(ReferencePlacement { view, ..self.placement });
         let foot_px = |reference: &Self| {
             let PixelBox { min, max } = reference.outline().ok()?.extent;
             Some(Vec2::new((min.x + max.x) as f32 / 2.0, max.y as f32))
@@ -177,8 +175,8 @@ impl Reference {
 
     /// The inverse of [`Self::picture_to_camera`], for a `transform` that has no rotation and
     /// scales both axes alike. The row of `height_m` follows from that scale.
-    pub fn placement_for(&self, camera: &Camera, transform: Affine2, height_m: f32) -> Placement {
-        let height_m = height_m.clamp(*Placement::HEIGHTS_M.start(), *Placement::HEIGHTS_M.end());
+    pub fn placement_for(&self, camera: &Camera, transform: Affine2, height_m: f32) -> ReferencePlacement {
+        let height_m = height_m.clamp(*ReferencePlacement::HEIGHTS_M.start(), *ReferencePlacement::HEIGHTS_M.end());
         let file_size_px = self.file_size_px.as_vec2();
         let transform =
             transform * Affine2::from_scale(self.picture.size_px().as_vec2() / file_size_px);
@@ -187,7 +185,7 @@ impl Reference {
         let ground_row_px = transform.inverse().transform_point2(origin_px).y;
         let foot_px = transform.transform_point2(Vec2::new(file_size_px.x / 2.0, ground_row_px));
         let rows_px = (height_m * px_per_m / transform.matrix2.y_axis.y).clamp(1.5, 9e5);
-        Placement {
+        ReferencePlacement {
             ground_row_px,
             height_row_px: ground_row_px - rows_px,
             height_m,
@@ -199,8 +197,7 @@ impl Reference {
     }
 
     /// The transform from the picture's pixels to the camera's.
-    // RENAME seen_by picture_to_camera
-    pub fn seen_by(&self, camera: &Camera) -> Affine2 {
+    pub fn picture_to_camera(&self, camera: &Camera) -> Affine2 {
         let place = self.placement;
         let px_per_m = camera.focal_px / camera.depth_m(Vec3::ZERO);
         let scale = px_per_m * place.height_m / (place.ground_row_px - place.height_row_px);
@@ -216,7 +213,7 @@ impl Reference {
 
     /// The camera's pixels that the picture can touch, cut off at [`limits::CELL_REACH_PX`].
     pub fn covered_area(&self, camera: &Camera) -> PixelBox {
-        let (transform, size_px) = (self.seen_by(camera), self.picture.size_px().as_vec2());
+        let (transform, size_px) = (self.picture_to_camera(camera), self.picture.size_px().as_vec2());
         let reach_px = Vec2::splat(limits::CELL_REACH_PX);
         let corner =
             |share: Vec2| transform.transform_point2(share * size_px).clamp(-reach_px, reach_px);
@@ -227,7 +224,7 @@ impl Reference {
 
     /// Draws the picture in the camera's pixels, from up to `most_samples`² samples a pixel.
     pub fn resampled(&self, camera: &Camera, size_px: UVec2, most_samples: u32) -> Picture {
-        let picture_from_camera = self.seen_by(camera).inverse();
+        let picture_from_camera = self.picture_to_camera(camera).inverse();
         let side =
             (picture_from_camera.matrix2.x_axis.length().ceil() as u32).clamp(1, most_samples);
         let key = self.placement.keyed.then(|| self.outline().ok()).flatten();

@@ -1,30 +1,29 @@
 //! Makes the files that a session carries, or that its takes hold, win over the workbench folder's.
 
-use super::Workbench;
+use super::WorkbenchFolder;
 use crate::diagnostic::Diagnostic;
-use crate::draft::{Figure, FrozenFiles, Origin};
-use crate::session::{Carried, Session, Take};
+use crate::draft::{Figure, FrozenFiles, FileOrigin};
+use crate::session::{CarriedFiles, Session, Take};
 
-impl Workbench {
+impl WorkbenchFolder {
     /// Returns this workbench with a session's own files in front of the folder's. Those are the
     /// files that a shared session carries, or else a take's files of a figure or a part that is
     /// missing here.
     pub fn for_session(&self, session: &Session) -> Self {
         let from_take = || {
             let (take, missing) = self.fallback_take(session)?;
-            let mut figure = FrozenFiles::of_figure(&take.draft.figure);
+            let mut figure = FrozenFiles::from_figure(&take.draft.figure);
             if *missing != session.figure {
                 let present = self.figure_names();
                 figure.knob_files.retain(|name, _| !present.contains(name));
             }
-            Some(Carried::for_figure(figure))
+            Some(CarriedFiles::for_figure(figure))
         };
         Self { carried: session.carried.clone().or_else(from_take), ..self.clone() }
     }
 
     /// The warning for a session that is drawn from the files in one of its takes.
-    // RENAME stand_in_warning fallback_warning
-    pub fn stand_in_warning(&self, session: &Session) -> Option<Diagnostic> {
+    pub fn fallback_warning(&self, session: &Session) -> Option<Diagnostic> {
         let (take, missing) = self.fallback_take(session)?;
         Some(Diagnostic::warning(format!(
             "There is no figure `{missing}` here, so it is drawn from the files in the take `{}`.",
@@ -50,8 +49,8 @@ impl Workbench {
     /// Returns this workbench with those files of `figure` that came out of a session in front of
     /// the folder's.
     pub(super) fn for_figure(&self, figure: &Figure) -> Self {
-        let mut frozen = FrozenFiles::of_figure(figure);
-        frozen.knob_files.retain(|name, _| figure.knob_files[name].origin == Origin::Take);
-        Self { carried: Some(Carried::for_figure(frozen)), ..self.clone() }
+        let mut frozen = FrozenFiles::from_figure(figure);
+        frozen.knob_files.retain(|name, _| figure.knob_files[name].origin == FileOrigin::Session);
+        Self { carried: Some(CarriedFiles::for_figure(frozen)), ..self.clone() }
     }
 }

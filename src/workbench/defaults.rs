@@ -5,16 +5,16 @@ use std::ops::Range;
 
 use ron::value::RawValue;
 
-use super::{BUILT_IN_IS_FIXED, Workbench, WriteReport};
+use super::{BUILT_IN_IS_FIXED, WorkbenchFolder, WriteReport};
 use crate::diagnostic::{Fallible, Place};
-use crate::draft::{Draft, Origin};
+use crate::draft::{Draft, FileOrigin};
 use crate::knob::curve::{Curve, Point};
 use crate::knob::{self, Value, file::KnobFile};
 use crate::limits;
 use crate::ron_file::{self, RonFile, quoted};
 use crate::text::{self, TextFile};
 
-impl Workbench {
+impl WorkbenchFolder {
     /// Makes the values of `draft` its figure's defaults, and returns how many changed.
     pub fn make_defaults(&self, draft: &Draft) -> Fallible<(usize, WriteReport)> {
         // The file may have been edited since the draft was made.
@@ -24,17 +24,17 @@ impl Workbench {
             0 => (figure, draft),
             own => (figure.undressed().clone().into(), &draft.piece(own)),
         };
-        if figure.knob_files[0].origin != Origin::Folder {
+        if figure.knob_files[0].origin != FileOrigin::Folder {
             return Err(figure.place().error(BUILT_IN_IS_FIXED));
         }
         let path = self.locate_knob_file(&figure.name)?;
         let bytes = text::read_bytes(&path, limits::TEXT_BYTES)?;
-        let text = TextFile::decode(Place::of_path(&path).file, &bytes);
+        let text = TextFile::decode(Place::from_path(&path).file, &bytes);
         let file = KnobFile::parse(&text)?;
 
         let (mut edits, mut added) = (Vec::new(), Vec::new());
         let wanted = Draft::new(&figure, &draft.values());
-        let lookup = knob::Lookup::new(&figure.knobs);
+        let lookup = knob::KnobIndex::new(&figure.knobs);
         let declared =
             file.knobs.iter().map(|declared| (&declared.knob.name, &declared.default_range));
         let overridden = file.defaults.iter().map(|setting| (&setting.name, &setting.value_range));

@@ -35,37 +35,36 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Fallible, Logged, Place, suggestion};
-use crate::draft::{Figure, FigureFile, Files, Origin, SourcePath, built_in};
+use crate::draft::{Figure, FigureFile, FigureFiles, FileOrigin, SourcePath, built_in};
 use crate::knob::wearing::Wear;
 use crate::limits;
 use crate::limits::{FOLDER_ENTRIES, SUBFOLDERS};
-use crate::session::Carried;
+use crate::session::CarriedFiles;
 use crate::text::TextFile;
 use folder::FolderTree;
 pub use names::{check_new_name, is_plain_name};
 pub use new_knob::NewKnob;
-pub use subject::{SessionFile, Subject};
-pub use writer::{Purpose, WriteReport};
+pub use subject::{SessionFile, LoadedSubject};
+pub use writer::{WritePurpose, WriteReport};
 
 const BUILT_IN_IS_FIXED: &str =
     "A built-in figure cannot be changed. Make a copy of it to edit first.";
 
 #[derive(Clone, Debug, PartialEq)]
-// RENAME Workbench WorkbenchFolder
-pub struct Workbench {
+pub struct WorkbenchFolder {
     /// The folder, which need not exist until something is saved.
     root: PathBuf,
     state_folder: PathBuf,
     /// The files that the open session carries, which win over the folder's.
-    carried: Option<Arc<Carried>>,
+    carried: Option<Arc<CarriedFiles>>,
 }
 
-impl Workbench {
+impl WorkbenchFolder {
     /// Chooses the folder `given`; else the nearest with `knobs/`, upward from the session file
     /// that `subject` names or from the current directory; else `Maquette` in the user's documents.
     pub fn locate(given: Option<&Path>, subject: Option<&str>) -> Self {
         let here = std::env::current_dir().or_log("find the current folder").unwrap_or_default();
-        let session_files = subject.into_iter().flat_map(names::readings);
+        let session_files = subject.into_iter().flat_map(names::session_take_splits);
         let mut starts = session_files
             .map(|(stem, _)| here.join(stem))
             .filter(|path| path.is_file())
@@ -92,7 +91,7 @@ impl Workbench {
         Self { carried: None, ..self.clone() }
     }
 
-    pub fn carried(&self) -> Option<&Arc<Carried>> {
+    pub fn carried(&self) -> Option<&Arc<CarriedFiles>> {
         self.carried.as_ref()
     }
 
@@ -145,8 +144,8 @@ impl Workbench {
     }
 
     /// Returns the source at `path`, for a ground whose own file came from `listed_by`.
-    pub fn ground_source(&self, listed_by: Origin, path: &SourcePath) -> Fallible<FigureFile> {
-        match self.carried().filter(|_| listed_by == Origin::Take) {
+    pub fn ground_source(&self, listed_by: FileOrigin, path: &SourcePath) -> Fallible<FigureFile> {
+        match self.carried().filter(|_| listed_by == FileOrigin::Session) {
             Some(carried) => carried.ground.source(listed_by, path),
             None => self.source(listed_by, path),
         }
@@ -186,16 +185,16 @@ impl Workbench {
             a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
         });
         match &found[..] {
-            [] if tree.is_cut_short => Err(Place::of_path(&top).error(format!(
+            [] if tree.is_cut_short => Err(Place::from_path(&top).error(format!(
                 "This folder has over {SUBFOLDERS} subfolders or {FOLDER_ENTRIES} files, which \
                  is too many to search for `{figure}`. Move out what is not a knob file."
             ))),
             [] => Ok(top.join(file_name)),
             [path] => Ok(path.clone()),
-            [first, second, ..] => Err(Place::of_path(first).error(format!(
+            [first, second, ..] => Err(Place::from_path(first).error(format!(
                 "Two knob files are called `{figure}`: this one and {}. A figure is named after \
                  its file, whatever the subfolder, so rename one or move it out of `knobs`.",
-                Place::of_path(second)
+                Place::from_path(second)
             ))),
         }
     }
@@ -211,7 +210,7 @@ impl Workbench {
     }
 }
 
-impl Files for Workbench {
+impl FigureFiles for WorkbenchFolder {
     fn knob_file(&self, figure: &str) -> Fallible<FigureFile> {
         if let Some(Ok(file)) = self.carried().map(|carried| carried.figure.knob_file(figure)) {
             return Ok(file);
@@ -229,18 +228,18 @@ impl Files for Workbench {
         })
     }
 
-    fn source(&self, listed_by: Origin, source: &SourcePath) -> Fallible<FigureFile> {
-        if let Some(carried) = self.carried().filter(|_| listed_by == Origin::Take) {
+    fn source(&self, listed_by: FileOrigin, source: &SourcePath) -> Fallible<FigureFile> {
+        if let Some(carried) = self.carried().filter(|_| listed_by == FileOrigin::Session) {
             return carried.figure.source(listed_by, source);
         }
         let path = self.source_path(source);
-        let from_binary = listed_by == Origin::BuiltIn;
+        let from_binary = listed_by == FileOrigin::BuiltIn;
         if !from_binary && names::is_taken_literally(source.as_str()) && path.exists() {
             return read_own_file(&path);
         }
         let fallback = built_in::figure_file(&source.in_folder());
         fallback.filter(|_| from_binary || source.is_library()).ok_or_else(|| {
-            Diagnostic::error(format!("The source {} does not exist.", Place::of_path(&path)))
+            Diagnostic::error(format!("The source {} does not exist.", Place::from_path(&path)))
         })
     }
 }
@@ -256,7 +255,7 @@ pub fn log_path() -> PathBuf {
 }
 
 fn read_own_file(path: &Path) -> Fallible<FigureFile> {
-    Ok(FigureFile { origin: Origin::Folder, file: TextFile::read(path, limits::TEXT_BYTES)? })
+    Ok(FigureFile { origin: FileOrigin::Folder, file: TextFile::read(path, limits::TEXT_BYTES)? })
 }
 
 /// Returns `NAME` for a path that ends in `NAME.ron`, if that can name a figure or a session.

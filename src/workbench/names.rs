@@ -19,8 +19,7 @@ pub fn is_plain_name(name: &str) -> bool {
 
 /// Returns every way to split `written` into `SESSION` or `SESSION@TAKE`, the longest session name
 /// first. There may be several, since either name may hold an `@`.
-// RENAME readings session_take_splits
-pub(super) fn readings(written: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
+pub(super) fn session_take_splits(written: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
     let split =
         written.rmatch_indices('@').map(|(at, _)| (&written[..at], Some(&written[at + 1..])));
     std::iter::once((written, None)).chain(split)

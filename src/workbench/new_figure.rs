@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Purpose, Workbench, check_new_name, is_plain_name};
+use super::{WritePurpose, WorkbenchFolder, check_new_name, is_plain_name};
 use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::draft::{Figure, SourcePath};
 use crate::knob::{self, file::KnobFile};
@@ -13,7 +13,7 @@ struct NewFile {
     text: String,
 }
 
-impl Workbench {
+impl WorkbenchFolder {
     /// Writes a copy of `from`, or else the starter, and returns the paths written. If one of them
     /// exists, or any subfolder has a knob file of the same name, nothing is written.
     pub fn new_figure(&self, name: &str, from: Option<&Figure>) -> Fallible<Vec<PathBuf>> {
@@ -42,12 +42,12 @@ impl Workbench {
     fn write_new(&self, files: Vec<NewFile>) -> Fallible<Vec<PathBuf>> {
         if let Some(file) = files.iter().find(|file| file.path.symlink_metadata().is_ok()) {
             let message = "This file exists already, so nothing was written. Choose another name.";
-            return Err(Place::of_path(&file.path).error(message));
+            return Err(Place::from_path(&file.path).error(message));
         }
         // The first file of a set is put in place last. That is the figure's own knob file, so a
         // watching studio never sees half a figure.
         let set: Vec<_> = files.iter().map(|file| (&*file.path, file.text.as_bytes())).collect();
-        self.writer().write(&set, &[], Purpose::SaveAs)?;
+        self.writer().write(&set, &[], WritePurpose::SaveAs)?;
         Ok(files.into_iter().map(|file| file.path).collect())
     }
 
@@ -134,7 +134,7 @@ mod tests {
             takes: [(name: "sent", figure: "toad", knob_files: {"toad": "1", "/../../../out": "2"}, sources: {})],
             texts: {"1": "(version: 1, extends: \"/../../../out\")", "2": "(version: 1)"})"#;
         let scratch = tempfile::tempdir().unwrap();
-        let workbench = Workbench::locate(Some(&scratch.path().join("own")), None);
+        let workbench = WorkbenchFolder::locate(Some(&scratch.path().join("own")), None);
         let sent = workbench.open(&TextFile::new("sent", session), None, None).unwrap();
         let refusal = workbench.new_figure("mine", Some(&sent.draft.figure)).unwrap_err();
         assert!(refusal.message.contains("cannot be a file's name"), "{refusal}");

@@ -6,13 +6,13 @@ use std::ops::Range;
 use ron::value::RawValue;
 use serde::Deserialize;
 
-use super::{BUILT_IN_IS_FIXED, Workbench, WriteReport};
+use super::{BUILT_IN_IS_FIXED, WorkbenchFolder, WriteReport};
 use crate::diagnostic::{Diagnostic, Fallible, Logged, Place};
-use crate::draft::{Figure, Origin, SourcePath};
+use crate::draft::{Figure, FileOrigin, SourcePath};
 use crate::knob::{self, Value, file::KnobFile};
 use crate::limits;
 use crate::program::lexer;
-use crate::program::literal::{Literal, replaced};
+use crate::program::literal::{SourceLiteral, replaced};
 use crate::ron_file::{RonFile, quoted};
 use crate::text::{self, TextFile};
 
@@ -25,15 +25,15 @@ pub struct NewKnob<'a> {
     pub source: &'a SourcePath,
     /// The source's text as the user sees it, which may not be saved yet.
     pub text: &'a str,
-    pub literal: &'a Literal,
+    pub literal: &'a SourceLiteral,
 }
 
-impl Workbench {
+impl WorkbenchFolder {
     /// Adds the knob to the knob file that lists the source, so that every figure that inherits
     /// the source has it. Returns that file's place.
     pub fn make_knob(&self, figure: &Figure, new: &NewKnob) -> Fallible<(Place, WriteReport)> {
         let name = knob::name::clean(new.name);
-        if let Some(objection) = knob::name::objection(&name) {
+        if let Some(objection) = knob::name::why_invalid(&name) {
             let message = format!("A knob cannot be called `{name}`: {objection}.");
             return Err(Diagnostic::error(message));
         }
@@ -41,10 +41,10 @@ impl Workbench {
         let source_bytes = text::read_bytes(&source_path, limits::TEXT_BYTES)?;
         if TextFile::decode("", &source_bytes).text != figure.sources[new.source].file.text {
             let message = "This file has just changed. Try again.";
-            return Err(Place::of_path(&source_path).error(message));
+            return Err(Place::from_path(&source_path).error(message));
         }
         // A knob that is named after the `const` that holds the literal replaces that declaration.
-        let constant = new.literal.constant(new.text).filter(|(declared, _)| *declared == name);
+        let constant = new.literal.enclosing_constant(new.text).filter(|(declared, _)| *declared == name);
         let source = match &constant {
             Some((_, whole)) => {
                 let line_end = usize::from(new.text[whole.end..].starts_with('\n'));
@@ -71,7 +71,7 @@ impl Workbench {
 
         let knob_path = self.locate_knob_file(owner)?;
         let knob_bytes = text::read_bytes(&knob_path, limits::TEXT_BYTES)?;
-        let file = TextFile::decode(Place::of_path(&knob_path).file, &knob_bytes);
+        let file = TextFile::decode(Place::from_path(&knob_path).file, &knob_bytes);
         let knobs = text::splice(
             &knob_bytes,
             &knob_insertion(&file, &declaration(&name, &new.literal.value))?,
@@ -88,7 +88,7 @@ impl Workbench {
         let figures =
             figures.filter_map(move |name| folder.figure(&name).or_log("look into a figure"));
         figures.filter(|figure| {
-            figure.sources.get(source).is_some_and(|own| own.origin == Origin::Folder)
+            figure.sources.get(source).is_some_and(|own| own.origin == FileOrigin::Folder)
         })
     }
 }
@@ -100,7 +100,7 @@ fn source_owner<'a>(figure: &'a Figure, source: &SourcePath) -> Fallible<&'a str
     while let Some((name, stored)) = next {
         let file = KnobFile::parse(&stored.file)?;
         let mut listed = file.sources.iter().filter_map(|each| SourcePath::new(&each.name).ok());
-        if stored.origin == Origin::Folder && listed.any(|path| path == *source) {
+        if stored.origin == FileOrigin::Folder && listed.any(|path| path == *source) {
             owner = Some(name.as_str());
         }
         next = file.extends.and_then(|parent| figure.knob_files.get_key_value(&parent.name));

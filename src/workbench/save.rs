@@ -3,8 +3,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::writer::{FileWriter, Purpose, WriteReport};
-use super::{SessionFile, Workbench, names, replace};
+use super::writer::{FileWriter, WritePurpose, WriteReport};
+use super::{SessionFile, WorkbenchFolder, names, replace};
 use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::limits;
 use crate::ron_comments::carry_over;
@@ -39,7 +39,7 @@ pub fn picture_or_mesh_extension(path: &Path) -> Option<String> {
 /// Refuses to export a shader under a picture's or a mesh's extension. Any other is allowed.
 pub fn check_shader_path(path: &Path) -> Fallible<()> {
     let Some(extension) = picture_or_mesh_extension(path) else { return Ok(()) };
-    Err(Place::of_path(path).error(format!(
+    Err(Place::from_path(path).error(format!(
         "A shader is text, and cannot be a .{extension} file. Choose another name."
     )))
 }
@@ -56,7 +56,7 @@ fn is_workbench_file(path: &Path) -> bool {
     }
 }
 
-impl Workbench {
+impl WorkbenchFolder {
     pub fn writer(&self) -> FileWriter {
         FileWriter::new(&self.state_folder)
     }
@@ -70,7 +70,7 @@ impl Workbench {
         for (path, bytes) in files.iter().filter(|(path, _)| is_workbench_file(path)) {
             let is_earlier_export = extension(path) != "ron" && writer.is_own_output(path);
             if !is_earlier_export && !is_unchanged(path, bytes) {
-                return Err(Place::of_path(path).error(
+                return Err(Place::from_path(path).error(
                     "An export does not replace a knob file, a session or a source. Choose another name.",
                 ));
             }
@@ -84,7 +84,7 @@ impl Workbench {
             .collect();
         let changed = replaced.filter(|(path, bytes)| !is_unchanged(path, bytes));
         let set: Vec<_> = files.iter().map(|(path, bytes)| (path.as_path(), &bytes[..])).collect();
-        let mut report = writer.write(&set, &outdated, Purpose::Export)?;
+        let mut report = writer.write(&set, &outdated, WritePurpose::Export)?;
         if let Some((picture, _)) = changed {
             report
                 .warnings
@@ -98,7 +98,7 @@ impl Workbench {
         for (path, _) in files.iter().filter(|(path, _)| path.is_file()) {
             TextFile::read(path, limits::TEXT_BYTES)?.check_rewritable()?;
         }
-        self.writer().write(files, &[], Purpose::Revision)
+        self.writer().write(files, &[], WritePurpose::Revision)
     }
 
     /// Writes a session, unless that would replace a file that cannot be opened as one. The
@@ -107,19 +107,19 @@ impl Workbench {
         &self,
         path: &Path,
         session: &Session,
-        purpose: Purpose,
+        purpose: WritePurpose,
     ) -> Fallible<(SessionFile, WriteReport)> {
         // A new name must suit Windows. On Windows itself every name is checked, since a device
         // such as `con` may seem to exist, and would swallow the session.
         let must_suit_windows = cfg!(windows) || path.symlink_metadata().is_err();
         if let Some(name) = path.file_name().filter(|_| must_suit_windows) {
             names::check_new_file_name(&name.to_string_lossy())
-                .map_err(|error| error.or_at(&Place::of_path(path)))?;
+                .map_err(|error| error.or_at(&Place::from_path(path)))?;
         }
         let earlier = earlier_session(path)?;
         let text = match &earlier {
             None => session.to_ron(),
-            Some((file, earlier)) if purpose == Purpose::CommandSave => {
+            Some((file, earlier)) if purpose == WritePurpose::CommandSave => {
                 carry_over(&file.text, &session.with_takes_of(earlier).to_ron())
             }
             Some((file, _)) => carry_over(&file.text, &session.to_ron()),
@@ -128,7 +128,7 @@ impl Workbench {
             let limit_mib = limits::SESSION_BYTES >> 20;
             let message =
                 format!("This session is over the limit of {limit_mib} MiB. Delete a take.");
-            return Err(Place::of_path(path).error(message));
+            return Err(Place::from_path(path).error(message));
         }
         let mut report = self.writer().write(&[(path, text.as_bytes())], &[], purpose)?;
         if let Some((_, earlier)) = earlier.filter(|_| report.warnings.is_empty())
@@ -183,6 +183,6 @@ pub fn trash(path: &Path) -> Fallible<()> {
     );
     trash.delete(path).map_err(|cause| {
         log::warn!("{cause}");
-        Place::of_path(path).error("The system's trash did not take this file, so it stays.")
+        Place::from_path(path).error("The system's trash did not take this file, so it stays.")
     })
 }

@@ -2,17 +2,16 @@
 
 use std::sync::Arc;
 
-use super::Workbench;
+use super::WorkbenchFolder;
 use crate::draft::{Draft, Figure, FrozenFiles};
-use crate::session::{Carried, Session, Take};
+use crate::session::{CarriedFiles, Session, Take};
 
-impl Workbench {
+impl WorkbenchFolder {
     /// Returns a copy of `session` that looks the same on any machine. `draft` and `ground` are the
     /// figure and the meadow's ground that the sender sees. Whatever is missing there is left out.
-    // RENAME shared pack_for_sharing
-    pub fn shared(&self, session: &Session, draft: &Draft, ground: Option<&Figure>) -> Session {
-        let mut shared = session.completed(draft);
-        shared.keep("after", draft);
+    pub fn pack_for_sharing(&self, session: &Session, draft: &Draft, ground: Option<&Figure>) -> Session {
+        let mut shared = session.with_all_values(draft);
+        shared.add_take("after", draft);
         let is_drawn = |index| draft.figure.outfit.refused.iter().all(|(other, _)| *other != index);
         let wears = session.wears.iter().enumerate().filter(|(index, _)| is_drawn(*index));
         shared.wears = wears.map(|(_, wear)| wear.clone()).collect();
@@ -26,33 +25,32 @@ impl Workbench {
             true
         };
         shared.line_up.retain(|member| {
-            let found = || self.fellow_session(&member.name).ok().map(|subject| subject.draft);
+            let found = || self.linked_session(&member.name).ok().map(|subject| subject.draft);
             member.values.is_some() || carry(&member.name, found())
         });
         shared.settings.meadow.company.retain(|name| {
-            let (mut found, _) = self.company(std::slice::from_ref(name));
+            let (mut found, _) = self.load_company(std::slice::from_ref(name));
             carry(name, found.pop().map(|subject| subject.draft))
         });
-        let figure = FrozenFiles::of_figure(&draft.figure);
-        let ground = ground.map(FrozenFiles::of_figure).unwrap_or_default();
-        shared.carried = Some(Arc::new(Carried { figure, sessions, ground }));
+        let figure = FrozenFiles::from_figure(&draft.figure);
+        let ground = ground.map(FrozenFiles::from_figure).unwrap_or_default();
+        shared.carried = Some(Arc::new(CarriedFiles { figure, sessions, ground }));
         shared
     }
 
     /// Returns the carried figures, sessions and ground whose names this folder lacks, if there are
     /// any.
-    // RENAME lacking_of missing_from_folder
-    pub fn lacking_of(&self, carried: &Carried) -> Option<Carried> {
+    pub fn missing_from_folder(&self, carried: &CarriedFiles) -> Option<CarriedFiles> {
         let (folder, figures) = (self.without_carried(), self.figure_names());
         let mut lacking = carried.clone();
         lacking.figure.knob_files.retain(|name, _| !figures.contains(name));
-        lacking.sessions.retain(|session| folder.fellow_session(&session.name).is_err());
+        lacking.sessions.retain(|session| folder.linked_session(&session.name).is_err());
         lacking.ground.knob_files.retain(|name, _| folder.ground_file(name).is_err());
         for files in [&mut lacking.figure, &mut lacking.ground] {
             if files.knob_files.is_empty() {
                 files.sources.clear();
             }
         }
-        Some(lacking).filter(|lacking| *lacking != Carried::default())
+        Some(lacking).filter(|lacking| *lacking != CarriedFiles::default())
     }
 }

@@ -139,7 +139,7 @@ fn watch_warning(mut error: notify::Error, root: &Path) -> Diagnostic {
         ErrorKind::MaxFilesWatch => "the system lets no more folders be watched".into(),
         _ => error.to_string(),
     };
-    Place::of_path(paths.first().map_or(root, PathBuf::as_path)).warning(format!(
+    Place::from_path(paths.first().map_or(root, PathBuf::as_path)).warning(format!(
         "Files saved here may not reload by themselves: {}.",
         cause.trim_end_matches('.')
     ))

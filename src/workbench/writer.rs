@@ -17,8 +17,7 @@ use crate::limits::BACKUP_BYTES;
 
 /// Why a file is written, which decides whether the file that it replaces is kept.
 #[derive(Clone, Copy, PartialEq)]
-// RENAME Purpose WritePurpose
-pub enum Purpose {
+pub enum WritePurpose {
     /// An export can be made again, so an earlier run's unchanged output gets no backup.
     Export,
     /// A command writes a session.
@@ -73,12 +72,12 @@ impl FileWriter {
         &self,
         files: &[(&Path, &[u8])],
         outdated: &[PathBuf],
-        purpose: Purpose,
+        purpose: WritePurpose,
     ) -> Fallible<WriteReport> {
         let mut report = WriteReport { warnings: self.complete_abandoned(), notes: Vec::new() };
         let written_by = match purpose {
-            Purpose::Export | Purpose::CommandSave => WrittenBy::Program,
-            Purpose::SaveAs | Purpose::Revision => WrittenBy::Artist,
+            WritePurpose::Export | WritePurpose::CommandSave => WrittenBy::Program,
+            WritePurpose::SaveAs | WritePurpose::Revision => WrittenBy::Artist,
         };
         let (mut backups, mut entries) = (Vec::new(), Vec::new());
         for &(path, bytes) in files {
@@ -109,23 +108,23 @@ impl FileWriter {
         &self,
         target: &Path,
         new: &[u8],
-        purpose: Purpose,
+        purpose: WritePurpose,
         report: &mut WriteReport,
     ) -> Fallible<Vec<Backup>> {
         let Some(old) = bytes_to_keep(target)?.filter(|old| old != new) else {
             return Ok(Vec::new());
         };
         let is_routine = self.ledger.contains(WrittenBy::Program, target, &old)
-            || (purpose == Purpose::Revision
+            || (purpose == WritePurpose::Revision
                 && self.ledger.contains(WrittenBy::Artist, target, &old));
-        if is_routine && purpose == Purpose::Export {
+        if is_routine && purpose == WritePurpose::Export {
             return Ok(Vec::new());
         }
         let path = target.with_added_extension("bak");
         let mut tell = |message: String| match purpose {
             // Saving an open file is meant to replace it, so that needs no warning.
-            Purpose::Revision => report.notes.push(message),
-            _ => report.warnings.push(Place::of_path(target).warning(message)),
+            WritePurpose::Revision => report.notes.push(message),
+            _ => report.warnings.push(Place::from_path(target).warning(message)),
         };
         if !is_routine {
             tell(format!("The file that was there is kept as {}.", path.display()));
@@ -148,7 +147,7 @@ impl FileWriter {
 fn bytes_to_keep(path: &Path) -> Fallible<Option<Vec<u8>>> {
     let length = path.metadata().ok().filter(|found| found.is_file()).map_or(0, |file| file.len());
     if length > BACKUP_BYTES {
-        return Err(Place::of_path(path).error(
+        return Err(Place::from_path(path).error(
             "This file is too large to keep a copy of, so it is left as it is. Choose another name.",
         ));
     }

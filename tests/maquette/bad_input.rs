@@ -4,7 +4,7 @@ use std::process::Stdio;
 
 use serde_json::Value as Json;
 
-use crate::support::{BALL_SOURCE, Folder, Ran, eventually};
+use crate::support::{BALL_SOURCE, Folder, CommandOutput, eventually};
 
 #[track_caller]
 fn assert_error_at(diagnostic: &Json, file: &str, line: u32, words: &str) {
@@ -124,7 +124,7 @@ fn a_shader_that_never_ends_or_is_enormous_is_refused_at_its_line_or_drawn() {
         let mut command = folder.command("render ball --size 32x32 -o out.png");
         let mut render = command.stderr(Stdio::piped()).spawn().unwrap();
         eventually("the command to end", || render.try_wait().unwrap().is_some());
-        let ran = Ran::from(render.wait_with_output().unwrap());
+        let ran = CommandOutput::from(render.wait_with_output().unwrap());
         let is_endless = endless.contains(&body);
         let cause = if is_endless { "never ends" } else { "very long expression" };
         let is_refused = ran.status == Some(1)
@@ -168,7 +168,7 @@ fn a_division_by_a_knob_at_zero_draws_with_a_warning() {
 #[test]
 fn with_no_driver_or_no_display_one_message_says_what_to_do() {
     let folder = Folder::example();
-    let no_driver = Ran::of(
+    let no_driver = CommandOutput::capture(
         folder.command("check ball").env("VK_ICD_FILENAMES", "none").env("VK_DRIVER_FILES", "none"),
     );
     for (ran, advice) in

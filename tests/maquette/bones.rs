@@ -43,7 +43,7 @@ fn a_shape_with_two_bones_bends_at_any_budget() {
         assert!(clip.name == "it-loop" && clip.frames[0].nodes_m["nail"].distance(tip_m) < 1e-3);
         let mut model = folder.model("it");
         model.phase = 0.5;
-        let errors_m = model.distances_m(clip.frames[0].corners_m.clone());
+        let errors_m = model.distances_m(clip.frames[0].vertices_m.clone());
         // On the inside of the bent knuckle, the surface is pressed into itself.
         let pressed = errors_m.iter().filter(|m| **m < -0.015).count();
         let furthest_m = errors_m.iter().copied().fold(0.0, f32::max);

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{BALL_SOURCE, Folder, Ran, number};
+use crate::support::{BALL_SOURCE, Folder, CommandOutput, number};
 
 #[test]
 fn a_ball_a_metre_across_is_398_155_and_64_px_tall() {
@@ -45,10 +45,10 @@ fn the_example_folder_works_as_it_stands() {
 fn the_folder_is_found_from_a_session_file_or_from_a_folder_inside_it() {
     let (folder, elsewhere) = (Folder::example(), Folder::empty());
     let by_file =
-        Ran::of(elsewhere.command("knobs --json").arg(folder.path("sessions/big-ball.ron")));
+        CommandOutput::capture(elsewhere.command("knobs --json").arg(folder.path("sessions/big-ball.ron")));
     let from_inside =
-        Ran::of(folder.command("knobs big-ball --json").current_dir(folder.path("shaders/ball")));
-    let by_flag = Ran::of(elsewhere.command("knobs big-ball --json -C").arg(&folder.root));
+        CommandOutput::capture(folder.command("knobs big-ball --json").current_dir(folder.path("shaders/ball")));
+    let by_flag = CommandOutput::capture(elsewhere.command("knobs big-ball --json -C").arg(&folder.root));
     for ran in [by_file, from_inside, by_flag] {
         assert_eq!(ran.json()["knobs"][0]["value"], 0.75);
     }
@@ -155,7 +155,7 @@ fn bench_names_its_adapter_and_its_ratios() {
 
 #[test]
 fn a_dragged_frame_waits_for_the_gpu_twice_at_most() {
-    let report = Folder::of_fixture("v1").json("bench ball worm --only waits --size 128x128");
+    let report = Folder::from_fixture("v1").json("bench ball worm --only waits --size 128x128");
     let ratios = report["ratios"].as_array().unwrap();
     assert!(ratios.len() == 2 && ratios.iter().all(|row| number(&row["over"]) <= 2.0), "{report}");
 }

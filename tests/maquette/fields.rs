@@ -171,7 +171,7 @@ fn the_overshoot_pass_and_the_slice_are_red_only_where_the_field_is_too_steep() 
 /// Each sample gives its size on its first line, which was found by sampling it without the engine.
 #[test]
 fn fields_in_the_idioms_of_public_libraries_are_measured_and_drawn() {
-    let folder = Folder::of_fixture("wild");
+    let folder = Folder::from_fixture("wild");
     let files = files_under(&folder.path("shaders"));
     assert!(files.len() >= 20);
     for file in files {

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use crate::support::{Folder, Ran};
+use crate::support::{Folder, CommandOutput};
 
 const SHEET: &str = "export sprites ball --facings 1 --frames 1 --godot -o out/hero.png";
 
@@ -122,7 +122,7 @@ fn side_files_of_the_first_release_and_of_this_one_are_replaced_whatever_their_l
 
 #[test]
 fn no_name_in_a_session_or_a_knob_file_leads_out_of_the_folder() {
-    let folder = Folder::of_fixture("v1");
+    let folder = Folder::from_fixture("v1");
     for file in ["../private.ron", "../private.txt", "private.txt"] {
         folder.write(file, "hunter2\n");
     }
@@ -216,7 +216,7 @@ fn output_to_a_full_disk_is_an_error() {
     let folder = Folder::example();
     for line in PRINTING {
         let full = fs::File::options().write(true).open("/dev/full").unwrap();
-        let ran = Ran::of(folder.command(line).stdout(full));
+        let ran = CommandOutput::capture(folder.command(line).stdout(full));
         assert_eq!(ran.status, Some(1), "{line}");
         assert_eq!(ran.messages.matches("The output cannot be written").count(), 1, "{line}");
     }
@@ -227,7 +227,7 @@ fn output_to_a_closed_pipe_is_no_error() {
     let folder = Folder::example();
     for line in PRINTING {
         let (_, writer) = std::io::pipe().unwrap();
-        let ran = Ran::of(folder.command(line).stdout(writer));
+        let ran = CommandOutput::capture(folder.command(line).stdout(writer));
         assert_eq!((ran.status, ran.messages.as_str()), (Some(0), ""), "{line}");
     }
 }

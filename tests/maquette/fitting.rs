@@ -2,7 +2,7 @@
 
 use image::{Rgb, RgbImage, RgbaImage};
 
-use crate::studio::Artist;
+use crate::studio::TestUser;
 use crate::support::{Folder, number};
 
 /// The knob values that the gnome's pictures are rendered with, and that a fit must recover.
@@ -196,7 +196,7 @@ fn of_a_turnaround_the_view_like_the_figure_is_fitted_and_named_unless_one_is_ch
 fn the_studio_names_the_view_that_it_fitted_and_offers_the_others() {
     let folder = pawn_turnaround();
     folder.write("sessions/front.ron", r#"(version: 1, figure: "it", view: (yaw_deg: 0))"#);
-    let mut artist = Artist::opens(&folder, "front");
+    let mut artist = TestUser::opens(&folder, "front");
     artist.chooses("View", "Reference picture…");
     artist.enters("turnaround.png");
     artist.waits_for("3 views ▾");

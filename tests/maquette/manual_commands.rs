@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::process::Stdio;
 
 use crate::docs::{folder_of_examples, pages};
-use crate::support::{Folder, Ran, eventually, repository};
-use crate::window::{Ended, Screen};
+use crate::support::{Folder, CommandOutput, eventually, repository};
+use crate::window::{KillOnDrop, Screen};
 
 /// The value that is put in for each placeholder, which the manual writes in capitals.
 const PLACEHOLDERS: [(&str, &str); 3] =
@@ -40,7 +40,7 @@ fn assert_opens_the_studio(folder: &Folder, line: &str) {
     let screen = Screen::start(folder);
     let mut command = folder.command(line);
     let mut studio =
-        Ended(command.env("DISPLAY", &screen.display).stderr(Stdio::null()).spawn().unwrap());
+        KillOnDrop(command.env("DISPLAY", &screen.display).stderr(Stdio::null()).spawn().unwrap());
     eventually(line, || {
         assert_eq!(studio.0.try_wait().unwrap(), None, "maquette {line}");
         !screen.xdotool("search --name Maquette").is_empty()
@@ -86,7 +86,7 @@ fn every_command_in_the_manual_runs() {
             // A benchmark takes many minutes, so its arguments are only parsed. Other tests run one
             // on a small figure.
             ["bench", ..] => {
-                let Ran { status, messages, .. } = folder.run(&format!("-C nowhere {line}"));
+                let CommandOutput { status, messages, .. } = folder.run(&format!("-C nowhere {line}"));
                 assert!(
                     status == Some(1) && messages.contains("no such folder"),
                     "{line}: {messages}"

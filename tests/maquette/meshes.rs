@@ -149,11 +149,11 @@ fn the_orc_and_his_head_keep_their_outlines_eyes_tusks_and_sockets() {
         let mut model = folder.model(subject);
         for side in ["left", "right"] {
             assert!(
-                glb.nearest_corner_m("", model.landmark_m(&format!("tusk_{side}"))) < 0.006,
+                glb.nearest_vertex_m("", model.landmark_m(&format!("tusk_{side}"))) < 0.006,
                 "{subject}"
             );
             assert!(
-                glb.nearest_corner_m(
+                glb.nearest_vertex_m(
                     &format!("M_{subject}_glow"),
                     model.landmark_m(&format!("eye_{side}"))
                 ) < 0.025
@@ -217,7 +217,7 @@ fn the_bull_keeps_his_outline_and_every_tine() {
     let tines_m = folder.model("elk-bull").paths_m(Some(ANTLER_PART));
     assert!(tines_m.len() == 12 && report["lost_share"] == 0.0, "{report}");
     for tine_m in tines_m {
-        assert!(glb.nearest_corner_m("", *tine_m.last().unwrap()) < 0.025, "{tine_m:?}");
+        assert!(glb.nearest_vertex_m("", *tine_m.last().unwrap()) < 0.025, "{tine_m:?}");
     }
 }
 

@@ -9,7 +9,7 @@ use crate::support::{Folder, number};
 
 /// Returns the three vertices of each triangle, with one target applied.
 fn morphed_vertices_m(glb: &Glb, target: usize) -> Vec<Vec3> {
-    let deltas_m = glb.at_corners::<Vec3>(&format!("/targets/{target}/POSITION"));
+    let deltas_m = glb.at_vertices::<Vec3>(&format!("/targets/{target}/POSITION"));
     glb.attribute::<Vec3>("POSITION").iter().zip(deltas_m).map(|(at_m, by_m)| at_m + by_m).collect()
 }
 
@@ -104,7 +104,7 @@ fn every_expression_is_a_morph_that_moves_the_face() {
         let line = format!("{subject} --texture 256 --morphs smile,anger,fear,blink,jaw_open");
         let (glb, _) = export(&Folder::empty(), &line, 3500);
         for target in [1, 3, 5, 7, 9] {
-            let deltas_m = glb.at_corners::<Vec3>(&format!("/targets/{target}/POSITION"));
+            let deltas_m = glb.at_vertices::<Vec3>(&format!("/targets/{target}/POSITION"));
             assert!(deltas_m.iter().any(|by_m| by_m.length() > 0.002), "{subject}, {target}");
         }
     }

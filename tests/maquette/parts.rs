@@ -257,8 +257,8 @@ fn parts_are_meshes_of_their_own_on_one_skeleton_and_covered_faces_are_dropped()
     assert_eq!(Vec::from_iter(nodes.filter_map(|node| node["skin"].as_u64())), [0; 4]);
     let chest_m = folder.model("body").landmark_m("back");
     assert!(
-        glb.nearest_corner_m("M_body", chest_m) > 0.06
-            && glb.nearest_corner_m("M_tunic", chest_m) < 0.08
+        glb.nearest_vertex_m("M_body", chest_m) > 0.06
+            && glb.nearest_vertex_m("M_tunic", chest_m) < 0.08
     );
     assert!(number(&report["clips"][0]["p98_distance_m"]) < 0.015 * number(&report["height_m"]));
     let (frame, mut model) =

@@ -11,7 +11,7 @@ pub const WORM_SOURCE: &str = "shaders/worm/worm.wgsl";
 
 #[test]
 fn a_tube_has_elliptical_sections_and_follows_its_curve_and_the_phase() {
-    let mut worm = Folder::of_fixture("v1").model("worm");
+    let mut worm = Folder::from_fixture("v1").model("worm");
     for (phase, middle_m) in [(0.0, 0.6), (0.5, 0.75), (1.5, 0.75)] {
         worm.phase = phase;
         let at_m = Vec3::Y * middle_m;
@@ -25,7 +25,7 @@ fn a_tube_has_elliptical_sections_and_follows_its_curve_and_the_phase() {
 
 #[test]
 fn paint_in_rest_coordinates_does_not_swim() {
-    let folder = Folder::of_fixture("v1");
+    let folder = Folder::from_fixture("v1");
     let [low, high] = [0.0, 0.9].map(|phase| {
         folder.picture(&format!("render worm --pass color --size 96x96 --phase {phase}"))
     });
@@ -35,7 +35,7 @@ fn paint_in_rest_coordinates_does_not_swim() {
 
 #[test]
 fn a_curve_is_saved_as_written_and_folds_as_it_is_read_live() {
-    let folder = Folder::of_fixture("v1");
+    let folder = Folder::from_fixture("v1");
     assert_eq!(folder.value("tall-worm", "arch"), json!([[0.0, 0.2], [0.5, 0.9], [1.0, 0.2]]));
     let mut random = fastrand::Rng::with_seed(4);
     for _ in 0..8 {
@@ -55,7 +55,7 @@ fn a_curve_is_saved_as_written_and_folds_as_it_is_read_live() {
 
 #[test]
 fn too_many_tubes_and_a_station_that_is_nan_are_clear_errors() {
-    let folder = Folder::of_fixture("v1");
+    let folder = Folder::from_fixture("v1");
     let refusal = folder.refusal("check worm --set copies=3000");
     assert!(refusal["message"].to_string().contains("too many tubes"), "{refusal}");
     assert_eq!(refusal["line"], 9);
@@ -65,7 +65,7 @@ fn too_many_tubes_and_a_station_that_is_nan_are_clear_errors() {
 
 #[test]
 fn an_exported_rig_is_the_same_field_with_its_tubes_baked_in() {
-    let folder = Folder::of_fixture("v1");
+    let folder = Folder::from_fixture("v1");
     folder.ok("export wgsl worm --phase 0.5 -o baked.wgsl");
     // Under another prefix, the export is an ordinary figure.
     let renamed =
@@ -150,7 +150,7 @@ fn the_cpu_and_the_gpu_agree_on_wgsls_functions() {
 
 #[test]
 fn an_edit_compiles_only_the_kernels_whose_code_it_changes() {
-    let folder = Folder::of_fixture("v1");
+    let folder = Folder::from_fixture("v1");
     let mut worm = folder.model("worm");
     let mut after = |old: &str, new: &str| {
         let before = worm.kernels_compiled();
@@ -169,7 +169,7 @@ fn an_edit_compiles_only_the_kernels_whose_code_it_changes() {
 
 #[test]
 fn an_unknown_knob_or_landmark_in_the_knob_file_is_reported_at_its_line() {
-    let folder = Folder::of_fixture("v1");
+    let folder = Folder::from_fixture("v1");
     folder.edit("knobs/grub.ron", "animation: \"pattern\"", "animation: \"gait\"");
     folder.edit("knobs/grub.ron", "sockets: [\"nose\"]", "sockets: [\"saddle\"]");
     let report = folder.json("check grub");

@@ -195,7 +195,7 @@ fn a_kill_with_the_new_session_partly_written_leaves_the_old_one() {
     let mut shell = std::process::Command::new("sh");
     shell.args(["-c", r#"ulimit -c 0; ulimit -f 500; exec "$0" "$@""#, crate::support::BINARY]);
     shell.args(KilledSave::COMMAND.split(' ')).current_dir(&save.folder.root);
-    let ran = crate::support::Ran::of(shell.env("XDG_STATE_HOME", save.folder.path("state")));
+    let ran = crate::support::CommandOutput::capture(shell.env("XDG_STATE_HOME", save.folder.path("state")));
     assert_eq!((ran.status, save.outcome()), (None, AfterKill::OldAndTemporary));
     let written = fs::read(&save.temporary_files()[0]).unwrap();
     assert!(
@@ -205,7 +205,7 @@ fn a_kill_with_the_new_session_partly_written_leaves_the_old_one() {
 
 #[test]
 fn files_of_version_1_open_whole() {
-    let folder = Folder::of_fixture("v1");
+    let folder = Folder::from_fixture("v1");
     assert_eq!(folder.json("check")["diagnostics"], json!([]));
     folder.ok("save everything -o again.ron");
     assert_eq!(folder.read("again.ron"), folder.read("sessions/everything.ron"));
@@ -235,7 +235,7 @@ fn files_of_version_1_open_whole() {
 
 #[test]
 fn an_outfit_and_a_sheets_settings_outlast_a_save() {
-    let folder = Folder::of_fixture("v1");
+    let folder = Folder::from_fixture("v1");
     folder.ok("save dressed -o again.ron");
     assert_eq!(folder.value("again.ron", "ball.radius"), 0.2);
     assert_eq!(folder.value("again.ron", "ball.nudge_y"), 0.1);
@@ -249,7 +249,7 @@ fn an_outfit_and_a_sheets_settings_outlast_a_save() {
 
 #[test]
 fn locks_a_line_up_and_the_way_of_comparing_outlast_a_save() {
-    let folder = Folder::of_fixture("v1");
+    let folder = Folder::from_fixture("v1");
     folder.ok("save lined-up -o again.ron");
     let saved: String = folder.read("again.ron").split_whitespace().collect();
     let line_up = r#"line_up:[(name:"big-ball"),(name:"Variation1",knobs:{"radius":0.6,}),]"#;

@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 use serde_json::{Value as Json, json};
 
 use crate::meshes::export;
-use crate::support::glb::{Frame, Glb, Played, played};
+use crate::support::glb::{PlayedFrame, Glb, PlayedClip, played};
 use crate::support::{Folder, number};
 
 /// Returns the two ends of a clip, and then pairs of phases that are one key apart and lie between
@@ -20,11 +20,11 @@ fn names(list: &Json) -> Vec<&str> {
 }
 
 /// Checks that the vertices on the ground move backward at the clip's speed.
-fn assert_feet_do_not_slide(clip: &Played, speed_m_per_s: f32, height_m: f32) {
+fn assert_feet_do_not_slide(clip: &PlayedClip, speed_m_per_s: f32, height_m: f32) {
     let mut slips_m = Vec::new();
     for [from, to] in clip.frames[2..].as_chunks().0 {
         let gone_m = Vec3::NEG_Z * speed_m_per_s * clip.length_s * (to.phase - from.phase);
-        let pairs = from.corners_m.iter().zip(&to.corners_m);
+        let pairs = from.vertices_m.iter().zip(&to.vertices_m);
         let planted = pairs.filter(|(from_m, to_m)| from_m.y.max(to_m.y) < 0.002 * height_m);
         slips_m.extend(planted.map(|(from_m, to_m)| (to_m - from_m - gone_m).with_y(0.0).length()));
     }
@@ -34,7 +34,7 @@ fn assert_feet_do_not_slide(clip: &Played, speed_m_per_s: f32, height_m: f32) {
 }
 
 /// Checks that every clip stays on the figure's field. Returns the file, the report and the clips.
-fn assert_plays_on_its_field(subject: &str, wanted: &[&str]) -> (Glb, Json, Vec<Played>) {
+fn assert_plays_on_its_field(subject: &str, wanted: &[&str]) -> (Glb, Json, Vec<PlayedClip>) {
     let folder = Folder::empty();
     let (glb, report) = export(&folder, &format!("{subject} --skin --texture 256"), 3500);
     let (clips, height_m) =
@@ -51,7 +51,7 @@ fn assert_plays_on_its_field(subject: &str, wanted: &[&str]) -> (Glb, Json, Vec<
         );
         assert!((number(&reported["length_s"]) as f32 - clip.length_s).abs() < 1e-4, "{case}");
         model.set("pose", clip.name.trim_end_matches("-loop"));
-        for Frame { phase, corners_m, .. } in clip.frames[2..].iter().step_by(4) {
+        for PlayedFrame { phase, vertices_m: corners_m, .. } in clip.frames[2..].iter().step_by(4) {
             model.phase = *phase;
             let errors =
                 model.distances_m(corners_m.clone()).into_iter().map(|m| m.abs() / height_m);
@@ -62,9 +62,9 @@ fn assert_plays_on_its_field(subject: &str, wanted: &[&str]) -> (Glb, Json, Vec<
             assert!(mean < 0.003 && p98 < 0.015, "{case} at {phase}: {mean}, {p98}");
         }
         let lowest_m =
-            clip.frames.iter().flat_map(|it| &it.corners_m).map(|at_m| at_m.y).fold(0.0, f32::min);
+            clip.frames.iter().flat_map(|it| &it.vertices_m).map(|at_m| at_m.y).fold(0.0, f32::min);
         assert!(lowest_m > -0.01 * height_m, "{case} sinks to {lowest_m} m");
-        let ends_m = clip.frames[0].corners_m.iter().zip(&clip.frames[1].corners_m);
+        let ends_m = clip.frames[0].vertices_m.iter().zip(&clip.frames[1].vertices_m);
         let gap_m = ends_m.map(|(first_m, last_m)| first_m.distance(*last_m)).fold(0.0, f32::max);
         assert_eq!(gap_m < 1e-3, clip.name != "fall", "{case}");
         let speed_m_per_s =
@@ -90,7 +90,7 @@ fn the_orc_and_the_man_play_on_their_fields_with_few_folds() {
         let (mut model, attack) =
             (Folder::empty().model(subject), clips.iter().find(|it| it.name == "attack"));
         model.set("pose", "attack");
-        for Frame { phase, nodes_m, .. } in &attack.unwrap().frames[2..] {
+        for PlayedFrame { phase, nodes_m, .. } in &attack.unwrap().frames[2..] {
             model.phase = *phase;
             for socket in
                 ["head", "chest", "back", "hip", "weapon_hand", "shoulder_left", "forearm_right"]

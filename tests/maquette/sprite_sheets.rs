@@ -116,7 +116,7 @@ fn a_clear_pixel_lies_between_any_two_sprites_and_the_cells_still_make_a_grid() 
 
 #[test]
 fn a_gif_loops_through_the_cycle() {
-    let folder = Folder::of_fixture("v1");
+    let folder = Folder::from_fixture("v1");
     folder.ok("export sprites worm --px 16 --facings 1 --frames 5 -o worm.gif");
     let file = fs::File::open(folder.path("worm.gif")).unwrap();
     let frames: Vec<_> = gif::Decoder::new(file).unwrap().into_iter().map(Result::unwrap).collect();
@@ -161,7 +161,7 @@ fn read_json(folder: &Folder, file: &str) -> Json {
 
 #[test]
 fn phaser_loads_a_numbered_sheet_and_plays_every_frame() {
-    let folder = Folder::of_fixture("v1");
+    let folder = Folder::from_fixture("v1");
     folder.ok("export sprites worm --px 16 --frames 5 --phaser -o worm.png");
     let mut node = std::process::Command::new("node");
     node.arg(repository("tests/validator/phaser.mjs"))
@@ -181,7 +181,7 @@ fn phaser_loads_a_numbered_sheet_and_plays_every_frame() {
 
 #[test]
 fn a_gif_of_more_frames_than_it_can_show_still_keeps_time() {
-    let folder = Folder::of_fixture("v1");
+    let folder = Folder::from_fixture("v1");
     folder.ok("export sprites worm --px 6 --facings 1 --frames 170 -o worm.gif");
     let file = fs::File::open(folder.path("worm.gif")).unwrap();
     let delays =

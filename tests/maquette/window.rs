@@ -11,8 +11,8 @@ use std::process::{Command, Stdio};
 
 use glam::IVec2;
 
-use crate::support::{BALL_SOURCE, Folder, Ran, eventually};
-pub use screen::{Ended, Screen};
+use crate::support::{BALL_SOURCE, Folder, CommandOutput, eventually};
+pub use screen::{KillOnDrop, Screen};
 use screen::{SIZE_PX, ScreenBox};
 
 /// The columns that lie well within each of the window's three panes.
@@ -30,7 +30,7 @@ const ERROR_INK: [u8; 3] = [0xff, 0x82, 0x78];
 /// A running studio that shows the example's red ball.
 struct BallStudio<'a> {
     screen: &'a Screen,
-    process: Ended,
+    process: KillOnDrop,
     window_id: String,
     /// The filled part of the radius slider, as it was when the studio opened.
     radius_fill: ScreenBox,
@@ -40,7 +40,7 @@ impl<'a> BallStudio<'a> {
     fn open(screen: &'a Screen, mut command: Command) -> Self {
         screen.point_at(SIZE_PX / 2);
         command.env("DISPLAY", &screen.display).env("WINIT_X11_SCALE_FACTOR", "1");
-        let process = Ended(command.stderr(Stdio::null()).spawn().unwrap());
+        let process = KillOnDrop(command.stderr(Stdio::null()).spawn().unwrap());
         eventually("the ball", || {
             screen.count(BOARD, is_red) > 20_000 && screen.count(VIEWPORT, is_red) > 20_000
         });
@@ -90,7 +90,7 @@ fn is_green([red, green, blue]: [u8; 3]) -> bool {
 }
 
 /// Returns the status file in `/proc` of each child process.
-fn children_of(parent: &Ended) -> Vec<std::path::PathBuf> {
+fn children_of(parent: &KillOnDrop) -> Vec<std::path::PathBuf> {
     let processes =
         std::fs::read_dir("/proc").unwrap().flatten().map(|entry| entry.path().join("status"));
     let line = format!("PPid:\t{}\n", parent.0.id());
@@ -235,7 +235,7 @@ fn a_failure_to_start_from_the_desktop_is_shown_in_a_message_box() {
     for (subject, words) in
         [("ball", "cannot open a window"), ("bal", "Did you mean"), ("--wrong", "--wrong")]
     {
-        assert_ne!(Ran::of(&mut from_the_desktop(&folder, subject)).status, Some(0));
+        assert_ne!(CommandOutput::capture(&mut from_the_desktop(&folder, subject)).status, Some(0));
         assert!(folder.read("told").contains(words), "{}", folder.read("told"));
     }
 }
@@ -243,12 +243,12 @@ fn a_failure_to_start_from_the_desktop_is_shown_in_a_message_box() {
 /// Makes the ball smaller, and then resets the driver. Returns what the artist is told.
 fn work_until_the_device_is_lost(folder: &Folder, screen: &Screen) -> String {
     let mut command = from_the_desktop(folder, "ball");
-    let loader = Ran::of(Command::new("cc").arg("-print-file-name=libvulkan.so.1")).output;
+    let loader = CommandOutput::capture(Command::new("cc").arg("-print-file-name=libvulkan.so.1")).output;
     let mut compiler = Command::new("cc");
     compiler.args(["-shared", "-fPIC", &format!("-DREAL_LOADER={:?}", loader.trim()), "-o"]);
     compiler.arg(folder.path("tools/libvulkan.so.1"));
     let built =
-        Ran::of(compiler.arg(crate::support::repository("tests/fixtures/failing_vulkan.c")));
+        CommandOutput::capture(compiler.arg(crate::support::repository("tests/fixtures/failing_vulkan.c")));
     assert_eq!(built.status, Some(0), "{}", built.messages);
     command.env("LD_LIBRARY_PATH", folder.path("tools"));
 

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use glam::IVec2;
 
-use crate::board::difference::Pair;
+use crate::board::difference::PicturePair;
 use crate::board::tile::Tile;
-use crate::board::{Look, Stage};
+use crate::board::{Look, CellFraming};
 use crate::draft::Draft;
 use crate::knob::{self, Value};
 use crate::picture::Picture;
-use crate::render::{Precedent, Quality, Renderer, Shot, Stop};
+use crate::render::{BaselineFrame, Quality, Renderer, Shot, Stop};
 use crate::view::{BoardSettings, Measure, PixelBox};
 
 /// A larger cell is shown as a crop round its change. One over twice this size is not antialiased.
@@ -25,23 +25,23 @@ pub struct TrialResult {
 
 /// The unchanged figure at one distance.
 pub struct BaselineCell {
-    framing: Stage,
+    framing: CellFraming,
     look: Look,
     quality: Quality,
     one_sample: Arc<Picture>,
     finished: Arc<Picture>,
 }
 
-fn on_grid(framing: Stage) -> Stage {
+fn on_grid(framing: CellFraming) -> CellFraming {
     let min = framing.area.min.div_euclid(IVec2::splat(GRID_PX)) * GRID_PX;
-    framing.showing(PixelBox { min, ..framing.area })
+    framing.with_area(PixelBox { min, ..framing.area })
 }
 
 impl BaselineCell {
     pub fn new(
         renderer: &mut Renderer,
         draft: &Draft,
-        framing: Stage,
+        framing: CellFraming,
         look: Look,
     ) -> Result<Self, Stop> {
         let framing = on_grid(framing);
@@ -70,16 +70,16 @@ impl BaselineCell {
             Some(measure) => measure,
             none => none.insert(renderer.rough_measure(&trial.draft, self.look.phase)?.product),
         };
-        let framing = on_grid(self.framing.holding(measure));
+        let framing = on_grid(self.framing.including(measure));
         let corner_px = self.framing.area.min - framing.area.min;
         let (one_sample, finished) = (self.one_sample.clone(), self.finished.clone());
         let precedent =
-            Precedent { corner_px, one_sample, finished, expects_change: trial.changed_last_cell };
+            BaselineFrame { corner_px, one_sample, finished, expects_change: trial.changed_last_cell };
         let shot = Shot { quality: self.quality, ..framing.shot(&self.look) };
         let after = renderer.redraw(&trial.draft, &shot, Some(precedent))?;
         let before = self.finished.cropped(PixelBox::at(-corner_px, after.size_px()));
         let background = Some(board.shown_background());
-        let difference = Pair { before: &before, after: &after, background }.difference();
+        let difference = PicturePair { before: &before, after: &after, background }.difference();
         trial.changed_last_cell = difference.changed_px > 0;
 
         // The tile is the whole figure if that fits, and else a crop centred on the change.
@@ -87,7 +87,7 @@ impl BaselineCell {
         let size_px = (whole.max - whole.min).min(IVec2::splat(LARGEST_TILE_PX));
         let focus = difference.extent.unwrap_or(whole);
         let min = ((focus.min + focus.max - size_px) / 2).clamp(whole.min, whole.max - size_px);
-        let crop = framing.showing(PixelBox::at(framing.area.min + min, size_px.as_uvec2()));
+        let crop = framing.with_area(PixelBox::at(framing.area.min + min, size_px.as_uvec2()));
         let is_crop = size_px != whole.size_px().as_ivec2();
         let value = match &trial.value {
             Value::Text(option) => knob::name::label(option),

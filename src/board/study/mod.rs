@@ -14,7 +14,7 @@ use std::sync::Arc;
 use super::sheet::Sheet;
 use super::table::TableRow;
 use super::tile::Tile;
-use super::{Look, Stage, sheet_title};
+use super::{Look, CellFraming, sheet_title};
 use crate::diagnostic::Diagnostic;
 use crate::draft::{Draft, Figure};
 use crate::knob::{Knob, Value};
@@ -58,14 +58,12 @@ pub struct Variant {
 
 pub struct StudySheet {
     pub picture: Picture,
-    // RENAME offers regions
-    pub offers: Vec<Offer>,
+    pub regions: Vec<VariantRegion>,
 }
 
 /// The region of the sheet that shows one knob at one value. A click there in the studio applies
 /// it.
-// RENAME Offer VariantRegion
-pub struct Offer {
+pub struct VariantRegion {
     pub place: PixelBox,
     pub knob: String,
     pub label: String,
@@ -102,12 +100,12 @@ impl Study {
         settings: &Settings,
         progress: &dyn Fn(f32, &Self),
     ) -> Result<Self, Stop> {
-        let look = Look::of(settings, &draft.figure);
+        let look = Look::new(settings, &draft.figure);
         let board =
             BoardSettings { magnification: 1, height_mark: false, ..settings.board.clone() };
-        let programs_before = renderer.programs;
+        let programs_before = renderer.programs_compiled;
         let measured = renderer.measure(draft, Method::Live, look.phase)?;
-        let framings = Stage::all(&measured.product, look.angles, &board);
+        let framings = CellFraming::all(&measured.product, look.angles, &board);
         let (mut findings, mut trials) = (Vec::new(), Vec::new());
         for (index, (knob, value)) in draft.knobs().enumerate() {
             let mut variants = Vec::new();
@@ -138,7 +136,7 @@ impl Study {
                 }
             }
         }
-        study.programs = renderer.programs - programs_before;
+        study.programs = renderer.programs_compiled - programs_before;
         Ok(study)
     }
 
@@ -215,9 +213,9 @@ impl Study {
                 let own = places.by_ref().take(variant.tiles().count()).reduce(PixelBox::union);
                 let (knob, value) = (finding.knob.name.clone(), variant.value.clone());
                 let label = finding.knob.label.clone();
-                offers.extend(own.map(|place| Offer { place, knob, label, value }));
+                offers.extend(own.map(|place| VariantRegion { place, knob, label, value }));
             }
         }
-        Ok(StudySheet { picture: rendered.picture, offers })
+        Ok(StudySheet { picture: rendered.picture, regions: offers })
     }
 }

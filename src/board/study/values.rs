@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::color::Rgb;
-use crate::knob::{Kind, Knob, Value};
+use crate::knob::{KnobKind, Knob, Value};
 
 /// A number changes by this share of its range.
 const NUMBER_STEP: f64 = 0.25;
@@ -16,23 +16,23 @@ pub const LIGHTNESS_STEP: f32 = 0.12;
 pub fn trial_values(knob: &Knob, value: &Value) -> Vec<Value> {
     let both = |changed: &dyn Fn(f64) -> Value| vec![changed(-1.0), changed(1.0)];
     let mut values = match (&knob.kind, value) {
-        (Kind::Number { span, .. }, &Value::Number(now)) => both(&|sign| {
+        (KnobKind::Number { span, .. }, &Value::Number(now)) => both(&|sign| {
             let tried = now + sign * NUMBER_STEP * span.width();
-            let allowed = span.hold(tried, now);
+            let allowed = span.clamp_from(tried, now);
             Value::rounded(allowed, span.width() / 1000.0)
         }),
-        (Kind::Integer { span }, &Value::Integer(now)) => both(&|sign| {
+        (KnobKind::Integer { span }, &Value::Integer(now)) => both(&|sign| {
             let (now, step) = (f64::from(now), (NUMBER_STEP * span.width()).round().max(1.0));
-            Value::Integer(span.hold(now + sign * step, now) as i32)
+            Value::Integer(span.clamp_from(now + sign * step, now) as i32)
         }),
-        (Kind::Choice { options }, Value::Text(now)) => both(&|sign| {
+        (KnobKind::Choice { options }, Value::Text(now)) => both(&|sign| {
             let index = options.iter().position(|option| option == now).unwrap_or(0) as f64;
             Value::Text(options[(index + sign).rem_euclid(options.len() as f64) as usize].clone())
         }),
         (_, Value::Color(now)) => both(&|sign| {
             Value::Color(Rgb::from_oklab(now.oklab() + Vec3::X * LIGHTNESS_STEP * sign as f32))
         }),
-        (Kind::Curve { span, .. }, Value::Curve(now)) => both(&|sign| {
+        (KnobKind::Curve { span, .. }, Value::Curve(now)) => both(&|sign| {
             Value::Curve(now.reshaped(|point| point.y + sign * CURVE_STEP * span.width()))
         }),
         (_, Value::Toggle(now)) => vec![Value::Toggle(!now)],

@@ -8,7 +8,7 @@ use super::values::{assignment, finite, glb_path, png_path, size_px, whole};
 use super::{Assignment, BoardFlags, ViewFlags};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::pixel::palette_file;
-use crate::view::{Each, PixelSettings, Settings};
+use crate::view::{AnimationsByKnob, PixelSettings, Settings};
 
 #[derive(Subcommand)]
 pub enum ExportCommand {
@@ -145,7 +145,7 @@ impl SpriteSheetArgs {
         }
         if let Some(Assignment { name, typed }) = &self.each {
             let values = typed.split(',').map(|value| value.trim().into()).collect();
-            sheet.each = Some(Each { knob: name.clone(), values });
+            sheet.each = Some(AnimationsByKnob { knob: name.clone(), values });
         }
         settings.pixels.check().map(|()| warning).map_err(Diagnostic::error)
     }

@@ -7,8 +7,8 @@ use clap::Args;
 use super::ViewFlags;
 use super::values::{distance_m, finite, whole};
 use crate::limits;
-use crate::shaping::vary::Breeding;
-use crate::view::Placement;
+use crate::shaping::vary::VariationSettings;
+use crate::view::ReferencePlacement;
 
 #[derive(Args)]
 pub struct FitArgs {
@@ -40,7 +40,7 @@ pub struct VaryArgs {
     #[arg(long, value_name = "S", default_value_t = 0, allow_hyphen_values = true)]
     pub seed: i64,
     /// How far a knob may go either way, as a share of its range
-    #[arg(long, value_name = "A", default_value_t = Breeding::USUAL_AMOUNT, value_parser = amount, allow_hyphen_values = true)]
+    #[arg(long, value_name = "A", default_value_t = VariationSettings::USUAL_AMOUNT, value_parser = amount, allow_hyphen_values = true)]
     pub amount: f32,
     /// The knobs to turn, of any kind [default: every number and curve that is in use and not locked]
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
@@ -54,7 +54,7 @@ pub struct VaryArgs {
 
 fn picture_view(text: &str) -> Result<usize, &'static str> {
     if text.eq_ignore_ascii_case("all") {
-        return Ok(Placement::WHOLE_PICTURE);
+        return Ok(ReferencePlacement::WHOLE_PICTURE);
     }
     text.parse().ok().filter(|view| *view > 0).ok_or("expected a view's number, from 1, or `all`")
 }

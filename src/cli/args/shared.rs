@@ -4,7 +4,7 @@ use clap::Args;
 use strum::VariantArray;
 
 use super::values::{distance_m, finite, one_of, whole};
-use crate::board::compare::Rungs;
+use crate::board::compare::BoardScales;
 use crate::color::Rgb;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::view::{Light, Pass, PixelSettings, Settings};
@@ -127,8 +127,8 @@ impl BoardFlags {
     }
 
     /// Returns what the columns of a sheet are: sprite sizes with `--px`, and distances otherwise.
-    pub fn columns(&self) -> Rungs {
-        if self.px.is_some() { Rungs::Pixels } else { Rungs::Distances }
+    pub fn columns(&self) -> BoardScales {
+        if self.px.is_some() { BoardScales::Pixels } else { BoardScales::Distances }
     }
 
     pub fn apply(&self, settings: &mut Settings) -> Fallible<()> {

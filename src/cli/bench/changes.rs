@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use crate::draft::Draft;
-use crate::knob::{Kind, Value};
+use crate::knob::{KnobKind, Value};
 
 pub struct DraftChanger {
     draft: Draft,
@@ -21,7 +21,7 @@ impl DraftChanger {
     pub fn dragged(&mut self) -> Option<Draft> {
         self.count += 1;
         self.draft.knobs().enumerate().find_map(|(index, (knob, value))| {
-            let Kind::Number { span, .. } = knob.kind else { return None };
+            let KnobKind::Number { span, .. } = knob.kind else { return None };
             let moved = value.as_number()? + span.width() * 1e-3 * f64::from(self.count);
             Some(self.draft.with(index, Value::Number(moved)))
         })

@@ -11,22 +11,22 @@ use crate::mesh::Mesh;
 use crate::render::{Method, Quality, Renderer, Shot};
 use crate::usage;
 use crate::view::MeshSettings;
-use crate::workbench::{Subject, Workbench, save};
+use crate::workbench::{LoadedSubject, WorkbenchFolder, save};
 
 const SIZE_PX: UVec2 = UVec2::splat(512);
 
 /// One job at `factor` its usual size, in an empty folder.
 struct GrowthRun<'a> {
     renderer: Renderer,
-    workbench: Workbench,
-    subject: &'a Subject,
+    workbench: WorkbenchFolder,
+    subject: &'a LoadedSubject,
     factor: u32,
 }
 
 /// A job, which returns the time of its measured part.
 type GrowthJob<'a> = fn(&mut GrowthRun<'a>) -> Fallible<Duration>;
 
-pub fn all(subject: &Subject) -> Fallible<Vec<(&'static str, Ratio)>> {
+pub fn all(subject: &LoadedSubject) -> Fallible<Vec<(&'static str, Ratio)>> {
     let jobs: [(&str, GrowthJob); 5] = [
         ("knobs", GrowthRun::knobs),
         ("tubes", GrowthRun::tubes),
@@ -38,7 +38,7 @@ pub fn all(subject: &Subject) -> Fallible<Vec<(&'static str, Ratio)>> {
     for (name, work) in jobs {
         let run = |factor: u32| -> Fallible<(Duration, u64)> {
             let folder = tempfile::tempdir().map_err(Diagnostic::error)?;
-            let workbench = Workbench::locate(Some(folder.path()), None);
+            let workbench = WorkbenchFolder::locate(Some(folder.path()), None);
             let mut run = GrowthRun { renderer: uncached_renderer(), workbench, subject, factor };
             let (took, peak_bytes) = usage::with_peak_bytes(|| work(&mut run));
             Ok((took?, peak_bytes))
@@ -66,7 +66,7 @@ impl GrowthRun<'_> {
         save::write_state(&source_path, source.as_bytes())
     }
 
-    fn draw(&mut self, subject: &Subject, size_px: UVec2) -> Fallible<()> {
+    fn draw(&mut self, subject: &LoadedSubject, size_px: UVec2) -> Fallible<()> {
         let measure = self.renderer.measure(&subject.draft, Method::Live, 0.0)?.product;
         let shot = Shot { quality: Quality::OneSample, ..fitted_shot(subject, &measure, size_px) };
         self.renderer.draw(&subject.draft, Method::Live, &shot)?;
@@ -103,10 +103,10 @@ impl GrowthRun<'_> {
     /// Times the listing and reading of 50 sessions, as the median of five tries.
     fn sessions(&mut self) -> Fallible<Duration> {
         let workbench = &self.workbench;
-        let Subject { session, draft, .. } = workbench.subject(&workbench.first_figure())?;
+        let LoadedSubject { session, draft, .. } = workbench.subject(&workbench.first_figure())?;
         for index in 0..50 * self.factor {
             let path = workbench.session_path(&format!("try-{index}"));
-            save::write_state(&path, session.completed(&draft).to_ron().as_bytes())?;
+            save::write_state(&path, session.with_all_values(&draft).to_ron().as_bytes())?;
         }
         let read = |name: String| workbench.session(&name).map(drop);
         let read_all = || workbench.names_in("sessions").into_iter().try_for_each(read);
@@ -124,7 +124,7 @@ impl GrowthRun<'_> {
     fn triangles(&mut self) -> Fallible<Duration> {
         let settings = MeshSettings { triangles: 3000 * self.factor, ..Default::default() };
         time(|| {
-            Mesh::of(&mut self.renderer, &self.subject.draft, 0.0, &settings, &|_| {})?.to_glb()
+            Mesh::from_figure(&mut self.renderer, &self.subject.draft, 0.0, &settings, &|_| {})?.to_glb()
         })
     }
 }

@@ -12,8 +12,8 @@ mod speed;
 use super::args::{BenchArgs, Benchmark};
 use super::invocation::Invocation;
 use crate::diagnostic::{Fallible, Logged};
-use crate::draft::Origin;
-use crate::workbench::Workbench;
+use crate::draft::FileOrigin;
+use crate::workbench::WorkbenchFolder;
 pub use ratio::Ratio;
 pub use speed::SpeedBench;
 
@@ -47,11 +47,11 @@ impl Invocation<'_> {
 }
 
 /// Returns the figures that extend no other: the folder's own, if it has any.
-fn base_figures(workbench: &Workbench) -> Vec<String> {
+fn base_figures(workbench: &WorkbenchFolder) -> Vec<String> {
     let has_own = !workbench.names_in("knobs").is_empty();
     let is_base = |name: &String| {
         let Some(figure) = workbench.figure(name).or_log("bench a figure") else { return false };
-        figure.knob_files.len() == 1 && (!has_own || figure.knob_files[0].origin == Origin::Folder)
+        figure.knob_files.len() == 1 && (!has_own || figure.knob_files[0].origin == FileOrigin::Folder)
     };
     workbench.figure_names().into_iter().filter(is_base).collect()
 }

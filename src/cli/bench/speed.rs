@@ -11,16 +11,16 @@ use super::changes::DraftChanger;
 use super::ratio::{Ratio, Timed, median, timed};
 use crate::board::size_board::{Arrangement, size_board};
 use crate::board::study::Study;
-use crate::board::{Look, trial};
-use crate::child::{ChildProcess, Launch};
+use crate::board::{Look, preflight};
+use crate::child::{ChildProcess, LaunchOptions};
 use crate::cli::{args::Benchmark, output::Output};
 use crate::color::Rgb;
 use crate::diagnostic::Fallible;
 use crate::draft::Draft;
 use crate::picture::Picture;
-use crate::render::{Answer, Kernels, Method, Quality, Renderer, Shot, coarseness};
+use crate::render::{Answer, KernelSet, Method, Quality, Renderer, Shot, downscale_factor};
 use crate::view::{Camera, Measure};
-use crate::workbench::Subject;
+use crate::workbench::LoadedSubject;
 
 /// After this time a benchmark stops at its least number of rounds, since one plain still of a
 /// large rig takes minutes on a software adapter.
@@ -32,26 +32,26 @@ const WAITS_TARGET: f64 = 2.0;
 const STUDY_DISTANCES_M: [f32; 2] = [5.0, 12.0];
 
 pub fn uncached_renderer() -> Renderer {
-    let launch = Launch { without_shader_cache: true, ..Launch::of_this_program() };
+    let launch = LaunchOptions { without_shader_cache: true, ..LaunchOptions::for_this_program() };
     Renderer::new(ChildProcess::new(launch))
 }
 
 pub struct SpeedBench {
     renderer: Renderer,
-    subject: Subject,
+    subject: LoadedSubject,
     still: Shot,
     changes: DraftChanger,
 }
 
 /// Returns the antialiased shot in which a subject fills a picture of `size_px`.
-pub fn fitted_shot(subject: &Subject, measure: &Measure, size_px: UVec2) -> Shot {
-    let look = Look::of(&subject.session.settings, &subject.draft.figure);
+pub fn fitted_shot(subject: &LoadedSubject, measure: &Measure, size_px: UVec2) -> Shot {
+    let look = Look::new(&subject.session.settings, &subject.draft.figure);
     look.shot(Camera::fitted(measure, look.angles, size_px), size_px)
 }
 
 impl SpeedBench {
     /// Measures the subject, and reports the adapter and the build profile to `output`.
-    pub fn new(subject: &Subject, size_px: UVec2, output: Option<&mut Output>) -> Fallible<Self> {
+    pub fn new(subject: &LoadedSubject, size_px: UVec2, output: Option<&mut Output>) -> Fallible<Self> {
         let mut renderer = uncached_renderer();
         let phase = subject.session.settings.view.phase;
         let measured = renderer.measure(&subject.draft, Method::Folded, phase)?;
@@ -70,14 +70,14 @@ impl SpeedBench {
     pub fn run(&mut self, benchmark: Benchmark) -> Fallible<Option<Ratio>> {
         let (draft, still) = (self.subject.draft.clone(), self.still);
         let [frame, glimpse] =
-            [Quality::OneSample, Quality::Glimpse].map(|quality| Shot { quality, ..still });
+            [Quality::OneSample, Quality::Interactive].map(|quality| Shot { quality, ..still });
         // Everything is compiled before the clock starts.
         self.time(&draft, Method::Plain, &frame.coarser(64))?;
         self.time(&draft, Method::Folded, &still.coarser(16))?;
-        self.renderer.prepare(&draft, Method::Live, Kernels::All)?;
+        self.renderer.prepare(&draft, Method::Live, KernelSet::All)?;
         self.time(&draft, Method::Live, &frame)?;
         // The first picture after a change is as coarse as the studio would make it.
-        let times = coarseness(self.time(&draft, Method::Live, &frame)?.0);
+        let times = downscale_factor(self.time(&draft, Method::Live, &frame)?.0);
         let (coarse, first) = (frame.coarser(times), glimpse.coarser(times));
         // Both sides end with the same picture: one after folding anew, one without.
         let folded_and_live = |bench: &mut Self, changed: Draft| {
@@ -116,7 +116,7 @@ impl SpeedBench {
                 // The first change brings new code. The second compiles the program that reads
                 // literals from a buffer, which serves every later one.
                 for changed in [self.changes.with_new_literal(), self.changes.with_new_literal()] {
-                    self.renderer.prepare(&changed, Method::Live, Kernels::All)?;
+                    self.renderer.prepare(&changed, Method::Live, KernelSet::All)?;
                     self.time(&changed, Method::Live, &first)?;
                 }
                 self.ratio("number", 3..=5, |bench| {
@@ -128,7 +128,7 @@ impl SpeedBench {
             Benchmark::Edit => self.against_plain("edit", 3..=9, |bench, method| {
                 let edited = bench.changes.edited();
                 timed(|| {
-                    trial(&mut bench.renderer, &edited, method)?;
+                    preflight(&mut bench.renderer, &edited, method)?;
                     Ok(bench.renderer.draw(&edited, method, &first)?.product)
                 })
             })?,
@@ -175,7 +175,7 @@ impl SpeedBench {
         let mut subject = self.subject.clone();
         subject.session.settings.board.distances_m = STUDY_DISTANCES_M.into();
         let (draft, settings) = (&subject.draft, &subject.session.settings);
-        let renderer = || Renderer::new(ChildProcess::new(Launch::of_this_program()));
+        let renderer = || Renderer::new(ChildProcess::new(LaunchOptions::for_this_program()));
         let study = || {
             let study = Study::run(&mut renderer(), draft, settings, &|_, _| {})?;
             study.sheet(&draft.figure.name)?.picture.to_png()

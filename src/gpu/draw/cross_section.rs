@@ -8,7 +8,7 @@ use crate::color::Rgb;
 use crate::gpu::survey::FieldFn;
 use crate::picture::{Picture, Pixel, PixelBox};
 use crate::render::{Shot, Stop};
-use crate::view::{Bounds, Correction};
+use crate::view::{Bounds, DistanceCorrection};
 
 const INSIDE: Rgb = Rgb([0x4d, 0x86, 0xc6]);
 const OUTSIDE: Rgb = Rgb([0xd9, 0xc9, 0xa3]);
@@ -24,7 +24,7 @@ pub fn draw(
     field: &mut impl FieldFn,
     shot: &Shot,
     bounds: Bounds,
-    correction: Option<Correction>,
+    correction: Option<DistanceCorrection>,
 ) -> Result<Picture, Stop> {
     let (camera, length_m) = (shot.camera, bounds.size_m().max_element());
     let thickness_m = bounds.size_m().dot(camera.forward.abs());
@@ -44,7 +44,7 @@ pub fn draw(
     for batch in points_m.chunks(PROBES_PER_BATCH) {
         values_m.extend(field.distances_m(batch)?);
     }
-    let spacing_m = length_m / CONTOUR_LINES / correction.unwrap_or(Correction::NONE).scale;
+    let spacing_m = length_m / CONTOUR_LINES / correction.unwrap_or(DistanceCorrection::NONE).scale;
     let pixel = |at: IVec2| {
         let value_m = |at| Some(values_m[probed.index_of(at)?]);
         let here_m = value_m(at).filter(|_| shown.index_of(at).is_some())?;

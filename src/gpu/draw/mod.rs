@@ -21,8 +21,8 @@ use super::tracer::{SurveyedPose, Tracer};
 use super::tube_grid::GridDetail;
 use crate::picture::{Picture, Pixel};
 use crate::program::kernel::Kernel;
-use crate::render::{Kernels, Precedent, Quality, Sampled, Sampling, Shot, Stop};
-use crate::rig::{Layout, Tube};
+use crate::render::{KernelSet, BaselineFrame, Quality, PixelData, Sampling, Shot, Stop};
+use crate::rig::{RigLayout, Tube};
 use crate::view::{Bounds, Pass};
 use drawing::Drawing;
 
@@ -39,7 +39,7 @@ pub enum PictureKind<'a> {
     /// Every pixel, as the data that a [`Sampling`] asks for.
     Data(&'a Sampling),
     /// The pixels that differ from a baseline frame, or all of them if there is none.
-    Changes(Option<&'a Precedent>),
+    Changes(Option<&'a BaselineFrame>),
 }
 
 /// One picture to draw.
@@ -57,7 +57,7 @@ enum DrawPath<'a> {
     /// The figure has no surface, and a redraw has no ground.
     Blank,
     CrossSection(Bounds),
-    Redraw(Option<&'a Precedent>),
+    Redraw(Option<&'a BaselineFrame>),
     Plain,
     Sketch,
     NoPrepass,
@@ -66,13 +66,13 @@ enum DrawPath<'a> {
 
 impl Tracer<'_> {
     /// Compiles kernels before they are needed.
-    pub fn prepare(&mut self, kernels: Kernels) -> Result<(), Stop> {
+    pub fn prepare(&mut self, kernels: KernelSet) -> Result<(), Stop> {
         match kernels {
-            Kernels::First if self.is_tuned_ready() => Ok(()),
-            Kernels::First if !self.runner.program.can_sketch() => {
+            KernelSet::First if self.is_tuned_ready() => Ok(()),
+            KernelSet::First if !self.runner.program.can_sketch() => {
                 self.runner.compile(&[Kernel::Trace, Kernel::Probe])
             }
-            Kernels::First => {
+            KernelSet::First => {
                 // A real GPU's first picture is of full size, which is too large to paint on the
                 // CPU.
                 if !self.runner.gpu.is_software {
@@ -80,7 +80,7 @@ impl Tracer<'_> {
                 }
                 self.runner.compile(&sketch::KERNELS)
             }
-            Kernels::All => {
+            KernelSet::All => {
                 let antialiasing = [Kernel::FindEdges, Kernel::Average];
                 self.runner.compile(&[&TUNED_KERNELS[..], &antialiasing].concat())
             }
@@ -115,7 +115,7 @@ impl Tracer<'_> {
         use PictureKind::{Changes, Lit};
         let (shot, is_cut) = (&job.shot, job.shot.pass == Pass::Slice);
         // The sketch measures neither the tuned march's steps nor the field's slope.
-        let may_sketch = shot.quality == Quality::Glimpse
+        let may_sketch = shot.quality == Quality::Interactive
             && self.runner.program.can_sketch()
             && !matches!(shot.pass, Pass::Steps | Pass::Overshoot);
         let is_small =
@@ -153,18 +153,18 @@ impl Tracer<'_> {
         (camera.center_px, camera.size_px) = (view.center_px, size_px);
         (shading.to_sun, shading.penumbra) = (lighting.to_sun, lighting.penumbra);
         (shading.sun, shading.sky) = (lighting.sun, lighting.sky);
-        (shading.shown_pass, shading.wire_m) = match sampling.map(|sampling| sampling.what) {
+        (shading.shown_pass, shading.wire_m) = match sampling.map(|sampling| sampling.data) {
             None => (pass as u32, 1.0),
-            Some(Sampled::Normals) => (Pass::Normals as u32, 1.0),
-            Some(Sampled::Swatches) => (Pass::SWATCHES, 1.0),
-            Some(Sampled::Inks { wire_m }) => (Pass::INKS, wire_m),
+            Some(PixelData::Normals) => (Pass::Normals as u32, 1.0),
+            Some(PixelData::Swatches) => (Pass::SWATCHES, 1.0),
+            Some(PixelData::Inks { wire_m }) => (Pass::INKS, wire_m),
         };
         Ok(())
     }
 }
 
 /// Returns the layout without those of the wearer's tubes whose `part` is one of `parts`.
-fn without_parts(mut layout: Arc<Layout>, parts: &[u32]) -> Arc<Layout> {
+fn without_parts(mut layout: Arc<RigLayout>, parts: &[u32]) -> Arc<RigLayout> {
     let is_omitted = |tube: &Tube| tube.piece == 0 && parts.contains(&tube.part);
     if layout.tubes.iter().any(is_omitted) {
         Arc::make_mut(&mut layout).tubes.retain(|tube| !is_omitted(tube));

@@ -12,7 +12,7 @@ use crate::gpu::buffers::BufferId;
 use crate::gpu::uniforms::SampleParams;
 use crate::picture::{Picture, Pixel, PixelBox};
 use crate::program::kernel::Kernel;
-use crate::render::{Precedent, Stop};
+use crate::render::{BaselineFrame, Stop};
 
 /// The largest difference in a channel, out of 255, that is no change. It is a little less than a
 /// study counts, and more than a ray's slightly different steps cause.
@@ -73,7 +73,7 @@ fn is_edge_pixel(picture: &Picture, at: IVec2) -> bool {
 }
 
 impl Drawing<'_, '_> {
-    pub fn redraw(&mut self, baseline: Option<&Precedent>) -> Result<Picture, Stop> {
+    pub fn redraw(&mut self, baseline: Option<&BaselineFrame>) -> Result<Picture, Stop> {
         let mut picture = Picture::filled(self.shot.size_px, Pixel::CLEAR);
         self.begin(&[Kernel::Trace, Kernel::Cones])?;
         self.run_prepass()?;
@@ -97,7 +97,7 @@ impl Drawing<'_, '_> {
             batches(edges.len() as u32).try_for_each(|it| self.sample_corners(it, f32::MAX))?;
             picture = self.read_picture()?;
         }
-        if let Some(Precedent { corner_px, finished, .. }) = baseline {
+        if let Some(BaselineFrame { corner_px, finished, .. }) = baseline {
             let mut old = PointSet::new(self.shot.size_px, tile_pixels(&active));
             old.take(new_pixels.into_iter());
             for at in old.take(tile_pixels(&active)) {
@@ -112,7 +112,7 @@ impl Drawing<'_, '_> {
     fn trace_changes(
         &mut self,
         active: &[IVec2],
-        baseline: &Precedent,
+        baseline: &BaselineFrame,
         picture: &mut Picture,
     ) -> Result<Vec<IVec2>, Stop> {
         let is_changed = |picture: &Picture, at: IVec2| {

@@ -17,7 +17,7 @@ use crate::picture::Picture;
 use crate::program::PaintRecord;
 use crate::program::kernel::Kernel;
 use crate::render::Stop;
-use crate::rig::Layout;
+use crate::rig::RigLayout;
 
 /// The kernels that every sketch needs. `SketchPaint` is left out, since the CPU may stand in for
 /// it.
@@ -51,7 +51,7 @@ const HIT_QUERIES: [SketchQuery; 9] =
 const GROUND_QUERIES: [SketchQuery; 6] = [Probe, Probe, Probe, Probe, Probe, Shadow];
 
 impl Drawing<'_, '_> {
-    pub fn sketch(&mut self, layout: Option<&Layout>) -> Result<Picture, Stop> {
+    pub fn sketch(&mut self, layout: Option<&RigLayout>) -> Result<Picture, Stop> {
         self.begin(&KERNELS)?;
         let pixels = self.tiled_pixels();
         for first_pixel in (0..pixels).step_by(BATCH_PIXELS as usize) {
@@ -107,7 +107,7 @@ impl Drawing<'_, '_> {
 
     /// Paints the hits in the interpreter, if that is sooner than compiling. Returns whether it
     /// did.
-    fn try_painting_on_cpu(&mut self, hits: u32, layout: Option<&Layout>) -> Result<bool, Stop> {
+    fn try_painting_on_cpu(&mut self, hits: u32, layout: Option<&RigLayout>) -> Result<bool, Stop> {
         let Runner { program, draft, frame, .. } = *self.runner;
         if hits > MAX_CPU_HITS || !program.can_paint() || self.runner.is_ready(SketchPaint) {
             return Ok(false);

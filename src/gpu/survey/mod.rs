@@ -23,7 +23,7 @@ use glam::{IVec3, Vec3};
 
 use crate::limits;
 use crate::render::Stop;
-use crate::view::{Bounds, Correction, Measure};
+use crate::view::{Bounds, DistanceCorrection, Measure};
 use grid_search::FieldRepair;
 pub use level::FieldFn;
 use level::{CellLevel, MAX_CELLS, MIN_CELL_M, block};
@@ -145,9 +145,9 @@ impl Survey {
     }
 
     /// Returns the field's repair, in the form that kernels and exported shaders apply.
-    pub fn correction(&self) -> Option<Correction> {
+    pub fn correction(&self) -> Option<DistanceCorrection> {
         let FieldRepair { steepness, swell_m } = self.repair?;
-        Some(Correction { scale: 1.0 / steepness.factor, swell_m })
+        Some(DistanceCorrection { scale: 1.0 / steepness.factor, swell_m })
     }
 
     /// Applies any repair to the values that the field gave at these points, as `mq_corrected_m`

@@ -7,11 +7,11 @@ use glam::{Affine3A, Quat, Vec3};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::Draft;
 use crate::knob::Quantity;
-use crate::knob::{self, Kind, Value};
+use crate::knob::{self, KnobKind, Value};
 use crate::limits;
 use crate::mesh::field::FieldProbe;
 use crate::render::Stop;
-use crate::rig::{Layout, Skeleton};
+use crate::rig::{RigLayout, Skeleton};
 
 /// A clip has this many intervals, and so one more frame than this.
 const FRAMES: usize = 60;
@@ -28,8 +28,7 @@ pub struct BoneKey {
 
 /// Whether a clip moves, and whether it repeats.
 #[derive(Clone, Copy, PartialEq)]
-// RENAME Playing ClipPlayback
-pub enum Playing {
+pub enum ClipPlayback {
     Still,
     Once,
     Looping,
@@ -42,8 +41,7 @@ pub struct Clip {
     pub option: String,
     /// The figure with that option selected.
     pub draft: Draft,
-    // RENAME playing playback
-    pub playing: Playing,
+    pub playback: ClipPlayback,
     pub length_s: f32,
     pub speed_m_per_s: f32,
     /// The key of every bone in each frame, from the clip's start to its end.
@@ -55,11 +53,11 @@ impl BoneKey {
         let bones = &skeleton.bones;
         let key = |at: usize| {
             let Some(parent) = bones[at].parent.map(|parent| &bones[parent]) else {
-                return Self { offset_m: bones[at].position_m, rotation: bones[at].turn };
+                return Self { offset_m: bones[at].position_m, rotation: bones[at].rotation };
             };
-            let to_parent = parent.turn.inverse();
+            let to_parent = parent.rotation.inverse();
             let offset_m = to_parent * (bones[at].position_m - parent.position_m);
-            Self { offset_m, rotation: (to_parent * bones[at].turn).normalize() }
+            Self { offset_m, rotation: (to_parent * bones[at].rotation).normalize() }
         };
         (0..bones.len()).map(key).collect()
     }
@@ -76,8 +74,8 @@ impl BoneKey {
 
 /// Returns the index of the knob that chooses a clip, and its options.
 fn clip_knob(draft: &Draft) -> Option<(usize, &[String])> {
-    let index = knob::find(&draft.figure.knobs, draft.figure.animation_knob()?)?;
-    let Kind::Choice { options } = &draft.knob(index).0.kind else { return None };
+    let index = knob::find(&draft.figure.knobs, draft.figure.clip_knob()?)?;
+    let KnobKind::Choice { options } = &draft.knob(index).0.kind else { return None };
     Some((index, options))
 }
 
@@ -91,11 +89,11 @@ pub fn clip_options(draft: &Draft) -> Vec<String> {
 fn find_option(draft: &Draft, typed: &str) -> Fallible<String> {
     let options = clip_options(draft);
     let typed = typed.trim();
-    let name = knob::name::plainest(typed.strip_suffix(LOOP_SUFFIX).unwrap_or(typed));
-    let found = options.iter().find(|option| knob::name::plainest(option) == name);
+    let name = knob::name::canonical(typed.strip_suffix(LOOP_SUFFIX).unwrap_or(typed));
+    let found = options.iter().find(|option| knob::name::canonical(option) == name);
     found.cloned().ok_or_else(|| {
         let has_it = |knob: &&knob::Knob| match &knob.kind {
-            Kind::Choice { options } => options.iter().any(|option| option == typed),
+            KnobKind::Choice { options } => options.iter().any(|option| option == typed),
             _ => false,
         };
         let hint = draft.figure.knobs.iter().find(has_it).filter(|_| clip_knob(draft).is_none());
@@ -130,7 +128,7 @@ pub fn bind_pose(draft: &Draft) -> Draft {
 }
 
 /// Returns the speed at which the clip travels over the ground, or 0 if the knob file gives none.
-fn speed_m_per_s(draft: &Draft, layout: &Layout) -> f32 {
+fn speed_m_per_s(draft: &Draft, layout: &RigLayout) -> f32 {
     let speed = match &draft.figure.settings.clips.speed_m_per_s {
         Some(Quantity::Named { name, .. }) if layout.numbers.contains_key(name) => {
             Some(layout.numbers[name])
@@ -159,7 +157,7 @@ impl Clip {
         for frame in 0..=FRAMES {
             let phase = (frame as f32 / FRAMES as f32).min(if is_once { LAST_PHASE } else { 1.0 });
             let layout = field.renderer.lay_out(&draft, phase)?;
-            if !layout.skeleton.is_like(bind) {
+            if !layout.skeleton.has_same_bones(bind) {
                 return Err(Stop::from(draft.figure.place_of_function("rig").error(format!(
                     "In `{name}`, at phase {phase:.2}, `rig` makes other bones than in the pose that is \
                      meshed. Make the same ones, in the same order, in every pose."
@@ -177,21 +175,21 @@ impl Clip {
             |keys: &Vec<BoneKey>| keys.iter().zip(&frames[0]).all(|(a, b)| a.is_near(b));
         let playing = if frames.iter().all(equals_first) {
             frames.truncate(2);
-            Playing::Still
+            ClipPlayback::Still
         } else if is_once {
-            Playing::Once
+            ClipPlayback::Once
         } else {
-            Playing::Looping
+            ClipPlayback::Looping
         };
         let (length_s, speed_m_per_s) =
             (draft.cycle_s(Some(&first)), speed_m_per_s(&draft, &first));
-        Ok(Self { option: name, draft, playing, length_s, speed_m_per_s, frames })
+        Ok(Self { option: name, draft, playback: playing, length_s, speed_m_per_s, frames })
     }
 
     /// Returns the name in the glTF file. Godot's importer takes the suffix off, and loops the
     /// clip.
     pub fn name(&self) -> String {
-        self.option.clone() + if self.playing == Playing::Looping { LOOP_SUFFIX } else { "" }
+        self.option.clone() + if self.playback == ClipPlayback::Looping { LOOP_SUFFIX } else { "" }
     }
 
     pub fn is_default(&self) -> bool {
@@ -200,7 +198,7 @@ impl Clip {
     }
 
     pub(super) fn is_only_for_binding(&self) -> bool {
-        self.playing == Playing::Still && bind_option(&self.draft).as_ref() == Some(&self.option)
+        self.playback == ClipPlayback::Still && bind_option(&self.draft).as_ref() == Some(&self.option)
     }
 
     pub fn frame_phase(&self, frame: usize) -> f32 {

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::clips::{Clip, Playing};
+use super::clips::{Clip, ClipPlayback};
 use crate::draft::Draft;
 use crate::mesh::field::{FieldProbe, finite_m};
 use crate::render::Stop;
@@ -59,7 +59,7 @@ impl<'a> ExamplePose<'a> {
         // Each candidate has its bends, and their least squared distance from a chosen pose's.
         let mut candidates = Vec::new();
         for clip in clips {
-            for frame in 0..if clip.playing == Playing::Still { 1 } else { clip.frames.len() } {
+            for frame in 0..if clip.playback == ClipPlayback::Still { 1 } else { clip.frames.len() } {
                 let pose = Self::new(clip, bind, clip.frame_phase(frame), field_scale);
                 let bends = joint_bends(bind, &pose.bone_transforms, height_m);
                 candidates.push((bends, f32::MAX, pose));
@@ -78,7 +78,7 @@ impl<'a> ExamplePose<'a> {
             last = bends;
         }
         let left = candidates.into_iter().map(|(_, _, pose)| pose);
-        chosen.extend(left.filter(|pose| pose.clip.playing == Playing::Still));
+        chosen.extend(left.filter(|pose| pose.clip.playback == ClipPlayback::Still));
         chosen
     }
 }

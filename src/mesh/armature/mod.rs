@@ -27,7 +27,7 @@ use crate::diagnostic::Diagnostic;
 use crate::render::Stop;
 use crate::rig::Skeleton;
 use bind_mesh::BindMesh;
-pub use clips::{BoneKey, Clip, Playing, bind_pose, chosen_clips, clip_options};
+pub use clips::{BoneKey, Clip, ClipPlayback, bind_pose, chosen_clips, clip_options};
 use examples::ExamplePose;
 pub use weights::{SkinWeights, skinned};
 
@@ -46,8 +46,7 @@ pub struct Armature {
     pub weights: Vec<SkinWeights>,
     pub clips: Vec<Clip>,
     /// The error of each clip. It is measured for the wearer only.
-    // RENAME likenesses clip_errors
-    pub likenesses: Vec<ClipError>,
+    pub clip_errors: Vec<ClipError>,
     /// The height in the default clip, which may be greater than in the bind pose.
     pub height_m: f32,
     /// The factor that turns the field's values into true distances.
@@ -78,7 +77,7 @@ impl Armature {
         }
         let clips = Clip::sample_all(field, bind)?;
         let (bind, weights, likenesses) = (bind.clone(), Vec::new(), Vec::new());
-        Ok(Self { bind, weights, clips, likenesses, height_m: 0.0, field_scale })
+        Ok(Self { bind, weights, clips, clip_errors: likenesses, height_m: 0.0, field_scale })
     }
 
     /// Finds the weights of `surface`, which must not yet be cut along UV seams. They suit every
@@ -163,10 +162,10 @@ impl Armature {
     pub fn measure_clips(&mut self, field: &mut FieldProbe, surface: &Surface) -> Result<(), Stop> {
         // A fine mesh is measured at only some of its points.
         let stride = surface.triangles.len().div_ceil(20_000);
-        self.likenesses.clear();
+        self.clip_errors.clear();
         for (index, clip) in self.clips.iter().enumerate() {
             let mut worst = ClipError::default();
-            let count = if clip.playing == Playing::Still { 1 } else { MEASURED_PHASES };
+            let count = if clip.playback == ClipPlayback::Still { 1 } else { MEASURED_PHASES };
             for phase in (0..count).map(|step| (step as f32 + 0.5) / count as f32) {
                 let transforms = self.vertex_transforms(index, phase);
                 let posed = skinned(surface, &transforms);
@@ -179,14 +178,14 @@ impl Armature {
                 worst.mean_m = worst.mean_m.max(mean_m);
                 worst.folded = worst.folded.max(weights::count_folded(surface, &transforms));
             }
-            self.likenesses.push(worst);
+            self.clip_errors.push(worst);
         }
         Ok(())
     }
 
     /// Warns of the worst clip, if it is plainly not what the studio shows.
     pub fn warning(&self) -> Option<Diagnostic> {
-        let each = self.clips.iter().zip(&self.likenesses);
+        let each = self.clips.iter().zip(&self.clip_errors);
         let (clip, worst) = each.max_by(|a, b| a.1.p98_m.total_cmp(&b.1.p98_m))?;
         (worst.p98_m > WARNING_ERROR * self.height_m).then(|| {
             Diagnostic::warning(format!(

@@ -11,7 +11,7 @@ use gltf_json::validation::Checked::Valid;
 use gltf_json::{Index, Material, Node, Scene};
 
 use super::bake::MeshColors;
-use super::{Mesh, Morph};
+use super::{Mesh, MorphTargetDeltas};
 use crate::diagnostic::{Diagnostic, Fallible};
 use builder::{GlbBuilder, plain};
 use skin::{add_armature, placed_node};
@@ -51,7 +51,7 @@ impl Mesh {
     /// Returns one primitive for the triangles that do not glow, and one for those that do.
     fn primitives(&self, builder: &mut GlbBuilder) -> Fallible<Vec<Primitive>> {
         let positions = builder.positions(&self.surface.positions_m);
-        let target = |morph: &Morph| MorphTarget {
+        let target = |morph: &MorphTargetDeltas| MorphTarget {
             positions: Some(builder.positions(&morph.position_deltas_m)),
             normals: Some(builder.accessor(&morph.normal_deltas, Type::Vec3)),
             tangents: None,

@@ -8,7 +8,7 @@ use gltf_json::validation::Checked::Valid;
 use gltf_json::{Animation, Index, Node, Skin};
 
 use super::builder::{GlbBuilder, plain};
-use crate::mesh::armature::{Armature, BoneKey, Clip, Playing};
+use crate::mesh::armature::{Armature, BoneKey, Clip, ClipPlayback};
 use crate::rig::Socket;
 
 /// Returns an empty node. `frame` is relative to the node's parent.
@@ -90,7 +90,7 @@ fn animation(
             channels.push(plain!(Channel { sampler, target }));
         }
     }
-    let loops = clip.playing == Playing::Looping;
+    let loops = clip.playback == ClipPlayback::Looping;
     let extras = serde_json::json!({ "loops": loops, "speed_m_per_s": clip.speed_m_per_s });
     let extras = serde_json::value::to_raw_value(&extras).ok();
     Animation { name: Some(clip.name()), channels, samplers, extensions: None, extras }

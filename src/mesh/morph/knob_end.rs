@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use crate::diagnostic::{Diagnostic, suggestion};
 use crate::draft::Draft;
-use crate::knob::{Kind, Value};
+use crate::knob::{KnobKind, Value};
 use crate::mesh::field::FieldProbe;
 use crate::render::Stop;
 use crate::view::Measure;
@@ -129,7 +129,7 @@ fn number_knob(draft: &Draft, name: &str) -> Result<NumberKnob, Diagnostic> {
         Diagnostic::error(format!("There is no knob `{name}`.{}", suggestion(name, names())))
     })?;
     match (&draft.knob(index).0.kind, draft.knob(index).1) {
-        (Kind::Number { span, .. }, &Value::Number(value)) => {
+        (KnobKind::Number { span, .. }, &Value::Number(value)) => {
             Ok(NumberKnob { index, value, min: span.min, max: span.max })
         }
         _ => Err(Diagnostic::error(format!("`{name}` cannot be a morph: only a number knob can."))),

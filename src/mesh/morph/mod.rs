@@ -19,7 +19,7 @@ use glam::Vec3;
 
 use super::field::{FieldProbe, percentile_98};
 use super::surface::{Surface, gather};
-use super::{Mesh, Morph};
+use super::{Mesh, MorphTargetDeltas};
 use crate::diagnostic::Diagnostic;
 use crate::render::Stop;
 use deform::{Deformer, deltas, vertices_and_centroids};
@@ -43,7 +43,7 @@ impl Mesh {
         let (normals, rest_error_m) = (field.normals(&rest)?, error_m(field, &rest)?);
         let deformer = Deformer::new(field, rest.clone())?;
         for (end, guided_m) in ends.iter().zip(guide.morph_points(&rest.positions_m)) {
-            let mut morph = Morph {
+            let mut morph = MorphTargetDeltas {
                 name: end.target_name.clone(),
                 position_deltas_m: vec![Vec3::ZERO; welded.len()],
                 normal_deltas: vec![Vec3::ZERO; welded.len()],
@@ -83,7 +83,7 @@ impl Mesh {
         &self,
         field: &mut FieldProbe,
         end: &KnobEnd,
-        morph: &Morph,
+        morph: &MorphTargetDeltas,
     ) -> Result<Option<Diagnostic>, Stop> {
         let Some((armature, joint)) = self.armature.as_ref().zip(end.moved_joint.as_ref()) else {
             return Ok(None);
@@ -92,7 +92,7 @@ impl Mesh {
         surface.positions_m.iter_mut().zip(&morph.position_deltas_m).for_each(|(at, by)| *at += by);
         armature.clips.iter_mut().for_each(|clip| clip.draft = end.apply(&clip.draft));
         armature.measure_clips(field, &surface)?;
-        let worst_m = armature.likenesses.iter().map(|clip| clip.p98_m).fold(0.0, f32::max);
+        let worst_m = armature.clip_errors.iter().map(|clip| clip.p98_m).fold(0.0, f32::max);
         let (target, name, mm) = (&morph.name, &joint.name, 1e3 * joint.distance_m);
         let percent = 100.0 * worst_m / end.height_m;
         Ok(Some(Diagnostic::warning(format!(

@@ -222,7 +222,7 @@ mod tests {
             Polyfills::for_module(&rewritten, &info(&rewritten), false).ok().unwrap();
         assert!(still_needed.texts.is_empty());
         let scripts = [plain, rewritten]
-            .map(|module| Bytecode::of(&module, &info(&module), &["main"], &[]).unwrap());
+            .map(|module| Bytecode::lower(&module, &info(&module), &["main"], &[]).unwrap());
         let numbers =
             [0, 1, -1, 3, -7, 40, -96, 0x0123_4500, i32::MAX, i32::MIN].map(i32::cast_unsigned);
         for arguments in numbers.iter().flat_map(|&a| numbers.map(|b| [a, b])) {

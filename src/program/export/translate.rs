@@ -12,7 +12,7 @@ use crate::program::link::loops;
 use crate::program::syntax::engine_names::SURFACE_HOOKS;
 use crate::program::syntax::{ir, listing::Listing};
 use crate::text::one_line;
-use crate::view::{Angles, Correction};
+use crate::view::{Angles, DistanceCorrection};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Language {
@@ -26,7 +26,7 @@ pub enum Language {
         middle_m: Vec3,
         radius_m: f32,
         angles: Angles,
-        correction: Option<Correction>,
+        correction: Option<DistanceCorrection>,
     },
 }
 
@@ -74,7 +74,7 @@ fn write(listing: Listing, title: &str, language: Language) -> Fallible<String> 
             format!("#version 330 core\n{}{paste}\n{body}{main}", header("vec3", zeroed))
         }
         Language::Shadertoy { middle_m: Vec3 { x, y, z }, radius_m, angles, correction } => {
-            let Correction { scale, swell_m } = correction.unwrap_or(Correction::NONE);
+            let DistanceCorrection { scale, swell_m } = correction.unwrap_or(DistanceCorrection::NONE);
             let (stride_m, turns) = correction.map_or((1e4, 200), |_| (0.04 * radius_m, 500));
             let Angles { yaw_deg, pitch_deg } = angles;
             let page = format!(

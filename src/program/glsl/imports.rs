@@ -5,12 +5,12 @@ use std::collections::HashSet;
 
 use super::preprocess::in_glsl;
 use crate::draft::Figure;
-use crate::knob::Kind;
+use crate::knob::KnobKind;
 use crate::knob::Quantity;
 use crate::knob::name::is_built_in;
 use crate::program::syntax::engine_names::knob_type;
 use crate::program::syntax::items::{ItemTable, WgslItem};
-use crate::program::syntax::lexer::{Class, Token};
+use crate::program::syntax::lexer::{TokenClass, Token};
 
 const CONTRACT: &str = include_str!("../../../shaders/engine/contract.wgsl");
 
@@ -29,7 +29,7 @@ impl Imports {
         for knob in &figure.knobs {
             let name = in_glsl(&knob.name);
             let declaration = match knob.kind {
-                Kind::Curve { .. } => format!("float {name}(float x) {{ return x; }}"),
+                KnobKind::Curve { .. } => format!("float {name}(float x) {{ return x; }}"),
                 _ => format!("{} {name};", glsl_type(knob_type(&knob.kind)).unwrap_or_default()),
             };
             if wanted(&name) {
@@ -104,7 +104,7 @@ fn stub(item: WgslItem) -> Option<String> {
         let listed = item.fields().split(|token| token.text == ",").filter(|one| !one.is_empty());
         Some(listed.map(field).collect::<Option<Vec<_>>>()?.join(separator))
     };
-    let is_number = |token: &Token| token.class == Class::Number;
+    let is_number = |token: &Token| token.class == TokenClass::Number;
     Some(match item.keyword.text {
         "struct" if name.starts_with("mq_") => format!("struct {name} {{ {}; }};", fields("; ")?),
         "fn" => {

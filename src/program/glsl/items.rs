@@ -61,9 +61,9 @@ impl GlslItem {
     pub fn check_length(&self, figure: &Figure) -> Fallible<()> {
         if let ItemKind::Function { body: words, .. } | ItemKind::Variable { value: words, .. } =
             &self.kind
-            && words.len() > limits::GLSL_ITEM_WORDS
+            && words.len() > limits::GLSL_ITEM_TOKENS
         {
-            let (name, count, limit) = (self.name(), words.len(), limits::GLSL_ITEM_WORDS);
+            let (name, count, limit) = (self.name(), words.len(), limits::GLSL_ITEM_TOKENS);
             return Err(place(self.name.origin, figure).error(format!(
                 "`{name}` has {count} words once its macros are expanded, and the limit is {limit}. \
                  Split it into functions, or use a loop."

@@ -13,7 +13,7 @@ use crate::program::syntax::lexer::{self, Token};
 
 /// The most steps that the trial may take. It exceeds the limit on words, because a word is handled
 /// once for each macro call that it lies in.
-const MAX_STEPS: usize = 4 * limits::GLSL_WORDS;
+const MAX_STEPS: usize = 4 * limits::GLSL_TOKENS;
 /// How deeply macro calls may lie within the arguments of one another.
 const MAX_NESTED_CALLS: usize = 256;
 

@@ -7,7 +7,7 @@ use super::macro_growth;
 use crate::diagnostic::{Fallible, Place};
 use crate::draft::Figure;
 use crate::limits;
-use crate::program::syntax::lexer::{self, Class};
+use crate::program::syntax::lexer::{self, TokenClass};
 use crate::program::syntax::listing::SourceByte;
 
 /// Names that are free in Shadertoy's GLSL, and keywords in the later version that naga reads.
@@ -63,7 +63,7 @@ pub fn read(figure: &Figure) -> Fallible<Vec<GlslWord>> {
     for (source, (_, stored)) in sources.filter(|(_, (path, _))| path.is_glsl()) {
         let tokens = Vec::from_iter(lexer::code(&stored.file.text));
         let is_wgsl_function = |three: &&[lexer::Token]| {
-            three[0].text == "fn" && three[1].class == Class::Word && three[2].text == "("
+            three[0].text == "fn" && three[1].class == TokenClass::Word && three[2].text == "("
         };
         if let Some(found) = tokens.windows(3).find(is_wgsl_function) {
             let advice = "This is WGSL, in a file that is named as GLSL. End its name in `.wgsl`.";
@@ -110,7 +110,7 @@ pub fn read(figure: &Figure) -> Fallible<Vec<GlslWord>> {
             TokenValue::Version(_) | TokenValue::Extension(_) | TokenValue::Pragma(_) => continue,
         };
         words.push(GlslWord { text, origin: origin(start) });
-        if words.len() > limits::GLSL_WORDS {
+        if words.len() > limits::GLSL_TOKENS {
             return Err(too_large(start));
         }
     }

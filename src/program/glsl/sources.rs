@@ -10,7 +10,7 @@ use super::to_wgsl::{self, WgslLine};
 use super::{arrange, idioms};
 use crate::diagnostic::{Fallible, Place};
 use crate::draft::Figure;
-use crate::knob::name::objection;
+use crate::knob::name::why_invalid;
 use crate::program::syntax::items::ItemTable;
 use crate::program::syntax::lexer;
 use crate::program::syntax::listing::{EditsBySource, Listing, OWN_PREFIX, SourceByte};
@@ -51,7 +51,7 @@ impl<'a> GlslSources<'a> {
         let declared_in_wgsl: HashSet<&str> =
             wgsl.iter().flat_map(ItemTable::top_level).map(|item| item.name.text).collect();
         let is_asked_for = |name: &str| {
-            in_wgsl.contains(name) && objection(name).is_none() && !declared_in_wgsl.contains(name)
+            in_wgsl.contains(name) && why_invalid(name).is_none() && !declared_in_wgsl.contains(name)
         };
 
         let supplied = GlslWord::lex(&(imports::page_inputs(figure) + idioms::POLYFILLS));

@@ -8,7 +8,7 @@ use super::program::Program;
 use crate::diagnostic::Fallible;
 use crate::draft::Draft;
 use crate::limits;
-use crate::rig::Layout;
+use crate::rig::RigLayout;
 use crate::view::{Angles, Camera};
 
 /// The sprite that a glyph is to be drawn for.
@@ -64,7 +64,7 @@ impl Program {
     pub fn glyph(
         &self,
         draft: &Draft,
-        layout: Option<&Layout>,
+        layout: Option<&RigLayout>,
         canvas: &GlyphCanvas,
     ) -> Fallible<Vec<Stroke>> {
         let Camera { right, up, forward, .. } =

@@ -8,7 +8,7 @@ use super::program::Program;
 use crate::draft::Draft;
 use crate::interpreter::LANES;
 use crate::program::link::engine::PAINT;
-use crate::rig::Layout;
+use crate::rig::RigLayout;
 
 /// The most steps of the interpreter that painting one pixel may take.
 const MAX_STEPS: u32 = 1_000_000;
@@ -28,14 +28,14 @@ impl Program {
         &self,
         draft: &Draft,
         phase: f32,
-        layout: Option<&Layout>,
+        layout: Option<&RigLayout>,
         mut records: Vec<PaintRecord>,
         deadline: Instant,
     ) -> Option<Vec<PaintRecord>> {
         let machine = self.start(self.painter.as_ref()?, draft, phase, layout);
         let batches = records.par_chunks_mut(LANES).with_min_len(MIN_BATCHES_PER_THREAD);
         batches.try_for_each_init(
-            || machine.crowd(),
+            || machine.simd(),
             |lanes, batch| {
                 lanes.call(PAINT, batch, MAX_STEPS).filter(|()| Instant::now() < deadline)
             },

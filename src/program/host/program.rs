@@ -4,23 +4,23 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Place};
 use crate::draft::Draft;
-use crate::interpreter::{Bytecode, Machine, NeverEnds};
+use crate::interpreter::{Bytecode, Machine, EndlessLoop};
 use crate::limits;
 use crate::program::export::back_ends::BackEnd;
-use crate::program::link::dressing::Part;
-use crate::program::link::fold::{self, Binding, Mode, Slot};
+use crate::program::link::parts::LinkedPart;
+use crate::program::link::fold::{self, Binding, ProgramMode, KnobSlot};
 use crate::program::link::kernel;
 use crate::program::link::live_literals::LiveLiterals;
 use crate::program::link::rig_struct::{RigFunction, RigStruct};
 use crate::program::lints::divisions::DivisionLint;
 use crate::program::messages::naga_text::describe;
 use crate::program::syntax::listing::Listing;
-use crate::rig::Layout;
+use crate::rig::RigLayout;
 
 pub struct Program {
     /// The draft that the program was compiled from. It [serves](Self::serves) others too.
     pub draft: Draft,
-    pub mode: Mode,
+    pub mode: ProgramMode,
     /// The figure's code and the engine's kernels.
     pub module: Arc<naga::Module>,
     /// The names of the knobs whose every change compiles the live program anew.
@@ -34,7 +34,7 @@ pub struct Program {
     pub(in crate::program) painter: Option<Bytecode>,
     /// What the wearer's rigs return, if it has any.
     pub(in crate::program) rig: Option<RigStruct>,
-    pub(in crate::program) parts: Vec<Part>,
+    pub(in crate::program) parts: Vec<LinkedPart>,
     /// How each knob of the draft reaches the shader.
     pub(in crate::program) bindings: Vec<Binding>,
     pub(in crate::program) live_literals: LiveLiterals,
@@ -55,7 +55,7 @@ impl Program {
 
     /// Returns the warnings for a draft that the program serves.
     pub fn warnings_for(&self, draft: &Draft) -> Vec<Diagnostic> {
-        let (worn, lints) = (draft.as_worn(), self.divisions.iter().enumerate());
+        let (worn, lints) = (draft.with_overrides(), self.divisions.iter().enumerate());
         let divisions = lints.flat_map(|(piece, lint)| lint.warnings(&worn.piece(piece)));
         divisions.chain(self.warnings.clone()).collect()
     }
@@ -66,28 +66,28 @@ impl Program {
     }
 
     /// Whether the program can draw `draft` in `mode` with no compile, given [`Self::slots`].
-    pub fn serves(&self, draft: &Draft, mode: Mode) -> bool {
+    pub fn serves(&self, draft: &Draft, mode: ProgramMode) -> bool {
         let (own, other) = (&self.draft.figure, &draft.figure);
         let has_its_code = || {
             let mut pairs = own.sources.iter().zip(other.sources.values());
             pairs.all(|((path, old), new)| match mode {
-                Mode::Live => self.live_literals.covers(path, &old.file.text, &new.file.text),
-                Mode::Folded => old.file == new.file,
+                ProgramMode::Live => self.live_literals.covers(path, &old.file.text, &new.file.text),
+                ProgramMode::Folded => old.file == new.file,
             })
         };
         // GLSL has the length of the cycle compiled in, as part of `iTime`.
         let has_glsl = || own.sources.keys().any(|path| path.is_glsl());
         (self.mode, own.kind) == (mode, other.kind)
             && (own.settings.cycle_s == other.settings.cycle_s || !has_glsl())
-            && own.outfit.is_like(&other.outfit)
+            && own.outfit.shares_program_with(&other.outfit)
             && fold::declares_alike(&self.draft, draft, &self.bindings)
             && (Arc::ptr_eq(own, other)
                 || (own.sources.keys().eq(other.sources.keys()) && has_its_code()))
     }
 
     /// Returns what the knob buffer must hold, up to the layout, for a draft that is served.
-    pub fn slots(&self, draft: &Draft) -> Vec<Slot> {
-        let mut worn = draft.as_worn();
+    pub fn slots(&self, draft: &Draft) -> Vec<KnobSlot> {
+        let mut worn = draft.with_overrides();
         for (piece, lint) in self.divisions.iter().enumerate() {
             let safe = lint.with_safe_divisors(&worn.piece(piece));
             worn = worn.with_piece(piece, &safe);
@@ -98,9 +98,8 @@ impl Program {
     }
 
     /// Returns a message for each system whose back end cannot take one of the kernels.
-    // RENAME back_end_faults back_end_errors
-    pub fn back_end_faults(&self) -> Vec<String> {
-        let kernels = kernel::modules_of_each(&self.module);
+    pub fn back_end_errors(&self) -> Vec<String> {
+        let kernels = kernel::split_by_entry_point(&self.module);
         let message = |back_end: BackEnd| {
             let error = kernels.iter().find_map(|kernel| back_end.write(kernel).err())?;
             Some(format!(
@@ -118,7 +117,7 @@ impl Program {
         bytecode: &'a Bytecode,
         draft: &Draft,
         phase: f32,
-        layout: Option<&Layout>,
+        layout: Option<&RigLayout>,
     ) -> Machine<'a> {
         let mut machine = bytecode.start();
         machine.set("mq_knobs", self.slots(draft).as_flattened());
@@ -132,10 +131,10 @@ impl Program {
         machine
     }
 
-    pub(super) fn endless_loop_error(&self, function: &str, stuck: &NeverEnds) -> Diagnostic {
+    pub(super) fn endless_loop_error(&self, function: &str, stuck: &EndlessLoop) -> Diagnostic {
         let error = Diagnostic::error(format!(
             "This loop never ends, or takes too long: `{function}` was stopped after {} million steps.",
-            limits::SCRIPT_STEPS / 1_000_000
+            limits::INTERPRETER_STEPS / 1_000_000
         ));
         Diagnostic { place: self.listing.place(stuck.0), ..error }
     }

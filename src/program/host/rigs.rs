@@ -5,37 +5,37 @@ use glam::{EulerRot, Mat3, Quat, Vec3};
 use super::calls::HostCall;
 use super::program::Program;
 use crate::diagnostic::{Diagnostic, Fallible, suggestion};
-use crate::draft::outfit::left_off;
-use crate::draft::{Asker, Draft, Piece};
-use crate::interpreter::{Machine, StrayIndex};
+use crate::draft::outfit::left_off_warning;
+use crate::draft::{Requester, Draft, Piece};
+use crate::interpreter::{Machine, IndexOutOfBounds};
 use crate::limits;
-use crate::program::link::dressing::{self, Part};
+use crate::program::link::parts::{self, LinkedPart};
 use crate::program::link::name_space::prefix;
 use crate::program::link::rig_struct::{RigFunction, RigStruct, WearerInput};
 use crate::program::messages::common::blame;
-use crate::rig::{Layout, Placement, Recorder};
+use crate::rig::{RigLayout, Transform, Recorder};
 
 /// A piece that has been laid out in its own space, with its placement in the whole figure's.
 struct WornPiece {
-    layout: Layout,
-    placement: Placement,
+    layout: RigLayout,
+    placement: Transform,
     /// The bone of the whole figure that carries the piece. A part with just one bone adds that
     /// bone, and is carried by it.
     carrier: usize,
 }
 
 /// Returns the move, turn and scale that the artist has given a part, by its seven nudge knobs.
-fn nudge(draft: &Draft, piece: &Piece) -> Placement {
-    let Some(first) = piece.first_nudge else { return Placement::ORIGIN };
+fn nudge(draft: &Draft, piece: &Piece) -> Transform {
+    let Some(first) = piece.first_nudge else { return Transform::IDENTITY };
     let [x, y, z, pitch, yaw, roll, scale] =
         std::array::from_fn(|at| draft.knob(first + at).1.as_number().unwrap_or(0.0) as f32);
     let turn =
         Quat::from_euler(EulerRot::YXZ, yaw.to_radians(), pitch.to_radians(), roll.to_radians());
     let position_m = Vec3::new(x, y, z).clamp_length_max(1e3);
-    Placement { position_m, turn, scale: scale.clamp(1e-3, 1e3) }
+    Transform { position_m, rotation: turn, scale: scale.clamp(1e-3, 1e3) }
 }
 
-fn no_such_anchor(host: &Draft, layout: &Layout, name: &str) -> String {
+fn no_such_anchor(host: &Draft, layout: &RigLayout, name: &str) -> String {
     let known = indexmap::IndexSet::<_>::from_iter(layout.anchors().map(|(name, _)| name));
     let mut hint = suggestion(name, known.iter().copied());
     if hint.is_empty() {
@@ -49,8 +49,8 @@ fn no_such_anchor(host: &Draft, layout: &Layout, name: &str) -> String {
 fn rig_argument(
     inputs: &[WearerInput],
     wearer: &Draft,
-    layout: &Layout,
-    inward: &Placement,
+    layout: &RigLayout,
+    inward: &Transform,
 ) -> Result<Vec<u32>, String> {
     let (mut numbers, figure) = (Vec::new(), &wearer.figure.name);
     for input in inputs {
@@ -62,9 +62,9 @@ fn rig_argument(
                         "It is made for another kind of figure: `{figure}` has no socket or bone `{name}`.{hint}"
                     ));
                 };
-                let frame = inward.of(&anchor.frame);
+                let frame = inward.compose(&anchor.frame);
                 numbers.extend(frame.position_m.to_array());
-                numbers.extend(Mat3::from_quat(frame.turn).to_cols_array());
+                numbers.extend(Mat3::from_quat(frame.rotation).to_cols_array());
                 numbers.push(anchor.size * inward.scale);
             }
             WearerInput::Number(name) => {
@@ -83,65 +83,65 @@ fn rig_argument(
 fn report_misfit(piece: &Piece, cause: &str) -> Fallible<Diagnostic> {
     let refusal = format!("`{}` cannot be worn. {cause}", piece.name);
     let error = Diagnostic::error(cause).or_at(&piece.figure.place());
-    match &piece.asker {
-        Asker::KnobFile(place) => Err(place.error(refusal)),
-        Asker::Caller => Err(Diagnostic::error(refusal)),
-        Asker::Session => Ok(left_off(&piece.name, error)),
+    match &piece.requested_by {
+        Requester::KnobFile(place) => Err(place.error(refusal)),
+        Requester::Caller => Err(Diagnostic::error(refusal)),
+        Requester::Session => Ok(left_off_warning(&piece.name, error)),
     }
 }
 
 /// Adds a part to the layout of the `whole` figure. One that is not `worn` still takes its words.
 fn append_part(
-    whole: &mut Layout,
-    part: &Part,
+    whole: &mut RigLayout,
+    part: &LinkedPart,
     name: &str,
     worn: Option<&mut WornPiece>,
     is_shown: bool,
 ) {
     let Some(WornPiece { layout, placement, carrier }) = worn else {
-        whole.words.extend([dressing::placed_words(None), vec![0; part.rig.words()]].concat());
+        whole.words.extend([parts::placed_words(None), vec![0; part.rig.words()]].concat());
         return whole.carriers.push(None);
     };
     if let [_root, own] = &layout.skeleton.bones[..]
         && whole.skeleton.has_bones()
     {
-        whole.skeleton.bones.push(placement.carry_bone(own, name, *carrier));
+        whole.skeleton.bones.push(placement.apply_to_bone(own, name, *carrier));
         *carrier = whole.skeleton.bones.len() - 1;
     }
     whole.carriers.push(Some(*carrier));
-    whole.words.extend(dressing::placed_words(is_shown.then_some(&*placement)));
+    whole.words.extend(parts::placed_words(is_shown.then_some(&*placement)));
     whole.words.extend(&layout.words);
     if is_shown {
-        whole.tubes.extend(layout.tubes.iter().map(|it| placement.carry(it.clone(), part.piece)));
+        whole.tubes.extend(layout.tubes.iter().map(|it| placement.apply_to_tube(it.clone(), part.piece)));
         whole.warnings.extend_from_slice(&layout.warnings);
     }
 }
 
 impl Program {
     /// Returns the layout of `draft` at `phase`, or `None` if the figure has no rig and no parts.
-    pub fn lay_out(&self, draft: &Draft, phase: f32) -> Fallible<Option<Layout>> {
+    pub fn lay_out(&self, draft: &Draft, phase: f32) -> Fallible<Option<RigLayout>> {
         if self.rig.is_none() && self.parts.is_empty() {
             return Ok(None);
         }
         let machine = &mut self.start(&self.bytecode, draft, phase, None);
-        let (draft, no_rig) = (&draft.as_worn(), RigStruct::default());
+        let (draft, no_rig) = (&draft.with_overrides(), RigStruct::default());
         let rig = self.rig.as_ref().unwrap_or(&no_rig);
         let own = self.run_rigs(machine, &draft.piece(0), rig, "", &[])?;
         if self.parts.is_empty() {
             return Ok(Some(own));
         }
         let outfit = &draft.figure.outfit;
-        let is_shown = |piece: usize| outfit.alone.is_none_or(|alone| alone == piece);
+        let is_shown = |piece: usize| outfit.isolated_piece.is_none_or(|alone| alone == piece);
         let mut whole = own.clone();
         whole.words.push(is_shown(0).into());
         whole.tubes.iter_mut().for_each(|tube| tube.is_hidden = !is_shown(0));
         let mut laid =
-            vec![Some(WornPiece { layout: own, placement: Placement::ORIGIN, carrier: 0 })];
+            vec![Some(WornPiece { layout: own, placement: Transform::IDENTITY, carrier: 0 })];
         for part in &self.parts {
             let piece = &outfit.pieces[part.piece];
             let mut worn = None;
             // A part that is left off takes with it the parts that it would have worn.
-            if let Some(wearer) = &laid[piece.host] {
+            if let Some(wearer) = &laid[piece.wearer] {
                 match self.put_on(machine, draft, part, wearer)? {
                     Ok(fitted) => worn = Some(fitted),
                     Err(cause) => whole.warnings.push(report_misfit(piece, &cause)?),
@@ -167,15 +167,15 @@ impl Program {
         &self,
         machine: &mut Machine,
         draft: &Draft,
-        part: &Part,
+        part: &LinkedPart,
         host: &WornPiece,
     ) -> Fallible<Result<WornPiece, String>> {
         let piece = &draft.figure.outfit.pieces[part.piece];
-        let wearer = &draft.piece(piece.host);
+        let wearer = &draft.piece(piece.wearer);
         let Some(anchor) = host.layout.anchor(&piece.at) else {
             return Ok(Err(no_such_anchor(wearer, &host.layout, &piece.at)));
         };
-        let on_host = anchor.frame.of(&nudge(draft, piece));
+        let on_host = anchor.frame.compose(&nudge(draft, piece));
         let argument =
             |rig: &RigFunction| rig_argument(&rig.inputs, wearer, &host.layout, &on_host.inverse());
         let arguments: Vec<_> = match part.rig.functions.iter().map(argument).collect() {
@@ -184,8 +184,8 @@ impl Program {
         };
         let (own, prefix) = (draft.piece(part.piece), prefix(part.piece));
         let layout = self.run_rigs(machine, &own, &part.rig, &prefix, &arguments)?;
-        let carrier = if piece.host == 0 { anchor.bone } else { host.carrier };
-        Ok(Ok(WornPiece { layout, placement: host.placement.of(&on_host), carrier }))
+        let carrier = if piece.wearer == 0 { anchor.bone } else { host.carrier };
+        Ok(Ok(WornPiece { layout, placement: host.placement.compose(&on_host), carrier }))
     }
 
     /// Runs the rigs of one piece, whose names have `prefix`. A missing argument is all zeros.
@@ -196,7 +196,7 @@ impl Program {
         rigs: &RigStruct,
         prefix: &str,
         arguments: &[Vec<u32>],
-    ) -> Fallible<Layout> {
+    ) -> Fallible<RigLayout> {
         let mut recorder = Recorder::default();
         let mut record = |index: usize, words: &[u32]| match HostCall::from_index(index) {
             HostCall::Tube => recorder.tube(words),
@@ -217,7 +217,7 @@ impl Program {
             machine.set(&format!("{prefix}{}", names.variable), &result);
             words.extend(result);
         }
-        let warning = machine.stray_index.take().map(|StrayIndex { index, count, span }| {
+        let warning = machine.out_of_bounds.take().map(|IndexOutOfBounds { index, count, span }| {
             blame([span], &self.listing, &draft.figure).warning(format!(
                 "This index is {index}, but there are only {count} items, from 0 to {}. The last one \
                  is used. Keep the index within that.",
@@ -225,6 +225,6 @@ impl Program {
             ))
         });
         let layout = rigs.layout(words, recorder).map_err(at_rig)?;
-        Ok(Layout { warnings: Vec::from_iter(warning), ..layout })
+        Ok(RigLayout { warnings: Vec::from_iter(warning), ..layout })
     }
 }

@@ -9,7 +9,7 @@ use naga::{
     AddressSpace, Expression, Function, Handle, Module, Scalar, Span, Statement, TypeInner,
 };
 
-use super::outline::Outline;
+use super::source_index::SourceIndex;
 use super::rig_struct::{RigStruct, WearerInput};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::{Figure, FigureKind};
@@ -45,7 +45,7 @@ struct ContractChecker<'a> {
 }
 
 /// Checks one piece's module, and returns what its rigs return, if it has any.
-pub fn check(module: &Module, listing: &Listing, outline: &Outline) -> Fallible<Option<RigStruct>> {
+pub fn check(module: &Module, listing: &Listing, outline: &SourceIndex) -> Fallible<Option<RigStruct>> {
     let figure = outline.figure;
     let checker = ContractChecker { module, listing, figure };
     let missing = |what: String| {

@@ -6,14 +6,14 @@
 
 use strum::VariantArray;
 
-use super::dressing::{self, Part};
+use super::parts::{self, LinkedPart};
 use super::kernel::Kernel;
-use super::outline::{Outline, RigNames};
+use super::source_index::{SourceIndex, RigNames};
 use super::rig_struct::RigStruct;
 use crate::limits;
-use crate::program::syntax::engine_names::{GLYPH_ONLY, OF_A_HOST, OF_BONES, OF_TUBES};
+use crate::program::syntax::engine_names::{GLYPH_ONLY, WEARER_NAMES, BONE_NAMES, TUBE_NAMES};
 use crate::program::syntax::listing::OWN_PREFIX;
-use crate::rig::{Layout, SEGMENT_TEXELS, Segment};
+use crate::rig::{RigLayout, SEGMENT_TEXELS, Segment};
 use crate::view::Pass;
 
 /// The function that paints a hit once it has been placed on its tube.
@@ -27,13 +27,13 @@ macro_rules! wgsl {
 }
 
 /// Returns whether the sources of any piece mention one of `names`.
-fn any_mentions(outlines: &[&Outline], names: &[&str]) -> bool {
+fn any_mentions(outlines: &[&SourceIndex], names: &[&str]) -> bool {
     outlines.iter().any(|outline| outline.mentions(names))
 }
 
 /// Returns the contract, with only the optional sections that some piece uses. With a `phase`,
 /// `mq_phase` is fixed at that value, as an exported shader needs.
-pub fn contract(outlines: &[&Outline], phase: Option<f32>) -> String {
+pub fn contract(outlines: &[&SourceIndex], phase: Option<f32>) -> String {
     let mut text = wgsl!("contract").to_owned();
     let phase = phase.map(|phase| format!(" = {phase:?}")).unwrap_or_default();
     text += "\n// From 0 to 1 through an animation.\n";
@@ -41,10 +41,10 @@ pub fn contract(outlines: &[&Outline], phase: Option<f32>) -> String {
     let uses = |names: &[&str]| any_mentions(outlines, names);
     for (is_wanted, more) in [
         (uses(&["mq_Place"]), wgsl!("contract_ground")),
-        (uses(OF_TUBES), wgsl!("contract_rig")),
+        (uses(TUBE_NAMES), wgsl!("contract_rig")),
         (uses(GLYPH_ONLY) || uses(&["mq_Canvas"]), wgsl!("contract_glyph")),
-        (uses(OF_BONES), wgsl!("contract_bones")),
-        (uses(OF_A_HOST) || outlines.len() > 1, wgsl!("contract_host")),
+        (uses(BONE_NAMES), wgsl!("contract_bones")),
+        (uses(WEARER_NAMES) || outlines.len() > 1, wgsl!("contract_host")),
     ] {
         text.extend(["\n", more].into_iter().filter(|_| is_wanted));
     }
@@ -53,7 +53,7 @@ pub fn contract(outlines: &[&Outline], phase: Option<f32>) -> String {
 
 /// Declares the variables that hold what one piece's rig functions return. With `fixed`, they start
 /// with the values in those words.
-pub fn rig_variables(outline: &Outline, fixed: Option<(&RigStruct, &[u32])>) -> String {
+pub fn rig_variables(outline: &SourceIndex, fixed: Option<(&RigStruct, &[u32])>) -> String {
     let declared = |(names, result): (RigNames, Option<&str>)| {
         Some(format!("\nvar<private> {}: {};\n", names.variable, result?))
     };
@@ -64,8 +64,7 @@ pub fn rig_variables(outline: &Outline, fixed: Option<(&RigStruct, &[u32])>) -> 
 }
 
 /// One pose of a figure, for a shader that runs without the engine.
-// RENAME Fixed FixedPose
-pub struct Fixed<'a> {
+pub struct FixedPose<'a> {
     pub phase: f32,
     pub rig: Option<&'a RigStruct>,
     pub words: &'a [u32],
@@ -73,22 +72,21 @@ pub struct Fixed<'a> {
 
 /// A figure and the parts that it wears.
 #[derive(Clone, Copy)]
-// RENAME Outfit WornParts
-pub struct Outfit<'a> {
+pub struct WornParts<'a> {
     pub figure: &'a crate::draft::Figure,
-    pub parts: &'a [Part],
+    pub parts: &'a [LinkedPart],
     /// The words of the figure's layout, if its pose is fixed.
     pub words: Option<&'a [u32]>,
 }
 
 /// Returns empty bodies for the functions that only the interpreter implements, so that the figure
 /// compiles as WGSL. With `reads_buffer`, the function that reads the knobs gets one too.
-pub fn stand_ins(outlines: &[&Outline], reads_buffer: bool) -> String {
+pub fn stand_ins(outlines: &[&SourceIndex], reads_buffer: bool) -> String {
     let mut text = String::new();
-    if any_mentions(outlines, OF_TUBES) {
+    if any_mentions(outlines, TUBE_NAMES) {
         text += "\nfn mq_tube(tube: mq_Tube) {}\nfn mq_station(station: mq_Station) {}\n";
     }
-    if any_mentions(outlines, OF_BONES) {
+    if any_mentions(outlines, BONE_NAMES) {
         text += "\nfn mq_record_bone(parent: u32, position: vec3f, tip: vec3f, side: vec3f) {}\n\
                  fn mq_record_socket(bone: u32, position: vec3f, up: vec3f, forward: vec3f, scale: f32) {}\n";
     }
@@ -102,15 +100,15 @@ pub fn stand_ins(outlines: &[&Outline], reads_buffer: bool) -> String {
 pub fn budget() -> String {
     format!(
         "const mq_iterations_per_call = {}u;\nconst mq_iterations_per_pixel = {}u;\n{}",
-        limits::TURNS_A_CALL,
-        limits::TURNS_A_PIXEL,
+        limits::ITERATIONS_PER_CALL,
+        limits::ITERATIONS_PER_PIXEL,
         wgsl!("budget")
     )
 }
 
 /// Returns the expressions for the distance at `p` and the paint at `hit`. They call the author's
 /// functions, or give empty space and clay where those are missing.
-fn hook_calls(outline: &Outline, prefix: &str) -> (String, String) {
+fn hook_calls(outline: &SourceIndex, prefix: &str) -> (String, String) {
     let call = |hook: &str, argument: &str, otherwise: &str| {
         let called = outline.declares(hook).then(|| format!("{prefix}{hook}({argument})"));
         called.unwrap_or(otherwise.into())
@@ -119,7 +117,7 @@ fn hook_calls(outline: &Outline, prefix: &str) -> (String, String) {
 }
 
 /// Returns the sketch's own hooks, which call the author's functions apart from the tubes.
-fn sketch_hooks(outline: &Outline, has_tubes: bool) -> String {
+fn sketch_hooks(outline: &SourceIndex, has_tubes: bool) -> String {
     let (shape, painted) = hook_calls(outline, "");
     let welded = if has_tubes { "mq_with_tubes(p, shape_m)" } else { "shape_m" };
     format!(
@@ -132,16 +130,16 @@ fn sketch_hooks(outline: &Outline, has_tubes: bool) -> String {
 /// Returns `mq_figure` and `mq_paint`. The author's functions have `prefix` before their names, and
 /// each hook starts with the statements in `opening`.
 fn hooks(
-    outline: &Outline,
-    outfit: Outfit,
+    outline: &SourceIndex,
+    outfit: WornParts,
     prefix: &str,
     opening: &str,
     has_tubes: bool,
 ) -> String {
     let (shape, painted) = hook_calls(outline, prefix);
     if !outfit.parts.is_empty() {
-        return dressing::hooks(outfit.figure, outfit.parts, [shape, painted], opening)
-            + &dressing::variables(outfit.parts, outfit.words)
+        return parts::hooks(outfit.figure, outfit.parts, [shape, painted], opening)
+            + &parts::variables(outfit.parts, outfit.words)
             + wgsl!("outfit");
     }
     let (field, placed) = if has_tubes {
@@ -158,9 +156,9 @@ fn hooks(
 
 /// Returns everything that follows the figure's sources, in a program that the engine runs.
 pub fn kernels(
-    outlines: &[&Outline],
+    outlines: &[&SourceIndex],
     rig: Option<&RigStruct>,
-    outfit: Outfit,
+    outfit: WornParts,
     knob_loader: &str,
 ) -> String {
     let outline = outlines[0];
@@ -168,8 +166,8 @@ pub fn kernels(
         let kernel = wgsl!("land").to_owned() + &Kernel::Land.entry_wgsl();
         return common_wgsl() + &stand_ins(outlines, false) + &kernel;
     }
-    let has_tubes = outlines.len() > 1 || (rig.is_some() && any_mentions(outlines, OF_TUBES));
-    let rig_part = rig.unwrap_or(&RigStruct::default()).loader(0, &dressing::loading(outfit.parts))
+    let has_tubes = outlines.len() > 1 || (rig.is_some() && any_mentions(outlines, TUBE_NAMES));
+    let rig_part = rig.unwrap_or(&RigStruct::default()).loader(0, &parts::load_statements(outfit.parts))
         + if has_tubes { wgsl!("tube_field") } else { "" };
     let field = wgsl!("tubes", "tube_grid", "clay", "field");
     let drawing =
@@ -178,18 +176,18 @@ pub fn kernels(
     let hooks = hooks(outline, outfit, "", "    mq_renew_budget();\n", has_tubes);
     let opening = common_wgsl() + knob_loader + &stand_ins(outlines, false);
     [&opening, &hooks, &rig_part, field, drawing, sketch].concat()
-        + &Kernel::OF_A_FIGURE.map(Kernel::entry_wgsl).concat()
+        + &Kernel::FIGURE_KERNELS.map(Kernel::entry_wgsl).concat()
 }
 
 /// Returns a `paint` function for an exported figure that has none.
-pub fn missing_paint(outline: &Outline) -> String {
+pub fn missing_paint(outline: &SourceIndex) -> String {
     let paint = "\nfn paint(hit: mq_Hit) -> mq_Surface {\n    return mq_clay(0u);\n}\n";
     if outline.declares("paint") { String::new() } else { ["\n", wgsl!("clay"), paint].concat() }
 }
 
 /// Returns everything that follows the sources of an exported figure with a rig. That is its tubes
 /// as tables, and a new `shape` and `paint`, which call the author's under their changed names.
-pub fn baked(outline: &Outline, outfit: Outfit, layout: &Layout) -> String {
+pub fn baked(outline: &SourceIndex, outfit: WornParts, layout: &RigLayout) -> String {
     let mut segments = layout.segments();
     let count = segments.len();
     segments.resize(count.max(1), Default::default());
@@ -225,7 +223,7 @@ pub fn picture_kernels() -> String {
     let no_figure = "fn mq_begin() {}\nfn mq_field(p: vec3f) -> f32 { return 0.0; }\n\
                      fn mq_paint(hit: mq_Hit) -> mq_Surface { return mq_clay(0u); }\n";
     let sketching = wgsl!("tube_field", "sketch_queries", "sketch_steps");
-    let entry_points = Kernel::OF_PICTURES.map(Kernel::entry_wgsl).concat();
+    let entry_points = Kernel::SHARED_KERNELS.map(Kernel::entry_wgsl).concat();
     budget() + &common_wgsl() + kernels + lighting + no_figure + sketching + &entry_points
 }
 

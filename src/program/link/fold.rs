@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::draft::Draft;
 use crate::knob::curve::{Curve, Knot};
-use crate::knob::{Kind, Knob, Value};
+use crate::knob::{KnobKind, Knob, Value};
 use crate::limits;
 use crate::program::syntax::engine_names::knob_type;
 use crate::program::syntax::listing::Listing;
@@ -16,8 +16,7 @@ pub const LOADER: &str = "mq_load_knobs";
 
 /// Which of a draft's two programs is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-// RENAME Mode ProgramMode
-pub enum Mode {
+pub enum ProgramMode {
     Folded,
     Live,
 }
@@ -33,8 +32,7 @@ pub enum Binding {
 }
 
 /// One `vec4u` of the knob buffer.
-// RENAME Slot KnobSlot
-pub type Slot = [u32; 4];
+pub type KnobSlot = [u32; 4];
 
 /// The first slot of the curves' knots. Before it, slot *n* holds knob *n*, and live literals take
 /// the slots that no knob needs.
@@ -43,8 +41,8 @@ pub const CURVES_SLOT: usize = limits::KNOBS;
 pub const RIG_SLOT: usize = CURVES_SLOT + limits::CURVES * limits::CURVE_POINTS;
 
 /// Returns the comment that opens a listing.
-pub fn header(draft: &Draft, mode: Mode) -> String {
-    let knobs = if mode == Mode::Folded { "folded into constants" } else { "read from a buffer" };
+pub fn header(draft: &Draft, mode: ProgramMode) -> String {
+    let knobs = if mode == ProgramMode::Folded { "folded into constants" } else { "read from a buffer" };
     format!(
         "// {}, from Maquette, with its knobs {knobs}.\n\
          // `shape(p)` is the signed distance. Metres; feet on y = 0; +y up; facing +z.\n\n",
@@ -114,12 +112,12 @@ pub fn loader(draft: &Draft, bindings: &[Binding], first_slot: usize, more: &str
     for (index, (knob, _)) in knobs.filter(|(_, (_, binding))| **binding == Binding::Buffer) {
         let slot = format!("mq_knob_slot({}u)", first_slot + index);
         let read = match knob.kind {
-            Kind::Number { .. } => format!("bitcast<f32>({slot}.x)"),
-            Kind::Integer { .. } => format!("bitcast<i32>({slot}.x)"),
-            Kind::Toggle => format!("{slot}.x != 0u"),
-            Kind::Choice { .. } => format!("{slot}.x"),
-            Kind::Curve { .. } => continue,
-            Kind::Color => format!("bitcast<vec3f>({slot}.xyz)"),
+            KnobKind::Number { .. } => format!("bitcast<f32>({slot}.x)"),
+            KnobKind::Integer { .. } => format!("bitcast<i32>({slot}.x)"),
+            KnobKind::Toggle => format!("{slot}.x != 0u"),
+            KnobKind::Choice { .. } => format!("{slot}.x"),
+            KnobKind::Curve { .. } => continue,
+            KnobKind::Color => format!("bitcast<vec3f>({slot}.xyz)"),
         };
         text += &format!("    {} = {read};\n", knob.name);
     }
@@ -131,7 +129,7 @@ pub fn declares_alike(a: &Draft, b: &Draft, bindings: &[Binding]) -> bool {
     let is_alike = |(index, binding): (usize, &Binding)| {
         let ((a, a_value), (b, b_value)) = (a.knob(index), b.knob(index));
         let is_same_kind = match (&a.kind, &b.kind) {
-            (Kind::Choice { .. }, _) => a.kind == b.kind,
+            (KnobKind::Choice { .. }, _) => a.kind == b.kind,
             (a, b) => std::mem::discriminant(a) == std::mem::discriminant(b),
         };
         (&a.name, a.kind.unit()) == (&b.name, b.kind.unit())
@@ -142,8 +140,8 @@ pub fn declares_alike(a: &Draft, b: &Draft, bindings: &[Binding]) -> bool {
 }
 
 /// Returns the knob buffer's slots for the draft's knobs and curves.
-pub fn slots(draft: &Draft) -> Vec<Slot> {
-    let mut knots: Vec<Slot> = Vec::new();
+pub fn slots(draft: &Draft) -> Vec<KnobSlot> {
+    let mut knots: Vec<KnobSlot> = Vec::new();
     let slot = |(knob, value): (&Knob, &Value)| match value {
         Value::Curve(curve) => {
             let first = CURVES_SLOT + knots.len();
@@ -158,7 +156,7 @@ pub fn slots(draft: &Draft) -> Vec<Slot> {
         Value::Color(color) => color.linear().extend(0.0).to_array().map(f32::to_bits),
         Value::Text(_) | Value::Other(_) => [option_index(knob, value), 0, 0, 0],
     };
-    let mut slots: Vec<Slot> = draft.knobs().map(slot).collect();
+    let mut slots: Vec<KnobSlot> = draft.knobs().map(slot).collect();
     if !knots.is_empty() {
         slots.resize(CURVES_SLOT, [0; 4]);
         slots.extend(knots);
@@ -179,6 +177,6 @@ fn literal(knob: &Knob, value: &Value) -> String {
 
 /// Returns the position of a choice's value among its options.
 pub fn option_index(knob: &Knob, value: &Value) -> u32 {
-    let (Kind::Choice { options }, Value::Text(chosen)) = (&knob.kind, value) else { return 0 };
+    let (KnobKind::Choice { options }, Value::Text(chosen)) = (&knob.kind, value) else { return 0 };
     options.iter().position(|option| option == chosen).unwrap_or(0) as u32
 }

@@ -36,8 +36,7 @@ pub enum Kernel {
 impl Kernel {
     /// The kernels that call a figure's code, and so are part of its program. A ground has only
     /// `Land`.
-    // RENAME OF_A_FIGURE FIGURE_KERNELS
-    pub const OF_A_FIGURE: [Self; 8] = [
+    pub const FIGURE_KERNELS: [Self; 8] = [
         Self::Probe,
         Self::Inspect,
         Self::Cones,
@@ -48,8 +47,7 @@ impl Kernel {
         Self::Ground,
     ];
     /// The kernels that call no figure, and so are compiled only once.
-    // RENAME OF_PICTURES SHARED_KERNELS
-    pub const OF_PICTURES: [Self; 9] = [
+    pub const SHARED_KERNELS: [Self; 9] = [
         Self::Cull,
         Self::SketchRays,
         Self::SketchHits,
@@ -66,7 +64,7 @@ impl Kernel {
     }
 
     pub fn calls_the_figure(self) -> bool {
-        !Self::OF_PICTURES.contains(&self)
+        !Self::SHARED_KERNELS.contains(&self)
     }
 
     /// Returns the kernel's entry point. No invocation returns early, so that each one reaches
@@ -83,8 +81,7 @@ impl Kernel {
 }
 
 /// Returns a module with one entry point of `whole`, and only what that reaches.
-// RENAME module_of extract_entry_point
-pub fn module_of(whole: &Module, entry_point: &str) -> Module {
+pub fn extract_entry_point(whole: &Module, entry_point: &str) -> Module {
     let mut module = whole.clone();
     module.entry_points.retain(|entry| entry.name == entry_point);
     drop_unread_literals(&mut module);
@@ -128,7 +125,6 @@ fn drop_unread_literals(module: &mut Module) {
 }
 
 /// Returns one module for each entry point of `whole`.
-// RENAME modules_of_each split_by_entry_point
-pub fn modules_of_each(whole: &Module) -> Vec<Module> {
-    whole.entry_points.iter().map(|entry| module_of(whole, &entry.name)).collect()
+pub fn split_by_entry_point(whole: &Module) -> Vec<Module> {
+    whole.entry_points.iter().map(|entry| extract_entry_point(whole, &entry.name)).collect()
 }

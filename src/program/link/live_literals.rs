@@ -6,8 +6,8 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
-use super::fold::{CURVES_SLOT, Slot};
-use super::outline::Outline;
+use super::fold::{CURVES_SLOT, KnobSlot};
+use super::source_index::SourceIndex;
 use crate::draft::{Figure, SourcePath};
 use crate::limits;
 use crate::program::syntax::items::WgslItem;
@@ -63,7 +63,7 @@ impl LiveLiterals {
 
     /// Whether a program that was compiled from the text `old` of a source can draw its text `new`.
     pub fn covers(&self, path: &SourcePath, old: &str, new: &str) -> bool {
-        let values = |text| numbers::numbers(text).into_iter().map(|number| number.value);
+        let values = |text| numbers::float_literals(text).into_iter().map(|number| number.value);
         let has_same_constants = || match self.0.iter().find(|source| source.path == *path) {
             Some(source) => values(new)
                 .zip(&source.compiled_in)
@@ -74,12 +74,12 @@ impl LiveLiterals {
     }
 
     /// Writes the values that the live literals have in `figure` into `slots`.
-    pub fn fill(&self, figure: &Figure, slots: &mut Vec<Slot>) {
+    pub fn fill(&self, figure: &Figure, slots: &mut Vec<KnobSlot>) {
         for source in &self.0 {
             let end = source.first_slot + source.compiled_in.len().div_ceil(4);
             slots.resize(slots.len().max(end), [0; 4]);
             let words = slots[source.first_slot..].as_flattened_mut();
-            let numbers = numbers::numbers(&figure.sources[&source.path].file.text);
+            let numbers = numbers::float_literals(&figure.sources[&source.path].file.text);
             words.iter_mut().zip(numbers).for_each(|(word, new)| *word = new.value.to_bits());
         }
     }
@@ -87,13 +87,13 @@ impl LiveLiterals {
 
 impl LiteralRewrite {
     /// Makes live the literals of each source in `paths` that fits in the slots from `free_slot` on.
-    pub fn new(outline: &Outline, paths: &BTreeSet<SourcePath>, mut free_slot: usize) -> Self {
+    pub fn new(outline: &SourceIndex, paths: &BTreeSet<SourcePath>, mut free_slot: usize) -> Self {
         let (mut this, items) = (Self::default(), initialized_items(outline));
         let constant_spans = constant_spans(outline, &items);
-        let end_slot = CURVES_SLOT.min(free_slot + limits::LOOSE_NUMBERS / 4);
+        let end_slot = CURVES_SLOT.min(free_slot + limits::LIVE_LITERALS / 4);
         let sources = outline.figure.sources.iter().enumerate();
         for (index, (path, stored)) in sources.filter(|(_, (path, _))| paths.contains(*path)) {
-            let numbers = numbers::numbers(&stored.file.text);
+            let numbers = numbers::float_literals(&stored.file.text);
             let slots = numbers.len().div_ceil(4);
             if slots > 0 && free_slot + slots <= end_slot {
                 let compiled_in =
@@ -197,7 +197,7 @@ impl LiteralRewrite {
     }
 }
 
-fn initialized_items<'a>(outline: &'a Outline) -> Vec<InitializedItem<'a>> {
+fn initialized_items<'a>(outline: &'a SourceIndex) -> Vec<InitializedItem<'a>> {
     let mut items = Vec::new();
     for (source, table) in outline.tables.iter().enumerate() {
         for item in table.declarations().filter(WgslItem::is_value) {
@@ -214,7 +214,7 @@ fn initialized_items<'a>(outline: &'a Outline) -> Vec<InitializedItem<'a>> {
 }
 
 /// Finds the code in which WGSL needs constants, and the initialisers that such code depends on.
-fn constant_spans(outline: &Outline, items: &[InitializedItem]) -> ConstantSpans {
+fn constant_spans(outline: &SourceIndex, items: &[InitializedItem]) -> ConstantSpans {
     let mut by_name: HashMap<&str, Vec<&InitializedItem>> = HashMap::new();
     items.iter().for_each(|it| by_name.entry(it.item.name.text).or_default().push(it));
     let (mut spans, mut pending) = (vec![Vec::new(); outline.tables.len()], Vec::new());

@@ -14,15 +14,13 @@
 //! needs it as a constant, as for the size of an array: it is then folded in the live program too.
 
 pub mod contract;
-// RENAME dressing parts
-pub mod dressing;
+pub mod parts;
 pub mod engine;
 pub mod fold;
 pub mod kernel;
 pub mod live_literals;
 pub mod loops;
 pub mod name_space;
-// RENAME outline source_index
-pub mod outline;
+pub mod source_index;
 pub mod piece;
 pub mod rig_struct;

@@ -3,9 +3,9 @@
 use naga::Module;
 use naga::valid::ModuleInfo;
 
-use super::dressing::{PLACED_WORDS, Part};
-use super::fold::{self, Binding, Mode};
-use super::outline::Outline;
+use super::parts::{PLACED_WORDS, LinkedPart};
+use super::fold::{self, Binding, ProgramMode};
+use super::source_index::SourceIndex;
 use super::rig_struct::RigStruct;
 use super::{contract, engine, name_space};
 use crate::diagnostic::{Diagnostic, Fallible};
@@ -19,12 +19,12 @@ use crate::program::syntax::{ir, listing::Listing};
 pub struct PieceLinker<'a> {
     /// The draft of the figure with all its parts.
     whole: &'a Draft,
-    mode: Mode,
+    mode: ProgramMode,
     /// The draft of this piece alone.
     pub draft: Draft,
     /// The slot of the piece's first knob.
     pub first_slot: usize,
-    pub outline: Outline<'a>,
+    pub outline: SourceIndex<'a>,
     /// For each knob, whether WGSL needs it as a constant.
     pub is_pinned: Vec<bool>,
 }
@@ -39,21 +39,21 @@ pub struct CheckedPiece {
 
 impl<'a> PieceLinker<'a> {
     /// Scans the piece at `index`. `worn` is `whole` with the values that its parts impose.
-    pub fn new(whole: &'a Draft, worn: &Draft, index: usize, mode: Mode) -> Fallible<Self> {
+    pub fn new(whole: &'a Draft, worn: &Draft, index: usize, mode: ProgramMode) -> Fallible<Self> {
         let piece = whole.figure.outfit.pieces.get(index);
-        let outline = Outline::new(piece.map_or(&whole.figure, |piece| &piece.figure))?;
+        let outline = SourceIndex::new(piece.map_or(&whole.figure, |piece| &piece.figure))?;
         let (first_slot, is_pinned) = (piece.map_or(0, |it| it.first_knob), outline.pinned_knobs());
         Ok(Self { whole, mode, draft: worn.piece(index), first_slot, outline, is_pinned })
     }
 
     /// Returns the bindings that the mode asks for.
     pub fn bindings(&self) -> Vec<Binding> {
-        self.unpinned_as(if self.mode == Mode::Live { Binding::Buffer } else { Binding::Constant })
+        self.unpinned_as(if self.mode == ProgramMode::Live { Binding::Buffer } else { Binding::Constant })
     }
 
     /// Returns the bindings that the mode asks for, unless those are folded and do not compile.
     pub fn bindings_as_part(&self, draft: &Draft) -> Vec<Binding> {
-        let compiles = self.mode == Mode::Live || self.check(draft, &self.bindings()).is_ok();
+        let compiles = self.mode == ProgramMode::Live || self.check(draft, &self.bindings()).is_ok();
         if compiles { self.bindings() } else { self.unpinned_as(Binding::Variable) }
     }
 
@@ -93,7 +93,7 @@ impl<'a> PieceLinker<'a> {
     pub fn check_unfolded(&self) -> Fallible<CheckedPiece> {
         match self.check(&self.draft, &self.unpinned_as(Binding::Variable)) {
             // Tokens do not always show that WGSL needs a knob as a constant.
-            Err(error) if self.mode == Mode::Folded => {
+            Err(error) if self.mode == ProgramMode::Folded => {
                 self.check(&self.draft, &self.bindings()).map_err(|_| error)
             }
             checked => checked,
@@ -117,8 +117,8 @@ impl<'a> PieceLinker<'a> {
         &self,
         draft: &Draft,
         bindings: &[Binding],
-        outlines: &[&Outline],
-        fixed: Option<&engine::Fixed>,
+        outlines: &[&SourceIndex],
+        fixed: Option<&engine::FixedPose>,
     ) -> Listing {
         let mut listing = Listing::default();
         listing.push_generated(&fold::header(self.whole, self.mode));
@@ -140,7 +140,7 @@ impl<'a> PieceLinker<'a> {
     pub fn write_as_part(
         &self,
         listing: &mut Listing,
-        part: &Part,
+        part: &LinkedPart,
         draft: &Draft,
         words: Option<&[u32]>,
     ) -> Fallible<()> {

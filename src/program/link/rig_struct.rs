@@ -7,10 +7,10 @@ use naga::common::wgsl::TypeContext;
 use naga::{ArraySize, Handle, Module, ScalarKind, Type, TypeInner};
 
 use super::fold::RIG_SLOT;
-use super::outline::RigNames;
+use super::source_index::RigNames;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::limits;
-use crate::rig::{Layout, Named, Recorder};
+use crate::rig::{RigLayout, MemberName, Recorder};
 
 /// The placeholder for a scalar in a constructor. It cannot occur in a type's name.
 const PLACEHOLDER: char = '$';
@@ -167,15 +167,15 @@ impl RigStruct {
     }
 
     /// Builds a layout from the `words` that the rigs returned and the calls that they made.
-    pub fn layout(&self, words: Vec<u32>, recorder: Recorder) -> Fallible<Layout> {
+    pub fn layout(&self, words: Vec<u32>, recorder: Recorder) -> Fallible<RigLayout> {
         let number = |at: usize| f32::from_bits(words[at]);
         let landmark = |at: usize| glam::Vec3::new(number(at), number(at + 1), number(at + 2));
         let landmarks_m = self.landmarks.iter().map(|(name, at)| (name.clone(), landmark(*at)));
         let numbers = self.numbers.iter().map(|(name, at)| (name.clone(), number(*at))).collect();
-        let named = |(name, at): &(String, usize)| Named { name: name.clone(), number: words[*at] };
+        let named = |(name, at): &(String, usize)| MemberName { name: name.clone(), number: words[*at] };
         let [bones, sockets] =
             [&self.bones, &self.sockets].map(|all| Vec::from_iter(all.iter().map(named)));
-        Ok(Layout {
+        Ok(RigLayout {
             skeleton: recorder.skeleton(&bones, &sockets)?,
             tubes: recorder.tubes()?,
             landmarks_m: landmarks_m.collect(),

@@ -10,7 +10,7 @@ use super::fact::{Fact, Known};
 use super::flow::{Analysis, Flow, Operation, blame};
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
-use crate::knob::{Kind, Value};
+use crate::knob::{KnobKind, Value};
 use crate::program::link::{fold::option_index, piece::CheckedPiece};
 
 /// The value that is drawn in place of a knob's 0 that is divided by.
@@ -63,7 +63,7 @@ impl DivisionLint {
             (_, Value::Number(0.0)) => Some(0),
             (_, &Value::Integer(number)) => Some(number),
             (_, &Value::Toggle(is_on)) => Some(is_on.into()),
-            (Kind::Choice { .. }, _) => Some(option_index(knob, value).cast_signed()),
+            (KnobKind::Choice { .. }, _) => Some(option_index(knob, value).cast_signed()),
             _ => None,
         });
         let knobs: KnownKnobs = known.collect();

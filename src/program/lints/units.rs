@@ -68,7 +68,7 @@ impl<'a> UnitAnalysis<'a> {
             return UnitFact::In(first, from);
         };
         let (one, another) = (first.dimension, second.dimension);
-        let advice = match second.times(first) {
+        let advice = match second.ratio_to(first) {
             _ if one != another => {
                 format!("One is {one} and the other {another}: check the knobs' `unit`.")
             }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::program::syntax::ir;
 
-use crate::program::syntax::lexer::{self, Class, Token};
+use crate::program::syntax::lexer::{self, TokenClass, Token};
 
 /// The types to convert to, the likeliest first.
 const TYPES: [&str; 6] = ["f32", "vec3f", "vec2f", "vec4f", "i32", "u32"];
@@ -53,7 +53,7 @@ fn operands(statement: &[Token]) -> Vec<Range<usize>> {
         let is_keyword = naga::keywords::wgsl::RESERVED.contains(&first.text);
         let is_declared_or_member =
             start > 0 && [".", "let", "var", ":"].contains(&statement[start - 1].text);
-        if first.class == Class::Mark || is_keyword || is_declared_or_member {
+        if first.class == TokenClass::Punctuation || is_keyword || is_declared_or_member {
             return None;
         }
         let continues = |pair: &&[Token]| {

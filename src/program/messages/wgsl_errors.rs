@@ -14,7 +14,7 @@ use crate::diagnostic::{Diagnostic, Place, suggestion};
 use crate::draft::Figure;
 use crate::knob::{Knob, name::is_built_in};
 use crate::program::syntax::ir;
-use crate::program::syntax::lexer::{self, Class, Token};
+use crate::program::syntax::lexer::{self, TokenClass, Token};
 use crate::program::syntax::listing::Listing;
 
 /// Explains why the listing does not parse. `is_declared` tells the top-level names that WGSL can
@@ -37,7 +37,7 @@ pub fn parse_error(
     let range = span.to_range().filter(|range| text.get(range.clone()).is_some()).unwrap_or(0..0);
     let (culprit, after) = (&text[range.clone()], &text[range.end..]);
     let before = lexer::code(&text[..range.start]).last().map_or("", |token| token.text);
-    let first_word = lexer::code(culprit).next().filter(|token| token.class == Class::Word);
+    let first_word = lexer::code(culprit).next().filter(|token| token.class == TokenClass::Word);
     let first_word = first_word.map_or("", |token| token.text);
     let is_word = !first_word.is_empty() && first_word == culprit;
     let is_knob = figure.knobs.iter().any(|knob| knob.name == first_word);

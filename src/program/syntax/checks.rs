@@ -1,7 +1,7 @@
 //! Checks of one WGSL source's tokens, made before it is joined to the others.
 
 use super::engine_names;
-use super::lexer::{self, Class, Token};
+use super::lexer::{self, TokenClass, Token};
 use crate::diagnostic::{Fallible, suggestion};
 use crate::knob::name::ENGINE_PREFIX;
 use crate::text::TextFile;
@@ -14,7 +14,7 @@ pub fn check_closed(file: &TextFile, tokens: &[Token]) -> Fallible<()> {
     let mut open: Vec<&Token> = Vec::new();
     for token in tokens {
         let opener = match token.text {
-            _ if token.class == Class::UnclosedComment => {
+            _ if token.class == TokenClass::UnclosedComment => {
                 return fault(token, "This comment is never closed.".into());
             }
             "{" | "(" | "[" => {

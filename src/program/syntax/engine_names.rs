@@ -1,6 +1,6 @@
 //! The `mq_` names that the engine offers to a figure's code, and the types that it gives to knobs.
 
-use crate::knob::Kind;
+use crate::knob::KnobKind;
 
 /// The two functions that describe a figure's surface. A *hook* is a function that a figure defines
 /// for the engine to call; the other hooks are `rig`, `glyph` and a ground's `ground`.
@@ -8,11 +8,9 @@ pub const SURFACE_HOOKS: [&str; 2] = ["shape", "paint"];
 /// The functions that only `rig` may call.
 pub const RIG_ONLY: &[&str] = &["mq_tube", "mq_station", "mq_bone", "mq_socket"];
 /// A figure that mentions any of these lays out tubes.
-// RENAME OF_TUBES TUBE_NAMES
-pub const OF_TUBES: &[&str] = &["mq_tube", "mq_station", "mq_Tube", "mq_Station"];
+pub const TUBE_NAMES: &[&str] = &["mq_tube", "mq_station", "mq_Tube", "mq_Station"];
 /// A figure that mentions any of these has a skeleton.
-// RENAME OF_BONES BONE_NAMES
-pub const OF_BONES: &[&str] = &["mq_bone", "mq_socket", "mq_Bone", "mq_Socket"];
+pub const BONE_NAMES: &[&str] = &["mq_bone", "mq_socket", "mq_Bone", "mq_Socket"];
 /// The functions that only `glyph` may call.
 pub const GLYPH_ONLY: &[&str] = &[
     "mq_project",
@@ -25,23 +23,22 @@ pub const GLYPH_ONLY: &[&str] = &[
     "mq_attach",
 ];
 /// The names through which a part learns about its wearer.
-// RENAME OF_A_HOST WEARER_NAMES
-pub const OF_A_HOST: &[&str] = &["mq_Anchor", "mq_Host", "mq_host"];
+pub const WEARER_NAMES: &[&str] = &["mq_Anchor", "mq_Host", "mq_host"];
 const OTHERS: &[&str] = &["mq_Canvas", "mq_Place", "mq_phase", "mq_rig"];
 
 pub fn all() -> impl Iterator<Item = &'static str> {
     let surface: &[&str] = &["mq_Hit", "mq_Surface"];
-    [surface, OF_TUBES, OF_BONES, OTHERS, GLYPH_ONLY, OF_A_HOST].into_iter().flatten().copied()
+    [surface, TUBE_NAMES, BONE_NAMES, OTHERS, GLYPH_ONLY, WEARER_NAMES].into_iter().flatten().copied()
 }
 
 /// Returns the WGSL type of a knob's value, or for a curve that of its function's result.
-pub fn knob_type(kind: &Kind) -> &'static str {
+pub fn knob_type(kind: &KnobKind) -> &'static str {
     match kind {
-        Kind::Number { .. } | Kind::Curve { .. } => "f32",
-        Kind::Integer { .. } => "i32",
-        Kind::Toggle => "bool",
-        Kind::Choice { .. } => "u32",
-        Kind::Color => "vec3f",
+        KnobKind::Number { .. } | KnobKind::Curve { .. } => "f32",
+        KnobKind::Integer { .. } => "i32",
+        KnobKind::Toggle => "bool",
+        KnobKind::Choice { .. } => "u32",
+        KnobKind::Color => "vec3f",
     }
 }
 

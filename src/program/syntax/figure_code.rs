@@ -71,12 +71,12 @@ impl Figure {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::draft::Origin;
+    use crate::draft::FileOrigin;
     use crate::text::TextFile;
 
     fn figure(path: &str, code: &str) -> Figure {
         let source =
-            FigureFile { origin: Origin::Folder, file: TextFile::decode(path, code.as_bytes()) };
+            FigureFile { origin: FileOrigin::Folder, file: TextFile::decode(path, code.as_bytes()) };
         Figure { sources: [(SourcePath::new(path).unwrap(), source)].into(), ..Figure::default() }
     }
 

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::lexer::{Class, Token};
+use super::lexer::{TokenClass, Token};
 use crate::diagnostic::Fallible;
 use crate::draft::SourcePath;
 use crate::text::TextFile;
@@ -70,5 +70,5 @@ pub fn strip(
 pub fn first_glsl_declaration<'a>(tokens: &[Token<'a>]) -> Option<[Token<'a>; 2]> {
     let is_type = |token: &Token| GLSL_STARTS.split(' ').any(|start| start == token.text);
     let mut pairs = tokens.windows(2).map(|pair| [pair[0], pair[1]]);
-    pairs.find(|[ty, name]| name.class == Class::Word && is_type(ty))
+    pairs.find(|[ty, name]| name.class == TokenClass::Word && is_type(ty))
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::lexer::{self, Class, Token, until};
+use super::lexer::{self, TokenClass, Token, until};
 
 /// The search for the `>` that closes a template list gives up after this many tokens.
 const MAX_TEMPLATE_TOKENS: usize = 256;
@@ -67,7 +67,7 @@ impl<'a> ItemTable<'a> {
             if let ("const", _) | ("fn" | "struct" | "var" | "override" | "alias", 0) =
                 (token.text, depth)
                 && let name = next + template_length(rest)
-                && tokens.get(name).is_some_and(|name| name.class == Class::Word)
+                && tokens.get(name).is_some_and(|name| name.class == TokenClass::Word)
             {
                 table.rows.push(ItemRow { keyword: index, name, is_local: depth != 0 });
             }

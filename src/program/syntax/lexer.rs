@@ -4,21 +4,19 @@
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME Class TokenClass
-pub enum Class {
+pub enum TokenClass {
     /// An identifier or a keyword.
     Word,
     Number,
     /// One character of punctuation.
-    // RENAME Mark Punctuation
-    Mark,
+    Punctuation,
     Comment,
     UnclosedComment,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Token<'a> {
-    pub class: Class,
+    pub class: TokenClass,
     pub text: &'a str,
     /// The byte offset at which the token starts.
     pub offset: usize,
@@ -42,15 +40,15 @@ pub fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
         let first = rest.chars().next()?;
         let until = |ends: fn(char) -> bool| rest.find(ends).unwrap_or(rest.len());
         let (class, length) = if rest.starts_with("//") {
-            (Class::Comment, until(is_line_break))
+            (TokenClass::Comment, until(is_line_break))
         } else if rest.starts_with("/*") {
             block_comment(rest)
         } else if rest.strip_prefix('.').unwrap_or(rest).starts_with(|c: char| c.is_ascii_digit()) {
-            (Class::Number, number_length(rest))
+            (TokenClass::Number, number_length(rest))
         } else if first.is_alphabetic() || first == '_' {
-            (Class::Word, until(|c| !c.is_alphanumeric() && c != '_'))
+            (TokenClass::Word, until(|c| !c.is_alphanumeric() && c != '_'))
         } else {
-            (Class::Mark, first.len_utf8())
+            (TokenClass::Punctuation, first.len_utf8())
         };
         let token = Token { class, text: &rest[..length], offset: text.len() - rest.len() };
         rest = &rest[length..];
@@ -60,7 +58,7 @@ pub fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
 
 /// Returns the tokens of `text` that are not comments.
 pub fn code(text: &str) -> impl Iterator<Item = Token<'_>> {
-    tokens(text).filter(|token| token.class != Class::Comment)
+    tokens(text).filter(|token| token.class != TokenClass::Comment)
 }
 
 /// Returns what a token adds to the depth of brackets: 1 if it opens one, and -1 if it closes one.
@@ -82,7 +80,7 @@ pub fn span(tokens: &[Token]) -> Option<Range<usize>> {
 pub fn identifiers<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t Token<'a>> {
     let previous = [""].into_iter().chain(tokens.iter().map(|token| token.text));
     let free = tokens.iter().zip(previous).filter(|(_, previous)| !matches!(*previous, "." | "@"));
-    free.map(|(token, _)| token).filter(|token| token.class == Class::Word)
+    free.map(|(token, _)| token).filter(|token| token.class == TokenClass::Word)
 }
 
 /// Returns the tokens before the first of `ends`. A keyword that starts a declaration stops the
@@ -109,7 +107,7 @@ fn is_line_break(c: char) -> bool {
 }
 
 /// Returns the class and the length of the block comment that starts `text`. In WGSL they nest.
-fn block_comment(text: &str) -> (Class, usize) {
+fn block_comment(text: &str) -> (TokenClass, usize) {
     let (mut at, mut depth) = (0, 0);
     while let Some(pair) = text.as_bytes().get(at..at + 2) {
         match pair {
@@ -118,8 +116,8 @@ fn block_comment(text: &str) -> (Class, usize) {
             _ => at += 1,
         }
         if depth == 0 {
-            return (Class::Comment, at);
+            return (TokenClass::Comment, at);
         }
     }
-    (Class::UnclosedComment, text.len())
+    (TokenClass::UnclosedComment, text.len())
 }

@@ -4,23 +4,22 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::lexer::{self, Class, Token};
-use super::numbers::numbers;
+use super::lexer::{self, TokenClass, Token};
+use super::numbers::float_literals;
 use crate::color::Rgb;
 use crate::knob::Value;
 
 #[derive(Clone, Debug, PartialEq)]
-// RENAME Literal SourceLiteral
-pub struct Literal {
+pub struct SourceLiteral {
     /// The literal's bytes in the source.
     pub range: Range<usize>,
     pub value: Value,
 }
 
-impl Literal {
+impl SourceLiteral {
     /// Returns the float literal that touches the byte `offset`.
     pub fn number_at(text: &str, offset: usize) -> Option<Self> {
-        let number = numbers(text).into_iter().find(|number| touches(&number.range, offset))?;
+        let number = float_literals(text).into_iter().find(|number| touches(&number.range, offset))?;
         // Going through the shortest digits keeps 0.1 from becoming 0.10000000149.
         let value = Value::Number(number.value.to_string().parse().ok()?);
         Some(Self { range: number.range, value })
@@ -40,7 +39,7 @@ impl Literal {
             let close = rest.iter().take(7).position(|token| token.text == ")")?;
             let channel = |pair: &[Token]| {
                 let is_listed =
-                    pair[0].class == Class::Number && pair.get(1).is_none_or(|gap| gap.text == ",");
+                    pair[0].class == TokenClass::Number && pair.get(1).is_none_or(|gap| gap.text == ",");
                 let channel = pair[0].text.trim_end_matches('f').parse().ok();
                 channel.filter(|channel| is_listed && (0.0..=1.0).contains(channel))
             };
@@ -61,8 +60,7 @@ impl Literal {
 
     /// If this literal is the whole value of a top-level `const`, in WGSL or GLSL, returns that
     /// constant's name and the bytes of its declaration.
-    // RENAME constant enclosing_constant
-    pub fn constant<'a>(&self, text: &'a str) -> Option<(&'a str, Range<usize>)> {
+    pub fn enclosing_constant<'a>(&self, text: &'a str) -> Option<(&'a str, Range<usize>)> {
         let before: Vec<Token> = lexer::code(&text[..self.range.start]).collect();
         let after =
             lexer::code(&text[self.range.end..]).next().filter(|token| token.text == ";")?;
@@ -82,14 +80,14 @@ impl Literal {
     /// Suggests a name for a knob made from this literal: that of its `const`, or else one derived
     /// from the variable that it is assigned to or the function that it is in.
     pub fn suggested_name(&self, text: &str) -> String {
-        if let Some((name, _)) = self.constant(text) {
+        if let Some((name, _)) = self.enclosing_constant(text) {
             return name.into();
         }
         let before: Vec<Token> = lexer::code(&text[..self.range.start]).collect();
         let statement = before.rsplit(|token| matches!(token.text, ";" | "{" | "}")).next();
         let assigned =
             statement.and_then(|tokens| tokens.windows(2).find(|pair| pair[1].text == "="));
-        let assigned = assigned.map(|pair| pair[0]).filter(|name| name.class == Class::Word);
+        let assigned = assigned.map(|pair| pair[0]).filter(|name| name.class == TokenClass::Word);
         let function = || before.windows(2).rfind(|pair| pair[0].text == "fn").map(|pair| pair[1]);
         let kind = if matches!(self.value, Value::Color(_)) { "color" } else { "amount" };
         let owner = assigned.filter(|name| name.text != kind).or_else(function);
@@ -136,13 +134,13 @@ mod tests {
         for level in 0..=255 {
             let color = Rgb([level, 255 - level, 0]);
             let code = color_code(color);
-            let wanted = Literal { range: 0..code.len(), value: Value::Color(color) };
-            assert_eq!(Literal::color_at(&code, usize::from(level) % code.len()), Some(wanted));
+            let wanted = SourceLiteral { range: 0..code.len(), value: Value::Color(color) };
+            assert_eq!(SourceLiteral::color_at(&code, usize::from(level) % code.len()), Some(wanted));
         }
         for rest in ["0.1, 2.0, 0.3)", "0.1, x, 0.3)", "0.1 * 0.3)", ")", "0.1"] {
-            assert_eq!(Literal::color_at(&format!("vec3f({rest}"), 2), None);
+            assert_eq!(SourceLiteral::color_at(&format!("vec3f({rest}"), 2), None);
         }
-        assert!(Literal::color_at("vec3<f32>(1, .5f, 0,)", 21).is_some());
+        assert!(SourceLiteral::color_at("vec3<f32>(1, .5f, 0,)", 21).is_some());
     }
 
     #[test]
@@ -150,7 +148,7 @@ mod tests {
         let text =
             "const tilt: f32 = -0.2;\nfn hat() { const k = 0.3; let rim = a + 0.4; return 0.5; }";
         let name = |digits| {
-            Literal::number_at(text, text.find(digits).unwrap()).unwrap().suggested_name(text)
+            SourceLiteral::number_at(text, text.find(digits).unwrap()).unwrap().suggested_name(text)
         };
         assert_eq!(
             ["0.2", "0.3", "0.4", "0.5"].map(name),

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::lexer::{self, Class, Token};
+use super::lexer::{self, TokenClass, Token};
 use crate::draft::Figure;
 
 /// A float literal, including the minus sign that negates it.
@@ -24,8 +24,7 @@ enum ComparedToken<'a> {
 }
 
 /// Returns the float literals of `text`, in order.
-// RENAME numbers float_literals
-pub fn numbers(text: &str) -> Vec<FloatLiteral> {
+pub fn float_literals(text: &str) -> Vec<FloatLiteral> {
     scan(text).1
 }
 
@@ -36,8 +35,7 @@ pub fn is_same_code(a: &str, b: &str) -> bool {
 
 impl Figure {
     /// Whether `other` is this figure, apart from the float literals and comments of its sources.
-    // RENAME is_like has_same_code
-    pub fn is_like(&self, other: &Self) -> bool {
+    pub fn has_same_code(&self, other: &Self) -> bool {
         let mut sources = self.sources.values().zip(other.sources.values());
         std::ptr::eq(self, other)
             || (self.knob_files == other.knob_files
@@ -49,7 +47,7 @@ impl Figure {
 fn scan(text: &str) -> (Vec<ComparedToken<'_>>, Vec<FloatLiteral>) {
     // GLSL's comments do not nest, so the end of what WGSL takes for a nested one may be code.
     let matters = |token: &Token| {
-        token.class != Class::Comment
+        token.class != TokenClass::Comment
             || (token.text.starts_with("/*") && token.text[2..].contains("/*"))
     };
     let tokens: Vec<Token> = lexer::tokens(text).filter(matters).collect();
@@ -65,12 +63,12 @@ fn scan(text: &str) -> (Vec<ComparedToken<'_>>, Vec<FloatLiteral>) {
         }
         is_in_directive |= token.text == "#";
         let Some(value) = float_value(token) else {
-            let touches = |last: &Token| last.class == Class::Mark && last.end() == token.offset;
-            let is_joined = token.class == Class::Mark && before.last().is_some_and(touches);
+            let touches = |last: &Token| last.class == TokenClass::Punctuation && last.end() == token.offset;
+            let is_joined = token.class == TokenClass::Punctuation && before.last().is_some_and(touches);
             compared.push(ComparedToken::Code(token.text, is_joined));
             continue;
         };
-        numbers.push(match before {
+        float_literals.push(match before {
             [.., lead, sign] if sign.text == "-" && is_negation(lead, sign) => {
                 compared.pop();
                 FloatLiteral { range: sign.offset..token.end(), value: -value }
@@ -79,14 +77,14 @@ fn scan(text: &str) -> (Vec<ComparedToken<'_>>, Vec<FloatLiteral>) {
         });
         compared.push(ComparedToken::Float);
     }
-    (compared, numbers)
+    (compared, float_literals)
 }
 
 /// Whether a minus `sign` after the token `lead` negates, rather than subtracts.
 fn is_negation(lead: &Token, sign: &Token) -> bool {
     let is_decrement = lead.text == "-" && lead.end() == sign.offset;
     match lead.class {
-        Class::Mark => !matches!(lead.text, ")" | "]") && !is_decrement,
+        TokenClass::Punctuation => !matches!(lead.text, ")" | "]") && !is_decrement,
         _ => matches!(lead.text, "return" | "if" | "while"),
     }
 }
@@ -97,7 +95,7 @@ fn float_value(token: &Token) -> Option<f32> {
     let has_fraction = digits.contains(['.', 'e', 'E']);
     let is_suffixed = digits != token.text && (digits == "0" || !digits.starts_with('0'));
     let value = digits.parse().ok().filter(|value: &f32| value.is_finite());
-    value.filter(|_| token.class == Class::Number && (has_fraction || is_suffixed))
+    value.filter(|_| token.class == TokenClass::Number && (has_fraction || is_suffixed))
 }
 
 #[cfg(test)]
@@ -108,7 +106,7 @@ mod tests {
     fn every_way_of_writing_a_float_is_one_number_and_nothing_else_is() {
         let text =
             "f(1e-3, .5, -2., 3f, 4.5E+2f) - 6.0 + a[1] -7.0 + 0x1e-8 + 9u + 1.0h + 1e40; // 1.5";
-        let found = numbers(text).into_iter().map(|number| (&text[number.range], number.value));
+        let found = float_literals(text).into_iter().map(|number| (&text[number.range], number.value));
         let wanted = [("1e-3", 1e-3), (".5", 0.5), ("-2.", -2.0), ("3f", 3.0), ("4.5E+2f", 450.0)];
         assert_eq!(Vec::from_iter(found), [&wanted[..], &[("6.0", 6.0), ("7.0", 7.0)]].concat());
     }

@@ -78,7 +78,7 @@ impl Descent<'_> {
     fn shot(&self, alignment: Alignment) -> Shot {
         let camera = self.target.camera(self.eye, alignment);
         let shot = self.look.shot(camera, self.target.silhouette.size_px());
-        Shot { quality: Quality::Glimpse, pass: Pass::Silhouette, ..shot }
+        Shot { quality: Quality::Interactive, pass: Pass::Silhouette, ..shot }
     }
 
     pub fn render(&mut self, shares: Vec<f32>, alignment: Alignment) -> Result<Candidate, Stop> {

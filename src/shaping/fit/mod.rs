@@ -22,20 +22,19 @@ mod size;
 mod step;
 mod target;
 
-use super::parameter::{Free, Parameter};
+use super::parameter::{FreeKnobs, Parameter};
 use crate::board::Look;
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
 use crate::picture::Picture;
-use crate::render::{Kernels, Method, Renderer, Stop};
+use crate::render::{KernelSet, Method, Renderer, Stop};
 use crate::view::{Reference, Settings};
 use descent::{Descent, SolveFor};
 use search::{COARSE, FINE, FitSearch, MEDIUM, eye_for};
 use target::FitTarget;
 
 /// The result of a fit.
-// RENAME Fit OutlineFit
-pub struct Fit {
+pub struct OutlineFit {
     pub draft: Draft,
     /// The reference picture, placed so that its outline lies over the fitted figure.
     pub reference: Reference,
@@ -46,8 +45,7 @@ pub struct Fit {
 
 /// The state of a fit that is under way.
 #[derive(Clone)]
-// RENAME Progress FitProgress
-pub struct Progress {
+pub struct FitProgress {
     /// Roughly how much of the work is done, from 0 to 1.
     pub share: f32,
     pub overlap: f32,
@@ -56,22 +54,22 @@ pub struct Progress {
     pub picture: Picture,
 }
 
-impl Fit {
+impl OutlineFit {
     pub fn run(
         renderer: &mut Renderer,
         draft: &Draft,
         settings: &Settings,
         reference: &Reference,
-        free: &Free,
-        progress: &dyn Fn(Progress),
+        free: &FreeKnobs,
+        progress: &dyn Fn(FitProgress),
     ) -> Result<Self, Stop> {
         let outline = reference.outline().map_err(Diagnostic::error)?;
-        let look = Look::of(settings, &draft.figure);
+        let look = Look::new(settings, &draft.figure);
         let measured = renderer.measure(draft, Method::Live, look.phase)?;
         let Some(bounds) = measured.product.bounds else {
             return Err(draft.figure.main_source().error("There is no figure to fit.").into());
         };
-        renderer.prepare(draft, Method::Live, Kernels::All)?;
+        renderer.prepare(draft, Method::Live, KernelSet::All)?;
         let mut parameters = Parameter::all(draft, free);
         // A pinned knob is a constant even in the live program, so each change would need a
         // compile.

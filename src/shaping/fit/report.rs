@@ -1,13 +1,13 @@
 //! What the artist is told about a fit, in the same words on the command line and in the studio.
 
-use super::Fit;
+use super::OutlineFit;
 use crate::diagnostic::Diagnostic;
-use crate::view::{OutlineCorrection, Placement};
+use crate::view::{OutlineCorrection, ReferencePlacement};
 
 /// A figure that is fitted to a real silhouette of its own kind overlaps it by more than this.
 const LEAST_GOOD_OVERLAP: f32 = 0.78;
 
-impl Fit {
+impl OutlineFit {
     /// Returns what was done to the picture to find its outline, such as removing a frame.
     pub fn corrections(&self) -> &[OutlineCorrection] {
         self.reference.outlines().map_or(&[], |outlines| &outlines.corrections)
@@ -16,11 +16,11 @@ impl Fit {
     /// Returns the reasons to doubt the result. `how_to_choose` is the front end's sentence on how
     /// to fit another view.
     pub fn warnings(&self, how_to_choose: &str) -> Vec<Diagnostic> {
-        let Placement { view, view_is_chosen, .. } = self.reference.placement;
+        let ReferencePlacement { view, view_is_chosen, .. } = self.reference.placement;
         let count = self.reference.outlines().map_or(0, |outlines| outlines.views.len());
         let choice = (count > 0 && !view_is_chosen).then(|| {
             let taken = match view {
-                Placement::WHOLE_PICTURE => "All of them together were fitted".into(),
+                ReferencePlacement::WHOLE_PICTURE => "All of them together were fitted".into(),
                 _ => format!("View {view}, counting from the top left, was fitted"),
             };
             format!(

@@ -2,7 +2,7 @@
 
 use glam::{UVec2, Vec2};
 
-use super::Progress;
+use super::FitProgress;
 use super::descent::{Candidate, Descent, SolveFor};
 use super::target::{Alignment, FitTarget};
 use crate::board::Look;
@@ -10,7 +10,7 @@ use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
 use crate::render::{Method, Stop};
 use crate::shaping::parameter::is_off;
-use crate::view::{Camera, Measure, Outline, Placement, Reference};
+use crate::view::{Camera, Measure, Outline, ReferencePlacement, Reference};
 
 /// One grid of the coarse-to-fine search.
 #[derive(Clone, Copy)]
@@ -44,7 +44,7 @@ pub struct FitSearch<'a> {
     pub descent: Descent<'a>,
     pub outline: &'a Outline,
     pub is_mirrored: bool,
-    pub progress: &'a dyn Fn(Progress),
+    pub progress: &'a dyn Fn(FitProgress),
     pub steps_done: usize,
 }
 
@@ -70,7 +70,7 @@ impl<'a> FitSearch<'a> {
 
     fn report_progress(&mut self, steps: usize, now: &Candidate) {
         self.steps_done += steps;
-        (self.progress)(Progress {
+        (self.progress)(FitProgress {
             share: self.steps_done as f32 / ALL_STEPS as f32,
             overlap: self.descent.overlap(now),
             picture: self.descent.target.silhouette.difference_picture(&now.silhouette),
@@ -157,7 +157,7 @@ impl<'a> FitSearch<'a> {
         if outlines.views.is_empty() || reference.placement.view_is_chosen {
             return Ok(reference.clone());
         }
-        let whole = (Placement::WHOLE_PICTURE, &outlines.whole);
+        let whole = (ReferencePlacement::WHOLE_PICTURE, &outlines.whole);
         let (mut best, mut best_overlap) = (whole, f32::MIN);
         for (view, outline) in (1..).zip(&outlines.views).chain([whole]) {
             self.outline = outline;

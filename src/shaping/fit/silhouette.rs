@@ -6,7 +6,7 @@ use imageproc::distance_transform::euclidean_squared_distance_transform;
 use crate::board::difference::{ADDED, REMOVED};
 use crate::color::Rgb;
 use crate::picture::{Picture, Pixel, PixelBox};
-use crate::view::mask_of;
+use crate::view::binary_image;
 
 const SHARED: Rgb = Rgb([0x8a, 0x90, 0x98]);
 
@@ -30,7 +30,7 @@ pub struct EdgePixel {
 
 impl Silhouette {
     pub fn new(size_px: UVec2, is_inside: impl Fn(IVec2) -> bool) -> Self {
-        let squares = euclidean_squared_distance_transform(&mask_of(size_px, is_inside));
+        let squares = euclidean_squared_distance_transform(&binary_image(size_px, is_inside));
         let distances_px: Vec<f32> = squares.iter().map(|&square| (square as f32).sqrt()).collect();
         let area_px =
             distances_px.iter().filter(|&&distances_px| distances_px == 0.0).count() as f32;

@@ -3,7 +3,7 @@
 
 use glam::{Mat3, Vec3};
 
-use crate::rig::{Layout, Station, Tube};
+use crate::rig::{RigLayout, Station, Tube};
 
 /// A point in the coordinates of a tube.
 pub struct TubeAnchor {
@@ -29,7 +29,7 @@ fn section(from: &Station, to: &Station, along: f32) -> (Vec3, Mat3) {
 impl TubeAnchor {
     /// Anchors a point to the tube whose surface is nearest. Returns `None` if no tube's surface is
     /// within its blend distance plus `slack_m`.
-    pub fn near(layout: &Layout, point_m: Vec3, slack_m: f32) -> Option<Self> {
+    pub fn near(layout: &RigLayout, point_m: Vec3, slack_m: f32) -> Option<Self> {
         let mut nearest: Option<(f32, Self)> = None;
         for tube in &layout.tubes {
             for (station, [from, to]) in tube.stations.array_windows().enumerate() {
@@ -55,7 +55,7 @@ impl TubeAnchor {
 
     /// Returns the point's position in another layout. A rig may list its tubes in another order
     /// there, so of the tubes that could be this one, the one that moves the point least is taken.
-    pub fn point_m(&self, layout: &Layout) -> Option<Vec3> {
+    pub fn point_m(&self, layout: &RigLayout) -> Option<Vec3> {
         let is_alike =
             |tube: &&Tube| tube.part == self.part && tube.stations.len() == self.stations;
         let alike = layout.tubes.iter().filter(is_alike);

@@ -18,8 +18,7 @@ const LEAST_HIGHLIGHTED: f32 = 0.12;
 
 /// A point on the surface, and the parameters that move it.
 #[derive(Clone)]
-// RENAME Spot GrabPoint
-pub struct Spot {
+pub struct GrabPoint {
     pub at_px: Vec2,
     pub point_m: Vec3,
     pub(super) draft: Draft,
@@ -77,7 +76,7 @@ impl Influence {
     }
 }
 
-impl Spot {
+impl GrabPoint {
     /// Returns the knobs to highlight, by index. Each has its score for the direction that suits
     /// it, as a share of the best knob's.
     pub fn knobs(&self) -> BTreeMap<usize, f32> {

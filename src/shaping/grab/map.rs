@@ -7,13 +7,13 @@ use std::f32::consts::FRAC_1_SQRT_2 as DIAGONAL;
 use glam::{IVec2, Mat3, UVec2, Vec2, Vec3, vec2};
 
 use super::anchor::TubeAnchor;
-use super::influence::{Influence, Spot};
+use super::influence::{Influence, GrabPoint};
 use crate::color::Rgb;
 use crate::draft::Draft;
 use crate::picture::{Picture, Pixel, PixelBox};
 use crate::render::{Renderer, Shot, Stop};
 use crate::shaping::depth_map::DepthMap;
-use crate::shaping::parameter::{Free, Parameter, is_off};
+use crate::shaping::parameter::{FreeKnobs, Parameter, is_off};
 use crate::shaping::sensitivity::{Scaling, Sensitivities, Sensitivity};
 use crate::view::{Bounds, Camera};
 
@@ -34,8 +34,7 @@ const TOP_SHARE: f32 = 0.1;
 const AXES: [Vec2; 4] = [Vec2::X, Vec2::Y, vec2(DIAGONAL, DIAGONAL), vec2(DIAGONAL, -DIAGONAL)];
 
 /// The sensitivities of all the surface that one view shows.
-// RENAME Feel GrabMap
-pub struct Feel {
+pub struct GrabMap {
     draft: Draft,
     camera: Camera,
     shorter_side_px: f32,
@@ -54,9 +53,8 @@ pub struct Feel {
     top_m: f32,
 }
 
-impl Feel {
-    // RENAME of measure
-    pub fn of(
+impl GrabMap {
+    pub fn measure(
         renderer: &mut Renderer,
         draft: &Draft,
         view: &Shot,
@@ -66,7 +64,7 @@ impl Feel {
         let depths = DepthMap::render(renderer, draft, &view.coarser(cell_px), bounds)?;
         let (cells, points_m): (Vec<IVec2>, Vec<Vec3>) = depths.hits().unzip();
         let cell_m = depths.camera.depth_m(bounds.middle_m()) / depths.camera.focal_px;
-        let all = Parameter::all(draft, &Free::AllBut(BTreeSet::new()));
+        let all = Parameter::all(draft, &FreeKnobs::AllBut(BTreeSet::new()));
         let jacobian =
             Sensitivities::measure(renderer, draft, view.phase, points_m, cell_m / 2.0, &all)?;
         let points_m = &jacobian.points_m;
@@ -110,8 +108,7 @@ impl Feel {
 
     /// Returns the surface point under a pixel of the view, or just beside it, with the influence
     /// of each parameter that moves it. Knobs in `locked` are left out.
-    // RENAME spot point_at
-    pub fn spot(&self, at_px: Vec2, locked: &BTreeSet<String>) -> Option<Spot> {
+    pub fn point_at(&self, at_px: Vec2, locked: &BTreeSet<String>) -> Option<GrabPoint> {
         let cell = (at_px / self.cell_px as f32).floor().as_ivec2();
         let (cell, middle) =
             self.patch(cell).min_by_key(|(near, _)| near.distance_squared(cell))?;
@@ -169,7 +166,7 @@ impl Feel {
             influences.retain(reshapes);
         }
         let at_px = self.camera.project_px(point_m);
-        Some(Spot { at_px, point_m, draft: self.draft.clone(), influences })
+        Some(GrabPoint { at_px, point_m, draft: self.draft.clone(), influences })
     }
 
     /// Projects a point's velocity onto the screen, by a finite difference.

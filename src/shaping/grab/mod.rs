@@ -21,8 +21,8 @@ use glam::{Mat2, Vec2};
 use super::parameter::Parameter;
 use crate::draft::Draft;
 use influence::Influence;
-pub use influence::Spot;
-pub use map::Feel;
+pub use influence::GrabPoint;
+pub use map::GrabMap;
 
 /// A drag has no direction until it is this many times `commit_px` long.
 const DEAD_ZONE: f32 = 0.2;
@@ -33,7 +33,7 @@ const LEAST_SCORE: f32 = 0.02;
 
 /// One drag, from the press to the release.
 pub struct Grab {
-    point: Spot,
+    point: GrabPoint,
     /// The length at which the drag's direction counts as meant. Until then, `first` may change.
     commit_px: f32,
     first: Option<Influence>,
@@ -43,7 +43,7 @@ pub struct Grab {
 }
 
 impl Grab {
-    pub fn new(point: Spot, commit_px: f32) -> Self {
+    pub fn new(point: GrabPoint, commit_px: f32) -> Self {
         Self { point, commit_px, first: None, direction: None, second: None }
     }
 

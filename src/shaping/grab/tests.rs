@@ -2,7 +2,7 @@
 
 use glam::{IVec2, UVec2, Vec2, vec2};
 
-use super::{Feel, Grab};
+use super::{GrabMap, Grab};
 use crate::board::Look;
 use crate::draft::Draft;
 use crate::draft::changes::knob_changes;
@@ -10,34 +10,34 @@ use crate::gpu::InProcess;
 use crate::picture::Picture;
 use crate::render::{Method, Quality, Renderer, Shot};
 use crate::view::{Camera, Pass};
-use crate::workbench::Workbench;
+use crate::workbench::WorkbenchFolder;
 
 /// A built-in subject, seen as `render --size 800x800` shows it.
 struct GrabbedView {
     renderer: Renderer,
     draft: Draft,
     shot: Shot,
-    map: Feel,
+    map: GrabMap,
 }
 
 impl GrabbedView {
     fn new(name: &str, values: &[(&str, &str)], yaw_deg: f32) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let mut subject = Workbench::locate(Some(folder.path()), None).subject(name).unwrap();
+        let mut subject = WorkbenchFolder::locate(Some(folder.path()), None).subject(name).unwrap();
         values.iter().for_each(|(knob, value)| subject.set(knob, value).unwrap());
         subject.session.settings.view.yaw_deg = Some(yaw_deg);
         let (mut renderer, draft) = (Renderer::new(InProcess::default()), subject.draft);
-        let look = Look::of(&subject.session.settings, &draft.figure);
+        let look = Look::new(&subject.session.settings, &draft.figure);
         let measure = renderer.measure(&draft, Method::Live, look.phase).unwrap().product;
         let size_px = UVec2::splat(800);
         let shot = look.shot(Camera::fitted(&measure, look.angles, size_px), size_px);
-        let map = Feel::of(&mut renderer, &draft, &shot, measure.framed_bounds()).unwrap();
+        let map = GrabMap::measure(&mut renderer, &draft, &shot, measure.framed_bounds()).unwrap();
         Self { renderer, draft, shot, map }
     }
 
     /// Returns the draft after a drag, which advances a pixel at a time as a hand does.
     fn dragged(&self, at_px: Vec2, by_px: Vec2) -> Draft {
-        let mut grab = Grab::new(self.map.spot(at_px, &[].into()).unwrap(), 16.0);
+        let mut grab = Grab::new(self.map.point_at(at_px, &[].into()).unwrap(), 16.0);
         let steps = by_px.length() as u32;
         let drafts = (1..=steps).map(|step| grab.drag(by_px * step as f32 / steps as f32));
         drafts.fold(self.draft.clone(), |_, draft| draft)
@@ -45,7 +45,7 @@ impl GrabbedView {
 
     fn after(&mut self, at_px: Vec2, by_px: Vec2) -> Picture {
         let shot =
-            Shot { quality: Quality::Glimpse, pass: Pass::Silhouette, ground: None, ..self.shot };
+            Shot { quality: Quality::Interactive, pass: Pass::Silhouette, ground: None, ..self.shot };
         self.renderer.draw(&self.dragged(at_px, by_px), Method::Live, &shot).unwrap().product
     }
 }

@@ -14,7 +14,7 @@ impl Studio {
         if !(self.is_allowed)(&action) {
             return Ok(());
         }
-        if self.holds_back(&action) {
+        if self.needs_confirmation(&action) {
             return Ok(());
         }
         // A change of the figure must be seen, so it takes any take or blend off the screen.
@@ -26,10 +26,10 @@ impl Studio {
         match action {
             Action::Force(action) => {
                 let is_quit = matches!(*action, Action::Do(Command::Quit));
-                self.leaving.is_sure = true;
+                self.quitting.accepts_loss = true;
                 let done = self.apply(*action);
                 // A quit comes back as a request to close the window, which must not ask again.
-                self.leaving.is_sure = is_quit;
+                self.quitting.accepts_loss = is_quit;
                 done?
             }
             Action::Do(command) => self.run_command(command)?,
@@ -37,7 +37,7 @@ impl Studio {
             Action::SetValues(values) => self.document.session_mut().values = values,
             Action::Wear(wear) => {
                 if let Some(label) = self.document.wear(wear) {
-                    self.panels.notices.say(format!("{label} was in that hand, and is taken off."));
+                    self.panels.notices.set_status(format!("{label} was in that hand, and is taken off."));
                 }
             }
             Action::TakeOff(index) => self.document.take_off(index),
@@ -100,7 +100,7 @@ impl Studio {
             }
             Action::LineUp(members) => self.document.session_mut().line_up = members,
             Action::Restore(path) => self.restore(&path),
-            Action::Discard(path) => self.recovery.absorb(&path),
+            Action::Discard(path) => self.recovery.delete_orphan(&path),
             Action::GoTo(place) => self.go_to(&place)?,
             Action::OpenInEditor(path) => open_in_editor(&path)?,
             Action::EditSource { path, text } => {
@@ -143,7 +143,7 @@ impl Studio {
 }
 
 fn open_in_editor(path: &Path) -> Fallible<()> {
-    let place = Place::of_path(path);
+    let place = Place::from_path(path);
     // A canonical path will not do: on Windows it begins with `\\?\`, which many programs refuse.
     let found = path.metadata().and_then(|_| std::path::absolute(path));
     let found = found.map_err(|why| place.error(format!("This file cannot be opened: {why}.")))?;

@@ -2,13 +2,13 @@
 
 use super::state::Studio;
 use crate::diagnostic::{Diagnostic, Fallible};
-use crate::draft::Origin;
-use crate::session::{Comparing, Mode};
-use crate::studio::model::{BeforeChoice, Command, Export, NamedView, Page, Question, ToolSwitch};
+use crate::draft::FileOrigin;
+use crate::session::{CompareSettings, CompareMode};
+use crate::studio::model::{BeforeChoice, Command, ExportKind, NamedView, Page, Question, ToolSwitch};
 
 impl Studio {
     pub(super) fn run_command(&mut self, command: Command) -> Fallible<()> {
-        let Comparing { is_on, mode } = self.document.session().comparing();
+        let CompareSettings { is_on, mode } = self.document.session().comparing();
         match command {
             Command::NewFigure => self.ask(Question::NewFigure),
             Command::CopyFigure => self.ask(Question::CopyFigure),
@@ -21,7 +21,7 @@ impl Studio {
                 self.document.use_folder_files();
                 let text = "The session now follows this folder's files, and keeps any that the \
                             folder lacks.";
-                self.panels.notices.say(text);
+                self.panels.notices.set_status(text);
             }
             Command::ChooseReference => self.ask(Question::Reference),
             Command::MakeDefaults => self.make_defaults()?,
@@ -31,15 +31,15 @@ impl Studio {
                     "First click a number, such as 0.5, in the code of a figure of your own.";
                 self.ask(Question::NewKnob(chosen.ok_or_else(|| Diagnostic::error(hint))?))
             }
-            Command::ExportBoard => self.ask(Question::Export(Export::Board)),
-            Command::ExportComparison => self.ask(Question::Export(Export::Comparison)),
-            Command::ExportShader(form) => self.ask(Question::Export(Export::Shader(form))),
+            Command::ExportBoard => self.ask(Question::Export(ExportKind::Board)),
+            Command::ExportComparison => self.ask(Question::Export(ExportKind::Comparison)),
+            Command::ExportShader(form) => self.ask(Question::Export(ExportKind::Shader(form))),
             Command::CopySheet => {
-                self.start_export(if is_on { Export::Comparison } else { Export::Board }, None)?;
+                self.start_export(if is_on { ExportKind::Comparison } else { ExportKind::Board }, None)?;
             }
             Command::Cancel => {
                 self.exports.cancel();
-                (self.leaving, self.fitting) = Default::default();
+                (self.quitting, self.fitting) = Default::default();
                 self.studies.cancel();
             }
             Command::Quit => self.jobs.window.send_viewport_cmd(egui::ViewportCommand::Close),
@@ -65,7 +65,7 @@ impl Studio {
             Command::Frame => {
                 let view = &mut self.document.session_mut().settings.view;
                 (view.zoom, view.pan_m) = (1.0, [0.0; 3]);
-                self.pages.figure.refit();
+                self.pages.figure.reframe();
             }
             Command::Code => self.panels.code.toggle(&mut self.view, false),
             Command::GeneratedCode => self.panels.code.toggle(&mut self.view, true),
@@ -76,10 +76,10 @@ impl Studio {
                 let name = self.keep_take("pinned")?;
                 self.set_before(BeforeChoice::Take(name))?;
             }
-            Command::ToggleCompare => self.compare(Comparing { is_on: !is_on, mode }),
+            Command::ToggleCompare => self.compare(CompareSettings { is_on: !is_on, mode }),
             Command::NextMode => {
-                let next = Mode::ALL[(mode as usize + usize::from(is_on)) % Mode::ALL.len()];
-                self.compare(Comparing { is_on: true, mode: next });
+                let next = CompareMode::ALL[(mode as usize + usize::from(is_on)) % CompareMode::ALL.len()];
+                self.compare(CompareSettings { is_on: true, mode: next });
             }
         }
         Ok(())
@@ -102,7 +102,7 @@ impl Studio {
         let name = self.document.name().to_owned();
         self.document.go(steps);
         if name != self.document.name() {
-            self.pages.figure.refit();
+            self.pages.figure.reframe();
         }
     }
 
@@ -114,14 +114,14 @@ impl Studio {
     /// Writes the knobs' values into the knob file. A built-in figure must be copied first.
     pub(super) fn make_defaults(&mut self) -> Fallible<()> {
         let draft = self.draft()?;
-        if draft.figure.knob_files[0].origin != Origin::Folder {
+        if draft.figure.knob_files[0].origin != FileOrigin::Folder {
             self.ask(Question::CopyForDefaults);
             return Ok(());
         }
         let (changed, report) = self.document.workbench.make_defaults(&draft)?;
         self.document.reload();
         let message = format!("Defaults changed in {}: {changed}.", draft.figure.place());
-        self.panels.notices.say_written(message, report);
+        self.panels.notices.report_written(message, report);
         Ok(())
     }
 }

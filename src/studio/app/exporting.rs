@@ -5,27 +5,27 @@ use std::path::PathBuf;
 use super::state::Studio;
 use crate::diagnostic::Fallible;
 use crate::session::Take;
-use crate::studio::jobs::ExportOrder;
-use crate::studio::model::Export;
-use crate::workbench::{Subject, save};
+use crate::studio::jobs::ExportSnapshot;
+use crate::studio::model::ExportKind;
+use crate::workbench::{LoadedSubject, save};
 
 impl Studio {
     /// Starts an export to `path`. Without a path, a board or a comparison goes to the clipboard.
-    pub(super) fn start_export(&mut self, kind: Export, path: Option<PathBuf>) -> Fallible<()> {
+    pub(super) fn start_export(&mut self, kind: ExportKind, path: Option<PathBuf>) -> Fallible<()> {
         // A wrong name is refused at once, so that the dialog stays open.
-        if let (Export::Shader(_), Some(path)) = (kind, &path) {
+        if let (ExportKind::Shader(_), Some(path)) = (kind, &path) {
             save::check_shader_path(path)?;
         }
         let (document, view) = (&self.document, &self.view);
         let (name, session) = (document.name(), document.session());
         // Every subject is seen with the open session's settings.
-        let as_subject = |Take { name, draft }| Subject {
+        let as_subject = |Take { name, draft }| LoadedSubject {
             session: session.clone(),
-            ..Subject::of_draft(&name, draft)
+            ..LoadedSubject::from_draft(&name, draft)
         };
         let others = Vec::from_iter(view.company(document).into_iter().map(|it| as_subject(it.1)));
         // A sheet pictures what the board shows, which may be a take or a blend.
-        let is_sheet = matches!(kind, Export::Board | Export::Comparison);
+        let is_sheet = matches!(kind, ExportKind::Board | ExportKind::Comparison);
         let shown_take = view.shown_take.and_then(|index| session.takes.get(index));
         let current = match (shown_take, view.working_draft(document)) {
             (Some(take), _) if is_sheet && others.is_empty() => {
@@ -37,7 +37,7 @@ impl Studio {
         let before = view.before(document).unwrap_or_else(|| current.clone());
         let (subject, workbench, columns) =
             (as_subject(current), document.workbench.clone(), view.rungs());
-        let export = ExportOrder { kind, path, workbench, subject, before, others, columns };
+        let export = ExportSnapshot { kind, path, workbench, subject, before, others, columns };
         self.exports.start(&self.jobs, export);
         Ok(())
     }

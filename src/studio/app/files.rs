@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use super::shelving::is_among;
 use super::state::Studio;
 use crate::diagnostic::{Fallible, Logged};
-use crate::draft::Origin;
+use crate::draft::FileOrigin;
 use crate::meadow::Ground;
 use crate::session::unused_name;
-use crate::studio::model::{Chosen, Export, Question, is_same_place};
-use crate::studio::panels::dialog::{Dialog, Doubt};
-use crate::workbench::{Purpose, is_plain_name};
+use crate::studio::model::{SelectedLiteral, ExportKind, Question, is_same_place};
+use crate::studio::panels::dialog::{Dialog, Confirmation};
+use crate::workbench::{WritePurpose, is_plain_name};
 
 impl Studio {
     /// Writes any typed code, and then the session, unless the code pane has the focus.
@@ -19,7 +19,7 @@ impl Studio {
             let written = self.document.code.write_all(&self.document.workbench);
             self.document.reload();
             let (names, report) = written?;
-            self.panels.notices.say_written(format!("Wrote {}.", names.join(", ")), report);
+            self.panels.notices.report_written(format!("Wrote {}.", names.join(", ")), report);
         }
         match self.document.file().cloned() {
             _ if self.panels.code.has_focus => {}
@@ -28,7 +28,7 @@ impl Studio {
                 let warning = "This file has changed on disk since it was opened.";
                 let dialog =
                     Dialog::new(Question::SaveAs, file.path.display().to_string(), self.folder());
-                self.panels.dialog = Some(dialog.doubting(Doubt::of_replacing(warning)));
+                self.panels.dialog = Some(dialog.with_confirmation(Confirmation::for_replacing(warning)));
             }
             Some(file) => self.save_as(&file.path)?,
         }
@@ -46,7 +46,7 @@ impl Studio {
             true if is_hidden => " A figure has this name too, so commands need the path.",
             true => "",
         };
-        self.panels.notices.say_written(format!("Saved {}.{remark}", path.display()), report);
+        self.panels.notices.report_written(format!("Saved {}.{remark}", path.display()), report);
         Ok(())
     }
 
@@ -69,10 +69,10 @@ impl Studio {
     }
 
     /// Returns what to confirm before a new session at `path` takes over a built-in name.
-    fn session_name_warning(&self, path: &Path) -> Option<Doubt> {
+    fn session_name_warning(&self, path: &Path) -> Option<Confirmation> {
         let warning =
             self.document.workbench.hiding_warning(path).filter(|_| self.is_on_shelf(path))?;
-        Some(Doubt { reason: warning.message, button: "Use this name anyway" })
+        Some(Confirmation { reason: warning.message, button: "Use this name anyway" })
     }
 
     /// Writes the session with every file that it needs inside it.
@@ -82,10 +82,10 @@ impl Studio {
         let ground =
             Ground::load(workbench, &session.settings.meadow.ground).or_log("share a ground");
         let shared =
-            workbench.shared(session, &self.draft()?, ground.as_ref().map(|it| &*it.draft.figure));
-        let (_, report) = workbench.write_session(path, &shared, Purpose::SaveAs)?;
+            workbench.pack_for_sharing(session, &self.draft()?, ground.as_ref().map(|it| &*it.draft.figure));
+        let (_, report) = workbench.write_session(path, &shared, WritePurpose::SaveAs)?;
         let message = format!("Wrote {}, which needs no other file.", path.display());
-        self.panels.notices.say_written(message, report);
+        self.panels.notices.report_written(message, report);
         Ok(())
     }
 
@@ -100,7 +100,7 @@ impl Studio {
         let names = &workbench.session_names() | &workbench.figure_names();
         let unused = |wanted: &str| unused_name(wanted, "-", |name| is_among(&names, name));
         let stored = self.document.figure_on_disk();
-        let is_built_in = stored.is_some_and(|it| it.knob_files[0].origin == Origin::BuiltIn);
+        let is_built_in = stored.is_some_and(|it| it.knob_files[0].origin == FileOrigin::BuiltIn);
         let suggestion = match &question {
             Question::Open | Question::Reference | Question::Palette => String::new(),
             Question::NewFigure => unused("figure"),
@@ -113,7 +113,7 @@ impl Studio {
             Question::Export(export) => export.file_name(name),
             Question::RenameSession(name) => name.clone(),
             Question::Length { shown_m } => format!("{shown_m:.2} m"),
-            Question::NewKnob(Chosen { text, literal, .. }) => {
+            Question::NewKnob(SelectedLiteral { text, literal, .. }) => {
                 let knobs = stored.map_or(&[][..], |figure| &figure.knobs);
                 let is_taken = |name: &str| crate::knob::find(knobs, name).is_some();
                 unused_name(&literal.suggested_name(text), "_", is_taken)
@@ -150,7 +150,7 @@ impl Studio {
         let replacing = present.min_by_key(|path| writer.is_own_output(path)).map(warning);
         let doubt = match question {
             Question::NewFigure | Question::CopyFigure | Question::CopyForDefaults => {
-                self.figure_name_warning(text.trim()).map(Doubt::of_replacing)
+                self.figure_name_warning(text.trim()).map(Confirmation::for_replacing)
             }
             Question::SaveAs | Question::Share if replacing.is_none() => {
                 self.session_name_warning(&path)
@@ -158,11 +158,11 @@ impl Studio {
             Question::RenameSession(_) => {
                 self.session_name_warning(&self.document.workbench.session_path(text.trim()))
             }
-            _ => replacing.map(Doubt::of_replacing),
+            _ => replacing.map(Confirmation::for_replacing),
         };
         self.panels.dialog = match doubt.filter(|_| !is_confirmed) {
-            Some(doubt) => Some(again.doubting(doubt)),
-            None => self.carry_out(question, text.trim(), &path).err().map(|it| again.refusing(it)),
+            Some(doubt) => Some(again.with_confirmation(doubt)),
+            None => self.carry_out(question, text.trim(), &path).err().map(|it| again.with_error(it)),
         };
     }
 
@@ -182,7 +182,7 @@ impl Studio {
         };
         if let (true, &[wanted, ..]) = (question.writes_a_file(), question.extensions()) {
             // Only a shader may go by any extension.
-            let is_free = matches!(question, Question::Export(Export::Shader(_)));
+            let is_free = matches!(question, Question::Export(ExportKind::Shader(_)));
             let suits = |ending: &std::ffi::OsStr| is_free || ending.eq_ignore_ascii_case(wanted);
             if !path.extension().is_some_and(suits) {
                 path.add_extension(wanted);
@@ -212,7 +212,7 @@ impl Studio {
             Question::NewKnob(chosen) => {
                 let (knob_file, report) = self.document.make_knob(text, &chosen)?;
                 let message = format!("Wrote {} and {knob_file}.", chosen.source);
-                self.panels.notices.say_written(message, report);
+                self.panels.notices.report_written(message, report);
                 Ok(())
             }
             Question::Share => self.share(path),
@@ -231,7 +231,7 @@ impl Studio {
                 self.document.workbench.new_figure(text, Some(&self.draft()?.figure))?;
                 self.document.change_to_copy(text);
                 let copy = self.document.workbench.knob_path(text);
-                self.panels.notices.say(format!("The copy is {}.", copy.display()));
+                self.panels.notices.set_status(format!("The copy is {}.", copy.display()));
                 Ok(())
             }
         }

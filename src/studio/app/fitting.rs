@@ -5,11 +5,11 @@ use std::path::Path;
 use super::state::Studio;
 use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::draft::changes::knob_changes;
-use crate::knob::{Kind, Span};
-use crate::studio::jobs::Fitting;
+use crate::knob::{KnobKind, Span};
+use crate::studio::jobs::FitJob;
 use crate::studio::model::Page;
 use crate::studio::pages::figure::tools::required_reference;
-use crate::view::{Placement, Reference};
+use crate::view::{ReferencePlacement, Reference};
 use crate::{limits, text};
 
 impl Studio {
@@ -17,18 +17,18 @@ impl Studio {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let file = text::read_bytes(path, limits::REFERENCE_BYTES)?;
         let reference = Reference::new(name, file, self.pages.figure.viewport.figure_height_m());
-        let reference = reference.map_err(|error| error.or_at(&Place::of_path(path)))?;
-        reference.warning.iter().for_each(|warning| self.panels.notices.complain(warning.clone()));
-        self.document.session_mut().settings.reference = Some(reference.stood_on_its_feet());
+        let reference = reference.map_err(|error| error.or_at(&Place::from_path(path)))?;
+        reference.warning.iter().for_each(|warning| self.panels.notices.show_error(warning.clone()));
+        self.document.session_mut().settings.reference = Some(reference.with_outline_on_ground());
         self.panels.sidebar.show_judging();
         Ok(())
     }
 
     /// Scales the picture so that a line that is now `shown_m` long has the length that was typed.
     pub(super) fn scale_reference(&mut self, shown_m: f32, typed: &str) -> Fallible<()> {
-        let (least_m, most_m) = Placement::HEIGHTS_M.into_inner();
+        let (least_m, most_m) = ReferencePlacement::HEIGHTS_M.into_inner();
         let span = Span { min: least_m.into(), max: most_m.into() };
-        let length = Kind::Number { span, step: None, unit: "m".into() }.parse_typed(typed);
+        let length = KnobKind::Number { span, step: None, unit: "m".into() }.parse_typed(typed);
         let length = length.map_err(|why| Diagnostic::error(format!("Not accepted: {why}.")))?;
         let reference = required_reference(&self.document)?;
         let factor = length.as_number().unwrap_or_default() as f32 / shown_m;
@@ -44,7 +44,7 @@ impl Studio {
         let reference = required_reference(&self.document)?.clone();
         reference.outline().map_err(Diagnostic::error)?;
         let settings = self.view.steady_settings(&self.document);
-        self.fitting = Some(Fitting::start(&self.jobs, self.draft()?, settings, reference));
+        self.fitting = Some(FitJob::start(&self.jobs, self.draft()?, settings, reference));
         self.view.show_the_present();
         (self.view.page, self.view.is_playing) = (Page::Figure, false);
         Ok(())
@@ -54,11 +54,11 @@ impl Studio {
     /// undo step of its own, so it waits for any drag to end.
     pub(super) fn advance_fit(&mut self) -> Fallible<()> {
         let is_pressing = self.jobs.window.input(|input| input.pointer.any_down());
-        let outcome = self.fitting.as_mut().filter(|_| !is_pressing).and_then(Fitting::advance);
+        let outcome = self.fitting.as_mut().filter(|_| !is_pressing).and_then(FitJob::advance);
         let ended = self.fitting.take_if(|fitting| fitting.is_over());
-        let Some((Fitting { from, settings, .. }, fit)) = ended.zip(outcome) else { return Ok(()) };
+        let Some((FitJob { from, settings, .. }, fit)) = ended.zip(outcome) else { return Ok(()) };
         let (fit, session) = (fit?, self.document.session_mut());
-        session.adopt(&from, &fit.draft);
+        session.apply_changes(&from, &fit.draft);
         session.settings.view.turn_to(settings.view.angles(&from.figure));
         session.settings.view.phase = settings.view.phase;
         let is_fitted = |reference: &&mut Reference| reference.file == fit.reference.file;
@@ -80,11 +80,11 @@ impl Studio {
         );
         let warnings = fit.warnings("Choose another in the menu beside Cut out, and fit again.");
         if warnings.is_empty() {
-            self.panels.notices.say(summary);
+            self.panels.notices.set_status(summary);
         } else {
             // A card stays until it is dismissed, and only one shows at a time.
             let lines = [summary].into_iter().chain(warnings.into_iter().map(|it| it.message));
-            self.panels.notices.complain(Diagnostic::warning(Vec::from_iter(lines).join("\n")));
+            self.panels.notices.show_error(Diagnostic::warning(Vec::from_iter(lines).join("\n")));
         }
         Ok(())
     }

@@ -27,7 +27,7 @@ impl Studio {
         self.pictures.is_dragging = is_pressing && ui.ctx().dragged_id().is_some();
         self.pictures.moving = self.pictures.is_dragging || self.played_at.is_some();
         self.typed_ahead.hold_back(ui.ctx());
-        let is_asking = self.panels.dialog.is_some() || self.panels.last_chance.is_some();
+        let is_asking = self.panels.dialog.is_some() || self.panels.data_loss.is_some();
         let tools = self.pages.figure.viewport.tools.commands();
         let mut actions = if is_asking { Vec::new() } else { keys::take_actions(ui.ctx(), &tools) };
         let dropped = ui.input(|input| input.raw.dropped_files.clone());
@@ -45,7 +45,7 @@ impl Studio {
         self.show_page(ui, &mut actions);
         self.with_context(&mut actions, false, |panels, _, cx| {
             panels.dialog.take_if(|dialog| !dialog.show(ui, cx));
-            panels.last_chance.take_if(|question| !question.show(ui, cx));
+            panels.data_loss.take_if(|question| !question.show(ui, cx));
         });
         actions.extend(deferred);
         self.apply_all(&mut actions);
@@ -70,7 +70,7 @@ impl Studio {
             self.view.invalidate();
             self.panels.figure_picker = Default::default();
             self.panels.sidebar.wardrobe.invalidate();
-            self.pages.shelf.forget();
+            self.pages.shelf.invalidate();
             self.pages.meadow.invalidate();
         }
         match self.typed_at.map(|at| TYPING_PAUSE.saturating_sub(at.elapsed())) {
@@ -84,14 +84,14 @@ impl Studio {
         let fit_error = self.advance_fit().err();
         let unwatched = self.watcher.iter().flat_map(Watcher::problems);
         let errors = fit_error.into_iter().chain(self.recovery.errors.try_iter()).chain(unwatched);
-        errors.for_each(|error| self.panels.notices.complain(error));
+        errors.for_each(|error| self.panels.notices.show_error(error));
     }
 
     fn apply_all(&mut self, actions: &mut Vec<Action>) {
         for action in actions.drain(..) {
             let carried = self.document.workbench.carried().cloned();
             if let Err(error) = self.apply(action) {
-                self.panels.notices.complain(error);
+                self.panels.notices.show_error(error);
             }
             // The files that a session brings along take the place of the folder's.
             if self.document.workbench.carried() != carried.as_ref() {
@@ -223,7 +223,7 @@ impl Studio {
 
 impl eframe::App for Studio {
     fn logic(&mut self, _: &egui::Context, _: &mut eframe::Frame) {
-        self.guard_the_door();
+        self.confirm_quit();
     }
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {

@@ -10,16 +10,15 @@ use egui::ViewportCommand;
 use super::state::Studio;
 use crate::diagnostic::{Fallible, Logged};
 use crate::session::unused_name;
-use crate::studio::jobs::{Destination, Exported};
+use crate::studio::jobs::{ExportDestination, Exported};
 use crate::studio::model::{Action, Command, Question};
-use crate::studio::panels::last_chance::LastChance;
+use crate::studio::panels::data_loss::DataLossDialog;
 use crate::studio::widgets::canvas;
-use crate::workbench::Purpose;
+use crate::workbench::WritePurpose;
 
 impl Studio {
     /// Whether `action` would lose work, and so must wait for the artist to confirm it.
-    // RENAME holds_back needs_confirmation
-    pub(super) fn holds_back(&mut self, action: &Action) -> bool {
+    pub(super) fn needs_confirmation(&mut self, action: &Action) -> bool {
         let leaves_work = match action {
             Action::OpenFigure(_)
             | Action::OpenSession(_)
@@ -38,11 +37,11 @@ impl Studio {
     /// Autosaves. If that fails, opens the dialog that asks whether to do `action` anyway, and
     /// returns true.
     fn asks_if_autosave_fails(&mut self, action: &Action) -> bool {
-        if self.leaving.is_sure {
+        if self.quitting.accepts_loss {
             return false;
         }
         let Err(failure) = self.autosave_now() else { return false };
-        self.panels.last_chance = Some(LastChance { failure, action: action.clone() });
+        self.panels.data_loss = Some(DataLossDialog { failure, action: action.clone() });
         self.panels.dialog = None;
         true
     }
@@ -56,27 +55,26 @@ impl Studio {
     /// if autosaving fails, or until running exports end. A second request cancels those.
     ///
     /// This must be called while the window is hidden too, when no frame is drawn.
-    // RENAME guard_the_door confirm_quit
-    pub(super) fn guard_the_door(&mut self) {
+    pub(super) fn confirm_quit(&mut self) {
         self.report_exports(false);
         let context = self.jobs.window.clone();
         let send = |command| context.send_viewport_cmd(command);
         if !context.input(|input| input.viewport().close_requested()) {
-            if self.leaving.awaits_exports && !self.exports.are_running() {
-                self.leaving.awaits_exports = false;
+            if self.quitting.awaits_exports && !self.exports.are_running() {
+                self.quitting.awaits_exports = false;
                 send(ViewportCommand::Close);
             }
         } else if self.asks_if_autosave_fails(&Action::Do(Command::Quit)) {
             send(ViewportCommand::CancelClose);
             send(ViewportCommand::Minimized(false));
             send(ViewportCommand::Focus);
-        } else if self.leaving.awaits_exports {
+        } else if self.quitting.awaits_exports {
             self.exports.cancel();
         } else if self.exports.are_running() {
-            self.leaving.awaits_exports = true;
+            self.quitting.awaits_exports = true;
             send(ViewportCommand::CancelClose);
             let notice = "The studio closes when the export is written. Quit again to drop it.";
-            self.panels.notices.say(notice);
+            self.panels.notices.set_status(notice);
         }
     }
 
@@ -84,18 +82,18 @@ impl Studio {
     /// `is_exiting`, it waits for every export, and errors go to the log and to standard error.
     fn report_exports(&mut self, is_exiting: bool) {
         let notices = &mut self.panels.notices;
-        for ended in self.exports.ended(is_exiting) {
+        for ended in self.exports.take_results(is_exiting) {
             match ended {
-                Ok(Exported { destination: Destination::File(path), report }) => {
+                Ok(Exported { destination: ExportDestination::File(path), report }) => {
                     // The studio stays open until the artist has read a warning.
                     if !report.warnings.is_empty() && !is_exiting {
-                        self.leaving = Default::default();
+                        self.quitting = Default::default();
                     }
-                    notices.say_written(format!("Wrote {}.", path.display()), report)
+                    notices.report_written(format!("Wrote {}.", path.display()), report)
                 }
-                Ok(Exported { destination: Destination::Clipboard(sheet), report }) => {
+                Ok(Exported { destination: ExportDestination::Clipboard(sheet), report }) => {
                     self.jobs.window.copy_image(canvas::color_image(&sheet));
-                    notices.say_written("The sheet is on the clipboard.".into(), report);
+                    notices.report_written("The sheet is on the clipboard.".into(), report);
                 }
                 Err(error) if is_exiting => {
                     log::error!("{error}");
@@ -103,7 +101,7 @@ impl Studio {
                 }
                 Err(error) => {
                     notices.report([error]);
-                    self.leaving = Default::default();
+                    self.quitting = Default::default();
                 }
             }
         }
@@ -115,7 +113,7 @@ impl Studio {
     pub(super) fn save_before_exit(&mut self) -> String {
         let where_work_is = match self.autosave_now() {
             Ok(()) => "Nothing is lost: start Maquette again, and your work comes back.".into(),
-            Err(_) if self.leaving.is_sure => "Your unsaved work was given up.".into(),
+            Err(_) if self.quitting.accepts_loss => "Your unsaved work was given up.".into(),
             Err(_) => match self.rescue() {
                 Ok(path) => format!("Autosave failed, so your work is in {}.", path.display()),
                 Err(error) => format!("Your unsaved work could not be written. {}", error.message),
@@ -130,11 +128,11 @@ impl Studio {
         self.document.preview_code();
         let (workbench, mut session) = (&self.document.workbench, self.document.session().clone());
         if let Some(draft) = self.document.draft() {
-            session.keep("rescued", &draft);
+            session.add_take("rescued", &draft);
         }
         let name = unused_name("rescued", "-", |name| workbench.session_path(name).exists());
         let path = workbench.session_path(&name);
-        workbench.write_session(&path, &session, Purpose::SaveAs).map(|(file, _)| file.path)
+        workbench.write_session(&path, &session, WritePurpose::SaveAs).map(|(file, _)| file.path)
     }
 }
 
@@ -150,25 +148,25 @@ mod tests {
     use egui_kittest::Harness;
     use egui_kittest::kittest::Queryable;
 
-    use super::super::state::Surroundings;
+    use super::super::state::StudioSetup;
     use super::*;
-    use crate::child::Launch;
+    use crate::child::LaunchOptions;
     use crate::studio::jobs::Priority;
     use crate::studio::model::Start;
-    use crate::workbench::Workbench;
+    use crate::workbench::WorkbenchFolder;
 
     #[test]
     fn a_job_that_panics_ends_in_an_error_and_is_shown() {
         let scratch = tempfile::tempdir().unwrap();
         let frame = |ui: &mut egui::Ui, studio: &mut Option<Studio>| match studio {
             Some(studio) => {
-                studio.guard_the_door();
+                studio.confirm_quit();
                 studio.frame(ui);
             }
             None => {
-                let surroundings = Surroundings {
-                    workbench: Workbench::locate(Some(scratch.path()), None),
-                    launch: Launch::of("no renderer".into()),
+                let surroundings = StudioSetup {
+                    workbench: WorkbenchFolder::locate(Some(scratch.path()), None),
+                    launch: LaunchOptions::new("no renderer".into()),
                     state_folder: scratch.path().join("state"),
                     target: None,
                 };
@@ -177,7 +175,7 @@ mod tests {
         };
         let mut harness = Harness::builder().with_size([1200.0, 800.0]).build_ui_state(frame, None);
         let jobs = harness.state().as_ref().unwrap().jobs.clone();
-        let task = jobs.start::<()>(Priority::Asked, |_, _| panic!("the sum overflowed"));
+        let task = jobs.start::<()>(Priority::Requested, |_, _| panic!("the sum overflowed"));
         assert!(task.wait().unwrap_err().message.contains("the sum overflowed"));
         harness.run_steps(3);
         assert!(harness.query_by_label_contains("the sum overflowed").is_some());

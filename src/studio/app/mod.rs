@@ -29,6 +29,6 @@ mod window;
 mod window_bench;
 
 #[cfg(feature = "under-test")]
-pub use under_test::Windowless;
-pub use window::{cause_of, open};
-pub use window_bench::rehearse;
+pub use under_test::HeadlessStudio;
+pub use window::{panic_message, open};
+pub use window_bench::bench_window;

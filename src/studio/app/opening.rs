@@ -6,9 +6,9 @@ use super::state::Studio;
 use crate::diagnostic::{Fallible, Logged};
 use crate::limits;
 use crate::pixel::palette_file;
-use crate::studio::model::{Document, Opening, Orphan, Page, Start, Unsaved, is_same_place};
+use crate::studio::model::{Document, Reopenable, Orphan, Page, Start, Unsaved, is_same_place};
 use crate::text::TextFile;
-use crate::workbench::Subject;
+use crate::workbench::LoadedSubject;
 
 pub fn is_picture(path: &Path) -> bool {
     // HEIF files cannot be read, but they go to the picture reader, whose error says what to do.
@@ -56,9 +56,9 @@ impl Studio {
     fn reopen(&mut self) -> Fallible<()> {
         let exists = |name| self.document.workbench.figure_names().contains(name);
         match &self.last_opened.stored.clone() {
-            Some(Opening::File(path)) => self.open_file(path)?,
-            Some(Opening::Session(name)) => self.open_session(name)?,
-            Some(Opening::Figure(name)) if exists(name) => self.switch(|it| it.open_figure(name)),
+            Some(Reopenable::File(path)) => self.open_file(path)?,
+            Some(Reopenable::Session(name)) => self.open_session(name)?,
+            Some(Reopenable::Figure(name)) if exists(name) => self.switch(|it| it.open_figure(name)),
             _ => {}
         }
         Ok(())
@@ -76,14 +76,14 @@ impl Studio {
             self.shelve(left, &name);
         }
         (self.pages.mesh, self.pages.sprites, self.fitting) = Default::default();
-        self.view.start_afresh();
-        self.pages.figure.refit();
+        self.view.reset_for_new_work();
+        self.pages.figure.reframe();
         self.panels.notices.restored = false;
         let (document, notices) = (&self.document, &mut self.panels.notices);
-        notices.report(document.workbench.stand_in_warning(document.session()));
+        notices.report(document.workbench.fallback_warning(document.session()));
         notices.report(document.file().and_then(|file| file.encoding_warning()));
         if document.session().carried.is_some() {
-            notices.say("This session was shared, and is drawn from the files that it carries.");
+            notices.set_status("This session was shared, and is drawn from the files that it carries.");
         }
         if self.view.page != Page::Board {
             self.view.page = Page::Figure;
@@ -93,8 +93,8 @@ impl Studio {
     fn shelve(&mut self, work: Option<Unsaved>, name: &str) {
         self.recovery.keep(work);
         self.recovery.set_aside();
-        if !self.leaving.is_sure {
-            self.panels.notices.say(format!("Your unsaved work on {name} is on the shelf."));
+        if !self.quitting.accepts_loss {
+            self.panels.notices.set_status(format!("Your unsaved work on {name} is on the shelf."));
         }
     }
 
@@ -114,12 +114,12 @@ impl Studio {
         if let Some(orphan) = self.recovery.orphans().into_iter().find(|it| it.path == slot) {
             self.switch(|document| document.restore(orphan.unsaved));
             self.recovery.keep(self.document.unsaved());
-            self.recovery.absorb(slot);
+            self.recovery.delete_orphan(slot);
             self.panels.notices.restored = self.document.has_unsaved_work();
         }
     }
 
-    fn open(&mut self, subject: Subject) {
+    fn open(&mut self, subject: LoadedSubject) {
         self.switch(|document| document.open(subject, true));
     }
 
@@ -128,7 +128,7 @@ impl Studio {
     }
 
     pub(super) fn open_lined_up(&mut self, name: &str) -> Fallible<()> {
-        self.document.workbench.fellow_session(name).map(|subject| self.open(subject))
+        self.document.workbench.linked_session(name).map(|subject| self.open(subject))
     }
 
     /// Opens a file by its kind: as the reference picture, as the sprite palette, or as a session.
@@ -145,7 +145,7 @@ impl Studio {
 
     pub(super) fn set_palette(&mut self, path: &Path) -> Fallible<()> {
         let file = palette_file::read(path)?;
-        self.panels.notices.say(format!("Sprite sheets now use {} colours.", file.colors.len()));
+        self.panels.notices.set_status(format!("Sprite sheets now use {} colours.", file.colors.len()));
         self.panels.notices.report(file.warning);
         self.document.session_mut().settings.pixels.sheet.palette = file.colors;
         Ok(())

@@ -6,10 +6,10 @@ use std::path::Path;
 use super::state::Studio;
 use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::limits;
-use crate::session::{Opened, Session, unused_name};
+use crate::session::{ParsedSession, Session, unused_name};
 use crate::studio::model::is_same_place;
 use crate::text::TextFile;
-use crate::workbench::{Purpose, SessionFile, check_new_name, save};
+use crate::workbench::{WritePurpose, SessionFile, check_new_name, save};
 
 /// Whether `name` is one of `names`, ignoring case, as the file systems of Macs and Windows do.
 pub fn is_among(names: &BTreeSet<String>, name: &str) -> bool {
@@ -22,8 +22,8 @@ impl Studio {
         let names = workbench.session_names();
         let copy = unused_name(&format!("{name}-copy"), "-", |name| is_among(&names, name));
         let session = workbench.session(name)?.session;
-        workbench.write_session(&workbench.session_path(&copy), &session, Purpose::SaveAs)?;
-        self.pages.shelf.forget();
+        workbench.write_session(&workbench.session_path(&copy), &session, WritePurpose::SaveAs)?;
+        self.pages.shelf.invalidate();
         Ok(())
     }
 
@@ -43,13 +43,13 @@ impl Studio {
         let text = TextFile::read(&from, limits::SESSION_BYTES)?.text;
         let is_open = self.document.is_own_file(&from);
         std::fs::rename(&from, &to).map_err(|cause| {
-            Place::of_path(&from).error(format!("It cannot be renamed: {cause}."))
+            Place::from_path(&from).error(format!("It cannot be renamed: {cause}."))
         })?;
         if is_open {
             self.document.moved_to(SessionFile::new(&to, &text));
         }
         self.document.follow_rename(old, new);
-        self.pages.shelf.forget();
+        self.pages.shelf.invalidate();
         for name in self.document.workbench.names_in("sessions") {
             let path = self.document.workbench.session_path(&name);
             let failure = self.follow_rename_in(&path, old, new).err();
@@ -62,18 +62,18 @@ impl Studio {
     /// skipped.
     fn follow_rename_in(&mut self, path: &Path, old: &str, new: &str) -> Fallible<()> {
         let text = TextFile::read(path, limits::SESSION_BYTES);
-        let Ok(Opened { mut session, .. }) = text.and_then(|text| Session::parse(&text)) else {
+        let Ok(ParsedSession { mut session, .. }) = text.and_then(|text| Session::parse(&text)) else {
             return Ok(());
         };
         if session.follow_rename(old, new) {
             let is_open = self.document.is_own_file(path);
             let (file, report) =
-                self.document.workbench.write_session(path, &session, Purpose::Revision)?;
+                self.document.workbench.write_session(path, &session, WritePurpose::Revision)?;
             if is_open {
                 self.document.moved_to(file);
             }
             let message = format!("The sessions that used “{old}” now use “{new}”.");
-            self.panels.notices.say_written(message, report);
+            self.panels.notices.report_written(message, report);
         }
         Ok(())
     }
@@ -85,8 +85,8 @@ impl Studio {
         if is_open {
             self.document.lose_file();
         }
-        self.pages.shelf.forget();
-        self.panels.notices.say(format!("“{name}” is in the trash."));
+        self.pages.shelf.invalidate();
+        self.panels.notices.set_status(format!("“{name}” is in the trash."));
         Ok(())
     }
 }

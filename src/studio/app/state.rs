@@ -6,12 +6,12 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
 use super::keys::TypedAhead;
-use crate::child::Launch;
+use crate::child::LaunchOptions;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::Draft;
 use crate::studio::context::Context;
 use crate::studio::jobs::pictures::Scheduler;
-use crate::studio::jobs::{Exports, Fitting, Jobs, MotionCheck, Studies, Thumbnails};
+use crate::studio::jobs::{Exports, FitJob, Jobs, MotionCheck, Studies, Thumbnails};
 use crate::studio::model::{Action, Document, LastOpened, Recovery, Start, ViewState};
 use crate::studio::pages::figure::FigurePage;
 use crate::studio::pages::meadow::MeadowPage;
@@ -23,20 +23,19 @@ use crate::studio::pages::vary::VaryPage;
 use crate::studio::panels::code::CodePane;
 use crate::studio::panels::dialog::Dialog;
 use crate::studio::panels::figure_picker::FigurePicker;
-use crate::studio::panels::last_chance::LastChance;
+use crate::studio::panels::data_loss::DataLossDialog;
 use crate::studio::panels::notices::Notices;
 use crate::studio::panels::sidebar::Sidebar;
 use crate::studio::widgets::canvas::Canvas;
 use crate::studio::widgets::theme;
-use crate::workbench::Workbench;
+use crate::workbench::WorkbenchFolder;
 use crate::workbench::watch::Watcher;
 
 /// What the studio needs from the program that opens it.
-// RENAME Surroundings StudioSetup
-pub struct Surroundings {
-    pub workbench: Workbench,
+pub struct StudioSetup {
+    pub workbench: WorkbenchFolder,
     /// How to start the renderer's child processes.
-    pub launch: Launch,
+    pub launch: LaunchOptions,
     pub state_folder: PathBuf,
     /// The window's pixel format, or `None` if there is no window.
     pub target: Option<wgpu::TextureFormat>,
@@ -50,14 +49,13 @@ pub struct Studio {
     pub pictures: Scheduler,
     pub studies: Studies,
     pub exports: Exports,
-    pub fitting: Option<Fitting>,
+    pub fitting: Option<FitJob>,
     pub thumbnails: Thumbnails,
     pub last_opened: LastOpened,
     pub canvas: Canvas,
     pub panels: Panels,
     pub pages: Pages,
-    // RENAME leaving quitting
-    pub leaving: Leaving,
+    pub quitting: QuitState,
     /// When code was last typed, until that code has been previewed.
     pub typed_at: Option<Instant>,
     /// When the phase was last moved on, while the animation plays.
@@ -80,8 +78,7 @@ pub struct Panels {
     pub code: CodePane,
     pub notices: Notices,
     pub dialog: Option<Dialog>,
-    // RENAME last_chance data_loss
-    pub last_chance: Option<LastChance>,
+    pub data_loss: Option<DataLossDialog>,
 }
 
 #[derive(Default)]
@@ -96,19 +93,17 @@ pub struct Pages {
 }
 
 #[derive(Default)]
-// RENAME Leaving QuitState
-pub struct Leaving {
+pub struct QuitState {
     /// Whether the user has agreed to lose the unsaved work.
-    // RENAME is_sure accepts_loss
-    pub is_sure: bool,
+    pub accepts_loss: bool,
     /// Whether the window was asked to close, and does so when the exports are done.
     pub awaits_exports: bool,
 }
 
 impl Studio {
-    pub fn new(window: &egui::Context, surroundings: Surroundings, start: Start) -> Self {
+    pub fn new(window: &egui::Context, surroundings: StudioSetup, start: Start) -> Self {
         theme::apply(window);
-        let Surroundings { workbench, launch, state_folder, target } = surroundings;
+        let StudioSetup { workbench, launch, state_folder, target } = surroundings;
         let workbench = workbench.with_state_folder(state_folder.clone());
         let files_changed = Arc::new(AtomicBool::new(false));
         let (flag, woken) = (files_changed.clone(), window.clone());
@@ -119,7 +114,7 @@ impl Studio {
         let (mut panels, jobs) = (Panels::default(), Jobs::new(&launch, window));
         let watcher = Watcher::start(workbench.root(), on_change.clone());
         let mut studio = Self {
-            watcher: watcher.map_err(|error| panels.notices.complain(error)).ok(),
+            watcher: watcher.map_err(|error| panels.notices.show_error(error)).ok(),
             recovery: Recovery::start(&state_folder, workbench.root(), on_change),
             document: Document::new(workbench.clone(), &workbench.first_figure()),
             view: ViewState::default(),
@@ -131,7 +126,7 @@ impl Studio {
             last_opened: LastOpened::read(&state_folder, workbench.root()),
             canvas: Canvas::new(target),
             pages: Pages::default(),
-            leaving: Leaving::default(),
+            quitting: QuitState::default(),
             typed_at: None,
             played_at: None,
             shown_title: String::new(),

@@ -3,12 +3,12 @@
 use super::state::Studio;
 use crate::diagnostic::Fallible;
 use crate::draft::changes::source_changes;
-use crate::draft::{Draft, Origin};
-use crate::session::Comparing;
+use crate::draft::{Draft, FileOrigin};
+use crate::session::CompareSettings;
 use crate::studio::model::BeforeChoice;
 
 impl Studio {
-    pub(super) fn compare(&mut self, comparing: Comparing) {
+    pub(super) fn compare(&mut self, comparing: CompareSettings) {
         self.document.session_mut().compare = Some(comparing);
     }
 
@@ -16,8 +16,8 @@ impl Studio {
     pub(super) fn keep_take(&mut self, name: &str) -> Fallible<String> {
         self.document.preview_code();
         let draft = self.view.working_draft(&self.document).map_or_else(|| self.draft(), Ok)?;
-        let name = self.document.session_mut().keep(name, &draft);
-        self.panels.notices.say(format!("Kept “{name}”. Right-click a take to rename it."));
+        let name = self.document.session_mut().add_take(name, &draft);
+        self.panels.notices.set_status(format!("Kept “{name}”. Right-click a take to rename it."));
         Ok(name)
     }
 
@@ -30,10 +30,10 @@ impl Studio {
                 let other = self.document.workbench.session(&name)?.draft;
                 let session = self.document.session_mut();
                 let is_kept = session.takes.iter().any(|it| it.name == name && it.draft == other);
-                Some(if is_kept { name } else { session.keep(&name, &other) })
+                Some(if is_kept { name } else { session.add_take(&name, &other) })
             }
         };
-        self.compare(Comparing { is_on: true, ..self.document.session().comparing() });
+        self.compare(CompareSettings { is_on: true, ..self.document.session().comparing() });
         Ok(())
     }
 
@@ -53,10 +53,10 @@ impl Studio {
         if let Some(present) =
             document.draft().filter(|it| differs(it) && !document.code.is_empty())
         {
-            document.session_mut().keep("unsaved code", &present);
+            document.session_mut().add_take("unsaved code", &present);
         }
         let sources = document.figure_on_disk().map(|it| it.sources.clone()).unwrap_or_default();
-        for (path, on_disk) in sources.iter().filter(|(_, it)| it.origin == Origin::Folder) {
+        for (path, on_disk) in sources.iter().filter(|(_, it)| it.origin == FileOrigin::Folder) {
             if let Some(kept) = kept.sources.get(path) {
                 let path = document.workbench.source_path(path);
                 document.code.set(&path, &on_disk.file.text, &kept.file.text);
@@ -71,6 +71,6 @@ impl Studio {
             _ if !document.code.is_empty() => " Its code is in the code pane, unsaved.",
             _ => "",
         };
-        self.panels.notices.say(format!("Working from “{}”.{remark}", take.name));
+        self.panels.notices.set_status(format!("Working from “{}”.{remark}", take.name));
     }
 }

@@ -3,12 +3,12 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::device_loss::SharedStudio;
-use super::state::{Studio, Surroundings};
-use crate::child::Launch;
+use super::state::{Studio, StudioSetup};
+use crate::child::LaunchOptions;
 use crate::diagnostic::{Diagnostic, Fallible};
-pub use crate::studio::jobs::cause_of;
+pub use crate::studio::jobs::panic_message;
 use crate::studio::model::Start;
-use crate::workbench::{Workbench, state_folder};
+use crate::workbench::{WorkbenchFolder, state_folder};
 
 /// Whether the window has opened. A panic before that is taken to mean a missing system library.
 static STARTED: AtomicBool = AtomicBool::new(false);
@@ -25,7 +25,7 @@ const WHAT_A_WINDOW_NEEDS: &str = if cfg!(target_os = "macos") {
 /// Runs the studio until its window is closed. If the GPU device is lost, `show_fatal_error` gets
 /// the message, and the process exits.
 pub fn open(
-    workbench: Workbench,
+    workbench: WorkbenchFolder,
     start: Start,
     show_fatal_error: impl Fn(Diagnostic) + Send + 'static,
 ) -> Fallible<()> {
@@ -36,7 +36,7 @@ pub fn open(
 
 /// Opens the window, and runs the app that `wrap` makes of the studio until the window is closed.
 pub fn in_window(
-    workbench: Workbench,
+    workbench: WorkbenchFolder,
     start: Start,
     state_folder: std::path::PathBuf,
     wrap: impl FnOnce(Studio, &eframe::CreationContext) -> Box<dyn eframe::App>,
@@ -80,9 +80,9 @@ pub fn in_window(
     }
     let create = |context: &eframe::CreationContext| {
         STARTED.store(true, Relaxed);
-        let surroundings = Surroundings {
+        let surroundings = StudioSetup {
             workbench: workbench.clone(),
-            launch: Launch::of_this_program(),
+            launch: LaunchOptions::for_this_program(),
             state_folder,
             target: context.wgpu_render_state.as_ref().map(|state| state.target_format),
         };
@@ -101,6 +101,6 @@ pub fn in_window(
     match std::panic::catch_unwind(run) {
         Ok(result) => result.map_err(|cause| no_window(&cause)),
         Err(panic) if STARTED.load(Relaxed) => std::panic::resume_unwind(panic),
-        Err(panic) => Err(no_window(&cause_of(&*panic).unwrap_or("a library is missing"))),
+        Err(panic) => Err(no_window(&panic_message(&*panic).unwrap_or("a library is missing"))),
     }
 }

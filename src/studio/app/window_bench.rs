@@ -11,7 +11,7 @@ use super::window::in_window;
 use crate::diagnostic::{Diagnostic, Fallible, Logged};
 use crate::studio::model::{Action, Start};
 use crate::usage;
-use crate::workbench::{Subject, Workbench, save};
+use crate::workbench::{LoadedSubject, WorkbenchFolder, save};
 
 /// The studio has settled once it has had no work for this long.
 const CALM: Duration = Duration::from_secs(2);
@@ -59,10 +59,9 @@ struct WindowBench {
 }
 
 /// Runs the benchmark, in a temporary workbench with its own state folder.
-// RENAME rehearse bench_window
-pub fn rehearse(subject: Subject) -> Fallible<WindowBenchResults> {
+pub fn bench_window(subject: LoadedSubject) -> Fallible<WindowBenchResults> {
     let folder = tempfile::tempdir().map_err(Diagnostic::error)?;
-    let workbench = Workbench::locate(Some(folder.path()), None);
+    let workbench = WorkbenchFolder::locate(Some(folder.path()), None);
     workbench.new_figure(&subject.draft.figure.name, Some(&subject.draft.figure))?;
     let file = format!(r#"(version: 1, sources: ["{RELOADED}.wgsl"])"#);
     save::write_state(&workbench.knob_path(RELOADED), file.as_bytes())?;
@@ -78,7 +77,7 @@ pub fn rehearse(subject: Subject) -> Fallible<WindowBenchResults> {
     outcome.try_recv().map_err(closed)
 }
 
-fn save_source(workbench: &Workbench, count: u32) {
+fn save_source(workbench: &WorkbenchFolder, count: u32) {
     // The source changes in an integer, since a changed float would need no compile.
     let source = format!(
         "fn shape(p: vec3f) -> f32 {{ return length(p - vec3f(0.0, 0.5, 0.0)) - 0.3 - 1e-4 * {count}; }}"
@@ -98,12 +97,12 @@ impl WindowBench {
         let (all_now, coarse_now) = (progress.viewports, progress.coarse_viewports);
         match self.stage {
             BenchStage::Settle => {
-                self.found.most_bytes = self.found.most_bytes.max(usage::of_family().bytes);
+                self.found.most_bytes = self.found.most_bytes.max(usage::with_children().bytes);
                 let is_studying = self.studio.studies.percent().is_some();
                 if !progress.finished || all_now == 0 || is_studying {
                     self.begin(BenchStage::Settle);
                 } else if elapsed > CALM {
-                    self.begin(BenchStage::Idle { work: usage::of_family().work });
+                    self.begin(BenchStage::Idle { work: usage::with_children().cpu_time });
                     return IDLE;
                 }
                 return CALM;
@@ -111,7 +110,7 @@ impl WindowBench {
             BenchStage::Idle { .. } if elapsed < IDLE => return IDLE - elapsed,
             BenchStage::Idle { work } => {
                 self.found.idle = elapsed;
-                self.found.idle_work = usage::of_family().work.saturating_sub(work);
+                self.found.idle_work = usage::with_children().cpu_time.saturating_sub(work);
                 self.begin(BenchStage::Drag { frames: 0, viewports: all_now, coarse: coarse_now });
             }
             BenchStage::Drag { frames, viewports, coarse } if elapsed < DRAG => {
@@ -134,7 +133,7 @@ impl WindowBench {
                 return CALM;
             }
             BenchStage::Reload { count, .. } => {
-                let bytes = usage::of_family().bytes;
+                let bytes = usage::with_children().bytes;
                 self.found.most_bytes = self.found.most_bytes.max(bytes);
                 self.found.reloaded_bytes[usize::from(count > WARM_RELOADS)] = bytes;
                 if count == RELOADS {

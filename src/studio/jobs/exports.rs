@@ -4,7 +4,7 @@
 use std::{path::PathBuf, slice};
 
 use super::{Jobs, Priority, Task};
-use crate::board::compare::Rungs;
+use crate::board::compare::BoardScales;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::export::{self, BoardExport, ComparisonExport, MeshExport};
 use crate::export::{ShaderExport, SpriteSheetExport};
@@ -12,8 +12,8 @@ use crate::picture::Picture;
 use crate::pixel::SheetKind;
 use crate::render::Renderer;
 use crate::session::Take;
-use crate::studio::model::Export;
-use crate::workbench::{Subject, Workbench, WriteReport};
+use crate::studio::model::ExportKind;
+use crate::workbench::{LoadedSubject, WorkbenchFolder, WriteReport};
 
 /// The exports that are under way, oldest first.
 #[derive(Default)]
@@ -29,63 +29,61 @@ struct RunningExport {
 
 /// A finished export, with the warnings that the command line would print for it.
 pub struct Exported {
-    pub destination: Destination,
+    pub destination: ExportDestination,
     pub report: WriteReport,
 }
 
-// RENAME Destination ExportDestination
-pub enum Destination {
+pub enum ExportDestination {
     File(PathBuf),
     Clipboard(Picture),
 }
 
 /// An export, with a copy of everything that it may need, so that the artist can work on.
-// RENAME ExportOrder ExportSnapshot
-pub struct ExportOrder {
-    pub kind: Export,
+pub struct ExportSnapshot {
+    pub kind: ExportKind,
     /// The file to write. Without one, a board or a comparison goes to the clipboard.
     pub path: Option<PathBuf>,
-    pub workbench: Workbench,
-    pub subject: Subject,
+    pub workbench: WorkbenchFolder,
+    pub subject: LoadedSubject,
     pub before: Take,
     /// The takes and line-up members that the board shows beside the subject.
-    pub others: Vec<Subject>,
-    pub columns: Rungs,
+    pub others: Vec<LoadedSubject>,
+    pub columns: BoardScales,
 }
 
-impl ExportOrder {
+impl ExportSnapshot {
     fn run(self, renderer: &mut Renderer, progress: &dyn Fn(f32)) -> Fallible<Exported> {
         let Self { ref workbench, ref subject, ref before, columns, .. } = self;
         let path = self.path.as_deref();
         // Of each export's facts, only a picture for the clipboard is kept.
         let made = match self.kind {
-            Export::Board => {
+            ExportKind::Board => {
                 let subjects = &Vec::from_iter(self.others.iter().chain([subject]).cloned());
                 let request = BoardExport { subjects, columns, is_line_up: subjects.len() > 1 };
                 export::run(&request, path, renderer, progress)?.map(|board| Some(board.picture))
             }
-            Export::Comparison => {
+            ExportKind::Comparison => {
                 let request = ComparisonExport { before, after: subject, columns };
                 export::run(&request, path, renderer, progress)?.map(|sheet| Some(sheet.picture))
             }
-            Export::Shader(language) => {
+            ExportKind::Shader(language) => {
                 let request = ShaderExport { subject, language };
                 export::run(&request, path, renderer, progress)?.map(|_| None)
             }
-            Export::Mesh => {
+            ExportKind::Mesh => {
                 let request = MeshExport { subject, proof_path: None };
                 export::run(&request, path, renderer, progress)?.map(|_| None)
             }
-            Export::Sprites(_) | Export::Gif => {
-                let kind = if let Export::Sprites(it) = self.kind { it } else { SheetKind::Colors };
+            ExportKind::Sprites(_) | ExportKind::Gif => {
+                let kind = if let ExportKind::Sprites(it) = self.kind { it } else { SheetKind::Colors };
                 let request =
                     SpriteSheetExport { subjects: slice::from_ref(subject), workbench, kind };
                 export::run(&request, path, renderer, progress)?.map(|_| None)
             }
         };
         let (mut report, destination) = match (self.path, made.facts) {
-            (Some(path), _) => (workbench.write_export(&made.files)?, Destination::File(path)),
-            (None, Some(picture)) => (WriteReport::default(), Destination::Clipboard(picture)),
+            (Some(path), _) => (workbench.write_export(&made.files)?, ExportDestination::File(path)),
+            (None, Some(picture)) => (WriteReport::default(), ExportDestination::Clipboard(picture)),
             (None, None) => return Err(Diagnostic::error("Only a sheet can go to the clipboard.")),
         };
         report.warnings.extend(made.warnings);
@@ -107,16 +105,15 @@ impl Exports {
         *self = Self::default();
     }
 
-    pub fn start(&mut self, jobs: &Jobs, export: ExportOrder) {
+    pub fn start(&mut self, jobs: &Jobs, export: ExportSnapshot) {
         let file_name = export.path.as_ref().and_then(|path| path.file_name());
         let name = file_name.map_or("the sheet".into(), |name| name.to_string_lossy().into_owned());
-        let task = jobs.start(Priority::Asked, |renderer, progress| export.run(renderer, progress));
+        let task = jobs.start(Priority::Requested, |renderer, progress| export.run(renderer, progress));
         self.running.push(RunningExport { name, task });
     }
 
     /// Takes the results of the exports that have ended. With `waits`, it waits for all of them.
-    // RENAME ended take_results
-    pub fn ended(&mut self, waits: bool) -> Vec<Fallible<Exported>> {
+    pub fn take_results(&mut self, waits: bool) -> Vec<Fallible<Exported>> {
         let ended = self.running.extract_if(.., |export| waits || export.task.is_done());
         let outcome = |RunningExport { name, task }| {
             task.wait().map_err(|error: Diagnostic| Diagnostic {

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use super::{Jobs, Priority, Task};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::Draft;
-use crate::meadow::{Cast, Land, Role, Scenery, Stamp, Terrain, Window};
-use crate::pixel::{Inkers, Inking};
+use crate::meadow::{HerdMembers, PaintedTerrain, Role, MeadowScene, AnimalSprite, Terrain, LevelWindow};
+use crate::pixel::{SpriteMakerCache, SpriteOptions};
 use crate::render::{Plot, Stop};
 use crate::view::MeadowSettings;
 
@@ -28,19 +28,19 @@ struct GroundBatch {
 struct PaintedSprite {
     role: Role,
     level: u32,
-    source: (Draft, Inking),
-    stamp: Result<Stamp, Stop>,
+    source: (Draft, SpriteOptions),
+    stamp: Result<AnimalSprite, Stop>,
 }
 
 /// The sprites of one batch, and the inkers that were lent to it.
-type SpriteBatch = (Vec<PaintedSprite>, Inkers);
+type SpriteBatch = (Vec<PaintedSprite>, SpriteMakerCache);
 
 /// The cache's entry for one role at one zoom level.
 struct CachedSprite {
     /// What the last attempt painted. The entry is stale when this has changed.
-    source: (Draft, Inking),
+    source: (Draft, SpriteOptions),
     /// The last sprite that was painted without an error.
-    stamp: Option<Arc<Stamp>>,
+    stamp: Option<Arc<AnimalSprite>>,
     failure: Option<Diagnostic>,
     /// The loader's version at the last attempt.
     version: u64,
@@ -53,9 +53,9 @@ pub struct MeadowLoader {
     /// Whether a batch has panicked. The next would too, so none is started.
     has_panicked: bool,
     /// The inkers, which each batch of sprites takes and gives back.
-    inkers: Inkers,
+    inkers: SpriteMakerCache,
     /// The scenery of the last terrain that was painted without an error.
-    scenery: Option<Scenery>,
+    scenery: Option<MeadowScene>,
     failure: Option<(Terrain, Diagnostic)>,
     /// How many plots of ground fit in `BATCH_TIME`, going by the last batch.
     batch_plots: usize,
@@ -71,7 +71,7 @@ pub struct MeadowLoader {
 }
 
 impl MeadowLoader {
-    pub fn scenery(&self) -> Option<&Scenery> {
+    pub fn scenery(&self) -> Option<&MeadowScene> {
         self.scenery.as_ref()
     }
 
@@ -80,14 +80,14 @@ impl MeadowLoader {
     }
 
     /// Returns a role's sprite. Until it is painted, a nearby zoom level's is scaled to stand in.
-    pub fn stamp(&self, role: Role, level: u32) -> Option<Arc<Stamp>> {
+    pub fn stamp(&self, role: Role, level: u32) -> Option<Arc<AnimalSprite>> {
         let stand_in = |away: i32| {
             Some(self.own_stamp(role, level.checked_add_signed(away)?)?.enlarged(away).into())
         };
         self.own_stamp(role, level).or_else(|| [-1, 1, -2, 2].into_iter().find_map(stand_in))
     }
 
-    fn own_stamp(&self, role: Role, level: u32) -> Option<Arc<Stamp>> {
+    fn own_stamp(&self, role: Role, level: u32) -> Option<Arc<AnimalSprite>> {
         self.cache.get(&(role, level))?.stamp.clone()
     }
 
@@ -110,8 +110,8 @@ impl MeadowLoader {
         &mut self,
         jobs: &Jobs,
         terrain: Option<Terrain>,
-        window: Window,
-        cast: &Cast,
+        window: LevelWindow,
+        cast: &HerdMembers,
         settings: &MeadowSettings,
     ) {
         self.receive();
@@ -129,7 +129,7 @@ impl MeadowLoader {
         self.version += u64::from(now != self.settings);
         self.settings = now;
         if let Some(scenery) = &mut self.scenery {
-            self.roles = scenery.gather(window, cast, settings);
+            self.roles = scenery.lay_out_herds(window, cast, settings);
             self.start_sprites(jobs, cast, window.level);
         }
     }
@@ -142,8 +142,8 @@ impl MeadowLoader {
                 Ok(indexes) => {
                     self.scenery.take_if(|shown| shown.land.terrain != terrain);
                     let shown =
-                        self.scenery.get_or_insert_with(|| Scenery::new(Land::new(terrain)));
-                    shown.land.receive(&plots, &indexes);
+                        self.scenery.get_or_insert_with(|| MeadowScene::new(PaintedTerrain::new(terrain)));
+                    shown.land.insert_chunks(&plots, &indexes);
                     self.batch_plots =
                         (BATCH_TIME.div_duration_f32(took) * plots.len() as f32) as usize;
                     #[cfg(feature = "under-test")]
@@ -166,14 +166,14 @@ impl MeadowLoader {
         }
     }
 
-    fn start_ground(&mut self, jobs: &Jobs, terrain: Terrain, window: Window) {
+    fn start_ground(&mut self, jobs: &Jobs, terrain: Terrain, window: LevelWindow) {
         let mut plots = match self.scenery.as_mut().filter(|shown| shown.land.terrain == terrain) {
-            Some(scenery) => scenery.land.lacking(window, true),
-            None => Land::new(terrain.clone()).lacking(window, true),
+            Some(scenery) => scenery.land.missing_chunks(window, true),
+            None => PaintedTerrain::new(terrain.clone()).missing_chunks(window, true),
         };
         plots.truncate(self.batch_plots.clamp(4, 64));
         if !plots.is_empty() && self.ground.is_none() {
-            self.ground = Some(jobs.start(Priority::OnShow, move |renderer, _| {
+            self.ground = Some(jobs.start(Priority::Visible, move |renderer, _| {
                 let started = Instant::now();
                 let indexes = terrain.paint(renderer, &plots);
                 Ok(GroundBatch { terrain, plots, indexes, took: started.elapsed() })
@@ -181,9 +181,9 @@ impl MeadowLoader {
         }
     }
 
-    fn start_sprites(&mut self, jobs: &Jobs, cast: &Cast, level: u32) {
+    fn start_sprites(&mut self, jobs: &Jobs, cast: &HerdMembers, level: u32) {
         self.cache.retain(|(role, _), _| role.member < cast.drafts.len());
-        let source = |cast: &Cast, role: &Role| (cast.drafts[role.member].clone(), cast.inking);
+        let source = |cast: &HerdMembers, role: &Role| (cast.drafts[role.member].clone(), cast.inking);
         let cached = |role: &Role| self.cache.get(&(*role, level));
         let mut stale: Vec<Role> = self.roles.clone();
         stale.retain(|role| cached(role).is_none_or(|entry| entry.source != source(cast, role)));
@@ -193,7 +193,7 @@ impl MeadowLoader {
             return;
         }
         let (cast, mut inkers) = (cast.clone(), std::mem::take(&mut self.inkers));
-        self.sprites = Some(jobs.start(Priority::UnderTheHand, move |renderer, _| {
+        self.sprites = Some(jobs.start(Priority::Interactive, move |renderer, _| {
             let (started, mut done) = (Instant::now(), Vec::<PaintedSprite>::new());
             for role in stale {
                 // A figure that fails in one role is not tried in each of the others.
@@ -201,7 +201,7 @@ impl MeadowLoader {
                 let earlier = same_figure.find_map(|it| it.stamp.as_ref().err().cloned());
                 if earlier.is_some() || done.is_empty() || started.elapsed() < 4 * BATCH_TIME {
                     let stamp =
-                        earlier.map_or_else(|| cast.stamp(renderer, &mut inkers, role, level), Err);
+                        earlier.map_or_else(|| cast.paint_sprite(renderer, &mut inkers, role, level), Err);
                     done.push(PaintedSprite { role, level, source: source(&cast, &role), stamp });
                 }
             }

@@ -5,7 +5,7 @@ use glam::UVec2;
 
 use super::{Jobs, Priority, Task};
 use crate::board::Look;
-use crate::board::difference::Pair;
+use crate::board::difference::PicturePair;
 use crate::color::Rgb;
 use crate::diagnostic::{Diagnostic, Fallible, Logged};
 use crate::draft::Draft;
@@ -48,7 +48,7 @@ impl MotionCheck {
             self.drafts = drafts.clone();
             // The interactive child has the live programs already.
             let check = move |renderer: &mut _, _: &dyn Fn(f32)| Ok(verdict(renderer, &drafts));
-            self.checking = Some(jobs.start(Priority::UnderTheHand, check));
+            self.checking = Some(jobs.start(Priority::Interactive, check));
         }
     }
 
@@ -69,7 +69,7 @@ fn verdict(renderer: &mut Renderer, drafts: &[Draft]) -> MotionVerdict {
         is_still.or_log("look for motion").unwrap_or(false)
     });
     let pose = |draft: &Draft| {
-        let name = draft.figure.animation_knob()?;
+        let name = draft.figure.clip_knob()?;
         Some((label(&draft.value(name)?.plain()), label(name)))
     };
     match drafts.first().filter(|_| all_still).and_then(pose) {
@@ -82,7 +82,7 @@ fn verdict(renderer: &mut Renderer, drafts: &[Draft]) -> MotionVerdict {
 }
 
 fn is_still(renderer: &mut Renderer, draft: &Draft) -> Result<bool, Stop> {
-    if draft.figure.animation_knob().is_none() {
+    if draft.figure.clip_knob().is_none() {
         return Ok(!draft.figure.is_animated());
     }
     let later_phases = || (1..PHASES).map(|step| f32::from(step) / f32::from(PHASES));
@@ -93,17 +93,17 @@ fn is_still(renderer: &mut Renderer, draft: &Draft) -> Result<bool, Stop> {
         }
     }
     // The rig is still. But `shape` and `paint` may read the phase too, which only pictures show.
-    let look = Look::of(&Settings::default(), &draft.figure);
+    let look = Look::new(&Settings::default(), &draft.figure);
     let measure = renderer.measure(draft, Method::Live, 0.0)?.product;
     let shot = look.shot(Camera::fitted(&measure, look.angles, PICTURE_PX), PICTURE_PX);
     let mut picture_at = |phase| {
-        let shot = Shot { phase, quality: Quality::Glimpse, ..shot };
+        let shot = Shot { phase, quality: Quality::Interactive, ..shot };
         renderer.draw(draft, Method::Live, &shot).map(|answer| answer.product)
     };
     let before = picture_at(0.0)?;
     for phase in later_phases() {
         let pair =
-            Pair { before: &before, after: &picture_at(phase)?, background: Some(Rgb([128; 3])) };
+            PicturePair { before: &before, after: &picture_at(phase)?, background: Some(Rgb([128; 3])) };
         if pair.difference().changed_px > 0 {
             return Ok(false);
         }

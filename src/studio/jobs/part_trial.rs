@@ -7,31 +7,29 @@ use crate::diagnostic::{Diagnostic, Fallible, Logged};
 use crate::draft::{Draft, Figure};
 use crate::knob::wearing::Wear;
 use crate::render::Renderer;
-use crate::workbench::Workbench;
+use crate::workbench::WorkbenchFolder;
 
 /// One figure, and the parts to try on it.
 #[derive(Clone, PartialEq)]
-// RENAME TrialOrder PartTrialRequest
-pub struct TrialOrder {
+pub struct PartTrialRequest {
     pub wearer: Arc<Figure>,
     pub parts: Vec<Arc<Figure>>,
 }
 
 pub struct PartTrial {
-    // RENAME order request
-    pub order: TrialOrder,
+    pub request: PartTrialRequest,
     running: Option<Task<Fallible<Vec<String>>>>,
     misfits: Option<Vec<String>>,
 }
 
 impl PartTrial {
-    pub fn start(jobs: &Jobs, workbench: &Workbench, request: TrialOrder) -> Self {
+    pub fn start(jobs: &Jobs, workbench: &WorkbenchFolder, request: PartTrialRequest) -> Self {
         let (workbench, wearer) = (workbench.clone(), request.wearer.name.clone());
-        let wears = Vec::from_iter(request.parts.iter().map(|part| usual_wear(part)));
-        let running = jobs.start(Priority::Asked, move |renderer, _| {
+        let wears = Vec::from_iter(request.parts.iter().map(|part| default_wear(part)));
+        let running = jobs.start(Priority::Requested, move |renderer, _| {
             Ok(misfits(renderer, &workbench, &wearer, &wears))
         });
-        Self { order: request, running: Some(running), misfits: None }
+        Self { request, running: Some(running), misfits: None }
     }
 
     /// Returns the names of the parts that do not fit, once they are known.
@@ -43,8 +41,7 @@ impl PartTrial {
 }
 
 /// Returns how a part is worn by default: in its own place, or on the root if it names none.
-// RENAME usual_wear default_wear
-pub fn usual_wear(part: &Figure) -> Wear {
+pub fn default_wear(part: &Figure) -> Wear {
     let has_place = part.settings.worn.as_ref().is_some_and(|worn| worn.at.is_some());
     Wear { part: part.name.clone(), at: (!has_place).then(|| crate::draft::outfit::ROOT.into()) }
 }
@@ -56,7 +53,7 @@ pub fn usual_wear(part: &Figure) -> Wear {
 /// author can wear it and see the error.
 fn misfits(
     renderer: &mut Renderer,
-    workbench: &Workbench,
+    workbench: &WorkbenchFolder,
     wearer: &str,
     wears: &[Wear],
 ) -> Vec<String> {

@@ -8,13 +8,13 @@
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use crate::child::{Activity, ChildProcess, Interrupt, Launch};
+use crate::child::{Activity, ChildProcess, Interrupt, LaunchOptions};
 use crate::draft::Figure;
 use crate::render::{Answer, Executor, Method, Product, Renderer, Request, Stop};
 
 /// The kind of job that each child is meant for. With two in the background, an urgent job need not
 /// wait for a lesser one's compile to end.
-const HOMES: [Priority; 3] = [Priority::UnderTheHand, Priority::OnShow, Priority::Asked];
+const HOMES: [Priority; 3] = [Priority::Interactive, Priority::Visible, Priority::Requested];
 /// How often a job that waits for a child checks whether it has been cancelled.
 const POLL: Duration = Duration::from_millis(20);
 
@@ -22,14 +22,11 @@ const POLL: Duration = Duration::from_millis(20);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Priority {
     /// Work that follows the pointer: live pictures, grabs, variations and the meadow's sprites.
-    // RENAME UnderTheHand Interactive
-    UnderTheHand,
+    Interactive,
     /// Work that improves what is on the screen: folded pictures and the meadow's ground.
-    // RENAME OnShow Visible
-    OnShow,
+    Visible,
     /// Work that the artist waits for: previews, exports, fits and thumbnails.
-    // RENAME Asked Requested
-    Asked,
+    Requested,
     /// Work that nobody waits for.
     Study,
 }
@@ -61,10 +58,10 @@ struct PoolExecutor {
 
 impl Pool {
     /// Makes the pool. Each child's process starts only when it is first needed.
-    pub fn new(launch: &Launch) -> Self {
+    pub fn new(launch: &LaunchOptions) -> Self {
         let pooled = |home| {
-            let in_background = home != Priority::UnderTheHand;
-            let child = ChildProcess::new(Launch { in_background, ..launch.clone() });
+            let in_background = home != Priority::Interactive;
+            let child = ChildProcess::new(LaunchOptions { in_background, ..launch.clone() });
             PooledChild { child, home, last: None }
         };
         let idle = HOMES.map(pooled).into();
@@ -93,19 +90,19 @@ impl PoolState {
     /// Folded pictures prefer their own child. After that a job prefers a child that has its
     /// program, and then the one meant for the least urgent jobs.
     fn lend(&mut self, priority: Priority, request: &Request) -> Option<PooledChild> {
-        let in_background = priority != Priority::UnderTheHand;
+        let in_background = priority != Priority::Interactive;
         // A job waits for every more urgent one that is not interactive.
-        if self.under_way.iter().any(|other| (Priority::OnShow..priority).contains(other)) {
+        if self.under_way.iter().any(|other| (Priority::Visible..priority).contains(other)) {
             return None;
         }
         let preference = |pooled: &PooledChild| {
             let is_warm = pooled.last.as_ref().is_some_and(|(figure, method)| {
                 (figure, *method) == (&request.draft.figure, request.method)
             });
-            (priority == Priority::OnShow && pooled.home == priority, is_warm, pooled.home)
+            (priority == Priority::Visible && pooled.home == priority, is_warm, pooled.home)
         };
         let eligible = (0..self.idle.len())
-            .filter(|&at| (self.idle[at].home != Priority::UnderTheHand) == in_background);
+            .filter(|&at| (self.idle[at].home != Priority::Interactive) == in_background);
         let best = eligible.max_by_key(|&at| preference(&self.idle[at]))?;
         Some(self.idle.swap_remove(best))
     }
@@ -114,7 +111,7 @@ impl PoolState {
 impl Executor for PoolExecutor {
     fn answer(&mut self, request: Request) -> Result<Answer<Product>, Stop> {
         let mut pooled = loop {
-            if (self.interrupt)(Activity::ReadingCode) != Interrupt::CarryOn {
+            if (self.interrupt)(Activity::ReadingCode) != Interrupt::Continue {
                 return Err(Stop::Cancelled);
             }
             let mut state = self.pool.state();
@@ -124,7 +121,7 @@ impl Executor for PoolExecutor {
             }
         };
         pooled.last = Some((request.draft.figure.clone(), request.method));
-        let answer = pooled.child.answer_unless(request, &self.interrupt);
+        let answer = pooled.child.answer_interruptibly(request, &self.interrupt);
         self.pool.state().idle.push(pooled);
         self.pool.0.1.notify_all();
         answer
@@ -142,15 +139,15 @@ impl Drop for PoolExecutor {
 
 #[test]
 fn a_job_waits_for_more_urgent_ones_but_never_for_interactive_ones() {
-    let pool = Pool::new(&Launch::of("never started".into()));
-    let draft = crate::draft::Draft::new(&Figure::bare("any").into(), &[].into());
+    let pool = Pool::new(&LaunchOptions::new("never started".into()));
+    let draft = crate::draft::Draft::new(&Figure::empty("any").into(), &[].into());
     let request = Request { draft, method: Method::Live, job: crate::render::Job::BackEnds };
     let lend = |priority| {
-        pool.state().lend(priority, &request).map(|lent| lent.home != Priority::UnderTheHand)
+        pool.state().lend(priority, &request).map(|lent| lent.home != Priority::Interactive)
     };
-    let start = |priority| pool.renderer(priority, |_| Interrupt::CarryOn);
-    let (_drag, export) = (start(Priority::UnderTheHand), start(Priority::Asked));
-    assert_eq!((lend(Priority::Study), lend(Priority::Asked)), (None, Some(true)));
+    let start = |priority| pool.renderer(priority, |_| Interrupt::Continue);
+    let (_drag, export) = (start(Priority::Interactive), start(Priority::Requested));
+    assert_eq!((lend(Priority::Study), lend(Priority::Requested)), (None, Some(true)));
     drop(export);
-    assert_eq!((lend(Priority::Study), lend(Priority::UnderTheHand)), (Some(true), Some(false)));
+    assert_eq!((lend(Priority::Study), lend(Priority::Interactive)), (Some(true), Some(false)));
 }

@@ -34,7 +34,7 @@ impl<T: Send + 'static, I: Clone + PartialEq + Send + 'static> Preview<T, I> {
         self.task.take_if(|_| before != self.wanted);
         let is_due = self.made_from != self.wanted && self.task.is_none();
         if is_due && jobs.window.dragged_id().is_none() {
-            self.task = Some(jobs.start(Priority::Asked, move |renderer, progress| {
+            self.task = Some(jobs.start(Priority::Requested, move |renderer, progress| {
                 make(renderer, &input, &settings, progress)
             }));
         }

@@ -27,15 +27,13 @@ struct StudyInput {
 }
 
 /// The results of one study, which may be partial.
-// RENAME Findings StudyResults
-pub struct Findings {
+pub struct StudyResults {
     input: StudyInput,
-    // RENAME is_whole is_complete
-    pub is_whole: bool,
+    pub is_complete: bool,
     pub study: Arc<Study>,
 }
 
-impl Findings {
+impl StudyResults {
     pub fn distances_m(&self) -> &[f32] {
         &self.input.board.distances_m
     }
@@ -48,12 +46,12 @@ pub struct Studies {
     /// Whether the study of the present input has ended, failed or been cancelled.
     pub is_settled: bool,
     was_looked_at: bool,
-    task: Option<Task<Fallible<Findings>>>,
-    partial: Option<mpsc::Receiver<Findings>>,
+    task: Option<Task<Fallible<StudyResults>>>,
+    partial: Option<mpsc::Receiver<StudyResults>>,
     /// The newest results: those of the last study, or the partial ones of the running study.
-    pub findings: Option<Findings>,
+    pub findings: Option<StudyResults>,
     /// The last complete results, kept while `findings` are partial.
-    earlier: Option<Findings>,
+    earlier: Option<StudyResults>,
     pub failure: Option<Diagnostic>,
 }
 
@@ -74,8 +72,7 @@ impl Studies {
 
     /// Returns the newest finding about a knob, with the results that it is from, and whether those
     /// are for the figure as it is now.
-    // RENAME newest_of newest_for
-    pub fn newest_of(&self, knob: &str) -> Option<(&Findings, &Finding, bool)> {
+    pub fn newest_for(&self, knob: &str) -> Option<(&StudyResults, &Finding, bool)> {
         let newest_first = [(&self.findings, self.is_current()), (&self.earlier, false)];
         newest_first.into_iter().find_map(|(found, is_current)| {
             let found = found.as_ref()?;
@@ -94,7 +91,7 @@ impl Studies {
         is_idle: bool,
         is_looked_at: bool,
     ) {
-        let look = Look::of(&settings, &draft.figure);
+        let look = Look::new(&settings, &draft.figure);
         let input = StudyInput { look, draft, board: settings.board.clone() };
         let is_reopened = is_looked_at && !self.was_looked_at && self.task.is_none();
         self.was_looked_at = is_looked_at;
@@ -120,7 +117,7 @@ impl Studies {
         }
         self.cancel();
         self.is_settled =
-            self.findings.as_ref().is_some_and(|it| it.is_whole && it.input == *input);
+            self.findings.as_ref().is_some_and(|it| it.is_complete && it.input == *input);
         (self.failure, self.input) = (None, Some((input.clone(), Instant::now())));
     }
 
@@ -128,7 +125,7 @@ impl Studies {
         let finished = Task::finish(&mut self.task);
         if let Some(newest) = self.partial.iter().flat_map(mpsc::Receiver::try_iter).last() {
             let replaced = self.findings.replace(newest);
-            self.earlier = replaced.filter(|found| found.is_whole).or(self.earlier.take());
+            self.earlier = replaced.filter(|found| found.is_complete).or(self.earlier.take());
         }
         self.is_settled |= finished.is_some();
         match finished {
@@ -142,7 +139,7 @@ impl Studies {
         let (sender, partial) = mpsc::channel();
         self.partial = Some(partial);
         self.task = Some(jobs.start(Priority::Study, move |renderer, progress| {
-            let results = |study, done| Findings { input: input.clone(), is_whole: done, study };
+            let results = |study, done| StudyResults { input: input.clone(), is_complete: done, study };
             let sent_at = Cell::new(None::<Instant>);
             let on_progress = |share: f32, so_far: &Study| {
                 let is_due = sent_at.get().is_none_or(|at| at.elapsed() > PARTIAL_EVERY);

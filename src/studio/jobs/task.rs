@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::Priority;
 use super::pool::Pool;
-use crate::child::{Interrupt, Launch};
+use crate::child::{Interrupt, LaunchOptions};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::render::Renderer;
 
@@ -41,7 +41,7 @@ struct TaskState {
 }
 
 impl Jobs {
-    pub fn new(launch: &Launch, window: &egui::Context) -> Self {
+    pub fn new(launch: &LaunchOptions, window: &egui::Context) -> Self {
         Self { pool: Pool::new(launch), window: window.clone(), faults: Arc::default() }
     }
 
@@ -52,7 +52,7 @@ impl Jobs {
             let fault = Diagnostic::error(format!(
                 "Something that Maquette was doing in the background stopped on a fault of its own: \
                  {}. Your work is safe. Please report this, with the log from the Help menu.",
-                cause_of(&*panic).unwrap_or("no cause was given").trim_end_matches('.')
+                panic_message(&*panic).unwrap_or("no cause was given").trim_end_matches('.')
             ));
             self.faults.lock().unwrap_or_else(PoisonError::into_inner).push(fault.clone());
             self.window.request_repaint();
@@ -80,7 +80,7 @@ impl Jobs {
         let (state, jobs) = (Arc::new(TaskState::default()), self.clone());
         let (polled, reported) = (state.clone(), state.clone());
         let mut renderer = self.pool.renderer(priority, move |_| match polled.dropped_at.get() {
-            None => Interrupt::CarryOn,
+            None => Interrupt::Continue,
             Some(since) if since.elapsed() < GRACE => Interrupt::Cancel,
             Some(_) => Interrupt::Kill,
         });
@@ -102,8 +102,7 @@ impl Jobs {
 }
 
 /// Returns the message that a panic was raised with.
-// RENAME cause_of panic_message
-pub fn cause_of(panic: &(dyn Any + Send)) -> Option<&str> {
+pub fn panic_message(panic: &(dyn Any + Send)) -> Option<&str> {
     panic.downcast_ref().map(String::as_str).or_else(|| panic.downcast_ref().copied())
 }
 

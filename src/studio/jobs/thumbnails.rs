@@ -24,8 +24,7 @@ const MOST_ON_DISK: usize = 600;
 
 /// A draft and the way to show it: all that a portrait depends on, but for its size.
 #[derive(Clone)]
-// RENAME Sitter PortraitSubject
-pub struct Sitter {
+pub struct PortraitSubject {
     pub draft: Draft,
     look: Look,
     background: Rgb,
@@ -45,9 +44,9 @@ pub struct Thumbnails {
     drawing: Option<(ThumbnailKey, Task<Fallible<Picture>>)>,
 }
 
-impl Sitter {
+impl PortraitSubject {
     pub fn new(draft: Draft, settings: &Settings) -> Self {
-        let (look, background) = (Look::of(settings, &draft.figure), settings.board.background);
+        let (look, background) = (Look::new(settings, &draft.figure), settings.board.background);
         let (mut hasher, figure) = (DefaultHasher::new(), &draft.figure);
         for stored in figure.knob_files.values().chain(figure.sources.values()) {
             stored.file.text.hash(&mut hasher);
@@ -83,8 +82,7 @@ impl Thumbnails {
 
     /// Returns a portrait from the cache. On a miss it returns `None`, and starts to draw the
     /// portrait unless another is being drawn, so keep asking each frame.
-    // RENAME of get_or_draw
-    pub fn of(&mut self, jobs: &Jobs, subject: &Sitter, size_px: UVec2) -> Option<Arc<Picture>> {
+    pub fn get_or_draw(&mut self, jobs: &Jobs, subject: &PortraitSubject, size_px: UVec2) -> Option<Arc<Picture>> {
         if let Some((key, task)) = self.drawing.take_if(|(_, task)| task.is_done()) {
             self.cache.put(key, task.wait().or_log("draw a thumbnail").map(Arc::new));
         }
@@ -98,7 +96,7 @@ impl Thumbnails {
         }
         self.drawing.get_or_insert_with(|| {
             let (subject, folder) = (subject.clone(), self.folder.clone());
-            let task = jobs.start(Priority::Asked, move |renderer, _| {
+            let task = jobs.start(Priority::Requested, move |renderer, _| {
                 let picture = subject.portrait(renderer, Method::Folded, size_px)?;
                 let kept = picture.to_png().and_then(|png| save::write_state(&path, &png));
                 kept.or_log("keep a thumbnail");

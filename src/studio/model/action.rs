@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use super::{BeforeChoice, Page, Question, ToolSwitch};
 use crate::diagnostic::Place;
 use crate::knob::{Value, Values};
-use crate::render::Form;
-use crate::session::{Comparing, Member};
+use crate::render::ShaderFormat;
+use crate::session::{CompareSettings, LineUpMember};
 use crate::view::{Angles, Settings};
 
 #[derive(Clone)]
@@ -54,14 +54,14 @@ pub enum Action {
     WorkFromTake(usize),
     DeleteTake(usize),
     SetBefore(BeforeChoice),
-    Compare(Comparing),
+    Compare(CompareSettings),
     /// Shows a blend from 0, the before, to 1, the present.
     Blend(f32),
     /// Sets the knobs to the blend that is on show.
     KeepBlend,
     /// Pauses the animation at this phase.
     Scrub(f32),
-    LineUp(Vec<Member>),
+    LineUp(Vec<LineUpMember>),
     /// Opens the unsaved work in this autosave file.
     Restore(PathBuf),
     /// Deletes this autosave file.
@@ -82,8 +82,7 @@ pub enum Action {
 }
 
 impl Action {
-    // RENAME turn set_knob
-    pub fn turn(knob: &str, value: impl Into<Option<Value>>) -> Self {
+    pub fn set_knob(knob: &str, value: impl Into<Option<Value>>) -> Self {
         Self::SetKnob(knob.into(), value.into())
     }
 }
@@ -110,7 +109,7 @@ pub enum Command {
     ExportBoard,
     ExportComparison,
     CopySheet,
-    ExportShader(Form),
+    ExportShader(ShaderFormat),
     Quit,
     Undo,
     Redo,

@@ -8,15 +8,14 @@ use serde::{Deserialize, Serialize};
 
 use super::same_place::respelt_within;
 use crate::diagnostic::{Fallible, Place};
-use crate::draft::{Figure, Origin};
+use crate::draft::{Figure, FileOrigin};
 use crate::limits;
 use crate::text::{self, TextFile};
-use crate::workbench::{Workbench, WriteReport};
+use crate::workbench::{WorkbenchFolder, WriteReport};
 
 /// The unsaved text of each source file, by absolute path, since figures share sources.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-// RENAME Edits CodeEdits
-pub struct Edits(BTreeMap<PathBuf, FileEdit>);
+pub struct CodeEdits(BTreeMap<PathBuf, FileEdit>);
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct FileEdit {
@@ -29,7 +28,7 @@ fn key(path: &Path) -> PathBuf {
     std::path::absolute(path).unwrap_or_else(|_| path.into())
 }
 
-impl Edits {
+impl CodeEdits {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -84,14 +83,14 @@ impl Edits {
 
     /// Saves every edit, and returns the files' names. An edit that conflicts with the file on disk
     /// or cannot be written is kept, and gives the error. The others are still saved.
-    pub fn write_all(&mut self, workbench: &Workbench) -> Fallible<(Vec<String>, WriteReport)> {
-        let names = self.0.keys().map(|path| Place::of_path(path).file).collect();
+    pub fn write_all(&mut self, workbench: &WorkbenchFolder) -> Fallible<(Vec<String>, WriteReport)> {
+        let names = self.0.keys().map(|path| Place::from_path(path).file).collect();
         let (mut all, mut result) = (WriteReport::default(), Ok(()));
         for (path, edit) in self.0.clone() {
             let on_disk = text::read_bytes(&path, limits::TEXT_BYTES).ok();
             let conflicts = |bytes: &[u8]| self.conflicts(&path, &TextFile::decode("", bytes).text);
             let written = if on_disk.as_deref().is_some_and(conflicts) {
-                Err(Place::of_path(&path).error(
+                Err(Place::from_path(&path).error(
                     "This file has changed on disk, so your text was not written. Choose between \
                      the two in the code pane.",
                 ))
@@ -110,11 +109,11 @@ impl Edits {
     }
 
     /// Returns `figure` as it would be if every edit were saved.
-    pub fn applied_to(&self, figure: &Arc<Figure>, workbench: &Workbench) -> Arc<Figure> {
+    pub fn applied_to(&self, figure: &Arc<Figure>, workbench: &WorkbenchFolder) -> Arc<Figure> {
         let mut edited = figure.clone();
-        for (path, source) in figure.sources.iter().filter(|(_, it)| it.origin == Origin::Folder) {
+        for (path, source) in figure.sources.iter().filter(|(_, it)| it.origin == FileOrigin::Folder) {
             if let Some(text) = self.text(&workbench.source_path(path)) {
-                let file = TextFile::sharing(&source.file.label, text.clone());
+                let file = TextFile::from_shared(&source.file.label, text.clone());
                 Arc::make_mut(&mut edited).set_source(path, &file);
             }
         }

@@ -11,8 +11,7 @@ use crate::workbench::save;
 
 /// Something that the studio can open again. The variants' names are stored.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-// RENAME Opening Reopenable
-pub enum Opening {
+pub enum Reopenable {
     Figure(String),
     /// A built-in session, which has no file.
     Session(String),
@@ -21,7 +20,7 @@ pub enum Opening {
 
 pub struct LastOpened {
     path: PathBuf,
-    pub stored: Option<Opening>,
+    pub stored: Option<Reopenable>,
 }
 
 impl LastOpened {
@@ -39,9 +38,9 @@ impl LastOpened {
     pub fn note(&mut self, document: &Document) {
         let (name, figure) = (document.name(), &document.session().figure);
         let opening = Some(match document.file() {
-            Some(file) => Opening::File(file.path.clone()),
-            None if name == figure => Opening::Figure(figure.clone()),
-            None => Opening::Session(name.into()),
+            Some(file) => Reopenable::File(file.path.clone()),
+            None if name == figure => Reopenable::Figure(figure.clone()),
+            None => Reopenable::Session(name.into()),
         });
         if opening != self.stored {
             let bytes =

@@ -16,9 +16,9 @@ mod view_state;
 
 pub use action::{Action, Command, NamedView};
 pub use document::{Document, Start};
-pub use edits::Edits;
-pub use last_opened::{LastOpened, Opening};
-pub use question::{Chosen, Export, Question};
+pub use edits::CodeEdits;
+pub use last_opened::{LastOpened, Reopenable};
+pub use question::{SelectedLiteral, ExportKind, Question};
 pub use recovery::{Orphan, Recovery, Unsaved};
 pub use same_place::is_same_place;
 pub use view_state::{BeforeChoice, KnobHighlights, Page, SubjectId, ToolSwitch, ViewState};

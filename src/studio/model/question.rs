@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use crate::draft::SourcePath;
 use crate::pixel::{SheetKind, SpriteSheet, palette_file};
-use crate::program::literal::Literal;
-use crate::render::Form;
+use crate::program::literal::SourceLiteral;
+use crate::render::ShaderFormat;
 use crate::view::Settings;
 
 /// What a dialog asks for, named after what is done with the answer.
@@ -21,11 +21,11 @@ pub enum Question {
     Share,
     Reference,
     Palette,
-    Export(Export),
+    Export(ExportKind),
     RenameSession(String),
     /// A new name for the take with this index.
     RenameTake(usize),
-    NewKnob(Chosen),
+    NewKnob(SelectedLiteral),
     /// The real length of a line on the reference picture, which now measures `shown_m`.
     Length {
         shown_m: f32,
@@ -34,21 +34,19 @@ pub enum Question {
 
 /// The number or colour in the code pane that the artist wants to make a knob of.
 #[derive(Clone, Debug, PartialEq)]
-// RENAME Chosen SelectedLiteral
-pub struct Chosen {
+pub struct SelectedLiteral {
     pub source: SourcePath,
     /// The source's whole text, as it was shown.
     pub text: Arc<str>,
-    pub literal: Literal,
+    pub literal: SourceLiteral,
 }
 
 /// The exports that the menus and pages offer.
 #[derive(Clone, Copy, Debug, PartialEq)]
-// RENAME Export ExportKind
-pub enum Export {
+pub enum ExportKind {
     Board,
     Comparison,
-    Shader(Form),
+    Shader(ShaderFormat),
     Mesh,
     Sprites(SheetKind),
     Gif,
@@ -71,13 +69,13 @@ impl Question {
     }
 }
 
-impl Export {
+impl ExportKind {
     pub fn extensions(self) -> &'static [&'static str] {
         match self {
-            Self::Shader(Form::Wgsl) => &["wgsl"],
-            Self::Shader(Form::Glsl | Form::Shadertoy) => &["glsl"],
-            Self::Shader(Form::Hlsl) => &["hlsl"],
-            Self::Shader(Form::Msl) => &["metal"],
+            Self::Shader(ShaderFormat::Wgsl) => &["wgsl"],
+            Self::Shader(ShaderFormat::Glsl | ShaderFormat::Shadertoy) => &["glsl"],
+            Self::Shader(ShaderFormat::Hlsl) => &["hlsl"],
+            Self::Shader(ShaderFormat::Msl) => &["metal"],
             Self::Mesh => &["glb"],
             Self::Gif => &["gif"],
             Self::Board | Self::Comparison | Self::Sprites(_) => &["png"],

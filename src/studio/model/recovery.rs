@@ -13,7 +13,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Edits, is_same_place};
+use super::{CodeEdits, is_same_place};
 use crate::diagnostic::{Diagnostic, Fallible, Logged, Place};
 use crate::limits;
 use crate::session::Session;
@@ -29,7 +29,7 @@ pub struct Unsaved {
     pub session: Session,
     pub name: Option<String>,
     pub file: Option<SessionFile>,
-    pub code: Edits,
+    pub code: CodeEdits,
 }
 
 /// The contents of a slot's `.json` file.
@@ -38,7 +38,7 @@ struct SlotMetadata {
     workbench: String,
     name: Option<String>,
     file: Option<SessionFile>,
-    code: Edits,
+    code: CodeEdits,
     /// Whether the artist went on to other work. Then the shelf offers this, but a new studio does
     /// not restore it by itself.
     set_aside: bool,
@@ -123,8 +123,7 @@ impl Recovery {
 
     /// Deletes an orphan. To restore one safely, first give its work to [`Self::keep`]: the orphan
     /// is deleted only after that has been written.
-    // RENAME absorb delete_orphan
-    pub fn absorb(&self, orphan: &Path) {
+    pub fn delete_orphan(&self, orphan: &Path) {
         self.send(SlotCommand::DeleteOrphan(orphan.into()));
     }
 
@@ -240,7 +239,7 @@ impl Autosaver {
         }
         let slot = self.slot.take().map_or_else(|| new_slot(&self.folder), Ok);
         let (path, _) =
-            self.slot.insert(slot.map_err(|it| Place::of_path(&self.folder).error(it))?);
+            self.slot.insert(slot.map_err(|it| Place::from_path(&self.folder).error(it))?);
         let Unsaved { name, file, code, .. } = (**work).clone();
         let metadata =
             SlotMetadata { workbench: self.workbench.clone(), name, file, code, set_aside };

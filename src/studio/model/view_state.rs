@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use super::Document;
-use crate::board::compare::Rungs;
+use crate::board::compare::BoardScales;
 use crate::diagnostic::Fallible;
 use crate::draft::{Draft, changes};
-use crate::session::{Member, Take};
+use crate::session::{LineUpMember, Take};
 use crate::view::Settings;
 
 /// What fills the middle of the window.
@@ -86,8 +86,7 @@ pub struct ViewState {
 
 impl ViewState {
     /// Forgets all that belonged to the work that was open before.
-    // RENAME start_afresh reset_for_new_work
-    pub fn start_afresh(&mut self) {
+    pub fn reset_for_new_work(&mut self) {
         (self.shown_take, self.blend, self.all_takes, self.tool) = (None, None, false, None);
     }
 
@@ -95,8 +94,8 @@ impl ViewState {
         (self.shown_take, self.blend) = (None, None);
     }
 
-    pub fn rungs(&self) -> Rungs {
-        if self.shows_ladder { Rungs::Pixels } else { Rungs::Distances }
+    pub fn rungs(&self) -> BoardScales {
+        if self.shows_ladder { BoardScales::Pixels } else { BoardScales::Distances }
     }
 
     /// Returns the settings with the phase held still. A job that outlasts a frame needs these,
@@ -123,13 +122,13 @@ impl ViewState {
     /// Reads the sessions that are new in the line-up.
     pub fn read_line_up(&mut self, document: &Document) {
         for member in document.session().line_up.iter().filter(|member| member.values.is_none()) {
-            let read = || Ok(document.workbench.fellow_session(&member.name)?.draft);
+            let read = || Ok(document.workbench.linked_session(&member.name)?.draft);
             self.lined_up.entry(member.name.clone()).or_insert_with(read);
         }
     }
 
     /// Returns the draft of a member of the line-up, or `None` until its session has been read.
-    pub fn draft_of(&self, member: &Member, document: &Document) -> Option<Fallible<Draft>> {
+    pub fn draft_of(&self, member: &LineUpMember, document: &Document) -> Option<Fallible<Draft>> {
         match &member.values {
             Some(values) => Some(Ok(Draft::new(&document.draft()?.figure, values))),
             None => self.lined_up.get(&member.name).cloned(),
@@ -164,7 +163,7 @@ impl ViewState {
     }
 
     /// Returns the subjects of the sprite sheet: the present and, if that is set, the line-up.
-    pub fn sprite_cast(&self, document: &Document, present: Draft) -> crate::pixel::Subjects {
+    pub fn sprite_cast(&self, document: &Document, present: Draft) -> crate::pixel::NamedDrafts {
         let is_wanted = document.session().settings.pixels.sheet.line_up;
         let company = self.company(document).into_iter();
         let lined_up = company.filter(|(id, _)| is_wanted && matches!(id, SubjectId::LinedUp(_)));

@@ -7,37 +7,37 @@ use egui::{Panel, Sense, Ui};
 
 use crate::diagnostic::Fallible;
 use crate::draft::Draft;
-use crate::knob::{Kind, Span, name::label};
-use crate::pixel::{SheetKind, SpriteSheet, Subjects};
+use crate::knob::{KnobKind, Span, name::label};
+use crate::pixel::{SheetKind, SpriteSheet, NamedDrafts};
 use crate::render::Renderer;
 use crate::studio::context::Context;
 use crate::studio::jobs::Preview;
-use crate::studio::model::{Action, Export, Question};
+use crate::studio::model::{Action, ExportKind, Question};
 use crate::studio::widgets::color_picker::background;
 use crate::studio::widgets::controls::section;
 use crate::studio::widgets::number_field::{setting_within, whole_setting};
 use crate::studio::widgets::{canvas, theme};
-use crate::view::{Each, PixelSettings, Settings, SheetSettings};
-use canvas::{Plate, pixels_of};
+use crate::view::{AnimationsByKnob, PixelSettings, Settings, SheetSettings};
+use canvas::{CanvasImage, pixels_of};
 
 #[derive(Default)]
 pub struct SpritePage {
-    preview: Preview<SheetPreview, Subjects>,
+    preview: Preview<SheetPreview, NamedDrafts>,
 }
 
 struct SheetPreview {
     sheet: SpriteSheet,
-    plate: Arc<Plate>,
+    plate: Arc<CanvasImage>,
 }
 
 fn make_preview(
     renderer: &mut Renderer,
-    subjects: &Subjects,
+    subjects: &NamedDrafts,
     settings: &Settings,
     progress: &dyn Fn(f32),
 ) -> Fallible<SheetPreview> {
     let sheet = SpriteSheet::paint(renderer, subjects, settings, SheetKind::Colors, progress)?;
-    let plate = Plate::new(sheet.image.picture().flattened(settings.board.background));
+    let plate = CanvasImage::new(sheet.image.picture().flattened(settings.board.background));
     Ok(SheetPreview { sheet, plate })
 }
 
@@ -131,9 +131,9 @@ fn controls(ui: &mut Ui, draft: &Draft, made: Option<&SpriteSheet>, cx: &mut Con
     ui.checkbox(&mut sheet.phaser, "Number the frames, for Phaser");
     ui.horizontal_wrapped(|ui| {
         for (words, export) in [
-            ("Write sheet…", Export::Sprites(SheetKind::Colors)),
-            ("Write GIF…", Export::Gif),
-            ("Write normals…", Export::Sprites(SheetKind::Normals)),
+            ("Write sheet…", ExportKind::Sprites(SheetKind::Colors)),
+            ("Write GIF…", ExportKind::Gif),
+            ("Write normals…", ExportKind::Sprites(SheetKind::Normals)),
         ] {
             cx.button(ui, words, Action::Ask(Question::Export(export)));
         }
@@ -166,11 +166,11 @@ fn colors(ui: &mut Ui, sheet: &mut SheetSettings, cx: &mut Context) {
 /// Shows a button for each option of a knob: the one that the sheet's settings already name, or
 /// else the figure's animation knob.
 fn animations(ui: &mut Ui, draft: &Draft, sheet: &mut SheetSettings) {
-    let name = sheet.each.as_ref().map(|each| &each.knob).or(draft.figure.animation_knob());
+    let name = sheet.each.as_ref().map(|each| &each.knob).or(draft.figure.clip_knob());
     let Some(knob) = draft.figure.knobs.iter().find(|knob| Some(&knob.name) == name) else {
         return;
     };
-    let Kind::Choice { options } = &knob.kind else { return };
+    let KnobKind::Choice { options } = &knob.kind else { return };
     section(ui, "Animations");
     let mut values = sheet.each.take().map(|each| each.values).unwrap_or_default();
     ui.horizontal_wrapped(|ui| {
@@ -184,5 +184,5 @@ fn animations(ui: &mut Ui, draft: &Draft, sheet: &mut SheetSettings) {
             }
         }
     });
-    sheet.each = (!values.is_empty()).then(|| Each { knob: knob.name.clone(), values });
+    sheet.each = (!values.is_empty()).then(|| AnimationsByKnob { knob: knob.name.clone(), values });
 }

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use egui::{Role, Sense, Ui};
 
-use crate::board::study::{Offer, Study};
+use crate::board::study::{VariantRegion, Study};
 use crate::diagnostic::Fallible;
 use crate::studio::context::Context;
 use crate::studio::jobs::{Priority, Task};
 use crate::studio::model::{Action, Command, Page};
-use crate::studio::widgets::canvas::Plate;
+use crate::studio::widgets::canvas::CanvasImage;
 use crate::studio::widgets::controls::describe;
 use crate::studio::widgets::{canvas, theme};
 use crate::view::PixelBox;
@@ -23,7 +23,7 @@ pub struct StudyPage {
 }
 
 /// A sheet's image, and where each variant is on it.
-type ClickableSheet = Fallible<(Arc<Plate>, Vec<Offer>)>;
+type ClickableSheet = Fallible<(Arc<CanvasImage>, Vec<VariantRegion>)>;
 
 impl StudyPage {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
@@ -34,7 +34,7 @@ impl StudyPage {
             ui.add_space(if found.is_none() { 0.4 * ui.available_height() } else { 4.0 });
             match (&studies.failure, percent) {
                 (Some(failure), _) => drop(ui.colored_label(theme::BAD, failure.to_string())),
-                _ if found.is_some_and(|found| found.is_whole) => {}
+                _ if found.is_some_and(|found| found.is_complete) => {}
                 (_, None) if studies.is_settled => drop(ui.weak("The study was cancelled.")),
                 _ => {
                     ui.label("Turning each knob down and up, farthest distance first…");
@@ -50,8 +50,8 @@ impl StudyPage {
         }
         if self.composing.is_none() && self.sheet.as_ref().is_none_or(is_newer) {
             let (study, name) = (found.study.clone(), cx.document.name().to_owned());
-            let task = cx.jobs.start(Priority::Asked, move |_, _| {
-                study.sheet(&name).map(|made| (Plate::new(made.picture), made.offers))
+            let task = cx.jobs.start(Priority::Requested, move |_, _| {
+                study.sheet(&name).map(|made| (CanvasImage::new(made.picture), made.regions))
             });
             self.composing = Some((found.study.clone(), task));
         }
@@ -75,7 +75,7 @@ impl StudyPage {
                 }
                 let response = response.on_hover_cursor(egui::CursorIcon::PointingHand);
                 if response.on_hover_text(text).clicked() {
-                    cx.ask(Action::turn(&offer.knob, offer.value.clone()));
+                    cx.ask(Action::set_knob(&offer.knob, offer.value.clone()));
                     cx.ask(Command::TogglePage(Page::Study));
                 }
             }

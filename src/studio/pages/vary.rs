@@ -8,13 +8,13 @@ use glam::{IVec2, UVec2};
 use super::figure::Scene;
 use crate::board::distance_label;
 use crate::draft::{Draft, changes};
-use crate::session::Member;
-use crate::shaping::Free;
-use crate::shaping::vary::Breeding;
+use crate::session::LineUpMember;
+use crate::shaping::FreeKnobs;
+use crate::shaping::vary::VariationSettings;
 use crate::studio::context::Context;
-use crate::studio::jobs::{Brood, BroodOrder, Offspring};
+use crate::studio::jobs::{VariationJob, VariationRequest, DrawnVariation};
 use crate::studio::model::{Action, Command, Page};
-use crate::studio::widgets::canvas::{Plate, pixels_of, rect_of};
+use crate::studio::widgets::canvas::{CanvasImage, pixels_of, rect_of};
 use crate::studio::widgets::controls::{caption, describe, frame_card, paint_text};
 use crate::studio::widgets::{number_field, theme};
 use crate::view::{PixelBox, Settings};
@@ -32,7 +32,7 @@ pub struct VaryPage {
     picks_most_different: bool,
     seed: u64,
     /// The job that makes the variations.
-    brood: Option<Brood>,
+    brood: Option<VariationJob>,
     /// The cards that have arrived so far, with the present's first.
     cards: Vec<VariationCard>,
 }
@@ -41,8 +41,8 @@ struct VariationCard {
     draft: Draft,
     /// The figure's height, in words for the caption.
     height: String,
-    portrait: Arc<Plate>,
-    far_view: Arc<Plate>,
+    portrait: Arc<CanvasImage>,
+    far_view: Arc<CanvasImage>,
 }
 
 /// Where the cards go, in physical pixels.
@@ -57,7 +57,7 @@ struct CardGrid {
 
 impl Default for VaryPage {
     fn default() -> Self {
-        let (amount, seed, cards) = (Breeding::USUAL_AMOUNT, fastrand::u64(..), Vec::new());
+        let (amount, seed, cards) = (VariationSettings::USUAL_AMOUNT, fastrand::u64(..), Vec::new());
         Self { amount, colors: false, picks_most_different: false, seed, brood: None, cards }
     }
 }
@@ -101,23 +101,23 @@ impl VaryPage {
             ((height_m * settings.board.focal_px() / far_m) as u32).min(4096).next_multiple_of(64);
         let grid = CardGrid::new(ui, room, far_figure_px);
 
-        let breeding = Breeding {
+        let breeding = VariationSettings {
             count: COUNT,
             seed: self.seed,
             amount: self.amount,
-            free: Free::AllBut(settings.locked.clone()),
+            free: FreeKnobs::AllBut(settings.locked.clone()),
             colors: self.colors,
             apart_at_m: self.picks_most_different.then_some(far_m),
         };
         let request =
-            BroodOrder { parent, settings, breeding, portrait_px: grid.portrait_px, far_m };
-        let is_current = self.brood.as_ref().is_some_and(|brood| brood.order == request);
+            VariationRequest { parent, settings, variation: breeding, portrait_px: grid.portrait_px, far_m };
+        let is_current = self.brood.as_ref().is_some_and(|brood| brood.request == request);
         if !is_current && ui.ctx().dragged_id().is_none() {
-            (self.brood, self.cards) = (Some(Brood::start(cx.jobs, request)), Vec::new());
+            (self.brood, self.cards) = (Some(VariationJob::start(cx.jobs, request)), Vec::new());
         }
         let Some(brood) = &mut self.brood else { return };
-        self.cards.extend(brood.newborn().map(|new: Offspring| {
-            let (portrait, far_view) = (Plate::new(new.portrait), Plate::new(new.from_afar));
+        self.cards.extend(brood.take_drawn().map(|new: DrawnVariation| {
+            let (portrait, far_view) = (CanvasImage::new(new.portrait), CanvasImage::new(new.from_afar));
             VariationCard { draft: new.draft, height: new.height, portrait, far_view }
         }));
         if let Some(failure) = &brood.failure {
@@ -144,14 +144,14 @@ impl VaryPage {
         if send.on_hover_text("In place of any variations that are there").clicked() {
             let mut members = cx.document.session().line_up.clone();
             members.retain(|member| member.values.is_none());
-            members.extend(self.cards.iter().enumerate().skip(1).map(|(number, card)| Member {
+            members.extend(self.cards.iter().enumerate().skip(1).map(|(number, card)| LineUpMember {
                 name: format!("Variation {number}"),
                 values: Some(card.draft.values()),
             }));
             cx.ask(Action::LineUp(members));
             cx.ask(Command::TogglePage(Page::Board));
         }
-        match self.brood.as_ref().and_then(Brood::percent) {
+        match self.brood.as_ref().and_then(VariationJob::percent) {
             Some(percent) if self.picks_most_different && self.cards.len() < 2 => {
                 ui.weak(format!("Searching: {percent}%"))
             }
@@ -175,7 +175,7 @@ impl VaryPage {
         let corner_px =
             IVec2::new((strip.min.x + strip.max.x - far_px.x) / 2, strip.max.y - far_px.y - 4);
         cx.canvas.show(ui, &card.far_view, corner_px.max(corner_px.with_y(strip.min.y)), 1, strip);
-        let (at, ink) = (pictures.left_bottom() + vec2(6.0, -4.0), theme::color(background.ink()));
+        let (at, ink) = (pictures.left_bottom() + vec2(6.0, -4.0), theme::color(background.text_color()));
         paint_text(ui.painter(), at, egui::Align2::LEFT_BOTTOM, &distance_label(far_m), 11.5, ink);
 
         let (text, color) = match index {
@@ -194,7 +194,7 @@ impl VaryPage {
             frame_card(ui, whole, theme::ACCENT);
         }
         if response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
-            let values = changes::adopted(&session.values, &self.cards[0].draft, &card.draft);
+            let values = changes::apply_changes(&session.values, &self.cards[0].draft, &card.draft);
             cx.ask(Action::SetValues(values));
             self.seed = self.seed.wrapping_add(1);
         }

@@ -14,7 +14,7 @@ use crate::studio::widgets::{number_field, theme};
 fn revert_action(change: &KnobChange, now: &Draft) -> Option<Action> {
     match (&change.target, &change.before, &change.after) {
         (ChangeTarget::Knob(name), Some(_), Some(_)) => {
-            Some(Action::turn(name, change.before.clone()))
+            Some(Action::set_knob(name, change.before.clone()))
         }
         (ChangeTarget::Part(part), None, _) => {
             let piece = now.figure.outfit.pieces.iter().find(|piece| piece.name == *part)?;

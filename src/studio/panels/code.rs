@@ -10,11 +10,11 @@ use egui::{Color32, Galley, Margin, TextBuffer, TextEdit, TextStyle, Ui};
 use super::code_search::CodeSearch;
 use super::notices;
 use crate::diagnostic::{Diagnostic, SourcePosition};
-use crate::draft::{Figure, FigureFile, Origin, SourcePath};
+use crate::draft::{Figure, FigureFile, FileOrigin, SourcePath};
 use crate::knob::{Knob, Value};
-use crate::program::literal::{Literal, color_code, replaced};
+use crate::program::literal::{SourceLiteral, color_code, replaced};
 use crate::studio::context::Context;
-use crate::studio::model::{Action, Chosen, Command, Document, Page, Question, ViewState};
+use crate::studio::model::{Action, SelectedLiteral, Command, Document, Page, Question, ViewState};
 use crate::studio::widgets::color_picker::color_popup;
 use crate::studio::widgets::controls::select;
 use crate::studio::widgets::scrubbing::{self, Scrub};
@@ -41,7 +41,7 @@ pub struct CodePane {
     wants_focus: bool,
     pub search: CodeSearch,
     /// The number or the colour that the text cursor is in, which could become a knob.
-    pub chosen: Option<Chosen>,
+    pub chosen: Option<SelectedLiteral>,
     /// The text cursor's position, in characters.
     cursor: Option<usize>,
     scrub: Option<Scrub>,
@@ -109,7 +109,7 @@ impl CodePane {
             let place = problem.place.as_ref().filter(|it| it.file == stored.file.label)?;
             Some((place.position.as_ref()?, notices::color_of(problem)))
         }));
-        if stored.origin != Origin::Folder {
+        if stored.origin != FileOrigin::Folder {
             return self.editor(ui, &shown, &mut &*stored.file.text, &knobs, &marks);
         }
         let held = document.code.text(&path).unwrap_or(&stored.file.text);
@@ -134,14 +134,14 @@ impl CodePane {
         let offset =
             self.cursor.map(|letters| text.chars().take(letters).map(char::len_utf8).sum());
         let [number, color] =
-            [Literal::number_at, Literal::color_at].map(|find| find(text, offset?));
-        let chosen = |literal| Chosen { source: source.clone(), text: text.clone(), literal };
+            [SourceLiteral::number_at, SourceLiteral::color_at].map(|find| find(text, offset?));
+        let chosen = |literal| SelectedLiteral { source: source.clone(), text: text.clone(), literal };
         self.chosen = number.clone().or(color.clone()).map(chosen);
         if let Some(number) = &number {
             let button = egui::Button::new(format!("Make {} a knob…", &text[number.range.clone()]));
             cx.command_button(ui, button, Command::MakeKnob);
         }
-        let Some(literal @ Literal { value: Value::Color(now), .. }) = &color else {
+        let Some(literal @ SourceLiteral { value: Value::Color(now), .. }) = &color else {
             ui.weak(
                 "Drag a number to change it. Click a number or a vec3f colour to make it a knob.",
             );
@@ -149,7 +149,7 @@ impl CodePane {
         };
         let make_knob = Action::Ask(Question::NewKnob(chosen(literal.clone())));
         cx.button(ui, "Make the colour a knob…", make_knob);
-        let swatch = egui::RichText::new("Pick a colour").color(theme::color(now.ink()));
+        let swatch = egui::RichText::new("Pick a colour").color(theme::color(now.text_color()));
         // The number's button comes and goes, and must not take this one's popup with it.
         let own = egui::UiBuilder::new().scope_id(egui::Id::unique("code colour"));
         let button = egui::Button::new(swatch).fill(theme::color(*now));
@@ -254,7 +254,7 @@ impl CodePane {
 }
 
 fn file_buttons(ui: &mut Ui, path: &Path, stored: &FigureFile, figure: &Figure, cx: &mut Context) {
-    if stored.origin == Origin::Folder {
+    if stored.origin == FileOrigin::Folder {
         cx.button(ui, "Open in my editor", Action::OpenInEditor(path.into()));
         if cx.document.code.text(path).is_some() {
             let discard = Action::ResolveConflict { path: path.into(), keep_typed: false };
@@ -262,7 +262,7 @@ fn file_buttons(ui: &mut Ui, path: &Path, stored: &FigureFile, figure: &Figure, 
             let key = Command::Save.shortcut().map(|key| ui.ctx().format_shortcut(&key));
             ui.weak(format!("{} saves it.", key.unwrap_or_default()));
         }
-    } else if figure.knob_files.values().all(|file| file.origin == Origin::Folder) {
+    } else if figure.knob_files.values().all(|file| file.origin == FileOrigin::Folder) {
         ui.weak("Read-only: this library file is built in.");
     } else {
         ui.weak("Read-only: built in.");

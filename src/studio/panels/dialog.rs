@@ -8,7 +8,7 @@ use egui::{Key, TextEdit, Ui};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::studio::context::Context;
 use crate::studio::jobs::{Jobs, Priority, Task};
-use crate::studio::model::{Action, Export, Question};
+use crate::studio::model::{Action, ExportKind, Question};
 use crate::studio::widgets::controls::{focus_and_select, is_pressed, modal};
 use crate::studio::widgets::theme;
 
@@ -45,7 +45,7 @@ impl Question {
             Self::Palette => {
                 ("Palette", "From Aseprite, GIMP or Lospec. The session keeps its colours.", "Open")
             }
-            Self::Export(Export::Sprites(_)) => (
+            Self::Export(ExportKind::Sprites(_)) => (
                 "Export sprite sheet",
                 "A file's name, or a path from the workbench folder. The files that describe its \
                  frames and colours are written beside it, under the same name.",
@@ -53,11 +53,11 @@ impl Question {
             ),
             Self::Export(export) => {
                 let title = match export {
-                    Export::Board => "Export size board",
-                    Export::Comparison => "Export before and after",
-                    Export::Shader(_) => "Export shader",
-                    Export::Mesh => "Export mesh",
-                    Export::Gif | Export::Sprites(_) => "Export animation",
+                    ExportKind::Board => "Export size board",
+                    ExportKind::Comparison => "Export before and after",
+                    ExportKind::Shader(_) => "Export shader",
+                    ExportKind::Mesh => "Export mesh",
+                    ExportKind::Gif | ExportKind::Sprites(_) => "Export animation",
                 };
                 (title, "A file's name, or a path from the workbench folder.", "Export")
             }
@@ -78,16 +78,14 @@ impl Question {
 }
 
 /// A warning that the user must confirm before the answer is acted on.
-// RENAME Doubt Confirmation
-pub struct Doubt {
+pub struct Confirmation {
     pub reason: String,
     /// The text of the button that goes ahead.
     pub button: &'static str,
 }
 
-impl Doubt {
-    // RENAME of_replacing for_replacing
-    pub fn of_replacing(reason: impl Into<String>) -> Self {
+impl Confirmation {
+    pub fn for_replacing(reason: impl Into<String>) -> Self {
         Self { reason: reason.into(), button: "Replace it" }
     }
 }
@@ -96,7 +94,7 @@ pub struct Dialog {
     question: Question,
     text: String,
     folder: PathBuf,
-    confirmation: Option<Doubt>,
+    confirmation: Option<Confirmation>,
     /// Why the last answer could not be used.
     error: Option<Diagnostic>,
     /// The system's file dialog, while it is open.
@@ -110,13 +108,11 @@ impl Dialog {
         Self { question, text, folder, confirmation, error, browsing, is_new: true }
     }
 
-    // RENAME doubting with_confirmation
-    pub fn doubting(self, confirmation: Doubt) -> Self {
+    pub fn with_confirmation(self, confirmation: Confirmation) -> Self {
         Self { confirmation: Some(confirmation), ..self }
     }
 
-    // RENAME refusing with_error
-    pub fn refusing(self, error: Diagnostic) -> Self {
+    pub fn with_error(self, error: Diagnostic) -> Self {
         Self { error: Some(error), ..self }
     }
 

@@ -8,7 +8,7 @@ use crate::diagnostic::Logged;
 use crate::draft::Draft;
 use crate::knob::name::label;
 use crate::studio::context::Context;
-use crate::studio::jobs::Sitter;
+use crate::studio::jobs::PortraitSubject;
 use crate::studio::model::{Action, Command};
 use crate::studio::widgets::controls::{caption, describe, frame_card};
 use crate::studio::widgets::theme;
@@ -22,7 +22,7 @@ const MOST_ACROSS: usize = 6;
 #[derive(Default)]
 pub struct FigurePicker {
     /// What the thumbnail shows of each figure that has come into view, or `None` if it is broken.
-    thumbnails: HashMap<String, Option<Sitter>>,
+    thumbnails: HashMap<String, Option<PortraitSubject>>,
     /// The names of the figures that are made to be worn, which come last.
     parts: Option<Vec<String>>,
 }
@@ -71,7 +71,7 @@ impl FigurePicker {
         }
         let thumbnail = self.thumbnails.entry(name.into()).or_insert_with(|| {
             let figure = cx.document.workbench.figure(name).or_log("picture a figure")?;
-            Some(Sitter::new(Draft::new(&figure, &[].into()), &Settings::default()))
+            Some(PortraitSubject::new(Draft::new(&figure, &[].into()), &Settings::default()))
         });
         let top = whole.with_max_y(whole.top() + PORTRAIT_POINTS);
         ui.painter().rect_filled(whole, 0.0, theme::FIELD);

@@ -3,7 +3,7 @@
 use egui::{Key, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
 
 use super::study_marks;
-use crate::knob::{self, Kind, Knob, Value};
+use crate::knob::{self, KnobKind, Knob, Value};
 use crate::studio::context::Context;
 use crate::studio::model::{Action, Page};
 use crate::studio::widgets::color_picker::color_popup;
@@ -39,7 +39,7 @@ impl KnobRow<'_> {
             let plot = plot.with_min_x(plot.left() + MARK_POINTS);
             let plot = plot.with_max_x(plot.right() - RIGHT_POINTS);
             let changed = curve_editor::plot(ui, id.with("plot"), plot, knob, curve);
-            cx.actions.extend(changed.map(|curve| Action::turn(&knob.name, Value::Curve(curve))));
+            cx.actions.extend(changed.map(|curve| Action::set_knob(&knob.name, Value::Curve(curve))));
         }
         let all = whole.with_min_y(top).with_max_y(ui.cursor().top());
         if self.is_revealed {
@@ -53,7 +53,7 @@ impl KnobRow<'_> {
         let (mark, rest) = whole.split_left_right_at_x(whole.left() + MARK_POINTS);
         let (rect, rest) = rest.split_left_right_at_x(rest.right() - RIGHT_POINTS);
         let (padlock, study) = rest.split_left_right_at_x(rest.right() - STUDY_POINTS);
-        let reset = Action::turn(&knob.name, None);
+        let reset = Action::set_knob(&knob.name, None);
         if *value != knob.default {
             let response = ui.interact(mark, id.with("reset"), Sense::CLICK);
             describe(&response, Role::Button, format!("Reset {}", knob.label));
@@ -66,12 +66,12 @@ impl KnobRow<'_> {
         let unit =
             cx.document.figure_on_disk().map_or(knob.kind.unit(), |figure| figure.unit_label(knob));
         let (response, changed) = match &knob.kind {
-            Kind::Number { .. } | Kind::Integer { .. } => {
+            KnobKind::Number { .. } | KnobKind::Integer { .. } => {
                 NumberField { id, label: &label, kind: &knob.kind, unit, value }.show(ui, rect)
             }
             _ => picker(ui, id, rect, &label, knob, value),
         };
-        cx.actions.extend(changed.map(|value| Action::turn(&knob.name, value)));
+        cx.actions.extend(changed.map(|value| Action::set_knob(&knob.name, value)));
         let takes_keys = response.hovered() && !ui.ctx().text_edit_focused();
         cx.ask_if(takes_keys && is_pressed(ui, Key::Backspace), reset.clone());
         if knob.kind.span().is_some() {
@@ -135,7 +135,7 @@ fn picker(
     let swatch = Rect::from_min_max(rect.right_top() + vec2(-46.0, 3.0), rect.max - vec2(3.0, 3.0));
     let (is_on, mut changed) = (*value == Value::Toggle(true), None);
     let shown = match (&knob.kind, value) {
-        (Kind::Choice { options }, _) => {
+        (KnobKind::Choice { options }, _) => {
             egui::Popup::menu(&response).width(rect.width()).show(|ui| {
                 for option in options {
                     let label = knob::name::label(option);

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 
 use super::knob_row::{KnobRow, MARK_POINTS, RIGHT_POINTS};
 use crate::draft::Draft;
-use crate::knob::{self, Kind, Knob, Value};
+use crate::knob::{self, KnobKind, Knob, Value};
 use crate::studio::context::Context;
 use crate::studio::model::{Action, KnobHighlights};
 use crate::studio::widgets::controls::{describe, paint_text};
@@ -48,10 +48,10 @@ enum SearchMatch {
 impl SearchMatch {
     fn find(knob: &Knob, search: &str) -> Option<Self> {
         let plain = |text: &str| {
-            let words = knob::name::plainest(text).replace('_', " ");
+            let words = knob::name::canonical(text).replace('_', " ");
             SPELLINGS.iter().fold(words, |words, (british, other)| words.replace(british, other))
         };
-        let kind = if knob.kind == Kind::Color { "color" } else { "" };
+        let kind = if knob.kind == KnobKind::Color { "color" } else { "" };
         let (wanted, names) = (plain(search), [plain(&knob.name), plain(&knob.label)]);
         let all_in = |text: &str| wanted.split_whitespace().all(|word| text.contains(word));
         let any = |test: &dyn Fn(&str) -> bool| names.iter().any(|name| test(name));
@@ -123,7 +123,7 @@ impl KnobList<'_> {
     /// Lists the values that the session holds and this figure cannot use.
     fn unused_values(&self, ui: &mut Ui, cx: &mut Context) {
         let (figure, given) = (&self.draft.figure, &cx.document.session().values);
-        let lookup = knob::Lookup::new(&figure.knobs);
+        let lookup = knob::KnobIndex::new(&figure.knobs);
         let is_unused = |(name, value): &(&String, &Value)| {
             lookup.find(name).is_none_or(|index| figure.knobs[index].kind.accept(value).is_err())
         };
@@ -185,7 +185,7 @@ fn heading(
         let color = if button.hovered() { theme::TEXT } else { theme::ACCENT };
         text(rect.right_center(), Align2::RIGHT_CENTER, "Reset", color);
         if button.clicked() {
-            cx.actions.extend(changed.map(|(knob, _)| Action::turn(&knob.name, None)));
+            cx.actions.extend(changed.map(|(knob, _)| Action::set_knob(&knob.name, None)));
         }
     }
     is_open || was_open

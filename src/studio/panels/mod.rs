@@ -13,8 +13,7 @@ pub mod figure_picker;
 mod judging;
 mod knob_row;
 mod knobs;
-// RENAME last_chance data_loss
-pub mod last_chance;
+pub mod data_loss;
 pub mod menu;
 pub mod notices;
 mod place_menu;

@@ -25,13 +25,11 @@ pub struct Notices {
 }
 
 impl Notices {
-    // RENAME say set_status
-    pub fn say(&mut self, message: impl Into<String>) {
+    pub fn set_status(&mut self, message: impl Into<String>) {
         (self.status, self.last_error) = (message.into(), None);
     }
 
-    // RENAME complain show_error
-    pub fn complain(&mut self, error: Diagnostic) {
+    pub fn show_error(&mut self, error: Diagnostic) {
         log::info!("{error}");
         (self.status, self.last_error) = (String::new(), Some(error));
     }
@@ -50,9 +48,8 @@ impl Notices {
     }
 
     /// Says that a file was written, with any notes and warnings about that.
-    // RENAME say_written report_written
-    pub fn say_written(&mut self, message: String, report: WriteReport) {
-        self.say([message].into_iter().chain(report.notes).collect::<Vec<_>>().join(" "));
+    pub fn report_written(&mut self, message: String, report: WriteReport) {
+        self.set_status([message].into_iter().chain(report.notes).collect::<Vec<_>>().join(" "));
         self.report(report.warnings);
     }
 

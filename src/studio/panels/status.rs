@@ -3,7 +3,7 @@
 use egui::{Label, RichText, Ui};
 
 use crate::studio::context::Context;
-use crate::studio::jobs::pictures::Finish;
+use crate::studio::jobs::pictures::Refinement;
 use crate::studio::model::{Command, SubjectId};
 use crate::studio::widgets::theme;
 use crate::text::one_line;
@@ -17,7 +17,7 @@ pub fn show(ui: &mut Ui, message: &str, cx: &mut Context) {
         _ if is_stale => (theme::BAD, "Out of date: showing the last good figure"),
         _ if progress.is_building => (theme::ACCENT, "Building…"),
         None => (theme::DIM, "Ready"),
-        Some(Finish::Folded) => (theme::GOOD, "Finished picture"),
+        Some(Refinement::Folded) => (theme::GOOD, "Finished picture"),
         _ => (theme::ACCENT, "Quick preview"),
     };
     ui.horizontal(|ui| {

@@ -3,7 +3,7 @@
 use egui::{Rect, Role, Sense, Ui, vec2};
 
 use crate::board::distance_label;
-use crate::studio::jobs::{Findings, Studies};
+use crate::studio::jobs::{StudyResults, Studies};
 use crate::studio::widgets::controls::describe;
 use crate::studio::widgets::theme;
 
@@ -12,8 +12,8 @@ const FULL_MARK_SHARE: f32 = 0.25;
 
 /// Shows a bar for each distance, nearest first, for how much of the figure `knob` changes there.
 pub fn show(studies: &Studies, ui: &Ui, rect: Rect, knob: &str) {
-    let Some((found, finding, is_current)) = studies.newest_of(knob) else { return };
-    let Findings { study, .. } = found;
+    let Some((found, finding, is_current)) = studies.newest_for(knob) else { return };
+    let StudyResults { study, .. } = found;
     let inner = Rect::from_min_max(rect.min + vec2(5.0, 4.0), rect.max - vec2(3.0, 4.0));
     let pitch = inner.width() / study.figure_px.len() as f32;
     let mut counts = Vec::new();

@@ -2,7 +2,7 @@
 
 use egui::{Button, Ui};
 
-use crate::session::{Comparing, Mode};
+use crate::session::{CompareSettings, CompareMode};
 use crate::studio::context::Context;
 use crate::studio::model::{Action, BeforeChoice, Command, Question};
 use crate::studio::widgets::controls::long_menu;
@@ -18,16 +18,16 @@ pub fn show(ui: &mut Ui, cx: &mut Context) {
     ui.horizontal(|ui| {
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             if comparing.is_on {
-                let mut offer = |ui: &mut Ui, mode: Mode| {
+                let mut offer = |ui: &mut Ui, mode: CompareMode| {
                     if ui.selectable_label(mode == comparing.mode, mode.label()).clicked() {
-                        cx.ask(Action::Compare(Comparing { mode, ..comparing }));
+                        cx.ask(Action::Compare(CompareSettings { mode, ..comparing }));
                     }
                 };
                 if ui.available_width() > ROOMY_POINTS {
-                    Mode::ALL.into_iter().rev().for_each(|mode| offer(ui, mode));
+                    CompareMode::ALL.into_iter().rev().for_each(|mode| offer(ui, mode));
                 } else {
                     ui.menu_button(format!("{} ▾", comparing.mode.label()), |ui| {
-                        Mode::ALL.into_iter().for_each(|mode| offer(ui, mode))
+                        CompareMode::ALL.into_iter().for_each(|mode| offer(ui, mode))
                     });
                 }
                 before_picker(ui, cx);

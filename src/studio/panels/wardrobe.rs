@@ -11,12 +11,12 @@ use crate::draft::{Draft, Figure};
 use crate::knob::name::label;
 use crate::knob::wearing::Wear;
 use crate::studio::context::Context;
-use crate::studio::jobs::{PartTrial, Sitter, TrialOrder, usual_wear};
+use crate::studio::jobs::{PartTrial, PortraitSubject, PartTrialRequest, default_wear};
 use crate::studio::model::{Action, SubjectId};
 use crate::studio::widgets::controls::{caption, describe, frame_card, long_menu, section};
 use crate::studio::widgets::theme;
 use crate::view::Settings;
-use crate::workbench::Workbench;
+use crate::workbench::WorkbenchFolder;
 
 const LEAST_CARD_POINTS: f32 = 62.0;
 const GAP_POINTS: f32 = 3.0;
@@ -25,14 +25,14 @@ const CAPTION_POINTS: f32 = 17.0;
 #[derive(Default)]
 pub struct Wardrobe {
     /// Every figure that is a part, with what its thumbnail shows. They are read when first needed.
-    parts: Option<Vec<(Arc<Figure>, Sitter)>>,
+    parts: Option<Vec<(Arc<Figure>, PortraitSubject)>>,
     /// The name of the figure that the parts were last read for.
     wearer: String,
     /// The job that finds out which parts fit the wearer.
     trial: Option<PartTrial>,
 }
 
-fn read_parts(workbench: &Workbench) -> Vec<(Arc<Figure>, Sitter)> {
+fn read_parts(workbench: &WorkbenchFolder) -> Vec<(Arc<Figure>, PortraitSubject)> {
     let names = workbench.figure_names().into_iter();
     let figures = names.filter_map(|name| workbench.figure(&name).or_log("look for parts"));
     let mut parts = Vec::from_iter(figures.filter(|figure| figure.settings.worn.is_some()));
@@ -43,7 +43,7 @@ fn read_parts(workbench: &Workbench) -> Vec<(Arc<Figure>, Sitter)> {
     let thumbnail = |part: &Arc<Figure>| {
         let own = Draft::new(part, &[].into());
         let own = if part.own_piece() > 0 { own.showing_only(part.own_piece()) } else { own };
-        Sitter::new(own, &Settings::default())
+        PortraitSubject::new(own, &Settings::default())
     };
     parts.into_iter().map(|part| (part.clone(), thumbnail(&part))).collect()
 }
@@ -70,8 +70,8 @@ impl Wardrobe {
         let parts = parts.iter().map(|(part, _)| part.clone()).collect();
         let wearer = workbench.figure(wearer).or_log("read the wearer");
         self.trial = wearer.map(|wearer| {
-            let request = TrialOrder { wearer, parts };
-            let known = self.trial.take().filter(|trial| trial.order == request);
+            let request = PartTrialRequest { wearer, parts };
+            let known = self.trial.take().filter(|trial| trial.request == request);
             known.unwrap_or_else(|| PartTrial::start(cx.jobs, workbench, request))
         });
     }
@@ -118,13 +118,13 @@ impl Wardrobe {
     }
 }
 
-fn card(ui: &mut Ui, side_points: f32, part: &Figure, thumbnail: &Sitter, cx: &mut Context) {
+fn card(ui: &mut Ui, side_points: f32, part: &Figure, thumbnail: &PortraitSubject, cx: &mut Context) {
     let (whole, response) =
         ui.allocate_exact_size(vec2(side_points, side_points + CAPTION_POINTS), Sense::click());
     let index = cx.document.session().wears.iter().rposition(|wear| wear.part == part.name);
     let words = format!("{} {}", if index.is_some() { "Take off" } else { "Wear" }, part.title);
     describe(&response, Role::Button, &words);
-    cx.ask_if(response.clicked(), index.map_or(Action::Wear(usual_wear(part)), Action::TakeOff));
+    cx.ask_if(response.clicked(), index.map_or(Action::Wear(default_wear(part)), Action::TakeOff));
     if ui.is_rect_visible(whole) {
         let top = whole.with_max_y(whole.top() + side_points);
         ui.painter().rect_filled(whole, 0.0, theme::FIELD);

@@ -19,13 +19,12 @@ use crate::view::PixelBox;
 pub const WHOLE_TEXTURE: Rect = Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0));
 
 /// A picture that is uploaded to the GPU when it is first painted. Its alpha is ignored.
-// RENAME Plate CanvasImage
-pub struct Plate {
+pub struct CanvasImage {
     picture: Arc<Picture>,
     texture: OnceLock<wgpu::TextureView>,
 }
 
-impl Plate {
+impl CanvasImage {
     pub fn new(picture: impl Into<Arc<Picture>>) -> Arc<Self> {
         Arc::new(Self { picture: picture.into(), texture: OnceLock::new() })
     }
@@ -39,11 +38,11 @@ pub struct Canvas {
     /// The window's pixel format, or `None` if there is no window to paint.
     target: Option<wgpu::TextureFormat>,
     /// An image of one pixel for each colour that has lately been filled with.
-    swatches: HashMap<[u8; 3], Arc<Plate>>,
+    swatches: HashMap<[u8; 3], Arc<CanvasImage>>,
     /// The images that this frame has shown, and where.
-    placed: Vec<(PixelBox, Arc<Plate>)>,
+    placed: Vec<(PixelBox, Arc<CanvasImage>)>,
     /// The images that the frame before showed, for `reuse`.
-    placed_last: Vec<(PixelBox, Arc<Plate>)>,
+    placed_last: Vec<(PixelBox, Arc<CanvasImage>)>,
 }
 
 /// Returns `rect` in physical pixels, with its corners rounded.
@@ -84,27 +83,27 @@ impl Canvas {
     }
 
     /// Returns the image of `picture` that the last frame showed, to save an upload, or a new one.
-    pub fn reuse(&self, picture: &Arc<Picture>) -> Arc<Plate> {
+    pub fn reuse(&self, picture: &Arc<Picture>) -> Arc<CanvasImage> {
         let mut plates = self.placed_last.iter().map(|(_, image)| image);
         let known = plates.find(|image| Arc::ptr_eq(&image.picture, picture));
-        known.cloned().unwrap_or_else(|| Plate::new(picture.clone()))
+        known.cloned().unwrap_or_else(|| CanvasImage::new(picture.clone()))
     }
 
     pub fn fill(&mut self, ui: &Ui, area: PixelBox, color: Rgb) {
-        let swatch = || Plate::new(Picture::filled(UVec2::ONE, Pixel::opaque(color)));
+        let swatch = || CanvasImage::new(Picture::filled(UVec2::ONE, Pixel::opaque(color)));
         let image = self.swatches.entry(color.0).or_insert_with(swatch).clone();
         self.paint(ui, image, area, area);
     }
 
     /// Shows `image` with its corner at `at_px` and `scale` pixels to a texel, cut to `clip`.
-    pub fn show(&mut self, ui: &Ui, image: &Arc<Plate>, at_px: IVec2, scale: u32, clip: PixelBox) {
+    pub fn show(&mut self, ui: &Ui, image: &Arc<CanvasImage>, at_px: IVec2, scale: u32, clip: PixelBox) {
         let area = PixelBox::at(at_px, image.size_px() * scale);
         self.placed.push((area, image.clone()));
         self.paint(ui, image.clone(), area, clip);
     }
 
     /// Shows `image` as the next widget, and returns where.
-    pub fn allocate(&mut self, ui: &mut Ui, image: &Arc<Plate>, scale: u32) -> PixelBox {
+    pub fn allocate(&mut self, ui: &mut Ui, image: &Arc<CanvasImage>, scale: u32) -> PixelBox {
         let size = point_of(ui, (image.size_px() * scale).as_vec2()).to_vec2();
         let (_, rect) = ui.allocate_space(size);
         let area = pixels_of(ui, rect);
@@ -113,7 +112,7 @@ impl Canvas {
     }
 
     /// Stretches `image` over `area`, cut to `window`.
-    pub fn paint(&self, ui: &Ui, image: Arc<Plate>, area: PixelBox, window: PixelBox) {
+    pub fn paint(&self, ui: &Ui, image: Arc<CanvasImage>, area: PixelBox, window: PixelBox) {
         let seen = area.intersection(window);
         if let Some(target) = self.target.filter(|_| seen.size_px().min_element() > 0) {
             let blit = Blit { image, area, target, bindings: OnceLock::new() };
@@ -131,7 +130,7 @@ impl Canvas {
 
     #[cfg(feature = "under-test")]
     pub fn placed(&self) -> Vec<[i32; 5]> {
-        let numbers = |(area, image): &(PixelBox, Arc<Plate>)| {
+        let numbers = |(area, image): &(PixelBox, Arc<CanvasImage>)| {
             let size = area.max - area.min;
             [area.min.x, area.min.y, size.x, size.y, image.size_px().x as i32]
         };
@@ -141,7 +140,7 @@ impl Canvas {
 
 /// The paint callback that copies one image to the window.
 struct Blit {
-    image: Arc<Plate>,
+    image: Arc<CanvasImage>,
     area: PixelBox,
     target: wgpu::TextureFormat,
     bindings: OnceLock<wgpu::BindGroup>,

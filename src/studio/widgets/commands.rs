@@ -2,7 +2,7 @@
 
 use egui::{Key, KeyboardShortcut, Modifiers};
 
-use crate::render::Form;
+use crate::render::ShaderFormat;
 use crate::studio::model::{Command, NamedView, Page};
 
 /// While this key is held, the before is shown in place of the after.
@@ -12,7 +12,7 @@ pub const FLIP_KEY: Key = Key::V;
 /// key works only if the command is in a menu.
 pub fn menus(tools: &[Command]) -> [(&'static str, Vec<Vec<Command>>); 4] {
     use {Command::*, NamedView::*};
-    let shaders = [Form::Wgsl, Form::Glsl, Form::Hlsl, Form::Msl, Form::Shadertoy];
+    let shaders = [ShaderFormat::Wgsl, ShaderFormat::Glsl, ShaderFormat::Hlsl, ShaderFormat::Msl, ShaderFormat::Shadertoy];
     let file = vec![
         vec![NewFigure, CopyFigure],
         vec![Open, TogglePage(Page::Shelf), Save, SaveAs, Revert],
@@ -64,11 +64,11 @@ impl Command {
             Self::ExportBoard => ("Export board…", None),
             Self::ExportComparison => ("Export comparison…", None),
             Self::CopySheet => ("Copy sheet to clipboard", None),
-            Self::ExportShader(Form::Wgsl) => ("Export WGSL…", None),
-            Self::ExportShader(Form::Glsl) => ("Export GLSL…", None),
-            Self::ExportShader(Form::Hlsl) => ("Export HLSL…", None),
-            Self::ExportShader(Form::Msl) => ("Export MSL…", None),
-            Self::ExportShader(Form::Shadertoy) => ("Export for Shadertoy…", None),
+            Self::ExportShader(ShaderFormat::Wgsl) => ("Export WGSL…", None),
+            Self::ExportShader(ShaderFormat::Glsl) => ("Export GLSL…", None),
+            Self::ExportShader(ShaderFormat::Hlsl) => ("Export HLSL…", None),
+            Self::ExportShader(ShaderFormat::Msl) => ("Export MSL…", None),
+            Self::ExportShader(ShaderFormat::Shadertoy) => ("Export for Shadertoy…", None),
             Self::TogglePage(Page::Mesh) => ("Export mesh…", None),
             Self::TogglePage(Page::Sprites) => ("Export sprites…", None),
             Self::Ladder => ("Pixel ladder or size board", bare(Key::L)),

@@ -38,7 +38,7 @@ struct PointDrag {
 }
 
 fn shown_heights(knob: &Knob, curves: [&Curve; 2]) -> Span {
-    let heights = Span::round(curves.iter().flat_map(|curve| curve.points()).map(|point| point.y));
+    let heights = Span::enclosing(curves.iter().flat_map(|curve| curve.points()).map(|point| point.y));
     let least = LEAST_SHOWN_SHARE * knob.kind.span().map_or(0.0, Span::width);
     let spare = (SPARE_SHARE * heights.width()).max((least - heights.width()) / 2.0);
     Span { min: heights.min - spare, max: heights.max + spare }
@@ -51,7 +51,7 @@ pub fn plot(ui: &Ui, id: Id, rect: Rect, knob: &Knob, curve: &Curve) -> Option<C
     // The scale is held through a drag, or a point would run away from the pointer.
     let held = ui.ctx().dragged_id().and(ui.data(|data| data.get_temp::<[Span; 2]>(id)));
     let [across, up] =
-        held.unwrap_or_else(|| [curve.across(), shown_heights(knob, [curve, default])]);
+        held.unwrap_or_else(|| [curve.x_span(), shown_heights(knob, [curve, default])]);
     ui.data_mut(|data| data.insert_temp(id, [across, up]));
     let inner = rect.shrink2(egui::vec2(10.0, 7.0));
     let widths =
@@ -78,7 +78,7 @@ impl CurveEditor<'_> {
     /// Returns the curve if it was changed. Nothing is drawn or can be clicked outside `within`.
     pub fn show(&self, ui: &Ui, within: Rect) -> Option<Curve> {
         let (painter, points) = (ui.painter_at(within), self.curve.points());
-        let line = samples(self.curve.across()).map(self.shown_at).collect();
+        let line = samples(self.curve.x_span()).map(self.shown_at).collect();
         painter.line(line, Stroke::new(1.5, self.color));
         let (mut changed, mut active) = (None, None);
         for (index, point) in points.iter().enumerate() {

@@ -9,7 +9,7 @@ use egui::{Align2, Color32, Id, Key, Rect, Response, Sense, TextEdit, Ui, Widget
 
 use super::controls::{focus_and_select, is_pressed, paint_text, take_stored};
 use super::theme;
-use crate::knob::{Kind, Span, Value};
+use crate::knob::{KnobKind, Span, Value};
 
 pub const ROW_POINTS: f32 = 21.0;
 const FINE_FACTOR: f64 = 0.1;
@@ -17,7 +17,7 @@ const FINE_FACTOR: f64 = 0.1;
 pub struct NumberField<'a> {
     pub id: Id,
     pub label: &'a str,
-    pub kind: &'a Kind,
+    pub kind: &'a KnobKind,
     /// What is shown after the value.
     pub unit: &'a str,
     pub value: &'a Value,
@@ -50,8 +50,8 @@ impl NumberField<'_> {
     /// Returns the knob's step, or else the power of ten nearest a fiftieth of its range.
     fn step(&self) -> f64 {
         match self.kind {
-            Kind::Number { step: Some(step), .. } => *step,
-            Kind::Number { span, .. } => {
+            KnobKind::Number { step: Some(step), .. } => *step,
+            KnobKind::Number { span, .. } => {
                 10f64.powf((span.width().max(1e-9) / 50.0).log10().round())
             }
             _ => 1.0,
@@ -60,7 +60,7 @@ impl NumberField<'_> {
 
     fn rounded(&self, number: f64, fineness: f64) -> Value {
         match self.kind {
-            Kind::Integer { .. } => Value::Integer(number.round() as i32),
+            KnobKind::Integer { .. } => Value::Integer(number.round() as i32),
             _ => Value::rounded(number, fineness),
         }
     }
@@ -203,7 +203,7 @@ pub fn setting(ui: &mut Ui, label: &str, number: &mut f32, range: RangeInclusive
 
 /// Shows a `setting` for which `span` bounds only the drag, and not what is typed.
 pub fn setting_within(ui: &mut Ui, label: &str, number: &mut f32, span: Span, unit: &str) {
-    let kind = Kind::Number { span, step: None, unit: unit.into() };
+    let kind = KnobKind::Number { span, step: None, unit: unit.into() };
     let changed = on_its_own_line(ui, label, &kind, &Value::rounded(f64::from(*number), 0.001));
     *number = changed.map_or(*number, |changed| changed as f32);
 }
@@ -217,11 +217,11 @@ pub fn whole_setting(
     allowed: RangeInclusive<u32>,
 ) {
     let value = Value::Integer(number.cast_signed());
-    let changed = on_its_own_line(ui, label, &Kind::Integer { span }, &value);
+    let changed = on_its_own_line(ui, label, &KnobKind::Integer { span }, &value);
     *number = changed.map_or(*number, |it| it as u32).clamp(*allowed.start(), *allowed.end());
 }
 
-fn on_its_own_line(ui: &mut Ui, label: &str, kind: &Kind, value: &Value) -> Option<f64> {
+fn on_its_own_line(ui: &mut Ui, label: &str, kind: &KnobKind, value: &Value) -> Option<f64> {
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW_POINTS));
     NumberField { id: ui.scope_id().with(label), label, kind, unit: kind.unit(), value }
         .show(ui, rect)

@@ -9,7 +9,7 @@ use egui::{CursorIcon, Key, Rect, Role, Sense, Ui};
 use super::controls::{describe, is_pressed, select};
 use super::theme;
 use crate::program::literal::{float_code, replaced};
-use crate::program::numbers::numbers;
+use crate::program::numbers::float_literals;
 
 /// A drag that is under way.
 pub struct Scrub {
@@ -47,7 +47,7 @@ pub fn show(ui: &Ui, edit: &TextEditOutput, scrub: &mut Option<Scrub>) -> Option
         |at: egui::Pos2| usize::from(galley.cursor_from_pos(at.to_vec2() - origin).index);
     let in_view = [ui.clip_rect().min, ui.clip_rect().max].map(letter_at);
     let (mut letters, mut counted, mut dragged) = (0, 0, None);
-    for (index, number) in numbers(text).into_iter().enumerate() {
+    for (index, number) in float_literals(text).into_iter().enumerate() {
         let [start, end] = [number.range.start, number.range.end].map(|offset| {
             letters += text[std::mem::replace(&mut counted, offset)..offset].chars().count();
             letters

@@ -28,7 +28,7 @@ use glam::{IVec2, UVec2, Vec2, Vec3};
 use crate::color::Rgb;
 use crate::picture::{Picture, PixelBox};
 use marks::{Marks, SearchImage};
-pub use raster::mask_of;
+pub use raster::binary_image;
 use raster::{Blob, Mask, Raster, bounding_box, quantile};
 
 /// A picture with a longer side is scaled down by a whole number for the search.

@@ -25,8 +25,7 @@ pub struct Blob {
 }
 
 /// Returns an image that is white where `is_inside`, and black elsewhere.
-// RENAME mask_of binary_image
-pub fn mask_of(size_px: UVec2, is_inside: impl Fn(IVec2) -> bool) -> GrayImage {
+pub fn binary_image(size_px: UVec2, is_inside: impl Fn(IVec2) -> bool) -> GrayImage {
     let value = |x, y| Luma([255 * u8::from(is_inside(UVec2::new(x, y).as_ivec2()))]);
     GrayImage::from_fn(size_px.x, size_px.y, value)
 }
@@ -169,14 +168,14 @@ impl Mask {
     /// How far each pixel is from the nearest one that is set.
     pub fn distances_px(&self) -> Raster<f32> {
         let squares =
-            euclidean_squared_distance_transform(&mask_of(self.size_px, |at| self.at(at)));
+            euclidean_squared_distance_transform(&binary_image(self.size_px, |at| self.at(at)));
         let values = squares.iter().map(|&square| (square as f32).sqrt()).collect();
         Raster { size_px: self.size_px, values }
     }
 
     pub fn blobs(&self) -> Vec<Blob> {
         // The labelling needs more than one pixel.
-        let image = mask_of(self.size_px.max(UVec2::splat(2)), |at| self.at(at));
+        let image = binary_image(self.size_px.max(UVec2::splat(2)), |at| self.at(at));
         let labels = connected_components(&image, Connectivity::Eight, Luma([0]));
         let mut lists = vec![Vec::new(); labels.iter().copied().max().unwrap_or(0) as usize];
         for at in self.points() {

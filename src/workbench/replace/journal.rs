@@ -74,7 +74,7 @@ impl PlannedMove {
         };
         self.spare.iter().filter(|spare| spare.exists()).try_for_each(fs::remove_file)?;
         Ok(done.map(|done| {
-            Place::of_path(&self.target).warning(format!(
+            Place::from_path(&self.target).warning(format!(
                 "Maquette was stopped while it wrote a set of files. This one {done}"
             ))
         }))

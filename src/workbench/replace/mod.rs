@@ -259,7 +259,7 @@ fn may_be_in_use(cause: &io::Error) -> bool {
 fn write_error(path: &Path, cause: &io::Error) -> Diagnostic {
     let advice = " If another program has it open, close it there and try again.";
     let advice = if may_be_in_use(cause) && path.is_file() { advice } else { "" };
-    Place::of_path(path).error(format!("This file cannot be written: {cause}.{advice}"))
+    Place::from_path(path).error(format!("This file cannot be written: {cause}.{advice}"))
 }
 
 fn folder_of(path: &Path) -> &Path {

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Subject;
+use super::LoadedSubject;
 use crate::diagnostic::{Diagnostic, Fallible, Place, Severity, suggestion};
 use crate::draft::{Draft, FrozenFiles, SourcePath, built_in};
 use crate::limits;
-use crate::session::{Carried, Session};
+use crate::session::{CarriedFiles, Session};
 use crate::text::TextFile;
-use crate::workbench::{Workbench, is_plain_name, names};
+use crate::workbench::{WorkbenchFolder, is_plain_name, names};
 
 /// The error for an unknown name lists at most this many that exist.
 const MOST_NAMES_LISTED: usize = 40;
@@ -25,10 +25,10 @@ enum NamedBy {
     Session,
 }
 
-impl Workbench {
+impl WorkbenchFolder {
     /// Loads what a user means by a name or a path. The user's own figure comes first, then their
     /// own session, and only then a built-in figure or session.
-    pub fn subject(&self, written: &str) -> Fallible<Subject> {
+    pub fn subject(&self, written: &str) -> Fallible<LoadedSubject> {
         let local = self.session_in_current_folder(written);
         self.find_subject(local.as_deref().unwrap_or(written), NamedBy::User)
     }
@@ -47,7 +47,7 @@ impl Workbench {
     /// Returns `written` with `.ron` after its name, if that name is built in and also belongs to a
     /// session in the current directory. A game's own RON file of that name does not count.
     fn session_in_current_folder(&self, written: &str) -> Option<String> {
-        let (name, take) = names::readings(written).find(|(name, _)| {
+        let (name, take) = names::session_take_splits(written).find(|(name, _)| {
             (is_built_in("knobs", name) || is_built_in("sessions", name))
                 && !self.knob_path(name).exists()
                 && !self.session_path(name).exists()
@@ -66,14 +66,14 @@ impl Workbench {
         let folder = ["knobs", "sessions"].into_iter().find(is_hidden)?;
         let kind = if folder == "knobs" { "figure" } else { "session" };
         (!path.exists() && !self.knob_path(name).exists()).then(|| {
-            Place::of_path(path).warning(format!(
+            Place::from_path(path).warning(format!(
                 "A built-in {kind} is called {name}. If your session has that name too, asking for \
                  {name} opens yours and no longer the built-in one."
             ))
         })
     }
 
-    fn find_subject(&self, written: &str, named_by: NamedBy) -> Fallible<Subject> {
+    fn find_subject(&self, written: &str, named_by: NamedBy) -> Fallible<LoadedSubject> {
         let is_carried = self.carried_session(written, named_by).is_some();
         if !is_carried && self.is_figure_rather_than_session(written) {
             return self.figure_subject(written);
@@ -82,29 +82,28 @@ impl Workbench {
     }
 
     /// Loads the figure of this name at its defaults, even if a session has the name too.
-    pub fn figure_subject(&self, name: &str) -> Fallible<Subject> {
+    pub fn figure_subject(&self, name: &str) -> Fallible<LoadedSubject> {
         let figure = self.without_carried().figure(name)?;
-        let subject = Subject::of_draft(name, Draft::new(&figure, &[].into()));
-        Ok(Subject { warnings: figure.encoding_warnings().collect(), ..subject })
+        let subject = LoadedSubject::from_draft(name, Draft::new(&figure, &[].into()));
+        Ok(LoadedSubject { warnings: figure.encoding_warnings().collect(), ..subject })
     }
 
     /// Returns a shared session's own copy of another session that it names.
-    fn carried_session(&self, name: &str, named_by: NamedBy) -> Option<Subject> {
+    fn carried_session(&self, name: &str, named_by: NamedBy) -> Option<LoadedSubject> {
         let carried = self.carried.as_ref().filter(|_| named_by == NamedBy::Session)?;
         let found = carried.sessions.iter().find(|session| session.name == name)?;
         let figure = &found.draft.figure;
         let session = Session {
             wears: figure.outfit.added.clone(),
             values: found.draft.values(),
-            carried: Some(Carried::for_figure(FrozenFiles::of_figure(figure))),
-            ..Session::of_figure(&figure.name)
+            carried: Some(CarriedFiles::for_figure(FrozenFiles::from_figure(figure))),
+            ..Session::for_figure(&figure.name)
         };
-        Some(Subject { session, ..Subject::of_draft(name, found.draft.clone()) })
+        Some(LoadedSubject { session, ..LoadedSubject::from_draft(name, found.draft.clone()) })
     }
 
     /// Loads the other sessions of a meadow's herds, with a warning for each that cannot be loaded.
-    // RENAME company load_company
-    pub fn company(&self, names: &[String]) -> (Vec<Subject>, Vec<Diagnostic>) {
+    pub fn load_company(&self, names: &[String]) -> (Vec<LoadedSubject>, Vec<Diagnostic>) {
         let (mut subjects, mut warnings) = (Vec::new(), Vec::new());
         for name in names {
             match self.find_subject(name, NamedBy::Session) {
@@ -120,25 +119,24 @@ impl Workbench {
     }
 
     /// Loads a session that another session names, as in its line-up.
-    // RENAME fellow_session linked_session
-    pub fn fellow_session(&self, written: &str) -> Fallible<Subject> {
+    pub fn linked_session(&self, written: &str) -> Fallible<LoadedSubject> {
         self.find_session_subject(written, NamedBy::Session)
     }
 
     /// Loads as [`Self::subject`] does, but passes over a figure of the same name.
-    pub fn session(&self, written: &str) -> Fallible<Subject> {
+    pub fn session(&self, written: &str) -> Fallible<LoadedSubject> {
         self.find_session_subject(written, NamedBy::User)
     }
 
-    fn find_session_subject(&self, written: &str, named_by: NamedBy) -> Fallible<Subject> {
+    fn find_session_subject(&self, written: &str, named_by: NamedBy) -> Fallible<LoadedSubject> {
         if let Some(carried) = self.carried_session(written, named_by) {
             return Ok(carried);
         }
-        for (name, take) in names::readings(written) {
+        for (name, take) in names::session_take_splits(written) {
             let Some((text, path)) = self.read_session_text(name, named_by)? else { continue };
             return match path.as_deref().and_then(|path| self.figure_of_knob_file(path)) {
                 Some(figure) => self.figure_subject(&figure),
-                None => Ok(Subject { label: written.into(), ..self.open(&text, path, take)? }),
+                None => Ok(LoadedSubject { label: written.into(), ..self.open(&text, path, take)? }),
             };
         }
         if named_by == NamedBy::Session && SourcePath::new(written).is_err() {

@@ -12,20 +12,19 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Workbench, names};
+use super::{WorkbenchFolder, names};
 use crate::diagnostic::{Diagnostic, Fallible};
-use crate::draft::{Asker, Draft, Figure, FrozenFiles, built_in};
+use crate::draft::{Requester, Draft, Figure, FrozenFiles, built_in};
 use crate::knob::file::KnobFile;
 use crate::knob::name::QualifiedName;
 use crate::knob::wearing::Wear;
 use crate::limits;
-use crate::session::{Opened, Session};
+use crate::session::{ParsedSession, Session};
 use crate::text::TextFile;
 
 /// A subject that has been loaded. The library's public `Subject` wraps one.
 #[derive(Clone)]
-// RENAME Subject LoadedSubject
-pub struct Subject {
+pub struct LoadedSubject {
     /// The subject as the user named it.
     pub label: String,
     pub session: Session,
@@ -62,7 +61,7 @@ impl SessionFile {
     }
 }
 
-impl Workbench {
+impl WorkbenchFolder {
     /// Loads the session in `text`, or the take in it that `take` names. `path` is the session's
     /// file.
     pub fn open(
@@ -70,10 +69,10 @@ impl Workbench {
         text: &TextFile,
         path: Option<PathBuf>,
         take: Option<&str>,
-    ) -> Fallible<Subject> {
+    ) -> Fallible<LoadedSubject> {
         let parsed =
             Session::parse(text).map_err(|error| knob_file_advice(text).unwrap_or(error))?;
-        let Opened { mut session, figure_place, mut entries } = parsed;
+        let ParsedSession { mut session, figure_place, mut entries } = parsed;
         let photo_warning = session.settings.reference.iter().flat_map(|it| it.warning.clone());
         let mut warnings = Vec::from_iter(photo_warning.map(|it| it.or_at(&text.whole())));
         warnings.extend(text.encoding_warning());
@@ -84,11 +83,11 @@ impl Workbench {
             session.wears.clone_from(&draft.figure.outfit.added);
             session.values = draft.values();
             if let Some(carried) = &mut session.carried {
-                Arc::make_mut(carried).figure = FrozenFiles::of_figure(&draft.figure);
+                Arc::make_mut(carried).figure = FrozenFiles::from_figure(&draft.figure);
             }
             draft
         } else {
-            warnings.extend(self.stand_in_warning(&session).map(|it| it.or_at(&figure_place)));
+            warnings.extend(self.fallback_warning(&session).map(|it| it.or_at(&figure_place)));
             let figure = self.for_session(&session).dressed(&session.figure, &session.wears);
             let figure = figure.map_err(|error| error.or_at(&figure_place))?;
             warnings.extend(figure.encoding_warnings());
@@ -100,11 +99,11 @@ impl Workbench {
             Draft::new(&figure, &session.values)
         };
         let file = path.map(|path| SessionFile::new(&path, &text.text));
-        Ok(Subject { label: text.label.clone(), session, draft, file, warnings })
+        Ok(LoadedSubject { label: text.label.clone(), session, draft, file, warnings })
     }
 
     /// Puts one more part on a subject. It is an error if that part cannot be worn.
-    pub fn wear(&self, subject: &mut Subject, wear: &Wear) -> Fallible<()> {
+    pub fn wear(&self, subject: &mut LoadedSubject, wear: &Wear) -> Fallible<()> {
         let refused_before = subject.draft.figure.outfit.refused.len();
         subject.session.wears.push(wear.clone());
         let files = self.for_figure(&subject.draft.figure);
@@ -117,7 +116,7 @@ impl Workbench {
         // The new part, and the parts that it wears, come last among the pieces.
         let new_wear = Some(subject.session.wears.len() - 1);
         for piece in figure.outfit.pieces.iter_mut().skip_while(|piece| piece.added != new_wear) {
-            piece.asker = Asker::Caller;
+            piece.requested_by = Requester::Caller;
         }
         subject.draft = Draft::new(&figure.into(), &subject.session.values);
         Ok(())
@@ -132,10 +131,9 @@ fn knob_file_advice(text: &TextFile) -> Option<Diagnostic> {
     (!file.sources.is_empty() || file.extends.is_some()).then(|| text.whole().error(advice))
 }
 
-impl Subject {
-    // RENAME of_draft from_draft
-    pub fn of_draft(label: &str, draft: Draft) -> Self {
-        let session = Session::of_figure(&draft.figure.name);
+impl LoadedSubject {
+    pub fn from_draft(label: &str, draft: Draft) -> Self {
+        let session = Session::for_figure(&draft.figure.name);
         Self { label: label.into(), session, draft, file: None, warnings: Vec::new() }
     }
 
@@ -165,8 +163,7 @@ impl Subject {
 
     /// The session's note, unless it came with a built-in session whose knobs have since been
     /// changed. Such a note describes another figure.
-    // RENAME fitting_note current_note
-    pub fn fitting_note(&self) -> &str {
+    pub fn current_note(&self) -> &str {
         let stored = |name: String| built_in::text(&format!("sessions/{name}.ron"));
         let mut presets = built_in::names_in("sessions")
             .filter_map(|name| Some(Session::parse(&stored(name)?).ok()?.session));

@@ -5,7 +5,7 @@ use std::fs;
 
 use egui::Key;
 
-use crate::studio::Artist;
+use crate::studio::TestUser;
 use crate::support::{BALL_SOURCE, Folder, files_under, repository};
 
 const BALL: &str = "knobs/toys/round/ball.ron";
@@ -85,7 +85,7 @@ fn a_new_figure_or_a_copy_never_takes_the_name_of_a_file_in_a_subfolder() {
 
 #[test]
 fn a_stored_take_is_unchanged_by_moving_its_figure_into_a_subfolder() {
-    let folder = Folder::of_fixture("v1");
+    let folder = Folder::from_fixture("v1");
     let comparison = || folder.picture("compare everything@before everything");
     let sheet = comparison();
     folder.ok("save everything --pin -o flat.ron");
@@ -131,7 +131,7 @@ fn the_studio_follows_a_file_between_subfolders_and_writes_to_it_there() {
     let folder = sorted_example();
     let shape = "fn shape(p: vec3f) -> f32 { return distance(p, vec3f(0.0, 0.6, 0.0)) - radius; }";
     folder.write(BALL_SOURCE, shape);
-    let mut artist = Artist::opens(&folder, "ball");
+    let mut artist = TestUser::opens(&folder, "ball");
     let moved = "knobs/new/deeper/ball.ron";
     folder.write(moved, folder.read(BALL));
     artist.waits_for("Two knob files are called");
@@ -142,11 +142,11 @@ fn the_studio_follows_a_file_between_subfolders_and_writes_to_it_there() {
 
     artist.sets("Radius", "0.4");
     artist.chooses("Edit", "Make these the defaults");
-    artist.commands(Key::E);
-    artist.rests();
+    artist.presses_command(Key::E);
+    artist.waits_for_pictures();
     artist.clicks("The number 0.6");
-    artist.commands(Key::K);
-    artist.commands(Key::A);
+    artist.presses_command(Key::K);
+    artist.presses_command(Key::A);
     artist.enters("lift");
     artist.waits_for("Lift");
     let written = folder.read(moved);

@@ -1,10 +1,10 @@
 //! Tests that no loop of an author's can hang a driver.
 
 use super::{CONTINUING_BLOCKS, on_swiftshader};
-use crate::support::{BALL_SOURCE, Folder, Ran, number};
+use crate::support::{BALL_SOURCE, Folder, CommandOutput, number};
 
 /// SwiftShader never cuts a loop short, so there only the budget can have ended one.
-const DRIVERS: [fn(&Folder, &str) -> Ran; 2] = [Folder::run, on_swiftshader];
+const DRIVERS: [fn(&Folder, &str) -> CommandOutput; 2] = [Folder::run, on_swiftshader];
 
 fn shape(body: &str) -> String {
     format!("fn shape(p: vec3f) -> f32 {{ var d = length(p) - radius;\n{body}\nreturn d; }}\n")
@@ -48,7 +48,7 @@ fn an_endless_loop_is_an_error_at_its_own_line_on_both_drivers() {
 
 #[test]
 fn an_endless_loop_in_a_ground_is_an_error_at_its_own_line() {
-    let folder = Folder::of_fixture("v1");
+    let folder = Folder::from_fixture("v1");
     let source = "fn ground(place: mq_Place) -> u32 { var n = 0u;\nwhile n <= place.level { n *= 2u; }\nreturn n; }";
     folder.write("shaders/lawn/lawn.wgsl", source);
     assert_stopped_at(

@@ -14,7 +14,7 @@ mod workers;
 use std::path::Path;
 use std::process::Command;
 
-use crate::support::{Folder, Ran, repository};
+use crate::support::{Folder, CommandOutput, repository};
 
 /// A figure whose loops have `continuing` blocks that read their bodies' `let`s. It is a ball of
 /// radius 0.5 only if each of those keeps the value that it was given.
@@ -39,7 +39,7 @@ fn shape(p: vec3f) -> f32 {
 /// Runs a compiler on a file of the folder. Its failure is the test's.
 #[track_caller]
 fn assert_compiles(folder: &Folder, what: &str, compiler: &mut Command) {
-    let ran = Ran::of(compiler.current_dir(&folder.root));
+    let ran = CommandOutput::capture(compiler.current_dir(&folder.root));
     assert_eq!(ran.status, Some(0), "{what}\n{}{}", ran.output, ran.messages);
 }
 
@@ -51,7 +51,7 @@ fn assert_slang_compiles(folder: &Folder, jobs: &[String]) {
 }
 
 /// Runs a command as `Folder::run` does, but on SwiftShader in place of the system's own driver.
-fn on_swiftshader(folder: &Folder, line: &str) -> Ran {
+fn on_swiftshader(folder: &Folder, line: &str) -> CommandOutput {
     let driver = std::env::var("MAQUETTE_SWIFTSHADER");
     let driver = driver.as_deref().unwrap_or("/usr/lib/chromium/vk_swiftshader_icd.json");
     assert!(
@@ -60,5 +60,5 @@ fn on_swiftshader(folder: &Folder, line: &str) -> Ran {
     );
     let mut command = folder.command(line);
     command.env("VK_DRIVER_FILES", driver).env("VK_ICD_FILENAMES", driver);
-    Ran::of(command.env("WGPU_BACKEND", "vulkan"))
+    CommandOutput::capture(command.env("WGPU_BACKEND", "vulkan"))
 }

@@ -3,11 +3,11 @@
 use egui::{Key, PointerButton, Pos2, pos2, vec2};
 use egui_kittest::kittest::Queryable;
 
-use super::Artist;
+use super::TestUser;
 use crate::support::{BALL_SOURCE, Folder};
 
 /// Returns the pane's text.
-fn clicks_and_types_p(user: &mut Artist, at: Pos2) -> String {
+fn clicks_and_types_p(user: &mut TestUser, at: Pos2) -> String {
     user.presses(Key::Escape);
     user.button(at, PointerButton::Primary, true);
     user.button(at, PointerButton::Primary, false);
@@ -23,8 +23,8 @@ fn a_click_anywhere_in_the_pane_gives_it_the_keys() {
     let folder = Folder::example();
     let source = "//\nfn shape(p: vec3f) -> f32 { return length(p) - radius; }\n//";
     folder.write(BALL_SOURCE, source);
-    let mut user = Artist::opens(&folder, "ball");
-    user.commands(Key::E);
+    let mut user = TestUser::opens(&folder, "ball");
+    user.presses_command(Key::E);
     let (text, heading) = (user.rect("Source text"), user.rect("Open in my editor"));
     let right = text.right() - 30.0;
     let below = pos2(right, 900.0);
@@ -37,10 +37,10 @@ fn a_click_anywhere_in_the_pane_gives_it_the_keys() {
     assert!(clicks_and_types_p(&mut user, beside_heading).starts_with("PPP//"));
 
     user.clicks("Discard my text");
-    user.commands(Key::G);
-    user.rests();
+    user.presses_command(Key::G);
+    user.waits_for_pictures();
     assert!(!clicks_and_types_p(&mut user, below).is_empty());
-    user.commands(Key::E);
+    user.presses_command(Key::E);
     folder.write(BALL_SOURCE, source.to_owned() + &"x".repeat(260 << 10));
     user.waits_for("too long to show");
     assert_eq!(clicks_and_types_p(&mut user, below), "");

@@ -2,20 +2,20 @@
 
 use egui::{Key, PointerButton};
 
-use super::Artist;
+use super::TestUser;
 use crate::support::{Folder, number};
 
 #[test]
 fn pin_try_compare_keep_go_back_and_share() {
     let folder = Folder::example();
-    let mut user = Artist::opens(&folder, "ball");
+    let mut user = TestUser::opens(&folder, "ball");
     user.presses(Key::P);
-    user.rests();
+    user.waits_for_pictures();
     assert_eq!(user.count(", 0 px changed, overlap 100.0%"), 3);
 
     user.sets("Radius", "0.25");
     user.chooses("Pattern", "Striped");
-    user.rests();
+    user.waits_for_pictures();
     let same_from_the_command_line =
         folder.json("compare ball --set radius=0.25 --set pattern=striped -o sheet.png");
     let overlap =
@@ -25,7 +25,7 @@ fn pin_try_compare_keep_go_back_and_share() {
         [("Wipe", 8), ("Flip", 4), ("Outline", 4), ("Difference", 4), ("Side by side", 8)]
     {
         user.clicks(mode);
-        user.rests();
+        user.waits_for_pictures();
         assert_eq!(user.studio().pictures().len(), pictures, "{mode}");
     }
     user.clicks("Flip");
@@ -46,7 +46,7 @@ fn pin_try_compare_keep_go_back_and_share() {
     user.presses(Key::Num2);
     user.waits_for("12 m · 32 px");
     user.presses(Key::A);
-    user.rests();
+    user.waits_for_pictures();
     assert_eq!(user.count("12 m ·"), 3);
     user.presses(Key::A);
     user.clicks("Work from here");
@@ -74,7 +74,7 @@ fn pin_try_compare_keep_go_back_and_share() {
 #[test]
 fn the_study_marks_the_knobs_in_idle_time_and_its_variants_can_be_taken() {
     let folder = Folder::example();
-    let mut user = Artist::opens(&folder, "ball");
+    let mut user = TestUser::opens(&folder, "ball");
     user.waits_for("Turning Stripes changes 0 px at 2 m, 0 px at 5 m, 0 px at 12 m");
     user.clicks("Study");
     user.waits_for("Set Radius to 0.15");
@@ -85,7 +85,7 @@ fn the_study_marks_the_knobs_in_idle_time_and_its_variants_can_be_taken() {
 #[test]
 fn a_studys_far_results_show_while_it_is_still_at_work() {
     let folder = Folder::empty();
-    let mut user = Artist::without_waiting(&folder, "gnome", [1600.0, 1000.0], 1.0);
+    let mut user = TestUser::without_waiting(&folder, "gnome", [1600.0, 1000.0], 1.0);
     user.waits_for("12 m · ");
     user.clicks("Study");
     user.waits_for("Set Stature to");
@@ -99,7 +99,7 @@ fn judging_aids_and_a_reference_picture_are_saved_with_the_session() {
     image::RgbImage::from_pixel(40, 80, image::Rgb([0, 200, 0]))
         .save(folder.path("photo.png"))
         .unwrap();
-    let mut user = Artist::opens(&folder, "ball");
+    let mut user = TestUser::opens(&folder, "ball");
     user.chooses("View", "Reference picture…");
     user.enters("photo.png");
     user.sets("Height at that line", "2");
@@ -109,10 +109,10 @@ fn judging_aids_and_a_reference_picture_are_saved_with_the_session() {
         .for_each(|it| user.clicks(it));
     user.sets("Distance 1", "12");
     user.sets("Distance 2", "24");
-    user.rests();
+    user.waits_for_pictures();
     assert!(user.sees("12 m · 64 px, contrast") && user.sees("12 m, reference"));
     assert!(user.studio().pictures().iter().any(|[_, _, shown, _, own]| *shown == 2 * own));
-    user.commands(Key::S);
+    user.presses_command(Key::S);
     user.enters("judged");
 
     std::fs::remove_file(folder.path("photo.png")).unwrap();

@@ -2,10 +2,10 @@
 
 use egui::Key;
 
-use super::Artist;
+use super::TestUser;
 use crate::support::{BALL_SOURCE, Folder};
 
-impl Artist {
+impl TestUser {
     /// Returns the count of changed pixels, as it is worded in each cell's caption.
     fn counts(&self) -> Vec<String> {
         let captions = self.labelled("m · ").into_iter().map(|(caption, _)| caption);
@@ -24,8 +24,8 @@ impl Artist {
 
 #[test]
 fn a_pin_changes_no_pixel_and_a_count_without_a_tilde_is_the_final_one() {
-    let folder = Folder::of_fixture("v1");
-    let mut user = Artist::opens(&folder, "worm");
+    let folder = Folder::from_fixture("v1");
+    let mut user = TestUser::opens(&folder, "worm");
     user.harness.key_press(Key::P);
     user.waits("the before to be finished", |user| {
         let counts = user.counts();
@@ -48,7 +48,7 @@ fn a_pin_changes_no_pixel_and_a_count_without_a_tilde_is_the_final_one() {
 #[test]
 fn the_judging_tab_redraws_nothing_and_grey_values_leave_no_colour() {
     let folder = Folder::example();
-    let mut user = Artist::opens(&folder, "ball");
+    let mut user = TestUser::opens(&folder, "ball");
     let places = user.studio().pictures();
     user.clicks("Judging");
     assert!(user.studio().is_at_rest());
@@ -56,7 +56,7 @@ fn the_judging_tab_redraws_nothing_and_grey_values_leave_no_colour() {
 
     user.clicks("Grass background");
     user.clicks("Grey values");
-    user.rests();
+    user.waits_for_pictures();
     for label in ["Viewport", "2 m · ", "12 m · "] {
         let picture = user.picture_on(label).or_else(|| {
             let foot = user.rect(label).center_bottom();
@@ -66,7 +66,7 @@ fn the_judging_tab_redraws_nothing_and_grey_values_leave_no_colour() {
         assert!(picture.unwrap().chunks(4).all(is_grey), "{label}");
     }
     // The session keeps the colour that was chosen.
-    user.commands(Key::S);
+    user.presses_command(Key::S);
     user.enters("on-grass");
     assert!(folder.read("sessions/on-grass.ron").contains("#6f874c"));
 }
@@ -76,24 +76,24 @@ fn a_session_is_framed_alike_whatever_was_open_before_and_even_while_that_plays(
     let folder = Folder::example();
     folder.edit(BALL_SOURCE, "vec3f(0.8)", "vec3f(0.8 * mq_phase)");
     folder.ok("save ball --set radius=0.5 -o sessions/smaller.ron");
-    let alone_px = Artist::opens(&folder, "smaller").covered_px();
-    let mut user = Artist::opens(&folder, "big-ball");
+    let alone_px = TestUser::opens(&folder, "smaller").covered_px();
+    let mut user = TestUser::opens(&folder, "big-ball");
     let big_px = user.covered_px();
     for plays in [false, true] {
         if plays {
             user.presses(Key::Space);
             user.waits("it to play", |user| user.studio().phase() > 0.0);
         }
-        user.commands(Key::O);
+        user.presses_command(Key::O);
         user.enters("smaller");
         user.waits_for("12 m · 64 px");
         if plays {
             user.presses(Key::Space);
         }
-        user.rests();
+        user.waits_for_pictures();
         assert_eq!(user.covered_px(), alone_px);
-        user.commands(Key::Z);
-        user.rests();
+        user.presses_command(Key::Z);
+        user.waits_for_pictures();
         assert_eq!(user.covered_px(), big_px);
     }
 }
@@ -107,7 +107,7 @@ fn play_on_a_still_pose_says_so_keeps_the_finished_picture_and_starts_with_a_pos
     }";
     folder.figure(pose, &[("it.wgsl", shape)]);
     folder.edit("knobs/it.ron", "version: 1,", r#"version: 1, clips: (knob: "pose"),"#);
-    let mut user = Artist::opens(&folder, "it");
+    let mut user = TestUser::opens(&folder, "it");
     user.harness.key_press(Key::Space);
     user.waits("the notice", |user| {
         assert!(user.sees("Finished picture") && user.studio().phase() == 0.0);

@@ -2,13 +2,13 @@
 
 use egui::{Event, Key, Modifiers};
 
-use super::Artist;
+use super::TestUser;
 use crate::support::{BALL_SOURCE, Folder};
 
 #[test]
 fn a_drag_of_any_of_the_gnomes_knobs_compiles_nothing_and_its_release_folds_once() {
     let folder = Folder::empty();
-    let mut user = Artist::opens(&folder, "gnome");
+    let mut user = TestUser::opens(&folder, "gnome");
     assert_eq!(user.studio().builds(), [1, 1]);
     assert!(!user.sees("(slow)"));
     let numbers = folder.knobs("gnome").into_iter().filter(|knob| knob["kind"] == "Number");
@@ -24,7 +24,7 @@ fn a_drag_of_any_of_the_gnomes_knobs_compiles_nothing_and_its_release_folds_once
         assert_eq!(user.studio().builds(), [1, 1 + index.min(2) as u32], "{name}");
         if index < 2 {
             user.releases(end);
-            user.rests();
+            user.waits_for_pictures();
             assert!(user.sees("Finished picture"));
             assert_eq!(user.studio().builds(), [1, 2 + index as u32]);
         } else {
@@ -39,7 +39,7 @@ fn a_drag_of_any_of_the_gnomes_knobs_compiles_nothing_and_its_release_folds_once
 #[test]
 fn a_number_is_dragged_finely_snapped_typed_and_reset() {
     let folder = Folder::example();
-    let mut user = Artist::opens(&folder, "ball");
+    let mut user = TestUser::opens(&folder, "ball");
     for (modifiers, wanted) in
         [(Modifiers::NONE, "0.672"), (Modifiers::SHIFT, "0.5172"), (Modifiers::COMMAND, "0.67")]
     {
@@ -66,7 +66,7 @@ fn a_number_is_dragged_finely_snapped_typed_and_reset() {
         ["radius", "flattened", "pattern"].map(|knob| user.value(knob)),
         ["0.5", "false", "striped"]
     );
-    user.commands(Key::F);
+    user.presses_command(Key::F);
     user.types("strip");
     assert!(user.sees("Stripes") && !user.sees("Flattened"));
 }
@@ -75,7 +75,7 @@ fn a_number_is_dragged_finely_snapped_typed_and_reset() {
 fn loading_hovering_and_scrolling_change_nothing() {
     let folder = Folder::example();
     folder.edit("sessions/big-ball.ron", "0.75", "0.593");
-    let mut user = Artist::opens(&folder, "big-ball");
+    let mut user = TestUser::opens(&folder, "big-ball");
     user.harness.event(Event::PointerMoved(user.rect("Radius").center()));
     user.waits_for("Half the ball's height.");
     let (unit, phase) = (egui::MouseWheelUnit::Line, egui::TouchPhase::Move);
@@ -86,7 +86,7 @@ fn loading_hovering_and_scrolling_change_nothing() {
         delta: egui::vec2(0.0, -3.0),
         modifiers: Modifiers::NONE,
     });
-    user.rests();
+    user.waits_for_pictures();
     assert_eq!((user.value("radius"), user.studio().builds()), ("0.593".into(), [1, 1]));
     assert_eq!(user.studio().title(), "big-ball - Maquette");
 }
@@ -95,7 +95,7 @@ fn loading_hovering_and_scrolling_change_nothing() {
 fn a_knob_that_must_be_a_constant_says_so_and_still_works() {
     let folder = Folder::example();
     folder.edit(BALL_SOURCE, "fn shape", "const twice = 2.0 * radius;\nfn shape");
-    let mut user = Artist::opens(&folder, "ball");
+    let mut user = TestUser::opens(&folder, "ball");
     user.sets("Radius (slow)", "0.25");
     user.waits_for("12 m · 32 px");
 }
@@ -104,7 +104,7 @@ fn a_knob_that_must_be_a_constant_says_so_and_still_works() {
 fn cells_have_the_same_physical_pixels_at_every_display_scale() {
     let folder = Folder::example();
     for scale in [1.0, 1.25, 1.5, 2.0] {
-        let user = Artist::with_screen(&folder, "ball", [1300.0 * scale, 800.0 * scale], scale);
+        let user = TestUser::with_screen(&folder, "ball", [1300.0 * scale, 800.0 * scale], scale);
         assert!(user.sees("12 m · 64 px") && user.sees("5 m · 155 px"), "at {scale}");
         let pictures = user.studio().pictures();
         assert!(pictures.len() == 4 && pictures.iter().all(|[_, _, shown, _, own]| shown == own));
@@ -114,8 +114,8 @@ fn cells_have_the_same_physical_pixels_at_every_display_scale() {
 #[test]
 fn in_a_small_window_the_near_cell_is_a_crop_and_the_far_ones_are_whole() {
     let folder = Folder::example();
-    assert!(!Artist::opens(&folder, "ball").sees("crop"));
-    let mut user = Artist::with_screen(&folder, "big-ball", [1000.0, 640.0], 1.0);
+    assert!(!TestUser::opens(&folder, "ball").sees("crop"));
+    let mut user = TestUser::with_screen(&folder, "big-ball", [1000.0, 640.0], 1.0);
     assert!(user.sees("2 m · 551 px · crop") && user.count("crop") == 1);
     let before = user.studio().pictures();
     user.drags("2 m · 551 px", 0.2);
@@ -131,7 +131,7 @@ fn a_part_is_worn_nudged_kept_in_a_take_taken_off_and_brought_back() {
         "knobs/bauble.ron",
         r#"(version: 1, extends: "marble", title: "Bauble", worn: (at: "Root", held: true))"#,
     );
-    let mut user = Artist::opens(&folder, "ball");
+    let mut user = TestUser::opens(&folder, "ball");
     user.clicks("Outfit tab");
     user.clicks("Wear Bauble");
     user.clicks("WARDROBE");
@@ -140,9 +140,9 @@ fn a_part_is_worn_nudged_kept_in_a_take_taken_off_and_brought_back() {
     user.presses(Key::K);
     user.clicks("Take off");
     assert!(user.studio().value("bauble.nudge_y").is_none() && !user.sees("WITH NO KNOB"));
-    user.commands(Key::Z);
+    user.presses_command(Key::Z);
     assert_eq!(user.number("bauble.nudge_y"), 0.25);
-    user.commands(Key::S);
+    user.presses_command(Key::S);
     user.enters("dressed");
     user.waits("the session", |_| folder.path("sessions/dressed.ron").exists());
     assert_eq!(folder.value("dressed", "bauble.nudge_y"), 0.25);
@@ -155,7 +155,7 @@ fn a_part_that_is_new_since_the_pin_is_reverted_by_its_title() {
         "knobs/bauble.ron",
         r#"(version: 1, extends: "marble", title: "Glass eye", worn: (at: "Root", held: true))"#,
     );
-    let mut user = Artist::opens(&folder, "ball");
+    let mut user = TestUser::opens(&folder, "ball");
     user.clicks("Pin");
     user.clicks("Outfit tab");
     user.clicks("Wear Glass eye");
@@ -167,7 +167,7 @@ fn a_part_that_is_new_since_the_pin_is_reverted_by_its_title() {
 #[test]
 fn a_window_of_next_to_no_size_harms_no_page() {
     let folder = crate::meadow::with_plain_ground(Folder::example());
-    let mut user = Artist::opens(&folder, "ball");
+    let mut user = TestUser::opens(&folder, "ball");
     user.presses(Key::P);
     for page in
         ["Code", "Board", "Meadow", "Shelf", "Study", "Sprites", "Mesh", "Code", "Pixel ladder"]
@@ -184,7 +184,7 @@ fn a_window_of_next_to_no_size_harms_no_page() {
 #[test]
 fn an_export_is_the_same_at_any_display_scale() {
     let folder = Folder::example();
-    let mut user = Artist::with_screen(&folder, "ball", [2000.0, 1200.0], 1.5);
+    let mut user = TestUser::with_screen(&folder, "ball", [2000.0, 1200.0], 1.5);
     user.chooses("File", "Export board…");
     user.enters("scaled");
     user.waits("the board", |_| folder.path("scaled.png").exists());

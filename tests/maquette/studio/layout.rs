@@ -2,7 +2,7 @@
 
 use egui::Key;
 
-use super::Artist;
+use super::TestUser;
 use crate::support::Folder;
 
 #[test]
@@ -14,7 +14,7 @@ fn the_viewport_keeps_its_place_and_the_board_reads_from_near_to_far() {
         "sessions/herd.ron",
         format!(r#"(version: 1, figure: "elk", line_up: [{members}])"#),
     );
-    let mut user = Artist::without_waiting(&folder, "herd", [1280.0, 720.0], 1.0);
+    let mut user = TestUser::without_waiting(&folder, "herd", [1280.0, 720.0], 1.0);
     user.waits_for("gnome-elder · ");
     let viewport = user.rect("Viewport");
     for button in
@@ -48,13 +48,13 @@ fn knobs_come_in_tabs_hide_when_idle_and_an_exact_match_is_found_first() {
         "Toggle(",
         r#"Toggle(name: "thick_coat", default: false), Toggle("#,
     );
-    let mut user = Artist::opens(&folder, "ball");
+    let mut user = TestUser::opens(&folder, "ball");
     assert!(user.sees("Radius") && !user.sees("Pattern"));
     user.clicks("Coat tab");
     assert!(!user.sees("Radius") && !user.sees("Stripes"));
     user.chooses("Pattern", "Striped");
     assert!(user.sees("Stripes"));
-    user.commands(Key::F);
+    user.presses_command(Key::F);
     user.types("coat");
     assert!(user.rect("Coat").top() < user.rect("Thick coat").top());
 
@@ -65,9 +65,9 @@ fn knobs_come_in_tabs_hide_when_idle_and_an_exact_match_is_found_first() {
 #[test]
 fn the_orcs_pose_comes_first_and_he_has_no_beak_to_paint() {
     let folder = Folder::empty();
-    let mut user = Artist::without_waiting(&folder, "orc", [1280.0, 720.0], 1.0);
+    let mut user = TestUser::without_waiting(&folder, "orc", [1280.0, 720.0], 1.0);
     user.waits_for("Left arm raise");
-    user.commands(Key::F);
+    user.presses_command(Key::F);
     user.types("beak");
     assert!(!user.sees("Beak color"));
     user.sets("Beak length", "5");
@@ -77,16 +77,16 @@ fn the_orcs_pose_comes_first_and_he_has_no_beak_to_paint() {
 #[test]
 fn in_the_code_pane_a_search_is_of_the_code() {
     let folder = Folder::example();
-    let mut user = Artist::opens(&folder, "ball");
-    user.commands(Key::E);
+    let mut user = TestUser::opens(&folder, "ball");
+    user.presses_command(Key::E);
     user.clicks("Source text");
-    user.commands(Key::F);
+    user.presses_command(Key::F);
     user.types("PALE");
     assert!(user.sees("1 of 2") && user.sees("Flattened"));
     user.presses(Key::Enter);
     assert!(user.sees("2 of 2"));
     user.presses(Key::Escape);
     user.types("!pale");
-    user.commands(Key::S);
+    user.presses_command(Key::S);
     assert!(folder.read(crate::support::BALL_SOURCE).contains("vec3f(0.8), !pale)"));
 }

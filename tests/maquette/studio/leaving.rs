@@ -2,12 +2,12 @@
 
 use egui::{Event, Key, Modifiers, ViewportCommand, ViewportEvent, ViewportId};
 
-use super::Artist;
+use super::TestUser;
 use crate::support::{BALL_SOURCE, Folder};
 
 const QUESTION: &str = "would be lost";
 
-impl Artist {
+impl TestUser {
     fn has_sent(&self, command: ViewportCommand) -> bool {
         self.harness.output().viewport_output[&ViewportId::ROOT].commands.contains(&command)
     }
@@ -46,7 +46,7 @@ impl Artist {
     }
 
     fn types_code(&mut self, text: &str) {
-        self.commands(Key::E);
+        self.presses_command(Key::E);
         self.clicks("Source text");
         self.types(text);
     }
@@ -61,7 +61,7 @@ fn with_no_room_for_an_autosave() -> Folder {
 #[test]
 fn a_quit_waits_for_an_export_even_when_the_window_is_hidden_or_the_quit_cannot_be_refused() {
     let folder = Folder::example();
-    let mut user = Artist::opens(&folder, "ball");
+    let mut user = TestUser::opens(&folder, "ball");
     user.taps(Modifiers::MAC_CMD | Modifiers::COMMAND, Key::Q);
     assert!(user.has_sent(ViewportCommand::Close));
     user.starts_an_export("first");
@@ -69,12 +69,12 @@ fn a_quit_waits_for_an_export_even_when_the_window_is_hidden_or_the_quit_cannot_
     user.waits("the close", |user| user.has_sent(ViewportCommand::Close));
     assert!(folder.path("first.png").exists() && user.closes());
 
-    let mut user = Artist::opens(&folder, "ball");
+    let mut user = TestUser::opens(&folder, "ball");
     user.starts_an_export("second");
     drop(user);
     assert!(folder.png("second.png") == folder.png("first.png"));
 
-    let mut user = Artist::opens(&folder, "ball");
+    let mut user = TestUser::opens(&folder, "ball");
     user.starts_an_export("dropped");
     assert!(!user.closes() && user.closes());
     drop(user);
@@ -84,7 +84,7 @@ fn a_quit_waits_for_an_export_even_when_the_window_is_hidden_or_the_quit_cannot_
 #[test]
 fn a_quit_asks_first_if_the_autosave_fails_and_only_then() {
     let folder = with_no_room_for_an_autosave();
-    let mut user = Artist::opens(&folder, "big-ball");
+    let mut user = TestUser::opens(&folder, "big-ball");
     assert!(user.closes());
     // No write has been tried yet.
     user.taps(Modifiers::NONE, Key::K);
@@ -105,29 +105,29 @@ fn a_quit_asks_first_if_the_autosave_fails_and_only_then() {
     drop(user);
     assert!(!folder.path("sessions/rescued.ron").exists());
 
-    let mut user = Artist::opens(&folder, "big-ball");
+    let mut user = TestUser::opens(&folder, "big-ball");
     user.sets("Radius", "0.2");
     user.waits_for("Autosave failed");
     std::fs::remove_file(folder.path("state")).unwrap();
     assert!(user.closes());
     drop(user);
-    assert_eq!(Artist::opens(&folder, "").value("radius"), "0.2");
+    assert_eq!(TestUser::opens(&folder, "").value("radius"), "0.2");
 }
 
 #[test]
 fn other_work_is_opened_only_after_asking_if_the_autosave_fails() {
     let folder = with_no_room_for_an_autosave();
-    let mut user = Artist::opens(&folder, "big-ball");
+    let mut user = TestUser::opens(&folder, "big-ball");
     user.types_code("// mine");
-    let ways: [fn(&mut Artist); 4] = [
+    let ways: [fn(&mut TestUser); 4] = [
         |user| user.chooses("File", "Revert to saved"),
         |user| user.chooses("Figure: ", "marble"),
         |user| {
-            user.commands(Key::N);
+            user.presses_command(Key::N);
             user.enters("toad");
         },
         |user| {
-            user.commands(Key::O);
+            user.presses_command(Key::O);
             user.enters("marble");
         },
     ];
@@ -146,7 +146,7 @@ fn other_work_is_opened_only_after_asking_if_the_autosave_fails() {
 #[test]
 fn an_end_that_cannot_be_refused_makes_a_session_of_what_the_autosave_could_not_keep() {
     let folder = with_no_room_for_an_autosave();
-    let mut user = Artist::opens(&folder, "big-ball");
+    let mut user = TestUser::opens(&folder, "big-ball");
     user.sets("Radius", "0.3");
     user.types_code("// mine");
     drop(user);
@@ -160,11 +160,11 @@ fn a_first_runs_work_comes_back_once_its_folder_exists() {
     let (mut folder, real) = (Folder::empty(), Folder::empty());
     std::os::unix::fs::symlink(&real.root, folder.path("link")).unwrap();
     folder.root = folder.path("link/not yet");
-    let mut user = Artist::without_waiting(&folder, "gnome", [1600.0, 1000.0], 1.0);
+    let mut user = TestUser::without_waiting(&folder, "gnome", [1600.0, 1000.0], 1.0);
     user.runs_frames();
     user.sets("Belly", "0.3");
     drop(user);
-    let mut user = Artist::without_waiting(&folder, "", [1600.0, 1000.0], 1.0);
+    let mut user = TestUser::without_waiting(&folder, "", [1600.0, 1000.0], 1.0);
     user.runs_frames();
     assert!(user.sees("unsaved work is back") && user.value("belly") == "0.3");
 }
@@ -174,18 +174,18 @@ fn work_and_typed_code_come_back_under_another_spelling_of_the_folder() {
     let mut folder = Folder::example();
     let real = folder.root.canonicalize().unwrap();
     folder.root = folder.path("knobs/..");
-    let mut user = Artist::opens(&folder, "big-ball");
+    let mut user = TestUser::opens(&folder, "big-ball");
     user.sets("Radius", "0.3");
     user.types_code("// mine");
     drop(user);
 
     folder.root = real;
-    let mut user = Artist::opens(&folder, "big-ball");
-    user.commands(Key::E);
+    let mut user = TestUser::opens(&folder, "big-ball");
+    user.presses_command(Key::E);
     assert!(user.value("radius") == "0.3" && user.sees("Discard my text"));
     user.presses_with(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
     user.enters("big-ball");
     assert_eq!(folder.value("big-ball", "radius"), 0.3);
-    user.commands(Key::S);
+    user.presses_command(Key::S);
     assert!(folder.read(BALL_SOURCE).contains("// mine"));
 }

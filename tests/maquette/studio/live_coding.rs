@@ -3,7 +3,7 @@
 use egui::Key;
 use egui_kittest::kittest::Queryable;
 
-use super::Artist;
+use super::TestUser;
 use crate::support::{BALL_SOURCE, Folder};
 
 const BALL: &str = "const girth = 0.25;
@@ -15,14 +15,14 @@ fn paint(hit: mq_Hit) -> mq_Surface {
 }
 ";
 
-fn opens_the_code(folder: &Folder) -> Artist {
-    let mut user = Artist::opens(folder, "ball");
-    user.commands(Key::E);
-    user.rests();
+fn opens_the_code(folder: &Folder) -> TestUser {
+    let mut user = TestUser::opens(folder, "ball");
+    user.presses_command(Key::E);
+    user.waits_for_pictures();
     user
 }
 
-fn code(user: &Artist) -> String {
+fn code(user: &TestUser) -> String {
     user.harness.get_by_label("Source text").value().unwrap()
 }
 
@@ -36,7 +36,7 @@ fn a_number_is_dragged_with_one_compile_and_a_colour_is_picked_with_none() {
     user.drags("The number 0.25", 250.0 / width);
     assert_eq!(code(&user), BALL.replace("0.25", "0.5"));
     user.waits_for("12 m · 64 px");
-    user.rests();
+    user.waits_for_pictures();
     assert!(user.sees("Finished picture"));
 
     let held = user.holds_and_moves("The number 1.0", -2.0);
@@ -50,10 +50,10 @@ fn a_number_is_dragged_with_one_compile_and_a_colour_is_picked_with_none() {
     let hex = user.harness.get_all_by_value("#e79559").next().unwrap().rect().center();
     user.button(hex, egui::PointerButton::Primary, true);
     user.button(hex, egui::PointerButton::Primary, false);
-    user.commands(Key::A);
+    user.presses_command(Key::A);
     user.types("#00ff00");
-    user.rests();
-    user.commands(Key::S);
+    user.waits_for_pictures();
+    user.presses_command(Key::S);
     let wanted = BALL.replace("0.25", "0.5").replace("0.8, 0.3, 0.1", "0.0, 1.0, 0.0");
     assert_eq!((folder.read(BALL_SOURCE), user.studio().builds()[0]), (wanted, live + 1));
 }
@@ -66,26 +66,26 @@ fn one_command_makes_a_knob_of_a_number_a_constant_or_a_colour_in_files_as_windo
     folder.write("knobs/ball.ron", from_windows(&folder.read("knobs/ball.ron")));
     let before = folder.picture("render ball --size 48x48");
     let mut user = opens_the_code(&folder);
-    user.commands(Key::K);
+    user.presses_command(Key::K);
     assert!(user.sees("First click a number"));
 
     user.clicks("The number 0.6");
-    user.commands(Key::K);
+    user.presses_command(Key::K);
     for (name, cause) in [("radius", "in use"), ("look", "in use"), ("loop", "cannot be called")] {
-        user.commands(Key::A);
+        user.presses_command(Key::A);
         user.enters(name);
         assert!(user.sees(cause), "{name}");
     }
-    user.commands(Key::A);
+    user.presses_command(Key::A);
     user.enters("lift");
     user.waits_for("Lift");
     user.clicks("The number 0.25");
-    user.commands(Key::K);
+    user.presses_command(Key::K);
     user.presses(Key::Enter);
     user.clicks("The number 0.8");
     user.clicks("Make the colour a knob…");
     user.enters("skin");
-    user.rests();
+    user.waits_for_pictures();
 
     let values = ["lift", "girth", "skin"].map(|knob| user.value(knob));
     assert_eq!(values, ["0.6", "0.25", "#e79559"]);
@@ -106,7 +106,7 @@ fn no_knob_is_made_that_another_figure_of_the_same_source_would_lack() {
     let knobs = folder.read("knobs/ball.ron");
     let mut user = opens_the_code(&folder);
     user.clicks("The number 0.6");
-    user.commands(Key::K);
+    user.presses_command(Key::K);
     user.enters("lift");
     assert!(user.sees("`twin` uses this source too"));
     assert_eq!([BALL_SOURCE, "knobs/ball.ron"].map(|file| folder.read(file)), [BALL, &knobs]);
@@ -118,31 +118,31 @@ fn going_back_to_earlier_code_a_take_or_a_figure_compiles_nothing() {
     folder.write("knobs/twin.ron", r#"(version: 1, title: "Twin", sources: ["twin.wgsl"])"#);
     folder.write("shaders/twin.wgsl", BALL);
     let first = folder.read(BALL_SOURCE);
-    let mut user = Artist::opens(&folder, "ball");
-    let saves = |user: &mut Artist, text: &str, height: &str| {
+    let mut user = TestUser::opens(&folder, "ball");
+    let saves = |user: &mut TestUser, text: &str, height: &str| {
         folder.write(BALL_SOURCE, text);
         user.waits_for(height);
-        user.rests();
+        user.waits_for_pictures();
     };
     saves(&mut user, &first.replace("- radius;", "- radius / 2;"), "12 m · 32 px");
     user.chooses("Figure: Ball", "twin");
-    user.rests();
+    user.waits_for_pictures();
     let builds = user.studio().builds();
 
     user.chooses("Figure: Twin", "ball");
-    user.rests();
+    user.waits_for_pictures();
     user.presses(Key::K);
     saves(&mut user, &first, "12 m · 64 px");
     user.presses(Key::Num1);
     user.waits_for("12 m · 32 px");
-    user.rests();
+    user.waits_for_pictures();
     assert_eq!(user.studio().builds(), builds);
 }
 
 #[test]
 fn a_mended_error_gives_way_to_building_at_once() {
     let folder = Folder::example();
-    let mut user = Artist::opens(&folder, "ball");
+    let mut user = TestUser::opens(&folder, "ball");
     folder.edit(BALL_SOURCE, "- radius;", "- radios;");
     user.waits_for("ball.wgsl:2:54");
     // So much code that no driver has compiled it by the next frame.
@@ -150,6 +150,6 @@ fn a_mended_error_gives_way_to_building_at_once() {
     folder.edit(BALL_SOURCE, "- radios;", &format!("- radius {terms};"));
     user.waits_for("Building…");
     assert!(!user.sees("ball.wgsl:2:54") && !user.sees("Out of date"));
-    user.rests();
+    user.waits_for_pictures();
     assert!(!user.sees("Building…"));
 }

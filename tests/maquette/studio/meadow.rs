@@ -2,12 +2,12 @@
 
 use egui::{Event, Key, Modifiers, MouseWheelUnit};
 
-use super::Artist;
+use super::TestUser;
 use crate::meadow::{GROUND_SOURCE, with_plain_ground};
 use crate::support::{BALL_SOURCE, Folder};
 
 /// Waits until the meadow is all painted, and returns how many chunks and sprites that took.
-fn settled(user: &mut Artist) -> [usize; 2] {
+fn settled(user: &mut TestUser) -> [usize; 2] {
     user.waits_until_steady("the meadow", 15, |it| it.studio().meadow_painted_counts().is_some());
     user.studio().meadow_painted_counts().unwrap()
 }
@@ -15,7 +15,7 @@ fn settled(user: &mut Artist) -> [usize; 2] {
 #[test]
 fn a_drag_or_a_save_repaints_the_animals_and_no_ground_and_the_ground_reloads() {
     let folder = with_plain_ground(Folder::example());
-    let mut user = Artist::opens(&folder, "ball");
+    let mut user = TestUser::opens(&folder, "ball");
     user.presses(Key::H);
     let [chunks, sprites] = settled(&mut user);
     assert!(
@@ -45,12 +45,12 @@ fn a_drag_or_a_save_repaints_the_animals_and_no_ground_and_the_ground_reloads() 
 #[test]
 fn a_zoom_keeps_the_point_under_the_pointer_and_settles_on_a_level() {
     let folder = with_plain_ground(Folder::example());
-    let mut user = Artist::opens(&folder, "ball");
+    let mut user = TestUser::opens(&folder, "ball");
     user.presses(Key::H);
     let middle = user.rect("Meadow, ").center();
     // 256 screen pixels are 10 m on level 1, at a magnification of 2.
     user.harness.event(Event::PointerMoved(middle + egui::vec2(256.0, 0.0)));
-    let arrives = |user: &mut Artist, level: u32, east_m: f64| {
+    let arrives = |user: &mut TestUser, level: u32, east_m: f64| {
         user.waits("the zoom", |user| {
             user.sees(&format!("level {level}"))
                 && (user.studio().meadow_place_m()[0] - east_m).abs() < 0.05
@@ -82,12 +82,12 @@ fn a_zoom_keeps_the_point_under_the_pointer_and_settles_on_a_level() {
 fn the_company_is_saved_and_one_that_is_gone_is_a_warning() {
     let folder = with_plain_ground(Folder::example());
     folder.ok("save marble -o sessions/a-marble.ron");
-    let mut user = Artist::opens(&folder, "big-ball");
+    let mut user = TestUser::opens(&folder, "big-ball");
     user.presses(Key::H);
     let alone = settled(&mut user);
     user.chooses("Company: 0", "a-marble");
     assert!(settled(&mut user)[1] > alone[1]);
-    user.commands(Key::S);
+    user.presses_command(Key::S);
     assert!(folder.read("sessions/big-ball.ron").contains("\"a-marble\""));
 
     std::fs::remove_file(folder.path("sessions/a-marble.ron")).unwrap();

@@ -24,16 +24,15 @@ mod typing;
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
-use maquette::under_test::Windowless;
+use maquette::under_test::HeadlessStudio;
 
 use crate::support::{BINARY, Folder, eventually};
 
-// RENAME Artist TestUser
-pub struct Artist {
-    pub harness: Harness<'static, Option<Windowless>>,
+pub struct TestUser {
+    pub harness: Harness<'static, Option<HeadlessStudio>>,
 }
 
-impl Artist {
+impl TestUser {
     /// Opens the studio on a figure or a session, and waits for its pictures. With an empty
     /// `subject` the studio chooses, as it does when it is started with no name.
     pub fn opens(folder: &Folder, subject: &str) -> Self {
@@ -42,17 +41,17 @@ impl Artist {
 
     pub fn with_screen(folder: &Folder, subject: &str, size_px: [f32; 2], scale: f32) -> Self {
         let mut user = Self::without_waiting(folder, subject, size_px, scale);
-        user.rests();
+        user.waits_for_pictures();
         user
     }
 
     pub fn without_waiting(folder: &Folder, subject: &str, size_px: [f32; 2], scale: f32) -> Self {
         let (root, subject) =
             (folder.root.clone(), Some(subject.to_owned()).filter(|it| !it.is_empty()));
-        let frame = move |ui: &mut egui::Ui, studio: &mut Option<Windowless>| match studio {
+        let frame = move |ui: &mut egui::Ui, studio: &mut Option<HeadlessStudio>| match studio {
             Some(studio) => studio.ui(ui),
             None => {
-                let opened = Windowless::open(ui.ctx(), BINARY.as_ref(), &root, subject.as_deref());
+                let opened = HeadlessStudio::open(ui.ctx(), BINARY.as_ref(), &root, subject.as_deref());
                 *studio = Some(opened.unwrap());
             }
         };
@@ -62,11 +61,11 @@ impl Artist {
         Self { harness: builder.with_step_dt(0.02).build_ui_state(frame, None) }
     }
 
-    pub fn studio(&self) -> &Windowless {
+    pub fn studio(&self) -> &HeadlessStudio {
         self.harness.state().as_ref().unwrap()
     }
 
-    pub fn studio_mut(&mut self) -> &mut Windowless {
+    pub fn studio_mut(&mut self) -> &mut HeadlessStudio {
         self.harness.state_mut().as_mut().unwrap()
     }
 
@@ -97,8 +96,7 @@ impl Artist {
     }
 
     /// Waits until every picture is finished, and has stayed so for long enough to be shown.
-    // RENAME rests waits_for_pictures
-    pub fn rests(&mut self) {
+    pub fn waits_for_pictures(&mut self) {
         self.waits_until_steady("the pictures", 3, |user| user.studio().is_at_rest());
     }
 
@@ -208,8 +206,7 @@ impl Artist {
         self.presses_with(Modifiers::NONE, key);
     }
 
-    // RENAME commands presses_command
-    pub fn commands(&mut self, key: Key) {
+    pub fn presses_command(&mut self, key: Key) {
         self.presses_with(Modifiers::COMMAND, key);
     }
 

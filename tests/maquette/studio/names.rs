@@ -3,15 +3,15 @@
 use egui::Key;
 use egui::os::OperatingSystem;
 
-use super::Artist;
+use super::TestUser;
 use crate::support::Folder;
 
 #[test]
 fn a_copy_gets_a_new_name_and_takes_a_built_in_figures_place_only_after_asking() {
     let folder = Folder::empty();
-    let mut user = Artist::without_waiting(&folder, "gnome", [1600.0, 1000.0], 1.0);
+    let mut user = TestUser::without_waiting(&folder, "gnome", [1600.0, 1000.0], 1.0);
     user.runs_frames();
-    user.commands(Key::E);
+    user.presses_command(Key::E);
     user.clicks("Make a copy to edit");
     user.presses(Key::Enter);
     assert!(folder.path("knobs/my-gnome.ron").exists());
@@ -31,8 +31,8 @@ fn a_rename_never_replaces_another_name_of_the_same_file() {
     let folder = Folder::example();
     std::fs::hard_link(folder.path("sessions/big-ball.ron"), folder.path("sessions/twin.ron"))
         .unwrap();
-    let mut user = Artist::opens(&folder, "big-ball");
-    user.commands(Key::L);
+    let mut user = TestUser::opens(&folder, "big-ball");
+    user.presses_command(Key::L);
     user.chooses("More for big-ball", "Rename…");
     user.enters("twin");
     assert!(user.sees("is taken"));
@@ -42,8 +42,8 @@ fn a_rename_never_replaces_another_name_of_the_same_file() {
 fn a_rename_may_change_only_the_case_and_a_duplicate_never_does() {
     let folder = Folder::example();
     folder.write("sessions/big-ball-COPY.ron", folder.read("sessions/big-ball.ron"));
-    let mut user = Artist::opens(&folder, "big-ball");
-    user.commands(Key::L);
+    let mut user = TestUser::opens(&folder, "big-ball");
+    user.presses_command(Key::L);
     user.chooses("More for big-ball", "Rename…");
     user.enters("Big-Ball");
     assert_eq!(user.studio().title(), "Big-Ball - Maquette");
@@ -55,8 +55,8 @@ fn a_rename_may_change_only_the_case_and_a_duplicate_never_does() {
 #[test]
 fn no_menu_or_hint_says_ctrl_on_a_mac() {
     let folder = Folder::example();
-    let mut user = Artist::opens(&folder, "ball");
-    user.commands(Key::E);
+    let mut user = TestUser::opens(&folder, "ball");
+    user.presses_command(Key::E);
     user.clicks("Source text");
     user.types("// mine");
     for (system, is_ctrl) in [(OperatingSystem::Mac, false), (OperatingSystem::Windows, true)] {
@@ -81,12 +81,12 @@ fn line_ups_and_herds_follow_a_session_that_is_renamed() {
     for name in ["open", "other"] {
         folder.write(&format!("sessions/{name}.ron"), session);
     }
-    let mut user = Artist::opens(&folder, "open");
-    user.commands(Key::L);
+    let mut user = TestUser::opens(&folder, "open");
+    user.presses_command(Key::L);
     user.chooses("More for big-ball", "Rename…");
     user.enters("boulder");
     assert_eq!(user.studio().title(), "open - Maquette");
-    user.commands(Key::S);
+    user.presses_command(Key::S);
     assert!(!user.sees("changed on disk"));
     for name in ["open", "other"] {
         let saved = folder.read(&format!("sessions/{name}.ron"));

@@ -3,7 +3,7 @@
 use egui::Key;
 use egui_kittest::kittest::Queryable;
 
-use super::Artist;
+use super::TestUser;
 use crate::support::Folder;
 
 #[test]
@@ -18,7 +18,7 @@ fn the_gnome_is_offered_what_fits_him_and_each_place_once_on_one_line() {
         let text = format!(r#"(version: 1, {worn}, sources: ["{name}.wgsl"])"#);
         folder.write(&format!("knobs/{name}.ron"), text);
     }
-    let mut user = Artist::without_waiting(&folder, "gnome", [1000.0, 1000.0], 1.0);
+    let mut user = TestUser::without_waiting(&folder, "gnome", [1000.0, 1000.0], 1.0);
     user.clicks("Outfit tab");
     user.waits("the parts to be tried on", |user| {
         assert!(!user.sees("Wear Tunic") && !user.sees("Wear Mane"));
@@ -45,9 +45,9 @@ fn either_spelling_of_colour_finds_every_colour() {
     let folder = Folder::example();
     let more = r##"Color(name: "rim_color", default: "#000000"), Toggle(name: "own_colour", default: true), Color("##;
     folder.edit("knobs/ball.ron", "Color(", more);
-    let mut user = Artist::without_waiting(&folder, "ball", [1000.0, 700.0], 1.0);
+    let mut user = TestUser::without_waiting(&folder, "ball", [1000.0, 700.0], 1.0);
     for search in ["colour", "color", "COLOU"] {
-        user.commands(Key::F);
+        user.presses_command(Key::F);
         user.types(search);
         let found = ["Rim color", "Own colour", "Coat", "Radius"].map(|knob| user.sees(knob));
         assert_eq!(found, [true, true, true, false], "{search}");

@@ -2,7 +2,7 @@
 
 use egui::Key;
 
-use super::Artist;
+use super::TestUser;
 use crate::support::{BALL_SOURCE, Folder};
 
 #[test]
@@ -12,7 +12,7 @@ fn an_edit_of_the_glyph_shows_on_the_ladder_and_the_handoff_moves() {
     let with_column = |top: u32| {
         format!("{ball}fn glyph(canvas: mq_Canvas) {{ mq_column(0.0, 0.0, {top}.0, 0u, 3u); }}")
     };
-    let mut user = Artist::opens(&folder, "ball");
+    let mut user = TestUser::opens(&folder, "ball");
     user.presses(Key::L);
     user.waits_for("8 px · render");
     user.waits_for("2 px · dot");
@@ -30,7 +30,7 @@ fn an_edit_of_the_glyph_shows_on_the_ladder_and_the_handoff_moves() {
 fn a_sheet_is_previewed_written_and_remembered_by_the_session() {
     let folder = Folder::example();
     folder.edit(BALL_SOURCE, "- radius;", "- radius + 0.1 * sin(6.283 * mq_phase);");
-    let mut user = Artist::opens(&folder, "big-ball");
+    let mut user = TestUser::opens(&folder, "big-ball");
     user.clicks("Sprites");
     user.sets("Size in pixels", "12");
     user.sets("Frames", "3");
@@ -39,7 +39,7 @@ fn a_sheet_is_previewed_written_and_remembered_by_the_session() {
     user.clicks("Write sheet…");
     user.enters("out.png");
     user.waits_for("Wrote");
-    user.commands(Key::S);
+    user.presses_command(Key::S);
     folder.ok("export sprites big-ball -o again.png");
     assert!(folder.png("out.png") == folder.png("again.png") && folder.path("out.json").exists());
 }
@@ -52,7 +52,7 @@ fn a_still_is_pointed_out_and_a_line_up_an_outline_a_cell_and_a_palette_are_kept
         "sessions/pair.ron",
         r#"(version: 1, figure: "ball", line_up: [(name: "small", knobs: {"radius": 0.3})])"#,
     );
-    let mut user = Artist::opens(&folder, "pair");
+    let mut user = TestUser::opens(&folder, "pair");
     user.clicks("Sprites");
     user.waits_for("Nothing moves, so one frame is enough");
     user.sets("Frames", "1");
@@ -69,7 +69,7 @@ fn a_still_is_pointed_out_and_a_line_up_an_outline_a_cell_and_a_palette_are_kept
         user.enters(file);
         user.waits(file, |_| folder.path(file).exists());
     }
-    user.commands(Key::S);
+    user.presses_command(Key::S);
     assert!(folder.png("out.png") == folder.picture("export sprites pair --frames 1"));
     folder.ok("export sprites pair --frames 1 --pass normals -o again.png");
     assert!(folder.png("normals.png") == folder.png("again.png"));
@@ -78,7 +78,7 @@ fn a_still_is_pointed_out_and_a_line_up_an_outline_a_cell_and_a_palette_are_kept
 #[test]
 fn a_mesh_is_previewed_at_its_budget_and_written() {
     let folder = Folder::example();
-    let mut user = Artist::opens(&folder, "ball");
+    let mut user = TestUser::opens(&folder, "ball");
     user.clicks("Mesh");
     user.sets("Triangles", "300");
     user.waits_for("mm from the figure");
@@ -93,17 +93,17 @@ fn a_mesh_is_previewed_at_its_budget_and_written() {
 #[test]
 fn a_skinned_mesh_is_turned_played_and_written() {
     let folder = Folder::empty();
-    let mut user = Artist::opens(&folder, "gnome");
+    let mut user = TestUser::opens(&folder, "gnome");
     user.clicks("Mesh");
     user.sets("Triangles", "400");
     user.clicks("With bones and clips");
     user.waits_for("bones and 5 clips");
     user.waits("the mesh", |user| user.picture_on("The mesh").is_some());
-    let changes = |user: &mut Artist, what: &str, act: &dyn Fn(&mut Artist)| {
+    let changes = |user: &mut TestUser, what: &str, act: &dyn Fn(&mut TestUser)| {
         let mut last = None;
         while last != user.picture_on("The mesh") {
             last = user.picture_on("The mesh");
-            user.rests();
+            user.waits_for_pictures();
         }
         act(user);
         user.waits(what, |user| user.picture_on("The mesh") != last);
@@ -127,7 +127,7 @@ fn a_skinned_mesh_is_turned_played_and_written() {
 fn a_playing_animation_starves_no_page() {
     let folder = Folder::example();
     folder.edit(BALL_SOURCE, "- radius;", "- radius + 0.02 * sin(6.283 * mq_phase);");
-    let mut user = Artist::opens(&folder, "ball");
+    let mut user = TestUser::opens(&folder, "ball");
     user.presses(Key::Space);
     for (page, result) in [("Sprites", "A sheet of"), ("Mesh", "mm from"), ("Study", "Set Radius")]
     {

@@ -4,7 +4,7 @@ use std::fs;
 
 use egui::Key;
 
-use super::Artist;
+use super::TestUser;
 use crate::support::{BALL_SOURCE, Folder};
 
 /// Returns the source of a ball that is `height_px` tall at 12 m.
@@ -15,14 +15,14 @@ fn ball_of(height_px: u32) -> String {
     )
 }
 
-fn sees_height(user: &mut Artist, height_px: u32) {
+fn sees_height(user: &mut TestUser, height_px: u32) {
     user.waits_for(&format!("12 m · {height_px} px"));
 }
 
 #[test]
 fn every_editors_way_of_saving_reloads() {
     let folder = Folder::example();
-    let mut user = Artist::opens(&folder, "ball");
+    let mut user = TestUser::opens(&folder, "ball");
     let (source, aside) = (folder.path(BALL_SOURCE), folder.path("shaders/ball/ball.wgsl~"));
     for height_px in [30, 40, 50, 60, 70] {
         fs::rename(&source, &aside).unwrap();
@@ -40,7 +40,7 @@ fn every_editors_way_of_saving_reloads() {
         user.harness.step();
     }
     sees_height(&mut user, 20);
-    user.rests();
+    user.waits_for_pictures();
 
     fs::remove_dir_all(folder.path("shaders")).unwrap();
     user.waits_for("does not exist");
@@ -48,12 +48,12 @@ fn every_editors_way_of_saving_reloads() {
     assert!(user.sees("12 m · 20 px"));
     folder.write(BALL_SOURCE, ball_of(70));
     sees_height(&mut user, 70);
-    user.rests();
+    user.waits_for_pictures();
 
     let builds = user.studio().builds();
     folder.write(BALL_SOURCE, folder.read(BALL_SOURCE));
     folder.ok("export wgsl ball -o shaders/exported.wgsl");
-    user.rests();
+    user.waits_for_pictures();
     assert_eq!(user.studio().builds(), builds);
 }
 
@@ -61,7 +61,7 @@ fn every_editors_way_of_saving_reloads() {
 #[test]
 fn a_newly_listed_library_file_reloads_even_through_a_link() {
     let (folder, elsewhere) = (Folder::example(), Folder::empty());
-    let mut user = Artist::opens(&folder, "ball");
+    let mut user = TestUser::opens(&folder, "ball");
     elsewhere.write("real.wgsl", ball_of(30));
     fs::create_dir(folder.path("shaders/lib")).unwrap();
     std::os::unix::fs::symlink(elsewhere.path("real.wgsl"), folder.path("shaders/lib/mine.wgsl"))
@@ -75,7 +75,7 @@ fn a_newly_listed_library_file_reloads_even_through_a_link() {
 #[test]
 fn values_survive_an_empty_a_broken_and_a_changed_knob_file() {
     let folder = Folder::example();
-    let mut user = Artist::opens(&folder, "ball");
+    let mut user = TestUser::opens(&folder, "ball");
     user.sets("Radius", "0.25");
     user.sets("Stripes", "7");
     user.clicks("Flattened");
@@ -99,7 +99,7 @@ fn values_survive_an_empty_a_broken_and_a_changed_knob_file() {
 #[test]
 fn a_broken_save_shows_its_line_and_the_last_good_figure_still_follows_the_knobs() {
     let folder = Folder::example();
-    let mut user = Artist::opens(&folder, "ball");
+    let mut user = TestUser::opens(&folder, "ball");
     folder.edit(BALL_SOURCE, "- radius;", "- radios;");
     user.waits_for("ball.wgsl:2:54");
     assert!(user.sees("Out of date") && user.sees("- radios;"));
@@ -118,27 +118,27 @@ fn a_broken_save_shows_its_line_and_the_last_good_figure_still_follows_the_knobs
 
     folder.write(BALL_SOURCE, ball_of(20));
     user.waits_for("changed on disk");
-    user.commands(Key::S);
+    user.presses_command(Key::S);
     assert!(folder.read(BALL_SOURCE) == ball_of(20) && user.sees("12 m · 64 px"));
     user.clicks("Keep my text");
-    user.commands(Key::S);
+    user.presses_command(Key::S);
     assert!(folder.read(BALL_SOURCE).contains("0.0)) - 0.5;"));
 }
 
 #[test]
 fn a_new_figure_is_written_opened_and_drawn() {
     let folder = Folder::example();
-    let mut user = Artist::opens(&folder, "ball");
+    let mut user = TestUser::opens(&folder, "ball");
     user.chooses("Figure: Ball", "New figure…");
     user.enters("toad");
-    user.rests();
+    user.waits_for_pictures();
     assert!(
         user.sees("Stem height")
             && user.sees("Finished picture")
             && folder.path("knobs/toad.ron").exists()
     );
-    user.commands(Key::G);
-    user.rests();
+    user.presses_command(Key::G);
+    user.waits_for_pictures();
     let generated =
         egui_kittest::kittest::Queryable::get_by_label(&user.harness, "Source text").value();
     assert!(generated.unwrap().contains("const stem_height: f32 = 0.6;"));
@@ -147,7 +147,7 @@ fn a_new_figure_is_written_opened_and_drawn() {
 #[test]
 fn a_source_that_is_emptied_and_written_in_halves_keeps_the_picture_and_the_values() {
     let folder = Folder::example();
-    let mut user = Artist::opens(&folder, "ball");
+    let mut user = TestUser::opens(&folder, "ball");
     user.sets("Radius", "0.25");
     sees_height(&mut user, 32);
     let whole = ball_of(45);
@@ -164,8 +164,8 @@ fn a_source_that_is_emptied_and_written_in_halves_keeps_the_picture_and_the_valu
 #[test]
 fn at_rest_nothing_asks_for_another_frame_even_with_an_error_showing() {
     let folder = Folder::example();
-    let mut user = Artist::opens(&folder, "ball");
-    let is_idle = |user: &Artist| !user.harness.ctx.has_requested_repaint();
+    let mut user = TestUser::opens(&folder, "ball");
+    let is_idle = |user: &TestUser| !user.harness.ctx.has_requested_repaint();
     user.waits_until_steady("an idle studio", 30, is_idle);
     folder.edit(BALL_SOURCE, "- radius;", "- radios;");
     user.waits_for("Out of date");

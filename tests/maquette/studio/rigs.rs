@@ -2,14 +2,14 @@
 
 use egui::{Key, PointerButton};
 
-use super::Artist;
+use super::TestUser;
 use crate::rigs::WORM_SOURCE;
 use crate::support::Folder;
 
 #[test]
 fn an_edit_of_a_rig_on_disk_shows() {
-    let folder = Folder::of_fixture("v1");
-    let mut user = Artist::opens(&folder, "worm");
+    let folder = Folder::from_fixture("v1");
+    let mut user = TestUser::opens(&folder, "worm");
     assert!(user.sees("12 m · 35 px"));
     folder.edit(WORM_SOURCE, "arch(along),", "arch(along) * 2.0,");
     user.waits("a taller worm", |user| user.sees("12 m · 6"));
@@ -17,8 +17,8 @@ fn an_edit_of_a_rig_on_disk_shows() {
 
 #[test]
 fn a_curves_point_is_dragged_in_the_panel_and_over_the_side_view() {
-    let folder = Folder::of_fixture("v1");
-    let mut user = Artist::opens(&folder, "worm");
+    let folder = Folder::from_fixture("v1");
+    let mut user = TestUser::opens(&folder, "worm");
     let builds = user.studio().builds()[0];
     for places in [1, 2] {
         assert_eq!(user.count("Arch point 2"), places);
@@ -30,24 +30,24 @@ fn a_curves_point_is_dragged_in_the_panel_and_over_the_side_view() {
         }
         user.releases(grip - egui::vec2(0.0, 16.0));
         assert_ne!(user.value("arch"), before);
-        user.commands(Key::Z);
+        user.presses_command(Key::Z);
         assert_eq!(user.value("arch"), before);
         user.presses(Key::O);
-        user.rests();
+        user.waits_for_pictures();
     }
     assert_eq!(user.studio().builds()[0], builds);
 }
 
 #[test]
 fn playing_and_scrubbing_move_the_phase_and_compile_nothing() {
-    let folder = Folder::of_fixture("v1");
-    let mut user = Artist::opens(&folder, "worm");
+    let folder = Folder::from_fixture("v1");
+    let mut user = TestUser::opens(&folder, "worm");
     let builds = user.studio().builds();
     user.presses(Key::Space);
     user.waits("the phase to move", |user| user.studio().phase() > 0.2);
     user.clicks("Pause");
     user.sets("Playhead", "0.5");
-    user.rests();
+    user.waits_for_pictures();
     assert_eq!((user.studio().phase(), user.studio().builds()), (0.5, builds));
 }
 
@@ -56,7 +56,7 @@ fn a_comparison_of_the_bull_shows_its_far_cells_whole_and_on_a_laptop_b_shows_th
     let folder = Folder::empty();
     folder.ok("save elk-bull --pin --set chest_depth=1.1 -o sessions/try.ron");
     for size_px in [[1440.0, 900.0], [1920.0, 1080.0]] {
-        let mut user = Artist::without_waiting(&folder, "try", size_px, 1.0);
+        let mut user = TestUser::without_waiting(&folder, "try", size_px, 1.0);
         user.waits("the cells", |user| user.count("12 m · ") == 2 && user.count("5 m · ") == 2);
         let window = egui::Rect::from_min_size(egui::Pos2::ZERO, size_px.into());
         // His head is some 300 px long in the nearest cell, of which a crop must show the most.

@@ -2,30 +2,30 @@
 
 use egui::{Key, Modifiers};
 
-use super::Artist;
+use super::TestUser;
 use crate::support::{BALL_SOURCE, Folder, eventually};
 
 #[test]
 fn save_quit_and_open_gives_the_same_values_and_the_same_board() {
     let folder = Folder::example();
-    let export = |user: &mut Artist, file: &str| {
+    let export = |user: &mut TestUser, file: &str| {
         user.chooses("File", "Export board…");
         user.enters(file);
         user.waits(file, |_| folder.path(&format!("{file}.png")).exists());
         std::fs::read(folder.path(&format!("{file}.png"))).unwrap()
     };
-    let mut user = Artist::opens(&folder, "marble");
+    let mut user = TestUser::opens(&folder, "marble");
     user.drags("Radius", 0.111);
     user.drags("Viewport", 0.1);
     user.chooses("Judging", "Golden");
     user.sets("Distance 1", "3.5");
-    user.commands(Key::S);
+    user.presses_command(Key::S);
     user.enters("mine");
     assert_eq!(user.studio().title(), "mine - Maquette");
     let (radius, board) = (user.value("radius"), export(&mut user, "first"));
     drop(user);
 
-    let mut user = Artist::opens(&folder, "mine");
+    let mut user = TestUser::opens(&folder, "mine");
     assert!(
         user.value("radius") == radius
             && export(&mut user, "second") == board
@@ -39,7 +39,7 @@ fn save_quit_and_open_gives_the_same_values_and_the_same_board() {
 fn undo_takes_one_step_a_gesture_across_resets_and_loads() {
     let folder = Folder::example();
     folder.write("sessions/partial.ron", r#"(version: 1, figure: "ball", knobs: {"stripes": 2})"#);
-    let mut user = Artist::opens(&folder, "big-ball");
+    let mut user = TestUser::opens(&folder, "big-ball");
     let mut states = vec![user.value("radius")];
     user.drags("Radius", 0.2);
     assert_eq!(user.studio().title(), "big-ball* (unsaved) - Maquette");
@@ -47,11 +47,11 @@ fn undo_takes_one_step_a_gesture_across_resets_and_loads() {
     user.chooses("Edit", "Reset all knobs");
     user.sets("Radius", "0.2");
     states.extend(["0.5".into(), "0.2".into()]);
-    user.commands(Key::O);
+    user.presses_command(Key::O);
     user.enters("partial");
     assert_eq!([user.value("radius"), user.value("stripes")], ["0.5", "2"]);
     for state in states.iter().rev() {
-        user.commands(Key::Z);
+        user.presses_command(Key::Z);
         assert_eq!(user.value("radius"), *state);
     }
     assert_eq!(user.studio().title(), "big-ball - Maquette");
@@ -62,10 +62,10 @@ fn undo_takes_one_step_a_gesture_across_resets_and_loads() {
 #[test]
 fn a_file_changed_on_disk_is_replaced_only_after_asking() {
     let folder = Folder::example();
-    let mut user = Artist::opens(&folder, "big-ball");
+    let mut user = TestUser::opens(&folder, "big-ball");
     user.sets("Radius", "0.3");
     folder.edit("sessions/big-ball.ron", "0.75", "0.8");
-    user.commands(Key::S);
+    user.presses_command(Key::S);
     assert!(user.sees("changed on disk") && folder.value("big-ball", "radius") == 0.8);
     user.clicks("Replace it");
     assert_eq!(folder.value("big-ball", "radius"), 0.3);
@@ -76,7 +76,7 @@ fn a_file_changed_on_disk_is_replaced_only_after_asking() {
 fn two_studios_each_get_their_own_unsaved_work_back() {
     let folder = Folder::example();
     let mut users = ["0.2", "0.3"].map(|radius| {
-        let mut user = Artist::opens(&folder, "ball");
+        let mut user = TestUser::opens(&folder, "ball");
         assert_eq!(user.value("radius"), "0.5");
         user.sets("Radius", radius);
         eventually("the autosave", || folder.path("state/unsaved").exists());
@@ -84,7 +84,7 @@ fn two_studios_each_get_their_own_unsaved_work_back() {
     });
     users[0].runs_frames();
     drop(users);
-    let users = [(); 2].map(|()| Artist::opens(&folder, ""));
+    let users = [(); 2].map(|()| TestUser::opens(&folder, ""));
     assert!(users.iter().all(|user| user.sees("unsaved work is back")));
     let mut radii = users.each_ref().map(|user| user.value("radius"));
     radii.sort();
@@ -94,9 +94,9 @@ fn two_studios_each_get_their_own_unsaved_work_back() {
 #[test]
 fn the_shelf_opens_duplicates_renames_and_keeps_abandoned_work() {
     let folder = Folder::example();
-    let mut user = Artist::opens(&folder, "marble");
+    let mut user = TestUser::opens(&folder, "marble");
     user.sets("Radius", "0.33");
-    user.commands(Key::L);
+    user.presses_command(Key::L);
     user.chooses("More for big-ball", "Duplicate");
     user.chooses("More for big-ball-copy", "Rename…");
     user.enters("boulder");
@@ -107,7 +107,7 @@ fn the_shelf_opens_duplicates_renames_and_keeps_abandoned_work() {
         (user.value("radius"), user.studio().title()),
         ("0.75".into(), "boulder - Maquette".into())
     );
-    user.commands(Key::L);
+    user.presses_command(Key::L);
     user.waits_for("Unsaved: marble");
     user.clicks("Open Unsaved: marble");
     assert_eq!(user.value("radius"), "0.33");
@@ -120,7 +120,7 @@ fn making_defaults_changes_only_the_values_in_the_knob_file() {
     let [ball, marble] = ["knobs/ball.ron", "knobs/marble.ron"].map(|file| folder.read(file));
     folder.write("knobs/ball.ron", windows(ball.clone()));
     for figure in ["ball", "marble"] {
-        let mut user = Artist::opens(&folder, figure);
+        let mut user = TestUser::opens(&folder, figure);
         user.sets("Radius", "0.4");
         user.clicks("Flattened");
         user.chooses("Edit", "Make these the defaults");
@@ -140,21 +140,21 @@ fn making_defaults_changes_only_the_values_in_the_knob_file() {
 fn typed_code_goes_on_the_shelf_with_its_figure_and_no_other_save_writes_it() {
     let folder = Folder::example();
     let source = folder.read(BALL_SOURCE);
-    let mut user = Artist::opens(&folder, "big-ball");
-    user.commands(Key::E);
+    let mut user = TestUser::opens(&folder, "big-ball");
+    user.presses_command(Key::E);
     user.clicks("Source text");
     user.types("oops");
-    user.commands(Key::O);
+    user.presses_command(Key::O);
     user.enters("head");
     assert_eq!(user.studio().title(), "head - Maquette");
-    user.commands(Key::S);
+    user.presses_command(Key::S);
     user.enters("mine");
     assert!(folder.read(BALL_SOURCE) == source && folder.path("sessions/mine.ron").exists());
 
-    user.commands(Key::L);
+    user.presses_command(Key::L);
     user.waits_for("Unsaved: big-ball");
     user.clicks("Open Unsaved: big-ball");
-    user.rests();
+    user.waits_for_pictures();
     assert!(user.sees("Discard my text"));
     user.clicks("Revert to saved");
     assert!(!user.sees("Discard my text") && user.sees("is on the shelf"));
@@ -163,17 +163,17 @@ fn typed_code_goes_on_the_shelf_with_its_figure_and_no_other_save_writes_it() {
 #[test]
 fn saving_takes_a_number_that_is_still_being_typed() {
     let folder = Folder::example();
-    let mut user = Artist::opens(&folder, "big-ball");
+    let mut user = TestUser::opens(&folder, "big-ball");
     user.clicks("Radius");
     user.types("0.31");
-    user.commands(Key::S);
+    user.presses_command(Key::S);
     assert_eq!(folder.value("big-ball", "radius"), 0.31);
 }
 
 #[test]
 fn exports_run_side_by_side_ask_before_replacing_and_show_the_take_on_view() {
     let folder = Folder::example();
-    let mut user = Artist::opens(&folder, "big-ball");
+    let mut user = TestUser::opens(&folder, "big-ball");
     user.presses(Key::K);
     user.sets("Radius", "0.2");
     user.presses(Key::Num1);
@@ -196,7 +196,7 @@ fn exports_run_side_by_side_ask_before_replacing_and_show_the_take_on_view() {
 #[test]
 fn a_built_in_figure_is_copied_and_then_takes_the_defaults() {
     let folder = Folder::example();
-    let mut user = Artist::opens(&folder, "gnome");
+    let mut user = TestUser::opens(&folder, "gnome");
     user.sets("Belly", "0.3");
     user.chooses("Edit", "Make these the defaults");
     user.enters("stout");

@@ -3,13 +3,13 @@
 use egui::{Key, PointerButton, vec2};
 use egui_kittest::kittest::Queryable;
 
-use super::Artist;
+use super::TestUser;
 use crate::support::Folder;
 
 #[test]
 fn a_grab_highlights_names_and_turns_a_knob_in_one_step_and_compiles_nothing() {
     let folder = Folder::example();
-    let mut user = Artist::opens(&folder, "ball");
+    let mut user = TestUser::opens(&folder, "ball");
     let (viewport, builds) = (user.rect("Viewport"), user.studio().builds());
     let top = viewport.center() - vec2(0.0, 150.0);
     user.presses(Key::D);
@@ -32,9 +32,9 @@ fn a_grab_highlights_names_and_turns_a_knob_in_one_step_and_compiles_nothing() {
         user.releases(top + vec2(0.0, 30.0));
         user.waits("a smaller ball", |user| user.number("radius") < before);
     }
-    user.commands(Key::Z);
+    user.presses_command(Key::Z);
     assert!(user.number("radius") < 0.5);
-    user.commands(Key::Z);
+    user.presses_command(Key::Z);
     assert_eq!(user.value("radius"), "0.5");
 
     user.clicks("Lock radius");
@@ -52,12 +52,12 @@ fn a_picture_is_cut_out_scaled_by_two_clicks_and_fitted_in_one_step() {
     let on_paper =
         |x, y| image::Rgb([if picture.get_pixel(x, y)[3] > 127 { 30u8 } else { 240 }; 3]);
     image::RgbImage::from_fn(512, 512, on_paper).save(folder.path("drawing.png")).unwrap();
-    let mut user = Artist::opens(&folder, "gnome");
+    let mut user = TestUser::opens(&folder, "gnome");
     user.chooses("View", "Reference picture…");
     user.enters("drawing.png");
     user.clicks("Cut out");
-    user.rests();
-    let overlap = |user: &Artist| -> u32 {
+    user.waits_for_pictures();
+    let overlap = |user: &TestUser| -> u32 {
         let said = user.harness.get_by_label_contains("Overlap ").value().unwrap();
         said.trim_matches(|letter: char| !letter.is_ascii_digit()).parse().unwrap()
     };
@@ -65,16 +65,16 @@ fn a_picture_is_cut_out_scaled_by_two_clicks_and_fitted_in_one_step() {
 
     user.clicks("Fit to picture");
     user.clicks("Cancel the fit");
-    user.rests();
+    user.waits_for_pictures();
     assert!(user.sees("Fit to picture") && user.value("belly") == "0.255");
     user.clicks("Fit to picture");
     user.waits_for("Fitted: overlap");
-    user.rests();
+    user.waits_for_pictures();
     assert!((user.number("hat_height") - 2.0).abs() < 0.06 && user.value("stature") == "0.8");
     assert!(overlap(&user) >= 96, "{}", overlap(&user));
-    user.commands(Key::Z);
+    user.presses_command(Key::Z);
     assert_eq!([user.value("hat_height"), user.value("belly")], ["1.56", "0.255"]);
-    user.commands(Key::Y);
+    user.presses_command(Key::Y);
 
     user.clicks("Set scale");
     for up in [0.0, 200.0] {
@@ -96,7 +96,7 @@ fn a_picture_is_cut_out_scaled_by_two_clicks_and_fitted_in_one_step() {
 #[test]
 fn a_variation_is_adopted_varied_again_and_sent_to_a_line_up_that_stays_with_its_session() {
     let folder = Folder::example();
-    let mut user = Artist::opens(&folder, "ball");
+    let mut user = TestUser::opens(&folder, "ball");
     user.clicks("Lock stripes");
     user.clicks("Vary");
     user.clicks("Most different at 12 m");
@@ -109,16 +109,16 @@ fn a_variation_is_adopted_varied_again_and_sent_to_a_line_up_that_stays_with_its
     assert!(user.picture_on("Use variation 2") != chosen);
     user.clicks("Send to the line-up");
     user.waits_for("Variation 9 ▾");
-    user.commands(Key::S);
+    user.presses_command(Key::S);
     user.enters("variations");
 
-    user.commands(Key::O);
+    user.presses_command(Key::O);
     user.enters("big-ball");
     assert!(!user.sees("Variation"));
-    user.commands(Key::O);
+    user.presses_command(Key::O);
     user.enters("variations");
     user.chooses("Variation 2 ▾", "Take out of the line-up");
-    user.rests();
+    user.waits_for_pictures();
     assert_eq!(user.count("12 m · "), 9);
     user.clicks("Clear");
     assert!(!user.sees("Variation") && user.count("12 m · ") == 1);

@@ -3,7 +3,7 @@
 use egui::Key;
 use egui_kittest::kittest::Queryable;
 
-use super::Artist;
+use super::TestUser;
 use crate::support::{BALL_SOURCE, Folder};
 
 const BEAD: &str = r#"(version: 1, worn: (at: "Root"), sources: ["bead.wgsl"], groups: [(label: "Bead",
@@ -12,19 +12,19 @@ const BEAD_SOURCE: &str =
     "fn shape(p: vec3f) -> f32 { return length(p - vec3f(0.0, 1.1, 0.0)) - size; }";
 
 fn with_bead() -> Folder {
-    let folder = Folder::of_fixture("v1");
+    let folder = Folder::from_fixture("v1");
     folder.write("knobs/bead.ron", BEAD);
     folder.write("shaders/bead.wgsl", BEAD_SOURCE);
     folder
 }
 
 /// Opens a studio that draws a letter that no typeface has as a box, as the real window does.
-fn opens_with_any_letters(folder: &Folder, subject: &str) -> Artist {
-    let mut user = Artist::without_waiting(folder, "head", [1600.0, 1000.0], 1.0);
+fn opens_with_any_letters(folder: &Folder, subject: &str) -> TestUser {
+    let mut user = TestUser::without_waiting(folder, "head", [1600.0, 1000.0], 1.0);
     user.harness.ctx.set_missing_glyph_policy(egui::MissingGlyphPolicy::Tofu);
-    user.commands(Key::O);
+    user.presses_command(Key::O);
     user.enters(subject);
-    user.rests();
+    user.waits_for_pictures();
     user
 }
 
@@ -37,7 +37,7 @@ fn a_shared_session_looks_as_it_did_to_its_sender_whatever_the_receivers_folder_
             line_up: [(name: "big-ball")], pixels: (sheet: (size_px: 16, frames: 1, line_up: true)),
             meadow: (ground: "lawn", company: ["tall-worm"], count: 4))"#,
     );
-    let mut user = Artist::opens(&sender, "mine");
+    let mut user = TestUser::opens(&sender, "mine");
     user.chooses("File", "Share…");
     user.enters("sent");
     let pictures = |folder: &Folder, subject: &str| {
@@ -61,14 +61,14 @@ fn a_shared_session_looks_as_it_did_to_its_sender_whatever_the_receivers_folder_
         receiver.ok("save sent.ron -o sessions/kept.ron");
         assert!(pictures(&receiver, "kept") == seen);
         assert_eq!(receiver.value("kept --wear bead", "bead_2.size"), 0.1);
-        let mut user = Artist::opens(&receiver, "kept");
+        let mut user = TestUser::opens(&receiver, "kept");
         assert!(user.studio().pictures().len() == 3 && !user.sees("There is no"));
         assert_eq!(user.studio().title(), "kept - Maquette");
         user.chooses("big-ball ▾", "Open it");
         assert_eq!(user.value("radius"), "0.75");
-        user.commands(Key::Z);
+        user.presses_command(Key::Z);
         user.chooses("File", "Use this folder's files");
-        user.commands(Key::S);
+        user.presses_command(Key::S);
         let has_namesakes = receiver.path("knobs/bead.ron").exists();
         assert_eq!(receiver.read("sessions/kept.ron").contains("carried:"), !has_namesakes);
         assert_eq!(receiver.picture("render kept --size 64x64") == seen[0], !has_namesakes);
@@ -83,7 +83,7 @@ fn a_part_that_is_missing_is_drawn_from_a_take_that_has_it() {
     let seen = folder.picture("render old --size 48x48");
     std::fs::remove_file(folder.path("knobs/bead.ron")).unwrap();
     assert!(folder.picture("render old --size 48x48") == seen);
-    assert!(Artist::opens(&folder, "old").sees("There is no figure `bead` here"));
+    assert!(TestUser::opens(&folder, "old").sees("There is no figure `bead` here"));
 }
 
 #[test]
@@ -95,11 +95,11 @@ fn when_a_part_is_taken_off_its_twin_keeps_its_own_lock_and_line_up_value() {
             knobs: {"bead.size": 0.11, "bead_2.size": 0.19}, locked: ["bead_2.size", "bead.nudge_x", "radius"],
             mesh: (morphs: ["bead_2.size"]), line_up: [(name: "v1", knobs: {"bead.size": 0.03, "bead_2.size": 0.18})])"#,
     );
-    let mut user = Artist::opens(&folder, "two");
+    let mut user = TestUser::opens(&folder, "two");
     user.clicks("Outfit");
     user.harness.get_all_by_label("Take off").next().unwrap().click_accesskit();
     user.runs_frames();
-    user.commands(Key::S);
+    user.presses_command(Key::S);
     let saved: String = folder.read("sessions/two.ron").split_whitespace().collect();
     for field in [
         r#""bead.size":0.19"#,
@@ -114,7 +114,7 @@ fn when_a_part_is_taken_off_its_twin_keeps_its_own_lock_and_line_up_value() {
 #[test]
 fn save_as_asks_before_it_hides_a_built_in_name_and_the_studio_then_opens_the_users() {
     let folder = Folder::example();
-    let mut user = Artist::opens(&folder, "big-ball");
+    let mut user = TestUser::opens(&folder, "big-ball");
     for (name, kind) in [("elk-cow", "session"), ("dwarf", "figure")] {
         user.chooses("File", "Save as…");
         user.enters(name);
@@ -123,7 +123,7 @@ fn save_as_asks_before_it_hides_a_built_in_name_and_the_studio_then_opens_the_us
         user.clicks("Use this name anyway");
     }
     drop(user);
-    assert_eq!(Artist::opens(&folder, "dwarf").value("radius"), "0.75");
+    assert_eq!(TestUser::opens(&folder, "dwarf").value("radius"), "0.75");
 }
 
 #[test]
@@ -158,13 +158,13 @@ fn the_studio_reports_a_byte_that_is_not_utf_8_and_does_not_write_over_its_file(
     let mut user = opens_with_any_letters(&folder, "big-ball");
     assert_eq!(user.count("not UTF-8, which is read as"), 3);
     user.sets("Radius", "0.3");
-    user.commands(Key::S);
+    user.presses_command(Key::S);
     assert!(user.sees("left as it is"));
     user.chooses("Edit", "Make these the defaults");
-    user.commands(Key::E);
+    user.presses_command(Key::E);
     user.clicks("Source text");
     user.types(" ");
-    user.commands(Key::S);
+    user.presses_command(Key::S);
     assert!(user.sees("left as it is") && user.studio().title().contains("unsaved"));
     assert!(files.map(|file| std::fs::read(folder.path(file)).unwrap()) == stored);
 }
@@ -176,7 +176,7 @@ fn a_held_part_takes_the_place_of_the_one_in_that_hand() {
         folder
             .write(&format!("knobs/{name}.ron"), BEAD.replace("\"Root\"", "\"Root\", held: true"));
     }
-    let mut user = Artist::opens(&folder, "ball");
+    let mut user = TestUser::opens(&folder, "ball");
     user.clicks("Outfit");
     for card in ["Wear Bead", "Wear Pebble"] {
         user.waits_for(card);

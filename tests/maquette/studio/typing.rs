@@ -2,13 +2,13 @@
 
 use egui::{Event, Key, Modifiers, PointerButton};
 
-use super::Artist;
+use super::TestUser;
 use crate::support::Folder;
 
 #[test]
 fn a_number_is_taken_even_if_the_click_and_every_key_come_within_one_slow_frame() {
     let folder = Folder::example();
-    let mut user = Artist::opens(&folder, "ball");
+    let mut user = TestUser::opens(&folder, "ball");
     // With a take, the key 1 would show that.
     user.presses(Key::K);
     let (pos, modifiers) = (user.rect("Radius").center(), Modifiers::NONE);
@@ -26,7 +26,7 @@ fn a_number_is_taken_even_if_the_click_and_every_key_come_within_one_slow_frame(
 #[test]
 fn a_number_is_taken_after_a_double_click_and_when_a_click_takes_its_field_away() {
     let folder = Folder::example();
-    let mut user = Artist::opens(&folder, "ball");
+    let mut user = TestUser::opens(&folder, "ball");
     let pos = user.rect("Radius").center();
     for pressed in [true, false, true, false] {
         user.button(pos, PointerButton::Primary, pressed);

@@ -8,7 +8,7 @@ use glam::Vec3;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use super::{Ran, number, repository};
+use super::{CommandOutput, number, repository};
 
 pub struct Glb {
     pub json: Json,
@@ -17,33 +17,30 @@ pub struct Glb {
 
 /// One clip, as three.js plays it.
 #[derive(Deserialize)]
-// RENAME Played PlayedClip
-pub struct Played {
+pub struct PlayedClip {
     pub name: String,
     pub length_s: f32,
-    pub frames: Vec<Frame>,
+    pub frames: Vec<PlayedFrame>,
 }
 
 /// The posed mesh at one phase of a clip.
 #[derive(Deserialize)]
-// RENAME Frame PlayedFrame
-pub struct Frame {
+pub struct PlayedFrame {
     pub phase: f32,
     #[serde(rename = "corners_m")]
-    // RENAME corners_m vertices_m
-    pub corners_m: Vec<Vec3>,
+    pub vertices_m: Vec<Vec3>,
     pub nodes_m: HashMap<String, Vec3>,
     /// The middle of each material's vertices, by the material's name.
     pub middles_m: HashMap<String, Vec3>,
 }
 
 /// Plays every clip of a file, and returns the frames at `phases`.
-pub fn played(path: &Path, phases: &[f32]) -> Vec<Played> {
+pub fn played(path: &Path, phases: &[f32]) -> Vec<PlayedClip> {
     let mut node = Command::new("node");
     node.arg(repository("tests/validator/play.mjs"))
         .arg(path)
         .args(phases.iter().map(f32::to_string));
-    let ran = Ran::of(&mut node);
+    let ran = CommandOutput::capture(&mut node);
     assert_eq!(ran.status, Some(0), "{}", ran.messages);
     serde_json::from_str(&ran.output).unwrap()
 }
@@ -52,7 +49,7 @@ impl Glb {
     /// Reads a file, in which Khronos's validator must find no error and give no warning.
     pub fn read(path: &Path) -> Self {
         let issues =
-            Ran::of(Command::new("node").arg(repository("tests/validator/validate.js")).arg(path));
+            CommandOutput::capture(Command::new("node").arg(repository("tests/validator/validate.js")).arg(path));
         assert_eq!(
             issues.status,
             Some(0),
@@ -103,8 +100,7 @@ impl Glb {
     }
 
     /// The distance from a point to the nearest vertex of [`Self::faces_m`].
-    // RENAME nearest_corner_m nearest_vertex_m
-    pub fn nearest_corner_m(&self, suffix: &str, point_m: Vec3) -> f32 {
+    pub fn nearest_vertex_m(&self, suffix: &str, point_m: Vec3) -> f32 {
         self.faces_m(suffix)
             .as_flattened()
             .iter()
@@ -114,13 +110,12 @@ impl Glb {
 
     /// Returns an attribute's value for each of the three vertices of each triangle.
     pub fn attribute<T: bytemuck::Pod>(&self, name: &str) -> Vec<T> {
-        self.at_corners(&format!("/attributes/{name}"))
+        self.at_vertices(&format!("/attributes/{name}"))
     }
 
     /// As [`Self::attribute`], for the accessor to which a JSON pointer leads within each
     /// primitive.
-    // RENAME at_corners at_vertices
-    pub fn at_corners<T: bytemuck::Pod>(&self, pointer: &str) -> Vec<T> {
+    pub fn at_vertices<T: bytemuck::Pod>(&self, pointer: &str) -> Vec<T> {
         let own = |primitive: &Json| {
             let bytes = |index| self.bytes(self.at("accessors", index));
             let all: Vec<T> =

@@ -30,8 +30,7 @@ pub struct Folder {
 }
 
 /// A command that has ended.
-// RENAME Ran CommandOutput
-pub struct Ran {
+pub struct CommandOutput {
     /// The exit status, or `None` if a signal ended the command.
     pub status: Option<i32>,
     /// What it wrote to standard output.
@@ -51,8 +50,7 @@ impl Folder {
     }
 
     /// A copy of a folder in `tests/fixtures`.
-    // RENAME of_fixture from_fixture
-    pub fn of_fixture(name: &str) -> Self {
+    pub fn from_fixture(name: &str) -> Self {
         let folder = Self::empty();
         copy_tree(&repository("tests/fixtures").join(name), &folder.root);
         folder
@@ -60,7 +58,7 @@ impl Folder {
 
     /// A folder with the figures `ball` and `marble`, and the session `big-ball`.
     pub fn example() -> Self {
-        Self::of_fixture("example")
+        Self::from_fixture("example")
     }
 
     pub fn path(&self, file: &str) -> PathBuf {
@@ -94,13 +92,13 @@ impl Folder {
         command
     }
 
-    pub fn run(&self, line: &str) -> Ran {
-        Ran::of(&mut self.command(line))
+    pub fn run(&self, line: &str) -> CommandOutput {
+        CommandOutput::capture(&mut self.command(line))
     }
 
     /// Runs a command that must succeed.
     #[track_caller]
-    pub fn ok(&self, line: &str) -> Ran {
+    pub fn ok(&self, line: &str) -> CommandOutput {
         let ran = self.run(line);
         assert_eq!(ran.status, Some(0), "maquette {line}\n{}", ran.messages);
         ran
@@ -165,7 +163,7 @@ impl Folder {
     }
 }
 
-impl From<Output> for Ran {
+impl From<Output> for CommandOutput {
     fn from(output: Output) -> Self {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         let status = output.status.code();
@@ -173,10 +171,9 @@ impl From<Output> for Ran {
     }
 }
 
-impl Ran {
+impl CommandOutput {
     /// Runs a command to its end.
-    // RENAME of capture
-    pub fn of(command: &mut Command) -> Self {
+    pub fn capture(command: &mut Command) -> Self {
         command.output().unwrap().into()
     }
 

@@ -13,10 +13,9 @@ use crate::support::Folder;
 pub const SIZE_PX: IVec2 = IVec2::new(1600, 1000);
 
 /// A process that is killed when this is dropped.
-// RENAME Ended KillOnDrop
-pub struct Ended(pub Child);
+pub struct KillOnDrop(pub Child);
 
-impl Drop for Ended {
+impl Drop for KillOnDrop {
     fn drop(&mut self) {
         self.0.kill().ok();
         self.0.wait().ok();
@@ -26,7 +25,7 @@ impl Drop for Ended {
 pub struct Screen {
     pub display: String,
     framebuffer: PathBuf,
-    _server: Ended,
+    _server: KillOnDrop,
 }
 
 /// The bounding box of some pixels. Both corners are inside it.
@@ -48,7 +47,7 @@ impl Screen {
         let flags = format!("-displayfd 1 -nolisten tcp -noreset -screen 0 {x}x{y}x24 -fbdir");
         server.args(flags.split(' ')).arg(&folder.root);
         let server = server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
-        let mut server = Ended(server.expect("Xvfb: install xvfb, or run scripts/test"));
+        let mut server = KillOnDrop(server.expect("Xvfb: install xvfb, or run scripts/test"));
         let mut number = String::new();
         BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
         let display = format!(":{}", number.trim());

@@ -6,15 +6,14 @@ mod random_input;
 
 use std::path::Path;
 
-use super::state::{Studio, Surroundings};
-use crate::child::Launch;
+use super::state::{Studio, StudioSetup};
+use crate::child::LaunchOptions;
 use crate::studio::model::Start;
-use crate::workbench::Workbench;
+use crate::workbench::WorkbenchFolder;
 
-// RENAME Windowless HeadlessStudio
-pub struct Windowless(Studio);
+pub struct HeadlessStudio(Studio);
 
-impl Windowless {
+impl HeadlessStudio {
     /// `binary` is the `maquette` executable, which serves as the renderer's child.
     pub fn open(
         context: &egui::Context,
@@ -22,11 +21,11 @@ impl Windowless {
         folder: &Path,
         subject: Option<&str>,
     ) -> Result<Self, String> {
-        let workbench = Workbench::locate(Some(folder), None);
-        let start = Start::of(&workbench, subject).map_err(|error| error.to_string())?;
-        let launch = Launch::of(binary.into());
+        let workbench = WorkbenchFolder::locate(Some(folder), None);
+        let start = Start::from_argument(&workbench, subject).map_err(|error| error.to_string())?;
+        let launch = LaunchOptions::new(binary.into());
         let surroundings =
-            Surroundings { workbench, launch, state_folder: folder.join("state"), target: None };
+            StudioSetup { workbench, launch, state_folder: folder.join("state"), target: None };
         Ok(Self(Studio::new(context, surroundings, start)))
     }
 
@@ -37,7 +36,7 @@ impl Windowless {
 
     /// Runs all that eframe runs for a window that is minimised or covered.
     pub fn while_hidden(&mut self) {
-        self.0.guard_the_door();
+        self.0.confirm_quit();
     }
 
     pub fn title(&self) -> String {

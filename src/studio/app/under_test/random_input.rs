@@ -1,13 +1,13 @@
 //! What the test of random input needs: to stay in its folder, and to reach each page and dialog.
 
-use super::Windowless;
+use super::HeadlessStudio;
 use crate::diagnostic::Diagnostic;
 use crate::pixel::SheetKind;
-use crate::program::literal::Literal;
-use crate::program::numbers::numbers;
-use crate::render::Form;
-use crate::studio::model::{Action, Chosen, Command, Export, Page, Question};
-use crate::studio::panels::last_chance::LastChance;
+use crate::program::literal::SourceLiteral;
+use crate::program::numbers::float_literals;
+use crate::render::ShaderFormat;
+use crate::studio::model::{Action, SelectedLiteral, Command, ExportKind, Page, Question};
+use crate::studio::panels::data_loss::DataLossDialog;
 
 const PAGES: [Page; 8] = {
     use Page::*;
@@ -33,7 +33,7 @@ fn variant_names(question: &Question) -> String {
     Vec::from_iter(names.take(count)).join(" ")
 }
 
-impl Windowless {
+impl HeadlessStudio {
     /// From now on the studio opens no editor, uses no trash, and ignores a typed path.
     pub fn confine_to_its_folder(&mut self) {
         self.0.is_allowed = stays_inside;
@@ -45,22 +45,22 @@ impl Windowless {
     }
 
     pub fn show_page(&mut self, name: &str) {
-        (self.0.panels.dialog, self.0.panels.last_chance) = (None, None);
+        (self.0.panels.dialog, self.0.panels.data_loss) = (None, None);
         let page = PAGES.into_iter().find(|page| format!("{page:?}") == name);
         self.0.view.page = page.unwrap_or_else(|| panic!("add {name} to the pages here"));
     }
 
     pub fn has_dialog(&self) -> bool {
-        self.0.panels.dialog.is_some() || self.0.panels.last_chance.is_some()
+        self.0.panels.dialog.is_some() || self.0.panels.data_loss.is_some()
     }
 
     /// `name` is a variant of `Question`, or "Export" and a variant of `Export`, or "DataLoss".
     pub fn show_dialog(&mut self, name: &str) {
-        (self.0.panels.dialog, self.0.panels.last_chance) = (None, None);
+        (self.0.panels.dialog, self.0.panels.data_loss) = (None, None);
         if name == DATA_LOSS {
             let failure = Diagnostic::error("Autosave failed.");
             let action = Action::OpenFigure(self.0.document.session().figure.clone());
-            self.0.panels.last_chance = Some(LastChance { failure, action });
+            self.0.panels.data_loss = Some(DataLossDialog { failure, action });
             return;
         }
         let question = self.questions().into_iter().find(|it| variant_names(it) == name);
@@ -76,14 +76,14 @@ impl Windowless {
         let figure = document.workbench.figure(&document.workbench.first_figure());
         let (source, stored) = figure.expect("a figure").sources.clone().pop().expect("a source");
         let text = stored.file.text;
-        let literal = Literal::number_at(&text, numbers(&text)[0].range.start).expect("a number");
+        let literal = SourceLiteral::number_at(&text, float_literals(&text)[0].range.start).expect("a number");
         let exports = [
-            Export::Board,
-            Export::Comparison,
-            Export::Shader(Form::Glsl),
-            Export::Mesh,
-            Export::Sprites(SheetKind::Colors),
-            Export::Gif,
+            ExportKind::Board,
+            ExportKind::Comparison,
+            ExportKind::Shader(ShaderFormat::Glsl),
+            ExportKind::Mesh,
+            ExportKind::Sprites(SheetKind::Colors),
+            ExportKind::Gif,
         ];
         let others = [
             Question::NewFigure,
@@ -96,7 +96,7 @@ impl Windowless {
             Question::Palette,
             Question::RenameSession(document.name().into()),
             Question::RenameTake(0),
-            Question::NewKnob(Chosen { source, text, literal }),
+            Question::NewKnob(SelectedLiteral { source, text, literal }),
             Question::Length { shown_m: 0.5 },
         ];
         exports.map(Question::Export).into_iter().chain(others).collect()

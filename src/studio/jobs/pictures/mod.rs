@@ -18,5 +18,5 @@ mod request;
 mod scheduler;
 mod worker;
 
-pub use request::{Drawn, Finish, PictureSlot};
+pub use request::{DrawnPicture, Refinement, PictureSlot};
 pub use scheduler::Scheduler;

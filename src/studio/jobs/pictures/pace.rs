@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use super::request::SlotKey;
-use crate::render::{AT_ONCE, coarseness};
+use crate::render::{INSTANT_FRAME_TIME, downscale_factor};
 
 /// The time that one pixel takes on a software adapter, until there is a measurement.
 const GUESSED_PIXEL: Duration = Duration::from_nanos(370);
@@ -21,7 +21,7 @@ impl Pace {
     /// Returns by how many times to shrink each side of the slot's first picture.
     pub fn coarseness(&self, slot: SlotKey, pixels: u32) -> u32 {
         let guess = if self.is_software { GUESSED_PIXEL * pixels } else { Duration::ZERO };
-        coarseness(self.full_costs.get(&slot).copied().unwrap_or(guess))
+        downscale_factor(self.full_costs.get(&slot).copied().unwrap_or(guess))
     }
 
     /// Updates a slot's estimate from the time of one picture. It may fall freely, but not always
@@ -29,12 +29,12 @@ impl Pace {
     pub fn learn(&mut self, slot: SlotKey, coarseness: u32, drawing: Duration) {
         let most = match self.full_costs.get(&slot) {
             // Part of a coarse picture's time is overhead, so scaling it up overestimates.
-            Some(earlier) if coarseness > 1 => earlier.mul_f32(1.02),
+            Some(earlier) if downscale_factor > 1 => earlier.mul_f32(1.02),
             _ if self.is_software => Duration::MAX,
             // A GPU goes coarse only after several slow pictures in a row, and not for a hiccup.
-            earlier => earlier.map_or(AT_ONCE, |&earlier| earlier.max(AT_ONCE).mul_f32(1.4)),
+            earlier => earlier.map_or(INSTANT_FRAME_TIME, |&earlier| earlier.max(INSTANT_FRAME_TIME).mul_f32(1.4)),
         };
-        self.full_costs.insert(slot, (drawing * coarseness.pow(2)).min(most));
+        self.full_costs.insert(slot, (drawing * downscale_factor.pow(2)).min(most));
     }
 
     pub fn retain(&mut self, is_wanted: impl Fn(&SlotKey) -> bool) {

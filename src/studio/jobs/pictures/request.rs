@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::board::Pixels;
+use crate::board::PixelArtRule;
 use crate::draft::Draft;
 use crate::picture::Picture;
 use crate::render::{Report, Shot};
@@ -50,13 +50,12 @@ pub struct PictureRequest {
     /// The picture to draw. It is `None` for a survey or a listing.
     pub shot: Option<Shot>,
     /// How to show the picture as pixel art, if at all.
-    pub pixels: Option<Pixels>,
+    pub pixels: Option<PixelArtRule>,
 }
 
 /// How far a picture has been refined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-// RENAME Finish Refinement
-pub enum Finish {
+pub enum Refinement {
     /// The picture is smaller than was asked, and has one sample a pixel.
     Coarse,
     /// The picture has its full size, and one sample a pixel.
@@ -68,8 +67,7 @@ pub enum Finish {
 }
 
 #[derive(Clone)]
-// RENAME Drawn DrawnPicture
-pub struct Drawn {
+pub struct DrawnPicture {
     pub picture: Arc<Picture>,
     /// The shot that was asked for. The picture is `coarseness` times smaller along each side.
     pub shot: Shot,
@@ -78,7 +76,7 @@ pub struct Drawn {
     pub is_final: bool,
     /// How the picture was made, if it is a sprite.
     pub technique: Option<crate::pixel::Technique>,
-    pub layout: Option<Arc<crate::rig::Layout>>,
+    pub layout: Option<Arc<crate::rig::RigLayout>>,
 }
 
 /// A draft that has been measured, and is known to draw.
@@ -92,7 +90,7 @@ pub struct Surveyed {
 #[derive(Clone)]
 pub enum SlotContent {
     Nothing,
-    Drawn(Drawn),
+    Drawn(DrawnPicture),
     Surveyed(Surveyed),
     Listed(Arc<str>),
 }
@@ -108,7 +106,7 @@ pub struct CompileCounts {
 #[derive(Clone, Default)]
 pub struct PictureProgress {
     /// The least refinement among the pictures on the screen.
-    pub finish: Option<Finish>,
+    pub finish: Option<Refinement>,
     /// Whether every request has had at least a first answer.
     pub up_to_date: bool,
     /// Whether the workers have nothing left to do.

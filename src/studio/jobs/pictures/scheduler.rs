@@ -6,8 +6,8 @@ use indexmap::IndexMap;
 
 use super::request::{PictureProgress, PictureRequest, SlotContent, SlotKey, Surveyed};
 use super::worker::SharedQueue;
-use super::{Drawn, PictureSlot, worker};
-use crate::board::Pixels;
+use super::{DrawnPicture, PictureSlot, worker};
+use crate::board::PixelArtRule;
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
 use crate::render::{Method, Shot};
@@ -45,7 +45,7 @@ impl Scheduler {
         let key = SlotKey { subject, slot: PictureSlot::Survey };
         let may_hold = self.is_dragging && self.failure(subject).is_none();
         let held = self.shared.lock().requested_draft(key);
-        let held = held.filter(|held| may_hold && held.figure.is_like(&draft.figure));
+        let held = held.filter(|held| may_hold && held.figure.has_same_code(&draft.figure));
         let draft = held.unwrap_or_else(|| draft.clone());
         match self.request(key, PictureRequest { draft, shot: None, pixels: None })? {
             SlotContent::Surveyed(surveyed) => Some(surveyed),
@@ -54,7 +54,7 @@ impl Scheduler {
     }
 
     /// Returns the rig's layout from the subject's last survey, without requesting one.
-    pub fn layout(&self, subject: SubjectId) -> Option<Arc<crate::rig::Layout>> {
+    pub fn layout(&self, subject: SubjectId) -> Option<Arc<crate::rig::RigLayout>> {
         match self.shared.lock().content(SlotKey { subject, slot: PictureSlot::Survey })? {
             SlotContent::Surveyed(surveyed) => surveyed.report.layout.clone(),
             _ => None,
@@ -68,7 +68,7 @@ impl Scheduler {
         slot: PictureSlot,
         draft: &Draft,
         shot: &Shot,
-    ) -> Option<Drawn> {
+    ) -> Option<DrawnPicture> {
         self.cell(subject, slot, draft, shot, None)
     }
 
@@ -79,8 +79,8 @@ impl Scheduler {
         slot: PictureSlot,
         draft: &Draft,
         shot: &Shot,
-        pixels: Option<Pixels>,
-    ) -> Option<Drawn> {
+        pixels: Option<PixelArtRule>,
+    ) -> Option<DrawnPicture> {
         crate::picture::check_size(shot.size_px).ok()?;
         let request = PictureRequest { draft: draft.clone(), shot: Some(*shot), pixels };
         match self.request(SlotKey { subject, slot }, request)? {

@@ -4,12 +4,12 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::queue::{PictureJob, PictureQueue, SETTLE_TIME};
 use super::request::{SlotContent, Surveyed};
-use super::{Drawn, Finish, PictureSlot};
-use crate::board::trial;
+use super::{DrawnPicture, Refinement, PictureSlot};
+use crate::board::preflight;
 use crate::child::Activity;
 use crate::picture::Picture;
-use crate::pixel::Inkers;
-use crate::render::{Answer, Kernels, Method, Quality, Renderer, Report, Shot, Stop};
+use crate::pixel::SpriteMakerCache;
+use crate::render::{Answer, KernelSet, Method, Quality, Renderer, Report, Shot, Stop};
 use crate::studio::jobs::{Jobs, Priority};
 
 #[derive(Default)]
@@ -27,8 +27,8 @@ impl SharedQueue {
 
 /// Runs the worker for `method`, which is the live or the folded program.
 pub fn run(method: Method, jobs: &Jobs, shared: &Arc<SharedQueue>) {
-    let priority = if method == Method::Live { Priority::UnderTheHand } else { Priority::OnShow };
-    let mut inkers = Inkers::default();
+    let priority = if method == Method::Live { Priority::Interactive } else { Priority::Visible };
+    let mut inkers = SpriteMakerCache::default();
     while let Some(job) = next_job(shared, method) {
         let (watched, running, window) = (shared.clone(), job.clone(), jobs.window.clone());
         let mut renderer = jobs.pool.renderer(priority, move |activity| {
@@ -68,35 +68,35 @@ fn next_job(shared: &SharedQueue, method: Method) -> Option<PictureJob> {
 
 fn run_job(
     renderer: &mut Renderer,
-    inkers: &mut Inkers,
+    inkers: &mut SpriteMakerCache,
     method: Method,
     job: &PictureJob,
 ) -> Result<(SlotContent, Report), Stop> {
     let draft = &job.request.draft;
     if job.key.slot == PictureSlot::Kernels {
-        return Ok((SlotContent::Nothing, renderer.prepare(draft, method, Kernels::All)?.report));
+        return Ok((SlotContent::Nothing, renderer.prepare(draft, method, KernelSet::All)?.report));
     }
     if let Some(shot) = job.request.shot {
         let drawn = |picture: Picture, coarseness, is_final, technique, layout| {
             let picture = picture.into();
-            SlotContent::Drawn(Drawn { picture, shot, coarseness, is_final, technique, layout })
+            SlotContent::Drawn(DrawnPicture { picture, shot, coarseness, is_final, technique, layout })
         };
         if let Some(pixels) = job.request.pixels
-            && let Some(art) = pixels.portrait(renderer, inkers, method, draft, &shot)?
+            && let Some(art) = pixels.paint(renderer, inkers, method, draft, &shot)?
         {
             return Ok((drawn(art.picture, 1, true, art.technique, None), Report::default()));
         }
-        let quality = if job.level <= Finish::Full { Quality::Glimpse } else { shot.quality };
+        let quality = if job.level <= Refinement::Full { Quality::Interactive } else { shot.quality };
         let shot = Shot { quality, ..shot.coarser(job.coarseness) };
         let Answer { product, report } = renderer.draw(draft, method, &shot)?;
-        let (is_final, layout) = (job.level == Finish::Folded, report.layout.clone());
+        let (is_final, layout) = (job.level == Refinement::Folded, report.layout.clone());
         return Ok((drawn(product, job.coarseness, is_final, None, layout), report));
     }
     if job.key.slot == PictureSlot::Listing {
         let answer = renderer.listing(draft, 0.0, crate::program::Language::Wgsl)?;
         return Ok((SlotContent::Listed(answer.product.into()), answer.report));
     }
-    let Answer { product, report } = trial(renderer, draft, method)?;
+    let Answer { product, report } = preflight(renderer, draft, method)?;
     let (draft, measure) = (draft.clone(), product.into());
     Ok((SlotContent::Surveyed(Surveyed { draft, measure, report: report.clone().into() }), report))
 }

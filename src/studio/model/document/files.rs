@@ -6,8 +6,8 @@ use super::{Document, DocumentState, equal_ignoring_view};
 use crate::diagnostic::{Fallible, Logged};
 use crate::draft::Draft;
 use crate::session::Session;
-use crate::studio::model::{Edits, Unsaved, is_same_place};
-use crate::workbench::{Purpose, SessionFile, Subject, Workbench, WriteReport};
+use crate::studio::model::{CodeEdits, Unsaved, is_same_place};
+use crate::workbench::{WritePurpose, SessionFile, LoadedSubject, WorkbenchFolder, WriteReport};
 
 /// What the studio opens on.
 pub enum Start {
@@ -16,14 +16,13 @@ pub enum Start {
     /// This figure, even while its files are broken, or the autosaved work on it.
     Figure(String),
     /// This session, or the autosaved work on it.
-    Session(Box<Subject>),
+    Session(Box<LoadedSubject>),
     /// This subject, whatever has been autosaved. It may differ from its file.
-    Exactly(Box<Subject>),
+    Exactly(Box<LoadedSubject>),
 }
 
 impl Start {
-    // RENAME of from_argument
-    pub fn of(workbench: &Workbench, subject: Option<&str>) -> Fallible<Self> {
+    pub fn from_argument(workbench: &WorkbenchFolder, subject: Option<&str>) -> Fallible<Self> {
         Ok(match subject {
             None => Self::Anything,
             Some(name) if workbench.means_figure(name) => Self::Figure(name.into()),
@@ -36,7 +35,7 @@ impl Document {
     /// Returns `session` in the form in which it would be saved.
     fn completed(&self, session: &Session) -> Session {
         let Some(figure) = &self.figure else { return session.clone() };
-        session.completed(&Draft::new(figure, &session.values))
+        session.with_all_values(&Draft::new(figure, &session.values))
     }
 
     /// Whether the session differs from the saved one. The camera and the comparison do not count.
@@ -64,9 +63,9 @@ impl Document {
 
     /// Opens a subject. `as_stored` says that it is just what its file holds, with nothing changed
     /// since.
-    pub fn open(&mut self, subject: Subject, as_stored: bool) {
+    pub fn open(&mut self, subject: LoadedSubject, as_stored: bool) {
         let name = (subject.label != subject.session.figure).then(|| subject.caption());
-        let Subject { session, file, .. } = subject;
+        let LoadedSubject { session, file, .. } = subject;
         let mut stored = self.stored(file.as_ref(), &session.figure);
         // A take's files are labelled with the path that the session was read by. Reading it again
         // by another path to the same file must not make the takes look changed.
@@ -86,7 +85,7 @@ impl Document {
 
     /// Keeps the code that was typed for the last figure, in the files that this one shares.
     /// Returns whether all of it was kept.
-    pub fn adopt_edits(&mut self, typed: Edits) -> bool {
+    pub fn adopt_edits(&mut self, typed: CodeEdits) -> bool {
         let sources = self.on_disk.iter().flat_map(|figure| figure.sources.keys());
         let paths = sources.map(|source| self.workbench.source_path(source));
         let is_all = self.code.adopt(typed, paths);
@@ -97,7 +96,7 @@ impl Document {
     /// Returns the session in `file`, or the bare figure if there is none that can be read.
     fn stored(&self, file: Option<&SessionFile>, figure: &str) -> Session {
         file.and_then(|file| file.read().or_log("read the saved session"))
-            .unwrap_or_else(|| Session::of_figure(figure))
+            .unwrap_or_else(|| Session::for_figure(figure))
     }
 
     /// Switches to another session, as a step that can be undone.
@@ -110,13 +109,13 @@ impl Document {
 
     /// Goes back to what was last written, as a step that can be undone.
     pub fn revert(&mut self) {
-        (self.state.session, self.code) = (self.state.saved.clone(), Edits::default());
+        (self.state.session, self.code) = (self.state.saved.clone(), CodeEdits::default());
         self.reload();
     }
 
     pub fn save_as(&mut self, path: &Path) -> Fallible<WriteReport> {
         let saved = self.completed(&self.state.session);
-        let purpose = if self.is_own_file(path) { Purpose::Revision } else { Purpose::SaveAs };
+        let purpose = if self.is_own_file(path) { WritePurpose::Revision } else { WritePurpose::SaveAs };
         let (file, report) = self.workbench.write_session(path, &saved, purpose)?;
         self.set_file(Some(file), saved);
         Ok(report)
@@ -143,7 +142,7 @@ impl Document {
 
     /// Records that the session's file is gone, which makes all of the session unsaved work.
     pub fn lose_file(&mut self) {
-        self.set_file(None, Session::of_figure(&self.state.session.figure));
+        self.set_file(None, Session::for_figure(&self.state.session.figure));
     }
 
     /// Sets the file, the name and the saved session, in every state of the history for this

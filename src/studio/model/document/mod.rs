@@ -9,14 +9,14 @@ mod outfit;
 use std::sync::Arc;
 
 use super::history::History;
-use super::{Chosen, Edits};
+use super::{SelectedLiteral, CodeEdits};
 use crate::diagnostic::{Diagnostic, Fallible, Place};
-use crate::draft::{Draft, Figure, Origin};
+use crate::draft::{Draft, Figure, FileOrigin};
 use crate::knob::{Value, Values};
 use crate::session::Session;
 use crate::text::one_line;
 use crate::view::View;
-use crate::workbench::{NewKnob, SessionFile, Workbench, WriteReport};
+use crate::workbench::{NewKnob, SessionFile, WorkbenchFolder, WriteReport};
 pub use files::Start;
 
 /// One state of the undo history.
@@ -36,14 +36,14 @@ struct DocumentState {
 impl DocumentState {
     /// Returns the state of a figure that is opened with no session.
     fn for_figure(figure: &str) -> Self {
-        let session = Session::of_figure(figure);
+        let session = Session::for_figure(figure);
         Self { serial: 0, saved: session.clone(), session, name: None, file: None }
     }
 }
 
 pub struct Document {
-    pub workbench: Workbench,
-    pub code: Edits,
+    pub workbench: WorkbenchFolder,
+    pub code: CodeEdits,
     /// Why the figure's files cannot be loaded. The last figure that could is still drawn.
     pub load_error: Option<Diagnostic>,
     state: DocumentState,
@@ -56,7 +56,7 @@ pub struct Document {
 }
 
 impl Document {
-    pub fn new(workbench: Workbench, figure: &str) -> Self {
+    pub fn new(workbench: WorkbenchFolder, figure: &str) -> Self {
         let state = DocumentState::for_figure(figure);
         let history = History::new(state.clone());
         let (code, load_error, on_disk, figure) = Default::default();
@@ -102,7 +102,7 @@ impl Document {
         self.on_disk.take_if(|figure| figure.name != session.figure);
         // If the figure's knob file vanishes while it is open, that is shown as an error. The copy
         // that a take carries must not silently stand in for it.
-        let is_from_folder = |figure: &Arc<Figure>| figure.knob_files[0].origin == Origin::Folder;
+        let is_from_folder = |figure: &Arc<Figure>| figure.knob_files[0].origin == FileOrigin::Folder;
         let has_vanished = session.carried.is_none()
             && self.on_disk.as_ref().is_some_and(is_from_folder)
             && !self.workbench.figure_names().contains(&session.figure);
@@ -130,7 +130,7 @@ impl Document {
     pub fn preview_numbers(&mut self) -> bool {
         let typed =
             self.on_disk.as_ref().map(|figure| self.code.applied_to(figure, &self.workbench));
-        let is_like = typed.zip(self.figure.as_ref()).is_some_and(|(new, old)| new.is_like(old));
+        let is_like = typed.zip(self.figure.as_ref()).is_some_and(|(new, old)| new.has_same_code(old));
         if is_like {
             self.preview_code();
         }
@@ -139,8 +139,8 @@ impl Document {
 
     /// Turns the chosen literal into a new knob, and saves what has been typed in that source too.
     /// Returns the place in the knob file that it changed.
-    pub fn make_knob(&mut self, name: &str, chosen: &Chosen) -> Fallible<(Place, WriteReport)> {
-        let Chosen { source, text, literal } = chosen;
+    pub fn make_knob(&mut self, name: &str, chosen: &SelectedLiteral) -> Fallible<(Place, WriteReport)> {
+        let SelectedLiteral { source, text, literal } = chosen;
         let path = self.workbench.source_path(source);
         let is_as_shown = |figure: &&Arc<Figure>| {
             figure.sources.get(source).map(|own| &own.file.text).is_some_and(|on_disk| {
@@ -149,7 +149,7 @@ impl Document {
             })
         };
         let figure = self.on_disk.as_ref().filter(is_as_shown).ok_or_else(|| {
-            Place::of_path(&path)
+            Place::from_path(&path)
                 .error("This file has changed on disk. Look at it in the code pane first.")
         })?;
         let knob = NewKnob { name, source, text, literal };
@@ -180,7 +180,7 @@ impl Document {
     pub fn use_folder_files(&mut self) {
         let carried = self.state.session.carried.take();
         self.state.session.carried =
-            carried.and_then(|it| self.workbench.lacking_of(&it)).map(Arc::new);
+            carried.and_then(|it| self.workbench.missing_from_folder(&it)).map(Arc::new);
         self.reload();
     }
 

@@ -10,12 +10,12 @@ use super::board_layout::{self, BoardKind, LINE_POINTS};
 use super::packing::{CellPlacement, CellSize, Packing, PackingSpace};
 use super::pane::{Pane, PaneStats, Panes};
 use super::scene::{Scene, SceneSubject};
-use crate::board::{Stage, distance_label};
+use crate::board::{CellFraming, distance_label};
 use crate::color::Rgb;
 use crate::picture::{Picture, Pixel};
 use crate::studio::context::Context;
 use crate::studio::jobs::pictures::PictureSlot;
-use crate::studio::widgets::canvas::{self, Plate, pixels_of, rect_of};
+use crate::studio::widgets::canvas::{self, CanvasImage, pixels_of, rect_of};
 use crate::studio::widgets::controls::{caption, describe, paint_text};
 use crate::view::{BoardSettings, Pass, PixelBox, Reference};
 
@@ -29,11 +29,11 @@ pub struct BoardView {
     /// How far each column's crops have been dragged from the head.
     pans_px: HashMap<usize, Vec2>,
     /// The reference picture as each column last showed it.
-    references: HashMap<usize, (ReferenceKey, Arc<Plate>)>,
+    references: HashMap<usize, (ReferenceKey, Arc<CanvasImage>)>,
 }
 
 /// All that a cell's image of the reference picture is made from.
-type ReferenceKey = (Stage, Reference, Rgb, Pass);
+type ReferenceKey = (CellFraming, Reference, Rgb, Pass);
 
 /// One subject, or the reference picture, at one distance.
 struct DistanceCell<'a> {
@@ -41,7 +41,7 @@ struct DistanceCell<'a> {
     /// This is `None` for the reference picture.
     subject: Option<&'a SceneSubject>,
     label: Option<&'a str>,
-    stage: Stage,
+    stage: CellFraming,
     size: CellSize,
 }
 
@@ -55,10 +55,10 @@ fn cells(scene: &Scene) -> Vec<DistanceCell<'_>> {
     for (row, (subject, label)) in rows.enumerate() {
         for (column, &distance_m) in distances_m.iter().enumerate() {
             let mut stage = scene.stage(subject, |framed| {
-                Stage::new(&framed.measure, scene.look.angles, distance_m, board)
+                CellFraming::new(&framed.measure, scene.look.angles, distance_m, board)
             });
             if let Some(reference) = reference.filter(|_| subject.is_none()) {
-                stage = stage.showing(reference.covered_area(&stage.camera));
+                stage = stage.with_area(reference.covered_area(&stage.camera));
             }
             let size = board_layout::cell_size(&stage, board, row, column);
             cells.push(DistanceCell { scene, subject, label, stage, size });
@@ -139,9 +139,9 @@ impl BoardView {
         let response = ui.interact(rect, ui.scope_id().with((cell.size.row, column)), sense);
 
         let (origin_px, area) = self.crop(cell, CellPlacement { window, ..placement }, &response);
-        let stage = cell.stage.showing(area);
+        let stage = cell.stage.with_area(area);
         let corner_px = origin_px + area.min * magnification as i32;
-        let (shot, pixels) = (stage.shot(&scene.look), Some(stage.pixels(&scene.look)));
+        let (shot, pixels) = (stage.shot(&scene.look), Some(stage.pixel_art_rule(&scene.look)));
         let pane = Pane { slot, shot, pixels, corner_px, magnification, window };
         let mut stats = PaneStats::default();
         if let Some(subject) = cell.subject {
@@ -215,7 +215,7 @@ impl BoardView {
         (window.min - first * times, PixelBox { min, max: IVec2::select(overflows, max, seen.max) })
     }
 
-    fn reference_image(&mut self, column: usize, key: ReferenceKey) -> Arc<Plate> {
+    fn reference_image(&mut self, column: usize, key: ReferenceKey) -> Arc<CanvasImage> {
         let known = self.references.remove(&column).filter(|(known, _)| *known == key);
         let entry = known.unwrap_or_else(|| {
             let (stage, reference, background, pass) = &key;
@@ -224,7 +224,7 @@ impl BoardView {
             let samples = (600 / size_px.max_element()).clamp(1, 8);
             let picture = reference.resampled(&stage.cell_camera(), size_px, samples);
             let shown = |at| Pixel::opaque(pass.shown(picture.at(at).over(*background)));
-            let image = Plate::new(Picture::from_fn(size_px, shown));
+            let image = CanvasImage::new(Picture::from_fn(size_px, shown));
             (key, image)
         });
         self.references.entry(column).or_insert(entry).1.clone()

@@ -8,7 +8,7 @@ use super::board_layout::LINE_POINTS;
 use super::pane::{Pane, Panes};
 use super::scene::{Scene, SceneSubject};
 use super::tabs;
-use crate::board::{Look, Stage};
+use crate::board::{Look, CellFraming};
 use crate::knob::Span;
 use crate::studio::context::Context;
 use crate::studio::jobs::pictures::PictureSlot;
@@ -25,7 +25,7 @@ const LEAST_WIDTH_POINTS: f32 = 100.0;
 struct LadderRung {
     column: usize,
     /// The stage of each row.
-    stages: Vec<Stage>,
+    stages: Vec<CellFraming>,
     magnification: i32,
 }
 
@@ -33,14 +33,14 @@ impl LadderRung {
     fn new(scene: &Scene, look: &Look, column: usize, size_px: u32) -> Self {
         let frame = |SceneSubject { draft, report, measure, .. }: &SceneSubject| {
             let measure_m = pixel::measure_m(draft, report.layout.as_deref(), measure);
-            Stage::of_sprite(measure, measure_m, look.angles, size_px)
+            CellFraming::for_sprite(measure, measure_m, look.angles, size_px)
         };
         let stages = scene.rows().into_iter().map(|(subject, _)| {
             let still = scene.stage(Some(subject), frame);
             // The measure is of phase 0, and a stride reaches further.
             let margin = if subject.draft.figure.is_animated() { size_px as i32 / 12 } else { 0 };
             let PixelBox { min, max } = still.area;
-            still.showing(PixelBox { min: min - margin, max: max + IVec2::X * margin })
+            still.with_area(PixelBox { min: min - margin, max: max + IVec2::X * margin })
         });
         Self { column, stages: stages.collect(), magnification: (96 / size_px as i32).clamp(2, 9) }
     }
@@ -58,7 +58,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, panes: &mut Panes, cx: &mut Context) {
     tabs::board_header(ui, "magnified and at true size, above a plain downscale", cx);
     tabs::strip(ui, "ladder", cx, |ui, cx| controls(ui, scene, cx));
 
-    let look = Look::of_sprites(settings, &scene.after.draft.figure);
+    let look = Look::for_sprites(settings, &scene.after.draft.figure);
     let rung = |(column, &size_px)| LadderRung::new(scene, &look, column, size_px);
     let rungs = Vec::from_iter(settings.pixels.sizes_px.iter().enumerate().map(rung));
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -105,12 +105,12 @@ impl LadderLine<'_> {
         let size = egui::vec2(ui.available_width(), picture_points + lines * LINE_POINTS + 2.0);
         let (_, rect) = ui.allocate_space(size);
         let IVec2 { x: mut left_px, y: top_px } = pixels_of(ui, rect).min;
-        let ink = theme::color(scene.settings.board.background.ink());
+        let ink = theme::color(scene.settings.board.background.text_color());
         let ink = ink.gamma_multiply(if averaged { 0.6 } else { 1.0 });
         for (rung, width_px) in self.rungs.iter().zip(&self.widths_px) {
             let (stage, column) = (rung.stages[row], rung.column);
             let slot = if averaged { PictureSlot::Averaged } else { PictureSlot::Rung }(column);
-            let (shot, pixels) = (stage.shot(look), (!averaged).then(|| stage.pixels(look)));
+            let (shot, pixels) = (stage.shot(look), (!averaged).then(|| stage.pixel_art_rule(look)));
             let pane = |left_px: i32, times: i32| {
                 let corner_px = IVec2::new(left_px, top_px + above_px + stage.area.min.y * times);
                 let window = PixelBox::at(corner_px, stage.area.size_px() * times as u32);
@@ -149,7 +149,7 @@ impl LadderLine<'_> {
 fn controls(ui: &mut Ui, scene: &Scene, cx: &mut Context) {
     let mut settings = cx.document.session().settings.clone();
     let size = egui::vec2(130.0, number_field::ROW_POINTS);
-    let inking = pixel::Inking::of(&settings, &scene.after.draft.figure.settings.sprite);
+    let inking = pixel::SpriteOptions::from_settings(&settings, &scene.after.draft.figure.settings.sprite);
     let shown = (inking.handoff_px(&scene.after.draft), inking.angles.yaw_deg);
     let ((mut size_px, mut yaw_deg), span) = (shown, Span { min: 3.0, max: 20.0 });
     ui.allocate_ui(size, |ui| {

@@ -71,8 +71,7 @@ impl FigurePage {
     }
 
     /// Frames the figure afresh, and undoes the dragging of the board's crops.
-    // RENAME refit reframe
-    pub fn refit(&mut self) {
+    pub fn reframe(&mut self) {
         (self.board, self.is_framed) = Default::default();
     }
 

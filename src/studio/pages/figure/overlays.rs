@@ -4,8 +4,8 @@ use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, Ui};
 use glam::{IVec2, Vec2, Vec3};
 
 use crate::draft::Draft;
-use crate::knob::{Kind, Value};
-use crate::rig::{Layout, Skeleton};
+use crate::knob::{KnobKind, Value};
+use crate::rig::{RigLayout, Skeleton};
 use crate::studio::widgets::controls::{badge, corner_badge, paint_text};
 use crate::studio::widgets::{canvas, theme};
 use crate::view::Camera;
@@ -80,7 +80,7 @@ impl Overlay<'_> {
         for socket in &skeleton.sockets {
             let at = self.on_screen(socket.position_m);
             for (axis, color) in Vec3::AXES.into_iter().zip(AXES) {
-                let end = self.on_screen(socket.position_m + socket.turn * axis * size_m);
+                let end = self.on_screen(socket.position_m + socket.rotation * axis * size_m);
                 painter.line_segment([at, end], Stroke::new(2.0, color));
             }
             names.push((at, &socket.name));
@@ -93,7 +93,7 @@ impl Overlay<'_> {
     }
 
     /// Draws the tubes' centrelines and cross-sections, the skeleton and the landmarks.
-    pub fn rig(&self, draft: &Draft, layout: &Layout) {
+    pub fn rig(&self, draft: &Draft, layout: &RigLayout) {
         let painter = self.painter();
         for tube in &layout.tubes {
             let centres = tube.stations.iter().map(|station| self.on_screen(station.position_m));
@@ -111,7 +111,7 @@ impl Overlay<'_> {
         self.skeleton(&layout.skeleton);
         // A landmark that only says where a curve lies means nothing to the user.
         let placed = draft.figure.knobs.iter().filter_map(|knob| match &knob.kind {
-            Kind::Curve { placed: Some(it), .. } => Some([&it.origin, &it.x_unit, &it.y_unit]),
+            KnobKind::Curve { placed: Some(it), .. } => Some([&it.origin, &it.x_unit, &it.y_unit]),
             _ => None,
         });
         let (hidden, mut labelled) = (Vec::from_iter(placed.flatten()), Vec::<Rect>::new());
@@ -132,7 +132,7 @@ impl Overlay<'_> {
     }
 
     /// Draws the side view's grid. Its squares are a power of ten of the figure's own unit.
-    pub fn grid(&self, draft: &Draft, layout: Option<&Layout>, ink: Color32) {
+    pub fn grid(&self, draft: &Draft, layout: Option<&RigLayout>, ink: Color32) {
         let unit = draft.figure.settings.unit.as_ref();
         let own = unit.and_then(|unit| Some((&*unit.label, draft.quantity(&unit.metres, layout)?)));
         let (name, unit_m) = own.unwrap_or(("m", 1.0));

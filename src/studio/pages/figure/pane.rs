@@ -8,15 +8,15 @@ use glam::{IVec2, UVec2};
 
 use super::scene::{Scene, SceneSubject};
 use crate::board::contrast;
-use crate::board::difference::{Difference, Pair};
+use crate::board::difference::{Difference, PicturePair};
 use crate::color::Rgb;
 use crate::picture::Picture;
 use crate::render::Shot;
-use crate::session::Mode;
+use crate::session::CompareMode;
 use crate::studio::context::Context;
-use crate::studio::jobs::pictures::{Drawn, PictureSlot};
+use crate::studio::jobs::pictures::{DrawnPicture, PictureSlot};
 use crate::studio::model::SubjectId;
-use crate::studio::widgets::canvas::Plate;
+use crate::studio::widgets::canvas::CanvasImage;
 use crate::studio::widgets::{canvas, theme};
 use crate::view::PixelBox;
 
@@ -26,7 +26,7 @@ pub struct Pane {
     pub slot: PictureSlot,
     pub shot: Shot,
     /// How the shot is turned into pixel art, if it is.
-    pub pixels: Option<crate::board::Pixels>,
+    pub pixels: Option<crate::board::PixelArtRule>,
     /// Where on the screen the shot's first pixel goes.
     pub corner_px: IVec2,
     pub magnification: u32,
@@ -60,7 +60,7 @@ enum Composition {
 struct CachedComposition {
     sources: [Arc<Picture>; 2],
     background: Rgb,
-    image: Option<Arc<Plate>>,
+    image: Option<Arc<CanvasImage>>,
     stats: PaneStats,
 }
 
@@ -97,7 +97,7 @@ impl Panes {
         // Two pictures of one draft differ while one is finer, so both sides then share one.
         let is_unchanged = other.is_some_and(|other| other.draft == subject.draft);
         let before = if is_unchanged { Some(after.clone()) } else { before };
-        let mut compose = |id, composition, sources: [&Drawn; 2]| {
+        let mut compose = |id, composition, sources: [&DrawnPicture; 2]| {
             self.compose((id, pane.slot, composition), sources, background)
         };
         let (alone, mut stats) = compose(subject.id, Composition::Plain, [&after, &after]);
@@ -112,16 +112,16 @@ impl Panes {
             let mut before_image = || compose(SubjectId::Before, Composition::Plain, [before; 2]).0;
             match scene.mode {
                 _ if scene.flipped => layers[0] = (before_image(), before, pane.window),
-                Mode::Wipe => {
+                CompareMode::Wipe => {
                     let (image, mut left) = (before_image(), pane.window);
                     left.max.x = self.wipe_px(pane.window);
                     layers[0].2.min.x = left.max.x;
                     layers.push((image, before, left));
                 }
                 _ if !is_aligned => {}
-                Mode::Outline => layers[0].0 = compose(subject.id, Composition::Outlined, pair).0,
-                Mode::Difference => layers[0].0 = compose(subject.id, Composition::Changes, pair).0,
-                Mode::SideBySide | Mode::Flip => {}
+                CompareMode::Outline => layers[0].0 = compose(subject.id, Composition::Outlined, pair).0,
+                CompareMode::Difference => layers[0].0 = compose(subject.id, Composition::Changes, pair).0,
+                CompareMode::SideBySide | CompareMode::Flip => {}
             }
         }
         for (image, drawn, window) in layers {
@@ -136,7 +136,7 @@ impl Panes {
                 cx.canvas.show(ui, &image, corner_px, scale, window);
             }
         }
-        if before.is_some() && scene.mode == Mode::Wipe {
+        if before.is_some() && scene.mode == CompareMode::Wipe {
             self.wipe_handle(ui, pane);
         }
         stats
@@ -165,9 +165,9 @@ impl Panes {
     fn compose(
         &mut self,
         key: (SubjectId, PictureSlot, Composition),
-        [before, after]: [&Drawn; 2],
+        [before, after]: [&DrawnPicture; 2],
         background: Rgb,
-    ) -> (Option<Arc<Plate>>, PaneStats) {
+    ) -> (Option<Arc<CanvasImage>>, PaneStats) {
         let sources = [before.picture.clone(), after.picture.clone()];
         if let Some(known) = self.cache.get(&key)
             && known.background == background
@@ -179,7 +179,7 @@ impl Panes {
         let has_ground = after.shot.ground.is_some();
         let before = resampled_like(after, before);
         let behind = (!has_ground).then_some(background);
-        let pair = Pair { before: &before, after: &after.picture, background: behind };
+        let pair = PicturePair { before: &before, after: &after.picture, background: behind };
         let picture = match key.2 {
             Composition::Plain => {
                 if !has_ground {
@@ -198,7 +198,7 @@ impl Panes {
             }
         };
         let image = picture.map(|picture| {
-            if has_ground { Plate::new(picture) } else { Plate::new(picture.flattened(background)) }
+            if has_ground { CanvasImage::new(picture) } else { CanvasImage::new(picture.flattened(background)) }
         });
         if self.cache.len() > MOST_CACHED {
             self.cache.clear();
@@ -210,7 +210,7 @@ impl Panes {
 }
 
 /// Returns `other`'s picture at the coarseness of `model`'s.
-fn resampled_like(model: &Drawn, other: &Drawn) -> Arc<Picture> {
+fn resampled_like(model: &DrawnPicture, other: &DrawnPicture) -> Arc<Picture> {
     if model.coarseness == other.coarseness {
         return other.picture.clone();
     }

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::board::{Look, Stage};
+use crate::board::{Look, CellFraming};
 use crate::color::Rgb;
 use crate::draft::Draft;
 use crate::render::Report;
-use crate::session::{Mode, Take};
+use crate::session::{CompareMode, Take};
 use crate::studio::context::Context;
 use crate::studio::jobs::pictures::Scheduler;
 use crate::studio::model::SubjectId;
@@ -44,7 +44,7 @@ impl SceneSubject {
         let draft = match figure.name == draft.figure.name {
             _ if *figure == draft.figure => draft,
             // A changed number is drawn at once, as a knob is.
-            _ if figure.is_like(&draft.figure) && pictures.failure(id).is_none() => draft,
+            _ if figure.has_same_code(&draft.figure) && pictures.failure(id).is_none() => draft,
             true => Draft::new(figure, &draft.values()),
             false => proven.draft,
         };
@@ -62,7 +62,7 @@ pub struct Scene {
     /// All who stand on the board together, with the present last, or nobody. The takes are among
     /// them while all takes are shown. A board with a line-up shows no comparison.
     pub line_up: Vec<SceneSubject>,
-    pub mode: Mode,
+    pub mode: CompareMode,
     /// Whether the key is held that shows the before in place of the after.
     pub flipped: bool,
     pub is_orthographic: bool,
@@ -86,7 +86,7 @@ impl Scene {
         line_up.extend((!line_up.is_empty()).then(|| now.clone()));
         let anchor = before.clone().unwrap_or_else(|| now.clone());
         Some(Self {
-            look: Look::of(&session.settings, &anchor.draft.figure),
+            look: Look::new(&session.settings, &anchor.draft.figure),
             settings: session.settings.clone(),
             after: shown.unwrap_or(now),
             is_orthographic: view.is_orthographic(document),
@@ -105,7 +105,7 @@ impl Scene {
 
     /// Returns a colour for lines and text that stands out from the backdrop.
     pub fn ink(&self) -> egui::Color32 {
-        theme::color(self.backdrop().ink())
+        theme::color(self.backdrop().text_color())
     }
 
     /// Returns this frame's drag in metres, rightward and downward, at the camera's pivot.
@@ -119,9 +119,9 @@ impl Scene {
     pub fn stage(
         &self,
         row: Option<&SceneSubject>,
-        frame: impl Fn(&SceneSubject) -> Stage,
-    ) -> Stage {
-        let shared = || frame(&self.anchor).holding(&self.after.measure);
+        frame: impl Fn(&SceneSubject) -> CellFraming,
+    ) -> CellFraming {
+        let shared = || frame(&self.anchor).including(&self.after.measure);
         row.filter(|_| !self.line_up.is_empty()).map_or_else(shared, &frame)
     }
 
@@ -144,6 +144,6 @@ impl Scene {
 
     /// Returns the before and the after, if they are shown side by side.
     pub fn sides(&self) -> Option<[&SceneSubject; 2]> {
-        (self.mode == Mode::SideBySide).then_some([self.before.as_ref()?, &self.after])
+        (self.mode == CompareMode::SideBySide).then_some([self.before.as_ref()?, &self.after])
     }
 }

@@ -10,7 +10,7 @@ use super::pane::{Pane, Panes};
 use super::scene::{Scene, SceneSubject};
 use super::tools::{ToolPane, Toolbox};
 use crate::render::Shot;
-use crate::session::Mode;
+use crate::session::CompareMode;
 use crate::studio::context::Context;
 use crate::studio::jobs::pictures::PictureSlot;
 use crate::studio::model::{Command, SubjectId};
@@ -97,7 +97,7 @@ impl Viewport {
             let pane = ToolPane { overlay, response, scene, subject, shot, layout, hovered_knob };
             self.tools.overlays(&pane);
             if scene.is_orthographic {
-                overlay.grid(&subject.draft, layout, theme::color(scene.backdrop().ink()));
+                overlay.grid(&subject.draft, layout, theme::color(scene.backdrop().text_color()));
             }
             if let Some(layout) = layout.filter(|_| cx.view.shows_rig) {
                 overlay.rig(&subject.draft, layout);
@@ -141,14 +141,14 @@ fn label(overlay: &Overlay, subject: &SceneSubject, scene: &Scene) {
     let after = format!("After: {}", scene.after.label);
     let text = match scene.mode {
         _ if scene.flipped || subject.id == SubjectId::Before => before,
-        Mode::SideBySide => after,
-        Mode::Wipe => {
+        CompareMode::SideBySide => after,
+        CompareMode::Wipe => {
             overlay.badge(Align2::RIGHT_TOP, &after, theme::TEXT);
             before
         }
-        Mode::Flip => format!("{after} (hold {} for the before)", FLIP_KEY.name()),
-        Mode::Outline => format!("{after}, with the before's outline"),
-        Mode::Difference => "Green added, pink removed, yellow repainted".into(),
+        CompareMode::Flip => format!("{after} (hold {} for the before)", FLIP_KEY.name()),
+        CompareMode::Outline => format!("{after}, with the before's outline"),
+        CompareMode::Difference => "Green added, pink removed, yellow repainted".into(),
     };
     overlay.badge(Align2::LEFT_TOP, &text, theme::TEXT);
 }

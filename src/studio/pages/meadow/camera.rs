@@ -5,7 +5,7 @@ use egui::{Key, Response, Ui};
 use glam::DVec2;
 
 use crate::limits;
-use crate::meadow::{Window, px_per_m};
+use crate::meadow::{LevelWindow, px_per_m};
 use crate::view::{MeadowSettings, PixelBox};
 
 const WHEEL_POINTS_A_LEVEL: f64 = 90.0;
@@ -34,7 +34,7 @@ struct ZoomGesture {
 
 pub struct MeadowView {
     /// The part of the meadow that is in view.
-    pub window: Window,
+    pub window: LevelWindow,
     /// Where on the screen the window's picture goes.
     pub place: PixelBox,
     pub screen_px_per_m: f64,
@@ -69,7 +69,7 @@ impl MeadowCamera {
         // At rest this is the magnification, and so a whole number.
         let times = new_scale / px_per_m(meadow.level);
         let size_px = (screen.size_px().as_dvec2() / times).ceil().as_uvec2() + 4;
-        let window = Window::about(meadow.at_m, meadow.level, size_px);
+        let window = LevelWindow::centred_on(meadow.at_m, meadow.level, size_px);
         let corner_px = (screen.min + screen.max).as_dvec2() / 2.0
             + window.area.min.as_dvec2() * times
             - meadow.at_m * new_scale;

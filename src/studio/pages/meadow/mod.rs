@@ -11,15 +11,15 @@ use std::sync::Arc;
 use egui::{Align2, FontId, Sense, Stroke, Ui};
 
 use crate::diagnostic::{Diagnostic, Fallible};
-use crate::meadow::{Cast, Ground, Terrain, Window};
-use crate::pixel::Inking;
+use crate::meadow::{HerdMembers, Ground, Terrain, LevelWindow};
+use crate::pixel::SpriteOptions;
 use crate::studio::context::Context;
 use crate::studio::jobs::MeadowLoader;
-use crate::studio::widgets::canvas::{Plate, pixels_of};
+use crate::studio::widgets::canvas::{CanvasImage, pixels_of};
 use crate::studio::widgets::controls::describe;
 use crate::studio::widgets::theme;
 use crate::view::Light;
-use crate::workbench::Subject;
+use crate::workbench::LoadedSubject;
 use camera::MeadowCamera;
 
 #[derive(Default)]
@@ -34,15 +34,15 @@ pub struct MeadowPage {
 
 struct LoadedCompany {
     names: Vec<String>,
-    subjects: Vec<Subject>,
+    subjects: Vec<LoadedSubject>,
     warnings: Vec<Diagnostic>,
 }
 
 struct MeadowPicture {
     /// What was in view, the light, and the loader's version when the picture was composed.
-    key: (Window, Light, u64),
+    key: (LevelWindow, Light, u64),
     was_fading: bool,
-    image: Arc<Plate>,
+    image: Arc<CanvasImage>,
     animals: usize,
 }
 
@@ -86,13 +86,13 @@ impl MeadowPage {
         let terrain = ground.clone().ok().map(|ground| Terrain { ground, seed, season });
         self.company.take_if(|company| company.names != meadow.company);
         let company = self.company.get_or_insert_with(|| {
-            let (subjects, warnings) = document.workbench.company(&meadow.company);
+            let (subjects, warnings) = document.workbench.load_company(&meadow.company);
             LoadedCompany { names: meadow.company.clone(), subjects, warnings }
         });
         let others = company.subjects.iter().map(|subject| subject.draft.clone());
         let drafts = cx.view.working_draft(document).into_iter().chain(others);
-        let inking = Inking { phase: 0.0, ..Inking::of(&settings, &Default::default()) };
-        let cast = Cast { drafts: drafts.collect(), shares: Vec::new(), inking };
+        let inking = SpriteOptions { phase: 0.0, ..SpriteOptions::from_settings(&settings, &Default::default()) };
+        let cast = HerdMembers { drafts: drafts.collect(), shares: Vec::new(), inking };
         let loader = self.loader.get_or_insert_default();
         loader.advance(cx.jobs, terrain, view.window, &cast, meadow);
 
@@ -101,8 +101,8 @@ impl MeadowPage {
             let (key, is_fading) =
                 ((window, light, loader.version()), scenery.land.is_fading(window));
             if self.shown.as_ref().is_none_or(|shown| shown.key != key || shown.was_fading) {
-                let animals = scenery.standing(window, &|role| loader.stamp(role, window.level));
-                let image = Plate::new(scenery.picture(window, &animals, light, true));
+                let animals = scenery.place_animals(window, &|role| loader.stamp(role, window.level));
+                let image = CanvasImage::new(scenery.picture(window, &animals, light, true));
                 let animals = animals.iter().filter(|animal| animal.is_in(window)).count();
                 self.shown = Some(MeadowPicture { key, was_fading: is_fading, image, animals });
             }

@@ -4,7 +4,7 @@ use egui::Ui;
 use indexmap::IndexMap;
 
 use crate::draft::Draft;
-use crate::knob::{Kind, Span, name::label};
+use crate::knob::{KnobKind, Span, name::label};
 use crate::limits;
 use crate::mesh::clip_options;
 use crate::studio::widgets::controls::section;
@@ -58,7 +58,7 @@ pub fn show(ui: &mut Ui, draft: &Draft, mesh: &mut MeshSettings) {
         let clips = clip_options(draft).into_iter().map(|name| (name.clone(), label(&name)));
         checklist(ui, "Clips", "all", clips, &mut mesh.clips);
     }
-    let numbers = draft.figure.knobs.iter().filter(|knob| matches!(knob.kind, Kind::Number { .. }));
+    let numbers = draft.figure.knobs.iter().filter(|knob| matches!(knob.kind, KnobKind::Number { .. }));
     let numbers = numbers.map(|knob| (knob.name.clone(), knob.label.clone()));
     checklist(ui, "Morphs", "none", numbers, &mut mesh.morphs);
 }

@@ -16,24 +16,24 @@ use crate::diagnostic::Fallible;
 use crate::draft::Draft;
 use crate::export::{self, MeshExport};
 use crate::knob::{Value, name::label};
-use crate::mesh::viewing::Viewing;
-use crate::mesh::{Mesh, Playing, bind_pose};
+use crate::mesh::viewing::MeshViewOptions;
+use crate::mesh::{Mesh, ClipPlayback, bind_pose};
 use crate::render::Renderer;
 use crate::studio::context::Context;
 use crate::studio::jobs::Preview;
-use crate::studio::model::{Action, Command, Export, Question};
-use crate::studio::widgets::canvas::Plate;
+use crate::studio::model::{Action, Command, ExportKind, Question};
+use crate::studio::widgets::canvas::CanvasImage;
 use crate::studio::widgets::controls::section;
 use crate::studio::widgets::theme;
 use crate::view::Settings;
-use crate::workbench::Subject;
+use crate::workbench::LoadedSubject;
 use turntable::Turntable;
 
 #[derive(Default)]
 pub struct MeshPage {
     preview: Preview<MeshPreview, NamedDraft>,
     turntable: Turntable,
-    viewing: Viewing,
+    viewing: MeshViewOptions,
     shows_proof: bool,
 }
 
@@ -46,7 +46,7 @@ struct NamedDraft {
 
 struct MeshPreview {
     mesh: Arc<Mesh>,
-    proof: Arc<Plate>,
+    proof: Arc<CanvasImage>,
 }
 
 fn make_preview(
@@ -55,12 +55,12 @@ fn make_preview(
     settings: &Settings,
     progress: &dyn Fn(f32),
 ) -> Fallible<MeshPreview> {
-    let mut subject = Subject::of_draft(name, draft.clone());
+    let mut subject = LoadedSubject::from_draft(name, draft.clone());
     subject.session.settings = settings.clone();
     let request = MeshExport { subject: &subject, proof_path: None };
     let mesh = export::run(&request, None, renderer, progress)?.facts.mesh;
     progress(0.9);
-    let proof = Plate::new(proof(renderer, &mesh, name, settings)?.picture);
+    let proof = CanvasImage::new(proof(renderer, &mesh, name, settings)?.picture);
     Ok(MeshPreview { mesh: mesh.into(), proof })
 }
 
@@ -69,7 +69,7 @@ fn make_preview(
 fn clip_buttons(ui: &mut Ui, mesh: &Mesh, draft: &Draft, cx: &mut Context) -> Option<usize> {
     let clips = &mesh.armature.as_ref()?.clips;
     let is_choice = |knob: &&String| matches!(draft.value(knob), Some(Value::Text(_)));
-    let Some(knob) = draft.figure.animation_knob().filter(is_choice) else {
+    let Some(knob) = draft.figure.clip_knob().filter(is_choice) else {
         return (!clips.is_empty()).then_some(0);
     };
     let is_on = |option: &String| draft.value(knob) == Some(&Value::Text(option.clone()));
@@ -78,9 +78,9 @@ fn clip_buttons(ui: &mut Ui, mesh: &Mesh, draft: &Draft, cx: &mut Context) -> Op
         for clip in clips {
             let button = egui::Button::new(label(&clip.option)).selected(is_on(&clip.option));
             if ui.add(button).clicked() {
-                cx.ask(Action::turn(knob, Value::Text(clip.option.clone())));
+                cx.ask(Action::set_knob(knob, Value::Text(clip.option.clone())));
                 // Play is a toggle: a clip that moves starts playing, and a still one stops.
-                cx.ask_if(cx.view.is_playing == (clip.playing == Playing::Still), Command::Play);
+                cx.ask_if(cx.view.is_playing == (clip.playback == ClipPlayback::Still), Command::Play);
             }
         }
     });
@@ -89,7 +89,7 @@ fn clip_buttons(ui: &mut Ui, mesh: &Mesh, draft: &Draft, cx: &mut Context) -> Op
 
 /// Tells what the mesh has. The tooltips hold the full measurements that the command prints.
 fn describe_mesh(ui: &mut Ui, mesh: &Mesh) {
-    let (triangles, error_mm) = (mesh.triangles(), 1000.0 * mesh.fit.largest_m);
+    let (triangles, error_mm) = (mesh.triangles(), 1000.0 * mesh.accuracy.largest_m);
     ui.weak(format!("{triangles} triangles, at most {error_mm:.1} mm from the figure"))
         .on_hover_text(mesh.summary());
     if let (Some(armature), Some(details)) = (&mesh.armature, mesh.skin_summary()) {
@@ -97,7 +97,7 @@ fn describe_mesh(ui: &mut Ui, mesh: &Mesh) {
         let plural = if clips == 1 { "" } else { "s" };
         ui.weak(format!("{bones} bones and {clips} clip{plural}")).on_hover_text(details);
     }
-    if let Some(loss) = &mesh.fit.loss {
+    if let Some(loss) = &mesh.accuracy.loss {
         ui.label(format!("If you miss any detail, give it more triangles. {loss}"));
     }
 }
@@ -148,7 +148,7 @@ impl MeshPage {
         controls::show(ui, draft, &mut settings.mesh);
         cx.change_settings(settings);
         ui.add_space(6.0);
-        cx.button(ui, "Write mesh…", Action::Ask(Question::Export(Export::Mesh)));
+        cx.button(ui, "Write mesh…", Action::Ask(Question::Export(ExportKind::Mesh)));
         let preview = self.preview.made.as_ref().and_then(|made| made.as_ref().ok());
         self.viewing.clip = preview.and_then(|preview| clip_buttons(ui, &preview.mesh, draft, cx));
         ui.add_space(10.0);

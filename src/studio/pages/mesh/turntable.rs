@@ -9,10 +9,10 @@ use glam::{UVec2, Vec3};
 
 use crate::board::Look;
 use crate::mesh::Mesh;
-use crate::mesh::viewing::Viewing;
+use crate::mesh::viewing::MeshViewOptions;
 use crate::render::{Quality, Shot};
 use crate::studio::context::Context;
-use crate::studio::widgets::canvas::{Plate, pixels_of};
+use crate::studio::widgets::canvas::{CanvasImage, pixels_of};
 use crate::studio::widgets::controls::describe;
 use crate::view::{Angles, Camera, View};
 
@@ -25,7 +25,7 @@ const MOVING_PIXELS: u32 = 1_000_000;
 struct TurntableFrame {
     mesh: Arc<Mesh>,
     shot: Shot,
-    viewing: Viewing,
+    viewing: MeshViewOptions,
 }
 
 impl PartialEq for TurntableFrame {
@@ -43,12 +43,12 @@ pub struct Turntable {
     pan_m: Vec3,
     /// The frame that is being drawn, or else was drawn last.
     latest: Option<TurntableFrame>,
-    drawing: Option<JoinHandle<Option<Arc<Plate>>>>,
-    plate: Option<Arc<Plate>>,
+    drawing: Option<JoinHandle<Option<Arc<CanvasImage>>>>,
+    plate: Option<Arc<CanvasImage>>,
 }
 
 impl Turntable {
-    pub fn show(&mut self, ui: &mut Ui, mesh: &Arc<Mesh>, viewing: Viewing, cx: &mut Context) {
+    pub fn show(&mut self, ui: &mut Ui, mesh: &Arc<Mesh>, viewing: MeshViewOptions, cx: &mut Context) {
         let response = ui.allocate_response(ui.available_size(), Sense::click_and_drag());
         describe(&response, egui::Role::Image, "The mesh");
         let area = pixels_of(ui, response.rect);
@@ -57,10 +57,10 @@ impl Turntable {
             return;
         }
         let settings = &cx.document.session().settings;
-        let look = Look::of(settings, &mesh.draft.figure);
+        let look = Look::new(settings, &mesh.draft.figure);
         let from_above = Angles { pitch_deg: look.angles.pitch_deg.max(8.0), ..look.angles };
         let angles = self.angles.unwrap_or(from_above);
-        let bounds = mesh.bounds_in(viewing.clip);
+        let bounds = mesh.bounds_during(viewing.clip);
         let across_m = bounds.size_m().with_y(0.0).length().max(bounds.size_m().y).max(1e-4);
         let focal_px = 2.4 * size_px.min_element() as f32 * self.zoom_doublings.exp2();
         let camera =
@@ -73,7 +73,7 @@ impl Turntable {
         let camera =
             Camera { center_px: size_px.as_vec2() / 2.0, ..camera }.scaled(1.0 / shrink as f32);
         let shot = Shot {
-            lighting: settings.light.falling_from(angles.yaw_deg),
+            lighting: settings.light.lighting_at_yaw(angles.yaw_deg),
             phase: viewing.clip.map_or(0.0, |_| settings.view.phase.rem_euclid(1.0)),
             ground: Some(settings.board.background),
             quality: Quality::Antialiased,
@@ -96,7 +96,7 @@ impl Turntable {
             self.latest = Some(frame.clone());
             let jobs = cx.jobs.clone();
             self.drawing = Some(std::thread::spawn(move || {
-                let draw = || Plate::new(frame.mesh.viewed(&frame.shot, frame.viewing));
+                let draw = || CanvasImage::new(frame.mesh.render_on_floor(&frame.shot, frame.viewing));
                 jobs.catching_panics(draw).ok()
             }));
         }

@@ -5,28 +5,28 @@ use egui::{Align, Color32, FontId, Label, Layout, RichText, Role, Sense, Ui, UiB
 
 use super::entry::{ShelfEntry, ShelfSection};
 use crate::diagnostic::Fallible;
-use crate::session::Member;
+use crate::session::LineUpMember;
 use crate::studio::context::Context;
-use crate::studio::jobs::Sitter;
+use crate::studio::jobs::PortraitSubject;
 use crate::studio::model::{Action, BeforeChoice, Question};
 use crate::studio::widgets::controls::{corner_badge, describe};
 use crate::studio::widgets::theme;
 use crate::text::one_line;
-use crate::workbench::{Subject, Workbench};
+use crate::workbench::{LoadedSubject, WorkbenchFolder};
 
 pub const SIZE: egui::Vec2 = vec2(224.0, 296.0);
 const PICTURE_POINTS: f32 = 208.0;
 
 /// What a card shows of its session's file.
 pub struct CardContents {
-    thumbnail: Sitter,
+    thumbnail: PortraitSubject,
     note: String,
 }
 
 impl CardContents {
-    pub fn read(entry: &ShelfEntry, workbench: &Workbench) -> Fallible<Self> {
-        let Subject { session, draft, .. } = entry.read(workbench)?;
-        Ok(Self { thumbnail: Sitter::new(draft, &session.settings), note: session.note })
+    pub fn read(entry: &ShelfEntry, workbench: &WorkbenchFolder) -> Fallible<Self> {
+        let LoadedSubject { session, draft, .. } = entry.read(workbench)?;
+        Ok(Self { thumbnail: PortraitSubject::new(draft, &session.settings), note: session.note })
     }
 }
 
@@ -102,7 +102,7 @@ fn menu(ui: &mut Ui, entry: &ShelfEntry, cx: &mut Context) {
     let name = &entry.name;
     let mut members = cx.document.session().line_up.clone();
     let was_in = members.extract_if(.., |member| member.is_session(name)).count() > 0;
-    members.extend((!was_in).then(|| Member { name: name.clone(), values: None }));
+    members.extend((!was_in).then(|| LineUpMember { name: name.clone(), values: None }));
     let line_up = if was_in { "Take out of the line-up" } else { "Add to the line-up" };
     cx.button(ui, "Make it the before", Action::SetBefore(BeforeChoice::Session(name.clone())));
     cx.button(ui, line_up, Action::LineUp(members));

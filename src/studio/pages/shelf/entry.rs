@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use crate::diagnostic::Fallible;
 use crate::draft::Draft;
 use crate::studio::model::{Orphan, Recovery};
-use crate::workbench::{Subject, Workbench};
+use crate::workbench::{LoadedSubject, WorkbenchFolder};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum ShelfSection {
@@ -40,7 +40,7 @@ impl ShelfSection {
 impl ShelfEntry {
     /// Lists unsaved work and then the user's sessions, each newest first, and then the built-in
     /// ones by name. No session is read for this.
-    pub fn all(workbench: &Workbench, recovery: &Recovery) -> Vec<Self> {
+    pub fn all(workbench: &WorkbenchFolder, recovery: &Recovery) -> Vec<Self> {
         let unsaved = recovery.orphans().into_iter().map(|orphan| Self {
             name: orphan.unsaved.name.as_ref().unwrap_or(&orphan.unsaved.session.figure).clone(),
             section: ShelfSection::Unsaved,
@@ -62,17 +62,17 @@ impl ShelfEntry {
         unsaved.chain(sessions).collect()
     }
 
-    pub fn read(&self, workbench: &Workbench) -> Fallible<Subject> {
+    pub fn read(&self, workbench: &WorkbenchFolder) -> Fallible<LoadedSubject> {
         let Some(orphan) = &self.unsaved else { return workbench.session(&self.name) };
         let session = orphan.unsaved.session.clone();
         let figure = workbench.dressed(&session.figure, &session.wears)?;
         let draft = Draft::new(&figure, &session.values);
-        Ok(Subject { session, ..Subject::of_draft("", draft) })
+        Ok(LoadedSubject { session, ..LoadedSubject::from_draft("", draft) })
     }
 
     /// An entry that cannot be read is found by its name alone, and its card shows the error.
-    pub fn read_for_search(&mut self, workbench: &Workbench) {
-        let text = self.read(workbench).map(|Subject { session, draft, .. }| {
+    pub fn read_for_search(&mut self, workbench: &WorkbenchFolder) {
+        let text = self.read(workbench).map(|LoadedSubject { session, draft, .. }| {
             format!("{} {} {}", session.figure, draft.figure.title, session.note).to_lowercase()
         });
         self.searched_text = Some(text.unwrap_or_default());

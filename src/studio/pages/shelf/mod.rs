@@ -14,7 +14,7 @@ use crate::diagnostic::Fallible;
 use crate::studio::context::Context;
 use crate::studio::widgets::controls::SearchField;
 use crate::studio::widgets::theme;
-use crate::workbench::Workbench;
+use crate::workbench::WorkbenchFolder;
 use card::CardContents;
 use entry::{ShelfEntry, ShelfSection};
 
@@ -34,8 +34,7 @@ pub struct ShelfPage {
 
 impl ShelfPage {
     /// Forgets the sessions, so that their files are read again.
-    // RENAME forget invalidate
-    pub fn forget(&mut self) {
+    pub fn invalidate(&mut self) {
         (self.entries, self.cards) = Default::default();
     }
 
@@ -78,7 +77,7 @@ impl ShelfPage {
         self.entries = Some(entries);
     }
 
-    fn heading(&mut self, ui: &mut Ui, workbench: &Workbench) {
+    fn heading(&mut self, ui: &mut Ui, workbench: &WorkbenchFolder) {
         ui.horizontal(|ui| {
             ui.label(RichText::new("Shelf").size(22.0));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -141,7 +140,7 @@ impl ShelfPage {
 }
 
 /// Reads entries for up to `READING_TIME`, and returns whether all have been read.
-fn read_for_search(entries: &mut [ShelfEntry], workbench: &Workbench) -> bool {
+fn read_for_search(entries: &mut [ShelfEntry], workbench: &WorkbenchFolder) -> bool {
     let started = Instant::now();
     entries.iter_mut().filter(|entry| entry.searched_text.is_none()).all(|entry| {
         entry.read_for_search(workbench);

@@ -8,7 +8,7 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Vec2, pos2, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
 
 use super::watchdog;
-use crate::studio::Artist;
+use crate::studio::TestUser;
 use crate::support::{Folder, files_under};
 
 const TEXTS: [&str; 26] = [
@@ -58,7 +58,7 @@ const WINDOW_SIZES: [Vec2; 5] = [
 const BROWSE: &str = "Browse…";
 
 pub struct RandomUser {
-    pub user: Artist,
+    pub user: TestUser,
     random: fastrand::Rng,
     /// The files that the folder started with, to drop on the window.
     files: Vec<PathBuf>,
@@ -79,7 +79,7 @@ impl egui::DroppedFile for Dropped {
 }
 
 impl RandomUser {
-    pub fn new(user: Artist, folder: &Folder, seed: u64) -> Self {
+    pub fn new(user: TestUser, folder: &Folder, seed: u64) -> Self {
         let mut files = files_under(&folder.root);
         files.retain(|file| !file.starts_with(folder.path("state")));
         files.sort();

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use egui::Key;
 
-use super::Artist;
+use super::TestUser;
 use crate::support::{Folder, repository};
 use gestures::RandomUser;
 
@@ -52,7 +52,7 @@ fn no_page_or_dialog_hangs_or_panics() {
     for name in desktop.into_iter().chain(["XDG_STATE_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"]) {
         command.env_remove(name);
     }
-    let ran = crate::support::Ran::of(&mut command);
+    let ran = crate::support::CommandOutput::capture(&mut command);
     println!("{}", ran.output);
     assert!(ran.status == Some(0) && ran.output.contains(FINISHED), "{}", ran.messages);
 }
@@ -96,7 +96,7 @@ fn fresh_studio(folder: &Folder, figure: &str, stage: &str, seed: u64) -> Random
         |x: u32, y: u32| image::Rgb([if x.abs_diff(32) < 12 && y > 8 { 30u8 } else { 240 }; 3]);
     image::RgbImage::from_fn(64, 64, drawing).save(folder.path("drawing.png")).unwrap();
     folder.ok(&format!("save {figure} -o sessions/start.ron"));
-    let mut user = Artist::without_waiting(folder, "start", [1280.0, 800.0], 1.0);
+    let mut user = TestUser::without_waiting(folder, "start", [1280.0, 800.0], 1.0);
     // The harness panics at a letter that its fonts lack, where a real window draws a box.
     user.harness.ctx.set_missing_glyph_policy(egui::MissingGlyphPolicy::Tofu);
     user.studio_mut().confine_to_its_folder();
@@ -110,7 +110,7 @@ fn fresh_studio(folder: &Folder, figure: &str, stage: &str, seed: u64) -> Random
 }
 
 fn workbench() -> Folder {
-    crate::meadow::with_plain_ground(Folder::of_fixture("v1"))
+    crate::meadow::with_plain_ground(Folder::from_fixture("v1"))
 }
 
 /// Returns how many gestures it made, with those on the other pages that it strayed to.

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::{KERNELS, LISTING, OpenRequest, PRESENT_SURVEY, PictureQueue, SETTLE_TIME};
 use crate::child::Interrupt;
 use crate::render::Method;
-use crate::studio::jobs::pictures::Finish;
+use crate::studio::jobs::pictures::Refinement;
 use crate::studio::jobs::pictures::PictureSlot::{Listing, Silhouette, Survey};
 use crate::studio::jobs::pictures::request::{PictureRequest, SlotKey};
 use crate::studio::model::SubjectId;
@@ -20,7 +20,7 @@ pub struct PictureJob {
     pub key: SlotKey,
     pub request: PictureRequest,
     pub(super) worker: Method,
-    pub level: Finish,
+    pub level: Refinement,
     pub coarseness: u32,
     /// Whether this is the first answer to a change. A newer request does not cancel that, or a
     /// drag would show nothing.
@@ -54,26 +54,26 @@ impl PictureQueue {
             Some(PictureJob { key, request, worker, level, coarseness, is_first, started })
         };
         if is_live && let Some(request) = self.due_live_survey() {
-            return job(PRESENT_SURVEY, request, Finish::Smooth, 1, true);
+            return job(PRESENT_SURVEY, request, Refinement::Smooth, 1, true);
         }
         if !is_live && !self.open_requests().any(|open| self.is_first_of_new_code(&open)) {
             let OpenRequest { key, request, .. } = self.next_to_fold()?;
-            return job(key, request, Finish::Folded, 1, false);
+            return job(key, request, Refinement::Folded, 1, false);
         }
         let next = self.next_to_refine(is_live);
         let is_refinement = next.as_ref().is_none_or(|open| open.level.is_some());
         if let Some(request) = self.due_kernels().filter(|_| is_live && is_refinement) {
-            return job(KERNELS, request, Finish::Smooth, 1, false);
+            return job(KERNELS, request, Refinement::Smooth, 1, false);
         }
         let next @ OpenRequest { key, request, level } = next?;
         match (key.slot, level) {
-            (Survey | Silhouette, _) => job(key, request, Finish::Smooth, 1, true),
+            (Survey | Silhouette, _) => job(key, request, Refinement::Smooth, 1, true),
             (_, None) => match self.pace.coarseness(key, next.pixel_count()) {
-                1 => job(key, request, Finish::Full, 1, true),
-                coarseness => job(key, request, Finish::Coarse, coarseness, true),
+                1 => job(key, request, Refinement::Full, 1, true),
+                coarseness => job(key, request, Refinement::Coarse, coarseness, true),
             },
-            (_, Some(Finish::Coarse)) => job(key, request, Finish::Full, 1, false),
-            _ => job(key, request, Finish::Smooth, 1, false),
+            (_, Some(Refinement::Coarse)) => job(key, request, Refinement::Full, 1, false),
+            _ => job(key, request, Refinement::Smooth, 1, false),
         }
     }
 
@@ -111,7 +111,7 @@ impl PictureQueue {
             // Antialiasing is left to the folded worker if that already has the draft's program.
             let is_picture = !matches!(open.key.slot, Survey | Silhouette);
             let is_left = is_picture && !self.is_moving && self.is_folded(open);
-            let last = if is_left { Finish::Full } else { Finish::Smooth };
+            let last = if is_left { Refinement::Full } else { Refinement::Smooth };
             open.key.slot != Listing && open.level < Some(last)
         };
         let own = self.open_requests().filter(|open| is_live || self.is_first_of_new_code(open));
@@ -128,13 +128,13 @@ impl PictureQueue {
         let is_useless =
             is_figure_gone || (job.worker == Method::Folded && !self.wants_draft(draft));
         let is_superseded = job.key != KERNELS && self.requests.get(&job.key) != Some(&job.request);
-        let is_in_the_way = || job.level != Finish::Folded && self.awaits_first_answer();
+        let is_in_the_way = || job.level != Refinement::Folded && self.awaits_first_answer();
         if self.is_closed || (is_useless && job.started.elapsed() > KILL_AFTER) {
             Interrupt::Kill
         } else if is_figure_gone || (!job.is_first && (is_superseded || is_in_the_way())) {
             Interrupt::Cancel
         } else {
-            Interrupt::CarryOn
+            Interrupt::Continue
         }
     }
 }

@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 
 use indexmap::IndexMap;
 
-use super::Finish;
+use super::Refinement;
 use super::PictureSlot::{Averaged, Cell, Kernels, Listing, Rung, Silhouette, Survey, Viewport};
 use super::pace::Pace;
 use super::request::{PictureProgress, PictureRequest, SlotContent, SlotKey};
@@ -36,7 +36,7 @@ type PictureRequests = IndexMap<SlotKey, PictureRequest>;
 /// The newest result for a slot, and the request that it answers.
 struct SlotResult {
     request: PictureRequest,
-    level: Finish,
+    level: Refinement,
     content: SlotContent,
 }
 
@@ -45,7 +45,7 @@ struct OpenRequest<'a> {
     key: SlotKey,
     request: &'a PictureRequest,
     /// How far it has been refined, or `None` before its first answer.
-    level: Option<Finish>,
+    level: Option<Refinement>,
 }
 
 #[derive(Default)]
@@ -110,7 +110,7 @@ impl PictureQueue {
         let is_mid_round = self.is_moving && self.awaits_first_answer();
         let has_same_figures = |waiting: &PictureRequests| {
             self.requests.iter().all(|(key, old)| {
-                waiting.get(key).is_some_and(|new| new.draft.figure.is_like(&old.draft.figure))
+                waiting.get(key).is_some_and(|new| new.draft.figure.has_same_code(&old.draft.figure))
             })
         };
         let accepted = self.waiting.take_if(|new| !(is_mid_round && has_same_figures(new)));
@@ -145,18 +145,18 @@ impl PictureQueue {
     }
 
     fn wants_figure(&self, figure: &Figure) -> bool {
-        self.requests.values().any(|request| request.draft.figure.is_like(figure))
+        self.requests.values().any(|request| request.draft.figure.has_same_code(figure))
     }
 
     /// Returns how far this very request has been refined, or `None` if it has had no answer.
-    fn level(&self, key: SlotKey, request: &PictureRequest) -> Option<Finish> {
+    fn level(&self, key: SlotKey, request: &PictureRequest) -> Option<Refinement> {
         self.results.get(&key).filter(|it| it.request == *request).map(|result| result.level)
     }
 
     fn open_requests(&self) -> impl Iterator<Item = OpenRequest<'_>> {
         self.requests.iter().filter_map(|(&key, request)| {
             let is_never_folded = matches!(key.slot, Survey | Silhouette);
-            let last = if is_never_folded { Finish::Smooth } else { Finish::Folded };
+            let last = if is_never_folded { Refinement::Smooth } else { Refinement::Folded };
             let level = self.level(key, request);
             let is_open = level < Some(last) && self.failure(&request.draft).is_none();
             is_open.then_some(OpenRequest { key, request, level })
@@ -170,7 +170,7 @@ impl PictureQueue {
 
     /// Whether the live worker has yet to compile this request's figure.
     fn is_new_code(&self, request: &PictureRequest) -> bool {
-        self.live_figure.as_ref().is_none_or(|live| !live.is_like(&request.draft.figure))
+        self.live_figure.as_ref().is_none_or(|live| !live.has_same_code(&request.draft.figure))
     }
 
     /// Returns the present survey, while the live worker has yet to make it. The folded worker may
@@ -187,7 +187,7 @@ impl PictureQueue {
     fn is_building(&self) -> bool {
         let surveyed = self.results.get(&PRESENT_SURVEY).map(|it| &it.request.draft.figure);
         let is_unproven =
-            |it: &PictureRequest| surveyed.is_none_or(|by| !by.is_like(&it.draft.figure));
+            |it: &PictureRequest| surveyed.is_none_or(|by| !by.has_same_code(&it.draft.figure));
         self.due_live_survey().is_some_and(is_unproven) || self.is_compiling_live
     }
 
@@ -200,7 +200,7 @@ impl PictureQueue {
         let is_shown =
             |key: &SlotKey| matches!(key.slot, Viewport | Cell(_) | Rung(_) | Averaged(_));
         let shown = self.requests.iter().filter(|(key, _)| is_shown(key));
-        let finish = shown.map(|(&key, it)| self.level(key, it).unwrap_or(Finish::Coarse)).min();
+        let finish = shown.map(|(&key, it)| self.level(key, it).unwrap_or(Refinement::Coarse)).min();
         let up_to_date =
             self.waiting.is_none() && self.open_requests().all(|it| it.level.is_some());
         let is_compiled = self.due_live_survey().or(self.due_kernels()).is_none();

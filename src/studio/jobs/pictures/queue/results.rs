@@ -6,7 +6,7 @@ use super::{KERNELS, PRESENT_SURVEY, PictureJob, PictureQueue, SlotResult};
 use crate::diagnostic::Diagnostic;
 use crate::render::{Method, Report};
 use crate::studio::jobs::pictures::request::{CompileCounts, SlotContent};
-use crate::studio::jobs::pictures::{Finish, PictureSlot};
+use crate::studio::jobs::pictures::{Refinement, PictureSlot};
 use crate::studio::model::SubjectId;
 
 impl PictureQueue {
@@ -27,7 +27,7 @@ impl PictureQueue {
     pub fn deliver(&mut self, job: PictureJob, content: SlotContent, report: &Report) {
         // A sprite cannot be refined, so it is final even though the live program drew it.
         if matches!(&content, SlotContent::Drawn(drawn) if drawn.technique.is_some()) {
-            let result = SlotResult { request: job.request, level: Finish::Folded, content };
+            let result = SlotResult { request: job.request, level: Refinement::Folded, content };
             self.results.insert(job.key, result);
             return;
         }
@@ -38,14 +38,14 @@ impl PictureQueue {
         let is_outdated = wanted != Some(&request);
         let stored = wanted.and_then(|wanted| self.level(key, wanted));
         let is_overtaken = stored.is_some_and(|stored| is_outdated || stored > level);
-        if is_overtaken || key == KERNELS || (level == Finish::Folded && is_outdated) {
+        if is_overtaken || key == KERNELS || (level == Refinement::Folded && is_outdated) {
             return;
         }
         if key.slot == PictureSlot::Viewport {
             self.counters.viewports += 1;
             self.counters.coarse_viewports += u32::from(coarseness > 1);
         }
-        if level <= Finish::Full {
+        if level <= Refinement::Full {
             self.pace.learn(key, coarseness, started.elapsed().saturating_sub(report.compiling));
         }
         self.results.insert(key, SlotResult { request, level, content });
@@ -69,7 +69,7 @@ impl PictureQueue {
             self.counters.adapter.clone_from(&report.adapter);
             self.pace.is_software = report.is_software;
         }
-        if job.level == Finish::Folded {
+        if job.level == Refinement::Folded {
             self.folded = Some((job.request.draft.clone(), report.warnings.clone()));
         }
     }
@@ -78,7 +78,7 @@ impl PictureQueue {
 #[test]
 fn the_work_is_not_finished_until_the_live_program_is_built_however_quick_the_folded_worker_is() {
     let folder = tempfile::tempdir().unwrap();
-    let workbench = crate::workbench::Workbench::locate(Some(folder.path()), None);
+    let workbench = crate::workbench::WorkbenchFolder::locate(Some(folder.path()), None);
     let draft = workbench.subject("gnome").unwrap().draft;
     let mut queue = PictureQueue::default();
     let survey = super::PictureRequest { draft, shot: None, pixels: None };

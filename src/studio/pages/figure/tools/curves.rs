@@ -4,8 +4,8 @@
 use glam::{Affine2, Vec2, Vec3};
 
 use super::tool::{ToolOutput, ToolPane, ViewportTool};
-use crate::knob::{Kind, Value};
-use crate::rig::Profile;
+use crate::knob::{KnobKind, Value};
+use crate::rig::CurveOnFigure;
 use crate::studio::context::Context;
 use crate::studio::model::{Action, SubjectId};
 use crate::studio::widgets::curve_editor::CurveEditor;
@@ -19,9 +19,9 @@ impl ViewportTool for CurveTool {
         let is_shown = scene.is_orthographic && subject.id == SubjectId::Now;
         let Some(layout) = pane.layout.filter(|_| is_shown) else { return };
         for (knob, value) in subject.draft.knobs() {
-            let Kind::Curve { placed: Some(placed), .. } = &knob.kind else { continue };
+            let KnobKind::Curve { placed: Some(placed), .. } = &knob.kind else { continue };
             let Value::Curve(curve) = value else { continue };
-            let Some(profile) = Profile::of(layout, placed, curve) else { continue };
+            let Some(profile) = CurveOnFigure::locate(layout, placed, curve) else { continue };
             let [origin, x, y] = [Vec3::ZERO, Vec3::X, Vec3::Y].map(|point| {
                 let at = overlay.on_screen(profile.space_from_curve.transform_point3(point));
                 Vec2::new(at.x, at.y)
@@ -33,7 +33,7 @@ impl ViewportTool for CurveTool {
                 let shown_at = &|x| overlay.on_screen(profile.point_m(curve, x));
                 let editor = CurveEditor { id, knob, curve, screen_from_curve, shown_at, color };
                 let changed = editor.show(overlay.ui, overlay.rect).map(Value::Curve);
-                cx.actions.extend(changed.map(|value| Action::turn(&knob.name, value)));
+                cx.actions.extend(changed.map(|value| Action::set_knob(&knob.name, value)));
             }
         }
     }

@@ -14,7 +14,7 @@ use crate::diagnostic::Fallible;
 use crate::draft::{Draft, changes};
 use crate::knob::{self, Values};
 use crate::render::Shot;
-use crate::shaping::{Feel, Grab, Spot};
+use crate::shaping::{GrabMap, Grab, GrabPoint};
 use crate::studio::context::Context;
 use crate::studio::jobs::{Priority, Task};
 use crate::studio::model::{Action, KnobHighlights, ToolSwitch};
@@ -37,9 +37,9 @@ const MEASURING: &str = "Getting ready to grab…";
 pub struct GrabTool {
     /// The draft and the shot of the latest measurement, which may still be running.
     measured: Option<(Draft, Shot)>,
-    measuring: Option<Task<Fallible<Feel>>>,
+    measuring: Option<Task<Fallible<GrabMap>>>,
     /// The result of the last measurement that finished.
-    sensitivity: Option<Fallible<Arc<Feel>>>,
+    sensitivity: Option<Fallible<Arc<GrabMap>>>,
     drag: Option<SurfaceDrag>,
     /// A knob's name, and the picture of what it moves.
     tint: Option<(String, TextureHandle)>,
@@ -88,7 +88,7 @@ impl ViewportTool for GrabTool {
 impl GrabTool {
     /// Returns the sensitivity of the figure as it stands, or as it stood when the drag began. If
     /// that has not been measured, this starts to measure it.
-    fn current_sensitivity(&mut self, pane: &ToolPane, cx: &Context) -> Option<Arc<Feel>> {
+    fn current_sensitivity(&mut self, pane: &ToolPane, cx: &Context) -> Option<Arc<GrabMap>> {
         if let Some(result) = Task::finish(&mut self.measuring) {
             (self.sensitivity, self.tint) = (Some(result.map(Arc::new)), None);
         }
@@ -102,8 +102,8 @@ impl GrabTool {
         if self.drag.as_ref().map_or(is_idle, |drag| drag.grab.is_none()) {
             let (draft, bounds) = (draft.clone(), subject.measure.framed_bounds());
             self.measured = Some((draft.clone(), shot));
-            self.measuring = Some(cx.jobs.start(Priority::UnderTheHand, move |renderer, _| {
-                Ok(Feel::of(renderer, &draft, &shot, bounds)?)
+            self.measuring = Some(cx.jobs.start(Priority::Interactive, move |renderer, _| {
+                Ok(GrabMap::measure(renderer, &draft, &shot, bounds)?)
             }));
         }
         None
@@ -121,7 +121,7 @@ impl GrabTool {
         let known = self.sensitivity.iter().flatten().find(|it| it.is_seen_by(&overlay.camera));
         let bounds = overlay.camera.covered_by(&pane.subject.measure).grown(8);
         let is_on_figure = match known.filter(|_| is_current) {
-            Some(sensitivity) => sensitivity.spot(from_px, &[].into()).is_some(),
+            Some(sensitivity) => sensitivity.point_at(from_px, &[].into()).is_some(),
             None => bounds.index_of(from_px.as_ivec2()).is_some(),
         };
         let (draft, values) = (draft.clone(), cx.document.session().values.clone());
@@ -133,13 +133,13 @@ impl GrabTool {
         &mut self,
         mut drag: SurfaceDrag,
         pane: &ToolPane,
-        sensitivity: Option<&Feel>,
+        sensitivity: Option<&GrabMap>,
         cx: &mut Context,
     ) -> Option<KnobHighlights> {
         let (overlay, response, session) = (&pane.overlay, pane.response, cx.document.session());
         drag.to_px = response.interact_pointer_pos().map_or(drag.to_px, |at| overlay.pixel_at(at));
         if let (None, Some(sensitivity)) = (&drag.grab, sensitivity) {
-            let spot = sensitivity.spot(drag.from_px, &session.settings.locked)?;
+            let spot = sensitivity.point_at(drag.from_px, &session.settings.locked)?;
             drag.grab = Some(Grab::new(spot, STEADY_POINTS * overlay.ui.pixels_per_point()));
         }
         let at = overlay.point_at(drag.to_px);
@@ -151,7 +151,7 @@ impl GrabTool {
             return None;
         };
         let dragged = grab.drag(drag.to_px - drag.from_px);
-        let values = changes::adopted(&drag.values, &drag.draft, &dragged);
+        let values = changes::apply_changes(&drag.values, &drag.draft, &dragged);
         cx.ask_if(values != session.values, Action::SetValues(values));
 
         let knobs: Vec<_> = grab.knobs().into_iter().map(|index| dragged.knob(index)).collect();
@@ -174,11 +174,11 @@ impl GrabTool {
         })
     }
 
-    fn hover(&mut self, pane: &ToolPane, measured: &Feel, cx: &Context) -> Option<KnobHighlights> {
+    fn hover(&mut self, pane: &ToolPane, measured: &GrabMap, cx: &Context) -> Option<KnobHighlights> {
         let (overlay, locked) = (&pane.overlay, &cx.document.session().settings.locked);
         let at = pane.hover_pos().filter(|_| !pane.response.dragged());
         if let Some((at, spot)) =
-            at.zip(at.and_then(|at| measured.spot(overlay.pixel_at(at), locked)))
+            at.zip(at.and_then(|at| measured.point_at(overlay.pixel_at(at), locked)))
         {
             return Some(mark_spot(pane, at, &spot));
         } else if let Some(knob) = pane.hovered_knob {
@@ -190,7 +190,7 @@ impl GrabTool {
     }
 
     /// Tints the parts of the figure that the knob called `name` moves.
-    fn show_tint(&mut self, pane: &ToolPane, sensitivity: &Feel, name: &str) {
+    fn show_tint(&mut self, pane: &ToolPane, sensitivity: &GrabMap, name: &str) {
         let (overlay, ui, draft) = (&pane.overlay, pane.overlay.ui, &pane.subject.draft);
         let Some(index) = knob::find(&draft.figure.knobs, name) else { return };
         self.tint.take_if(|(tinted, _)| *tinted != name);
@@ -209,7 +209,7 @@ impl GrabTool {
 }
 
 /// Rings the spot under the pointer, and names the knobs that move it best.
-fn mark_spot(pane: &ToolPane, at: Pos2, spot: &Spot) -> KnobHighlights {
+fn mark_spot(pane: &ToolPane, at: Pos2, spot: &GrabPoint) -> KnobHighlights {
     let (overlay, draft) = (&pane.overlay, &pane.subject.draft);
     let knobs = spot.knobs().into_iter().map(|(index, strength)| (draft.knob(index).0, strength));
     let mut knobs = Vec::from_iter(knobs);

@@ -4,7 +4,7 @@ use egui::{Pos2, Rect, Response, Ui};
 
 use crate::diagnostic::Fallible;
 use crate::render::Shot;
-use crate::rig::Layout;
+use crate::rig::RigLayout;
 use crate::studio::context::Context;
 use crate::studio::model::{Document, KnobHighlights, ToolSwitch};
 use crate::studio::pages::figure::overlays::Overlay;
@@ -60,7 +60,7 @@ pub struct ToolPane<'a> {
     pub subject: &'a SceneSubject,
     pub shot: Shot,
     /// The rig as it was last drawn, so that handles stay on the picture while it catches up.
-    pub layout: Option<&'a Layout>,
+    pub layout: Option<&'a RigLayout>,
     /// The name of the knob that the pointer is on in the sidebar.
     pub hovered_knob: Option<&'a str>,
 }

@@ -10,14 +10,14 @@ use super::ruler;
 use super::tool::{ToolOutput, ToolPane, ViewportTool};
 use crate::picture::{Picture, Pixel};
 use crate::render::{Quality, Shot};
-use crate::shaping::fit::Progress;
+use crate::shaping::fit::FitProgress;
 use crate::studio::context::Context;
-use crate::studio::jobs::Fitting;
+use crate::studio::jobs::FitJob;
 use crate::studio::jobs::pictures::PictureSlot;
 use crate::studio::model::Command;
 use crate::studio::pages::figure::Scene;
 use crate::studio::widgets::{canvas, theme};
-use crate::view::{Camera, Pass, Placement, Reference};
+use crate::view::{Camera, Pass, ReferencePlacement, Reference};
 
 const TOOLBAR_POINTS: f32 = 46.0;
 /// The overlap is counted in a silhouette of this size.
@@ -32,7 +32,7 @@ pub struct TracingTool {
     texture: Option<ReferenceTexture>,
     /// The silhouette and the reference that were last compared, and their overlap.
     overlap: Option<(Arc<Picture>, Reference, f32)>,
-    progress: Option<(Arc<Progress>, TextureHandle)>,
+    progress: Option<(Arc<FitProgress>, TextureHandle)>,
 }
 
 /// The reference picture's texture, and all that it was made from.
@@ -54,7 +54,7 @@ impl ViewportTool for TracingTool {
         let reference = scene.settings.reference.as_ref();
         let Some(reference) = reference.filter(|it| it.placement.opacity > 0.0) else { return };
         let mut mesh = egui::Mesh::with_texture(self.texture(overlay.ui, reference, scene));
-        let camera_from_picture = reference.seen_by(&overlay.camera);
+        let camera_from_picture = reference.picture_to_camera(&overlay.camera);
         let color = Color32::WHITE.gamma_multiply(reference.placement.opacity);
         for uv in [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE] {
             let at_px = uv * reference.picture.size_px().as_vec2();
@@ -74,7 +74,7 @@ impl ViewportTool for TracingTool {
             let moved_m = scene.drag_m(response, &overlay.camera);
             let [right_m, up_m] = reference.placement.shift_m;
             let shift_m = [right_m + moved_m.x, up_m - moved_m.y];
-            set_reference(reference.placed(Placement { shift_m, ..reference.placement }), cx);
+            set_reference(reference.placed(ReferencePlacement { shift_m, ..reference.placement }), cx);
             output.takes_drag = true;
         }
     }
@@ -129,7 +129,7 @@ impl TracingTool {
         let drawn = cx.pictures.picture(after.id, PictureSlot::Silhouette, &after.draft, &shot)?;
         self.overlap.take_if(|old| !Arc::ptr_eq(&old.0, &drawn.picture) || old.1 != *reference);
         let (.., overlap) = self.overlap.get_or_insert_with(|| {
-            let camera_from_picture = reference.seen_by(&drawn.shot.camera);
+            let camera_from_picture = reference.picture_to_camera(&drawn.shot.camera);
             let (silhouette, picture_from_camera) = (&drawn.picture, camera_from_picture.inverse());
             let (mut figure_px, mut both_px) = (0.0, 0.0);
             for at in silhouette.area().points().filter(|&at| silhouette.at(at).is_covered()) {
@@ -145,7 +145,7 @@ impl TracingTool {
         Some(*overlap)
     }
 
-    fn show_progress(&mut self, ui: &mut Ui, fitting: &Fitting, cx: &mut Context) {
+    fn show_progress(&mut self, ui: &mut Ui, fitting: &FitJob, cx: &mut Context) {
         ui.set_width(PROGRESS_POINTS);
         let (_, rect) = ui.allocate_space(egui::Vec2::splat(PROGRESS_POINTS));
         let progress = fitting.progress.as_ref();
@@ -176,7 +176,7 @@ fn buttons(ui: &mut Ui, reference: &Reference, overlap: Option<f32>, cx: &mut Co
     let (keyed, outline) = (reference.placement.keyed, reference.outline());
     let cut_out = ui.add_enabled(outline.is_ok(), egui::Button::selectable(keyed, "Cut out"));
     if cut_out.on_hover_text("Hide the background, to see the outline that a fit uses").clicked() {
-        set_reference(reference.placed(Placement { keyed: !keyed, ..reference.placement }), cx);
+        set_reference(reference.placed(ReferencePlacement { keyed: !keyed, ..reference.placement }), cx);
     }
     view_menu(ui, reference, cx);
     match outline {
@@ -197,19 +197,19 @@ fn set_reference(reference: Reference, cx: &mut Context) {
 /// Shows the menu of a turnaround's views. Any other picture has no such menu.
 fn view_menu(ui: &mut Ui, reference: &Reference, cx: &mut Context) {
     let count = reference.outlines().map_or(0, |outlines| outlines.views.len());
-    let Placement { view: present, view_is_chosen, .. } = reference.placement;
+    let ReferencePlacement { view: present, view_is_chosen, .. } = reference.placement;
     let title = match present {
         _ if count == 0 => return,
-        Placement::WHOLE_PICTURE => format!("{count} views ▾"),
+        ReferencePlacement::WHOLE_PICTURE => format!("{count} views ▾"),
         _ => format!("View {present} of {count} ▾"),
     };
     ui.menu_button(title, |ui| {
         if ui.selectable_label(!view_is_chosen, "Let the fit choose").clicked() {
-            let placement = Placement { view_is_chosen: false, ..reference.placement };
+            let placement = ReferencePlacement { view_is_chosen: false, ..reference.placement };
             set_reference(reference.placed(placement), cx);
         }
         let views = (1..=count).map(|view| (view, format!("View {view}")));
-        for (view, label) in views.chain([(Placement::WHOLE_PICTURE, "All as one figure".into())]) {
+        for (view, label) in views.chain([(ReferencePlacement::WHOLE_PICTURE, "All as one figure".into())]) {
             if ui.selectable_label(view_is_chosen && view == present, label).clicked() {
                 let mut chosen = reference.with_view(view);
                 chosen.placement.view_is_chosen = true;

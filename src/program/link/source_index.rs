@@ -9,14 +9,13 @@ use crate::draft::Figure;
 use crate::knob::name::{ENGINE_PREFIX, is_built_in};
 use crate::program::glsl::GlslSources;
 use crate::program::syntax::items::{ItemTable, WgslItem};
-use crate::program::syntax::lexer::{self, Class, Token};
+use crate::program::syntax::lexer::{self, TokenClass, Token};
 use crate::program::syntax::listing::{EditsBySource, Listing, OWN_PREFIX, SourceByte, SourceEdit};
 use crate::program::syntax::{checks, hash_lines};
 use crate::text::one_line;
 
 /// What the sources of one piece declare and mention.
-// RENAME Outline SourceIndex
-pub struct Outline<'a> {
+pub struct SourceIndex<'a> {
     pub figure: &'a Figure,
     /// The table of each source. That of a GLSL source is empty.
     pub tables: Vec<ItemTable<'a>>,
@@ -37,7 +36,7 @@ pub struct RigNames {
     pub variable: String,
 }
 
-impl<'a> Outline<'a> {
+impl<'a> SourceIndex<'a> {
     /// Scans the figure's sources, and refuses any name that is declared twice.
     pub fn new(figure: &'a Figure) -> Fallible<Self> {
         let (tables, glsl, hash_lines, declared, words) = Default::default();
@@ -48,7 +47,7 @@ impl<'a> Outline<'a> {
             this.hash_lines.push(hash_lines::strip(path, file, &mut tokens)?);
             checks::check_closed(file, &tokens)?;
             checks::check_engine_names(file, &tokens)?;
-            let words = tokens.iter().filter(|token| token.class == Class::Word);
+            let words = tokens.iter().filter(|token| token.class == TokenClass::Word);
             this.words.extend(words.map(|token| token.text));
             let table = ItemTable::new(tokens);
             for WgslItem { name, .. } in table.top_level() {

@@ -10,14 +10,13 @@ use super::name_space::prefix;
 use super::rig_struct::{RigStruct, word_at};
 use crate::draft::Figure;
 
-use crate::rig::Placement;
+use crate::rig::Transform;
 
 /// The size of an `mq_Placed`: a 4 by 3 matrix from the figure's space to the part's, and a scale.
 pub const PLACED_WORDS: usize = 13;
 
 /// What linking needs to know of a part that has passed its own check.
-// RENAME Part LinkedPart
-pub struct Part {
+pub struct LinkedPart {
     /// The part's index among the figure's pieces.
     pub piece: usize,
     pub rig: RigStruct,
@@ -31,21 +30,21 @@ pub struct Part {
 
 /// Returns the words of a part's `mq_Placed`. A part with no placement gets scale 0, which hides
 /// it.
-pub fn placed_words(placement: Option<&Placement>) -> Vec<u32> {
-    let inward = placement.unwrap_or(&Placement::ORIGIN).inverse().outward();
+pub fn placed_words(placement: Option<&Transform>) -> Vec<u32> {
+    let inward = placement.unwrap_or(&Transform::IDENTITY).inverse().affine();
     let columns = [0, 1, 2, 3].map(|column| Mat4::from(inward).col(column).truncate().to_array());
     let scale = placement.map_or(0.0, |placement| placement.scale);
     columns.as_flattened().iter().chain([&scale]).map(|number| number.to_bits()).collect()
 }
 
 /// Returns the constructor of a part's `mq_Placed`. `number` writes the word at an index.
-fn placed(part: &Part, number: impl Fn(usize) -> String) -> String {
+fn placed(part: &LinkedPart, number: impl Fn(usize) -> String) -> String {
     let numbers = Vec::from_iter((part.first_word..).take(PLACED_WORDS).map(number));
     format!("mq_Placed(mat4x3f({}), {})", numbers[..12].join(", "), numbers[12])
 }
 
 /// Declares the variables that say where the parts are, with their values if `words` are given.
-pub fn variables(parts: &[Part], words: Option<&[u32]>) -> String {
+pub fn variables(parts: &[LinkedPart], words: Option<&[u32]>) -> String {
     let mut text = String::from("\nvar<private> mq_shows_host = true;\n");
     for part in parts {
         let value = words.map_or(": mq_Placed".into(), |words| {
@@ -57,8 +56,7 @@ pub fn variables(parts: &[Part], words: Option<&[u32]>) -> String {
 }
 
 /// Returns the statements that fill those variables, and the parts' rig structs, from the buffer.
-// RENAME loading load_statements
-pub fn loading(parts: &[Part]) -> String {
+pub fn load_statements(parts: &[LinkedPart]) -> String {
     let flag = parts.first().map(|first| word_at(first.first_word - 1));
     let shown = flag.map(|word| format!("    mq_shows_host = {word} != 0u;\n"));
     let each = parts.iter().map(|part| {
@@ -73,12 +71,12 @@ pub fn loading(parts: &[Part]) -> String {
 /// calls of the wearer's hooks, and the statements `opening` run before each sample of the field.
 pub fn hooks(
     figure: &Figure,
-    parts: &[Part],
+    parts: &[LinkedPart],
     [shape, paint]: [String; 2],
     opening: &str,
 ) -> String {
     let (mut shapes, mut paints) = (String::new(), String::new());
-    for Part { piece, has_shape, has_paint, .. } in parts {
+    for LinkedPart { piece, has_shape, has_paint, .. } in parts {
         let (own, materials) = (prefix(*piece), &figure.outfit.pieces[*piece].materials);
         if *has_shape {
             shapes += &format!(

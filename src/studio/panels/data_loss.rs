@@ -8,15 +8,14 @@ use crate::studio::model::{Action, Command};
 use crate::studio::widgets::controls::modal;
 use crate::studio::widgets::theme;
 
-// RENAME LastChance DataLossDialog
-pub struct LastChance {
+pub struct DataLossDialog {
     /// Why the autosave failed.
     pub failure: Diagnostic,
     /// The action that would lose the work, and has not been carried out.
     pub action: Action,
 }
 
-impl LastChance {
+impl DataLossDialog {
     /// Returns whether the dialog stays open.
     pub fn show(&self, ui: &Ui, cx: &mut Context) -> bool {
         let is_quit = matches!(self.action, Action::Do(Command::Quit));
