@@ -32,7 +32,8 @@ pub struct SourcePosition {
 impl SourcePosition {
     /// Returns two lines for a fixed-width font: the author's own, and a caret under the column.
     pub fn quote(&self) -> String {
-        let start = self.excerpt.chars().take(self.excerpt_column as usize).map(char::len_utf8).sum();
+        let start =
+            self.excerpt.chars().take(self.excerpt_column as usize).map(char::len_utf8).sum();
         let report = diagnostic::Diagnostic::error().with_label(Label::primary((), start..start));
         let config = Config { chars: Chars::ascii(), ..Config::default() };
         let file = SimpleFile::new("", &self.excerpt);

@@ -13,7 +13,7 @@ use crate::diagnostic::Fallible;
 use crate::draft::Draft;
 use crate::meadow::Ground;
 use crate::pixel::palette_file;
-use crate::program::{GlyphCanvas, Language, ProgramMode, CompilePlan, translate};
+use crate::program::{CompilePlan, GlyphCanvas, Language, ProgramMode, translate};
 use crate::ron_comments::carry_over;
 use crate::session::Session;
 use crate::text::TextFile;
@@ -167,7 +167,9 @@ fn a_damaged_knob_file_is_read_or_refused_with_its_place() {
     let files = ["knobs/ball.ron", "knobs/marble.ron", "knobs/worm.ron", "knobs/grub.ron"];
     fuzz(&files.map(fixture), damaged, |workbench, _, _| {
         let is_read = |name| match workbench.figure(name) {
-            Ok(figure) => CompilePlan::new(&Draft::new(&figure, &[].into()), ProgramMode::Folded).is_ok(),
+            Ok(figure) => {
+                CompilePlan::new(&Draft::new(&figure, &[].into()), ProgramMode::Folded).is_ok()
+            }
             Err(error) => error.place.map(|_| false).unwrap(),
         };
         ["marble", "grub"].map(is_read) == [true; 2]

@@ -10,7 +10,7 @@ use crate::export::{self, ComparisonExport, ExportOutput, ExportRequest, Framing
 use crate::export::{PictureExport, ShaderExport, SpriteSheetExport};
 use crate::gpu::InProcess;
 use crate::pixel::SheetKind;
-use crate::render::{ShaderFormat, Method, Renderer};
+use crate::render::{Method, Renderer, ShaderFormat};
 use crate::session::Take;
 use crate::shaping::FreeKnobs;
 use crate::view::{AnimationsByKnob, Pass};
@@ -103,7 +103,8 @@ impl Subject {
     /// wrong knob or value is an error of [`Self::sprite_sheet`].
     pub fn set_animations(&mut self, knob: &str, values: &[&str]) {
         let values = values.iter().map(ToString::to_string).collect();
-        self.loaded.session.settings.pixels.sheet.each = Some(AnimationsByKnob { knob: knob.into(), values });
+        self.loaded.session.settings.pixels.sheet.each =
+            Some(AnimationsByKnob { knob: knob.into(), values });
     }
 
     /// Keeps the subject, as it is now, as the take that [`Self::comparison`] shows as the before.

@@ -23,7 +23,6 @@ pub const GLSL_TOKENS: usize = 1 << 20;
 /// The tokens in one GLSL function or value. naga's time to read one grows with their square.
 pub const GLSL_ITEM_TOKENS: usize = 100_000;
 /// How deep GLSL macro calls may lie within one another's arguments.
-#[cfg(test)]
 pub const MACRO_DEPTH: usize = 256;
 /// The expressions in one of the author's functions, once its calls are inlined.
 pub const INLINED_EXPRESSIONS: u64 = 400_000;
@@ -66,7 +65,6 @@ pub const LADDER_SIZES: usize = 24;
 pub const PALETTE_COLORS: usize = 1024;
 pub const SHEET_CELLS: u64 = 4096;
 /// The colours of a sprite sheet, whose index 0 is clear.
-#[cfg(test)]
 pub const SHEET_COLORS: usize = 255;
 pub const TRIANGLES: RangeInclusive<u32> = 4..=500_000;
 pub const TEXTURE_PX: RangeInclusive<u32> = 64..=4096;
@@ -95,12 +93,9 @@ pub const DISTANCES: usize = 12;
 pub const LINE_UP: usize = 48;
 pub const VARIATIONS: RangeInclusive<u32> = 1..=200;
 /// The knobs of which a study makes pictures.
-#[cfg(test)]
 pub const STUDY_PICTURED_KNOBS: usize = 64;
-#[cfg(test)]
 pub const UNDO_STEPS: usize = 500;
-/// The size of a file that the studio's code pane shows.
-#[cfg(test)]
+/// The size of a file that the studio's code pane shows. A longer one would slow every frame.
 pub const CODE_PANE_BYTES: usize = 256 << 10;
 
 /// Surfaces are looked for this far from the origin, along each axis.
@@ -117,7 +112,6 @@ pub const WORK_TIMEOUT: Duration = Duration::from_secs(12);
 /// How long a driver may take to compile one kernel. Some are very slow, but do finish.
 pub const COMPILE_TIMEOUT: Duration = Duration::from_secs(180);
 /// How many times longer the timeouts can become for a low-priority child on a busy machine.
-#[cfg(test)]
 pub const BACKGROUND_TIMEOUT_FACTOR: f32 = 10.0;
 /// A kernel with more inlined expressions than this gets only `WORK_TIMEOUT` to compile.
 pub const ENORMOUS_EXPRESSIONS: u64 = 400_000;

@@ -121,7 +121,8 @@ impl<'a> PlaceFinder<'a> {
 /// Rewords an error of the `ron` crate as advice on what to write.
 fn explain(error: &ron::Error, place: &Place) -> Diagnostic {
     use ron::Error::*;
-    let (line, lead) = place.position.as_ref().map_or(("", 0), |at| (&*at.excerpt, at.excerpt_column));
+    let (line, lead) =
+        place.position.as_ref().map_or(("", 0), |at| (&*at.excerpt, at.excerpt_column));
     // The cause may be the character at the error's column, or the one before it.
     let ahead: String = line.chars().skip(lead.saturating_sub(1) as usize).collect();
     let near: String = ahead.chars().take(2).collect();

@@ -97,7 +97,10 @@ impl TextFile {
         let excerpt =
             shown.take(EXCERPT_CHARS).map(|c| if c.is_control() { ' ' } else { c }).collect();
         let [line, column, lead] = [line + 1, column + 1, lead].map(|count| count as u32);
-        Place { position: Some(SourcePosition { line, column, excerpt, excerpt_column: lead }), ..self.whole() }
+        Place {
+            position: Some(SourcePosition { line, column, excerpt, excerpt_column: lead }),
+            ..self.whole()
+        }
     }
 }
 

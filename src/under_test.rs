@@ -9,12 +9,12 @@ use crate::board::Look;
 use crate::child::{ChildProcess, LaunchOptions};
 use crate::draft::changes::knob_changes;
 use crate::knob::{KnobKind, Value};
-use crate::meadow::{Ground, PaintedTerrain, MeadowScene, Terrain, LevelWindow};
+use crate::meadow::{Ground, LevelWindow, MeadowScene, PaintedTerrain, Terrain};
 use crate::pixel::{SpriteMakerCache, SpriteOptions};
 use crate::program::back_ends::BackEnd;
-use crate::program::{ProgramMode, CompilePlan, kernel, picture_kernels};
+use crate::program::{CompilePlan, ProgramMode, kernel, picture_kernels};
 use crate::render::{KernelSet, Method, Quality, Renderer, Shot};
-use crate::shaping::{GrabMap, Grab};
+use crate::shaping::{Grab, GrabMap};
 pub use crate::studio::HeadlessStudio;
 use crate::view::{Bounds, Camera, MeadowSettings};
 use crate::workbench::{LoadedSubject, WorkbenchFolder};
@@ -30,7 +30,8 @@ pub struct Model {
 impl Model {
     /// `binary` is the `maquette` executable.
     pub fn open(binary: &Path, folder: &Path, subject: &str) -> Self {
-        let subject = WorkbenchFolder::locate(Some(folder), None).subject(subject).expect("the subject");
+        let subject =
+            WorkbenchFolder::locate(Some(folder), None).subject(subject).expect("the subject");
         Self {
             subject,
             renderer: Renderer::new(ChildProcess::new(LaunchOptions::new(binary.into()))),
@@ -102,7 +103,8 @@ impl Model {
     ) -> (Vec<String>, glam::IVec2, image::RgbaImage) {
         let settings = &mut self.subject.session.settings;
         (settings.pixels.yaw_deg, settings.view.phase) = (Some(yaw_deg), self.phase);
-        let inking = SpriteOptions::from_settings(settings, &self.subject.draft.figure.settings.sprite);
+        let inking =
+            SpriteOptions::from_settings(settings, &self.subject.draft.figure.settings.sprite);
         let inker = self
             .inkers
             .for_draft(&mut self.renderer, Method::Live, &self.subject.draft)
@@ -147,8 +149,8 @@ impl Model {
         let shot = self.shot(yaw_deg, 800);
         let [min_m, max_m] = self.bounds_m();
         let (draft, camera) = (&self.subject.draft, shot.camera);
-        let feel =
-            GrabMap::measure(&mut self.renderer, draft, &shot, Bounds { min_m, max_m }).expect("a feel");
+        let feel = GrabMap::measure(&mut self.renderer, draft, &shot, Bounds { min_m, max_m })
+            .expect("a feel");
         let grab = |&[at_px, by_px]: &[Vec2; 2]| {
             let spot = feel.point_at(at_px, &[].into()).expect("skin");
             let depth_m = camera.depth_m(spot.point_m);
@@ -169,11 +171,13 @@ impl Model {
     pub fn handles_m(&mut self, name: &str) -> Vec<Vec3> {
         let (layout, draft) = (self.layout(), &self.subject.draft);
         let (knob, value) = draft.knobs().find(|(knob, _)| knob.name == name).expect("the knob");
-        let (KnobKind::Curve { placed: Some(placed), .. }, Value::Curve(curve)) = (&knob.kind, value)
+        let (KnobKind::Curve { placed: Some(placed), .. }, Value::Curve(curve)) =
+            (&knob.kind, value)
         else {
             panic!("{name} is no placed curve")
         };
-        let profile = crate::rig::CurveOnFigure::locate(&layout, placed, curve).expect("its landmarks");
+        let profile =
+            crate::rig::CurveOnFigure::locate(&layout, placed, curve).expect("its landmarks");
         curve.points().iter().map(|point| profile.point_m(curve, point.x)).collect()
     }
 
@@ -255,8 +259,8 @@ pub struct Country {
 impl Country {
     pub fn open(binary: &Path, folder: &Path) -> Self {
         let MeadowSettings { ground, seed, season, .. } = Default::default();
-        let ground =
-            Ground::load(&WorkbenchFolder::locate(Some(folder), None), &ground).expect("the ground");
+        let ground = Ground::load(&WorkbenchFolder::locate(Some(folder), None), &ground)
+            .expect("the ground");
         Self {
             scenery: MeadowScene::new(PaintedTerrain::new(Terrain { ground, seed, season })),
             renderer: Renderer::new(ChildProcess::new(LaunchOptions::new(binary.into()))),

@@ -9,7 +9,7 @@ use super::size_board::{largest_px, reference_tile, scale_note, shadow_map, shar
 use super::table::TableRow;
 use super::tile::Tile;
 use super::turnaround::Turnaround;
-use super::{Look, CellPicture, Scale, CellFraming, how_tall, sheet_title, show_in_pass};
+use super::{CellFraming, CellPicture, Look, Scale, how_tall, sheet_title, show_in_pass};
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
 use crate::draft::changes::{KnobChange, knob_changes, source_changes};
@@ -73,7 +73,9 @@ pub fn compare(
     let sprite_framing =
         |&size_px: &u32| CellFraming::for_sprite(&old.product, measure_m, look.angles, size_px);
     let (framings, scale_note) = match rungs {
-        BoardScales::Distances => (CellFraming::all(&old.product, look.angles, board), scale_note(board)),
+        BoardScales::Distances => {
+            (CellFraming::all(&old.product, look.angles, board), scale_note(board))
+        }
         BoardScales::Pixels => (
             settings.pixels.sizes_px.iter().map(sprite_framing).collect(),
             super::ladder::note(settings),
@@ -89,7 +91,8 @@ pub fn compare(
     }
     let shadow_map = |side: usize| shadow_maps.get(side).and_then(Option::as_ref);
 
-    let (mut tables, mut differences, mut inkers) = (Vec::new(), Vec::new(), SpriteMakerCache::default());
+    let (mut tables, mut differences, mut inkers) =
+        (Vec::new(), Vec::new(), SpriteMakerCache::default());
     for framing in &framings {
         warnings.extend(framing.warning(&old.product).or_else(|| framing.warning(&new.product)));
         let mut draw = |side: &ComparedSide| framing.draw(renderer, &mut inkers, side.draft, &look);
@@ -98,7 +101,8 @@ pub fn compare(
             cells.iter_mut().for_each(|it| show_in_pass(&mut it.picture, board.pass));
         }
         let [old, new] = cells.each_ref().map(|cell| &cell.picture);
-        let pair = PicturePair { before: old, after: new, background: Some(board.shown_background()) };
+        let pair =
+            PicturePair { before: old, after: new, background: Some(board.shown_background()) };
         let difference = pair.difference();
         let changes = Tile::new(pair.changes(), framing, board, difference.captions());
         differences.push((framing.scale, difference));

@@ -35,7 +35,10 @@ impl Look {
     pub fn new(settings: &Settings, figure: &Figure) -> Self {
         let angles = settings.view.angles(figure);
         let lighting = settings.light.lighting_at_yaw(angles.yaw_deg);
-        let inking = SpriteOptions { angles, ..SpriteOptions::from_settings(settings, &figure.settings.sprite) };
+        let inking = SpriteOptions {
+            angles,
+            ..SpriteOptions::from_settings(settings, &figure.settings.sprite)
+        };
         let View { slice, phase, .. } = settings.view;
         Self { angles, lighting, pass: settings.board.pass, slice, phase, inking }
     }
@@ -141,7 +144,8 @@ impl CellFraming {
 
     /// Frames a sprite in which a length of `measure_m` is `size_px` long.
     pub fn for_sprite(measure: &Measure, measure_m: f32, angles: Angles, size_px: u32) -> Self {
-        let camera = Camera::for_sprite(angles, size_px as f32 / measure_m, measure.framed_bounds());
+        let camera =
+            Camera::for_sprite(angles, size_px as f32 / measure_m, measure.framed_bounds());
         let area = camera.covered_by(measure).grown(Self::MARGIN_PX);
         Self { scale: Scale::Sprite { size_px }, camera, area, span_px: size_px }
     }

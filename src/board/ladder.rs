@@ -5,7 +5,7 @@ use super::sheet::Sheet;
 use super::size_board::{BoardCell, SizeBoard, share_done};
 use super::table::TableRow;
 use super::tile::Tile;
-use super::{Look, CellPicture, CellFraming, contrast, sheet_title, show_in_pass};
+use super::{CellFraming, CellPicture, Look, contrast, sheet_title, show_in_pass};
 use crate::pixel::SpriteMakerCache;
 use crate::render::{Method, Renderer, Stop};
 use crate::view::Settings;
@@ -38,7 +38,8 @@ pub fn ladder(
             [subject.caption(), "True size".into(), "Plain downscale, for comparison".into()];
         let mut rows = headings.map(|heading| TableRow::new(heading, Vec::new()));
         for &size_px in &first.pixels.sizes_px {
-            let framing = CellFraming::for_sprite(&measured.product, measure_m, look.angles, size_px);
+            let framing =
+                CellFraming::for_sprite(&measured.product, measure_m, look.angles, size_px);
             let CellPicture { mut picture, technique } =
                 framing.draw(renderer, &mut inkers, draft, &look)?;
             let mut averaged = renderer.draw(draft, Method::Live, &framing.shot(&look))?.product;

@@ -37,7 +37,7 @@ mod tile;
 
 mod turnaround;
 
-pub use framing::{Look, PixelArtRule, CellPicture, Scale, CellFraming, contrast};
+pub use framing::{CellFraming, CellPicture, Look, PixelArtRule, Scale, contrast};
 pub use preflight::preflight;
 
 /// Formats a distance for a caption, such as `2 m` or `2.5 m`.

@@ -6,7 +6,7 @@ use super::sheet::Sheet;
 use super::size_board::scale_note;
 use super::table::TableRow;
 use super::tile::Tile;
-use super::{Look, Scale, CellFraming, sheet_title, show_in_pass};
+use super::{CellFraming, Look, Scale, sheet_title, show_in_pass};
 use crate::mesh::Mesh;
 use crate::picture::Picture;
 use crate::render::{Method, Renderer, Stop};
@@ -37,7 +37,8 @@ pub fn proof(
         pictures.iter_mut().for_each(|picture| show_in_pass(picture, board.pass));
         let [figure, meshed] = pictures;
         let difference =
-            PicturePair { before: &figure, after: &meshed, background: Some(background) }.difference();
+            PicturePair { before: &figure, after: &meshed, background: Some(background) }
+                .difference();
         overlaps.push((framing.scale, difference.silhouette_iou));
         let tile = |picture, captions| Tile::new(picture, &framing, board, captions);
         let [left, right] = ["figure", "mesh"].map(|side| format!("{} · {side}", framing.scale));

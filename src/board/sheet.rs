@@ -93,7 +93,8 @@ impl Sheet {
         picture.fill(band, Pixel::opaque(HEADER_COLOR));
         let mut at = IVec2::new(margin_px, margin_px * 4 / 9);
         for (index, text) in header.iter_mut().enumerate() {
-            let color = HEADER_COLOR.mixed(HEADER_COLOR.text_color(), if index == 0 { 1.0 } else { 0.62 });
+            let color =
+                HEADER_COLOR.mixed(HEADER_COLOR.text_color(), if index == 0 { 1.0 } else { 0.62 });
             text.draw(&mut picture, at, color);
             at.y += text.size_px.y;
         }

@@ -8,7 +8,7 @@ use super::table::TableRow;
 use super::tile::Tile;
 use super::turnaround::Turnaround;
 use super::{
-    Look, Scale, CellFraming, contrast, distance_label, height_label, sheet_title, show_in_pass,
+    CellFraming, Look, Scale, contrast, distance_label, height_label, sheet_title, show_in_pass,
 };
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;

@@ -33,7 +33,9 @@ impl LaunchOptions {
         // On Linux this link still leads to our own binary after an upgrade has replaced the file.
         let link = Some(PathBuf::from("/proc/self/exe"))
             .filter(|link| cfg!(target_os = "linux") && link.exists());
-        Self::new(link.or_else(|| std::env::current_exe().ok()).unwrap_or_else(|| "maquette".into()))
+        Self::new(
+            link.or_else(|| std::env::current_exe().ok()).unwrap_or_else(|| "maquette".into()),
+        )
     }
 }
 

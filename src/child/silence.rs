@@ -3,12 +3,12 @@
 //! A child at low priority may get a tenth of a CPU while another program renders. By the clock, a
 //! second's work would then look like a hang, and the figure would be blamed.
 
+use crate::limits::BACKGROUND_TIMEOUT_FACTOR;
+
 use std::time::Duration;
 
 /// How often a silent child's CPU time is sampled.
 const SAMPLE_GAP: Duration = Duration::from_secs(1);
-/// At least this share of the clock's time counts, so that a blocked child times out too.
-const MIN_SHARE: f32 = 0.1;
 
 #[derive(Default)]
 pub struct SilenceTimer {
@@ -33,7 +33,9 @@ impl SilenceTimer {
         }
         let (gap, now) = (std::mem::take(&mut self.since_sample), cpu_time());
         let worked = now.zip(self.cpu_time).map(|(now, before)| now.saturating_sub(before));
-        self.counted += worked.map_or(gap, |worked| worked.clamp(gap.mul_f32(MIN_SHARE), gap));
+        // A share of the wall-clock time always counts, so that a blocked child times out too.
+        self.counted +=
+            worked.map_or(gap, |worked| worked.clamp(gap.div_f32(BACKGROUND_TIMEOUT_FACTOR), gap));
         self.cpu_time = now;
     }
 }

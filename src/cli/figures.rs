@@ -12,7 +12,7 @@ use crate::knob::KnobKind;
 use crate::meadow::Ground;
 use crate::pixel;
 use crate::program::GlyphCanvas;
-use crate::render::{ShaderFormat, Method, Quality, Shot};
+use crate::render::{Method, Quality, ShaderFormat, Shot};
 use crate::view::{Bounds, Camera, MeadowSettings};
 use crate::workbench::{LoadedSubject, WorkbenchFolder};
 
@@ -43,7 +43,8 @@ impl Invocation<'_> {
                 self.output.line(&knob.group);
             }
             let (kind, span, unit) = (&knob.kind, knob.kind.span(), knob.kind.unit());
-            let options = if let KnobKind::Choice { options } = kind { Some(options) } else { None };
+            let options =
+                if let KnobKind::Choice { options } = kind { Some(options) } else { None };
             let range = span.map(|span| format!("{} to {} {unit}", span.min, span.max));
             let range = range.or(options.map(|options| options.join(", "))).unwrap_or_default();
             let mark = if *value == knob.default { ' ' } else { '*' };
@@ -91,7 +92,11 @@ impl Invocation<'_> {
     }
 
     /// Compiles a subject for every back end and runs all of its code once. Returns its bounds.
-    fn check_subject(&mut self, subject: LoadedSubject, view: &ViewFlags) -> Fallible<Option<Bounds>> {
+    fn check_subject(
+        &mut self,
+        subject: LoadedSubject,
+        view: &ViewFlags,
+    ) -> Fallible<Option<Bounds>> {
         let LoadedSubject { draft, mut session, .. } = self.with_overrides(subject)?;
         view.apply(&mut session.settings);
         let look = Look::new(&session.settings, &draft.figure);

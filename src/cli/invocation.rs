@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Fallible};
 use crate::export::{self, ExportRequest};
 use crate::render::Renderer;
 use crate::session::Session;
-use crate::workbench::{WritePurpose, LoadedSubject, WorkbenchFolder, WriteReport};
+use crate::workbench::{LoadedSubject, WorkbenchFolder, WritePurpose, WriteReport};
 
 pub struct Invocation<'a> {
     pub arguments: &'a Arguments,

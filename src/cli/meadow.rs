@@ -7,7 +7,9 @@ use serde_json::{Value as Json, json};
 
 use super::{args, invocation::Invocation};
 use crate::diagnostic::{Diagnostic, Fallible};
-use crate::meadow::{HerdMembers, Ground, PaintedTerrain, MeadowScene, Terrain, LevelWindow, px_per_m};
+use crate::meadow::{
+    Ground, HerdMembers, LevelWindow, MeadowScene, PaintedTerrain, Terrain, px_per_m,
+};
 use crate::pixel::{IndexedImage, SpriteMakerCache, SpriteOptions};
 use crate::view::MeadowSettings;
 
@@ -79,7 +81,8 @@ impl Invocation<'_> {
     /// Paints a little of each of the folder's own grounds.
     pub fn check_grounds(&mut self) {
         let MeadowSettings { seed, season, at_m, .. } = Default::default();
-        let (workbench, window) = (self.workbench(None), LevelWindow::centred_on(at_m, 0, glam::UVec2::ONE));
+        let (workbench, window) =
+            (self.workbench(None), LevelWindow::centred_on(at_m, 0, glam::UVec2::ONE));
         for name in workbench.names_in("grounds") {
             let painted = Ground::load(&workbench, &name).and_then(|ground| {
                 self.output.warn(ground.draft.figure.encoding_warnings());

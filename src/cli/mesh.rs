@@ -2,12 +2,12 @@
 
 use serde_json::{Value as Json, json};
 
-use super::args::SharedFlag::{Background, Distances, Light, Phase, Pitch, Yaw};
+use super::args::SharedFlag::{Background, Distances, Light, Pass, Phase, Pitch, Yaw};
 use super::output::{decimal, distance_m};
 use super::{args, invocation::Invocation};
 use crate::diagnostic::Fallible;
 use crate::export::MeshExport;
-use crate::mesh::{Mesh, ClipPlayback};
+use crate::mesh::{ClipPlayback, Mesh};
 
 impl Invocation<'_> {
     pub fn export_mesh(&mut self, flags: &args::MeshArgs) -> Fallible<()> {
@@ -15,6 +15,8 @@ impl Invocation<'_> {
         flags.apply(&mut subject.session.settings)?;
         let mut used = Vec::from_iter((!subject.session.settings.mesh.skin).then_some(Phase));
         used.extend(flags.sheet.iter().flat_map(|_| [Yaw, Pitch, Light, Distances, Background]));
+        let is_grey = subject.session.settings.board.pass == crate::view::Pass::Grey;
+        used.extend((flags.sheet.is_some() && is_grey).then_some(Pass));
         self.output.warn(args::warn_of_unused(flags.board.given(), &used, "a mesh"));
         let request = MeshExport { subject: &subject, proof_path: flags.sheet.as_deref() };
         let made = self.export(request, &flags.output)?;

@@ -32,7 +32,7 @@ use clap::Parser;
 
 use crate::child::{self, ChildProcess, LaunchOptions};
 use crate::diagnostic::{Diagnostic, Fallible, Place};
-use crate::render::{ShaderFormat, Renderer};
+use crate::render::{Renderer, ShaderFormat};
 use args::{Arguments, CliCommand, ExportCommand};
 use invocation::Invocation;
 use output::Output;

@@ -24,7 +24,8 @@ impl Invocation<'_> {
         let mut subject = self.subject(&flags.subject)?;
         let free = free_knobs(&subject, &flags.only)?;
         let before = subject.draft.clone();
-        let is_discrete = |kind: &KnobKind| !matches!(kind, KnobKind::Number { .. } | KnobKind::Curve { .. });
+        let is_discrete =
+            |kind: &KnobKind| !matches!(kind, KnobKind::Number { .. } | KnobKind::Curve { .. });
         let mut knobs = before.figure.knobs.iter();
         if let Some(knob) = knobs.find(|knob| free.lists(knob) && is_discrete(&knob.kind)) {
             let name = &knob.name;

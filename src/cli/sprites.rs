@@ -7,7 +7,7 @@ use super::output::decimal;
 use super::{args, invocation::Invocation};
 use crate::diagnostic::{Fallible, Place};
 use crate::export::SpriteSheetExport;
-use crate::pixel::{IndexedImage, SpriteOptions, SheetKind, SpriteMaker, SpriteSheet};
+use crate::pixel::{IndexedImage, SheetKind, SpriteMaker, SpriteOptions, SpriteSheet};
 use crate::render::Method;
 use crate::view;
 use crate::workbench::LoadedSubject;
@@ -18,7 +18,8 @@ impl Invocation<'_> {
         flags.view.apply_to_sprites(&mut session.settings);
         let used = [Yaw, Pitch, Light, Handoff, BackLight, Phase];
         self.output.warn(args::warn_of_unused(flags.view.given(), &used, "a sprite"));
-        let options = SpriteOptions::from_settings(&session.settings, &draft.figure.settings.sprite);
+        let options =
+            SpriteOptions::from_settings(&session.settings, &draft.figure.settings.sprite);
         let mut maker = SpriteMaker::new(&mut self.renderer, Method::Live, &draft)?;
         self.output.warn(maker.warnings.clone());
         let sprite = maker.paint(&mut self.renderer, &options, maker.px_per_m(flags.px))?;

@@ -8,7 +8,7 @@ use crate::diagnostic::Fallible;
 use crate::knob::file::too_many_knobs;
 use crate::knob::name::canonical;
 use crate::knob::sprite::Material;
-use crate::knob::{self, Condition, KnobKind, Knob, KnobIndex, KnobEntry, Value};
+use crate::knob::{self, Condition, Knob, KnobEntry, KnobIndex, KnobKind, Value};
 use crate::limits;
 
 impl Figure {
@@ -20,7 +20,10 @@ impl Figure {
     }
 
     pub(super) fn first_curve_over_limit(&self) -> Option<&Knob> {
-        self.knobs.iter().filter(|knob| matches!(knob.kind, KnobKind::Curve { .. })).nth(limits::CURVES)
+        self.knobs
+            .iter()
+            .filter(|knob| matches!(knob.kind, KnobKind::Curve { .. }))
+            .nth(limits::CURVES)
     }
 
     /// Returns the position of the knob that `entry` names, or an error at the entry.

@@ -6,7 +6,7 @@ use super::{Figure, FigureFiles, FileOrigin, SourcePath};
 use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::knob::file::{KnobFile, PlacedString};
 use crate::knob::name::QualifiedName;
-use crate::knob::{self, KnobIndex, KnobEntry};
+use crate::knob::{self, KnobEntry, KnobIndex};
 use crate::limits::{CURVES, KNOB_FILES};
 
 /// The sources that a figure lists, each with the origin of the knob file that lists it, and where.

@@ -31,8 +31,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Diagnostic, Fallible};
-use crate::knob::{self, Condition, Knob, KnobIndex, KnobEntry, Value, Values};
-pub use figure::{Requester, Figure, FigureKind, Piece};
+use crate::knob::{self, Condition, Knob, KnobEntry, KnobIndex, Value, Values};
+pub use figure::{Figure, FigureKind, Piece, Requester};
 pub use files::{FigureFile, FigureFiles, FileOrigin};
 pub use frozen::FrozenFiles;
 pub use source_path::SourcePath;

@@ -1,7 +1,7 @@
 //! The *nudges*: seven knobs that every worn part gets, to move, turn and scale it within its place.
 
 use super::Figure;
-use crate::knob::{self, KnobKind, Knob, Span, Value};
+use crate::knob::{self, Knob, KnobKind, Span, Value};
 
 struct Nudge {
     name: &'static str,

@@ -4,12 +4,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::figure::Outfit;
-use super::{Requester, Figure, FigureFile, FigureFiles, FileOrigin, Piece, SourcePath, nudges};
+use super::{Figure, FigureFile, FigureFiles, FileOrigin, Piece, Requester, SourcePath, nudges};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::knob::name::QualifiedName;
 use crate::knob::sprite::Material;
 use crate::knob::wearing::{Hand, Wear, WornSettings};
-use crate::knob::{self, KnobKind, Knob, KnobEntry, Value};
+use crate::knob::{self, Knob, KnobEntry, KnobKind, Value};
 use crate::limits;
 
 /// The label of the tab that shows the knobs of all parts.
@@ -63,7 +63,9 @@ impl WearContext {
 impl Outfit {
     /// Returns a warning for each part that a session asked for and that could not be loaded.
     pub fn warnings(&self) -> impl Iterator<Item = Diagnostic> {
-        self.refused.iter().map(|(index, error)| left_off_warning(&self.added[*index].part, error.clone()))
+        self.refused
+            .iter()
+            .map(|(index, error)| left_off_warning(&self.added[*index].part, error.clone()))
     }
 
     /// Whether one compiled program can draw both outfits.
@@ -122,7 +124,11 @@ impl Figure {
         };
         for (index, wear) in added.iter().enumerate() {
             let mut dressed = figure.clone();
-            match dressed.put_on(wear, WearContext::outermost(Requester::Session, Some(index)), files) {
+            match dressed.put_on(
+                wear,
+                WearContext::outermost(Requester::Session, Some(index)),
+                files,
+            ) {
                 Ok(()) => figure = dressed,
                 Err(error) => figure.outfit.refused.push((index, error)),
             }
@@ -154,7 +160,12 @@ impl Figure {
         self.set_knob_defaults(&Vec::from_iter(defaults))
     }
 
-    fn put_on(&mut self, wear: &Wear, context: WearContext, files: &impl FigureFiles) -> Fallible<()> {
+    fn put_on(
+        &mut self,
+        wear: &Wear,
+        context: WearContext,
+        files: &impl FigureFiles,
+    ) -> Fallible<()> {
         let refuse = |message: String| Err(Diagnostic::error(message));
         if context.ancestry.contains(&wear.part) {
             let circle = format!("{} -> {}", context.ancestry.join(" -> "), wear.part);
@@ -213,7 +224,8 @@ impl Figure {
             let index = knob::find(&figure.knobs, hand.grip.as_ref()?)?;
             Some((index, Value::Number(figure.knobs[index].kind.span()?.max)))
         });
-        let find = |set: &KnobEntry| Some((knob::find(&figure.knobs, &set.name)?, set.value.clone()));
+        let find =
+            |set: &KnobEntry| Some((knob::find(&figure.knobs, &set.name)?, set.value.clone()));
         for (index, value) in worn.sets.iter().filter_map(find).chain(closed_fist) {
             let accepted = figure.knobs[index].kind.accept(&value);
             self.outfit.overrides.extend(accepted.map(|value| (first_knob + index, value)));

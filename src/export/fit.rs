@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::diagnostic::{Fallible, Place};
 use crate::render::Renderer;
 use crate::shaping::FreeKnobs;
-use crate::shaping::fit::{OutlineFit, FitProgress};
+use crate::shaping::fit::{FitProgress, OutlineFit};
 use crate::view::Reference;
 use crate::workbench::LoadedSubject;
 use crate::{limits, text};

@@ -25,7 +25,13 @@ impl ExportRequest for MeshExport<'_> {
     fn make(&self, cx: &mut ExportContext) -> Fallible<MeshFacts> {
         let (draft, settings) = (&self.subject.draft, &self.subject.session.settings);
         settings.mesh.check().map_err(Diagnostic::error)?;
-        let mesh = Mesh::from_figure(cx.renderer, draft, settings.view.phase, &settings.mesh, cx.progress)?;
+        let mesh = Mesh::from_figure(
+            cx.renderer,
+            draft,
+            settings.view.phase,
+            &settings.mesh,
+            cx.progress,
+        )?;
         cx.warnings.extend_from_slice(&mesh.warnings);
         let name = self.subject.caption();
         let proof = self.proof_path.map(|_| proof(cx.renderer, &mesh, &name, settings));

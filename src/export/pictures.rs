@@ -5,10 +5,10 @@ use std::path::Path;
 use glam::UVec2;
 
 use super::request::{ExportContext, ExportFiles, ExportRequest};
-use crate::board::compare::{Comparison, BoardScales, ComparedSide, compare};
+use crate::board::compare::{BoardScales, ComparedSide, Comparison, compare};
 use crate::board::ladder::ladder;
 use crate::board::size_board::{Arrangement, SizeBoard, size_board};
-use crate::board::{Look, CellFraming};
+use crate::board::{CellFraming, Look};
 use crate::diagnostic::Fallible;
 use crate::draft::Draft;
 use crate::picture::Picture;
@@ -47,7 +47,8 @@ impl ExportRequest for PictureExport<'_> {
                 look.shot(Camera::fitted(&measured.product, look.angles, size_px), size_px)
             }
             Framing::FromDistance { distance_m } => {
-                let stage = CellFraming::new(&measured.product, look.angles, distance_m, &settings.board);
+                let stage =
+                    CellFraming::new(&measured.product, look.angles, distance_m, &settings.board);
                 cx.warnings.extend(stage.warning(&measured.product));
                 stage.shot(&look)
             }
@@ -76,7 +77,9 @@ impl ExportRequest for BoardExport<'_> {
         let (subjects, settings) = (self.subjects, &self.subjects[0].session.settings.board);
         let rows = if self.is_line_up { Arrangement::LineUp } else { Arrangement::RowPerSubject };
         let mut board = match self.columns {
-            BoardScales::Distances => size_board(cx.renderer, subjects, settings, rows, cx.progress)?,
+            BoardScales::Distances => {
+                size_board(cx.renderer, subjects, settings, rows, cx.progress)?
+            }
             BoardScales::Pixels => ladder(cx.renderer, subjects, cx.progress)?,
         };
         cx.warnings.append(&mut board.warnings);

@@ -14,10 +14,10 @@ use super::tracer::{SurveyedPose, Tracer};
 use super::tube_grid::GridDetail;
 use crate::draft::Draft;
 use crate::picture::Picture;
-use crate::program::{GlyphCanvas, Language, CompilePlan, Stroke, translate};
+use crate::program::{CompilePlan, GlyphCanvas, Language, Stroke, translate};
 use crate::render::{
-    Answer, JobHandler, KernelSet, Method, Plots, BaselineFrame, Product, Quality, Report, Request,
-    Sampling, Shot, Stop, ChangedField, KnobOverride,
+    Answer, BaselineFrame, ChangedField, JobHandler, KernelSet, KnobOverride, Method, Plots,
+    Product, Quality, Report, Request, Sampling, Shot, Stop,
 };
 use crate::rig::RigLayout;
 use crate::view::Measure;

@@ -8,7 +8,7 @@ use super::pipelines::Pipelines;
 use super::tracer::PoseCache;
 use crate::diagnostic::Fallible;
 use crate::draft::Draft;
-use crate::program::{ProgramMode, CompilePlan, Program};
+use crate::program::{CompilePlan, Program, ProgramMode};
 
 /// With this many, an undo or a return to a recent take or figure compiles nothing.
 const PROGRAMS_KEPT: usize = 8;
@@ -52,7 +52,8 @@ impl ProgramCache {
         // The figure's last live program shows which file is being edited. The new one reads that
         // file's numbers from a buffer, so that further edits of them compile nothing.
         let last = self.0.iter().map(|cached| &cached.program).find(|last| {
-            [mode, last.mode] == [ProgramMode::Live; 2] && last.draft.figure.name == draft.figure.name
+            [mode, last.mode] == [ProgramMode::Live; 2]
+                && last.draft.figure.name == draft.figure.name
         });
         if let Some(last) = last {
             plan = plan.succeeding(last);

@@ -18,7 +18,7 @@ use super::uniforms::FrameUniforms;
 use crate::board::Look;
 use crate::draft::Draft;
 use crate::program::kernel::Kernel;
-use crate::program::{ProgramMode, CompilePlan};
+use crate::program::{CompilePlan, ProgramMode};
 use crate::render::{KernelSet, Method, Quality, Renderer, Shot};
 use crate::view::Camera;
 use crate::workbench::{LoadedSubject, WorkbenchFolder};
@@ -78,7 +78,8 @@ fn a_dispatch_of_which_one_workgroup_never_finishes_is_not_believed() {
 fn the_gpu_abandons_a_submit_whose_loops_run_far_longer_than_before() {
     const PROBES: usize = 1 << 18;
     const UNTOUCHED: f32 = 77.0;
-    let program = CompilePlan::new(&figure(&[]).draft, ProgramMode::Live).unwrap().compile().unwrap();
+    let program =
+        CompilePlan::new(&figure(&[]).draft, ProgramMode::Live).unwrap().compile().unwrap();
     let mut gpu = Gpu::open(PreferredApi::default()).unwrap();
     let mut pipelines = Pipelines::new(program.module.clone());
     let mut probes_done_in_one_submit = |bumps| {

@@ -13,9 +13,9 @@ use super::tube_grid::{GridDetail, TubeGrid};
 use super::uniforms::{FieldUniforms, LandParams, SketchParams};
 use crate::diagnostic::Fallible;
 use crate::draft::Draft;
-use crate::program::fold::{RIG_SLOT, KnobSlot};
+use crate::program::fold::{KnobSlot, RIG_SLOT};
 use crate::program::kernel::Kernel;
-use crate::render::{CHUNK_PX, Plots, Stop, SurfaceSample, ChangedField, KnobOverride};
+use crate::render::{CHUNK_PX, ChangedField, KnobOverride, Plots, Stop, SurfaceSample};
 use crate::rig::RigLayout;
 use crate::view::{Bounds, DistanceCorrection, Measure};
 
@@ -138,7 +138,8 @@ impl<'a> Tracer<'a> {
     pub fn set_field_uniforms(&mut self, survey: &Survey) {
         let bounds = survey.loose_bounds().unwrap_or(Measure::empty().framed_bounds());
         let Bounds { min_m, max_m } = bounds;
-        let DistanceCorrection { scale, swell_m } = survey.correction().unwrap_or(DistanceCorrection::NONE);
+        let DistanceCorrection { scale, swell_m } =
+            survey.correction().unwrap_or(DistanceCorrection::NONE);
         let (extent_m, slack_m) = (survey.extent_m(), survey.correction().map_or(1e6, |_| 0.0));
         self.runner.frame.field =
             FieldUniforms { min_m, max_m, extent_m, scale, swell_m, slack_m, _padding: [0; 2] };

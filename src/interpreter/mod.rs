@@ -28,7 +28,7 @@ use std::collections::HashMap;
 
 use naga::Span;
 
-pub use machine::{Machine, EndlessLoop, IndexOutOfBounds};
+pub use machine::{EndlessLoop, IndexOutOfBounds, Machine};
 pub use simd::LANES;
 
 /// The index of one word of memory.

@@ -118,7 +118,9 @@ impl Curve {
     /// Raises one point by `rise`, and its neighbours according to [`Self::falloff`]. No point
     /// leaves `span`, or goes further outside it.
     pub fn nudged(&self, index: usize, rise: f64, span: Span) -> Self {
-        self.reshaped(|point| span.clamp_from(point.y + rise * self.falloff(index, point.x), point.y))
+        self.reshaped(|point| {
+            span.clamp_from(point.y + rise * self.falloff(index, point.x), point.y)
+        })
     }
 
     /// Moves one point, and with `is_soft` its neighbours too, according to [`Self::falloff`].

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::quantity::{number, positive};
 use super::stored::{StoredGroup, StoredKnob};
-use super::{Condition, KnobKind, Knob, KnobEntry, Span, Value, name};
+use super::{Condition, Knob, KnobEntry, KnobKind, Span, Value, name};
 use crate::diagnostic::Fallible;
 use crate::ron_file::{PlaceFinder, RonFile};
 
@@ -88,7 +88,8 @@ fn read_kind(file: RonFile, stored: &StoredKnob) -> Fallible<KnobKind> {
                 return Err(file.place(raw).error("A choice needs at least one option."));
             }
             let mut seen = HashSet::new();
-            if let Some(option) = written.iter().find(|option| !seen.insert(name::canonical(option)))
+            if let Some(option) =
+                written.iter().find(|option| !seen.insert(name::canonical(option)))
             {
                 return Err(file.place(raw).error(format!("`{option}` is listed twice.")));
             }

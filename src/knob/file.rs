@@ -58,7 +58,11 @@ impl KnobFile {
         }
         let places = &PlaceFinder::new(file);
         let string = |raw| {
-            Ok(PlacedString { name: file.parse(raw)?, place: places.place(raw), range: file.range(raw) })
+            Ok(PlacedString {
+                name: file.parse(raw)?,
+                place: places.place(raw),
+                range: file.range(raw),
+            })
         };
         let knobs = stored.groups.iter().flat_map(|group| {
             group.knobs.iter().map(|knob| KnobDeclaration::read(places, knob, group))

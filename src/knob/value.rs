@@ -13,7 +13,7 @@ use super::error::{ValueError, finite};
 use super::name;
 use crate::color::Rgb;
 use crate::diagnostic::{Fallible, Place};
-use crate::ron_file::{RawEntries, PlaceFinder, RonFile, quoted};
+use crate::ron_file::{PlaceFinder, RawEntries, RonFile, quoted};
 
 /// Values by knob name. They may include values for knobs that the figure does not have.
 pub type Values = IndexMap<String, Value>;

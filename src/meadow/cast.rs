@@ -7,7 +7,7 @@ use super::px_per_m;
 use crate::color::Rgb;
 use crate::draft::Draft;
 use crate::knob;
-use crate::pixel::{SpritePixel, SpriteMakerCache, SpriteOptions, Technique};
+use crate::pixel::{SpriteMakerCache, SpriteOptions, SpritePixel, Technique};
 use crate::render::{Method, Renderer, Stop};
 use crate::view::{Angles, MeadowSettings, PixelBox};
 
@@ -72,12 +72,14 @@ impl HerdMembers {
         let inker = inkers.for_draft(renderer, Method::Live, &Draft::new(&own.figure, &values))?;
         inker.adopt_tints(&colors);
         let angles = Angles { yaw_deg: role.yaw_deg as f32, ..self.inking.angles };
-        let inking = SpriteOptions { angles, phase: role.phase_percent as f32 / 100.0, ..self.inking };
+        let inking =
+            SpriteOptions { angles, phase: role.phase_percent as f32 / 100.0, ..self.inking };
         let sprite = inker.paint(renderer, &inking, px_per_m(level) as f32)?;
         let palette = inker.palette(inking.light);
         let body: Vec<_> =
             sprite.pixels().filter_map(|(at, dab)| Some((at, palette.color(dab)?))).collect();
-        let shaded = sprite.pixels().filter_map(|(at, dab)| (dab == SpritePixel::Shadow).then_some(at));
+        let shaded =
+            sprite.pixels().filter_map(|(at, dab)| (dab == SpritePixel::Shadow).then_some(at));
         let mut shadow: Vec<_> = shaded.collect();
         if shadow.is_empty() && sprite.technique != Technique::Dot {
             shadow.extend(sprite.extent().into_iter().flat_map(oval_under));

@@ -9,7 +9,7 @@ use glam::{DVec2, IVec2, UVec2};
 use super::herd::{Animal, HerdSpec};
 use super::pyramid::pixel_of;
 use super::site::{HerdSite, is_nudge_target};
-use super::{HerdMembers, PaintedTerrain, Role, AnimalSprite, LevelWindow};
+use super::{AnimalSprite, HerdMembers, LevelWindow, PaintedTerrain, Role};
 use crate::color::Rgb;
 use crate::picture::{Picture, Pixel};
 use crate::pixel::{SHADOW_SHARE, Swatch, Technique};
@@ -52,7 +52,12 @@ impl MeadowScene {
 
     /// Lays out each herd near the view whose ground has been painted. Returns the roles that need
     /// sprites, with those in view first.
-    pub fn lay_out_herds(&mut self, window: LevelWindow, cast: &HerdMembers, settings: &MeadowSettings) -> Vec<Role> {
+    pub fn lay_out_herds(
+        &mut self,
+        window: LevelWindow,
+        cast: &HerdMembers,
+        settings: &MeadowSettings,
+    ) -> Vec<Role> {
         let spec = cast.spec(settings);
         if self.spec.as_ref() != Some(&spec) || self.herds.len() > HERDS_KEPT {
             self.herds.clear();

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use crate::color::Rgb;
 use crate::diagnostic::Fallible;
 use crate::draft::{Draft, Figure, SourcePath};
-use crate::knob::{self, KnobKind, Knob, Span, Value};
+use crate::knob::{self, Knob, KnobKind, Span, Value};
 use crate::limits;
 use crate::pixel::Swatch;
 use crate::ron_file::RonFile;

@@ -26,7 +26,7 @@ mod land;
 mod pyramid;
 mod site;
 
-pub use cast::{HerdMembers, AnimalSprite};
+pub use cast::{AnimalSprite, HerdMembers};
 pub use compose::MeadowScene;
 pub use ground::Ground;
 pub use herd::Role;

@@ -131,7 +131,8 @@ impl Mesh {
 
     /// Tells the user the size of the mesh, and how far it is from the field.
     pub fn summary(&self) -> String {
-        let [largest_mm, mean_mm] = [self.accuracy.largest_m, self.accuracy.mean_m].map(|m| 1000.0 * m);
+        let [largest_mm, mean_mm] =
+            [self.accuracy.largest_m, self.accuracy.mean_m].map(|m| 1000.0 * m);
         format!(
             "{} triangles; at most {largest_mm:.1} mm from the figure, and {mean_mm:.2} mm on average",
             self.triangles()

@@ -9,7 +9,7 @@ use super::field::FieldProbe;
 use super::morph::{KnobEnd, MorphGuide};
 use super::simplify::Simplifier;
 use super::surface::{DetailRegion, gather};
-use super::{MeshAccuracy, Mesh, manifold, visible};
+use super::{Mesh, MeshAccuracy, manifold, visible};
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
 use crate::draft::outfit::ROOT;

@@ -6,7 +6,7 @@ use glam::{IVec2, Vec3};
 use super::palette::{RampId, TintTable};
 use super::samples::{Fragment, HitGrid};
 use super::sprite::SIDES;
-use super::{SpritePixel, Sprite, Technique, accents, line};
+use super::{Sprite, SpritePixel, Technique, accents, line};
 use crate::rig::Tube;
 use crate::view::PixelBox;
 

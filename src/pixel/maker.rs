@@ -7,12 +7,12 @@ use super::fragments::FragmentGrid;
 use super::palette::{RampId, TintTable};
 use super::samples::{HitGrid, SampleBuffers, WIRE_PX};
 use super::stabilize::{BasePose, RenderedPose, StableBones};
-use super::{SpritePixel, SpriteOptions, Palette, Sprite, Technique, measure_m, strokes};
+use super::{Palette, Sprite, SpriteOptions, SpritePixel, Technique, measure_m, strokes};
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
 use crate::limits;
 use crate::program::{GlyphCanvas, Stroke};
-use crate::render::{Answer, Method, Quality, Renderer, PixelData, Sampling, Shot, Stop};
+use crate::render::{Answer, Method, PixelData, Quality, Renderer, Sampling, Shot, Stop};
 use crate::rig::Tube;
 use crate::view::{Angles, Camera, Light, Measure, Pass, PixelBox};
 
@@ -168,7 +168,8 @@ impl SpriteMaker {
         let (plain, HitGrid { camera, px_per_m, .. }) = (frame.grid.sprite(), &frame.hits);
         let worn_from =
             self.draft.figure.outfit.pieces.get(1).map_or(usize::MAX, |it| it.materials.start);
-        let is_worn = |pixel: SpritePixel| pixel.material().is_some_and(|it| usize::from(it) >= worn_from);
+        let is_worn =
+            |pixel: SpritePixel| pixel.material().is_some_and(|it| usize::from(it) >= worn_from);
         let attached_m = frame.strokes.iter().rev().find_map(|stroke| {
             if let Stroke::Attach(point_m) = stroke { Some(*point_m) } else { None }
         });
@@ -179,7 +180,8 @@ impl SpriteMaker {
             let in_front_px = (point_m.dot(camera.forward) - 0.15 * self.measure_m) * px_per_m;
             own == attached || fragment.depth_px < in_front_px
         };
-        let worn = Vec::from_iter(plain.pixels().filter(|&(at, pixel)| is_worn(pixel) && stays(at)));
+        let worn =
+            Vec::from_iter(plain.pixels().filter(|&(at, pixel)| is_worn(pixel) && stays(at)));
         let mut sprite = plain.clone();
         strokes::draw(&mut sprite, &frame.strokes, &mut self.tints, camera.right.z < 0.0);
         worn.into_iter().for_each(|(at, pixel)| sprite.put(at, pixel));

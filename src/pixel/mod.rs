@@ -41,8 +41,8 @@ mod stabilize;
 mod strokes;
 
 pub use indexed::IndexedImage;
-pub use maker::{SpriteMakerCache, SpriteMaker};
+pub use maker::{SpriteMaker, SpriteMakerCache};
 pub use options::{SpriteOptions, measure_m};
-pub use palette::{SpritePixel, Palette, Swatch};
-pub use sheet::{SheetKind, SpriteSheet, NamedDrafts};
+pub use palette::{Palette, SpritePixel, Swatch};
+pub use sheet::{NamedDrafts, SheetKind, SpriteSheet};
 pub use sprite::{SHADOW_SHARE, Sprite, Technique};

@@ -8,9 +8,7 @@ use glam::Vec3;
 use super::{Swatch, quantize};
 use crate::color::Rgb;
 use crate::diagnostic::Diagnostic;
-
-/// A PNG has 256 indexes, of which one is kept for clear.
-const MOST_COLORS: usize = 255;
+use crate::limits::SHEET_COLORS;
 
 /// The colours of a picture's sprites, in the order in which they first occur.
 #[derive(Default)]
@@ -51,10 +49,10 @@ impl ColorHistogram {
     /// Chooses the palette. If `allowed` has any colours, it is those, in that order. If there are
     /// too many of them, the least used are dropped.
     pub fn recoloring(&self, allowed: &[Rgb]) -> Recoloring {
-        let is_too_many = allowed.is_empty() && self.used().count() > MOST_COLORS;
+        let is_too_many = allowed.is_empty() && self.used().count() > SHEET_COLORS;
         let mut swatches = match allowed {
             [] if is_too_many => self.merged(),
-            [] if self.counts.len() > MOST_COLORS => self.used().map(|it| it.0.clone()).collect(),
+            [] if self.counts.len() > SHEET_COLORS => self.used().map(|it| it.0.clone()).collect(),
             [] => self.counts.values().map(|it| it.0.clone()).collect(),
             _ => allowed.iter().map(|&color| Swatch { color, name: color.to_string() }).collect(),
         };
@@ -63,7 +61,7 @@ impl ColorHistogram {
             let choice = |color: Rgb| (color.0, quantize::nearest(&points, to_point(color)));
             Vec::from_iter(self.used().map(|(swatch, _)| choice(swatch.color)))
         };
-        while swatches.len() > MOST_COLORS {
+        while swatches.len() > SHEET_COLORS {
             let chosen = choices(&swatches);
             let uses = |index: &usize| chosen.iter().filter(|it| it.1 == *index).count();
             swatches.remove((0..swatches.len()).rev().min_by_key(uses).unwrap_or(0));
@@ -83,7 +81,7 @@ impl ColorHistogram {
         let used = Vec::from_iter(self.used());
         let points = Vec::from_iter(used.iter().map(|(swatch, _)| to_point(swatch.color)));
         let mut distances = vec![1.0f32; used.len()];
-        for _ in 0..MOST_COLORS {
+        for _ in 0..SHEET_COLORS {
             let need = |at: &usize| distances[*at] * (used[*at].1 as f32).powf(0.2);
             let worst = (0..used.len()).max_by(|a, b| need(a).total_cmp(&need(b))).unwrap_or(0);
             for (distance, point) in distances.iter_mut().zip(&points) {

@@ -4,7 +4,7 @@
 use glam::UVec2;
 
 use super::cells::{self, SheetRow};
-use super::{IndexedImage, SpriteOptions, SpriteMaker, facings};
+use super::{IndexedImage, SpriteMaker, SpriteOptions, facings};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::Draft;
 use crate::picture::{self, Picture};
@@ -113,7 +113,8 @@ impl SpriteSheet {
         let first = SpriteMaker::new(renderer, Method::Live, &animations[0].1)?;
         let px_per_m = sheet.px_per_m.unwrap_or_else(|| first.px_per_m(sheet.size_px));
         // The size of the first sprite is enough to refuse a huge sheet before it is drawn.
-        let angles = SpriteOptions::from_settings(settings, &first.draft.figure.settings.sprite).angles;
+        let angles =
+            SpriteOptions::from_settings(settings, &first.draft.figure.settings.sprite).angles;
         let camera = Camera::for_sprite(angles, px_per_m, first.measure.framed_bounds());
         picture::check_size(camera.covered_by(&first.measure).size_px().max(UVec2::ONE) * grid)?;
 

@@ -2,7 +2,7 @@
 
 use glam::{IVec2, UVec2, Vec3};
 
-use super::{SpritePixel, Palette};
+use super::{Palette, SpritePixel};
 use crate::color::Rgb;
 use crate::picture::{Picture, Pixel};
 use crate::view::{Camera, PixelBox};
@@ -123,7 +123,10 @@ impl Sprite {
             let is_edge = is_open && at.y <= top / 3 && self.at(at + IVec2::Y).material().is_some();
             let is_lit = is_edge && (at.x + 3 * at.y).rem_euclid(RIM_BREAK) != 0;
             let shaded = SpritePixel::Shade { ramp, step: step / 5 };
-            dark.put(at, if is_lit { SpritePixel::Rim { material: ramp.material } } else { shaded });
+            dark.put(
+                at,
+                if is_lit { SpritePixel::Rim { material: ramp.material } } else { shaded },
+            );
         }
         dark
     }

@@ -5,7 +5,7 @@
 use glam::{IVec2, Vec2};
 
 use super::palette::{RampId, STEPS, TintTable};
-use super::{SpritePixel, Sprite, line};
+use super::{Sprite, SpritePixel, line};
 use crate::color::Rgb;
 use crate::limits;
 use crate::program::Stroke;

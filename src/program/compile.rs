@@ -6,9 +6,9 @@ use naga::valid::ModuleInfo;
 
 use super::host::calls::HostCall;
 use super::host::program::Program;
-use super::link::parts::{PLACED_WORDS, LinkedPart};
 use super::link::fold::{self, Binding, ProgramMode};
 use super::link::live_literals::{self, LiteralRewrite, LiveLiterals};
+use super::link::parts::{LinkedPart, PLACED_WORDS};
 use super::link::rig_struct::RigStruct;
 use super::link::{contract, engine, loops, name_space};
 use super::lints::{divisions::DivisionLint, units};
@@ -196,7 +196,8 @@ impl LinkedModule {
 
     /// Lowers `paint` to bytecode, if the interpreter can run it on many pixels at once.
     fn lower_painter(&self) -> Option<Bytecode> {
-        let bytecode = Bytecode::lower(&self.module, &self.info, &[fold::LOADER, engine::PAINT], &[]);
+        let bytecode =
+            Bytecode::lower(&self.module, &self.info, &[fold::LOADER, engine::PAINT], &[]);
         bytecode.ok().filter(Bytecode::fits_in_lanes)
     }
 }

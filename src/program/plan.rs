@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::host::program::Program;
-use super::link::parts::LinkedPart;
 use super::link::engine;
 use super::link::fold::ProgramMode;
-use super::link::source_index::SourceIndex;
+use super::link::parts::LinkedPart;
 use super::link::piece::PieceLinker;
+use super::link::source_index::SourceIndex;
 use super::lints::divisions::DivisionLint;
 use super::syntax::listing::Listing;
 use super::syntax::{engine_names, numbers};
@@ -101,7 +101,8 @@ impl<'a> CompilePlan<'a> {
     /// Whether the field includes tubes. A figure that wears parts is always drawn as if it did.
     pub(super) fn has_tubes(&self) -> bool {
         let wearer = &self.pieces[0].outline;
-        self.pieces.len() > 1 || (wearer.declares("rig") && wearer.mentions(engine_names::TUBE_NAMES))
+        self.pieces.len() > 1
+            || (wearer.declares("rig") && wearer.mentions(engine_names::TUBE_NAMES))
     }
 
     /// Returns the names of the knobs that WGSL needs as constants, even in the live program.

@@ -105,10 +105,12 @@ fn a_typo_anywhere_is_blamed_on_its_own_line_and_character() {
             (0..4).map(code).collect()
         };
         let own_mix = format!("{BALL}fn mix(a: f32, b: f32) -> f32 {{ return a; }}");
-        let error =
-            compile(&draft(&knobs, &[&source(0), &source(1), &source(2), &own_mix]), ProgramMode::Live)
-                .err()
-                .unwrap();
+        let error = compile(
+            &draft(&knobs, &[&source(0), &source(1), &source(2), &own_mix]),
+            ProgramMode::Live,
+        )
+        .err()
+        .unwrap();
         assert_eq!(error.place.unwrap().to_string(), format!("{file}:{}:43", line + 1));
         assert!(error.message.contains("Did you mean `radius`?"), "{}", error.message);
     }
@@ -228,7 +230,8 @@ fn no_scramble_of_a_source_panics() {
     for _ in 0..600 {
         let text: Vec<&str> =
             (0..random.usize(1..14)).map(|_| words[random.usize(..words.len())]).collect();
-        refused += usize::from(compile(&draft(KNOBS, &[&text.join(" ")]), ProgramMode::Live).is_err());
+        refused +=
+            usize::from(compile(&draft(KNOBS, &[&text.join(" ")]), ProgramMode::Live).is_err());
     }
     assert_eq!(refused, 600);
 }

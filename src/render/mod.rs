@@ -22,9 +22,11 @@ mod shader;
 mod shot;
 
 pub use answer::{Answer, Report, Stop};
-pub use job::{Job, JobHandler, KernelSet, Product, ChangedField, KnobOverride};
+pub use job::{ChangedField, Job, JobHandler, KernelSet, KnobOverride, Product};
 pub use renderer::{Executor, Renderer};
 pub use request::{Method, Request};
 pub use samples::{CHUNK_PX, Plot, Plots, SurfaceSample};
 pub use shader::ShaderFormat;
-pub use shot::{INSTANT_FRAME_TIME, BaselineFrame, Quality, PixelData, Sampling, Shot, downscale_factor};
+pub use shot::{
+    BaselineFrame, INSTANT_FRAME_TIME, PixelData, Quality, Sampling, Shot, downscale_factor,
+};

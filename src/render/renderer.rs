@@ -6,8 +6,8 @@ use glam::Vec3;
 
 use super::job::TypedJob;
 use super::{
-    Answer, Job, KernelSet, Method, Plots, BaselineFrame, Product, Request, Sampling, Shot, Stop,
-    SurfaceSample, ChangedField, KnobOverride,
+    Answer, BaselineFrame, ChangedField, Job, KernelSet, KnobOverride, Method, Plots, Product,
+    Request, Sampling, Shot, Stop, SurfaceSample,
 };
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;

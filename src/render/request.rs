@@ -41,6 +41,10 @@ pub enum Method {
 impl Method {
     /// Returns which of the two programs this method runs.
     pub fn mode(self) -> ProgramMode {
-        if matches!(self, Self::Live | Self::PlainLive) { ProgramMode::Live } else { ProgramMode::Folded }
+        if matches!(self, Self::Live | Self::PlainLive) {
+            ProgramMode::Live
+        } else {
+            ProgramMode::Folded
+        }
     }
 }

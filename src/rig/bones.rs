@@ -101,7 +101,12 @@ fn rotation_from(up: Vec3, side: Vec3) -> Quat {
 
 /// Returns the `reserved` names, and then a name for each of `count` bones or sockets. One that the
 /// author's struct does not hold is named by its number, as in `bone_3`.
-fn names(kind: &str, count: usize, named: &[MemberName], reserved: &[&str]) -> Fallible<Vec<String>> {
+fn names(
+    kind: &str,
+    count: usize,
+    named: &[MemberName],
+    reserved: &[&str],
+) -> Fallible<Vec<String>> {
     let mut names = Vec::from_iter(reserved.iter().map(ToString::to_string));
     for number in 1..=count as u32 {
         let own = named.iter().find(|named| named.number == number);
@@ -171,7 +176,13 @@ impl Skeleton {
                 )));
             }
             let turn = rotation_from(up, up.cross(forward));
-            made.sockets.push(Socket { name, bone: bone as usize, position_m, rotation: turn, scale });
+            made.sockets.push(Socket {
+                name,
+                bone: bone as usize,
+                position_m,
+                rotation: turn,
+                scale,
+            });
         }
         Ok(made)
     }

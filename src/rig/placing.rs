@@ -24,7 +24,8 @@ pub struct WearAnchor {
 }
 
 impl Transform {
-    pub const IDENTITY: Self = Self { position_m: Vec3::ZERO, rotation: Quat::IDENTITY, scale: 1.0 };
+    pub const IDENTITY: Self =
+        Self { position_m: Vec3::ZERO, rotation: Quat::IDENTITY, scale: 1.0 };
 
     pub fn affine(&self) -> Affine3A {
         Affine3A::from_scale_rotation_translation(
@@ -46,13 +47,20 @@ impl Transform {
 
     pub fn inverse(&self) -> Self {
         let turn = self.rotation.inverse();
-        Self { position_m: turn * -self.position_m / self.scale, rotation: turn, scale: self.scale.recip() }
+        Self {
+            position_m: turn * -self.position_m / self.scale,
+            rotation: turn,
+            scale: self.scale.recip(),
+        }
     }
 
     /// Turns a bone of `part` into one of its wearer's, as a child of the bone `parent`.
     pub fn apply_to_bone(&self, bone: &Bone, part: &str, parent: usize) -> Bone {
-        let Self { position_m, rotation: turn, .. } =
-            self.compose(&Self { position_m: bone.position_m, rotation: bone.rotation, scale: 1.0 });
+        let Self { position_m, rotation: turn, .. } = self.compose(&Self {
+            position_m: bone.position_m,
+            rotation: bone.rotation,
+            scale: 1.0,
+        });
         Bone {
             // Game engines read a dot in a bone's name as a path separator.
             name: format!("{}_{}", part.replace('.', "_"), bone.name),
@@ -87,7 +95,8 @@ impl RigLayout {
     pub fn anchors(&self) -> impl Iterator<Item = (&str, WearAnchor)> {
         let skeleton = &self.skeleton;
         let sockets = skeleton.sockets.iter().map(|it| {
-            let frame = Transform { position_m: it.position_m, rotation: it.rotation, scale: it.scale };
+            let frame =
+                Transform { position_m: it.position_m, rotation: it.rotation, scale: it.scale };
             (it.name.as_str(), WearAnchor { frame, size: it.scale, bone: it.bone })
         });
         let bones = skeleton.bones.iter().enumerate().skip(1).map(|(bone, it)| {
@@ -97,7 +106,10 @@ impl RigLayout {
         let landmarks = self.landmarks_m.iter().filter(|(_, at_m)| at_m.is_finite());
         let landmarks = landmarks.map(|(name, &position_m)| {
             let frame = Transform { position_m, ..Transform::IDENTITY };
-            (name.as_str(), WearAnchor { frame, size: 1.0, bone: skeleton.nearest_bone(position_m) })
+            (
+                name.as_str(),
+                WearAnchor { frame, size: 1.0, bone: skeleton.nearest_bone(position_m) },
+            )
         });
         let root = (ROOT, WearAnchor { frame: Transform::IDENTITY, size: 1.0, bone: 0 });
         sockets.chain(bones).chain(landmarks).chain([root])

@@ -56,8 +56,7 @@ impl Draft {
                 "`{name}` must be a number knob, or an `f32` member of what `rig` returns."
             )));
         }
-        let animation =
-            figure.clip_knob().and_then(|name| crate::knob::find(&figure.knobs, name));
+        let animation = figure.clip_knob().and_then(|name| crate::knob::find(&figure.knobs, name));
         for option in settings.clips.bind.iter().chain(&settings.clips.once) {
             let cause = match animation.map(|index| &figure.knobs[index]) {
                 Some(knob) => knob

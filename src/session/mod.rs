@@ -23,7 +23,7 @@ use crate::draft::{Draft, FrozenFiles, changes};
 use crate::knob::Values;
 use crate::knob::wearing::Wear;
 use crate::view::{AnimationsByKnob, Settings};
-pub use comparison::{CompareSettings, LineUpMember, CompareMode};
+pub use comparison::{CompareMode, CompareSettings, LineUpMember};
 pub use read::ParsedSession;
 
 /// The version of the session file that is written, and the newest that can be read.
@@ -106,7 +106,10 @@ impl Session {
 
     /// The artist's way of comparing. Until they choose one, comparing is on if there is a before.
     pub fn comparing(&self) -> CompareSettings {
-        self.compare.unwrap_or(CompareSettings { is_on: self.before.is_some(), ..CompareSettings::default() })
+        self.compare.unwrap_or(CompareSettings {
+            is_on: self.before.is_some(),
+            ..CompareSettings::default()
+        })
     }
 
     /// Keeps `draft` as a new take, and makes that the before.
@@ -159,7 +162,8 @@ impl Session {
         *locked = locked.iter().filter_map(|name| renamed(name)).collect();
         mesh.morphs = mesh.morphs.iter().filter_map(|name| renamed(name)).collect();
         let each = pixels.sheet.each.take();
-        pixels.sheet.each = each.and_then(|each| Some(AnimationsByKnob { knob: renamed(&each.knob)?, ..each }));
+        pixels.sheet.each =
+            each.and_then(|each| Some(AnimationsByKnob { knob: renamed(&each.knob)?, ..each }));
     }
 
     /// Updates the line-up and the meadow after another session has been renamed, and returns

@@ -18,11 +18,11 @@ use crate::draft::{Draft, Figure, FrozenFiles, SourcePath};
 use crate::knob::KnobEntry;
 use crate::knob::wearing::Wear;
 use crate::limits;
-use crate::ron_file::{RawEntries, PlaceFinder, RonFile};
+use crate::ron_file::{PlaceFinder, RawEntries, RonFile};
 use crate::text::TextFile;
 use crate::view::{
-    BadSetting, BoardSettings, Light, MeadowSettings, MeshSettings, PixelSettings, ReferencePlacement,
-    Reference, Settings, View,
+    BadSetting, BoardSettings, Light, MeadowSettings, MeshSettings, PixelSettings, Reference,
+    ReferencePlacement, Settings, View,
 };
 
 /// A session that has been read, with the places in its file to which later messages may point.
@@ -185,7 +185,8 @@ fn parse_checked<'a, T: Default + Deserialize<'a>>(
 }
 
 fn parse_reference(file: RonFile, stored: StoredReference) -> Fallible<Reference> {
-    let placement: ReferencePlacement = parse_checked(file, Some(stored.placement), ReferencePlacement::check)?;
+    let placement: ReferencePlacement =
+        parse_checked(file, Some(stored.placement), ReferencePlacement::check)?;
     let place = file.place(stored.base64);
     let mut digits: String = file.parse(stored.base64)?;
     digits.retain(|c| !c.is_whitespace());
@@ -222,7 +223,12 @@ struct TextResolver<'a> {
 
 impl TextResolver<'_> {
     /// Looks up the texts of a figure's files. Messages call each file by `label` and its path.
-    fn files(&self, knob_files: &RawEntries, sources: &RawEntries, label: &str) -> Fallible<FrozenFiles> {
+    fn files(
+        &self,
+        knob_files: &RawEntries,
+        sources: &RawEntries,
+        label: &str,
+    ) -> Fallible<FrozenFiles> {
         let file = self.places.file;
         let text = |raw: &RawValue| {
             let key: String = file.parse(raw)?;

@@ -4,7 +4,7 @@ use glam::{IVec2, Vec3};
 
 use crate::draft::Draft;
 use crate::picture::PixelBox;
-use crate::render::{Method, Quality, Renderer, PixelData, Shot, Stop};
+use crate::render::{Method, PixelData, Quality, Renderer, Shot, Stop};
 use crate::view::{Bounds, Camera};
 
 /// A depth is rendered as an `i16`. This many steps span the depths on each side of the origin.

@@ -25,5 +25,5 @@ mod parameter;
 mod sensitivity;
 pub mod vary;
 
-pub use grab::{GrabMap, Grab, GrabPoint};
+pub use grab::{Grab, GrabMap, GrabPoint};
 pub use parameter::FreeKnobs;

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::{Draft, Figure};
-use crate::knob::{self, KnobKind, Knob, Span, Value};
+use crate::knob::{self, Knob, KnobKind, Span, Value};
 
 /// A curve's span must hold its whole shape, so one point's range counts as only this much of it.
 const POINT_SHARE: f64 = 0.25;

@@ -10,7 +10,7 @@ use glam::Vec3;
 
 use super::parameter::Parameter;
 use crate::draft::Draft;
-use crate::render::{Method, Renderer, Stop, ChangedField, KnobOverride};
+use crate::render::{ChangedField, KnobOverride, Method, Renderer, Stop};
 use crate::rig::RigLayout;
 
 /// The usual step. A tube's frame is stored in 16 bits, whose rounding would hide a much smaller

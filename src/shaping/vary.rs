@@ -4,7 +4,7 @@
 use glam::Vec3;
 
 use super::parameter::{FreeKnobs, Parameter, is_off};
-use crate::board::{Look, CellFraming};
+use crate::board::{CellFraming, Look};
 use crate::color::Rgb;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::Draft;
@@ -100,7 +100,9 @@ fn random_value(draft: &Draft, index: usize, amount: f32, random: &mut fastrand:
         (KnobKind::Integer { span }, &Value::Integer(now)) => {
             let rise = (f64::from(step()) * span.width()).round();
             let most = (f64::from(amount) * span.width()).floor();
-            Value::Integer(span.clamp_from(f64::from(now) + rise.clamp(-most, most), now.into()) as i32)
+            Value::Integer(
+                span.clamp_from(f64::from(now) + rise.clamp(-most, most), now.into()) as i32
+            )
         }
         (_, Value::Color(now)) if amount > 0.0 => {
             let shift = COLOR_RANGE * Vec3::new(step(), step(), step());

@@ -71,7 +71,8 @@ impl Context<'_> {
         // The size must not depend on the place, or a scroll would ask for another thumbnail.
         let size_px = pixels_of(ui, Rect::from_min_size(egui::Pos2::ZERO, rect.size())).size_px();
         let window = PixelBox::at(pixels_of(ui, rect).min, size_px);
-        let Some(picture) = subject.and_then(|it| self.thumbnails.get_or_draw(self.jobs, it, size_px))
+        let Some(picture) =
+            subject.and_then(|it| self.thumbnails.get_or_draw(self.jobs, it, size_px))
         else {
             ui.painter().rect_filled(rect, 0.0, theme::FIELD);
             return caption(ui, rect.center(), rect.width(), "…", 13.0, theme::DIM);

@@ -29,5 +29,6 @@ mod widgets;
 
 #[cfg(feature = "under-test")]
 pub use app::HeadlessStudio;
-pub use app::{panic_message, open, bench_window};
+pub use app::{bench_window, open};
+pub use jobs::panic_message;
 pub use model::Start;

@@ -41,7 +41,7 @@ pub use meadow::{MeadowSettings, Season};
 pub use measure::{Bounds, DistanceCorrection, Measure, spread_directions};
 pub use outline::{NoOutline, Outline, OutlineCorrection, Outlines, binary_image};
 pub use pixels::{AnimationsByKnob, PixelSettings, SheetSettings};
-pub use reference::{ReferencePlacement, Reference};
+pub use reference::{Reference, ReferencePlacement};
 
 /// All that a session stores about how its figure is viewed and exported.
 #[derive(Clone, Debug, Default, PartialEq)]

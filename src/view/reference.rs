@@ -113,8 +113,10 @@ impl Reference {
     pub fn new(name: String, file: Vec<u8>, height_m: f32) -> Fallible<Self> {
         let Photo { picture, stripped_file, file_size_px, warning } = Photo::decode(&file)?;
         let ground_row_px = file_size_px.y as f32;
-        let height_m = height_m.clamp(*ReferencePlacement::HEIGHTS_M.start(), *ReferencePlacement::HEIGHTS_M.end());
-        let placement = ReferencePlacement { ground_row_px, height_m, ..ReferencePlacement::default() };
+        let height_m = height_m
+            .clamp(*ReferencePlacement::HEIGHTS_M.start(), *ReferencePlacement::HEIGHTS_M.end());
+        let placement =
+            ReferencePlacement { ground_row_px, height_m, ..ReferencePlacement::default() };
         let (file, picture, outlines) = (stripped_file.into(), picture.into(), Arc::default());
         Ok(Self { name, file, file_size_px, picture, warning, placement, outlines })
     }
@@ -175,8 +177,14 @@ impl Reference {
 
     /// The inverse of [`Self::picture_to_camera`], for a `transform` that has no rotation and
     /// scales both axes alike. The row of `height_m` follows from that scale.
-    pub fn placement_for(&self, camera: &Camera, transform: Affine2, height_m: f32) -> ReferencePlacement {
-        let height_m = height_m.clamp(*ReferencePlacement::HEIGHTS_M.start(), *ReferencePlacement::HEIGHTS_M.end());
+    pub fn placement_for(
+        &self,
+        camera: &Camera,
+        transform: Affine2,
+        height_m: f32,
+    ) -> ReferencePlacement {
+        let height_m = height_m
+            .clamp(*ReferencePlacement::HEIGHTS_M.start(), *ReferencePlacement::HEIGHTS_M.end());
         let file_size_px = self.file_size_px.as_vec2();
         let transform =
             transform * Affine2::from_scale(self.picture.size_px().as_vec2() / file_size_px);
@@ -213,7 +221,8 @@ impl Reference {
 
     /// The camera's pixels that the picture can touch, cut off at [`limits::CELL_REACH_PX`].
     pub fn covered_area(&self, camera: &Camera) -> PixelBox {
-        let (transform, size_px) = (self.picture_to_camera(camera), self.picture.size_px().as_vec2());
+        let (transform, size_px) =
+            (self.picture_to_camera(camera), self.picture.size_px().as_vec2());
         let reach_px = Vec2::splat(limits::CELL_REACH_PX);
         let corner =
             |share: Vec2| transform.transform_point2(share * size_px).clamp(-reach_px, reach_px);

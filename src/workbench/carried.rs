@@ -2,7 +2,7 @@
 
 use super::WorkbenchFolder;
 use crate::diagnostic::Diagnostic;
-use crate::draft::{Figure, FrozenFiles, FileOrigin};
+use crate::draft::{Figure, FileOrigin, FrozenFiles};
 use crate::session::{CarriedFiles, Session, Take};
 
 impl WorkbenchFolder {

@@ -44,7 +44,7 @@ use crate::text::TextFile;
 use folder::FolderTree;
 pub use names::{check_new_name, is_plain_name};
 pub use new_knob::NewKnob;
-pub use subject::{SessionFile, LoadedSubject};
+pub use subject::{LoadedSubject, SessionFile};
 pub use writer::{WritePurpose, WriteReport};
 
 const BUILT_IN_IS_FIXED: &str =

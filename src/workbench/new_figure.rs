@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{WritePurpose, WorkbenchFolder, check_new_name, is_plain_name};
+use super::{WorkbenchFolder, WritePurpose, check_new_name, is_plain_name};
 use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::draft::{Figure, SourcePath};
 use crate::knob::{self, file::KnobFile};

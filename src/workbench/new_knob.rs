@@ -44,7 +44,8 @@ impl WorkbenchFolder {
             return Err(Place::from_path(&source_path).error(message));
         }
         // A knob that is named after the `const` that holds the literal replaces that declaration.
-        let constant = new.literal.enclosing_constant(new.text).filter(|(declared, _)| *declared == name);
+        let constant =
+            new.literal.enclosing_constant(new.text).filter(|(declared, _)| *declared == name);
         let source = match &constant {
             Some((_, whole)) => {
                 let line_end = usize::from(new.text[whole.end..].starts_with('\n'));

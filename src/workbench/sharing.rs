@@ -9,7 +9,12 @@ use crate::session::{CarriedFiles, Session, Take};
 impl WorkbenchFolder {
     /// Returns a copy of `session` that looks the same on any machine. `draft` and `ground` are the
     /// figure and the meadow's ground that the sender sees. Whatever is missing there is left out.
-    pub fn pack_for_sharing(&self, session: &Session, draft: &Draft, ground: Option<&Figure>) -> Session {
+    pub fn pack_for_sharing(
+        &self,
+        session: &Session,
+        draft: &Draft,
+        ground: Option<&Figure>,
+    ) -> Session {
         let mut shared = session.with_all_values(draft);
         shared.add_take("after", draft);
         let is_drawn = |index| draft.figure.outfit.refused.iter().all(|(other, _)| *other != index);

@@ -4,7 +4,7 @@ use std::process::Stdio;
 
 use serde_json::Value as Json;
 
-use crate::support::{BALL_SOURCE, Folder, CommandOutput, eventually};
+use crate::support::{BALL_SOURCE, CommandOutput, Folder, eventually};
 
 #[track_caller]
 fn assert_error_at(diagnostic: &Json, file: &str, line: u32, words: &str) {

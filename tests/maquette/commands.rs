@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{BALL_SOURCE, Folder, CommandOutput, number};
+use crate::support::{BALL_SOURCE, CommandOutput, Folder, number};
 
 #[test]
 fn a_ball_a_metre_across_is_398_155_and_64_px_tall() {
@@ -44,11 +44,14 @@ fn the_example_folder_works_as_it_stands() {
 #[test]
 fn the_folder_is_found_from_a_session_file_or_from_a_folder_inside_it() {
     let (folder, elsewhere) = (Folder::example(), Folder::empty());
-    let by_file =
-        CommandOutput::capture(elsewhere.command("knobs --json").arg(folder.path("sessions/big-ball.ron")));
-    let from_inside =
-        CommandOutput::capture(folder.command("knobs big-ball --json").current_dir(folder.path("shaders/ball")));
-    let by_flag = CommandOutput::capture(elsewhere.command("knobs big-ball --json -C").arg(&folder.root));
+    let by_file = CommandOutput::capture(
+        elsewhere.command("knobs --json").arg(folder.path("sessions/big-ball.ron")),
+    );
+    let from_inside = CommandOutput::capture(
+        folder.command("knobs big-ball --json").current_dir(folder.path("shaders/ball")),
+    );
+    let by_flag =
+        CommandOutput::capture(elsewhere.command("knobs big-ball --json -C").arg(&folder.root));
     for ran in [by_file, from_inside, by_flag] {
         assert_eq!(ran.json()["knobs"][0]["value"], 0.75);
     }

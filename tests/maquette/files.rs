@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use crate::support::{Folder, CommandOutput};
+use crate::support::{CommandOutput, Folder};
 
 const SHEET: &str = "export sprites ball --facings 1 --frames 1 --godot -o out/hero.png";
 

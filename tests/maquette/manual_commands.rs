@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::process::Stdio;
 
 use crate::docs::{folder_of_examples, pages};
-use crate::support::{Folder, CommandOutput, eventually, repository};
+use crate::support::{CommandOutput, Folder, eventually, repository};
 use crate::window::{KillOnDrop, Screen};
 
 /// The value that is put in for each placeholder, which the manual writes in capitals.
@@ -86,7 +86,8 @@ fn every_command_in_the_manual_runs() {
             // A benchmark takes many minutes, so its arguments are only parsed. Other tests run one
             // on a small figure.
             ["bench", ..] => {
-                let CommandOutput { status, messages, .. } = folder.run(&format!("-C nowhere {line}"));
+                let CommandOutput { status, messages, .. } =
+                    folder.run(&format!("-C nowhere {line}"));
                 assert!(
                     status == Some(1) && messages.contains("no such folder"),
                     "{line}: {messages}"

@@ -195,7 +195,9 @@ fn a_kill_with_the_new_session_partly_written_leaves_the_old_one() {
     let mut shell = std::process::Command::new("sh");
     shell.args(["-c", r#"ulimit -c 0; ulimit -f 500; exec "$0" "$@""#, crate::support::BINARY]);
     shell.args(KilledSave::COMMAND.split(' ')).current_dir(&save.folder.root);
-    let ran = crate::support::CommandOutput::capture(shell.env("XDG_STATE_HOME", save.folder.path("state")));
+    let ran = crate::support::CommandOutput::capture(
+        shell.env("XDG_STATE_HOME", save.folder.path("state")),
+    );
     assert_eq!((ran.status, save.outcome()), (None, AfterKill::OldAndTemporary));
     let written = fs::read(&save.temporary_files()[0]).unwrap();
     assert!(

@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 use serde_json::{Value as Json, json};
 
 use crate::meshes::export;
-use crate::support::glb::{PlayedFrame, Glb, PlayedClip, played};
+use crate::support::glb::{Glb, PlayedClip, PlayedFrame, played};
 use crate::support::{Folder, number};
 
 /// Returns the two ends of a clip, and then pairs of phases that are one key apart and lie between

@@ -11,7 +11,7 @@ use std::process::{Command, Stdio};
 
 use glam::IVec2;
 
-use crate::support::{BALL_SOURCE, Folder, CommandOutput, eventually};
+use crate::support::{BALL_SOURCE, CommandOutput, Folder, eventually};
 pub use screen::{KillOnDrop, Screen};
 use screen::{SIZE_PX, ScreenBox};
 
@@ -243,12 +243,14 @@ fn a_failure_to_start_from_the_desktop_is_shown_in_a_message_box() {
 /// Makes the ball smaller, and then resets the driver. Returns what the artist is told.
 fn work_until_the_device_is_lost(folder: &Folder, screen: &Screen) -> String {
     let mut command = from_the_desktop(folder, "ball");
-    let loader = CommandOutput::capture(Command::new("cc").arg("-print-file-name=libvulkan.so.1")).output;
+    let loader =
+        CommandOutput::capture(Command::new("cc").arg("-print-file-name=libvulkan.so.1")).output;
     let mut compiler = Command::new("cc");
     compiler.args(["-shared", "-fPIC", &format!("-DREAL_LOADER={:?}", loader.trim()), "-o"]);
     compiler.arg(folder.path("tools/libvulkan.so.1"));
-    let built =
-        CommandOutput::capture(compiler.arg(crate::support::repository("tests/fixtures/failing_vulkan.c")));
+    let built = CommandOutput::capture(
+        compiler.arg(crate::support::repository("tests/fixtures/failing_vulkan.c")),
+    );
     assert_eq!(built.status, Some(0), "{}", built.messages);
     command.env("LD_LIBRARY_PATH", folder.path("tools"));
 

@@ -6,7 +6,7 @@ use glam::IVec2;
 
 use crate::board::difference::PicturePair;
 use crate::board::tile::Tile;
-use crate::board::{Look, CellFraming};
+use crate::board::{CellFraming, Look};
 use crate::draft::Draft;
 use crate::knob::{self, Value};
 use crate::picture::Picture;
@@ -73,8 +73,12 @@ impl BaselineCell {
         let framing = on_grid(self.framing.including(measure));
         let corner_px = self.framing.area.min - framing.area.min;
         let (one_sample, finished) = (self.one_sample.clone(), self.finished.clone());
-        let precedent =
-            BaselineFrame { corner_px, one_sample, finished, expects_change: trial.changed_last_cell };
+        let precedent = BaselineFrame {
+            corner_px,
+            one_sample,
+            finished,
+            expects_change: trial.changed_last_cell,
+        };
         let shot = Shot { quality: self.quality, ..framing.shot(&self.look) };
         let after = renderer.redraw(&trial.draft, &shot, Some(precedent))?;
         let before = self.finished.cropped(PixelBox::at(-corner_px, after.size_px()));

@@ -14,10 +14,11 @@ use std::sync::Arc;
 use super::sheet::Sheet;
 use super::table::TableRow;
 use super::tile::Tile;
-use super::{Look, CellFraming, sheet_title};
+use super::{CellFraming, Look, sheet_title};
 use crate::diagnostic::Diagnostic;
 use crate::draft::{Draft, Figure};
 use crate::knob::{Knob, Value};
+use crate::limits::STUDY_PICTURED_KNOBS;
 use crate::picture::Picture;
 use crate::render::{Method, Renderer, Stop};
 use crate::view::{BoardSettings, PixelBox, Settings};
@@ -27,7 +28,6 @@ use values::{LIGHTNESS_STEP, trial_values};
 /// Up to this size, drawing a cell costs no more than setting up its trial's pose again, so it is
 /// drawn in the same sweep as the farther ones.
 const SMALL_CELL_PX: u32 = 600;
-const MAX_KNOBS_PICTURED: usize = 64;
 
 #[derive(Clone)]
 pub struct Study {
@@ -190,7 +190,7 @@ impl Study {
     /// `name` is the session's, or else the figure's.
     pub fn sheet(&self, name: &str) -> Result<StudySheet, Diagnostic> {
         let mut pictured = self.ranked();
-        pictured.truncate(MAX_KNOBS_PICTURED);
+        pictured.truncate(STUDY_PICTURED_KNOBS);
         let row = |(rank, finding): (usize, &&Finding)| {
             let tiles = finding.variants.iter().flat_map(Variant::tiles).cloned();
             TableRow::new(format!("{rank}. {}", finding.knob.label), tiles.collect())

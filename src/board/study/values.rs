@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::color::Rgb;
-use crate::knob::{KnobKind, Knob, Value};
+use crate::knob::{Knob, KnobKind, Value};
 
 /// A number changes by this share of its range.
 const NUMBER_STEP: f64 = 0.25;

@@ -124,7 +124,8 @@ impl GrowthRun<'_> {
     fn triangles(&mut self) -> Fallible<Duration> {
         let settings = MeshSettings { triangles: 3000 * self.factor, ..Default::default() };
         time(|| {
-            Mesh::from_figure(&mut self.renderer, &self.subject.draft, 0.0, &settings, &|_| {})?.to_glb()
+            Mesh::from_figure(&mut self.renderer, &self.subject.draft, 0.0, &settings, &|_| {})?
+                .to_glb()
         })
     }
 }

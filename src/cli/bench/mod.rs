@@ -51,7 +51,8 @@ fn base_figures(workbench: &WorkbenchFolder) -> Vec<String> {
     let has_own = !workbench.names_in("knobs").is_empty();
     let is_base = |name: &String| {
         let Some(figure) = workbench.figure(name).or_log("bench a figure") else { return false };
-        figure.knob_files.len() == 1 && (!has_own || figure.knob_files[0].origin == FileOrigin::Folder)
+        figure.knob_files.len() == 1
+            && (!has_own || figure.knob_files[0].origin == FileOrigin::Folder)
     };
     workbench.figure_names().into_iter().filter(is_base).collect()
 }

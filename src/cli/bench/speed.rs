@@ -51,7 +51,11 @@ pub fn fitted_shot(subject: &LoadedSubject, measure: &Measure, size_px: UVec2) -
 
 impl SpeedBench {
     /// Measures the subject, and reports the adapter and the build profile to `output`.
-    pub fn new(subject: &LoadedSubject, size_px: UVec2, output: Option<&mut Output>) -> Fallible<Self> {
+    pub fn new(
+        subject: &LoadedSubject,
+        size_px: UVec2,
+        output: Option<&mut Output>,
+    ) -> Fallible<Self> {
         let mut renderer = uncached_renderer();
         let phase = subject.session.settings.view.phase;
         let measured = renderer.measure(&subject.draft, Method::Folded, phase)?;

@@ -21,7 +21,7 @@ use super::tracer::{SurveyedPose, Tracer};
 use super::tube_grid::GridDetail;
 use crate::picture::{Picture, Pixel};
 use crate::program::kernel::Kernel;
-use crate::render::{KernelSet, BaselineFrame, Quality, PixelData, Sampling, Shot, Stop};
+use crate::render::{BaselineFrame, KernelSet, PixelData, Quality, Sampling, Shot, Stop};
 use crate::rig::{RigLayout, Tube};
 use crate::view::{Bounds, Pass};
 use drawing::Drawing;

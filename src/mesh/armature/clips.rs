@@ -198,7 +198,8 @@ impl Clip {
     }
 
     pub(super) fn is_only_for_binding(&self) -> bool {
-        self.playback == ClipPlayback::Still && bind_option(&self.draft).as_ref() == Some(&self.option)
+        self.playback == ClipPlayback::Still
+            && bind_option(&self.draft).as_ref() == Some(&self.option)
     }
 
     pub fn frame_phase(&self, frame: usize) -> f32 {

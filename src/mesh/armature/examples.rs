@@ -59,7 +59,8 @@ impl<'a> ExamplePose<'a> {
         // Each candidate has its bends, and their least squared distance from a chosen pose's.
         let mut candidates = Vec::new();
         for clip in clips {
-            for frame in 0..if clip.playback == ClipPlayback::Still { 1 } else { clip.frames.len() } {
+            for frame in 0..if clip.playback == ClipPlayback::Still { 1 } else { clip.frames.len() }
+            {
                 let pose = Self::new(clip, bind, clip.frame_phase(frame), field_scale);
                 let bends = joint_bends(bind, &pose.bone_transforms, height_m);
                 candidates.push((bends, f32::MAX, pose));

@@ -74,7 +74,8 @@ fn write(listing: Listing, title: &str, language: Language) -> Fallible<String> 
             format!("#version 330 core\n{}{paste}\n{body}{main}", header("vec3", zeroed))
         }
         Language::Shadertoy { middle_m: Vec3 { x, y, z }, radius_m, angles, correction } => {
-            let DistanceCorrection { scale, swell_m } = correction.unwrap_or(DistanceCorrection::NONE);
+            let DistanceCorrection { scale, swell_m } =
+                correction.unwrap_or(DistanceCorrection::NONE);
             let (stride_m, turns) = correction.map_or((1e4, 200), |_| (0.04 * radius_m, 500));
             let Angles { yaw_deg, pitch_deg } = angles;
             let page = format!(

@@ -10,7 +10,7 @@ use crate::knob::Quantity;
 use crate::knob::name::is_built_in;
 use crate::program::syntax::engine_names::knob_type;
 use crate::program::syntax::items::{ItemTable, WgslItem};
-use crate::program::syntax::lexer::{TokenClass, Token};
+use crate::program::syntax::lexer::{Token, TokenClass};
 
 const CONTRACT: &str = include_str!("../../../shaders/engine/contract.wgsl");
 

@@ -9,13 +9,12 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use crate::limits;
+use crate::limits::MACRO_DEPTH;
 use crate::program::syntax::lexer::{self, Token};
 
 /// The most steps that the trial may take. It exceeds the limit on words, because a word is handled
 /// once for each macro call that it lies in.
 const MAX_STEPS: usize = 4 * limits::GLSL_TOKENS;
-/// How deeply macro calls may lie within the arguments of one another.
-const MAX_NESTED_CALLS: usize = 256;
 
 struct MacroDefinition<'a> {
     /// The position of each parameter, or `None` for a macro that takes no brackets.
@@ -139,7 +138,7 @@ impl<'a> TrialExpander<'a> {
         words: Vec<&'a str>,
         nesting: usize,
     ) -> Result<Vec<&'a str>, TooManySteps> {
-        if nesting > MAX_NESTED_CALLS {
+        if nesting > MACRO_DEPTH {
             return Err(TooManySteps);
         }
         let mut pending: Vec<_> = words.into_iter().rev().map(PendingWord::Word).collect();

@@ -51,7 +51,9 @@ impl<'a> GlslSources<'a> {
         let declared_in_wgsl: HashSet<&str> =
             wgsl.iter().flat_map(ItemTable::top_level).map(|item| item.name.text).collect();
         let is_asked_for = |name: &str| {
-            in_wgsl.contains(name) && why_invalid(name).is_none() && !declared_in_wgsl.contains(name)
+            in_wgsl.contains(name)
+                && why_invalid(name).is_none()
+                && !declared_in_wgsl.contains(name)
         };
 
         let supplied = GlslWord::lex(&(imports::page_inputs(figure) + idioms::POLYFILLS));

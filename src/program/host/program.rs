@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Place};
 use crate::draft::Draft;
-use crate::interpreter::{Bytecode, Machine, EndlessLoop};
+use crate::interpreter::{Bytecode, EndlessLoop, Machine};
 use crate::limits;
 use crate::program::export::back_ends::BackEnd;
-use crate::program::link::parts::LinkedPart;
-use crate::program::link::fold::{self, Binding, ProgramMode, KnobSlot};
+use crate::program::link::fold::{self, Binding, KnobSlot, ProgramMode};
 use crate::program::link::kernel;
 use crate::program::link::live_literals::LiveLiterals;
+use crate::program::link::parts::LinkedPart;
 use crate::program::link::rig_struct::{RigFunction, RigStruct};
 use crate::program::lints::divisions::DivisionLint;
 use crate::program::messages::naga_text::describe;
@@ -71,7 +71,9 @@ impl Program {
         let has_its_code = || {
             let mut pairs = own.sources.iter().zip(other.sources.values());
             pairs.all(|((path, old), new)| match mode {
-                ProgramMode::Live => self.live_literals.covers(path, &old.file.text, &new.file.text),
+                ProgramMode::Live => {
+                    self.live_literals.covers(path, &old.file.text, &new.file.text)
+                }
                 ProgramMode::Folded => old.file == new.file,
             })
         };

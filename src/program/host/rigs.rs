@@ -6,14 +6,14 @@ use super::calls::HostCall;
 use super::program::Program;
 use crate::diagnostic::{Diagnostic, Fallible, suggestion};
 use crate::draft::outfit::left_off_warning;
-use crate::draft::{Requester, Draft, Piece};
-use crate::interpreter::{Machine, IndexOutOfBounds};
+use crate::draft::{Draft, Piece, Requester};
+use crate::interpreter::{IndexOutOfBounds, Machine};
 use crate::limits;
-use crate::program::link::parts::{self, LinkedPart};
 use crate::program::link::name_space::prefix;
+use crate::program::link::parts::{self, LinkedPart};
 use crate::program::link::rig_struct::{RigFunction, RigStruct, WearerInput};
 use crate::program::messages::common::blame;
-use crate::rig::{RigLayout, Transform, Recorder};
+use crate::rig::{Recorder, RigLayout, Transform};
 
 /// A piece that has been laid out in its own space, with its placement in the whole figure's.
 struct WornPiece {
@@ -112,7 +112,9 @@ fn append_part(
     whole.words.extend(parts::placed_words(is_shown.then_some(&*placement)));
     whole.words.extend(&layout.words);
     if is_shown {
-        whole.tubes.extend(layout.tubes.iter().map(|it| placement.apply_to_tube(it.clone(), part.piece)));
+        whole
+            .tubes
+            .extend(layout.tubes.iter().map(|it| placement.apply_to_tube(it.clone(), part.piece)));
         whole.warnings.extend_from_slice(&layout.warnings);
     }
 }

@@ -9,8 +9,8 @@ use naga::{
     AddressSpace, Expression, Function, Handle, Module, Scalar, Span, Statement, TypeInner,
 };
 
-use super::source_index::SourceIndex;
 use super::rig_struct::{RigStruct, WearerInput};
+use super::source_index::SourceIndex;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::{Figure, FigureKind};
 use crate::limits;
@@ -45,7 +45,11 @@ struct ContractChecker<'a> {
 }
 
 /// Checks one piece's module, and returns what its rigs return, if it has any.
-pub fn check(module: &Module, listing: &Listing, outline: &SourceIndex) -> Fallible<Option<RigStruct>> {
+pub fn check(
+    module: &Module,
+    listing: &Listing,
+    outline: &SourceIndex,
+) -> Fallible<Option<RigStruct>> {
     let figure = outline.figure;
     let checker = ContractChecker { module, listing, figure };
     let missing = |what: String| {

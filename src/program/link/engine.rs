@@ -6,12 +6,12 @@
 
 use strum::VariantArray;
 
-use super::parts::{self, LinkedPart};
 use super::kernel::Kernel;
-use super::source_index::{SourceIndex, RigNames};
+use super::parts::{self, LinkedPart};
 use super::rig_struct::RigStruct;
+use super::source_index::{RigNames, SourceIndex};
 use crate::limits;
-use crate::program::syntax::engine_names::{GLYPH_ONLY, WEARER_NAMES, BONE_NAMES, TUBE_NAMES};
+use crate::program::syntax::engine_names::{BONE_NAMES, GLYPH_ONLY, TUBE_NAMES, WEARER_NAMES};
 use crate::program::syntax::listing::OWN_PREFIX;
 use crate::rig::{RigLayout, SEGMENT_TEXELS, Segment};
 use crate::view::Pass;
@@ -167,8 +167,9 @@ pub fn kernels(
         return common_wgsl() + &stand_ins(outlines, false) + &kernel;
     }
     let has_tubes = outlines.len() > 1 || (rig.is_some() && any_mentions(outlines, TUBE_NAMES));
-    let rig_part = rig.unwrap_or(&RigStruct::default()).loader(0, &parts::load_statements(outfit.parts))
-        + if has_tubes { wgsl!("tube_field") } else { "" };
+    let rig_part =
+        rig.unwrap_or(&RigStruct::default()).loader(0, &parts::load_statements(outfit.parts))
+            + if has_tubes { wgsl!("tube_field") } else { "" };
     let field = wgsl!("tubes", "tube_grid", "clay", "field");
     let drawing =
         wgsl!("cones", "rays", "shadow", "samples", "plain", "trace", "shade", "ground", "inspect");

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::draft::Draft;
 use crate::knob::curve::{Curve, Knot};
-use crate::knob::{KnobKind, Knob, Value};
+use crate::knob::{Knob, KnobKind, Value};
 use crate::limits;
 use crate::program::syntax::engine_names::knob_type;
 use crate::program::syntax::listing::Listing;
@@ -42,7 +42,8 @@ pub const RIG_SLOT: usize = CURVES_SLOT + limits::CURVES * limits::CURVE_POINTS;
 
 /// Returns the comment that opens a listing.
 pub fn header(draft: &Draft, mode: ProgramMode) -> String {
-    let knobs = if mode == ProgramMode::Folded { "folded into constants" } else { "read from a buffer" };
+    let knobs =
+        if mode == ProgramMode::Folded { "folded into constants" } else { "read from a buffer" };
     format!(
         "// {}, from Maquette, with its knobs {knobs}.\n\
          // `shape(p)` is the signed distance. Metres; feet on y = 0; +y up; facing +z.\n\n",

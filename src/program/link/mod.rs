@@ -14,13 +14,13 @@
 //! needs it as a constant, as for the size of an array: it is then folded in the live program too.
 
 pub mod contract;
-pub mod parts;
 pub mod engine;
 pub mod fold;
 pub mod kernel;
 pub mod live_literals;
 pub mod loops;
 pub mod name_space;
-pub mod source_index;
+pub mod parts;
 pub mod piece;
 pub mod rig_struct;
+pub mod source_index;

@@ -3,10 +3,10 @@
 use naga::Module;
 use naga::valid::ModuleInfo;
 
-use super::parts::{PLACED_WORDS, LinkedPart};
 use super::fold::{self, Binding, ProgramMode};
-use super::source_index::SourceIndex;
+use super::parts::{LinkedPart, PLACED_WORDS};
 use super::rig_struct::RigStruct;
+use super::source_index::SourceIndex;
 use super::{contract, engine, name_space};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::Draft;
@@ -48,12 +48,17 @@ impl<'a> PieceLinker<'a> {
 
     /// Returns the bindings that the mode asks for.
     pub fn bindings(&self) -> Vec<Binding> {
-        self.unpinned_as(if self.mode == ProgramMode::Live { Binding::Buffer } else { Binding::Constant })
+        self.unpinned_as(if self.mode == ProgramMode::Live {
+            Binding::Buffer
+        } else {
+            Binding::Constant
+        })
     }
 
     /// Returns the bindings that the mode asks for, unless those are folded and do not compile.
     pub fn bindings_as_part(&self, draft: &Draft) -> Vec<Binding> {
-        let compiles = self.mode == ProgramMode::Live || self.check(draft, &self.bindings()).is_ok();
+        let compiles =
+            self.mode == ProgramMode::Live || self.check(draft, &self.bindings()).is_ok();
         if compiles { self.bindings() } else { self.unpinned_as(Binding::Variable) }
     }
 

@@ -10,7 +10,7 @@ use super::fold::RIG_SLOT;
 use super::source_index::RigNames;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::limits;
-use crate::rig::{RigLayout, MemberName, Recorder};
+use crate::rig::{MemberName, Recorder, RigLayout};
 
 /// The placeholder for a scalar in a constructor. It cannot occur in a type's name.
 const PLACEHOLDER: char = '$';
@@ -172,7 +172,8 @@ impl RigStruct {
         let landmark = |at: usize| glam::Vec3::new(number(at), number(at + 1), number(at + 2));
         let landmarks_m = self.landmarks.iter().map(|(name, at)| (name.clone(), landmark(*at)));
         let numbers = self.numbers.iter().map(|(name, at)| (name.clone(), number(*at))).collect();
-        let named = |(name, at): &(String, usize)| MemberName { name: name.clone(), number: words[*at] };
+        let named =
+            |(name, at): &(String, usize)| MemberName { name: name.clone(), number: words[*at] };
         let [bones, sockets] =
             [&self.bones, &self.sockets].map(|all| Vec::from_iter(all.iter().map(named)));
         Ok(RigLayout {

@@ -9,7 +9,7 @@ use crate::draft::Figure;
 use crate::knob::name::{ENGINE_PREFIX, is_built_in};
 use crate::program::glsl::GlslSources;
 use crate::program::syntax::items::{ItemTable, WgslItem};
-use crate::program::syntax::lexer::{self, TokenClass, Token};
+use crate::program::syntax::lexer::{self, Token, TokenClass};
 use crate::program::syntax::listing::{EditsBySource, Listing, OWN_PREFIX, SourceByte, SourceEdit};
 use crate::program::syntax::{checks, hash_lines};
 use crate::text::one_line;

@@ -1,7 +1,7 @@
 //! Advice on what to write in WGSL, for habits from other shader languages.
 
 use crate::program::syntax::hash_lines::first_glsl_declaration;
-use crate::program::syntax::lexer::{TokenClass, Token};
+use crate::program::syntax::lexer::{Token, TokenClass};
 
 /// Lists of names that WGSL lacks, each with advice on what to write instead.
 const FOREIGN_NAMES: [(&str, &str); 15] = [
@@ -77,7 +77,8 @@ pub fn for_statement(statement: &[Token], culprit: &str) -> Option<String> {
             "Write `atan2(y, x)` for the angle of two numbers.".into()
         }
         _ => {
-            let mut punctuation = statement.iter().filter(|token| token.class == TokenClass::Punctuation);
+            let mut punctuation =
+                statement.iter().filter(|token| token.class == TokenClass::Punctuation);
             let odd = punctuation.find_map(|token| token.text.chars().find(|c| !c.is_ascii()))?;
             let code = u32::from(odd);
             format!(

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::program::syntax::ir;
 
-use crate::program::syntax::lexer::{self, TokenClass, Token};
+use crate::program::syntax::lexer::{self, Token, TokenClass};
 
 /// The types to convert to, the likeliest first.
 const TYPES: [&str; 6] = ["f32", "vec3f", "vec2f", "vec4f", "i32", "u32"];

@@ -14,7 +14,7 @@ use crate::diagnostic::{Diagnostic, Place, suggestion};
 use crate::draft::Figure;
 use crate::knob::{Knob, name::is_built_in};
 use crate::program::syntax::ir;
-use crate::program::syntax::lexer::{self, TokenClass, Token};
+use crate::program::syntax::lexer::{self, Token, TokenClass};
 use crate::program::syntax::listing::Listing;
 
 /// Explains why the listing does not parse. `is_declared` tells the top-level names that WGSL can

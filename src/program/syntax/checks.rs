@@ -1,7 +1,7 @@
 //! Checks of one WGSL source's tokens, made before it is joined to the others.
 
 use super::engine_names;
-use super::lexer::{self, TokenClass, Token};
+use super::lexer::{self, Token, TokenClass};
 use crate::diagnostic::{Fallible, suggestion};
 use crate::knob::name::ENGINE_PREFIX;
 use crate::text::TextFile;

@@ -28,7 +28,10 @@ const OTHERS: &[&str] = &["mq_Canvas", "mq_Place", "mq_phase", "mq_rig"];
 
 pub fn all() -> impl Iterator<Item = &'static str> {
     let surface: &[&str] = &["mq_Hit", "mq_Surface"];
-    [surface, TUBE_NAMES, BONE_NAMES, OTHERS, GLYPH_ONLY, WEARER_NAMES].into_iter().flatten().copied()
+    [surface, TUBE_NAMES, BONE_NAMES, OTHERS, GLYPH_ONLY, WEARER_NAMES]
+        .into_iter()
+        .flatten()
+        .copied()
 }
 
 /// Returns the WGSL type of a knob's value, or for a curve that of its function's result.

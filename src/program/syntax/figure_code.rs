@@ -75,8 +75,10 @@ mod tests {
     use crate::text::TextFile;
 
     fn figure(path: &str, code: &str) -> Figure {
-        let source =
-            FigureFile { origin: FileOrigin::Folder, file: TextFile::decode(path, code.as_bytes()) };
+        let source = FigureFile {
+            origin: FileOrigin::Folder,
+            file: TextFile::decode(path, code.as_bytes()),
+        };
         Figure { sources: [(SourcePath::new(path).unwrap(), source)].into(), ..Figure::default() }
     }
 

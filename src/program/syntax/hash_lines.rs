@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::lexer::{TokenClass, Token};
+use super::lexer::{Token, TokenClass};
 use crate::diagnostic::Fallible;
 use crate::draft::SourcePath;
 use crate::text::TextFile;

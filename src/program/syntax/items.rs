@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::lexer::{self, TokenClass, Token, until};
+use super::lexer::{self, Token, TokenClass, until};
 
 /// The search for the `>` that closes a template list gives up after this many tokens.
 const MAX_TEMPLATE_TOKENS: usize = 256;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::lexer::{self, TokenClass, Token};
+use super::lexer::{self, Token, TokenClass};
 use super::numbers::float_literals;
 use crate::color::Rgb;
 use crate::knob::Value;
@@ -19,7 +19,8 @@ pub struct SourceLiteral {
 impl SourceLiteral {
     /// Returns the float literal that touches the byte `offset`.
     pub fn number_at(text: &str, offset: usize) -> Option<Self> {
-        let number = float_literals(text).into_iter().find(|number| touches(&number.range, offset))?;
+        let number =
+            float_literals(text).into_iter().find(|number| touches(&number.range, offset))?;
         // Going through the shortest digits keeps 0.1 from becoming 0.10000000149.
         let value = Value::Number(number.value.to_string().parse().ok()?);
         Some(Self { range: number.range, value })
@@ -38,8 +39,8 @@ impl SourceLiteral {
             let rest = &tokens[start + opening..];
             let close = rest.iter().take(7).position(|token| token.text == ")")?;
             let channel = |pair: &[Token]| {
-                let is_listed =
-                    pair[0].class == TokenClass::Number && pair.get(1).is_none_or(|gap| gap.text == ",");
+                let is_listed = pair[0].class == TokenClass::Number
+                    && pair.get(1).is_none_or(|gap| gap.text == ",");
                 let channel = pair[0].text.trim_end_matches('f').parse().ok();
                 channel.filter(|channel| is_listed && (0.0..=1.0).contains(channel))
             };
@@ -135,7 +136,10 @@ mod tests {
             let color = Rgb([level, 255 - level, 0]);
             let code = color_code(color);
             let wanted = SourceLiteral { range: 0..code.len(), value: Value::Color(color) };
-            assert_eq!(SourceLiteral::color_at(&code, usize::from(level) % code.len()), Some(wanted));
+            assert_eq!(
+                SourceLiteral::color_at(&code, usize::from(level) % code.len()),
+                Some(wanted)
+            );
         }
         for rest in ["0.1, 2.0, 0.3)", "0.1, x, 0.3)", "0.1 * 0.3)", ")", "0.1"] {
             assert_eq!(SourceLiteral::color_at(&format!("vec3f({rest}"), 2), None);

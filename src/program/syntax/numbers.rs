@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::lexer::{self, TokenClass, Token};
+use super::lexer::{self, Token, TokenClass};
 use crate::draft::Figure;
 
 /// A float literal, including the minus sign that negates it.
@@ -63,12 +63,14 @@ fn scan(text: &str) -> (Vec<ComparedToken<'_>>, Vec<FloatLiteral>) {
         }
         is_in_directive |= token.text == "#";
         let Some(value) = float_value(token) else {
-            let touches = |last: &Token| last.class == TokenClass::Punctuation && last.end() == token.offset;
-            let is_joined = token.class == TokenClass::Punctuation && before.last().is_some_and(touches);
+            let touches =
+                |last: &Token| last.class == TokenClass::Punctuation && last.end() == token.offset;
+            let is_joined =
+                token.class == TokenClass::Punctuation && before.last().is_some_and(touches);
             compared.push(ComparedToken::Code(token.text, is_joined));
             continue;
         };
-        float_literals.push(match before {
+        numbers.push(match before {
             [.., lead, sign] if sign.text == "-" && is_negation(lead, sign) => {
                 compared.pop();
                 FloatLiteral { range: sign.offset..token.end(), value: -value }
@@ -77,7 +79,7 @@ fn scan(text: &str) -> (Vec<ComparedToken<'_>>, Vec<FloatLiteral>) {
         });
         compared.push(ComparedToken::Float);
     }
-    (compared, float_literals)
+    (compared, numbers)
 }
 
 /// Whether a minus `sign` after the token `lead` negates, rather than subtracts.
@@ -106,7 +108,8 @@ mod tests {
     fn every_way_of_writing_a_float_is_one_number_and_nothing_else_is() {
         let text =
             "f(1e-3, .5, -2., 3f, 4.5E+2f) - 6.0 + a[1] -7.0 + 0x1e-8 + 9u + 1.0h + 1e40; // 1.5";
-        let found = float_literals(text).into_iter().map(|number| (&text[number.range], number.value));
+        let found =
+            float_literals(text).into_iter().map(|number| (&text[number.range], number.value));
         let wanted = [("1e-3", 1e-3), (".5", 0.5), ("-2.", -2.0), ("3f", 3.0), ("4.5E+2f", 450.0)];
         assert_eq!(Vec::from_iter(found), [&wanted[..], &[("6.0", 6.0), ("7.0", 7.0)]].concat());
     }

@@ -10,7 +10,7 @@ use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
 use crate::render::{Method, Stop};
 use crate::shaping::parameter::is_off;
-use crate::view::{Camera, Measure, Outline, ReferencePlacement, Reference};
+use crate::view::{Camera, Measure, Outline, Reference, ReferencePlacement};
 
 /// One grid of the coarse-to-fine search.
 #[derive(Clone, Copy)]

@@ -7,7 +7,7 @@ use std::f32::consts::FRAC_1_SQRT_2 as DIAGONAL;
 use glam::{IVec2, Mat3, UVec2, Vec2, Vec3, vec2};
 
 use super::anchor::TubeAnchor;
-use super::influence::{Influence, GrabPoint};
+use super::influence::{GrabPoint, Influence};
 use crate::color::Rgb;
 use crate::draft::Draft;
 use crate::picture::{Picture, Pixel, PixelBox};

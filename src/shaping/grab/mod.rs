@@ -20,8 +20,8 @@ use glam::{Mat2, Vec2};
 
 use super::parameter::Parameter;
 use crate::draft::Draft;
-use influence::Influence;
 pub use influence::GrabPoint;
+use influence::Influence;
 pub use map::GrabMap;
 
 /// A drag has no direction until it is this many times `commit_px` long.

@@ -2,7 +2,7 @@
 
 use glam::{IVec2, UVec2, Vec2, vec2};
 
-use super::{GrabMap, Grab};
+use super::{Grab, GrabMap};
 use crate::board::Look;
 use crate::draft::Draft;
 use crate::draft::changes::knob_changes;
@@ -44,8 +44,12 @@ impl GrabbedView {
     }
 
     fn after(&mut self, at_px: Vec2, by_px: Vec2) -> Picture {
-        let shot =
-            Shot { quality: Quality::Interactive, pass: Pass::Silhouette, ground: None, ..self.shot };
+        let shot = Shot {
+            quality: Quality::Interactive,
+            pass: Pass::Silhouette,
+            ground: None,
+            ..self.shot
+        };
         self.renderer.draw(&self.dragged(at_px, by_px), Method::Live, &shot).unwrap().product
     }
 }

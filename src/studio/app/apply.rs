@@ -37,7 +37,9 @@ impl Studio {
             Action::SetValues(values) => self.document.session_mut().values = values,
             Action::Wear(wear) => {
                 if let Some(label) = self.document.wear(wear) {
-                    self.panels.notices.set_status(format!("{label} was in that hand, and is taken off."));
+                    self.panels
+                        .notices
+                        .set_status(format!("{label} was in that hand, and is taken off."));
                 }
             }
             Action::TakeOff(index) => self.document.take_off(index),

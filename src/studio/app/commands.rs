@@ -3,8 +3,10 @@
 use super::state::Studio;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::FileOrigin;
-use crate::session::{CompareSettings, CompareMode};
-use crate::studio::model::{BeforeChoice, Command, ExportKind, NamedView, Page, Question, ToolSwitch};
+use crate::session::{CompareMode, CompareSettings};
+use crate::studio::model::{
+    BeforeChoice, Command, ExportKind, NamedView, Page, Question, ToolSwitch,
+};
 
 impl Studio {
     pub(super) fn run_command(&mut self, command: Command) -> Fallible<()> {
@@ -35,7 +37,10 @@ impl Studio {
             Command::ExportComparison => self.ask(Question::Export(ExportKind::Comparison)),
             Command::ExportShader(form) => self.ask(Question::Export(ExportKind::Shader(form))),
             Command::CopySheet => {
-                self.start_export(if is_on { ExportKind::Comparison } else { ExportKind::Board }, None)?;
+                self.start_export(
+                    if is_on { ExportKind::Comparison } else { ExportKind::Board },
+                    None,
+                )?;
             }
             Command::Cancel => {
                 self.exports.cancel();
@@ -78,7 +83,8 @@ impl Studio {
             }
             Command::ToggleCompare => self.compare(CompareSettings { is_on: !is_on, mode }),
             Command::NextMode => {
-                let next = CompareMode::ALL[(mode as usize + usize::from(is_on)) % CompareMode::ALL.len()];
+                let next =
+                    CompareMode::ALL[(mode as usize + usize::from(is_on)) % CompareMode::ALL.len()];
                 self.compare(CompareSettings { is_on: true, mode: next });
             }
         }

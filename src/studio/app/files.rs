@@ -8,8 +8,8 @@ use crate::diagnostic::{Fallible, Logged};
 use crate::draft::FileOrigin;
 use crate::meadow::Ground;
 use crate::session::unused_name;
-use crate::studio::model::{SelectedLiteral, ExportKind, Question, is_same_place};
-use crate::studio::panels::dialog::{Dialog, Confirmation};
+use crate::studio::model::{ExportKind, Question, SelectedLiteral, is_same_place};
+use crate::studio::panels::dialog::{Confirmation, Dialog};
 use crate::workbench::{WritePurpose, is_plain_name};
 
 impl Studio {
@@ -28,7 +28,8 @@ impl Studio {
                 let warning = "This file has changed on disk since it was opened.";
                 let dialog =
                     Dialog::new(Question::SaveAs, file.path.display().to_string(), self.folder());
-                self.panels.dialog = Some(dialog.with_confirmation(Confirmation::for_replacing(warning)));
+                self.panels.dialog =
+                    Some(dialog.with_confirmation(Confirmation::for_replacing(warning)));
             }
             Some(file) => self.save_as(&file.path)?,
         }
@@ -81,8 +82,11 @@ impl Studio {
         let (workbench, session) = (&self.document.workbench, self.document.session());
         let ground =
             Ground::load(workbench, &session.settings.meadow.ground).or_log("share a ground");
-        let shared =
-            workbench.pack_for_sharing(session, &self.draft()?, ground.as_ref().map(|it| &*it.draft.figure));
+        let shared = workbench.pack_for_sharing(
+            session,
+            &self.draft()?,
+            ground.as_ref().map(|it| &*it.draft.figure),
+        );
         let (_, report) = workbench.write_session(path, &shared, WritePurpose::SaveAs)?;
         let message = format!("Wrote {}, which needs no other file.", path.display());
         self.panels.notices.report_written(message, report);
@@ -162,7 +166,9 @@ impl Studio {
         };
         self.panels.dialog = match doubt.filter(|_| !is_confirmed) {
             Some(doubt) => Some(again.with_confirmation(doubt)),
-            None => self.carry_out(question, text.trim(), &path).err().map(|it| again.with_error(it)),
+            None => {
+                self.carry_out(question, text.trim(), &path).err().map(|it| again.with_error(it))
+            }
         };
     }
 

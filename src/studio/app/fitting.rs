@@ -9,7 +9,7 @@ use crate::knob::{KnobKind, Span};
 use crate::studio::jobs::FitJob;
 use crate::studio::model::Page;
 use crate::studio::pages::figure::tools::required_reference;
-use crate::view::{ReferencePlacement, Reference};
+use crate::view::{Reference, ReferencePlacement};
 use crate::{limits, text};
 
 impl Studio {
@@ -18,7 +18,10 @@ impl Studio {
         let file = text::read_bytes(path, limits::REFERENCE_BYTES)?;
         let reference = Reference::new(name, file, self.pages.figure.viewport.figure_height_m());
         let reference = reference.map_err(|error| error.or_at(&Place::from_path(path)))?;
-        reference.warning.iter().for_each(|warning| self.panels.notices.show_error(warning.clone()));
+        reference
+            .warning
+            .iter()
+            .for_each(|warning| self.panels.notices.show_error(warning.clone()));
         self.document.session_mut().settings.reference = Some(reference.with_outline_on_ground());
         self.panels.sidebar.show_judging();
         Ok(())

@@ -18,8 +18,8 @@ mod files;
 mod fitting;
 mod frame;
 mod keys;
-mod leaving;
 mod opening;
+mod quitting;
 mod shelving;
 mod state;
 mod takes;
@@ -30,5 +30,5 @@ mod window_bench;
 
 #[cfg(feature = "under-test")]
 pub use under_test::HeadlessStudio;
-pub use window::{panic_message, open};
+pub use window::open;
 pub use window_bench::bench_window;

@@ -6,7 +6,7 @@ use super::state::Studio;
 use crate::diagnostic::{Fallible, Logged};
 use crate::limits;
 use crate::pixel::palette_file;
-use crate::studio::model::{Document, Reopenable, Orphan, Page, Start, Unsaved, is_same_place};
+use crate::studio::model::{Document, Orphan, Page, Reopenable, Start, Unsaved, is_same_place};
 use crate::text::TextFile;
 use crate::workbench::LoadedSubject;
 
@@ -58,7 +58,9 @@ impl Studio {
         match &self.last_opened.stored.clone() {
             Some(Reopenable::File(path)) => self.open_file(path)?,
             Some(Reopenable::Session(name)) => self.open_session(name)?,
-            Some(Reopenable::Figure(name)) if exists(name) => self.switch(|it| it.open_figure(name)),
+            Some(Reopenable::Figure(name)) if exists(name) => {
+                self.switch(|it| it.open_figure(name))
+            }
             _ => {}
         }
         Ok(())
@@ -83,7 +85,9 @@ impl Studio {
         notices.report(document.workbench.fallback_warning(document.session()));
         notices.report(document.file().and_then(|file| file.encoding_warning()));
         if document.session().carried.is_some() {
-            notices.set_status("This session was shared, and is drawn from the files that it carries.");
+            notices.set_status(
+                "This session was shared, and is drawn from the files that it carries.",
+            );
         }
         if self.view.page != Page::Board {
             self.view.page = Page::Figure;
@@ -145,7 +149,9 @@ impl Studio {
 
     pub(super) fn set_palette(&mut self, path: &Path) -> Fallible<()> {
         let file = palette_file::read(path)?;
-        self.panels.notices.set_status(format!("Sprite sheets now use {} colours.", file.colors.len()));
+        self.panels
+            .notices
+            .set_status(format!("Sprite sheets now use {} colours.", file.colors.len()));
         self.panels.notices.report(file.warning);
         self.document.session_mut().settings.pixels.sheet.palette = file.colors;
         Ok(())

@@ -9,7 +9,7 @@ use crate::limits;
 use crate::session::{ParsedSession, Session, unused_name};
 use crate::studio::model::is_same_place;
 use crate::text::TextFile;
-use crate::workbench::{WritePurpose, SessionFile, check_new_name, save};
+use crate::workbench::{SessionFile, WritePurpose, check_new_name, save};
 
 /// Whether `name` is one of `names`, ignoring case, as the file systems of Macs and Windows do.
 pub fn is_among(names: &BTreeSet<String>, name: &str) -> bool {
@@ -62,7 +62,8 @@ impl Studio {
     /// skipped.
     fn follow_rename_in(&mut self, path: &Path, old: &str, new: &str) -> Fallible<()> {
         let text = TextFile::read(path, limits::SESSION_BYTES);
-        let Ok(ParsedSession { mut session, .. }) = text.and_then(|text| Session::parse(&text)) else {
+        let Ok(ParsedSession { mut session, .. }) = text.and_then(|text| Session::parse(&text))
+        else {
             return Ok(());
         };
         if session.follow_rename(old, new) {

@@ -6,7 +6,7 @@ use super::device_loss::SharedStudio;
 use super::state::{Studio, StudioSetup};
 use crate::child::LaunchOptions;
 use crate::diagnostic::{Diagnostic, Fallible};
-pub use crate::studio::jobs::panic_message;
+use crate::studio::jobs::panic_message;
 use crate::studio::model::Start;
 use crate::workbench::{WorkbenchFolder, state_folder};
 

@@ -75,15 +75,20 @@ impl ExportSnapshot {
                 export::run(&request, path, renderer, progress)?.map(|_| None)
             }
             ExportKind::Sprites(_) | ExportKind::Gif => {
-                let kind = if let ExportKind::Sprites(it) = self.kind { it } else { SheetKind::Colors };
+                let kind =
+                    if let ExportKind::Sprites(it) = self.kind { it } else { SheetKind::Colors };
                 let request =
                     SpriteSheetExport { subjects: slice::from_ref(subject), workbench, kind };
                 export::run(&request, path, renderer, progress)?.map(|_| None)
             }
         };
         let (mut report, destination) = match (self.path, made.facts) {
-            (Some(path), _) => (workbench.write_export(&made.files)?, ExportDestination::File(path)),
-            (None, Some(picture)) => (WriteReport::default(), ExportDestination::Clipboard(picture)),
+            (Some(path), _) => {
+                (workbench.write_export(&made.files)?, ExportDestination::File(path))
+            }
+            (None, Some(picture)) => {
+                (WriteReport::default(), ExportDestination::Clipboard(picture))
+            }
             (None, None) => return Err(Diagnostic::error("Only a sheet can go to the clipboard.")),
         };
         report.warnings.extend(made.warnings);
@@ -108,7 +113,8 @@ impl Exports {
     pub fn start(&mut self, jobs: &Jobs, export: ExportSnapshot) {
         let file_name = export.path.as_ref().and_then(|path| path.file_name());
         let name = file_name.map_or("the sheet".into(), |name| name.to_string_lossy().into_owned());
-        let task = jobs.start(Priority::Requested, |renderer, progress| export.run(renderer, progress));
+        let task =
+            jobs.start(Priority::Requested, |renderer, progress| export.run(renderer, progress));
         self.running.push(RunningExport { name, task });
     }
 

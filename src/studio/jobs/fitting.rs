@@ -6,7 +6,7 @@ use super::{Jobs, Priority, Task};
 use crate::diagnostic::Fallible;
 use crate::draft::Draft;
 use crate::shaping::FreeKnobs;
-use crate::shaping::fit::{OutlineFit, FitProgress};
+use crate::shaping::fit::{FitProgress, OutlineFit};
 use crate::view::{Reference, Settings};
 
 /// The running job. Dropping it cancels the job.

@@ -7,7 +7,9 @@ use std::time::{Duration, Instant};
 use super::{Jobs, Priority, Task};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::Draft;
-use crate::meadow::{HerdMembers, PaintedTerrain, Role, MeadowScene, AnimalSprite, Terrain, LevelWindow};
+use crate::meadow::{
+    AnimalSprite, HerdMembers, LevelWindow, MeadowScene, PaintedTerrain, Role, Terrain,
+};
 use crate::pixel::{SpriteMakerCache, SpriteOptions};
 use crate::render::{Plot, Stop};
 use crate::view::MeadowSettings;
@@ -141,8 +143,9 @@ impl MeadowLoader {
             match indexes {
                 Ok(indexes) => {
                     self.scenery.take_if(|shown| shown.land.terrain != terrain);
-                    let shown =
-                        self.scenery.get_or_insert_with(|| MeadowScene::new(PaintedTerrain::new(terrain)));
+                    let shown = self
+                        .scenery
+                        .get_or_insert_with(|| MeadowScene::new(PaintedTerrain::new(terrain)));
                     shown.land.insert_chunks(&plots, &indexes);
                     self.batch_plots =
                         (BATCH_TIME.div_duration_f32(took) * plots.len() as f32) as usize;
@@ -183,7 +186,8 @@ impl MeadowLoader {
 
     fn start_sprites(&mut self, jobs: &Jobs, cast: &HerdMembers, level: u32) {
         self.cache.retain(|(role, _), _| role.member < cast.drafts.len());
-        let source = |cast: &HerdMembers, role: &Role| (cast.drafts[role.member].clone(), cast.inking);
+        let source =
+            |cast: &HerdMembers, role: &Role| (cast.drafts[role.member].clone(), cast.inking);
         let cached = |role: &Role| self.cache.get(&(*role, level));
         let mut stale: Vec<Role> = self.roles.clone();
         stale.retain(|role| cached(role).is_none_or(|entry| entry.source != source(cast, role)));
@@ -200,8 +204,8 @@ impl MeadowLoader {
                 let mut same_figure = done.iter().filter(|it| it.role.member == role.member);
                 let earlier = same_figure.find_map(|it| it.stamp.as_ref().err().cloned());
                 if earlier.is_some() || done.is_empty() || started.elapsed() < 4 * BATCH_TIME {
-                    let stamp =
-                        earlier.map_or_else(|| cast.paint_sprite(renderer, &mut inkers, role, level), Err);
+                    let stamp = earlier
+                        .map_or_else(|| cast.paint_sprite(renderer, &mut inkers, role, level), Err);
                     done.push(PaintedSprite { role, level, source: source(&cast, &role), stamp });
                 }
             }

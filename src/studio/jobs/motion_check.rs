@@ -102,8 +102,11 @@ fn is_still(renderer: &mut Renderer, draft: &Draft) -> Result<bool, Stop> {
     };
     let before = picture_at(0.0)?;
     for phase in later_phases() {
-        let pair =
-            PicturePair { before: &before, after: &picture_at(phase)?, background: Some(Rgb([128; 3])) };
+        let pair = PicturePair {
+            before: &before,
+            after: &picture_at(phase)?,
+            background: Some(Rgb([128; 3])),
+        };
         if pair.difference().changed_px > 0 {
             return Ok(false);
         }

@@ -139,7 +139,8 @@ impl Studies {
         let (sender, partial) = mpsc::channel();
         self.partial = Some(partial);
         self.task = Some(jobs.start(Priority::Study, move |renderer, progress| {
-            let results = |study, done| StudyResults { input: input.clone(), is_complete: done, study };
+            let results =
+                |study, done| StudyResults { input: input.clone(), is_complete: done, study };
             let sent_at = Cell::new(None::<Instant>);
             let on_progress = |share: f32, so_far: &Study| {
                 let is_due = sent_at.get().is_none_or(|at| at.elapsed() > PARTIAL_EVERY);

@@ -82,7 +82,12 @@ impl Thumbnails {
 
     /// Returns a portrait from the cache. On a miss it returns `None`, and starts to draw the
     /// portrait unless another is being drawn, so keep asking each frame.
-    pub fn get_or_draw(&mut self, jobs: &Jobs, subject: &PortraitSubject, size_px: UVec2) -> Option<Arc<Picture>> {
+    pub fn get_or_draw(
+        &mut self,
+        jobs: &Jobs,
+        subject: &PortraitSubject,
+        size_px: UVec2,
+    ) -> Option<Arc<Picture>> {
         if let Some((key, task)) = self.drawing.take_if(|(_, task)| task.is_done()) {
             self.cache.put(key, task.wait().or_log("draw a thumbnail").map(Arc::new));
         }

@@ -4,8 +4,8 @@ use std::sync::mpsc;
 
 use glam::UVec2;
 
-use super::{Jobs, Priority, PortraitSubject, Task};
-use crate::board::{Look, CellFraming, height_label};
+use super::{Jobs, PortraitSubject, Priority, Task};
+use crate::board::{CellFraming, Look, height_label};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::Draft;
 use crate::picture::Picture;
@@ -60,7 +60,8 @@ impl VariationJob {
         // The interactive child has the figure's live program already.
         let task = jobs.start(Priority::Interactive, move |renderer, progress| {
             send(own.draw(renderer, own.parent.clone())?);
-            let drafts = own.variation.variations(renderer, &own.parent, &own.settings, progress)?;
+            let drafts =
+                own.variation.variations(renderer, &own.parent, &own.settings, progress)?;
             drafts.into_iter().try_for_each(|draft| own.draw(renderer, draft).map(&send))
         });
         Self { request, failure: None, drawn, task: Some(task) }

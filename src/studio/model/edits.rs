@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::same_place::respelt_within;
+use super::same_path::respelt_within;
 use crate::diagnostic::{Fallible, Place};
 use crate::draft::{Figure, FileOrigin};
 use crate::limits;
@@ -83,7 +83,10 @@ impl CodeEdits {
 
     /// Saves every edit, and returns the files' names. An edit that conflicts with the file on disk
     /// or cannot be written is kept, and gives the error. The others are still saved.
-    pub fn write_all(&mut self, workbench: &WorkbenchFolder) -> Fallible<(Vec<String>, WriteReport)> {
+    pub fn write_all(
+        &mut self,
+        workbench: &WorkbenchFolder,
+    ) -> Fallible<(Vec<String>, WriteReport)> {
         let names = self.0.keys().map(|path| Place::from_path(path).file).collect();
         let (mut all, mut result) = (WriteReport::default(), Ok(()));
         for (path, edit) in self.0.clone() {
@@ -111,7 +114,9 @@ impl CodeEdits {
     /// Returns `figure` as it would be if every edit were saved.
     pub fn applied_to(&self, figure: &Arc<Figure>, workbench: &WorkbenchFolder) -> Arc<Figure> {
         let mut edited = figure.clone();
-        for (path, source) in figure.sources.iter().filter(|(_, it)| it.origin == FileOrigin::Folder) {
+        for (path, source) in
+            figure.sources.iter().filter(|(_, it)| it.origin == FileOrigin::Folder)
+        {
             if let Some(text) = self.text(&workbench.source_path(path)) {
                 let file = TextFile::from_shared(&source.file.label, text.clone());
                 Arc::make_mut(&mut edited).set_source(path, &file);

@@ -1,7 +1,7 @@
 //! The undo history, as a list of whole states. The window records a state only between gestures,
 //! so one drag is one step.
 
-const MOST_STEPS: usize = 500;
+use crate::limits::UNDO_STEPS;
 
 pub struct History<T> {
     states: Vec<T>,
@@ -21,7 +21,7 @@ impl<T: Clone> History<T> {
     pub fn record(&mut self, state: T) {
         self.states.truncate(self.present + 1);
         self.states.push(state);
-        self.states.drain(..self.states.len().saturating_sub(MOST_STEPS));
+        self.states.drain(..self.states.len().saturating_sub(UNDO_STEPS));
         self.present = self.states.len() - 1;
     }
 

@@ -11,14 +11,14 @@ mod history;
 mod last_opened;
 mod question;
 mod recovery;
-mod same_place;
+mod same_path;
 mod view_state;
 
 pub use action::{Action, Command, NamedView};
 pub use document::{Document, Start};
 pub use edits::CodeEdits;
 pub use last_opened::{LastOpened, Reopenable};
-pub use question::{SelectedLiteral, ExportKind, Question};
+pub use question::{ExportKind, Question, SelectedLiteral};
 pub use recovery::{Orphan, Recovery, Unsaved};
-pub use same_place::is_same_place;
+pub use same_path::is_same_place;
 pub use view_state::{BeforeChoice, KnobHighlights, Page, SubjectId, ToolSwitch, ViewState};

@@ -8,7 +8,7 @@ use egui::{Panel, Sense, Ui};
 use crate::diagnostic::Fallible;
 use crate::draft::Draft;
 use crate::knob::{KnobKind, Span, name::label};
-use crate::pixel::{SheetKind, SpriteSheet, NamedDrafts};
+use crate::pixel::{NamedDrafts, SheetKind, SpriteSheet};
 use crate::render::Renderer;
 use crate::studio::context::Context;
 use crate::studio::jobs::Preview;

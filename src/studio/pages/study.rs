@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use egui::{Role, Sense, Ui};
 
-use crate::board::study::{VariantRegion, Study};
+use crate::board::study::{Study, VariantRegion};
 use crate::diagnostic::Fallible;
 use crate::studio::context::Context;
 use crate::studio::jobs::{Priority, Task};

@@ -12,7 +12,7 @@ use crate::session::LineUpMember;
 use crate::shaping::FreeKnobs;
 use crate::shaping::vary::VariationSettings;
 use crate::studio::context::Context;
-use crate::studio::jobs::{VariationJob, VariationRequest, DrawnVariation};
+use crate::studio::jobs::{DrawnVariation, VariationJob, VariationRequest};
 use crate::studio::model::{Action, Command, Page};
 use crate::studio::widgets::canvas::{CanvasImage, pixels_of, rect_of};
 use crate::studio::widgets::controls::{caption, describe, frame_card, paint_text};
@@ -57,7 +57,8 @@ struct CardGrid {
 
 impl Default for VaryPage {
     fn default() -> Self {
-        let (amount, seed, cards) = (VariationSettings::USUAL_AMOUNT, fastrand::u64(..), Vec::new());
+        let (amount, seed, cards) =
+            (VariationSettings::USUAL_AMOUNT, fastrand::u64(..), Vec::new());
         Self { amount, colors: false, picks_most_different: false, seed, brood: None, cards }
     }
 }
@@ -109,15 +110,21 @@ impl VaryPage {
             colors: self.colors,
             apart_at_m: self.picks_most_different.then_some(far_m),
         };
-        let request =
-            VariationRequest { parent, settings, variation: breeding, portrait_px: grid.portrait_px, far_m };
+        let request = VariationRequest {
+            parent,
+            settings,
+            variation: breeding,
+            portrait_px: grid.portrait_px,
+            far_m,
+        };
         let is_current = self.brood.as_ref().is_some_and(|brood| brood.request == request);
         if !is_current && ui.ctx().dragged_id().is_none() {
             (self.brood, self.cards) = (Some(VariationJob::start(cx.jobs, request)), Vec::new());
         }
         let Some(brood) = &mut self.brood else { return };
         self.cards.extend(brood.take_drawn().map(|new: DrawnVariation| {
-            let (portrait, far_view) = (CanvasImage::new(new.portrait), CanvasImage::new(new.from_afar));
+            let (portrait, far_view) =
+                (CanvasImage::new(new.portrait), CanvasImage::new(new.from_afar));
             VariationCard { draft: new.draft, height: new.height, portrait, far_view }
         }));
         if let Some(failure) = &brood.failure {
@@ -144,9 +151,11 @@ impl VaryPage {
         if send.on_hover_text("In place of any variations that are there").clicked() {
             let mut members = cx.document.session().line_up.clone();
             members.retain(|member| member.values.is_none());
-            members.extend(self.cards.iter().enumerate().skip(1).map(|(number, card)| LineUpMember {
-                name: format!("Variation {number}"),
-                values: Some(card.draft.values()),
+            members.extend(self.cards.iter().enumerate().skip(1).map(|(number, card)| {
+                LineUpMember {
+                    name: format!("Variation {number}"),
+                    values: Some(card.draft.values()),
+                }
             }));
             cx.ask(Action::LineUp(members));
             cx.ask(Command::TogglePage(Page::Board));
@@ -175,7 +184,8 @@ impl VaryPage {
         let corner_px =
             IVec2::new((strip.min.x + strip.max.x - far_px.x) / 2, strip.max.y - far_px.y - 4);
         cx.canvas.show(ui, &card.far_view, corner_px.max(corner_px.with_y(strip.min.y)), 1, strip);
-        let (at, ink) = (pictures.left_bottom() + vec2(6.0, -4.0), theme::color(background.text_color()));
+        let (at, ink) =
+            (pictures.left_bottom() + vec2(6.0, -4.0), theme::color(background.text_color()));
         paint_text(ui.painter(), at, egui::Align2::LEFT_BOTTOM, &distance_label(far_m), 11.5, ink);
 
         let (text, color) = match index {

@@ -12,17 +12,15 @@ use super::notices;
 use crate::diagnostic::{Diagnostic, SourcePosition};
 use crate::draft::{Figure, FigureFile, FileOrigin, SourcePath};
 use crate::knob::{Knob, Value};
+use crate::limits::CODE_PANE_BYTES;
 use crate::program::literal::{SourceLiteral, color_code, replaced};
 use crate::studio::context::Context;
-use crate::studio::model::{Action, SelectedLiteral, Command, Document, Page, Question, ViewState};
+use crate::studio::model::{Action, Command, Document, Page, Question, SelectedLiteral, ViewState};
 use crate::studio::widgets::color_picker::color_popup;
 use crate::studio::widgets::controls::select;
 use crate::studio::widgets::scrubbing::{self, Scrub};
 use crate::studio::widgets::{highlighting, theme};
 use crate::text::TextFile;
-
-/// A longer text would make every frame slow to lay out.
-const LONGEST_SHOWN_BYTES: usize = 256 << 10;
 
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 enum CodeView {
@@ -135,7 +133,8 @@ impl CodePane {
             self.cursor.map(|letters| text.chars().take(letters).map(char::len_utf8).sum());
         let [number, color] =
             [SourceLiteral::number_at, SourceLiteral::color_at].map(|find| find(text, offset?));
-        let chosen = |literal| SelectedLiteral { source: source.clone(), text: text.clone(), literal };
+        let chosen =
+            |literal| SelectedLiteral { source: source.clone(), text: text.clone(), literal };
         self.chosen = number.clone().or(color.clone()).map(chosen);
         if let Some(number) = &number {
             let button = egui::Button::new(format!("Make {} a knob…", &text[number.range.clone()]));
@@ -188,8 +187,8 @@ impl CodePane {
         knobs: &HashSet<String>,
         marks: &[(&SourcePosition, Color32)],
     ) {
-        if text.as_str().len() > LONGEST_SHOWN_BYTES {
-            let most_kib = LONGEST_SHOWN_BYTES >> 10;
+        if text.as_str().len() > CODE_PANE_BYTES {
+            let most_kib = CODE_PANE_BYTES >> 10;
             ui.weak(format!("This is over {most_kib} KiB, too long to show here."));
             self.jump = None;
             return self.editor(ui, shown, &mut "", knobs, &[]);

@@ -3,7 +3,7 @@
 use egui::{Key, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
 
 use super::study_marks;
-use crate::knob::{self, KnobKind, Knob, Value};
+use crate::knob::{self, Knob, KnobKind, Value};
 use crate::studio::context::Context;
 use crate::studio::model::{Action, Page};
 use crate::studio::widgets::color_picker::color_popup;
@@ -39,7 +39,8 @@ impl KnobRow<'_> {
             let plot = plot.with_min_x(plot.left() + MARK_POINTS);
             let plot = plot.with_max_x(plot.right() - RIGHT_POINTS);
             let changed = curve_editor::plot(ui, id.with("plot"), plot, knob, curve);
-            cx.actions.extend(changed.map(|curve| Action::set_knob(&knob.name, Value::Curve(curve))));
+            cx.actions
+                .extend(changed.map(|curve| Action::set_knob(&knob.name, Value::Curve(curve))));
         }
         let all = whole.with_min_y(top).with_max_y(ui.cursor().top());
         if self.is_revealed {

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 
 use super::knob_row::{KnobRow, MARK_POINTS, RIGHT_POINTS};
 use crate::draft::Draft;
-use crate::knob::{self, KnobKind, Knob, Value};
+use crate::knob::{self, Knob, KnobKind, Value};
 use crate::studio::context::Context;
 use crate::studio::model::{Action, KnobHighlights};
 use crate::studio::widgets::controls::{describe, paint_text};

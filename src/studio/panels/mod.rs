@@ -8,12 +8,12 @@
 mod changes;
 pub mod code;
 mod code_search;
+pub mod data_loss;
 pub mod dialog;
 pub mod figure_picker;
 mod judging;
 mod knob_row;
 mod knobs;
-pub mod data_loss;
 pub mod menu;
 pub mod notices;
 mod place_menu;

@@ -3,7 +3,7 @@
 use egui::{Rect, Role, Sense, Ui, vec2};
 
 use crate::board::distance_label;
-use crate::studio::jobs::{StudyResults, Studies};
+use crate::studio::jobs::{Studies, StudyResults};
 use crate::studio::widgets::controls::describe;
 use crate::studio::widgets::theme;
 

@@ -2,7 +2,7 @@
 
 use egui::{Button, Ui};
 
-use crate::session::{CompareSettings, CompareMode};
+use crate::session::{CompareMode, CompareSettings};
 use crate::studio::context::Context;
 use crate::studio::model::{Action, BeforeChoice, Command, Question};
 use crate::studio::widgets::controls::long_menu;

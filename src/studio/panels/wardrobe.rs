@@ -11,7 +11,7 @@ use crate::draft::{Draft, Figure};
 use crate::knob::name::label;
 use crate::knob::wearing::Wear;
 use crate::studio::context::Context;
-use crate::studio::jobs::{PartTrial, PortraitSubject, PartTrialRequest, default_wear};
+use crate::studio::jobs::{PartTrial, PartTrialRequest, PortraitSubject, default_wear};
 use crate::studio::model::{Action, SubjectId};
 use crate::studio::widgets::controls::{caption, describe, frame_card, long_menu, section};
 use crate::studio::widgets::theme;
@@ -118,7 +118,13 @@ impl Wardrobe {
     }
 }
 
-fn card(ui: &mut Ui, side_points: f32, part: &Figure, thumbnail: &PortraitSubject, cx: &mut Context) {
+fn card(
+    ui: &mut Ui,
+    side_points: f32,
+    part: &Figure,
+    thumbnail: &PortraitSubject,
+    cx: &mut Context,
+) {
     let (whole, response) =
         ui.allocate_exact_size(vec2(side_points, side_points + CAPTION_POINTS), Sense::click());
     let index = cx.document.session().wears.iter().rposition(|wear| wear.part == part.name);

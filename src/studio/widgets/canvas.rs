@@ -96,7 +96,14 @@ impl Canvas {
     }
 
     /// Shows `image` with its corner at `at_px` and `scale` pixels to a texel, cut to `clip`.
-    pub fn show(&mut self, ui: &Ui, image: &Arc<CanvasImage>, at_px: IVec2, scale: u32, clip: PixelBox) {
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        image: &Arc<CanvasImage>,
+        at_px: IVec2,
+        scale: u32,
+        clip: PixelBox,
+    ) {
         let area = PixelBox::at(at_px, image.size_px() * scale);
         self.placed.push((area, image.clone()));
         self.paint(ui, image.clone(), area, clip);

@@ -12,7 +12,13 @@ pub const FLIP_KEY: Key = Key::V;
 /// key works only if the command is in a menu.
 pub fn menus(tools: &[Command]) -> [(&'static str, Vec<Vec<Command>>); 4] {
     use {Command::*, NamedView::*};
-    let shaders = [ShaderFormat::Wgsl, ShaderFormat::Glsl, ShaderFormat::Hlsl, ShaderFormat::Msl, ShaderFormat::Shadertoy];
+    let shaders = [
+        ShaderFormat::Wgsl,
+        ShaderFormat::Glsl,
+        ShaderFormat::Hlsl,
+        ShaderFormat::Msl,
+        ShaderFormat::Shadertoy,
+    ];
     let file = vec![
         vec![NewFigure, CopyFigure],
         vec![Open, TogglePage(Page::Shelf), Save, SaveAs, Revert],

@@ -38,7 +38,8 @@ struct PointDrag {
 }
 
 fn shown_heights(knob: &Knob, curves: [&Curve; 2]) -> Span {
-    let heights = Span::enclosing(curves.iter().flat_map(|curve| curve.points()).map(|point| point.y));
+    let heights =
+        Span::enclosing(curves.iter().flat_map(|curve| curve.points()).map(|point| point.y));
     let least = LEAST_SHOWN_SHARE * knob.kind.span().map_or(0.0, Span::width);
     let spare = (SPARE_SHARE * heights.width()).max((least - heights.width()) / 2.0);
     Span { min: heights.min - spare, max: heights.max + spare }

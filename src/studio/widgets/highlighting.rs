@@ -8,7 +8,7 @@ use egui::{Color32, FontId, Stroke, TextFormat};
 use super::theme;
 use crate::diagnostic::SourcePosition;
 use crate::knob::name::{ENGINE_PREFIX, is_built_in};
-use crate::program::lexer::{self, TokenClass, Token};
+use crate::program::lexer::{self, Token, TokenClass};
 
 const COMMENT: Color32 = Color32::from_rgb(0x80, 0x8b, 0x84);
 const KEYWORD: Color32 = Color32::from_rgb(0xc9, 0x9b, 0xe0);
@@ -58,7 +58,9 @@ fn color_of(token: &Token, knobs: &HashSet<String>) -> Color32 {
         TokenClass::Punctuation => theme::DIM,
         TokenClass::Word if knobs.contains(token.text) => theme::ACCENT,
         TokenClass::Word if naga::keywords::wgsl::RESERVED.contains(&token.text) => KEYWORD,
-        TokenClass::Word if is_built_in(token.text) || token.text.starts_with(ENGINE_PREFIX) => BUILT_IN,
+        TokenClass::Word if is_built_in(token.text) || token.text.starts_with(ENGINE_PREFIX) => {
+            BUILT_IN
+        }
         TokenClass::Word if GLSL_TYPES.contains(&token.text) => BUILT_IN,
         TokenClass::Word => theme::TEXT,
     }

@@ -136,7 +136,9 @@ impl WorkbenchFolder {
             let Some((text, path)) = self.read_session_text(name, named_by)? else { continue };
             return match path.as_deref().and_then(|path| self.figure_of_knob_file(path)) {
                 Some(figure) => self.figure_subject(&figure),
-                None => Ok(LoadedSubject { label: written.into(), ..self.open(&text, path, take)? }),
+                None => {
+                    Ok(LoadedSubject { label: written.into(), ..self.open(&text, path, take)? })
+                }
             };
         }
         if named_by == NamedBy::Session && SourcePath::new(written).is_err() {

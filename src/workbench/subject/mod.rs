@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{WorkbenchFolder, names};
 use crate::diagnostic::{Diagnostic, Fallible};
-use crate::draft::{Requester, Draft, Figure, FrozenFiles, built_in};
+use crate::draft::{Draft, Figure, FrozenFiles, Requester, built_in};
 use crate::knob::file::KnobFile;
 use crate::knob::name::QualifiedName;
 use crate::knob::wearing::Wear;

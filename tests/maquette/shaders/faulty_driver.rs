@@ -5,14 +5,15 @@
 use std::process::Command;
 
 use super::assert_compiles;
-use crate::support::{Folder, CommandOutput, repository};
+use crate::support::{CommandOutput, Folder, repository};
 
 const RENDER: &str = "render ball --size 400x400";
 const LOSSES: [&str; 4] = ["lose-in-opening", "lose-in-submit", "lose-in-wait", "lose-in-compile"];
 
 fn folder_with_faulty_loader() -> Folder {
     let folder = Folder::example();
-    let loader = CommandOutput::capture(Command::new("cc").arg("-print-file-name=libvulkan.so.1")).output;
+    let loader =
+        CommandOutput::capture(Command::new("cc").arg("-print-file-name=libvulkan.so.1")).output;
     let mut compiler = Command::new("cc");
     compiler.args(["-shared", "-fPIC", "-pthread", &format!("-DREAL_LOADER={:?}", loader.trim())]);
     compiler.args(["-o", "libvulkan.so.1"]).arg(repository("tests/fixtures/failing_vulkan.c"));

@@ -1,7 +1,7 @@
 //! Tests that no loop of an author's can hang a driver.
 
 use super::{CONTINUING_BLOCKS, on_swiftshader};
-use crate::support::{BALL_SOURCE, Folder, CommandOutput, number};
+use crate::support::{BALL_SOURCE, CommandOutput, Folder, number};
 
 /// SwiftShader never cuts a loop short, so there only the budget can have ended one.
 const DRIVERS: [fn(&Folder, &str) -> CommandOutput; 2] = [Folder::run, on_swiftshader];

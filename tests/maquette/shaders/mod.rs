@@ -14,7 +14,7 @@ mod workers;
 use std::path::Path;
 use std::process::Command;
 
-use crate::support::{Folder, CommandOutput, repository};
+use crate::support::{CommandOutput, Folder, repository};
 
 /// A figure whose loops have `continuing` blocks that read their bodies' `let`s. It is a ball of
 /// radius 0.5 only if each of those keeps the value that it was given.

@@ -51,7 +51,8 @@ impl TestUser {
         let frame = move |ui: &mut egui::Ui, studio: &mut Option<HeadlessStudio>| match studio {
             Some(studio) => studio.ui(ui),
             None => {
-                let opened = HeadlessStudio::open(ui.ctx(), BINARY.as_ref(), &root, subject.as_deref());
+                let opened =
+                    HeadlessStudio::open(ui.ctx(), BINARY.as_ref(), &root, subject.as_deref());
                 *studio = Some(opened.unwrap());
             }
         };

@@ -48,8 +48,9 @@ pub fn played(path: &Path, phases: &[f32]) -> Vec<PlayedClip> {
 impl Glb {
     /// Reads a file, in which Khronos's validator must find no error and give no warning.
     pub fn read(path: &Path) -> Self {
-        let issues =
-            CommandOutput::capture(Command::new("node").arg(repository("tests/validator/validate.js")).arg(path));
+        let issues = CommandOutput::capture(
+            Command::new("node").arg(repository("tests/validator/validate.js")).arg(path),
+        );
         assert_eq!(
             issues.status,
             Some(0),

@@ -6,7 +6,7 @@ use crate::pixel::SheetKind;
 use crate::program::literal::SourceLiteral;
 use crate::program::numbers::float_literals;
 use crate::render::ShaderFormat;
-use crate::studio::model::{Action, SelectedLiteral, Command, ExportKind, Page, Question};
+use crate::studio::model::{Action, Command, ExportKind, Page, Question, SelectedLiteral};
 use crate::studio::panels::data_loss::DataLossDialog;
 
 const PAGES: [Page; 8] = {
@@ -76,7 +76,8 @@ impl HeadlessStudio {
         let figure = document.workbench.figure(&document.workbench.first_figure());
         let (source, stored) = figure.expect("a figure").sources.clone().pop().expect("a source");
         let text = stored.file.text;
-        let literal = SourceLiteral::number_at(&text, float_literals(&text)[0].range.start).expect("a number");
+        let literal = SourceLiteral::number_at(&text, float_literals(&text)[0].range.start)
+            .expect("a number");
         let exports = [
             ExportKind::Board,
             ExportKind::Comparison,

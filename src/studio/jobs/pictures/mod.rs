@@ -18,5 +18,5 @@ mod request;
 mod scheduler;
 mod worker;
 
-pub use request::{DrawnPicture, Refinement, PictureSlot};
+pub use request::{DrawnPicture, PictureSlot, Refinement};
 pub use scheduler::Scheduler;

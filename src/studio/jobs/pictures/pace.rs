@@ -19,22 +19,24 @@ pub struct Pace {
 
 impl Pace {
     /// Returns by how many times to shrink each side of the slot's first picture.
-    pub fn coarseness(&self, slot: SlotKey, pixels: u32) -> u32 {
+    pub fn downscale(&self, slot: SlotKey, pixels: u32) -> u32 {
         let guess = if self.is_software { GUESSED_PIXEL * pixels } else { Duration::ZERO };
         downscale_factor(self.full_costs.get(&slot).copied().unwrap_or(guess))
     }
 
     /// Updates a slot's estimate from the time of one picture. It may fall freely, but not always
     /// rise.
-    pub fn learn(&mut self, slot: SlotKey, coarseness: u32, drawing: Duration) {
+    pub fn learn(&mut self, slot: SlotKey, downscale: u32, drawing: Duration) {
         let most = match self.full_costs.get(&slot) {
             // Part of a coarse picture's time is overhead, so scaling it up overestimates.
-            Some(earlier) if downscale_factor > 1 => earlier.mul_f32(1.02),
+            Some(earlier) if downscale > 1 => earlier.mul_f32(1.02),
             _ if self.is_software => Duration::MAX,
             // A GPU goes coarse only after several slow pictures in a row, and not for a hiccup.
-            earlier => earlier.map_or(INSTANT_FRAME_TIME, |&earlier| earlier.max(INSTANT_FRAME_TIME).mul_f32(1.4)),
+            earlier => earlier.map_or(INSTANT_FRAME_TIME, |&earlier| {
+                earlier.max(INSTANT_FRAME_TIME).mul_f32(1.4)
+            }),
         };
-        self.full_costs.insert(slot, (drawing * downscale_factor.pow(2)).min(most));
+        self.full_costs.insert(slot, (drawing * downscale.pow(2)).min(most));
     }
 
     pub fn retain(&mut self, is_wanted: impl Fn(&SlotKey) -> bool) {
@@ -47,9 +49,9 @@ fn a_fast_adapter_is_never_coarse_even_after_a_hiccup_and_a_slow_one_becomes_so(
     let slot = SlotKey::present(super::PictureSlot::Viewport);
     let (mut pace, pixels) = (Pace::default(), 3840 * 2160);
     for drawing_ms in [400, 9, 9, 300, 300, 9, 300, 300, 300] {
-        assert_eq!(pace.coarseness(slot, pixels), 1);
+        assert_eq!(pace.downscale(slot, pixels), 1);
         pace.learn(slot, 1, Duration::from_millis(drawing_ms));
     }
-    assert_eq!(pace.coarseness(slot, pixels), 2);
-    assert_eq!(Pace { is_software: true, ..Pace::default() }.coarseness(slot, pixels), 6);
+    assert_eq!(pace.downscale(slot, pixels), 2);
+    assert_eq!(Pace { is_software: true, ..Pace::default() }.downscale(slot, pixels), 6);
 }

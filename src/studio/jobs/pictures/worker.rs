@@ -4,7 +4,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::queue::{PictureJob, PictureQueue, SETTLE_TIME};
 use super::request::{SlotContent, Surveyed};
-use super::{DrawnPicture, Refinement, PictureSlot};
+use super::{DrawnPicture, PictureSlot, Refinement};
 use crate::board::preflight;
 use crate::child::Activity;
 use crate::picture::Picture;
@@ -79,14 +79,22 @@ fn run_job(
     if let Some(shot) = job.request.shot {
         let drawn = |picture: Picture, coarseness, is_final, technique, layout| {
             let picture = picture.into();
-            SlotContent::Drawn(DrawnPicture { picture, shot, coarseness, is_final, technique, layout })
+            SlotContent::Drawn(DrawnPicture {
+                picture,
+                shot,
+                coarseness,
+                is_final,
+                technique,
+                layout,
+            })
         };
         if let Some(pixels) = job.request.pixels
             && let Some(art) = pixels.paint(renderer, inkers, method, draft, &shot)?
         {
             return Ok((drawn(art.picture, 1, true, art.technique, None), Report::default()));
         }
-        let quality = if job.level <= Refinement::Full { Quality::Interactive } else { shot.quality };
+        let quality =
+            if job.level <= Refinement::Full { Quality::Interactive } else { shot.quality };
         let shot = Shot { quality, ..shot.coarser(job.coarseness) };
         let Answer { product, report } = renderer.draw(draft, method, &shot)?;
         let (is_final, layout) = (job.level == Refinement::Folded, report.layout.clone());

@@ -7,7 +7,7 @@ use crate::diagnostic::{Fallible, Logged};
 use crate::draft::Draft;
 use crate::session::Session;
 use crate::studio::model::{CodeEdits, Unsaved, is_same_place};
-use crate::workbench::{WritePurpose, SessionFile, LoadedSubject, WorkbenchFolder, WriteReport};
+use crate::workbench::{LoadedSubject, SessionFile, WorkbenchFolder, WritePurpose, WriteReport};
 
 /// What the studio opens on.
 pub enum Start {
@@ -115,7 +115,8 @@ impl Document {
 
     pub fn save_as(&mut self, path: &Path) -> Fallible<WriteReport> {
         let saved = self.completed(&self.state.session);
-        let purpose = if self.is_own_file(path) { WritePurpose::Revision } else { WritePurpose::SaveAs };
+        let purpose =
+            if self.is_own_file(path) { WritePurpose::Revision } else { WritePurpose::SaveAs };
         let (file, report) = self.workbench.write_session(path, &saved, purpose)?;
         self.set_file(Some(file), saved);
         Ok(report)

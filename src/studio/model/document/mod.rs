@@ -9,7 +9,7 @@ mod outfit;
 use std::sync::Arc;
 
 use super::history::History;
-use super::{SelectedLiteral, CodeEdits};
+use super::{CodeEdits, SelectedLiteral};
 use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::draft::{Draft, Figure, FileOrigin};
 use crate::knob::{Value, Values};
@@ -102,7 +102,8 @@ impl Document {
         self.on_disk.take_if(|figure| figure.name != session.figure);
         // If the figure's knob file vanishes while it is open, that is shown as an error. The copy
         // that a take carries must not silently stand in for it.
-        let is_from_folder = |figure: &Arc<Figure>| figure.knob_files[0].origin == FileOrigin::Folder;
+        let is_from_folder =
+            |figure: &Arc<Figure>| figure.knob_files[0].origin == FileOrigin::Folder;
         let has_vanished = session.carried.is_none()
             && self.on_disk.as_ref().is_some_and(is_from_folder)
             && !self.workbench.figure_names().contains(&session.figure);
@@ -130,7 +131,8 @@ impl Document {
     pub fn preview_numbers(&mut self) -> bool {
         let typed =
             self.on_disk.as_ref().map(|figure| self.code.applied_to(figure, &self.workbench));
-        let is_like = typed.zip(self.figure.as_ref()).is_some_and(|(new, old)| new.has_same_code(old));
+        let is_like =
+            typed.zip(self.figure.as_ref()).is_some_and(|(new, old)| new.has_same_code(old));
         if is_like {
             self.preview_code();
         }
@@ -139,7 +141,11 @@ impl Document {
 
     /// Turns the chosen literal into a new knob, and saves what has been typed in that source too.
     /// Returns the place in the knob file that it changed.
-    pub fn make_knob(&mut self, name: &str, chosen: &SelectedLiteral) -> Fallible<(Place, WriteReport)> {
+    pub fn make_knob(
+        &mut self,
+        name: &str,
+        chosen: &SelectedLiteral,
+    ) -> Fallible<(Place, WriteReport)> {
         let SelectedLiteral { source, text, literal } = chosen;
         let path = self.workbench.source_path(source);
         let is_as_shown = |figure: &&Arc<Figure>| {

@@ -26,7 +26,12 @@ pub enum BoardKind {
 
 /// Returns the size of the cell that shows all of `stage`. The nearest cell, in column 0, is large
 /// enough already, and gets no extra room for the height mark.
-pub fn cell_size(stage: &CellFraming, board: &BoardSettings, row: usize, column: usize) -> CellSize {
+pub fn cell_size(
+    stage: &CellFraming,
+    board: &BoardSettings,
+    row: usize,
+    column: usize,
+) -> CellSize {
     let (ground, times) = (stage.row_of(0.0), board.magnification as i32);
     let is_marked = board.height_mark && column > 0;
     let mark = if is_marked { stage.row_of(BoardSettings::HEIGHT_MARK_M) - 4 } else { ground };
@@ -88,7 +93,8 @@ impl BoardWidth {
             let (figure, board) = (&anchor.draft.figure, BoardSettings::default());
             self.cells.take_if(|(name, _)| *name != figure.name);
             self.cells.get_or_insert_with(|| {
-                let stages = CellFraming::all(&anchor.measure, View::default().angles(figure), &board);
+                let stages =
+                    CellFraming::all(&anchor.measure, View::default().angles(figure), &board);
                 let size = |row, (column, stage)| cell_size(stage, &board, row, column);
                 let side = |row| stages.iter().enumerate().map(move |each| size(row, each));
                 (figure.name.clone(), (0..2).flat_map(side).collect())

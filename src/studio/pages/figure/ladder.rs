@@ -8,7 +8,7 @@ use super::board_layout::LINE_POINTS;
 use super::pane::{Pane, Panes};
 use super::scene::{Scene, SceneSubject};
 use super::tabs;
-use crate::board::{Look, CellFraming};
+use crate::board::{CellFraming, Look};
 use crate::knob::Span;
 use crate::studio::context::Context;
 use crate::studio::jobs::pictures::PictureSlot;
@@ -110,7 +110,8 @@ impl LadderLine<'_> {
         for (rung, width_px) in self.rungs.iter().zip(&self.widths_px) {
             let (stage, column) = (rung.stages[row], rung.column);
             let slot = if averaged { PictureSlot::Averaged } else { PictureSlot::Rung }(column);
-            let (shot, pixels) = (stage.shot(look), (!averaged).then(|| stage.pixel_art_rule(look)));
+            let (shot, pixels) =
+                (stage.shot(look), (!averaged).then(|| stage.pixel_art_rule(look)));
             let pane = |left_px: i32, times: i32| {
                 let corner_px = IVec2::new(left_px, top_px + above_px + stage.area.min.y * times);
                 let window = PixelBox::at(corner_px, stage.area.size_px() * times as u32);
@@ -149,7 +150,8 @@ impl LadderLine<'_> {
 fn controls(ui: &mut Ui, scene: &Scene, cx: &mut Context) {
     let mut settings = cx.document.session().settings.clone();
     let size = egui::vec2(130.0, number_field::ROW_POINTS);
-    let inking = pixel::SpriteOptions::from_settings(&settings, &scene.after.draft.figure.settings.sprite);
+    let inking =
+        pixel::SpriteOptions::from_settings(&settings, &scene.after.draft.figure.settings.sprite);
     let shown = (inking.handoff_px(&scene.after.draft), inking.angles.yaw_deg);
     let ((mut size_px, mut yaw_deg), span) = (shown, Span { min: 3.0, max: 20.0 });
     ui.allocate_ui(size, |ui| {

@@ -119,8 +119,12 @@ impl Panes {
                     layers.push((image, before, left));
                 }
                 _ if !is_aligned => {}
-                CompareMode::Outline => layers[0].0 = compose(subject.id, Composition::Outlined, pair).0,
-                CompareMode::Difference => layers[0].0 = compose(subject.id, Composition::Changes, pair).0,
+                CompareMode::Outline => {
+                    layers[0].0 = compose(subject.id, Composition::Outlined, pair).0
+                }
+                CompareMode::Difference => {
+                    layers[0].0 = compose(subject.id, Composition::Changes, pair).0
+                }
                 CompareMode::SideBySide | CompareMode::Flip => {}
             }
         }
@@ -198,7 +202,11 @@ impl Panes {
             }
         };
         let image = picture.map(|picture| {
-            if has_ground { CanvasImage::new(picture) } else { CanvasImage::new(picture.flattened(background)) }
+            if has_ground {
+                CanvasImage::new(picture)
+            } else {
+                CanvasImage::new(picture.flattened(background))
+            }
         });
         if self.cache.len() > MOST_CACHED {
             self.cache.clear();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::board::{Look, CellFraming};
+use crate::board::{CellFraming, Look};
 use crate::color::Rgb;
 use crate::draft::Draft;
 use crate::render::Report;

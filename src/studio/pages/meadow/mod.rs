@@ -11,7 +11,7 @@ use std::sync::Arc;
 use egui::{Align2, FontId, Sense, Stroke, Ui};
 
 use crate::diagnostic::{Diagnostic, Fallible};
-use crate::meadow::{HerdMembers, Ground, Terrain, LevelWindow};
+use crate::meadow::{Ground, HerdMembers, LevelWindow, Terrain};
 use crate::pixel::SpriteOptions;
 use crate::studio::context::Context;
 use crate::studio::jobs::MeadowLoader;
@@ -91,7 +91,10 @@ impl MeadowPage {
         });
         let others = company.subjects.iter().map(|subject| subject.draft.clone());
         let drafts = cx.view.working_draft(document).into_iter().chain(others);
-        let inking = SpriteOptions { phase: 0.0, ..SpriteOptions::from_settings(&settings, &Default::default()) };
+        let inking = SpriteOptions {
+            phase: 0.0,
+            ..SpriteOptions::from_settings(&settings, &Default::default())
+        };
         let cast = HerdMembers { drafts: drafts.collect(), shares: Vec::new(), inking };
         let loader = self.loader.get_or_insert_default();
         loader.advance(cx.jobs, terrain, view.window, &cast, meadow);
@@ -101,7 +104,8 @@ impl MeadowPage {
             let (key, is_fading) =
                 ((window, light, loader.version()), scenery.land.is_fading(window));
             if self.shown.as_ref().is_none_or(|shown| shown.key != key || shown.was_fading) {
-                let animals = scenery.place_animals(window, &|role| loader.stamp(role, window.level));
+                let animals =
+                    scenery.place_animals(window, &|role| loader.stamp(role, window.level));
                 let image = CanvasImage::new(scenery.picture(window, &animals, light, true));
                 let animals = animals.iter().filter(|animal| animal.is_in(window)).count();
                 self.shown = Some(MeadowPicture { key, was_fading: is_fading, image, animals });

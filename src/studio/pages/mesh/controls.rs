@@ -58,7 +58,8 @@ pub fn show(ui: &mut Ui, draft: &Draft, mesh: &mut MeshSettings) {
         let clips = clip_options(draft).into_iter().map(|name| (name.clone(), label(&name)));
         checklist(ui, "Clips", "all", clips, &mut mesh.clips);
     }
-    let numbers = draft.figure.knobs.iter().filter(|knob| matches!(knob.kind, KnobKind::Number { .. }));
+    let numbers =
+        draft.figure.knobs.iter().filter(|knob| matches!(knob.kind, KnobKind::Number { .. }));
     let numbers = numbers.map(|knob| (knob.name.clone(), knob.label.clone()));
     checklist(ui, "Morphs", "none", numbers, &mut mesh.morphs);
 }

@@ -17,7 +17,7 @@ use crate::draft::Draft;
 use crate::export::{self, MeshExport};
 use crate::knob::{Value, name::label};
 use crate::mesh::viewing::MeshViewOptions;
-use crate::mesh::{Mesh, ClipPlayback, bind_pose};
+use crate::mesh::{ClipPlayback, Mesh, bind_pose};
 use crate::render::Renderer;
 use crate::studio::context::Context;
 use crate::studio::jobs::Preview;
@@ -80,7 +80,10 @@ fn clip_buttons(ui: &mut Ui, mesh: &Mesh, draft: &Draft, cx: &mut Context) -> Op
             if ui.add(button).clicked() {
                 cx.ask(Action::set_knob(knob, Value::Text(clip.option.clone())));
                 // Play is a toggle: a clip that moves starts playing, and a still one stops.
-                cx.ask_if(cx.view.is_playing == (clip.playback == ClipPlayback::Still), Command::Play);
+                cx.ask_if(
+                    cx.view.is_playing == (clip.playback == ClipPlayback::Still),
+                    Command::Play,
+                );
             }
         }
     });

@@ -48,7 +48,13 @@ pub struct Turntable {
 }
 
 impl Turntable {
-    pub fn show(&mut self, ui: &mut Ui, mesh: &Arc<Mesh>, viewing: MeshViewOptions, cx: &mut Context) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        mesh: &Arc<Mesh>,
+        viewing: MeshViewOptions,
+        cx: &mut Context,
+    ) {
         let response = ui.allocate_response(ui.available_size(), Sense::click_and_drag());
         describe(&response, egui::Role::Image, "The mesh");
         let area = pixels_of(ui, response.rect);
@@ -96,7 +102,8 @@ impl Turntable {
             self.latest = Some(frame.clone());
             let jobs = cx.jobs.clone();
             self.drawing = Some(std::thread::spawn(move || {
-                let draw = || CanvasImage::new(frame.mesh.render_on_floor(&frame.shot, frame.viewing));
+                let draw =
+                    || CanvasImage::new(frame.mesh.render_on_floor(&frame.shot, frame.viewing));
                 jobs.catching_panics(draw).ok()
             }));
         }

@@ -159,7 +159,8 @@ fn try_page(page: &str, seed: u64, effort: Effort) -> usize {
 }
 
 fn try_dialogs(seed: u64, effort: Effort) -> usize {
-    let exports = variants("question", "Export").into_iter().map(|name| format!("Export {name}"));
+    let exports =
+        variants("question", "ExportKind").into_iter().map(|name| format!("Export {name}"));
     let questions = variants("question", "Question").into_iter().filter(|name| name != "Export");
     let folder = workbench();
     let mut random = fresh_studio(&folder, "ball", "the dialogs", seed);

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use super::{KERNELS, LISTING, OpenRequest, PRESENT_SURVEY, PictureQueue, SETTLE_TIME};
 use crate::child::Interrupt;
 use crate::render::Method;
-use crate::studio::jobs::pictures::Refinement;
 use crate::studio::jobs::pictures::PictureSlot::{Listing, Silhouette, Survey};
+use crate::studio::jobs::pictures::Refinement;
 use crate::studio::jobs::pictures::request::{PictureRequest, SlotKey};
 use crate::studio::model::SubjectId;
 
@@ -68,7 +68,7 @@ impl PictureQueue {
         let next @ OpenRequest { key, request, level } = next?;
         match (key.slot, level) {
             (Survey | Silhouette, _) => job(key, request, Refinement::Smooth, 1, true),
-            (_, None) => match self.pace.coarseness(key, next.pixel_count()) {
+            (_, None) => match self.pace.downscale(key, next.pixel_count()) {
                 1 => job(key, request, Refinement::Full, 1, true),
                 coarseness => job(key, request, Refinement::Coarse, coarseness, true),
             },

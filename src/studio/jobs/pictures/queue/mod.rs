@@ -14,8 +14,8 @@ use std::time::{Duration, Instant};
 
 use indexmap::IndexMap;
 
-use super::Refinement;
 use super::PictureSlot::{Averaged, Cell, Kernels, Listing, Rung, Silhouette, Survey, Viewport};
+use super::Refinement;
 use super::pace::Pace;
 use super::request::{PictureProgress, PictureRequest, SlotContent, SlotKey};
 use crate::diagnostic::Diagnostic;
@@ -110,7 +110,9 @@ impl PictureQueue {
         let is_mid_round = self.is_moving && self.awaits_first_answer();
         let has_same_figures = |waiting: &PictureRequests| {
             self.requests.iter().all(|(key, old)| {
-                waiting.get(key).is_some_and(|new| new.draft.figure.has_same_code(&old.draft.figure))
+                waiting
+                    .get(key)
+                    .is_some_and(|new| new.draft.figure.has_same_code(&old.draft.figure))
             })
         };
         let accepted = self.waiting.take_if(|new| !(is_mid_round && has_same_figures(new)));
@@ -200,7 +202,8 @@ impl PictureQueue {
         let is_shown =
             |key: &SlotKey| matches!(key.slot, Viewport | Cell(_) | Rung(_) | Averaged(_));
         let shown = self.requests.iter().filter(|(key, _)| is_shown(key));
-        let finish = shown.map(|(&key, it)| self.level(key, it).unwrap_or(Refinement::Coarse)).min();
+        let finish =
+            shown.map(|(&key, it)| self.level(key, it).unwrap_or(Refinement::Coarse)).min();
         let up_to_date =
             self.waiting.is_none() && self.open_requests().all(|it| it.level.is_some());
         let is_compiled = self.due_live_survey().or(self.due_kernels()).is_none();

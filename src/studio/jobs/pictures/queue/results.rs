@@ -6,7 +6,7 @@ use super::{KERNELS, PRESENT_SURVEY, PictureJob, PictureQueue, SlotResult};
 use crate::diagnostic::Diagnostic;
 use crate::render::{Method, Report};
 use crate::studio::jobs::pictures::request::{CompileCounts, SlotContent};
-use crate::studio::jobs::pictures::{Refinement, PictureSlot};
+use crate::studio::jobs::pictures::{PictureSlot, Refinement};
 use crate::studio::model::SubjectId;
 
 impl PictureQueue {

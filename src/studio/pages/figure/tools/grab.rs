@@ -14,7 +14,7 @@ use crate::diagnostic::Fallible;
 use crate::draft::{Draft, changes};
 use crate::knob::{self, Values};
 use crate::render::Shot;
-use crate::shaping::{GrabMap, Grab, GrabPoint};
+use crate::shaping::{Grab, GrabMap, GrabPoint};
 use crate::studio::context::Context;
 use crate::studio::jobs::{Priority, Task};
 use crate::studio::model::{Action, KnobHighlights, ToolSwitch};
@@ -174,7 +174,12 @@ impl GrabTool {
         })
     }
 
-    fn hover(&mut self, pane: &ToolPane, measured: &GrabMap, cx: &Context) -> Option<KnobHighlights> {
+    fn hover(
+        &mut self,
+        pane: &ToolPane,
+        measured: &GrabMap,
+        cx: &Context,
+    ) -> Option<KnobHighlights> {
         let (overlay, locked) = (&pane.overlay, &cx.document.session().settings.locked);
         let at = pane.hover_pos().filter(|_| !pane.response.dragged());
         if let Some((at, spot)) =

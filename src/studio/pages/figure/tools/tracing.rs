@@ -17,7 +17,7 @@ use crate::studio::jobs::pictures::PictureSlot;
 use crate::studio::model::Command;
 use crate::studio::pages::figure::Scene;
 use crate::studio::widgets::{canvas, theme};
-use crate::view::{Camera, Pass, ReferencePlacement, Reference};
+use crate::view::{Camera, Pass, Reference, ReferencePlacement};
 
 const TOOLBAR_POINTS: f32 = 46.0;
 /// The overlap is counted in a silhouette of this size.
@@ -74,7 +74,10 @@ impl ViewportTool for TracingTool {
             let moved_m = scene.drag_m(response, &overlay.camera);
             let [right_m, up_m] = reference.placement.shift_m;
             let shift_m = [right_m + moved_m.x, up_m - moved_m.y];
-            set_reference(reference.placed(ReferencePlacement { shift_m, ..reference.placement }), cx);
+            set_reference(
+                reference.placed(ReferencePlacement { shift_m, ..reference.placement }),
+                cx,
+            );
             output.takes_drag = true;
         }
     }
@@ -176,7 +179,10 @@ fn buttons(ui: &mut Ui, reference: &Reference, overlap: Option<f32>, cx: &mut Co
     let (keyed, outline) = (reference.placement.keyed, reference.outline());
     let cut_out = ui.add_enabled(outline.is_ok(), egui::Button::selectable(keyed, "Cut out"));
     if cut_out.on_hover_text("Hide the background, to see the outline that a fit uses").clicked() {
-        set_reference(reference.placed(ReferencePlacement { keyed: !keyed, ..reference.placement }), cx);
+        set_reference(
+            reference.placed(ReferencePlacement { keyed: !keyed, ..reference.placement }),
+            cx,
+        );
     }
     view_menu(ui, reference, cx);
     match outline {
@@ -209,7 +215,9 @@ fn view_menu(ui: &mut Ui, reference: &Reference, cx: &mut Context) {
             set_reference(reference.placed(placement), cx);
         }
         let views = (1..=count).map(|view| (view, format!("View {view}")));
-        for (view, label) in views.chain([(ReferencePlacement::WHOLE_PICTURE, "All as one figure".into())]) {
+        for (view, label) in
+            views.chain([(ReferencePlacement::WHOLE_PICTURE, "All as one figure".into())])
+        {
             if ui.selectable_label(view_is_chosen && view == present, label).clicked() {
                 let mut chosen = reference.with_view(view);
                 chosen.placement.view_is_chosen = true;
