@@ -30,7 +30,7 @@ pub struct SourcePosition {
 }
 
 impl SourcePosition {
-    /// Returns two lines for a fixed-width font: the author's own, and a caret under the column.
+    /// Returns two lines for a fixed-width font: the excerpt, and a caret under the column.
     pub fn quote(&self) -> String {
         let start =
             self.excerpt.chars().take(self.excerpt_column as usize).map(char::len_utf8).sum();
@@ -78,6 +78,7 @@ impl fmt::Display for Place {
     }
 }
 
+/// An error or a warning for the user, with the place that it is about, if any.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Diagnostic {
     pub severity: Severity,

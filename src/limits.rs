@@ -1,4 +1,5 @@
-//! The limits on input. Each is checked before anything is allocated for the input.
+//! The limits on input. Each size is checked before anything is allocated for the input. A constant
+//! is the most that is allowed of what it describes, or else the allowed range.
 //!
 //! `docs/limits.md` states them all, and the test below keeps that page and this file alike.
 
@@ -26,7 +27,8 @@ pub const GLSL_ITEM_TOKENS: usize = 100_000;
 pub const MACRO_DEPTH: usize = 256;
 /// The expressions in one of the author's functions, once its calls are inlined.
 pub const INLINED_EXPRESSIONS: u64 = 400_000;
-/// The float literals that one live program reads from its buffer.
+/// The float literals that the live program reads from a buffer, so that they can change without
+/// compiling.
 pub const LIVE_LITERALS: usize = 4096;
 
 pub const KNOBS: usize = 2048;
@@ -41,10 +43,12 @@ pub const CURVES: usize = 32;
 pub const CURVE_POINTS: usize = 32;
 /// The parts that one figure wears, including the parts that those wear.
 pub const PARTS: usize = 32;
-/// The options of the knob that chooses a clip.
+/// The options of the knob that chooses an animation clip.
 pub const CLIPS: usize = 64;
 
+/// The tubes, such as limbs, that a figure's `rig` function makes.
 pub const TUBES: u32 = 2048;
+/// The cross-sections of all those tubes together.
 pub const STATIONS: u32 = 8192;
 /// A rig's bones, and likewise its sockets. With the root, every bone's number is below 255.
 pub const BONES: usize = 254;
@@ -55,12 +59,14 @@ pub const INTERPRETER_STEPS: u32 = 200_000_000;
 /// The instructions in the interpreter's code, and likewise the 32-bit words in its memory.
 pub const INTERPRETER_WORDS: usize = 1 << 22;
 
-/// A figure's materials. A ramp for each, the sun's colour and clear fit in a palette of 256.
+/// A figure's materials. Six shades of each, the sun's colour and clear fit in a palette of 256.
 pub const MATERIALS: usize = 42;
+/// The strokes in one run of `glyph`, the function that draws the smallest sprites.
 pub const GLYPH_STROKES: usize = 16_384;
 pub const SPRITE_PX: u32 = 512;
 /// The values of `handoff_px`, the sprite size below which the glyph draws a figure.
 pub const HANDOFFS_PX: RangeInclusive<u32> = 3..=64;
+/// The sprite sizes that are shown side by side.
 pub const LADDER_SIZES: usize = 24;
 pub const PALETTE_COLORS: usize = 1024;
 pub const SHEET_CELLS: u64 = 4096;
@@ -91,8 +97,9 @@ pub const CELL_REACH_PX: f32 = 2048.0;
 pub const DISTANCES: usize = 12;
 /// The figures in a line-up, apart from the session's own.
 pub const LINE_UP: usize = 48;
+/// The random variations of a figure that are made at once.
 pub const VARIATIONS: RangeInclusive<u32> = 1..=200;
-/// The knobs of which a study makes pictures.
+/// The knobs that get pictures in a study, which shows what each knob does.
 pub const STUDY_PICTURED_KNOBS: usize = 64;
 pub const UNDO_STEPS: usize = 500;
 /// The size of a file that the studio's code pane shows. A longer one would slow every frame.
@@ -100,7 +107,7 @@ pub const CODE_PANE_BYTES: usize = 256 << 10;
 
 /// Surfaces are looked for this far from the origin, along each axis.
 pub const SEARCH_EXTENT_M: f32 = 128.0;
-/// A field without end is drawn this far from the origin, along each axis.
+/// An unbounded shape is drawn this far from the origin, along each axis.
 pub const ENDLESS_EXTENT_M: f32 = 4.0;
 /// The iterations of all the author's loops in one call of `shape`, `paint` or `ground`. This is
 /// just under the 65,535 at which Mesa's software adapter silently ends every loop.

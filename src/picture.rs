@@ -65,7 +65,7 @@ impl Pixel {
         Self { color, alpha: 255 }
     }
 
-    /// Whether the figure covers at least half of this pixel.
+    /// Whether this pixel is at least half opaque, and so counts as part of a rendered figure.
     pub fn is_covered(self) -> bool {
         self.alpha >= 128
     }
@@ -169,7 +169,7 @@ impl Picture {
         }
     }
 
-    /// Lays `pixel` over one of this opaque picture's, unless that is outside the picture.
+    /// Lays `pixel` over this opaque picture at `at`, unless that is outside the picture.
     pub fn blend(&mut self, at: IVec2, pixel: Pixel) {
         if let Some(index) = self.index(at) {
             let under = &mut self.pixels_mut()[index];
@@ -223,7 +223,7 @@ impl Picture {
         passed.map(|(at, _)| PixelBox::at(at, UVec2::ONE)).reduce(PixelBox::union)
     }
 
-    /// The figure's width and height, to the pixel. Edge pixels count by how much they cover.
+    /// The width and height of what is not clear. Pixels at the edges count by their alpha.
     pub fn figure_px(&self) -> UVec2 {
         let mut columns = vec![0; self.size_px.x as usize];
         let mut rows = vec![0; self.size_px.y as usize];

@@ -45,7 +45,7 @@ pub fn carry_over(old: &str, new: &str) -> String {
         return new.into();
     }
     let target = EntryMap::read(new);
-    // A value that is kept as it was written has brought its own comments along.
+    // A value that was copied verbatim into `new` has its comments already.
     let present: HashSet<_> = target.comments.iter().map(|it| (it.text, &it.path)).collect();
     let line_start = |offset: usize| new[..offset].rfind('\n').map_or(0, |newline| newline + 1);
     let line_end = |offset: usize| new[offset..].find('\n').map_or(new.len(), |rest| offset + rest);

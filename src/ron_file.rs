@@ -99,7 +99,7 @@ impl<'a> RonFile<'a> {
 }
 
 /// Finds the places of many of a file's values. [`RonFile::place`] counts lines from the top each
-/// time; this goes on from the last place, so a pass down the file costs its length once.
+/// time; this goes on from the last place, so finding all places in order takes linear time.
 pub struct PlaceFinder<'a> {
     pub file: RonFile<'a>,
     last: Cell<TextCursor>,
@@ -121,10 +121,10 @@ impl<'a> PlaceFinder<'a> {
 /// Rewords an error of the `ron` crate as advice on what to write.
 fn explain(error: &ron::Error, place: &Place) -> Diagnostic {
     use ron::Error::*;
-    let (line, lead) =
+    let (line, column) =
         place.position.as_ref().map_or(("", 0), |at| (&*at.excerpt, at.excerpt_column));
     // The cause may be the character at the error's column, or the one before it.
-    let ahead: String = line.chars().skip(lead.saturating_sub(1) as usize).collect();
+    let ahead: String = line.chars().skip(column.saturating_sub(1) as usize).collect();
     let near: String = ahead.chars().take(2).collect();
     let listed = |names: &[&str]| format!("`{}`", names.join("`, `"));
     place.error(match error {

@@ -2,7 +2,7 @@
 //!
 //! A file is UTF-8, or UTF-16 with a byte-order mark. No other encoding is guessed: a byte that
 //! fits neither reads as U+FFFD, and the file remembers where, so that it is reported and never
-//! written over. The text in memory always has LF line ends and no byte-order mark.
+//! written over. A decoded text always has LF line ends and no byte-order mark.
 
 use std::io::Read;
 use std::ops::Range;
@@ -16,6 +16,7 @@ use crate::diagnostic::{Diagnostic, Fallible, Place, SourcePosition};
 const ENCODING_ADVICE: &str =
     "Open the file in a text editor, correct that character, and save the file as UTF-8.";
 
+/// A file's decoded text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TextFile {
     /// What messages call the file.
@@ -30,7 +31,7 @@ impl TextFile {
         Self::from_shared(label, text.into())
     }
 
-    /// A file whose text is shared with another's, without a copy.
+    /// Like [`Self::new`], but shares `text` instead of copying it.
     pub fn from_shared(label: impl Into<String>, text: Arc<str>) -> Self {
         Self { label: label.into(), text, bad_byte: None }
     }
@@ -90,17 +91,16 @@ impl TextFile {
         };
         *cursor = TextCursor { offset, line, column };
 
-        let lead = column.min(EXCERPT_CHARS / 2);
-        let lead_bytes: usize =
-            self.text[..offset].chars().rev().take(lead).map(char::len_utf8).sum();
-        let shown = self.text[offset - lead_bytes..].chars().take_while(|&c| c != '\n');
+        let excerpt_column = column.min(EXCERPT_CHARS / 2);
+        let bytes_before: usize =
+            self.text[..offset].chars().rev().take(excerpt_column).map(char::len_utf8).sum();
+        let shown = self.text[offset - bytes_before..].chars().take_while(|&c| c != '\n');
         let excerpt =
             shown.take(EXCERPT_CHARS).map(|c| if c.is_control() { ' ' } else { c }).collect();
-        let [line, column, lead] = [line + 1, column + 1, lead].map(|count| count as u32);
-        Place {
-            position: Some(SourcePosition { line, column, excerpt, excerpt_column: lead }),
-            ..self.whole()
-        }
+        let [line, column, excerpt_column] =
+            [line + 1, column + 1, excerpt_column].map(|count| count as u32);
+        let position = Some(SourcePosition { line, column, excerpt, excerpt_column });
+        Place { position, ..self.whole() }
     }
 }
 

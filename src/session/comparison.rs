@@ -44,6 +44,7 @@ pub struct LineUpMember {
 }
 
 impl LineUpMember {
+    /// Whether this member refers to the session called `name`.
     pub fn is_session(&self, name: &str) -> bool {
         self.values.is_none() && self.name == name
     }

@@ -1,10 +1,11 @@
-//! A *session* is an artist's work on one figure: its knob values, the parts that it wears, the
-//! settings for viewing and exporting it, and its takes.
+//! A *session* is an artist's work on one figure: its knob values, the parts (such as a helmet)
+//! that it wears, the settings for viewing and exporting it, and its takes.
 //!
-//! - A *take* is a named copy of a draft, with the texts of its files, so that it always draws the
-//!   same.
+//! - A *draft* is a figure together with a value for each of its knobs.
+//! - A *take* is a named snapshot of a draft. It includes the texts of the figure's files, so that
+//!   it always draws the same.
 //! - The *before* is the take with which the current draft is compared.
-//! - The *line-up* lists other figures that stand on the board beside the session's own.
+//! - The *line-up* lists other figures that are shown beside the session's own.
 //! - A *shared* session *carries* copies of all the files that it needs, so that it can be sent
 //!   alone.
 //!
@@ -29,15 +30,17 @@ pub use read::ParsedSession;
 /// The version of the session file that is written, and the newest that can be read.
 const VERSION: u32 = 1;
 
+/// The contents of a session file.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Session {
+    /// The figure's name.
     pub figure: String,
     /// The parts that are worn in addition to those in the figure's knob file.
     pub wears: Vec<Wear>,
     pub note: String,
     pub settings: Settings,
-    /// A knob that is left out takes its default. Values that fit no knob are kept, and saved
-    /// again.
+    /// The knob values by name. A knob that is left out has its default. Values that fit no knob
+    /// are kept, and saved again.
     pub values: Values,
     pub takes: Vec<Take>,
     /// The name of the take to compare against.
@@ -54,9 +57,10 @@ pub struct Session {
 pub struct CarriedFiles {
     /// The files of the figure and its parts.
     pub figure: FrozenFiles,
-    /// The other sessions in the line-up and the meadow, under the names by which those list them.
+    /// A snapshot of each other session that the line-up or the meadow's herds refer to, under the
+    /// name by which they refer to it.
     pub sessions: Vec<Take>,
-    /// The files of the meadow's ground.
+    /// The files of the *ground*, which paints the terrain in the meadow view.
     pub ground: FrozenFiles,
 }
 
@@ -67,7 +71,7 @@ impl CarriedFiles {
     }
 }
 
-/// A named copy of a draft. It needs no file but its session's.
+/// A named snapshot of a draft. All that it needs is stored in its session's file.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Take {
     pub name: String,
@@ -112,10 +116,10 @@ impl Session {
         })
     }
 
-    /// Keeps `draft` as a new take, and makes that the before.
+    /// Keeps `draft` as a new take, makes that the before, and turns comparing on.
     pub fn pin(&mut self, draft: &Draft) {
         self.before = Some(self.add_take("before", draft));
-        self.compare.iter_mut().for_each(|comparing| comparing.is_on = true);
+        self.compare.iter_mut().for_each(|compare| compare.is_on = true);
     }
 
     /// Adds a take, called `wanted` or else `wanted 2` and so on, and returns its name.
@@ -127,8 +131,8 @@ impl Session {
     }
 
     /// Returns this session with the takes of `earlier`, which it is about to replace, ahead of its
-    /// own. An earlier take whose name is in use gets a number, or is dropped if another take has
-    /// the same contents.
+    /// own. An earlier take whose name is in use is dropped if another take has the same contents,
+    /// and otherwise gets a number.
     pub fn with_takes_of(&self, earlier: &Self) -> Self {
         let mut merged = Self { takes: Vec::new(), ..self.clone() };
         for take in &earlier.takes {
@@ -196,7 +200,7 @@ impl Session {
         Ok(())
     }
 
-    /// Stores each knob value of `changed` that differs from the one in `draft`.
+    /// Stores in this session each knob value of `changed` that differs from the one in `draft`.
     pub fn apply_changes(&mut self, draft: &Draft, changed: &Draft) {
         self.values = changes::apply_changes(&self.values, draft, changed);
     }

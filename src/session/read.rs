@@ -150,9 +150,9 @@ impl Session {
             let values = knobs.and(Some(KnobEntry::values(&KnobEntry::read_map(places, knobs)?)));
             session.line_up.push(LineUpMember { name: file.parse(name)?, values });
         }
-        let texts =
+        let by_key =
             parse_text_map(file, &stored.texts, |key| Ok(key.to_owned()), |raw| file.parse(raw))?;
-        let texts = TextResolver { places, by_key: texts };
+        let texts = TextResolver { places, by_key };
         session.carried = stored.carried.map(|it| texts.carried(&it).map(Arc::new)).transpose()?;
         let mut names = HashSet::new();
         for stored in &stored.takes {
@@ -185,8 +185,7 @@ fn parse_checked<'a, T: Default + Deserialize<'a>>(
 }
 
 fn parse_reference(file: RonFile, stored: StoredReference) -> Fallible<Reference> {
-    let placement: ReferencePlacement =
-        parse_checked(file, Some(stored.placement), ReferencePlacement::check)?;
+    let placement = parse_checked(file, Some(stored.placement), ReferencePlacement::check)?;
     let place = file.place(stored.base64);
     let mut digits: String = file.parse(stored.base64)?;
     digits.retain(|c| !c.is_whitespace());
@@ -222,7 +221,8 @@ struct TextResolver<'a> {
 }
 
 impl TextResolver<'_> {
-    /// Looks up the texts of a figure's files. Messages call each file by `label` and its path.
+    /// Looks up the texts of a figure's files. Messages name each file as `label` and then its
+    /// path.
     fn files(
         &self,
         knob_files: &RawEntries,

@@ -2,6 +2,9 @@
 //!
 //! Each function here returns the RON for the thing that it is named after. `depth` is the
 //! indentation, in levels, of the line on which that RON starts.
+//!
+//! Takes often hold the same source files. So each text is stored once, in the field `texts`, and
+//! takes and carried files refer to it by a key.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;

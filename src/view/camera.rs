@@ -16,6 +16,7 @@ pub struct Angles {
     pub pitch_deg: f32,
 }
 
+/// A camera. `right`, `up` and `forward` are perpendicular unit vectors.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Camera {
     pub eye_m: Vec3,
@@ -48,13 +49,14 @@ impl Camera {
         }
     }
 
-    /// The board's camera, which is aimed above the origin, at the height of the figure's middle.
+    /// The board's camera. It aims at the point above the origin that is level with the figure's
+    /// middle.
     pub fn on_board(measure: &Measure, angles: Angles, distance_m: f32, focal_px: f32) -> Self {
         let target_m = Vec3::Y * measure.framed_bounds().middle_m().y;
         Self::orbiting(target_m, angles, distance_m, focal_px)
     }
 
-    /// A camera whose picture the figure fills from `angles`, but for a small margin.
+    /// A camera at `angles`, zoomed so that the figure fills its picture but for a small margin.
     pub fn fitted(measure: &Measure, angles: Angles, size_px: UVec2) -> Self {
         let distance_m = measure.radius_m() * Self::DISTANCE_RADII;
         let unit = Self::orbiting(measure.framed_bounds().middle_m(), angles, distance_m, 1.0);
@@ -109,6 +111,7 @@ impl Camera {
         (point_m - self.eye_m).dot(self.forward).max(1e-5)
     }
 
+    /// The position in the picture at which a point is seen.
     pub fn project_px(&self, point_m: Vec3) -> Vec2 {
         let offset = point_m - self.eye_m;
         let across = Vec2::new(offset.dot(self.right), -offset.dot(self.up));

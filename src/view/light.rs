@@ -1,5 +1,5 @@
-//! The six daylights. Their colours, strengths and elevations are numbers from the deer and elk
-//! study in graunked/artschool.
+//! The six lighting presets. Their colours, strengths and elevations are numbers from the deer
+//! and elk study in graunked/artschool.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -23,6 +23,7 @@ pub enum Light {
 /// A light as the renderer takes it: a direction in the figure's space, and linear colours.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Lighting {
+    /// A unit vector that points toward the sun.
     pub to_sun: Vec3,
     pub sun: Vec3,
     pub sky: Vec3,

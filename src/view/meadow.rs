@@ -16,6 +16,7 @@ pub struct MeadowSettings {
     pub season: Season,
     /// The names of the other sessions whose figures are in the herds.
     pub company: Vec<String>,
+    /// How the animals of a herd are arranged.
     pub herd: Formation,
     /// How many animals each herd has.
     pub count: u32,

@@ -1,4 +1,4 @@
-//! How large a figure is, as the renderer's survey has measured it.
+//! How large a figure is. The renderer measures this by searching space for the figure's surface.
 
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
@@ -46,8 +46,8 @@ impl Bounds {
     }
 }
 
-/// Turns a field that is no true distance into one that is safe to march: multiply it by `scale`,
-/// and subtract `swell_m`.
+/// Makes a signed distance field that is not exact safe to ray-march: multiply its value by
+/// `scale`, and subtract `swell_m`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DistanceCorrection {
     pub scale: f32,
@@ -75,6 +75,7 @@ impl Measure {
     const EMPTY_FIGURE: Bounds =
         Bounds { min_m: Vec3::new(-0.25, 0.0, -0.25), max_m: Vec3::new(0.25, 0.5, 0.25) };
 
+    /// The measure of a figure that has no surface.
     pub fn empty() -> Self {
         Self { bounds: None, ..Self::from_bounds(Self::EMPTY_FIGURE) }
     }

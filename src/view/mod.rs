@@ -1,19 +1,24 @@
-//! How a figure is looked at. Nothing here draws, and nothing here knows a figure's code.
+//! How a figure (a model that a shader defines) is looked at: the settings that a session stores,
+//! and the cameras, lights and reference pictures that follow from them. Nothing here renders a
+//! figure or reads its code.
 //!
-//! | Files | Hold |
+//! | Files | Contents |
 //! |---|---|
-//! | this one, `pixels`, `meadow` | The *settings* that a session stores, each group with a `check`
-//! |
-//! | `measure` | How large a figure is, as the renderer's survey has found |
+//! | this one, `pixels`, `meadow` | The groups of settings, each with a `check` of its ranges |
+//! | `measure` | A figure's bounding box and convex hull, which the renderer finds |
 //! | `camera`, `light` | Cameras and lighting, made from the settings and that measure |
 //! | `reference` | A *reference*: a photo or a drawing with which the figure is compared |
 //! | `photo`, `photo_metadata` | The decoding of a reference's file |
 //! | `outline` | The search for the figure's shape in a reference |
 //!
-//! The *board* shows a figure at the sizes at which a player sees it from several distances, one
-//! *cell* for each. A *pass* is what a picture shows, such as shading or normals. The *phase* is
-//! the time within an animation's loop, from 0 to 1. The settings' field names are stored in
-//! sessions.
+//! - The *board* shows a figure at the sizes at which a player sees it from several distances, with
+//!   one *cell* for each distance.
+//! - A *pass* is what a picture shows, such as shading or normals.
+//! - The *phase* is the time within an animation's loop, from 0 to 1.
+//! - A *fit* sets a figure's knobs so that its silhouette matches a reference's outline.
+//!
+//! The settings' field names are part of the session file's format. The suffixes `_m`, `_px` and
+//! `_deg` mean metres, pixels and degrees.
 
 mod camera;
 mod light;
@@ -53,7 +58,7 @@ pub struct Settings {
     pub mesh: MeshSettings,
     pub meadow: MeadowSettings,
     pub reference: Option<Reference>,
-    /// The knobs that no grab, fit or variation may change.
+    /// The knobs that a drag on the figure, a fit or a random variation must leave alone.
     pub locked: BTreeSet<String>,
 }
 
@@ -68,7 +73,7 @@ pub struct MeshSettings {
     /// Whether the mesh is skinned to a skeleton.
     #[serde(skip_serializing_if = "is_default")]
     pub skin: bool,
-    /// The clips that a skinned mesh gets. An empty list means all of them.
+    /// The animation clips that a skinned mesh gets. An empty list means all of them.
     #[serde(skip_serializing_if = "is_default")]
     pub clips: Vec<String>,
     /// The knobs that become morph targets.
@@ -89,8 +94,8 @@ impl MeshSettings {
     }
 }
 
-/// The point of view, and the moment in the animation. Angles that are left out are the knob
-/// file's.
+/// The point of view, and the moment in the animation. An angle that is `None` comes from the
+/// figure's knob file.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct View {
@@ -221,9 +226,9 @@ pub enum Pass {
 }
 
 impl Pass {
-    /// The numbers of two internal passes that only sprites use. The first holds each pixel's unlit
-    /// colour and material, and the second its light, depth and material.
+    /// The number of an internal pass for sprites: each pixel's unlit colour and material.
     pub const SWATCHES: u32 = 100;
+    /// The number of an internal pass for sprites: each pixel's light, depth and material.
     pub const INKS: u32 = 101;
 
     /// Returns how this pass draws a colour beside the figure, such as a background's or a photo's.

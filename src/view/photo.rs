@@ -13,6 +13,7 @@ use crate::diagnostic::{Diagnostic, Fallible};
 use crate::limits::REFERENCE_PIXELS;
 use crate::picture::{self, Picture};
 
+/// A decoded picture file.
 pub struct Photo {
     pub picture: Picture,
     /// The file with nothing left in it but its pixels, its orientation and its colour profile.

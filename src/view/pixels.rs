@@ -11,19 +11,20 @@ use crate::limits;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Pixels", default, deny_unknown_fields)]
 pub struct PixelSettings {
-    /// The sprite sizes that the ladder shows side by side.
+    /// The sizes in the *ladder*, a picture that shows the sprite at several sizes side by side.
     pub sizes_px: Vec<u32>,
-    /// The smallest size that is rendered; the glyph draws smaller ones. By default, it is the knob
-    /// file's.
+    /// The smallest size that is rendered from the figure's shape. Its `glyph` function draws the
+    /// smaller ones. With `None`, the size comes from the knob file.
     pub handoff_px: Option<u32>,
-    /// By default, the yaw is the knob file's.
+    /// With `None`, the yaw comes from the knob file, or else is [`Self::USUAL_YAW_DEG`].
     pub yaw_deg: Option<f32>,
     pub pitch_deg: f32,
-    /// Whether the figure stands against the sun.
+    /// Whether the figure is lit from behind.
     pub back_light: bool,
     pub sheet: SheetSettings,
 }
 
+/// How the figure is exported as a sprite sheet.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Sheet", default, deny_unknown_fields)]
 pub struct SheetSettings {
@@ -32,12 +33,14 @@ pub struct SheetSettings {
     pub px_per_m: Option<f32>,
     /// The number of directions from which the figure is drawn.
     pub facings: u32,
+    /// The number of frames in each animation.
     pub frames: u32,
     pub each: Option<AnimationsByKnob>,
     /// Whether a Godot resource is written too.
     pub godot: bool,
     /// Whether the JSON's frames are named `0`, `1` and so on, as Phaser expects.
     pub phaser: bool,
+    /// Whether each sprite gets a line round it.
     pub outline: bool,
     /// The only colours to use. If the list is empty, the figure's own are used.
     pub palette: Vec<Rgb>,
@@ -90,13 +93,12 @@ impl PixelSettings {
     pub const SIZES_PX: RangeInclusive<u32> = 1..=limits::SPRITE_PX;
     pub const FACINGS: RangeInclusive<u32> = 1..=16;
     pub const FRAMES: RangeInclusive<u32> = 1..=256;
-
     pub const CELL_SIDES_PX: RangeInclusive<u32> = 1..=2048;
     /// The default yaw shows a figure from the side, turned a little toward the camera.
     pub const USUAL_YAW_DEG: f32 = 76.0;
 
-    pub fn angles(&self, figures_yaw_deg: Option<f32>) -> Angles {
-        let yaw_deg = self.yaw_deg.or(figures_yaw_deg).unwrap_or(Self::USUAL_YAW_DEG);
+    pub fn angles(&self, knob_file_yaw_deg: Option<f32>) -> Angles {
+        let yaw_deg = self.yaw_deg.or(knob_file_yaw_deg).unwrap_or(Self::USUAL_YAW_DEG);
         Angles { yaw_deg, pitch_deg: self.pitch_deg }
     }
 

@@ -1,8 +1,10 @@
 //! A reference: a photograph or a drawing with which the figure is compared.
 //!
-//! There are three grids of pixels here. The *file's* are those of the upright original, and the
-//! placement counts in them. The *picture's* are the same, unless a large file was scaled down. The
-//! *camera's* are those of the view in which the reference is shown.
+//! There are three systems of pixel coordinates here:
+//!
+//! - The *file's* pixels are those of the original, turned upright. A placement is stored in these.
+//! - The *picture's* pixels are the same, unless a large file was scaled down when it was decoded.
+//! - The *camera's* pixels are those of the view in which the reference is shown.
 
 use std::sync::{Arc, OnceLock};
 
@@ -17,6 +19,7 @@ use crate::diagnostic::{Diagnostic, Fallible};
 use crate::limits;
 use crate::picture::{Picture, Pixel};
 
+/// A reference picture, with its place in the scene.
 #[derive(Clone, Debug)]
 pub struct Reference {
     pub name: String,
@@ -51,6 +54,7 @@ pub struct ReferencePlacement {
     pub height_m: f32,
     /// How far the picture is moved to the right, and up.
     pub shift_m: [f32; 2],
+    /// Whether the picture is mirrored from left to right.
     pub flipped: bool,
     /// The clockwise rotation about the middle of the ground row.
     pub turn_deg: f32,
@@ -90,6 +94,7 @@ impl Default for ReferencePlacement {
 }
 
 impl ReferencePlacement {
+    /// The value of `view` that means the whole picture.
     pub const WHOLE_PICTURE: usize = 0;
     pub const HEIGHTS_M: std::ops::RangeInclusive<f32> = 0.01..=200.0;
 
@@ -139,7 +144,7 @@ impl Reference {
         self.placed(ReferencePlacement { ground_row_px, height_row_px, shift_m, ..self.placement })
     }
 
-    /// The side of one of the picture's pixels.
+    /// The length in the scene of one side of one of the picture's pixels.
     pub fn pixel_m(&self) -> f32 {
         let ReferencePlacement { ground_row_px, height_row_px, height_m, .. } = self.placement;
         let to_file = self.file_size_px.y as f32 / self.picture.size_px().y as f32;
@@ -175,8 +180,8 @@ impl Reference {
         other
     }
 
-    /// The inverse of [`Self::picture_to_camera`], for a `transform` that has no rotation and
-    /// scales both axes alike. The row of `height_m` follows from that scale.
+    /// Returns the placement for which [`Self::picture_to_camera`] gives `transform`. That must
+    /// have no rotation, and scale both axes alike. `height_row_px` follows from the scale.
     pub fn placement_for(
         &self,
         camera: &Camera,

@@ -6,9 +6,9 @@ use crate::draft::{Figure, FileOrigin, FrozenFiles};
 use crate::session::{CarriedFiles, Session, Take};
 
 impl WorkbenchFolder {
-    /// Returns this workbench with a session's own files in front of the folder's. Those are the
-    /// files that a shared session carries, or else a take's files of a figure or a part that is
-    /// missing here.
+    /// Returns a workbench that prefers a session's own files to the folder's. For a shared
+    /// session, those are the files that it carries. For any other, they are a take's copy of a
+    /// figure or a part that this workbench lacks.
     pub fn for_session(&self, session: &Session) -> Self {
         let from_take = || {
             let (take, missing) = self.fallback_take(session)?;
@@ -46,8 +46,8 @@ impl WorkbenchFolder {
         })
     }
 
-    /// Returns this workbench with those files of `figure` that came out of a session in front of
-    /// the folder's.
+    /// Returns a workbench for loading `figure` again. Those of its files that came from a session
+    /// are preferred to the folder's.
     pub(super) fn for_figure(&self, figure: &Figure) -> Self {
         let mut frozen = FrozenFiles::from_figure(figure);
         frozen.knob_files.retain(|name, _| figure.knob_files[name].origin == FileOrigin::Session);

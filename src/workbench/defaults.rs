@@ -17,7 +17,7 @@ use crate::text::{self, TextFile};
 impl WorkbenchFolder {
     /// Makes the values of `draft` its figure's defaults, and returns how many changed.
     pub fn make_defaults(&self, draft: &Draft) -> Fallible<(usize, WriteReport)> {
-        // The file may have been edited since the draft was made.
+        // The figure is loaded again, since its file may have been edited after the draft was made.
         let figure = self.figure(&draft.figure.name)?;
         // A part that is shown on a wearer stores only the values of its own knobs.
         let (figure, draft) = match draft.figure.own_piece() {
@@ -34,14 +34,14 @@ impl WorkbenchFolder {
 
         let (mut edits, mut added) = (Vec::new(), Vec::new());
         let wanted = Draft::new(&figure, &draft.values());
-        let lookup = knob::KnobIndex::new(&figure.knobs);
+        let knob_index = knob::KnobIndex::new(&figure.knobs);
         let declared =
             file.knobs.iter().map(|declared| (&declared.knob.name, &declared.default_range));
-        let overridden = file.defaults.iter().map(|setting| (&setting.name, &setting.value_range));
+        let overridden = file.defaults.iter().map(|entry| (&entry.name, &entry.value_range));
         // An entry in `defaults` overrides the knob's declaration, so it comes later and wins.
         let ranges: HashMap<usize, &Range<usize>> = declared
             .chain(overridden)
-            .filter_map(|(name, range)| Some((lookup.find(name)?, range)))
+            .filter_map(|(name, range)| Some((knob_index.find(name)?, range)))
             .collect();
         for (index, (knob, value)) in wanted.knobs().enumerate() {
             match ranges.get(&index).copied() {

@@ -36,7 +36,7 @@ impl FolderTree {
             for entry in entries(folder) {
                 let path = entry.path();
                 let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-                // The entry knows a plain file without a system call.
+                // `file_type` rules out a plain file without the system call that `is_dir` makes.
                 let is_folder = !entry.file_type().is_ok_and(|it| it.is_file()) && path.is_dir();
                 if is_folder && !is_hidden && path.canonicalize().is_ok_and(|it| seen.insert(it)) {
                     tree.folders.push(path.clone());

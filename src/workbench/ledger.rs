@@ -13,15 +13,16 @@ use std::path::{Path, PathBuf};
 use super::content_hash::ContentHash;
 use crate::diagnostic::Logged;
 
-/// At this size, of about 120,000 entries, the newer of the ledger's two files replaces the older.
+/// The ledger is rotated like a log. When the newer of its two files is this large, which is about
+/// 120,000 entries, it replaces the older.
 const ROTATION_BYTES: u64 = 4 << 20;
 
 /// Who decided what a file holds. The variants' numbers go into the stored hashes.
 #[derive(Clone, Copy, PartialEq)]
 pub enum WrittenBy {
-    /// An export, a command's session, or a backup that may be replaced.
+    /// An export, a session that a command wrote, or a backup that may be replaced.
     Program,
-    /// A save from the studio.
+    /// A save from the studio, or a file of a new figure or ground.
     Artist,
 }
 
@@ -53,6 +54,7 @@ impl Ledger {
         lines.contains(&Self::entry(written_by, path, bytes).to_string())
     }
 
+    /// Appends `entries`. A failure is only logged, since it costs no more than an extra backup.
     pub fn record(&self, entries: &[ContentHash]) {
         let append = || -> io::Result<()> {
             fs::create_dir_all(self.newer.with_file_name(""))?;

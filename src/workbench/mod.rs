@@ -1,18 +1,25 @@
-//! The workbench: the user's folder of figures, sessions and grounds, with the built-in ones behind
-//! it. This room finds those files by name, and does all the writing of files.
+//! The *workbench* is the user's project folder. This module finds its files by name, falls back on
+//! those that are built into the program, and does all the writing of files.
 //!
-//! 1. [`Workbench::locate`] chooses the folder.
+//! | Subfolder | Contents |
+//! |---|---|
+//! | `knobs/` | A *knob file* for each figure, which declares its knobs and lists its sources |
+//! | `shaders/` | The *sources*, in WGSL or GLSL |
+//! | `sessions/` | *Sessions*: knob values, settings and named snapshots (*takes*) of one figure |
+//! | `grounds/` | *Grounds*, which paint the meadow's terrain, and are loaded like figures |
+//!
+//! 1. [`WorkbenchFolder::locate`] chooses the folder.
 //! 2. `subject` turns a name or a path into a *subject*: a figure, a session or a take, ready to
 //!    draw. A file is looked for among the *carried* files, which are the copies that a session
-//!    brings along (`carried`, `sharing`); then in the folder; then in the binary. A knob file may
-//!    lie in any subfolder of `knobs/`, and its figure is named after the file alone.
+//!    brings along (`carried`, `sharing`); then in the folder; then among the built-in files. A
+//!    knob file may lie in any subfolder of `knobs/`, and its figure is named after the file alone.
 //! 3. `save`, `new_figure`, `new_knob` and `defaults` decide what to write. `writer` decides which
 //!    backups to keep, from the `ledger` of what Maquette itself wrote, and `replace` swaps in a
 //!    whole set of files or none.
 //! 4. `watch` tells the studio when the folder has changed.
 //!
-//! The *state folder* is the user's own, apart from any workbench. It holds the ledger, unsaved
-//! work and the log.
+//! The *state folder* belongs to the user's account, and not to any workbench. It holds the ledger,
+//! the journals of `replace`, unsaved work and the log.
 
 mod carried;
 mod content_hash;
@@ -37,8 +44,7 @@ use std::sync::Arc;
 use crate::diagnostic::{Diagnostic, Fallible, Logged, Place, suggestion};
 use crate::draft::{Figure, FigureFile, FigureFiles, FileOrigin, SourcePath, built_in};
 use crate::knob::wearing::Wear;
-use crate::limits;
-use crate::limits::{FOLDER_ENTRIES, SUBFOLDERS};
+use crate::limits::{self, FOLDER_ENTRIES, SUBFOLDERS};
 use crate::session::CarriedFiles;
 use crate::text::TextFile;
 use folder::FolderTree;
@@ -50,6 +56,7 @@ pub use writer::{WritePurpose, WriteReport};
 const BUILT_IN_IS_FIXED: &str =
     "A built-in figure cannot be changed. Make a copy of it to edit first.";
 
+/// A workbench folder, with the rules for finding files in it. It caches nothing.
 #[derive(Clone, Debug, PartialEq)]
 pub struct WorkbenchFolder {
     /// The folder, which need not exist until something is saved.
@@ -129,21 +136,22 @@ impl WorkbenchFolder {
         paths.iter().filter_map(|path| ron_stem(path)).collect()
     }
 
-    /// Returns the figure to show when none is asked for: the folder's first in the alphabet, or
-    /// the first featured figure if the folder is empty or has its own of that name.
+    /// Returns the figure to show when none is asked for. That is the first in `featured.ron`, if
+    /// the folder is empty or has a figure of that name, and otherwise the folder's first in the
+    /// alphabet.
     pub fn first_figure(&self) -> String {
         let (featured, own) = (built_in::featured_figures().remove(0), self.names_in("knobs"));
         own.first().filter(|_| !own.contains(&featured)).cloned().unwrap_or(featured)
     }
 
-    /// Returns the featured figures, if the folder is empty or has its own of each, as the
-    /// repository does.
+    /// Returns the figures that `maquette bench` measures by default: those in `featured.ron`, if
+    /// the folder is empty or has all of them, as the repository does.
     pub fn benched_figures(&self) -> Option<Vec<String>> {
         let (featured, own) = (built_in::featured_figures(), self.names_in("knobs"));
         (own.is_empty() || featured.iter().all(|name| own.contains(name))).then_some(featured)
     }
 
-    /// Returns the source at `path`, for a ground whose own file came from `listed_by`.
+    /// Reads a ground's source. `listed_by` is where the ground's own file came from.
     pub fn ground_source(&self, listed_by: FileOrigin, path: &SourcePath) -> Fallible<FigureFile> {
         match self.carried().filter(|_| listed_by == FileOrigin::Session) {
             Some(carried) => carried.ground.source(listed_by, path),
@@ -151,13 +159,14 @@ impl WorkbenchFolder {
         }
     }
 
+    /// Reads a ground's file: the carried one, else the folder's, else the built-in one.
     pub fn ground_file(&self, name: &str) -> Fallible<FigureFile> {
         if let Some(Ok(file)) = self.carried().map(|carried| carried.ground.knob_file(name)) {
             return Ok(file);
         }
         let path = self.ron_path("grounds", name);
         if is_plain_name(name) && path.symlink_metadata().is_ok() {
-            return read_own_file(&path);
+            return read_user_file(&path);
         }
         let message =
             format!("There is no ground `{name}`, in {} or built in.", self.root.display());
@@ -173,11 +182,12 @@ impl WorkbenchFolder {
     }
 
     /// Returns the path of the user's knob file for `figure`, in whichever subfolder it lies, or
-    /// else the path that a new one would get. It is an error if there is no telling which.
+    /// else the path that a new one would get. It fails if two files have that name, or if none
+    /// was found in a tree that is too large to search whole.
     fn locate_knob_file(&self, figure: &str) -> Fallible<PathBuf> {
         let (top, file_name) = (self.root.join("knobs"), format!("{figure}.ron"));
         let tree = FolderTree::list(&top);
-        // Asking the file system for each path keeps its own rules for case and accents.
+        // The file system is asked about each path, so that its rules for case and accents apply.
         let paths = tree.folders.iter().map(|folder| folder.join(&file_name));
         let mut found: Vec<_> = paths.filter(|path| path.symlink_metadata().is_ok()).collect();
         found.sort();
@@ -200,7 +210,7 @@ impl WorkbenchFolder {
     }
 
     /// Returns the path of the user's knob file for `figure`, for messages and comparisons. To read
-    /// or write it, use [`Self::locate_knob_file`], which reports a doubt.
+    /// or write it, use [`Self::locate_knob_file`], which reports an ambiguous name.
     pub fn knob_path(&self, figure: &str) -> PathBuf {
         self.locate_knob_file(figure).unwrap_or_else(|_| self.ron_path("knobs", figure))
     }
@@ -217,7 +227,7 @@ impl FigureFiles for WorkbenchFolder {
         }
         let path = is_plain_name(figure).then(|| self.locate_knob_file(figure)).transpose()?;
         if let Some(path) = path.filter(|path| path.symlink_metadata().is_ok()) {
-            return read_own_file(&path);
+            return read_user_file(&path);
         }
         built_in::knob_file(figure).ok_or_else(|| {
             let hint = suggestion(figure, self.figure_names().iter().map(String::as_str));
@@ -233,12 +243,12 @@ impl FigureFiles for WorkbenchFolder {
             return carried.figure.source(listed_by, source);
         }
         let path = self.source_path(source);
-        let from_binary = listed_by == FileOrigin::BuiltIn;
-        if !from_binary && names::is_taken_literally(source.as_str()) && path.exists() {
-            return read_own_file(&path);
+        let is_built_in = listed_by == FileOrigin::BuiltIn;
+        if !is_built_in && names::is_taken_literally(source.as_str()) && path.exists() {
+            return read_user_file(&path);
         }
         let fallback = built_in::figure_file(&source.in_folder());
-        fallback.filter(|_| from_binary || source.is_library()).ok_or_else(|| {
+        fallback.filter(|_| is_built_in || source.is_library()).ok_or_else(|| {
             Diagnostic::error(format!("The source {} does not exist.", Place::from_path(&path)))
         })
     }
@@ -254,7 +264,7 @@ pub fn log_path() -> PathBuf {
     state_folder().join("maquette.log")
 }
 
-fn read_own_file(path: &Path) -> Fallible<FigureFile> {
+fn read_user_file(path: &Path) -> Fallible<FigureFile> {
     Ok(FigureFile { origin: FileOrigin::Folder, file: TextFile::read(path, limits::TEXT_BYTES)? })
 }
 

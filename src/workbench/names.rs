@@ -28,7 +28,7 @@ pub(super) fn session_take_splits(written: &str) -> impl Iterator<Item = (&str, 
 /// Whether this system opens the relative `path` as it is spelt. Windows alters some names, and
 /// takes others for devices.
 pub(super) fn is_taken_literally(path: &str) -> bool {
-    !cfg!(windows) || path.split('/').all(|part| windows_objection(part).is_none())
+    !cfg!(windows) || path.split('/').all(|part| why_invalid_on_windows(part).is_none())
 }
 
 /// Refuses a name for a new figure, ground or session that some system would refuse or alter.
@@ -48,7 +48,7 @@ pub fn check_new_name(name: &str) -> Fallible<()> {
 
 /// Refuses a file's whole name, if Windows would refuse or alter it.
 pub(super) fn check_new_file_name(name: &str) -> Fallible<()> {
-    windows_objection(name).map_or(Ok(()), |cause| Err(refusal(name, &cause)))
+    why_invalid_on_windows(name).map_or(Ok(()), |cause| Err(refusal(name, &cause)))
 }
 
 fn refusal(name: &str, cause: &str) -> Diagnostic {
@@ -56,7 +56,7 @@ fn refusal(name: &str, cause: &str) -> Diagnostic {
 }
 
 /// Returns why Windows would refuse or alter the file name `name`, if it would.
-fn windows_objection(name: &str) -> Option<String> {
+fn why_invalid_on_windows(name: &str) -> Option<String> {
     if let Some(letter) = name.chars().find(|&letter| is_forbidden(letter)) {
         Some(format!("not every system allows {letter:?} in a file's name"))
     } else if name.ends_with(['.', ' ']) {

@@ -24,7 +24,8 @@ impl WorkbenchFolder {
         })
     }
 
-    /// Copies a ground's file, and those of its `sources` that lie in a folder of its own name.
+    /// Copies the ground `original` as `name`, with those of its sources that lie in the subfolder
+    /// of `shaders/` that is named after it.
     pub fn new_ground(&self, name: &str, original: &Figure) -> Fallible<Vec<PathBuf>> {
         check_figure_name(name)?;
         let (old, new) = (format!("{}/", original.name), format!("{name}/"));
@@ -63,8 +64,8 @@ impl WorkbenchFolder {
         ])
     }
 
-    /// Returns the files of a copy that shares only `lib/` with `figure`. The knob files that it
-    /// extends or includes are copied too, as `NAME-OTHER`.
+    /// Returns the files of a copy that shares only the sources in `lib/` with `figure`. The knob
+    /// files that it extends or includes are copied too, as `NAME-OTHER`.
     fn copy_of(&self, figure: &Figure, name: &str) -> Fallible<Vec<NewFile>> {
         let own: Vec<_> = figure.sources.iter().filter(|(path, _)| !path.is_library()).collect();
         let top = |path: &SourcePath| path.as_str().split_once('/').map(|(top, _)| top.to_owned());
@@ -99,10 +100,9 @@ impl WorkbenchFolder {
             // Editing from the end keeps the earlier ranges valid.
             edits.sort_by_key(|(range, _)| range.start);
             let mut text = stored.file.text.to_string();
-            edits
-                .into_iter()
-                .rev()
-                .for_each(|(range, new)| text.replace_range(range, &quoted(&new)));
+            for (range, new) in edits.into_iter().rev() {
+                text.replace_range(range, &quoted(&new));
+            }
             files.push(NewFile { path: self.locate_knob_file(&renamed(member))?, text });
         }
         files.extend(own.iter().map(|(path, stored)| NewFile {

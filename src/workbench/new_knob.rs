@@ -33,8 +33,8 @@ impl WorkbenchFolder {
     /// the source has it. Returns that file's place.
     pub fn make_knob(&self, figure: &Figure, new: &NewKnob) -> Fallible<(Place, WriteReport)> {
         let name = knob::name::clean(new.name);
-        if let Some(objection) = knob::name::why_invalid(&name) {
-            let message = format!("A knob cannot be called `{name}`: {objection}.");
+        if let Some(reason) = knob::name::why_invalid(&name) {
+            let message = format!("A knob cannot be called `{name}`: {reason}.");
             return Err(Diagnostic::error(message));
         }
         let source_path = self.source_path(new.source);
@@ -54,7 +54,7 @@ impl WorkbenchFolder {
             None => replaced(new.text, new.literal.range.clone(), &name),
         };
         let owner = source_owner(figure, new.source)?;
-        for user in self.users_of(new.source) {
+        for user in self.figures_using(new.source) {
             if !user.knob_files.contains_key(owner) {
                 return Err(user.place().error(format!(
                     "`{}` uses this source too, and would lack the knob. Give it a copy of its own first.",
@@ -84,7 +84,7 @@ impl WorkbenchFolder {
     }
 
     /// Returns the figures that use the folder's own file `source`.
-    fn users_of(&self, source: &SourcePath) -> impl Iterator<Item = std::sync::Arc<Figure>> {
+    fn figures_using(&self, source: &SourcePath) -> impl Iterator<Item = std::sync::Arc<Figure>> {
         let (figures, folder) = (self.figure_names().into_iter(), self.without_carried());
         let figures =
             figures.filter_map(move |name| folder.figure(&name).or_log("look into a figure"));
@@ -94,8 +94,8 @@ impl WorkbenchFolder {
     }
 }
 
-/// Returns the name of the most distant ancestor of `figure`, or of `figure` itself, whose knob
-/// file is the user's own and lists `source`.
+/// Follows `extends` up from `figure`, and returns the name of the last knob file on the way that
+/// is the user's own and lists `source`.
 fn source_owner<'a>(figure: &'a Figure, source: &SourcePath) -> Fallible<&'a str> {
     let (mut next, mut owner) = (figure.knob_files.first(), None);
     while let Some((name, stored)) = next {

@@ -13,7 +13,7 @@ use crate::text::{self, TextFile};
 
 /// The extensions of *side files*, which describe a sprite sheet and lie beside its picture.
 const SIDE_FILE_EXTENSIONS: [&str; 3] = ["json", "gpl", "tres"];
-/// The kinds of mesh, and the kinds of picture that the `image` crate does not know.
+/// The extensions of meshes, and of those picture formats that the `image` crate does not know.
 const MESH_AND_PICTURE_EXTENSIONS: &[&str] = &[
     "glb", "gltf", "obj", "fbx", "stl", "ply", "heic", "heif", "psd", "kra", "xcf", "ase",
     "aseprite",
@@ -44,7 +44,7 @@ pub fn check_shader_path(path: &Path) -> Fallible<()> {
     )))
 }
 
-/// Whether `path` is a knob file, a session, or a source in a workbench folder.
+/// Whether `path` exists and may be someone's work: any RON file, or a source in a workbench.
 fn is_workbench_file(path: &Path) -> bool {
     let Ok(path) = path.canonicalize() else { return false };
     let is_shaders_folder =
@@ -86,9 +86,8 @@ impl WorkbenchFolder {
         let set: Vec<_> = files.iter().map(|(path, bytes)| (path.as_path(), &bytes[..])).collect();
         let mut report = writer.write(&set, &outdated, WritePurpose::Export)?;
         if let Some((picture, _)) = changed {
-            report
-                .warnings
-                .extend(outdated.iter().filter_map(|side| stale_side_file_warning(side, picture)));
+            let stale = outdated.iter().filter_map(|side| stale_side_file_warning(side, picture));
+            report.warnings.extend(stale);
         }
         Ok(report)
     }

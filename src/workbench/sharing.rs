@@ -8,7 +8,8 @@ use crate::session::{CarriedFiles, Session, Take};
 
 impl WorkbenchFolder {
     /// Returns a copy of `session` that looks the same on any machine. `draft` and `ground` are the
-    /// figure and the meadow's ground that the sender sees. Whatever is missing there is left out.
+    /// figure and the meadow's ground that the sender sees. The copy also gets `draft` as a take
+    /// called `after`. Parts and other sessions that the sender cannot load are left out.
     pub fn pack_for_sharing(
         &self,
         session: &Session,
@@ -47,15 +48,15 @@ impl WorkbenchFolder {
     /// any.
     pub fn missing_from_folder(&self, carried: &CarriedFiles) -> Option<CarriedFiles> {
         let (folder, figures) = (self.without_carried(), self.figure_names());
-        let mut lacking = carried.clone();
-        lacking.figure.knob_files.retain(|name, _| !figures.contains(name));
-        lacking.sessions.retain(|session| folder.linked_session(&session.name).is_err());
-        lacking.ground.knob_files.retain(|name, _| folder.ground_file(name).is_err());
-        for files in [&mut lacking.figure, &mut lacking.ground] {
+        let mut missing = carried.clone();
+        missing.figure.knob_files.retain(|name, _| !figures.contains(name));
+        missing.sessions.retain(|session| folder.linked_session(&session.name).is_err());
+        missing.ground.knob_files.retain(|name, _| folder.ground_file(name).is_err());
+        for files in [&mut missing.figure, &mut missing.ground] {
             if files.knob_files.is_empty() {
                 files.sources.clear();
             }
         }
-        Some(lacking).filter(|lacking| *lacking != CarriedFiles::default())
+        Some(missing).filter(|missing| *missing != CarriedFiles::default())
     }
 }

@@ -37,7 +37,8 @@ pub struct Watcher {
 }
 
 impl Watcher {
-    /// Starts watching `root`. `on_change` is also called when [`Self::problems`] has a new one.
+    /// Starts watching `root`. `on_change` is called after a change, and after a new entry in
+    /// [`Self::problems`].
     pub fn start(root: &Path, on_change: impl Fn() + Send + 'static) -> Fallible<Self> {
         let ((signals, received), (reports, problems)) = (mpsc::channel(), mpsc::channel());
         let events = signals.clone();
@@ -105,7 +106,8 @@ impl WatchThread {
         true
     }
 
-    /// Passes on `error` if it is new, and returns whether it was. Each renewal meets it again.
+    /// Passes on `error` if it is new, and returns whether it was. [`Self::renew`] meets the same
+    /// error after every change.
     fn report(&mut self, error: notify::Error) -> bool {
         let problem = watch_warning(error, &self.root);
         self.reported.insert(problem.to_string()) && self.reports.send(problem).is_ok()

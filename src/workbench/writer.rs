@@ -1,11 +1,14 @@
-//! The one rule for writing files: Maquette replaces, without keeping it, only what it wrote itself
-//! and nobody has changed since.
+//! The one rule for writing files: a file is replaced without a backup only if Maquette wrote it,
+//! and nobody has changed it since.
 //!
-//! Any other file is first copied to `NAME.bak`, and a warning says so. The rule holds for that
+//! Any other file is first copied to `NAME.bak`, and the user is told so. The rule holds for that
 //! backup too, so one that is the only copy of someone's work moves on to `NAME.2.bak`,
-//! `NAME.3.bak` and so on, which are never replaced. Everything that Maquette writes outside its
-//! state folder passes through [`FileWriter::write`]. `ledger` tells whose a file is, and `replace`
-//! does the writing.
+//! `NAME.3.bak` and so on, which are never replaced. Except in an export, Maquette's own files also
+//! get a `NAME.bak`. That is a *routine* backup, which is made silently and which the next may
+//! replace.
+//!
+//! Everything that Maquette writes outside its state folder passes through [`FileWriter::write`].
+//! `ledger` tells who wrote a file, and `replace` does the writing.
 
 use std::path::{Path, PathBuf};
 
@@ -22,7 +25,7 @@ pub enum WritePurpose {
     Export,
     /// A command writes a session.
     CommandSave,
-    /// The studio saves a session under a name that it did not have.
+    /// The studio saves a session under a new name, or a new figure or ground is created.
     SaveAs,
     /// The studio saves a new version of a file that it has open.
     Revision,
@@ -33,7 +36,7 @@ pub enum WritePurpose {
 pub struct WriteReport {
     /// Each file that was kept because it was not Maquette's to replace, and where it is now.
     pub warnings: Vec<Diagnostic>,
-    /// Remarks on routine backups and removals.
+    /// Remarks on backups and removals that need no warning.
     pub notes: Vec<String>,
 }
 
@@ -45,6 +48,7 @@ struct Backup {
     is_routine: bool,
 }
 
+/// Writes sets of files, with the backups that this module's rule calls for.
 pub struct FileWriter {
     ledger: Ledger,
     journals: Journals,

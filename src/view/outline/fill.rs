@@ -3,9 +3,10 @@
 //!
 //! A pixel's *clearance* is its distance from the nearest mark. The paper is flooded from the
 //! greatest clearance down, as in a watershed transform, and each flooded region is a *basin*. Two
-//! basins meet at a *pass*, and become one unless that is a *gap*: a narrow pass between the ends
-//! of strokes. What never joins the paper round the drawing is inside it. No mark is thickened, so
-//! the notch between two legs stays as it was drawn.
+//! basins meet at a *saddle*, the narrowest place on the way between them. They become one unless
+//! that is a *gap*: a narrow saddle between the ends of strokes. What never joins the paper round
+//! the drawing is inside it. No mark is thickened, so the notch between two legs stays as it was
+//! drawn.
 
 use glam::{IVec2, UVec2, Vec2};
 use imageproc::union_find::DisjointSetForest;
@@ -19,11 +20,11 @@ const GAP_SHARE: f32 = 0.035;
 const STROKE_SHARE: f32 = 0.018;
 /// Half the widest space between the lines of a hatching, as a share of the drawing's length.
 const HATCH_SHARE: f32 = 0.008;
-/// A gap of over this share of the widest is closed only if both strokes point across it.
+/// A gap over this share of the widest allowed is closed only if both strokes point across it.
 const SMALL_GAP_SHARE: f32 = 0.3;
 /// A gap's clearance is at most this share of the greatest in the basin on either side.
 const GAP_NARROWING: f32 = 0.65;
-/// A basin that makes up this share of a shape is its body, which any narrow pass closes.
+/// A basin that makes up this share of a shape is its body. Any narrow saddle of a body is a gap.
 const BODY_SHARE: f32 = 0.4;
 /// Marks are a drawing if this share of the filled shape is paper between thin lines. The holes
 /// among antlers and legs come to much less.
@@ -33,6 +34,7 @@ const LEAST_GAPPED_SHARE: f32 = 0.45;
 
 pub struct FilledDrawing {
     pub mask: Mask,
+    /// Whether the marks counted as a line drawing. If not, `mask` is just the marks.
     pub was_filled: bool,
     /// The parts of `mask` that are broader than a stroke.
     pub broad: Mask,
@@ -41,7 +43,7 @@ pub struct FilledDrawing {
 /// Returns the parts of a mask into which a disc of `radius_px` fits: a morphological opening.
 fn broad_parts(mask: &Mask, radius_px: f32) -> Mask {
     let cores = mask.map(|is_set| !is_set).distances_px().map(|depth_px| depth_px > radius_px);
-    cores.grown(radius_px.ceil() as u32).zip_with(mask, |is_near, is_set| is_near && is_set)
+    cores.dilated(radius_px.ceil() as u32).zip_with(mask, |is_near, is_set| is_near && is_set)
 }
 
 /// Fills `marks` if they are a line drawing, and otherwise returns them as they are.
@@ -49,7 +51,7 @@ pub fn fill_drawing(marks: &Mask) -> FilledDrawing {
     let Some(extent) = bounding_box(marks.points()) else {
         return FilledDrawing { mask: marks.clone(), was_filled: false, broad: marks.clone() };
     };
-    // A row of views is much wider than any of them is long.
+    // The length is capped, since a row of views is much wider than any one of them is long.
     let size_px = extent.size_px().as_vec2();
     let length_px = size_px.max_element().min(1.5 * size_px.min_element());
     // `ink` is a copy with paper all round, since a drawing may touch the picture's edge.
@@ -59,7 +61,7 @@ pub fn fill_drawing(marks: &Mask) -> FilledDrawing {
 
     let stroke_px = (STROKE_SHARE * length_px).max(2.0);
     let broad = broad_parts(&ink, stroke_px);
-    let near_broad = broad.grown(2);
+    let near_broad = broad.dilated(2);
     let clearance_px = ink.distances_px();
     let hatch_px = HATCH_SHARE * length_px;
     let hatched = clearance_px.map(|px| px > hatch_px).distances_px().map(|px| px > hatch_px + 1.0);
@@ -93,12 +95,12 @@ pub fn fill_drawing(marks: &Mask) -> FilledDrawing {
 
 /// Returns the paper inside the lines, once gaps with a clearance of up to `gap_px` are closed.
 fn inner_paper(clearance_px: &Raster<f32>, gap_px: f32) -> Mask {
-    let is_gap = |pass: IVec2| {
-        let is_small = clearance_px.at(pass) <= SMALL_GAP_SHARE * gap_px;
-        is_between_ends(clearance_px, pass) && (is_small || is_in_line(clearance_px, pass))
+    let is_gap = |saddle: IVec2| {
+        let is_small = clearance_px.at(saddle) <= SMALL_GAP_SHARE * gap_px;
+        is_between_ends(clearance_px, saddle) && (is_small || is_in_line(clearance_px, saddle))
     };
     let mut inside = enclosed(clearance_px, gap_px, is_gap);
-    // One open foot must not empty the whole figure, so a body is closed at any narrow pass.
+    // One open foot must not empty the whole figure, so a body is closed at any narrow saddle.
     let widest = enclosed(clearance_px, gap_px, |_| true);
     let mut shape_px = Raster::from_fn(inside.size_px(), |_| 0);
     for shape in widest.zip_with(clearance_px, |is_inside, px| is_inside || px == 0.0).blobs() {
@@ -114,22 +116,22 @@ fn inner_paper(clearance_px: &Raster<f32>, gap_px: f32) -> Mask {
     inside
 }
 
-/// Whether a pass lies between the ends of strokes, beyond which the paper opens out at once.
+/// Whether a saddle lies between the ends of strokes, beyond which the paper opens out at once.
 /// Between two rounded feet it opens out slowly.
-fn is_between_ends(clearance_px: &Raster<f32>, pass: IVec2) -> bool {
-    let own_px = clearance_px.at(pass);
+fn is_between_ends(clearance_px: &Raster<f32>, saddle: IVec2) -> bool {
+    let own_px = clearance_px.at(saddle);
     let reach_px = 1.5 * own_px + 5.0;
-    let widest_px = disc(pass, reach_px).map(|at| clearance_px.at(at)).fold(0.0, f32::max);
+    let widest_px = disc(saddle, reach_px).map(|at| clearance_px.at(at)).fold(0.0, f32::max);
     widest_px > 0.7 * own_px.hypot(reach_px)
 }
 
-/// Whether the marks round a pass lie on one line through it, as the parts of a broken stroke do. A
-/// hand that is held near the head leaves a pass too, but the head's line runs along it.
-fn is_in_line(clearance_px: &Raster<f32>, pass: IVec2) -> bool {
-    let marks = disc(pass, 1.5 * clearance_px.at(pass) + 3.0);
+/// Whether the marks round a saddle lie on one line through it, as the parts of a broken stroke do.
+/// A hand that is held near the head leaves a saddle too, but the head's line runs along it.
+fn is_in_line(clearance_px: &Raster<f32>, saddle: IVec2) -> bool {
+    let marks = disc(saddle, 1.5 * clearance_px.at(saddle) + 3.0);
     let marks = marks.filter(|&at| clearance_px.at(at) == 0.0);
     // With their angles doubled, opposite directions agree.
-    let units = marks.map(|at| (at - pass).as_vec2().normalize());
+    let units = marks.map(|at| (at - saddle).as_vec2().normalize());
     let (sum, count) = units.fold((Vec2::ZERO, 0.0), |(sum, n), it| (sum + it.rotate(it), n + 1.0));
     sum.length() > 0.75 * count
 }
@@ -139,7 +141,7 @@ fn disc(middle: IVec2, radius_px: f32) -> impl Iterator<Item = IVec2> {
     square.filter(move |at| at.distance_squared(middle) as f32 <= radius_px * radius_px)
 }
 
-/// Returns the paper that the outside reaches only through narrow passes that `is_gap` accepts.
+/// Returns the paper that the outside reaches only through narrow saddles that `is_gap` accepts.
 fn enclosed(clearance_px: &Raster<f32>, gap_px: f32, is_gap: impl Fn(IVec2) -> bool) -> Mask {
     let (area, size_px) = (clearance_px.area(), clearance_px.size_px());
     // Basins are numbered from 1, and the first is the paper round the drawing.

@@ -1,4 +1,4 @@
-//! Finds the figure's shape in a reference picture.
+//! Finds the figure's *outline* in a reference picture: its silhouette, as a filled mask.
 //!
 //! The *paper* is the background, and a *mark* is a pixel that differs from it. The *page* is the
 //! region that is searched, which at first is the whole picture. A *blob* is a connected set of
@@ -6,7 +6,8 @@
 //!
 //! 1. `paper` estimates the background's colour at each pixel, and `marks` finds the marks.
 //! 2. `page` looks for a frame or a sheet of paper among them. The search starts again inside one.
-//! 3. `ruled_lines` removes guides and a ground line, `views` captions, and `shadows` a shadow.
+//! 3. `ruled_lines` removes guides and a ground line, `views` removes captions, and `shadows`
+//!    removes a shadow on the ground.
 //! 4. `fill` fills the inside of a line drawing.
 //! 5. `views` groups the blobs that are left into views.
 //!
@@ -31,9 +32,9 @@ use marks::{Marks, SearchImage};
 pub use raster::binary_image;
 use raster::{Blob, Mask, Raster, bounding_box, quantile};
 
-/// A picture with a longer side is scaled down by a whole number for the search.
+/// A picture that is longer than this is scaled down by a whole number for the search.
 const LONGEST_SIDE_PX: u32 = 1024;
-/// A shorter shape is too small to be a figure.
+/// A shape whose longer side is under this is too small to be a figure.
 const LEAST_LENGTH_PX: u32 = 16;
 /// How many times the search may start again. A page may lie in a frame within a margin, and the
 /// inner and the outer edge of a frame count as one each.
@@ -64,7 +65,7 @@ pub struct Outlines {
     pub corrections: Vec<OutlineCorrection>,
 }
 
-/// A way in which an outline is not simply all that stands out from the background.
+/// A change that the search made to the plain mask of marks, of which the user is told.
 #[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
 pub enum OutlineCorrection {
     #[strum(serialize = "The picture's frame or margin was left out.")]
@@ -75,7 +76,7 @@ pub enum OutlineCorrection {
     Lines,
 }
 
-/// A sign that an outline is not the figure's.
+/// A reason to suspect that an outline is wrong. Each is shown to the user as a warning.
 #[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
 pub enum OutlineDoubt {
     #[strum(serialize = "Much of the picture's outline is thin lines that enclose nothing. If it \
@@ -109,6 +110,7 @@ pub enum NoOutline {
 }
 
 impl Outline {
+    /// Whether a point, in the picture's pixels, is inside the outline.
     pub fn covers(&self, at_px: Vec2) -> bool {
         let within_px = at_px - self.extent.min.as_vec2();
         self.mask.at((within_px / self.step_px as f32).floor().as_ivec2())
@@ -142,6 +144,7 @@ fn downscaled(picture: &Picture, step_px: u32) -> SearchImage {
     }
 }
 
+/// A picture that has been scaled down by the factor `step_px` to be searched.
 struct OutlineSearch {
     image: SearchImage,
     step_px: u32,
@@ -216,8 +219,8 @@ impl OutlineSearch {
     fn outlines_from(&self, mut marks: Marks, page: &Mask) -> Result<Outlines, NoOutline> {
         views::remove_captions(&mut marks.mask);
         let had_shadow = marks.remove_ground_shadow();
-        let filling = fill::fill_drawing(&marks.mask);
-        let blobs = filling.mask.blobs();
+        let filled = fill::fill_drawing(&marks.mask);
+        let blobs = filled.mask.blobs();
         if blobs.is_empty() {
             return Err(NoOutline::Blank);
         }
@@ -228,7 +231,7 @@ impl OutlineSearch {
             let (extent, count) = (bounding_box(points())?, points().count());
             let mask = Mask::from_points(extent, points());
             let on_border = points().filter(|&at| page.is_on_rim(at)).count() as u32;
-            let doubt = if 2 * points().filter(|&at| filling.broad.at(at)).count() < count {
+            let doubt = if 2 * points().filter(|&at| filled.broad.at(at)).count() < count {
                 Some(OutlineDoubt::OpenLines)
             } else if 10 * count > 9 * extent.size_px().element_product() as usize
                 || matches!(blobs, [only] if page::rectangular_hull(only).is_some())
@@ -249,7 +252,7 @@ impl OutlineSearch {
         let views = views.map(|view| outline(&Vec::from_iter(view))).collect::<Option<_>>();
         let corrections = [
             (had_shadow, OutlineCorrection::Shadow),
-            (filling.was_filled, OutlineCorrection::Lines),
+            (filled.was_filled, OutlineCorrection::Lines),
         ];
         let corrections = corrections.into_iter().filter_map(|(is_so, it)| is_so.then_some(it));
         Ok(Outlines { whole, views: views.unwrap_or_default(), corrections: corrections.collect() })

@@ -11,8 +11,8 @@ use imageproc::point::Point;
 use super::marks::SearchImage;
 use super::raster::{Blob, Mask, bounding_box};
 
-/// A page fills this share of the smallest rectangle round it, even in perspective. An oval fills
-/// 0.79.
+/// A page fills at least this share of the smallest rectangle round it, even in perspective. An
+/// oval fills 0.79.
 const LEAST_SQUARENESS: f64 = 0.86;
 /// Pages cover at least this share of what they lie on.
 const LEAST_PAGE_SHARE: f64 = 0.12;
@@ -32,7 +32,7 @@ pub fn rectangular_hull(blob: &Blob) -> Option<Vec<Point<i32>>> {
         return None;
     }
     let own = Mask::from_points(blob.extent, blob.points.iter().copied());
-    let near = own.grown(2 + size_px.min_element() / 60);
+    let near = own.dilated(2 + size_px.min_element() / 60);
     let corners = hull.iter().map(|at| (IVec2::new(at.x, at.y) - blob.extent.min).as_vec2());
     let along = |(from, to): (Vec2, Vec2)| {
         let steps = from.distance(to).ceil() as u32;

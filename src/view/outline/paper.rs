@@ -24,6 +24,7 @@ pub fn could_be_shaded_paper(color: Vec3, paper: Vec3) -> bool {
         && (color / color.x).distance(paper / paper.x) < SHADE_TINT
 }
 
+/// Returns the paper's colour at every pixel. `border` lists the pixels on the edge of `page`.
 pub fn paper_colors(oklab: &Raster<Vec3>, page: &Mask, border: &[IVec2]) -> Raster<Vec3> {
     let middle = |axis: usize| quantile(border.iter().map(|&at| oklab.at(at)[axis]), 0.5);
     let median = Vec3::from(std::array::from_fn(middle));
@@ -56,10 +57,12 @@ fn bare_cells(cells: &Raster<Option<Vec3>>, median: Vec3, spread: f32) -> Mask {
     }
     // Thin lines are closed over, so that the paper is followed into a drawing.
     let lightness = cells.map(|color| color.map_or(0.0, |color| color.x));
-    let unlined = lightness.max_filter(1).min_filter(1);
+    let without_lines = lightness.max_filter(1).min_filter(1);
     let step = (spread / 2.0).clamp(SMOOTH_STEPS[0], SMOOTH_STEPS[1]);
     let smooth = Mask::from_fn(cells.size_px(), |at| {
-        let is_alike = |near| !on_page.at(near) || (unlined.at(near) - unlined.at(at)).abs() < step;
+        let is_alike = |near| {
+            !on_page.at(near) || (without_lines.at(near) - without_lines.at(at)).abs() < step
+        };
         on_page.at(at) && SIDES.iter().all(|&side| is_alike(at + side))
     });
     let is_near_median = |color: Vec3| color.distance(median) < (1.5 * spread).min(0.1);
@@ -68,7 +71,7 @@ fn bare_cells(cells: &Raster<Option<Vec3>>, median: Vec3, spread: f32) -> Mask {
     for blob in smooth.blobs().iter().filter(|blob| blob.points.iter().any(is_seed)) {
         for &at in &blob.points {
             let is_paper = |color: Vec3| {
-                unlined.at(at) - color.x < step / 2.0
+                without_lines.at(at) - color.x < step / 2.0
                     && (could_be_shaded_paper(color, median) || color.distance(median) < step)
             };
             bare.put(at, cells.at(at).is_some_and(is_paper));

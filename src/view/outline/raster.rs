@@ -144,12 +144,13 @@ impl Mask {
         points.iter().for_each(|&at| self.put(at, value));
     }
 
-    /// Dilates the mask by a square.
-    pub fn grown(&self, by_px: u32) -> Self {
+    /// Dilates the mask by a square that reaches `by_px` each way.
+    pub fn dilated(&self, by_px: u32) -> Self {
         self.filtered(by_px, |a, b| a | b)
     }
 
-    /// Erodes the mask by a square. Pixels outside the raster count as not set.
+    /// Erodes the mask by a square that reaches `by_px` each way. Pixels outside the raster count
+    /// as not set.
     pub fn eroded(&self, by_px: u32) -> Self {
         let (inner, eroded) =
             (self.area().grown(-(by_px as i32)), self.filtered(by_px, |a, b| a & b));
@@ -173,6 +174,7 @@ impl Mask {
         Raster { size_px: self.size_px, values }
     }
 
+    /// The connected components of the pixels that are set.
     pub fn blobs(&self) -> Vec<Blob> {
         // The labelling needs more than one pixel.
         let image = binary_image(self.size_px.max(UVec2::splat(2)), |at| self.at(at));

@@ -15,12 +15,12 @@ const MOST_SLOPE: f32 = 0.04;
 const BREAK_PX: i32 = 8;
 
 impl Marks {
-    /// Returns whether there were any ruled lines to remove.
+    /// Removes ruled lines, and returns whether there were any.
     pub fn remove_ruled_lines(&mut self, page: &Mask) -> bool {
         let Some(extent) = bounding_box(page.rim()) else { return false };
         let thickest_px = (THICKNESS_SHARE * extent.size_px().max_element() as f32).max(3.0) as i32;
         let mut ruled = Vec::new();
-        // A staff may be nearly as tall as a close crop, so an upright line must cross all of it.
+        // A figure's staff may be nearly as tall as the page, so an upright line must cross it all.
         for (along, least_share) in [(IVec2::X, 0.8), (IVec2::Y, 0.98)] {
             let across = IVec2::ONE - along;
             let run_px = |at: IVec2, step: IVec2| {
@@ -37,7 +37,7 @@ impl Marks {
                 if !is_ruled || 3 * on_thin().count() < line.len() {
                     continue;
                 }
-                // Where the figure's own ink runs along a pale guide, it stays.
+                // The figure's own ink stays where it runs along a paler guide.
                 let darkest = 1.5 * quantile(on_thin().map(|at| self.contrast.at(at)), 0.7);
                 let section = |at: IVec2| {
                     (-run_px(at, -across)..=run_px(at, across)).map(move |step| at + across * step)

@@ -14,7 +14,7 @@ const FOOT_SHARE: f32 = 0.3;
 const FLATNESS: u32 = 3;
 
 impl Marks {
-    /// Returns whether the figure stood in a shadow.
+    /// Removes a shadow at the figure's feet, and returns whether there was one.
     pub fn remove_ground_shadow(&mut self) -> bool {
         let blobs = self.mask.blobs();
         let Some(figure) = blobs.iter().max_by_key(|blob| blob.points.len()) else { return false };
@@ -29,8 +29,9 @@ impl Marks {
             at.y >= knee_row && self.shadow_like.at(at) && self.contrast.at(at) < most_contrast
         });
         // Opening the mask drops whatever is as thin as a line, such as the soft edge of a leg.
-        let broad = low.eroded(1).grown(1);
-        let (near_paper, mut found) = (self.mask.map(|is_marked| !is_marked).grown(2), Vec::new());
+        let broad = low.eroded(1).dilated(1);
+        let (near_paper, mut found) =
+            (self.mask.map(|is_marked| !is_marked).dilated(2), Vec::new());
         for patch in broad.blobs() {
             let points = || patch.points.iter().copied();
             let rim: Vec<IVec2> = points().filter(|&at| broad.is_on_rim(at)).collect();

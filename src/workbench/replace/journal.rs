@@ -29,7 +29,7 @@ pub struct PlannedMove {
     target: PathBuf,
     /// The temporary file that is to become the target. With none, the target is to be removed.
     new: Option<PathBuf>,
-    /// A temporary copy of the target for undoing the move, which is deleted once that is made.
+    /// A temporary copy of the old target, for undoing the move. It is deleted after the move.
     spare: Option<PathBuf>,
     /// The hash of what the target held, if it existed. It shows whether someone has edited it
     /// since.
@@ -50,7 +50,7 @@ impl PlannedMove {
         })
     }
 
-    /// Makes the move, unless the killed writer did. Returns what to tell the user.
+    /// Makes the move, unless the killed writer had made it. Returns what to tell the user.
     fn complete(&self) -> io::Result<Option<Diagnostic>> {
         // If the folder is missing, this fails, and the journal is kept for a later try.
         self.target.parent().map(fs::metadata).transpose()?;

@@ -24,8 +24,8 @@ use crate::diagnostic::{Diagnostic, Fallible, Logged, Place};
 pub use journal::Journals;
 use journal::PlannedMove;
 
-/// The retries take 2.5 s in all. A virus scanner or a sync client briefly holds a file that
-/// changes.
+/// The delays between attempts on a file that is in use, which come to 2.5 s. A virus scanner or a
+/// sync client briefly holds a file that changes.
 const RETRIES: ExponentialBuilder = ExponentialBuilder::new()
     .with_min_delay(Duration::from_millis(10))
     .with_factor(2.0)
@@ -51,7 +51,7 @@ enum SaveStep {
     Rename,
 }
 
-/// Makes `changes` from the last to the first, so whoever sees the first finds the others made.
+/// Makes `changes` from the last to the first, so that once the first shows, all are in place.
 pub fn apply_all(changes: &[FileChange], journals: &Journals) -> Fallible<()> {
     Replacement::run(changes, Some(journals), &mut |_| Ok(()))
 }
@@ -75,6 +75,7 @@ struct StagedFile {
     old: Option<NamedTempFile>,
 }
 
+/// One set of changes, on its way through staging and committing.
 struct Replacement<'a> {
     /// This hook is called before each step, so that tests can make that step fail.
     hook: &'a mut dyn FnMut(SaveStep) -> io::Result<()>,
@@ -266,8 +267,8 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."))
 }
 
-/// Returns where `path` leads, even if nothing is there yet. A rename would replace the link
-/// itself.
+/// Follows symbolic links from `path`, even to a file that does not exist yet. Renaming a file to
+/// `path` would replace the link itself.
 pub fn follow_links(path: &Path) -> PathBuf {
     let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
     // Linux too gives up after 40 links, which ends a circle of them.

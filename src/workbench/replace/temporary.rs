@@ -11,7 +11,7 @@ use crate::diagnostic::Logged;
 
 const PREFIX: &str = ".saving-";
 const RANDOM_LETTERS: usize = 6;
-/// A younger file is never swept away, since its lock does not show on every network drive.
+/// [`sweep`] spares a file that is younger than this, since some network drives hide its lock.
 pub const SWEEP_AGE: Duration = Duration::from_secs(60);
 
 /// Creates an empty, locked file in `folder`, with the permissions of `template`.
@@ -23,8 +23,8 @@ pub fn create(folder: &Path, template: Option<&Metadata>) -> io::Result<NamedTem
     Ok(file)
 }
 
-/// The file starts private, since whoever opened it before it had its permissions could go on
-/// reading.
+/// Creates a file with the group and permissions of `template`. It starts private, since whoever
+/// opened it before it had those permissions could go on reading it.
 #[cfg(unix)]
 fn create_like(template: Option<&Metadata>, path: &Path) -> io::Result<File> {
     use std::os::unix::fs::{MetadataExt, OpenOptionsExt, fchown};

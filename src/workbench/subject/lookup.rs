@@ -123,7 +123,7 @@ impl WorkbenchFolder {
         self.find_session_subject(written, NamedBy::Session)
     }
 
-    /// Loads as [`Self::subject`] does, but passes over a figure of the same name.
+    /// Loads a session that a user names, even if a figure has the same name.
     pub fn session(&self, written: &str) -> Fallible<LoadedSubject> {
         self.find_session_subject(written, NamedBy::User)
     }

@@ -34,7 +34,8 @@ pub struct LoadedSubject {
     pub warnings: Vec<Diagnostic>,
 }
 
-/// A session's file as it was new_wear read or written, to tell whether someone else has changed it.
+/// A session's path, with a hash of its text as it was last read or written. The hash tells whether
+/// another program has changed the file since.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SessionFile {
     pub path: PathBuf,
@@ -174,7 +175,7 @@ impl LoadedSubject {
         if is_stale { "" } else { &self.session.note }
     }
 
-    /// The name, with no extension, for files that are made from this subject.
+    /// The name, with no extension, for files that are exported from this subject.
     pub fn stem(&self) -> String {
         let caption = self.caption();
         if names::check_new_name(&caption).is_ok() && !caption.contains('@') {
