@@ -58,11 +58,11 @@ pub fn compare(
     [before, after]: [ComparedSide; 2],
     settings: &Settings,
     note: &str,
-    rungs: BoardScales,
+    scales: BoardScales,
     progress: &dyn Fn(f32),
 ) -> Result<Comparison, Stop> {
     let board = &settings.board;
-    let (look, method) = match rungs {
+    let (look, method) = match scales {
         BoardScales::Distances => (Look::new(settings, &before.draft.figure), Method::Folded),
         BoardScales::Pixels => (Look::for_sprites(settings, &before.draft.figure), Method::Live),
     };
@@ -72,7 +72,7 @@ pub fn compare(
     let mut warnings = [old.report.warnings, new.report.warnings].concat();
     let sprite_framing =
         |&size_px: &u32| CellFraming::for_sprite(&old.product, measure_m, look.angles, size_px);
-    let (framings, scale_note) = match rungs {
+    let (framings, scale_note) = match scales {
         BoardScales::Distances => {
             (CellFraming::all(&old.product, look.angles, board), scale_note(board))
         }
@@ -86,18 +86,18 @@ pub fn compare(
 
     let sides = [("Before", &before, &old.product), ("After", &after, &new.product)];
     let mut shadow_maps = Vec::new();
-    for (_, side, measure) in sides.iter().filter(|_| rungs == BoardScales::Distances) {
+    for (_, side, measure) in sides.iter().filter(|_| scales == BoardScales::Distances) {
         shadow_maps.push(shadow_map(renderer, side.draft, &look, measure)?);
     }
     let shadow_map = |side: usize| shadow_maps.get(side).and_then(Option::as_ref);
 
-    let (mut tables, mut differences, mut inkers) =
+    let (mut tables, mut differences, mut makers) =
         (Vec::new(), Vec::new(), SpriteMakerCache::default());
     for framing in &framings {
         warnings.extend(framing.warning(&old.product).or_else(|| framing.warning(&new.product)));
-        let mut draw = |side: &ComparedSide| framing.draw(renderer, &mut inkers, side.draft, &look);
+        let mut draw = |side: &ComparedSide| framing.draw(renderer, &mut makers, side.draft, &look);
         let mut cells = [draw(&before)?, draw(&after)?];
-        if rungs == BoardScales::Pixels {
+        if scales == BoardScales::Pixels {
             cells.iter_mut().for_each(|it| show_in_pass(&mut it.picture, board.pass));
         }
         let [old, new] = cells.each_ref().map(|cell| &cell.picture);
@@ -121,12 +121,18 @@ pub fn compare(
         progress(share_done(tables.len(), framings.len()));
     }
 
-    if rungs == BoardScales::Distances {
-        let scale = Turnaround::new(largest_px(&framings), &old.product.joined(&new.product));
+    if scales == BoardScales::Distances {
+        let turnaround = Turnaround::new(largest_px(&framings), &old.product.joined(&new.product));
         let mut rows = Vec::new();
         for (index, (name, side, _)) in sides.into_iter().enumerate() {
             let heading = side.heading(name);
-            rows.push(scale.row(renderer, &heading, side.draft, settings, shadow_map(index))?);
+            rows.push(turnaround.row(
+                renderer,
+                &heading,
+                side.draft,
+                settings,
+                shadow_map(index),
+            )?);
         }
         tables.push(rows);
     }

@@ -79,24 +79,20 @@ impl ShapedText {
     pub fn draw(&mut self, sheet: &mut Picture, corner_px: IVec2, color: Rgb) {
         let [red, green, blue] = color.0;
         let thickening_px = self.thickening_px;
-        let blend_pixel = |x, y, _, _, ink: Color| {
-            let color = Rgb([ink.r(), ink.g(), ink.b()]);
+        let blend_pixel = |x, y, _, _, texel: Color| {
+            let color = Rgb([texel.r(), texel.g(), texel.b()]);
             for aside in 0..=thickening_px.ceil() as i32 {
                 let share = (1.0 + thickening_px - aside as f32).min(1.0);
                 // Blending is in linear light, in which thin dark strokes look pale. They are
                 // boosted.
-                let coverage = f32::from(ink.a()) / 255.0 * share;
+                let coverage = f32::from(texel.a()) / 255.0 * share;
                 let is_dark = color.luminance() < 0.2;
                 let alpha = if is_dark { 1.0 - (1.0 - coverage).powi(2) } else { coverage };
                 let pixel = Pixel { color, alpha: (255.0 * alpha) as u8 };
                 sheet.blend(corner_px + IVec2::new(x + aside, y), pixel);
             }
         };
-        self.buffer.draw(
-            &mut fonts(),
-            &mut SwashCache::new(),
-            Color::rgb(red, green, blue),
-            blend_pixel,
-        );
+        let text_color = Color::rgb(red, green, blue);
+        self.buffer.draw(&mut fonts(), &mut SwashCache::new(), text_color, blend_pixel);
     }
 }

@@ -26,29 +26,29 @@ pub struct Look {
     pub angles: Angles,
     pub lighting: Lighting,
     pub pass: Pass,
+    /// Where the slice pass cuts the figure, from -1 at its back to 1 at its front.
     pub slice: f32,
     pub phase: f32,
-    pub inking: SpriteOptions,
+    /// How a cell is painted if it is a sprite.
+    pub sprite: SpriteOptions,
 }
 
 impl Look {
     pub fn new(settings: &Settings, figure: &Figure) -> Self {
         let angles = settings.view.angles(figure);
         let lighting = settings.light.lighting_at_yaw(angles.yaw_deg);
-        let inking = SpriteOptions {
-            angles,
-            ..SpriteOptions::from_settings(settings, &figure.settings.sprite)
-        };
+        let mut sprite = SpriteOptions::from_settings(settings, &figure.settings.sprite);
+        sprite.angles = angles;
         let View { slice, phase, .. } = settings.view;
-        Self { angles, lighting, pass: settings.board.pass, slice, phase, inking }
+        Self { angles, lighting, pass: settings.board.pass, slice, phase, sprite }
     }
 
     /// Returns the look of the pixel ladder, which has its own angles and is always shaded.
     pub fn for_sprites(settings: &Settings, figure: &Figure) -> Self {
-        let inking = SpriteOptions::from_settings(settings, &figure.settings.sprite);
-        let (angles, phase) = (inking.angles, inking.phase);
+        let sprite = SpriteOptions::from_settings(settings, &figure.settings.sprite);
+        let (angles, phase) = (sprite.angles, sprite.phase);
         let lighting = settings.light.lighting_at_yaw(angles.yaw_deg);
-        Self { angles, lighting, pass: Pass::Shaded, slice: 0.0, phase, inking }
+        Self { angles, lighting, pass: Pass::Shaded, slice: 0.0, phase, sprite }
     }
 
     /// Returns the request for an antialiased picture of the figure, with no ground.
@@ -78,7 +78,7 @@ impl std::fmt::Display for Scale {
 /// Decides whether a cell is painted as pixel art, and paints it if so.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PixelArtRule {
-    inking: SpriteOptions,
+    options: SpriteOptions,
     px_per_m: f32,
     /// If this is false, only a figure that has a glyph and is under the handoff size is painted.
     at_any_size: bool,
@@ -99,25 +99,25 @@ impl PixelArtRule {
     pub fn paint(
         &self,
         renderer: &mut Renderer,
-        inkers: &mut SpriteMakerCache,
+        makers: &mut SpriteMakerCache,
         method: Method,
         draft: &Draft,
         shot: &Shot,
     ) -> Result<Option<CellPicture>, Stop> {
-        let handoff_px = self.inking.handoff_px(draft);
+        let handoff_px = self.options.handoff_px(draft);
         let may_be_small = shot.size_px.min_element() < Self::LARGE_CELL * handoff_px;
         let may_be_glyph = may_be_small && shot.pass == Pass::Shaded && draft.figure.has_glyph();
         if !self.at_any_size && !may_be_glyph {
             return Ok(None);
         }
-        let inker = inkers.for_draft(renderer, method, draft)?;
-        if !self.at_any_size && inker.size_px(self.px_per_m) >= handoff_px {
+        let maker = makers.for_draft(renderer, method, draft)?;
+        if !self.at_any_size && maker.size_px(self.px_per_m) >= handoff_px {
             return Ok(None);
         }
-        let sprite = inker.paint(renderer, &self.inking, self.px_per_m)?;
+        let sprite = maker.paint(renderer, &self.options, self.px_per_m)?;
         let area =
             PixelBox::at(-shot.camera.project_px(Vec3::ZERO).round().as_ivec2(), shot.size_px);
-        let picture = sprite.picture(&inker.palette(self.inking.light), area);
+        let picture = sprite.picture(&maker.palette(self.options.light), area);
         Ok(Some(CellPicture { picture, technique: Some(sprite.technique) }))
     }
 }
@@ -128,7 +128,8 @@ pub struct CellFraming {
     pub scale: Scale,
     pub camera: Camera,
     pub area: PixelBox,
-    /// The size of the figure that it was set up for, whatever area it shows later.
+    /// About how long the figure is on screen. It tunes the antialiasing, so it stays the same when
+    /// `area` changes.
     span_px: u32,
 }
 
@@ -156,7 +157,7 @@ impl CellFraming {
             Scale::Distance { metres } => metres,
             Scale::Sprite { .. } => self.camera.depth_m(Vec3::ZERO),
         };
-        PixelArtRule { inking: look.inking, px_per_m: self.camera.focal_px / depth_m, at_any_size }
+        PixelArtRule { options: look.sprite, px_per_m: self.camera.focal_px / depth_m, at_any_size }
     }
 
     /// Returns how many pixels of the sheet stand for one of the cell's. Sprites show at about 120
@@ -201,17 +202,19 @@ impl CellFraming {
         self.area.size_px().max(UVec2::ONE)
     }
 
+    /// Draws the cell: as a sprite if its `PixelArtRule` says so, and otherwise smooth.
     pub fn draw(
         &self,
         renderer: &mut Renderer,
-        inkers: &mut SpriteMakerCache,
+        makers: &mut SpriteMakerCache,
         draft: &Draft,
         look: &Look,
     ) -> Result<CellPicture, Stop> {
         let shot = self.shot(look);
-        // Sprites always come from the live program, so that every export has the same ones.
+        // The live and the folded program may round differently, so sprites always use the live one
+        // and are the same in every export.
         let rule = self.pixel_art_rule(look);
-        if let Some(sprite) = rule.paint(renderer, inkers, Method::Live, draft, &shot)? {
+        if let Some(sprite) = rule.paint(renderer, makers, Method::Live, draft, &shot)? {
             return Ok(sprite);
         }
         let picture = renderer.draw(draft, Method::Folded, &shot)?.product;

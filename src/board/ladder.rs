@@ -18,7 +18,7 @@ pub(super) fn note(settings: &Settings) -> String {
     )
 }
 
-/// The first subject's settings give the sizes and the background for all.
+/// Draws the pixel ladder. The first subject's settings give the sizes and the background for all.
 pub fn ladder(
     renderer: &mut Renderer,
     subjects: &[LoadedSubject],
@@ -27,11 +27,11 @@ pub fn ladder(
     let first = &subjects[0].session.settings;
     let board = &crate::view::BoardSettings { height_mark: false, ..first.board.clone() };
     let (mut tables, mut cells, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
-    let mut inkers = SpriteMakerCache::default();
+    let mut makers = SpriteMakerCache::default();
     for subject in subjects {
         let draft = &subject.draft;
         let look = Look::for_sprites(&subject.session.settings, &draft.figure);
-        let measure_m = inkers.for_draft(renderer, Method::Live, draft)?.measure_m;
+        let measure_m = makers.for_draft(renderer, Method::Live, draft)?.measure_m;
         let measured = renderer.measure(draft, Method::Live, look.phase)?;
         warnings.extend(measured.report.warnings);
         let headings =
@@ -41,10 +41,10 @@ pub fn ladder(
             let framing =
                 CellFraming::for_sprite(&measured.product, measure_m, look.angles, size_px);
             let CellPicture { mut picture, technique } =
-                framing.draw(renderer, &mut inkers, draft, &look)?;
-            let mut averaged = renderer.draw(draft, Method::Live, &framing.shot(&look))?.product;
+                framing.draw(renderer, &mut makers, draft, &look)?;
+            let mut downscaled = renderer.draw(draft, Method::Live, &framing.shot(&look))?.product;
             show_in_pass(&mut picture, board.pass);
-            show_in_pass(&mut averaged, board.pass);
+            show_in_pass(&mut downscaled, board.pass);
             let extent = picture.extent(|pixel| pixel.is_covered());
             cells.push(BoardCell {
                 subject: subject.label.clone(),
@@ -58,7 +58,7 @@ pub fn ladder(
             captions.extend(technique.map(|technique| technique.name().into()));
             let tile = Tile::new(picture, &framing, board, captions);
             rows[1].tiles.push(Tile { magnification: 1, captions: Vec::new(), ..tile.clone() });
-            rows[2].tiles.push(Tile::new(averaged, &framing, board, Vec::new()));
+            rows[2].tiles.push(Tile::new(downscaled, &framing, board, Vec::new()));
             rows[0].tiles.push(tile);
             progress(share_done(cells.len(), subjects.len() * first.pixels.sizes_px.len()));
         }

@@ -7,13 +7,20 @@
 //! 3. `table`, `page` and `sheet` arrange the tiles, and `font` draws the text.
 //!
 //! The sheets are the `size_board`, the pixel `ladder`, the before and after of `compare`, the knob
-//! `study`, and a mesh's `proof`.
+//! `study`, and a mesh's `proof`. `difference` compares two cells. `preflight` makes no sheet: it
+//! only checks that a figure can be drawn.
 //!
 //! Terms:
 //!
+//! - A *sheet* is one finished picture: a title, notes, and tables of tiles.
+//! - The *board* is the set of camera distances, with the view's size, background and pass, that
+//!   `BoardSettings` holds. Every kind of sheet uses it, and not only the size board.
+//! - A *subject* is a figure with its knob values and its view settings.
+//! - A *pass* is what the renderer shows, such as shaded colour, grey or clay.
 //! - A *cell* is the figure alone at one distance or sprite size. It is never scaled down.
 //! - A *tile* is a picture on a sheet, with its captions.
 //! - The *pixel ladder* shows a figure as a sprite at each of several sizes.
+//! - A *glyph* is a simplified drawing that a figure may supply for its smallest sprites.
 //! - The *handoff* is the sprite size below which a figure's glyph replaces its rendering.
 //! - A *turnaround* shows a figure from four sides, with no perspective.
 
@@ -22,7 +29,6 @@ pub mod difference;
 mod font;
 mod framing;
 pub mod ladder;
-
 mod page;
 mod plot;
 mod preflight;
@@ -30,11 +36,9 @@ pub mod proof;
 mod shadow;
 mod sheet;
 pub mod size_board;
-
 pub mod study;
 mod table;
 mod tile;
-
 mod turnaround;
 
 pub use framing::{CellFraming, CellPicture, Look, PixelArtRule, Scale, contrast};
@@ -58,12 +62,14 @@ fn sheet_title(name: &str, figure: &crate::draft::Figure, kind: &str) -> String 
     format!("{}: {kind}", if name == figure.name { &figure.title } else { name })
 }
 
-/// Applies the grey pass to a picture that is always made in colour, such as a sprite or a photo.
+/// Turns a picture grey if the pass is the grey one. It is for pictures that are always made in
+/// colour, such as a sprite or a photo.
 fn show_in_pass(picture: &mut crate::picture::Picture, pass: crate::view::Pass) {
     picture.pixels_mut().iter_mut().for_each(|pixel| pixel.color = pass.shown(pixel.color));
 }
 
-/// Tells the figure's height. An outfit is mentioned, since a raised axe may be the highest point.
+/// Describes the figure's height. An outfit is mentioned, since a raised axe may be the highest
+/// point.
 fn how_tall(draft: &crate::draft::Draft, measure: &crate::view::Measure) -> String {
     let with = if draft.figure.outfit.pieces.is_empty() { "" } else { " with the outfit" };
     format!("{} tall{with}", height_label(measure))

@@ -6,7 +6,8 @@ use crate::picture::{PixelBox, check_size};
 
 /// A page is at least this much wider than it is high.
 const LEAST_ASPECT: f32 = 1.33;
-/// A wider page than this is charged for the height that it would have at this aspect.
+/// When pages are compared by area, a wider page than this counts as tall enough to have this
+/// aspect.
 const WIDEST_ASPECT: f32 = 1.9;
 const WIDTHS_TRIED: i32 = 48;
 

@@ -18,9 +18,9 @@ pub fn preflight(
     let mut measured = renderer.measure(draft, method, 0.0)?;
     let (look, size_px) = (Look::new(&Settings::default(), &draft.figure), UVec2::splat(16));
     let shot = look.shot(Camera::fitted(&measured.product, look.angles, size_px), size_px);
-    let tried =
+    let drawn =
         renderer.draw(draft, method, &Shot { quality: Quality::Interactive, ..shot })?.report;
     measured.report.new_program |= prepared.new_program;
-    measured.report.compiling += prepared.compiling + tried.compiling;
+    measured.report.compiling += prepared.compiling + drawn.compiling;
     Ok(measured)
 }

@@ -1,5 +1,5 @@
-//! A mesh's proof sheet: the figure beside its mesh at each of the board's distances, farthest
-//! first.
+//! A mesh's proof sheet: the figure beside its mesh at each of the board's distances. They
+//! are in reverse order, which by default puts the farthest first.
 
 use super::difference::PicturePair;
 use super::sheet::Sheet;
@@ -18,7 +18,8 @@ pub struct Proof {
     pub overlaps: Vec<(Scale, f32)>,
 }
 
-/// `name` is the session's, or else the figure's. Both sides are shaded, in colour or in grey.
+/// Draws the proof sheet. `name` is the session's, or else the figure's. Both sides are shaded, in
+/// colour or in grey.
 pub fn proof(
     renderer: &mut Renderer,
     mesh: &Mesh,

@@ -19,7 +19,8 @@ const LAYERS: [(f32, f32); 2] = [(0.045, 0.5), (0.45, 0.36)];
 const SPILL_SHARE: f32 = 0.2;
 const MAX_SPILL_PX: f32 = 160.0;
 
-/// How dark the ground is, over a rectangle in x and z under the figure.
+/// How dark the ground is, over a rectangle in x and z under the figure. It is not a depth map from
+/// a light.
 pub struct ShadowMap {
     min_m: Vec2,
     size_m: Vec2,

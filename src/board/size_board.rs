@@ -1,4 +1,4 @@
-//! The size board: every subject at every distance, all at one scale.
+//! The size board: every subject at every distance, as large as a player would see it.
 
 use glam::UVec2;
 
@@ -41,12 +41,14 @@ pub struct BoardCell {
     pub technique: Option<Technique>,
     /// The size of the figure within the cell.
     pub figure_px: UVec2,
+    /// The figure's contrast ratio with the background, or `None` if it covers no pixel.
     pub contrast: Option<f32>,
     /// Where the cell lies on the sheet.
     pub place: PixelBox,
 }
 
-/// `board` gives the distances and the scale. Each subject keeps its own view and light.
+/// Draws the size board. `board` gives the distances and the view's size. Each subject keeps its
+/// own angles and light.
 pub fn size_board(
     renderer: &mut Renderer,
     subjects: &[LoadedSubject],
@@ -55,7 +57,7 @@ pub fn size_board(
     progress: &dyn Fn(f32),
 ) -> Result<SizeBoard, Stop> {
     let (mut rows, mut cells, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
-    let (mut reference_row, mut turnaround, mut inkers) = (None, None, SpriteMakerCache::default());
+    let (mut reference_row, mut turnaround, mut makers) = (None, None, SpriteMakerCache::default());
     for subject in subjects {
         let settings = &subject.session.settings;
         let look = Look { pass: board.pass, ..Look::new(settings, &subject.draft.figure) };
@@ -70,7 +72,7 @@ pub fn size_board(
         for framing in &framings {
             warnings.extend(framing.warning(&measured.product));
             let super::CellPicture { picture, technique } =
-                framing.draw(renderer, &mut inkers, &subject.draft, &look)?;
+                framing.draw(renderer, &mut makers, &subject.draft, &look)?;
             let cell = BoardCell {
                 subject: subject.label.clone(),
                 scale: framing.scale,
@@ -160,8 +162,8 @@ pub(super) fn shadow_map(
     measure: &Measure,
 ) -> Result<Option<ShadowMap>, Stop> {
     let is_lit = matches!(look.pass, Pass::Shaded | Pass::Clay | Pass::Grey);
-    let stands = is_lit && measure.bounds.is_some();
-    stands.then(|| ShadowMap::new(renderer, draft, look.phase, measure)).transpose()
+    let has_shadow = is_lit && measure.bounds.is_some();
+    has_shadow.then(|| ShadowMap::new(renderer, draft, look.phase, measure)).transpose()
 }
 
 pub(super) fn largest_px(framings: &[CellFraming]) -> UVec2 {

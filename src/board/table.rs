@@ -36,6 +36,7 @@ pub struct TableLayout<'a> {
     /// Each tile with its place, row by row.
     pub tiles: Vec<Vec<(&'a Tile, PixelBox)>>,
     pub texts: Vec<(ShapedText, IVec2)>,
+    /// The thin lines: those under the headings, and the posts and ticks of the height marks.
     rules: Vec<PixelBox>,
 }
 
@@ -150,10 +151,10 @@ impl<'a> TableLayout<'a> {
     pub fn draw(&mut self, sheet: &mut Picture, corner_px: IVec2, background: Rgb) {
         let moved =
             |area: PixelBox| PixelBox { min: area.min + corner_px, max: area.max + corner_px };
-        let ink = background.text_color();
-        let rule_ink = Pixel { color: ink, alpha: 150 };
-        self.rules.iter().for_each(|&rule| sheet.fill(moved(rule), rule_ink));
-        self.texts.iter_mut().for_each(|(text, at)| text.draw(sheet, corner_px + *at, ink));
+        let text_color = background.text_color();
+        let rule_pixel = Pixel { color: text_color, alpha: 150 };
+        self.rules.iter().for_each(|&rule| sheet.fill(moved(rule), rule_pixel));
+        self.texts.iter_mut().for_each(|(text, at)| text.draw(sheet, corner_px + *at, text_color));
         for &(tile, place) in self.tiles.iter().flatten() {
             let place = moved(place);
             for at in place.points() {

@@ -15,7 +15,8 @@ const VIEWS: [(&str, f32); 4] =
     [("Front", 0.0), ("Three-quarter", 40.0), ("Side", 90.0), ("Back", 180.0)];
 /// This pitch is enough to show the ground, and too little to change a height visibly.
 const PITCH_DEG: f32 = 4.0;
-/// The figure's longest side is 55% of the largest cell's, within this range.
+/// The figure's longest side is drawn 55% as long as the largest cell's longer side, but within
+/// this range.
 const LENGTHS_PX: std::ops::RangeInclusive<f32> = 240.0..=520.0;
 
 /// The scale of a turnaround. Two figures that are compared share one.

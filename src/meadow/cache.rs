@@ -10,6 +10,7 @@ use crate::render::Plot;
 const MAX_CHUNKS: usize = 700;
 
 pub struct CachedChunk {
+    /// The palette index of each pixel, row by row.
     pub indices: Box<[u8]>,
     pub painted: Instant,
     /// The number of the last view that needed it, or 0 if it was only prefetched.
@@ -45,10 +46,8 @@ impl ChunkCache {
     /// needed longest ago. It never evicts a chunk that `is_wanted`.
     pub fn insert(&mut self, plot: Plot, indices: &[u8], is_wanted: impl Fn(&Plot) -> bool) {
         let last_needed = if self.needed.contains(&plot) { self.views } else { 0 };
-        self.chunks.insert(
-            plot,
-            CachedChunk { indices: indices.into(), painted: Instant::now(), last_needed },
-        );
+        let chunk = CachedChunk { indices: indices.into(), painted: Instant::now(), last_needed };
+        self.chunks.insert(plot, chunk);
         while self.chunks.len() > self.capacity {
             let spare = self.chunks.iter().filter(|(plot, _)| !is_wanted(plot));
             let Some((&oldest, _)) =

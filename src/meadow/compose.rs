@@ -8,7 +8,7 @@ use glam::{DVec2, IVec2, UVec2};
 
 use super::herd::{Animal, HerdSpec};
 use super::pyramid::pixel_of;
-use super::site::{HerdSite, is_nudge_target};
+use super::site::{HerdSite, SPRITE_REACH_PX, is_nudge_target};
 use super::{AnimalSprite, HerdMembers, LevelWindow, PaintedTerrain, Role};
 use crate::color::Rgb;
 use crate::picture::{Picture, Pixel};
@@ -17,8 +17,6 @@ use crate::view::{Light, MeadowSettings, PixelBox};
 
 /// Past this many, the laid-out herds are all dropped, and laid out again as they are needed.
 const HERDS_KEPT: usize = 2048;
-/// No sprite reaches further than this from its feet on level 0, and no nudged dot on any level.
-const SPRITE_REACH_PX: i32 = 300;
 
 /// The painted ground, with the herds that have been laid out on it.
 pub struct MeadowScene {
@@ -36,6 +34,7 @@ pub struct PlacedAnimal {
     pub role: Role,
     /// Where it stands in the level's pixels, after any nudge.
     pub feet_px: IVec2,
+    // RENAME stamp sprite
     pub stamp: Arc<AnimalSprite>,
 }
 
@@ -55,10 +54,10 @@ impl MeadowScene {
     pub fn lay_out_herds(
         &mut self,
         window: LevelWindow,
-        cast: &HerdMembers,
+        members: &HerdMembers,
         settings: &MeadowSettings,
     ) -> Vec<Role> {
-        let spec = cast.spec(settings);
+        let spec = members.spec(settings);
         if self.spec.as_ref() != Some(&spec) || self.herds.len() > HERDS_KEPT {
             self.herds.clear();
         }
@@ -90,15 +89,15 @@ impl MeadowScene {
     pub fn place_animals(
         &self,
         window: LevelWindow,
-        stamp_of: &dyn Fn(Role) -> Option<Arc<AnimalSprite>>,
+        sprite_of: &dyn Fn(Role) -> Option<Arc<AnimalSprite>>,
     ) -> Vec<PlacedAnimal> {
         let mut all = Vec::new();
         for (site, herd) in self.herds_in(window) {
-            let stand = |&Animal { place_m, role }| {
+            let place = |&Animal { place_m, role }| {
                 let feet_px = pixel_of(place_m, window.level);
-                Some(PlacedAnimal { herd: site.0, place_m, role, feet_px, stamp: stamp_of(role)? })
+                Some(PlacedAnimal { herd: site.0, place_m, role, feet_px, stamp: sprite_of(role)? })
             };
-            let mut herd: Vec<PlacedAnimal> = herd.iter().filter_map(stand).collect();
+            let mut herd: Vec<PlacedAnimal> = herd.iter().filter_map(place).collect();
             nudge_apart(&mut herd);
             all.extend(herd);
         }
@@ -116,7 +115,8 @@ impl MeadowScene {
         lit.iter().cloned().chain(lit.iter().map(shaded)).collect()
     }
 
-    /// With `fades`, newly painted chunks are dithered in over their stand-ins.
+    /// Draws the view. With `fades`, newly painted chunks are dithered in over the coarser ones
+    /// that stood in for them.
     pub fn picture(
         &self,
         window: LevelWindow,

@@ -1,5 +1,7 @@
 //! Loads a ground: a palette of colour ramps in `grounds/NAME.ron`, and the WGSL that picks from
 //! it.
+//!
+//! A *ramp* is a run of palette entries for one material, such as grass, from shade to sun.
 
 use std::sync::Arc;
 
@@ -20,7 +22,8 @@ const VERSION: u32 = 1;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ground {
-    /// The shader, as a figure with one constant knob for each ramp: the ramp's first index.
+    /// The shader, wrapped as a figure. Each ramp is a knob `ink_NAME`, whose value is the ramp's
+    /// first palette index.
     pub draft: Draft,
     colors: Vec<GroundColor>,
 }
@@ -95,8 +98,8 @@ impl Ground {
                 return Err(declared.error(message));
             }
             let constant = format!("ink_{name}");
-            if let Some(objection) = knob::name::why_invalid(&constant) {
-                let message = format!("A ramp cannot use the name `{name}`: {objection}.");
+            if let Some(cause) = knob::name::why_invalid(&constant) {
+                let message = format!("A ramp cannot use the name `{name}`: {cause}.");
                 return Err(declared.error(message));
             }
             let kind = KnobKind::Integer { span: Span { min: 0.0, max: 255.0 } };
@@ -126,6 +129,7 @@ impl Ground {
         self.colors[usize::from(index)].is_open
     }
 
+    /// Returns the palette, with a name for each colour.
     pub fn swatches(&self, season: Season, light: Light) -> Vec<Swatch> {
         let swatch = |color: &GroundColor| Swatch {
             color: light.tinted(color.oklab[season as usize], color.lit_share),

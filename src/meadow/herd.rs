@@ -8,7 +8,8 @@ use super::pyramid::pixel_of;
 use super::site::{HerdSite, REACH_M, SplitMix64};
 use crate::knob::herd::{Formation, Spacing, Stance};
 
-/// A single file that would be longer than this closes up, to stay within reach of its site.
+/// A herd in single file that would be longer than this closes up, to stay within reach of its
+/// site.
 const LONGEST_FILE_M: f32 = 1400.0;
 /// The number of random places that are tried for each animal.
 const TRIES: u32 = 120;
@@ -33,6 +34,7 @@ pub struct Animal {
 /// What the layout needs to know about one member.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct MemberRule {
+    /// The member's share of the herd, as a weight relative to the other members'.
     pub share: f32,
     /// If set, the member keeps this far beside an adult, as a calf does.
     pub beside_m: Option<f32>,
@@ -54,10 +56,8 @@ impl HerdSpec {
         let indices = land.chunk(ground_plot)?;
         let is_open = |offset_m: Vec2| {
             let at = pixel_of(middle_m + offset_m.as_dvec2(), ground_plot.level);
-            ground_plot
-                .area()
-                .index_of(at)
-                .is_none_or(|at| land.terrain.ground.is_open(indices[at]))
+            let index = ground_plot.area().index_of(at);
+            index.is_none_or(|index| land.terrain.ground.is_open(indices[index]))
         };
         let steps_m =
             [Vec2::ZERO, Vec2::X, Vec2::NEG_X, Vec2::NEG_Y].map(|step| 1.3 * self.scale() * step);
@@ -94,8 +94,8 @@ impl HerdSpec {
     ) -> Vec<(Vec2, Role)> {
         let ([least_m, most_m], scale) = (self.spacing_m, self.scale());
         let file_m = self.count as f32 * (2.0 * least_m + most_m) / 3.0;
-        // Headings vary by `turn_deg`, and `contrary_in_ten` of every ten face against the rest.
-        let (closeness, turn_deg, contrary_in_ten) = match self.formation {
+        // Headings vary by `spread_deg`, and `contrary_in_ten` of every ten face against the rest.
+        let (closeness, spread_deg, contrary_in_ten) = match self.formation {
             Formation::Grazing => (1.0, 26, 3),
             Formation::Bedded => (1.0, 26, 4),
             Formation::Alarmed => (1.0, 10, 2),
@@ -107,14 +107,15 @@ impl HerdSpec {
         // side.
         let heading = if random.unit() < 0.5 { 1 } else { -1 };
         // A golden-angle spiral searches outward for the first clearing.
-        let spiral = |turn: f32| Vec2::from_angle(turn * 2.399_963) * 1.4 * turn.sqrt();
+        let spiral = |step: f32| Vec2::from_angle(step * 2.399_963) * 1.4 * step.sqrt();
         let ray_m = |step: f32| Vec2::from_angle(step * 2.4) * step * scale;
         let is_clearing = |at_m: &Vec2| (0..9).all(|step| is_open(*at_m + ray_m(step as f32)));
         let start_m =
-            (0..3000).map(|turn| spiral(turn as f32)).find(is_clearing).unwrap_or_default();
+            (0..3000).map(|step| spiral(step as f32)).find(is_clearing).unwrap_or_default();
 
         let members = self.members();
-        let parent = members.iter().copied().find(|&member| self.rules[member].beside_m.is_none());
+        let parent_member =
+            members.iter().copied().find(|&member| self.rules[member].beside_m.is_none());
         let (mut animals, mut unaccompanied): (Vec<(Vec2, Role)>, Vec<Vec2>) = Default::default();
         let mut adults_m: Vec<Vec2> = Vec::new();
         for member in members {
@@ -158,19 +159,19 @@ impl HerdSpec {
                 let best_m = good_m.min_by(|a, b| from_start_m(a).total_cmp(&from_start_m(b)));
                 let place_m = best_m.or_else(|| apart_m().next()).unwrap_or(tries_m[0]);
                 adults_m.push(place_m);
-                unaccompanied.extend((Some(member) == parent).then_some(place_m));
+                unaccompanied.extend((Some(member) == parent_member).then_some(place_m));
                 place_m
             };
-            let turn = animals.len() % 10;
+            let nth = animals.len() % 10;
             let stance = match self.formation {
-                Formation::Grazing if turn != 3 => Stance::Grazing,
-                Formation::Bedded if turn % 5 != 3 => Stance::Lying,
+                Formation::Grazing if nth != 3 => Stance::Grazing,
+                Formation::Bedded if nth % 5 != 3 => Stance::Lying,
                 Formation::File => Stance::Moving,
                 _ => Stance::Alert,
             };
             let way =
                 if (7 * animals.len() + 5) % 10 < contrary_in_ten { -heading } else { heading };
-            let yaw_deg = way * (76 + turn_deg * (random.below(3) as i32 - 1));
+            let yaw_deg = way * (76 + spread_deg * (random.below(3) as i32 - 1));
             let stride = if stance == Stance::Moving {
                 random.below(STRIDE_PHASES as usize) as u32
             } else {

@@ -1,4 +1,5 @@
-//! The painted chunks of one terrain: which ones a view lacks, and the view from those that exist.
+//! Keeps the painted chunks of one terrain. It lists those that a view lacks, and assembles the
+//! view's ground from those that exist.
 
 use std::collections::HashSet;
 use std::time::Duration;
@@ -36,6 +37,7 @@ impl Terrain {
     }
 }
 
+/// A terrain, with the chunks of it that have been painted and are still cached.
 pub struct PaintedTerrain {
     pub terrain: Terrain,
     cache: ChunkCache,

@@ -9,7 +9,7 @@ use crate::view::PixelBox;
 
 const SIDE: i32 = CHUNK_PX as i32;
 
-/// The scale is chosen so that a chunk of level 0 is 5 m across.
+/// Returns a level's scale, which is chosen so that a chunk of level 0 is 5 m across.
 pub fn px_per_m(level: u32) -> f64 {
     25.6 / f64::from(1u32 << level)
 }

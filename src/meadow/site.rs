@@ -13,10 +13,12 @@ const JITTER_M: f64 = 700.0;
 const INHABITED: f32 = 0.75;
 /// No animal stands further than this from the middle of its site.
 pub const REACH_M: f64 = 950.0;
+/// No sprite reaches further than this from its feet on level 0, and no nudged dot on any level.
+pub const SPRITE_REACH_PX: i32 = 300;
 /// A herd looks for open ground on this level, where one chunk is 160 m across.
 const GROUND_LEVEL: u32 = 5;
 
-/// A point of the grid.
+/// The point of the grid that a herd lies near. It identifies the herd, and seeds its layout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct HerdSite(pub IVec2);
 
@@ -46,16 +48,16 @@ impl SplitMix64 {
     }
 }
 
-/// Returns whether a dot may be nudged to this pixel. If any would do, a herd would pack into
-/// stripes.
+/// Returns whether a dot may be nudged to this pixel. Only a random 30% of pixels qualify, or a
+/// crowded herd would pack into stripes.
 pub fn is_nudge_target(pixel: IVec2) -> bool {
     SplitMix64::new(HerdSite(pixel), 2).unit() < 0.3
 }
 
 impl HerdSite {
-    /// Returns the sites whose herds may show in the window. 300 px allow for the size of a sprite.
+    /// Returns the sites whose herds may show in the window.
     pub fn all_near(window: LevelWindow) -> impl Iterator<Item = Self> {
-        let [min_m, max_m] = [window.area.min - 300, window.area.max + 300]
+        let [min_m, max_m] = [window.area.min - SPRITE_REACH_PX, window.area.max + SPRITE_REACH_PX]
             .map(|corner| corner.as_dvec2() / px_per_m(window.level));
         let min = ((min_m - REACH_M - JITTER_M) / SPACING_M).ceil().as_ivec2();
         let max = ((max_m + REACH_M + JITTER_M) / SPACING_M).floor().as_ivec2() + 1;
@@ -74,7 +76,8 @@ impl HerdSite {
         self.0.as_dvec2() * SPACING_M + jitter.as_dvec2() * JITTER_M
     }
 
-    /// Returns the chunk that tells this herd where the ground is open.
+    /// Returns the chunk that tells this herd where the ground is open. It is centred on the site,
+    /// and so is not on the grid of the chunks that are shown.
     pub fn ground_plot(self) -> Plot {
         let corner_px = pixel_of(self.middle_m(), GROUND_LEVEL) - CHUNK_PX as i32 / 2;
         Plot { level: GROUND_LEVEL, corner_px }

@@ -17,7 +17,7 @@ const LOST_SHARE: f32 = 0.015;
 
 /// The distances from a mesh to the field.
 pub struct MeshAccuracy {
-    /// The largest over the vertices, the edges' midpoints and the triangles' centroids.
+    /// The largest distance over the vertices, the edges' midpoints and the triangles' centroids.
     pub largest_m: f32,
     /// The mean, weighted by area.
     pub mean_m: f32,
@@ -28,6 +28,7 @@ pub struct MeshAccuracy {
 pub struct LostDetail {
     /// The share of the whole surface that is lost.
     pub share: f32,
+    /// The distance from the mesh beyond which surface counts as lost.
     beyond_m: f32,
     /// Up to six places of loss, each as its nearest landmark and its coordinates.
     places: Vec<String>,
@@ -98,10 +99,10 @@ fn find_lost_detail(
         !touched.contains(&own) && !cube(3).any(|step| touched.contains(&(own + step - 1)))
     };
     let lost_m: Vec<Vec3> = dense_m.iter().filter(is_lost).copied().collect();
-    let mut spots_m: Vec<Vec3> = Vec::new();
+    let mut places_m: Vec<Vec3> = Vec::new();
     for &point_m in &lost_m {
-        let is_new = spots_m.iter().all(|known_m| known_m.distance(point_m) > 10.0 * beyond_m);
-        spots_m.extend(is_new.then_some(point_m));
+        let is_new = places_m.iter().all(|known_m| known_m.distance(point_m) > 10.0 * beyond_m);
+        places_m.extend(is_new.then_some(point_m));
     }
     let named = |point_m: &Vec3| {
         let away_m = layout.landmarks_m.iter().map(|(name, at_m)| (name, at_m.distance(*point_m)));
@@ -111,6 +112,6 @@ fn find_lost_detail(
         format!("{name}({:.2}, {:.2}, {:.2})", point_m.x, point_m.y, point_m.z)
     };
     let share = lost_m.len() as f32 / dense_m.len() as f32;
-    let places = spots_m.iter().take(6).map(named).collect();
+    let places = places_m.iter().take(6).map(named).collect();
     (share > 1e-4).then_some(LostDetail { share, beyond_m, places })
 }

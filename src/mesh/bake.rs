@@ -13,8 +13,8 @@ use crate::picture::{Picture, Pixel};
 use crate::render::{Stop, SurfaceSample};
 use crate::view::PixelBox;
 
-/// The share of the ambient occlusion that is multiplied into a vertex colour, which has no map for
-/// it.
+/// A mesh with vertex colours has no occlusion map, so this share of the ambient occlusion is
+/// multiplied into those colours.
 const VERTEX_OCCLUSION: f32 = 0.6;
 /// Vertex colours are enough if the paint varies by less than this across every triangle, in Oklab.
 const EVEN_OKLAB: f32 = 0.02;
@@ -37,6 +37,7 @@ pub struct TextureMaps {
     /// The texture coordinates of each vertex, from 0 to 1.
     pub uvs: Vec<Vec2>,
     pub tangents: Vec<Vec4>,
+    /// The base colour.
     pub base: Picture,
     pub normals: Picture,
     /// Occlusion in red, roughness in green and metalness in blue, as glTF packs them.
@@ -65,8 +66,8 @@ fn vertex_color(sample: &SurfaceSample) -> Vec3 {
     sample.color.linear() * (1.0 - VERTEX_OCCLUSION * (1.0 - sample.openness()))
 }
 
-/// Returns the glTF roughness whose highlight is as wide as the engine's Blinn-Phong one: (2 /
-/// (exponent + 2))^¼, where the exponent is 2^(2.5 + 5.5 × gloss).
+/// Returns the glTF roughness whose highlight is as wide as the engine's Blinn-Phong one. With an
+/// exponent e = 2^(2.5 + 5.5 × gloss), that is (2 / (e + 2))^¼.
 fn roughness(gloss: f32) -> f32 {
     (2.0 / ((2.5 + 5.5 * gloss).exp2() + 2.0)).powf(0.25).clamp(0.0, 1.0)
 }

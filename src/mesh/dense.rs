@@ -19,7 +19,8 @@ const VERTICES_PER_TRIANGLE: u32 = 40;
 const VERTEX_RANGE: [u32; 2] = [20_000, 160_000];
 /// The mesher needs two more samples along each axis, to join a block to its neighbours.
 const PADDED: u32 = BLOCK as u32 + 2;
-/// A field that is near zero everywhere has no narrow band. Past this limit, cells are enlarged.
+/// The most blocks that are sampled for each wanted vertex. Past this, the cells are enlarged,
+/// since a field that is near zero everywhere would fill all space with blocks.
 const MAX_BLOCKS_PER_VERTEX: f32 = 0.6;
 
 pub struct DenseSurface {
@@ -37,7 +38,7 @@ fn extract_surface(band: &NarrowBand, cell_m: f32) -> (Surface, Vec<IVec3>) {
     for &block in band.keys() {
         let neighbours: Vec<_> = cube(2).map(|step| band.get(&(block + step))).collect();
         let index_in = |at: IVec3, side: i32| (at.x + side * (at.y + side * at.z)) as usize;
-        // The surface is not near an unsampled block, so its sign is that of this block's edge.
+        // No surface crosses an unsampled neighbour, so this block's nearest sample has its sign.
         let sample = |at: IVec3| match neighbours[index_in(at / BLOCK, 2)] {
             Some(theirs) => theirs[index_in(at % BLOCK, BLOCK)],
             None => band[&block][index_in(at.min(IVec3::splat(BLOCK - 1)), BLOCK)],
@@ -111,8 +112,8 @@ impl DenseSurface {
         let mirrored_m = field.distances_m(subset_m().map(|at_m| at_m.with_x(-at_m.x)))?;
         let is_symmetric = own_m.iter().zip(mirrored_m).all(|(a, b)| (a - b).abs() < 0.25 * cell_m);
         if is_symmetric {
-            let is_on_right = |&vertex: &u32| cells[vertex as usize].x >= 0;
-            surface.triangles.retain(|triangle| triangle.iter().all(is_on_right));
+            let is_in_kept_half = |&vertex: &u32| cells[vertex as usize].x >= 0;
+            surface.triangles.retain(|triangle| triangle.iter().all(is_in_kept_half));
         }
         // The vertices are projected from the dilated surface onto the true one.
         let cells = gather(&cells, &surface.compact());

@@ -5,7 +5,6 @@ use glam::Vec3;
 use super::surface::{Surface, area_vector};
 use crate::draft::Draft;
 use crate::render::{Answer, Method, Renderer, Stop, SurfaceSample};
-
 use crate::view::{Bounds, Measure};
 
 /// The most points in one request, which keeps the messages to the child process small.
@@ -41,7 +40,8 @@ pub fn percentile_98(values: &mut [f32]) -> f32 {
 }
 
 impl<'a> FieldProbe<'a> {
-    /// Uses the folded program, which is the faster one while no knob changes.
+    /// Uses the folded program, which has the knobs compiled in as constants. It is the faster one
+    /// while no knob changes.
     pub fn folded(renderer: &'a mut Renderer, draft: &'a Draft, phase: f32) -> Self {
         Self { renderer, draft, phase, method: Method::Folded }
     }
@@ -51,11 +51,13 @@ impl<'a> FieldProbe<'a> {
         FieldProbe { renderer: self.renderer, draft, phase: self.phase, method: self.method }
     }
 
-    /// Like `with`, but uses the live program, which need not be compiled for each knob change.
+    /// Like `with`, but uses the live program, which reads the knobs from a buffer and so need not
+    /// be compiled for each knob change.
     pub fn live<'b>(&'b mut self, draft: &'b Draft) -> FieldProbe<'b> {
         FieldProbe { method: Method::Live, ..self.with(draft) }
     }
 
+    /// Returns the field's extent, with a report that holds the rig's layout and any warnings.
     pub fn measure(&mut self) -> Result<Answer<Measure>, Stop> {
         self.renderer.measure(self.draft, self.method, self.phase)
     }
@@ -80,6 +82,7 @@ impl<'a> FieldProbe<'a> {
         }
     }
 
+    /// Returns the value and the gradient at each point. `height_m` scales the differences' step.
     pub fn gradients(
         &mut self,
         points_m: impl Iterator<Item = Vec3>,
@@ -132,7 +135,8 @@ impl<'a> FieldProbe<'a> {
     }
 }
 
-/// Takes the field's values at steps along +x, +y, +z, -x, -y and -z.
+/// Returns an unnormalized gradient from the field's values at steps along +x, +y, +z, -x, -y and
+/// -z.
 fn central_difference(stencil_m: &[f32]) -> Vec3 {
     Vec3::from_slice(stencil_m) - Vec3::from_slice(&stencil_m[3..])
 }

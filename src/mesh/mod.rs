@@ -1,6 +1,7 @@
 //! Turns a figure into a game mesh within a budget of triangles, and writes it as glTF.
 //!
-//! `pipeline` runs these stages, all of which are deterministic:
+//! `Mesh::from_figure`, in `pipeline`, runs these stages, with `piece` doing the work for each
+//! piece. All of them are deterministic:
 //!
 //! 1. `narrow_band` and `dense` sample the field near its surface, and extract a dense mesh.
 //! 2. `morph` follows each morph knob to the ends of its range, and `armature` makes rough skin
@@ -11,16 +12,24 @@
 //! 5. `armature` fits the final skin weights, and `accuracy` measures the result.
 //! 6. `atlas` unwraps the mesh, `bake` fills its maps, and `morph` adds its targets.
 //!
-//! `glb` writes the file. `shading` and `viewing` draw the mesh on the CPU.
+//! `glb` writes the file. `shading` and `viewing` draw the mesh on the CPU. The stages share
+//! `field`, which queries the figure, and `surface`, the plain triangle mesh.
 //!
 //! Terms:
 //!
-//! - The *field* is the figure's signed distance function, which is negative inside.
+//! - A *draft* is a figure with a value for each knob. A *phase* is a time in its animation, from 0
+//!   to 1.
+//! - The *field* is the figure's signed distance function, which is negative inside. Its *paint* is
+//!   the colour, gloss, metalness and glow on its surface.
+//! - A *landmark* is a point that the figure's rig names. A *socket* is a named frame on a bone, to
+//!   which a game can attach things.
 //! - A *piece* is the wearer of an outfit, or one part that it wears. Each gets its own mesh.
 //! - A *bind pose* is the pose in which a skinned mesh is made. A *clip* is one animation.
 //! - *Skin weights* say how much each bone moves each vertex.
 //! - A *morph target* is an offset for each vertex, which stands for one end of a knob's range.
 //! - A *UV island* is a connected patch of triangles that lies flat in the texture.
+//! - A triangle is *folded* if it has turned over. That has nothing to do with the *folded
+//!   program*, which is the figure's shader with its knobs compiled in as constants.
 
 mod accuracy;
 mod armature;
@@ -96,10 +105,12 @@ impl Mesh {
         self.armature.as_ref().map_or_else(|| self.surface.height_m(), |armature| armature.height_m)
     }
 
+    /// Counts the triangles of all the pieces.
     pub fn triangles(&self) -> usize {
         self.pieces().map(|piece| piece.surface.triangles.len()).sum()
     }
 
+    /// Counts the vertices of all the pieces.
     pub fn vertices(&self) -> usize {
         self.pieces().map(|piece| piece.surface.positions_m.len()).sum()
     }
@@ -112,7 +123,8 @@ impl Mesh {
         }
     }
 
-    /// Tells the user the worst errors over all clips. Returns `None` unless the mesh is skinned.
+    /// Describes for the user the worst errors over all clips. Returns `None` unless the mesh is
+    /// skinned.
     pub fn skin_summary(&self) -> Option<String> {
         let armature = self.armature.as_ref()?;
         let percent = |error_m: fn(&armature::ClipError) -> f32| {
@@ -129,7 +141,7 @@ impl Mesh {
         ))
     }
 
-    /// Tells the user the size of the mesh, and how far it is from the field.
+    /// Describes for the user the size of the mesh, and how far it is from the field.
     pub fn summary(&self) -> String {
         let [largest_mm, mean_mm] =
             [self.accuracy.largest_m, self.accuracy.mean_m].map(|m| 1000.0 * m);

@@ -17,8 +17,9 @@ pub const BLOCK: i32 = 4;
 pub const DILATION_CELLS: f32 = 0.52;
 const SAMPLES: usize = BLOCK.pow(3) as usize;
 
-/// The distances from the dilated surface, for each sampled block. Samples lie at half cells, so
-/// that the plane x = 0 runs through the middle of the mesher's cell 0.
+/// The distances from the dilated surface, for each sampled block. Sample *i* lies at *i* + ½ cells
+/// along each axis, so the plane x = 0 runs midway between two layers of samples. The mesher's
+/// vertices between those layers can then lie on it.
 pub type NarrowBand = IndexMap<IVec3, [f32; SAMPLES]>;
 
 /// Returns the integer points of a cube with this side, with x varying fastest.
@@ -78,11 +79,8 @@ pub fn sample(
         let points_m =
             blocks.iter().flat_map(|&at| cube(BLOCK).map(move |step| point_m(at * BLOCK + step)));
         let distances_m = field.distances_m(points_m)?;
-        let dilated = distances_m
-            .as_chunks()
-            .0
-            .iter()
-            .map(|block| block.map(|m| m - DILATION_CELLS * cell_m));
+        let dilate = |block: &[f32; SAMPLES]| block.map(|m| m - DILATION_CELLS * cell_m);
+        let dilated = distances_m.as_chunks().0.iter().map(dilate);
         band.extend(blocks.iter().copied().zip(dilated));
         let beside = blocks
             .iter()

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use glam::{IVec3, Vec3};
 
 use super::narrow_band::cube;
-use super::surface::{Surface, area_vector, sample_triangle};
+use super::surface::{Surface, area_vector, interpolate, sample_triangle};
 
 /// The side of a cell of the search grid, as a share of the mesh's height.
 const CELL: f32 = 0.012;
@@ -40,21 +40,17 @@ pub fn nearest_points(points_m: &[Vec3], surface: &Surface) -> Vec<Option<Surfac
         }
     }
     let nearest_to = |&point_m: &Vec3| {
-        let candidate = |triangle: usize| {
-            let face_m @ [a, b, c] = surface.face_m(&surface.triangles[triangle]);
-            let barycentric = clamped_barycentric(face_m, point_m);
-            (
-                point_m.distance_squared(a * barycentric.x + b * barycentric.y + c * barycentric.z),
-                triangle,
-                barycentric,
-            )
+        let candidate = |index: usize| {
+            let triangle = surface.triangles[index];
+            let barycentric = clamped_barycentric(surface.face_m(&triangle), point_m);
+            let on_mesh_m = interpolate(&surface.positions_m, triangle, barycentric);
+            (point_m.distance_squared(on_mesh_m), SurfacePoint { triangle, barycentric })
         };
         let around = cube(3).filter_map(|by| grid.get(&(cell(point_m) + by - 1))).flatten();
-        let by_distance = |a: &(f32, _, _), b: &(f32, _, _)| a.0.total_cmp(&b.0);
+        let by_distance = |a: &(f32, _), b: &(f32, _)| a.0.total_cmp(&b.0);
         let nearest = around.copied().map(candidate).min_by(by_distance);
-        let (_, triangle, barycentric) =
-            nearest.or_else(|| (0..surface.triangles.len()).map(candidate).min_by(by_distance))?;
-        Some(SurfacePoint { triangle: surface.triangles[triangle], barycentric })
+        let search_all = || (0..surface.triangles.len()).map(candidate).min_by(by_distance);
+        nearest.or_else(search_all).map(|(_, point)| point)
     };
     points_m.iter().map(nearest_to).collect()
 }

@@ -44,9 +44,11 @@ pub struct MeshPlan<'a> {
     pub armature: Option<Armature>,
     /// The clips that the user chose. With none, all are exported.
     pub clips: Vec<String>,
+    /// One end of a knob's range for each morph target.
     pub morph_ends: Vec<KnobEnd>,
 }
 
+/// Returns the error for a figure that cannot be meshed.
 pub fn refusal(draft: &Draft, cause: &str) -> Stop {
     let message = format!("There can be no mesh of this figure: {cause}.");
     draft.figure.main_source().error(message).into()
@@ -146,10 +148,11 @@ impl MeshPlan<'_> {
             }
             armature.keep_clips(&self.clips);
         }
-        let fit = MeshAccuracy::measure(field, &surface, &whole, dense, self.layout, size_m)?;
+        let accuracy = MeshAccuracy::measure(field, &surface, &whole, dense, self.layout, size_m)?;
         let whose = if piece.is_wearer { "this figure".into() } else { format!("`{name}`") };
         let too_few = |loss| format!("{budget} triangles are too few for {whose}. {loss}");
-        let mut warnings = Vec::from_iter(fit.loss.as_ref().map(too_few).map(Diagnostic::warning));
+        let loss_warning = accuracy.loss.as_ref().map(too_few).map(Diagnostic::warning);
+        let mut warnings = Vec::from_iter(loss_warning);
         let (mut normals, side_px) = (field.normals(&surface)?, self.settings.texture_px);
         let (material, origins) =
             BakedMaterial::bake(field, &mut surface, &mut normals, regions, side_px)?;
@@ -172,7 +175,7 @@ impl MeshPlan<'_> {
             armature,
             morphs: Vec::new(),
             is_symmetric: dense.is_symmetric,
-            accuracy: fit,
+            accuracy,
             warnings,
         };
         if !self.morph_ends.is_empty() {

@@ -103,7 +103,6 @@ impl DepthBuffer {
         let depth_m = self.camera.depth_m(point_m);
         let front = self.at(self.camera.project_px(point_m).floor().as_ivec2());
         let slack_m = slack_px * depth_m / self.camera.focal_px;
-
         front.is_none_or(|front| depth_m - front.depth_m < slack_m)
     }
 }

@@ -24,7 +24,8 @@ fn sample_bilinear(texture: &Picture, uv: Vec2, read: fn(Rgb) -> Vec3) -> Vec3 {
     texel(0, 0).lerp(texel(1, 0), share.x).lerp(texel(0, 1).lerp(texel(1, 1), share.x), share.y)
 }
 
-/// The diffuse part of the engine's `mq_light`. The numbers must match that function's.
+/// The diffuse part of the engine's `mq_light`. The numbers must match that function's. `openness`
+/// is 1 less the ambient occlusion.
 fn diffuse(
     color: Vec3,
     normal: Vec3,
@@ -55,7 +56,6 @@ impl Mesh {
     /// Draws the unposed mesh on a clear background, for the proof sheet.
     pub fn picture(&self, shot: &Shot) -> Picture {
         let factor = (2600 / shot.size_px.max_element()).clamp(1, 4);
-
         let posed = PosedMesh::new(self, None, &shot.lighting);
         let buffer = DepthBuffer::supersampled(&posed.surface, shot, factor);
         Picture::from_fn(shot.size_px, |at| {

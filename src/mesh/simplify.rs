@@ -78,7 +78,7 @@ impl Simplifier<'_> {
                 indices.truncate(count);
             }
         }
-        // The last resort gives up the topology.
+        // As a last resort, sloppy simplification ignores the topology.
         if indices.len() > wanted
             && let Ok(vertices) =
                 VertexDataAdapter::new(bytemuck::cast_slice(&positions_m), size_of::<Vec3>(), 0)
@@ -141,7 +141,8 @@ fn centre_vertices(field: &mut FieldProbe, surface: &mut Surface, half: bool) ->
     Ok(())
 }
 
-/// Sums over the triangles round one vertex, and the range of the field's values on them.
+/// The summed area vectors and areas of the triangles round one vertex, and the range of the
+/// field's values on them.
 #[derive(Clone, Copy)]
 struct VertexFan {
     outward: Vec3,

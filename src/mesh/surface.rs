@@ -16,7 +16,7 @@ pub struct Surface {
     pub triangles: Vec<[u32; 3]>,
 }
 
-/// Returns the triangle's normal, scaled to the length of its area.
+/// Returns the triangle's normal, with the triangle's area as its length.
 pub fn area_vector([a, b, c]: [Vec3; 3]) -> Vec3 {
     (b - a).cross(c - a) / 2.0
 }
@@ -35,8 +35,8 @@ pub fn sample_triangle([a, b, c]: [Vec3; 3], spacing_m: f32) -> impl Iterator<It
     })
 }
 
-/// Returns the height that a figure's errors and tolerances are shares of. A low figure counts half
-/// of its longest side instead.
+/// Returns the height that a figure's errors and tolerances are shares of. It is at least half of
+/// the longest side, which matters for a long, low figure.
 pub fn height_m(bounds: Bounds) -> f32 {
     let size_m = bounds.size_m();
     size_m.y.max(0.5 * size_m.max_element())
@@ -123,7 +123,8 @@ pub fn gather<T: Copy>(all: &[T], indices: &[u32]) -> Vec<T> {
     indices.iter().map(|&index| all[index as usize]).collect()
 }
 
-/// A sphere, such as one round a face, that gets more than its share of triangles and texels.
+/// A sphere, such as one round a character's face, that gets more than its share of triangles and
+/// texels.
 #[derive(Clone, Copy)]
 pub struct DetailRegion {
     pub middle_m: Vec3,

@@ -1,5 +1,5 @@
-//! Draws a mesh for the studio's turntable: playing on a floor, with its wireframe or its skin
-//! weights.
+//! Draws a mesh on a floor, for the studio's turntable. It can play a clip, and show the wireframe
+//! or the skin weights.
 
 use glam::{IVec2, UVec2, Vec2, Vec3};
 use rayon::prelude::*;
@@ -64,11 +64,11 @@ impl Mesh {
     }
 
     /// Draws the mesh and the floor over the shot's ground colour.
-    pub fn render_on_floor(&self, shot: &Shot, viewing: MeshViewOptions) -> Picture {
-        let clip = self.armature.as_ref().zip(viewing.clip).map(|(all, at)| &all.clips[at]);
-        let posed = PosedMesh::new(self, viewing.clip.zip(Some(shot.phase)), &shot.lighting);
+    pub fn render_on_floor(&self, shot: &Shot, options: MeshViewOptions) -> Picture {
+        let clip = self.armature.as_ref().zip(options.clip).map(|(all, at)| &all.clips[at]);
+        let posed = PosedMesh::new(self, options.clip.zip(Some(shot.phase)), &shot.lighting);
         let weights = self.pieces().flat_map(|piece| &piece.armature).flat_map(|it| &it.weights);
-        let tints = (viewing.shows_weights && self.armature.is_some())
+        let tints = (options.shows_weights && self.armature.is_some())
             .then(|| Vec::from_iter(weights.map(weights_color)));
         // The floor scrolls at the clip's speed, by a whole number of squares in each cycle.
         let (height_m, floor_m) = (self.height_m(), self.surface.bounds().min_m.y.min(0.0));
@@ -93,14 +93,13 @@ impl Mesh {
         };
 
         let factor = if shot.quality == Quality::Antialiased { 2 } else { 1 };
-
         let buffer = DepthBuffer::supersampled(&posed.surface, shot, factor);
         let sample = |at: IVec2| {
             let Some(fragment) = buffer.at(at) else {
                 return floor((at.as_vec2() + 0.5) / factor as f32);
             };
             let color = posed.shade(&fragment, shot, tints.as_deref());
-            if !viewing.shows_edges {
+            if !options.shows_edges {
                 return color;
             }
             let edge = 1.2 - 1.4 * to_edge_px(&fragment, &posed.surface, shot);

@@ -11,7 +11,8 @@ const DIRECTIONS: usize = 144;
 const SIDE_PX: u32 = 256;
 
 /// Returns the visible part of `whole`. If many triangles were hidden, it simplifies again with a
-/// larger budget to spend what they took, and replaces `whole` with that mesh.
+/// larger budget, so that the visible ones use more of `budget`, and replaces `whole` with that
+/// mesh.
 pub fn drop_unseen(
     field: &mut FieldProbe,
     simplifier: &Simplifier,
@@ -32,7 +33,8 @@ pub fn drop_unseen(
     Ok(surface)
 }
 
-/// If `is_mirrored`, a triangle and its mirror image are kept or dropped together.
+/// Keeps the triangles that show from some direction. If `is_mirrored`, a triangle and its mirror
+/// image are kept or dropped together.
 fn visible_part(whole: &Surface, is_mirrored: bool) -> Surface {
     let mut seen = vec![false; whole.triangles.len()];
     // The directions are visited in a scattered order, since a few usually show every triangle.
@@ -43,7 +45,7 @@ fn visible_part(whole: &Surface, is_mirrored: bool) -> Surface {
         }
         let buffer = DepthBuffer::from_afar(whole, toward_eye, SIDE_PX);
         buffer.fragments.iter().flatten().for_each(|front| seen[front.triangle as usize] = true);
-        // A triangle may be smaller than a pixel.
+        // A triangle may cover no pixel's centre, so its centroid is tested too.
         for (seen, triangle) in seen.iter_mut().zip(&whole.triangles).filter(|(seen, _)| !**seen) {
             let face_m = whole.face_m(triangle);
             *seen = area_vector(face_m).dot(toward_eye) > 0.0

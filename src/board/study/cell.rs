@@ -28,7 +28,9 @@ pub struct BaselineCell {
     framing: CellFraming,
     look: Look,
     quality: Quality,
+    /// The cell without antialiasing.
     one_sample: Arc<Picture>,
+    /// The cell at `quality`.
     finished: Arc<Picture>,
 }
 
@@ -73,14 +75,10 @@ impl BaselineCell {
         let framing = on_grid(self.framing.including(measure));
         let corner_px = self.framing.area.min - framing.area.min;
         let (one_sample, finished) = (self.one_sample.clone(), self.finished.clone());
-        let precedent = BaselineFrame {
-            corner_px,
-            one_sample,
-            finished,
-            expects_change: trial.changed_last_cell,
-        };
+        let expects_change = trial.changed_last_cell;
+        let baseline = BaselineFrame { corner_px, one_sample, finished, expects_change };
         let shot = Shot { quality: self.quality, ..framing.shot(&self.look) };
-        let after = renderer.redraw(&trial.draft, &shot, Some(precedent))?;
+        let after = renderer.redraw(&trial.draft, &shot, Some(baseline))?;
         let before = self.finished.cropped(PixelBox::at(-corner_px, after.size_px()));
         let background = Some(board.shown_background());
         let difference = PicturePair { before: &before, after: &after, background }.difference();
@@ -113,7 +111,7 @@ pub struct KnobTrial {
     pub knob: usize,
     pub value: Value,
     draft: Draft,
-    /// It is measured on first use.
+    /// The changed figure's extent, which is measured on first use.
     measure: Option<Measure>,
     /// Whether it changed the last cell that it was tried in. If so, it likely changes the next.
     changed_last_cell: bool,

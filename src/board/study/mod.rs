@@ -1,9 +1,12 @@
 //! Finds which knobs matter at each distance: changes each alone, down and up, and counts the
 //! pixels that change.
 //!
-//! Everything is drawn by the live program, so a study compiles once, and each trial is drawn only
-//! where it differs from the unchanged figure. The farthest distance comes first, since it decides
-//! the ranking.
+//! A *trial* is the figure with one knob changed. A `Variant` holds one trial's results, and a
+//! `Finding` holds the variants of one knob. A *sweep* runs every trial at one or more distances.
+//!
+//! Everything is drawn by the live program, which reads the knobs from a buffer, so a study
+//! compiles once. Each trial is drawn only where it differs from the unchanged figure. The farthest
+//! distance comes first, since it decides the ranking.
 
 mod cell;
 mod values;
@@ -187,7 +190,7 @@ impl Study {
         ranked
     }
 
-    /// `name` is the session's, or else the figure's.
+    /// Draws the knobs that rank highest. `name` is the session's, or else the figure's.
     pub fn sheet(&self, name: &str) -> Result<StudySheet, Diagnostic> {
         let mut pictured = self.ranked();
         pictured.truncate(STUDY_PICTURED_KNOBS);
@@ -206,16 +209,16 @@ impl Study {
         let tables = (1..).zip(&pictured).map(|ranked| vec![row(ranked)]).collect();
         let sheet = Sheet { title, notes, tables, background: self.board.shown_background() };
         let rendered = sheet.render_compact()?;
-        let mut offers = Vec::new();
+        let mut regions = Vec::new();
         for (finding, places) in pictured.iter().zip(&rendered.places) {
             let mut places = places.iter().copied();
             for variant in &finding.variants {
                 let own = places.by_ref().take(variant.tiles().count()).reduce(PixelBox::union);
                 let (knob, value) = (finding.knob.name.clone(), variant.value.clone());
                 let label = finding.knob.label.clone();
-                offers.extend(own.map(|place| VariantRegion { place, knob, label, value }));
+                regions.extend(own.map(|place| VariantRegion { place, knob, label, value }));
             }
         }
-        Ok(StudySheet { picture: rendered.picture, regions: offers })
+        Ok(StudySheet { picture: rendered.picture, regions })
     }
 }

@@ -12,7 +12,8 @@ const CURVE_STEP: f64 = 0.0625;
 /// A colour changes by this much lightness, in Oklab.
 pub const LIGHTNESS_STEP: f32 = 0.12;
 
-/// Returns one value below the present one and one above, where the range has room.
+/// Returns one value below the present one and one above, where the range has room. A choice gives
+/// the options on either side, and a toggle its opposite.
 pub fn trial_values(knob: &Knob, value: &Value) -> Vec<Value> {
     let both = |changed: &dyn Fn(f64) -> Value| vec![changed(-1.0), changed(1.0)];
     let mut values = match (&knob.kind, value) {

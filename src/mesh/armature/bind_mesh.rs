@@ -11,7 +11,8 @@ pub struct BindMesh<'a> {
     pub surface: &'a Surface,
     pub height_m: f32,
     pub vertices: Vec<BindVertex>,
-    /// The mirror image of each vertex and of each bone, if every one of them has one.
+    /// The index of the mirror image of each vertex, and then of each bone. It is `None` unless
+    /// every one of them has one.
     mirrors: Option<[Vec<usize>; 2]>,
 }
 
@@ -20,8 +21,8 @@ pub struct BindVertex {
     pub normal: Vec3,
     /// A third of the area of the triangles round the vertex.
     pub area_m2: f32,
-    /// The field's value at the vertex. Vertices lie a little off the surface, so that their
-    /// triangles lie on it.
+    /// The field's value at the vertex. The simplifier puts vertices a little off the surface, so
+    /// that their flat triangles straddle it.
     pub offset_m: f32,
     /// Each adjacent vertex, with the edge's cotangent weight in the Laplacian.
     pub neighbours: Vec<(usize, f32)>,

@@ -1,6 +1,6 @@
 //! Samples a figure's animations as clips: a key for every bone at even steps of the phase.
 //!
-//! Each option of the figure's animation knob is one clip.
+//! The *clip knob* is the choice knob that selects an animation. Each of its options is one clip.
 
 use glam::{Affine3A, Quat, Vec3};
 
@@ -13,8 +13,9 @@ use crate::mesh::field::FieldProbe;
 use crate::render::Stop;
 use crate::rig::{RigLayout, Skeleton};
 
-/// A clip has this many intervals, and so one more frame than this.
-const FRAMES: usize = 60;
+/// A moving clip has this many intervals, and so one more frame than this. A still one has two
+/// frames.
+const INTERVALS: usize = 60;
 /// The phase wraps from 1 to 0, so a clip that plays once ends just short of 1.
 const LAST_PHASE: f32 = 0.9999;
 const LOOP_SUFFIX: &str = "-loop";
@@ -37,7 +38,7 @@ pub enum ClipPlayback {
 /// One animation, sampled.
 #[derive(Clone)]
 pub struct Clip {
-    /// The option of the animation knob that selects this clip.
+    /// The option of the clip knob that selects this clip.
     pub option: String,
     /// The figure with that option selected.
     pub draft: Draft,
@@ -79,7 +80,7 @@ fn clip_knob(draft: &Draft) -> Option<(usize, &[String])> {
     Some((index, options))
 }
 
-/// Returns the name of each clip. A figure with no animation knob has one clip, named after itself.
+/// Returns the name of each clip. A figure with no clip knob has one clip, named after itself.
 pub fn clip_options(draft: &Draft) -> Vec<String> {
     clip_knob(draft)
         .map_or_else(|| vec![draft.figure.name.clone()], |(_, options)| options.to_vec())
@@ -154,8 +155,9 @@ impl Clip {
         let is_once = draft.figure.settings.clips.once.iter().any(is_it);
         let first = field.renderer.lay_out(&draft, 0.0)?;
         let mut frames: Vec<Vec<BoneKey>> = Vec::new();
-        for frame in 0..=FRAMES {
-            let phase = (frame as f32 / FRAMES as f32).min(if is_once { LAST_PHASE } else { 1.0 });
+        for frame in 0..=INTERVALS {
+            let phase =
+                (frame as f32 / INTERVALS as f32).min(if is_once { LAST_PHASE } else { 1.0 });
             let layout = field.renderer.lay_out(&draft, phase)?;
             if !layout.skeleton.has_same_bones(bind) {
                 return Err(Stop::from(draft.figure.place_of_function("rig").error(format!(
@@ -164,8 +166,8 @@ impl Clip {
                 ))));
             }
             let mut keys = BoneKey::for_skeleton(&layout.skeleton);
-            // q and -q are the same rotation, but players interpolate by sign. Agreeing signs take
-            // the short way round.
+            // q and -q are the same rotation, but a game may interpolate the long way round between
+            // keys of opposite sign. So each key takes the sign of the one before.
             for (key, last) in keys.iter_mut().zip(frames.last().into_iter().flatten()) {
                 key.rotation *= key.rotation.dot(last.rotation).signum();
             }
@@ -173,7 +175,7 @@ impl Clip {
         }
         let equals_first =
             |keys: &Vec<BoneKey>| keys.iter().zip(&frames[0]).all(|(a, b)| a.is_near(b));
-        let playing = if frames.iter().all(equals_first) {
+        let playback = if frames.iter().all(equals_first) {
             frames.truncate(2);
             ClipPlayback::Still
         } else if is_once {
@@ -183,7 +185,7 @@ impl Clip {
         };
         let (length_s, speed_m_per_s) =
             (draft.cycle_s(Some(&first)), speed_m_per_s(&draft, &first));
-        Ok(Self { option: name, draft, playback: playing, length_s, speed_m_per_s, frames })
+        Ok(Self { option: name, draft, playback, length_s, speed_m_per_s, frames })
     }
 
     /// Returns the name in the glTF file. Godot's importer takes the suffix off, and loops the
@@ -206,8 +208,7 @@ impl Clip {
         (frame as f32 / (self.frames.len() - 1) as f32).min(LAST_PHASE)
     }
 
-    /// Returns each bone's transform from `bind` to this phase, interpolating keys as a player
-    /// does.
+    /// Returns each bone's transform from `bind` to this phase, interpolating keys as a game does.
     pub fn bone_transforms(&self, bind: &Skeleton, phase: f32) -> Vec<Affine3A> {
         let position = phase.clamp(0.0, LAST_PHASE) * (self.frames.len() - 1) as f32;
         let (keys, share) = (&self.frames[position as usize..], position.fract());

@@ -8,7 +8,7 @@ use crate::mesh::field::{FieldProbe, finite_m};
 use crate::render::Stop;
 use crate::rig::Skeleton;
 
-/// This many poses are chosen for their variety. Any still pose that is left over is added.
+/// This many poses are chosen for their variety. The pose of every still clip is used too.
 const VARIED_POSES: usize = 44;
 
 /// One clip at one phase.
@@ -20,8 +20,9 @@ pub struct ExamplePose<'a> {
     pub bone_transforms: Vec<Affine3A>,
 }
 
-/// Describes a pose by each joint's rotation and slide against its parent, since only that bends
-/// the surface. Poses that bend alike have descriptions that are close together.
+/// Describes a pose by each joint's rotation and slide relative to its parent, since only that
+/// bends the surface. The root and its children are left out. Poses that bend alike have
+/// descriptions that are close together.
 fn joint_bends(bind: &Skeleton, transforms: &[Affine3A], height_m: f32) -> Vec<f32> {
     let bends = bind.bones.iter().zip(transforms).filter_map(|(bone, own)| {
         let local = transforms[bone.parent.filter(|&parent| parent > 0)?].inverse() * *own;

@@ -23,7 +23,6 @@ use super::field::{FieldProbe, percentile_98};
 use super::nearest::{SurfacePoint, nearest_points};
 use super::surface::Surface;
 use crate::diagnostic::Diagnostic;
-
 use crate::render::Stop;
 use crate::rig::Skeleton;
 use bind_mesh::BindMesh;
@@ -47,9 +46,10 @@ pub struct Armature {
     pub clips: Vec<Clip>,
     /// The error of each clip. It is measured for the wearer only.
     pub clip_errors: Vec<ClipError>,
-    /// The height in the default clip, which may be greater than in the bind pose.
+    /// The mesh's height at the start of the default clip. `fit_weights` sets it.
     pub height_m: f32,
-    /// The factor that turns the field's values into true distances.
+    /// The factor that turns the field's raw values into true distances. The example poses need it,
+    /// since they are probed without the renderer's correction.
     field_scale: f32,
 }
 
@@ -76,8 +76,8 @@ impl Armature {
             ))));
         }
         let clips = Clip::sample_all(field, bind)?;
-        let (bind, weights, likenesses) = (bind.clone(), Vec::new(), Vec::new());
-        Ok(Self { bind, weights, clips, clip_errors: likenesses, height_m: 0.0, field_scale })
+        let (bind, weights, clip_errors) = (bind.clone(), Vec::new(), Vec::new());
+        Ok(Self { bind, weights, clips, clip_errors, height_m: 0.0, field_scale })
     }
 
     /// Finds the weights of `surface`, which must not yet be cut along UV seams. They suit every

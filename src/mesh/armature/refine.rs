@@ -38,7 +38,7 @@ struct PosedExample<'a> {
     positions_m: Vec<Vec3A>,
     /// The plane that each vertex should lie in.
     planes: Vec<TangentPlane>,
-    /// The way that each triangle should face, divided by its area in the bind pose.
+    /// The unit normal that each triangle should have, divided by its area in the bind pose.
     expected_normals: Vec<Vec3A>,
 }
 
@@ -46,6 +46,7 @@ struct PosedExample<'a> {
 struct TangentPlane {
     normal: Vec3A,
     offset_m: f32,
+    /// How much the distance from this plane counts in the cost.
     confidence: f32,
 }
 
@@ -82,14 +83,16 @@ impl QuadraticForm {
 
 struct WeightSolver<'a> {
     mesh: &'a BindMesh<'a>,
-    /// The rows of weights at the start, and now.
+    /// Each vertex's row of weights at the start.
     seeds: Vec<Vec<f32>>,
+    /// Each vertex's present row of weights.
     weights: Vec<Vec<f32>>,
     /// The bones that each vertex may use in this round.
     bones: Vec<Vec<usize>>,
 }
 
 impl WeightSolver<'_> {
+    /// Limits each vertex to `count` bones, and normalizes their weights.
     fn keep_heaviest(&mut self, count: usize) {
         for (at, (weights, bones)) in self.weights.iter_mut().zip(&mut self.bones).enumerate() {
             // The seed has a small vote, so that a bone that has fallen to 0 can come back.

@@ -98,8 +98,9 @@ pub fn seed_weights(
     Ok(weights)
 }
 
-/// Removes from a vertex that is well out along a limb every trace of the limbs beside it. Refining
-/// would grow such a trace wherever the two touch, and a loincloth would drag with a thigh.
+/// If nearly all of a vertex's weight lies within one limb, moves the weights of bones on other
+/// branches to that limb's first bone. Refining would grow those small weights wherever the limbs
+/// touch, and a loincloth would drag with a thigh.
 pub fn keep_to_its_limb(weights: &mut [f32], bind: &Skeleton) {
     let Some(&owner) = heaviest(weights, 1, 0.0).first() else { return };
     let ancestry = |bone: usize| std::iter::successors(Some(bone), |&bone| bind.bones[bone].parent);

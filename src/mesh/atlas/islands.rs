@@ -50,7 +50,8 @@ struct IslandCutter<'a> {
     owners: HashMap<[u32; 2], usize>,
 }
 
-/// `is_detail` tells for each triangle whether it lies in a detail region.
+/// Cuts `surface` into flattened islands. `is_detail` tells for each triangle whether it lies in a
+/// detail region.
 pub fn cut(surface: &Surface, is_detail: &[bool]) -> Vec<UvIsland> {
     let owned = |(index, &triangle)| half_edges(triangle).map(|edge| (edge, index));
     let cutter = IslandCutter {
@@ -131,7 +132,7 @@ impl IslandCutter<'_> {
         let mut waiting = Vec::from_iter(members.into_iter().zip(normals).rev());
         while let Some((triangles, normal)) = waiting.pop() {
             let chart = project(triangles, normal);
-            // A chart that winds over itself is halved by depth, and at last taken apart.
+            // A chart that winds over itself is halved by depth, or if small, cut into triangles.
             if !self.overlaps_itself(&chart) {
                 charts.push(chart);
             } else if chart.triangles.len() > MAX_TAKEN_APART {

@@ -1,7 +1,7 @@
 //! Packs UV islands into a square.
 //!
 //! Each island is rasterized to a grid of cells, and placed as low as it will go at the best of a
-//! few rotations, largest first. The common scale is found by bisection.
+//! few rotations, largest first. Low means near row 0. The common scale is found by bisection.
 
 use std::f32::consts::PI;
 use std::ops::Range;
@@ -11,9 +11,9 @@ use glam::{Affine2, Vec2};
 /// The grid has at most this many cells a side, unless there are `VERY_MANY` islands.
 const MAX_CELLS: u32 = 512;
 /// The number of bisection steps on the scale.
-const SCALES_TRIED: u32 = 4;
+const BISECTIONS: u32 = 4;
 /// From this many islands on, fewer rotations are tried, and none is enlarged afterwards.
-const FEW: usize = 150;
+const MANY: usize = 150;
 /// More islands than this are packed in rows, with no search for earlier gaps.
 const VERY_MANY: usize = 3000;
 /// The factors by which an island is enlarged in turn, into spare room, up to `MAX_GROWTH` in all.
@@ -137,8 +137,8 @@ pub fn pack(shapes: &[IslandShape], side_px: u32, gutter_px: f32) -> Option<Vec<
     order.sort_by(|a, b| b.0.total_cmp(&a.0));
     let angles: Vec<f32> = shapes.iter().map(tightest_angle).collect();
     let rotations = match shapes.len() {
-        ..FEW => 24,
-        FEW..600 => 4,
+        ..MANY => 24,
+        MANY..600 => 4,
         _ => 1,
     };
     let lowest = |occupancy: &Occupancy, index: usize, scale: f32, floor: usize| {
@@ -171,7 +171,7 @@ pub fn pack(shapes: &[IslandShape], side_px: u32, gutter_px: f32) -> Option<Vec<
     let mut scales = [0.75, 0.5, 0.25, 0.06].map(|share| share * full).into_iter();
     let (mut fits, mut all) = scales.find_map(|scale| Some((scale, pack_at(scale)?)))?;
     let mut fails = (1.5 * fits).min(0.9 * full);
-    for _ in 0..SCALES_TRIED {
+    for _ in 0..BISECTIONS {
         let scale = fits.midpoint(fails);
         match pack_at(scale) {
             Some(better) => (fits, all) = (scale, better),
@@ -179,7 +179,7 @@ pub fn pack(shapes: &[IslandShape], side_px: u32, gutter_px: f32) -> Option<Vec<
         }
     }
     // Spare room goes to whichever island can use it.
-    for growth in GROWTHS.into_iter().filter(|_| shapes.len() < FEW) {
+    for growth in GROWTHS.into_iter().filter(|_| shapes.len() < MANY) {
         for at in 0..all.len() {
             let (mut others, index, scale) = (empty(), all[at].index, all[at].scale);
             all.iter().filter(|it| it.index != index).for_each(|it| others.take(it));

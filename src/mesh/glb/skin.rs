@@ -13,11 +13,11 @@ use crate::rig::Socket;
 
 /// Returns an empty node. `frame` is relative to the node's parent.
 pub fn placed_node(name: &str, frame: Affine3A) -> Node {
-    let (scale, turn, offset_m) = frame.to_scale_rotation_translation();
+    let (scale, quat, offset_m) = frame.to_scale_rotation_translation();
     Node {
         name: Some(name.into()),
         translation: Some(offset_m.to_array()),
-        rotation: (turn != Quat::IDENTITY).then(|| UnitQuaternion(turn.normalize().to_array())),
+        rotation: (quat != Quat::IDENTITY).then(|| UnitQuaternion(quat.normalize().to_array())),
         scale: (!scale.abs_diff_eq(Vec3::ONE, 1e-5)).then_some([scale.x; 3]),
         ..Node::default()
     }

@@ -13,9 +13,10 @@ use crate::view::Bounds;
 /// The distance between samples, as a share of the height.
 pub const SPACING: f32 = 0.008;
 
+/// A point on the field's surface, and its gap from the mesh.
 pub struct CoverageSample {
     pub at_m: Vec3,
-    /// `None` if no triangle is within a cell or two.
+    /// `None` if no triangle is within one or two times `SPACING`.
     pub gap: Option<CoverageGap>,
 }
 
@@ -24,9 +25,10 @@ pub struct CoverageSample {
 pub struct CoverageGap {
     /// The vertex that is nearest to that point.
     pub vertex: usize,
-    pub across_m: Vec3,
+    pub offset_m: Vec3,
 }
 
+/// Spreads samples over the field's surface in `bounds`, and finds each one's gap from `surface`.
 pub fn samples(
     field: &mut FieldProbe,
     surface: &Surface,
@@ -47,14 +49,14 @@ pub fn samples(
     let nearest = |at_m: Vec3, side: i32| {
         let near = cube(side).filter_map(|by| grid.get(&(cell(at_m) + by - side / 2))).flatten();
         let gaps =
-            near.map(|&(vertex, on_mesh_m)| CoverageGap { vertex, across_m: at_m - on_mesh_m });
-        gaps.min_by(|a, b| a.across_m.length_squared().total_cmp(&b.across_m.length_squared()))
+            near.map(|&(vertex, on_mesh_m)| CoverageGap { vertex, offset_m: at_m - on_mesh_m });
+        gaps.min_by(|a, b| a.offset_m.length_squared().total_cmp(&b.offset_m.length_squared()))
     };
     let gradients = field.gradients(centres_m.iter().copied(), height_m)?;
     let samples = centres_m.iter().zip(gradients).map(|(centre_m, gradient)| {
         let at_m = centre_m - gradient.outward * gradient.distance_m;
         // Nearly every sample has the mesh close by in its own cell, which saves the wider search.
-        let close = nearest(at_m, 1).filter(|gap| gap.across_m.length() < 0.6 * cell_m);
+        let close = nearest(at_m, 1).filter(|gap| gap.offset_m.length() < 0.6 * cell_m);
         CoverageSample { at_m, gap: close.or_else(|| nearest(at_m, 3)) }
     });
     Ok(samples.collect())

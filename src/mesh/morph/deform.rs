@@ -38,8 +38,8 @@ pub struct Deformer {
     /// Whether each triangle faces against the field even at rest, as some in a crease do.
     is_folded_at_rest: Vec<bool>,
     edges: Vec<DeformerEdge>,
-    /// The field's value at rest at each vertex, and then at each centroid. Vertices lie a little
-    /// off the surface, so that their triangles lie on it.
+    /// The field's value at rest at each vertex, and then at each centroid. The simplifier puts
+    /// vertices a little off the surface, so that their flat triangles straddle it.
     offsets_m: Vec<f32>,
 }
 
@@ -95,7 +95,8 @@ impl Deformer {
         lengths_m.iter().map(|sum_m| sum_m.y / sum_m.x.max(1e-12)).collect()
     }
 
-    /// Returns the offsets at rest, each scaled as the edges round it have grown.
+    /// Returns the field's value that each vertex and centroid should have: its value at rest,
+    /// scaled as the edges round it have grown.
     fn wanted_offsets_m(&self, surface: &Surface) -> Vec<f32> {
         let at_vertices = self.growths(surface);
         // The growth is capped, so that a few triangles that stretch far still lie on the surface.
@@ -105,8 +106,9 @@ impl Deformer {
         growths.zip(&self.offsets_m).map(|(growth, offset_m)| growth.min(most) * offset_m).collect()
     }
 
-    /// Returns where each vertex would be if it lay among its neighbours as it does at rest. Where
-    /// the mesh has shrunk, that offset shrinks too, or it would flip the small triangles.
+    /// Returns where each vertex would be if it had the same offset from its neighbours' mean as it
+    /// has at rest. Where the mesh has shrunk, that offset shrinks too, or it would flip the small
+    /// triangles.
     pub fn evened_m(&self, surface: &Surface) -> Vec<Vec3> {
         let rest_m = &self.rest.positions_m;
         let detail_m = deltas(rest_m, &self.smoothed(rest_m));
@@ -167,7 +169,7 @@ impl Deformer {
         let least_m = 0.6 * coverage::SPACING * height_m;
         let mut tips_m = vec![Vec3::ZERO; surface.positions_m.len()];
         let mut samples = coverage::samples(field, surface, surface.bounds(), height_m)?;
-        samples.retain(|sample| sample.gap.is_some_and(|gap| gap.across_m.length() > least_m));
+        samples.retain(|sample| sample.gap.is_some_and(|gap| gap.offset_m.length() > least_m));
         let points_m = || samples.iter().map(|sample| sample.at_m);
         let now_m = field.distances_m(points_m())?;
         let at_rest_m = field.with(&self.rest_draft).distances_m(points_m())?;
@@ -176,8 +178,8 @@ impl Deformer {
         let changed =
             samples.iter().zip(changes_m).filter(|(_, by_m)| by_m.abs() > UNCHANGED * height_m);
         for gap in changed.filter_map(|(sample, _)| sample.gap) {
-            if gap.across_m.length() > tips_m[gap.vertex].length() {
-                tips_m[gap.vertex] = gap.across_m;
+            if gap.offset_m.length() > tips_m[gap.vertex].length() {
+                tips_m[gap.vertex] = gap.offset_m;
             }
         }
         Ok(tips_m)

@@ -9,7 +9,7 @@ use crate::render::Stop;
 
 /// A triangle whose centroid is this share of the height from the field has left the surface.
 const GAP: f32 = 0.01;
-/// How much a knob may add to each of the faults at rest.
+/// How much a knob may add to each fault, over what the mesh has at rest.
 const ALLOWED: MorphFaults =
     MorphFaults { missed: 0.003, spanning: 0.003, sunk: 0.02, folded: 0.01 };
 
@@ -61,7 +61,8 @@ impl MorphFaults {
         Ok(Self { missed: missed as f32 / samples.len().max(1) as f32, spanning, sunk, folded })
     }
 
-    /// Tells what the knob does, if that adds too much to the faults that the mesh had at rest.
+    /// Describes the first fault that has grown too much since `at_rest`, as the end of a sentence
+    /// about the knob.
     pub fn cause_for_refusal(&self, at_rest: &Self) -> Option<String> {
         let [missed, spanning, sunk, folded] =
             [self.missed, self.spanning, self.sunk, self.folded].map(|share| 100.0 * share);

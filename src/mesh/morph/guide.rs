@@ -117,7 +117,8 @@ fn follow(at_rest: &mut FieldProbe, deformer: &Deformer, end: &KnobEnd) -> Resul
         let reached = if done + step > 1.0 - 1e-4 { 1.0 } else { done + step };
         let draft = end.apply_partly(at_rest.draft, reached);
         let field = &mut at_rest.with(&draft);
-        // The last step is extrapolated first, since a thin part may move by more than its width.
+        // The previous step's motion is extrapolated first, since a thin part may move by more than
+        // its width.
         let mut next = surface.clone();
         for (at_m, velocity_m) in next.positions_m.iter_mut().zip(&velocities_m) {
             *at_m += velocity_m * (reached - done);

@@ -1,4 +1,4 @@
-//! The ends of the knobs that are to be morphs, and what the rig alone tells about each.
+//! Lists the ends of the morph knobs' ranges, and checks how far each moves joints and sockets.
 
 use std::collections::BTreeSet;
 
@@ -35,11 +35,12 @@ pub struct MovedPoint {
 }
 
 impl KnobEnd {
-    /// Both ends of each knob that is named. One that moves a socket of the knob file's is refused.
+    /// Returns both ends of each named knob. Fails if one moves a socket that the knob file lists,
+    /// since a morph cannot move it, or makes the field endless.
     pub fn all(field: &mut FieldProbe, names: &[String]) -> Result<Vec<Self>, Stop> {
         let draft = field.draft;
-        let indices = names.iter().map(|name| number_knob(draft, name));
-        let (mut knobs, mut seen) = (indices.collect::<Result<Vec<_>, _>>()?, BTreeSet::new());
+        let found = names.iter().map(|name| number_knob(draft, name));
+        let (mut knobs, mut seen) = (found.collect::<Result<Vec<_>, _>>()?, BTreeSet::new());
         knobs.retain(|knob| seen.insert(knob.index));
         let mut ends = Vec::new();
         for NumberKnob { index, value, min, max } in knobs {
@@ -61,11 +62,8 @@ impl KnobEnd {
                     moved_joint: furthest(joints, least_m),
                 };
                 let sockets = draft.figure.settings.mesh.sockets.iter().filter_map(|name| {
-                    Some((
-                        name,
-                        *rest_layout.landmarks_m.get(name)?,
-                        *layout.landmarks_m.get(name)?,
-                    ))
+                    let was_m = *rest_layout.landmarks_m.get(name)?;
+                    Some((name, was_m, *layout.landmarks_m.get(name)?))
                 });
                 if let Some(MovedPoint { name, distance_m }) = furthest(sockets, least_m) {
                     let cause = format!("moves the socket `{name}` by {:.0} mm", 1e3 * distance_m);

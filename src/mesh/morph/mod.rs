@@ -1,6 +1,6 @@
 //! Makes morph targets: moves the mesh's own vertices onto the field at each end of a knob's range.
 //!
-//! 1. `knob_end` lists the ends, and refuses those that the rig alone rules out.
+//! 1. `knob_end` lists the ends, and refuses those that move a socket.
 //! 2. `guide` follows each knob in small steps with a *guide*: a closed mesh of the whole piece,
 //!    with a fixed number of triangles. So whether a knob can be a morph depends on the figure, and
 //!    not on the budget. `faults` decides whether the guide has kept up.
@@ -58,7 +58,7 @@ impl Mesh {
                     gather(&deltas(&surface.positions_m, &rest.positions_m), &welded);
                 morph.normal_deltas = gather(&deltas(&field.normals(&surface)?, &normals), &welded);
                 morph.distance_m = error_m(field, &surface)?;
-                // A coarse mesh may have twice its error at rest, scaled by how much it has grown.
+                // A coarse mesh is allowed twice its error at rest, times how much it has grown.
                 let growth = (surface.area_m2() / rest.area_m2()).sqrt().max(1.0);
                 let allowed_m = (WARNING_ERROR * end.height_m).max(2.0 * growth * rest_error_m);
                 if morph.distance_m > allowed_m {

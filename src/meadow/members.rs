@@ -11,7 +11,7 @@ use crate::pixel::{SpriteMakerCache, SpriteOptions, SpritePixel, Technique};
 use crate::render::{Method, Renderer, Stop};
 use crate::view::{Angles, MeadowSettings, PixelBox};
 
-/// The share of a subject for which its knob file has no rule.
+/// A member's share of the herd if its knob file has no rule for it. Shares are relative weights.
 const DEFAULT_SHARE: f32 = 100.0;
 
 /// The subjects that a herd is made of, and how they are painted.
@@ -20,6 +20,7 @@ pub struct HerdMembers {
     pub drafts: Vec<Draft>,
     /// Shares of the herd for the first members, which override their knob files'.
     pub shares: Vec<f32>,
+    // RENAME inking sprite_options
     pub inking: SpriteOptions,
 }
 
@@ -58,28 +59,29 @@ impl HerdMembers {
     pub fn paint_sprite(
         &self,
         renderer: &mut Renderer,
-        inkers: &mut SpriteMakerCache,
+        makers: &mut SpriteMakerCache,
         role: Role,
         level: u32,
     ) -> Result<AnimalSprite, Stop> {
         let own = &self.drafts[role.member];
         let mut values = own.values();
-        for setting in own.figure.settings.herd.stance(role.stance) {
-            own.figure.set(&mut values, &setting.name, Some(setting.value.clone()));
+        for entry in own.figure.settings.herd.stance(role.stance) {
+            own.figure.set(&mut values, &entry.name, Some(entry.value.clone()));
         }
-        // Every stance takes its colours from the subject itself, so that a herd has few.
-        let colors = inkers.for_draft(renderer, Method::Live, own)?.tints();
-        let inker = inkers.for_draft(renderer, Method::Live, &Draft::new(&own.figure, &values))?;
-        inker.adopt_tints(&colors);
+        // Every stance takes its colours from the subject itself, so that a herd has a small
+        // palette.
+        let tints = makers.for_draft(renderer, Method::Live, own)?.tints();
+        let maker = makers.for_draft(renderer, Method::Live, &Draft::new(&own.figure, &values))?;
+        maker.adopt_tints(&tints);
         let angles = Angles { yaw_deg: role.yaw_deg as f32, ..self.inking.angles };
-        let inking =
+        let options =
             SpriteOptions { angles, phase: role.phase_percent as f32 / 100.0, ..self.inking };
-        let sprite = inker.paint(renderer, &inking, px_per_m(level) as f32)?;
-        let palette = inker.palette(inking.light);
+        let sprite = maker.paint(renderer, &options, px_per_m(level) as f32)?;
+        let palette = maker.palette(options.light);
         let body: Vec<_> =
-            sprite.pixels().filter_map(|(at, dab)| Some((at, palette.color(dab)?))).collect();
+            sprite.pixels().filter_map(|(at, pixel)| Some((at, palette.color(pixel)?))).collect();
         let shaded =
-            sprite.pixels().filter_map(|(at, dab)| (dab == SpritePixel::Shadow).then_some(at));
+            sprite.pixels().filter_map(|(at, pixel)| (pixel == SpritePixel::Shadow).then_some(at));
         let mut shadow: Vec<_> = shaded.collect();
         if shadow.is_empty() && sprite.technique != Technique::Dot {
             shadow.extend(sprite.extent().into_iter().flat_map(oval_under));
@@ -89,7 +91,8 @@ impl HerdMembers {
 }
 
 impl AnimalSprite {
-    /// Rescales the sprite by 2^`levels`, to stand in until that level's own is painted.
+    /// Rescales the sprite by 2^`levels`, to stand in until that level's own is painted. A negative
+    /// `levels` shrinks it.
     pub fn enlarged(&self, levels: i32) -> Self {
         let block = |at: IVec2| match u32::try_from(levels) {
             Ok(up) => PixelBox { min: at << up, max: (at + 1) << up }.points(),
