@@ -144,7 +144,8 @@ pub fn splice(bytes: &[u8], edits: &[(Range<usize>, String)]) -> Vec<u8> {
 
 /// Returns `text` with CRLF line ends, if the file `bytes` has them.
 pub fn with_line_ends_of(bytes: &[u8], text: &str) -> String {
-    if bytes.contains(&b'\r') { text.replace('\n', "\r\n") } else { text.into() }
+    let has_crlf = encoding_rs::UTF_8.decode(bytes).0.contains('\r');
+    if has_crlf { text.replace('\n', "\r\n") } else { text.into() }
 }
 
 /// Makes `text` safe to follow `//` in generated code, or to stand in a one-line label.
@@ -158,6 +159,13 @@ pub fn one_line(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_utf16_letter_with_the_byte_of_a_carriage_return_is_no_line_end() {
+        let utf16 = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+        assert_eq!(with_line_ends_of(&utf16("\u{feff}č\n"), "a\n"), "a\n");
+        assert_eq!(with_line_ends_of(&utf16("\u{feff}č\r\n"), "a\n"), "a\r\n");
+    }
 
     fn decode(bytes: &[u8]) -> String {
         let file = TextFile::decode("f", bytes);

@@ -6,7 +6,7 @@
 
 mod lookup;
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::hash::{BuildHasher, BuildHasherDefault};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -44,7 +44,8 @@ pub struct SessionFile {
 
 impl SessionFile {
     pub fn new(path: &Path, text: &str) -> Self {
-        let fingerprint = BuildHasherDefault::<DefaultHasher>::default().hash_one(text);
+        // Autosaves store this hash, so its algorithm must not change with the version of Rust.
+        let fingerprint = BuildHasherDefault::<siphasher::sip::SipHasher13>::default().hash_one(text);
         Self { path: std::path::absolute(path).unwrap_or_else(|_| path.into()), fingerprint }
     }
 
