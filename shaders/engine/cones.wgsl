@@ -23,6 +23,7 @@ fn mq_ray_start(pixel: vec2u) -> mq_RayStart {
     return mq_RayStart(packed, max(f32(bitcast<u32>(packed) & 63u) / 63.0, 0.3));
 }
 
+// Marches the cone of one tile.
 fn mq_cones_item(item: u32) {
     let params = mq_cone_params[mq_zero];
     mq_begin();

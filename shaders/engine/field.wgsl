@@ -14,6 +14,7 @@ fn mq_knob_slot(slot: u32) -> vec4u {
     return mq_knobs[slot] | vec4u(mq_zero);
 }
 
+// Returns the corrected distance. `mq_figure` is generated, and calls the author's `shape`.
 fn mq_field(p: vec3f) -> f32 {
     return mq_corrected_m(p, mq_figure(p));
 }

@@ -10,9 +10,9 @@ struct mq_Invocation {
     @builtin(local_invocation_index) lane: u32,
 }
 
-// Loads the frame's uniforms, and returns this invocation's item. Workgroups come in 16 rows, which
-// are dealt the items in turn. Otherwise one of a software adapter's threads would get the whole
-// figure, and another the empty sky.
+// Loads `mq_frame`, and returns this invocation's item. Workgroups come in 16 rows, which take
+// runs of 64 items in turn. Otherwise one of a software adapter's threads would get the whole
+// figure, and another only the background.
 fn mq_item(me: mq_Invocation) -> u32 {
     mq_zero = me.group.z;
     mq_frame = mq_frames[mq_zero];

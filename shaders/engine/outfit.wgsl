@@ -1,5 +1,5 @@
 // The field and the paint of a figure that wears parts. A piece is the wearer, also called the
-// host, or one part. No piece is blended with another. `src/program/link/dressing.rs` writes the
+// host, or one part. No piece is blended with another. `src/program/link/parts.rs` writes the
 // calls of these functions.
 
 // Where a part is. `inward` goes from the figure's space into the part's, and `scale` is 0 for a

@@ -145,9 +145,9 @@ fn mq_lift_m(pixel_m: f32) -> f32 {
     return max(mq_detail_m(), 0.1 * pixel_m);
 }
 
-// Returns the size of the finest detail that casts a shadow or stops a leap. It follows the
-// figure's size only when that is very small, so that a taller hat does not move the shadows on the
-// boots.
+// Returns the size of the finest detail that casts a shadow, or that a tuned ray must not step
+// over. It follows the figure's size only when that is very small, so that a taller hat does not
+// move the shadows on the boots.
 fn mq_detail_m() -> f32 {
     return min(0.025 * mq_frame.shading.occlusion_reach_m, 0.01 * distance(mq_frame.field.min_m, mq_frame.field.max_m));
 }

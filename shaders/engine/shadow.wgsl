@@ -10,8 +10,9 @@ struct mq_ShadowRay {
     last: f32,
     // No sample below this index is left to take.
     checked: f32,
+    // The sample to take next.
     index: f32,
-    // The range of indexes in the empty ball of a leap that went too far.
+    // After a step that went too far and left a gap, the range of indexes that it proved empty.
     ahead: vec2f,
     // The least ratio so far of the distance to the penumbra's width. It is 1 in full sun.
     clear: f32,
@@ -73,6 +74,7 @@ fn mq_shadow_light(clear: f32) -> f32 {
     return smoothstep(-0.25, 1.0, clear);
 }
 
+// Marches a shadow ray to its end, and returns the share of the sun that gets through.
 fn mq_sunlight(begun: mq_ShadowRay) -> f32 {
     var ray = begun;
     if !ray.is_done {

@@ -84,6 +84,7 @@ fn mq_march(ray: vec3f, start: mq_RayStart, far_m: f32) -> mq_March {
     return state.march;
 }
 
+// Marches and shades one sample.
 fn mq_trace_item(item: u32) {
     mq_sampling = mq_sample_params[mq_zero];
     let sample = mq_sample(item);

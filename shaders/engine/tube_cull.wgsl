@@ -21,6 +21,7 @@ fn mq_is_dominated(one: mq_SegmentDistance, by: mq_SegmentDistance) -> bool {
     return one.tube == by.tube && !mq_touches_cell(one) && one.distance_m - by.distance_m > mq_gain_m(one, by);
 }
 
+// Writes the list of one cell.
 fn mq_cull_item(item: u32) {
     let params = mq_cull_params[mq_zero];
     let cells = mq_frame.grid.cells;
@@ -39,7 +40,8 @@ fn mq_cull_item(item: u32) {
         return;
     }
 
-    // The first loop finds the nearest segment that is not hidden.
+    // The first loop finds the nearest segment that is not hidden. The second keeps the segments
+    // that may be nearer than it, or blend with it, somewhere in the cell.
     var best: mq_SegmentDistance;
     best.distance_m = mq_far;
     // Parts may ask how far away the wearer is, so the wearer's segments are compared only with

@@ -40,7 +40,8 @@ struct mq_ShadingUniforms {
     sky: vec3f,
     // One of the `mq_pass_` constants.
     shown_pass: u32,
-    // In the pass `mq_pass_inks`, a thin tube that is narrower than this is marked as a wire.
+    // In the pass `mq_pass_inks`, a thin tube that is narrower than this is marked, so that a
+    // sprite can redraw it as a line.
     wire_m: f32,
 }
 
@@ -128,14 +129,14 @@ struct mq_BackdropParams {
 }
 
 struct mq_SketchParams {
-    // How many items have registers in `mq_scratch`. With 0, all of an item's registers are one,
-    // which is how the survey's probes lie.
+    // How many items have registers in `mq_scratch`. With 0, an item's registers all share one
+    // place, which is the layout that `mq_probe_item` reads.
     @align(16) capacity: u32,
     // How many queries have been answered for each item.
     step: u32,
     // The `mq_query_` constant of the query that is asked at this step.
     query: u32,
-    // The first pixel of the batch, counted in small tiles.
+    // The first pixel of the batch. Pixels are numbered tile by tile, 16 to a small tile.
     first_pixel: u32,
 }
 
@@ -168,6 +169,7 @@ struct mq_Counters {
 const mq_loop_work_limit = 0x80000000u;
 const mq_abandoned = 0xffffffffu;
 
+// This is always 0, but `mq_item` sets it in a way that the compiler cannot see through.
 var<private> mq_zero: u32;
 var<private> mq_frame: mq_FrameUniforms;
 
@@ -179,8 +181,8 @@ var<private> mq_frame: mq_FrameUniforms;
 @group(0) @binding(3) var<storage, read_write> mq_pixels: array<u32>;
 // The depth at which each small tile's rays may start, and after those each large tile's.
 @group(0) @binding(4) var<storage, read_write> mq_ray_starts: array<f32>;
-// The active tiles, and after room for every small tile, the hard edges of the current batch. For a
-// ground, this holds the plots to paint.
+// The active tiles, and after room for every small tile, the hard edges of the current batch. For
+// `mq_land_item`, this holds the plots to paint.
 @group(0) @binding(5) var<storage, read_write> mq_lists: array<u32>;
 // Working space, which each kernel that uses it describes.
 @group(0) @binding(6) var<storage, read_write> mq_scratch: array<u32>;

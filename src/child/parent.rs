@@ -25,7 +25,7 @@ enum FailedTry {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Interrupt {
     Continue,
-    /// Stops after the current slice of work, and keeps the child with its compiled programs.
+    /// Stops after the GPU's current batch of work, and keeps the child and its compiled programs.
     Cancel,
     /// Stops now, even in the middle of a compile, by ending the child.
     Kill,
@@ -35,7 +35,7 @@ pub enum Interrupt {
 pub struct ChildProcess {
     launch: LaunchOptions,
     child: Option<RunningChild>,
-    /// Whether Direct3D's compiler has crashed a child.
+    /// Whether new children try Vulkan first, because Direct3D's compiler has crashed one.
     prefers_vulkan: bool,
 }
 
@@ -81,6 +81,8 @@ impl ChildProcess {
         false
     }
 
+    /// Sends the request to the child, which is started if need be, and waits for its answer. The
+    /// child is kept only if it answers.
     fn try_once(
         &mut self,
         message: &ToChild,
@@ -141,9 +143,9 @@ impl ChildProcess {
 /// Returns the error to report if the child has been silent for too long.
 fn timeout_error(activity: Activity, silence: Duration) -> Option<Diagnostic> {
     let is_usual_compile = activity == Activity::Compiling { is_enormous: false };
-    let patience = if is_usual_compile { limits::COMPILE_TIMEOUT } else { limits::WORK_TIMEOUT };
-    let seconds = patience.as_secs();
-    (silence > patience).then(|| {
+    let timeout = if is_usual_compile { limits::COMPILE_TIMEOUT } else { limits::WORK_TIMEOUT };
+    let seconds = timeout.as_secs();
+    (silence > timeout).then(|| {
         Diagnostic::error(match activity {
             Activity::ReadingCode => format!(
                 "Reading this figure's code was given up after {seconds} s. Look for a very long \

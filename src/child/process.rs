@@ -29,6 +29,7 @@ impl LaunchOptions {
         Self { program, in_background: false, without_shader_cache: false }
     }
 
+    /// Returns the options that start the running binary again.
     pub fn for_this_program() -> Self {
         // On Linux this link still leads to our own binary after an upgrade has replaced the file.
         let link = Some(PathBuf::from("/proc/self/exe"))
@@ -50,6 +51,7 @@ pub struct RunningChild {
     last_error_line: Option<JoinHandle<String>>,
 }
 
+/// Why a child ended without answering.
 pub enum ExitCause {
     /// Something else ended the child, so the figure is not to blame.
     Killed(Diagnostic),

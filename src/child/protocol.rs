@@ -29,11 +29,11 @@ const MAX_MESSAGE_BYTES: u32 = 1 << 29;
 
 #[derive(Serialize, Deserialize)]
 pub enum ToChild {
-    /// Sets the figure of the requests that follow, so that a drag sends only the knobs' values.
+    /// Sets the figure of the requests that follow, so that moving a knob sends only the values.
     SetFigure(Arc<Figure>),
     /// Asks for a job on that figure.
     Run { values: Arc<Vec<Value>>, method: Method, job: Box<Job> },
-    /// Stops the current request after the slice of work that is running.
+    /// Stops the current request after the GPU's current batch of work.
     Cancel,
 }
 

@@ -20,6 +20,7 @@ use crate::render::{Request, Stop};
 /// Heartbeats are at least this far apart, unless the activity changes.
 const HEARTBEAT_INTERVAL: Duration = Duration::from_millis(200);
 
+/// Whether the parent's latest message was a cancellation.
 static CANCELLED: AtomicBool = AtomicBool::new(false);
 
 /// Runs this process as a child, until the parent goes.
@@ -67,6 +68,7 @@ fn end_now() -> ! {
     std::process::exit(1)
 }
 
+/// Answers each request in turn, and sends heartbeats while it works.
 fn answer_all(requests: &Receiver<Request>, replies: &File) {
     let reply =
         |reply: &ToParent| protocol::send(&mut &*replies, reply).unwrap_or_else(|_| end_now());

@@ -10,12 +10,14 @@ use std::time::Duration;
 /// How often a silent child's CPU time is sampled.
 const SAMPLE_GAP: Duration = Duration::from_secs(1);
 
+/// Measures the time since a child's last heartbeat.
 #[derive(Default)]
 pub struct SilenceTimer {
     /// The silence up to the last sample of CPU time.
     counted: Duration,
     /// The time by the clock since that sample.
     since_sample: Duration,
+    /// The child's total CPU time at that sample.
     cpu_time: Option<Duration>,
 }
 

@@ -23,7 +23,8 @@ pub enum BufferId {
 const FRAME_BINDING: u32 = BufferId::Uniforms as u32;
 const KNOBS_BINDING: u32 = BufferId::Knobs as u32;
 const SEGMENTS_BINDING: u32 = BufferId::Grid as u32 + 1;
-/// A kernel's own parameters lie in the `Uniforms` buffer too, one block after the frame.
+/// A kernel's own parameters lie in the `Uniforms` buffer too, one block after its
+/// `FrameUniforms`.
 const PARAMS_BINDING: u32 = SEGMENTS_BINDING + 1;
 /// How many tube segments one row of their texture holds.
 pub const SEGMENTS_PER_ROW: usize = 16;

@@ -22,6 +22,7 @@ const DRIVER_ADVICE: &str = if cfg!(target_os = "macos") {
      `sudo apt install mesa-vulkan-drivers`"
 };
 
+/// An open device, with the state that all programs share.
 pub struct Gpu {
     pub adapter_name: String,
     pub backend: wgpu::Backend,
@@ -30,7 +31,7 @@ pub struct Gpu {
     /// How long jobs have waited for the driver's compiler, since a report last took this.
     pub compile_time: Duration,
     /// The kernels that call no figure, and so serve every program.
-    pub picture_kernels: Pipelines,
+    pub shared_kernels: Pipelines,
     /// The layout whose tubes have been uploaded, and how many levels of their grid are built.
     pub uploaded_tubes: Option<(Arc<RigLayout>, u32)>,
     pub queue: CommandQueue,
@@ -89,7 +90,7 @@ impl Gpu {
             is_software: device_type == wgpu::DeviceType::Cpu,
             compiler,
             compile_time: Duration::ZERO,
-            picture_kernels: Pipelines::new(kernels.into()),
+            shared_kernels: Pipelines::new(kernels.into()),
             uploaded_tubes: None,
             queue,
         })

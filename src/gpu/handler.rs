@@ -62,7 +62,7 @@ impl<'a> GpuHandler<'a> {
         phase: f32,
         work: impl Fn(&mut Tracer) -> Result<T, Stop>,
     ) -> Result<T, Stop> {
-        // On Windows, opening a GPU tries its compiler.
+        // On Windows, opening a GPU compiles a test kernel, so it gets the timeout of a compile.
         if cfg!(windows) && self.gpu.open.is_none() {
             (self.progress)(Some(Activity::Compiling { is_enormous: false }))?;
         }
@@ -129,8 +129,8 @@ impl JobHandler for GpuHandler<'_> {
     fn check_back_ends(&mut self) -> Result<(), Stop> {
         let (program, place) = (&self.cached.program, self.draft.figure.main_source());
         (self.progress)(Some(Activity::Compiling { is_enormous: program.is_enormous }))?;
-        let faults = program.back_end_errors().into_iter();
-        self.report.warnings = faults.map(|fault| place.warning(fault)).collect();
+        let errors = program.back_end_errors().into_iter();
+        self.report.warnings = errors.map(|error| place.warning(error)).collect();
         Ok(())
     }
 

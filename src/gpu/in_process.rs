@@ -11,12 +11,13 @@ use super::runner::OnProgress;
 use crate::diagnostic::Diagnostic;
 use crate::render::{Answer, Executor, Product, Request, Stop};
 
-/// How often a request is tried, if its GPU or its child process is lost through no fault of its
-/// own.
+/// How many times a request is tried, if its GPU or its child process is lost through no fault of
+/// the figure's.
 pub const MAX_TRIES: u32 = 3;
 
 type JobResult = Result<Answer<Product>, Stop>;
 
+/// An executor that uses a GPU in the caller's own process.
 #[derive(Default)]
 pub struct InProcess {
     gpu: LazyGpu,
@@ -53,6 +54,8 @@ impl Drop for InProcess {
 }
 
 impl InProcess {
+    /// Returns whether the last request lost its GPU or found none, so that another try may
+    /// succeed.
     pub fn has_lost_device(&self) -> bool {
         self.gpu.has_failed_to_open || self.gpu.open.as_ref().is_some_and(Gpu::is_lost)
     }
@@ -85,8 +88,8 @@ impl InProcess {
         answer
     }
 
-    /// First replaces a GPU that has failed. Any call of wgpu may panic once the GPU is lost, and
-    /// such a panic is reported as the loss.
+    /// Answers the request, after replacing the GPU if it has failed. Any call of wgpu may panic
+    /// once the GPU is lost, and such a panic is reported as the loss.
     fn answer_on_working_gpu(&mut self, request: &Request, progress: OnProgress) -> JobResult {
         if self.gpu.failure().is_some() {
             self.close_device();

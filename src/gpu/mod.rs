@@ -13,13 +13,30 @@
 //! Terms, besides those of `render`:
 //! - An *item* is one kernel invocation's work, such as a probe, a tile or a sample of a pixel.
 //! - A *dispatch* runs one kernel over a range of items, and a *submit* hands dispatches to the
-//!   GPU.
+//!   GPU. Work is timed and limited from one wait for the GPU to the next.
 //! - A *slice* is as many of a kernel's items as take about 40 ms.
+//! - A tube is swept through *stations*, its cross-sections, and a *segment* lies between two.
 //! - A *pose* is a figure at one set of knob values and one phase.
 //! - The *prepass* marches one cone for each tile of the picture. A tile is *active* if its cone
 //!   meets the figure, and only active tiles are drawn.
 //! - The *sketch* is a slow way to draw that compiles quickly, for the first picture of new code.
 //! - *Loop work* counts the iterations of the author's loops, so that a slow submit can be stopped.
+//! - The *ground* is the floor under a figure, except in `paint_ground`, which paints terrain.
+//!
+//! `program::link` joins the files of `shaders/engine/` to a figure's code. They hold:
+//!
+//! | Files | Contents |
+//! |---|---|
+//! | `contract*`, `curve`, `clay` | The types and functions that a figure's code may use |
+//! | `uniforms`, `invocation`, `budget`, `common`, `field` | What kernels share, and `Probe` |
+//! | `tube*`, `outfit` | The field of the tubes and of worn parts, and `Cull` for the tube grid |
+//! | `cones`, `trace`, `plain` | `Cones`, the prepass, and the renderers `Trace` and `Plain` |
+//! | `samples`, `rays`, `shadow`, `shade` | One sample's place, normal, shadow and colour |
+//! | `edges` | `FindEdges` and `Average`, which antialias |
+//! | `ground`, `backdrop` | `Ground` for the floor's shadow map, and `Backdrop`, which paints it |
+//! | `sketch*` | The sketch's kernels, of which `Tint` is the last |
+//! | `inspect`, `land` | `Inspect` for surface samples, and `Land` for terrain |
+//! | `page`, `blit` | No kernels: an exported Shadertoy page, and the copy to the window |
 
 mod adapter;
 mod buffers;

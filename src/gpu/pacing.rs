@@ -103,16 +103,16 @@ impl Pacing {
         (!self.has_abandoned_a_submit).then_some(allowed.max(MIN_LOOP_WORK))
     }
 
-    /// Learns from a submit that ran so many items of each kernel.
+    /// Resizes the slices after a submit. `ran` holds how many items of each kernel it ran.
     pub fn learn(&mut self, ran: IndexMap<Kernel, u32>, loop_work: u32, took: Duration) {
         let slices = took.div_duration_f32(SLICE_TIME).max(f32::EPSILON);
         self.loop_work_per_slice = self.loop_work_per_slice.max(loop_work as f32 / slices);
         if self.is_interactive {
             self.frame_loop_work = self.frame_loop_work.saturating_add(loop_work);
         }
-        // Each kernel is charged with the time of the whole submit, so it is at least as quick as
-        // it seems, and its slices shrink only after a submit that was far too slow. The slice of a
-        // lone kernel grows more warily, since it may have been all empty sky.
+        // Only the whole submit is timed, which overstates the time of each of several kernels. So
+        // their slices shrink only after a submit that was far too slow. A lone kernel's time is
+        // exact, but its slice grows more slowly, since its items may all have missed the figure.
         let (max_growth, tolerance) =
             if ran.len() == 1 { (8.0, 1.0) } else { (32.0, 2.0 * self.slices_per_kernel as f32) };
         for (kernel, items) in ran {

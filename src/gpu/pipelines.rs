@@ -1,6 +1,6 @@
 //! Compiles a module's kernels. Each is compiled on a thread of its own when it is first asked for,
-//! and only if its own code is new. So a change to the painter spares the prepass, and a change to
-//! the rig or the glyph compiles nothing.
+//! and only if its own code is new. So a change to the painter does not compile the prepass again,
+//! and a change to `rig` or `glyph`, which run on the CPU, compiles nothing.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -110,7 +110,7 @@ impl Pipelines {
 
     /// Starts compiling a kernel, unless that has begun. Returns whether it is built, and never
     /// waits.
-    pub fn build(&mut self, compiler: &KernelCompiler, kernel: Kernel) -> bool {
+    pub fn start_build(&mut self, compiler: &KernelCompiler, kernel: Kernel) -> bool {
         if !self.is_built(kernel) && !self.building.contains_key(&kernel) {
             let (compiler, module) = (compiler.clone(), self.module.clone());
             let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
@@ -120,6 +120,7 @@ impl Pipelines {
         self.built.contains_key(&kernel)
     }
 
+    /// Collects the kernels whose threads have finished, and returns whether this one is built.
     pub fn is_built(&mut self, kernel: Kernel) -> bool {
         for (kernel, thread) in self.building.extract_if(|_, thread| thread.is_finished()) {
             let compiled = thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));

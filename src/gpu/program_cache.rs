@@ -10,7 +10,7 @@ use crate::diagnostic::Fallible;
 use crate::draft::Draft;
 use crate::program::{CompilePlan, Program, ProgramMode};
 
-/// With this many, an undo or a return to a recent take or figure compiles nothing.
+/// With this many, an undo or a return to a recent session or figure compiles nothing.
 const PROGRAMS_KEPT: usize = 8;
 const POSES_KEPT: NonZero<usize> = NonZero::new(8).unwrap();
 

@@ -22,7 +22,8 @@ const WORKGROUP_ROWS: u32 = 16;
 pub const COLUMN_ITEMS: u32 = WORKGROUP_ROWS * 64;
 /// `mq_end` counts one invocation in eight as finished.
 pub const FINISHED_PER_COLUMN: u32 = COLUMN_ITEMS / 8;
-/// Each dispatch of a submit has its own two blocks of uniforms: the frame and the parameters.
+/// Each dispatch of a submit has its own two blocks of uniforms: its [`FrameUniforms`], and its
+/// kernel's parameters.
 const DISPATCH_BYTES: usize = 2 * BLOCK_BYTES;
 const DISPATCHES_PER_SUBMIT: usize = 32;
 /// The size of `mq_knobs`, which is the largest uniform buffer that every GPU binds.
@@ -44,6 +45,7 @@ struct Recording {
     uniforms: Vec<u8>,
 }
 
+/// A device's queue and buffers, with the commands that have yet to be submitted.
 pub struct CommandQueue {
     pub buffers: SharedBuffers,
     pub failure: Arc<OnceLock<DeviceFailure>>,
@@ -194,8 +196,8 @@ impl CommandQueue {
     /// buffer, and the counters.
     pub fn read<T: Pod>(&mut self, id: BufferId, count: usize) -> Fallible<(Vec<T>, Counters)> {
         if self.recording().uniforms.is_empty() {
-            // With no dispatch the count would not change, and an older readback could pass for
-            // this.
+            // With no dispatch `finished` would not change, and a stale readback could pass for
+            // this one. So the CPU adds 1 to it.
             self.expect_finished(1);
             let finished = [self.expected_finished];
             self.write_at(BufferId::Counters, offset_of!(Counters, finished), &finished);

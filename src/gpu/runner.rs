@@ -90,9 +90,9 @@ impl<'a> Runner<'a> {
 
     /// Starts compiling a kernel in the background, unless that has begun. Returns whether it is
     /// built.
-    pub fn build(&mut self, kernel: Kernel) -> bool {
+    pub fn start_build(&mut self, kernel: Kernel) -> bool {
         let compiler = self.gpu.compiler.clone();
-        self.pipelines_for(kernel).build(&compiler, kernel)
+        self.pipelines_for(kernel).start_build(&compiler, kernel)
     }
 
     /// Compiles kernels side by side, and waits for them. If the job is stopped, they go on
@@ -108,7 +108,7 @@ impl<'a> Runner<'a> {
         let started = Instant::now();
         (self.progress)(Some(Activity::Compiling { is_enormous }))?;
         while !waiting.is_empty() {
-            for kernel in Vec::from_iter(waiting.extract_if(.., |kernel| self.build(*kernel))) {
+            for kernel in Vec::from_iter(waiting.extract_if(.., |it| self.start_build(*it))) {
                 (self.progress)(Some(Activity::Compiling { is_enormous }))?;
                 // Some drivers compile at the first dispatch, so an empty one is run now.
                 self.record(kernel, (), ItemRange::Known(0, 0));
@@ -127,8 +127,8 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
-    /// Records a kernel over so many items, with its own parameters from `uniforms`, or `()` if it
-    /// has none. It has run by the end of the next wait or read.
+    /// Records a kernel over so many items, with its `...Params` struct, or `()` if it has none. It
+    /// has run by the end of the next wait or read.
     pub fn run(&mut self, kernel: Kernel, params: impl Pod, items: u32) -> Result<(), Stop> {
         self.compile(&[kernel])?;
         if items > self.room_for(kernel) {
@@ -214,7 +214,7 @@ impl<'a> Runner<'a> {
     }
 
     fn pipelines_for(&mut self, kernel: Kernel) -> &mut Pipelines {
-        if kernel.calls_the_figure() { self.pipelines } else { &mut self.gpu.picture_kernels }
+        if kernel.calls_the_figure() { self.pipelines } else { &mut self.gpu.shared_kernels }
     }
 
     /// Returns the error for a loop that ran out of iterations. If the loop is not the author's,

@@ -43,9 +43,9 @@ fn paint(hit: mq_Hit) -> mq_Surface {
 
 fn figure(settings: &[(&str, &str)]) -> LoadedSubject {
     let folder = tempfile::tempdir().unwrap();
-    for (room, file, text) in [("knobs", "it.ron", KNOBS), ("shaders", "it.wgsl", SOURCE)] {
-        std::fs::create_dir(folder.path().join(room)).unwrap();
-        std::fs::write(folder.path().join(room).join(file), text).unwrap();
+    for (subfolder, file, text) in [("knobs", "it.ron", KNOBS), ("shaders", "it.wgsl", SOURCE)] {
+        std::fs::create_dir(folder.path().join(subfolder)).unwrap();
+        std::fs::write(folder.path().join(subfolder).join(file), text).unwrap();
     }
     let mut subject = WorkbenchFolder::locate(Some(folder.path()), None).subject("it").unwrap();
     settings.iter().for_each(|(knob, value)| subject.set(knob, value).unwrap());
@@ -99,7 +99,7 @@ fn the_gpu_abandons_a_submit_whose_loops_run_far_longer_than_before() {
     assert_eq!(probes_done_in_one_submit("16").0, PROBES);
     let (done, next_slice) = probes_done_in_one_submit("2000");
     assert_eq!(next_slice, COLUMN_ITEMS);
-    // A large GPU has begun them all before the first has finished.
+    // A large GPU has begun all the probes before the first has finished.
     assert!(done < PROBES / 20 || !gpu.is_software, "{done}");
 }
 

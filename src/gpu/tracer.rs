@@ -30,8 +30,8 @@ pub type PoseCache = LruCache<PoseKey, SurveyedPose>;
 pub struct PoseKey {
     knobs: Vec<KnobSlot>,
     phase_bits: u32,
-    /// The piece of the outfit that is drawn alone, if one is.
-    alone: Option<usize>,
+    /// The piece that is drawn alone, if one is. Piece 0 is the figure, and the rest are its parts.
+    isolated_piece: Option<usize>,
 }
 
 /// What is known of a pose before any picture of it.
@@ -43,21 +43,21 @@ pub struct SurveyedPose {
     is_partial: bool,
 }
 
-/// A [`Runner`] that has one pose's knobs on the GPU.
+/// A [`Runner`] that has one pose's knobs on the GPU, and so can probe and draw that pose.
 pub struct Tracer<'a> {
     pub runner: Runner<'a>,
     key: PoseKey,
-    cache: &'a mut PoseCache,
+    poses: &'a mut PoseCache,
 }
 
 impl<'a> Tracer<'a> {
-    pub fn new(mut runner: Runner<'a>, cache: &'a mut PoseCache, phase: f32) -> Self {
+    pub fn new(mut runner: Runner<'a>, poses: &'a mut PoseCache, phase: f32) -> Self {
         runner.frame.phase = phase.rem_euclid(1.0);
         let knobs = runner.program.slots(runner.draft);
         runner.gpu.queue.write(BufferId::Knobs, &knobs);
-        let alone = runner.draft.figure.outfit.isolated_piece;
-        let key = PoseKey { knobs, phase_bits: runner.frame.phase.to_bits(), alone };
-        Self { runner, key, cache }
+        let isolated_piece = runner.draft.figure.outfit.isolated_piece;
+        let key = PoseKey { knobs, phase_bits: runner.frame.phase.to_bits(), isolated_piece };
+        Self { runner, key, poses }
     }
 
     /// Lays out the rig and finds the figure, unless the cache has this pose. For an interactive
@@ -66,28 +66,28 @@ impl<'a> Tracer<'a> {
         if is_interactive {
             self.runner.pacing.begin_interactive(self.runner.gpu.is_software);
         }
-        let layout = match self.cache.get(&self.key) {
+        let layout = match self.poses.get(&self.key) {
             Some(known) if is_interactive || !known.is_partial => return Ok(known.clone()),
             Some(known) => known.layout.clone(),
             None => self.lay_out(self.runner.draft)?,
         };
         self.upload_rig(&layout, GridDetail::Coarse)?;
-        let last = self.cache.peek_mru().map(|(_, last)| last.survey.clone());
+        let last = self.poses.peek_mru().map(|(_, last)| last.survey.clone());
         let followed =
             last.filter(|_| is_interactive).map_or(Ok(None), |last| last.follow(self))?;
         let is_partial = followed.is_some();
         let mut survey = followed.map_or_else(|| Survey::from_field(self), Ok)?;
-        // A garment's field may jump where its wearer hides the jump. Dividing the field by so
-        // steep a slope would swell the garment's mesh, so a piece alone takes the whole outfit's
-        // slope.
-        if let Some(repair) = survey.repair.as_mut().filter(|_| self.key.alone.is_some()) {
+        // A worn part's field may be discontinuous in places that its wearer hides. Dividing the
+        // field by so steep a slope would swell the part's mesh, so a piece that is drawn alone
+        // takes the steepness of the whole outfit.
+        if let Some(repair) = survey.repair.as_mut().filter(|_| self.key.isolated_piece.is_some()) {
             self.lay_out_and_upload(&self.runner.draft.showing_all())?;
-            let of_outfit = Survey::from_field(self)?.repair;
-            repair.steepness.factor = of_outfit.map_or(1.0, |repair| repair.steepness.factor);
+            let outfit_repair = Survey::from_field(self)?.repair;
+            repair.steepness.factor = outfit_repair.map_or(1.0, |repair| repair.steepness.factor);
             self.upload_rig(&layout, GridDetail::Coarse)?;
         }
         let pose = SurveyedPose { layout, survey: survey.into(), is_partial };
-        self.cache.put(self.key.clone(), pose.clone());
+        self.poses.put(self.key.clone(), pose.clone());
         Ok(pose)
     }
 
@@ -103,11 +103,8 @@ impl<'a> Tracer<'a> {
     /// missing. This must come before any probe or picture.
     pub fn upload_rig(&mut self, layout: &SharedLayout, detail: GridDetail) -> Result<(), Stop> {
         let Some(layout) = layout else { return Ok(()) };
-        self.runner.gpu.queue.write_at(
-            BufferId::Knobs,
-            RIG_SLOT * size_of::<KnobSlot>(),
-            &layout.words,
-        );
+        let rig_at = RIG_SLOT * size_of::<KnobSlot>();
+        self.runner.gpu.queue.write_at(BufferId::Knobs, rig_at, &layout.words);
         if !self.runner.program.has_tubes {
             return Ok(());
         }

@@ -11,7 +11,7 @@ use super::uniforms::{CullParams, GridUniforms};
 use crate::rig::RigLayout;
 use crate::view::Bounds;
 
-/// About how many cells the first level has, for a figure that wears no tubes.
+/// About how many cells the first level has, unless a worn part has tubes too.
 const FIRST_LEVEL_CELLS: f32 = 700.0;
 /// Shadows and occlusion look this far outside the tubes, as a share of their size.
 const MARGIN_SHARE: f32 = 0.12;
@@ -46,7 +46,8 @@ impl TubeGrid {
     pub fn new(layout: &RigLayout) -> Self {
         let bounds = layout.tube_bounds().unwrap_or(Bounds { min_m: Vec3::ZERO, max_m: Vec3::ONE });
         let size_m = bounds.size_m() + 2.0 * (MARGIN_SHARE * bounds.size_m().max_element());
-        // A worn staff makes the box much larger, and its wearer's cells should be no coarser.
+        // A worn part, such as a staff, can make the box much larger. It gets more cells, so that
+        // those round the wearer are no coarser.
         let factor = if layout.tubes.iter().any(|tube| tube.piece > 0) { 3 } else { 1 };
         let first_cell_m = (size_m.element_product() / (FIRST_LEVEL_CELLS * factor as f32)).cbrt();
         let first_cells = (size_m / first_cell_m).ceil();

@@ -97,7 +97,7 @@ wgsl_structs! {
         ground: GroundParams,
     }
 
-    /// What the kernels count. It is read back after every submit.
+    /// What the kernels count. It is read back at every wait for the GPU.
     struct Counters {
         stop_code: u32, active_pixels: u32, active_columns: u32, edges: u32,
         hard_edges: u32, sketch_hits: u32, grid_list_words: u32, finished: u32,

@@ -25,8 +25,8 @@ pub struct Lowering<'a> {
     globals: HashMap<Handle<naga::GlobalVariable>, Region>,
     /// The address at which each constant word is stored.
     constants: HashMap<u32, Addr>,
-    /// The reverse of `constants`. It lets constant indexes and pointers be resolved while
-    /// lowering.
+    /// The constant word at each address that holds one, which is the reverse of `constants`. It
+    /// lets constant indexes and pointers be resolved while lowering.
     pub known: HashMap<Addr, u32>,
     /// The source that is being lowered, for error messages.
     pub span: Span,
@@ -38,7 +38,7 @@ pub struct FnState<'a> {
     pub info: &'a FunctionInfo,
     pub arguments: Vec<Region>,
     pub locals: Vec<Region>,
-    /// Where the scalars are of each expression that has been lowered. Many expressions, such as
+    /// The addresses of the scalars of each expression lowered so far. Many expressions, such as
     /// swizzles, only rearrange the addresses of others, and need no operation.
     pub values: Vec<Option<Addrs>>,
     result: Region,
@@ -71,15 +71,17 @@ impl Bytecode {
 }
 
 impl Lowering<'_> {
+    /// Emits a check that the word at `index` is less than `count`.
     pub fn check_index(&mut self, index: Addr, count: u32) {
         self.emit(Op::CheckIndex { index, count });
-        self.bytecode.index_spans.insert(self.bytecode.ops.len() as u32, self.span);
+        self.bytecode.index_spans.insert(self.next_index(), self.span);
     }
 
     pub fn unsupported<T>(&self, what: impl ToString) -> Lowered<T> {
         Err(Unsupported { what: what.to_string(), span: self.span })
     }
 
+    /// Returns how many words a value takes, given the handle of its type.
     pub fn words_in(&self, ty: Handle<naga::Type>) -> Lowered<u32> {
         self.word_count(&self.module.types[ty].inner)
     }
@@ -132,6 +134,7 @@ impl Lowering<'_> {
         address
     }
 
+    /// Emits the operations that copy these words into a region.
     pub fn copy(&mut self, from: &[Addr], to: Region) {
         self.bytecode.ops.extend((to.first..).zip(from).map(|(to, &from)| Op::Copy { to, from }));
     }

@@ -27,6 +27,7 @@ pub struct IndexOutOfBounds {
 pub struct EndlessLoop(pub Span);
 
 impl Bytecode {
+    /// Returns a machine whose memory is in its initial state.
     pub fn start(&self) -> Machine<'_> {
         Machine { bytecode: self, memory: self.initial_memory.clone(), out_of_bounds: None }
     }

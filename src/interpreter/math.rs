@@ -56,6 +56,7 @@ fn componentwise_binary(function: MathFunction, kind: ScalarKind) -> Option<fn(u
 }
 
 impl Lowering<'_> {
+    /// Applies an operator to the matching floats of two values.
     fn float(&mut self, operator: BinaryOperator, a: &[Addr], b: &[Addr]) -> Addrs {
         self.zip(a, b, scalar_operator(operator, ScalarKind::Float))
     }

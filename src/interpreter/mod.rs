@@ -1,11 +1,13 @@
 //! Runs functions of a validated WGSL module on the CPU.
 //!
 //! A figure's `rig` and `glyph` run once for each change. A driver takes seconds to compile what
-//! this interpreter runs in a millisecond. There are two stages:
+//! this interpreter runs in a millisecond. It also runs `paint` for the first picture of new code,
+//! to save the wait for the driver. There are two stages:
 //!
 //! 1. *Lowering* (`lowering`, `expressions`, `operators`, `math`) turns naga's tree into
 //!    [`Bytecode`], a flat list of operations on single 32-bit *words*.
-//! 2. Either `machine` runs one call at a time, or `simd` runs 16 calls at once.
+//! 2. Either `machine` runs one call at a time, or `simd` runs 16 calls at once. One *step* of
+//!    either runs one operation, and a limit on the steps ends an endless loop.
 //!
 //! WGSL has no recursion, so there is no stack of values: every value has a fixed *address*, which
 //! is an index into one array of words. A vector, matrix, array or struct is its scalars in order,

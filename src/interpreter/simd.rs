@@ -11,7 +11,7 @@ use super::{BinaryFn, Bytecode, Machine, Op};
 
 pub const LANES: usize = 16;
 /// The most memory that all the lanes together may take.
-const MOST_BYTES: usize = 16 << 20;
+const MAX_BYTES: usize = 16 << 20;
 /// The program counter of a lane that has returned, or that took no part in the call.
 const RETURNED: u32 = u32::MAX;
 
@@ -68,9 +68,9 @@ fn per_quad(quad: impl Fn(usize) -> Vec4) -> LaneWords {
 }
 
 impl Bytecode {
-    /// Whether the memory is small enough to copy for every lane.
+    /// Returns whether the memory is small enough to copy for every lane.
     pub fn fits_in_lanes(&self) -> bool {
-        self.initial_memory.len() * size_of::<LaneWords>() <= MOST_BYTES
+        self.initial_memory.len() * size_of::<LaneWords>() <= MAX_BYTES
     }
 }
 
@@ -85,12 +85,12 @@ impl Machine<'_> {
 impl SimdMachine<'_> {
     /// Calls an entry for each of up to [`LANES`] records, and overwrites the arguments in each
     /// record with the result. Returns `None` if there is no such entry, or if the call takes more
-    /// than `most_steps`. Calls of host functions and indexes out of bounds are not reported.
+    /// than `max_steps`. Calls of host functions and indexes out of bounds are not reported.
     pub fn call<const N: usize>(
         &mut self,
         entry: &str,
         records: &mut [[u32; N]],
-        most_steps: u32,
+        max_steps: u32,
     ) -> Option<()> {
         let (function, memory) = (self.bytecode.entries.get(entry)?, &mut self.memory[..]);
         for address in self.bytecode.mutable_globals.iter().flat_map(|region| region.range()) {
@@ -101,7 +101,7 @@ impl SimdMachine<'_> {
             memory[address] = cast(per_lane(|lane| records[lane % records.len()][index]));
         }
         let (mut lanes, mut callers) = (Lanes::new([function.start; LANES]), Vec::new());
-        for _ in 0..most_steps {
+        for _ in 0..max_steps {
             if lanes.next == RETURNED {
                 let Some(caller) = callers.pop() else {
                     for (index, address) in function.result.range().enumerate() {

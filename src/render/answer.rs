@@ -33,9 +33,11 @@ pub struct Report {
     pub has_all_kernels: bool,
     /// How often the CPU waited for the GPU.
     pub waits: u32,
+    /// The name of the graphics adapter.
     pub adapter: String,
     /// Whether the adapter is a CPU that imitates a GPU.
     pub is_software: bool,
+    /// What the figure's rig made, if it has a rig.
     pub layout: Option<Arc<RigLayout>>,
     /// A box that holds the figure with room to spare.
     pub loose_bounds: Option<Bounds>,

@@ -37,13 +37,15 @@ impl Renderer {
         Self { executor: Box::new(executor), programs_compiled: 0, kernels_compiled: 0 }
     }
 
-    /// Returns the folded figure as a shader that compiles alone. This needs no GPU.
+    /// Returns the figure as the text of a standalone shader, with its knobs as constants. This
+    /// needs no GPU.
     pub fn listing(&mut self, draft: &Draft, phase: f32, language: Language) -> Answered<String> {
         self.ask(draft, Method::Folded, Job::listing(phase, language))
     }
 
     /// Translates the kernels for each graphics API. The report has a warning for each one that
     /// would refuse them, and no other warnings. This needs no GPU.
+    // RENAME try_back_ends check_back_ends
     pub fn try_back_ends(&mut self, draft: &Draft, method: Method) -> Answered<()> {
         self.ask(draft, method, Job::check_back_ends())
     }
@@ -58,7 +60,8 @@ impl Renderer {
         self.ask(draft, method, Job::prepare(kernels))
     }
 
-    /// Returns the figure's tight bounds and its hull. The report warns of faults in its field.
+    /// Returns the figure's tight bounds and points of its convex hull. The report warns of faults
+    /// in its field.
     pub fn measure(&mut self, draft: &Draft, method: Method, phase: f32) -> Answered<Measure> {
         self.ask(draft, method, Job::measure(phase))
     }
@@ -102,6 +105,7 @@ impl Renderer {
         Ok(self.ask(draft, Method::Live, Job::probe_changes(phase, points_m, changes))?.product)
     }
 
+    /// Draws the picture that `shot` describes.
     pub fn draw(&mut self, draft: &Draft, method: Method, shot: &Shot) -> Answered<Picture> {
         picture::check_size(shot.size_px)?;
         self.ask(draft, method, Job::draw(*shot, None))
@@ -131,7 +135,7 @@ impl Renderer {
         Ok(self.ask(draft, method, Job::draw(*shot, Some(sampling)))?.product)
     }
 
-    /// Moves each sample onto the folded figure's surface, and fills in the normal and paint there.
+    /// Moves each sample onto the figure's surface, and fills in the normal and paint there.
     pub fn inspect(
         &mut self,
         draft: &Draft,
@@ -142,12 +146,14 @@ impl Renderer {
         Ok(bytemuck::pod_collect_to_vec(&self.ask(draft, Method::Folded, job)?.product))
     }
 
-    /// Paints plots of a ground, and returns their palette indexes, one plot after another.
+    /// Paints plots of the meadow with `ground`, a figure whose code paints terrain. Returns each
+    /// pixel's palette index, one plot after another.
     pub fn paint_ground(&mut self, ground: &Draft, plots: Plots) -> Result<Vec<u8>, Stop> {
         Ok(self.ask(ground, Method::Folded, Job::paint_ground(plots))?.product.into_vec())
     }
 
-    /// Runs the figure's `glyph` function, and returns the strokes that it drew.
+    /// Runs the figure's `glyph` function, which draws its smallest sprites as pixel art, and
+    /// returns the strokes that it drew.
     pub fn glyph(
         &mut self,
         draft: &Draft,

@@ -6,6 +6,7 @@ use super::job::Job;
 use crate::draft::Draft;
 use crate::program::ProgramMode;
 
+/// One job to do on one draft.
 pub struct Request {
     pub draft: Draft,
     pub method: Method,

@@ -1,5 +1,5 @@
 //! The records that kernels read and write for other things than pictures: samples of the figure's
-//! surface, and plots of the meadow's ground.
+//! surface, and plots of the meadow, which is the terrain on which figures are previewed.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec2, Vec3};
@@ -54,7 +54,7 @@ impl SurfaceSample {
     }
 }
 
-/// The side of a [`Plot`].
+/// The side of a [`Plot`], and so of the chunk of terrain that is painted for it.
 pub const CHUNK_PX: u32 = 128;
 
 /// The place and zoom level of one square of the meadow, laid out as `shaders/engine/land.wgsl`

@@ -10,12 +10,15 @@ use crate::color::Rgb;
 use crate::picture::Picture;
 use crate::view::{Camera, Lighting, Pass};
 
+/// How much care a picture is drawn with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Quality {
     /// One sample a pixel, as soon as possible. It uses whichever kernels are compiled, and looks
     /// for the figure only near where it last was.
     Interactive,
+    /// One sample a pixel, after a full survey of the figure.
     OneSample,
+    /// Up to 16 samples a pixel, where there are edges.
     Antialiased,
 }
 
@@ -29,7 +32,8 @@ pub struct Shot {
     pub span_px: u32,
     pub lighting: Lighting,
     pub pass: Pass,
-    /// Where [`Pass::Slice`] cuts, from -1 at the figure's back to 1 at its front.
+    /// Where the cross-section of [`Pass::Slice`] lies, from -1 at the figure's far side to 1 at
+    /// the side nearest to the camera.
     pub slice: f32,
     pub phase: f32,
     pub quality: Quality,
@@ -47,7 +51,7 @@ pub struct BaselineFrame {
     pub one_sample: Arc<Picture>,
     /// The baseline at its final quality, which unchanged pixels are copied from.
     pub finished: Arc<Picture>,
-    /// Whether to try more pixels if the first ones show no change.
+    /// Whether to draw more pixels of each tile if the first few show no change.
     pub expects_change: bool,
 }
 
@@ -69,13 +73,14 @@ pub enum PixelData {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Sampling {
     pub data: PixelData,
-    /// The wearer's tubes are left out if their `part` number is one of these.
+    /// The figure's own tubes are left out if their `part` number is one of these. The tubes of
+    /// what it wears are always drawn.
     pub omitted_parts: Vec<u32>,
 }
 
 impl From<PixelData> for Sampling {
-    fn from(what: PixelData) -> Self {
-        Self { data: what, omitted_parts: Vec::new() }
+    fn from(data: PixelData) -> Self {
+        Self { data, omitted_parts: Vec::new() }
     }
 }
 
@@ -89,13 +94,13 @@ pub fn downscale_factor(full_size_time: Duration) -> u32 {
 }
 
 impl Shot {
-    /// Returns whether edges get more samples. Passes that show numbers never do, since an average
-    /// of numbers would mean nothing.
+    /// Returns whether edges get more samples. They never do in the passes that show material
+    /// numbers and step counts, since an average of those would mean nothing.
     pub fn is_antialiased(&self) -> bool {
         self.quality == Quality::Antialiased && !matches!(self.pass, Pass::Materials | Pass::Steps)
     }
 
-    /// Returns the same view with `times` fewer pixels along each side.
+    /// Returns the same view with the pixels along each side divided by `times`.
     pub fn coarser(self, times: u32) -> Self {
         Self {
             camera: self.camera.scaled(1.0 / times as f32),

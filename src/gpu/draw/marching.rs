@@ -1,4 +1,4 @@
-//! The kernels that march rays and antialias edges, in order.
+//! Runs the kernels that march rays and antialias edges.
 //!
 //! The tuned renderer runs the prepass, and takes one sample in the middle of each active pixel. To
 //! antialias, it measures *curvature*: the second difference of the colour, which is 0 on an even
@@ -13,6 +13,7 @@ use crate::gpu::uniforms::{AverageParams, ConeParams, EdgeParams, SampleParams};
 use crate::program::kernel::Kernel;
 use crate::render::Stop;
 
+/// The prepass marches large tiles first, and then the small tiles within them.
 pub const SMALL_TILE_PX: u32 = 4;
 const LARGE_TILE_PX: u32 = 16;
 pub const SMALL_TILE_PIXELS: u32 = SMALL_TILE_PX * SMALL_TILE_PX;

@@ -60,6 +60,7 @@ enum DrawPath<'a> {
     Redraw(Option<&'a BaselineFrame>),
     Plain,
     Sketch,
+    /// The tuned renderer, for a small picture when the prepass has not been compiled.
     NoPrepass,
     Tuned,
 }
@@ -73,10 +74,10 @@ impl Tracer<'_> {
                 self.runner.compile(&[Kernel::Trace, Kernel::Probe])
             }
             KernelSet::First => {
-                // A real GPU's first picture is of full size, which is too large to paint on the
-                // CPU.
+                // A real GPU's first picture is of full size, and so has too many hits for the CPU
+                // to paint. It will need the painter's kernel.
                 if !self.runner.gpu.is_software {
-                    self.runner.build(Kernel::SketchPaint);
+                    self.runner.start_build(Kernel::SketchPaint);
                 }
                 self.runner.compile(&sketch::KERNELS)
             }
@@ -87,6 +88,7 @@ impl Tracer<'_> {
         }
     }
 
+    /// Returns whether the tuned renderer can draw with no wait for a compiler.
     pub fn is_tuned_ready(&mut self) -> bool {
         TUNED_KERNELS.into_iter().all(|kernel| self.runner.is_ready(kernel))
     }
@@ -110,10 +112,10 @@ impl Tracer<'_> {
         }
     }
 
-    /// This is the only place that decides how a picture is drawn.
+    /// Decides how a picture is drawn. Nothing else does.
     fn choose_path<'a>(&mut self, pose: &SurveyedPose, job: &DrawJob<'a>) -> DrawPath<'a> {
         use PictureKind::{Changes, Lit};
-        let (shot, is_cut) = (&job.shot, job.shot.pass == Pass::Slice);
+        let (shot, is_section) = (&job.shot, job.shot.pass == Pass::Slice);
         // The sketch measures neither the tuned march's steps nor the field's slope.
         let may_sketch = shot.quality == Quality::Interactive
             && self.runner.program.can_sketch()
@@ -123,7 +125,7 @@ impl Tracer<'_> {
         match (pose.survey.loose_bounds(), job.kind) {
             (None, Changes(_)) => DrawPath::Blank,
             (None, _) => DrawPath::GroundOnly,
-            (Some(bounds), Lit | Changes(_)) if is_cut => DrawPath::CrossSection(bounds),
+            (Some(bounds), Lit | Changes(_)) if is_section => DrawPath::CrossSection(bounds),
             (_, Changes(baseline)) => DrawPath::Redraw(baseline),
             _ if job.is_plain => DrawPath::Plain,
             _ if may_sketch && !self.is_tuned_ready() => DrawPath::Sketch,

@@ -15,7 +15,7 @@ use crate::program::kernel::Kernel;
 use crate::render::{BaselineFrame, Stop};
 
 /// The largest difference in a channel, out of 255, that is no change. It is a little less than a
-/// study counts, and more than a ray's slightly different steps cause.
+/// study of a knob's effect counts as one, and more than slightly different ray steps cause.
 const NOISE: i32 = 5;
 /// The pixels of a tile that sparse sampling draws, in the order that `mq_sample` has.
 const SPARSE_PIXELS: [IVec2; 4] =
@@ -64,7 +64,8 @@ fn channels(pixel: Pixel) -> IVec4 {
     bytemuck::cast::<_, [u8; 4]>(pixel).map(i32::from).into()
 }
 
-/// Returns whether a pixel needs antialiasing, by the same test as `mq_find_edges_item`.
+/// Returns whether a pixel needs antialiasing, by the same test as `mq_find_edges_item`. The
+/// threshold here is always the full one, whatever the figure's size.
 fn is_edge_pixel(picture: &Picture, at: IVec2) -> bool {
     let channels = |at| channels(picture.at(at));
     let beside: IVec4 = IVec2::AXES.iter().map(|&by| channels(at + by) + channels(at - by)).sum();
@@ -123,9 +124,9 @@ impl Drawing<'_, '_> {
         let tiles = self.shot.size_px.map(|side| side.div_ceil(SMALL_TILE_PX));
         let mut undrawn = PointSet::new(tiles, active.iter().copied());
         let mut next = Vec::new();
-        // An antialiased shot is of a small figure, whose details are small, so it starts with two
-        // pixels a tile. If a change is expected and none is found, four times as many are tried.
-        // More than four means whole tiles.
+        // Callers antialias only small figures, whose details are small, so such a shot starts with
+        // two pixels a tile. If a change is expected and none is found, four times as many are
+        // tried, or whole tiles if that would be more than four.
         let first = if self.shot.is_antialiased() { 2 } else { 1 };
         let tries = 1 + usize::from(baseline.expects_change);
         for sparse_pixels in [first, 4 * first].into_iter().take(tries) {

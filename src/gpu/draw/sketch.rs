@@ -4,6 +4,10 @@
 //! is in kernels that call no figure and so are compiled once. They run between the queries: each
 //! *step* takes the last answer and writes the next query. `shaders/engine/sketch_queries.wgsl`
 //! describes how they share the scratch buffer.
+//!
+//! `SketchRays` finds the pixels that hit the figure, and `SketchHits` each hit's normal, occlusion
+//! and shadow. `SketchPlaces` prepares the painter's input, `SketchPaint` or the CPU runs the
+//! painter, and `Tint` lights the result. `SketchGround` makes the ground's shadow map.
 
 use std::time::{Duration, Instant};
 
@@ -22,7 +26,7 @@ use crate::rig::RigLayout;
 /// The kernels that every sketch needs. `SketchPaint` is left out, since the CPU may stand in for
 /// it.
 pub const KERNELS: [Kernel; 6] = [Sketch, SketchRays, SketchHits, SketchPlaces, Tint, SketchGround];
-/// The size of an item's four registers.
+/// The size of an item's four registers, which hold its query and its state in the scratch buffer.
 const REGISTER_BYTES: usize = 64;
 /// The CPU paints only so many hits, and for only so long. Otherwise the picture waits for the
 /// driver to compile the painter.
@@ -84,21 +88,21 @@ impl Drawing<'_, '_> {
         self.read_picture()
     }
 
-    /// For each query, has `asker` write it and the `Sketch` kernel answer it. `asker_params` makes
-    /// the asker's parameters. Returns the parameters of the step that takes the last answer.
+    /// For each query, has `step_kernel` write it and the `Sketch` kernel answer it. `step_params`
+    /// makes the parameters of `step_kernel`. Returns those of the step that takes the last answer.
     fn run_queries<P: Pod>(
         &mut self,
         queries: &[SketchQuery],
-        asker: Kernel,
+        step_kernel: Kernel,
         items: u32,
-        asker_params: impl Fn(SketchParams) -> P,
+        step_params: impl Fn(SketchParams) -> P,
     ) -> Result<SketchParams, Stop> {
         let item_words = (REGISTER_BYTES + size_of::<PaintRecord>()) as u32 / 4;
         self.runner.reserve(BufferId::Scratch, items * item_words);
         let mut params = SketchParams { capacity: items, ..SketchParams::default() };
         for &query in queries {
             params.query = query as u32;
-            self.runner.run(asker, asker_params(params), items)?;
+            self.runner.run(step_kernel, step_params(params), items)?;
             self.runner.run(Sketch, params, items)?;
             params.step += 1;
         }

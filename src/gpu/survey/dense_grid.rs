@@ -106,7 +106,7 @@ impl DenseGrid {
         };
         let points_m = self.all.filtered(is_just_outside).middles_m();
         let slopes = NormalizedField { field, reach_m: 4.0 * side_m }.slopes(&points_m)?;
-        // The surface is within a side, whatever the slope says.
+        // The surface is within one cell side, so the field is at least `here / side_m` steep.
         let steepness = |((here, slope), at_m): ((f32, f32), Vec3)| Steepness {
             factor: slope.max(here / side_m),
             at_m,

@@ -10,7 +10,7 @@ use glam::{IVec3, Vec3};
 
 use super::dense_grid::{DenseGrid, Steepness};
 use super::endless;
-use super::level::{CellLevel, FieldFn, SurveyCell};
+use super::level::{CellLevel, FieldFn, SurveyCell, block};
 use super::wrappers::{NormalizedField, RecordingField};
 use crate::limits;
 use crate::render::Stop;
@@ -25,6 +25,7 @@ const MAX_MINIMA: usize = 32;
 const DESCENT_STEPS: usize = 8;
 const ROUGH_CELLS_ACROSS: f32 = 28.0;
 const FINE_CELLS_ACROSS: f32 = 52.0;
+/// The box round the figure grows at most this many times.
 const MAX_GROWTHS: usize = 14;
 /// A figure with no inside is thickened by this share of its length.
 const SWELL_SHARE: f32 = 0.0015;
@@ -64,7 +65,7 @@ impl LocalMinimum {
 /// Follows each minimum downhill, so that the field's stats record whatever lies at its bottom.
 fn descend(field: &mut RecordingField, mut minima: Vec<LocalMinimum>) -> Result<(), Stop> {
     let neighbours = |&LocalMinimum { at_m, step_m }: &LocalMinimum| {
-        (0..27).map(move |n| at_m + step_m * (IVec3::new(n % 3, n / 3 % 3, n / 9) - 1).as_vec3())
+        block(IVec3::NEG_ONE, IVec3::splat(3)).map(move |it| at_m + step_m * it.index.as_vec3())
     };
     for _ in 0..DESCENT_STEPS {
         if minima.is_empty() {
@@ -90,6 +91,7 @@ pub fn search(field: &mut RecordingField) -> Result<(CellLevel, Option<FieldRepa
         let octants = CellLevel::octants(extent_m / 4f32.powi(search), extent_m);
         let grid = octants.finer(field, SEARCH_SPLIT, 0)?;
         minima.extend(LocalMinimum::find_all(&grid));
+        // This is called only for its probes, which may add a point inside to the field's stats.
         grid.holds_surface(field)?;
     }
     descend(field, minima)?;

@@ -25,6 +25,7 @@ pub struct SurveyCell {
     pub distance_m: f32,
 }
 
+/// One level of the survey's subdivision: some of the cells of a grid whose spacing is `side_m`.
 #[derive(Clone)]
 pub struct CellLevel {
     pub side_m: f32,

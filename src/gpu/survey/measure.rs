@@ -1,4 +1,4 @@
-//! Turns the cells near a surface into the figure's tight bounds and its hull.
+//! Turns the cells near a surface into the figure's tight bounds and points of its convex hull.
 
 use glam::Vec3;
 
@@ -23,9 +23,8 @@ pub fn measure<F: FieldFn>(
         && level.cells.len() < MAX_CELLS / 4
         && level.side_m > MIN_CELL_M
     {
-        let mut finer = level.finer(field, 2, 0)?;
-        let reach_m = NEAR_SIDES * finer.side_m;
-        finer.cells.retain(|cell| cell.distance_m.abs() < reach_m);
+        let finer = level.finer(field, 2, 0)?;
+        let finer = finer.filtered(|cell| finer.is_near(cell));
         if finer.cells.is_empty() {
             break;
         }
@@ -51,8 +50,8 @@ fn tight_bounds(start: &CellLevel, field: &mut impl FieldFn) -> Result<Bounds, S
     for _ in 0..5 {
         let promising = |direction: &Vec3| {
             let reach_m = |cell: &SurveyCell| level.middle_m(cell).dot(*direction);
-            // Each score trades a cell's reach against the doubt that it holds surface, and each is
-            // stricter than the last.
+            // Each score favours the cells that lie farthest in this direction, less a penalty for
+            // being outside the figure. Each penalty is heavier than the last.
             let near_surface = level.best(16, |cell| {
                 reach_m(cell)
                     - 0.5 * cell.distance_m

@@ -1,15 +1,17 @@
 //! Finds where a figure is, so that authors write no bounds.
 //!
 //! A field is *well behaved* if, near the surface, it is close to the true distance. It
-//! *overshoots* where it gives more than that.
+//! *overshoots* where it gives more than that. The *searched space* is the cube that reaches
+//! [`limits::SEARCH_EXTENT_M`] from the origin, and a figure that goes on past it is *endless*.
 //!
 //! 1. Space is cut into cells (`level`), and only those that the surface may cross are cut again.
 //!    That takes a few thousand probes, and comes before every picture of a new pose.
 //! 2. `slopes` tells from those probes whether the field is well behaved, and `endless` whether the
 //!    figure goes on past the searched space.
 //! 3. If the field is not well behaved, `grid_search` looks again by its sign alone, and measures a
-//!    *repair*: a divisor and a thickening that make it safe to march.
-//! 4. On request, `measure` goes on to tight bounds and a hull.
+//!    *repair*: a divisor and a thickening that make it safe to march. Other modules get that as a
+//!    [`DistanceCorrection`].
+//! 4. On request, `measure` goes on to tight bounds and points of the convex hull.
 
 mod dense_grid;
 mod endless;
@@ -62,7 +64,7 @@ fn subdivide(field: &mut impl FieldFn, extent_m: f32) -> Result<Option<CellLevel
         let near = level.filtered(|cell| level.is_near(cell));
         // A few cells far apart are small things in a wide space, which need finer cells.
         let is_resolved = across >= ROUGH_CELLS_ACROSS && near.cells.len() >= 200;
-        if is_resolved || level.side_m < MIN_CELL_M || slopes.are_sheer() {
+        if is_resolved || level.side_m < MIN_CELL_M || slopes.are_too_steep() {
             log::debug!("The survey ends on cells of {} m, with {slopes:?}", level.side_m);
             return Ok((is_resolved && slopes.are_well_behaved()).then_some(near));
         }
@@ -73,8 +75,8 @@ fn subdivide(field: &mut impl FieldFn, extent_m: f32) -> Result<Option<CellLevel
 
 /// Subdivides the whole searched space, or only its middle if the figure is endless.
 fn search_by_distance(field: &mut RecordingField) -> Result<Option<CellLevel>, Stop> {
-    let Some(far) = subdivide(field, limits::SEARCH_EXTENT_M)? else { return Ok(None) };
-    let edge = far.filtered(|it| far.middle_m(it).abs().max_element() + far.side_m >= far.extent_m);
+    let Some(all) = subdivide(field, limits::SEARCH_EXTENT_M)? else { return Ok(None) };
+    let edge = all.filtered(|it| all.middle_m(it).abs().max_element() + all.side_m >= all.extent_m);
     if !edge.cells.is_empty()
         && edge.clone().holds_surface(field)?
         && endless::reaches_outside(field.inner, Some(&edge))?
@@ -83,12 +85,13 @@ fn search_by_distance(field: &mut RecordingField) -> Result<Option<CellLevel>, S
     }
     if field.stats.min_m >= 0.0 {
         // No probe was inside the figure, but it may only be thin. Finer probes add to the stats.
-        far.clone().holds_surface(field)?;
+        all.clone().holds_surface(field)?;
     }
-    Ok(Some(far))
+    Ok(Some(all))
 }
 
 impl Survey {
+    /// Surveys a figure from scratch.
     pub fn from_field(field: &mut impl FieldFn) -> Result<Self, Stop> {
         let field = &mut RecordingField::new(field);
         let (level, repair) = match search_by_distance(field)? {
@@ -225,7 +228,8 @@ impl Survey {
             return measure::measure(&self.level, field, |_| None);
         }
         let (field, reach_m) = (&mut RecordingField::new(field), 4.0 * self.level.side_m);
-        // A slope can mislead, but a point that is inside cannot.
+        // Dividing by the slope only estimates the distance, so the bounds are taken from the
+        // probes that were inside the figure, if there are any.
         measure::measure(&self.level, &mut NormalizedField { field, reach_m }, |normalized| {
             let inside = normalized.field.stats.inside.joined(self.stats.inside);
             (inside != Bounds::NOTHING && !self.is_endless()).then_some(inside)

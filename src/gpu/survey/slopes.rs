@@ -50,7 +50,7 @@ impl SlopeCounts {
 
     /// Returns whether the field is so steep that cells with surface in them may have been passed
     /// over.
-    pub fn are_sheer(&self) -> bool {
+    pub fn are_too_steep(&self) -> bool {
         4 * self.sheer > self.count
     }
 
