@@ -26,7 +26,8 @@ impl DepthMap {
     ) -> Result<Self, Stop> {
         let reach_m = 2.0 * bounds.min_m.abs().max(bounds.max_m.abs()).length();
         let step_m = reach_m.max(1e-4) / DEPTH_STEPS;
-        // The ink pass stores depth in its green and blue bytes, in sixteenths of `wire_m`.
+        // The renderer has no pass for depth alone. The one that sprites are inked from stores the
+        // depth in its green and blue bytes, in sixteenths of `wire_m`.
         let inks = PixelData::Inks { wire_m: 16.0 * step_m }.into();
         let shot = Shot { quality: Quality::OneSample, ground: None, ..*shot };
         let picture = renderer.sample(draft, Method::Live, &shot, inks)?;

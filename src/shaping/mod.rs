@@ -14,9 +14,15 @@
 //! Terms:
 //!
 //! - A *parameter* is one number that can change smoothly: a number knob, or one point of a curve.
-//! - A *share* is a change of a parameter, as a fraction of its range.
+//! - A *share* is a change of a parameter, as a fraction of its range. (A share *of* something
+//!   else is simply a fraction of that.)
 //! - A parameter's *headroom* is the range of shares that keeps it within its limits.
 //! - A *sensitivity* or a *velocity* is a distance moved per share, that is, over the whole range.
+//! - A knob is *off* when it is at a minimum of 0, so that its feature, such as a beard, is absent.
+//! - A *draft* is a figure with a value for every knob. Its surface is the zero of a signed
+//!   distance *field*.
+//! - A figure may have a *rig*, which lays out its limbs as *tubes*. Each is swept through a row of
+//!   elliptical cross-sections, its *stations*.
 
 mod depth_map;
 pub mod fit;

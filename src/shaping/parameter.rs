@@ -8,7 +8,8 @@ use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::{Draft, Figure};
 use crate::knob::{self, Knob, KnobKind, Span, Value};
 
-/// A curve's span must hold its whole shape, so one point's range counts as only this much of it.
+/// The range of one point of a curve, as a fraction of the knob's span. It is less than the span,
+/// which has to hold the whole curve.
 const POINT_SHARE: f64 = 0.25;
 
 /// The knobs that a tool may change, by name.

@@ -136,9 +136,9 @@ fn shared_shot(
 ) -> Result<Shot, Stop> {
     let look = Look::new(settings, &draft.figure);
     let measure = renderer.measure(draft, Method::Live, look.phase)?.product;
-    let stage = CellFraming::new(&measure, look.angles, distance_m, &settings.board);
-    let margin_px = stage.area.size_px().max_element() as i32 / 2;
-    let shot = stage.with_area(stage.area.grown(margin_px)).shot(&look);
+    let framing = CellFraming::new(&measure, look.angles, distance_m, &settings.board);
+    let margin_px = framing.area.size_px().max_element() as i32 / 2;
+    let shot = framing.with_area(framing.area.grown(margin_px)).shot(&look);
     let shot = shot.coarser(shot.size_px.max_element().div_ceil(2 * LONGEST_SIDE_PX));
     Ok(Shot { quality: Quality::OneSample, ..shot })
 }

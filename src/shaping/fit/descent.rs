@@ -19,8 +19,8 @@ use crate::shaping::parameter::Parameter;
 use crate::shaping::sensitivity::Sensitivities;
 use crate::view::{Bounds, Camera, Pass};
 
-/// The regularisation is this share of the overlap that is still missing. So it fades for an
-/// outline that the figure can match, and keeps one that it cannot from deforming it.
+/// The regularisation is this times `1 - overlap`, the *missing* overlap. So it fades when the
+/// figure can match the outline, and keeps the figure from being deformed when it cannot.
 const REGULARISATION: f32 = 0.05;
 /// The weight of the fourth powers in the cost, which keep a knob from a grotesque extreme.
 const QUARTIC_WEIGHT: f32 = 8.0;
@@ -33,7 +33,7 @@ const DAMPINGS: [f64; 4] = [0.1, 1.0, 6.0, 40.0];
 /// Jumps are tried for at most this many parameters.
 const MOST_JUMPING: usize = 14;
 const JUMP_SHARES: [f32; 4] = [-0.34, -0.17, 0.17, 0.34];
-/// A jump is kept only if it brings the cost down to this share.
+/// A jump is kept only if it brings the cost down to this fraction of what it was.
 const JUMP_GAIN: f32 = 0.97;
 /// The *rim*, where a ray grazes the surface, is sought at this many depths behind an edge pixel.
 const RIM_DEPTHS: usize = 8;
@@ -58,8 +58,10 @@ pub enum SolveFor {
     AlignmentAndKnobs,
 }
 
+/// The optimiser: what it may change, the target that it aims for, and how it renders the figure.
 pub struct Descent<'a> {
     pub renderer: &'a mut Renderer,
+    /// The draft that the fit began with, from which all shares are counted.
     pub start: &'a Draft,
     pub parameters: Vec<Parameter>,
     pub look: Look,

@@ -6,7 +6,8 @@
 //!
 //! 1. `size` finds the knob that scales the whole figure. It is left out, since the alignment does
 //!    its job.
-//! 2. `search` chooses which view of a turnaround to fit, and whether the picture is mirrored.
+//! 2. `search` chooses which view to fit, if the picture is a *turnaround* that shows several, and
+//!    whether the picture is mirrored.
 //! 3. It then optimises on three grids, from coarse to fine. `descent` takes Levenberg-Marquardt
 //!    steps, whose linear algebra is in `step`, and keeps those that a real render confirms.
 //! 4. Knobs whose change gained next to nothing are put back.
@@ -26,10 +27,10 @@ use super::parameter::{FreeKnobs, Parameter};
 use crate::board::Look;
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
-use crate::picture::Picture;
 use crate::render::{KernelSet, Method, Renderer, Stop};
 use crate::view::{Reference, Settings};
 use descent::{Descent, SolveFor};
+pub use search::FitProgress;
 use search::{COARSE, FINE, FitSearch, MEDIUM, eye_for};
 use target::FitTarget;
 
@@ -43,18 +44,9 @@ pub struct OutlineFit {
     pub overlap_after: f32,
 }
 
-/// The state of a fit that is under way.
-#[derive(Clone)]
-pub struct FitProgress {
-    /// Roughly how much of the work is done, from 0 to 1.
-    pub share: f32,
-    pub overlap: f32,
-    /// The two shapes: grey where both are, green for the outline alone, and pink for the figure
-    /// alone.
-    pub picture: Picture,
-}
-
 impl OutlineFit {
+    /// Fits the `free` knobs of `draft` to the reference picture, as seen from the angle and at the
+    /// phase in `settings`. If that gains no overlap, only the size may change.
     pub fn run(
         renderer: &mut Renderer,
         draft: &Draft,
@@ -71,8 +63,7 @@ impl OutlineFit {
         };
         renderer.prepare(draft, Method::Live, KernelSet::All)?;
         let mut parameters = Parameter::all(draft, free);
-        // A pinned knob is a constant even in the live program, so each change would need a
-        // compile.
+        // A pinned knob is compiled in as a constant, so each change of it would need a compile.
         let pinned = &measured.report.pinned_knobs;
         parameters.retain(|it| !pinned.contains(&draft.figure.knobs[it.knob].name));
         let mut descent = Descent {

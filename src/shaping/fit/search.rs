@@ -2,12 +2,12 @@
 
 use glam::{UVec2, Vec2};
 
-use super::FitProgress;
 use super::descent::{Candidate, Descent, SolveFor};
 use super::target::{Alignment, FitTarget};
 use crate::board::Look;
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
+use crate::picture::Picture;
 use crate::render::{Method, Stop};
 use crate::shaping::parameter::is_off;
 use crate::view::{Camera, Measure, Outline, Reference, ReferencePlacement};
@@ -40,6 +40,18 @@ const LEAST_GAIN: f32 = 0.003;
 /// A knob that was off must gain this much, since it adds a feature that the figure did not have.
 const LEAST_GAIN_IF_OFF: f32 = 0.04;
 
+/// The state of a fit that is under way.
+#[derive(Clone)]
+pub struct FitProgress {
+    /// Roughly how much of the work is done, from 0 to 1.
+    pub share: f32,
+    pub overlap: f32,
+    /// The two shapes: grey where both are, green for the outline alone, and pink for the figure
+    /// alone.
+    pub picture: Picture,
+}
+
+/// A descent, with the outline that it is fitted to and the progress so far.
 pub struct FitSearch<'a> {
     pub descent: Descent<'a>,
     pub outline: &'a Outline,

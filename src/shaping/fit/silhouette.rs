@@ -12,13 +12,14 @@ const SHARED: Rgb = Rgb([0x8a, 0x90, 0x98]);
 
 #[derive(Clone)]
 pub struct Silhouette {
-    area: PixelBox,
+    grid: PixelBox,
     /// Each pixel's distance from the shape, which is 0 inside it.
     distances_px: Vec<f32>,
+    /// The number of pixels inside the shape.
     pub area_px: f32,
 }
 
-/// A pixel of the shape that has a clear neighbour.
+/// A pixel of the shape that has a neighbour outside it.
 #[derive(Clone, Copy)]
 pub struct EdgePixel {
     pub pixel: IVec2,
@@ -32,26 +33,25 @@ impl Silhouette {
     pub fn new(size_px: UVec2, is_inside: impl Fn(IVec2) -> bool) -> Self {
         let squares = euclidean_squared_distance_transform(&binary_image(size_px, is_inside));
         let distances_px: Vec<f32> = squares.iter().map(|&square| (square as f32).sqrt()).collect();
-        let area_px =
-            distances_px.iter().filter(|&&distances_px| distances_px == 0.0).count() as f32;
-        Self { area: PixelBox::at(IVec2::ZERO, size_px), distances_px, area_px }
+        let area_px = distances_px.iter().filter(|&&away_px| away_px == 0.0).count() as f32;
+        Self { grid: PixelBox::at(IVec2::ZERO, size_px), distances_px, area_px }
     }
 
     pub fn size_px(&self) -> UVec2 {
-        self.area.size_px()
+        self.grid.size_px()
     }
 
     fn covers(&self, at: IVec2) -> bool {
-        self.area.index_of(at).is_some_and(|index| self.distances_px[index] == 0.0)
+        self.grid.index_of(at).is_some_and(|index| self.distances_px[index] == 0.0)
     }
 
     pub fn centroid_px(&self) -> Vec2 {
-        let inside = self.area.points().filter(|&at| self.covers(at));
+        let inside = self.grid.points().filter(|&at| self.covers(at));
         inside.map(|at| at.as_vec2() + 0.5).sum::<Vec2>() / self.area_px.max(1.0)
     }
 
     pub fn edges(&self) -> Vec<EdgePixel> {
-        let is_clear = |at| self.area.index_of(at).is_some() && !self.covers(at);
+        let is_clear = |at| self.grid.index_of(at).is_some() && !self.covers(at);
         let steps = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
         let edge = |pixel: IVec2| {
             let step = steps.into_iter().find(|&step| is_clear(pixel + step))?;
@@ -62,7 +62,7 @@ impl Silhouette {
             let outward = push.normalize_or(step.as_vec2());
             Some(EdgePixel { pixel, at_px: pixel.as_vec2() + 0.5 + 0.5 * outward, outward })
         };
-        self.area.points().filter(|&at| self.covers(at)).filter_map(edge).collect()
+        self.grid.points().filter(|&at| self.covers(at)).filter_map(edge).collect()
     }
 
     fn pairs(&self, other: &Self) -> impl Iterator<Item = (f32, f32)> {

@@ -8,8 +8,8 @@ use glam::{Vec2, Vec3};
 use crate::draft::Draft;
 use crate::shaping::parameter::Parameter;
 
-/// A parameter that moves a point this many times as fast as the whole figure is as local as
-/// matters.
+/// The ceiling on *locality*, which is how many times as fast a parameter moves the grabbed point
+/// as it moves the whole visible surface.
 const MOST_LOCALITY: f32 = 14.0;
 /// The score of a knob that is off is multiplied by this, so that knobs in use come first.
 const OFF_PENALTY: f32 = 0.3;

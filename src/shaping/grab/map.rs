@@ -21,9 +21,9 @@ use crate::view::{Bounds, Camera};
 const CELLS_ACROSS: u32 = 220;
 /// A point's *patch*, from which its velocity is estimated, reaches this many cells each way.
 const PATCH_CELLS: i32 = 3;
-/// A useful knob can take a point this share of the view's shorter side.
+/// A useful knob can move a point by this share of the view's shorter side.
 const WANTED_REACH_SHARE: f32 = 0.008;
-/// A knob that carries a point's tube this share of the view's shorter side swings a limb.
+/// A knob counts as swinging a limb if it moves a tube by this share of the view's shorter side.
 const SWING_SHARE: f32 = 0.25;
 /// As a rule, no part of the surface may move further than the pointer. But the end of a limb or an
 /// antler that is held by its middle may move this many times as far.
@@ -54,6 +54,7 @@ pub struct GrabMap {
 }
 
 impl GrabMap {
+    /// Measures every parameter that is shown and not marked `by_hand`, at each cell of `view`.
     pub fn measure(
         renderer: &mut Renderer,
         draft: &Draft,
@@ -160,7 +161,7 @@ impl GrabMap {
         };
         let columns = self.jacobian.columns.iter().enumerate();
         let mut influences = Vec::from_iter(columns.filter_map(influence));
-        // A larger figure has a higher hand too, but nobody who lifts a hand means that.
+        // Scaling the whole figure raises a hand too, but nobody who lifts a hand means that.
         let reshapes = |influence: &Influence| !self.only_scales(influence, point_m);
         if point_m.y < self.top_m && influences.iter().any(reshapes) {
             influences.retain(reshapes);

@@ -2,7 +2,8 @@
 //!
 //! 1. `map` measures a whole view once, so that hovering and dragging need no renderer.
 //! 2. For the point under the pointer, it gives each parameter's `influence`: its velocity on the
-//!    screen, and a score for a drag in a given direction. On a rig, `anchor` adds the sliding.
+//!    screen, and a score for a drag in a given direction. The distance field shows only motion
+//!    along the normal, so on a rig `anchor` adds how the point slides with its tube.
 //! 3. [`Grab`] picks the parameter with the best score when the drag sets out, and a second one if
 //!    the pointer later turns aside.
 //!

@@ -37,9 +37,8 @@ impl Studio {
             Action::SetValues(values) => self.document.session_mut().values = values,
             Action::Wear(wear) => {
                 if let Some(label) = self.document.wear(wear) {
-                    self.panels
-                        .notices
-                        .set_status(format!("{label} was in that hand, and is taken off."));
+                    let status = format!("{label} was in that hand, and is taken off.");
+                    self.panels.notices.set_status(status);
                 }
             }
             Action::TakeOff(index) => self.document.take_off(index),

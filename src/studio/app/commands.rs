@@ -35,13 +35,9 @@ impl Studio {
             }
             Command::ExportBoard => self.ask(Question::Export(ExportKind::Board)),
             Command::ExportComparison => self.ask(Question::Export(ExportKind::Comparison)),
-            Command::ExportShader(form) => self.ask(Question::Export(ExportKind::Shader(form))),
-            Command::CopySheet => {
-                self.start_export(
-                    if is_on { ExportKind::Comparison } else { ExportKind::Board },
-                    None,
-                )?;
-            }
+            Command::ExportShader(it) => self.ask(Question::Export(ExportKind::Shader(it))),
+            Command::CopySheet if is_on => self.start_export(ExportKind::Comparison, None)?,
+            Command::CopySheet => self.start_export(ExportKind::Board, None)?,
             Command::Cancel => {
                 self.exports.cancel();
                 (self.quitting, self.fitting) = Default::default();
@@ -91,7 +87,8 @@ impl Studio {
         Ok(())
     }
 
-    /// A tool acts on the present, held still, so switching one on shows that and pauses it.
+    /// Switches a viewport tool on or off. A tool acts on the present, so any take or blend leaves
+    /// the screen, and switching one on pauses the animation.
     fn toggle_tool(&mut self, switch: &'static ToolSwitch) -> Fallible<()> {
         let was_on = self.view.tool == Some(switch) && self.view.page == Page::Figure;
         if !was_on {

@@ -24,7 +24,7 @@ impl Studio {
             ..LoadedSubject::from_draft(&name, draft)
         };
         let others = Vec::from_iter(view.company(document).into_iter().map(|it| as_subject(it.1)));
-        // A sheet pictures what the board shows, which may be a take or a blend.
+        // A board or a comparison has what the window shows, which may be a take or a blend.
         let is_sheet = matches!(kind, ExportKind::Board | ExportKind::Comparison);
         let shown_take = view.shown_take.and_then(|index| session.takes.get(index));
         let current = match (shown_take, view.working_draft(document)) {
@@ -36,7 +36,7 @@ impl Studio {
         };
         let before = view.before(document).unwrap_or_else(|| current.clone());
         let (subject, workbench, columns) =
-            (as_subject(current), document.workbench.clone(), view.rungs());
+            (as_subject(current), document.workbench.clone(), view.board_scales());
         let export = ExportSnapshot { kind, path, workbench, subject, before, others, columns };
         self.exports.start(&self.jobs, export);
         Ok(())

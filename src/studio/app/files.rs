@@ -13,7 +13,7 @@ use crate::studio::panels::dialog::{Confirmation, Dialog};
 use crate::workbench::{WritePurpose, is_plain_name};
 
 impl Studio {
-    /// Writes any typed code, and then the session, unless the code pane has the focus.
+    /// Writes any typed code. Then it saves the session too, unless the code pane has the focus.
     pub(super) fn save(&mut self) -> Fallible<()> {
         if !self.document.code.is_empty() {
             let written = self.document.code.write_all(&self.document.workbench);
@@ -149,10 +149,10 @@ impl Studio {
             };
             format!("{} exists already. {fate}", there.display())
         };
-        let present = written.iter().filter(|path| path.exists());
+        let existing = written.iter().filter(|path| path.exists());
         // Of several files, the warning names one that someone has changed, if there is any.
-        let replacing = present.min_by_key(|path| writer.is_own_output(path)).map(warning);
-        let doubt = match question {
+        let replacing = existing.min_by_key(|path| writer.is_own_output(path)).map(warning);
+        let confirmation = match question {
             Question::NewFigure | Question::CopyFigure | Question::CopyForDefaults => {
                 self.figure_name_warning(text.trim()).map(Confirmation::for_replacing)
             }
@@ -164,8 +164,8 @@ impl Studio {
             }
             _ => replacing.map(Confirmation::for_replacing),
         };
-        self.panels.dialog = match doubt.filter(|_| !is_confirmed) {
-            Some(doubt) => Some(again.with_confirmation(doubt)),
+        self.panels.dialog = match confirmation.filter(|_| !is_confirmed) {
+            Some(confirmation) => Some(again.with_confirmation(confirmation)),
             None => {
                 self.carry_out(question, text.trim(), &path).err().map(|it| again.with_error(it))
             }
@@ -215,9 +215,9 @@ impl Studio {
             Question::RenameSession(old) => self.rename(&old, text),
             Question::Length { shown_m } => self.scale_reference(shown_m, text),
             Question::RenameTake(index) => self.document.session_mut().rename_take(index, text),
-            Question::NewKnob(chosen) => {
-                let (knob_file, report) = self.document.make_knob(text, &chosen)?;
-                let message = format!("Wrote {} and {knob_file}.", chosen.source);
+            Question::NewKnob(selected) => {
+                let (knob_file, report) = self.document.make_knob(text, &selected)?;
+                let message = format!("Wrote {} and {knob_file}.", selected.source);
                 self.panels.notices.report_written(message, report);
                 Ok(())
             }

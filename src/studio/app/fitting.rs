@@ -18,10 +18,9 @@ impl Studio {
         let file = text::read_bytes(path, limits::REFERENCE_BYTES)?;
         let reference = Reference::new(name, file, self.pages.figure.viewport.figure_height_m());
         let reference = reference.map_err(|error| error.or_at(&Place::from_path(path)))?;
-        reference
-            .warning
-            .iter()
-            .for_each(|warning| self.panels.notices.show_error(warning.clone()));
+        if let Some(warning) = &reference.warning {
+            self.panels.notices.show_error(warning.clone());
+        }
         self.document.session_mut().settings.reference = Some(reference.with_outline_on_ground());
         self.panels.sidebar.show_judging();
         Ok(())
@@ -85,7 +84,7 @@ impl Studio {
         if warnings.is_empty() {
             self.panels.notices.set_status(summary);
         } else {
-            // A card stays until it is dismissed, and only one shows at a time.
+            // Only one error notice shows at a time, so the summary and the warnings share it.
             let lines = [summary].into_iter().chain(warnings.into_iter().map(|it| it.message));
             self.panels.notices.show_error(Diagnostic::warning(Vec::from_iter(lines).join("\n")));
         }

@@ -45,7 +45,7 @@ impl Studio {
         self.show_page(ui, &mut actions);
         self.with_context(&mut actions, false, |panels, _, cx| {
             panels.dialog.take_if(|dialog| !dialog.show(ui, cx));
-            panels.data_loss.take_if(|question| !question.show(ui, cx));
+            panels.data_loss.take_if(|dialog| !dialog.show(ui, cx));
         });
         actions.extend(deferred);
         self.apply_all(&mut actions);
@@ -56,7 +56,7 @@ impl Studio {
             ui.ctx().request_repaint();
         }
         self.recovery.keep(self.document.unsaved());
-        self.last_opened.note(&self.document);
+        self.last_opened.record(&self.document);
         let title = self.document.title();
         if title != self.shown_title {
             ui.ctx().send_viewport_cmd(egui::ViewportCommand::Title(title.clone()));
@@ -93,7 +93,7 @@ impl Studio {
             if let Err(error) = self.apply(action) {
                 self.panels.notices.show_error(error);
             }
-            // The files that a session brings along take the place of the folder's.
+            // The files that a session carries hide the folder's, so a change needs a reload.
             if self.document.workbench.carried() != carried.as_ref() {
                 self.files_changed.store(true, Relaxed);
             }
@@ -143,7 +143,7 @@ impl Studio {
         self.advance_study(!is_stale && scene.is_some());
 
         self.with_context(actions, is_stale, |panels, pages, cx| {
-            let mut notice_room = ui.available_rect_before_wrap();
+            let mut notice_area = ui.available_rect_before_wrap();
             match cx.view.page {
                 Page::Shelf => pages.shelf.show(ui, cx),
                 Page::Study => pages.study.show(ui, cx),
@@ -154,10 +154,10 @@ impl Studio {
                 Page::Board => pages.figure.show_board(ui, scene, cx),
                 Page::Figure => {
                     let code = |ui: &mut Ui, cx: &mut Context| panels.code.show(ui, &problems, cx);
-                    notice_room = pages.figure.show(ui, scene, code, cx);
+                    notice_area = pages.figure.show(ui, scene, code, cx);
                 }
             }
-            panels.notices.show(ui, notice_room, &problems, cx);
+            panels.notices.show(ui, notice_area, &problems, cx);
             let highlights = std::mem::take(&mut pages.figure.viewport.tools.output.highlights);
             if panels.sidebar.set_highlights(highlights) {
                 ui.ctx().request_repaint();
@@ -165,7 +165,7 @@ impl Studio {
         });
     }
 
-    /// The study runs only while the pictures and the page have no use for the renderer.
+    /// Moves the study on. It starts only while the pictures and the page leave the renderer idle.
     fn advance_study(&mut self, figure_draws: bool) {
         let is_shown = self.view.page == Page::Study;
         let is_drawn = self.pictures.progress().finished && !self.pictures.moving;
@@ -178,7 +178,7 @@ impl Studio {
         }
     }
 
-    /// Moves the phase on by the time gone. Each finished picture brings the next frame.
+    /// Advances the animation's phase by the time since the last frame.
     fn play(&mut self, scene: Option<&Scene>) {
         let animated = scene.map(|it| &it.after).filter(|it| it.draft.figure.is_animated());
         self.view.is_playing &= animated.is_some();
@@ -193,9 +193,9 @@ impl Studio {
             self.view.resting_phase = *phase;
         }
         if let Some(subject) = animated.filter(|_| moves) {
-            let gone_s = last.map_or(0.0, |last| last.elapsed().as_secs_f32());
+            let elapsed_s = last.map_or(0.0, |last| last.elapsed().as_secs_f32());
             let cycle_s = subject.draft.cycle_s(subject.report.layout.as_deref());
-            *phase = (*phase + gone_s / cycle_s).rem_euclid(1.0);
+            *phase = (*phase + elapsed_s / cycle_s).rem_euclid(1.0);
             // The next picture asks for a frame. This keeps the phase going if none comes.
             let pause = last.map_or(Duration::ZERO, |_| Duration::from_millis(250));
             self.jobs.window.request_repaint_after(pause);
@@ -210,7 +210,7 @@ impl Studio {
         let mut problems = Vec::from_iter(self.document.load_error.clone());
         problems.extend(subjects.into_iter().filter_map(|id| self.pictures.failure(id)));
         problems.extend(figure.iter().flat_map(|figure| figure.encoding_warnings()));
-        // During a build, the scene's warnings are of code that has been replaced.
+        // During a compile, the scene's warnings are of code that has been replaced.
         let built = scene.filter(|_| !self.pictures.progress().is_building);
         problems.extend(built.iter().flat_map(|scene| scene.after.report.warnings.clone()));
         problems.extend(self.pictures.folding_warnings());

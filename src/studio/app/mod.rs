@@ -8,7 +8,17 @@
 //! 4. shows the page and any dialog, and applies their actions, and
 //! 5. records an undo step if no gesture is under way, and updates the autosave.
 //!
-//! `apply` carries out an action, or hands it to the file that is named for its subject.
+//! `apply` carries out an action, or hands it on:
+//!
+//! - `commands` runs the menus' commands.
+//! - `opening` opens and restores work, and `files` saves it and acts on a dialog's answer.
+//! - `shelving` duplicates, renames and trashes sessions.
+//! - `takes`, `fitting` and `exporting` handle takes, the reference picture and exports.
+//!
+//! `window` opens the window, and `quitting` and `device_loss` keep the work safe when it closes.
+//! `window_bench` times the studio, and `under_test` runs it without a window.
+//!
+//! Drafts, takes, the present and the shelf are explained in `model`.
 
 mod apply;
 mod commands;

@@ -66,16 +66,16 @@ impl Studio {
         Ok(())
     }
 
-    /// Lets `change` open something else in the document, and resets the pages. Unsaved work goes
-    /// on the shelf, unless it is only typed code that the new figure shares. Undo brings it back
-    /// too.
+    /// Lets `change` open something else in the document, and resets the pages. Unsaved work is
+    /// set aside, unless it is only typed code that the new figure shares. Undo also brings the
+    /// session back, but not typed code.
     pub(super) fn switch(&mut self, change: impl FnOnce(&mut Document)) {
         let (left, name) = (self.document.unsaved(), self.document.name().to_owned());
         let had_unsaved_session = self.document.has_unsaved_session();
         let typed = std::mem::take(&mut self.document.code);
         change(&mut self.document);
         if !self.document.adopt_edits(typed) || had_unsaved_session {
-            self.shelve(left, &name);
+            self.set_aside(left, &name);
         }
         (self.pages.mesh, self.pages.sprites, self.fitting) = Default::default();
         self.view.reset_for_new_work();
@@ -94,7 +94,8 @@ impl Studio {
         }
     }
 
-    fn shelve(&mut self, work: Option<Unsaved>, name: &str) {
+    /// Leaves `work` in an autosave of its own, which the shelf offers to restore.
+    fn set_aside(&mut self, work: Option<Unsaved>, name: &str) {
         self.recovery.keep(work);
         self.recovery.set_aside();
         if !self.quitting.accepts_loss {
@@ -102,12 +103,11 @@ impl Studio {
         }
     }
 
-    /// Goes back to the saved session. Undo cannot bring typed code back, so that goes on the
-    /// shelf.
+    /// Goes back to the saved session. Undo cannot bring typed code back, so that is set aside.
     pub(super) fn revert(&mut self) {
         if !self.document.code.is_empty() {
             let name = self.document.name().to_owned();
-            self.shelve(self.document.unsaved(), &name);
+            self.set_aside(self.document.unsaved(), &name);
         }
         self.document.revert();
         self.panels.notices.restored = false;
@@ -149,10 +149,9 @@ impl Studio {
 
     pub(super) fn set_palette(&mut self, path: &Path) -> Fallible<()> {
         let file = palette_file::read(path)?;
-        self.panels
-            .notices
-            .set_status(format!("Sprite sheets now use {} colours.", file.colors.len()));
-        self.panels.notices.report(file.warning);
+        let notices = &mut self.panels.notices;
+        notices.set_status(format!("Sprite sheets now use {} colours.", file.colors.len()));
+        notices.report(file.warning);
         self.document.session_mut().settings.pixels.sheet.palette = file.colors;
         Ok(())
     }

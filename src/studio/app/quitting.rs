@@ -17,7 +17,8 @@ use crate::studio::widgets::canvas;
 use crate::workbench::WritePurpose;
 
 impl Studio {
-    /// Whether `action` would lose work, and so must wait for the artist to confirm it.
+    /// Autosaves if `action` leaves the open work. Returns whether that failed, in which case a
+    /// dialog now asks the artist to confirm the action.
     pub(super) fn needs_confirmation(&mut self, action: &Action) -> bool {
         let leaves_work = match action {
             Action::OpenFigure(_)
@@ -85,7 +86,7 @@ impl Studio {
         for ended in self.exports.take_results(is_exiting) {
             match ended {
                 Ok(Exported { destination: ExportDestination::File(path), report }) => {
-                    // The studio stays open until the artist has read a warning.
+                    // A warning cancels any pending quit, so that the artist can read it.
                     if !report.warnings.is_empty() && !is_exiting {
                         self.quitting = Default::default();
                     }
@@ -105,7 +106,7 @@ impl Studio {
                 }
             }
         }
-        notices.report(self.jobs.take_faults());
+        notices.report(self.jobs.take_panics());
     }
 
     /// Saves what it can, for an exit that cannot be refused. Returns a sentence that says where
@@ -164,13 +165,13 @@ mod tests {
                 studio.frame(ui);
             }
             None => {
-                let surroundings = StudioSetup {
+                let setup = StudioSetup {
                     workbench: WorkbenchFolder::locate(Some(scratch.path()), None),
                     launch: LaunchOptions::new("no renderer".into()),
                     state_folder: scratch.path().join("state"),
                     target: None,
                 };
-                *studio = Some(Studio::new(ui.ctx(), surroundings, Start::Anything));
+                *studio = Some(Studio::new(ui.ctx(), setup, Start::Anything));
             }
         };
         let mut harness = Harness::builder().with_size([1200.0, 800.0]).build_ui_state(frame, None);

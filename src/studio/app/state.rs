@@ -41,6 +41,7 @@ pub struct StudioSetup {
     pub target: Option<wgpu::TextureFormat>,
 }
 
+/// The whole application: the work, its background jobs, and the state of each panel and page.
 pub struct Studio {
     pub document: Document,
     pub view: ViewState,
@@ -101,9 +102,9 @@ pub struct QuitState {
 }
 
 impl Studio {
-    pub fn new(window: &egui::Context, surroundings: StudioSetup, start: Start) -> Self {
+    pub fn new(window: &egui::Context, setup: StudioSetup, start: Start) -> Self {
         theme::apply(window);
-        let StudioSetup { workbench, launch, state_folder, target } = surroundings;
+        let StudioSetup { workbench, launch, state_folder, target } = setup;
         let workbench = workbench.with_state_folder(state_folder.clone());
         let files_changed = Arc::new(AtomicBool::new(false));
         let (flag, woken) = (files_changed.clone(), window.clone());
@@ -150,6 +151,7 @@ impl Studio {
     }
 
     /// Calls `show` with the panels, the pages and a context that borrows the rest of the studio.
+    /// `is_stale` says that the pictures are of the last good figure, because of an error.
     pub fn with_context<T>(
         &mut self,
         actions: &mut Vec<Action>,

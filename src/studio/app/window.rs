@@ -80,13 +80,13 @@ pub fn in_window(
     }
     let create = |context: &eframe::CreationContext| {
         STARTED.store(true, Relaxed);
-        let surroundings = StudioSetup {
+        let setup = StudioSetup {
             workbench: workbench.clone(),
             launch: LaunchOptions::for_this_program(),
             state_folder,
             target: context.wgpu_render_state.as_ref().map(|state| state.target_format),
         };
-        Ok(wrap(Studio::new(&context.egui_ctx, surroundings, start), context))
+        Ok(wrap(Studio::new(&context.egui_ctx, setup, start), context))
     };
     // The window libraries panic when a system library is missing. This hook keeps that panic
     // quiet, so that the artist sees only the error made from it below.

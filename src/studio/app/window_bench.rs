@@ -14,7 +14,7 @@ use crate::usage;
 use crate::workbench::{LoadedSubject, WorkbenchFolder, save};
 
 /// The studio has settled once it has had no work for this long.
-const CALM: Duration = Duration::from_secs(2);
+const SETTLE_TIME: Duration = Duration::from_secs(2);
 const IDLE: Duration = Duration::from_secs(30);
 const DRAG: Duration = Duration::from_secs(6);
 const RELOADS: u32 = 500;
@@ -31,10 +31,13 @@ pub struct WindowBenchResults {
     /// The mean time between new pictures of the figure, during the drag.
     pub picture: Duration,
     pub frames_per_s: f64,
+    /// How many full-size pictures arrived each second, during the drag.
     pub full_per_s: f64,
     pub coarse_per_s: f64,
+    /// How long the studio was left idle.
     pub idle: Duration,
     /// The processor time that was used during `idle`.
+    // RENAME idle_work idle_cpu_time
     pub idle_work: Duration,
     pub most_bytes: u64,
     /// The memory in use after `WARM_RELOADS` reloads, and after all of them.
@@ -42,12 +45,12 @@ pub struct WindowBenchResults {
 }
 
 /// The stages, in order. `frames` and `count` count up within a stage, and the other fields are the
-/// totals at its start (for `builds`, at the last save).
+/// totals at its start (for `compiles`, at the last save).
 enum BenchStage {
     Settle,
-    Idle { work: Duration },
+    Idle { cpu_time: Duration },
     Drag { frames: u32, viewports: u32, coarse: u32 },
-    Reload { count: u32, builds: u32 },
+    Reload { count: u32, compiles: u32 },
 }
 
 struct WindowBench {
@@ -101,16 +104,16 @@ impl WindowBench {
                 let is_studying = self.studio.studies.percent().is_some();
                 if !progress.finished || all_now == 0 || is_studying {
                     self.begin(BenchStage::Settle);
-                } else if elapsed > CALM {
-                    self.begin(BenchStage::Idle { work: usage::with_children().cpu_time });
+                } else if elapsed > SETTLE_TIME {
+                    self.begin(BenchStage::Idle { cpu_time: usage::with_children().cpu_time });
                     return IDLE;
                 }
-                return CALM;
+                return SETTLE_TIME;
             }
             BenchStage::Idle { .. } if elapsed < IDLE => return IDLE - elapsed,
-            BenchStage::Idle { work } => {
+            BenchStage::Idle { cpu_time } => {
                 self.found.idle = elapsed;
-                self.found.idle_work = usage::with_children().cpu_time.saturating_sub(work);
+                self.found.idle_work = usage::with_children().cpu_time.saturating_sub(cpu_time);
                 self.begin(BenchStage::Drag { frames: 0, viewports: all_now, coarse: coarse_now });
             }
             BenchStage::Drag { frames, viewports, coarse } if elapsed < DRAG => {
@@ -125,12 +128,12 @@ impl WindowBench {
                     [frames, all - coarse, coarse].map(per_s);
                 let open = Action::OpenFigure(RELOADED.into());
                 self.studio.apply(open).or_log("open the benchmark's figure");
-                self.begin(BenchStage::Reload { count: 0, builds: progress.live.count });
+                self.begin(BenchStage::Reload { count: 0, compiles: progress.live.count });
             }
-            BenchStage::Reload { builds, .. }
-                if progress.live.count == builds || !progress.up_to_date =>
+            BenchStage::Reload { compiles, .. }
+                if progress.live.count == compiles || !progress.up_to_date =>
             {
-                return CALM;
+                return SETTLE_TIME;
             }
             BenchStage::Reload { count, .. } => {
                 let bytes = usage::with_children().bytes;
@@ -141,7 +144,7 @@ impl WindowBench {
                     self.studio.jobs.window.send_viewport_cmd(egui::ViewportCommand::Close);
                 }
                 save_source(&self.studio.document.workbench, count + 1);
-                self.begin(BenchStage::Reload { count: count + 1, builds: progress.live.count });
+                self.begin(BenchStage::Reload { count: count + 1, compiles: progress.live.count });
             }
         }
         Duration::ZERO

@@ -1,4 +1,4 @@
-//! Runs the studio's exports in the background. Each becomes a request to the `export` room, and
+//! Runs the studio's exports in the background. Each becomes a request to `crate::export`, and
 //! the files that come back are written here.
 
 use std::{path::PathBuf, slice};
@@ -55,7 +55,8 @@ impl ExportSnapshot {
     fn run(self, renderer: &mut Renderer, progress: &dyn Fn(f32)) -> Fallible<Exported> {
         let Self { ref workbench, ref subject, ref before, columns, .. } = self;
         let path = self.path.as_deref();
-        // Of each export's facts, only a picture for the clipboard is kept.
+        // Besides its files, each export returns facts of its own type. Only the picture of a board
+        // or a comparison is kept from those, for the clipboard.
         let made = match self.kind {
             ExportKind::Board => {
                 let subjects = &Vec::from_iter(self.others.iter().chain([subject]).cloned());

@@ -1,4 +1,7 @@
 //! Paints the ground and the sprites that the meadow's view lacks, in short batches.
+//!
+//! The ground is painted in squares, called *plots*. An animal's *role* is which member of the herd
+//! it is and how it stands, and each role has one sprite for each zoom level.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -22,6 +25,7 @@ const BATCH_TIME: Duration = Duration::from_millis(50);
 struct GroundBatch {
     terrain: Terrain,
     plots: Vec<Plot>,
+    /// The palette index of each pixel of the plots.
     indexes: Result<Vec<u8>, Stop>,
     took: Duration,
 }
@@ -31,10 +35,10 @@ struct PaintedSprite {
     role: Role,
     level: u32,
     source: (Draft, SpriteOptions),
-    stamp: Result<AnimalSprite, Stop>,
+    sprite: Result<AnimalSprite, Stop>,
 }
 
-/// The sprites of one batch, and the inkers that were lent to it.
+/// The sprites of one batch, and the cache of sprite makers that was lent to it.
 type SpriteBatch = (Vec<PaintedSprite>, SpriteMakerCache);
 
 /// The cache's entry for one role at one zoom level.
@@ -42,7 +46,7 @@ struct CachedSprite {
     /// What the last attempt painted. The entry is stale when this has changed.
     source: (Draft, SpriteOptions),
     /// The last sprite that was painted without an error.
-    stamp: Option<Arc<AnimalSprite>>,
+    sprite: Option<Arc<AnimalSprite>>,
     failure: Option<Diagnostic>,
     /// The loader's version at the last attempt.
     version: u64,
@@ -54,27 +58,28 @@ pub struct MeadowLoader {
     sprites: Option<Task<Fallible<SpriteBatch>>>,
     /// Whether a batch has panicked. The next would too, so none is started.
     has_panicked: bool,
-    /// The inkers, which each batch of sprites takes and gives back.
-    inkers: SpriteMakerCache,
-    /// The scenery of the last terrain that was painted without an error.
-    scenery: Option<MeadowScene>,
+    /// The sprite makers, which each batch of sprites takes and gives back.
+    makers: SpriteMakerCache,
+    /// The scene of the last terrain that was painted without an error.
+    scene: Option<MeadowScene>,
     failure: Option<(Terrain, Diagnostic)>,
     /// How many plots of ground fit in `BATCH_TIME`, going by the last batch.
     batch_plots: usize,
     cache: HashMap<(Role, u32), CachedSprite>,
-    /// The sprites that the view needs.
+    /// The roles whose sprites the view needs.
     roles: Vec<Role>,
     /// A counter that rises whenever the view would look different.
     version: u64,
-    /// The last frame's settings, and the size of its cast.
+    /// The last frame's settings, and its number of herd members.
     settings: Option<(MeadowSettings, usize)>,
     #[cfg(feature = "under-test")]
     painted_counts: [usize; 2],
 }
 
 impl MeadowLoader {
+    // RENAME scenery scene
     pub fn scenery(&self) -> Option<&MeadowScene> {
-        self.scenery.as_ref()
+        self.scene.as_ref()
     }
 
     pub fn version(&self) -> u64 {
@@ -82,15 +87,16 @@ impl MeadowLoader {
     }
 
     /// Returns a role's sprite. Until it is painted, a nearby zoom level's is scaled to stand in.
+    // RENAME stamp sprite
     pub fn stamp(&self, role: Role, level: u32) -> Option<Arc<AnimalSprite>> {
         let stand_in = |away: i32| {
-            Some(self.own_stamp(role, level.checked_add_signed(away)?)?.enlarged(away).into())
+            Some(self.cached_sprite(role, level.checked_add_signed(away)?)?.enlarged(away).into())
         };
-        self.own_stamp(role, level).or_else(|| [-1, 1, -2, 2].into_iter().find_map(stand_in))
+        self.cached_sprite(role, level).or_else(|| [-1, 1, -2, 2].into_iter().find_map(stand_in))
     }
 
-    fn own_stamp(&self, role: Role, level: u32) -> Option<Arc<AnimalSprite>> {
-        self.cache.get(&(role, level))?.stamp.clone()
+    fn cached_sprite(&self, role: Role, level: u32) -> Option<Arc<AnimalSprite>> {
+        self.cache.get(&(role, level))?.sprite.clone()
     }
 
     pub fn problems(&self) -> impl Iterator<Item = Diagnostic> {
@@ -113,7 +119,7 @@ impl MeadowLoader {
         jobs: &Jobs,
         terrain: Option<Terrain>,
         window: LevelWindow,
-        cast: &HerdMembers,
+        herd: &HerdMembers,
         settings: &MeadowSettings,
     ) {
         self.receive();
@@ -123,16 +129,16 @@ impl MeadowLoader {
         self.failure.take_if(|(failed, _)| Some(&*failed) != terrain.as_ref());
         let wanted = terrain.filter(|_| self.failure.is_none());
         let has_failed = |it: &Terrain| self.failure.as_ref().is_some_and(|(own, _)| own == it);
-        let shown = self.scenery.as_ref().map(|shown| shown.land.terrain.clone());
+        let shown = self.scene.as_ref().map(|shown| shown.land.terrain.clone());
         if let Some(terrain) = wanted.or(shown.filter(|shown| !has_failed(shown))) {
             self.start_ground(jobs, terrain, window);
         }
-        let now = Some((settings.clone(), cast.drafts.len()));
+        let now = Some((settings.clone(), herd.drafts.len()));
         self.version += u64::from(now != self.settings);
         self.settings = now;
-        if let Some(scenery) = &mut self.scenery {
-            self.roles = scenery.lay_out_herds(window, cast, settings);
-            self.start_sprites(jobs, cast, window.level);
+        if let Some(scene) = &mut self.scene {
+            self.roles = scene.lay_out_herds(window, herd, settings);
+            self.start_sprites(jobs, herd, window.level);
         }
     }
 
@@ -142,9 +148,9 @@ impl MeadowLoader {
         if let Some(Ok(GroundBatch { terrain, plots, indexes, took })) = ground {
             match indexes {
                 Ok(indexes) => {
-                    self.scenery.take_if(|shown| shown.land.terrain != terrain);
+                    self.scene.take_if(|shown| shown.land.terrain != terrain);
                     let shown = self
-                        .scenery
+                        .scene
                         .get_or_insert_with(|| MeadowScene::new(PaintedTerrain::new(terrain)));
                     shown.land.insert_chunks(&plots, &indexes);
                     self.batch_plots =
@@ -156,22 +162,22 @@ impl MeadowLoader {
             }
             self.version += 1;
         }
-        let Some(Ok((painted, inkers))) = sprites else { return };
-        self.inkers = inkers;
-        for PaintedSprite { role, level, source, stamp } in painted {
+        let Some(Ok((painted, makers))) = sprites else { return };
+        self.makers = makers;
+        for PaintedSprite { role, level, source, sprite } in painted {
             self.version += 1;
             #[cfg(feature = "under-test")]
             (self.painted_counts[1] += 1);
-            let failure = stamp.as_ref().err().cloned().map(Into::into);
-            let stamp = stamp.ok().map(Arc::new).or_else(|| self.own_stamp(role, level));
-            let entry = CachedSprite { source, stamp, failure, version: self.version };
+            let failure = sprite.as_ref().err().cloned().map(Into::into);
+            let sprite = sprite.ok().map(Arc::new).or_else(|| self.cached_sprite(role, level));
+            let entry = CachedSprite { source, sprite, failure, version: self.version };
             self.cache.insert((role, level), entry);
         }
     }
 
     fn start_ground(&mut self, jobs: &Jobs, terrain: Terrain, window: LevelWindow) {
-        let mut plots = match self.scenery.as_mut().filter(|shown| shown.land.terrain == terrain) {
-            Some(scenery) => scenery.land.missing_chunks(window, true),
+        let mut plots = match self.scene.as_mut().filter(|shown| shown.land.terrain == terrain) {
+            Some(scene) => scene.land.missing_chunks(window, true),
             None => PaintedTerrain::new(terrain.clone()).missing_chunks(window, true),
         };
         plots.truncate(self.batch_plots.clamp(4, 64));
@@ -184,32 +190,32 @@ impl MeadowLoader {
         }
     }
 
-    fn start_sprites(&mut self, jobs: &Jobs, cast: &HerdMembers, level: u32) {
-        self.cache.retain(|(role, _), _| role.member < cast.drafts.len());
+    fn start_sprites(&mut self, jobs: &Jobs, herd: &HerdMembers, level: u32) {
+        self.cache.retain(|(role, _), _| role.member < herd.drafts.len());
         let source =
-            |cast: &HerdMembers, role: &Role| (cast.drafts[role.member].clone(), cast.inking);
+            |herd: &HerdMembers, role: &Role| (herd.drafts[role.member].clone(), herd.inking);
         let cached = |role: &Role| self.cache.get(&(*role, level));
         let mut stale: Vec<Role> = self.roles.clone();
-        stale.retain(|role| cached(role).is_none_or(|entry| entry.source != source(cast, role)));
+        stale.retain(|role| cached(role).is_none_or(|entry| entry.source != source(herd, role)));
         // The oldest go first, or a drag would repaint the same few for ever.
         stale.sort_by_key(|role| cached(role).map(|entry| entry.version));
         if stale.is_empty() || self.sprites.is_some() {
             return;
         }
-        let (cast, mut inkers) = (cast.clone(), std::mem::take(&mut self.inkers));
+        let (herd, mut makers) = (herd.clone(), std::mem::take(&mut self.makers));
         self.sprites = Some(jobs.start(Priority::Interactive, move |renderer, _| {
             let (started, mut done) = (Instant::now(), Vec::<PaintedSprite>::new());
             for role in stale {
                 // A figure that fails in one role is not tried in each of the others.
                 let mut same_figure = done.iter().filter(|it| it.role.member == role.member);
-                let earlier = same_figure.find_map(|it| it.stamp.as_ref().err().cloned());
+                let earlier = same_figure.find_map(|it| it.sprite.as_ref().err().cloned());
                 if earlier.is_some() || done.is_empty() || started.elapsed() < 4 * BATCH_TIME {
-                    let stamp = earlier
-                        .map_or_else(|| cast.paint_sprite(renderer, &mut inkers, role, level), Err);
-                    done.push(PaintedSprite { role, level, source: source(&cast, &role), stamp });
+                    let sprite = earlier
+                        .map_or_else(|| herd.paint_sprite(renderer, &mut makers, role, level), Err);
+                    done.push(PaintedSprite { role, level, source: source(&herd, &role), sprite });
                 }
             }
-            Ok((done, inkers))
+            Ok((done, makers))
         }));
     }
 }

@@ -7,6 +7,14 @@
 //!
 //! `task` and `pool` hold that machinery, and `pictures` keeps the viewport and the board up to
 //! date. Every other file is one kind of job, with the state that the window keeps about it.
+//!
+//! Terms:
+//!
+//! - A *child* is a process that compiles and runs a figure's code, so that a crash or a hang there
+//!   spares the window.
+//! - A figure's *live* program reads its knobs at run time, so one compile serves every value. A
+//!   *folded* program has one draft's values compiled in as constants, as an export does.
+//! - Drafts, takes, the present and the board are explained in `model`.
 
 mod exports;
 mod fitting;

@@ -1,5 +1,5 @@
-//! Finds out whether playing would move anything, since a figure that has clips has still poses
-//! too.
+//! Finds out whether playing would move anything, since some of a figure's clips may be
+//! still poses.
 
 use glam::UVec2;
 
@@ -46,7 +46,7 @@ impl MotionCheck {
         }
         if drafts != self.drafts && jobs.window.dragged_id().is_none() {
             self.drafts = drafts.clone();
-            // The interactive child has the live programs already.
+            // This priority gives it the child that has already compiled the live programs.
             let check = move |renderer: &mut _, _: &dyn Fn(f32)| Ok(verdict(renderer, &drafts));
             self.checking = Some(jobs.start(Priority::Interactive, check));
         }
@@ -62,7 +62,8 @@ impl MotionCheck {
     }
 }
 
-/// Any doubt gives `Moves`, so that a failure here never keeps an animation from playing.
+/// Decides whether any of the drafts moves. Any doubt gives `Moves`, so that a failure here never
+/// keeps an animation from playing.
 fn verdict(renderer: &mut Renderer, drafts: &[Draft]) -> MotionVerdict {
     let all_still = drafts.iter().all(|draft| {
         let is_still = is_still(renderer, draft).map_err(Diagnostic::from);

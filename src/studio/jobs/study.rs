@@ -13,7 +13,7 @@ use crate::draft::Draft;
 use crate::view::{BoardSettings, Settings};
 
 /// How long the artist must leave things alone before a study starts by itself.
-const IDLE: Duration = Duration::from_millis(2500);
+const START_DELAY: Duration = Duration::from_millis(2500);
 
 /// How often a running study sends its partial results.
 const PARTIAL_EVERY: Duration = Duration::from_millis(1000);
@@ -45,12 +45,13 @@ pub struct Studies {
     input: Option<(StudyInput, Instant)>,
     /// Whether the study of the present input has ended, failed or been cancelled.
     pub is_settled: bool,
-    was_looked_at: bool,
+    was_page_shown: bool,
     task: Option<Task<Fallible<StudyResults>>>,
     partial: Option<mpsc::Receiver<StudyResults>>,
     /// The newest results: those of the last study, or the partial ones of the running study.
+    // RENAME findings results
     pub findings: Option<StudyResults>,
-    /// The last complete results, kept while `findings` are partial.
+    /// The last complete results, kept while the newest are partial.
     earlier: Option<StudyResults>,
     pub failure: Option<Diagnostic>,
 }
@@ -81,20 +82,20 @@ impl Studies {
         })
     }
 
-    /// Call this each frame. A study starts only while `is_idle`: after a pause, or at once if the
-    /// Study page `is_looked_at`. Opening that page also restarts a study that was cancelled.
+    /// Call this each frame. A study starts only while the renderer `is_idle`: after a pause, or at
+    /// once if the Study page is shown. Opening that page also restarts a study that was cancelled.
     pub fn advance(
         &mut self,
         jobs: &Jobs,
         draft: Draft,
         settings: Settings,
         is_idle: bool,
-        is_looked_at: bool,
+        is_page_shown: bool,
     ) {
         let look = Look::new(&settings, &draft.figure);
         let input = StudyInput { look, draft, board: settings.board.clone() };
-        let is_reopened = is_looked_at && !self.was_looked_at && self.task.is_none();
-        self.was_looked_at = is_looked_at;
+        let is_reopened = is_page_shown && !self.was_page_shown && self.task.is_none();
+        self.was_page_shown = is_page_shown;
         if is_reopened || self.input.as_ref().is_none_or(|(known, _)| *known != input) {
             self.set_input(&input);
         }
@@ -103,8 +104,8 @@ impl Studies {
             return;
         }
         let waited = self.input.as_ref().map_or(Duration::ZERO, |(_, since)| since.elapsed());
-        if waited < IDLE && !is_looked_at {
-            jobs.window.request_repaint_after(IDLE - waited);
+        if waited < START_DELAY && !is_page_shown {
+            jobs.window.request_repaint_after(START_DELAY - waited);
         } else {
             self.start(jobs, input, settings);
         }
@@ -140,7 +141,7 @@ impl Studies {
         self.partial = Some(partial);
         self.task = Some(jobs.start(Priority::Study, move |renderer, progress| {
             let results =
-                |study, done| StudyResults { input: input.clone(), is_complete: done, study };
+                |study, is_complete| StudyResults { input: input.clone(), is_complete, study };
             let sent_at = Cell::new(None::<Instant>);
             let on_progress = |share: f32, so_far: &Study| {
                 let is_due = sent_at.get().is_none_or(|at| at.elapsed() > PARTIAL_EVERY);

@@ -23,12 +23,12 @@ pub struct Jobs {
     pub pool: Pool,
     pub window: egui::Context,
     /// The panics that the artist has not been told of yet.
-    faults: Arc<Mutex<Vec<Diagnostic>>>,
+    panics: Arc<Mutex<Vec<Diagnostic>>>,
 }
 
 /// A handle to a running job. Dropping it cancels the job.
 pub struct Task<T> {
-    result: Option<JoinHandle<T>>,
+    thread: Option<JoinHandle<T>>,
     state: Arc<TaskState>,
 }
 
@@ -42,10 +42,10 @@ struct TaskState {
 
 impl Jobs {
     pub fn new(launch: &LaunchOptions, window: &egui::Context) -> Self {
-        Self { pool: Pool::new(launch), window: window.clone(), faults: Arc::default() }
+        Self { pool: Pool::new(launch), window: window.clone(), panics: Arc::default() }
     }
 
-    /// Runs `work`. A panic in it becomes its error, and is also kept for [`Self::take_faults`], so
+    /// Runs `work`. A panic in it becomes its error, and is also kept for [`Self::take_panics`], so
     /// that it is shown even where the job's own errors are not.
     pub fn catching_panics<T>(&self, work: impl FnOnce() -> T) -> Fallible<T> {
         catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
@@ -54,14 +54,14 @@ impl Jobs {
                  {}. Your work is safe. Please report this, with the log from the Help menu.",
                 panic_message(&*panic).unwrap_or("no cause was given").trim_end_matches('.')
             ));
-            self.faults.lock().unwrap_or_else(PoisonError::into_inner).push(fault.clone());
+            self.panics.lock().unwrap_or_else(PoisonError::into_inner).push(fault.clone());
             self.window.request_repaint();
             fault
         })
     }
 
-    pub fn take_faults(&self) -> Vec<Diagnostic> {
-        std::mem::take(&mut self.faults.lock().unwrap_or_else(PoisonError::into_inner))
+    pub fn take_panics(&self) -> Vec<Diagnostic> {
+        std::mem::take(&mut self.panics.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     /// Makes a channel for a job's partial results. The function sends one and wakes the window. It
@@ -97,7 +97,7 @@ impl Jobs {
             jobs.window.request_repaint();
             result
         });
-        Task { result: Some(thread), state }
+        Task { thread: Some(thread), state }
     }
 }
 
@@ -116,7 +116,7 @@ impl<T> Task<T> {
     }
 
     pub fn wait(mut self) -> T {
-        let thread = self.result.take().expect("only `wait` takes the thread");
+        let thread = self.thread.take().expect("only `wait` takes the thread");
         thread.join().expect("a job catches its own panics")
     }
 

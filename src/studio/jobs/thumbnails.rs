@@ -92,8 +92,8 @@ impl Thumbnails {
             self.cache.put(key, task.wait().or_log("draw a thumbnail").map(Arc::new));
         }
         let key = ThumbnailKey { hash: subject.hash, size_px };
-        if let Some(cache) = self.cache.get(&key) {
-            return cache.clone();
+        if let Some(cached) = self.cache.get(&key) {
+            return cached.clone();
         }
         let path = self.folder.join(format!("{:016x}-{}x{}.png", key.hash, size_px.x, size_px.y));
         if let Some(picture) = read(&path, size_px) {

@@ -15,11 +15,12 @@ use crate::view::Settings;
 
 #[derive(Clone, PartialEq)]
 pub struct VariationRequest {
+    /// The draft that is varied.
     pub parent: Draft,
     pub settings: Settings,
     pub variation: VariationSettings,
     pub portrait_px: UVec2,
-    /// The distance from which each variation is also shown at its true size.
+    /// The distance from which each variation is also shown as small as a player sees it.
     pub far_m: f32,
 }
 
@@ -27,9 +28,9 @@ pub struct VariationRequest {
 pub struct DrawnVariation {
     pub draft: Draft,
     pub portrait: Picture,
-    /// The figure at `far_m`, at its true size.
+    /// The figure as a player sees it from `far_m`.
     pub from_afar: Picture,
-    /// The figure's height, as the card labels it.
+    /// The figure's height, as text for a label.
     pub height: String,
 }
 
@@ -57,7 +58,7 @@ impl VariationRequest {
 impl VariationJob {
     pub fn start(jobs: &Jobs, request: VariationRequest) -> Self {
         let ((send, drawn), own) = (jobs.channel(), request.clone());
-        // The interactive child has the figure's live program already.
+        // This priority gives it the child that has already compiled the figure's live program.
         let task = jobs.start(Priority::Interactive, move |renderer, progress| {
             send(own.draw(renderer, own.parent.clone())?);
             let drafts =

@@ -28,6 +28,7 @@ pub enum Action {
     /// Removes the value of this name, which the session holds and no knob can use.
     ForgetUnusedValue(String),
     Settings(Box<Settings>),
+    /// Replaces the session's note.
     Note(String),
     OpenFigure(String),
     OpenSession(String),
@@ -51,6 +52,7 @@ pub enum Action {
     Force(Box<Action>),
     /// Shows the take at this index. `None`, or the take that is on show, shows the present.
     ShowTake(Option<usize>),
+    /// Gives the present the figure, the values and the code of the take at this index.
     WorkFromTake(usize),
     DeleteTake(usize),
     SetBefore(BeforeChoice),
@@ -61,6 +63,7 @@ pub enum Action {
     KeepBlend,
     /// Pauses the animation at this phase.
     Scrub(f32),
+    /// Replaces the members of the line-up.
     LineUp(Vec<LineUpMember>),
     /// Opens the unsaved work in this autosave file.
     Restore(PathBuf),
@@ -93,7 +96,8 @@ impl From<Command> for Action {
     }
 }
 
-/// An action that has a name, and so can have a menu item and a key. `widgets::commands` has those.
+/// An action that has a name, and so can have a menu item and a key. Those are in
+/// `widgets::commands`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Command {
     NewFigure,
@@ -102,12 +106,17 @@ pub enum Command {
     Save,
     SaveAs,
     Revert,
+    /// Writes the session with every file that it needs inside it.
     Share,
+    /// Makes a shared session use the workbench's files in place of the copies that it carries.
     UseFolderFiles,
+    /// Writes the knobs' values into the knob file, as their defaults.
     MakeDefaults,
+    /// Turns the literal that is selected in the code pane into a knob.
     MakeKnob,
     ExportBoard,
     ExportComparison,
+    /// Copies a picture of the board, or of the comparison if that is on, to the clipboard.
     CopySheet,
     ExportShader(ShaderFormat),
     Quit,
@@ -120,10 +129,12 @@ pub enum Command {
     /// Switches this viewport tool on, or off if it is on.
     Tool(&'static ToolSwitch),
     View(NamedView),
+    /// Resets the zoom and the pan, so that the figure fills the viewport.
     Frame,
     FitToPicture,
     ClearLineUp,
     Orthographic,
+    /// Switches the board between viewing distances and the ladder of sprite sizes.
     Ladder,
     ShowRig,
     Play,
@@ -131,15 +142,18 @@ pub enum Command {
     GeneratedCode,
     ChooseReference,
     KeepTake,
+    /// Keeps the present as a take, and makes that the before.
     PinBefore,
     ToggleCompare,
+    /// Switches the comparison on or, if it is on, goes to its next mode.
     NextMode,
+    /// Shows or hides every take on the board.
     AllTakes,
     /// Stops the exports, the fit and the study that are running.
     Cancel,
 }
 
-/// A level view of the figure. Each one's number is its yaw in degrees.
+/// A view of the figure with no pitch. Each discriminant is its yaw in degrees.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum NamedView {
     Front = 0,

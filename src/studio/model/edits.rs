@@ -47,8 +47,8 @@ impl CodeEdits {
         }
     }
 
-    /// Rewrites the paths of files in `workbench` to begin as that path does. An earlier run may
-    /// have reached the same folder by another path.
+    /// Rewrites the path of each file in `workbench` so that it starts with `workbench`. An earlier
+    /// run may have reached the same folder by another path.
     pub fn respelt_within(self, workbench: &Path) -> Self {
         let respelt = |path: PathBuf| respelt_within(&key(workbench), &path).unwrap_or(path);
         Self(self.0.into_iter().map(|(path, edit)| (respelt(path), edit)).collect())

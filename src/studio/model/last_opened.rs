@@ -35,18 +35,17 @@ impl LastOpened {
     }
 
     /// Records what `document` has open. The file is written only when that changes.
-    pub fn note(&mut self, document: &Document) {
+    pub fn record(&mut self, document: &Document) {
         let (name, figure) = (document.name(), &document.session().figure);
-        let opening = Some(match document.file() {
+        let open = Some(match document.file() {
             Some(file) => Reopenable::File(file.path.clone()),
             None if name == figure => Reopenable::Figure(figure.clone()),
             None => Reopenable::Session(name.into()),
         });
-        if opening != self.stored {
-            let bytes =
-                serde_json::to_vec(&opening).or_log("note what is open").unwrap_or_default();
+        if open != self.stored {
+            let bytes = serde_json::to_vec(&open).or_log("note what is open").unwrap_or_default();
             save::write_state(&self.path, &bytes).or_log("note what is open");
-            self.stored = opening;
+            self.stored = open;
         }
     }
 }

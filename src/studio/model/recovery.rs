@@ -39,11 +39,12 @@ struct SlotMetadata {
     name: Option<String>,
     file: Option<SessionFile>,
     code: CodeEdits,
-    /// Whether the artist went on to other work. Then the shelf offers this, but a new studio does
-    /// not restore it by itself.
+    /// Whether the artist went on to other work. Then the shelf offers the slot, but a new studio
+    /// does not restore it by itself.
     set_aside: bool,
 }
 
+/// Autosaved work that no running studio is using.
 pub struct Orphan {
     /// The slot's session file.
     pub path: PathBuf,
@@ -228,6 +229,7 @@ impl Autosaver {
         Ok(())
     }
 
+    /// Writes the work to the slot or, if there is no work, deletes the slot.
     fn write(&mut self, set_aside: bool) -> Fallible<()> {
         let Some(work) = &self.work else {
             self.slot.take().inspect(|(path, _)| delete(path));

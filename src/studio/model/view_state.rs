@@ -17,16 +17,19 @@ pub enum Page {
     /// The board alone, in the whole window.
     Board,
     Shelf,
+    /// The ranking of the knobs by how much they show.
     Study,
     Vary,
     Sprites,
     Mesh,
+    /// Herds of figures on a pixel-art landscape.
     Meadow,
 }
 
 /// Which draft a picture is of. A take and a member of the line-up are known by their index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SubjectId {
+    /// The present.
     Now,
     Before,
     Take(usize),
@@ -77,10 +80,11 @@ pub struct ViewState {
     /// The line-up's sessions as they were read from their files, by name.
     lined_up: HashMap<String, Fallible<Draft>>,
     pub is_playing: bool,
-    /// The phase at which the animation was last paused.
+    /// The animation's phase, from 0 to 1, when it was last not playing.
     pub resting_phase: f32,
     pub shows_rig: bool,
     pub wants_orthographic: bool,
+    /// Whether the board shows the ladder of sprite sizes, and not the viewing distances.
     pub shows_ladder: bool,
 }
 
@@ -94,7 +98,7 @@ impl ViewState {
         (self.shown_take, self.blend) = (None, None);
     }
 
-    pub fn rungs(&self) -> BoardScales {
+    pub fn board_scales(&self) -> BoardScales {
         if self.shows_ladder { BoardScales::Pixels } else { BoardScales::Distances }
     }
 
@@ -108,7 +112,7 @@ impl ViewState {
         settings
     }
 
-    /// The orthographic side view lasts until the figure is turned away from it.
+    /// Whether the view is orthographic, which lasts only while the figure is seen from the side.
     pub fn is_orthographic(&self, document: &Document) -> bool {
         let view = &document.session().settings.view;
         self.wants_orthographic && (view.yaw_deg, view.pitch_deg) == (Some(90.0), Some(0.0))
@@ -151,7 +155,8 @@ impl ViewState {
         Some(blend.and_then(blended).unwrap_or(draft))
     }
 
-    /// Returns those who stand on the board beside the present: any takes, and then the line-up.
+    /// Returns the drafts beside the present on the board: any takes, and then the line-up.
+    // RENAME company others_on_board
     pub fn company(&self, document: &Document) -> Vec<(SubjectId, Take)> {
         let session = document.session();
         let takes = session.takes.iter().filter(|_| self.all_takes).cloned();
@@ -162,11 +167,13 @@ impl ViewState {
         (0..).map(SubjectId::Take).zip(takes).chain(members).collect()
     }
 
-    /// Returns the subjects of the sprite sheet: the present and, if that is set, the line-up.
+    /// Returns the subjects of the sprite sheet: the present, and the line-up if the sheet's
+    /// settings ask for it.
+    // RENAME sprite_cast sprite_subjects
     pub fn sprite_cast(&self, document: &Document, present: Draft) -> crate::pixel::NamedDrafts {
         let is_wanted = document.session().settings.pixels.sheet.line_up;
-        let company = self.company(document).into_iter();
-        let lined_up = company.filter(|(id, _)| is_wanted && matches!(id, SubjectId::LinedUp(_)));
+        let others = self.company(document).into_iter();
+        let lined_up = others.filter(|(id, _)| is_wanted && matches!(id, SubjectId::LinedUp(_)));
         let others = lined_up.map(|(_, take)| (take.name, take.draft));
         [(document.name().into(), present)].into_iter().chain(others).collect()
     }

@@ -24,9 +24,9 @@ impl HeadlessStudio {
         let workbench = WorkbenchFolder::locate(Some(folder), None);
         let start = Start::from_argument(&workbench, subject).map_err(|error| error.to_string())?;
         let launch = LaunchOptions::new(binary.into());
-        let surroundings =
+        let setup =
             StudioSetup { workbench, launch, state_folder: folder.join("state"), target: None };
-        Ok(Self(Studio::new(context, surroundings, start)))
+        Ok(Self(Studio::new(context, setup, start)))
     }
 
     pub fn ui(&mut self, ui: &mut egui::Ui) {

@@ -54,7 +54,8 @@ impl HeadlessStudio {
         self.0.panels.dialog.is_some() || self.0.panels.data_loss.is_some()
     }
 
-    /// `name` is a variant of `Question`, or "Export" and a variant of `Export`, or "DataLoss".
+    /// Opens a dialog. `name` is a variant of `Question`, or "Export" and a variant of
+    /// `ExportKind`, or "DataLoss".
     pub fn show_dialog(&mut self, name: &str) {
         (self.0.panels.dialog, self.0.panels.data_loss) = (None, None);
         if name == DATA_LOSS {

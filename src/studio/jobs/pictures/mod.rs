@@ -11,8 +11,12 @@
 //!   sooner.
 //!
 //! With nothing left to refine, both sleep.
+//!
+//! A *survey* is a request that measures a draft and checks that it draws. The window needs one
+//! before it can aim a camera. A program's *kernels* are its GPU entry points. Those that compile
+//! soonest draw the first pictures, and the *fast* ones are compiled afterwards.
 
-mod pace;
+mod draw_times;
 mod queue;
 mod request;
 mod scheduler;

@@ -13,7 +13,7 @@ use crate::view::Measure;
 /// A place for one result about a subject. Most hold a picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum PictureSlot {
-    /// The figure's measure. Making it also proves that its program compiles and draws.
+    /// The figure's measurements. Taking them also proves that its program compiles and draws.
     Survey,
     /// No result: this job compiles the live program's faster kernels, after the first pictures.
     Kernels,
@@ -22,9 +22,9 @@ pub enum PictureSlot {
     Viewport,
     /// A cell of the size board.
     Cell(usize),
-    /// A sprite of the pixel ladder.
+    /// A sprite of the pixel ladder, which is the board's row of sprite sizes.
     Rung(usize),
-    /// The same size as that rung, but an ordinary picture averaged down.
+    /// An ordinary picture that is averaged down to the size of the `Rung` with this index.
     Averaged(usize),
     /// A small silhouette, to compare with the reference picture's outline.
     Silhouette,
@@ -106,6 +106,7 @@ pub struct CompileCounts {
 #[derive(Clone, Default)]
 pub struct PictureProgress {
     /// The least refinement among the pictures on the screen.
+    // RENAME finish refinement
     pub finish: Option<Refinement>,
     /// Whether every request has had at least a first answer.
     pub up_to_date: bool,

@@ -20,7 +20,8 @@ pub struct Scheduler {
     requests: IndexMap<SlotKey, PictureRequest>,
     /// Whether something is being dragged or played. Meanwhile, no picture is folded.
     pub moving: bool,
-    /// Whether a drag is under way, in which each figure keeps the measure that it began with.
+    /// Whether a drag is under way, during which a figure is not surveyed again, so that its
+    /// camera holds still.
     pub is_dragging: bool,
 }
 

@@ -28,7 +28,7 @@ impl SharedQueue {
 /// Runs the worker for `method`, which is the live or the folded program.
 pub fn run(method: Method, jobs: &Jobs, shared: &Arc<SharedQueue>) {
     let priority = if method == Method::Live { Priority::Interactive } else { Priority::Visible };
-    let mut inkers = SpriteMakerCache::default();
+    let mut makers = SpriteMakerCache::default();
     while let Some(job) = next_job(shared, method) {
         let (watched, running, window) = (shared.clone(), job.clone(), jobs.window.clone());
         let mut renderer = jobs.pool.renderer(priority, move |activity| {
@@ -38,7 +38,7 @@ pub fn run(method: Method, jobs: &Jobs, shared: &Arc<SharedQueue>) {
             }
             queue.interrupt_for(&running)
         });
-        let outcome = jobs.catching_panics(|| run_job(&mut renderer, &mut inkers, method, &job));
+        let outcome = jobs.catching_panics(|| run_job(&mut renderer, &mut makers, method, &job));
         match outcome.map_err(Stop::Failed).flatten() {
             Ok((content, report)) => shared.lock().deliver(job, content, &report),
             Err(Stop::Failed(error)) => shared.lock().fail(job, error),
@@ -68,7 +68,7 @@ fn next_job(shared: &SharedQueue, method: Method) -> Option<PictureJob> {
 
 fn run_job(
     renderer: &mut Renderer,
-    inkers: &mut SpriteMakerCache,
+    makers: &mut SpriteMakerCache,
     method: Method,
     job: &PictureJob,
 ) -> Result<(SlotContent, Report), Stop> {
@@ -89,7 +89,7 @@ fn run_job(
             })
         };
         if let Some(pixels) = job.request.pixels
-            && let Some(art) = pixels.paint(renderer, inkers, method, draft, &shot)?
+            && let Some(art) = pixels.paint(renderer, makers, method, draft, &shot)?
         {
             return Ok((drawn(art.picture, 1, true, art.technique, None), Report::default()));
         }

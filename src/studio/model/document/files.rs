@@ -17,7 +17,7 @@ pub enum Start {
     Figure(String),
     /// This session, or the autosaved work on it.
     Session(Box<LoadedSubject>),
-    /// This subject, whatever has been autosaved. It may differ from its file.
+    /// This figure or session, which may differ from its file. Autosaved work is ignored.
     Exactly(Box<LoadedSubject>),
 }
 
@@ -32,8 +32,8 @@ impl Start {
 }
 
 impl Document {
-    /// Returns `session` in the form in which it would be saved.
-    fn completed(&self, session: &Session) -> Session {
+    /// Returns `session` as it would be saved, with a value for every knob.
+    fn with_all_values(&self, session: &Session) -> Session {
         let Some(figure) = &self.figure else { return session.clone() };
         session.with_all_values(&Draft::new(figure, &session.values))
     }
@@ -41,7 +41,8 @@ impl Document {
     /// Whether the session differs from the saved one. The camera and the comparison do not count.
     pub fn has_unsaved_session(&self) -> bool {
         let [now, saved] = [&self.state.session, &self.state.saved];
-        now != saved && !equal_ignoring_view(&self.completed(now), &self.completed(saved))
+        now != saved
+            && !equal_ignoring_view(&self.with_all_values(now), &self.with_all_values(saved))
     }
 
     pub fn has_unsaved_work(&self) -> bool {
@@ -66,7 +67,7 @@ impl Document {
     pub fn open(&mut self, subject: LoadedSubject, as_stored: bool) {
         let name = (subject.label != subject.session.figure).then(|| subject.caption());
         let LoadedSubject { session, file, .. } = subject;
-        let mut stored = self.stored(file.as_ref(), &session.figure);
+        let mut stored = self.read_saved(file.as_ref(), &session.figure);
         // A take's files are labelled with the path that the session was read by. Reading it again
         // by another path to the same file must not make the takes look changed.
         if as_stored && file.is_some() {
@@ -76,10 +77,11 @@ impl Document {
         self.begin(DocumentState { serial: 0, session, name, file, saved });
     }
 
+    /// Opens autosaved work, with its typed code.
     pub fn restore(&mut self, unsaved: Unsaved) {
         let Unsaved { session, name, file, code } = unsaved;
         self.code = code.respelt_within(self.workbench.root());
-        let saved = self.stored(file.as_ref(), &session.figure);
+        let saved = self.read_saved(file.as_ref(), &session.figure);
         self.begin(DocumentState { serial: 0, session, name, file, saved });
     }
 
@@ -88,13 +90,13 @@ impl Document {
     pub fn adopt_edits(&mut self, typed: CodeEdits) -> bool {
         let sources = self.on_disk.iter().flat_map(|figure| figure.sources.keys());
         let paths = sources.map(|source| self.workbench.source_path(source));
-        let is_all = self.code.adopt(typed, paths);
+        let kept_all = self.code.adopt(typed, paths);
         self.preview_code();
-        is_all
+        kept_all
     }
 
     /// Returns the session in `file`, or the bare figure if there is none that can be read.
-    fn stored(&self, file: Option<&SessionFile>, figure: &str) -> Session {
+    fn read_saved(&self, file: Option<&SessionFile>, figure: &str) -> Session {
         file.and_then(|file| file.read().or_log("read the saved session"))
             .unwrap_or_else(|| Session::for_figure(figure))
     }
@@ -114,7 +116,7 @@ impl Document {
     }
 
     pub fn save_as(&mut self, path: &Path) -> Fallible<WriteReport> {
-        let saved = self.completed(&self.state.session);
+        let saved = self.with_all_values(&self.state.session);
         let purpose =
             if self.is_own_file(path) { WritePurpose::Revision } else { WritePurpose::SaveAs };
         let (file, report) = self.workbench.write_session(path, &saved, purpose)?;

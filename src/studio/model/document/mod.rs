@@ -41,8 +41,10 @@ impl DocumentState {
     }
 }
 
+/// The user's work: a session, its figure, any typed code, and the undo history.
 pub struct Document {
     pub workbench: WorkbenchFolder,
+    /// The typed code that is not yet saved. It is no part of the undo history.
     pub code: CodeEdits,
     /// Why the figure's files cannot be loaded. The last figure that could is still drawn.
     pub load_error: Option<Diagnostic>,
@@ -117,10 +119,13 @@ impl Document {
         self.preview_code();
     }
 
+    fn edited_figure(&self) -> Option<Arc<Figure>> {
+        Some(self.code.applied_to(self.on_disk.as_ref()?, &self.workbench))
+    }
+
     /// Brings the figure up to date with what has been typed.
     pub fn preview_code(&mut self) {
-        let figure =
-            self.on_disk.as_ref().map(|figure| self.code.applied_to(figure, &self.workbench));
+        let figure = self.edited_figure();
         if figure != self.figure {
             self.figure = figure;
         }
@@ -129,24 +134,24 @@ impl Document {
     /// Does as [`Self::preview_code`] does, but only if the typing has changed nothing but numbers,
     /// which needs no compile. Returns whether it did.
     pub fn preview_numbers(&mut self) -> bool {
-        let typed =
-            self.on_disk.as_ref().map(|figure| self.code.applied_to(figure, &self.workbench));
-        let is_like =
-            typed.zip(self.figure.as_ref()).is_some_and(|(new, old)| new.has_same_code(old));
-        if is_like {
+        let is_same_code = self
+            .edited_figure()
+            .zip(self.figure.as_ref())
+            .is_some_and(|(new, old)| new.has_same_code(old));
+        if is_same_code {
             self.preview_code();
         }
-        is_like
+        is_same_code
     }
 
-    /// Turns the chosen literal into a new knob, and saves what has been typed in that source too.
+    /// Turns the selected literal into a new knob, and saves that source's typed text too.
     /// Returns the place in the knob file that it changed.
     pub fn make_knob(
         &mut self,
         name: &str,
-        chosen: &SelectedLiteral,
+        selected: &SelectedLiteral,
     ) -> Fallible<(Place, WriteReport)> {
-        let SelectedLiteral { source, text, literal } = chosen;
+        let SelectedLiteral { source, text, literal } = selected;
         let path = self.workbench.source_path(source);
         let is_as_shown = |figure: &&Arc<Figure>| {
             figure.sources.get(source).map(|own| &own.file.text).is_some_and(|on_disk| {
@@ -172,7 +177,7 @@ impl Document {
         }
     }
 
-    /// Switches the session to the workbench's copy of its figure, which has this name.
+    /// Switches the session to `name`, which is a new copy of its figure in the workbench.
     pub fn change_to_copy(&mut self, name: &str) {
         let session = &mut self.state.session;
         session.figure = name.into();
@@ -213,6 +218,7 @@ impl Document {
         }
     }
 
+    /// Whether there is a step to undo (-1) or to redo (1).
     pub fn can_go(&self, steps: isize) -> bool {
         self.history.can_go(steps)
     }

@@ -21,6 +21,7 @@ pub struct PictureJob {
     pub request: PictureRequest,
     pub(super) worker: Method,
     pub level: Refinement,
+    /// How many times smaller than requested each side of the picture is drawn.
     pub coarseness: u32,
     /// Whether this is the first answer to a change. A newer request does not cancel that, or a
     /// drag would show nothing.
@@ -68,7 +69,7 @@ impl PictureQueue {
         let next @ OpenRequest { key, request, level } = next?;
         match (key.slot, level) {
             (Survey | Silhouette, _) => job(key, request, Refinement::Smooth, 1, true),
-            (_, None) => match self.pace.downscale(key, next.pixel_count()) {
+            (_, None) => match self.draw_times.downscale(key, next.pixel_count()) {
                 1 => job(key, request, Refinement::Full, 1, true),
                 coarseness => job(key, request, Refinement::Coarse, coarseness, true),
             },
@@ -88,8 +89,9 @@ impl PictureQueue {
         self.folded.as_ref().is_some_and(|(draft, _)| *draft == open.request.draft)
     }
 
-    /// Returns a request that has settled. One draft's pictures go together, so that it is folded
-    /// only once. Otherwise the present figure comes first, and then the smallest picture.
+    /// Returns a request for the folded worker, once nothing has changed for `SETTLE_TIME`. One
+    /// draft's pictures go together, so that it is folded only once. Otherwise the present figure
+    /// comes first, and then the smallest picture.
     fn next_to_fold(&self) -> Option<OpenRequest<'_>> {
         let is_settled =
             |since: Option<Instant>| since.is_some_and(|at| at.elapsed() >= SETTLE_TIME);
@@ -110,12 +112,13 @@ impl PictureQueue {
         let is_due = |open: &OpenRequest| {
             // Antialiasing is left to the folded worker if that already has the draft's program.
             let is_picture = !matches!(open.key.slot, Survey | Silhouette);
-            let is_left = is_picture && !self.is_moving && self.is_folded(open);
-            let last = if is_left { Refinement::Full } else { Refinement::Smooth };
+            let is_left_to_folded = is_picture && !self.is_moving && self.is_folded(open);
+            let last = if is_left_to_folded { Refinement::Full } else { Refinement::Smooth };
             open.key.slot != Listing && open.level < Some(last)
         };
-        let own = self.open_requests().filter(|open| is_live || self.is_first_of_new_code(open));
-        own.filter(is_due).min_by_key(|open| (open.level, open.pixel_count()))
+        let allowed =
+            self.open_requests().filter(|open| is_live || self.is_first_of_new_code(open));
+        allowed.filter(is_due).min_by_key(|open| (open.level, open.pixel_count()))
     }
 
     /// Decides whether a running job should go on, stop at its next chance, or have its child

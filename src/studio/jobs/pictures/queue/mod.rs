@@ -3,7 +3,7 @@
 //! This file takes the window's requests and answers its questions. `jobs` decides what each worker
 //! does next, and `results` takes in what the workers have done.
 //!
-//! Two figures are *alike* ([`Figure::is_like`]) if one live program serves both.
+//! Two figures are *alike* ([`Figure::has_same_code`]) if one live program serves both.
 
 mod jobs;
 mod results;
@@ -16,7 +16,7 @@ use indexmap::IndexMap;
 
 use super::PictureSlot::{Averaged, Cell, Kernels, Listing, Rung, Silhouette, Survey, Viewport};
 use super::Refinement;
-use super::pace::Pace;
+use super::draw_times::DrawTimes;
 use super::request::{PictureProgress, PictureRequest, SlotContent, SlotKey};
 use crate::diagnostic::Diagnostic;
 use crate::draft::{Draft, Figure};
@@ -53,7 +53,7 @@ pub struct PictureQueue {
     /// Whether the scheduler is gone, so that the workers should end.
     pub is_closed: bool,
     requests: PictureRequests,
-    /// Newer requests, which may have to wait until each of the present ones has a first answer.
+    /// Newer requests, which may have to wait until each of the current ones has a first answer.
     waiting: Option<PictureRequests>,
     is_moving: bool,
     changed_at: Option<Instant>,
@@ -66,10 +66,10 @@ pub struct PictureQueue {
     live_figure: Option<Arc<Figure>>,
     /// The live worker's last request for the present figure, if that program lacks its fast
     /// kernels.
-    half_built: Option<PictureRequest>,
+    lacking_kernels: Option<PictureRequest>,
     /// Whether the live worker is compiling for a first picture of the present figure.
     is_compiling_live: bool,
-    pace: Pace,
+    draw_times: DrawTimes,
     /// The counters and the adapter's name. [`Self::progress`] works out the other fields.
     counters: PictureProgress,
 }
@@ -103,11 +103,11 @@ impl PictureQueue {
         true
     }
 
-    /// Makes the waiting requests the present ones. While things move and the figures stay alike,
+    /// Makes the waiting requests the current ones. While things move and the figures stay alike,
     /// that waits until every slot has been drawn once. So all slots show the same moment, and
     /// share the work of posing it.
     fn accept_waiting(&mut self) {
-        let is_mid_round = self.is_moving && self.awaits_first_answer();
+        let is_drawing_first = self.is_moving && self.awaits_first_answer();
         let has_same_figures = |waiting: &PictureRequests| {
             self.requests.iter().all(|(key, old)| {
                 waiting
@@ -115,7 +115,7 @@ impl PictureQueue {
                     .is_some_and(|new| new.draft.figure.has_same_code(&old.draft.figure))
             })
         };
-        let accepted = self.waiting.take_if(|new| !(is_mid_round && has_same_figures(new)));
+        let accepted = self.waiting.take_if(|new| !(is_drawing_first && has_same_figures(new)));
         let Some(requests) = accepted else { return };
         if requests.get(&LISTING) != self.requests.get(&LISTING) {
             self.listing_changed_at = Some(Instant::now());
@@ -123,7 +123,7 @@ impl PictureQueue {
         self.failures.retain(|(draft, _)| requests.values().any(|it| it.draft == *draft));
         if self.results.len() > MOST_RESULTS {
             self.results.retain(|key, _| requests.contains_key(key));
-            self.pace.retain(|key| requests.contains_key(key));
+            self.draw_times.retain(|key| requests.contains_key(key));
         }
         (self.requests, self.changed_at) = (requests, Some(Instant::now()));
     }
@@ -175,22 +175,25 @@ impl PictureQueue {
         self.live_figure.as_ref().is_none_or(|live| !live.has_same_code(&request.draft.figure))
     }
 
-    /// Returns the present survey, while the live worker has yet to make it. The folded worker may
-    /// have finished every picture by then, but a drag would still have to wait for a compile.
+    /// Returns the present figure's survey, if the live worker has yet to compile that figure. It
+    /// is due even if the folded worker has finished every picture, since a drag needs the live
+    /// program.
     fn due_live_survey(&self) -> Option<&PictureRequest> {
         let survey = self.requests.get(&PRESENT_SURVEY);
         survey.filter(|it| self.is_new_code(it) && self.failure(&it.draft).is_none())
     }
 
+    /// Returns the request whose fast kernels are still to be compiled, if its figure is wanted.
     fn due_kernels(&self) -> Option<&PictureRequest> {
-        self.half_built.as_ref().filter(|request| self.wants_figure(&request.draft.figure))
+        self.lacking_kernels.as_ref().filter(|request| self.wants_figure(&request.draft.figure))
     }
 
+    /// Whether the present figure's first picture is waiting for a compile.
     fn is_building(&self) -> bool {
         let surveyed = self.results.get(&PRESENT_SURVEY).map(|it| &it.request.draft.figure);
-        let is_unproven =
+        let is_unsurveyed =
             |it: &PictureRequest| surveyed.is_none_or(|by| !by.has_same_code(&it.draft.figure));
-        self.due_live_survey().is_some_and(is_unproven) || self.is_compiling_live
+        self.due_live_survey().is_some_and(is_unsurveyed) || self.is_compiling_live
     }
 
     /// Returns a value that changes when the number of errors or the compiling state does.

@@ -19,7 +19,7 @@ impl PictureQueue {
 
     pub fn fail(&mut self, job: PictureJob, error: Diagnostic) {
         log::info!("{error}");
-        self.half_built.take_if(|_| job.key == KERNELS);
+        self.lacking_kernels.take_if(|_| job.key == KERNELS);
         self.failures.push((job.request.draft, error));
     }
 
@@ -46,7 +46,11 @@ impl PictureQueue {
             self.counters.coarse_viewports += u32::from(coarseness > 1);
         }
         if level <= Refinement::Full {
-            self.pace.learn(key, coarseness, started.elapsed().saturating_sub(report.compiling));
+            self.draw_times.learn(
+                key,
+                coarseness,
+                started.elapsed().saturating_sub(report.compiling),
+            );
         }
         self.results.insert(key, SlotResult { request, level, content });
     }
@@ -58,7 +62,7 @@ impl PictureQueue {
             self.live_figure = Some(job.request.draft.figure.clone());
         }
         if is_live && job.key.subject == SubjectId::Now {
-            self.half_built = (!report.has_all_kernels).then(|| job.request.clone());
+            self.lacking_kernels = (!report.has_all_kernels).then(|| job.request.clone());
         }
         let compiles = if is_live { &mut self.counters.live } else { &mut self.counters.folded };
         if report.new_program {
@@ -67,7 +71,7 @@ impl PictureQueue {
         compiles.last_cost += report.compiling;
         if job.key.slot != PictureSlot::Listing {
             self.counters.adapter.clone_from(&report.adapter);
-            self.pace.is_software = report.is_software;
+            self.draw_times.is_software = report.is_software;
         }
         if job.level == Refinement::Folded {
             self.folded = Some((job.request.draft.clone(), report.warnings.clone()));

@@ -8,24 +8,24 @@ use super::request::SlotKey;
 use crate::render::{INSTANT_FRAME_TIME, downscale_factor};
 
 /// The time that one pixel takes on a software adapter, until there is a measurement.
-const GUESSED_PIXEL: Duration = Duration::from_nanos(370);
+const SOFTWARE_PIXEL_TIME: Duration = Duration::from_nanos(370);
 
 #[derive(Default)]
-pub struct Pace {
+pub struct DrawTimes {
     pub is_software: bool,
     /// The estimated time of a full-size picture with one sample a pixel, for each slot.
     full_costs: HashMap<SlotKey, Duration>,
 }
 
-impl Pace {
+impl DrawTimes {
     /// Returns by how many times to shrink each side of the slot's first picture.
     pub fn downscale(&self, slot: SlotKey, pixels: u32) -> u32 {
-        let guess = if self.is_software { GUESSED_PIXEL * pixels } else { Duration::ZERO };
+        let guess = if self.is_software { SOFTWARE_PIXEL_TIME * pixels } else { Duration::ZERO };
         downscale_factor(self.full_costs.get(&slot).copied().unwrap_or(guess))
     }
 
-    /// Updates a slot's estimate from the time of one picture. It may fall freely, but not always
-    /// rise.
+    /// Updates a slot's estimate from the time of one picture. It may fall freely, but its rise
+    /// is limited, except for a full-size picture on a software adapter.
     pub fn learn(&mut self, slot: SlotKey, downscale: u32, drawing: Duration) {
         let most = match self.full_costs.get(&slot) {
             // Part of a coarse picture's time is overhead, so scaling it up overestimates.
@@ -47,11 +47,11 @@ impl Pace {
 #[test]
 fn a_fast_adapter_is_never_coarse_even_after_a_hiccup_and_a_slow_one_becomes_so() {
     let slot = SlotKey::present(super::PictureSlot::Viewport);
-    let (mut pace, pixels) = (Pace::default(), 3840 * 2160);
+    let (mut times, pixels) = (DrawTimes::default(), 3840 * 2160);
     for drawing_ms in [400, 9, 9, 300, 300, 9, 300, 300, 300] {
-        assert_eq!(pace.downscale(slot, pixels), 1);
-        pace.learn(slot, 1, Duration::from_millis(drawing_ms));
+        assert_eq!(times.downscale(slot, pixels), 1);
+        times.learn(slot, 1, Duration::from_millis(drawing_ms));
     }
-    assert_eq!(pace.downscale(slot, pixels), 2);
-    assert_eq!(Pace { is_software: true, ..Pace::default() }.downscale(slot, pixels), 6);
+    assert_eq!(times.downscale(slot, pixels), 2);
+    assert_eq!(DrawTimes { is_software: true, ..DrawTimes::default() }.downscale(slot, pixels), 6);
 }
