@@ -25,7 +25,7 @@ fn message(diagnostic: Diagnostic) -> Message {
     Message(Box::new(diagnostic))
 }
 
-/// A folder of figures and sessions, with the built-in ones behind it.
+/// A folder of figures and sessions, which falls back on the built-in ones.
 #[derive(Clone, Debug)]
 pub struct Workbench(workbench::WorkbenchFolder);
 
@@ -144,13 +144,15 @@ impl Subject {
         self.loaded.session.with_all_values(&self.loaded.draft).to_ron()
     }
 
-    /// Returns `shape` and `paint`, with the knobs folded in. This needs no graphics adapter.
+    /// Returns the figure's WGSL, with its `shape` and `paint` functions and its knobs as constants.
+    /// This needs no graphics adapter.
     pub fn wgsl(&mut self) -> Result<String, Message> {
         let request = ShaderExport { subject: &self.loaded.clone(), language: ShaderFormat::Wgsl };
         Ok(self.export(&request, None)?.facts)
     }
 
-    /// Returns a PNG file of the figure alone, fitted to this size, on straight alpha.
+    /// Returns a PNG file of the figure alone, fitted to this size, on a transparent background.
+    /// Its alpha is not premultiplied.
     ///
     /// ```
     /// let png = maquette::Workbench::open(".")?.subject("gnome")?.picture(48, 64)?;
@@ -187,14 +189,14 @@ impl Subject {
         Ok(self.export(&request, Some(path.as_ref()))?.files)
     }
 
-    /// Returns a binary glTF file of at most so many triangles. It is of one pose, unless the
+    /// Returns a binary glTF file with at most this many triangles. It is of one pose, unless the
     /// session's mesh settings ask for bones.
     pub fn mesh(&mut self, triangles: u32) -> Result<Vec<u8>, Message> {
         self.export_mesh(triangles, false)
     }
 
-    /// Returns a binary glTF file of at most so many triangles, with bones, weights and clips, as
-    /// `--skin` gives them.
+    /// Returns a binary glTF file with at most this many triangles, and with bones, weights and
+    /// clips, as `--skin` gives them.
     pub fn skinned_mesh(&mut self, triangles: u32) -> Result<Vec<u8>, Message> {
         self.export_mesh(triangles, true)
     }

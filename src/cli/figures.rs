@@ -1,9 +1,9 @@
-//! The commands that make no picture: `new`, `knobs`, `check`, `save` and the shader exports.
+//! The commands that write no picture: `new`, `knobs`, `check`, `save` and the shader exports.
 
 use glam::{UVec2, Vec3};
 use serde_json::json;
 
-use super::args::{SaveArgs, ShaderArgs, SharedFlag, ViewFlags, warn_of_unused};
+use super::args::{SaveArgs, ShaderArgs, SharedFlag, ViewFlags, unused_warnings};
 use super::{invocation::Invocation, output};
 use crate::board::Look;
 use crate::diagnostic::Fallible;
@@ -134,7 +134,7 @@ impl Invocation<'_> {
         flags.view.apply(&mut subject.session.settings);
         let used = [SharedFlag::Phase, SharedFlag::Yaw, SharedFlag::Pitch];
         let used = if language == ShaderFormat::Shadertoy { &used[..] } else { &used[..1] };
-        self.output.warn(warn_of_unused(flags.view.given(), used, "this shader"));
+        self.output.warn(unused_warnings(flags.view.given(), used, "this shader"));
         self.export(ShaderExport { subject: &subject, language }, &flags.output).map(drop)
     }
 }

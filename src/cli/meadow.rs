@@ -1,4 +1,4 @@
-//! The `meadow` command, and the part of `check` that tries the grounds.
+//! The `meadow` command, and the part of `check` that tries the grounds (terrain shaders).
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
@@ -34,23 +34,23 @@ impl Invocation<'_> {
         let ground = Ground::load(&workbench, &meadow.ground)?;
         self.output.warn(ground.draft.figure.encoding_warnings());
         let MeadowSettings { seed, season, .. } = *meadow;
-        let mut scenery = MeadowScene::new(PaintedTerrain::new(Terrain { ground, seed, season }));
+        let mut scene = MeadowScene::new(PaintedTerrain::new(Terrain { ground, seed, season }));
         let window = LevelWindow::centred_on(meadow.at_m, meadow.level, flags.size);
-        scenery.land.paint_missing(&mut self.renderer, window, false)?;
+        scene.land.paint_missing(&mut self.renderer, window, false)?;
 
         let drafts = subjects.iter().map(|subject| subject.draft.clone()).collect();
         let inking = SpriteOptions::from_settings(&settings, &Default::default());
         let cast = HerdMembers { drafts, shares: flags.mix.clone(), inking };
-        let (mut stamps, mut makers) = (HashMap::new(), SpriteMakerCache::default());
-        let mut roles = scenery.lay_out_herds(window, &cast, meadow);
+        let (mut sprites, mut makers) = (HashMap::new(), SpriteMakerCache::default());
+        let mut roles = scene.lay_out_herds(window, &cast, meadow);
         // A sprite maker learns colours as it goes, so the order must not depend on the view.
         roles.sort_by_key(|it| (it.member, it.stance as u8, it.phase_percent, it.yaw_deg));
         for role in roles {
-            let stamp = cast.paint_sprite(&mut self.renderer, &mut makers, role, window.level)?;
-            stamps.insert(role, Arc::new(stamp));
+            let sprite = cast.paint_sprite(&mut self.renderer, &mut makers, role, window.level)?;
+            sprites.insert(role, Arc::new(sprite));
         }
-        let mut animals = scenery.place_animals(window, &|role| stamps.get(&role).cloned());
-        let picture = scenery.picture(window, &animals, settings.light, false);
+        let mut animals = scene.place_animals(window, &|role| sprites.get(&role).cloned());
+        let picture = scene.picture(window, &animals, settings.light, false);
         let indexed = IndexedImage::from_opaque(&picture);
         self.write(&flags.output, indexed.map_or_else(|| picture.to_png(), |it| it.to_png())?)?;
 
@@ -66,15 +66,15 @@ impl Invocation<'_> {
             })
         });
         self.output.key("animals", listed.collect::<Json>());
-        let body = stamps.values().flat_map(|stamp| &stamp.body);
+        let body = sprites.values().flat_map(|sprite| &sprite.body);
         let coats: BTreeSet<String> = body.map(|(_, color)| color.to_string()).collect();
         let coats = coats.iter().map(|color| json!({ "color": color, "name": null }));
-        let ground = scenery.swatches(settings.light).into_iter();
+        let ground = scene.swatches(settings.light).into_iter();
         let ground = ground.map(|swatch| json!({ "color": swatch.color, "name": swatch.name }));
         self.output.key("palette", ground.chain(coats).collect::<Json>());
         self.output.key("px_per_m", px_per_m(window.level));
         self.output.key("corner_px", window.area.min);
-        self.output.key("chunks_painted", scenery.land.painted);
+        self.output.key("chunks_painted", scene.land.painted);
         Ok(())
     }
 

@@ -17,7 +17,7 @@ impl Invocation<'_> {
         used.extend(flags.sheet.iter().flat_map(|_| [Yaw, Pitch, Light, Distances, Background]));
         let is_grey = subject.session.settings.board.pass == crate::view::Pass::Grey;
         used.extend((flags.sheet.is_some() && is_grey).then_some(Pass));
-        self.output.warn(args::warn_of_unused(flags.board.given(), &used, "a mesh"));
+        self.output.warn(args::unused_warnings(flags.board.given(), &used, "a mesh"));
         let request = MeshExport { subject: &subject, proof_path: flags.sheet.as_deref() };
         let made = self.export(request, &flags.output)?;
         self.describe_mesh(&made.mesh);
@@ -35,15 +35,15 @@ impl Invocation<'_> {
         let bones = mesh.armature.iter().flat_map(|armature| &armature.bind.bones);
         self.output.key("bones", bones.map(|bone| bone.name.clone()).collect::<Json>());
         let clips = mesh.armature.iter().flat_map(|it| it.clips.iter().zip(&it.clip_errors));
-        let clips = clips.map(|(clip, likeness)| {
+        let clips = clips.map(|(clip, error)| {
             json!({
                 "name": clip.name(),
                 "loops": clip.playback == ClipPlayback::Looping,
                 "length_s": decimal(clip.length_s),
                 "speed_m_per_s": decimal(clip.speed_m_per_s),
-                "mean_distance_m": decimal(likeness.mean_m),
-                "p98_distance_m": decimal(likeness.p98_m),
-                "folded": likeness.folded,
+                "mean_distance_m": decimal(error.mean_m),
+                "p98_distance_m": decimal(error.p98_m),
+                "folded": error.folded,
             })
         });
         self.output.key("clips", clips.collect::<Json>());

@@ -1,8 +1,8 @@
 //! The command line. A run has four stages:
 //!
 //! 1. `args` parses the command and its flags.
-//! 2. `Invocation` loads each *subject* (a figure, a session or a take), and applies `--wear` and
-//!    `--set` to it.
+//! 2. `Invocation` loads each *subject* and applies `--wear` and `--set` to it. A subject is a
+//!    figure, a *session* (a file of knob values and settings) or a *take* (a snapshot in one).
 //! 3. The command's own method applies its other flags to the subject's session, and does the work.
 //!    For most files it builds a request, which `Invocation::export` carries out and writes.
 //! 4. `Output` prints the results, as lines for people or as one JSON object.

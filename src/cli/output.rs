@@ -31,7 +31,8 @@ impl Output {
         Self { as_json, ..Self::default() }
     }
 
-    /// Reports each message once, however many subjects share it.
+    /// Reports each warning or error once, however many subjects share it. An error makes the run
+    /// end with a failure status.
     pub fn warn(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
         for diagnostic in diagnostics {
             if self.printed.insert(diagnostic.to_string()) {
@@ -113,8 +114,8 @@ fn diagnostic(diagnostic: &Diagnostic) -> Json {
     json!({
         "severity": diagnostic.severity,
         "file": diagnostic.place.as_ref().map(|place| &place.file),
-        "line": diagnostic.position().map(|spot| spot.line),
-        "column": diagnostic.position().map(|spot| spot.column),
+        "line": diagnostic.position().map(|position| position.line),
+        "column": diagnostic.position().map(|position| position.column),
         "message": diagnostic.message,
     })
 }

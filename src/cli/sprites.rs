@@ -17,7 +17,7 @@ impl Invocation<'_> {
         let LoadedSubject { draft, mut session, .. } = self.subject(&flags.subject)?;
         flags.view.apply_to_sprites(&mut session.settings);
         let used = [Yaw, Pitch, Light, Handoff, BackLight, Phase];
-        self.output.warn(args::warn_of_unused(flags.view.given(), &used, "a sprite"));
+        self.output.warn(args::unused_warnings(flags.view.given(), &used, "a sprite"));
         let options =
             SpriteOptions::from_settings(&session.settings, &draft.figure.settings.sprite);
         let mut maker = SpriteMaker::new(&mut self.renderer, Method::Live, &draft)?;
@@ -53,7 +53,7 @@ impl Invocation<'_> {
         let kind = if is_normals { SheetKind::Normals } else { SheetKind::Colors };
         let mut used = vec![Yaw, Pitch, Light, Handoff, BackLight, Phase];
         used.extend(pass.map(|_| Pass));
-        self.output.warn(args::warn_of_unused(flags.view.given(), &used, "a sprite sheet"));
+        self.output.warn(args::unused_warnings(flags.view.given(), &used, "a sprite sheet"));
         if flags.palette.iter().any(|it| same_file::is_same_file(it, path).unwrap_or(false)) {
             let cause = "This is the palette. Give the sheet another name.";
             return Err(Place::from_path(path).error(cause));

@@ -1,5 +1,5 @@
-//! The built-in figures, sessions and grounds: the repository's own workbench folder, embedded in
-//! the binary.
+//! The built-in figures, sessions and grounds (terrain shaders): the repository's own workbench
+//! folder, embedded in the binary.
 
 use include_dir::{Dir, File, include_dir};
 

@@ -14,7 +14,7 @@ pub struct KnobChange {
     pub after: Option<Value>,
 }
 
-/// The name of what has changed. It is displayed as the command line's JSON shows it.
+/// The name of what has changed. Its `Display` form is the `name` in the command line's JSON.
 #[derive(Clone, Debug, PartialEq, strum::Display)]
 pub enum ChangeTarget {
     #[strum(to_string = "{0}")]
@@ -82,7 +82,7 @@ pub fn knob_changes(before: &Draft, after: &Draft) -> Vec<KnobChange> {
 /// Returns the paths of the sources whose text differs.
 pub fn source_changes(before: &Draft, after: &Draft) -> Vec<String> {
     let (old, new) = (&before.figure.sources, &after.figure.sources);
-    // The sources of a part that only one side wears are no change of their own.
+    // The sources of a part that only one side wears are not listed as changes.
     let is_comparable = |path: &&_| {
         let is_only_in_a_part = |draft: &Draft| {
             draft.figure.outfit.pieces.first().is_some_and(|own| !own.source_keys.contains(path))
@@ -112,7 +112,7 @@ pub fn blend(before: &Draft, after: &Draft, share: f32) -> Draft {
     Draft::new(&after.figure, &values)
 }
 
-/// Returns `values`, updated with each knob that differs from `draft` to `changed`.
+/// Returns `values`, with `changed`'s value for each knob in which it differs from `draft`.
 pub fn apply_changes(values: &Values, draft: &Draft, changed: &Draft) -> Values {
     let mut values = values.clone();
     for ((knob, old), (_, new)) in draft.knobs().zip(changed.knobs()) {

@@ -32,7 +32,8 @@ impl Figure {
         lookup.find(&entry.name).ok_or_else(unknown)
     }
 
-    /// Checks that every knob which the files refer to exists, and that no name is declared twice.
+    /// Checks the knobs and values that the herd, the conditions and the materials refer to, and
+    /// that no WGSL name is declared twice.
     pub fn check_names(&self) -> Fallible<()> {
         let lookup = KnobIndex::new(&self.knobs);
         self.check_herd(&lookup)?;

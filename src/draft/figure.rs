@@ -16,7 +16,7 @@ use crate::text::TextFile;
 /// Everything that defines what is drawn, apart from the knobs' values.
 ///
 /// In a dressed figure, `knobs`, `materials`, `knob_files` and `sources` hold those of all the pieces,
-/// the wearer's first. So sessions, takes, undo and studies need to know nothing about parts.
+/// the wearer's first. So code that only reads or sets knobs needs to know nothing about parts.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Figure {
     pub name: String,
@@ -81,6 +81,7 @@ pub struct Piece {
     pub figure: Arc<Figure>,
     /// The key that each of its sources has among the dressed figure's sources.
     pub source_keys: Vec<SourcePath>,
+    /// The position of its first knob among those of the dressed figure.
     pub first_knob: usize,
     /// The position of the first of the knobs that move, turn and scale it, if it has them.
     pub first_nudge: Option<usize>,

@@ -38,7 +38,7 @@ impl<F: FigureFiles> FigureLoader<'_, F> {
         let stored = self.files.knob_file(name)?;
         let (mut figure, mut sources) = (Figure::default(), SourceList::new());
         let file = KnobFile::parse_extending(&stored.file, |parent| {
-            (figure, sources) = self.load_mentioned(parent)?;
+            (figure, sources) = self.load_referenced(parent)?;
             Ok(std::mem::take(&mut figure.settings))
         })?;
         // A source that the parent lists too keeps its position, but is looked for beside this file.
@@ -54,7 +54,7 @@ impl<F: FigureFiles> FigureLoader<'_, F> {
             figure.materials = file.materials;
         }
         for included in &file.includes {
-            figure.include(self.load_mentioned(included)?.0)?;
+            figure.include(self.load_referenced(included)?.0)?;
         }
         figure.knobs.extend(file.knobs.into_iter().map(|declaration| declaration.knob));
         figure.check_knob_count()?;
@@ -66,7 +66,8 @@ impl<F: FigureFiles> FigureLoader<'_, F> {
         Ok((figure, sources))
     }
 
-    fn load_mentioned(&mut self, figure: &PlacedString) -> Fallible<(Figure, SourceList)> {
+    /// Loads a figure that `extends` or `includes` names. An error with no place gets that name's.
+    fn load_referenced(&mut self, figure: &PlacedString) -> Fallible<(Figure, SourceList)> {
         self.load(&figure.name).map_err(|error| error.or_at(&figure.place))
     }
 }

@@ -1,8 +1,8 @@
 //! A figure together with a value for each knob, which is everything that decides what is drawn.
 //!
 //! A [`Figure`] is a definition: its knobs, the texts of its shader sources, and its settings. A
-//! [`Draft`] adds the values. It is plain, comparable data and is cheap to copy, so undo, takes,
-//! saving and caching all work by keeping copies of it.
+//! [`Draft`] adds the values. It is plain, comparable data and is cheap to copy, so undo, saving,
+//! caching and *takes* (the named snapshots in an artist's session) all keep copies of it.
 //!
 //! A figure is made in three stages:
 //!
@@ -10,6 +10,8 @@
 //! 2. `checks` verifies the names by which those files refer to each other's knobs.
 //! 3. `outfit` puts on its *parts*, which are other figures, such as a helmet. The figure that wears
 //!    them is the *wearer*, and the wearer and each part are the *pieces* of the dressed figure.
+//!    A part's *place* is the socket, bone or landmark that it is worn on, and `nudges` gives it
+//!    knobs to adjust it there. (The type `Place` is unrelated: it is a position in a file.)
 //!
 //! `built_in` and `frozen` supply files from the program itself and from a session. `changes`
 //! compares two drafts.
@@ -37,10 +39,11 @@ pub use files::{FigureFile, FigureFiles, FileOrigin};
 pub use frozen::FrozenFiles;
 pub use source_path::SourcePath;
 
-/// The most warnings about one file that suggest a knob. There is a limit because each suggestion
-/// compares a name with that of every knob.
+/// After this many warnings about one file, an unknown name gets no "Did you mean", because each
+/// suggestion compares the name with that of every knob.
 const MOST_SUGGESTIONS: usize = 100;
 
+/// A figure with a value for each of its knobs.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Draft {
     pub figure: Arc<Figure>,
@@ -80,6 +83,7 @@ impl Draft {
         (self.figure, self.values)
     }
 
+    /// Rejoins what [`Self::into_parts`] has split. Neither has anything to do with worn parts.
     pub fn from_parts(figure: Arc<Figure>, values: Arc<Vec<Value>>) -> Self {
         Self { figure, values }
     }
@@ -120,8 +124,8 @@ impl Draft {
 
     /// Returns a copy in which the knobs that parts override have the parts' values.
     pub fn with_overrides(&self) -> Self {
-        let held = self.figure.outfit.overrides.iter();
-        held.fold(self.clone(), |draft, (index, value)| draft.with(*index, value.clone()))
+        let overrides = self.figure.outfit.overrides.iter();
+        overrides.fold(self.clone(), |draft, (index, value)| draft.with(*index, value.clone()))
     }
 
     /// Returns one piece as a draft of its own. A figure that wears nothing is its own piece 0.
@@ -140,6 +144,7 @@ impl Draft {
         alone
     }
 
+    /// Undoes [`Self::showing_only`].
     pub fn showing_all(&self) -> Self {
         let mut whole = self.clone();
         Arc::make_mut(&mut whole.figure).outfit.isolated_piece = None;

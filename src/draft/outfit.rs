@@ -124,11 +124,8 @@ impl Figure {
         };
         for (index, wear) in added.iter().enumerate() {
             let mut dressed = figure.clone();
-            match dressed.put_on(
-                wear,
-                WearContext::outermost(Requester::Session, Some(index)),
-                files,
-            ) {
+            let context = WearContext::outermost(Requester::Session, Some(index));
+            match dressed.put_on(wear, context, files) {
                 Ok(()) => figure = dressed,
                 Err(error) => figure.outfit.refused.push((index, error)),
             }
@@ -160,6 +157,7 @@ impl Figure {
         self.set_knob_defaults(&Vec::from_iter(defaults))
     }
 
+    /// Loads a part and adds it to the outfit, followed by the parts that it wears itself.
     fn put_on(
         &mut self,
         wear: &Wear,
@@ -266,6 +264,7 @@ impl Figure {
         self.outfit.pieces.push(piece);
     }
 
+    /// Appends knobs. A part's are qualified by its name, and go in `group` on the outfit's tab.
     fn add_knobs(&mut self, piece: &str, group: &str, knobs: impl IntoIterator<Item = Knob>) {
         for mut knob in knobs {
             if !piece.is_empty() {

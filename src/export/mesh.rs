@@ -10,7 +10,8 @@ use crate::workbench::LoadedSubject;
 
 pub struct MeshExport<'a> {
     pub subject: &'a LoadedSubject,
-    /// Where the proof sheet goes, if one is wanted. It pictures the field beside the mesh.
+    /// Where the proof sheet goes, if one is wanted. It shows the mesh beside the signed distance
+    /// field from which it was made.
     pub proof_path: Option<&'a Path>,
 }
 
@@ -25,13 +26,8 @@ impl ExportRequest for MeshExport<'_> {
     fn make(&self, cx: &mut ExportContext) -> Fallible<MeshFacts> {
         let (draft, settings) = (&self.subject.draft, &self.subject.session.settings);
         settings.mesh.check().map_err(Diagnostic::error)?;
-        let mesh = Mesh::from_figure(
-            cx.renderer,
-            draft,
-            settings.view.phase,
-            &settings.mesh,
-            cx.progress,
-        )?;
+        let phase = settings.view.phase;
+        let mesh = Mesh::from_figure(cx.renderer, draft, phase, &settings.mesh, cx.progress)?;
         cx.warnings.extend_from_slice(&mesh.warnings);
         let name = self.subject.caption();
         let proof = self.proof_path.map(|_| proof(cx.renderer, &mesh, &name, settings));

@@ -1,6 +1,9 @@
 //! The one way to export. The studio, the command line and the library each build a request, pass
 //! it to [`run`], and show or write what comes back. Nothing here writes a file or prints.
 //!
+//! A *subject* is a figure with its knob values and its *session*, which holds the artist's settings
+//! and *takes* (named snapshots). The *before* is the take that is pinned for comparisons.
+//!
 //! A *request* is a struct that implements [`ExportRequest`]. It borrows the subjects to export,
 //! and takes its settings from their sessions, so a front end applies its flags or controls to the
 //! session first. [`run`] then has three stages:

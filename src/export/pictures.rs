@@ -21,7 +21,7 @@ use crate::workbench::LoadedSubject;
 pub struct PictureExport<'a> {
     pub subject: &'a LoadedSubject,
     pub framing: Framing,
-    /// The pass to draw. The session's own is not used: it is an aid for judging the board.
+    /// The render pass, such as shaded or normals. The session's own is only for its board.
     pub pass: Pass,
     pub method: Method,
 }
@@ -39,7 +39,7 @@ impl ExportRequest for PictureExport<'_> {
     fn make(&self, cx: &mut ExportContext) -> Fallible<Picture> {
         let (draft, settings) = (&self.subject.draft, &self.subject.session.settings);
         let look = Look { pass: self.pass, ..Look::new(settings, &draft.figure) };
-        // Every method is framed by the folded program, so that their pictures line up.
+        // The bounds come from one method whichever draws, so that all methods' pictures line up.
         let measured = cx.renderer.measure(draft, Method::Folded, look.phase)?;
         cx.warnings.extend(measured.report.warnings);
         let shot = match self.framing {
@@ -47,10 +47,10 @@ impl ExportRequest for PictureExport<'_> {
                 look.shot(Camera::fitted(&measured.product, look.angles, size_px), size_px)
             }
             Framing::FromDistance { distance_m } => {
-                let stage =
+                let cell =
                     CellFraming::new(&measured.product, look.angles, distance_m, &settings.board);
-                cx.warnings.extend(stage.warning(&measured.product));
-                stage.shot(&look)
+                cx.warnings.extend(cell.warning(&measured.product));
+                cell.shot(&look)
             }
         };
         Ok(cx.renderer.draw(draft, self.method, &shot)?.product)
@@ -61,7 +61,8 @@ impl ExportRequest for PictureExport<'_> {
     }
 }
 
-/// The size board or the pixel ladder, at the distances or sizes of the first subject.
+/// The *size board*, which shows subjects from several distances, or the *pixel ladder*, which shows
+/// them as sprites of several sizes. The first subject's session gives the distances or the sizes.
 pub struct BoardExport<'a> {
     /// The subjects, of which there is at least one.
     pub subjects: &'a [LoadedSubject],

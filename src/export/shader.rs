@@ -1,4 +1,4 @@
-//! The export of a figure as a shader that compiles alone, with its knobs folded in.
+//! The export of a figure as a shader that compiles alone, with its knobs as constants.
 
 use std::path::Path;
 

@@ -12,7 +12,8 @@ use crate::workbench::{LoadedSubject, WorkbenchFolder};
 
 pub struct SpriteSheetExport<'a> {
     /// The subjects, of which there is at least one. The first one's session gives the settings,
-    /// and if those ask for it, the members of its line-up follow the subjects on the sheet.
+    /// and if those ask for it, its *line-up* (the other sessions and sets of knob values that it
+    /// shows side by side) follows the subjects on the sheet.
     pub subjects: &'a [LoadedSubject],
     /// The workbench in which the line-up's sessions are found.
     pub workbench: &'a WorkbenchFolder,

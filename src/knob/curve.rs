@@ -56,10 +56,11 @@ impl Curve {
             finite(point.x).and(finite(point.y))?;
         }
         let curve = Self(points);
-        let is_apart = curve.sorted().windows(2).all(|pair| (pair[0].x as f32) < pair[1].x as f32);
-        let fits = is_apart && (1..=limits::CURVE_POINTS).contains(&curve.0.len());
-        let is_sound = fits && curve.knots().iter().all(|knot| (knot.slope as f32).is_finite());
-        is_sound.then_some(curve).ok_or(ValueError::Curve)
+        let has_distinct_xs =
+            curve.sorted().windows(2).all(|pair| (pair[0].x as f32) < pair[1].x as f32);
+        let fits = has_distinct_xs && (1..=limits::CURVE_POINTS).contains(&curve.0.len());
+        let is_valid = fits && curve.knots().iter().all(|knot| (knot.slope as f32).is_finite());
+        is_valid.then_some(curve).ok_or(ValueError::Curve)
     }
 
     pub fn parse(ron: &str) -> Result<Self, ValueError> {

@@ -43,8 +43,8 @@ impl KnobDeclaration {
             knob.conditions.extend(entries.map(|other| Condition { other, must_match }));
         }
         for generated in knob.wgsl_names() {
-            if let Some(objection) = name::why_invalid(&generated) {
-                let message = format!("A knob cannot use the name `{generated}`: {objection}.");
+            if let Some(reason) = name::why_invalid(&generated) {
+                let message = format!("A knob cannot use the name `{generated}`: {reason}.");
                 return Err(knob.declared.error(message));
             }
         }

@@ -13,7 +13,7 @@ use crate::text::TextFile;
 
 const VERSION: u32 = 1;
 
-/// The contents of a knob file. The byte positions are for those who edit the file in place.
+/// The contents of a knob file. The byte positions are for code that edits the file in place.
 pub struct KnobFile {
     /// The position of the byte that follows the version number.
     pub version_end: usize,

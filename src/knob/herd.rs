@@ -1,5 +1,6 @@
-//! The `herd` section of a knob file, which tells the meadow how a herd of the figure is made up,
-//! how far apart its animals stand, and which knob values make them graze, look up, move or lie.
+//! The `herd` section of a knob file, for the *meadow*, which is a landscape with herds of figures
+//! on it. It says how a herd is made up, how far apart its animals stand, and which knob values make
+//! them graze, look up, move or lie.
 
 use std::sync::LazyLock;
 
@@ -108,12 +109,12 @@ impl HerdSettings {
     pub(super) fn read(places: &PlaceFinder, stored: StoredHerd) -> Fallible<Self> {
         let file = places.file;
         let values = |map| KnobEntry::read_map(places, map);
-        let share = |&StoredMixRule { when, share, beside_m }| {
+        let rule = |&StoredMixRule { when, share, beside_m }| {
             let read = |raw| positive(file, raw).map(|number| number as f32);
             let beside_m = beside_m.map(read).transpose()?;
             Ok(MixRule { when: values(when)?, share: read(share)?, beside_m })
         };
-        let mix = stored.mix.iter().map(share).collect::<Fallible<_>>()?;
+        let mix = stored.mix.iter().map(rule).collect::<Fallible<_>>()?;
         let [grazing, alert, moving, lying] =
             [stored.grazing, stored.alert, stored.moving, stored.lying].map(values);
         let mut spacings_m = [None; 4];

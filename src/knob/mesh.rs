@@ -14,7 +14,7 @@ pub struct MeshHints {
     pub protect: Vec<ProtectedRegion>,
 }
 
-/// A ball round a landmark, such as the face, in which simplification keeps more detail.
+/// A sphere around a landmark, such as the face, in which simplification keeps more detail.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ProtectedRegion {
     pub landmark: String,

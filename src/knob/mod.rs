@@ -4,13 +4,23 @@
 //! file* is the RON file that defines a figure: it lists the figure's knobs and shader sources, and
 //! holds its settings, such as its default view and how it is worn.
 //!
+//! Other terms that a knob file uses:
+//!
+//! - A *figure* is a character or a prop. Its shader gives its surface as a signed distance *field*,
+//!   its colours by the function `paint` (the *painter*), and its smallest sprites by `glyph`.
+//! - A *landmark* is a named point, such as the nose, that the shader's `rig()` function returns.
+//! - A *part* is a figure that another one wears.
+//! - A *session* is the artist's file of knob values and view settings for a figure.
+//!
+//! The modules:
+//!
 //! - `value`, `curve`, `span` and `unit` hold the values, and `typed` reads them as people type them.
 //! - `name` says what a knob may be called, and `lookup` finds the knob that a user means.
 //! - `stored` has a knob file's structure as RON spells it. `file` checks that, with `declaration`
 //!   for each knob and `settings` for the rest. `clips`, `herd`, `mesh`, `sprite` and `wearing` each
 //!   read one section of the settings.
 //!
-//! This room reads one file at a time. `draft` joins the files that extend and include each other.
+//! This module reads one file at a time. `draft` joins the files that extend and include each other.
 
 pub mod clips;
 pub mod curve;
@@ -41,6 +51,7 @@ pub use settings::FigureSettings;
 pub use span::Span;
 pub use value::{KnobEntry, Value, Values};
 
+/// A knob as its knob file declares it. Its current value is kept apart, in a `Draft`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Knob {
     /// The name by which sessions and commands set it. For the knob of a worn part, this is
@@ -54,7 +65,8 @@ pub struct Knob {
     pub group: String,
     /// The label of the tab that shows its group. It is empty if the group names no tab.
     pub tab: String,
-    /// Whether grabbing, fitting and varying leave it alone, unless they are given its name.
+    /// Whether the tools that choose values (dragging the surface, `fit` and `vary`) leave it
+    /// alone, unless they are given its name.
     pub is_by_hand: bool,
     /// The studio shows the knob only while all of these hold.
     pub conditions: Vec<Condition>,
@@ -62,6 +74,7 @@ pub struct Knob {
     pub formerly: Vec<String>,
     pub kind: KnobKind,
     pub default: Value,
+    /// Where the knob file declares it.
     pub declared: Place,
 }
 
@@ -74,6 +87,7 @@ pub struct Condition {
     pub must_match: bool,
 }
 
+/// The type of a knob's value, with its range or its options.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, strum::IntoStaticStr)]
 pub enum KnobKind {
     Number { span: Span, step: Option<f64>, unit: String },

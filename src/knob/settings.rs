@@ -28,7 +28,7 @@ pub struct FigureSettings {
     /// How long one cycle of the animation takes, while `mq_phase` runs from 0 to 1.
     pub cycle_s: Option<Quantity>,
     pub unit: Option<FigureUnit>,
-    /// The landmark at which a board's cell is centred when the figure does not fit it.
+    /// The landmark on which a cell of the size board is centred when the figure is too large for it.
     pub head: Option<String>,
     /// A point that serves as `head` for a figure with no rig, in the figure's own unit.
     pub head_at: Option<[f32; 3]>,

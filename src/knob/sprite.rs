@@ -17,7 +17,7 @@ pub struct SpriteSettings {
     /// Whether a sheet names the default clip after its option, as it does the other clips, rather
     /// than after the figure. Naming the clip knob under `sprite.animation` turns this on.
     pub names_default_clip: bool,
-    /// The view of its sprites, unless the session has one of its own.
+    /// The yaw from which its sprites are seen, unless the session has one of its own.
     pub yaw_deg: Option<f32>,
     /// Whether the sprite's edge, and whatever lies just behind a limb, are darkened.
     pub contours: Option<bool>,

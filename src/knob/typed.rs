@@ -50,7 +50,7 @@ fn parse_quantity(text: &str, unit: &str) -> Result<f64, ValueError> {
         return Ok(number);
     }
     // Feet may come before inches, as in 5'11".
-    let (mut rest, mut converted, mut last) = (text, 0.0f64, None);
+    let (mut rest, mut converted, mut last_unit) = (text, 0.0f64, None);
     while !rest.is_empty() {
         let is_digit = |c: char| c.is_ascii_digit() || ".,+-−".contains(c);
         let is_exponent =
@@ -59,24 +59,24 @@ fn parse_quantity(text: &str, unit: &str) -> Result<f64, ValueError> {
         let (digits, after) = rest.split_at(digits_end.map_or(rest.len(), |(at, _)| at));
         let (typed, after) = after.split_at(after.find(is_digit).unwrap_or(after.len()));
         let number = parse(digits).map_err(|_| wanted())?;
-        let follows_feet = last == Unit::named("ft");
+        let follows_feet = last_unit == Unit::named("ft");
         let typed_unit =
             Unit::named(if follows_feet && typed.trim().is_empty() { "in" } else { typed });
-        if last.is_some() && !(follows_feet && typed_unit == Unit::named("in")) {
+        if last_unit.is_some() && !(follows_feet && typed_unit == Unit::named("in")) {
             return Err(wanted());
         }
-        let times = typed_unit.zip(Unit::named(unit)).and_then(|(typed, own)| typed.ratio_to(own));
-        let times = times.ok_or_else(|| {
+        let ratio = typed_unit.zip(Unit::named(unit)).and_then(|(typed, own)| typed.ratio_to(own));
+        let ratio = ratio.ok_or_else(|| {
             if typed.trim().is_empty() {
                 wanted()
             } else {
                 ValueError::Unit { typed: typed.trim().into() }
             }
         })?;
-        converted += if last.is_some() { number.copysign(converted) } else { number } * times;
-        (rest, last) = (after, typed_unit);
+        converted += if last_unit.is_some() { number.copysign(converted) } else { number } * ratio;
+        (rest, last_unit) = (after, typed_unit);
     }
-    last.ok_or_else(wanted)?;
+    last_unit.ok_or_else(wanted)?;
     // Rounding to 12 digits removes floating-point error, so that 33.3 cm is exactly 0.333 m.
     format!("{converted:.11e}").parse().map_err(|_| wanted())
 }

@@ -62,8 +62,8 @@ impl<'a> Unit<'a> {
 
     /// Returns how many of `other` make one of this unit, or `None` if there is no fixed ratio.
     pub fn ratio_to(self, other: Unit) -> Option<f64> {
-        let times = Some(self.size? / other.size?).filter(|_| self.dimension == other.dimension)?;
+        let ratio = Some(self.size? / other.size?).filter(|_| self.dimension == other.dimension)?;
         // Rounding to 14 digits removes floating-point error, so that a foot is exactly 12 inches.
-        format!("{times:.13e}").parse().ok()
+        format!("{ratio:.13e}").parse().ok()
     }
 }

@@ -18,7 +18,8 @@ use crate::ron_file::{PlaceFinder, RawEntries, RonFile, quoted};
 /// Values by knob name. They may include values for knobs that the figure does not have.
 pub type Values = IndexMap<String, Value>;
 
-/// The value of a knob. Numbers are kept as `f64`, whose shortest decimal form is the one that the user wrote.
+/// The value of a knob. Numbers are kept as `f64`, whose shortest decimal form is the one that
+/// the user wrote.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Value {
     Number(f64),
@@ -73,8 +74,8 @@ impl Value {
         format!("{:.2} to {:.2} high", heights.min, heights.max)
     }
 
-    /// Returns the value as the studio and the sheets show it, where [`Self::brief`] has the spelling
-    /// of files and commands.
+    /// Returns the value as a label for people, such as `On`. [`Self::brief`] keeps the spelling of
+    /// files and commands, such as `true`.
     pub fn label(&self) -> String {
         match self {
             Self::Toggle(is_on) => if *is_on { "On" } else { "Off" }.into(),
@@ -91,6 +92,8 @@ impl Value {
         }
     }
 
+    /// Reads a value without knowing its knob. A colour stays `Text`, and a curve `Other`, until
+    /// `KnobKind::accept` converts it.
     pub fn read(file: RonFile, raw: &RawValue) -> Fallible<Self> {
         let raw = raw.trim();
         if let Ok(integer) = raw.into_rust() {
@@ -161,7 +164,7 @@ impl KnobEntry {
         entries.0.into_iter().map(read).collect()
     }
 
-    pub fn values(settings: &[Self]) -> Values {
-        settings.iter().map(|setting| (setting.name.clone(), setting.value.clone())).collect()
+    pub fn values(entries: &[Self]) -> Values {
+        entries.iter().map(|entry| (entry.name.clone(), entry.value.clone())).collect()
     }
 }

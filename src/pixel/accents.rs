@@ -1,5 +1,5 @@
-//! Finds accents: marks that fill no pixel and yet tell who the figure is, such as an eye, a tusk
-//! or a buckle.
+//! Finds accents: marks that are too small to fill a pixel, but by which the figure is recognised,
+//! such as an eye, a tusk or a buckle.
 
 use glam::{IVec2, UVec2};
 
@@ -7,11 +7,11 @@ use super::palette::TintTable;
 use super::samples::{Fragment, HitGrid};
 use crate::view::PixelBox;
 
-/// A mark's *worth* is its area in pixels times its contrast. It needs more than this.
-const LEAST_WORTH: f32 = 0.06;
+/// A mark's *score* is its area in pixels times its contrast. An accent needs more than this.
+const LEAST_SCORE: f32 = 0.06;
 /// A mark's *contrast* is its distance in Oklab from the colour that it would replace.
 const LEAST_CONTRAST: f32 = 0.17;
-/// A ramp is rare below this share of the figure's area. A commoner one wins pixels by itself.
+/// A ramp is rare below this share of the figure's area. Only rare ramps get accents.
 const RARE_SHARE: f32 = 0.03;
 
 /// Returns each accent, at the pixel that holds most of it. `shown` gives the fragment that a pixel
@@ -26,7 +26,7 @@ pub fn find(
         *areas_px.entry(fragment.ramp).or_default() += fragment.area_px;
     }
     let rare_px = (RARE_SHARE * areas_px.values().sum::<f32>()).max(2.5);
-    let round = |at: IVec2| PixelBox::at(at, UVec2::ONE).grown(1).points();
+    let around = |at: IVec2| PixelBox::at(at, UVec2::ONE).grown(1).points();
     let oklab = |fragment: &Fragment| tints.step_oklab(fragment.ramp, fragment.step);
     let mut marks = Vec::new();
     for at in hits.canvas.points() {
@@ -36,16 +36,16 @@ pub fn find(
         for fragment in hits.at(at).fragments.iter().filter(|it| areas_px[&it.ramp] < rare_px) {
             let is_larger =
                 |it: &Fragment| it.ramp == fragment.ramp && it.area_px > fragment.area_px;
-            let is_outdone = round(at).any(|at| {
+            let is_outdone = around(at).any(|at| {
                 shown(at).is_some_and(|it| it.ramp == fragment.ramp)
                     || hits.at(at).fragments.iter().any(is_larger)
             });
             let contrast = oklab(fragment).distance(oklab(&backdrop));
             let [near_px, wide_px] = [1, 2].map(|px| hits.area_near_px(at, px, fragment.ramp));
             // Only a compact mark counts, since a thin band would come out as a row of dots.
-            let (worth, is_compact) = (near_px * contrast, wide_px < 1.3 * near_px);
-            if is_compact && !is_outdone && contrast > LEAST_CONTRAST && worth > LEAST_WORTH {
-                marks.push((worth, at, *fragment));
+            let (score, is_compact) = (near_px * contrast, wide_px < 1.3 * near_px);
+            if is_compact && !is_outdone && contrast > LEAST_CONTRAST && score > LEAST_SCORE {
+                marks.push((score, at, *fragment));
             }
         }
     }

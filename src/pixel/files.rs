@@ -26,7 +26,7 @@ fn rect(area: PixelBox) -> Json {
     json!({ "x": area.min.x, "y": area.min.y, "w": area.size_px().x, "h": area.size_px().y })
 }
 
-/// Whether `text` is laid out as a sheet's side file is, in every release. No other program's is.
+/// Whether `text` is a side file that some release of Maquette wrote, and so may be replaced.
 fn is_own_side_file(text: &str) -> bool {
     match text.lines().take(5).collect::<Vec<_>>()[..] {
         ["GIMP Palette", _, "Columns: 6", "#", CLEAR_LINE] => true,
@@ -61,7 +61,8 @@ impl SpriteSheet {
         [path.into()].into_iter().chain(beside.map(|kind| path.with_extension(kind))).collect()
     }
 
-    /// Refuses a path of the wrong kind, or one whose side files would replace someone's own.
+    /// Refuses a path of the wrong kind, or one whose side files would replace files that
+    /// Maquette did not write.
     pub fn check_path(path: &Path, sheet: &SheetSettings, kind: SheetKind) -> Fallible<()> {
         let refuse = |path: &Path, cause: &str| Err(Place::from_path(path).error(cause));
         let is_gif = has_extension(path, "gif");
@@ -74,9 +75,9 @@ impl SpriteSheet {
                          the normals another name.";
             return refuse(path, cause);
         }
-        let may_go = |file: TextFile| file.text.is_empty() || is_own_side_file(&file.text);
+        let may_replace = |file: TextFile| file.text.is_empty() || is_own_side_file(&file.text);
         for beside in &Self::paths(path, sheet, kind)[1..] {
-            if beside.is_file() && !TextFile::read(beside, SIDE_FILE_BYTES).is_ok_and(may_go) {
+            if beside.is_file() && !TextFile::read(beside, SIDE_FILE_BYTES).is_ok_and(may_replace) {
                 return refuse(
                     beside,
                     "The sheet needs a file of this name beside it, but this one does not look like \

@@ -1,5 +1,5 @@
-//! Makes a sprite from its samples. Each pixel takes the fragment that covers most of it, and tubes
-//! that are too narrow for that are drawn as lines.
+//! Makes a sprite from its samples. Each pixel takes the fragment that covers most of it. Tubes
+//! that are too narrow to fill pixels are drawn as lines.
 
 use glam::{IVec2, Vec3};
 
@@ -11,10 +11,12 @@ use crate::rig::Tube;
 use crate::view::PixelBox;
 
 /// A pixel is drawn if the figure covers this share of it.
-const SOLID: f32 = 0.45;
+const SOLID_COVERAGE: f32 = 0.45;
 /// Along a tube's centreline this share is enough, so that a narrow neck does not lose its head.
-const BRIDGED: f32 = 0.15;
+const BRIDGE_COVERAGE: f32 = 0.15;
+/// The least sprite size that is dithered.
 const DITHER_FROM_PX: u32 = 28;
+/// The least sprite size that gets accents.
 const ACCENTS_FROM_PX: u32 = 20;
 /// The step of a wire on the viewer's side of the figure. One on the far side is a step darker.
 const NEAR_WIRE_STEP: f32 = 3.0;
@@ -45,26 +47,27 @@ fn to_pixel(fragment: Fragment) -> SpritePixel {
 }
 
 impl FragmentGrid {
+    /// Picks each pixel's fragment, dithers or despeckles its step, and adds the accents.
     /// Each of `tubes` comes with the ramp to use where no sample has hit it.
     pub fn new(hits: &HitGrid, tints: &TintTable, tubes: &[(&Tube, RampId)], size_px: u32) -> Self {
-        let solid = |at| hits.at(at).dominant().filter(|_| hits.at(at).coverage >= SOLID);
+        let solid = |at| hits.at(at).dominant().filter(|_| hits.at(at).coverage >= SOLID_COVERAGE);
         let smooth = Self {
             canvas: hits.canvas,
             pixels: hits.canvas.points().map(solid).collect(),
             lines: tubes.iter().map(|(tube, ramp)| trace(hits, tube, *ramp)).collect(),
         };
-        let mut made = smooth.clone();
+        let mut grid = smooth.clone();
         for (at, fragment) in smooth.iter() {
             let dithered = smooth.dithered_step(at, fragment).filter(|_| size_px >= DITHER_FROM_PX);
             let step = dithered.unwrap_or_else(|| smooth.despeckled_step(at, fragment));
-            made.put(at, Some(Fragment { step, ..fragment }));
+            grid.put(at, Some(Fragment { step, ..fragment }));
         }
         if size_px >= ACCENTS_FROM_PX {
             for (at, fragment) in accents::find(hits, tints, |at| smooth.at(at)) {
-                made.put(at, Some(Fragment { step: fragment.step.round(), ..fragment }));
+                grid.put(at, Some(Fragment { step: fragment.step.round(), ..fragment }));
             }
         }
-        made
+        grid
     }
 
     pub fn at(&self, at: IVec2) -> Option<Fragment> {
@@ -105,13 +108,13 @@ impl FragmentGrid {
     }
 
     /// Darkens the outer edge, and what lies just behind a limb, so that each stands out. The top
-    /// or left edge of a part that is at most two pixels thick is darkened less.
+    /// or left edge of a shape that is at most two pixels thick is darkened less.
     pub fn darken_contours(&mut self, size_px: u32) {
-        let clear_px = (CONTOUR_DEPTH_SHARE * size_px as f32).max(1.8);
+        let depth_gap_px = (CONTOUR_DEPTH_SHARE * size_px as f32).max(1.8);
         let plain = self.clone();
         for (at, fragment) in plain.iter() {
             let steps = |&side: &IVec2| match plain.at(at + side) {
-                Some(other) if other.depth_px < fragment.depth_px - clear_px => 2.0,
+                Some(other) if other.depth_px < fragment.depth_px - depth_gap_px => 2.0,
                 Some(_) => 0.0,
                 None if side.min_element() < 0 && plain.at(at - 2 * side).is_none() => 1.0,
                 None => 3.0,
@@ -161,7 +164,8 @@ fn trace(hits: &HitGrid, tube: &Tube, own: RampId) -> Vec<LinePixel> {
     let line_pixel = |(at, depth_px): (IVec2, f32)| {
         let hit = hits.at(at);
         if !tube.thin {
-            let fragment = hit.dominant().filter(|_| (BRIDGED..SOLID).contains(&hit.coverage))?;
+            let is_gap = (BRIDGE_COVERAGE..SOLID_COVERAGE).contains(&hit.coverage);
+            let fragment = hit.dominant().filter(|_| is_gap)?;
             return Some(LinePixel { at, fragment, covers: false });
         }
         let ramp = hit.wire.or(hit.dominant().map(|fragment| fragment.ramp)).unwrap_or(own);

@@ -1,4 +1,4 @@
-//! Clean 1 px lines: no doubled pixels, and no jog that a straight run could do without.
+//! Rasterizes lines and paths exactly one pixel wide, with no doubled corners or needless kinks.
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
@@ -7,9 +7,9 @@ use crate::view::PixelBox;
 /// A bend smaller than this is drawn straight.
 const STRAIGHT_PX: f32 = 0.55;
 
-/// Returns the pixels from one to another, both included, but only as far as they lie within
-/// `clip` along the line's longer axis.
-pub fn run(from: IVec2, to: IVec2, clip: PixelBox) -> impl Iterator<Item = IVec2> {
+/// Returns the pixels of the straight line between `from` and `to`, both included, but only as far
+/// as they lie within `clip` along the line's longer axis.
+pub fn between(from: IVec2, to: IVec2, clip: PixelBox) -> impl Iterator<Item = IVec2> {
     let span = (to - from).as_vec2();
     let axis = usize::from(span.y.abs() > span.x.abs());
     let (steps, sign) = (span[axis].abs() as i32, if span[axis] < 0.0 { -1 } else { 1 });
@@ -29,7 +29,7 @@ pub fn along(path: &[Vec3], clip: PixelBox) -> Vec<(IVec2, f32)> {
     let mut pixels: Vec<(IVec2, f32)> = Vec::new();
     for ends in simplified(path).windows(2) {
         let (from, to) = (pixel_of(ends[0].xy()), pixel_of(ends[1].xy()));
-        for at in run(from, to, clip) {
+        for at in between(from, to, clip) {
             let touches = |other: &(IVec2, f32)| (other.0 - at).abs().max_element() <= 1;
             // The last pixel is redundant if the one before it already touches this one.
             if pixels.last().is_some_and(|last| last.0 == at)
@@ -84,6 +84,6 @@ mod tests {
     #[test]
     fn an_enormous_line_costs_only_its_part_on_the_canvas() {
         let [from, to] = [-1e30, f32::INFINITY].map(|x| pixel_of(Vec2::new(x, 3.0)));
-        assert_eq!(run(from, to, CLIP).count(), 101);
+        assert_eq!(between(from, to, CLIP).count(), 101);
     }
 }

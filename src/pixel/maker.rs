@@ -20,9 +20,9 @@ const LARGEST_DOT_PX: u32 = 2;
 /// How far outside the figure a glyph may draw.
 const CANVAS_MARGIN_PX: i32 = 3;
 /// Tints are learnt from these fixed views, so that they do not depend on which sprite came first.
-const SWATCH_VIEWS: [Angles; 2] =
+const TINT_VIEWS: [Angles; 2] =
     [Angles { yaw_deg: 50.0, pitch_deg: 10.0 }, Angles { yaw_deg: -120.0, pitch_deg: 10.0 }];
-const SWATCH_PX: UVec2 = UVec2::splat(144);
+const TINT_VIEW_PX: UVec2 = UVec2::splat(144);
 /// Larger sprites are not stabilized, since every small rotation should show in them.
 const LARGEST_STABILIZED_PX: u32 = 128;
 const CACHED_BASE_POSES: usize = 24;
@@ -34,7 +34,9 @@ type ScaledOptions = (SpriteOptions, f32);
 /// not change during an animation.
 pub struct SpriteMaker {
     pub draft: Draft,
+    /// The figure's bounds, as the renderer measured them.
     pub measure: Measure,
+    /// The sprite measure: the length that a sprite's size in pixels refers to.
     pub measure_m: f32,
     pub cycle_s: f32,
     pub warnings: Vec<Diagnostic>,
@@ -54,6 +56,7 @@ pub struct SpriteMakerCache(Vec<SpriteMaker>);
 impl SpriteMakerCache {
     const KEPT: usize = 32;
 
+    /// Returns the maker for `draft`, which is built if the cache lacks it.
     pub fn for_draft(
         &mut self,
         renderer: &mut Renderer,
@@ -74,15 +77,15 @@ impl SpriteMaker {
     pub fn new(renderer: &mut Renderer, method: Method, draft: &Draft) -> Result<Self, Stop> {
         let measured = renderer.measure(draft, method, 0.0)?;
         let (measure, layout) = (measured.product, measured.report.layout.as_deref());
-        let mut swatches = Vec::new();
-        for angles in SWATCH_VIEWS {
-            let camera = Camera::fitted(&measure, angles, SWATCH_PX);
-            let shot = sampling_shot(camera, SWATCH_PX, Light::Noon, angles, 0.0);
-            swatches.push(renderer.sample(draft, method, &shot, PixelData::Swatches.into())?);
+        let mut albedo = Vec::new();
+        for angles in TINT_VIEWS {
+            let camera = Camera::fitted(&measure, angles, TINT_VIEW_PX);
+            let shot = sampling_shot(camera, TINT_VIEW_PX, Light::Noon, angles, 0.0);
+            albedo.push(renderer.sample(draft, method, &shot, PixelData::Swatches.into())?);
         }
         let mut tints = TintTable::declared_by(draft);
         Ok(Self {
-            commonest_material: tints.learn(&Vec::from_iter(&swatches)),
+            commonest_material: tints.learn(&Vec::from_iter(&albedo)),
             draft: draft.clone(),
             measure_m: measure_m(draft, layout, &measure),
             cycle_s: draft.cycle_s(layout),
@@ -162,7 +165,7 @@ impl SpriteMaker {
     }
 
     /// Flattens a render and draws the glyph's strokes on it. Worn parts stay on top of the
-    /// strokes. If the strokes are attached to a bone, only the parts round that bone or well in
+    /// strokes. If the strokes are attached to a bone, only the parts at that bone or well in
     /// front of it do: a helmet covers a drawn head, and a collar does not.
     fn with_strokes(&mut self, frame: &RenderedPose) -> Sprite {
         let (plain, HitGrid { camera, px_per_m, .. }) = (frame.grid.sprite(), &frame.hits);
@@ -232,18 +235,18 @@ impl SpriteMaker {
         let fine = camera.cropped(canvas.min).scaled(per_side as f32);
         let SpriteOptions { light, angles, phase, .. } = options;
         let shot = sampling_shot(fine, canvas.size_px() * per_side, light, angles, phase);
-        let mut sample = |what: PixelData| {
-            let sampling = Sampling { data: what, omitted_parts: omitted_parts.clone() };
+        let mut sample = |data: PixelData| {
+            let sampling = Sampling { data, omitted_parts: omitted_parts.clone() };
             renderer.sample(&self.draft, self.method, &shot, sampling)
         };
         let buffers = SampleBuffers {
-            inks: sample(PixelData::Inks { wire_m: WIRE_PX / px_per_m })?,
-            swatches: sample(PixelData::Swatches)?,
+            shading: sample(PixelData::Inks { wire_m: WIRE_PX / px_per_m })?,
+            albedo: sample(PixelData::Swatches)?,
             normals: options.with_normals.then(|| sample(PixelData::Normals)).transpose()?,
         };
-        let mut materials = buffers.swatches.pixels().iter().map(|it| it.alpha.wrapping_sub(1));
+        let mut materials = buffers.albedo.pixels().iter().map(|it| it.alpha.wrapping_sub(1));
         if materials.any(|material| !self.tints.knows(material)) {
-            self.tints.learn(&[&buffers.swatches]);
+            self.tints.learn(&[&buffers.albedo]);
         }
         let is_drawn = |tube: &Tube| tube.piece > 0 || !omitted_parts.contains(&tube.part);
         let tubes =
@@ -261,7 +264,7 @@ impl SpriteMaker {
         Ok(RenderedPose { layout, tubes, hits, grid, strokes })
     }
 
-    /// Returns the pose at phase 0 from which rigid parts are copied, or `None` if this sprite is
+    /// Returns the pose at phase 0 from which rigid regions are copied, or `None` if this sprite is
     /// not stabilized.
     fn base_pose(
         &mut self,

@@ -14,7 +14,7 @@ pub struct SpriteOptions {
     pub phase: f32,
     pub light: Light,
     pub back_light: bool,
-    /// The least size that is rendered, if it is not to be the figure's own.
+    /// The least size that is rendered. If set, it overrides the one in the figure's knob file.
     pub handoff_px: Option<u32>,
     pub with_normals: bool,
 }

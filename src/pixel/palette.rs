@@ -16,7 +16,7 @@ const DARKEST: f32 = 0.6;
 const LIGHTEST: f32 = 1.3;
 const OUTLINE_LIGHTNESS: f32 = 0.2;
 /// The tint of a material that has not been seen yet.
-const CLAY: Rgb = Rgb([188, 173, 160]);
+const FALLBACK_TINT: Rgb = Rgb([188, 173, 160]);
 /// Two tints of one material that are this near in Oklab differ only by the pose they were seen in.
 const SAME_OKLAB: f32 = 0.04;
 
@@ -116,14 +116,14 @@ impl TintTable {
         Self((0..limits::MATERIALS).map(declare).collect())
     }
 
-    /// Whether `material` has its tints, or is not the number of any material.
+    /// Whether there is nothing to learn about `material`: it has its tints, or it does not exist.
     pub fn knows(&self, material: u8) -> bool {
         self.0.get(usize::from(material)).is_none_or(|it| !it.tints.is_empty())
     }
 
     fn color(&self, ramp: RampId) -> Rgb {
         let tints = &self.0[usize::from(ramp.material)].tints;
-        tints.get(usize::from(ramp.tint)).copied().unwrap_or(CLAY)
+        tints.get(usize::from(ramp.tint)).copied().unwrap_or(FALLBACK_TINT)
     }
 
     /// Returns the material's ramp whose tint is nearest to `color`.
@@ -135,7 +135,7 @@ impl TintTable {
         RampId { material, tint: tint as u8 }
     }
 
-    /// Does as `nearest` does, but a colour unlike every tint first becomes one, if there is room.
+    /// Like `nearest`, but first adds `color` as a tint if it is unlike them all and there is room.
     pub fn nearest_or_add(&mut self, material: u8, color: Rgb) -> RampId {
         let own = &mut self.0[usize::from(material)];
         let point = to_point(color);
@@ -148,9 +148,9 @@ impl TintTable {
 
     /// Finds tints for each material that has none yet, in pictures whose pixels hold the painter's
     /// colour and, as alpha, one more than the material. Returns the commonest material.
-    pub fn learn(&mut self, swatches: &[&Picture]) -> u8 {
+    pub fn learn(&mut self, pictures: &[&Picture]) -> u8 {
         let mut seen = vec![Vec::new(); limits::MATERIALS];
-        for pixel in swatches.iter().flat_map(|picture| picture.pixels()) {
+        for pixel in pictures.iter().flat_map(|picture| picture.pixels()) {
             let material = usize::from(pixel.alpha).checked_sub(1);
             if let Some(colors) = material.and_then(|index| seen.get_mut(index)) {
                 colors.push(pixel.color);
@@ -169,11 +169,11 @@ impl TintTable {
                 let near = *other.tints.get(quantize::nearest(&other.points, to_point(color)))?;
                 (near.oklab().distance(color.oklab()) < SAME_OKLAB).then_some(near)
             };
-            let mut agreed = Vec::from_iter(own.tints.iter().map(|&it| like(it).unwrap_or(it)));
-            if agreed.is_empty() {
-                agreed.clone_from(&other.tints);
+            let mut shared = Vec::from_iter(own.tints.iter().map(|&it| like(it).unwrap_or(it)));
+            if shared.is_empty() {
+                shared.clone_from(&other.tints);
             }
-            own.set_tints(agreed);
+            own.set_tints(shared);
         }
     }
 
@@ -192,7 +192,8 @@ impl TintTable {
     /// Returns the ramps under `light`.
     pub fn under(&self, light: Light) -> Palette {
         let ramps = |material: &MaterialTints| {
-            let tints = if material.tints.is_empty() { &[CLAY][..] } else { &material.tints };
+            let tints =
+                if material.tints.is_empty() { &[FALLBACK_TINT][..] } else { &material.tints };
             let ramp =
                 |&it| if material.flat { [it; STEPS as usize] } else { make_ramp(it, light) };
             tints.iter().map(ramp).collect()

@@ -11,7 +11,7 @@ use crate::limits;
 use crate::text::{self, TextFile};
 
 pub const EXTENSIONS: [&str; 8] = ["gpl", "hex", "pal", "txt", "ase", "aseprite", "act", "png"];
-/// How a sheet's own palette lists index 0.
+/// The line for the transparent index 0 in the GIMP palette that is written beside a sheet.
 pub(super) const CLEAR_LINE: &str = "  0   0   0\tclear";
 /// The length of 256 colours of three bytes each.
 const TABLE_BYTES: usize = 768;
@@ -42,9 +42,9 @@ pub fn read(path: &Path) -> Fallible<PaletteFile> {
         _ => {
             let file = TextFile::decode(path.display().to_string(), &bytes);
             match TextFormat::detect(&file.text, is_named("txt")) {
-                Some(form) => {
+                Some(format) => {
                     warning = file.encoding_warning();
-                    read_text(&file, form)?
+                    read_text(&file, format)?
                 }
                 None => read_triples(&bytes).filter(|_| is_named("pal")).ok_or_else(|| {
                     place.error(format!(
@@ -110,30 +110,30 @@ impl TextFormat {
 
 /// Refuses a list whose alpha seems to be at the wrong end: its colours are all opaque when read in
 /// the other order, and not when read in its own format's.
-fn check_alpha_order(file: &TextFile, form: TextFormat) -> Fallible<()> {
+fn check_alpha_order(file: &TextFile, format: TextFormat) -> Fallible<()> {
     /// Fewer colours than this may well all have a full red or a full blue.
     const LEAST_LINES: usize = 3;
-    let (other, advice) = match form {
+    let (other, advice) = match format {
         TextFormat::Hex => (TextFormat::PaintNet, "`aarrggbb`. If so, end the file's name in .txt"),
         TextFormat::PaintNet => (TextFormat::Hex, "`rrggbbaa`. If so, end the file's name in .hex"),
         TextFormat::Gimp | TextFormat::Jasc => return Ok(()),
     };
     let lines = file.text.lines().map(str::trim);
     let lines: Vec<&str> = lines.filter(|line| line.len() == 8 && !line.starts_with(';')).collect();
-    let is_opaque = |form: TextFormat| {
-        lines.iter().all(|line| form.color_and_alpha(line).1.eq_ignore_ascii_case("ff"))
+    let is_opaque = |format: TextFormat| {
+        lines.iter().all(|line| format.color_and_alpha(line).1.eq_ignore_ascii_case("ff"))
     };
-    let has_header = file.text.trim_start().starts_with(';') && form == TextFormat::PaintNet;
-    if lines.len() >= LEAST_LINES && !has_header && is_opaque(other) && !is_opaque(form) {
+    let has_header = file.text.trim_start().starts_with(';') && format == TextFormat::PaintNet;
+    if lines.len() >= LEAST_LINES && !has_header && is_opaque(other) && !is_opaque(format) {
         let cause = format!("These colours seem to be {advice}. If not, give them six digits.");
         return Err(file.whole().error(cause));
     }
     Ok(())
 }
 
-fn read_text(file: &TextFile, form: TextFormat) -> Fallible<Vec<Rgb>> {
-    check_alpha_order(file, form)?;
-    let (is_gimp, is_jasc) = (form == TextFormat::Gimp, form == TextFormat::Jasc);
+fn read_text(file: &TextFile, format: TextFormat) -> Fallible<Vec<Rgb>> {
+    check_alpha_order(file, format)?;
+    let (is_gimp, is_jasc) = (format == TextFormat::Gimp, format == TextFormat::Jasc);
     let mut header_lines = if is_jasc { 3 } else { usize::from(is_gimp) };
     let (mut colors, mut has_alpha, mut next_offset) = (Vec::new(), is_jasc, 0);
     for whole in file.text.split_inclusive('\n') {
@@ -156,7 +156,7 @@ fn read_text(file: &TextFile, form: TextFormat) -> Fallible<Vec<Rgb>> {
             };
             colors.extend((!has_alpha || alpha != Some(0)).then_some(Rgb([red, green, blue])));
         } else {
-            let (digits, alpha) = form.color_and_alpha(line);
+            let (digits, alpha) = format.color_and_alpha(line);
             let color: Rgb = digits.parse().map_err(|_| {
                 file.place(place).error(format!(
                     "Expected a colour such as `bc4a3c`, or `GIMP Palette` as the first line, over rows \
@@ -205,7 +205,8 @@ fn read_png(bytes: &[u8]) -> Option<Vec<Rgb>> {
     Some(picture.pixels().filter(|it| it[3] > 0).map(|it| Rgb([it[0], it[1], it[2]])).collect())
 }
 
-/// Reads Photoshop's table: 256 colours, and perhaps how many count and which is transparent.
+/// Reads a Photoshop colour table: 256 colours, optionally followed by the number that are in use
+/// and the index of the transparent one.
 fn read_color_table(bytes: &[u8]) -> Option<Vec<Rgb>> {
     let (table, tail) = bytes.split_at_checked(TABLE_BYTES)?;
     let mut numbers = tail.as_chunks().0.iter().map(|&pair| usize::from(u16::from_be_bytes(pair)));

@@ -1,7 +1,7 @@
-//! Finds a material's tints: the few colours that stand for all that it is painted.
+//! Finds a material's tints: the few colours that best approximate all of its samples.
 //!
 //! This is k-means that starts with one cluster, and adds one at a time wherever that removes the
-//! most error. So a small mark of a distinct colour gets a tint, and mere grain does not.
+//! most error. So a small mark of a distinct colour gets a tint, and fine noise does not.
 
 use std::collections::BTreeMap;
 

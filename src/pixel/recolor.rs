@@ -46,8 +46,8 @@ impl ColorHistogram {
         self.counts.values().filter(|(_, count)| *count > 0)
     }
 
-    /// Chooses the palette. If `allowed` has any colours, it is those, in that order. If there are
-    /// too many of them, the least used are dropped.
+    /// Chooses the palette. If `allowed` has any colours, it is those, in that order, less the least
+    /// used if there are too many. Otherwise it is the sprites' own, merged if there are too many.
     pub fn recoloring(&self, allowed: &[Rgb]) -> Recoloring {
         let is_too_many = allowed.is_empty() && self.used().count() > SHEET_COLORS;
         let mut swatches = match allowed {

@@ -11,12 +11,12 @@ use crate::view::{Camera, PixelBox};
 /// A thin tube that is narrower than this is a wire, and is drawn as a line.
 pub const WIRE_PX: f32 = 1.7;
 
-/// The supersampled pictures of one shot. `render::Sampled` describes how each is packed.
+/// The supersampled pictures of one shot. `render::PixelData` describes how each is packed.
 pub struct SampleBuffers {
     /// The tone, the depth and the material of each sample.
-    pub inks: Picture,
+    pub shading: Picture,
     /// The painter's unlit colour at each sample.
-    pub swatches: Picture,
+    pub albedo: Picture,
     pub normals: Option<Picture>,
 }
 
@@ -36,6 +36,7 @@ pub struct Fragment {
     pub ramp: RampId,
     /// The share of the pixel that the samples cover.
     pub area_px: f32,
+    /// Where its shade lies on the ramp, from 0 to 5, before rounding.
     pub step: f32,
     pub depth_px: f32,
     /// The mean normal in the figure's space, which is zero unless normals were asked for.
@@ -67,13 +68,13 @@ pub struct HitGrid {
 impl SampleBuffers {
     /// Unpacks one sample. Returns `None` if its ray missed the figure.
     fn sample(&self, at: IVec2, tints: &TintTable) -> Option<SpriteSample> {
-        let ink = self.inks.at(at);
-        let [tone, low, high] = ink.color.0;
-        let material = (ink.alpha & 127).checked_sub(1)?.min(limits::MATERIALS as u8 - 1);
+        let packed = self.shading.at(at);
+        let [tone, low, high] = packed.color.0;
+        let material = (packed.alpha & 127).checked_sub(1)?.min(limits::MATERIALS as u8 - 1);
         let unpacked = |all: &Picture| Vec3::from(all.at(at).color.0.map(f32::from)) / 127.5 - 1.0;
         Some(SpriteSample {
-            ramp: tints.nearest(material, self.swatches.at(at).color),
-            is_wire: ink.alpha >= 128,
+            ramp: tints.nearest(material, self.albedo.at(at).color),
+            is_wire: packed.alpha >= 128,
             tone: f32::from(tone) / 255.0,
             depth_px: f32::from(i16::from_le_bytes([low, high])) / 16.0 * WIRE_PX,
             normal: self.normals.as_ref().map_or(Vec3::ZERO, unpacked),
@@ -82,6 +83,7 @@ impl SampleBuffers {
 }
 
 impl HitGrid {
+    /// Groups the samples of each pixel of `canvas` into fragments.
     pub fn new(
         buffers: &SampleBuffers,
         tints: &TintTable,
@@ -89,7 +91,7 @@ impl HitGrid {
         camera: Camera,
         px_per_m: f32,
     ) -> Self {
-        let per_side = buffers.inks.size_px().x / canvas.size_px().x;
+        let per_side = buffers.shading.size_px().x / canvas.size_px().x;
         let all = per_side.pow(2) as f32;
         let fragment = |own: &[(IVec2, SpriteSample)]| {
             let (count, (at, middle)) = (own.len() as f32, own[own.len() / 2]);
@@ -132,8 +134,8 @@ impl HitGrid {
 
     /// Returns how much of a ramp shows in the square that reaches `reach_px` from `at`.
     pub fn area_near_px(&self, at: IVec2, reach_px: i32, ramp: RampId) -> f32 {
-        let round = PixelBox::at(at, UVec2::ONE).grown(reach_px).points();
-        let fragments = round.flat_map(|at| &self.at(at).fragments);
+        let around = PixelBox::at(at, UVec2::ONE).grown(reach_px).points();
+        let fragments = around.flat_map(|at| &self.at(at).fragments);
         fragments.filter(|fragment| fragment.ramp == ramp).map(|fragment| fragment.area_px).sum()
     }
 }

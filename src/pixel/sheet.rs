@@ -92,8 +92,8 @@ fn plays_once(draft: &Draft) -> bool {
 }
 
 impl SpriteSheet {
-    /// Makes a sheet at the scale of its first subject. The live program draws every sprite, so
-    /// each figure is compiled once.
+    /// Makes a sheet at the scale of its first subject. It draws with `Method::Live`, which reads
+    /// knobs from a buffer, so that each figure is compiled once for all of its animations.
     pub fn paint(
         renderer: &mut Renderer,
         subjects: &NamedDrafts,

@@ -123,10 +123,8 @@ impl Sprite {
             let is_edge = is_open && at.y <= top / 3 && self.at(at + IVec2::Y).material().is_some();
             let is_lit = is_edge && (at.x + 3 * at.y).rem_euclid(RIM_BREAK) != 0;
             let shaded = SpritePixel::Shade { ramp, step: step / 5 };
-            dark.put(
-                at,
-                if is_lit { SpritePixel::Rim { material: ramp.material } } else { shaded },
-            );
+            let rim = SpritePixel::Rim { material: ramp.material };
+            dark.put(at, if is_lit { rim } else { shaded });
         }
         dark
     }

@@ -1,4 +1,4 @@
-//! Keeps rigid parts from flickering. A head that bobs by a fraction of a pixel would otherwise be
+//! Keeps rigid regions from flickering. A head that bobs by a fraction of a pixel would otherwise be
 //! drawn differently in each frame.
 //!
 //! A bone is *stable* if it hardly rotates all through the cycle. The sprite at phase 0, the *base
@@ -28,7 +28,7 @@ const MOST_ROTATION_DEG: f32 = 12.0;
 const MOST_IGNORED_SHARE: f32 = 0.08;
 /// How far a surface may be from where a bone would carry it, as a share of the sprite's size.
 const RIGID_SHARE: f32 = 0.001;
-const PROBES_A_PATCH: usize = 12;
+const PROBES_PER_PATCH: usize = 12;
 
 /// One pose, rendered.
 pub struct RenderedPose {
@@ -40,7 +40,7 @@ pub struct RenderedPose {
     pub strokes: Vec<Stroke>,
 }
 
-/// The surface of one material that is nearest to one bone.
+/// A *patch*: the pixels of one material that have the same nearest bone.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct BonePatch {
     material: u8,
@@ -86,8 +86,8 @@ impl StableBones {
         let moves = trials.iter().any(|trial| trial.skeleton != start.skeleton);
         let same_bones = trials.iter().all(|trial| trial.skeleton.has_same_bones(&start.skeleton));
         let rotation_rad = |bone: usize| {
-            let turn = |layout: &RigLayout| layout.skeleton.bones[bone].rotation;
-            let each = trials.iter().map(|trial| turn(trial).angle_between(turn(&start)));
+            let rotation = |layout: &RigLayout| layout.skeleton.bones[bone].rotation;
+            let each = trials.iter().map(|trial| rotation(trial).angle_between(rotation(&start)));
             (bone, each.fold(0.0, f32::max))
         };
         let bones = (1..start.skeleton.bones.len()).filter(|_| moves && same_bones);
@@ -100,20 +100,20 @@ impl StableBones {
         !self.rotations_rad.is_empty()
     }
 
-    /// Returns the stable bone that carries every station of a tube to within `slack_m`.
-    fn bone_of_tube(&self, index: usize, slack_m: f32) -> Option<usize> {
+    /// Returns the stable bone that carries every station of a tube to within `tolerance_m`.
+    fn bone_of_tube(&self, index: usize, tolerance_m: f32) -> Option<usize> {
         let own: &Tube = self.start.tubes.get(index)?;
         let error_m = |bone: usize| {
             let errors_m = self.trials.iter().map(|trial| {
                 let Some(posed) = trial.tubes.get(index) else { return f32::MAX };
-                let carry = bone_transform(bone, &self.start, trial);
+                let transform = bone_transform(bone, &self.start, trial);
                 let each = own.stations.iter().zip(&posed.stations);
-                each.map(|(a, b)| carry.transform_point3(a.position_m).distance(b.position_m))
+                each.map(|(a, b)| transform.transform_point3(a.position_m).distance(b.position_m))
                     .fold(0.0, f32::max)
             });
             (bone, errors_m.fold(0.0, f32::max))
         };
-        best_bone(self.rotations_rad.keys().copied().map(error_m), slack_m)
+        best_bone(self.rotations_rad.keys().copied().map(error_m), tolerance_m)
     }
 
     /// Returns the stable bone that carries each patch: the one that keeps its points on the
@@ -124,11 +124,11 @@ impl StableBones {
         renderer: &mut Renderer,
         draft: &Draft,
         patches: &BTreeMap<BonePatch, Vec<Vec3>>,
-        slack_m: f32,
+        tolerance_m: f32,
     ) -> Result<BTreeMap<BonePatch, usize>, Stop> {
         let mut probes = Vec::new();
         for (&patch, points_m) in patches {
-            let some_m = points_m.iter().step_by(points_m.len().div_ceil(PROBES_A_PATCH));
+            let some_m = points_m.iter().step_by(points_m.len().div_ceil(PROBES_PER_PATCH));
             probes.extend(some_m.map(|&point_m| (patch, point_m)));
         }
         let at_start_m =
@@ -137,8 +137,8 @@ impl StableBones {
         for (phase, trial) in TRIAL_PHASES.into_iter().zip(&self.trials) {
             let (mut points_m, bones) = (Vec::new(), self.rotations_rad.keys());
             for &bone in bones.clone() {
-                let carry = bone_transform(bone, &self.start, trial);
-                points_m.extend(probes.iter().map(|probe| carry.transform_point3(probe.1)));
+                let transform = bone_transform(bone, &self.start, trial);
+                points_m.extend(probes.iter().map(|probe| transform.transform_point3(probe.1)));
             }
             let distances_m = renderer.rough_probe(draft, phase, points_m)?;
             for (&bone, own_m) in bones.zip(distances_m.chunks(probes.len().max(1))) {
@@ -155,17 +155,17 @@ impl StableBones {
                 let kept_m = &all_m[..all_m.len() - all_m.len() / 5];
                 (bone, kept_m.iter().sum::<f32>() / kept_m.len() as f32)
             };
-            Some((patch, best_bone(bones.into_iter().map(usual_m), slack_m)?))
+            Some((patch, best_bone(bones.into_iter().map(usual_m), tolerance_m)?))
         };
         Ok(errors_m.into_iter().filter_map(bone_of).collect())
     }
 }
 
-/// Returns the bone with the least error, if that is under `slack_m`. Errors are compared in
+/// Returns the bone with the least error, if that is under `tolerance_m`. Errors are compared in
 /// twentieths of that, so that of bones that do about equally well the first, the parent, wins.
-fn best_bone(errors_m: impl Iterator<Item = (usize, f32)>, slack_m: f32) -> Option<usize> {
-    let fitting = errors_m.filter(|(_, error_m)| *error_m < slack_m);
-    Some(fitting.min_by_key(|(_, error_m)| (20.0 * error_m / slack_m) as u32)?.0)
+fn best_bone(errors_m: impl Iterator<Item = (usize, f32)>, tolerance_m: f32) -> Option<usize> {
+    let fitting = errors_m.filter(|(_, error_m)| *error_m < tolerance_m);
+    Some(fitting.min_by_key(|(_, error_m)| (20.0 * error_m / tolerance_m) as u32)?.0)
 }
 
 impl BasePose {
@@ -180,10 +180,10 @@ impl BasePose {
         for (_, fragment) in frame.grid.iter() {
             patches.entry(frame.patch_of(fragment)).or_default().push(fragment.point_m);
         }
-        let slack_m = RIGID_SHARE * measure_m;
-        let patch_bones = bones.bones_of_patches(renderer, draft, &patches, slack_m)?;
+        let tolerance_m = RIGID_SHARE * measure_m;
+        let patch_bones = bones.bones_of_patches(renderer, draft, &patches, tolerance_m)?;
         let tube_bones =
-            Vec::from_iter(frame.tubes.iter().map(|&tube| bones.bone_of_tube(tube, slack_m)));
+            Vec::from_iter(frame.tubes.iter().map(|&tube| bones.bone_of_tube(tube, tolerance_m)));
         let middle_m = |(&bone, rotation_rad): (&usize, &f32)| {
             let own = patch_bones.iter().filter(|it| *it.1 == bone);
             let own_m = Vec::from_iter(own.flat_map(|(patch, _)| &patches[patch]).copied());
@@ -196,7 +196,7 @@ impl BasePose {
         Ok(Self { frame, middles_m, patch_bones, tube_bones })
     }
 
-    /// Replaces the rigid parts of `frame` with those of the base pose: the surface, the tubes'
+    /// Replaces the rigid regions of `frame` with those of the base pose: the surface, the tubes'
     /// lines, and the glyph's strokes that are attached to a bone.
     pub fn stabilize(&self, frame: &mut RenderedPose) {
         let base = &self.frame;
@@ -237,7 +237,7 @@ impl BasePose {
         frame.strokes = own.concat();
     }
 
-    /// First removes the frame's own pixels where a rigid part no longer is, and then copies the
+    /// First removes the frame's own pixels where a rigid region no longer is, and then copies the
     /// base pose's pixels to where nothing nearer hides them.
     fn stabilized_surface(&self, frame: &RenderedPose, shifts: &BoneShifts) -> FragmentGrid {
         let base = &self.frame;

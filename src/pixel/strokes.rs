@@ -1,6 +1,6 @@
 //! Draws the strokes that a figure's `glyph` function has recorded.
 //!
-//! A glyph's places are pixels from the feet, with y up and the figure heading toward +x.
+//! A glyph's coordinates are pixels from the feet, with y up and the figure heading toward +x.
 
 use glam::{IVec2, Vec2};
 
@@ -11,7 +11,7 @@ use crate::limits;
 use crate::program::Stroke;
 use crate::view::PixelBox;
 
-/// Returns the parts whose tubes the glyph wants left out of the render.
+/// Returns the groups of tubes, by `Tube::part`, that the glyph wants left out of the render.
 pub fn omitted_parts(strokes: &[Stroke]) -> Vec<u32> {
     let omitted = |it: &Stroke| if let Stroke::Omit { part } = it { Some(*part) } else { None };
     strokes.iter().filter_map(omitted).collect()
@@ -34,19 +34,20 @@ pub fn draw(sprite: &mut Sprite, strokes: &[Stroke], tints: &mut TintTable, head
     let flip = |at: IVec2| IVec2::new(if heads_left { -1 - at.x } else { at.x }, -1 - at.y);
     let [a, b] = [sprite.canvas.min, sprite.canvas.max].map(flip);
     let clip = PixelBox { min: a.min(b), max: a.max(b) }.grown(1);
-    let (pixel, mut dyes) = (line::pixel_of, [0; limits::MATERIALS]);
+    let (pixel, mut current_tints) = (line::pixel_of, [0; limits::MATERIALS]);
     let clamped = |material: u32| material.min(limits::MATERIALS as u32 - 1) as u8;
     for stroke in strokes {
         match *stroke {
             Stroke::Line { ends_px: [from, to], material, step } => {
                 let material = clamped(material);
-                let ramp = RampId { material, tint: dyes[usize::from(material)] };
+                let ramp = RampId { material, tint: current_tints[usize::from(material)] };
                 let shade = SpritePixel::Shade { ramp, step: step.min(u32::from(STEPS - 1)) as u8 };
-                line::run(pixel(from), pixel(to), clip).for_each(|at| sprite.put(flip(at), shade));
+                line::between(pixel(from), pixel(to), clip)
+                    .for_each(|at| sprite.put(flip(at), shade));
             }
             Stroke::Dye { material, linear } => {
                 let ramp = tints.nearest_or_add(clamped(material), Rgb::from_linear(linear));
-                dyes[usize::from(ramp.material)] = ramp.tint;
+                current_tints[usize::from(ramp.material)] = ramp.tint;
             }
             Stroke::Shadow(at) if sprite.at(flip(pixel(at))) == SpritePixel::Clear => {
                 sprite.put(flip(pixel(at)), SpritePixel::Shadow)

@@ -104,13 +104,13 @@ fn rotation_from(up: Vec3, side: Vec3) -> Quat {
 fn names(
     kind: &str,
     count: usize,
-    named: &[MemberName],
+    members: &[MemberName],
     reserved: &[&str],
 ) -> Fallible<Vec<String>> {
     let mut names = Vec::from_iter(reserved.iter().map(ToString::to_string));
     for number in 1..=count as u32 {
-        let own = named.iter().find(|named| named.number == number);
-        let name = own.map_or_else(|| format!("{kind}_{number}"), |named| named.name.clone());
+        let own = members.iter().find(|member| member.number == number);
+        let name = own.map_or_else(|| format!("{kind}_{number}"), |member| member.name.clone());
         if names.contains(&name) {
             return Err(Diagnostic::error(format!(
                 "There is already a {kind} called `{name}`. Rename that member of what `rig` returns."
@@ -121,11 +121,11 @@ fn names(
     Ok(names)
 }
 
-/// Checks the arguments of a bone or a socket. They start with the number of the bone that it is on,
-/// which must be below `bones`, and the rest are floats.
-fn check(kind: &str, name: &str, raw: &impl Pod, bones: usize) -> Fallible<()> {
+/// Checks the arguments of a bone or a socket. The first is the number of its parent bone, which
+/// must be below `bone_count`, and the rest are floats.
+fn check(kind: &str, name: &str, raw: &impl Pod, bone_count: usize) -> Fallible<()> {
     let words: &[u32] = bytemuck::cast_slice(std::slice::from_ref(raw));
-    let fault = if words[0] as usize >= bones {
+    let fault = if words[0] as usize >= bone_count {
         "is on a bone that `mq_bone` has not made"
     } else if !words[1..].iter().all(|&word| f32::from_bits(word).abs() < 1e6) {
         "is NaN (not a number) or huge. Look in `rig` for a division by zero, or the root of a \
@@ -146,18 +146,18 @@ impl Skeleton {
             let message = format!("`rig` may make at most {most} bones, and as many sockets.");
             return Err(Diagnostic::error(message));
         }
-        let mut made = Self::default();
+        let mut skeleton = Self::default();
         if bones.is_empty() && sockets.is_empty() {
-            return Ok(made);
+            return Ok(skeleton);
         }
         let bone_names = names("bone", bones.len(), bone_names, &[ROOT])?;
         for (name, raw) in
             bone_names.into_iter().zip([None].into_iter().chain(bones.iter().map(Some)))
         {
-            raw.map_or(Ok(()), |raw| check("bone", &name, raw, made.bones.len()))?;
+            raw.map_or(Ok(()), |raw| check("bone", &name, raw, skeleton.bones.len()))?;
             let RawBone { parent, position_m, tip_m, side } =
                 raw.copied().unwrap_or(Zeroable::zeroed());
-            made.bones.push(Bone {
+            skeleton.bones.push(Bone {
                 name,
                 parent: raw.map(|_| parent as usize),
                 position_m,
@@ -168,23 +168,17 @@ impl Skeleton {
         }
         let socket_names = names("socket", sockets.len(), socket_names, &[])?;
         for (name, raw) in socket_names.into_iter().zip(sockets) {
-            check("socket", &name, raw, made.bones.len())?;
+            check("socket", &name, raw, skeleton.bones.len())?;
             let &RawSocket { bone, position_m, up, forward, scale } = raw;
             if scale < 1e-6 {
                 return Err(Diagnostic::error(format!(
                     "The scale of the socket `{name}` must be above 0."
                 )));
             }
-            let turn = rotation_from(up, up.cross(forward));
-            made.sockets.push(Socket {
-                name,
-                bone: bone as usize,
-                position_m,
-                rotation: turn,
-                scale,
-            });
+            let (bone, rotation) = (bone as usize, rotation_from(up, up.cross(forward)));
+            skeleton.sockets.push(Socket { name, bone, position_m, rotation, scale });
         }
-        Ok(made)
+        Ok(skeleton)
     }
 
     /// Whether there is any bone besides the root.

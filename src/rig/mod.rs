@@ -7,8 +7,12 @@
 //! - *bones*, which make the skeleton of a skinned mesh, and *sockets*, at which parts are worn;
 //! - a struct of the author's own. Its `vec3f` members are the figure's *landmarks*.
 //!
+//! A *part* is another figure that this one wears, and a *piece* is the wearer or one of its parts.
+//! (A tube's `part` field is unrelated.) The *painter* is the figure's `paint` function. Names that
+//! start with `mq_` are the engine's WGSL, and names that end in `_m` are in metres.
+//!
 //! `recorder` collects what `rig()` passes to the engine, and `tube` and `bones` check that and turn
-//! it into a [`Layout`]. `segment` then packs the tubes for the GPU, and `placing` moves a part's
+//! it into a [`RigLayout`]. `segment` then packs the tubes for the GPU, and `placing` moves a part's
 //! layout onto its wearer. `references` and `profile` relate a layout to what the knob file says.
 
 mod bones;

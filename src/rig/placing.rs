@@ -38,35 +38,26 @@ impl Transform {
     /// Returns the transform that applies `inner` first, and then this one.
     pub fn compose(&self, inner: &Self) -> Self {
         let position_m = self.affine().transform_point3(inner.position_m);
-        Self {
-            position_m,
-            rotation: (self.rotation * inner.rotation).normalize(),
-            scale: self.scale * inner.scale,
-        }
+        let rotation = (self.rotation * inner.rotation).normalize();
+        Self { position_m, rotation, scale: self.scale * inner.scale }
     }
 
     pub fn inverse(&self) -> Self {
-        let turn = self.rotation.inverse();
-        Self {
-            position_m: turn * -self.position_m / self.scale,
-            rotation: turn,
-            scale: self.scale.recip(),
-        }
+        let rotation = self.rotation.inverse();
+        let position_m = rotation * -self.position_m / self.scale;
+        Self { position_m, rotation, scale: self.scale.recip() }
     }
 
     /// Turns a bone of `part` into one of its wearer's, as a child of the bone `parent`.
     pub fn apply_to_bone(&self, bone: &Bone, part: &str, parent: usize) -> Bone {
-        let Self { position_m, rotation: turn, .. } = self.compose(&Self {
-            position_m: bone.position_m,
-            rotation: bone.rotation,
-            scale: 1.0,
-        });
+        let own = Self { position_m: bone.position_m, rotation: bone.rotation, scale: 1.0 };
+        let Self { position_m, rotation, .. } = self.compose(&own);
         Bone {
             // Game engines read a dot in a bone's name as a path separator.
             name: format!("{}_{}", part.replace('.', "_"), bone.name),
             parent: Some(parent),
             position_m,
-            rotation: turn,
+            rotation,
             length_m: bone.length_m * self.scale,
             is_worn: true,
         }
@@ -81,7 +72,7 @@ impl Transform {
             [station.wide_m, station.deep_m] =
                 [station.wide_m, station.deep_m].map(|m| m * self.scale);
             [station.side, station.normal, station.tangent] =
-                [station.side, station.normal, station.tangent].map(|way| self.rotation * way);
+                [station.side, station.normal, station.tangent].map(|axis| self.rotation * axis);
             station.rest_m *= self.scale;
             station.rest_from_pose *= self.rotation.inverse();
         }
@@ -106,10 +97,8 @@ impl RigLayout {
         let landmarks = self.landmarks_m.iter().filter(|(_, at_m)| at_m.is_finite());
         let landmarks = landmarks.map(|(name, &position_m)| {
             let frame = Transform { position_m, ..Transform::IDENTITY };
-            (
-                name.as_str(),
-                WearAnchor { frame, size: 1.0, bone: skeleton.nearest_bone(position_m) },
-            )
+            let bone = skeleton.nearest_bone(position_m);
+            (name.as_str(), WearAnchor { frame, size: 1.0, bone })
         });
         let root = (ROOT, WearAnchor { frame: Transform::IDENTITY, size: 1.0, bone: 0 });
         sockets.chain(bones).chain(landmarks).chain([root])

@@ -5,6 +5,8 @@ use super::tube::{RawStation, RawTube, Tube};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::limits;
 
+/// The calls of one run of `rig()`.
+///
 /// Each method that takes `words` receives the arguments of one call, as 32-bit scalars.
 #[derive(Default)]
 pub struct Recorder {

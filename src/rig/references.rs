@@ -3,8 +3,7 @@
 use super::RigLayout;
 use crate::diagnostic::{Diagnostic, suggestion};
 use crate::draft::Draft;
-use crate::knob::Quantity;
-use crate::knob::{KnobKind, Value, no_such_knob};
+use crate::knob::{KnobKind, Quantity, Value, no_such_knob};
 
 impl Draft {
     /// Returns the value of `quantity`, or `None` if it names nothing or is not above 0.
@@ -21,19 +20,15 @@ impl Draft {
 
     /// Returns how long one cycle of the animation takes. Unless it is stated, that is one second.
     pub fn cycle_s(&self, layout: Option<&RigLayout>) -> f32 {
-        self.figure
-            .settings
-            .cycle_s
-            .as_ref()
-            .and_then(|cycle| self.quantity(cycle, layout))
-            .unwrap_or(1.0)
+        let stated = self.figure.settings.cycle_s.as_ref();
+        stated.and_then(|cycle| self.quantity(cycle, layout)).unwrap_or(1.0)
     }
 
     /// Returns a warning for each name in the knob file that neither the rig nor a knob supplies.
     pub fn unknown_names(&self, layout: Option<&RigLayout>) -> Vec<Diagnostic> {
         let (figure, settings) = (&self.figure, &self.figure.settings);
         let mut warnings = Vec::new();
-        let radii = settings.mesh.protect.iter().map(|ball| &ball.radius_m);
+        let radii = settings.mesh.protect.iter().map(|region| &region.radius_m);
         let unit = settings.unit.iter().map(|unit| &unit.metres);
         for quantity in unit.chain(&settings.cycle_s).chain(&settings.sprite.measure_m).chain(radii)
         {
@@ -56,15 +51,15 @@ impl Draft {
                 "`{name}` must be a number knob, or an `f32` member of what `rig` returns."
             )));
         }
-        let animation = figure.clip_knob().and_then(|name| crate::knob::find(&figure.knobs, name));
+        let clip_knob = figure.clip_knob().and_then(|name| crate::knob::find(&figure.knobs, name));
         for option in settings.clips.bind.iter().chain(&settings.clips.once) {
-            let cause = match animation.map(|index| &figure.knobs[index]) {
+            let cause = match clip_knob.map(|index| &figure.knobs[index]) {
                 Some(knob) => knob
                     .kind
                     .accept(&Value::Text(option.clone()))
                     .err()
                     .map(|cause| cause.to_string()),
-                // With no knob to choose, the one clip has the figure's name.
+                // A figure with no clip knob has one clip, which has the figure's name.
                 None if *option == figure.name => None,
                 None => Some("there is no `knob` that could have this option".into()),
             };
@@ -75,7 +70,7 @@ impl Draft {
         for name in settings.clips.knob.iter().filter(|name| self.value(name).is_none()) {
             warnings.push(figure.place_of_string(name).warning(no_such_knob(&figure.knobs, name)));
         }
-        let protected = settings.mesh.protect.iter().map(|ball| &ball.landmark);
+        let protected = settings.mesh.protect.iter().map(|region| &region.landmark);
         let marked = settings.head.iter().chain(protected).chain(&settings.mesh.sockets);
         let mut landmarks: Vec<_> =
             marked.map(|name| (name, figure.place_of_string(name))).collect();

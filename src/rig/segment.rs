@@ -14,27 +14,28 @@ pub type Segment = [[u32; 4]; SEGMENT_TEXELS];
 
 /// The least cosine of the angle between a station's normal and the path. It is a divisor, so a
 /// station that is tilted further is treated as if it were tilted this far.
-const LEAST_SQUARENESS: f32 = 0.2;
+const LEAST_TILT_COSINE: f32 = 0.2;
 
 fn radii_m(station: &Station) -> Vec2 {
     Vec2::new(station.wide_m, station.deep_m)
 }
 
-fn floats(vector: Vec3, last: f32) -> [u32; 4] {
+fn float_texel(vector: Vec3, last: f32) -> [u32; 4] {
     vector.extend(last).to_array().map(f32::to_bits)
 }
 
 /// Packs two numbers from -1 to 1 into one word, as WGSL's `pack2x16snorm` does.
-fn pair(low: f32, high: f32) -> u32 {
+fn pack_snorm(low: f32, high: f32) -> u32 {
     let half = |number: f32| {
         u32::from(((number.clamp(-1.0, 1.0) * 32767.0).round() as i16).cast_unsigned())
     };
     half(low) | half(high) << 16
 }
 
-fn frame(station: &Station, last: u32) -> [u32; 4] {
+/// Packs a station's orientation into three words of a texel, and `last` into the fourth.
+fn frame_texel(station: &Station, last: u32) -> [u32; 4] {
     let Station { normal, side, .. } = station;
-    [pair(normal.x, side.x), pair(normal.y, side.y), pair(normal.z, side.z), last]
+    [pack_snorm(normal.x, side.x), pack_snorm(normal.y, side.y), pack_snorm(normal.z, side.z), last]
 }
 
 /// Packs the segments of `tube`. Each carries `tag`, which says whose it is.
@@ -60,36 +61,36 @@ pub fn pack(tube: &Tube, tag: u32) -> Vec<Segment> {
         let narrowing = (-widening.element_sum() / 2.0).max(0.0);
         if tube.flat_ends { -1.0 } else { (narrowing.hypot(1.0) - narrowing).max(0.15) }
     };
-    let whole_m: f32 = lengths_m.iter().sum();
-    let mut gone_m = 0.0;
+    let total_m: f32 = lengths_m.iter().sum();
+    let mut start_along_m = 0.0;
     let segment = |index: usize| {
         let (a, b, length_m) = (&stations[index], &stations[index + 1], lengths_m[index]);
         let chord_m = b.position_m - a.position_m;
         // At one end of the segment, this gives the slopes of the two radii, and then how fast the
         // path leaves its chord sideways and upwards. Each is per whole length of the segment.
         let slopes_m = |station: &Station, at: usize| {
-            let squareness = station.tangent.dot(station.normal).max(LEAST_SQUARENESS);
-            let bow_m = station.tangent * chord_m.dot(station.normal) / squareness - chord_m;
+            let cosine = station.tangent.dot(station.normal).max(LEAST_TILT_COSINE);
+            let bow_m = station.tangent * chord_m.dot(station.normal) / cosine - chord_m;
             let growth_m = growth_at(at) * length_m;
             Vec4::new(growth_m.x, growth_m.y, bow_m.dot(station.side), bow_m.dot(station.up()))
         };
         let (start_m, end_m) = (slopes_m(a, index), slopes_m(b, index + 1));
         let scale_m = start_m.abs().max(end_m.abs()).max_element().max(1e-9);
-        let caps = pair(
+        let caps = pack_snorm(
             if index == 0 { cap_share(-growth_at(0)) } else { 0.0 },
             if index == last { cap_share(growth_at(last + 1)) } else { 0.0 },
         );
-        let along = [gone_m / whole_m, (gone_m + length_m) / whole_m];
-        gone_m += length_m;
+        let along = [start_along_m / total_m, (start_along_m + length_m) / total_m];
+        start_along_m += length_m;
         [
-            floats(a.position_m, tube.blend_m),
-            floats(b.position_m, scale_m),
+            float_texel(a.position_m, tube.blend_m),
+            float_texel(b.position_m, scale_m),
             [a.wide_m, a.deep_m, b.wide_m, b.deep_m].map(f32::to_bits),
-            frame(a, caps),
-            frame(b, tag),
-            [0, 1, 2, 3].map(|axis| pair(start_m[axis] / scale_m, end_m[axis] / scale_m)),
-            floats(a.rest_m, along[0]),
-            floats(b.rest_m, along[1]),
+            frame_texel(a, caps),
+            frame_texel(b, tag),
+            [0, 1, 2, 3].map(|axis| pack_snorm(start_m[axis] / scale_m, end_m[axis] / scale_m)),
+            float_texel(a.rest_m, along[0]),
+            float_texel(b.rest_m, along[1]),
             a.rest_from_pose.to_array().map(f32::to_bits),
             b.rest_from_pose.to_array().map(f32::to_bits),
             [tube.material, tube.part, tube.thin.into(), 0],
@@ -101,5 +102,5 @@ pub fn pack(tube: &Tube, tag: u32) -> Vec<Segment> {
 /// Returns the distance between the planes of two stations.
 fn thickness_m(a: &Station, b: &Station) -> f32 {
     let chord_m = b.position_m - a.position_m;
-    (chord_m.dot(a.normal + b.normal) / 2.0).max(LEAST_SQUARENESS * chord_m.length())
+    (chord_m.dot(a.normal + b.normal) / 2.0).max(LEAST_TILT_COSINE * chord_m.length())
 }

@@ -40,7 +40,7 @@ pub struct Tube {
     pub material: u32,
     /// The author's number for a group of tubes, such as the legs. It has no link to worn parts.
     pub part: u32,
-    /// Whether the author has marked it as too fine to survive at a small size.
+    /// Whether the author has marked it as thin, so that a small sprite draws it as a line.
     pub thin: bool,
     /// The width of its smooth union with `shape` and with the tubes before it.
     pub blend_m: f32,

@@ -20,7 +20,7 @@ use crate::render::Method;
 use crate::view::{Formation, Season, Settings};
 pub use exports::{ExportCommand, MeshArgs, ShaderArgs, SpriteArgs, SpriteSheetArgs};
 pub use shaping::{FitArgs, VaryArgs};
-pub use shared::{BoardFlags, SharedFlag, ViewFlags, warn_of_unused};
+pub use shared::{BoardFlags, SharedFlag, ViewFlags, unused_warnings};
 pub use values::Assignment;
 use values::{assignment, distance_m, one_of, place_m, png_path, share, size_px};
 

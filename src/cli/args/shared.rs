@@ -70,7 +70,7 @@ pub enum SharedFlag {
 }
 
 /// Returns a warning for each flag that is `given`, but is not `used` in making `product`.
-pub fn warn_of_unused(
+pub fn unused_warnings(
     given: Vec<SharedFlag>,
     used: &[SharedFlag],
     product: &str,
@@ -107,7 +107,7 @@ impl ViewFlags {
         settings.pixels.back_light |= self.back_light;
     }
 
-    /// Does as `apply` does, and also sets the angles of sprites, which a session keeps apart.
+    /// Like `apply`, but also sets the angles of sprites, which a session stores separately.
     pub fn apply_to_sprites(&self, settings: &mut Settings) {
         self.apply(settings);
         let pixels = &mut settings.pixels;

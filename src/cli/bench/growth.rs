@@ -1,4 +1,4 @@
-//! Runs jobs at their usual size and at ten factor that. Each ratio should stay under ten.
+//! Runs jobs at their usual size and at ten times that. Each ratio should stay under ten.
 
 use std::time::Duration;
 
@@ -15,7 +15,8 @@ use crate::workbench::{LoadedSubject, WorkbenchFolder, save};
 
 const SIZE_PX: UVec2 = UVec2::splat(512);
 
-/// One job at `factor` its usual size, in an empty folder.
+/// One job at `factor` times its usual size, in an empty folder. The sizes that its methods' comments
+/// give are the usual ones.
 struct GrowthRun<'a> {
     renderer: Renderer,
     workbench: WorkbenchFolder,
@@ -26,6 +27,7 @@ struct GrowthRun<'a> {
 /// A job, which returns the time of its measured part.
 type GrowthJob<'a> = fn(&mut GrowthRun<'a>) -> Fallible<Duration>;
 
+/// Runs every job, and returns its time ratio and its memory ratio, each with the job's name.
 pub fn all(subject: &LoadedSubject) -> Fallible<Vec<(&'static str, Ratio)>> {
     let jobs: [(&str, GrowthJob); 5] = [
         ("knobs", GrowthRun::knobs),

@@ -46,7 +46,8 @@ impl Invocation<'_> {
     }
 }
 
-/// Returns the figures that extend no other: the folder's own, if it has any.
+/// Returns the figures that have a single knob file. If the folder has figures of its own, the
+/// built-in ones are left out.
 fn base_figures(workbench: &WorkbenchFolder) -> Vec<String> {
     let has_own = !workbench.names_in("knobs").is_empty();
     let is_base = |name: &String| {

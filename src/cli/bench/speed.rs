@@ -1,6 +1,10 @@
 //! The speed ratios. Both sides of each are timed in turn, in one run, with the shader cache off.
 //!
-//! Times are taken in the parent, from sending a request to holding its pixels.
+//! A *frame* has one sample a pixel, and a *still* is antialiased. Of the render methods, *plain* is
+//! a textbook sphere tracer, *folded* is the tuned one with the knobs compiled in as constants, and
+//! *live* is the tuned one with the knobs in a buffer.
+//!
+//! Times are taken in the parent process, from sending a request to holding its pixels.
 
 use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
@@ -73,7 +77,7 @@ impl SpeedBench {
     /// Returns `None` if the benchmark needs a number knob or a worn part, and the figure has none.
     pub fn run(&mut self, benchmark: Benchmark) -> Fallible<Option<Ratio>> {
         let (draft, still) = (self.subject.draft.clone(), self.still);
-        let [frame, glimpse] =
+        let [frame, interactive] =
             [Quality::OneSample, Quality::Interactive].map(|quality| Shot { quality, ..still });
         // Everything is compiled before the clock starts.
         self.time(&draft, Method::Plain, &frame.coarser(64))?;
@@ -81,9 +85,9 @@ impl SpeedBench {
         self.renderer.prepare(&draft, Method::Live, KernelSet::All)?;
         self.time(&draft, Method::Live, &frame)?;
         // The first picture after a change is as coarse as the studio would make it.
-        let times = downscale_factor(self.time(&draft, Method::Live, &frame)?.0);
-        let (coarse, first) = (frame.coarser(times), glimpse.coarser(times));
-        // Both sides end with the same picture: one after folding anew, one without.
+        let factor = downscale_factor(self.time(&draft, Method::Live, &frame)?.0);
+        let (coarse, first) = (frame.coarser(factor), interactive.coarser(factor));
+        // Both sides end with the same picture: one recompiles for the change, and one does not.
         let folded_and_live = |bench: &mut Self, changed: Draft| {
             let folded = bench.time(&changed, Method::Folded, &coarse)?.0;
             Ok([folded, bench.time(&changed, Method::Live, &first)?.0])
@@ -105,7 +109,7 @@ impl SpeedBench {
             })?,
             Benchmark::Knob => self.ratio("knob", 3..=15, |bench| {
                 let moved = drag(bench);
-                Ok([bench.time(&moved, Method::Live, &glimpse)?.0, KNOB_TARGET])
+                Ok([bench.time(&moved, Method::Live, &interactive)?.0, KNOB_TARGET])
             })?,
             Benchmark::Waits => {
                 let on_ground = Shot { ground: Some(Rgb([128; 3])), ..first };
@@ -140,8 +144,8 @@ impl SpeedBench {
             Benchmark::Outfit => {
                 let bare = draft.piece(0);
                 self.ratio("outfit", 5..=15, |bench| {
-                    // The first frame of another figure also sends and surveys it, so the second
-                    // one is timed.
+                    // The first frame after a switch of figure also sends it to the child and
+                    // prepares it, so the second one is timed.
                     let mut time = |draft| -> Fallible<Duration> {
                         bench.time(draft, Method::Folded, &frame)?;
                         Ok(bench.time(draft, Method::Folded, &frame)?.0)
@@ -173,8 +177,8 @@ impl SpeedBench {
         Ok(Ratio { psnr_db, ..ratio })
     }
 
-    /// Times each from the start of a child to its PNG, as the commands run. The shader cache is
-    /// on, since compiling would otherwise be half of the board's time.
+    /// Times the work of the `study` and `board` commands, from the start of a child to the PNG. The
+    /// shader cache is on, since compiling would otherwise be half of the board's time.
     fn time_a_study_and_a_board(&self) -> Fallible<[Duration; 2]> {
         let mut subject = self.subject.clone();
         subject.session.settings.board.distances_m = STUDY_DISTANCES_M.into();
