@@ -11,15 +11,19 @@ use crate::studio::widgets::controls::caption;
 use crate::studio::widgets::theme;
 use crate::view::{PixelBox, Settings};
 
+/// The studio's state, borrowed for one frame, and the queue of actions that will change it.
 pub struct Context<'a> {
     pub document: &'a Document,
     pub view: &'a ViewState,
+    /// The autosaves of unsaved work.
     pub recovery: &'a Recovery,
     pub jobs: &'a Jobs,
     pub studies: &'a Studies,
     pub exports: &'a Exports,
+    /// The job that is fitting the figure to the reference picture, if one is running.
     pub fitting: Option<&'a FitJob>,
     pub thumbnails: &'a mut Thumbnails,
+    /// Draws the pictures of the viewport and the board in the background.
     pub pictures: &'a mut Scheduler,
     pub canvas: &'a mut Canvas,
     /// Whether the pictures are of the last good figure, and not of the files as they stand.
@@ -37,6 +41,7 @@ impl Context<'_> {
         self.actions.extend(is_asked.then(|| action.into()));
     }
 
+    /// Shows a button that queues `action` when it is clicked.
     pub fn button(&mut self, ui: &mut Ui, label: &str, action: impl Into<Action>) {
         self.ask_if(ui.button(label).clicked(), action);
     }
@@ -68,7 +73,7 @@ impl Context<'_> {
 
     /// Fills `rect` with a thumbnail, or with a placeholder while there is none.
     pub fn thumbnail(&mut self, ui: &Ui, subject: Option<&PortraitSubject>, rect: Rect) {
-        // The size must not depend on the place, or a scroll would ask for another thumbnail.
+        // The size is rounded apart from the position, or scrolling would ask for new thumbnails.
         let size_px = pixels_of(ui, Rect::from_min_size(egui::Pos2::ZERO, rect.size())).size_px();
         let window = PixelBox::at(pixels_of(ui, rect).min, size_px);
         let Some(picture) =
@@ -81,7 +86,7 @@ impl Context<'_> {
         self.canvas.show(ui, &image, window.min, 1, window);
     }
 
-    /// Asks for these settings, unless the session has them already.
+    /// Queues a change to these settings, unless the session has them already.
     pub fn change_settings(&mut self, settings: Settings) {
         if settings != self.document.session().settings {
             self.ask(Action::Settings(settings.into()));

@@ -1,23 +1,31 @@
-//! The studio: Maquette's window, and the only room that knows egui.
+//! The studio: Maquette's window, and the only module that uses egui.
 //!
-//! Its own rooms import one way, each only from those above it here.
+//! Each of its modules imports only from those above it in this list.
 //!
 //! - `model` holds the open work, how it is being viewed, and the actions that change them.
 //! - `jobs` does slow work in the background.
 //! - `widgets` has the theme and the controls.
 //! - `context` is what a panel or a page may see during one frame.
-//! - `panels` are the menus, the knobs and all else round the middle of the window.
+//! - `panels` are the menus, the knobs and everything else around the middle of the window.
 //! - `pages` fill the middle, one at a time.
 //! - `app` owns all of this, runs each frame and carries out the actions.
 //!
-//! A panel or a page changes only its own state. For anything else it asks for an `Action`.
+//! A panel or a page changes only its own state. For anything else it queues an `Action`.
 //!
-//! A *take* is a frozen copy of the knobs and the code, and the *present* is the draft that is
-//! being edited. A comparison sets a take or the figure's defaults, the *before*, against the
-//! *after*, which is the present or the take on show. The *line-up* is other sessions and
-//! variations that stand beside the present on the board. Pictures are *stale* while the files
-//! have an error, and then show the last figure that could be drawn. Lengths in *points* are in
-//! egui's units, which follow the display's scale; those in `px` are physical pixels.
+//! Terms:
+//!
+//! - A *figure* is a model written as a shader, and its *knobs* are its named parameters. A *draft*
+//!   is a figure with a value for each knob. A *session* is the document that the user saves.
+//! - The *present* is the draft that is being edited, and a *take* is a named snapshot of it.
+//! - A comparison sets the *before*, a take or the figure's defaults, against the *after*, which is
+//!   the present or the take on show.
+//! - The *size board*, or *board*, shows the figure at the sizes at which a player would see it
+//!   from several *distances*. The *line-up* is the other sessions and variations that stand beside
+//!   the present there.
+//! - Pictures are *stale* while the files have an error, and then show the last figure that could
+//!   be drawn.
+//! - Lengths in *points* are in egui's units, which follow the display's scale. Those in `px` are
+//!   physical pixels.
 
 mod app;
 mod context;

@@ -15,7 +15,7 @@ use crate::studio::jobs::Preview;
 use crate::studio::model::{Action, ExportKind, Question};
 use crate::studio::widgets::color_picker::background;
 use crate::studio::widgets::controls::section;
-use crate::studio::widgets::number_field::{setting_within, whole_setting};
+use crate::studio::widgets::number_field::{int_setting, soft_setting};
 use crate::studio::widgets::{canvas, theme};
 use crate::view::{AnimationsByKnob, PixelSettings, Settings, SheetSettings};
 use canvas::{CanvasImage, pixels_of};
@@ -27,7 +27,7 @@ pub struct SpritePage {
 
 struct SheetPreview {
     sheet: SpriteSheet,
-    plate: Arc<CanvasImage>,
+    image: Arc<CanvasImage>,
 }
 
 fn make_preview(
@@ -37,8 +37,8 @@ fn make_preview(
     progress: &dyn Fn(f32),
 ) -> Fallible<SheetPreview> {
     let sheet = SpriteSheet::paint(renderer, subjects, settings, SheetKind::Colors, progress)?;
-    let plate = CanvasImage::new(sheet.image.picture().flattened(settings.board.background));
-    Ok(SheetPreview { sheet, plate })
+    let image = CanvasImage::new(sheet.image.picture().flattened(settings.board.background));
+    Ok(SheetPreview { sheet, image })
 }
 
 impl SpritePage {
@@ -71,7 +71,7 @@ impl SpritePage {
 }
 
 /// Shows the sheet at the largest whole magnification that fits, with a caption beside each row.
-fn sheet(ui: &mut Ui, SheetPreview { sheet, plate }: &SheetPreview, cx: &mut Context) {
+fn sheet(ui: &mut Ui, SheetPreview { sheet, image }: &SheetPreview, cx: &mut Context) {
     let font = egui::FontId::proportional(12.5);
     let captions = sheet.rows.iter().map(|row| {
         let words = format!("{} · {}", label(&row.animation), row.facing.to_uppercase());
@@ -79,12 +79,12 @@ fn sheet(ui: &mut Ui, SheetPreview { sheet, plate }: &SheetPreview, cx: &mut Con
     });
     let captions = Vec::from_iter(captions);
     let margin = captions.iter().map(|it| it.size().x.ceil() + 12.0).fold(84.0, f32::max);
-    let (size_px, scale) = (plate.size_px(), ui.pixels_per_point());
-    let times = (((ui.available_width() - margin) * scale) as u32 / size_px.x).clamp(1, 12);
-    let size = egui::vec2(size_px.x as f32, size_px.y as f32) * times as f32 / scale;
+    let (size_px, px_per_point) = (image.size_px(), ui.pixels_per_point());
+    let scale = (((ui.available_width() - margin) * px_per_point) as u32 / size_px.x).clamp(1, 12);
+    let size = egui::vec2(size_px.x as f32, size_px.y as f32) * scale as f32 / px_per_point;
     let (rect, _) = ui.allocate_exact_size(size + egui::vec2(margin, 0.0), Sense::hover());
     let area = pixels_of(ui, rect.with_min_x(rect.left() + margin));
-    cx.canvas.show(ui, plate, area.min, times, area);
+    cx.canvas.show(ui, image, area.min, scale, area);
     for (index, caption) in captions.into_iter().enumerate() {
         let middle = (index as f32 + 0.5) * size.y / sheet.rows.len() as f32;
         let at = rect.left_top() + egui::vec2(0.0, middle - caption.size().y / 2.0);
@@ -102,13 +102,13 @@ fn controls(ui: &mut Ui, draft: &Draft, made: Option<&SpriteSheet>, cx: &mut Con
     sheet.px_per_m = by_metre.then(|| sheet.px_per_m.unwrap_or(16.0));
     let up_to = |max: f64| Span { min: 1.0, max };
     if let Some(px_per_m) = &mut sheet.px_per_m {
-        setting_within(ui, "Pixels a metre", px_per_m, up_to(64.0), "");
+        soft_setting(ui, "Pixels a metre", px_per_m, up_to(64.0), "");
     } else {
         let allowed = PixelSettings::SIZES_PX;
-        whole_setting(ui, "Size in pixels", &mut sheet.size_px, up_to(96.0), allowed);
+        int_setting(ui, "Size in pixels", &mut sheet.size_px, up_to(96.0), allowed);
     }
-    whole_setting(ui, "Facings", &mut sheet.facings, up_to(16.0), PixelSettings::FACINGS);
-    whole_setting(ui, "Frames", &mut sheet.frames, up_to(24.0), PixelSettings::FRAMES);
+    int_setting(ui, "Facings", &mut sheet.facings, up_to(16.0), PixelSettings::FACINGS);
+    int_setting(ui, "Frames", &mut sheet.frames, up_to(24.0), PixelSettings::FRAMES);
     if made.is_some_and(|made| made.is_still) {
         ui.weak("Nothing moves, so one frame is enough.");
     }
@@ -118,7 +118,7 @@ fn controls(ui: &mut Ui, draft: &Draft, made: Option<&SpriteSheet>, cx: &mut Con
         made.map_or([64; 2], |it| it.cell.size_px().to_array().map(|px| px.next_multiple_of(8)));
     sheet.cell_px = is_fixed.then(|| sheet.cell_px.unwrap_or(roomy_px));
     for (side_px, label) in sheet.cell_px.iter_mut().flatten().zip(["Cell width", "Cell height"]) {
-        whole_setting(ui, label, side_px, up_to(128.0), PixelSettings::CELL_SIDES_PX);
+        int_setting(ui, label, side_px, up_to(128.0), PixelSettings::CELL_SIDES_PX);
     }
     let has_line_up = !cx.document.session().line_up.is_empty();
     let hint = "Add sessions to the line-up on the shelf, or variations on their page.";
@@ -156,9 +156,9 @@ fn colors(ui: &mut Ui, sheet: &mut SheetSettings, cx: &mut Context) {
     });
     ui.horizontal_wrapped(|ui| {
         (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size) = Default::default();
-        for &crate::color::Rgb([red, green, blue]) in &sheet.palette {
+        for &color in &sheet.palette {
             let (rect, _) = ui.allocate_exact_size(egui::Vec2::splat(14.0), Sense::hover());
-            ui.painter().rect_filled(rect, 0.0, egui::Color32::from_rgb(red, green, blue));
+            ui.painter().rect_filled(rect, 0.0, theme::color(color));
         }
     });
 }

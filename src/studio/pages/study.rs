@@ -1,4 +1,5 @@
-//! The study's page: a sheet of each knob turned down and up. A click on a variant sets that knob.
+//! The Study page: a sheet of *variants*, which are pictures of the figure with one knob turned
+//! down or up. A click on a variant gives that knob its value.
 
 use std::sync::Arc;
 
@@ -29,12 +30,12 @@ impl StudyPage {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
         let (studies, percent) = (cx.studies, cx.studies.percent());
         let is_shown = studies.is_current() && studies.failure.is_none();
-        let found = studies.findings.as_ref().filter(|_| is_shown);
+        let results = studies.findings.as_ref().filter(|_| is_shown);
         ui.vertical_centered(|ui| {
-            ui.add_space(if found.is_none() { 0.4 * ui.available_height() } else { 4.0 });
+            ui.add_space(if results.is_none() { 0.4 * ui.available_height() } else { 4.0 });
             match (&studies.failure, percent) {
                 (Some(failure), _) => drop(ui.colored_label(theme::BAD, failure.to_string())),
-                _ if found.is_some_and(|found| found.is_complete) => {}
+                _ if results.is_some_and(|results| results.is_complete) => {}
                 (_, None) if studies.is_settled => drop(ui.weak("The study was cancelled.")),
                 _ => {
                     ui.label("Turning each knob down and up, farthest distance first…");
@@ -43,30 +44,30 @@ impl StudyPage {
                 }
             }
         });
-        let Some(found) = found else { return *self = Self::default() };
-        let is_newer = |(study, _): &(Arc<Study>, _)| !Arc::ptr_eq(study, &found.study);
+        let Some(results) = results else { return *self = Self::default() };
+        let is_newer = |(study, _): &(Arc<Study>, _)| !Arc::ptr_eq(study, &results.study);
         if let Some((study, task)) = self.composing.take_if(|(_, task)| task.is_done()) {
             self.sheet = Some((study, task.wait()));
         }
         if self.composing.is_none() && self.sheet.as_ref().is_none_or(is_newer) {
-            let (study, name) = (found.study.clone(), cx.document.name().to_owned());
+            let (study, name) = (results.study.clone(), cx.document.name().to_owned());
             let task = cx.jobs.start(Priority::Requested, move |_, _| {
                 study.sheet(&name).map(|made| (CanvasImage::new(made.picture), made.regions))
             });
-            self.composing = Some((found.study.clone(), task));
+            self.composing = Some((results.study.clone(), task));
         }
         let Some((_, sheet)) = &self.sheet else { return };
-        let (image, offers) = match sheet {
+        let (image, regions) = match sheet {
             Ok(sheet) => sheet,
             Err(error) => return drop(ui.colored_label(theme::BAD, error.to_string())),
         };
         egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| {
             let corner_px = cx.canvas.allocate(ui, image, 1).min;
-            for (index, offer) in offers.iter().enumerate() {
+            for (index, region) in regions.iter().enumerate() {
                 let place =
-                    PixelBox::at(corner_px + offer.place.min, offer.place.size_px()).grown(8);
+                    PixelBox::at(corner_px + region.place.min, region.place.size_px()).grown(8);
                 let rect = canvas::rect_of(ui, place);
-                let text = format!("Set {} to {}", offer.label, offer.value.label());
+                let text = format!("Set {} to {}", region.label, region.value.label());
                 let response = ui.interact(rect, ui.scope_id().with(index), Sense::click());
                 describe(&response, Role::Button, &text);
                 if response.hovered() {
@@ -75,7 +76,7 @@ impl StudyPage {
                 }
                 let response = response.on_hover_cursor(egui::CursorIcon::PointingHand);
                 if response.on_hover_text(text).clicked() {
-                    cx.ask(Action::set_knob(&offer.knob, offer.value.clone()));
+                    cx.ask(Action::set_knob(&region.knob, region.value.clone()));
                     cx.ask(Command::TogglePage(Page::Study));
                 }
             }

@@ -27,12 +27,15 @@ const CAPTION_POINTS: f32 = 22.0;
 const FAR_SHARE: f32 = 0.36;
 
 pub struct VaryPage {
+    /// The most that a knob may change, as a share of its range.
     amount: f32,
+    /// Whether colour knobs vary too.
     colors: bool,
+    /// Whether to search for the variations that differ most at the farthest distance.
     picks_most_different: bool,
     seed: u64,
     /// The job that makes the variations.
-    brood: Option<VariationJob>,
+    job: Option<VariationJob>,
     /// The cards that have arrived so far, with the present's first.
     cards: Vec<VariationCard>,
 }
@@ -41,6 +44,7 @@ struct VariationCard {
     draft: Draft,
     /// The figure's height, in words for the caption.
     height: String,
+    /// The large picture, and the figure at its true size from the farthest distance.
     portrait: Arc<CanvasImage>,
     far_view: Arc<CanvasImage>,
 }
@@ -59,7 +63,7 @@ impl Default for VaryPage {
     fn default() -> Self {
         let (amount, seed, cards) =
             (VariationSettings::USUAL_AMOUNT, fastrand::u64(..), Vec::new());
-        Self { amount, colors: false, picks_most_different: false, seed, brood: None, cards }
+        Self { amount, colors: false, picks_most_different: false, seed, job: None, cards }
     }
 }
 
@@ -87,7 +91,7 @@ impl CardGrid {
 impl VaryPage {
     /// Stops the job if it has not finished.
     pub fn leave(&mut self) {
-        self.brood.take_if(|brood| brood.percent().is_some());
+        self.job.take_if(|job| job.percent().is_some());
     }
 
     pub fn show(&mut self, ui: &mut Ui, scene: Option<&Scene>, cx: &mut Context) {
@@ -102,7 +106,7 @@ impl VaryPage {
             ((height_m * settings.board.focal_px() / far_m) as u32).min(4096).next_multiple_of(64);
         let grid = CardGrid::new(ui, room, far_figure_px);
 
-        let breeding = VariationSettings {
+        let variation = VariationSettings {
             count: COUNT,
             seed: self.seed,
             amount: self.amount,
@@ -110,24 +114,19 @@ impl VaryPage {
             colors: self.colors,
             apart_at_m: self.picks_most_different.then_some(far_m),
         };
-        let request = VariationRequest {
-            parent,
-            settings,
-            variation: breeding,
-            portrait_px: grid.portrait_px,
-            far_m,
-        };
-        let is_current = self.brood.as_ref().is_some_and(|brood| brood.request == request);
+        let portrait_px = grid.portrait_px;
+        let request = VariationRequest { parent, settings, variation, portrait_px, far_m };
+        let is_current = self.job.as_ref().is_some_and(|job| job.request == request);
         if !is_current && ui.ctx().dragged_id().is_none() {
-            (self.brood, self.cards) = (Some(VariationJob::start(cx.jobs, request)), Vec::new());
+            (self.job, self.cards) = (Some(VariationJob::start(cx.jobs, request)), Vec::new());
         }
-        let Some(brood) = &mut self.brood else { return };
-        self.cards.extend(brood.take_drawn().map(|new: DrawnVariation| {
+        let Some(job) = &mut self.job else { return };
+        self.cards.extend(job.take_drawn().map(|new: DrawnVariation| {
             let (portrait, far_view) =
                 (CanvasImage::new(new.portrait), CanvasImage::new(new.from_afar));
             VariationCard { draft: new.draft, height: new.height, portrait, far_view }
         }));
-        if let Some(failure) = &brood.failure {
+        if let Some(failure) = &job.failure {
             ui.centered_and_justified(|ui| ui.colored_label(theme::BAD, &failure.message));
             return;
         }
@@ -160,7 +159,7 @@ impl VaryPage {
             cx.ask(Action::LineUp(members));
             cx.ask(Command::TogglePage(Page::Board));
         }
-        match self.brood.as_ref().and_then(VariationJob::percent) {
+        match self.job.as_ref().and_then(VariationJob::percent) {
             Some(percent) if self.picks_most_different && self.cards.len() < 2 => {
                 ui.weak(format!("Searching: {percent}%"))
             }
@@ -184,9 +183,9 @@ impl VaryPage {
         let corner_px =
             IVec2::new((strip.min.x + strip.max.x - far_px.x) / 2, strip.max.y - far_px.y - 4);
         cx.canvas.show(ui, &card.far_view, corner_px.max(corner_px.with_y(strip.min.y)), 1, strip);
-        let (at, ink) =
-            (pictures.left_bottom() + vec2(6.0, -4.0), theme::color(background.text_color()));
-        paint_text(ui.painter(), at, egui::Align2::LEFT_BOTTOM, &distance_label(far_m), 11.5, ink);
+        let (at, label) = (pictures.left_bottom() + vec2(6.0, -4.0), distance_label(far_m));
+        let color = theme::color(background.text_color());
+        paint_text(ui.painter(), at, egui::Align2::LEFT_BOTTOM, &label, 11.5, color);
 
         let (text, color) = match index {
             0 => (format!("Now · {}", card.height), theme::ACCENT),

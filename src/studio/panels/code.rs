@@ -39,21 +39,22 @@ pub struct CodePane {
     wants_focus: bool,
     pub search: CodeSearch,
     /// The number or the colour that the text cursor is in, which could become a knob.
+    // RENAME chosen selected_literal
     pub chosen: Option<SelectedLiteral>,
     /// The text cursor's position, in characters.
     cursor: Option<usize>,
     scrub: Option<Scrub>,
-    /// The last layout, and a hash of all that went into it.
+    /// The last layout, with a hash of its text, error positions, knob count and display scale.
     laid_out: Option<(egui::Id, Arc<Galley>)>,
 }
 
 impl CodePane {
-    /// Opens the pane on a source or on the generated WGSL, or closes it if it is open on that.
+    /// Opens the pane on the generated WGSL or else on a source, or closes it if it shows that.
     pub fn toggle(&mut self, view: &mut ViewState, generated: bool) {
-        let is_on_it = (self.shown == Some(CodeView::Generated)) == generated;
-        view.shows_code = view.page != Page::Figure || !view.shows_code || !is_on_it;
+        let is_same_view = (self.shown == Some(CodeView::Generated)) == generated;
+        view.shows_code = view.page != Page::Figure || !view.shows_code || !is_same_view;
         view.page = Page::Figure;
-        if !is_on_it {
+        if !is_same_view {
             self.shown = generated.then_some(CodeView::Generated);
         }
     }
@@ -66,7 +67,7 @@ impl CodePane {
         ui.take_available_space();
         let document = cx.document;
         self.chosen = None;
-        // Keys that miss the text are shortcuts, so any click in the pane gives it the focus.
+        // Without the focus, typing would trigger shortcuts, so any click in the pane takes it.
         self.wants_focus = ui.rect_contains_pointer(ui.clip_rect())
             && ui.input(|input| input.pointer.primary_clicked());
         let Some((figure, draft)) = document.figure_on_disk().zip(document.draft()) else { return };
@@ -95,11 +96,8 @@ impl CodePane {
                 let text = "This file has changed on disk. Your text is kept here.";
                 ui.colored_label(theme::ACCENT, text);
                 for (label, keep_typed) in [("Keep my text", true), ("Load the file", false)] {
-                    cx.button(
-                        ui,
-                        label,
-                        Action::ResolveConflict { path: path.clone(), keep_typed },
-                    );
+                    let resolve = Action::ResolveConflict { path: path.clone(), keep_typed };
+                    cx.button(ui, label, resolve);
                 }
             });
         }
@@ -110,14 +108,14 @@ impl CodePane {
         if stored.origin != FileOrigin::Folder {
             return self.editor(ui, &shown, &mut &*stored.file.text, &knobs, &marks);
         }
-        let held = document.code.text(&path).unwrap_or(&stored.file.text);
-        let mut text = held.to_string();
+        let current = document.code.text(&path).unwrap_or(&stored.file.text);
+        let mut text = current.to_string();
         let strip = egui::Panel::bottom("literal").frame(theme::panel(0, 3)).exact_size(26.0);
-        let tools = |ui: &mut Ui| ui.horizontal(|ui| self.literal_tools(ui, source, held, cx));
+        let tools = |ui: &mut Ui| ui.horizontal(|ui| self.literal_tools(ui, source, current, cx));
         let picked = strip.resizable(false).show(ui, tools).inner;
         self.editor(ui, &shown, &mut text, &knobs, &marks);
         let text = picked.inner.unwrap_or(text);
-        cx.ask_if(text != **held, Action::EditSource { path, text });
+        cx.ask_if(text != **current, Action::EditSource { path, text });
     }
 
     /// Shows the buttons for the number or the colour at the cursor. Returns the new text, if
@@ -129,8 +127,7 @@ impl CodePane {
         text: &Arc<str>,
         cx: &mut Context,
     ) -> Option<String> {
-        let offset =
-            self.cursor.map(|letters| text.chars().take(letters).map(char::len_utf8).sum());
+        let offset = self.cursor.map(|chars| text.chars().take(chars).map(char::len_utf8).sum());
         let [number, color] =
             [SourceLiteral::number_at, SourceLiteral::color_at].map(|find| find(text, offset?));
         let chosen =
@@ -149,7 +146,7 @@ impl CodePane {
         let make_knob = Action::Ask(Question::NewKnob(chosen(literal.clone())));
         cx.button(ui, "Make the colour a knob…", make_knob);
         let swatch = egui::RichText::new("Pick a colour").color(theme::color(now.text_color()));
-        // The number's button comes and goes, and must not take this one's popup with it.
+        // A fixed id keeps this button's popup open while the number's button comes and goes.
         let own = egui::UiBuilder::new().scope_id(egui::Id::unique("code colour"));
         let button = egui::Button::new(swatch).fill(theme::color(*now));
         let picked = color_popup(&ui.scope_builder(own, |ui| ui.add(button)).inner, *now)?;
@@ -216,7 +213,7 @@ impl CodePane {
         let dim = theme::DIM.gamma_multiply(0.6);
         let font = TextStyle::Monospace.resolve(ui.style());
         let numbers = ui.painter().layout_no_wrap(numbers, font, dim);
-        // The numbers lie in the editor's own margin, so that a click on one goes to its line.
+        // Line numbers lie in the editor's own margin, so that a click on one goes to its line.
         let gutter = (numbers.size().x + ui.spacing().item_spacing.x) as i8;
         let frame = egui::Frame::NONE.inner_margin(Margin { left: gutter, ..Margin::ZERO });
         let (is_mutable, is_picking) = (text.is_mutable(), egui::Popup::is_any_open(ui.ctx()));

@@ -12,7 +12,7 @@ use crate::studio::model::{Action, ExportKind, Question};
 use crate::studio::widgets::controls::{focus_and_select, is_pressed, modal};
 use crate::studio::widgets::theme;
 
-/// A file dialog that fails to open looks as if it was cancelled, but no one cancels this soon.
+/// A file dialog that returns nothing sooner than this has failed to open, and was not cancelled.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(500);
 
 impl Question {
@@ -103,6 +103,7 @@ pub struct Dialog {
 }
 
 impl Dialog {
+    /// `text` is the answer to start from, and `folder` is the workbench folder.
     pub fn new(question: Question, text: String, folder: PathBuf) -> Self {
         let (confirmation, error, browsing) = (None, None, None);
         Self { question, text, folder, confirmation, error, browsing, is_new: true }
@@ -181,12 +182,12 @@ impl Dialog {
         self.browsing = Some(jobs.start(Priority::Study, move |_, _| {
             let opened = Instant::now();
             let picked = pollster::block_on(async {
-if writes { picker.save_file().await } else { picker.pick_file().await }
-});
+                if writes { picker.save_file().await } else { picker.pick_file().await }
+            });
             if picked.is_none() && opened.elapsed() < QUICKEST_CANCEL {
-                return Err(Diagnostic::error(
-                    "No file dialog opened; on Linux it needs a desktop portal or zenity. Type the path instead.",
-                ));
+                let advice = "No file dialog opened; on Linux it needs a desktop portal or zenity. \
+                              Type the path instead.";
+                return Err(Diagnostic::error(advice));
             }
             Ok(picked.map(|file| file.path().into()))
         }));

@@ -17,7 +17,7 @@ use crate::view::Settings;
 const PORTRAIT_POINTS: f32 = 128.0;
 const CAPTION_POINTS: f32 = 22.0;
 const GAP_POINTS: f32 = 8.0;
-const MOST_ACROSS: usize = 6;
+const MAX_COLUMNS: usize = 6;
 
 #[derive(Default)]
 pub struct FigurePicker {
@@ -29,9 +29,9 @@ pub struct FigurePicker {
 
 impl FigurePicker {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
-        let (document, present) = (cx.document, &cx.document.session().figure);
+        let (document, current) = (cx.document, &cx.document.session().figure);
         let title =
-            document.figure_on_disk().map_or_else(|| label(present), |figure| figure.title.clone());
+            document.figure_on_disk().map_or_else(|| label(current), |figure| figure.title.clone());
         let room = ui.ctx().content_rect().size() - vec2(60.0, 110.0);
         ui.menu_button(format!("Figure: {} ▾", crate::text::one_line(&title)), |ui| {
             let own = document.workbench.names_in("knobs");
@@ -42,7 +42,7 @@ impl FigurePicker {
             let find_parts = || names.iter().filter(|it| is_part(it)).cloned().collect();
             let parts = self.parts.get_or_insert_with(find_parts);
             names.sort_by_key(|name| (!own.contains(name), parts.contains(name)));
-            let across = ((room.x / (PORTRAIT_POINTS + GAP_POINTS)) as usize).clamp(1, MOST_ACROSS);
+            let across = ((room.x / (PORTRAIT_POINTS + GAP_POINTS)) as usize).clamp(1, MAX_COLUMNS);
             let row_points = PORTRAIT_POINTS + CAPTION_POINTS + GAP_POINTS;
             let height = (names.len().div_ceil(across) as f32 * row_points).min(room.y.max(60.0));
             let area = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
@@ -76,7 +76,7 @@ impl FigurePicker {
         let top = whole.with_max_y(whole.top() + PORTRAIT_POINTS);
         ui.painter().rect_filled(whole, 0.0, theme::FIELD);
         cx.thumbnail(ui, thumbnail.as_ref(), top);
-        // A part has the name that the wardrobe gives it.
+        // A part is captioned with its title, as it is in the wardrobe.
         let figure = thumbnail.as_ref().map(|thumbnail| &thumbnail.draft.figure);
         let title = figure.filter(|figure| figure.settings.worn.is_some()).map(|part| &part.title);
         let title = title.cloned().unwrap_or_else(|| label(name));

@@ -9,10 +9,10 @@ use crate::studio::context::Context;
 use crate::studio::model::{Action, Command};
 use crate::studio::widgets::color_picker::background;
 use crate::studio::widgets::controls::section;
-use crate::studio::widgets::number_field::{ROW_POINTS, setting, setting_within, whole_setting};
+use crate::studio::widgets::number_field::{ROW_POINTS, int_setting, setting, soft_setting};
 use crate::view::{BoardSettings, Light, Pass, Reference};
 
-/// Returns whether the note is being typed.
+/// Shows the tab, and returns whether the note is being typed.
 pub fn show(ui: &mut Ui, cx: &mut Context) -> bool {
     let session = cx.document.session();
     let mut settings = session.settings.clone();
@@ -31,10 +31,10 @@ pub fn show(ui: &mut Ui, cx: &mut Context) -> bool {
     ui.horizontal(|ui| {
         cx.button(ui, "Choose…", Command::ChooseReference);
         settings.reference.take_if(|_| ui.button("Remove").clicked());
-        let name = settings.reference.as_ref().map_or("or drop one here", |photo| &photo.name);
+        let name = settings.reference.as_ref().map_or("or drop one here", |it| &it.name);
         ui.add(egui::Label::new(name).truncate());
     });
-    settings.reference.iter_mut().for_each(|photo| reference(ui, photo));
+    settings.reference.iter_mut().for_each(|it| reference(ui, it));
     cx.change_settings(settings);
 
     let heading = section(ui, "Note");
@@ -74,7 +74,7 @@ fn choices<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, all: &[T], label: f
 fn board(ui: &mut Ui, board: &mut BoardSettings) {
     let (allowed_m, usual_m) = (BoardSettings::DISTANCES_M, Span { min: 1.0, max: 40.0 });
     for (number, distance_m) in (1..).zip(&mut board.distances_m) {
-        setting_within(ui, &format!("Distance {number}"), distance_m, usual_m, "m");
+        soft_setting(ui, &format!("Distance {number}"), distance_m, usual_m, "m");
         *distance_m = distance_m.clamp(*allowed_m.start(), *allowed_m.end());
     }
     ui.horizontal(|ui| {
@@ -89,35 +89,29 @@ fn board(ui: &mut Ui, board: &mut BoardSettings) {
         }
     });
     let (usual, allowed) = (Span { min: 240.0, max: 2160.0 }, BoardSettings::VIEW_HEIGHTS_PX);
-    whole_setting(ui, "View height in pixels", &mut board.view_height_px, usual, allowed);
+    int_setting(ui, "View height in pixels", &mut board.view_height_px, usual, allowed);
     setting(ui, "Field of view", &mut board.field_deg, BoardSettings::FIELDS_DEG, "°");
     let (usual, allowed) = (Span { min: 1.0, max: 8.0 }, BoardSettings::MAGNIFICATIONS);
-    whole_setting(ui, "Magnification", &mut board.magnification, usual, allowed);
+    int_setting(ui, "Magnification", &mut board.magnification, usual, allowed);
     ui.checkbox(&mut board.height_mark, format!("Mark {} m", BoardSettings::HEIGHT_MARK_M));
 }
 
 fn reference(ui: &mut Ui, reference: &mut Reference) {
     let rows = Span { min: 0.0, max: reference.file_size_px.y.into() };
-    let mut place = reference.placement;
-    setting(ui, "Overlay opacity", &mut place.opacity, 0.0..=1.0, "");
-    setting_within(ui, "Ground line, from the top", &mut place.ground_row_px, rows, "px");
-    setting_within(ui, "Height line, from the top", &mut place.height_row_px, rows, "px");
-    setting_within(
-        ui,
-        "Height at that line",
-        &mut place.height_m,
-        Span { min: 0.1, max: 4.0 },
-        "m",
-    );
-    let aside = Span { min: -2.0, max: 2.0 };
-    setting_within(ui, "Move right", &mut place.shift_m[0], aside, "m");
-    setting_within(ui, "Move up", &mut place.shift_m[1], aside, "m");
-    setting(ui, "Turn", &mut place.turn_deg, -180.0..=180.0, "°");
-    ui.checkbox(&mut place.flipped, "Flip left to right");
-    ui.checkbox(&mut place.to_scale, "The picture is to scale")
+    let mut placement = reference.placement;
+    setting(ui, "Overlay opacity", &mut placement.opacity, 0.0..=1.0, "");
+    soft_setting(ui, "Ground line, from the top", &mut placement.ground_row_px, rows, "px");
+    soft_setting(ui, "Height line, from the top", &mut placement.height_row_px, rows, "px");
+    let (heights, shifts) = (Span { min: 0.1, max: 4.0 }, Span { min: -2.0, max: 2.0 });
+    soft_setting(ui, "Height at that line", &mut placement.height_m, heights, "m");
+    soft_setting(ui, "Move right", &mut placement.shift_m[0], shifts, "m");
+    soft_setting(ui, "Move up", &mut placement.shift_m[1], shifts, "m");
+    setting(ui, "Turn", &mut placement.turn_deg, -180.0..=180.0, "°");
+    ui.checkbox(&mut placement.flipped, "Flip left to right");
+    ui.checkbox(&mut placement.to_scale, "The picture is to scale")
         .on_hover_text("A fit then resizes the figure. Otherwise it resizes the picture.");
     // A change is dropped if it would put the height line at or below the ground line.
-    if place.check().is_ok() {
-        reference.placement = place;
+    if placement.check().is_ok() {
+        reference.placement = placement;
     }
 }

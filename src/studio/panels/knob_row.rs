@@ -11,7 +11,8 @@ use crate::studio::widgets::controls::{describe, is_pressed};
 use crate::studio::widgets::number_field::{NumberField, ROW_POINTS};
 use crate::studio::widgets::{curve_editor, number_field, theme};
 
-pub const MARK_POINTS: f32 = 14.0;
+/// The width to the left of the field, for the dot that resets the knob.
+pub const DOT_POINTS: f32 = 14.0;
 const STUDY_POINTS: f32 = 24.0;
 /// The width to the right of the field, for the padlock and the study's marks.
 pub const RIGHT_POINTS: f32 = 17.0 + STUDY_POINTS;
@@ -19,7 +20,7 @@ pub const RIGHT_POINTS: f32 = 17.0 + STUDY_POINTS;
 pub struct KnobRow<'a> {
     pub knob: &'a Knob,
     pub value: &'a Value,
-    /// Whether each change of the knob builds the code anew.
+    /// Whether each change of the knob compiles the code again.
     pub is_slow: bool,
     /// How strongly a viewport tool highlights the knob, up to 1.
     pub highlight: Option<f32>,
@@ -35,8 +36,9 @@ impl KnobRow<'_> {
         let (_, whole) = ui.allocate_space(vec2(ui.available_width(), ROW_POINTS));
         let id = egui::Id::unique(("knob", &knob.name));
         if let Value::Curve(curve) = value {
-            let (_, plot) = ui.allocate_space(vec2(whole.width(), curve_editor::PLOT_POINTS));
-            let plot = plot.with_min_x(plot.left() + MARK_POINTS);
+            let (_, plot) =
+                ui.allocate_space(vec2(whole.width(), curve_editor::PLOT_HEIGHT_POINTS));
+            let plot = plot.with_min_x(plot.left() + DOT_POINTS);
             let plot = plot.with_max_x(plot.right() - RIGHT_POINTS);
             let changed = curve_editor::plot(ui, id.with("plot"), plot, knob, curve);
             cx.actions
@@ -51,15 +53,15 @@ impl KnobRow<'_> {
         if !ui.is_rect_visible(whole) && !is_in_use {
             return is_hovered;
         }
-        let (mark, rest) = whole.split_left_right_at_x(whole.left() + MARK_POINTS);
+        let (dot, rest) = whole.split_left_right_at_x(whole.left() + DOT_POINTS);
         let (rect, rest) = rest.split_left_right_at_x(rest.right() - RIGHT_POINTS);
         let (padlock, study) = rest.split_left_right_at_x(rest.right() - STUDY_POINTS);
         let reset = Action::set_knob(&knob.name, None);
         if *value != knob.default {
-            let response = ui.interact(mark, id.with("reset"), Sense::CLICK);
+            let response = ui.interact(dot, id.with("reset"), Sense::CLICK);
             describe(&response, Role::Button, format!("Reset {}", knob.label));
             let radius = if response.hovered() { 4.5 } else { 3.0 };
-            ui.painter().circle_filled(mark.center() - vec2(1.0, 0.0), radius, theme::ACCENT);
+            ui.painter().circle_filled(dot.center() - vec2(1.0, 0.0), radius, theme::ACCENT);
             let hint = format!("Changed. Click to reset it to {}.", knob.default.label());
             cx.ask_if(response.on_hover_text(hint).clicked(), reset.clone());
         }
@@ -78,24 +80,24 @@ impl KnobRow<'_> {
         if knob.kind.span().is_some() {
             response.context_menu(|ui| cx.button(ui, "Reset to default", reset));
         }
-        response.on_hover_ui(|ui| help(ui, knob, value, unit, is_slow));
+        response.on_hover_ui(|ui| tooltip(ui, knob, value, unit, is_slow));
         if let Some(strength) = self.highlight {
             let color = theme::GRAB.gamma_multiply(0.25 + 0.75 * strength);
             let fill = color.gamma_multiply(0.22);
             ui.painter().rect(rect, 3.0, fill, (1.5, color), egui::StrokeKind::Inside);
             // A sliver beside the field tells a screen reader of the highlight.
-            let sliver = mark.with_max_x(mark.left() + 1.0);
+            let sliver = dot.with_max_x(dot.left() + 1.0);
             let sliver = ui.interact(sliver, id.with("highlight"), Sense::hover());
             describe(&sliver, Role::Image, format!("{} is highlighted", knob.label));
         }
-        lock(ui, padlock, knob, is_hovered, cx);
+        show_padlock(ui, padlock, knob, is_hovered, cx);
         study_marks::show(cx.studies, ui, study, &knob.name);
         is_hovered
     }
 }
 
-/// Shows the knob's padlock. An open one is drawn only while the user may want it.
-fn lock(ui: &Ui, rect: Rect, knob: &Knob, is_hovered: bool, cx: &mut Context) {
+/// Shows the knob's padlock. An open one is drawn only under the pointer, or while locks matter.
+fn show_padlock(ui: &Ui, rect: Rect, knob: &Knob, is_hovered: bool, cx: &mut Context) {
     let settings = &cx.document.session().settings;
     let is_locked = settings.locked.contains(&knob.name);
     let response = ui.interact(rect, egui::Id::unique(("lock", &knob.name)), Sense::CLICK);
@@ -164,7 +166,7 @@ fn picker(
     (response, changed)
 }
 
-fn help(ui: &mut Ui, knob: &Knob, value: &Value, unit: &str, is_slow: bool) {
+fn tooltip(ui: &mut Ui, knob: &Knob, value: &Value, unit: &str, is_slow: bool) {
     ui.set_max_width(320.0);
     if !knob.help.is_empty() {
         ui.label(&knob.help);

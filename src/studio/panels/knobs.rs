@@ -3,7 +3,7 @@
 use egui::{Align2, Role, Sense, Ui, vec2};
 use indexmap::IndexMap;
 
-use super::knob_row::{KnobRow, MARK_POINTS, RIGHT_POINTS};
+use super::knob_row::{DOT_POINTS, KnobRow, RIGHT_POINTS};
 use crate::draft::Draft;
 use crate::knob::{self, Knob, KnobKind, Value};
 use crate::studio::context::Context;
@@ -47,17 +47,18 @@ enum SearchMatch {
 
 impl SearchMatch {
     fn find(knob: &Knob, search: &str) -> Option<Self> {
-        let plain = |text: &str| {
+        let normalized = |text: &str| {
             let words = knob::name::canonical(text).replace('_', " ");
             SPELLINGS.iter().fold(words, |words, (british, other)| words.replace(british, other))
         };
         let kind = if knob.kind == KnobKind::Color { "color" } else { "" };
-        let (wanted, names) = (plain(search), [plain(&knob.name), plain(&knob.label)]);
+        let (wanted, names) =
+            (normalized(search), [normalized(&knob.name), normalized(&knob.label)]);
         let all_in = |text: &str| wanted.split_whitespace().all(|word| text.contains(word));
         let any = |test: &dyn Fn(&str) -> bool| names.iter().any(|name| test(name));
         let starts_word = |name: &str, word| name.split(' ').any(|own| own.starts_with(word));
         let has_words = |name: &str| wanted.split_whitespace().all(|word| starts_word(name, word));
-        let with_group = format!("{} {} {kind}", names.join(" "), plain(&knob.group));
+        let with_group = format!("{} {} {kind}", names.join(" "), normalized(&knob.group));
         Some(match () {
             _ if names.contains(&wanted) => Self::Exact,
             _ if any(&|name| name.starts_with(&wanted)) => Self::Prefix,
@@ -143,13 +144,13 @@ impl KnobList<'_> {
     }
 }
 
-/// Shows a group's heading, and returns whether its knobs are shown. `open` forces that. After a
-/// click that closes the group they are shown once more, so that a typed number reaches its knob.
+/// Shows a group's heading, and returns whether its knobs are shown. After a click that closes the
+/// group they are shown for one more frame, so that a number being typed reaches its knob.
 fn heading(
     ui: &mut Ui,
     group: &str,
     knobs: &[(&Knob, &Value)],
-    open: bool,
+    force_open: bool,
     cx: &mut Context,
 ) -> bool {
     let id = egui::Id::unique(("group", group));
@@ -167,7 +168,7 @@ fn heading(
         }
     });
     let was_open = is_open;
-    if response.clicked() || (open && !is_open) {
+    if response.clicked() || (force_open && !is_open) {
         is_open = !is_open;
         ui.data_mut(|data| data.insert_temp(id, is_open));
     }
@@ -175,7 +176,7 @@ fn heading(
     let text =
         |at, align, text: &str, color| paint_text(ui.painter(), at, align, text, 11.5, color);
     text(rect.left_center(), Align2::LEFT_CENTER, if is_open { "▾" } else { "▸" }, color);
-    let after_arrow = rect.left_center() + vec2(MARK_POINTS + 2.0, 0.0);
+    let after_arrow = rect.left_center() + vec2(DOT_POINTS + 2.0, 0.0);
     text(after_arrow, Align2::LEFT_CENTER, &group.to_uppercase(), color);
     let changed = knobs.iter().filter(|(knob, value)| **value != knob.default);
     if changed.clone().next().is_some() {

@@ -46,14 +46,15 @@ pub fn show(
             });
         }
         ui.menu_button("Help", |ui| {
-            gestures(ui, tool_help);
+            gesture_help(ui, tool_help);
             ui.separator();
             let open_log = Action::OpenInEditor(crate::workbench::log_path());
             cx.button(ui, "Open the log, to attach to a report", open_log);
         });
         ui.separator();
         figure_picker.show(ui, cx);
-        let is_roomy = ui.available_width() > PAGES_POINTS + NAME_POINTS + transport::LEAST_POINTS;
+        let is_roomy =
+            ui.available_width() > PAGES_POINTS + NAME_POINTS + transport::MIN_WIDTH_POINTS;
         transport::show(ui, NAME_POINTS + if is_roomy { PAGES_POINTS } else { 90.0 }, cx);
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             let mut page = |ui: &mut Ui, (name, command)| cx.toggle(ui, name, command);
@@ -92,7 +93,7 @@ fn session_name(ui: &mut Ui, cx: &Context) {
     response.on_hover_text(place.unwrap_or_else(|| "Not saved to a file of yours yet.".into()));
 }
 
-fn gestures(ui: &mut Ui, tool_help: &[[String; 2]]) {
+fn gesture_help(ui: &mut Ui, tool_help: &[[String; 2]]) {
     let flip = format!("Hold {}", FLIP_KEY.name());
     let command = ui.ctx().format_modifiers(egui::Modifiers::COMMAND);
     let turn = format!("Turn it: Shift for fine, {command} to snap, Esc to cancel");

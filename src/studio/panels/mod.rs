@@ -1,9 +1,18 @@
-//! Everything round the middle of the window.
+//! Everything around the middle of the window.
 //!
-//! At the top is the `menu` bar, with the `figure_picker` and the `transport`. At the left is the
-//! `sidebar`, which shows the `knobs`, the `wardrobe` or the `judging` aids, above the `changes`
-//! since the before. At the bottom are the `takes` and the `status` line. The `code` pane lies
-//! under the viewport, and the `notices` and the dialogs over it.
+//! At the top is the `menu` bar, with the `figure_picker` and the playback controls of `transport`.
+//! At the left is the `sidebar`, which shows the `knobs`, the `wardrobe` or the `judging` tab,
+//! above the `changes` since the before. At the bottom are the `takes` and the `status` line. The
+//! `code` pane lies under the viewport, and the `notices` and the dialogs over it.
+//!
+//! Terms:
+//!
+//! - A *part* is a figure that another can wear, such as a helmet, and the *wardrobe* offers them.
+//!   A part is worn at a *place*: a socket, a bone or a landmark of its wearer.
+//! - The *judging* settings change how the figure is seen, such as its light, but not the figure.
+//! - The *study* turns each knob down and up, and counts the pixels that change at each distance.
+//! - A *locked* knob is left alone by the tools that set many knobs at once.
+//! - A *slow* knob is a constant in the shader, so each change of it compiles the code again.
 
 mod changes;
 pub mod code;

@@ -9,7 +9,7 @@ use crate::studio::model::{Action, Command};
 use crate::studio::widgets::theme;
 use crate::workbench::WriteReport;
 
-const MOST_CARDS: usize = 3;
+const MAX_CARDS: usize = 3;
 const REPORTS_HEIGHT_POINTS: f32 = 220.0;
 
 #[derive(Default)]
@@ -20,7 +20,7 @@ pub struct Notices {
     pub restored: bool,
     /// Why the last action failed. It stays until it is dismissed, or another message replaces it.
     last_error: Option<Diagnostic>,
-    /// Warnings that the user must not miss, oldest first. Only dismissing them takes them away.
+    /// Warnings that the user must not miss, oldest first. They stay until they are dismissed.
     reports: Vec<Diagnostic>,
 }
 
@@ -54,15 +54,15 @@ impl Notices {
     }
 
     /// Shows the cards. `problems` are the figure's own, and last for as long as their causes do.
-    pub fn show(&mut self, ui: &Ui, room: Rect, problems: &[Diagnostic], cx: &mut Context) {
+    pub fn show(&mut self, ui: &Ui, within: Rect, problems: &[Diagnostic], cx: &mut Context) {
         let has_own = self.last_error.is_some() || !self.reports.is_empty() || self.restored;
         if problems.is_empty() && !has_own {
             return;
         }
         let area = egui::Area::new(egui::Id::unique("notices")).pivot(egui::Align2::LEFT_BOTTOM);
-        area.fade_in(false).fixed_pos(room.shrink(10.0).left_bottom()).show(ui.ctx(), |ui| {
-            ui.set_width((room.width() - 20.0).clamp(320.0, 900.0));
-            for problem in problems.iter().take(MOST_CARDS) {
+        area.fade_in(false).fixed_pos(within.shrink(10.0).left_bottom()).show(ui.ctx(), |ui| {
+            ui.set_width((within.width() - 20.0).clamp(320.0, 900.0));
+            for problem in problems.iter().take(MAX_CARDS) {
                 theme::card().show(ui, |ui| show_diagnostic(ui, problem, cx));
             }
             self.show_reports(ui, cx);
@@ -73,7 +73,7 @@ impl Notices {
                 });
                 card.inner
             });
-            // The lowest card stays where it is when others come and go.
+            // This card is the lowest, so that it stays where it is when others come and go.
             if self.restored {
                 theme::card().show(ui, |ui| {
                     ui.horizontal_wrapped(|ui| {
@@ -124,7 +124,8 @@ fn show_diagnostic(ui: &mut Ui, diagnostic: &Diagnostic, cx: &mut Context) {
     }
     let color = if diagnostic.place.is_some() { theme::TEXT } else { color };
     line(RichText::new(&diagnostic.message).color(color), Wrap);
-    for quoted in diagnostic.position().map(|spot| spot.quote()).unwrap_or_default().lines() {
+    for quoted in diagnostic.position().map(|position| position.quote()).unwrap_or_default().lines()
+    {
         line(RichText::new(quoted).monospace().color(theme::DIM), Truncate);
     }
 }

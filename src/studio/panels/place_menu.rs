@@ -35,25 +35,25 @@ pub fn places(draft: &Draft, cx: &Context) -> Vec<WearingPlace> {
 
 /// Returns a place's name in words: "Right upper arm" for `RightUpperArm` or `right_upper_arm`.
 fn place_label(place: &str) -> String {
-    let (mut words, mut follows_small_letter) = (String::new(), false);
+    let (mut words, mut follows_lowercase) = (String::new(), false);
     for letter in place.chars() {
-        words.extend((letter.is_uppercase() && follows_small_letter).then_some(' '));
+        words.extend((letter.is_uppercase() && follows_lowercase).then_some(' '));
         words.extend(letter.to_lowercase());
-        follows_small_letter = letter.is_lowercase();
+        follows_lowercase = letter.is_lowercase();
     }
     name::label(&words)
 }
 
-/// Shows a button that names the `present` place. Returns the place that is chosen from its menu.
-pub fn show(ui: &mut Ui, draft: &Draft, present: &str, cx: &Context) -> Option<String> {
-    let (present, mut chosen) = (place_label(present), None);
-    ui.menu_button(format!("{present} ▾"), |ui| {
+/// Shows a button that names the `current` place. Returns the place that is chosen from its menu.
+pub fn show(ui: &mut Ui, draft: &Draft, current: &str, cx: &Context) -> Option<String> {
+    let (current, mut chosen) = (place_label(current), None);
+    ui.menu_button(format!("{current} ▾"), |ui| {
         long_menu(ui, |ui| {
             for group in places(draft, cx).chunk_by(|a, b| a.section == b.section) {
                 section(ui, group[0].section);
                 for place in group {
                     let label = place_label(&place.name);
-                    if ui.selectable_label(label == present, label).clicked() {
+                    if ui.selectable_label(label == current, label).clicked() {
                         chosen = Some(place.name.clone());
                     }
                 }

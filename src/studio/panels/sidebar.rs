@@ -1,4 +1,4 @@
-//! The left panel: the knobs or the judging aids, above what has changed since the before.
+//! The left panel: the Knobs tab or the Judging tab, above what has changed since the before.
 
 use egui::{Panel, Ui};
 
@@ -6,7 +6,7 @@ use super::knobs::KnobList;
 use super::wardrobe::Wardrobe;
 use super::{changes, judging};
 use crate::draft::Draft;
-use crate::draft::outfit::TAB;
+use crate::draft::outfit::TAB as OUTFIT_TAB;
 use crate::knob;
 use crate::studio::context::Context;
 use crate::studio::model::{Action, KnobHighlights};
@@ -15,9 +15,9 @@ use crate::studio::widgets::theme;
 
 #[derive(Default)]
 pub struct Sidebar {
-    /// The names of the knobs that the code needs as constants, so that each change builds it anew.
+    /// The names of the knobs that are constants in the code, so that each change compiles it.
     pub slow_knobs: Vec<String>,
-    /// Whether the note has the focus. No undo step is recorded meanwhile, so a note makes one.
+    /// Whether the note has the focus. Undo steps wait meanwhile, so a whole note is one step.
     pub is_typing_note: bool,
     /// The name of the knob that the pointer was on when the sidebar was last shown.
     pub hovered_knob: Option<String>,
@@ -95,9 +95,9 @@ impl Sidebar {
     fn knobs(&mut self, ui: &mut Ui, draft: &Draft, is_enabled: bool, cx: &mut Context) {
         // The Outfit tab is always there, and comes last. Knobs that name no tab are in the tab "".
         let (mut tabs, revealed) = (draft.figure.tabs(), self.revealed.take());
-        tabs.retain(|tab| *tab != TAB);
+        tabs.retain(|tab| *tab != OUTFIT_TAB);
         tabs.extend(tabs.is_empty().then_some(""));
-        tabs.push(TAB);
+        tabs.push(OUTFIT_TAB);
         let own_tab =
             |name: &String| Some(&draft.figure.knobs[knob::find(&draft.figure.knobs, name)?].tab);
         self.tab = revealed.as_ref().and_then(own_tab).cloned().or(self.tab.take());
@@ -114,7 +114,7 @@ impl Sidebar {
         let scrolled = egui::ScrollArea::vertical().id_salt((&tab, search)).auto_shrink(false);
 
         let contents = |ui: &mut Ui| {
-            if tab == TAB && search.is_empty() {
+            if tab == OUTFIT_TAB && search.is_empty() {
                 self.wardrobe.show(ui, draft, cx);
             }
             list.show(ui, cx)
@@ -124,11 +124,12 @@ impl Sidebar {
     }
 
     fn tab_button(&mut self, ui: &mut Ui, draft: &Draft, tab: &str, is_chosen: bool) {
-        let label = match (tab, draft.figure.tabs().iter().any(|own| !["", TAB].contains(own))) {
-            ("", true) => "Other",
-            ("", false) => "Shape",
-            _ => tab,
-        };
+        let label =
+            match (tab, draft.figure.tabs().iter().any(|own| !["", OUTFIT_TAB].contains(own))) {
+                ("", true) => "Other",
+                ("", false) => "Shape",
+                _ => tab,
+            };
         let is_chosen = is_chosen && self.search.text.is_empty();
         let mut knobs = draft.figure.knobs.iter().filter(|knob| knob.tab == tab);
         let is_highlighted = knobs.any(|knob| self.highlights.strengths.contains_key(&knob.name));

@@ -49,7 +49,7 @@ fn command(ui: &mut Ui, label: &str, command: Command, cx: &mut Context) {
     cx.command_button(ui, Button::new(label).selected(cx.is_on(command)), command);
 }
 
-fn short(name: &str) -> String {
+fn shortened(name: &str) -> String {
     one_line(name).chars().take(LONGEST_NAME).collect()
 }
 
@@ -62,7 +62,7 @@ fn take_buttons(ui: &mut Ui, cx: &mut Context) {
     command(ui, "All", Command::AllTakes, cx);
     cx.ask_if(ui.selectable_label(shown.is_none(), "0  now").clicked(), Action::ShowTake(None));
     for (index, take) in session.takes.iter().enumerate() {
-        let label = format!("{}  {}", index + 1, short(&take.name));
+        let label = format!("{}  {}", index + 1, shortened(&take.name));
         let button = ui.selectable_label(shown == Some(index), label);
         cx.ask_if(button.clicked(), Action::ShowTake(Some(index)));
         button.context_menu(|ui| {
@@ -77,8 +77,8 @@ fn take_buttons(ui: &mut Ui, cx: &mut Context) {
 
 fn before_picker(ui: &mut Ui, cx: &mut Context) {
     let session = cx.document.session();
-    let present = session.before.as_deref().unwrap_or("the defaults");
-    ui.menu_button(format!("with {} ▾", short(present)), |ui| {
+    let current = session.before.as_deref().unwrap_or("the defaults");
+    ui.menu_button(format!("with {} ▾", shortened(current)), |ui| {
         long_menu(ui, |ui| {
             let names = cx.document.workbench.session_names();
             let mut offer =
@@ -86,7 +86,7 @@ fn before_picker(ui: &mut Ui, cx: &mut Context) {
             offer(ui, "The defaults", BeforeChoice::Defaults);
             ui.separator();
             for name in session.takes.iter().map(|take| take.name.clone()) {
-                offer(ui, &format!("Take: {}", short(&name)), BeforeChoice::Take(name));
+                offer(ui, &format!("Take: {}", shortened(&name)), BeforeChoice::Take(name));
             }
             for name in names {
                 offer(ui, &format!("Session: {name}"), BeforeChoice::Session(name));

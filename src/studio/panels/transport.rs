@@ -1,4 +1,4 @@
-//! Play, pause and scrub, for a figure that reads `mq_phase`.
+//! Play, pause and scrub, for an animated figure: one whose shader reads `mq_phase`.
 
 use egui::Ui;
 
@@ -7,7 +7,8 @@ use crate::studio::context::Context;
 use crate::studio::model::{Action, Command};
 use crate::studio::widgets::number_field;
 
-pub const LEAST_POINTS: f32 = 180.0;
+/// The least width that the controls need.
+pub const MIN_WIDTH_POINTS: f32 = 180.0;
 
 /// Shows the controls if the figure is animated, and leaves `spare_points` of the row free.
 pub fn show(ui: &mut Ui, spare_points: f32, cx: &mut Context) {
@@ -22,7 +23,7 @@ pub fn show(ui: &mut Ui, spare_points: f32, cx: &mut Context) {
     let mut scrubbed = phase;
     let width = (ui.available_width() - spare_points).clamp(60.0, 200.0);
     ui.allocate_ui(egui::vec2(width, number_field::ROW_POINTS), |ui| {
-        number_field::setting_within(ui, "Playhead", &mut scrubbed, Span { min: 0.0, max: 1.0 }, "")
+        number_field::soft_setting(ui, "Playhead", &mut scrubbed, Span { min: 0.0, max: 1.0 }, "")
     });
     cx.ask_if(scrubbed != phase, Action::Scrub(scrubbed));
 }

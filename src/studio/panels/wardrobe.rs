@@ -18,7 +18,7 @@ use crate::studio::widgets::theme;
 use crate::view::Settings;
 use crate::workbench::WorkbenchFolder;
 
-const LEAST_CARD_POINTS: f32 = 62.0;
+const MIN_CARD_POINTS: f32 = 62.0;
 const GAP_POINTS: f32 = 3.0;
 const CAPTION_POINTS: f32 = 17.0;
 
@@ -36,7 +36,7 @@ fn read_parts(workbench: &WorkbenchFolder) -> Vec<(Arc<Figure>, PortraitSubject)
     let names = workbench.figure_names().into_iter();
     let figures = names.filter_map(|name| workbench.figure(&name).or_log("look for parts"));
     let mut parts = Vec::from_iter(figures.filter(|figure| figure.settings.worn.is_some()));
-    // Fitted parts appear only after the trial, so they come last, where they move no other card.
+    // Fitted parts appear only once they have been tried on, so they come last and move no card.
     parts.sort_by_key(|part| {
         part.settings.worn.as_ref().map(|worn| (is_fitted(part), !worn.held, worn.at.clone()))
     });
@@ -59,7 +59,7 @@ impl Wardrobe {
         self.parts = None;
     }
 
-    /// Reads the parts if need be, and tries them on unless these very files have been tried.
+    /// Reads the parts if need be, and starts to try them on unless the same files have been tried.
     fn refresh(&mut self, cx: &Context) {
         let (workbench, wearer) = (&cx.document.workbench, &cx.document.session().figure);
         if self.parts.is_some() && self.wearer == *wearer {
@@ -92,11 +92,11 @@ impl Wardrobe {
         };
         let parts = self.parts.as_deref().unwrap_or_default();
         let offered = Vec::from_iter(parts.iter().filter(|(part, _)| is_offered(part)));
-        let shelves = egui::CollapsingHeader::new(theme::heading("Wardrobe")).default_open(true);
-        shelves.show_unindented(ui, |ui| {
+        let header = egui::CollapsingHeader::new(theme::heading("Wardrobe")).default_open(true);
+        header.show_unindented(ui, |ui| {
             ui.spacing_mut().item_spacing = egui::Vec2::splat(GAP_POINTS);
             let room_points = ui.available_width() + GAP_POINTS;
-            let columns = (room_points / (LEAST_CARD_POINTS + GAP_POINTS)).floor().max(1.0);
+            let columns = (room_points / (MIN_CARD_POINTS + GAP_POINTS)).floor().max(1.0);
             let side_points = (room_points / columns - GAP_POINTS).floor().max(1.0);
             for line in offered.chunks(columns as usize) {
                 ui.horizontal(|ui| {

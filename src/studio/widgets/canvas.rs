@@ -34,6 +34,7 @@ impl CanvasImage {
     }
 }
 
+/// Paints images and fills with a pipeline of its own, and remembers what it has shown.
 pub struct Canvas {
     /// The window's pixel format, or `None` if there is no window to paint.
     target: Option<wgpu::TextureFormat>,
@@ -45,12 +46,13 @@ pub struct Canvas {
     placed_last: Vec<(PixelBox, Arc<CanvasImage>)>,
 }
 
-/// Returns `rect` in physical pixels, with its corners rounded.
+/// Converts `rect` from points to the nearest whole physical pixels.
 pub fn pixels_of(ui: &Ui, rect: Rect) -> PixelBox {
     let rounded = |at: Pos2| (Vec2::new(at.x, at.y) * ui.pixels_per_point()).round().as_ivec2();
     PixelBox { min: rounded(rect.min), max: rounded(rect.max) }
 }
 
+/// Converts a position from physical pixels to points.
 pub fn point_of(ui: &Ui, at_px: Vec2) -> Pos2 {
     Pos2::new(at_px.x, at_px.y) / ui.pixels_per_point()
 }
@@ -84,8 +86,8 @@ impl Canvas {
 
     /// Returns the image of `picture` that the last frame showed, to save an upload, or a new one.
     pub fn reuse(&self, picture: &Arc<Picture>) -> Arc<CanvasImage> {
-        let mut plates = self.placed_last.iter().map(|(_, image)| image);
-        let known = plates.find(|image| Arc::ptr_eq(&image.picture, picture));
+        let mut images = self.placed_last.iter().map(|(_, image)| image);
+        let known = images.find(|image| Arc::ptr_eq(&image.picture, picture));
         known.cloned().unwrap_or_else(|| CanvasImage::new(picture.clone()))
     }
 
@@ -118,9 +120,9 @@ impl Canvas {
         area
     }
 
-    /// Stretches `image` over `area`, cut to `window`.
-    pub fn paint(&self, ui: &Ui, image: Arc<CanvasImage>, area: PixelBox, window: PixelBox) {
-        let seen = area.intersection(window);
+    /// Stretches `image` over `area`, cut to `clip`. Unlike `show`, this keeps no record of it.
+    pub fn paint(&self, ui: &Ui, image: Arc<CanvasImage>, area: PixelBox, clip: PixelBox) {
+        let seen = area.intersection(clip);
         if let Some(target) = self.target.filter(|_| seen.size_px().min_element() > 0) {
             let blit = Blit { image, area, target, bindings: OnceLock::new() };
             ui.painter().add(egui_wgpu::Callback::new_paint_callback(rect_of(ui, seen), blit));
@@ -135,6 +137,7 @@ impl Canvas {
         found.map(|(_, image)| &*image.picture)
     }
 
+    /// Returns x, y, width and height on the screen, and width in texels, of each image shown.
     #[cfg(feature = "under-test")]
     pub fn placed(&self) -> Vec<[i32; 5]> {
         let numbers = |(area, image): &(PixelBox, Arc<CanvasImage>)| {

@@ -25,14 +25,15 @@ pub fn color_popup(button: &Response, color: Rgb) -> Option<Rgb> {
     let popup =
         egui::Popup::menu(button).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
     let picked = popup.show(|ui| {
-        let picked = by_eye(ui, button.id.with("shade"), color);
-        ui.horizontal(|ui| by_code(ui, button.id.with("typed"), picked)).inner
+        let picked = hsv_picker(ui, button.id.with("shade"), color);
+        ui.horizontal(|ui| hex_field(ui, button.id.with("typed"), picked)).inner
     });
     picked.map(|picked| picked.inner).filter(|picked| *picked != color)
 }
 
-fn by_eye(ui: &mut Ui, id: egui::Id, color: Rgb) -> Rgb {
-    // A grey has no hue, so the last one is remembered.
+/// Shows a square of saturation and value above a strip of hues, and returns the colour.
+fn hsv_picker(ui: &mut Ui, id: egui::Id, color: Rgb) -> Rgb {
+    // A grey has no hue, so the last hue is remembered.
     let known = ui.data(|data| data.get_temp::<(Rgb, HsvaGamma)>(id));
     let old = known.filter(|it| it.0 == color).map_or(theme::color(color).into(), |it| it.1);
     let shade = |at: Pos2| HsvaGamma { s: at.x, v: 1.0 - at.y, ..old };
@@ -75,7 +76,8 @@ fn gradient(
     Some(((at - rect.min) / rect.size()).to_pos2())
 }
 
-fn by_code(ui: &mut Ui, id: egui::Id, color: Rgb) -> Rgb {
+/// Shows a field for the colour's hex code beside a swatch, and returns the colour.
+fn hex_field(ui: &mut Ui, id: egui::Id, color: Rgb) -> Rgb {
     let typing = ui.data(|data| data.get_temp::<String>(id));
     let typing = typing.filter(|_| ui.memory(|memory| memory.has_focus(id)));
     let mut typed = typing.unwrap_or_else(|| color.to_string());

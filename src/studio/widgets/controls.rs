@@ -44,6 +44,7 @@ impl SearchField {
         self.wants_focus = true;
     }
 
+    /// Shows the field, after `style` has given it its hint and size.
     pub fn show(&mut self, ui: &mut Ui, style: impl FnOnce(TextEdit) -> TextEdit) {
         let field = ui.add(style(TextEdit::singleline(&mut self.text)));
         if std::mem::take(&mut self.wants_focus) {
@@ -81,14 +82,14 @@ pub fn take_stored<T: Clone + Send + Sync + 'static>(ui: &Ui, id: Id) -> Option<
 
 /// Paints one line of text, and returns where it lies.
 pub fn paint_text(
-    on: &Painter,
+    painter: &Painter,
     at: Pos2,
     align: Align2,
     text: &str,
     size: f32,
-    ink: Color32,
+    color: Color32,
 ) -> Rect {
-    on.text(at, align, text, FontId::proportional(size), ink)
+    painter.text(at, align, text, FontId::proportional(size), color)
 }
 
 /// Draws the line inside a card's edge that marks it as chosen or pointed at.
@@ -101,7 +102,7 @@ pub fn describe(response: &Response, role: egui::Role, label: impl AsRef<str>) {
     response.widget_info(|| egui::WidgetInfo::labeled(role, true, label.as_ref()));
 }
 
-/// Shows text on a dark ground over a picture, with its `corner` at `at` if `within` allows.
+/// Shows text on a dark backing over a picture, with its `corner` at `at` if `within` allows.
 pub fn badge(ui: &Ui, within: Rect, corner: Align2, at: Pos2, text: &str, color: Color32) {
     let width = (within.width() - 40.0).max(40.0);
     let galley = ui.painter().layout(text.into(), FontId::proportional(13.0), color, width);

@@ -9,21 +9,22 @@ use super::theme;
 use crate::knob::curve::{Curve, Point};
 use crate::knob::{Knob, Span, Value};
 
-pub const PLOT_POINTS: f32 = 168.0;
+pub const PLOT_HEIGHT_POINTS: f32 = 168.0;
 const GRIP_POINTS: f32 = 13.0;
 const LINE_SEGMENTS: usize = 64;
 const FINE_FACTOR: f32 = 0.1;
 /// A plot shows the curve's heights with this share of them to spare on each side, and at least
-/// `LEAST_SHOWN_SHARE` of the knob's range.
+/// `MIN_SHOWN_SHARE` of the knob's range.
 const SPARE_SHARE: f64 = 0.2;
-const LEAST_SHOWN_SHARE: f64 = 0.25;
+const MIN_SHOWN_SHARE: f64 = 0.25;
 
+/// Draws a curve knob's line and control points, and lets the user edit them.
 pub struct CurveEditor<'a> {
     pub id: Id,
     pub knob: &'a Knob,
     pub curve: &'a Curve,
     pub screen_from_curve: Affine2,
-    /// Gives the point of the screen at which the curve is shown for some x.
+    /// Maps an x of the curve to the place on the screen where its line is drawn.
     pub shown_at: &'a dyn Fn(f64) -> Pos2,
     pub color: Color32,
 }
@@ -34,13 +35,14 @@ struct PointDrag {
     from: Curve,
     /// The whole movement, which is kept apart from the rounded values so that slow moves add up.
     by: egui::Vec2,
+    /// Where the pointer was in the last frame.
     last: Pos2,
 }
 
 fn shown_heights(knob: &Knob, curves: [&Curve; 2]) -> Span {
     let heights =
         Span::enclosing(curves.iter().flat_map(|curve| curve.points()).map(|point| point.y));
-    let least = LEAST_SHOWN_SHARE * knob.kind.span().map_or(0.0, Span::width);
+    let least = MIN_SHOWN_SHARE * knob.kind.span().map_or(0.0, Span::width);
     let spare = (SPARE_SHARE * heights.width()).max((least - heights.width()) / 2.0);
     Span { min: heights.min - spare, max: heights.max + spare }
 }
@@ -51,28 +53,28 @@ pub fn plot(ui: &Ui, id: Id, rect: Rect, knob: &Knob, curve: &Curve) -> Option<C
     let Value::Curve(default) = &knob.default else { return None };
     // The scale is held through a drag, or a point would run away from the pointer.
     let held = ui.ctx().dragged_id().and(ui.data(|data| data.get_temp::<[Span; 2]>(id)));
-    let [across, up] =
+    let [x_span, y_span] =
         held.unwrap_or_else(|| [curve.x_span(), shown_heights(knob, [curve, default])]);
-    ui.data_mut(|data| data.insert_temp(id, [across, up]));
+    ui.data_mut(|data| data.insert_temp(id, [x_span, y_span]));
     let inner = rect.shrink2(egui::vec2(10.0, 7.0));
     let widths =
-        [across, up].map(|span| if span.width() > 0.0 { span.width() as f32 } else { 1.0 });
+        [x_span, y_span].map(|span| if span.width() > 0.0 { span.width() as f32 } else { 1.0 });
     let screen_from_curve = Affine2::from_translation(Vec2::new(inner.left(), inner.bottom()))
         * Affine2::from_scale(Vec2::new(inner.width(), -inner.height()) / Vec2::from(widths))
-        * Affine2::from_translation(-Vec2::new(across.min as f32, up.min as f32));
+        * Affine2::from_translation(-Vec2::new(x_span.min as f32, y_span.min as f32));
     let on = |curve: &Curve, x: f64| {
         let at = screen_from_curve.transform_point2(Vec2::new(x as f32, curve.at(x) as f32));
         Pos2::new(at.x, at.y)
     };
     let faint = Stroke::new(1.0, theme::DIM.gamma_multiply(0.4));
-    ui.painter_at(rect).line(samples(across).map(|x| on(default, x)).collect(), faint);
+    ui.painter_at(rect).line(samples(x_span).map(|x| on(default, x)).collect(), faint);
     let shown_at = &|x| on(curve, x);
     CurveEditor { id, knob, curve, screen_from_curve, shown_at, color: theme::LINE }.show(ui, rect)
 }
 
-fn samples(across: Span) -> impl Iterator<Item = f64> {
+fn samples(x_span: Span) -> impl Iterator<Item = f64> {
     (0..=LINE_SEGMENTS)
-        .map(move |segment| across.min + across.width() * segment as f64 / LINE_SEGMENTS as f64)
+        .map(move |segment| x_span.min + x_span.width() * segment as f64 / LINE_SEGMENTS as f64)
 }
 
 impl CurveEditor<'_> {
@@ -96,7 +98,7 @@ impl CurveEditor<'_> {
             let (alt, Point { x, y }) = (ui.ctx().format_modifiers(egui::Modifiers::ALT), point);
             response.on_hover_text(format!("({x}, {y}). With {alt} it moves alone."));
         }
-        // Each point grows by as much as it would follow a drag of the active one.
+        // A drag pulls nearby points along, so each is drawn larger the more it would follow.
         let is_soft = !ui.input(|input| input.modifiers.alt);
         for (index, point) in points.iter().enumerate() {
             let influence = active.map_or(0.0, |active| match is_soft {
@@ -119,8 +121,8 @@ impl CurveEditor<'_> {
         });
         let at = at.filter(|at| ui.is_enabled() && within.contains(*at))?;
         let x = self.screen_from_curve.inverse().transform_point2(Vec2::new(at.x, at.y)).x;
-        let fineness = self.knob.kind.span()?.width() / 2000.0;
-        let rounded = |number: f64| Value::rounded(number, fineness).as_number();
+        let resolution = self.knob.kind.span()?.width() / 2000.0;
+        let rounded = |number: f64| Value::rounded(number, resolution).as_number();
         let point = Point { x: rounded(x.into())?, y: rounded(self.curve.at(x.into()))? };
         let is_on_line = (self.shown_at)(point.x).distance(at) < GRIP_POINTS;
         Curve::new([self.curve.points(), &[point]].concat()).ok().filter(|_| is_on_line)
@@ -147,7 +149,7 @@ impl CurveEditor<'_> {
         let by =
             self.screen_from_curve.inverse().transform_vector2(Vec2::new(drag.by.x, drag.by.y));
         let span = self.knob.kind.span()?;
-        // The point goes as far sideways as its neighbours let it, to within a sixteenth.
+        // The sideways move is shortened, a sixteenth at a time, until the points keep their order.
         (0..=16).rev().filter(|_| moved != egui::Vec2::ZERO).find_map(|sixteenths| {
             let by = Point { x: f64::from(by.x) * f64::from(sixteenths) / 16.0, y: by.y.into() };
             drag.from.dragged(index, by, !modifiers.alt, span)

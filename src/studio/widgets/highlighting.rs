@@ -39,12 +39,12 @@ pub fn highlighted(
     let mut copied = 0;
     for token in lexer::tokens(text) {
         job.append(&text[copied..token.offset], 0.0, format(theme::TEXT));
-        let mut look = format(color_of(&token, knobs));
+        let mut style = format(color_of(&token, knobs));
         if let Some((_, color)) = marks.iter().find(|(at, _)| (copied..token.end()).contains(at)) {
-            look.underline = Stroke::new(1.5, *color);
-            look.background = color.gamma_multiply(0.25);
+            style.underline = Stroke::new(1.5, *color);
+            style.background = color.gamma_multiply(0.25);
         }
-        job.append(token.text, 0.0, look);
+        job.append(token.text, 0.0, style);
         copied = token.end();
     }
     job.append(&text[copied..], 0.0, format(theme::TEXT));

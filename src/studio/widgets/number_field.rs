@@ -11,6 +11,7 @@ use super::controls::{focus_and_select, is_pressed, paint_text, take_stored};
 use super::theme;
 use crate::knob::{KnobKind, Span, Value};
 
+/// The height of a field.
 pub const ROW_POINTS: f32 = 21.0;
 const FINE_FACTOR: f64 = 0.1;
 
@@ -58,10 +59,10 @@ impl NumberField<'_> {
         }
     }
 
-    fn rounded(&self, number: f64, fineness: f64) -> Value {
+    fn rounded(&self, number: f64, resolution: f64) -> Value {
         match self.kind {
             KnobKind::Integer { .. } => Value::Integer(number.round() as i32),
-            _ => Value::rounded(number, fineness),
+            _ => Value::rounded(number, resolution),
         }
     }
 
@@ -91,6 +92,7 @@ impl NumberField<'_> {
         (response.on_hover_cursor(egui::CursorIcon::ResizeHorizontal), changed)
     }
 
+    /// Returns the value that a drag has reached, or the value that it began at if Esc cancels it.
     fn dragged(&self, ui: &Ui, response: &Response, number: f64) -> Option<Value> {
         let (modifiers, origin) = ui.input(|input| (input.modifiers, input.pointer.press_origin()));
         let known = take_stored::<NumberDrag>(ui, self.id);
@@ -180,7 +182,7 @@ impl NumberField<'_> {
 }
 
 /// Paints a bar that is filled to `share`, with a label at its left and a value at its right.
-pub fn paint_bar(ui: &Ui, bar: &Response, share: f32, label: &str, value: &str, ink: Color32) {
+pub fn paint_bar(ui: &Ui, bar: &Response, share: f32, label: &str, value: &str, color: Color32) {
     let (rect, is_hot) = (bar.rect, bar.hovered() || bar.dragged() || bar.has_focus());
     ui.painter().rect_filled(rect, 3.0, if is_hot { theme::FIELD_HOVERED } else { theme::FIELD });
     if share > 0.0 {
@@ -188,7 +190,8 @@ pub fn paint_bar(ui: &Ui, bar: &Response, share: f32, label: &str, value: &str, 
         filled.rect_filled(rect, 3.0, if is_hot { theme::FILL_HOVERED } else { theme::FILL });
     }
     let (inner, painter) = (rect.shrink2(vec2(7.0, 0.0)), ui.painter_at(rect));
-    let value = paint_text(&painter, inner.right_center(), Align2::RIGHT_CENTER, value, 13.0, ink);
+    let value =
+        paint_text(&painter, inner.right_center(), Align2::RIGHT_CENTER, value, 13.0, color);
     let painter = ui.painter_at(inner.with_max_x(value.left() - 4.0));
     let label = crate::text::one_line(label);
     paint_text(&painter, inner.left_center(), Align2::LEFT_CENTER, &label, 13.0, theme::TEXT);
@@ -197,19 +200,19 @@ pub fn paint_bar(ui: &Ui, bar: &Response, share: f32, label: &str, value: &str, 
 /// Shows a field on a line of its own, for a setting that is no knob, and keeps it within `range`.
 pub fn setting(ui: &mut Ui, label: &str, number: &mut f32, range: RangeInclusive<f32>, unit: &str) {
     let (min, max) = range.into_inner();
-    setting_within(ui, label, number, Span { min: min.into(), max: max.into() }, unit);
+    soft_setting(ui, label, number, Span { min: min.into(), max: max.into() }, unit);
     *number = number.clamp(min, max);
 }
 
-/// Shows a `setting` for which `span` bounds only the drag, and not what is typed.
-pub fn setting_within(ui: &mut Ui, label: &str, number: &mut f32, span: Span, unit: &str) {
+/// Shows a `setting` with soft limits: `span` bounds the drag, but not what is typed.
+pub fn soft_setting(ui: &mut Ui, label: &str, number: &mut f32, span: Span, unit: &str) {
     let kind = KnobKind::Number { span, step: None, unit: unit.into() };
-    let changed = on_its_own_line(ui, label, &kind, &Value::rounded(f64::from(*number), 0.001));
+    let changed = setting_row(ui, label, &kind, &Value::rounded(f64::from(*number), 0.001));
     *number = changed.map_or(*number, |changed| changed as f32);
 }
 
 /// Shows a `setting` for a whole number. `span` bounds the drag, and `allowed` what is typed.
-pub fn whole_setting(
+pub fn int_setting(
     ui: &mut Ui,
     label: &str,
     number: &mut u32,
@@ -217,14 +220,13 @@ pub fn whole_setting(
     allowed: RangeInclusive<u32>,
 ) {
     let value = Value::Integer(number.cast_signed());
-    let changed = on_its_own_line(ui, label, &KnobKind::Integer { span }, &value);
+    let changed = setting_row(ui, label, &KnobKind::Integer { span }, &value);
     *number = changed.map_or(*number, |it| it as u32).clamp(*allowed.start(), *allowed.end());
 }
 
-fn on_its_own_line(ui: &mut Ui, label: &str, kind: &KnobKind, value: &Value) -> Option<f64> {
+fn setting_row(ui: &mut Ui, label: &str, kind: &KnobKind, value: &Value) -> Option<f64> {
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW_POINTS));
-    NumberField { id: ui.scope_id().with(label), label, kind, unit: kind.unit(), value }
-        .show(ui, rect)
-        .1?
-        .as_number()
+    let field =
+        NumberField { id: ui.scope_id().with(label), label, kind, unit: kind.unit(), value };
+    field.show(ui, rect).1?.as_number()
 }

@@ -14,7 +14,7 @@ use crate::program::numbers::float_literals;
 /// A drag that is under way.
 pub struct Scrub {
     /// The whole text as it was when the drag began, and the bytes of the number in it.
-    before: String,
+    original: String,
     range: Range<usize>,
     first_value: f64,
     /// What the drag has added to `first_value`.
@@ -23,18 +23,18 @@ pub struct Scrub {
 }
 
 impl Scrub {
-    /// Moves the drag on, and returns the whole text. Each point of it changes the number's third
-    /// significant digit by one, or with `is_fine` its fourth.
+    /// Moves the drag on by `points`, and returns the whole text. One point of movement changes the
+    /// number's third significant digit by one, or with `is_fine` its fourth.
     fn text_after(&mut self, points: f32, is_fine: bool) -> String {
         let magnitude = if self.first_value == 0.0 { -1.0 } else { self.first_value.abs().log10() };
         // An `f32` of 0.01 is a little under that, and must not count as the decade below.
         let power = (magnitude + 1e-6).floor().max(-20.0) as i32 - 2 - i32::from(is_fine);
         self.moved += f64::from(points) * 10f64.powi(power);
         if self.is_cancelled || self.moved == 0.0 {
-            return self.before.clone();
+            return self.original.clone();
         }
         let code = float_code(self.first_value + self.moved, (-power).max(0) as usize);
-        replaced(&self.before, self.range.clone(), &code)
+        replaced(&self.original, self.range.clone(), &code)
     }
 }
 
@@ -43,14 +43,13 @@ pub fn show(ui: &Ui, edit: &TextEditOutput, scrub: &mut Option<Scrub>) -> Option
     let (galley, id) = (edit.galley.clone(), edit.response.response.id);
     let (text, origin) = (galley.text(), edit.galley_pos.to_vec2());
     // The lexer counts bytes, and the galley counts characters.
-    let letter_at =
-        |at: egui::Pos2| usize::from(galley.cursor_from_pos(at.to_vec2() - origin).index);
-    let in_view = [ui.clip_rect().min, ui.clip_rect().max].map(letter_at);
-    let (mut letters, mut counted, mut dragged) = (0, 0, None);
+    let char_at = |at: egui::Pos2| usize::from(galley.cursor_from_pos(at.to_vec2() - origin).index);
+    let in_view = [ui.clip_rect().min, ui.clip_rect().max].map(char_at);
+    let (mut chars, mut counted_bytes, mut dragged) = (0, 0, None);
     for (index, number) in float_literals(text).into_iter().enumerate() {
         let [start, end] = [number.range.start, number.range.end].map(|offset| {
-            letters += text[std::mem::replace(&mut counted, offset)..offset].chars().count();
-            letters
+            chars += text[std::mem::replace(&mut counted_bytes, offset)..offset].chars().count();
+            chars
         });
         let handle_id = id.with(("number", index));
         if (end < in_view[0] || start > in_view[1]) && !ui.ctx().is_being_dragged(handle_id) {
@@ -67,15 +66,15 @@ pub fn show(ui: &Ui, edit: &TextEditOutput, scrub: &mut Option<Scrub>) -> Option
             ui.painter().rect_filled(rect.expand2(egui::vec2(2.0, 0.0)), 3.0, color);
         }
         if handle.drag_started() {
-            let (before, range, first_value) = (text.into(), number.range, number.value.into());
-            *scrub = Some(Scrub { before, range, first_value, moved: 0.0, is_cancelled: false });
+            let (original, range, first_value) = (text.into(), number.range, number.value.into());
+            *scrub = Some(Scrub { original, range, first_value, moved: 0.0, is_cancelled: false });
         }
         if let Some(scrub) = scrub.as_mut().filter(|_| handle.dragged()) {
             let is_fine = ui.input(|input| input.modifiers.shift);
             dragged = Some(scrub.text_after(handle.drag_delta().x, is_fine));
         }
         // The handle has taken the press that would have placed the cursor.
-        let clicked = handle.interact_pointer_pos().filter(|_| handle.clicked()).map(letter_at);
+        let clicked = handle.interact_pointer_pos().filter(|_| handle.clicked()).map(char_at);
         let selection = match clicked {
             _ if handle.double_clicked() => Some(start..end),
             None if handle.drag_started() => Some(start..start),
@@ -88,7 +87,7 @@ pub fn show(ui: &Ui, edit: &TextEditOutput, scrub: &mut Option<Scrub>) -> Option
     }
     if let Some(scrub) = scrub.as_mut().filter(|_| is_pressed(ui, Key::Escape)) {
         scrub.is_cancelled = true;
-        dragged = Some(scrub.before.clone());
+        dragged = Some(scrub.original.clone());
     }
     scrub.take_if(|_| !ui.input(|input| input.pointer.any_down()));
     dragged

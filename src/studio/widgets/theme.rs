@@ -21,7 +21,7 @@ pub const GOOD: Color32 = Color32::from_rgb(0x7c, 0xcf, 0x96);
 pub const BAD: Color32 = Color32::from_rgb(0xff, 0x82, 0x78);
 
 pub fn apply(context: &egui::Context) {
-    // The proportional face has no arrows; the code face lends them.
+    // The proportional font has no arrows, so the monospace font is its fallback.
     let mut fonts = egui::FontDefinitions::default();
     let code = fonts.families[&egui::FontFamily::Monospace].clone();
     fonts.families.entry(egui::FontFamily::Proportional).or_default().extend(code);
@@ -57,7 +57,8 @@ pub fn apply(context: &egui::Context) {
     });
 }
 
-/// Panels have no fill of their own: the window is cleared to their colour, which costs nothing.
+/// Returns a panel's frame, with these margins. It has no fill: the window is cleared to the
+/// panels' colour, which costs nothing.
 pub fn panel(x: i8, y: i8) -> Frame {
     Frame::NONE.inner_margin(Margin::symmetric(x, y))
 }

@@ -41,7 +41,7 @@ struct DistanceCell<'a> {
     /// This is `None` for the reference picture.
     subject: Option<&'a SceneSubject>,
     label: Option<&'a str>,
-    stage: CellFraming,
+    framing: CellFraming,
     size: CellSize,
 }
 
@@ -54,14 +54,14 @@ fn cells(scene: &Scene) -> Vec<DistanceCell<'_>> {
     let mut cells = Vec::new();
     for (row, (subject, label)) in rows.enumerate() {
         for (column, &distance_m) in distances_m.iter().enumerate() {
-            let mut stage = scene.stage(subject, |framed| {
+            let mut framing = scene.framing(subject, |framed| {
                 CellFraming::new(&framed.measure, scene.look.angles, distance_m, board)
             });
             if let Some(reference) = reference.filter(|_| subject.is_none()) {
-                stage = stage.with_area(reference.covered_area(&stage.camera));
+                framing = framing.with_area(reference.covered_area(&framing.camera));
             }
-            let size = board_layout::cell_size(&stage, board, row, column);
-            cells.push(DistanceCell { scene, subject, label, stage, size });
+            let size = board_layout::cell_size(&framing, board, row, column);
+            cells.push(DistanceCell { scene, subject, label, framing, size });
         }
     }
     cells
@@ -72,7 +72,8 @@ impl BoardView {
         self.packed = None;
     }
 
-    /// Keeps the last packing for as long as it serves, so that cells do not shift at each change.
+    /// Returns the packing. The last one is kept while the cells still fit it, so that they do not
+    /// shift at each change.
     fn packing(&mut self, sizes: Vec<CellSize>, spaces: [PackingSpace; 2]) -> Packing {
         let still_fits = |((size, old), placement): ((&CellSize, &CellSize), &CellPlacement)| {
             size == old || (size.fits(placement) && 2 * size.above_ground > old.above_ground)
@@ -90,7 +91,7 @@ impl BoardView {
         cx.canvas.fill(ui, pixels_of(ui, ui.available_rect_before_wrap()), scene.backdrop());
         let size = match board.magnification {
             ..=1 => "true size".into(),
-            times => format!("magnified ×{times}"),
+            scale => format!("magnified ×{scale}"),
         };
         let (kind, remark) = match (scene.line_up.is_empty(), &scene.before) {
             (true, None) => (BoardKind::Plain, ""),
@@ -102,7 +103,7 @@ impl BoardView {
         };
         let text =
             format!("{remark}{size} · {} px view, {}°", board.view_height_px, board.field_deg);
-        super::tabs::board_header(ui, &text, cx);
+        super::headers::board_header(ui, &text, cx);
 
         let (cells, spaces) = (cells(scene), board_layout::spaces(ui, kind, ui.available_size()));
         let packing = self.packing(cells.iter().map(|cell| cell.size).collect(), spaces);
@@ -139,22 +140,17 @@ impl BoardView {
         let response = ui.interact(rect, ui.scope_id().with((cell.size.row, column)), sense);
 
         let (origin_px, area) = self.crop(cell, CellPlacement { window, ..placement }, &response);
-        let stage = cell.stage.with_area(area);
+        let framing = cell.framing.with_area(area);
         let corner_px = origin_px + area.min * magnification as i32;
-        let (shot, pixels) = (stage.shot(&scene.look), Some(stage.pixel_art_rule(&scene.look)));
+        let (shot, pixels) = (framing.shot(&scene.look), Some(framing.pixel_art_rule(&scene.look)));
         let pane = Pane { slot, shot, pixels, corner_px, magnification, window };
         let mut stats = PaneStats::default();
         if let Some(subject) = cell.subject {
             stats = panes.show(ui, &pane, subject, scene.line_up.is_empty(), scene, cx);
         } else if let Some(reference) = scene.settings.reference.clone() {
-            let key = (stage, reference, scene.backdrop(), scene.look.pass);
-            cx.canvas.show(
-                ui,
-                &self.reference_image(column, key),
-                corner_px,
-                magnification,
-                window,
-            );
+            let key = (framing, reference, scene.backdrop(), scene.look.pass);
+            let image = self.reference_image(column, key);
+            cx.canvas.show(ui, &image, corner_px, magnification, window);
         }
         cell.draw_guides(ui, rect, origin_px, is_crop);
 
@@ -166,7 +162,8 @@ impl BoardView {
         for (index, line) in lines.iter().enumerate() {
             let at = rect.center_bottom() + egui::vec2(0.0, 4.0 + index as f32 * LINE_POINTS);
             let (size, opacity) = if index == 0 { (13.5, 1.0) } else { (12.0, 0.85) };
-            caption(ui, at, rect.width() - 8.0, line, size, scene.ink().gamma_multiply(opacity));
+            let color = scene.text_color().gamma_multiply(opacity);
+            caption(ui, at, rect.width() - 8.0, line, size, color);
         }
         describe(&response, egui::Role::Image, lines.join(", "));
         if is_crop {
@@ -174,55 +171,56 @@ impl BoardView {
         }
     }
 
-    /// Chooses what a cell's window shows: the whole figure on the line's ground or, along a side
-    /// that is too short, the head and wherever that has been dragged to. Returns where on the
-    /// screen the camera's pixel (0, 0) falls, and the area of the camera's pixels to draw.
+    /// Chooses what a cell's window shows: the whole figure, standing level with its neighbours.
+    /// Along an axis where that does not fit, it shows the head, or wherever the user has dragged
+    /// to. Returns where on the screen the camera's pixel (0, 0) falls, and the area of the
+    /// camera's pixels to draw.
     fn crop(
         &mut self,
-        DistanceCell { scene, subject, stage, size: cell, .. }: &DistanceCell,
+        DistanceCell { scene, subject, framing, size: cell, .. }: &DistanceCell,
         CellPlacement { window, ground }: CellPlacement,
         response: &egui::Response,
     ) -> (IVec2, PixelBox) {
-        let (times, PixelBox { min, max }) =
-            (scene.settings.board.magnification as i32, stage.area);
-        let size = window.size_px().as_ivec2() / times;
+        let (scale, PixelBox { min, max }) =
+            (scene.settings.board.magnification as i32, framing.area);
+        let size = window.size_px().as_ivec2() / scale;
         // `uncropped`, `at_head`, `panned` and `first` are each a choice of the top left pixel.
-        let top = stage.row_of(0.0) - (ground - window.min.y) / times;
+        let top = framing.row_of(0.0) - (ground - window.min.y) / scale;
         let uncropped = IVec2::new((min.x + max.x - size.x) / 2, top);
         let overflows = uncropped.cmpgt(min) | (uncropped + size).cmplt(max);
         let (least, most) = (min.min(max - size).as_vec2(), min.max(max - size).as_vec2());
         let framed = subject.filter(|_| !scene.line_up.is_empty()).unwrap_or(&scene.anchor);
         // A head at one side of the figure faces outward, so the crop leans that way for the nose.
-        let head_px = stage.camera.project_px(framed.head_m());
-        let across = (head_px.x - min.x as f32) / stage.shot_size_px().x as f32;
+        let head_px = framing.camera.project_px(framed.head_m());
+        let across = (head_px.x - min.x as f32) / framing.shot_size_px().x as f32;
         let head_share = Vec2::new(0.5 - 0.4 * (across.clamp(0.0, 1.0) - 0.5), 0.45);
         let at_head = (head_px - size.as_vec2() * head_share).clamp(least, most);
         let pan_px = self.pans_px.entry(cell.column).or_default();
-        let dragged = response.drag_delta() * response.ctx.pixels_per_point() / times as f32;
+        let dragged = response.drag_delta() * response.ctx.pixels_per_point() / scale as f32;
         let panned = (at_head + *pan_px - Vec2::new(dragged.x, dragged.y)).clamp(least, most);
         if response.dragged() {
             *pan_px = panned - at_head;
         }
         let mut first = IVec2::select(overflows, panned.as_ivec2(), uncropped);
-        if overflows.y && stage.area.size_px().y as i32 <= size.y {
-            // The figure fits, though not on the line's ground, so it stands on the window's edge.
+        if overflows.y && framing.area.size_px().y as i32 <= size.y {
+            // The figure fits only if it is moved, so it stands on the window's bottom edge.
             first.y = max.y - size.y;
         }
         // The area has room for the figure to grow in a drag, and stays the same in a pan.
-        let roomy = stage.area.grown(stage.area.size_px().max_element() as i32 / 2 + 8);
+        let roomy = framing.area.grown(framing.area.size_px().max_element() as i32 / 2 + 8);
         let seen = PixelBox { min: uncropped, max: uncropped + size }.intersection(roomy);
         let min = IVec2::select(overflows, min, seen.min);
-        (window.min - first * times, PixelBox { min, max: IVec2::select(overflows, max, seen.max) })
+        (window.min - first * scale, PixelBox { min, max: IVec2::select(overflows, max, seen.max) })
     }
 
     fn reference_image(&mut self, column: usize, key: ReferenceKey) -> Arc<CanvasImage> {
         let known = self.references.remove(&column).filter(|(known, _)| *known == key);
         let entry = known.unwrap_or_else(|| {
-            let (stage, reference, background, pass) = &key;
-            let size_px = stage.shot_size_px();
+            let (framing, reference, background, pass) = &key;
+            let size_px = framing.shot_size_px();
             // Small cells need many samples a pixel, and can afford them.
             let samples = (600 / size_px.max_element()).clamp(1, 8);
-            let picture = reference.resampled(&stage.cell_camera(), size_px, samples);
+            let picture = reference.resampled(&framing.cell_camera(), size_px, samples);
             let shown = |at| Pixel::opaque(pass.shown(picture.at(at).over(*background)));
             let image = CanvasImage::new(Picture::from_fn(size_px, shown));
             (key, image)
@@ -234,13 +232,14 @@ impl BoardView {
 impl DistanceCell<'_> {
     /// Draws the ground on each side of the figure, the height mark, and a crop's frame.
     fn draw_guides(&self, ui: &Ui, rect: egui::Rect, origin_px: IVec2, is_crop: bool) {
-        let (stage, board, ink) = (self.stage, &self.scene.settings.board, self.scene.ink());
+        let (framing, board, color) =
+            (self.framing, &self.scene.settings.board, self.scene.text_color());
         let on_screen = |x: i32, height_m: f32| {
-            let at_px = IVec2::new(x, stage.row_of(height_m)) * board.magnification as i32;
+            let at_px = IVec2::new(x, framing.row_of(height_m)) * board.magnification as i32;
             canvas::point_of(ui, (origin_px + at_px).as_vec2())
         };
-        let (painter, faint) = (ui.painter_at(rect), Stroke::new(1.0, ink.gamma_multiply(0.35)));
-        let [left, right] = [stage.area.min.x, stage.area.max.x].map(|x| on_screen(x, 0.0));
+        let (painter, faint) = (ui.painter_at(rect), Stroke::new(1.0, color.gamma_multiply(0.35)));
+        let [left, right] = [framing.area.min.x, framing.area.max.x].map(|x| on_screen(x, 0.0));
         for ground in [rect.left()..=left.x, right.x..=rect.right()] {
             if ground.end() - ground.start() > 4.0 {
                 painter.hline(ground, left.y, faint);
@@ -250,9 +249,9 @@ impl DistanceCell<'_> {
             let mark_m = BoardSettings::HEIGHT_MARK_M;
             let (x, top) = ((left.x - 6.0).max(rect.left() + 6.0), on_screen(0, mark_m).y);
             painter.vline(x, top..=left.y, faint);
-            painter.hline(x - 5.0..=x + 5.0, top, Stroke::new(1.0, ink));
+            painter.hline(x - 5.0..=x + 5.0, top, Stroke::new(1.0, color));
             let at = egui::pos2(x + 8.0, top);
-            paint_text(&painter, at, Align2::LEFT_TOP, &distance_label(mark_m), 11.0, ink);
+            paint_text(&painter, at, Align2::LEFT_TOP, &distance_label(mark_m), 11.0, color);
         }
         if is_crop {
             painter.rect_stroke(rect.shrink(1.0), 2.0, faint, egui::StrokeKind::Inside);
@@ -260,7 +259,7 @@ impl DistanceCell<'_> {
     }
 
     fn captions(&self, stats: &PaneStats, is_crop: bool) -> Vec<String> {
-        let mut first = self.stage.scale.to_string();
+        let mut first = self.framing.scale.to_string();
         first.extend(stats.figure_px.map(|size| format!(" · {} px", size.y)));
         first.extend(stats.technique.map(|technique| format!(" · {}", technique.name())));
         first.extend(is_crop.then_some(" · crop"));

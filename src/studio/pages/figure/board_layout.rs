@@ -4,12 +4,12 @@ use egui::Ui;
 use glam::{IVec2, Vec2};
 
 use super::Scene;
+use super::headers::HEADER_POINTS;
 use super::packing::{self, CellSize, FACE_SHARES, Packing, PackingSpace};
-use super::tabs::HEADER_POINTS;
 use crate::board::CellFraming;
 use crate::view::{BoardSettings, View};
 
-/// The board's usual share of the width beside the knobs, and the most that it starts with.
+/// The board's usual share of the page's width, and the largest share that it starts with.
 pub const USUAL_SHARE: f32 = 0.47;
 const WIDEST_SHARE: f32 = 0.65;
 /// The height of one line of a caption.
@@ -24,20 +24,20 @@ pub enum BoardKind {
     Comparison,
 }
 
-/// Returns the size of the cell that shows all of `stage`. The nearest cell, in column 0, is large
-/// enough already, and gets no extra room for the height mark.
+/// Returns the size of the cell that shows all of `framing`. The nearest cell, in column 0, is
+/// large enough already, and gets no extra room for the height mark.
 pub fn cell_size(
-    stage: &CellFraming,
+    framing: &CellFraming,
     board: &BoardSettings,
     row: usize,
     column: usize,
 ) -> CellSize {
-    let (ground, times) = (stage.row_of(0.0), board.magnification as i32);
+    let (ground, scale) = (framing.row_of(0.0), board.magnification as i32);
     let is_marked = board.height_mark && column > 0;
-    let mark = if is_marked { stage.row_of(BoardSettings::HEIGHT_MARK_M) - 4 } else { ground };
-    let width = stage.area.size_px().x as i32 * times;
-    let above_ground = (ground - stage.area.min.y.min(mark)).max(0) * times;
-    let below_ground = (stage.area.max.y - ground).max(0) * times;
+    let mark = if is_marked { framing.row_of(BoardSettings::HEIGHT_MARK_M) - 4 } else { ground };
+    let width = framing.area.size_px().x as i32 * scale;
+    let above_ground = (ground - framing.area.min.y.min(mark)).max(0) * scale;
+    let below_ground = (framing.area.max.y - ground).max(0) * scale;
     CellSize { width, above_ground, below_ground, row, column }
 }
 
@@ -49,24 +49,26 @@ pub fn spaces(ui: &Ui, kind: BoardKind, size: egui::Vec2) -> [PackingSpace; 2] {
         size: IVec2::new(px(size.x), px(size.y)).max(IVec2::ONE),
         caption_height: px((lines / joined).ceil() * LINE_POINTS + 7.0),
         caption_width: px(joined * CAPTION_WIDTH_POINTS),
-        least_crop: if kind == BoardKind::LineUp { 150 } else { 110 },
-        least_crop_share: Vec2::ZERO,
+        min_crop: if kind == BoardKind::LineUp { 150 } else { 110 },
+        min_crop_share: Vec2::ZERO,
     })
 }
 
-/// Returns the first packing that fits with crops of at least `share` of the figure.
+/// Packs the cells into the first of `spaces` that holds them. Those of the `croppable` nearest
+/// distances may be cropped, down to `share` of the figure.
 fn try_pack(
     cells: &[CellSize],
     spaces: [PackingSpace; 2],
     share: Vec2,
-    cropped: usize,
+    croppable: usize,
 ) -> Option<Packing> {
-    let spaces = spaces.map(|space| PackingSpace { least_crop_share: share, ..space });
-    spaces.into_iter().find_map(|space| packing::pack(cells, space, cropped))
+    let spaces = spaces.map(|space| PackingSpace { min_crop_share: share, ..space });
+    spaces.into_iter().find_map(|space| packing::pack(cells, space, croppable))
 }
 
-/// Packs the cells with as few distances cropped as will do, and the farthest of several never. A
-/// crop is made too small for the face only if the board would otherwise scroll.
+/// Packs the cells, and crops those of as few distances as possible. The farthest distance is never
+/// cropped, unless it is the only one. A crop is made too small for the face only if the board
+/// would otherwise scroll.
 pub fn pack(cells: &[CellSize], spaces: [PackingSpace; 2]) -> Packing {
     let farthest = cells.iter().map(|cell| cell.column).max().unwrap_or(0);
     let with_shares = |shares: &[Vec2]| {
@@ -93,10 +95,10 @@ impl BoardWidth {
             let (figure, board) = (&anchor.draft.figure, BoardSettings::default());
             self.cells.take_if(|(name, _)| *name != figure.name);
             self.cells.get_or_insert_with(|| {
-                let stages =
+                let framings =
                     CellFraming::all(&anchor.measure, View::default().angles(figure), &board);
-                let size = |row, (column, stage)| cell_size(stage, &board, row, column);
-                let side = |row| stages.iter().enumerate().map(move |each| size(row, each));
+                let size = |row, (column, framing)| cell_size(framing, &board, row, column);
+                let side = |row| framings.iter().enumerate().map(move |each| size(row, each));
                 (figure.name.clone(), (0..2).flat_map(side).collect())
             });
         }

@@ -1,19 +1,31 @@
-//! The figure's page: the viewport, and beside it the size board or the pixel ladder.
+//! The main page: the viewport, and beside it the size board or the pixel ladder.
 //!
-//! In each frame, `scene` works out which *subjects* are on show: the present, a take, the before
-//! and the line-up. The viewport, the board and the ladder then divide their space into *panes*,
-//! each of which is one picture of one subject, and `pane` gets and paints those pictures. The
-//! board's panes are its *cells*; one that is too small for the whole figure is a *crop*.
-//! `board_layout` and `packing` place the cells, and `tools` act on the viewport.
+//! Each frame has three stages:
+//!
+//! 1. `scene` works out which drafts are on show: the present, a take, the before and the line-up.
+//! 2. `viewport`, `board` and `ladder` divide their space into panes. For the board, `board_layout`
+//!    and `packing` place them.
+//! 3. `pane` requests and paints each pane's picture. In the viewport, `overlays` and `tools` then
+//!    draw over it.
+//!
+//! Terms:
+//!
+//! - A *subject* is a draft that is on show, and a *pane* is one picture of one subject.
+//! - A subject's *measure* is its bounding box and convex hull, from which cameras frame it.
+//! - A *shot* is everything but the draft that decides a picture. A *look* is the view, light and
+//!   pass that several shots share.
+//! - The board's panes are its *cells*. One that is too small for the whole figure is a *crop*.
+//! - The *pixel ladder* shows the figure as a sprite at each of several sizes.
+//! - The *reference picture* is a photo or a drawing that the user wants the figure to match.
 
 mod board;
 mod board_layout;
+mod headers;
 mod ladder;
 mod overlays;
 mod packing;
 mod pane;
 mod scene;
-mod tabs;
 pub mod tools;
 mod viewport;
 
@@ -29,13 +41,14 @@ pub struct FigurePage {
     panes: pane::Panes,
     board: board::BoardView,
     width: board_layout::BoardWidth,
-    /// Whether the framing dates from after the open figure was measured. Until then, the only
-    /// measure at hand is that of the figure that was open before.
+    /// Whether the cameras have been framed from the open figure's own measure. Until that comes,
+    /// the only measure at hand is that of the figure that was open before.
     is_framed: bool,
 }
 
 impl FigurePage {
-    /// Shows the viewport, the board and any `code`. Returns the room for notices.
+    /// Shows the viewport, the board and, if the code pane is open, `code`. Returns the area that
+    /// notices may cover.
     pub fn show(
         &mut self,
         ui: &mut Ui,

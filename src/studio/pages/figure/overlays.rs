@@ -1,4 +1,4 @@
-//! Drawing over the viewport: the way from the figure's space to the screen, the rig and the grid.
+//! Drawing over the viewport: the projection onto the screen, the rig and the grid.
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, Ui};
 use glam::{IVec2, Vec2, Vec3};
@@ -132,7 +132,7 @@ impl Overlay<'_> {
     }
 
     /// Draws the side view's grid. Its squares are a power of ten of the figure's own unit.
-    pub fn grid(&self, draft: &Draft, layout: Option<&RigLayout>, ink: Color32) {
+    pub fn grid(&self, draft: &Draft, layout: Option<&RigLayout>, color: Color32) {
         let unit = draft.figure.settings.unit.as_ref();
         let own = unit.and_then(|unit| Some((&*unit.label, draft.quantity(&unit.metres, layout)?)));
         let (name, unit_m) = own.unwrap_or(("m", 1.0));
@@ -146,14 +146,14 @@ impl Overlay<'_> {
         let painter = self.painter();
         let lines = |from: f32, to: f32| (from / pitch).floor() as i32..=(to / pitch).ceil() as i32;
         let stroke = |line: i32| match line {
-            0 => (1.0, ink.gamma_multiply(0.6)),
-            _ => (1.0, ink.gamma_multiply(if line % 5 == 0 { 0.3 } else { 0.11 })),
+            0 => (1.0, color.gamma_multiply(0.6)),
+            _ => (1.0, color.gamma_multiply(if line % 5 == 0 { 0.3 } else { 0.11 })),
         };
         let label = |line: i32, at: Pos2| {
             if line % 5 == 0 || pitch > 3.0 * GRID_POINTS {
                 let number = Value::rounded(f64::from(line as f32 * step), f64::from(step) / 2.0);
                 let text = format!("{number} {name}");
-                paint_text(&painter, at, Align2::LEFT_BOTTOM, &text, 11.0, ink);
+                paint_text(&painter, at, Align2::LEFT_BOTTOM, &text, 11.0, color);
             }
         };
         for line in lines(self.rect.left() - origin.x, self.rect.right() - origin.x) {

@@ -20,16 +20,18 @@ pub struct CellSize {
     pub column: usize,
 }
 
+/// The space to fill, and what captions and crops need of it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PackingSpace {
     pub size: IVec2,
     /// The height of the captions under each line.
     pub caption_height: i32,
+    /// The least width of a cell, which its caption needs.
     pub caption_width: i32,
     /// A crop that is smaller along either side shows too little to be of use.
-    pub least_crop: i32,
+    pub min_crop: i32,
     /// A crop's width and height must also be these shares of the whole figure's longer side.
-    pub least_crop_share: Vec2,
+    pub min_crop_share: Vec2,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,7 +48,7 @@ pub struct Packing {
     pub height: i32,
     pub caption_height: i32,
     /// The mean share that is visible of the cells that may be cropped.
-    shown: f32,
+    visible: f32,
 }
 
 impl CellSize {
@@ -64,7 +66,7 @@ impl CellSize {
 
 /// The least crops to try, as shares of a figure: its whole face, or else a band across the face.
 pub const FACE_SHARES: [Vec2; 2] = [Vec2::splat(0.2), Vec2::new(0.2, 0.0)];
-/// However large a figure is, a crop of this many pixels is of use.
+/// However large a figure is, its crop need not be larger than this.
 const AMPLE_CROP: i32 = 300;
 
 /// The indices of each line's cells, from left to right.
@@ -75,7 +77,7 @@ struct Packer<'a> {
     sizes: &'a [CellSize],
     space: PackingSpace,
     /// How many of the nearest distances may be cropped.
-    cropped: usize,
+    croppable: usize,
 }
 
 /// A line's height with its crops as small as they may be, and with every cell whole.
@@ -84,12 +86,13 @@ struct LineHeights {
     wanted: i32,
 }
 
-/// Returns a packing in which nothing scrolls, if there is one.
-pub fn pack(sizes: &[CellSize], space: PackingSpace, cropped: usize) -> Option<Packing> {
-    let packer = Packer { sizes, space, cropped };
+/// Returns a packing in which nothing scrolls, if there is one. The cells of the `croppable`
+/// nearest distances may be cropped.
+pub fn pack(sizes: &[CellSize], space: PackingSpace, croppable: usize) -> Option<Packing> {
+    let packer = Packer { sizes, space, croppable };
     let packings = packer.arrangements().into_iter().filter_map(|lines| packer.lay_out(&lines));
     // Earlier arrangements are the plainer ones, so a later one must be clearly better.
-    packings.reduce(|best, next| if next.shown > best.shown + 0.04 { next } else { best })
+    packings.reduce(|best, next| if next.visible > best.visible + 0.04 { next } else { best })
 }
 
 /// Returns a packing that is as tall as it must be. Each distance starts a line, and the nearest
@@ -103,15 +106,15 @@ pub fn pack_scrolling(sizes: &[CellSize], space: PackingSpace) -> Packing {
         ..*cell
     };
     let sizes: Vec<CellSize> = sizes.iter().map(cut).collect();
-    let [caption_width, least_crop] =
-        [space.caption_width, space.least_crop].map(|px| px.min(space.size.x));
-    let narrowed = PackingSpace { caption_width, least_crop, ..space };
-    let mut packer = Packer { sizes: &sizes, space: narrowed, cropped: 1 };
+    let [caption_width, min_crop] =
+        [space.caption_width, space.min_crop].map(|px| px.min(space.size.x));
+    let narrowed = PackingSpace { caption_width, min_crop, ..space };
+    let mut packer = Packer { sizes: &sizes, space: narrowed, croppable: 1 };
     let lines: Lines =
         (0..packer.columns()).flat_map(|column| packer.wrapped(column..column + 1)).collect();
     let height = |line: &Vec<usize>| {
         let LineHeights { least, wanted } = packer.heights(line);
-        wanted.min(least.max(space.least_crop * 7 / 6)) + space.caption_height
+        wanted.min(least.max(space.min_crop * 7 / 6)) + space.caption_height
     };
     packer.space.size.y = lines.iter().map(height).sum();
     packer.lay_out(&lines).unwrap_or_default()
@@ -127,21 +130,21 @@ impl Packer<'_> {
     }
 
     fn may_crop(&self, index: usize) -> bool {
-        self.sizes[index].column < self.cropped
+        self.sizes[index].column < self.croppable
     }
 
     fn wanted_width(&self, index: usize) -> i32 {
         self.sizes[index].width.max(self.space.caption_width)
     }
 
-    fn least_crop(&self, index: usize) -> IVec2 {
+    fn min_crop(&self, index: usize) -> IVec2 {
         let cell = self.sizes[index];
-        let face = (cell.width.max(cell.height()) as f32 * self.space.least_crop_share).as_ivec2();
-        face.min(IVec2::splat(AMPLE_CROP)).max(IVec2::splat(self.space.least_crop))
+        let face = (cell.width.max(cell.height()) as f32 * self.space.min_crop_share).as_ivec2();
+        face.min(IVec2::splat(AMPLE_CROP)).max(IVec2::splat(self.space.min_crop))
     }
 
-    fn least_width(&self, index: usize) -> i32 {
-        let crop = self.least_crop(index).x.max(self.space.caption_width);
+    fn min_width(&self, index: usize) -> i32 {
+        let crop = self.min_crop(index).x.max(self.space.caption_width);
         self.wanted_width(index).min(if self.may_crop(index) { crop } else { i32::MAX })
     }
 
@@ -150,7 +153,7 @@ impl Packer<'_> {
         let cells: Vec<usize> =
             columns.flat_map(|column| self.cells_where(|cell| cell.column == column)).collect();
         let fits = |line: &[usize]| {
-            line.iter().map(|&index| self.least_width(index)).sum::<i32>() <= self.space.size.x
+            line.iter().map(|&index| self.min_width(index)).sum::<i32>() <= self.space.size.x
         };
         let mut counts = (1..=cells.len()).map(|lines| cells.len().div_ceil(lines));
         let count = counts.find(|&count| cells.chunks(count).all(fits)).unwrap_or(1);
@@ -178,16 +181,16 @@ impl Packer<'_> {
     }
 
     /// Returns the most that any of these cells needs above the ground (x) and below it (y).
-    fn reach(&self, cells: impl Iterator<Item = usize>) -> IVec2 {
+    fn extent(&self, cells: impl Iterator<Item = usize>) -> IVec2 {
         let sizes = cells.map(|index| self.sizes[index]);
         sizes.map(|it| IVec2::new(it.above_ground, it.below_ground)).fold(IVec2::ZERO, IVec2::max)
     }
 
     fn heights(&self, line: &[usize]) -> LineHeights {
-        let wanted = self.reach(line.iter().copied()).element_sum();
-        let far_reach = self.reach(line.iter().copied().filter(|&index| !self.may_crop(index)));
-        let crop = line.iter().map(|&index| self.least_crop(index).y).max().unwrap_or(0);
-        LineHeights { least: far_reach.element_sum().max(crop.min(wanted)), wanted }
+        let wanted = self.extent(line.iter().copied()).element_sum();
+        let far_extent = self.extent(line.iter().copied().filter(|&index| !self.may_crop(index)));
+        let crop = line.iter().map(|&index| self.min_crop(index).y).max().unwrap_or(0);
+        LineHeights { least: far_extent.element_sum().max(crop.min(wanted)), wanted }
     }
 
     /// Returns a line's depth below the ground: enough for its far cells, and for each near one
@@ -195,19 +198,19 @@ impl Packer<'_> {
     fn below_ground(&self, line: &[usize], height: i32) -> i32 {
         let (mut near, far): (Vec<_>, Vec<_>) = line.iter().partition(|&&it| self.may_crop(it));
         near.sort_by_key(|&index: &usize| self.sizes[index].height());
-        let with = |reach: IVec2, index: usize| {
-            let both = reach.max(self.reach([index].into_iter()));
-            if both.element_sum() <= height { both } else { reach }
+        let with = |extent: IVec2, index: usize| {
+            let both = extent.max(self.extent([index].into_iter()));
+            if both.element_sum() <= height { both } else { extent }
         };
-        near.into_iter().fold(self.reach(far.into_iter()), with).y
+        near.into_iter().fold(self.extent(far.into_iter()), with).y
     }
 
     /// Returns the widths of a line's cells, which fill the space, or `None` if they cannot fit. A
     /// farther cell gets all that it wants before a nearer one gets more than its least.
     fn widths(&self, line: &[usize]) -> Option<Vec<i32>> {
-        let least: i32 = line.iter().map(|&index| self.least_width(index)).sum();
+        let least: i32 = line.iter().map(|&index| self.min_width(index)).sum();
         let spare = Some(self.space.size.x - least).filter(|spare| *spare >= 0)?;
-        let shortfall = |index: usize| self.wanted_width(index) - self.least_width(index);
+        let shortfall = |index: usize| self.wanted_width(index) - self.min_width(index);
         let shortfall_from = |column: usize| -> i32 {
             let farther = line.iter().filter(|&&index| self.sizes[index].column >= column);
             farther.map(|&index| shortfall(index)).sum()
@@ -216,13 +219,14 @@ impl Packer<'_> {
         let width = |&index: &usize| {
             let column = self.sizes[index].column;
             let (farther, own) = (shortfall_from(column + 1), shortfall_from(column));
-            self.least_width(index)
+            self.min_width(index)
                 + fair_share(shortfall(index), (spare - farther).max(0), own - farther)
                 + margin
         };
         Some(line.iter().map(width).collect())
     }
 
+    /// Places the cells of `lines`, or returns `None` if they do not fit the space.
     fn lay_out(&self, lines: &Lines) -> Option<Packing> {
         let Self { sizes, space, .. } = *self;
         let heights: Vec<LineHeights> = lines.iter().map(|line| self.heights(line)).collect();
@@ -233,7 +237,7 @@ impl Packer<'_> {
         let empty = PixelBox { min: IVec2::ZERO, max: IVec2::ZERO };
         let mut placements = vec![CellPlacement { window: empty, ground: 0 }; sizes.len()];
         let share = |given: i32, needed: i32| (given as f32 / needed.max(1) as f32).min(1.0);
-        let (mut top, mut shown) = (0, 0.0);
+        let (mut top, mut visible) = (0, 0.0);
         for (line, size) in lines.iter().zip(heights) {
             // Spare height goes above the figure, for it to grow into, up to about half its own.
             let above = headroom.min(size.wanted / 2 + 40);
@@ -247,14 +251,15 @@ impl Packer<'_> {
                 placements[index] = CellPlacement { window, ground };
                 left += width;
                 if self.may_crop(index) {
-                    shown += share(width, cell.width) * share(height, cell.height());
+                    visible += share(width, cell.width) * share(height, cell.height());
                 }
             }
             top += height + space.caption_height + (headroom - above) / 2;
         }
-        let shown = shown / self.cells_where(|cell| cell.column < self.cropped).len().max(1) as f32;
+        let visible =
+            visible / self.cells_where(|cell| cell.column < self.croppable).len().max(1) as f32;
         let (height, caption_height) = (space.size.y, space.caption_height);
-        Some(Packing { placements, height, caption_height, shown })
+        Some(Packing { placements, height, caption_height, visible })
     }
 }
 
@@ -285,8 +290,8 @@ mod tests {
                 size,
                 caption_height: 40,
                 caption_width: 90,
-                least_crop: 110,
-                least_crop_share: Vec2::ZERO,
+                min_crop: 110,
+                min_crop_share: Vec2::ZERO,
             };
             let packing = pack(&sizes, space, 1).unwrap_or_else(|| pack_scrolling(&sizes, space));
             for (index, (cell, placement)) in sizes.iter().zip(&packing.placements).enumerate() {

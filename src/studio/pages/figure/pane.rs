@@ -20,9 +20,10 @@ use crate::studio::widgets::canvas::CanvasImage;
 use crate::studio::widgets::{canvas, theme};
 use crate::view::PixelBox;
 
-const MOST_CACHED: usize = 512;
+const MAX_CACHED: usize = 512;
 
 pub struct Pane {
+    /// Which of the subject's pictures this is, for the scheduler and the cache.
     pub slot: PictureSlot,
     pub shot: Shot,
     /// How the shot is turned into pixel art, if it is.
@@ -45,6 +46,7 @@ pub struct PaneStats {
     pub technique: Option<crate::pixel::Technique>,
 }
 
+/// What is made from a pane's one or two pictures.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Composition {
     Plain,
@@ -64,6 +66,7 @@ struct CachedComposition {
     stats: PaneStats,
 }
 
+/// Paints panes, and keeps what they need from one frame to the next.
 #[derive(Default)]
 pub struct Panes {
     cache: HashMap<(SubjectId, PictureSlot, Composition), CachedComposition>,
@@ -94,7 +97,8 @@ impl Panes {
             cx.canvas.fill(ui, pane.window, background);
             return PaneStats::default();
         };
-        // Two pictures of one draft differ while one is finer, so both sides then share one.
+        // If both sides have the same draft they share a picture, since a preview and a finished
+        // picture of it would show false differences.
         let is_unchanged = other.is_some_and(|other| other.draft == subject.draft);
         let before = if is_unchanged { Some(after.clone()) } else { before };
         let mut compose = |id, composition, sources: [&DrawnPicture; 2]| {
@@ -201,14 +205,10 @@ impl Panes {
                 None
             }
         };
-        let image = picture.map(|picture| {
-            if has_ground {
-                CanvasImage::new(picture)
-            } else {
-                CanvasImage::new(picture.flattened(background))
-            }
-        });
-        if self.cache.len() > MOST_CACHED {
+        let opaque =
+            |it: Arc<Picture>| if has_ground { it } else { it.flattened(background).into() };
+        let image = picture.map(opaque).map(CanvasImage::new);
+        if self.cache.len() > MAX_CACHED {
             self.cache.clear();
         }
         let cached = CachedComposition { sources, background, image: image.clone(), stats };
@@ -217,7 +217,7 @@ impl Panes {
     }
 }
 
-/// Returns `other`'s picture at the coarseness of `model`'s.
+/// Returns `other`'s picture at the resolution of `model`'s.
 fn resampled_like(model: &DrawnPicture, other: &DrawnPicture) -> Arc<Picture> {
     if model.coarseness == other.coarseness {
         return other.picture.clone();

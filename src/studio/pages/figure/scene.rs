@@ -29,29 +29,31 @@ pub struct SceneSubject {
 impl SceneSubject {
     /// Returns where the knob file says that the face is, or else a guess.
     pub fn head_m(&self) -> glam::Vec3 {
-        let (stated, layout) = (&self.draft.figure.settings, self.report.layout.as_deref());
-        let named = || layout?.landmarks_m.get(stated.head.as_ref()?).copied();
-        let unit_m = stated.unit.as_ref().and_then(|it| self.draft.quantity(&it.metres, layout));
-        let fixed = stated.head_at.map(|at| glam::Vec3::from(at) * unit_m.unwrap_or(1.0));
+        let (settings, layout) = (&self.draft.figure.settings, self.report.layout.as_deref());
+        let named = || layout?.landmarks_m.get(settings.head.as_ref()?).copied();
+        let unit_m = settings.unit.as_ref().and_then(|it| self.draft.quantity(&it.metres, layout));
+        let fixed = settings.head_at.map(|at| glam::Vec3::from(at) * unit_m.unwrap_or(1.0));
         named().or(fixed).unwrap_or_else(|| self.measure.head_m())
     }
 
     /// Returns `None` until a draft has been measured under this `id`.
     fn new(pictures: &mut Scheduler, id: SubjectId, take: Take) -> Option<Self> {
         let Take { name: label, draft } = take;
-        let proven = pictures.survey(id, &draft)?;
-        let (figure, is_measured) = (&proven.draft.figure, proven.draft == draft);
+        let surveyed = pictures.survey(id, &draft)?;
+        let (figure, is_measured) = (&surveyed.draft.figure, surveyed.draft == draft);
         let draft = match figure.name == draft.figure.name {
             _ if *figure == draft.figure => draft,
-            // A changed number is drawn at once, as a knob is.
+            // An edit that changes only numbers needs no compiling, and so is drawn at once.
             _ if figure.has_same_code(&draft.figure) && pictures.failure(id).is_none() => draft,
             true => Draft::new(figure, &draft.values()),
-            false => proven.draft,
+            false => surveyed.draft,
         };
-        Some(Self { id, label, draft, measure: proven.measure, report: proven.report, is_measured })
+        let (measure, report) = (surveyed.measure, surveyed.report);
+        Some(Self { id, label, draft, measure, report, is_measured })
     }
 }
 
+/// The subjects on show in one frame, and the settings with which they are drawn.
 pub struct Scene {
     /// The present, or the take that is being looked at.
     pub after: SceneSubject,
@@ -59,8 +61,8 @@ pub struct Scene {
     /// The before, or else the present. Its measure aims every camera, so that the two sides of a
     /// comparison differ only by real changes.
     pub anchor: SceneSubject,
-    /// All who stand on the board together, with the present last, or nobody. The takes are among
-    /// them while all takes are shown. A board with a line-up shows no comparison.
+    /// The subjects that stand on the board together, with the present last, or none. The takes are
+    /// among them while all takes are shown. A board with a line-up shows no comparison.
     pub line_up: Vec<SceneSubject>,
     pub mode: CompareMode,
     /// Whether the key is held that shows the before in place of the after.
@@ -104,19 +106,19 @@ impl Scene {
     }
 
     /// Returns a colour for lines and text that stands out from the backdrop.
-    pub fn ink(&self) -> egui::Color32 {
+    pub fn text_color(&self) -> egui::Color32 {
         theme::color(self.backdrop().text_color())
     }
 
-    /// Returns this frame's drag in metres, rightward and downward, at the camera's pivot.
+    /// Returns this frame's drag in metres, rightward and downward, at about the figure's depth.
     pub fn drag_m(&self, response: &egui::Response, camera: &Camera) -> egui::Vec2 {
         let moved_px = response.drag_delta() * response.ctx.pixels_per_point();
         moved_px * camera.depth_m(self.settings.view.pan_m.into()) / camera.focal_px
     }
 
-    /// Returns the stage for a row of the board. In a line-up each subject has its own, which
+    /// Returns the framing for a row of the board. In a line-up each subject has its own, which
     /// `frame` makes. Otherwise all rows share the anchor's, grown to hold the after too.
-    pub fn stage(
+    pub fn framing(
         &self,
         row: Option<&SceneSubject>,
         frame: impl Fn(&SceneSubject) -> CellFraming,

@@ -21,7 +21,7 @@ use crate::view::{Angles, Camera, Measure, PixelBox, View};
 
 const DEGREES_PER_POINT: f32 = 0.4;
 /// The viewport looks down this much more than the board, so that the ground and the shadow show
-/// when the board is level. Exact front and side views leave it out, as does a reference picture.
+/// when the board is level. It does not in exact front and side views, or over a reference picture.
 const LOOK_DOWN_DEG: f32 = 9.0;
 
 #[derive(Default)]
@@ -72,9 +72,9 @@ impl Viewport {
         camera
     }
 
-    /// Returns how many points the tools' toolbars take from the viewport's bottom.
+    /// Shows the viewport, and returns how many points the tools' toolbars take from its bottom.
     pub fn show(&mut self, ui: &mut Ui, scene: &Scene, panes: &mut Panes, cx: &mut Context) -> f32 {
-        super::tabs::viewport_header(ui, scene, &self.tools, cx);
+        super::headers::viewport_header(ui, scene, &self.tools, cx);
         let sense = Sense::CLICK | Sense::DRAG;
         let (rect, ref response) = ui.allocate_exact_size(ui.available_size(), sense);
         describe(response, egui::Role::Canvas, "Viewport");
@@ -97,7 +97,7 @@ impl Viewport {
             let pane = ToolPane { overlay, response, scene, subject, shot, layout, hovered_knob };
             self.tools.overlays(&pane);
             if scene.is_orthographic {
-                overlay.grid(&subject.draft, layout, theme::color(scene.backdrop().text_color()));
+                overlay.grid(&subject.draft, layout, scene.text_color());
             }
             if let Some(layout) = layout.filter(|_| cx.view.shows_rig) {
                 overlay.rig(&subject.draft, layout);

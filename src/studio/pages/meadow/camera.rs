@@ -8,12 +8,12 @@ use crate::limits;
 use crate::meadow::{LevelWindow, px_per_m};
 use crate::view::{MeadowSettings, PixelBox};
 
-const WHEEL_POINTS_A_LEVEL: f64 = 90.0;
+const WHEEL_POINTS_PER_LEVEL: f64 = 90.0;
 /// A gesture is over after this long without a move.
 const PAUSE_S: f64 = 0.16;
-/// A gesture of more than this many levels, over its whole length, always takes a step.
-const LEAST_GESTURE: f64 = 0.12;
-const LEVELS_A_SECOND: f64 = 7.0;
+/// A gesture that zooms by more than this fraction of a level settles at least one level away.
+const MIN_GESTURE: f64 = 0.12;
+const LEVELS_PER_SECOND: f64 = 7.0;
 
 #[derive(Default)]
 pub struct MeadowCamera {
@@ -52,7 +52,7 @@ impl MeadowCamera {
         let to_px = |points: egui::Vec2| {
             DVec2::new(points.x.into(), points.y.into()) * f64::from(ui.pixels_per_point())
         };
-        let scale = |level: f64, times: u32| px_per_m(0) * f64::from(times) / level.exp2();
+        let scale = |level: f64, factor: u32| px_per_m(0) * f64::from(factor) / level.exp2();
         let before = self.zoom.as_ref().map_or(meadow.level.into(), |zoom| zoom.now);
         let pointer_px = response.hover_pos().map(|at| to_px(at - response.rect.center()));
         let level = self.advance_zoom(response, before, pointer_px);
@@ -67,23 +67,23 @@ impl MeadowCamera {
         self.zoom.take_if(|zoom| zoom.to == Some(zoom.now));
 
         // At rest this is the magnification, and so a whole number.
-        let times = new_scale / px_per_m(meadow.level);
-        let size_px = (screen.size_px().as_dvec2() / times).ceil().as_uvec2() + 4;
+        let stretch = new_scale / px_per_m(meadow.level);
+        let size_px = (screen.size_px().as_dvec2() / stretch).ceil().as_uvec2() + 4;
         let window = LevelWindow::centred_on(meadow.at_m, meadow.level, size_px);
         let corner_px = (screen.min + screen.max).as_dvec2() / 2.0
-            + window.area.min.as_dvec2() * times
+            + window.area.min.as_dvec2() * stretch
             - meadow.at_m * new_scale;
-        let shown_px = (size_px.as_dvec2() * times).round().as_uvec2();
+        let shown_px = (size_px.as_dvec2() * stretch).round().as_uvec2();
         let place = PixelBox::at(corner_px.round().as_ivec2(), shown_px);
         MeadowView { window, place, screen_px_per_m: new_scale }
     }
 
     /// Moves the zoom on from `level` by this frame's input, and returns the level to show.
     fn advance_zoom(&mut self, response: &Response, level: f64, pointer_px: Option<DVec2>) -> f64 {
-        // These lock egui's context, as `input` does, so inside that they would wait for ever.
+        // These calls lock egui's context, so they would deadlock inside the closure of `input`.
         let (is_typing, is_double) = (response.ctx.text_edit_focused(), response.double_clicked());
-        let (now_s, gone_s, glide, steps) = response.ctx.input(|input| {
-            let wheel = f64::from(input.smooth_scroll_delta.y) / WHEEL_POINTS_A_LEVEL;
+        let (now_s, frame_s, glide, steps) = response.ctx.input(|input| {
+            let wheel = f64::from(input.smooth_scroll_delta.y) / WHEEL_POINTS_PER_LEVEL;
             let glide = pointer_px.map_or(0.0, |_| wheel + f64::from(input.zoom_delta()).log2());
             let presses = |key| input.num_presses(key) as f64;
             let keyed = presses(Key::Plus) + presses(Key::Equals) - presses(Key::Minus);
@@ -102,11 +102,11 @@ impl MeadowCamera {
         let gesture = zoom.now - zoom.from;
         if zoom.to.is_none() && now_s - zoom.moved_s > PAUSE_S {
             let steps =
-                if gesture.abs() > LEAST_GESTURE { gesture.abs().round().max(1.0) } else { 0.0 };
+                if gesture.abs() > MIN_GESTURE { gesture.abs().round().max(1.0) } else { 0.0 };
             zoom.to = Some(within((zoom.from + steps.copysign(gesture)).round()));
         }
         if let Some(to) = zoom.to {
-            let reach = LEVELS_A_SECOND * gone_s.max(0.01);
+            let reach = LEVELS_PER_SECOND * frame_s.max(0.01);
             zoom.now = to.clamp(zoom.now - reach, zoom.now + reach);
         }
         response.ctx.request_repaint();

@@ -10,7 +10,7 @@ use crate::knob::Span;
 use crate::limits;
 use crate::studio::context::Context;
 use crate::studio::model::Document;
-use crate::studio::widgets::number_field::{ROW_POINTS, whole_setting};
+use crate::studio::widgets::number_field::{ROW_POINTS, int_setting};
 use crate::studio::widgets::theme;
 use crate::view::MeadowSettings;
 
@@ -27,7 +27,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context) {
         let mut number = |label, number: &mut u32, max: f64, allowed: RangeInclusive<u32>| {
             let (span, size) =
                 (Span { min: f64::from(*allowed.start()), max }, [122.0, ROW_POINTS]);
-            ui.allocate_ui(size.into(), |ui| whole_setting(ui, label, number, span, allowed));
+            ui.allocate_ui(size.into(), |ui| int_setting(ui, label, number, span, allowed));
         };
         number("Animals", &mut meadow.count, 150.0, 0..=limits::HERD);
         number("Landscape", &mut meadow.seed, 100.0, 0..=u32::MAX);

@@ -1,4 +1,7 @@
-//! The meadow's page: a herd of the present figure, and of any *company* of other sessions.
+//! The Meadow page: a herd of the present figure, as sprites in a landscape that zooms like a map.
+//!
+//! The *ground* is the shader that paints the landscape, and the *company* is the other sessions
+//! whose figures join the herd.
 //!
 //! `MeadowLoader` has the ground and the animals painted in the background. In each frame the page
 //! tells it what is in view, and composes one picture of whatever has arrived.
@@ -95,18 +98,17 @@ impl MeadowPage {
             phase: 0.0,
             ..SpriteOptions::from_settings(&settings, &Default::default())
         };
-        let cast = HerdMembers { drafts: drafts.collect(), shares: Vec::new(), inking };
+        let members = HerdMembers { drafts: drafts.collect(), shares: Vec::new(), inking };
         let loader = self.loader.get_or_insert_default();
-        loader.advance(cx.jobs, terrain, view.window, &cast, meadow);
+        loader.advance(cx.jobs, terrain, view.window, &members, meadow);
 
-        if let Some(scenery) = loader.scenery() {
+        if let Some(scene) = loader.scenery() {
             let (window, light) = (view.window, settings.light);
             let (key, is_fading) =
-                ((window, light, loader.version()), scenery.land.is_fading(window));
+                ((window, light, loader.version()), scene.land.is_fading(window));
             if self.shown.as_ref().is_none_or(|shown| shown.key != key || shown.was_fading) {
-                let animals =
-                    scenery.place_animals(window, &|role| loader.stamp(role, window.level));
-                let image = CanvasImage::new(scenery.picture(window, &animals, light, true));
+                let animals = scene.place_animals(window, &|role| loader.stamp(role, window.level));
+                let image = CanvasImage::new(scene.picture(window, &animals, light, true));
                 let animals = animals.iter().filter(|animal| animal.is_in(window)).count();
                 self.shown = Some(MeadowPicture { key, was_fading: is_fading, image, animals });
             }

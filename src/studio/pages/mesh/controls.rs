@@ -8,7 +8,7 @@ use crate::knob::{KnobKind, Span, name::label};
 use crate::limits;
 use crate::mesh::clip_options;
 use crate::studio::widgets::controls::section;
-use crate::studio::widgets::number_field::whole_setting;
+use crate::studio::widgets::number_field::int_setting;
 use crate::view::MeshSettings;
 
 /// Shows a folding list with a checkbox for each of `options`, which pairs a name with its label.
@@ -40,7 +40,7 @@ fn checklist(
 pub fn show(ui: &mut Ui, draft: &Draft, mesh: &mut MeshSettings) {
     section(ui, "Mesh");
     let span = Span { min: 100.0, max: 10_000.0 };
-    whole_setting(ui, "Triangles", &mut mesh.triangles, span, limits::TRIANGLES);
+    int_setting(ui, "Triangles", &mut mesh.triangles, span, limits::TRIANGLES);
     let words = |side_px: Option<u32>| {
         side_px.map_or("Automatic texture size".into(), |px| format!("Textures of {px} px"))
     };

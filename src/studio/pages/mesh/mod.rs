@@ -1,7 +1,7 @@
 //! The Mesh page, which previews the mesh that an export would write.
 //!
 //! `controls` edits the session's mesh settings. Whenever they or the draft change, the mesh is
-//! made again in the background. It is then preview on the `turntable`, or as its *proof sheet*,
+//! made again in the background. It is then shown on the `turntable`, or as its *proof sheet*,
 //! which pictures the figure beside the mesh at each of the board's distances.
 
 mod controls;
@@ -80,17 +80,15 @@ fn clip_buttons(ui: &mut Ui, mesh: &Mesh, draft: &Draft, cx: &mut Context) -> Op
             if ui.add(button).clicked() {
                 cx.ask(Action::set_knob(knob, Value::Text(clip.option.clone())));
                 // Play is a toggle: a clip that moves starts playing, and a still one stops.
-                cx.ask_if(
-                    cx.view.is_playing == (clip.playback == ClipPlayback::Still),
-                    Command::Play,
-                );
+                let is_still = clip.playback == ClipPlayback::Still;
+                cx.ask_if(cx.view.is_playing == is_still, Command::Play);
             }
         }
     });
     clips.iter().position(|clip| is_on(&clip.option))
 }
 
-/// Tells what the mesh has. The tooltips hold the full measurements that the command prints.
+/// Tells what the mesh has. The tooltips hold the full measurements that the command line prints.
 fn describe_mesh(ui: &mut Ui, mesh: &Mesh) {
     let (triangles, error_mm) = (mesh.triangles(), 1000.0 * mesh.accuracy.largest_m);
     ui.weak(format!("{triangles} triangles, at most {error_mm:.1} mm from the figure"))
@@ -146,6 +144,7 @@ impl MeshPage {
         }
     }
 
+    /// Shows the side panel.
     fn side(&mut self, ui: &mut Ui, draft: &Draft, cx: &mut Context) {
         let mut settings = cx.document.session().settings.clone();
         controls::show(ui, draft, &mut settings.mesh);

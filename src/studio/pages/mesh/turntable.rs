@@ -1,4 +1,4 @@
-//! Shows the mesh itself, to orbit and to play. It is drawn on the CPU in a thread of its look, so
+//! Shows the mesh itself, to orbit and to play. It is drawn on the CPU in a thread of its own, so
 //! that the window never waits for it.
 
 use std::sync::Arc;
@@ -37,14 +37,14 @@ impl PartialEq for TurntableFrame {
 
 #[derive(Default)]
 pub struct Turntable {
-    /// `None` until the artist orbits the mesh, which is seen from the figure's angles until then.
+    /// `None` until the user orbits the mesh, which is seen from the figure's angles until then.
     angles: Option<Angles>,
     zoom_doublings: f32,
     pan_m: Vec3,
     /// The frame that is being drawn, or else was drawn last.
     latest: Option<TurntableFrame>,
     drawing: Option<JoinHandle<Option<Arc<CanvasImage>>>>,
-    plate: Option<Arc<CanvasImage>>,
+    image: Option<Arc<CanvasImage>>,
 }
 
 impl Turntable {
@@ -89,7 +89,7 @@ impl Turntable {
         let quick =
             TurntableFrame { shot: Shot { quality: Quality::OneSample, ..shot }, ..fine.clone() };
         if let Some(done) = self.drawing.take_if(|drawing| drawing.is_finished()) {
-            self.plate = done.join().ok().flatten();
+            self.image = done.join().ok().flatten();
         }
         // A new view is first drawn without antialiasing, and again with it once it is at rest.
         let next = match &self.latest {
@@ -110,11 +110,11 @@ impl Turntable {
         if self.drawing.is_some() {
             ui.ctx().request_repaint_after(std::time::Duration::from_millis(25));
         }
-        match &self.plate {
-            Some(plate) if plate.size_px() == size_px => {
-                cx.canvas.show(ui, plate, area.min, 1, area)
+        match &self.image {
+            Some(image) if image.size_px() == size_px => {
+                cx.canvas.show(ui, image, area.min, 1, area)
             }
-            Some(plate) => cx.canvas.paint(ui, plate.clone(), area, area),
+            Some(image) => cx.canvas.paint(ui, image.clone(), area, area),
             None => {}
         }
     }

@@ -70,7 +70,8 @@ impl ShelfEntry {
         Ok(LoadedSubject { session, ..LoadedSubject::from_draft("", draft) })
     }
 
-    /// An entry that cannot be read is found by its name alone, and its card shows the error.
+    /// Reads the text that a search looks in. An entry that cannot be read is found by its name
+    /// alone, and its card shows the error.
     pub fn read_for_search(&mut self, workbench: &WorkbenchFolder) {
         let text = self.read(workbench).map(|LoadedSubject { session, draft, .. }| {
             format!("{} {} {}", session.figure, draft.figure.title, session.note).to_lowercase()

@@ -1,7 +1,7 @@
 //! The Grab tool, with which the user drags the figure's surface and the knobs follow.
 //!
-//! It first measures, in the background, how each knob moves each visible spot of the figure. With
-//! that *sensitivity* it highlights the knobs that move the spot under the pointer, tints what the
+//! It first measures, in the background, how each knob moves each visible point of the figure. With
+//! that `GrabMap` it highlights the knobs that move the point under the pointer, tints what the
 //! knob under the pointer moves, and turns a drag into knob values.
 
 use std::sync::Arc;
@@ -30,7 +30,7 @@ const SWITCH: ToolSwitch = ToolSwitch {
 /// A drag's direction is unsteady until the pointer has gone this far.
 const STEADY_POINTS: f32 = 16.0;
 /// At most this many knobs are named beside the pointer.
-const MOST_NAMED: usize = 3;
+const MAX_NAMED: usize = 3;
 const MEASURING: &str = "Getting ready to grab…";
 
 #[derive(Default)]
@@ -39,7 +39,7 @@ pub struct GrabTool {
     measured: Option<(Draft, Shot)>,
     measuring: Option<Task<Fallible<GrabMap>>>,
     /// The result of the last measurement that finished.
-    sensitivity: Option<Fallible<Arc<GrabMap>>>,
+    map: Option<Fallible<Arc<GrabMap>>>,
     drag: Option<SurfaceDrag>,
     /// A knob's name, and the picture of what it moves.
     tint: Option<(String, TextureHandle)>,
@@ -70,9 +70,9 @@ impl ViewportTool for GrabTool {
 
     fn pointer(&mut self, pane: &ToolPane, output: &mut ToolOutput, cx: &mut Context) {
         self.drag = self.new_drag(pane, cx).or(self.drag.take());
-        let (overlay, current) = (&pane.overlay, self.current_sensitivity(pane, cx));
+        let (overlay, current) = (&pane.overlay, self.current_map(pane, cx));
         output.takes_drag |= self.drag.is_some();
-        let highlights = match (&self.sensitivity, self.drag.take(), current.as_deref()) {
+        let highlights = match (&self.map, self.drag.take(), current.as_deref()) {
             (Some(Err(error)), ..) if self.measuring.is_none() => {
                 return overlay.badge(Align2::CENTER_BOTTOM, &error.message, theme::BAD);
             }
@@ -86,18 +86,18 @@ impl ViewportTool for GrabTool {
 }
 
 impl GrabTool {
-    /// Returns the sensitivity of the figure as it stands, or as it stood when the drag began. If
+    /// Returns the map of the figure as it stands, or as it stood when the drag began. If
     /// that has not been measured, this starts to measure it.
-    fn current_sensitivity(&mut self, pane: &ToolPane, cx: &Context) -> Option<Arc<GrabMap>> {
+    fn current_map(&mut self, pane: &ToolPane, cx: &Context) -> Option<Arc<GrabMap>> {
         if let Some(result) = Task::finish(&mut self.measuring) {
-            (self.sensitivity, self.tint) = (Some(result.map(Arc::new)), None);
+            (self.map, self.tint) = (Some(result.map(Arc::new)), None);
         }
         let (subject, shot) = (pane.subject, pane.shot);
         let draft = self.drag.as_ref().map_or(&subject.draft, |drag| &drag.draft);
         if self.measured.as_ref().is_some_and(|known| known.0 == *draft && known.1 == shot) {
-            return self.sensitivity.clone()?.ok().filter(|_| self.measuring.is_none());
+            return self.map.clone()?.ok().filter(|_| self.measuring.is_none());
         }
-        // The pictures come first, unless a drag is waiting.
+        // Measuring waits until the pictures are drawn, unless a drag needs the map now.
         let is_idle = !cx.pictures.moving && cx.pictures.progress().up_to_date;
         if self.drag.as_ref().map_or(is_idle, |drag| drag.grab.is_none()) {
             let (draft, bounds) = (draft.clone(), subject.measure.framed_bounds());
@@ -118,10 +118,10 @@ impl GrabTool {
         // A drag beside the figure orbits, and must not wait for a measurement. So without a
         // current one, the figure's bounding box decides.
         let is_current = self.measuring.is_none() && self.measured.iter().any(|it| it.0 == *draft);
-        let known = self.sensitivity.iter().flatten().find(|it| it.is_seen_by(&overlay.camera));
+        let known = self.map.iter().flatten().find(|it| it.is_seen_by(&overlay.camera));
         let bounds = overlay.camera.covered_by(&pane.subject.measure).grown(8);
         let is_on_figure = match known.filter(|_| is_current) {
-            Some(sensitivity) => sensitivity.point_at(from_px, &[].into()).is_some(),
+            Some(map) => map.point_at(from_px, &[].into()).is_some(),
             None => bounds.index_of(from_px.as_ivec2()).is_some(),
         };
         let (draft, values) = (draft.clone(), cx.document.session().values.clone());
@@ -133,14 +133,14 @@ impl GrabTool {
         &mut self,
         mut drag: SurfaceDrag,
         pane: &ToolPane,
-        sensitivity: Option<&GrabMap>,
+        map: Option<&GrabMap>,
         cx: &mut Context,
     ) -> Option<KnobHighlights> {
         let (overlay, response, session) = (&pane.overlay, pane.response, cx.document.session());
         drag.to_px = response.interact_pointer_pos().map_or(drag.to_px, |at| overlay.pixel_at(at));
-        if let (None, Some(sensitivity)) = (&drag.grab, sensitivity) {
-            let spot = sensitivity.point_at(drag.from_px, &session.settings.locked)?;
-            drag.grab = Some(Grab::new(spot, STEADY_POINTS * overlay.ui.pixels_per_point()));
+        if let (None, Some(map)) = (&drag.grab, map) {
+            let point = map.point_at(drag.from_px, &session.settings.locked)?;
+            drag.grab = Some(Grab::new(point, STEADY_POINTS * overlay.ui.pixels_per_point()));
         }
         let at = overlay.point_at(drag.to_px);
         overlay.ui.ctx().set_cursor_icon(egui::CursorIcon::Grabbing);
@@ -174,20 +174,15 @@ impl GrabTool {
         })
     }
 
-    fn hover(
-        &mut self,
-        pane: &ToolPane,
-        measured: &GrabMap,
-        cx: &Context,
-    ) -> Option<KnobHighlights> {
+    fn hover(&mut self, pane: &ToolPane, map: &GrabMap, cx: &Context) -> Option<KnobHighlights> {
         let (overlay, locked) = (&pane.overlay, &cx.document.session().settings.locked);
         let at = pane.hover_pos().filter(|_| !pane.response.dragged());
-        if let Some((at, spot)) =
-            at.zip(at.and_then(|at| measured.point_at(overlay.pixel_at(at), locked)))
+        if let Some((at, point)) =
+            at.zip(at.and_then(|at| map.point_at(overlay.pixel_at(at), locked)))
         {
-            return Some(mark_spot(pane, at, &spot));
+            return Some(mark_point(pane, at, &point));
         } else if let Some(knob) = pane.hovered_knob {
-            self.show_tint(pane, measured, knob);
+            self.show_tint(pane, map, knob);
         } else if !pane.response.dragged() {
             overlay.badge(Align2::CENTER_TOP, "Drag any part of the figure", theme::GRAB);
         }
@@ -195,16 +190,16 @@ impl GrabTool {
     }
 
     /// Tints the parts of the figure that the knob called `name` moves.
-    fn show_tint(&mut self, pane: &ToolPane, sensitivity: &GrabMap, name: &str) {
+    fn show_tint(&mut self, pane: &ToolPane, map: &GrabMap, name: &str) {
         let (overlay, ui, draft) = (&pane.overlay, pane.overlay.ui, &pane.subject.draft);
         let Some(index) = knob::find(&draft.figure.knobs, name) else { return };
         self.tint.take_if(|(tinted, _)| *tinted != name);
         let (_, texture) = self.tint.get_or_insert_with(|| {
-            let picture = sensitivity.tint(index, theme::rgb(theme::GRAB));
+            let picture = map.tint(index, theme::rgb(theme::GRAB));
             (name.into(), canvas::smooth_texture(ui, "tint", &picture))
         });
         let cells = IVec2::from(texture.resolution().map(|side| side as i32));
-        let size_px = cells.as_vec2() * sensitivity.cell_px as f32;
+        let size_px = cells.as_vec2() * map.cell_px as f32;
         let rect = Rect::from_min_max(overlay.point_at(Vec2::ZERO), overlay.point_at(size_px));
         let opacity = Color32::WHITE.gamma_multiply(0.7);
         overlay.painter().image(texture.id(), rect, canvas::WHOLE_TEXTURE, opacity);
@@ -213,17 +208,17 @@ impl GrabTool {
     }
 }
 
-/// Rings the spot under the pointer, and names the knobs that move it best.
-fn mark_spot(pane: &ToolPane, at: Pos2, spot: &GrabPoint) -> KnobHighlights {
+/// Rings the point under the pointer, and names the knobs that move it best.
+fn mark_point(pane: &ToolPane, at: Pos2, point: &GrabPoint) -> KnobHighlights {
     let (overlay, draft) = (&pane.overlay, &pane.subject.draft);
-    let knobs = spot.knobs().into_iter().map(|(index, strength)| (draft.knob(index).0, strength));
+    let knobs = point.knobs().into_iter().map(|(index, strength)| (draft.knob(index).0, strength));
     let mut knobs = Vec::from_iter(knobs);
     knobs.sort_by(|a, b| b.1.total_cmp(&a.1));
     for stroke in [(3.5, theme::WINDOW), (1.8, theme::GRAB)] {
-        overlay.painter().circle_stroke(overlay.on_screen(spot.point_m), 7.0, stroke);
+        overlay.painter().circle_stroke(overlay.on_screen(point.point_m), 7.0, stroke);
     }
     overlay.ui.ctx().set_cursor_icon(egui::CursorIcon::Grab);
-    let labels = knobs.iter().take(MOST_NAMED).map(|(knob, _)| knob.label.as_str());
+    let labels = knobs.iter().take(MAX_NAMED).map(|(knob, _)| knob.label.as_str());
     let text = Vec::from_iter(labels).join(" · ");
     label_pointer(pane, at, if knobs.is_empty() { "No unlocked knob moves this" } else { &text });
     let strengths = knobs.into_iter().map(|(knob, strength)| (knob.name.clone(), strength));

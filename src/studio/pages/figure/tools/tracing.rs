@@ -1,5 +1,8 @@
 //! Tracing a reference picture. While the session has one, this tool lays it over the viewport,
 //! lets the user slide it, and shows the toolbar from which the figure is fitted to it.
+//!
+//! A *fit* sets the knobs so that the figure's silhouette matches the outline in the picture. A
+//! *turnaround* is a picture that has several views of one character side by side.
 
 use std::sync::Arc;
 
@@ -22,7 +25,7 @@ use crate::view::{Camera, Pass, Reference, ReferencePlacement};
 const TOOLBAR_POINTS: f32 = 46.0;
 /// The overlap is counted in a silhouette of this size.
 const SILHOUETTE_PX: u32 = 256;
-/// The side of the picture that shows how a running fit stands.
+/// The side of the picture that shows a running fit's progress.
 const PROGRESS_POINTS: f32 = 190.0;
 
 #[derive(Default)]
@@ -74,10 +77,8 @@ impl ViewportTool for TracingTool {
             let moved_m = scene.drag_m(response, &overlay.camera);
             let [right_m, up_m] = reference.placement.shift_m;
             let shift_m = [right_m + moved_m.x, up_m - moved_m.y];
-            set_reference(
-                reference.placed(ReferencePlacement { shift_m, ..reference.placement }),
-                cx,
-            );
+            let placement = ReferencePlacement { shift_m, ..reference.placement };
+            set_reference(reference.placed(placement), cx);
             output.takes_drag = true;
         }
     }
@@ -140,7 +141,7 @@ impl TracingTool {
                 figure_px += 1.0;
                 both_px += f32::from(outline.covers(in_picture));
             }
-            // The outline may reach beyond the silhouette's picture, so its area is not counted.
+            // The outline may reach beyond the silhouette's picture, so its own area is scaled.
             let outline_px = outline.area_px * camera_from_picture.matrix2.determinant().abs();
             let either_px = figure_px + outline_px.max(both_px) - both_px;
             (silhouette.clone(), reference.clone(), both_px / either_px.max(1.0))
@@ -179,10 +180,8 @@ fn buttons(ui: &mut Ui, reference: &Reference, overlap: Option<f32>, cx: &mut Co
     let (keyed, outline) = (reference.placement.keyed, reference.outline());
     let cut_out = ui.add_enabled(outline.is_ok(), egui::Button::selectable(keyed, "Cut out"));
     if cut_out.on_hover_text("Hide the background, to see the outline that a fit uses").clicked() {
-        set_reference(
-            reference.placed(ReferencePlacement { keyed: !keyed, ..reference.placement }),
-            cx,
-        );
+        let placement = ReferencePlacement { keyed: !keyed, ..reference.placement };
+        set_reference(reference.placed(placement), cx);
     }
     view_menu(ui, reference, cx);
     match outline {
@@ -203,11 +202,11 @@ fn set_reference(reference: Reference, cx: &mut Context) {
 /// Shows the menu of a turnaround's views. Any other picture has no such menu.
 fn view_menu(ui: &mut Ui, reference: &Reference, cx: &mut Context) {
     let count = reference.outlines().map_or(0, |outlines| outlines.views.len());
-    let ReferencePlacement { view: present, view_is_chosen, .. } = reference.placement;
-    let title = match present {
+    let ReferencePlacement { view: current, view_is_chosen, .. } = reference.placement;
+    let title = match current {
         _ if count == 0 => return,
         ReferencePlacement::WHOLE_PICTURE => format!("{count} views ▾"),
-        _ => format!("View {present} of {count} ▾"),
+        _ => format!("View {current} of {count} ▾"),
     };
     ui.menu_button(title, |ui| {
         if ui.selectable_label(!view_is_chosen, "Let the fit choose").clicked() {
@@ -218,7 +217,7 @@ fn view_menu(ui: &mut Ui, reference: &Reference, cx: &mut Context) {
         for (view, label) in
             views.chain([(ReferencePlacement::WHOLE_PICTURE, "All as one figure".into())])
         {
-            if ui.selectable_label(view_is_chosen && view == present, label).clicked() {
+            if ui.selectable_label(view_is_chosen && view == current, label).clicked() {
                 let mut chosen = reference.with_view(view);
                 chosen.placement.view_is_chosen = true;
                 set_reference(chosen, cx);
