@@ -27,7 +27,7 @@ struct CheckedPieces {
     /// What the wearer's rigs return, if it has any.
     rig: Option<RigStruct>,
     parts: Vec<LinkedPart>,
-    /// The lint of each piece, the wearer's first.
+    /// The division lint of each piece, the wearer's first.
     divisions: Vec<DivisionLint>,
     warnings: Vec<Diagnostic>,
 }
@@ -43,8 +43,9 @@ struct LinkedModule {
 }
 
 impl CompilePlan<'_> {
+    /// Runs naga on the author's code, and returns the checked program or the first error.
     pub fn compile(&self) -> Fallible<Program> {
-        let figure = self.pieces[0].outline.figure;
+        let figure = self.pieces[0].sources.figure;
         let mut checked = self.check_pieces()?;
         let mut linked = self.link_with_fallbacks(&mut checked)?;
         contract::check_inlined_size(&linked.module, &linked.listing, figure)?;
@@ -83,7 +84,7 @@ impl CompilePlan<'_> {
             all.warnings.extend(units::warnings(&checked, &linker.draft.figure));
             let rig = checked.rig.clone();
             all.divisions.push(DivisionLint::new(checked));
-            // The word before the first part's says whether the wearer is drawn.
+            // One word, just after the wearer's own, says whether the wearer is drawn.
             let first_word = words + 1;
             words += rig.as_ref().map_or(0, RigStruct::words);
             if piece == 0 {
@@ -93,7 +94,7 @@ impl CompilePlan<'_> {
             words += PLACED_WORDS;
             let draft = all.divisions[piece].with_safe_divisors(&linker.draft);
             let (rig, bindings) = (rig.unwrap_or_default(), linker.bindings_as_part(&draft));
-            let [has_shape, has_paint] = ["shape", "paint"].map(|it| linker.outline.declares(it));
+            let [has_shape, has_paint] = ["shape", "paint"].map(|it| linker.sources.declares(it));
             all.parts.push(LinkedPart { piece, rig, bindings, first_word, has_shape, has_paint });
         }
         if !all.parts.is_empty() && words >= limits::RIG_SCALARS {
@@ -110,8 +111,8 @@ impl CompilePlan<'_> {
         let wearer = &self.pieces[0];
         if !self.live_sources.is_empty() {
             let free_slot = self.draft.figure.knobs.len();
-            let rewrite = LiteralRewrite::new(&wearer.outline, &self.live_sources, free_slot);
-            // This fails if a literal stands where only a constant will do, and tokens hide that.
+            let rewrite = LiteralRewrite::new(&wearer.sources, &self.live_sources, free_slot);
+            // This fails if WGSL needs a literal as a constant, and the tokens did not show that.
             let linked = self.link(checked, wearer.bindings(), rewrite);
             if let Some(linked) = linked.or_log("read numbers from the buffer") {
                 return Ok(linked);
@@ -135,10 +136,10 @@ impl CompilePlan<'_> {
         rewrite: LiteralRewrite,
     ) -> Fallible<LinkedModule> {
         let CheckedPieces { rig, parts, divisions, .. } = checked;
-        let (wearer, outlines) = (&self.pieces[0], self.outlines());
+        let (wearer, indexes) = (&self.pieces[0], self.source_indexes());
         let draft = divisions[0].with_safe_divisors(&wearer.draft);
-        let mut listing = wearer.write_preamble(&draft, &bindings, &outlines, None);
-        wearer.outline.write_sources(&mut listing, &[], &rewrite.edits)?;
+        let mut listing = wearer.write_preamble(&draft, &bindings, &indexes, None);
+        wearer.sources.write_sources(&mut listing, &[], &rewrite.edits)?;
         listing.push_generated(&rewrite.declarations);
         self.write_parts(&mut listing, parts, divisions, None)?;
 
@@ -146,8 +147,8 @@ impl CompilePlan<'_> {
         let inner_loaders = part_loaders.chain([live_literals::LOADER.into()]);
         let calls = String::from_iter(inner_loaders.map(|name| format!("    {name}();\n")));
         let loaders = fold::loader(&draft, &bindings, 0, &calls) + &rewrite.loader();
-        let outfit = engine::WornParts { figure: &self.draft.figure, parts, words: None };
-        listing.push_generated(&engine::kernels(&outlines, rig.as_ref(), outfit, &loaders));
+        let worn = engine::WornParts { figure: &self.draft.figure, parts, words: None };
+        listing.push_generated(&engine::kernels(&indexes, rig.as_ref(), worn, &loaders));
 
         let mut module = wearer.parse(&listing)?;
         module.entry_points.retain(|entry| entry.name.starts_with(ENGINE_PREFIX));
@@ -168,7 +169,8 @@ impl CompilePlan<'_> {
 
     /// Extends the wearer's `bindings` to every knob of the draft.
     fn all_bindings(&self, mut bindings: Vec<Binding>, parts: &[LinkedPart]) -> Vec<Binding> {
-        // The knobs that nudge a part reach no shader, so changing them needs no compile either.
+        // The knobs that move, turn and scale a part reach no shader. They count as `Buffer`,
+        // because changing them needs no compile.
         bindings.resize(self.draft.figure.knobs.len(), Binding::Buffer);
         for LinkedPart { piece, bindings: own, .. } in parts {
             bindings[self.pieces[*piece].first_slot..][..own.len()].copy_from_slice(own);

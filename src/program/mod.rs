@@ -1,5 +1,19 @@
 //! Compiles a draft into a checked shader module. Nothing here needs a GPU.
 //!
+//! A *figure* is a model that is written as shader sources, in WGSL or GLSL, with *knobs* for its
+//! parameters. A *draft* is a figure with a value for each knob. The *engine* is Maquette's own
+//! WGSL, which draws the figure, and all of whose names start with `mq_`. The compiler is naga.
+//!
+//! A *hook* is a function that a figure defines for the engine to call, and the *contract* is what
+//! the two agree on: the hooks' signatures, and the types and functions that the engine offers.
+//!
+//! - `shape` returns the signed distance to the figure, and `paint` the surface at a point on it.
+//! - `rig` runs on the CPU, once for each pose. It makes the *layout*: the bones, the *sockets* at
+//!   which parts are worn, the *tubes* that are swept to make limbs, and a struct of the author's.
+//!   The *phase*, which runs from 0 to 1 through an animation, chooses the pose.
+//! - `glyph` runs on the CPU too, and draws the figure's smallest sprites pixel by pixel.
+//! - `ground` is the only hook of a *ground*, which is a kind of figure that describes terrain.
+//!
 //! One draft gives two programs. The *folded* program has its knobs as constants. The *live*
 //! program reads the same names from the knob buffer, so its text does not change while a knob
 //! moves. A *piece* is the figure itself (the *wearer*, piece 0) or one of the parts that it wears.
@@ -14,9 +28,9 @@
 //! 6. `export`: other shader languages, and each system's back end.
 //! 7. `host`: the compiled [`Program`], and the functions of it that run on the CPU.
 //!
-//! `plan` and `compile` drive the stages. [`Plan::new`] only reads tokens, so it is cheap and safe
-//! anywhere. [`Plan::compile`] runs naga on the author's code, which can overflow the stack, so the
-//! studio and the commands call it only in the child process.
+//! `plan` and `compile` drive the stages. [`CompilePlan::new`] only reads tokens, so it is cheap
+//! and safe anywhere. [`CompilePlan::compile`] runs naga on the author's code, which can overflow
+//! the stack, so the studio and the commands call it only in the child process that draws.
 
 mod compile;
 mod export;

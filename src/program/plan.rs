@@ -37,13 +37,13 @@ impl<'a> CompilePlan<'a> {
     /// literals were live stays so, and one in which nothing but literals has changed becomes so.
     pub fn succeeding(mut self, last: &Program) -> Self {
         let sources = &self.pieces[0].draft.figure.sources;
-        let retuned = last.draft.figure.sources.iter().filter(|(path, old)| {
+        let tweaked = last.draft.figure.sources.iter().filter(|(path, old)| {
             sources.get(*path).is_some_and(|new| {
                 numbers::is_same_code(&old.file.text, &new.file.text)
                     && !last.live_literals.covers(path, &old.file.text, &new.file.text)
             })
         });
-        let paths = last.live_literals.paths().chain(retuned.map(|(path, _)| path));
+        let paths = last.live_literals.paths().chain(tweaked.map(|(path, _)| path));
         // A part's literals are always compiled in, and so are those of a source that it shares.
         let is_in_a_part = |path: &SourcePath| {
             self.pieces[1..].iter().any(|part| part.draft.figure.sources.contains_key(path))
@@ -60,21 +60,21 @@ impl<'a> CompilePlan<'a> {
         phase: f32,
         layout: Option<&RigLayout>,
     ) -> Fallible<Listing> {
-        let (wearer, outlines) = (&self.pieces[0], self.outlines());
+        let (wearer, indexes) = (&self.pieces[0], self.source_indexes());
         let words = layout.map_or(&[][..], |layout| &layout.words);
         let fixed = engine::FixedPose { phase, rig: program.rig.as_ref(), words };
         let draft = program.divisions[0].with_safe_divisors(&wearer.draft);
-        let mut listing = wearer.write_preamble(&draft, &program.bindings, &outlines, Some(&fixed));
+        let mut listing = wearer.write_preamble(&draft, &program.bindings, &indexes, Some(&fixed));
         // The engine writes a `shape` and a `paint` that add the tubes to the author's.
         let replaced: &[_] = if self.has_tubes() { &engine_names::SURFACE_HOOKS } else { &[] };
-        wearer.outline.write_sources(&mut listing, replaced, &Default::default())?;
+        wearer.sources.write_sources(&mut listing, replaced, &Default::default())?;
         self.write_parts(&mut listing, &program.parts, &program.divisions, Some(words))?;
-        listing.push_generated(&engine::stand_ins(&outlines, false));
+        listing.push_generated(&engine::stubs(&indexes, false));
         let (figure, parts) = (&*self.draft.figure, &program.parts[..]);
-        let outfit = engine::WornParts { figure, parts, words: Some(words) };
+        let worn = engine::WornParts { figure, parts, words: Some(words) };
         listing.push_generated(&match layout.filter(|_| self.has_tubes()) {
-            Some(layout) => engine::baked(&wearer.outline, outfit, layout),
-            None => engine::missing_paint(&wearer.outline),
+            Some(layout) => engine::baked(&wearer.sources, worn, layout),
+            None => engine::missing_paint(&wearer.sources),
         });
         Ok(listing)
     }
@@ -94,13 +94,13 @@ impl<'a> CompilePlan<'a> {
         })
     }
 
-    pub(super) fn outlines(&self) -> Vec<&SourceIndex<'a>> {
-        self.pieces.iter().map(|piece| &piece.outline).collect()
+    pub(super) fn source_indexes(&self) -> Vec<&SourceIndex<'a>> {
+        self.pieces.iter().map(|piece| &piece.sources).collect()
     }
 
-    /// Whether the field includes tubes. A figure that wears parts is always drawn as if it did.
+    /// Whether the distance field includes tubes. It always does if the figure wears parts.
     pub(super) fn has_tubes(&self) -> bool {
-        let wearer = &self.pieces[0].outline;
+        let wearer = &self.pieces[0].sources;
         self.pieces.len() > 1
             || (wearer.declares("rig") && wearer.mentions(engine_names::TUBE_NAMES))
     }

@@ -1,4 +1,4 @@
-//! Tests of folding and of its messages, with no GPU. Most are named after the author's mistake.
+//! Tests of compiling and of its messages, with no GPU. Most are named after the author's mistake.
 
 use std::sync::Arc;
 

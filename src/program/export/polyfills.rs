@@ -151,10 +151,10 @@ fn math_polyfill(
 ) -> Result<Option<String>, &'static str> {
     use MathFunction as Math;
     let name = || function.try_to_wgsl().unwrap_or("this function");
-    // This body derives `x` from the bits of `a` by `made`, and then counts the ones in `x`.
-    let counting = |made: &str, result: &str| {
+    // This body copies the bits of `a` to `x`, runs `setup`, and then counts the ones in `x`.
+    let counting = |setup: &str, result: &str| {
         format!(
-            "var x = U(a); {made} x -= (x >> U(1u)) & U(0x55555555u); \
+            "var x = U(a); {setup} x -= (x >> U(1u)) & U(0x55555555u); \
              x = (x & U(0x33333333u)) + ((x >> U(2u)) & U(0x33333333u)); \
              x = (((x + (x >> U(4u))) & U(0x0f0f0f0fu)) * 0x01010101u) >> U(24u); return T({result});"
         )
@@ -197,7 +197,6 @@ fn math_polyfill(
 
 #[cfg(test)]
 mod tests {
-
     use super::*;
     use crate::interpreter::Bytecode;
 
@@ -221,13 +220,13 @@ mod tests {
         let still_needed =
             Polyfills::for_module(&rewritten, &info(&rewritten), false).ok().unwrap();
         assert!(still_needed.texts.is_empty());
-        let scripts = [plain, rewritten]
+        let bytecodes = [plain, rewritten]
             .map(|module| Bytecode::lower(&module, &info(&module), &["main"], &[]).unwrap());
         let numbers =
             [0, 1, -1, 3, -7, 40, -96, 0x0123_4500, i32::MAX, i32::MIN].map(i32::cast_unsigned);
         for arguments in numbers.iter().flat_map(|&a| numbers.map(|b| [a, b])) {
-            let run = |script: &Bytecode| script.start().call("main", &arguments, &mut |_, _| {});
-            let [wanted, got] = scripts.each_ref().map(|script| run(script).unwrap());
+            let run = |code: &Bytecode| code.start().call("main", &arguments, &mut |_, _| {});
+            let [wanted, got] = bytecodes.each_ref().map(|code| run(code).unwrap());
             assert_eq!(wanted, got, "{arguments:?}");
         }
     }

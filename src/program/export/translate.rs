@@ -30,7 +30,7 @@ pub enum Language {
     },
 }
 
-/// The names that the exported file or its host needs. An author's name among them gets a prefix.
+/// The names that the exported file or Shadertoy needs. An author's name among them gets a prefix.
 const RESERVED_NAMES: &str = "shape paint main mainImage iResolution iTime iTimeDelta iFrame iFrameRate \
     iMouse iDate iSampleRate";
 
@@ -44,10 +44,10 @@ fn failed(cause: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::error(format!("This figure cannot be written in that language: {cause}."))
 }
 
-/// Translates `listing`, which is the standalone figure, with both `shape` and `paint`.
+/// Translates `listing`, which must come from `CompilePlan::standalone`.
 pub fn translate(listing: Listing, title: &str, language: Language) -> Fallible<String> {
-    let written = std::panic::AssertUnwindSafe(|| write(listing, title, language));
-    std::panic::catch_unwind(written).unwrap_or_else(|_| Err(failed("its translator crashes")))
+    let guarded = std::panic::AssertUnwindSafe(|| write(listing, title, language));
+    std::panic::catch_unwind(guarded).unwrap_or_else(|_| Err(failed("its translator crashes")))
 }
 
 fn write(listing: Listing, title: &str, language: Language) -> Fallible<String> {
@@ -76,12 +76,12 @@ fn write(listing: Listing, title: &str, language: Language) -> Fallible<String> 
         Language::Shadertoy { middle_m: Vec3 { x, y, z }, radius_m, angles, correction } => {
             let DistanceCorrection { scale, swell_m } =
                 correction.unwrap_or(DistanceCorrection::NONE);
-            let (stride_m, turns) = correction.map_or((1e4, 200), |_| (0.04 * radius_m, 500));
+            let (stride_m, steps) = correction.map_or((1e4, 200), |_| (0.04 * radius_m, 500));
             let Angles { yaw_deg, pitch_deg } = angles;
             let page = format!(
                 "const mq_page_middle = vec3f({x:?}, {y:?}, {z:?});\nconst mq_page_radius = {radius_m:?};\n\
                  const mq_page_scale = {scale:?};\nconst mq_page_swell = {swell_m:?};\n\
-                 const mq_page_stride = {stride_m:?};\nconst mq_page_turns = {turns};\n\
+                 const mq_page_stride = {stride_m:?};\nconst mq_page_turns = {steps};\n\
                  const mq_page_angles = radians(vec2f({yaw_deg:?}, {pitch_deg:?}));\n{}\n\
                  @fragment fn mq_main() {{ var it: vec4f; _ = mq_page(it.xy, it.zw, it); }}",
                 include_str!("../../../shaders/engine/page.wgsl")
@@ -95,7 +95,7 @@ fn write(listing: Listing, title: &str, language: Language) -> Fallible<String> 
             )
         }
         Language::Hlsl => {
-            let (mut module, _) = reduced(parsed(&(listing.text + CALLERS))?.0)?;
+            let (mut module, _) = prepared(parsed(&(listing.text + CALLERS))?.0)?;
             module.entry_points.clear();
             let options = hlsl::Options { force_loop_bounding: false, ..Default::default() };
             let mut body = String::new();
@@ -146,9 +146,9 @@ fn parsed(wgsl: &str) -> Fallible<(Module, ModuleInfo)> {
     Ok((module, info))
 }
 
-/// Keeps only what our entry points reach, renames whatever has a reserved name, and gives each
-/// `override` its default value.
-fn reduced(mut module: Module) -> Fallible<(Module, ModuleInfo)> {
+/// Prepares a module for naga's writers: keeps only what our entry points reach, renames whatever
+/// has a reserved name, and gives each `override` its default value.
+fn prepared(mut module: Module) -> Fallible<(Module, ModuleInfo)> {
     naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
     let rename_if_reserved = |name: &mut String| {
         let is_reserved = RESERVED_NAMES.split(' ').any(|reserved| reserved == name);
@@ -184,7 +184,7 @@ fn to_glsl(listing: &Listing, entry: &str, version: glsl::Version) -> Fallible<S
     wgsl.insert_str(listing.declarations_start, &polyfills.wgsl());
     let (mut module, info) = parsed(&wgsl)?;
     polyfills.insert_calls(&mut module, &info);
-    let (module, info) = reduced(module)?;
+    let (module, info) = prepared(module)?;
     let options =
         glsl::Options { version, writer_flags: glsl::WriterFlags::empty(), ..Default::default() };
     let entry = glsl::PipelineOptions {
@@ -204,7 +204,7 @@ fn to_glsl(listing: &Listing, entry: &str, version: glsl::Version) -> Fallible<S
 /// Returns the WGSL as Metal. Metal has no top-level variables, so naga passes them down from an
 /// entry point. Our two entry points are then edited into the plain functions `shape` and `paint`.
 fn to_msl(wgsl: &str) -> Fallible<String> {
-    let (mut module, info) = reduced(parsed(wgsl)?.0)?;
+    let (mut module, info) = prepared(parsed(wgsl)?.0)?;
     let names = module.functions.iter_mut().flat_map(|(_, function)| &mut function.name);
     let hooks = names.filter(|name| SURFACE_HOOKS.contains(&name.as_str()));
     hooks.for_each(|name| name.insert_str(0, "mq_inner_"));

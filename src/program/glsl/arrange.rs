@@ -6,12 +6,13 @@ use std::collections::HashSet;
 use super::items::{GlslItem, ItemKind};
 use super::preprocess::{GlslWord, names};
 
-/// The generated function that sets the global variables. Every export begins by calling it.
+/// The generated function that sets the global variables. An export begins by calling it, unless
+/// a global's initialiser calls that export.
 const START: &str = "mq_start";
 
 /// Returns the names of the `const`s that stay constants: plain numbers and vectors, made only of
-/// other such constants. naga cannot evaluate every other kind, so those become variables.
-pub fn true_constants(items: &[GlslItem]) -> HashSet<String> {
+/// other such constants. The rest become variables, since naga cannot always evaluate them.
+pub fn foldable_constants(items: &[GlslItem]) -> HashSet<String> {
     let is_plain_type = |name: &str| {
         let vector = name.trim_start_matches(['i', 'u']).strip_prefix("vec");
         matches!(name, "float" | "int" | "uint" | "bool") || matches!(vector, Some("2" | "3" | "4"))

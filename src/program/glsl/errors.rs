@@ -17,7 +17,7 @@ use crate::program::messages::naga_text::{describe, reworded, sentence};
 const GLSL_BUILT_INS: [&str; 8] =
     ["mod", "inverse", "inversesqrt", "float", "int", "mat2", "mat3", "mat4"];
 
-/// Returns the message and the index of the word to blame, which may differ from the word `at`
+/// Returns the message and the index of the word to blame, which may not be `at`, the word on
 /// which naga gave up.
 pub fn parse_error(
     kind: &ErrorKind,
@@ -85,7 +85,7 @@ fn unknown_name(name: &str, words: &[GlslWord], figure: &Figure) -> String {
     format!("`{name}` is no knob, and nothing declares it before this.{hint}")
 }
 
-/// Returns the name of the function that holds the word `at` an index.
+/// Returns the name of the function that holds the word at the index `at`.
 fn enclosing_function(words: &[GlslWord], at: usize) -> &str {
     let (mut depth, mut name) = (0, "");
     for pair in words[..at].windows(2) {

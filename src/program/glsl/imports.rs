@@ -14,6 +14,7 @@ use crate::program::syntax::lexer::{Token, TokenClass};
 
 const CONTRACT: &str = include_str!("../../../shaders/engine/contract.wgsl");
 
+/// The GLSL text of the stubs, and the names that they declare.
 #[derive(Clone, Default)]
 pub struct Imports {
     pub declarations: String,

@@ -1,4 +1,4 @@
-//! Stage 3 translates a figure's GLSL sources into WGSL, so that no later stage knows of GLSL.
+//! Stage 3 translates a figure's GLSL sources into WGSL, so that later stages compile only WGSL.
 //!
 //! 1. `preprocess` joins the sources and expands their macros, once `macro_growth` has found that
 //!    this will end. The result is a list of *words*: tokens that remember where they were written.

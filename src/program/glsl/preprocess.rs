@@ -57,6 +57,7 @@ pub fn in_glsl(name: &str) -> String {
     format!("{name}{}", if is_keyword { KEYWORD_SUFFIX } else { "" })
 }
 
+/// Joins the figure's GLSL sources, and returns their words with every macro expanded.
 pub fn read(figure: &Figure) -> Fallible<Vec<GlslWord>> {
     let (mut text, mut starts) = (String::new(), Vec::new());
     let sources = figure.sources.iter().enumerate();

@@ -21,11 +21,12 @@ const HOOKS: [[&str; 3]; 2] = [["shape", "float", "vec3"], ["paint", "mq_Surface
 const USUAL_NAMES: [&str; 8] =
     ["map", "scene", "scenesdf", "sdscene", "getdist", "sdf", "de", "dist"];
 
+/// The GLSL of one piece, preprocessed and split into items, and ready to be translated.
 pub struct GlslSources<'a> {
     figure: &'a Figure,
     /// Every item that the sources declare.
     written: Vec<GlslItem>,
-    /// The items that are compiled: the used ones, including any of ours that they need.
+    /// The items that are compiled: the used ones, with the polyfills and page inputs they need.
     items: Vec<GlslItem>,
     /// The indexes of the items that WGSL sees.
     exports: Vec<usize>,
@@ -67,7 +68,7 @@ impl<'a> GlslSources<'a> {
         keep_used(&mut items, own.iter().copied().filter(|name| is_root(name)).collect());
         items.iter().try_for_each(|item| item.check_length(figure))?;
 
-        let constants = arrange::true_constants(&items);
+        let constants = arrange::foldable_constants(&items);
         let mut exports = hook_indexes(&items, |name| !is_page && !declared_in_wgsl.contains(name));
         let mut seen = HashSet::new();
         for (index, GlslItem { name, kind }) in items.iter().enumerate() {
@@ -99,7 +100,7 @@ impl<'a> GlslSources<'a> {
         self.imports.names.contains(name)
     }
 
-    /// Returns where each word is that must stay a constant.
+    /// Returns where the author wrote each word of the values of the `const`s that stay constants.
     pub fn constant_words(&self) -> impl Iterator<Item = SourceByte> {
         let words = self.items.iter().flat_map(|item| match &item.kind {
             ItemKind::Variable { value, .. } if self.constants.contains(item.name()) => &value[..],

@@ -21,8 +21,8 @@ use crate::program::syntax::{ir, lexer};
 
 /// The marker function. Its argument is the index of the next statement's origin.
 const MARKER: &str = "mq_at";
-/// Expressions are split at this depth, because naga writes every operation in brackets, and reads
-/// back no more than 200 within one another.
+/// Expressions are split at this depth, because naga writes every operation in brackets, and its
+/// WGSL parser takes no more than 200 levels of those.
 const MAX_NESTED_OPERATIONS: u32 = 32;
 
 /// A line of WGSL, and where the GLSL statement that it comes from was written.

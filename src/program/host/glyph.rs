@@ -16,7 +16,7 @@ use crate::view::{Angles, Camera};
 pub struct GlyphCanvas {
     pub angles: Angles,
     pub phase: f32,
-    /// The size of the sprite, along the figure's sprite measure.
+    /// The size of the sprite, along whichever dimension the figure's sprites are measured by.
     pub size_px: u32,
     pub px_per_m: f32,
     /// Whether the sprite is only 1 or 2 pixels in size.
@@ -33,7 +33,7 @@ pub enum Stroke {
     Line { ends_px: [Vec2; 2], material: u32, step: u32 },
     /// A pixel of ground shadow.
     Shadow(Vec2),
-    /// The tubes of this part are left out of the rendered figure.
+    /// The tubes to which the rig gave this `part` number are left out of the rendered figure.
     Omit { part: u32 },
     /// The material's later lines have this colour.
     Dye { material: u32, linear: Vec3 },

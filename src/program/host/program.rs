@@ -17,6 +17,7 @@ use crate::program::messages::naga_text::describe;
 use crate::program::syntax::listing::Listing;
 use crate::rig::RigLayout;
 
+/// A compiled figure: a module for the GPU, and bytecode for what runs on the CPU.
 pub struct Program {
     /// The draft that the program was compiled from. It [serves](Self::serves) others too.
     pub draft: Draft,
@@ -41,7 +42,7 @@ pub struct Program {
     pub(in crate::program) listing: Listing,
     /// The author's loops that have a budget, in the order of their numbers.
     pub(in crate::program) loops: Vec<naga::Span>,
-    /// The lint of each piece, the wearer's first.
+    /// The division lint of each piece, the wearer's first.
     pub(in crate::program) divisions: Vec<DivisionLint>,
     /// The warnings that hold for every draft that the program serves.
     pub(in crate::program) warnings: Vec<Diagnostic>,
@@ -60,7 +61,8 @@ impl Program {
         divisions.chain(self.warnings.clone()).collect()
     }
 
-    /// Whether the sketch's kernels can draw the figure. They know nothing of parts.
+    /// Whether the sketch, the kernels that compile quickly for a first picture, can draw the
+    /// figure. Those kernels know nothing of parts.
     pub fn can_sketch(&self) -> bool {
         self.parts.is_empty()
     }
@@ -68,7 +70,7 @@ impl Program {
     /// Whether the program can draw `draft` in `mode` with no compile, given [`Self::slots`].
     pub fn serves(&self, draft: &Draft, mode: ProgramMode) -> bool {
         let (own, other) = (&self.draft.figure, &draft.figure);
-        let has_its_code = || {
+        let has_same_code = || {
             let mut pairs = own.sources.iter().zip(other.sources.values());
             pairs.all(|((path, old), new)| match mode {
                 ProgramMode::Live => {
@@ -84,10 +86,11 @@ impl Program {
             && own.outfit.shares_program_with(&other.outfit)
             && fold::declares_alike(&self.draft, draft, &self.bindings)
             && (Arc::ptr_eq(own, other)
-                || (own.sources.keys().eq(other.sources.keys()) && has_its_code()))
+                || (own.sources.keys().eq(other.sources.keys()) && has_same_code()))
     }
 
-    /// Returns what the knob buffer must hold, up to the layout, for a draft that is served.
+    /// Returns the slots of the knob buffer that come before the layout's words, for a draft that
+    /// the program serves.
     pub fn slots(&self, draft: &Draft) -> Vec<KnobSlot> {
         let mut worn = draft.with_overrides();
         for (piece, lint) in self.divisions.iter().enumerate() {

@@ -29,28 +29,28 @@ fn nudge(draft: &Draft, piece: &Piece) -> Transform {
     let Some(first) = piece.first_nudge else { return Transform::IDENTITY };
     let [x, y, z, pitch, yaw, roll, scale] =
         std::array::from_fn(|at| draft.knob(first + at).1.as_number().unwrap_or(0.0) as f32);
-    let turn =
+    let rotation =
         Quat::from_euler(EulerRot::YXZ, yaw.to_radians(), pitch.to_radians(), roll.to_radians());
     let position_m = Vec3::new(x, y, z).clamp_length_max(1e3);
-    Transform { position_m, rotation: turn, scale: scale.clamp(1e-3, 1e3) }
+    Transform { position_m, rotation, scale: scale.clamp(1e-3, 1e3) }
 }
 
-fn no_such_anchor(host: &Draft, layout: &RigLayout, name: &str) -> String {
+fn no_such_anchor(wearer: &Draft, layout: &RigLayout, name: &str) -> String {
     let known = indexmap::IndexSet::<_>::from_iter(layout.anchors().map(|(name, _)| name));
     let mut hint = suggestion(name, known.iter().copied());
     if hint.is_empty() {
         hint = format!(" It has {}.", Vec::from_iter(known.into_iter().take(40)).join(", "));
     }
-    format!("`{}` has no socket or bone `{name}`.{hint}", host.figure.name)
+    format!("`{}` has no socket or bone `{name}`.{hint}", wearer.figure.name)
 }
 
 /// Returns the words of the argument of a part's `rig`, or why the `wearer` cannot supply them.
-/// `inward` takes the wearer's space to the part's.
+/// `to_part` takes the wearer's space to the part's.
 fn rig_argument(
     inputs: &[WearerInput],
     wearer: &Draft,
     layout: &RigLayout,
-    inward: &Transform,
+    to_part: &Transform,
 ) -> Result<Vec<u32>, String> {
     let (mut numbers, figure) = (Vec::new(), &wearer.figure.name);
     for input in inputs {
@@ -62,10 +62,10 @@ fn rig_argument(
                         "It is made for another kind of figure: `{figure}` has no socket or bone `{name}`.{hint}"
                     ));
                 };
-                let frame = inward.compose(&anchor.frame);
+                let frame = to_part.compose(&anchor.frame);
                 numbers.extend(frame.position_m.to_array());
                 numbers.extend(Mat3::from_quat(frame.rotation).to_cols_array());
-                numbers.push(anchor.size * inward.scale);
+                numbers.push(anchor.size * to_part.scale);
             }
             WearerInput::Number(name) => {
                 let from_knob = || Some(wearer.value(name)?.as_number()? as f32);
@@ -112,9 +112,8 @@ fn append_part(
     whole.words.extend(parts::placed_words(is_shown.then_some(&*placement)));
     whole.words.extend(&layout.words);
     if is_shown {
-        whole
-            .tubes
-            .extend(layout.tubes.iter().map(|it| placement.apply_to_tube(it.clone(), part.piece)));
+        let tubes = layout.tubes.iter().map(|it| placement.apply_to_tube(it.clone(), part.piece));
+        whole.tubes.extend(tubes);
         whole.warnings.extend_from_slice(&layout.warnings);
     }
 }
@@ -137,20 +136,20 @@ impl Program {
         let mut whole = own.clone();
         whole.words.push(is_shown(0).into());
         whole.tubes.iter_mut().for_each(|tube| tube.is_hidden = !is_shown(0));
-        let mut laid =
+        let mut placed =
             vec![Some(WornPiece { layout: own, placement: Transform::IDENTITY, carrier: 0 })];
         for part in &self.parts {
             let piece = &outfit.pieces[part.piece];
             let mut worn = None;
             // A part that is left off takes with it the parts that it would have worn.
-            if let Some(wearer) = &laid[piece.wearer] {
+            if let Some(wearer) = &placed[piece.wearer] {
                 match self.put_on(machine, draft, part, wearer)? {
                     Ok(fitted) => worn = Some(fitted),
                     Err(cause) => whole.warnings.push(report_misfit(piece, &cause)?),
                 }
             }
             append_part(&mut whole, part, &piece.name, worn.as_mut(), is_shown(part.piece));
-            laid.push(worn);
+            placed.push(worn);
         }
         let stations: usize = whole.tubes.iter().map(|tube| tube.stations.len()).sum();
         if whole.tubes.len() > limits::TUBES as usize || stations > limits::STATIONS as usize {
@@ -163,31 +162,30 @@ impl Program {
         Ok(Some(whole))
     }
 
-    /// Places a part on `host`, the piece that wears it, and runs its rigs. The inner error says
-    /// why it does not fit.
+    /// Places a part on its `wearer`, and runs its rigs. The inner error says why it does not fit.
     fn put_on(
         &self,
         machine: &mut Machine,
         draft: &Draft,
         part: &LinkedPart,
-        host: &WornPiece,
+        wearer: &WornPiece,
     ) -> Fallible<Result<WornPiece, String>> {
         let piece = &draft.figure.outfit.pieces[part.piece];
-        let wearer = &draft.piece(piece.wearer);
-        let Some(anchor) = host.layout.anchor(&piece.at) else {
-            return Ok(Err(no_such_anchor(wearer, &host.layout, &piece.at)));
+        let (wearer_draft, layout) = (&draft.piece(piece.wearer), &wearer.layout);
+        let Some(anchor) = layout.anchor(&piece.at) else {
+            return Ok(Err(no_such_anchor(wearer_draft, layout, &piece.at)));
         };
-        let on_host = anchor.frame.compose(&nudge(draft, piece));
+        let local = anchor.frame.compose(&nudge(draft, piece));
         let argument =
-            |rig: &RigFunction| rig_argument(&rig.inputs, wearer, &host.layout, &on_host.inverse());
+            |rig: &RigFunction| rig_argument(&rig.inputs, wearer_draft, layout, &local.inverse());
         let arguments: Vec<_> = match part.rig.functions.iter().map(argument).collect() {
             Ok(arguments) => arguments,
             Err(cause) => return Ok(Err(cause)),
         };
         let (own, prefix) = (draft.piece(part.piece), prefix(part.piece));
         let layout = self.run_rigs(machine, &own, &part.rig, &prefix, &arguments)?;
-        let carrier = if piece.wearer == 0 { anchor.bone } else { host.carrier };
-        Ok(Ok(WornPiece { layout, placement: host.placement.compose(&on_host), carrier }))
+        let carrier = if piece.wearer == 0 { anchor.bone } else { wearer.carrier };
+        Ok(Ok(WornPiece { layout, placement: wearer.placement.compose(&local), carrier }))
     }
 
     /// Runs the rigs of one piece, whose names have `prefix`. A missing argument is all zeros.

@@ -48,9 +48,9 @@ struct ContractChecker<'a> {
 pub fn check(
     module: &Module,
     listing: &Listing,
-    outline: &SourceIndex,
+    sources: &SourceIndex,
 ) -> Fallible<Option<RigStruct>> {
-    let figure = outline.figure;
+    let figure = sources.figure;
     let checker = ContractChecker { module, listing, figure };
     let missing = |what: String| {
         Err(figure.main_source().error(format!("No source of `{}` defines {what}.", figure.name)))
@@ -61,7 +61,7 @@ pub fn check(
     }
     let rig = ir::function_named(module, "rig");
     if !checker.check_hook(&SHAPE)? && rig.is_none() {
-        let Some((place, line)) = outline.likely_shape() else {
+        let Some((place, line)) = sources.likely_shape() else {
             return missing(format!("`{SHAPE}`, or a `rig`"));
         };
         return Err(place.error(format!(
@@ -72,7 +72,7 @@ pub fn check(
     checker.check_hook(&PAINT)?;
     checker.check_hook(&GLYPH)?;
     let mut rigs = RigStruct::default();
-    for (names, _) in outline.rigs() {
+    for (names, _) in sources.rigs() {
         let Some(handle) = ir::function_named(module, &names.function) else { continue };
         let (rig, span) = (&module.functions[handle], module.functions.get_span(handle));
         let inputs = wearer_inputs(module, rig).ok_or_else(|| {
@@ -86,7 +86,8 @@ pub fn check(
     Ok(Some(rigs).filter(|all| !all.functions.is_empty()))
 }
 
-/// Returns what a rig asks of its wearer, or `None` if its argument is not of a form that can.
+/// Returns what a rig asks of its wearer, or `None` if its arguments are anything but none or one
+/// struct of `mq_Anchor`s and `f32`s.
 fn wearer_inputs(module: &Module, rig: &Function) -> Option<Vec<WearerInput>> {
     let [argument] = &rig.arguments[..] else { return rig.arguments.is_empty().then(Vec::new) };
     let TypeInner::Struct { members, .. } = &module.types[argument.ty].inner else {

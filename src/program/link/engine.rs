@@ -1,8 +1,9 @@
 //! Assembles the engine's WGSL, from `shaders/engine/`, round a figure's sources.
 //!
-//! The *contract* comes before the sources, and declares the types and functions that authors use.
-//! The *hooks* come after them: `mq_figure` and `mq_paint` call the author's `shape` and `paint`,
-//! and add any tubes and parts. The kernels come last, and call only the hooks.
+//! The contract's declarations come before the sources: they are the types and functions that
+//! authors use. The *wrappers* come after the sources: `mq_figure` and `mq_paint` call the author's
+//! `shape` and `paint`, and add any tubes and parts. The kernels come last, and reach the figure
+//! through wrappers. *Clay* is the plain surface of a figure that has no `paint`.
 
 use strum::VariantArray;
 
@@ -16,7 +17,8 @@ use crate::program::syntax::listing::OWN_PREFIX;
 use crate::rig::{RigLayout, SEGMENT_TEXELS, Segment};
 use crate::view::Pass;
 
-/// The function that paints a hit once it has been placed on its tube.
+/// The wrapper that only calls the author's `paint`. Its `mq_Hit` must be complete already,
+/// including the members that say where on a tube it is.
 pub const PAINT: &str = "mq_paint_placed";
 
 /// Joins the named files of `shaders/engine/` into one string.
@@ -27,24 +29,24 @@ macro_rules! wgsl {
 }
 
 /// Returns whether the sources of any piece mention one of `names`.
-fn any_mentions(outlines: &[&SourceIndex], names: &[&str]) -> bool {
-    outlines.iter().any(|outline| outline.mentions(names))
+fn any_mentions(indexes: &[&SourceIndex], names: &[&str]) -> bool {
+    indexes.iter().any(|sources| sources.mentions(names))
 }
 
-/// Returns the contract, with only the optional sections that some piece uses. With a `phase`,
-/// `mq_phase` is fixed at that value, as an exported shader needs.
-pub fn contract(outlines: &[&SourceIndex], phase: Option<f32>) -> String {
+/// Returns the contract's declarations, with only the optional sections that some piece uses. With
+/// a `phase`, `mq_phase` is fixed at that value, as an exported shader needs.
+pub fn contract(indexes: &[&SourceIndex], phase: Option<f32>) -> String {
     let mut text = wgsl!("contract").to_owned();
     let phase = phase.map(|phase| format!(" = {phase:?}")).unwrap_or_default();
     text += "\n// From 0 to 1 through an animation.\n";
     text += &format!("var<private> mq_phase: f32{phase};\n");
-    let uses = |names: &[&str]| any_mentions(outlines, names);
+    let uses = |names: &[&str]| any_mentions(indexes, names);
     for (is_wanted, more) in [
         (uses(&["mq_Place"]), wgsl!("contract_ground")),
         (uses(TUBE_NAMES), wgsl!("contract_rig")),
         (uses(GLYPH_ONLY) || uses(&["mq_Canvas"]), wgsl!("contract_glyph")),
         (uses(BONE_NAMES), wgsl!("contract_bones")),
-        (uses(WEARER_NAMES) || outlines.len() > 1, wgsl!("contract_host")),
+        (uses(WEARER_NAMES) || indexes.len() > 1, wgsl!("contract_host")),
     ] {
         text.extend(["\n", more].into_iter().filter(|_| is_wanted));
     }
@@ -53,12 +55,12 @@ pub fn contract(outlines: &[&SourceIndex], phase: Option<f32>) -> String {
 
 /// Declares the variables that hold what one piece's rig functions return. With `fixed`, they start
 /// with the values in those words.
-pub fn rig_variables(outline: &SourceIndex, fixed: Option<(&RigStruct, &[u32])>) -> String {
+pub fn rig_variables(sources: &SourceIndex, fixed: Option<(&RigStruct, &[u32])>) -> String {
     let declared = |(names, result): (RigNames, Option<&str>)| {
         Some(format!("\nvar<private> {}: {};\n", names.variable, result?))
     };
     fixed.map_or_else(
-        || outline.rigs().into_iter().filter_map(declared).collect(),
+        || sources.rigs().into_iter().filter_map(declared).collect(),
         |(rig, words)| rig.declarations(words),
     )
 }
@@ -81,12 +83,12 @@ pub struct WornParts<'a> {
 
 /// Returns empty bodies for the functions that only the interpreter implements, so that the figure
 /// compiles as WGSL. With `reads_buffer`, the function that reads the knobs gets one too.
-pub fn stand_ins(outlines: &[&SourceIndex], reads_buffer: bool) -> String {
+pub fn stubs(indexes: &[&SourceIndex], reads_buffer: bool) -> String {
     let mut text = String::new();
-    if any_mentions(outlines, TUBE_NAMES) {
+    if any_mentions(indexes, TUBE_NAMES) {
         text += "\nfn mq_tube(tube: mq_Tube) {}\nfn mq_station(station: mq_Station) {}\n";
     }
-    if any_mentions(outlines, BONE_NAMES) {
+    if any_mentions(indexes, BONE_NAMES) {
         text += "\nfn mq_record_bone(parent: u32, position: vec3f, tip: vec3f, side: vec3f) {}\n\
                  fn mq_record_socket(bone: u32, position: vec3f, up: vec3f, forward: vec3f, scale: f32) {}\n";
     }
@@ -96,7 +98,8 @@ pub fn stand_ins(outlines: &[&SourceIndex], reads_buffer: bool) -> String {
     text
 }
 
-/// Returns the budget for loops. It comes before the figure's sources, whose loops call it.
+/// Returns the WGSL that counts and limits the iterations of loops. It comes before the figure's
+/// sources, whose loops call it.
 pub fn budget() -> String {
     format!(
         "const mq_iterations_per_call = {}u;\nconst mq_iterations_per_pixel = {}u;\n{}",
@@ -108,17 +111,18 @@ pub fn budget() -> String {
 
 /// Returns the expressions for the distance at `p` and the paint at `hit`. They call the author's
 /// functions, or give empty space and clay where those are missing.
-fn hook_calls(outline: &SourceIndex, prefix: &str) -> (String, String) {
+fn hook_calls(sources: &SourceIndex, prefix: &str) -> (String, String) {
     let call = |hook: &str, argument: &str, otherwise: &str| {
-        let called = outline.declares(hook).then(|| format!("{prefix}{hook}({argument})"));
+        let called = sources.declares(hook).then(|| format!("{prefix}{hook}({argument})"));
         called.unwrap_or(otherwise.into())
     };
     (call("shape", "p", "1e9"), call("paint", "hit", "mq_clay(hit.material)"))
 }
 
-/// Returns the sketch's own hooks, which call the author's functions apart from the tubes.
-fn sketch_hooks(outline: &SourceIndex, has_tubes: bool) -> String {
-    let (shape, painted) = hook_calls(outline, "");
+/// Returns the wrappers that the sketch uses. They call `shape` and join the tubes to it in
+/// separate functions, so that the kernel which calls the figure stays small.
+fn sketch_wrappers(sources: &SourceIndex, has_tubes: bool) -> String {
+    let (shape, painted) = hook_calls(sources, "");
     let welded = if has_tubes { "mq_with_tubes(p, shape_m)" } else { "shape_m" };
     format!(
         "fn mq_shape(p: vec3f) -> f32 {{ mq_renew_budget(); return {shape}; }}\n\
@@ -128,18 +132,18 @@ fn sketch_hooks(outline: &SourceIndex, has_tubes: bool) -> String {
 }
 
 /// Returns `mq_figure` and `mq_paint`. The author's functions have `prefix` before their names, and
-/// each hook starts with the statements in `opening`.
-fn hooks(
-    outline: &SourceIndex,
-    outfit: WornParts,
+/// each wrapper starts with the statements in `opening`.
+fn wrappers(
+    sources: &SourceIndex,
+    worn: WornParts,
     prefix: &str,
     opening: &str,
     has_tubes: bool,
 ) -> String {
-    let (shape, painted) = hook_calls(outline, prefix);
-    if !outfit.parts.is_empty() {
-        return parts::hooks(outfit.figure, outfit.parts, [shape, painted], opening)
-            + &parts::variables(outfit.parts, outfit.words)
+    let (shape, painted) = hook_calls(sources, prefix);
+    if !worn.parts.is_empty() {
+        return parts::wrappers(worn.figure, worn.parts, [shape, painted], opening)
+            + &parts::variables(worn.parts, worn.words)
             + wgsl!("outfit");
     }
     let (field, placed) = if has_tubes {
@@ -156,44 +160,44 @@ fn hooks(
 
 /// Returns everything that follows the figure's sources, in a program that the engine runs.
 pub fn kernels(
-    outlines: &[&SourceIndex],
+    indexes: &[&SourceIndex],
     rig: Option<&RigStruct>,
-    outfit: WornParts,
+    worn: WornParts,
     knob_loader: &str,
 ) -> String {
-    let outline = outlines[0];
-    if outline.figure.kind == crate::draft::FigureKind::Ground {
+    let sources = indexes[0];
+    if sources.figure.kind == crate::draft::FigureKind::Ground {
         let kernel = wgsl!("land").to_owned() + &Kernel::Land.entry_wgsl();
-        return common_wgsl() + &stand_ins(outlines, false) + &kernel;
+        return common_wgsl() + &stubs(indexes, false) + &kernel;
     }
-    let has_tubes = outlines.len() > 1 || (rig.is_some() && any_mentions(outlines, TUBE_NAMES));
-    let rig_part =
-        rig.unwrap_or(&RigStruct::default()).loader(0, &parts::load_statements(outfit.parts))
+    let has_tubes = indexes.len() > 1 || (rig.is_some() && any_mentions(indexes, TUBE_NAMES));
+    let rig_code =
+        rig.unwrap_or(&RigStruct::default()).loader(0, &parts::load_statements(worn.parts))
             + if has_tubes { wgsl!("tube_field") } else { "" };
     let field = wgsl!("tubes", "tube_grid", "clay", "field");
     let drawing =
         wgsl!("cones", "rays", "shadow", "samples", "plain", "trace", "shade", "ground", "inspect");
-    let sketch = &(sketch_hooks(outline, has_tubes) + wgsl!("sketch_queries", "sketch"));
-    let hooks = hooks(outline, outfit, "", "    mq_renew_budget();\n", has_tubes);
-    let opening = common_wgsl() + knob_loader + &stand_ins(outlines, false);
-    [&opening, &hooks, &rig_part, field, drawing, sketch].concat()
+    let sketch = &(sketch_wrappers(sources, has_tubes) + wgsl!("sketch_queries", "sketch"));
+    let wrappers = wrappers(sources, worn, "", "    mq_renew_budget();\n", has_tubes);
+    let opening = common_wgsl() + knob_loader + &stubs(indexes, false);
+    [&opening, &wrappers, &rig_code, field, drawing, sketch].concat()
         + &Kernel::FIGURE_KERNELS.map(Kernel::entry_wgsl).concat()
 }
 
 /// Returns a `paint` function for an exported figure that has none.
-pub fn missing_paint(outline: &SourceIndex) -> String {
+pub fn missing_paint(sources: &SourceIndex) -> String {
     let paint = "\nfn paint(hit: mq_Hit) -> mq_Surface {\n    return mq_clay(0u);\n}\n";
-    if outline.declares("paint") { String::new() } else { ["\n", wgsl!("clay"), paint].concat() }
+    if sources.declares("paint") { String::new() } else { ["\n", wgsl!("clay"), paint].concat() }
 }
 
-/// Returns everything that follows the sources of an exported figure with a rig. That is its tubes
+/// Returns everything that follows the sources of an exported figure with tubes. That is the tubes
 /// as tables, and a new `shape` and `paint`, which call the author's under their changed names.
-pub fn baked(outline: &SourceIndex, outfit: WornParts, layout: &RigLayout) -> String {
+pub fn baked(sources: &SourceIndex, worn: WornParts, layout: &RigLayout) -> String {
     let mut segments = layout.segments();
     let count = segments.len();
     segments.resize(count.max(1), Default::default());
-    // Each texel has its own table, since compilers handle several small arrays far better than one
-    // large one.
+    // A segment of a tube is packed into several `vec4u` texels. Each of those gets its own table,
+    // since compilers handle several small arrays far better than one large one.
     let (mut cases, mut tables) = (String::new(), String::new());
     for texel in 0..SEGMENT_TEXELS {
         let row = |segment: &Segment| {
@@ -213,11 +217,12 @@ pub fn baked(outline: &SourceIndex, outfit: WornParts, layout: &RigLayout) -> St
          fn mq_segment_texel(segment: u32, texel: u32) -> vec4u {{\n{cases}    return vec4u();\n}}\n{tables}",
         wgsl!("tubes", "tube_field"),
         wgsl!("clay"),
-        hooks(outline, outfit, OWN_PREFIX, "", true),
+        wrappers(sources, worn, OWN_PREFIX, "", true),
     )
 }
 
-/// Returns the module of the kernels that call no figure, and so are compiled once.
+/// Returns the WGSL of [`Kernel::SHARED_KERNELS`], which call no figure and so are compiled once.
+// RENAME picture_kernels shared_kernels_wgsl
 pub fn picture_kernels() -> String {
     let kernels = wgsl!("edges", "backdrop", "tubes", "tube_grid", "tube_cull");
     let lighting = wgsl!("contract", "clay", "rays", "shadow", "samples", "shade", "ground");

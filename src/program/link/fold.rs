@@ -17,13 +17,16 @@ pub const LOADER: &str = "mq_load_knobs";
 /// Which of a draft's two programs is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ProgramMode {
+    /// The knobs are constants in the shader.
     Folded,
+    /// The knobs are read from the knob buffer.
     Live,
 }
 
 /// How one knob reaches the shader.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Binding {
+    /// The knob is folded: it is a `const`.
     Constant,
     /// The knob is a variable that starts at its value, because naga would refuse a constant.
     Variable,

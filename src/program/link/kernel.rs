@@ -34,8 +34,8 @@ pub enum Kernel {
 }
 
 impl Kernel {
-    /// The kernels that call a figure's code, and so are part of its program. A ground has only
-    /// `Land`.
+    /// The kernels that call a figure's code, and so are part of its program. The program of a
+    /// ground has only `Land` instead.
     pub const FIGURE_KERNELS: [Self; 8] = [
         Self::Probe,
         Self::Inspect,

@@ -20,7 +20,8 @@ use crate::program::syntax::numbers::{self, FloatLiteral};
 pub const LOADER: &str = "mq_load_numbers";
 /// The prefix of an original `const`, which stays only to give its variable a type.
 const ORIGINAL_PREFIX: &str = "mq_first_";
-/// Each source takes a multiple of this many slots, so that a new literal seldom moves the next's.
+/// Each source takes a multiple of this many slots, so that a new literal in one source seldom
+/// moves the literals of the next.
 const SLOT_STRIDE: usize = 16;
 
 /// Where the live literals of each source are in the knob buffer.
@@ -87,12 +88,12 @@ impl LiveLiterals {
 
 impl LiteralRewrite {
     /// Makes live the literals of each source in `paths` that fits in the slots from `free_slot` on.
-    pub fn new(outline: &SourceIndex, paths: &BTreeSet<SourcePath>, mut free_slot: usize) -> Self {
-        let (mut this, items) = (Self::default(), initialized_items(outline));
-        let constant_spans = constant_spans(outline, &items);
+    pub fn new(sources: &SourceIndex, paths: &BTreeSet<SourcePath>, mut free_slot: usize) -> Self {
+        let (mut this, items) = (Self::default(), initialized_items(sources));
+        let constant_spans = constant_spans(sources, &items);
         let end_slot = CURVES_SLOT.min(free_slot + limits::LIVE_LITERALS / 4);
-        let sources = outline.figure.sources.iter().enumerate();
-        for (index, (path, stored)) in sources.filter(|(_, (path, _))| paths.contains(*path)) {
+        let files = sources.figure.sources.iter().enumerate();
+        for (index, (path, stored)) in files.filter(|(_, (path, _))| paths.contains(*path)) {
             let numbers = numbers::float_literals(&stored.file.text);
             let slots = numbers.len().div_ceil(4);
             if slots > 0 && free_slot + slots <= end_slot {
@@ -104,7 +105,7 @@ impl LiteralRewrite {
             }
         }
         let free = items.iter().filter(|it| !is_within(&constant_spans[it.source], it.span.start));
-        this.rewrite_items(outline.figure, free.collect());
+        this.rewrite_items(sources.figure, free.collect());
         this
     }
 
@@ -197,28 +198,24 @@ impl LiteralRewrite {
     }
 }
 
-fn initialized_items<'a>(outline: &'a SourceIndex) -> Vec<InitializedItem<'a>> {
+fn initialized_items<'a>(sources: &'a SourceIndex) -> Vec<InitializedItem<'a>> {
     let mut items = Vec::new();
-    for (source, table) in outline.tables.iter().enumerate() {
+    for (source, table) in sources.tables.iter().enumerate() {
         for item in table.declarations().filter(WgslItem::is_value) {
             let [_, value] = item.type_and_initializer();
-            items.extend(lexer::span(value).map(|span| InitializedItem {
-                source,
-                item,
-                value,
-                span,
-            }));
+            let Some(span) = lexer::span(value) else { continue };
+            items.push(InitializedItem { source, item, value, span });
         }
     }
     items
 }
 
 /// Finds the code in which WGSL needs constants, and the initialisers that such code depends on.
-fn constant_spans(outline: &SourceIndex, items: &[InitializedItem]) -> ConstantSpans {
+fn constant_spans(sources: &SourceIndex, items: &[InitializedItem]) -> ConstantSpans {
     let mut by_name: HashMap<&str, Vec<&InitializedItem>> = HashMap::new();
     items.iter().for_each(|it| by_name.entry(it.item.name.text).or_default().push(it));
-    let (mut spans, mut pending) = (vec![Vec::new(); outline.tables.len()], Vec::new());
-    for (source, table) in outline.tables.iter().enumerate() {
+    let (mut spans, mut pending) = (vec![Vec::new(); sources.tables.len()], Vec::new());
+    for (source, table) in sources.tables.iter().enumerate() {
         pending.extend(table.constant_expressions().map(|tokens| (source, tokens)));
     }
     while let Some((source, tokens)) = pending.pop() {
@@ -226,7 +223,7 @@ fn constant_spans(outline: &SourceIndex, items: &[InitializedItem]) -> ConstantS
         let needed = identifiers(tokens).filter_map(|name| by_name.remove(name.text)).flatten();
         pending.extend(needed.map(|item| (item.source, item.value)));
     }
-    for word in outline.glsl.iter().flat_map(|glsl| glsl.constant_words()) {
+    for word in sources.glsl.iter().flat_map(|glsl| glsl.constant_words()) {
         spans[word.source].push(word.offset..word.offset + 1);
     }
     spans

@@ -2,10 +2,11 @@
 //!
 //! 1. `source_index` finds which source declares each name of a piece, and writes the sources out.
 //! 2. `fold` declares the knobs, and `live_literals` turns float literals into variables.
-//! 3. `piece` compiles one piece alone. `contract` then checks its *hooks*, the functions that the
-//!    engine calls, and `rig_struct` flattens what its rigs return.
+//! 3. `piece` compiles one piece alone. `contract` then checks its hooks, and `rig_struct` flattens
+//!    what its rigs return. A piece can have several rigs, since each source may define one.
 //! 4. `name_space` prefixes each part's names, and `parts` writes the code that puts it on.
-//! 5. `engine` adds the engine's WGSL, with an entry point for each `kernel`.
+//! 5. `engine` adds the engine's WGSL, with an entry point for each `kernel`. The *sketch* is a
+//!    second set of kernels, which draw slowly but compile quickly.
 //! 6. `loops` gives the author's loops a budget of iterations.
 //!
 //! The *knob buffer* is an array of *slots*, each of four 32-bit *words*. It holds the knobs, then

@@ -9,7 +9,6 @@ use super::fold::Binding;
 use super::name_space::prefix;
 use super::rig_struct::{RigStruct, word_at};
 use crate::draft::Figure;
-
 use crate::rig::Transform;
 
 /// The size of an `mq_Placed`: a 4 by 3 matrix from the figure's space to the part's, and a scale.
@@ -20,7 +19,6 @@ pub struct LinkedPart {
     /// The part's index among the figure's pieces.
     pub piece: usize,
     pub rig: RigStruct,
-
     pub bindings: Vec<Binding>,
     /// The index among the layout's words at which the part's `mq_Placed` starts.
     pub first_word: usize,
@@ -31,8 +29,8 @@ pub struct LinkedPart {
 /// Returns the words of a part's `mq_Placed`. A part with no placement gets scale 0, which hides
 /// it.
 pub fn placed_words(placement: Option<&Transform>) -> Vec<u32> {
-    let inward = placement.unwrap_or(&Transform::IDENTITY).inverse().affine();
-    let columns = [0, 1, 2, 3].map(|column| Mat4::from(inward).col(column).truncate().to_array());
+    let to_part = placement.unwrap_or(&Transform::IDENTITY).inverse().affine();
+    let columns = [0, 1, 2, 3].map(|column| Mat4::from(to_part).col(column).truncate().to_array());
     let scale = placement.map_or(0.0, |placement| placement.scale);
     columns.as_flattened().iter().chain([&scale]).map(|number| number.to_bits()).collect()
 }
@@ -69,7 +67,7 @@ pub fn load_statements(parts: &[LinkedPart]) -> String {
 
 /// Returns `mq_figure` and `mq_paint` for a figure that wears parts. `shape` and `paint` are the
 /// calls of the wearer's hooks, and the statements `opening` run before each sample of the field.
-pub fn hooks(
+pub fn wrappers(
     figure: &Figure,
     parts: &[LinkedPart],
     [shape, paint]: [String; 2],

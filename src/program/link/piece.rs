@@ -15,7 +15,8 @@ use crate::program::syntax::{ir, listing::Listing};
 
 /// Writes and checks the WGSL of the wearer or of one part.
 ///
-/// The methods that take a `draft` want [`Self::draft`], or a copy with safe divisors.
+/// The methods that take a `draft` want [`Self::draft`], or a copy of it in which the division lint
+/// has replaced the zeros that are divided by.
 pub struct PieceLinker<'a> {
     /// The draft of the figure with all its parts.
     whole: &'a Draft,
@@ -24,12 +25,12 @@ pub struct PieceLinker<'a> {
     pub draft: Draft,
     /// The slot of the piece's first knob.
     pub first_slot: usize,
-    pub outline: SourceIndex<'a>,
+    pub sources: SourceIndex<'a>,
     /// For each knob, whether WGSL needs it as a constant.
     pub is_pinned: Vec<bool>,
 }
 
-/// A piece's own code, without the engine's, once it has compiled and kept the contract.
+/// A piece's own code, without the engine's kernels, once it has compiled and kept the contract.
 pub struct CheckedPiece {
     pub module: Module,
     pub info: ModuleInfo,
@@ -41,21 +42,19 @@ impl<'a> PieceLinker<'a> {
     /// Scans the piece at `index`. `worn` is `whole` with the values that its parts impose.
     pub fn new(whole: &'a Draft, worn: &Draft, index: usize, mode: ProgramMode) -> Fallible<Self> {
         let piece = whole.figure.outfit.pieces.get(index);
-        let outline = SourceIndex::new(piece.map_or(&whole.figure, |piece| &piece.figure))?;
-        let (first_slot, is_pinned) = (piece.map_or(0, |it| it.first_knob), outline.pinned_knobs());
-        Ok(Self { whole, mode, draft: worn.piece(index), first_slot, outline, is_pinned })
+        let sources = SourceIndex::new(piece.map_or(&whole.figure, |piece| &piece.figure))?;
+        let (first_slot, is_pinned) = (piece.map_or(0, |it| it.first_knob), sources.pinned_knobs());
+        Ok(Self { whole, mode, draft: worn.piece(index), first_slot, sources, is_pinned })
     }
 
     /// Returns the bindings that the mode asks for.
     pub fn bindings(&self) -> Vec<Binding> {
-        self.unpinned_as(if self.mode == ProgramMode::Live {
-            Binding::Buffer
-        } else {
-            Binding::Constant
-        })
+        let is_live = self.mode == ProgramMode::Live;
+        self.unpinned_as(if is_live { Binding::Buffer } else { Binding::Constant })
     }
 
-    /// Returns the bindings that the mode asks for, unless those are folded and do not compile.
+    /// Returns the bindings that the mode asks for. If those are folded and do not compile, every
+    /// knob that is not pinned becomes a variable instead.
     pub fn bindings_as_part(&self, draft: &Draft) -> Vec<Binding> {
         let compiles =
             self.mode == ProgramMode::Live || self.check(draft, &self.bindings()).is_ok();
@@ -105,38 +104,38 @@ impl<'a> PieceLinker<'a> {
         }
     }
 
-    /// Compiles the piece without the engine, so that every error lies in a file of the author's.
+    /// Compiles the piece without the kernels, so that every error lies in a file of the author's.
     fn check(&self, draft: &Draft, bindings: &[Binding]) -> Fallible<CheckedPiece> {
-        let mut listing = self.write_preamble(draft, bindings, &[&self.outline], None);
-        self.outline.write_sources(&mut listing, &[], &Default::default())?;
-        listing.push_generated(&engine::stand_ins(&[&self.outline], true));
+        let mut listing = self.write_preamble(draft, bindings, &[&self.sources], None);
+        self.sources.write_sources(&mut listing, &[], &Default::default())?;
+        listing.push_generated(&engine::stubs(&[&self.sources], true));
         let mut module = self.parse(&listing)?;
         module.entry_points.clear();
-        let rig = contract::check(&module, &listing, &self.outline)?;
+        let rig = contract::check(&module, &listing, &self.sources)?;
         Ok(CheckedPiece { info: self.validate(&module, &listing)?, module, listing, rig })
     }
 
-    /// Starts a listing with all that comes before this piece's sources. `outlines` are those of
-    /// every piece that the listing will hold, and `fixed` is given for an export.
+    /// Starts a listing with all that comes before this piece's sources. `indexes` has one entry
+    /// for each piece that the listing will hold, and `fixed` is given for an export.
     pub fn write_preamble(
         &self,
         draft: &Draft,
         bindings: &[Binding],
-        outlines: &[&SourceIndex],
+        indexes: &[&SourceIndex],
         fixed: Option<&engine::FixedPose>,
     ) -> Listing {
         let mut listing = Listing::default();
         listing.push_generated(&fold::header(self.whole, self.mode));
-        outlines.iter().for_each(|outline| outline.write_directives(&mut listing));
+        indexes.iter().for_each(|sources| sources.write_directives(&mut listing));
         listing.declarations_start = listing.text.len();
         if fixed.is_none() {
             listing.push_generated(&engine::budget());
         }
-        let is_wanted = |option: &str| fixed.is_some() || self.outline.mentions(&[option]);
+        let is_wanted = |option: &str| fixed.is_some() || self.sources.mentions(&[option]);
         fold::declare(&mut listing, draft, bindings, 0, is_wanted);
-        listing.push_generated(&engine::contract(outlines, fixed.map(|fixed| fixed.phase)));
+        listing.push_generated(&engine::contract(indexes, fixed.map(|fixed| fixed.phase)));
         let rig = fixed.and_then(|fixed| Some((fixed.rig?, fixed.words)));
-        listing.push_generated(&engine::rig_variables(&self.outline, rig));
+        listing.push_generated(&engine::rig_variables(&self.sources, rig));
         listing
     }
 
@@ -150,11 +149,11 @@ impl<'a> PieceLinker<'a> {
         words: Option<&[u32]>,
     ) -> Fallible<()> {
         let (mut own, first_word) = (Listing::default(), part.first_word + PLACED_WORDS);
-        let is_wanted = |option: &str| self.outline.mentions(&[option]);
+        let is_wanted = |option: &str| self.sources.mentions(&[option]);
         fold::declare(&mut own, draft, &part.bindings, self.first_slot, is_wanted);
         let rig = words.map(|words| (&part.rig, &words[first_word..]));
-        own.push_generated(&engine::rig_variables(&self.outline, rig));
-        self.outline.write_sources(&mut own, &[], &Default::default())?;
+        own.push_generated(&engine::rig_variables(&self.sources, rig));
+        self.sources.write_sources(&mut own, &[], &Default::default())?;
         if words.is_none() {
             own.push_generated(&fold::loader(draft, &part.bindings, self.first_slot, ""));
             own.push_generated(&part.rig.loader(first_word, ""));
@@ -166,8 +165,8 @@ impl<'a> PieceLinker<'a> {
 
     pub fn parse(&self, listing: &Listing) -> Fallible<Module> {
         naga::front::wgsl::parse_str(&listing.text).map_err(|error| {
-            let (is_declared, names) = (|it: &str| self.outline.declares(it), self.outline.names());
-            wgsl_errors::parse_error(&error, listing, self.outline.figure, is_declared, names)
+            let (is_declared, names) = (|it: &str| self.sources.declares(it), self.sources.names());
+            wgsl_errors::parse_error(&error, listing, self.sources.figure, is_declared, names)
         })
     }
 

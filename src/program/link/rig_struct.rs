@@ -20,7 +20,8 @@ const PLACEHOLDER: char = '$';
 pub struct RigStruct {
     scalars: Vec<RigScalar>,
     pub functions: Vec<RigFunction>,
-    /// The outermost `vec3f` members, each with the index of its first scalar, as in the next three.
+    /// The outermost `vec3f` members. This list and the three below hold each member's name and the
+    /// index of its first scalar.
     landmarks: Vec<(String, usize)>,
     /// The outermost `f32` members.
     numbers: Vec<(String, usize)>,
@@ -75,7 +76,7 @@ impl RigStruct {
 
     /// Returns the names of the rig functions, in the order in which they run.
     pub fn function_names(&self) -> impl Iterator<Item = &String> {
-        self.functions.iter().map(|result| &result.names.function)
+        self.functions.iter().map(|rig| &rig.names.function)
     }
 
     /// Adds the scalars of the value at `path`, and returns its constructor.
@@ -197,13 +198,13 @@ impl RigStruct {
             _ => "0.0".into(),
         };
         let declaration = |RigFunction { names, scalars, constructor, .. }: &RigFunction| {
-            let pieces = constructor
+            let fragments = constructor
                 .split(PLACEHOLDER)
                 .zip(scalars.clone().map(written).chain([String::new()]));
-            let value: String = pieces.map(|(text, scalar)| text.to_owned() + &scalar).collect();
+            let value: String = fragments.map(|(text, scalar)| text.to_owned() + &scalar).collect();
             format!("\nvar<private> {} = {value};\n", names.variable)
         };
-        self.functions.iter().filter(|result| !result.scalars.is_empty()).map(declaration).collect()
+        self.functions.iter().filter(|rig| !rig.scalars.is_empty()).map(declaration).collect()
     }
 }
 

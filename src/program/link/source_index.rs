@@ -140,7 +140,8 @@ impl<'a> SourceIndex<'a> {
         (0..self.tables.len()).filter_map(rig).collect()
     }
 
-    /// The last source's `rig` keeps its names, and each earlier one is named after its source.
+    /// Returns the names of `source`'s rig. The last rig keeps `rig` and `mq_rig`, and each earlier
+    /// one is numbered after its source.
     fn rig_names(&self, source: usize) -> RigNames {
         let (function, variable) = match self.superseded("rig", source) {
             Some(_) => (format!("mq_run_rig_of_{source}"), format!("mq_rig_of_{source}")),

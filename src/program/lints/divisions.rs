@@ -13,7 +13,7 @@ use crate::draft::Draft;
 use crate::knob::{KnobKind, Value};
 use crate::program::link::{fold::option_index, piece::CheckedPiece};
 
-/// The value that is drawn in place of a knob's 0 that is divided by.
+/// The value that a knob is drawn with, if it is 0 and the code divides by it.
 const NEARLY_ZERO: f64 = 0.0001;
 const CACHE_SIZE: std::num::NonZeroUsize = std::num::NonZeroUsize::new(64).unwrap();
 /// A value carries no more divisions than this, which bounds both the work and the warnings.
@@ -129,7 +129,7 @@ fn distinct_divisions(facts: &[ZeroFact]) -> Vec<Arc<Division>> {
     divisions
 }
 
-/// Returns the result of an operation on `numbers`, if the ones that are known decide it. A truth
+/// Returns the result of an operation on `numbers`, if the ones that are known decide it. A boolean
 /// is 1 or 0.
 fn evaluate(expression: &Expression, numbers: &[Option<f64>], is_float: bool) -> Option<f64> {
     use BinaryOperator::*;

@@ -11,7 +11,8 @@ pub trait Fact: Clone + Default {
     }
 }
 
-/// What is known of a value: one fact for all of it, or something for each lane, item or member.
+/// What is known of a value: one fact for all of it, or one `Known` for each of its *parts*,
+/// which here are a vector's lanes, an array's items or a struct's members.
 #[derive(Clone)]
 pub enum Known<F> {
     Whole(F),
@@ -46,10 +47,10 @@ impl<F: Fact> Known<F> {
     }
 
     /// Returns what is known of a value that may be either this one or `other`.
-    pub fn or(&self, other: &Self) -> Self {
+    pub fn join(&self, other: &Self) -> Self {
         match self.count().max(other.count()) {
             0 => Self::Whole(self.whole().join(other.whole())),
-            count => Self::Parts((0..count).map(|at| self.part(at).or(&other.part(at))).collect()),
+            count => Self::Parts((0..count).map(|i| self.part(i).join(&other.part(i))).collect()),
         }
     }
 }

@@ -15,6 +15,7 @@ const FUEL: u32 = 1_000_000;
 
 type ExpressionId = Handle<Expression>;
 
+/// The rules of one lint: which facts values start with, and how operations combine them.
 pub trait Analysis {
     type Fact: Fact;
 
@@ -52,7 +53,7 @@ pub struct Flow<'a, A> {
 }
 
 /// The state of one function call, while it is being followed.
-struct FlowCall<'a, F> {
+struct CallFrame<'a, F> {
     function: &'a Function,
     info: &'a FunctionInfo,
     arguments: Vec<Known<F>>,
@@ -61,7 +62,7 @@ struct FlowCall<'a, F> {
     result: Option<Known<F>>,
 }
 
-impl<F: Fact> FlowCall<'_, F> {
+impl<F: Fact> CallFrame<'_, F> {
     /// Returns the index of the local that `pointer` leads into.
     fn local(&self, pointer: ExpressionId) -> Option<usize> {
         let root = ir::pointer_root(self.function, pointer);
@@ -70,7 +71,7 @@ impl<F: Fact> FlowCall<'_, F> {
 
     /// Records that these locals may now hold any other value too.
     fn widen(&mut self, locals: &[usize]) {
-        locals.iter().for_each(|&it| self.locals[it] = self.locals[it].or(&Known::default()));
+        locals.iter().for_each(|&it| self.locals[it] = self.locals[it].join(&Known::default()));
     }
 
     /// Returns the locals that `statement` may change, leaving aside the blocks within it.
@@ -102,7 +103,7 @@ impl<'a, F: Fact, A: Analysis<Fact = F>> Flow<'a, A> {
             return fact;
         }
         let (values, locals) = (vec![None; function.expressions.len()], Vec::new());
-        let mut call = FlowCall { function, info, arguments, values, locals, result: None };
+        let mut call = CallFrame { function, info, arguments, values, locals, result: None };
         for (_, local) in function.local_variables.iter() {
             let zero = Known::Whole(self.analysis.literal(0.0));
             let first = local.init.map_or(zero, |init| self.value(&mut call, init));
@@ -117,11 +118,11 @@ impl<'a, F: Fact, A: Analysis<Fact = F>> Flow<'a, A> {
     }
 
     /// Follows a block, and returns whether it is certain to return from the function.
-    fn block(&mut self, call: &mut FlowCall<F>, block: &Block) -> bool {
+    fn block(&mut self, call: &mut CallFrame<F>, block: &Block) -> bool {
         block.span_iter().any(|(it, &span)| self.fuel == 0 || self.statement(call, it, span))
     }
 
-    fn statement(&mut self, call: &mut FlowCall<F>, statement: &Statement, span: Span) -> bool {
+    fn statement(&mut self, call: &mut CallFrame<F>, statement: &Statement, span: Span) -> bool {
         match statement {
             Statement::Emit(range) => {
                 range.clone().for_each(|handle| drop(self.value(call, handle)))
@@ -137,7 +138,7 @@ impl<'a, F: Fact, A: Analysis<Fact = F>> Flow<'a, A> {
                 return self.branches(call, &Vec::from_iter(cases.iter().map(|case| &case.body)));
             }
             Statement::Loop { body, continuing, .. } => {
-                // The body is followed once, with no trust in the locals that it changes.
+                // The body is followed once, so the locals that it changes are widened first.
                 let inner = [body, continuing].into_iter().flat_map(ir::statements);
                 let changed = Vec::from_iter(inner.flat_map(|(it, _)| call.changed_by(it)));
                 call.widen(&changed);
@@ -148,7 +149,7 @@ impl<'a, F: Fact, A: Analysis<Fact = F>> Flow<'a, A> {
             Statement::Return { value } => {
                 let value = value.map(|value| self.value(call, value)).unwrap_or_default();
                 call.result =
-                    Some(call.result.take().map_or(value.clone(), |other| other.or(&value)));
+                    Some(call.result.take().map_or(value.clone(), |other| other.join(&value)));
                 return true;
             }
             Statement::Store { pointer, value } => {
@@ -172,20 +173,20 @@ impl<'a, F: Fact, A: Analysis<Fact = F>> Flow<'a, A> {
 
     /// Follows each of `blocks` as an alternative, and joins the locals that they leave. Returns
     /// whether all of them return.
-    fn branches(&mut self, call: &mut FlowCall<F>, blocks: &[&Block]) -> bool {
+    fn branches(&mut self, call: &mut CallFrame<F>, blocks: &[&Block]) -> bool {
         let (before, mut after) = (call.locals.clone(), None::<Vec<_>>);
         for block in blocks {
             call.locals.clone_from(&before);
             if !self.block(call, block) {
                 let others = after.as_ref().unwrap_or(&call.locals);
                 let pairs = call.locals.iter().zip(others);
-                after = Some(pairs.map(|(own, other)| own.or(other)).collect());
+                after = Some(pairs.map(|(own, other)| own.join(other)).collect());
             }
         }
         after.map(|after| call.locals = after).is_none()
     }
 
-    fn store(&self, call: &mut FlowCall<F>, pointer: ExpressionId, value: Known<F>) {
+    fn store(&self, call: &mut CallFrame<F>, pointer: ExpressionId, value: Known<F>) {
         match call.function.expressions[pointer] {
             Expression::LocalVariable(local) => call.locals[local.index()] = value,
             // Only the first 16 parts are tracked singly, so that a large array stays cheap.
@@ -196,14 +197,14 @@ impl<'a, F: Fact, A: Analysis<Fact = F>> Flow<'a, A> {
                 self.store(call, base, Known::Parts(parts));
             }
             Expression::Access { base, .. } | Expression::AccessIndex { base, .. } => {
-                let either = self.load(call, base).or(&Known::Whole(value.whole()));
+                let either = self.load(call, base).join(&Known::Whole(value.whole()));
                 self.store(call, base, either);
             }
             _ => {}
         }
     }
 
-    fn load(&self, call: &FlowCall<F>, pointer: ExpressionId) -> Known<F> {
+    fn load(&self, call: &CallFrame<F>, pointer: ExpressionId) -> Known<F> {
         match call.function.expressions[pointer] {
             Expression::LocalVariable(local) => call.locals[local.index()].clone(),
             Expression::GlobalVariable(global) => {
@@ -233,7 +234,7 @@ impl<'a, F: Fact, A: Analysis<Fact = F>> Flow<'a, A> {
     }
 
     /// Evaluates an expression, once for each call.
-    fn value(&mut self, call: &mut FlowCall<F>, handle: ExpressionId) -> Known<F> {
+    fn value(&mut self, call: &mut CallFrame<F>, handle: ExpressionId) -> Known<F> {
         if let Some(known) = &call.values[handle.index()] {
             return known.clone();
         }
@@ -270,7 +271,7 @@ impl<'a, F: Fact, A: Analysis<Fact = F>> Flow<'a, A> {
             Expression::Select { condition, accept, reject } => {
                 match self.value(call, condition).whole().truth() {
                     Some(holds) => self.value(call, if holds { accept } else { reject }),
-                    None => self.value(call, accept).or(&self.value(call, reject)),
+                    None => self.value(call, accept).join(&self.value(call, reject)),
                 }
             }
             Expression::Unary { .. } | Expression::As { .. } => self.operation(call, handle),
@@ -282,7 +283,7 @@ impl<'a, F: Fact, A: Analysis<Fact = F>> Flow<'a, A> {
 
     /// Applies an operation to each lane of a vector if its lanes are independent, and otherwise to
     /// the operands as wholes.
-    fn operation(&mut self, call: &mut FlowCall<F>, handle: ExpressionId) -> Known<F> {
+    fn operation(&mut self, call: &mut CallFrame<F>, handle: ExpressionId) -> Known<F> {
         use naga::MathFunction::{Cross, Normalize, Reflect, Refract};
         let (expression, info) = (&call.function.expressions[handle], call.info);
         let (types, operands) = (&self.piece.module.types, ir::operands(expression));

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use crate::program::syntax::ir;
-
 use crate::program::syntax::lexer::{self, Token, TokenClass};
 
 /// The types to convert to, the likeliest first.

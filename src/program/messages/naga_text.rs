@@ -127,7 +127,7 @@ fn match_wildcards<'a>(pattern: &str, text: &'a str) -> Option<Vec<&'a str>> {
 
 /// Returns the informative part of a chain of naga's errors, as one sentence.
 pub fn describe(first: &(dyn Error + 'static)) -> String {
-    // When one of these has a source, it only says in which function or call that source lies.
+    // When one of these errors has a cause, it only says in which function or call that lies.
     let is_wrapper = |error: &(dyn Error + 'static)| {
         error.is::<WithSpan<ValidationError>>()
             || error.is::<Box<WithSpan<ValidationError>>>()

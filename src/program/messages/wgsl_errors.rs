@@ -17,8 +17,8 @@ use crate::program::syntax::ir;
 use crate::program::syntax::lexer::{self, Token, TokenClass};
 use crate::program::syntax::listing::Listing;
 
-/// Explains why the listing does not parse. `is_declared` tells the top-level names that WGSL can
-/// see, and `candidates` are the names to suggest for a misspelt one.
+/// Explains why the listing does not parse. `is_declared` says whether the sources declare a name
+/// for WGSL, and `candidates` are the names to suggest for a misspelt one.
 ///
 /// naga's `ParseError` has no kinds, so the mistake is recognised from the code that it points at.
 pub fn parse_error(

@@ -50,7 +50,6 @@ pub fn check_engine_names(file: &TextFile, tokens: &[Token]) -> Fallible<()> {
         if !name.starts_with(ENGINE_PREFIX) {
             continue;
         }
-
         if !engine_names::contains(name) {
             let hint = suggestion(name, engine_names::all());
             return Err(file.place(token.offset).error(format!(

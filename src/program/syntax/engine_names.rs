@@ -2,8 +2,7 @@
 
 use crate::knob::KnobKind;
 
-/// The two functions that describe a figure's surface. A *hook* is a function that a figure defines
-/// for the engine to call; the other hooks are `rig`, `glyph` and a ground's `ground`.
+/// The two hooks, or functions that a figure defines for the engine, that describe its surface.
 pub const SURFACE_HOOKS: [&str; 2] = ["shape", "paint"];
 /// The functions that only `rig` may call.
 pub const RIG_ONLY: &[&str] = &["mq_tube", "mq_station", "mq_bone", "mq_socket"];
@@ -26,6 +25,7 @@ pub const GLYPH_ONLY: &[&str] = &[
 pub const WEARER_NAMES: &[&str] = &["mq_Anchor", "mq_Host", "mq_host"];
 const OTHERS: &[&str] = &["mq_Canvas", "mq_Place", "mq_phase", "mq_rig"];
 
+/// Returns every `mq_` name that a figure may use.
 pub fn all() -> impl Iterator<Item = &'static str> {
     let surface: &[&str] = &["mq_Hit", "mq_Surface"];
     [surface, TUBE_NAMES, BONE_NAMES, OTHERS, GLYPH_ONLY, WEARER_NAMES]
@@ -45,6 +45,7 @@ pub fn knob_type(kind: &KnobKind) -> &'static str {
     }
 }
 
+/// Whether the engine offers `name` to a figure.
 pub fn contains(name: &str) -> bool {
     all().any(|offered| offered == name)
 }

@@ -38,7 +38,7 @@ impl Figure {
 
     fn uses(&self, feature: EngineFeature) -> bool {
         self.sources.iter().any(|(path, FigureFile { file, .. })| {
-            // The studio asks in every frame, so only a file that has the letters is tokenised.
+            // The studio asks in every frame, so a plain text search comes before tokenising.
             let mut names = feature.names_in(path).iter().filter(|name| file.text.contains(*name));
             names.any(|name| lexer::code(&file.text).any(|token| token.text == *name))
         })

@@ -102,13 +102,13 @@ fn callees(function: &Function) -> impl Iterator<Item = Handle<Function>> {
 pub fn reachable_functions(module: &Module) -> BTreeSet<Handle<Function>> {
     let entries = module.entry_points.iter();
     let mut waiting: Vec<_> = entries.flat_map(|entry| callees(&entry.function)).collect();
-    let mut reachable_functions = BTreeSet::new();
+    let mut reached = BTreeSet::new();
     while let Some(handle) = waiting.pop() {
-        if reachable_functions.insert(handle) {
+        if reached.insert(handle) {
             waiting.extend(callees(&module.functions[handle]));
         }
     }
-    reachable_functions
+    reached
 }
 
 /// Returns how many expressions each function has once every call is inlined, as drivers do.

@@ -76,7 +76,7 @@ pub fn span(tokens: &[Token]) -> Option<Range<usize>> {
     Some(tokens.first()?.offset..tokens.last()?.end())
 }
 
-/// Returns the words that may refer to a declaration: those that are no member and no attribute.
+/// Returns the words that may refer to a declaration: those that do not follow a `.` or an `@`.
 pub fn identifiers<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t Token<'a>> {
     let previous = [""].into_iter().chain(tokens.iter().map(|token| token.text));
     let free = tokens.iter().zip(previous).filter(|(_, previous)| !matches!(*previous, "." | "@"));

@@ -41,6 +41,8 @@ impl SourceEdit {
     }
 }
 
+/// The WGSL that naga compiles. It remembers where each run of its text came from, so that an error
+/// can be shown in the author's file.
 #[derive(Default)]
 pub struct Listing {
     pub text: String,

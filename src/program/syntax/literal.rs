@@ -65,7 +65,7 @@ impl SourceLiteral {
         let before: Vec<Token> = lexer::code(&text[..self.range.start]).collect();
         let after =
             lexer::code(&text[self.range.end..]).next().filter(|token| token.text == ";")?;
-        let count = |mark| before.iter().filter(|token| token.text == mark).count();
+        let count = |brace| before.iter().filter(|token| token.text == brace).count();
         let start = before.iter().rposition(|token| matches!(token.text, ";" | "{" | "}"));
         let [keyword, name, .., equals] = &before[start.map_or(0, |end| end + 1)..] else {
             return None;

@@ -5,10 +5,10 @@
 //! 3. `items` makes the table of what the source declares, which every later stage consults.
 //!
 //! An *item* is a declaration at the top level of a source. A `listing` is the WGSL text that later
-//! stages assemble, with its source map. `numbers` and `literal` find the numbers and colours that
-//! an artist can drag, `engine_names` lists what the engine offers a figure, `figure_code` finds
-//! what a figure's sources use and define, and `ir` has helpers for naga's intermediate
-//! representation.
+//! stages assemble, with its source map. `numbers` finds all of a source's float literals, and
+//! `literal` the one number or colour that an artist points at in the editor. `engine_names` lists
+//! what the engine offers a figure, `figure_code` finds what a figure's sources use and define, and
+//! `ir` has helpers for naga's intermediate representation.
 
 pub mod checks;
 pub mod engine_names;

@@ -115,7 +115,7 @@ mod tests {
     }
 
     #[test]
-    fn a_sign_a_comment_or_a_space_is_no_new_code_but_an_operator_is() {
+    fn a_sign_a_comment_or_a_space_leaves_the_code_the_same_but_an_operator_does_not() {
         let code = "return 0.5 * (a - 1.0) <= b;";
         assert!(is_same_code(code, "return -1e3* (a - -.1) /* was 1 */ <= b;"));
         for other in ["(a + 1.0) <= b;", "(a - 1) <= b;", "(a --1.0) <= b;", "(a - 1.0) < = b;"] {
