@@ -149,10 +149,8 @@ impl MeadowLoader {
             match indexes {
                 Ok(indexes) => {
                     self.scene.take_if(|shown| shown.land.terrain != terrain);
-                    let shown = self
-                        .scene
-                        .get_or_insert_with(|| MeadowScene::new(PaintedTerrain::new(terrain)));
-                    shown.land.insert_chunks(&plots, &indexes);
+                    let new_scene = || MeadowScene::new(PaintedTerrain::new(terrain));
+                    self.scene.get_or_insert_with(new_scene).land.insert_chunks(&plots, &indexes);
                     self.batch_plots =
                         (BATCH_TIME.div_duration_f32(took) * plots.len() as f32) as usize;
                     #[cfg(feature = "under-test")]

@@ -14,8 +14,7 @@ use crate::render::{Answer, Executor, Method, Product, Renderer, Request, Stop};
 
 /// The kind of job that each child is meant for. Two children are in the background so that an
 /// urgent job need not wait for a less urgent one's compile to end.
-const CHILD_PRIORITIES: [Priority; 3] =
-    [Priority::Interactive, Priority::Visible, Priority::Requested];
+const CHILD_KINDS: [Priority; 3] = [Priority::Interactive, Priority::Visible, Priority::Requested];
 /// How often a job that waits for a child checks whether it has been cancelled.
 const POLL: Duration = Duration::from_millis(20);
 
@@ -45,7 +44,7 @@ struct PoolState {
 struct PooledChild {
     child: ChildProcess,
     /// The kind of job that this child is meant for.
-    meant_for: Priority,
+    kind: Priority,
     /// The program that it last worked with, and so has compiled.
     last: Option<(Arc<Figure>, Method)>,
 }
@@ -60,12 +59,12 @@ struct PoolExecutor {
 impl Pool {
     /// Makes the pool. Each child's process starts only when it is first needed.
     pub fn new(launch: &LaunchOptions) -> Self {
-        let pooled = |meant_for| {
-            let in_background = meant_for != Priority::Interactive;
+        let pooled = |kind| {
+            let in_background = kind != Priority::Interactive;
             let child = ChildProcess::new(LaunchOptions { in_background, ..launch.clone() });
-            PooledChild { child, meant_for, last: None }
+            PooledChild { child, kind, last: None }
         };
-        let idle = CHILD_PRIORITIES.map(pooled).into();
+        let idle = CHILD_KINDS.map(pooled).into();
         Self(Arc::new((Mutex::new(PoolState { idle, under_way: Vec::new() }), Condvar::new())))
     }
 
@@ -100,14 +99,10 @@ impl PoolState {
             let is_warm = pooled.last.as_ref().is_some_and(|(figure, method)| {
                 (figure, *method) == (&request.draft.figure, request.method)
             });
-            (
-                priority == Priority::Visible && pooled.meant_for == priority,
-                is_warm,
-                pooled.meant_for,
-            )
+            (priority == Priority::Visible && pooled.kind == priority, is_warm, pooled.kind)
         };
         let eligible = (0..self.idle.len())
-            .filter(|&at| (self.idle[at].meant_for != Priority::Interactive) == in_background);
+            .filter(|&at| (self.idle[at].kind != Priority::Interactive) == in_background);
         let best = eligible.max_by_key(|&at| preference(&self.idle[at]))?;
         Some(self.idle.swap_remove(best))
     }
@@ -148,7 +143,7 @@ fn a_job_waits_for_more_urgent_ones_but_never_for_interactive_ones() {
     let draft = crate::draft::Draft::new(&Figure::empty("any").into(), &[].into());
     let request = Request { draft, method: Method::Live, job: crate::render::Job::BackEnds };
     let lend = |priority| {
-        pool.state().lend(priority, &request).map(|lent| lent.meant_for != Priority::Interactive)
+        pool.state().lend(priority, &request).map(|lent| lent.kind != Priority::Interactive)
     };
     let start = |priority| pool.renderer(priority, |_| Interrupt::Continue);
     let (_drag, export) = (start(Priority::Interactive), start(Priority::Requested));

@@ -45,7 +45,8 @@ pub struct SessionFile {
 impl SessionFile {
     pub fn new(path: &Path, text: &str) -> Self {
         // Autosaves store this hash, so its algorithm must not change with the version of Rust.
-        let fingerprint = BuildHasherDefault::<siphasher::sip::SipHasher13>::default().hash_one(text);
+        let fingerprint =
+            BuildHasherDefault::<siphasher::sip::SipHasher13>::default().hash_one(text);
         Self { path: std::path::absolute(path).unwrap_or_else(|_| path.into()), fingerprint }
     }
 

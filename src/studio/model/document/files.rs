@@ -33,7 +33,7 @@ impl Start {
 
 impl Document {
     /// Returns `session` as it would be saved, with a value for every knob.
-    fn with_all_values(&self, session: &Session) -> Session {
+    fn as_saved(&self, session: &Session) -> Session {
         let Some(figure) = &self.figure else { return session.clone() };
         session.with_all_values(&Draft::new(figure, &session.values))
     }
@@ -41,8 +41,7 @@ impl Document {
     /// Whether the session differs from the saved one. The camera and the comparison do not count.
     pub fn has_unsaved_session(&self) -> bool {
         let [now, saved] = [&self.state.session, &self.state.saved];
-        now != saved
-            && !equal_ignoring_view(&self.with_all_values(now), &self.with_all_values(saved))
+        now != saved && !equal_ignoring_view(&self.as_saved(now), &self.as_saved(saved))
     }
 
     pub fn has_unsaved_work(&self) -> bool {
@@ -116,7 +115,7 @@ impl Document {
     }
 
     pub fn save_as(&mut self, path: &Path) -> Fallible<WriteReport> {
-        let saved = self.with_all_values(&self.state.session);
+        let saved = self.as_saved(&self.state.session);
         let purpose =
             if self.is_own_file(path) { WritePurpose::Revision } else { WritePurpose::SaveAs };
         let (file, report) = self.workbench.write_session(path, &saved, purpose)?;

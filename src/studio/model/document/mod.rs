@@ -134,10 +134,8 @@ impl Document {
     /// Does as [`Self::preview_code`] does, but only if the typing has changed nothing but numbers,
     /// which needs no compile. Returns whether it did.
     pub fn preview_numbers(&mut self) -> bool {
-        let is_same_code = self
-            .edited_figure()
-            .zip(self.figure.as_ref())
-            .is_some_and(|(new, old)| new.has_same_code(old));
+        let figures = self.edited_figure().zip(self.figure.as_ref());
+        let is_same_code = figures.is_some_and(|(new, old)| new.has_same_code(old));
         if is_same_code {
             self.preview_code();
         }

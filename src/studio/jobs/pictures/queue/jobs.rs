@@ -116,9 +116,8 @@ impl PictureQueue {
             let last = if is_left_to_folded { Refinement::Full } else { Refinement::Smooth };
             open.key.slot != Listing && open.level < Some(last)
         };
-        let allowed =
-            self.open_requests().filter(|open| is_live || self.is_first_of_new_code(open));
-        allowed.filter(is_due).min_by_key(|open| (open.level, open.pixel_count()))
+        let own = self.open_requests().filter(|open| is_live || self.is_first_of_new_code(open));
+        own.filter(is_due).min_by_key(|open| (open.level, open.pixel_count()))
     }
 
     /// Decides whether a running job should go on, stop at its next chance, or have its child

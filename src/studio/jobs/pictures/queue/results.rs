@@ -46,11 +46,8 @@ impl PictureQueue {
             self.counters.coarse_viewports += u32::from(coarseness > 1);
         }
         if level <= Refinement::Full {
-            self.draw_times.learn(
-                key,
-                coarseness,
-                started.elapsed().saturating_sub(report.compiling),
-            );
+            let drawing = started.elapsed().saturating_sub(report.compiling);
+            self.draw_times.learn(key, coarseness, drawing);
         }
         self.results.insert(key, SlotResult { request, level, content });
     }
