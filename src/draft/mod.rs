@@ -187,7 +187,8 @@ impl Figure {
         let lookup = KnobIndex::new(&self.knobs);
         let index = lookup.find(name);
         values.retain(|written, _| {
-            (written == name && value.is_some()) || lookup.find(written) != index
+            let is_alias = index.is_some() && lookup.find(written) == index;
+            if written == name { value.is_some() } else { !is_alias }
         });
         values.extend(value.map(|value| (name.to_owned(), value)));
     }
@@ -237,4 +238,16 @@ fn unsuitable_value_notice(knob: &Knob, name: &str, value: &Value) -> Option<Str
     let refusal =
         |cause| format!("`{name}`: {cause}. The default is drawn, and the value is kept.");
     knob.kind.accept(value).map_or_else(|cause| Some(refusal(cause)), |fit| knob.range_notice(&fit))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn removing_one_value_that_has_no_knob_keeps_the_others() {
+        let mut values = Values::from(["a", "b"].map(|name| (name.into(), Value::Integer(1))));
+        Figure::default().set(&mut values, "a", None);
+        assert_eq!(Vec::from_iter(values.keys()), ["b"]);
+    }
 }
