@@ -106,6 +106,17 @@ fn wgsl_can_call_glsl_whose_other_names_clash_with_nothing() {
 }
 
 #[test]
+fn globals_are_set_even_for_a_function_that_an_initialiser_calls() {
+    let folder = Folder::empty();
+    let helper = "float reach = 0.25 + radius;\nfloat ball(vec3 p) { return length(p) - reach; }\n\
+                  float depth = ball(vec3(0));\nfloat other() { return depth; }";
+    let user = "fn shape(p: vec3f) -> f32 { return ball(p); }";
+    folder.figure(KNOBS, &[("a.glsl", helper), ("b.wgsl", user)]);
+    let (size_m, _) = folder.checked("it");
+    assert!(size_m.abs_diff_eq(Vec3::splat(1.5), 0.01), "{size_m}");
+}
+
+#[test]
 fn a_pasted_page_needs_only_the_line_that_the_message_gives() {
     let page = "vec2 map(in vec3 p) { return vec2(length(p) - 0.5 - 0.2 * iTime, 1.0); }
 void mainImage(out vec4 color, in vec2 at) {

@@ -6,8 +6,7 @@ use std::collections::HashSet;
 use super::items::{GlslItem, ItemKind};
 use super::preprocess::{GlslWord, names};
 
-/// The generated function that sets the global variables. An export begins by calling it, unless
-/// a global's initialiser calls that export.
+/// The generated function that sets the global variables. Every export begins by calling it.
 const START: &str = "mq_start";
 
 /// Returns the names of the `const`s that stay constants: plain numbers and vectors, made only of
@@ -68,18 +67,28 @@ pub fn arrange(
     order.place_callees(&start, items.len());
     let before_start = order.indexes.len();
     (0..items.len()).for_each(|index| order.place(index));
-    let mut write = |item: &GlslItem, is_export: bool| {
-        if let ItemKind::Function { head, body } = &item.kind {
-            let opening =
-                if is_export { GlslWord::lex(&format!("{START}();")) } else { Vec::new() };
-            words.extend([&head[..], &opening, body].concat());
-        }
+    let function = |item: &GlslItem, is_export: bool| {
+        let ItemKind::Function { head, body } = &item.kind else { return Vec::new() };
+        let opening = if is_export { GlslWord::lex(&format!("{START}();")) } else { Vec::new() };
+        [&head[..], &opening, body].concat()
     };
-    // The functions that `START` calls come before it, and so cannot call it.
-    let (early, late) = order.indexes.split_at(before_start);
-    early.iter().for_each(|&index| write(&items[index], false));
-    write(&start, false);
-    late.iter().for_each(|index| write(&items[*index], exports.contains(index)));
+    // The functions that `START` calls come before it, and so cannot call it. If one of them is an
+    // export, `START` gets copies of them all, and the originals come after it.
+    let (early, mut late) = order.indexes.split_at(before_start);
+    let early_items = || early.iter().map(|&index| &items[index]);
+    let mut opening =
+        Vec::from_iter(early_items().chain([&start]).flat_map(|it| function(it, false)));
+    if early.iter().any(|index| exports.contains(index)) {
+        for at in 1..opening.len() {
+            let is_call = opening[at].text == "(" && (at < 2 || opening[at - 2].text != ".");
+            if is_call && early_items().any(|item| item.name() == opening[at - 1].text) {
+                opening[at - 1].text.insert_str(0, "mq_initial_");
+            }
+        }
+        late = &order.indexes;
+    }
+    words.extend(opening);
+    words.extend(late.iter().flat_map(|index| function(&items[*index], exports.contains(index))));
     words
 }
 
