@@ -12,7 +12,7 @@ use crate::knob::{KnobKind, Value};
 use crate::meadow::{Ground, LevelWindow, MeadowScene, PaintedTerrain, Terrain};
 use crate::pixel::{SpriteMakerCache, SpriteOptions};
 use crate::program::back_ends::BackEnd;
-use crate::program::{CompilePlan, ProgramMode, kernel, picture_kernels};
+use crate::program::{CompilePlan, ProgramMode, kernel, shared_kernels_wgsl};
 use crate::render::{KernelSet, Method, Quality, Renderer, Shot};
 use crate::shaping::{Grab, GrabMap};
 pub use crate::studio::HeadlessStudio;
@@ -222,7 +222,7 @@ pub fn translated_kernels(folder: &Path) -> Vec<(String, TranslatedKernel)> {
     let grounds = workbench.names_in("grounds").into_iter();
     let grounds =
         grounds.map(|name| Ground::load(&workbench, &name).expect("a ground").draft.clone());
-    let pictures = naga::front::wgsl::parse_str(&picture_kernels()).expect("the engine's WGSL");
+    let pictures = naga::front::wgsl::parse_str(&shared_kernels_wgsl()).expect("the engine's WGSL");
     let mut modules = vec![("pictures".to_owned(), pictures.into())];
     for draft in figures.chain(grounds) {
         for mode in [ProgramMode::Live, ProgramMode::Folded] {

@@ -101,7 +101,7 @@ impl Invocation<'_> {
         view.apply(&mut session.settings);
         let look = Look::new(&session.settings, &draft.figure);
         for method in [Method::Live, Method::Folded] {
-            self.output.warn(self.renderer.try_back_ends(&draft, method)?.report.warnings);
+            self.output.warn(self.renderer.check_back_ends(&draft, method)?.report.warnings);
         }
         let measured = self.renderer.measure(&draft, Method::Folded, look.phase)?;
         self.output.warn(measured.report.warnings);

@@ -40,7 +40,7 @@ impl Invocation<'_> {
 
         let drafts = subjects.iter().map(|subject| subject.draft.clone()).collect();
         let inking = SpriteOptions::from_settings(&settings, &Default::default());
-        let cast = HerdMembers { drafts, shares: flags.mix.clone(), inking };
+        let cast = HerdMembers { drafts, shares: flags.mix.clone(), sprite_options: inking };
         let (mut sprites, mut makers) = (HashMap::new(), SpriteMakerCache::default());
         let mut roles = scene.lay_out_herds(window, &cast, meadow);
         // A sprite maker learns colours as it goes, so the order must not depend on the view.
@@ -62,7 +62,7 @@ impl Invocation<'_> {
                 "at_m": animal.place_m,
                 "feet_px": animal.feet_px - window.area.min,
                 "stance": format!("{:?}", animal.role.stance).to_lowercase(),
-                "painter": animal.stamp.technique.name(),
+                "painter": animal.sprite.technique.name(),
             })
         });
         self.output.key("animals", listed.collect::<Json>());

@@ -37,7 +37,7 @@ impl Invocation<'_> {
         let ratios = [
             Ratio::from_times("window_frame", found.frame, plain_frame),
             Ratio::from_times("window_picture", found.picture, plain_frame),
-            Ratio::from_times("idle", found.idle_work, found.idle),
+            Ratio::from_times("idle", found.idle_cpu_time, found.idle),
             Ratio::from_bytes("memory", found.most_bytes, ALLOWED_BYTES),
             Ratio::from_bytes("reloads", found.reloaded_bytes[1], found.reloaded_bytes[0]),
         ];

@@ -75,7 +75,7 @@ impl Gpu {
                 .map_err(|cause| cause.to_string())?;
         let queue = CommandQueue::new(device.clone(), queue);
         let compiler = KernelCompiler::new(device, backend, &queue.buffers.layout);
-        let kernels = naga::front::wgsl::parse_str(&program::picture_kernels())
+        let kernels = naga::front::wgsl::parse_str(&program::shared_kernels_wgsl())
             .map_err(|cause| cause.to_string())?;
         // Direct3D may give a device although its compiler is missing or too old.
         if backend == wgpu::Backend::Dx12 {

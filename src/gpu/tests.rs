@@ -60,7 +60,7 @@ fn teach_quick_probes(pacing: &mut Pacing, draft: &Draft) {
 
 #[test]
 fn a_dispatch_of_which_one_workgroup_never_finishes_is_not_believed() {
-    let whole = crate::program::picture_kernels();
+    let whole = crate::program::shared_kernels_wgsl();
     let broken = whole.replace("mq_end(me);", "if me.group.y != 7u { mq_end(me); }");
     let mut gpu = Gpu::open(PreferredApi::default()).unwrap();
     let frame = FrameUniforms { three: 3, ..FrameUniforms::default() };

@@ -114,7 +114,7 @@ impl Counters {
 
 #[test]
 fn rust_and_wgsl_agree_on_every_field() {
-    let module = naga::front::wgsl::parse_str(&crate::program::picture_kernels()).unwrap();
+    let module = naga::front::wgsl::parse_str(&crate::program::shared_kernels_wgsl()).unwrap();
     for &(name, size, fields) in LAYOUTS {
         let mut types = module.types.iter().map(|(_, ty)| ty);
         let found = types.find(|ty| ty.name.as_deref() == Some(name)).expect(name);

@@ -34,13 +34,12 @@ pub struct PlacedAnimal {
     pub role: Role,
     /// Where it stands in the level's pixels, after any nudge.
     pub feet_px: IVec2,
-    // RENAME stamp sprite
-    pub stamp: Arc<AnimalSprite>,
+    pub sprite: Arc<AnimalSprite>,
 }
 
 impl PlacedAnimal {
     pub fn is_in(&self, window: LevelWindow) -> bool {
-        self.stamp.body.iter().any(|(at, _)| window.area.index_of(self.feet_px + at).is_some())
+        self.sprite.body.iter().any(|(at, _)| window.area.index_of(self.feet_px + at).is_some())
     }
 }
 
@@ -95,7 +94,7 @@ impl MeadowScene {
         for (site, herd) in self.herds_in(window) {
             let place = |&Animal { place_m, role }| {
                 let feet_px = pixel_of(place_m, window.level);
-                Some(PlacedAnimal { herd: site.0, place_m, role, feet_px, stamp: sprite_of(role)? })
+                Some(PlacedAnimal { herd: site.0, place_m, role, feet_px, sprite: sprite_of(role)? })
             };
             let mut herd: Vec<PlacedAnimal> = herd.iter().filter_map(place).collect();
             nudge_apart(&mut herd);
@@ -129,12 +128,12 @@ impl MeadowScene {
         let mut picture = Picture::filled(window.area.size_px(), Pixel::CLEAR);
         let pixels = picture.pixels_mut();
         pixels.iter_mut().zip(&indices).for_each(|(pixel, &at)| *pixel = colors[usize::from(at)]);
-        for PlacedAnimal { feet_px, stamp, .. } in animals {
+        for PlacedAnimal { feet_px, sprite: stamp, .. } in animals {
             for place in stamp.shadow.iter().filter_map(|at| window.area.index_of(feet_px + at)) {
                 pixels[place] = colors[colors.len() / 2 + usize::from(indices[place])];
             }
         }
-        for PlacedAnimal { feet_px, stamp, .. } in animals {
+        for PlacedAnimal { feet_px, sprite: stamp, .. } in animals {
             for (at, color) in &stamp.body {
                 picture.put(feet_px + at - window.area.min, Pixel::opaque(*color));
             }
@@ -145,7 +144,7 @@ impl MeadowScene {
 
 /// Moves each dot to the nearest place where it touches no other animal, even diagonally.
 fn nudge_apart(herd: &mut [PlacedAnimal]) {
-    let is_dot = |animal: &PlacedAnimal| animal.stamp.technique == Technique::Dot;
+    let is_dot = |animal: &PlacedAnimal| animal.sprite.technique == Technique::Dot;
     if !herd.iter().any(is_dot) {
         return;
     }
@@ -153,7 +152,7 @@ fn nudge_apart(herd: &mut [PlacedAnimal]) {
     let mut taken: HashSet<IVec2> = HashSet::new();
     for animal in herd {
         let is_free = |feet_px: &IVec2| {
-            animal.stamp.body.iter().all(|(at, _)| !taken.contains(&(feet_px + at)))
+            animal.sprite.body.iter().all(|(at, _)| !taken.contains(&(feet_px + at)))
         };
         if is_dot(animal) {
             let places = NUDGES.iter().map(|nudge| animal.feet_px + nudge);
@@ -163,7 +162,7 @@ fn nudge_apart(herd: &mut [PlacedAnimal]) {
         let halo = |(at, _): &(IVec2, Rgb)| {
             PixelBox::at(animal.feet_px + at, UVec2::ONE).grown(1).points()
         };
-        taken.extend(animal.stamp.body.iter().flat_map(halo));
+        taken.extend(animal.sprite.body.iter().flat_map(halo));
     }
 }
 

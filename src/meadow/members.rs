@@ -20,8 +20,7 @@ pub struct HerdMembers {
     pub drafts: Vec<Draft>,
     /// Shares of the herd for the first members, which override their knob files'.
     pub shares: Vec<f32>,
-    // RENAME inking sprite_options
-    pub inking: SpriteOptions,
+    pub sprite_options: SpriteOptions,
 }
 
 /// A sprite in its colours. Pixels are counted from its feet.
@@ -73,9 +72,9 @@ impl HerdMembers {
         let tints = makers.for_draft(renderer, Method::Live, own)?.tints();
         let maker = makers.for_draft(renderer, Method::Live, &Draft::new(&own.figure, &values))?;
         maker.adopt_tints(&tints);
-        let angles = Angles { yaw_deg: role.yaw_deg as f32, ..self.inking.angles };
+        let angles = Angles { yaw_deg: role.yaw_deg as f32, ..self.sprite_options.angles };
         let options =
-            SpriteOptions { angles, phase: role.phase_percent as f32 / 100.0, ..self.inking };
+            SpriteOptions { angles, phase: role.phase_percent as f32 / 100.0, ..self.sprite_options };
         let sprite = maker.paint(renderer, &options, px_per_m(level) as f32)?;
         let palette = maker.palette(options.light);
         let body: Vec<_> =

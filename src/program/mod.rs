@@ -49,7 +49,7 @@ pub use export::translate::{Language, translate};
 pub use host::glyph::{GlyphCanvas, Stroke};
 pub use host::painter::PaintRecord;
 pub use host::program::Program;
-pub use link::engine::picture_kernels;
+pub use link::engine::shared_kernels_wgsl;
 pub use link::fold::ProgramMode;
 pub use link::{fold, kernel};
 pub use plan::CompilePlan;

@@ -45,8 +45,7 @@ impl Renderer {
 
     /// Translates the kernels for each graphics API. The report has a warning for each one that
     /// would refuse them, and no other warnings. This needs no GPU.
-    // RENAME try_back_ends check_back_ends
-    pub fn try_back_ends(&mut self, draft: &Draft, method: Method) -> Answered<()> {
+    pub fn check_back_ends(&mut self, draft: &Draft, method: Method) -> Answered<()> {
         self.ask(draft, method, Job::check_back_ends())
     }
 

@@ -222,8 +222,7 @@ pub fn baked(sources: &SourceIndex, worn: WornParts, layout: &RigLayout) -> Stri
 }
 
 /// Returns the WGSL of [`Kernel::SHARED_KERNELS`], which call no figure and so are compiled once.
-// RENAME picture_kernels shared_kernels_wgsl
-pub fn picture_kernels() -> String {
+pub fn shared_kernels_wgsl() -> String {
     let kernels = wgsl!("edges", "backdrop", "tubes", "tube_grid", "tube_cull");
     let lighting = wgsl!("contract", "clay", "rays", "shadow", "samples", "shade", "ground");
     let no_figure = "fn mq_begin() {}\nfn mq_field(p: vec3f) -> f32 { return 0.0; }\n\

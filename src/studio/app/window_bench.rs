@@ -37,8 +37,7 @@ pub struct WindowBenchResults {
     /// How long the studio was left idle.
     pub idle: Duration,
     /// The processor time that was used during `idle`.
-    // RENAME idle_work idle_cpu_time
-    pub idle_work: Duration,
+    pub idle_cpu_time: Duration,
     pub most_bytes: u64,
     /// The memory in use after `WARM_RELOADS` reloads, and after all of them.
     pub reloaded_bytes: [u64; 2],
@@ -113,7 +112,7 @@ impl WindowBench {
             BenchStage::Idle { .. } if elapsed < IDLE => return IDLE - elapsed,
             BenchStage::Idle { cpu_time } => {
                 self.found.idle = elapsed;
-                self.found.idle_work = usage::with_children().cpu_time.saturating_sub(cpu_time);
+                self.found.idle_cpu_time = usage::with_children().cpu_time.saturating_sub(cpu_time);
                 self.begin(BenchStage::Drag { frames: 0, viewports: all_now, coarse: coarse_now });
             }
             BenchStage::Drag { frames, viewports, coarse } if elapsed < DRAG => {

@@ -77,8 +77,7 @@ pub struct MeadowLoader {
 }
 
 impl MeadowLoader {
-    // RENAME scenery scene
-    pub fn scenery(&self) -> Option<&MeadowScene> {
+    pub fn scene(&self) -> Option<&MeadowScene> {
         self.scene.as_ref()
     }
 
@@ -87,8 +86,7 @@ impl MeadowLoader {
     }
 
     /// Returns a role's sprite. Until it is painted, a nearby zoom level's is scaled to stand in.
-    // RENAME stamp sprite
-    pub fn stamp(&self, role: Role, level: u32) -> Option<Arc<AnimalSprite>> {
+    pub fn sprite(&self, role: Role, level: u32) -> Option<Arc<AnimalSprite>> {
         let stand_in = |away: i32| {
             Some(self.cached_sprite(role, level.checked_add_signed(away)?)?.enlarged(away).into())
         };
@@ -191,7 +189,7 @@ impl MeadowLoader {
     fn start_sprites(&mut self, jobs: &Jobs, herd: &HerdMembers, level: u32) {
         self.cache.retain(|(role, _), _| role.member < herd.drafts.len());
         let source =
-            |herd: &HerdMembers, role: &Role| (herd.drafts[role.member].clone(), herd.inking);
+            |herd: &HerdMembers, role: &Role| (herd.drafts[role.member].clone(), herd.sprite_options);
         let cached = |role: &Role| self.cache.get(&(*role, level));
         let mut stale: Vec<Role> = self.roles.clone();
         stale.retain(|role| cached(role).is_none_or(|entry| entry.source != source(herd, role)));

@@ -49,8 +49,7 @@ pub struct Studies {
     task: Option<Task<Fallible<StudyResults>>>,
     partial: Option<mpsc::Receiver<StudyResults>>,
     /// The newest results: those of the last study, or the partial ones of the running study.
-    // RENAME findings results
-    pub findings: Option<StudyResults>,
+    pub results: Option<StudyResults>,
     /// The last complete results, kept while the newest are partial.
     earlier: Option<StudyResults>,
     pub failure: Option<Diagnostic>,
@@ -67,14 +66,14 @@ impl Studies {
 
     /// Whether the results are for the figure as it is now.
     pub fn is_current(&self) -> bool {
-        let studied = self.findings.as_ref().map(|found| &found.input);
+        let studied = self.results.as_ref().map(|found| &found.input);
         self.input.as_ref().map(|(input, _)| input) == studied
     }
 
     /// Returns the newest finding about a knob, with the results that it is from, and whether those
     /// are for the figure as it is now.
     pub fn newest_for(&self, knob: &str) -> Option<(&StudyResults, &Finding, bool)> {
-        let newest_first = [(&self.findings, self.is_current()), (&self.earlier, false)];
+        let newest_first = [(&self.results, self.is_current()), (&self.earlier, false)];
         newest_first.into_iter().find_map(|(found, is_current)| {
             let found = found.as_ref()?;
             let finding = found.study.findings.iter().find(|it| it.knob.name == knob)?;
@@ -113,24 +112,24 @@ impl Studies {
 
     /// Cancels the running study. Old results stay on show, unless they are of another figure.
     fn set_input(&mut self, input: &StudyInput) {
-        for kept in [&mut self.findings, &mut self.earlier] {
+        for kept in [&mut self.results, &mut self.earlier] {
             kept.take_if(|found| found.input.draft.figure.name != input.draft.figure.name);
         }
         self.cancel();
         self.is_settled =
-            self.findings.as_ref().is_some_and(|it| it.is_complete && it.input == *input);
+            self.results.as_ref().is_some_and(|it| it.is_complete && it.input == *input);
         (self.failure, self.input) = (None, Some((input.clone(), Instant::now())));
     }
 
     fn receive(&mut self) {
         let finished = Task::finish(&mut self.task);
         if let Some(newest) = self.partial.iter().flat_map(mpsc::Receiver::try_iter).last() {
-            let replaced = self.findings.replace(newest);
+            let replaced = self.results.replace(newest);
             self.earlier = replaced.filter(|found| found.is_complete).or(self.earlier.take());
         }
         self.is_settled |= finished.is_some();
         match finished {
-            Some(Ok(found)) => (self.findings, self.earlier) = (Some(found), None),
+            Some(Ok(found)) => (self.results, self.earlier) = (Some(found), None),
             Some(Err(error)) => self.failure = Some(error),
             None => {}
         }

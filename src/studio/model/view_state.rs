@@ -156,8 +156,7 @@ impl ViewState {
     }
 
     /// Returns the drafts beside the present on the board: any takes, and then the line-up.
-    // RENAME company others_on_board
-    pub fn company(&self, document: &Document) -> Vec<(SubjectId, Take)> {
+    pub fn others_on_board(&self, document: &Document) -> Vec<(SubjectId, Take)> {
         let session = document.session();
         let takes = session.takes.iter().filter(|_| self.all_takes).cloned();
         let members = session.line_up.iter().enumerate().filter_map(|(index, member)| {
@@ -169,10 +168,9 @@ impl ViewState {
 
     /// Returns the subjects of the sprite sheet: the present, and the line-up if the sheet's
     /// settings ask for it.
-    // RENAME sprite_cast sprite_subjects
-    pub fn sprite_cast(&self, document: &Document, present: Draft) -> crate::pixel::NamedDrafts {
+    pub fn sprite_subjects(&self, document: &Document, present: Draft) -> crate::pixel::NamedDrafts {
         let is_wanted = document.session().settings.pixels.sheet.line_up;
-        let others = self.company(document).into_iter();
+        let others = self.others_on_board(document).into_iter();
         let lined_up = others.filter(|(id, _)| is_wanted && matches!(id, SubjectId::LinedUp(_)));
         let others = lined_up.map(|(_, take)| (take.name, take.draft));
         [(document.name().into(), present)].into_iter().chain(others).collect()

@@ -49,7 +49,7 @@ impl SpritePage {
         panel.show(ui, |ui| {
             egui::ScrollArea::vertical().show(ui, |ui| controls(ui, &draft, made, cx))
         });
-        let subjects = cx.view.sprite_cast(cx.document, draft);
+        let subjects = cx.view.sprite_subjects(cx.document, draft);
         self.preview.want(cx.jobs, subjects, cx.view.steady_settings(cx.document), make_preview);
         theme::panel(12, 8).show(ui, |ui| {
             match (self.preview.percent(), &self.preview.made) {

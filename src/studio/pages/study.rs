@@ -30,7 +30,7 @@ impl StudyPage {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
         let (studies, percent) = (cx.studies, cx.studies.percent());
         let is_shown = studies.is_current() && studies.failure.is_none();
-        let results = studies.findings.as_ref().filter(|_| is_shown);
+        let results = studies.results.as_ref().filter(|_| is_shown);
         ui.vertical_centered(|ui| {
             ui.add_space(if results.is_none() { 0.4 * ui.available_height() } else { 4.0 });
             match (&studies.failure, percent) {

@@ -39,8 +39,7 @@ pub struct CodePane {
     wants_focus: bool,
     pub search: CodeSearch,
     /// The number or the colour that the text cursor is in, which could become a knob.
-    // RENAME chosen selected_literal
-    pub chosen: Option<SelectedLiteral>,
+    pub selected_literal: Option<SelectedLiteral>,
     /// The text cursor's position, in characters.
     cursor: Option<usize>,
     scrub: Option<Scrub>,
@@ -66,7 +65,7 @@ impl CodePane {
     pub fn show(&mut self, ui: &mut Ui, problems: &[Diagnostic], cx: &mut Context) {
         ui.take_available_space();
         let document = cx.document;
-        self.chosen = None;
+        self.selected_literal = None;
         // Without the focus, typing would trigger shortcuts, so any click in the pane takes it.
         self.wants_focus = ui.rect_contains_pointer(ui.clip_rect())
             && ui.input(|input| input.pointer.primary_clicked());
@@ -132,7 +131,7 @@ impl CodePane {
             [SourceLiteral::number_at, SourceLiteral::color_at].map(|find| find(text, offset?));
         let chosen =
             |literal| SelectedLiteral { source: source.clone(), text: text.clone(), literal };
-        self.chosen = number.clone().or(color.clone()).map(chosen);
+        self.selected_literal = number.clone().or(color.clone()).map(chosen);
         if let Some(number) = &number {
             let button = egui::Button::new(format!("Make {} a knob…", &text[number.range.clone()]));
             cx.command_button(ui, button, Command::MakeKnob);

@@ -12,7 +12,7 @@ pub fn show(ui: &mut Ui, message: &str, cx: &mut Context) {
     let progress = cx.pictures.progress();
     let is_stale =
         cx.document.load_error.is_some() || cx.pictures.failure(SubjectId::Now).is_some();
-    let (color, text) = match progress.finish {
+    let (color, text) = match progress.refinement {
         _ if is_stale && progress.viewports == 0 => (theme::BAD, "The figure does not draw"),
         _ if is_stale => (theme::BAD, "Out of date: showing the last good figure"),
         _ if progress.is_building => (theme::ACCENT, "Building…"),

@@ -106,8 +106,7 @@ pub struct CompileCounts {
 #[derive(Clone, Default)]
 pub struct PictureProgress {
     /// The least refinement among the pictures on the screen.
-    // RENAME finish refinement
-    pub finish: Option<Refinement>,
+    pub refinement: Option<Refinement>,
     /// Whether every request has had at least a first answer.
     pub up_to_date: bool,
     /// Whether the workers have nothing left to do.

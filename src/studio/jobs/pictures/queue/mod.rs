@@ -212,6 +212,6 @@ impl PictureQueue {
         let is_compiled = self.due_live_survey().or(self.due_kernels()).is_none();
         let finished = up_to_date && is_compiled && self.open_requests().next().is_none();
         let (is_building, counters) = (self.is_building(), self.counters.clone());
-        PictureProgress { finish, up_to_date, finished, is_building, ..counters }
+        PictureProgress { refinement: finish, up_to_date, finished, is_building, ..counters }
     }
 }
