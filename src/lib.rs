@@ -17,7 +17,6 @@
 //! figure.
 
 #![warn(missing_docs)]
-#![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
 
 mod board;
 #[cfg(feature = "cli")]
@@ -35,6 +34,7 @@ mod interpreter;
 mod knob;
 mod library;
 mod limits;
+#[cfg(feature = "cli")]
 mod meadow;
 mod mesh;
 mod picture;

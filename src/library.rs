@@ -165,6 +165,16 @@ impl Subject {
         self.export_one_file(&PictureExport { subject, framing, pass, method })
     }
 
+    /// Returns a PNG file of the size board, as `maquette board` writes it.
+    pub fn board(&mut self) -> Result<Vec<u8>, Message> {
+        let (subject, columns) = (self.loaded.clone(), BoardScales::Distances);
+        self.export_one_file(&export::BoardExport {
+            subjects: &[subject],
+            columns,
+            is_line_up: false,
+        })
+    }
+
     /// Returns a PNG file of the before, the after and their difference, as `maquette compare`
     /// writes it. The before is the pinned take, or else the figure's defaults.
     pub fn comparison(&mut self) -> Result<Vec<u8>, Message> {

@@ -86,6 +86,7 @@ pub const SPACINGS_M: RangeInclusive<f32> = 0.01..=50.0;
 /// The other sessions whose figures share a session's meadow.
 pub const COMPANY: usize = 32;
 /// A ground's colours. Each has a shaded twin, and animals need room in the palette too.
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub const GROUND_COLORS: usize = 96;
 
 pub const PICTURE_SIDE_PX: u32 = 8192;
@@ -98,11 +99,15 @@ pub const DISTANCES: usize = 12;
 /// The figures in a line-up, apart from the session's own.
 pub const LINE_UP: usize = 48;
 /// The random variations of a figure that are made at once.
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub const VARIATIONS: RangeInclusive<u32> = 1..=200;
 /// The knobs that get pictures in a study, which shows what each knob does.
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub const STUDY_PICTURED_KNOBS: usize = 64;
+#[cfg_attr(not(feature = "window"), expect(dead_code))]
 pub const UNDO_STEPS: usize = 500;
 /// The size of a file that the studio's code pane shows. A longer one would slow every frame.
+#[cfg_attr(not(feature = "window"), expect(dead_code))]
 pub const CODE_PANE_BYTES: usize = 256 << 10;
 
 /// Surfaces are looked for this far from the origin, along each axis.
@@ -115,10 +120,13 @@ pub const ITERATIONS_PER_CALL: u32 = 65_000;
 /// The iterations of all the author's loops in all the calls for one pixel.
 pub const ITERATIONS_PER_PIXEL: u32 = 1_000_000;
 /// How long the child process may take to read a figure's code, or to draw one slice of a picture.
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub const WORK_TIMEOUT: Duration = Duration::from_secs(12);
 /// How long a driver may take to compile one kernel. Some are very slow, but do finish.
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub const COMPILE_TIMEOUT: Duration = Duration::from_secs(180);
 /// How many times longer the timeouts can become for a low-priority child on a busy machine.
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub const BACKGROUND_TIMEOUT_FACTOR: f32 = 10.0;
 /// A kernel with more inlined expressions than this gets only `WORK_TIMEOUT` to compile.
 pub const ENORMOUS_EXPRESSIONS: u64 = 400_000;

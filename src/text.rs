@@ -133,6 +133,7 @@ pub fn read_bytes(path: &Path, limit_bytes: u64) -> Fallible<Vec<u8>> {
 
 /// Replaces ranges, which must be in order, in the text of the file `bytes`. The result is UTF-8,
 /// with the file's line ends, and with a byte-order mark if the file had one.
+#[cfg_attr(not(feature = "window"), expect(dead_code))]
 pub fn splice(bytes: &[u8], edits: &[(Range<usize>, String)]) -> Vec<u8> {
     let mut text = TextFile::decode("", bytes).text.to_string();
     for (range, replacement) in edits.iter().rev() {

@@ -45,9 +45,12 @@ impl ComparedSide<'_> {
 
 pub struct Comparison {
     pub picture: Picture,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub knobs: Vec<KnobChange>,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub differences: Vec<(Scale, Difference)>,
     /// Where the before, the after and the difference lie on the sheet, for each scale.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub places: Vec<[PixelBox; 3]>,
     pub warnings: Vec<Diagnostic>,
 }

@@ -80,6 +80,7 @@ impl PicturePair<'_> {
     }
 
     /// Draws `after` with the outline of `before` over it.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn outlined(&self) -> Picture {
         Picture::from_fn(self.after.size_px(), |at| {
             let is_out = |step: &IVec2| {

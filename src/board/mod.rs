@@ -31,17 +31,22 @@ mod framing;
 pub mod ladder;
 mod page;
 mod plot;
+#[cfg(feature = "cli")]
 mod preflight;
 pub mod proof;
 mod shadow;
 mod sheet;
 pub mod size_board;
+#[cfg(feature = "cli")]
 pub mod study;
 mod table;
 mod tile;
 mod turnaround;
 
-pub use framing::{CellFraming, CellPicture, Look, PixelArtRule, Scale, contrast};
+#[cfg(feature = "window")]
+pub use framing::PixelArtRule;
+pub use framing::{CellFraming, CellPicture, Look, Scale, contrast};
+#[cfg(feature = "cli")]
 pub use preflight::preflight;
 
 /// Formats a distance for a caption, such as `2 m` or `2.5 m`.

@@ -15,6 +15,7 @@ use crate::view::{Pass, Settings};
 pub struct Proof {
     pub picture: Picture,
     /// The two silhouettes' intersection over their union, at each distance in the board's order.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub overlaps: Vec<(Scale, f32)>,
 }
 

@@ -23,6 +23,7 @@ pub enum Arrangement {
     /// Each subject has a row. A lone subject also gets a turnaround.
     RowPerSubject,
     /// Each subject has a row, with no shadows and no turnaround. The benchmark times this.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     CellsAlone,
     /// Each distance has a row, with the subjects side by side.
     LineUp,
@@ -30,14 +31,18 @@ pub enum Arrangement {
 
 pub struct SizeBoard {
     pub picture: Picture,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub cells: Vec<BoardCell>,
     pub warnings: Vec<Diagnostic>,
 }
 
 /// The facts about one cell, for the report.
 pub struct BoardCell {
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub subject: String,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub scale: Scale,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub technique: Option<Technique>,
     /// The size of the figure within the cell.
     pub figure_px: UVec2,

@@ -17,8 +17,11 @@ mod protocol;
 mod serve;
 mod silence;
 
+#[cfg(feature = "window")]
 pub use crate::gpu::Activity;
-pub use parent::{ChildProcess, Interrupt};
+pub use parent::ChildProcess;
+#[cfg(feature = "window")]
+pub use parent::Interrupt;
 pub use process::LaunchOptions;
 pub use protocol::{COMMAND, IN_BACKGROUND};
 pub use serve::serve;

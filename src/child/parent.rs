@@ -26,8 +26,10 @@ enum FailedTry {
 pub enum Interrupt {
     Continue,
     /// Stops after the GPU's current batch of work, and keeps the child and its compiled programs.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     Cancel,
     /// Stops now, even in the middle of a compile, by ending the child.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     Kill,
 }
 

@@ -100,6 +100,7 @@ pub fn source_changes(before: &Draft, after: &Draft) -> Vec<String> {
 }
 
 /// Returns the figure of `after`, with each knob `share` of the way from `before` to `after`.
+#[cfg_attr(not(feature = "window"), expect(dead_code))]
 pub fn blend(before: &Draft, after: &Draft, share: f32) -> Draft {
     let mut values = after.values();
     for change in knob_changes(before, after) {

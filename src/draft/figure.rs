@@ -97,6 +97,7 @@ pub struct Piece {
 
 impl Figure {
     /// Makes a figure with no knobs and no sources.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn empty(name: &str) -> Self {
         Self { name: name.into(), title: knob::name::label(name), ..Self::default() }
     }
@@ -127,6 +128,7 @@ impl Figure {
     }
 
     /// Returns what the studio shows after a value of `knob`: its unit, or that unit's label.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn unit_label<'a>(&'a self, knob: &'a Knob) -> &'a str {
         let part = self.outfit.pieces.iter().find(|piece| Some(&piece.name) == knob.part.as_ref());
         let own = part.map_or(self, |piece| &piece.figure).settings.unit.as_ref();
@@ -134,6 +136,7 @@ impl Figure {
     }
 
     /// Returns the labels of the knobs' tabs, in the order of the files that declare them.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn tabs(&self) -> Vec<&str> {
         let rank = |knob: &&Knob| {
             self.knob_files.values().position(|stored| stored.file.label == knob.declared.file)
@@ -156,12 +159,14 @@ impl Figure {
     }
 
     /// Returns the first piece that lists `source`.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn piece_with(&self, source: &SourcePath) -> &Self {
         let piece = self.outfit.pieces.iter().find(|piece| piece.source_keys.contains(source));
         piece.map_or(self, |piece| &piece.figure)
     }
 
     /// Replaces the text of a source, in the dressed figure and in every piece that lists it.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn set_source(&mut self, key: &SourcePath, file: &TextFile) {
         self.sources[key].file = file.clone();
         for piece in &mut self.outfit.pieces {

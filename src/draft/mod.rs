@@ -194,6 +194,7 @@ impl Figure {
     }
 
     /// Returns a warning if a value names no knob, does not suit its knob, or is out of range.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn notice(&self, name: &str, value: &Value) -> Option<String> {
         match knob::find(&self.knobs, name) {
             Some(index) => unsuitable_value_notice(&self.knobs[index], name, value),

@@ -84,6 +84,7 @@ impl Outfit {
 
 impl Piece {
     /// Returns the positions of its knobs, nudges included, among those of the dressed figure.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn knobs(&self) -> Range<usize> {
         let count = self.figure.knobs.len() + self.first_nudge.map_or(0, |_| nudges::COUNT);
         self.first_knob..self.first_knob + count

@@ -30,6 +30,7 @@ pub enum Framing {
     /// The figure fills a picture of this size.
     Fitted { size_px: UVec2 },
     /// The figure has the size that it has on the board, from this far away.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     FromDistance { distance_m: f32 },
 }
 

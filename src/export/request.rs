@@ -39,6 +39,7 @@ pub struct ExportOutput<Facts> {
 
 impl<Facts> ExportOutput<Facts> {
     /// Keeps only what `pick` takes from the facts.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn map<T>(self, pick: impl FnOnce(Facts) -> T) -> ExportOutput<T> {
         ExportOutput { files: self.files, warnings: self.warnings, facts: pick(self.facts) }
     }

@@ -60,6 +60,10 @@ mod uniforms;
 
 #[cfg(feature = "window")]
 pub use device::backend_that_compiles;
-pub use in_process::{InProcess, MAX_TRIES};
+pub use in_process::InProcess;
+#[cfg(feature = "cli")]
+pub use in_process::MAX_TRIES;
+#[cfg(feature = "cli")]
 pub use pipelines::STACK_BYTES;
+#[cfg(feature = "cli")]
 pub use runner::Activity;

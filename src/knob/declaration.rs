@@ -12,6 +12,7 @@ use crate::ron_file::{PlaceFinder, RonFile};
 pub struct KnobDeclaration {
     pub knob: Knob,
     /// The bytes of the file's text that hold the default, for writing a new default in place.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub default_range: Range<usize>,
 }
 

@@ -16,6 +16,7 @@ const VERSION: u32 = 1;
 /// The contents of a knob file. The byte positions are for code that edits the file in place.
 pub struct KnobFile {
     /// The position of the byte that follows the version number.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub version_end: usize,
     pub title: Option<PlacedString>,
     /// The figure from which this one inherits its knobs, sources and settings.
@@ -27,6 +28,7 @@ pub struct KnobFile {
     /// New defaults for knobs that other files declare.
     pub defaults: Vec<KnobEntry>,
     /// The bytes that hold the `defaults` map, if there is one.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub defaults_range: Option<Range<usize>>,
     pub materials: Vec<Material>,
     pub settings: FigureSettings,

@@ -41,9 +41,13 @@ impl Formation {
 /// What one animal of a herd is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Stance {
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     Grazing,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     Alert,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     Moving,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     Lying,
 }
 
@@ -124,10 +128,12 @@ impl HerdSettings {
         Ok(Self { mix, stances: [grazing?, alert?, moving?, lying?], spacings_m })
     }
 
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn spacing_m(&self, formation: Formation) -> Option<Spacing> {
         self.spacings_m[formation as usize]
     }
 
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn stance(&self, stance: Stance) -> &[KnobEntry] {
         &self.stances[stance as usize]
     }

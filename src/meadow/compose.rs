@@ -94,7 +94,13 @@ impl MeadowScene {
         for (site, herd) in self.herds_in(window) {
             let place = |&Animal { place_m, role }| {
                 let feet_px = pixel_of(place_m, window.level);
-                Some(PlacedAnimal { herd: site.0, place_m, role, feet_px, sprite: sprite_of(role)? })
+                Some(PlacedAnimal {
+                    herd: site.0,
+                    place_m,
+                    role,
+                    feet_px,
+                    sprite: sprite_of(role)?,
+                })
             };
             let mut herd: Vec<PlacedAnimal> = herd.iter().filter_map(place).collect();
             nudge_apart(&mut herd);

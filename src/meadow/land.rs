@@ -103,6 +103,7 @@ impl PaintedTerrain {
         self.cache.get(plot).map(|chunk| &*chunk.indices)
     }
 
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn is_fading(&self, window: LevelWindow) -> bool {
         let mut chunks = window.chunks().into_iter().filter_map(|plot| self.cache.get(plot));
         chunks.any(|chunk| chunk.painted.elapsed() < FADE)

@@ -73,8 +73,11 @@ impl HerdMembers {
         let maker = makers.for_draft(renderer, Method::Live, &Draft::new(&own.figure, &values))?;
         maker.adopt_tints(&tints);
         let angles = Angles { yaw_deg: role.yaw_deg as f32, ..self.sprite_options.angles };
-        let options =
-            SpriteOptions { angles, phase: role.phase_percent as f32 / 100.0, ..self.sprite_options };
+        let options = SpriteOptions {
+            angles,
+            phase: role.phase_percent as f32 / 100.0,
+            ..self.sprite_options
+        };
         let sprite = maker.paint(renderer, &options, px_per_m(level) as f32)?;
         let palette = maker.palette(options.light);
         let body: Vec<_> =
@@ -92,6 +95,7 @@ impl HerdMembers {
 impl AnimalSprite {
     /// Rescales the sprite by 2^`levels`, to stand in until that level's own is painted. A negative
     /// `levels` shrinks it.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn enlarged(&self, levels: i32) -> Self {
         let block = |at: IVec2| match u32::try_from(levels) {
             Ok(up) => PixelBox { min: at << up, max: (at + 1) << up }.points(),

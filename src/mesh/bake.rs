@@ -48,9 +48,12 @@ pub struct TextureMaps {
 
 /// Facts about the atlas, for the export's report.
 pub struct UvLayout {
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub side_px: u32,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub islands: usize,
     /// The share of the texture that the islands cover.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub covered_share: f32,
 }
 

@@ -50,6 +50,7 @@ mod shading;
 mod simplify;
 mod surface;
 mod tangents;
+#[cfg(feature = "window")]
 pub mod viewing;
 mod visible;
 
@@ -59,7 +60,11 @@ use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
 use crate::rig::Socket;
 pub use accuracy::MeshAccuracy;
-pub use armature::{Armature, ClipPlayback, bind_pose, clip_options};
+pub use armature::Armature;
+#[cfg(feature = "cli")]
+pub use armature::ClipPlayback;
+#[cfg(feature = "window")]
+pub use armature::{bind_pose, clip_options};
 pub use bake::UvLayout;
 use bake::{BakedMaterial, MeshColors};
 use surface::Surface;
@@ -80,6 +85,7 @@ pub struct Mesh {
     pub armature: Option<Armature>,
     pub morphs: Vec<MorphTargetDeltas>,
     /// Whether one half was meshed, and then mirrored in x = 0.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub is_symmetric: bool,
     pub accuracy: MeshAccuracy,
     pub warnings: Vec<Diagnostic>,
@@ -111,11 +117,13 @@ impl Mesh {
     }
 
     /// Counts the vertices of all the pieces.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn vertices(&self) -> usize {
         self.pieces().map(|piece| piece.surface.positions_m.len()).sum()
     }
 
     /// Returns `None` if the mesh has vertex colours instead of maps.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn uv_layout(&self) -> Option<&UvLayout> {
         match &self.material.colors {
             MeshColors::PerVertex(_) => None,
@@ -125,6 +133,7 @@ impl Mesh {
 
     /// Describes for the user the worst errors over all clips. Returns `None` unless the mesh is
     /// skinned.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn skin_summary(&self) -> Option<String> {
         let armature = self.armature.as_ref()?;
         let percent = |error_m: fn(&armature::ClipError) -> f32| {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use glam::UVec2;
 use serde_json::{Value as Json, json};
 
-use super::palette_file::CLEAR_LINE;
+use super::indexed::CLEAR_LINE;
 use super::{SheetKind, SpriteSheet};
 use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::picture::Picture;

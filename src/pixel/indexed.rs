@@ -2,7 +2,6 @@
 
 use glam::{IVec2, UVec2};
 
-use super::palette_file::CLEAR_LINE;
 use super::recolor::{ColorHistogram, Recoloring};
 use super::{Palette, Sprite, Swatch};
 use crate::color::Rgb;
@@ -10,6 +9,9 @@ use crate::diagnostic::{Diagnostic, Fallible, Logged};
 use crate::picture::{self, Picture, Pixel};
 use crate::text::one_line;
 use crate::view::PixelBox;
+
+/// The line for the transparent index 0 in the GIMP palette that is written beside a sheet.
+pub(super) const CLEAR_LINE: &str = "  0   0   0\tclear";
 
 /// A picture in which index 0 is clear, and index *n* is swatch *n* - 1.
 pub struct IndexedImage {
@@ -26,6 +28,7 @@ impl IndexedImage {
     }
 
     /// Indexes an opaque picture. Returns `None` if it has more than 255 colours.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn from_opaque(picture: &Picture) -> Option<Self> {
         let mut indexed = Self::clear(picture.size_px()).or_log("index a picture")?;
         let mut known = std::collections::HashMap::new();
@@ -60,6 +63,7 @@ impl IndexedImage {
         Ok((Self { swatches, ..image }, warning))
     }
 
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn picture(&self) -> Picture {
         let opaque = self.swatches.iter().map(|swatch| Pixel::opaque(swatch.color));
         let pixels: Vec<Pixel> = [Pixel::CLEAR].into_iter().chain(opaque).collect();

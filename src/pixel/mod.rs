@@ -38,6 +38,7 @@ pub mod line;
 mod maker;
 mod options;
 mod palette;
+#[cfg(feature = "cli")]
 pub mod palette_file;
 mod quantize;
 mod recolor;
@@ -51,5 +52,9 @@ pub use indexed::IndexedImage;
 pub use maker::{SpriteMaker, SpriteMakerCache};
 pub use options::{SpriteOptions, measure_m};
 pub use palette::{Palette, SpritePixel, Swatch};
-pub use sheet::{NamedDrafts, SheetKind, SpriteSheet};
-pub use sprite::{SHADOW_SHARE, Sprite, Technique};
+#[cfg(feature = "window")]
+pub use sheet::NamedDrafts;
+pub use sheet::{SheetKind, SpriteSheet};
+#[cfg(feature = "cli")]
+pub use sprite::SHADOW_SHARE;
+pub use sprite::{Sprite, Technique};

@@ -5,14 +5,13 @@ use std::path::Path;
 use adobe_swatch_exchange::ColorValue;
 use aseprite_loader::binary::{chunk::Chunk, raw_file::parse_raw_file};
 
+use super::indexed::CLEAR_LINE;
 use crate::color::Rgb;
 use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::limits;
 use crate::text::{self, TextFile};
 
 pub const EXTENSIONS: [&str; 8] = ["gpl", "hex", "pal", "txt", "ase", "aseprite", "act", "png"];
-/// The line for the transparent index 0 in the GIMP palette that is written beside a sheet.
-pub(super) const CLEAR_LINE: &str = "  0   0   0\tclear";
 /// The length of 256 colours of three bytes each.
 const TABLE_BYTES: usize = 768;
 

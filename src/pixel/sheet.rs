@@ -37,6 +37,7 @@ pub struct SpriteSheet {
     pub rows: Vec<SheetRow>,
     pub facings: u32,
     pub frames: u32,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub px_per_m: f32,
     /// Whether nothing moves in any row.
     pub is_still: bool,

@@ -143,6 +143,7 @@ impl Sprite {
     }
 
     /// Returns a line for each row, with a letter for each material and a full stop for nothing.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn text(&self, palette: &Palette) -> String {
         let PixelBox { min, max } = self.standing_extent();
         let letter = |x, y| {

@@ -44,6 +44,7 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 
+#[cfg(feature = "under-test")]
 pub use export::back_ends;
 pub use export::translate::{Language, translate};
 pub use host::glyph::{GlyphCanvas, Stroke};
@@ -53,4 +54,7 @@ pub use link::engine::shared_kernels_wgsl;
 pub use link::fold::ProgramMode;
 pub use link::{fold, kernel};
 pub use plan::CompilePlan;
-pub use syntax::{lexer, literal, numbers};
+#[cfg(feature = "window")]
+pub use syntax::literal;
+#[cfg(feature = "window")]
+pub use syntax::{lexer, numbers};

@@ -32,8 +32,12 @@ pub use answer::{Answer, Report, Stop};
 pub use job::{ChangedField, Job, JobHandler, KernelSet, KnobOverride, Product};
 pub use renderer::{Executor, Renderer};
 pub use request::{Method, Request};
-pub use samples::{CHUNK_PX, Plot, Plots, SurfaceSample};
+#[cfg(feature = "cli")]
+pub use samples::Plot;
+pub use samples::{CHUNK_PX, Plots, SurfaceSample};
 pub use shader::ShaderFormat;
-pub use shot::{
-    BaselineFrame, INSTANT_FRAME_TIME, PixelData, Quality, Sampling, Shot, downscale_factor,
-};
+#[cfg(feature = "window")]
+pub use shot::INSTANT_FRAME_TIME;
+#[cfg(feature = "cli")]
+pub use shot::downscale_factor;
+pub use shot::{BaselineFrame, PixelData, Quality, Sampling, Shot};

@@ -45,6 +45,7 @@ impl Renderer {
 
     /// Translates the kernels for each graphics API. The report has a warning for each one that
     /// would refuse them, and no other warnings. This needs no GPU.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn check_back_ends(&mut self, draft: &Draft, method: Method) -> Answered<()> {
         self.ask(draft, method, Job::check_back_ends())
     }
@@ -66,6 +67,7 @@ impl Renderer {
     }
 
     /// Returns bounds that hold the figure with room to spare, quickly, from the live program.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn rough_measure(&mut self, draft: &Draft, phase: f32) -> Answered<Measure> {
         self.ask(draft, Method::Live, Job::rough_measure(phase))
     }
@@ -112,6 +114,7 @@ impl Renderer {
 
     /// Draws with the live program and no ground, and only where the picture differs from
     /// `baseline`. In an antialiased shot, an edge pixel gets five samples instead of up to 16.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn redraw(
         &mut self,
         draft: &Draft,
@@ -147,6 +150,7 @@ impl Renderer {
 
     /// Paints plots of the meadow with `ground`, a figure whose code paints terrain. Returns each
     /// pixel's palette index, one plot after another.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn paint_ground(&mut self, ground: &Draft, plots: Plots) -> Result<Vec<u8>, Stop> {
         Ok(self.ask(ground, Method::Folded, Job::paint_ground(plots))?.product.into_vec())
     }

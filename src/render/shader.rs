@@ -8,9 +8,13 @@ use crate::view::View;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ShaderFormat {
     Wgsl,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     Glsl,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     Hlsl,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     Msl,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     Shadertoy,
 }
 

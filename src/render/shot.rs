@@ -89,6 +89,7 @@ pub const INSTANT_FRAME_TIME: Duration = Duration::from_millis(22);
 
 /// Returns how many times smaller each side of a picture must be for it to take about
 /// [`INSTANT_FRAME_TIME`], given the time that it takes at full size.
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub fn downscale_factor(full_size_time: Duration) -> u32 {
     (full_size_time.div_duration_f32(INSTANT_FRAME_TIME).sqrt().round() as u32).clamp(1, 6)
 }
@@ -101,6 +102,7 @@ impl Shot {
     }
 
     /// Returns the same view with the pixels along each side divided by `times`.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn coarser(self, times: u32) -> Self {
         Self {
             camera: self.camera.scaled(1.0 / times as f32),

@@ -17,6 +17,7 @@
 
 mod bones;
 mod placing;
+#[cfg(feature = "window")]
 mod profile;
 mod recorder;
 mod references;
@@ -30,10 +31,13 @@ use serde::{Deserialize, Serialize};
 use crate::view::Bounds;
 pub use bones::{Bone, MemberName, Skeleton, Socket};
 pub use placing::Transform;
+#[cfg(feature = "window")]
 pub use profile::CurveOnFigure;
 pub use recorder::Recorder;
 pub use segment::{SEGMENT_TEXELS, Segment};
-pub use tube::{Station, Tube};
+#[cfg(feature = "window")]
+pub use tube::Station;
+pub use tube::Tube;
 
 /// Everything that `rig()` made for one pose, in the figure's space.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

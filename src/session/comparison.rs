@@ -26,9 +26,11 @@ pub enum CompareMode {
 }
 
 impl CompareMode {
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub const ALL: [Self; 5] =
         [Self::SideBySide, Self::Wipe, Self::Flip, Self::Outline, Self::Difference];
 
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn label(self) -> &'static str {
         ["Side by side", "Wipe", "Flip", "Outline", "Difference"][self as usize]
     }
@@ -45,6 +47,7 @@ pub struct LineUpMember {
 
 impl LineUpMember {
     /// Whether this member refers to the session called `name`.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn is_session(&self, name: &str) -> bool {
         self.values.is_none() && self.name == name
     }

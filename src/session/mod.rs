@@ -24,7 +24,9 @@ use crate::draft::{Draft, FrozenFiles, changes};
 use crate::knob::Values;
 use crate::knob::wearing::Wear;
 use crate::view::{AnimationsByKnob, Settings};
-pub use comparison::{CompareMode, CompareSettings, LineUpMember};
+#[cfg(feature = "window")]
+pub use comparison::CompareMode;
+pub use comparison::{CompareSettings, LineUpMember};
 pub use read::ParsedSession;
 
 /// The version of the session file that is written, and the newest that can be read.
@@ -109,6 +111,7 @@ impl Session {
     }
 
     /// The artist's way of comparing. Until they choose one, comparing is on if there is a before.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn comparing(&self) -> CompareSettings {
         self.compare.unwrap_or(CompareSettings {
             is_on: self.before.is_some(),
@@ -156,6 +159,7 @@ impl Session {
 
     /// Changes knobs' names wherever the session uses them. A knob for which `renamed` returns
     /// `None` is dropped.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn rename_knobs(&mut self, renamed: impl Fn(&str) -> Option<String>) {
         let lined_up = self.line_up.iter_mut().filter_map(|member| member.values.as_mut());
         for values in lined_up.chain([&mut self.values]) {
@@ -172,6 +176,7 @@ impl Session {
 
     /// Updates the line-up and the meadow after another session has been renamed, and returns
     /// whether anything changed. A carried session is this one's own copy, and keeps its name.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn follow_rename(&mut self, old: &str, new: &str) -> bool {
         let carried = self.carried.as_ref().map_or(&[][..], |carried| &carried.sessions);
         let members = self.line_up.iter_mut().filter(|member| member.values.is_none());
@@ -187,6 +192,7 @@ impl Session {
         has_changed
     }
 
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn rename_take(&mut self, index: usize, name: &str) -> Fallible<()> {
         if self.takes.iter().enumerate().any(|(other, take)| other != index && take.name == name) {
             return Err(Diagnostic::error(format!("Another take is called `{name}`.")));

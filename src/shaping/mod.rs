@@ -26,10 +26,13 @@
 
 mod depth_map;
 pub mod fit;
+#[cfg(feature = "window")]
 mod grab;
 mod parameter;
 mod sensitivity;
+#[cfg(feature = "cli")]
 pub mod vary;
 
+#[cfg(feature = "window")]
 pub use grab::{Grab, GrabMap, GrabPoint};
 pub use parameter::FreeKnobs;

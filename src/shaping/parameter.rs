@@ -22,6 +22,7 @@ pub enum FreeKnobs {
 
 impl FreeKnobs {
     /// Frees just the knobs that a user has listed. Fails on a name that the figure lacks.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn only(figure: &Figure, written: &[String]) -> Fallible<Self> {
         let name = |written: &String| match knob::find(&figure.knobs, written) {
             Some(index) => Ok(figure.knobs[index].name.clone()),
@@ -40,6 +41,7 @@ impl FreeKnobs {
     }
 
     /// Whether the user listed this knob by name.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn lists(&self, knob: &Knob) -> bool {
         matches!(self, Self::Only(names) if names.contains(&knob.name))
     }

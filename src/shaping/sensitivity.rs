@@ -35,6 +35,7 @@ pub struct Sensitivities {
     /// The surface's normal at each point.
     pub normals: Vec<Vec3>,
     /// The rig with no parameter changed.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub layout: Option<Arc<RigLayout>>,
     /// One column for each parameter that moves some point and can change without a compile.
     pub columns: Vec<Sensitivity>,
@@ -46,6 +47,7 @@ pub struct Sensitivity {
     /// How far outward the surface would move at each point, over the parameter's whole range.
     pub outward_m: Vec<f32>,
     /// The rig after a change by `step_share`, which is the step of the finite difference.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub layout: Option<Arc<RigLayout>>,
     pub step_share: f32,
 }

@@ -91,6 +91,7 @@ impl Measure {
 
     /// A guess at where the head is, for a close-up: a fifth of the way down from the highest
     /// point.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn head_m(&self) -> Vec3 {
         let top_m =
             self.hull_m.iter().copied().max_by(|a, b| a.y.total_cmp(&b.y)).unwrap_or_default();

@@ -37,6 +37,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::color::Rgb;
+#[cfg(feature = "cli")]
 pub use crate::knob::herd::Formation;
 use crate::limits;
 pub use crate::picture::PixelBox;

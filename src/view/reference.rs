@@ -99,6 +99,7 @@ impl ReferencePlacement {
     pub const HEIGHTS_M: std::ops::RangeInclusive<f32> = 0.01..=200.0;
 
     /// Returns this placement scaled about the origin, to what is now known to be its true size.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn scaled(self, factor: f32) -> Self {
         let shift_m = self.shift_m.map(|shift_m| shift_m * factor);
         Self { height_m: self.height_m * factor, shift_m, to_scale: true, ..self }
@@ -132,6 +133,7 @@ impl Reference {
 
     /// Moves the picture so that its outline, if it has one, is centred on the ground and
     /// `height_m` tall.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn with_outline_on_ground(self) -> Self {
         let Ok(PixelBox { min, max }) = self.outline().map(|outline| outline.extent) else {
             return self;

@@ -23,14 +23,17 @@
 
 mod carried;
 mod content_hash;
+#[cfg(feature = "window")]
 mod defaults;
 mod folder;
 mod ledger;
 mod names;
 mod new_figure;
+#[cfg(feature = "window")]
 mod new_knob;
 mod replace;
 pub mod save;
+#[cfg(feature = "window")]
 mod sharing;
 mod subject;
 #[cfg(feature = "window")]
@@ -49,10 +52,14 @@ use crate::session::CarriedFiles;
 use crate::text::TextFile;
 use folder::FolderTree;
 pub use names::{check_new_name, is_plain_name};
+#[cfg(feature = "window")]
 pub use new_knob::NewKnob;
 pub use subject::{LoadedSubject, SessionFile};
-pub use writer::{WritePurpose, WriteReport};
+pub use writer::WritePurpose;
+#[cfg(feature = "cli")]
+pub use writer::WriteReport;
 
+#[cfg_attr(not(feature = "window"), expect(dead_code))]
 const BUILT_IN_IS_FIXED: &str =
     "A built-in figure cannot be changed. Make a copy of it to edit first.";
 
@@ -89,6 +96,7 @@ impl WorkbenchFolder {
     }
 
     /// Returns this workbench with another state folder than the system's usual one.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn with_state_folder(self, state_folder: PathBuf) -> Self {
         Self { state_folder, ..self }
     }
@@ -102,6 +110,7 @@ impl WorkbenchFolder {
         self.carried.as_ref()
     }
 
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn root(&self) -> &Path {
         &self.root
     }
@@ -139,6 +148,7 @@ impl WorkbenchFolder {
     /// Returns the figure to show when none is asked for. That is the first in `featured.ron`, if
     /// the folder is empty or has a figure of that name, and otherwise the folder's first in the
     /// alphabet.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn first_figure(&self) -> String {
         let (featured, own) = (built_in::featured_figures().remove(0), self.names_in("knobs"));
         own.first().filter(|_| !own.contains(&featured)).cloned().unwrap_or(featured)
@@ -146,12 +156,14 @@ impl WorkbenchFolder {
 
     /// Returns the figures that `maquette bench` measures by default: those in `featured.ron`, if
     /// the folder is empty or has all of them, as the repository does.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn benched_figures(&self) -> Option<Vec<String>> {
         let (featured, own) = (built_in::featured_figures(), self.names_in("knobs"));
         (own.is_empty() || featured.iter().all(|name| own.contains(name))).then_some(featured)
     }
 
     /// Reads a ground's source. `listed_by` is where the ground's own file came from.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn ground_source(&self, listed_by: FileOrigin, path: &SourcePath) -> Fallible<FigureFile> {
         match self.carried().filter(|_| listed_by == FileOrigin::Session) {
             Some(carried) => carried.ground.source(listed_by, path),
@@ -260,6 +272,7 @@ pub fn state_folder() -> PathBuf {
     state.join("maquette")
 }
 
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub fn log_path() -> PathBuf {
     state_folder().join("maquette.log")
 }

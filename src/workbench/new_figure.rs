@@ -26,6 +26,7 @@ impl WorkbenchFolder {
 
     /// Copies the ground `original` as `name`, with those of its sources that lie in the subfolder
     /// of `shaders/` that is named after it.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn new_ground(&self, name: &str, original: &Figure) -> Fallible<Vec<PathBuf>> {
         check_figure_name(name)?;
         let (old, new) = (format!("{}/", original.name), format!("{name}/"));

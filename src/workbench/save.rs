@@ -20,6 +20,7 @@ const MESH_AND_PICTURE_EXTENSIONS: &[&str] = &[
 ];
 
 /// Writes a file in the state folder or a scratch folder, which hold nothing but Maquette's own.
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub fn write_state(path: &Path, bytes: &[u8]) -> Fallible<()> {
     replace::write_one(path, bytes)
 }
@@ -62,6 +63,7 @@ impl WorkbenchFolder {
     }
 
     /// Writes all of an export's files, or none. The first is the main one.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn write_export(&self, files: &[(PathBuf, Vec<u8>)]) -> Fallible<WriteReport> {
         let writer = self.writer();
         let is_unchanged = |path: &Path, bytes: &[u8]| {
@@ -93,6 +95,7 @@ impl WorkbenchFolder {
     }
 
     /// Writes new versions of sources or knob files that the artist has changed in the studio.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn write_revisions(&self, files: &[(&Path, &[u8])]) -> Fallible<WriteReport> {
         for (path, _) in files.iter().filter(|(path, _)| path.is_file()) {
             TextFile::read(path, limits::TEXT_BYTES)?.check_rewritable()?;
@@ -102,6 +105,7 @@ impl WorkbenchFolder {
 
     /// Writes a session, unless that would replace a file that cannot be opened as one. The
     /// comments of the file that it replaces stay, and so do its takes if a command writes it.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn write_session(
         &self,
         path: &Path,

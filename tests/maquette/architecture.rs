@@ -95,6 +95,9 @@ impl Visit<'_> for File {
         visit::visit_path(self, path);
     }
 
+    /// Skips the path in a `pub(in ...)`, which imports nothing.
+    fn visit_visibility(&mut self, _: &syn::Visibility) {}
+
     /// Skips modules with bodies, since those are all tests.
     fn visit_item_mod(&mut self, _: &syn::ItemMod) {}
 }

@@ -97,6 +97,8 @@ fn a_pinned_session_its_comparison_and_a_fit_are_the_commands_own() {
     folder.ok("compare try -o try.png");
     assert_written([(folder.path("sessions/try.ron"), ball.session().into())]);
     assert_written([(folder.path("try.png"), load(&folder, "try").comparison().unwrap())]);
+    folder.ok("board try -o board.png");
+    assert_written([(folder.path("board.png"), load(&folder, "try").board().unwrap())]);
     folder.ok("compare far --set radius=0.7 -o far.png");
     let mut unpinned = load(&folder, "far");
     unpinned.set("radius", 0.7).unwrap();

@@ -61,15 +61,20 @@ pub struct Variant {
 
 pub struct StudySheet {
     pub picture: Picture,
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub regions: Vec<VariantRegion>,
 }
 
 /// The region of the sheet that shows one knob at one value. A click there in the studio applies
 /// it.
 pub struct VariantRegion {
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub place: PixelBox,
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub knob: String,
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub label: String,
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub value: Value,
 }
 

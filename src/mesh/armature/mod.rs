@@ -26,7 +26,9 @@ use crate::diagnostic::Diagnostic;
 use crate::render::Stop;
 use crate::rig::Skeleton;
 use bind_mesh::BindMesh;
-pub use clips::{BoneKey, Clip, ClipPlayback, bind_pose, chosen_clips, clip_options};
+#[cfg(feature = "window")]
+pub use clips::clip_options;
+pub use clips::{BoneKey, Clip, ClipPlayback, bind_pose, chosen_clips};
 use examples::ExamplePose;
 pub use weights::{SkinWeights, skinned};
 

@@ -18,5 +18,6 @@ pub mod ir;
 pub mod items;
 pub mod lexer;
 pub mod listing;
+#[cfg(feature = "window")]
 pub mod literal;
 pub mod numbers;

@@ -40,6 +40,7 @@ pub struct OutlineFit {
     /// The reference picture, placed so that its outline lies over the fitted figure.
     pub reference: Reference,
     /// The overlap of the original figure with the outline, at its best alignment.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub overlap_before: f32,
     pub overlap_after: f32,
 }

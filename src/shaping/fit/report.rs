@@ -9,6 +9,7 @@ const LEAST_GOOD_OVERLAP: f32 = 0.78;
 
 impl OutlineFit {
     /// Returns what was done to the picture to find its outline, such as removing a frame.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn corrections(&self) -> &[OutlineCorrection] {
         self.reference.outlines().map_or(&[], |outlines| &outlines.corrections)
     }

@@ -44,10 +44,13 @@ const LEAST_GAIN_IF_OFF: f32 = 0.04;
 #[derive(Clone)]
 pub struct FitProgress {
     /// Roughly how much of the work is done, from 0 to 1.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub share: f32,
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub overlap: f32,
     /// The two shapes: grey where both are, green for the outline alone, and pink for the figure
     /// alone.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub picture: Picture,
 }
 

@@ -28,7 +28,8 @@ impl Studio {
             Command::ChooseReference => self.ask(Question::Reference),
             Command::MakeDefaults => self.make_defaults()?,
             Command::MakeKnob => {
-                let chosen = self.panels.code.selected_literal.clone().filter(|_| self.view.shows_code);
+                let chosen =
+                    self.panels.code.selected_literal.clone().filter(|_| self.view.shows_code);
                 let hint =
                     "First click a number, such as 0.5, in the code of a figure of your own.";
                 self.ask(Question::NewKnob(chosen.ok_or_else(|| Diagnostic::error(hint))?))

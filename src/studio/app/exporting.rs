@@ -23,7 +23,8 @@ impl Studio {
             session: session.clone(),
             ..LoadedSubject::from_draft(&name, draft)
         };
-        let others = Vec::from_iter(view.others_on_board(document).into_iter().map(|it| as_subject(it.1)));
+        let others =
+            Vec::from_iter(view.others_on_board(document).into_iter().map(|it| as_subject(it.1)));
         // A board or a comparison has what the window shows, which may be a take or a blend.
         let is_sheet = matches!(kind, ExportKind::Board | ExportKind::Comparison);
         let shown_take = view.shown_take.and_then(|index| session.takes.get(index));

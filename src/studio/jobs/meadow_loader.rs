@@ -188,8 +188,9 @@ impl MeadowLoader {
 
     fn start_sprites(&mut self, jobs: &Jobs, herd: &HerdMembers, level: u32) {
         self.cache.retain(|(role, _), _| role.member < herd.drafts.len());
-        let source =
-            |herd: &HerdMembers, role: &Role| (herd.drafts[role.member].clone(), herd.sprite_options);
+        let source = |herd: &HerdMembers, role: &Role| {
+            (herd.drafts[role.member].clone(), herd.sprite_options)
+        };
         let cached = |role: &Role| self.cache.get(&(*role, level));
         let mut stale: Vec<Role> = self.roles.clone();
         stale.retain(|role| cached(role).is_none_or(|entry| entry.source != source(herd, role)));

@@ -168,7 +168,11 @@ impl ViewState {
 
     /// Returns the subjects of the sprite sheet: the present, and the line-up if the sheet's
     /// settings ask for it.
-    pub fn sprite_subjects(&self, document: &Document, present: Draft) -> crate::pixel::NamedDrafts {
+    pub fn sprite_subjects(
+        &self,
+        document: &Document,
+        present: Draft,
+    ) -> crate::pixel::NamedDrafts {
         let is_wanted = document.session().settings.pixels.sheet.line_up;
         let others = self.others_on_board(document).into_iter();
         let lined_up = others.filter(|(id, _)| is_wanted && matches!(id, SubjectId::LinedUp(_)));

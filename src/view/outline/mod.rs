@@ -51,6 +51,7 @@ pub struct Outline {
     step_px: u32,
     /// The box round the figure, in the picture's pixels.
     pub extent: PixelBox,
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub area_px: f32,
     pub doubt: Option<OutlineDoubt>,
 }

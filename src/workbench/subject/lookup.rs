@@ -34,6 +34,7 @@ impl WorkbenchFolder {
     }
 
     /// Whether [`Self::subject`] takes `written` for a figure.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn means_figure(&self, written: &str) -> bool {
         self.session_in_current_folder(written).is_none()
             && self.is_figure_rather_than_session(written)
@@ -58,6 +59,7 @@ impl WorkbenchFolder {
     }
 
     /// Warns if a new session at `path` would hide a built-in figure or session of the same name.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn hiding_warning(&self, path: &Path) -> Option<Diagnostic> {
         let name = path.file_name()?.to_str()?.strip_suffix(".ron")?;
         let is_hidden = |folder: &&str| {
@@ -103,6 +105,7 @@ impl WorkbenchFolder {
     }
 
     /// Loads the other sessions of a meadow's herds, with a warning for each that cannot be loaded.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn load_company(&self, names: &[String]) -> (Vec<LoadedSubject>, Vec<Diagnostic>) {
         let (mut subjects, mut warnings) = (Vec::new(), Vec::new());
         for name in names {
@@ -124,6 +127,7 @@ impl WorkbenchFolder {
     }
 
     /// Loads a session that a user names, even if a figure has the same name.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn session(&self, written: &str) -> Fallible<LoadedSubject> {
         self.find_session_subject(written, NamedBy::User)
     }

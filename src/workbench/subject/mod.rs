@@ -50,14 +50,17 @@ impl SessionFile {
         Self { path: std::path::absolute(path).unwrap_or_else(|_| path.into()), fingerprint }
     }
 
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn read(&self) -> Fallible<Session> {
         Ok(Session::parse(&TextFile::read(&self.path, limits::SESSION_BYTES)?)?.session)
     }
 
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn encoding_warning(&self) -> Option<Diagnostic> {
         TextFile::read(&self.path, limits::SESSION_BYTES).ok()?.encoding_warning()
     }
 
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn changed_on_disk(&self) -> bool {
         let now = TextFile::read(&self.path, limits::SESSION_BYTES);
         now.is_ok_and(|now| Self::new(&self.path, &now.text) != *self)
@@ -178,6 +181,7 @@ impl LoadedSubject {
     }
 
     /// The name, with no extension, for files that are exported from this subject.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn stem(&self) -> String {
         let caption = self.caption();
         if names::check_new_name(&caption).is_ok() && !caption.contains('@') {

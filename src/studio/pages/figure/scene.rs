@@ -84,7 +84,8 @@ impl Scene {
         let shown = view.shown_take.and_then(take).and_then(&mut subject);
         let before = view.before(document).filter(|_| session.comparing().is_on);
         let before = before.and_then(|take| subject((SubjectId::Before, take)));
-        let mut line_up = Vec::from_iter(view.others_on_board(document).into_iter().filter_map(subject));
+        let mut line_up =
+            Vec::from_iter(view.others_on_board(document).into_iter().filter_map(subject));
         line_up.extend((!line_up.is_empty()).then(|| now.clone()));
         let anchor = before.clone().unwrap_or_else(|| now.clone());
         Some(Self {

@@ -98,7 +98,8 @@ impl MeadowPage {
             phase: 0.0,
             ..SpriteOptions::from_settings(&settings, &Default::default())
         };
-        let members = HerdMembers { drafts: drafts.collect(), shares: Vec::new(), sprite_options: inking };
+        let members =
+            HerdMembers { drafts: drafts.collect(), shares: Vec::new(), sprite_options: inking };
         let loader = self.loader.get_or_insert_default();
         loader.advance(cx.jobs, terrain, view.window, &members, meadow);
 
@@ -107,7 +108,8 @@ impl MeadowPage {
             let (key, is_fading) =
                 ((window, light, loader.version()), scene.land.is_fading(window));
             if self.shown.as_ref().is_none_or(|shown| shown.key != key || shown.was_fading) {
-                let animals = scene.place_animals(window, &|role| loader.sprite(role, window.level));
+                let animals =
+                    scene.place_animals(window, &|role| loader.sprite(role, window.level));
                 let image = CanvasImage::new(scene.picture(window, &animals, light, true));
                 let animals = animals.iter().filter(|animal| animal.is_in(window)).count();
                 self.shown = Some(MeadowPicture { key, was_fading: is_fading, image, animals });
