@@ -1,5 +1,5 @@
-//! Ways in for this crate's own integration tests. Nothing here is promised: it changes without
-//! notice, and it panics where the product would report.
+//! Gives this crate's integration tests access to its inside. Only `cargo test` compiles it, and
+//! it panics where the program would report an error.
 
 use std::path::Path;
 
@@ -19,15 +19,15 @@ pub use crate::studio::HeadlessStudio;
 use crate::view::{Bounds, Camera, MeadowSettings};
 use crate::workbench::{LoadedSubject, WorkbenchFolder};
 
-/// A subject with a child process that stays, so that a sweep of its knobs compiles once.
-pub struct Model {
+/// A subject with a child process that keeps running, so that trying many knob values compiles once.
+pub struct TestSubject {
     subject: LoadedSubject,
     renderer: Renderer,
-    inkers: SpriteMakerCache,
+    sprite_makers: SpriteMakerCache,
     pub phase: f32,
 }
 
-impl Model {
+impl TestSubject {
     /// `binary` is the `maquette` executable.
     pub fn open(binary: &Path, folder: &Path, subject: &str) -> Self {
         let subject =
@@ -35,12 +35,12 @@ impl Model {
         Self {
             subject,
             renderer: Renderer::new(ChildProcess::new(LaunchOptions::new(binary.into()))),
-            inkers: SpriteMakerCache::default(),
+            sprite_makers: SpriteMakerCache::default(),
             phase: 0.0,
         }
     }
 
-    /// Reads the files again, and keeps the child.
+    /// Reads the files again, and keeps the child process.
     pub fn reload(&mut self, folder: &Path) {
         self.subject = WorkbenchFolder::locate(Some(folder), None)
             .subject(&self.subject.label)
@@ -55,7 +55,7 @@ impl Model {
         self.subject.set(knob, &typed.to_string()).expect("a value for a knob");
     }
 
-    /// The least and the greatest corner.
+    /// Returns the least and the greatest corner of the figure's box.
     pub fn bounds_m(&mut self) -> [Vec3; 2] {
         let measured = self
             .renderer
@@ -66,17 +66,17 @@ impl Model {
         [bounds.min_m, bounds.max_m]
     }
 
-    /// The position of a socket, a bone or a landmark.
+    /// Returns the position of a socket, a bone or a landmark.
     pub fn landmark_m(&mut self, name: &str) -> Vec3 {
         self.layout().anchor(name).expect("the rig has this name").frame.position_m
     }
 
-    /// An `f32` member of the rig's struct.
+    /// Returns an `f32` member of the rig's struct.
     pub fn number(&mut self, name: &str) -> f32 {
         self.layout().numbers[name]
     }
 
-    /// The stations' positions of each tube with this `part`; with `None`, of every tube.
+    /// Returns the stations' positions for each tube with this `part`, or with `None` for every tube.
     pub fn paths_m(&mut self, part: Option<u32>) -> Vec<Vec<Vec3>> {
         let layout = self.layout();
         let tubes = layout.tubes.iter().filter(|tube| part.is_none_or(|part| tube.part == part));
@@ -95,7 +95,7 @@ impl Model {
             .product
     }
 
-    /// At the usual pitch: the sprite's rows of letters, where its feet are, and its picture.
+    /// Paints a sprite. Returns its rows of material letters, where its feet are, and its picture.
     pub fn sprite(
         &mut self,
         size_px: u32,
@@ -103,20 +103,20 @@ impl Model {
     ) -> (Vec<String>, glam::IVec2, image::RgbaImage) {
         let settings = &mut self.subject.session.settings;
         (settings.pixels.yaw_deg, settings.view.phase) = (Some(yaw_deg), self.phase);
-        let inking =
+        let options =
             SpriteOptions::from_settings(settings, &self.subject.draft.figure.settings.sprite);
-        let inker = self
-            .inkers
+        let maker = self
+            .sprite_makers
             .for_draft(&mut self.renderer, Method::Live, &self.subject.draft)
-            .expect("an inker");
+            .expect("a sprite maker");
         let sprite =
-            inker.paint(&mut self.renderer, &inking, inker.px_per_m(size_px)).expect("a sprite");
-        let (palette, area) = (inker.palette(inking.light), sprite.standing_extent());
+            maker.paint(&mut self.renderer, &options, maker.px_per_m(size_px)).expect("a sprite");
+        let (palette, area) = (maker.palette(options.light), sprite.standing_extent());
         let rows = sprite.text(&palette).lines().map(Into::into).collect();
         (rows, -area.min, rgba(&sprite.picture(&palette, area)))
     }
 
-    /// Fitted to a square: the tuned renderer's picture, and the plain one's.
+    /// Returns the tuned renderer's picture and the plain one's, each fitted to a square.
     pub fn pictures(&mut self, yaw_deg: f32, side_px: u32) -> [image::RgbaImage; 2] {
         [Method::Live, Method::PlainLive].map(|method| self.fitted(method, yaw_deg, side_px))
     }
@@ -125,15 +125,15 @@ impl Model {
         self.fitted(Method::Live, yaw_deg, side_px)
     }
 
-    /// The same by the folded program, which reads no number from a buffer.
+    /// Draws with the folded program, which reads no number from a buffer.
     pub fn folded_picture(&mut self, yaw_deg: f32, side_px: u32) -> image::RgbaImage {
         self.fitted(Method::Folded, yaw_deg, side_px)
     }
 
-    /// The studio's first picture of an edit, and the same from the fastest kernels.
+    /// Returns the studio's first picture after an edit, and that view from the fastest kernels.
     pub fn sketch_and_frame(&mut self, side_px: u32) -> [image::RgbaImage; 2] {
         crate::board::preflight(&mut self.renderer, &self.subject.draft, Method::Live)
-            .expect("a trial");
+            .expect("a figure that draws");
         let ground = Some(self.subject.session.settings.board.background);
         let shot = Shot { ground, quality: Quality::Interactive, ..self.shot(30.0, side_px) };
         [KernelSet::First, KernelSet::All].map(|kernels| {
@@ -143,21 +143,21 @@ impl Model {
         })
     }
 
-    /// Grabs the skin at each pixel of `render --size 800x800`, and drags it by so many pixels. Gives the
-    /// knobs that each drag turned, and how far short of the pointer the skin then is.
+    /// Each drag is a start and an offset, in the pixels of `render --size 800x800`. Returns the knobs
+    /// that each one changes, and how far short of the pointer the surface then is.
     pub fn grabs(&mut self, yaw_deg: f32, drags: &[[Vec2; 2]]) -> Vec<(Vec<String>, f32)> {
         let shot = self.shot(yaw_deg, 800);
         let [min_m, max_m] = self.bounds_m();
         let (draft, camera) = (&self.subject.draft, shot.camera);
-        let feel = GrabMap::measure(&mut self.renderer, draft, &shot, Bounds { min_m, max_m })
-            .expect("a feel");
+        let map = GrabMap::measure(&mut self.renderer, draft, &shot, Bounds { min_m, max_m })
+            .expect("a grab map");
         let grab = |&[at_px, by_px]: &[Vec2; 2]| {
-            let spot = feel.point_at(at_px, &[].into()).expect("skin");
-            let depth_m = camera.depth_m(spot.point_m);
-            let goal_px = spot.at_px + by_px;
+            let grabbed = map.point_at(at_px, &[].into()).expect("skin");
+            let depth_m = camera.depth_m(grabbed.point_m);
+            let goal_px = grabbed.at_px + by_px;
             let ray_m = (-20..=20)
                 .map(|step| camera.point_m(goal_px, depth_m * (1.0 + 0.001 * step as f32)));
-            let turned = Grab::new(spot, 16.0).drag(by_px);
+            let turned = Grab::new(grabbed, 16.0).drag(by_px);
             let field = self.renderer.probe(&turned, Method::Live, self.phase, ray_m.collect());
             let missed_m = field.expect("a field").product.into_iter().fold(f32::MAX, f32::min);
             let names =
@@ -167,7 +167,7 @@ impl Model {
         drags.iter().map(grab).collect()
     }
 
-    /// Where the side view puts the handles of a placed curve.
+    /// Returns where the side view puts the handles of a placed curve.
     pub fn handles_m(&mut self, name: &str) -> Vec<Vec3> {
         let (layout, draft) = (self.layout(), &self.subject.draft);
         let (knob, value) = draft.knobs().find(|(knob, _)| knob.name == name).expect("the knob");
@@ -181,7 +181,7 @@ impl Model {
         curve.points().iter().map(|point| profile.point_m(curve, point.x)).collect()
     }
 
-    /// Why it cannot be drawn: the message, with its place.
+    /// Returns the message, with its place, that says why the figure cannot be drawn.
     pub fn refusal(&mut self) -> String {
         match crate::board::preflight(&mut self.renderer, &self.subject.draft, Method::Live) {
             Ok(_) => panic!("it draws"),
@@ -213,8 +213,8 @@ pub struct TranslatedKernel {
     pub hlsl: String,
 }
 
-/// The kernels of every figure and ground that the folder has or that is built in, live and
-/// folded, and those that call no figure. Each comes with the name of its owner.
+/// Translates the live and folded kernels of every figure and ground, built-in ones included, and
+/// the kernels that all figures share. Each comes with the name of its owner.
 pub fn translated_kernels(folder: &Path) -> Vec<(String, TranslatedKernel)> {
     let workbench = WorkbenchFolder::locate(Some(folder), None);
     let figures = workbench.figure_names().into_iter();
@@ -251,18 +251,18 @@ fn rgba(picture: &crate::picture::Picture) -> image::RgbaImage {
 }
 
 /// The built-in meadow's ground, with its cache, as the studio moves over it.
-pub struct Country {
-    scenery: MeadowScene,
+pub struct TestMeadow {
+    scene: MeadowScene,
     renderer: Renderer,
 }
 
-impl Country {
+impl TestMeadow {
     pub fn open(binary: &Path, folder: &Path) -> Self {
         let MeadowSettings { ground, seed, season, .. } = Default::default();
         let ground = Ground::load(&WorkbenchFolder::locate(Some(folder), None), &ground)
             .expect("the ground");
         Self {
-            scenery: MeadowScene::new(PaintedTerrain::new(Terrain { ground, seed, season })),
+            scene: MeadowScene::new(PaintedTerrain::new(Terrain { ground, seed, season })),
             renderer: Renderer::new(ChildProcess::new(LaunchOptions::new(binary.into()))),
         }
     }
@@ -270,15 +270,15 @@ impl Country {
     /// Paints what the view lacks, and returns how many chunks that was.
     pub fn visit(&mut self, at_m: [f64; 2], level: u32, size_px: [u32; 2]) -> usize {
         let (land, window) =
-            (&mut self.scenery.land, LevelWindow::centred_on(at_m.into(), level, size_px.into()));
+            (&mut self.scene.land, LevelWindow::centred_on(at_m.into(), level, size_px.into()));
         let before = land.painted;
         land.paint_missing(&mut self.renderer, window, true).expect("chunks");
         land.painted - before
     }
 
-    /// From what has been painted so far.
+    /// Composes a view from the chunks that have been painted so far.
     pub fn picture(&self, at_m: [f64; 2], level: u32, size_px: [u32; 2]) -> image::RgbaImage {
-        rgba(&self.scenery.picture(
+        rgba(&self.scene.picture(
             LevelWindow::centred_on(at_m.into(), level, size_px.into()),
             &[],
             Default::default(),
@@ -287,6 +287,6 @@ impl Country {
     }
 
     pub fn cache_bytes(&self) -> usize {
-        self.scenery.land.cache_bytes()
+        self.scene.land.cache_bytes()
     }
 }

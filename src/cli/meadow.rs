@@ -39,14 +39,15 @@ impl Invocation<'_> {
         scene.land.paint_missing(&mut self.renderer, window, false)?;
 
         let drafts = subjects.iter().map(|subject| subject.draft.clone()).collect();
-        let inking = SpriteOptions::from_settings(&settings, &Default::default());
-        let cast = HerdMembers { drafts, shares: flags.mix.clone(), sprite_options: inking };
+        let sprite_options = SpriteOptions::from_settings(&settings, &Default::default());
+        let members = HerdMembers { drafts, shares: flags.mix.clone(), sprite_options };
         let (mut sprites, mut makers) = (HashMap::new(), SpriteMakerCache::default());
-        let mut roles = scene.lay_out_herds(window, &cast, meadow);
+        let mut roles = scene.lay_out_herds(window, &members, meadow);
         // A sprite maker learns colours as it goes, so the order must not depend on the view.
         roles.sort_by_key(|it| (it.member, it.stance as u8, it.phase_percent, it.yaw_deg));
         for role in roles {
-            let sprite = cast.paint_sprite(&mut self.renderer, &mut makers, role, window.level)?;
+            let sprite =
+                members.paint_sprite(&mut self.renderer, &mut makers, role, window.level)?;
             sprites.insert(role, Arc::new(sprite));
         }
         let mut animals = scene.place_animals(window, &|role| sprites.get(&role).cloned());

@@ -1,7 +1,7 @@
 //! The built-in elk and deer, measured from their fields.
 
 use glam::Vec3;
-use maquette::under_test::Model;
+use maquette::under_test::TestSubject;
 
 use crate::support::Folder;
 use crate::support::field::{crossing_m, loose_tubes_m};
@@ -28,7 +28,7 @@ const GAITS: [Gait; 5] = [
     Gait { name: "stot", footfalls: [0.0; 4], duty: 0.15 },
 ];
 
-fn withers_height_m(animal: &mut Model) -> f32 {
+fn withers_height_m(animal: &mut TestSubject) -> f32 {
     // The height is measured a little behind the landmark, where the neck has not begun to rise.
     let foot_m =
         animal.landmark_m("withers").with_y(0.0) - Vec3::Z * 0.04 * animal.number("height_m");
@@ -36,7 +36,7 @@ fn withers_height_m(animal: &mut Model) -> f32 {
 }
 
 /// Returns the height of the lowest surface on the vertical through a hoof's landmark.
-fn sole_height_m(animal: &mut Model, hoof: &str) -> f32 {
+fn sole_height_m(animal: &mut TestSubject, hoof: &str) -> f32 {
     let hoof_m = animal.landmark_m(hoof);
     crossing_m(animal, hoof_m - Vec3::Y * 0.06, hoof_m + Vec3::Y * 0.1).unwrap()[0].y
 }

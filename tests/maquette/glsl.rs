@@ -63,7 +63,7 @@ fn glsl_draws_the_same_as_wgsl_with_every_kind_of_knob_live_and_folded() {
 fn knobs_and_literals_in_glsl_change_without_a_compile() {
     let folder = folder_with("it.glsl", GLSL);
     let mut model = folder.model("it");
-    let height_m = |model: &mut maquette::under_test::Model| {
+    let height_m = |model: &mut maquette::under_test::TestSubject| {
         model.picture(0.0, 32);
         model.bounds_m()[1].y
     };

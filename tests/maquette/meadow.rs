@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use glam::{DVec2, IVec2, IVec3};
 use image::{GenericImageView, RgbaImage};
-use maquette::under_test::Country;
+use maquette::under_test::TestMeadow;
 use serde_json::Value as Json;
 
 use crate::support::pictures::islands;
@@ -68,7 +68,7 @@ impl RenderedView {
 #[test]
 fn a_view_is_the_same_in_any_order_of_painting_and_is_never_blank() {
     let folder = Folder::empty();
-    let [mut one, mut other] = [(); 2].map(|()| Country::open(BINARY.as_ref(), &folder.root));
+    let [mut one, mut other] = [(); 2].map(|()| TestMeadow::open(BINARY.as_ref(), &folder.root));
     let (at_m, size_px) = ([-1e6, -333.0], [400, 300]);
     one.visit(at_m, 2, size_px);
     other.visit(at_m, 4, size_px);
@@ -223,16 +223,16 @@ fn each_level_has_its_painter_for_any_figure() {
 #[test]
 fn after_a_pan_over_10_000_chunks_the_cache_is_small_and_a_view_no_dearer() {
     let folder = with_plain_ground(Folder::empty());
-    let mut country = Country::open(BINARY.as_ref(), &folder.root);
+    let mut meadow = TestMeadow::open(BINARY.as_ref(), &folder.root);
     let mut visit =
-        |step: u32| country.visit([75.0 * f64::from(step) - 2000.0, 1200.0], 0, [1920, 1080]);
+        |step: u32| meadow.visit([75.0 * f64::from(step) - 2000.0, 1200.0], 0, [1920, 1080]);
     let counts: Vec<usize> = (0..60).map(&mut visit).collect();
     assert!(
         counts.iter().sum::<usize>() > 10_000 && counts.iter().all(|count| *count <= counts[0]),
         "{counts:?}"
     );
     assert!(visit(59) == 0 && visit(58) < counts[59] / 2);
-    assert!(country.cache_bytes() < 12_000_000);
+    assert!(meadow.cache_bytes() < 12_000_000);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The pixel painter's rules, read from the pixels of the built-in figures.
 
 use glam::{IVec2, IVec3};
-use maquette::under_test::Model;
+use maquette::under_test::TestSubject;
 
 use crate::support::pictures::pieces;
 use crate::support::{BALL_SOURCE, Folder};
@@ -19,7 +19,7 @@ struct Letters {
 }
 
 impl Letters {
-    fn paint(model: &mut Model, size_px: u32, yaw_deg: f32) -> Self {
+    fn paint(model: &mut TestSubject, size_px: u32, yaw_deg: f32) -> Self {
         let (rows, feet, _) = model.sprite(size_px, yaw_deg);
         let mut cells = Vec::new();
         for (y, row) in (0..).zip(&rows) {
@@ -58,7 +58,7 @@ fn in_poses(
     subject: &str,
     poses: &[(&str, f32)],
     sizes_px: &[u32],
-    mut check: impl FnMut(&mut Model, u32, Letters),
+    mut check: impl FnMut(&mut TestSubject, u32, Letters),
 ) {
     let mut model = Folder::empty().model(subject);
     for &(pose, phase) in poses {
@@ -193,7 +193,8 @@ fn a_grazing_muzzle_is_clear_of_the_legs_a_calf_has_two_feet_and_a_doe_can_be_hi
         );
     });
     let mut doe = Folder::empty().model("deer-doe");
-    let brightest = |doe: &mut Model| doe.sprite(6, 76.0).2.pixels().map(|it| it[1]).max().unwrap();
+    let brightest =
+        |doe: &mut TestSubject| doe.sprite(6, 76.0).2.pixels().map(|it| it[1]).max().unwrap();
     let plain = brightest(&mut doe);
     doe.set("grass_highlight", true);
     assert!(brightest(&mut doe) > plain + 50);

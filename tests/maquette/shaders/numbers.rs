@@ -1,6 +1,6 @@
 //! Tests of how the live program takes edits: changed numbers, and the first picture of new code.
 
-use maquette::under_test::Model;
+use maquette::under_test::TestSubject;
 
 use crate::support::pictures::agreement;
 use crate::support::{BALL_SOURCE, Folder};
@@ -28,7 +28,7 @@ fn paint(hit: mq_Hit) -> mq_Surface {
 /// Makes an edit, and returns how many kernels the live program compiled for it. The live program
 /// must then draw what the folded one does.
 #[track_caller]
-fn kernels_for(folder: &Folder, model: &mut Model, file: &str, old: &str, new: &str) -> u32 {
+fn kernels_for(folder: &Folder, model: &mut TestSubject, file: &str, old: &str, new: &str) -> u32 {
     let before = model.picture(20.0, 64);
     folder.edit(file, old, new);
     model.reload(&folder.root);

@@ -1,12 +1,12 @@
 //! Measurements of a figure's field.
 
 use glam::Vec3;
-use maquette::under_test::Model;
+use maquette::under_test::TestSubject;
 
 const PROBE_STEP_M: f32 = 0.002;
 
 /// The first and the last point inside the figure, on the way from `from_m` to `to_m`.
-pub fn crossing_m(model: &mut Model, from_m: Vec3, to_m: Vec3) -> Option<[Vec3; 2]> {
+pub fn crossing_m(model: &mut TestSubject, from_m: Vec3, to_m: Vec3) -> Option<[Vec3; 2]> {
     let steps = (from_m.distance(to_m) / PROBE_STEP_M) as u32;
     let points_m: Vec<Vec3> =
         (0..=steps).map(|step| from_m.lerp(to_m, step as f32 / steps as f32)).collect();
@@ -28,7 +28,7 @@ fn nearest_on_m(path_m: &[Vec3], point_m: Vec3) -> Vec3 {
 
 /// Returns the start of each tube that cannot be reached from the first without leaving the figure.
 /// A *bridge* is a straight line from a station to a nearby tube, and counts if it stays inside.
-pub fn loose_tubes_m(model: &mut Model) -> Vec<Vec3> {
+pub fn loose_tubes_m(model: &mut TestSubject) -> Vec<Vec3> {
     const SAMPLES: usize = 16;
     const BRIDGES_A_STATION: usize = 4;
     let paths_m = model.paths_m(None);

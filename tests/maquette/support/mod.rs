@@ -12,7 +12,7 @@ use std::process::{Command, Output};
 use std::time::{Duration, Instant};
 
 use image::RgbaImage;
-use maquette::under_test::Model;
+use maquette::under_test::TestSubject;
 use serde_json::Value as Json;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_maquette");
@@ -136,8 +136,8 @@ impl Folder {
         self.knobs(subject).into_iter().find(|it| it["name"] == knob).unwrap()["value"].clone()
     }
 
-    pub fn model(&self, subject: &str) -> Model {
-        Model::open(BINARY.as_ref(), &self.root, subject)
+    pub fn model(&self, subject: &str) -> TestSubject {
+        TestSubject::open(BINARY.as_ref(), &self.root, subject)
     }
 
     /// Writes the figure `it`. `knobs` is RON, and each source is a name and its text, or no text

@@ -82,7 +82,7 @@ pub fn assert_renderers_agree(folder: &Folder, subject: &str, side_px: u32) {
 pub fn at_every_extreme(
     folder: &Folder,
     subject: &str,
-    mut check: impl FnMut(&mut maquette::under_test::Model, &str),
+    mut check: impl FnMut(&mut maquette::under_test::TestSubject, &str),
 ) {
     let mut model = folder.model(subject);
     let numbers: Vec<_> =

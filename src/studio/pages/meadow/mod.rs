@@ -94,12 +94,11 @@ impl MeadowPage {
         });
         let others = company.subjects.iter().map(|subject| subject.draft.clone());
         let drafts = cx.view.working_draft(document).into_iter().chain(others);
-        let inking = SpriteOptions {
+        let sprite_options = SpriteOptions {
             phase: 0.0,
             ..SpriteOptions::from_settings(&settings, &Default::default())
         };
-        let members =
-            HerdMembers { drafts: drafts.collect(), shares: Vec::new(), sprite_options: inking };
+        let members = HerdMembers { drafts: drafts.collect(), shares: Vec::new(), sprite_options };
         let loader = self.loader.get_or_insert_default();
         loader.advance(cx.jobs, terrain, view.window, &members, meadow);
 
