@@ -12,7 +12,7 @@ use crate::render::{Method, Renderer, Stop};
 use crate::view::{Angles, Camera, Measure, Settings};
 
 const VIEWS: [(&str, f32); 4] =
-    [("Front", 0.0), ("Three-quarter", 40.0), ("Side", 90.0), ("Back", 180.0)];
+    [("Front", 0.0), ("Three-quarter", 40.0), ("Side", 90.0), ("Rear", 180.0)];
 /// This pitch is enough to show the ground, and too little to change a height visibly.
 const PITCH_DEG: f32 = 4.0;
 /// The figure's longest side is drawn 55% as long as the largest cell's longer side, but within

@@ -132,7 +132,18 @@ impl Figure {
     pub fn unit_label<'a>(&'a self, knob: &'a Knob) -> &'a str {
         let part = self.outfit.pieces.iter().find(|piece| Some(&piece.name) == knob.part.as_ref());
         let own = part.map_or(self, |piece| &piece.figure).settings.unit.as_ref();
-        own.filter(|own| own.name == knob.kind.unit()).map_or(knob.kind.unit(), |own| &own.label)
+        match knob.kind.unit() {
+            "deg" => "°",
+            unit => own.filter(|own| own.name == unit).map_or(unit, |own| &own.label),
+        }
+    }
+
+    /// Returns what the studio calls an option of a choice knob.
+    pub fn option_label(&self, knob: &Knob, option: &str) -> String {
+        let clips = &self.settings.clips;
+        let is_bind_pose =
+            clips.knob.as_ref() == Some(&knob.name) && clips.bind.as_deref() == Some(option);
+        if is_bind_pose { "Rigging pose".into() } else { knob::name::label(option) }
     }
 
     /// Returns the labels of the knobs' tabs, in the order of the files that declare them.

@@ -10,7 +10,7 @@ pub enum ValueError {
     NotFinite(f64),
     #[error("`{found}` is not one of the options: {options}")]
     NoSuchOption { found: String, options: String },
-    #[error("`{typed}` is not a unit that this knob understands")]
+    #[error("`{typed}` is not a unit that this knob understands, so type the number alone")]
     Unit { typed: String },
     #[error(
         "a curve is from 1 to {} points, no two at one x, as in [(0, 0.5), (1, 0.8)]",

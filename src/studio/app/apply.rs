@@ -89,6 +89,7 @@ impl Studio {
                 self.view.is_playing = false;
                 self.document.session_mut().settings.view.phase = phase;
             }
+            Action::CancelFit => self.fitting = None,
             Action::KeepBlend => {
                 if let Some(blended) = self.view.working_draft(&self.document) {
                     self.document.set_all(&blended.values());

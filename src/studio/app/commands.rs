@@ -124,7 +124,8 @@ impl Studio {
         }
         let (changed, report) = self.document.workbench.make_defaults(&draft)?;
         self.document.reload();
-        let message = format!("Defaults changed in {}: {changed}.", draft.figure.place());
+        let message =
+            format!("Wrote the defaults to {} ({changed} changed).", draft.figure.place());
         self.panels.notices.report_written(message, report);
         Ok(())
     }

@@ -18,6 +18,7 @@ impl Studio {
         let file = text::read_bytes(path, limits::REFERENCE_BYTES)?;
         let reference = Reference::new(name, file, self.pages.figure.viewport.figure_height_m());
         let reference = reference.map_err(|error| error.or_at(&Place::from_path(path)))?;
+        self.panels.notices.set_status("");
         if let Some(warning) = &reference.warning {
             self.panels.notices.show_error(warning.clone());
         }

@@ -61,6 +61,8 @@ pub enum Action {
     Blend(f32),
     /// Sets the knobs to the blend that is on show.
     KeepBlend,
+    /// Stops a fit to the reference picture, and leaves the knobs as they were.
+    CancelFit,
     /// Pauses the animation at this phase.
     Scrub(f32),
     /// Replaces the members of the line-up.

@@ -98,7 +98,7 @@ fn controls(ui: &mut Ui, draft: &Draft, made: Option<&SpriteSheet>, cx: &mut Con
     let sheet = &mut settings.pixels.sheet;
     section(ui, "Sprite sheet");
     let mut by_metre = sheet.px_per_m.is_some();
-    ui.checkbox(&mut by_metre, "One scale for all figures");
+    ui.checkbox(&mut by_metre, "One scale for all figures").on_hover_text("Size sprites in pixels a metre, so that a tall figure gets a larger one than a short figure");
     sheet.px_per_m = by_metre.then(|| sheet.px_per_m.unwrap_or(16.0));
     let up_to = |max: f64| Span { min: 1.0, max };
     if let Some(px_per_m) = &mut sheet.px_per_m {
@@ -113,7 +113,8 @@ fn controls(ui: &mut Ui, draft: &Draft, made: Option<&SpriteSheet>, cx: &mut Con
         ui.weak("Nothing moves, so one frame is enough.");
     }
     let mut is_fixed = sheet.cell_px.is_some();
-    ui.checkbox(&mut is_fixed, "A fixed cell");
+    ui.checkbox(&mut is_fixed, "A fixed cell")
+        .on_hover_text("Give every frame the width and height that your game expects");
     let roomy_px =
         made.map_or([64; 2], |it| it.cell.size_px().to_array().map(|px| px.next_multiple_of(8)));
     sheet.cell_px = is_fixed.then(|| sheet.cell_px.unwrap_or(roomy_px));
@@ -176,8 +177,7 @@ fn animations(ui: &mut Ui, draft: &Draft, sheet: &mut SheetSettings) {
     ui.horizontal_wrapped(|ui| {
         for option in options {
             let is_on = values.contains(option);
-            let is_bind_pose = draft.figure.settings.clips.bind.as_ref() == Some(option);
-            let words = if is_bind_pose { "Rigging pose".into() } else { label(option) };
+            let words = draft.figure.option_label(knob, option);
             if ui.add(egui::Button::new(words).selected(is_on)).clicked() {
                 values.retain(|value| value != option);
                 values.extend((!is_on).then(|| option.clone()));

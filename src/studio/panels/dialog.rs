@@ -27,7 +27,7 @@ impl Question {
             ),
             Self::CopyFigure | Self::CopyForDefaults => (
                 "Copy this figure to edit",
-                "Copies its knob file and sources into the workbench folder. A built-in figure \
+                "Copies its files into your folder. A built-in figure \
                  needs this before its code or defaults can change.",
                 "Copy",
             ),

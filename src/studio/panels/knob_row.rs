@@ -3,6 +3,7 @@
 use egui::{Key, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
 
 use super::study_marks;
+use crate::draft::Figure;
 use crate::knob::{self, Knob, KnobKind, Value};
 use crate::studio::context::Context;
 use crate::studio::model::{Action, Page};
@@ -66,13 +67,13 @@ impl KnobRow<'_> {
             cx.ask_if(response.on_hover_text(hint).clicked(), reset.clone());
         }
         let label = if is_slow { format!("{} (slow)", knob.label) } else { knob.label.clone() };
-        let unit =
-            cx.document.figure_on_disk().map_or(knob.kind.unit(), |figure| figure.unit_label(knob));
+        let figure = cx.document.figure_on_disk().map(|figure| &**figure);
+        let unit = figure.map_or(knob.kind.unit(), |figure| figure.unit_label(knob));
         let (response, changed) = match &knob.kind {
             KnobKind::Number { .. } | KnobKind::Integer { .. } => {
                 NumberField { id, label: &label, kind: &knob.kind, unit, value }.show(ui, rect)
             }
-            _ => picker(ui, id, rect, &label, knob, value),
+            _ => picker(ui, id, rect, &label, knob, value, figure),
         };
         cx.actions.extend(changed.map(|value| Action::set_knob(&knob.name, value)));
         let takes_keys = response.hovered() && !ui.ctx().text_edit_focused();
@@ -129,7 +130,11 @@ fn picker(
     label: &str,
     knob: &Knob,
     value: &Value,
+    figure: Option<&Figure>,
 ) -> (Response, Option<Value>) {
+    let option_label = |option: &str| {
+        figure.map_or_else(|| knob::name::label(option), |it| it.option_label(knob, option))
+    };
     let response = ui.interact(rect, id, Sense::click());
     response.widget_info(|| WidgetInfo {
         current_text_value: Some(value.plain()),
@@ -141,13 +146,13 @@ fn picker(
         (KnobKind::Choice { options }, _) => {
             egui::Popup::menu(&response).width(rect.width()).show(|ui| {
                 for option in options {
-                    let label = knob::name::label(option);
+                    let label = option_label(option);
                     if ui.selectable_label(*option == value.plain(), label).clicked() {
                         changed = Some(Value::Text(option.clone()));
                     }
                 }
             });
-            format!("{} ▾", knob::name::label(&value.plain()))
+            format!("{} ▾", option_label(&value.plain()))
         }
         (_, Value::Curve(curve)) => format!("{} points", curve.points().len()),
         (_, Value::Color(color)) => {

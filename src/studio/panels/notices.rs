@@ -55,6 +55,8 @@ impl Notices {
 
     /// Shows the cards. `problems` are the figure's own, and last for as long as their causes do.
     pub fn show(&mut self, ui: &Ui, within: Rect, problems: &[Diagnostic], cx: &mut Context) {
+        // An action that failed because of a problem on show needs no second card.
+        self.last_error.take_if(|error| problems.iter().any(|it| it.message == error.message));
         let has_own = self.last_error.is_some() || !self.reports.is_empty() || self.restored;
         if problems.is_empty() && !has_own {
             return;

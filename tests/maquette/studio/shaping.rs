@@ -68,6 +68,10 @@ fn a_picture_is_cut_out_scaled_by_two_clicks_and_fitted_in_one_step() {
     user.waits_for_pictures();
     assert!(user.sees("Fit to picture") && user.value("belly") == "0.255");
     user.clicks("Fit to picture");
+    user.presses(Key::Escape);
+    user.waits_for_pictures();
+    assert!(user.sees("Fit to picture") && user.value("belly") == "0.255");
+    user.clicks("Fit to picture");
     user.waits_for("Fitted: overlap");
     user.waits_for_pictures();
     assert!((user.number("hat_height") - 2.0).abs() < 0.06 && user.value("stature") == "0.8");

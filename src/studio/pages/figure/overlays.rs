@@ -59,6 +59,12 @@ impl Overlay<'_> {
         corner_badge(self.ui, self.rect, corner, text, color);
     }
 
+    /// Shows what a tool expects of the user, below the labels in the pane's top corners.
+    pub fn hint(&self, text: &str, color: Color32) {
+        let below_labels = self.rect.with_min_y(self.rect.top() + 30.0);
+        corner_badge(self.ui, below_labels, Align2::CENTER_TOP, text, color);
+    }
+
     /// Draws each bone as a kite from its joint, and each socket as its three axes. The one that is
     /// nearest to the pointer is named.
     fn skeleton(&self, skeleton: &Skeleton) {

@@ -79,7 +79,7 @@ impl ViewportTool for GrabTool {
             (_, Some(drag), current) => self.continue_drag(drag, pane, current, cx),
             (_, None, Some(current)) => self.hover(pane, current, cx),
             _ if overlay.ui.ctx().dragged_id().is_some() => return,
-            _ => return overlay.badge(Align2::CENTER_TOP, MEASURING, theme::DIM),
+            _ => return overlay.hint(MEASURING, theme::DIM),
         };
         output.highlights = highlights.unwrap_or_default();
     }
@@ -184,7 +184,7 @@ impl GrabTool {
         } else if let Some(knob) = pane.hovered_knob {
             self.show_tint(pane, map, knob);
         } else if !pane.response.dragged() {
-            overlay.badge(Align2::CENTER_TOP, "Drag any part of the figure", theme::GRAB);
+            overlay.hint("Drag any part of the figure", theme::GRAB);
         }
         None
     }

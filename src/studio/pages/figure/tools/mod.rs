@@ -17,6 +17,7 @@ use super::Scene;
 use crate::diagnostic::Fallible;
 use crate::studio::context::Context;
 use crate::studio::model::{Command, Document, SubjectId, ToolSwitch};
+use crate::studio::widgets::theme;
 pub use ruler::required_reference;
 pub use tool::ToolPane;
 use tool::{ToolOutput, ViewportTool};
@@ -85,6 +86,9 @@ impl Toolbox {
         let (ui, mut output) = (pane.overlay.ui, std::mem::take(&mut self.output));
         let is_editable = pane.subject.id == SubjectId::Now && cx.view.blend.is_none();
         let escapes = ui.input(|it| it.key_pressed(Key::Escape)) && !ui.ctx().text_edit_focused();
+        if !is_editable && self.switched_on.is_some() && pane.hover_pos().is_some() {
+            pane.overlay.hint("This tool works only on the figure as it is now", theme::DIM);
+        }
         for tool in self.active().filter(|tool| is_editable || tool.switch().is_none()) {
             if let Some(switch) = tool.switch().filter(|_| escapes && !tool.cancel(cx)) {
                 // While a button is held, Esc is meant for some other drag, such as a knob's.

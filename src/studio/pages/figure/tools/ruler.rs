@@ -1,7 +1,6 @@
 //! The ruler, which sets the reference picture's scale. The user clicks two points on the picture,
 //! and is then asked how far apart they really are.
 
-use egui::Align2;
 use glam::{Vec2, Vec3};
 
 use super::tool::{ToolOutput, ToolPane, ViewportTool};
@@ -47,7 +46,7 @@ impl ViewportTool for RulerTool {
             None => "Click a point on the picture, such as the feet",
             Some(_) => "Click a second point, such as the top of the head",
         };
-        overlay.badge(Align2::CENTER_TOP, hint, theme::ACCENT);
+        overlay.hint(hint, theme::ACCENT);
         let Some(at) = pane.hover_pos() else { return };
         overlay.ui.ctx().set_cursor_icon(egui::CursorIcon::Crosshair);
         let Some(first_px) = self.first_px else {

@@ -17,8 +17,9 @@ use crate::shaping::fit::FitProgress;
 use crate::studio::context::Context;
 use crate::studio::jobs::FitJob;
 use crate::studio::jobs::pictures::PictureSlot;
-use crate::studio::model::Command;
+use crate::studio::model::{Action, Command};
 use crate::studio::pages::figure::Scene;
+use crate::studio::widgets::controls::is_pressed;
 use crate::studio::widgets::{canvas, theme};
 use crate::view::{Camera, Pass, Reference, ReferencePlacement};
 
@@ -163,8 +164,10 @@ impl TracingTool {
         }
         ui.add(egui::ProgressBar::new(progress.map_or(0.0, |it| it.share)).desired_height(5.0));
         ui.horizontal(|ui| {
-            cx.button(ui, "Cancel the fit", Command::Cancel);
-            ui.label(progress.map_or("Starting…".into(), |it| overlap_label(it.overlap)));
+            let escapes = is_pressed(ui, egui::Key::Escape) && !ui.ctx().text_edit_focused();
+            cx.ask_if(ui.button("Cancel the fit").clicked() || escapes, Action::CancelFit);
+            ui.label(progress.map_or("Starting…".into(), |it| overlap_label(it.overlap)))
+                .on_hover_text("The overlap with the picture as the fit has moved and scaled it");
         });
     }
 }
@@ -185,7 +188,9 @@ fn buttons(ui: &mut Ui, reference: &Reference, overlap: Option<f32>, cx: &mut Co
     }
     view_menu(ui, reference, cx);
     match outline {
-        Ok(_) => ui.label(overlap.map_or("Overlap …".into(), overlap_label)),
+        Ok(_) => ui
+            .label(overlap.map_or("Overlap …".into(), overlap_label))
+            .on_hover_text("The overlap of the figure with the picture where it now lies"),
         Err(cause) => ui.weak("No clear outline").on_hover_text(cause.to_string()),
     };
     if let Some(doubt) = outline.ok().and_then(|outline| outline.doubt) {
