@@ -70,8 +70,9 @@ fn microsofts_dxc_accepts_every_kernel() {
         // The options are wgpu's, which takes any message as a refusal.
         let mut dxc = Command::new("dxc");
         dxc.args(["-E", entry_point, "-T", "cs_6_0", "-HV", "2018", "-no-warnings", "-Ges"]);
-        let ran =
-            crate::support::CommandOutput::of(dxc.arg("kernel.hlsl").current_dir(&folder.root));
+        let ran = crate::support::CommandOutput::capture(
+            dxc.arg("kernel.hlsl").current_dir(&folder.root),
+        );
         if ran.status == Some(0) && ran.messages.is_empty() { Ok(()) } else { Err(ran.messages) }
     };
     let refusal = compile("[numthreads(1, 1, 1)] void main() { missing(); }", "main").unwrap_err();
