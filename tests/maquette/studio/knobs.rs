@@ -14,9 +14,13 @@ fn a_drag_of_any_of_the_gnomes_knobs_compiles_nothing_and_its_release_folds_once
     let numbers = folder.knobs("gnome").into_iter().filter(|knob| knob["kind"] == "Number");
     for (index, knob) in numbers.enumerate() {
         let name = knob["name"].as_str().unwrap();
-        let (label, before) = (knob["label"].as_str().unwrap(), user.value(name));
+        let label = match name {
+            "hat_height" => "Hat tip height".into(),
+            _ => name[..1].to_uppercase() + &name[1..].replace('_', " "),
+        };
+        let before = user.value(name);
         let end =
-            user.holds_and_moves(label, if knob["value"] == knob["min"] { 0.1 } else { -0.1 });
+            user.holds_and_moves(&label, if knob["value"] == knob["min"] { 0.1 } else { -0.1 });
         assert_ne!(user.value(name), before, "{name}");
         user.waits("the drag to be drawn", |user| user.studio().is_up_to_date());
         assert!(user.sees("Quick preview"));
