@@ -139,6 +139,7 @@ impl Figure {
     }
 
     /// Returns what the studio calls an option of a choice knob.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn option_label(&self, knob: &Knob, option: &str) -> String {
         let clips = &self.settings.clips;
         let is_bind_pose =
