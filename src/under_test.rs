@@ -27,6 +27,20 @@ pub struct TestSubject {
     pub phase: f32,
 }
 
+/// The view of a drag's frames.
+#[derive(Clone, Copy)]
+pub struct TestDrag(Shot);
+
+impl TestDrag {
+    pub fn coarser(self, times: u32) -> Self {
+        Self(self.0.coarser(times))
+    }
+
+    pub fn at_dusk(self) -> Self {
+        Self(Shot { lighting: crate::view::Light::Dusk.lighting_at_yaw(30.0), ..self.0 })
+    }
+}
+
 impl TestSubject {
     /// `binary` is the `maquette` executable.
     pub fn open(binary: &Path, folder: &Path, subject: &str) -> Self {
@@ -143,6 +157,31 @@ impl TestSubject {
         })
     }
 
+    /// Fits a camera to the figure as it is now, for the frames of a drag.
+    pub fn start_drag(&mut self, yaw_deg: f32, side_px: u32) -> TestDrag {
+        self.renderer.prepare(&self.subject.draft, Method::Live, KernelSet::All).expect("kernels");
+        TestDrag(Shot { quality: Quality::Interactive, ..self.shot(yaw_deg, side_px) })
+    }
+
+    /// Draws the next frame of a drag, and returns also whether it needed no march.
+    pub fn drag_frame(&mut self, TestDrag(shot): TestDrag) -> (image::RgbaImage, bool) {
+        let drawn =
+            self.renderer.draw(&self.subject.draft, Method::Live, &shot).expect("a picture");
+        (rgba(&drawn.product), drawn.report.reused_geometry)
+    }
+
+    /// Draws that frame with the plain renderer.
+    pub fn plain_frame(&mut self, TestDrag(shot): TestDrag) -> image::RgbaImage {
+        let shot = Shot { quality: Quality::OneSample, ..shot };
+        rgba(
+            &self
+                .renderer
+                .draw(&self.subject.draft, Method::PlainLive, &shot)
+                .expect("a picture")
+                .product,
+        )
+    }
+
     /// Each drag is a start and an offset, in the pixels of `render --size 800x800`. Returns the knobs
     /// that each one changes, and how far short of the pointer the surface then is.
     pub fn grabs(&mut self, yaw_deg: f32, drags: &[[Vec2; 2]]) -> Vec<(Vec<String>, f32)> {
@@ -223,16 +262,18 @@ pub fn translated_kernels(folder: &Path) -> Vec<(String, TranslatedKernel)> {
     let grounds =
         grounds.map(|name| Ground::load(&workbench, &name).expect("a ground").draft.clone());
     let pictures = naga::front::wgsl::parse_str(&shared_kernels_wgsl()).expect("the engine's WGSL");
-    let mut modules = vec![("pictures".to_owned(), pictures.into())];
+    let shared = kernel::Kernel::SHARED_KERNELS
+        .map(|it| kernel::extract_entry_point(&pictures, it.entry_point()));
+    let mut modules = vec![("pictures".to_owned(), shared.into())];
     for draft in figures.chain(grounds) {
         for mode in [ProgramMode::Live, ProgramMode::Folded] {
             let program = CompilePlan::new(&draft, mode).and_then(|plan| plan.compile());
-            modules.push((draft.figure.name.clone(), program.expect("a program").module));
+            modules.push((draft.figure.name.clone(), program.expect("a program").kernel_modules()));
         }
     }
     let mut translated = Vec::new();
-    for (owner, module) in modules {
-        for kernel in kernel::split_by_entry_point(&module) {
+    for (owner, kernels) in modules {
+        for kernel in kernels {
             let entry_point = kernel.entry_points[0].name.clone();
             let [spirv, msl, hlsl] = BackEnd::ALL.map(|back_end| {
                 let failed = |error| panic!("{owner}, {entry_point}, {back_end:?}: {error}");

@@ -12,7 +12,7 @@ fn mq_ground_light(at_m: vec2f) -> vec2f {
     let border = min(share, 1.0 - share);
     let inside = smoothstep(0.0, 0.12, min(border.x, border.y));
     let texel = share * f32(mq_shadow_map.side_texels) - 0.5;
-    let low = vec2i(floor(texel));
+    let low = vec2i(mq_floor(clamp(texel + 1.0, vec2f(0.0), vec2f(1e4)).xyxy).xy) - 1;
     let t = fract(texel);
     let near = mix(mq_ground_texel(low), mq_ground_texel(low + vec2i(1, 0)), t.x);
     let far = mix(mq_ground_texel(low + vec2i(0, 1)), mq_ground_texel(low + vec2i(1, 1)), t.x);

@@ -14,6 +14,12 @@ fn mq_tile_count(tile_px: u32) -> u32 {
     return mq_tiles(tile_px).x * mq_tiles(tile_px).y;
 }
 
+// Rounds numbers from 0 to 2^23 down to integers. Added to 2^23, an integer lies in a float's last
+// bits. A software adapter converts each lane by itself, which takes twenty times as long.
+fn mq_floor(numbers: vec4f) -> vec4u {
+    return bitcast<vec4u>(floor(numbers) + 8388608.0) & vec4u(0x7fffffu);
+}
+
 // Packs a tile or a pixel into one word, with x in the low half and y in the high.
 fn mq_pack(at: vec2u) -> u32 {
     return at.x | (at.y << 16u);
@@ -59,6 +65,11 @@ fn mq_corrected_m(p: vec3f, figure_m: f32) -> f32 {
     return max(given_m, least_m);
 }
 
+// A repaired field is far from a true distance, so nothing is inferred from its slope or its empty balls.
+fn mq_is_repaired() -> bool {
+    return mq_frame.field.slack_m == 0.0;
+}
+
 // Limits a ray's step. A repair is measured only near the surface, so within the box a repaired
 // field is trusted for only 2% of the box's diagonal.
 fn mq_limit_step_m(p: vec3f, distance_m: f32) -> f32 {
@@ -86,7 +97,8 @@ fn mq_box_span(origin: vec3f, ray: vec3f, margin_m: f32) -> vec2f {
 fn mq_encode_srgb(linear: vec4f) -> u32 {
     let c = saturate(linear.rgb);
     let curved = 1.055 * pow(max(c, vec3f(1e-6)), vec3f(1.0 / 2.4)) - 0.055;
-    return pack4x8unorm(vec4f(select(curved, 12.92 * c, c <= vec3f(0.0031308)), linear.a));
+    let bytes = mq_floor(255.0 * saturate(vec4f(select(curved, 12.92 * c, c <= vec3f(0.0031308)), linear.a)) + 0.5);
+    return bytes.r | (bytes.g << 8u) | (bytes.b << 16u) | (bytes.a << 24u);
 }
 
 fn mq_decode_srgb(word: u32) -> vec4f {

@@ -7,6 +7,7 @@ fn mq_begin() {
     mq_load_knobs();
     mq_load_rig();
     mq_uses_grid = true;
+    mq_least_radius_m = max(mq_frame.field.least_radius_m, 1e-4);
 }
 
 // Reads one slot of the knobs. `uniforms.wgsl` says why it is mixed with `mq_zero`.

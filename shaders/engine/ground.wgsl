@@ -31,20 +31,3 @@ fn mq_is_ground_probed(index: f32) -> bool {
 fn mq_ground_shadow_ray(p: vec3f) -> mq_ShadowRay {
     return mq_begin_shadow_ray(p, 3.0 * mq_detail_m(), 16.0, 0.0);
 }
-
-fn mq_ground_item(item: u32) {
-    mq_shadow_map = mq_ground_params[mq_zero];
-    mq_begin();
-    let p = mq_ground_point(item);
-    var occlusion = 0.0;
-    var index = 1.0;
-    loop {
-        let probe = mq_ground_probe(p, index);
-        occlusion += mq_ground_occlusion(probe, mq_field(probe));
-        index += 1.0;
-        continuing {
-            break if mq_is_ground_probed(index);
-        }
-    }
-    mq_scratch[item] = pack2x16unorm(vec2f(mq_sunlight(mq_ground_shadow_ray(p)), 1.0 - occlusion));
-}

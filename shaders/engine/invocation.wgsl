@@ -39,6 +39,19 @@ fn mq_count_loop_work() {
     }
 }
 
+// These stay 0 unless `src/program/link/work_counts.rs` has made the kernel count its work.
+var<private> mq_field_calls: u32;
+var<private> mq_operations: u32;
+
+fn mq_report_work() {
+    if mq_operations != 0u {
+        let operations = mq_operations;
+        atomicAdd(&mq_counters.field_calls, mq_field_calls);
+        let has_carry = atomicAdd(&mq_counters.operations[0], operations) > ~operations;
+        atomicAdd(&mq_counters.operations[1], u32(has_carry));
+    }
+}
+
 // Reports whether a loop was cut short, and counts the invocation as finished.
 fn mq_end(me: mq_Invocation) {
     // Mesa's software adapter silently ends every loop once an invocation has made 65,535
@@ -50,6 +63,7 @@ fn mq_end(me: mq_Invocation) {
     if checksum != 32u || mq_iterations > mq_iterations_allowed {
         atomicMax(&mq_counters.stop_code, 1u + select(0u, mq_worst_loop, mq_iterations > mq_iterations_per_call / 4u));
     }
+    mq_report_work();
     // No GPU runs fewer than eight lanes in step, so one lane can report for its neighbours.
     if me.lane % 8u == 0u {
         atomicAdd(&mq_counters.finished, 1u);

@@ -78,24 +78,38 @@ fn mq_begin_dressing(all: mq_Pieces, shows_host: bool) -> mq_Dressed {
     return mq_Dressed(min(host_m, all.worn_m), select(0u, all.worn.piece, is_worn), is_worn || all.host.distance_m < 1e9, all);
 }
 
-// Sets `mq_host`, which tells a part about its wearer, and returns the point in the part's space.
-fn mq_enter(p: vec3f, all: mq_Pieces, placed: mq_Placed) -> vec3f {
+// Returns what a part may know of its wearer at a point, in metres.
+fn mq_wearer_at(p: vec3f, all: mq_Pieces) -> mq_Host {
     var hit: mq_Hit;
     hit.position = p;
     let found = mq_on_segment(hit, all.host.segment, all.host.place);
     let on_tube = all.host.distance_m < 1e9;
-    let units = 1.0 / max(placed.scale, 1e-9);
-    let parts = all.parts_m * units;
-    mq_host = mq_Host(all.host_m * units, all.shape_m * units,
+    let parts = all.parts_m;
+    return mq_Host(all.host_m, all.shape_m,
         array(parts[0].x, parts[0].y, parts[0].z, parts[0].w, parts[1].x, parts[1].y, parts[1].z, parts[1].w),
         select(p, found.rest, on_tube), on_tube,
         select(0u, found.material, on_tube), select(0u, found.part, on_tube));
+}
+
+// Sets `mq_host` in a part's own units, and returns the point in the part's space.
+fn mq_enter(p: vec3f, wearer: mq_Host, placed: mq_Placed) -> vec3f {
+    let units = 1.0 / max(placed.scale, 1e-9);
+    let parts = wearer.part_distances;
+    mq_host = wearer;
+    mq_host.distance *= units;
+    mq_host.shape_distance *= units;
+    mq_host.part_distances = array(parts[0] * units, parts[1] * units, parts[2] * units, parts[3] * units,
+        parts[4] * units, parts[5] * units, parts[6] * units, parts[7] * units);
     return placed.inward * vec4f(p, 1.0);
 }
 
-// Adds the distance that one part's `shape` gave, blended with that part's own tubes.
-fn mq_put_on(so_far: mq_Dressed, piece: u32, placed: mq_Placed, own_distance: f32) -> mq_Dressed {
-    let shape_m = select(1e9, own_distance * placed.scale, placed.scale > 0.0);
+// Turns what a part's `shape` gave into metres.
+fn mq_distance_without(own_distance: f32, placed: mq_Placed) -> f32 {
+    return select(1e9, own_distance * placed.scale, placed.scale > 0.0);
+}
+
+// Adds the distance to one part's `shape`, blended with that part's own tubes.
+fn mq_put_on(so_far: mq_Dressed, piece: u32, shape_m: f32) -> mq_Dressed {
     let has_tubes = so_far.all.worn.piece == piece;
     let welded_m = select(shape_m, mq_weld(shape_m, so_far.all.worn_m, so_far.all.worn.blend_m), has_tubes);
     let is_nearer = welded_m < so_far.distance_m;
@@ -117,9 +131,9 @@ fn mq_hit_on(given: mq_Hit, dressed: mq_Dressed) -> mq_Hit {
 }
 
 // Moves a hit into a part's space, for the part's painter.
-fn mq_hit_within(given: mq_Hit, all: mq_Pieces, placed: mq_Placed) -> mq_Hit {
+fn mq_hit_within(given: mq_Hit, wearer: mq_Host, placed: mq_Placed) -> mq_Hit {
     var hit = given;
-    hit.position = mq_enter(given.position, all, placed);
+    hit.position = mq_enter(given.position, wearer, placed);
     hit.normal = placed.inward * vec4f(given.normal * placed.scale, 0.0);
     hit.to_eye = placed.inward * vec4f(given.to_eye * placed.scale, 0.0);
     hit.pixel_m /= placed.scale;
@@ -127,11 +141,16 @@ fn mq_hit_within(given: mq_Hit, all: mq_Pieces, placed: mq_Placed) -> mq_Hit {
     return hit;
 }
 
-// Brings what a part's painter returned back into the figure's space and the outfit's material
-// numbers.
-fn mq_look_without(own: mq_Surface, placed: mq_Placed, first_material: u32, last_material: u32) -> mq_Surface {
+// Turns a piece's own material number into the outfit's.
+fn mq_within_materials(own: mq_Surface, first_material: u32, last_material: u32) -> mq_Surface {
+    var look = own;
+    look.material = first_material + min(own.material, last_material - first_material);
+    return look;
+}
+
+// Brings what a part's painter returned back into the figure's space.
+fn mq_look_without(own: mq_Surface, placed: mq_Placed) -> mq_Surface {
     var look = own;
     look.bump = (own.bump * placed.inward).xyz * placed.scale;
-    look.material = first_material + min(own.material, last_material - first_material);
     return look;
 }

@@ -17,6 +17,16 @@ fn mq_march_plainly(ray: vec3f, far_m: f32) -> mq_March {
     return march;
 }
 
+// Shades a ray that has hit, and returns the word to store.
+fn mq_shade(ray: vec3f, march: mq_March) -> u32 {
+    let at = mq_contact(ray, march);
+    var geometry = mq_probe_geometry(at);
+    geometry.sunlit_m = 0.0;
+    let look = mq_paint_contact(at, geometry);
+    let sunlight = mq_facing_sun(geometry) * mq_sunlight(mq_surface_shadow_ray(at, geometry));
+    return mq_pack_sample(at, geometry, look, sunlight, march.steps);
+}
+
 fn mq_plain_item(item: u32) {
     mq_sampling = mq_sample_params[mq_zero];
     let sample = mq_sample(item);
@@ -29,7 +39,7 @@ fn mq_plain_item(item: u32) {
     let march = mq_march_plainly(sample.ray, distance(mq_frame.camera.eye_m, middle_m) + distance(mq_frame.field.max_m, middle_m));
     var word = 0u;
     if march.hit {
-        word = mq_shade(sample.ray, march, true);
+        word = mq_shade(sample.ray, march);
     }
     mq_store(item, sample, word);
 }

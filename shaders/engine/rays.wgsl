@@ -7,12 +7,17 @@ struct mq_March {
     depth_m: f32,
     // The field at `depth_m`.
     distance_m: f32,
-    // The last step of a tuned ray, which has yet to be taken. It is short, and never 0.
+    // The last step of a tuned ray, which has yet to be taken. It is short, and 0 only in a repaired field.
     rest_m: f32,
     steps: u32,
-    // Whether something that the ray did not hit reaches into its pixel.
-    grazed: bool,
+    // How near the ray came to something that it did not hit: 0 at `mq_near_px` or more, and 1 at a touch.
+    nearness: f32,
 }
+
+// Something within this distance of a ray may lie between it and the next rays of the lattice.
+const mq_near_px = 2.0;
+// Something within this distance reaches into the ray's pixel.
+const mq_grazing_px = 0.6;
 
 const mq_max_steps = 256u;
 
@@ -53,6 +58,18 @@ struct mq_Contact {
     knows_slope: bool,
 }
 
+// Returns the point that a ray has hit, after the tuned ray's last short step.
+fn mq_contact(ray: vec3f, march: mq_March) -> mq_Contact {
+    let position = (mq_frame.camera.eye_m + ray * march.depth_m) + ray * march.rest_m;
+    return mq_Contact(position, march.distance_m, max(march.depth_m, 1e-4) / mq_frame.camera.focal_px, ray, 0.0, false);
+}
+
+// Returns 1 for a surface that faces the sun. It fades to 0 just past the shadow line, where no
+// shadow ray is needed.
+fn mq_facing_sun(geometry: mq_Geometry) -> f32 {
+    return smoothstep(-0.3, 0.0, dot(geometry.normal, mq_frame.shading.to_sun));
+}
+
 // The progress of the six probes round a hit. Three along `ray`, `aside` and `above` find the
 // normal, and three more along that normal find the occlusion.
 struct mq_ProbeState {
@@ -73,6 +90,15 @@ fn mq_begin_probing(at: mq_Contact) -> mq_ProbeState {
     let lift_m = mq_lift_m(at.pixel_m);
     let geometry = mq_Geometry(vec3f(0.0), 1.0, 3.0 * lift_m, 1.0);
     return mq_ProbeState(at, aside, cross(at.ray, aside), offset_m, lift_m, at.ray * at.slope * offset_m, 0.0, geometry, u32(at.knows_slope));
+}
+
+// Starts with the probes for the occlusion, where the normal is known.
+fn mq_resume_probing(at: mq_Contact, normal: vec3f) -> mq_ProbeState {
+    var probing = mq_begin_probing(at);
+    probing.slope = normal * probing.offset_m;
+    probing.geometry.normal = normal;
+    probing.probe = 3u;
+    return probing;
 }
 
 // Returns the direction of a probe for the normal, or zero for one of the later three.
@@ -105,7 +131,7 @@ fn mq_probe_step(now: mq_ProbeState, there_m: f32) -> mq_ProbeState {
     next.occlusion += select(0.0, saturate(1.0 - rise_m / open_m) * (0.8 - 0.08 * f32(now.probe)), now.probe > 2u);
     next.geometry.openness = saturate(1.0 - next.occlusion);
     let past_m = mq_sunlit_past_ball(now.geometry.sunlit_m, next.geometry.normal * (out_m - now.lift_m), there_m);
-    next.geometry.sunlit_m = select(now.geometry.sunlit_m, past_m, now.probe > 2u);
+    next.geometry.sunlit_m = select(now.geometry.sunlit_m, past_m, now.probe > 2u && !mq_is_repaired());
     next.probe++;
     return next;
 }

@@ -5,6 +5,8 @@ var<private> mq_sampling: mq_SampleParams;
 
 struct mq_Sample {
     pixel: vec2u,
+    // Where the sample lies from the pixel's middle.
+    offset_px: vec2f,
     ray: vec3f,
     // This is false for the pixels of a tile that overhang the picture.
     is_in_picture: bool,
@@ -14,7 +16,7 @@ struct mq_Sample {
 fn mq_tile_pixel(item: u32) -> vec2u {
     var tile = mq_index_to_xy(item >> 4u, mq_tiles(mq_small_tile_px).x);
     if mq_sampling.uses_prepass != 0u {
-        tile = mq_unpack(mq_lists[item >> 4u]);
+        tile = mq_unpack(mq_lists[mq_sampling.tiles_at + (item >> 4u)]);
     }
     return mq_pixel_in_tile(tile, item);
 }
@@ -40,7 +42,8 @@ fn mq_offset_px(sample: u32) -> vec2f {
     return select(turned, -turned, (sample & 2u) != 0u) / 16.0;
 }
 
-fn mq_sample(index: u32) -> mq_Sample {
+fn mq_sample(item: u32) -> mq_Sample {
+    let index = mq_sampling.first_sample + item;
     var pixel: vec2u;
     var offset_px = vec2f(0.0);
     if mq_sampling.samples > 1u {
@@ -54,7 +57,11 @@ fn mq_sample(index: u32) -> mq_Sample {
         let sparse_item = ((index >> (sparse_pixels >> 1u)) << 4u) | ((5u + 7u * (index & (sparse_pixels - 1u))) & 15u);
         pixel = mq_tile_pixel(select(sparse_item, index, sparse_pixels == 0u));
     }
-    return mq_Sample(pixel, mq_ray(vec2f(pixel) + 0.5 + offset_px), all(pixel < mq_frame.camera.size_px));
+    return mq_sample_at(pixel, offset_px);
+}
+
+fn mq_sample_at(pixel: vec2u, offset_px: vec2f) -> mq_Sample {
+    return mq_Sample(pixel, offset_px, mq_ray(vec2f(pixel) + 0.5 + offset_px), all(pixel < mq_frame.camera.size_px));
 }
 
 // Stores a lone sample in the picture. Several samples of a pixel wait in `mq_scratch` for

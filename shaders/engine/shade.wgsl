@@ -38,23 +38,6 @@ fn mq_light(look: mq_Surface, geometry: mq_Geometry, to_eye: vec3f, sunlight: f3
     return min(color, vec3f(0.7)) + 0.3 * over / (0.3 + over);
 }
 
-// Returns the point that a ray has hit, after the tuned ray's last short step.
-fn mq_contact(ray: vec3f, march: mq_March) -> mq_Contact {
-    let position = (mq_frame.camera.eye_m + ray * march.depth_m) + ray * march.rest_m;
-    return mq_Contact(position, march.distance_m, max(march.depth_m, 1e-4) / mq_frame.camera.focal_px, ray, 0.0, false);
-}
-
-// Adds the field's value after that last step, which so serves as the normal's first probe.
-fn mq_contact_with_slope(at: mq_Contact, march: mq_March, there_m: f32) -> mq_Contact {
-    return mq_Contact(at.position, there_m, at.pixel_m, at.ray, (there_m - march.distance_m) / march.rest_m, true);
-}
-
-// Returns 1 for a surface that faces the sun. It fades to 0 just past the shadow line, where no
-// shadow ray is needed.
-fn mq_facing_sun(geometry: mq_Geometry) -> f32 {
-    return smoothstep(-0.3, 0.0, dot(geometry.normal, mq_frame.shading.to_sun));
-}
-
 fn mq_paint_contact(at: mq_Contact, geometry: mq_Geometry) -> mq_Surface {
     var hit: mq_Hit;
     hit.position = at.position;
@@ -71,26 +54,6 @@ fn mq_as_shown(painted: mq_Surface) -> mq_Surface {
         look = mq_clay(0u);
     }
     return look;
-}
-
-// Shades a ray that has hit, and returns the word to store. With `plain`, no shortcut is taken.
-fn mq_shade(ray: vec3f, march: mq_March, plain: bool) -> u32 {
-    var at = mq_contact(ray, march);
-    if !plain {
-        // This call costs little if the painter evaluates the same shapes, since the driver works
-        // them out once.
-        at = mq_contact_with_slope(at, march, mq_field(at.position));
-    }
-    var geometry = mq_probe_geometry(at);
-    geometry.sunlit_m = select(geometry.sunlit_m, 0.0, plain);
-    let look = mq_paint_contact(at, geometry);
-    let turned = mq_facing_sun(geometry);
-    var sunlight = 0.0;
-    let reached = dot(normalize(geometry.normal + look.bump + 1e-9), mq_frame.shading.to_sun) + 0.35 * saturate(look.scatter);
-    if plain || (turned > 0.0 && reached > 0.0) {
-        sunlight = turned * mq_sunlight(mq_surface_shadow_ray(at, geometry));
-    }
-    return mq_pack_sample(at, geometry, look, sunlight, march.steps);
 }
 
 // Returns the word that is stored for a sample, in the pass that is shown.

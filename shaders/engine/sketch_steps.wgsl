@@ -16,7 +16,7 @@ fn mq_answer(item: u32) -> f32 {
 
 fn mq_sketched_contact(hit: u32, distance_m: f32) -> mq_Contact {
     let ray = mq_ray(vec2f(mq_unpack(mq_pixel_list[2u * hit])) + 0.5);
-    return mq_contact(ray, mq_March(true, bitcast<f32>(mq_pixel_list[2u * hit + 1u]), distance_m, 0.0, 0u, false));
+    return mq_contact(ray, mq_March(true, bitcast<f32>(mq_pixel_list[2u * hit + 1u]), distance_m, 0.0, 0u, 0.0));
 }
 
 fn mq_sketched_normal(slope: vec3f) -> vec3f {
@@ -31,7 +31,7 @@ fn mq_way_to_sun(origin: vec3f) -> vec4f {
 // Step 0 writes each pixel's ray, and step 1 lists the rays that hit.
 fn mq_sketch_rays_item(item: u32) {
     mq_sketching = mq_sketch_params[mq_zero];
-    mq_sampling = mq_SampleParams(1u, 0u, 0u, 0u);
+    mq_sampling.samples = 1u;
     let sample = mq_sample(mq_sketching.first_pixel + item);
     if mq_sketching.step == 0u {
         let span = mq_box_span(mq_frame.camera.eye_m, sample.ray, 0.0);

@@ -21,22 +21,38 @@ fn mq_is_dominated(one: mq_SegmentDistance, by: mq_SegmentDistance) -> bool {
     return one.tube == by.tube && !mq_touches_cell(one) && one.distance_m - by.distance_m > mq_gain_m(one, by);
 }
 
+// Returns the cell of an item. Eight items in a row have one parent, so they take the same steps.
+fn mq_culled_cell(item: u32, params: mq_CullParams) -> vec3u {
+    let is_by_parent = params.parent_at != 0u && params.first_listed == 0u;
+    var index = item >> select(0u, 3u, is_by_parent);
+    if params.first_listed != 0u {
+        index = mq_lists[params.first_listed + item];
+    }
+    let cells = mq_frame.grid.cells >> vec3u(u32(is_by_parent));
+    let row = mq_index_to_xy(index, cells.x);
+    let place = vec3u(row.x, mq_index_to_xy(row.y, cells.y));
+    return select(place, 2u * place + ((vec3u(item) >> vec3u(0u, 1u, 2u)) & vec3u(1u)), is_by_parent);
+}
+
 // Writes the list of one cell.
 fn mq_cull_item(item: u32) {
     let params = mq_cull_params[mq_zero];
     let cells = mq_frame.grid.cells;
-    let row = mq_index_to_xy(item, cells.x);
-    let cell = vec3u(row.x, mq_index_to_xy(row.y, cells.y));
+    let cell = mq_culled_cell(item, params);
+    let cell_at = mq_frame.grid.cells_at + (cell.z * cells.y + cell.y) * cells.x + cell.x;
     let p = mq_frame.grid.min_m + (vec3f(cell) + 0.5) * mq_frame.grid.cell_m;
     // The first level's parent is the root list, which holds every segment.
-    var list = vec2u(1u, mq_grid[0]);
+    var list = vec2u(2u, mq_grid[0]);
     if params.parent_at != 0u {
         list = mq_cell_list(params.parent_at, cell / 2u, cells / 2u);
     }
-    let start = params.lists_at + atomicAdd(&mq_counters.grid_list_words, list.y - list.x + 1u);
-    // If the room for lists is full, the cell shares its parent's list.
-    if start + list.y - list.x >= params.lists_end {
-        mq_grid[mq_frame.grid.cells_at + item] = list.x - 1u;
+    var start = params.lists_end;
+    if abs(bitcast<f32>(mq_grid[list.x - 1u])) / mq_frame.grid.cell_m < params.near_cells {
+        start = params.lists_at + atomicAdd(&mq_counters.grid_list_words, list.y - list.x + 2u);
+    }
+    // A cell that is far away, or finds the room for lists full, shares its parent's list.
+    if start + list.y - list.x + 1u >= params.lists_end {
+        mq_grid[cell_at] = list.x - 2u;
         return;
     }
 
@@ -56,7 +72,7 @@ fn mq_cull_item(item: u32) {
             best_bare = near;
         }
     }
-    var end = start + 1u;
+    var end = start + 2u;
     var last: mq_SegmentDistance;
     last.tube = 0xffffffffu;
     var last_is_kept = false;
@@ -78,5 +94,6 @@ fn mq_cull_item(item: u32) {
         last = near;
     }
     mq_grid[start] = end;
-    mq_grid[mq_frame.grid.cells_at + item] = start;
+    mq_grid[start + 1u] = bitcast<u32>(min(abs(best.distance_m), abs(best_bare.distance_m)));
+    mq_grid[cell_at] = start;
 }

@@ -18,10 +18,10 @@ fn mq_listed_segment(entry: u32) -> u32 {
 }
 
 // Returns where a cell's entries start and end in `mq_grid`. The cell's word points to its list,
-// whose first word holds the list's end.
+// whose first two words hold the list's end and the distance at the middle of the cell that made it.
 fn mq_cell_list(cells_at: u32, cell: vec3u, cells: vec3u) -> vec2u {
     let start = mq_grid[cells_at + (cell.z * cells.y + cell.y) * cells.x + cell.x];
-    return vec2u(start + 1u, mq_grid[start]);
+    return vec2u(start + 2u, mq_grid[start]);
 }
 
 fn mq_segments_near(p: vec3f) -> mq_SegmentList {
@@ -30,7 +30,7 @@ fn mq_segments_near(p: vec3f) -> mq_SegmentList {
     }
     let low_m = mq_frame.grid.min_m;
     let within = clamp(p, low_m, low_m + vec3f(mq_frame.grid.cells) * mq_frame.grid.cell_m);
-    let cell = min(vec3u((within - low_m) / mq_frame.grid.cell_m), mq_frame.grid.cells - 1u);
+    let cell = min(mq_floor(((within - low_m) * (1.0 / mq_frame.grid.cell_m)).xyzz).xyz, mq_frame.grid.cells - 1u);
     let list = mq_cell_list(mq_frame.grid.cells_at, cell, mq_frame.grid.cells);
     return mq_SegmentList(list.x, list.y, within, distance(p, within));
 }

@@ -4,6 +4,8 @@
 
 // The width of the tube that was last painted, if it is a thin one.
 var<private> mq_thin_width_m = 1e9;
+// No tube is thinner than this. A coarse picture raises it, so that thin tubes do not break up.
+var<private> mq_least_radius_m = 1e-4;
 
 struct mq_SegmentDistance {
     distance_m: f32,
@@ -43,7 +45,7 @@ fn mq_segment_distance(p: vec3f, segment: u32) -> mq_SegmentDistance {
     let start = mq_low_halves(slopes) * b.w - rise;
     let end = rise - mq_high_halves(slopes) * b.w;
     let section = vec4f(radii.xy, 0.0, 0.0) + t * (rise + (1.0 - t) * mix(start, end, t));
-    let size = max(section.xy, vec2f(1e-4));
+    let size = max(section.xy, vec2f(mq_least_radius_m));
 
     let chord = b.xyz - a.xyz;
     let offset = p - a.xyz - t * chord;

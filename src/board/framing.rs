@@ -6,7 +6,7 @@ use crate::color::Rgb;
 use crate::diagnostic::Diagnostic;
 use crate::draft::{Draft, Figure};
 use crate::picture::Picture;
-use crate::pixel::{SpriteMakerCache, SpriteOptions, Technique};
+use crate::pixel::{SpriteMaker, SpriteMakerCache, SpriteOptions, Technique};
 use crate::render::{Method, Quality, Renderer, Shot, Stop};
 use crate::view::{
     Angles, BoardSettings, Camera, Lighting, Measure, Pass, PixelBox, Settings, View,
@@ -55,7 +55,18 @@ impl Look {
     pub fn shot(&self, camera: Camera, size_px: UVec2) -> Shot {
         let Self { lighting, pass, slice, phase, .. } = *self;
         let (span_px, quality) = (size_px.max_element(), Quality::Antialiased);
-        Shot { camera, size_px, span_px, lighting, pass, slice, phase, quality, ground: None }
+        Shot {
+            camera,
+            size_px,
+            span_px,
+            lighting,
+            pass,
+            slice,
+            phase,
+            quality,
+            is_coarse: false,
+            ground: None,
+        }
     }
 }
 
@@ -95,7 +106,25 @@ impl PixelArtRule {
     /// A cell of this many times the handoff size is taken to be above it, without measuring.
     const LARGE_CELL: u32 = 8;
 
-    /// Paints the cell of `shot` as a sprite, or returns `None` if it should be smooth.
+    /// Returns whether the cell of `shot` is a sprite, and not a smooth picture. The figure may have to
+    /// be measured, by `method`.
+    pub fn applies(
+        &self,
+        renderer: &mut Renderer,
+        method: Method,
+        draft: &Draft,
+        shot: &Shot,
+    ) -> Result<bool, Stop> {
+        let handoff_px = self.options.handoff_px(draft);
+        let may_be_small = shot.size_px.min_element() < Self::LARGE_CELL * handoff_px;
+        let may_be_glyph = may_be_small && shot.pass == Pass::Shaded && draft.figure.has_glyph();
+        if self.at_any_size || !may_be_glyph {
+            return Ok(self.at_any_size);
+        }
+        Ok(SpriteMaker::size_px_of(renderer, method, draft, self.px_per_m)? < handoff_px)
+    }
+
+    /// Paints the cell of `shot` as a sprite.
     pub fn paint(
         &self,
         renderer: &mut Renderer,
@@ -103,22 +132,13 @@ impl PixelArtRule {
         method: Method,
         draft: &Draft,
         shot: &Shot,
-    ) -> Result<Option<CellPicture>, Stop> {
-        let handoff_px = self.options.handoff_px(draft);
-        let may_be_small = shot.size_px.min_element() < Self::LARGE_CELL * handoff_px;
-        let may_be_glyph = may_be_small && shot.pass == Pass::Shaded && draft.figure.has_glyph();
-        if !self.at_any_size && !may_be_glyph {
-            return Ok(None);
-        }
+    ) -> Result<CellPicture, Stop> {
         let maker = makers.for_draft(renderer, method, draft)?;
-        if !self.at_any_size && maker.size_px(self.px_per_m) >= handoff_px {
-            return Ok(None);
-        }
         let sprite = maker.paint(renderer, &self.options, self.px_per_m)?;
         let area =
             PixelBox::at(-shot.camera.project_px(Vec3::ZERO).round().as_ivec2(), shot.size_px);
         let picture = sprite.picture(&maker.palette(self.options.light), area);
-        Ok(Some(CellPicture { picture, technique: Some(sprite.technique) }))
+        Ok(CellPicture { picture, technique: Some(sprite.technique) })
     }
 }
 
@@ -214,8 +234,8 @@ impl CellFraming {
         // The live and the folded program may round differently, so sprites always use the live one
         // and are the same in every export.
         let rule = self.pixel_art_rule(look);
-        if let Some(sprite) = rule.paint(renderer, makers, Method::Live, draft, &shot)? {
-            return Ok(sprite);
+        if rule.applies(renderer, Method::Folded, draft, &shot)? {
+            return rule.paint(renderer, makers, Method::Live, draft, &shot);
         }
         let picture = renderer.draw(draft, Method::Folded, &shot)?.product;
         Ok(CellPicture { picture, technique: None })

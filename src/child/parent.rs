@@ -52,6 +52,13 @@ impl ChildProcess {
         Self { launch, child: None, prefers_vulkan: false }
     }
 
+    /// Ends the child if it has more memory than this, and returns whether it did. The next request
+    /// starts another.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
+    pub fn end_if_larger_than(&mut self, bytes: u64) -> bool {
+        self.child.take_if(|child| child.memory_bytes().is_some_and(|used| used > bytes)).is_some()
+    }
+
     /// Answers the request, unless `interrupt` stops it first. `interrupt` is told what the child
     /// is doing.
     pub fn answer_interruptibly(

@@ -123,11 +123,21 @@ impl RunningChild {
 
     /// Returns the CPU time that all the child's threads have used.
     pub fn cpu_time(&self) -> Option<Duration> {
+        self.inspect(|process| Duration::from_millis(process.accumulated_cpu_time()))
+    }
+
+    /// Returns the child's resident memory.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
+    pub fn memory_bytes(&self) -> Option<u64> {
+        self.inspect(sysinfo::Process::memory)
+    }
+
+    fn inspect<T>(&self, read: impl Fn(&sysinfo::Process) -> T) -> Option<T> {
         let id = Pid::from_u32(self.process.id());
-        let wanted = ProcessRefreshKind::nothing().with_cpu().without_tasks();
+        let wanted = ProcessRefreshKind::nothing().with_cpu().with_memory().without_tasks();
         let mut system = System::new().or_log("look at the renderer")?;
         system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), false, wanted);
-        Some(Duration::from_millis(system.process(id)?.accumulated_cpu_time()))
+        system.process(id).map(read)
     }
 
     pub fn is_alive(&mut self) -> bool {

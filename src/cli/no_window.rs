@@ -10,6 +10,10 @@ impl super::invocation::Invocation<'_> {
         Err(Diagnostic::error(REFUSAL))
     }
 
+    pub fn bench_tour(&self) -> Fallible<()> {
+        self.bench_window(None)
+    }
+
     pub fn bench_window(&self, _: Option<&String>) -> Fallible<()> {
         Err(Diagnostic::error(REFUSAL))
     }

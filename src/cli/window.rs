@@ -11,6 +11,8 @@ use crate::studio::{self, Start};
 
 /// The memory budget of the studio with its children. The `memory` ratio is measured against it.
 const ALLOWED_BYTES: u64 = 800_000_000;
+/// The denominator of the ratios of `bench --tour`.
+const TOUR_BYTES: u64 = 1_000_000_000;
 
 impl Invocation<'_> {
     pub fn studio(&mut self, flags: &StudioArgs, on_failure: fn(&str)) -> Fallible<()> {
@@ -27,12 +29,27 @@ impl Invocation<'_> {
         })
     }
 
+    pub fn bench_tour(&mut self) -> Fallible<()> {
+        let rounds = studio::bench_tour()?;
+        let [first, second] =
+            rounds.each_ref().map(|bytes| bytes.iter().copied().max().unwrap_or(0));
+        let at_end = rounds[1].last().copied().unwrap_or(0);
+        let ratios = [
+            Ratio::from_bytes("tour_end", at_end, TOUR_BYTES),
+            Ratio::from_bytes("tour_most", first.max(second), TOUR_BYTES),
+            Ratio::from_bytes("tour_growth", second, first),
+        ];
+        self.output.key("ratios", ratios.map(|ratio| ratio.report("studio", &self.output)));
+        Ok(())
+    }
+
     pub fn bench_window(&mut self, name: Option<&String>) -> Fallible<()> {
         let name = name.cloned().unwrap_or_else(|| self.workbench(None).first_figure());
         let subject = self.subject(&name)?;
         let mut bench = SpeedBench::new(&subject, glam::UVec2::splat(512), Some(&mut self.output))?;
         let frames = bench.run(Benchmark::Frame)?;
-        let plain_frame = Duration::from_secs_f64(frames.map_or(0.0, |ratio| ratio.over / 1e3));
+        let plain_frame =
+            Duration::from_secs_f64(frames.first().map_or(0.0, |ratio| ratio.over / 1e3));
         let found = studio::bench_window(subject)?;
         let ratios = [
             Ratio::from_times("window_frame", found.frame, plain_frame),

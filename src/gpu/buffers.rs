@@ -6,11 +6,12 @@ use super::uniforms::BLOCK_BYTES;
 use crate::rig::SEGMENT_TEXELS;
 
 /// The buffers, in the order of their bindings in `shaders/engine/uniforms.wgsl`, which says what
-/// each holds. The first two are uniform buffers, and the rest are storage buffers.
+/// each holds. The first three are uniform buffers, and the rest are storage buffers.
 #[derive(Clone, Copy)]
 pub enum BufferId {
     Uniforms,
     Knobs,
+    Hoisted,
     Counters,
     Pixels,
     RayStarts,
@@ -18,11 +19,13 @@ pub enum BufferId {
     Scratch,
     PixelList,
     Grid,
+    Records,
+    Skips,
 }
 
 const FRAME_BINDING: u32 = BufferId::Uniforms as u32;
-const KNOBS_BINDING: u32 = BufferId::Knobs as u32;
-const SEGMENTS_BINDING: u32 = BufferId::Grid as u32 + 1;
+const LAST_UNIFORM_BINDING: u32 = BufferId::Hoisted as u32;
+const SEGMENTS_BINDING: u32 = BufferId::Skips as u32 + 1;
 /// A kernel's own parameters lie in the `Uniforms` buffer too, one block after its
 /// `FrameUniforms`.
 const PARAMS_BINDING: u32 = SEGMENTS_BINDING + 1;
@@ -43,7 +46,7 @@ impl SharedBuffers {
         let entries = &Vec::from_iter((0..=PARAMS_BINDING).map(layout_entry));
         let layout = wgpu::BindGroupLayoutDescriptor { label: None, entries };
         let smallest = |binding| {
-            let is_uniform = binding <= KNOBS_BINDING;
+            let is_uniform = binding <= LAST_UNIFORM_BINDING;
             let usage = if is_uniform { Usage::UNIFORM } else { Usage::STORAGE | Usage::COPY_SRC };
             new_buffer(device, usage, 256)
         };
@@ -67,6 +70,17 @@ impl SharedBuffers {
             *buffer = new_buffer(&self.device, buffer.usage(), bytes);
             self.group = None;
         }
+    }
+
+    /// Binds another buffer in place of one, and returns the one that was bound.
+    pub fn exchange(&mut self, id: BufferId, buffer: wgpu::Buffer) -> wgpu::Buffer {
+        self.group = None;
+        std::mem::replace(&mut self.buffers[id as usize], buffer)
+    }
+
+    /// Returns a small new buffer that can take the place of this one.
+    pub fn spare_for(&self, id: BufferId) -> wgpu::Buffer {
+        new_buffer(&self.device, self.buffers[id as usize].usage(), 256)
     }
 
     pub fn bind_group(&mut self) -> wgpu::BindGroup {
@@ -122,7 +136,7 @@ fn layout_entry(binding: u32) -> wgpu::BindGroupLayoutEntry {
     let has_dynamic_offset = matches!(binding, FRAME_BINDING | PARAMS_BINDING);
     let buffer = |ty| wgpu::BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: None };
     let ty = match binding {
-        FRAME_BINDING | KNOBS_BINDING | PARAMS_BINDING => buffer(BufferBindingType::Uniform),
+        FRAME_BINDING..=LAST_UNIFORM_BINDING | PARAMS_BINDING => buffer(BufferBindingType::Uniform),
         SEGMENTS_BINDING => wgpu::BindingType::Texture {
             sample_type: wgpu::TextureSampleType::Uint,
             view_dimension: wgpu::TextureViewDimension::D2,

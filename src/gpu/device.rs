@@ -7,10 +7,11 @@ use std::time::Duration;
 use super::adapter::{self, PreferredApi};
 use super::compiler_lock::while_compiling;
 use super::failure::DeviceFailure;
+use super::kept_frames::KeptFrames;
 use super::pipelines::{KernelCompiler, Pipelines};
 use super::queue::CommandQueue;
 use crate::diagnostic::{Diagnostic, Fallible};
-use crate::program::{self, kernel::Kernel};
+use crate::program::{self, ProvenSkips, kernel::Kernel};
 use crate::rig::RigLayout;
 
 const DRIVER_ADVICE: &str = if cfg!(target_os = "macos") {
@@ -32,8 +33,11 @@ pub struct Gpu {
     pub compile_time: Duration,
     /// The kernels that call no figure, and so serve every program.
     pub shared_kernels: Pipelines,
+    pub shared_module: Arc<naga::Module>,
     /// The layout whose tubes have been uploaded, and how many levels of their grid are built.
     pub uploaded_tubes: Option<(Arc<RigLayout>, u32)>,
+    pub uploaded_skips: Option<Arc<ProvenSkips>>,
+    pub kept_frames: KeptFrames,
     pub queue: CommandQueue,
 }
 
@@ -90,7 +94,10 @@ impl Gpu {
             is_software: device_type == wgpu::DeviceType::Cpu,
             compiler,
             compile_time: Duration::ZERO,
-            shared_kernels: Pipelines::new(kernels.into()),
+            shared_kernels: Pipelines::default(),
+            shared_module: kernels.into(),
+            uploaded_skips: None,
+            kept_frames: KeptFrames::default(),
             uploaded_tubes: None,
             queue,
         })

@@ -7,17 +7,19 @@ use serde_bytes::ByteBuf;
 
 use super::device::LazyGpu;
 use super::draw::{DrawJob, PictureKind};
+use super::pipelines::Pipelines;
+use super::poses::SurveyedPose;
 use super::program_cache::CachedProgram;
 use super::runner::{Activity, OnProgress, Runner};
-use super::survey::FieldFn;
-use super::tracer::{SurveyedPose, Tracer};
+use super::tracer::Tracer;
 use super::tube_grid::GridDetail;
+use super::uniforms::Counters;
 use crate::draft::Draft;
 use crate::picture::Picture;
 use crate::program::{CompilePlan, GlyphCanvas, Language, Stroke, translate};
 use crate::render::{
     Answer, BaselineFrame, ChangedField, JobHandler, KernelSet, KnobOverride, Method, Plots,
-    Product, Quality, Report, Request, Sampling, Shot, Stop,
+    Product, Quality, Report, Request, Sampling, Shot, Stop, WorkCounts,
 };
 use crate::rig::RigLayout;
 use crate::view::Measure;
@@ -66,6 +68,7 @@ impl<'a> GpuHandler<'a> {
         if cfg!(windows) && self.gpu.open.is_none() {
             (self.progress)(Some(Activity::Compiling { is_enormous: false }))?;
         }
+        let is_plain = self.is_plain();
         let (gpu, report) = (self.gpu.get_or_open()?, &mut self.report);
         (report.adapter, report.is_software) = (gpu.adapter_name.clone(), gpu.is_software);
         let (compiled_before, waits_before) = (gpu.compiler.compiled_count(), gpu.queue.waits);
@@ -74,8 +77,9 @@ impl<'a> GpuHandler<'a> {
         let result = loop {
             let is_second_try = pacing.has_abandoned_a_submit;
             let runner = Runner::new(gpu, program, pipelines, pacing, self.draft, self.progress);
-            let mut tracer = Tracer::new(runner, poses, phase);
+            let mut tracer = Tracer::new(runner, poses, phase, is_plain);
             let result = work(&mut tracer);
+            report.reused_geometry = tracer.has_reused_geometry;
             report.has_all_kernels = tracer.is_tuned_ready();
             if is_second_try || !pacing.has_abandoned_a_submit {
                 break result;
@@ -106,7 +110,7 @@ impl<'a> GpuHandler<'a> {
     }
 
     fn draw_picture(&mut self, shot: Shot, kind: PictureKind) -> Result<Picture, Stop> {
-        let job = DrawJob { shot, kind, is_plain: self.is_plain() };
+        let job = DrawJob { shot, kind };
         let is_interactive = shot.quality == Quality::Interactive;
         self.after_survey(shot.phase, is_interactive, |tracer, pose| tracer.draw(pose, &job))
     }
@@ -139,15 +143,11 @@ impl JobHandler for GpuHandler<'_> {
     }
 
     fn prepare(&mut self, kernels: KernelSet) -> Result<(), Stop> {
-        let is_plain = self.is_plain();
-        self.on_gpu(0.0, |tracer| if is_plain { Ok(()) } else { tracer.prepare(kernels) })
+        self.on_gpu(0.0, |tracer| if tracer.is_plain { Ok(()) } else { tracer.prepare(kernels) })
     }
 
     fn rough_probe(&mut self, phase: f32, points_m: Vec<Vec3>) -> Result<Vec<f32>, Stop> {
-        self.on_gpu(phase, |tracer| {
-            tracer.lay_out_and_upload(tracer.runner.draft)?;
-            tracer.distances_m(&points_m)
-        })
+        self.on_gpu(phase, |tracer| tracer.probe_roughly(&points_m))
     }
 
     fn paint_ground(&mut self, plots: Plots) -> Result<ByteBuf, Stop> {
@@ -171,10 +171,7 @@ impl JobHandler for GpuHandler<'_> {
     }
 
     fn probe(&mut self, phase: f32, points_m: Vec<Vec3>) -> Result<Vec<f32>, Stop> {
-        self.after_survey(phase, false, |tracer, pose| {
-            tracer.upload_rig(&pose.layout, GridDetail::for_rays(points_m.len()))?;
-            Ok(pose.survey.corrected_m(&points_m, tracer.distances_m(&points_m)?))
-        })
+        self.after_survey(phase, false, |tracer, pose| tracer.probe_pose(pose, &points_m))
     }
 
     fn probe_changes(
@@ -194,6 +191,26 @@ impl JobHandler for GpuHandler<'_> {
 
     fn draw(&mut self, shot: Shot, sampling: Option<Sampling>) -> Result<Picture, Stop> {
         self.draw_picture(shot, sampling.as_ref().map_or(PictureKind::Lit, PictureKind::Data))
+    }
+
+    fn count_work(&mut self, shot: Shot) -> Result<WorkCounts, Stop> {
+        // The counting kernels take the place of the others for this job, which starts from no pose.
+        let mut counting = [(); 2].map(|()| Pipelines::counting_work());
+        let mut exchange = |this: &mut Self| -> Result<(), Stop> {
+            let gpu = this.gpu.get_or_open()?;
+            std::mem::swap(&mut this.cached.pipelines, &mut counting[0]);
+            std::mem::swap(&mut gpu.shared_kernels, &mut counting[1]);
+            gpu.uploaded_tubes = None;
+            Ok(())
+        };
+        exchange(self)?;
+        let job = DrawJob { shot, kind: PictureKind::Lit };
+        let counted = self.after_survey(shot.phase, false, |tracer, pose| {
+            tracer.draw(pose, &job)?;
+            let Counters { field_calls, operations: [low, high], .. } = tracer.runner.wait()?;
+            Ok(WorkCounts { field_calls, operations: u64::from(high) << 32 | u64::from(low) })
+        });
+        exchange(self).and(counted)
     }
 
     fn redraw(&mut self, shot: Shot, baseline: Option<BaselineFrame>) -> Result<Picture, Stop> {

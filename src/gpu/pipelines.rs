@@ -1,5 +1,5 @@
 //! Compiles a module's kernels. Each is compiled on a thread of its own when it is first asked for,
-//! and only if its own code is new. So a change to the painter does not compile the prepass again,
+//! and only if its own code is new. So a change to the painter does not compile the field again,
 //! and a change to `rig` or `glyph`, which run on the CPU, compiles nothing.
 
 use std::borrow::Cow;
@@ -13,6 +13,7 @@ use lru::LruCache;
 use wgpu::{Backend, BindGroupLayout, ComputePipeline};
 
 use super::compiler_lock::while_compiling;
+use crate::program::count_work;
 use crate::program::kernel::{self, Kernel};
 
 /// The stack of any thread that runs naga, which recurses on nested expressions. It is only address
@@ -21,11 +22,13 @@ pub const STACK_BYTES: usize = 512 << 20;
 /// This is enough for a few programs. Each kernel costs some megabytes in the driver.
 const KERNELS_KEPT: NonZero<usize> = NonZero::new(16).unwrap();
 
-/// The kernels of one module that have been asked for.
+/// The kernels of one program that have been asked for, by their entry points.
+#[derive(Default)]
 pub struct Pipelines {
-    module: Arc<naga::Module>,
-    building: HashMap<Kernel, JoinHandle<ComputePipeline>>,
-    built: HashMap<Kernel, Pipeline>,
+    /// Whether the kernels are compiled to count their work, which makes them slower.
+    counts_work: bool,
+    building: HashMap<&'static str, JoinHandle<ComputePipeline>>,
+    built: HashMap<&'static str, Pipeline>,
 }
 
 pub struct Pipeline {
@@ -104,36 +107,46 @@ fn fingerprint(module: &naga::Module) -> u64 {
 }
 
 impl Pipelines {
-    pub fn new(module: Arc<naga::Module>) -> Self {
-        Self { module, building: HashMap::new(), built: HashMap::new() }
+    pub fn counting_work() -> Self {
+        Self { counts_work: true, ..Self::default() }
     }
 
-    /// Starts compiling a kernel, unless that has begun. Returns whether it is built, and never
-    /// waits.
-    pub fn start_build(&mut self, compiler: &KernelCompiler, kernel: Kernel) -> bool {
-        if !self.is_built(kernel) && !self.building.contains_key(&kernel) {
-            let (compiler, module) = (compiler.clone(), self.module.clone());
-            let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-            let thread = thread.spawn(move || compiler.compile(&module, kernel));
-            self.building.insert(kernel, thread.expect("room for a thread"));
+    /// Starts compiling a kernel of `module`, unless that has begun. Returns whether it is built, and
+    /// never waits.
+    pub fn start_build(
+        &mut self,
+        compiler: &KernelCompiler,
+        module: Arc<naga::Module>,
+        kernel: Kernel,
+    ) -> bool {
+        if !self.is_built(kernel) && !self.building.contains_key(kernel.entry_point()) {
+            let (compiler, counts_work) = (compiler.clone(), self.counts_work);
+            let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+                let mut module = Cow::Borrowed(&*module);
+                if counts_work {
+                    count_work(module.to_mut());
+                }
+                compiler.compile(&module, kernel)
+            });
+            self.building.insert(kernel.entry_point(), thread.expect("room for a thread"));
         }
-        self.built.contains_key(&kernel)
+        self.built.contains_key(kernel.entry_point())
     }
 
     /// Collects the kernels whose threads have finished, and returns whether this one is built.
     pub fn is_built(&mut self, kernel: Kernel) -> bool {
-        for (kernel, thread) in self.building.extract_if(|_, thread| thread.is_finished()) {
+        for (name, thread) in self.building.extract_if(|_, thread| thread.is_finished()) {
             let compiled = thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-            self.built.insert(kernel, Pipeline { compiled, has_run: false });
+            self.built.insert(name, Pipeline { compiled, has_run: false });
         }
-        self.built.contains_key(&kernel)
+        self.built.contains_key(kernel.entry_point())
     }
 
     pub fn has_run(&self, kernel: Kernel) -> bool {
-        self.built.get(&kernel).is_some_and(|pipeline| pipeline.has_run)
+        self.built.get(kernel.entry_point()).is_some_and(|pipeline| pipeline.has_run)
     }
 
     pub fn get(&mut self, kernel: Kernel) -> &mut Pipeline {
-        self.built.get_mut(&kernel).expect("a kernel that has been built")
+        self.built.get_mut(kernel.entry_point()).expect("a kernel that has been built")
     }
 }

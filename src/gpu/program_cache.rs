@@ -1,18 +1,16 @@
 //! Keeps the most recently used programs compiled, each with what has been learnt about it.
 
-use std::num::NonZero;
 use std::time::{Duration, Instant};
 
 use super::pacing::Pacing;
 use super::pipelines::Pipelines;
-use super::tracer::PoseCache;
+use super::poses::PoseCache;
 use crate::diagnostic::Fallible;
 use crate::draft::Draft;
 use crate::program::{CompilePlan, Program, ProgramMode};
 
 /// With this many, an undo or a return to a recent session or figure compiles nothing.
 const PROGRAMS_KEPT: usize = 8;
-const POSES_KEPT: NonZero<usize> = NonZero::new(8).unwrap();
 
 pub struct CachedProgram {
     pub program: Program,
@@ -60,10 +58,10 @@ impl ProgramCache {
         }
         let program = plan.compile()?;
         Ok(CachedProgram {
-            pipelines: Pipelines::new(program.module.clone()),
+            pipelines: Pipelines::default(),
             program,
             pacing: Pacing::default(),
-            poses: PoseCache::new(POSES_KEPT),
+            poses: PoseCache::default(),
             unreported_build_time: Some(started.elapsed()),
         })
     }

@@ -12,7 +12,7 @@ use wgpu::BufferUsages as Usage;
 
 use super::buffers::{BufferId, SEGMENTS_PER_ROW, SharedBuffers, new_buffer};
 use super::failure::DeviceFailure;
-use super::uniforms::{BLOCK_BYTES, Counters, FrameUniforms};
+use super::uniforms::{BLOCK_BYTES, Counters, FrameUniforms, TileCounts, TileList};
 use crate::diagnostic::Fallible;
 use crate::rig::Segment;
 
@@ -26,17 +26,47 @@ pub const FINISHED_PER_COLUMN: u32 = COLUMN_ITEMS / 8;
 /// kernel's parameters.
 const DISPATCH_BYTES: usize = 2 * BLOCK_BYTES;
 const DISPATCHES_PER_SUBMIT: usize = 32;
-/// The size of `mq_knobs`, which is the largest uniform buffer that every GPU binds.
-const KNOB_WORDS: u32 = 16 << 10;
+/// The room for `mq_knobs` and for `mq_hoisted`, which is the largest uniform buffer that every GPU
+/// binds.
+const UNIFORM_WORDS: u32 = 16 << 10;
+
+/// Samples are traced and painted at most this many at a time, which bounds their records.
+pub const BATCH_SAMPLES: u32 = 5 << 20;
+/// The same as `mq_bucket_samples`.
+pub const BUCKET_SAMPLES: u32 = 256;
+/// The same as `mq_counter_stride`.
+pub const BUCKET_COUNTER_WORDS: u32 = 16;
+
+/// Items that the GPU counts as it lists their tiles.
+#[derive(Clone, Copy)]
+pub enum CountedItems {
+    Pixels(TileList),
+    LatticePoints(TileList),
+}
+
+impl CountedItems {
+    /// Returns how many there are, and how many columns of workgroups cover them.
+    pub fn counts(self, counters: &Counters) -> [u32; 2] {
+        bytemuck::pod_read_unaligned(&bytemuck::bytes_of(counters)[self.offset()..][..8])
+    }
+
+    /// Returns where those two numbers are among the counters, in bytes.
+    fn offset(self) -> usize {
+        let (list, within) = match self {
+            Self::Pixels(list) => (list, offset_of!(TileCounts, pixels)),
+            Self::LatticePoints(list) => (list, offset_of!(TileCounts, lattice_points)),
+        };
+        offset_of!(Counters, tile_lists) + list as usize * size_of::<TileCounts>() + within
+    }
+}
 
 /// Which items a dispatch covers.
 #[derive(Clone, Copy)]
 pub enum ItemRange {
     /// The items from the first number up to the second.
     Known(u32, u32),
-    /// The pixels of the active tiles, which the GPU has yet to count. A submit may have one such
-    /// dispatch.
-    ActivePixels,
+    /// Items whose number the CPU does not know yet.
+    Counted(CountedItems),
 }
 
 /// Commands that have not been submitted, and the uniforms of their dispatches.
@@ -54,13 +84,13 @@ pub struct CommandQueue {
     device: wgpu::Device,
     queue: wgpu::Queue,
     readback: wgpu::Buffer,
-    /// The size of the indirect dispatch over the active pixels.
+    /// The size of an indirect dispatch.
     workgroups: wgpu::Buffer,
     recording: Option<Recording>,
     /// What `Counters::finished` must hold once all that is recorded has run. An indirect
     /// dispatch's share is added when its size has been read back.
     expected_finished: u32,
-    has_indirect_dispatch: bool,
+    indirect_dispatches: Vec<CountedItems>,
     /// What `Counters::loop_work` was last set to, and whether a kernel has added to it since.
     loop_work_start: u32,
     has_done_loop_work: bool,
@@ -73,7 +103,13 @@ impl CommandQueue {
         // The last dispatch's bindings reach past its own blocks, into room for one more.
         let uniform_bytes = (DISPATCHES_PER_SUBMIT + 1) * DISPATCH_BYTES;
         buffers.reserve(BufferId::Uniforms, uniform_bytes as u32 / 4);
-        buffers.reserve(BufferId::Knobs, KNOB_WORDS);
+        buffers.reserve(BufferId::Knobs, UNIFORM_WORDS);
+        buffers.reserve(BufferId::Hoisted, UNIFORM_WORDS);
+        buffers.reserve(
+            BufferId::Counters,
+            size_of::<Counters>() as u32 / 4
+                + BATCH_SAMPLES / BUCKET_SAMPLES * BUCKET_COUNTER_WORDS,
+        );
         let workgroups = new_buffer(&device, Usage::INDIRECT, 12);
         queue.write_buffer(&workgroups, 0, bytemuck::bytes_of(&[0, WORKGROUP_ROWS, 1]));
         Self {
@@ -86,7 +122,7 @@ impl CommandQueue {
             queue,
             recording: None,
             expected_finished: 0,
-            has_indirect_dispatch: false,
+            indirect_dispatches: Vec::new(),
             loop_work_start: 0,
             has_done_loop_work: false,
         }
@@ -96,7 +132,7 @@ impl CommandQueue {
     /// whether there were any.
     pub fn begin_job(&mut self, loop_work_allowed: Option<u32>) -> bool {
         let had_commands = self.recording.take().is_some();
-        self.has_indirect_dispatch = false;
+        self.indirect_dispatches.clear();
         let (finished, loop_work) = (self.expected_finished, loop_work_start(loop_work_allowed));
         (self.loop_work_start, self.has_done_loop_work) = (loop_work, false);
         self.write(BufferId::Counters, &[Counters { finished, loop_work, ..Counters::default() }]);
@@ -116,7 +152,7 @@ impl CommandQueue {
     /// Empties the lists that kernels append to, by zeroing their counters. The other counters
     /// describe the whole submit, so they are kept.
     pub fn reset_lists(&mut self) {
-        let (from, to) = (offset_of!(Counters, active_pixels), offset_of!(Counters, finished));
+        let (from, to) = (offset_of!(Counters, tile_lists), offset_of!(Counters, finished));
         self.clear(BufferId::Counters, from, to - from);
     }
 
@@ -165,19 +201,22 @@ impl CommandQueue {
         }
         let at = self.recording().uniforms.len();
         let (bind_group, workgroups) = (self.buffers.bind_group(), self.workgroups.clone());
-        let known_columns = if let ItemRange::Known(first, end) = items {
-            (frame.first_item, frame.end_item) = (first, end);
-            let columns = (end - first).div_ceil(COLUMN_ITEMS).max(1);
-            self.expect_finished(columns * FINISHED_PER_COLUMN);
-            Some(columns)
-        } else {
-            let end_at = at + offset_of!(FrameUniforms, end_item);
-            let uniforms = self.buffers.get(BufferId::Uniforms);
-            let mut copy_counter = |from, to, at| self.copy(BufferId::Counters, from, to, at, 4);
-            copy_counter(offset_of!(Counters, active_pixels), &uniforms, end_at);
-            copy_counter(offset_of!(Counters, active_columns), &workgroups, 0);
-            self.has_indirect_dispatch = true;
-            None
+        let known_columns = match items {
+            ItemRange::Known(first, end) => {
+                (frame.first_item, frame.end_item) = (first, end);
+                let columns = (end - first).div_ceil(COLUMN_ITEMS).max(1);
+                self.expect_finished(columns * FINISHED_PER_COLUMN);
+                Some(columns)
+            }
+            ItemRange::Counted(counted) => {
+                let (end_at, items_at) =
+                    (at + offset_of!(FrameUniforms, end_item), counted.offset());
+                let uniforms = self.buffers.get(BufferId::Uniforms);
+                self.copy(BufferId::Counters, items_at, &uniforms, end_at, 4);
+                self.copy(BufferId::Counters, items_at + 4, &workgroups, 0, 4);
+                self.indirect_dispatches.push(counted);
+                None
+            }
         };
         let Recording { commands, uniforms } = self.recording();
         for block in [bytemuck::bytes_of(&frame), bytemuck::bytes_of(&params)] {
@@ -233,8 +272,8 @@ impl CommandQueue {
         let mut counters: Counters = bytemuck::pod_read_unaligned(&mapped[item_bytes..]);
         counters.loop_work = counters.loop_work.wrapping_sub(self.loop_work_start);
         self.has_done_loop_work = counters.loop_work > 0;
-        if std::mem::take(&mut self.has_indirect_dispatch) {
-            self.expect_finished(counters.active_columns * FINISHED_PER_COLUMN);
+        for counted in std::mem::take(&mut self.indirect_dispatches) {
+            self.expect_finished(counted.counts(&counters)[1] * FINISHED_PER_COLUMN);
         }
         if counters.finished != self.expected_finished {
             return Err("it reported work as complete that had not run to its end".into());

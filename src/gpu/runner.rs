@@ -10,7 +10,7 @@ use super::buffers::BufferId;
 use super::device::Gpu;
 use super::pacing::Pacing;
 use super::pipelines::Pipelines;
-use super::queue::ItemRange;
+use super::queue::{CountedItems, ItemRange};
 use super::uniforms::{Counters, FrameUniforms};
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
@@ -53,8 +53,8 @@ pub struct Runner<'a> {
 #[derive(Default)]
 struct PendingItems {
     by_kernel: IndexMap<Kernel, u32>,
-    /// The kernel that runs on the active pixels, whose number the GPU has yet to count.
-    indirect: Option<Kernel>,
+    /// The kernels whose items the GPU has yet to count.
+    indirect: Vec<(Kernel, CountedItems)>,
 }
 
 impl<'a> Runner<'a> {
@@ -92,7 +92,12 @@ impl<'a> Runner<'a> {
     /// built.
     pub fn start_build(&mut self, kernel: Kernel) -> bool {
         let compiler = self.gpu.compiler.clone();
-        self.pipelines_for(kernel).start_build(&compiler, kernel)
+        let module = if kernel.calls_the_figure() {
+            self.program.module_for(kernel)
+        } else {
+            self.gpu.shared_module.clone()
+        };
+        self.pipelines_for(kernel).start_build(&compiler, module, kernel)
     }
 
     /// Compiles kernels side by side, and waits for them. If the job is stopped, they go on
@@ -147,16 +152,22 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
-    /// Records a kernel over the pixels of the active tiles, of which there are at most
-    /// `max`. It waits to count them only if that many would not fit the pending submit.
-    pub fn run_indirect(&mut self, kernel: Kernel, params: impl Pod, max: u32) -> Result<(), Stop> {
+    /// Records a kernel over items that the prepass counts, of which there are at most `max`. It waits
+    /// for their number only if that many would not fit the pending submit.
+    pub fn run_counted(
+        &mut self,
+        kernel: Kernel,
+        params: impl Pod,
+        items: CountedItems,
+        max: u32,
+    ) -> Result<(), Stop> {
         self.compile(&[kernel])?;
         if self.pending.by_kernel.is_empty() || max > self.room_for(kernel) {
-            let items = self.wait()?.active_pixels;
-            return self.run(kernel, params, items);
+            let [count, _] = items.counts(&self.wait()?);
+            return self.run(kernel, params, count);
         }
-        self.record(kernel, params, ItemRange::ActivePixels);
-        self.pending.indirect = Some(kernel);
+        self.record(kernel, params, ItemRange::Counted(items));
+        self.pending.indirect.push((kernel, items));
         Ok(())
     }
 
@@ -175,7 +186,9 @@ impl<'a> Runner<'a> {
         let started = Instant::now();
         let items = self.fetch(id, count)?;
         let PendingItems { by_kernel: mut ran, indirect } = std::mem::take(&mut self.pending);
-        ran.extend(indirect.map(|kernel| (kernel, self.counters.active_pixels)));
+        ran.extend(
+            indirect.into_iter().map(|(kernel, items)| (kernel, items.counts(&self.counters)[0])),
+        );
         self.pacing.learn(ran, self.counters.loop_work, started.elapsed());
         self.gpu.queue.allow_loop_work(self.pacing.loop_work_allowed());
         Ok(items)

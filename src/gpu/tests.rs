@@ -11,9 +11,10 @@ use super::buffers::BufferId;
 use super::device::Gpu;
 use super::pacing::Pacing;
 use super::pipelines::Pipelines;
+use super::poses::PoseCache;
 use super::queue::{COLUMN_ITEMS, FINISHED_PER_COLUMN, ItemRange};
 use super::runner::Runner;
-use super::tracer::{PoseCache, Tracer};
+use super::tracer::Tracer;
 use super::uniforms::FrameUniforms;
 use crate::board::Look;
 use crate::draft::Draft;
@@ -81,14 +82,14 @@ fn the_gpu_abandons_a_submit_whose_loops_run_far_longer_than_before() {
     let program =
         CompilePlan::new(&figure(&[]).draft, ProgramMode::Live).unwrap().compile().unwrap();
     let mut gpu = Gpu::open(PreferredApi::default()).unwrap();
-    let mut pipelines = Pipelines::new(program.module.clone());
+    let mut pipelines = Pipelines::default();
     let mut probes_done_in_one_submit = |bumps| {
         let (draft, mut pacing) = (figure(&[("bumps", bumps)]).draft, Pacing::default());
         teach_quick_probes(&mut pacing, &draft);
         let runner =
             Runner::new(&mut gpu, &program, &mut pipelines, &mut pacing, &draft, &|_| Ok(()));
-        let poses = &mut PoseCache::unbounded();
-        let mut runner = Tracer::new(runner, poses, 0.0).runner;
+        let poses = &mut PoseCache::default();
+        let mut runner = Tracer::new(runner, poses, 0.0, true).runner;
         runner.gpu.queue.write(BufferId::Scratch, &vec![[0.0, 0.0, 0.0, UNTOUCHED]; PROBES]);
         runner.run(Kernel::Probe, (), PROBES as u32).unwrap();
         assert_eq!(runner.wait().is_err(), pacing.has_abandoned_a_submit);
@@ -141,9 +142,9 @@ fn an_interactive_frame_is_sliced_only_while_its_loops_are_too_much_for_one_subm
     let (mut pacing, draft) = (Pacing::default(), figure(&[]).draft);
     let mut has_long_submits = |took_ms: u32| {
         pacing.begin_job(&draft);
-        let slice = pacing.items_per_submit(Kernel::Trace);
+        let slice = pacing.items_per_submit(Kernel::Painting);
         pacing.begin_interactive(false);
-        let has_long_submits = pacing.items_per_submit(Kernel::Trace) > slice;
+        let has_long_submits = pacing.items_per_submit(Kernel::Painting) > slice;
         pacing.learn([].into(), took_ms * 10_000, Duration::from_millis(took_ms.into()));
         has_long_submits
     };

@@ -7,6 +7,8 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, UVec3, Vec2, Vec3};
 
+use crate::program::kernel::WalkTask;
+
 /// The room that each of a dispatch's two uniform blocks has. It is a legal alignment on any GPU.
 pub const BLOCK_BYTES: usize = 256;
 
@@ -56,7 +58,7 @@ wgsl_structs! {
     struct FieldUniforms {
         min_m: Vec3, extent_m: f32,
         max_m: Vec3, scale: f32,
-        swell_m: f32, slack_m: f32, _padding: [u32; 2],
+        swell_m: f32, slack_m: f32, least_radius_m: f32, _padding: u32,
     }
     struct GridUniforms {
         min_m: Vec3, cell_m: f32,
@@ -65,13 +67,26 @@ wgsl_structs! {
     }
 
     /// The parameters of the `Cull` kernel.
-    struct CullParams { parent_at: u32, lists_at: u32, lists_end: u32, }
+    struct CullParams { parent_at: u32, lists_at: u32, lists_end: u32, first_listed: u32, near_cells: f32, }
     /// The parameters of the `Land` kernel.
     struct LandParams { seed: u32, season: u32, }
-    /// The parameters of the `Cones` kernel.
-    struct ConeParams { tile_px: u32, }
-    /// The parameters of the `Trace` and `Plain` kernels.
-    struct SampleParams { samples: u32, first_edge: u32, uses_prepass: u32, sparse_pixels: u32, }
+    /// The parameters of the `Painting` and `Plain` kernels.
+    struct SampleParams {
+        samples: u32, first_edge: u32, uses_prepass: u32, sparse_pixels: u32,
+        first_sample: u32, records_at: u32, lists_at: u32, tiles_at: u32,
+        is_kept: u32, _padding: [u32; 3],
+    }
+    /// The parameters of the `Walk` kernel.
+    struct WalkParams {
+        sampling: SampleParams,
+        ground: GroundParams, _padding: [u32; 3],
+        task: u32, stages: u32, tile_px: u32, keeps_geometry: u32,
+    }
+    /// The parameters of the `Classify` kernel.
+    struct ClassifyParams {
+        sampling: SampleParams,
+        normal_curvature: f32, light_curvature: f32,
+    }
     /// The parameters of the `FindEdges` kernel.
     struct EdgeParams { edge_curvature: f32, }
     /// The parameters of the `Average` kernel.
@@ -79,7 +94,7 @@ wgsl_structs! {
         sampling: SampleParams,
         hard_curvature: f32,
     }
-    /// The parameters of the `Ground` kernel, which say where the ground's shadow map lies.
+    /// Where the ground's shadow map lies.
     struct GroundParams {
         min_m: Vec2, size_m: Vec2,
         side_texels: u32,
@@ -97,15 +112,61 @@ wgsl_structs! {
         ground: GroundParams,
     }
 
-    /// What the kernels count. It is read back at every wait for the GPU.
+    /// The start of `mq_hoisted`, which says where the skip grid lies.
+    struct SkipUniforms {
+        min_m: Vec3, cells_per_m: f32,
+        cells: UVec3, words_per_cell: u32,
+        bound_unit_m: f32, _padding: [u32; 3],
+    }
+
+    /// The items that a list of tiles stands for.
+    struct TileCounts { pixels: u32, pixel_columns: u32, lattice_points: u32, lattice_columns: u32, }
+    /// What the kernels count. It is read back at every wait for the GPU. The buckets' counters follow
+    /// it in its buffer.
     struct Counters {
-        stop_code: u32, active_pixels: u32, active_columns: u32, edges: u32,
-        hard_edges: u32, sketch_hits: u32, grid_list_words: u32, finished: u32,
-        loop_work: u32,
+        stop_code: u32,
+        tile_lists: [TileCounts; 2],
+        edges: u32, hard_edges: u32, sketch_hits: u32,
+        grid_list_words: u32, finished: u32, loop_work: u32, field_calls: u32,
+        operations: [u32; 2],
     }
 }
 
+impl SampleParams {
+    pub const ZERO: Self = Self {
+        samples: 0,
+        first_edge: 0,
+        uses_prepass: 0,
+        sparse_pixels: 0,
+        first_sample: 0,
+        records_at: 0,
+        lists_at: 0,
+        tiles_at: 0,
+        is_kept: 0,
+        _padding: [0; 3],
+    };
+}
+
+impl WalkParams {
+    /// Returns the parameters of a task that finds new geometry, with its shadows.
+    pub fn new(task: WalkTask) -> Self {
+        Self { task: task as u32, stages: task.stages(false, true), ..Self::default() }
+    }
+}
+
+/// The lists of small tiles that kernels make, in the order of their `mq_list_` constants.
+#[derive(Clone, Copy, PartialEq)]
+pub enum TileList {
+    Active,
+    /// The active tiles in which a kept frame no longer holds.
+    Changed,
+}
+
 impl Counters {
+    pub fn pixels(&self, list: TileList) -> u32 {
+        self.tile_lists[list as usize].pixels
+    }
+
     /// The same as `mq_loop_work_limit`.
     pub const LOOP_WORK_LIMIT: u32 = 1 << 31;
     /// The same as `mq_abandoned`.
@@ -120,6 +181,7 @@ fn rust_and_wgsl_agree_on_every_field() {
         let found = types.find(|ty| ty.name.as_deref() == Some(name)).expect(name);
         let naga::TypeInner::Struct { members, span } = &found.inner else { panic!("{name}") };
         let in_wgsl = members.iter().map(|it| (it.name.as_deref().unwrap(), it.offset as usize));
+        let in_wgsl = in_wgsl.filter(|(member, _)| *member != "buckets");
         let in_rust = fields.iter().copied().filter(|(field, _)| !field.starts_with('_'));
         assert_eq!(Vec::from_iter(in_wgsl), Vec::from_iter(in_rust), "{name}");
         assert_eq!(size.div_ceil(16), span.div_ceil(16) as usize, "{name}");

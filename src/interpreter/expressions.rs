@@ -1,10 +1,12 @@
 //! Lowers expressions. Lowering one emits the operations that compute it, and gives the addresses
 //! of its scalars.
 
+use naga::BinaryOperator::{Add, Multiply};
 use naga::RelationalFunction::{All, Any};
 use naga::{ArraySize, Expression, Handle, Literal, ScalarKind, TypeInner};
 
 use super::lowering::{FnState, Lowered, Lowering};
+use super::scalar_op::ScalarOp;
 use super::{Addr, Addrs, Op};
 
 /// The position of one element within a vector, a matrix, an array or a struct, in words.
@@ -114,7 +116,7 @@ impl Lowering<'_> {
             }
             Expression::Unary { op, expr } => {
                 let words = self.value(body, expr)?;
-                self.unary_operator(op, kind_of(body, expr), &words)
+                self.map(&words, ScalarOp::Unary(op, kind_of(body, expr)))
             }
             Expression::Binary { op, left, right } => {
                 let words = [self.value(body, left)?, self.value(body, right)?];
@@ -126,15 +128,14 @@ impl Lowering<'_> {
                 self.select(&words[0], &words[1], &words[2])
             }
             Expression::Relational { fun: fun @ (All | Any), argument } => {
-                let join: fn(u32, u32) -> u32 =
-                    if fun == All { |a, b| a & b } else { |a, b| a | b };
-                let words = self.value(body, argument)?;
-                words.into_iter().reduce(|a, b| self.binary(a, b, join)).into_iter().collect()
+                let join = if fun == All { ScalarOp::AND } else { ScalarOp::OR };
+                let words = self.value(body, argument)?.into_iter();
+                words.reduce(|a, b| self.zip(&[a], &[b], join)[0]).into_iter().collect()
             }
             Expression::As { expr, convert: None, .. } => self.value(body, expr)?,
             Expression::As { expr, kind, .. } => {
                 let words = self.value(body, expr)?;
-                self.conversion(kind_of(body, expr), kind, &words)
+                self.map(&words, ScalarOp::Convert(kind_of(body, expr), kind))
             }
             Expression::Math { fun, arg, arg1, arg2, arg3 } => {
                 let handles: Vec<_> = [Some(arg), arg1, arg2, arg3].into_iter().flatten().collect();
@@ -199,16 +200,18 @@ impl Lowering<'_> {
             }
         } else {
             let last = self.element(ty, u32::MAX)?;
-            self.check_index(index, last.offset / last.length.max(1) + 1);
-            let [stride, limit] = [last.length, last.offset].map(|word| self.constant(word));
-            let wanted = self.binary(index, stride, u32::saturating_mul);
-            (self.binary(wanted, limit, u32::min), last.length)
+            let last_index = last.offset / last.length.max(1);
+            self.check_index(index, last_index + 1);
+            let [stride, limit] = [last.length, last_index].map(|word| self.constant(word));
+            let clamp = ScalarOp::Math(naga::MathFunction::Min, ScalarKind::Uint);
+            let clamped = self.zip(&[index], &[limit], clamp)[0];
+            (self.unsigned(Multiply, clamped, stride), last.length)
         };
         if is_pointer {
-            return Ok(vec![self.binary(words[0], offset, u32::wrapping_add)]);
+            return Ok(vec![self.unsigned(Add, words[0], offset)]);
         }
         let start = self.contiguous(&words).map(|region| self.constant(region.first))?;
-        let pointer = self.binary(start, offset, u32::wrapping_add);
+        let pointer = self.unsigned(Add, start, offset);
         Ok(self.load(pointer, length))
     }
 }

@@ -208,6 +208,7 @@ impl Lowering<'_> {
         let all_arguments = Region { first, count: arguments.iter().map(|it| it.count).sum() };
         let count = function.result.as_ref().map_or(Ok(0), |result| self.words_in(result.ty))?;
         let result = self.reserve(count)?;
+        self.bytecode.locals.push(result);
         let lowered = LoweredFn { start: self.next_index(), arguments: all_arguments, result };
         let (locals, breaks, continues) = Default::default();
         let (info, values) = (&self.info[handle], vec![None; function.expressions.len()]);
@@ -219,6 +220,7 @@ impl Lowering<'_> {
             let initial = local.init.map_or(Ok(zeros), |init| self.value(&mut body, init))?;
             self.copy(&initial, region);
             body.locals.push(region);
+            self.bytecode.locals.push(region);
         }
         let name = function.name.as_deref();
         if let Some(index) = self.hosts.iter().position(|&listed| Some(listed) == name) {
@@ -320,7 +322,7 @@ impl Lowering<'_> {
                 SwitchValue::Default => return None,
             };
             let wanted = self.constant(word);
-            let condition = self.binary(selector, wanted, |a, b| u32::from(a != b));
+            let condition = self.unsigned(naga::BinaryOperator::NotEqual, selector, wanted);
             Some(self.jump_unless(condition))
         };
         let entries: Vec<Option<usize>> = cases.iter().map(&mut test).collect();

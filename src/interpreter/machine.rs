@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use naga::Span;
 
-use super::{BinaryFn, Bytecode, Op};
+use super::{Bytecode, Op};
 use crate::limits;
 
 /// The memory of one run of some bytecode. Globals keep their values from call to call.
@@ -67,15 +67,9 @@ impl Machine<'_> {
             next = next.wrapping_add(1);
             match *op {
                 Op::Copy { to, from } => at!(to) = at!(from),
-                Op::Unary { to, from, apply } => at!(to) = apply(at!(from)),
-                Op::Binary { to, from, apply } => {
-                    let (a, b, float) = (at!(from[0]), at!(from[1]), f32::from_bits);
-                    at!(to) = match apply {
-                        BinaryFn::Add => (float(a) + float(b)).to_bits(),
-                        BinaryFn::Subtract => (float(a) - float(b)).to_bits(),
-                        BinaryFn::Multiply => (float(a) * float(b)).to_bits(),
-                        BinaryFn::Other(apply) => apply(a, b),
-                    }
+                Op::Unary { to, from, apply, .. } => at!(to) = apply(at!(from)),
+                Op::Binary { to, from, apply, .. } => {
+                    at!(to) = apply.apply(at!(from[0]), at!(from[1]))
                 }
                 Op::Select { to, condition, from } => {
                     at!(to) = at!(from[usize::from(at!(condition) != 0)])

@@ -9,6 +9,9 @@
 //! 2. Either `machine` runs one call at a time, or `simd` runs 16 calls at once. One *step* of
 //!    either runs one operation, and a limit on the steps ends an endless loop.
 //!
+//! `symbolic` runs a call on unknown arguments instead. Its result is a [`Graph`] of the operations
+//! that the call would do, which `program::optimize` works on.
+//!
 //! WGSL has no recursion, so there is no stack of values: every value has a fixed *address*, which
 //! is an index into one array of words. A vector, matrix, array or struct is its scalars in order,
 //! with no padding, and a pointer is a word that holds an address.
@@ -18,11 +21,14 @@
 //! output.
 
 mod expressions;
+mod graph;
 mod lowering;
 mod machine;
 mod math;
 mod operators;
+mod scalar_op;
 mod simd;
+mod symbolic;
 #[cfg(test)]
 mod tests;
 
@@ -30,8 +36,12 @@ use std::collections::HashMap;
 
 use naga::Span;
 
+pub use graph::{Graph, Node, NodeId};
 pub use machine::{EndlessLoop, IndexOutOfBounds, Machine};
+use scalar_op::BinaryFn;
+pub use scalar_op::ScalarOp;
 pub use simd::LANES;
+pub use symbolic::SymbolicRun;
 
 /// The index of one word of memory.
 type Addr = u32;
@@ -42,8 +52,8 @@ type Addrs = Vec<Addr>;
 #[derive(Clone, Copy)]
 enum Op {
     Copy { to: Addr, from: Addr },
-    Unary { to: Addr, from: Addr, apply: fn(u32) -> u32 },
-    Binary { to: Addr, from: [Addr; 2], apply: BinaryFn },
+    Unary { to: Addr, from: Addr, op: ScalarOp, apply: fn(u32) -> u32 },
+    Binary { to: Addr, from: [Addr; 2], op: ScalarOp, apply: BinaryFn },
     // `Select` takes `from[1]` if the condition is true, and `from[0]` if not.
     Select { to: Addr, condition: Addr, from: [Addr; 2] },
     // `Load` and `Store` reach the word that is `offset` past the address held at `pointer`.
@@ -58,16 +68,6 @@ enum Op {
     CheckIndex { index: Addr, count: u32 },
     // `function` is an index into the list of host functions that lowering was given.
     HostCall { function: u32, arguments: Region },
-}
-
-/// What a binary operation computes. Float addition, subtraction and multiplication are most of any
-/// program, so they have variants that need no indirect call.
-#[derive(Clone, Copy)]
-pub enum BinaryFn {
-    Add,
-    Subtract,
-    Multiply,
-    Other(fn(u32, u32) -> u32),
 }
 
 /// A function's first operation, and where its arguments and its result are in memory.
@@ -109,6 +109,8 @@ pub struct Bytecode {
     globals: HashMap<String, Region>,
     /// The `private` globals, which are those that the code can change.
     mutable_globals: Vec<Region>,
+    /// The local variables and the result of each function.
+    locals: Vec<Region>,
     /// The source of each loop, by the index of the operation after its jump back.
     loop_spans: HashMap<u32, Span>,
     /// The source of each indexing expression, by the index of the operation after its check.

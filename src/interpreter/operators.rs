@@ -1,81 +1,30 @@
-//! Lowers WGSL's operators and conversions, a scalar at a time. Integers wrap, and nothing traps.
+//! Lowers WGSL's operators and conversions, a scalar at a time.
 
-use naga::{BinaryOperator, ScalarKind, TypeInner, UnaryOperator};
+use naga::{BinaryOperator, ScalarKind, TypeInner};
 
 use super::expressions::component;
 use super::lowering::Lowering;
-use super::{Addr, Addrs, BinaryFn, Op};
-
-/// Turns a closure on scalars of the given type into a function pointer on words.
-macro_rules! on {
-    ($type:ty, |$($argument:ident),+| $result:expr) => {
-        |$($argument: u32),+| {
-            $(let $argument = <$type>::from_ne_bytes($argument.to_ne_bytes());)+
-            u32::from_ne_bytes($result.to_ne_bytes())
-        }
-    };
-}
-
-/// Does as `on!` does, for the scalar type that `$kind` names at run time.
-macro_rules! on_any {
-    ($kind:expr, |$a:ident, $b:ident| $result:expr) => {
-        match $kind {
-            ScalarKind::Float => on!(f32, |$a, $b| $result),
-            ScalarKind::Sint => on!(i32, |$a, $b| $result),
-            _ => on!(u32, |$a, $b| $result),
-        }
-    };
-}
-
-pub(super) use {on, on_any};
-
-pub fn scalar_operator(operator: BinaryOperator, kind: ScalarKind) -> BinaryFn {
-    use BinaryOperator::*;
-    use ScalarKind::{Float, Sint};
-    BinaryFn::Other(match (operator, kind) {
-        (Add, Float) => return BinaryFn::Add,
-        (Subtract, Float) => return BinaryFn::Subtract,
-        (Multiply, Float) => return BinaryFn::Multiply,
-        (Divide, Float) => on!(f32, |a, b| a / b),
-        (Modulo, Float) => on!(f32, |a, b| a % b),
-        (Add, _) => u32::wrapping_add,
-        (Subtract, _) => u32::wrapping_sub,
-        (Multiply, _) => u32::wrapping_mul,
-        (Divide, Sint) => on!(i32, |a, b| a.checked_div(b).unwrap_or(a)),
-        (Divide, _) => |a, b| a.checked_div(b).unwrap_or(a),
-        (Modulo, Sint) => on!(i32, |a, b| a.checked_rem(b).unwrap_or(0)),
-        (Modulo, _) => |a, b| a.checked_rem(b).unwrap_or(0),
-        (Equal, _) => on_any!(kind, |a, b| u32::from(a == b)),
-        (NotEqual, _) => on_any!(kind, |a, b| u32::from(a != b)),
-        (Less, _) => on_any!(kind, |a, b| u32::from(a < b)),
-        (LessEqual, _) => on_any!(kind, |a, b| u32::from(a <= b)),
-        (Greater, _) => on_any!(kind, |a, b| u32::from(a > b)),
-        (GreaterEqual, _) => on_any!(kind, |a, b| u32::from(a >= b)),
-        (And | LogicalAnd, _) => |a, b| a & b,
-        (InclusiveOr | LogicalOr, _) => |a, b| a | b,
-        (ExclusiveOr, _) => |a, b| a ^ b,
-        (ShiftLeft, _) => u32::wrapping_shl,
-        (ShiftRight, Sint) => on!(i32, |a, b| a.wrapping_shr(b.cast_unsigned())),
-        (ShiftRight, _) => u32::wrapping_shr,
-    })
-}
+use super::scalar_op::ScalarOp;
+use super::{Addr, Addrs, Op};
 
 impl Lowering<'_> {
-    /// Applies a function to two scalars.
-    pub fn binary(&mut self, a: Addr, b: Addr, apply: fn(u32, u32) -> u32) -> Addr {
-        self.zip(&[a], &[b], BinaryFn::Other(apply))[0]
+    /// Applies an operator to two unsigned integers.
+    pub fn unsigned(&mut self, operator: BinaryOperator, a: Addr, b: Addr) -> Addr {
+        self.zip(&[a], &[b], ScalarOp::Binary(operator, ScalarKind::Uint))[0]
     }
 
-    /// Applies a function to each scalar of a value.
-    pub fn map(&mut self, words: &[Addr], apply: fn(u32) -> u32) -> Addrs {
-        words.iter().map(|&from| self.compute(|to| Op::Unary { to, from, apply })).collect()
+    /// Applies an operation to each scalar of a value.
+    pub fn map(&mut self, words: &[Addr], op: ScalarOp) -> Addrs {
+        let apply = op.unary_fn().expect("an operation with one operand");
+        words.iter().map(|&from| self.compute(|to| Op::Unary { to, from, op, apply })).collect()
     }
 
-    /// Applies a function to the matching scalars of two values, either of which may be broadcast.
-    pub fn zip(&mut self, a: &[Addr], b: &[Addr], apply: BinaryFn) -> Addrs {
+    /// Applies an operation to the matching scalars of two values, either of which may be broadcast.
+    pub fn zip(&mut self, a: &[Addr], b: &[Addr], op: ScalarOp) -> Addrs {
+        let apply = op.binary_fn().expect("an operation with two operands");
+        let from = |index| [a, b].map(|it| component(it, index));
         let indexes = 0..a.len().max(b.len());
-        let op = |index, to| Op::Binary { to, from: [a, b].map(|it| component(it, index)), apply };
-        indexes.map(|index| self.compute(|to| op(index, to))).collect()
+        indexes.map(|at| self.compute(|to| Op::Binary { to, from: from(at), op, apply })).collect()
     }
 
     pub fn select(&mut self, conditions: &[Addr], no: &[Addr], yes: &[Addr]) -> Addrs {
@@ -87,19 +36,9 @@ impl Lowering<'_> {
     }
 
     pub fn dot(&mut self, kind: ScalarKind, a: &[Addr], b: &[Addr]) -> Addrs {
-        let products = self.zip(a, b, scalar_operator(BinaryOperator::Multiply, kind));
-        let add = scalar_operator(BinaryOperator::Add, kind);
+        let products = self.zip(a, b, ScalarOp::Binary(BinaryOperator::Multiply, kind));
+        let add = ScalarOp::Binary(BinaryOperator::Add, kind);
         products.into_iter().reduce(|a, b| self.zip(&[a], &[b], add)[0]).into_iter().collect()
-    }
-
-    pub fn unary_operator(&mut self, op: UnaryOperator, kind: ScalarKind, words: &[Addr]) -> Addrs {
-        let apply: fn(u32) -> u32 = match (op, kind) {
-            (UnaryOperator::Negate, ScalarKind::Float) => on!(f32, |a| -a),
-            (UnaryOperator::Negate, _) => u32::wrapping_neg,
-            (UnaryOperator::LogicalNot, _) => |a| u32::from(a == 0),
-            (UnaryOperator::BitwiseNot, _) => |a: u32| !a,
-        };
-        self.map(words, apply)
     }
 
     /// Lowers a binary operator: componentwise, unless it is a product that involves a matrix.
@@ -117,7 +56,7 @@ impl Lowering<'_> {
                 *rows as usize
             }
             (BinaryOperator::Multiply, [TypeInner::Vector { .. }, TypeInner::Matrix { .. }]) => 1,
-            _ => return self.zip(a, b, scalar_operator(operator, kind)),
+            _ => return self.zip(a, b, ScalarOp::Binary(operator, kind)),
         };
         let mut product = Vec::new();
         for column in b.chunks(a.len() / rows) {
@@ -127,19 +66,5 @@ impl Lowering<'_> {
             }
         }
         product
-    }
-
-    pub fn conversion(&mut self, from: ScalarKind, to: ScalarKind, words: &[Addr]) -> Addrs {
-        use ScalarKind::{Bool, Float, Sint, Uint};
-        let apply: fn(u32) -> u32 = match (from, to) {
-            (Float, Sint) => on!(f32, |a| a as i32),
-            (Float, Uint) => on!(f32, |a| a as u32),
-            (Float, Bool) => on!(f32, |a| u32::from(a != 0.0)),
-            (Sint, Float) => on!(i32, |a| a as f32),
-            (Uint | Bool, Float) => on!(u32, |a| a as f32),
-            (Sint | Uint, Bool) => |a| u32::from(a != 0),
-            _ => return words.to_vec(),
-        };
-        self.map(words, apply)
     }
 }

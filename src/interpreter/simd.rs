@@ -7,7 +7,8 @@
 use bytemuck::{cast, cast_mut, cast_ref};
 use glam::{BVec4A, Vec4};
 
-use super::{BinaryFn, Bytecode, Machine, Op};
+use super::scalar_op::BinaryFn;
+use super::{Bytecode, Machine, Op};
 
 pub const LANES: usize = 16;
 /// The most memory that all the lanes together may take.
@@ -120,8 +121,8 @@ impl SimdMachine<'_> {
             let at = |address: u32| cast_ref::<_, [u32; LANES]>(&memory[address as usize]);
             let (to, new): (u32, LaneWords) = match op {
                 Op::Copy { to, from } => (to, memory[from as usize]),
-                Op::Unary { to, from, apply } => (to, cast(at(from).map(apply))),
-                Op::Binary { to, from, apply } => {
+                Op::Unary { to, from, apply, .. } => (to, cast(at(from).map(apply))),
+                Op::Binary { to, from, apply, .. } => {
                     let (a, b) = (&memory[from[0] as usize], &memory[from[1] as usize]);
                     let words = match apply {
                         BinaryFn::Add => per_quad(|quad| a[quad] + b[quad]),

@@ -4,6 +4,7 @@
 use std::collections::HashMap;
 
 use glam::{IVec3, Vec3};
+use rayon::prelude::*;
 
 use super::narrow_band::cube;
 use super::surface::{Surface, area_vector, interpolate, sample_triangle};
@@ -52,5 +53,5 @@ pub fn nearest_points(points_m: &[Vec3], surface: &Surface) -> Vec<Option<Surfac
         let search_all = || (0..surface.triangles.len()).map(candidate).min_by(by_distance);
         nearest.or_else(search_all).map(|(_, point)| point)
     };
-    points_m.iter().map(nearest_to).collect()
+    points_m.par_iter().map(nearest_to).collect()
 }

@@ -117,7 +117,20 @@ impl SpriteMaker {
     }
 
     pub fn size_px(&self, px_per_m: f32) -> u32 {
-        (self.measure_m * px_per_m).round().max(1.0) as u32
+        whole_px(self.measure_m * px_per_m)
+    }
+
+    /// Returns what [`Self::size_px`] would, and spares the pictures that making a maker takes.
+    pub fn size_px_of(
+        renderer: &mut Renderer,
+        method: Method,
+        draft: &Draft,
+        px_per_m: f32,
+    ) -> Result<u32, Stop> {
+        let measured = renderer.measure(draft, method, 0.0)?;
+        Ok(whole_px(
+            measure_m(draft, measured.report.layout.as_deref(), &measured.product) * px_per_m,
+        ))
     }
 
     /// Makes one sprite, by the technique that suits its size.
@@ -306,5 +319,20 @@ fn sampling_shot(camera: Camera, size_px: UVec2, light: Light, angles: Angles, p
     let scale = 1.5 / (1.25 * sun + sky);
     (lighting.sun, lighting.sky) = (Vec3::splat(sun * scale), Vec3::splat(sky * scale));
     let (span_px, pass, quality) = (size_px.max_element(), Pass::Shaded, Quality::OneSample);
-    Shot { camera, size_px, span_px, lighting, pass, slice: 0.0, phase, quality, ground: None }
+    Shot {
+        camera,
+        size_px,
+        span_px,
+        lighting,
+        pass,
+        slice: 0.0,
+        phase,
+        quality,
+        is_coarse: false,
+        ground: None,
+    }
+}
+
+fn whole_px(length_px: f32) -> u32 {
+    length_px.round().max(1.0) as u32
 }

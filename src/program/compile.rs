@@ -7,9 +7,9 @@ use naga::valid::ModuleInfo;
 use super::host::calls::HostCall;
 use super::host::program::Program;
 use super::link::fold::{self, Binding, ProgramMode};
-use super::link::live_literals::{self, LiteralRewrite, LiveLiterals};
+use super::link::live_literals::{self, LiveLiterals};
 use super::link::parts::{LinkedPart, PLACED_WORDS};
-use super::link::rig_struct::RigStruct;
+use super::link::rig_struct::{self, RigStruct};
 use super::link::{contract, engine, loops, name_space};
 use super::lints::{divisions::DivisionLint, units};
 use super::messages::common::blame;
@@ -19,6 +19,7 @@ use crate::diagnostic::{Diagnostic, Fallible, Logged};
 use crate::draft::Figure;
 use crate::interpreter::{Bytecode, Unsupported};
 use crate::knob::name::ENGINE_PREFIX;
+use crate::knob::{Knob, KnobKind};
 use crate::limits;
 
 /// What checking and linting each piece by itself has found.
@@ -52,11 +53,15 @@ impl CompilePlan<'_> {
         // The CPU has a limit on steps instead of loop budgets, so its code is lowered first.
         let bytecode = linked.lower_rigs_and_glyph(&checked, figure)?;
         let painter = linked.lower_painter();
+        let wrappers = linked.lower_wrappers(&checked.parts);
         let loops = self.budget_loops(&mut linked)?;
         naga::compact::compact(&mut linked.module, naga::compact::KeepUnused::No);
 
         let largest_function = ir::inlined_sizes(&linked.module).into_iter().max();
         Ok(Program {
+            slots_without_shape: self.slots_without_shape(&linked.module),
+            wrappers,
+            optimized: Default::default(),
             draft: self.draft.clone(),
             mode: self.mode,
             module: linked.module.into(),
@@ -111,21 +116,21 @@ impl CompilePlan<'_> {
         let wearer = &self.pieces[0];
         if !self.live_sources.is_empty() {
             let free_slot = self.draft.figure.knobs.len();
-            let rewrite = LiteralRewrite::new(&wearer.sources, &self.live_sources, free_slot);
+            let live = LiveLiterals::new(&self.draft.figure, &self.live_sources, free_slot);
             // This fails if WGSL needs a literal as a constant, and the tokens did not show that.
-            let linked = self.link(checked, wearer.bindings(), rewrite);
+            let linked = self.link(checked, wearer.bindings(), live);
             if let Some(linked) = linked.or_log("read numbers from the buffer") {
                 return Ok(linked);
             }
         }
-        let linked = self.link(checked, wearer.bindings(), LiteralRewrite::default());
+        let linked = self.link(checked, wearer.bindings(), LiveLiterals::default());
         if linked.is_ok() || self.mode == ProgramMode::Live {
             return linked;
         }
         // Folding can expose an error, such as a division by zero, in code that never runs.
         let draft = checked.divisions[0].with_safe_divisors(&wearer.draft);
         let bindings = wearer.fold_where_possible(&draft, &mut checked.warnings);
-        self.link(checked, bindings, LiteralRewrite::default())
+        self.link(checked, bindings, LiveLiterals::default())
     }
 
     /// Joins the wearer, its parts and the engine's kernels into one listing, and compiles that.
@@ -133,27 +138,28 @@ impl CompilePlan<'_> {
         &self,
         checked: &CheckedPieces,
         bindings: Vec<Binding>,
-        rewrite: LiteralRewrite,
+        mut live_literals: LiveLiterals,
     ) -> Fallible<LinkedModule> {
         let CheckedPieces { rig, parts, divisions, .. } = checked;
         let (wearer, indexes) = (&self.pieces[0], self.source_indexes());
         let draft = divisions[0].with_safe_divisors(&wearer.draft);
         let mut listing = wearer.write_preamble(&draft, &bindings, &indexes, None);
+        let rewrite = wearer.literal_rewrite(&mut live_literals);
         wearer.sources.write_sources(&mut listing, &[], &rewrite.edits)?;
-        listing.push_generated(&rewrite.declarations);
-        self.write_parts(&mut listing, parts, divisions, None)?;
+        listing.push_generated(&rewrite.wgsl());
+        self.write_parts(&mut listing, parts, divisions, None, &mut live_literals)?;
 
         let part_loaders = parts.iter().map(|part| name_space::prefix(part.piece) + fold::LOADER);
         let inner_loaders = part_loaders.chain([live_literals::LOADER.into()]);
         let calls = String::from_iter(inner_loaders.map(|name| format!("    {name}();\n")));
-        let loaders = fold::loader(&draft, &bindings, 0, &calls) + &rewrite.loader();
+        let loaders = fold::loader(&draft, &bindings, 0, &calls);
         let worn = engine::WornParts { figure: &self.draft.figure, parts, words: None };
         listing.push_generated(&engine::kernels(&indexes, rig.as_ref(), worn, &loaders));
 
         let mut module = wearer.parse(&listing)?;
         module.entry_points.retain(|entry| entry.name.starts_with(ENGINE_PREFIX));
         let info = wearer.validate(&module, &listing)?;
-        Ok(LinkedModule { module, info, listing, bindings, live_literals: rewrite.literals })
+        Ok(LinkedModule { module, info, listing, bindings, live_literals })
     }
 
     /// Makes the author's loops count their iterations, and returns where those loops are.
@@ -165,6 +171,21 @@ impl CompilePlan<'_> {
             self.pieces[0].validate(&linked.module, &linked.listing)?;
         }
         Ok(budgeted)
+    }
+
+    /// Returns the slots of the colour knobs that no piece's `shape` can read.
+    fn slots_without_shape(&self, module: &Module) -> Vec<usize> {
+        let read = ir::globals_reached(module, "mq_figure");
+        let mut slots = Vec::new();
+        for (piece, linker) in self.pieces.iter().enumerate() {
+            let prefix = if piece == 0 { String::new() } else { name_space::prefix(piece) };
+            let is_unread = |knob: &Knob| {
+                knob.kind == KnobKind::Color && !read.contains(&*(prefix.clone() + &knob.name))
+            };
+            let knobs = (linker.first_slot..).zip(&linker.draft.figure.knobs);
+            slots.extend(knobs.filter(|(_, knob)| is_unread(knob)).map(|(slot, _)| slot));
+        }
+        slots
     }
 
     /// Extends the wearer's `bindings` to every knob of the draft.
@@ -194,6 +215,13 @@ impl LinkedModule {
                 format!("`rig` and `glyph` run on the processor, where {what} cannot be used.");
             blame([span], &self.listing, figure).error(message)
         })
+    }
+
+    /// Lowers the wrappers round the `shape`s, for the optimizer.
+    fn lower_wrappers(&self, parts: &[LinkedPart]) -> Option<Bytecode> {
+        let wrappers = engine::shape_wrappers(parts);
+        let names = wrappers.iter().map(String::as_str).chain([fold::LOADER, rig_struct::LOADER]);
+        Bytecode::lower(&self.module, &self.info, &Vec::from_iter(names), &[]).ok()
     }
 
     /// Lowers `paint` to bytecode, if the interpreter can run it on many pixels at once.

@@ -26,7 +26,8 @@
 //! 4. `link`: sources, knobs, parts and the engine, joined into one module.
 //! 5. `lints`: warnings about units and about divisions by zero.
 //! 6. `export`: other shader languages, and each system's back end.
-//! 7. `host`: the compiled [`Program`], and the functions of it that run on the CPU.
+//! 7. `optimize`: `shape`, rewritten to hoist what is uniform and to skip what is far.
+//! 8. `host`: the compiled [`Program`], and the functions of it that run on the CPU.
 //!
 //! `plan` and `compile` drive the stages. [`CompilePlan::new`] only reads tokens, so it is cheap
 //! and safe anywhere. [`CompilePlan::compile`] runs naga on the author's code, which can overflow
@@ -39,6 +40,7 @@ mod host;
 mod link;
 mod lints;
 mod messages;
+mod optimize;
 mod plan;
 mod syntax;
 #[cfg(test)]
@@ -52,7 +54,10 @@ pub use host::painter::PaintRecord;
 pub use host::program::Program;
 pub use link::engine::shared_kernels_wgsl;
 pub use link::fold::ProgramMode;
+pub use link::work_counts::count_work;
 pub use link::{fold, kernel};
+pub use optimize::figure::{HoistedValues, ProvenSkips};
+pub use optimize::skip_grid::SkipDetail;
 pub use plan::CompilePlan;
 #[cfg(feature = "window")]
 pub use syntax::literal;

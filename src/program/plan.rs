@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::host::program::Program;
 use super::link::engine;
 use super::link::fold::ProgramMode;
+use super::link::live_literals::LiveLiterals;
 use super::link::parts::LinkedPart;
 use super::link::piece::PieceLinker;
 use super::link::source_index::SourceIndex;
@@ -36,7 +37,7 @@ impl<'a> CompilePlan<'a> {
     /// Prepares a live program to succeed `last`, which drew this figure before. A source whose
     /// literals were live stays so, and one in which nothing but literals has changed becomes so.
     pub fn succeeding(mut self, last: &Program) -> Self {
-        let sources = &self.pieces[0].draft.figure.sources;
+        let sources = &self.draft.figure.sources;
         let tweaked = last.draft.figure.sources.iter().filter(|(path, old)| {
             sources.get(*path).is_some_and(|new| {
                 numbers::is_same_code(&old.file.text, &new.file.text)
@@ -44,11 +45,7 @@ impl<'a> CompilePlan<'a> {
             })
         });
         let paths = last.live_literals.paths().chain(tweaked.map(|(path, _)| path));
-        // A part's literals are always compiled in, and so are those of a source that it shares.
-        let is_in_a_part = |path: &SourcePath| {
-            self.pieces[1..].iter().any(|part| part.draft.figure.sources.contains_key(path))
-        };
-        self.live_sources = paths.filter(|path| !is_in_a_part(path)).cloned().collect();
+        self.live_sources = paths.cloned().collect();
         self
     }
 
@@ -68,7 +65,13 @@ impl<'a> CompilePlan<'a> {
         // The engine writes a `shape` and a `paint` that add the tubes to the author's.
         let replaced: &[_] = if self.has_tubes() { &engine_names::SURFACE_HOOKS } else { &[] };
         wearer.sources.write_sources(&mut listing, replaced, &Default::default())?;
-        self.write_parts(&mut listing, &program.parts, &program.divisions, Some(words))?;
+        self.write_parts(
+            &mut listing,
+            &program.parts,
+            &program.divisions,
+            Some(words),
+            &mut LiveLiterals::default(),
+        )?;
         listing.push_generated(&engine::stubs(&indexes, false));
         let (figure, parts) = (&*self.draft.figure, &program.parts[..]);
         let worn = engine::WornParts { figure, parts, words: Some(words) };
@@ -86,11 +89,12 @@ impl<'a> CompilePlan<'a> {
         parts: &[LinkedPart],
         divisions: &[DivisionLint],
         words: Option<&[u32]>,
+        live: &mut LiveLiterals,
     ) -> Fallible<()> {
         parts.iter().try_for_each(|part| {
             let linker = &self.pieces[part.piece];
             let draft = divisions[part.piece].with_safe_divisors(&linker.draft);
-            linker.write_as_part(listing, part, &draft, words)
+            linker.write_as_part(listing, part, &draft, words, &linker.literal_rewrite(live))
         })
     }
 

@@ -37,11 +37,11 @@ impl FigureFiles for FigureTexts<'_> {
     }
 }
 
-fn draft(knobs: &str, sources: &[&str]) -> Draft {
+pub fn draft(knobs: &str, sources: &[&str]) -> Draft {
     Draft::new(&Arc::new(Figure::load("f", &FigureTexts { knobs, sources }).unwrap()), &[].into())
 }
 
-fn compile(draft: &Draft, mode: ProgramMode) -> Fallible<Program> {
+pub fn compile(draft: &Draft, mode: ProgramMode) -> Fallible<Program> {
     CompilePlan::new(draft, mode)?.compile()
 }
 

@@ -31,6 +31,8 @@ pub struct Report {
     pub compiling: Duration,
     /// Whether the program's fastest kernels are ready to draw.
     pub has_all_kernels: bool,
+    /// Whether the picture was made from the hits of an earlier frame, with no march.
+    pub reused_geometry: bool,
     /// How often the CPU waited for the GPU.
     pub waits: u32,
     /// The name of the graphics adapter.

@@ -82,6 +82,7 @@ jobs! {
         -> Vec<Option<ChangedField>>;
     inspect: Inspect { phase: f32, samples: ByteBuf } -> ByteBuf;
     draw: Draw { shot: Shot, sampling: Option<Sampling> } -> Picture;
+    count_work: CountWork { shot: Shot } -> WorkCounts;
     redraw: Redraw { shot: Shot, baseline: Option<BaselineFrame> } -> Picture;
     glyph: Glyph { canvas: GlyphCanvas } -> Vec<Stroke>;
 }
@@ -98,6 +99,14 @@ pub struct KnobOverride {
 pub struct ChangedField {
     pub distances_m: Vec<f32>,
     pub layout: Option<Arc<RigLayout>>,
+}
+
+/// What all the kernels of one picture have done. Only the lanes that take a branch count for it.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct WorkCounts {
+    pub field_calls: u32,
+    /// The operations on scalars, and the reads of buffers.
+    pub operations: u64,
 }
 
 /// Which of a program's kernels to compile before they are needed.

@@ -29,7 +29,7 @@ mod shader;
 mod shot;
 
 pub use answer::{Answer, Report, Stop};
-pub use job::{ChangedField, Job, JobHandler, KernelSet, KnobOverride, Product};
+pub use job::{ChangedField, Job, JobHandler, KernelSet, KnobOverride, Product, WorkCounts};
 pub use renderer::{Executor, Renderer};
 pub use request::{Method, Request};
 #[cfg(feature = "cli")]
@@ -38,6 +38,6 @@ pub use samples::{CHUNK_PX, Plots, SurfaceSample};
 pub use shader::ShaderFormat;
 #[cfg(feature = "window")]
 pub use shot::INSTANT_FRAME_TIME;
-#[cfg(feature = "cli")]
-pub use shot::downscale_factor;
 pub use shot::{BaselineFrame, PixelData, Quality, Sampling, Shot};
+#[cfg(feature = "cli")]
+pub use shot::{downscale_factor, sketch_downscale_factor};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::job::TypedJob;
+use super::job::{TypedJob, WorkCounts};
 use super::{
     Answer, BaselineFrame, ChangedField, Job, KernelSet, KnobOverride, Method, Plots, Product,
     Request, Sampling, Shot, Stop, SurfaceSample,
@@ -110,6 +110,18 @@ impl Renderer {
     pub fn draw(&mut self, draft: &Draft, method: Method, shot: &Shot) -> Answered<Picture> {
         picture::check_size(shot.size_px)?;
         self.ask(draft, method, Job::draw(*shot, None))
+    }
+
+    /// Draws a picture with kernels that count their work, and returns the counts.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub fn count_work(
+        &mut self,
+        draft: &Draft,
+        method: Method,
+        shot: &Shot,
+    ) -> Result<WorkCounts, Stop> {
+        picture::check_size(shot.size_px)?;
+        Ok(self.ask(draft, method, Job::count_work(*shot))?.product)
     }
 
     /// Draws with the live program and no ground, and only where the picture differs from

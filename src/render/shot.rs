@@ -37,6 +37,8 @@ pub struct Shot {
     pub slice: f32,
     pub phase: f32,
     pub quality: Quality,
+    /// Whether the picture will be magnified. Its tubes are then at least a pixel wide.
+    pub is_coarse: bool,
     /// The colour of a ground to stand the figure on. With one, every pixel's colour is final, and
     /// alpha only tells where the figure is.
     pub ground: Option<Rgb>,
@@ -87,11 +89,21 @@ impl From<PixelData> for Sampling {
 /// A picture that takes no longer than this seems to follow the pointer at once.
 pub const INSTANT_FRAME_TIME: Duration = Duration::from_millis(22);
 
+/// The figure covers about half of so many pixels, which the CPU paints in under 0.1 s.
+const SKETCH_PIXELS: f32 = 40_000.0;
+
 /// Returns how many times smaller each side of a picture must be for it to take about
 /// [`INSTANT_FRAME_TIME`], given the time that it takes at full size.
 #[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub fn downscale_factor(full_size_time: Duration) -> u32 {
     (full_size_time.div_duration_f32(INSTANT_FRAME_TIME).sqrt().round() as u32).clamp(1, 6)
+}
+
+/// Returns how many times smaller each side of the first picture of new code is on a software adapter.
+/// The CPU can then paint it, which is sooner than compiling the painter.
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
+pub fn sketch_downscale_factor(pixels: u32) -> u32 {
+    ((pixels as f32 / SKETCH_PIXELS).sqrt().ceil() as u32).clamp(1, 6)
 }
 
 impl Shot {
@@ -107,6 +119,7 @@ impl Shot {
         Self {
             camera: self.camera.scaled(1.0 / times as f32),
             size_px: self.size_px.map(|side| side.div_ceil(times)),
+            is_coarse: times > 1,
             ..self
         }
     }

@@ -148,7 +148,15 @@ fn bench_names_its_adapter_and_its_ratios() {
     assert!(!report["adapter"].as_str().unwrap().is_empty());
     let names: Vec<_> =
         report["ratios"].as_array().unwrap().iter().map(|ratio| ratio["name"].clone()).collect();
-    assert_eq!(json!(names), json!(["frame", "still", "drag", "edit", "number", "knob", "waits"]));
+    let changes = ["drag", "edit", "number", "knob", "color", "light"];
+    assert_eq!(
+        json!(names),
+        json!(
+            [&["frame", "still"][..], &changes, &["field_calls", "operations", "waits"]].concat()
+        )
+    );
+    let [calls, operations] = [8, 9].map(|row| number(&report["ratios"][row]["under"]));
+    assert!((2.0..20.0).contains(&calls) && operations > 20.0 * calls, "{calls}, {operations}");
     assert_eq!(report["profile"], "dev");
     assert!(number(&report["ratios"][1]["psnr_db"]) > 50.0);
     assert!(number(&report["ratios"][3]["psnr_db"]) > 30.0, "an edit ends in the same picture");

@@ -10,6 +10,7 @@ mod cervid;
 mod commands;
 mod comparing;
 mod docs;
+mod dragging;
 mod fields;
 mod files;
 mod fitting;

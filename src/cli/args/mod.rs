@@ -117,6 +117,9 @@ pub struct BenchArgs {
     /// Drag, idle and reload 500 times in a real window, which needs a display
     #[arg(long, conflicts_with = "growth")]
     pub window: bool,
+    /// Visit every page and built-in session twice in a real window, and measure the memory
+    #[arg(long, conflicts_with_all = ["subjects", "only", "size", "window", "growth"])]
+    pub tour: bool,
     /// Time and memory at ten times the usual size
     #[arg(long)]
     pub growth: bool,
@@ -130,15 +133,30 @@ pub enum Benchmark {
     Edit,
     Number,
     Knob,
+    Knobs,
+    Color,
+    Light,
+    Work,
     Waits,
     Study,
     Outfit,
 }
 
 impl Benchmark {
-    /// The benchmarks that run without `--only`. A study takes minutes, so it must be asked for.
-    pub const USUAL: [Self; 7] =
-        [Self::Frame, Self::Still, Self::Drag, Self::Edit, Self::Number, Self::Knob, Self::Waits];
+    /// The benchmarks that run without `--only`. A study and a drag of every knob can take minutes,
+    /// so they must be asked for.
+    pub const USUAL: [Self; 10] = [
+        Self::Frame,
+        Self::Still,
+        Self::Drag,
+        Self::Edit,
+        Self::Number,
+        Self::Knob,
+        Self::Color,
+        Self::Light,
+        Self::Work,
+        Self::Waits,
+    ];
 }
 
 #[derive(Args)]

@@ -37,7 +37,7 @@ impl Invocation<'_> {
                 rows.extend(ratios.map(|(job, ratio)| report(job, ratio)));
             } else {
                 for &benchmark in benchmarks {
-                    rows.extend(bench.run(benchmark)?.map(|ratio| report(name, ratio)));
+                    rows.extend(bench.run(benchmark)?.into_iter().map(|ratio| report(name, ratio)));
                 }
             }
         }

@@ -10,6 +10,7 @@ use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
 use glam::UVec2;
+use strum::VariantArray;
 
 use super::changes::DraftChanger;
 use super::ratio::{Ratio, Timed, median, timed};
@@ -22,8 +23,10 @@ use crate::color::Rgb;
 use crate::diagnostic::Fallible;
 use crate::draft::Draft;
 use crate::picture::Picture;
-use crate::render::{Answer, KernelSet, Method, Quality, Renderer, Shot, downscale_factor};
-use crate::view::{Camera, Measure};
+use crate::render::{
+    Answer, KernelSet, Method, Quality, Renderer, Shot, downscale_factor, sketch_downscale_factor,
+};
+use crate::view::{Camera, Light, Measure};
 use crate::workbench::LoadedSubject;
 
 /// After this time a benchmark stops at its least number of rounds, since one plain still of a
@@ -33,6 +36,9 @@ const TIME_LIMIT: Duration = Duration::from_secs(20);
 const KNOB_TARGET: Duration = Duration::from_millis(8);
 /// The denominator of the `waits` ratio: how often a dragged frame may wait for the GPU.
 const WAITS_TARGET: f64 = 2.0;
+/// In `knobs`, each knob is drawn so many times, and moves by this share of its range each time.
+const DRAGGED_FRAMES: u32 = 6;
+const DRAG_STEP: f64 = 0.005;
 const STUDY_DISTANCES_M: [f32; 2] = [5.0, 12.0];
 
 pub fn uncached_renderer() -> Renderer {
@@ -74,8 +80,8 @@ impl SpeedBench {
         Ok(Self { renderer, subject: subject.clone(), still, changes })
     }
 
-    /// Returns `None` if the benchmark needs a number knob or a worn part, and the figure has none.
-    pub fn run(&mut self, benchmark: Benchmark) -> Fallible<Option<Ratio>> {
+    /// Returns no ratio if the benchmark needs a kind of knob or a worn part, and the figure has none.
+    pub fn run(&mut self, benchmark: Benchmark) -> Fallible<Vec<Ratio>> {
         let (draft, still) = (self.subject.draft.clone(), self.still);
         let [frame, interactive] =
             [Quality::OneSample, Quality::Interactive].map(|quality| Shot { quality, ..still });
@@ -85,7 +91,13 @@ impl SpeedBench {
         self.renderer.prepare(&draft, Method::Live, KernelSet::All)?;
         self.time(&draft, Method::Live, &frame)?;
         // The first picture after a change is as coarse as the studio would make it.
-        let factor = downscale_factor(self.time(&draft, Method::Live, &frame)?.0);
+        let (took, drawn) = self.time(&draft, Method::Live, &frame)?;
+        let factor = downscale_factor(took);
+        let sketch_factor = if drawn.report.is_software {
+            sketch_downscale_factor(frame.size_px.element_product())
+        } else {
+            1
+        };
         let (coarse, first) = (frame.coarser(factor), interactive.coarser(factor));
         // Both sides end with the same picture: one recompiles for the change, and one does not.
         let folded_and_live = |bench: &mut Self, changed: Draft| {
@@ -94,7 +106,7 @@ impl SpeedBench {
         };
         let drag = |bench: &mut Self| bench.changes.dragged().unwrap_or_else(|| draft.clone());
         let can_drag = DraftChanger::new(&draft).dragged().is_some();
-        Ok(Some(match benchmark {
+        Ok(vec![match benchmark {
             Benchmark::Frame => self.ratio("frame", 3..=15, |bench| {
                 let plain = bench.time(&draft, Method::Plain, &frame)?.0;
                 Ok([plain, bench.time(&draft, Method::Folded, &frame)?.0])
@@ -102,7 +114,9 @@ impl SpeedBench {
             Benchmark::Still => self.against_plain("still", 1..=3, |bench, method| {
                 bench.time(&draft, method, &still).map(|(took, drawn)| (took, drawn.product))
             })?,
-            Benchmark::Drag | Benchmark::Knob | Benchmark::Waits if !can_drag => return Ok(None),
+            Benchmark::Drag | Benchmark::Knob | Benchmark::Waits if !can_drag => {
+                return Ok(Vec::new());
+            }
             Benchmark::Drag => self.ratio("drag", 3..=5, |bench| {
                 let moved = drag(bench);
                 folded_and_live(bench, moved)
@@ -111,6 +125,25 @@ impl SpeedBench {
                 let moved = drag(bench);
                 Ok([bench.time(&moved, Method::Live, &interactive)?.0, KNOB_TARGET])
             })?,
+            Benchmark::Knobs => return self.drag_every_knob(&interactive),
+            Benchmark::Work => return self.count_work(&frame),
+            Benchmark::Color if self.changes.recolored().is_none() => return Ok(Vec::new()),
+            Benchmark::Color => self.ratio("color", 15..=15, |bench| {
+                let recolored = bench.changes.recolored().unwrap_or_else(|| draft.clone());
+                Ok([bench.time(&recolored, Method::Live, &interactive)?.0, KNOB_TARGET])
+            })?,
+            Benchmark::Light => {
+                let look = Look::new(&self.subject.session.settings, &draft.figure);
+                let mut lights = Light::VARIANTS.iter().cycle();
+                self.ratio("light", 19..=19, |bench| {
+                    let light = lights.next().copied().unwrap_or_default();
+                    let shot = Shot {
+                        lighting: light.lighting_at_yaw(look.angles.yaw_deg),
+                        ..interactive
+                    };
+                    Ok([bench.time(&draft, Method::Live, &shot)?.0, KNOB_TARGET])
+                })?
+            }
             Benchmark::Waits => {
                 let on_ground = Shot { ground: Some(Rgb([128; 3])), ..first };
                 let waits = (0..9).map(|_| {
@@ -137,10 +170,13 @@ impl SpeedBench {
                 let edited = bench.changes.edited();
                 timed(|| {
                     preflight(&mut bench.renderer, &edited, method)?;
-                    Ok(bench.renderer.draw(&edited, method, &first)?.product)
+                    Ok(bench
+                        .renderer
+                        .draw(&edited, method, &interactive.coarser(factor.max(sketch_factor)))?
+                        .product)
                 })
             })?,
-            Benchmark::Outfit if draft.figure.outfit.pieces.is_empty() => return Ok(None),
+            Benchmark::Outfit if draft.figure.outfit.pieces.is_empty() => return Ok(Vec::new()),
             Benchmark::Outfit => {
                 let bare = draft.piece(0);
                 self.ratio("outfit", 5..=15, |bench| {
@@ -154,7 +190,53 @@ impl SpeedBench {
                 })?
             }
             Benchmark::Study => self.ratio("study", 3..=3, |it| it.time_a_study_and_a_board())?,
-        }))
+        }])
+    }
+
+    /// Drags each number knob in turn, and returns the median and the worst of those that change the
+    /// figure's shape.
+    fn drag_every_knob(&mut self, shot: &Shot) -> Fallible<Vec<Ratio>> {
+        let mut times = Vec::new();
+        for index in 0..self.subject.draft.figure.knobs.len() {
+            let mut frames = Vec::new();
+            for step in 1..=DRAGGED_FRAMES {
+                let Some(moved) = self.changes.moved(index, DRAG_STEP * f64::from(step)) else {
+                    break;
+                };
+                let (took, drawn) = self.time(&moved, Method::Live, shot)?;
+                // The first frame also undoes the last knob.
+                frames.extend((step > 1 && !drawn.report.reused_geometry).then_some(took));
+            }
+            if !frames.is_empty() {
+                let took = median(frames);
+                log::info!("A frame of `{}` takes {took:?}", self.subject.draft.knob(index).0.name);
+                times.push(took);
+            }
+        }
+        let Some(&worst) = times.iter().max() else { return Ok(Vec::new()) };
+        let both = [("knobs_median", median(times)), ("knobs_worst", worst)];
+        Ok(both.map(|(name, took)| Ratio::from_times(name, took, KNOB_TARGET)).into())
+    }
+
+    /// Counts the work of the plain renderer and of the live one, for each pixel that the figure covers.
+    fn count_work(&mut self, shot: &Shot) -> Fallible<Vec<Ratio>> {
+        let draft = &self.subject.draft;
+        let picture = self.renderer.draw(draft, Method::Live, shot)?.product;
+        let covered =
+            picture.pixels().iter().filter(|pixel| pixel.alpha > 127).count().max(1) as f64;
+        let plain = self.renderer.count_work(draft, Method::Plain, shot)?;
+        let live = self.renderer.count_work(draft, Method::Live, shot)?;
+        let ratio = |name, over: f64, under: f64| Ratio {
+            name,
+            over: over / covered,
+            under: under / covered,
+            unit: "a pixel",
+            psnr_db: None,
+        };
+        Ok(vec![
+            ratio("field_calls", plain.field_calls.into(), live.field_calls.into()),
+            ratio("operations", plain.operations as f64, live.operations as f64),
+        ])
     }
 
     fn time(&mut self, draft: &Draft, method: Method, shot: &Shot) -> Timed<Answer<Picture>> {

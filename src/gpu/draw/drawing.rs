@@ -1,20 +1,27 @@
 //! A picture that is being drawn, and the steps that most paths share: clearing it, standing the
 //! figure on its ground, and reading it back.
 
-use glam::Vec3Swizzles;
+use glam::{UVec2, Vec3Swizzles};
 
 use crate::color::Rgb;
 use crate::gpu::buffers::BufferId;
 use crate::gpu::runner::Runner;
-use crate::gpu::uniforms::{BackdropParams, FieldUniforms, GroundParams};
+use crate::gpu::uniforms::{BackdropParams, FieldUniforms, GroundParams, WalkParams};
 use crate::picture::Picture;
-use crate::program::kernel::Kernel;
+use crate::program::kernel::{Kernel, WalkTask};
 use crate::render::{Quality, Shot, Stop};
+
+/// The prepass marches large tiles first, and then the small tiles within them.
+pub const LARGE_TILE_PX: u32 = 16;
+pub const SMALL_TILE_PX: u32 = 4;
+pub const SMALL_TILE_PIXELS: u32 = SMALL_TILE_PX * SMALL_TILE_PX;
 
 /// One shot, and a runner whose uniforms are set up for it.
 pub struct Drawing<'a, 'job> {
     pub runner: &'a mut Runner<'job>,
     pub shot: &'a Shot,
+    /// Whether most samples are interpolated from a lattice of rays.
+    pub has_lattice: bool,
 }
 
 impl Drawing<'_, '_> {
@@ -25,13 +32,26 @@ impl Drawing<'_, '_> {
         kernels: &[Kernel],
         draw_figure: fn(&mut Self) -> Result<(), Stop>,
     ) -> Result<Picture, Stop> {
-        self.begin(&[kernels, self.shot.ground.map(|_| Kernel::Ground).as_slice()].concat())?;
+        self.begin(&[kernels, self.shot.ground.map(|_| Kernel::WALK).as_slice()].concat())?;
         draw_figure(self)?;
+        self.trace_ground()?;
+        self.finish()
+    }
+
+    /// Makes the ground's shadow map, if the shot has a ground.
+    pub fn trace_ground(&mut self) -> Result<(), Stop> {
+        let ground = self.shadow_map();
+        let texels =
+            if self.shot.ground.is_some() { ground.side_texels.pow(2) } else { return Ok(()) };
+        self.runner.reserve(BufferId::Scratch, texels);
+        let params = WalkParams { ground, ..WalkParams::new(WalkTask::Ground) };
+        self.runner.run(Kernel::Walk(WalkTask::Ground), params, texels)
+    }
+
+    /// Paints any ground from its shadow map, and returns the picture.
+    pub fn finish(&mut self) -> Result<Picture, Stop> {
         if let Some(background) = self.shot.ground {
-            let map = self.shadow_map();
-            self.runner.reserve(BufferId::Scratch, map.side_texels.pow(2));
-            self.runner.run(Kernel::Ground, map, map.side_texels.pow(2))?;
-            self.paint_backdrop(map, background)?;
+            self.paint_backdrop(self.shadow_map(), background)?;
         }
         self.read_picture()
     }
@@ -50,6 +70,16 @@ impl Drawing<'_, '_> {
 
     pub fn pixel_count(&self) -> u32 {
         self.shot.size_px.element_product()
+    }
+
+    /// Returns how many tiles with this side cover the picture, across and down.
+    pub fn tiles(&self, tile_px: u32) -> UVec2 {
+        self.shot.size_px.map(|side| side.div_ceil(tile_px))
+    }
+
+    /// Returns how many items cover the picture, in whole small tiles.
+    pub fn tiled_pixels(&self) -> u32 {
+        self.tiles(SMALL_TILE_PX).element_product() * SMALL_TILE_PIXELS
     }
 
     /// Places the map of the figure's shadow, so that it covers the figure's box and the shadow of

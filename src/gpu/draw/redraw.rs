@@ -6,10 +6,10 @@
 
 use glam::{IVec2, IVec4, UVec2};
 
-use super::drawing::Drawing;
-use super::marching::{AFTER_PREPASS, EDGE_CURVATURE, SMALL_TILE_PIXELS, SMALL_TILE_PX, batches};
+use super::drawing::{Drawing, SMALL_TILE_PIXELS, SMALL_TILE_PX};
+use super::marching::{AFTER_PREPASS, EDGE_CURVATURE, batches};
 use crate::gpu::buffers::BufferId;
-use crate::gpu::uniforms::SampleParams;
+use crate::gpu::uniforms::{SampleParams, TileList};
 use crate::picture::{Picture, Pixel, PixelBox};
 use crate::program::kernel::Kernel;
 use crate::render::{BaselineFrame, Stop};
@@ -76,9 +76,9 @@ fn is_edge_pixel(picture: &Picture, at: IVec2) -> bool {
 impl Drawing<'_, '_> {
     pub fn redraw(&mut self, baseline: Option<&BaselineFrame>) -> Result<Picture, Stop> {
         let mut picture = Picture::filled(self.shot.size_px, Pixel::CLEAR);
-        self.begin(&[Kernel::Trace, Kernel::Cones])?;
+        self.begin(&[Kernel::WALK, Kernel::Painting])?;
         self.run_prepass()?;
-        let active = self.runner.wait()?.active_pixels / SMALL_TILE_PIXELS;
+        let active = self.runner.wait()?.pixels(TileList::Active) / SMALL_TILE_PIXELS;
         let active: Vec<[u16; 2]> = self.runner.read(BufferId::Lists, active as usize)?;
         let mut active = Vec::from_iter(active.iter().map(|at| IVec2::from(at.map(i32::from))));
         // Neighbouring tiles are drawn faster together.
@@ -170,7 +170,9 @@ impl Drawing<'_, '_> {
         self.runner.gpu.queue.write(BufferId::Lists, &packed(tiles));
         let per_tile = if sparse_pixels == 0 { SMALL_TILE_PIXELS } else { sparse_pixels };
         let sampling = SampleParams { sparse_pixels, ..AFTER_PREPASS };
-        self.runner.run(Kernel::Trace, sampling, tiles.len() as u32 * per_tile)?;
+        let samples = tiles.len() as u32 * per_tile;
+        self.reserve_records(samples);
+        self.take_samples(sampling, samples)?;
         self.read_picture()
     }
 }

@@ -1,6 +1,6 @@
 //! A compiled figure, and which drafts it can draw.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::diagnostic::{Diagnostic, Place};
 use crate::draft::Draft;
@@ -8,12 +8,13 @@ use crate::interpreter::{Bytecode, EndlessLoop, Machine};
 use crate::limits;
 use crate::program::export::back_ends::BackEnd;
 use crate::program::link::fold::{self, Binding, KnobSlot, ProgramMode};
-use crate::program::link::kernel;
+use crate::program::link::kernel::{self, Kernel};
 use crate::program::link::live_literals::LiveLiterals;
 use crate::program::link::parts::LinkedPart;
 use crate::program::link::rig_struct::{RigFunction, RigStruct};
 use crate::program::lints::divisions::DivisionLint;
 use crate::program::messages::naga_text::describe;
+use crate::program::optimize::figure::OptimizedFigure;
 use crate::program::syntax::listing::Listing;
 use crate::rig::RigLayout;
 
@@ -22,7 +23,7 @@ pub struct Program {
     /// The draft that the program was compiled from. It [serves](Self::serves) others too.
     pub draft: Draft,
     pub mode: ProgramMode,
-    /// The figure's code and the engine's kernels.
+    /// The figure's code as it is written, and the engine's kernels.
     pub module: Arc<naga::Module>,
     /// The names of the knobs whose every change compiles the live program anew.
     pub pinned_knobs: Vec<String>,
@@ -33,6 +34,11 @@ pub struct Program {
     pub(in crate::program) bytecode: Bytecode,
     /// `paint` for the interpreter, if it can run there and the figure has no budgeted loop.
     pub(in crate::program) painter: Option<Bytecode>,
+    /// The wrappers round the `shape`s, for the optimizer, which runs when it is first needed.
+    pub(in crate::program) wrappers: Option<Bytecode>,
+    pub(in crate::program) optimized: OnceLock<Option<OptimizedFigure>>,
+    /// The slots of the knobs that no `shape` reads.
+    pub(in crate::program) slots_without_shape: Vec<usize>,
     /// What the wearer's rigs return, if it has any.
     pub(in crate::program) rig: Option<RigStruct>,
     pub(in crate::program) parts: Vec<LinkedPart>,
@@ -49,6 +55,37 @@ pub struct Program {
 }
 
 impl Program {
+    /// Returns the optimized code, which the first call makes. A figure may have none.
+    pub fn optimized(&self) -> Option<&OptimizedFigure> {
+        let optimize = || {
+            OptimizedFigure::new(&self.module, self.wrappers.as_ref()?, &self.parts, self.has_tubes)
+        };
+        self.optimized.get_or_init(optimize).as_ref()
+    }
+
+    /// Returns the module from which a kernel is compiled.
+    pub fn module_for(&self, kernel: Kernel) -> Arc<naga::Module> {
+        let optimized = matches!(kernel, Kernel::Walk(_)).then(|| self.optimized()).flatten();
+        optimized.map_or(&self.module, |optimized| &optimized.module).clone()
+    }
+
+    /// Returns a module for each kernel, as it would be compiled.
+    pub fn kernel_modules(&self) -> Vec<naga::Module> {
+        let extracted = |entry: &naga::EntryPoint| {
+            let is_walk = entry.name == Kernel::WALK.entry_point();
+            let module = if is_walk { self.module_for(Kernel::WALK) } else { self.module.clone() };
+            kernel::extract_entry_point(&module, &entry.name)
+        };
+        self.module.entry_points.iter().map(extracted).collect()
+    }
+
+    /// Returns those of a frame's inputs that the code as it is written may need for the field.
+    pub fn field_inputs(&self, frame_words: &[u32]) -> Vec<u32> {
+        let mut words = frame_words.to_vec();
+        self.slots_without_shape.iter().for_each(|slot| words[4 * slot..][..4].fill(0));
+        words
+    }
+
     /// Returns the place of the loop that a kernel reports by its `number`, which counts from 1.
     pub fn place_of_loop(&self, number: u32) -> Option<Place> {
         self.listing.place(*self.loops.get((number as usize).checked_sub(1)?)?)
@@ -104,7 +141,7 @@ impl Program {
 
     /// Returns a message for each system whose back end cannot take one of the kernels.
     pub fn back_end_errors(&self) -> Vec<String> {
-        let kernels = kernel::split_by_entry_point(&self.module);
+        let kernels = self.kernel_modules();
         let message = |back_end: BackEnd| {
             let error = kernels.iter().find_map(|kernel| back_end.write(kernel).err())?;
             Some(format!(

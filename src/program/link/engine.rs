@@ -1,15 +1,15 @@
 //! Assembles the engine's WGSL, from `shaders/engine/`, round a figure's sources.
 //!
 //! The contract's declarations come before the sources: they are the types and functions that
-//! authors use. The *wrappers* come after the sources: `mq_figure` and `mq_paint` call the author's
-//! `shape` and `paint`, and add any tubes and parts. The kernels come last, and reach the figure
-//! through wrappers. *Clay* is the plain surface of a figure that has no `paint`.
+//! authors use. The *wrappers* come after the sources, and call the author's `shape` and `paint`.
+//! `mq_figure` and `mq_paint` call those, and add any tubes and parts. The kernels come last. *Clay*
+//! is the plain surface of a figure that has no `paint`.
 
 use strum::VariantArray;
 
 use super::kernel::Kernel;
 use super::parts::{self, LinkedPart};
-use super::rig_struct::RigStruct;
+use super::rig_struct::{self, RigStruct};
 use super::source_index::{RigNames, SourceIndex};
 use crate::limits;
 use crate::program::syntax::engine_names::{BONE_NAMES, GLYPH_ONLY, TUBE_NAMES, WEARER_NAMES};
@@ -20,6 +20,16 @@ use crate::view::Pass;
 /// The wrapper that only calls the author's `paint`. Its `mq_Hit` must be complete already,
 /// including the members that say where on a tube it is.
 pub const PAINT: &str = "mq_paint_placed";
+
+/// The wrapper that only calls the wearer's `shape`.
+pub const SHAPE: &str = "mq_shape";
+
+/// Returns the names of the wrappers round each piece's `shape`, from the wearer's on. They call nothing
+/// that only a GPU can run, and optimized code can take their place.
+pub fn shape_wrappers(parts: &[LinkedPart]) -> Vec<String> {
+    let of_parts = parts.iter().filter(|part| part.has_shape).map(LinkedPart::shape_wrapper);
+    [SHAPE.into()].into_iter().chain(of_parts).collect()
+}
 
 /// Joins the named files of `shaders/engine/` into one string.
 macro_rules! wgsl {
@@ -109,53 +119,78 @@ pub fn budget() -> String {
     )
 }
 
-/// Returns the expressions for the distance at `p` and the paint at `hit`. They call the author's
-/// functions, or give empty space and clay where those are missing.
-fn hook_calls(sources: &SourceIndex, prefix: &str) -> (String, String) {
+/// Returns the wrappers, and the variables that they read. The wearer's functions have `prefix`
+/// before their names, and its wrappers start with the statements in `opening`. A missing hook gives
+/// empty space or clay.
+fn wrappers(sources: &SourceIndex, worn: WornParts, prefix: &str, opening: &str) -> String {
     let call = |hook: &str, argument: &str, otherwise: &str| {
         let called = sources.declares(hook).then(|| format!("{prefix}{hook}({argument})"));
         called.unwrap_or(otherwise.into())
     };
-    (call("shape", "p", "1e9"), call("paint", "hit", "mq_clay(hit.material)"))
-}
-
-/// Returns the wrappers that the sketch uses. They call `shape` and join the tubes to it in
-/// separate functions, so that the kernel which calls the figure stays small.
-fn sketch_wrappers(sources: &SourceIndex, has_tubes: bool) -> String {
-    let (shape, painted) = hook_calls(sources, "");
-    let welded = if has_tubes { "mq_with_tubes(p, shape_m)" } else { "shape_m" };
-    format!(
-        "fn mq_shape(p: vec3f) -> f32 {{ mq_renew_budget(); return {shape}; }}\n\
-         fn mq_welded(p: vec3f, shape_m: f32) -> f32 {{ return {welded}; }}\n\
-         fn {PAINT}(hit: mq_Hit) -> mq_Surface {{ mq_renew_budget(); return {painted}; }}\n"
-    )
-}
-
-/// Returns `mq_figure` and `mq_paint`. The author's functions have `prefix` before their names, and
-/// each wrapper starts with the statements in `opening`.
-fn wrappers(
-    sources: &SourceIndex,
-    worn: WornParts,
-    prefix: &str,
-    opening: &str,
-    has_tubes: bool,
-) -> String {
-    let (shape, painted) = hook_calls(sources, prefix);
-    if !worn.parts.is_empty() {
-        return parts::wrappers(worn.figure, worn.parts, [shape, painted], opening)
-            + &parts::variables(worn.parts, worn.words)
-            + wgsl!("outfit");
+    let (shape, mut look) =
+        (call("shape", "p", "1e9"), call("paint", "hit", "mq_clay(hit.material)"));
+    let mut of_parts = String::new();
+    if let Some(wearer) = worn.figure.outfit.pieces.first().filter(|_| !worn.parts.is_empty()) {
+        look = format!("mq_within_materials({look}, 0u, {}u)", wearer.materials.end - 1);
+        of_parts =
+            parts::wrappers(worn.figure, worn.parts) + &parts::variables(worn.parts, worn.words);
     }
-    let (field, placed) = if has_tubes {
-        (format!("mq_with_tubes(p, {shape})"), format!("    hit = mq_on_tubes(hit, {shape});\n"))
-    } else {
-        (shape, String::new())
-    };
     format!(
-        "fn mq_figure(p: vec3f) -> f32 {{\n{opening}    return {field};\n}}\n\n\
-         fn mq_paint(given: mq_Hit) -> mq_Surface {{\n{opening}    let p = given.position;\n    \
-         var hit = given;\n    hit.rest = p;\n{placed}    return {painted};\n}}\n"
+        "fn {SHAPE}(p: vec3f) -> f32 {{\n{opening}    return {shape};\n}}\n\n\
+         fn {PAINT}(hit: mq_Hit) -> mq_Surface {{\n{opening}    return {look};\n}}\n\n{of_parts}"
     )
+}
+
+/// Returns `mq_figure`, which calls the wrappers and adds any tubes and parts.
+fn whole_field(
+    parts: &[LinkedPart],
+    has_tubes: bool,
+    skipping: Option<parts::BoundsPlace>,
+) -> String {
+    if !parts.is_empty() {
+        return parts::dressed_field(parts, skipping) + wgsl!("outfit");
+    }
+    let field =
+        if has_tubes { format!("mq_with_tubes(p, {SHAPE}(p))") } else { format!("{SHAPE}(p)") };
+    format!("fn mq_figure(p: vec3f) -> f32 {{\n    return {field};\n}}\n\n")
+}
+
+/// Returns `mq_paint`, which finds the piece and the tube that a hit is on, and calls its wrapper.
+fn whole_paint(parts: &[LinkedPart], has_tubes: bool) -> String {
+    if !parts.is_empty() {
+        return parts::dressed_paint(parts);
+    }
+    let placed = if has_tubes { &format!("    hit = mq_on_tubes(hit, {SHAPE}(p));\n") } else { "" };
+    format!(
+        "fn mq_paint(given: mq_Hit) -> mq_Surface {{\n    let p = given.position;\n    \
+         var hit = given;\n    hit.rest = p;\n{placed}    return {PAINT}(hit);\n}}\n"
+    )
+}
+
+/// Returns the kernel `Walk`, with all that it needs of the engine besides [`common_wgsl`].
+fn walk_wgsl(has_tubes: bool) -> String {
+    let field = wgsl!("tubes", "tube_grid", "field");
+    let rays = wgsl!("cones", "rays", "march", "shadow", "ground", "samples");
+    let kernel = wgsl!("records", "lattice", "changes", "walk");
+    [if has_tubes { wgsl!("tube_field") } else { "" }, field, rays, kernel].concat()
+}
+
+/// Returns a whole module with the kernel `Walk`. `code` has the optimized wrappers round the `shape`s.
+/// Each cell of the skip grid starts with `guard_words`.
+pub fn optimized(code: &str, parts: &[LinkedPart], has_tubes: bool, guard_words: usize) -> String {
+    let (loader, shows_host) = (rig_struct::LOADER, parts::shows_host_statement(parts));
+    [
+        budget().as_str(),
+        wgsl!("contract", "contract_host", "optimized"),
+        if parts.is_empty() { "" } else { wgsl!("skipped_parts") },
+        &common_wgsl(),
+        &format!("fn {loader}() {{\n{shows_host}}}\n"),
+        code,
+        &whole_field(parts, has_tubes, Some(parts::BoundsPlace { first_word: guard_words })),
+        &walk_wgsl(has_tubes),
+        &Kernel::WALK.entry_wgsl(),
+    ]
+    .concat()
 }
 
 /// Returns everything that follows the figure's sources, in a program that the engine runs.
@@ -171,17 +206,24 @@ pub fn kernels(
         return common_wgsl() + &stubs(indexes, false) + &kernel;
     }
     let has_tubes = indexes.len() > 1 || (rig.is_some() && any_mentions(indexes, TUBE_NAMES));
-    let rig_code =
-        rig.unwrap_or(&RigStruct::default()).loader(0, &parts::load_statements(worn.parts))
-            + if has_tubes { wgsl!("tube_field") } else { "" };
-    let field = wgsl!("tubes", "tube_grid", "clay", "field");
-    let drawing =
-        wgsl!("cones", "rays", "shadow", "samples", "plain", "trace", "shade", "ground", "inspect");
-    let sketch = &(sketch_wrappers(sources, has_tubes) + wgsl!("sketch_queries", "sketch"));
-    let wrappers = wrappers(sources, worn, "", "    mq_renew_budget();\n", has_tubes);
-    let opening = common_wgsl() + knob_loader + &stubs(indexes, false);
-    [&opening, &wrappers, &rig_code, field, drawing, sketch].concat()
-        + &Kernel::FIGURE_KERNELS.map(Kernel::entry_wgsl).concat()
+    let rig_loader =
+        rig.unwrap_or(&RigStruct::default()).loader(0, &parts::load_statements(worn.parts));
+    let welded = if has_tubes { "mq_with_tubes(p, shape_m)" } else { "shape_m" };
+    [
+        &common_wgsl(),
+        knob_loader,
+        &rig_loader,
+        &stubs(indexes, false),
+        &wrappers(sources, worn, "", "    mq_renew_budget();\n"),
+        &whole_field(worn.parts, has_tubes, None),
+        &whole_paint(worn.parts, has_tubes),
+        // The sketch joins the tubes to `shape` itself, since it also needs `shape` alone.
+        &format!("fn mq_welded(p: vec3f, shape_m: f32) -> f32 {{ return {welded}; }}\n"),
+        &walk_wgsl(has_tubes),
+        wgsl!("clay", "shade", "painting", "inspect", "plain", "sketch_queries", "sketch"),
+        &Kernel::FIGURE_KERNELS.map(Kernel::entry_wgsl).concat(),
+    ]
+    .concat()
 }
 
 /// Returns a `paint` function for an exported figure that has none.
@@ -217,13 +259,25 @@ pub fn baked(sources: &SourceIndex, worn: WornParts, layout: &RigLayout) -> Stri
          fn mq_segment_texel(segment: u32, texel: u32) -> vec4u {{\n{cases}    return vec4u();\n}}\n{tables}",
         wgsl!("tubes", "tube_field"),
         wgsl!("clay"),
-        wrappers(sources, worn, OWN_PREFIX, "", true),
+        wrappers(sources, worn, OWN_PREFIX, "")
+            + &whole_field(worn.parts, true, None)
+            + &whole_paint(worn.parts, true),
     )
 }
 
 /// Returns the WGSL of [`Kernel::SHARED_KERNELS`], which call no figure and so are compiled once.
 pub fn shared_kernels_wgsl() -> String {
-    let kernels = wgsl!("edges", "backdrop", "tubes", "tube_grid", "tube_cull");
+    let kernels = wgsl!(
+        "edges",
+        "backdrop",
+        "records",
+        "lattice",
+        "changes",
+        "cones",
+        "tubes",
+        "tube_grid",
+        "tube_cull"
+    );
     let lighting = wgsl!("contract", "clay", "rays", "shadow", "samples", "shade", "ground");
     let no_figure = "fn mq_begin() {}\nfn mq_field(p: vec3f) -> f32 { return 0.0; }\n\
                      fn mq_paint(hit: mq_Hit) -> mq_Surface { return mq_clay(0u); }\n";

@@ -43,6 +43,9 @@ pub const CURVES_SLOT: usize = limits::KNOBS;
 /// The first slot of the layout's words.
 pub const RIG_SLOT: usize = CURVES_SLOT + limits::CURVES * limits::CURVE_POINTS;
 
+/// A frame's inputs are the words of the knob buffer, and then the phase, at this index.
+pub const PHASE_WORD: usize = 4 * RIG_SLOT + limits::RIG_SCALARS;
+
 /// Returns the comment that opens a listing.
 pub fn header(draft: &Draft, mode: ProgramMode) -> String {
     let knobs =
@@ -98,14 +101,16 @@ fn folded_curve(curve: &Curve) -> String {
 }
 
 /// Returns the body of a curve's function that reads its knots from the buffer. The knob's own
-/// `slot` holds the range of slots in which they are.
+/// `slot` holds the first of their slots, and their number. The loop has a fixed limit too, so that it
+/// can be unrolled.
 fn live_curve(slot: usize) -> String {
     format!(
         "    let knots = mq_knob_slot({slot}u);\n    \
          var a = bitcast<vec3f>(mq_knob_slot(knots.x).xyz);\n    var b = a;\n    \
-         for (var next = knots.x + 1u; next < knots.y && x > b.x; next++) {{\n        \
-         a = b;\n        b = bitcast<vec3f>(mq_knob_slot(next).xyz);\n    }}\n    \
-         return mq_between_knots(a, b, x);\n"
+         for (var next = 1u; next < {}u && next < knots.y && x > b.x; next++) {{\n        \
+         a = b;\n        b = bitcast<vec3f>(mq_knob_slot(knots.x + next).xyz);\n    }}\n    \
+         return mq_between_knots(a, b, x);\n",
+        limits::CURVE_POINTS
     )
 }
 
@@ -152,7 +157,7 @@ pub fn slots(draft: &Draft) -> Vec<KnobSlot> {
             let slot =
                 |knot: &Knot| [knot.x, knot.y, knot.slope, 0.0].map(|n| (n as f32).to_bits());
             knots.extend(curve.knots().iter().map(slot));
-            [first as u32, (CURVES_SLOT + knots.len()) as u32, 0, 0]
+            [first as u32, curve.knots().len() as u32, 0, 0]
         }
         Value::Number(number) => [(*number as f32).to_bits(), 0, 0, 0],
         Value::Integer(integer) => [integer.cast_unsigned(), 0, 0, 0],

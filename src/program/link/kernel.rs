@@ -17,8 +17,11 @@ pub enum Kernel {
     Probe,
     Inspect,
     Land,
-    Cones,
-    Trace,
+    /// All its tasks share one entry point, but each has its own speed.
+    Walk(WalkTask),
+    Painting,
+    Classify,
+    ListChanges,
     Plain,
     Sketch,
     SketchPaint,
@@ -27,28 +30,68 @@ pub enum Kernel {
     SketchPlaces,
     Tint,
     SketchGround,
-    Ground,
     FindEdges,
     Average,
     Backdrop,
 }
 
+/// What the items of the kernel `Walk` stand for. `shaders/engine/walk.wgsl` has the same numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum WalkTask {
+    /// Points at which to call the field.
+    Probe,
+    /// The tiles of the prepass.
+    Cones,
+    /// The texels of the ground's shadow map.
+    Ground,
+    /// Samples, each of which gets a whole ray.
+    Trace,
+    /// The lattice points of the active tiles.
+    Lattice,
+    /// Samples to interpolate from the lattice.
+    Guess,
+    /// The samples that could not be interpolated.
+    Refine,
+    /// The small tiles, each of which is tested for a change since a kept frame.
+    Sentinels,
+}
+
+impl WalkTask {
+    /// Returns the sum of the task's `mq_stage_` constants.
+    pub fn stages(self, keeps_geometry: bool, has_shadows: bool) -> u32 {
+        let [cone, march, point, probes, ground, shadow] = [1, 2, 4, 8, 16, 32];
+        let light = probes | if has_shadows { shadow } else { 0 };
+        match self {
+            Self::Probe => point,
+            Self::Cones => cone,
+            Self::Ground => ground | shadow,
+            Self::Guess if keeps_geometry => 0,
+            Self::Guess => point,
+            _ if keeps_geometry => light,
+            _ => march | point | light,
+        }
+    }
+}
+
 impl Kernel {
+    /// The kernel `Walk`, where its task does not matter.
+    pub const WALK: Self = Self::Walk(WalkTask::Probe);
     /// The kernels that call a figure's code, and so are part of its program. The program of a
     /// ground has only `Land` instead.
-    pub const FIGURE_KERNELS: [Self; 8] = [
-        Self::Probe,
+    pub const FIGURE_KERNELS: [Self; 7] = [
+        Self::WALK,
+        Self::Painting,
         Self::Inspect,
-        Self::Cones,
-        Self::Trace,
+        Self::Probe,
         Self::Plain,
         Self::Sketch,
         Self::SketchPaint,
-        Self::Ground,
     ];
     /// The kernels that call no figure, and so are compiled only once.
-    pub const SHARED_KERNELS: [Self; 9] = [
+    pub const SHARED_KERNELS: [Self; 11] = [
         Self::Cull,
+        Self::Classify,
+        Self::ListChanges,
         Self::SketchRays,
         Self::SketchHits,
         Self::SketchPlaces,
@@ -122,9 +165,4 @@ fn drop_unread_literals(module: &mut Module) {
     }
     kept.reverse();
     module.functions[loader].body = kept.into();
-}
-
-/// Returns one module for each entry point of `whole`.
-pub fn split_by_entry_point(whole: &Module) -> Vec<Module> {
-    whole.entry_points.iter().map(|entry| extract_entry_point(whole, &entry.name)).collect()
 }

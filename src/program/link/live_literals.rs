@@ -35,13 +35,11 @@ struct LiveSource {
     compiled_in: Vec<Option<f32>>,
 }
 
-/// The changes to a listing that make literals live.
+/// The changes to one piece's listing that make literals live.
 #[derive(Default)]
 pub struct LiteralRewrite {
-    pub literals: LiveLiterals,
     pub edits: EditsBySource,
-    /// The variables and their setters, which go after the sources.
-    pub declarations: String,
+    declarations: String,
     setter_calls: String,
 }
 
@@ -58,6 +56,22 @@ struct InitializedItem<'a> {
 type ConstantSpans = Vec<Vec<Range<usize>>>;
 
 impl LiveLiterals {
+    /// Gives slots, from `free_slot` on, to the literals of each source in `paths` that has room.
+    /// Pieces that share a source share its slots.
+    pub fn new(figure: &Figure, paths: &BTreeSet<SourcePath>, mut free_slot: usize) -> Self {
+        let (end_slot, mut live) =
+            (CURVES_SLOT.min(free_slot + limits::LIVE_LITERALS / 4), Vec::new());
+        for (path, stored) in figure.sources.iter().filter(|(path, _)| paths.contains(*path)) {
+            let compiled_in = vec![None; numbers::float_literals(&stored.file.text).len()];
+            let slots = compiled_in.len().div_ceil(4);
+            if slots > 0 && free_slot + slots <= end_slot {
+                live.push(LiveSource { path: path.clone(), first_slot: free_slot, compiled_in });
+                free_slot += slots.next_multiple_of(SLOT_STRIDE);
+            }
+        }
+        Self(live)
+    }
+
     pub fn paths(&self) -> impl Iterator<Item = &SourcePath> {
         self.0.iter().map(|source| &source.path)
     }
@@ -87,21 +101,19 @@ impl LiveLiterals {
 }
 
 impl LiteralRewrite {
-    /// Makes live the literals of each source in `paths` that fits in the slots from `free_slot` on.
-    pub fn new(sources: &SourceIndex, paths: &BTreeSet<SourcePath>, mut free_slot: usize) -> Self {
-        let (mut this, items) = (Self::default(), initialized_items(sources));
+    /// Rewrites the live sources of one piece, and notes in `live` which literals it compiles in.
+    /// `keys` has the path of each of its sources in the whole figure.
+    pub fn new(sources: &SourceIndex, keys: &[SourcePath], live: &mut LiveLiterals) -> Self {
+        let mut this = Self::default();
+        if !live.paths().any(|path| keys.contains(path)) {
+            return this;
+        }
+        let items = initialized_items(sources);
         let constant_spans = constant_spans(sources, &items);
-        let end_slot = CURVES_SLOT.min(free_slot + limits::LIVE_LITERALS / 4);
-        let files = sources.figure.sources.iter().enumerate();
-        for (index, (path, stored)) in files.filter(|(_, (path, _))| paths.contains(*path)) {
-            let numbers = numbers::float_literals(&stored.file.text);
-            let slots = numbers.len().div_ceil(4);
-            if slots > 0 && free_slot + slots <= end_slot {
-                let compiled_in =
-                    this.rewrite_literals(index, &numbers, free_slot, &constant_spans);
-                let source = LiveSource { path: path.clone(), first_slot: free_slot, compiled_in };
-                this.literals.0.push(source);
-                free_slot += slots.next_multiple_of(SLOT_STRIDE);
+        for (index, (key, stored)) in keys.iter().zip(sources.figure.sources.values()).enumerate() {
+            if let Some(source) = live.0.iter_mut().find(|source| source.path == *key) {
+                let numbers = numbers::float_literals(&stored.file.text);
+                this.rewrite_literals(index, &numbers, source, &constant_spans);
             }
         }
         let free = items.iter().filter(|it| !is_within(&constant_spans[it.source], it.span.start));
@@ -109,8 +121,9 @@ impl LiteralRewrite {
         this
     }
 
-    pub fn loader(&self) -> String {
-        format!("fn {LOADER}() {{\n{}}}\n", self.setter_calls)
+    /// Returns the variables, their setters and the loader, which go after the sources.
+    pub fn wgsl(&self) -> String {
+        format!("{}fn {LOADER}() {{\n{}}}\n", self.declarations, self.setter_calls)
     }
 
     fn add_setter(&mut self, name: &str, body: &str) {
@@ -118,22 +131,23 @@ impl LiteralRewrite {
         self.setter_calls += &format!("    mq_set_{name}();\n");
     }
 
-    /// Puts a variable in place of each of a source's literals that may vary, and returns the
+    /// Puts a variable in place of each of a source's literals that may vary, and notes the
     /// values of the others.
     fn rewrite_literals(
         &mut self,
         source: usize,
         numbers: &[FloatLiteral],
-        first_slot: usize,
+        live: &mut LiveSource,
         constant_spans: &ConstantSpans,
-    ) -> Vec<Option<f32>> {
-        let mut compiled_in = Vec::new();
-        for (slot, four) in (first_slot..).zip(numbers.chunks(4)) {
+    ) {
+        for ((slot, four), compiled_in) in
+            (live.first_slot..).zip(numbers.chunks(4)).zip(live.compiled_in.chunks_mut(4))
+        {
             let mut body = format!("    let words = bitcast<vec4f>(mq_knob_slot({slot}u));\n");
             for (lane, FloatLiteral { range, value }) in four.iter().enumerate() {
-                let is_constant = is_within(&constant_spans[source], range.start);
-                compiled_in.push(is_constant.then_some(*value));
-                if !is_constant {
+                if is_within(&constant_spans[source], range.start) {
+                    compiled_in[lane] = Some(*value);
+                } else {
                     let name = format!("mq_number_{slot}_{lane}");
                     self.declarations += &format!("var<private> {name}: f32;\n");
                     body += &format!("    {name} = words[{lane}];\n");
@@ -143,7 +157,6 @@ impl LiteralRewrite {
             }
             self.add_setter(&format!("mq_{slot}"), &body);
         }
-        compiled_in
     }
 
     /// Turns into variables those `items` that hold a live literal or depend on one that does.

@@ -7,7 +7,8 @@
 //! 4. `name_space` prefixes each part's names, and `parts` writes the code that puts it on.
 //! 5. `engine` adds the engine's WGSL, with an entry point for each `kernel`. The *sketch* is a
 //!    second set of kernels, which draw slowly but compile quickly.
-//! 6. `loops` gives the author's loops a budget of iterations.
+//! 6. `loops` gives the author's loops a budget of iterations. For the benchmark, `work_counts`
+//!    makes a kernel count its work.
 //!
 //! The *knob buffer* is an array of *slots*, each of four 32-bit *words*. It holds the knobs, then
 //! the live literals, then the curves' knots, and then the words of the layout that the rigs made.
@@ -25,3 +26,4 @@ pub mod parts;
 pub mod piece;
 pub mod rig_struct;
 pub mod source_index;
+pub mod work_counts;

@@ -26,6 +26,22 @@ pub struct LinkedPart {
     pub has_paint: bool,
 }
 
+/// Where the parts' bounds start among the words of a cell of the skip grid.
+#[derive(Clone, Copy)]
+pub struct BoundsPlace {
+    pub first_word: usize,
+}
+
+impl LinkedPart {
+    pub fn shape_wrapper(&self) -> String {
+        prefix(self.piece) + "mq_shape"
+    }
+
+    fn paint_wrapper(&self) -> String {
+        prefix(self.piece) + "mq_paint"
+    }
+}
+
 /// Returns the words of a part's `mq_Placed`. A part with no placement gets scale 0, which hides
 /// it.
 pub fn placed_words(placement: Option<&Transform>) -> Vec<u32> {
@@ -53,50 +69,91 @@ pub fn variables(parts: &[LinkedPart], words: Option<&[u32]>) -> String {
     text
 }
 
+/// Returns the statement that reads whether the wearer is drawn, if it has parts.
+pub fn shows_host_statement(parts: &[LinkedPart]) -> String {
+    let flag = parts.first().map(|first| word_at(first.first_word - 1));
+    flag.map(|word| format!("    mq_shows_host = {word} != 0u;\n")).unwrap_or_default()
+}
+
 /// Returns the statements that fill those variables, and the parts' rig structs, from the buffer.
 pub fn load_statements(parts: &[LinkedPart]) -> String {
-    let flag = parts.first().map(|first| word_at(first.first_word - 1));
-    let shown = flag.map(|word| format!("    mq_shows_host = {word} != 0u;\n"));
     let each = parts.iter().map(|part| {
         let (own, value) =
             (prefix(part.piece), placed(part, |at| format!("bitcast<f32>({})", word_at(at))));
         format!("    {own}mq_placed = {value};\n    {own}mq_load_rig();\n")
     });
-    shown.into_iter().chain(each).collect()
+    shows_host_statement(parts) + &String::from_iter(each)
 }
 
-/// Returns `mq_figure` and `mq_paint` for a figure that wears parts. `shape` and `paint` are the
-/// calls of the wearer's hooks, and the statements `opening` run before each sample of the field.
-pub fn wrappers(
-    figure: &Figure,
-    parts: &[LinkedPart],
-    [shape, paint]: [String; 2],
-    opening: &str,
-) -> String {
-    let (mut shapes, mut paints) = (String::new(), String::new());
-    for LinkedPart { piece, has_shape, has_paint, .. } in parts {
-        let (own, materials) = (prefix(*piece), &figure.outfit.pieces[*piece].materials);
-        if *has_shape {
-            shapes += &format!(
-                "    dressed = mq_put_on(dressed, {piece}u, {own}mq_placed, {own}shape(mq_enter(p, dressed.all, {own}mq_placed)));\n"
+/// Returns the wrappers round each part's hooks. They take and give the figure's own units.
+pub fn wrappers(figure: &Figure, parts: &[LinkedPart]) -> String {
+    let mut text = String::new();
+    for part in parts {
+        let (own, materials) = (prefix(part.piece), &figure.outfit.pieces[part.piece].materials);
+        if part.has_shape {
+            text += &format!(
+                "fn {}(p: vec3f, wearer: mq_Host) -> f32 {{\n    \
+                 return mq_distance_without({own}shape(mq_enter(p, wearer, {own}mq_placed)), {own}mq_placed);\n}}\n\n",
+                part.shape_wrapper()
             );
         }
-        let call = format!("{own}paint(mq_hit_within(hit, dressed.all, {own}mq_placed))");
-        let look = if *has_paint { &call } else { "mq_clay(hit.material)" };
-        paints += &format!(
-            "    if dressed.piece == {piece}u {{\n        look = mq_look_without({look}, {own}mq_placed, {}u, {}u);\n    }}\n",
+        let call = format!("{own}paint(mq_hit_within(hit, wearer, {own}mq_placed))");
+        text += &format!(
+            "fn {}(hit: mq_Hit, wearer: mq_Host) -> mq_Surface {{\n    \
+             return mq_within_materials(mq_look_without({}, {own}mq_placed), {}u, {}u);\n}}\n\n",
+            part.paint_wrapper(),
+            if part.has_paint { &call } else { "mq_clay(hit.material)" },
             materials.start,
             materials.end - 1
         );
     }
+    text
+}
+
+/// Returns `mq_figure` for a figure that wears parts. With `skipping`, a part is
+/// measured only where the skip grid allows that it may be the nearest piece.
+pub fn dressed_field(parts: &[LinkedPart], skipping: Option<BoundsPlace>) -> String {
+    let mut shapes = String::new();
+    for (index, part) in parts.iter().filter(|part| part.has_shape).enumerate() {
+        let put_on = format!(
+            "dressed = mq_put_on(dressed, {}u, {}(p, wearer));",
+            part.piece,
+            part.shape_wrapper()
+        );
+        let Some(BoundsPlace { first_word }) = skipping else {
+            shapes += &format!("    {put_on}\n");
+            continue;
+        };
+        let (word, shift) = (first_word + index / 4, index % 4 * 8);
+        if shift == 0 {
+            shapes += &format!("    let bounds{word} = mq_skips[mq_skip_cell(p) + {word}u];\n");
+        }
+        shapes += &format!(
+            "    if mq_may_show((bounds{word} >> {shift}u) & 255u, dressed) {{ {put_on} }}\n"
+        );
+    }
     format!(
-        "fn mq_dress(p: vec3f) -> mq_Dressed {{\n{opening}    \
-         var dressed = mq_begin_dressing(mq_among_tubes(p, {shape}), mq_shows_host);\n{shapes}    return dressed;\n}}\n\n\
-         fn mq_figure(p: vec3f) -> f32 {{\n    return mq_dress(p).distance_m;\n}}\n\n\
-         fn mq_paint(given: mq_Hit) -> mq_Surface {{\n    let dressed = mq_dress(given.position);\n    \
+        "fn mq_dress(p: vec3f) -> mq_Dressed {{\n    \
+         var dressed = mq_begin_dressing(mq_among_tubes(p, mq_shape(p)), mq_shows_host);\n    \
+         let wearer = mq_wearer_at(p, dressed.all);\n{shapes}    return dressed;\n}}\n\n\
+         fn mq_figure(p: vec3f) -> f32 {{\n    return mq_dress(p).distance_m;\n}}\n\n"
+    )
+}
+
+/// Returns `mq_paint` for a figure that wears parts.
+pub fn dressed_paint(parts: &[LinkedPart]) -> String {
+    let paint = |part: &LinkedPart| {
+        let (piece, wrapper) = (part.piece, part.paint_wrapper());
+        format!(
+            "    if dressed.piece == {piece}u {{\n        look = {wrapper}(hit, wearer);\n    }}\n"
+        )
+    };
+    let paints = String::from_iter(parts.iter().map(paint));
+    format!(
+        "fn mq_paint(given: mq_Hit) -> mq_Surface {{\n    let dressed = mq_dress(given.position);\n    \
+         let wearer = mq_wearer_at(given.position, dressed.all);\n    \
          let hit = mq_hit_on(given, dressed);\n    var look: mq_Surface;\n    \
-         if dressed.piece == 0u {{\n        look = {paint};\n        look.material = min(look.material, {}u);\n    }}\n\
-         {paints}    return look;\n}}\n",
-        figure.outfit.pieces[0].materials.end - 1
+         if dressed.piece == 0u {{\n        look = mq_paint_placed(hit);\n    }}\n\
+         {paints}    return look;\n}}\n"
     )
 }

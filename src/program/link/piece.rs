@@ -4,12 +4,13 @@ use naga::Module;
 use naga::valid::ModuleInfo;
 
 use super::fold::{self, Binding, ProgramMode};
+use super::live_literals::{self, LiteralRewrite, LiveLiterals};
 use super::parts::{LinkedPart, PLACED_WORDS};
 use super::rig_struct::RigStruct;
 use super::source_index::SourceIndex;
 use super::{contract, engine, name_space};
 use crate::diagnostic::{Diagnostic, Fallible};
-use crate::draft::Draft;
+use crate::draft::{Draft, SourcePath};
 use crate::program::messages::wgsl_errors;
 use crate::program::syntax::{ir, listing::Listing};
 
@@ -26,6 +27,8 @@ pub struct PieceLinker<'a> {
     /// The slot of the piece's first knob.
     pub first_slot: usize,
     pub sources: SourceIndex<'a>,
+    /// The path that each of its sources has in the whole figure.
+    source_keys: Vec<SourcePath>,
     /// For each knob, whether WGSL needs it as a constant.
     pub is_pinned: Vec<bool>,
 }
@@ -44,7 +47,19 @@ impl<'a> PieceLinker<'a> {
         let piece = whole.figure.outfit.pieces.get(index);
         let sources = SourceIndex::new(piece.map_or(&whole.figure, |piece| &piece.figure))?;
         let (first_slot, is_pinned) = (piece.map_or(0, |it| it.first_knob), sources.pinned_knobs());
-        Ok(Self { whole, mode, draft: worn.piece(index), first_slot, sources, is_pinned })
+        let source_keys = piece.map_or_else(
+            || whole.figure.sources.keys().cloned().collect(),
+            |it| it.source_keys.clone(),
+        );
+        Ok(Self {
+            source_keys,
+            whole,
+            mode,
+            draft: worn.piece(index),
+            first_slot,
+            sources,
+            is_pinned,
+        })
     }
 
     /// Returns the bindings that the mode asks for.
@@ -147,20 +162,33 @@ impl<'a> PieceLinker<'a> {
         part: &LinkedPart,
         draft: &Draft,
         words: Option<&[u32]>,
+        rewrite: &LiteralRewrite,
     ) -> Fallible<()> {
         let (mut own, first_word) = (Listing::default(), part.first_word + PLACED_WORDS);
         let is_wanted = |option: &str| self.sources.mentions(&[option]);
         fold::declare(&mut own, draft, &part.bindings, self.first_slot, is_wanted);
         let rig = words.map(|words| (&part.rig, &words[first_word..]));
         own.push_generated(&engine::rig_variables(&self.sources, rig));
-        self.sources.write_sources(&mut own, &[], &Default::default())?;
+        self.sources.write_sources(&mut own, &[], &rewrite.edits)?;
         if words.is_none() {
-            own.push_generated(&fold::loader(draft, &part.bindings, self.first_slot, ""));
+            let load_literals = format!("    {}();\n", live_literals::LOADER);
+            own.push_generated(&rewrite.wgsl());
+            own.push_generated(&fold::loader(
+                draft,
+                &part.bindings,
+                self.first_slot,
+                &load_literals,
+            ));
             own.push_generated(&part.rig.loader(first_word, ""));
         }
         let offsets = name_space::own_name_offsets(&own.text);
         listing.push_prefixed(&own, &name_space::prefix(part.piece), &offsets);
         Ok(())
+    }
+
+    /// Returns the changes that make this piece read the `live` literals from the knob buffer.
+    pub fn literal_rewrite(&self, live: &mut LiveLiterals) -> LiteralRewrite {
+        LiteralRewrite::new(&self.sources, &self.source_keys, live)
     }
 
     pub fn parse(&self, listing: &Listing) -> Fallible<Module> {

@@ -12,6 +12,8 @@ use crate::diagnostic::{Diagnostic, Fallible};
 use crate::limits;
 use crate::rig::{MemberName, Recorder, RigLayout};
 
+/// The name of the loader that fills what the rigs have returned.
+pub const LOADER: &str = "mq_load_rig";
 /// The placeholder for a scalar in a constructor. It cannot occur in a type's name.
 const PLACEHOLDER: char = '$';
 
@@ -153,7 +155,7 @@ impl RigStruct {
     /// Returns `mq_load_rig`, which reads the structs back from the knob buffer, and ends with the
     /// statements `more`.
     pub fn loader(&self, first_word: usize, more: &str) -> String {
-        let mut text = String::from("fn mq_load_rig() {\n");
+        let mut text = format!("fn {LOADER}() {{\n");
         for (index, RigScalar { path, kind }) in (first_word..).zip(&self.scalars) {
             let word = word_at(index);
             let value = match kind {

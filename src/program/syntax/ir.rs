@@ -101,7 +101,22 @@ fn callees(function: &Function) -> impl Iterator<Item = Handle<Function>> {
 /// Returns the functions that the entry points call, directly or not.
 pub fn reachable_functions(module: &Module) -> BTreeSet<Handle<Function>> {
     let entries = module.entry_points.iter();
-    let mut waiting: Vec<_> = entries.flat_map(|entry| callees(&entry.function)).collect();
+    with_callees(module, entries.flat_map(|entry| callees(&entry.function)).collect())
+}
+
+/// Returns the names of the global variables that a function uses, directly or not.
+pub fn globals_reached<'a>(module: &'a Module, function: &str) -> BTreeSet<&'a str> {
+    let reached = with_callees(module, function_named(module, function).into_iter().collect());
+    let expressions =
+        reached.into_iter().flat_map(|handle| module.functions[handle].expressions.iter());
+    let name = |(_, expression): (_, &Expression)| match *expression {
+        Expression::GlobalVariable(global) => module.global_variables[global].name.as_deref(),
+        _ => None,
+    };
+    expressions.filter_map(name).collect()
+}
+
+fn with_callees(module: &Module, mut waiting: Vec<Handle<Function>>) -> BTreeSet<Handle<Function>> {
     let mut reached = BTreeSet::new();
     while let Some(handle) = waiting.pop() {
         if reached.insert(handle) {

@@ -33,11 +33,13 @@ mod quitting;
 mod shelving;
 mod state;
 mod takes;
+mod tour_bench;
 #[cfg(feature = "under-test")]
 mod under_test;
 mod window;
 mod window_bench;
 
+pub use tour_bench::bench_tour;
 #[cfg(feature = "under-test")]
 pub use under_test::HeadlessStudio;
 pub use window::open;

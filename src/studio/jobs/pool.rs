@@ -4,9 +4,12 @@
 //! so they wait for no other kind, and starve none however long a drag goes on. The other two
 //! children run at a low system priority, and serve only the most urgent of the other kinds that is
 //! under way.
+//!
+//! A driver's compiler leaves memory behind that only the end of its process gives back. So a large
+//! child is replaced when that costs least: as it gets a new figure, which it must compile anyway.
 
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::child::{Activity, ChildProcess, Interrupt, LaunchOptions};
 use crate::draft::Figure;
@@ -17,6 +20,11 @@ use crate::render::{Answer, Executor, Method, Product, Renderer, Request, Stop};
 const CHILD_KINDS: [Priority; 3] = [Priority::Interactive, Priority::Visible, Priority::Requested];
 /// How often a job that waits for a child checks whether it has been cancelled.
 const POLL: Duration = Duration::from_millis(20);
+
+/// A larger child is replaced when it gets a new figure.
+const MAX_CHILD_BYTES: u64 = 220 << 20;
+/// A child keeps the figures that it has worked with this lately, such as both sides of a comparison.
+const IN_USE_TIME: Duration = Duration::from_secs(20);
 
 /// The kinds of job, the most urgent first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,6 +55,8 @@ struct PooledChild {
     kind: Priority,
     /// The program that it last worked with, and so has compiled.
     last: Option<(Arc<Figure>, Method)>,
+    /// The figures that it and its predecessors have lately worked with, each with the last time.
+    recent: Vec<(Arc<Figure>, Instant)>,
 }
 
 /// One job's executor, which borrows a child for each request.
@@ -62,7 +72,7 @@ impl Pool {
         let pooled = |kind| {
             let in_background = kind != Priority::Interactive;
             let child = ChildProcess::new(LaunchOptions { in_background, ..launch.clone() });
-            PooledChild { child, kind, last: None }
+            PooledChild { child, kind, last: None, recent: Vec::new() }
         };
         let idle = CHILD_KINDS.map(pooled).into();
         Self(Arc::new((Mutex::new(PoolState { idle, under_way: Vec::new() }), Condvar::new())))
@@ -77,6 +87,11 @@ impl Pool {
     ) -> Renderer {
         self.state().under_way.push(priority);
         Renderer::new(PoolExecutor { pool: self.clone(), priority, interrupt: Box::new(interrupt) })
+    }
+
+    /// Returns whether any job but a study is under way.
+    pub fn is_busy(&self) -> bool {
+        self.state().under_way.iter().any(|&priority| priority != Priority::Study)
     }
 
     fn state(&self) -> MutexGuard<'_, PoolState> {
@@ -108,6 +123,27 @@ impl PoolState {
     }
 }
 
+impl PooledChild {
+    fn prepare_for(&mut self, Request { draft, method, .. }: &Request) {
+        let figure = &draft.figure;
+        let is_same =
+            |other: &Arc<Figure>| Arc::ptr_eq(other, figure) || is_same_outfit(other, figure);
+        let is_last = self.last.as_ref().is_some_and(|(last, _)| is_same(last));
+        self.recent.retain(|(_, used)| used.elapsed() < IN_USE_TIME);
+        let was_recent = self.recent.extract_if(.., |(other, _)| is_same(other)).count() > 0;
+        if !is_last && !was_recent && self.child.end_if_larger_than(MAX_CHILD_BYTES) {
+            log::info!("A renderer has grown large, and is replaced.");
+        }
+        self.recent.push((figure.clone(), Instant::now()));
+        self.last = Some((figure.clone(), *method));
+    }
+}
+
+/// Returns whether two figures have the same name and parts, whatever has been edited in their files.
+fn is_same_outfit(a: &Figure, b: &Figure) -> bool {
+    a.name == b.name && a.outfit.added == b.outfit.added
+}
+
 impl Executor for PoolExecutor {
     fn answer(&mut self, request: Request) -> Result<Answer<Product>, Stop> {
         let mut pooled = loop {
@@ -120,7 +156,7 @@ impl Executor for PoolExecutor {
                 None => drop(self.pool.0.1.wait_timeout(state, POLL)),
             }
         };
-        pooled.last = Some((request.draft.figure.clone(), request.method));
+        pooled.prepare_for(&request);
         let answer = pooled.child.answer_interruptibly(request, &self.interrupt);
         self.pool.state().idle.push(pooled);
         self.pool.0.1.notify_all();

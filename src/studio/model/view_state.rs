@@ -10,7 +10,7 @@ use crate::session::{LineUpMember, Take};
 use crate::view::Settings;
 
 /// What fills the middle of the window.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, strum::VariantArray)]
 pub enum Page {
     #[default]
     Figure,

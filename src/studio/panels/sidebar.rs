@@ -31,6 +31,10 @@ pub struct Sidebar {
 }
 
 impl Sidebar {
+    pub fn show_wardrobe(&mut self) {
+        (self.shows_judging, self.tab) = (false, Some(OUTFIT_TAB.into()));
+    }
+
     pub fn start_search(&mut self) {
         self.shows_judging = false;
         self.search.focus();

@@ -21,12 +21,19 @@ pub const WHOLE_TEXTURE: Rect = Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.
 /// A picture that is uploaded to the GPU when it is first painted. Its alpha is ignored.
 pub struct CanvasImage {
     picture: Arc<Picture>,
+    /// Whether it is magnified smoothly, and not as square pixels.
+    is_soft: bool,
     texture: OnceLock<wgpu::TextureView>,
 }
 
 impl CanvasImage {
     pub fn new(picture: impl Into<Arc<Picture>>) -> Arc<Self> {
-        Arc::new(Self { picture: picture.into(), texture: OnceLock::new() })
+        Arc::new(Self { picture: picture.into(), is_soft: false, texture: OnceLock::new() })
+    }
+
+    /// Makes an image of a coarse picture, which is magnified smoothly.
+    pub fn soft(picture: Arc<Picture>) -> Arc<Self> {
+        Arc::new(Self { picture, is_soft: true, texture: OnceLock::new() })
     }
 
     pub fn size_px(&self) -> UVec2 {
@@ -156,13 +163,19 @@ struct Blit {
     bindings: OnceLock<wgpu::BindGroup>,
 }
 
-struct BlitPipeline(wgpu::RenderPipeline);
+struct BlitPipeline(wgpu::RenderPipeline, wgpu::Sampler);
 
 impl BlitPipeline {
     fn new(device: &wgpu::Device, target: wgpu::TextureFormat) -> Self {
         let module =
             &device.create_shader_module(wgpu::include_wgsl!("../../../shaders/engine/blit.wgsl"));
-        Self(device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        let filter = wgpu::FilterMode::Linear;
+        let smooth = wgpu::SamplerDescriptor {
+            mag_filter: filter,
+            min_filter: filter,
+            ..Default::default()
+        };
+        let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some("blit"),
             layout: None,
             vertex: wgpu::VertexState {
@@ -182,7 +195,8 @@ impl BlitPipeline {
             multisample: Default::default(),
             multiview_mask: None,
             cache: None,
-        }))
+        });
+        Self(pipeline, device.create_sampler(&smooth))
     }
 }
 
@@ -220,14 +234,19 @@ impl CallbackTrait for Blit {
     ) -> Vec<wgpu::CommandBuffer> {
         let pipeline = resources.entry().or_insert_with(|| BlitPipeline::new(device, self.target));
         let texels_per_px = self.image.size_px().as_vec2() / self.area.size_px().as_vec2();
+        let softness = Vec2::splat(self.image.is_soft.into());
         let placement = device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
             label: None,
-            contents: bytemuck::cast_slice(&[self.area.min.as_vec2(), texels_per_px]),
+            contents: bytemuck::cast_slice(&[self.area.min.as_vec2(), texels_per_px, softness]),
             usage: wgpu::BufferUsages::UNIFORM,
         });
         let texture = self.image.texture.get_or_init(|| self.upload(device, queue));
         let resource = wgpu::BindingResource::TextureView(texture);
         let entries = &[
+            wgpu::BindGroupEntry {
+                binding: 2,
+                resource: wgpu::BindingResource::Sampler(&pipeline.1),
+            },
             wgpu::BindGroupEntry { binding: 0, resource },
             wgpu::BindGroupEntry { binding: 1, resource: placement.as_entire_binding() },
         ];
@@ -243,7 +262,9 @@ impl CallbackTrait for Blit {
         pass: &mut wgpu::RenderPass<'static>,
         resources: &CallbackResources,
     ) {
-        if let Some((BlitPipeline(pipeline), bindings)) = resources.get().zip(self.bindings.get()) {
+        if let Some((BlitPipeline(pipeline, _), bindings)) =
+            resources.get().zip(self.bindings.get())
+        {
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, bindings, &[]);
             pass.draw(0..3, 0..1);

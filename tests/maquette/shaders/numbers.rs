@@ -65,6 +65,30 @@ fn after_one_compile_no_float_in_a_file_needs_another_unless_wgsl_wants_it_const
 }
 
 #[test]
+fn a_number_in_a_worn_part_or_in_a_file_that_it_shares_compiles_once_and_then_never() {
+    let folder = Folder::empty();
+    folder.write(
+        "shaders/common.wgsl",
+        "const girth = 0.25;\nfn blob(p: vec3f) -> f32 { return length(p) - girth; }",
+    );
+    folder.write(
+        "shaders/hat.wgsl",
+        "fn shape(p: vec3f) -> f32 { return blob(p - vec3f(0.0, 0.3, 0.0)) + 0.125; }",
+    );
+    folder.write("shaders/head.wgsl", "fn shape(p: vec3f) -> f32 { return blob(p); }");
+    folder.write("knobs/hat.ron", r#"(version: 1, sources: ["common.wgsl", "hat.wgsl"])"#);
+    folder.write("knobs/it.ron", r#"(version: 1, sources: ["common.wgsl", "head.wgsl"], wears: [(part: "hat", at: "Root")])"#);
+    let mut model = folder.model("it");
+    for (file, [first, second, third]) in [
+        ("shaders/hat.wgsl", ["0.125", "0.0625", "0.15"]),
+        ("shaders/common.wgsl", ["0.25", "0.2", "0.3"]),
+    ] {
+        assert!(kernels_for(&folder, &mut model, file, first, second) > 0);
+        assert_eq!(kernels_for(&folder, &mut model, file, second, third), 0);
+    }
+}
+
+#[test]
 fn the_built_in_figures_draw_the_same_with_every_files_numbers_in_the_buffer() {
     for figure in ["gnome", "elk", "orc"] {
         let folder = Folder::empty();

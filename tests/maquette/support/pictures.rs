@@ -23,6 +23,19 @@ pub fn agreement(a: &RgbaImage, b: &RgbaImage) -> f64 {
     figure.iter().filter(|(a, b)| alike(a, b)).count() as f64 / figure.len() as f64
 }
 
+/// The peak signal-to-noise ratio of two pictures over mid grey.
+pub fn psnr_db(a: &RgbaImage, b: &RgbaImage) -> f64 {
+    let seen = |pixel: &Rgba<u8>, channel: usize| {
+        128.0 + (f64::from(pixel[channel]) - 128.0) * f64::from(pixel[3]) / 255.0
+    };
+    let squares = a
+        .pixels()
+        .zip(b.pixels())
+        .flat_map(|(a, b)| (0..3).map(move |it| (seen(a, it) - seen(b, it)).powi(2)));
+    10.0 * (255.0 * 255.0 * 3.0 * f64::from(a.width() * a.height()) / squares.sum::<f64>().max(1.0))
+        .log10()
+}
+
 /// The sizes of the [`islands`], largest first.
 pub fn pieces(cells: HashSet<IVec3>) -> Vec<usize> {
     let mut sizes: Vec<usize> = islands(cells).iter().map(Vec::len).collect();

@@ -1,5 +1,7 @@
 //! What the test of random input needs: to stay in its folder, and to reach each page and dialog.
 
+use strum::VariantArray;
+
 use super::HeadlessStudio;
 use crate::diagnostic::Diagnostic;
 use crate::pixel::SheetKind;
@@ -9,10 +11,6 @@ use crate::render::ShaderFormat;
 use crate::studio::model::{Action, Command, ExportKind, Page, Question, SelectedLiteral};
 use crate::studio::panels::data_loss::DataLossDialog;
 
-const PAGES: [Page; 8] = {
-    use Page::*;
-    [Figure, Board, Shelf, Study, Vary, Sprites, Mesh, Meadow]
-};
 /// The name of the one dialog that is no `Question`.
 const DATA_LOSS: &str = "DataLoss";
 
@@ -46,8 +44,8 @@ impl HeadlessStudio {
 
     pub fn show_page(&mut self, name: &str) {
         (self.0.panels.dialog, self.0.panels.data_loss) = (None, None);
-        let page = PAGES.into_iter().find(|page| format!("{page:?}") == name);
-        self.0.view.page = page.unwrap_or_else(|| panic!("add {name} to the pages here"));
+        let page = Page::VARIANTS.iter().copied().find(|page| format!("{page:?}") == name);
+        self.0.view.page = page.unwrap_or_else(|| panic!("there is no page {name}"));
     }
 
     pub fn has_dialog(&self) -> bool {

@@ -5,10 +5,13 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use super::request::SlotKey;
-use crate::render::{INSTANT_FRAME_TIME, downscale_factor};
+use crate::render::{INSTANT_FRAME_TIME, downscale_factor, sketch_downscale_factor};
 
 /// The time that one pixel takes on a software adapter, until there is a measurement.
 const SOFTWARE_PIXEL_TIME: Duration = Duration::from_nanos(370);
+/// A picture this small, such as the board's farthest cell, is never coarse. It would show nothing,
+/// and most of its time is the survey, which the first picture of a pose must take anyway.
+const ALWAYS_FULL_PIXELS: u32 = 200 * 200;
 
 #[derive(Default)]
 pub struct DrawTimes {
@@ -18,10 +21,16 @@ pub struct DrawTimes {
 }
 
 impl DrawTimes {
-    /// Returns by how many times to shrink each side of the slot's first picture.
-    pub fn downscale(&self, slot: SlotKey, pixels: u32) -> u32 {
+    /// Returns by how many times to shrink each side of the slot's first picture. One that
+    /// `is_sketched` comes before the program's fast kernels.
+    pub fn downscale(&self, slot: SlotKey, pixels: u32, is_sketched: bool) -> u32 {
+        if pixels <= ALWAYS_FULL_PIXELS {
+            return 1;
+        }
+        let least =
+            if is_sketched && self.is_software { sketch_downscale_factor(pixels) } else { 1 };
         let guess = if self.is_software { SOFTWARE_PIXEL_TIME * pixels } else { Duration::ZERO };
-        downscale_factor(self.full_costs.get(&slot).copied().unwrap_or(guess))
+        downscale_factor(self.full_costs.get(&slot).copied().unwrap_or(guess)).max(least)
     }
 
     /// Updates a slot's estimate from the time of one picture. It may fall freely, but its rise
@@ -49,9 +58,12 @@ fn a_fast_adapter_is_never_coarse_even_after_a_hiccup_and_a_slow_one_becomes_so(
     let slot = SlotKey::present(super::PictureSlot::Viewport);
     let (mut times, pixels) = (DrawTimes::default(), 3840 * 2160);
     for drawing_ms in [400, 9, 9, 300, 300, 9, 300, 300, 300] {
-        assert_eq!(times.downscale(slot, pixels), 1);
+        assert_eq!(times.downscale(slot, pixels, false), 1);
         times.learn(slot, 1, Duration::from_millis(drawing_ms));
     }
-    assert_eq!(times.downscale(slot, pixels), 2);
-    assert_eq!(DrawTimes { is_software: true, ..DrawTimes::default() }.downscale(slot, pixels), 6);
+    assert_eq!(times.downscale(slot, pixels, false), 2);
+    assert_eq!(
+        DrawTimes { is_software: true, ..DrawTimes::default() }.downscale(slot, pixels, false),
+        6
+    );
 }

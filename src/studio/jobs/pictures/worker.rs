@@ -89,8 +89,9 @@ fn run_job(
             })
         };
         if let Some(pixels) = job.request.pixels
-            && let Some(art) = pixels.paint(renderer, makers, method, draft, &shot)?
+            && pixels.applies(renderer, method, draft, &shot)?
         {
+            let art = pixels.paint(renderer, makers, method, draft, &shot)?;
             return Ok((drawn(art.picture, 1, true, art.technique, None), Report::default()));
         }
         let quality =

@@ -207,7 +207,11 @@ impl Panes {
         };
         let opaque =
             |it: Arc<Picture>| if has_ground { it } else { it.flattened(background).into() };
-        let image = picture.map(opaque).map(CanvasImage::new);
+        let image = picture.map(opaque).map(if after.coarseness > 1 {
+            CanvasImage::soft
+        } else {
+            CanvasImage::new
+        });
         if self.cache.len() > MAX_CACHED {
             self.cache.clear();
         }

@@ -69,7 +69,11 @@ impl PictureQueue {
         let next @ OpenRequest { key, request, level } = next?;
         match (key.slot, level) {
             (Survey | Silhouette, _) => job(key, request, Refinement::Smooth, 1, true),
-            (_, None) => match self.draw_times.downscale(key, next.pixel_count()) {
+            (_, None) => match self.draw_times.downscale(
+                key,
+                next.pixel_count(),
+                !is_live || self.lacking_kernels.is_some(),
+            ) {
                 1 => job(key, request, Refinement::Full, 1, true),
                 coarseness => job(key, request, Refinement::Coarse, coarseness, true),
             },

@@ -1,10 +1,9 @@
-// The tuned renderer, in which one invocation marches and shades one sample. Loops test at their
-// end, because a software adapter runs the rest of a loop's body even after every lane has left it.
+// The march of the tuned renderer.
 //
 // The last two distances give the approach rate: how far the field falls for each metre of the ray.
 // The surface is expected at the depth distance / approach rate, which for a convex surface is
 // never too far. So a ray leaps there, by a few pixels at most. This is a secant step. The ray goes
-// back if the field where it lands is not as expected.
+// back if the field where it lands is not as expected. In a repaired field it takes plain steps.
 
 struct mq_MarchState {
     march: mq_March,
@@ -23,9 +22,15 @@ fn mq_march_step(given: mq_MarchState, here_m: f32, first_approach: f32) -> mq_M
     let pixel_m = march.depth_m / mq_frame.camera.focal_px;
     let is_first = march.steps == 0u;
     march.steps++;
+    if mq_is_repaired() {
+        march.distance_m = here_m;
+        march.hit = here_m < mq_hit_tolerance_m(march);
+        return mq_MarchState(march, 0.85 * here_m, vec2f(0.0));
+    }
     let is_inside = here_m < -0.06 * pixel_m && !is_first && march.steps < mq_step_limit();
     march.hit = here_m < mq_hit_tolerance_m(march) && !is_inside;
-    march.grazed |= here_m > last_m && last_m < 0.6 * pixel_m && last_m > 0.0 && stride_m > 0.0;
+    let has_passed = here_m > last_m && last_m > 0.0 && stride_m > 0.0;
+    march.nearness = max(march.nearness, select(0.0, 1.0 - last_m / (mq_near_px * pixel_m), has_passed));
     // The leap may have passed something, so the ray goes back and takes a safe step.
     if here_m > given.doubtful_m.x && here_m < given.doubtful_m.y && !march.hit {
         march.depth_m -= stride_m;
@@ -72,40 +77,8 @@ fn mq_has_marched(state: mq_MarchState, far_m: f32) -> bool {
     return state.march.hit || has_left || state.march.steps >= mq_step_limit();
 }
 
-fn mq_march(ray: vec3f, start: mq_RayStart, far_m: f32) -> mq_March {
-    var state: mq_MarchState;
-    state.march.depth_m = start.depth_m;
-    loop {
-        state = mq_march_step(state, mq_safe_step_m(mq_march_point(ray, state)), start.approach);
-        continuing {
-            break if mq_has_marched(state, far_m);
-        }
-    }
-    return state.march;
-}
-
-// Marches and shades one sample.
-fn mq_trace_item(item: u32) {
-    mq_sampling = mq_sample_params[mq_zero];
-    let sample = mq_sample(item);
-    if !sample.is_in_picture {
-        return;
-    }
-    mq_begin();
-    let span = mq_box_span(mq_frame.camera.eye_m, sample.ray, 0.0);
-    // With no prepass, rays start at the figure's box.
-    var start = mq_RayStart(span.x, mq_default_approach);
-    if mq_sampling.uses_prepass != 0u {
-        start = mq_ray_start(sample.pixel);
-    }
-    let march = mq_march(sample.ray, start, span.y);
-    var word = 0u;
-    if march.hit {
-        word = mq_shade(sample.ray, march, false);
-    }
-    // An alpha of 1 or 254 marks a grazed pixel as an edge, and cannot be seen. It would spoil a
-    // pass that holds data.
-    let is_data = mq_frame.shading.shown_pass == mq_pass_materials || mq_frame.shading.shown_pass == mq_pass_steps
-        || mq_frame.shading.shown_pass >= mq_pass_swatches;
-    mq_store(item, sample, word ^ select(0u, 1u << 24u, march.grazed && !is_data && mq_sampling.samples == 1u));
+// Adds the field's value after a ray's last short step, which so serves as the normal's first probe.
+fn mq_contact_with_slope(at: mq_Contact, march: mq_March, there_m: f32) -> mq_Contact {
+    let has_stepped = march.rest_m != 0.0;
+    return mq_Contact(at.position, there_m, at.pixel_m, at.ray, select(0.0, (there_m - march.distance_m) / march.rest_m, has_stepped), has_stepped);
 }
