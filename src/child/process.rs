@@ -127,7 +127,6 @@ impl RunningChild {
     }
 
     /// Returns the child's resident memory.
-    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn memory_bytes(&self) -> Option<u64> {
         self.inspect(sysinfo::Process::memory)
     }

@@ -2,8 +2,9 @@
 //!
 //! Each cell of the grid lists the tube segments that can affect the field in it. There are five
 //! levels. Each halves the cells of the one before, and the `Cull` kernel builds it from that
-//! level's lists. In the two finest, a cell that is far from every tube shares its parent's list. The buffer holds the root list of all segments, and then each level's cells and
-//! lists. Offsets into it are in words.
+//! level's lists. In the two finest, a cell that is far from every tube shares its parent's list.
+//! The buffer holds the root list of all segments, and then each level's cells and lists. Offsets
+//! into it are in words.
 
 use glam::{BVec3, UVec3, Vec3};
 

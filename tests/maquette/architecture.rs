@@ -13,7 +13,7 @@ const ROOMS: &str = "limits diagnostic color text ron_file ron_comments knob pic
     interpreter program render gpu child workbench pixel mesh board shaping meadow export library \
     usage studio cli under_test";
 const STUDIO_ROOMS: &str = "model jobs widgets context panels pages app";
-const PROGRAM_STAGES: &str = "syntax messages glsl link lints export host plan compile";
+const PROGRAM_STAGES: &str = "syntax messages glsl link lints export optimize host plan compile";
 /// Rooms, and what they must not import although it comes before them.
 const FORBIDDEN: [(&str, &str); 2] =
     [("pixel mesh board shaping meadow export", "gpu child"), ("library", "child")];

@@ -47,7 +47,7 @@ fn built_in_figures_at_random_values_look_as_the_plain_renderer_draws_them() {
         }
         let dragged = psnr_db(&model.drag_frame(drag).0, &model.plain_frame(drag));
         assert!(fresh.min(dragged) > LEAST_FRAME_DB, "{subject}: {fresh} and {dragged} dB");
-        let [tuned, plain] = model.pictures(30.0, 240);
+        let [tuned, plain] = model.pictures(30.0, 208);
         assert!(
             psnr_db(&tuned, &plain) > LEAST_PICTURE_DB,
             "{subject}: {} dB",

@@ -138,17 +138,18 @@ fn skipping_changes_no_distance_of_a_random_field_even_some_frames_into_a_drag()
 }
 
 #[test]
-fn most_of_a_long_hand_written_union_is_skipped_beside_any_one_of_its_parts() {
+fn most_of_a_long_union_of_costly_parts_is_skipped_beside_any_one_of_its_parts() {
     let program = live(
         "fn shape(p: vec3f) -> f32 {
             var d = 1e9;
-            for (var i = 0; i < 24; i++) { d = weld(d, ball(turned(p, 0.26 * f32(i)) - vec3f(0.7, 0.0, 0.0))); }
+            for (var i = 0; i < 24; i++) { d = weld(d, ball(turned(p, 0.26 * f32(i)) - vec3f(0.7, 0.01 * f32(i), 0.0))); }
             return d;
         }",
     );
     let (figure, words) = (program.optimized().unwrap(), frame_words(&program, 0.1));
     let skips = figure.prove_skips(&figure.hoist(&words), None, BOX, SkipDetail::Fine);
-    assert!(with_skips(figure, &skips.grid, &words, Vec3::new(0.8, 0.0, 0.0)).1 >= 17);
+    let skipped = with_skips(figure, &skips.grid, &words, Vec3::new(0.8, 0.0, 0.0)).1;
+    assert!(skipped >= 17, "{skipped}");
 }
 
 #[test]

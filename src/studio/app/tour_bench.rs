@@ -83,7 +83,7 @@ impl TourBench {
                 self.studio.view.page = page;
             }
             TourStop::Session(name) => {
-                drop(self.studio.apply(Action::OpenSession(name)).or_log("open a session"))
+                self.studio.apply(Action::OpenSession(name)).or_log("open a session");
             }
             TourStop::Wardrobe => self.studio.panels.sidebar.show_wardrobe(),
         }

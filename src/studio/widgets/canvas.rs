@@ -1,7 +1,7 @@
 //! Opaque pictures and large fills, placed in whole physical pixels.
 //!
-//! They bypass egui's own shader, which filters, and which on a software adapter costs four times
-//! as much for each pixel that it covers.
+//! They bypass egui's own shader, which always filters, and which on a software adapter costs four
+//! times as much for each pixel that it covers. Only a picture that is marked as soft is filtered.
 
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
