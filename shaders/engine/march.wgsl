@@ -38,15 +38,15 @@ fn mq_march_step(given: mq_MarchState, here_m: f32, first_approach: f32) -> mq_M
     }
     let approach = select((last_m - here_m) / select(stride_m, 1.0, is_first), first_approach, is_first);
     let is_nearing = approach > 1e-3;
-    let leap_m = (here_m - 0.01 * pixel_m) / select(0.6, approach, is_nearing);
+    let leap_m = (here_m - 0.01 * mq_precision_px() * pixel_m) / select(0.6, approach, is_nearing);
     march.distance_m = here_m;
     // The last short leap is left to the shading, which needs the field there anyway.
-    let is_short = abs(leap_m) < min(0.3 * pixel_m, 0.14 * mq_detail_m());
+    let is_short = abs(leap_m) < min(0.3 * mq_precision_px() * pixel_m, 0.14 * mq_detail_m());
     let is_close = !is_first && approach > 0.15 && is_short && abs(here_m) < 0.5 * abs(last_m);
     march.hit |= is_close;
     // The last step must be long enough to give a slope despite rounding. That limit is capped by
     // the figure's own size, so that a distant camera does not make it any longer.
-    let min_step_m = max(0.04 * pixel_m, 4e-5 * min(march.depth_m, 4.0 * (length(mq_frame.field.min_m) + length(mq_frame.field.max_m))));
+    let min_step_m = max(0.04 * mq_precision_px() * pixel_m, 4e-5 * min(march.depth_m, 4.0 * (length(mq_frame.field.min_m) + length(mq_frame.field.max_m))));
     march.rest_m = select(-min_step_m, leap_m, is_close && abs(leap_m) > min_step_m);
 
     let is_onward = stride_m > 0.0 && here_m > 0.0 && last_m > 0.0;

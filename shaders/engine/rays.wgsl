@@ -26,11 +26,17 @@ fn mq_step_limit() -> u32 {
     return mq_max_steps * u32(clamp(0.5 / mq_frame.field.scale, 1.0, 4.0));
 }
 
+// Returns the share of a pixel that a hit's tolerances are measured in. A coarse picture finds its hits
+// as exactly as a fine one, since a painter may ask whether a hit is within a millimetre of some part.
+fn mq_precision_px() -> f32 {
+    return select(1.0, 0.2, mq_frame.field.least_radius_m > 0.0);
+}
+
 // Returns how near the surface counts as a hit. A ray that runs out of steps has been sliding along
 // a surface, so it is allowed a whole pixel.
 fn mq_hit_tolerance_m(march: mq_March) -> f32 {
     // A field that was scaled down for its steepest part falls short everywhere else.
-    let tolerance_px = 0.05 * clamp(mq_frame.field.scale, 0.1, 1.0);
+    let tolerance_px = 0.05 * mq_precision_px() * clamp(mq_frame.field.scale, 0.1, 1.0);
     return march.depth_m / mq_frame.camera.focal_px * select(tolerance_px, 1.0, march.steps >= mq_step_limit());
 }
 

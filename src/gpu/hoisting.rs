@@ -89,6 +89,12 @@ impl FrameInputs {
             (uniforms.cells_per_m, uniforms.bound_unit_m) =
                 (grid.place.cell_m.recip(), grid.place.bound_unit_m());
             uniforms.words_per_cell = grid.words_per_cell as u32;
+        } else if let Some(optimized) = runner.program.optimized() {
+            // Every point then reads the first cell, which another program's grid may have left too short.
+            let needed = optimized.words_per_cell();
+            if runner.gpu.uploaded_skips.take_if(|old| old.grid.words_per_cell < needed).is_some() {
+                runner.gpu.queue.write(BufferId::Skips, &vec![0u32; needed]);
+            }
         }
         let words = [bytemuck::cast_slice(&[uniforms]), &values.words[..]].concat();
         runner.gpu.queue.write(BufferId::Hoisted, &words);

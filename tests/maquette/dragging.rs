@@ -166,3 +166,35 @@ fn a_coarse_picture_keeps_the_antlers_whole() {
         assert_eq!(pieces(covered(&elk.drag_frame(coarse).0, 128)).len(), 1);
     }
 }
+
+#[test]
+fn a_coarse_picture_keeps_the_paint_of_a_part_that_is_told_by_its_distance() {
+    let folder = Folder::empty();
+    let source =
+        "fn horn(p: vec3f) -> f32 { return length(vec2f(length(p.xy) - 0.9, p.z)) - 0.05; }
+    fn shape(p: vec3f) -> f32 { return horn(p); }
+    fn paint(hit: mq_Hit) -> mq_Surface {
+        var look: mq_Surface;
+        look.color = select(vec3f(0.0, 0.0, 1.0), vec3f(1.0, 0.0, 0.0), horn(hit.position) < 0.001);
+        look.glow = 1.0;
+        return look;
+    }";
+    folder.figure("", &[("it.wgsl", source)]);
+    let mut model = folder.model("it");
+    let coarse = model.start_drag(20.0, 400).coarser(5);
+    let picture = model.drag_frame(coarse).0;
+    let [red, blue] = [0, 2].map(|channel| picture.pixels().filter(|it| it[channel] > 150).count());
+    assert!(red > 500 && blue == 0, "{red} and {blue}");
+}
+
+#[test]
+fn what_was_skipped_for_one_figure_is_not_skipped_for_the_next() {
+    let folder = Folder::empty();
+    folder.ok("save body -o sessions/it.ron");
+    let mut model = folder.model("it");
+    model.picture(30.0, 256);
+    folder.ok("save body --wear tunic --wear helmet --wear boots -o sessions/it.ron");
+    model.reload(&folder.root);
+    let points_m = Vec::from_iter((0..40).map(|step| glam::vec3(0.1, 0.045 * step as f32, -0.13)));
+    assert_eq!(model.distances_m(points_m.clone()), folder.model("it").distances_m(points_m));
+}

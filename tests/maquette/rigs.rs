@@ -164,7 +164,7 @@ fn an_edit_compiles_only_the_kernels_whose_code_it_changes() {
         after("fn paint(", "fn glyph(canvas: mq_Canvas) { mq_pixel(vec2f(), 0u, 3u); }\nfn paint(");
     let (painted, for_painter) = after("0.8, 0.1, 0.1)", "0.8, 0.1, 0.1).grb");
     assert!(first != rigged && rigged != painted);
-    assert_eq!([all, for_rig, for_glyph, for_painter], [3, 0, 0, 1]);
+    assert_eq!([all, for_rig, for_glyph, for_painter], [2, 0, 0, 1]);
 }
 
 #[test]

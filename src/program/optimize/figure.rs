@@ -7,7 +7,7 @@ use naga::Module;
 
 use super::hook::{HookGraph, hook_graphs};
 use super::intervals::{IntervalProgram, IntervalRegisters};
-use super::skip_grid::{BoundedShape, SkipDetail, SkipGrid, SkipGridPlace};
+use super::skip_grid::{self, BoundedShape, SkipDetail, SkipGrid, SkipGridPlace};
 use super::wgsl::{WrittenHook, write_hook};
 use crate::diagnostic::Logged;
 use crate::interpreter::{Bytecode, NodeId};
@@ -112,9 +112,14 @@ impl OptimizedFigure {
         (&self.shapes[0].hook.graph, self.shapes[0].hook.result)
     }
 
+    /// Returns how many words the kernel reads from a cell of a skip grid.
+    pub fn words_per_cell(&self) -> usize {
+        skip_grid::words_per_cell(&self.shapes[0].hook, self.shapes.len() - 1)
+    }
+
     /// Returns whether a skip grid could spare the kernel anything.
     pub fn can_skip(&self) -> bool {
-        self.shapes.len() > 1 || !self.shapes[0].hook.guards.is_empty()
+        self.words_per_cell() > 0
     }
 
     /// Builds the skip grid of a pose. `last_words` are the hoisted words in the frame

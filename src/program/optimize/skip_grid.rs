@@ -89,11 +89,16 @@ impl SkipGridPlace {
     }
 }
 
+/// Returns the size of a cell, for a wearer's `shape` and so many parts that have one.
+pub fn words_per_cell(wearer: &HookGraph, parts: usize) -> usize {
+    wearer.guards.len().div_ceil(32) + parts.div_ceil(4)
+}
+
 impl SkipGrid {
     /// `shapes` are the wearer's, and then those of its parts.
     pub fn new(place: SkipGridPlace, shapes: &[BoundedShape]) -> Self {
         let guard_words = shapes[0].hook.guards.len().div_ceil(32);
-        let words_per_cell = guard_words + (shapes.len() - 1).div_ceil(4);
+        let words_per_cell = words_per_cell(shapes[0].hook, shapes.len() - 1);
         let mut words = vec![0; (place.cells.element_product() as usize + 1) * words_per_cell];
         if guard_words > 0 {
             for leaf in shapes[0].leaves(place, 1) {

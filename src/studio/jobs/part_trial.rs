@@ -23,13 +23,20 @@ pub struct PartTrial {
 }
 
 impl PartTrial {
-    pub fn start(jobs: &Jobs, workbench: &WorkbenchFolder, request: PartTrialRequest) -> Self {
+    /// Until it ends, the answer of the `last` trial stands if that had the same wearer.
+    pub fn start(
+        jobs: &Jobs,
+        workbench: &WorkbenchFolder,
+        request: PartTrialRequest,
+        last: Option<Self>,
+    ) -> Self {
+        let last = last.filter(|last| last.request.wearer.name == request.wearer.name);
         let (workbench, wearer) = (workbench.clone(), request.wearer.name.clone());
         let wears = Vec::from_iter(request.parts.iter().map(|part| default_wear(part)));
         let running = jobs.start(Priority::Requested, move |renderer, _| {
             Ok(misfits(renderer, &workbench, &wearer, &wears))
         });
-        Self { request, running: Some(running), misfits: None }
+        Self { request, running: Some(running), misfits: last.and_then(|last| last.misfits) }
     }
 
     /// Returns the names of the parts that do not fit, once they are known.

@@ -81,7 +81,9 @@ impl KnobRow<'_> {
         if knob.kind.span().is_some() {
             response.context_menu(|ui| cx.button(ui, "Reset to default", reset));
         }
-        response.on_hover_ui(|ui| tooltip(ui, knob, value, unit, is_slow));
+        if !is_in_use {
+            response.on_hover_ui(|ui| tooltip(ui, knob, value, unit, is_slow));
+        }
         if let Some(strength) = self.highlight {
             let color = theme::GRAB.gamma_multiply(0.25 + 0.75 * strength);
             let fill = color.gamma_multiply(0.22);

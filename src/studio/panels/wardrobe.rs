@@ -71,8 +71,10 @@ impl Wardrobe {
         let wearer = workbench.figure(wearer).or_log("read the wearer");
         self.trial = wearer.map(|wearer| {
             let request = PartTrialRequest { wearer, parts };
-            let known = self.trial.take().filter(|trial| trial.request == request);
-            known.unwrap_or_else(|| PartTrial::start(cx.jobs, workbench, request))
+            match self.trial.take() {
+                Some(known) if known.request == request => known,
+                last => PartTrial::start(cx.jobs, workbench, request, last),
+            }
         });
     }
 

@@ -24,8 +24,8 @@ fn every_kernel_translates_for_every_back_end_and_independent_compilers_accept_i
     let folder = folder_with_grounds();
     let kernels = translated_kernels(&folder.root);
     let count = |name: &str| kernels.iter().filter(|(owner, _)| owner == name).count();
-    assert!(built_in_figures().iter().all(|figure| count(figure) == 16));
-    assert_eq!([count("ball"), count("meadow"), count("pictures")], [16, 2, 9]);
+    assert!(built_in_figures().iter().all(|figure| count(figure) == 14));
+    assert_eq!([count("ball"), count("meadow"), count("pictures")], [14, 2, 11]);
     let alike = crate::support::parts_like_another();
     let (mut seen, mut for_slang) = (HashSet::new(), Vec::new());
     for (owner, kernel) in kernels.iter().filter(|(_, kernel)| seen.insert(&kernel.hlsl)) {
@@ -79,7 +79,7 @@ fn microsofts_dxc_accepts_every_kernel() {
     assert!(refusal.contains("undeclared identifier"), "{refusal}");
 
     let (kernels, mut seen) = (translated_kernels(&folder.root), HashSet::new());
-    assert!(kernels.len() > 16 * built_in_figures().len());
+    assert!(kernels.len() > 14 * built_in_figures().len());
     let mut refusals = Vec::new();
     for (owner, kernel) in kernels.iter().filter(|(_, kernel)| seen.insert(&kernel.hlsl)) {
         let what = format!("{owner}: {}", kernel.entry_point);
