@@ -3,7 +3,7 @@
 var<private> mq_phase: f32;
 var<private> mq_shows_host: bool;
 
-// The code reads `mq_hoisted` in place of the knobs.
+// The code reads `mq_hoisted` in place of the knobs. `with_preloading` replaces this function.
 fn mq_load_knobs() {}
 
 // Returns where the words of a point's cell start in `mq_skips`. The first cell stands for all of

@@ -28,6 +28,7 @@ pub struct Gpu {
     pub adapter_name: String,
     pub backend: wgpu::Backend,
     pub is_software: bool,
+    pub hoisted_reads: program::HoistedReads,
     pub compiler: KernelCompiler,
     /// How long jobs have waited for the driver's compiler, since a report last took this.
     pub compile_time: Duration,
@@ -92,6 +93,7 @@ impl Gpu {
             adapter_name,
             backend,
             is_software: device_type == wgpu::DeviceType::Cpu,
+            hoisted_reads: hoisted_reads(&adapter.get_info()),
             compiler,
             compile_time: Duration::ZERO,
             shared_kernels: Pipelines::default(),
@@ -130,5 +132,17 @@ impl LazyGpu {
 
     pub fn failure(&self) -> Option<&DeviceFailure> {
         self.open.as_ref()?.failure()
+    }
+}
+
+/// Before version 25, Mesa's software adapter runs every branch, whether or not any lane takes it.
+fn hoisted_reads(info: &wgpu::AdapterInfo) -> program::HoistedReads {
+    let version = info
+        .driver_info
+        .strip_prefix("Mesa ")
+        .and_then(|rest| rest.split('.').next()?.parse().ok());
+    match (info.device_type, version) {
+        (wgpu::DeviceType::Cpu, Some(..25u32)) => program::HoistedReads::Preloaded,
+        _ => program::HoistedReads::WhereUsed,
     }
 }

@@ -93,7 +93,7 @@ impl<'a> Runner<'a> {
     pub fn start_build(&mut self, kernel: Kernel) -> bool {
         let compiler = self.gpu.compiler.clone();
         let module = if kernel.calls_the_figure() {
-            self.program.module_for(kernel)
+            self.program.module_for(kernel, self.gpu.hoisted_reads)
         } else {
             self.gpu.shared_module.clone()
         };

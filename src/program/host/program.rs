@@ -14,7 +14,7 @@ use crate::program::link::parts::LinkedPart;
 use crate::program::link::rig_struct::{RigFunction, RigStruct};
 use crate::program::lints::divisions::DivisionLint;
 use crate::program::messages::naga_text::describe;
-use crate::program::optimize::figure::OptimizedFigure;
+use crate::program::optimize::figure::{HoistedReads, OptimizedFigure};
 use crate::program::syntax::listing::Listing;
 use crate::rig::RigLayout;
 
@@ -64,16 +64,20 @@ impl Program {
     }
 
     /// Returns the module from which a kernel is compiled.
-    pub fn module_for(&self, kernel: Kernel) -> Arc<naga::Module> {
+    pub fn module_for(&self, kernel: Kernel, reads: HoistedReads) -> Arc<naga::Module> {
         let optimized = matches!(kernel, Kernel::Walk(_)).then(|| self.optimized()).flatten();
-        optimized.map_or(&self.module, |optimized| &optimized.module).clone()
+        optimized.map_or(&self.module, |optimized| optimized.module(reads)).clone()
     }
 
     /// Returns a module for each kernel, as it would be compiled.
     pub fn kernel_modules(&self) -> Vec<naga::Module> {
         let extracted = |entry: &naga::EntryPoint| {
             let is_walk = entry.name == Kernel::WALK.entry_point();
-            let module = if is_walk { self.module_for(Kernel::WALK) } else { self.module.clone() };
+            let module = if is_walk {
+                self.module_for(Kernel::WALK, HoistedReads::WhereUsed)
+            } else {
+                self.module.clone()
+            };
             kernel::extract_entry_point(&module, &entry.name)
         };
         self.module.entry_points.iter().map(extracted).collect()

@@ -1,6 +1,6 @@
 //! A whole figure's optimized code: its kernel, and what the CPU must give that for each pose.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexSet;
 use naga::Module;
@@ -8,7 +8,7 @@ use naga::Module;
 use super::hook::{HookGraph, hook_graphs};
 use super::intervals::{IntervalProgram, IntervalRegisters};
 use super::skip_grid::{self, BoundedShape, SkipDetail, SkipGrid, SkipGridPlace};
-use super::wgsl::{WrittenHook, write_hook};
+use super::wgsl::{WrittenHook, with_preloading, write_hook};
 use crate::diagnostic::Logged;
 use crate::interpreter::{Bytecode, NodeId};
 use crate::program::link::engine;
@@ -24,9 +24,21 @@ const FRAMES_AHEAD: f32 = 8.0;
 /// A value that has changed by more than this share of itself has jumped, and gets no leeway.
 const MAX_DRIFT: f32 = 0.02;
 
+/// When a kernel reads its hoisted values.
+#[derive(Clone, Copy, PartialEq)]
+pub enum HoistedReads {
+    WhereUsed,
+    /// All at its start, which suits a driver that pays for each read even in a branch that is not taken.
+    Preloaded,
+}
+
 pub struct OptimizedFigure {
     /// The kernel `Walk`, with the optimized code in place of the author's.
-    pub module: Arc<Module>,
+    module: Arc<Module>,
+    /// Its text, and how many vectors of `mq_hoisted` it reads.
+    wgsl: String,
+    hoisted_vectors: usize,
+    preloading_module: OnceLock<Option<Arc<Module>>>,
     /// The `shape` of the wearer, and of each part that has one.
     shapes: Vec<OptimizedShape>,
 }
@@ -84,16 +96,18 @@ impl OptimizedFigure {
         if words > MAX_HOISTED_WORDS {
             return None;
         }
-        let (mut listing, guard_words) =
-            (Listing::default(), shapes[0].hook.guards.len().div_ceil(32));
-        listing.push_generated(&engine::optimized(&code, parts, has_tubes, guard_words));
-        // naga refuses a few things with constants that it allows with variables.
-        let parsed = naga::front::wgsl::parse_str(&listing.text)
-            .map_err(|it| it.emit_to_string(&listing.text));
-        let mut module = parsed.or_log("read the optimized code")?;
-        ir::validate(&module).or_log("check the optimized code")?;
-        loops::impose_budget(&mut module, &listing);
-        Some(Self { module: module.into(), shapes })
+        let guard_words = shapes[0].hook.guards.len().div_ceil(32);
+        let wgsl = engine::optimized(&code, parts, has_tubes, guard_words);
+        let (module, hoisted_vectors) = (checked_module(&wgsl)?, words.div_ceil(4));
+        Some(Self { module, wgsl, hoisted_vectors, preloading_module: OnceLock::new(), shapes })
+    }
+
+    /// Returns the module of the kernel `Walk`.
+    pub fn module(&self, reads: HoistedReads) -> &Arc<Module> {
+        let preloading = || checked_module(&with_preloading(&self.wgsl, self.hoisted_vectors));
+        let is_wanted = reads == HoistedReads::Preloaded && self.hoisted_vectors > 0;
+        let wanted = is_wanted.then(|| self.preloading_module.get_or_init(preloading).as_ref());
+        wanted.flatten().unwrap_or(&self.module)
     }
 
     /// Works out the uniform nodes from the knob buffer's words and the phase after them.
@@ -160,4 +174,16 @@ impl OptimizedFigure {
             leeways,
         }
     }
+}
+
+fn checked_module(wgsl: &str) -> Option<Arc<Module>> {
+    let mut listing = Listing::default();
+    listing.push_generated(wgsl);
+    // naga refuses a few things with constants that it allows with variables.
+    let parsed =
+        naga::front::wgsl::parse_str(&listing.text).map_err(|it| it.emit_to_string(&listing.text));
+    let mut module = parsed.or_log("read the optimized code")?;
+    ir::validate(&module).or_log("check the optimized code")?;
+    loops::impose_budget(&mut module, &listing);
+    Some(module.into())
 }

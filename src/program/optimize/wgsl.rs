@@ -49,6 +49,16 @@ pub fn write_hook(hook: &HookGraph, first_word: usize) -> WrittenHook {
     written
 }
 
+/// Returns a kernel that first copies so many vectors of `mq_hoisted`, and then reads the copy.
+pub fn with_preloading(kernel: &str, vectors: usize) -> String {
+    let copy = |at| format!("mq_preloaded[{at}] = mq_hoisted.words[{at}] | vec4u(mq_zero);\n");
+    let loader = format!(
+        "var<private> mq_preloaded: array<vec4u, {vectors}>;\nfn mq_load_knobs() {{\n{}}}",
+        String::from_iter((0..vectors).map(copy))
+    );
+    kernel.replace("mq_hoisted.words[", "mq_preloaded[").replace("fn mq_load_knobs() {}", &loader)
+}
+
 fn find_escaping(
     hook: &HookGraph,
     block: &[Scheduled],
