@@ -21,8 +21,8 @@ const CHILD_KINDS: [Priority; 3] = [Priority::Interactive, Priority::Visible, Pr
 /// How often a job that waits for a child checks whether it has been cancelled.
 const POLL: Duration = Duration::from_millis(20);
 
-/// A larger child is replaced when it gets a new figure.
-const MAX_CHILD_BYTES: u64 = 220 << 20;
+/// A larger child is replaced when it gets a new figure. One with a few small figures has about 210 MB.
+const MAX_CHILD_BYTES: u64 = 300 << 20;
 /// A child keeps the figures that it has worked with this lately, such as both sides of a comparison.
 const IN_USE_TIME: Duration = Duration::from_secs(20);
 
