@@ -20,14 +20,16 @@ fn mq_max_component(curvature: vec4f) -> f32 {
 // Lists a pixel of an active tile if it is an edge.
 fn mq_find_edges_item(item: u32) {
     let pixel = mq_pixel_in_tile(mq_unpack(mq_lists[item >> 4u]), item);
-    if any(pixel >= mq_frame.camera.size_px) {
+    let params = mq_edge_params[mq_zero];
+    let hash = (pixel.x * 0xc13fa9a9u + pixel.y * 0x91e10da5u) >> 16u;
+    if any(pixel >= mq_frame.camera.size_px) || hash * params.sparseness > 0xffffu {
         return;
     }
     let middle = mq_neighbour(pixel, vec2i(0));
     let across = mq_neighbour(pixel, vec2i(1, 0)) + mq_neighbour(pixel, vec2i(-1, 0));
     let down = mq_neighbour(pixel, vec2i(0, 1)) + mq_neighbour(pixel, vec2i(0, -1));
     let curvature = abs(across + down - 4.0 * middle);
-    if mq_is_grazed(middle) || mq_max_component(curvature) > mq_edge_params[mq_zero].edge_curvature {
+    if mq_is_grazed(middle) || mq_max_component(curvature) > params.edge_curvature {
         mq_pixel_list[atomicAdd(&mq_counters.edges, 1u)] = mq_pack(pixel);
     }
 }

@@ -3,7 +3,8 @@
 // The last two distances give the approach rate: how far the field falls for each metre of the ray.
 // The surface is expected at the depth distance / approach rate, which for a convex surface is
 // never too far. So a ray leaps there, by a few pixels at most. This is a secant step. The ray goes
-// back if the field where it lands is not as expected. In a repaired field it takes plain steps.
+// back if the field where it lands is not as expected. In a repaired field, and after it has met a
+// jump in the field, it takes the plain renderer's steps.
 
 struct mq_MarchState {
     march: mq_March,
@@ -11,6 +12,7 @@ struct mq_MarchState {
     stride_m: f32,
     // After a leap, a distance between these two means that something may have been passed.
     doubtful_m: vec2f,
+    takes_plain_steps: bool,
 }
 
 // Takes in the field's value at the end of the step that was tried, and chooses the next step.
@@ -22,19 +24,25 @@ fn mq_march_step(given: mq_MarchState, here_m: f32, first_approach: f32) -> mq_M
     let pixel_m = march.depth_m / mq_frame.camera.focal_px;
     let is_first = march.steps == 0u;
     march.steps++;
-    if mq_is_repaired() {
+    let has_passed = here_m > last_m && last_m > 0.0 && stride_m > 0.0;
+    march.nearness = max(march.nearness, select(0.0, 1.0 - last_m / (mq_near_px * pixel_m), has_passed));
+    if given.takes_plain_steps {
         march.distance_m = here_m;
+        march.rest_m = 0.0;
         march.hit = here_m < mq_hit_tolerance_m(march);
-        return mq_MarchState(march, 0.85 * here_m, vec2f(0.0));
+        return mq_MarchState(march, 0.85 * here_m, vec2f(0.0), true);
+    }
+    // A ray that lands so deep has crossed a jump in the field, where no secant finds the surface.
+    if here_m < -0.3 * pixel_m && last_m > 0.0 {
+        march.depth_m -= stride_m;
+        return mq_MarchState(march, 0.85 * last_m, vec2f(0.0), true);
     }
     let is_inside = here_m < -0.06 * pixel_m && !is_first && march.steps < mq_step_limit();
     march.hit = here_m < mq_hit_tolerance_m(march) && !is_inside;
-    let has_passed = here_m > last_m && last_m > 0.0 && stride_m > 0.0;
-    march.nearness = max(march.nearness, select(0.0, 1.0 - last_m / (mq_near_px * pixel_m), has_passed));
     // The leap may have passed something, so the ray goes back and takes a safe step.
     if here_m > given.doubtful_m.x && here_m < given.doubtful_m.y && !march.hit {
         march.depth_m -= stride_m;
-        return mq_MarchState(march, 0.95 * last_m, vec2f(0.0));
+        return mq_MarchState(march, 0.95 * last_m, vec2f(0.0), false);
     }
     let approach = select((last_m - here_m) / select(stride_m, 1.0, is_first), first_approach, is_first);
     let is_nearing = approach > 1e-3;
@@ -61,11 +69,11 @@ fn mq_march_step(given: mq_MarchState, here_m: f32, first_approach: f32) -> mq_M
     // one.
     let joined_m = 1.75 * here_m / (1.0 + clamp(approach, -0.5, 1.0));
     if is_onward && joined_m > long_step_m {
-        return mq_MarchState(march, joined_m, vec2f(-mq_far, joined_m - here_m));
+        return mq_MarchState(march, joined_m, vec2f(-mq_far, joined_m - here_m), false);
     }
     let expected_m = select(0.0, 1.3 * (here_m - approach * long_step_m) + 0.5 * here_m, is_nearing);
     let doubtful_m = vec2f(max(expected_m, 0.0), 0.7 * long_step_m - here_m + caution_m);
-    return mq_MarchState(march, long_step_m, select(doubtful_m, vec2f(-mq_far, min(doubtful_m.y, here_m)), is_leaving));
+    return mq_MarchState(march, long_step_m, select(doubtful_m, vec2f(-mq_far, min(doubtful_m.y, here_m)), is_leaving), false);
 }
 
 fn mq_march_point(ray: vec3f, state: mq_MarchState) -> vec3f {

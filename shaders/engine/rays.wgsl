@@ -7,7 +7,7 @@ struct mq_March {
     depth_m: f32,
     // The field at `depth_m`.
     distance_m: f32,
-    // The last step of a tuned ray, which has yet to be taken. It is short, and 0 only in a repaired field.
+    // The last step of a tuned ray, which has yet to be taken. It is short, and 0 only after plain steps.
     rest_m: f32,
     steps: u32,
     // How near the ray came to something that it did not hit: 0 at `mq_near_px` or more, and 1 at a touch.

@@ -111,6 +111,8 @@ struct mq_SampleParams {
     tiles_at: u32,
     // If this is 1, each pixel has its own record. Otherwise each item has.
     is_kept: u32,
+    // If this is 1, the tuned renderer marches each ray from the camera, in the plain one's steps.
+    marches_plainly: u32,
 }
 
 struct mq_WalkParams {
@@ -135,6 +137,8 @@ struct mq_ClassifyParams {
 struct mq_EdgeParams {
     // A pixel is an edge if the colour's curvature between its neighbours is more than this.
     @align(16) edge_curvature: f32,
+    // Only about one edge in so many is listed.
+    sparseness: u32,
 }
 
 struct mq_AverageParams {

@@ -11,7 +11,8 @@ use super::kept_frames::KeptFrames;
 use super::pipelines::{KernelCompiler, Pipelines};
 use super::queue::CommandQueue;
 use crate::diagnostic::{Diagnostic, Fallible};
-use crate::program::{self, ProvenSkips, kernel::Kernel};
+use crate::program::kernel::{Kernel, UntakenBranches};
+use crate::program::{self, ProvenSkips};
 use crate::rig::RigLayout;
 
 const DRIVER_ADVICE: &str = if cfg!(target_os = "macos") {
@@ -28,7 +29,7 @@ pub struct Gpu {
     pub adapter_name: String,
     pub backend: wgpu::Backend,
     pub is_software: bool,
-    pub hoisted_reads: program::HoistedReads,
+    pub untaken_branches: UntakenBranches,
     pub compiler: KernelCompiler,
     /// How long jobs have waited for the driver's compiler, since a report last took this.
     pub compile_time: Duration,
@@ -84,7 +85,7 @@ impl Gpu {
             .map_err(|cause| cause.to_string())?;
         // Direct3D may give a device although its compiler is missing or too old.
         if backend == wgpu::Backend::Dx12 {
-            compiler.compile(&kernels, Kernel::Backdrop);
+            compiler.compile(&kernels, Kernel::Backdrop.into());
         }
         if let Some(failure) = queue.failure.get() {
             return Err(failure.cause.clone());
@@ -93,7 +94,7 @@ impl Gpu {
             adapter_name,
             backend,
             is_software: device_type == wgpu::DeviceType::Cpu,
-            hoisted_reads: hoisted_reads(&adapter.get_info()),
+            untaken_branches: untaken_branches(&adapter.get_info()),
             compiler,
             compile_time: Duration::ZERO,
             shared_kernels: Pipelines::default(),
@@ -136,13 +137,13 @@ impl LazyGpu {
 }
 
 /// Before version 25, Mesa's software adapter runs every branch, whether or not any lane takes it.
-fn hoisted_reads(info: &wgpu::AdapterInfo) -> program::HoistedReads {
+fn untaken_branches(info: &wgpu::AdapterInfo) -> UntakenBranches {
     let version = info
         .driver_info
         .strip_prefix("Mesa ")
         .and_then(|rest| rest.split('.').next()?.parse().ok());
     match (info.device_type, version) {
-        (wgpu::DeviceType::Cpu, Some(..25u32)) => program::HoistedReads::Preloaded,
-        _ => program::HoistedReads::WhereUsed,
+        (wgpu::DeviceType::Cpu, Some(..25u32)) => UntakenBranches::Run,
+        _ => UntakenBranches::Skipped,
     }
 }

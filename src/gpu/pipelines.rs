@@ -14,7 +14,7 @@ use wgpu::{Backend, BindGroupLayout, ComputePipeline};
 
 use super::compiler_lock::while_compiling;
 use crate::program::count_work;
-use crate::program::kernel::{self, Kernel};
+use crate::program::kernel::KernelBuild;
 
 /// The stack of any thread that runs naga, which recurses on nested expressions. It is only address
 /// space until it is used.
@@ -22,13 +22,13 @@ pub const STACK_BYTES: usize = 512 << 20;
 /// This is enough for a few programs. Each kernel costs some megabytes in the driver.
 const KERNELS_KEPT: NonZero<usize> = NonZero::new(16).unwrap();
 
-/// The kernels of one program that have been asked for, by their entry points.
+/// The kernels of one program that have been asked for.
 #[derive(Default)]
 pub struct Pipelines {
     /// Whether the kernels are compiled to count their work, which makes them slower.
     counts_work: bool,
-    building: HashMap<&'static str, JoinHandle<ComputePipeline>>,
-    built: HashMap<&'static str, Pipeline>,
+    building: HashMap<KernelBuild, JoinHandle<ComputePipeline>>,
+    built: HashMap<KernelBuild, Pipeline>,
 }
 
 pub struct Pipeline {
@@ -73,8 +73,8 @@ impl KernelCompiler {
     }
 
     /// Compiles one entry point of `whole`, unless the cache has a kernel with the same code.
-    pub fn compile(&self, whole: &naga::Module, kernel: Kernel) -> ComputePipeline {
-        let module = kernel::extract_entry_point(whole, kernel.entry_point());
+    pub fn compile(&self, whole: &naga::Module, build: KernelBuild) -> ComputePipeline {
+        let (module, kernel) = (build.extract(whole), build.kernel);
         let key = fingerprint(&module);
         let cell = self.cache().kernels.get_or_insert(key, Arc::default).clone();
         let pipeline = cell.get_or_init(|| {
@@ -117,9 +117,9 @@ impl Pipelines {
         &mut self,
         compiler: &KernelCompiler,
         module: Arc<naga::Module>,
-        kernel: Kernel,
+        kernel: KernelBuild,
     ) -> bool {
-        if !self.is_built(kernel) && !self.building.contains_key(kernel.entry_point()) {
+        if !self.is_built(kernel) && !self.building.contains_key(&kernel) {
             let (compiler, counts_work) = (compiler.clone(), self.counts_work);
             let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
                 let mut module = Cow::Borrowed(&*module);
@@ -128,25 +128,25 @@ impl Pipelines {
                 }
                 compiler.compile(&module, kernel)
             });
-            self.building.insert(kernel.entry_point(), thread.expect("room for a thread"));
+            self.building.insert(kernel, thread.expect("room for a thread"));
         }
-        self.built.contains_key(kernel.entry_point())
+        self.built.contains_key(&kernel)
     }
 
     /// Collects the kernels whose threads have finished, and returns whether this one is built.
-    pub fn is_built(&mut self, kernel: Kernel) -> bool {
-        for (name, thread) in self.building.extract_if(|_, thread| thread.is_finished()) {
+    pub fn is_built(&mut self, kernel: KernelBuild) -> bool {
+        for (build, thread) in self.building.extract_if(|_, thread| thread.is_finished()) {
             let compiled = thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-            self.built.insert(name, Pipeline { compiled, has_run: false });
+            self.built.insert(build, Pipeline { compiled, has_run: false });
         }
-        self.built.contains_key(kernel.entry_point())
+        self.built.contains_key(&kernel)
     }
 
-    pub fn has_run(&self, kernel: Kernel) -> bool {
-        self.built.get(kernel.entry_point()).is_some_and(|pipeline| pipeline.has_run)
+    pub fn has_run(&self, kernel: KernelBuild) -> bool {
+        self.built.get(&kernel).is_some_and(|pipeline| pipeline.has_run)
     }
 
-    pub fn get(&mut self, kernel: Kernel) -> &mut Pipeline {
-        self.built.get_mut(kernel.entry_point()).expect("a kernel that has been built")
+    pub fn get(&mut self, kernel: KernelBuild) -> &mut Pipeline {
+        self.built.get_mut(&kernel).expect("a kernel that has been built")
     }
 }

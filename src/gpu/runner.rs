@@ -9,14 +9,14 @@ use indexmap::IndexMap;
 use super::buffers::BufferId;
 use super::device::Gpu;
 use super::pacing::Pacing;
-use super::pipelines::Pipelines;
+use super::pipelines::{Pipeline, Pipelines};
 use super::queue::{CountedItems, ItemRange};
 use super::uniforms::{Counters, FrameUniforms};
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
 use crate::limits;
 use crate::program::Program;
-use crate::program::kernel::Kernel;
+use crate::program::kernel::{Kernel, KernelBuild};
 use crate::render::Stop;
 
 const COMPILE_POLL_INTERVAL: Duration = Duration::from_micros(500);
@@ -85,19 +85,20 @@ impl<'a> Runner<'a> {
     /// Returns whether a kernel can run with no wait for a compiler. A software adapter compiles at
     /// the first dispatch, so there it must have run.
     pub fn is_ready(&mut self, kernel: Kernel) -> bool {
-        self.pipelines.has_run(kernel) || (!self.gpu.is_software && self.pipelines.is_built(kernel))
+        let build = self.build_of(kernel);
+        self.pipelines.has_run(build) || (!self.gpu.is_software && self.pipelines.is_built(build))
     }
 
     /// Starts compiling a kernel in the background, unless that has begun. Returns whether it is
     /// built.
     pub fn start_build(&mut self, kernel: Kernel) -> bool {
-        let compiler = self.gpu.compiler.clone();
+        let (compiler, build) = (self.gpu.compiler.clone(), self.build_of(kernel));
         let module = if kernel.calls_the_figure() {
-            self.program.module_for(kernel, self.gpu.hoisted_reads)
+            self.program.module_for(kernel, self.gpu.untaken_branches)
         } else {
             self.gpu.shared_module.clone()
         };
-        self.pipelines_for(kernel).start_build(&compiler, module, kernel)
+        self.pipelines_for(kernel).start_build(&compiler, module, build)
     }
 
     /// Compiles kernels side by side, and waits for them. If the job is stopped, they go on
@@ -105,7 +106,10 @@ impl<'a> Runner<'a> {
     pub fn compile(&mut self, kernels: &[Kernel]) -> Result<(), Stop> {
         let is_enormous = self.program.is_enormous;
         let mut waiting = kernels.to_vec();
-        waiting.retain(|&kernel| !self.pipelines_for(kernel).has_run(kernel));
+        waiting.retain(|&kernel| {
+            let build = self.build_of(kernel);
+            !self.pipelines_for(kernel).has_run(build)
+        });
         if waiting.is_empty() {
             return Ok(());
         }
@@ -118,7 +122,7 @@ impl<'a> Runner<'a> {
                 // Some drivers compile at the first dispatch, so an empty one is run now.
                 self.record(kernel, (), ItemRange::Known(0, 0));
                 self.fetch::<u8>(BufferId::Counters, 0)?;
-                self.pipelines_for(kernel).get(kernel).has_run = true;
+                self.pipeline(kernel).has_run = true;
             }
             // An enormous program's compile may never end, so it is not left running in the
             // background. Its job ignores a cancellation, and the parent ends the process.
@@ -222,8 +226,17 @@ impl<'a> Runner<'a> {
     }
 
     fn record(&mut self, kernel: Kernel, params: impl Pod, items: ItemRange) {
-        let compiled = self.pipelines_for(kernel).get(kernel).compiled.clone();
+        let compiled = self.pipeline(kernel).compiled.clone();
         self.gpu.queue.dispatch(&compiled, self.frame, params, items);
+    }
+
+    fn build_of(&self, kernel: Kernel) -> KernelBuild {
+        kernel.build(self.gpu.untaken_branches)
+    }
+
+    fn pipeline(&mut self, kernel: Kernel) -> &mut Pipeline {
+        let build = self.build_of(kernel);
+        self.pipelines_for(kernel).get(build)
     }
 
     fn pipelines_for(&mut self, kernel: Kernel) -> &mut Pipelines {

@@ -67,7 +67,7 @@ fn a_dispatch_of_which_one_workgroup_never_finishes_is_not_believed() {
     let frame = FrameUniforms { three: 3, ..FrameUniforms::default() };
     let [whole, broken] = [whole, broken].map(|wgsl| {
         let module = naga::front::wgsl::parse_str(&wgsl).unwrap();
-        let pipeline = gpu.compiler.compile(&module, Kernel::Backdrop);
+        let pipeline = gpu.compiler.compile(&module, Kernel::Backdrop.into());
         gpu.queue.dispatch(&pipeline, frame, (), ItemRange::Known(0, 0));
         gpu.queue.read::<u8>(BufferId::Counters, 0).map(|(_, counters)| counters.finished)
     });

@@ -74,7 +74,7 @@ wgsl_structs! {
     struct SampleParams {
         samples: u32, first_edge: u32, uses_prepass: u32, sparse_pixels: u32,
         first_sample: u32, records_at: u32, lists_at: u32, tiles_at: u32,
-        is_kept: u32, _padding: [u32; 3],
+        is_kept: u32, marches_plainly: u32, _padding: [u32; 2],
     }
     /// The parameters of the `Walk` kernel.
     struct WalkParams {
@@ -88,7 +88,7 @@ wgsl_structs! {
         normal_curvature: f32, light_curvature: f32,
     }
     /// The parameters of the `FindEdges` kernel.
-    struct EdgeParams { edge_curvature: f32, }
+    struct EdgeParams { edge_curvature: f32, sparseness: u32, }
     /// The parameters of the `Average` kernel.
     struct AverageParams {
         sampling: SampleParams,
@@ -143,7 +143,8 @@ impl SampleParams {
         lists_at: 0,
         tiles_at: 0,
         is_kept: 0,
-        _padding: [0; 3],
+        marches_plainly: 0,
+        _padding: [0; 2],
     };
 }
 

@@ -56,7 +56,7 @@ pub use link::engine::shared_kernels_wgsl;
 pub use link::fold::ProgramMode;
 pub use link::work_counts::count_work;
 pub use link::{fold, kernel};
-pub use optimize::figure::{HoistedReads, HoistedValues, ProvenSkips};
+pub use optimize::figure::{HoistedValues, ProvenSkips};
 pub use optimize::skip_grid::SkipDetail;
 pub use plan::CompilePlan;
 #[cfg(feature = "window")]

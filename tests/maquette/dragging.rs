@@ -58,21 +58,13 @@ fn built_in_figures_at_random_values_look_as_the_plain_renderer_draws_them() {
 
 #[test]
 fn the_wild_fields_look_as_the_plain_renderer_draws_them() {
-    // These tear at every joint, or have detail finer than a pixel, and there the two marches part.
-    let torn_or_fractal = [
-        ("brick_well.glsl", 35.0),
-        ("golfed_crystal.glsl", 48.0),
-        ("mandelbulb.wgsl", 42.0),
-        ("tilted_menger_sponge.wgsl", 41.0),
-    ];
     let folder = Folder::from_fixture("wild");
     for file in files_under(&folder.path("shaders")) {
         let name = file.file_name().unwrap().to_str().unwrap();
         folder.figure("", &[(name, "")]);
         let [tuned, plain] = folder.model("it").pictures(30.0, 256);
-        let least_db =
-            torn_or_fractal.iter().find(|it| it.0 == name).map_or(LEAST_PICTURE_DB, |it| it.1);
-        assert!(psnr_db(&tuned, &plain) > least_db, "{name}: {} dB", psnr_db(&tuned, &plain));
+        let likeness_db = psnr_db(&tuned, &plain);
+        assert!(likeness_db > LEAST_PICTURE_DB, "{name}: {likeness_db} dB");
     }
 }
 

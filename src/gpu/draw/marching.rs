@@ -4,6 +4,9 @@
 //! antialias, it measures *curvature*: the second difference of the colour, which is 0 on an even
 //! gradient. A pixel with high curvature between its neighbours is an *edge*, and gets four corner
 //! samples. An edge with high curvature between those is a *hard edge*, and gets 12 more.
+//!
+//! A few edges are first sampled both with the tuned march and with the plain one. If the two
+//! disagree, the field is *rough*: it has detail finer than a pixel. Every edge is then marched plainly.
 
 use std::ops::Range;
 
@@ -21,6 +24,13 @@ const BATCH_PIXELS: u32 = 1 << 15;
 /// The curvature, out of 255, above which a pixel is an edge, and an edge is a hard one.
 pub const EDGE_CURVATURE: f32 = 27.0;
 const HARD_CURVATURE: f32 = 40.0;
+/// The test for roughness looks at the edges among about so many active pixels, and at no more than
+/// one edge in [`MIN_SPARSENESS`].
+const TESTED_PIXELS: u32 = 2048;
+const MIN_SPARSENESS: u32 = 16;
+/// A field is rough if the two marches' corner samples differ by more than this, as a mean square
+/// of their bytes over all the active pixels. Below it, pictures are within 50 dB without that.
+const MAX_DISAGREEMENT: u64 = 3;
 
 /// One sample in the middle of each pixel of the tiles that the prepass has listed.
 pub const AFTER_PREPASS: SampleParams =
@@ -55,15 +65,40 @@ impl Drawing<'_, '_> {
         let [edge_curvature, hard] = [EDGE_CURVATURE, HARD_CURVATURE].map(|it| it * share / 255.0);
         let max_edges = active_pixels.min(self.pixel_count());
         self.runner.reserve(BufferId::PixelList, max_edges);
-        self.runner.run(Kernel::FindEdges, EdgeParams { edge_curvature }, active_pixels)?;
+        let marches_plainly = self.is_rough(edge_curvature, active_pixels)?.into();
+        let of_edges = |samples| SampleParams { samples, marches_plainly, ..AFTER_PREPASS };
+        let every_edge = EdgeParams { edge_curvature, sparseness: 1 };
+        self.runner.run(Kernel::FindEdges, every_edge, active_pixels)?;
         for batch in batches(self.runner.wait()?.edges) {
             self.runner.gpu.queue.reset_lists();
-            self.sample_corners(batch, hard)?;
+            self.supersample(of_edges(CORNER_SAMPLES), batch, hard)?;
             let hard_edges = self.runner.wait()?.hard_edges;
-            let rest = SampleParams { samples: ALL_SAMPLES - CORNER_SAMPLES, ..AFTER_PREPASS };
-            self.supersample(rest, 0..hard_edges, f32::MAX)?;
+            self.supersample(of_edges(ALL_SAMPLES - CORNER_SAMPLES), 0..hard_edges, f32::MAX)?;
         }
         Ok(())
+    }
+
+    /// Tests a few edges with both marches. Which edges depends only on the picture, so the answer does too.
+    fn is_rough(&mut self, edge_curvature: f32, active_pixels: u32) -> Result<bool, Stop> {
+        let sparseness = (active_pixels / TESTED_PIXELS).max(MIN_SPARSENESS);
+        let few_edges = EdgeParams { edge_curvature, sparseness };
+        self.runner.run(Kernel::FindEdges, few_edges, active_pixels)?;
+        let count = CORNER_SAMPLES * self.runner.wait()?.edges;
+        self.runner.gpu.queue.reset_lists();
+        if count == 0 {
+            return Ok(false);
+        }
+        self.runner.reserve(BufferId::Scratch, count);
+        let [tuned, plain] = [0, 1].map(|marches_plainly| {
+            let samples = CORNER_SAMPLES;
+            self.take_samples(SampleParams { samples, marches_plainly, ..AFTER_PREPASS }, count)?;
+            self.runner.read::<u8>(BufferId::Scratch, 4 * count as usize)
+        });
+        let squares = tuned?.into_iter().zip(plain?).map(|(a, b)| u64::from(a.abs_diff(b)).pow(2));
+        let of_all_edges = squares.sum::<u64>() * u64::from(sparseness);
+        let disagreement = of_all_edges / u64::from(4 * CORNER_SAMPLES) / u64::from(active_pixels);
+        log::debug!("The tuned and the plain march disagree by {disagreement}.");
+        Ok(disagreement > MAX_DISAGREEMENT)
     }
 
     /// Lists the active tiles, and finds the depth at which each one's rays may start.

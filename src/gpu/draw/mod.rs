@@ -27,7 +27,7 @@ use super::queue::BATCH_SAMPLES;
 use super::tracer::Tracer;
 use super::tube_grid::GridDetail;
 use crate::picture::{Picture, Pixel};
-use crate::program::kernel::Kernel;
+use crate::program::kernel::{Kernel, WalkTask};
 use crate::render::{BaselineFrame, KernelSet, PixelData, Quality, Sampling, Shot, Stop};
 use crate::rig::{RigLayout, Tube};
 use crate::view::{Bounds, Lighting, Pass};
@@ -93,7 +93,8 @@ impl Tracer<'_> {
             KernelSet::All => {
                 let shared =
                     [Kernel::Classify, Kernel::ListChanges, Kernel::FindEdges, Kernel::Average];
-                self.runner.compile(&[&TUNED_KERNELS[..], &shared].concat())
+                let on_lattice = [WalkTask::Lattice, WalkTask::Guess].map(Kernel::Walk);
+                self.runner.compile(&[&TUNED_KERNELS[..], &on_lattice, &shared].concat())
             }
         }
     }

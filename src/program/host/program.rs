@@ -8,13 +8,13 @@ use crate::interpreter::{Bytecode, EndlessLoop, Machine};
 use crate::limits;
 use crate::program::export::back_ends::BackEnd;
 use crate::program::link::fold::{self, Binding, KnobSlot, ProgramMode};
-use crate::program::link::kernel::{self, Kernel};
+use crate::program::link::kernel::{self, Kernel, UntakenBranches};
 use crate::program::link::live_literals::LiveLiterals;
 use crate::program::link::parts::LinkedPart;
 use crate::program::link::rig_struct::{RigFunction, RigStruct};
 use crate::program::lints::divisions::DivisionLint;
 use crate::program::messages::naga_text::describe;
-use crate::program::optimize::figure::{HoistedReads, OptimizedFigure};
+use crate::program::optimize::figure::OptimizedFigure;
 use crate::program::syntax::listing::Listing;
 use crate::rig::RigLayout;
 
@@ -64,9 +64,9 @@ impl Program {
     }
 
     /// Returns the module from which a kernel is compiled.
-    pub fn module_for(&self, kernel: Kernel, reads: HoistedReads) -> Arc<naga::Module> {
+    pub fn module_for(&self, kernel: Kernel, branches: UntakenBranches) -> Arc<naga::Module> {
         let optimized = matches!(kernel, Kernel::Walk(_)).then(|| self.optimized()).flatten();
-        optimized.map_or(&self.module, |optimized| optimized.module(reads)).clone()
+        optimized.map_or(&self.module, |optimized| optimized.module(branches)).clone()
     }
 
     /// Returns a module for each kernel, as it would be compiled.
@@ -74,7 +74,7 @@ impl Program {
         let extracted = |entry: &naga::EntryPoint| {
             let is_walk = entry.name == Kernel::WALK.entry_point();
             let module = if is_walk {
-                self.module_for(Kernel::WALK, HoistedReads::WhereUsed)
+                self.module_for(Kernel::WALK, UntakenBranches::Skipped)
             } else {
                 self.module.clone()
             };

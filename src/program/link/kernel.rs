@@ -56,6 +56,39 @@ pub enum WalkTask {
     Sentinels,
 }
 
+/// What a driver does with a branch that no lane takes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum UntakenBranches {
+    Skipped,
+    Run,
+}
+
+/// A kernel as it is handed to the driver.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct KernelBuild {
+    pub kernel: Kernel,
+    /// The only tasks that this build of `Walk` can do, unless it can do all.
+    only_tasks: Option<&'static [WalkTask]>,
+}
+
+impl KernelBuild {
+    /// Returns a module with only this build's entry point, and what that reaches.
+    pub fn extract(self, whole: &Module) -> Module {
+        let mut module = extract_entry_point(whole, self.kernel.entry_point());
+        if let Some(tasks) = self.only_tasks {
+            narrow_walk(&mut module, tasks);
+        }
+        module
+    }
+}
+
+impl From<Kernel> for KernelBuild {
+    fn from(kernel: Kernel) -> Self {
+        let kernel = if let Kernel::Walk(_) = kernel { Kernel::WALK } else { kernel };
+        Self { kernel, only_tasks: None }
+    }
+}
+
 impl WalkTask {
     /// Returns the sum of the task's `mq_stage_` constants.
     pub fn stages(self, keeps_geometry: bool, has_shadows: bool) -> u32 {
@@ -106,6 +139,18 @@ impl Kernel {
         self.into()
     }
 
+    /// Returns the build that runs this kernel. Where untaken branches run, each item of `Walk` would
+    /// pay for every task, so the tasks that have the most items get builds of their own.
+    pub fn build(self, branches: UntakenBranches) -> KernelBuild {
+        use WalkTask::{Guess, Lattice, Refine};
+        let only_tasks: Option<&[WalkTask]> = match (branches, self) {
+            (UntakenBranches::Run, Self::Walk(Guess)) => Some(&[Guess]),
+            (UntakenBranches::Run, Self::Walk(Lattice | Refine)) => Some(&[Lattice, Refine]),
+            _ => None,
+        };
+        KernelBuild { only_tasks, ..self.into() }
+    }
+
     pub fn calls_the_figure(self) -> bool {
         !Self::SHARED_KERNELS.contains(&self)
     }
@@ -130,6 +175,21 @@ pub fn extract_entry_point(whole: &Module, entry_point: &str) -> Module {
     drop_unread_literals(&mut module);
     naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
     module
+}
+
+/// Tells the kernel `Walk` that it will get no other tasks.
+fn narrow_walk(module: &mut Module, tasks: &[WalkTask]) {
+    let task_bits = tasks.iter().fold(0, |bits, &task| bits | 1 << task as u32);
+    let stage_bits = tasks.iter().fold(0, |bits, task| bits | task.stages(false, true));
+    for (_, global) in module.global_variables.iter_mut() {
+        let bits = match global.name.as_deref() {
+            Some("mq_built_tasks") => task_bits,
+            Some("mq_built_stages") => stage_bits,
+            _ => continue,
+        };
+        let literal = Expression::Literal(naga::Literal::U32(bits));
+        global.init = Some(module.global_expressions.append(literal, naga::Span::UNDEFINED));
+    }
 }
 
 /// Drops the setters of the live literals that a kernel does not read, and the initial values of

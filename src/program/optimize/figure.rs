@@ -12,6 +12,7 @@ use super::wgsl::{WrittenHook, with_preloading, write_hook};
 use crate::diagnostic::Logged;
 use crate::interpreter::{Bytecode, NodeId};
 use crate::program::link::engine;
+use crate::program::link::kernel::UntakenBranches;
 use crate::program::link::loops;
 use crate::program::link::parts::LinkedPart;
 use crate::program::syntax::{ir, listing::Listing};
@@ -23,14 +24,6 @@ const MAX_HOISTED_WORDS: usize = 4 * 4000;
 const FRAMES_AHEAD: f32 = 8.0;
 /// A value that has changed by more than this share of itself has jumped, and gets no leeway.
 const MAX_DRIFT: f32 = 0.02;
-
-/// When a kernel reads its hoisted values.
-#[derive(Clone, Copy, PartialEq)]
-pub enum HoistedReads {
-    WhereUsed,
-    /// All at its start, which suits a driver that pays for each read even in a branch that is not taken.
-    Preloaded,
-}
 
 pub struct OptimizedFigure {
     /// The kernel `Walk`, with the optimized code in place of the author's.
@@ -102,10 +95,11 @@ impl OptimizedFigure {
         Some(Self { module, wgsl, hoisted_vectors, preloading_module: OnceLock::new(), shapes })
     }
 
-    /// Returns the module of the kernel `Walk`.
-    pub fn module(&self, reads: HoistedReads) -> &Arc<Module> {
+    /// Returns the module of the kernel `Walk`. For a driver that pays for each read even in a branch
+    /// that is not taken, the kernel reads all its hoisted values at its start.
+    pub fn module(&self, branches: UntakenBranches) -> &Arc<Module> {
         let preloading = || checked_module(&with_preloading(&self.wgsl, self.hoisted_vectors));
-        let is_wanted = reads == HoistedReads::Preloaded && self.hoisted_vectors > 0;
+        let is_wanted = branches == UntakenBranches::Run && self.hoisted_vectors > 0;
         let wanted = is_wanted.then(|| self.preloading_module.get_or_init(preloading).as_ref());
         wanted.flatten().unwrap_or(&self.module)
     }
