@@ -41,6 +41,13 @@ pub fn arrange(blocks_px: &[IVec2], frame_px: IVec2, gap_px: i32) -> PageLayout 
     (0..=WIDTHS_TRIED).map(page).min_by_key(cost).expect("some widths are tried")
 }
 
+/// Does as [`arrange`] does, for a page that is scrolled in a window of this width.
+pub fn fill_width(blocks_px: &[IVec2], frame_px: IVec2, gap_px: i32, width_px: i32) -> PageLayout {
+    let places = flow(blocks_px, width_px - frame_px.x, gap_px);
+    let size_px = places.iter().fold(IVec2::ZERO, |used, place| used.max(place.max)) + frame_px;
+    PageLayout { size_px, corners_px: places.iter().map(|place| place.min).collect() }
+}
+
 /// Puts each block as high and then as far left as it can go, but no higher than the one before.
 fn flow(blocks_px: &[IVec2], width_px: i32, gap_px: i32) -> Vec<PixelBox> {
     let mut places: Vec<PixelBox> = Vec::new();

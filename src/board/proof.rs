@@ -53,5 +53,5 @@ pub fn proof(
     let notes = vec![format!("{}. {loss}", mesh.summary()), scale_note(board)];
     let title = sheet_title(name, &draft.figure, "figure and mesh");
     let sheet = Sheet { title, notes, tables, background };
-    Ok(Proof { picture: sheet.render_compact()?.picture, overlaps })
+    Ok(Proof { picture: sheet.render_compact(None)?.picture, overlaps })
 }

@@ -47,38 +47,41 @@ struct SheetLayout<'a> {
 impl Sheet {
     /// Arranges the page twice: first to find the width for the header's text, and then with the
     /// height that this text needs.
-    fn layout(&self, scale: f32) -> SheetLayout<'_> {
+    fn layout(&self, scale: f32, width_px: Option<i32>) -> SheetLayout<'_> {
         let px = |length_px: f32| (length_px * scale).round() as i32;
         let tables: Vec<TableLayout> =
             self.tables.iter().map(|rows| TableLayout::new(rows, scale)).collect();
         let sizes_px: Vec<IVec2> = tables.iter().map(|table| table.size_px).collect();
         let (margin_px, gap_px) = (px(MARGIN_PX), px(GAP_PX));
-        let bare_px =
-            page::arrange(&sizes_px, IVec2::new(2 * margin_px, px(200.0)), gap_px).size_px;
+        let arrange = |frame_px| match width_px {
+            Some(width_px) => page::fill_width(&sizes_px, frame_px, gap_px, width_px),
+            None => page::arrange(&sizes_px, frame_px, gap_px),
+        };
+        let bare_px = arrange(IVec2::new(2 * margin_px, px(200.0))).size_px;
         let text_px = (bare_px.x - 2 * margin_px).clamp(px(LEAST_WIDTH_PX), px(1500.0));
         let mut header = vec![FontStyle::TITLE.scaled(scale).shape(&self.title, text_px)];
         header.extend(
             self.notes.iter().map(|note| FontStyle::BODY.scaled(scale).shape(note, text_px)),
         );
         let header_px = header.iter().map(|text| text.size_px.y).sum::<i32>() + margin_px;
-        let mut page =
-            page::arrange(&sizes_px, IVec2::new(0, header_px - px(12.0)) + 2 * margin_px, gap_px);
+        let mut page = arrange(IVec2::new(0, header_px - px(12.0)) + 2 * margin_px);
         page.size_px.x = page.size_px.x.max(text_px + 2 * margin_px);
         SheetLayout { header, tables, page, margin_px, header_px }
     }
 
     /// Scales the text with the page, so long as the page stays within the limits of a picture.
     pub fn render(&self) -> Fallible<SheetPicture> {
-        let plain = self.layout(1.0);
+        let plain = self.layout(1.0, None);
         let scale = (plain.page.size_px.x as f32 / USUAL_WIDTH_PX).min(LARGEST_SCALE);
         let fits =
             |layout: &SheetLayout| picture::check_size(layout.page.size_px.as_uvec2()).is_ok();
-        self.draw((scale > 1.05).then(|| self.layout(scale)).filter(fits).unwrap_or(plain))
+        self.draw((scale > 1.05).then(|| self.layout(scale, None)).filter(fits).unwrap_or(plain))
     }
 
     /// Keeps the text small, for a sheet that is read at its own size, a part at a time.
-    pub fn render_compact(&self) -> Fallible<SheetPicture> {
-        self.draw(self.layout(0.9))
+    /// With a `width_px`, it is no wider than that, or than its widest table.
+    pub fn render_compact(&self, width_px: Option<i32>) -> Fallible<SheetPicture> {
+        self.draw(self.layout(0.9, width_px))
     }
 
     fn draw(&self, layout: SheetLayout) -> Fallible<SheetPicture> {

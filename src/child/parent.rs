@@ -59,6 +59,12 @@ impl ChildProcess {
         self.child.take_if(|child| child.memory_bytes().is_some_and(|used| used > bytes)).is_some()
     }
 
+    /// Ends the child, if there is one. The next request starts another.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
+    pub fn end(&mut self) {
+        self.child = None;
+    }
+
     /// Answers the request, unless `interrupt` stops it first. `interrupt` is told what the child
     /// is doing.
     pub fn answer_interruptibly(

@@ -78,8 +78,6 @@ impl RunningChild {
         }
         // A backtrace would follow a panic's message, which must be the last line.
         command.env("RUST_BACKTRACE", "0");
-        // glibc would give each compiling thread a heap of its own, and keep them all.
-        command.env("MALLOC_ARENA_MAX", "2");
         let program = launch.program.display();
         let cannot_start =
             |cause| Diagnostic::error(format!("The renderer {program} cannot start: {cause}."));

@@ -19,6 +19,8 @@ use crate::render::{Request, Stop};
 
 /// Heartbeats are at least this far apart, unless the activity changes.
 const HEARTBEAT_INTERVAL: Duration = Duration::from_millis(200);
+/// A request that takes longer, such as one that compiles, may have freed much memory.
+const LONG_REQUEST_TIME: Duration = Duration::from_millis(300);
 
 /// Whether the parent's latest message was a cancellation.
 static CANCELLED: AtomicBool = AtomicBool::new(false);
@@ -77,7 +79,8 @@ fn answer_all(requests: &Receiver<Request>, replies: &File) {
         executor.prefer_vulkan();
     }
     for request in requests {
-        let last_heartbeat = Cell::new((Instant::now(), Activity::ReadingCode));
+        let started = Instant::now();
+        let last_heartbeat = Cell::new((started, Activity::ReadingCode));
         let result = executor.answer_with_progress(&request, &|activity| {
             let (sent_at, sent) = last_heartbeat.get();
             let is_due = |next: &Activity| sent_at.elapsed() > HEARTBEAT_INTERVAL || sent != *next;
@@ -91,6 +94,10 @@ fn answer_all(requests: &Receiver<Request>, replies: &File) {
             Err(Stop::Failed(error)) if executor.has_lost_device() => ToParent::DeviceLost(error),
             result => ToParent::Done(result.into()),
         });
+        // The allocator gives memory back only while it is in use, and a child may now idle for hours.
+        if started.elapsed() > LONG_REQUEST_TIME {
+            mimalloc::collect(true);
+        }
     }
 }
 

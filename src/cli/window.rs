@@ -33,11 +33,14 @@ impl Invocation<'_> {
         let rounds = studio::bench_tour()?;
         let [first, second] =
             rounds.each_ref().map(|bytes| bytes.iter().copied().max().unwrap_or(0));
-        let at_end = rounds[1].last().copied().unwrap_or(0);
+        let [[_, first_rest], [at_end, at_rest]] =
+            rounds.each_ref().map(|bytes| bytes.last_chunk().copied().unwrap_or_default());
         let ratios = [
             Ratio::from_bytes("tour_end", at_end, TOUR_BYTES),
             Ratio::from_bytes("tour_most", first.max(second), TOUR_BYTES),
             Ratio::from_bytes("tour_growth", second, first),
+            Ratio::from_bytes("tour_rest", at_rest, TOUR_BYTES),
+            Ratio::from_bytes("tour_rest_growth", at_rest, first_rest),
         ];
         self.output.key("ratios", ratios.map(|ratio| ratio.report("studio", &self.output)));
         Ok(())

@@ -8,7 +8,7 @@ use crate::board::difference::PicturePair;
 use crate::board::tile::Tile;
 use crate::board::{CellFraming, Look};
 use crate::draft::Draft;
-use crate::knob::{self, Value};
+use crate::knob::Value;
 use crate::picture::Picture;
 use crate::render::{BaselineFrame, Quality, Renderer, Shot, Stop};
 use crate::view::{BoardSettings, Measure, PixelBox};
@@ -20,7 +20,8 @@ const GRID_PX: i32 = 16;
 
 pub struct TrialResult {
     pub changed_px: u32,
-    pub tile: Tile,
+    /// A finished study keeps only the tiles that its sheet shows.
+    pub tile: Option<Tile>,
 }
 
 /// The unchanged figure at one distance.
@@ -91,18 +92,19 @@ impl BaselineCell {
         let min = ((focus.min + focus.max - size_px) / 2).clamp(whole.min, whole.max - size_px);
         let crop = framing.with_area(PixelBox::at(framing.area.min + min, size_px.as_uvec2()));
         let is_crop = size_px != whole.size_px().as_ivec2();
-        let value = match &trial.value {
-            Value::Text(option) => knob::name::label(option),
-            other => other.brief(),
-        };
         let captions = vec![
-            format!("{value} · {}", framing.scale),
-            format!("{} px{}", difference.changed_px, if is_crop { " (a crop)" } else { "" }),
+            format!("{} · at {}", trial.value.label(), framing.scale),
+            format!(
+                "{} px differ{}",
+                difference.changed_px,
+                if is_crop { " (a crop)" } else { "" }
+            ),
         ];
         let picture = after.cropped(PixelBox::at(min, size_px.as_uvec2()));
         let tile = Tile::new(picture, &crop, board, captions);
         let ground_row = if is_crop { size_px.y } else { tile.ground_row };
-        Ok(TrialResult { changed_px: difference.changed_px, tile: Tile { ground_row, ..tile } })
+        let tile = Some(Tile { ground_row, ..tile });
+        Ok(TrialResult { changed_px: difference.changed_px, tile })
     }
 }
 

@@ -80,14 +80,14 @@ pub struct VariantRegion {
 
 impl Variant {
     fn tiles(&self) -> impl Iterator<Item = &Tile> {
-        self.results.iter().flatten().map(|result| &result.tile)
+        self.results.iter().flatten().filter_map(|result| result.tile.as_ref())
     }
 }
 
 impl Finding {
     /// Returns whether every variant has been drawn at some distance.
     pub fn is_begun(&self) -> bool {
-        self.variants.iter().all(|variant| variant.tiles().next().is_some())
+        self.variants.iter().all(|variant| variant.results.iter().any(Option::is_some))
     }
 
     /// Returns the most pixels that a variant changes at the board's distance of this index, or
@@ -145,7 +145,18 @@ impl Study {
             }
         }
         study.programs = renderer.programs_compiled - programs_before;
+        study.drop_unshown_tiles();
         Ok(study)
+    }
+
+    fn drop_unshown_tiles(&mut self) {
+        let unshown = self.ranked().into_iter().skip(STUDY_PICTURED_KNOBS);
+        let unshown = Vec::from_iter(unshown.map(|finding| finding.knob.name.clone()));
+        let findings = self.findings.iter_mut().filter(|it| unshown.contains(&it.knob.name));
+        let variants = findings.flat_map(|finding| &mut finding.variants);
+        for result in variants.flat_map(|variant| &mut variant.results).flatten() {
+            *result = TrialResult { changed_px: result.changed_px, tile: None }.into();
+        }
     }
 
     /// Records one trial at one distance. A variant that cannot be drawn is dropped, with a
@@ -197,6 +208,15 @@ impl Study {
 
     /// Draws the knobs that rank highest. `name` is the session's, or else the figure's.
     pub fn sheet(&self, name: &str) -> Result<StudySheet, Diagnostic> {
+        self.sheet_within(name, None)
+    }
+
+    /// Does as [`Self::sheet`] does, in rows that fit `width_px` where they can.
+    pub fn sheet_within(
+        &self,
+        name: &str,
+        width_px: Option<i32>,
+    ) -> Result<StudySheet, Diagnostic> {
         let mut pictured = self.ranked();
         pictured.truncate(STUDY_PICTURED_KNOBS);
         let row = |(rank, finding): (usize, &&Finding)| {
@@ -213,7 +233,8 @@ impl Study {
         let title = sheet_title(name, &self.figure, "which knobs matter");
         let tables = (1..).zip(&pictured).map(|ranked| vec![row(ranked)]).collect();
         let sheet = Sheet { title, notes, tables, background: self.board.shown_background() };
-        let rendered = sheet.render_compact()?;
+        // One long column may be taller than a picture can be.
+        let rendered = sheet.render_compact(width_px).or_else(|_| sheet.render_compact(None))?;
         let mut regions = Vec::new();
         for (finding, places) in pictured.iter().zip(&rendered.places) {
             let mut places = places.iter().copied();

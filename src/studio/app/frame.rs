@@ -136,6 +136,9 @@ impl Studio {
         if self.view.page != Page::Vary {
             self.pages.vary.leave();
         }
+        if self.view.page != Page::Study {
+            self.pages.study = Default::default();
+        }
         let problems = self.problems(scene);
         let is_stale = problems.iter().any(|problem| problem.severity == Severity::Error);
         self.panels.sidebar.slow_knobs =

@@ -23,9 +23,12 @@ enum TourStop {
     Page(Page),
     Session(String),
     Wardrobe,
+    /// The studio is left alone until its study is done and its background children have ended.
+    Rest,
 }
 
-/// The memory of the studio and its children, once it had settled at each stop of each round.
+/// The memory of the studio and its children, once it had settled at each stop of each round. The
+/// last stop is the rest.
 pub type TourBytes = [Vec<u64>; ROUNDS];
 
 struct TourBench {
@@ -44,7 +47,7 @@ pub fn bench_tour() -> Fallible<TourBytes> {
     let workbench = WorkbenchFolder::locate(Some(folder.path()), None);
     let mut stops = Vec::from_iter(Page::VARIANTS.iter().rev().copied().map(TourStop::Page));
     stops.extend(workbench.session_names().into_iter().map(TourStop::Session));
-    stops.push(TourStop::Wardrobe);
+    stops.extend([TourStop::Wardrobe, TourStop::Rest]);
     let start = Start::Exactly(Box::new(workbench.subject(&workbench.first_figure())?));
     let (results, outcome) = mpsc::channel();
     let wrap = |studio, _: &eframe::CreationContext| {
@@ -61,10 +64,11 @@ impl TourBench {
     fn advance(&mut self) {
         let is_drawing =
             self.studio.view.page == Page::Figure && !self.studio.pictures.progress().finished;
-        if is_drawing || self.studio.jobs.pool.is_busy() {
+        let (pool, count) = (&self.studio.jobs.pool, self.stops.len());
+        let is_resting = self.begun > 0 && self.begun.is_multiple_of(count);
+        if is_drawing || pool.is_busy() || (is_resting && !pool.is_at_rest()) {
             self.busy_at = Instant::now();
         }
-        let count = self.stops.len();
         if self.busy_at.elapsed() < SETTLE_TIME || self.begun > ROUNDS * count {
             return;
         }
@@ -86,6 +90,7 @@ impl TourBench {
                 self.studio.apply(Action::OpenSession(name)).or_log("open a session");
             }
             TourStop::Wardrobe => self.studio.panels.sidebar.show_wardrobe(),
+            TourStop::Rest => {}
         }
         (self.begun, self.busy_at) = (self.begun + 1, Instant::now());
     }

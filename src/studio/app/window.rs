@@ -1,5 +1,6 @@
 //! Opens the window, or says why it cannot.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::device_loss::SharedStudio;
@@ -71,12 +72,17 @@ pub fn in_window(
         })),
         ..Default::default()
     };
-    // wgpu alone would take Vulkan on Windows.
-    if cfg!(windows)
-        && let eframe::egui_wgpu::WgpuSetup::CreateNew(setup) = &mut options.wgpu_options.wgpu_setup
-        && let Some(backend) = crate::gpu::backend_that_compiles()
-    {
-        setup.instance_descriptor.backends = backend.into();
+    if let eframe::egui_wgpu::WgpuSetup::CreateNew(setup) = &mut options.wgpu_options.wgpu_setup {
+        // wgpu alone would take Vulkan on Windows.
+        if let Some(backend) = cfg!(windows).then(crate::gpu::backend_that_compiles).flatten() {
+            setup.instance_descriptor.backends = backend.into();
+        }
+        // By default, wgpu takes the GPU's memory in blocks of 128 MB or more.
+        let usual = setup.device_descriptor.clone();
+        setup.device_descriptor = Arc::new(move |adapter| wgpu::DeviceDescriptor {
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..usual(adapter)
+        });
     }
     let create = |context: &eframe::CreationContext| {
         STARTED.store(true, Relaxed);

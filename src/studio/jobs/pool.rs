@@ -7,6 +7,7 @@
 //!
 //! A driver's compiler leaves memory behind that only the end of its process gives back. So a large
 //! child is replaced when that costs least: as it gets a new figure, which it must compile anyway.
+//! And a background child is ended once it has had no work for a while.
 
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -20,11 +21,17 @@ use crate::render::{Answer, Executor, Method, Product, Renderer, Request, Stop};
 const CHILD_KINDS: [Priority; 3] = [Priority::Interactive, Priority::Visible, Priority::Requested];
 /// How often a job that waits for a child checks whether it has been cancelled.
 const POLL: Duration = Duration::from_millis(20);
+/// How long a folded picture waits for its own child, which may have its program, before it takes
+/// the other.
+const OWN_CHILD_PATIENCE: Duration = Duration::from_millis(500);
 
-/// A larger child is replaced when it gets a new figure. One with a few small figures has about 210 MB.
-const MAX_CHILD_BYTES: u64 = 300 << 20;
+/// A larger child is replaced when it gets a new figure. One with a few small figures has about 180 MB.
+const MAX_CHILD_BYTES: u64 = 240 << 20;
 /// A child keeps the figures that it has worked with this lately, such as both sides of a comparison.
 const IN_USE_TIME: Duration = Duration::from_secs(20);
+/// A background child is ended after so long without work. The interactive one never is, so that a
+/// drag starts at once after any pause.
+const MAX_IDLE_TIME: Duration = Duration::from_secs(30);
 
 /// The kinds of job, the most urgent first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,6 +64,8 @@ struct PooledChild {
     last: Option<(Arc<Figure>, Method)>,
     /// The figures that it and its predecessors have lately worked with, each with the last time.
     recent: Vec<(Arc<Figure>, Instant)>,
+    /// When a background child is to be ended, if it is running.
+    ends_at: Option<Instant>,
 }
 
 /// One job's executor, which borrows a child for each request.
@@ -72,10 +81,25 @@ impl Pool {
         let pooled = |kind| {
             let in_background = kind != Priority::Interactive;
             let child = ChildProcess::new(LaunchOptions { in_background, ..launch.clone() });
-            PooledChild { child, kind, last: None, recent: Vec::new() }
+            PooledChild { child, kind, last: None, recent: Vec::new(), ends_at: None }
         };
         let idle = CHILD_KINDS.map(pooled).into();
-        Self(Arc::new((Mutex::new(PoolState { idle, under_way: Vec::new() }), Condvar::new())))
+        let state = Mutex::new(PoolState { idle, under_way: Vec::new() });
+        let shared = Arc::new((state, Condvar::new()));
+        let watched = Arc::downgrade(&shared);
+        std::thread::spawn(move || {
+            let end_idle = |shared| Self(shared).state().end_idle_children(Instant::now());
+            while let Some(wait) = watched.upgrade().map(end_idle) {
+                std::thread::sleep(wait);
+            }
+        });
+        Self(shared)
+    }
+
+    /// Returns whether no job is under way, and the background children have been ended.
+    pub fn is_at_rest(&self) -> bool {
+        let state = self.state();
+        state.under_way.is_empty() && state.idle.iter().all(|pooled| pooled.ends_at.is_none())
     }
 
     /// Returns a renderer for one job, which counts as under way until that is dropped. `interrupt`
@@ -100,12 +124,28 @@ impl Pool {
 }
 
 impl PoolState {
+    /// Ends the children whose time has come, and returns how long it is until the next one's may.
+    fn end_idle_children(&mut self, now: Instant) -> Duration {
+        for pooled in &mut self.idle {
+            if pooled.ends_at.take_if(|at| *at <= now).is_some() {
+                pooled.child.end();
+                pooled.last = None;
+            }
+        }
+        let next = self.idle.iter().filter_map(|pooled| pooled.ends_at).min();
+        next.map_or(MAX_IDLE_TIME, |at| at - now)
+    }
+
     /// Takes the best idle child for a request, or returns `None` if the request must wait.
     ///
     /// Folded pictures prefer their own child. After that a job prefers a child that has its
     /// program, and then the one meant for the least urgent jobs.
-    fn lend(&mut self, priority: Priority, request: &Request) -> Option<PooledChild> {
-        let in_background = priority != Priority::Interactive;
+    fn lend(
+        &mut self,
+        priority: Priority,
+        request: &Request,
+        waited: Duration,
+    ) -> Option<PooledChild> {
         // A job waits for every more urgent one that is not interactive.
         if self.under_way.iter().any(|other| (Priority::Visible..priority).contains(other)) {
             return None;
@@ -116,8 +156,13 @@ impl PoolState {
             });
             (priority == Priority::Visible && pooled.kind == priority, is_warm, pooled.kind)
         };
-        let eligible = (0..self.idle.len())
-            .filter(|&at| (self.idle[at].kind != Priority::Interactive) == in_background);
+        let eligible = (0..self.idle.len()).filter(|&at| match (priority, self.idle[at].kind) {
+            (Priority::Visible, Priority::Requested) => waited >= OWN_CHILD_PATIENCE,
+            (Priority::Requested, Priority::Visible) | (Priority::Study, Priority::Requested) => {
+                true
+            }
+            (_, kind) => kind == priority,
+        });
         let best = eligible.max_by_key(|&at| preference(&self.idle[at]))?;
         Some(self.idle.swap_remove(best))
     }
@@ -146,18 +191,21 @@ fn is_same_outfit(a: &Figure, b: &Figure) -> bool {
 
 impl Executor for PoolExecutor {
     fn answer(&mut self, request: Request) -> Result<Answer<Product>, Stop> {
+        let asked = Instant::now();
         let mut pooled = loop {
             if (self.interrupt)(Activity::ReadingCode) != Interrupt::Continue {
                 return Err(Stop::Cancelled);
             }
             let mut state = self.pool.state();
-            match state.lend(self.priority, &request) {
+            match state.lend(self.priority, &request, asked.elapsed()) {
                 Some(pooled) => break pooled,
                 None => drop(self.pool.0.1.wait_timeout(state, POLL)),
             }
         };
         pooled.prepare_for(&request);
         let answer = pooled.child.answer_interruptibly(request, &self.interrupt);
+        let in_background = pooled.kind != Priority::Interactive;
+        pooled.ends_at = in_background.then(|| Instant::now() + MAX_IDLE_TIME);
         self.pool.state().idle.push(pooled);
         self.pool.0.1.notify_all();
         answer
@@ -179,11 +227,33 @@ fn a_job_waits_for_more_urgent_ones_but_never_for_interactive_ones() {
     let draft = crate::draft::Draft::new(&Figure::empty("any").into(), &[].into());
     let request = Request { draft, method: Method::Live, job: crate::render::Job::BackEnds };
     let lend = |priority| {
-        pool.state().lend(priority, &request).map(|lent| lent.kind != Priority::Interactive)
+        let lent = pool.state().lend(priority, &request, Duration::ZERO);
+        lent.map(|lent| lent.kind != Priority::Interactive)
     };
     let start = |priority| pool.renderer(priority, |_| Interrupt::Continue);
     let (_drag, export) = (start(Priority::Interactive), start(Priority::Requested));
-    assert_eq!((lend(Priority::Study), lend(Priority::Requested)), (None, Some(true)));
+    assert_eq!(lend(Priority::Study), None);
     drop(export);
-    assert_eq!((lend(Priority::Study), lend(Priority::Interactive)), (Some(true), Some(false)));
+    let lent = [Priority::Study, Priority::Requested, Priority::Interactive].map(lend);
+    assert_eq!(lent, [Some(true), Some(true), Some(false)]);
+}
+
+#[test]
+fn only_background_children_are_ended_and_only_after_a_pause() {
+    let pool = Pool::new(&LaunchOptions::new("never started".into()));
+    let draft = crate::draft::Draft::new(&Figure::empty("any").into(), &[].into());
+    for priority in CHILD_KINDS {
+        // The child cannot start, but it is lent and returned all the same.
+        let mut renderer = pool.renderer(priority, |_| Interrupt::Continue);
+        assert!(renderer.measure(&draft, Method::Live, 0.0).is_err());
+    }
+    let kept_after = |pause| {
+        let mut state = pool.state();
+        state.end_idle_children(Instant::now() + pause);
+        Vec::from_iter(state.idle.iter().filter(|it| it.last.is_some()).map(|it| it.kind))
+    };
+    assert_eq!(kept_after(Duration::ZERO), CHILD_KINDS);
+    assert!(!pool.is_at_rest());
+    assert_eq!(kept_after(MAX_IDLE_TIME), [Priority::Interactive]);
+    assert!(pool.is_at_rest());
 }

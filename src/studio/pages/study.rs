@@ -51,8 +51,11 @@ impl StudyPage {
         }
         if self.composing.is_none() && self.sheet.as_ref().is_none_or(is_newer) {
             let (study, name) = (results.study.clone(), cx.document.name().to_owned());
+            let width_px = canvas::pixels_of(ui, ui.max_rect()).size_px().x as i32;
             let task = cx.jobs.start(Priority::Requested, move |_, _| {
-                study.sheet(&name).map(|made| (CanvasImage::new(made.picture), made.regions))
+                study
+                    .sheet_within(&name, Some(width_px))
+                    .map(|made| (CanvasImage::new(made.picture), made.regions))
             });
             self.composing = Some((results.study.clone(), task));
         }

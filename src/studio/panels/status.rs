@@ -18,7 +18,8 @@ pub fn show(ui: &mut Ui, message: &str, cx: &mut Context) {
         _ if progress.is_building => (theme::ACCENT, "Building…"),
         None => (theme::DIM, "Ready"),
         Some(Refinement::Folded) => (theme::GOOD, "Finished picture"),
-        _ => (theme::ACCENT, "Quick preview"),
+        _ if cx.pictures.moving => (theme::ACCENT, "Quick preview"),
+        _ => (theme::ACCENT, "Finishing the picture…"),
     };
     ui.horizontal(|ui| {
         let (dot, _) = ui.allocate_exact_size(egui::vec2(8.0, 18.0), egui::Sense::hover());

@@ -4,7 +4,7 @@
 //! times as much for each pixel that it covers. Only a picture that is marked as soft is filtered.
 
 use std::collections::HashMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use eframe::egui_wgpu::{self, CallbackResources, CallbackTrait, ScreenDescriptor};
 use egui::{Pos2, Rect, Ui};
@@ -18,22 +18,33 @@ use crate::view::PixelBox;
 /// The texture coordinates that cover a whole texture.
 pub const WHOLE_TEXTURE: Rect = Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0));
 
+/// Of a larger picture, such as a study's sheet, only what is in view is uploaded, with a margin.
+const MAX_WHOLE_PIXELS: u32 = 1 << 21;
+const MARGIN_PX: i32 = 256;
+
 /// A picture that is uploaded to the GPU when it is first painted. Its alpha is ignored.
 pub struct CanvasImage {
     picture: Arc<Picture>,
     /// Whether it is magnified smoothly, and not as square pixels.
     is_soft: bool,
-    texture: OnceLock<wgpu::TextureView>,
+    uploaded: Mutex<Option<UploadedArea>>,
+}
+
+/// A texture, and the area of a picture that it holds.
+#[derive(Clone)]
+struct UploadedArea {
+    area: PixelBox,
+    texture: wgpu::TextureView,
 }
 
 impl CanvasImage {
     pub fn new(picture: impl Into<Arc<Picture>>) -> Arc<Self> {
-        Arc::new(Self { picture: picture.into(), is_soft: false, texture: OnceLock::new() })
+        Arc::new(Self { picture: picture.into(), is_soft: false, uploaded: None.into() })
     }
 
     /// Makes an image of a coarse picture, which is magnified smoothly.
     pub fn soft(picture: Arc<Picture>) -> Arc<Self> {
-        Arc::new(Self { picture, is_soft: true, texture: OnceLock::new() })
+        Arc::new(Self { picture, is_soft: true, uploaded: None.into() })
     }
 
     pub fn size_px(&self) -> UVec2 {
@@ -131,7 +142,7 @@ impl Canvas {
     pub fn paint(&self, ui: &Ui, image: Arc<CanvasImage>, area: PixelBox, clip: PixelBox) {
         let seen = area.intersection(clip);
         if let Some(target) = self.target.filter(|_| seen.size_px().min_element() > 0) {
-            let blit = Blit { image, area, target, bindings: OnceLock::new() };
+            let blit = Blit { image, area, seen, target, bindings: OnceLock::new() };
             ui.painter().add(egui_wgpu::Callback::new_paint_callback(rect_of(ui, seen), blit));
         }
     }
@@ -158,7 +169,9 @@ impl Canvas {
 /// The paint callback that copies one image to the window.
 struct Blit {
     image: Arc<CanvasImage>,
+    /// Where the whole image lies on the screen, and the part of that which is in view.
     area: PixelBox,
+    seen: PixelBox,
     target: wgpu::TextureFormat,
     bindings: OnceLock<wgpu::BindGroup>,
 }
@@ -201,8 +214,31 @@ impl BlitPipeline {
 }
 
 impl Blit {
-    fn upload(&self, device: &wgpu::Device, queue: &wgpu::Queue) -> wgpu::TextureView {
-        let UVec2 { x: width, y: height } = self.image.size_px();
+    fn texels_per_px(&self) -> Vec2 {
+        self.image.size_px().as_vec2() / self.area.size_px().as_vec2()
+    }
+
+    /// Returns a texture that holds all that is in view. It is the last one, if that does.
+    fn texture(&self, device: &wgpu::Device, queue: &wgpu::Queue) -> UploadedArea {
+        let whole = self.image.picture.area();
+        let [min, max] = [self.seen.min, self.seen.max]
+            .map(|corner| ((corner - self.area.min).as_vec2() * self.texels_per_px()).as_ivec2());
+        let in_view = PixelBox { min, max }.grown(2).intersection(whole);
+        let mut uploaded = self.image.uploaded.lock().unwrap_or_else(PoisonError::into_inner);
+        uploaded.take_if(|last| last.area.intersection(in_view) != in_view);
+        let is_small = whole.size_px().element_product() <= MAX_WHOLE_PIXELS;
+        let area = if is_small { whole } else { in_view.grown(MARGIN_PX).intersection(whole) };
+        let upload = || UploadedArea { area, texture: self.upload(device, queue, area) };
+        uploaded.get_or_insert_with(upload).clone()
+    }
+
+    fn upload(
+        &self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        area: PixelBox,
+    ) -> wgpu::TextureView {
+        let UVec2 { x: width, y: height } = area.size_px();
         let plain = wgpu::TextureFormat::Rgba8Unorm;
         let descriptor = wgpu::TextureDescriptor {
             label: None,
@@ -216,7 +252,9 @@ impl Blit {
             usage: wgpu::TextureUsages::TEXTURE_BINDING,
             view_formats: &[],
         };
-        let bytes = self.image.picture.bytes();
+        let picture = &*self.image.picture;
+        let crop = (area != picture.area()).then(|| picture.cropped(area));
+        let bytes = crop.as_ref().unwrap_or(picture).bytes();
         let texture =
             device.create_texture_with_data(queue, &descriptor, Default::default(), bytes);
         texture.create_view(&Default::default())
@@ -233,15 +271,15 @@ impl CallbackTrait for Blit {
         resources: &mut CallbackResources,
     ) -> Vec<wgpu::CommandBuffer> {
         let pipeline = resources.entry().or_insert_with(|| BlitPipeline::new(device, self.target));
-        let texels_per_px = self.image.size_px().as_vec2() / self.area.size_px().as_vec2();
+        let (uploaded, texels_per_px) = (self.texture(device, queue), self.texels_per_px());
+        let corner_px = self.area.min.as_vec2() + uploaded.area.min.as_vec2() / texels_per_px;
         let softness = Vec2::splat(self.image.is_soft.into());
         let placement = device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
             label: None,
-            contents: bytemuck::cast_slice(&[self.area.min.as_vec2(), texels_per_px, softness]),
+            contents: bytemuck::cast_slice(&[corner_px, texels_per_px, softness]),
             usage: wgpu::BufferUsages::UNIFORM,
         });
-        let texture = self.image.texture.get_or_init(|| self.upload(device, queue));
-        let resource = wgpu::BindingResource::TextureView(texture);
+        let resource = wgpu::BindingResource::TextureView(&uploaded.texture);
         let entries = &[
             wgpu::BindGroupEntry {
                 binding: 2,

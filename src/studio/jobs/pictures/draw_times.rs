@@ -9,9 +9,12 @@ use crate::render::{INSTANT_FRAME_TIME, downscale_factor, sketch_downscale_facto
 
 /// The time that one pixel takes on a software adapter, until there is a measurement.
 const SOFTWARE_PIXEL_TIME: Duration = Duration::from_nanos(370);
-/// A picture this small, such as the board's farthest cell, is never coarse. It would show nothing,
-/// and most of its time is the survey, which the first picture of a pose must take anyway.
+/// A picture this small is never coarse. It would show nothing, and most of its time is the survey,
+/// which the first picture of a pose must take anyway.
 const ALWAYS_FULL_PIXELS: u32 = 200 * 200;
+/// Nor is a picture in which the figure spans no more than this, as in the board's farthest cell.
+/// The room round the figure costs little.
+const ALWAYS_FULL_SPAN_PX: u32 = 256;
 
 #[derive(Default)]
 pub struct DrawTimes {
@@ -22,13 +25,13 @@ pub struct DrawTimes {
 
 impl DrawTimes {
     /// Returns by how many times to shrink each side of the slot's first picture. One that
-    /// `is_sketched` comes before the program's fast kernels.
-    pub fn downscale(&self, slot: SlotKey, pixels: u32, is_sketched: bool) -> u32 {
-        if pixels <= ALWAYS_FULL_PIXELS {
-            return 1;
-        }
+    /// `is_sketched` comes before the program's fast kernels. The figure is `span_px` across.
+    pub fn downscale(&self, slot: SlotKey, pixels: u32, span_px: u32, is_sketched: bool) -> u32 {
         let least =
             if is_sketched && self.is_software { sketch_downscale_factor(pixels) } else { 1 };
+        if pixels <= ALWAYS_FULL_PIXELS || span_px <= ALWAYS_FULL_SPAN_PX {
+            return least;
+        }
         let guess = if self.is_software { SOFTWARE_PIXEL_TIME * pixels } else { Duration::ZERO };
         downscale_factor(self.full_costs.get(&slot).copied().unwrap_or(guess)).max(least)
     }
@@ -58,12 +61,22 @@ fn a_fast_adapter_is_never_coarse_even_after_a_hiccup_and_a_slow_one_becomes_so(
     let slot = SlotKey::present(super::PictureSlot::Viewport);
     let (mut times, pixels) = (DrawTimes::default(), 3840 * 2160);
     for drawing_ms in [400, 9, 9, 300, 300, 9, 300, 300, 300] {
-        assert_eq!(times.downscale(slot, pixels, false), 1);
+        assert_eq!(times.downscale(slot, pixels, 2000, false), 1);
         times.learn(slot, 1, Duration::from_millis(drawing_ms));
     }
-    assert_eq!(times.downscale(slot, pixels, false), 2);
+    assert_eq!(times.downscale(slot, pixels, 2000, false), 2);
     assert_eq!(
-        DrawTimes { is_software: true, ..DrawTimes::default() }.downscale(slot, pixels, false),
+        DrawTimes { is_software: true, ..DrawTimes::default() }
+            .downscale(slot, pixels, 2000, false),
         6
     );
+}
+
+#[test]
+fn a_far_figure_is_never_coarse_however_much_room_its_cell_has() {
+    let slot = SlotKey::present(super::PictureSlot::Cell(2));
+    let mut times = DrawTimes { is_software: true, ..DrawTimes::default() };
+    times.learn(slot, 1, Duration::from_millis(200));
+    let downscale = |span_px| times.downscale(slot, 400 * 400, span_px, false);
+    assert_eq!([200, 380].map(downscale), [1, 3]);
 }

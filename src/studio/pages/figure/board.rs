@@ -73,10 +73,17 @@ impl BoardView {
     }
 
     /// Returns the packing. The last one is kept while the cells still fit it, so that they do not
-    /// shift at each change.
-    fn packing(&mut self, sizes: Vec<CellSize>, spaces: [PackingSpace; 2]) -> Packing {
+    /// shift at each change, and whether or not they fit while something `is_dragged`.
+    fn packing(
+        &mut self,
+        sizes: Vec<CellSize>,
+        spaces: [PackingSpace; 2],
+        is_dragged: bool,
+    ) -> Packing {
         let still_fits = |((size, old), placement): ((&CellSize, &CellSize), &CellPlacement)| {
-            size == old || (size.fits(placement) && 2 * size.above_ground > old.above_ground)
+            is_dragged
+                || size == old
+                || (size.fits(placement) && 2 * size.above_ground > old.above_ground)
         };
         self.packed.take_if(|(old_spaces, old_sizes, packing)| {
             let mut cells = sizes.iter().zip(&*old_sizes).zip(&packing.placements);
@@ -106,7 +113,11 @@ impl BoardView {
         super::headers::board_header(ui, &text, cx);
 
         let (cells, spaces) = (cells(scene), board_layout::spaces(ui, kind, ui.available_size()));
-        let packing = self.packing(cells.iter().map(|cell| cell.size).collect(), spaces);
+        let packing = self.packing(
+            cells.iter().map(|cell| cell.size).collect(),
+            spaces,
+            cx.pictures.is_dragging,
+        );
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             let height = (packing.height as f32 / ui.pixels_per_point() - 1.0).max(0.0);
             let (_, rect) = ui.allocate_space(egui::vec2(ui.available_width(), height));

@@ -72,6 +72,7 @@ impl PictureQueue {
             (_, None) => match self.draw_times.downscale(
                 key,
                 next.pixel_count(),
+                request.shot.map_or(0, |shot| shot.span_px),
                 !is_live || self.lacking_kernels.is_some(),
             ) {
                 1 => job(key, request, Refinement::Full, 1, true),
