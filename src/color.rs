@@ -19,6 +19,11 @@ pub struct Rgb(pub [u8; 3]);
 #[error("`{0}` is not a colour; write one like \"#bc4a3c\"")]
 pub struct NotAColor(String);
 
+pub fn oklab_of_linear(linear: Vec3) -> Vec3 {
+    let lab = Oklab::from_color(LinSrgb::from(linear.to_array()));
+    Vec3::new(lab.l, lab.a, lab.b)
+}
+
 impl Rgb {
     pub fn linear(self) -> Vec3 {
         let linear: LinSrgb = Srgb::from(self.0).into_linear();
@@ -37,8 +42,7 @@ impl Rgb {
     /// The colour in Oklab, where equal distances look equal: lightness, green to red, and blue to
     /// yellow.
     pub fn oklab(self) -> Vec3 {
-        let lab = Oklab::from_color(LinSrgb::from(self.linear().to_array()));
-        Vec3::new(lab.l, lab.a, lab.b)
+        oklab_of_linear(self.linear())
     }
 
     pub fn from_oklab(lab: Vec3) -> Self {

@@ -41,6 +41,8 @@ mod picture;
 mod pixel;
 mod program;
 mod render;
+#[cfg(feature = "cli")]
+mod review;
 mod rig;
 mod ron_comments;
 mod ron_file;

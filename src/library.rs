@@ -162,7 +162,7 @@ impl Subject {
     pub fn picture(&mut self, width_px: u32, height_px: u32) -> Result<Vec<u8>, Message> {
         let framing = Framing::Fitted { size_px: glam::UVec2::new(width_px, height_px) };
         let (subject, pass, method) = (&self.loaded.clone(), Pass::Shaded, Method::Folded);
-        self.export_one_file(&PictureExport { subject, framing, pass, method })
+        self.export_one_file(&PictureExport { subject, framing, pass, method, has_backdrop: false })
     }
 
     /// Returns a PNG file of the size board, as `maquette board` writes it.

@@ -98,6 +98,20 @@ pub const CELL_REACH_PX: f32 = 2048.0;
 pub const DISTANCES: usize = 12;
 /// The figures in a line-up, apart from the session's own.
 pub const LINE_UP: usize = 48;
+/// The figures in a cast, which are a session's own and its line-up.
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
+pub const CAST: usize = LINE_UP + 1;
+/// A game's backdrops, and the pixels of each. A screenshot of a 5K display fits.
+pub const BACKDROPS: usize = 8;
+pub const BACKDROP_PIXELS: u64 = 1 << 24;
+pub const SWATCHES: usize = 64;
+pub const TEAMS: usize = 16;
+/// The figures on one review page.
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
+pub const REVIEWED: usize = 12;
+/// The comments that a session keeps, and the characters of each.
+pub const COMMENTS: usize = 500;
+pub const COMMENT_CHARACTERS: usize = 2000;
 /// The random variations of a figure that are made at once.
 #[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub const VARIATIONS: RangeInclusive<u32> = 1..=200;
@@ -184,6 +198,11 @@ mod tests {
             row("A picture", &[&PICTURE_SIDE_PX, &PICTURE_PIXELS]),
             row("A reference", &[&(REFERENCE_BYTES >> 20), &REFERENCE_PIXELS]),
             row("A line-up", &[&LINE_UP]),
+            row("A cast", &[&CAST]),
+            row("A game's file", &[&(TEXT_BYTES >> 20), &BACKDROPS, &SWATCHES, &TEAMS]),
+            row("A backdrop", &[&(REFERENCE_BYTES >> 20), &BACKDROP_PIXELS, &PICTURE_SIDE_PX]),
+            row("A review page", &[&REVIEWED]),
+            row("Comments", &[&COMMENTS, &COMMENT_CHARACTERS, &(TEXT_BYTES >> 20)]),
             row("Variations", &[VARIATIONS.end()]),
             row("Distances", &[&DISTANCES, distances_m.start(), distances_m.end()]),
             row("A board cell", &[&CELL_REACH_PX]),

@@ -19,6 +19,12 @@ pub fn options() -> ron::Options {
     ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
 }
 
+/// Writes plain data on one line.
+pub fn on_one_line(value: &impl serde::Serialize) -> String {
+    let one_line = ron::ser::PrettyConfig::new().depth_limit(0);
+    options().to_string_pretty(value, one_line).expect("settings are plain data")
+}
+
 /// Returns `text` as a RON string on one line, with every letter left readable.
 pub fn quoted(text: &str) -> String {
     let mut quoted = String::from('"');

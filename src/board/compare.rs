@@ -6,6 +6,7 @@ use super::difference::{ADDED, Difference, PicturePair, REMOVED};
 use super::plot::plot;
 use super::sheet::Sheet;
 use super::size_board::{largest_px, reference_tile, scale_note, shadow_map, share_done};
+use super::stage::{Stage, opaque};
 use super::table::TableRow;
 use super::tile::Tile;
 use super::turnaround::Turnaround;
@@ -73,8 +74,9 @@ pub fn compare(
     let new = renderer.measure(after.draft, method, look.phase)?;
     let measure_m = pixel::measure_m(before.draft, old.report.layout.as_deref(), &old.product);
     let mut warnings = [old.report.warnings, new.report.warnings].concat();
-    let sprite_framing =
-        |&size_px: &u32| CellFraming::for_sprite(&old.product, measure_m, look.angles, size_px);
+    let sprite_framing = |&size_px: &u32| {
+        CellFraming::for_sprite(&old.product, measure_m, look.angles, size_px).with_room(board)
+    };
     let (framings, scale_note) = match scales {
         BoardScales::Distances => {
             (CellFraming::all(&old.product, look.angles, board), scale_note(board))
@@ -88,9 +90,10 @@ pub fn compare(
         framings.into_iter().map(|framing| framing.including(&new.product)).collect();
 
     let sides = [("Before", &before, &old.product), ("After", &after, &new.product)];
-    let mut shadow_maps = Vec::new();
+    let (mut shadow_maps, mut cast_shadows) = (Vec::new(), Vec::new());
     for (_, side, measure) in sides.iter().filter(|_| scales == BoardScales::Distances) {
         shadow_maps.push(shadow_map(renderer, side.draft, &look, measure)?);
+        cast_shadows.push(board.cast_shadow(renderer, method, side.draft, &look, measure)?);
     }
     let shadow_map = |side: usize| shadow_maps.get(side).and_then(Option::as_ref);
 
@@ -98,24 +101,48 @@ pub fn compare(
         (Vec::new(), Vec::new(), SpriteMakerCache::default());
     for framing in &framings {
         warnings.extend(framing.warning(&old.product).or_else(|| framing.warning(&new.product)));
-        let mut draw = |side: &ComparedSide| framing.draw(renderer, &mut makers, side.draft, &look);
+        let mut draw = |side: &ComparedSide| {
+            framing.draw(renderer, &mut makers, Method::Folded, side.draft, &look)
+        };
         let mut cells = [draw(&before)?, draw(&after)?];
         if scales == BoardScales::Pixels {
             cells.iter_mut().for_each(|it| show_in_pass(&mut it.picture, board.pass));
         }
-        let [old, new] = cells.each_ref().map(|cell| &cell.picture);
-        let pair =
-            PicturePair { before: old, after: new, background: Some(board.shown_background()) };
+        let stage = |side: usize| {
+            let shadow = cast_shadows.get(side).and_then(Option::as_ref);
+            Stage::new(board, framing, shadow.filter(|_| cells[side].technique.is_none()))
+        };
+        // Both sides stand on the backdrop that is worst for the after.
+        let new = stage(1).on_worst(cells[1].picture.clone());
+        let old = stage(0).on(cells[0].picture.clone(), new.backdrop);
+        let unshadowed = cells
+            .each_ref()
+            .map(|it| Stage::new(board, framing, None).seen_on(it.picture.clone(), new.backdrop));
+        let pair = match new.backdrop {
+            Some(_) => {
+                PicturePair { before: &unshadowed[0], after: &unshadowed[1], background: None }
+            }
+            None => PicturePair {
+                before: &old.figure,
+                after: &new.figure,
+                background: Some(board.shown_background()),
+            },
+        };
         let difference = pair.difference();
-        let changes = Tile::new(pair.changes(), framing, board, difference.captions());
+        let changes = if new.backdrop.is_some() { opaque(pair.changes()) } else { pair.changes() };
+        let changes = Tile::new(changes, framing, board, difference.captions());
         differences.push((framing.scale, difference));
         let mut tiles = Vec::new();
-        for (side, CellPicture { picture, technique }) in cells.into_iter().enumerate() {
+        for (side, (staged, CellPicture { picture, technique })) in
+            [old, new].into_iter().zip(cells).enumerate()
+        {
             let height = format!("{} px", picture.figure_px().y);
-            let captions =
+            let mut captions =
                 vec![sides[side].0.into(), technique.map_or(height, |t| t.name().into())];
-            let shadow_map = shadow_map(side).filter(|_| technique.is_none());
-            let tile = Tile::new(picture, framing, board, captions);
+            captions.extend(board.is_staged().then(|| staged.outline.caption()));
+            let shadow_map =
+                shadow_map(side).filter(|_| technique.is_none() && staged.backdrop.is_none());
+            let tile = Tile::new(staged.for_tile(), framing, board, captions);
             tiles.push(tile.with_shadow(shadow_map, &framing.cell_camera()));
         }
         tiles.push(changes);

@@ -2,7 +2,6 @@
 
 use glam::{IVec2, UVec2, Vec3};
 
-use crate::color::Rgb;
 use crate::diagnostic::Diagnostic;
 use crate::draft::{Draft, Figure};
 use crate::picture::Picture;
@@ -34,8 +33,19 @@ pub struct Look {
 }
 
 impl Look {
+    /// Returns the look of the board, which has the game's pitch if there is one.
     pub fn new(settings: &Settings, figure: &Figure) -> Self {
-        let angles = settings.view.angles(figure);
+        let mut angles = settings.view.angles(figure);
+        angles.pitch_deg = settings.board.pitch_deg.unwrap_or(angles.pitch_deg);
+        Self::at_angles(settings, figure, angles)
+    }
+
+    /// Returns the look of the session's own view, which the artist turns freely.
+    pub fn of_view(settings: &Settings, figure: &Figure) -> Self {
+        Self::at_angles(settings, figure, settings.view.angles(figure))
+    }
+
+    pub fn at_angles(settings: &Settings, figure: &Figure, angles: Angles) -> Self {
         let lighting = settings.light.lighting_at_yaw(angles.yaw_deg);
         let mut sprite = SpriteOptions::from_settings(settings, &figure.settings.sprite);
         sprite.angles = angles;
@@ -155,12 +165,23 @@ pub struct CellFraming {
 
 impl CellFraming {
     const MARGIN_PX: i32 = 2;
+    const MOST_ROOM_PX: i32 = 64;
 
     pub fn new(measure: &Measure, angles: Angles, distance_m: f32, board: &BoardSettings) -> Self {
         let camera = Camera::on_board(measure, angles, distance_m, board.focal_px());
         let area = camera.covered_by(measure).grown(Self::MARGIN_PX);
         let scale = Scale::Distance { metres: distance_m };
-        Self { scale, camera, area, span_px: area.size_px().max_element() }
+        Self { scale, camera, area, span_px: area.size_px().max_element() }.with_room(board)
+    }
+
+    /// Leaves room round the figure for a backdrop to be seen, if the board has one.
+    pub fn with_room(self, board: &BoardSettings) -> Self {
+        let room_px = (self.span_px as i32 / 5 + 4).min(Self::MOST_ROOM_PX);
+        self.with_area(self.area.grown(if board.shown_backdrops().is_empty() {
+            0
+        } else {
+            room_px
+        }))
     }
 
     /// Frames a sprite in which a length of `measure_m` is `size_px` long.
@@ -227,6 +248,7 @@ impl CellFraming {
         &self,
         renderer: &mut Renderer,
         makers: &mut SpriteMakerCache,
+        method: Method,
         draft: &Draft,
         look: &Look,
     ) -> Result<CellPicture, Stop> {
@@ -234,10 +256,10 @@ impl CellFraming {
         // The live and the folded program may round differently, so sprites always use the live one
         // and are the same in every export.
         let rule = self.pixel_art_rule(look);
-        if rule.applies(renderer, Method::Folded, draft, &shot)? {
+        if rule.applies(renderer, method, draft, &shot)? {
             return rule.paint(renderer, makers, Method::Live, draft, &shot);
         }
-        let picture = renderer.draw(draft, Method::Folded, &shot)?.product;
+        let picture = renderer.draw(draft, method, &shot)?.product;
         Ok(CellPicture { picture, technique: None })
     }
 
@@ -251,15 +273,4 @@ impl CellFraming {
             ))
         })
     }
-}
-
-/// Returns the WCAG contrast ratio, from 1 to 21, of the figure's mean luminance to the
-/// background's.
-pub fn contrast(cell: &Picture, background: Rgb) -> Option<f32> {
-    let figure = cell.pixels().iter().filter(|pixel| pixel.is_covered());
-    let (sum, count) = figure.fold((0.0, 0u32), |(sum, count), pixel| {
-        (sum + f64::from(pixel.color.luminance()), count + 1)
-    });
-    let ratio = ((sum / f64::from(count)) as f32 + 0.05) / (background.luminance() + 0.05);
-    (count > 0).then(|| ratio.max(1.0 / ratio))
 }

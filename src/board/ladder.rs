@@ -3,9 +3,10 @@
 
 use super::sheet::Sheet;
 use super::size_board::{BoardCell, SizeBoard, share_done};
+use super::stage::Stage;
 use super::table::TableRow;
 use super::tile::Tile;
-use super::{CellFraming, CellPicture, Look, contrast, sheet_title, show_in_pass};
+use super::{CellFraming, CellPicture, Look, sheet_title, show_in_pass};
 use crate::pixel::SpriteMakerCache;
 use crate::render::{Method, Renderer, Stop};
 use crate::view::Settings;
@@ -39,24 +40,25 @@ pub fn ladder(
         let mut rows = headings.map(|heading| TableRow::new(heading, Vec::new()));
         for &size_px in &first.pixels.sizes_px {
             let framing =
-                CellFraming::for_sprite(&measured.product, measure_m, look.angles, size_px);
+                CellFraming::for_sprite(&measured.product, measure_m, look.angles, size_px)
+                    .with_room(board);
             let CellPicture { mut picture, technique } =
-                framing.draw(renderer, &mut makers, draft, &look)?;
+                framing.draw(renderer, &mut makers, Method::Folded, draft, &look)?;
             let mut downscaled = renderer.draw(draft, Method::Live, &framing.shot(&look))?.product;
             show_in_pass(&mut picture, board.pass);
             show_in_pass(&mut downscaled, board.pass);
             let extent = picture.extent(|pixel| pixel.is_covered());
+            let stage = Stage::new(board, &framing, None);
+            let staged = stage.on_worst(picture);
+            let downscaled = stage.on(downscaled, staged.backdrop).for_tile();
             cells.push(BoardCell {
-                subject: subject.label.clone(),
-                scale: framing.scale,
-                technique,
                 figure_px: extent.map_or(glam::UVec2::ZERO, |extent| extent.size_px()),
-                contrast: contrast(&picture, board.shown_background()),
-                place: framing.area,
+                ..BoardCell::new(subject, &framing, technique, &staged, board)
             });
             let mut captions = vec![framing.scale.to_string()];
             captions.extend(technique.map(|technique| technique.name().into()));
-            let tile = Tile::new(picture, &framing, board, captions);
+            captions.extend(board.is_staged().then(|| staged.outline.caption()));
+            let tile = Tile::new(staged.for_tile(), &framing, board, captions);
             rows[1].tiles.push(Tile { magnification: 1, captions: Vec::new(), ..tile.clone() });
             rows[2].tiles.push(Tile::new(downscaled, &framing, board, Vec::new()));
             rows[0].tiles.push(tile);

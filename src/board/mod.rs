@@ -1,13 +1,15 @@
 //! Draws figures at the sizes that a player sees, and lays them out on labelled sheets.
 //!
-//! A sheet is made in three stages:
+//! A sheet is made in four steps:
 //!
 //! 1. `framing` sets up the camera for each cell, and renders it.
-//! 2. `tile` adds captions, height marks and a ground `shadow`.
-//! 3. `table`, `page` and `sheet` arrange the tiles, and `font` draws the text.
+//! 2. `stage` stands it on a backdrop with its `cast_shadow`, and measures its `lost_outline`.
+//! 3. `tile` adds captions and height marks, and with no backdrop a soft `shadow`.
+//! 4. `table`, `page` and `sheet` arrange the tiles, and `font` draws the text.
 //!
 //! The sheets are the `size_board`, the pixel `ladder`, the before and after of `compare`, the knob
-//! `study`, and a mesh's `proof`. `difference` compares two cells. `preflight` makes no sheet: it
+//! `study`, a mesh's `proof`, and the `cast`, which compares the `appearance` of each figure's
+//! `small_cell` with the others'. `difference` compares two cells. `preflight` makes no sheet: it
 //! only checks that a figure can be drawn.
 //!
 //! Terms:
@@ -24,11 +26,17 @@
 //! - The *handoff* is the sprite size below which a figure's glyph replaces its rendering.
 //! - A *turnaround* shows a figure from four sides, with no perspective.
 
+#[cfg(feature = "cli")]
+mod appearance;
+#[cfg(feature = "cli")]
+pub mod cast;
+mod cast_shadow;
 pub mod compare;
 pub mod difference;
 mod font;
 mod framing;
 pub mod ladder;
+mod lost_outline;
 mod page;
 mod plot;
 #[cfg(feature = "cli")]
@@ -38,14 +46,21 @@ mod shadow;
 mod sheet;
 pub mod size_board;
 #[cfg(feature = "cli")]
+pub mod small_cell;
+pub mod stage;
+#[cfg(feature = "cli")]
 pub mod study;
 mod table;
 mod tile;
 mod turnaround;
 
+#[cfg(feature = "cli")]
+pub use appearance::{Appearance, Unlikeness};
+#[cfg(feature = "window")]
+pub use cast_shadow::CastShadow;
 #[cfg(feature = "window")]
 pub use framing::PixelArtRule;
-pub use framing::{CellFraming, CellPicture, Look, Scale, contrast};
+pub use framing::{CellFraming, CellPicture, Look, Scale};
 #[cfg(feature = "cli")]
 pub use preflight::preflight;
 
@@ -71,6 +86,15 @@ fn sheet_title(name: &str, figure: &crate::draft::Figure, kind: &str) -> String 
 /// colour, such as a sprite or a photo.
 fn show_in_pass(picture: &mut crate::picture::Picture, pass: crate::view::Pass) {
     picture.pixels_mut().iter_mut().for_each(|pixel| pixel.color = pass.shown(pixel.color));
+}
+
+/// Shows a picture that stands on no backdrop, such as a photo, in the board's pass and vision.
+fn as_shown(
+    mut picture: crate::picture::Picture,
+    board: &crate::view::BoardSettings,
+) -> crate::picture::Picture {
+    show_in_pass(&mut picture, board.pass);
+    board.vision.seen_picture(picture)
 }
 
 /// Describes the figure's height. An outfit is mentioned, since a raised axe may be the highest

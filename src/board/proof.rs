@@ -6,11 +6,11 @@ use super::sheet::Sheet;
 use super::size_board::scale_note;
 use super::table::TableRow;
 use super::tile::Tile;
-use super::{CellFraming, Look, Scale, sheet_title, show_in_pass};
+use super::{CellFraming, Look, Scale, as_shown, sheet_title};
 use crate::mesh::Mesh;
 use crate::picture::Picture;
 use crate::render::{Method, Renderer, Stop};
-use crate::view::{Pass, Settings};
+use crate::view::{BoardSettings, Pass, Settings};
 
 pub struct Proof {
     pub picture: Picture,
@@ -28,16 +28,15 @@ pub fn proof(
     settings: &Settings,
 ) -> Result<Proof, Stop> {
     let (draft, phase) = (&mesh.draft, mesh.phase);
-    let (board, background) = (&settings.board, settings.board.shown_background());
+    let board = &BoardSettings { backdrops: Vec::new(), ..settings.board.clone() };
+    let background = board.shown_background();
     let look = Look { pass: Pass::Shaded, phase, ..Look::new(settings, &draft.figure) };
     let measure = renderer.measure(draft, Method::Folded, look.phase)?.product;
     let (mut tile_pairs, mut overlaps) = (Vec::new(), Vec::new());
     for framing in CellFraming::all(&measure, look.angles, board) {
         let shot = framing.shot(&look);
-        let mut pictures =
-            [renderer.draw(draft, Method::Folded, &shot)?.product, mesh.picture(&shot)];
-        pictures.iter_mut().for_each(|picture| show_in_pass(picture, board.pass));
-        let [figure, meshed] = pictures;
+        let pictures = [renderer.draw(draft, Method::Folded, &shot)?.product, mesh.picture(&shot)];
+        let [figure, meshed] = pictures.map(|picture| as_shown(picture, board));
         let difference =
             PicturePair { before: &figure, after: &meshed, background: Some(background) }
                 .difference();

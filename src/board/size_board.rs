@@ -4,18 +4,17 @@ use glam::UVec2;
 
 use super::shadow::ShadowMap;
 use super::sheet::Sheet;
+use super::stage::{Stage, StagedCell};
 use super::table::TableRow;
 use super::tile::Tile;
 use super::turnaround::Turnaround;
-use super::{
-    CellFraming, Look, Scale, contrast, distance_label, height_label, sheet_title, show_in_pass,
-};
+use super::{CellFraming, Look, Scale, as_shown, distance_label, height_label, sheet_title};
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
 use crate::picture::Picture;
 use crate::pixel::{SpriteMakerCache, Technique};
 use crate::render::{Method, Renderer, Stop};
-use crate::view::{BoardSettings, Measure, Pass, PixelBox, Reference, Settings};
+use crate::view::{BoardSettings, Measure, PixelBox, Reference, Settings, Vision};
 use crate::workbench::LoadedSubject;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,8 +47,35 @@ pub struct BoardCell {
     pub figure_px: UVec2,
     /// The figure's contrast ratio with the background, or `None` if it covers no pixel.
     pub contrast: Option<f32>,
+    /// The share of its outline that is lost, on the worst of the backdrops.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub lost_outline: f32,
+    /// The name of that backdrop.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub backdrop: Option<String>,
     /// Where the cell lies on the sheet.
     pub place: PixelBox,
+}
+
+impl BoardCell {
+    pub(super) fn new(
+        subject: &LoadedSubject,
+        framing: &CellFraming,
+        technique: Option<Technique>,
+        staged: &StagedCell,
+        board: &BoardSettings,
+    ) -> Self {
+        Self {
+            subject: subject.label.clone(),
+            scale: framing.scale,
+            technique,
+            figure_px: staged.figure.figure_px(),
+            contrast: staged.contrast(board),
+            lost_outline: staged.outline.share,
+            backdrop: staged.backdrop.map(|index| board.backdrops[index].name.clone()),
+            place: framing.area,
+        }
+    }
 }
 
 /// Draws the size board. `board` gives the distances and the view's size. Each subject keeps its
@@ -63,6 +89,7 @@ pub fn size_board(
 ) -> Result<SizeBoard, Stop> {
     let (mut rows, mut cells, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
     let (mut reference_row, mut turnaround, mut makers) = (None, None, SpriteMakerCache::default());
+    let mut marked_rows = Vec::new();
     for subject in subjects {
         let settings = &subject.session.settings;
         let look = Look { pass: board.pass, ..Look::new(settings, &subject.draft.figure) };
@@ -73,19 +100,18 @@ pub fn size_board(
             Arrangement::CellsAlone => None,
             _ => shadow_map(renderer, &subject.draft, &look, &measured.product)?,
         };
+        let (draft, measure) = (&subject.draft, &measured.product);
+        let cast_shadow = board.cast_shadow(renderer, Method::Folded, draft, &look, measure)?;
+        let mut marked = Vec::new();
         let (mut tiles, height) = (Vec::new(), height_label(&measured.product));
         for framing in &framings {
             warnings.extend(framing.warning(&measured.product));
             let super::CellPicture { picture, technique } =
-                framing.draw(renderer, &mut makers, &subject.draft, &look)?;
-            let cell = BoardCell {
-                subject: subject.label.clone(),
-                scale: framing.scale,
-                technique,
-                figure_px: picture.figure_px(),
-                contrast: contrast(&picture, board.shown_background()),
-                place: framing.area,
-            };
+                framing.draw(renderer, &mut makers, Method::Folded, draft, &look)?;
+            let cast_shadow = cast_shadow.as_ref().filter(|_| technique.is_none());
+            let staged = Stage::new(board, framing, cast_shadow).on_worst(picture);
+            let cell = BoardCell::new(subject, framing, technique, &staged, board);
+            marked.extend(board.is_staged().then(|| staged.marked_tile(framing, board)));
             let size = format!("{} px", cell.figure_px.y);
             let mut captions = match arrangement {
                 Arrangement::LineUp => vec![subject.caption(), format!("{height} tall · {size}")],
@@ -93,8 +119,9 @@ pub fn size_board(
             };
             captions.extend(cell.contrast.map(|ratio| format!("contrast {ratio:.1}")));
             captions.extend(technique.map(|technique| technique.name().into()));
-            let tile = Tile::new(picture, framing, board, captions);
-            let shadow_map = shadow_map.as_ref().filter(|_| technique.is_none());
+            let tile = Tile::new(staged.for_tile(), framing, board, captions);
+            let shadow_map =
+                shadow_map.as_ref().filter(|_| technique.is_none() && staged.backdrop.is_none());
             tiles.push(tile.with_shadow(shadow_map, &framing.cell_camera()));
             cells.push(cell);
             progress(share_done(cells.len(), subjects.len() * framings.len()));
@@ -108,6 +135,10 @@ pub fn size_board(
         }
         let how_tall = super::how_tall(&subject.draft, &measured.product);
         rows.push(TableRow::new(format!("{}, {how_tall}", subject.caption()), tiles));
+        if !marked.is_empty() {
+            let heading = format!("{}: pink marks where the outline is lost", subject.caption());
+            marked_rows.push(TableRow::new(heading, marked));
+        }
         if let (None, Some(photo)) = (&reference_row, &settings.reference) {
             let tiles = framings.iter().map(|framing| reference_tile(photo, framing, board));
             reference_row =
@@ -129,7 +160,7 @@ pub fn size_board(
         _ if subjects.len() == 1 => vec![rows],
         _ => rows.into_iter().map(|row| vec![row]).collect(),
     };
-    tables.extend(turnaround.map(|row| vec![row]));
+    tables.extend(marked_rows.into_iter().chain(turnaround).map(|row| vec![row]));
     let rendered = Sheet { title, notes, tables, background: board.shown_background() }.render()?;
     warnings.extend(rendered.warning);
     for (index, cell) in cells.iter_mut().enumerate() {
@@ -166,8 +197,7 @@ pub(super) fn shadow_map(
     look: &Look,
     measure: &Measure,
 ) -> Result<Option<ShadowMap>, Stop> {
-    let is_lit = matches!(look.pass, Pass::Shaded | Pass::Clay | Pass::Grey);
-    let has_shadow = is_lit && measure.bounds.is_some();
+    let has_shadow = look.pass.is_lit() && measure.bounds.is_some();
     has_shadow.then(|| ShadowMap::new(renderer, draft, look.phase, measure)).transpose()
 }
 
@@ -182,12 +212,22 @@ pub(super) fn reference_tile(
     board: &BoardSettings,
 ) -> Tile {
     let framing = framing.with_area(reference.covered_area(&framing.camera));
-    let mut picture = reference.resampled(&framing.cell_camera(), framing.area.size_px(), 12);
-    show_in_pass(&mut picture, board.pass);
-    Tile::new(picture, &framing, board, vec![format!("Reference · {}", framing.scale)])
+    let picture = reference.resampled(&framing.cell_camera(), framing.area.size_px(), 12);
+    Tile::new(
+        as_shown(picture, board),
+        &framing,
+        board,
+        vec![format!("Reference · {}", framing.scale)],
+    )
 }
 
-pub(super) fn scale_note(board: &BoardSettings) -> String {
+pub fn scale_note(board: &BoardSettings) -> String {
     let BoardSettings { view_height_px: px, field_deg: deg, .. } = board;
-    format!("True size in a view {px} px high, with a {deg}° field of view. Look at it at 100%.")
+    let pitch = board.pitch_deg.map(|deg| format!(" and a pitch of {deg}°")).unwrap_or_default();
+    let vision = Some(board.vision).filter(|&vision| vision != Vision::Normal);
+    let vision =
+        vision.map(|it| format!(" Colours are as in {}.", it.phrase())).unwrap_or_default();
+    format!(
+        "True size in a view {px} px high, with a {deg}° field of view{pitch}.{vision} Look at it at 100%."
+    )
 }

@@ -44,14 +44,14 @@ impl Turnaround {
         let (bounds, mut tiles) = (measure.framed_bounds(), Vec::new());
         for (name, yaw_deg) in VIEWS {
             let angles = Angles { yaw_deg, pitch_deg: PITCH_DEG };
-            let mut settings = settings.clone();
-            settings.view.turn_to(angles);
             let camera = Camera::orbiting(bounds.middle_m(), angles, 1.0, self.px_per_m)
                 .orthographic(bounds.middle_m(), measure.radius_m());
             let area = camera.covered_by(&measure).grown(2);
             let camera = camera.cropped(area.min);
-            let shot = Look::new(&settings, &draft.figure).shot(camera, area.size_px());
+            let shot =
+                Look::at_angles(settings, &draft.figure, angles).shot(camera, area.size_px());
             let picture = renderer.draw(draft, Method::Folded, &shot)?.product;
+            let picture = settings.board.vision.seen_picture(picture);
             let row_of =
                 |height_m| camera.project_px(bounds.middle_m().with_y(height_m)).y.round() as i32;
             let top = HeightMark { row: row_of(bounds.max_m.y), label: height_label(&measure) };

@@ -6,7 +6,7 @@ use serde_json::json;
 use super::args::{SaveArgs, ShaderArgs, SharedFlag, ViewFlags, unused_warnings};
 use super::{invocation::Invocation, output};
 use crate::board::Look;
-use crate::diagnostic::Fallible;
+use crate::diagnostic::{Diagnostic, Fallible};
 use crate::export::ShaderExport;
 use crate::knob::KnobKind;
 use crate::meadow::Ground;
@@ -74,6 +74,10 @@ impl Invocation<'_> {
         if subjects.is_empty() {
             loaded = everything_in(&self.workbench(None));
             self.check_grounds();
+            let workbench = self.workbench(None);
+            for game in workbench.names_in("games").iter().map(|name| workbench.game(name)) {
+                self.output.warn(game.map_or_else(|error| vec![error], |(_, warnings)| warnings));
+            }
         }
         for (name, subject) in loaded {
             let measured = subject.and_then(|subject| self.check_subject(subject, view));
@@ -125,6 +129,18 @@ impl Invocation<'_> {
         }
         let LoadedSubject { mut session, draft, .. } = self.with_overrides(subject)?;
         flags.board.apply(&mut session.settings)?;
+        self.warn_of_unused_staging(
+            &[SharedFlag::Vision],
+            "a session, whose backdrops are its game's",
+        );
+        let mut reopened = session.settings.clone();
+        reopened.follow(session.settings.game.clone());
+        reopened.board.backdrops.clone_from(&session.settings.board.backdrops);
+        if (&reopened.board, reopened.light) != (&session.settings.board, session.settings.light) {
+            let cause = "The session's game decides some of what these flags set. They are saved, and \
+                         apply whenever the session has no game.";
+            self.output.warn([Diagnostic::warning(cause)]);
+        }
         session.note = flags.note.clone().unwrap_or(session.note);
         self.write_session(&flags.output, &session.with_all_values(&draft))
     }
@@ -135,6 +151,7 @@ impl Invocation<'_> {
         let used = [SharedFlag::Phase, SharedFlag::Yaw, SharedFlag::Pitch];
         let used = if language == ShaderFormat::Shadertoy { &used[..] } else { &used[..1] };
         self.output.warn(unused_warnings(flags.view.given(), used, "this shader"));
+        self.warn_of_unused_staging(&[], "this shader");
         self.export(ShaderExport { subject: &subject, language }, &flags.output).map(drop)
     }
 }

@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use super::args::{Arguments, Assignment};
+use super::args::{Arguments, Assignment, SharedFlag, unused_warnings};
 use super::output::{self, Output};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::export::{self, ExportRequest};
+use crate::limits;
 use crate::render::Renderer;
 use crate::session::Session;
+use crate::view::Backdrop;
 use crate::workbench::{LoadedSubject, WorkbenchFolder, WritePurpose, WriteReport};
 
 pub struct Invocation<'a> {
@@ -22,11 +24,33 @@ impl Invocation<'_> {
         WorkbenchFolder::locate(self.arguments.folder.as_deref(), subject)
     }
 
-    /// Loads a subject as it is stored, without `--wear` and `--set`.
+    /// Loads a subject as it is stored, without `--wear` and `--set`, and stands it in its game.
     pub fn stored_subject(&mut self, name: &str) -> Fallible<LoadedSubject> {
-        let mut subject = self.workbench(Some(name)).subject(name)?;
+        let (workbench, Arguments { game, backdrop, vision, .. }) =
+            (self.workbench(Some(name)), self.arguments);
+        let mut subject = workbench.subject(name)?;
+        if let Some(game) = game {
+            workbench.choose_game(&mut subject, game)?;
+        }
+        let board = &mut subject.session.settings.board;
+        board.vision = vision.unwrap_or(board.vision);
+        if backdrop.len() > limits::BACKDROPS {
+            let most = limits::BACKDROPS;
+            return Err(Diagnostic::error(format!("--backdrop may be given {most} times.")));
+        } else if !backdrop.is_empty() {
+            board.backdrops =
+                backdrop.iter().map(|path| Backdrop::read(path)).collect::<Fallible<_>>()?;
+        }
         self.output.warn(subject.warnings.drain(..));
         Ok(subject)
+    }
+
+    /// Warns of `--backdrop` and `--vision` if they are given, but not `used` in making `product`.
+    pub fn warn_of_unused_staging(&mut self, used: &[SharedFlag], product: &str) {
+        let Arguments { backdrop, vision, .. } = self.arguments;
+        let given =
+            [backdrop.first().map(|_| SharedFlag::Backdrop), vision.map(|_| SharedFlag::Vision)];
+        self.output.warn(unused_warnings(given.into_iter().flatten().collect(), used, product));
     }
 
     /// Applies every `--wear` and `--set`.

@@ -52,6 +52,8 @@ impl Invocation<'_> {
         }
         let mut animals = scene.place_animals(window, &|role| sprites.get(&role).cloned());
         let picture = scene.picture(window, &animals, settings.light, false);
+        let picture = settings.board.vision.seen_picture(picture);
+        self.warn_of_unused_staging(&[args::SharedFlag::Vision], "the meadow");
         let indexed = IndexedImage::from_opaque(&picture);
         self.write(&flags.output, indexed.map_or_else(|| picture.to_png(), |it| it.to_png())?)?;
 

@@ -15,6 +15,7 @@ mod bench;
 pub mod desktop;
 mod figures;
 mod invocation;
+mod judging;
 mod logging;
 mod meadow;
 mod mesh;
@@ -90,6 +91,7 @@ fn dispatch(run: &mut Invocation, on_failure: fn(&str)) -> Fallible<()> {
         CliCommand::Render(flags) => run.render(flags),
         CliCommand::Board(flags) => run.board(flags),
         CliCommand::Compare(flags) => run.compare(flags),
+        CliCommand::Cast(flags) => run.cast(flags),
         CliCommand::Study(flags) => run.study(flags),
         CliCommand::Fit(flags) => run.fit(flags),
         CliCommand::Vary(flags) => run.vary(flags),
@@ -100,6 +102,7 @@ fn dispatch(run: &mut Invocation, on_failure: fn(&str)) -> Fallible<()> {
             ExportCommand::Msl(flags) => run.export_shader(flags, ShaderFormat::Msl),
             ExportCommand::Shadertoy(flags) => run.export_shader(flags, ShaderFormat::Shadertoy),
             ExportCommand::Mesh(flags) => run.export_mesh(flags),
+            ExportCommand::Review(flags) => run.export_review(flags),
             ExportCommand::Sprites(flags) => run.export_sprites(flags),
         },
         CliCommand::Sprite(flags) => run.sprite(flags),

@@ -10,7 +10,9 @@ use crate::board::{Scale, compare::BoardScales};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::export::{self, BoardExport, ComparisonExport, Framing, PictureExport};
 use crate::session::Take;
+use crate::shaping::suggest::Goal;
 use crate::view::{Pass, PixelBox};
+use crate::workbench::LoadedSubject;
 
 impl Invocation<'_> {
     pub fn render(&mut self, flags: &args::RenderArgs) -> Fallible<()> {
@@ -21,16 +23,27 @@ impl Invocation<'_> {
             None => Framing::Fitted { size_px: flags.size.unwrap_or(UVec2::splat(512)) },
         };
         let pass = flags.view.pass.unwrap_or(Pass::Shaded);
-        let request = PictureExport { subject: &subject, framing, pass, method: flags.renderer };
-        let picture = self.export(request, &flags.output)?;
-        self.output.key("size_px", picture.size_px().to_array());
-        self.output.key("figure_px", picture.figure_px().to_array());
+        // A game's backdrops are for judging, and would spoil a picture that is wanted on transparency.
+        let has_backdrop = !self.arguments.backdrop.is_empty();
+        let request = PictureExport {
+            subject: &subject,
+            framing,
+            pass,
+            method: flags.renderer,
+            has_backdrop,
+        };
+        let rendered = self.export(request, &flags.output)?;
+        self.output.key("size_px", rendered.picture.size_px().to_array());
+        self.output.key("figure_px", rendered.figure_px.to_array());
         Ok(())
     }
 
     pub fn board(&mut self, flags: &args::BoardArgs) -> Fallible<()> {
         let subjects = &mut self.subjects(&flags.subjects)?;
         subjects.iter_mut().try_for_each(|it| flags.board.apply(&mut it.session.settings))?;
+        if flags.teams {
+            *subjects = in_teams(subjects)?;
+        }
         let (columns, is_line_up) = (flags.board.columns(), flags.line_up);
         let board = self.export(BoardExport { subjects, columns, is_line_up }, &flags.output)?;
         let cells = board.cells.iter().map(|cell| {
@@ -42,9 +55,18 @@ impl Invocation<'_> {
                 "figure_px": cell.figure_px.to_array(),
                 "rect": rect(cell.place),
                 "contrast": cell.contrast.map(decimal),
+                "lost_outline": decimal(cell.lost_outline),
+                "backdrop": cell.backdrop,
             })
         });
         self.output.key("cells", cells.collect::<Json>());
+        let (first, settings) = (&subjects[0], &subjects[0].session.settings);
+        let own = settings.board.distances_m.iter().zip(&board.cells);
+        let worst = own.max_by(|a, b| a.1.lost_outline.total_cmp(&b.1.lost_outline));
+        if let Some((&distance_m, _)) = worst.filter(|_| flags.suggest) {
+            let goal = Goal { distance_m, vision: settings.board.vision, unlike: None };
+            self.suggest(&goal, &first.caption(), &first.draft, settings)?;
+        }
         Ok(())
     }
 
@@ -112,6 +134,18 @@ impl Invocation<'_> {
         self.output.key("programs", study.programs);
         Ok(())
     }
+}
+
+/// Returns each subject in the colours of each team of the first one's game.
+fn in_teams(subjects: &[LoadedSubject]) -> Fallible<Vec<LoadedSubject>> {
+    let mut all = Vec::new();
+    for subject in subjects {
+        for (team, draft) in subject.in_teams(subjects[0].session.settings.loaded_game())? {
+            let label = format!("{}, {team}", subject.caption());
+            all.push(LoadedSubject { label, draft, file: None, ..subject.clone() });
+        }
+    }
+    Ok(all)
 }
 
 /// Returns x, y, width and height.

@@ -18,6 +18,7 @@ impl Invocation<'_> {
         flags.view.apply_to_sprites(&mut session.settings);
         let used = [Yaw, Pitch, Light, Handoff, BackLight, Phase];
         self.output.warn(args::unused_warnings(flags.view.given(), &used, "a sprite"));
+        self.warn_of_unused_staging(&[], "a sprite");
         let options =
             SpriteOptions::from_settings(&session.settings, &draft.figure.settings.sprite);
         let mut maker = SpriteMaker::new(&mut self.renderer, Method::Live, &draft)?;
@@ -54,6 +55,7 @@ impl Invocation<'_> {
         let mut used = vec![Yaw, Pitch, Light, Handoff, BackLight, Phase];
         used.extend(pass.map(|_| Pass));
         self.output.warn(args::unused_warnings(flags.view.given(), &used, "a sprite sheet"));
+        self.warn_of_unused_staging(&[], "a sprite sheet");
         if flags.palette.iter().any(|it| same_file::is_same_file(it, path).unwrap_or(false)) {
             let cause = "This is the palette. Give the sheet another name.";
             return Err(Place::from_path(path).error(cause));

@@ -1,4 +1,4 @@
-//! The built-in figures, sessions and grounds (terrain shaders): the repository's own workbench
+//! The built-in figures, sessions, games and grounds (terrain shaders): the repository's own workbench
 //! folder, embedded in the binary.
 
 use include_dir::{Dir, File, include_dir};
@@ -6,7 +6,8 @@ use include_dir::{Dir, File, include_dir};
 use super::{FigureFile, FileOrigin};
 use crate::text::TextFile;
 
-static FOLDERS: [(&str, Dir); 4] = [
+static FOLDERS: [(&str, Dir); 5] = [
+    ("games", include_dir!("$CARGO_MANIFEST_DIR/games")),
     ("grounds", include_dir!("$CARGO_MANIFEST_DIR/grounds")),
     ("knobs", include_dir!("$CARGO_MANIFEST_DIR/knobs")),
     ("sessions", include_dir!("$CARGO_MANIFEST_DIR/sessions")),
@@ -23,10 +24,13 @@ fn files_under(folder: &'static Dir) -> Vec<&'static File<'static>> {
 }
 
 /// Returns the file at `path`, which starts at the workbench folder: `sessions/NAME.ron`.
-pub fn text(path: &str) -> Option<TextFile> {
+pub fn bytes(path: &str) -> Option<&'static [u8]> {
     let (top, within) = path.split_once('/')?;
-    let bytes = top_folder(top)?.get_file(within)?.contents();
-    Some(TextFile::decode(format!("(built in) {path}"), bytes))
+    Some(top_folder(top)?.get_file(within)?.contents())
+}
+
+pub fn text(path: &str) -> Option<TextFile> {
+    Some(TextFile::decode(format!("(built in) {path}"), bytes(path)?))
 }
 
 pub fn figure_file(path: &str) -> Option<FigureFile> {

@@ -18,16 +18,26 @@
 //! `fit` is not a request, since it results in a changed session and not in files. It is here
 //! because the command line and the library share it.
 
+#[cfg(feature = "cli")]
+mod cast;
 mod fit;
 mod mesh;
 mod pictures;
 mod request;
+#[cfg(feature = "cli")]
+mod review;
 mod shader;
 mod sprites;
 
+#[cfg(feature = "cli")]
+pub use cast::CastExport;
 pub use fit::{fit_subject, read_reference};
 pub use mesh::MeshExport;
 pub use pictures::{BoardExport, ComparisonExport, Framing, PictureExport, before_or_defaults};
 pub use request::{ExportOutput, ExportRequest, run};
+#[cfg(feature = "cli")]
+pub use review::ReviewExport;
 pub use shader::ShaderExport;
 pub use sprites::SpriteSheetExport;
+#[cfg(feature = "window")]
+pub use sprites::sheet_drafts;

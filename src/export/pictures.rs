@@ -8,22 +8,32 @@ use super::request::{ExportContext, ExportFiles, ExportRequest};
 use crate::board::compare::{BoardScales, ComparedSide, Comparison, compare};
 use crate::board::ladder::ladder;
 use crate::board::size_board::{Arrangement, SizeBoard, size_board};
+use crate::board::stage::Stage;
 use crate::board::{CellFraming, Look};
 use crate::diagnostic::Fallible;
 use crate::draft::Draft;
 use crate::picture::Picture;
 use crate::render::Method;
 use crate::session::Take;
-use crate::view::{Camera, Pass};
+use crate::view::{BoardSettings, Camera, Pass};
 use crate::workbench::LoadedSubject;
 
-/// A picture of the figure alone, on transparency.
+/// A picture of the figure alone, on transparency or on a backdrop.
 pub struct PictureExport<'a> {
     pub subject: &'a LoadedSubject,
     pub framing: Framing,
     /// The render pass, such as shaded or normals. The session's own is only for its board.
     pub pass: Pass,
     pub method: Method,
+    /// Whether the figure stands on the session's backdrop, if that has one.
+    pub has_backdrop: bool,
+}
+
+pub struct RenderedFigure {
+    pub picture: Picture,
+    /// The size of the figure within it.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub figure_px: UVec2,
 }
 
 pub enum Framing {
@@ -35,11 +45,13 @@ pub enum Framing {
 }
 
 impl ExportRequest for PictureExport<'_> {
-    type Facts = Picture;
+    type Facts = RenderedFigure;
 
-    fn make(&self, cx: &mut ExportContext) -> Fallible<Picture> {
+    fn make(&self, cx: &mut ExportContext) -> Fallible<RenderedFigure> {
         let (draft, settings) = (&self.subject.draft, &self.subject.session.settings);
         let look = Look { pass: self.pass, ..Look::new(settings, &draft.figure) };
+        let mut board = BoardSettings { pass: self.pass, ..settings.board.clone() };
+        board.backdrops.retain(|_| self.has_backdrop);
         // The bounds come from one method whichever draws, so that all methods' pictures line up.
         let measured = cx.renderer.measure(draft, Method::Folded, look.phase)?;
         cx.warnings.extend(measured.report.warnings);
@@ -48,17 +60,27 @@ impl ExportRequest for PictureExport<'_> {
                 look.shot(Camera::fitted(&measured.product, look.angles, size_px), size_px)
             }
             Framing::FromDistance { distance_m } => {
-                let cell =
-                    CellFraming::new(&measured.product, look.angles, distance_m, &settings.board);
+                let cell = CellFraming::new(&measured.product, look.angles, distance_m, &board);
                 cx.warnings.extend(cell.warning(&measured.product));
                 cell.shot(&look)
             }
         };
-        Ok(cx.renderer.draw(draft, self.method, &shot)?.product)
+        let picture = cx.renderer.draw(draft, self.method, &shot)?.product;
+        if board.shown_backdrops().is_empty() {
+            return Ok(RenderedFigure {
+                figure_px: picture.figure_px(),
+                picture: board.vision.seen_picture(picture),
+            });
+        }
+        let shadow =
+            board.cast_shadow(cx.renderer, self.method, draft, &look, &measured.product)?;
+        let staged =
+            Stage { board: &board, camera: shot.camera, shadow: shadow.as_ref() }.on_worst(picture);
+        Ok(RenderedFigure { picture: staged.opaque(), figure_px: staged.figure.figure_px() })
     }
 
-    fn encode(&self, picture: &Picture, path: &Path) -> Fallible<ExportFiles> {
-        Ok(vec![(path.into(), picture.to_png()?)])
+    fn encode(&self, rendered: &RenderedFigure, path: &Path) -> Fallible<ExportFiles> {
+        Ok(vec![(path.into(), rendered.picture.to_png()?)])
     }
 }
 

@@ -5,8 +5,7 @@ use std::path::Path;
 
 use super::request::{ExportContext, ExportFiles, ExportRequest};
 use crate::diagnostic::{Diagnostic, Fallible};
-use crate::draft::Draft;
-use crate::pixel::{SheetKind, SpriteSheet};
+use crate::pixel::{NamedDrafts, SheetKind, SpriteSheet};
 use crate::view::Settings;
 use crate::workbench::{LoadedSubject, WorkbenchFolder};
 
@@ -18,6 +17,20 @@ pub struct SpriteSheetExport<'a> {
     /// The workbench in which the line-up's sessions are found.
     pub workbench: &'a WorkbenchFolder,
     pub kind: SheetKind,
+}
+
+/// Names each subject, once for each team if the first one's sheet has teams.
+pub fn sheet_drafts(subjects: &[LoadedSubject]) -> Fallible<NamedDrafts> {
+    let (settings, mut drafts) = (&subjects[0].session.settings, NamedDrafts::new());
+    for subject in subjects {
+        if settings.pixels.sheet.teams {
+            let teams = subject.in_teams(settings.loaded_game())?.into_iter();
+            drafts.extend(teams.map(|(team, it)| (format!("{}_{team}", subject.caption()), it)));
+        } else {
+            drafts.push((subject.caption(), subject.draft.clone()));
+        }
+    }
+    Ok(drafts)
 }
 
 impl SpriteSheetExport<'_> {
@@ -36,15 +49,11 @@ impl ExportRequest for SpriteSheetExport<'_> {
     fn make(&self, cx: &mut ExportContext) -> Fallible<SpriteSheet> {
         let (first, settings) = (&self.subjects[0], self.settings());
         settings.pixels.check().map_err(Diagnostic::error)?;
-        let named = self.subjects.iter().map(|subject| (subject.caption(), subject.draft.clone()));
-        let (mut drafts, workbench) = (named.collect::<Vec<_>>(), self.workbench);
+        let mut subjects = self.subjects.to_vec();
         for member in first.session.line_up.iter().filter(|_| settings.pixels.sheet.line_up) {
-            let draft = match &member.values {
-                Some(values) => Draft::new(&first.draft.figure, values),
-                None => workbench.for_session(&first.session).linked_session(&member.name)?.draft,
-            };
-            drafts.push((member.name.clone(), draft));
+            subjects.push(self.workbench.lined_up(first, member)?);
         }
+        let drafts = sheet_drafts(&subjects)?;
         let mut sheet = SpriteSheet::paint(cx.renderer, &drafts, settings, self.kind, cx.progress)?;
         cx.warnings.append(&mut sheet.warnings);
         if sheet.is_still && sheet.frames > 1 {

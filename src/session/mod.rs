@@ -10,10 +10,13 @@
 //!   alone.
 //!
 //! `read` parses a session file, this file edits the result, and `write` turns it back into text.
+//! `swatches` has the knobs that follow a game's colours, and `comments` the remarks from a review.
 //! None of them touches the disk; `workbench` does that.
 
+mod comments;
 mod comparison;
 mod read;
+mod swatches;
 mod write;
 
 use std::collections::HashSet;
@@ -23,7 +26,11 @@ use crate::diagnostic::{Diagnostic, Fallible, suggestion};
 use crate::draft::{Draft, FrozenFiles, changes};
 use crate::knob::Values;
 use crate::knob::wearing::Wear;
+use crate::limits;
 use crate::view::{AnimationsByKnob, Settings};
+pub use comments::Comment;
+#[cfg(feature = "cli")]
+pub use comments::{CommentView, ReviewPicture};
 #[cfg(feature = "window")]
 pub use comparison::CompareMode;
 pub use comparison::{CompareSettings, LineUpMember};
@@ -52,6 +59,8 @@ pub struct Session {
     pub line_up: Vec<LineUpMember>,
     /// The files that a shared session carries. Other sessions have none.
     pub carried: Option<Arc<CarriedFiles>>,
+    /// What readers of a review page have said.
+    pub comments: Vec<Comment>,
 }
 
 /// All that a shared session needs from its sender's folder. These win over the receiver's files.
@@ -135,7 +144,7 @@ impl Session {
 
     /// Returns this session with the takes of `earlier`, which it is about to replace, ahead of its
     /// own. An earlier take whose name is in use is dropped if another take has the same contents,
-    /// and otherwise gets a number.
+    /// and otherwise gets a number. The earlier comments are kept too.
     pub fn with_takes_of(&self, earlier: &Self) -> Self {
         let mut merged = Self { takes: Vec::new(), ..self.clone() };
         for take in &earlier.takes {
@@ -154,6 +163,8 @@ impl Session {
             merged.takes.push(Take { name, draft: take.draft.clone() });
         }
         merged.takes.extend(self.takes.iter().cloned());
+        let unheard = earlier.comments.iter().filter(|it| !self.comments.contains(it));
+        merged.comments.extend(unheard.take(limits::COMMENTS - self.comments.len()).cloned());
         merged
     }
 
@@ -166,7 +177,8 @@ impl Session {
             let entries = std::mem::take(values).into_iter();
             *values = entries.filter_map(|(name, value)| Some((renamed(&name)?, value))).collect();
         }
-        let Settings { locked, mesh, pixels, .. } = &mut self.settings;
+        let Settings { locked, mesh, pixels, follows, .. } = &mut self.settings;
+        *follows = follows.drain(..).filter_map(|(name, it)| Some((renamed(&name)?, it))).collect();
         *locked = locked.iter().filter_map(|name| renamed(name)).collect();
         mesh.morphs = mesh.morphs.iter().filter_map(|name| renamed(name)).collect();
         let each = pixels.sheet.each.take();
@@ -213,7 +225,9 @@ impl Session {
 
     /// Returns this session with a value for every knob of `draft`, as it is saved.
     pub fn with_all_values(&self, draft: &Draft) -> Self {
-        Self { values: draft.values_keeping_unused(&self.values), ..self.clone() }
+        let mut saved = Self { values: draft.values_keeping_unused(&self.values), ..self.clone() };
+        saved.release_recolored_knobs();
+        saved
     }
 }
 

@@ -13,7 +13,7 @@ use ron::value::RawValue;
 use serde::Deserialize;
 
 use super::{CarriedFiles, CompareSettings, LineUpMember, Session, Take, VERSION};
-use crate::diagnostic::{Diagnostic, Fallible, Place};
+use crate::diagnostic::{Diagnostic, Fallible, Place, Severity};
 use crate::draft::{Draft, Figure, FrozenFiles, SourcePath};
 use crate::knob::KnobEntry;
 use crate::knob::wearing::Wear;
@@ -21,14 +21,16 @@ use crate::limits;
 use crate::ron_file::{PlaceFinder, RawEntries, RonFile};
 use crate::text::TextFile;
 use crate::view::{
-    BadSetting, BoardSettings, Light, MeadowSettings, MeshSettings, PixelSettings, Reference,
-    ReferencePlacement, Settings, View,
+    BadSetting, BoardSettings, Game, GameLink, Light, MeadowSettings, MeshSettings, PixelSettings,
+    Reference, ReferencePlacement, Settings, View,
 };
 
 /// A session that has been read, with the places in its file to which later messages may point.
 pub struct ParsedSession {
     pub session: Session,
     pub figure_place: Place,
+    /// Where the session names its game, or else the whole file.
+    pub game_place: Place,
     /// The knob values as the file spells them, each with its place.
     pub entries: Vec<KnobEntry>,
 }
@@ -64,6 +66,20 @@ struct StoredSession<'a> {
     #[serde(default)]
     texts: RawEntries<'a>,
     reference: Option<StoredReference<'a>>,
+    game: Option<&'a RawValue>,
+    carried_game: Option<StoredCarriedGame<'a>>,
+    #[serde(default)]
+    follows: IndexMap<String, String>,
+    #[serde(default)]
+    comments: Vec<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "CarriedGame", deny_unknown_fields)]
+struct StoredCarriedGame<'a> {
+    text: String,
+    #[serde(borrow)]
+    backdrops: RawEntries<'a>,
 }
 
 #[derive(Deserialize)]
@@ -137,6 +153,8 @@ impl Session {
                     .map(|stored| parse_reference(file, stored))
                     .transpose()?,
                 locked: stored.locked,
+                game: None,
+                follows: stored.follows,
             },
             values: KnobEntry::values(&entries),
             compare: stored.compare,
@@ -168,7 +186,18 @@ impl Session {
             session.take(&name).map_err(|error| error.or_at(&file.place(raw)))?;
             session.before = Some(name);
         }
-        Ok(ParsedSession { session, figure_place: file.place(stored.figure), entries })
+        for raw in stored.comments {
+            let added = session.add_comment(file.parse(raw)?);
+            added.map_err(|error| error.or_at(&file.place(raw)))?;
+        }
+        if let Some(raw) = stored.game {
+            let name: String = file.parse(raw)?;
+            let carried = stored.carried_game.map(|it| parse_carried_game(file, &name, it));
+            let is_carried = carried.is_some();
+            session.follow(Some(GameLink::new(&name, carried.transpose()?).carried(is_carried)));
+        }
+        let game_place = stored.game.map_or_else(|| text.whole(), |raw| file.place(raw));
+        Ok(ParsedSession { session, figure_place: file.place(stored.figure), game_place, entries })
     }
 }
 
@@ -187,13 +216,31 @@ fn parse_checked<'a, T: Default + Deserialize<'a>>(
 fn parse_reference(file: RonFile, stored: StoredReference) -> Fallible<Reference> {
     let placement = parse_checked(file, Some(stored.placement), ReferencePlacement::check)?;
     let place = file.place(stored.base64);
-    let mut digits: String = file.parse(stored.base64)?;
-    digits.retain(|c| !c.is_whitespace());
-    let bytes = base64::prelude::BASE64_STANDARD
-        .decode(digits)
-        .map_err(|cause| place.error(format!("The reference picture is damaged: {cause}")))?;
+    let bytes = parse_base64(file, stored.base64, "The reference picture")?;
     let reference = Reference::new(stored.name, bytes, 1.0).map_err(|error| error.or_at(&place))?;
     Ok(reference.placed(placement))
+}
+
+/// `what` starts the sentence of the error.
+fn parse_base64(file: RonFile, raw: &RawValue, what: &str) -> Fallible<Vec<u8>> {
+    let mut digits: String = file.parse(raw)?;
+    digits.retain(|c| !c.is_whitespace());
+    let decoded = base64::prelude::BASE64_STANDARD.decode(digits);
+    decoded.map_err(|cause| file.place(raw).error(format!("{what} is damaged: {cause}")))
+}
+
+/// A backdrop that cannot be read is an error here, since saving again would lose it.
+fn parse_carried_game(file: RonFile, name: &str, stored: StoredCarriedGame) -> Fallible<Arc<Game>> {
+    let read_backdrop = |wanted: &str| {
+        let is_wanted = |key| file.parse::<String>(key).is_ok_and(|name| name == wanted);
+        let found = stored.backdrops.0.iter().find(|(key, _)| is_wanted(key));
+        let (_, raw) = found.ok_or_else(|| Diagnostic::error("The session does not carry it."))?;
+        parse_base64(file, raw, "It")
+    };
+    let text = TextFile::new(format!("{} (games/{name}.ron)", file.0.label), &stored.text);
+    let (game, mut warnings) = Game::parse(&text, read_backdrop)?;
+    let refusal = warnings.pop().map(|it| Diagnostic { severity: Severity::Error, ..it });
+    refusal.map_or(Ok(game.into()), Err)
 }
 
 /// Parses a map from names to texts, and refuses a name that comes twice.

@@ -10,38 +10,47 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use base64::Engine;
+use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::{CarriedFiles, LineUpMember, Session, Take, VERSION, unused_name};
 use crate::draft::FrozenFiles;
 use crate::knob::Values;
 use crate::knob::wearing::Wear;
-use crate::ron_file::{self, quoted};
+use crate::ron_file::{on_one_line, quoted};
 use crate::text::TextFile;
-use crate::view::Reference;
+use crate::view::{Game, Reference};
 
 impl Session {
     pub fn to_ron(&self) -> String {
-        let settings = &self.settings;
+        let settings = &self.settings.as_stored();
         let mut fields = vec![
             format!("version: {VERSION}"),
             format!("figure: {}", quoted(&self.figure)),
             format!("note: {}", quoted(&self.note)),
-            format!("view: {}", compact(&settings.view)),
-            format!("light: {}", compact(&settings.light)),
-            format!("board: {}", compact(&settings.board)),
+            format!("view: {}", on_one_line(&settings.view)),
+            format!("light: {}", on_one_line(&settings.light)),
+            format!("board: {}", on_one_line(&settings.board)),
         ];
+        fields.extend(settings.game.iter().map(|link| format!("game: {}", quoted(&link.name))));
         fields.extend(wears(&self.wears, 1));
         fields.extend(unless_default("pixels", &settings.pixels));
         fields.extend(unless_default("mesh", &settings.mesh));
         fields.extend(unless_default("meadow", &settings.meadow));
         fields.push(format!("knobs: {}", values(&self.values, 1)));
+        fields.extend(unless_default("follows", &settings.follows));
         fields.extend(unless_default("locked", &settings.locked));
         fields.extend(self.before.iter().map(|name| format!("before: {}", quoted(name))));
-        fields.extend(self.compare.iter().map(|compare| format!("compare: {}", compact(compare))));
+        fields.extend(
+            self.compare.iter().map(|compare| format!("compare: {}", on_one_line(compare))),
+        );
         if !self.line_up.is_empty() {
             let members = self.line_up.iter().map(member);
             fields.push(format!("line_up: {}", block(['[', ']'], members, 1)));
+        }
+        if !self.comments.is_empty() {
+            let comments = self.comments.iter().map(on_one_line);
+            fields.push(format!("comments: {}", block(['[', ']'], comments, 1)));
         }
         let mut texts = TextTable::default();
         if !self.takes.is_empty() {
@@ -54,6 +63,7 @@ impl Session {
                 texts.by_key.iter().map(|(key, text)| format!("\"{key}\": {}", verbatim(text)));
             fields.push(format!("texts: {}", block(['{', '}'], texts, 1)));
         }
+        fields.extend(settings.loaded_game().map(carried_game));
         fields.extend(settings.reference.iter().map(reference));
         block(['(', ')'], fields, 0) + "\n"
     }
@@ -70,14 +80,8 @@ fn block(
     format!("{open}\n{lines}{indent}{close}")
 }
 
-/// Writes a group of settings on one line.
-fn compact(settings: &impl Serialize) -> String {
-    let one_line = ron::ser::PrettyConfig::new().depth_limit(0);
-    ron_file::options().to_string_pretty(settings, one_line).expect("settings are plain data")
-}
-
 fn unless_default<T: Default + PartialEq + Serialize>(field: &str, settings: &T) -> Option<String> {
-    (*settings != T::default()).then(|| format!("{field}: {}", compact(settings)))
+    (*settings != T::default()).then(|| format!("{field}: {}", on_one_line(settings)))
 }
 
 fn values(values: &Values, depth: usize) -> String {
@@ -129,13 +133,27 @@ fn carried(carried: &CarriedFiles, texts: &mut TextTable) -> String {
     format!("carried: {}", block(['(', ')'], fields, 1))
 }
 
-fn reference(reference: &Reference) -> String {
+fn base64(file: &[u8]) -> String {
     // In base64, 57 bytes make a line of 76 characters.
     let line = |bytes| format!("\n{}", base64::prelude::BASE64_STANDARD.encode(bytes));
+    format!("\"{}\"", file.chunks(57).map(line).collect::<String>())
+}
+
+fn carried_game(game: &Game) -> String {
+    let files = IndexMap::<_, _>::from_iter(game.backdrops.iter().map(|it| (&it.name, it.file())));
+    let files = files.into_iter().map(|(name, file)| format!("{}: {}", quoted(name), base64(file)));
+    let fields = [
+        format!("text: {}", verbatim(&game.to_ron())),
+        format!("backdrops: {}", block(['{', '}'], files, 2)),
+    ];
+    format!("carried_game: {}", block(['(', ')'], fields, 1))
+}
+
+fn reference(reference: &Reference) -> String {
     let fields = [
         format!("name: {}", quoted(&reference.name)),
-        format!("placement: {}", compact(&reference.placement)),
-        format!("base64: \"{}\"", reference.file.chunks(57).map(line).collect::<String>()),
+        format!("placement: {}", on_one_line(&reference.placement)),
+        format!("base64: {}", base64(&reference.file)),
     ];
     format!("reference: {}", block(['(', ')'], fields, 1))
 }

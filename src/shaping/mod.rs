@@ -1,5 +1,6 @@
 //! Changes a figure's knobs for the artist: to follow a *grab* (a drag on the figure itself), to
-//! *fit* the outline of a picture, or to *vary* the figure at random.
+//! *fit* the outline of a picture, to *vary* the figure at random, or to *suggest* what would
+//! make it read better.
 //!
 //! No code here knows a particular figure. Grabs and fits find out what each knob does by
 //! measuring:
@@ -30,6 +31,8 @@ pub mod fit;
 mod grab;
 mod parameter;
 mod sensitivity;
+#[cfg(feature = "cli")]
+pub mod suggest;
 #[cfg(feature = "cli")]
 pub mod vary;
 

@@ -62,7 +62,10 @@ impl VariationSettings {
         let mut pictures = Vec::new();
         for candidate in &candidates {
             let picture = renderer.draw(candidate, Method::Live, &shot)?.product;
-            let seen = picture.pixels().iter().map(|pixel| pixel.over(settings.board.background));
+            let seen = picture
+                .pixels()
+                .iter()
+                .map(|pixel| settings.board.vision.seen(pixel.over(settings.board.background)));
             pictures.push(seen.map(Rgb::oklab).collect());
             progress(pictures.len() as f32 / candidates.len() as f32);
         }

@@ -65,6 +65,7 @@ impl Context<'_> {
             Command::ToggleCompare => self.document.session().comparing().is_on,
             Command::Orthographic => self.view.is_orthographic(self.document),
             Command::ShowRig => self.view.shows_rig,
+            Command::LostOutline => self.view.marks_lost_outline(self.document),
             Command::Play => self.view.is_playing,
             Command::AllTakes => self.view.all_takes,
             _ => false,

@@ -67,7 +67,7 @@ impl Camera {
 
     /// A camera that leaves room for the figure from every side, so that its size stays as it
     /// turns.
-    #[cfg_attr(not(feature = "window"), expect(dead_code))]
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn turntable(measure: &Measure, angles: Angles, size_px: UVec2, pan_m: Vec3) -> Self {
         let bounds = measure.framed_bounds();
         let middle_m = bounds.middle_m();

@@ -7,6 +7,8 @@
 //! | this one, `pixels`, `meadow` | The groups of settings, each with a `check` of its ranges |
 //! | `measure` | A figure's bounding box and convex hull, which the renderer finds |
 //! | `camera`, `light` | Cameras and lighting, made from the settings and that measure |
+//! | `game`, `following`, `backdrop` | A *game*, which decides some of the settings for every session that names it |
+//! | `vision` | How colours look to a colour-blind player |
 //! | `reference` | A *reference*: a photo or a drawing with which the figure is compared |
 //! | `photo`, `photo_metadata` | The decoding of a reference's file |
 //! | `outline` | The search for the figure's shape in a reference |
@@ -20,7 +22,10 @@
 //! The settings' field names are part of the session file's format. The suffixes `_m`, `_px` and
 //! `_deg` mean metres, pixels and degrees.
 
+mod backdrop;
 mod camera;
+mod following;
+mod game;
 mod light;
 mod meadow;
 mod measure;
@@ -29,11 +34,13 @@ mod photo;
 mod photo_metadata;
 mod pixels;
 mod reference;
+mod vision;
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::color::Rgb;
@@ -41,13 +48,17 @@ use crate::color::Rgb;
 pub use crate::knob::herd::Formation;
 use crate::limits;
 pub use crate::picture::PixelBox;
+pub use backdrop::Backdrop;
 pub use camera::{Angles, Camera};
+pub use following::GameLink;
+pub use game::{Game, GameView, Swatches, swatch_named};
 pub use light::{Light, Lighting};
 pub use meadow::{MeadowSettings, Season};
 pub use measure::{Bounds, DistanceCorrection, Measure, spread_directions};
 pub use outline::{NoOutline, Outline, OutlineCorrection, Outlines, binary_image};
 pub use pixels::{AnimationsByKnob, PixelSettings, SheetSettings};
 pub use reference::{Reference, ReferencePlacement};
+pub use vision::Vision;
 
 /// All that a session stores about how its figure is viewed and exported.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -61,6 +72,9 @@ pub struct Settings {
     pub reference: Option<Reference>,
     /// The knobs that a drag on the figure, a fit or a random variation must leave alone.
     pub locked: BTreeSet<String>,
+    pub game: Option<GameLink>,
+    /// The swatch of the game that each of these colour knobs follows.
+    pub follows: IndexMap<String, String>,
 }
 
 /// How the figure is exported as a mesh.
@@ -152,6 +166,17 @@ pub struct BoardSettings {
     pub magnification: u32,
     /// Whether each cell has a mark at [`Self::HEIGHT_MARK_M`].
     pub height_mark: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub vision: Vision,
+    /// Where on a backdrop the figure is: to the right of its middle and below, as shares of its size.
+    #[serde(skip_serializing_if = "is_default")]
+    pub backdrop_spot: Vec2,
+    /// The pitch that a game or a flag gives the board, whatever the view's is.
+    #[serde(skip)]
+    pub pitch_deg: Option<f32>,
+    /// The pictures that a game or a flag puts behind the figure.
+    #[serde(skip)]
+    pub backdrops: Vec<Backdrop>,
 }
 
 impl Default for BoardSettings {
@@ -164,6 +189,10 @@ impl Default for BoardSettings {
             pass: Pass::Shaded,
             magnification: 1,
             height_mark: false,
+            vision: Vision::Normal,
+            backdrop_spot: Vec2::ZERO,
+            pitch_deg: None,
+            backdrops: Vec::new(),
         }
     }
 }
@@ -176,9 +205,16 @@ impl BoardSettings {
     /// The height of the mark, which is that of a person.
     pub const HEIGHT_MARK_M: f32 = 1.8;
 
-    /// The background as it is drawn: in [`Pass::Grey`] it is grey, as the figure is.
+    /// The background as it is drawn, which follows the pass and the vision as the figure does.
     pub fn shown_background(&self) -> Rgb {
-        self.pass.shown(self.background)
+        self.vision.seen(self.pass.shown(self.background))
+    }
+
+    /// Returns the backdrops, or none in a pass that shows data.
+    pub fn shown_backdrops(&self) -> &[Backdrop] {
+        let shows_data =
+            !self.pass.is_lit() && !matches!(self.pass, Pass::Color | Pass::Silhouette);
+        if shows_data { &[] } else { &self.backdrops }
     }
 
     /// The focal length: pixels per metre, at one metre from the camera.
@@ -190,6 +226,7 @@ impl BoardSettings {
         within("the number of distances", self.distances_m.len(), 1..=limits::DISTANCES)?;
         all_within("a distance in metres", self.distances_m.clone(), Self::DISTANCES_M)?;
         within("view_height_px", self.view_height_px, Self::VIEW_HEIGHTS_PX)?;
+        all_within("backdrop_spot", self.backdrop_spot.to_array(), -0.5..=0.5)?;
         within("magnification", self.magnification, Self::MAGNIFICATIONS)?;
         within("field_deg", self.field_deg, Self::FIELDS_DEG)
     }
@@ -231,6 +268,11 @@ impl Pass {
     pub const SWATCHES: u32 = 100;
     /// The number of an internal pass for sprites: each pixel's light, depth and material.
     pub const INKS: u32 = 101;
+
+    /// Returns whether the pass shows light and shadow.
+    pub fn is_lit(self) -> bool {
+        matches!(self, Self::Shaded | Self::Clay | Self::Grey)
+    }
 
     /// Returns how this pass draws a colour beside the figure, such as a background's or a photo's.
     pub fn shown(self, color: Rgb) -> Rgb {

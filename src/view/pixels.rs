@@ -48,6 +48,9 @@ pub struct SheetSettings {
     pub cell_px: Option<[u32; 2]>,
     /// Whether the session's line-up is on the sheet too.
     pub line_up: bool,
+    /// Whether each figure is on the sheet once for each of the game's teams.
+    #[serde(skip_serializing_if = "super::is_default")]
+    pub teams: bool,
 }
 
 /// Asks for one animation on the sheet for each of these values of a knob.
@@ -85,6 +88,7 @@ impl Default for SheetSettings {
             palette: Vec::new(),
             cell_px: None,
             line_up: false,
+            teams: false,
         }
     }
 }

@@ -6,6 +6,7 @@
 //! | `knobs/` | A *knob file* for each figure, which declares its knobs and lists its sources |
 //! | `shaders/` | The *sources*, in WGSL or GLSL |
 //! | `sessions/` | *Sessions*: knob values, settings and named snapshots (*takes*) of one figure |
+//! | `games/` | *Games*, which say how a player sees figures, and their backdrops |
 //! | `grounds/` | *Grounds*, which paint the meadow's terrain, and are loaded like figures |
 //!
 //! 1. [`WorkbenchFolder::locate`] chooses the folder.
@@ -26,6 +27,7 @@ mod content_hash;
 #[cfg(feature = "window")]
 mod defaults;
 mod folder;
+mod games;
 mod ledger;
 mod names;
 mod new_figure;
@@ -134,7 +136,7 @@ impl WorkbenchFolder {
         self.names_in("sessions").into_iter().chain(built_in::names_in("sessions")).collect()
     }
 
-    /// Returns the names of the user's own RON files in `knobs`, `sessions` or `grounds`. Only
+    /// Returns the names of the user's own RON files in one of the top folders. Only
     /// `knobs` has subfolders.
     pub fn names_in(&self, top_folder: &str) -> BTreeSet<String> {
         let path = self.root.join(top_folder);

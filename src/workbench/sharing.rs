@@ -5,11 +5,12 @@ use std::sync::Arc;
 use super::WorkbenchFolder;
 use crate::draft::{Draft, Figure, FrozenFiles};
 use crate::session::{CarriedFiles, Session, Take};
+use crate::view::Game;
 
 impl WorkbenchFolder {
     /// Returns a copy of `session` that looks the same on any machine. `draft` and `ground` are the
     /// figure and the meadow's ground that the sender sees. The copy also gets `draft` as a take
-    /// called `after`. Parts and other sessions that the sender cannot load are left out.
+    /// called `after`. Parts, backdrops and other sessions that the sender cannot load are left out.
     pub fn pack_for_sharing(
         &self,
         session: &Session,
@@ -18,6 +19,11 @@ impl WorkbenchFolder {
     ) -> Session {
         let mut shared = session.with_all_values(draft);
         shared.add_take("after", draft);
+        shared.follow(session.settings.game.as_ref().and_then(|link| {
+            let mut game = Game::clone(link.game.as_ref()?);
+            game.backdrop_names = game.backdrops.iter().map(|it| it.name.clone()).collect();
+            Some(link.with_game(Some(game.into())).carried(true))
+        }));
         let is_drawn = |index| draft.figure.outfit.refused.iter().all(|(other, _)| *other != index);
         let wears = session.wears.iter().enumerate().filter(|(index, _)| is_drawn(*index));
         shared.wears = wears.map(|(_, wear)| wear.clone()).collect();

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::IVec2;
 
 use crate::board::difference::PicturePair;
+use crate::board::stage::{Stage, opaque};
 use crate::board::tile::Tile;
 use crate::board::{CellFraming, Look};
 use crate::draft::Draft;
@@ -33,6 +34,8 @@ pub struct BaselineCell {
     one_sample: Arc<Picture>,
     /// The cell at `quality`.
     finished: Arc<Picture>,
+    /// The backdrop that is worst for the unchanged figure, on which every trial stands.
+    backdrop: Option<usize>,
 }
 
 fn on_grid(framing: CellFraming) -> CellFraming {
@@ -46,6 +49,7 @@ impl BaselineCell {
         draft: &Draft,
         framing: CellFraming,
         look: Look,
+        board: &BoardSettings,
     ) -> Result<Self, Stop> {
         let framing = on_grid(framing);
         let mut draw = |quality| {
@@ -55,7 +59,9 @@ impl BaselineCell {
         let is_large = framing.area.size_px().max_element() > 2 * LARGEST_TILE_PX as u32;
         let quality = if is_large { Quality::OneSample } else { Quality::Antialiased };
         let finished = if is_large { one_sample.clone() } else { draw(quality)? };
-        Ok(Self { framing, look, quality, one_sample, finished })
+        let backdrop =
+            Stage::new(board, &framing, None).on_worst(Picture::clone(&finished)).backdrop;
+        Ok(Self { framing, look, quality, one_sample, finished, backdrop })
     }
 
     pub fn figure_px(&self) -> u32 {
@@ -81,12 +87,19 @@ impl BaselineCell {
         let shot = Shot { quality: self.quality, ..framing.shot(&self.look) };
         let after = renderer.redraw(&trial.draft, &shot, Some(baseline))?;
         let before = self.finished.cropped(PixelBox::at(-corner_px, after.size_px()));
-        let background = Some(board.shown_background());
+        let stage = Stage::new(board, &framing, None);
+        let [before, after] = [before, after].map(|picture| match self.backdrop {
+            Some(_) => stage.seen_on(picture, self.backdrop),
+            None => board.vision.seen_picture(picture),
+        });
+        let background = self.backdrop.is_none().then(|| board.shown_background());
         let difference = PicturePair { before: &before, after: &after, background }.difference();
         trial.changed_last_cell = difference.changed_px > 0;
 
         // The tile is the whole figure if that fits, and else a crop centred on the change.
         let whole = after.extent(|pixel| pixel.alpha > 1).unwrap_or(after.area());
+        let whole =
+            whole.grown(if self.backdrop.is_some() { 6 } else { 0 }).intersection(after.area());
         let size_px = (whole.max - whole.min).min(IVec2::splat(LARGEST_TILE_PX));
         let focus = difference.extent.unwrap_or(whole);
         let min = ((focus.min + focus.max - size_px) / 2).clamp(whole.min, whole.max - size_px);
@@ -101,6 +114,7 @@ impl BaselineCell {
             ),
         ];
         let picture = after.cropped(PixelBox::at(min, size_px.as_uvec2()));
+        let picture = if self.backdrop.is_some() { opaque(picture) } else { picture };
         let tile = Tile::new(picture, &crop, board, captions);
         let ground_row = if is_crop { size_px.y } else { tile.ground_row };
         let tile = Some(Tile { ground_row, ..tile });

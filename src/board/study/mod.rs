@@ -26,7 +26,8 @@ use crate::picture::Picture;
 use crate::render::{Method, Renderer, Stop};
 use crate::view::{BoardSettings, PixelBox, Settings};
 use cell::{BaselineCell, KnobTrial, TrialResult};
-use values::{LIGHTNESS_STEP, trial_values};
+use values::LIGHTNESS_STEP;
+pub use values::trial_values;
 
 /// Up to this size, drawing a cell costs no more than setting up its trial's pose again, so it is
 /// drawn in the same sweep as the farther ones.
@@ -132,7 +133,8 @@ impl Study {
         for sweep in study.far_first().chunk_by(|_, nearer| is_small(nearer)) {
             let mut cells = Vec::new();
             for &distance in sweep {
-                let cell = BaselineCell::new(renderer, draft, framings[distance], look)?;
+                let cell =
+                    BaselineCell::new(renderer, draft, framings[distance], look, &study.board)?;
                 study.figure_px[distance] = cell.figure_px();
                 cells.push((distance, cell));
             }

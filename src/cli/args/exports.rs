@@ -26,6 +26,18 @@ pub enum ExportCommand {
     Mesh(MeshArgs),
     /// A sprite sheet with its JSON and palette, or an animated GIF
     Sprites(SpriteSheetArgs),
+    /// One web page that anyone can open, and pin comments on
+    Review(ReviewArgs),
+}
+
+#[derive(Args)]
+pub struct ReviewArgs {
+    #[arg(required = true, value_name = "SUBJECT")]
+    pub subjects: Vec<String>,
+    #[arg(short, long, value_name = "F.html")]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub board: BoardFlags,
 }
 
 #[derive(Args)]
@@ -112,6 +124,9 @@ pub struct SpriteSheetArgs {
     /// Name the JSON's frames 0, 1 and so on, for Phaser's createFromAseprite
     #[arg(long)]
     phaser: bool,
+    /// Each subject in the colours of each of the game's teams
+    #[arg(long)]
+    teams: bool,
     /// A dark pixel all round
     #[arg(long)]
     outline: bool,
@@ -134,6 +149,7 @@ impl SpriteSheetArgs {
         sheet.size_px = self.px.unwrap_or(sheet.size_px);
         sheet.facings = self.facings.unwrap_or(sheet.facings);
         sheet.frames = self.frames.unwrap_or(sheet.frames);
+        sheet.teams |= self.teams;
         sheet.godot |= self.godot;
         sheet.phaser |= self.phaser;
         sheet.outline |= self.outline;

@@ -17,8 +17,8 @@ use strum::VariantArray;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::limits::MEADOW_LEVEL;
 use crate::render::Method;
-use crate::view::{Formation, Season, Settings};
-pub use exports::{ExportCommand, MeshArgs, ShaderArgs, SpriteArgs, SpriteSheetArgs};
+use crate::view::{Formation, Season, Settings, Vision};
+pub use exports::{ExportCommand, MeshArgs, ReviewArgs, ShaderArgs, SpriteArgs, SpriteSheetArgs};
 pub use shaping::{FitArgs, VaryArgs};
 pub use shared::{BoardFlags, SharedFlag, ViewFlags, unused_warnings};
 pub use values::Assignment;
@@ -40,6 +40,15 @@ pub struct Arguments {
     /// Put a part on every subject, at a socket or a bone; may be repeated
     #[arg(long, global = true, value_name = "PART[@PLACE]")]
     pub wear: Vec<crate::knob::wearing::Wear>,
+    /// See every subject as this game does: a file in games/, or a built-in one such as top-down
+    #[arg(long, global = true, value_name = "NAME")]
+    pub game: Option<String>,
+    /// Stand every subject on this screenshot, in place of the game's backdrops; may be repeated
+    #[arg(long, global = true, value_name = "F.png")]
+    pub backdrop: Vec<PathBuf>,
+    /// Show the colours that a colour-blind player sees
+    #[arg(long, global = true, value_parser = one_of(Vision::VARIANTS))]
+    pub vision: Option<Vision>,
     /// Print one JSON object, and nothing else
     #[arg(long, global = true)]
     pub json: bool,
@@ -82,6 +91,8 @@ pub enum CliCommand {
     Board(BoardArgs),
     /// Write a sheet of before, after and their difference
     Compare(CompareArgs),
+    /// Find the figures that a player would confuse with one another
+    Cast(CastArgs),
     /// Turn each knob alone, and rank the knobs by what changes at each distance
     Study(StudyArgs),
     /// Turn the knobs until the figure has a picture's outline, and write a session
@@ -200,6 +211,27 @@ pub struct BoardArgs {
     /// A row for each distance, with the subjects side by side
     #[arg(long)]
     pub line_up: bool,
+    /// Each subject in the colours of each of the game's teams
+    #[arg(long)]
+    pub teams: bool,
+    /// Also list the small changes of a knob that best mend the first subject's worst outline
+    #[arg(long, conflicts_with = "px")]
+    pub suggest: bool,
+    #[command(flatten)]
+    pub board: BoardFlags,
+}
+
+/// All are seen with the first subject's settings.
+#[derive(Args)]
+pub struct CastArgs {
+    /// Alone, a session is compared with its line-up
+    #[arg(required = true)]
+    pub subjects: Vec<String>,
+    #[arg(short, long, value_name = "F.png", value_parser = png_path)]
+    pub output: PathBuf,
+    /// Also list the small changes of a knob that best tell the most alike pair apart
+    #[arg(long)]
+    pub suggest: bool,
     #[command(flatten)]
     pub board: BoardFlags,
 }

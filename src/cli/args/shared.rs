@@ -67,6 +67,8 @@ pub enum SharedFlag {
     Distances,
     Px,
     Background,
+    Backdrop,
+    Vision,
 }
 
 /// Returns a warning for each flag that is `given`, but is not `used` in making `product`.
@@ -99,6 +101,7 @@ impl ViewFlags {
         let view = &mut settings.view;
         view.yaw_deg = self.yaw.or(view.yaw_deg);
         view.pitch_deg = self.pitch.or(view.pitch_deg);
+        settings.board.pitch_deg = settings.board.pitch_deg.map(|own| self.pitch.unwrap_or(own));
         view.phase = self.phase.unwrap_or(view.phase);
         view.slice = self.slice.unwrap_or(view.slice);
         settings.light = self.light.unwrap_or(settings.light);

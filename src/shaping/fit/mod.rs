@@ -57,7 +57,7 @@ impl OutlineFit {
         progress: &dyn Fn(FitProgress),
     ) -> Result<Self, Stop> {
         let outline = reference.outline().map_err(Diagnostic::error)?;
-        let look = Look::new(settings, &draft.figure);
+        let look = Look::of_view(settings, &draft.figure);
         let measured = renderer.measure(draft, Method::Live, look.phase)?;
         let Some(bounds) = measured.product.bounds else {
             return Err(draft.figure.main_source().error("There is no figure to fit.").into());

@@ -56,11 +56,34 @@ impl Studio {
             Action::ForgetUnusedValue(name) => {
                 self.document.session_mut().values.shift_remove(&name);
             }
-            Action::Settings(settings) => self.document.session_mut().settings = *settings,
+            Action::Settings(settings) => {
+                let own = &mut self.document.session_mut().settings;
+                *own = settings.with_edits_in_game(own);
+            }
+            Action::ChooseGame(name) => {
+                self.document.choose_game(name.as_deref());
+                self.view.backdrop = None;
+            }
+            Action::EditGame(game) => self.document.set_game(*game),
+            Action::FollowSwatch { knob, swatch: Some(swatch) } => {
+                self.document.session_mut().follow_swatch(&knob, &swatch)?
+            }
+            Action::FollowSwatch { knob, swatch: None } => {
+                self.document.session_mut().settings.follows.shift_remove(&knob);
+            }
+            Action::AddBackdrop(backdrop) => self.add_backdrop(backdrop)?,
+            Action::ShowBackdrop(index) => self.view.backdrop = index,
+            Action::ShowComment(index) => self.show_comment(index),
+            Action::DeleteComment(index) => {
+                let comments = &mut self.document.session_mut().comments;
+                comments.drain(index.min(comments.len())..comments.len().min(index + 1));
+                self.view.comment = None;
+            }
             Action::Note(note) => self.document.session_mut().note = note,
             Action::OpenFigure(name) => self.switch(|document| document.open_figure(&name)),
             Action::OpenSession(name) => self.open_session(&name)?,
             Action::OpenLinedUp(name) => self.open_lined_up(&name)?,
+            Action::OpenInCast(name) => self.open_in_cast(&name)?,
             Action::OpenFile(path) => self.open_file(&path)?,
             Action::Duplicate(name) => self.duplicate(&name)?,
             Action::Trash(name) => self.trash(&name)?,
@@ -120,6 +143,7 @@ impl Studio {
                 self.document.preview_code();
             }
         }
+        self.document.session_mut().release_recolored_knobs();
         Ok(())
     }
 

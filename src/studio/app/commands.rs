@@ -36,6 +36,11 @@ impl Studio {
             }
             Command::ExportBoard => self.ask(Question::Export(ExportKind::Board)),
             Command::ExportComparison => self.ask(Question::Export(ExportKind::Comparison)),
+            Command::ExportReview => self.ask(Question::Export(ExportKind::Review)),
+            Command::OpenComments => self.ask(Question::Comments),
+            Command::LostOutline => {
+                self.view.marks_lost_outline = Some(!self.view.marks_lost_outline(&self.document))
+            }
             Command::ExportShader(it) => self.ask(Question::Export(ExportKind::Shader(it))),
             Command::CopySheet if is_on => self.start_export(ExportKind::Comparison, None)?,
             Command::CopySheet => self.start_export(ExportKind::Board, None)?,

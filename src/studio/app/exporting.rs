@@ -26,7 +26,8 @@ impl Studio {
         let others =
             Vec::from_iter(view.others_on_board(document).into_iter().map(|it| as_subject(it.1)));
         // A board or a comparison has what the window shows, which may be a take or a blend.
-        let is_sheet = matches!(kind, ExportKind::Board | ExportKind::Comparison);
+        let is_sheet =
+            matches!(kind, ExportKind::Board | ExportKind::Comparison | ExportKind::Review);
         let shown_take = view.shown_take.and_then(|index| session.takes.get(index));
         let current = match (shown_take, view.working_draft(document)) {
             (Some(take), _) if is_sheet && others.is_empty() => {

@@ -10,6 +10,7 @@ use crate::meadow::Ground;
 use crate::session::unused_name;
 use crate::studio::model::{ExportKind, Question, SelectedLiteral, is_same_place};
 use crate::studio::panels::dialog::{Confirmation, Dialog};
+use crate::view::Backdrop;
 use crate::workbench::{WritePurpose, is_plain_name};
 
 impl Studio {
@@ -107,6 +108,16 @@ impl Studio {
         let is_built_in = stored.is_some_and(|it| it.knob_files[0].origin == FileOrigin::BuiltIn);
         let suggestion = match &question {
             Question::Open | Question::Reference | Question::Palette => String::new(),
+            Question::Backdrop | Question::Comments | Question::NewTeam => String::new(),
+            Question::NewGame => {
+                unused_name("my-game", "-", |name| is_among(&workbench.game_names(), name))
+            }
+            Question::NewSwatch(_) => {
+                let game = self.document.session().settings.loaded_game();
+                unused_name("team", " ", |name| {
+                    game.is_some_and(|it| it.swatches.contains_key(name))
+                })
+            }
             Question::NewFigure => unused("figure"),
             Question::CopyFigure | Question::CopyForDefaults if is_built_in => {
                 unused(&format!("my-{figure}"))
@@ -210,6 +221,15 @@ impl Studio {
             Question::SaveAs => self.save_as(path),
             Question::Reference => self.set_reference(path),
             Question::Palette => self.set_palette(path),
+            Question::Backdrop => self.add_backdrop(Backdrop::read(path)?),
+            Question::Comments => self.open_comments(path),
+            Question::NewGame => {
+                let report = self.document.new_game(text)?;
+                self.panels.notices.report_written(format!("Saved the game {text}."), report);
+                Ok(())
+            }
+            Question::NewSwatch(knob) => self.add_swatch(text, knob.as_deref()),
+            Question::NewTeam => self.add_team(text),
             Question::Export(export) => self.start_export(export, Some(path.into())),
             Question::RenameSession(old) if old == text => Ok(()),
             Question::RenameSession(old) => self.rename(&old, text),

@@ -51,6 +51,7 @@ impl Studio {
         self.apply_all(&mut actions);
         if !is_pressing && !self.panels.sidebar.is_typing_note {
             self.document.record();
+            self.save_game();
         }
         if self.pictures.end_frame() {
             ui.ctx().request_repaint();
@@ -70,6 +71,7 @@ impl Studio {
             self.view.invalidate();
             self.panels.figure_picker = Default::default();
             self.panels.sidebar.wardrobe.invalidate();
+            self.panels.sidebar.game = Default::default();
             self.pages.shelf.invalidate();
             self.pages.meadow.invalidate();
         }
@@ -139,6 +141,9 @@ impl Studio {
         if self.view.page != Page::Study {
             self.pages.study = Default::default();
         }
+        if self.view.page != Page::Cast {
+            self.pages.cast = Default::default();
+        }
         let problems = self.problems(scene);
         let is_stale = problems.iter().any(|problem| problem.severity == Severity::Error);
         self.panels.sidebar.slow_knobs =
@@ -150,6 +155,7 @@ impl Studio {
             match cx.view.page {
                 Page::Shelf => pages.shelf.show(ui, cx),
                 Page::Study => pages.study.show(ui, cx),
+                Page::Cast => pages.cast.show(ui, cx),
                 Page::Vary => pages.vary.show(ui, scene, cx),
                 Page::Sprites => pages.sprites.show(ui, cx),
                 Page::Mesh => pages.mesh.show(ui, cx),
@@ -174,7 +180,10 @@ impl Studio {
         let is_drawn = self.pictures.progress().finished && !self.pictures.moving;
         let is_idle = figure_draws
             && (is_drawn || (is_shown && self.view.is_playing))
-            && !matches!(self.view.page, Page::Sprites | Page::Mesh | Page::Meadow | Page::Vary);
+            && !matches!(
+                self.view.page,
+                Page::Sprites | Page::Mesh | Page::Meadow | Page::Vary | Page::Cast
+            );
         if let Some(draft) = self.document.draft() {
             let settings = self.view.steady_settings(&self.document);
             self.studies.advance(&self.jobs, draft, settings, is_idle, is_shown);
@@ -217,6 +226,7 @@ impl Studio {
         let built = scene.filter(|_| !self.pictures.progress().is_building);
         problems.extend(built.iter().flat_map(|scene| scene.after.report.warnings.clone()));
         problems.extend(self.pictures.folding_warnings());
+        problems.extend(self.document.game_warnings.clone());
         problems.extend(self.pages.meadow.problems());
         problems.extend(self.motion.notice());
         problems.dedup();

@@ -22,11 +22,13 @@
 
 mod apply;
 mod commands;
+mod comments;
 mod device_loss;
 mod exporting;
 mod files;
 mod fitting;
 mod frame;
+mod game;
 mod keys;
 mod opening;
 mod quitting;

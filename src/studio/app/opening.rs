@@ -6,8 +6,10 @@ use super::state::Studio;
 use crate::diagnostic::{Fallible, Logged};
 use crate::limits;
 use crate::pixel::palette_file;
+use crate::session::Session;
 use crate::studio::model::{Document, Orphan, Page, Reopenable, Start, Unsaved, is_same_place};
 use crate::text::TextFile;
+use crate::view::Backdrop;
 use crate::workbench::LoadedSubject;
 
 pub fn is_picture(path: &Path) -> bool {
@@ -77,7 +79,7 @@ impl Studio {
         if !self.document.adopt_edits(typed) || had_unsaved_session {
             self.set_aside(left, &name);
         }
-        (self.pages.mesh, self.pages.sprites, self.fitting) = Default::default();
+        (self.pages.mesh, self.pages.sprites, self.pages.cast, self.fitting) = Default::default();
         self.view.reset_for_new_work();
         self.pages.figure.reframe();
         self.panels.notices.restored = false;
@@ -135,10 +137,35 @@ impl Studio {
         self.document.workbench.linked_session(name).map(|subject| self.open(subject))
     }
 
-    /// Opens a file by its kind: as the reference picture, as the sprite palette, or as a session.
+    pub(super) fn open_in_cast(&mut self, name: &str) -> Fallible<()> {
+        let Session { line_up, settings, .. } = self.document.session().clone();
+        self.open_lined_up(name)?;
+        let session = self.document.session_mut();
+        for member in line_up.into_iter().filter(|it| it.values.is_none() && it.name != name) {
+            let is_wanted =
+                !session.line_up.contains(&member) && session.line_up.len() < limits::LINE_UP;
+            session.line_up.extend(is_wanted.then_some(member));
+        }
+        if session.settings.game.is_none() {
+            session.follow(settings.game);
+        }
+        self.view.page = Page::Cast;
+        Ok(())
+    }
+
+    /// Opens a file by its kind: as a picture, the sprite palette, comments, or a session. A picture is a
+    /// backdrop where the game is being judged, and otherwise the reference.
     pub(super) fn open_file(&mut self, path: &Path) -> Fallible<()> {
+        let is_in_game =
+            self.panels.sidebar.shows_game() || matches!(self.view.page, Page::Board | Page::Cast);
+        if is_picture(path) && is_in_game {
+            return self.add_backdrop(Backdrop::read(path)?);
+        }
         if is_picture(path) {
             return self.set_reference(path);
+        }
+        if has_extension(path, &["json"]) {
+            return self.open_comments(path);
         }
         if is_palette(path) {
             return self.set_palette(path);

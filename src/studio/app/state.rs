@@ -13,6 +13,7 @@ use crate::studio::context::Context;
 use crate::studio::jobs::pictures::Scheduler;
 use crate::studio::jobs::{Exports, FitJob, Jobs, MotionCheck, Studies, Thumbnails};
 use crate::studio::model::{Action, Document, LastOpened, Recovery, Start, ViewState};
+use crate::studio::pages::cast::CastPage;
 use crate::studio::pages::figure::FigurePage;
 use crate::studio::pages::meadow::MeadowPage;
 use crate::studio::pages::mesh::MeshPage;
@@ -87,6 +88,7 @@ pub struct Pages {
     pub figure: FigurePage,
     pub shelf: ShelfPage,
     pub study: StudyPage,
+    pub cast: CastPage,
     pub vary: VaryPage,
     pub sprites: SpritePage,
     pub mesh: MeshPage,

@@ -4,10 +4,11 @@
 use std::{path::PathBuf, slice};
 
 use super::{Jobs, Priority, Task};
+use crate::board::cast::Cast;
 use crate::board::compare::BoardScales;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::export::{self, BoardExport, ComparisonExport, MeshExport};
-use crate::export::{ShaderExport, SpriteSheetExport};
+use crate::export::{CastExport, ReviewExport, ShaderExport, SpriteSheetExport};
 use crate::picture::Picture;
 use crate::pixel::SheetKind;
 use crate::render::Renderer;
@@ -66,6 +67,21 @@ impl ExportSnapshot {
             ExportKind::Comparison => {
                 let request = ComparisonExport { before, after: subject, columns };
                 export::run(&request, path, renderer, progress)?.map(|sheet| Some(sheet.picture))
+            }
+            ExportKind::Cast => {
+                let named =
+                    |it: &LoadedSubject| Take { name: it.caption(), draft: it.draft.clone() };
+                let takes = &Vec::from_iter([subject].into_iter().chain(&self.others).map(named));
+                let request = CastExport {
+                    takes,
+                    settings: &subject.session.settings,
+                    visions: &Cast::VISIONS,
+                };
+                export::run(&request, path, renderer, progress)?.map(|_| None)
+            }
+            ExportKind::Review => {
+                let request = ReviewExport { subjects: &[(subject.clone(), before.clone())] };
+                export::run(&request, path, renderer, progress)?.map(|_| None)
             }
             ExportKind::Shader(language) => {
                 let request = ShaderExport { subject, language };

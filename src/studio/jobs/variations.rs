@@ -5,6 +5,7 @@ use std::sync::mpsc;
 use glam::UVec2;
 
 use super::{Jobs, PortraitSubject, Priority, Task};
+use crate::board::stage::Stage;
 use crate::board::{CellFraming, Look, height_label};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::Draft;
@@ -48,9 +49,11 @@ impl VariationRequest {
         let subject = PortraitSubject::new(draft.clone(), &self.settings);
         let portrait = subject.portrait(renderer, Method::Live, self.portrait_px)?;
         let measure = renderer.measure(&draft, Method::Live, look.phase)?.product;
-        let shot = CellFraming::new(&measure, look.angles, self.far_m, board).shot(&look);
-        let from_afar = renderer.draw(&draft, Method::Live, &shot)?.product;
-        let from_afar = from_afar.flattened(board.shown_background());
+        let framing = CellFraming::new(&measure, look.angles, self.far_m, board);
+        let from_afar = renderer.draw(&draft, Method::Live, &framing.shot(&look))?.product;
+        let shadow = board.cast_shadow(renderer, Method::Live, &draft, &look, &measure)?;
+        let from_afar = Stage::new(board, &framing, shadow.as_ref()).on_worst(from_afar).opaque();
+        let portrait = board.vision.seen_picture(portrait);
         Ok(DrawnVariation { draft, portrait, from_afar, height: height_label(&measure) })
     }
 }

@@ -7,7 +7,7 @@ use crate::diagnostic::Place;
 use crate::knob::{Value, Values};
 use crate::render::ShaderFormat;
 use crate::session::{CompareSettings, LineUpMember};
-use crate::view::{Angles, Settings};
+use crate::view::{Angles, Backdrop, Game, Settings};
 
 #[derive(Clone)]
 pub enum Action {
@@ -28,13 +28,30 @@ pub enum Action {
     /// Removes the value of this name, which the session holds and no knob can use.
     ForgetUnusedValue(String),
     Settings(Box<Settings>),
+    /// Follows the game of this name, or none.
+    ChooseGame(Option<String>),
+    /// Replaces the game that the session follows.
+    EditGame(Box<Game>),
+    /// Makes a colour knob follow a swatch. With `None`, it keeps its colour and follows none.
+    FollowSwatch {
+        knob: String,
+        swatch: Option<String>,
+    },
+    AddBackdrop(Backdrop),
+    /// Stands every cell on the backdrop with this index, or each on its worst.
+    ShowBackdrop(Option<usize>),
+    /// Turns to the view of the comment with this index.
+    ShowComment(usize),
+    DeleteComment(usize),
     /// Replaces the session's note.
     Note(String),
     OpenFigure(String),
     OpenSession(String),
     /// Opens a session of the line-up, which may be one that a shared session carries.
     OpenLinedUp(String),
-    /// Opens a session, a reference picture or a palette.
+    /// Does the same on the Cast page, and lines up beside that session the rest of this one's line-up.
+    OpenInCast(String),
+    /// Opens a session, a picture, a palette or the comments from a review page.
     OpenFile(PathBuf),
     /// Copies the session of this name.
     Duplicate(String),
@@ -118,6 +135,11 @@ pub enum Command {
     MakeKnob,
     ExportBoard,
     ExportComparison,
+    /// Writes a web page on which anyone can see the figure, and comment on it.
+    ExportReview,
+    OpenComments,
+    /// Marks on the board where the outline is lost, or stops doing so.
+    LostOutline,
     /// Copies a picture of the board, or of the comparison if that is on, to the clipboard.
     CopySheet,
     ExportShader(ShaderFormat),

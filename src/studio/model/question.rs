@@ -21,6 +21,12 @@ pub enum Question {
     Share,
     Reference,
     Palette,
+    Backdrop,
+    Comments,
+    NewGame,
+    /// The name of a new swatch. It gets the colour of this knob, which then follows it.
+    NewSwatch(Option<String>),
+    NewTeam,
     Export(ExportKind),
     RenameSession(String),
     /// A new name for the take with this index.
@@ -50,6 +56,8 @@ pub enum ExportKind {
     Mesh,
     Sprites(SheetKind),
     Gif,
+    Cast,
+    Review,
 }
 
 impl Question {
@@ -61,7 +69,8 @@ impl Question {
     pub fn extensions(&self) -> &'static [&'static str] {
         match self {
             Self::Open | Self::SaveAs | Self::Share => &["ron"],
-            Self::Reference => &["png", "jpg", "jpeg", "webp"],
+            Self::Comments => &["json"],
+            Self::Reference | Self::Backdrop => &["png", "jpg", "jpeg", "webp"],
             Self::Palette => &palette_file::EXTENSIONS,
             Self::Export(export) => export.extensions(),
             _ => &[],
@@ -78,7 +87,8 @@ impl ExportKind {
             Self::Shader(ShaderFormat::Msl) => &["metal"],
             Self::Mesh => &["glb"],
             Self::Gif => &["gif"],
-            Self::Board | Self::Comparison | Self::Sprites(_) => &["png"],
+            Self::Review => &["html"],
+            Self::Board | Self::Comparison | Self::Cast | Self::Sprites(_) => &["png"],
         }
     }
 
@@ -95,6 +105,8 @@ impl ExportKind {
         match self {
             Self::Board => format!("{subject}-board.png"),
             Self::Comparison => format!("{subject}-comparison.png"),
+            Self::Cast => format!("{subject}-cast.png"),
+            Self::Review => format!("{subject}-review.html"),
             Self::Sprites(SheetKind::Normals) => format!("{subject}-normals.png"),
             _ => format!("{subject}.{}", self.extensions()[0]),
         }

@@ -8,6 +8,7 @@ use crate::diagnostic::Fallible;
 use crate::draft::{Draft, changes};
 use crate::session::{LineUpMember, Take};
 use crate::view::Settings;
+use crate::workbench::LoadedSubject;
 
 /// What fills the middle of the window.
 #[derive(Clone, Copy, Debug, Default, PartialEq, strum::VariantArray)]
@@ -19,6 +20,8 @@ pub enum Page {
     Shelf,
     /// The ranking of the knobs by how much they show.
     Study,
+    /// Which figures a player would confuse, and what would mend that or a lost outline.
+    Cast,
     Vary,
     Sprites,
     Mesh,
@@ -78,7 +81,7 @@ pub struct ViewState {
     /// Whether every take stands on the board.
     pub all_takes: bool,
     /// The line-up's sessions as they were read from their files, by name.
-    lined_up: HashMap<String, Fallible<Draft>>,
+    lined_up: HashMap<String, Fallible<LoadedSubject>>,
     pub is_playing: bool,
     /// The animation's phase, from 0 to 1, when it was last not playing.
     pub resting_phase: f32,
@@ -86,12 +89,19 @@ pub struct ViewState {
     pub wants_orthographic: bool,
     /// Whether the board shows the ladder of sprite sizes, and not the viewing distances.
     pub shows_ladder: bool,
+    /// Whether the board marks the lost outline. Until the artist chooses, it does on a backdrop.
+    pub marks_lost_outline: Option<bool>,
+    /// The index of the backdrop that every cell stands on. With `None`, each stands on its worst.
+    pub backdrop: Option<usize>,
+    /// The index of the comment that was last chosen.
+    pub comment: Option<usize>,
 }
 
 impl ViewState {
     /// Forgets all that belonged to the work that was open before.
     pub fn reset_for_new_work(&mut self) {
         (self.shown_take, self.blend, self.all_takes, self.tool) = (None, None, false, None);
+        (self.backdrop, self.comment) = (None, None);
     }
 
     pub fn show_the_present(&mut self) {
@@ -126,7 +136,7 @@ impl ViewState {
     /// Reads the sessions that are new in the line-up.
     pub fn read_line_up(&mut self, document: &Document) {
         for member in document.session().line_up.iter().filter(|member| member.values.is_none()) {
-            let read = || Ok(document.workbench.linked_session(&member.name)?.draft);
+            let read = || document.workbench.linked_session(&member.name);
             self.lined_up.entry(member.name.clone()).or_insert_with(read);
         }
     }
@@ -135,7 +145,13 @@ impl ViewState {
     pub fn draft_of(&self, member: &LineUpMember, document: &Document) -> Option<Fallible<Draft>> {
         match &member.values {
             Some(values) => Some(Ok(Draft::new(&document.draft()?.figure, values))),
-            None => self.lined_up.get(&member.name).cloned(),
+            None => Some(
+                self.lined_up
+                    .get(&member.name)?
+                    .as_ref()
+                    .map(|it| it.draft.clone())
+                    .map_err(Clone::clone),
+            ),
         }
     }
 
@@ -168,15 +184,26 @@ impl ViewState {
 
     /// Returns the subjects of the sprite sheet: the present, and the line-up if the sheet's
     /// settings ask for it.
-    pub fn sprite_subjects(
-        &self,
-        document: &Document,
-        present: Draft,
-    ) -> crate::pixel::NamedDrafts {
-        let is_wanted = document.session().settings.pixels.sheet.line_up;
-        let others = self.others_on_board(document).into_iter();
-        let lined_up = others.filter(|(id, _)| is_wanted && matches!(id, SubjectId::LinedUp(_)));
-        let others = lined_up.map(|(_, take)| (take.name, take.draft));
-        [(document.name().into(), present)].into_iter().chain(others).collect()
+    pub fn sprite_subjects(&self, document: &Document, present: Draft) -> Vec<LoadedSubject> {
+        let session = document.session();
+        let present = LoadedSubject {
+            session: session.clone(),
+            ..LoadedSubject::from_draft(document.name(), present)
+        };
+        let members = session.line_up.iter().filter(|_| session.settings.pixels.sheet.line_up);
+        let others = Vec::from_iter(members.filter_map(|member| {
+            let owner = match member.values {
+                Some(_) => &present,
+                None => self.lined_up.get(&member.name)?.as_ref().ok()?,
+            };
+            let (label, draft) = (member.name.clone(), self.draft_of(member, document)?.ok()?);
+            Some(LoadedSubject { label, draft, file: None, ..owner.clone() })
+        }));
+        [present].into_iter().chain(others).collect()
+    }
+
+    pub fn marks_lost_outline(&self, document: &Document) -> bool {
+        self.marks_lost_outline
+            .unwrap_or(!document.session().settings.board.shown_backdrops().is_empty())
     }
 }

@@ -10,6 +10,7 @@
 //! - `study` shows how much each knob changes the figure.
 //! - `vary` offers random variations of the knobs.
 
+pub mod cast;
 pub mod figure;
 pub mod meadow;
 pub mod mesh;

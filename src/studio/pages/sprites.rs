@@ -15,9 +15,9 @@ use crate::studio::jobs::Preview;
 use crate::studio::model::{Action, ExportKind, Question};
 use crate::studio::widgets::color_picker::background;
 use crate::studio::widgets::controls::section;
-use crate::studio::widgets::number_field::{int_setting, soft_setting};
+use crate::studio::widgets::number_field::{int_setting, setting, soft_setting};
 use crate::studio::widgets::{canvas, theme};
-use crate::view::{AnimationsByKnob, PixelSettings, Settings, SheetSettings};
+use crate::view::{AnimationsByKnob, GameView, PixelSettings, Settings, SheetSettings};
 use canvas::{CanvasImage, pixels_of};
 
 #[derive(Default)]
@@ -37,7 +37,8 @@ fn make_preview(
     progress: &dyn Fn(f32),
 ) -> Fallible<SheetPreview> {
     let sheet = SpriteSheet::paint(renderer, subjects, settings, SheetKind::Colors, progress)?;
-    let image = CanvasImage::new(sheet.image.picture().flattened(settings.board.background));
+    let preview = sheet.image.picture().flattened(settings.board.background);
+    let image = CanvasImage::new(settings.board.vision.seen_picture(preview));
     Ok(SheetPreview { sheet, image })
 }
 
@@ -49,7 +50,10 @@ impl SpritePage {
         panel.show(ui, |ui| {
             egui::ScrollArea::vertical().show(ui, |ui| controls(ui, &draft, made, cx))
         });
-        let subjects = cx.view.sprite_subjects(cx.document, draft);
+        let mut subjects = cx.view.sprite_subjects(cx.document, draft);
+        let settings = &mut subjects[0].session.settings;
+        settings.pixels.sheet.teams &= has_teams(settings);
+        let subjects = crate::export::sheet_drafts(&subjects).unwrap_or_default();
         self.preview.want(cx.jobs, subjects, cx.view.steady_settings(cx.document), make_preview);
         theme::panel(12, 8).show(ui, |ui| {
             match (self.preview.percent(), &self.preview.made) {
@@ -92,11 +96,17 @@ fn sheet(ui: &mut Ui, SheetPreview { sheet, image }: &SheetPreview, cx: &mut Con
     }
 }
 
+fn has_teams(settings: &Settings) -> bool {
+    settings.loaded_game().is_some_and(|game| !game.teams.is_empty())
+}
+
 /// Shows the side panel. `made` is the latest preview, if there is one.
 fn controls(ui: &mut Ui, draft: &Draft, made: Option<&SpriteSheet>, cx: &mut Context) {
     let mut settings = cx.document.session().settings.clone();
-    let sheet = &mut settings.pixels.sheet;
     section(ui, "Sprite sheet");
+    setting(ui, "Pitch, looking down", &mut settings.pixels.pitch_deg, GameView::PITCHES_DEG, "°");
+    let has_teams = has_teams(&settings);
+    let sheet = &mut settings.pixels.sheet;
     let mut by_metre = sheet.px_per_m.is_some();
     ui.checkbox(&mut by_metre, "One scale for all figures").on_hover_text("Size sprites in pixels a metre, so that a tall figure gets a larger one than a short figure");
     sheet.px_per_m = by_metre.then(|| sheet.px_per_m.unwrap_or(16.0));
@@ -125,6 +135,11 @@ fn controls(ui: &mut Ui, draft: &Draft, made: Option<&SpriteSheet>, cx: &mut Con
     let hint = "Add sessions to the line-up on the shelf, or variations on their page.";
     ui.add_enabled(has_line_up, egui::Checkbox::new(&mut sheet.line_up, "With the line-up"))
         .on_disabled_hover_text(hint);
+    ui.add_enabled(
+        has_teams || sheet.teams,
+        egui::Checkbox::new(&mut sheet.teams, "A row for each team"),
+    )
+    .on_disabled_hover_text("Add teams in the Game tab.");
     animations(ui, draft, sheet);
     colors(ui, sheet, cx);
     section(ui, "Files");

@@ -45,6 +45,35 @@ impl Question {
             Self::Palette => {
                 ("Palette", "From Aseprite, GIMP or Lospec. The session keeps its colours.", "Open")
             }
+            Self::Backdrop => (
+                "Backdrop",
+                "A screenshot of your game, at its own size. It is copied into the folder of games.",
+                "Open",
+            ),
+            Self::Comments => {
+                ("Open comments", "The file that a reader saved from a review page.", "Open")
+            }
+            Self::NewGame => (
+                "New game",
+                "It starts with the camera and the light that you see now. Any session can then follow it.",
+                "Create",
+            ),
+            Self::NewSwatch(_) => (
+                "New swatch",
+                "A named colour in the game. Every knob that follows it changes with it.",
+                "Add it",
+            ),
+            Self::NewTeam => (
+                "New team",
+                "A team gives the swatches its own colours. A sheet can have a row for each team.",
+                "Add it",
+            ),
+            Self::Export(ExportKind::Review) => (
+                "Share for review",
+                "Makes one web page that opens in any browser, with no network. Its reader can pin \
+                 comments and send them back, and you drop them on this window.",
+                "Export",
+            ),
             Self::Export(ExportKind::Sprites(_)) => (
                 "Export sprite sheet",
                 "A file's name, or a path from the workbench folder. The files that describe its \
@@ -56,6 +85,7 @@ impl Question {
                     ExportKind::Board => "Export size board",
                     ExportKind::Comparison => "Export before and after",
                     ExportKind::Shader(_) => "Export shader",
+                    ExportKind::Cast | ExportKind::Review => "Export the cast's sheet",
                     ExportKind::Mesh => "Export mesh",
                     ExportKind::Gif | ExportKind::Sprites(_) => "Export animation",
                 };

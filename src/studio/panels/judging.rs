@@ -3,6 +3,7 @@
 use egui::{TextEdit, Ui};
 use strum::VariantArray;
 
+use crate::diagnostic::Logged;
 use crate::knob::Span;
 use crate::limits;
 use crate::studio::context::Context;
@@ -10,7 +11,7 @@ use crate::studio::model::{Action, Command};
 use crate::studio::widgets::color_picker::background;
 use crate::studio::widgets::controls::section;
 use crate::studio::widgets::number_field::{ROW_POINTS, int_setting, setting, soft_setting};
-use crate::view::{BoardSettings, Light, Pass, Reference};
+use crate::view::{Backdrop, BoardSettings, Light, Pass, Reference, Vision};
 
 /// Shows the tab, and returns whether the note is being typed.
 pub fn show(ui: &mut Ui, cx: &mut Context) -> bool {
@@ -23,9 +24,27 @@ pub fn show(ui: &mut Ui, cx: &mut Context) -> bool {
     if settings.board.pass == Pass::Slice {
         setting(ui, "Cut, back to front", &mut settings.view.slice, -1.0..=1.0, "");
     }
+    section(ui, "Colour vision");
+    choices(ui, &mut settings.board.vision, Vision::VARIANTS, |vision| vision.label().into());
     section(ui, "Background");
     background(ui, &mut settings.board.background);
     section(ui, "Board");
+    if let Some(figure) =
+        cx.document.figure_on_disk().filter(|_| settings.board.pitch_deg.is_none())
+    {
+        let shown_deg = settings.view.angles(figure).pitch_deg;
+        let mut pitch_deg = shown_deg;
+        soft_setting(
+            ui,
+            "Pitch, looking down",
+            &mut pitch_deg,
+            Span { min: -90.0, max: 90.0 },
+            "°",
+        );
+        settings.view.pitch_deg = (pitch_deg != shown_deg)
+            .then_some(pitch_deg.clamp(-90.0, 90.0))
+            .or(settings.view.pitch_deg);
+    }
     board(ui, &mut settings.board);
     section(ui, "Reference picture");
     ui.horizontal(|ui| {
@@ -34,8 +53,16 @@ pub fn show(ui: &mut Ui, cx: &mut Context) -> bool {
         let name = settings.reference.as_ref().map_or("or drop one here", |it| &it.name);
         ui.add(egui::Label::new(name).truncate());
     });
+    let mut backdrop = None;
+    if settings.reference.is_some() && ui.button("Use it as a backdrop instead").clicked() {
+        let made =
+            settings.reference.as_ref().map(|it| Backdrop::new(it.name.clone(), it.file.to_vec()));
+        backdrop = made.and_then(|made| made.or_log("make a backdrop"));
+        settings.reference.take_if(|_| backdrop.is_some());
+    }
     settings.reference.iter_mut().for_each(|it| reference(ui, it));
     cx.change_settings(settings);
+    cx.actions.extend(backdrop.map(Action::AddBackdrop));
 
     let heading = section(ui, "Note");
     let mut note = session.note.clone();
@@ -56,7 +83,12 @@ fn pass_label(pass: Pass) -> String {
 }
 
 /// Shows a button for each choice, three to a line.
-fn choices<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, all: &[T], label: fn(T) -> String) {
+pub fn choices<T: Copy + PartialEq>(
+    ui: &mut Ui,
+    chosen: &mut T,
+    all: &[T],
+    label: fn(T) -> String,
+) {
     let width = (ui.available_width() - 2.0 * ui.spacing().item_spacing.x) / 3.0 - 0.5;
     for line in all.chunks(3) {
         ui.horizontal(|ui| {
@@ -71,7 +103,8 @@ fn choices<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, all: &[T], label: f
     }
 }
 
-fn board(ui: &mut Ui, board: &mut BoardSettings) {
+/// Shows the distances and the screen, which a game decides if the session has one.
+pub fn screen(ui: &mut Ui, board: &mut BoardSettings) {
     let (allowed_m, usual_m) = (BoardSettings::DISTANCES_M, Span { min: 1.0, max: 40.0 });
     for (number, distance_m) in (1..).zip(&mut board.distances_m) {
         soft_setting(ui, &format!("Distance {number}"), distance_m, usual_m, "m");
@@ -91,6 +124,10 @@ fn board(ui: &mut Ui, board: &mut BoardSettings) {
     let (usual, allowed) = (Span { min: 240.0, max: 2160.0 }, BoardSettings::VIEW_HEIGHTS_PX);
     int_setting(ui, "View height in pixels", &mut board.view_height_px, usual, allowed);
     setting(ui, "Field of view", &mut board.field_deg, BoardSettings::FIELDS_DEG, "°");
+}
+
+fn board(ui: &mut Ui, board: &mut BoardSettings) {
+    screen(ui, board);
     let (usual, allowed) = (Span { min: 1.0, max: 8.0 }, BoardSettings::MAGNIFICATIONS);
     int_setting(ui, "Magnification", &mut board.magnification, usual, allowed);
     ui.checkbox(&mut board.height_mark, format!("Mark {} m", BoardSettings::HEIGHT_MARK_M));

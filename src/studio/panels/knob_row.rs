@@ -2,13 +2,11 @@
 
 use egui::{Key, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
 
-use super::study_marks;
-use crate::draft::Figure;
+use super::{study_marks, swatches};
 use crate::knob::{self, Knob, KnobKind, Value};
 use crate::studio::context::Context;
 use crate::studio::model::{Action, Page};
-use crate::studio::widgets::color_picker::color_popup;
-use crate::studio::widgets::controls::{describe, is_pressed};
+use crate::studio::widgets::controls::{describe, is_pressed, paint_text};
 use crate::studio::widgets::number_field::{NumberField, ROW_POINTS};
 use crate::studio::widgets::{curve_editor, number_field, theme};
 
@@ -73,7 +71,7 @@ impl KnobRow<'_> {
             KnobKind::Number { .. } | KnobKind::Integer { .. } => {
                 NumberField { id, label: &label, kind: &knob.kind, unit, value }.show(ui, rect)
             }
-            _ => picker(ui, id, rect, &label, knob, value, figure),
+            _ => picker(ui, id, rect, &label, knob, value, cx),
         };
         cx.actions.extend(changed.map(|value| Action::set_knob(&knob.name, value)));
         let takes_keys = response.hovered() && !ui.ctx().text_edit_focused();
@@ -132,8 +130,10 @@ fn picker(
     label: &str,
     knob: &Knob,
     value: &Value,
-    figure: Option<&Figure>,
+    cx: &mut Context,
 ) -> (Response, Option<Value>) {
+    let document = cx.document;
+    let figure = document.figure_on_disk();
     let option_label = |option: &str| {
         figure.map_or_else(|| knob::name::label(option), |it| it.option_label(knob, option))
     };
@@ -158,7 +158,7 @@ fn picker(
         }
         (_, Value::Curve(curve)) => format!("{} points", curve.points().len()),
         (_, Value::Color(color)) => {
-            changed = color_popup(&response, *color).map(Value::Color);
+            swatches::knob_popup(&response, &knob.name, *color, cx);
             String::new()
         }
         _ => {
@@ -169,6 +169,18 @@ fn picker(
     number_field::paint_bar(ui, &response, is_on.into(), label, &shown, theme::TEXT);
     if let Value::Color(color) = value {
         ui.painter().rect_filled(swatch, 2.0, theme::color(*color));
+        if let Some(name) = document.session().settings.follows.get(&knob.name) {
+            let (name, text_color) =
+                (crate::text::one_line(name), theme::color(color.text_color()));
+            paint_text(
+                &ui.painter_at(swatch),
+                swatch.left_center() + vec2(4.0, 0.0),
+                egui::Align2::LEFT_CENTER,
+                &name,
+                11.0,
+                text_color,
+            );
+        }
     }
     (response, changed)
 }

@@ -10,18 +10,19 @@ use crate::studio::widgets::commands::{FLIP_KEY, menus};
 use crate::studio::widgets::controls::describe;
 use crate::studio::widgets::theme;
 
-const PAGES: [(&str, Command); 8] = [
+const PAGES: [(&str, Command); 9] = [
     ("Code", Command::Code),
     ("Board", Command::TogglePage(Page::Board)),
     ("Meadow", Command::TogglePage(Page::Meadow)),
     ("Shelf", Command::TogglePage(Page::Shelf)),
     ("Vary", Command::TogglePage(Page::Vary)),
     ("Study", Command::TogglePage(Page::Study)),
+    ("Cast", Command::TogglePage(Page::Cast)),
     ("Sprites", Command::TogglePage(Page::Sprites)),
     ("Mesh", Command::TogglePage(Page::Mesh)),
 ];
 /// The width of the pages' buttons in a row. With less room than that, they fold into a menu.
-const PAGES_POINTS: f32 = 460.0;
+const PAGES_POINTS: f32 = 505.0;
 /// The least width that is left for the session's name.
 const NAME_POINTS: f32 = 110.0;
 

@@ -1,10 +1,11 @@
-//! The left panel: the Knobs tab or the Judging tab, above what has changed since the before.
+//! The left panel: the Knobs, Judging or Game tab, above what has changed since the before.
 
 use egui::{Panel, Ui};
 
+use super::game::GamePanel;
 use super::knobs::KnobList;
 use super::wardrobe::Wardrobe;
-use super::{changes, judging};
+use super::{changes, comments, judging};
 use crate::draft::Draft;
 use crate::draft::outfit::TAB as OUTFIT_TAB;
 use crate::knob;
@@ -12,6 +13,14 @@ use crate::studio::context::Context;
 use crate::studio::model::{Action, KnobHighlights};
 use crate::studio::widgets::controls::{SearchField, describe};
 use crate::studio::widgets::theme;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum SidebarSide {
+    #[default]
+    Knobs,
+    Judging,
+    Game,
+}
 
 #[derive(Default)]
 pub struct Sidebar {
@@ -22,21 +31,22 @@ pub struct Sidebar {
     /// The name of the knob that the pointer was on when the sidebar was last shown.
     pub hovered_knob: Option<String>,
     pub wardrobe: Wardrobe,
+    pub game: GamePanel,
     highlights: KnobHighlights,
     /// The knob to scroll to in the next frame.
     revealed: Option<String>,
     tab: Option<String>,
-    shows_judging: bool,
+    side: SidebarSide,
     search: SearchField,
 }
 
 impl Sidebar {
     pub fn show_wardrobe(&mut self) {
-        (self.shows_judging, self.tab) = (false, Some(OUTFIT_TAB.into()));
+        (self.side, self.tab) = (SidebarSide::Knobs, Some(OUTFIT_TAB.into()));
     }
 
     pub fn start_search(&mut self) {
-        self.shows_judging = false;
+        self.side = SidebarSide::Knobs;
         self.search.focus();
     }
 
@@ -49,7 +59,15 @@ impl Sidebar {
     }
 
     pub fn show_judging(&mut self) {
-        self.shows_judging = true;
+        self.side = SidebarSide::Judging;
+    }
+
+    pub fn show_game(&mut self) {
+        self.side = SidebarSide::Game;
+    }
+
+    pub fn shows_game(&self) -> bool {
+        self.side == SidebarSide::Game
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
@@ -61,16 +79,22 @@ impl Sidebar {
         let session = document.session();
         // A click on the other tab counts from the next frame, so that a number that is being typed
         // can still reach its knob in this one.
-        let shows_judging = self.shows_judging;
+        let side = self.side;
         ui.horizontal(|ui| {
-            ui.selectable_value(&mut self.shows_judging, false, "Knobs");
-            ui.selectable_value(&mut self.shows_judging, true, "Judging");
-            if !self.shows_judging {
+            ui.selectable_value(&mut self.side, SidebarSide::Knobs, "Knobs");
+            ui.selectable_value(&mut self.side, SidebarSide::Judging, "Judging");
+            ui.selectable_value(&mut self.side, SidebarSide::Game, "Game");
+            if self.side == SidebarSide::Knobs {
                 self.search
                     .show(ui, |field| field.hint_text("Search").desired_width(f32::INFINITY));
             }
         });
         ui.add_space(2.0);
+        if !session.comments.is_empty() {
+            let height = (0.24 * ui.available_height()).clamp(104.0, 240.0);
+            let panel = Panel::bottom("comments").frame(theme::panel(0, 6)).exact_size(height);
+            panel.show(ui, |ui| comments::show(ui, cx));
+        }
         let before = view.before(document).filter(|_| session.comparing().is_on);
         if let Some((before, now)) = before.zip(document.draft()) {
             let height = (0.24 * ui.available_height()).clamp(104.0, 200.0);
@@ -86,7 +110,10 @@ impl Sidebar {
             });
         }
         self.is_typing_note = false;
-        if shows_judging {
+        if side == SidebarSide::Game {
+            let scrolled = egui::ScrollArea::vertical().id_salt("game").auto_shrink(false);
+            scrolled.show(ui, |ui| self.game.show(ui, cx));
+        } else if side == SidebarSide::Judging {
             let scrolled = egui::ScrollArea::vertical().id_salt("aids").auto_shrink(false);
             self.is_typing_note = scrolled.show(ui, |ui| judging::show(ui, cx)).inner;
         } else if let Some(draft) =

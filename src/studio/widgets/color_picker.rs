@@ -16,19 +16,66 @@ const BACKGROUNDS: [(&str, Rgb); 5] = [
     ("Snow", Rgb([0xee, 0xf0, 0xf2])),
     ("Night", Rgb([0x1c, 0x22, 0x2e])),
 ];
+const RECENT_COLORS: usize = 6;
+const RECENT_KEY: &str = "recent colours";
 const WIDTH_POINTS: f32 = 240.0;
 /// A gradient's colour is exact at this many steps along each side, and blended between them.
 const STEPS: u32 = 12;
 
 /// Opens the picker when `button` is clicked. Returns the colour, if another has been picked.
 pub fn color_popup(button: &Response, color: Rgb) -> Option<Rgb> {
+    color_popup_with(button, color, |_| {})
+}
+
+/// Does as [`color_popup`] does, and shows `more` at the picker's foot.
+pub fn color_popup_with(button: &Response, color: Rgb, more: impl FnOnce(&mut Ui)) -> Option<Rgb> {
     let popup =
         egui::Popup::menu(button).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
-    let picked = popup.show(|ui| {
+    let shown = popup.show(|ui| {
+        ui.set_max_width(WIDTH_POINTS);
         let picked = hsv_picker(ui, button.id.with("shade"), color);
-        ui.horizontal(|ui| hex_field(ui, button.id.with("typed"), picked)).inner
+        let picked = ui.horizontal(|ui| hex_field(ui, button.id.with("typed"), picked)).inner;
+        let picked = recent_colors(ui).unwrap_or(picked);
+        more(ui);
+        picked
     });
-    picked.map(|picked| picked.inner).filter(|picked| *picked != color)
+    let picked = shown.as_ref().map(|shown| shown.inner).filter(|picked| *picked != color);
+    // Only the colour that a picker is closed on is remembered, and not each that a drag passed.
+    let pending = button.id.with("last picked");
+    button.ctx.data_mut(|data| match (picked, data.get_temp::<Rgb>(pending)) {
+        (Some(picked), _) => drop(data.insert_temp(pending, picked)),
+        (None, Some(last)) if shown.is_none() => {
+            data.remove::<Rgb>(pending);
+            let recent = data.get_temp_mut_or_default::<Vec<Rgb>>(egui::Id::unique(RECENT_KEY));
+            recent.retain(|other| *other != last);
+            recent.insert(0, last);
+            recent.truncate(RECENT_COLORS);
+        }
+        _ => {}
+    });
+    picked
+}
+
+/// Shows the colours that were lately picked, and returns the one that is clicked.
+fn recent_colors(ui: &mut Ui) -> Option<Rgb> {
+    let recent = ui.data(|data| data.get_temp::<Vec<Rgb>>(egui::Id::unique(RECENT_KEY)))?;
+    let row = ui.horizontal_wrapped(|ui| {
+        ui.weak("Recent");
+        let clicks = recent
+            .iter()
+            .filter(|&&it| chip(ui, it, &format!("Recent colour {it}"), false).clicked());
+        clicks.last().copied()
+    });
+    row.inner
+}
+
+/// Shows a small button of one colour. `label` is its tooltip.
+pub fn chip(ui: &mut Ui, color: Rgb, label: &str, is_chosen: bool) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(26.0, ROW_POINTS), Sense::click());
+    describe(&response, Role::Button, label);
+    let edge = if is_chosen { (2.0, theme::ACCENT) } else { (1.0, theme::FIELD_HOVERED) };
+    ui.painter().rect(rect, 3.0, theme::color(color), edge, egui::StrokeKind::Inside);
+    response.on_hover_text(label)
 }
 
 /// Shows a square of saturation and value above a strip of hues, and returns the colour.
@@ -94,12 +141,7 @@ fn hex_field(ui: &mut Ui, id: egui::Id, color: Rgb) -> Rgb {
 pub fn background(ui: &mut Ui, background: &mut Rgb) {
     ui.horizontal(|ui| {
         for (name, color) in BACKGROUNDS {
-            let (rect, swatch) = ui.allocate_exact_size(vec2(26.0, ROW_POINTS), Sense::click());
-            describe(&swatch, Role::Button, format!("{name} background"));
-            let is_chosen = color == *background;
-            let edge = if is_chosen { (2.0, theme::ACCENT) } else { (1.0, theme::FIELD_HOVERED) };
-            ui.painter().rect(rect, 3.0, theme::color(color), edge, egui::StrokeKind::Inside);
-            if swatch.on_hover_text(name).clicked() {
+            if chip(ui, color, &format!("{name} background"), color == *background).clicked() {
                 *background = color;
             }
         }

@@ -23,6 +23,7 @@ pub fn menus(tools: &[Command]) -> [(&'static str, Vec<Vec<Command>>); 4] {
         vec![NewFigure, CopyFigure],
         vec![Open, TogglePage(Page::Shelf), Save, SaveAs, Revert],
         vec![Share, UseFolderFiles],
+        vec![ExportReview, OpenComments],
         vec![ExportBoard, ExportComparison, CopySheet],
         vec![TogglePage(Page::Sprites), TogglePage(Page::Mesh)],
         shaders.map(ExportShader).into(),
@@ -35,10 +36,10 @@ pub fn menus(tools: &[Command]) -> [(&'static str, Vec<Vec<Command>>); 4] {
     let view = vec![
         vec![View(Front), View(Side), View(ThreeQuarter), View(Rear), Frame],
         vec![Orthographic, ShowRig, Play],
-        vec![board, Ladder, meadow, Code, GeneratedCode, ChooseReference],
+        vec![board, Ladder, LostOutline, meadow, Code, GeneratedCode, ChooseReference],
     ];
     let comparing = vec![ToggleCompare, NextMode, AllTakes, ClearLineUp];
-    let compare = vec![vec![KeepTake, PinBefore], comparing, vec![study]];
+    let compare = vec![vec![KeepTake, PinBefore], comparing, vec![study, TogglePage(Page::Cast)]];
     [("File", file), ("Edit", edit), ("View", view), ("Compare", compare)]
 }
 
@@ -69,6 +70,10 @@ impl Command {
             Self::MakeKnob => ("Make this number a knob…", command(Key::K)),
             Self::ExportBoard => ("Export board…", None),
             Self::ExportComparison => ("Export comparison…", None),
+            Self::ExportReview => ("Share for review…", None),
+            Self::OpenComments => ("Open a review's comments…", None),
+            Self::LostOutline => ("Mark the lost outline", bare(Key::U)),
+            Self::TogglePage(Page::Cast) => ("What will a player confuse?", bare(Key::Y)),
             Self::CopySheet => ("Copy sheet to clipboard", None),
             Self::ExportShader(ShaderFormat::Wgsl) => ("Export WGSL…", None),
             Self::ExportShader(ShaderFormat::Glsl) => ("Export GLSL…", None),

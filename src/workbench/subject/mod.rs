@@ -15,12 +15,14 @@ use serde::{Deserialize, Serialize};
 use super::{WorkbenchFolder, names};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::{Draft, Figure, FrozenFiles, Requester, built_in};
+use crate::knob::Value;
 use crate::knob::file::KnobFile;
 use crate::knob::name::QualifiedName;
 use crate::knob::wearing::Wear;
 use crate::limits;
-use crate::session::{ParsedSession, Session};
+use crate::session::{LineUpMember, ParsedSession, Session};
 use crate::text::TextFile;
+use crate::view::Game;
 
 /// A subject that has been loaded. The library's public `Subject` wraps one.
 #[derive(Clone)]
@@ -78,16 +80,19 @@ impl WorkbenchFolder {
     ) -> Fallible<LoadedSubject> {
         let parsed =
             Session::parse(text).map_err(|error| knob_file_advice(text).unwrap_or(error))?;
-        let ParsedSession { mut session, figure_place, mut entries } = parsed;
+        let ParsedSession { mut session, figure_place, game_place, mut entries } = parsed;
         let photo_warning = session.settings.reference.iter().flat_map(|it| it.warning.clone());
         let mut warnings = Vec::from_iter(photo_warning.map(|it| it.or_at(&text.whole())));
         warnings.extend(text.encoding_warning());
+        warnings
+            .extend(self.load_game_of(&mut session).into_iter().map(|it| it.or_at(&game_place)));
         let draft = if let Some(name) = take {
             let draft =
                 session.take(name).map_err(|error| error.or_at(&text.whole()))?.draft.clone();
             session.figure.clone_from(&draft.figure.name);
             session.wears.clone_from(&draft.figure.outfit.added);
             session.values = draft.values();
+            session.release_recolored_knobs();
             if let Some(carried) = &mut session.carried {
                 Arc::make_mut(carried).figure = FrozenFiles::from_figure(&draft.figure);
             }
@@ -106,6 +111,21 @@ impl WorkbenchFolder {
         };
         let file = path.map(|path| SessionFile::new(&path, &text.text));
         Ok(LoadedSubject { label: text.label.clone(), session, draft, file, warnings })
+    }
+
+    /// Loads a member of a subject's line-up.
+    pub fn lined_up(
+        &self,
+        owner: &LoadedSubject,
+        member: &LineUpMember,
+    ) -> Fallible<LoadedSubject> {
+        let found = match &member.values {
+            Some(values) => {
+                LoadedSubject { draft: Draft::new(&owner.draft.figure, values), ..owner.clone() }
+            }
+            None => self.for_session(&owner.session).linked_session(&member.name)?,
+        };
+        Ok(LoadedSubject { label: member.name.clone(), file: None, ..found })
     }
 
     /// Puts one more part on a subject. It is an error if that part cannot be worn.
@@ -143,14 +163,32 @@ impl LoadedSubject {
         Self { label: label.into(), session, draft, file: None, warnings: Vec::new() }
     }
 
-    /// Sets the knob that a user calls `name` to the value that they typed.
+    /// Sets the knob that a user calls `name` to the value that they typed. A colour knob that is given
+    /// `@NAME` follows the game's swatch of that name.
     pub fn set(&mut self, name: &str, typed: &str) -> Fallible<()> {
         let figure = self.draft.figure.clone();
-        let (knob, value) = figure.parse_typed(name, typed)?;
-        self.warnings.extend(knob.range_notice(&value).map(Diagnostic::warning));
-        figure.set(&mut self.session.values, &knob.name, Some(value));
+        if let Some(swatch) = typed.trim().strip_prefix('@')
+            && let Ok((knob, Value::Color(_))) = figure.parse_typed(name, "#000000")
+        {
+            self.session.follow_swatch(&knob.name, swatch)?;
+        } else {
+            let (knob, value) = figure.parse_typed(name, typed)?;
+            self.warnings.extend(knob.range_notice(&value).map(Diagnostic::warning));
+            figure.set(&mut self.session.values, &knob.name, Some(value));
+            self.session.settings.follows.shift_remove(&knob.name);
+        }
         self.draft = Draft::new(&figure, &self.session.values);
         Ok(())
+    }
+
+    /// Returns the name of each of a game's teams, with the draft in that team's colours.
+    pub fn in_teams(&self, game: Option<&Game>) -> Fallible<Vec<(String, Draft)>> {
+        let teams = game.map(|game| &game.teams).filter(|teams| !teams.is_empty());
+        let advice = "There are no teams to show. Choose a game that has some.";
+        let in_team = |(name, colors): (&String, _)| {
+            (name.clone(), self.session.in_colors(&self.draft, colors))
+        };
+        Ok(teams.ok_or_else(|| Diagnostic::error(advice))?.iter().map(in_team).collect())
     }
 
     /// The label without a path's folders and extension, for a caption. A take's name is kept

@@ -84,6 +84,8 @@ impl HeadlessStudio {
             ExportKind::Mesh,
             ExportKind::Sprites(SheetKind::Colors),
             ExportKind::Gif,
+            ExportKind::Cast,
+            ExportKind::Review,
         ];
         let others = [
             Question::NewFigure,
@@ -94,6 +96,11 @@ impl HeadlessStudio {
             Question::Share,
             Question::Reference,
             Question::Palette,
+            Question::Backdrop,
+            Question::Comments,
+            Question::NewGame,
+            Question::NewSwatch(None),
+            Question::NewTeam,
             Question::RenameSession(document.name().into()),
             Question::RenameTake(0),
             Question::NewKnob(SelectedLiteral { source, text, literal }),

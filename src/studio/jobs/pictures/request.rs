@@ -28,6 +28,8 @@ pub enum PictureSlot {
     Averaged(usize),
     /// A small silhouette, to compare with the reference picture's outline.
     Silhouette,
+    /// A small silhouette as the sun sees it, from which the shadow on a backdrop is made.
+    Shadow,
 }
 
 /// One slot of one subject.

@@ -38,10 +38,12 @@ impl Document {
         session.with_all_values(&Draft::new(figure, &session.values))
     }
 
-    /// Whether the session differs from the saved one. The camera and the comparison do not count.
+    /// Whether the session differs from the saved one. The camera, the comparison and the
+    /// game's own file do not count.
     pub fn has_unsaved_session(&self) -> bool {
         let [now, saved] = [&self.state.session, &self.state.saved];
-        now != saved && !equal_ignoring_view(&self.as_saved(now), &self.as_saved(saved))
+        let own = |session| self.as_saved(session).without_game();
+        now != saved && !equal_ignoring_view(&own(now), &own(saved))
     }
 
     pub fn has_unsaved_work(&self) -> bool {
@@ -57,8 +59,12 @@ impl Document {
         })
     }
 
+    /// Opens a figure with no session. It is seen in the same game as the last work, unless that game
+    /// came with a shared session.
     pub fn open_figure(&mut self, name: &str) {
-        self.begin(DocumentState::for_figure(name));
+        let mut state = DocumentState::for_figure(name);
+        state.session.follow(self.state.session.settings.game.clone().filter(|it| !it.is_carried));
+        self.begin(DocumentState { saved: state.session.clone(), ..state });
     }
 
     /// Opens a subject. `as_stored` says that it is just what its file holds, with nothing changed

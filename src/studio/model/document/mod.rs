@@ -1,11 +1,14 @@
 //! The open session, its undo history, and the figure that it is for.
 //!
 //! This file loads the figure and sets its knobs. `outfit` puts parts on and takes them off, and
-//! `files` opens and saves sessions, and knows whether there is unsaved work.
+//! `files` opens and saves sessions, and knows whether there is unsaved work. `game` keeps the
+//! session's game and its file in step.
 
 mod files;
+mod game;
 mod outfit;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::history::History;
@@ -15,7 +18,7 @@ use crate::draft::{Draft, Figure, FileOrigin};
 use crate::knob::{Value, Values};
 use crate::session::Session;
 use crate::text::one_line;
-use crate::view::View;
+use crate::view::{Game, View};
 use crate::workbench::{NewKnob, SessionFile, WorkbenchFolder, WriteReport};
 pub use files::Start;
 
@@ -48,6 +51,10 @@ pub struct Document {
     pub code: CodeEdits,
     /// Why the figure's files cannot be loaded. The last figure that could is still drawn.
     pub load_error: Option<Diagnostic>,
+    /// What is wrong with the session's game.
+    pub game_warnings: Vec<Diagnostic>,
+    /// Each game as its file was last read or written, or `None` if that could not be read.
+    stored_games: HashMap<String, Option<Arc<Game>>>,
     state: DocumentState,
     history: History<DocumentState>,
     open_count: u64,
@@ -61,9 +68,19 @@ impl Document {
     pub fn new(workbench: WorkbenchFolder, figure: &str) -> Self {
         let state = DocumentState::for_figure(figure);
         let history = History::new(state.clone());
-        let (code, load_error, on_disk, figure) = Default::default();
-        let mut document =
-            Self { workbench, code, load_error, state, history, open_count: 0, on_disk, figure };
+        let (code, load_error, on_disk, figure, game_warnings, stored_games) = Default::default();
+        let mut document = Self {
+            workbench,
+            code,
+            load_error,
+            game_warnings,
+            stored_games,
+            state,
+            history,
+            open_count: 0,
+            on_disk,
+            figure,
+        };
         document.reload();
         document
     }
@@ -100,6 +117,7 @@ impl Document {
 
     /// Reads the figure's files again. If they are the same, nothing changes.
     pub fn reload(&mut self) {
+        self.reload_game();
         let session = &self.state.session;
         self.on_disk.take_if(|figure| figure.name != session.figure);
         // If the figure's knob file vanishes while it is open, that is shown as an error. The copy
@@ -190,6 +208,10 @@ impl Document {
         let carried = self.state.session.carried.take();
         self.state.session.carried =
             carried.and_then(|it| self.workbench.missing_from_folder(&it)).map(Arc::new);
+        let link = self.state.session.settings.game.clone();
+        if let Some(link) = link.filter(|link| self.workbench.game(&link.name).is_ok()) {
+            self.state.session.follow(Some(link.with_game(None).carried(false)));
+        }
         self.reload();
     }
 

@@ -17,7 +17,7 @@ use crate::studio::context::Context;
 use crate::studio::jobs::pictures::PictureSlot;
 use crate::studio::widgets::canvas::{self, CanvasImage, pixels_of, rect_of};
 use crate::studio::widgets::controls::{caption, describe, paint_text};
-use crate::view::{BoardSettings, Pass, PixelBox, Reference};
+use crate::view::{BoardSettings, Pass, PixelBox, Reference, Vision};
 
 /// The gap on each side of a crop.
 const GUTTER_PX: i32 = 3;
@@ -28,12 +28,14 @@ pub struct BoardView {
     packed: Option<([PackingSpace; 2], Vec<CellSize>, Packing)>,
     /// How far each column's crops have been dragged from the head.
     pans_px: HashMap<usize, Vec2>,
+    /// How far the figure has been dragged over its backdrop in the present drag, and in which cell.
+    dragged_px: Option<(egui::Id, Vec2)>,
     /// The reference picture as each column last showed it.
     references: HashMap<usize, (ReferenceKey, Arc<CanvasImage>)>,
 }
 
 /// All that a cell's image of the reference picture is made from.
-type ReferenceKey = (CellFraming, Reference, Rgb, Pass);
+type ReferenceKey = (CellFraming, Reference, Rgb, Pass, Vision);
 
 /// One subject, or the reference picture, at one distance.
 struct DistanceCell<'a> {
@@ -55,7 +57,7 @@ fn cells(scene: &Scene) -> Vec<DistanceCell<'_>> {
     for (row, (subject, label)) in rows.enumerate() {
         for (column, &distance_m) in distances_m.iter().enumerate() {
             let mut framing = scene.framing(subject, |framed| {
-                CellFraming::new(&framed.measure, scene.look.angles, distance_m, board)
+                CellFraming::new(&framed.measure, scene.board_look.angles, distance_m, board)
             });
             if let Some(reference) = reference.filter(|_| subject.is_none()) {
                 framing = framing.with_area(reference.covered_area(&framing.camera));
@@ -95,7 +97,7 @@ impl BoardView {
 
     pub fn show(&mut self, ui: &mut Ui, scene: &Scene, panes: &mut Panes, cx: &mut Context) {
         let board = &scene.settings.board;
-        cx.canvas.fill(ui, pixels_of(ui, ui.available_rect_before_wrap()), scene.backdrop());
+        cx.canvas.fill(ui, pixels_of(ui, ui.available_rect_before_wrap()), scene.background());
         let size = match board.magnification {
             ..=1 => "true size".into(),
             scale => format!("magnified ×{scale}"),
@@ -108,8 +110,18 @@ impl BoardView {
                 (BoardKind::LineUp, "With a line-up, only the viewport compares · ")
             }
         };
-        let text =
-            format!("{remark}{size} · {} px view, {}°", board.view_height_px, board.field_deg);
+        let game = scene
+            .settings
+            .game
+            .as_ref()
+            .map(|link| format!("{} · ", crate::text::one_line(&link.name)));
+        let vision =
+            (board.vision != Vision::Normal).then(|| format!(" · in {}", board.vision.phrase()));
+        let [game, vision] = [game, vision].map(Option::unwrap_or_default);
+        let text = format!(
+            "{remark}{game}{size} · {} px view, {}°{vision}",
+            board.view_height_px, board.field_deg
+        );
         super::headers::board_header(ui, &text, cx);
 
         let (cells, spaces) = (cells(scene), board_layout::spaces(ui, kind, ui.available_size()));
@@ -146,20 +158,31 @@ impl BoardView {
         let gutter_px = IVec2::X * if is_crop { GUTTER_PX } else { 0 };
         let PixelBox { min, max } = placement.window;
         let window = PixelBox { min: min + gutter_px, max: max - gutter_px };
+        let has_backdrop =
+            cell.subject.is_some() && !scene.settings.board.shown_backdrops().is_empty();
+        let is_draggable = is_crop || has_backdrop;
         let (rect, sense) =
-            (rect_of(ui, window), if is_crop { Sense::DRAG } else { Sense::hover() });
+            (rect_of(ui, window), if is_draggable { Sense::DRAG } else { Sense::hover() });
         let response = ui.interact(rect, ui.scope_id().with((cell.size.row, column)), sense);
 
         let (origin_px, area) = self.crop(cell, CellPlacement { window, ..placement }, &response);
+        let moved_px = if has_backdrop && !is_crop {
+            self.drag_over_backdrop(&response, scene, cx)
+        } else {
+            IVec2::ZERO
+        };
+        let origin_px = origin_px + moved_px * magnification as i32;
         let framing = cell.framing.with_area(area);
         let corner_px = origin_px + area.min * magnification as i32;
-        let (shot, pixels) = (framing.shot(&scene.look), Some(framing.pixel_art_rule(&scene.look)));
+        let (shot, pixels) =
+            (framing.shot(&scene.board_look), Some(framing.pixel_art_rule(&scene.board_look)));
         let pane = Pane { slot, shot, pixels, corner_px, magnification, window };
         let mut stats = PaneStats::default();
         if let Some(subject) = cell.subject {
             stats = panes.show(ui, &pane, subject, scene.line_up.is_empty(), scene, cx);
         } else if let Some(reference) = scene.settings.reference.clone() {
-            let key = (framing, reference, scene.backdrop(), scene.look.pass);
+            let board = &scene.settings.board;
+            let key = (framing, reference, board.background, board.pass, board.vision);
             let image = self.reference_image(column, key);
             cx.canvas.show(ui, &image, corner_px, magnification, window);
         }
@@ -177,9 +200,40 @@ impl BoardView {
             caption(ui, at, rect.width() - 8.0, line, size, color);
         }
         describe(&response, egui::Role::Image, lines.join(", "));
-        if is_crop {
+        if is_draggable {
             response.on_hover_cursor(egui::CursorIcon::Grab);
         }
+    }
+
+    /// Moves the figure's spot on the backdrop with the pointer. Returns how far the figure has moved
+    /// within its cell, which is centred on it again when the drag ends.
+    fn drag_over_backdrop(
+        &mut self,
+        response: &egui::Response,
+        scene: &Scene,
+        cx: &mut Context,
+    ) -> IVec2 {
+        self.dragged_px.take_if(|(id, _)| *id == response.id && !response.dragged());
+        if !response.dragged() {
+            return IVec2::ZERO;
+        }
+        let (_, dragged_px) = self.dragged_px.get_or_insert((response.id, Vec2::ZERO));
+        // The scene has the spot of the last frame, so the figure is shown as far as that has moved.
+        let (shown_px, board) = (dragged_px.round(), &scene.settings.board);
+        let step =
+            response.drag_delta() * response.ctx.pixels_per_point() / board.magnification as f32;
+        let backdrop = cx
+            .view
+            .backdrop
+            .and_then(|index| board.backdrops.get(index))
+            .unwrap_or(&board.backdrops[0]);
+        let size_px = backdrop.size_px().as_vec2();
+        let mut settings = cx.document.session().settings.clone();
+        let wanted = board.backdrop_spot + Vec2::new(step.x, step.y) / size_px;
+        settings.board.backdrop_spot = wanted.clamp(Vec2::splat(-0.5), Vec2::splat(0.5));
+        *dragged_px += (settings.board.backdrop_spot - board.backdrop_spot) * size_px;
+        cx.change_settings(settings);
+        shown_px.as_ivec2()
     }
 
     /// Chooses what a cell's window shows: the whole figure, standing level with its neighbours.
@@ -227,12 +281,13 @@ impl BoardView {
     fn reference_image(&mut self, column: usize, key: ReferenceKey) -> Arc<CanvasImage> {
         let known = self.references.remove(&column).filter(|(known, _)| *known == key);
         let entry = known.unwrap_or_else(|| {
-            let (framing, reference, background, pass) = &key;
+            let (framing, reference, background, pass, vision) = &key;
             let size_px = framing.shot_size_px();
             // Small cells need many samples a pixel, and can afford them.
             let samples = (600 / size_px.max_element()).clamp(1, 8);
             let picture = reference.resampled(&framing.cell_camera(), size_px, samples);
-            let shown = |at| Pixel::opaque(pass.shown(picture.at(at).over(*background)));
+            let shown =
+                |at| Pixel::opaque(vision.seen(pass.shown(picture.at(at).over(*background))));
             let image = CanvasImage::new(Picture::from_fn(size_px, shown));
             (key, image)
         });
@@ -252,7 +307,7 @@ impl DistanceCell<'_> {
         let (painter, faint) = (ui.painter_at(rect), Stroke::new(1.0, color.gamma_multiply(0.35)));
         let [left, right] = [framing.area.min.x, framing.area.max.x].map(|x| on_screen(x, 0.0));
         for ground in [rect.left()..=left.x, right.x..=rect.right()] {
-            if ground.end() - ground.start() > 4.0 {
+            if ground.end() - ground.start() > 4.0 && board.shown_backdrops().is_empty() {
                 painter.hline(ground, left.y, faint);
             }
         }
@@ -274,11 +329,19 @@ impl DistanceCell<'_> {
         first.extend(stats.figure_px.map(|size| format!(" · {} px", size.y)));
         first.extend(stats.technique.map(|technique| format!(" · {}", technique.name())));
         first.extend(is_crop.then_some(" · crop"));
-        let second = match (self.label, stats.contrast) {
-            (Some(label), Some(ratio)) => Some(format!("{label} · {ratio:.1}:1")),
-            (None, Some(ratio)) => Some(format!("contrast {ratio:.1}")),
-            (label, None) => label.map(Into::into),
-        };
+        let second =
+            match (self.label, stats.contrast) {
+                (label, _) if let Some(share) = stats.lost_outline => {
+                    let lost = format!("{:.0}% lost", 100.0 * share);
+                    Some(label.map_or_else(
+                        || format!("outline {lost}"),
+                        |label| format!("{label} · {lost}"),
+                    ))
+                }
+                (Some(label), Some(ratio)) => Some(format!("{label} · {ratio:.1}:1")),
+                (None, Some(ratio)) => Some(format!("contrast {ratio:.1}")),
+                (label, None) => label.map(Into::into),
+            };
         let about = if stats.is_provisional { "~" } else { "" };
         let counts = stats.difference.iter().flat_map(|difference| difference.captions());
         [first].into_iter().chain(second).chain(counts.map(|it| format!("{about}{it}"))).collect()

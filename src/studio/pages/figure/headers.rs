@@ -5,7 +5,7 @@ use egui::{RichText, Ui};
 use super::Scene;
 use super::tools::Toolbox;
 use crate::studio::context::Context;
-use crate::studio::model::{Action, Command, NamedView};
+use crate::studio::model::{Action, Command, NamedView, Page};
 use crate::studio::widgets::commands::with_hint;
 use crate::studio::widgets::controls::paint_text;
 use crate::studio::widgets::{canvas, theme};
@@ -76,6 +76,11 @@ pub fn board_header(ui: &mut Ui, remark: &str, cx: &mut Context) {
             let is_shown = is_ladder == cx.view.shows_ladder;
             let tab = with_hint(ui.selectable_label(is_shown, label), Command::Ladder);
             cx.ask_if(tab.clicked() && !is_shown, Command::Ladder);
+        }
+        ui.add(egui::Separator::default().shrink(6.0).spacing(9.0));
+        cx.toggle(ui, "Lost outline", Command::LostOutline);
+        if cx.is_on(Command::LostOutline) {
+            cx.button(ui, "Mend it…", Command::TogglePage(Page::Cast));
         }
         ui.add(egui::Label::new(RichText::new(remark).size(12.0).weak()).truncate());
     });

@@ -34,6 +34,7 @@ impl LadderRung {
         let frame = |SceneSubject { draft, report, measure, .. }: &SceneSubject| {
             let measure_m = pixel::measure_m(draft, report.layout.as_deref(), measure);
             CellFraming::for_sprite(measure, measure_m, look.angles, size_px)
+                .with_room(&scene.settings.board)
         };
         let framings = scene.rows().into_iter().map(|(subject, _)| {
             let still = scene.framing(Some(subject), frame);
@@ -55,7 +56,11 @@ impl LadderRung {
 
 pub fn show(ui: &mut Ui, scene: &Scene, panes: &mut Panes, cx: &mut Context) {
     let settings = &scene.settings;
-    cx.canvas.fill(ui, pixels_of(ui, ui.available_rect_before_wrap()), settings.board.background);
+    cx.canvas.fill(
+        ui,
+        pixels_of(ui, ui.available_rect_before_wrap()),
+        settings.board.vision.seen(settings.board.background),
+    );
     headers::board_header(ui, "magnified and at true size, above a plain downscale", cx);
     headers::strip(ui, "ladder", cx, |ui, cx| controls(ui, scene, cx));
 

@@ -5,8 +5,8 @@
 //! 1. `scene` works out which drafts are on show: the present, a take, the before and the line-up.
 //! 2. `viewport`, `board` and `ladder` divide their space into panes. For the board, `board_layout`
 //!    and `packing` place them.
-//! 3. `pane` requests and paints each pane's picture. In the viewport, `overlays` and `tools` then
-//!    draw over it.
+//! 3. `pane` requests and paints each pane's picture, which `staging` stands on its backdrop. In the
+//!    viewport, `overlays`, `comment_pins` and `tools` then draw over it.
 //!
 //! Terms:
 //!
@@ -20,12 +20,14 @@
 
 mod board;
 mod board_layout;
+mod comment_pins;
 mod headers;
 mod ladder;
 mod overlays;
 mod packing;
 mod pane;
 mod scene;
+mod staging;
 pub mod tools;
 mod viewport;
 

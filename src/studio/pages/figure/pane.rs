@@ -7,8 +7,9 @@ use egui::{Sense, Stroke, Ui};
 use glam::{IVec2, UVec2};
 
 use super::scene::{Scene, SceneSubject};
-use crate::board::contrast;
-use crate::board::difference::{Difference, PicturePair};
+use super::staging::{StagedPicture, Stager, first_px};
+use crate::board::difference::{Difference, PicturePair, REMOVED};
+use crate::board::stage::contrast;
 use crate::color::Rgb;
 use crate::picture::Picture;
 use crate::render::Shot;
@@ -40,6 +41,8 @@ pub struct Pane {
 pub struct PaneStats {
     pub figure_px: Option<UVec2>,
     pub contrast: Option<f32>,
+    /// The share of the outline that is lost, if that is being judged.
+    pub lost_outline: Option<f32>,
     pub difference: Option<Difference>,
     /// Whether `difference` is from pictures that are not finished, and so may still change.
     pub is_provisional: bool,
@@ -72,6 +75,7 @@ pub struct Panes {
     cache: HashMap<(SubjectId, PictureSlot, Composition), CachedComposition>,
     /// How far the wipe's dividing line is from a pane's middle, as a share of the pane's width.
     wipe: f32,
+    stager: Stager,
 }
 
 impl Panes {
@@ -86,14 +90,22 @@ impl Panes {
         scene: &Scene,
         cx: &mut Context,
     ) -> PaneStats {
-        let background = pane.shot.pass.shown(scene.settings.board.background);
+        let background =
+            scene.settings.board.vision.seen(pane.shot.pass.shown(scene.settings.board.background));
+        let scale = pane.magnification as i32;
+        let origin_px = pane.corner_px - first_px(&pane.shot) * scale;
+        let in_cell = |at: IVec2| (at - origin_px).div_euclid(IVec2::splat(scale));
+        let seen =
+            PixelBox { min: in_cell(pane.window.min), max: in_cell(pane.window.max + scale - 1) };
         let mut draw = |subject: &SceneSubject| {
-            cx.pictures.cell(subject.id, pane.slot, &subject.draft, &pane.shot, pane.pixels)
+            let drawn =
+                cx.pictures.cell(subject.id, pane.slot, &subject.draft, &pane.shot, pane.pixels)?;
+            Some(self.stager.stage((subject, pane.slot), drawn, seen, scene, cx))
         };
         let is_compared = may_compare && subject.id != SubjectId::Before;
         let other = scene.before.as_ref().filter(|_| is_compared);
-        let before = other.and_then(&mut draw);
-        let Some(after) = draw(subject) else {
+        let (after, before) = (draw(subject), other.and_then(&mut draw).map(|staged| staged.drawn));
+        let Some(StagedPicture { drawn: after, measured }) = after else {
             cx.canvas.fill(ui, pane.window, background);
             return PaneStats::default();
         };
@@ -106,6 +118,10 @@ impl Panes {
         };
         let (alone, mut stats) = compose(subject.id, Composition::Plain, [&after, &after]);
         stats.technique = after.technique;
+        if let Some(measured) = &measured {
+            (stats.figure_px, stats.contrast) = (Some(measured.figure_px), measured.contrast);
+            stats.lost_outline = Some(measured.lost_share);
+        }
         let mut layers = vec![(alone, &after, pane.window)];
         if let Some(before) = &before {
             let (is_aligned, pair) = (before.shot == after.shot, [before, &after]);
@@ -142,6 +158,24 @@ impl Panes {
             if let Some(image) = image {
                 let scale = drawn.coarseness * pane.magnification;
                 cx.canvas.show(ui, &image, corner_px, scale, window);
+            }
+        }
+        let shows_after =
+            before.is_none() || (scene.mode == CompareMode::SideBySide && !scene.flipped);
+        if let Some(measured) =
+            measured.filter(|_| shows_after && cx.view.marks_lost_outline(cx.document))
+        {
+            let (painter, color) =
+                (ui.painter_at(canvas::rect_of(ui, pane.window)), theme::color(REMOVED));
+            let width_px = glam::UVec2::splat(
+                pane.magnification.max(1 + measured.figure_px.max_element() / 300),
+            );
+            for at in &measured.lost_px {
+                painter.rect_filled(
+                    canvas::rect_of(ui, PixelBox::at(origin_px + at * scale, width_px)),
+                    0.0,
+                    color,
+                );
             }
         }
         if before.is_some() && scene.mode == CompareMode::Wipe {
@@ -192,7 +226,7 @@ impl Panes {
             Composition::Plain => {
                 if !has_ground {
                     stats.figure_px = Some(after.picture.figure_px() * after.coarseness);
-                    stats.contrast = contrast(&after.picture, background);
+                    stats.contrast = contrast(&after.picture, Some(background));
                 }
                 Some(after.picture.clone())
             }

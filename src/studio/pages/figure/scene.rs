@@ -68,7 +68,9 @@ pub struct Scene {
     /// Whether the key is held that shows the before in place of the after.
     pub flipped: bool,
     pub is_orthographic: bool,
+    /// The look of the viewport, and that of the board, which has the game's pitch.
     pub look: Look,
+    pub board_look: Look,
     pub settings: Settings,
 }
 
@@ -89,7 +91,8 @@ impl Scene {
         line_up.extend((!line_up.is_empty()).then(|| now.clone()));
         let anchor = before.clone().unwrap_or_else(|| now.clone());
         Some(Self {
-            look: Look::new(&session.settings, &anchor.draft.figure),
+            look: Look::of_view(&session.settings, &anchor.draft.figure),
+            board_look: Look::new(&session.settings, &anchor.draft.figure),
             settings: session.settings.clone(),
             after: shown.unwrap_or(now),
             is_orthographic: view.is_orthographic(document),
@@ -101,14 +104,14 @@ impl Scene {
         })
     }
 
-    /// Returns the colour behind the viewport's and the size board's pictures.
-    pub fn backdrop(&self) -> Rgb {
+    /// Returns the plain colour behind the size board's pictures.
+    pub fn background(&self) -> Rgb {
         self.settings.board.shown_background()
     }
 
-    /// Returns a colour for lines and text that stands out from the backdrop.
+    /// Returns a colour for lines and text that stands out from the background.
     pub fn text_color(&self) -> egui::Color32 {
-        theme::color(self.backdrop().text_color())
+        theme::color(self.background().text_color())
     }
 
     /// Returns this frame's drag in metres, rightward and downward, at about the figure's depth.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use egui::{Align2, PointerButton, Response, Sense, Ui};
 use glam::{IVec2, UVec2, Vec3};
 
+use super::comment_pins;
 use super::overlays::Overlay;
 use super::pane::{Pane, Panes};
 use super::scene::{Scene, SceneSubject};
@@ -82,7 +83,9 @@ impl Viewport {
         let subjects = scene.sides().map_or(vec![&scene.after], Vec::from);
         let (along, size_px) = split(scene, whole.size_px(), subjects.len());
         let camera = self.camera(scene, size_px);
-        let shot = Shot { ground: Some(scene.backdrop()), ..scene.look.shot(camera, size_px) };
+        // The pane shows the whole picture in the board's vision, its ground included.
+        let ground = Some(scene.look.pass.shown(scene.settings.board.background));
+        let shot = Shot { ground, ..scene.look.shot(camera, size_px) };
         let (slot, hovered_knob) = (PictureSlot::Viewport, self.hovered_knob.as_deref());
 
         self.tools.begin_frame(cx.view.tool);
@@ -103,6 +106,9 @@ impl Viewport {
                 overlay.rig(&subject.draft, layout);
             }
             label(&overlay, subject, scene);
+            if subject.id != SubjectId::Before {
+                comment_pins::show(&overlay, scene, cx);
+            }
             self.tools.input(&pane, cx);
         }
         if cx.is_stale {

@@ -14,7 +14,8 @@ use crate::studio::widgets::number_field::{ROW_POINTS, int_setting};
 use crate::studio::widgets::theme;
 use crate::view::MeadowSettings;
 
-pub fn show(ui: &mut Ui, cx: &mut Context) {
+/// Returns whether the artist has asked to make the ground a backdrop.
+pub fn show(ui: &mut Ui, cx: &mut Context) -> bool {
     let document = cx.document;
     let mut settings = document.session().settings.clone();
     let row = |ui: &mut Ui| {
@@ -37,9 +38,11 @@ pub fn show(ui: &mut Ui, cx: &mut Context) {
             meadow.at_m = glam::DVec2::ZERO;
         }
         choice(ui, &mut settings.light);
+        ui.button("Use as a backdrop").on_hover_text("Add the ground in view to the game").clicked()
     };
-    theme::panel(8, 4).show(ui, |ui| ui.horizontal_wrapped(row));
+    let is_lent = theme::panel(8, 4).show(ui, |ui| ui.horizontal_wrapped(row)).inner.inner;
     cx.change_settings(settings);
+    is_lent
 }
 
 fn choice<T: VariantArray + Copy + PartialEq + std::fmt::Debug>(ui: &mut Ui, chosen: &mut T) {

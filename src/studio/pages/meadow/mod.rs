@@ -13,15 +13,16 @@ use std::sync::Arc;
 
 use egui::{Align2, FontId, Sense, Stroke, Ui};
 
-use crate::diagnostic::{Diagnostic, Fallible};
+use crate::diagnostic::{Diagnostic, Fallible, Logged};
 use crate::meadow::{Ground, HerdMembers, LevelWindow, Terrain};
 use crate::pixel::SpriteOptions;
 use crate::studio::context::Context;
 use crate::studio::jobs::MeadowLoader;
+use crate::studio::model::Action;
 use crate::studio::widgets::canvas::{CanvasImage, pixels_of};
 use crate::studio::widgets::controls::describe;
 use crate::studio::widgets::theme;
-use crate::view::Light;
+use crate::view::{Backdrop, Light};
 use crate::workbench::LoadedSubject;
 use camera::MeadowCamera;
 
@@ -72,8 +73,21 @@ impl MeadowPage {
         self.loader.as_ref().and_then(MeadowLoader::tally)
     }
 
+    /// Returns the ground that is in view, with no animals.
+    fn ground_as_backdrop(&self, light: Light) -> Option<Backdrop> {
+        let (window, ..) = self.shown.as_ref()?.key;
+        let picture = self.loader.as_ref()?.scene()?.picture(window, &[], light, false);
+        picture
+            .to_png()
+            .and_then(|png| Backdrop::new("meadow.png".into(), png))
+            .or_log("lend the ground")
+    }
+
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
-        controls::show(ui, cx);
+        if controls::show(ui, cx) {
+            let ground = self.ground_as_backdrop(cx.document.session().settings.light);
+            cx.actions.extend(ground.map(Action::AddBackdrop));
+        }
         let document = cx.document;
         let mut settings = document.session().settings.clone();
         let (rect, response) =

@@ -63,7 +63,7 @@ impl Turntable {
             return;
         }
         let settings = &cx.document.session().settings;
-        let look = Look::new(settings, &mesh.draft.figure);
+        let look = Look::of_view(settings, &mesh.draft.figure);
         let from_above = Angles { pitch_deg: look.angles.pitch_deg.max(8.0), ..look.angles };
         let angles = self.angles.unwrap_or(from_above);
         let bounds = mesh.bounds_during(viewing.clip);

@@ -14,7 +14,9 @@ use std::time::{Duration, Instant};
 
 use indexmap::IndexMap;
 
-use super::PictureSlot::{Averaged, Cell, Kernels, Listing, Rung, Silhouette, Survey, Viewport};
+use super::PictureSlot::{
+    Averaged, Cell, Kernels, Listing, Rung, Shadow, Silhouette, Survey, Viewport,
+};
 use super::Refinement;
 use super::draw_times::DrawTimes;
 use super::request::{PictureProgress, PictureRequest, SlotContent, SlotKey};
@@ -157,7 +159,7 @@ impl PictureQueue {
 
     fn open_requests(&self) -> impl Iterator<Item = OpenRequest<'_>> {
         self.requests.iter().filter_map(|(&key, request)| {
-            let is_never_folded = matches!(key.slot, Survey | Silhouette);
+            let is_never_folded = matches!(key.slot, Survey | Silhouette | Shadow);
             let last = if is_never_folded { Refinement::Smooth } else { Refinement::Folded };
             let level = self.level(key, request);
             let is_open = level < Some(last) && self.failure(&request.draft).is_none();
