@@ -15,9 +15,9 @@ use crate::meadow::Ground;
 use crate::pixel::palette_file;
 use crate::program::{CompilePlan, GlyphCanvas, Language, ProgramMode, translate};
 use crate::ron_comments::carry_over;
-use crate::session::Session;
+use crate::session::{Comment, Session};
 use crate::text::TextFile;
-use crate::view::{Angles, Reference};
+use crate::view::{Angles, Backdrop, Game, Reference};
 use crate::workbench::WorkbenchFolder;
 
 /// Tokens that are likely to upset a reader of RON or WGSL, separated by spaces.
@@ -179,7 +179,8 @@ fn a_damaged_knob_file_is_read_or_refused_with_its_place() {
 #[test]
 fn a_damaged_session_is_refused_or_is_saved_again_as_it_was_read() {
     let files = ["sessions/everything.ron", "sessions/tall-worm.ron", "sessions/afield.ron"];
-    fuzz(&files.map(fixture), damaged, |_, _, bytes| {
+    let samples = [&files.map(fixture)[..], &[in_game("sessions", "scout.ron")]].concat();
+    fuzz(&samples, damaged, |_, _, bytes| {
         let saved = saved_again(&TextFile::decode("session", bytes).text);
         saved.inspect(|saved| assert_eq!(saved_again(saved).as_ref(), Ok(saved))).is_ok()
     });
@@ -269,6 +270,33 @@ fn damaged_glsl_compiles_or_is_refused_with_its_place() {
             CompilePlan::new(&draft, mode)?.compile().map(drop)
         };
         is_accepted(compile(ProgramMode::Folded)) && is_accepted(compile(ProgramMode::Live))
+    });
+}
+
+/// Reads a file of the fixture that has a game, and puts it at the top of the workbench.
+fn in_game<'a>(folder: &str, file: &'a str) -> GoodFile<'a> {
+    (file, fs::read(fixture_path("in-game").join(folder).join(file)).unwrap())
+}
+
+#[test]
+fn a_damaged_game_is_refused_or_is_saved_again_as_it_was_read() {
+    let (_, floor) = in_game("games", "floor.png");
+    let read = |file: &TextFile| Game::parse(file, |_| Ok(floor.clone())).map(|(game, _)| game);
+    fuzz(&[in_game("games", "forest.ron")], damaged, |_, _, bytes| {
+        let game = read(&TextFile::decode("game", bytes));
+        is_accepted(game.inspect(|game| {
+            assert_eq!(read(&TextFile::new("game", &game.to_ron())).as_ref(), Ok(game));
+        }))
+    });
+    fuzz(&[in_game("games", "floor.png")], overwritten, |_, path, _| {
+        is_accepted(Backdrop::read(path).map(|backdrop| backdrop.at(glam::IVec2::splat(-999))))
+    });
+}
+
+#[test]
+fn damaged_comments_are_read_or_refused_with_their_place() {
+    fuzz(&[in_game("", "comments.json")], damaged, |_, _, bytes| {
+        is_accepted(Comment::read_all(&TextFile::decode("comments", bytes)))
     });
 }
 

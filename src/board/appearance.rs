@@ -16,6 +16,8 @@ const GRID_ROOM: f32 = 1.2;
 const BLUR_PX: f32 = 0.8;
 /// A figure of this length shows half of its differences in hue. The eye loses hue in small things first.
 const HALF_HUE_PX: f32 = 8.0;
+/// Players know figures by hue more than by lightness, which the light changes.
+const HUE_WEIGHT: f32 = 1.3;
 /// The raw differences that each count as one unit, which the reported ones map to 0.63.
 const OUTLINE_UNIT: f32 = 0.4;
 const COLOR_UNIT: f32 = 0.14;
@@ -69,7 +71,7 @@ impl Appearance {
             (0..GRID).map(move |x| blurred(corner_px.x, x, size_px.x, &|px| row[px]))
         }));
         let length_px = length_px / cell.scale;
-        let hue = length_px / (length_px + HALF_HUE_PX);
+        let hue = HUE_WEIGHT * length_px / (length_px + HALF_HUE_PX);
         let at_cell = |index: usize| {
             let sum = blurred(corner_px.y, index / GRID, size_px.y, &|px| {
                 across[px * GRID + index % GRID]

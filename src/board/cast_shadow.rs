@@ -11,7 +11,7 @@ use crate::view::{Angles, Camera, Measure, Pass};
 
 const SIDE_PX: u32 = 128;
 /// A lower sun would throw the shadow far out of its cell.
-const LEAST_ELEVATION_DEG: f32 = 35.0;
+const LEAST_ELEVATION_DEG: f32 = 40.0;
 /// The share of the light that a shadow takes away.
 const DARKNESS: f32 = 0.58;
 

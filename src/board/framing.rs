@@ -165,23 +165,34 @@ pub struct CellFraming {
 
 impl CellFraming {
     const MARGIN_PX: i32 = 2;
-    const MOST_ROOM_PX: i32 = 64;
+    const MOST_ROOM_PX: i32 = 80;
 
     pub fn new(measure: &Measure, angles: Angles, distance_m: f32, board: &BoardSettings) -> Self {
+        Self::tight(measure, angles, distance_m, board).with_room(board)
+    }
+
+    /// Frames a cell with no room for a backdrop.
+    pub fn tight(
+        measure: &Measure,
+        angles: Angles,
+        distance_m: f32,
+        board: &BoardSettings,
+    ) -> Self {
         let camera = Camera::on_board(measure, angles, distance_m, board.focal_px());
         let area = camera.covered_by(measure).grown(Self::MARGIN_PX);
         let scale = Scale::Distance { metres: distance_m };
-        Self { scale, camera, area, span_px: area.size_px().max_element() }.with_room(board)
+        Self { scale, camera, area, span_px: area.size_px().max_element() }
     }
 
     /// Leaves room round the figure for a backdrop to be seen, if the board has one.
     pub fn with_room(self, board: &BoardSettings) -> Self {
-        let room_px = (self.span_px as i32 / 5 + 4).min(Self::MOST_ROOM_PX);
-        self.with_area(self.area.grown(if board.shown_backdrops().is_empty() {
-            0
-        } else {
-            room_px
-        }))
+        if board.shown_backdrops().is_empty() {
+            return self;
+        }
+        // The shadow falls to one side.
+        let room_px =
+            (self.span_px as i32 / IVec2::new(3, 6) + 4).min(IVec2::splat(Self::MOST_ROOM_PX));
+        self.with_area(PixelBox { min: self.area.min - room_px, max: self.area.max + room_px })
     }
 
     /// Frames a sprite in which a length of `measure_m` is `size_px` long.

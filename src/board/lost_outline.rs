@@ -15,8 +15,6 @@ const REACH_PX: i32 = 2;
 /// Light from the room that a screen reflects, as a share of white. It hides differences between dark
 /// colours that Oklab alone would count in full.
 const FLARE: f32 = 0.02;
-/// The eye resolves fine detail in hue less well than in lightness.
-const CHROMA_WEIGHT: f32 = 0.7;
 /// The least distance in Oklab that shows at a glance against a plain backdrop. It is about three times
 /// the least that can be seen at all.
 const THRESHOLD: f32 = 0.06;
@@ -33,7 +31,7 @@ pub struct LostOutline {
 
 /// Returns a colour in linear light as a point in the space in which colours are compared.
 pub fn perceived(linear: Vec3) -> Vec3 {
-    oklab_of_linear((linear + FLARE) / (1.0 + FLARE)) * Vec3::new(1.0, CHROMA_WEIGHT, CHROMA_WEIGHT)
+    oklab_of_linear((linear + FLARE) / (1.0 + FLARE))
 }
 
 impl LostOutline {

@@ -136,7 +136,7 @@ pub fn size_board(
         let how_tall = super::how_tall(&subject.draft, &measured.product);
         rows.push(TableRow::new(format!("{}, {how_tall}", subject.caption()), tiles));
         if !marked.is_empty() {
-            let heading = format!("{}: pink marks where the outline is lost", subject.caption());
+            let heading = format!("{}: lost outline, in pink", subject.caption());
             marked_rows.push(TableRow::new(heading, marked));
         }
         if let (None, Some(photo)) = (&reference_row, &settings.reference) {
@@ -222,12 +222,15 @@ pub(super) fn reference_tile(
 }
 
 pub fn scale_note(board: &BoardSettings) -> String {
+    scale_sentences(board) + " Look at it at 100%."
+}
+
+/// Says what screen and camera the cells are for.
+pub fn scale_sentences(board: &BoardSettings) -> String {
     let BoardSettings { view_height_px: px, field_deg: deg, .. } = board;
     let pitch = board.pitch_deg.map(|deg| format!(" and a pitch of {deg}°")).unwrap_or_default();
     let vision = Some(board.vision).filter(|&vision| vision != Vision::Normal);
     let vision =
         vision.map(|it| format!(" Colours are as in {}.", it.phrase())).unwrap_or_default();
-    format!(
-        "True size in a view {px} px high, with a {deg}° field of view{pitch}.{vision} Look at it at 100%."
-    )
+    format!("True size in a view {px} px high, with a {deg}° field of view{pitch}.{vision}")
 }

@@ -84,6 +84,8 @@ impl<'a> TableLayout<'a> {
                 table.size_px.y += px(16.0);
             }
             row.lines.iter().for_each(|line| table.add_line(body.shape(line, text_px)));
+            table.size_px.y +=
+                if row.lines.is_empty() || row.tiles.is_empty() { 0 } else { px(10.0) };
             let largest =
                 |measure: &dyn Fn(&Tile) -> i32| row.tiles.iter().map(measure).fold(0, i32::max);
             let ground_px = table.size_px.y

@@ -5,7 +5,7 @@ use glam::{UVec2, Vec2, Vec3};
 use image::codecs::jpeg::JpegEncoder;
 use serde::Serialize;
 
-use crate::board::size_board::scale_note;
+use crate::board::size_board::scale_sentences;
 use crate::board::stage::Stage;
 use crate::board::{CellFraming, Look, height_label};
 use crate::color::Rgb;
@@ -128,7 +128,7 @@ impl ReviewedSubject {
             note: subject.current_note().into(),
             height: height_label(&camera.measure(draft)?),
             background: settings.board.shown_background(),
-            board_note: scale_note(&settings.board),
+            board_note: scale_sentences(&settings.board),
             name,
             comparison,
             turntable,
@@ -329,7 +329,7 @@ impl Photographer<'_> {
             let phases = Vec::from_iter((0..count).map(|frame| frame as f32 / count as f32));
             let mut reach = first.product;
             for &phase in &phases[1..] {
-                reach = reach.joined(&self.renderer.measure(playing, Method::Live, phase)?.product);
+                reach = reach.joined(&self.renderer.rough_measure(playing, phase)?.product);
             }
             let mut frames: Vec<PagePicture> = Vec::new();
             for phase in phases {

@@ -129,6 +129,13 @@ fn small_changes(knob: &Knob, value: &Value) -> Vec<Value> {
                 Value::Color(Rgb::from_oklab(glam::vec3(lab.x, turned.x, turned.y)))
             }))
         }
+        &Value::Number(now) => {
+            let resolution = knob.kind.span().map_or(0.0, |span| span.width() / 100.0);
+            let halfway = |whole: &Value| {
+                Value::rounded(now.midpoint(whole.as_number().unwrap_or(now)), resolution)
+            };
+            changes = changes.iter().map(halfway).collect();
+        }
         _ => changes.iter_mut().for_each(|whole| *whole = value.blended(whole, 0.5)),
     }
     changes.retain(|changed| changed != value);

@@ -1,11 +1,12 @@
 //! Tests of the product as its users meet it. They are one binary, so that they link once.
 //!
-//! They need a Vulkan adapter, Xvfb, xdotool, glslang, Khronos's glTF validator and three.js, which
+//! They need a Vulkan adapter, Xvfb, xdotool, glslang, Khronos's glTF validator, three.js and Chromium, which
 //! `scripts/test` installs.
 
 mod architecture;
 mod bad_input;
 mod bones;
+mod casts;
 mod cervid;
 mod commands;
 mod comparing;
@@ -14,9 +15,11 @@ mod dragging;
 mod fields;
 mod files;
 mod fitting;
+mod games;
 mod glsl;
 mod gnome;
 mod grabbing;
+mod judgements;
 mod kin;
 mod library;
 #[cfg(target_os = "linux")]
@@ -31,6 +34,8 @@ mod parts;
 mod photos;
 mod pixels;
 mod replacing;
+#[cfg(target_os = "linux")]
+mod reviews;
 mod rigs;
 mod sessions;
 mod shader_library;

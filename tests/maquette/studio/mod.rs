@@ -3,6 +3,7 @@
 
 mod code_pane;
 mod comparing;
+mod games;
 mod judging;
 mod knobs;
 mod layout;
@@ -21,6 +22,9 @@ mod sharing;
 mod shelf;
 mod typing;
 
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
@@ -30,6 +34,19 @@ use crate::support::{BINARY, Folder, eventually};
 
 pub struct TestUser {
     pub harness: Harness<'static, Option<HeadlessStudio>>,
+}
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|cause| cause.to_string())
+    }
 }
 
 impl TestUser {
@@ -219,6 +236,11 @@ impl TestUser {
     pub fn enters(&mut self, text: &str) {
         self.types(text);
         self.presses(Key::Enter);
+    }
+
+    pub fn drops(&mut self, file: &Path) {
+        self.harness.input_mut().dropped_files.push(Arc::new(Dropped(file.into())));
+        self.runs_frames();
     }
 
     pub fn sets(&mut self, label: &str, typed: &str) {

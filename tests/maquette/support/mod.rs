@@ -61,6 +61,13 @@ impl Folder {
         Self::from_fixture("example")
     }
 
+    /// The example, with the game `forest`, the session `scout` that follows it, and `comments.json`.
+    pub fn in_game() -> Self {
+        let folder = Self::example();
+        copy_tree(&repository("tests/fixtures/in-game"), &folder.root);
+        folder
+    }
+
     pub fn path(&self, file: &str) -> PathBuf {
         self.root.join(file)
     }

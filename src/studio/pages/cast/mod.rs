@@ -133,7 +133,9 @@ fn summary(pairs: &[CastPair]) -> String {
 fn cards<T>(ui: &mut Ui, items: &[T], width: f32, mut card: impl FnMut(&mut Ui, &T)) {
     let columns = (ui.available_width() / (width + 32.0)).max(1.0) as usize;
     for row in items.chunks(columns) {
+        ui.add_space(6.0);
         ui.horizontal_top(|ui| {
+            ui.spacing_mut().item_spacing.x = 10.0;
             for item in row {
                 let frame = egui::Frame::new()
                     .stroke((1.0, theme::FIELD_HOVERED))

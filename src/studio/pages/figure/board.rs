@@ -57,7 +57,14 @@ fn cells(scene: &Scene) -> Vec<DistanceCell<'_>> {
     for (row, (subject, label)) in rows.enumerate() {
         for (column, &distance_m) in distances_m.iter().enumerate() {
             let mut framing = scene.framing(subject, |framed| {
-                CellFraming::new(&framed.measure, scene.board_look.angles, distance_m, board)
+                // A backdrop fills all of a cell's window, and needs little room of its own.
+                let tight =
+                    CellFraming::tight(&framed.measure, scene.board_look.angles, distance_m, board);
+                tight.with_area(tight.area.grown(if board.shown_backdrops().is_empty() {
+                    0
+                } else {
+                    8
+                }))
             });
             if let Some(reference) = reference.filter(|_| subject.is_none()) {
                 framing = framing.with_area(reference.covered_area(&framing.camera));

@@ -1,7 +1,6 @@
 //! A user who does things at random.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Vec2, pos2, vec2};
@@ -39,7 +38,7 @@ const TEXTS: [&str; 26] = [
     "}",
     "fn (",
 ];
-const SHORTCUT_LETTERS: &str = "ABCDEFGHKLMNOPQRSVWXYZ0129";
+const SHORTCUT_LETTERS: &str = "ABCDEFGHKLMNOPQRSUVWXYZ0129";
 const EDITING_KEYS: [Key; 16] = {
     use Key::*;
     [
@@ -63,19 +62,6 @@ pub struct RandomUser {
     /// The files that the folder started with, to drop on the window.
     files: Vec<PathBuf>,
     gestures: usize,
-}
-
-#[derive(Debug)]
-struct Dropped(PathBuf);
-
-impl egui::DroppedFile for Dropped {
-    fn path(&self) -> &Path {
-        &self.0
-    }
-
-    fn bytes(&self) -> Result<Vec<u8>, String> {
-        std::fs::read(&self.0).map_err(|cause| cause.to_string())
-    }
 }
 
 impl RandomUser {
@@ -131,7 +117,7 @@ impl RandomUser {
             96..98 => {
                 let file = self.random.choice(&self.files).unwrap().clone();
                 watchdog::note(format!("Drop of {}", file.display()));
-                self.user.harness.input_mut().dropped_files.push(Arc::new(Dropped(file)));
+                self.user.drops(&file);
             }
             _ => {
                 note("The pointer leaves");

@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 use egui::Key;
 
 use super::TestUser;
-use crate::support::{Folder, repository};
+use crate::support::{Folder, copy_tree, repository};
 use gestures::RandomUser;
 
 /// Seeds are run one after another for this many seconds. Without it, one quick seed is run.
@@ -95,7 +95,8 @@ fn fresh_studio(folder: &Folder, figure: &str, stage: &str, seed: u64) -> Random
     let drawing =
         |x: u32, y: u32| image::Rgb([if x.abs_diff(32) < 12 && y > 8 { 30u8 } else { 240 }; 3]);
     image::RgbImage::from_fn(64, 64, drawing).save(folder.path("drawing.png")).unwrap();
-    folder.ok(&format!("save {figure} -o sessions/start.ron"));
+    let game = if stage == "Cast" || stage == "Board" { "--game top-down" } else { "" };
+    folder.ok(&format!("save {figure} {game} -o sessions/start.ron"));
     let mut user = TestUser::without_waiting(folder, "start", [1280.0, 800.0], 1.0);
     // The harness panics at a letter that its fonts lack, where a real window draws a box.
     user.harness.ctx.set_missing_glyph_policy(egui::MissingGlyphPolicy::Tofu);
@@ -110,7 +111,9 @@ fn fresh_studio(folder: &Folder, figure: &str, stage: &str, seed: u64) -> Random
 }
 
 fn workbench() -> Folder {
-    crate::meadow::with_plain_ground(Folder::from_fixture("v1"))
+    let folder = crate::meadow::with_plain_ground(Folder::from_fixture("v1"));
+    copy_tree(&repository("tests/fixtures/in-game"), &folder.root);
+    folder
 }
 
 /// Returns how many gestures it made, with those on the other pages that it strayed to.
@@ -132,6 +135,7 @@ fn try_page(page: &str, seed: u64, effort: Effort) -> usize {
         "Study" if is_small => "Set ",
         "Study" => "Turning each knob",
         "Vary" => "Use variation 1",
+        "Cast" => "Mend it at",
         "Sprites" => "Write sheet…",
         "Mesh" if is_small => "The mesh",
         "Mesh" => "Write mesh…",
