@@ -140,7 +140,6 @@ impl Picture {
         PixelBox::at(IVec2::ZERO, self.size_px)
     }
 
-    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }
@@ -202,7 +201,6 @@ impl Picture {
     }
 
     /// Returns the pixels in `area`, which is clear where it reaches outside the picture.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn cropped(&self, area: PixelBox) -> Self {
         let (mut crop, shared) =
             (Self::filled(area.size_px(), Pixel::CLEAR), area.intersection(self.area()));

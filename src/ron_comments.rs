@@ -25,7 +25,7 @@ enum CommentSide {
     Below,
 }
 
-struct Comment<'a> {
+struct RonComment<'a> {
     text: &'a str,
     path: EntryPath<'a>,
     side: CommentSide,
@@ -35,7 +35,7 @@ struct Comment<'a> {
 #[derive(Default)]
 struct EntryMap<'a> {
     entries: HashMap<EntryPath<'a>, Range<usize>>,
-    comments: Vec<Comment<'a>>,
+    comments: Vec<RonComment<'a>>,
 }
 
 /// Returns `new` with the comments of `old`. Both must be valid RON.
@@ -50,7 +50,7 @@ pub fn carry_over(old: &str, new: &str) -> String {
     let line_start = |offset: usize| new[..offset].rfind('\n').map_or(0, |newline| newline + 1);
     let line_end = |offset: usize| new[offset..].find('\n').map_or(new.len(), |rest| offset + rest);
     let mut insertions: BTreeMap<usize, String> = BTreeMap::new();
-    for Comment { text, path, side } in &comments {
+    for RonComment { text, path, side } in &comments {
         let enclosing = (0..=path.len()).rev().find_map(|n| target.entries.get(&path[..n]));
         let Some(entry) = enclosing.filter(|_| !present.contains(&(*text, path))) else {
             continue;
@@ -134,7 +134,7 @@ impl<'a> EntryMap<'a> {
         path: &[EntryKey<'a>],
         side: CommentSide,
     ) {
-        let comment = |text: &'a str| Comment { text: text.trim_end(), path: path.into(), side };
+        let comment = |text: &'a str| RonComment { text: text.trim_end(), path: path.into(), side };
         self.comments.extend(texts.into_iter().map(comment));
     }
 }

@@ -2,8 +2,9 @@
 //!
 //! An *appearance* is a figure's cell, blurred as a glance blurs it, on a small grid that is scaled to the
 //! figure and stands at its feet. Two grids are compared cell by cell, and the figures' sizes apart from that.
+//! The weights were chosen to fit 120 model-labelled pairs, which the tests do not use.
 
-use glam::{IVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
+use glam::{IVec2, Vec2, Vec4, Vec4Swizzles};
 
 use super::lost_outline::perceived;
 use super::small_cell::SmallCell;
@@ -14,13 +15,22 @@ const GRID: usize = 28;
 const GRID_ROOM: f32 = 1.2;
 /// The blur's standard deviation, in the player's pixels. It is at least half a cell of the grid.
 const BLUR_PX: f32 = 0.8;
+/// A cell's colour is compared with the most alike one within so many cells. Otherwise a beard that is only
+/// a little lower would count as a change of colour.
+const SLACK_CELLS: i32 = 2;
+/// What each cell of that slack adds to the distance between two colours, in Oklab.
+const SLACK_COST: f32 = 0.01;
+/// A cell with less coverage has no colour to match.
+const LEAST_COVERAGE: f32 = 0.2;
 /// A figure of this length shows half of its differences in hue. The eye loses hue in small things first.
-const HALF_HUE_PX: f32 = 8.0;
+const HALF_HUE_PX: f32 = 40.0;
 /// Players know figures by hue more than by lightness, which the light changes.
-const HUE_WEIGHT: f32 = 1.3;
-/// The raw differences that each count as one unit, which the reported ones map to 0.63.
-const OUTLINE_UNIT: f32 = 0.4;
-const COLOR_UNIT: f32 = 0.14;
+const HUE_WEIGHT: f32 = 3.0;
+/// The distances in Oklab that count as much as no shared area at all, and as the greatest difference in size.
+const SHAPE_WEIGHT: f32 = 0.3;
+const SIZE_WEIGHT: f32 = 0.2;
+/// The distance in Oklab that is reported as a difference of 0.63.
+const UNIT: f32 = 0.137;
 
 pub struct Appearance {
     /// The figure's longer side, in the player's pixels.
@@ -71,31 +81,58 @@ impl Appearance {
             (0..GRID).map(move |x| blurred(corner_px.x, x, size_px.x, &|px| row[px]))
         }));
         let length_px = length_px / cell.scale;
-        let hue = HUE_WEIGHT * length_px / (length_px + HALF_HUE_PX);
         let at_cell = |index: usize| {
             let sum = blurred(corner_px.y, index / GRID, size_px.y, &|px| {
                 across[px * GRID + index % GRID]
             });
-            (perceived(sum.xyz() / sum.w.max(1e-6)) * Vec3::new(1.0, hue, hue)).extend(sum.w)
+            perceived(sum.xyz() / sum.w.max(1e-6)).extend(sum.w)
         };
         Self { length_px, cells: (0..GRID * GRID).map(at_cell).collect() }
     }
 
     pub fn unlikeness(&self, other: &Self) -> Unlikeness {
-        let (mut both, mut either, mut color_squares) = (0.0, 0.0, 0.0);
-        for (a, b) in self.cells.iter().zip(&other.cells) {
-            (both, either) = (both + a.w.min(b.w), either + a.w.max(b.w));
-            color_squares += a.w.min(b.w) * a.xyz().distance_squared(b.xyz());
-        }
-        let shape = (either - both) / f32::max(either, 1e-6);
+        let length_px = self.length_px.midpoint(other.length_px);
+        let hue = HUE_WEIGHT * length_px / (length_px + HALF_HUE_PX);
+        let color =
+            self.color_squares_to(other, hue).midpoint(other.color_squares_to(self, hue)).sqrt();
+        let shape = self.share_outside(other).midpoint(other.share_outside(self));
         // Half a pixel of difference in length is only rounding.
         let gap_px = ((self.length_px - other.length_px).abs() - 0.5).max(0.0);
         let size = gap_px / self.length_px.max(other.length_px).max(1.0);
-        let outline = shape.hypot(size) / OUTLINE_UNIT;
-        let color = (color_squares / f32::max(both, 1e-6)).sqrt() / COLOR_UNIT;
+        let outline = (SHAPE_WEIGHT * shape).hypot(SIZE_WEIGHT * size);
         let [overall, outline, color] =
-            [outline.hypot(color), outline, color].map(|it| 1.0 - (-it).exp());
+            [outline.hypot(color), outline, color].map(|it| 1.0 - (-it / UNIT).exp());
         Unlikeness { overall, outline, color }
+    }
+
+    /// Returns the share of this figure's area that the other does not cover.
+    fn share_outside(&self, other: &Self) -> f32 {
+        let outside = self.cells.iter().zip(&other.cells).map(|(a, b)| (a.w - b.w).max(0.0));
+        outside.sum::<f32>() / self.cells.iter().map(|it| it.w).sum::<f32>().max(1e-6)
+    }
+
+    /// Returns the mean squared distance from each of this figure's colours to its best match in the other.
+    fn color_squares_to(&self, other: &Self, hue_weight: f32) -> f32 {
+        let (weights, side) = (Vec4::new(1.0, hue_weight, hue_weight, 0.0), GRID as i32);
+        let within_slack = |at: i32| (at - SLACK_CELLS).max(0)..(at + SLACK_CELLS + 1).min(side);
+        let (mut squares, mut coverage) = (0.0, 0.0);
+        for (index, &own) in (0..).zip(&self.cells).filter(|(_, it)| it.w >= LEAST_COVERAGE) {
+            let (at, mut least) = (IVec2::new(index % side, index / side), f32::INFINITY);
+            for y in within_slack(at.y) {
+                for x in within_slack(at.x) {
+                    let near = other.cells[(y * side + x) as usize];
+                    if near.w >= LEAST_COVERAGE {
+                        let slack =
+                            at.distance_squared(IVec2::new(x, y)) as f32 * SLACK_COST.powi(2);
+                        least = least.min(((own - near) * weights).length_squared() + slack);
+                    }
+                }
+            }
+            if least.is_finite() {
+                (squares, coverage) = (squares + own.w * least, coverage + own.w);
+            }
+        }
+        squares / f32::max(coverage, 1e-6)
     }
 }
 

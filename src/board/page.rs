@@ -41,9 +41,16 @@ pub fn arrange(blocks_px: &[IVec2], frame_px: IVec2, gap_px: i32) -> PageLayout 
     (0..=WIDTHS_TRIED).map(page).min_by_key(cost).expect("some widths are tried")
 }
 
-/// Does as [`arrange`] does, for a page that is scrolled in a window of this width.
+/// Puts the blocks in level rows, in reading order, for a page that is scrolled in a window of this width.
 pub fn fill_width(blocks_px: &[IVec2], frame_px: IVec2, gap_px: i32, width_px: i32) -> PageLayout {
-    let places = flow(blocks_px, width_px - frame_px.x, gap_px);
+    let (mut places, mut at, mut bottom_px) = (Vec::new(), IVec2::ZERO, 0);
+    for &size_px in blocks_px {
+        if at.x > 0 && at.x + size_px.x > width_px - frame_px.x {
+            at = IVec2::new(0, bottom_px + gap_px);
+        }
+        places.push(PixelBox::at(at, size_px.as_uvec2()));
+        (at.x, bottom_px) = (at.x + size_px.x + gap_px, bottom_px.max(at.y + size_px.y));
+    }
     let size_px = places.iter().fold(IVec2::ZERO, |used, place| used.max(place.max)) + frame_px;
     PageLayout { size_px, corners_px: places.iter().map(|place| place.min).collect() }
 }

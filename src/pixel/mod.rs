@@ -52,7 +52,6 @@ pub use indexed::IndexedImage;
 pub use maker::{SpriteMaker, SpriteMakerCache};
 pub use options::{SpriteOptions, measure_m};
 pub use palette::{Palette, SpritePixel, Swatch};
-#[cfg(feature = "window")]
 pub use sheet::NamedDrafts;
 pub use sheet::{SheetKind, SpriteSheet};
 #[cfg(feature = "cli")]

@@ -59,7 +59,7 @@ class Comments {
       this.store(true);
     });
     editor.addEventListener("keydown", (event) => {
-      const isDone = event.key === "Enter" && (event.ctrlKey || event.metaKey || event.target.matches("input"));
+      const isDone = event.key === "Enter" && !event.shiftKey;
       if (event.isComposing || !(isDone || event.key === "Escape")) return;
       event.preventDefault();
       finish();
@@ -70,13 +70,16 @@ class Comments {
       this.edited.text = "";
       finish();
     });
-    // A click outside closes the editor and pins nothing. A selection that is dragged out of it does neither.
+    // A click outside closes the editor, and pins nothing if that was in view. A selection that is dragged out
+    // of it does neither.
     let isPressInside = false;
     addEventListener("pointerdown", (event) => (isPressInside = editor.contains(event.target)), true);
     const closeOnClick = (event) => {
       const isInside = editor.contains(event.target) || (isPressInside && event.target.contains(editor));
       if (this.edited === null || isInside) return;
-      if (event.target.matches(".viewer, .divider")) event.stopPropagation();
+      const { top, bottom } = editor.getBoundingClientRect();
+      const isInView = bottom > 0 && top < innerHeight;
+      if (isInView && event.target.matches(".viewer, .divider")) event.stopPropagation();
       this.closeEditor();
     };
     addEventListener("click", closeOnClick, true);

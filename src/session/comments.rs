@@ -53,7 +53,7 @@ pub enum ReviewPicture {
 
 #[derive(Deserialize)]
 struct CommentsVersion {
-    maquette_comments: u32,
+    maquette_comments: Option<u32>,
 }
 
 #[derive(Deserialize)]
@@ -75,6 +75,9 @@ impl Comment {
         };
         let CommentsVersion { maquette_comments } =
             serde_json::from_str(&file.text).map_err(refuse)?;
+        let advice = "These are not the comments that a review page saves. Choose the file that its \
+                      button Save comments makes.";
+        let maquette_comments = maquette_comments.ok_or_else(|| file.whole().error(advice))?;
         if maquette_comments > VERSION {
             let advice = "These comments are from a newer Maquette. Update Maquette to open them.";
             return Err(file.whole().error(advice));

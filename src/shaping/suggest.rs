@@ -17,8 +17,14 @@ use crate::render::{Method, Renderer, Stop};
 use crate::view::{Settings, Vision};
 
 const SUGGESTIONS: usize = 3;
+/// All changes are tried in one framing, which may cut a larger figure. So many of the best are then framed anew.
+const FINALISTS: usize = 6;
 /// A smaller gain than this is noise.
 const LEAST_GAIN: f32 = 0.01;
+/// A change that parts a pair is not offered if it loses this much more of the outline on a backdrop.
+const MOST_HARM: f32 = 0.05;
+/// A size, which is a number whose range is above 0, changes by at most this share of itself.
+const LARGEST_SHARE: f64 = 0.15;
 /// A colour is also tried with its hue turned each way by this angle.
 const HUE_STEP_DEG: f32 = 45.0;
 
@@ -56,16 +62,17 @@ impl Goal {
         progress: &dyn Fn(f32),
     ) -> Result<Suggestions, Stop> {
         let (board, makers) = (&settings.board, &mut SpriteMakerCache::default());
-        let mut other = None;
-        if let Some(unlike) = &self.unlike {
-            let look = Look::new(settings, &unlike.figure);
-            let measure = renderer.measure(unlike, Method::Live, look.phase)?.product;
-            let framing = SmallFraming::new(&measure, &look, self.distance_m, board);
-            other = Some(Appearance::new(&framing.draw(renderer, makers, unlike)?, self.vision));
-        }
+        let framed_anew = |renderer: &mut Renderer, makers: &mut _, draft: &Draft| {
+            let look = Look::new(settings, &draft.figure);
+            let measure = renderer.measure(draft, Method::Live, look.phase)?.product;
+            SmallFraming::new(&measure, &look, self.distance_m, board).draw(renderer, makers, draft)
+        };
+        let other = self.unlike.as_ref().map(|it| framed_anew(renderer, makers, it)).transpose()?;
+        let other = other.map(|cell| Appearance::new(&cell, self.vision));
+        let lost_share = |cell: &SmallCell| cell.staged(board, self.vision, None).outline.share;
         let measure_of = |cell: &SmallCell| match &other {
             Some(other) => Appearance::new(cell, self.vision).unlikeness(other).overall,
-            None => cell.staged(board, self.vision, None).outline.share,
+            None => lost_share(cell),
         };
         let look = Look::new(settings, &draft.figure);
         let measured = renderer.measure(draft, Method::Live, look.phase)?;
@@ -73,7 +80,11 @@ impl Goal {
         // The margin is for the changes that make the figure larger.
         let area = framing.framing.area;
         framing.framing.area = area.grown(area.size_px().max_element() as i32 / 8 + 2);
-        let now = measure_of(&framing.draw(renderer, makers, draft)?);
+        let present = framing.draw(renderer, makers, draft)?;
+        let (now, most_lost) = (measure_of(&present), lost_share(&present) + MOST_HARM);
+        let does_harm = |cell: &SmallCell| {
+            other.is_some() && !board.backdrops.is_empty() && lost_share(cell) > most_lost
+        };
         let gain = |measured: f32| if other.is_some() { measured - now } else { now - measured };
 
         let kept = settings
@@ -82,24 +93,33 @@ impl Goal {
             .chain(settings.follows.keys())
             .chain(&measured.report.pinned_knobs);
         let free = FreeKnobs::AllBut(kept.cloned().collect());
-        let mut best: Vec<(f32, Draft, SmallCell)> = Vec::new();
+        let keep_best = |all: &mut Vec<(f32, Draft, SmallCell)>, count: usize| {
+            all.retain(|it| gain(it.0) >= LEAST_GAIN);
+            all.sort_by(|a, b| gain(b.0).total_cmp(&gain(a.0)));
+            all.truncate(count);
+        };
+        let mut best = Vec::new();
         for (index, (knob, value)) in
             draft.knobs().enumerate().filter(|(_, it)| free.allows(draft, it.0))
         {
             let mut tried = Vec::new();
             for changed in small_changes(knob, value).into_iter().map(|it| draft.with(index, it)) {
                 match framing.draw(renderer, makers, &changed) {
+                    Ok(cell) if does_harm(&cell) => {}
                     Ok(cell) => tried.push((measure_of(&cell), changed, cell)),
                     Err(Stop::Failed(error)) => log::info!("{error}"),
                     Err(stop) => return Err(stop),
                 }
             }
             best.extend(tried.into_iter().max_by(|a, b| gain(a.0).total_cmp(&gain(b.0))));
-            best.retain(|it| gain(it.0) >= LEAST_GAIN);
-            best.sort_by(|a, b| gain(b.0).total_cmp(&gain(a.0)));
-            best.truncate(SUGGESTIONS);
+            keep_best(&mut best, FINALISTS);
             progress((index + 1) as f32 / draft.figure.knobs.len() as f32);
         }
+        for (measured, changed, cell) in &mut best {
+            *cell = framed_anew(renderer, makers, changed)?;
+            *measured = measure_of(cell);
+        }
+        keep_best(&mut best, SUGGESTIONS);
         let suggestion = |(measured, changed, cell): (f32, Draft, SmallCell)| {
             let picture = cell.staged(board, self.vision, other.as_ref().map(|_| 0)).opaque();
             Some(Suggestion { change: knob_changes(draft, &changed).pop()?, measured, picture })
@@ -131,8 +151,11 @@ fn small_changes(knob: &Knob, value: &Value) -> Vec<Value> {
         }
         &Value::Number(now) => {
             let resolution = knob.kind.span().map_or(0.0, |span| span.width() / 100.0);
+            let is_size = knob.kind.span().is_some_and(|span| span.min > 0.0);
+            let most = if is_size { LARGEST_SHARE * now.abs() } else { f64::INFINITY };
             let halfway = |whole: &Value| {
-                Value::rounded(now.midpoint(whole.as_number().unwrap_or(now)), resolution)
+                let step = 0.5 * (whole.as_number().unwrap_or(now) - now);
+                Value::rounded(now + step.clamp(-most, most), resolution)
             };
             changes = changes.iter().map(halfway).collect();
         }

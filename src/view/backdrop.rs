@@ -20,7 +20,7 @@ pub struct Backdrop {
 
 struct BackdropImage {
     /// The file as it was read, and the same without its metadata.
-    file: Vec<u8>,
+    original_file: Vec<u8>,
     stripped_file: Vec<u8>,
     picture: Picture,
 }
@@ -32,12 +32,14 @@ impl Backdrop {
     pub fn new(name: String, file: Vec<u8>) -> Fallible<Self> {
         let mut decoded = DECODED.lock().unwrap_or_else(PoisonError::into_inner);
         decoded.retain(|image| image.strong_count() > 0);
-        if let Some(image) = decoded.iter().filter_map(Weak::upgrade).find(|it| it.file == file) {
+        if let Some(image) =
+            decoded.iter().filter_map(Weak::upgrade).find(|it| it.original_file == file)
+        {
             return Ok(Self { name, image });
         }
         check_size(&file)?;
         let Photo { picture, stripped_file, .. } = Photo::decode(&file)?;
-        let image = Arc::new(BackdropImage { file, stripped_file, picture });
+        let image = Arc::new(BackdropImage { original_file: file, stripped_file, picture });
         decoded.push(Arc::downgrade(&image));
         Ok(Self { name, image })
     }

@@ -72,14 +72,14 @@ impl Vision {
         picture
     }
 
-    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn label(self) -> &'static str {
         ["Normal", "Red-blind", "Green-blind", "Blue-blind", "Grey"][self as usize]
     }
 
-    /// Returns the words that follow "in", as in "in deuteranopia".
+    /// Returns the words that follow "in", as in "in green-blind vision".
     pub fn phrase(self) -> &'static str {
-        ["normal vision", "protanopia", "deuteranopia", "tritanopia", "grey"][self as usize]
+        ["normal vision", "red-blind vision", "green-blind vision", "blue-blind vision", "grey"]
+            [self as usize]
     }
 }
 

@@ -28,7 +28,7 @@ impl EngineFeature {
 
 impl Figure {
     /// Whether any source reads the phase, so that playing the figure can move it.
-    #[cfg_attr(not(feature = "window"), expect(dead_code))]
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn is_animated(&self) -> bool {
         self.uses(EngineFeature::Phase)
     }

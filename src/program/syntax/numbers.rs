@@ -35,7 +35,7 @@ pub fn is_same_code(a: &str, b: &str) -> bool {
 
 impl Figure {
     /// Whether `other` is this figure, apart from the float literals and comments of its sources.
-    #[cfg_attr(not(feature = "window"), expect(dead_code))]
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn has_same_code(&self, other: &Self) -> bool {
         let mut sources = self.sources.values().zip(other.sources.values());
         std::ptr::eq(self, other)

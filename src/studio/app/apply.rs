@@ -33,7 +33,11 @@ impl Studio {
                 done?
             }
             Action::Do(command) => self.run_command(command)?,
-            Action::SetKnob(knob, value) => self.document.set(&knob, value),
+            Action::SetKnob(knob, value) => {
+                let clip_knob = self.document.figure_on_disk().and_then(|it| it.clip_knob());
+                self.view.comment.take_if(|_| clip_knob == Some(&knob));
+                self.document.set(&knob, value);
+            }
             Action::SetValues(values) => self.document.session_mut().values = values,
             Action::Wear(wear) => {
                 if let Some(label) = self.document.wear(wear) {
@@ -73,6 +77,9 @@ impl Studio {
             }
             Action::AddBackdrop(backdrop) => self.add_backdrop(backdrop)?,
             Action::ShowBackdrop(index) => self.view.backdrop = index,
+            Action::ShowComment(index) if self.view.comment == Some(index) => {
+                self.view.comment = None
+            }
             Action::ShowComment(index) => self.show_comment(index),
             Action::DeleteComment(index) => {
                 let comments = &mut self.document.session_mut().comments;

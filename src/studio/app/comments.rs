@@ -4,7 +4,6 @@ use std::path::Path;
 
 use super::state::Studio;
 use crate::diagnostic::Fallible;
-use crate::knob::Value;
 use crate::limits;
 use crate::session::Comment;
 use crate::studio::model::Page;
@@ -18,12 +17,25 @@ impl Studio {
         let file = TextFile::read(path, limits::TEXT_BYTES)?;
         let mut comments = Comment::read_all(&file)?;
         let (name, all) = (self.document.name().to_owned(), comments.len());
-        // A session may have been saved under a new name since its page was sent.
-        let is_of_one_figure =
-            comments.iter().all(|it| it.view.subject == comments[0].view.subject);
-        let others = Vec::from_iter(
-            comments.extract_if(.., |it| !is_of_one_figure && it.view.subject != name),
-        );
+        // A figure may have been saved as a session since its page was sent.
+        let is_named = |subject: &str| comments.iter().any(|it| it.view.subject == subject);
+        let own = if is_named(&name) { name } else { self.document.session().figure.clone() };
+        let others = Vec::from_iter(comments.extract_if(.., |it| it.view.subject != own));
+        let is_lost = |name: &String| {
+            let workbench = &self.document.workbench;
+            !workbench.session_names().contains(name) && !workbench.figure_names().contains(name)
+        };
+        let others = match others.first() {
+            // Comments on a session that has been renamed or deleted have no better place.
+            Some(_) if comments.is_empty() && others.iter().all(|it| is_lost(&it.view.subject)) => {
+                std::mem::replace(&mut comments, others)
+            }
+            Some(Comment { view, .. }) if comments.is_empty() => {
+                let advice = format!("These comments are on {}. Open that first.", view.subject);
+                return Err(file.whole().error(advice));
+            }
+            _ => others,
+        };
         let mut session = self.document.session().clone();
         let first = session.comments.len();
         for comment in comments {
@@ -45,11 +57,6 @@ impl Studio {
         else {
             return;
         };
-        let clip_knob =
-            self.document.figure_on_disk().and_then(|figure| figure.clip_knob().cloned());
-        if let Some((knob, clip)) = clip_knob.zip(seen.clip) {
-            self.document.set(&knob, Some(Value::Text(clip)));
-        }
         let view = &mut self.document.session_mut().settings.view;
         view.turn_to(Angles {
             yaw_deg: seen.yaw_deg,

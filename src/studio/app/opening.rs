@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::state::Studio;
-use crate::diagnostic::{Fallible, Logged};
+use crate::diagnostic::{Diagnostic, Fallible, Logged};
 use crate::limits;
 use crate::pixel::palette_file;
-use crate::session::Session;
+use crate::session::{LineUpMember, Session};
 use crate::studio::model::{Document, Orphan, Page, Reopenable, Start, Unsaved, is_same_place};
 use crate::text::TextFile;
 use crate::view::Backdrop;
@@ -138,7 +138,14 @@ impl Studio {
     }
 
     pub(super) fn open_in_cast(&mut self, name: &str) -> Fallible<()> {
-        let Session { line_up, settings, .. } = self.document.session().clone();
+        let Session { mut line_up, settings, .. } = self.document.session().clone();
+        let left = self.document.name().to_owned();
+        let is_stored = self.document.workbench.session_names().contains(&left);
+        if !is_stored || self.document.has_unsaved_session() {
+            let advice = "Save this session first, so that it can stand in the other's line-up as it is now.";
+            return Err(Diagnostic::error(advice));
+        }
+        line_up.insert(0, LineUpMember { name: left, values: None });
         self.open_lined_up(name)?;
         let session = self.document.session_mut();
         for member in line_up.into_iter().filter(|it| it.values.is_none() && it.name != name) {
@@ -147,8 +154,9 @@ impl Studio {
             session.line_up.extend(is_wanted.then_some(member));
         }
         if session.settings.game.is_none() {
-            session.follow(settings.game);
+            session.follow(settings.game.clone());
         }
+        session.settings.board.backdrop_spot = settings.board.backdrop_spot;
         self.view.page = Page::Cast;
         Ok(())
     }

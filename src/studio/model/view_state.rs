@@ -6,6 +6,7 @@ use super::Document;
 use crate::board::compare::BoardScales;
 use crate::diagnostic::Fallible;
 use crate::draft::{Draft, changes};
+use crate::knob::{self, Value};
 use crate::session::{LineUpMember, Take};
 use crate::view::Settings;
 use crate::workbench::LoadedSubject;
@@ -200,6 +201,16 @@ impl ViewState {
             Some(LoadedSubject { label, draft, file: None, ..owner.clone() })
         }));
         [present].into_iter().chain(others).collect()
+    }
+
+    /// Returns `draft` in the clip that the chosen comment was made on, which the session does not keep.
+    pub fn in_commented_clip(&self, draft: Draft, document: &Document) -> Draft {
+        let in_clip = || {
+            let clip = document.session().comments.get(self.comment?)?.view.clip.clone()?;
+            let index = knob::find(&draft.figure.knobs, draft.figure.clip_knob()?)?;
+            Some(draft.with(index, draft.knob(index).0.kind.accept(&Value::Text(clip)).ok()?))
+        };
+        in_clip().unwrap_or(draft)
     }
 
     pub fn marks_lost_outline(&self, document: &Document) -> bool {

@@ -105,6 +105,10 @@ fn controls(ui: &mut Ui, draft: &Draft, made: Option<&SpriteSheet>, cx: &mut Con
     let mut settings = cx.document.session().settings.clone();
     section(ui, "Sprite sheet");
     setting(ui, "Pitch, looking down", &mut settings.pixels.pitch_deg, GameView::PITCHES_DEG, "°");
+    if let Some(link) = settings.game.as_ref().filter(|link| link.game.is_some()) {
+        let name = crate::text::one_line(&link.name);
+        ui.weak(format!("This is the pitch of the game {name}, for all of its sessions."));
+    }
     let has_teams = has_teams(&settings);
     let sheet = &mut settings.pixels.sheet;
     let mut by_metre = sheet.px_per_m.is_some();

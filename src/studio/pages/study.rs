@@ -21,6 +21,8 @@ pub struct StudyPage {
     sheet: Option<(Arc<Study>, ClickableSheet)>,
     /// The job that is making a newer sheet.
     composing: Option<(Arc<Study>, Task<ClickableSheet>)>,
+    /// The width for which the last sheet was asked.
+    width_px: i32,
 }
 
 /// A sheet's image, and where each variant is on it.
@@ -49,9 +51,11 @@ impl StudyPage {
         if let Some((study, task)) = self.composing.take_if(|(_, task)| task.is_done()) {
             self.sheet = Some((study, task.wait()));
         }
-        if self.composing.is_none() && self.sheet.as_ref().is_none_or(is_newer) {
+        let width_px = canvas::pixels_of(ui, ui.max_rect()).size_px().x as i32;
+        let is_outdated = self.sheet.as_ref().is_none_or(is_newer) || width_px != self.width_px;
+        if self.composing.is_none() && is_outdated {
             let (study, name) = (results.study.clone(), cx.document.name().to_owned());
-            let width_px = canvas::pixels_of(ui, ui.max_rect()).size_px().x as i32;
+            self.width_px = width_px;
             let task = cx.jobs.start(Priority::Requested, move |_, _| {
                 study
                     .sheet_within(&name, Some(width_px))

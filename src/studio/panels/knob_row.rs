@@ -69,7 +69,8 @@ impl KnobRow<'_> {
         let unit = figure.map_or(knob.kind.unit(), |figure| figure.unit_label(knob));
         let (response, changed) = match &knob.kind {
             KnobKind::Number { .. } | KnobKind::Integer { .. } => {
-                NumberField { id, label: &label, kind: &knob.kind, unit, value }.show(ui, rect)
+                NumberField { id, label: &label, kind: &knob.kind, unit, value, allowed: None }
+                    .show(ui, rect)
             }
             _ => picker(ui, id, rect, &label, knob, value, cx),
         };

@@ -91,7 +91,8 @@ impl Sidebar {
         });
         ui.add_space(2.0);
         if !session.comments.is_empty() {
-            let height = (0.24 * ui.available_height()).clamp(104.0, 240.0);
+            let wanted = 36.0 + 25.0 * session.comments.len() as f32;
+            let height = wanted.min((0.24 * ui.available_height()).clamp(104.0, 240.0));
             let panel = Panel::bottom("comments").frame(theme::panel(0, 6)).exact_size(height);
             panel.show(ui, |ui| comments::show(ui, cx));
         }

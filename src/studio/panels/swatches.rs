@@ -68,24 +68,27 @@ pub fn knob_popup(button: &Response, knob: &str, color: Rgb, cx: &mut Context) {
         swatch: swatch.cloned(),
     };
     let picked = color_popup_with(button, color, |ui| {
-        ui.horizontal_wrapped(|ui| {
-            ui.weak("Swatches");
-            for (name, &color) in game.iter().flat_map(|game| &game.swatches) {
+        ui.weak(match followed {
+            Some(_) => "A change recolours all its followers.",
+            None => "Click a swatch to follow it.",
+        });
+        for (name, &color) in game.iter().flat_map(|game| &game.swatches) {
+            ui.horizontal(|ui| {
                 let chip = chip(ui, color, &format!("Follow {name}"), followed == Some(name));
                 cx.ask_if(chip.clicked(), follow(Some(name)));
-            }
+                ui.add(Label::new(one_line(name)).truncate());
+            });
+        }
+        ui.horizontal(|ui| {
             if ui.small_button("New swatch…").clicked() {
                 cx.ask(Action::Ask(Question::NewSwatch(Some(knob.into()))));
                 ui.close();
             }
+            cx.ask_if(
+                followed.is_some() && ui.small_button("Stop following").clicked(),
+                follow(None),
+            );
         });
-        if let Some(name) = followed {
-            ui.label(format!(
-                "This follows {}, so a change here recolours all that do.",
-                one_line(name)
-            ));
-            cx.button(ui, "Stop following", follow(None));
-        }
     });
     match (picked, followed.zip(game)) {
         (Some(picked), Some((name, game))) => {

@@ -22,6 +22,8 @@ pub struct NumberField<'a> {
     /// What is shown after the value.
     pub unit: &'a str,
     pub value: &'a Value,
+    /// The numbers that may be typed, if not all may.
+    pub allowed: Option<Span>,
 }
 
 #[derive(Clone, Copy)]
@@ -141,6 +143,18 @@ impl NumberField<'_> {
         (steps != 0.0).then(|| self.rounded((number + steps * step).clamp(min, max), step / 1000.0))
     }
 
+    fn parse(&self, typed: &str) -> Result<Value, String> {
+        let is_count = matches!(self.kind, KnobKind::Integer { .. });
+        let bare = typed.trim().strip_suffix("px").filter(|_| is_count).unwrap_or(typed);
+        let value = self.kind.parse_typed(bare).map_err(|cause| cause.to_string())?;
+        match self.allowed.zip(value.as_number()) {
+            Some((Span { min, max }, number)) if !(min..=max).contains(&number) => {
+                Err(format!("this must be from {} to {}", min as f32, max as f32))
+            }
+            _ => Ok(value),
+        }
+    }
+
     /// Shows the field as text to edit. The text is read when the field loses the focus.
     fn typed(&self, ui: &mut Ui, rect: Rect, mut typing: TypedNumber) -> (Response, Option<Value>) {
         let id = self.id.with("text");
@@ -155,7 +169,7 @@ impl NumberField<'_> {
             focus_and_select(ui, id, &typing.text);
         } else if !response.has_focus() {
             let is_given_up = escaped || typing.text.trim().is_empty();
-            match self.kind.parse_typed(&typing.text) {
+            match self.parse(&typing.text) {
                 // After a click elsewhere the error is shown, and a second click drops the text.
                 Err(cause) if !is_given_up && (entered || typing.error.is_none()) => {
                     typing.error = Some(format!("Not accepted: {cause}."));
@@ -200,15 +214,21 @@ pub fn paint_bar(ui: &Ui, bar: &Response, share: f32, label: &str, value: &str, 
 /// Shows a field on a line of its own, for a setting that is no knob, and keeps it within `range`.
 pub fn setting(ui: &mut Ui, label: &str, number: &mut f32, range: RangeInclusive<f32>, unit: &str) {
     let (min, max) = range.into_inner();
-    soft_setting(ui, label, number, Span { min: min.into(), max: max.into() }, unit);
-    *number = number.clamp(min, max);
+    let span = Span { min: min.into(), max: max.into() };
+    let kind = KnobKind::Number { span, step: None, unit: unit.into() };
+    let changed = setting_row(ui, label, &kind, &shown(*number), Some(span));
+    *number = changed.map_or(*number, |changed| changed as f32).clamp(min, max);
 }
 
 /// Shows a `setting` with soft limits: `span` bounds the drag, but not what is typed.
 pub fn soft_setting(ui: &mut Ui, label: &str, number: &mut f32, span: Span, unit: &str) {
     let kind = KnobKind::Number { span, step: None, unit: unit.into() };
-    let changed = setting_row(ui, label, &kind, &Value::rounded(f64::from(*number), 0.001));
+    let changed = setting_row(ui, label, &kind, &shown(*number), None);
     *number = changed.map_or(*number, |changed| changed as f32);
+}
+
+fn shown(number: f32) -> Value {
+    Value::rounded(f64::from(number), 0.001)
 }
 
 /// Shows a `setting` for a whole number. `span` bounds the drag, and `allowed` what is typed.
@@ -219,14 +239,20 @@ pub fn int_setting(
     span: Span,
     allowed: RangeInclusive<u32>,
 ) {
-    let value = Value::Integer(number.cast_signed());
-    let changed = setting_row(ui, label, &KnobKind::Integer { span }, &value);
-    *number = changed.map_or(*number, |it| it as u32).clamp(*allowed.start(), *allowed.end());
+    let (value, (min, max)) = (Value::Integer(number.cast_signed()), allowed.into_inner());
+    let allowed = Some(Span { min: min.into(), max: max.into() });
+    let changed = setting_row(ui, label, &KnobKind::Integer { span }, &value, allowed);
+    *number = changed.map_or(*number, |it| it as u32).clamp(min, max);
 }
 
-fn setting_row(ui: &mut Ui, label: &str, kind: &KnobKind, value: &Value) -> Option<f64> {
+fn setting_row(
+    ui: &mut Ui,
+    label: &str,
+    kind: &KnobKind,
+    value: &Value,
+    allowed: Option<Span>,
+) -> Option<f64> {
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW_POINTS));
-    let field =
-        NumberField { id: ui.scope_id().with(label), label, kind, unit: kind.unit(), value };
-    field.show(ui, rect).1?.as_number()
+    let (id, unit) = (ui.scope_id().with(label), kind.unit());
+    NumberField { id, label, kind, unit, value, allowed }.show(ui, rect).1?.as_number()
 }

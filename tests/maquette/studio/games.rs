@@ -27,6 +27,8 @@ fn a_typed_pitch_goes_into_the_games_file_and_undo_takes_it_out() {
     let written = folder.read(FOREST);
     assert!(written.contains("pitch_deg: 35.0") && written.contains("// Every field"), "{written}");
     user.presses_command(Key::Z);
+    user.sets("Pitch, looking down", "155");
+    user.presses(Key::Escape);
     assert!(folder.read(FOREST).contains("pitch_deg: 50.0"));
 
     folder.edit(FOREST, "14.0", "17.0");
@@ -139,6 +141,7 @@ fn comments_are_saved_with_the_session_and_a_broken_file_adds_none() {
         ("170", "1e39", "finite"),
         ("\"maquette_comments\": 1", "\"maquette_comments\": 2", "newer"),
         ("maquette_comments", "frames", "not the comments"),
+        ("scout", "big-ball", "are on big-ball"),
         ("bare", &"e".repeat(2001), "2000 characters"),
     ] {
         folder.write("broken.json", good.replace(old, new));
@@ -150,4 +153,38 @@ fn comments_are_saved_with_the_session_and_a_broken_file_adds_none() {
     user.presses_command(Key::S);
     let saved = folder.read("sessions/scout.ron");
     assert!(saved.contains("Rounder?") && saved.contains("<b>bare</b>"), "{saved}");
+}
+
+#[test]
+fn working_on_another_of_the_cast_keeps_the_whole_cast() {
+    let folder = Folder::example();
+    for name in ["red", "twin", "mine"] {
+        folder.ok(&format!("save ball --distances 12 -o sessions/{name}.ron"));
+    }
+    let mut user = TestUser::opens(&folder, "mine");
+    user.presses(Key::Y);
+    for name in ["red", "twin"] {
+        user.chooses("Line-up ▾", name);
+        user.presses(Key::Escape);
+        user.studio_mut().show_page("Cast");
+    }
+    user.waits_for("Work on red");
+    user.clicks("Work on red");
+    user.waits_for("Tell it from mine");
+    assert!(user.sees("3 of 3") && folder.read("sessions/mine.ron").contains("twin"));
+}
+
+#[test]
+fn a_comment_on_a_clip_shows_that_clip_and_changes_no_knob() {
+    let folder = Folder::in_game();
+    folder.edit("knobs/ball.ron", "version: 1,", r#"version: 1, clips: (knob: "pattern"),"#);
+    folder.edit("comments.json", r#""phase": 0"#, r#""phase": 0, "clip": "striped""#);
+    let mut user = TestUser::opens(&folder, "scout");
+    user.drops(&folder.path("comments.json"));
+    user.waits_for_pictures();
+    let striped = user.picture_on("Viewport");
+    assert!(user.value("pattern").contains("plain"));
+    user.clicks("2. The back");
+    user.waits_for_pictures();
+    assert!(user.picture_on("Viewport") != striped);
 }

@@ -15,7 +15,8 @@ use crate::view::{Settings, Vision};
 pub struct Judged {
     /// The present is its first member.
     pub cast: Cast,
-    pub outlines: Vec<OutlineCell>,
+    /// The present's cells in each vision that has been shown.
+    outlines: HashMap<usize, Vec<OutlineCell>>,
     /// The pictures of the members that have been shown, by member, distance and vision.
     images: HashMap<[usize; 3], Arc<CanvasImage>>,
 }
@@ -24,6 +25,7 @@ pub struct Judged {
 pub struct OutlineCell {
     pub distance_m: f32,
     pub image: Arc<CanvasImage>,
+    pub is_lost: bool,
     pub caption: String,
     pub remark: String,
 }
@@ -37,22 +39,24 @@ impl Judged {
         progress: &dyn Fn(f32),
     ) -> Fallible<Self> {
         let cast = Cast::new(renderer, takes, settings, Vision::VARIANTS, progress)?;
-        let board = &cast.board;
-        let outlines =
-            cast.members[0].cells.iter().zip(&board.distances_m).map(|(cell, &distance_m)| {
-                let staged = cell.staged(board, board.vision, None);
-                let remarks = Vec::from_iter(
-                    staged.backdrop_caption(board).into_iter().chain(cell.scale_caption()),
-                );
-                let image = CanvasImage::new(staged.marked(0.0));
-                OutlineCell {
-                    distance_m,
-                    image,
-                    caption: staged.outline.caption(),
-                    remark: remarks.join(", "),
-                }
-            });
-        Ok(Self { outlines: outlines.collect(), cast, images: HashMap::new() })
+        Ok(Self { cast, outlines: HashMap::new(), images: HashMap::new() })
+    }
+
+    pub fn outlines(&mut self, vision: Vision) -> &[OutlineCell] {
+        let board = &self.cast.board;
+        let cells = self.cast.members[0].cells.iter().zip(&board.distances_m);
+        let outlines = cells.map(|(cell, &distance_m)| {
+            let staged = cell.staged(board, vision, None);
+            let remarks = staged.backdrop_caption(board).into_iter().chain(cell.scale_caption());
+            OutlineCell {
+                distance_m,
+                image: CanvasImage::new(staged.marked(0.0)),
+                is_lost: staged.outline.share >= 0.005,
+                caption: staged.outline.caption(),
+                remark: Vec::from_iter(remarks).join(", "),
+            }
+        });
+        self.outlines.entry(vision as usize).or_insert_with(|| outlines.collect())
     }
 
     pub fn pair_images(&mut self, pair: &CastPair) -> [Arc<CanvasImage>; 2] {

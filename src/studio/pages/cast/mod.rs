@@ -9,20 +9,21 @@ mod suggestions;
 use std::sync::Arc;
 
 use egui::{Panel, RichText, Ui};
+use indexmap::IndexSet;
 
 use crate::board::cast::{Cast, CastPair};
-use crate::board::distance_label;
+use crate::board::{Unlikeness, distance_label};
 use crate::session::{LineUpMember, Take};
 use crate::shaping::suggest::Goal;
 use crate::studio::context::Context;
 use crate::studio::jobs::Preview;
-use crate::studio::model::{Action, ExportKind, Question, SubjectId};
+use crate::studio::model::{Action, Command, ExportKind, Question, SubjectId};
 use crate::studio::widgets::canvas::CanvasImage;
 use crate::studio::widgets::controls::{long_menu, section};
 use crate::studio::widgets::theme;
 use crate::text::one_line;
 use crate::view::Vision;
-use judging::Judged;
+use judging::{Judged, OutlineCell};
 use suggestions::SuggestionPanel;
 
 /// So many of the most alike pairs get a card.
@@ -69,7 +70,8 @@ impl CastPage {
             let mut asked = None;
             egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 section(ui, "Where the outline is lost");
-                asked = outline_cards(ui, judged, cx);
+                let vision = self.vision.unwrap_or(judged.cast.board.vision);
+                asked = outline_cards(ui, judged.outlines(vision), vision, cx);
                 section(ui, "Who would be confused with whom");
                 let pairs = judged.cast.worst_cases(is_wanted);
                 ui.label(summary(&pairs));
@@ -88,19 +90,7 @@ impl CastPage {
 
     fn toolbar(&mut self, ui: &mut Ui, has_others: bool, cx: &mut Context) {
         let session = cx.document.session();
-        ui.menu_button("Add to the line-up ▾", |ui| {
-            long_menu(ui, |ui| {
-                let is_new = |name: &String| !session.line_up.iter().any(|it| it.is_session(name));
-                for name in cx.document.workbench.session_names().into_iter().filter(is_new) {
-                    let (label, member) = (one_line(&name), LineUpMember { name, values: None });
-                    cx.button(
-                        ui,
-                        &label,
-                        Action::LineUp([&session.line_up[..], &[member]].concat()),
-                    );
-                }
-            });
-        });
+        ui.menu_button("Line-up ▾", |ui| long_menu(ui, |ui| line_up_choices(ui, cx)));
         if has_others {
             ui.separator();
             ui.selectable_value(&mut self.distance, None, "Any distance");
@@ -119,12 +109,31 @@ impl CastPage {
     }
 }
 
+/// Shows each session as a choice that adds it to the line-up or takes it out, with the user's own first.
+fn line_up_choices(ui: &mut Ui, cx: &mut Context) {
+    let (document, line_up) = (cx.document, &cx.document.session().line_up);
+    let workbench = &document.workbench;
+    let names = workbench.names_in("sessions").into_iter().chain(workbench.session_names());
+    for name in IndexSet::<String>::from_iter(names).into_iter().filter(|it| it != document.name())
+    {
+        let mut is_in = line_up.iter().any(|it| it.is_session(&name));
+        if ui.checkbox(&mut is_in, one_line(&name)).changed() {
+            let mut changed = line_up.clone();
+            changed.retain(|it| !it.is_session(&name));
+            changed.extend(is_in.then_some(LineUpMember { name, values: None }));
+            cx.ask(Action::LineUp(changed));
+        }
+    }
+}
+
 fn summary(pairs: &[CastPair]) -> String {
     let confusable = pairs.iter().filter(|pair| pair.unlikeness.is_confusable()).count();
     match pairs.len() {
         0 => "Add sessions to the line-up, and each is compared with every other.".into(),
         all => format!(
-            "Pairs that are easily confused: {confusable} of {all}. The most alike come first."
+            "Pairs that are easily confused: {confusable} of {all}. The most alike come first. A \
+             difference runs from 0 to 1, and two figures are easily confused below {}.",
+            Unlikeness::CONFUSABLE
         ),
     }
 }
@@ -153,24 +162,27 @@ fn cards<T>(ui: &mut Ui, items: &[T], width: f32, mut card: impl FnMut(&mut Ui, 
 }
 
 /// Shows the present at each distance. Returns the title and the goal of any suggestions that are asked for.
-fn outline_cards(ui: &mut Ui, judged: &Judged, cx: &mut Context) -> Option<(String, Goal)> {
-    let (mut asked, board) = (None, &judged.cast.board);
-    let widest_px = judged.outlines.iter().map(|cell| cell.image.size_px().x).fold(0, u32::max);
-    cards(
-        ui,
-        &judged.outlines,
-        (widest_px as f32 / ui.pixels_per_point()).max(190.0),
-        |ui, cell| {
-            let distance = distance_label(cell.distance_m);
-            ui.label(format!("At {distance}, {}", cell.caption));
-            if ui.button(format!("Mend it at {distance}")).clicked() {
-                let goal = Goal { distance_m: cell.distance_m, vision: board.vision, unlike: None };
-                asked = Some((format!("Mend the outline at {distance}"), goal));
-            }
-            cx.canvas.allocate(ui, &cell.image, 1);
-            ui.label(RichText::new(&cell.remark).size(12.0).weak());
-        },
-    );
+fn outline_cards(
+    ui: &mut Ui,
+    cells: &[OutlineCell],
+    vision: Vision,
+    cx: &mut Context,
+) -> Option<(String, Goal)> {
+    let mut asked = None;
+    let widest_px = cells.iter().map(|cell| cell.image.size_px().x).fold(0, u32::max);
+    cards(ui, cells, (widest_px as f32 / ui.pixels_per_point()).max(190.0), |ui, cell| {
+        let distance = distance_label(cell.distance_m);
+        ui.label(format!("At {distance}, {}", cell.caption));
+        let mend = egui::Button::new(format!("Mend it at {distance}"));
+        let mend =
+            ui.add_enabled(cell.is_lost, mend).on_disabled_hover_text("Nothing is lost here.");
+        if mend.clicked() {
+            let goal = Goal { distance_m: cell.distance_m, vision, unlike: None };
+            asked = Some((format!("Mend the outline at {distance}"), goal));
+        }
+        cx.canvas.allocate(ui, &cell.image, 1);
+        ui.label(RichText::new(&cell.remark).size(12.0).weak());
+    });
     asked
 }
 
@@ -201,11 +213,13 @@ fn pair_card(
         let openable = Vec::from_iter(pair.members.into_iter().filter(is_session));
         ui.horizontal_wrapped(|ui| {
             for name in openable.into_iter().map(|index| &cast.members[index].take.name) {
-                let open = ui.button(format!("Work on {}", one_line(name)));
-                cx.ask_if(
-                    open.on_hover_text("Open it, with the others in its line-up").clicked(),
-                    Action::OpenInCast(name.clone()),
+                let is_saved = !cx.document.has_unsaved_session() && cx.document.file().is_some();
+                let (words, save) = (format!("Work on {}", one_line(name)), Command::Save);
+                let open = ui.button(words).on_hover_text(
+                    "Save this session, and open that one with the others in its line-up",
                 );
+                cx.ask_if(open.clicked() && !is_saved, save);
+                cx.ask_if(open.clicked(), Action::OpenInCast(name.clone()));
             }
         });
         return None;

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use egui::{RichText, Ui};
+use egui::{RichText, Sense, Ui};
 
 use crate::diagnostic::Fallible;
 use crate::draft::Draft;
@@ -12,7 +12,7 @@ use crate::shaping::suggest::{Goal, Suggestions};
 use crate::studio::context::Context;
 use crate::studio::jobs::Preview;
 use crate::studio::model::Action;
-use crate::studio::widgets::canvas::CanvasImage;
+use crate::studio::widgets::canvas::{CanvasImage, rect_of};
 use crate::studio::widgets::theme;
 use crate::view::Settings;
 
@@ -70,12 +70,13 @@ impl SuggestionPanel {
                     ui.separator();
                     let change = &suggestion.change;
                     let take = ui.button(format!("Take: {change}"));
+                    ui.weak(format!("Then {}.", self.goal.describe(suggestion.measured)));
+                    let picture = cx.canvas.allocate(ui, image, 1);
+                    let picture = ui.interact(rect_of(ui, picture), take.id.with(0), Sense::CLICK);
                     cx.ask_if(
-                        take.clicked(),
+                        take.clicked() || picture.clicked(),
                         Action::set_knob(&change.target.to_string(), change.after.clone()),
                     );
-                    ui.weak(format!("Then {}.", self.goal.describe(suggestion.measured)));
-                    cx.canvas.allocate(ui, image, 1);
                 }
             }
             (None, None) => {}

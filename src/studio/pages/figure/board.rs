@@ -113,9 +113,7 @@ impl BoardView {
             (true, None) => (BoardKind::Plain, ""),
             (true, Some(_)) => (BoardKind::Comparison, ""),
             (false, None) => (BoardKind::LineUp, ""),
-            (false, Some(_)) => {
-                (BoardKind::LineUp, "With a line-up, only the viewport compares · ")
-            }
+            (false, Some(_)) => (BoardKind::LineUp, "No comparing in a line-up · "),
         };
         let game = scene
             .settings
@@ -126,8 +124,8 @@ impl BoardView {
             (board.vision != Vision::Normal).then(|| format!(" · in {}", board.vision.phrase()));
         let [game, vision] = [game, vision].map(Option::unwrap_or_default);
         let text = format!(
-            "{remark}{game}{size} · {} px view, {}°{vision}",
-            board.view_height_px, board.field_deg
+            "{remark}{game}{size}{vision} · {} px view · {}° field · {:.0}° pitch",
+            board.view_height_px, board.field_deg, scene.board_look.angles.pitch_deg
         );
         super::headers::board_header(ui, &text, cx);
 

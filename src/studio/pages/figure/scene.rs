@@ -78,7 +78,10 @@ impl Scene {
     /// Returns `None` until the present has been measured.
     pub fn new(cx: &mut Context, flipped: bool) -> Option<Self> {
         let (document, view, session) = (cx.document, cx.view, cx.document.session());
-        let mut subject = |(id, take)| SceneSubject::new(cx.pictures, id, take);
+        let mut subject = |(id, take): (_, Take)| {
+            let draft = view.in_commented_clip(take.draft, document);
+            SceneSubject::new(cx.pictures, id, Take { draft, ..take })
+        };
         let blend = view.blend.filter(|_| session.comparing().is_on);
         let name = blend.map_or("now".into(), |share| format!("{:.0}% of the way", 100.0 * share));
         let now = subject((SubjectId::Now, Take { name, draft: view.working_draft(document)? }))?;
