@@ -368,3 +368,43 @@ fn a_damaged_photo_that_opens_is_the_same_picture_without_its_metadata() {
     }
     assert!(opened > 0);
 }
+
+/// Reads a file of the fixture that has clips, and puts it at the top of the workbench.
+fn posed<'a>(folder: &str, file: &'a str) -> GoodFile<'a> {
+    (file, fs::read(fixture_path("posed").join(folder).join(file)).unwrap())
+}
+
+#[test]
+fn a_damaged_clip_is_refused_or_is_saved_again_as_it_was_read() {
+    use crate::knob::keyed_clip::KeyedClip;
+    fuzz(&[posed("clips", "nod.ron")], damaged, |_, _, bytes| {
+        is_accepted(KeyedClip::parse(&TextFile::decode("clip", bytes), Some("nod")).inspect(
+            |(clip, _)| {
+                let again = KeyedClip::parse(&TextFile::new("clip", &clip.to_ron(None)), None);
+                assert_eq!(again.map(|it| it.0).as_ref(), Ok(clip));
+                assert!(clip.pose_at(0.7).turns_deg.values().all(|it| it.is_finite()));
+            },
+        ))
+    });
+}
+
+#[test]
+fn damaged_animations_are_imported_or_refused_with_their_place() {
+    use crate::import::{AnimationFile, ClipImport};
+    let files = ["stroll.bvh", "stroll.gltf", "stroll.fbx"].map(|file| posed("", file));
+    let figure =
+        WorkbenchFolder::locate(Some(&fixture_path("posed")), None).figure("body").unwrap();
+    let draft = Draft::new(&figure, &[].into());
+    let program = CompilePlan::new(&draft, ProgramMode::Folded).unwrap().compile().unwrap();
+    let skeleton = program.lay_out(&draft, 0.0).unwrap().unwrap().base_skeleton();
+    let tokens = format!("{TOKENS} JOINT ROOT End CHANNELS Xposition 6 99999 null");
+    let damage = |random: &mut Rng, good: &[u8]| damaged_with(&tokens, random, good);
+    for file in files {
+        fuzz(&[file], damage, |_, path, _| {
+            let matched = |file| ClipImport::matched(file, draft.clone(), skeleton.clone());
+            is_accepted(
+                AnimationFile::read(path).and_then(|file| matched(file).clips(&[0], &|_| ())),
+            )
+        });
+    }
+}

@@ -30,6 +30,8 @@ mod export;
 #[cfg(test)]
 mod fuzz;
 mod gpu;
+#[cfg(feature = "cli")]
+mod import;
 mod interpreter;
 mod knob;
 mod library;

@@ -44,7 +44,17 @@ pub const CURVE_POINTS: usize = 32;
 /// The parts that one figure wears, including the parts that those wear.
 pub const PARTS: usize = 32;
 /// The options of the knob that chooses an animation clip.
-pub const CLIPS: usize = 64;
+pub const CLIPS: usize = 256;
+/// The keys of one clip. At 30 a second, they last as long as a clip may.
+pub const CLIP_KEYS: usize = 3601;
+pub const CLIP_LENGTHS_S: RangeInclusive<f32> = 0.01..=120.0;
+/// The size of a file that clips are imported from, its nodes, and the frames of all its clips.
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
+pub const IMPORT_BYTES: u64 = 256 << 20;
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
+pub const IMPORT_NODES: usize = 4096;
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
+pub const IMPORT_FRAMES: usize = 100_000;
 
 /// The tubes, such as limbs, that a figure's `rig` function makes.
 pub const TUBES: u32 = 2048;
@@ -179,6 +189,14 @@ mod tests {
             row("Floats", &[&LIVE_LITERALS, &(KNOBS - LIVE_LITERALS / 4)]),
             row("A rig", &[&TUBES, &STATIONS, &BONES, &BONES, &RIG_SCALARS]),
             row("Parts", &[&PARTS]),
+            row(
+                "A clip",
+                &[&(TEXT_BYTES >> 20), &CLIP_KEYS, CLIP_LENGTHS_S.start(), CLIP_LENGTHS_S.end()],
+            ),
+            row(
+                "A file of animations",
+                &[&(IMPORT_BYTES >> 20), &IMPORT_NODES, &CLIPS, &IMPORT_FRAMES],
+            ),
             row("One run", &[&(INTERPRETER_STEPS / 1_000_000), &GLYPH_STROKES]),
             row("The code of `rig`", &[&INTERPRETER_WORDS]),
             row("Materials", &[&MATERIALS]),

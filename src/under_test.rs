@@ -85,6 +85,11 @@ impl TestSubject {
         self.layout().anchor(name).expect("the rig has this name").frame.position_m
     }
 
+    pub fn speed_m_per_s(&mut self) -> f32 {
+        let layout = self.layout();
+        self.subject.draft.speed_m_per_s(&layout)
+    }
+
     /// Returns an `f32` member of the rig's struct.
     pub fn number(&mut self, name: &str) -> f32 {
         self.layout().numbers[name]

@@ -35,7 +35,7 @@ fn beam_offset(share: f32) -> vec3f {
     return antler_scale() * rotate_x(vec3f(p.z * antler_spread, p.x, -p.y), -radians(antler_sweep));
 }
 
-fn on_antler(head: Frame, side: u32, offset: vec3f) -> vec3f {
+fn on_antler(head: mat4x3f, side: u32, offset: vec3f) -> vec3f {
     return from_frame(head, on_side(side, vec3f(0.095, 0.165, 0.23))) + rotate_from(head, on_side(side, offset));
 }
 

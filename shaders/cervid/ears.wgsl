@@ -42,7 +42,7 @@ fn ear_point(ear: Ear, blade: u32, share: f32, half_blade: f32) -> vec3f {
     return mix(ear.root, ear_tip(ear), share) + half_blade * (0.8 * ear_blade(ear, blade) - 0.6 * ear.facing);
 }
 
-fn lay_ears(now: Skeleton, rest: Skeleton) {
+fn lay_ears(now: Skeleton, rest: Skeleton, bones: array<mq_Bone, 2>) {
     // Each row has the share of the length, the share of the width, and the thickness.
     var outline = array(
         vec3f(0.0, 0.3, 0.014), vec3f(0.22, 0.6, 0.012), vec3f(0.52, 1.0, 0.008),
@@ -52,6 +52,7 @@ fn lay_ears(now: Skeleton, rest: Skeleton) {
         let ear = ear_of(now, each / 2u);
         let rest_ear = ear_of(rest, each / 2u);
         let blade = each % 2u;
+        mq_follow(bones[each / 2u], bones[each / 2u]);
         start_tube(material_ear, part_ear, 0.008, true);
         for (var index = 0u; index < 5u; index++) {
             let row = outline[index];

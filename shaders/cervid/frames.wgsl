@@ -28,11 +28,13 @@ const material_ear = 13u;
 const material_tail = 14u;
 const material_throat = 15u;
 
-// A space that is moved, pitched and scaled. The animal never turns aside, so x stays x.
-struct Frame {
-    origin: vec3f,
-    forward: vec3f,
-    size: f32,
+// Returns a frame that is moved, pitched and scaled. Only a keyed clip turns the animal aside.
+fn pitched_frame(origin: vec3f, forward: vec3f, size: f32) -> mat4x3f {
+    return mat4x3f(vec3f(size, 0.0, 0.0), size * quarter_turn_up(forward), size * forward, origin);
+}
+
+fn forward_of(frame: mat4x3f) -> vec3f {
+    return normalize(frame[2]);
 }
 
 // Returns `direction` turned a quarter nose-up: forward becomes up, and down becomes forward.
@@ -40,20 +42,8 @@ fn quarter_turn_up(direction: vec3f) -> vec3f {
     return vec3f(0.0, direction.z, -direction.y);
 }
 
-fn rotate_from(frame: Frame, v: vec3f) -> vec3f {
-    return vec3f(v.x, 0.0, 0.0) + v.y * quarter_turn_up(frame.forward) + v.z * frame.forward;
-}
-
-fn from_frame(frame: Frame, p: vec3f) -> vec3f {
-    return frame.origin + frame.size * rotate_from(frame, p);
-}
-
-fn rotate_into(frame: Frame, v: vec3f) -> vec3f {
-    return vec3f(v.x, dot(v, quarter_turn_up(frame.forward)), dot(v, frame.forward));
-}
-
-fn to_frame(frame: Frame, p: vec3f) -> vec3f {
-    return rotate_into(frame, p - frame.origin) / frame.size;
+fn rotate_from(frame: mat4x3f, v: vec3f) -> vec3f {
+    return axes_of(frame) * v / length(frame[1]);
 }
 
 // Side 0 is the left, and side 1 the right.

@@ -26,7 +26,7 @@ fn muzzle_taper(z: f32) -> f32 {
     return mix(1.0, muzzle_size * (1.0 - 0.08 * animal.calf), ease(0.35, 0.85, z));
 }
 
-fn lay_head(now: Skeleton, rest: Skeleton) {
+fn lay_head(now: Skeleton, rest: Skeleton, skull: mq_Bone, jaw: mq_Bone) {
     // Each row is a distance along the head, the top, the bottom and the half-width there.
     var cuts = array(
         vec4f(0.05, 0.13, -0.12, 0.12), vec4f(0.18, 0.21, -0.19, 0.18), vec4f(0.35, 0.2, -0.21, 0.183),
@@ -39,6 +39,8 @@ fn lay_head(now: Skeleton, rest: Skeleton) {
     for (var index = 0u; index < 12u; index++) {
         let is_jaw = index >= 7u;
         if index == 0u || index == 7u {
+            let bone = array(skull, jaw)[u32(is_jaw)];
+            mq_follow(bone, bone);
             start_tube(material_face, part_head, select(0.03, 0.012, is_jaw), false);
         }
         let cut = cuts[index];
@@ -46,7 +48,7 @@ fn lay_head(now: Skeleton, rest: Skeleton) {
         let middle = vec3f(0.0, -0.1 + (0.5 * (cut.y + cut.z) + 0.1) * taper, cut.x);
         let shown = on_jaw(select(pose_stand, now.pose_option, is_jaw), middle);
         let radii = animal.head * taper * vec2f(0.5 * (cut.y - cut.z), cut.w);
-        add_station(from_frame(now.head, shown), from_frame(rest.head, on_face(middle)), radii, now.head.forward);
+        add_station(from_frame(now.head, shown), from_frame(rest.head, on_face(middle)), radii, forward_of(now.head));
     }
 
     // Each feature has three stations, given as a position and a radius.
@@ -59,6 +61,7 @@ fn lay_head(now: Skeleton, rest: Skeleton) {
         vec4f(eye_in_head + vec3f(0.008, 0.005, -0.04), 0.024), vec4f(eye_in_head, 0.044),
         vec4f(eye_in_head + vec3f(-0.018, -0.008, 0.045), 0.02),
     );
+    mq_follow(skull, skull);
     for (var index = 0u; index < 18u; index++) {
         let row = index % 9u;
         if row % 3u == 0u {

@@ -9,7 +9,7 @@ struct Leg {
     knee: vec3f,
     fetlock: vec3f,
     // The hoof's origin is the middle of the sole.
-    hoof: Frame,
+    hoof: mat4x3f,
 }
 
 // Returns the lengths of the upper bone, the cannon and the pastern.
@@ -53,8 +53,8 @@ fn leg_of(bones: Skeleton, leg: u32) -> Leg {
     foot *= animal.legs;
     // A lifted hoof trails, toe down.
     let curl_deg = swing * select(80.0, 55.0, is_hind);
-    it.hoof = Frame(vec3f(home.x * 0.8, foot.y, home.z + foot.x), raised(-curl_deg), leg_thickness);
-    let goal = it.hoof.origin + lengths.z * raised(106.0 + 35.0 * foot.x - curl_deg);
+    it.hoof = pitched_frame(vec3f(home.x * 0.8, foot.y, home.z + foot.x), raised(-curl_deg), leg_thickness);
+    let goal = it.hoof[3] + lengths.z * raised(106.0 + 35.0 * foot.x - curl_deg);
 
     // The girdle is slung in muscle. It slides with the stride and sinks as far as the hoof needs.
     it.top.z += 0.28 * foot.x * f32(moves);
@@ -83,7 +83,7 @@ fn folded_leg(hung: Leg, side: u32, is_hind: bool) -> Leg {
     it.knee = it.top + vec3f(0.0, -fall, way * sqrt(max(lengths.x * lengths.x - fall * fall, 0.0)));
     let back = normalize(on_side(side, vec3f(select(0.25, 0.42, is_hind), -0.04, -way)));
     it.fetlock = it.knee + lengths.y * back;
-    it.hoof = Frame(it.fetlock + vec3f(0.0, 0.0, -way * lengths.z), raised(-90.0 * way), leg_thickness);
-    it.hoof.origin.y += (0.01 + 0.008 * heft()) * leg_thickness;
+    it.hoof = pitched_frame(it.fetlock + vec3f(0.0, 0.0, -way * lengths.z), raised(-90.0 * way), leg_thickness);
+    it.hoof[3].y += (0.01 + 0.008 * heft()) * leg_thickness;
     return it;
 }

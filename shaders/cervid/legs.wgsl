@@ -45,7 +45,9 @@ fn piece_point(ends: mat2x3f, row: vec4f, out: f32) -> vec3f {
     return mix(ends[0], ends[1], row.x) + row.y * ahead + vec3f(out * sign(ends[0].x), 0.0, 0.0);
 }
 
-fn lay_leg(leg: Leg, rest: Leg, is_hind: bool) {
+// `top` and `hoof` are the first and the last of its bones.
+fn lay_leg(leg: Leg, rest: Leg, is_hind: bool, top: mq_Bone, hoof: mq_Bone) {
+    mq_follow(top, hoof);
     var first_rows = array(0u, 5u, 10u, 14u, 20u, 25u);
     var blends = array(0.045, 0.035, 0.004, 0.05, 0.008);
     for (var piece = select(0u, 3u, is_hind); piece < select(3u, 5u, is_hind); piece++) {
@@ -82,9 +84,10 @@ fn lay_leg(leg: Leg, rest: Leg, is_hind: bool) {
     // Each row of the hoof has a height, a shift forward and two radii. The last narrows sharply,
     // which makes its cap a flat sole.
     var horn = array(vec4f(0.034, -0.005, 0.02, 0.018), vec4f(0.008, 0.007, 0.03, 0.018), vec4f(0.0035, 0.007, 0.024, 0.012));
+    mq_follow(hoof, hoof);
     start_tube(material_hoof, part_leg, 0.0, true);
     for (var index = 0u; index < 3u; index++) {
         let p = vec3f(0.0, horn[index].xy);
-        add_station(from_frame(leg.hoof, p), from_frame(rest.hoof, p), stout * horn[index].zw, quarter_turn_up(leg.hoof.forward));
+        add_station(from_frame(leg.hoof, p), from_frame(rest.hoof, p), stout * horn[index].zw, quarter_turn_up(forward_of(leg.hoof)));
     }
 }

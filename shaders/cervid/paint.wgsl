@@ -51,7 +51,7 @@ fn paint(hit: mq_Hit) -> mq_Surface {
     look.color = coat.color * max(1.0 + grain + 0.13 * hairy * mottle, 0.0);
     look.bump = mix(0.7, 0.3, shaggy) * grain * vec3f(hit.normal.z, 0.6, -hit.normal.x);
     // Relief is for the flanks, where the side view does not smear.
-    let flank = ease(0.2, 0.7, abs(hit.normal.x)) * f32(!is_face && hit.part != part_ear && hit.part != part_antler);
+    let flank = ease(0.2, 0.7, abs(dot(hit.normal, mq_rig.painter.body[0]))) * f32(!is_face && hit.part != part_ear && hit.part != part_antler);
     let form = flank * relief(p.zy);
     look.color *= max(1.0 + 16.0 * form.x, 0.3);
     look.bump -= vec3f(0.0, form.z, form.y);

@@ -38,7 +38,7 @@ fn paint_face(hit: mq_Hit, hide: Coat, given: vec3f, ragged: f32) -> Coat {
     coat.color *= 1.0 - mix(0.6, 0.85, near) * ease(max(0.011, 1.1 * pixel), 0.003, abs(mouth)) * ease(0.68, 0.8, p.z) * ease(0.12, 0.05, pixel);
 
     // An open mouth is dark inside.
-    let gape = abs(dot(hit.normal, quarter_turn_up(mq_rig.painter.head.forward)));
+    let gape = abs(dot(hit.normal, normalize(mq_rig.painter.head[1])));
     coat.color *= 1.0 - 4.2 * jaw_open(pose) * ease(0.5, 0.8, gape) * ease(0.075, 0.045, abs(mouth)) * ease(0.45, 0.55, p.z);
 
     var nose = coat_of(material_nose);
@@ -66,7 +66,7 @@ fn paint_eye(face: Coat, offset: vec3f, ragged: f32) -> Coat {
 
 // `p` is the posed point, in H.
 fn paint_ear(hit: mq_Hit, p: vec3f, ragged: f32) -> Coat {
-    let ear = mq_rig.painter.ears[u32(p.x < 0.0)];
+    let ear = mq_rig.painter.ears[u32(to_frame(mq_rig.painter.head, p).x < 0.0)];
     let outward = abs(dot(p - ear.root, cross(ear.along, ear.facing)));
     let width = mq_rig.painter.animal.ear.y * mix(0.25, 0.8, sin(3.0 * saturate(hit.along * hit.along * 0.4 + 0.6 * hit.along)));
     let from_rib = outward / max(width, 1e-3) + 0.12 * ragged;

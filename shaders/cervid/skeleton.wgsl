@@ -6,12 +6,12 @@ struct Skeleton {
     pose_option: u32,
     phase: f32,
     gait: Gait,
-    body: Frame,
+    body: mat4x3f,
     // The neck turns about its base, inside the chest, and ends at the nape, inside the skull.
     neck_base: vec3f,
     nape: vec3f,
     // The head's frame starts at the back of the skull, and is measured in head lengths.
-    head: Frame,
+    head: mat4x3f,
 }
 
 const nape_in_head = vec3f(0.0, -0.07, 0.13);
@@ -22,7 +22,7 @@ fn on_torso(p: vec3f) -> vec3f {
     return vec3f(p.x * animal.width, p.y + animal.lift, p.z * animal.torso);
 }
 
-fn body_frame(pose_option: u32, gait: Gait, phase: f32) -> Frame {
+fn body_frame(pose_option: u32, gait: Gait, phase: f32) -> mat4x3f {
     var rise = gait.bob.x * (0.5 + 0.5 * wave(gait.bob.y * (phase - gait.bob.z), 0.0)) - gait.bob.w;
     var pitch_deg = gait.rock_deg * wave(phase, 0.2);
     if pose_option == pose_graze {
@@ -36,8 +36,8 @@ fn body_frame(pose_option: u32, gait: Gait, phase: f32) -> Frame {
         rise = 0.004 - lowest;
     }
     let pivot = on_torso(vec3f(0.0, 0.75, -0.05));
-    var frame = Frame(pivot + vec3f(0.0, rise, 0.0), raised(pitch_deg), 1.0);
-    frame.origin = from_frame(frame, -pivot);
+    var frame = pitched_frame(pivot + vec3f(0.0, rise, 0.0), raised(pitch_deg), 1.0);
+    frame[3] = from_frame(frame, -pivot);
     return frame;
 }
 
@@ -52,7 +52,7 @@ fn skeleton_of(pose_option: u32, phase: f32) -> Skeleton {
     // The head nods as each forefoot takes the weight.
     let nod_deg = select(0.0, 2.5, it.gait.duty > 0.0) * wave(it.gait.bob.y * phase, 0.3);
     var neck = animal.neck * raised(it.gait.neck_deg + neck_angle + nod_deg);
-    it.head = Frame(vec3f(0.0), raised(it.gait.head_deg + head_angle), animal.head);
+    it.head = pitched_frame(vec3f(0.0), raised(it.gait.head_deg + head_angle), animal.head);
     if pose_option == pose_graze {
         // The base rolls back between the shoulders, so that the crest runs on from the withers.
         it.neck_base += vec3f(0.0, 0.025, -0.06);
@@ -63,6 +63,6 @@ fn skeleton_of(pose_option: u32, phase: f32) -> Skeleton {
         neck = vec3f(0.0, -fall, sqrt(reach * reach - fall * fall));
     }
     it.nape = it.neck_base + neck;
-    it.head.origin = it.nape - from_frame(it.head, nape_in_head);
+    it.head[3] = it.nape - from_frame(it.head, nape_in_head);
     return it;
 }

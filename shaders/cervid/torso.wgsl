@@ -41,7 +41,7 @@ fn lay_torso(now: Skeleton) {
         radii *= 1.0 - vec2f(0.3, 0.25) * ease(chest_reach - 0.13, chest_reach - 0.02, x);
         // A blunt end would show its rim as a ring.
         radii = select(radii, vec2f(select(0.005, 0.02, index > 0u)), index == 0u || index == torso_stations - 1u);
-        add_station(from_frame(now.body, rest), rest, radii, now.body.forward);
+        add_station(from_frame(now.body, rest), rest, radii, forward_of(now.body));
     }
     // The rib cage springs from behind the shoulder, and leaves a hollow flank above its end.
     for (var side = 0u; side < 2u; side++) {
@@ -53,7 +53,7 @@ fn lay_torso(now: Skeleton) {
             let out = cut.z * (barrel_spread(now) - 0.55 + 0.07 * muscle);
             let rest = on_side(side, on_torso(vec3f(out, mix(cut.y, cut.x, 0.45), x)));
             let radii = full * vec2f(0.3 * (cut.x - cut.y), 0.5 * cut.z * animal.width);
-            add_station(from_frame(now.body, rest), rest, radii, now.body.forward);
+            add_station(from_frame(now.body, rest), rest, radii, forward_of(now.body));
         }
     }
 }

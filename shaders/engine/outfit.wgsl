@@ -25,8 +25,9 @@ fn mq_nearer(known: mq_Nearest, near: mq_SegmentDistance, segment: u32, counts: 
         select(known.piece, near.tube >> 16u, is_nearer));
 }
 
-// Measures all the tubes near a point in one loop. Segments come sorted by piece and by tube.
-fn mq_among_tubes(p: vec3f, shape_m: f32) -> mq_Pieces {
+// Measures all the tubes near a point in one loop. Segments come sorted by piece and by tube. The piece
+// `host_piece` counts as the wearer, so that a rider's garments can be fitted to him.
+fn mq_among_tubes(p: vec3f, shape_m: f32, host_piece: u32) -> mq_Pieces {
     let nearby = mq_segments_near(p);
     let is_outside = nearby.outside_m > 0.0;
     var host = mq_Nearest(1e9, 0u, vec3f(0.0), 0.0, 0u);
@@ -43,12 +44,14 @@ fn mq_among_tubes(p: vec3f, shape_m: f32) -> mq_Pieces {
     if entry < nearby.end {
         loop {
             let segment = mq_listed_segment(entry);
-            let near = mq_segment_distance(nearby.position, segment);
+            var near = mq_segment_distance(nearby.position, segment);
+            near.tube ^= host_piece << 16u;
             let is_new = near.tube != tube;
             let is_new_piece = (near.tube ^ tube) > 0xffffu;
             welded_m = select(welded_m, mq_weld(welded_m, tube_m, blend_m), is_new);
             sums_m = min(sums_m, select(vec2f(1e9), vec2f(welded_m), vec2<bool>(is_new_piece && tube <= 0xffffu, is_new_piece && tube > 0xffffu)));
-            welded_m = select(welded_m, 1e9, is_new_piece);
+            let is_rider = host_piece != 0u && near.tube <= 0xffffu;
+            welded_m = select(welded_m, select(1e9, shape_m, is_rider && !is_outside), is_new_piece);
             tube_m = select(min(tube_m, near.distance_m), near.distance_m, is_new);
             blend_m = near.blend_m;
             tube = near.tube;

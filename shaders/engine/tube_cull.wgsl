@@ -35,6 +35,7 @@ fn mq_culled_cell(item: u32, params: mq_CullParams) -> vec3u {
 }
 
 const mq_uncounted_entries = 48u;
+const mq_garment_reach_m = 0.1;
 
 // Counts the segments that may be nearer than the best, or blend with it, somewhere in the cell. Unless
 // `start` is 0, it writes them into the list that starts there.
@@ -52,8 +53,10 @@ fn mq_keep_segments(p: vec3f, list: vec2u, best: mq_SegmentDistance, best_bare: 
         }
         // A tube is blended with the tubes before it, by its own blend width.
         let blend_m = select(max(near.blend_m, select(0.0, rival.blend_m, rival.tube > near.tube)), 0.0, near.tube == rival.tube);
+        // A rider's garments need the distance to him even where another piece is nearer.
+        let garment_m = select(0.0, mq_garment_reach_m, (near.tube & 0x4000u) != 0u && (near.tube ^ rival.tube) > 0xffffu);
         let matters = mq_touches_cell(near)
-            || near.distance_m - rival.distance_m <= 1.15 * blend_m + mq_gain_m(near, rival);
+            || near.distance_m - rival.distance_m <= 1.15 * blend_m + garment_m + mq_gain_m(near, rival);
         count -= u32(last_is_kept && mq_is_dominated(last, near));
         last_is_kept = matters && !mq_is_dominated(near, last);
         if start != 0u {

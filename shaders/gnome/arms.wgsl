@@ -38,7 +38,7 @@ fn sleeve_part(p: vec3f) -> f32 {
     let limbs = rest_transforms().limbs;
     var nearest = one_sleeve(to_left_rest_pose(limbs[1].upper, p), to_left_rest_pose(limbs[1].fore, p));
     if is_posed() {
-        nearest = min(nearest, one_sleeve(transformed(limbs[0].upper, p), transformed(limbs[0].fore, p)));
+        nearest = min(nearest, one_sleeve(from_frame(limbs[0].upper, p), from_frame(limbs[0].fore, p)));
     }
     return nearest;
 }
@@ -46,8 +46,8 @@ fn sleeve_part(p: vec3f) -> f32 {
 // The two mittens are never near each other, so only the nearer one is measured.
 fn mitten_part(p: vec3f) -> f32 {
     let limbs = rest_transforms().limbs;
-    let left = to_left_rest_pose(limbs[1].fore, p) - hand_point();
-    let right = transformed(limbs[0].fore, p) - hand_point();
+    let left = to_left_rest_pose(limbs[1].hand, p) - hand_point();
+    let right = from_frame(limbs[0].hand, p) - hand_point();
     let m = select(left, right, is_posed() && dot(right, right) < dot(left, left));
     let along = forearm_direction();
     // The fingers curl in toward the buckle.

@@ -17,9 +17,9 @@ fn boot_part(p: vec3f) -> f32 {
     let limbs = rest_transforms().limbs;
     var nearest = one_boot(to_left_rest_pose(limbs[1].foot, p), to_left_rest_pose(limbs[1].shin, p));
     if is_posed() {
-        nearest = min(nearest, one_boot(transformed(limbs[0].foot, p), transformed(limbs[0].shin, p)));
+        nearest = min(nearest, one_boot(from_frame(limbs[0].foot, p), from_frame(limbs[0].shin, p)));
     }
-    if leg_length > 1.0 {
+    if shows_trousers() {
         nearest = min(nearest, trousers_part(p));
     }
     return nearest;

@@ -59,7 +59,7 @@ fn glyph(canvas: mq_Canvas) {
     if pose == pose_walk && rows >= 5.0 {
         mq_pixel(vec2f(select(sides.x - 1.0, sides.y + 1.0, sin(12.56637 * mq_phase) > 0.0), 0.0), material_leather, 3u);
     } else if (pose == pose_wave || pose == pose_dig) && rows >= 5.0 {
-        let mitten = round(mq_project(stature * transformed(inverted(limbs[0].fore), hand_point())).xy - vec2f(0.0, 0.5));
+        let mitten = round(mq_project(stature * from_frame(inverse_frame(limbs[0].fore), hand_point())).xy - vec2f(0.0, 0.5));
         mq_pixel(vec2f(select(min(mitten.x, sides.x - 1.0), max(mitten.x, sides.y + 1.0), mitten.x >= 0.0), mitten.y), material_wool, 4u);
     }
 

@@ -17,7 +17,7 @@ struct Parts {
 
 fn measure_parts(p: vec3f) -> Parts {
     let h = to_rest_pose(rest_transforms().head, p);
-    let t = to_rest_pose(rest_transforms().trunk, p);
+    let t = to_trunk_rest_pose(p);
     var long_hair = mane_part(h);
     var short_hair = brow_part(h);
     if wears_beard {

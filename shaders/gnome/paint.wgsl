@@ -26,7 +26,7 @@ fn nearest_material(parts: Parts) -> u32 {
 
 // The trousers are counted in the boots' distance, so this tells the two apart.
 fn is_on_trousers(p: vec3f, material: u32, parts: Parts) -> bool {
-    return leg_length > 1.0 && material == material_leather && trousers_part(p) < min(parts.boot + 1e-4, parts.belt);
+    return shows_trousers() && material == material_leather && trousers_part(p) < min(parts.boot + 1e-4, parts.belt);
 }
 
 // Returns where a point of this material lies in the rest pose, so that its paint moves with it.
@@ -36,14 +36,14 @@ fn rest_position(p: vec3f, material: u32, parts: Parts) -> vec3f {
     let is_arm = material == material_wool || (material == material_robe && parts.sleeve < parts.robe);
     let is_head = material == material_skin || material == material_hair || material == material_hat;
     if is_on_trousers(p, material, parts) {
-        let shins = mat2x3f(transformed(to_rest.limbs[0].shin, p), transformed(to_rest.limbs[1].shin, p));
+        let shins = mat2x3f(from_frame(to_rest.limbs[0].shin, p), from_frame(to_rest.limbs[1].shin, p));
         return select(shins[0], shins[1], shins[1].x > shins[0].x);
     }
-    let left = select(transformed(to_rest.limbs[1].fore, p), transformed(to_rest.limbs[1].foot, p), is_boot);
-    let right = select(transformed(to_rest.limbs[0].fore, p), transformed(to_rest.limbs[0].foot, p), is_boot);
+    let left = select(from_frame(to_rest.limbs[1].fore, p), from_frame(to_rest.limbs[1].foot, p), is_boot);
+    let right = select(from_frame(to_rest.limbs[0].fore, p), from_frame(to_rest.limbs[0].foot, p), is_boot);
     let middle = select(elbow_point(), heel_point() + vec3f(0.025, 0.05, 0.08), is_boot);
     let on_limb = select(left, right * vec3f(-1.0, 1.0, 1.0), distance(right, middle) < distance(left, middle));
-    let on_body = select(transformed(to_rest.trunk, p), transformed(to_rest.head, p), is_head);
+    let on_body = select(to_trunk_rest_pose(p), from_frame(to_rest.head, p), is_head);
     return select(p, select(on_body, on_limb, is_boot || is_arm), is_posed());
 }
 

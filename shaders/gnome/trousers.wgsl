@@ -1,4 +1,9 @@
-// Builds the trousers, which are tucked into the boots. Only long legs show them.
+// Builds the trousers, which are tucked into the boots.
+
+// Long legs show them, and so may any keyed clip.
+fn shows_trousers() -> bool {
+    return leg_length > 1.0 || mq_is_posed;
+}
 
 // Returns how far the boots' shafts are turned down, from 0 to 1.
 fn boot_tuck() -> f32 {
@@ -22,12 +27,12 @@ fn trouser_leg(by_shin: vec3f, hip: vec3f) -> f32 {
 
 fn trousers_part(p: vec3f) -> f32 {
     let to_rest = rest_transforms();
-    let trunk = inverted(to_rest.trunk);
+    let trunk = inverse_frame(to_rest.trunk);
     let hip = heel_point() + vec3f(0.0, 0.33, 0.0);
     let left = to_rest.limbs[1].shin;
     let right = to_rest.limbs[0].shin;
     return min(
-        trouser_leg(transformed(left, p), transformed(left, transformed(trunk, hip))),
-        trouser_leg(transformed(right, p), transformed(right, transformed(trunk, hip * vec3f(-1.0, 1.0, 1.0)))),
+        trouser_leg(from_frame(left, p), from_frame(left, from_frame(trunk, hip))),
+        trouser_leg(from_frame(right, p), from_frame(right, from_frame(trunk, hip * vec3f(-1.0, 1.0, 1.0)))),
     );
 }

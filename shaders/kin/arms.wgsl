@@ -14,6 +14,11 @@ fn add_elbow_station(arm: Arm, joint: Joint, offset: vec3f, radii: vec2f, turned
     mq_station(it);
 }
 
+// Returns the angles that roll a joint of the forearm by half as much as the hand has rolled from rest.
+fn half_roll(arm: Arm) -> vec3f {
+    return vec3f(0.0, 0.5 * (twist_deg(arm.fore.turn, arm.hand.turn) - twist_deg(arm.fore.rest_turn, arm.hand.rest_turn)), 0.0);
+}
+
 fn lay_arm(arm: Arm, scale: f32) {
     let upper = upper_arm_m();
     let fore = forearm_m();
@@ -27,7 +32,8 @@ fn lay_arm(arm: Arm, scale: f32) {
     add_elbow_station(arm, arm.upper, vec3f(0.0, -0.56 * upper, 0.001), girth * vec2f(0.058, 0.046), 0.0);
     add_elbow_station(arm, arm.upper, vec3f(0.0, -0.92 * upper, -0.003), mix(girth, net_bulk(), 0.5) * vec2f(0.04, 0.039), 0.3);
     add_elbow_station(arm, arm.fore, vec3f(0.004, -0.26 * fore, 0.001), girth * vec2f(0.048, 0.044), 0.85);
-    add_station(arm.fore, vec3f(0.0, -0.64 * fore, 0.0), mix(girth, wrist, 0.4) * vec2f(0.037, 0.031));
+    add_station(child_joint(arm.fore, vec3f(0.0), half_roll(arm), vec3f(0.0)), vec3f(0.0, -0.64 * fore, 0.0),
+        mix(girth, wrist, 0.4) * vec2f(0.037, 0.031));
     add_station(arm.hand, vec3f(0.0, 0.005, 0.0), wrist * vec2f(0.029, 0.022));
     add_station(arm.hand, net_hand_size() * vec3f(0.0, -0.045, 0.0), net_hand_size() * vec2f(0.041, 0.021));
     add_station(arm.hand, net_hand_size() * vec3f(0.005 * grip_of(arm.hand), -0.085, 0.0), net_hand_size() * vec2f(0.043, 0.015));

@@ -37,8 +37,7 @@ struct Body {
 
 // Returns `p` from the chest's joint and along its axes, in model metres.
 fn chest_space(p: vec3f) -> vec3f {
-    let frame = mq_rig.chest_frame;
-    return (p - frame[3]) * mat3x3f(frame[0], frame[1], frame[2]) / dot(frame[1], frame[1]);
+    return to_frame(mq_rig.chest_frame, p);
 }
 
 // The head is modelled facing forward. These two take a point to the turned head, and back.
@@ -51,9 +50,19 @@ fn before_head_turned(p: vec3f, face: Face) -> vec3f {
 }
 
 fn rig() -> Body {
-    let spine = posed_spine();
-    let arms = array(posed_arm(spine, -1.0), posed_arm(spine, 1.0));
-    let legs = array(posed_leg(spine, -1.0), posed_leg(spine, 1.0));
+    let coded_spine = posed_spine();
+    let coded_arms = array(posed_arm(coded_spine, -1.0), posed_arm(coded_spine, 1.0));
+    let coded_legs = array(posed_leg(coded_spine, -1.0), posed_leg(coded_spine, 1.0));
+    let bones = make_bones(coded_spine, coded_arms, coded_legs);
+    let spine = keyed_spine(coded_spine, bones);
+    let right_arm = array(bones.RightShoulder, bones.RightUpperArm, bones.RightLowerArm, bones.RightHand);
+    let left_arm = array(bones.LeftShoulder, bones.LeftUpperArm, bones.LeftLowerArm, bones.LeftHand);
+    let arms = array(keyed_arm(coded_arms[0], right_arm, coded_spine.chest, spine.chest),
+        keyed_arm(coded_arms[1], left_arm, coded_spine.chest, spine.chest));
+    let legs = array(keyed_leg(coded_legs[0], bones.RightUpperLeg, bones.RightLowerLeg, bones.RightFoot),
+        keyed_leg(coded_legs[1], bones.LeftUpperLeg, bones.LeftLowerLeg, bones.LeftFoot));
+    // The joints are posed already, so the engine must leave the tubes where they are laid.
+    mq_follow(mq_Bone(), mq_Bone());
     lay_trunk(spine);
     lay_neck(spine);
     lay_muscles(spine, arms[0], arms[1]);
@@ -73,7 +82,7 @@ fn rig() -> Body {
     }
 
     var body: Body;
-    body.bones = make_bones(spine, arms, legs);
+    body.bones = with_helper_bones(bones, coded_spine, coded_arms, arms, legs);
     body.scale = spine.scale;
     body.cycle_s = clip_seconds(spine.scale);
     body.speed_m_per_s = clip_speed(spine.scale);

@@ -7,9 +7,10 @@ struct Bones {
     LeftUpperLeg: mq_Bone, LeftLowerLeg: mq_Bone, LeftFoot: mq_Bone, LeftToes: mq_Bone,
     RightUpperLeg: mq_Bone, RightLowerLeg: mq_Bone, RightFoot: mq_Bone, RightToes: mq_Bone,
     Loincloth: mq_Bone, LoinclothMiddle: mq_Bone, LoinclothEnd: mq_Bone,
+    LeftLowerArmTwist: mq_Bone, RightLowerArmTwist: mq_Bone,
     head: mq_Socket, chest: mq_Socket, back: mq_Socket, hip: mq_Socket, weapon_hand: mq_Socket,
     shoulder_left: mq_Socket, shoulder_right: mq_Socket, forearm_left: mq_Socket, forearm_right: mq_Socket,
-    off_hand: mq_Socket,
+    off_hand: mq_Socket, seat: mq_Socket,
 }
 
 // Makes a bone from `joint` to `tip`. A joint's x axis is mirrored on the right side and a bone's
@@ -62,13 +63,6 @@ fn make_bones(spine: Spine, arms: array<Arm, 2>, legs: array<Leg, 2>) -> Bones {
     it.LeftUpperLeg = limb[0]; it.LeftLowerLeg = limb[1]; it.LeftFoot = limb[2]; it.LeftToes = limb[3];
     limb = thigh_to_toe_bones(it.Hips, legs[0]);
     it.RightUpperLeg = limb[0]; it.RightLowerLeg = limb[1]; it.RightFoot = limb[2]; it.RightToes = limb[3];
-    let push = 0.8 * clearance_deg(leading_leg(legs).thigh.turn, spine.scale);
-    let cloth = child_joint(spine.pelvis, on_belt(0.0), vec3f(push, 0.0, 0.0), vec3f(0.0));
-    let hem = vec3f(0.0, -0.385 * leg_length, -cloth_droop(push));
-    let folds = array(on_bone(cloth, hem * vec3f(0.0, 0.4, 0.0)), on_bone(cloth, hem * vec3f(0.0, 0.82, 0.5)));
-    it.Loincloth = bone_to(it.Hips, cloth, folds[0]);
-    it.LoinclothMiddle = mq_bone(it.Loincloth, folds[0], folds[1], cloth.turn[0]);
-    it.LoinclothEnd = mq_bone(it.LoinclothMiddle, folds[1], on_bone(cloth, hem), cloth.turn[0]);
 
     let ribs_m = chest_radii().x;
     let trunk = 0.5 * (net_bulk() + net_shoulder_breadth());
@@ -83,5 +77,27 @@ fn make_bones(spine: Spine, arms: array<Arm, 2>, legs: array<Leg, 2>) -> Bones {
     it.forearm_left = socket_on(it.LeftLowerArm, arms[1].fore, mid_forearm, limb_girth());
     it.forearm_right = socket_on(it.RightLowerArm, arms[0].fore, mid_forearm, limb_girth());
     it.off_hand = socket_in_fist(it.LeftHand, arms[1].hand, spine.scale);
+    it.seat = socket_on(it.Hips, spine.pelvis, vec3f(0.0, -0.09, -0.02), 1.0);
+    return it;
+}
+
+// The twist bone of a forearm takes half of the hand's roll. `keyed` is the same arm in any keyed clip.
+fn twist_bone(forearm: mq_Bone, arm: Arm, keyed: Arm) -> mq_Bone {
+    let halfway = child_joint(arm.fore, vec3f(0.0, -0.5 * forearm_m(), 0.0), half_roll(keyed), vec3f(0.0));
+    return bone_to(forearm, halfway, arm.hand.at);
+}
+
+// Adds the bones that follow from the others. `keyed_arms` and `legs` are as any keyed clip has them.
+fn with_helper_bones(bones: Bones, spine: Spine, arms: array<Arm, 2>, keyed_arms: array<Arm, 2>, legs: array<Leg, 2>) -> Bones {
+    var it = bones;
+    let push = 0.8 * clearance_deg(leading_leg(legs).thigh.turn, spine.scale);
+    let cloth = child_joint(spine.pelvis, on_belt(0.0), vec3f(push, 0.0, 0.0), vec3f(0.0));
+    let hem = vec3f(0.0, -0.385 * leg_length, -cloth_droop(push));
+    let folds = array(on_bone(cloth, hem * vec3f(0.0, 0.4, 0.0)), on_bone(cloth, hem * vec3f(0.0, 0.82, 0.5)));
+    it.Loincloth = bone_to(it.Hips, cloth, folds[0]);
+    it.LoinclothMiddle = mq_bone(it.Loincloth, folds[0], folds[1], cloth.turn[0]);
+    it.LoinclothEnd = mq_bone(it.LoinclothMiddle, folds[1], on_bone(cloth, hem), cloth.turn[0]);
+    it.LeftLowerArmTwist = twist_bone(it.LeftLowerArm, arms[1], keyed_arms[1]);
+    it.RightLowerArmTwist = twist_bone(it.RightLowerArm, arms[0], keyed_arms[0]);
     return it;
 }

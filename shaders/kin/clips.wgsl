@@ -11,6 +11,10 @@ struct Motion {
     head: vec3f,
     // For the right arm and then the left: the shoulder's three angles, and the elbow's.
     arms: mat2x4f,
+    // For each hand: how it swings toward the thumb, twists, and swings toward its back.
+    wrists: mat2x3f,
+    // For each arm: at 1 it no longer carries what it holds upright. A clip starts and ends at 0, to join the others.
+    letting_go: vec2f,
     // For the right foot and then the left: its move out, up and forward, and the angle of its
     // toes.
     feet: mat2x4f,
@@ -21,6 +25,7 @@ struct Motion {
 fn with_motion(motion: Motion, more: Motion, share: f32) -> Motion {
     return Motion(motion.shift + share * more.shift, motion.hips + share * more.hips,
         motion.trunk + share * more.trunk, motion.head + share * more.head, motion.arms + share * more.arms,
+        motion.wrists + share * more.wrists, motion.letting_go + share * more.letting_go,
         motion.feet + share * more.feet, motion.tracking + share * more.tracking);
 }
 
@@ -68,8 +73,8 @@ fn walking() -> Motion {
     var it: Motion;
     let over_left = cycle_wave(0.3);
     it.shift = vec3f(0.022 * over_left, 0.0, 0.01);
-    it.hips = vec3f(2.0, -7.0 * cycle_wave(0.0), -3.0 * cycle_wave(0.18));
-    it.trunk = vec3f(1.5 + 1.2 * cos(12.56637 * (mq_phase - 0.1)), 13.0 * cycle_wave(0.02), 4.5 * cycle_wave(0.2));
+    it.hips = vec3f(2.0, -10.0 * cycle_wave(0.0), -4.5 * cycle_wave(0.18));
+    it.trunk = vec3f(3.0 + 1.8 * cos(12.56637 * (mq_phase - 0.1)), 20.0 * cycle_wave(0.02), 6.5 * cycle_wave(0.2));
     it.head = -(it.hips + it.trunk) * vec3f(0.6, 0.9, 0.8);
     for (var index = 0; index < 2; index++) {
         let foot = foot_pose(2.0 * f32(index) - 1.0);
@@ -82,15 +87,15 @@ fn walking() -> Motion {
 
 // In a run, each foot is down for this share of the cycle, and moves back by `run_sweep`.
 const run_duty = 0.34;
-const run_sweep = 0.74;
+const run_sweep = 0.86;
 
 fn running() -> Motion {
     var it: Motion;
     // He sinks onto each foot, and is highest between them.
     let sunk = cos(12.56637 * (mq_phase - 0.15));
-    it.shift = vec3f(0.012 * cycle_wave(0.17), leg_length * (0.06 * crouch - 0.045 - 0.036 * sunk), 0.03);
-    it.hips = vec3f(4.0, -9.0 * cycle_wave(0.9), -3.0 * cycle_wave(0.15));
-    it.trunk = vec3f(12.0 + 2.5 * sunk - 0.2 * net_stoop(), 24.0 * cycle_wave(0.9), 4.0 * cycle_wave(0.17));
+    it.shift = vec3f(0.012 * cycle_wave(0.17), leg_length * (0.06 * crouch - 0.055 - 0.05 * sunk), 0.03);
+    it.hips = vec3f(7.0, -12.0 * cycle_wave(0.9), -3.0 * cycle_wave(0.15));
+    it.trunk = vec3f(14.0 + 3.0 * sunk - 0.3 * net_stoop(), 30.0 * cycle_wave(0.9), 4.0 * cycle_wave(0.17));
     it.head = -(it.hips + it.trunk) * vec3f(0.75, 0.9, 0.8);
     for (var index = 0; index < 2; index++) {
         let now = fract(mq_phase + 0.5 - 0.5 * f32(index));
@@ -98,12 +103,12 @@ fn running() -> Motion {
         // The foot trails on behind him after it leaves, and is already coming back as it lands.
         let swung = swing * swing * (3.0 - 2.0 * swing) - 1.1 * swing * (1.0 - swing) * (1.0 - 2.0 * swing);
         let forward = run_sweep * (0.36 - min(now / run_duty, 1.0) + swung);
-        let lift = 0.22 * sin(3.141593 * pow(swing + 1e-6, 0.8)) * ease(1.25, 0.1, swing);
+        let lift = 0.36 * sin(3.141593 * pow(swing + 1e-6, 0.8)) * ease(1.25, 0.1, swing);
         let pitch = 6.0 * (ease(0.06, 0.0, now) + ease(0.8, 0.97, now))
             - 72.0 * ease(0.16, 0.46, now) * ease(0.9, 0.52, now);
         it.feet[index] = vec4f(0.0, leg_length * max(lift, 0.0), leg_length * forward, pitch);
         let pump = -cos(6.283185 * (now - 0.9));
-        it.arms[index] = arm_toward(38.0 * pump - 6.0, -26.0 - 10.0 * pump, arm_at_rest().shoulder.z, 84.0 + 18.0 * pump);
+        it.arms[index] = arm_toward(52.0 * pump - 2.0, -26.0 - 10.0 * pump, arm_at_rest().shoulder.z, 84.0 + 18.0 * pump);
     }
     it.tracking = 1.0;
     return it;
@@ -113,23 +118,28 @@ fn running() -> Motion {
 fn attacking() -> Motion {
     var wound: Motion;
     wound.shift = vec3f(-0.05, -0.02, -0.07);
-    wound.hips = vec3f(-3.0, -18.0, 0.0);
-    wound.trunk = vec3f(-9.0 - 0.4 * net_stoop(), -24.0, 6.0);
-    wound.head = vec3f(10.0 + 0.4 * net_stoop(), 36.0, -4.0);
-    wound.arms = mat2x4f(arm_toward(22.0, 62.0, 128.0, 84.0), arm_toward(52.0, -30.0, 44.0, 46.0));
+    wound.hips = vec3f(-3.0, -14.0, 0.0);
+    wound.trunk = vec3f(-9.0 - 0.4 * net_stoop(), -16.0, 8.0);
+    wound.head = vec3f(10.0 + 0.4 * net_stoop(), 26.0, -5.0);
+    wound.arms = mat2x4f(arm_toward(140.0, 0.0, -34.0, 72.0), arm_toward(52.0, -30.0, 44.0, 46.0));
+    wound.wrists[0] = vec3f(6.0, 0.0, 0.0);
+    wound.letting_go.x = 1.0;
     var struck: Motion;
     struck.shift = vec3f(0.03, -0.14 * leg_length, 0.2 * leg_length);
-    struck.hips = vec3f(5.0, 10.0, 0.0);
-    struck.trunk = vec3f(27.0 - 0.3 * net_stoop(), 24.0, -4.0);
-    struck.head = vec3f(0.3 * net_stoop() - 22.0, -28.0, 0.0);
-    struck.arms = mat2x4f(arm_toward(66.0, -10.0, 30.0, 16.0), arm_toward(-26.0, -20.0, 32.0, 64.0));
+    struck.hips = vec3f(5.0, 2.0, 0.0);
+    struck.trunk = vec3f(22.0 - 0.3 * net_stoop(), 8.0, -3.0);
+    struck.head = vec3f(0.3 * net_stoop() - 20.0, -10.0, 0.0);
+    struck.arms = mat2x4f(arm_toward(66.0, 0.0, 4.0, 12.0), arm_toward(-26.0, -20.0, 32.0, 64.0));
+    // The wrist throws the head of the weapon out ahead of the fist.
+    struck.wrists[0] = vec3f(-48.0, 14.0, 3.0);
+    struck.letting_go.x = 1.0;
     struck.feet[0].w = -24.0;
 
     let blow = ease(0.38, 0.52, mq_phase);
     var it = with_motion(Motion(), wound, ease(0.0, 0.34, mq_phase) * (1.0 - blow));
-    it = with_motion(it, struck, (blow + 0.1 * arch_between(0.48, 0.68)) * ease(1.0, 0.64, mq_phase));
-    // The fist comes over the top, and not round the side.
-    it.arms[0] += arch_between(0.37, 0.53) * vec4f(42.0, 0.0, 20.0, 0.0);
+    it = with_motion(it, struck, (blow + 0.06 * arch_between(0.48, 0.68)) * ease(1.0, 0.64, mq_phase));
+    // The elbow opens early, so that the blade comes over the top.
+    it.arms[0] += arch_between(0.37, 0.53) * vec4f(22.0, 0.0, 0.0, -18.0);
     it.feet[1] += foot_step(0.3, 0.49, 0.42) + foot_step(0.72, 0.95, -0.42);
     return it;
 }
@@ -141,6 +151,7 @@ fn recoiling() -> Motion {
     it.trunk = vec3f(-17.0, -12.0, -4.0);
     it.head = vec3f(-14.0, -14.0, -5.0);
     it.arms = mat2x4f(arm_toward(24.0, -10.0, 48.0, 52.0), arm_toward(38.0, -24.0, 40.0, 66.0));
+    it.letting_go = vec2f(0.4);
     return it;
 }
 
@@ -168,12 +179,17 @@ fn falling() -> Motion {
     lying.trunk = vec3f(2.0 - 0.85 * net_stoop(), 0.0, 3.0);
     lying.head = vec3f(-slope - 16.0 - 14.0 * net_hunch(), 0.0, 0.0);
     let limp = -0.9 * net_stoop() - slope;
-    lying.arms = mat2x4f(arm_toward(limp - 7.0, 50.0, 62.0, 22.0), arm_toward(limp - 7.0, 10.0, 40.0, 14.0));
+    // What he holds in his left hand comes to rest on his belly, where a shield stays clear of the ground.
+    let left = mix(arm_toward(limp - 7.0, 10.0, 40.0, 14.0), arm_toward(limp + 6.0, -72.0, 26.0, 84.0), left_grip);
+    lying.arms = mat2x4f(arm_toward(limp - 5.0, 84.0, 62.0, 14.0), left);
+    lying.wrists = mat2x3f(vec3f(0.0, 14.0, 0.0) * right_grip, vec3f(0.0, 14.0, 72.0) * left_grip);
+    lying.letting_go = vec2f(1.0);
     var sitting: Motion;
     sitting.hips = vec3f(-42.0, 0.0, 0.0);
     sitting.trunk = vec3f(40.0 - 0.4 * net_stoop(), 0.0, 0.0);
     sitting.head = vec3f(12.0, 0.0, 0.0);
     sitting.arms = mat2x4f(arm_toward(62.0, -10.0, 52.0, 34.0), arm_toward(70.0, -16.0, 44.0, 40.0));
+    sitting.letting_go = vec2f(1.0);
 
     let drop = saturate((mq_phase - 0.12) / 0.38);
     let topple = saturate((mq_phase - 0.36) / 0.3);
@@ -236,6 +252,6 @@ fn clip_seconds(scale: f32) -> f32 {
 
 // Returns the speed at which a planted foot moves back, in metres a second.
 fn clip_speed(scale: f32) -> f32 {
-    let legs_a_cycle = f32(pose == pose_walk) + f32(pose == pose_run) * run_sweep / run_duty;
+    let legs_a_cycle = f32(pose == pose_walk) * walk_sweep / walk_duty + f32(pose == pose_run) * run_sweep / run_duty;
     return legs_a_cycle * scale * leg_length / clip_seconds(scale);
 }

@@ -22,8 +22,9 @@ fn fist_joint(finger: i32, joint: i32) -> vec3f {
 
 // Returns how far this arm is given over to carrying something upright, from 0 to 1.
 fn carrying(side: f32) -> f32 {
-    let carries = pose == pose_rest || pose == pose_idle || pose == pose_walk || pose == pose_run;
-    return f32(carries) * grip_on(side) * ease(90.0, 20.0, select(right_arm_raise, left_arm_raise, side > 0.0));
+    let carries = pose == pose_rest || (is_a_clip() && pose != pose_bind);
+    let kept = 1.0 - saturate(motion_now.letting_go[i32(side > 0.0)]);
+    return f32(carries) * kept * grip_on(side) * ease(90.0, 20.0, select(right_arm_raise, left_arm_raise, side > 0.0));
 }
 
 // The forearm comes up nearly level, and the arm swings less. The right one turns well out, to show a blade's flat.

@@ -6,11 +6,6 @@ var<private> hips_moved = mat3x3f(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0);
 var<private> chest_moved = mat3x3f(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0);
 var<private> head_moved = mat3x3f(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0);
 
-// Returns the rotation for a motion's three angles: a bow, a turn and a lean.
-fn motion_rotation(angles: vec3f) -> mat3x3f {
-    return rotation_deg(vec3f(-angles.x, angles.y, -angles.z));
-}
-
 fn joint_moved(joint: Joint, at: vec3f, by: mat3x3f) -> Joint {
     return Joint(at, by * joint.turn, joint.rest_at, joint.rest_turn);
 }
@@ -25,11 +20,11 @@ fn foot_roll(lift_deg: f32) -> vec3f {
 fn placed_foot(rest: Joint, side: f32, scale: f32) -> Joint {
     let foot = motion_now.feet[i32(side > 0.0)];
     let tracking = motion_now.tracking;
-    let flat = rest.rest_turn * rotation_deg(vec3f(0.0, -tracking * (1.2 * stance + 3.0), 0.0));
+    let flat = rest.rest_turn * swing_deg(vec3f(0.0, -tracking * (1.2 * stance + 3.0), 0.0));
     let wider = (thigh_m() + shin_m()) * sin(radians(select(right_foot_out, left_foot_out, side > 0.0)));
     let out = mix(abs(rest.rest_at.x) / scale + wider, 0.07 * net_hip_breadth() + 0.03 * net_bulk(), tracking) + foot.x;
     let at = vec3f(scale * side * out, scale * (ankle_m + foot.y), rest.rest_at.z + scale * foot.z);
-    return Joint(at + flat * foot_roll(foot.w), flat * rotation_deg(vec3f(foot.w, 0.0, 0.0)), rest.rest_at, rest.rest_turn);
+    return Joint(at + flat * foot_roll(foot.w), flat * swing_deg(vec3f(foot.w, 0.0, 0.0)), rest.rest_at, rest.rest_turn);
 }
 
 // Returns how far the hips must sink for a leg to reach its foot. The leg stops just short of
@@ -54,11 +49,11 @@ fn moved_spine(still: Spine) -> Spine {
     // A man on his back has little room to turn.
     motion_now.trunk.y += twists.x * mix(1.0, 0.15, ease(-20.0, -70.0, motion_now.hips.x));
     motion_now.head.y = clamp(motion_now.head.y + twists.y, -75.0, 75.0);
-    hips_moved = motion_rotation(motion_now.hips);
-    let waist_moved = hips_moved * motion_rotation(0.45 * motion_now.trunk);
-    chest_moved = waist_moved * motion_rotation(0.55 * motion_now.trunk);
-    let neck_moved = chest_moved * motion_rotation(0.5 * motion_now.head);
-    head_moved = neck_moved * motion_rotation(0.5 * motion_now.head);
+    hips_moved = rotation_deg(motion_now.hips);
+    let waist_moved = hips_moved * rotation_deg(0.45 * motion_now.trunk);
+    chest_moved = waist_moved * rotation_deg(0.55 * motion_now.trunk);
+    let neck_moved = chest_moved * rotation_deg(0.5 * motion_now.head);
+    head_moved = neck_moved * rotation_deg(0.5 * motion_now.head);
 
     var it = still;
     it.pelvis = joint_moved(still.pelvis, still.pelvis.at + still.scale * motion_now.shift, hips_moved);
@@ -75,14 +70,12 @@ fn moved_spine(still: Spine) -> Spine {
 
 fn moved_arm(arm: ArmPose, side: f32) -> ArmPose {
     let more = motion_now.arms[i32(side > 0.0)];
-    // The bind pose is the same whatever the artist has raised.
-    var still = arm;
-    if pose == pose_bind {
-        still = arm_at_rest();
-    }
+    // The bind pose, and a clip that takes an arm over, do without the artist's raise and bend, which would spoil a blow.
+    let own = 1.0 - select(saturate(motion_now.letting_go[i32(side > 0.0)]), 1.0, pose == pose_bind);
+    let still = ArmPose(mix(arm_at_rest().shoulder, arm.shoulder, own), mix(arm_at_rest().elbow, arm.elbow, own));
     var it = carrying_arm(ArmPose(min(still.shoulder + more.xyz, vec3f(170.0)), still.elbow + more.w), side);
     if pose != pose_bind {
-        it.elbow = clamp(it.elbow + select(right_elbow, left_elbow, side > 0.0), 0.0, 130.0);
+        it.elbow = clamp(it.elbow + own * select(right_elbow, left_elbow, side > 0.0), 0.0, 130.0);
     }
     return it;
 }
@@ -117,7 +110,7 @@ fn cloth_droop(push_deg: f32) -> f32 {
 // Returns the leg that pushes the loincloth furthest, with its thigh's rotation measured from the
 // hips. In the bind pose the cloth is held well clear.
 fn leading_leg(legs: array<Leg, 2>) -> Leg {
-    let from_hips = rotation_deg(vec3f(select(0.0, 57.0, pose == pose_bind), 0.0, 0.0)) * transpose(hips_moved);
+    let from_hips = swing_deg(vec3f(select(0.0, 57.0, pose == pose_bind && !mq_is_posed), 0.0, 0.0)) * transpose(hips_moved);
     var it = legs[i32((from_hips * legs[1].thigh.turn[1]).z < (from_hips * legs[0].thigh.turn[1]).z)];
     it.thigh.turn = from_hips * it.thigh.turn;
     return it;

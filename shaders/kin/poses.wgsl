@@ -1,6 +1,10 @@
 // Describes the poses, as angles for the arms and goals for the feet. `side` is 1 on the left, and
 // -1 on the right.
 
+// In a walk, each foot is down for this share of the cycle, and moves back by `walk_sweep`.
+const walk_duty = 0.6;
+const walk_sweep = 0.74;
+
 struct ArmPose { shoulder: vec3f, elbow: f32 }
 
 // Arms hang straight down from a bent back, and further out from a thick one.
@@ -23,8 +27,8 @@ fn arm_pose(side: f32) -> ArmPose {
         arm = ArmPose(vec3f(0.5 * level + 6.0, 40.0, 156.0), 20.0);
     } else if pose == pose_walk {
         let swing = -side * cos(6.283185 * mq_phase);
-        arm.shoulder.x += 20.0 * swing;
-        arm.elbow += 8.0 + 10.0 * swing;
+        arm.shoulder.x += 31.0 * swing;
+        arm.elbow += 14.0 + 15.0 * swing;
     }
     // Past upright the arm would go through the head.
     let raise = min(select(right_arm_raise, left_arm_raise, side > 0.0), 168.0 - arm.shoulder.z);
@@ -57,11 +61,11 @@ fn standing_splay(side: f32) -> f32 {
 // Returns a walking ankle's move forward and up, and the angle of the toes in degrees.
 fn foot_pose(side: f32) -> vec3f {
     let now = fract(mq_phase + 0.25 - 0.25 * side);
-    let foot = stride(now, 0.6);
+    let foot = stride(now, walk_duty);
     let heel_off = ease(0.38, 0.62, now) * ease(0.92, 0.66, now);
     let heel_strike = ease(0.1, 0.0, now) + ease(0.82, 1.0, now);
-    let pitch = 12.0 * heel_strike - 34.0 * heel_off;
+    let pitch = 18.0 * heel_strike - 42.0 * heel_off;
     let rolled = foot_roll(pitch);
-    let moved = vec3f(0.6 * leg_length * foot.x + rolled.z, 0.04 * foot.y + rolled.y, pitch);
+    let moved = vec3f(walk_sweep * leg_length * foot.x + rolled.z, 0.06 * foot.y + rolled.y, pitch);
     return select(vec3f(0.0), moved, pose == pose_walk);
 }

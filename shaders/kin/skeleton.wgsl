@@ -13,11 +13,8 @@ const ankle_m = 0.075;
 
 // Returns a rotation, from degrees: x swings a hanging bone forward, y twists it, and z swings it
 // outward.
-fn rotation_deg(angles: vec3f) -> mat3x3f {
-    let a = radians(angles);
-    let side = rotate_z(rotate_x(rotate_y(vec3f(1.0, 0.0, 0.0), a.y), -a.x), a.z);
-    let up = rotate_z(rotate_x(vec3f(0.0, 1.0, 0.0), -a.x), a.z);
-    return mat3x3f(side, up, cross(side, up));
+fn swing_deg(angles: vec3f) -> mat3x3f {
+    return rotation_deg(vec3f(-angles.x, angles.y, -angles.z));
 }
 
 fn on_bone(joint: Joint, offset: vec3f) -> vec3f {
@@ -26,8 +23,8 @@ fn on_bone(joint: Joint, offset: vec3f) -> vec3f {
 
 // Returns a joint at `offset` from `parent`, rotated by `posed` in the pose and `resting` at rest.
 fn child_joint(parent: Joint, offset: vec3f, posed: vec3f, resting: vec3f) -> Joint {
-    return Joint(on_bone(parent, offset), parent.turn * rotation_deg(posed),
-        parent.rest_at + parent.rest_turn * offset, parent.rest_turn * rotation_deg(resting));
+    return Joint(on_bone(parent, offset), parent.turn * swing_deg(posed),
+        parent.rest_at + parent.rest_turn * offset, parent.rest_turn * swing_deg(resting));
 }
 
 // Returns a child joint that leans forward, both in the pose and at rest.
@@ -59,7 +56,7 @@ fn hip_height_m() -> f32 {
 fn spine_at(scale: f32) -> Spine {
     var spine: Spine;
     spine.scale = scale;
-    let upright = rotation_deg(vec3f(0.0)) * scale;
+    let upright = swing_deg(vec3f(0.0)) * scale;
     let rest = scale * vec3f(0.0, hip_height_m(), -0.0016 * net_stoop());
     let sway = standing_sway();
     let aside_m = (hip_height_m() - ankle_m) * tan(radians(sway.x));
@@ -93,14 +90,15 @@ fn posed_arm(spine: Spine, side: f32) -> Arm {
     arm.collar = child_joint(chest, vec3f(0.02, 0.215 * spine_length, 0.0), collar, rounded);
     arm.upper = leaning_joint(arm.collar, vec3f(0.164 * net_shoulder_breadth(), -0.038, -0.012), 0.0);
     // The arm is aimed from the chest, wherever the collarbone has carried it.
-    arm.upper.turn = chest.turn * rotation_deg(posed.shoulder);
-    arm.upper.rest_turn = chest.rest_turn * rotation_deg(resting.shoulder);
+    arm.upper.turn = chest.turn * swing_deg(posed.shoulder);
+    arm.upper.rest_turn = chest.rest_turn * swing_deg(resting.shoulder);
     arm.fore = child_joint(arm.upper, vec3f(0.0, -upper_arm_m(), 0.0), vec3f(posed.elbow, 0.0, -3.0),
         vec3f(resting.elbow, 0.0, -3.0));
     let wrist = vec3f(-4.0, -14.0, -3.0);
     // A hand held high turns its palm forward.
     let high = vec3f(0.0, 50.0 * ease(0.5, 1.0, arm.lift), 0.0);
-    arm.hand = child_joint(arm.fore, vec3f(0.0, -forearm_m(), 0.0), wrist + high + carrying_wrist(posed, side), wrist);
+    arm.hand = child_joint(arm.fore, vec3f(0.0, -forearm_m(), 0.0),
+        wrist + high + carrying_wrist(posed, side) + motion_now.wrists[i32(side > 0.0)], wrist);
     return arm;
 }
 
@@ -127,7 +125,7 @@ fn posed_leg(spine: Spine, side: f32) -> Leg {
         vec3f(resting.y - resting.x, 0.0, 0.0));
     leg.foot = leaning_joint(leg.shin, vec3f(0.0, -shin_m(), 0.0), 0.0);
     // The sole keeps its angle to the ground, whatever the shin does.
-    leg.foot.turn = hip.turn * rotation_deg(vec3f(foot.z, 7.0, 0.0));
-    leg.foot.rest_turn = hip.rest_turn * rotation_deg(vec3f(0.0, 7.0, 0.0));
+    leg.foot.turn = hip.turn * swing_deg(vec3f(foot.z, 7.0, 0.0));
+    leg.foot.rest_turn = hip.rest_turn * swing_deg(vec3f(0.0, 7.0, 0.0));
     return moved_leg(leg, spine, side);
 }

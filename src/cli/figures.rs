@@ -25,7 +25,7 @@ impl Invocation<'_> {
             workbench.new_ground(name, &original.draft.figure)?
         } else {
             let original = from.map(|figure| workbench.figure(figure)).transpose()?;
-            self.output.warn(original.iter().flat_map(|figure| figure.encoding_warnings()));
+            self.output.warn(original.iter().flat_map(|figure| figure.file_warnings()));
             workbench.new_figure(name, original.as_deref())?
         };
         let files: Vec<String> = written.iter().map(|path| path.display().to_string()).collect();

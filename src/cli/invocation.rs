@@ -104,7 +104,7 @@ impl Invocation<'_> {
         Ok(())
     }
 
-    fn show_report(&mut self, report: WriteReport) {
+    pub fn show_report(&mut self, report: WriteReport) {
         report.notes.iter().for_each(output::print_message);
         self.output.warn(report.warnings);
     }

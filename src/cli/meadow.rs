@@ -32,7 +32,7 @@ impl Invocation<'_> {
             )));
         }
         let ground = Ground::load(&workbench, &meadow.ground)?;
-        self.output.warn(ground.draft.figure.encoding_warnings());
+        self.output.warn(ground.draft.figure.file_warnings());
         let MeadowSettings { seed, season, .. } = *meadow;
         let mut scene = MeadowScene::new(PaintedTerrain::new(Terrain { ground, seed, season }));
         let window = LevelWindow::centred_on(meadow.at_m, meadow.level, flags.size);
@@ -88,7 +88,7 @@ impl Invocation<'_> {
             (self.workbench(None), LevelWindow::centred_on(at_m, 0, glam::UVec2::ONE));
         for name in workbench.names_in("grounds") {
             let painted = Ground::load(&workbench, &name).and_then(|ground| {
-                self.output.warn(ground.draft.figure.encoding_warnings());
+                self.output.warn(ground.draft.figure.file_warnings());
                 let mut land = PaintedTerrain::new(Terrain { ground, seed, season });
                 Ok(land.paint_missing(&mut self.renderer, window, false)?)
             });

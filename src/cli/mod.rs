@@ -14,6 +14,7 @@ mod bench;
 #[cfg(feature = "window")]
 pub mod desktop;
 mod figures;
+mod import;
 mod invocation;
 mod judging;
 mod logging;
@@ -34,7 +35,7 @@ use clap::Parser;
 use crate::child::{self, ChildProcess, LaunchOptions};
 use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::render::{Renderer, ShaderFormat};
-use args::{Arguments, CliCommand, ExportCommand};
+use args::{Arguments, CliCommand, ExportCommand, ImportCommand};
 use invocation::Invocation;
 use output::Output;
 
@@ -105,6 +106,7 @@ fn dispatch(run: &mut Invocation, on_failure: fn(&str)) -> Fallible<()> {
             ExportCommand::Review(flags) => run.export_review(flags),
             ExportCommand::Sprites(flags) => run.export_sprites(flags),
         },
+        CliCommand::Import(ImportCommand::Clips(flags)) => run.import_clips(flags),
         CliCommand::Sprite(flags) => run.sprite(flags),
         CliCommand::Meadow(flags) => run.meadow(flags),
         CliCommand::Bench(flags) if flags.tour => run.bench_tour(),

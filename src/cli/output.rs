@@ -126,7 +126,7 @@ pub fn value(value: &Value) -> Json {
         Value::Integer(integer) => json!(integer),
         Value::Toggle(on) => json!(on),
         Value::Curve(curve) => curve.points().iter().map(|at| json!([at.x, at.y])).collect(),
-        Value::Text(_) | Value::Color(_) | Value::Other(_) => json!(value.plain()),
+        Value::Text(_) | Value::Color(_) | Value::Clip(_) | Value::Other(_) => json!(value.plain()),
     }
 }
 

@@ -1,4 +1,4 @@
-//! The built-in figures, sessions, games and grounds (terrain shaders): the repository's own workbench
+//! The built-in figures, sessions, clips, games and grounds (terrain shaders): the repository's own workbench
 //! folder, embedded in the binary.
 
 use include_dir::{Dir, File, include_dir};
@@ -6,7 +6,8 @@ use include_dir::{Dir, File, include_dir};
 use super::{FigureFile, FileOrigin};
 use crate::text::TextFile;
 
-static FOLDERS: [(&str, Dir); 5] = [
+static FOLDERS: [(&str, Dir); 6] = [
+    ("clips", include_dir!("$CARGO_MANIFEST_DIR/clips")),
     ("games", include_dir!("$CARGO_MANIFEST_DIR/games")),
     ("grounds", include_dir!("$CARGO_MANIFEST_DIR/grounds")),
     ("knobs", include_dir!("$CARGO_MANIFEST_DIR/knobs")),
@@ -41,6 +42,14 @@ pub fn figure_file(path: &str) -> Option<FigureFile> {
 pub fn knob_file(name: &str) -> Option<FigureFile> {
     let file = files_under(top_folder("knobs")?).into_iter().find(|it| stem(it) == Some(name))?;
     figure_file(&format!("knobs/{}", file.path().to_str()?))
+}
+
+/// Returns the name and the file of each keyed clip.
+pub fn clip_files() -> impl Iterator<Item = (String, FigureFile)> {
+    let named = |file| {
+        Some((stem(file)?.into(), figure_file(&format!("clips/{}", file.path().to_str()?))?))
+    };
+    top_folder("clips").into_iter().flat_map(files_under).filter_map(named)
 }
 
 /// Returns the names of the RON files under the top folder `folder`.

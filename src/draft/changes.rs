@@ -28,6 +28,9 @@ impl std::fmt::Display for KnobChange {
         let label = &self.label;
         match (&self.before, &self.after) {
             (Some(Value::Curve(_)), Some(Value::Curve(_))) => write!(f, "{label}: reshaped"),
+            (Some(Value::Clip(old)), Some(Value::Clip(new))) if old.name == new.name => {
+                write!(f, "{label}: edited further")
+            }
             (_, Some(Value::Toggle(is_on))) if self.before.is_some() => {
                 write!(f, "{label}: switched {}", if *is_on { "on" } else { "off" })
             }
@@ -79,7 +82,7 @@ pub fn knob_changes(before: &Draft, after: &Draft) -> Vec<KnobChange> {
     changes
 }
 
-/// Returns the paths of the sources whose text differs.
+/// Returns the paths of the sources whose text differs, and that of the playing clip if it does.
 pub fn source_changes(before: &Draft, after: &Draft) -> Vec<String> {
     let (old, new) = (&before.figure.sources, &after.figure.sources);
     // The sources of a part that only one side wears are not listed as changes.
@@ -96,7 +99,10 @@ pub fn source_changes(before: &Draft, after: &Draft) -> Vec<String> {
         let [old, new] = [old, new].map(|side| side.get(*path).map(|source| &source.file.text));
         old != new
     };
-    paths.filter(differs).map(ToString::to_string).collect()
+    let clips = before.keyed_clip().zip(after.keyed_clip());
+    let clip = clips.filter(|(old, new)| old != new && before.clip_value() == after.clip_value());
+    let clip = clip.map(|(_, new)| format!("clips/{}.ron", new.name));
+    paths.filter(differs).map(ToString::to_string).chain(clip).collect()
 }
 
 /// Returns the figure of `after`, with each knob `share` of the way from `before` to `after`.

@@ -7,10 +7,11 @@ use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 
 use super::{FigureFile, SourcePath};
-use crate::diagnostic::{Diagnostic, Place};
+use crate::diagnostic::{Diagnostic, Place, Severity};
+use crate::knob::keyed_clip::KeyedClip;
 use crate::knob::sprite::Material;
 use crate::knob::wearing::Wear;
-use crate::knob::{self, FigureSettings, Knob, KnobEntry, Value};
+use crate::knob::{self, FigureSettings, Knob, KnobEntry, KnobKind, Value};
 use crate::text::TextFile;
 
 /// Everything that defines what is drawn, apart from the knobs' values.
@@ -29,6 +30,21 @@ pub struct Figure {
     pub sources: IndexMap<SourcePath, FigureFile>,
     pub settings: FigureSettings,
     pub outfit: Outfit,
+    /// The names of the figure and of those that it extends, nearest first.
+    pub lineage: Vec<String>,
+    /// The wearer's keyed clips, by the option of the clip knob that plays each.
+    pub clips: IndexMap<String, FigureClip>,
+    /// The name of each clip's file that could not be read, with the reason.
+    pub refused_clips: Vec<(String, Diagnostic)>,
+}
+
+/// A keyed clip that has a file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FigureClip {
+    pub clip: Arc<KeyedClip>,
+    /// The name of the figure that the file is for.
+    pub figure: String,
+    pub stored: FigureFile,
 }
 
 /// Which functions a figure's sources must define.
@@ -108,10 +124,17 @@ impl Figure {
         own.unwrap_or_else(|| Place { file: self.name.clone(), position: None })
     }
 
-    /// Returns a warning for each of its files that has a byte which is not UTF-8.
-    pub fn encoding_warnings(&self) -> impl Iterator<Item = Diagnostic> {
+    /// Returns a warning for each of its files that has a byte which is not UTF-8, and for each clip's file
+    /// that cannot be read.
+    pub fn file_warnings(&self) -> impl Iterator<Item = Diagnostic> {
         let files = self.knob_files.values().chain(self.sources.values());
-        files.filter_map(|stored| stored.file.encoding_warning())
+        let files = files.chain(self.clips.values().map(|own| &own.stored));
+        let refusals = self.refused_clips.iter().map(|(name, error)| Diagnostic {
+            severity: Severity::Warning,
+            message: format!("The clip `{name}` is left out. {}", error.message),
+            place: error.place.clone(),
+        });
+        files.filter_map(|stored| stored.file.encoding_warning()).chain(refusals)
     }
 
     /// Returns where a knob file first has this string in quotes, or else the figure's own file.
@@ -125,6 +148,11 @@ impl Figure {
     /// Returns the name of the choice knob whose options are the figure's clips.
     pub fn clip_knob(&self) -> Option<&String> {
         self.settings.clips.knob.as_ref()
+    }
+
+    pub fn clip_knob_index(&self) -> Option<usize> {
+        let index = knob::find(&self.knobs, self.clip_knob()?)?;
+        matches!(self.knobs[index].kind, KnobKind::Choice { .. }).then_some(index)
     }
 
     /// Returns what the studio shows after a value of `knob`: its unit, or that unit's label.

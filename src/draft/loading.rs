@@ -17,11 +17,21 @@ struct FigureLoader<'a, F> {
     /// The names of the knob files that are being read, outermost first, for finding a cycle.
     ancestry: Vec<String>,
     files_read: usize,
+    /// Whether the outermost figure is to be worn.
+    is_part: bool,
+}
+
+/// A figure without the texts of its sources, which `includes` does not need.
+#[derive(Default)]
+struct PartlyLoaded {
+    figure: Figure,
+    sources: SourceList,
+    /// The defaults that may name a keyed clip, and so can be set only once those have been added.
+    clip_defaults: Vec<KnobEntry>,
 }
 
 impl<F: FigureFiles> FigureLoader<'_, F> {
-    /// Loads the figure `name` without the texts of its sources, which `includes` does not need.
-    fn load(&mut self, name: &str) -> Fallible<(Figure, SourceList)> {
+    fn load(&mut self, name: &str) -> Fallible<PartlyLoaded> {
         if self.ancestry.iter().any(|earlier| earlier == name) {
             let circle = format!("{} -> {name}", self.ancestry.join(" -> "));
             let message = format!("These knob files go round in a circle: {circle}.");
@@ -35,12 +45,15 @@ impl<F: FigureFiles> FigureLoader<'_, F> {
         }
         self.ancestry.push(name.into());
 
-        let stored = self.files.knob_file(name)?;
-        let (mut figure, mut sources) = (Figure::default(), SourceList::new());
+        let is_part = self.is_part && self.ancestry.len() == 1;
+        let stored = if is_part { self.files.part_file(name) } else { self.files.knob_file(name) }?;
+        let mut inherited = PartlyLoaded::default();
         let file = KnobFile::parse_extending(&stored.file, |parent| {
-            (figure, sources) = self.load_referenced(parent)?;
-            Ok(std::mem::take(&mut figure.settings))
+            inherited = self.load_referenced(parent)?;
+            Ok(std::mem::take(&mut inherited.figure.settings))
         })?;
+        let PartlyLoaded { mut figure, mut sources, mut clip_defaults } = inherited;
+        figure.lineage.insert(0, name.into());
         // A source that the parent lists too keeps its position, but is looked for beside this file.
         for source in file.sources {
             let path = SourcePath::new(&source.name).map_err(|cause| source.place.error(cause))?;
@@ -54,33 +67,46 @@ impl<F: FigureFiles> FigureLoader<'_, F> {
             figure.materials = file.materials;
         }
         for included in &file.includes {
-            figure.include(self.load_referenced(included)?.0)?;
+            figure.include(self.load_referenced(included)?.figure)?;
         }
         figure.knobs.extend(file.knobs.into_iter().map(|declaration| declaration.knob));
         figure.check_knob_count()?;
-        figure.set_defaults(file.defaults)?;
+        let may_name_a_clip = |entry: &KnobEntry| match figure.clip_knob_index() {
+            Some(index) => knob::name::same(&figure.knobs[index].name, &entry.name),
+            None => entry.name == "pose" && knob::find(&figure.knobs, &entry.name).is_none(),
+        };
+        let (for_clips, defaults): (Vec<_>, _) =
+            file.defaults.into_iter().partition(may_name_a_clip);
+        clip_defaults.extend(for_clips);
+        figure.set_defaults(defaults)?;
         if let Some(knob) = figure.first_curve_over_limit() {
             return Err(knob.declared.error(format!("A figure may have at most {CURVES} curves.")));
         }
         self.ancestry.pop();
-        Ok((figure, sources))
+        Ok(PartlyLoaded { figure, sources, clip_defaults })
     }
 
     /// Loads a figure that `extends` or `includes` names. An error with no place gets that name's.
-    fn load_referenced(&mut self, figure: &PlacedString) -> Fallible<(Figure, SourceList)> {
+    fn load_referenced(&mut self, figure: &PlacedString) -> Fallible<PartlyLoaded> {
         self.load(&figure.name).map_err(|error| error.or_at(&figure.place))
     }
 }
 
 impl Figure {
     /// Loads a figure without any of the parts that it wears.
-    pub(super) fn load_undressed(name: &str, files: &impl FigureFiles) -> Fallible<Self> {
-        let (mut figure, sources) =
-            FigureLoader { files, ancestry: Vec::new(), files_read: 0 }.load(name)?;
+    pub(super) fn load_undressed(
+        name: &str,
+        is_part: bool,
+        files: &impl FigureFiles,
+    ) -> Fallible<Self> {
+        let PartlyLoaded { mut figure, sources, clip_defaults } =
+            FigureLoader { files, ancestry: Vec::new(), files_read: 0, is_part }.load(name)?;
         for (path, (origin, place)) in sources {
             let source = files.source(origin, &path).map_err(|error| error.or_at(&place))?;
             figure.sources.insert(path, source);
         }
+        figure.add_clips(files);
+        figure.set_knob_defaults(&clip_defaults)?;
         figure.check_names()?;
         Ok(figure)
     }

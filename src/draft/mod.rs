@@ -7,6 +7,7 @@
 //! A figure is made in three stages:
 //!
 //! 1. `loading` reads its knob file, and those that it extends and includes, through [`FigureFiles`].
+//!    `clip_files` adds its keyed clips, and `playing` says what they do to a draft.
 //! 2. `checks` verifies the names by which those files refer to each other's knobs.
 //! 3. `outfit` puts on its *parts*, which are other figures, such as a helmet. The figure that wears
 //!    them is the *wearer*, and the wearer and each part are the *pieces* of the dressed figure.
@@ -19,12 +20,14 @@
 pub mod built_in;
 pub mod changes;
 mod checks;
+mod clip_files;
 mod figure;
 mod files;
 mod frozen;
 mod loading;
 mod nudges;
 pub mod outfit;
+mod playing;
 mod source_path;
 
 use std::collections::HashSet;
@@ -122,10 +125,12 @@ impl Draft {
         changed
     }
 
-    /// Returns a copy in which the knobs that parts override have the parts' values.
+    /// Returns the draft as a program sees it: the knobs that parts override have the parts' values, and
+    /// keyed clips stand in place of their names.
     pub fn with_overrides(&self) -> Self {
         let overrides = self.figure.outfit.overrides.iter();
-        overrides.fold(self.clone(), |draft, (index, value)| draft.with(*index, value.clone()))
+        let set = |draft: Self, (index, value): &(usize, Value)| draft.with(*index, value.clone());
+        overrides.fold(self.clone(), set).holding_its_clips()
     }
 
     /// Returns one piece as a draft of its own. A figure that wears nothing is its own piece 0.
@@ -161,9 +166,11 @@ impl Draft {
         self
     }
 
-    /// Returns every knob's value under the knob's current name.
+    /// Returns every knob's value under the knob's current name, but for those that follow their defaults.
     pub fn values(&self) -> Values {
-        self.knobs().map(|(knob, value)| (knob.name.clone(), value.clone())).collect()
+        let stated =
+            self.knobs().filter(|(knob, value)| !knob.follows_default || **value != knob.default);
+        stated.map(|(knob, value)| (knob.name.clone(), value.clone())).collect()
     }
 
     /// Returns every knob's value, and also each value in `given` that the figure does not use, so
@@ -172,7 +179,9 @@ impl Draft {
         let (mut values, lookup) = (self.values(), KnobIndex::new(&self.figure.knobs));
         for (name, value) in given {
             let knob = lookup.find(name).map(|index| &self.figure.knobs[index]);
-            if !knob.is_some_and(|knob| knob.is_same_value(&values[&knob.name], value)) {
+            if !knob.is_some_and(|knob| {
+                knob.is_same_value(values.get(&knob.name).unwrap_or(&knob.default), value)
+            }) {
                 values.insert(name.clone(), value.clone());
             }
         }
@@ -227,6 +236,10 @@ impl Figure {
             .ok_or_else(|| Diagnostic::error(knob::no_such_knob(&self.knobs, name)))?;
         let knob = &self.knobs[index];
         let value = knob.kind.parse_typed(typed);
+        let refused = self.refused_clips.iter().find(|(name, _)| knob::name::same(name, typed));
+        if let Some((_, error)) = refused.filter(|_| value.is_err()) {
+            return Err(error.clone());
+        }
         Ok((knob, value.map_err(|cause| Diagnostic::error(format!("`{}`: {cause}.", knob.name)))?))
     }
 }

@@ -36,6 +36,14 @@ impl<F: FigureFiles> FigureFiles for PartFiles<'_, F> {
         self.files.knob_file(figure)
     }
 
+    fn part_file(&self, part: &str) -> Fallible<FigureFile> {
+        self.files.part_file(part)
+    }
+
+    fn clip_files(&self) -> Vec<(String, Fallible<FigureFile>)> {
+        self.files.clip_files()
+    }
+
     fn source(&self, listed_by: FileOrigin, path: &SourcePath) -> Fallible<FigureFile> {
         let key = private_key(self.piece, path).filter(|_| listed_by == FileOrigin::Session);
         let own = key.and_then(|key| self.files.source(listed_by, &key).ok());
@@ -105,12 +113,12 @@ impl Figure {
     /// Loads a figure with the parts that its knob files list, and then those of `added`. One of
     /// `added` that cannot be loaded is left off, and noted in [`Outfit::refused`].
     pub fn load_wearing(name: &str, added: &[Wear], files: &impl FigureFiles) -> Fallible<Self> {
-        let own = Self::load_undressed(name, files)?;
+        let own = Self::load_undressed(name, false, files)?;
         let context = WearContext::outermost(Requester::KnobFile(own.place()), None);
         let mut figure = match own.settings.worn.as_ref().and_then(|worn| worn.fits.as_ref()) {
             // A garment that is opened alone is shown on the figure that it fits.
             Some(wearer) => {
-                let mut figure = Self::load_undressed(wearer, files)
+                let mut figure = Self::load_undressed(wearer, false, files)
                     .map_err(|error| error.or_at(&own.place_of_string(wearer)))?;
                 figure.put_on(&Wear { part: name.into(), at: None }, context, files)?;
                 figure.knob_files.sort_by_cached_key(|file, _| file != name);
@@ -181,7 +189,7 @@ impl Figure {
             self.add_piece(String::new(), wearer, ROOT.into(), context);
         }
         let name = self.unused_piece_name(context.wearer, &wear.part);
-        let part = Self::load_undressed(&wear.part, &PartFiles { files, piece: &name })?;
+        let part = Self::load_undressed(&wear.part, true, &PartFiles { files, piece: &name })?;
         let worn = part.settings.worn.as_ref();
         let Some(mut at) = wear.at.clone().or_else(|| worn?.at.clone()) else {
             return refuse(format!(
@@ -193,6 +201,7 @@ impl Figure {
         if let Some(worn) = worn {
             self.override_wearer(context.wearer, worn, &mut at);
         }
+        let (first_knob, is_rider) = (self.knobs.len(), worn.is_some_and(|worn| worn.rider));
         self.add_piece(name, part.clone(), at, context.clone());
         self.check_knob_count()?;
         if self.first_curve_over_limit().is_some() {
@@ -200,7 +209,9 @@ impl Figure {
             return refuse(format!("A figure and its parts may have at most {most} curves."));
         }
         let wearer = self.outfit.pieces.len() - 1;
-        self.put_on_listed_parts(&part, WearContext { wearer, ..context }, files)
+        self.put_on_listed_parts(&part, WearContext { wearer, ..context }, files)?;
+        self.knobs[first_knob..].iter_mut().for_each(|knob| knob.follows_default |= is_rider);
+        Ok(())
     }
 
     /// Returns the first of `axe`, `axe_2`, `axe_3` and so on that no piece has as its name.

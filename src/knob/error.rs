@@ -21,6 +21,8 @@ pub enum ValueError {
         "`{whole},{rest}` could mean {whole}{rest} or {whole}.{rest}; write the one that you mean"
     )]
     AmbiguousComma { whole: String, rest: String },
+    #[error("this clip cannot be read. {0}")]
+    Clip(String),
     #[error(transparent)]
     Color(#[from] NotAColor),
 }

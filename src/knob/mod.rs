@@ -17,20 +17,28 @@
 //! - `value`, `curve`, `span` and `unit` hold the values, and `typed` reads them as people type them.
 //! - `name` says what a knob may be called, and `lookup` finds the knob that a user means.
 //! - `stored` has a knob file's structure as RON spells it. `file` checks that, with `declaration`
-//!   for each knob and `settings` for the rest. `clips`, `herd`, `mesh`, `sprite` and `wearing` each
-//!   read one section of the settings.
+//!   for each knob and `settings` for the rest. `clips`, `herd`, `mesh`, `posing`, `sprite` and `wearing`
+//!   each read one section of the settings.
+//! - `pose`, `keyed_clip` and `clip_file` hold the animations that are data, which a knob can have as its value.
+//!   `clip_edits` has what the timeline does to one.
 //!
 //! This module reads one file at a time. `draft` joins the files that extend and include each other.
 
+#[cfg(feature = "window")]
+mod clip_edits;
+pub mod clip_file;
 pub mod clips;
 pub mod curve;
 mod declaration;
 mod error;
 pub mod file;
 pub mod herd;
+pub mod keyed_clip;
 mod lookup;
 pub mod mesh;
 pub mod name;
+pub mod pose;
+pub mod posing;
 mod quantity;
 mod settings;
 mod span;
@@ -43,7 +51,8 @@ pub mod wearing;
 
 use serde::{Deserialize, Serialize};
 
-use crate::diagnostic::{Place, suggestion};
+use crate::diagnostic::{Diagnostic, Place, suggestion};
+use crate::text::TextFile;
 pub use error::ValueError;
 pub use lookup::{KnobIndex, find};
 pub use quantity::Quantity;
@@ -76,6 +85,10 @@ pub struct Knob {
     pub default: Value,
     /// Where the knob file declares it.
     pub declared: Place,
+    /// How many of a choice's last options are unknown to the figure's code, as keyed clips are.
+    pub added_options: usize,
+    /// Whether a session leaves it out while it has its default, and so follows that default.
+    pub follows_default: bool,
 }
 
 /// A rule for showing a knob, from a `when` or an `unless` in its knob file.
@@ -153,6 +166,12 @@ impl KnobKind {
                     found: text.clone(),
                     options: options.join(", "),
                 }),
+            (Self::Choice { .. }, Value::Clip(_)) => Ok(value.clone()),
+            (Self::Choice { .. }, Value::Other(ron)) if ron.starts_with('(') => {
+                let read = keyed_clip::KeyedClip::parse(&TextFile::new("", ron), None);
+                let cause = |error: Diagnostic| error.message.trim_end_matches('.').into();
+                Ok(Value::Clip(read.map_err(cause).map_err(ValueError::Clip)?.0.into()))
+            }
             (Self::Curve { .. }, Value::Curve(_)) => Ok(value.clone()),
             (Self::Curve { .. }, _) => curve::Curve::parse(&value.plain()).map(Value::Curve),
             (Self::Choice { .. }, _) => Err(wanted("an option's name in quotes")),
@@ -178,6 +197,8 @@ impl Knob {
             kind,
             default,
             declared,
+            added_options: 0,
+            follows_default: false,
         }
     }
 
@@ -202,13 +223,16 @@ impl Knob {
         Some(format!("`{name}` is {value}, outside its range of {min} to {max}. It is kept."))
     }
 
+    /// Returns those of a choice's options that the figure's code knows.
+    pub fn coded_options(&self) -> &[String] {
+        let KnobKind::Choice { options } = &self.kind else { return &[] };
+        &options[..options.len() - self.added_options]
+    }
+
     /// Returns the names that this knob declares in WGSL: its own, and then one for each option.
     pub fn wgsl_names(&self) -> Vec<String> {
-        let mut names = vec![self.name.clone()];
-        if let KnobKind::Choice { options } = &self.kind {
-            names.extend(options.iter().map(|option| format!("{}_{option}", self.name)));
-        }
-        names
+        let options = self.coded_options().iter().map(|option| format!("{}_{option}", self.name));
+        [self.name.clone()].into_iter().chain(options).collect()
     }
 }
 

@@ -57,6 +57,18 @@ pub fn label(name: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+/// Returns a place's name in words: "Right upper arm" for `RightUpperArm` or `right_upper_arm`.
+#[cfg(feature = "window")]
+pub fn place_label(place: &str) -> String {
+    let (mut words, mut follows_lowercase) = (String::new(), false);
+    for letter in place.chars() {
+        words.extend((letter.is_uppercase() && follows_lowercase).then_some(' '));
+        words.extend(letter.to_lowercase());
+        follows_lowercase = letter.is_lowercase();
+    }
+    label(&words)
+}
+
 /// Whether declaring `name` would hide one of WGSL's own functions or types.
 pub fn is_built_in(name: &str) -> bool {
     BUILTIN_IDENTIFIERS.contains(&name)

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::clips::ClipSettings;
 use super::herd::HerdSettings;
 use super::mesh::MeshHints;
+use super::posing::PosingSettings;
 use super::quantity::{Quantity, number, positive};
 use super::sprite::SpriteSettings;
 use super::stored::{StoredKnobFile, StoredUnit};
@@ -37,6 +38,7 @@ pub struct FigureSettings {
     pub sprite: SpriteSettings,
     pub mesh: MeshHints,
     pub clips: ClipSettings,
+    pub posing: PosingSettings,
     pub herd: HerdSettings,
     /// The parts that the figure always wears, each with the place where a knob file lists it.
     pub wears: Vec<(Wear, Place)>,
@@ -103,6 +105,7 @@ impl FigureSettings {
             herd: read(stored.herd, |herd| HerdSettings::read(places, herd))?.unwrap_or(self.herd),
             wears: self.wears.into_iter().map(Ok).chain(wears).collect::<Fallible<_>>()?,
             worn: read(stored.worn, |worn| WornSettings::read(places, worn))?.or(self.worn),
+            posing: stored.posing.unwrap_or(self.posing),
             hands: stored.hands.unwrap_or(self.hands),
         })
     }

@@ -12,6 +12,7 @@ use super::CurveAxes;
 use super::clips::StoredClips;
 use super::herd::StoredHerd;
 use super::mesh::StoredMesh;
+use super::posing::PosingSettings;
 use super::sprite::{StoredMaterial, StoredSprite};
 use super::wearing::{Hand, StoredWorn};
 
@@ -48,6 +49,7 @@ pub struct StoredKnobFile<'a> {
     pub wears: Vec<&'a RawValue>,
     pub worn: Option<StoredWorn<'a>>,
     pub hands: Option<Vec<Hand>>,
+    pub posing: Option<PosingSettings>,
     pub herd: Option<StoredHerd<'a>>,
 }
 

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use ron::value::RawValue;
@@ -10,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::curve::Curve;
 use super::error::{ValueError, finite};
+use super::keyed_clip::KeyedClip;
 use super::name;
 use crate::color::Rgb;
 use crate::diagnostic::{Fallible, Place};
@@ -29,6 +31,8 @@ pub enum Value {
     Text(String),
     Color(Rgb),
     Curve(Curve),
+    /// A clip that the session holds itself, as the value of the choice whose options are clips.
+    Clip(Arc<KeyedClip>),
     /// Any other RON. It is kept as it was written, so that saving loses nothing.
     Other(String),
 }
@@ -60,6 +64,13 @@ impl Value {
             (Self::Color(from), Self::Color(to)) => {
                 Self::Color(Rgb::from_oklab(from.oklab().lerp(to.oklab(), share)))
             }
+            (Self::Clip(from), Self::Clip(to)) if from.keys.len() == to.keys.len() => {
+                let mut clip = KeyedClip::clone(to);
+                for (key, from) in clip.keys.iter_mut().zip(&from.keys) {
+                    key.pose = from.pose.blended(&key.pose, share);
+                }
+                Self::Clip(clip.into())
+            }
             (Self::Curve(from), Self::Curve(to)) => {
                 Self::Curve(to.reshaped(|point| between(from.at(point.x), point.y)))
             }
@@ -79,7 +90,7 @@ impl Value {
     pub fn label(&self) -> String {
         match self {
             Self::Toggle(is_on) => if *is_on { "On" } else { "Off" }.into(),
-            Self::Text(option) => name::label(option),
+            Self::Text(_) | Self::Clip(_) => name::label(&self.plain()),
             _ => self.brief(),
         }
     }
@@ -115,6 +126,7 @@ impl Value {
     pub fn plain(&self) -> String {
         match self {
             Self::Text(text) => text.clone(),
+            Self::Clip(clip) => clip.name.clone(),
             Self::Color(color) => color.to_string(),
             _ => self.to_string(),
         }
@@ -131,6 +143,7 @@ impl fmt::Display for Value {
             Self::Text(text) => f.write_str(&quoted(text)),
             Self::Color(color) => write!(f, "\"{color}\""),
             Self::Curve(curve) => curve.fmt(f),
+            Self::Clip(clip) => f.write_str(&clip.to_ron(None)),
             Self::Other(ron) => f.write_str(ron),
         }
     }

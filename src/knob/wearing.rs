@@ -32,6 +32,8 @@ pub struct WornSettings {
     pub fits: Option<String>,
     /// Values that override the wearer's knobs of these names for as long as the part is worn.
     pub sets: Vec<KnobEntry>,
+    /// Whether it keeps its own size on a socket, and a session that wears it follows its defaults.
+    pub rider: bool,
 }
 
 /// A hand that can hold a part.
@@ -52,6 +54,8 @@ pub(super) struct StoredWorn<'a> {
     at: Option<String>,
     #[serde(default)]
     held: bool,
+    #[serde(default)]
+    rider: bool,
     fits: Option<String>,
     #[serde(borrow)]
     sets: Option<&'a RawValue>,
@@ -60,9 +64,9 @@ pub(super) struct StoredWorn<'a> {
 impl WornSettings {
     pub(super) fn read(
         places: &PlaceFinder,
-        StoredWorn { at, held, fits, sets }: StoredWorn,
+        StoredWorn { at, held, rider, fits, sets }: StoredWorn,
     ) -> Fallible<Self> {
-        Ok(Self { at, held, fits, sets: KnobEntry::read_map(places, sets)? })
+        Ok(Self { at, held, rider, fits, sets: KnobEntry::read_map(places, sets)? })
     }
 }
 

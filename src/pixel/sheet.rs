@@ -86,12 +86,6 @@ fn all_animations(subjects: &NamedDrafts, sheet: &SheetSettings) -> Fallible<Nam
     Ok(all)
 }
 
-fn plays_once(draft: &Draft) -> bool {
-    let clip = draft.figure.clip_knob().and_then(|knob| draft.value(knob));
-    let mut once = draft.figure.settings.clips.once.iter();
-    clip.is_some_and(|clip| once.any(|name| knob::name::same(name, &clip.plain())))
-}
-
 impl SpriteSheet {
     /// Makes a sheet at the scale of its first subject. It draws with `Method::Live`, which reads
     /// knobs from a buffer, so that each figure is compiled once for all of its animations.
@@ -134,7 +128,7 @@ impl SpriteSheet {
                     maker.paint(renderer, &SpriteOptions { angles, phase, ..options }, px_per_m)?;
                 Ok(if sheet.outline { sprite.outlined() } else { sprite })
             };
-            let (mut strips, loops) = (vec![Vec::new(); views.len()], !plays_once(draft));
+            let (mut strips, loops) = (vec![Vec::new(); views.len()], !draft.plays_once());
             // The inner loop is over the facings, so that each pose is laid out once.
             for frame in 0..frames {
                 let phase = if loops || frames == 1 {

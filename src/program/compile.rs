@@ -100,7 +100,17 @@ impl CompilePlan<'_> {
             let draft = all.divisions[piece].with_safe_divisors(&linker.draft);
             let (rig, bindings) = (rig.unwrap_or_default(), linker.bindings_as_part(&draft));
             let [has_shape, has_paint] = ["shape", "paint"].map(|it| linker.sources.declares(it));
-            all.parts.push(LinkedPart { piece, rig, bindings, first_word, has_shape, has_paint });
+            let wearer = self.draft.figure.outfit.pieces[piece].wearer;
+            let rider = (wearer > 0 && linker.sources.mentions(&["mq_host"])).then_some(wearer);
+            all.parts.push(LinkedPart {
+                piece,
+                rig,
+                bindings,
+                first_word,
+                has_shape,
+                has_paint,
+                rider,
+            });
         }
         if !all.parts.is_empty() && words >= limits::RIG_SCALARS {
             return Err(self.draft.figure.place().error(format!(

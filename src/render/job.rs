@@ -87,6 +87,27 @@ jobs! {
     glyph: Glyph { canvas: GlyphCanvas } -> Vec<Stroke>;
 }
 
+impl Job {
+    /// Returns the phase at which the job looks at the figure.
+    pub fn phase(&self) -> f32 {
+        match self {
+            Self::Listing { phase, .. }
+            | Self::LayOut { phase }
+            | Self::RoughProbe { phase, .. }
+            | Self::Measure { phase }
+            | Self::RoughMeasure { phase }
+            | Self::Probe { phase, .. }
+            | Self::ProbeChanges { phase, .. }
+            | Self::Inspect { phase, .. } => *phase,
+            Self::Draw { shot, .. } | Self::CountWork { shot } | Self::Redraw { shot, .. } => {
+                shot.phase
+            }
+            Self::Glyph { canvas } => canvas.phase,
+            Self::BackEnds | Self::Prepare { .. } | Self::PaintGround { .. } => 0.0,
+        }
+    }
+}
+
 /// A new value for the knob that has the index `knob`.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct KnobOverride {

@@ -179,7 +179,16 @@ impl Renderer {
     }
 
     fn ask<T>(&mut self, draft: &Draft, method: Method, typed: TypedJob<T>) -> Answered<T> {
-        let request = Request { draft: draft.clone(), method, job: typed.job };
+        let tracked = draft.with_tracks_at(typed.job.phase());
+        // A folded program would be compiled anew for each frame of a clip that sets knobs.
+        let is_live = tracked.is_some() && !matches!(typed.job, Job::Listing { .. });
+        let method = match method {
+            Method::Folded if is_live => Method::Live,
+            Method::Plain if is_live => Method::PlainLive,
+            method => method,
+        };
+        let request =
+            Request { draft: tracked.unwrap_or_else(|| draft.clone()), method, job: typed.job };
         let Answer { product, report } = self.executor.answer(request)?;
         self.programs_compiled += u32::from(report.new_program);
         self.kernels_compiled += report.kernels_compiled;

@@ -12,7 +12,7 @@ use crate::color::Rgb;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::Draft;
 use crate::draft::changes::{knob_changes, source_changes};
-use crate::knob::{KnobKind, Value, name};
+use crate::knob::{Value, name};
 use crate::picture::Picture;
 use crate::pixel::SpriteMakerCache;
 use crate::render::{Method, Renderer, Shot};
@@ -308,14 +308,8 @@ impl Photographer<'_> {
     /// Draws each option of the clip knob that moves, or the figure's one animation.
     fn clips(&mut self, draft: &Draft, progress: &dyn Fn(f32)) -> Fallible<Vec<ReviewedClip>> {
         let figure = &draft.figure;
-        let knob =
-            figure.knobs.iter().enumerate().find(|(_, it)| Some(&it.name) == figure.clip_knob());
-        let options = match knob.map(|(index, knob)| (index, &knob.kind)) {
-            Some((index, KnobKind::Choice { options })) => Vec::from_iter(
-                options.iter().map(|it| (Some(it), draft.with(index, Value::Text(it.clone())))),
-            ),
-            _ => Vec::from_iter(figure.is_animated().then(|| (None, draft.clone()))),
-        };
+        let options = if draft.is_animated() { draft.in_each_clip() } else { Vec::new() };
+        let has_names = figure.clip_knob_index().is_some();
         let most_frames =
             (CLIP_FRAMES_IN_ALL / options.len().max(1) as u32).max(*CLIP_FRAMES.start());
         let mut clips = Vec::new();
@@ -336,11 +330,11 @@ impl Photographer<'_> {
                 let look = Look { phase, ..self.look(playing, 0.0) };
                 let mut frame =
                     self.portrait(playing, Method::Live, &look, &reach, ReviewPicture::Clip)?;
-                frame.view.clip = option.cloned();
+                frame.view.clip = has_names.then(|| option.clone());
                 frames.push(frame);
             }
             if frames.iter().any(|frame| frame.src != frames[0].src) {
-                let name = option.map_or("Animation".into(), |option| name::label(option));
+                let name = if has_names { name::label(option) } else { "Animation".into() };
                 clips.push(ReviewedClip { name, length_s, frames });
             }
         }

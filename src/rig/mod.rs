@@ -13,10 +13,19 @@
 //!
 //! `recorder` collects what `rig()` passes to the engine, and `tube` and `bones` check that and turn
 //! it into a [`RigLayout`]. `segment` then packs the tubes for the GPU, and `placing` moves a part's
-//! layout onto its wearer. `references` and `profile` relate a layout to what the knob file says.
+//! layout onto its wearer. While a keyed clip plays, `posing` turns the bones, bending the `limbs` that are
+//! pinned, and `carrying` moves the tubes with them. `handling` and `mirroring` make poses as an artist
+//! drags. `references` and `profile` relate a layout to what the knob file says.
 
 mod bones;
+mod carrying;
+#[cfg(feature = "window")]
+mod handling;
+mod limbs;
+#[cfg(feature = "window")]
+mod mirroring;
 mod placing;
+mod posing;
 #[cfg(feature = "window")]
 mod profile;
 mod recorder;
@@ -30,7 +39,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::view::Bounds;
 pub use bones::{Bone, MemberName, Skeleton, Socket};
+pub use carrying::Carrier;
+#[cfg(feature = "window")]
+pub use handling::{HandPosing, PoseHandle};
+pub use limbs::Limb;
 pub use placing::Transform;
+pub use posing::Poser;
+#[cfg(feature = "cli")]
+pub use posing::arc;
 #[cfg(feature = "window")]
 pub use profile::CurveOnFigure;
 pub use recorder::Recorder;
@@ -44,6 +60,8 @@ pub use tube::Tube;
 pub struct RigLayout {
     pub tubes: Vec<Tube>,
     pub skeleton: Skeleton,
+    /// The wearer's skeleton as the rig made it, if a keyed clip has posed it since.
+    pub unposed: Option<Skeleton>,
     /// The `vec3f` members of the author's struct.
     pub landmarks_m: IndexMap<String, Vec3>,
     /// The `f32` members of the author's struct.
@@ -58,15 +76,23 @@ pub struct RigLayout {
 
 impl RigLayout {
     /// Packs every tube for the GPU. Each segment has a tag that says whose it is: the piece from
-    /// bit 16, whether it is hidden in bit 15, the tube from bit 3, and the tube's `part` below.
+    /// bit 16, whether it is hidden in bit 15, whether it is a dressed rider's in bit 14, the tube from
+    /// bit 3, and the tube's `part` below.
     pub fn segments(&self) -> Vec<Segment> {
         (0..)
             .zip(&self.tubes)
             .flat_map(|(index, tube)| {
-                let owner = tube.piece << 16 | u32::from(tube.is_hidden) << 15;
+                let owner = tube.piece << 16
+                    | u32::from(tube.is_hidden) << 15
+                    | u32::from(tube.is_dressed_rider) << 14;
                 segment::pack(tube, owner | index << 3 | tube.part.min(7))
             })
             .collect()
+    }
+
+    /// Returns the wearer's own bones as the rig made them.
+    pub fn base_skeleton(&self) -> Skeleton {
+        self.unposed.clone().unwrap_or_else(|| self.skeleton.without_parts())
     }
 
     /// Returns a box round every station, or `None` if there are no tubes.

@@ -1,6 +1,7 @@
-//! Collects the arguments that `rig()` passes to `mq_tube`, `mq_station`, `mq_bone` and `mq_socket`.
+//! Collects the arguments that `rig()` passes to `mq_tube`, `mq_station`, `mq_follow`, `mq_bone` and `mq_socket`.
 
 use super::bones::{MemberName, RawBone, RawSocket, Skeleton};
+use super::carrying::{Carrier, Followed};
 use super::tube::{RawStation, RawTube, Tube};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::limits;
@@ -17,6 +18,9 @@ pub struct Recorder {
     /// `bones` and `sockets` hold at most one more than the limit, which is enough to refuse them.
     bones: Vec<RawBone>,
     sockets: Vec<RawSocket>,
+    /// What `mq_follow` has last said, and what it had said at each station.
+    following: Followed,
+    followed: Vec<Followed>,
 }
 
 impl Recorder {
@@ -38,7 +42,13 @@ impl Recorder {
         }
         if let (false, Some((_, stations))) = (self.is_full(), self.raw.last_mut()) {
             stations.push(*bytemuck::from_bytes(bytemuck::cast_slice(words)));
+            self.followed.push(self.following);
         }
+    }
+
+    /// With no `words`, the engine again finds each station's bones itself.
+    pub fn follow(&mut self, words: &[u32]) {
+        self.following = words.try_into().ok();
     }
 
     pub fn bone(&mut self, words: &[u32]) {
@@ -55,7 +65,8 @@ impl Recorder {
         Skeleton::new((&self.bones, bones), (&self.sockets, sockets))
     }
 
-    pub fn tubes(self) -> Fallible<Vec<Tube>> {
+    /// With a `carrier`, the tubes move with its bones.
+    pub fn tubes(self, mut carrier: Option<&mut Carrier>) -> Fallible<Vec<Tube>> {
         if self.is_full() {
             return Err(Diagnostic::error(format!(
                 "`rig` lays out too many tubes: {} with {} stations in all. The limits are {} tubes \
@@ -66,8 +77,8 @@ impl Recorder {
                 limits::STATIONS
             )));
         }
-        let mut tubes = Vec::new();
-        for (number, (tube, stations)) in (1..).zip(self.raw) {
+        let (mut tubes, mut followed) = (Vec::new(), &self.followed[..]);
+        for (number, (tube, mut stations)) in (1..).zip(self.raw) {
             let is_invalid = |station: &RawStation| {
                 let numbers: &[f32] = bytemuck::cast_slice(std::slice::from_ref(station));
                 !numbers.iter().chain([&tube.blend_m]).all(|number| number.abs() < 1e6)
@@ -79,6 +90,8 @@ impl Recorder {
                     index + 1
                 )));
             }
+            let own = followed.split_off(..stations.len()).unwrap_or_default();
+            carrier.iter_mut().for_each(|carrier| carrier.carry_tube(&mut stations, own));
             tubes.extend((!stations.is_empty()).then(|| Tube::new(tube, stations)));
         }
         Ok(tubes)

@@ -1,8 +1,11 @@
 //! Resolves and checks the names by which a knob file refers to a rig's landmarks and numbers.
 
-use super::RigLayout;
+use std::collections::BTreeSet;
+
+use super::{Poser, RigLayout};
 use crate::diagnostic::{Diagnostic, suggestion};
 use crate::draft::Draft;
+use crate::knob::posing::{PosingSettings, SIDES};
 use crate::knob::{KnobKind, Quantity, Value, no_such_knob};
 
 impl Draft {
@@ -21,13 +24,62 @@ impl Draft {
     /// Returns how long one cycle of the animation takes. Unless it is stated, that is one second.
     pub fn cycle_s(&self, layout: Option<&RigLayout>) -> f32 {
         let stated = self.figure.settings.cycle_s.as_ref();
-        stated.and_then(|cycle| self.quantity(cycle, layout)).unwrap_or(1.0)
+        let coded_s = || stated.and_then(|cycle| self.quantity(cycle, layout));
+        self.keyed_clip().and_then(|clip| clip.length_s).or_else(coded_s).unwrap_or(1.0)
+    }
+
+    /// Returns how fast a game should move the figure, so that its feet hold in the clip that is playing.
+    pub fn speed_m_per_s(&self, layout: &RigLayout) -> f32 {
+        let settings = &self.figure.settings;
+        let coded = match &settings.clips.speed_m_per_s {
+            Some(Quantity::Named { name, .. }) if layout.numbers.contains_key(name) => {
+                Some(layout.numbers[name])
+            }
+            speed => speed.as_ref().and_then(|speed| self.quantity(speed, None)),
+        };
+        let coded = coded.filter(|speed| speed.is_finite()).unwrap_or(0.0);
+        let Some(clip) = self.keyed_clip() else { return coded };
+        let coded_s = settings.cycle_s.as_ref().and_then(|it| self.quantity(it, Some(layout)));
+        let leg_m = Poser::new(&layout.base_skeleton(), &settings.posing).leg_m;
+        let travel_m = clip.travel_legs * leg_m + glam::Vec2::Y * coded * coded_s.unwrap_or(1.0);
+        travel_m.length() / self.cycle_s(Some(layout))
+    }
+
+    /// Returns a warning for each bone that the playing clip or `posing` names, and the rig does not make.
+    fn unknown_bones(&self, layout: &RigLayout) -> Vec<Diagnostic> {
+        let (figure, skeleton) = (&self.figure, &layout.skeleton);
+        let lacking = |name: &str| {
+            let hint = suggestion(name, skeleton.bones.iter().map(|bone| bone.name.as_str()));
+            format!("`{}` has no bone `{name}`.{hint}", figure.name)
+        };
+        let keys = self.keyed_clip().into_iter().flat_map(|clip| &clip.keys);
+        let in_clip = BTreeSet::from_iter(keys.flat_map(|key| key.pose.bones()));
+        let file = self.keyed_clip().and_then(|clip| figure.clips.get(&clip.name));
+        let in_clip =
+            in_clip.into_iter().filter(|name| skeleton.find(name).is_none()).map(|name| {
+                let place = file.map(|own| own.stored.place_of(name));
+                Diagnostic {
+                    place,
+                    ..Diagnostic::warning(lacking(name) + " The clip plays without it.")
+                }
+            });
+        let PosingSettings { limbs, limits } = &figure.settings.posing;
+        let in_limbs = limbs
+            .iter()
+            .flat_map(|it| [&it.top, &it.end].into_iter().chain(&it.hinge).chain(&it.girdle));
+        let is_unknown = |name: &&String| {
+            SIDES.iter().all(|side| skeleton.find(&format!("{side}{name}")).is_none())
+        };
+        let in_posing = in_limbs.chain(limits.keys()).filter(is_unknown);
+        in_clip
+            .chain(in_posing.map(|name| figure.place_of_string(name).warning(lacking(name))))
+            .collect()
     }
 
     /// Returns a warning for each name in the knob file that neither the rig nor a knob supplies.
     pub fn unknown_names(&self, layout: Option<&RigLayout>) -> Vec<Diagnostic> {
         let (figure, settings) = (&self.figure, &self.figure.settings);
-        let mut warnings = Vec::new();
+        let mut warnings = layout.map(|layout| self.unknown_bones(layout)).unwrap_or_default();
         let radii = settings.mesh.protect.iter().map(|region| &region.radius_m);
         let unit = settings.unit.iter().map(|unit| &unit.metres);
         for quantity in unit.chain(&settings.cycle_s).chain(&settings.sprite.measure_m).chain(radii)

@@ -37,6 +37,8 @@ pub struct Tube {
     pub piece: u32,
     /// Whether it is left out of the picture. A garment can still measure its distance to it.
     pub is_hidden: bool,
+    /// Whether it is a part's, and that part's own garments measure their distance to it.
+    pub is_dressed_rider: bool,
     pub material: u32,
     /// The author's number for a group of tubes, such as the legs. It has no link to worn parts.
     pub part: u32,
@@ -107,6 +109,7 @@ impl Tube {
         Self {
             piece: 0,
             is_hidden: false,
+            is_dressed_rider: false,
             material: raw.material,
             part: raw.part,
             thin: raw.thin != 0,

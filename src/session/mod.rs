@@ -95,7 +95,8 @@ impl Take {
         let (own, others) = (&self.draft.figure, &other.draft.figure);
         (&own.name, &own.outfit.added) == (&others.name, &others.outfit.added)
             && self.draft.values() == other.draft.values()
-            && FrozenFiles::from_figure(own).has_same_texts(&FrozenFiles::from_figure(others))
+            && FrozenFiles::from_draft(&self.draft)
+                .has_same_texts(&FrozenFiles::from_draft(&other.draft))
     }
 }
 

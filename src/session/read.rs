@@ -101,6 +101,8 @@ struct StoredTake<'a> {
     knobs: Option<&'a RawValue>,
     knob_files: RawEntries<'a>,
     sources: RawEntries<'a>,
+    #[serde(default)]
+    clips: RawEntries<'a>,
 }
 
 #[derive(Deserialize)]
@@ -120,6 +122,8 @@ struct StoredFiles<'a> {
     #[serde(borrow)]
     knob_files: RawEntries<'a>,
     sources: RawEntries<'a>,
+    #[serde(default)]
+    clips: RawEntries<'a>,
 }
 
 #[derive(Deserialize)]
@@ -272,8 +276,7 @@ impl TextResolver<'_> {
     /// path.
     fn files(
         &self,
-        knob_files: &RawEntries,
-        sources: &RawEntries,
+        [knob_files, sources, clips]: [&RawEntries; 3],
         label: &str,
     ) -> Fallible<FrozenFiles> {
         let file = self.places.file;
@@ -287,7 +290,11 @@ impl TextResolver<'_> {
         let knob_files =
             parse_text_map(file, knob_files, |name| Ok(name.to_owned()), text)?.into_iter();
         let sources = parse_text_map(file, sources, source_path, text)?.into_iter();
+        let clips = parse_text_map(file, clips, |key| Ok(key.to_owned()), text)?.into_iter();
         Ok(FrozenFiles {
+            clips: clips
+                .map(|(key, text)| (key.clone(), labelled(format!("clips/{key}.ron"), text)))
+                .collect(),
             knob_files: knob_files
                 .map(|(name, text)| (name.clone(), labelled(format!("knobs/{name}.ron"), text)))
                 .collect(),
@@ -300,7 +307,10 @@ impl TextResolver<'_> {
     fn take(&self, stored: &StoredTake, label: &str) -> Fallible<Take> {
         let file = self.places.file;
         let name: String = file.parse(stored.name)?;
-        let files = self.files(&stored.knob_files, &stored.sources, &format!("{label}{name}/"))?;
+        let files = self.files(
+            [&stored.knob_files, &stored.sources, &stored.clips],
+            &format!("{label}{name}/"),
+        )?;
         let figure = Figure::load_wearing(&stored.figure, &stored.wears, &files);
         let figure = Arc::new(figure.map_err(|error| error.or_at(&file.place(stored.name)))?);
         let values = KnobEntry::values(&KnobEntry::read_map(self.places, stored.knobs)?);
@@ -309,7 +319,9 @@ impl TextResolver<'_> {
 
     fn carried(&self, stored: &StoredCarried) -> Fallible<CarriedFiles> {
         const LABEL: &str = "(shared) ";
-        let files = |stored: &StoredFiles| self.files(&stored.knob_files, &stored.sources, LABEL);
+        let files = |stored: &StoredFiles| {
+            self.files([&stored.knob_files, &stored.sources, &stored.clips], LABEL)
+        };
         let sessions = stored.sessions.iter().map(|session| self.take(session, LABEL));
         Ok(CarriedFiles {
             figure: files(&stored.figure)?,

@@ -102,14 +102,18 @@ fn member(member: &LineUpMember) -> String {
     format!("(name: {}{})", quoted(&member.name), knobs.unwrap_or_default())
 }
 
-/// Writes the fields `knob_files` and `sources`, each of which maps names to keys of `texts`.
-fn files(files: &FrozenFiles, texts: &mut TextTable, depth: usize) -> [String; 2] {
+/// Writes the fields `knob_files`, `sources` and any `clips`, each of which maps names to keys of `texts`.
+fn files(files: &FrozenFiles, texts: &mut TextTable, depth: usize) -> Vec<String> {
     let mut entry =
         |name: &str, file: &TextFile| format!("{}: \"{}\"", quoted(name), texts.insert(&file.text));
     let knob_files = files.knob_files.iter().map(|(name, file)| entry(name, file));
     let knob_files = block(['{', '}'], knob_files, depth);
     let sources = files.sources.iter().map(|(path, file)| entry(path.as_str(), file));
-    [format!("knob_files: {knob_files}"), format!("sources: {}", block(['{', '}'], sources, depth))]
+    let sources = block(['{', '}'], sources, depth);
+    let clips = block(['{', '}'], files.clips.iter().map(|(key, file)| entry(key, file)), depth);
+    let mut fields = vec![format!("knob_files: {knob_files}"), format!("sources: {sources}")];
+    fields.extend((!files.clips.is_empty()).then(|| format!("clips: {clips}")));
+    fields
 }
 
 fn take(take: &Take, texts: &mut TextTable, depth: usize) -> String {
@@ -119,7 +123,7 @@ fn take(take: &Take, texts: &mut TextTable, depth: usize) -> String {
         format!("figure: {}", quoted(&figure.name)),
         format!("knobs: {}", values(&take.draft.values(), depth + 1)),
     ];
-    let files = files(&FrozenFiles::from_figure(figure), texts, depth + 1);
+    let files = files(&FrozenFiles::from_draft(&take.draft), texts, depth + 1);
     let fields = fields.into_iter().chain(files).chain(wears(&figure.outfit.added, depth + 1));
     block(['(', ')'], fields, depth)
 }

@@ -12,7 +12,7 @@ impl WorkbenchFolder {
     pub fn for_session(&self, session: &Session) -> Self {
         let from_take = || {
             let (take, missing) = self.fallback_take(session)?;
-            let mut figure = FrozenFiles::from_figure(&take.draft.figure);
+            let mut figure = FrozenFiles::from_draft(&take.draft);
             if *missing != session.figure {
                 let present = self.figure_names();
                 figure.knob_files.retain(|name, _| !present.contains(name));
@@ -38,9 +38,13 @@ impl WorkbenchFolder {
             return None;
         }
         let present = self.figure_names();
+        let is_missing = |name: &&String| {
+            !present.contains(*name)
+                && (**name == session.figure || !self.session_names().contains(*name))
+        };
         let wanted =
             [&session.figure].into_iter().chain(session.wears.iter().map(|wear| &wear.part));
-        wanted.filter(|name| !present.contains(*name)).find_map(|name| {
+        wanted.filter(is_missing).find_map(|name| {
             let has_it = |take: &&Take| take.draft.figure.knob_files.contains_key(name);
             Some((session.takes.iter().rfind(has_it)?, name))
         })
@@ -51,6 +55,12 @@ impl WorkbenchFolder {
     pub(super) fn for_figure(&self, figure: &Figure) -> Self {
         let mut frozen = FrozenFiles::from_figure(figure);
         frozen.knob_files.retain(|name, _| figure.knob_files[name].origin == FileOrigin::Session);
+        frozen.clips.clear();
+        for (option, _) in
+            figure.clips.iter().filter(|(_, it)| it.stored.origin == FileOrigin::Session)
+        {
+            frozen.add_clip(figure, option);
+        }
         Self { carried: Some(CarriedFiles::for_figure(frozen)), ..self.clone() }
     }
 }

@@ -6,6 +6,7 @@
 //! | `knobs/` | A *knob file* for each figure, which declares its knobs and lists its sources |
 //! | `shaders/` | The *sources*, in WGSL or GLSL |
 //! | `sessions/` | *Sessions*: knob values, settings and named snapshots (*takes*) of one figure |
+//! | `clips/` | *Keyed clips*, which are poses and animations as data |
 //! | `games/` | *Games*, which say how a player sees figures, and their backdrops |
 //! | `grounds/` | *Grounds*, which paint the meadow's terrain, and are loaded like figures |
 //!
@@ -23,6 +24,7 @@
 //! the journals of `replace`, unsaved work and the log.
 
 mod carried;
+mod clips;
 mod content_hash;
 #[cfg(feature = "window")]
 mod defaults;
@@ -30,10 +32,13 @@ mod folder;
 mod games;
 mod ledger;
 mod names;
+#[cfg(feature = "cli")]
+mod new_clips;
 mod new_figure;
 #[cfg(feature = "window")]
 mod new_knob;
 mod replace;
+mod riders;
 pub mod save;
 #[cfg(feature = "window")]
 mod sharing;
@@ -250,6 +255,20 @@ impl FigureFiles for WorkbenchFolder {
                 "There is no figure `{figure}`, in {root} or built in.{hint}"
             ))
         })
+    }
+
+    fn part_file(&self, part: &str) -> Fallible<FigureFile> {
+        let is_carried = self.carried().is_some_and(|it| it.figure.knob_files.contains_key(part));
+        let is_session = !is_carried
+            && !self.is_figure_rather_than_session(part)
+            && self.session_names().contains(part);
+        if is_session { self.rider_file(part) } else { self.knob_file(part) }
+    }
+
+    fn clip_files(&self) -> Vec<(String, Fallible<FigureFile>)> {
+        let carried = self.carried().into_iter().flat_map(|carried| carried.figure.clip_files());
+        let own = self.clip_paths().into_iter().map(|(name, path)| (name, read_user_file(&path)));
+        carried.chain(own).chain(built_in::clip_files().map(|(name, it)| (name, Ok(it)))).collect()
     }
 
     fn source(&self, listed_by: FileOrigin, source: &SourcePath) -> Fallible<FigureFile> {

@@ -44,7 +44,11 @@ impl WorkbenchFolder {
             let (mut found, _) = self.load_company(std::slice::from_ref(name));
             carry(name, found.pop().map(|subject| subject.draft))
         });
-        let figure = FrozenFiles::from_figure(&draft.figure);
+        let mut figure = FrozenFiles::from_draft(draft);
+        let in_sheet = session.settings.pixels.sheet.each.iter().flat_map(|each| &each.values);
+        for option in in_sheet.chain(&session.settings.mesh.clips) {
+            figure.add_clip(&draft.figure, option);
+        }
         let ground = ground.map(FrozenFiles::from_figure).unwrap_or_default();
         shared.carried = Some(Arc::new(CarriedFiles { figure, sessions, ground }));
         shared
@@ -58,6 +62,11 @@ impl WorkbenchFolder {
         missing.figure.knob_files.retain(|name, _| !figures.contains(name));
         missing.sessions.retain(|session| folder.linked_session(&session.name).is_err());
         missing.ground.knob_files.retain(|name, _| folder.ground_file(name).is_err());
+        let clips = self.clip_names();
+        missing
+            .figure
+            .clips
+            .retain(|key, _| !clips.iter().any(|it| key.ends_with(&format!("/{it}"))));
         for files in [&mut missing.figure, &mut missing.ground] {
             if files.knob_files.is_empty() {
                 files.sources.clear();

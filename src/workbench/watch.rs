@@ -3,7 +3,7 @@
 //!
 //! Folders are watched, not files, since editors save by renaming. The watches are set anew after
 //! every change, since a folder may have been deleted and made again. A Mac allows a program about
-//! 21 watches, so `games`, `grounds`, `knobs`, `sessions` and `shaders` each take one recursive watch. The
+//! 21 watches, so `clips`, `games`, `grounds`, `knobs`, `sessions` and `shaders` each take one recursive watch. The
 //! workbench folder's own watch is not recursive, since it may hold a whole game besides.
 
 use std::collections::{BTreeMap, HashSet};
@@ -150,7 +150,9 @@ fn watch_warning(mut error: notify::Error, root: &Path) -> Diagnostic {
 fn folders_to_watch(root: &Path) -> Folders {
     let mut found = Folders::new();
     add_nearest_folder(root, &mut found);
-    for top in ["games", "grounds", "knobs", "shaders", "sessions"].map(|name| root.join(name)) {
+    for top in
+        ["clips", "games", "grounds", "knobs", "shaders", "sessions"].map(|name| root.join(name))
+    {
         let tree = FolderTree::list(&top);
         let real_folders = tree.folders.iter().filter_map(|folder| folder.canonicalize().ok());
         found.extend(real_folders.map(|real| (real, RecursiveMode::Recursive)));

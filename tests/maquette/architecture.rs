@@ -10,13 +10,13 @@ use crate::support::repository;
 
 /// Each room imports only from those before it.
 const ROOMS: &str = "limits diagnostic color text ron_file ron_comments knob picture view draft rig session \
-    interpreter program render gpu child workbench pixel mesh board shaping meadow review export library \
+    interpreter program render gpu child workbench import pixel mesh board shaping meadow review export library \
     usage studio cli under_test";
 const STUDIO_ROOMS: &str = "model jobs widgets context panels pages app";
 const PROGRAM_STAGES: &str = "syntax messages glsl link lints export optimize host plan compile";
 /// Rooms, and what they must not import although it comes before them.
 const FORBIDDEN: [(&str, &str); 2] =
-    [("pixel mesh board shaping meadow review export", "gpu child"), ("library", "child")];
+    [("import pixel mesh board shaping meadow review export", "gpu child"), ("library", "child")];
 /// Crates, and the only rooms that may name them.
 const CONFINED: [(&str, &str); 3] =
     [("clap", "cli"), ("egui eframe", "studio"), ("wgpu", "gpu studio")];

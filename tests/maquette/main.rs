@@ -19,6 +19,7 @@ mod games;
 mod glsl;
 mod gnome;
 mod grabbing;
+mod importing;
 mod judgements;
 mod kin;
 mod library;
@@ -33,6 +34,7 @@ mod palettes;
 mod parts;
 mod photos;
 mod pixels;
+mod poses;
 mod replacing;
 #[cfg(target_os = "linux")]
 mod reviews;

@@ -51,7 +51,9 @@ fn assert_opens_the_studio(folder: &Folder, line: &str) {
 fn every_command_in_the_manual_runs() {
     let folder = folder_of_examples();
     let names = command_names(&folder);
-    // The manual expects its reader to bring these two files.
+    // The manual expects its reader to bring these files.
+    folder
+        .write("stroll.fbx", std::fs::read(repository("tests/fixtures/posed/stroll.fbx")).unwrap());
     folder.write(
         "dusk.gpl",
         std::fs::read(repository("tests/fixtures/v1/palettes/dusk.gpl")).unwrap(),

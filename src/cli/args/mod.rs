@@ -37,7 +37,7 @@ pub struct Arguments {
     /// Turn a knob of every subject; may be repeated
     #[arg(long, global = true, value_name = "NAME=VALUE", value_parser = assignment)]
     pub set: Vec<Assignment>,
-    /// Put a part on every subject, at a socket or a bone; may be repeated
+    /// Put a part or a saved session on every subject, at a socket or a bone; may be repeated
     #[arg(long, global = true, value_name = "PART[@PLACE]")]
     pub wear: Vec<crate::knob::wearing::Wear>,
     /// See every subject as this game does: a file in games/, or a built-in one such as top-down
@@ -104,10 +104,33 @@ pub enum CliCommand {
     /// Write the figure for use elsewhere
     #[command(subcommand)]
     Export(ExportCommand),
+    /// Bring in work from another tool
+    #[command(subcommand)]
+    Import(ImportCommand),
     /// Picture herds of the subjects on endless ground
     Meadow(MeadowArgs),
     /// Measure the speed ratios on this machine
     Bench(BenchArgs),
+}
+
+#[derive(Subcommand)]
+pub enum ImportCommand {
+    /// Write a clip into clips/ for each animation of a glTF, FBX or BVH file
+    Clips(ImportArgs),
+}
+
+#[derive(Args)]
+pub struct ImportArgs {
+    pub file: PathBuf,
+    /// The figure that gets the clips. So does every figure that extends it
+    #[arg(long = "for", value_name = "FIGURE")]
+    pub figure: String,
+    /// Import only these animations
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
+    pub clips: Vec<String>,
+    /// Make one of the figure's bones follow one of the file's, or with no name, none; may be repeated
+    #[arg(long, value_name = "BONE=NAME", value_parser = assignment)]
+    pub map: Vec<Assignment>,
 }
 
 #[derive(Args)]

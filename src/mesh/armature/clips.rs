@@ -6,16 +6,17 @@ use glam::{Affine3A, Quat, Vec3};
 
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::Draft;
-use crate::knob::Quantity;
-use crate::knob::{self, KnobKind, Value};
+use crate::knob::{self, KnobKind};
 use crate::limits;
 use crate::mesh::field::FieldProbe;
 use crate::render::Stop;
-use crate::rig::{RigLayout, Skeleton};
+use crate::rig::Skeleton;
 
 /// A moving clip has this many intervals, and so one more frame than this. A still one has two
 /// frames.
 const INTERVALS: usize = 60;
+/// A keyed clip has at least this many a second.
+const KEYED_RATE: f32 = 30.0;
 /// The phase wraps from 1 to 0, so a clip that plays once ends just short of 1.
 const LAST_PHASE: f32 = 0.9999;
 const LOOP_SUFFIX: &str = "-loop";
@@ -73,17 +74,9 @@ impl BoneKey {
     }
 }
 
-/// Returns the index of the knob that chooses a clip, and its options.
-fn clip_knob(draft: &Draft) -> Option<(usize, &[String])> {
-    let index = knob::find(&draft.figure.knobs, draft.figure.clip_knob()?)?;
-    let KnobKind::Choice { options } = &draft.knob(index).0.kind else { return None };
-    Some((index, options))
-}
-
-/// Returns the name of each clip. A figure with no clip knob has one clip, named after itself.
+/// Returns the name of each clip.
 pub fn clip_options(draft: &Draft) -> Vec<String> {
-    clip_knob(draft)
-        .map_or_else(|| vec![draft.figure.name.clone()], |(_, options)| options.to_vec())
+    draft.in_each_clip().into_iter().map(|(name, _)| name).collect()
 }
 
 /// Returns the option that a user means by `typed`, which may end in the loop suffix.
@@ -97,7 +90,12 @@ fn find_option(draft: &Draft, typed: &str) -> Fallible<String> {
             KnobKind::Choice { options } => options.iter().any(|option| option == typed),
             _ => false,
         };
-        let hint = draft.figure.knobs.iter().find(has_it).filter(|_| clip_knob(draft).is_none());
+        let hint = draft
+            .figure
+            .knobs
+            .iter()
+            .find(has_it)
+            .filter(|it| Some(&it.name) != draft.figure.clip_knob());
         let hint = hint.map_or_else(String::new, |knob::Knob { name, .. }| {
             format!(
                 " For a clip of each `{name}`, add `clips: (knob: \"{name}\")` to the knob file."
@@ -106,11 +104,6 @@ fn find_option(draft: &Draft, typed: &str) -> Fallible<String> {
         let all = options.join(", ");
         Diagnostic::error(format!("There is no clip `{typed}`. The clips are {all}.{hint}"))
     })
-}
-
-fn in_clip(draft: &Draft, option: &str) -> Draft {
-    clip_knob(draft)
-        .map_or(draft.clone(), |(index, _)| draft.with(index, Value::Text(option.into())))
 }
 
 /// Returns the clips that the user named, or an error for a name that is no clip's.
@@ -125,39 +118,38 @@ fn bind_option(draft: &Draft) -> Option<String> {
 
 /// Returns the draft in the pose in which a skinned mesh is made, at phase 0.
 pub fn bind_pose(draft: &Draft) -> Draft {
-    bind_option(draft).map_or(draft.clone(), |option| in_clip(draft, &option))
-}
-
-/// Returns the speed at which the clip travels over the ground, or 0 if the knob file gives none.
-fn speed_m_per_s(draft: &Draft, layout: &RigLayout) -> f32 {
-    let speed = match &draft.figure.settings.clips.speed_m_per_s {
-        Some(Quantity::Named { name, .. }) if layout.numbers.contains_key(name) => {
-            Some(layout.numbers[name])
-        }
-        speed => speed.as_ref().and_then(|speed| draft.quantity(speed, None)),
-    };
-    speed.filter(|speed| speed.is_finite()).unwrap_or(0.0)
+    let (bind, mut all) = (bind_option(draft), draft.in_each_clip().into_iter());
+    all.find(|(name, _)| Some(name) == bind.as_ref()).map_or(draft.clone(), |(_, bound)| bound)
 }
 
 impl Clip {
     pub(super) fn sample_all(field: &mut FieldProbe, bind: &Skeleton) -> Result<Vec<Self>, Stop> {
-        let options = clip_options(field.draft);
+        let options = field.draft.in_each_clip();
         if options.len() > limits::CLIPS {
             let message = format!("A skinned mesh may have at most {} clips.", limits::CLIPS);
             return Err(field.draft.figure.place().error(message).into());
         }
-        options.into_iter().map(|name| Self::sample(field, name, bind)).collect()
+        options.into_iter().map(|(name, draft)| Self::sample(field, name, draft, bind)).collect()
     }
 
-    fn sample(field: &mut FieldProbe, name: String, bind: &Skeleton) -> Result<Self, Stop> {
-        let draft = in_clip(field.draft, &name);
-        let is_it = |typed: &String| find_option(&draft, typed).is_ok_and(|option| option == name);
-        let is_once = draft.figure.settings.clips.once.iter().any(is_it);
-        let first = field.renderer.lay_out(&draft, 0.0)?;
+    fn sample(
+        field: &mut FieldProbe,
+        name: String,
+        draft: Draft,
+        bind: &Skeleton,
+    ) -> Result<Self, Stop> {
+        let (is_once, first) = (draft.plays_once(), field.renderer.lay_out(&draft, 0.0)?);
+        let (length_s, speed_m_per_s) = (draft.cycle_s(Some(&first)), draft.speed_m_per_s(&first));
+        let is_long = draft.keyed_clip().is_some_and(|clip| clip.keys.len() > 1);
+        let intervals = if is_long {
+            INTERVALS.max((length_s * KEYED_RATE).round() as usize)
+        } else {
+            INTERVALS
+        };
         let mut frames: Vec<Vec<BoneKey>> = Vec::new();
-        for frame in 0..=INTERVALS {
+        for frame in 0..=intervals {
             let phase =
-                (frame as f32 / INTERVALS as f32).min(if is_once { LAST_PHASE } else { 1.0 });
+                (frame as f32 / intervals as f32).min(if is_once { LAST_PHASE } else { 1.0 });
             let layout = field.renderer.lay_out(&draft, phase)?;
             if !layout.skeleton.has_same_bones(bind) {
                 return Err(Stop::from(draft.figure.place_of_function("rig").error(format!(
@@ -183,8 +175,6 @@ impl Clip {
         } else {
             ClipPlayback::Looping
         };
-        let (length_s, speed_m_per_s) =
-            (draft.cycle_s(Some(&first)), speed_m_per_s(&draft, &first));
         Ok(Self { option: name, draft, playback, length_s, speed_m_per_s, frames })
     }
 
@@ -195,7 +185,7 @@ impl Clip {
     }
 
     pub fn is_default(&self) -> bool {
-        let knob = clip_knob(&self.draft).map(|(index, _)| self.draft.knob(index));
+        let knob = self.draft.figure.clip_knob_index().map(|index| self.draft.knob(index));
         knob.is_none_or(|(knob, value)| knob.default == *value)
     }
 

@@ -1,7 +1,7 @@
 //! The engine functions that do their work in Rust when `rig` or `glyph` calls them.
 
 /// A call that the interpreter passes to the host, with the words of its arguments. `RecordBone` is
-/// `mq_record_bone`, and so on. The contract lets `rig` reach only the first four, and `glyph` only
+/// `mq_record_bone`, and so on. The contract lets `rig` reach only the first five, and `glyph` only
 /// the rest.
 #[derive(Clone, Copy, strum::VariantArray, strum::VariantNames)]
 #[strum(prefix = "mq_", serialize_all = "snake_case")]
@@ -10,6 +10,7 @@ pub enum HostCall {
     Station,
     RecordBone,
     RecordSocket,
+    RecordFollow,
     Line,
     Shadow,
     Omit,

@@ -54,7 +54,7 @@ impl Stroke {
             Omit => Self::Omit { part: words[0] },
             Dye => Self::Dye { material: words[0], linear: Vec3::from_slice(&floats[1..]) },
             Attach => Self::Attach(Vec3::from_slice(floats)),
-            Tube | Station | RecordBone | RecordSocket => return None,
+            Tube | Station | RecordBone | RecordSocket | RecordFollow => return None,
         })
     }
 }

@@ -11,7 +11,7 @@ use crate::program::link::fold::{self, Binding, KnobSlot, ProgramMode};
 use crate::program::link::kernel::{self, Kernel, UntakenBranches};
 use crate::program::link::live_literals::LiveLiterals;
 use crate::program::link::parts::LinkedPart;
-use crate::program::link::rig_struct::{RigFunction, RigStruct};
+use crate::program::link::rig_struct::RigStruct;
 use crate::program::lints::divisions::DivisionLint;
 use crate::program::messages::naga_text::describe;
 use crate::program::optimize::figure::OptimizedFigure;
@@ -124,6 +124,7 @@ impl Program {
         let has_glsl = || own.sources.keys().any(|path| path.is_glsl());
         (self.mode, own.kind) == (mode, other.kind)
             && (own.settings.cycle_s == other.settings.cycle_s || !has_glsl())
+            && own.settings.posing == other.settings.posing
             && own.outfit.shares_program_with(&other.outfit)
             && fold::declares_alike(&self.draft, draft, &self.bindings)
             && (Arc::ptr_eq(own, other)
@@ -170,8 +171,8 @@ impl Program {
         machine.set("mq_phase", &[phase.rem_euclid(1.0).to_bits()]);
         machine.call(fold::LOADER, &[], &mut |_, _| {}).expect("the loader has no loop");
         if let (Some(rig), Some(layout)) = (&self.rig, layout) {
-            for RigFunction { names, scalars, .. } in &rig.functions {
-                machine.set(&names.variable, &layout.words[scalars.clone()]);
+            for function in &rig.functions {
+                machine.set(&function.names.variable, &rig.result_of(function, &layout.words));
             }
         }
         machine

@@ -1,6 +1,6 @@
 //! Makes a figure's layout: runs the wearer's rigs, and then places each part and runs its rigs.
 
-use glam::{EulerRot, Mat3, Quat, Vec3};
+use glam::{Affine3A, EulerRot, Mat3, Quat, Vec3};
 
 use super::calls::HostCall;
 use super::program::Program;
@@ -13,7 +13,12 @@ use crate::program::link::name_space::prefix;
 use crate::program::link::parts::{self, LinkedPart};
 use crate::program::link::rig_struct::{RigFunction, RigStruct, WearerInput};
 use crate::program::messages::common::blame;
-use crate::rig::{Recorder, RigLayout, Transform};
+use crate::rig::{Carrier, Poser, Recorder, RigLayout, Transform};
+
+/// The socket by which a seated figure is placed when it is worn.
+const SEAT: &str = "seat";
+/// The variable that `mq_posed` reads.
+const BONE_MOVES: &str = "mq_bone_moves";
 
 /// A piece that has been laid out in its own space, with its placement in the whole figure's.
 struct WornPiece {
@@ -127,7 +132,7 @@ impl Program {
         let machine = &mut self.start(&self.bytecode, draft, phase, None);
         let (draft, no_rig) = (&draft.with_overrides(), RigStruct::default());
         let rig = self.rig.as_ref().unwrap_or(&no_rig);
-        let own = self.run_rigs(machine, &draft.piece(0), rig, "", &[])?;
+        let own = self.run_posed(machine, &draft.piece(0), phase, rig, "", &[])?;
         if self.parts.is_empty() {
             return Ok(Some(own));
         }
@@ -143,7 +148,7 @@ impl Program {
             let mut worn = None;
             // A part that is left off takes with it the parts that it would have worn.
             if let Some(wearer) = &placed[piece.wearer] {
-                match self.put_on(machine, draft, part, wearer)? {
+                match self.put_on(machine, draft, phase, part, wearer)? {
                     Ok(fitted) => worn = Some(fitted),
                     Err(cause) => whole.warnings.push(report_misfit(piece, &cause)?),
                 }
@@ -167,6 +172,7 @@ impl Program {
         &self,
         machine: &mut Machine,
         draft: &Draft,
+        phase: f32,
         part: &LinkedPart,
         wearer: &WornPiece,
     ) -> Fallible<Result<WornPiece, String>> {
@@ -175,7 +181,9 @@ impl Program {
         let Some(anchor) = layout.anchor(&piece.at) else {
             return Ok(Err(no_such_anchor(wearer_draft, layout, &piece.at)));
         };
-        let local = anchor.frame.compose(&nudge(draft, piece));
+        let is_rider = piece.figure.settings.worn.as_ref().is_some_and(|worn| worn.rider);
+        let scale = if is_rider { wearer.placement.scale.recip() } else { anchor.frame.scale };
+        let mut local = Transform { scale, ..anchor.frame }.compose(&nudge(draft, piece));
         let argument =
             |rig: &RigFunction| rig_argument(&rig.inputs, wearer_draft, layout, &local.inverse());
         let arguments: Vec<_> = match part.rig.functions.iter().map(argument).collect() {
@@ -183,40 +191,52 @@ impl Program {
             Err(cause) => return Ok(Err(cause)),
         };
         let (own, prefix) = (draft.piece(part.piece), prefix(part.piece));
-        let layout = self.run_rigs(machine, &own, &part.rig, &prefix, &arguments)?;
+        let mut layout = self.run_posed(machine, &own, phase, &part.rig, &prefix, &arguments)?;
+        if let Some(seat) =
+            layout.anchor(SEAT).filter(|_| own.keyed_clip().is_some_and(|it| it.is_seated))
+        {
+            local = local
+                .compose(&Transform { position_m: -seat.frame.position_m, ..Transform::IDENTITY });
+        }
+        let is_dressed_rider = self.parts.iter().any(|other| other.rider == Some(part.piece));
+        layout.tubes.iter_mut().for_each(|tube| tube.is_dressed_rider = is_dressed_rider);
         let carrier = if piece.wearer == 0 { anchor.bone } else { wearer.carrier };
         Ok(Ok(WornPiece { layout, placement: wearer.placement.compose(&local), carrier }))
     }
 
-    /// Runs the rigs of one piece, whose names have `prefix`. A missing argument is all zeros.
-    fn run_rigs(
+    /// Lays out one piece, in the pose of any keyed clip that it plays.
+    fn run_posed(
         &self,
         machine: &mut Machine,
         draft: &Draft,
+        phase: f32,
         rigs: &RigStruct,
         prefix: &str,
         arguments: &[Vec<u32>],
     ) -> Fallible<RigLayout> {
-        let mut recorder = Recorder::default();
-        let mut record = |index: usize, words: &[u32]| match HostCall::from_index(index) {
-            HostCall::Tube => recorder.tube(words),
-            HostCall::Station => recorder.station(words),
-            HostCall::RecordBone => recorder.bone(words),
-            HostCall::RecordSocket => recorder.socket(words),
-            // The contract keeps a rig from reaching the glyph's calls.
-            _ => {}
-        };
-        ["mq_bones_made", "mq_sockets_made"].into_iter().for_each(|count| machine.set(count, &[0]));
         let at_rig = |error: Diagnostic| error.or_at(&draft.figure.place_of_function("rig"));
-        let mut words = Vec::new();
-        for (index, RigFunction { names, .. }) in rigs.functions.iter().enumerate() {
-            let argument = arguments.get(index).map_or(&[][..], Vec::as_slice);
-            let result =
-                machine.call(&format!("{prefix}{}", names.function), argument, &mut record);
-            let result = result.map_err(|stuck| at_rig(self.endless_loop_error("rig", &stuck)))?;
-            machine.set(&format!("{prefix}{}", names.variable), &result);
-            words.extend(result);
+        let run = |machine: &mut Machine| -> Fallible<_> {
+            let (words, recorder) = self.run_rigs(machine, rigs, prefix, arguments)?;
+            Ok((rigs.skeleton(&words, &recorder)?, words, recorder))
+        };
+        let (mut base, mut words, mut recorder) = run(machine).map_err(at_rig)?;
+        let pose = draft.keyed_clip().filter(|_| base.has_bones()).map(|clip| clip.pose_at(phase));
+        let posing = &draft.figure.settings.posing;
+        if let Some(pose) = pose.as_ref().filter(|_| rigs.poses_itself) {
+            let poser = Poser::new(&base, posing);
+            let (posed, still) = (poser.posed(pose), Affine3A::IDENTITY.to_cols_array());
+            let moves =
+                (0..base.bones.len()).map(|bone| poser.bone_move(&posed, bone).to_cols_array());
+            let changes =
+                moves.flat_map(|moved| (0..12).map(move |at| (moved[at] - still[at]).to_bits()));
+            let changes = Vec::from_iter(changes);
+            machine.set(BONE_MOVES, &changes);
+            (base, words, recorder) = run(machine).map_err(at_rig)?;
+            machine.set(BONE_MOVES, &vec![0; changes.len()]);
         }
+        let poser = pose.as_ref().map(|_| Poser::new(&base, posing));
+        let posed = poser.as_ref().zip(pose).map(|(poser, pose)| poser.posed(&pose));
+        let carrier = poser.as_ref().zip(posed.as_ref()).map(|(it, posed)| Carrier::new(it, posed));
         let warning = machine.out_of_bounds.take().map(|IndexOutOfBounds { index, count, span }| {
             blame([span], &self.listing, &draft.figure).warning(format!(
                 "This index is {index}, but there are only {count} items, from 0 to {}. The last one \
@@ -224,7 +244,43 @@ impl Program {
                 count - 1
             ))
         });
-        let layout = rigs.layout(words, recorder).map_err(at_rig)?;
+        let layout = rigs.layout(words, recorder, &base, carrier).map_err(at_rig)?;
         Ok(RigLayout { warnings: Vec::from_iter(warning), ..layout })
+    }
+
+    /// Runs the rigs of one piece, whose names have `prefix`, and returns their words and their calls. A
+    /// missing argument is all zeros.
+    fn run_rigs(
+        &self,
+        machine: &mut Machine,
+        rigs: &RigStruct,
+        prefix: &str,
+        arguments: &[Vec<u32>],
+    ) -> Fallible<(Vec<u32>, Recorder)> {
+        let (mut recorder, mut words) = (Recorder::default(), Vec::new());
+        ["mq_bones_made", "mq_sockets_made"].into_iter().for_each(|count| machine.set(count, &[0]));
+        for (index, function) in rigs.functions.iter().enumerate() {
+            recorder.follow(&[]);
+            let mut record = |index: usize, words: &[u32]| match HostCall::from_index(index) {
+                HostCall::Tube => recorder.tube(words),
+                HostCall::Station => recorder.station(words),
+                HostCall::RecordBone => recorder.bone(words),
+                HostCall::RecordSocket => recorder.socket(words),
+                HostCall::RecordFollow => recorder.follow(words),
+                // The contract keeps a rig from reaching the glyph's calls.
+                _ => {}
+            };
+            let (names, argument) =
+                (&function.names, arguments.get(index).map_or(&[][..], Vec::as_slice));
+            let variable = format!("{prefix}{}", names.variable);
+            // A rig reads its own result as zeros, also when it runs a second time.
+            machine.set(&variable, &rigs.result_of(function, &vec![0; rigs.words()]));
+            let result =
+                machine.call(&format!("{prefix}{}", names.function), argument, &mut record);
+            let result = result.map_err(|stuck| self.endless_loop_error("rig", &stuck))?;
+            machine.set(&variable, &result);
+            words.extend(rigs.kept_words(function, &result));
+        }
+        Ok((words, recorder))
     }
 }

@@ -71,7 +71,7 @@ pub fn check(
     }
     checker.check_hook(&PAINT)?;
     checker.check_hook(&GLYPH)?;
-    let mut rigs = RigStruct::default();
+    let mut rigs = RigStruct::for_sources(sources);
     for (names, _) in sources.rigs() {
         let Some(handle) = ir::function_named(module, &names.function) else { continue };
         let (rig, span) = (&module.functions[handle], module.functions.get_span(handle));

@@ -12,7 +12,9 @@ use super::parts::{self, LinkedPart};
 use super::rig_struct::{self, RigStruct};
 use super::source_index::{RigNames, SourceIndex};
 use crate::limits;
-use crate::program::syntax::engine_names::{BONE_NAMES, GLYPH_ONLY, TUBE_NAMES, WEARER_NAMES};
+use crate::program::syntax::engine_names::{
+    BONE_NAMES, GLYPH_ONLY, POSED, TUBE_NAMES, WEARER_NAMES,
+};
 use crate::program::syntax::listing::OWN_PREFIX;
 use crate::rig::{RigLayout, SEGMENT_TEXELS, Segment};
 use crate::view::Pass;
@@ -56,6 +58,7 @@ pub fn contract(indexes: &[&SourceIndex], phase: Option<f32>) -> String {
         (uses(TUBE_NAMES), wgsl!("contract_rig")),
         (uses(GLYPH_ONLY) || uses(&["mq_Canvas"]), wgsl!("contract_glyph")),
         (uses(BONE_NAMES), wgsl!("contract_bones")),
+        (uses(&[POSED]), wgsl!("contract_posed")),
         (uses(WEARER_NAMES) || indexes.len() > 1, wgsl!("contract_host")),
     ] {
         text.extend(["\n", more].into_iter().filter(|_| is_wanted));
@@ -100,6 +103,7 @@ pub fn stubs(indexes: &[&SourceIndex], reads_buffer: bool) -> String {
     }
     if any_mentions(indexes, BONE_NAMES) {
         text += "\nfn mq_record_bone(parent: u32, position: vec3f, tip: vec3f, side: vec3f) {}\n\
+                 fn mq_record_follow(first: u32, last: u32) {}\n\
                  fn mq_record_socket(bone: u32, position: vec3f, up: vec3f, forward: vec3f, scale: f32) {}\n";
     }
     if reads_buffer {

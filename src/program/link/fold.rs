@@ -7,7 +7,7 @@ use crate::draft::Draft;
 use crate::knob::curve::{Curve, Knot};
 use crate::knob::{Knob, KnobKind, Value};
 use crate::limits;
-use crate::program::syntax::engine_names::knob_type;
+use crate::program::syntax::engine_names::{IS_POSED, knob_type};
 use crate::program::syntax::listing::Listing;
 use crate::text::one_line;
 
@@ -80,11 +80,22 @@ pub fn declare(
             (Binding::Variable, _) => set("var<private>"),
             (Binding::Buffer, _) => format!("var<private> {name}: {type_name};\n"),
         };
+        if Some(index) == draft.figure.clip_knob_index() {
+            let is_posed = matches!(value, Value::Clip(_));
+            text += &match binding {
+                Binding::Constant => format!("const {IS_POSED} = {is_posed};\n"),
+                Binding::Variable => format!("var<private> {IS_POSED} = {is_posed};\n"),
+                Binding::Buffer => format!("var<private> {IS_POSED}: bool;\n"),
+            };
+        }
         let options = knob.wgsl_names().into_iter().skip(1).enumerate();
         for (index, option) in options.filter(|(_, option)| wanted(option)) {
             text += &format!("const {option}: u32 = {index};\n");
         }
         listing.push_declared(&text, &knob.declared);
+    }
+    if draft.figure.clip_knob_index().is_none() && wanted(IS_POSED) {
+        listing.push_generated(&format!("const {IS_POSED} = false;\n"));
     }
     listing.push_generated("\n");
 }
@@ -129,21 +140,34 @@ pub fn loader(draft: &Draft, bindings: &[Binding], first_slot: usize, more: &str
             KnobKind::Color => format!("bitcast<vec3f>({slot}.xyz)"),
         };
         text += &format!("    {} = {read};\n", knob.name);
+        if Some(index) == draft.figure.clip_knob_index() {
+            text += &format!("    {IS_POSED} = {slot}.y != 0u;\n");
+        }
     }
     text + more + "}\n"
 }
 
 /// Whether a program with these `bindings` declares the knobs of both drafts identically.
 pub fn declares_alike(a: &Draft, b: &Draft, bindings: &[Binding]) -> bool {
+    let [a, b] = [a, b].map(Draft::holding_its_clips);
     let is_alike = |(index, binding): (usize, &Binding)| {
         let ((a, a_value), (b, b_value)) = (a.knob(index), b.knob(index));
         let is_same_kind = match (&a.kind, &b.kind) {
-            (KnobKind::Choice { .. }, _) => a.kind == b.kind,
+            (KnobKind::Choice { .. }, KnobKind::Choice { .. }) => {
+                a.coded_options() == b.coded_options()
+            }
             (a, b) => std::mem::discriminant(a) == std::mem::discriminant(b),
+        };
+        // A program knows of a keyed clip only what that plays over.
+        let is_same_value = match (a_value, b_value) {
+            (Value::Clip(_), Value::Clip(_)) => {
+                option_index(a, a_value) == option_index(b, b_value)
+            }
+            _ => a_value == b_value,
         };
         (&a.name, a.kind.unit()) == (&b.name, b.kind.unit())
             && is_same_kind
-            && (*binding == Binding::Buffer || a_value == b_value)
+            && (*binding == Binding::Buffer || is_same_value)
     };
     a.figure.knobs.len() == b.figure.knobs.len() && bindings.iter().enumerate().all(is_alike)
 }
@@ -163,6 +187,11 @@ pub fn slots(draft: &Draft) -> Vec<KnobSlot> {
         Value::Integer(integer) => [integer.cast_unsigned(), 0, 0, 0],
         Value::Toggle(on) => [u32::from(*on), 0, 0, 0],
         Value::Color(color) => color.linear().extend(0.0).to_array().map(f32::to_bits),
+        // The fingerprint tells the caches of poses that the rig will give another layout.
+        Value::Clip(clip) => {
+            let [low, high] = bytemuck::cast(clip.fingerprint());
+            [option_index(knob, value), 1, low, high]
+        }
         Value::Text(_) | Value::Other(_) => [option_index(knob, value), 0, 0, 0],
     };
     let mut slots: Vec<KnobSlot> = draft.knobs().map(slot).collect();
@@ -179,13 +208,18 @@ fn literal(knob: &Knob, value: &Value) -> String {
             let [red, green, blue] = color.linear().to_array();
             format!("vec3f({red:?}, {green:?}, {blue:?})")
         }
-        Value::Text(_) | Value::Other(_) => option_index(knob, value).to_string(),
+        Value::Text(_) | Value::Clip(_) | Value::Other(_) => option_index(knob, value).to_string(),
         _ => value.to_string(),
     }
 }
 
-/// Returns the position of a choice's value among its options.
+/// Returns the position of a choice's value among its options. A keyed clip gives the one that it plays over.
 pub fn option_index(knob: &Knob, value: &Value) -> u32 {
-    let (KnobKind::Choice { options }, Value::Text(chosen)) = (&knob.kind, value) else { return 0 };
-    options.iter().position(|option| option == chosen).unwrap_or(0) as u32
+    let chosen = match value {
+        Value::Text(chosen) => Some(chosen),
+        Value::Clip(clip) => clip.over.as_ref(),
+        _ => None,
+    };
+    let is_chosen = |option: &String| chosen.is_some_and(|it| crate::knob::name::same(it, option));
+    knob.coded_options().iter().position(is_chosen).unwrap_or(0) as u32
 }

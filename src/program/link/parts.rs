@@ -24,6 +24,8 @@ pub struct LinkedPart {
     pub first_word: usize,
     pub has_shape: bool,
     pub has_paint: bool,
+    /// The piece whose skin it is fitted to, if that is not the outermost wearer.
+    pub rider: Option<usize>,
 }
 
 /// Where the parts' bounds start among the words of a cell of the skip grid.
@@ -40,6 +42,25 @@ impl LinkedPart {
     fn paint_wrapper(&self) -> String {
         prefix(self.piece) + "mq_paint"
     }
+
+    /// Returns the name of the `mq_Host` that its wrappers are given.
+    fn host(&self) -> String {
+        self.rider.map_or("wearer".into(), |rider| format!("rider{rider}"))
+    }
+}
+
+/// Returns the statements that find the `mq_Host` of each rider who has garments, at the point `p`.
+fn rider_hosts(parts: &[LinkedPart]) -> String {
+    let riders = parts.iter().filter(|it| parts.iter().any(|other| other.rider == Some(it.piece)));
+    let host = |rider: &LinkedPart| {
+        let shape =
+            if rider.has_shape { rider.shape_wrapper() + "(p, wearer)" } else { "1e9".into() };
+        format!(
+            "    let rider{0} = mq_wearer_at(p, mq_among_tubes(p, {shape}, {0}u));\n",
+            rider.piece
+        )
+    };
+    riders.map(host).collect()
 }
 
 /// Returns the words of a part's `mq_Placed`. A part with no placement gets scale 0, which hides
@@ -113,12 +134,13 @@ pub fn wrappers(figure: &Figure, parts: &[LinkedPart]) -> String {
 /// Returns `mq_figure` for a figure that wears parts. With `skipping`, a part is
 /// measured only where the skip grid allows that it may be the nearest piece.
 pub fn dressed_field(parts: &[LinkedPart], skipping: Option<BoundsPlace>) -> String {
-    let mut shapes = String::new();
+    let mut shapes = rider_hosts(parts);
     for (index, part) in parts.iter().filter(|part| part.has_shape).enumerate() {
         let put_on = format!(
-            "dressed = mq_put_on(dressed, {}u, {}(p, wearer));",
+            "dressed = mq_put_on(dressed, {}u, {}(p, {}));",
             part.piece,
-            part.shape_wrapper()
+            part.shape_wrapper(),
+            part.host()
         );
         let Some(BoundsPlace { first_word }) = skipping else {
             shapes += &format!("    {put_on}\n");
@@ -134,7 +156,7 @@ pub fn dressed_field(parts: &[LinkedPart], skipping: Option<BoundsPlace>) -> Str
     }
     format!(
         "fn mq_dress(p: vec3f) -> mq_Dressed {{\n    \
-         var dressed = mq_begin_dressing(mq_among_tubes(p, mq_shape(p)), mq_shows_host);\n    \
+         var dressed = mq_begin_dressing(mq_among_tubes(p, mq_shape(p), 0u), mq_shows_host);\n    \
          let wearer = mq_wearer_at(p, dressed.all);\n{shapes}    return dressed;\n}}\n\n\
          fn mq_figure(p: vec3f) -> f32 {{\n    return mq_dress(p).distance_m;\n}}\n\n"
     )
@@ -143,15 +165,15 @@ pub fn dressed_field(parts: &[LinkedPart], skipping: Option<BoundsPlace>) -> Str
 /// Returns `mq_paint` for a figure that wears parts.
 pub fn dressed_paint(parts: &[LinkedPart]) -> String {
     let paint = |part: &LinkedPart| {
-        let (piece, wrapper) = (part.piece, part.paint_wrapper());
+        let (piece, wrapper, host) = (part.piece, part.paint_wrapper(), part.host());
         format!(
-            "    if dressed.piece == {piece}u {{\n        look = {wrapper}(hit, wearer);\n    }}\n"
+            "    if dressed.piece == {piece}u {{\n        look = {wrapper}(hit, {host});\n    }}\n"
         )
     };
-    let paints = String::from_iter(parts.iter().map(paint));
+    let paints = rider_hosts(parts) + &String::from_iter(parts.iter().map(paint));
     format!(
-        "fn mq_paint(given: mq_Hit) -> mq_Surface {{\n    let dressed = mq_dress(given.position);\n    \
-         let wearer = mq_wearer_at(given.position, dressed.all);\n    \
+        "fn mq_paint(given: mq_Hit) -> mq_Surface {{\n    let p = given.position;\n    \
+         let dressed = mq_dress(p);\n    let wearer = mq_wearer_at(p, dressed.all);\n    \
          let hit = mq_hit_on(given, dressed);\n    var look: mq_Surface;\n    \
          if dressed.piece == 0u {{\n        look = mq_paint_placed(hit);\n    }}\n\
          {paints}    return look;\n}}\n"

@@ -3,19 +3,23 @@
 
 use std::ops::Range;
 
+use glam::Vec3;
 use naga::common::wgsl::TypeContext;
 use naga::{ArraySize, Handle, Module, ScalarKind, Type, TypeInner};
 
 use super::fold::RIG_SLOT;
-use super::source_index::RigNames;
+use super::source_index::{RigNames, SourceIndex};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::limits;
-use crate::rig::{MemberName, Recorder, RigLayout};
+use crate::program::syntax::engine_names::{IN_BONE, POSED};
+use crate::rig::{Carrier, MemberName, Recorder, RigLayout, Skeleton};
 
 /// The name of the loader that fills what the rigs have returned.
 pub const LOADER: &str = "mq_load_rig";
 /// The placeholder for a scalar in a constructor. It cannot occur in a type's name.
 const PLACEHOLDER: char = '$';
+/// The scalars of an `mq_Bone` that follow its number.
+const BONE_FRAME_WORDS: usize = 7;
 
 /// What all the rigs of one piece return, as one list of scalars.
 #[derive(Default, Clone)]
@@ -31,6 +35,10 @@ pub struct RigStruct {
     bones: Vec<(String, usize)>,
     /// The `mq_Socket`s, at any depth.
     sockets: Vec<(String, usize)>,
+    /// Whether the words hold where each bone is. They do only if the code calls `mq_in_bone`.
+    has_bone_frames: bool,
+    /// Whether the engine moves the landmarks with the bones. A rig that calls `mq_posed` does that itself.
+    pub poses_itself: bool,
 }
 
 /// A member of the argument of a part's `rig`: something of its wearer's that it asks for by name.
@@ -60,6 +68,37 @@ struct RigScalar {
 }
 
 impl RigStruct {
+    pub fn for_sources(sources: &SourceIndex) -> Self {
+        let [has_bone_frames, poses_itself] = [IN_BONE, POSED].map(|it| sources.mentions(&[it]));
+        Self { has_bone_frames, poses_itself, ..Self::default() }
+    }
+
+    /// Whether the bone whose number is the scalar `at` has a frame in a function's result, and none in the words.
+    fn lacks_frame(&self, at: usize) -> bool {
+        !self.has_bone_frames && self.bones.iter().any(|(_, first)| *first == at)
+    }
+
+    /// Returns the words that are kept of what `rig` has returned.
+    pub fn kept_words(&self, rig: &RigFunction, result: &[u32]) -> Vec<u32> {
+        let mut result = result.iter().copied();
+        let next = |at: usize| {
+            let word = result.next();
+            result
+                .by_ref()
+                .take(BONE_FRAME_WORDS * usize::from(self.lacks_frame(at)))
+                .for_each(drop);
+            word
+        };
+        rig.scalars.clone().map_while(next).collect()
+    }
+
+    /// Undoes [`Self::kept_words`], given all of a layout's words.
+    pub fn result_of(&self, rig: &RigFunction, words: &[u32]) -> Vec<u32> {
+        let frame =
+            |at| std::iter::repeat_n(0, BONE_FRAME_WORDS * usize::from(self.lacks_frame(at)));
+        rig.scalars.clone().flat_map(|at| [words[at]].into_iter().chain(frame(at))).collect()
+    }
+
     /// Adds a rig whose result has the type `ty`.
     pub fn push(
         &mut self,
@@ -101,7 +140,13 @@ impl RigStruct {
             }
             TypeInner::Struct { ref members, .. } => {
                 match module.types[ty].name.as_deref() {
-                    Some("mq_Bone") => self.bones.push((plain_name(&path), self.scalars.len())),
+                    Some("mq_Bone") => {
+                        self.bones.push((plain_name(&path), self.scalars.len()));
+                        if !self.has_bone_frames {
+                            let number = self.add_scalar(path + ".number", naga::Scalar::U32)?;
+                            return Ok(format!("mq_Bone({number}, vec3f(), vec4f())"));
+                        }
+                    }
                     Some("mq_Socket") => self.sockets.push((plain_name(&path), self.scalars.len())),
                     _ => {}
                 }
@@ -169,24 +214,52 @@ impl RigStruct {
         text + more + "}\n"
     }
 
-    /// Builds a layout from the `words` that the rigs returned and the calls that they made.
-    pub fn layout(&self, words: Vec<u32>, recorder: Recorder) -> Fallible<RigLayout> {
-        let number = |at: usize| f32::from_bits(words[at]);
-        let landmark = |at: usize| glam::Vec3::new(number(at), number(at + 1), number(at + 2));
-        let landmarks_m = self.landmarks.iter().map(|(name, at)| (name.clone(), landmark(*at)));
-        let numbers = self.numbers.iter().map(|(name, at)| (name.clone(), number(*at))).collect();
+    /// Returns the bones and sockets that the rigs have made, named after the members of `words`.
+    pub fn skeleton(&self, words: &[u32], recorder: &Recorder) -> Fallible<Skeleton> {
         let named =
             |(name, at): &(String, usize)| MemberName { name: name.clone(), number: words[*at] };
         let [bones, sockets] =
             [&self.bones, &self.sockets].map(|all| Vec::from_iter(all.iter().map(named)));
+        recorder.skeleton(&bones, &sockets)
+    }
+
+    /// Builds a layout from the `words` that the rigs returned and the calls that they made. With a
+    /// `carrier`, all of that goes into its pose.
+    pub fn layout(
+        &self,
+        mut words: Vec<u32>,
+        recorder: Recorder,
+        base: &Skeleton,
+        mut carrier: Option<Carrier>,
+    ) -> Fallible<RigLayout> {
+        let tubes = recorder.tubes(carrier.as_mut())?;
+        let skeleton = carrier.as_ref().map_or(base, |carrier| carrier.posed).clone();
+        let mut landmarks_m = indexmap::IndexMap::new();
+        for (name, at) in &self.landmarks {
+            let point_m: &mut [f32] = bytemuck::cast_slice_mut(&mut words[*at..*at + 3]);
+            if let Some(carrier) = carrier.as_ref().filter(|_| !self.poses_itself) {
+                carrier.carry_point(Vec3::from_slice(point_m)).write_to_slice(point_m);
+            }
+            landmarks_m.insert(name.clone(), Vec3::from_slice(point_m));
+        }
+        for (_, at) in self.bones.iter().filter(|_| self.has_bone_frames) {
+            let Some(bone) = skeleton.bones.get(words[*at] as usize) else { continue };
+            let frame: &mut [f32] =
+                bytemuck::cast_slice_mut(&mut words[at + 1..][..BONE_FRAME_WORDS]);
+            bone.position_m.write_to_slice(frame);
+            bone.rotation.write_to_slice(&mut frame[3..]);
+        }
+        let numbers =
+            self.numbers.iter().map(|(name, at)| (name.clone(), f32::from_bits(words[*at])));
+        let (numbers, unposed) = (numbers.collect(), carrier.map(|_| base.clone()));
         Ok(RigLayout {
-            skeleton: recorder.skeleton(&bones, &sockets)?,
-            tubes: recorder.tubes()?,
-            landmarks_m: landmarks_m.collect(),
+            skeleton,
+            unposed,
+            tubes,
+            landmarks_m,
             numbers,
             words,
-            carriers: Vec::new(),
-            warnings: Vec::new(),
+            ..RigLayout::default()
         })
     }
 

@@ -5,11 +5,18 @@ use crate::knob::KnobKind;
 /// The two hooks, or functions that a figure defines for the engine, that describe its surface.
 pub const SURFACE_HOOKS: [&str; 2] = ["shape", "paint"];
 /// The functions that only `rig` may call.
-pub const RIG_ONLY: &[&str] = &["mq_tube", "mq_station", "mq_bone", "mq_socket"];
+pub const RIG_ONLY: &[&str] =
+    &["mq_tube", "mq_station", "mq_bone", "mq_socket", "mq_follow", POSED];
 /// A figure that mentions any of these lays out tubes.
 pub const TUBE_NAMES: &[&str] = &["mq_tube", "mq_station", "mq_Tube", "mq_Station"];
 /// A figure that mentions any of these has a skeleton.
-pub const BONE_NAMES: &[&str] = &["mq_bone", "mq_socket", "mq_Bone", "mq_Socket"];
+pub const BONE_NAMES: &[&str] =
+    &["mq_bone", "mq_socket", "mq_Bone", "mq_Socket", "mq_follow", IN_BONE, POSED];
+/// The function through which `shape` and `paint` follow a bone, and the one through which `rig` does.
+pub const IN_BONE: &str = "mq_in_bone";
+pub const POSED: &str = "mq_posed";
+/// Whether a keyed clip is playing. It is declared and bound with the clip knob.
+pub const IS_POSED: &str = "mq_is_posed";
 /// The functions that only `glyph` may call.
 pub const GLYPH_ONLY: &[&str] = &[
     "mq_project",
@@ -23,7 +30,7 @@ pub const GLYPH_ONLY: &[&str] = &[
 ];
 /// The names through which a part learns about its wearer.
 pub const WEARER_NAMES: &[&str] = &["mq_Anchor", "mq_Host", "mq_host"];
-const OTHERS: &[&str] = &["mq_Canvas", "mq_Place", "mq_phase", "mq_rig"];
+const OTHERS: &[&str] = &["mq_Canvas", "mq_Place", "mq_phase", "mq_rig", IS_POSED];
 
 /// Returns every `mq_` name that a figure may use.
 pub fn all() -> impl Iterator<Item = &'static str> {

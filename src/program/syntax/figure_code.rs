@@ -26,11 +26,18 @@ impl EngineFeature {
     }
 }
 
+impl crate::draft::Draft {
+    /// Whether its figure is animated, or it holds a clip of its own that is.
+    pub fn is_animated(&self) -> bool {
+        self.figure.is_animated() || self.keyed_clip().is_some_and(|clip| clip.keys.len() > 1)
+    }
+}
+
 impl Figure {
-    /// Whether any source reads the phase, so that playing the figure can move it.
+    /// Whether any source reads the phase, or it can play keyed clips, so that playing the figure can move it.
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn is_animated(&self) -> bool {
-        self.uses(EngineFeature::Phase)
+        self.uses(EngineFeature::Phase) || self.clips.values().any(|own| own.clip.keys.len() > 1)
     }
 
     pub fn has_glyph(&self) -> bool {

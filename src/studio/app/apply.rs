@@ -35,10 +35,15 @@ impl Studio {
             Action::Do(command) => self.run_command(command)?,
             Action::SetKnob(knob, value) => {
                 let clip_knob = self.document.figure_on_disk().and_then(|it| it.clip_knob());
-                self.view.comment.take_if(|_| clip_knob == Some(&knob));
+                if clip_knob == Some(&knob) {
+                    self.view.comment = None;
+                    self.keep_edited_clip_as_a_take()?;
+                }
                 self.document.set(&knob, value);
             }
             Action::SetValues(values) => self.document.session_mut().values = values,
+            Action::EditClip(clip) => self.edit_clip(*clip),
+            Action::AddClips(clips) => self.add_clips(&clips)?,
             Action::Wear(wear) => {
                 if let Some(label) = self.document.wear(wear) {
                     let status = format!("{label} was in that hand, and is taken off.");

@@ -38,6 +38,7 @@ impl Studio {
             Command::ExportComparison => self.ask(Question::Export(ExportKind::Comparison)),
             Command::ExportReview => self.ask(Question::Export(ExportKind::Review)),
             Command::OpenComments => self.ask(Question::Comments),
+            Command::ImportClips => self.ask(Question::Animations),
             Command::LostOutline => {
                 self.view.marks_lost_outline = Some(!self.view.marks_lost_outline(&self.document))
             }
@@ -52,7 +53,10 @@ impl Studio {
             Command::Quit => self.jobs.window.send_viewport_cmd(egui::ViewportCommand::Close),
             Command::Undo => self.step_history(-1),
             Command::Redo => self.step_history(1),
-            Command::ResetAll => self.document.set_all(&[].into()),
+            Command::ResetAll => {
+                self.keep_edited_clip_as_a_take()?;
+                self.document.set_all(&[].into())
+            }
             Command::Search if self.view.page == Page::Shelf => self.pages.shelf.search.focus(),
             Command::Search if self.panels.code.has_focus => self.panels.code.search.open(),
             Command::Search => self.panels.sidebar.start_search(),

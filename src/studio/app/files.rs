@@ -109,6 +109,8 @@ impl Studio {
         let suggestion = match &question {
             Question::Open | Question::Reference | Question::Palette => String::new(),
             Question::Backdrop | Question::Comments | Question::NewTeam => String::new(),
+            Question::Animations => String::new(),
+            Question::KeepClip => self.suggested_clip_name(),
             Question::NewGame => {
                 unused_name("my-game", "-", |name| is_among(&workbench.game_names(), name))
             }
@@ -170,6 +172,7 @@ impl Studio {
             Question::SaveAs | Question::Share if replacing.is_none() => {
                 self.session_name_warning(&path)
             }
+            Question::KeepClip => self.clip_warning(&text).map(Confirmation::for_replacing),
             Question::RenameSession(_) => {
                 self.session_name_warning(&self.document.workbench.session_path(text.trim()))
             }
@@ -223,6 +226,8 @@ impl Studio {
             Question::Palette => self.set_palette(path),
             Question::Backdrop => self.add_backdrop(Backdrop::read(path)?),
             Question::Comments => self.open_comments(path),
+            Question::Animations => self.open_animations(path),
+            Question::KeepClip => self.keep_clip(text),
             Question::NewGame => {
                 let report = self.document.new_game(text)?;
                 self.panels.notices.report_written(format!("Saved the game {text}."), report);

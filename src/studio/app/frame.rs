@@ -27,7 +27,7 @@ impl Studio {
         self.pictures.is_dragging = is_pressing && ui.ctx().dragged_id().is_some();
         self.pictures.moving = self.pictures.is_dragging || self.played_at.is_some();
         self.typed_ahead.hold_back(ui.ctx());
-        let is_asking = self.panels.dialog.is_some() || self.panels.data_loss.is_some();
+        let is_asking = self.panels.is_asking();
         let tools = self.pages.figure.viewport.tools.commands();
         let mut actions = if is_asking { Vec::new() } else { keys::take_actions(ui.ctx(), &tools) };
         let dropped = ui.input(|input| input.raw.dropped_files.clone());
@@ -45,6 +45,7 @@ impl Studio {
         self.show_page(ui, &mut actions);
         self.with_context(&mut actions, false, |panels, _, cx| {
             panels.dialog.take_if(|dialog| !dialog.show(ui, cx));
+            panels.clip_import.take_if(|dialog| !dialog.show(ui, cx));
             panels.data_loss.take_if(|dialog| !dialog.show(ui, cx));
         });
         actions.extend(deferred);
@@ -192,7 +193,7 @@ impl Studio {
 
     /// Advances the animation's phase by the time since the last frame.
     fn play(&mut self, scene: Option<&Scene>) {
-        let animated = scene.map(|it| &it.after).filter(|it| it.draft.figure.is_animated());
+        let animated = scene.map(|it| &it.after).filter(|it| it.draft.is_animated());
         self.view.is_playing &= animated.is_some();
         // The other pages play clips of their own, whatever the pose is.
         let shows_pose = matches!(self.view.page, Page::Figure | Page::Board);
@@ -221,7 +222,7 @@ impl Studio {
             ([SubjectId::Now, shown, SubjectId::Before], self.document.figure_on_disk());
         let mut problems = Vec::from_iter(self.document.load_error.clone());
         problems.extend(subjects.into_iter().filter_map(|id| self.pictures.failure(id)));
-        problems.extend(figure.iter().flat_map(|figure| figure.encoding_warnings()));
+        problems.extend(figure.iter().flat_map(|figure| figure.file_warnings()));
         // During a compile, the scene's warnings are of code that has been replaced.
         let built = scene.filter(|_| !self.pictures.progress().is_building);
         problems.extend(built.iter().flat_map(|scene| scene.after.report.warnings.clone()));

@@ -21,6 +21,7 @@
 //! Drafts, takes, the present and the shelf are explained in `model`.
 
 mod apply;
+mod clips;
 mod commands;
 mod comments;
 mod device_loss;

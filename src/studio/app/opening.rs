@@ -80,6 +80,7 @@ impl Studio {
             self.set_aside(left, &name);
         }
         (self.pages.mesh, self.pages.sprites, self.pages.cast, self.fitting) = Default::default();
+        self.panels.clip_import = None;
         self.view.reset_for_new_work();
         self.pages.figure.reframe();
         self.panels.notices.restored = false;
@@ -161,7 +162,7 @@ impl Studio {
         Ok(())
     }
 
-    /// Opens a file by its kind: as a picture, the sprite palette, comments, or a session. A picture is a
+    /// Opens a file by its kind: as a picture, the sprite palette, comments, animations, or a session. A picture is a
     /// backdrop where the game is being judged, and otherwise the reference.
     pub(super) fn open_file(&mut self, path: &Path) -> Fallible<()> {
         let is_in_game =
@@ -174,6 +175,9 @@ impl Studio {
         }
         if has_extension(path, &["json"]) {
             return self.open_comments(path);
+        }
+        if has_extension(path, &crate::import::EXTENSIONS) {
+            return self.open_animations(path);
         }
         if is_palette(path) {
             return self.set_palette(path);

@@ -21,6 +21,7 @@ use crate::studio::pages::shelf::ShelfPage;
 use crate::studio::pages::sprites::SpritePage;
 use crate::studio::pages::study::StudyPage;
 use crate::studio::pages::vary::VaryPage;
+use crate::studio::panels::clip_import::ClipImportDialog;
 use crate::studio::panels::code::CodePane;
 use crate::studio::panels::data_loss::DataLossDialog;
 use crate::studio::panels::dialog::Dialog;
@@ -81,6 +82,14 @@ pub struct Panels {
     pub notices: Notices,
     pub dialog: Option<Dialog>,
     pub data_loss: Option<DataLossDialog>,
+    pub clip_import: Option<ClipImportDialog>,
+}
+
+impl Panels {
+    /// Whether a dialog is open.
+    pub fn is_asking(&self) -> bool {
+        self.dialog.is_some() || self.data_loss.is_some() || self.clip_import.is_some()
+    }
 }
 
 #[derive(Default)]

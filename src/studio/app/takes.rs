@@ -64,6 +64,10 @@ impl Studio {
         }
         document.preview_code();
         document.set_all(&take.draft.values());
+        // A clip whose file has changed or gone since is taken from the take.
+        if document.draft().is_some_and(|now| now.keyed_clip() != take.draft.keyed_clip()) {
+            document.set_all(&take.draft.holding_its_clips().values());
+        }
         let remark = match document.draft() {
             Some(draft) if differs(&draft) => {
                 " Its code differs in files that cannot be edited here, and stays in the take."

@@ -84,7 +84,7 @@ fn verdict(renderer: &mut Renderer, drafts: &[Draft]) -> MotionVerdict {
 
 fn is_still(renderer: &mut Renderer, draft: &Draft) -> Result<bool, Stop> {
     if draft.figure.clip_knob().is_none() {
-        return Ok(!draft.figure.is_animated());
+        return Ok(!draft.is_animated());
     }
     let later_phases = || (1..PHASES).map(|step| f32::from(step) / f32::from(PHASES));
     let first_layout = renderer.lay_out(draft, 0.0)?;

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::{BeforeChoice, Page, Question, ToolSwitch};
 use crate::diagnostic::Place;
+use crate::knob::keyed_clip::KeyedClip;
 use crate::knob::{Value, Values};
 use crate::render::ShaderFormat;
 use crate::session::{CompareSettings, LineUpMember};
@@ -16,6 +17,10 @@ pub enum Action {
     SetKnob(String, Option<Value>),
     /// Replaces all of the session's knob values.
     SetValues(Values),
+    /// Plays this clip, which the session then holds until it is kept under a name.
+    EditClip(Box<KeyedClip>),
+    /// Writes these clips into the folder, and plays the first.
+    AddClips(Vec<KeyedClip>),
     Wear(crate::knob::wearing::Wear),
     /// Takes off the part at this index among those that the session wears.
     TakeOff(usize),
@@ -51,7 +56,7 @@ pub enum Action {
     OpenLinedUp(String),
     /// Does the same on the Cast page, and lines up beside that session the rest of this one's line-up.
     OpenInCast(String),
-    /// Opens a session, a picture, a palette or the comments from a review page.
+    /// Opens a session, a picture, a palette, animations or the comments from a review page.
     OpenFile(PathBuf),
     /// Copies the session of this name.
     Duplicate(String),
@@ -138,6 +143,7 @@ pub enum Command {
     /// Writes a web page on which anyone can see the figure, and comment on it.
     ExportReview,
     OpenComments,
+    ImportClips,
     /// Marks on the board where the outline is lost, or stops doing so.
     LostOutline,
     /// Copies a picture of the board, or of the comparison if that is on, to the clipboard.

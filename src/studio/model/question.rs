@@ -23,6 +23,10 @@ pub enum Question {
     Palette,
     Backdrop,
     Comments,
+    /// A file of animations to import.
+    Animations,
+    /// The name of a file for the clip that is playing.
+    KeepClip,
     NewGame,
     /// The name of a new swatch. It gets the colour of this knob, which then follows it.
     NewSwatch(Option<String>),
@@ -70,6 +74,7 @@ impl Question {
         match self {
             Self::Open | Self::SaveAs | Self::Share => &["ron"],
             Self::Comments => &["json"],
+            Self::Animations => &crate::import::EXTENSIONS,
             Self::Reference | Self::Backdrop => &["png", "jpg", "jpeg", "webp"],
             Self::Palette => &palette_file::EXTENSIONS,
             Self::Export(export) => export.extensions(),

@@ -58,6 +58,8 @@ pub struct ToolSwitch {
     pub key: Option<egui::Key>,
     /// Whether the tool leaves locked knobs alone, so that the padlocks show while it is on.
     pub heeds_locks: bool,
+    /// Whether the timeline shows while the tool is on.
+    pub has_timeline: bool,
 }
 
 /// The knobs that a viewport tool points out in the sidebar.

@@ -53,6 +53,16 @@ impl Question {
             Self::Comments => {
                 ("Open comments", "The file that a reader saved from a review page.", "Open")
             }
+            Self::Animations => (
+                "Import animations",
+                "A glTF, FBX or BVH file. You can also drop one on this window.",
+                "Open",
+            ),
+            Self::KeepClip => (
+                "Keep this clip",
+                "It becomes a file in your clips folder, and a pose of every figure in this one's family.",
+                "Keep it",
+            ),
             Self::NewGame => (
                 "New game",
                 "It starts with the camera and the light that you see now. Any session can then follow it.",

@@ -6,7 +6,7 @@ use super::{study_marks, swatches};
 use crate::knob::{self, Knob, KnobKind, Value};
 use crate::studio::context::Context;
 use crate::studio::model::{Action, Page};
-use crate::studio::widgets::controls::{describe, is_pressed, paint_text};
+use crate::studio::widgets::controls::{describe, is_pressed, long_menu, paint_text};
 use crate::studio::widgets::number_field::{NumberField, ROW_POINTS};
 use crate::studio::widgets::{curve_editor, number_field, theme};
 
@@ -148,12 +148,14 @@ fn picker(
     let shown = match (&knob.kind, value) {
         (KnobKind::Choice { options }, _) => {
             egui::Popup::menu(&response).width(rect.width()).show(|ui| {
-                for option in options {
-                    let label = option_label(option);
-                    if ui.selectable_label(*option == value.plain(), label).clicked() {
-                        changed = Some(Value::Text(option.clone()));
+                long_menu(ui, |ui| {
+                    for option in options {
+                        let label = option_label(option);
+                        if ui.selectable_label(*option == value.plain(), label).clicked() {
+                            changed = Some(Value::Text(option.clone()));
+                        }
                     }
-                }
+                })
             });
             format!("{} ▾", option_label(&value.plain()))
         }

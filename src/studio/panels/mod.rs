@@ -15,6 +15,7 @@
 //! - A *slow* knob is a constant in the shader, so each change of it compiles the code again.
 
 mod changes;
+pub mod clip_import;
 pub mod code;
 mod code_search;
 mod comments;

@@ -4,7 +4,7 @@ use egui::Ui;
 
 use crate::draft::Draft;
 use crate::draft::outfit::ROOT;
-use crate::knob::name;
+use crate::knob::name::place_label;
 use crate::studio::context::Context;
 use crate::studio::model::SubjectId;
 use crate::studio::widgets::controls::{long_menu, section};
@@ -31,17 +31,6 @@ pub fn places(draft: &Draft, cx: &Context) -> Vec<WearingPlace> {
     all.filter(|(_, name)| !name.contains('[') && listed.insert(place_label(name)))
         .map(|(section, name)| WearingPlace { name: name.into(), section })
         .collect()
-}
-
-/// Returns a place's name in words: "Right upper arm" for `RightUpperArm` or `right_upper_arm`.
-fn place_label(place: &str) -> String {
-    let (mut words, mut follows_lowercase) = (String::new(), false);
-    for letter in place.chars() {
-        words.extend((letter.is_uppercase() && follows_lowercase).then_some(' '));
-        words.extend(letter.to_lowercase());
-        follows_lowercase = letter.is_lowercase();
-    }
-    name::label(&words)
 }
 
 /// Shows a button that names the `current` place. Returns the place that is chosen from its menu.

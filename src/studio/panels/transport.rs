@@ -12,7 +12,7 @@ pub const MIN_WIDTH_POINTS: f32 = 180.0;
 
 /// Shows the controls if the figure is animated, and leaves `spare_points` of the row free.
 pub fn show(ui: &mut Ui, spare_points: f32, cx: &mut Context) {
-    if !cx.document.figure_on_disk().is_some_and(|figure| figure.is_animated()) {
+    if !cx.document.draft().is_some_and(|draft| draft.is_animated()) {
         return;
     }
     ui.separator();

@@ -7,7 +7,8 @@ use egui::{Role, Sense, Ui, vec2};
 use super::place_menu::{self, places};
 use crate::diagnostic::Logged;
 use crate::draft::outfit::ROOT;
-use crate::draft::{Draft, Figure};
+use crate::draft::{Draft, Figure, Piece};
+use crate::knob::Value;
 use crate::knob::name::label;
 use crate::knob::wearing::Wear;
 use crate::studio::context::Context;
@@ -21,6 +22,8 @@ use crate::workbench::WorkbenchFolder;
 const MIN_CARD_POINTS: f32 = 62.0;
 const GAP_POINTS: f32 = 3.0;
 const CAPTION_POINTS: f32 = 17.0;
+/// The socket on which a rider is put, if the figure has it.
+const SADDLE: &str = "saddle";
 
 #[derive(Default)]
 pub struct Wardrobe {
@@ -116,7 +119,10 @@ impl Wardrobe {
         });
         list_worn(ui, draft, cx);
         let fitted = parts.iter().map(|(part, _)| part).filter(|part| is_fitted(part));
-        any_figure_menu(ui, draft, &Vec::from_iter(fitted.map(|part| &part.name)), cx);
+        ui.horizontal(|ui| {
+            any_figure_menu(ui, draft, &Vec::from_iter(fitted.map(|part| &part.name)), cx);
+            rider_menu(ui, draft, cx);
+        });
     }
 }
 
@@ -162,8 +168,41 @@ fn list_worn(ui: &mut Ui, draft: &Draft, cx: &mut Context) {
                 let chosen = place_menu::show(ui, draft, &piece.at, cx);
                 cx.actions.extend(chosen.map(|place| Action::MovePart(index, place)));
             }
+            sit_button(ui, draft, piece, cx);
         });
     }
+}
+
+/// Shows a button that plays a worn figure's seated clip, if it has one and is not yet sitting.
+fn sit_button(ui: &mut Ui, draft: &Draft, piece: &Piece, cx: &mut Context) {
+    let Some(index) = piece.figure.clip_knob_index() else { return };
+    let (knob, value) = draft.knob(piece.first_knob + index);
+    let is_standing = piece.figure.keyed_clip(value).is_none_or(|clip| !clip.is_seated);
+    if let Some((option, _)) =
+        piece.figure.clips.iter().find(|(_, it)| is_standing && it.clip.is_seated)
+    {
+        cx.ask_if(
+            ui.small_button("Sit").clicked(),
+            Action::set_knob(&knob.name, Value::Text(option.clone())),
+        );
+    }
+}
+
+/// Offers every session, as a rider.
+fn rider_menu(ui: &mut Ui, draft: &Draft, cx: &mut Context) {
+    ui.menu_button("Add a rider ▾", |ui| {
+        long_menu(ui, |ui| {
+            let places = Vec::from_iter(places(draft, cx).into_iter().map(|place| place.name));
+            let at = places.iter().find(|name| *name == SADDLE).or(places.first());
+            let workbench = &cx.document.workbench;
+            ui.weak("A saved session, with its pose and its outfit");
+            let names = &workbench.session_names() - &workbench.figure_names();
+            for part in names.into_iter().filter(|name| name != cx.document.name()) {
+                let is_clicked = ui.button(crate::text::one_line(&part)).clicked();
+                cx.ask_if(is_clicked, Action::Wear(Wear { part, at: at.cloned() }));
+            }
+        })
+    });
 }
 
 /// Offers every figure that can hang from any place, which a fitted part cannot.

@@ -22,7 +22,7 @@ pub fn menus(tools: &[Command]) -> [(&'static str, Vec<Vec<Command>>); 4] {
     let file = vec![
         vec![NewFigure, CopyFigure],
         vec![Open, TogglePage(Page::Shelf), Save, SaveAs, Revert],
-        vec![Share, UseFolderFiles],
+        vec![Share, UseFolderFiles, ImportClips],
         vec![ExportReview, OpenComments],
         vec![ExportBoard, ExportComparison, CopySheet],
         vec![TogglePage(Page::Sprites), TogglePage(Page::Mesh)],
@@ -72,6 +72,7 @@ impl Command {
             Self::ExportComparison => ("Export comparison…", None),
             Self::ExportReview => ("Share for review…", None),
             Self::OpenComments => ("Open a review's comments…", None),
+            Self::ImportClips => ("Import animations…", None),
             Self::LostOutline => ("Mark the lost outline", bare(Key::U)),
             Self::TogglePage(Page::Cast) => ("What will a player confuse?", bare(Key::Y)),
             Self::CopySheet => ("Copy sheet to clipboard", None),

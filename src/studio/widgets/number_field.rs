@@ -227,6 +227,31 @@ pub fn soft_setting(ui: &mut Ui, label: &str, number: &mut f32, span: Span, unit
     *number = changed.map_or(*number, |changed| changed as f32);
 }
 
+/// Shows a `setting` that can be dragged only as far as `dragged_to`.
+pub fn bounded_setting(
+    ui: &mut Ui,
+    label: &str,
+    number: &mut f32,
+    dragged_to: f64,
+    range: RangeInclusive<f32>,
+    unit: &str,
+) {
+    let (min, max) = range.into_inner();
+    let kind = KnobKind::Number {
+        span: Span { min: min.into(), max: dragged_to },
+        step: None,
+        unit: unit.into(),
+    };
+    let changed = setting_row(
+        ui,
+        label,
+        &kind,
+        &shown(*number),
+        Some(Span { min: min.into(), max: max.into() }),
+    );
+    *number = changed.map_or(*number, |changed| (changed as f32).clamp(min, max));
+}
+
 fn shown(number: f32) -> Value {
     Value::rounded(f64::from(number), 0.001)
 }

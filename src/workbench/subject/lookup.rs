@@ -40,7 +40,7 @@ impl WorkbenchFolder {
             && self.is_figure_rather_than_session(written)
     }
 
-    fn is_figure_rather_than_session(&self, name: &str) -> bool {
+    pub(in crate::workbench) fn is_figure_rather_than_session(&self, name: &str) -> bool {
         self.names_in("knobs").contains(name)
             || (is_built_in("knobs", name) && !self.session_path(name).is_file())
     }
@@ -87,7 +87,7 @@ impl WorkbenchFolder {
     pub fn figure_subject(&self, name: &str) -> Fallible<LoadedSubject> {
         let figure = self.without_carried().figure(name)?;
         let subject = LoadedSubject::from_draft(name, Draft::new(&figure, &[].into()));
-        Ok(LoadedSubject { warnings: figure.encoding_warnings().collect(), ..subject })
+        Ok(LoadedSubject { warnings: figure.file_warnings().collect(), ..subject })
     }
 
     /// Returns a shared session's own copy of another session that it names.
@@ -98,7 +98,7 @@ impl WorkbenchFolder {
         let session = Session {
             wears: figure.outfit.added.clone(),
             values: found.draft.values(),
-            carried: Some(CarriedFiles::for_figure(FrozenFiles::from_figure(figure))),
+            carried: Some(CarriedFiles::for_figure(FrozenFiles::from_draft(&found.draft))),
             ..Session::for_figure(&figure.name)
         };
         Some(LoadedSubject { session, ..LoadedSubject::from_draft(name, found.draft.clone()) })

@@ -94,14 +94,14 @@ impl WorkbenchFolder {
             session.values = draft.values();
             session.release_recolored_knobs();
             if let Some(carried) = &mut session.carried {
-                Arc::make_mut(carried).figure = FrozenFiles::from_figure(&draft.figure);
+                Arc::make_mut(carried).figure = FrozenFiles::from_draft(&draft);
             }
             draft
         } else {
             warnings.extend(self.fallback_warning(&session).map(|it| it.or_at(&figure_place)));
             let figure = self.for_session(&session).dressed(&session.figure, &session.wears);
             let figure = figure.map_err(|error| error.or_at(&figure_place))?;
-            warnings.extend(figure.encoding_warnings());
+            warnings.extend(figure.file_warnings());
             warnings.extend(figure.outfit.warnings().map(|warning| warning.or_at(&text.whole())));
             // A part that could not be worn has its warning, so its knobs need none of their own.
             let is_whole = figure.outfit.refused.is_empty();
@@ -135,7 +135,7 @@ impl WorkbenchFolder {
         let files = self.for_figure(&subject.draft.figure);
         let mut figure =
             Figure::load_wearing(&subject.session.figure, &subject.session.wears, &files)?;
-        subject.warnings.extend(figure.encoding_warnings());
+        subject.warnings.extend(figure.file_warnings());
         if let Some((_, error)) = figure.outfit.refused.get(refused_before) {
             return Err(error.clone());
         }

@@ -13,6 +13,7 @@ mod meadow;
 mod names;
 mod outfit;
 mod pixels;
+mod posing;
 mod random_input;
 mod reloading;
 mod rigs;

@@ -49,7 +49,7 @@ impl HeadlessStudio {
     }
 
     pub fn has_dialog(&self) -> bool {
-        self.0.panels.dialog.is_some() || self.0.panels.data_loss.is_some()
+        self.0.panels.is_asking()
     }
 
     /// Opens a dialog. `name` is a variant of `Question`, or "Export" and a variant of
@@ -98,6 +98,8 @@ impl HeadlessStudio {
             Question::Palette,
             Question::Backdrop,
             Question::Comments,
+            Question::Animations,
+            Question::KeepClip,
             Question::NewGame,
             Question::NewSwatch(None),
             Question::NewTeam,

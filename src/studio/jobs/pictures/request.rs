@@ -30,6 +30,8 @@ pub enum PictureSlot {
     Silhouette,
     /// A small silhouette as the sun sees it, from which the shadow on a backdrop is made.
     Shadow,
+    /// A small silhouette of the figure at the key before the playhead (0), or the one after it (1).
+    Ghost(usize),
 }
 
 /// One slot of one subject.

@@ -39,7 +39,7 @@ impl LadderRung {
         let framings = scene.rows().into_iter().map(|(subject, _)| {
             let still = scene.framing(Some(subject), frame);
             // The measure is of the animation's first frame, and later frames may reach further.
-            let margin = if subject.draft.figure.is_animated() { size_px as i32 / 12 } else { 0 };
+            let margin = if subject.draft.is_animated() { size_px as i32 / 12 } else { 0 };
             let PixelBox { min, max } = still.area;
             still.with_area(PixelBox { min: min - margin, max: max + IVec2::X * margin })
         });

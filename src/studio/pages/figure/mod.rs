@@ -8,6 +8,8 @@
 //! 3. `pane` requests and paints each pane's picture, which `staging` stands on its backdrop. In the
 //!    viewport, `overlays`, `comment_pins` and `tools` then draw over it.
 //!
+//! While the Pose tool is on, the `timeline` lies below. Both edit the `clip_at_playhead`.
+//!
 //! Terms:
 //!
 //! - A *subject* is a draft that is on show, and a *pane* is one picture of one subject.
@@ -20,6 +22,7 @@
 
 mod board;
 mod board_layout;
+mod clip_at_playhead;
 mod comment_pins;
 mod headers;
 mod ladder;
@@ -28,6 +31,7 @@ mod packing;
 mod pane;
 mod scene;
 mod staging;
+mod timeline;
 pub mod tools;
 mod viewport;
 
@@ -42,6 +46,7 @@ pub struct FigurePage {
     pub viewport: viewport::Viewport,
     panes: pane::Panes,
     board: board::BoardView,
+    timeline: timeline::Timeline,
     width: board_layout::BoardWidth,
     /// Whether the cameras have been framed from the open figure's own measure. Until that comes,
     /// the only measure at hand is that of the figure that was open before.
@@ -59,6 +64,12 @@ impl FigurePage {
         cx: &mut Context,
     ) -> egui::Rect {
         self.frame_until_measured(scene);
+        if let Some(scene) = scene.filter(|_| cx.view.tool.is_some_and(|tool| tool.has_timeline)) {
+            let panel = Panel::bottom("timeline").frame(theme::panel(10, 5)).resizable(false);
+            panel
+                .exact_size(timeline::height_points(scene))
+                .show(ui, |ui| self.timeline.show(ui, scene, cx));
+        }
         let room = ui.available_size();
         let panel = board_panel(room.x, self.width.needed(ui, scene, room), cx.view.shows_code);
         panel.show(ui, |ui| self.show_board(ui, scene, cx));

@@ -13,7 +13,7 @@ use crate::view::Camera;
 const CENTRELINE: Color32 = Color32::from_rgb(0x4f, 0xe3, 0xff);
 const LANDMARK: Color32 = Color32::from_rgb(0xff, 0x5c, 0xb0);
 const BONE: Color32 = Color32::from_rgb(0xff, 0xe2, 0x8a);
-const AXES: [Color32; 3] = [
+pub const AXES: [Color32; 3] = [
     Color32::from_rgb(0xff, 0x55, 0x4a),
     Color32::from_rgb(0x62, 0xe0, 0x5a),
     Color32::from_rgb(0x5a, 0x8c, 0xff),

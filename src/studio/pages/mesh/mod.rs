@@ -68,17 +68,21 @@ fn make_preview(
 /// clip that is selected.
 fn clip_buttons(ui: &mut Ui, mesh: &Mesh, draft: &Draft, cx: &mut Context) -> Option<usize> {
     let clips = &mesh.armature.as_ref()?.clips;
-    let is_choice = |knob: &&String| matches!(draft.value(knob), Some(Value::Text(_)));
+    let is_choice =
+        |knob: &&String| matches!(draft.value(knob), Some(Value::Text(_) | Value::Clip(_)));
     let Some(knob) = draft.figure.clip_knob().filter(is_choice) else {
         return (!clips.is_empty()).then_some(0);
     };
-    let is_on = |option: &String| draft.value(knob) == Some(&Value::Text(option.clone()));
+    let is_on = |option: &String| draft.value(knob).is_some_and(|value| value.plain() == *option);
     section(ui, "Play a clip");
     ui.horizontal_wrapped(|ui| {
         for clip in clips {
             let button = egui::Button::new(label(&clip.option)).selected(is_on(&clip.option));
             if ui.add(button).clicked() {
-                cx.ask(Action::set_knob(knob, Value::Text(clip.option.clone())));
+                cx.ask_if(
+                    !is_on(&clip.option),
+                    Action::set_knob(knob, Value::Text(clip.option.clone())),
+                );
                 // Play is a toggle: a clip that moves starts playing, and a still one stops.
                 let is_still = clip.playback == ClipPlayback::Still;
                 cx.ask_if(cx.view.is_playing == is_still, Command::Play);

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::{KERNELS, LISTING, OpenRequest, PRESENT_SURVEY, PictureQueue, SETTLE_TIME};
 use crate::child::Interrupt;
 use crate::render::Method;
-use crate::studio::jobs::pictures::PictureSlot::{Listing, Shadow, Silhouette, Survey};
+use crate::studio::jobs::pictures::PictureSlot::{Ghost, Listing, Shadow, Silhouette, Survey};
 use crate::studio::jobs::pictures::Refinement;
 use crate::studio::jobs::pictures::request::{PictureRequest, SlotKey};
 use crate::studio::model::SubjectId;
@@ -68,7 +68,9 @@ impl PictureQueue {
         }
         let next @ OpenRequest { key, request, level } = next?;
         match (key.slot, level) {
-            (Survey | Silhouette | Shadow, _) => job(key, request, Refinement::Smooth, 1, true),
+            (Survey | Silhouette | Shadow | Ghost(_), _) => {
+                job(key, request, Refinement::Smooth, 1, true)
+            }
             (_, None) => match self.draw_times.downscale(
                 key,
                 next.pixel_count(),
@@ -104,7 +106,7 @@ impl PictureQueue {
             // The listing does not depend on the phase, so it need not wait for an animation to
             // stop.
             Listing => is_settled(self.listing_changed_at),
-            Silhouette | Shadow => false,
+            Silhouette | Shadow | Ghost(_) => false,
             _ => open.level.is_some() && !self.is_moving && is_settled(self.changed_at),
         });
         ready.min_by_key(|it| {
@@ -116,7 +118,7 @@ impl PictureQueue {
     fn next_to_refine(&self, is_live: bool) -> Option<OpenRequest<'_>> {
         let is_due = |open: &OpenRequest| {
             // Antialiasing is left to the folded worker if that already has the draft's program.
-            let is_picture = !matches!(open.key.slot, Survey | Silhouette | Shadow);
+            let is_picture = !matches!(open.key.slot, Survey | Silhouette | Shadow | Ghost(_));
             let is_left_to_folded = is_picture && !self.is_moving && self.is_folded(open);
             let last = if is_left_to_folded { Refinement::Full } else { Refinement::Smooth };
             open.key.slot != Listing && open.level < Some(last)

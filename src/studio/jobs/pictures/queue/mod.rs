@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 use indexmap::IndexMap;
 
 use super::PictureSlot::{
-    Averaged, Cell, Kernels, Listing, Rung, Shadow, Silhouette, Survey, Viewport,
+    Averaged, Cell, Ghost, Kernels, Listing, Rung, Shadow, Silhouette, Survey, Viewport,
 };
 use super::Refinement;
 use super::draw_times::DrawTimes;
@@ -159,7 +159,7 @@ impl PictureQueue {
 
     fn open_requests(&self) -> impl Iterator<Item = OpenRequest<'_>> {
         self.requests.iter().filter_map(|(&key, request)| {
-            let is_never_folded = matches!(key.slot, Survey | Silhouette | Shadow);
+            let is_never_folded = matches!(key.slot, Survey | Silhouette | Shadow | Ghost(_));
             let last = if is_never_folded { Refinement::Smooth } else { Refinement::Folded };
             let level = self.level(key, request);
             let is_open = level < Some(last) && self.failure(&request.draft).is_none();

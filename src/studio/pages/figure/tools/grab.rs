@@ -26,6 +26,7 @@ const SWITCH: ToolSwitch = ToolSwitch {
     button: Some("Grab"),
     key: Some(Key::D),
     heeds_locks: true,
+    has_timeline: false,
 };
 /// A drag's direction is unsteady until the pointer has gone this far.
 const STEADY_POINTS: f32 = 16.0;

@@ -6,7 +6,10 @@
 //! something to act on. The rest of the studio deals with the `Toolbox`, and knows no tool by name.
 
 mod curves;
+mod ghosts;
 mod grab;
+mod pose;
+mod pose_handles;
 mod ruler;
 mod tool;
 mod tracing;
@@ -27,6 +30,7 @@ fn all_tools() -> Vec<Box<dyn ViewportTool>> {
     vec![
         Box::new(curves::CurveTool),
         Box::new(grab::GrabTool::default()),
+        Box::new(pose::PoseTool::default()),
         Box::new(tracing::TracingTool::default()),
         Box::new(ruler::RulerTool::default()),
     ]
