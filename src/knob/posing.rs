@@ -40,6 +40,7 @@ pub struct JointLimit(pub u8, pub u8);
 
 impl PosingSettings {
     /// Returns how far a bone may be turned by hand, or `None` if it may not be.
+    #[cfg(feature = "cli")]
     pub fn limit(&self, bone: &str) -> Option<JointLimit> {
         let listed = SIDES.iter().find_map(|side| self.limits.get(bone.strip_prefix(side)?));
         listed.copied().or(self.limits.is_empty().then_some(JointLimit(180, 180)))

@@ -255,11 +255,15 @@ impl<'a> HandPosing<'a> {
     /// Bends a limb all along, a little at each joint in turn, toward `goal_m`.
     fn bend(&self, posed: &mut Skeleton, limb: &Limb, goal_m: Vec3) {
         let row = Vec::from_iter(posed.ancestry(limb.end).take_while(|&bone| bone >= limb.top));
+        let span_m = posed.bones[limb.top]
+            .position_m
+            .distance(PoseHandle::End(*limb).point_m(posed))
+            .max(1e-6);
         for &bone in (0..BENDING_ROUNDS).flat_map(|_| &row) {
             let (joint_m, end_m) =
                 (posed.bones[bone].position_m, PoseHandle::End(*limb).point_m(posed));
             // A joint that is near the end would have to turn far to do little, so it takes less.
-            let share = 0.2 * (joint_m.distance(end_m) / self.poser.leg_m).min(1.0);
+            let share = 0.25 * (joint_m.distance(end_m) / span_m).min(1.0).powi(3);
             posed.turn_branch(
                 bone,
                 Quat::IDENTITY.slerp(arc(end_m - joint_m, goal_m - joint_m), share),

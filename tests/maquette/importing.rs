@@ -76,7 +76,7 @@ fn a_broken_or_huge_file_is_refused_with_its_cause_and_nothing_is_written() {
         ("stroll.gltf", "\"count\": 31", "\"count\": 4000000000", "too many keys"),
         ("stroll.gltf", "\"children\": [2]", "\"children\": [0]", "circle"),
         ("stroll.gltf", "data:application/octet-stream;base64,", "../", "own folder"),
-        ("stroll.fbx", "Connections", "}}Connections", "FBX"),
+        ("stroll.fbx", "Connections", "}}Connections", "no animation of any bone"),
     ] {
         let folder = Folder::from_fixture("posed");
         folder.edit(file, from, to);

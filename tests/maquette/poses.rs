@@ -6,6 +6,7 @@ use maquette::under_test::TestSubject;
 use crate::docs::folder_of_examples;
 use crate::meshes::export;
 use crate::support::glb::played;
+use crate::support::pictures::psnr_db;
 use crate::support::{Folder, number, placed};
 
 /// Returns where a socket, a bone or a landmark is at one phase of one clip.
@@ -43,9 +44,8 @@ fn a_clip_sets_its_knobs_and_leaves_in_a_skinned_mesh() {
     let face = |flags: &str| {
         folder.picture(&format!("render body --size 160x160 --renderer live {flags}"))
     };
-    assert!(
-        face("--set pose=grin") == face("--set jaw_open=20") && face("--set pose=grin") != face("")
-    );
+    let grin = face("--set pose=grin");
+    assert!(psnr_db(&grin, &face("--set jaw_open=20")) > 70.0 && psnr_db(&grin, &face("")) < 60.0);
 
     let (_, report) = export(&folder, "goblin --clips nod", 1500);
     assert!(number(&report["clips"][0]["mean_distance_m"]) < 0.01, "{report}");

@@ -26,6 +26,7 @@ impl EngineFeature {
     }
 }
 
+#[cfg(feature = "cli")]
 impl crate::draft::Draft {
     /// Whether its figure is animated, or it holds a clip of its own that is.
     pub fn is_animated(&self) -> bool {

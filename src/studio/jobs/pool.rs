@@ -241,8 +241,10 @@ fn a_job_waits_for_more_urgent_ones_but_never_for_interactive_ones() {
 #[test]
 fn only_background_children_are_ended_and_only_after_a_pause() {
     let pool = Pool::new(&LaunchOptions::new("never started".into()));
-    let draft = crate::draft::Draft::new(&Figure::empty("any").into(), &[].into());
     for priority in CHILD_KINDS {
+        // Each job has a figure of its own, or it would prefer the child of the job before.
+        let figure = Figure::empty(&format!("{priority:?}"));
+        let draft = crate::draft::Draft::new(&figure.into(), &[].into());
         // The child cannot start, but it is lent and returned all the same.
         let mut renderer = pool.renderer(priority, |_| Interrupt::Continue);
         assert!(renderer.measure(&draft, Method::Live, 0.0).is_err());

@@ -17,6 +17,8 @@ use crate::studio::widgets::theme;
 use crate::text::one_line;
 
 const LIST_POINTS: f32 = 170.0;
+/// A list of up to this many animations needs no search.
+const UNSEARCHED: usize = 8;
 const NO_PARTNER: &str = "No partner";
 
 pub struct ClipImportDialog {
@@ -25,6 +27,8 @@ pub struct ClipImportDialog {
     import: Option<ClipImport>,
     /// The name of each animation's clip, and whether it is chosen.
     chosen: Vec<(String, bool)>,
+    /// The words that an animation's name must hold for it to be listed.
+    search: String,
     retargeting: Option<Task<Fallible<Vec<KeyedClip>>>>,
     error: Option<Diagnostic>,
 }
@@ -37,7 +41,15 @@ impl ClipImportDialog {
         let reading = Some(jobs.start(Priority::Requested, move |renderer, _| {
             ClipImport::new(renderer, AnimationFile::read(&path)?, &draft)
         }));
-        Self { title, reading, import: None, chosen: Vec::new(), retargeting: None, error: None }
+        Self {
+            title,
+            reading,
+            import: None,
+            chosen: Vec::new(),
+            search: String::new(),
+            retargeting: None,
+            error: None,
+        }
     }
 
     /// Returns whether the dialog stays open.
@@ -64,7 +76,7 @@ impl ClipImportDialog {
         let is_dismissed = modal(ui, "import", &self.title.clone(), |ui, _| {
             if let Some(import) = &mut self.import {
                 ui.add_enabled_ui(self.retargeting.is_none(), |ui| {
-                    list_animations(ui, &mut self.chosen);
+                    list_animations(ui, &mut self.chosen, &mut self.search);
                     list_partners(ui, import);
                 });
             }
@@ -119,20 +131,34 @@ impl ClipImportDialog {
     }
 }
 
-fn list_animations(ui: &mut Ui, chosen: &mut [(String, bool)]) {
+/// Lists the animations that `search` finds. All and None act on those alone.
+fn list_animations(ui: &mut Ui, chosen: &mut [(String, bool)], search: &mut String) {
+    let (count, wanted) = (chosen.len(), search.trim().to_lowercase());
+    let mut found = Vec::from_iter(
+        chosen.iter_mut().filter(|it| label(&it.0).to_lowercase().contains(&wanted)),
+    );
     ui.horizontal(|ui| {
         ui.label(theme::heading("Animations"));
         for (text, is_chosen) in [("All", true), ("None", false)] {
-            if chosen.len() > 1 && ui.small_button(text).clicked() {
-                chosen.iter_mut().for_each(|it| it.1 = is_chosen);
+            if count > 1 && ui.small_button(text).clicked() {
+                found.iter_mut().for_each(|it| it.1 = is_chosen);
             }
+        }
+        if count > UNSEARCHED {
+            let field = ui.add(egui::TextEdit::singleline(search).hint_text("Search"));
+            describe(&field, egui::Role::TextInput, "Search the animations");
         }
     });
     let list = egui::ScrollArea::vertical().id_salt("animations").max_height(LIST_POINTS);
-    list.min_scrolled_height(LIST_POINTS).auto_shrink([false, true]).show(ui, |ui| {
-        ui.spacing_mut().item_spacing.y = 2.0;
-        chosen.iter_mut().for_each(|(name, is_chosen)| drop(ui.checkbox(is_chosen, label(name))));
-    });
+    list.min_scrolled_height(LIST_POINTS).auto_shrink([false, count <= UNSEARCHED]).show(
+        ui,
+        |ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            found
+                .into_iter()
+                .for_each(|(name, is_chosen)| drop(ui.checkbox(is_chosen, label(name))));
+        },
+    );
 }
 
 /// Shows each of the figure's bones with a menu of the file's.

@@ -197,7 +197,10 @@ fn rider_menu(ui: &mut Ui, draft: &Draft, cx: &mut Context) {
             let workbench = &cx.document.workbench;
             ui.weak("A saved session, with its pose and its outfit");
             let names = &workbench.session_names() - &workbench.figure_names();
-            for part in names.into_iter().filter(|name| name != cx.document.name()) {
+            let own = workbench.names_in("sessions");
+            let (own, built_in): (Vec<_>, Vec<_>) =
+                names.into_iter().partition(|it| own.contains(it));
+            for part in own.into_iter().chain(built_in).filter(|name| name != cx.document.name()) {
                 let is_clicked = ui.button(crate::text::one_line(&part)).clicked();
                 cx.ask_if(is_clicked, Action::Wear(Wear { part, at: at.cloned() }));
             }

@@ -150,7 +150,7 @@ fn a_dropped_animation_is_imported_with_a_mended_map_and_a_broken_one_says_why()
     folder.edit("stroll.bvh", "JOINT Head", "JOINT Noggin");
     let mut user = TestUser::opens(&folder, "goblin");
     user.drops(&folder.path("broken.glb"));
-    user.waits_for("damaged");
+    user.waits_for("cut short");
     user.clicks("Cancel");
     user.drops(&folder.path("stroll.bvh"));
     user.waits_for("their parents: Head");
@@ -170,6 +170,6 @@ fn a_saved_session_is_added_as_a_rider_and_sits_down() {
     user.clicks("WARDROBE");
     user.chooses("Add a rider", "a-friend");
     user.clicks("Sit");
-    assert!(user.value("a_friend.pose") == "sit" && user.value("a_friend.hat_color") == "#2040e0");
+    assert!(user.value("a-friend.pose") == "sit" && user.value("a-friend.hat_color") == "#2040e0");
     assert!(user.sees("Saddle"));
 }

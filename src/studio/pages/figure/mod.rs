@@ -64,13 +64,14 @@ impl FigurePage {
         cx: &mut Context,
     ) -> egui::Rect {
         self.frame_until_measured(scene);
+        // This is taken first, so that the timeline does not change the board's width.
+        let room = ui.available_size();
         if let Some(scene) = scene.filter(|_| cx.view.tool.is_some_and(|tool| tool.has_timeline)) {
             let panel = Panel::bottom("timeline").frame(theme::panel(10, 5)).resizable(false);
             panel
                 .exact_size(timeline::height_points(scene))
                 .show(ui, |ui| self.timeline.show(ui, scene, cx));
         }
-        let room = ui.available_size();
         let panel = board_panel(room.x, self.width.needed(ui, scene, room), cx.view.shows_code);
         panel.show(ui, |ui| self.show_board(ui, scene, cx));
         if cx.view.shows_code {

@@ -40,12 +40,19 @@ pub struct Toolbox {
     tools: Vec<Box<dyn ViewportTool>>,
     /// The switch that was on when this frame's viewport began.
     switched_on: Option<&'static ToolSwitch>,
+    /// Whether a menu or a dialog was open at the end of the last frame. Esc is then meant for that.
+    had_popup: bool,
     pub output: ToolOutput,
 }
 
 impl Default for Toolbox {
     fn default() -> Self {
-        Self { tools: all_tools(), switched_on: None, output: ToolOutput::default() }
+        Self {
+            tools: all_tools(),
+            switched_on: None,
+            had_popup: false,
+            output: ToolOutput::default(),
+        }
     }
 }
 
@@ -89,7 +96,9 @@ impl Toolbox {
     pub fn input(&mut self, pane: &ToolPane, cx: &mut Context) {
         let (ui, mut output) = (pane.overlay.ui, std::mem::take(&mut self.output));
         let is_editable = pane.subject.id == SubjectId::Now && cx.view.blend.is_none();
-        let escapes = ui.input(|it| it.key_pressed(Key::Escape)) && !ui.ctx().text_edit_focused();
+        let escapes = ui.input(|it| it.key_pressed(Key::Escape))
+            && !ui.ctx().text_edit_focused()
+            && !self.had_popup;
         if !is_editable && self.switched_on.is_some() && pane.hover_pos().is_some() {
             pane.overlay.hint("This tool works only on the figure as it is now", theme::DIM);
         }
@@ -105,6 +114,8 @@ impl Toolbox {
 
     /// Returns how many points the toolbars take from the bottom of `viewport`.
     pub fn toolbars(&mut self, ui: &Ui, viewport: Rect, scene: &Scene, cx: &mut Context) -> f32 {
+        self.had_popup =
+            egui::Popup::is_any_open(ui.ctx()) || ui.memory(|it| it.top_modal_layer().is_some());
         self.active().fold(0.0, |taken, tool| {
             taken + tool.toolbar(ui, viewport.with_max_y(viewport.bottom() - taken), scene, cx)
         })
