@@ -48,6 +48,14 @@ pub const CLIPS: usize = 256;
 /// The keys of one clip. At 30 a second, they last as long as a clip may.
 pub const CLIP_KEYS: usize = 3601;
 pub const CLIP_LENGTHS_S: RangeInclusive<f32> = 0.01..=120.0;
+/// The shapes of a figure, its parts and its session, and the solids that they, their twins and their strokes make.
+pub const SHAPES: usize = 2000;
+pub const SHAPE_SOLIDS: usize = 16_384;
+pub const STROKE_POINTS: usize = 16;
+pub const DECALS: usize = 64;
+pub const DECAL_PX: u32 = 256;
+/// The entries of a knob file's `places`.
+pub const PLACES: usize = 64;
 /// The size of a file that clips are imported from, its nodes, and the frames of all its clips.
 #[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub const IMPORT_BYTES: u64 = 256 << 20;
@@ -182,6 +190,7 @@ mod tests {
             row("Brackets", &[&nesting_depth()]),
             row("One function", &[&INLINED_EXPRESSIONS]),
             row("One array", &[&(ARRAY_BYTES >> 10)]),
+            row("Shapes", &[&SHAPES, &SHAPE_SOLIDS, &STROKE_POINTS, &DECALS, &DECAL_PX, &PLACES]),
             row("Knobs in a figure", &[&KNOBS]),
             row("Knob files", &[&KNOB_FILES]),
             row("Under `knobs/`", &[&SUBFOLDERS, &FOLDER_ENTRIES]),

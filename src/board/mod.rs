@@ -100,6 +100,6 @@ fn as_shown(
 /// Describes the figure's height. An outfit is mentioned, since a raised axe may be the highest
 /// point.
 fn how_tall(draft: &crate::draft::Draft, measure: &crate::view::Measure) -> String {
-    let with = if draft.figure.outfit.pieces.is_empty() { "" } else { " with the outfit" };
+    let with = if draft.figure.outfit.pieces.len() < 2 { "" } else { " with the outfit" };
     format!("{} tall{with}", height_label(measure))
 }

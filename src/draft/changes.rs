@@ -1,6 +1,6 @@
 //! Finds the differences between two drafts, and interpolates between them.
 
-use super::Draft;
+use super::{Draft, FigureShape};
 use crate::knob::{self, Value, Values};
 
 /// One difference between two drafts: a knob's value, or whether and where a part is worn.
@@ -21,6 +21,8 @@ pub enum ChangeTarget {
     Knob(String),
     #[strum(to_string = "{0}@")]
     Part(String),
+    #[strum(to_string = "{0}.")]
+    Shape(String),
 }
 
 impl std::fmt::Display for KnobChange {
@@ -43,11 +45,12 @@ impl std::fmt::Display for KnobChange {
     }
 }
 
-/// Lists the knobs that differ, and then the parts that were put on, taken off or moved.
+/// Lists the knobs that differ, and then the parts and the shapes that were put on, taken off or moved.
 pub fn knob_changes(before: &Draft, after: &Draft) -> Vec<KnobChange> {
     let mut pairs = Vec::from_iter(after.knobs().map(|(knob, value)| (knob, None, Some(value))));
+    let lookup = knob::KnobIndex::new(&after.figure.knobs);
     for (knob, value) in before.knobs() {
-        match knob::find(&after.figure.knobs, &knob.name) {
+        match lookup.find(&knob.name) {
             Some(index) => pairs[index].1 = Some(value),
             None => pairs.push((knob, Some(value), None)),
         }
@@ -79,7 +82,40 @@ pub fn knob_changes(before: &Draft, after: &Draft) -> Vec<KnobChange> {
             after,
         }));
     }
+    changes.extend(shape_changes(before, after));
     changes
+}
+
+/// Lists the shapes that were added or removed, or that differ in what no knob holds.
+fn shape_changes(before: &Draft, after: &Draft) -> impl Iterator<Item = KnobChange> {
+    let described = |FigureShape { shape, .. }: &FigureShape| {
+        let mut words = format!("{} {}", <&str>::from(shape.does), <&str>::from(shape.kind));
+        words.extend(
+            (shape.pattern != Default::default())
+                .then(|| format!(" of {}", <&str>::from(shape.pattern))),
+        );
+        words += &format!(" on {}", shape.on);
+        words.extend(
+            [(shape.is_mirrored, ", mirrored"), (shape.is_hidden, ", hidden")]
+                .into_iter()
+                .filter(|it| it.0)
+                .map(|it| it.1),
+        );
+        (shape.name.clone(), Value::Text(words))
+    };
+    let [old, new]: [indexmap::IndexMap<_, _>; 2] =
+        [before, after].map(|it| it.figure.outfit.shapes.iter().map(described).collect());
+    let names = indexmap::IndexSet::<String>::from_iter(new.keys().chain(old.keys()).cloned());
+    names.into_iter().filter_map(move |name| {
+        let (before, after, label) =
+            (old.get(&name).cloned(), new.get(&name).cloned(), knob::name::label(&name));
+        (before != after).then_some(KnobChange {
+            target: ChangeTarget::Shape(name),
+            label,
+            before,
+            after,
+        })
+    })
 }
 
 /// Returns the paths of the sources whose text differs, and that of the playing clip if it does.

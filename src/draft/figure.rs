@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{FigureFile, SourcePath};
 use crate::diagnostic::{Diagnostic, Place, Severity};
 use crate::knob::keyed_clip::KeyedClip;
+use crate::knob::shape::Shape;
 use crate::knob::sprite::Material;
 use crate::knob::wearing::Wear;
 use crate::knob::{self, FigureSettings, Knob, KnobEntry, KnobKind, Value};
@@ -73,6 +74,25 @@ pub struct Outfit {
     pub overrides: Vec<(usize, Value)>,
     /// If set, only this piece is drawn, so that it can be exported as a mesh of its own.
     pub isolated_piece: Option<usize>,
+    /// The shapes of each piece in turn, and then the session's. Their knobs come after all others. With any,
+    /// `pieces` has at least the wearer.
+    pub shapes: Vec<FigureShape>,
+    /// A number that differs between lists of shapes.
+    pub shapes_fingerprint: u64,
+    /// The defaults that knob files give to the knobs of shapes, until those knobs have been made.
+    pub(super) shape_defaults: Vec<KnobEntry>,
+}
+
+/// A shape, and where its knobs and its material lie in the dressed figure.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FigureShape {
+    /// It has the numbers that its file gives, and a name that is qualified by its piece's.
+    pub shape: Shape,
+    pub piece: usize,
+    pub first_knob: usize,
+    pub material: usize,
+    /// Whether it is the session's, and not a knob file's.
+    pub is_added: bool,
 }
 
 /// Who asked for a part to be worn. If the part does not fit, that is an error, except that a part

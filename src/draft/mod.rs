@@ -4,7 +4,7 @@
 //! [`Draft`] adds the values. It is plain, comparable data and is cheap to copy, so undo, saving,
 //! caching and *takes* (the named snapshots in an artist's session) all keep copies of it.
 //!
-//! A figure is made in three stages:
+//! A figure is made in four stages:
 //!
 //! 1. `loading` reads its knob file, and those that it extends and includes, through [`FigureFiles`].
 //!    `clip_files` adds its keyed clips, and `playing` says what they do to a draft.
@@ -13,6 +13,7 @@
 //!    them is the *wearer*, and the wearer and each part are the *pieces* of the dressed figure.
 //!    A part's *place* is the socket, bone or landmark that it is worn on, and `nudges` gives it
 //!    knobs to adjust it there. (The type `Place` is unrelated: it is a position in a file.)
+//! 4. `shapes` adds the shapes that were made by hand, with a knob for each of their numbers.
 //!
 //! `built_in` and `frozen` supply files from the program itself and from a session. `changes`
 //! compares two drafts.
@@ -28,6 +29,7 @@ mod loading;
 mod nudges;
 pub mod outfit;
 mod playing;
+mod shapes;
 mod source_path;
 
 use std::collections::HashSet;
@@ -37,9 +39,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::knob::{self, Condition, Knob, KnobEntry, KnobIndex, Value, Values};
-pub use figure::{Figure, FigureKind, Piece, Requester};
+pub use figure::{Figure, FigureKind, FigureShape, Piece, Requester};
 pub use files::{FigureFile, FigureFiles, FileOrigin};
 pub use frozen::FrozenFiles;
+#[cfg(feature = "window")]
+pub use shapes::SHAPES_TAB;
 pub use source_path::SourcePath;
 
 /// After this many warnings about one file, an unknown name gets no "Did you mean", because each

@@ -85,6 +85,7 @@ impl Outfit {
                     == (b.requested_by == Requester::Session, &b.figure.settings.cycle_s)
         };
         self.overrides == other.overrides
+            && self.shapes.is_empty() == other.shapes.is_empty()
             && self.pieces.len() == other.pieces.len()
             && self.pieces.iter().zip(&other.pieces).all(is_same)
     }
@@ -100,7 +101,7 @@ impl Piece {
 }
 
 /// Returns the name that a knob, a material or a part of the piece `piece` has in the dressed figure.
-fn qualified(piece: &str, own: &str) -> String {
+pub fn qualified(piece: &str, own: &str) -> String {
     QualifiedName { part: Some(piece).filter(|piece| !piece.is_empty()), own }.to_string()
 }
 
@@ -140,6 +141,7 @@ impl Figure {
             }
         }
         figure.outfit.added = added.into();
+        figure.add_listed_shapes()?;
         Ok(figure)
     }
 
@@ -163,7 +165,13 @@ impl Figure {
         let defaults = wearer.outfit.part_defaults.iter().cloned();
         let defaults =
             defaults.map(|entry| KnobEntry { name: qualified(piece, &entry.name), ..entry });
-        self.set_knob_defaults(&Vec::from_iter(defaults))
+        let shapes = Vec::from_iter(self.listed_shapes().map(|(_, shape)| shape.name));
+        let is_for_a_shape = |entry: &KnobEntry| {
+            shapes.iter().any(|name| QualifiedName::parse(&entry.name).part == Some(name))
+        };
+        let (for_shapes, others): (Vec<_>, Vec<_>) = defaults.partition(is_for_a_shape);
+        self.outfit.shape_defaults.extend(for_shapes);
+        self.set_knob_defaults(&others)
     }
 
     /// Loads a part and adds it to the outfit, followed by the parts that it wears itself.
@@ -181,13 +189,7 @@ impl Figure {
         if self.outfit.pieces.len() > limits::PARTS {
             return refuse(format!("A figure may wear at most {} parts.", limits::PARTS));
         }
-        // With the first part, the figure itself becomes piece 0.
-        if self.outfit.pieces.is_empty() {
-            let wearer = self.clone();
-            (self.knobs, self.materials) = (Vec::new(), Vec::new());
-            let context = WearContext { added: None, ..context.clone() };
-            self.add_piece(String::new(), wearer, ROOT.into(), context);
-        }
+        self.become_first_piece();
         let name = self.unused_piece_name(context.wearer, &wear.part);
         let part = Self::load_undressed(&wear.part, true, &PartFiles { files, piece: &name })?;
         let worn = part.settings.worn.as_ref();
@@ -212,6 +214,16 @@ impl Figure {
         self.put_on_listed_parts(&part, WearContext { wearer, ..context }, files)?;
         self.knobs[first_knob..].iter_mut().for_each(|knob| knob.follows_default |= is_rider);
         Ok(())
+    }
+
+    /// Makes the figure its own piece 0, unless it is that already.
+    pub(super) fn become_first_piece(&mut self) {
+        if self.outfit.pieces.is_empty() {
+            let (wearer, context) =
+                (self.clone(), WearContext::outermost(Requester::KnobFile(self.place()), None));
+            (self.knobs, self.materials) = (Vec::new(), Vec::new());
+            self.add_piece(String::new(), wearer, ROOT.into(), context);
+        }
     }
 
     /// Returns the first of `axe`, `axe_2`, `axe_3` and so on that no piece has as its name.

@@ -1,4 +1,4 @@
-//! The buffers and the texture that all kernels share, and the one bind group that holds them.
+//! The buffers and the textures that all kernels share, and the one bind group that holds them.
 
 use wgpu::{BindingResource, BufferBindingType, BufferUsages as Usage};
 
@@ -29,12 +29,16 @@ const SEGMENTS_BINDING: u32 = BufferId::Skips as u32 + 1;
 /// A kernel's own parameters lie in the `Uniforms` buffer too, one block after its
 /// `FrameUniforms`.
 const PARAMS_BINDING: u32 = SEGMENTS_BINDING + 1;
+const SHAPES_BINDING: u32 = PARAMS_BINDING + 1;
+/// The width of the shapes' texture.
+pub const SHAPE_TEXELS_PER_ROW: usize = 1024;
 /// How many tube segments one row of their texture holds.
 pub const SEGMENTS_PER_ROW: usize = 16;
 
 pub struct SharedBuffers {
     pub layout: wgpu::BindGroupLayout,
     pub segments: wgpu::TextureView,
+    shapes: wgpu::TextureView,
     device: wgpu::Device,
     buffers: Vec<wgpu::Buffer>,
     /// The bind group, which is made again after a buffer has been replaced by a larger one.
@@ -43,7 +47,7 @@ pub struct SharedBuffers {
 
 impl SharedBuffers {
     pub fn new(device: &wgpu::Device) -> Self {
-        let entries = &Vec::from_iter((0..=PARAMS_BINDING).map(layout_entry));
+        let entries = &Vec::from_iter((0..=SHAPES_BINDING).map(layout_entry));
         let layout = wgpu::BindGroupLayoutDescriptor { label: None, entries };
         let smallest = |binding| {
             let is_uniform = binding <= LAST_UNIFORM_BINDING;
@@ -52,7 +56,12 @@ impl SharedBuffers {
         };
         Self {
             layout: device.create_bind_group_layout(&layout),
-            segments: segment_texture(device),
+            segments: new_texture(
+                device,
+                SEGMENTS_PER_ROW * SEGMENT_TEXELS,
+                crate::limits::STATIONS as usize / SEGMENTS_PER_ROW,
+            ),
+            shapes: new_texture(device, SHAPE_TEXELS_PER_ROW, 1),
             device: device.clone(),
             buffers: (0..SEGMENTS_BINDING).map(smallest).collect(),
             group: None,
@@ -70,6 +79,15 @@ impl SharedBuffers {
             *buffer = new_buffer(&self.device, buffer.usage(), bytes);
             self.group = None;
         }
+    }
+
+    /// Returns the shapes' texture, which is replaced if it has fewer rows than these.
+    pub fn shapes_texture(&mut self, rows: usize) -> wgpu::Texture {
+        if (self.shapes.texture().height() as usize) < rows {
+            (self.shapes, self.group) =
+                (new_texture(&self.device, SHAPE_TEXELS_PER_ROW, rows + rows / 4), None);
+        }
+        self.shapes.texture().clone()
     }
 
     /// Binds another buffer in place of one, and returns the one that was bound.
@@ -94,13 +112,14 @@ impl SharedBuffers {
             let resource = match binding {
                 FRAME_BINDING => block(0),
                 PARAMS_BINDING => block(BLOCK_BYTES),
+                SHAPES_BINDING => BindingResource::TextureView(&self.shapes),
                 SEGMENTS_BINDING => BindingResource::TextureView(&self.segments),
                 _ => self.buffers[binding as usize].as_entire_binding(),
             };
             wgpu::BindGroupEntry { binding, resource }
         };
         let create = || {
-            let entries = &Vec::from_iter((0..=PARAMS_BINDING).map(entry));
+            let entries = &Vec::from_iter((0..=SHAPES_BINDING).map(entry));
             let descriptor =
                 wgpu::BindGroupDescriptor { label: None, layout: &self.layout, entries };
             self.device.create_bind_group(&descriptor)
@@ -116,9 +135,8 @@ pub fn new_buffer(device: &wgpu::Device, usage: Usage, size: u64) -> wgpu::Buffe
     device.create_buffer(&descriptor)
 }
 
-fn segment_texture(device: &wgpu::Device) -> wgpu::TextureView {
-    let width = (SEGMENTS_PER_ROW * SEGMENT_TEXELS) as u32;
-    let height = crate::limits::STATIONS / SEGMENTS_PER_ROW as u32;
+fn new_texture(device: &wgpu::Device, width: usize, height: usize) -> wgpu::TextureView {
+    let (width, height) = (width as u32, height as u32);
     let texture = device.create_texture(&wgpu::TextureDescriptor {
         label: None,
         size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
@@ -137,7 +155,7 @@ fn layout_entry(binding: u32) -> wgpu::BindGroupLayoutEntry {
     let buffer = |ty| wgpu::BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: None };
     let ty = match binding {
         FRAME_BINDING..=LAST_UNIFORM_BINDING | PARAMS_BINDING => buffer(BufferBindingType::Uniform),
-        SEGMENTS_BINDING => wgpu::BindingType::Texture {
+        SEGMENTS_BINDING | SHAPES_BINDING => wgpu::BindingType::Texture {
             sample_type: wgpu::TextureSampleType::Uint,
             view_dimension: wgpu::TextureViewDimension::D2,
             multisampled: false,

@@ -38,6 +38,8 @@ pub struct Gpu {
     pub shared_module: Arc<naga::Module>,
     /// The layout whose tubes have been uploaded, and how many levels of their grid are built.
     pub uploaded_tubes: Option<(Arc<RigLayout>, u32)>,
+    /// The layout whose shapes are in their texture.
+    pub uploaded_shapes: Option<Arc<RigLayout>>,
     pub uploaded_skips: Option<Arc<ProvenSkips>>,
     pub kept_frames: KeptFrames,
     pub queue: CommandQueue,
@@ -102,6 +104,7 @@ impl Gpu {
             uploaded_skips: None,
             kept_frames: KeptFrames::default(),
             uploaded_tubes: None,
+            uploaded_shapes: None,
             queue,
         })
     }

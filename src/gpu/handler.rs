@@ -160,7 +160,11 @@ impl JobHandler for GpuHandler<'_> {
             Ok((pose.survey.measure(tracer)?, pose.clone()))
         })?;
         let (warnings, place) = (&mut self.report.warnings, self.draft.figure.main_source());
-        warnings.extend(pose.survey.warnings().into_iter().map(|text| place.warning(text)));
+        // A figure with no code is empty until it gets its first shape, and that is no fault.
+        let has_code = !self.draft.figure.sources.is_empty();
+        warnings.extend(
+            pose.survey.warnings().into_iter().filter(|_| has_code).map(|text| place.warning(text)),
+        );
         warnings.extend(self.draft.unknown_names(pose.layout.as_deref()));
         warnings.extend(pose.layout.iter().flat_map(|layout| layout.warnings.clone()));
         Ok(measure)

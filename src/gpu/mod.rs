@@ -61,6 +61,7 @@ mod poses;
 mod program_cache;
 mod queue;
 mod runner;
+mod shape_grid;
 mod survey;
 #[cfg(test)]
 mod tests;

@@ -8,7 +8,7 @@ use lru::LruCache;
 use super::survey::Survey;
 use crate::program::ProvenSkips;
 use crate::program::fold::KnobSlot;
-use crate::rig::RigLayout;
+use crate::rig::{PlacedShape, RigLayout};
 
 const POSES_KEPT: NonZero<usize> = NonZero::new(8).unwrap();
 /// Fitting skin weights goes through about 55 poses, several times over.
@@ -31,6 +31,8 @@ pub struct PoseCache {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct PoseKey {
     pub knobs: Vec<KnobSlot>,
+    /// The fingerprint of the shapes that were made by hand.
+    pub shapes: u64,
     pub phase_bits: u32,
     /// The piece that is drawn alone, if one is. Piece 0 is the figure, and the rest are its parts.
     pub isolated_piece: Option<usize>,
@@ -79,6 +81,10 @@ impl Default for PoseCache {
 impl PartialEq for FieldKey {
     fn eq(&self, other: &Self) -> bool {
         let [own, others] = [self, other].map(|key| key.layout.as_ref().map(|it| &it.tubes));
+        let [own_shapes, other_shapes] = [self, other].map(|key| {
+            key.layout.iter().flat_map(|it| &it.shapes).filter_map(PlacedShape::without_paint)
+        });
         (&self.words, self.isolated_piece, own) == (&other.words, other.isolated_piece, others)
+            && own_shapes.eq(other_shapes)
     }
 }

@@ -10,7 +10,7 @@ use std::sync::{Arc, OnceLock};
 use bytemuck::Pod;
 use wgpu::BufferUsages as Usage;
 
-use super::buffers::{BufferId, SEGMENTS_PER_ROW, SharedBuffers, new_buffer};
+use super::buffers::{BufferId, SEGMENTS_PER_ROW, SHAPE_TEXELS_PER_ROW, SharedBuffers, new_buffer};
 use super::failure::DeviceFailure;
 use super::uniforms::{BLOCK_BYTES, Counters, FrameUniforms, TileCounts, TileList};
 use crate::diagnostic::Fallible;
@@ -175,16 +175,26 @@ impl CommandQueue {
     }
 
     pub fn write_segments(&mut self, mut segments: Vec<Segment>) {
+        segments
+            .resize(segments.len().max(1).next_multiple_of(SEGMENTS_PER_ROW), Segment::default());
+        self.write_rows(&self.buffers.segments.texture().clone(), bytemuck::cast_slice(&segments));
+    }
+
+    pub fn write_shapes(&mut self, mut texels: Vec<[u32; 4]>) {
+        texels.resize(texels.len().next_multiple_of(SHAPE_TEXELS_PER_ROW), [0; 4]);
+        let texture = self.buffers.shapes_texture(texels.len() / SHAPE_TEXELS_PER_ROW);
+        self.write_rows(&texture, bytemuck::cast_slice(&texels));
+    }
+
+    /// Fills the first rows of a texture whose texels are four words each.
+    fn write_rows(&mut self, texture: &wgpu::Texture, bytes: &[u8]) {
         self.submit();
-        let rows = segments.len().div_ceil(SEGMENTS_PER_ROW).max(1);
-        segments.resize(rows * SEGMENTS_PER_ROW, Segment::default());
-        let texture = self.buffers.segments.texture();
-        let row_bytes = (SEGMENTS_PER_ROW * size_of::<Segment>()) as u32;
+        let row_bytes = 16 * texture.width();
         self.queue.write_texture(
             texture.as_image_copy(),
-            bytemuck::cast_slice(&segments),
+            bytes,
             wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() },
-            wgpu::Extent3d { height: rows as u32, ..texture.size() },
+            wgpu::Extent3d { height: bytes.len() as u32 / row_bytes, ..texture.size() },
         );
     }
 

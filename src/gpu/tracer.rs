@@ -47,7 +47,9 @@ impl<'a> Tracer<'a> {
             (runner.program.slots(runner.draft), FrameInputs::new(runner.frame.phase));
         inputs.write(&mut runner, 0, knobs.as_flattened());
         let isolated_piece = runner.draft.figure.outfit.isolated_piece;
-        let key = PoseKey { knobs, phase_bits: runner.frame.phase.to_bits(), isolated_piece };
+        let (phase_bits, shapes) =
+            (runner.frame.phase.to_bits(), runner.draft.shapes_fingerprint());
+        let key = PoseKey { knobs, shapes, phase_bits, isolated_piece };
         Self { runner, is_plain, has_reused_geometry: false, poses, key, inputs }
     }
 
@@ -104,9 +106,16 @@ impl<'a> Tracer<'a> {
         Ok((survey.into(), is_partial))
     }
 
+    /// Uploads a layout's numbers and its shapes.
     fn write_rig_words(&mut self, layout: &SharedLayout) {
-        if let Some(layout) = layout {
-            self.inputs.write(&mut self.runner, RIG_SLOT, &layout.words);
+        let Some(layout) = layout else { return };
+        self.inputs.write(&mut self.runner, RIG_SLOT, &layout.words);
+        let (figure, gpu) = (&self.runner.draft.figure, &mut *self.runner.gpu);
+        if !figure.outfit.shapes.is_empty() {
+            let old = gpu.uploaded_shapes.replace(layout.clone());
+            if old.is_none_or(|old| !Arc::ptr_eq(&old, layout) && old.shapes != layout.shapes) {
+                gpu.queue.write_shapes(super::shape_grid::texels(&layout.shapes, figure));
+            }
         }
     }
 

@@ -21,6 +21,7 @@
 //!   each read one section of the settings.
 //! - `pose`, `keyed_clip` and `clip_file` hold the animations that are data, which a knob can have as its value.
 //!   `clip_edits` has what the timeline does to one.
+//! - `shape`, `shape_file` and `decal` hold the shapes that an artist adds by hand.
 //!
 //! This module reads one file at a time. `draft` joins the files that extend and include each other.
 
@@ -29,6 +30,7 @@ mod clip_edits;
 pub mod clip_file;
 pub mod clips;
 pub mod curve;
+pub mod decal;
 mod declaration;
 mod error;
 pub mod file;
@@ -41,6 +43,8 @@ pub mod pose;
 pub mod posing;
 mod quantity;
 mod settings;
+pub mod shape;
+pub mod shape_file;
 mod span;
 pub mod sprite;
 mod stored;

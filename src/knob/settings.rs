@@ -13,6 +13,8 @@ use super::herd::HerdSettings;
 use super::mesh::MeshHints;
 use super::posing::PosingSettings;
 use super::quantity::{Quantity, number, positive};
+use super::shape::Shape;
+use super::shape_file;
 use super::sprite::SpriteSettings;
 use super::stored::{StoredKnobFile, StoredUnit};
 use super::wearing::{Hand, Wear, WornSettings};
@@ -45,6 +47,10 @@ pub struct FigureSettings {
     /// How other figures wear this one. Only a part has these settings.
     pub worn: Option<WornSettings>,
     pub hands: Vec<Hand>,
+    /// The shapes that its knob files list. With any such list, even an empty one, it needs no `shape` function.
+    pub shapes: Option<Vec<Shape>>,
+    /// The sockets, bones and parts whose frames `mq_in_place` gives.
+    pub places: Vec<String>,
 }
 
 /// A figure's own unit of length, in which its proportions are given, such as its shoulder height.
@@ -68,7 +74,7 @@ impl FigureSettings {
         self.occlusion_reach_m.unwrap_or(0.2)
     }
 
-    /// Applies what a knob file states over these inherited settings. `wears` and `landmark_labels`
+    /// Applies what a knob file states over these inherited settings. `wears`, `shapes` and `landmark_labels`
     /// add to what is inherited, `sprite` is inherited field by field, and the rest replace it.
     pub(super) fn overridden(self, places: &PlaceFinder, stored: StoredKnobFile) -> Fallible<Self> {
         let file = places.file;
@@ -83,7 +89,18 @@ impl FigureSettings {
             finite.ok_or_else(|| file.place(raw).error("Expected three finite numbers."))
         };
         let wears = stored.wears.iter().map(|raw| Ok((file.parse(raw)?, places.place(raw))));
+        let listed_places = |raw| match file.parse::<Vec<String>>(raw)? {
+            names if names.len() <= crate::limits::PLACES => Ok(names),
+            _ => Err(file
+                .place(raw)
+                .error(format!("`places` may have {} names.", crate::limits::PLACES))),
+        };
         Ok(Self {
+            places: read(stored.places, listed_places)?.unwrap_or(self.places),
+            shapes: match &stored.shapes {
+                Some(own) => Some(shape_file::read(file, own, self.shapes.unwrap_or_default())?),
+                None => self.shapes,
+            },
             yaw_deg: read(stored.view.yaw_deg, angle)?.or(self.yaw_deg),
             pitch_deg: read(stored.view.pitch_deg, angle)?.unwrap_or(self.pitch_deg),
             occlusion_reach_m: read(stored.occlusion_reach_m, |raw| {

@@ -50,6 +50,8 @@ pub struct StoredKnobFile<'a> {
     pub worn: Option<StoredWorn<'a>>,
     pub hands: Option<Vec<Hand>>,
     pub posing: Option<PosingSettings>,
+    pub shapes: Option<Vec<&'a RawValue>>,
+    pub places: Option<&'a RawValue>,
     pub herd: Option<StoredHerd<'a>>,
 }
 

@@ -14,7 +14,7 @@ use super::link::{contract, engine, loops, name_space};
 use super::lints::{divisions::DivisionLint, units};
 use super::messages::common::blame;
 use super::plan::CompilePlan;
-use super::syntax::{ir, listing::Listing};
+use super::syntax::{engine_names, ir, listing::Listing};
 use crate::diagnostic::{Diagnostic, Fallible, Logged};
 use crate::draft::Figure;
 use crate::interpreter::{Bytecode, Unsupported};
@@ -68,6 +68,7 @@ impl CompilePlan<'_> {
             pinned_knobs: self.pinned_knobs(),
             is_enormous: largest_function > Some(limits::ENORMOUS_EXPRESSIONS),
             has_tubes: self.has_tubes(),
+            layers: self.layers(),
             bytecode,
             painter: painter.filter(|_| loops.is_empty()),
             bindings: self.all_bindings(linked.bindings, &checked.parts),
@@ -97,6 +98,14 @@ impl CompilePlan<'_> {
                 continue;
             }
             words += PLACED_WORDS;
+            if linker.sources.declares(engine_names::RESHAPE) {
+                let place = linker.draft.figure.place_of_function(engine_names::RESHAPE);
+                all.warnings.push(
+                    place.warning(
+                        "`mq_reshape` and `mq_repaint` do nothing in a figure that is worn.",
+                    ),
+                );
+            }
             let draft = all.divisions[piece].with_safe_divisors(&linker.draft);
             let (rig, bindings) = (rig.unwrap_or_default(), linker.bindings_as_part(&draft));
             let [has_shape, has_paint] = ["shape", "paint"].map(|it| linker.sources.declares(it));
@@ -125,7 +134,7 @@ impl CompilePlan<'_> {
     fn link_with_fallbacks(&self, checked: &mut CheckedPieces) -> Fallible<LinkedModule> {
         let wearer = &self.pieces[0];
         if !self.live_sources.is_empty() {
-            let free_slot = self.draft.figure.knobs.len();
+            let free_slot = self.draft.figure.coded_knob_count();
             let live = LiveLiterals::new(&self.draft.figure, &self.live_sources, free_slot);
             // This fails if WGSL needs a literal as a constant, and the tokens did not show that.
             let linked = self.link(checked, wearer.bindings(), live);
@@ -202,7 +211,7 @@ impl CompilePlan<'_> {
     fn all_bindings(&self, mut bindings: Vec<Binding>, parts: &[LinkedPart]) -> Vec<Binding> {
         // The knobs that move, turn and scale a part reach no shader. They count as `Buffer`,
         // because changing them needs no compile.
-        bindings.resize(self.draft.figure.knobs.len(), Binding::Buffer);
+        bindings.resize(self.draft.figure.coded_knob_count(), Binding::Buffer);
         for LinkedPart { piece, bindings: own, .. } in parts {
             bindings[self.pieces[*piece].first_slot..][..own.len()].copy_from_slice(own);
         }

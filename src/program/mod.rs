@@ -54,6 +54,8 @@ pub use host::painter::PaintRecord;
 pub use host::program::Program;
 pub use link::engine::shared_kernels_wgsl;
 pub use link::fold::ProgramMode;
+#[cfg(feature = "window")]
+pub use link::shape_code;
 pub use link::work_counts::count_work;
 pub use link::{fold, kernel};
 pub use optimize::figure::{HoistedValues, ProvenSkips};

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::host::program::Program;
 use super::link::engine;
 use super::link::fold::ProgramMode;
+use super::link::layers::Layers;
 use super::link::live_literals::LiveLiterals;
 use super::link::parts::LinkedPart;
 use super::link::piece::PieceLinker;
@@ -62,8 +63,9 @@ impl<'a> CompilePlan<'a> {
         let fixed = engine::FixedPose { phase, rig: program.rig.as_ref(), words };
         let draft = program.divisions[0].with_safe_divisors(&wearer.draft);
         let mut listing = wearer.write_preamble(&draft, &program.bindings, &indexes, Some(&fixed));
-        // The engine writes a `shape` and a `paint` that add the tubes to the author's.
-        let replaced: &[_] = if self.has_tubes() { &engine_names::SURFACE_HOOKS } else { &[] };
+        // The engine writes a `shape` and a `paint` that add the tubes and the layers to the author's.
+        let is_wrapped = self.has_tubes() || !self.layers().is_empty();
+        let replaced: &[_] = if is_wrapped { &engine_names::SURFACE_HOOKS } else { &[] };
         wearer.sources.write_sources(&mut listing, replaced, &Default::default())?;
         self.write_parts(
             &mut listing,
@@ -72,12 +74,17 @@ impl<'a> CompilePlan<'a> {
             Some(words),
             &mut LiveLiterals::default(),
         )?;
-        listing.push_generated(&engine::stubs(&indexes, false));
+        listing.push_generated(&engine::stubs(&indexes, false, Some(words)));
         let (figure, parts) = (&*self.draft.figure, &program.parts[..]);
         let worn = engine::WornParts { figure, parts, words: Some(words) };
-        listing.push_generated(&match layout.filter(|_| self.has_tubes()) {
-            Some(layout) => engine::baked(&wearer.sources, worn, layout),
-            None => engine::missing_paint(&wearer.sources),
+        listing.push_generated(&match is_wrapped {
+            true => engine::baked(
+                &wearer.sources,
+                worn,
+                layout.unwrap_or(&RigLayout::default()),
+                self.has_tubes(),
+            ),
+            false => engine::missing_paint(&wearer.sources),
         });
         Ok(listing)
     }
@@ -100,6 +107,10 @@ impl<'a> CompilePlan<'a> {
 
     pub(super) fn source_indexes(&self) -> Vec<&SourceIndex<'a>> {
         self.pieces.iter().map(|piece| &piece.sources).collect()
+    }
+
+    pub(super) fn layers(&self) -> Layers {
+        Layers::of(&self.draft.figure, &self.pieces[0].sources)
     }
 
     /// Whether the distance field includes tubes. It always does if the figure wears parts.

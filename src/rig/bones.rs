@@ -92,6 +92,22 @@ impl Socket {
     }
 }
 
+/// Returns what a bone or a socket with this name may be called on the figure's other side.
+pub fn twin_names(name: &str) -> impl Iterator<Item = String> {
+    let swaps = [
+        ("Left", "Right"),
+        ("Right", "Left"),
+        ("left", "right"),
+        ("right", "left"),
+        ("weapon_hand", "off_hand"),
+        ("off_hand", "weapon_hand"),
+    ];
+    swaps
+        .into_iter()
+        .filter(move |(from, _)| name.contains(from))
+        .map(move |(from, to)| name.replacen(from, to, 1))
+}
+
 /// Returns the rotation whose y axis is along `up`, and whose x axis is as near `side` as it can be.
 fn rotation_from(up: Vec3, side: Vec3) -> Quat {
     let up = up.normalize_or(Vec3::Y);

@@ -3,6 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::Skeleton;
+use super::bones::twin_names;
 use super::handling::{HIPS, HandPosing};
 
 const MIRROR: Vec3 = Vec3::new(-1.0, 1.0, 1.0);
@@ -14,13 +15,8 @@ fn mirrored(rotation: Quat) -> Quat {
 impl HandPosing<'_> {
     /// Returns the bone of the same name on the other side, or else the bone itself.
     fn twin(&self, bone: usize) -> usize {
-        let (base, sides) = (self.poser.base, [("Left", "Right"), ("left", "right")]);
-        let name = &base.bones[bone].name;
-        let swaps = sides.into_iter().flat_map(|(left, right)| [(left, right), (right, left)]);
-        let mut names = swaps
-            .filter(|(from, _)| name.contains(from))
-            .map(|(from, to)| name.replacen(from, to, 1));
-        names.find_map(|name| base.find(&name)).unwrap_or(bone)
+        let base = self.poser.base;
+        twin_names(&base.bones[bone].name).find_map(|name| base.find(&name)).unwrap_or(bone)
     }
 
     /// Returns `posed` as a mirror shows it, with each bone in its twin's place.

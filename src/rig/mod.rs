@@ -15,7 +15,8 @@
 //! it into a [`RigLayout`]. `segment` then packs the tubes for the GPU, and `placing` moves a part's
 //! layout onto its wearer. While a keyed clip plays, `posing` turns the bones, bending the `limbs` that are
 //! pinned, and `carrying` moves the tubes with them. `handling` and `mirroring` make poses as an artist
-//! drags. `references` and `profile` relate a layout to what the knob file says.
+//! drags. `shapes` puts the shapes that were made by hand on their bones, and `solids` measures them.
+//! `references` and `profile` relate a layout to what the knob file says.
 
 mod bones;
 mod carrying;
@@ -31,6 +32,8 @@ mod profile;
 mod recorder;
 mod references;
 mod segment;
+mod shapes;
+mod solids;
 mod tube;
 
 use glam::Vec3;
@@ -38,6 +41,8 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::view::Bounds;
+#[cfg(feature = "window")]
+pub use bones::twin_names;
 pub use bones::{Bone, MemberName, Skeleton, Socket};
 pub use carrying::Carrier;
 #[cfg(feature = "window")]
@@ -51,6 +56,10 @@ pub use posing::arc;
 pub use profile::CurveOnFigure;
 pub use recorder::Recorder;
 pub use segment::{SEGMENT_TEXELS, Segment};
+pub use shapes::PlacedShape;
+#[cfg(feature = "window")]
+pub use shapes::ShapePlace;
+pub use solids::Solid;
 #[cfg(feature = "window")]
 pub use tube::Station;
 pub use tube::Tube;
@@ -70,6 +79,10 @@ pub struct RigLayout {
     pub words: Vec<u32>,
     /// For each part, the index of the bone that carries it, or `None` if it could not be put on.
     pub carriers: Vec<Option<usize>>,
+    /// Where each part that is on lies, by its name.
+    pub placements: IndexMap<String, Transform>,
+    /// The shapes that are drawn, in their order, each followed by any twin.
+    pub shapes: Vec<PlacedShape>,
     /// Warnings about likely mistakes in `rig()`, and about parts that had to be left off.
     pub warnings: Vec<crate::diagnostic::Diagnostic>,
 }

@@ -7,7 +7,7 @@ use crate::draft::outfit::ROOT;
 use crate::knob::name;
 
 /// A translation, a rotation and a uniform scale, from a part's space to its wearer's.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Transform {
     pub position_m: Vec3,
     pub rotation: Quat,

@@ -25,6 +25,7 @@ use std::sync::Arc;
 use crate::diagnostic::{Diagnostic, Fallible, suggestion};
 use crate::draft::{Draft, FrozenFiles, changes};
 use crate::knob::Values;
+use crate::knob::shape::Shape;
 use crate::knob::wearing::Wear;
 use crate::limits;
 use crate::view::{AnimationsByKnob, Settings};
@@ -46,6 +47,8 @@ pub struct Session {
     pub figure: String,
     /// The parts that are worn in addition to those in the figure's knob file.
     pub wears: Vec<Wear>,
+    /// The shapes that were made by hand. `values` may hold newer numbers for them.
+    pub shapes: Vec<Shape>,
     pub note: String,
     pub settings: Settings,
     /// The knob values by name. A knob that is left out has its default. Values that fit no knob
@@ -95,6 +98,7 @@ impl Take {
         let (own, others) = (&self.draft.figure, &other.draft.figure);
         (&own.name, &own.outfit.added) == (&others.name, &others.outfit.added)
             && self.draft.values() == other.draft.values()
+            && self.draft.added_shapes() == other.draft.added_shapes()
             && FrozenFiles::from_draft(&self.draft)
                 .has_same_texts(&FrozenFiles::from_draft(&other.draft))
     }
@@ -227,8 +231,20 @@ impl Session {
     /// Returns this session with a value for every knob of `draft`, as it is saved.
     pub fn with_all_values(&self, draft: &Draft) -> Self {
         let mut saved = Self { values: draft.values_keeping_unused(&self.values), ..self.clone() };
+        for (name, value) in
+            self.values.iter().filter(|it| self.settings.follows.contains_key(it.0))
+        {
+            saved.values.entry(name.clone()).or_insert_with(|| value.clone());
+        }
         saved.release_recolored_knobs();
+        saved.fold_shapes();
         saved
+    }
+
+    /// Gives the session the figure, the parts and the shapes of `draft`.
+    pub fn take_figure_of(&mut self, draft: &Draft) {
+        (self.figure, self.wears) = (draft.figure.name.clone(), draft.figure.outfit.added.clone());
+        self.shapes = draft.added_shapes();
     }
 }
 

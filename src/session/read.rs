@@ -15,8 +15,8 @@ use serde::Deserialize;
 use super::{CarriedFiles, CompareSettings, LineUpMember, Session, Take, VERSION};
 use crate::diagnostic::{Diagnostic, Fallible, Place, Severity};
 use crate::draft::{Draft, Figure, FrozenFiles, SourcePath};
-use crate::knob::KnobEntry;
 use crate::knob::wearing::Wear;
+use crate::knob::{KnobEntry, shape_file};
 use crate::limits;
 use crate::ron_file::{PlaceFinder, RawEntries, RonFile};
 use crate::text::TextFile;
@@ -44,6 +44,8 @@ struct StoredSession<'a> {
     figure: &'a RawValue,
     #[serde(default)]
     wears: Vec<Wear>,
+    #[serde(default)]
+    shapes: Vec<&'a RawValue>,
     #[serde(default)]
     note: String,
     view: Option<&'a RawValue>,
@@ -98,6 +100,8 @@ struct StoredTake<'a> {
     figure: String,
     #[serde(default)]
     wears: Vec<Wear>,
+    #[serde(default)]
+    shapes: Vec<&'a RawValue>,
     knobs: Option<&'a RawValue>,
     knob_files: RawEntries<'a>,
     sources: RawEntries<'a>,
@@ -144,6 +148,7 @@ impl Session {
         let mut session = Self {
             figure: file.parse(stored.figure)?,
             wears: stored.wears,
+            shapes: shape_file::read(file, &stored.shapes, Vec::new())?,
             note: stored.note,
             settings: Settings {
                 view: parse_checked(file, stored.view, View::check)?,
@@ -312,6 +317,8 @@ impl TextResolver<'_> {
             &format!("{label}{name}/"),
         )?;
         let figure = Figure::load_wearing(&stored.figure, &stored.wears, &files);
+        let shapes = shape_file::read(file, &stored.shapes, Vec::new())?;
+        let figure = figure.and_then(|figure| figure.with_shapes(&shapes));
         let figure = Arc::new(figure.map_err(|error| error.or_at(&file.place(stored.name)))?);
         let values = KnobEntry::values(&KnobEntry::read_map(self.places, stored.knobs)?);
         Ok(Take { name, draft: Draft::new(&figure, &values) })

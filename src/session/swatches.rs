@@ -52,6 +52,15 @@ impl Session {
         Ok(())
     }
 
+    /// Moves the values of the shapes' knobs into the shapes. One that follows a swatch stays a value too.
+    pub fn fold_shapes(&mut self) {
+        let is_following = |name: &String| self.settings.follows.contains_key(name);
+        let mut kept = self.values.clone();
+        kept.retain(|name, _| is_following(name));
+        knob::shape_file::fold_in(&mut self.shapes, &mut self.values);
+        self.values.extend(kept);
+    }
+
     fn swatches(&self) -> Swatches {
         self.settings.loaded_game().map(|game| game.swatches.clone()).unwrap_or_default()
     }

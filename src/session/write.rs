@@ -15,8 +15,8 @@ use serde::Serialize;
 
 use super::{CarriedFiles, LineUpMember, Session, Take, VERSION, unused_name};
 use crate::draft::FrozenFiles;
-use crate::knob::Values;
 use crate::knob::wearing::Wear;
+use crate::knob::{Values, shape_file};
 use crate::ron_file::{on_one_line, quoted};
 use crate::text::TextFile;
 use crate::view::{Game, Reference};
@@ -34,6 +34,7 @@ impl Session {
         ];
         fields.extend(settings.game.iter().map(|link| format!("game: {}", quoted(&link.name))));
         fields.extend(wears(&self.wears, 1));
+        fields.extend((!self.shapes.is_empty()).then(|| shape_file::to_ron(&self.shapes, 1)));
         fields.extend(unless_default("pixels", &settings.pixels));
         fields.extend(unless_default("mesh", &settings.mesh));
         fields.extend(unless_default("meadow", &settings.meadow));
@@ -118,14 +119,17 @@ fn files(files: &FrozenFiles, texts: &mut TextTable, depth: usize) -> Vec<String
 
 fn take(take: &Take, texts: &mut TextTable, depth: usize) -> String {
     let figure = &take.draft.figure;
+    let (mut shapes, mut knobs) = (take.draft.added_shapes(), take.draft.values());
+    shape_file::fold_in(&mut shapes, &mut knobs);
+    let shapes = (!shapes.is_empty()).then(|| shape_file::to_ron(&shapes, depth + 1));
     let fields = [
         format!("name: {}", quoted(&take.name)),
         format!("figure: {}", quoted(&figure.name)),
-        format!("knobs: {}", values(&take.draft.values(), depth + 1)),
+        format!("knobs: {}", values(&knobs, depth + 1)),
     ];
     let files = files(&FrozenFiles::from_draft(&take.draft), texts, depth + 1);
     let fields = fields.into_iter().chain(files).chain(wears(&figure.outfit.added, depth + 1));
-    block(['(', ')'], fields, depth)
+    block(['(', ')'], fields.chain(shapes), depth)
 }
 
 fn carried(carried: &CarriedFiles, texts: &mut TextTable) -> String {

@@ -12,6 +12,8 @@
 //! 3. `grab` picks the one or two parameters that best move a point toward the pointer, and `fit`
 //!    solves for all of them by damped least squares.
 //!
+//! `landing` finds the skin and the bone under a click, and `new_shape` makes a shape there.
+//!
 //! Terms:
 //!
 //! - A *parameter* is one number that can change smoothly: a number knob, or one point of a curve.
@@ -29,6 +31,10 @@ mod depth_map;
 pub mod fit;
 #[cfg(feature = "window")]
 mod grab;
+#[cfg(feature = "window")]
+mod landing;
+#[cfg(feature = "window")]
+mod new_shape;
 mod parameter;
 mod sensitivity;
 #[cfg(feature = "cli")]
@@ -38,4 +44,8 @@ pub mod vary;
 
 #[cfg(feature = "window")]
 pub use grab::{Grab, GrabMap, GrabPoint};
+#[cfg(feature = "window")]
+pub use landing::Lander;
+#[cfg(feature = "window")]
+pub use new_shape::ShapeBrush;
 pub use parameter::FreeKnobs;

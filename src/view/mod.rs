@@ -56,6 +56,8 @@ pub use light::{Light, Lighting};
 pub use meadow::{MeadowSettings, Season};
 pub use measure::{Bounds, DistanceCorrection, Measure, spread_directions};
 pub use outline::{NoOutline, Outline, OutlineCorrection, Outlines, binary_image};
+#[cfg(feature = "window")]
+pub use photo::Photo;
 pub use pixels::{AnimationsByKnob, PixelSettings, SheetSettings};
 pub use reference::{Reference, ReferencePlacement};
 pub use vision::Vision;

@@ -29,6 +29,8 @@ mod content_hash;
 #[cfg(feature = "window")]
 mod defaults;
 mod folder;
+#[cfg(feature = "window")]
+mod from_shapes;
 mod games;
 mod ledger;
 mod names;
@@ -129,6 +131,13 @@ impl WorkbenchFolder {
     /// Loads the figure `name`, wearing `wears` besides what its knob file lists.
     pub fn dressed(&self, name: &str, wears: &[Wear]) -> Fallible<Arc<Figure>> {
         Figure::load_wearing(name, wears, self).map(Arc::new)
+    }
+
+    /// Loads a session's figure, with its parts and its shapes.
+    pub fn figure_of(&self, session: &crate::session::Session) -> Fallible<Arc<Figure>> {
+        Figure::load_wearing(&session.figure, &session.wears, self)?
+            .with_shapes(&session.shapes)
+            .map(Arc::new)
     }
 
     /// Returns the names of the folder's figures and of the built-in ones.

@@ -8,9 +8,9 @@ use crate::draft::{Figure, SourcePath};
 use crate::knob::{self, file::KnobFile};
 use crate::ron_file::quoted;
 
-struct NewFile {
-    path: PathBuf,
-    text: String,
+pub(super) struct NewFile {
+    pub path: PathBuf,
+    pub text: String,
 }
 
 impl WorkbenchFolder {
@@ -41,7 +41,7 @@ impl WorkbenchFolder {
         self.write_new([own].into_iter().chain(sources).collect())
     }
 
-    fn write_new(&self, files: Vec<NewFile>) -> Fallible<Vec<PathBuf>> {
+    pub(super) fn write_new(&self, files: Vec<NewFile>) -> Fallible<Vec<PathBuf>> {
         if let Some(file) = files.iter().find(|file| file.path.symlink_metadata().is_ok()) {
             let message = "This file exists already, so nothing was written. Choose another name.";
             return Err(Place::from_path(&file.path).error(message));
@@ -114,7 +114,7 @@ impl WorkbenchFolder {
     }
 }
 
-fn check_figure_name(name: &str) -> Fallible<()> {
+pub(super) fn check_figure_name(name: &str) -> Fallible<()> {
     check_new_name(name)?;
     if name.contains('@') {
         return Err(Diagnostic::error(format!(

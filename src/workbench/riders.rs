@@ -4,6 +4,8 @@
 use super::WorkbenchFolder;
 use crate::diagnostic::Fallible;
 use crate::draft::{Draft, FigureFile, FileOrigin, built_in};
+use crate::knob::shape::Shape;
+use crate::knob::shape_file;
 use crate::limits;
 use crate::ron_file::{on_one_line, quoted};
 use crate::session::Session;
@@ -38,18 +40,33 @@ impl WorkbenchFolder {
         if let Some((_, error)) = figure.outfit.refused.first() {
             return Err(error.clone().or_at(&text.whole()));
         }
-        let draft = Draft::new(&figure, &session.values);
-        let changed = draft.knobs().filter(|(knob, value)| **value != knob.default);
-        let defaults =
-            changed.map(|(knob, value)| format!("        {}: {value},\n", quoted(&knob.name)));
-        let file = format!(
-            "(\n    version: 1,\n    extends: {},\n    worn: (rider: true),\n    wears: {},\n    \
-             defaults: {{\n{}    }},\n)\n",
-            quoted(&session.figure),
-            on_one_line(&session.wears),
-            String::from_iter(defaults),
+        session.fold_shapes();
+        let file = extending_file(
+            &Draft::new(&figure, &session.values),
+            &session.shapes,
+            &["worn: (rider: true)".into()],
         );
         let label = format!("{} (as a rider)", text.label);
         Ok(FigureFile { origin: FileOrigin::Folder, file: TextFile::new(label, &file) })
     }
+}
+
+/// Returns the text of a knob file that extends the figure of `draft`, with its parts, its values as the defaults,
+/// these `shapes`, and `more` fields.
+pub(super) fn extending_file(draft: &Draft, shapes: &[Shape], more: &[String]) -> String {
+    let (figure, outfit) = (&draft.figure, &draft.figure.outfit);
+    let count =
+        outfit.shapes.iter().find(|it| it.is_added).map_or(figure.knobs.len(), |it| it.first_knob);
+    let changed = draft.knobs().take(count).filter(|(knob, value)| **value != knob.default);
+    let defaults = String::from_iter(
+        changed.map(|(knob, value)| format!("        {}: {value},\n", quoted(&knob.name))),
+    );
+    let mut fields = vec!["version: 1".into(), format!("extends: {}", quoted(&figure.name))];
+    fields.extend_from_slice(more);
+    fields.extend(
+        (!outfit.added.is_empty()).then(|| format!("wears: {}", on_one_line(&outfit.added))),
+    );
+    fields.extend((!defaults.is_empty()).then(|| format!("defaults: {{\n{defaults}    }}")));
+    fields.extend((!shapes.is_empty()).then(|| shape_file::to_ron(shapes, 1)));
+    format!("(\n{})\n", String::from_iter(fields.iter().map(|field| format!("    {field},\n"))))
 }

@@ -174,6 +174,7 @@ pub enum Benchmark {
     Waits,
     Study,
     Outfit,
+    Shapes,
 }
 
 impl Benchmark {

@@ -29,9 +29,10 @@ type GrowthJob<'a> = fn(&mut GrowthRun<'a>) -> Fallible<Duration>;
 
 /// Runs every job, and returns its time ratio and its memory ratio, each with the job's name.
 pub fn all(subject: &LoadedSubject) -> Fallible<Vec<(&'static str, Ratio)>> {
-    let jobs: [(&str, GrowthJob); 5] = [
+    let jobs: [(&str, GrowthJob); 6] = [
         ("knobs", GrowthRun::knobs),
         ("tubes", GrowthRun::tubes),
+        ("shapes", GrowthRun::shapes),
         ("sessions", GrowthRun::sessions),
         ("pixels", GrowthRun::pixels),
         ("triangles", GrowthRun::triangles),
@@ -100,6 +101,25 @@ impl GrowthRun<'_> {
         self.draw(&bush, SIZE_PX)?;
         bush.set("reach", "1.1")?;
         time(|| self.draw(&bush, SIZE_PX))
+    }
+
+    /// Times the reading of a session with 200 shapes, and its frame, as the median of five tries.
+    fn shapes(&mut self) -> Fallible<Duration> {
+        let draft = super::shapes::covered(
+            &mut self.renderer,
+            &self.subject.draft,
+            0.0,
+            200 * self.factor as usize,
+        )?;
+        let (mut session, path) =
+            (self.subject.session.clone(), self.workbench.session_path("covered"));
+        session.shapes = draft.added_shapes();
+        let try_once = |_| {
+            session.shapes.iter_mut().take(1).for_each(|shape| shape.at_m.x += 0.001);
+            save::write_state(&path, session.to_ron().as_bytes())?;
+            time(|| self.draw(&self.workbench.session("covered")?, SIZE_PX))
+        };
+        (0..5).map(try_once).collect::<Fallible<_>>().map(median)
     }
 
     /// Times the listing and reading of 50 sessions, as the median of five tries.

@@ -7,6 +7,7 @@
 mod changes;
 mod growth;
 mod ratio;
+mod shapes;
 mod speed;
 
 use super::args::{BenchArgs, Benchmark};

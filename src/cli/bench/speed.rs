@@ -39,6 +39,7 @@ const WAITS_TARGET: f64 = 2.0;
 /// In `knobs`, each knob is drawn so many times, and moves by this share of its range each time.
 const DRAGGED_FRAMES: u32 = 6;
 const DRAG_STEP: f64 = 0.005;
+const SHAPE_COUNT: usize = 200;
 const STUDY_DISTANCES_M: [f32; 2] = [5.0, 12.0];
 
 pub fn uncached_renderer() -> Renderer {
@@ -176,21 +177,33 @@ impl SpeedBench {
                         .product)
                 })
             })?,
-            Benchmark::Outfit if draft.figure.outfit.pieces.is_empty() => return Ok(Vec::new()),
-            Benchmark::Outfit => {
-                let bare = draft.piece(0);
-                self.ratio("outfit", 5..=15, |bench| {
-                    // The first frame after a switch of figure also sends it to the child and
-                    // prepares it, so the second one is timed.
-                    let mut time = |draft| -> Fallible<Duration> {
-                        bench.time(draft, Method::Folded, &frame)?;
-                        Ok(bench.time(draft, Method::Folded, &frame)?.0)
-                    };
-                    Ok([time(&draft)?, time(&bare)?])
-                })?
+            Benchmark::Outfit if draft.figure.outfit.pieces.len() < 2 => return Ok(Vec::new()),
+            Benchmark::Outfit => self.against_bare("outfit", [&draft, &draft.piece(0)], &frame)?,
+            Benchmark::Shapes => {
+                let covered =
+                    super::shapes::covered(&mut self.renderer, &draft, frame.phase, SHAPE_COUNT)?;
+                self.against_bare("shapes", [&covered, &draft], &frame)?
             }
             Benchmark::Study => self.ratio("study", 3..=3, |it| it.time_a_study_and_a_board())?,
         }])
+    }
+
+    /// Returns the time of the first draft's frame over that of the second's.
+    fn against_bare(
+        &mut self,
+        name: &'static str,
+        drafts: [&Draft; 2],
+        frame: &Shot,
+    ) -> Fallible<Ratio> {
+        self.ratio(name, 5..=15, |bench| {
+            // The first frame after a switch of figure also sends it to the child and
+            // prepares it, so the second one is timed.
+            let mut time = |draft| -> Fallible<Duration> {
+                bench.time(draft, Method::Folded, frame)?;
+                Ok(bench.time(draft, Method::Folded, frame)?.0)
+            };
+            Ok([time(drafts[0])?, time(drafts[1])?])
+        })
     }
 
     /// Drags each number knob in turn, and returns the median and the worst of those that change the

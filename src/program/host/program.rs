@@ -9,6 +9,7 @@ use crate::limits;
 use crate::program::export::back_ends::BackEnd;
 use crate::program::link::fold::{self, Binding, KnobSlot, ProgramMode};
 use crate::program::link::kernel::{self, Kernel, UntakenBranches};
+use crate::program::link::layers::Layers;
 use crate::program::link::live_literals::LiveLiterals;
 use crate::program::link::parts::LinkedPart;
 use crate::program::link::rig_struct::RigStruct;
@@ -30,6 +31,7 @@ pub struct Program {
     /// Whether there is so much code that a driver's compiler may never get through it.
     pub is_enormous: bool,
     pub has_tubes: bool,
+    pub(in crate::program) layers: Layers,
     /// The rigs and the glyph, for the interpreter.
     pub(in crate::program) bytecode: Bytecode,
     /// `paint` for the interpreter, if it can run there and the figure has no budgeted loop.
@@ -58,7 +60,9 @@ impl Program {
     /// Returns the optimized code, which the first call makes. A figure may have none.
     pub fn optimized(&self) -> Option<&OptimizedFigure> {
         let optimize = || {
-            OptimizedFigure::new(&self.module, self.wrappers.as_ref()?, &self.parts, self.has_tubes)
+            // The optimized module holds no code of the author's as it is written.
+            let wrappers = self.wrappers.as_ref().filter(|_| !self.layers.reshapes)?;
+            OptimizedFigure::new(&self.module, wrappers, &self.parts, self.has_tubes, self.layers)
         };
         self.optimized.get_or_init(optimize).as_ref()
     }
@@ -103,9 +107,9 @@ impl Program {
     }
 
     /// Whether the sketch, the kernels that compile quickly for a first picture, can draw the
-    /// figure. Those kernels know nothing of parts.
+    /// figure. Those kernels know nothing of parts or layers.
     pub fn can_sketch(&self) -> bool {
-        self.parts.is_empty()
+        self.parts.is_empty() && self.layers.is_empty()
     }
 
     /// Whether the program can draw `draft` in `mode` with no compile, given [`Self::slots`].
@@ -124,6 +128,7 @@ impl Program {
         let has_glsl = || own.sources.keys().any(|path| path.is_glsl());
         (self.mode, own.kind) == (mode, other.kind)
             && (own.settings.cycle_s == other.settings.cycle_s || !has_glsl())
+            && own.settings.places == other.settings.places
             && own.settings.posing == other.settings.posing
             && own.outfit.shares_program_with(&other.outfit)
             && fold::declares_alike(&self.draft, draft, &self.bindings)

@@ -9,6 +9,7 @@ use crate::draft::outfit::left_off_warning;
 use crate::draft::{Draft, Piece, Requester};
 use crate::interpreter::{IndexOutOfBounds, Machine};
 use crate::limits;
+use crate::program::link::layers;
 use crate::program::link::name_space::prefix;
 use crate::program::link::parts::{self, LinkedPart};
 use crate::program::link::rig_struct::{RigFunction, RigStruct, WearerInput};
@@ -114,6 +115,7 @@ fn append_part(
         *carrier = whole.skeleton.bones.len() - 1;
     }
     whole.carriers.push(Some(*carrier));
+    whole.placements.insert(name.into(), *placement);
     whole.words.extend(parts::placed_words(is_shown.then_some(&*placement)));
     whole.words.extend(&layout.words);
     if is_shown {
@@ -124,17 +126,59 @@ fn append_part(
 }
 
 impl Program {
-    /// Returns the layout of `draft` at `phase`, or `None` if the figure has no rig and no parts.
+    /// Returns the layout of `draft` at `phase`, or `None` if the figure has no rig, parts, shapes or places.
     pub fn lay_out(&self, draft: &Draft, phase: f32) -> Fallible<Option<RigLayout>> {
-        if self.rig.is_none() && self.parts.is_empty() {
+        let (figure, places) = (&draft.figure, &draft.figure.settings.places);
+        if self.rig.is_none() && figure.outfit.pieces.is_empty() && places.is_empty() {
             return Ok(None);
         }
+        let (mut whole, placed) = self.lay_out_pieces(draft, phase)?;
+        whole.place_shapes(draft, |piece| {
+            placed[piece].as_ref().map(|it| (&it.layout, it.placement))
+        });
+        if whole.shapes.iter().map(|it| it.shape.solid_count()).sum::<usize>()
+            > limits::SHAPE_SOLIDS
+        {
+            let message = format!(
+                "With their twins and strokes, the shapes make over {} solids.",
+                limits::SHAPE_SOLIDS
+            );
+            return Err(figure.place().error(message));
+        }
+        if !places.is_empty() {
+            let first = layers::first_place_word(places.len());
+            if whole.words.len() > first {
+                return Err(figure
+                    .place()
+                    .error("The rigs return too many numbers to leave room for `places`."));
+            }
+            whole.words.resize(first, 0);
+        }
+        for name in places {
+            let missing = || {
+                figure
+                    .place_of_string(name)
+                    .error(format!("There is no bone, socket or part `{name}`."))
+            };
+            let numbers =
+                layers::place_numbers(&whole.shape_place(name).ok_or_else(missing)?.frame);
+            whole.words.extend(numbers.into_iter().map(f32::to_bits));
+        }
+        Ok(Some(whole))
+    }
+
+    /// Returns the layout of the wearer with its parts, and, if it has any, that of each piece which is on.
+    fn lay_out_pieces(
+        &self,
+        draft: &Draft,
+        phase: f32,
+    ) -> Fallible<(RigLayout, Vec<Option<WornPiece>>)> {
         let machine = &mut self.start(&self.bytecode, draft, phase, None);
         let (draft, no_rig) = (&draft.with_overrides(), RigStruct::default());
         let rig = self.rig.as_ref().unwrap_or(&no_rig);
         let own = self.run_posed(machine, &draft.piece(0), phase, rig, "", &[])?;
         if self.parts.is_empty() {
-            return Ok(Some(own));
+            return Ok((own, Vec::new()));
         }
         let outfit = &draft.figure.outfit;
         let is_shown = |piece: usize| outfit.isolated_piece.is_none_or(|alone| alone == piece);
@@ -164,7 +208,7 @@ impl Program {
                 limits::STATIONS
             )));
         }
-        Ok(Some(whole))
+        Ok((whole, placed))
     }
 
     /// Places a part on its `wearer`, and runs its rigs. The inner error says why it does not fit.

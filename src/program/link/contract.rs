@@ -19,18 +19,26 @@ use crate::program::syntax::engine_names::{self, GLYPH_ONLY, RIG_ONLY};
 use crate::program::syntax::ir;
 use crate::program::syntax::listing::{Listing, OWN_PREFIX};
 
-/// The signature of a hook: its name, its argument's name and type, and its result type.
-struct HookSignature(&'static str, &'static str, &'static str, Option<&'static str>);
+/// The signature of a hook: its name, its arguments' names and types, and its result type.
+struct HookSignature(&'static str, &'static [[&'static str; 2]], Option<&'static str>);
 
-const SHAPE: HookSignature = HookSignature("shape", "p", "vec3<f32>", Some("f32"));
-const PAINT: HookSignature = HookSignature("paint", "hit", "mq_Hit", Some("mq_Surface"));
-const GLYPH: HookSignature = HookSignature("glyph", "canvas", "mq_Canvas", None);
-const GROUND: HookSignature = HookSignature("ground", "place", "mq_Place", Some("u32"));
+const SHAPE: HookSignature = HookSignature("shape", &[["p", "vec3<f32>"]], Some("f32"));
+const PAINT: HookSignature = HookSignature("paint", &[["hit", "mq_Hit"]], Some("mq_Surface"));
+const GLYPH: HookSignature = HookSignature("glyph", &[["canvas", "mq_Canvas"]], None);
+const GROUND: HookSignature = HookSignature("ground", &[["place", "mq_Place"]], Some("u32"));
+const RESHAPE: HookSignature =
+    HookSignature(engine_names::RESHAPE, &[["p", "vec3<f32>"], ["under", "f32"]], Some("f32"));
+const REPAINT: HookSignature = HookSignature(
+    engine_names::REPAINT,
+    &[["hit", "mq_Hit"], ["under", "f32"], ["own", "mq_Surface"]],
+    Some("mq_Surface"),
+);
 
 impl fmt::Display for HookSignature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self(name, argument, ty, result) = self;
-        write!(f, "fn {name}({argument}: {})", ty.replace("<f32>", "f"))?;
+        let Self(name, arguments, result) = self;
+        let arguments = Vec::from_iter(arguments.iter().map(|it| it.join(": "))).join(", ");
+        write!(f, "fn {name}({})", arguments.replace("<f32>", "f"))?;
         result.map_or(Ok(()), |result| write!(f, " -> {result}"))
     }
 }
@@ -60,7 +68,7 @@ pub fn check(
         return if has_ground { Ok(None) } else { missing(format!("`{GROUND}`")) };
     }
     let rig = ir::function_named(module, "rig");
-    if !checker.check_hook(&SHAPE)? && rig.is_none() {
+    if !checker.check_hook(&SHAPE)? && rig.is_none() && figure.settings.shapes.is_none() {
         let Some((place, line)) = sources.likely_shape() else {
             return missing(format!("`{SHAPE}`, or a `rig`"));
         };
@@ -69,8 +77,9 @@ pub fn check(
             figure.name
         )));
     }
-    checker.check_hook(&PAINT)?;
-    checker.check_hook(&GLYPH)?;
+    for hook in [PAINT, GLYPH, RESHAPE, REPAINT] {
+        checker.check_hook(&hook)?;
+    }
     let mut rigs = RigStruct::for_sources(sources);
     for (names, _) in sources.rigs() {
         let Some(handle) = ir::function_named(module, &names.function) else { continue };
@@ -132,7 +141,7 @@ impl ContractChecker<'_> {
 
     /// Checks a hook, and returns whether the figure has it.
     fn check_hook(&self, hook: &HookSignature) -> Fallible<bool> {
-        let &HookSignature(name, _, argument, result) = hook;
+        let &HookSignature(name, arguments, result) = hook;
         let Some(handle) = ir::function_named(self.module, name) else { return Ok(false) };
         let written = |ty: Handle<naga::Type>| match &self.module.types[ty].inner {
             TypeInner::Struct { .. } => self.module.to_ctx().type_to_string(ty),
@@ -145,7 +154,7 @@ impl ContractChecker<'_> {
         let function = &self.module.functions[handle];
         let takes = function.arguments.iter().map(|argument| written(argument.ty));
         let returns = function.result.as_ref().map(|result| written(result.ty));
-        if takes.ne([argument]) || returns.as_deref() != result {
+        if takes.ne(arguments.iter().map(|[_, ty]| *ty)) || returns.as_deref() != result {
             let span = self.module.functions.get_span(handle);
             let in_glsl = match name {
                 "shape" => ", or in GLSL `float shape(vec3 p)`",

@@ -8,12 +8,14 @@
 use strum::VariantArray;
 
 use super::kernel::Kernel;
+use super::layers::{self, Layers};
 use super::parts::{self, LinkedPart};
 use super::rig_struct::{self, RigStruct};
+use super::shape_code;
 use super::source_index::{RigNames, SourceIndex};
 use crate::limits;
 use crate::program::syntax::engine_names::{
-    BONE_NAMES, GLYPH_ONLY, POSED, TUBE_NAMES, WEARER_NAMES,
+    BONE_NAMES, GLYPH_ONLY, IN_PLACE, POSED, TUBE_NAMES, WEARER_NAMES,
 };
 use crate::program::syntax::listing::OWN_PREFIX;
 use crate::rig::{RigLayout, SEGMENT_TEXELS, Segment};
@@ -96,8 +98,12 @@ pub struct WornParts<'a> {
 
 /// Returns empty bodies for the functions that only the interpreter implements, so that the figure
 /// compiles as WGSL. With `reads_buffer`, the function that reads the knobs gets one too.
-pub fn stubs(indexes: &[&SourceIndex], reads_buffer: bool) -> String {
-    let mut text = String::new();
+/// It also declares `mq_in_place`, whose frames are compiled in if the layout's `words` are given.
+pub fn stubs(indexes: &[&SourceIndex], reads_buffer: bool, words: Option<&[u32]>) -> String {
+    let (mut text, places) = (String::new(), indexes[0].figure.settings.places.len());
+    if places > 0 || any_mentions(indexes, &[IN_PLACE]) {
+        text += &layers::in_place(places, words);
+    }
     if any_mentions(indexes, TUBE_NAMES) {
         text += "\nfn mq_tube(tube: mq_Tube) {}\nfn mq_station(station: mq_Station) {}\n";
     }
@@ -181,7 +187,13 @@ fn walk_wgsl(has_tubes: bool) -> String {
 
 /// Returns a whole module with the kernel `Walk`. `code` has the optimized wrappers round the `shape`s.
 /// Each cell of the skip grid starts with `guard_words`.
-pub fn optimized(code: &str, parts: &[LinkedPart], has_tubes: bool, guard_words: usize) -> String {
+pub fn optimized(
+    code: &str,
+    parts: &[LinkedPart],
+    has_tubes: bool,
+    layers: Layers,
+    guard_words: usize,
+) -> String {
     let (loader, shows_host) = (rig_struct::LOADER, parts::shows_host_statement(parts));
     [
         budget().as_str(),
@@ -190,7 +202,12 @@ pub fn optimized(code: &str, parts: &[LinkedPart], has_tubes: bool, guard_words:
         &common_wgsl(),
         &format!("fn {loader}() {{\n{shows_host}}}\n"),
         code,
-        &whole_field(parts, has_tubes, Some(parts::BoundsPlace { first_word: guard_words })),
+        &layers.on_field(whole_field(
+            parts,
+            has_tubes,
+            Some(parts::BoundsPlace { first_word: guard_words }),
+        )),
+        &layers.live_shapes(),
         &walk_wgsl(has_tubes),
         &Kernel::WALK.entry_wgsl(),
     ]
@@ -207,20 +224,23 @@ pub fn kernels(
     let sources = indexes[0];
     if sources.figure.kind == crate::draft::FigureKind::Ground {
         let kernel = wgsl!("land").to_owned() + &Kernel::Land.entry_wgsl();
-        return common_wgsl() + &stubs(indexes, false) + &kernel;
+        return common_wgsl() + &stubs(indexes, false, None) + &kernel;
     }
     let has_tubes = indexes.len() > 1 || (rig.is_some() && any_mentions(indexes, TUBE_NAMES));
-    let rig_loader =
-        rig.unwrap_or(&RigStruct::default()).loader(0, &parts::load_statements(worn.parts));
+    let loads = parts::load_statements(worn.parts)
+        + &layers::load_places(sources.figure.settings.places.len());
+    let (rig_loader, layers) =
+        (rig.unwrap_or(&RigStruct::default()).loader(0, &loads), Layers::of(worn.figure, sources));
     let welded = if has_tubes { "mq_with_tubes(p, shape_m)" } else { "shape_m" };
     [
         &common_wgsl(),
         knob_loader,
         &rig_loader,
-        &stubs(indexes, false),
+        &stubs(indexes, false, None),
         &wrappers(sources, worn, "", "    mq_renew_budget();\n"),
-        &whole_field(worn.parts, has_tubes, None),
-        &whole_paint(worn.parts, has_tubes),
+        &layers.on_field(whole_field(worn.parts, has_tubes, None)),
+        &layers.on_paint(whole_paint(worn.parts, has_tubes)),
+        &layers.live_shapes(),
         // The sketch joins the tubes to `shape` itself, since it also needs `shape` alone.
         &format!("fn mq_welded(p: vec3f, shape_m: f32) -> f32 {{ return {welded}; }}\n"),
         &walk_wgsl(has_tubes),
@@ -236,9 +256,35 @@ pub fn missing_paint(sources: &SourceIndex) -> String {
     if sources.declares("paint") { String::new() } else { ["\n", wgsl!("clay"), paint].concat() }
 }
 
-/// Returns everything that follows the sources of an exported figure with tubes. That is the tubes
-/// as tables, and a new `shape` and `paint`, which call the author's under their changed names.
-pub fn baked(sources: &SourceIndex, worn: WornParts, layout: &RigLayout) -> String {
+/// Returns everything that follows the sources of an exported figure with tubes or layers. That is those, and
+/// a new `shape` and `paint`, which call the author's under their changed names.
+pub fn baked(
+    sources: &SourceIndex,
+    worn: WornParts,
+    layout: &RigLayout,
+    has_tubes: bool,
+) -> String {
+    let layers = Layers::of(worn.figure, sources);
+    [
+        has_tubes.then(|| baked_tubes(layout)).unwrap_or_default().as_str(),
+        &layers
+            .has_shapes
+            .then(|| shape_code::baked(&layout.shapes, worn.figure))
+            .unwrap_or_default(),
+        "\n// ---- The whole figure\n\n",
+        wgsl!("clay"),
+        "\n",
+        &wrappers(sources, worn, OWN_PREFIX, ""),
+        &layers.on_field(whole_field(worn.parts, has_tubes, None)),
+        &layers.on_paint(whole_paint(worn.parts, has_tubes)),
+        "\nfn shape(p: vec3f) -> f32 {\n    return mq_figure(p);\n}\n\n\
+         fn paint(hit: mq_Hit) -> mq_Surface {\n    return mq_paint(hit);\n}\n",
+    ]
+    .concat()
+}
+
+/// Returns the tubes as tables, with the code that measures them.
+fn baked_tubes(layout: &RigLayout) -> String {
     let mut segments = layout.segments();
     let count = segments.len();
     segments.resize(count.max(1), Default::default());
@@ -255,17 +301,11 @@ pub fn baked(sources: &SourceIndex, worn: WornParts, layout: &RigLayout) -> Stri
         cases += &format!("    if texel == {texel}u {{ return mq_texels_{texel}_of[segment]; }}\n");
     }
     format!(
-        "\n// ---- The tubes of this pose\n\n{}\n{}\n{}\n\
-         fn shape(p: vec3f) -> f32 {{\n    return mq_figure(p);\n}}\n\n\
-         fn paint(hit: mq_Hit) -> mq_Surface {{\n    return mq_paint(hit);\n}}\n\n\
+        "\n// ---- The tubes of this pose\n\n{}\n\
          fn mq_segments_near(p: vec3f) -> mq_SegmentList {{\n    return mq_SegmentList(0u, {count}u, p, 0.0);\n}}\n\n\
          fn mq_listed_segment(entry: u32) -> u32 {{\n    return entry;\n}}\n\n\
          fn mq_segment_texel(segment: u32, texel: u32) -> vec4u {{\n{cases}    return vec4u();\n}}\n{tables}",
         wgsl!("tubes", "tube_field"),
-        wgsl!("clay"),
-        wrappers(sources, worn, OWN_PREFIX, "")
-            + &whole_field(worn.parts, true, None)
-            + &whole_paint(worn.parts, true),
     )
 }
 

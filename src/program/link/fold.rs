@@ -169,7 +169,8 @@ pub fn declares_alike(a: &Draft, b: &Draft, bindings: &[Binding]) -> bool {
             && is_same_kind
             && (*binding == Binding::Buffer || is_same_value)
     };
-    a.figure.knobs.len() == b.figure.knobs.len() && bindings.iter().enumerate().all(is_alike)
+    a.figure.coded_knob_count() == b.figure.coded_knob_count()
+        && bindings.iter().enumerate().all(is_alike)
 }
 
 /// Returns the knob buffer's slots for the draft's knobs and curves.
@@ -194,7 +195,8 @@ pub fn slots(draft: &Draft) -> Vec<KnobSlot> {
         }
         Value::Text(_) | Value::Other(_) => [option_index(knob, value), 0, 0, 0],
     };
-    let mut slots: Vec<KnobSlot> = draft.knobs().map(slot).collect();
+    let mut slots: Vec<KnobSlot> =
+        draft.knobs().take(draft.figure.coded_knob_count()).map(slot).collect();
     if !knots.is_empty() {
         slots.resize(CURVES_SLOT, [0; 4]);
         slots.extend(knots);

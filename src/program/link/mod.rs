@@ -6,7 +6,8 @@
 //!    what its rigs return. A piece can have several rigs, since each source may define one.
 //! 4. `name_space` prefixes each part's names, and `parts` writes the code that puts it on.
 //! 5. `engine` adds the engine's WGSL, with an entry point for each `kernel`. The *sketch* is a
-//!    second set of kernels, which draw slowly but compile quickly.
+//!    second set of kernels, which draw slowly but compile quickly. `layers` puts on the whole figure what
+//!    comes last, such as the shapes that were made by hand, which `shape_code` can also spell out.
 //! 6. `loops` gives the author's loops a budget of iterations. For the benchmark, `work_counts`
 //!    makes a kernel count its work.
 //!
@@ -19,11 +20,13 @@ pub mod contract;
 pub mod engine;
 pub mod fold;
 pub mod kernel;
+pub mod layers;
 pub mod live_literals;
 pub mod loops;
 pub mod name_space;
 pub mod parts;
 pub mod piece;
 pub mod rig_struct;
+pub mod shape_code;
 pub mod source_index;
 pub mod work_counts;

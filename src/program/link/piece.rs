@@ -123,7 +123,7 @@ impl<'a> PieceLinker<'a> {
     fn check(&self, draft: &Draft, bindings: &[Binding]) -> Fallible<CheckedPiece> {
         let mut listing = self.write_preamble(draft, bindings, &[&self.sources], None);
         self.sources.write_sources(&mut listing, &[], &Default::default())?;
-        listing.push_generated(&engine::stubs(&[&self.sources], true));
+        listing.push_generated(&engine::stubs(&[&self.sources], true, None));
         let mut module = self.parse(&listing)?;
         module.entry_points.clear();
         let rig = contract::check(&module, &listing, &self.sources)?;

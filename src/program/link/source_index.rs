@@ -8,6 +8,7 @@ use crate::diagnostic::{Fallible, Place};
 use crate::draft::Figure;
 use crate::knob::name::{ENGINE_PREFIX, is_built_in};
 use crate::program::glsl::GlslSources;
+use crate::program::syntax::engine_names::{REPAINT, RESHAPE};
 use crate::program::syntax::items::{ItemTable, WgslItem};
 use crate::program::syntax::lexer::{self, Token, TokenClass};
 use crate::program::syntax::listing::{EditsBySource, Listing, OWN_PREFIX, SourceByte, SourceEdit};
@@ -73,7 +74,7 @@ impl<'a> SourceIndex<'a> {
 
     fn declare(&mut self, name: &str, origin: SourceByte) -> Fallible<()> {
         let message = match self.declared.insert(name.into(), origin) {
-            _ if name.starts_with(ENGINE_PREFIX) => {
+            _ if name.starts_with(ENGINE_PREFIX) && ![RESHAPE, REPAINT].contains(&name) => {
                 "Names that start with `mq_` are the engine's to declare.".into()
             }
             None => return Ok(()),

@@ -78,6 +78,7 @@ impl OptimizedFigure {
         bytecode: &Bytecode,
         parts: &[LinkedPart],
         has_tubes: bool,
+        layers: crate::program::link::layers::Layers,
     ) -> Option<Self> {
         let (mut code, mut shapes, mut words) = (String::new(), Vec::new(), 0);
         for hook in hook_graphs(module, bytecode, &engine::shape_wrappers(parts))? {
@@ -90,7 +91,7 @@ impl OptimizedFigure {
             return None;
         }
         let guard_words = shapes[0].hook.guards.len().div_ceil(32);
-        let wgsl = engine::optimized(&code, parts, has_tubes, guard_words);
+        let wgsl = engine::optimized(&code, parts, has_tubes, layers, guard_words);
         let (module, hoisted_vectors) = (checked_module(&wgsl)?, words.div_ceil(4));
         Some(Self { module, wgsl, hoisted_vectors, preloading_module: OnceLock::new(), shapes })
     }

@@ -30,7 +30,13 @@ pub const GLYPH_ONLY: &[&str] = &[
 ];
 /// The names through which a part learns about its wearer.
 pub const WEARER_NAMES: &[&str] = &["mq_Anchor", "mq_Host", "mq_host"];
-const OTHERS: &[&str] = &["mq_Canvas", "mq_Place", "mq_phase", "mq_rig", IS_POSED];
+/// The hooks that get the whole dressed figure's distance and paint, and return others.
+pub const RESHAPE: &str = "mq_reshape";
+pub const REPAINT: &str = "mq_repaint";
+/// The function that gives a point in the frame of one of the knob file's `places`.
+pub const IN_PLACE: &str = "mq_in_place";
+const OTHERS: &[&str] =
+    &["mq_Canvas", "mq_Place", "mq_phase", "mq_rig", IS_POSED, RESHAPE, REPAINT, IN_PLACE];
 
 /// Returns every `mq_` name that a figure may use.
 pub fn all() -> impl Iterator<Item = &'static str> {

@@ -40,6 +40,7 @@ impl Figure {
         let mut sources = self.sources.values().zip(other.sources.values());
         std::ptr::eq(self, other)
             || (self.knob_files == other.knob_files
+                && self.outfit.shapes.is_empty() == other.outfit.shapes.is_empty()
                 && self.sources.keys().eq(other.sources.keys())
                 && sources.all(|(a, b)| is_same_code(&a.file.text, &b.file.text)))
     }

@@ -18,8 +18,12 @@ impl Studio {
             return Ok(());
         }
         // A change of the figure must be seen, so it takes any take or blend off the screen.
-        if let Action::SetKnob(..) | Action::SetValues(_) | Action::Wear(_) | Action::TakeOff(_) =
-            action
+        if let Action::SetKnob(..)
+        | Action::SetValues(_)
+        | Action::Wear(_)
+        | Action::TakeOff(_)
+        | Action::EditShapes(_)
+        | Action::AddShapes(_) = action
         {
             self.view.show_the_present();
         }
@@ -57,6 +61,13 @@ impl Studio {
                 }
                 self.document.reload();
             }
+            Action::EditShapes(shapes) => self.document.set_shapes(shapes)?,
+            Action::AddShapes(shapes) => {
+                let names = self.document.add_shapes(shapes)?;
+                self.select_shapes(names);
+            }
+            Action::SelectShapes(names) => self.select_shapes(names),
+            Action::ChooseBrush(brush) => self.view.brush = brush,
             Action::Lock { knob, is_locked } => {
                 let locked = &mut self.document.session_mut().settings.locked;
                 locked.remove(&knob);

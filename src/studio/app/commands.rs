@@ -5,7 +5,7 @@ use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::FileOrigin;
 use crate::session::{CompareMode, CompareSettings};
 use crate::studio::model::{
-    BeforeChoice, Command, ExportKind, NamedView, Page, Question, ToolSwitch,
+    BeforeChoice, Command, ExportKind, NamedView, Page, Question, ToolPanel, ToolSwitch,
 };
 
 impl Studio {
@@ -106,6 +106,10 @@ impl Studio {
         }
         (self.view.tool, self.view.page) = ((!was_on).then_some(switch), Page::Figure);
         self.view.is_playing &= was_on;
+        self.view.brush = None;
+        if self.view.shows(ToolPanel::Shapes) {
+            self.panels.sidebar.show_shapes();
+        }
         self.view.show_the_present();
         Ok(())
     }

@@ -109,7 +109,10 @@ impl Studio {
         let suggestion = match &question {
             Question::Open | Question::Reference | Question::Palette => String::new(),
             Question::Backdrop | Question::Comments | Question::NewTeam => String::new(),
-            Question::Animations => String::new(),
+            Question::Animations | Question::Decal => String::new(),
+            Question::RenameShape(name) => name.clone(),
+            Question::PartOfShapes => unused("my-part"),
+            Question::ShapesAsCode => unused(&format!("{name}-coded")),
             Question::KeepClip => self.suggested_clip_name(),
             Question::NewGame => {
                 unused_name("my-game", "-", |name| is_among(&workbench.game_names(), name))
@@ -166,7 +169,11 @@ impl Studio {
         // Of several files, the warning names one that someone has changed, if there is any.
         let replacing = existing.min_by_key(|path| writer.is_own_output(path)).map(warning);
         let confirmation = match question {
-            Question::NewFigure | Question::CopyFigure | Question::CopyForDefaults => {
+            Question::NewFigure
+            | Question::CopyFigure
+            | Question::CopyForDefaults
+            | Question::PartOfShapes
+            | Question::ShapesAsCode => {
                 self.figure_name_warning(text.trim()).map(Confirmation::for_replacing)
             }
             Question::SaveAs | Question::Share if replacing.is_none() => {
@@ -228,6 +235,13 @@ impl Studio {
             Question::Comments => self.open_comments(path),
             Question::Animations => self.open_animations(path),
             Question::KeepClip => self.keep_clip(text),
+            Question::Decal => self.choose_decal(path),
+            Question::RenameShape(old) => self
+                .document
+                .rename_shape(&old, text)
+                .map(|()| self.select_shapes(vec![text.into()])),
+            Question::PartOfShapes => self.make_part_of_shapes(text),
+            Question::ShapesAsCode => self.turn_shapes_into_code(text),
             Question::NewGame => {
                 let report = self.document.new_game(text)?;
                 self.panels.notices.report_written(format!("Saved the game {text}."), report);

@@ -14,6 +14,7 @@
 //! - `opening` opens and restores work, and `files` saves it and acts on a dialog's answer.
 //! - `shelving` duplicates, renames and trashes sessions.
 //! - `takes`, `fitting` and `exporting` handle takes, the reference picture and exports.
+//! - `clips` and `shapes` keep clips, and make parts and code of shapes.
 //!
 //! `window` opens the window, and `quitting` and `device_loss` keep the work safe when it closes.
 //! `window_bench` times the studio, and `under_test` runs it without a window.
@@ -33,6 +34,7 @@ mod game;
 mod keys;
 mod opening;
 mod quitting;
+mod shapes;
 mod shelving;
 mod state;
 mod takes;

@@ -7,7 +7,9 @@ use crate::diagnostic::{Diagnostic, Fallible, Logged};
 use crate::limits;
 use crate::pixel::palette_file;
 use crate::session::{LineUpMember, Session};
-use crate::studio::model::{Document, Orphan, Page, Reopenable, Start, Unsaved, is_same_place};
+use crate::studio::model::{
+    Document, Orphan, Page, Reopenable, Start, ToolPanel, Unsaved, is_same_place,
+};
 use crate::text::TextFile;
 use crate::view::Backdrop;
 use crate::workbench::LoadedSubject;
@@ -167,6 +169,10 @@ impl Studio {
     pub(super) fn open_file(&mut self, path: &Path) -> Fallible<()> {
         let is_in_game =
             self.panels.sidebar.shows_game() || matches!(self.view.page, Page::Board | Page::Cast);
+        if is_picture(path) && self.view.page == Page::Figure && self.view.shows(ToolPanel::Shapes)
+        {
+            return self.choose_decal(path);
+        }
         if is_picture(path) && is_in_game {
             return self.add_backdrop(Backdrop::read(path)?);
         }

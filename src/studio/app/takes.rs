@@ -43,11 +43,10 @@ impl Studio {
         let document = &mut self.document;
         let Some(take) = document.session().takes.get(index).cloned() else { return };
         self.view.show_the_present();
-        let (session, kept) = (document.session_mut(), &take.draft.figure);
-        if (&kept.name, &kept.outfit.added) != (&session.figure, &session.wears) {
-            (session.figure, session.wears) = (kept.name.clone(), kept.outfit.added.clone());
-            document.reload();
-        }
+        let kept = &take.draft.figure;
+        document.session_mut().fold_shapes();
+        document.session_mut().take_figure_of(&take.draft);
+        document.reload();
         let differs = |draft: &Draft| !source_changes(draft, &take.draft).is_empty();
         // Typed code is about to be replaced, and undo cannot bring it back.
         if let Some(present) =

@@ -52,8 +52,18 @@ impl PortraitSubject {
             stored.file.text.hash(&mut hasher);
         }
         let version = env!("CARGO_PKG_VERSION");
-        format!("{:?}", (version, draft.values(), look, background, &figure.outfit.added))
-            .hash(&mut hasher);
+        format!(
+            "{:?}",
+            (
+                version,
+                draft.values(),
+                look,
+                background,
+                &figure.outfit.added,
+                draft.shapes_fingerprint()
+            )
+        )
+        .hash(&mut hasher);
         Self { draft, look, background, hash: hasher.finish() }
     }
 

@@ -5,9 +5,11 @@ use std::path::PathBuf;
 use super::{BeforeChoice, Page, Question, ToolSwitch};
 use crate::diagnostic::Place;
 use crate::knob::keyed_clip::KeyedClip;
+use crate::knob::shape::Shape;
 use crate::knob::{Value, Values};
 use crate::render::ShaderFormat;
 use crate::session::{CompareSettings, LineUpMember};
+use crate::shaping::ShapeBrush;
 use crate::view::{Angles, Backdrop, Game, Settings};
 
 #[derive(Clone)]
@@ -26,6 +28,14 @@ pub enum Action {
     TakeOff(usize),
     /// Moves the part at this index to the socket, bone or landmark of this name.
     MovePart(usize, String),
+    /// Replaces the session's shapes, and the values of their knobs.
+    EditShapes(Vec<Shape>),
+    /// Adds these shapes, under names that are not in use, and selects them.
+    AddShapes(Vec<Shape>),
+    /// Selects the session's shapes of these names.
+    SelectShapes(Vec<String>),
+    /// Chooses what the Shape tool makes at the next click. With `None`, it selects.
+    ChooseBrush(Option<ShapeBrush>),
     Lock {
         knob: String,
         is_locked: bool,
@@ -109,6 +119,13 @@ pub enum Action {
 }
 
 impl Action {
+    /// Selects the shape `name`. If the click `adds`, the shape joins or leaves those that are `selected`.
+    pub fn select_shape(selected: &[String], name: &str, adds: bool) -> Self {
+        let mut names = Vec::from_iter(selected.iter().filter(|it| adds && *it != name).cloned());
+        names.extend((!adds || names.len() == selected.len()).then(|| name.into()));
+        Self::SelectShapes(names)
+    }
+
     pub fn set_knob(knob: &str, value: impl Into<Option<Value>>) -> Self {
         Self::SetKnob(knob.into(), value.into())
     }

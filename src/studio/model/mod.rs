@@ -33,4 +33,6 @@ pub use last_opened::{LastOpened, Reopenable};
 pub use question::{ExportKind, Question, SelectedLiteral};
 pub use recovery::{Orphan, Recovery, Unsaved};
 pub use same_path::is_same_place;
-pub use view_state::{BeforeChoice, KnobHighlights, Page, SubjectId, ToolSwitch, ViewState};
+pub use view_state::{
+    BeforeChoice, KnobHighlights, Page, SubjectId, ToolPanel, ToolSwitch, ViewState,
+};

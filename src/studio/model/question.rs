@@ -27,6 +27,14 @@ pub enum Question {
     Animations,
     /// The name of a file for the clip that is playing.
     KeepClip,
+    /// A picture for the Shape tool to paint.
+    Decal,
+    /// A new name for the shape of this name.
+    RenameShape(String),
+    /// The name of a part, to be made of the selected shapes.
+    PartOfShapes,
+    /// The name of a figure that has the session's shapes as code.
+    ShapesAsCode,
     NewGame,
     /// The name of a new swatch. It gets the colour of this knob, which then follows it.
     NewSwatch(Option<String>),
@@ -75,7 +83,7 @@ impl Question {
             Self::Open | Self::SaveAs | Self::Share => &["ron"],
             Self::Comments => &["json"],
             Self::Animations => &crate::import::EXTENSIONS,
-            Self::Reference | Self::Backdrop => &["png", "jpg", "jpeg", "webp"],
+            Self::Reference | Self::Backdrop | Self::Decal => &["png", "jpg", "jpeg", "webp"],
             Self::Palette => &palette_file::EXTENSIONS,
             Self::Export(export) => export.extensions(),
             _ => &[],

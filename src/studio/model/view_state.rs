@@ -58,8 +58,15 @@ pub struct ToolSwitch {
     pub key: Option<egui::Key>,
     /// Whether the tool leaves locked knobs alone, so that the padlocks show while it is on.
     pub heeds_locks: bool,
-    /// Whether the timeline shows while the tool is on.
-    pub has_timeline: bool,
+    /// What else shows while the tool is on.
+    pub panel: Option<ToolPanel>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ToolPanel {
+    Timeline,
+    /// The sidebar's list of shapes.
+    Shapes,
 }
 
 /// The knobs that a viewport tool points out in the sidebar.
@@ -98,13 +105,21 @@ pub struct ViewState {
     pub backdrop: Option<usize>,
     /// The index of the comment that was last chosen.
     pub comment: Option<usize>,
+    /// The names of the selected shapes. The last has the handles.
+    pub selected_shapes: Vec<String>,
+    /// What the Shape tool makes at the next click.
+    pub brush: Option<crate::shaping::ShapeBrush>,
 }
 
 impl ViewState {
     /// Forgets all that belonged to the work that was open before.
     pub fn reset_for_new_work(&mut self) {
         (self.shown_take, self.blend, self.all_takes, self.tool) = (None, None, false, None);
-        (self.backdrop, self.comment) = (None, None);
+        (self.backdrop, self.comment, self.selected_shapes, self.brush) = Default::default();
+    }
+
+    pub fn shows(&self, panel: ToolPanel) -> bool {
+        self.tool.is_some_and(|tool| tool.panel == Some(panel))
     }
 
     pub fn show_the_present(&mut self) {

@@ -63,6 +63,22 @@ impl Question {
                 "It becomes a file in your clips folder, and a pose of every figure in this one's family.",
                 "Keep it",
             ),
+            Self::Decal => (
+                "Paint a picture",
+                "A PNG, JPEG or WebP. The session keeps a small copy of its pixels. You can also drop one on this window.",
+                "Open",
+            ),
+            Self::RenameShape(_) => ("Rename shape", "", "Rename it"),
+            Self::PartOfShapes => (
+                "Make a part",
+                "The selected shapes become one part in your wardrobe, which any figure can wear.",
+                "Make it",
+            ),
+            Self::ShapesAsCode => (
+                "Turn into code",
+                "Writes a new figure that looks as this one does, and has the shapes as WGSL for an author to carry on.",
+                "Write it",
+            ),
             Self::NewGame => (
                 "New game",
                 "It starts with the camera and the light that you see now. Any session can then follow it.",

@@ -4,7 +4,7 @@ use egui::{Align2, Role, Sense, Ui, vec2};
 use indexmap::IndexMap;
 
 use super::knob_row::{DOT_POINTS, KnobRow, RIGHT_POINTS};
-use crate::draft::Draft;
+use crate::draft::{Draft, SHAPES_TAB, outfit};
 use crate::knob::{self, Knob, KnobKind, Value};
 use crate::studio::context::Context;
 use crate::studio::model::{Action, KnobHighlights};
@@ -19,6 +19,8 @@ pub struct KnobList<'a> {
     pub highlights: &'a KnobHighlights,
     /// The knob to scroll to.
     pub revealed: Option<&'a str>,
+    /// Of the session's shapes, only the one of this name lists its knobs.
+    pub shape: Option<&'a str>,
 }
 
 /// A search takes these spellings as one. Some are stems, so that a half-typed word is found too.
@@ -74,7 +76,14 @@ impl KnobList<'_> {
     fn listed(&self) -> Vec<(&Knob, &Value)> {
         let mut knobs: Vec<_> = self.draft.knobs().collect();
         if self.search.is_empty() {
-            knobs.retain(|(knob, _)| knob.tab == self.tab && self.draft.shows(knob));
+            let mut shapes = self.draft.figure.outfit.shapes.iter();
+            let of_shapes = knobs
+                .split_off(shapes.find(|it| it.is_added).map_or(knobs.len(), |it| it.first_knob));
+            let selected =
+                of_shapes.into_iter().filter(|(knob, _)| knob.part.as_deref() == self.shape);
+            let all = selected.chain(knobs);
+            knobs =
+                all.filter(|(knob, _)| knob.tab == self.tab && self.draft.shows(knob)).collect();
             return knobs;
         }
         // A hidden knob is found only by its whole name.
@@ -95,7 +104,7 @@ impl KnobList<'_> {
         }
         match () {
             _ if !groups.is_empty() => {}
-            _ if self.tab == crate::draft::outfit::TAB && self.search.is_empty() => {}
+            _ if [outfit::TAB, SHAPES_TAB].contains(&self.tab) && self.search.is_empty() => {}
             _ if self.draft.figure.knobs.is_empty() => drop(ui.weak("This figure has no knobs.")),
             _ if self.search.is_empty() => drop(ui.weak("None of these knobs is in use now.")),
             _ => drop(ui.weak("No knob has that name.")),

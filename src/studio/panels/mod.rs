@@ -1,7 +1,7 @@
 //! Everything around the middle of the window.
 //!
 //! At the top is the `menu` bar, with the `figure_picker` and the playback controls of `transport`.
-//! At the left is the `sidebar`, which shows the `knobs`, the `wardrobe` or the `judging` tab,
+//! At the left is the `sidebar`, which shows the `knobs`, the `shapes`, the `wardrobe` or the `judging` tab,
 //! above the `changes` since the before. At the bottom are the `takes` and the `status` line. The
 //! `code` pane lies under the viewport, and the `notices` and the dialogs over it.
 //!
@@ -29,6 +29,7 @@ mod knobs;
 pub mod menu;
 pub mod notices;
 mod place_menu;
+mod shapes;
 pub mod sidebar;
 pub mod status;
 mod study_marks;

@@ -5,12 +5,12 @@ use egui::{Panel, Ui};
 use super::game::GamePanel;
 use super::knobs::KnobList;
 use super::wardrobe::Wardrobe;
-use super::{changes, comments, judging};
-use crate::draft::Draft;
+use super::{changes, comments, judging, shapes};
 use crate::draft::outfit::TAB as OUTFIT_TAB;
+use crate::draft::{Draft, SHAPES_TAB};
 use crate::knob;
 use crate::studio::context::Context;
-use crate::studio::model::{Action, KnobHighlights};
+use crate::studio::model::{Action, KnobHighlights, ToolPanel};
 use crate::studio::widgets::controls::{SearchField, describe};
 use crate::studio::widgets::theme;
 
@@ -43,6 +43,10 @@ pub struct Sidebar {
 impl Sidebar {
     pub fn show_wardrobe(&mut self) {
         (self.side, self.tab) = (SidebarSide::Knobs, Some(OUTFIT_TAB.into()));
+    }
+
+    pub fn show_shapes(&mut self) {
+        (self.side, self.tab) = (SidebarSide::Knobs, Some(SHAPES_TAB.into()));
     }
 
     pub fn start_search(&mut self) {
@@ -127,8 +131,17 @@ impl Sidebar {
     fn knobs(&mut self, ui: &mut Ui, draft: &Draft, is_enabled: bool, cx: &mut Context) {
         // The Outfit tab is always there, and comes last. Knobs that name no tab are in the tab "".
         let (mut tabs, revealed) = (draft.figure.tabs(), self.revealed.take());
-        tabs.retain(|tab| *tab != OUTFIT_TAB);
-        tabs.extend(tabs.is_empty().then_some(""));
+        let has_shapes = tabs.contains(&SHAPES_TAB)
+            || cx.view.shows(ToolPanel::Shapes)
+            || draft.figure.settings.shapes.is_some()
+            || !cx.document.session().shapes.is_empty();
+        tabs.retain(|tab| ![OUTFIT_TAB, SHAPES_TAB].contains(tab));
+        tabs.extend(
+            has_shapes
+                .then_some(SHAPES_TAB)
+                .into_iter()
+                .chain((tabs.is_empty() && !has_shapes).then_some("")),
+        );
         tabs.push(OUTFIT_TAB);
         let own_tab =
             |name: &String| Some(&draft.figure.knobs[knob::find(&draft.figure.knobs, name)?].tab);
@@ -141,13 +154,16 @@ impl Sidebar {
             tabs.iter().for_each(|own| self.tab_button(ui, draft, own, *own == tab));
         });
         let (search, revealed) = (self.search.text.trim(), revealed.as_deref());
+        let shape = cx.view.selected_shapes.last().map(String::as_str);
         let Self { slow_knobs, highlights, .. } = self;
-        let list = KnobList { draft, tab: &tab, search, slow_knobs, highlights, revealed };
+        let list = KnobList { draft, tab: &tab, search, slow_knobs, highlights, revealed, shape };
         let scrolled = egui::ScrollArea::vertical().id_salt((&tab, search)).auto_shrink(false);
 
         let contents = |ui: &mut Ui| {
             if tab == OUTFIT_TAB && search.is_empty() {
                 self.wardrobe.show(ui, draft, cx);
+            } else if tab == SHAPES_TAB && search.is_empty() {
+                shapes::show(ui, draft, cx);
             }
             list.show(ui, cx)
         };
@@ -156,12 +172,14 @@ impl Sidebar {
     }
 
     fn tab_button(&mut self, ui: &mut Ui, draft: &Draft, tab: &str, is_chosen: bool) {
-        let label =
-            match (tab, draft.figure.tabs().iter().any(|own| !["", OUTFIT_TAB].contains(own))) {
-                ("", true) => "Other",
-                ("", false) => "Shape",
-                _ => tab,
-            };
+        let label = match (
+            tab,
+            draft.figure.tabs().iter().any(|own| !["", OUTFIT_TAB, SHAPES_TAB].contains(own)),
+        ) {
+            ("", true) => "Other",
+            ("", false) => "Shape",
+            _ => tab,
+        };
         let is_chosen = is_chosen && self.search.text.is_empty();
         let mut knobs = draft.figure.knobs.iter().filter(|knob| knob.tab == tab);
         let is_highlighted = knobs.any(|knob| self.highlights.strengths.contains_key(&knob.name));

@@ -97,6 +97,7 @@ impl WorkbenchFolder {
         let figure = &found.draft.figure;
         let session = Session {
             wears: figure.outfit.added.clone(),
+            shapes: found.draft.added_shapes(),
             values: found.draft.values(),
             carried: Some(CarriedFiles::for_figure(FrozenFiles::from_draft(&found.draft))),
             ..Session::for_figure(&figure.name)

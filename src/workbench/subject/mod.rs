@@ -89,8 +89,7 @@ impl WorkbenchFolder {
         let draft = if let Some(name) = take {
             let draft =
                 session.take(name).map_err(|error| error.or_at(&text.whole()))?.draft.clone();
-            session.figure.clone_from(&draft.figure.name);
-            session.wears.clone_from(&draft.figure.outfit.added);
+            session.take_figure_of(&draft);
             session.values = draft.values();
             session.release_recolored_knobs();
             if let Some(carried) = &mut session.carried {
@@ -99,7 +98,7 @@ impl WorkbenchFolder {
             draft
         } else {
             warnings.extend(self.fallback_warning(&session).map(|it| it.or_at(&figure_place)));
-            let figure = self.for_session(&session).dressed(&session.figure, &session.wears);
+            let figure = self.for_session(&session).figure_of(&session);
             let figure = figure.map_err(|error| error.or_at(&figure_place))?;
             warnings.extend(figure.file_warnings());
             warnings.extend(figure.outfit.warnings().map(|warning| warning.or_at(&text.whole())));
@@ -134,7 +133,8 @@ impl WorkbenchFolder {
         subject.session.wears.push(wear.clone());
         let files = self.for_figure(&subject.draft.figure);
         let mut figure =
-            Figure::load_wearing(&subject.session.figure, &subject.session.wears, &files)?;
+            Figure::load_wearing(&subject.session.figure, &subject.session.wears, &files)?
+                .with_shapes(&subject.session.shapes)?;
         subject.warnings.extend(figure.file_warnings());
         if let Some((_, error)) = figure.outfit.refused.get(refused_before) {
             return Err(error.clone());
@@ -159,7 +159,8 @@ fn knob_file_advice(text: &TextFile) -> Option<Diagnostic> {
 
 impl LoadedSubject {
     pub fn from_draft(label: &str, draft: Draft) -> Self {
-        let session = Session::for_figure(&draft.figure.name);
+        let session =
+            Session { shapes: draft.added_shapes(), ..Session::for_figure(&draft.figure.name) };
         Self { label: label.into(), session, draft, file: None, warnings: Vec::new() }
     }
 

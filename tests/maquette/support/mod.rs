@@ -229,8 +229,9 @@ fn knob_files() -> Vec<(String, PathBuf)> {
     files
 }
 
+/// Returns all but `blank`, which has nothing to draw.
 pub fn built_in_figures() -> Vec<String> {
-    knob_files().into_iter().map(|(name, _)| name).collect()
+    knob_files().into_iter().map(|(name, _)| name).filter(|name| name != "blank").collect()
 }
 
 /// The built-in parts that slow tests leave out. Each is drawn on a whole wearer, as the `tunic`

@@ -2,11 +2,12 @@
 //!
 //! This file loads the figure and sets its knobs. `outfit` puts parts on and takes them off, and
 //! `files` opens and saves sessions, and knows whether there is unsaved work. `game` keeps the
-//! session's game and its file in step.
+//! session's game and its file in step, and `shapes` edits the shapes that were made by hand.
 
 mod files;
 mod game;
 mod outfit;
+mod shapes;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -131,7 +132,7 @@ impl Document {
             true => self.workbench.without_carried(),
             false => self.workbench.for_session(session),
         };
-        let loaded = self.workbench.dressed(&session.figure, &session.wears);
+        let loaded = self.workbench.figure_of(session);
         self.load_error = loaded.as_ref().err().cloned();
         self.on_disk = loaded.ok().or(self.on_disk.take());
         self.preview_code();

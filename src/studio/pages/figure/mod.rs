@@ -38,6 +38,7 @@ mod viewport;
 use egui::{Panel, Ui};
 
 use crate::studio::context::Context;
+use crate::studio::model::ToolPanel;
 use crate::studio::widgets::theme;
 pub use scene::Scene;
 
@@ -66,7 +67,7 @@ impl FigurePage {
         self.frame_until_measured(scene);
         // This is taken first, so that the timeline does not change the board's width.
         let room = ui.available_size();
-        if let Some(scene) = scene.filter(|_| cx.view.tool.is_some_and(|tool| tool.has_timeline)) {
+        if let Some(scene) = scene.filter(|_| cx.view.shows(ToolPanel::Timeline)) {
             let panel = Panel::bottom("timeline").frame(theme::panel(10, 5)).resizable(false);
             panel
                 .exact_size(timeline::height_points(scene))

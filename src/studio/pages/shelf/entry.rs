@@ -65,7 +65,7 @@ impl ShelfEntry {
     pub fn read(&self, workbench: &WorkbenchFolder) -> Fallible<LoadedSubject> {
         let Some(orphan) = &self.unsaved else { return workbench.session(&self.name) };
         let session = orphan.unsaved.session.clone();
-        let figure = workbench.dressed(&session.figure, &session.wears)?;
+        let figure = workbench.figure_of(&session)?;
         let draft = Draft::new(&figure, &session.values);
         Ok(LoadedSubject { session, ..LoadedSubject::from_draft("", draft) })
     }

@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use egui::{Align2, Color32, Key, PointerButton, Pos2, Rect, TextureHandle};
+use egui::{Align2, Color32, Key, PointerButton, Rect, TextureHandle};
 use glam::{IVec2, Vec2};
 
 use super::tool::{ToolOutput, ToolPane, ViewportTool};
@@ -18,7 +18,7 @@ use crate::shaping::{Grab, GrabMap, GrabPoint};
 use crate::studio::context::Context;
 use crate::studio::jobs::{Priority, Task};
 use crate::studio::model::{Action, KnobHighlights, ToolSwitch};
-use crate::studio::widgets::controls::{badge, describe};
+use crate::studio::widgets::controls::describe;
 use crate::studio::widgets::{canvas, theme};
 
 const SWITCH: ToolSwitch = ToolSwitch {
@@ -26,7 +26,7 @@ const SWITCH: ToolSwitch = ToolSwitch {
     button: Some("Grab"),
     key: Some(Key::D),
     heeds_locks: true,
-    has_timeline: false,
+    panel: None,
 };
 /// A drag's direction is unsteady until the pointer has gone this far.
 const STEADY_POINTS: f32 = 16.0;
@@ -146,7 +146,7 @@ impl GrabTool {
         let at = overlay.point_at(drag.to_px);
         overlay.ui.ctx().set_cursor_icon(egui::CursorIcon::Grabbing);
         let Some(grab) = &mut drag.grab else {
-            label_pointer(pane, at, MEASURING);
+            overlay.label_pointer(MEASURING);
             // A waiting drag outlasts its release, unless something else changes the knobs.
             self.drag = Some(drag).filter(|drag| drag.values == session.values);
             return None;
@@ -167,7 +167,7 @@ impl GrabTool {
         let start = overlay.point_at(grab.start_px());
         overlay.painter().line_segment([start, at], (1.5, theme::GRAB));
         overlay.dot(start, 3.5, theme::GRAB);
-        label_pointer(pane, at, text.trim_end());
+        overlay.label_pointer(text.trim_end());
         self.drag = Some(drag).filter(|_| response.dragged());
         Some(KnobHighlights {
             strengths: knobs.iter().map(|(knob, _)| (knob.name.clone(), 1.0)).collect(),
@@ -178,10 +178,8 @@ impl GrabTool {
     fn hover(&mut self, pane: &ToolPane, map: &GrabMap, cx: &Context) -> Option<KnobHighlights> {
         let (overlay, locked) = (&pane.overlay, &cx.document.session().settings.locked);
         let at = pane.hover_pos().filter(|_| !pane.response.dragged());
-        if let Some((at, point)) =
-            at.zip(at.and_then(|at| map.point_at(overlay.pixel_at(at), locked)))
-        {
-            return Some(mark_point(pane, at, &point));
+        if let Some(point) = at.and_then(|at| map.point_at(overlay.pixel_at(at), locked)) {
+            return Some(mark_point(pane, &point));
         } else if let Some(knob) = pane.hovered_knob {
             self.show_tint(pane, map, knob);
         } else if !pane.response.dragged() {
@@ -210,7 +208,7 @@ impl GrabTool {
 }
 
 /// Rings the point under the pointer, and names the knobs that move it best.
-fn mark_point(pane: &ToolPane, at: Pos2, point: &GrabPoint) -> KnobHighlights {
+fn mark_point(pane: &ToolPane, point: &GrabPoint) -> KnobHighlights {
     let (overlay, draft) = (&pane.overlay, &pane.subject.draft);
     let knobs = point.knobs().into_iter().map(|(index, strength)| (draft.knob(index).0, strength));
     let mut knobs = Vec::from_iter(knobs);
@@ -221,12 +219,7 @@ fn mark_point(pane: &ToolPane, at: Pos2, point: &GrabPoint) -> KnobHighlights {
     overlay.ui.ctx().set_cursor_icon(egui::CursorIcon::Grab);
     let labels = knobs.iter().take(MAX_NAMED).map(|(knob, _)| knob.label.as_str());
     let text = Vec::from_iter(labels).join(" · ");
-    label_pointer(pane, at, if knobs.is_empty() { "No unlocked knob moves this" } else { &text });
+    overlay.label_pointer(if knobs.is_empty() { "No unlocked knob moves this" } else { &text });
     let strengths = knobs.into_iter().map(|(knob, strength)| (knob.name.clone(), strength));
     KnobHighlights { strengths: strengths.collect(), revealed: None }
-}
-
-fn label_pointer(pane: &ToolPane, pointer: Pos2, text: &str) {
-    let at = pointer + egui::vec2(16.0, 14.0);
-    badge(pane.overlay.ui, pane.overlay.rect, Align2::LEFT_TOP, at, text, theme::GRAB);
 }

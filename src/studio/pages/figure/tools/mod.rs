@@ -8,9 +8,12 @@
 mod curves;
 mod ghosts;
 mod grab;
+mod handles;
 mod pose;
 mod pose_handles;
 mod ruler;
+mod shape;
+mod shape_handles;
 mod tool;
 mod tracing;
 
@@ -30,6 +33,7 @@ fn all_tools() -> Vec<Box<dyn ViewportTool>> {
     vec![
         Box::new(curves::CurveTool),
         Box::new(grab::GrabTool::default()),
+        Box::new(shape::ShapeTool::default()),
         Box::new(pose::PoseTool::default()),
         Box::new(tracing::TracingTool::default()),
         Box::new(ruler::RulerTool::default()),

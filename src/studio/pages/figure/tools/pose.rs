@@ -4,6 +4,7 @@
 use egui::{Align2, CursorIcon, Key, PointerButton, Pos2, Rect, Ui};
 
 use super::ghosts::Ghosts;
+use super::handles::turned_rad;
 use super::pose_handles::{PoseTarget, PoseTargets};
 use super::tool::{ToolOutput, ToolPane, ViewportTool};
 use crate::diagnostic::{Diagnostic, Fallible};
@@ -12,7 +13,7 @@ use crate::knob::keyed_clip::ClipKey;
 use crate::knob::pose::Pose;
 use crate::rig::{HandPosing, RigLayout, Skeleton};
 use crate::studio::context::Context;
-use crate::studio::model::{Action, Document, ToolSwitch};
+use crate::studio::model::{Action, Document, ToolPanel, ToolSwitch};
 use crate::studio::pages::figure::Scene;
 use crate::studio::pages::figure::clip_at_playhead::ClipAtPlayhead;
 use crate::studio::widgets::theme;
@@ -22,7 +23,7 @@ const SWITCH: ToolSwitch = ToolSwitch {
     button: Some("Pose"),
     key: Some(Key::J),
     heeds_locks: false,
-    has_timeline: true,
+    panel: Some(ToolPanel::Timeline),
 };
 const TOOLBAR_POINTS: f32 = 46.0;
 
@@ -176,12 +177,7 @@ impl PoseDrag {
         let (overlay, key, mut playing) = (&pane.overlay, self.playing.key(), self.playing.clone());
         let settings = &self.playing.draft.figure.settings.posing;
         let posing = HandPosing::new(&self.base, settings, &key.pose);
-        let moved_m = |point_m| {
-            let depth_m = overlay.camera.depth_m(point_m);
-            let [from_m, to_m] =
-                [self.from, to].map(|at| overlay.camera.point_m(overlay.pixel_at(at), depth_m));
-            to_m - from_m
-        };
+        let moved_m = |point_m| overlay.dragged_m(point_m, self.from, to);
         let mut posed = match self.target {
             PoseTarget::Handle(handle) => {
                 posing.dragged(handle, moved_m(handle.point_m(&posing.start)))
@@ -189,11 +185,9 @@ impl PoseDrag {
             PoseTarget::Joint(bone) => {
                 posing.aimed(bone, moved_m(posing.start.bones[bone].tip_m()))
             }
-            PoseTarget::Ring { bone, axis, per_rad, .. } => posing.turned(
-                bone,
-                axis,
-                (to - self.from).dot(per_rad) / per_rad.length_sq().max(1.0),
-            ),
+            PoseTarget::Ring { bone, axis, per_rad, .. } => {
+                posing.turned(bone, axis, turned_rad(per_rad, to - self.from))
+            }
         };
         if is_mirrored {
             posed = posing.with_twin_alike(posed, self.target.bone());

@@ -1,21 +1,16 @@
 //! Draws the Pose tool's handles, joints and rings, and finds the one that is under the pointer.
 
-use std::f32::consts::TAU;
+use egui::{Color32, Pos2, Vec2, vec2};
+use glam::Vec3;
 
-use egui::{Align2, Color32, Pos2, Rect, Stroke, Vec2, vec2};
-use glam::{Quat, Vec3};
-
+use super::handles::{RING_POINTS, RING_REACH_POINTS, RingPoint};
 use crate::knob::name::place_label;
 use crate::rig::{HandPosing, PoseHandle, Skeleton};
 use crate::studio::pages::figure::overlays::{AXES, Overlay};
-use crate::studio::widgets::controls::{badge, describe};
 use crate::studio::widgets::theme;
 
-const RING_POINTS: f32 = 54.0;
-const RING_STEPS: u16 = 64;
 /// The pointer takes what is within this distance.
 const REACH_POINTS: f32 = 13.0;
-const RING_REACH_POINTS: f32 = 7.0;
 /// The handle of the whole figure lies this far below the lowest bone, clear of the feet.
 const BELOW_POINTS: Vec2 = vec2(0.0, 30.0);
 const RING_NAMES: [&str; 3] = ["Bend", "Twist", "Tilt"];
@@ -78,22 +73,12 @@ impl<'a> PoseTargets<'a> {
         let points = handles.iter().map(handle).chain(joints).collect();
         let rings = selected.into_iter().flat_map(|bone| {
             let middle_m = skeleton.bones[bone].position_m;
-            let m_per_point = overlay.camera.depth_m(middle_m) / overlay.camera.focal_px
-                * overlay.ui.pixels_per_point();
             let ring = move |(index, axis): (usize, Option<Vec3>)| {
                 let axis = axis?;
-                let spoke_m = axis.any_orthonormal_vector() * RING_POINTS * m_per_point;
-                let at = |angle_rad: f32| {
-                    overlay.on_screen(middle_m + Quat::from_axis_angle(axis, angle_rad) * spoke_m)
+                let target = |RingPoint { at, per_rad }| {
+                    (PoseTarget::Ring { bone, index, axis, per_rad }, at)
                 };
-                let step = |step: u16| {
-                    let angle_rad = TAU * f32::from(step) / f32::from(RING_STEPS);
-                    let per_rad = (at(angle_rad + 0.05) - at(angle_rad - 0.05)).normalized()
-                        * 1.5
-                        * RING_POINTS;
-                    (PoseTarget::Ring { bone, index, axis, per_rad }, at(angle_rad))
-                };
-                Some((0..=RING_STEPS).map(step).collect())
+                Some(overlay.ring(middle_m, axis, RING_POINTS).into_iter().map(target).collect())
             };
             posing.ring_axes(bone).into_iter().enumerate().filter_map(ring)
         });
@@ -118,20 +103,17 @@ impl<'a> PoseTargets<'a> {
 
     /// Draws them all. `hot` is the one that is pointed at or dragged.
     pub fn show(&self, hot: Option<PoseTarget>) {
-        let (ui, painter) = (self.overlay.ui, self.overlay.painter());
         let name = |target: PoseTarget, at: Pos2| {
-            let (rect, label) =
-                (Rect::from_center_size(at, Vec2::splat(4.0)), target.label(self.skeleton));
-            let response =
-                ui.interact(rect, ui.scope_id().with(("handle", &label)), egui::Sense::hover());
-            describe(&response, egui::Role::Button, format!("Handle: {label}"));
+            self.overlay.name_handle(at, &target.label(self.skeleton))
         };
         for ring in &self.rings {
             let PoseTarget::Ring { index, .. } = ring[0].0 else { continue };
             let is_hot = matches!(hot, Some(PoseTarget::Ring { index: own, .. }) if own == index);
-            let line = Vec::from_iter(ring.iter().map(|it| it.1));
-            painter.line(line.clone(), (4.0, theme::WINDOW.gamma_multiply(0.6)));
-            painter.line(line, (if is_hot { 4.0 } else { 2.0 }, AXES[index]));
+            self.overlay.handle_line(
+                ring.iter().map(|it| it.1).collect(),
+                if is_hot { 4.0 } else { 2.0 },
+                AXES[index],
+            );
             let (target, at) = ring[ring.len() / 8];
             name(target, at);
         }
@@ -141,12 +123,7 @@ impl<'a> PoseTargets<'a> {
                 PoseTarget::Handle(PoseHandle::Whole) => {
                     let corners =
                         [vec2(0.0, -8.0), vec2(12.0, 0.0), vec2(0.0, 8.0), vec2(-12.0, 0.0)];
-                    let edge = Stroke::new(1.0, theme::WINDOW);
-                    painter.add(egui::Shape::convex_polygon(
-                        corners.map(|it| at + it).into(),
-                        color,
-                        edge,
-                    ));
+                    self.overlay.handle_polygon(at, &corners, color);
                 }
                 PoseTarget::Handle(PoseHandle::Hinge(_)) => self.overlay.dot(at, 4.5, color),
                 PoseTarget::Handle(_) => self.overlay.dot(at, 7.5, color),
@@ -154,16 +131,6 @@ impl<'a> PoseTargets<'a> {
             }
             name(target, at);
         }
-        if let Some((target, at)) = hot.zip(ui.ctx().pointer_latest_pos()) {
-            let label = target.label(self.skeleton);
-            badge(
-                ui,
-                self.overlay.rect,
-                Align2::LEFT_TOP,
-                at + vec2(16.0, 14.0),
-                &label,
-                theme::GRAB,
-            );
-        }
+        hot.into_iter().for_each(|target| self.overlay.label_pointer(&target.label(self.skeleton)));
     }
 }

@@ -16,7 +16,7 @@ pub const SWITCH: ToolSwitch = ToolSwitch {
     button: None,
     key: None,
     heeds_locks: false,
-    has_timeline: false,
+    panel: None,
 };
 
 #[derive(Default)]
