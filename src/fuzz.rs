@@ -179,7 +179,8 @@ fn a_damaged_knob_file_is_read_or_refused_with_its_place() {
 #[test]
 fn a_damaged_session_is_refused_or_is_saved_again_as_it_was_read() {
     let files = ["sessions/everything.ron", "sessions/tall-worm.ron", "sessions/afield.ron"];
-    let samples = [&files.map(fixture)[..], &[in_game("sessions", "scout.ron")]].concat();
+    let shaped = ("imp.ron", fs::read(fixture_path("shaped/sessions/imp.ron")).unwrap());
+    let samples = [&files.map(fixture)[..], &[in_game("sessions", "scout.ron"), shaped]].concat();
     fuzz(&samples, damaged, |_, _, bytes| {
         let saved = saved_again(&TextFile::decode("session", bytes).text);
         saved.inspect(|saved| assert_eq!(saved_again(saved).as_ref(), Ok(saved))).is_ok()

@@ -9,6 +9,10 @@ const mq_shape_bits = 0x1ffffu;
 const mq_adds = 0u;
 const mq_cuts = 1u;
 
+// The first two texels, which are read once for each invocation.
+var<private> mq_shape_grid: vec4f;
+var<private> mq_shape_cells: vec4u;
+
 // The entries that matter at a point. For one outside the grid they are those of `position`, `outside_m` away.
 struct mq_ShapeList { first: u32, end: u32, position: vec3f, outside_m: f32 }
 
@@ -24,8 +28,12 @@ fn mq_shape_word(index: u32) -> u32 {
 
 // The list is empty where no shape can change the distance `under_m`.
 fn mq_shapes_near(p: vec3f, under_m: f32, is_painting: bool) -> mq_ShapeList {
-    let grid = bitcast<vec4f>(mq_shape_texel(0u));
-    let cells = mq_shape_texel(1u);
+    if mq_shape_cells.x == 0u {
+        mq_shape_grid = bitcast<vec4f>(mq_shape_texel(0u));
+        mq_shape_cells = mq_shape_texel(1u);
+    }
+    let grid = mq_shape_grid;
+    let cells = mq_shape_cells;
     let at = (p - grid.xyz) * (1.0 / grid.w);
     let within = clamp(at, vec3f(0.0), vec3f(cells.xyz));
     let cell = min(mq_floor(within.xyzz).xyz, cells.xyz - 1u);
@@ -44,9 +52,11 @@ fn mq_shape_space(first_texel: u32, p: vec4f) -> vec3f {
 
 // Returns the distance to an entry's solid, and the width of its weld.
 fn mq_solid(p: vec3f, entry: u32) -> vec2f {
-    let first_texel = 4u + 4u * (entry >> 17u);
-    let q = mq_shape_space(first_texel, vec4f(p, 1.0));
-    let size = bitcast<vec4f>(mq_shape_texel(first_texel + 3u));
+    let first_texel = 4u + 3u * (entry >> 17u);
+    let from_middle = p - bitcast<vec4f>(mq_shape_texel(first_texel)).xyz;
+    let turn = bitcast<vec4f>(mq_shape_texel(first_texel + 1u));
+    let size = bitcast<vec4f>(mq_shape_texel(first_texel + 2u));
+    let q = from_middle + 2.0 * cross(turn.xyz, cross(turn.xyz, from_middle) + turn.w * from_middle);
     var distance_m: f32;
     switch entry & 7u {
         case 0u { distance_m = mq_sculpt_ball(q, size.xyz); }

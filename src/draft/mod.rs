@@ -42,7 +42,7 @@ use crate::knob::{self, Condition, Knob, KnobEntry, KnobIndex, Value, Values};
 pub use figure::{Figure, FigureKind, FigureShape, Piece, Requester};
 pub use files::{FigureFile, FigureFiles, FileOrigin};
 pub use frozen::FrozenFiles;
-#[cfg(feature = "window")]
+#[cfg(feature = "cli")]
 pub use shapes::SHAPES_TAB;
 pub use source_path::SourcePath;
 

@@ -13,8 +13,8 @@ use crate::limits;
 
 /// The label of the tab that shows the knobs of all shapes.
 pub const SHAPES_TAB: &str = "Shapes";
-/// Grabbing, fitting and varying try each knob in turn, so they leave the shapes after these alone.
-const MOST_GRABBED: usize = 48;
+/// A grab, a fit and a study try each knob in turn, so they leave the shapes after these alone.
+const MOST_TRIED: usize = 48;
 
 impl Figure {
     /// Returns the shapes that the knob files of each piece list, under their qualified names.
@@ -44,6 +44,11 @@ impl Figure {
     /// Returns how many knobs come before those of the shapes. Only these reach the figure's code.
     pub fn coded_knob_count(&self) -> usize {
         self.outfit.shapes.first().map_or(self.knobs.len(), |first| first.first_knob)
+    }
+
+    /// Returns how many of the first knobs a study tries.
+    pub fn tried_knob_count(&self) -> usize {
+        self.outfit.shapes.get(MOST_TRIED).map_or(self.knobs.len(), |shape| shape.first_knob)
     }
 
     /// Returns, in canonical form, the names that a new shape cannot have, since they begin the names of knobs.
@@ -81,7 +86,7 @@ impl Figure {
 
     fn add_knobs_of(&mut self, shape: &Shape) {
         let (place, group) = (self.place(), name::label(&shape.name.replace('.', ": ")));
-        let is_grabbed = self.outfit.shapes.len() < MOST_GRABBED
+        let is_grabbed = self.outfit.shapes.len() < MOST_TRIED
             && shape.does != ShapeEffect::Paint
             && !shape.is_hidden;
         for (field, value) in shape.values() {

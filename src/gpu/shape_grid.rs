@@ -17,8 +17,8 @@ pub type ShapeTexel = [u32; 4];
 const HEADER_TEXELS: usize = 4;
 /// A cell of the coarsest level is this many of the finest on a side.
 const COARSEST_SIDE: u32 = 8;
-const CELLS_PER_SOLID: f32 = 100.0;
-const CELL_COUNTS: [f32; 2] = [2_000.0, 60_000.0];
+const CELLS_PER_SOLID: f32 = 250.0;
+const CELL_COUNTS: [f32; 2] = [2_000.0, 120_000.0];
 /// The grid reaches this share of its size past the solids, where shadows and occlusion look.
 const MARGIN_SHARE: f32 = 0.15;
 /// An ellipse's distance is not exact, so a cell counts as this much larger than it is.
@@ -172,7 +172,7 @@ pub fn texels(shapes: &[PlacedShape], figure: &Figure) -> Vec<ShapeTexel> {
         }
     }));
     let grid = ShapeGrid::new(&solids);
-    let paints_at = HEADER_TEXELS + 4 * solids.len();
+    let paints_at = HEADER_TEXELS + 3 * solids.len();
     let cells_at = paints_at + 7 * shapes.len();
     let words_at = 4 * (cells_at as u32 + grid.cells.element_product());
 
@@ -201,7 +201,14 @@ pub fn texels(shapes: &[PlacedShape], figure: &Figure) -> Vec<ShapeTexel> {
         [0; 4],
     ];
     for ListedSolid { solid, blend_m, .. } in &solids {
-        texels.extend(rows(solid.inward).into_iter().chain([bits(solid.size_m, *blend_m)]));
+        // Every solid is symmetric in its own x, so a twin's reflection can be left out.
+        let (_, turn, middle_m) = solid.inward.inverse().to_scale_rotation_translation();
+        let inward = turn.inverse();
+        texels.extend([
+            bits(middle_m, 0.0),
+            bits(inward.xyz(), inward.w),
+            bits(solid.size_m, *blend_m),
+        ]);
     }
     for placed @ PlacedShape { shape, frame, .. } in shapes {
         let (picture, first) =

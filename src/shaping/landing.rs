@@ -16,7 +16,7 @@ use crate::view::{Bounds, Camera};
 const COARSE_STEPS: u16 = 600;
 const FINE_STEPS: u16 = 48;
 /// A normal is measured over so many pixels, which evens out wrinkles.
-const NORMAL_PX: f32 = 3.0;
+const NORMAL_PX: f32 = 12.0;
 
 #[derive(Clone, Copy)]
 pub struct Landing {

@@ -14,7 +14,7 @@ use crate::knob::pose::turn_deg_of;
 use crate::knob::shape::{Shape, ShapeEffect, ShapeKind, ShapePattern};
 
 /// A normal that is within this cosine of one of the figure's axes is taken as that axis.
-const SQUARE_COSINE: f32 = 0.95;
+const SQUARE_COSINE: f32 = 0.9;
 /// The first shape of an empty figure has this half extent.
 const FIRST_SIZE_M: f32 = 0.15;
 const MOST_DRAWN_POINTS: f32 = 10.0;

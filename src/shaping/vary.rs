@@ -82,6 +82,8 @@ impl VariationSettings {
                 KnobKind::Toggle | KnobKind::Choice { .. } => false,
                 _ => !is_off(knob, value),
             };
+            // Shapes that moved at random would come apart.
+            let varies_by_default = varies_by_default && knob.tab != crate::draft::SHAPES_TAB;
             self.free.allows(draft, knob) && (varies_by_default || self.free.lists(knob))
         };
         let knobs: Vec<usize> = (0..draft.figure.knobs.len()).filter(varies).collect();

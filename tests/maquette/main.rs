@@ -42,6 +42,7 @@ mod rigs;
 mod sessions;
 mod shader_library;
 mod shaders;
+mod shapes;
 mod sheets;
 mod skins;
 mod sprite_paint;

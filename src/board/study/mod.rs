@@ -118,7 +118,8 @@ impl Study {
         let (mut findings, mut trials) = (Vec::new(), Vec::new());
         for (index, (knob, value)) in draft.knobs().enumerate() {
             let mut variants = Vec::new();
-            for value in trial_values(knob, value) {
+            let is_tried = index < draft.figure.tried_knob_count();
+            for value in trial_values(knob, value).into_iter().filter(|_| is_tried) {
                 trials.push(KnobTrial::new(draft, index, &value));
                 variants.push(Variant { value, results: vec![None; framings.len()] });
             }

@@ -179,7 +179,7 @@ pub enum Benchmark {
 
 impl Benchmark {
     /// The benchmarks that run without `--only`. A study and a drag of every knob can take minutes,
-    /// so they must be asked for.
+    /// so they must be asked for, as must `Shapes`.
     pub const USUAL: [Self; 10] = [
         Self::Frame,
         Self::Still,

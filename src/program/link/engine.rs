@@ -265,12 +265,11 @@ pub fn baked(
     has_tubes: bool,
 ) -> String {
     let layers = Layers::of(worn.figure, sources);
+    let tubes = has_tubes.then(|| baked_tubes(layout));
+    let shapes = layers.has_shapes.then(|| shape_code::baked(&layout.shapes, worn.figure));
     [
-        has_tubes.then(|| baked_tubes(layout)).unwrap_or_default().as_str(),
-        &layers
-            .has_shapes
-            .then(|| shape_code::baked(&layout.shapes, worn.figure))
-            .unwrap_or_default(),
+        tubes.unwrap_or_default().as_str(),
+        &shapes.unwrap_or_default(),
         "\n// ---- The whole figure\n\n",
         wgsl!("clay"),
         "\n",

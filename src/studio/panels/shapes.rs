@@ -33,7 +33,8 @@ pub fn show(ui: &mut Ui, draft: &Draft, cx: &mut Context) {
     let is_selected = |shape: &Shape| view.selected_shapes.contains(&shape.name);
     let last = view.selected_shapes.last().and_then(|name| old.iter().find(|it| it.name == *name));
     ui.add_enabled_ui(last.is_some(), |ui| list_buttons(ui, &mut shapes, is_selected, last, cx));
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().button_padding.x = 5.0;
         let all = Action::SelectShapes(old.iter().map(|it| it.name.clone()).collect());
         cx.ask_if(ui.small_button("Select all").clicked(), all);
         let part = ui.add_enabled(last.is_some(), Button::new("Make a part…").small());
@@ -103,7 +104,8 @@ fn list_buttons(
     last: Option<&Shape>,
     cx: &mut Context,
 ) {
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().button_padding.x = 5.0;
         let name = last.map(|shape| shape.name.clone()).unwrap_or_default();
         cx.ask_if(ui.small_button("Rename…").clicked(), Action::Ask(Question::RenameShape(name)));
         if ui.small_button("Copy").clicked() {

@@ -177,7 +177,7 @@ impl Sidebar {
             draft.figure.tabs().iter().any(|own| !["", OUTFIT_TAB, SHAPES_TAB].contains(own)),
         ) {
             ("", true) => "Other",
-            ("", false) => "Shape",
+            ("", false) => "Figure",
             _ => tab,
         };
         let is_chosen = is_chosen && self.search.text.is_empty();

@@ -18,6 +18,7 @@ mod random_input;
 mod reloading;
 mod rigs;
 mod safety;
+mod shapes;
 mod shaping;
 mod sharing;
 mod shelf;
@@ -194,6 +195,16 @@ impl TestUser {
     pub fn drags_and_holds(&mut self, from: Pos2, by: egui::Vec2) {
         self.button(from, PointerButton::Primary, true);
         [0.5, 1.0].into_iter().for_each(|share| self.points_at(from + share * by));
+    }
+
+    pub fn handle(&self, name: &str) -> Pos2 {
+        self.rect(&format!("Handle: {name}")).center()
+    }
+
+    pub fn pulls(&mut self, label: &str, by: egui::Vec2) {
+        let from = self.rect(label).center();
+        self.drags_and_holds(from, by);
+        self.releases(from + by);
     }
 
     pub fn number(&self, knob: &str) -> f32 {

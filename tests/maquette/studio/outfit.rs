@@ -34,7 +34,7 @@ fn the_gnome_is_offered_what_fits_him_and_each_place_once_on_one_line() {
     user.presses(Key::Escape);
 
     // The helmet switches his hat off.
-    user.clicks("Shape tab");
+    user.clicks("Figure tab");
     assert!(!user.sees("Hat tip height") && user.sees("Beard length"));
     user.clicks("Wears beard");
     assert!(!user.sees("Beard length") && !user.sees("Beard width"));

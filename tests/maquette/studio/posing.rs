@@ -1,6 +1,6 @@
 //! The Pose tool, the timeline, importing animations, and riders.
 
-use egui::{Key, Pos2, Vec2, vec2};
+use egui::{Key, vec2};
 
 use super::TestUser;
 use crate::poses::place_m;
@@ -13,16 +13,6 @@ impl TestUser {
         user.presses(Key::J);
         user.waits_for_pictures();
         user
-    }
-
-    fn handle(&self, name: &str) -> Pos2 {
-        self.rect(&format!("Handle: {name}")).center()
-    }
-
-    fn pulls(&mut self, label: &str, by: Vec2) {
-        let from = self.rect(label).center();
-        self.drags_and_holds(from, by);
-        self.releases(from + by);
     }
 
     fn clicks_timeline(&mut self, share: f32) {

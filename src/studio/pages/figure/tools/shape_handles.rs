@@ -92,6 +92,7 @@ impl<'a> ShapeTargets<'a> {
             middle + if is_stroke { vec2(-24.0, 24.0) } else { Vec2::ZERO },
             Vec2::ZERO,
         );
+        let mut spokes: Vec<Vec2> = Vec::new();
         let corner = vec2(0.75, 0.75) * (ring_points + 14.0);
         add(ShapeHandle::Scale, middle + corner, corner);
         for (index, axis) in
@@ -99,18 +100,22 @@ impl<'a> ShapeTargets<'a> {
         {
             let seen = overlay.on_screen(middle_m + axis * m_per_point) - middle;
             if seen.length() > LEAST_SEEN_SHARE {
+                // Of two axes that point about the same way on the screen, the later has its handles at its other end.
+                let is_behind = spokes.iter().any(|other| other.dot(seen.normalized()) > 0.85);
+                let spoke = seen.normalized() * if is_behind { -1.0 } else { 1.0 };
+                spokes.push(spoke);
                 let size_points = (shape.size_m[index] * scale / m_per_point * seen.length())
                     .clamp(LEAST_SPOKE_POINTS, ring_points);
                 if !is_stroke {
                     add(
                         ShapeHandle::Size(index),
-                        middle + seen.normalized() * size_points,
-                        seen / m_per_point,
+                        middle + spoke * size_points,
+                        spoke * seen.length() / m_per_point,
                     );
                 }
                 add(
                     ShapeHandle::Slide(index),
-                    middle + seen.normalized() * (ring_points + 20.0),
+                    middle + spoke * (ring_points + 20.0),
                     seen / m_per_point,
                 );
             }
@@ -140,7 +145,7 @@ impl<'a> ShapeTargets<'a> {
             (self.overlay, Vec::from_iter(self.targets.chunk_by(|a, b| a.handle == b.handle)));
         handles.sort_by_key(|points| points.len() == 1);
         for points in handles.into_iter().filter(|it| !is_dragged || Some(it[0].handle) == hot) {
-            let ShapeTarget { handle, at, per_unit } = points[points.len() / 8];
+            let ShapeTarget { handle, at, .. } = points[points.len() / 8];
             let lit = |color: Color32| if hot == Some(handle) { Color32::WHITE } else { color };
             let square = |half: f32| {
                 [vec2(-half, -half), vec2(half, -half), vec2(half, half), vec2(-half, half)]
@@ -154,7 +159,7 @@ impl<'a> ShapeTargets<'a> {
                     (1.3, AXES[axis].gamma_multiply(0.75)),
                 )),
                 ShapeHandle::Slide(axis) => {
-                    let ahead = per_unit.normalized() * 8.0;
+                    let ahead = (at - self.middle).normalized() * 8.0;
                     overlay
                         .painter()
                         .line_segment([self.middle.lerp(at, 0.8), at], (1.5, AXES[axis]));
