@@ -83,6 +83,35 @@ impl<'a> Lander<'a> {
         Ok(Some(Landing { point_m, normal: slope.normalize_or(-camera.forward) }))
     }
 
+    /// Returns the normal of the plane through the surface at four pixels round one, which takes no notice of a
+    /// bump in their middle. There is none if any of them misses the figure.
+    pub fn overall_normal(&mut self, at_px: Vec2, reach_px: f32) -> Fallible<Option<Vec3>> {
+        let mut points_m = Vec::new();
+        for aside in [Vec2::X, Vec2::NEG_X, Vec2::NEG_Y, Vec2::Y] {
+            points_m.extend(self.land(at_px + aside * reach_px)?.map(|it| it.point_m));
+        }
+        let [right, left, above, below] = points_m[..] else { return Ok(None) };
+        let normal = (right - left).cross(above - below).try_normalize();
+        // A plane that is nearly edge on runs from one surface to another.
+        Ok(normal.filter(|it| it.dot(self.camera.forward) < -0.35))
+    }
+
+    /// Returns the point within the shape `name` that is nearest to a pixel, and what that shape is on.
+    pub fn nearest_of(&self, name: &str, at_px: Vec2) -> Option<(Vec3, String)> {
+        let own = self.layout.shapes.iter().filter(|it| it.shape.name == name);
+        let points = own.flat_map(|placed| {
+            let path_m =
+                placed.shape.path_m().into_iter().map(|it| it.truncate() * placed.frame.scale);
+            path_m
+                .chain([Vec3::ZERO])
+                .map(move |it| (placed.outward().transform_point3(it), &placed.shape.on))
+        });
+        let away_px = |point_m: Vec3| self.camera.project_px(point_m).distance(at_px);
+        points
+            .min_by(|a, b| away_px(a.0).total_cmp(&away_px(b.0)))
+            .map(|(point_m, on)| (point_m, on.clone()))
+    }
+
     /// Returns the last shape that makes the surface at a point, or paints it.
     pub fn shape_at(
         &self,

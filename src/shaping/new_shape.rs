@@ -17,6 +17,10 @@ use crate::knob::shape::{Shape, ShapeEffect, ShapeKind, ShapePattern};
 const SQUARE_COSINE: f32 = 0.9;
 /// The first shape of an empty figure has this half extent.
 const FIRST_SIZE_M: f32 = 0.15;
+/// A figure of shapes alone is framed from close by, so a new shape is this much larger on the screen.
+const BARE_SIZE_FACTOR: f32 = 3.0;
+/// A horn's root has at most this share of its length as its radius.
+const STOUTEST_SHARE: f32 = 0.09;
 const MOST_DRAWN_POINTS: f32 = 10.0;
 /// A horn's tip has this share of its root's radius.
 const TIP_SHARE: f32 = 0.16;
@@ -75,7 +79,7 @@ impl ShapeBrush {
                 pattern: *pattern,
                 spacing_m: size_m * if *pattern == ShapePattern::Spots { 1.1 } else { 0.9 },
                 cover: if *pattern == ShapePattern::Spots { 0.7 } else { 0.4 },
-                color: Some(DARK_BROWN),
+                color: Some(if *pattern == ShapePattern::Spots { IVORY } else { DARK_BROWN }),
                 ..new(ShapeKind::Ball, [3.5; 3], 0.0, 0.6)
             },
             Self::Picture(decal) => {
@@ -89,24 +93,56 @@ impl ShapeBrush {
         }
     }
 
-    /// Makes the shape for a click, or for a stroke along `path_px`. It is about twice `size_px` across.
-    pub fn make(&self, lander: &mut Lander, path_px: &[Vec2], size_px: f32) -> Fallible<Shape> {
-        let (camera, figure) = (lander.camera, &lander.draft.figure);
-        let is_first = figure.sources.is_empty() && lander.layout.shapes.is_empty();
-        let (mut landing, on) = match lander.land(path_px[0])? {
+    /// Makes the shape for a click, or for a stroke along `path_px`. It is about twice `size_px` across. A click that
+    /// misses the figure goes beside the shape that is `selected`.
+    pub fn make(
+        &self,
+        lander: &mut Lander,
+        path_px: &[Vec2],
+        size_px: f32,
+        selected: Option<&str>,
+    ) -> Fallible<Shape> {
+        let (camera, is_bare) = (lander.camera, lander.draft.figure.sources.is_empty());
+        let is_first = is_bare && lander.layout.shapes.is_empty();
+        let size_px = size_px * if is_bare && !self.is_drawn() { BARE_SIZE_FACTOR } else { 1.0 };
+        let is_paint = matches!(self, Self::Pattern(_) | Self::Picture(_));
+        let neighbour =
+            selected.filter(|_| !is_paint).and_then(|name| lander.nearest_of(name, path_px[0]));
+        let found = lander.land(path_px[0])?;
+        // What lies far behind a near miss of that shape was not meant.
+        let is_meant = |landing: &Landing| {
+            neighbour.as_ref().is_none_or(|(point_m, _)| {
+                let behind_px =
+                    (landing.point_m - *point_m).dot(camera.forward) / lander.pixel_m(*point_m);
+                camera.project_px(*point_m).distance(path_px[0]) > 1.5 * size_px
+                    || behind_px < 2.0 * size_px
+            })
+        };
+        let (mut landing, on) = match found.filter(is_meant) {
             Some(landing) => (landing, lander.carrier(landing)?),
-            None if matches!(self, Self::Pattern(_) | Self::Picture(_)) => {
+            None if is_paint => {
                 return Err(Diagnostic::error("Paint needs a surface. Click on the figure."));
             }
             None if is_first && !self.is_drawn() => {
                 (Landing { point_m: Vec3::ZERO, normal: Vec3::Y }, ROOT.into())
             }
             None => {
-                let point_m = camera.point_m(path_px[0], camera.depth_m(lander.bounds.middle_m()));
-                let landing = Landing { point_m, normal: Vec3::Y };
-                (landing, lander.bone_under(landing))
+                let beside_m = neighbour.as_ref().map_or(lander.bounds.middle_m(), |it| it.0);
+                let point_m = camera.point_m(path_px[0], camera.depth_m(beside_m));
+                // A click that is nearly straight above or below means just that.
+                let is_in_line = (point_m - beside_m).dot(camera.right).abs()
+                    < 0.5 * size_px * lander.pixel_m(point_m);
+                let landing = Landing {
+                    point_m: if is_in_line { beside_m.with_y(point_m.y) } else { point_m },
+                    normal: Vec3::Y,
+                };
+                (landing, neighbour.map_or_else(|| lander.bone_under(landing), |it| it.1))
             }
         };
+        if let Self::Picture(_) = self {
+            landing.normal =
+                lander.overall_normal(path_px[0], 1.6 * size_px)?.unwrap_or(landing.normal);
+        }
         let place = lander
             .layout
             .shape_place(&on)
@@ -119,12 +155,19 @@ impl ShapeBrush {
             landing.normal = axis * landing.normal.dot(axis).signum();
         }
         let mut shape = self.upright(size_m / frame.scale);
+        if is_first {
+            shape.at_m.y = shape.size_m.y;
+        }
         let mut at_m = inward.transform_point3(landing.point_m);
         if self.is_drawn() {
             let points_m = self.drawn_points_m(lander, path_px, size_px, landing)?;
             let (radius_m, last) = (size_m / frame.scale, (points_m.len() - 1) as f32);
+            let length_m: f32 = points_m.array_windows().map(|[a, b]| a.distance(*b)).sum();
             let radius = |index: usize| match self {
-                Self::Horn => 0.42 * 1f32.lerp(TIP_SHARE, (index as f32 / last).powf(1.4)),
+                Self::Horn => {
+                    (STOUTEST_SHARE * length_m / size_m).clamp(0.15, 0.42)
+                        * 1f32.lerp(TIP_SHARE, (index as f32 / last).powf(1.4))
+                }
                 _ => 0.2,
             };
             let point = |(index, &point_m): (usize, &Vec3)| {

@@ -72,6 +72,10 @@ fn each_suggestion_parts_a_pair_by_as_much_as_it_says() {
     for it in suggestions {
         write_ball(&folder, "changed", &format!("{}: {}", it["name"], it["value"]));
         let difference = number(&pairs(&folder, &format!("changed {flags}"))[0]["difference"]);
-        assert!(difference > 0.3 && (difference - number(&it["after"])).abs() < 0.03, "{it}");
+        assert!(
+            difference > number(&it["before"]) + 0.15
+                && (difference - number(&it["after"])).abs() < 0.03,
+            "{it}"
+        );
     }
 }

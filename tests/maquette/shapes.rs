@@ -165,8 +165,12 @@ fn paint_and_a_decal_reach_pictures_sprites_and_a_skinned_mesh() {
             .picture("export sprites imp --set pose=idle --yaw 0 --px 96 --facings 1 --frames 1")
     ));
     let (glb, _) = export(&folder, "imp --skin --clips idle", 4000);
-    let textures = (0..2).map(|at| {
-        glb.texture(&format!("/materials/{at}/pbrMetallicRoughness/baseColorTexture"))
+    let textures = ["M_goblin", "M_shield"].into_iter().map(|name| {
+        let mut materials = glb.json["materials"].as_array().unwrap().iter();
+        glb.texture_of(
+            materials.find(|it| it["name"] == name).unwrap(),
+            "/pbrMetallicRoughness/baseColorTexture",
+        )
     });
     let counts =
         Vec::from_iter(textures.map(|it| [MAGENTA, BLUE].map(|hue| count_hue(&it, hue) > 20)));

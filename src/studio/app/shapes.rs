@@ -87,14 +87,12 @@ impl Studio {
         Ok(())
     }
 
-    /// Writes a figure that has the session's parts, and its shapes as a source. The session then shows that figure.
+    /// Writes a figure that has the session's parts, and its shapes as a source. That figure is then opened, and the session stays as it is.
     pub(super) fn turn_shapes_into_code(&mut self, name: &str) -> Fallible<()> {
         let (draft, layout) = self.laid_out()?;
         self.document.workbench.new_figure_of_shapes(name, &draft, &layout)?;
-        self.document.set_shapes(Vec::new())?;
-        self.document.session_mut().wears.clear();
-        self.document.change_to_copy(name);
-        (self.view.tool, self.view.shows_code) = (None, false);
+        self.switch(|document| document.open_figure(name));
+        self.view.shows_code = false;
         self.panels.code.toggle(&mut self.view, false);
         let source =
             self.document.figure_on_disk().and_then(|it| it.undressed().sources.keys().last());

@@ -252,6 +252,7 @@ fn only_background_children_are_ended_and_only_after_a_pause() {
     let kept_after = |pause| {
         let mut state = pool.state();
         state.end_idle_children(Instant::now() + pause);
+        state.idle.sort_by_key(|it| it.kind);
         Vec::from_iter(state.idle.iter().filter(|it| it.last.is_some()).map(|it| it.kind))
     };
     assert_eq!(kept_after(Duration::ZERO), CHILD_KINDS);

@@ -76,7 +76,7 @@ impl Question {
             ),
             Self::ShapesAsCode => (
                 "Turn into code",
-                "Writes a new figure that looks as this one does, and has the shapes as WGSL for an author to carry on.",
+                "Writes a new figure that looks as this one does, and has the shapes as WGSL for an author to carry on. It then opens, and this session keeps its shapes.",
                 "Write it",
             ),
             Self::NewGame => (
@@ -189,6 +189,14 @@ impl Dialog {
             if self.question == Question::Open || self.question.writes_a_file() {
                 let folder = std::path::absolute(&self.folder).unwrap_or(self.folder.clone());
                 ui.weak(format!("The workbench folder is {}", folder.display()));
+            }
+            if self.question == Question::PartOfShapes {
+                let names =
+                    cx.view.selected_shapes.iter().map(|name| crate::knob::name::label(name));
+                ui.add(
+                    egui::Label::new(format!("Selected: {}", Vec::from_iter(names).join(", ")))
+                        .truncate(),
+                );
             }
             answered |= self.field(ui, heading) && self.confirmation.is_none();
             if let Some(error) = &self.error {

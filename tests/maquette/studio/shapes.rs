@@ -112,9 +112,17 @@ fn a_drawn_horn_tapers_its_points_can_be_dragged_and_it_becomes_a_part_that_look
             && user.handle("Point 3").distance(tip - vec2(0.0, 30.0)) < 2.0
     );
 
+    user.puts("Ball", user.handle("Point 3") + vec2(20.0, -20.0), "Ball");
+    user.clicks("Select all");
     user.clicks("Mirror");
     user.waits_for_pictures();
-    user.saves_shapes(&folder, "shaped");
+    let saved = user.saves_shapes(&folder, "shaped");
+    let place = |line: &str| line.split('"').nth(3).map(String::from);
+    assert_eq!(
+        place(&saved[0]),
+        place(&saved[1]),
+        "a click in the air goes with the selected shape"
+    );
     user.clicks("Make a part…");
     user.enters("claws");
     user.waits_for("Take off Claws");

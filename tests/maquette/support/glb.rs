@@ -129,8 +129,11 @@ impl Glb {
 
     /// Decodes the texture to which a JSON pointer leads within the first material.
     pub fn texture(&self, pointer: &str) -> image::RgbaImage {
-        let texture =
-            self.at("textures", &self.json["materials"][0].pointer(pointer).unwrap()["index"]);
+        self.texture_of(&self.json["materials"][0], pointer)
+    }
+
+    pub fn texture_of(&self, material: &serde_json::Value, pointer: &str) -> image::RgbaImage {
+        let texture = self.at("textures", &material.pointer(pointer).unwrap()["index"]);
         image::load_from_memory(self.bytes(self.at("images", &texture["source"])))
             .unwrap()
             .into_rgba8()

@@ -190,7 +190,8 @@ impl ShapeTool {
                 .into_iter()
                 .find(|it| Some(&it.name) == last && it.does == ShapeEffect::Add);
             self.land(pane, cx, move |lander| {
-                let mut shape = brush.make(lander, &path_px, size_px)?;
+                let mut shape =
+                    brush.make(lander, &path_px, size_px, model.as_ref().map(|it| &*it.name))?;
                 // A solid takes the look of the one that is selected, since it is likely to be more of the same thing.
                 if let Some(model) = model.filter(|_| shape.does == ShapeEffect::Add) {
                     (shape.color, shape.gloss, shape.metal, shape.glow) =

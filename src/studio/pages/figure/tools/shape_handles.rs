@@ -30,6 +30,8 @@ pub enum ShapeHandle {
     Turn(usize),
     Point(usize),
     Radius(usize),
+    /// All of a stroke's radii.
+    Thickness,
 }
 
 /// A handle on the screen. A drag by `per_unit` changes its number by one metre or one radian, or doubles the shape.
@@ -49,6 +51,7 @@ impl ShapeHandle {
             Self::Size(along) => SIDES[along].into(),
             Self::Scale => "Size".into(),
             Self::Turn(about) => format!("Turn about {}", axis(about)),
+            Self::Thickness => "Whole thickness".into(),
             Self::Point(index) => format!("Point {}", index + 1),
             Self::Radius(index) => format!("Thickness at point {}", index + 1),
         }
@@ -95,6 +98,9 @@ impl<'a> ShapeTargets<'a> {
         let mut spokes: Vec<Vec2> = Vec::new();
         let corner = vec2(0.75, 0.75) * (ring_points + 14.0);
         add(ShapeHandle::Scale, middle + corner, corner);
+        if is_stroke {
+            add(ShapeHandle::Thickness, middle - corner, -corner);
+        }
         for (index, axis) in
             Vec3::AXES.map(|axis| outward.transform_vector3(axis)).into_iter().enumerate()
         {
@@ -180,6 +186,9 @@ impl<'a> ShapeTargets<'a> {
                 ShapeHandle::Radius(_) => {
                     overlay.handle_polygon(at, &square(3.5), lit(theme::ACCENT))
                 }
+                ShapeHandle::Thickness => {
+                    overlay.handle_polygon(at, &square(6.5), lit(theme::ACCENT))
+                }
                 ShapeHandle::Point(_) => overlay.dot(at, 4.5, lit(theme::TEXT)),
                 ShapeHandle::Move => overlay.dot(at, 6.0, lit(theme::GRAB)),
             }
@@ -206,6 +215,11 @@ impl HandleDrag<'_> {
         (self.to - self.from).dot(per_unit) / per_unit.length_sq().max(1e-12)
     }
 
+    fn factor(&self) -> f32 {
+        let amount = self.amount();
+        if amount > 0.0 { 1.0 + amount } else { amount.max(-4.0).exp() }
+    }
+
     fn middle_m(&self) -> Vec3 {
         self.placed.outward().translation.into()
     }
@@ -221,7 +235,7 @@ impl HandleDrag<'_> {
             ShapeHandle::Move => self.overlay.dragged_m(self.middle_m(), self.from, self.to),
             ShapeHandle::Slide(along) => axis(along) * self.amount(),
             ShapeHandle::Scale => {
-                let factor = (1.5 * self.amount()).clamp(-8.0, 8.0).exp2();
+                let factor = self.factor();
                 shape.resize(factor);
                 from_middle_m * (factor - 1.0)
             }
@@ -252,6 +266,10 @@ impl HandleDrag<'_> {
                     .inverse()
                     .transform_vector3(self.overlay.dragged_m(point_m, self.from, self.to));
                 shape.points_m[index] += moved_m.extend(0.0) / frame.scale;
+                Vec3::ZERO
+            }
+            ShapeHandle::Thickness => {
+                shape.points_m.iter_mut().for_each(|point| point.w *= self.factor());
                 Vec3::ZERO
             }
             ShapeHandle::Radius(index) => {
