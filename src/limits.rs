@@ -56,6 +56,8 @@ pub const DECALS: usize = 64;
 pub const DECAL_PX: u32 = 256;
 /// The entries of a knob file's `places`.
 pub const PLACES: usize = 64;
+#[cfg(feature = "cli")]
+pub const BUILD_COMMANDS: usize = 10_000;
 /// The size of a file that clips are imported from, its nodes, and the frames of all its clips.
 #[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub const IMPORT_BYTES: u64 = 256 << 20;
@@ -230,6 +232,7 @@ mod tests {
             row("A backdrop", &[&(REFERENCE_BYTES >> 20), &BACKDROP_PIXELS, &PICTURE_SIDE_PX]),
             row("A review page", &[&REVIEWED]),
             row("Comments", &[&COMMENTS, &COMMENT_CHARACTERS, &(TEXT_BYTES >> 20)]),
+            row("A build", &[&BUILD_COMMANDS]),
             row("Variations", &[VARIATIONS.end()]),
             row("Distances", &[&DISTANCES, distances_m.start(), distances_m.end()]),
             row("A board cell", &[&CELL_REACH_PX]),

@@ -4,6 +4,7 @@ use glam::{UVec2, Vec3};
 use serde_json::json;
 
 use super::args::{SaveArgs, ShaderArgs, SharedFlag, ViewFlags, unused_warnings};
+use super::progress::with_progress;
 use super::{invocation::Invocation, output};
 use crate::board::Look;
 use crate::diagnostic::{Diagnostic, Fallible};
@@ -26,6 +27,7 @@ impl Invocation<'_> {
         } else {
             let original = from.map(|figure| workbench.figure(figure)).transpose()?;
             self.output.warn(original.iter().flat_map(|figure| figure.file_warnings()));
+            self.output.stop_if_strict()?;
             workbench.new_figure(name, original.as_deref())?
         };
         let files: Vec<String> = written.iter().map(|path| path.display().to_string()).collect();
@@ -107,7 +109,9 @@ impl Invocation<'_> {
         for method in [Method::Live, Method::Folded] {
             self.output.warn(self.renderer.check_back_ends(&draft, method)?.report.warnings);
         }
-        let measured = self.renderer.measure(&draft, Method::Folded, look.phase)?;
+        let doing = format!("Checking {}", draft.figure.name);
+        let measured =
+            with_progress(&doing, |_| self.renderer.measure(&draft, Method::Folded, look.phase))?;
         self.output.warn(measured.report.warnings);
         // Measuring calls neither the painter nor the glyph, so small pictures try those.
         let size_px = UVec2::splat(32);
@@ -141,6 +145,7 @@ impl Invocation<'_> {
                          apply whenever the session has no game.";
             self.output.warn([Diagnostic::warning(cause)]);
         }
+        session.follows_defaults |= flags.follow_defaults;
         session.note = flags.note.clone().unwrap_or(session.note);
         self.write_session(&flags.output, &session.with_all_values(&draft))
     }

@@ -4,7 +4,8 @@ use serde_json::{Value as Json, json};
 
 use super::args::{Assignment, ImportArgs};
 use super::invocation::{Invocation, blame_flag};
-use super::output::{self, decimal};
+use super::output::decimal;
+use super::progress::with_progress;
 use crate::diagnostic::Fallible;
 use crate::import::{AnimationFile, ClipImport};
 
@@ -13,7 +14,7 @@ impl Invocation<'_> {
         let (file, workbench) = (AnimationFile::read(&flags.file)?, self.workbench(None));
         let figure = workbench.subject(&flags.figure)?.session.figure;
         let draft = workbench.figure_subject(&figure)?.draft.piece(0);
-        let mut import = ClipImport::new(&mut self.renderer, file, &draft)?;
+        let mut import = ClipImport::new(self.renderer, file, &draft)?;
         for Assignment { name, typed } in &flags.map {
             import.set_partner(name, typed).map_err(blame_flag(format!("--map {name}={typed}")))?;
         }
@@ -25,12 +26,7 @@ impl Invocation<'_> {
         };
         chosen.sort_unstable();
         chosen.dedup();
-        let clips = import.clips(&chosen, &|share| output::show_progress("Importing", share))?;
-        output::end_progress();
-        let (paths, report) = workbench.write_clips(&draft.figure, &figure, &clips)?;
-        paths.iter().for_each(|path| self.output.line(format!("Wrote {}", path.display())));
-        self.show_report(report);
-
+        let clips = with_progress("Importing", |progress| import.clips(&chosen, progress))?;
         let unmatched = import.unmatched();
         if !unmatched.is_empty() {
             self.output.warn([import.file.place.warning(format!(
@@ -40,6 +36,11 @@ impl Invocation<'_> {
                 unmatched[0]
             ))]);
         }
+        self.output.stop_if_strict()?;
+        let (paths, report) = workbench.write_clips(&draft.figure, &figure, &clips)?;
+        paths.iter().for_each(|path| self.output.line(format!("Wrote {}", path.display())));
+        self.show_report(report);
+
         let partner = |(bone, node): (&crate::rig::Bone, &Option<usize>)| {
             Some((bone.name.clone(), json!(import.file.nodes[(*node)?].name)))
         };

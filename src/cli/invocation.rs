@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::args::{Arguments, Assignment, SharedFlag, unused_warnings};
 use super::output::{self, Output};
-use crate::diagnostic::{Diagnostic, Fallible};
+use super::progress::with_progress;
+use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::export::{self, ExportRequest};
 use crate::limits;
 use crate::render::Renderer;
@@ -14,7 +15,7 @@ use crate::workbench::{LoadedSubject, WorkbenchFolder, WritePurpose, WriteReport
 
 pub struct Invocation<'a> {
     pub arguments: &'a Arguments,
-    pub renderer: Renderer,
+    pub renderer: &'a mut Renderer,
     pub output: Output,
 }
 
@@ -77,7 +78,11 @@ impl Invocation<'_> {
 
     /// Carries out an export, reports its warnings and writes its files. Returns its facts.
     pub fn export<R: ExportRequest>(&mut self, request: R, path: &Path) -> Fallible<R::Facts> {
-        let made = export::run(&request, Some(path), &mut self.renderer, &|_| {})?;
+        self.output.stop_if_strict()?;
+        let doing = format!("Making {}", path.display());
+        let made = with_progress(&doing, |progress| {
+            export::run(&request, Some(path), self.renderer, progress)
+        })?;
         self.output.warn(made.warnings);
         self.write_all(&made.files).map(|()| made.facts)
     }
@@ -89,19 +94,36 @@ impl Invocation<'_> {
     pub fn write_session(&mut self, path: &Path, session: &Session) -> Fallible<()> {
         let workbench = self.workbench(None);
         let hiding = workbench.hiding_warning(path).filter(|_| is_found_by_name(&workbench, path));
+        self.output.warn(hiding);
+        self.check_strictly([path])?;
         let (_, report) = workbench.write_session(path, session, WritePurpose::CommandSave)?;
         self.output.wrote(path);
-        self.output.warn(hiding);
         self.show_report(report);
         Ok(())
     }
 
     /// Writes all of the files or none. The first is the main one, which the JSON names as `file`.
     fn write_all(&mut self, files: &[(PathBuf, Vec<u8>)]) -> Fallible<()> {
+        let is_new = |(path, bytes): &&(PathBuf, Vec<u8>)| {
+            !self.arguments.strict || std::fs::read(path).ok().as_ref() != Some(bytes)
+        };
+        self.check_strictly(Vec::from_iter(files.iter().filter(is_new).map(|it| &*it.0)))?;
         let report = self.workbench(None).write_export(files)?;
         files.iter().rev().for_each(|(path, _)| self.output.wrote(path));
         self.show_report(report);
         Ok(())
+    }
+
+    /// Under `--strict`, fails if there has been a warning, or if replacing one of these files would give one.
+    fn check_strictly<'p>(&mut self, paths: impl IntoIterator<Item = &'p Path>) -> Fallible<()> {
+        let (writer, is_strict) = (self.workbench(None).writer(), self.arguments.strict);
+        let foreign = paths
+            .into_iter()
+            .filter(|path| is_strict && path.is_file() && !writer.is_own_output(path));
+        self.output.warn(foreign.map(|path| {
+            Place::from_path(path).warning("This file is not as a command of Maquette's left it.")
+        }));
+        self.output.stop_if_strict()
     }
 
     pub fn show_report(&mut self, report: WriteReport) {

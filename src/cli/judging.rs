@@ -6,6 +6,7 @@ use serde_json::{Value as Json, json};
 use super::args::{BoardFlags, CastArgs, ReviewArgs};
 use super::invocation::Invocation;
 use super::output::{self, decimal};
+use super::progress::with_progress;
 use crate::board::cast::{Cast, CastPair};
 use crate::board::compare::BoardScales;
 use crate::diagnostic::{Diagnostic, Fallible};
@@ -92,9 +93,9 @@ impl Invocation<'_> {
         draft: &Draft,
         settings: &Settings,
     ) -> Fallible<()> {
-        let progress = |share| output::show_progress("Trying each knob", share);
-        let found = goal.suggestions(&mut self.renderer, draft, settings, &progress)?;
-        output::end_progress();
+        let found = with_progress("Trying each knob", |progress| {
+            goal.suggestions(self.renderer, draft, settings, progress)
+        })?;
         let remark = if found.best.is_empty() {
             "No small change of one knob helps."
         } else {

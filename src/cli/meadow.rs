@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
 
+use super::progress::with_progress;
 use super::{args, invocation::Invocation};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::meadow::{
@@ -36,7 +37,9 @@ impl Invocation<'_> {
         let MeadowSettings { seed, season, .. } = *meadow;
         let mut scene = MeadowScene::new(PaintedTerrain::new(Terrain { ground, seed, season }));
         let window = LevelWindow::centred_on(meadow.at_m, meadow.level, flags.size);
-        scene.land.paint_missing(&mut self.renderer, window, false)?;
+        with_progress("Painting the ground", |_| {
+            scene.land.paint_missing(self.renderer, window, false)
+        })?;
 
         let drafts = subjects.iter().map(|subject| subject.draft.clone()).collect();
         let sprite_options = SpriteOptions::from_settings(&settings, &Default::default());
@@ -46,8 +49,7 @@ impl Invocation<'_> {
         // A sprite maker learns colours as it goes, so the order must not depend on the view.
         roles.sort_by_key(|it| (it.member, it.stance as u8, it.phase_percent, it.yaw_deg));
         for role in roles {
-            let sprite =
-                members.paint_sprite(&mut self.renderer, &mut makers, role, window.level)?;
+            let sprite = members.paint_sprite(self.renderer, &mut makers, role, window.level)?;
             sprites.insert(role, Arc::new(sprite));
         }
         let mut animals = scene.place_animals(window, &|role| sprites.get(&role).cloned());
@@ -90,7 +92,7 @@ impl Invocation<'_> {
             let painted = Ground::load(&workbench, &name).and_then(|ground| {
                 self.output.warn(ground.draft.figure.file_warnings());
                 let mut land = PaintedTerrain::new(Terrain { ground, seed, season });
-                Ok(land.paint_missing(&mut self.renderer, window, false)?)
+                Ok(land.paint_missing(self.renderer, window, false)?)
             });
             self.output.warn(painted.err());
         }

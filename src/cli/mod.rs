@@ -11,6 +11,7 @@
 
 mod args;
 mod bench;
+mod build;
 #[cfg(feature = "window")]
 pub mod desktop;
 mod figures;
@@ -22,6 +23,7 @@ mod meadow;
 mod mesh;
 mod output;
 mod pictures;
+mod progress;
 mod shaping;
 mod sprites;
 #[cfg_attr(not(feature = "window"), path = "no_window.rs")]
@@ -65,8 +67,12 @@ fn run_reporting(on_failure: fn(&str)) -> ExitCode {
             return output::usage(&error, has_flag("--json"));
         }
     };
-    let renderer = Renderer::new(ChildProcess::new(LaunchOptions::for_this_program()));
-    let mut invocation = Invocation { arguments, renderer, output: Output::new(arguments.json) };
+    let mut renderer = Renderer::new(ChildProcess::new(LaunchOptions::for_this_program()));
+    let mut invocation = Invocation {
+        arguments,
+        renderer: &mut renderer,
+        output: Output::new(arguments.json, arguments.strict),
+    };
     let result = dispatch(&mut invocation, on_failure);
     invocation.output.finish(result.inspect_err(|error| on_failure(&error.to_string())))
 }
@@ -107,6 +113,7 @@ fn dispatch(run: &mut Invocation, on_failure: fn(&str)) -> Fallible<()> {
             ExportCommand::Sprites(flags) => run.export_sprites(flags),
         },
         CliCommand::Import(ImportCommand::Clips(flags)) => run.import_clips(flags),
+        CliCommand::Build => run.build(|each| dispatch(each, |_| {})),
         CliCommand::Sprite(flags) => run.sprite(flags),
         CliCommand::Meadow(flags) => run.meadow(flags),
         CliCommand::Bench(flags) if flags.tour => run.bench_tour(),

@@ -3,7 +3,7 @@
 
 use std::cell::OnceCell;
 use std::collections::HashSet;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use serde::Serialize;
@@ -18,6 +18,10 @@ use crate::knob::Value;
 #[derive(Default)]
 pub struct Output {
     as_json: bool,
+    /// Whether a warning makes the run fail.
+    is_strict: bool,
+    /// The files that the run has written.
+    pub written: Vec<std::path::PathBuf>,
     object: Map<String, Json>,
     diagnostics: Vec<Diagnostic>,
     /// The text of each diagnostic that has been printed.
@@ -27,8 +31,26 @@ pub struct Output {
 }
 
 impl Output {
-    pub fn new(as_json: bool) -> Self {
-        Self { as_json, ..Self::default() }
+    pub fn new(as_json: bool, is_strict: bool) -> Self {
+        Self { as_json, is_strict, ..Self::default() }
+    }
+
+    /// Under `--strict`, fails if there has been a warning. A command calls this before it writes.
+    pub fn stop_if_strict(&self) -> Fallible<()> {
+        match self.is_strict && !self.diagnostics.is_empty() {
+            true => Err(Diagnostic::error("There was a warning, and --strict allows none.")),
+            false => Ok(()),
+        }
+    }
+
+    /// Takes over the diagnostics of a command that this one has run, which are printed already. Returns the
+    /// worst's severity.
+    pub fn absorb(&mut self, inner: Self) -> Option<Severity> {
+        let has = |severity| inner.diagnostics.iter().any(|it| it.severity == severity);
+        let worst = [Severity::Error, Severity::Warning].into_iter().find(|&it| has(it));
+        self.diagnostics
+            .extend(inner.diagnostics.into_iter().filter(|it| self.printed.insert(it.to_string())));
+        worst
     }
 
     /// Reports each warning or error once, however many subjects share it. An error makes the run
@@ -50,6 +72,7 @@ impl Output {
     pub fn wrote(&mut self, path: &std::path::Path) {
         print_message(format_args!("Wrote {}", path.display()));
         self.key("file", path.display().to_string());
+        self.written.push(path.into());
     }
 
     /// Prints a line of results, unless the output is JSON.
@@ -70,7 +93,7 @@ impl Output {
 
     /// Prints the JSON object, if it was asked for, and returns the exit status.
     pub fn finish(mut self, result: Fallible<()>) -> ExitCode {
-        self.warn(result.err());
+        self.warn(result.and_then(|()| self.stop_if_strict()).err());
         if self.as_json {
             self.key("diagnostics", self.diagnostics.iter().map(diagnostic).collect::<Json>());
             let object = Json::Object(std::mem::take(&mut self.object));
@@ -133,21 +156,6 @@ pub fn value(value: &Value) -> Json {
 /// Widens a number for JSON without adding digits: 0.4, not 0.4000000059604645.
 pub fn decimal(number: f32) -> f64 {
     number.to_string().parse().unwrap_or(f64::NAN)
-}
-
-/// Shows a line of progress, which the next one replaces. Only a terminal gets it.
-pub fn show_progress(doing: &str, share: f32) {
-    if io::stderr().is_terminal() {
-        let line = format!("{doing}: {:3.0}% (Ctrl+C cancels)\r", 100.0 * share);
-        io::stderr().write_all(line.as_bytes()).or_log("show the progress");
-    }
-}
-
-/// Moves on from the last line of progress.
-pub fn end_progress() {
-    if io::stderr().is_terminal() {
-        print_message("");
-    }
 }
 
 pub fn knob_changes(changes: &[KnobChange]) -> Json {

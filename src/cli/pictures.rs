@@ -4,6 +4,7 @@ use glam::UVec2;
 use serde_json::{Value as Json, json};
 
 use super::output::{self, decimal, distance_m};
+use super::progress::with_progress;
 use super::{args, invocation::Invocation};
 use crate::board::study::{Finding, Study};
 use crate::board::{Scale, compare::BoardScales};
@@ -113,9 +114,9 @@ impl Invocation<'_> {
             let message = "A study is made at distances. Use --distances in place of --px.";
             return Err(Diagnostic::error(message));
         }
-        let progress = |share: f32, _: &Study| output::show_progress("Studying", share);
-        let study = Study::run(&mut self.renderer, &subject.draft, settings, &progress)?;
-        output::end_progress();
+        let study = with_progress("Studying", |progress| {
+            Study::run(self.renderer, &subject.draft, settings, &|share, _| progress(share))
+        })?;
         self.output.warn(study.warnings.clone());
         self.write(&flags.output, study.sheet(&name)?.picture.to_png()?)?;
 

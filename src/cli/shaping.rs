@@ -3,6 +3,7 @@
 use super::args;
 use super::invocation::{Invocation, blame_flag};
 use super::output::{self, decimal};
+use super::progress::with_progress;
 use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::draft::changes::knob_changes;
 use crate::export;
@@ -48,10 +49,15 @@ impl Invocation<'_> {
             (reference.placement.view, reference.placement.view_is_chosen) = (view, true);
         }
 
-        let progress = |progress: FitProgress| output::show_progress("Fitting", progress.share);
-        let fit =
-            export::fit_subject(&mut self.renderer, &mut subject, &reference, &free, &progress)?;
-        output::end_progress();
+        let fit = with_progress("Fitting", |progress| {
+            export::fit_subject(
+                self.renderer,
+                &mut subject,
+                &reference,
+                &free,
+                &|it: FitProgress| progress(it.share),
+            )
+        })?;
         let advice = format!("Choose with --view, from 1 to {views}, or `all`.");
         self.output.warn(fit.warnings(&advice).into_iter().map(|warning| warning.or_at(&place)));
         self.write_session(&flags.output, &subject.session.with_all_values(&fit.draft))?;
@@ -85,10 +91,9 @@ impl Invocation<'_> {
         let (note, stem) = (format!("A variation of {}.", subject.caption()), subject.stem());
         let LoadedSubject { draft, mut session, .. } = subject;
         flags.view.apply(&mut session.settings);
-        let progress = |share| output::show_progress("Trying", share);
-        let variations =
-            request.variations(&mut self.renderer, &draft, &session.settings, &progress)?;
-        flags.apart_at.inspect(|_| output::end_progress());
+        let variations = with_progress("Trying", |progress| {
+            request.variations(self.renderer, &draft, &session.settings, progress)
+        })?;
 
         session.pin(&draft);
         let digits = flags.count.to_string().len();

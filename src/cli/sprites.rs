@@ -21,9 +21,9 @@ impl Invocation<'_> {
         self.warn_of_unused_staging(&[], "a sprite");
         let options =
             SpriteOptions::from_settings(&session.settings, &draft.figure.settings.sprite);
-        let mut maker = SpriteMaker::new(&mut self.renderer, Method::Live, &draft)?;
+        let mut maker = SpriteMaker::new(self.renderer, Method::Live, &draft)?;
         self.output.warn(maker.warnings.clone());
-        let sprite = maker.paint(&mut self.renderer, &options, maker.px_per_m(flags.px))?;
+        let sprite = maker.paint(self.renderer, &options, maker.px_per_m(flags.px))?;
         let (palette, area) = (maker.palette(options.light), sprite.standing_extent());
         if let Some(path) = &flags.output {
             let placed = [(&sprite, &palette, -area.min)];

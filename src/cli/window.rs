@@ -25,7 +25,7 @@ impl Invocation<'_> {
         }
         studio::open(workbench, start, move |error| {
             on_failure(&error.to_string());
-            Output::new(as_json).finish(Err(error));
+            Output::new(as_json, false).finish(Err(error));
         })
     }
 

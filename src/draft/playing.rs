@@ -17,7 +17,7 @@ impl Figure {
     }
 
     /// Returns each piece that has a clip knob, with the index of its first knob and that of its clip knob.
-    pub(super) fn pieces_with_clips(&self) -> impl Iterator<Item = (&Self, usize, usize)> {
+    pub fn pieces_with_clips(&self) -> impl Iterator<Item = (&Self, usize, usize)> {
         let pieces = self.outfit.pieces.iter().map(|piece| (&*piece.figure, piece.first_knob));
         let all = pieces.chain(self.outfit.pieces.is_empty().then_some((self, 0)));
         all.filter_map(|(own, first)| Some((own, first, first + own.clip_knob_index()?)))

@@ -47,6 +47,7 @@ impl Figure {
     }
 
     /// Returns how many of the first knobs a study tries.
+    #[cfg(feature = "cli")]
     pub fn tried_knob_count(&self) -> usize {
         self.outfit.shapes.get(MOST_TRIED).map_or(self.knobs.len(), |shape| shape.first_knob)
     }

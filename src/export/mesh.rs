@@ -25,6 +25,7 @@ impl ExportRequest for MeshExport<'_> {
 
     fn make(&self, cx: &mut ExportContext) -> Fallible<MeshFacts> {
         let (draft, settings) = (&self.subject.draft, &self.subject.session.settings);
+        self.subject.check_whole()?;
         settings.mesh.check().map_err(Diagnostic::error)?;
         let phase = settings.view.phase;
         let mesh = Mesh::from_figure(cx.renderer, draft, phase, &settings.mesh, cx.progress)?;

@@ -20,6 +20,7 @@ impl ExportRequest for ShaderExport<'_> {
     }
 
     fn make(&self, cx: &mut ExportContext) -> Fallible<String> {
+        self.subject.check_whole()?;
         let LoadedSubject { draft, session, .. } = self.subject;
         let listing = self.language.write(cx.renderer, draft, &session.settings.view)?;
         cx.warnings.extend(listing.report.warnings);

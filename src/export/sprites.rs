@@ -53,6 +53,7 @@ impl ExportRequest for SpriteSheetExport<'_> {
         for member in first.session.line_up.iter().filter(|_| settings.pixels.sheet.line_up) {
             subjects.push(self.workbench.lined_up(first, member)?);
         }
+        subjects.iter().try_for_each(LoadedSubject::check_whole)?;
         let drafts = sheet_drafts(&subjects)?;
         let mut sheet = SpriteSheet::paint(cx.renderer, &drafts, settings, self.kind, cx.progress)?;
         cx.warnings.append(&mut sheet.warnings);

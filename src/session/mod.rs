@@ -15,6 +15,7 @@
 
 mod comments;
 mod comparison;
+mod packing;
 mod read;
 mod swatches;
 mod write;
@@ -37,8 +38,9 @@ pub use comparison::CompareMode;
 pub use comparison::{CompareSettings, LineUpMember};
 pub use read::ParsedSession;
 
-/// The version of the session file that is written, and the newest that can be read.
-const VERSION: u32 = 1;
+/// The newest version of the session file. Version 2 adds `packed_texts` and `follows_defaults`, and a session that
+/// has neither is written as version 1.
+const VERSION: u32 = 2;
 
 /// The contents of a session file.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -54,6 +56,8 @@ pub struct Session {
     /// The knob values by name. A knob that is left out has its default. Values that fit no knob
     /// are kept, and saved again.
     pub values: Values,
+    /// Whether a save leaves out the knobs that are at their defaults, so that they follow later changes of those.
+    pub follows_defaults: bool,
     pub takes: Vec<Take>,
     /// The name of the take to compare against.
     pub before: Option<String>,
@@ -231,6 +235,12 @@ impl Session {
     /// Returns this session with a value for every knob of `draft`, as it is saved.
     pub fn with_all_values(&self, draft: &Draft) -> Self {
         let mut saved = Self { values: draft.values_keeping_unused(&self.values), ..self.clone() };
+        if self.follows_defaults {
+            let usual = HashSet::<&String>::from_iter(
+                draft.knobs().filter(|(knob, value)| **value == knob.default).map(|it| &it.0.name),
+            );
+            saved.values.retain(|name, _| !usual.contains(name));
+        }
         for (name, value) in
             self.values.iter().filter(|it| self.settings.follows.contains_key(it.0))
         {

@@ -67,6 +67,10 @@ struct StoredSession<'a> {
     carried: Option<StoredCarried<'a>>,
     #[serde(default)]
     texts: RawEntries<'a>,
+    #[serde(default)]
+    packed_texts: RawEntries<'a>,
+    #[serde(default)]
+    follows_defaults: bool,
     reference: Option<StoredReference<'a>>,
     game: Option<&'a RawValue>,
     carried_game: Option<StoredCarriedGame<'a>>,
@@ -150,6 +154,7 @@ impl Session {
             wears: stored.wears,
             shapes: shape_file::read(file, &stored.shapes, Vec::new())?,
             note: stored.note,
+            follows_defaults: stored.follows_defaults,
             settings: Settings {
                 view: parse_checked(file, stored.view, View::check)?,
                 light: stored.light,
@@ -177,8 +182,12 @@ impl Session {
             let values = knobs.and(Some(KnobEntry::values(&KnobEntry::read_map(places, knobs)?)));
             session.line_up.push(LineUpMember { name: file.parse(name)?, values });
         }
-        let by_key =
-            parse_text_map(file, &stored.texts, |key| Ok(key.to_owned()), |raw| file.parse(raw))?;
+        let (read_key, mut room_bytes) = (|key: &str| Ok(key.to_owned()), limits::SESSION_BYTES);
+        let mut by_key = parse_text_map(file, &stored.texts, read_key, |raw| file.parse(raw))?;
+        by_key.extend(parse_text_map(file, &stored.packed_texts, read_key, |raw| {
+            let text = super::packing::unpack(&file.parse::<String>(raw)?, &mut room_bytes);
+            Ok(text.map_err(|cause| file.place(raw).error(cause))?.into())
+        })?);
         let texts = TextResolver { places, by_key };
         session.carried = stored.carried.map(|it| texts.carried(&it).map(Arc::new)).transpose()?;
         let mut names = HashSet::new();
@@ -257,7 +266,7 @@ fn parse_text_map<K: Eq + std::hash::Hash>(
     file: RonFile,
     entries: &RawEntries,
     read_key: impl Fn(&str) -> Fallible<K>,
-    read_text: impl Fn(&RawValue) -> Fallible<Arc<str>>,
+    mut read_text: impl FnMut(&RawValue) -> Fallible<Arc<str>>,
 ) -> Fallible<IndexMap<K, Arc<str>>> {
     let mut map = IndexMap::new();
     for &(key, value) in &entries.0 {
@@ -287,7 +296,7 @@ impl TextResolver<'_> {
         let file = self.places.file;
         let text = |raw: &RawValue| {
             let key: String = file.parse(raw)?;
-            let missing = || file.place(raw).error(format!("`texts` has no entry `{key}`."));
+            let missing = || file.place(raw).error(format!("The session has no text `{key}`."));
             self.by_key.get(&key).cloned().ok_or_else(missing)
         };
         let source_path = |path: &str| SourcePath::new(path).map_err(Diagnostic::error);

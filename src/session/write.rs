@@ -3,10 +3,10 @@
 //! Each function here returns the RON for the thing that it is named after. `depth` is the
 //! indentation, in levels, of the line on which that RON starts.
 //!
-//! Takes often hold the same source files. So each text is stored once, in the field `texts`, and
+//! Takes often hold the same source files. So each text is stored once, in the field `packed_texts`, and
 //! takes and carried files refer to it by a key.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use base64::Engine;
@@ -24,8 +24,9 @@ use crate::view::{Game, Reference};
 impl Session {
     pub fn to_ron(&self) -> String {
         let settings = &self.settings.as_stored();
+        let is_plain = self.takes.is_empty() && self.carried.is_none() && !self.follows_defaults;
         let mut fields = vec![
-            format!("version: {VERSION}"),
+            format!("version: {}", if is_plain { 1 } else { VERSION }),
             format!("figure: {}", quoted(&self.figure)),
             format!("note: {}", quoted(&self.note)),
             format!("view: {}", on_one_line(&settings.view)),
@@ -38,6 +39,7 @@ impl Session {
         fields.extend(unless_default("pixels", &settings.pixels));
         fields.extend(unless_default("mesh", &settings.mesh));
         fields.extend(unless_default("meadow", &settings.meadow));
+        fields.extend(unless_default("follows_defaults", &self.follows_defaults));
         fields.push(format!("knobs: {}", values(&self.values, 1)));
         fields.extend(unless_default("follows", &settings.follows));
         fields.extend(unless_default("locked", &settings.locked));
@@ -60,9 +62,11 @@ impl Session {
         }
         fields.extend(self.carried.iter().map(|files| carried(files, &mut texts)));
         if !texts.by_key.is_empty() {
-            let texts =
-                texts.by_key.iter().map(|(key, text)| format!("\"{key}\": {}", verbatim(text)));
-            fields.push(format!("texts: {}", block(['{', '}'], texts, 1)));
+            let texts = texts
+                .by_key
+                .iter()
+                .map(|(key, text)| format!("\"{key}\": \"{}\"", super::packing::pack(text)));
+            fields.push(format!("packed_texts: {}", block(['{', '}'], texts, 1)));
         }
         fields.extend(settings.loaded_game().map(carried_game));
         fields.extend(settings.reference.iter().map(reference));
@@ -121,6 +125,10 @@ fn take(take: &Take, texts: &mut TextTable, depth: usize) -> String {
     let figure = &take.draft.figure;
     let (mut shapes, mut knobs) = (take.draft.added_shapes(), take.draft.values());
     shape_file::fold_in(&mut shapes, &mut knobs);
+    // A take's defaults are frozen with its knob files, so only the other values need be written.
+    let usual = take.draft.knobs().filter(|(knob, value)| **value == knob.default);
+    let usual = HashSet::<&String>::from_iter(usual.map(|(knob, _)| &knob.name));
+    knobs.retain(|name, _| !usual.contains(name));
     let shapes = (!shapes.is_empty()).then(|| shape_file::to_ron(&shapes, depth + 1));
     let fields = [
         format!("name: {}", quoted(&take.name)),

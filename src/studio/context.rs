@@ -64,6 +64,7 @@ impl Context<'_> {
             Command::Code => self.view.page == Page::Figure && self.view.shows_code,
             Command::ToggleCompare => self.document.session().comparing().is_on,
             Command::Orthographic => self.view.is_orthographic(self.document),
+            Command::FollowDefaults => self.document.session().follows_defaults,
             Command::ShowRig => self.view.shows_rig,
             Command::LostOutline => self.view.marks_lost_outline(self.document),
             Command::Play => self.view.is_playing,

@@ -19,10 +19,15 @@
 //!    backups to keep, from the `ledger` of what Maquette itself wrote, and `replace` swaps in a
 //!    whole set of files or none.
 //! 4. `watch` tells the studio when the folder has changed.
+//! 5. `build_list` holds the commands of `maquette build`, and `build_record` what they last made.
 //!
 //! The *state folder* belongs to the user's account, and not to any workbench. It holds the ledger,
 //! the journals of `replace`, unsaved work and the log.
 
+#[cfg(feature = "cli")]
+pub mod build_list;
+#[cfg(feature = "cli")]
+pub mod build_record;
 mod carried;
 mod clips;
 mod content_hash;

@@ -19,7 +19,7 @@ const MESH_AND_PICTURE_EXTENSIONS: &[&str] = &[
     "aseprite",
 ];
 
-/// Writes a file in the state folder or a scratch folder, which hold nothing but Maquette's own.
+/// Writes a file that is only ever Maquette's own, such as one in the state folder, and so needs no backup.
 #[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub fn write_state(path: &Path, bytes: &[u8]) -> Fallible<()> {
     replace::write_one(path, bytes)

@@ -6,6 +6,7 @@
 mod architecture;
 mod bad_input;
 mod bones;
+mod building;
 mod casts;
 mod cervid;
 mod commands;

@@ -58,6 +58,8 @@ fn every_command_in_the_manual_runs() {
         "dusk.gpl",
         std::fs::read(repository("tests/fixtures/v1/palettes/dusk.gpl")).unwrap(),
     );
+    folder
+        .write("build.ron", r#"(version: 1, commands: ["sprite gnome --px 16 -o out/gnome.png"])"#);
     folder.ok("render elk --yaw 90 --set neck_length=0.6 --size 256x256 -o stag.png");
 
     let commands = pages().into_iter().flat_map(|(_, text)| commands_in(&text));

@@ -80,7 +80,7 @@ fn a_session_that_is_broken_or_newer_or_escapes_is_refused_and_never_overwritten
     folder.ok("save ball --pin -o good.ron");
     let good = folder.read("good.ron");
     let damages = [
-        (good.replacen("version: 1", "version: 2, more: 1", 1), "newer"),
+        (good.replacen("version: 1", "version: 3, more: 1", 1), "newer"),
         (good[..good.len() / 2].to_owned(), ""),
         (good.replacen("\"radius\": 0.5", "\"radius\": 0.5, \"radius\": 1", 1), "twice"),
         (good.replacen("\"ball/ball.wgsl\":", "\"../ball.wgsl\":", 1), "leaves the folder"),

@@ -52,6 +52,9 @@ pub struct Arguments {
     /// Print one JSON object, and nothing else
     #[arg(long, global = true)]
     pub json: bool,
+    /// Fail on any warning, and write nothing
+    #[arg(long, global = true)]
+    pub strict: bool,
     /// Show the log on standard error
     #[arg(long, global = true)]
     pub verbose: bool,
@@ -104,6 +107,8 @@ pub enum CliCommand {
     /// Write the figure for use elsewhere
     #[command(subcommand)]
     Export(ExportCommand),
+    /// Run the commands in build.ron, and skip those whose inputs and outputs are unchanged
+    Build,
     /// Bring in work from another tool
     #[command(subcommand)]
     Import(ImportCommand),
@@ -197,6 +202,9 @@ impl Benchmark {
 #[derive(Args)]
 pub struct SaveArgs {
     pub subject: String,
+    /// Save only the knobs that differ from their defaults, so that the others follow the figure
+    #[arg(long)]
+    pub follow_defaults: bool,
     #[arg(short, long, value_name = "F.ron")]
     pub output: PathBuf,
     /// Keep the subject, as it is before any --set, as a take, and mark it the before

@@ -27,6 +27,8 @@ impl Studio {
             }
             Command::ChooseReference => self.ask(Question::Reference),
             Command::MakeDefaults => self.make_defaults()?,
+            Command::FollowDefaults => self.document.session_mut().follows_defaults ^= true,
+            Command::ListExports => self.view.lists_exports ^= true,
             Command::MakeKnob => {
                 let chosen =
                     self.panels.code.selected_literal.clone().filter(|_| self.view.shows_code);

@@ -153,6 +153,10 @@ pub enum Command {
     UseFolderFiles,
     /// Writes the knobs' values into the knob file, as their defaults.
     MakeDefaults,
+    /// Switches whether a save leaves out the knobs that are at their defaults.
+    FollowDefaults,
+    /// Switches whether each export is added to the build list.
+    ListExports,
     /// Turns the literal that is selected in the code pane into a knob.
     MakeKnob,
     ExportBoard,

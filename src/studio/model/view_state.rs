@@ -96,6 +96,8 @@ pub struct ViewState {
     /// The animation's phase, from 0 to 1, when it was last not playing.
     pub resting_phase: f32,
     pub shows_rig: bool,
+    /// Whether each export is added to the build list.
+    pub lists_exports: bool,
     pub wants_orthographic: bool,
     /// Whether the board shows the ladder of sprite sizes, and not the viewing distances.
     pub shows_ladder: bool,

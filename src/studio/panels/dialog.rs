@@ -8,7 +8,7 @@ use egui::{Key, TextEdit, Ui};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::studio::context::Context;
 use crate::studio::jobs::{Jobs, Priority, Task};
-use crate::studio::model::{Action, ExportKind, Question};
+use crate::studio::model::{Action, Command, ExportKind, Question};
 use crate::studio::widgets::controls::{focus_and_select, is_pressed, modal};
 use crate::studio::widgets::theme;
 
@@ -199,6 +199,12 @@ impl Dialog {
                 );
             }
             answered |= self.field(ui, heading) && self.confirmation.is_none();
+            if let Question::Export(_) = self.question {
+                let tick =
+                    ui.checkbox(&mut cx.view.lists_exports.clone(), Command::ListExports.label());
+                let tick = tick.on_hover_text("The command maquette build then makes it again whenever the saved session changes.");
+                cx.ask_if(tick.changed(), Command::ListExports);
+            }
             if let Some(error) = &self.error {
                 ui.colored_label(theme::BAD, error.to_string());
             }

@@ -30,8 +30,12 @@ pub fn menus(tools: &[Command]) -> [(&'static str, Vec<Vec<Command>>); 4] {
         vec![Quit],
     ];
     let shaping = [tools, &[TogglePage(Page::Vary), FitToPicture]].concat();
-    let edit =
-        vec![vec![Undo, Redo], shaping, vec![Search, ResetAll, MakeDefaults], vec![MakeKnob]];
+    let edit = vec![
+        vec![Undo, Redo],
+        shaping,
+        vec![Search, ResetAll, MakeDefaults, FollowDefaults],
+        vec![MakeKnob],
+    ];
     let [board, meadow, study] = [Page::Board, Page::Meadow, Page::Study].map(TogglePage);
     let view = vec![
         vec![View(Front), View(Side), View(ThreeQuarter), View(Rear), Frame],
@@ -67,6 +71,8 @@ impl Command {
             Self::Share => ("Share…", None),
             Self::UseFolderFiles => ("Use this folder's files", None),
             Self::MakeDefaults => ("Make these the defaults", None),
+            Self::FollowDefaults => ("Let unchanged knobs follow the defaults", None),
+            Self::ListExports => ("Add it to the project's build", None),
             Self::MakeKnob => ("Make this number a knob…", command(Key::K)),
             Self::ExportBoard => ("Export board…", None),
             Self::ExportComparison => ("Export comparison…", None),

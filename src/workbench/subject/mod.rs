@@ -182,6 +182,19 @@ impl LoadedSubject {
         Ok(())
     }
 
+    /// Refuses a subject that lacks one of its parts, since a game would get the wrong character.
+    pub fn check_whole(&self) -> Fallible<()> {
+        let outfit = &self.draft.figure.outfit;
+        let Some((index, cause)) = outfit.refused.first() else { return Ok(()) };
+        let message = format!(
+            "`{}` is not exported, since its part `{}` cannot be worn. Restore that part, or take it off. {}",
+            self.caption(),
+            outfit.added[*index].part,
+            cause.message
+        );
+        Err(Diagnostic { message, ..cause.clone() })
+    }
+
     /// Returns the name of each of a game's teams, with the draft in that team's colours.
     pub fn in_teams(&self, game: Option<&Game>) -> Fallible<Vec<(String, Draft)>> {
         let teams = game.map(|game| &game.teams).filter(|teams| !teams.is_empty());

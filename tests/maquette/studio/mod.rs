@@ -1,6 +1,7 @@
 //! The studio without a window. A `TestUser` finds widgets by their labels, as a screen reader
 //! does, and clicks, drags and types. Each of its gestures runs the few frames that it needs.
 
+mod building;
 mod code_pane;
 mod comparing;
 mod games;
