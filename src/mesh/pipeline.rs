@@ -39,7 +39,8 @@ impl Mesh {
         let regions = draft.figure.settings.mesh.protect.iter().filter_map(region).collect();
         let scale = report.correction.map_or(1.0, |correction| correction.scale);
         let morph_ends = KnobEnd::all(&mut outfit.live(draft), &settings.morphs)?;
-        let armature = settings.skin.then(|| Armature::new(outfit, &layout.skeleton, scale));
+        let armature =
+            settings.skin.then(|| Armature::new(outfit, &layout.skeleton, &clips, scale));
         let armature = armature.transpose()?;
         let mut plan = MeshPlan { settings, layout, regions, armature, clips, morph_ends };
 

@@ -142,12 +142,12 @@ impl RigLayout {
                 }));
                 continue;
             };
-            // A piece that is drawn alone has what is added to it, and every cut and all the paint.
+            // A piece that is drawn alone has its own shapes, and every cut and paint that is on no other part.
             let carrier =
                 outfit.pieces.iter().position(|piece| piece.name == qualified(owner, &shape.on));
             let is_another =
                 outfit.isolated_piece.is_some_and(|alone| alone != carrier.unwrap_or(listed.piece));
-            if is_another && shape.does == ShapeEffect::Add {
+            if is_another && (shape.does == ShapeEffect::Add || carrier.is_some()) {
                 continue;
             }
             let twin = shape.is_mirrored.then(|| {

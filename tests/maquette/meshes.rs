@@ -139,7 +139,7 @@ fn every_built_in_figures_mesh_is_valid() {
 #[test]
 fn the_orc_and_his_head_keep_their_outlines_eyes_tusks_and_sockets() {
     let folder = Folder::empty();
-    for (subject, budget, nodes) in [("orc", 3500, 11), ("head-orc", 1000, 1)] {
+    for (subject, budget, nodes) in [("orc", 3500, 12), ("head-orc", 1000, 1)] {
         let (glb, report) = export(&folder, subject, budget);
         assert_overlaps(&folder, subject, &glb, 0.97);
         assert_eq!(

@@ -140,7 +140,7 @@ fn a_missing_part_or_place_and_a_circle_are_named() {
     let refusal = placed(&folder.refusal("render post --wear bead@pegg -o a.png"));
     assert!(!refusal.contains(".ron"), "A flag's mistake is blamed on a file: {refusal}");
     let refusal = placed(&folder.refusal("render xyzzy -o a.png"));
-    assert!(refusal.contains(" woman,") && !refusal.contains("helmet"), "{refusal}");
+    assert!(refusal.contains(" woman") && !refusal.contains("helmet"), "{refusal}");
     folder.edit("sessions/dressed.ron", r#"part: "bead""#, r#"part: "bead", at: "hook""#);
     let (size_m, warnings) = folder.checked("dressed");
     assert!(

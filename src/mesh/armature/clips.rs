@@ -122,9 +122,20 @@ pub fn bind_pose(draft: &Draft) -> Draft {
     all.find(|(name, _)| Some(name) == bind.as_ref()).map_or(draft.clone(), |(_, bound)| bound)
 }
 
+/// Whether the draft is in a rider's pose.
+fn needs_a_mount(draft: &Draft) -> bool {
+    draft.keyed_clip().is_some_and(|clip| clip.is_seated)
+}
+
 impl Clip {
-    pub(super) fn sample_all(field: &mut FieldProbe, bind: &Skeleton) -> Result<Vec<Self>, Stop> {
-        let options = field.draft.in_each_clip();
+    /// Samples every clip, except for a rider's pose that is not among the `chosen`.
+    pub(super) fn sample_all(
+        field: &mut FieldProbe,
+        bind: &Skeleton,
+        chosen: &[String],
+    ) -> Result<Vec<Self>, Stop> {
+        let mut options = field.draft.in_each_clip();
+        options.retain(|(name, draft)| !needs_a_mount(draft) || chosen.contains(name));
         if options.len() > limits::CLIPS {
             let message = format!("A skinned mesh may have at most {} clips.", limits::CLIPS);
             return Err(field.draft.figure.place().error(message).into());

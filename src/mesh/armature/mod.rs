@@ -67,7 +67,12 @@ pub struct ClipError {
 
 impl Armature {
     /// Samples every clip. The armature has no weights until `fit_weights` is called.
-    pub fn new(field: &mut FieldProbe, bind: &Skeleton, field_scale: f32) -> Result<Self, Stop> {
+    pub fn new(
+        field: &mut FieldProbe,
+        bind: &Skeleton,
+        chosen: &[String],
+        field_scale: f32,
+    ) -> Result<Self, Stop> {
         let figure = &field.draft.figure;
         if !bind.has_bones() {
             return Err(Stop::from(figure.main_source().error(format!(
@@ -77,7 +82,7 @@ impl Armature {
                 figure.name
             ))));
         }
-        let clips = Clip::sample_all(field, bind)?;
+        let clips = Clip::sample_all(field, bind, chosen)?;
         let (bind, weights, clip_errors) = (bind.clone(), Vec::new(), Vec::new());
         Ok(Self { bind, weights, clips, clip_errors, height_m: 0.0, field_scale })
     }

@@ -29,6 +29,8 @@ const OWN_CHILD_PATIENCE: Duration = Duration::from_millis(500);
 const MAX_CHILD_BYTES: u64 = 240 << 20;
 /// A child keeps the figures that it has worked with this lately, such as both sides of a comparison.
 const IN_USE_TIME: Duration = Duration::from_secs(20);
+/// It also keeps the last so many however long ago that was, so that going back a figure is always quick.
+const ALWAYS_RECENT: usize = 2;
 /// A background child is ended after so long without work. The interactive one never is, so that a
 /// drag starts at once after any pause.
 const MAX_IDLE_TIME: Duration = Duration::from_secs(30);
@@ -174,7 +176,8 @@ impl PooledChild {
         let is_same =
             |other: &Arc<Figure>| Arc::ptr_eq(other, figure) || is_same_outfit(other, figure);
         let is_last = self.last.as_ref().is_some_and(|(last, _)| is_same(last));
-        self.recent.retain(|(_, used)| used.elapsed() < IN_USE_TIME);
+        let older = self.recent.len().saturating_sub(ALWAYS_RECENT);
+        self.recent.extract_if(..older, |(_, used)| used.elapsed() >= IN_USE_TIME).for_each(drop);
         let was_recent = self.recent.extract_if(.., |(other, _)| is_same(other)).count() > 0;
         if !is_last && !was_recent && self.child.end_if_larger_than(MAX_CHILD_BYTES) {
             log::info!("A renderer has grown large, and is replaced.");

@@ -101,19 +101,19 @@ fn a_session_is_framed_alike_whatever_was_open_before_and_even_while_that_plays(
 #[test]
 fn play_on_a_still_pose_says_so_keeps_the_finished_picture_and_starts_with_a_pose_that_moves() {
     let folder = Folder::empty();
-    let pose = r#"Choice(name: "pose", default: "stand", options: ["stand", "bob"])"#;
+    let pose = r#"Choice(name: "motion", default: "stand", options: ["stand", "bob"])"#;
     let shape = "fn shape(p: vec3f) -> f32 {
-        return length(p - vec3f(0.0, 0.5 + select(0.0, 0.2 * mq_phase, pose == pose_bob), 0.0)) - 0.4;
+        return length(p - vec3f(0.0, 0.5 + select(0.0, 0.2 * mq_phase, motion == motion_bob), 0.0)) - 0.4;
     }";
     folder.figure(pose, &[("it.wgsl", shape)]);
-    folder.edit("knobs/it.ron", "version: 1,", r#"version: 1, clips: (knob: "pose"),"#);
+    folder.edit("knobs/it.ron", "version: 1,", r#"version: 1, clips: (knob: "motion"),"#);
     let mut user = TestUser::opens(&folder, "it");
     user.harness.key_press(Key::Space);
     user.waits("the notice", |user| {
         assert!(user.sees("Finished picture") && user.studio().phase() == 0.0);
         user.sees("“Stand” does not move")
     });
-    user.chooses("Pose", "Bob");
+    user.chooses("Motion", "Bob");
     user.waits("it to play", |user| user.studio().phase() > 0.0);
     assert!(!user.sees("does not move"));
 }

@@ -124,13 +124,18 @@ fn going_back_to_earlier_code_a_take_or_a_figure_compiles_nothing() {
         user.waits_for(height);
         user.waits_for_pictures();
     };
+    // The menu of figures would compile others, for its thumbnails.
+    let opens = |user: &mut TestUser, figure: &str| {
+        user.presses_command(Key::O);
+        user.enters(figure);
+        assert!(user.studio().title().starts_with(figure));
+        user.waits_for_pictures();
+    };
     saves(&mut user, &first.replace("- radius;", "- radius / 2;"), "12 m · 32 px");
-    user.chooses("Figure: Ball", "twin");
-    user.waits_for_pictures();
+    opens(&mut user, "twin");
     let builds = user.studio().builds();
 
-    user.chooses("Figure: Twin", "ball");
-    user.waits_for_pictures();
+    opens(&mut user, "ball");
     user.presses(Key::K);
     saves(&mut user, &first, "12 m · 64 px");
     user.presses(Key::Num1);
