@@ -92,6 +92,8 @@ pub const PALETTE_COLORS: usize = 1024;
 pub const SHEET_CELLS: u64 = 4096;
 /// The colours of a sprite sheet, whose index 0 is clear.
 pub const SHEET_COLORS: usize = 255;
+/// The levels of detail of a mesh, the full one included.
+pub const LEVELS_OF_DETAIL: usize = 6;
 pub const TRIANGLES: RangeInclusive<u32> = 4..=500_000;
 pub const TEXTURE_PX: RangeInclusive<u32> = 64..=4096;
 
@@ -216,7 +218,7 @@ mod tests {
             row("A sprite sheet", &[PixelSettings::FACINGS.end(), PixelSettings::FRAMES.end()]),
             row("A sheet's cells", &[&SHEET_CELLS, &SHEET_COLORS]),
             row("A palette", &[&(TEXT_BYTES >> 20), &PALETTE_COLORS, &SHEET_COLORS]),
-            row("A mesh", &[TRIANGLES.start(), TRIANGLES.end(), &CLIPS]),
+            row("A mesh", &[TRIANGLES.start(), TRIANGLES.end(), &CLIPS, &LEVELS_OF_DETAIL, &BONES]),
             row("A mesh's maps", &[TEXTURE_PX.start(), TEXTURE_PX.end()]),
             row("The meadow", &[&MEADOW_LEVEL, &(MEADOW_REACH_M / 1e3), &COMPANY, &GROUND_COLORS]),
             row("A herd", &[&HERD, SPACINGS_M.start(), SPACINGS_M.end()]),

@@ -242,6 +242,16 @@ impl Picture {
     }
 
     pub fn to_png(&self) -> Fallible<Vec<u8>> {
+        self.encode_png(&self.bytes, image::ColorType::Rgba8)
+    }
+
+    /// Returns a PNG with no alpha channel.
+    pub fn to_opaque_png(&self) -> Fallible<Vec<u8>> {
+        let bytes = Vec::from_iter(self.pixels().iter().flat_map(|pixel| pixel.color.0));
+        self.encode_png(&bytes, image::ColorType::Rgb8)
+    }
+
+    fn encode_png(&self, bytes: &[u8], layout: image::ColorType) -> Fallible<Vec<u8>> {
         use image::codecs::png::{CompressionType, FilterType, PngEncoder};
         let (mut png, UVec2 { x: width, y: height }) = (Vec::new(), self.size_px);
         // The default compression takes seconds over a sheet of many megapixels.
@@ -252,7 +262,7 @@ impl Picture {
             (CompressionType::Default, FilterType::Adaptive)
         };
         PngEncoder::new_with_quality(&mut png, compression, filter)
-            .write_image(&self.bytes, width, height, image::ColorType::Rgba8.into())
+            .write_image(bytes, width, height, layout.into())
             .map_err(|cause| Diagnostic::error(format!("The PNG cannot be made: {cause}.")))?;
         Ok(png)
     }

@@ -37,6 +37,7 @@ mod font;
 mod framing;
 pub mod ladder;
 mod lost_outline;
+pub mod mesh_levels;
 mod page;
 mod plot;
 #[cfg(feature = "cli")]

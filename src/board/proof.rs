@@ -35,7 +35,8 @@ pub fn proof(
     let (mut tile_pairs, mut overlaps) = (Vec::new(), Vec::new());
     for framing in CellFraming::all(&measure, look.angles, board) {
         let shot = framing.shot(&look);
-        let pictures = [renderer.draw(draft, Method::Folded, &shot)?.product, mesh.picture(&shot)];
+        let pictures =
+            [renderer.draw(draft, Method::Folded, &shot)?.product, mesh.picture(&shot, 0)];
         let [figure, meshed] = pictures.map(|picture| as_shown(picture, board));
         let difference =
             PicturePair { before: &figure, after: &meshed, background: Some(background) }

@@ -31,6 +31,11 @@ impl Invocation<'_> {
     fn describe_mesh(&mut self, mesh: &Mesh) {
         self.output.line(mesh.summary());
         mesh.skin_summary().into_iter().for_each(|line| self.output.line(line));
+        mesh.level_summaries().for_each(|line| self.output.line(line));
+        let levels = mesh.levels.iter().filter_map(|level| {
+            Some(json!({ "triangles": level.triangles, "from_m": decimal(level.from_m?) }))
+        });
+        self.output.key("lods", levels.collect::<Json>());
         self.output.key("height_m", decimal(mesh.height_m()));
         let bones = mesh.armature.iter().flat_map(|armature| &armature.bind.bones);
         self.output.key("bones", bones.map(|bone| bone.name.clone()).collect::<Json>());
@@ -47,7 +52,8 @@ impl Invocation<'_> {
             })
         });
         self.output.key("clips", clips.collect::<Json>());
-        self.output.key("meshes", mesh.pieces().map(|piece| piece.name.clone()).collect::<Json>());
+        self.output
+            .key("meshes", mesh.pieces.iter().map(|piece| piece.name.clone()).collect::<Json>());
         self.output.key("triangles", mesh.triangles());
         self.output.key("vertices", mesh.vertices());
         self.output.key("max_distance_m", decimal(mesh.accuracy.largest_m));

@@ -72,8 +72,8 @@ pub struct Outfit {
     pub refused: Vec<(usize, Diagnostic)>,
     /// The position of each knob that a part overrides, with the value that the part gives it.
     pub overrides: Vec<(usize, Value)>,
-    /// If set, only this piece is drawn, so that it can be exported as a mesh of its own.
-    pub isolated_piece: Option<usize>,
+    /// If set, only these pieces are drawn, so that they can be exported as a mesh of their own.
+    pub isolated: Option<PieceSet>,
     /// The shapes of each piece in turn, and then the session's. Their knobs come after all others. With any,
     /// `pieces` has at least the wearer.
     pub shapes: Vec<FigureShape>,
@@ -81,6 +81,24 @@ pub struct Outfit {
     pub shapes_fingerprint: u64,
     /// The defaults that knob files give to the knobs of shapes, until those knobs have been made.
     pub(super) shape_defaults: Vec<KnobEntry>,
+}
+
+/// Some of an outfit's pieces. Piece 0 is the wearer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct PieceSet(u64);
+
+const _: () = assert!(crate::limits::PARTS < u64::BITS as usize);
+
+impl FromIterator<usize> for PieceSet {
+    fn from_iter<T: IntoIterator<Item = usize>>(pieces: T) -> Self {
+        Self(pieces.into_iter().fold(0, |bits, piece| bits | 1 << piece))
+    }
+}
+
+impl Outfit {
+    pub fn shows(&self, piece: usize) -> bool {
+        self.isolated.is_none_or(|PieceSet(bits)| bits >> piece & 1 == 1)
+    }
 }
 
 /// A shape, and where its knobs and its material lie in the dressed figure.

@@ -39,7 +39,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::knob::{self, Condition, Knob, KnobEntry, KnobIndex, Value, Values};
-pub use figure::{Figure, FigureKind, FigureShape, Piece, Requester};
+pub use figure::{Figure, FigureKind, FigureShape, Piece, PieceSet, Requester};
 pub use files::{FigureFile, FigureFiles, FileOrigin};
 pub use frozen::FrozenFiles;
 #[cfg(feature = "cli")]
@@ -146,17 +146,17 @@ impl Draft {
         Self { figure: figure.clone(), values: values.into() }
     }
 
-    /// Returns a copy in which only one piece is drawn, where it sits on the figure.
-    pub fn showing_only(&self, piece: usize) -> Self {
+    /// Returns a copy in which only these pieces are drawn, where they sit on the figure.
+    pub fn showing_only(&self, pieces: impl IntoIterator<Item = usize>) -> Self {
         let mut alone = self.clone();
-        Arc::make_mut(&mut alone.figure).outfit.isolated_piece = Some(piece);
+        Arc::make_mut(&mut alone.figure).outfit.isolated = Some(pieces.into_iter().collect());
         alone
     }
 
     /// Undoes [`Self::showing_only`].
     pub fn showing_all(&self) -> Self {
         let mut whole = self.clone();
-        Arc::make_mut(&mut whole.figure).outfit.isolated_piece = None;
+        Arc::make_mut(&mut whole.figure).outfit.isolated = None;
         whole
     }
 

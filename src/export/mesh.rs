@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::request::{ExportContext, ExportFiles, ExportRequest};
+use crate::board::mesh_levels::measure_levels;
 use crate::board::proof::{Proof, proof};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::mesh::Mesh;
@@ -28,7 +29,10 @@ impl ExportRequest for MeshExport<'_> {
         self.subject.check_whole()?;
         settings.mesh.check().map_err(Diagnostic::error)?;
         let phase = settings.view.phase;
-        let mesh = Mesh::from_figure(cx.renderer, draft, phase, &settings.mesh, cx.progress)?;
+        let mut mesh = Mesh::from_figure(cx.renderer, draft, phase, &settings.mesh, cx.progress)?;
+        if mesh.levels.len() > 1 {
+            measure_levels(cx.renderer, &mut mesh, settings)?;
+        }
         cx.warnings.extend_from_slice(&mesh.warnings);
         let name = self.subject.caption();
         let proof = self.proof_path.map(|_| proof(cx.renderer, &mesh, &name, settings));

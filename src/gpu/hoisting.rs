@@ -62,8 +62,8 @@ impl FrameInputs {
             Some(values) => values.words.clone(),
             None => runner.program.field_inputs(&self.words),
         };
-        let isolated_piece = runner.draft.figure.outfit.isolated_piece;
-        Arc::new(FieldKey { words, layout: layout.clone(), isolated_piece })
+        let isolated = runner.draft.figure.outfit.isolated;
+        Arc::new(FieldKey { words, layout: layout.clone(), isolated })
     }
 
     /// Uploads the hoisted values, with a skip grid if one is wanted and worth building. This must

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use lru::LruCache;
 
 use super::survey::Survey;
+use crate::draft::PieceSet;
 use crate::program::ProvenSkips;
 use crate::program::fold::KnobSlot;
 use crate::rig::{PlacedShape, RigLayout};
@@ -34,8 +35,8 @@ pub struct PoseKey {
     /// The fingerprint of the shapes that were made by hand.
     pub shapes: u64,
     pub phase_bits: u32,
-    /// The piece that is drawn alone, if one is. Piece 0 is the figure, and the rest are its parts.
-    pub isolated_piece: Option<usize>,
+    /// The pieces that are drawn alone, if any are.
+    pub isolated: Option<PieceSet>,
 }
 
 /// Everything that decides the distance field of one program. Poses that differ only in their paint
@@ -44,7 +45,7 @@ pub struct FieldKey {
     /// What the `shape`s read of the knobs, the phase and the rig.
     pub words: Vec<u32>,
     pub layout: SharedLayout,
-    pub isolated_piece: Option<usize>,
+    pub isolated: Option<PieceSet>,
 }
 
 /// What is known of a pose before any picture of it.
@@ -84,7 +85,7 @@ impl PartialEq for FieldKey {
         let [own_shapes, other_shapes] = [self, other].map(|key| {
             key.layout.iter().flat_map(|it| &it.shapes).filter_map(PlacedShape::without_paint)
         });
-        (&self.words, self.isolated_piece, own) == (&other.words, other.isolated_piece, others)
+        (&self.words, self.isolated, own) == (&other.words, other.isolated, others)
             && own_shapes.eq(other_shapes)
     }
 }

@@ -46,10 +46,10 @@ impl<'a> Tracer<'a> {
         let (knobs, mut inputs) =
             (runner.program.slots(runner.draft), FrameInputs::new(runner.frame.phase));
         inputs.write(&mut runner, 0, knobs.as_flattened());
-        let isolated_piece = runner.draft.figure.outfit.isolated_piece;
+        let isolated = runner.draft.figure.outfit.isolated;
         let (phase_bits, shapes) =
             (runner.frame.phase.to_bits(), runner.draft.shapes_fingerprint());
-        let key = PoseKey { knobs, shapes, phase_bits, isolated_piece };
+        let key = PoseKey { knobs, shapes, phase_bits, isolated };
         Self { runner, is_plain, has_reused_geometry: false, poses, key, inputs }
     }
 
@@ -97,7 +97,7 @@ impl<'a> Tracer<'a> {
         // A worn part's field may be discontinuous in places that its wearer hides. Dividing the
         // field by so steep a slope would swell the part's mesh, so a piece that is drawn alone
         // takes the steepness of the whole outfit.
-        if let Some(repair) = survey.repair.as_mut().filter(|_| self.key.isolated_piece.is_some()) {
+        if let Some(repair) = survey.repair.as_mut().filter(|_| self.key.isolated.is_some()) {
             self.upload_rig(&self.lay_out(&self.runner.draft.showing_all())?, GridDetail::Coarse)?;
             let outfit_repair = Survey::from_field(self)?.repair;
             repair.steepness.factor = outfit_repair.map_or(1.0, |repair| repair.steepness.factor);

@@ -1,14 +1,13 @@
 //! Measures how near the mesh is to the field, and which details of the field it has lost.
 
-use std::collections::HashSet;
 use std::fmt;
 
 use glam::Vec3;
 
 use super::dense::DenseSurface;
 use super::field::FieldProbe;
-use super::narrow_band::cube;
-use super::surface::{Surface, area_vector, centroid};
+use super::narrow_band::VoxelSet;
+use super::surface::{Surface, area_vector, centroid, sample_triangle};
 use crate::render::Stop;
 use crate::rig::RigLayout;
 
@@ -21,6 +20,7 @@ pub struct MeshAccuracy {
     pub largest_m: f32,
     /// The mean, weighted by area.
     pub mean_m: f32,
+    area_m2: f32,
     pub loss: Option<LostDetail>,
 }
 
@@ -69,36 +69,40 @@ impl MeshAccuracy {
         }
         let largest_m = distances_m.iter().map(|m| m.abs()).fold(0.0, f32::max);
         let loss = find_lost_detail(whole, dense, layout, size_m);
-        Ok(Self { largest_m, mean_m: (sum / area_m2) as f32, loss })
+        Ok(Self { largest_m, mean_m: (sum / area_m2) as f32, area_m2: area_m2 as f32, loss })
+    }
+
+    /// Returns the accuracy of two shells together. Of two losses, the first is kept.
+    pub(super) fn with(self, other: Self) -> Self {
+        let area_m2 = self.area_m2 + other.area_m2;
+        let mean_m = (self.mean_m * self.area_m2 + other.mean_m * other.area_m2) / area_m2;
+        Self {
+            largest_m: self.largest_m.max(other.largest_m),
+            mean_m,
+            area_m2,
+            loss: self.loss.or(other.loss),
+        }
     }
 }
 
-/// Marks the voxels that the mesh touches. A dense vertex is lost if no voxel beside it is marked.
+/// Returns the dense vertices that have no triangle of `whole` near them.
+pub fn lost_vertices(whole: &Surface, dense: &DenseSurface, size_m: f32) -> Vec<usize> {
+    let (dense_m, beyond_m) = (&dense.surface.positions_m, LOST_SHARE * size_m);
+    let mut touched = VoxelSet::new(beyond_m);
+    let samples = whole.faces_m().flat_map(|face_m| sample_triangle(face_m, 0.4 * beyond_m));
+    touched.extend(samples.map(|(_, at_m)| at_m));
+    (0..dense_m.len()).filter(|&vertex| !touched.is_near(dense_m[vertex])).collect()
+}
+
 fn find_lost_detail(
     whole: &Surface,
     dense: &DenseSurface,
     layout: &RigLayout,
     size_m: f32,
 ) -> Option<LostDetail> {
-    let dense_m = &dense.surface.positions_m;
-    let beyond_m = LOST_SHARE * size_m;
-    let voxel = |point_m: Vec3| (point_m / beyond_m).floor().as_ivec3();
-    let mut touched = HashSet::new();
-    for [a, b, c] in whole.faces_m() {
-        let steps =
-            (2.0 * a.distance(b).max(a.distance(c)) / beyond_m).ceil().clamp(1.0, 256.0) as u32;
-        for along_b in 0..=steps {
-            for along_c in 0..=steps - along_b {
-                let offset_m = ((b - a) * along_b as f32 + (c - a) * along_c as f32) / steps as f32;
-                touched.insert(voxel(a + offset_m));
-            }
-        }
-    }
-    let is_lost = |point_m: &&Vec3| {
-        let own = voxel(**point_m);
-        !touched.contains(&own) && !cube(3).any(|step| touched.contains(&(own + step - 1)))
-    };
-    let lost_m: Vec<Vec3> = dense_m.iter().filter(is_lost).copied().collect();
+    let (dense_m, beyond_m) = (&dense.surface.positions_m, LOST_SHARE * size_m);
+    let lost_m =
+        Vec::from_iter(lost_vertices(whole, dense, size_m).into_iter().map(|at| dense_m[at]));
     let mut places_m: Vec<Vec3> = Vec::new();
     for &point_m in &lost_m {
         let is_new = places_m.iter().all(|known_m| known_m.distance(point_m) > 10.0 * beyond_m);

@@ -1,4 +1,4 @@
-//! Extracts a dense mesh of a piece's whole surface, by surface nets. It is the simplifier's input.
+//! Extracts a dense mesh of a shell's whole surface, by surface nets. It is the simplifier's input.
 
 use std::collections::HashMap;
 
@@ -23,12 +23,15 @@ const PADDED: u32 = BLOCK as u32 + 2;
 /// since a field that is near zero everywhere would fill all space with blocks.
 const MAX_BLOCKS_PER_VERTEX: f32 = 0.6;
 
+#[derive(Clone)]
 pub struct DenseSurface {
-    /// For a symmetric piece, this is only the half with x ≥ 0.
+    /// For a symmetric shell, this is only the half with x ≥ 0.
     pub surface: Surface,
     /// The normal and the paint at each vertex.
     pub samples: Vec<SurfaceSample>,
     pub is_symmetric: bool,
+    /// Whether each vertex is on a thin part that has been thickened. It is empty if none is.
+    pub is_thickened: Vec<bool>,
 }
 
 /// Meshes each block and welds the results. Also returns the cell of each vertex.
@@ -106,7 +109,7 @@ impl DenseSurface {
         if surface.triangles.is_empty() {
             return Ok(None);
         }
-        // The piece is symmetric if the field at every fifth vertex matches its mirror image.
+        // The shell is symmetric if the field at every fifth vertex matches its mirror image.
         let subset_m = || surface.positions_m.iter().copied().step_by(5);
         let own_m = field.distances_m(subset_m())?;
         let mirrored_m = field.distances_m(subset_m().map(|at_m| at_m.with_x(-at_m.x)))?;
@@ -128,6 +131,6 @@ impl DenseSurface {
                 at_m.x = if cell.x == 0 { 0.0 } else { at_m.x.max(0.1 * cell_m) };
             }
         }
-        Ok(Some(Self { surface, samples, is_symmetric }))
+        Ok(Some(Self { surface, samples, is_symmetric, is_thickened: Vec::new() }))
     }
 }

@@ -11,6 +11,9 @@ use crate::view::{Bounds, Measure};
 const BATCH: usize = 1 << 18;
 /// The step of the central differences that give a gradient, as a share of the figure's height.
 const GRADIENT_STEP: f32 = 0.001;
+/// A sample is marched to the surface in this many steps, over at most this share of the height.
+const MARCH_STEPS: usize = 12;
+const LONGEST_MARCH: f32 = 0.15;
 
 /// The field's value at a point, and the direction of its gradient.
 pub struct FieldGradient {
@@ -82,6 +85,17 @@ impl<'a> FieldProbe<'a> {
         }
     }
 
+    /// Returns the values of the live program, uncorrected. That spares the search for the surface
+    /// which `distances_m` makes once for each draft.
+    pub fn raw_values(&mut self, points_m: &[Vec3]) -> Result<Vec<f32>, Stop> {
+        let mut values = Vec::with_capacity(points_m.len());
+        for batch in points_m.chunks(BATCH) {
+            let probed = self.renderer.rough_probe(self.draft, self.phase, batch.into())?;
+            values.extend(probed.into_iter().map(finite_m));
+        }
+        Ok(values)
+    }
+
     /// Returns the value and the gradient at each point. `height_m` scales the differences' step.
     pub fn gradients(
         &mut self,
@@ -102,9 +116,40 @@ impl<'a> FieldProbe<'a> {
     pub fn inspect(&mut self, wanted: &[SurfaceSample]) -> Result<Vec<SurfaceSample>, Stop> {
         let mut found = Vec::with_capacity(wanted.len());
         for batch in wanted.chunks(BATCH) {
-            found.extend(self.renderer.inspect(self.draft, self.phase, batch)?);
+            found.extend(self.renderer.inspect(self.draft, self.method, self.phase, batch)?);
         }
         Ok(found)
+    }
+
+    /// As `inspect`, but a sample that is in the air first moves against the normal that comes with
+    /// it, to the surface that a viewer would see there. Across an open mouth that is the throat, though
+    /// the lips are nearer.
+    pub fn inspect_from_outside(
+        &mut self,
+        mut rays: Vec<(SurfaceSample, Vec3)>,
+        height_m: f32,
+    ) -> Result<Vec<SurfaceSample>, Stop> {
+        let starts_m = Vec::from_iter(rays.iter().map(|(sample, _)| sample.position_m));
+        let mut marching = Vec::from_iter(0..rays.len());
+        for _ in 0..MARCH_STEPS {
+            let distances_m = self.distances_m(marching.iter().map(|&at| rays[at].0.position_m))?;
+            let mut distances_m = distances_m.into_iter();
+            marching.retain(|&at| {
+                let ((sample, normal), distance_m) =
+                    (&mut rays[at], distances_m.next().unwrap_or(0.0));
+                if distance_m < 0.5 * sample.grain_m {
+                    return false;
+                }
+                sample.position_m -= normal.normalize_or_zero() * distance_m;
+                let has_missed =
+                    sample.position_m.distance(starts_m[at]) > LONGEST_MARCH * height_m;
+                if has_missed {
+                    sample.position_m = starts_m[at];
+                }
+                !has_missed
+            });
+        }
+        self.inspect(&Vec::from_iter(rays.into_iter().map(|(sample, _)| sample)))
     }
 
     /// Returns the field's normal at each vertex. The differences span a share of the vertex's

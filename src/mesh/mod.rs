@@ -1,19 +1,21 @@
 //! Turns a figure into a game mesh within a budget of triangles, and writes it as glTF.
 //!
-//! `Mesh::from_figure`, in `pipeline`, runs these stages, with `piece` doing the work for each
-//! piece. All of them are deterministic:
+//! `Mesh::from_figure`, in `pipeline`, runs these stages, with `plan` doing the work for each shell.
+//! All of them are deterministic:
 //!
-//! 1. `narrow_band` and `dense` sample the field near its surface, and extract a dense mesh.
-//! 2. `morph` follows each morph knob to the ends of its range, and `armature` makes rough skin
+//! 1. `shell` sorts the pieces of the outfit into shells.
+//! 2. `narrow_band` and `dense` sample the field near its surface, and extract a dense mesh.
+//! 3. `morph` follows each morph knob to the ends of its range, and `armature` makes rough skin
 //!    weights. Both are optional.
-//! 3. `covered` drops the triangles that lie under another piece of the outfit.
-//! 4. `simplify` brings each piece within its budget, `visible` drops what cannot be seen from any
-//!    side, and `manifold` repairs the topology.
-//! 5. `armature` fits the final skin weights, and `accuracy` measures the result.
-//! 6. `atlas` unwraps the mesh, `bake` fills its maps, and `morph` adds its targets.
+//! 4. `simplify` brings each shell within its budget, `thin` keeps its thin parts, `visible` drops
+//!    what cannot be seen from any side, and `manifold` repairs the topology.
+//! 5. `morph` adds its targets, `armature` fits the final skin weights, and `accuracy` measures the
+//!    result.
+//! 6. The shells and their levels of detail are joined. `atlas` unwraps them, and `bake` fills the maps.
 //!
-//! `glb` writes the file. `shading` and `viewing` draw the mesh on the CPU. The stages share
-//! `field`, which queries the figure, and `surface`, the plain triangle mesh.
+//! `glb` writes the file, with the `names`. `shading` and `viewing` draw the mesh on the CPU. The
+//! stages share `field`, which queries the figure, `surface`, the plain triangle mesh, and `geometry`,
+//! which adds its attributes.
 //!
 //! Terms:
 //!
@@ -23,7 +25,8 @@
 //!   the colour, gloss, metalness and glow on its surface.
 //! - A *landmark* is a point that the figure's rig names. A *socket* is a named frame on a bone, to
 //!   which a game can attach things.
-//! - A *piece* is the wearer of an outfit, or one part that it wears. Each gets its own mesh.
+//! - A *piece* is the wearer of an outfit, or one part that it wears. A *shell* is a piece with
+//!   those that lie on it, meshed as one closed surface.
 //! - A *bind pose* is the pose in which a skinned mesh is made. A *clip* is one animation.
 //! - *Skin weights* say how much each bone moves each vertex.
 //! - A *morph target* is an offset for each vertex, which stands for one end of a knob's range.
@@ -35,26 +38,28 @@ mod accuracy;
 mod armature;
 mod atlas;
 mod bake;
-mod covered;
 mod dense;
 mod field;
+mod geometry;
 mod glb;
 mod manifold;
 mod morph;
+mod names;
 mod narrow_band;
 mod nearest;
-mod piece;
 mod pipeline;
+mod plan;
 mod raster;
 mod shading;
+mod shell;
 mod simplify;
 mod surface;
 mod tangents;
+mod thin;
 #[cfg(feature = "window")]
 pub mod viewing;
 mod visible;
-
-use glam::Vec3;
+mod weights;
 
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
@@ -67,59 +72,74 @@ pub use armature::ClipPlayback;
 pub use armature::{bind_pose, clip_options};
 pub use bake::UvLayout;
 use bake::{BakedMaterial, MeshColors};
-use surface::Surface;
+use geometry::Geometry;
+pub use names::NamedPiece;
 
-/// The finished mesh of one piece. The wearer's mesh owns those of the parts.
+/// The finished mesh of a figure and all that it wears.
 pub struct Mesh {
-    pub name: String,
-    /// The meshes of the parts that it wears. Each has the same bones and clips as this one.
-    pub worn: Vec<Mesh>,
-    /// The figure in the pose that was meshed. For the wearer, it includes the whole outfit.
+    /// The figure in the pose that was meshed.
     pub draft: Draft,
     pub phase: f32,
-    surface: Surface,
-    normals: Vec<Vec3>,
+    /// Every piece, at every level of detail.
+    geometry: Geometry,
+    /// The meshes into which the file divides each level.
+    pub pieces: Vec<NamedPiece>,
+    /// The full mesh, and then any coarser levels.
+    pub levels: Vec<DetailLevel>,
     material: BakedMaterial,
     sockets: Vec<Socket>,
     /// `None` unless the mesh is skinned.
     pub armature: Option<Armature>,
-    pub morphs: Vec<MorphTargetDeltas>,
-    /// Whether one half was meshed, and then mirrored in x = 0.
+    has_root_motion: bool,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub morphs: Vec<KnobMorph>,
+    /// Whether one half of the wearer's shell was meshed, and then mirrored in x = 0.
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub is_symmetric: bool,
     pub accuracy: MeshAccuracy,
     pub warnings: Vec<Diagnostic>,
 }
 
-/// A morph target: how each vertex's position and normal change at one end of a knob's range.
-pub struct MorphTargetDeltas {
+pub struct DetailLevel {
+    pub triangles: usize,
+    /// The distance from which the size board cannot tell it from the figure, once that is measured.
+    pub from_m: Option<f32>,
+}
+
+/// A morph target that stands for one end of a knob's range.
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
+pub struct KnobMorph {
     pub name: String,
-    pub position_deltas_m: Vec<Vec3>,
-    pub normal_deltas: Vec<Vec3>,
     /// The 98th percentile of the morphed mesh's distance from the field.
     pub distance_m: f32,
 }
 
 impl Mesh {
-    /// Returns this mesh, and then the mesh of each part that it wears.
-    pub fn pieces(&self) -> impl Iterator<Item = &Self> {
-        [self].into_iter().chain(&self.worn)
-    }
-
     /// Returns the height that errors are reported as shares of.
     pub fn height_m(&self) -> f32 {
-        self.armature.as_ref().map_or_else(|| self.surface.height_m(), |armature| armature.height_m)
+        self.armature
+            .as_ref()
+            .map_or_else(|| self.geometry.surface.height_m(), |armature| armature.height_m)
     }
 
-    /// Counts the triangles of all the pieces.
+    /// Counts the triangles of the full mesh.
     pub fn triangles(&self) -> usize {
-        self.pieces().map(|piece| piece.surface.triangles.len()).sum()
+        self.levels[0].triangles
     }
 
-    /// Counts the vertices of all the pieces.
+    /// Counts the vertices of the full mesh, as the file has them.
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn vertices(&self) -> usize {
-        self.pieces().map(|piece| piece.surface.positions_m.len()).sum()
+        self.pieces
+            .iter()
+            .map(|piece| self.geometry.subset(&self.triangles_of(piece, 0)).1.len())
+            .sum()
+    }
+
+    fn triangles_of(&self, named: &NamedPiece, level: usize) -> Vec<u32> {
+        self.geometry.triangles_where(|tag| {
+            tag.level == level && named.piece.is_none_or(|it| it == tag.piece)
+        })
     }
 
     /// Returns `None` if the mesh has vertex colours instead of maps.
@@ -148,6 +168,16 @@ impl Mesh {
             percent(|it| it.mean_m),
             percent(|it| it.p98_m)
         ))
+    }
+
+    /// Describes for the user each level of detail that has been measured.
+    pub fn level_summaries(&self) -> impl Iterator<Item = String> {
+        self.levels.iter().enumerate().filter_map(|(level, DetailLevel { triangles, from_m })| {
+            Some(format!(
+                "Level {level} has {triangles} triangles, and looks like the figure from {:.1} m",
+                (*from_m)?
+            ))
+        })
     }
 
     /// Describes for the user the size of the mesh, and how far it is from the field.

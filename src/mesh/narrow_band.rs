@@ -3,6 +3,8 @@
 //! Space is a grid of *cells*, grouped in cubic *blocks*. Only the blocks that the surface may
 //! cross are sampled, so time and memory grow with its area and not with its volume.
 
+use std::collections::HashSet;
+
 use glam::{IVec3, Vec3};
 use indexmap::{IndexMap, IndexSet};
 
@@ -101,4 +103,26 @@ fn neighbours_reached(distances_m: &[f32; SAMPLES], cell_m: f32) -> impl Iterato
         }
     }
     cube(3).zip(is_reached).filter_map(|(step, is_reached)| is_reached.then_some(step - 1))
+}
+
+/// The cubes of a grid in which some points lie.
+pub struct VoxelSet {
+    side_m: f32,
+    marked: HashSet<IVec3>,
+}
+
+impl VoxelSet {
+    pub fn new(side_m: f32) -> Self {
+        Self { side_m, marked: HashSet::new() }
+    }
+
+    pub fn extend(&mut self, points_m: impl Iterator<Item = Vec3>) {
+        self.marked.extend(points_m.map(|at_m| (at_m / self.side_m).floor().as_ivec3()));
+    }
+
+    /// Returns whether a point's own cube is marked, or one beside it.
+    pub fn is_near(&self, point_m: Vec3) -> bool {
+        let own = (point_m / self.side_m).floor().as_ivec3();
+        self.marked.contains(&own) || cube(3).any(|step| self.marked.contains(&(own + step - 1)))
+    }
 }

@@ -3,15 +3,15 @@
 use glam::{Affine3A, IVec2, Vec2, Vec3, Vec4};
 
 use super::Mesh;
-use super::armature::skinned;
 use super::bake::MeshColors;
 use super::raster::{DepthBuffer, MeshFragment};
-use super::surface::{Surface, interpolate};
+use super::surface::{Surface, gather, interpolate};
 use super::tangents::tangent_frame;
+use super::weights::skinned;
 use crate::color::Rgb;
 use crate::picture::{Picture, Pixel};
 use crate::render::Shot;
-use crate::view::{Camera, Lighting, PixelBox};
+use crate::view::{Camera, Lighting, Pass, PixelBox};
 
 const SHADOW_MAP_PX: u32 = 700;
 
@@ -42,10 +42,9 @@ fn diffuse(
     color * ((sky + lighting.sun * bounce) * open + lighting.sun * direct)
 }
 
-/// All the pieces of a mesh as one surface, in one pose, with the sun's shadow map.
+/// One level of a mesh in one pose, with the sun's shadow map.
 pub struct PosedMesh<'a> {
-    /// Each piece, with the index of its first triangle in `surface`.
-    pieces: Vec<(&'a Mesh, usize)>,
+    colors: &'a MeshColors,
     pub surface: Surface,
     normals: Vec<Vec3>,
     tangents: Vec<Vec4>,
@@ -53,16 +52,24 @@ pub struct PosedMesh<'a> {
 }
 
 impl Mesh {
-    /// Draws the unposed mesh on a clear background, for the proof sheet.
-    pub fn picture(&self, shot: &Shot) -> Picture {
+    /// Draws one level of the unposed mesh on a clear background. It is lit, except in the colour pass.
+    pub fn picture(&self, shot: &Shot, level: usize) -> Picture {
         let factor = (2600 / shot.size_px.max_element()).clamp(1, 4);
-        let posed = PosedMesh::new(self, None, &shot.lighting);
+        let posed = PosedMesh::new(self, level, None, &shot.lighting);
         let buffer = DepthBuffer::supersampled(&posed.surface, shot, factor);
         Picture::from_fn(shot.size_px, |at| {
             let block = PixelBox::at(at * factor as i32, glam::UVec2::splat(factor));
             let fragments = block.points().filter_map(|at| buffer.at(at));
             let (sum, count) = fragments.fold((Vec3::ZERO, 0), |(sum, count), fragment| {
-                (sum + posed.shade(&fragment, shot, None), count + 1)
+                let is_unlit = shot.pass == Pass::Color;
+                (
+                    sum + if is_unlit {
+                        posed.base_color(&fragment)
+                    } else {
+                        posed.shade(&fragment, shot, None)
+                    },
+                    count + 1,
+                )
             });
             let color = Rgb::from_linear(sum / count.max(1) as f32);
             Pixel { color, alpha: (255 * count / factor.pow(2)) as u8 }
@@ -72,29 +79,50 @@ impl Mesh {
 
 impl<'a> PosedMesh<'a> {
     /// `playing` is the index of a clip and a phase. Without it, the mesh stays as it was made.
-    pub fn new(mesh: &'a Mesh, playing: Option<(usize, f32)>, lighting: &Lighting) -> Self {
-        let (mut pieces, mut surface, mut normals, mut tangents) =
-            (Vec::new(), Surface::default(), Vec::new(), Vec::new());
-        for piece in mesh.pieces() {
-            let transforms = match piece.armature.as_ref().zip(playing) {
-                Some((armature, (clip, phase))) => armature.vertex_transforms(clip, phase),
-                None => vec![Affine3A::IDENTITY; piece.normals.len()],
-            };
-            let rotated = |at: usize, it| transforms[at].transform_vector3(it).normalize_or_zero();
-            normals.extend(piece.normals.iter().enumerate().map(|(at, &it)| rotated(at, it)));
-            if let MeshColors::Baked(maps) = &piece.material.colors {
-                let own = maps.tangents.iter().enumerate();
-                tangents.extend(own.map(|(at, it)| rotated(at, it.truncate()).extend(it.w)));
-            }
-            tangents.resize(normals.len(), Vec4::ZERO);
-            pieces.push((piece, surface.triangles.len()));
-            let (own, first) =
-                (skinned(&piece.surface, &transforms), surface.positions_m.len() as u32);
-            surface.triangles.extend(own.triangles.iter().map(|it| it.map(|at| first + at)));
-            surface.positions_m.extend(own.positions_m);
-        }
+    pub fn new(
+        mesh: &'a Mesh,
+        level: usize,
+        playing: Option<(usize, f32)>,
+        lighting: &Lighting,
+    ) -> Self {
+        let (geometry, colors) = (&mesh.geometry, &mesh.material.colors);
+        let ((mut surface, normals), transforms) = match mesh.armature.as_ref().zip(playing) {
+            Some((armature, (clip, phase))) => (
+                geometry.morphed(|target| armature.clips[clip].morph_weight(target, phase)),
+                armature.vertex_transforms(geometry, clip, phase),
+            ),
+            None => (geometry.morphed(|_| 0.0), vec![Affine3A::IDENTITY; geometry.normals.len()]),
+        };
+        surface.triangles =
+            gather(&surface.triangles, &geometry.triangles_where(|tag| tag.level == level));
+        let surface = skinned(&surface, &transforms);
+        let rotated = |at: usize, it| transforms[at].transform_vector3(it).normalize_or_zero();
+        let normals = normals.into_iter().enumerate().map(|(at, it)| rotated(at, it)).collect();
+        let tangents = match colors {
+            MeshColors::Baked(maps) => &maps.tangents[..],
+            MeshColors::PerVertex(_) => &[],
+        };
+        let tangents = tangents
+            .iter()
+            .enumerate()
+            .map(|(at, it)| rotated(at, it.truncate()).extend(it.w))
+            .collect();
         let shadow_map = DepthBuffer::from_afar(&surface, lighting.to_sun, SHADOW_MAP_PX);
-        Self { pieces, surface, normals, tangents, shadow_map }
+        Self { colors, surface, normals, tangents, shadow_map }
+    }
+
+    /// Returns a fragment's linear colour, before any light.
+    fn base_color(&self, fragment: &MeshFragment) -> Vec3 {
+        let (vertices, barycentric) =
+            (self.surface.triangles[fragment.triangle as usize], fragment.barycentric);
+        match self.colors {
+            MeshColors::PerVertex(colors) => interpolate(colors, vertices, barycentric),
+            MeshColors::Baked(maps) => {
+                sample_bilinear(&maps.base, interpolate(&maps.uvs, vertices, barycentric), |it| {
+                    it.linear()
+                })
+            }
+        }
     }
 
     /// Returns how much of the sun reaches a point: 0 in shadow, and 1 in full light.
@@ -113,25 +141,21 @@ impl<'a> PosedMesh<'a> {
         let here = |attribute| interpolate(attribute, vertices, barycentric);
         let position_m = here(&self.surface.positions_m[..]);
         let normal = here(&self.normals).normalize_or_zero();
-        let piece = self.pieces.partition_point(|(_, first)| *first <= triangle as usize) - 1;
-        let (mesh, first_triangle) = self.pieces[piece];
-        let in_piece = mesh.surface.triangles[triangle as usize - first_triangle];
-        let (color, glow, bumped, openness) = match &mesh.material.colors {
-            MeshColors::PerVertex(colors) => {
-                (interpolate(colors, in_piece, barycentric), Vec3::ZERO, normal, 1.0)
-            }
+        let (glow, bumped, openness) = match self.colors {
+            MeshColors::PerVertex(_) => (Vec3::ZERO, normal, 1.0),
             MeshColors::Baked(maps) => {
-                let uv = interpolate(&maps.uvs, in_piece, barycentric);
+                let uv = interpolate(&maps.uvs, vertices, barycentric);
                 let color = |map| sample_bilinear(map, uv, |color| color.linear());
                 let decode = |Rgb(bytes)| Vec3::from(bytes.map(f32::from)) / 255.0;
                 let data = |map| sample_bilinear(map, uv, decode);
                 let glow = maps.glow.as_ref().map(|glow| color(&glow.picture) * glow.strength);
                 let frame = tangent_frame(vertices, barycentric, &self.normals, &self.tangents);
                 let bumped = (frame * (2.0 * data(&maps.normals) - 1.0)).normalize_or(normal);
-                (color(&maps.base), glow.unwrap_or(Vec3::ZERO), bumped, data(&maps.orm).x)
+                (glow.unwrap_or(Vec3::ZERO), bumped, data(&maps.orm).x)
             }
         };
-        let (color, glow) = tints.map_or((color, glow), |tints| (here(tints), Vec3::ZERO));
+        let (color, glow) = tints
+            .map_or_else(|| (self.base_color(fragment), glow), |tints| (here(tints), Vec3::ZERO));
         let sunlight = self.sunlight(position_m, normal);
         let to_eye = (shot.camera.eye_m - position_m).normalize_or_zero();
         let color = glow + diffuse(color, bumped, to_eye, [sunlight, openness], &shot.lighting);

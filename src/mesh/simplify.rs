@@ -3,10 +3,10 @@
 use glam::Vec3;
 use meshopt::{SimplifyOptions, SimplifyVertex, VertexDataAdapter};
 
-use super::armature::SkinWeights;
 use super::dense::DenseSurface;
 use super::field::FieldProbe;
 use super::surface::{DetailRegion, Surface, area_vector, centroid};
+use super::weights::SkinWeights;
 use crate::render::{Stop, SurfaceSample};
 
 /// The costs of a change of normal and of Oklab colour, where a move by the figure's whole size
@@ -35,7 +35,7 @@ fn skinning_attributes(weights: &SkinWeights, directions: &[Vec3]) -> [Vec3; 2] 
 }
 
 impl Simplifier<'_> {
-    /// Returns at most `budget` triangles. Of a symmetric piece, one half is simplified and
+    /// Returns at most `budget` triangles. Of a symmetric shell, one half is simplified and
     /// mirrored.
     pub fn simplify(&self, field: &mut FieldProbe, budget: u32) -> Result<Surface, Stop> {
         let Self { dense, regions, weights } = self;
@@ -45,10 +45,12 @@ impl Simplifier<'_> {
             let is_inside = |at_m| regions.iter().any(|region| region.contains(at_m));
             is_inside(point_m) || (dense.is_symmetric && is_inside(point_m.with_x(-point_m.x)))
         };
-        let flag = |&point_m: &Vec3| {
-            if is_protected(point_m) { SimplifyVertex::Priority } else { SimplifyVertex::None }
+        let flag = |(vertex, &point_m): (usize, &Vec3)| {
+            let comes_first =
+                is_protected(point_m) || dense.is_thickened.get(vertex) == Some(&true);
+            if comes_first { SimplifyVertex::Priority } else { SimplifyVertex::None }
         };
-        let flags: Vec<SimplifyVertex> = source.positions_m.iter().map(flag).collect();
+        let flags = Vec::from_iter(source.positions_m.iter().enumerate().map(flag));
         let directions = Vec::from_iter(crate::view::spread_directions(31));
         let describe = |(vertex, sample): (usize, &SurfaceSample)| {
             let skinning = weights.get(vertex).map(|own| skinning_attributes(own, &directions));

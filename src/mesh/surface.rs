@@ -6,9 +6,6 @@ use glam::Vec3;
 
 use crate::view::Bounds;
 
-/// Surface that lies this share of the figure's height under another piece counts as covered.
-pub const COVERED_DEPTH: f32 = 0.0025;
-
 #[derive(Clone, Default)]
 pub struct Surface {
     pub positions_m: Vec<Vec3>,
@@ -67,6 +64,15 @@ impl Surface {
         self.faces_m().map(centroid)
     }
 
+    /// Returns each vertex's unit normal, as the mean of its triangles' by area.
+    pub fn vertex_normals(&self) -> Vec<Vec3> {
+        let mut sums = vec![Vec3::ZERO; self.positions_m.len()];
+        for (triangle, face_m) in self.triangles.iter().zip(self.faces_m()) {
+            triangle.iter().for_each(|&vertex| sums[vertex as usize] += area_vector(face_m));
+        }
+        sums.into_iter().map(|sum| sum.normalize_or(Vec3::Y)).collect()
+    }
+
     pub fn bounds(&self) -> Bounds {
         bounds_of(&self.positions_m)
     }
@@ -78,14 +84,6 @@ impl Surface {
         let origins = meshopt::optimize_vertex_fetch(self.triangles.as_flattened_mut(), &all);
         self.positions_m = gather(&self.positions_m, &origins);
         origins
-    }
-
-    /// Merges the vertices that have the same position. Also returns each old vertex's new index.
-    pub fn welded(&self) -> (Self, Vec<u32>) {
-        let (count, remap) = meshopt::generate_vertex_remap(&self.positions_m, None);
-        let positions_m = meshopt::remap_vertex_buffer(&self.positions_m, count, &remap);
-        let triangles = self.triangles.iter().map(|old| old.map(|at| remap[at as usize])).collect();
-        (Self { positions_m, triangles }, remap)
     }
 
     /// Appends the mirror image in x = 0. Triangle *n* + half the count mirrors triangle *n*.
@@ -121,6 +119,11 @@ pub fn half_edges([a, b, c]: [u32; 3]) -> [[u32; 2]; 3] {
 /// Returns the items at `indices`, in that order.
 pub fn gather<T: Copy>(all: &[T], indices: &[u32]) -> Vec<T> {
     indices.iter().map(|&index| all[index as usize]).collect()
+}
+
+/// Returns the change from each of `was` to its counterpart in `now`.
+pub fn deltas(now: &[Vec3], was: &[Vec3]) -> Vec<Vec3> {
+    now.iter().zip(was).map(|(now, was)| now - was).collect()
 }
 
 /// A sphere, such as one round a character's face, that gets more than its share of triangles and

@@ -5,10 +5,10 @@ use glam::{IVec2, UVec2, Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::Mesh;
-use super::armature::SkinWeights;
 use super::raster::{DepthBuffer, MeshFragment};
 use super::shading::PosedMesh;
 use super::surface::Surface;
+use super::weights::SkinWeights;
 use crate::color::Rgb;
 use crate::picture::{Picture, Pixel};
 use crate::render::{Quality, Shot};
@@ -21,6 +21,8 @@ const SQUARES: f32 = 6.0;
 pub struct MeshViewOptions {
     /// The index of the clip to play, at the shot's phase.
     pub clip: Option<usize>,
+    /// The level of detail. One that the mesh lacks stands for its coarsest.
+    pub level: usize,
     pub shows_edges: bool,
     pub shows_weights: bool,
 }
@@ -45,19 +47,18 @@ fn to_edge_px(fragment: &MeshFragment, surface: &Surface, shot: &Shot) -> f32 {
 impl Mesh {
     /// Estimates the box that holds the mesh all through a clip, from 400 vertices at 8 phases.
     pub fn bounds_during(&self, clip: Option<usize>) -> Bounds {
-        let mut bounds = Bounds::NOTHING;
-        for piece in self.pieces() {
-            let stride = piece.normals.len().div_ceil(400);
-            let subset_m = piece.surface.positions_m.iter().enumerate().step_by(stride);
-            let Some((armature, clip)) = piece.armature.as_ref().zip(clip) else {
-                bounds = subset_m.fold(bounds, |all, (_, &at_m)| all.with(at_m, 0.0));
-                continue;
-            };
-            for phase in (0..8).map(|step| step as f32 / 7.0) {
-                let bones = armature.clips[clip].bone_transforms(&armature.bind, phase);
-                for (vertex, &at_m) in subset_m.clone() {
-                    bounds = bounds.with(armature.weights[vertex].skin(&bones, at_m), 0.0);
-                }
+        let (geometry, mut bounds) = (&self.geometry, Bounds::NOTHING);
+        let Some((armature, clip)) = self.armature.as_ref().zip(clip) else {
+            return geometry.surface.bounds();
+        };
+        let (clip, stride) = (&armature.clips[clip], geometry.normals.len().div_ceil(400));
+        for phase in (0..8).map(|step| step as f32 / 7.0) {
+            let bones = clip.bone_transforms(&armature.bind, phase);
+            let (surface, _) = geometry.morphed(|target| clip.morph_weight(target, phase));
+            for (&at_m, weights) in
+                surface.positions_m.iter().zip(&geometry.weights).step_by(stride)
+            {
+                bounds = bounds.with(weights.transform(&bones).transform_point3(at_m), 0.0);
             }
         }
         bounds
@@ -66,12 +67,13 @@ impl Mesh {
     /// Draws the mesh and the floor over the shot's ground colour.
     pub fn render_on_floor(&self, shot: &Shot, options: MeshViewOptions) -> Picture {
         let clip = self.armature.as_ref().zip(options.clip).map(|(all, at)| &all.clips[at]);
-        let posed = PosedMesh::new(self, options.clip.zip(Some(shot.phase)), &shot.lighting);
-        let weights = self.pieces().flat_map(|piece| &piece.armature).flat_map(|it| &it.weights);
+        let level = options.level.min(self.levels.len() - 1);
+        let posed = PosedMesh::new(self, level, options.clip.zip(Some(shot.phase)), &shot.lighting);
         let tints = (options.shows_weights && self.armature.is_some())
-            .then(|| Vec::from_iter(weights.map(weights_color)));
+            .then(|| Vec::from_iter(self.geometry.weights.iter().map(weights_color)));
         // The floor scrolls at the clip's speed, by a whole number of squares in each cycle.
-        let (height_m, floor_m) = (self.height_m(), self.surface.bounds().min_m.y.min(0.0));
+        let (height_m, floor_m) =
+            (self.height_m(), self.geometry.surface.bounds().min_m.y.min(0.0));
         let stride_m = clip.map_or(0.0, |clip| clip.speed_m_per_s * clip.length_s);
         let squares = (stride_m.abs() * SQUARES / height_m).round();
         let square_m = if squares > 0.0 { stride_m.abs() / squares } else { height_m / SQUARES };

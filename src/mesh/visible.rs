@@ -1,8 +1,6 @@
 //! Drops the triangles that cannot be seen from any side, by rasterizing from many directions.
 
-use super::field::FieldProbe;
 use super::raster::DepthBuffer;
-use super::simplify::Simplifier;
 use super::surface::{Surface, area_vector, centroid};
 use crate::render::Stop;
 use crate::view::spread_directions;
@@ -14,16 +12,15 @@ const SIDE_PX: u32 = 256;
 /// larger budget, so that the visible ones use more of `budget`, and replaces `whole` with that
 /// mesh.
 pub fn drop_unseen(
-    field: &mut FieldProbe,
-    simplifier: &Simplifier,
     whole: &mut Surface,
+    is_symmetric: bool,
     budget: u32,
+    mut simplify: impl FnMut(u32) -> Result<Surface, Stop>,
 ) -> Result<Surface, Stop> {
-    let is_symmetric = simplifier.dense.is_symmetric;
     let surface = visible_part(whole, is_symmetric);
     let hidden = (whole.triangles.len() - surface.triangles.len()) as u32;
     for bonus in [hidden * 9 / 10, hidden / 2].into_iter().filter(|bonus| *bonus > budget / 100) {
-        let richer = simplifier.simplify(field, budget + bonus)?;
+        let richer = simplify(budget + bonus)?;
         let seen = visible_part(&richer, is_symmetric);
         if seen.triangles.len() <= budget as usize {
             *whole = richer;

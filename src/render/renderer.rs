@@ -153,11 +153,12 @@ impl Renderer {
     pub fn inspect(
         &mut self,
         draft: &Draft,
+        method: Method,
         phase: f32,
         samples: &[SurfaceSample],
     ) -> Result<Vec<SurfaceSample>, Stop> {
         let job = Job::inspect(phase, bytemuck::cast_slice(samples).to_vec().into());
-        Ok(bytemuck::pod_collect_to_vec(&self.ask(draft, Method::Folded, job)?.product))
+        Ok(bytemuck::pod_collect_to_vec(&self.ask(draft, method, job)?.product))
     }
 
     /// Paints plots of the meadow with `ground`, a figure whose code paints terrain. Returns each

@@ -1,5 +1,7 @@
 //! A figure's bones and sockets in one pose.
 
+use std::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
@@ -64,6 +66,15 @@ pub struct Socket {
     pub position_m: Vec3,
     pub rotation: Quat,
     pub scale: f32,
+}
+
+/// The bones of a dressed figure that move one of its parts.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PartBones {
+    /// The bone on which the part is worn, or its own bone if it has just one.
+    pub carrier: usize,
+    /// The bones that the part's own rig makes.
+    pub own: Range<usize>,
 }
 
 impl Bone {
@@ -205,6 +216,18 @@ impl Skeleton {
     pub fn without_parts(&self) -> Self {
         let bones = self.bones.iter().filter(|bone| !bone.is_worn).cloned().collect();
         Self { bones, sockets: self.sockets.clone() }
+    }
+
+    /// Returns only the bones with these indexes, which must be in order and start with the root.
+    /// Each is a child of its nearest ancestor among them.
+    pub fn subset(&self, kept: &[usize]) -> Self {
+        let bone = |&index: &usize| {
+            let mut ancestors =
+                std::iter::successors(self.bones[index].parent, |&it| self.bones[it].parent);
+            let parent = ancestors.find_map(|ancestor| kept.binary_search(&ancestor).ok());
+            Bone { parent, ..self.bones[index].clone() }
+        };
+        Self { bones: kept.iter().map(bone).collect(), sockets: Vec::new() }
     }
 
     /// Returns the nearest of the wearer's own bones, which is the root only if there is no other.

@@ -43,7 +43,7 @@ use serde::{Deserialize, Serialize};
 use crate::view::Bounds;
 #[cfg(feature = "window")]
 pub use bones::twin_names;
-pub use bones::{Bone, MemberName, Skeleton, Socket};
+pub use bones::{Bone, MemberName, PartBones, Skeleton, Socket};
 pub use carrying::Carrier;
 #[cfg(feature = "window")]
 pub use handling::{HandPosing, PoseHandle};
@@ -77,8 +77,8 @@ pub struct RigLayout {
     pub numbers: IndexMap<String, f32>,
     /// The whole of the author's struct as 32-bit scalars, which is how the GPU receives it.
     pub words: Vec<u32>,
-    /// For each part, the index of the bone that carries it, or `None` if it could not be put on.
-    pub carriers: Vec<Option<usize>>,
+    /// For each part, the bones that move it, or `None` if it could not be put on.
+    pub carriers: Vec<Option<PartBones>>,
     /// Where each part that is on lies, by its name.
     pub placements: IndexMap<String, Transform>,
     /// The shapes that are drawn, in their order, each followed by any twin.

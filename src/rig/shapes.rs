@@ -145,8 +145,7 @@ impl RigLayout {
             // A piece that is drawn alone has its own shapes, and every cut and paint that is on no other part.
             let carrier =
                 outfit.pieces.iter().position(|piece| piece.name == qualified(owner, &shape.on));
-            let is_another =
-                outfit.isolated_piece.is_some_and(|alone| alone != carrier.unwrap_or(listed.piece));
+            let is_another = !outfit.shows(carrier.unwrap_or(listed.piece));
             if is_another && (shape.does == ShapeEffect::Add || carrier.is_some()) {
                 continue;
             }

@@ -142,7 +142,7 @@ impl<'a> Lander<'a> {
         for (index, piece) in
             outfit.pieces.iter().enumerate().skip(1).filter(|it| it.1.first_nudge.is_some())
         {
-            let alone = self.draft.showing_only(index);
+            let alone = self.draft.showing_only([index]);
             let distance_m =
                 self.renderer.rough_probe(&alone, self.phase, vec![landing.point_m])?[0];
             if distance_m.abs() < 2.0 * self.pixel_m(landing.point_m)

@@ -96,18 +96,58 @@ pub struct MeshSettings {
     /// The knobs that become morph targets.
     #[serde(skip_serializing_if = "is_default")]
     pub morphs: Vec<String>,
+    /// The triangles of each coarser level of detail.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lods: Vec<u32>,
+    /// Whether all the pieces of an outfit make one mesh.
+    #[serde(skip_serializing_if = "is_default")]
+    pub merge: bool,
+    /// Whether the root bone travels at each clip's speed.
+    #[serde(skip_serializing_if = "is_default")]
+    pub root_motion: bool,
+    /// Whether each piece of an outfit stays whole where another covers it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub keep_covered: bool,
 }
 
 impl Default for MeshSettings {
     fn default() -> Self {
-        Self { triangles: 3500, texture_px: None, skin: false, clips: vec![], morphs: vec![] }
+        Self {
+            triangles: 3500,
+            texture_px: None,
+            skin: false,
+            clips: Vec::new(),
+            morphs: Vec::new(),
+            lods: Vec::new(),
+            merge: false,
+            root_motion: false,
+            keep_covered: false,
+        }
     }
 }
 
 impl MeshSettings {
     pub fn check(&self) -> Result<(), BadSetting> {
         within("the number of triangles", self.triangles, limits::TRIANGLES)?;
+        within(
+            "the number of levels of detail",
+            1 + self.lods.len(),
+            1..=limits::LEVELS_OF_DETAIL,
+        )?;
+        all_within(
+            "the triangles of a level of detail",
+            self.lods.iter().copied(),
+            limits::TRIANGLES,
+        )?;
         all_within("the maps' size", self.texture_px, limits::TEXTURE_PX)
+    }
+
+    /// Returns the triangles of each level of detail, finest first. A level that is no coarser than
+    /// the full mesh is left out.
+    pub fn budgets(&self) -> Vec<u32> {
+        let coarser = self.lods.iter().copied().filter(|&count| count < self.triangles);
+        let all = std::collections::BTreeSet::from_iter(coarser.chain([self.triangles]));
+        all.into_iter().rev().collect()
     }
 }
 

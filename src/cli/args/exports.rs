@@ -60,6 +60,18 @@ pub struct MeshArgs {
     /// Two morph targets for each of these knobs, NAME_min and NAME_max
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     morphs: Option<Vec<String>>,
+    /// A level of detail with each of these numbers of triangles
+    #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = whole(crate::limits::TRIANGLES), allow_hyphen_values = true)]
+    lods: Vec<u32>,
+    /// Make the figure and its parts one mesh, which takes one draw call
+    #[arg(long)]
+    merge: bool,
+    /// As --skin, but the root bone travels at each clip's speed
+    #[arg(long)]
+    root_motion: bool,
+    /// Keep what clothes and armour cover, for a game that takes them off
+    #[arg(long)]
+    keep_covered: bool,
     /// Also picture the field beside the mesh
     #[arg(long, value_name = "F.png", value_parser = png_path)]
     pub sheet: Option<PathBuf>,
@@ -70,9 +82,22 @@ pub struct MeshArgs {
 impl MeshArgs {
     pub fn apply(&self, settings: &mut Settings) -> Fallible<()> {
         let mesh = &mut settings.mesh;
-        mesh.triangles = self.triangles.unwrap_or(mesh.triangles);
+        let finest = self.lods.iter().copied().max();
+        if let Some((level, most)) = finest.zip(self.triangles).filter(|(level, most)| level > most)
+        {
+            return Err(Diagnostic::error(format!(
+                "`--lods` has a level of {level} triangles, but `--triangles` allows only {most}."
+            )));
+        }
+        mesh.triangles = self.triangles.or(finest).unwrap_or(mesh.triangles);
+        if finest.is_some() {
+            mesh.lods = self.lods.iter().copied().filter(|&it| it < mesh.triangles).collect();
+        }
+        mesh.merge |= self.merge;
+        mesh.root_motion |= self.root_motion;
+        mesh.keep_covered |= self.keep_covered;
         mesh.texture_px = self.texture.or(mesh.texture_px);
-        mesh.skin |= self.skin || self.clips.is_some();
+        mesh.skin |= self.skin || self.root_motion || self.clips.is_some();
         mesh.clips = self.clips.as_ref().unwrap_or(&mesh.clips).clone();
         mesh.morphs = self.morphs.as_ref().unwrap_or(&mesh.morphs).clone();
         self.board.apply(settings)

@@ -3,6 +3,7 @@
 //! The *clip knob* is the choice knob that selects an animation. Each of its options is one clip.
 
 use glam::{Affine3A, Quat, Vec3};
+use indexmap::IndexMap;
 
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::Draft;
@@ -12,11 +13,19 @@ use crate::mesh::field::FieldProbe;
 use crate::render::Stop;
 use crate::rig::Skeleton;
 
-/// A moving clip has this many intervals, and so one more frame than this. A still one has two
-/// frames.
-const INTERVALS: usize = 60;
-/// A keyed clip has at least this many a second.
-const KEYED_RATE: f32 = 30.0;
+/// A clip lasts a whole number of frames at this rate, since some engines would pad it to that.
+const FRAMES_PER_S: f32 = 30.0;
+/// A clip starts with at least this many intervals between keys. They are halved while the keys
+/// miss some of its motion, until there are `MOST_INTERVALS`.
+const LEAST_INTERVALS: usize = 60;
+const MOST_INTERVALS: usize = 2048;
+/// The keys are checked at these phases, which are no simple fractions.
+const TRIAL_PHASES: [f32; 5] = [0.118_034, 0.314_159, 0.541_381, 0.707_107, 0.918_282];
+/// Keys that miss a bone's rotation by this much are too far apart.
+const MISSED_RAD: f32 = 0.3;
+/// A loop jumps if its ends differ by this angle, or this share of the skeleton's size.
+const JUMP_RAD: f32 = 0.2;
+const JUMP_SHARE: f32 = 0.03;
 /// The phase wraps from 1 to 0, so a clip that plays once ends just short of 1.
 const LAST_PHASE: f32 = 0.9999;
 const LOOP_SUFFIX: &str = "-loop";
@@ -48,6 +57,10 @@ pub struct Clip {
     pub speed_m_per_s: f32,
     /// The key of every bone in each frame, from the clip's start to its end.
     pub frames: Vec<Vec<BoneKey>>,
+    /// The weights of the morph targets that it moves, at even steps from its start to its end.
+    pub morph_weights: IndexMap<String, Vec<f32>>,
+    /// Whether it is meant to loop, but does not end as it starts. It then plays once.
+    pub jumps: bool,
 }
 
 impl BoneKey {
@@ -68,10 +81,22 @@ impl BoneKey {
         Affine3A::from_rotation_translation(self.rotation, self.offset_m)
     }
 
+    fn lerp(&self, other: &Self, share: f32) -> Self {
+        let rotation = self.rotation.slerp(other.rotation, share);
+        Self { offset_m: self.offset_m.lerp(other.offset_m, share), rotation }
+    }
+
     fn is_near(&self, other: &Self) -> bool {
         self.offset_m.abs_diff_eq(other.offset_m, 1e-5)
             && self.rotation.abs_diff_eq(other.rotation, 1e-5)
     }
+}
+
+/// Returns each bone's key at a phase, between the two frames round it.
+fn interpolated(frames: &[Vec<BoneKey>], phase: f32) -> impl Iterator<Item = BoneKey> {
+    let position = phase.clamp(0.0, LAST_PHASE) * (frames.len() - 1) as f32;
+    let keys = &frames[position as usize..];
+    keys[0].iter().zip(&keys[1]).map(move |(from, to)| from.lerp(to, position.fract()))
 }
 
 /// Returns the name of each clip.
@@ -127,6 +152,37 @@ fn needs_a_mount(draft: &Draft) -> bool {
     draft.keyed_clip().is_some_and(|clip| clip.is_seated)
 }
 
+/// Returns the key of every bone at a phase. The bones have the parents that they have in `bind`.
+fn keys_at(
+    field: &mut FieldProbe,
+    name: &str,
+    draft: &Draft,
+    phase: f32,
+    bind: &Skeleton,
+) -> Result<Vec<BoneKey>, Stop> {
+    let mut skeleton = field.renderer.lay_out(draft, phase)?.skeleton.clone();
+    let worn = skeleton.bones.iter_mut().zip(&bind.bones).filter(|(own, _)| own.is_worn);
+    worn.for_each(|(own, bound)| own.parent = bound.parent);
+    if !skeleton.has_same_bones(bind) {
+        return Err(Stop::from(draft.figure.place_of_function("rig").error(format!(
+            "In `{name}`, at phase {phase:.2}, `rig` makes other bones than in the pose that is \
+             meshed. Make the same ones, in the same order, in every pose."
+        ))));
+    }
+    Ok(BoneKey::for_skeleton(&skeleton))
+}
+
+/// Returns whether the step from `last` to `first` is far larger than the equally long one before it.
+fn is_jump([before, last, first]: [&[BoneKey]; 3], bind: &Skeleton) -> bool {
+    let size_m = bind.bones.iter().map(|bone| bone.tip_m().length()).fold(0.0, f32::max);
+    let step = |from: &BoneKey, to: &BoneKey| {
+        let turn = from.rotation.angle_between(to.rotation) / JUMP_RAD;
+        turn.max(from.offset_m.distance(to.offset_m) / (JUMP_SHARE * size_m).max(1e-6))
+    };
+    (0..first.len())
+        .any(|at| step(&last[at], &first[at]) > 1.0 + 4.0 * step(&before[at], &last[at]))
+}
+
 impl Clip {
     /// Samples every clip, except for a rider's pose that is not among the `chosen`.
     pub(super) fn sample_all(
@@ -149,44 +205,86 @@ impl Clip {
         draft: Draft,
         bind: &Skeleton,
     ) -> Result<Self, Stop> {
-        let (is_once, first) = (draft.plays_once(), field.renderer.lay_out(&draft, 0.0)?);
-        let (length_s, speed_m_per_s) = (draft.cycle_s(Some(&first)), draft.speed_m_per_s(&first));
-        let is_long = draft.keyed_clip().is_some_and(|clip| clip.keys.len() > 1);
-        let intervals = if is_long {
-            INTERVALS.max((length_s * KEYED_RATE).round() as usize)
-        } else {
-            INTERVALS
-        };
-        let mut frames: Vec<Vec<BoneKey>> = Vec::new();
-        for frame in 0..=intervals {
-            let phase =
-                (frame as f32 / intervals as f32).min(if is_once { LAST_PHASE } else { 1.0 });
-            let layout = field.renderer.lay_out(&draft, phase)?;
-            if !layout.skeleton.has_same_bones(bind) {
-                return Err(Stop::from(draft.figure.place_of_function("rig").error(format!(
-                    "In `{name}`, at phase {phase:.2}, `rig` makes other bones than in the pose that is \
-                     meshed. Make the same ones, in the same order, in every pose."
-                ))));
+        let first = field.renderer.lay_out(&draft, 0.0)?;
+        let cycle_s = draft.cycle_s(Some(&first));
+        let whole_frames = (cycle_s * FRAMES_PER_S).round().max(1.0) as usize;
+        let length_s = whole_frames as f32 / FRAMES_PER_S;
+        // A stride keeps its length, so that the feet still hold.
+        let speed_m_per_s = draft.speed_m_per_s(&first) * cycle_s / length_s;
+        let mut keys = |phase: f32| keys_at(field, &name, &draft, phase, bind);
+        let jumps = !draft.plays_once()
+            && is_jump([&keys(2.0 * LAST_PHASE - 1.0)?, &keys(LAST_PHASE)?, &keys(0.0)?], bind);
+        let is_once = jumps || draft.plays_once();
+        let trials =
+            TRIAL_PHASES.iter().map(|&phase| keys(phase)).collect::<Result<Vec<_>, _>>()?;
+        let mut intervals = LEAST_INTERVALS.next_multiple_of(whole_frames).min(MOST_INTERVALS);
+        let mut frames = loop {
+            let phase = |frame| {
+                (frame as f32 / intervals as f32).min(if is_once { LAST_PHASE } else { 1.0 })
+            };
+            let frames =
+                (0..=intervals).map(|frame| keys(phase(frame))).collect::<Result<Vec<_>, _>>()?;
+            let is_missed = |(&phase, truth): (&f32, &Vec<BoneKey>)| {
+                let mut pairs = interpolated(&frames, phase).zip(truth);
+                pairs.any(|(keyed, it)| keyed.rotation.angle_between(it.rotation) > MISSED_RAD)
+            };
+            if 2 * intervals > MOST_INTERVALS || !TRIAL_PHASES.iter().zip(&trials).any(is_missed) {
+                break frames;
             }
-            let mut keys = BoneKey::for_skeleton(&layout.skeleton);
-            // q and -q are the same rotation, but a game may interpolate the long way round between
-            // keys of opposite sign. So each key takes the sign of the one before.
-            for (key, last) in keys.iter_mut().zip(frames.last().into_iter().flatten()) {
+            intervals *= 2;
+        };
+        // q and -q are the same rotation, but a game may interpolate the long way round between
+        // keys of opposite sign. So each key takes the sign of the one before.
+        for frame in 1..frames.len() {
+            let (before, after) = frames.split_at_mut(frame);
+            for (key, last) in after[0].iter_mut().zip(&before[frame - 1]) {
                 key.rotation *= key.rotation.dot(last.rotation).signum();
             }
-            frames.push(keys);
         }
         let equals_first =
             |keys: &Vec<BoneKey>| keys.iter().zip(&frames[0]).all(|(a, b)| a.is_near(b));
-        let playback = if frames.iter().all(equals_first) {
-            frames.truncate(2);
-            ClipPlayback::Still
-        } else if is_once {
-            ClipPlayback::Once
-        } else {
-            ClipPlayback::Looping
+        let is_still = frames.iter().all(equals_first);
+        let (playback, morph_weights) = (ClipPlayback::Still, IndexMap::new());
+        let mut clip = Self {
+            option: name,
+            draft,
+            playback,
+            length_s,
+            speed_m_per_s,
+            frames,
+            morph_weights,
+            jumps,
         };
-        Ok(Self { option: name, draft, playback, length_s, speed_m_per_s, frames })
+        if !is_still {
+            clip.set_moving();
+        }
+        Ok(clip)
+    }
+
+    /// Records that something moves during the clip.
+    pub fn set_moving(&mut self) {
+        let is_once = self.jumps || self.draft.plays_once();
+        self.playback = if is_once { ClipPlayback::Once } else { ClipPlayback::Looping };
+    }
+
+    /// Returns the phases that divide the clip into `steps` equal parts, with both its ends.
+    pub fn even_phases(&self, steps: usize) -> impl Iterator<Item = f32> + use<> {
+        let last = if self.jumps || self.draft.plays_once() { LAST_PHASE } else { 1.0 };
+        (0..=steps).map(move |step| (step as f32 / steps as f32).min(last))
+    }
+
+    /// Returns the weight of a morph target at a phase.
+    pub fn morph_weight(&self, target: &str, phase: f32) -> f32 {
+        let Some(weights) = self.morph_weights.get(target) else { return 0.0 };
+        let position = phase.clamp(0.0, 1.0) * (weights.len() - 1) as f32;
+        let before = (position as usize).min(weights.len() - 2);
+        weights[before] + (weights[before + 1] - weights[before]) * (position - before as f32)
+    }
+
+    /// Returns the furthest that any bone turns from where it starts.
+    pub fn largest_turn_rad(&self) -> f32 {
+        let pairs = self.frames.iter().flat_map(|keys| keys.iter().zip(&self.frames[0]));
+        pairs.map(|(key, first)| key.rotation.angle_between(first.rotation)).fold(0.0, f32::max)
     }
 
     /// Returns the name in the glTF file. Godot's importer takes the suffix off, and loops the
@@ -211,13 +309,9 @@ impl Clip {
 
     /// Returns each bone's transform from `bind` to this phase, interpolating keys as a game does.
     pub fn bone_transforms(&self, bind: &Skeleton, phase: f32) -> Vec<Affine3A> {
-        let position = phase.clamp(0.0, LAST_PHASE) * (self.frames.len() - 1) as f32;
-        let (keys, share) = (&self.frames[position as usize..], position.fract());
         let mut in_figure: Vec<Affine3A> = Vec::new();
-        for ((from, to), bone) in keys[0].iter().zip(&keys[1]).zip(&bind.bones) {
-            let rotation = from.rotation.slerp(to.rotation, share);
-            let offset_m = from.offset_m.lerp(to.offset_m, share);
-            let own = BoneKey { offset_m, rotation }.transform();
+        for (key, bone) in interpolated(&self.frames, phase).zip(&bind.bones) {
+            let own = key.transform();
             in_figure.push(bone.parent.map_or(own, |parent| in_figure[parent] * own));
         }
         let each = in_figure.iter().zip(&bind.bones);

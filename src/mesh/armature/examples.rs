@@ -4,7 +4,8 @@ use glam::{Affine3A, Vec3};
 
 use super::clips::{Clip, ClipPlayback};
 use crate::draft::Draft;
-use crate::mesh::field::{FieldProbe, finite_m};
+use crate::mesh::field::FieldProbe;
+use crate::mesh::surface::gather;
 use crate::render::Stop;
 use crate::rig::Skeleton;
 
@@ -37,7 +38,7 @@ impl<'a> ExamplePose<'a> {
         Self { clip, phase, field_scale, bone_transforms: clip.bone_transforms(bind, phase) }
     }
 
-    /// Evaluates the figure of `field`, which may be one piece of an outfit, in this pose.
+    /// Evaluates the figure of `field`, which may be one shell of an outfit, in this pose.
     pub fn distances_m(
         &self,
         field: &mut FieldProbe,
@@ -45,24 +46,31 @@ impl<'a> ExamplePose<'a> {
     ) -> Result<Vec<f32>, Stop> {
         let values = self.clip.draft.clone().into_parts().1;
         let draft = Draft::from_parts(field.draft.figure.clone(), values);
-        let probed = field.renderer.rough_probe(&draft, self.phase, points_m.collect())?;
-        Ok(probed.into_iter().map(|value| finite_m(value * self.field_scale)).collect())
+        let mut field = field.with(&draft);
+        field.phase = self.phase;
+        let probed = field.raw_values(&Vec::from_iter(points_m))?;
+        Ok(probed.into_iter().map(|value| value * self.field_scale).collect())
     }
 
     /// Picks among the clips' frames by farthest-point sampling: each next pose is the one least
-    /// like the bind pose and all those before it.
+    /// like the bind pose and all those before it. Only `bones` count, and the poses have only their
+    /// transforms.
     pub fn most_varied(
         clips: &'a [Clip],
-        bind: &Skeleton,
+        whole: &Skeleton,
+        bones: &[usize],
         height_m: f32,
         field_scale: f32,
     ) -> Vec<Self> {
+        let (bind, kept) =
+            (&whole.subset(bones), Vec::from_iter(bones.iter().map(|&it| it as u32)));
         // Each candidate has its bends, and their least squared distance from a chosen pose's.
         let mut candidates = Vec::new();
         for clip in clips {
             for frame in 0..if clip.playback == ClipPlayback::Still { 1 } else { clip.frames.len() }
             {
-                let pose = Self::new(clip, bind, clip.frame_phase(frame), field_scale);
+                let mut pose = Self::new(clip, whole, clip.frame_phase(frame), field_scale);
+                pose.bone_transforms = gather(&pose.bone_transforms, &kept);
                 let bends = joint_bends(bind, &pose.bone_transforms, height_m);
                 candidates.push((bends, f32::MAX, pose));
             }

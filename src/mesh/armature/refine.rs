@@ -8,9 +8,9 @@ use glam::{Affine3A, Vec3, Vec3A};
 
 use super::bind_mesh::BindMesh;
 use super::examples::ExamplePose;
-use super::weights::{INFLUENCES, blend, expected_normal, heaviest};
 use crate::mesh::field::FieldProbe;
 use crate::mesh::surface::area_vector;
+use crate::mesh::weights::{INFLUENCES, blend, expected_normal, heaviest};
 use crate::render::Stop;
 
 const MAX_BONES: usize = 6;

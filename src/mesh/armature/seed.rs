@@ -6,8 +6,8 @@
 
 use super::bind_mesh::BindMesh;
 use super::examples::ExamplePose;
-use super::weights::heaviest;
 use crate::mesh::field::FieldProbe;
+use crate::mesh::weights::heaviest;
 use crate::render::Stop;
 use crate::rig::Skeleton;
 
@@ -26,12 +26,13 @@ const LIFT_OFF_COST: f32 = 0.4;
 const OWNER_STRENGTH: f32 = 5.0;
 const DIFFUSION_PASSES: usize = 60;
 
-/// Returns a row of weights for each vertex.
+/// Returns a row of weights for each vertex. One that has a bone in `rigid` goes with that alone.
 pub fn seed_weights(
     field: &mut FieldProbe,
     mesh: &BindMesh,
     bind: &Skeleton,
     examples: &[ExamplePose],
+    rigid: &[Option<usize>],
 ) -> Result<Vec<Vec<f32>>, Stop> {
     let (positions_m, bones) = (&mesh.surface.positions_m, &bind.bones);
     let pairs =
@@ -76,12 +77,14 @@ pub fn seed_weights(
     let owner = |at: usize| {
         (0..bones.len()).min_by(|&a, &b| voted(at, a).total_cmp(&voted(at, b))).unwrap_or(0)
     };
-    let owners = Vec::from_iter((0..positions_m.len()).map(owner));
+    let owners =
+        Vec::from_iter((0..positions_m.len()).map(|at| rigid[at].unwrap_or_else(|| owner(at))));
 
     let mut weights = vec![vec![0.0; bones.len()]; owners.len()];
     weights.iter_mut().zip(&owners).for_each(|(row, &owner)| row[owner] = 1.0_f32);
     for _ in 0..DIFFUSION_PASSES {
-        for (at, vertex) in mesh.vertices.iter().enumerate() {
+        for (at, vertex) in mesh.vertices.iter().enumerate().filter(|(at, _)| rigid[*at].is_none())
+        {
             let away_m = positions_m[at].distance(bones[owners[at]].nearest_m(positions_m[at]));
             let away_m = away_m.clamp(0.005 * mesh.height_m, 0.08 * mesh.height_m);
             let mut own = vec![0.0; bones.len()];

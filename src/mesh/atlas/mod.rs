@@ -27,12 +27,19 @@ pub struct Atlas {
 
 impl Atlas {
     /// Splits the vertices of `surface` along the seams. Returns `None` if the islands cannot fit.
-    pub fn unwrap(surface: &mut Surface, regions: &[DetailRegion], side_px: u32) -> Option<Self> {
+    /// `densities` has each triangle's texels along each axis, relative to the full mesh's.
+    pub fn unwrap(
+        surface: &mut Surface,
+        regions: &[DetailRegion],
+        densities: &[f32],
+        side_px: u32,
+    ) -> Option<Self> {
         let is_in_region = |face| regions.iter().any(|region| region.contains(centroid(face)));
         let is_detail: Vec<bool> = surface.faces_m().map(is_in_region).collect();
         let mut islands = islands::cut(surface, &is_detail);
-        for UvIsland { uvs_m, detail_m2, area_m2, .. } in &mut islands {
-            let density = 1.0 + (DETAIL_DENSITY - 1.0) * *detail_m2 / *area_m2;
+        for UvIsland { triangles, uvs_m, detail_m2, area_m2 } in &mut islands {
+            let density =
+                densities[triangles[0]] * (1.0 + (DETAIL_DENSITY - 1.0) * *detail_m2 / *area_m2);
             // A picture's y runs down, so y is flipped to keep the island from being mirrored.
             uvs_m.values_mut().for_each(|at_m| *at_m *= Vec2::new(density, -density));
         }

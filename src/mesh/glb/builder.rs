@@ -1,5 +1,7 @@
 //! Builds a glTF document and its binary buffer.
 
+use std::collections::HashMap;
+
 use bytemuck::cast_slice;
 use glam::Vec3;
 use gltf::binary::{Glb, Header};
@@ -26,11 +28,20 @@ macro_rules! plain {
 }
 pub(super) use plain;
 
+/// Returns the `extras` of a glTF object.
+pub fn extras(json: &serde_json::Value) -> gltf_json::Extras {
+    serde_json::value::to_raw_value(json).ok()
+}
+
 /// A glTF document, and the one buffer that it describes.
 #[derive(Default)]
 pub struct GlbBuilder {
     pub root: Root,
     binary: Vec<u8>,
+    /// The floats that are not vertex attributes. They share one view, which is added last.
+    data: Vec<u8>,
+    /// The accessor of each run of those floats, by its bytes and its number of items.
+    data_accessors: HashMap<(Vec<u8>, usize), Index<Accessor>>,
 }
 
 impl GlbBuilder {
@@ -49,36 +60,67 @@ impl GlbBuilder {
         view
     }
 
-    /// Adds mesh data. Scalars are taken to be indices, and vectors to be vertex attributes.
-    pub fn accessor<T: bytemuck::Pod>(&mut self, items: &[T], kind: Type) -> Index<Accessor> {
-        let (component, target) = match kind {
-            Type::Scalar => (ComponentType::U32, Target::ElementArrayBuffer),
-            _ => (ComponentType::F32, Target::ArrayBuffer),
-        };
-        self.push_accessor(items, kind, component, Some(target))
-    }
-
-    /// Adds floats that are not vertex attributes, such as keys and matrices.
-    pub fn data<T: bytemuck::Pod>(&mut self, items: &[T], kind: Type) -> Index<Accessor> {
-        self.push_accessor(items, kind, ComponentType::F32, None)
+    pub fn attribute<T: bytemuck::Pod>(&mut self, items: &[T], kind: Type) -> Index<Accessor> {
+        self.mesh_data(items, kind, ComponentType::F32, Target::ArrayBuffer)
     }
 
     pub fn joints(&mut self, bones: &[[u8; 4]]) -> Index<Accessor> {
-        self.push_accessor(bones, Type::Vec4, ComponentType::U8, Some(Target::ArrayBuffer))
+        self.mesh_data(bones, Type::Vec4, ComponentType::U8, Target::ArrayBuffer)
     }
 
-    fn push_accessor<T: bytemuck::Pod>(
+    /// Adds indices, in 16 bits if they fit. glTF reserves the largest number.
+    pub fn indices(&mut self, indices: &[u32]) -> Index<Accessor> {
+        let short = indices.iter().map(|&it| u16::try_from(it).ok().filter(|it| *it < u16::MAX));
+        match short.collect::<Option<Vec<u16>>>() {
+            Some(short) => {
+                self.mesh_data(&short, Type::Scalar, ComponentType::U16, Target::ElementArrayBuffer)
+            }
+            None => self.mesh_data(
+                indices,
+                Type::Scalar,
+                ComponentType::U32,
+                Target::ElementArrayBuffer,
+            ),
+        }
+    }
+
+    fn mesh_data<T: bytemuck::Pod>(
         &mut self,
         items: &[T],
         kind: Type,
         component: ComponentType,
-        target: Option<Target>,
+        target: Target,
     ) -> Index<Accessor> {
-        let buffer_view = Some(self.view(cast_slice(items), target));
-        self.root.push(plain!(Accessor {
-            buffer_view,
+        let buffer_view = Some(self.view(cast_slice(items), Some(target)));
+        self.root.push(Accessor { buffer_view, ..Self::accessor(items.len(), kind, component) })
+    }
+
+    /// Adds floats that are not vertex attributes, such as keys and matrices. Equal ones are stored once.
+    pub fn data<T: bytemuck::Pod>(&mut self, items: &[T], kind: Type) -> Index<Accessor> {
+        *self.data_accessors.entry((cast_slice(items).to_vec(), items.len())).or_insert_with(|| {
+            let byte_offset = Some(self.data.len().into());
+            self.data.extend(cast_slice::<T, u8>(items));
+            self.root.push(Accessor {
+                byte_offset,
+                ..Self::accessor(items.len(), kind, ComponentType::F32)
+            })
+        })
+    }
+
+    /// Adds the times of keys, with the bounds that glTF requires for them.
+    pub fn times(&mut self, times_s: &[f32]) -> Index<Accessor> {
+        let accessor = self.data(times_s, Type::Scalar);
+        let stored = &mut self.root.accessors[accessor.value()];
+        [stored.min, stored.max] = [times_s.first(), times_s.last()].map(|it| Some([*it?].into()));
+        accessor
+    }
+
+    /// Returns an accessor that has no view yet.
+    fn accessor(count: usize, kind: Type, component: ComponentType) -> Accessor {
+        plain!(Accessor {
+            buffer_view: None,
             byte_offset: None,
-            count: items.len().into(),
+            count: count.into(),
             component_type: Valid(GenericComponentType(component)),
             type_: Valid(kind),
             min: None,
@@ -86,12 +128,12 @@ impl GlbBuilder {
             normalized: false,
             sparse: None,
             name: None,
-        }))
+        })
     }
 
     /// Adds positions, with the bounds that glTF requires for them.
     pub fn positions(&mut self, all_m: &[Vec3]) -> Index<Accessor> {
-        let accessor = self.accessor(all_m, Type::Vec3);
+        let accessor = self.attribute(all_m, Type::Vec3);
         let Bounds { min_m, max_m } = bounds_of(all_m);
         let stored = &mut self.root.accessors[accessor.value()];
         [stored.min, stored.max] = [min_m, max_m].map(|end_m| Some(end_m.to_array().into()));
@@ -99,7 +141,7 @@ impl GlbBuilder {
     }
 
     fn texture(&mut self, picture: &Picture) -> Fallible<Info> {
-        let buffer_view = Some(self.view(&picture.to_png()?, None));
+        let buffer_view = Some(self.view(&picture.to_opaque_png()?, None));
         let mime_type = Some(MimeType("image/png".into()));
         let source =
             self.root.push(plain!(Image { buffer_view, mime_type, uri: None, name: None }));
@@ -148,8 +190,11 @@ impl GlbBuilder {
     }
 
     /// Validates the document, and returns the bytes of the file.
-    pub fn into_glb(self) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
-        let Self { mut root, binary } = self;
+    pub fn into_glb(mut self) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
+        let data = std::mem::take(&mut self.data);
+        let data_view = (!data.is_empty()).then(|| self.view(&data, None));
+        let Self { mut root, binary, data_accessors, .. } = self;
+        data_accessors.values().for_each(|it| root.accessors[it.value()].buffer_view = data_view);
         root.asset.generator = Some("Maquette".into());
         let byte_length = binary.len().into();
         root.push(plain!(Buffer { byte_length, uri: None, name: None }));

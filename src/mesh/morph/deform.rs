@@ -10,7 +10,7 @@ use glam::{Vec2, Vec3};
 use super::coverage;
 use crate::draft::Draft;
 use crate::mesh::field::{FieldGradient, FieldProbe};
-use crate::mesh::surface::{Surface, area_vector, centroid, half_edges};
+use crate::mesh::surface::{Surface, area_vector, centroid, deltas, half_edges};
 use crate::render::Stop;
 
 /// The weight of the Laplacian term in each pass of a step, where a vertex's pull to the surface
@@ -246,10 +246,6 @@ impl Deformer {
         solve(pulls_m, multiply, &mut surface.positions_m);
         Ok(())
     }
-}
-
-pub fn deltas(now: &[Vec3], was: &[Vec3]) -> Vec<Vec3> {
-    now.iter().zip(was).map(|(now, was)| now - was).collect()
 }
 
 /// Solves A·d = `residual` by conjugate gradients, and adds d to `x`. `multiply` applies A.

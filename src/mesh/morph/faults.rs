@@ -4,11 +4,13 @@ use super::deform::Deformer;
 use super::{KnobEnd, coverage};
 use crate::draft::Draft;
 use crate::mesh::field::FieldProbe;
-use crate::mesh::surface::{self, COVERED_DEPTH, Surface, area_vector};
+use crate::mesh::surface::{self, Surface, area_vector};
 use crate::render::Stop;
 
 /// A triangle whose centroid is this share of the height from the field has left the surface.
 const GAP: f32 = 0.01;
+/// Surface that lies this share of the height inside another shell is covered.
+const COVERED_DEPTH: f32 = 0.0025;
 /// How much a knob may add to each fault, over what the mesh has at rest.
 const ALLOWED: MorphFaults =
     MorphFaults { missed: 0.003, spanning: 0.003, sunk: 0.02, folded: 0.01 };
@@ -19,14 +21,14 @@ pub struct MorphFaults {
     missed: f32,
     /// Triangles that lie across empty space.
     spanning: f32,
-    /// Triangles that are left inside the piece.
+    /// Triangles that are left inside the shell.
     sunk: f32,
     /// Triangles that face inward.
     folded: f32,
 }
 
 impl MorphFaults {
-    /// Compares `mesh` with `field`, which is one piece of `outfit`. Surface that another piece
+    /// Compares `mesh` with `field`, which is one shell of `outfit`. Surface that another shell
     /// covers counts as neither missed nor folded.
     pub fn measure(
         field: &mut FieldProbe,

@@ -3,14 +3,14 @@
 use glam::Vec3;
 
 use super::KnobEnd;
-use super::deform::{Deformer, UNCHANGED, deltas};
+use super::deform::{Deformer, UNCHANGED};
 use super::faults::MorphFaults;
 use crate::draft::Draft;
 use crate::mesh::dense::DenseSurface;
 use crate::mesh::field::FieldProbe;
 use crate::mesh::nearest::{SurfacePoint, nearest_points};
 use crate::mesh::simplify::Simplifier;
-use crate::mesh::surface::{DetailRegion, Surface, interpolate};
+use crate::mesh::surface::{DetailRegion, Surface, deltas, interpolate};
 use crate::render::Stop;
 
 const TRIANGLES: u32 = 4000;
@@ -22,34 +22,38 @@ const SHORTEST_STEP: f32 = 1.0 / 64.0;
 const MAX_CAREFUL_STEPS: u32 = 96;
 /// A step is halved if it adds more than this share of the height to the mesh's largest error.
 const MAX_STEP_ERROR: f32 = 0.03;
+/// A part that is within this share of its height of the field, once it has moved with its place,
+/// has not changed its shape.
+const MAX_CARRIED_ERROR: f32 = 0.002;
 
-/// A closed mesh of one piece at rest, and its displacements at each end of each knob.
+/// A closed mesh of one shell at rest, and its displacements at each end of each knob.
 #[derive(Default)]
 pub struct MorphGuide {
     rest: Surface,
-    /// For each end, the displacement of each vertex. `None` if the knob leaves this piece alone.
+    /// For each end, the displacement of each vertex. `None` if the knob leaves this shell alone.
     deltas_m: Vec<Option<Vec<Vec3>>>,
 }
 
 impl MorphGuide {
-    /// `field` is one piece of `outfit`, at rest. Fails if the guide cannot follow one of `ends`.
+    /// `field` is the shell `name` of `outfit`, at rest. Fails if the guide cannot follow one of `ends`.
     pub fn new(
         field: &mut FieldProbe,
         outfit: &Draft,
+        name: &str,
         regions: &[DetailRegion],
         ends: &[KnobEnd],
     ) -> Result<Self, Stop> {
         let Some(rest) = closed_mesh(field, regions)? else {
             return Ok(Self { rest: Surface::default(), deltas_m: vec![None; ends.len()] });
         };
-        let piece = field.draft;
-        let field = &mut field.live(piece);
+        let shell = field.draft;
+        let field = &mut field.live(shell);
         let (had_inside, bounds) = (has_inside(field)?, field.bounds()?);
         let deformer = Deformer::new(field, rest)?;
         let (rest, mut deltas_m) = (&deformer.rest, Vec::new());
         for end in ends {
-            let piece_at_end = &end.apply(piece);
-            let at_end = &mut field.with(piece_at_end);
+            let shell_at_end = &end.apply(shell);
+            let at_end = &mut field.with(shell_at_end);
 
             // Most knobs leave most parts as they are.
             if at_end.bounds()? == bounds
@@ -58,23 +62,35 @@ impl MorphGuide {
                 deltas_m.push(None);
                 continue;
             }
+            // A sword keeps its shape, and only goes where the hand does.
+            if let Some(moved) = end.part_moves.get(name) {
+                let mut carried = rest.clone();
+                carried
+                    .positions_m
+                    .iter_mut()
+                    .for_each(|at_m| *at_m = moved.transform_point3(*at_m));
+                if deformer.max_error_m(at_end, &carried)? <= MAX_CARRIED_ERROR * rest.height_m() {
+                    deltas_m.push(Some(deltas(&carried.positions_m, &rest.positions_m)));
+                    continue;
+                }
+            }
             let surface = follow(field, &deformer, end)?;
             let before = MorphFaults::measure(field, outfit, &deformer, rest, end)?;
-            let at_end = &mut field.with(piece_at_end);
+            let at_end = &mut field.with(shell_at_end);
             let after = MorphFaults::measure(at_end, &end.apply(outfit), &deformer, &surface, end)?;
             if let Some(mut cause) = after.cause_for_refusal(&before) {
-                // A piece that vanishes leaves triangles in the air, just as one that splits does.
+                // A shell that vanishes leaves triangles in the air, just as one that splits does.
                 if had_inside && !has_inside(at_end)? {
                     cause = "shrinks the figure, or a part of its outfit, to nothing".into();
                 }
-                return Err(end.refusal(piece, &cause));
+                return Err(end.refusal(shell, &cause));
             }
             deltas_m.push(Some(deltas(&surface.positions_m, &rest.positions_m)));
         }
         Ok(Self { rest: deformer.rest, deltas_m })
     }
 
-    /// Returns, for each end, where these points of the piece's surface go, or `None` if they stay.
+    /// Returns, for each end, where these points of the shell's surface go, or `None` if they stay.
     pub fn morph_points(&self, points_m: &[Vec3]) -> Vec<Option<Vec<Vec3>>> {
         if self.deltas_m.iter().all(Option::is_none) {
             return self.deltas_m.clone();
@@ -96,12 +112,11 @@ fn has_inside(field: &mut FieldProbe) -> Result<bool, Stop> {
     Ok(measured.product.bounds.is_some() && !is_thickened)
 }
 
-/// Meshes the whole piece, covered or not. Returns `None` if it has no inside.
+/// Meshes the whole shell. Returns `None` if it has no inside.
 fn closed_mesh(field: &mut FieldProbe, regions: &[DetailRegion]) -> Result<Option<Surface>, Stop> {
     let Some(bounds) = field.bounds()? else { return Ok(None) };
     let Some(dense) = &DenseSurface::sample(field, bounds, TRIANGLES / 2)? else { return Ok(None) };
-    let surface =
-        Simplifier { dense, regions, weights: &[] }.simplify(field, TRIANGLES)?.welded().0;
+    let surface = Simplifier { dense, regions, weights: &[] }.simplify(field, TRIANGLES)?;
     Ok((!surface.triangles.is_empty()).then_some(surface))
 }
 

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
+use indexmap::IndexMap;
 
 use crate::diagnostic::{Diagnostic, suggestion};
 use crate::draft::Draft;
@@ -18,7 +19,7 @@ const MAX_JOINT_MOVE: f32 = 0.02;
 pub struct KnobEnd {
     /// The morph target's name in the file, such as `belly_max`.
     pub target_name: String,
-    knob_index: usize,
+    pub knob_index: usize,
     from: f64,
     to: f64,
     /// The share of the knob's range that the change covers.
@@ -27,6 +28,8 @@ pub struct KnobEnd {
     pub height_m: f32,
     /// The joint that moves furthest, if it moves by more than `MAX_JOINT_MOVE`.
     pub moved_joint: Option<MovedPoint>,
+    /// How the place of each part moves, by the part's name.
+    pub part_moves: IndexMap<String, Affine3A>,
 }
 
 pub struct MovedPoint {
@@ -52,7 +55,14 @@ impl KnobEnd {
                 let least_m = MAX_JOINT_MOVE * height_m(&rest.product);
                 let bones = rest_layout.skeleton.bones.iter().zip(&layout.skeleton.bones);
                 let joints = bones.map(|(was, now)| (&was.name, was.position_m, now.position_m));
+                let part_moves = layout.placements.iter().filter_map(|(name, now)| {
+                    Some((
+                        name.clone(),
+                        now.affine() * rest_layout.placements.get(name)?.affine().inverse(),
+                    ))
+                });
                 let end = Self {
+                    part_moves: part_moves.collect(),
                     target_name: format!("{}_{suffix}", draft.knob(index).0.name),
                     knob_index: index,
                     from: value,
@@ -86,6 +96,13 @@ impl KnobEnd {
     pub fn apply_partly(&self, draft: &Draft, share: f32) -> Draft {
         let value = self.to + (self.from - self.to) * f64::from(1.0 - share);
         draft.with(self.knob_index, Value::Number(value))
+    }
+
+    /// Returns the weight that the target should have where the knobs are as in `draft`.
+    pub fn weight_in(&self, draft: &Draft) -> f32 {
+        let value = draft.knob(self.knob_index).1.as_number().unwrap_or(self.from);
+        let share = (value - self.from) / (self.to - self.from);
+        if share.is_finite() { share.max(0.0) as f32 } else { 0.0 }
     }
 
     /// Returns the error for a knob that cannot be a morph. `cause` says what it does at this end.

@@ -1,10 +1,11 @@
 //! Makes morph targets: moves the mesh's own vertices onto the field at each end of a knob's range.
 //!
 //! 1. `knob_end` lists the ends, and refuses those that move a socket.
-//! 2. `guide` follows each knob in small steps with a *guide*: a closed mesh of the whole piece,
+//! 2. `guide` follows each knob in small steps with a *guide*: a closed mesh of the whole shell,
 //!    with a fixed number of triangles. So whether a knob can be a morph depends on the figure, and
 //!    not on the budget. `faults` decides whether the guide has kept up.
 //! 3. The exported mesh takes the guide's displacements, and is then fitted to the field.
+//! 4. `overlay` adds triangles for the small places that a knob paints anew.
 //!
 //! `deform` moves a mesh onto the field, and `coverage` finds surface that a mesh does not reach.
 //! *At rest* means with every knob at its present value.
@@ -14,93 +15,148 @@ mod deform;
 mod faults;
 mod guide;
 mod knob_end;
+mod overlay;
+
+use std::collections::BTreeSet;
 
 use glam::Vec3;
 
+use super::armature::Armature;
 use super::field::{FieldProbe, percentile_98};
-use super::surface::{Surface, gather};
-use super::{Mesh, MorphTargetDeltas};
+use super::geometry::{Geometry, MorphDeltas};
+use super::surface::{Surface, deltas, gather};
 use crate::diagnostic::Diagnostic;
 use crate::render::Stop;
-use deform::{Deformer, deltas, vertices_and_centroids};
+use deform::{Deformer, UNCHANGED, vertices_and_centroids};
 pub use guide::MorphGuide;
 pub use knob_end::KnobEnd;
+pub use overlay::Overlay;
 
 /// A target gets a warning if its 98th percentile of error is over this share of the height.
 const WARNING_ERROR: f32 = 0.005;
+/// A target that moves no vertex of a piece by this share of the height leaves that piece alone.
+const LEAST_MOVE: f32 = 1e-4;
+/// A clip's knobs are read in this many steps.
+const TRACK_STEPS: usize = 60;
 
-impl Mesh {
-    /// Adds a target for each of `ends`, which `guide` has followed. `field` is this piece at rest.
-    pub(super) fn add_morphs(
-        &mut self,
-        field: &mut FieldProbe,
-        ends: &[KnobEnd],
-        guide: &MorphGuide,
-        is_wearer: bool,
-    ) -> Result<(), Stop> {
-        // The vertices along UV seams are welded, so that a morph cannot open a crack there.
-        let (rest, welded) = self.surface.welded();
-        let (normals, rest_error_m) = (field.normals(&rest)?, error_m(field, &rest)?);
-        let deformer = Deformer::new(field, rest.clone())?;
-        for (end, guided_m) in ends.iter().zip(guide.morph_points(&rest.positions_m)) {
-            let mut morph = MorphTargetDeltas {
-                name: end.target_name.clone(),
-                position_deltas_m: vec![Vec3::ZERO; welded.len()],
-                normal_deltas: vec![Vec3::ZERO; welded.len()],
-                distance_m: rest_error_m,
-            };
-            if let Some(positions_m) = guided_m {
-                let at_end = end.apply(field.draft);
-                let field = &mut field.with(&at_end);
-                let mut surface = Surface { positions_m, triangles: rest.triangles.clone() };
-                deformer.settle(field, &mut surface)?;
-                morph.position_deltas_m =
-                    gather(&deltas(&surface.positions_m, &rest.positions_m), &welded);
-                morph.normal_deltas = gather(&deltas(&field.normals(&surface)?, &normals), &welded);
-                morph.distance_m = error_m(field, &surface)?;
-                // A coarse mesh is allowed twice its error at rest, times how much it has grown.
-                let growth = (surface.area_m2() / rest.area_m2()).sqrt().max(1.0);
-                let allowed_m = (WARNING_ERROR * end.height_m).max(2.0 * growth * rest_error_m);
-                if morph.distance_m > allowed_m {
-                    let (target, piece, mm) = (&morph.name, &self.name, 1e3 * morph.distance_m);
-                    self.warnings.push(Diagnostic::warning(format!(
-                        "In the morph `{target}`, `{piece}` strays from the figure by {mm:.1} mm. \
-                         Give it more triangles, or narrow the knob's range."
-                    )));
-                }
-                if is_wearer {
-                    self.warnings.extend(self.joint_warning(field, end, &morph)?);
-                }
-            }
-            self.morphs.push(morph);
+/// How well one target of one shell lies on the field.
+pub struct MorphFit {
+    /// The 98th percentile of the morphed mesh's distance from the field.
+    pub distance_m: f32,
+    pub warning: Option<Diagnostic>,
+}
+
+/// Gives the shell `name` a target for each of `ends`, which `guide` has followed. `field` is the
+/// shell at rest.
+pub fn add_targets(
+    field: &mut FieldProbe,
+    geometry: &mut Geometry,
+    name: &str,
+    ends: &[KnobEnd],
+    guide: &MorphGuide,
+) -> Result<Vec<MorphFit>, Stop> {
+    let (rest, mut fits) = (geometry.surface.clone(), Vec::new());
+    let (normals, rest_error_m) = (field.normals(&rest)?, error_m(field, &rest)?);
+    let deformer = Deformer::new(field, rest.clone())?;
+    for (end, guided_m) in ends.iter().zip(guide.morph_points(&rest.positions_m)) {
+        let mut morph = MorphDeltas::still(normals.len());
+        let mut fit = MorphFit { distance_m: rest_error_m, warning: None };
+        if let Some(positions_m) = guided_m {
+            let mut surface = Surface { positions_m, triangles: rest.triangles.clone() };
+            let at_end = end.apply(field.draft);
+            deformer.settle(&mut field.with(&at_end), &mut surface)?;
+            let staying = vertices_of_unchanged_pieces(field, geometry, &surface, end)?;
+            staying.iter().for_each(|&at| surface.positions_m[at] = rest.positions_m[at]);
+            let field = &mut field.with(&at_end);
+            morph.positions_m = deltas(&surface.positions_m, &rest.positions_m);
+            morph.normals = deltas(&field.normals(&surface)?, &normals);
+            staying.iter().for_each(|&at| morph.normals[at] = Vec3::ZERO);
+            fit.distance_m = error_m(field, &surface)?;
+            // A coarse mesh is allowed twice its error at rest, times how much it has grown.
+            let growth = (surface.area_m2() / rest.area_m2()).sqrt().max(1.0);
+            let allowed_m = (WARNING_ERROR * end.height_m).max(2.0 * growth * rest_error_m);
+            let (target, mm) = (&end.target_name, 1e3 * fit.distance_m);
+            fit.warning = (fit.distance_m > allowed_m).then(|| {
+                Diagnostic::warning(format!(
+                    "In the morph `{target}`, `{name}` strays from the figure by {mm:.1} mm. Give it \
+                     more triangles, or narrow the knob's range."
+                ))
+            });
         }
-        Ok(())
+        geometry.targets.insert(end.target_name.clone(), morph);
+        fits.push(fit);
     }
+    Ok(fits)
+}
 
-    /// A glTF morph moves no joint, so the clips rotate a morphed limb about its joint's old place.
-    /// If the knob moves a joint far, this warns of the error that results.
-    fn joint_warning(
-        &self,
-        field: &mut FieldProbe,
-        end: &KnobEnd,
-        morph: &MorphTargetDeltas,
-    ) -> Result<Option<Diagnostic>, Stop> {
-        let Some((armature, joint)) = self.armature.as_ref().zip(end.moved_joint.as_ref()) else {
-            return Ok(None);
-        };
-        let (mut armature, mut surface) = (armature.clone(), self.surface.clone());
-        surface.positions_m.iter_mut().zip(&morph.position_deltas_m).for_each(|(at, by)| *at += by);
-        armature.clips.iter_mut().for_each(|clip| clip.draft = end.apply(&clip.draft));
-        armature.measure_clips(field, &surface)?;
-        let worst_m = armature.clip_errors.iter().map(|clip| clip.p98_m).fold(0.0, f32::max);
-        let (target, name, mm) = (&morph.name, &joint.name, 1e3 * joint.distance_m);
-        let percent = 100.0 * worst_m / end.height_m;
-        Ok(Some(Diagnostic::warning(format!(
-            "`{target}` moves the joint `{name}` by {mm:.0} mm, and a morph leaves joints where \
-             they are. It is right in the bind pose, and in its worst clip it strays from the \
-             figure by {percent:.1}% of its height."
-        ))))
+/// Returns the vertices of each piece whose own field is the same at `end`, or which hardly moves in
+/// the `morphed` mesh.
+fn vertices_of_unchanged_pieces(
+    field: &mut FieldProbe,
+    geometry: &Geometry,
+    morphed: &Surface,
+    end: &KnobEnd,
+) -> Result<Vec<usize>, Stop> {
+    let (rest, mut staying) = (&geometry.surface, Vec::new());
+    let pieces = BTreeSet::from_iter(geometry.tags.iter().map(|tag| tag.piece));
+    for &piece in &pieces {
+        let triangles =
+            gather(&rest.triangles, &geometry.triangles_where(|tag| tag.piece == piece));
+        let vertices = BTreeSet::from_iter(triangles.into_iter().flatten().map(|at| at as usize));
+        let move_m = |&at: &usize| morphed.positions_m[at].distance(rest.positions_m[at]);
+        let mut stays = vertices.iter().map(move_m).all(|m| m < LEAST_MOVE * end.height_m);
+        if !stays && pieces.len() > 1 {
+            let points_m = Vec::from_iter(vertices.iter().map(|&at| rest.positions_m[at]));
+            let alone = field.draft.showing_only([piece]);
+            let was = field.with(&alone).raw_values(&points_m)?;
+            let now = field.with(&end.apply(&alone)).raw_values(&points_m)?;
+            stays =
+                was.iter().zip(now).all(|(was, now)| (was - now).abs() <= UNCHANGED * end.height_m);
+        }
+        staying.extend(vertices.into_iter().filter(|_| stays));
     }
+    Ok(staying)
+}
+
+/// Makes each clip that sets a morph's knob move that morph's targets.
+pub fn follow_knob_tracks(armature: &mut Armature, ends: &[KnobEnd]) {
+    for clip in &mut armature.clips {
+        let drafts = clip.even_phases(TRACK_STEPS).map(|phase| clip.draft.with_tracks_at(phase));
+        let Some(drafts) = drafts.collect::<Option<Vec<_>>>() else { continue };
+        for end in ends {
+            let weights = Vec::from_iter(drafts.iter().map(|draft| end.weight_in(draft)));
+            if weights.iter().any(|weight| *weight != weights[0]) {
+                clip.set_moving();
+            }
+            if weights.iter().any(|weight| *weight > 0.0) {
+                clip.morph_weights.insert(end.target_name.clone(), weights);
+            }
+        }
+    }
+}
+
+/// A glTF morph moves no joint, so the clips rotate a morphed limb about its joint's old place. If
+/// the knob moves a joint far, this warns of the error that results in the `wearer`'s shell.
+pub fn joint_warning(
+    field: &mut FieldProbe,
+    armature: &Armature,
+    wearer: &Geometry,
+    end: &KnobEnd,
+) -> Result<Option<Diagnostic>, Stop> {
+    let Some(joint) = &end.moved_joint else { return Ok(None) };
+    let (mut armature, target) = (armature.clone(), &end.target_name);
+    for clip in &mut armature.clips {
+        clip.draft = end.apply(&clip.draft);
+        clip.morph_weights.insert(target.clone(), vec![1.0; 2]);
+    }
+    armature.measure_clips(field, &[(field.draft, wearer)])?;
+    let worst_m = armature.clip_errors.iter().map(|clip| clip.p98_m).fold(0.0, f32::max);
+    let (name, mm, percent) = (&joint.name, 1e3 * joint.distance_m, 100.0 * worst_m / end.height_m);
+    Ok(Some(Diagnostic::warning(format!(
+        "`{target}` moves the joint `{name}` by {mm:.0} mm, and a morph leaves joints where they \
+         are. It is right in the bind pose, and in its worst clip it strays from the figure by \
+         {percent:.1}% of its height."
+    ))))
 }
 
 /// Returns the 98th percentile of the distance from the vertices and the centroids to the field.

@@ -1,5 +1,7 @@
 //! Makes a figure's layout: runs the wearer's rigs, and then places each part and runs its rigs.
 
+use std::ops::Range;
+
 use glam::{Affine3A, EulerRot, Mat3, Quat, Vec3};
 
 use super::calls::HostCall;
@@ -14,7 +16,7 @@ use crate::program::link::name_space::prefix;
 use crate::program::link::parts::{self, LinkedPart};
 use crate::program::link::rig_struct::{RigFunction, RigStruct, WearerInput};
 use crate::program::messages::common::blame;
-use crate::rig::{Carrier, Poser, Recorder, RigLayout, Transform};
+use crate::rig::{Carrier, PartBones, Poser, Recorder, RigLayout, Transform};
 
 /// The socket by which a seated figure is placed when it is worn.
 const SEAT: &str = "seat";
@@ -25,9 +27,18 @@ const BONE_MOVES: &str = "mq_bone_moves";
 struct WornPiece {
     layout: RigLayout,
     placement: Transform,
-    /// The bone of the whole figure that carries the piece. A part with just one bone adds that
-    /// bone, and is carried by it.
+    /// The bone of the whole figure that carries the piece. A part with just one bone is carried by
+    /// that bone.
     carrier: usize,
+    /// Where its own bones, but for its root, lie among those of the whole figure.
+    bones: Range<usize>,
+}
+
+impl WornPiece {
+    /// Returns the index in the whole figure of one of its own bones. Its root is its carrier.
+    fn bone_in_whole(&self, own: usize) -> usize {
+        own.checked_sub(1).and_then(|at| self.bones.clone().nth(at)).unwrap_or(self.carrier)
+    }
 }
 
 /// Returns the move, turn and scale that the artist has given a part, by its seven nudge knobs.
@@ -104,17 +115,22 @@ fn append_part(
     worn: Option<&mut WornPiece>,
     is_shown: bool,
 ) {
-    let Some(WornPiece { layout, placement, carrier }) = worn else {
+    let Some(worn) = worn else {
         whole.words.extend([parts::placed_words(None), vec![0; part.rig.words()]].concat());
         return whole.carriers.push(None);
     };
-    if let [_root, own] = &layout.skeleton.bones[..]
-        && whole.skeleton.has_bones()
-    {
-        whole.skeleton.bones.push(placement.apply_to_bone(own, name, *carrier));
-        *carrier = whole.skeleton.bones.len() - 1;
+    if whole.skeleton.has_bones() {
+        let (own, first) = (worn.layout.skeleton.bones.iter().skip(1), whole.skeleton.bones.len());
+        worn.bones = first..first + own.len();
+        whole.skeleton.bones.extend(own.map(|bone| {
+            worn.placement.apply_to_bone(bone, name, worn.bone_in_whole(bone.parent.unwrap_or(0)))
+        }));
     }
-    whole.carriers.push(Some(*carrier));
+    if worn.bones.len() == 1 {
+        worn.carrier = worn.bones.start;
+    }
+    let WornPiece { layout, placement, carrier, bones } = worn;
+    whole.carriers.push(Some(PartBones { carrier: *carrier, own: bones.clone() }));
     whole.placements.insert(name.into(), *placement);
     whole.words.extend(parts::placed_words(is_shown.then_some(&*placement)));
     whole.words.extend(&layout.words);
@@ -181,12 +197,11 @@ impl Program {
             return Ok((own, Vec::new()));
         }
         let outfit = &draft.figure.outfit;
-        let is_shown = |piece: usize| outfit.isolated_piece.is_none_or(|alone| alone == piece);
         let mut whole = own.clone();
-        whole.words.push(is_shown(0).into());
-        whole.tubes.iter_mut().for_each(|tube| tube.is_hidden = !is_shown(0));
-        let mut placed =
-            vec![Some(WornPiece { layout: own, placement: Transform::IDENTITY, carrier: 0 })];
+        whole.words.push(outfit.shows(0).into());
+        whole.tubes.iter_mut().for_each(|tube| tube.is_hidden = !outfit.shows(0));
+        let (placement, bones) = (Transform::IDENTITY, 1..own.skeleton.bones.len());
+        let mut placed = vec![Some(WornPiece { layout: own, placement, carrier: 0, bones })];
         for part in &self.parts {
             let piece = &outfit.pieces[part.piece];
             let mut worn = None;
@@ -197,7 +212,7 @@ impl Program {
                     Err(cause) => whole.warnings.push(report_misfit(piece, &cause)?),
                 }
             }
-            append_part(&mut whole, part, &piece.name, worn.as_mut(), is_shown(part.piece));
+            append_part(&mut whole, part, &piece.name, worn.as_mut(), outfit.shows(part.piece));
             placed.push(worn);
         }
         let stations: usize = whole.tubes.iter().map(|tube| tube.stations.len()).sum();
@@ -244,8 +259,9 @@ impl Program {
         }
         let is_dressed_rider = self.parts.iter().any(|other| other.rider == Some(part.piece));
         layout.tubes.iter_mut().for_each(|tube| tube.is_dressed_rider = is_dressed_rider);
-        let carrier = if piece.wearer == 0 { anchor.bone } else { wearer.carrier };
-        Ok(Ok(WornPiece { layout, placement: wearer.placement.compose(&local), carrier }))
+        let (placement, carrier) =
+            (wearer.placement.compose(&local), wearer.bone_in_whole(anchor.bone));
+        Ok(Ok(WornPiece { layout, placement, carrier, bones: 0..0 }))
     }
 
     /// Lays out one piece, in the pose of any keyed clip that it plays.

@@ -45,7 +45,7 @@ fn read_parts(workbench: &WorkbenchFolder) -> Vec<(Arc<Figure>, PortraitSubject)
     });
     let thumbnail = |part: &Arc<Figure>| {
         let own = Draft::new(part, &[].into());
-        let own = if part.own_piece() > 0 { own.showing_only(part.own_piece()) } else { own };
+        let own = if part.own_piece() > 0 { own.showing_only([part.own_piece()]) } else { own };
         PortraitSubject::new(own, &Settings::default())
     };
     parts.into_iter().map(|part| (part.clone(), thumbnail(&part))).collect()

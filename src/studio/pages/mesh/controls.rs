@@ -1,4 +1,5 @@
-//! The controls for the mesh settings: triangles, textures, bones, clips and morphs.
+//! The controls for the mesh settings: triangles, textures, levels of detail, parts, bones, clips and
+//! morphs.
 
 use egui::Ui;
 use indexmap::IndexMap;
@@ -37,6 +38,21 @@ fn checklist(
     });
 }
 
+/// Shows the switch for levels of detail, and the triangles of each.
+fn levels(ui: &mut Ui, mesh: &mut MeshSettings) {
+    let mut has_levels = !mesh.lods.is_empty();
+    let hint = "Coarser copies, which a game shows when the figure is far away";
+    if ui.checkbox(&mut has_levels, "With levels of detail").on_hover_text(hint).changed() {
+        let coarser =
+            [3, 9].map(|divisor| (mesh.triangles / divisor).max(*limits::TRIANGLES.start()));
+        mesh.lods = if has_levels { coarser.into() } else { Vec::new() };
+    }
+    let span = Span { min: 50.0, max: f64::from(mesh.triangles.max(100)) };
+    for (level, triangles) in (1..).zip(&mut mesh.lods) {
+        int_setting(ui, &format!("Level {level}"), triangles, span, limits::TRIANGLES);
+    }
+}
+
 pub fn show(ui: &mut Ui, draft: &Draft, mesh: &mut MeshSettings) {
     section(ui, "Mesh");
     let span = Span { min: 100.0, max: 10_000.0 };
@@ -52,9 +68,20 @@ pub fn show(ui: &mut Ui, draft: &Draft, mesh: &mut MeshSettings) {
                 ui.selectable_value(&mut mesh.texture_px, side_px, words(side_px));
             }
         });
+    levels(ui, mesh);
+    if draft.figure.outfit.pieces.len() > 1 {
+        ui.checkbox(&mut mesh.merge, "Merge the parts").on_hover_text(
+            "The figure and all that it wears make one mesh, which a game draws fastest",
+        );
+        ui.checkbox(&mut mesh.keep_covered, "Keep what is covered").on_hover_text(
+            "The body stays whole under its clothes, for a game that takes them off",
+        );
+    }
     ui.checkbox(&mut mesh.skin, "With bones and clips")
         .on_hover_text("A character that a game can animate");
     if mesh.skin {
+        ui.checkbox(&mut mesh.root_motion, "With root motion")
+            .on_hover_text("The figure travels as it walks, and does not stay on the spot");
         let clips = clip_options(draft).into_iter().map(|name| (name.clone(), label(&name)));
         checklist(ui, "Clips", "all", clips, &mut mesh.clips);
     }

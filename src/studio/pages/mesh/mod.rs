@@ -102,9 +102,8 @@ fn describe_mesh(ui: &mut Ui, mesh: &Mesh) {
         let plural = if clips == 1 { "" } else { "s" };
         ui.weak(format!("{bones} bones and {clips} clip{plural}")).on_hover_text(details);
     }
-    if let Some(loss) = &mesh.accuracy.loss {
-        ui.label(format!("If you miss any detail, give it more triangles. {loss}"));
-    }
+    mesh.level_summaries().for_each(|line| drop(ui.weak(line)));
+    mesh.warnings.iter().for_each(|warning| drop(ui.label(&warning.message)));
 }
 
 impl MeshPage {
@@ -145,6 +144,15 @@ impl MeshPage {
         if matches!(&self.preview.made, Some(Ok(preview)) if preview.mesh.armature.is_some()) {
             ui.toggle_value(&mut self.viewing.shows_weights, "Weights")
                 .on_hover_text("A colour for each bone");
+        }
+        if let Some(Ok(MeshPreview { mesh, .. })) = &self.preview.made
+            && mesh.levels.len() > 1
+        {
+            ui.separator();
+            self.viewing.level = self.viewing.level.min(mesh.levels.len() - 1);
+            for level in 0..mesh.levels.len() {
+                ui.selectable_value(&mut self.viewing.level, level, format!("Level {level}"));
+            }
         }
     }
 

@@ -4,7 +4,8 @@
 
 use glam::{Affine3A, Vec3, Vec3A};
 
-use crate::mesh::surface::{Surface, area_vector};
+use super::nearest::SurfacePoint;
+use super::surface::{Surface, area_vector};
 
 /// The most bones that game engines take for one vertex.
 pub const INFLUENCES: usize = 4;
@@ -36,6 +37,19 @@ impl SkinWeights {
         kept
     }
 
+    /// Blends the weights of a triangle's vertices. A point that is on no triangle goes with the root.
+    pub fn at(point: Option<SurfacePoint>, of_vertices: &[Self]) -> Self {
+        let Some(SurfacePoint { triangle, barycentric }) = point else { return Self::rigid(0) };
+        let mut row = Vec::new();
+        for (vertex, share) in triangle.into_iter().zip(barycentric.to_array()) {
+            for (bone, weight) in of_vertices[vertex as usize].iter() {
+                row.resize(row.len().max(bone + 1), 0.0);
+                row[bone] += share * weight;
+            }
+        }
+        Self::from_row(&row)
+    }
+
     pub fn rigid(bone: usize) -> Self {
         Self { bones: [bone as u8, 0, 0, 0], weights: [1.0, 0.0, 0.0, 0.0] }
     }
@@ -44,9 +58,9 @@ impl SkinWeights {
         self.bones.into_iter().map(usize::from).zip(self.weights)
     }
 
-    /// Moves a point from the bind pose by these weights.
-    pub fn skin(&self, bones: &[Affine3A], point_m: Vec3) -> Vec3 {
-        blend(self.iter(), bones).transform_point3(point_m)
+    /// Returns the vertex transform, given each bone's transform.
+    pub fn transform(&self, bones: &[Affine3A]) -> Affine3A {
+        blend(self.iter(), bones)
     }
 }
 
