@@ -144,6 +144,24 @@ impl TestSubject {
         self.fitted(Method::Live, yaw_deg, side_px)
     }
 
+    /// Returns the unlit colours, and a function that gives a point's pixel and its depth in metres.
+    pub fn colors(
+        &mut self,
+        yaw_deg: f32,
+        side_px: u32,
+    ) -> (image::RgbaImage, impl Fn(Vec3) -> Vec3 + use<>) {
+        let shot = Shot {
+            pass: crate::view::Pass::Color,
+            quality: Quality::OneSample,
+            ..self.shot(yaw_deg, side_px)
+        };
+        let drawn =
+            self.renderer.draw(&self.subject.draft, Method::Live, &shot).expect("a picture");
+        (rgba(&drawn.product), move |at_m| {
+            shot.camera.project_px(at_m).extend(shot.camera.depth_m(at_m))
+        })
+    }
+
     /// Draws with the folded program, which reads no number from a buffer.
     pub fn folded_picture(&mut self, yaw_deg: f32, side_px: u32) -> image::RgbaImage {
         self.fitted(Method::Folded, yaw_deg, side_px)

@@ -11,7 +11,8 @@
 //!    what cannot be seen from any side, and `manifold` repairs the topology.
 //! 5. `morph` adds its targets, `armature` fits the final skin weights, and `accuracy` measures the
 //!    result.
-//! 6. The shells and their levels of detail are joined. `atlas` unwraps them, and `bake` fills the maps.
+//! 6. The shells and their levels of detail are joined. `bake` gives them a material, for which
+//!    `atlas` unwraps them and `maps` fills the textures with their `paint`.
 //!
 //! `glb` writes the file, with the `names`. `shading` and `viewing` draw the mesh on the CPU. The
 //! stages share `field`, which queries the figure, `surface`, the plain triangle mesh, and `geometry`,
@@ -43,10 +44,12 @@ mod field;
 mod geometry;
 mod glb;
 mod manifold;
+mod maps;
 mod morph;
 mod names;
 mod narrow_band;
 mod nearest;
+mod paint;
 mod pipeline;
 mod plan;
 mod raster;
@@ -70,9 +73,9 @@ pub use armature::Armature;
 pub use armature::ClipPlayback;
 #[cfg(feature = "window")]
 pub use armature::{bind_pose, clip_options};
-pub use bake::UvLayout;
 use bake::{BakedMaterial, MeshColors};
 use geometry::Geometry;
+pub use maps::UvLayout;
 pub use names::NamedPiece;
 
 /// The finished mesh of a figure and all that it wears.

@@ -4,10 +4,11 @@ use glam::Quat;
 
 use super::accuracy::MeshAccuracy;
 use super::armature::{self, Armature, bind_pose};
-use super::bake::{BakedMaterial, PaintSource};
+use super::bake::BakedMaterial;
 use super::field::FieldProbe;
 use super::geometry::Geometry;
 use super::morph::{self, KnobEnd};
+use super::paint::PaintSource;
 use super::plan::{DenseShell, MeshPlan, MeshedShell, refusal};
 use super::shell::Shell;
 use super::surface::{DetailRegion, height_m};

@@ -113,7 +113,10 @@ fn a_pin_adds_few_lines_and_is_frozen() {
         let [plain, pinned] = ["plain", "pinned"]
             .map(|it| folder.read(&format!("{subject}-{it}.ron")).lines().count());
         assert!(pinned - plain < 300, "{subject}: {plain} to {pinned}");
-        assert_eq!(folder.knobs(&format!("{subject}-pinned.ron@before")), folder.knobs(subject));
+        let values = |of: &str| {
+            Vec::from_iter(folder.knobs(of).into_iter().map(|mut it| it["value"].take()))
+        };
+        assert_eq!(values(&format!("{subject}-pinned.ron@before")), values(subject));
     }
     folder.ok("save ball --pin -o sessions/kept.ron");
     let before = folder.picture("render kept@before --size 48x48");

@@ -27,7 +27,10 @@ mod library;
 #[cfg(target_os = "linux")]
 mod manual_commands;
 mod meadow;
+mod mesh_clips;
 mod mesh_maps;
+mod mesh_options;
+mod mesh_pictures;
 mod meshes;
 mod messages;
 mod morphs;

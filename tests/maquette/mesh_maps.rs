@@ -6,7 +6,7 @@ use glam::{IVec2, IVec3, Vec2, Vec3};
 use image::RgbaImage;
 
 use crate::meshes::export;
-use crate::support::glb::Glb;
+use crate::support::glb::{self, Glb};
 use crate::support::pictures::islands;
 use crate::support::{BALL_SOURCE, Folder, number};
 
@@ -64,8 +64,7 @@ fn the_layout_has_few_islands_that_fill_the_square_and_neither_overlap_nor_touch
 }
 
 fn texel(map: &RgbaImage, uv: Vec2) -> Vec3 {
-    let at = (uv * map.width() as f32).as_uvec2();
-    Vec3::from([0, 1, 2].map(|channel| f32::from(map[(at.x, at.y)][channel]) / 255.0))
+    Vec3::from([0, 1, 2].map(|channel| f32::from(glb::texel(map, uv)[channel]) / 255.0))
 }
 
 #[test]
@@ -123,4 +122,20 @@ fn the_maps_hold_the_fields_normal_with_the_bump_and_keep_light_out_of_the_colou
         assert!(downward.dot(up) < 0.0);
     }
     assert!(least_open < 0.9, "{least_open}");
+}
+
+#[test]
+fn a_sharp_border_of_paint_is_antialiased() {
+    let folder = Folder::example();
+    folder.write(
+        BALL_SOURCE,
+        "fn shape(p: vec3f) -> f32 { return length(p) - 0.5; }
+        fn paint(hit: mq_Hit) -> mq_Surface {
+            var look: mq_Surface;
+            look.color = vec3f(step(0.1, hit.position.y));
+            return look;
+        }",
+    );
+    let base = export(&folder, "ball --texture 128", 200).0.base_texture();
+    assert!(base.pixels().filter(|it| (100..240).contains(&it[0])).count() > 60);
 }

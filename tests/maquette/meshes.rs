@@ -83,7 +83,7 @@ fn position_bits(point_m: Vec3) -> [u32; 3] {
     (point_m + 0.0).to_array().map(f32::to_bits)
 }
 
-fn is_closed(faces_m: &[[Vec3; 3]]) -> bool {
+pub fn is_closed(faces_m: &[[Vec3; 3]]) -> bool {
     let mut edges: HashMap<_, u32> = HashMap::new();
     for edge in faces_m.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]) {
         *edges.entry(edge.map(position_bits)).or_default() += 1;
@@ -146,17 +146,18 @@ fn the_orc_and_his_head_keep_their_outlines_eyes_tusks_and_sockets() {
             (&report["symmetric"], glb.json["nodes"].as_array().unwrap().len()),
             (&true.into(), nodes)
         );
+        let glowing_m = glb.faces_with(&glb.texture("/emissiveTexture"), |[red, ..]| red > 100);
+        assert!(glowing_m.len() < budget / 20, "{subject}");
         let mut model = folder.model(subject);
         for side in ["left", "right"] {
             assert!(
                 glb.nearest_vertex_m("", model.landmark_m(&format!("tusk_{side}"))) < 0.006,
                 "{subject}"
             );
+            let eye_m = model.landmark_m(&format!("eye_{side}"));
             assert!(
-                glb.nearest_vertex_m(
-                    &format!("M_{subject}_glow"),
-                    model.landmark_m(&format!("eye_{side}"))
-                ) < 0.025
+                glowing_m.as_flattened().iter().any(|it| it.distance(eye_m) < 0.025),
+                "{subject}"
             );
         }
     }

@@ -4,14 +4,7 @@ use glam::Vec3;
 use serde_json::json;
 
 use crate::meshes::export;
-use crate::support::glb::Glb;
 use crate::support::{Folder, number};
-
-/// Returns the three vertices of each triangle, with one target applied.
-fn morphed_vertices_m(glb: &Glb, target: usize) -> Vec<Vec3> {
-    let deltas_m = glb.at_vertices::<Vec3>(&format!("/targets/{target}/POSITION"));
-    glb.attribute::<Vec3>("POSITION").iter().zip(deltas_m).map(|(at_m, by_m)| at_m + by_m).collect()
-}
 
 #[test]
 fn each_target_lies_on_the_field_at_that_end_of_its_knob() {
@@ -26,11 +19,11 @@ fn each_target_lies_on_the_field_at_that_end_of_its_knob() {
         let names = knobs.iter().flat_map(|knob| ["min", "max"].map(|end| format!("{knob}_{end}")));
         let (names, all) = (Vec::from_iter(names), folder.knobs(subject));
         assert_eq!(glb.json["meshes"][0]["extras"]["targetNames"], json!(names));
-        for (target, name) in names.iter().enumerate() {
+        for name in &names {
             let (knob, end) = name.rsplit_once('_').unwrap();
             let mut model = folder.model(subject);
             model.set(knob, number(&all.iter().find(|it| it["name"] == knob).unwrap()[end]));
-            let vertices_m = morphed_vertices_m(&glb, target);
+            let vertices_m = glb.morphed_m(name);
             let centroids_m = vertices_m.chunks(3).map(|own_m| own_m.iter().sum::<Vec3>() / 3.0);
             let distances_m = model.distances_m(centroids_m.collect());
             let [min_m, max_m] = model.bounds_m();
@@ -62,9 +55,9 @@ fn a_ball_that_triples_or_shrinks_to_a_third_keeps_its_shape_at_any_budget() {
         let (glb, report) = export(&folder, "it --morphs size", budget);
         assert!(!report["diagnostics"].to_string().contains("morph"), "{report}");
         let coarseness_m = number(&report["max_distance_m"]) as f32;
-        for (target, scale) in [0.02f32 / 0.06, 0.2 / 0.06].into_iter().enumerate() {
+        for (target, scale) in [("size_min", 0.02f32 / 0.06), ("size_max", 0.2 / 0.06)] {
             let rest_m = glb.attribute::<Vec3>("POSITION");
-            for (was_m, now_m) in rest_m.into_iter().zip(morphed_vertices_m(&glb, target)) {
+            for (was_m, now_m) in rest_m.into_iter().zip(glb.morphed_m(target)) {
                 let wanted_m = was_m * scale;
                 let error_m = (now_m.length() - wanted_m.length()).abs();
                 assert!(error_m < coarseness_m * scale.max(1.0), "{budget}, {scale}: {error_m}");
@@ -81,7 +74,7 @@ fn a_skinned_mesh_has_a_morph_that_moves_its_joints_and_says_what_that_costs() {
     let line = "gnome --clips idle --texture 64 --morphs belly";
     let (glb, report) = export(&Folder::empty(), line, 600);
     let depth_m = |vertices_m: Vec<Vec3>| vertices_m.iter().map(|at_m| -at_m.z).fold(0.0, f32::max);
-    assert!(depth_m(morphed_vertices_m(&glb, 1)) > depth_m(glb.attribute("POSITION")) + 0.1);
+    assert!(depth_m(glb.morphed_m("belly_max")) > depth_m(glb.attribute("POSITION")) + 0.1);
     let warnings = report["diagnostics"].to_string();
     assert!(warnings.contains("`belly_max` moves the joint") && !warnings.contains("In the morph"));
 }
@@ -91,6 +84,10 @@ fn a_garment_follows_its_wearers_morph() {
     let line = "body --wear tunic --texture 64 --morphs muscle";
     let (glb, report) = export(&Folder::empty(), line, 2000);
     assert!(!report["diagnostics"].to_string().contains("morph"), "{report}");
+    assert_eq!(
+        glb.target_names(),
+        ["muscle_min", "muscle_max", "tunic_muscle_min", "tunic_muscle_max"]
+    );
     for mesh in [0, 1] {
         let target = &glb.json["meshes"][mesh]["primitives"][0]["targets"][1]["POSITION"];
         let furthest_m = number(&glb.json["accessors"][number(target) as usize]["max"][0]);
@@ -103,9 +100,16 @@ fn every_expression_is_a_morph_that_moves_the_face() {
     for subject in ["head-man", "gnome"] {
         let line = format!("{subject} --texture 256 --morphs smile,anger,fear,blink,jaw_open");
         let (glb, _) = export(&Folder::empty(), &line, 3500);
-        for target in [1, 3, 5, 7, 9] {
-            let deltas_m = glb.at_vertices::<Vec3>(&format!("/targets/{target}/POSITION"));
-            assert!(deltas_m.iter().any(|by_m| by_m.length() > 0.002), "{subject}, {target}");
+        let names = ["smile_max", "anger_max", "fear_max", "blink_max", "jaw_open_max"];
+        assert_eq!(glb.target_names(), names);
+        let rest_m = glb.attribute::<Vec3>("POSITION");
+        for name in names {
+            let mut moves_m = glb
+                .morphed_m(name)
+                .into_iter()
+                .zip(&rest_m)
+                .map(|(now_m, was_m)| now_m.distance(*was_m));
+            assert!(moves_m.any(|by_m| by_m > 0.002), "{subject}, {name}");
         }
     }
 }

@@ -257,8 +257,8 @@ fn parts_are_meshes_of_their_own_on_one_skeleton_and_covered_faces_are_dropped()
     assert_eq!(Vec::from_iter(nodes.filter_map(|node| node["skin"].as_u64())), [0; 4]);
     let chest_m = folder.model("body").landmark_m("back");
     assert!(
-        glb.nearest_vertex_m("M_body", chest_m) > 0.06
-            && glb.nearest_vertex_m("M_tunic", chest_m) < 0.08
+        glb.nearest_vertex_m("body", chest_m) > 0.06
+            && glb.nearest_vertex_m("tunic", chest_m) < 0.08
     );
     assert!(number(&report["clips"][0]["p98_distance_m"]) < 0.015 * number(&report["height_m"]));
     let (frame, mut model) =
@@ -267,7 +267,7 @@ fn parts_are_meshes_of_their_own_on_one_skeleton_and_covered_faces_are_dropped()
     model.set("pose", "walk");
     model.phase = 0.3;
     assert!(frame.nodes_m["weapon_hand"].distance(model.landmark_m("weapon_hand")) < 0.005);
-    let hanging_m = frame.middles_m["M_lantern"] - frame.nodes_m["off_hand"];
+    let hanging_m = frame.middles_m["lantern"] - frame.nodes_m["off_hand"];
     assert!(hanging_m.y < -0.1 && hanging_m.with_y(0.0).length() < 0.02, "{hanging_m}");
     assert_eq!(report["bones"].as_array().unwrap().last().unwrap(), "lantern_Swing");
 }
@@ -278,10 +278,10 @@ fn a_part_of_tubes_and_a_garment_on_a_stout_body_are_meshed_where_they_are_drawn
     folder.ok("save dwarf --wear bow --wear trousers --set pose=bind -o sessions/archer.ron");
     let (glb, _) = export(&folder, "archer --texture 64", 2500);
     let mut model = folder.model("archer");
-    for material in ["M_bow", "M_trousers"] {
-        let off_m = model.distances_m(glb.faces_m(material).into_flattened());
+    for mesh in ["bow", "trousers"] {
+        let off_m = model.distances_m(glb.faces_m(mesh).into_flattened());
         let most_m = off_m.iter().copied().fold(0.0, f32::max);
-        assert!(off_m.len() > 100 && most_m < 0.02, "{material}: {most_m}");
+        assert!(off_m.len() > 100 && most_m < 0.02, "{mesh}: {most_m}");
     }
 }
 

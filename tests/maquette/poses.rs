@@ -51,7 +51,9 @@ fn a_clip_sets_its_knobs_and_leaves_in_a_skinned_mesh() {
     assert!(number(&report["clips"][0]["mean_distance_m"]) < 0.01, "{report}");
     let clip = played(&folder.path("mesh.glb"), &[0.5]).remove(0);
     let wanted_m = place_m(&mut folder.model("goblin"), "nod", 0.5, "head");
-    assert!(clip.name == "nod-loop" && clip.frames[0].nodes_m["head"].distance(wanted_m) < 0.002);
+    assert!(
+        clip.name == "nod-loop" && clip.frames[0].nodes_m["head_socket"].distance(wanted_m) < 0.002
+    );
 }
 
 #[test]

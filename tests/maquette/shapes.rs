@@ -1,5 +1,7 @@
 //! The shapes that are made by hand, from the file to the exports.
 
+use std::collections::HashSet;
+
 use glam::{Quat, Vec3};
 use image::RgbaImage;
 
@@ -165,16 +167,15 @@ fn paint_and_a_decal_reach_pictures_sprites_and_a_skinned_mesh() {
             .picture("export sprites imp --set pose=idle --yaw 0 --px 96 --facings 1 --frames 1")
     ));
     let (glb, _) = export(&folder, "imp --skin --clips idle", 4000);
-    let textures = ["M_goblin", "M_shield"].into_iter().map(|name| {
-        let mut materials = glb.json["materials"].as_array().unwrap().iter();
-        glb.texture_of(
-            materials.find(|it| it["name"] == name).unwrap(),
-            "/pbrMetallicRoughness/baseColorTexture",
+    let (base, shield_m) = (glb.base_texture(), glb.faces_m("shield"));
+    let is_on_shield = [MAGENTA, BLUE].map(|hue| {
+        let has_hue =
+            |color| count_hue(&image::RgbaImage::from_pixel(1, 1, image::Rgba(color)), hue) > 0;
+        HashSet::<bool>::from_iter(
+            glb.faces_with(&base, has_hue).iter().map(|it| shield_m.contains(it)),
         )
     });
-    let counts =
-        Vec::from_iter(textures.map(|it| [MAGENTA, BLUE].map(|hue| count_hue(&it, hue) > 20)));
-    assert_eq!(counts, [[false, true], [true, false]], "the body's map and the shield's");
+    assert_eq!(is_on_shield, [[true].into(), [false].into()]);
 }
 
 #[test]

@@ -50,6 +50,7 @@ fn assert_plays_on_its_field(subject: &str, wanted: &[&str]) -> (Glb, Json, Vec<
             "{case}: {reported}"
         );
         assert!((number(&reported["length_s"]) as f32 - clip.length_s).abs() < 1e-4, "{case}");
+        assert!((30.0 * clip.length_s - (30.0 * clip.length_s).round()).abs() < 1e-3, "{case}");
         model.set("pose", clip.name.trim_end_matches("-loop"));
         for PlayedFrame { phase, vertices_m: corners_m, .. } in clip.frames[2..].iter().step_by(4) {
             model.phase = *phase;
@@ -95,8 +96,10 @@ fn the_orc_and_the_man_play_on_their_fields_with_few_folds() {
             for socket in
                 ["head", "chest", "back", "hip", "weapon_hand", "shoulder_left", "forearm_right"]
             {
+                let has_bones_name = ["head", "chest"].contains(&socket);
+                let node = if has_bones_name { format!("{socket}_socket") } else { socket.into() };
                 assert!(
-                    nodes_m[socket].distance(model.landmark_m(socket)) < 0.02,
+                    nodes_m[&node].distance(model.landmark_m(socket)) < 0.02,
                     "{socket} at {phase}"
                 );
             }
@@ -155,10 +158,10 @@ fn motion_without_a_bone_gets_a_warning_and_a_likely_clip_knob_is_named() {
     folder.write(
         "shaders/hop.wgsl",
         "fn rig() { mq_bone(mq_Bone(), vec3f(0.0, 0.5 + 0.01 * sin(6.283 * mq_phase), 0.0), vec3f(0.0, 1.0, 0.0), vec3f(1.0, 0.0, 0.0)); }
-        fn shape(p: vec3f) -> f32 { return length(p - vec3f(0.0, 0.8 + 0.3 * sin(6.283 * mq_phase), 0.0)) - 0.5; }",
+        fn shape(p: vec3f) -> f32 { return length(p - vec3f(0.0, 0.8 + 0.7 * sin(6.283 * mq_phase), 0.0)) - 0.2; }",
     );
     let export = "export mesh hop --triangles 200 -o hop.glb";
-    assert!(folder.ok(&format!("{export} --skin")).messages.contains("Only bones move a mesh"));
+    assert!(folder.ok(&format!("{export} --skin")).messages.contains("needs a bone"));
     assert!(
         folder.run(&format!("{export} --clips skip")).messages.contains("clips: (knob: \"pose\")")
     );

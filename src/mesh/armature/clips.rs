@@ -20,7 +20,7 @@ const FRAMES_PER_S: f32 = 30.0;
 const LEAST_INTERVALS: usize = 60;
 const MOST_INTERVALS: usize = 2048;
 /// The keys are checked at these phases, which are no simple fractions.
-const TRIAL_PHASES: [f32; 5] = [0.118_034, 0.314_159, 0.541_381, 0.707_107, 0.918_282];
+const TRIAL_PHASES: [f32; 5] = [0.118_034, 0.314_159, 0.541_381, 0.732_051, 0.918_282];
 /// Keys that miss a bone's rotation by this much are too far apart.
 const MISSED_RAD: f32 = 0.3;
 /// A loop jumps if its ends differ by this angle, or this share of the skeleton's size.

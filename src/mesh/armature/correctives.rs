@@ -8,9 +8,9 @@ use glam::Vec3;
 
 use super::clips::Clip;
 use super::examples::ExamplePose;
-use crate::mesh::field::{FieldProbe, percentile_98};
+use crate::mesh::field::FieldProbe;
 use crate::mesh::geometry::{Geometry, MorphDeltas};
-use crate::mesh::surface::{Surface, deltas};
+use crate::mesh::surface::{Surface, area_vector, deltas};
 use crate::render::Stop;
 use crate::rig::Skeleton;
 
@@ -20,12 +20,18 @@ const STEPS: usize = 24;
 /// The passes that bring the vertices onto the field at one phase.
 const PASSES: usize = 4;
 const MOST_TARGETS: usize = 8;
-/// A residual of this share of the height is more than skinning ever leaves, and is corrected.
-const GROSS: f32 = 0.025;
-/// In a clip in which no bone turns by `CALM_RAD`, a change of this share of the height is
-/// corrected too. In a livelier clip it could not be told from the errors of skinning.
+/// A residual of this share of the height is more than skinning leaves over so much of a mesh.
+const GROSS: f32 = 0.015;
+/// A change of this share of the height can be seen. It is corrected in a *calm* clip, in which no bone
+/// turns by `CALM_RAD`. In a livelier one it could not be told from the errors of skinning.
 const SUBTLE: f32 = 0.002;
-const CALM_RAD: f32 = 0.25;
+const CALM_RAD: f32 = 0.45;
+/// A residual is as large as the move that this share of the vertices exceed.
+const SIZE_SHARE: f32 = 0.1;
+/// A squash or a breath is mostly one shape that comes and goes, which explains this share of it.
+const ONE_SHAPE: f32 = 0.7;
+/// A residual is no use if it turns over this share of the triangles.
+const MOST_FOLDED: f32 = 0.005;
 /// A vertex that would move by less than this share of the height stays.
 const NEGLIGIBLE: f32 = 0.0004;
 /// The field must rise at least this steeply along a vertex's normal. Otherwise the nearest surface
@@ -35,13 +41,26 @@ const LEAST_SLOPE: f32 = 0.3;
 /// How far each vertex moves along its normal.
 type ResidualM = Vec<f32>;
 
-/// Returns how far all but 2% of the vertices move.
 fn size_m(residual_m: &[f32]) -> f32 {
-    percentile_98(&mut Vec::from_iter(residual_m.iter().map(|m| m.abs())))
+    let mut moves_m = Vec::from_iter(residual_m.iter().map(|m| m.abs()));
+    let rank = (SIZE_SHARE * moves_m.len() as f32) as usize;
+    *moves_m.select_nth_unstable_by(rank, |a, b| b.total_cmp(a)).1
 }
 
 fn dot(a: &[f32], b: &[f32]) -> f32 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+/// Returns whether multiples of the largest residual come near to all the others.
+fn is_one_shape(residuals_m: &[ResidualM]) -> bool {
+    let largest_m = residuals_m.iter().max_by(|a, b| dot(a, a).total_cmp(&dot(b, b)));
+    largest_m.is_some_and(|shape_m| {
+        let explained: f32 = residuals_m.iter().map(|it| dot(it, shape_m).powi(2)).sum();
+        explained
+            >= ONE_SHAPE
+                * dot(shape_m, shape_m)
+                * residuals_m.iter().map(|it| dot(it, it)).sum::<f32>()
+    })
 }
 
 /// Subtracts their mean from the residuals, which leaves what changes during the clip.
@@ -138,24 +157,40 @@ impl ResidualFinder<'_> {
         if changes {
             clip.set_moving();
         }
-        if is_gross {
-            return self.through(field, clip, STEPS, PASSES).map(Some);
-        }
-        if !changes || clip.largest_turn_rad() > CALM_RAD {
+        let is_calm = clip.largest_turn_rad() < CALM_RAD;
+        let residuals_m = if is_gross {
+            self.through(field, clip, STEPS, PASSES)?
+        } else if changes && is_calm {
+            let mut residuals_m = self.through(field, clip, STEPS, 1)?;
+            keep_changes(&mut residuals_m);
+            residuals_m
+        } else {
             return Ok(None);
-        }
-        let mut residuals_m = self.through(field, clip, STEPS, 1)?;
-        keep_changes(&mut residuals_m);
-        Ok(Some(residuals_m))
+        };
+        // Cloth that slides or swings cannot be followed along its normals, and is better left alone.
+        let is_simple = (is_gross && is_calm) || is_one_shape(&residuals_m);
+        Ok((is_simple && !residuals_m.iter().any(|it| self.folds(it))).then_some(residuals_m))
     }
 
-    fn target(&self, residual_m: &[f32]) -> MorphDeltas {
+    fn moved(&self, residual_m: &[f32]) -> Surface {
         let rest = &self.geometry.surface;
         let moved_m = (0..residual_m.len())
             .map(|at| rest.positions_m[at] + residual_m[at] * self.normals[at]);
-        let moved = Surface { positions_m: moved_m.collect(), triangles: rest.triangles.clone() };
+        Surface { positions_m: moved_m.collect(), triangles: rest.triangles.clone() }
+    }
+
+    fn folds(&self, residual_m: &[f32]) -> bool {
+        let (rest, moved) = (&self.geometry.surface, self.moved(residual_m));
+        let faces_m = rest.faces_m().zip(moved.faces_m());
+        let folded =
+            faces_m.filter(|&(was_m, now_m)| area_vector(was_m).dot(area_vector(now_m)) < 0.0);
+        folded.count() as f32 > MOST_FOLDED * rest.triangles.len() as f32
+    }
+
+    fn target(&self, residual_m: &[f32]) -> MorphDeltas {
+        let moved = self.moved(residual_m);
         MorphDeltas {
-            positions_m: deltas(&moved.positions_m, &rest.positions_m),
+            positions_m: deltas(&moved.positions_m, &self.geometry.surface.positions_m),
             normals: deltas(&moved.vertex_normals(), &self.normals),
         }
     }

@@ -190,6 +190,20 @@ impl Armature {
                     let points_m = posed.centroids_m().chain(posed.positions_m.iter().copied());
                     let distances_m =
                         example.distances_m(&mut field.with(draft), points_m.step_by(stride))?;
+                    if std::env::var("DUMP").is_ok() {
+                        for (at, m) in surface.centroids_m().zip(&distances_m) {
+                            if m.abs() > 0.015 * self.height_m {
+                                eprintln!(
+                                    "DUMP {} {phase} {} {} {} {}",
+                                    clip.option,
+                                    at.x,
+                                    at.y,
+                                    at.z,
+                                    m / self.height_m
+                                );
+                            }
+                        }
+                    }
                     errors_m.extend(distances_m.into_iter().map(f32::abs));
                     folded += count_folded(&surface, &transforms);
                 }

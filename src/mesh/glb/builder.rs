@@ -15,7 +15,7 @@ use gltf_json::validation::{Checked::Valid, Validate};
 use gltf_json::{Accessor, Buffer, Image, Index, Material, Node, Root, Texture};
 
 use crate::diagnostic::Fallible;
-use crate::mesh::bake::{EmissiveMap, TextureMaps};
+use crate::mesh::maps::{EmissiveMap, TextureMaps};
 use crate::mesh::surface::bounds_of;
 use crate::picture::Picture;
 use crate::view::Bounds;

@@ -36,6 +36,10 @@ pub use overlay::Overlay;
 const WARNING_ERROR: f32 = 0.005;
 /// A target that moves no vertex of a piece by this share of the height leaves that piece alone.
 const LEAST_MOVE: f32 = 1e-4;
+/// A part only gives way if its field changes by `GIVING_WAY` of the height at less than `GIVING_SHARE`
+/// of its vertices.
+const GIVING_WAY: f32 = 0.001;
+const GIVING_SHARE: f32 = 0.05;
 /// A clip's knobs are read in this many steps.
 const TRACK_STEPS: usize = 60;
 
@@ -89,8 +93,9 @@ pub fn add_targets(
     Ok(fits)
 }
 
-/// Returns the vertices of each piece whose own field is the same at `end`, or which hardly moves in
-/// the `morphed` mesh.
+/// Returns the vertices that must stay as they are at `end`. A piece stays whole if it hardly moves in
+/// the `morphed` mesh, or if its own field is the same. So does a part that only gives way in one place
+/// to the wearer, as a collar does to an opening jaw.
 fn vertices_of_unchanged_pieces(
     field: &mut FieldProbe,
     geometry: &Geometry,
@@ -99,6 +104,7 @@ fn vertices_of_unchanged_pieces(
 ) -> Result<Vec<usize>, Stop> {
     let (rest, mut staying) = (&geometry.surface, Vec::new());
     let pieces = BTreeSet::from_iter(geometry.tags.iter().map(|tag| tag.piece));
+    let is_wearers_knob = field.draft.knob(end.knob_index).0.part.is_none();
     for &piece in &pieces {
         let triangles =
             gather(&rest.triangles, &geometry.triangles_where(|tag| tag.piece == piece));
@@ -110,8 +116,16 @@ fn vertices_of_unchanged_pieces(
             let alone = field.draft.showing_only([piece]);
             let was = field.with(&alone).raw_values(&points_m)?;
             let now = field.with(&end.apply(&alone)).raw_values(&points_m)?;
-            stays =
-                was.iter().zip(now).all(|(was, now)| (was - now).abs() <= UNCHANGED * end.height_m);
+            let changed = |share: f32| {
+                was.iter()
+                    .zip(&now)
+                    .filter(|(was, now)| (*was - *now).abs() > share * end.height_m)
+                    .count()
+            };
+            let only_gives_way = piece > 0
+                && is_wearers_knob
+                && (changed(GIVING_WAY) as f32) < GIVING_SHARE * was.len() as f32;
+            stays = only_gives_way || changed(UNCHANGED) == 0;
         }
         staying.extend(vertices.into_iter().filter(|_| stays));
     }
