@@ -126,7 +126,10 @@ fn a_clip_that_sets_a_knob_moves_its_morph() {
 #[test]
 fn a_parts_own_bones_join_the_skeleton_and_swing_it() {
     let folder = moving("", "length(q) - 0.2", "");
-    folder.write("knobs/tail.ron", r#"(version: 1, sources: ["lib/shapes.wgsl", "tail.wgsl"])"#);
+    folder.write(
+        "knobs/tail.ron",
+        r#"(version: 1, sources: ["lib/shapes.wgsl", "lib/space.wgsl", "tail.wgsl"])"#,
+    );
     folder.write(
         "shaders/tail.wgsl",
         "struct Tail { Top: mq_Bone, End: mq_Bone, knee: vec3f, end: vec3f }

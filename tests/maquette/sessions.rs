@@ -49,7 +49,7 @@ fn a_take_draws_the_same_after_its_files_are_edited_or_deleted() {
     let original = folder.picture("render marble --size 48x48");
     folder.ok("save marble --pin --set radius=0.3 -o kept.ron");
     folder.ok("save kept.ron --pin -o kept.ron");
-    assert_eq!(folder.read("kept.ron").matches("fn paint").count(), 1);
+    assert_eq!(folder.unpacked("kept.ron").matches("fn paint").count(), 1);
 
     folder.edit(BALL_SOURCE, "vec3f(0.8)", "vec3f(0.1)");
     folder.edit("knobs/ball.ron", "default: 4", "default: 9");
@@ -80,7 +80,7 @@ fn a_session_that_is_broken_or_newer_or_escapes_is_refused_and_never_overwritten
     folder.ok("save ball --pin -o good.ron");
     let good = folder.read("good.ron");
     let damages = [
-        (good.replacen("version: 1", "version: 3, more: 1", 1), "newer"),
+        (good.replacen("version: 2", "version: 3, more: 1", 1), "newer"),
         (good[..good.len() / 2].to_owned(), ""),
         (good.replacen("\"radius\": 0.5", "\"radius\": 0.5, \"radius\": 1", 1), "twice"),
         (good.replacen("\"ball/ball.wgsl\":", "\"../ball.wgsl\":", 1), "leaves the folder"),
@@ -119,8 +119,10 @@ impl KilledSave {
 
     fn new() -> Self {
         let folder = Folder::example();
-        // A long source makes the writing last long enough to be interrupted.
-        folder.write(BALL_SOURCE, folder.read(BALL_SOURCE) + &"// padding\n".repeat(100_000));
+        // A long source that does not compress makes the writing last long enough to be interrupted.
+        let mut random = fastrand::Rng::with_seed(1);
+        let padding = String::from_iter((0..50_000).map(|_| format!("// {:x}\n", random.u64(..))));
+        folder.write(BALL_SOURCE, folder.read(BALL_SOURCE) + &padding);
         folder.ok("save ball -o old.ron");
         folder.ok(Self::COMMAND);
         let [old, new] = ["old.ron", "out/work.ron"].map(|file| folder.read(file));
@@ -210,7 +212,20 @@ fn files_of_version_1_open_whole() {
     let folder = Folder::from_fixture("v1");
     assert_eq!(folder.json("check")["diagnostics"], json!([]));
     folder.ok("save everything -o again.ron");
-    assert_eq!(folder.read("again.ron"), folder.read("sessions/everything.ron"));
+    // Version 2 packs the texts of takes, and leaves out their knobs that are at their defaults.
+    let [old, new] = ["sessions/everything.ron", "again.ron"].map(|file| folder.read(file));
+    let around_takes = |text: &str| {
+        let [start, takes, rest] =
+            ["figure:", "takes:", "reference:"].map(|it| text.find(it).unwrap());
+        [text[start..takes].to_owned(), text[rest..].to_owned()]
+    };
+    assert_eq!(around_takes(&new), around_takes(&old));
+    let texts = folder.unpacked("again.ron");
+    assert!(texts.contains("fn paint") && texts.lines().all(|line| old.contains(line)));
+    assert_eq!(folder.knobs("again.ron@before"), folder.knobs("everything@before"));
+    let [was, now] = ["everything", "again.ron"]
+        .map(|it| folder.picture(&format!("render {it}@before --size 48x48")));
+    assert!(was == now);
     assert_eq!(folder.value("everything", "radius"), 0.593);
     assert_eq!(folder.value("everything@before", "radius"), 0.1);
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use bytemuck::cast_slice;
-use glam::Vec3;
+use glam::{Mat4, Vec3};
 use gltf::binary::{Glb, Header};
 use gltf_json::accessor::{ComponentType, GenericComponentType, Type};
 use gltf_json::buffer::{Target, View};
@@ -38,7 +38,7 @@ pub fn extras(json: &serde_json::Value) -> gltf_json::Extras {
 pub struct GlbBuilder {
     pub root: Root,
     binary: Vec<u8>,
-    /// The floats that are not vertex attributes. They share one view, which is added last.
+    /// The floats of all the animations. They share one view, which is added last.
     data: Vec<u8>,
     /// The accessor of each run of those floats, by its bytes and its number of items.
     data_accessors: HashMap<(Vec<u8>, usize), Index<Accessor>>,
@@ -84,6 +84,14 @@ impl GlbBuilder {
         }
     }
 
+    pub fn matrices(&mut self, matrices: &[Mat4]) -> Index<Accessor> {
+        let buffer_view = Some(self.view(cast_slice(matrices), None));
+        self.root.push(Accessor {
+            buffer_view,
+            ..Self::accessor(matrices.len(), Type::Mat4, ComponentType::F32)
+        })
+    }
+
     fn mesh_data<T: bytemuck::Pod>(
         &mut self,
         items: &[T],
@@ -95,7 +103,7 @@ impl GlbBuilder {
         self.root.push(Accessor { buffer_view, ..Self::accessor(items.len(), kind, component) })
     }
 
-    /// Adds floats that are not vertex attributes, such as keys and matrices. Equal ones are stored once.
+    /// Adds the floats of an animation's keys. Equal runs are stored once.
     pub fn data<T: bytemuck::Pod>(&mut self, items: &[T], kind: Type) -> Index<Accessor> {
         *self.data_accessors.entry((cast_slice(items).to_vec(), items.len())).or_insert_with(|| {
             let byte_offset = Some(self.data.len().into());

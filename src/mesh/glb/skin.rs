@@ -1,7 +1,6 @@
 //! Writes a skeleton as glTF joints and a skin.
 
 use glam::{Affine3A, Mat4, Quat, Vec3};
-use gltf_json::accessor::Type;
 use gltf_json::scene::UnitQuaternion;
 use gltf_json::{Index, Node, Skin};
 
@@ -42,7 +41,7 @@ pub fn add_skin(
         builder.add_child(joints[socket.bone], placed_node(&socket.name, frame));
     }
     let inverses = Vec::from_iter(bones.iter().map(|bone| Mat4::from(bone.frame().inverse())));
-    let inverse_bind_matrices = Some(builder.data(&inverses, Type::Mat4));
+    let inverse_bind_matrices = Some(builder.matrices(&inverses));
     let (name, skeleton) = (Some("Armature".into()), Some(joints[0]));
     let skin = Some(builder.root.push(plain!(Skin {
         name,

@@ -151,7 +151,7 @@ fn an_end_that_cannot_be_refused_makes_a_session_of_what_the_autosave_could_not_
     user.types_code("// mine");
     drop(user);
     assert_eq!(folder.value("rescued", "radius"), 0.3);
-    assert!(folder.read("sessions/rescued.ron").contains("// mine"));
+    assert!(folder.unpacked("sessions/rescued.ron").contains("// mine"));
 }
 
 #[cfg(unix)]

@@ -8,21 +8,26 @@ use crate::support::Folder;
 use crate::support::pictures::psnr_db;
 
 impl TestUser {
+    /// Waits until every picture shows the last change, however coarsely.
+    fn waits_for_a_frame(&mut self) {
+        self.waits_until_steady("a frame", 3, |user| user.studio().is_up_to_date());
+    }
+
     fn starts_shaping(folder: &Folder, subject: &str) -> Self {
         let mut user = Self::opens(folder, subject);
         user.presses(Key::F);
         user.presses(Key::E);
-        user.waits_for_pictures();
+        user.waits_for_a_frame();
         user
     }
 
     /// Returns where the Pose tool shows the handle of this name.
     fn finds(&mut self, handle: &str) -> Pos2 {
         self.presses(Key::J);
-        self.waits_for_pictures();
+        self.waits_for_a_frame();
         let at = self.handle(handle);
         self.presses(Key::E);
-        self.waits_for_pictures();
+        self.waits_for_a_frame();
         at
     }
 
@@ -35,7 +40,7 @@ impl TestUser {
         self.clicks(brush);
         self.clicks_at(at);
         self.waits_for(&format!("Select {name}"));
-        self.waits_for_pictures();
+        self.waits_for_a_frame();
     }
 
     /// Saves the session, and returns the line of each shape.
@@ -58,18 +63,18 @@ fn a_click_lands_on_the_skin_and_each_drag_is_one_step_that_compiles_nothing() {
         (user.studio().builds(), user.number("ball.size_x"), user.handle("Move"));
 
     user.pulls("Handle: Move", vec2(40.0, 30.0));
-    user.waits_for_pictures();
+    user.waits_for_a_frame();
     assert!(user.handle("Move").distance(start + vec2(40.0, 30.0)) < 2.0);
     user.pulls("Handle: Width", vec2(30.0, 0.0));
     assert!(user.number("ball.size_x") > 1.8 * size && user.number("ball.size_y") == size);
-    user.waits_for_pictures();
+    user.waits_for_a_frame();
     let turn = ["x", "y", "z"].map(|it| user.number(&format!("ball.turn_{it}")));
     user.pulls("Handle: Turn about y", vec2(30.0, 0.0));
     assert_ne!(["x", "y", "z"].map(|it| user.number(&format!("ball.turn_{it}"))), turn);
     user.puts("Cone", middle + vec2(0.0, 120.0), "Cone");
     for button in ["Up", "Cut", "Mirror", "Copy", "Delete"] {
         user.clicks(button);
-        user.waits_for_pictures();
+        user.waits_for_a_frame();
     }
     assert_eq!(user.studio().builds(), builds);
     let saved = user.saves_shapes(&folder, "mine");
@@ -80,7 +85,7 @@ fn a_click_lands_on_the_skin_and_each_drag_is_one_step_that_compiles_nothing() {
 
     (0..8).for_each(|_| user.presses_command(Key::Z));
     assert!(user.number("ball.size_x") == size && !user.sees("Select Cone"));
-    user.waits_for_pictures();
+    user.waits_for_a_frame();
     user.clicks_at(start + vec2(40.0, 30.0));
     user.waits_for("Handle: Move");
     user.presses_command(Key::Z);
@@ -101,12 +106,12 @@ fn a_drawn_horn_tapers_its_points_can_be_dragged_and_it_becomes_a_part_that_look
     user.waits_for("Handle: Point 3");
     let radius = user.number("horn.point_3_radius");
     assert!(radius < 0.3 * user.number("horn.point_1_radius"));
-    user.waits_for_pictures();
+    user.waits_for_a_frame();
     let (tip, edge) = (user.handle("Point 3"), user.handle("Thickness at point 3"));
     user.pulls("Handle: Thickness at point 3", 0.7 * (edge - tip));
-    user.waits_for_pictures();
+    user.waits_for_a_frame();
     user.pulls("Handle: Point 3", vec2(0.0, -30.0));
-    user.waits_for_pictures();
+    user.waits_for_a_frame();
     assert!(
         user.number("horn.point_3_radius") > 2.0 * radius
             && user.handle("Point 3").distance(tip - vec2(0.0, 30.0)) < 2.0
@@ -115,7 +120,7 @@ fn a_drawn_horn_tapers_its_points_can_be_dragged_and_it_becomes_a_part_that_look
     user.puts("Ball", user.handle("Point 3") + vec2(20.0, -20.0), "Ball");
     user.clicks("Select all");
     user.clicks("Mirror");
-    user.waits_for_pictures();
+    user.waits_for_a_frame();
     let saved = user.saves_shapes(&folder, "shaped");
     let place = |line: &str| line.split('"').nth(3).map(String::from);
     assert_eq!(
@@ -155,7 +160,7 @@ fn a_figure_starts_from_nothing_and_a_dropped_picture_is_painted_upright_without
     user.puts("Box", middle, "Box");
     let face = user.handle("Move");
     user.drops(&folder.path("flag.png"));
-    user.waits_for_pictures();
+    user.waits_for_a_frame();
     user.clicks_at(face);
     user.waits_for("Select Picture");
     let saved = user.saves_shapes(&folder, "crate");

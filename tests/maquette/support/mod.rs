@@ -76,6 +76,18 @@ impl Folder {
         fs::read_to_string(self.path(file)).unwrap_or_else(|cause| panic!("{file}: {cause}"))
     }
 
+    /// Returns the texts that a session's takes hold, one after another.
+    pub fn unpacked(&self, session: &str) -> String {
+        let (text, mut all) = (self.read(session), String::new());
+        let packed = text.split("packed_texts: {").nth(1).unwrap().split('}').next().unwrap();
+        for digits in packed.split('"').skip(3).step_by(4) {
+            let digits = String::from_iter(digits.split_whitespace());
+            let bytes = base64::Engine::decode(&base64::prelude::BASE64_STANDARD, digits).unwrap();
+            all += &std::io::read_to_string(flate2::read::ZlibDecoder::new(&bytes[..])).unwrap();
+        }
+        all
+    }
+
     pub fn write(&self, file: &str, bytes: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(file).parent().unwrap()).unwrap();
         fs::write(self.path(file), bytes).unwrap();
