@@ -75,14 +75,48 @@ fn layer(thickness: f32, past_edge: f32, to_covered: f32) -> f32 {
     return mq_rig.scale * smooth_intersection(skin - thickness, past_edge, 0.004);
 }
 
-// Returns the distance to cloth that is stretched round a pair of bones, and the share of the way
-// down them.
-fn round_both(p: vec3f, left: mq_Anchor, right: mq_Anchor, radii: vec2f) -> vec2f {
-    let way = 0.5 * left.size * (left.axes[1] + right.axes[1]);
-    let along = dot(p - 0.5 * (left.position + right.position), way) / dot(way, way);
-    let down = clamp(along, 0.0, 1.0);
-    let ends = mat2x3f(left.position + down * left.size * left.axes[1], right.position + down * left.size * right.axes[1]);
-    return vec2f(sd_capsule(p, ends[0], ends[1], mix(radii.x, radii.y, down)), along);
+// Returns the share of the way down a bone that lies `across` of the way from the right one to the left.
+fn down_between(p: vec3f, left: mq_Anchor, right: mq_Anchor, across: f32) -> f32 {
+    let way = mix(right.axes[1], left.axes[1], across);
+    return dot(p - mix(right.position, left.position, across), way) / (left.size * max(dot(way, way), 0.3));
+}
+
+// Returns the points at this share of the way down the right bone and the left.
+fn both_at(left: mq_Anchor, right: mq_Anchor, share: f32) -> mat2x3f {
+    let down = left.size * saturate(share);
+    return mat2x3f(right.position + down * right.axes[1], left.position + down * left.axes[1]);
+}
+
+// Cloth that is stretched round a pair of bones, as seen from one point.
+struct Drape {
+    distance: f32,
+    // The share of the way down the bones.
+    along: f32,
+    // A stride shears the cloth, and distances in it must be divided by this.
+    shear: f32,
+}
+
+// The cloth goes from the right bone to the left as skin weights would blend them. So a hem rises with
+// the leg under it, and a skinned mesh can follow.
+fn round_both(p: vec3f, left: mq_Anchor, right: mq_Anchor, radii: vec2f) -> Drape {
+    let side = mq_rig.Hips.axes[0];
+    let rough = both_at(left, right, down_between(p, left, right, 0.5));
+    let span = rough[1] - rough[0];
+    let wide = max(dot(span, side), 1.5 * radii.y);
+    let aside = dot(2.0 * p - rough[0] - rough[1], side) / wide;
+    let across = 0.5 + 0.5 * aside * inverseSqrt(sqrt(1.0 + aside * aside * aside * aside));
+    let along = down_between(p, left, right, across);
+    let ends = both_at(left, right, along);
+    let outside = distance(p, mix(ends[0], ends[1], across)) - mix(radii.x, radii.y, saturate(along));
+    return Drape(outside, along, max(1.0, (length(span) + 0.5 * left.size * distance(left.axes[1], right.axes[1])) / wide));
+}
+
+// Returns the distance to one length of a skirt, which ends at `hem` along its bones, and how far above
+// that the point is.
+fn hemmed(drape: Drape, hem: f32, fold: f32) -> vec2f {
+    // Far under the hem, `along` changes too fast to be a distance.
+    let over_hem = max(0.42 * (hem - drape.along), -0.1);
+    return vec2f(smooth_intersection(0.8 * (drape.distance - fold), -0.8 * mq_rig.scale * over_hem, 0.005) / drape.shear, over_hem);
 }
 
 // Returns the distance to a skirt, and how far `p` is above its hem. `hem` is 1 at the knees and 2
@@ -91,15 +125,13 @@ fn skirt(p: vec3f, hem: f32, slack: f32) -> vec2f {
     let hips = anchor_space(p, mq_rig.Hips) / mq_rig.scale;
     let thigh = 0.06 * mq_rig.shoulder_left.size + 0.056 * mq_rig.scale;
     let radii = thigh * vec3f(0.9, 1.0, 0.85) + mq_rig.scale * slack * vec3f(0.5, 1.0, 1.6);
-    let upper = round_both(p, mq_rig.LeftUpperLeg, mq_rig.RightUpperLeg, radii.xy);
-    var over_hem = 0.42 * (hem - upper.y);
-    var around = upper.x;
-    if hem > 1.0 {
-        let lower = round_both(p, mq_rig.LeftLowerLeg, mq_rig.RightLowerLeg, radii.yz);
-        over_hem = 0.42 * (hem - 1.0 - lower.y);
-        around = smooth_union(upper.x, lower.x, 0.02);
-    }
+    let thighs = round_both(p, mq_rig.LeftUpperLeg, mq_rig.RightUpperLeg, radii.xy);
     let turn = atan2(hips.x, hips.z + 1e-5);
-    let fold = 0.009 * mq_rig.scale * sin(11.0 * turn + 1.5 * sin(3.0 * turn)) * ease(-0.1, 0.7, upper.y) * ease(0.0, 0.1, length(hips.xz));
-    return vec2f(smooth_intersection(0.8 * (around - fold), -0.8 * mq_rig.scale * over_hem, 0.005), over_hem);
+    let fold = 0.009 * mq_rig.scale * sin(11.0 * turn + 1.5 * sin(3.0 * turn)) * ease(-0.1, 0.7, thighs.along) * ease(0.0, 0.1, length(hips.xz));
+    let upper = hemmed(thighs, hem, fold);
+    if hem <= 1.0 {
+        return upper;
+    }
+    let lower = hemmed(round_both(p, mq_rig.LeftLowerLeg, mq_rig.RightLowerLeg, radii.yz), hem - 1.0, fold);
+    return vec2f(smooth_union(upper.x, lower.x, 0.012), nearer(upper, lower).y);
 }

@@ -7,10 +7,10 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use glam::Vec3;
+use glam::{DVec4, Vec3};
 use imageproc::union_find::DisjointSetForest;
 
-use super::surface::Surface;
+use super::surface::{Surface, half_edges};
 
 /// A split vertex moves this share of the way to its fan's middle, so that no importer welds it
 /// back.
@@ -113,4 +113,22 @@ pub fn repair(surface: &mut Surface) {
     let (extra, mut index) = (split_sheets(surface), 0..);
     surface.triangles.retain(|_| index.next().is_some_and(|index| !extra.contains(&index)));
     surface.compact();
+}
+
+/// Makes the mesh manifold, and closes each hole with a fan of triangles round a new vertex.
+pub fn close(surface: &mut Surface) {
+    // The first repair may drop triangles, and leave two holes that meet at a vertex.
+    (0..2).for_each(|_| repair(surface));
+    let edges =
+        HashSet::<[u32; 2]>::from_iter(surface.triangles.iter().copied().flat_map(half_edges));
+    let open = edges.iter().filter(|&&[from, to]| !edges.contains(&[to, from]));
+    let mut next_on_rim = BTreeMap::from_iter(open.map(|&[from, to]| (to, from)));
+    while let Some((&first, _)) = next_on_rim.first_key_value() {
+        let (centre, mut from, mut sum_m) = (surface.positions_m.len() as u32, first, DVec4::ZERO);
+        while let Some(to) = next_on_rim.remove(&from) {
+            surface.triangles.push([from, to, centre]);
+            (from, sum_m) = (to, sum_m + surface.positions_m[to as usize].extend(1.0).as_dvec4());
+        }
+        surface.positions_m.push((sum_m.truncate() / sum_m.w).as_vec3());
+    }
 }

@@ -7,7 +7,7 @@
 //! 2. `narrow_band` and `dense` sample the field near its surface, and extract a dense mesh.
 //! 3. `morph` follows each morph knob to the ends of its range, and `armature` makes rough skin
 //!    weights. Both are optional.
-//! 4. `simplify` brings each shell within its budget, `thin` keeps its thin parts, `visible` drops
+//! 4. `simplify` brings each shell within its budget, `thin` and `collapse` keep its thin parts, `visible` drops
 //!    what cannot be seen from any side, and `manifold` repairs the topology.
 //! 5. `morph` adds its targets, `armature` fits the final skin weights, and `accuracy` measures the
 //!    result.
@@ -39,6 +39,7 @@ mod accuracy;
 mod armature;
 mod atlas;
 mod bake;
+mod collapse;
 mod dense;
 mod field;
 mod geometry;

@@ -7,6 +7,7 @@ use super::dense::DenseSurface;
 use super::field::FieldProbe;
 use super::surface::{DetailRegion, Surface, area_vector, centroid};
 use super::weights::SkinWeights;
+use super::{collapse, manifold};
 use crate::render::{Stop, SurfaceSample};
 
 /// The costs of a change of normal and of Oklab colour, where a move by the figure's whole size
@@ -15,6 +16,8 @@ const NORMAL_WEIGHT: f32 = 0.2;
 const COLOR_WEIGHT: f32 = 0.5;
 /// The cost of a change of skin weights, which keeps edge loops round the joints.
 const SKINNING_WEIGHT: f32 = 0.25;
+/// To keep its topology, a mesh is first simplified to this many triangles in the usual way.
+const SOUND_TRIANGLES: u32 = 5000;
 const CENTRING_PASSES: u32 = 3;
 
 pub struct Simplifier<'a> {
@@ -38,6 +41,26 @@ impl Simplifier<'_> {
     /// Returns at most `budget` triangles. Of a symmetric shell, one half is simplified and
     /// mirrored.
     pub fn simplify(&self, field: &mut FieldProbe, budget: u32) -> Result<Surface, Stop> {
+        let mut surface = self.reduced(budget);
+        centre_vertices(field, &mut surface, self.dense.is_symmetric)?;
+        Ok(self.whole(surface))
+    }
+
+    /// As `simplify`, but no tube is flattened and no loop is cut. The result is over `budget` if the
+    /// shape has too many loops for it.
+    pub fn simplify_keeping_topology(&self, budget: u32) -> Surface {
+        let mut surface = self.reduced(SOUND_TRIANGLES);
+        manifold::repair(&mut surface);
+        collapse::reduce(&mut surface, budget as usize >> usize::from(self.dense.is_symmetric));
+        self.whole(surface)
+    }
+
+    fn whole(&self, surface: Surface) -> Surface {
+        if self.dense.is_symmetric { surface.mirrored() } else { surface }
+    }
+
+    /// Simplifies the dense mesh. Of a symmetric shell, that is one half.
+    fn reduced(&self, budget: u32) -> Surface {
         let Self { dense, regions, weights } = self;
         let wanted = 3 * (budget as usize >> usize::from(dense.is_symmetric));
         let source = &dense.surface;
@@ -102,8 +125,7 @@ impl Simplifier<'_> {
         };
         surface.triangles = indices.as_chunks().0.iter().filter(is_kept).copied().collect();
         surface.compact();
-        centre_vertices(field, &mut surface, dense.is_symmetric)?;
-        Ok(if dense.is_symmetric { surface.mirrored() } else { surface })
+        surface
     }
 }
 

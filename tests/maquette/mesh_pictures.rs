@@ -210,11 +210,15 @@ fn a_blink_hides_the_eyes_and_a_jaw_opens_on_a_dark_mouth_and_neither_moves_a_pa
     let is_eye = |it: &&Rgba<u8>| it[2] > 90 && it[2] / 3 > it[0].max(it[1]);
     let is_mouth = |it: &&Rgba<u8>| it[3] > 0 && it[0] < 130 && it[0] / 3 * 2 > it[1].max(it[2]);
     for (subject, figure, open_jaw) in [
-        ("orc --wear breastplate --wear axe --set war_paint=0 --set kilt=false", "orc", 24),
-        ("gnome --set hat_color=#808080", "gnome", 1),
+        (
+            "orc --wear breastplate --wear axe --set war_paint=0 --set kilt=false --set iris_color=#0000ff",
+            "orc",
+            24,
+        ),
+        ("gnome --set hat_color=#808080 --set eye_color=#0000ff", "gnome", 1),
     ] {
         let folder = Folder::empty();
-        folder.ok(&format!("save {subject} --set eye_color=#0000ff -o sessions/face.ron"));
+        folder.ok(&format!("save {subject} -o sessions/face.ron"));
         let (glb, _) = export(&folder, "face --morphs blink,jaw_open", 3500);
         assert_eq!(glb.target_names(), ["blink_max", "jaw_open_max"]);
         let (paint, mut model, rest_m) =

@@ -120,6 +120,8 @@ fn going_back_to_earlier_code_a_take_or_a_figure_compiles_nothing() {
     let first = folder.read(BALL_SOURCE);
     let mut user = TestUser::opens(&folder, "ball");
     let saves = |user: &mut TestUser, text: &str, height: &str| {
+        // A renderer that is still busy with the old code would be ended, and lose its programs.
+        user.waits_for_pictures();
         folder.write(BALL_SOURCE, text);
         user.waits_for(height);
         user.waits_for_pictures();

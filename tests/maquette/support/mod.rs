@@ -223,7 +223,8 @@ pub fn files_under(folder: &Path) -> Vec<PathBuf> {
 pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
     let started = Instant::now();
     while !holds() {
-        assert!(started.elapsed() < Duration::from_secs(90), "gave up waiting for {what}");
+        // The studio's background work has a low priority, and so waits on every other test.
+        assert!(started.elapsed() < Duration::from_secs(300), "gave up waiting for {what}");
         std::thread::sleep(Duration::from_millis(25));
     }
 }
