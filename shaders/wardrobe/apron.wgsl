@@ -19,7 +19,7 @@ fn past_edges(p: vec3f) -> f32 {
 
 fn shape(p: vec3f) -> f32 {
     let bib = layer(0.025 + 0.005 * ease(0.08, 0.0, past_front(p)), max(past_edges(p), -0.12 - over_belt(p)), min(mq_host.part_distances[0], to_legs()));
-    let lap = max(skirt(p, hem, 0.02).x - 0.022 * mq_rig.scale, mq_rig.scale * past_front(p));
+    let lap = max(skirt(p, hem + 0.065, 0.052).x, mq_rig.scale * past_front(p));
     return smooth_union(bib, lap, 0.012);
 }
 

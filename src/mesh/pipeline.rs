@@ -139,6 +139,11 @@ fn split_budget(shells: &[DenseShell], budget: u32) -> Vec<u32> {
 
 /// Tells what a shell has lost within its budget, and which of its morphs stray.
 fn shell_warnings(shell: &Shell, meshed: Option<&MeshedShell>, budget: u32) -> Vec<Diagnostic> {
+    let share = if shell.draft.figure.outfit.isolated.is_some() {
+        ", its share of the budget,"
+    } else {
+        ""
+    };
     let whose =
         if shell.is_wearer() { "this figure".into() } else { format!("`{}`", shell.name()) };
     let Some(MeshedShell { accuracy, morph_fits, .. }) = meshed else {
@@ -146,8 +151,9 @@ fn shell_warnings(shell: &Shell, meshed: Option<&MeshedShell>, budget: u32) -> V
             "{whose} is left out, since {budget} triangles are too few for it."
         ))];
     };
-    let too_few =
-        |loss| Diagnostic::warning(format!("{budget} triangles are too few for {whose}. {loss}"));
+    let too_few = |loss| {
+        Diagnostic::warning(format!("{budget} triangles{share} are too few for {whose}. {loss}"))
+    };
     let strays = morph_fits.iter().filter_map(|fit| fit.warning.clone());
     accuracy.loss.iter().map(too_few).chain(strays).collect()
 }

@@ -5,7 +5,7 @@ use super::armature::Armature;
 use super::dense::DenseSurface;
 use super::field::FieldProbe;
 use super::geometry::{Geometry, TriangleTag};
-use super::morph::{self, KnobEnd, MorphFit, MorphGuide, Overlay};
+use super::morph::{self, KnobEnd, MorphFit, MorphGuide, PaintOverlay};
 use super::nearest::nearest_points;
 use super::shell::Shell;
 use super::simplify::Simplifier;
@@ -35,7 +35,7 @@ pub struct DenseShell {
 pub struct MeshedShell<'a> {
     pub source: &'a DenseShell,
     pub geometry: Geometry,
-    pub overlays: Vec<Overlay>,
+    pub overlays: Vec<PaintOverlay>,
     /// One for each of the plan's `morph_ends`.
     pub morph_fits: Vec<MorphFit>,
     pub accuracy: MeshAccuracy,
@@ -198,7 +198,7 @@ impl MeshPlan<'_> {
                 morph_fits =
                     morph::add_targets(live, &mut geometry, shell.name(), ends, &source.guide)?;
                 overlays =
-                    Overlay::find_all(live, &geometry, self.regions_for(shell), ends, budget)?;
+                    PaintOverlay::find_all(live, &geometry, self.regions_for(shell), ends, budget)?;
             }
             let needed: usize = overlays.iter().map(|overlay| overlay.triangles.len()).sum();
             let spare = budget as usize - geometry.tags.len();
@@ -206,7 +206,7 @@ impl MeshPlan<'_> {
                 reserved = (needed + needed / 4 + 2) as u32;
                 continue;
             }
-            Overlay::keep_within(&mut overlays, spare);
+            PaintOverlay::keep_within(&mut overlays, spare);
             geometry.weights = self.skin_weights(field, source, &geometry.surface)?;
             let (surface, dense) = (&geometry.surface, &source.dense);
             let accuracy =

@@ -109,3 +109,11 @@ fn levels_of_detail_share_maps_and_bones_and_a_coarser_one_starts_further_off() 
         );
     }
 }
+
+#[test]
+fn a_painted_figures_levels_start_at_distances_that_a_game_can_use() {
+    let report =
+        Folder::empty().json("export mesh gnome --lods 2000,200 --texture 512 -o mesh.glb");
+    let [fine_m, coarse_m] = [0, 1].map(|level| number(&report["lods"][level]["from_m"]));
+    assert!(fine_m < 12.0 && coarse_m > 1.4 * fine_m, "{fine_m} and {coarse_m}");
+}

@@ -30,7 +30,7 @@ use crate::render::Stop;
 use deform::{Deformer, UNCHANGED, vertices_and_centroids};
 pub use guide::MorphGuide;
 pub use knob_end::KnobEnd;
-pub use overlay::Overlay;
+pub use overlay::PaintOverlay;
 
 /// A target gets a warning if its 98th percentile of error is over this share of the height.
 const WARNING_ERROR: f32 = 0.005;

@@ -33,7 +33,7 @@ const LARGEST_SHARE: f32 = 0.06;
 const SUNK: f32 = 0.0004;
 const LIFTED: f32 = 0.0006;
 
-pub struct Overlay {
+pub struct PaintOverlay {
     /// The index of its knob's end.
     pub end: usize,
     /// The triangles that it copies.
@@ -42,7 +42,7 @@ pub struct Overlay {
     strength: f32,
 }
 
-impl Overlay {
+impl PaintOverlay {
     /// Returns the overlays that `geometry` needs and `budget` allows, strongest first. `field` is
     /// the shell at rest.
     pub fn find_all(

@@ -204,6 +204,12 @@ impl Dialog {
                     ui.checkbox(&mut cx.view.lists_exports.clone(), Command::ListExports.label());
                 let tick = tick.on_hover_text("The command maquette build then makes it again whenever the saved session changes.");
                 cx.ask_if(tick.changed(), Command::ListExports);
+                if cx.view.lists_exports && cx.document.has_unsaved_work() {
+                    ui.horizontal(|ui| {
+                        ui.label("A build reads the saved session.");
+                        cx.ask_if(ui.button("Save the session").clicked(), Command::Save);
+                    });
+                }
             }
             if let Some(error) = &self.error {
                 ui.colored_label(theme::BAD, error.to_string());

@@ -1,7 +1,5 @@
 //! The studio's exports add themselves to the build list.
 
-use egui::Key;
-
 use super::TestUser;
 use crate::support::{Folder, eventually};
 
@@ -16,8 +14,8 @@ fn a_listed_export_of_the_saved_session_is_made_alike_by_the_build() {
     user.clicks("Add it to the project's build");
     user.clicks("Export");
     user.waits_for("save first");
+    user.clicks("Save the session");
     user.clicks("Cancel");
-    user.presses_command(Key::S);
     user.chooses("File", "Export board…");
     user.enters("out/my board.png");
     eventually("the export", || folder.path("out/my board.png").exists());

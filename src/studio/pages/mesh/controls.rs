@@ -83,7 +83,7 @@ pub fn show(ui: &mut Ui, draft: &Draft, mesh: &mut MeshSettings) {
         ui.checkbox(&mut mesh.root_motion, "With root motion")
             .on_hover_text("The figure travels as it walks, and does not stay on the spot");
         let clips = clip_options(draft).into_iter().map(|name| (name.clone(), label(&name)));
-        checklist(ui, "Clips", "all", clips, &mut mesh.clips);
+        checklist(ui, "Clips", "automatic", clips, &mut mesh.clips);
     }
     let numbers =
         draft.figure.knobs.iter().filter(|knob| matches!(knob.kind, KnobKind::Number { .. }));
