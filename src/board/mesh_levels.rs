@@ -17,6 +17,8 @@ const LENGTH_PX: f32 = 960.0;
 const SHRINKINGS: [u32; 16] = [1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 24, 30, 40, 60, 80];
 /// Two pictures differ if this share of the figure's pixels is out of place.
 const MOST_MISPLACED: f32 = 0.02;
+/// This many pixels are not counted, since in a tiny picture one or two would be over that share.
+const STRAY_PX: usize = 4;
 
 /// Returns the share of the figure's pixels whose colour in one picture is not within a pixel of that
 /// place in the other.
@@ -35,7 +37,7 @@ fn misplaced_share(pictures: [&Picture; 2], settings: &Settings) -> f32 {
     let figure =
         Vec::from_iter(area.points().filter(|&at| pictures.iter().any(|it| it.at(at).alpha > 0)));
     let misplaced = figure.iter().filter(|&&at| is_misplaced(at, 0) || is_misplaced(at, 1)).count();
-    misplaced as f32 / figure.len().max(1) as f32
+    misplaced.saturating_sub(STRAY_PX) as f32 / figure.len().max(1) as f32
 }
 
 fn shrunk(picture: &Picture, factor: u32) -> Picture {

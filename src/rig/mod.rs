@@ -41,7 +41,6 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::view::Bounds;
-#[cfg(feature = "window")]
 pub use bones::twin_names;
 pub use bones::{Bone, MemberName, PartBones, Skeleton, Socket};
 pub use carrying::Carrier;

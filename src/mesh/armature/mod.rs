@@ -127,6 +127,7 @@ impl Armature {
         );
         let mut rows = seed::seed_weights(field, &mesh, &own, &examples, &rigid)?;
         if refines {
+            seed::keep_to_its_side(&mut rows, &mesh, &own);
             rows.iter_mut().for_each(|row| seed::keep_to_its_limb(row, &own));
             rows = refine::refine_weights(field, &mesh, &examples, rows)?;
         }

@@ -9,7 +9,7 @@ use super::examples::ExamplePose;
 use crate::mesh::field::FieldProbe;
 use crate::mesh::weights::heaviest;
 use crate::render::Stop;
-use crate::rig::Skeleton;
+use crate::rig::{Skeleton, twin_names};
 
 const MAX_EXAMPLES: usize = 24;
 /// An error counts for no more than this share of the figure's height.
@@ -24,6 +24,8 @@ const DISTANCE_COST: f32 = 0.025;
 const LIFT_OFF_COST: f32 = 0.4;
 /// The owner pulls a vertex's weights with this strength, times its area over its squared distance.
 const OWNER_STRENGTH: f32 = 5.0;
+/// A bone leaves a vertex to its twin on the other side, if that is at most this share as far from it.
+const TWIN_DISTANCE: f32 = 0.45;
 const DIFFUSION_PASSES: usize = 60;
 
 /// Returns a row of weights for each vertex. One that has a bone in `rigid` goes with that alone.
@@ -116,5 +118,21 @@ pub fn keep_to_its_limb(weights: &mut [f32], bind: &Skeleton) {
     let Some(top) = ancestry(owner).find(is_well_out) else { return };
     for bone in (0..weights.len()).filter(|&bone| !is_within(bone, top) && !is_within(top, bone)) {
         weights[top] += std::mem::take(&mut weights[bone]);
+    }
+}
+
+/// Moves each bone's weights to its twin on the other side, where that is far nearer. Otherwise one
+/// thigh would drag the kilt on the other.
+pub fn keep_to_its_side(rows: &mut [Vec<f32>], mesh: &BindMesh, bind: &Skeleton) {
+    for (index, bone) in bind.bones.iter().enumerate() {
+        let find = |name: String| bind.bones.iter().position(|it| it.name == name);
+        let Some(twin) = twin_names(&bone.name).find_map(find) else { continue };
+        for (row, &at_m) in rows.iter_mut().zip(&mesh.surface.positions_m) {
+            let [own_m, twins_m] =
+                [index, twin].map(|it| bind.bones[it].nearest_m(at_m).distance(at_m));
+            if twins_m < TWIN_DISTANCE * own_m && row[index] < 0.5 {
+                row[twin] += std::mem::take(&mut row[index]);
+            }
+        }
     }
 }

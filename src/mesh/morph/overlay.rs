@@ -19,7 +19,7 @@ use crate::render::{Stop, SurfaceSample};
 const SPACING: f32 = 0.005;
 const DETAIL_SPACING: f32 = 0.0012;
 /// The spacing is widened so that there are about this many points at most.
-const MOST_POINTS: f32 = 40_000.0;
+const MOST_POINTS: f32 = 20_000.0;
 /// A point is repainted if its colour moves this far in Oklab.
 const REPAINTED_OKLAB: f32 = 0.15;
 /// An overlay needs this many repainted points.
