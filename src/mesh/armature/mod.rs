@@ -130,6 +130,7 @@ impl Armature {
             seed::keep_to_its_side(&mut rows, &mesh, &own);
             rows.iter_mut().for_each(|row| seed::keep_to_its_limb(row, &own));
             rows = refine::refine_weights(field, &mesh, &examples, rows)?;
+            rows.iter_mut().for_each(|row| seed::untie_limbs(row, &own));
         }
         let in_whole = |row: &Vec<f32>| {
             let weights = SkinWeights::from_row(row);

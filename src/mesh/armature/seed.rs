@@ -136,3 +136,22 @@ pub fn keep_to_its_side(rows: &mut [Vec<f32>], mesh: &BindMesh, bind: &Skeleton)
         }
     }
 }
+
+/// Frees a vertex that refining has left between two limbs, as where a loincloth touches a thigh. If
+/// about half of its weight is well out along one limb, a large weight on another goes to the first
+/// limb's top bone. Twin limbs are spared, since a skirt hangs between them.
+pub fn untie_limbs(weights: &mut [f32], bind: &Skeleton) {
+    let Some(&owner) = heaviest(weights, 1, 0.45).first() else { return };
+    let ancestry = |bone: usize| std::iter::successors(Some(bone), |&bone| bind.bones[bone].parent);
+    for other in heaviest(weights, 3, 0.2) {
+        let branch = |own: usize, other: usize| {
+            ancestry(own).take_while(|it| !ancestry(other).any(|up| up == *it)).last()
+        };
+        if let Some((top, others)) = branch(owner, other).zip(branch(other, owner))
+            && top != owner
+            && !twin_names(&bind.bones[top].name).any(|name| name == bind.bones[others].name)
+        {
+            weights[top] += std::mem::take(&mut weights[other]);
+        }
+    }
+}
