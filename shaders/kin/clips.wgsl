@@ -103,12 +103,12 @@ fn running() -> Motion {
         // The foot trails on behind him after it leaves, and is already coming back as it lands.
         let swung = swing * swing * (3.0 - 2.0 * swing) - 1.1 * swing * (1.0 - swing) * (1.0 - 2.0 * swing);
         let forward = run_sweep * (0.36 - min(now / run_duty, 1.0) + swung);
-        let lift = 0.36 * sin(3.141593 * pow(swing + 1e-6, 0.8)) * ease(1.25, 0.1, swing);
+        let lift = 0.32 * sin(3.141593 * pow(swing + 1e-6, 0.8)) * ease(1.25, 0.1, swing);
         let pitch = 6.0 * (ease(0.06, 0.0, now) + ease(0.8, 0.97, now))
             - 72.0 * ease(0.16, 0.46, now) * ease(0.9, 0.52, now);
         it.feet[index] = vec4f(0.0, leg_length * max(lift, 0.0), leg_length * forward, pitch);
         let pump = -cos(6.283185 * (now - 0.9));
-        it.arms[index] = arm_toward(52.0 * pump - 2.0, -26.0 - 10.0 * pump, arm_at_rest().shoulder.z, 84.0 + 18.0 * pump);
+        it.arms[index] = arm_toward(52.0 * pump - 2.0, -26.0 - 10.0 * pump, arm_at_rest().shoulder.z + 7.0, 84.0 + 18.0 * pump);
     }
     it.tracking = 1.0;
     return it;
