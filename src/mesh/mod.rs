@@ -175,6 +175,7 @@ impl Mesh {
     }
 
     /// Describes for the user each level of detail that has been measured.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn level_summaries(&self) -> impl Iterator<Item = String> {
         self.levels.iter().enumerate().filter_map(|(level, DetailLevel { triangles, from_m })| {
             Some(format!(
