@@ -131,6 +131,7 @@ impl Armature {
             rows.iter_mut().for_each(|row| seed::keep_to_its_limb(row, &own));
             rows = refine::refine_weights(field, &mesh, &examples, rows)?;
             rows.iter_mut().for_each(|row| seed::untie_limbs(row, &own));
+            seed::limit_far_side(&mut rows, &mesh, &own);
         }
         let in_whole = |row: &Vec<f32>| {
             let weights = SkinWeights::from_row(row);

@@ -26,6 +26,9 @@ const LIFT_OFF_COST: f32 = 0.4;
 const OWNER_STRENGTH: f32 = 5.0;
 /// A bone leaves a vertex to its twin on the other side, if that is at most this share as far from it.
 const TWIN_DISTANCE: f32 = 0.45;
+/// A vertex that is over `FAR_SIDE` of the way from a bone to its twin has at most this weight on the bone.
+const FAR_SIDE_WEIGHT: f32 = 0.08;
+const FAR_SIDE: f32 = 0.8;
 const DIFFUSION_PASSES: usize = 60;
 
 /// Returns a row of weights for each vertex. One that has a bone in `rigid` goes with that alone.
@@ -121,17 +124,36 @@ pub fn keep_to_its_limb(weights: &mut [f32], bind: &Skeleton) {
     }
 }
 
+/// Returns each bone that has a twin on the other side, with that twin.
+fn twins(bind: &Skeleton) -> impl Iterator<Item = [usize; 2]> {
+    let find = |name: String| bind.bones.iter().position(|it| it.name == name);
+    (0..bind.bones.len())
+        .filter_map(move |own| Some([own, twin_names(&bind.bones[own].name).find_map(find)?]))
+}
+
 /// Moves each bone's weights to its twin on the other side, where that is far nearer. Otherwise one
 /// thigh would drag the kilt on the other.
 pub fn keep_to_its_side(rows: &mut [Vec<f32>], mesh: &BindMesh, bind: &Skeleton) {
-    for (index, bone) in bind.bones.iter().enumerate() {
-        let find = |name: String| bind.bones.iter().position(|it| it.name == name);
-        let Some(twin) = twin_names(&bone.name).find_map(find) else { continue };
+    for [own, twin] in twins(bind) {
         for (row, &at_m) in rows.iter_mut().zip(&mesh.surface.positions_m) {
             let [own_m, twins_m] =
-                [index, twin].map(|it| bind.bones[it].nearest_m(at_m).distance(at_m));
-            if twins_m < TWIN_DISTANCE * own_m && row[index] < 0.5 {
-                row[twin] += std::mem::take(&mut row[index]);
+                [own, twin].map(|it| bind.bones[it].nearest_m(at_m).distance(at_m));
+            if twins_m < TWIN_DISTANCE * own_m && row[own] < 0.5 {
+                row[twin] += std::mem::take(&mut row[own]);
+            }
+        }
+    }
+}
+
+/// Limits the weight that refining may have given a bone on cloth that lies in front of its twin.
+pub fn limit_far_side(rows: &mut [Vec<f32>], mesh: &BindMesh, bind: &Skeleton) {
+    for [own, twin] in twins(bind) {
+        for (row, &at_m) in rows.iter_mut().zip(&mesh.surface.positions_m) {
+            let [from_m, to_m] = [own, twin].map(|it| bind.bones[it].nearest_m(at_m));
+            let is_far =
+                (at_m - from_m).dot(to_m - from_m) > FAR_SIDE * from_m.distance_squared(to_m);
+            if is_far && (FAR_SIDE_WEIGHT..0.5).contains(&row[own]) {
+                (row[own], row[twin]) = (FAR_SIDE_WEIGHT, row[twin] + row[own] - FAR_SIDE_WEIGHT);
             }
         }
     }
