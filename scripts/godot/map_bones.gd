@@ -34,9 +34,6 @@ func map_bones(file: String, names: Dictionary) -> Array[String]:
 		elif map.profile.is_required(index):
 			missing.append(bone)
 	print("%s has %d bones. Of those that the profile requires, it lacks: %s" % [file, skeleton.get_bone_count(), missing])
-	# KayKit has no shoulders, so its upper arms turn against the chest. Ours must be made to do the same.
-	for bone in ["LeftShoulder", "RightShoulder"]:
-		map.set_skeleton_bone_name(bone, "")
 	ResourceSaver.save(map, "res://%s_map.tres" % file)
 
 	var retarget := {

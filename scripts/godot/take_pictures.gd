@@ -88,11 +88,25 @@ func play_own_clips(file: String) -> void:
 	figure.free()
 
 
+# KayKit has no shoulder bones, so its upper arms turn against the chest. Godot does not allow for that.
+func allow_for_shoulders(animation: Animation, skeleton: Skeleton3D) -> void:
+	for side: String in ["Left", "Right"]:
+		var undo := skeleton.get_bone_rest(skeleton.find_bone(side + "Shoulder")).basis.get_rotation_quaternion().inverse()
+		var track := animation.find_track("%GeneralSkeleton:" + side + "UpperArm", Animation.TYPE_ROTATION_3D)
+		for key in animation.track_get_key_count(track):
+			animation.track_set_key_value(track, key, undo * animation.track_get_key_value(track, key))
+
+
 func play_borrowed_clips(file: String) -> void:
 	var knight: Node = load("res://knight.glb").instantiate()
 	var figure := show_figure(file + "_humanoid")
 	var player: AnimationPlayer = figure.get_node("AnimationPlayer")
-	player.add_animation_library("kaykit", knight.get_node("AnimationPlayer").get_animation_library(""))
+	var library := AnimationLibrary.new()
+	for clip: String in BORROWED:
+		var animation: Animation = knight.get_node("AnimationPlayer").get_animation(clip).duplicate()
+		allow_for_shoulders(animation, figure.find_children("*", "Skeleton3D")[0])
+		library.add_animation(clip, animation)
+	player.add_animation_library("kaykit", library)
 	for clip: String in BORROWED:
 		await take_clip(player, "kaykit/" + clip)
 	save_sheet(file + "_borrowed")
