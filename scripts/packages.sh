@@ -23,3 +23,15 @@ need() {
 TO_BUILD="g++ libc6-dev"
 TO_DRAW="libvulkan1 mesa-vulkan-drivers"
 FOR_A_WINDOW="libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0"
+
+# Installs what the tests run: drivers, a display, other compilers, a browser and the validators.
+need_for_tests() {
+    need $TO_BUILD $TO_DRAW $FOR_A_WINDOW xvfb xauth xdotool glslang-tools spirv-tools chromium-common procps \
+        fonts-wqy-microhei chromium
+    command -v npm >/dev/null || need nodejs npm
+    [ -d tests/validator/node_modules/phaser ] && [ -d tests/validator/node_modules/playwright-core ] ||
+        (cd tests/validator && npm install --no-package-lock --no-audit --no-fund --ignore-scripts)
+    python3 -m pip --version >/dev/null 2>&1 || need python3-pip
+    [ -d tests/validator/python_modules ] ||
+        python3 -m pip install --quiet --no-deps --target tests/validator/python_modules slangpy==0.43.1
+}

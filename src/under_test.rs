@@ -275,12 +275,11 @@ pub struct TranslatedKernel {
     pub hlsl: String,
 }
 
-/// Translates the live and folded kernels of every figure and ground, built-in ones included, and
+/// Translates the live and folded kernels of these figures and of the folder's grounds, and
 /// the kernels that all figures share. Each comes with the name of its owner.
-pub fn translated_kernels(folder: &Path) -> Vec<(String, TranslatedKernel)> {
+pub fn translated_kernels(folder: &Path, figures: &[String]) -> Vec<(String, TranslatedKernel)> {
     let workbench = WorkbenchFolder::locate(Some(folder), None);
-    let figures = workbench.figure_names().into_iter();
-    let figures = figures.map(|name| workbench.subject(&name).expect("a figure").draft);
+    let figures = figures.iter().map(|name| workbench.subject(name).expect("a figure").draft);
     let grounds = workbench.names_in("grounds").into_iter();
     let grounds =
         grounds.map(|name| Ground::load(&workbench, &name).expect("a ground").draft.clone());

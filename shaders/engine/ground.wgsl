@@ -18,7 +18,7 @@ fn mq_ground_probe(p: vec3f, index: f32) -> vec3f {
 // Returns what one probe adds to the occlusion: more, the nearer the figure is compared with the
 // ground.
 fn mq_ground_occlusion(probe: vec3f, there_m: f32) -> f32 {
-    let covered = saturate(0.75 - 0.75 * there_m / probe.y);
+    let covered = saturate(0.75 - 0.75 * there_m / min(probe.y, mq_frame.field.trusted_m));
     return 0.2 * covered * covered;
 }
 

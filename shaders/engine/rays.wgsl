@@ -133,7 +133,7 @@ fn mq_probe_step(now: mq_ProbeState, there_m: f32) -> mq_ProbeState {
     next.geometry.steepness = dot(next.slope, next.geometry.normal) / now.offset_m;
     // A repaired field falls short wherever it was not at its steepest, and that must not look like
     // a crease.
-    let open_m = out_m * min(next.geometry.steepness + 1e-3 + mq_frame.field.slack_m, 1.0);
+    let open_m = min(out_m * min(next.geometry.steepness + 1e-3 + mq_frame.field.slack_m, 1.0), mq_frame.field.trusted_m);
     next.occlusion += select(0.0, saturate(1.0 - rise_m / open_m) * (0.8 - 0.08 * f32(now.probe)), now.probe > 2u);
     next.geometry.openness = saturate(1.0 - next.occlusion);
     let past_m = mq_sunlit_past_ball(now.geometry.sunlit_m, next.geometry.normal * (out_m - now.lift_m), there_m);

@@ -52,7 +52,7 @@ fn mq_shadow_point(now: mq_ShadowRay) -> vec3f {
 fn mq_shadow_step(now: mq_ShadowRay, there_m: f32) -> mq_ShadowRay {
     var next = now;
     let slope = there_m / mq_shadow_reach_m(now);
-    next.clear = min(now.clear, slope / mq_frame.shading.penumbra);
+    next.clear = min(now.clear, there_m / min(mq_frame.shading.penumbra * mq_shadow_reach_m(now), mq_frame.field.trusted_m));
     // The samples inside the empty ball round this one need not be taken.
     let empty = clamp(slope, 0.0, 0.99);
     let ball = now.index + vec2f(log2(1.0 - empty) * now.per_doubling, max(floor(log2(1.0 + empty) * now.per_doubling + 0.5), 1.0));

@@ -22,7 +22,7 @@ fn mq_sketch_item(item: u32) {
         let shape_m = mq_shape(p);
         let figure_m = mq_welded(p, shape_m);
         let there_m = mq_corrected_m(p, figure_m);
-        least_slope = min(least_slope, there_m / max(depth_m, 1e-9));
+        least_slope = min(least_slope, there_m / clamp(depth_m, 1e-9, select(mq_far, mq_frame.field.trusted_m / mq_frame.shading.penumbra, is_shadow)));
         steps++;
         let has_met = least_slope < touching || steps >= mq_max_steps;
         depth_m += select(max(0.85 * select(mq_limit_step_m(p, there_m), there_m, is_shadow), select(0.0, 0.07 * depth_m, is_shadow)), 0.0, has_met);

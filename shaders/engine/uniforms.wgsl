@@ -60,6 +60,8 @@ struct mq_FieldUniforms {
     // those limits never apply.
     slack_m: f32,
     least_radius_m: f32,
+    // A larger value may be the distance to a bound round the figure, so it darkens nothing.
+    trusted_m: f32,
 }
 
 // The level of the tube grid that is being built or drawn with.

@@ -187,7 +187,7 @@ fn falling() -> Motion {
     var sitting: Motion;
     sitting.hips = vec3f(-42.0, 0.0, 0.0);
     sitting.trunk = vec3f(40.0 - 0.4 * net_stoop(), 0.0, 0.0);
-    sitting.head = vec3f(12.0, 0.0, 0.0);
+    sitting.head = vec3f(-8.0, 0.0, 0.0);
     sitting.arms = mat2x4f(arm_toward(62.0, -10.0, 52.0, 34.0), arm_toward(70.0, -16.0, 44.0, 40.0));
     sitting.letting_go = vec2f(1.0);
 

@@ -205,7 +205,7 @@ impl<'a> Tracer<'a> {
             swell_m,
             slack_m,
             least_radius_m: 0.0,
-            _padding: 0,
+            trusted_m: survey.trusted_m(),
         };
     }
 

@@ -58,7 +58,7 @@ wgsl_structs! {
     struct FieldUniforms {
         min_m: Vec3, extent_m: f32,
         max_m: Vec3, scale: f32,
-        swell_m: f32, slack_m: f32, least_radius_m: f32, _padding: u32,
+        swell_m: f32, slack_m: f32, least_radius_m: f32, trusted_m: f32,
     }
     struct GridUniforms {
         min_m: Vec3, cell_m: f32,

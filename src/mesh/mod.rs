@@ -60,6 +60,7 @@ mod simplify;
 mod surface;
 mod tangents;
 mod thin;
+mod tuck;
 #[cfg(feature = "window")]
 pub mod viewing;
 mod visible;

@@ -11,6 +11,7 @@ use super::shell::Shell;
 use super::simplify::Simplifier;
 use super::surface::{DetailRegion, Surface};
 use super::thin::simplify_keeping_thin_parts;
+use super::tuck::tuck_covered;
 use super::weights::SkinWeights;
 use super::{manifold, visible};
 use crate::draft::Draft;
@@ -211,6 +212,9 @@ impl MeshPlan<'_> {
             let (surface, dense) = (&geometry.surface, &source.dense);
             let accuracy =
                 MeshAccuracy::measure(field, surface, &whole, dense, self.layout, self.size_m)?;
+            if self.settings.keep_covered && shell.is_wearer() {
+                tuck_covered(field, &mut geometry, self.size_m)?;
+            }
             return Ok(Some(MeshedShell { source, geometry, overlays, morph_fits, accuracy }));
         }
     }
@@ -225,6 +229,9 @@ impl MeshPlan<'_> {
         let field = &mut outfit.with(&full.source.shell.draft);
         let (mut geometry, _) = self.simplify(field, full.source, budget)?;
         geometry.take_motion_from(&full.geometry);
+        if self.settings.keep_covered && full.source.shell.is_wearer() {
+            tuck_covered(field, &mut geometry, self.size_m)?;
+        }
         Ok(geometry)
     }
 }

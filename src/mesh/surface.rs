@@ -102,23 +102,6 @@ impl Surface {
     }
 }
 
-/// Returns whether a point of a closed surface lies inside another stretch of it. A ray along +x then
-/// leaves the surface more often than it enters, past the `gap_m` in which the point's own faces lie.
-pub fn is_buried(point_m: Vec3, surface: &Surface, gap_m: f32) -> bool {
-    let crossing = |face_m: [Vec3; 3]| {
-        let [a, b, c] = face_m.map(|at_m| at_m - point_m);
-        let shares = Vec3::new(b.cross(c).x, c.cross(a).x, a.cross(b).x);
-        let is_in_line = shares.min_element() > 0.0 || shares.max_element() < 0.0;
-        let is_beyond = shares.dot(Vec3::new(a.x, b.x, c.x)) / shares.element_sum() > gap_m;
-        if is_in_line && is_beyond { shares.x.signum() as i32 } else { 0 }
-    };
-    // A ray that starts inward leaves its own limb too, so the point must be inside for either direction.
-    let opposite =
-        |face_m: [Vec3; 3]| crossing(face_m.map(|at_m| (2.0 * point_m - at_m).with_z(at_m.z)));
-    surface.faces_m().map(crossing).sum::<i32>() > 0
-        && surface.faces_m().map(opposite).sum::<i32>() > 0
-}
-
 /// Returns the value of a vertex attribute at a point of a triangle.
 pub fn interpolate<T>(attribute: &[T], triangle: [u32; 3], barycentric: Vec3) -> T
 where

@@ -159,6 +159,12 @@ fn the_shaman_and_the_ranger_look_like_their_fields() {
 }
 
 #[test]
+fn skin_that_is_kept_stays_under_a_robe() {
+    let flags = "--texture 256 --clips walk,run --keep-covered";
+    assert_looks_like_its_field(&Folder::empty(), "body --wear robe", flags);
+}
+
+#[test]
 fn random_bodies_in_random_outfits_look_like_their_fields_in_an_imported_clip_too() {
     let slots: [&[&str]; 4] = [
         &["robe", "tunic", "breastplate", "apron"],

@@ -97,10 +97,11 @@ fn a_garment_follows_its_wearers_morph() {
 
 #[test]
 fn every_expression_is_a_morph_that_moves_the_face() {
+    // `mesh_pictures` judges the other two expressions, `blink` and `jaw_open`, by their pictures.
     for subject in ["head-man", "gnome"] {
-        let line = format!("{subject} --texture 256 --morphs smile,anger,fear,blink,jaw_open");
+        let line = format!("{subject} --texture 256 --morphs smile,anger,fear");
         let (glb, _) = export(&Folder::empty(), &line, 3500);
-        let names = ["smile_max", "anger_max", "fear_max", "blink_max", "jaw_open_max"];
+        let names = ["smile_max", "anger_max", "fear_max"];
         assert_eq!(glb.target_names(), names);
         let rest_m = glb.attribute::<Vec3>("POSITION");
         for name in names {

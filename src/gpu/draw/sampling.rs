@@ -17,9 +17,9 @@ use crate::view::Pass;
 const RECORD_WORDS: u32 = 3;
 const LATTICE_POINT_WORDS: u32 = 4;
 /// How much the normal and the light may bend across a quad that is interpolated.
-const MAX_CURVATURE: [f32; 2] = [0.3, 0.25];
+const MAX_CURVATURE: [f32; 2] = [0.25, 0.2];
 /// An antialiased picture is final, and allows only this share of that.
-const FINAL_CURVATURE_SHARE: f32 = 0.35;
+const FINAL_CURVATURE_SHARE: f32 = 0.42;
 
 /// How many samples there are to take.
 #[derive(Clone, Copy)]

@@ -1,8 +1,11 @@
 //! A uniform grid of probes. The surface is found on it by the field's sign and its valleys, so the
 //! size of the field's values does not matter.
 
+use std::collections::HashSet;
+
 use glam::{IVec3, Vec3};
 
+use super::approach::{Approach, approach};
 use super::level::{CellLevel, FieldFn, MIN_CELL_M, SurveyCell, block};
 use super::wrappers::NormalizedField;
 use crate::render::Stop;
@@ -17,6 +20,10 @@ pub struct DenseGrid {
     all: CellLevel,
     min: IVec3,
     size: IVec3,
+    /// The cells beside something that is too thin to hold a probe.
+    beside_thin: HashSet<IVec3>,
+    /// The field's value at each cell that lies just outside a bound.
+    pub bound_values_m: Vec<f32>,
 }
 
 /// How many times the true distance a field gives near its surface, and a place where it does.
@@ -48,7 +55,18 @@ impl DenseGrid {
             let is_void = distance_m.is_nan() || point_m.abs().max_element() > extent_m;
             cell.distance_m = if is_void { f32::INFINITY } else { distance_m };
         }
-        Ok(Self { all, min, size })
+        let (beside_thin, bound_values_m) = Default::default();
+        let mut grid = Self { all, min, size, beside_thin, bound_values_m };
+        let valleys = grid.all.filtered(|cell| grid.is_valley(cell) && grid.crossing(cell).is_none());
+        let approaches = approach(field, &valleys.middles_m(), side_m, 1.5)?;
+        for (cell, found) in valleys.cells.iter().zip(approaches) {
+            match found {
+                Approach::Surface { .. } => drop(grid.beside_thin.insert(cell.index)),
+                Approach::Bound { from_m } => grid.bound_values_m.push(from_m),
+                Approach::Nothing => {}
+            }
+        }
+        Ok(grid)
     }
 
     /// Returns the field behind and ahead of a cell along each axis. At the grid's edge, the cell
@@ -62,23 +80,31 @@ impl DenseGrid {
         IVec3::AXES.map(|axis| [at(cell.index - axis), at(cell.index + axis)])
     }
 
-    /// Estimates the signed distance from a cell to the surface, in cell sides. Returns `None`
-    /// unless the surface passes between the cell and a neighbour.
-    fn sides_away(&self, cell: &SurveyCell) -> Option<f32> {
+    /// Whether the field falls steeply to this cell, and no further, along some axis.
+    fn is_valley(&self, cell: &SurveyCell) -> bool {
+        let here = cell.distance_m;
+        self.neighbours(cell).iter().any(|[behind, ahead]| {
+            let (low, high) = (behind.min(*ahead), behind.max(*ahead));
+            here > 0.0 && low >= 0.999 * here && high > 2.0 * here && high.is_finite()
+        })
+    }
+
+    /// Returns the signed distance in cell sides to where the field changes its sign, if it does so
+    /// before a neighbour.
+    fn crossing(&self, cell: &SurveyCell) -> Option<f32> {
         let (here, neighbours) = (cell.distance_m, self.neighbours(cell));
         let across =
             neighbours.as_flattened().iter().filter(|next| (**next <= 0.0) != (here <= 0.0));
         let share =
             |next: &f32| Some(here.abs() / (here - next).abs()).filter(|share| share.is_finite());
         let crossing = across.map(|next| share(next).unwrap_or(0.5)).reduce(f32::min);
-        // Something too thin to hold a probe still makes a sharp valley.
-        let is_valley = |[behind, ahead]: &[f32; 2]| {
-            let (low, high) = (behind.min(*ahead), behind.max(*ahead));
-            here > 0.0 && low > here && high > 2.2 * here && high.is_finite()
-        };
-        crossing
-            .map(|share| if here <= 0.0 { -share } else { share })
-            .or(neighbours.iter().any(is_valley).then_some(0.3))
+        crossing.map(|share| if here <= 0.0 { -share } else { share })
+    }
+
+    /// Estimates the signed distance from a cell to the surface, in cell sides. Returns `None`
+    /// unless the surface passes between the cell and a neighbour.
+    fn sides_away(&self, cell: &SurveyCell) -> Option<f32> {
+        self.crossing(cell).or_else(|| self.beside_thin.contains(&cell.index).then_some(0.3))
     }
 
     /// Returns the cells beside the surface, with estimates of their true distances.

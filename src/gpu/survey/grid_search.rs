@@ -29,12 +29,17 @@ const FINE_CELLS_ACROSS: f32 = 52.0;
 const MAX_GROWTHS: usize = 14;
 /// A figure with no inside is thickened by this share of its length.
 const SWELL_SHARE: f32 = 0.0015;
+/// So many cells must show a bound, or they are taken for chance jumps in the field.
+const BOUND_CELLS: usize = 60;
 
 /// What makes a field safe to march: it is divided by its steepness, and thickened by `swell_m`.
 #[derive(Clone, Copy)]
 pub struct FieldRepair {
     pub steepness: Steepness,
     pub swell_m: f32,
+    /// The least value that the field has just outside a bound, if it has one. A larger value may be the
+    /// distance to that bound, and so must cast no shadow.
+    pub bound_m: Option<f32>,
 }
 
 /// A place where the field is lower than all round it. A piece of the figure that is too small to
@@ -104,6 +109,7 @@ pub fn search(field: &mut RecordingField) -> Result<(CellLevel, Option<FieldRepa
         }
         bounds = bounds.with(stats.min_at_m, 0.0);
     }
+    let mut bound_values_m = Vec::new();
     for _ in 0..MAX_GROWTHS {
         if bounds.min_m.abs().max(bounds.max_m.abs()).max_element() > 0.9 * extent_m
             && endless::reaches_outside(field.inner, None)?
@@ -114,6 +120,7 @@ pub fn search(field: &mut RecordingField) -> Result<(CellLevel, Option<FieldRepa
         }
         let grid = DenseGrid::new(field, bounds, 0.5, ROUGH_CELLS_ACROSS, extent_m)?;
         let surface = grid.surface();
+        bound_values_m.extend(&grid.bound_values_m);
         let found = [surface.near_bounds().unwrap_or(bounds), field.stats.inside];
         bounds = found.into_iter().fold(bounds, Bounds::joined);
         if grid.encloses(&surface) {
@@ -125,11 +132,15 @@ pub fn search(field: &mut RecordingField) -> Result<(CellLevel, Option<FieldRepa
     let steepness = grid.steepness(field)?.unwrap_or(Steepness { factor: 1.0, at_m: Vec3::ZERO });
     let swell_m =
         if field.stats.min_m < 0.0 { 0.0 } else { SWELL_SHARE * bounds.size_m().max_element() };
-    let repair = (!surface.cells.is_empty()).then_some(FieldRepair { steepness, swell_m });
+    bound_values_m.extend(&grid.bound_values_m);
+    bound_values_m.sort_by(f32::total_cmp);
+    let has_bound = bound_values_m.len() >= BOUND_CELLS;
+    let bound_m = has_bound.then(|| bound_values_m[bound_values_m.len() / 50]);
+    let repair = (!surface.cells.is_empty()).then_some(FieldRepair { steepness, swell_m, bound_m });
     Ok((surface, repair))
 }
 
-/// Finds the surface again after a small change, with one batch of probes. Returns `None` if the
+/// Finds the surface again after a small change, with one grid of probes. Returns `None` if the
 /// figure has changed too much for that.
 pub fn follow(field: &mut impl FieldFn, last: &CellLevel) -> Result<Option<CellLevel>, Stop> {
     let Some(bounds) = last.near_bounds() else { return Ok(None) };

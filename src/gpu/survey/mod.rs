@@ -7,12 +7,13 @@
 //! 1. Space is cut into cells (`level`), and only those that the surface may cross are cut again.
 //!    That takes a few thousand probes, and comes before every picture of a new pose.
 //! 2. `slopes` tells from those probes whether the field is well behaved, and `endless` whether the
-//!    figure goes on past the searched space.
+//!    figure goes on past the searched space. `approach` tells a surface from a place where the field is only low.
 //! 3. If the field is not well behaved, `grid_search` looks again by its sign alone, and measures a
 //!    *repair*: a divisor and a thickening that make it safe to march. Other modules get that as a
 //!    [`DistanceCorrection`].
 //! 4. On request, `measure` goes on to tight bounds and points of the convex hull.
 
+mod approach;
 mod dense_grid;
 mod endless;
 mod grid_search;
@@ -26,6 +27,7 @@ use glam::{IVec3, Vec3};
 use crate::limits;
 use crate::render::Stop;
 use crate::view::{Bounds, DistanceCorrection, Measure};
+use approach::{Approach, approach};
 use grid_search::FieldRepair;
 pub use level::FieldFn;
 use level::{CellLevel, MAX_CELLS, MIN_CELL_M, block};
@@ -39,6 +41,8 @@ const EXTRA_CELLS: usize = 48;
 const ROUGH_CELLS_ACROSS: f32 = 12.0;
 /// How far a figure may move between two interactive frames, and still be followed.
 const LEEWAY_CELLS: i32 = 3;
+/// Cells that reach this many sides past all of the surface show a field that is low where nothing is.
+const FALSE_REACH_SIDES: f32 = 5.0;
 /// The march allows for this much overshoot anyway.
 const HARMLESS_STEEPNESS: f32 = 1.25;
 
@@ -87,7 +91,28 @@ fn search_by_distance(field: &mut RecordingField) -> Result<Option<CellLevel>, S
         // No probe was inside the figure, but it may only be thin. Finer probes add to the stats.
         all.clone().holds_surface(field)?;
     }
-    Ok(Some(all))
+    Ok(reaches_only_the_surface(&all, field)?.then_some(all))
+}
+
+/// Returns whether there is surface near each side of the box round `near`. Probes that were inside the
+/// figure mostly show that, and otherwise the outermost cells are followed downhill.
+fn reaches_only_the_surface(near: &CellLevel, field: &mut RecordingField) -> Result<bool, Stop> {
+    let Some(bounds) = near.near_bounds() else { return Ok(true) };
+    let fills = |found: Bounds| {
+        let short_m = (found.min_m - bounds.min_m).max(bounds.max_m - found.max_m);
+        short_m.max_element() <= FALSE_REACH_SIDES * near.side_m
+    };
+    if fills(field.stats.inside) {
+        return Ok(true);
+    }
+    let outermost = |way: Vec3| near.best(24, |it| near.middle_m(it).dot(way) - 2.0 * it.distance_m);
+    let ways = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
+    let starts_m = near.with_cells(ways.flat_map(outermost).collect()).middles_m();
+    let approaches = approach(field, &starts_m, near.side_m, FALSE_REACH_SIDES)?;
+    Ok(fills(approaches.into_iter().fold(field.stats.inside, |all, found| match found {
+        Approach::Surface { at_m } => all.with(at_m, 0.0),
+        _ => all,
+    })))
 }
 
 impl Survey {
@@ -149,8 +174,14 @@ impl Survey {
 
     /// Returns the field's repair, in the form that kernels and exported shaders apply.
     pub fn correction(&self) -> Option<DistanceCorrection> {
-        let FieldRepair { steepness, swell_m } = self.repair?;
+        let FieldRepair { steepness, swell_m, .. } = self.repair?;
         Some(DistanceCorrection { scale: 1.0 / steepness.factor, swell_m })
+    }
+
+    /// Returns the distance up to which the corrected field is surely to the figure, and not to a bound round it.
+    pub fn trusted_m(&self) -> f32 {
+        let trusted_m = |repair: FieldRepair| Some(0.8 * repair.bound_m? / repair.steepness.factor);
+        self.repair.and_then(trusted_m).unwrap_or(ABSURD_M)
     }
 
     /// Applies any repair to the values that the field gave at these points, as `mq_corrected_m`
@@ -194,7 +225,7 @@ impl Survey {
                 limits::SEARCH_EXTENT_M,
             ));
         }
-        let Some(FieldRepair { steepness, swell_m }) = self.repair else { return warnings };
+        let Some(FieldRepair { steepness, swell_m, .. }) = self.repair else { return warnings };
         if steepness.factor > HARMLESS_STEEPNESS {
             warnings.push(format!(
                 "`shape` overshoots: near {} it gives {factor:.1} times the true distance. It is \
@@ -232,7 +263,7 @@ impl Survey {
         // probes that were inside the figure, if there are any.
         measure::measure(&self.level, &mut NormalizedField { field, reach_m }, |normalized| {
             let inside = normalized.field.stats.inside.joined(self.stats.inside);
-            (inside != Bounds::NOTHING && !self.is_endless()).then_some(inside)
+            (self.stats.min_m < 0.0 && !self.is_endless()).then_some(inside)
         })
     }
 }
@@ -301,6 +332,36 @@ mod tests {
                 }
             }
         }
+    }
+
+    #[test]
+    fn a_field_that_is_low_where_nothing_is_or_has_no_inside_has_its_true_size() {
+        use glam::{Vec2, Vec3Swizzles, vec2, vec3};
+        let assert_size = |field: &dyn Fn(Vec3) -> f32, size_m: Vec3| {
+            let (measure, warnings) = surveyed(field);
+            let found_m = measure.bounds.unwrap().size_m();
+            assert!(found_m.abs_diff_eq(size_m, 0.03), "{found_m}, and not {size_m}");
+            assert!(!warnings.contains("overshoots"), "{size_m}: {warnings}");
+        };
+        for margin_m in [0.005, 0.02, 0.1] {
+            let bounded = |p: Vec3| match p.length() - 0.5 {
+                bound_m if bound_m > margin_m => bound_m,
+                _ => p.length() - 0.3,
+            };
+            assert_size(&bounded, Vec3::splat(0.6));
+            assert!(Survey::from_field(&mut &bounded).unwrap().trusted_m() < margin_m);
+        }
+        for taper in [0.01, 0.04] {
+            let shaft = |p: Vec3| (p.xz().length() - taper * p.y).max(p.y - 1.0);
+            assert_size(&|p| 0.8 * shaft(p).min(p.distance(Vec3::Y) - 0.25), vec3(0.5, 1.25, 0.5));
+        }
+        let side = |p: Vec3, narrow: f32| ((p.xz() * narrow).length() - 0.3) / narrow;
+        assert_size(&|p| 0.5 * side(p, 1.0 + 0.4 * p.y).max(p.y.abs() - 0.6), vec3(0.79, 1.2, 0.79));
+        let sheet = |p: Vec3| (p.xy().abs() - vec2(0.4, 0.6)).max(Vec2::ZERO).extend(p.z).length();
+        assert_size(&sheet, vec3(0.8, 1.2, 0.0));
+        let turned = |p: Vec3| sheet(vec3(0.8 * p.x - 0.6 * p.z, p.y, 0.6 * p.x + 0.8 * p.z));
+        assert_size(&turned, vec3(0.64, 1.2, 0.48));
+        assert_size(&|p| p.distance(Vec3::Y * p.y.clamp(0.0, 1.0)), Vec3::Y);
     }
 
     #[test]

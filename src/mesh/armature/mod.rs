@@ -22,7 +22,7 @@ use glam::Affine3A;
 
 use super::field::{FieldProbe, percentile_98};
 use super::geometry::Geometry;
-use super::surface::{Surface, is_buried};
+use super::surface::Surface;
 use super::weights::{SkinWeights, count_folded, skinned};
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
@@ -63,9 +63,6 @@ pub struct Armature {
 pub struct ClipError {
     pub mean_m: f32,
     pub p98_m: f32,
-    /// The 98th percentile without the deepest points that the mesh itself hides, as it does a hand that
-    /// has sunk into a robe. The figure hides those too, so they are no cause for a warning.
-    shown_m: f32,
     /// The number of triangles that are turned over.
     pub folded: usize,
 }
@@ -188,25 +185,17 @@ impl Armature {
             let count = if clip.playback == ClipPlayback::Still { 1 } else { MEASURED_PHASES };
             for phase in (0..count).map(|step| (step as f32 + 0.5) / count as f32) {
                 let example = ExamplePose::new(clip, &self.bind, phase, self.field_scale);
-                let (mut errors_m, mut shown_m, mut folded) = (Vec::new(), Vec::new(), 0);
+                let (mut errors_m, mut folded) = (Vec::new(), 0);
                 for (draft, geometry) in shells {
                     let transforms = self.vertex_transforms(geometry, index, phase);
                     let (surface, _) = geometry.morphed(|target| clip.morph_weight(target, phase));
                     let posed = skinned(&surface, &transforms);
                     let points_m = posed.centroids_m().chain(posed.positions_m.iter().copied());
-                    let points_m = Vec::from_iter(points_m.step_by(stride));
-                    let distances_m =
-                        example.distances_m(&mut field.with(draft), points_m.iter().copied())?;
+                    let distances_m = example.distances_m(&mut field.with(draft), points_m.step_by(stride))?;
                     errors_m.extend(distances_m.iter().map(|m| m.abs()));
-                    for (&at_m, m) in points_m.iter().zip(distances_m) {
-                        let is_hidden = m < -WARNING_ERROR * self.height_m
-                            && is_buried(at_m, &posed, 1e-4 * self.height_m);
-                        shown_m.push(if is_hidden { 0.0 } else { m.abs() });
-                    }
                     folded += count_folded(&surface, &transforms);
                 }
                 worst.p98_m = worst.p98_m.max(percentile_98(&mut errors_m));
-                worst.shown_m = worst.shown_m.max(percentile_98(&mut shown_m));
                 let mean_m = errors_m.iter().sum::<f32>() / errors_m.len() as f32;
                 worst.mean_m = worst.mean_m.max(mean_m);
                 worst.folded = worst.folded.max(folded);
@@ -229,14 +218,14 @@ impl Armature {
             .clips
             .iter()
             .zip(&self.clip_errors)
-            .max_by(|a, b| a.1.shown_m.total_cmp(&b.1.shown_m));
-        let strays = worst.filter(|(_, error)| error.shown_m > WARNING_ERROR * self.height_m);
+            .max_by(|a, b| a.1.p98_m.total_cmp(&b.1.p98_m));
+        let strays = worst.filter(|(_, error)| error.p98_m > WARNING_ERROR * self.height_m);
         jumps.chain(strays.map(|(clip, error)| {
             Diagnostic::warning(format!(
                 "In the clip `{}` the mesh strays from the figure by {:.0}% of its height. Whatever \
                  travels or turns needs a bone, and a bone must move as its part of the figure does.",
                 clip.option,
-                100.0 * error.shown_m / self.height_m
+                100.0 * error.p98_m / self.height_m
             ))
         }))
     }

@@ -119,19 +119,20 @@ fn going_back_to_earlier_code_a_take_or_a_figure_compiles_nothing() {
     folder.write("shaders/twin.wgsl", BALL);
     let first = folder.read(BALL_SOURCE);
     let mut user = TestUser::opens(&folder, "ball");
+    // A renderer that is still busy with the old code would be ended, and lose its programs.
+    let rests = |user: &mut TestUser| user.waits_until_steady("idle renderers", 3, |it| it.studio().is_idle());
     let saves = |user: &mut TestUser, text: &str, height: &str| {
-        // A renderer that is still busy with the old code would be ended, and lose its programs.
-        user.waits_for_pictures();
+        rests(user);
         folder.write(BALL_SOURCE, text);
         user.waits_for(height);
-        user.waits_for_pictures();
+        rests(user);
     };
     // The menu of figures would compile others, for its thumbnails.
     let opens = |user: &mut TestUser, figure: &str| {
         user.presses_command(Key::O);
         user.enters(figure);
         assert!(user.studio().title().starts_with(figure));
-        user.waits_for_pictures();
+        rests(user);
     };
     saves(&mut user, &first.replace("- radius;", "- radius / 2;"), "12 m · 32 px");
     opens(&mut user, "twin");
@@ -142,7 +143,7 @@ fn going_back_to_earlier_code_a_take_or_a_figure_compiles_nothing() {
     saves(&mut user, &first, "12 m · 64 px");
     user.presses(Key::Num1);
     user.waits_for("12 m · 32 px");
-    user.waits_for_pictures();
+    rests(&mut user);
     assert_eq!(user.studio().builds(), builds);
 }
 

@@ -76,6 +76,11 @@ impl HeadlessStudio {
         self.0.pictures.progress().finished
     }
 
+    /// Returns whether, besides that, no renderer is still on a job that the other has overtaken.
+    pub fn is_idle(&self) -> bool {
+        self.is_at_rest() && !self.0.jobs.pool.is_busy()
+    }
+
     /// Returns the pixels of the picture that the last frame put at a physical pixel.
     pub fn picture_at(&self, at_px: [i32; 2]) -> Option<Vec<u8>> {
         Some(self.0.canvas.picture_at(at_px.into())?.bytes().into())
