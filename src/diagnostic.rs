@@ -84,15 +84,35 @@ pub struct Diagnostic {
     pub severity: Severity,
     pub place: Option<Place>,
     pub message: String,
+    /// The errors that were found along with this one. They have none of their own.
+    pub further: Box<[Self]>,
 }
 
 impl Diagnostic {
     pub fn error(message: impl fmt::Display) -> Self {
-        Self { severity: Severity::Error, place: None, message: message.to_string() }
+        Self {
+            severity: Severity::Error,
+            place: None,
+            message: message.to_string(),
+            further: Box::default(),
+        }
     }
 
     pub fn warning(message: impl fmt::Display) -> Self {
         Self { severity: Severity::Warning, ..Self::error(message) }
+    }
+
+    /// Returns the first of `all`, with the rest as its further errors.
+    pub fn joined(all: impl IntoIterator<Item = Self>) -> Option<Self> {
+        let mut all = all.into_iter().flat_map(Self::each);
+        let first = all.next()?;
+        Some(Self { further: all.collect(), ..first })
+    }
+
+    /// Returns this message alone, and then each of its further errors.
+    pub fn each(mut self) -> impl Iterator<Item = Self> {
+        let further = std::mem::take(&mut self.further);
+        [self].into_iter().chain(further)
     }
 
     /// Gives the message this place, unless it already has one.
@@ -116,7 +136,8 @@ impl fmt::Display for Diagnostic {
             write!(f, "{place}: ")?;
         }
         f.write_str(&self.message)?;
-        self.position().map_or(Ok(()), |position| write!(f, "\n{}", position.quote()))
+        self.position().map_or(Ok(()), |position| write!(f, "\n{}", position.quote()))?;
+        self.further.iter().try_for_each(|error| write!(f, "\n{error}"))
     }
 }
 

@@ -34,6 +34,7 @@ mod gpu;
 mod import;
 mod interpreter;
 mod knob;
+mod lexer;
 mod library;
 mod limits;
 #[cfg(feature = "cli")]

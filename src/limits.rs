@@ -39,6 +39,13 @@ pub const KNOB_FILES: usize = 256;
 pub const SUBFOLDERS: usize = 500;
 /// The files, links and folders in all of those.
 pub const FOLDER_ENTRIES: usize = 10_000;
+/// The files in one folder that are searched for a function which no listed source has.
+pub const SOURCES_BESIDE: usize = 200;
+/// The search for the errors after the first ends at this many in one piece, or after this time.
+pub const ERRORS: usize = 100;
+pub const ERROR_SEARCH_TIME: Duration = Duration::from_secs(2);
+/// The operations of one run of `rig`, `shape` or `paint` that can be traced to their lines.
+pub const TRACED_STEPS: u32 = 10_000_000;
 pub const CURVES: usize = 32;
 pub const CURVE_POINTS: usize = 32;
 /// The parts that one figure wears, including the parts that those wear.
@@ -198,6 +205,9 @@ mod tests {
             row("Knobs in a figure", &[&KNOBS]),
             row("Knob files", &[&KNOB_FILES]),
             row("Under `knobs/`", &[&SUBFOLDERS, &FOLDER_ENTRIES]),
+            row("Sources searched", &[&SOURCES_BESIDE]),
+            row("Errors", &[&ERRORS, &ERROR_SEARCH_TIME.as_secs()]),
+            row("Following", &[&(TRACED_STEPS / 1_000_000)]),
             row("Curves", &[&CURVES, &CURVE_POINTS]),
             row("Floats", &[&LIVE_LITERALS, &(KNOBS - LIVE_LITERALS / 4)]),
             row("A rig", &[&TUBES, &STATIONS, &BONES, &BONES, &RIG_SCALARS]),

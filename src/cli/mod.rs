@@ -19,6 +19,7 @@ mod import;
 mod invocation;
 mod judging;
 mod logging;
+mod lsp;
 mod meadow;
 mod mesh;
 mod output;
@@ -26,6 +27,7 @@ mod pictures;
 mod progress;
 mod shaping;
 mod sprites;
+mod tracing;
 #[cfg_attr(not(feature = "window"), path = "no_window.rs")]
 mod window;
 
@@ -94,6 +96,8 @@ fn dispatch(run: &mut Invocation, on_failure: fn(&str)) -> Fallible<()> {
         CliCommand::New { name, from, ground } => run.new_figure(name, from.as_deref(), *ground),
         CliCommand::Knobs { subject } => run.knobs(subject),
         CliCommand::Check { subjects, view } => run.check(subjects, view),
+        CliCommand::Where { subject, at, view } => run.trace(subject, *at, view),
+        CliCommand::Lsp { .. } => lsp::serve(folder.as_deref(), run.renderer),
         CliCommand::Save(flags) => run.save(flags),
         CliCommand::Render(flags) => run.render(flags),
         CliCommand::Board(flags) => run.board(flags),

@@ -56,7 +56,7 @@ impl Output {
     /// Reports each warning or error once, however many subjects share it. An error makes the run
     /// end with a failure status.
     pub fn warn(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
-        for diagnostic in diagnostics {
+        for diagnostic in diagnostics.into_iter().flat_map(Diagnostic::each) {
             if self.printed.insert(diagnostic.to_string()) {
                 print_message(&diagnostic);
                 self.diagnostics.push(diagnostic);

@@ -3,7 +3,7 @@
 
 use include_dir::{Dir, File, include_dir};
 
-use super::{FigureFile, FileOrigin};
+use super::{FigureFile, FileOrigin, SourcePath};
 use crate::text::TextFile;
 
 static FOLDERS: [(&str, Dir); 6] = [
@@ -66,11 +66,11 @@ pub fn featured_figures() -> Vec<String> {
     ron::from_str(include_str!("../../featured.ron")).expect("featured.ron is a list of names")
 }
 
-/// Returns the path of the library file that declares the function, constant or struct `name`.
-pub fn library_file_of(name: &str) -> Option<&'static str> {
-    let openings = [format!("fn {name}("), format!("\nconst {name} "), format!("struct {name} ")];
-    let declares = |file: &&File| {
-        file.contents_utf8().is_some_and(|text| openings.iter().any(|it| text.contains(it)))
-    };
-    top_folder("shaders")?.get_dir("lib")?.files().find(declares)?.path().to_str()
+/// Returns the files of the shader library.
+pub fn library_files() -> impl Iterator<Item = (SourcePath, FigureFile)> {
+    let paths = top_folder("shaders").into_iter().flat_map(files_under);
+    let paths = paths.filter_map(|file| SourcePath::new(file.path().to_str()?).ok());
+    paths
+        .filter(SourcePath::is_library)
+        .filter_map(|path| Some((path.clone(), figure_file(&path.in_folder())?)))
 }

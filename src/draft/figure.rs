@@ -37,6 +37,14 @@ pub struct Figure {
     pub clips: IndexMap<String, FigureClip>,
     /// The name of each clip's file that could not be read, with the reason.
     pub refused_clips: Vec<(String, Diagnostic)>,
+    pub unlisted: Vec<UnlistedFunction>,
+}
+
+/// A function that the sources call, and that lies in a file beside them which no knob file lists.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct UnlistedFunction {
+    pub name: String,
+    pub path: SourcePath,
 }
 
 /// A keyed clip that has a file.
@@ -170,7 +178,7 @@ impl Figure {
         let refusals = self.refused_clips.iter().map(|(name, error)| Diagnostic {
             severity: Severity::Warning,
             message: format!("The clip `{name}` is left out. {}", error.message),
-            place: error.place.clone(),
+            ..error.clone()
         });
         files.filter_map(|stored| stored.file.encoding_warning()).chain(refusals)
     }

@@ -38,6 +38,11 @@ pub trait FigureFiles {
     /// the knob file that lists it.
     fn source(&self, listed_by: FileOrigin, path: &SourcePath) -> Fallible<FigureFile>;
 
+    /// Returns the user's sources in one folder under `shaders/`.
+    fn sources_in(&self, _folder: &str) -> Vec<SourcePath> {
+        Vec::new()
+    }
+
     /// Returns the knob file of something that is worn, which a workbench may make from a session.
     fn part_file(&self, part: &str) -> Fallible<FigureFile> {
         self.knob_file(part)

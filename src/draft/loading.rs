@@ -105,6 +105,8 @@ impl Figure {
             let source = files.source(origin, &path).map_err(|error| error.or_at(&place))?;
             figure.sources.insert(path, source);
         }
+        let missing = figure.add_library(|origin, path| files.source(origin, path).ok());
+        figure.find_unlisted(&missing, files);
         figure.add_clips(files);
         figure.set_knob_defaults(&clip_defaults)?;
         figure.check_names()?;

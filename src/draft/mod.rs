@@ -7,7 +7,7 @@
 //! A figure is made in four stages:
 //!
 //! 1. `loading` reads its knob file, and those that it extends and includes, through [`FigureFiles`].
-//!    `clip_files` adds its keyed clips, and `playing` says what they do to a draft.
+//!    `missing_names` adds the library's files that its sources call. `clip_files` adds its keyed clips, and `playing` says what they do to a draft.
 //! 2. `checks` verifies the names by which those files refer to each other's knobs.
 //! 3. `outfit` puts on its *parts*, which are other figures, such as a helmet. The figure that wears
 //!    them is the *wearer*, and the wearer and each part are the *pieces* of the dressed figure.
@@ -26,6 +26,7 @@ mod figure;
 mod files;
 mod frozen;
 mod loading;
+mod missing_names;
 mod nudges;
 pub mod outfit;
 mod playing;
@@ -39,9 +40,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::knob::{self, Condition, Knob, KnobEntry, KnobIndex, Value, Values};
-pub use figure::{Figure, FigureKind, FigureShape, Piece, PieceSet, Requester};
+pub use figure::{Figure, FigureKind, FigureShape, Piece, PieceSet, Requester, UnlistedFunction};
 pub use files::{FigureFile, FigureFiles, FileOrigin};
 pub use frozen::FrozenFiles;
+pub use missing_names::library_names;
 #[cfg(feature = "cli")]
 pub use shapes::SHAPES_TAB;
 pub use source_path::SourcePath;

@@ -40,6 +40,10 @@ impl<F: FigureFiles> FigureFiles for PartFiles<'_, F> {
         self.files.part_file(part)
     }
 
+    fn sources_in(&self, folder: &str) -> Vec<SourcePath> {
+        self.files.sources_in(folder)
+    }
+
     fn clip_files(&self) -> Vec<(String, Fallible<FigureFile>)> {
         self.files.clip_files()
     }

@@ -4,6 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+/// The one file of the library that lies outside `lib/`, with the garments that it fits.
+const FITTING_LIBRARY: &str = "wardrobe/fitting.wgsl";
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct SourcePath(String);
 
@@ -28,9 +31,14 @@ impl SourcePath {
         &self.0
     }
 
+    /// Returns its folder under `shaders/`, which is empty for that folder itself.
+    pub fn folder(&self) -> &str {
+        self.0.rsplit_once('/').map_or("", |(folder, _)| folder)
+    }
+
     /// Whether it is in the shader library, whose built-in files are used where a folder lacks them.
     pub fn is_library(&self) -> bool {
-        self.0.starts_with("lib/")
+        self.0.starts_with("lib/") || self.0 == FITTING_LIBRARY
     }
 
     /// Whether the source is GLSL, going by its extension. Any other source is WGSL.

@@ -16,7 +16,7 @@ use super::tube_grid::GridDetail;
 use super::uniforms::Counters;
 use crate::draft::Draft;
 use crate::picture::Picture;
-use crate::program::{CompilePlan, GlyphCanvas, Language, Stroke, translate};
+use crate::program::{CompilePlan, GlyphCanvas, Language, MadeLines, SpotTrace, Stroke, translate};
 use crate::render::{
     Answer, BaselineFrame, ChangedField, JobHandler, KernelSet, KnobOverride, Method, Plots,
     Product, Quality, Report, Request, Sampling, Shot, Stop, WorkCounts,
@@ -140,6 +140,21 @@ impl JobHandler for GpuHandler<'_> {
 
     fn lay_out(&mut self, phase: f32) -> Result<Option<Arc<RigLayout>>, Stop> {
         Ok(self.cached.program.lay_out(self.draft, phase)?.map(Arc::new))
+    }
+
+    fn trace_spot(&mut self, phase: f32, point_m: Vec3, pixel_m: f32) -> Result<SpotTrace, Stop> {
+        let (tracer, program) = self.cached.tracer(self.draft)?;
+        Ok(tracer.trace(program, self.draft, phase, point_m, pixel_m)?)
+    }
+
+    fn trace_lines(
+        &mut self,
+        phase: f32,
+        points_m: Vec<Vec3>,
+        pixel_m: f32,
+    ) -> Result<MadeLines, Stop> {
+        let (tracer, program) = self.cached.tracer(self.draft)?;
+        Ok(tracer.made_lines(program, self.draft, phase, &points_m, pixel_m)?)
     }
 
     fn prepare(&mut self, kernels: KernelSet) -> Result<(), Stop> {

@@ -7,7 +7,7 @@ use super::pipelines::Pipelines;
 use super::poses::PoseCache;
 use crate::diagnostic::Fallible;
 use crate::draft::Draft;
-use crate::program::{CompilePlan, Program, ProgramMode};
+use crate::program::{CodeTracer, CompilePlan, Program, ProgramMode};
 
 /// With this many, an undo or a return to a recent session or figure compiles nothing.
 const PROGRAMS_KEPT: usize = 8;
@@ -17,9 +17,19 @@ pub struct CachedProgram {
     pub pipelines: Pipelines,
     pub pacing: Pacing,
     pub poses: PoseCache,
+    /// The code as it was last compiled for tracing, if it has been.
+    tracer: Option<CodeTracer>,
     /// How long the program took to build, until a report has said so. A cancelled job has no
     /// report.
     pub unreported_build_time: Option<Duration>,
+}
+
+impl CachedProgram {
+    /// Returns the tracer for a draft that this live program serves, and the program.
+    pub fn tracer(&mut self, draft: &Draft) -> Fallible<(&CodeTracer, &Program)> {
+        let kept = self.tracer.take().filter(|tracer| tracer.has_texts_of(draft));
+        Ok((self.tracer.insert(kept.map_or_else(|| CodeTracer::new(draft), Ok)?), &self.program))
+    }
 }
 
 /// The cached programs, with the most recently used first.
@@ -62,6 +72,7 @@ impl ProgramCache {
             program,
             pacing: Pacing::default(),
             poses: PoseCache::default(),
+            tracer: None,
             unreported_build_time: Some(started.elapsed()),
         })
     }

@@ -45,6 +45,11 @@ impl Lowering<'_> {
         self.word_count(body.type_of(handle, self.module))?;
         self.reserve(0)?;
         let words = self.lower(body, handle)?;
+        let words = self.marked_as_vector(body, handle, words);
+        // Such an expression has no place among the statements, so its marked copy serves only this use.
+        if body.is_marked && body.function.expressions[handle].needs_pre_emit() {
+            return Ok(words);
+        }
         Ok(body.values[handle.index()].insert(words).clone())
     }
 
@@ -147,7 +152,7 @@ impl Lowering<'_> {
     }
 
     /// Copies `length` words from behind a pointer.
-    fn load(&mut self, pointer: Addr, length: u32) -> Addrs {
+    pub fn load(&mut self, pointer: Addr, length: u32) -> Addrs {
         let known = self.known.get(&pointer).copied();
         let op = |offset, to| match known {
             Some(first) => Op::Copy { to, from: first + offset },

@@ -8,13 +8,13 @@ use naga::{
     SwitchCase, SwitchValue, TypeInner,
 };
 
-use super::{Addr, Addrs, Bytecode, LoweredFn, Op, Region, Unsupported};
+use super::{Addr, Addrs, Bytecode, LoweredFn, MarkKind, Op, Region, TraceMark, Unsupported};
 use crate::limits;
 
 pub type Lowered<T> = Result<T, Unsupported>;
 
-/// The state of lowering one module. Its other methods are in `expressions`, `operators` and
-/// `math`.
+/// The state of lowering one module. Its other methods are in `expressions`, `operators`, `math` and
+/// `marks`.
 pub struct Lowering<'a> {
     pub module: &'a Module,
     info: &'a ModuleInfo,
@@ -30,6 +30,8 @@ pub struct Lowering<'a> {
     pub known: HashMap<Addr, u32>,
     /// The source that is being lowered, for error messages.
     pub span: Span,
+    /// Whether the function at a span is one to mark. With `None`, the bytecode gets no marks.
+    is_marked: Option<&'a dyn Fn(Span) -> bool>,
 }
 
 /// The state of lowering one function.
@@ -41,6 +43,7 @@ pub struct FnState<'a> {
     /// The addresses of the scalars of each expression lowered so far. Many expressions, such as
     /// swizzles, only rearrange the addresses of others, and need no operation.
     pub values: Vec<Option<Addrs>>,
+    pub is_marked: bool,
     result: Region,
     /// The jumps out of the innermost loop or switch, whose targets are not known yet.
     breaks: Vec<usize>,
@@ -57,9 +60,30 @@ impl Bytecode {
         entries: &[&str],
         hosts: &[&str],
     ) -> Lowered<Self> {
+        Self::lower_marked(module, info, entries, hosts, None)
+    }
+
+    /// Does the same, and marks the code of each function whose span `is_marked` accepts.
+    pub fn lower_marked(
+        module: &Module,
+        info: &ModuleInfo,
+        entries: &[&str],
+        hosts: &[&str],
+        is_marked: Option<&dyn Fn(Span) -> bool>,
+    ) -> Lowered<Self> {
         let (bytecode, functions, globals, constants, known, span) = Default::default();
-        let mut this =
-            Lowering { module, info, hosts, bytecode, functions, globals, constants, known, span };
+        let mut this = Lowering {
+            module,
+            info,
+            hosts,
+            bytecode,
+            functions,
+            globals,
+            constants,
+            known,
+            span,
+            is_marked,
+        };
         for (handle, function) in module.functions.iter() {
             if let Some(name) = function.name.as_deref().filter(|name| entries.contains(name)) {
                 let lowered = this.function(handle)?;
@@ -174,6 +198,11 @@ impl Lowering<'_> {
         Ok(region)
     }
 
+    pub fn emit_mark(&mut self, span: Span, kind: MarkKind) {
+        self.emit(Op::Mark(self.bytecode.marks.len() as u32));
+        self.bytecode.marks.push(TraceMark { span, kind });
+    }
+
     /// Emits an operation, and returns its index.
     fn emit(&mut self, op: Op) -> usize {
         self.bytecode.ops.push(op);
@@ -212,8 +241,25 @@ impl Lowering<'_> {
         let lowered = LoweredFn { start: self.next_index(), arguments: all_arguments, result };
         let (locals, breaks, continues) = Default::default();
         let (info, values) = (&self.info[handle], vec![None; function.expressions.len()]);
-        let mut body =
-            FnState { function, info, arguments, locals, values, result, breaks, continues };
+        let span = self.module.functions.get_span(handle);
+        let is_marked = self.is_marked.is_some_and(|is_marked| is_marked(span));
+        let mut body = FnState {
+            function,
+            info,
+            arguments,
+            locals,
+            values,
+            is_marked,
+            result,
+            breaks,
+            continues,
+        };
+        if self.is_marked.is_some() {
+            self.emit_mark(
+                span,
+                MarkKind::Function { name: function.name.clone().unwrap_or_default() },
+            );
+        }
         for (_, local) in function.local_variables.iter() {
             let region = self.reserve(self.words_in(local.ty)?)?;
             let zeros = vec![self.constant(0); region.count as usize];
@@ -222,6 +268,7 @@ impl Lowering<'_> {
             body.locals.push(region);
             self.bytecode.locals.push(region);
         }
+        self.mark_first_values(&mut body, span)?;
         let name = function.name.as_deref();
         if let Some(index) = self.hosts.iter().position(|&listed| Some(listed) == name) {
             self.emit(Op::HostCall { function: index as u32, arguments: all_arguments });
@@ -236,7 +283,8 @@ impl Lowering<'_> {
     fn block(&mut self, body: &mut FnState, block: &Block) -> Lowered<()> {
         for (statement, &span) in block.span_iter() {
             self.span = span;
-            self.statement(body, statement)?;
+            self.mark_statement(body, statement, span);
+            self.statement(body, statement, span)?;
         }
         Ok(())
     }
@@ -246,12 +294,14 @@ impl Lowering<'_> {
         self.emit(Op::JumpUnless { condition, target: 0 })
     }
 
-    fn statement(&mut self, body: &mut FnState, statement: &Statement) -> Lowered<()> {
+    fn statement(&mut self, body: &mut FnState, statement: &Statement, span: Span) -> Lowered<()> {
         match *statement {
             Statement::Emit(ref range) => {
                 for handle in range.clone() {
                     self.span = body.function.expressions.get_span(handle);
-                    self.value(body, handle)?;
+                    self.mark_expression(body, handle);
+                    let words = self.value(body, handle)?;
+                    self.mark_named(body, handle, words);
                 }
             }
             Statement::Block(ref inner) => self.block(body, inner)?,
@@ -285,16 +335,19 @@ impl Lowering<'_> {
             Statement::Continue => body.continues.push(self.emit(Op::Jump(0))),
             Statement::Return { value } => {
                 let words = value.map_or(Ok(Vec::new()), |value| self.value(body, value))?;
+                let words = self.marked_as_stored(body, words, span);
                 self.copy(&words, body.result);
                 self.emit(Op::Return);
             }
-            Statement::Store { pointer, value } => {
-                let (pointer, words) = (self.value(body, pointer)?[0], self.value(body, value)?);
+            Statement::Store { pointer: target, value } => {
+                let (pointer, words) = (self.value(body, target)?[0], self.value(body, value)?);
+                let words = self.marked_as_stored(body, words, span);
                 let store = |(offset, from)| Op::Store { from, pointer, offset };
                 match self.known.get(&pointer) {
                     Some(&first) => self.copy(&words, Region { first, count: words.len() as u32 }),
                     None => self.bytecode.ops.extend((0..).zip(words).map(store)),
                 }
+                self.mark_written(body, target)?;
             }
             Statement::Call { function, ref arguments, result } => {
                 let lowered = self.function(function)?;
@@ -305,8 +358,11 @@ impl Lowering<'_> {
                 if let Some(result) = result {
                     let kept = self.reserve(lowered.result.count)?;
                     self.copy(&lowered.result.addresses(), kept);
-                    body.values[result.index()] = Some(kept.addresses());
+                    let words = self.marked_as_vector(body, result, kept.addresses());
+                    body.values[result.index()] = Some(words.clone());
+                    self.mark_named(body, result, words);
                 }
+                arguments.iter().try_for_each(|&argument| self.mark_written(body, argument))?;
             }
             _ => return self.unsupported("this statement"),
         }

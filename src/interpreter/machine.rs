@@ -4,18 +4,22 @@ use std::cmp::Reverse;
 
 use naga::Span;
 
-use super::{Bytecode, Op};
+use super::{Bytecode, Op, Tape};
 use crate::limits;
 
 /// The memory of one run of some bytecode. Globals keep their values from call to call.
+#[derive(Clone)]
 pub struct Machine<'a> {
     pub(super) bytecode: &'a Bytecode,
     pub(super) memory: Vec<u32>,
     /// The first index that was out of bounds.
     pub out_of_bounds: Option<IndexOutOfBounds>,
+    /// What marked bytecode has done. It stays empty for any other.
+    pub tape: Tape,
 }
 
 /// An index past the end of a vector, matrix or array of `count` items.
+#[derive(Clone)]
 pub struct IndexOutOfBounds {
     pub index: i32,
     pub count: u32,
@@ -29,7 +33,12 @@ pub struct EndlessLoop(pub Span);
 impl Bytecode {
     /// Returns a machine whose memory is in its initial state.
     pub fn start(&self) -> Machine<'_> {
-        Machine { bytecode: self, memory: self.initial_memory.clone(), out_of_bounds: None }
+        Machine {
+            bytecode: self,
+            memory: self.initial_memory.clone(),
+            out_of_bounds: None,
+            tape: Tape::default(),
+        }
     }
 }
 
@@ -49,9 +58,25 @@ impl Machine<'_> {
         arguments: &[u32],
         on_host_call: &mut dyn FnMut(usize, &[u32]),
     ) -> Result<Vec<u32>, EndlessLoop> {
+        match self.bytecode.marks.is_empty() {
+            true => self.run::<false>(entry, arguments, on_host_call),
+            false => self.run::<true>(entry, arguments, on_host_call),
+        }
+    }
+
+    fn run<const IS_TAPED: bool>(
+        &mut self,
+        entry: &str,
+        arguments: &[u32],
+        on_host_call: &mut dyn FnMut(usize, &[u32]),
+    ) -> Result<Vec<u32>, EndlessLoop> {
+        let steps = if IS_TAPED { limits::TRACED_STEPS } else { limits::INTERPRETER_STEPS };
         let Some(function) = self.bytecode.entries.get(entry) else { return Ok(Vec::new()) };
         let (ops, memory) = (self.bytecode.ops.as_slice(), self.memory.as_mut_slice());
         function.arguments.fill(memory, arguments);
+        if IS_TAPED {
+            self.tape.begin(function.arguments.range(), memory);
+        }
         macro_rules! at {
             ($address:expr) => {
                 memory[$address as usize]
@@ -62,9 +87,12 @@ impl Machine<'_> {
         // half of the steps, it is the one in the shallowest call, and there the one that ends
         // last.
         let mut outermost_loop = None;
-        for step in 0..limits::INTERPRETER_STEPS {
+        for step in 0..steps {
             let op = &ops[next as usize];
             next = next.wrapping_add(1);
+            if IS_TAPED {
+                self.tape.record(op, memory, self.bytecode);
+            }
             match *op {
                 Op::Copy { to, from } => at!(to) = at!(from),
                 Op::Unary { to, from, apply, .. } => at!(to) = apply(at!(from)),
@@ -78,7 +106,7 @@ impl Machine<'_> {
                 Op::Store { from, pointer, offset } => at!(at!(pointer) + offset) = at!(from),
                 Op::JumpUnless { condition, .. } if at!(condition) != 0 => {}
                 Op::Jump(target) | Op::JumpUnless { target, .. } => {
-                    if step >= limits::INTERPRETER_STEPS / 2 && target < next {
+                    if step >= steps / 2 && target < next {
                         let this_loop = (Reverse(call_stack.len()), next);
                         outermost_loop = outermost_loop.max(Some(this_loop));
                     }
@@ -89,11 +117,16 @@ impl Machine<'_> {
                     let index = at!(index).cast_signed();
                     self.out_of_bounds.get_or_insert(IndexOutOfBounds { index, count, span });
                 }
-                Op::CheckIndex { .. } => {}
+                Op::CheckIndex { .. } | Op::Mark(_) => {}
                 Op::Call(start) => call_stack.push(std::mem::replace(&mut next, start)),
                 Op::Return => match call_stack.pop() {
                     Some(after_call) => next = after_call,
-                    None => return Ok(memory[function.result.range()].to_vec()),
+                    None => {
+                        if IS_TAPED {
+                            self.tape.end(function.result.range());
+                        }
+                        return Ok(memory[function.result.range()].to_vec());
+                    }
                 },
                 Op::HostCall { function, arguments } => {
                     on_host_call(function as usize, &memory[arguments.range()])

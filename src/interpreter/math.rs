@@ -93,6 +93,34 @@ impl Lowering<'_> {
                 let back = self.float(Multiply, &along, &factor);
                 self.math(Fma, first, &[back, normal.clone(), ray.clone()])?
             }
+            (Refract, [ray, normal, ratio]) => {
+                let (along, one) = (self.dot(kind, ray, normal), self.number(1.0));
+                let [along_squared, ratio_squared] =
+                    [&along, ratio].map(|it| self.float(Multiply, it, it));
+                let across = self.float(Subtract, &one, &along_squared);
+                let bent = self.float(Multiply, &ratio_squared, &across);
+                let (square, zero) = (self.float(Subtract, &one, &bent), self.constant(0));
+                let root = self.map(&square, ScalarOp::Math(Sqrt, kind));
+                let back = self.math(Fma, first, &[ratio.clone(), along, root])?;
+                let [onward, back] =
+                    [(ratio, ray), (&back, normal)].map(|(a, b)| self.float(Multiply, a, b));
+                let (refracted, is_reflected) =
+                    (self.float(Subtract, &onward, &back), self.float(Less, &square, &[zero]));
+                self.select(&is_reflected, &refracted, &[zero])
+            }
+            (Unpack4x8unorm, [word]) => {
+                let (shifts, mask, most) = (
+                    [0, 8, 16, 24].map(|it| self.constant(it)),
+                    self.constant(255),
+                    self.number(255.0),
+                );
+                let shifted =
+                    self.zip(word, &shifts, ScalarOp::Binary(BinaryOperator::ShiftRight, kind));
+                let bytes =
+                    self.zip(&shifted, &[mask], ScalarOp::Binary(BinaryOperator::And, kind));
+                let bytes = self.map(&bytes, ScalarOp::Convert(kind, ScalarKind::Float));
+                self.float(Divide, &bytes, &most)
+            }
             (FaceForward, [normal, ray, reference]) => {
                 let (along, zero) = (self.dot(kind, ray, reference), self.constant(0));
                 let (faces, flipped) =

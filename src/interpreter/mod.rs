@@ -12,6 +12,9 @@
 //! `symbolic` runs a call on unknown arguments instead. Its result is a [`Graph`] of the operations
 //! that the call would do, which `program::optimize` works on.
 //!
+//! Bytecode may be lowered with `marks`, which say what code each operation comes from. A machine then keeps a
+//! `tape` of every float that it computes, from which `program::trace` finds the lines that made a result.
+//!
 //! WGSL has no recursion, so there is no stack of values: every value has a fixed *address*, which
 //! is an index into one array of words. A vector, matrix, array or struct is its scalars in order,
 //! with no padding, and a pointer is a word that holds an address.
@@ -24,11 +27,13 @@ mod expressions;
 mod graph;
 mod lowering;
 mod machine;
+mod marks;
 mod math;
 mod operators;
 mod scalar_op;
 mod simd;
 mod symbolic;
+mod tape;
 #[cfg(test)]
 mod tests;
 
@@ -38,10 +43,12 @@ use naga::Span;
 
 pub use graph::{Graph, Node, NodeId};
 pub use machine::{EndlessLoop, IndexOutOfBounds, Machine};
+pub use marks::{MarkKind, TraceMark, TracedVariable, ValueShape};
 use scalar_op::BinaryFn;
 pub use scalar_op::ScalarOp;
 pub use simd::LANES;
 pub use symbolic::SymbolicRun;
+pub use tape::{Tape, TapeEvent, TapeNode, TapedHostCall};
 
 /// The index of one word of memory.
 type Addr = u32;
@@ -68,6 +75,8 @@ enum Op {
     CheckIndex { index: Addr, count: u32 },
     // `function` is an index into the list of host functions that lowering was given.
     HostCall { function: u32, arguments: Region },
+    // `Mark` holds an index into the bytecode's marks, and only a tape heeds it.
+    Mark(u32),
 }
 
 /// A function's first operation, and where its arguments and its result are in memory.
@@ -115,6 +124,7 @@ pub struct Bytecode {
     loop_spans: HashMap<u32, Span>,
     /// The source of each indexing expression, by the index of the operation after its check.
     index_spans: HashMap<u32, Span>,
+    pub marks: Vec<TraceMark>,
 }
 
 /// A construct that WGSL allows but that the interpreter cannot run.

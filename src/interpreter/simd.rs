@@ -176,7 +176,7 @@ impl SimdMachine<'_> {
                     lanes = lanes.jump(|_| RETURNED);
                     continue;
                 }
-                Op::HostCall { .. } | Op::CheckIndex { .. } => continue,
+                Op::HostCall { .. } | Op::CheckIndex { .. } | Op::Mark(_) => continue,
             };
             // Only the active lanes take the result.
             let old = &mut memory[to as usize];

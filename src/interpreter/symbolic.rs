@@ -227,7 +227,7 @@ impl<'a> SymbolicRun<'a> {
                 path.memory = self.run(start, memory)?;
                 return Ok(None);
             }
-            Op::CheckIndex { .. } => return Ok(None),
+            Op::CheckIndex { .. } | Op::Mark(_) => return Ok(None),
             Op::HostCall { .. } => return Err(Untraceable::HostCall),
         };
         path.memory.set(to, value);

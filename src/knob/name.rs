@@ -92,3 +92,39 @@ pub fn why_invalid(name: &str) -> Option<&'static str> {
         None
     }
 }
+
+/// The functions and types of GLSL that WGSL does not have under the same name.
+pub const GLSL_BUILT_INS: [&str; 28] = [
+    "mod",
+    "inverse",
+    "inversesqrt",
+    "float",
+    "int",
+    "uint",
+    "void",
+    "mat2",
+    "mat3",
+    "mat4",
+    "ivec2",
+    "ivec3",
+    "ivec4",
+    "uvec2",
+    "uvec3",
+    "uvec4",
+    "bvec2",
+    "bvec3",
+    "bvec4",
+    "lessThan",
+    "lessThanEqual",
+    "greaterThan",
+    "greaterThanEqual",
+    "equal",
+    "notEqual",
+    "faceforward",
+    "floatBitsToUint",
+    "uintBitsToFloat",
+];
+
+pub fn is_glsl_built_in(name: &str) -> bool {
+    GLSL_BUILT_INS.contains(&name)
+}

@@ -13,10 +13,15 @@ use crate::render::Stop;
 const TUCK_SHARE: f32 = 0.006;
 
 /// Moves the vertices of `wearer` that lie within a part which is not held. `field` is the wearer's alone.
-pub fn tuck_covered(field: &mut FieldProbe, wearer: &mut Geometry, size_m: f32) -> Result<(), Stop> {
+pub fn tuck_covered(
+    field: &mut FieldProbe,
+    wearer: &mut Geometry,
+    size_m: f32,
+) -> Result<(), Stop> {
     let (draft, depth_m) = (field.draft, TUCK_SHARE * size_m);
     let pieces = &draft.figure.outfit.pieces;
-    let covers = |&piece: &usize| pieces[piece].figure.settings.worn.as_ref().is_none_or(|it| !it.held);
+    let covers =
+        |&piece: &usize| pieces[piece].figure.settings.worn.as_ref().is_none_or(|it| !it.held);
     let covering = Vec::from_iter((1..pieces.len()).filter(covers));
     if covering.is_empty() {
         return Ok(());
@@ -26,7 +31,9 @@ pub fn tuck_covered(field: &mut FieldProbe, wearer: &mut Geometry, size_m: f32) 
     let tucked = |(at_m, normal): (&Vec3, &Vec3)| at_m - normal * depth_m;
     let tucked_m = Vec::from_iter(positions_m.iter().zip(&wearer.normals).map(tucked));
     let within_m = field.raw_values(&tucked_m)?;
-    for (at, position_m) in positions_m.iter_mut().enumerate().filter(|(at, _)| to_cover_m[*at] < 0.0) {
+    for (at, position_m) in
+        positions_m.iter_mut().enumerate().filter(|(at, _)| to_cover_m[*at] < 0.0)
+    {
         // A finger or an ear is too thin for the whole depth.
         *position_m = position_m.lerp(tucked_m[at], (-within_m[at] / depth_m).clamp(0.0, 1.0));
     }

@@ -9,6 +9,7 @@ use super::host::program::Program;
 use super::link::fold::{self, Binding, ProgramMode};
 use super::link::live_literals::{self, LiveLiterals};
 use super::link::parts::{LinkedPart, PLACED_WORDS};
+use super::link::piece::PieceLinker;
 use super::link::rig_struct::{self, RigStruct};
 use super::link::{contract, engine, loops, name_space};
 use super::lints::{divisions::DivisionLint, units};
@@ -33,6 +34,29 @@ struct CheckedPieces {
     warnings: Vec<Diagnostic>,
 }
 
+impl CheckedPieces {
+    /// Returns what the linked module calls each piece's rigs.
+    fn rig_names(&self) -> Vec<String> {
+        let mut names =
+            Vec::from_iter(self.rig.iter().flat_map(RigStruct::function_names).cloned());
+        for LinkedPart { piece, rig, .. } in &self.parts {
+            names.extend(rig.function_names().map(|name| name_space::prefix(*piece) + name));
+        }
+        names
+    }
+}
+
+/// The rigs, the whole field and the whole painter as marked bytecode, with the listing that its marks point into.
+pub(super) struct TracedCode {
+    pub bytecode: Bytecode,
+    pub listing: Listing,
+}
+
+impl TracedCode {
+    pub const FIELD: &str = "mq_figure";
+    pub const PAINT: &str = "mq_paint_at";
+}
+
 /// Every piece and the engine's kernels, as one valid module.
 struct LinkedModule {
     module: Module,
@@ -44,7 +68,7 @@ struct LinkedModule {
 }
 
 impl CompilePlan<'_> {
-    /// Runs naga on the author's code, and returns the checked program or the first error.
+    /// Runs naga on the author's code, and returns the checked program or its errors.
     pub fn compile(&self) -> Fallible<Program> {
         let figure = self.pieces[0].sources.figure;
         let mut checked = self.check_pieces()?;
@@ -82,11 +106,49 @@ impl CompilePlan<'_> {
         })
     }
 
+    /// Compiles the figure with no kernels, to be traced on the CPU.
+    pub(super) fn compile_traced(&self) -> Fallible<TracedCode> {
+        let (checked, figure) = (self.check_pieces()?, self.pieces[0].sources.figure);
+        let linked = self.link(
+            &checked,
+            self.pieces[0].bindings(),
+            LiveLiterals::default(),
+            engine::traced,
+        )?;
+        let (rigs, is_authored) = (checked.rig_names(), |span| linked.listing.is_authored(span));
+        let lower = |entries: &[&str]| {
+            let loaders = [fold::LOADER, rig_struct::LOADER];
+            let names = Vec::from_iter(
+                rigs.iter().map(String::as_str).chain(loaders).chain(entries.iter().copied()),
+            );
+            Bytecode::lower_marked(
+                &linked.module,
+                &linked.info,
+                &names,
+                HostCall::NAMES,
+                Some(&is_authored),
+            )
+        };
+        // A painter that cannot run on the CPU costs only the trace of the colour.
+        let bytecode =
+            lower(&[TracedCode::FIELD, TracedCode::PAINT]).or_else(|_| lower(&[TracedCode::FIELD]));
+        let bytecode = bytecode.map_err(|Unsupported { what, span }| {
+            blame([span], &linked.listing, figure)
+                .error(format!("A spot cannot be followed through {what}."))
+        })?;
+        Ok(TracedCode { bytecode, listing: linked.listing })
+    }
+
     /// Checks and lints each piece alone, and gives each part its place among the layout's words.
     fn check_pieces(&self) -> Fallible<CheckedPieces> {
         let (mut all, mut words) = (CheckedPieces::default(), 0);
-        for (piece, linker) in self.pieces.iter().enumerate() {
-            let checked = linker.check_unfolded()?;
+        let results = Vec::from_iter(self.pieces.iter().map(PieceLinker::check_unfolded));
+        let errors = results.iter().filter_map(|result| result.as_ref().err().cloned());
+        Diagnostic::joined(errors).map_or(Ok(()), Err)?;
+        for (piece, (linker, checked)) in
+            self.pieces.iter().zip(results.into_iter().flatten()).enumerate()
+        {
+            all.warnings.extend(linker.sources.glsl.iter().flat_map(|glsl| glsl.warnings.clone()));
             all.warnings.extend(units::warnings(&checked, &linker.draft.figure));
             let rig = checked.rig.clone();
             all.divisions.push(DivisionLint::new(checked));
@@ -137,19 +199,20 @@ impl CompilePlan<'_> {
             let free_slot = self.draft.figure.coded_knob_count();
             let live = LiveLiterals::new(&self.draft.figure, &self.live_sources, free_slot);
             // This fails if WGSL needs a literal as a constant, and the tokens did not show that.
-            let linked = self.link(checked, wearer.bindings(), live);
+            let linked = self.link(checked, wearer.bindings(), live, engine::kernels);
             if let Some(linked) = linked.or_log("read numbers from the buffer") {
                 return Ok(linked);
             }
         }
-        let linked = self.link(checked, wearer.bindings(), LiveLiterals::default());
+        let linked =
+            self.link(checked, wearer.bindings(), LiveLiterals::default(), engine::kernels);
         if linked.is_ok() || self.mode == ProgramMode::Live {
             return linked;
         }
         // Folding can expose an error, such as a division by zero, in code that never runs.
         let draft = checked.divisions[0].with_safe_divisors(&wearer.draft);
         let bindings = wearer.fold_where_possible(&draft, &mut checked.warnings);
-        self.link(checked, bindings, LiveLiterals::default())
+        self.link(checked, bindings, LiveLiterals::default(), engine::kernels)
     }
 
     /// Joins the wearer, its parts and the engine's kernels into one listing, and compiles that.
@@ -158,6 +221,7 @@ impl CompilePlan<'_> {
         checked: &CheckedPieces,
         bindings: Vec<Binding>,
         mut live_literals: LiveLiterals,
+        engine_code: engine::EngineCode,
     ) -> Fallible<LinkedModule> {
         let CheckedPieces { rig, parts, divisions, .. } = checked;
         let (wearer, indexes) = (&self.pieces[0], self.source_indexes());
@@ -173,7 +237,7 @@ impl CompilePlan<'_> {
         let calls = String::from_iter(inner_loaders.map(|name| format!("    {name}();\n")));
         let loaders = fold::loader(&draft, &bindings, 0, &calls);
         let worn = engine::WornParts { figure: &self.draft.figure, parts, words: None };
-        listing.push_generated(&engine::kernels(&indexes, rig.as_ref(), worn, &loaders));
+        listing.push_generated(&engine_code(&indexes, rig.as_ref(), worn, &loaders));
 
         let mut module = wearer.parse(&listing)?;
         module.entry_points.retain(|entry| entry.name.starts_with(ENGINE_PREFIX));
@@ -222,11 +286,7 @@ impl CompilePlan<'_> {
 impl LinkedModule {
     /// Lowers the functions that always run on the CPU to the interpreter's bytecode.
     fn lower_rigs_and_glyph(&self, checked: &CheckedPieces, figure: &Figure) -> Fallible<Bytecode> {
-        let mut names =
-            Vec::from_iter(checked.rig.iter().flat_map(RigStruct::function_names).cloned());
-        for LinkedPart { piece, rig, .. } in &checked.parts {
-            names.extend(rig.function_names().map(|name| name_space::prefix(*piece) + name));
-        }
+        let names = checked.rig_names();
         let names = Vec::from_iter(names.iter().map(String::as_str).chain([fold::LOADER, "glyph"]));
         let bytecode = Bytecode::lower(&self.module, &self.info, &names, HostCall::NAMES);
         bytecode.map_err(|Unsupported { what, span }| {

@@ -32,6 +32,8 @@
 //! `plan` and `compile` drive the stages. [`CompilePlan::new`] only reads tokens, so it is cheap
 //! and safe anywhere. [`CompilePlan::compile`] runs naga on the author's code, which can overflow
 //! the stack, so the studio and the commands call it only in the child process that draws.
+//!
+//! `trace` comes after them all. It compiles a figure once more, to find the lines that make a point of its surface.
 
 mod compile;
 mod export;
@@ -45,6 +47,7 @@ mod plan;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod trace;
 
 #[cfg(feature = "under-test")]
 pub use export::back_ends;
@@ -64,4 +67,5 @@ pub use plan::CompilePlan;
 #[cfg(feature = "window")]
 pub use syntax::literal;
 #[cfg(feature = "window")]
-pub use syntax::{lexer, numbers};
+pub use syntax::numbers;
+pub use trace::{CodeTracer, MadeLines, SourceLine, SpotTrace};

@@ -14,7 +14,7 @@ use super::samples::Plots;
 use super::shot::{BaselineFrame, Sampling, Shot};
 use crate::knob::Value;
 use crate::picture::Picture;
-use crate::program::{GlyphCanvas, Language, Stroke};
+use crate::program::{GlyphCanvas, Language, MadeLines, SpotTrace, Stroke};
 use crate::rig::RigLayout;
 use crate::view::Measure;
 
@@ -64,10 +64,12 @@ macro_rules! jobs {
 }
 
 jobs! {
-    // These three need only the program.
+    // These five need only the program.
     listing: Listing { phase: f32, language: Language } -> String;
     check_back_ends: BackEnds -> ();
     lay_out: LayOut { phase: f32 } -> Option<Arc<RigLayout>>;
+    trace_spot: TraceSpot { phase: f32, point_m: Vec3, pixel_m: f32 } -> SpotTrace;
+    trace_lines: TraceLines { phase: f32, points_m: Vec<Vec3>, pixel_m: f32 } -> MadeLines;
 
     // These three need the GPU too.
     prepare: Prepare { kernels: KernelSet } -> ();
@@ -93,6 +95,8 @@ impl Job {
         match self {
             Self::Listing { phase, .. }
             | Self::LayOut { phase }
+            | Self::TraceSpot { phase, .. }
+            | Self::TraceLines { phase, .. }
             | Self::RoughProbe { phase, .. }
             | Self::Measure { phase }
             | Self::RoughMeasure { phase }

@@ -12,7 +12,7 @@ use super::{
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
 use crate::picture::{self, Picture};
-use crate::program::{GlyphCanvas, Language, Stroke};
+use crate::program::{GlyphCanvas, Language, MadeLines, SpotTrace, Stroke};
 use crate::rig::RigLayout;
 use crate::view::Measure;
 
@@ -53,6 +53,39 @@ impl Renderer {
     /// Runs the figure's rig. The layout is empty if it has none. This needs no GPU.
     pub fn lay_out(&mut self, draft: &Draft, phase: f32) -> Result<Arc<RigLayout>, Stop> {
         Ok(self.ask(draft, Method::Live, Job::lay_out(phase))?.product.unwrap_or_default())
+    }
+
+    /// Says what code makes the surface nearest to a point. The painter is told that a pixel is `pixel_m` wide. This
+    /// needs no GPU.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub fn trace_spot(
+        &mut self,
+        draft: &Draft,
+        phase: f32,
+        point_m: Vec3,
+        pixel_m: f32,
+    ) -> Answered<SpotTrace> {
+        self.ask(draft, Method::Live, Job::trace_spot(phase, point_m, pixel_m))
+    }
+
+    /// Returns the lines of code that have a part in each of some points of the surface. This needs no GPU.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
+    pub fn trace_lines(
+        &mut self,
+        draft: &Draft,
+        phase: f32,
+        points_m: Vec<Vec3>,
+        pixel_m: f32,
+    ) -> Result<MadeLines, Stop> {
+        Ok(self.ask(draft, Method::Live, Job::trace_lines(phase, points_m, pixel_m))?.product)
+    }
+
+    /// Compiles the figure and runs its rig, and returns the warnings of that. This needs no GPU.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub fn code_warnings(&mut self, draft: &Draft) -> Result<Vec<Diagnostic>, Stop> {
+        let Answer { product, mut report } = self.ask(draft, Method::Folded, Job::lay_out(0.0))?;
+        report.warnings.extend(product.iter().flat_map(|layout| layout.warnings.clone()));
+        Ok(report.warnings)
     }
 
     /// Compiles kernels now, so that a later picture need not wait for them.

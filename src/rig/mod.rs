@@ -59,9 +59,7 @@ pub use shapes::PlacedShape;
 #[cfg(feature = "window")]
 pub use shapes::ShapePlace;
 pub use solids::Solid;
-#[cfg(feature = "window")]
-pub use tube::Station;
-pub use tube::Tube;
+pub use tube::{Station, Tube};
 
 /// Everything that `rig()` made for one pose, in the figure's space.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

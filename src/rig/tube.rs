@@ -68,6 +68,11 @@ pub struct Station {
 }
 
 impl Station {
+    /// Whether two stations in a row are so near that the second is left out.
+    pub fn coincide(a_m: Vec3, b_m: Vec3) -> bool {
+        a_m.distance(b_m) < LEAST_RADIUS_M
+    }
+
     /// Returns the direction in which `deep_m` is measured.
     pub fn up(&self) -> Vec3 {
         self.normal.cross(self.side)
@@ -79,7 +84,7 @@ impl Tube {
         for record in records.iter_mut().filter(|record| record.rest_m == Vec3::ZERO) {
             record.rest_m = record.position_m;
         }
-        records.dedup_by(|a, b| a.position_m.distance(b.position_m) < LEAST_RADIUS_M);
+        records.dedup_by(|a, b| Station::coincide(a.position_m, b.position_m));
         if let [only] = records[..] {
             // A single station becomes a tube of almost no length, which is just its two caps.
             let step_m = only.axis.normalize_or(Vec3::Z) * 2.0 * LEAST_RADIUS_M;

@@ -111,6 +111,7 @@ impl Game {
                     severity: Severity::Warning,
                     message: format!("The backdrop `{name}` cannot be shown. {}", error.message),
                     place: Some(place),
+                    ..error
                 }),
             }
             game.backdrop_names.push(name);

@@ -54,7 +54,7 @@ mod subject;
 pub mod watch;
 mod writer;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -85,7 +85,11 @@ pub struct WorkbenchFolder {
     state_folder: PathBuf,
     /// The files that the open session carries, which win over the folder's.
     carried: Option<Arc<CarriedFiles>>,
+    unsaved: UnsavedTexts,
 }
+
+/// The texts that an editor holds, by their files' absolute paths. They are read in place of those files.
+pub type UnsavedTexts = BTreeMap<PathBuf, Arc<str>>;
 
 impl WorkbenchFolder {
     /// Chooses the folder `given`; else the nearest with `knobs/`, upward from the session file
@@ -106,7 +110,13 @@ impl WorkbenchFolder {
             dirs::document_dir().or_else(home).unwrap_or_default().join("Maquette")
         };
         let root = given.map(Path::to_path_buf).or_else(|| starts.find_map(nearest));
-        Self { root: root.unwrap_or_else(documents), state_folder: state_folder(), carried: None }
+        let (carried, unsaved) = Default::default();
+        Self {
+            root: root.unwrap_or_else(documents),
+            state_folder: state_folder(),
+            carried,
+            unsaved,
+        }
     }
 
     /// Returns this workbench with another state folder than the system's usual one.
@@ -118,6 +128,21 @@ impl WorkbenchFolder {
     /// Returns this workbench with only the folder's files and the built-in ones.
     pub fn without_carried(&self) -> Self {
         Self { carried: None, ..self.clone() }
+    }
+
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub fn with_unsaved(&self, unsaved: UnsavedTexts) -> Self {
+        Self { unsaved, ..self.clone() }
+    }
+
+    /// Reads a knob file or a source, or the unsaved text that stands for it.
+    fn read_code(&self, path: &Path) -> Fallible<FigureFile> {
+        let typed = std::path::absolute(path).ok().and_then(|path| self.unsaved.get(&path));
+        let Some(text) = typed else { return read_user_file(path) };
+        Ok(FigureFile {
+            origin: FileOrigin::Folder,
+            file: TextFile::from_shared(Place::from_path(path).file, text.clone()),
+        })
     }
 
     pub fn carried(&self) -> Option<&Arc<CarriedFiles>> {
@@ -199,7 +224,7 @@ impl WorkbenchFolder {
         }
         let path = self.ron_path("grounds", name);
         if is_plain_name(name) && path.symlink_metadata().is_ok() {
-            return read_user_file(&path);
+            return self.read_code(&path);
         }
         let message =
             format!("There is no ground `{name}`, in {} or built in.", self.root.display());
@@ -260,7 +285,7 @@ impl FigureFiles for WorkbenchFolder {
         }
         let path = is_plain_name(figure).then(|| self.locate_knob_file(figure)).transpose()?;
         if let Some(path) = path.filter(|path| path.symlink_metadata().is_ok()) {
-            return read_user_file(&path);
+            return self.read_code(&path);
         }
         built_in::knob_file(figure).ok_or_else(|| {
             let hint = suggestion(figure, self.figure_names().iter().map(String::as_str));
@@ -279,6 +304,16 @@ impl FigureFiles for WorkbenchFolder {
         if is_session { self.rider_file(part) } else { self.knob_file(part) }
     }
 
+    fn sources_in(&self, folder: &str) -> Vec<SourcePath> {
+        let names = folder::entries(&self.root.join("shaders").join(folder))
+            .filter_map(|it| it.file_name().into_string().ok());
+        let paths = names.filter_map(|name| SourcePath::new(&format!("./{folder}/{name}")).ok());
+        let sources = BTreeSet::from_iter(
+            paths.filter(|path| path.is_glsl() || path.as_str().ends_with(".wgsl")),
+        );
+        sources.into_iter().take(limits::SOURCES_BESIDE).collect()
+    }
+
     fn clip_files(&self) -> Vec<(String, Fallible<FigureFile>)> {
         let carried = self.carried().into_iter().flat_map(|carried| carried.figure.clip_files());
         let own = self.clip_paths().into_iter().map(|(name, path)| (name, read_user_file(&path)));
@@ -292,7 +327,7 @@ impl FigureFiles for WorkbenchFolder {
         let path = self.source_path(source);
         let is_built_in = listed_by == FileOrigin::BuiltIn;
         if !is_built_in && names::is_taken_literally(source.as_str()) && path.exists() {
-            return read_user_file(&path);
+            return self.read_code(&path);
         }
         let fallback = built_in::figure_file(&source.in_folder());
         fallback.filter(|_| is_built_in || source.is_library()).ok_or_else(|| {

@@ -9,11 +9,12 @@ use syn::visit::{self, Visit};
 use crate::support::repository;
 
 /// Each room imports only from those before it.
-const ROOMS: &str = "limits diagnostic color text ron_file ron_comments knob picture view draft rig session \
-    interpreter program render gpu child workbench import pixel mesh board shaping meadow review export library \
+const ROOMS: &str = "limits diagnostic color text lexer ron_file ron_comments knob picture view draft rig session \
+    interpreter program render gpu child workbench language import pixel mesh board shaping meadow review export library \
     usage studio cli under_test";
 const STUDIO_ROOMS: &str = "model jobs widgets context panels pages app";
-const PROGRAM_STAGES: &str = "syntax messages glsl link lints export optimize host plan compile";
+const PROGRAM_STAGES: &str =
+    "syntax messages glsl link lints export optimize host plan compile trace";
 /// Rooms, and what they must not import although it comes before them.
 const FORBIDDEN: [(&str, &str); 2] =
     [("import pixel mesh board shaping meadow review export", "gpu child"), ("library", "child")];

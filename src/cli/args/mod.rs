@@ -22,7 +22,7 @@ pub use exports::{ExportCommand, MeshArgs, ReviewArgs, ShaderArgs, SpriteArgs, S
 pub use shaping::{FitArgs, VaryArgs};
 pub use shared::{BoardFlags, SharedFlag, ViewFlags, unused_warnings};
 pub use values::Assignment;
-use values::{assignment, distance_m, one_of, place_m, png_path, share, size_px};
+use values::{assignment, distance_m, one_of, place_m, png_path, point_m, share, size_px};
 
 /// Tune a figure's knobs, and see it at the sizes at which a player will.
 ///
@@ -85,6 +85,21 @@ pub enum CliCommand {
         subjects: Vec<String>,
         #[command(flatten)]
         view: ViewFlags,
+    },
+    /// Say which lines of code make the surface nearest to a point
+    Where {
+        subject: String,
+        /// The point, in metres
+        #[arg(long, value_name = "X,Y,Z", value_parser = point_m, allow_hyphen_values = true)]
+        at: glam::Vec3,
+        #[command(flatten)]
+        view: ViewFlags,
+    },
+    /// Serve an editor as its language server, on standard input and output
+    Lsp {
+        /// Some editors pass this, and it changes nothing
+        #[arg(long, hide = true)]
+        stdio: bool,
     },
     /// Write a session
     Save(SaveArgs),

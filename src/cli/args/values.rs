@@ -45,6 +45,16 @@ pub fn place_m(text: &str) -> Result<glam::DVec2, &'static str> {
     text.split_once(',').and_then(read).ok_or("write it as X,Y in metres, such as 120,-35.5")
 }
 
+pub fn point_m(text: &str) -> Result<glam::Vec3, &'static str> {
+    let numbers =
+        text.trim().trim_matches(['(', ')']).split(',').map(|it| it.trim().parse::<f32>().ok());
+    let numbers =
+        numbers.collect::<Option<Vec<_>>>().and_then(|all| <[f32; 3]>::try_from(all).ok());
+    let point_m =
+        numbers.map(glam::Vec3::from).filter(|it| it.is_finite() && it.abs().max_element() <= 1e4);
+    point_m.ok_or("write it as X,Y,Z in metres, such as 0,1.2,-0.25, with none over 10000")
+}
+
 pub fn share(text: &str) -> Result<f32, &'static str> {
     finite(text).ok().filter(|share| *share > 0.0).ok_or("expected a number above 0")
 }

@@ -15,9 +15,13 @@ const ARRIVED_SIDES: f32 = 0.05;
 /// Where following the field downhill from one point has led.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Approach {
-    Surface { at_m: Vec3 },
+    Surface {
+        at_m: Vec3,
+    },
     /// The field jumped up from `from_m`, which is its own value, on the way to where it promised a surface.
-    Bound { from_m: f32 },
+    Bound {
+        from_m: f32,
+    },
     Nothing,
 }
 
@@ -52,7 +56,8 @@ pub fn approach(
         let mut probed = probed.as_chunks::<7>().0.iter();
         open.retain_mut(|Descent { index, at_m, first_m }| {
             let Some(&[here_m, ref around @ ..]) = probed.next() else { return false };
-            let gradient = (Vec3::from_slice(around) - Vec3::from_slice(&around[3..])) / (2.0 * aside_m[0].x);
+            let gradient =
+                (Vec3::from_slice(around) - Vec3::from_slice(&around[3..])) / (2.0 * aside_m[0].x);
             // At the bottom of a valley the slopes of its two sides cancel, so the steepest is taken.
             let rise_m = around.iter().map(|it| (it - here_m).abs()).fold(0.0, f32::max);
             let away_m = here_m / gradient.length().max(rise_m / aside_m[0].x);

@@ -57,7 +57,8 @@ impl DenseGrid {
         }
         let (beside_thin, bound_values_m) = Default::default();
         let mut grid = Self { all, min, size, beside_thin, bound_values_m };
-        let valleys = grid.all.filtered(|cell| grid.is_valley(cell) && grid.crossing(cell).is_none());
+        let valleys =
+            grid.all.filtered(|cell| grid.is_valley(cell) && grid.crossing(cell).is_none());
         let approaches = approach(field, &valleys.middles_m(), side_m, 1.5)?;
         for (cell, found) in valleys.cells.iter().zip(approaches) {
             match found {

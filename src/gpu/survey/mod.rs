@@ -105,7 +105,8 @@ fn reaches_only_the_surface(near: &CellLevel, field: &mut RecordingField) -> Res
     if fills(field.stats.inside) {
         return Ok(true);
     }
-    let outermost = |way: Vec3| near.best(24, |it| near.middle_m(it).dot(way) - 2.0 * it.distance_m);
+    let outermost =
+        |way: Vec3| near.best(24, |it| near.middle_m(it).dot(way) - 2.0 * it.distance_m);
     let ways = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
     let starts_m = near.with_cells(ways.flat_map(outermost).collect()).middles_m();
     let approaches = approach(field, &starts_m, near.side_m, FALSE_REACH_SIDES)?;
@@ -356,7 +357,10 @@ mod tests {
             assert_size(&|p| 0.8 * shaft(p).min(p.distance(Vec3::Y) - 0.25), vec3(0.5, 1.25, 0.5));
         }
         let side = |p: Vec3, narrow: f32| ((p.xz() * narrow).length() - 0.3) / narrow;
-        assert_size(&|p| 0.5 * side(p, 1.0 + 0.4 * p.y).max(p.y.abs() - 0.6), vec3(0.79, 1.2, 0.79));
+        assert_size(
+            &|p| 0.5 * side(p, 1.0 + 0.4 * p.y).max(p.y.abs() - 0.6),
+            vec3(0.79, 1.2, 0.79),
+        );
         let sheet = |p: Vec3| (p.xy().abs() - vec2(0.4, 0.6)).max(Vec2::ZERO).extend(p.z).length();
         assert_size(&sheet, vec3(0.8, 1.2, 0.0));
         let turned = |p: Vec3| sheet(vec3(0.8 * p.x - 0.6 * p.z, p.y, 0.6 * p.x + 0.8 * p.z));

@@ -191,7 +191,8 @@ impl Armature {
                     let (surface, _) = geometry.morphed(|target| clip.morph_weight(target, phase));
                     let posed = skinned(&surface, &transforms);
                     let points_m = posed.centroids_m().chain(posed.positions_m.iter().copied());
-                    let distances_m = example.distances_m(&mut field.with(draft), points_m.step_by(stride))?;
+                    let distances_m =
+                        example.distances_m(&mut field.with(draft), points_m.step_by(stride))?;
                     errors_m.extend(distances_m.iter().map(|m| m.abs()));
                     folded += count_folded(&surface, &transforms);
                 }
@@ -214,11 +215,8 @@ impl Armature {
                  that is meant, add `clips: (once: [\"{option}\"])` to the knob file."
             ))
         });
-        let worst = self
-            .clips
-            .iter()
-            .zip(&self.clip_errors)
-            .max_by(|a, b| a.1.p98_m.total_cmp(&b.1.p98_m));
+        let worst =
+            self.clips.iter().zip(&self.clip_errors).max_by(|a, b| a.1.p98_m.total_cmp(&b.1.p98_m));
         let strays = worst.filter(|(_, error)| error.p98_m > WARNING_ERROR * self.height_m);
         jumps.chain(strays.map(|(clip, error)| {
             Diagnostic::warning(format!(

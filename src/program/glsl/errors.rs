@@ -7,15 +7,14 @@ use naga::common::wgsl::TypeContext;
 use naga::front::glsl::{ErrorKind, ExpectedToken, TokenValue};
 use naga::valid::{FunctionError, ValidationError};
 
+use super::imports::CONTRACT;
 use super::preprocess::{GlslWord, KEYWORD_SUFFIX, names};
-use crate::diagnostic::suggestion;
 use crate::draft::Figure;
-use crate::program::messages::common::{library_hint, spelling_hint, wrong_return};
+use crate::program::messages::common::{spelling_hint, unknown_field, unlisted, wrong_return};
 use crate::program::messages::naga_text::{describe, reworded, sentence};
+use crate::program::syntax::items::ItemTable;
 
-/// The built-in functions of GLSL that WGSL does not have under the same name.
-const GLSL_BUILT_INS: [&str; 8] =
-    ["mod", "inverse", "inversesqrt", "float", "int", "mat2", "mat3", "mat4"];
+const NO_TEXTURES: &str = "A figure has no textures: write a noise function in their place.";
 
 /// Returns the message and the index of the word to blame, which may not be `at`, the word on
 /// which naga gave up.
@@ -37,15 +36,29 @@ pub fn parse_error(
     let is_known_function = imported.contains(word)
         || words.windows(3).any(declares_word)
         || crate::knob::name::is_built_in(word)
-        || GLSL_BUILT_INS.contains(&word);
+        || crate::knob::name::is_glsl_built_in(word);
     let message = match kind {
+        _ if is_texture(word) => NO_TEXTURES.into(),
+        _ if ["let", "var", "vec2f", "vec3f", "vec4f", "f32", "atan2", "select"]
+            .contains(&word)
+            && !imported.contains(word)
+            && !words.windows(3).any(declares_word) =>
+        {
+            format!(
+                "`{word}` is WGSL, and this file is GLSL. Write types first, as in `vec3 q = p;`, and `atan(y, x)` and `a ? b : c`."
+            )
+        }
+        ErrorKind::InvalidToken(..) if at > 0 && ["if", "while", "for"].contains(&text(at - 1)) => {
+            format!("GLSL needs brackets round what follows `{}`.", text(at - 1))
+        }
         ErrorKind::UnknownVariable(name) | ErrorKind::UnknownType(name) => {
             unknown(name.trim_end_matches(KEYWORD_SUFFIX))
         }
-        ErrorKind::UnknownField(name) => format!(
-            "This has no field `{name}`.{}",
-            suggestion(name, ["color", "gloss", "glow", "material", "position", "normal"])
-        ),
+        ErrorKind::UnknownField(name) => {
+            let contract = ItemTable::from_text(CONTRACT);
+            let members = contract.tokens.windows(2).filter(|pair| pair[1].text == ":");
+            unknown_field(name, &Vec::from_iter(members.map(|pair| pair[0].text)))
+        }
         ErrorKind::VariableAlreadyDeclared(name) => {
             format!("`{name}` is declared twice. Rename one of them.")
         }
@@ -72,15 +85,35 @@ pub fn parse_error(
     (message, at)
 }
 
+/// Whether a name is that of a texture, of a texture's type, or of a function that reads one.
+pub fn is_texture(name: &str) -> bool {
+    let reads = [
+        "texture",
+        "texture2D",
+        "textureCube",
+        "textureLod",
+        "textureGrad",
+        "textureSize",
+        "texelFetch",
+    ];
+    reads.contains(&name)
+        || ["iChannel", "sampler2D", "sampler3D", "samplerCube"]
+            .iter()
+            .any(|it| name.starts_with(it))
+}
+
 fn unknown_name(name: &str, words: &[GlslWord], figure: &Figure) -> String {
-    let hint = if name.starts_with("iChannel") || name.starts_with("tex") {
-        " A figure has no textures: write a noise function in their place.".into()
+    if let Some(message) = unlisted(name, figure) {
+        return message;
+    }
+    let hint = if is_texture(name) {
+        format!(" {NO_TEXTURES}")
     } else if name.starts_with("u_") {
         " Make a knob of that name, or write `iTime`.".into()
     } else if name.starts_with("gl_") {
         " A figure knows nothing of the screen.".into()
     } else {
-        library_hint(name).unwrap_or_else(|| spelling_hint(name, figure, names(words).collect()))
+        spelling_hint(name, figure, names(words).collect())
     };
     format!("`{name}` is no knob, and nothing declares it before this.{hint}")
 }

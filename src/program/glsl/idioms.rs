@@ -38,10 +38,55 @@ fn commas(words: &[GlslWord]) -> Vec<usize> {
     depths.filter(|&(at, depth)| depth == 0 && words[at].text == ",").map(|(at, _)| at).collect()
 }
 
+/// Fills in the size that a declaration's `[]` leaves out, which is the number of values listed. naga needs it.
+fn with_array_sizes(words: Vec<GlslWord>) -> Vec<GlslWord> {
+    let text = |at: usize| words.get(at).map_or("", |word| &word.text);
+    let size_at = |at: usize| {
+        let equals = (at + 2..at + 4).find(|&at| text(at) == "=")?;
+        let open = (equals + 2..equals + 8).find(|&at| text(at) == "(" && text(at - 1) == "]")?;
+        Some(GlslWord { text: (commas(&words[open + 1..]).len() + 1).to_string(), origin: None })
+    };
+    let each = words.iter().enumerate().flat_map(|(at, word)| {
+        [
+            Some(word.clone()),
+            ([text(at), text(at + 1)] == ["[", "]"]).then(|| size_at(at)).flatten(),
+        ]
+    });
+    each.flatten().collect()
+}
+
+/// Drops the statements that follow a `return`, `break` or `continue` in its block, which naga refuses.
+fn without_dead_code(words: Vec<GlslWord>) -> Vec<GlslWord> {
+    // While a jump is being read, `jump_depth` is the depth of its block.
+    let (mut kept, mut depth, mut jump_depth, mut is_dead) =
+        (Vec::<GlslWord>::new(), 0, None, false);
+    for word in words {
+        depth += word.nesting();
+        let has_left = jump_depth.is_some_and(|own| {
+            depth < own || (depth == own && matches!(&*word.text, "case" | "default"))
+        });
+        if has_left {
+            (jump_depth, is_dead) = (None, false);
+        }
+        if is_dead {
+            continue;
+        }
+        let starts_statement =
+            kept.last().is_some_and(|last| matches!(&*last.text, ";" | "{" | "}"));
+        if starts_statement && depth > 0 && matches!(&*word.text, "return" | "break" | "continue") {
+            jump_depth = Some(depth);
+        }
+        is_dead = jump_depth == Some(depth) && word.text == ";";
+        kept.push(word);
+    }
+    kept
+}
+
 /// Returns `words` with each idiom that naga would misread put in another way.
 pub fn respell(mut words: Vec<GlslWord>) -> Vec<GlslWord> {
     let (mut output, mut depth, mut splits) = (Vec::new(), 0, Vec::new());
     let mut sizes = HashMap::new();
+    words = without_dead_code(with_array_sizes(words));
     for at in 0..words.len() {
         let text = |ahead: usize| words.get(at + ahead).map_or("", |word| &word.text);
         depth += words[at].nesting();

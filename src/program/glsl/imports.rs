@@ -8,11 +8,11 @@ use crate::draft::Figure;
 use crate::knob::KnobKind;
 use crate::knob::Quantity;
 use crate::knob::name::is_built_in;
+use crate::lexer::{Token, TokenClass};
 use crate::program::syntax::engine_names::knob_type;
 use crate::program::syntax::items::{ItemTable, WgslItem};
-use crate::program::syntax::lexer::{Token, TokenClass};
 
-const CONTRACT: &str = include_str!("../../../shaders/engine/contract.wgsl");
+pub const CONTRACT: &str = include_str!("../../../shaders/engine/contract.wgsl");
 
 /// The GLSL text of the stubs, and the names that they declare.
 #[derive(Clone, Default)]
@@ -23,7 +23,7 @@ pub struct Imports {
 
 impl Imports {
     /// Declares the contract, and those knobs and WGSL items whose GLSL names are `wanted`.
-    pub fn new(figure: &Figure, wgsl: &[ItemTable], wanted: impl Fn(&str) -> bool) -> Self {
+    pub fn new(figure: &Figure, wgsl: &[&ItemTable], wanted: impl Fn(&str) -> bool) -> Self {
         let mut imports = Self::default();
         ItemTable::from_text(CONTRACT).top_level().for_each(|item| imports.add_item(item));
         imports.add("mq_phase", "float mq_phase;".into());
@@ -41,7 +41,7 @@ impl Imports {
                 imports.add(&option, format!("const uint {option} = {index}u;"));
             }
         }
-        let items = wgsl.iter().flat_map(ItemTable::top_level);
+        let items = wgsl.iter().flat_map(|table| table.top_level());
         for item in items.filter(|item| wanted(item.name.text) && !is_built_in(item.name.text)) {
             imports.add_item(item);
         }

@@ -1,5 +1,7 @@
 //! Finds the functions, structs and variables at the top level of preprocessed GLSL.
 
+use std::collections::{HashMap, HashSet};
+
 use super::preprocess::{GlslWord, names, place};
 use crate::diagnostic::Fallible;
 use crate::draft::Figure;
@@ -76,10 +78,59 @@ impl GlslItem {
         let ItemKind::Function { head, .. } = &self.kind else { return None };
         let mut words = Vec::from_iter(head.iter().map(|word| word.text.as_str()));
         words.retain(|word| !QUALIFIERS.contains(word));
-        let listed = words.get(words.iter().position(|word| *word == "(")? + 1..words.len() - 2)?;
+        let listed =
+            words.get(words.iter().position(|word| *word == self.name())? + 2..words.len() - 2)?;
         let named = listed.split(|word| *word == ",").filter(|words| words.len() > 1);
         let arguments = named.map(|words| words[..words.len() - 1].to_vec()).collect();
         Some(Signature { result: words[0], arguments })
+    }
+}
+
+/// The names that each item's name leads to. A function is reached only by a call, so not by a variable of its name.
+pub struct NameGraph<'a>(HashMap<&'a str, Vec<&'a str>>);
+
+impl<'a> NameGraph<'a> {
+    pub fn new(items: &'a [GlslItem]) -> Self {
+        let functions = HashSet::<&str>::from_iter(
+            items.iter().filter(|it| it.signature().is_some()).map(GlslItem::name),
+        );
+        let mut uses = HashMap::<_, Vec<_>>::new();
+        for item in items {
+            let mut used = item.uses();
+            if let ItemKind::Function { body, .. } = &item.kind {
+                let called = HashSet::<&str>::from_iter(
+                    body.windows(2).filter(|it| it[1].text == "(").map(|it| &*it[0].text),
+                );
+                used.retain(|name| !functions.contains(name) || called.contains(name));
+            }
+            uses.entry(item.name()).or_default().extend(used);
+        }
+        Self(uses)
+    }
+
+    /// Returns `roots`, and all the names that they use, directly or not.
+    pub fn reached(&self, mut roots: Vec<&'a str>) -> HashSet<&'a str> {
+        let mut reached = HashSet::new();
+        while let Some(name) = roots.pop() {
+            if reached.insert(name) {
+                roots.extend(self.0.get(name).into_iter().flatten());
+            }
+        }
+        reached
+    }
+
+    /// Returns the names that lead to a `wanted` one which no item declares.
+    pub fn leading_to(&self, wanted: impl Fn(&str) -> bool) -> HashSet<&'a str> {
+        let mut users = HashMap::<_, Vec<_>>::new();
+        for (&user, used) in &self.0 {
+            used.iter().for_each(|&name| users.entry(name).or_default().push(user));
+        }
+        let ends = users
+            .keys()
+            .copied()
+            .filter(|name| wanted(name) && !self.0.contains_key(name))
+            .collect();
+        Self(users).reached(ends)
     }
 }
 
@@ -118,7 +169,7 @@ pub fn read(words: &[GlslWord], figure: &Figure) -> Fallible<Vec<GlslItem>> {
             if let Some(equals) = head.iter().find(|word| word.text == "=") {
                 return unended(equals);
             }
-            let named = head.windows(2).find(|pair| pair[1].text == "(");
+            let named = head.windows(2).find(|pair| pair[0].is_name() && pair[1].text == "(");
             let name = named.map_or(word, |pair| &pair[0]).clone();
             items.push(GlslItem { name, kind: ItemKind::Function { head, body } });
             start = at + 1;
@@ -174,14 +225,7 @@ fn parse_declaration(words: &[GlslWord]) -> Result<Vec<GlslItem>, &GlslWord> {
         let named = split(declarator, "=").next()?;
         let value = declarator.get(named.len() + 1..).unwrap_or_default().to_vec();
         let name = named.first().filter(|name| name.is_name())?.clone();
-        let mut declaration = [ty, named].concat();
-        // naga needs the size that `[]` leaves out, which is the number of values listed.
-        let is_unsized = |pair: &[GlslWord]| pair[0].text == "[" && pair[1].text == "]";
-        if let Some(bracket) = declaration.windows(2).position(is_unsized) {
-            let listed = value.get(position(&value, "(")? + 1..value.len() - 1)?;
-            let text = split(listed, ",").count().to_string();
-            declaration.insert(bracket + 1, GlslWord { text, origin: None });
-        }
+        let declaration = [ty, named].concat();
         Some(GlslItem { name, kind: ItemKind::Variable { is_const, declaration, value } })
     };
     split(declarators, ",").map(|declarator| variable(declarator).ok_or(first)).collect()

@@ -8,9 +8,9 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use crate::lexer::{self, Token};
 use crate::limits;
 use crate::limits::MACRO_DEPTH;
-use crate::program::syntax::lexer::{self, Token};
 
 /// The most steps that the trial may take. It exceeds the limit on words, because a word is handled
 /// once for each macro call that it lies in.

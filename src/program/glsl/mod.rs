@@ -11,7 +11,8 @@
 //!    what naga refuses.
 //!
 //! A *page* is a whole shader pasted from Shadertoy or the like, with a `mainImage` or a `main`.
-//! Every name that is not exported gets a prefix, so a page clashes with nothing.
+//! Every name that is not exported gets a prefix, so a page clashes with nothing. `page_setup` finds the
+//! statements with which it sets the globals that the figure reads.
 
 mod arrange;
 mod errors;
@@ -19,6 +20,7 @@ mod idioms;
 mod imports;
 mod items;
 mod macro_growth;
+mod page_setup;
 mod preprocess;
 mod sources;
 mod to_wgsl;

@@ -6,8 +6,8 @@ use pp_rs::token::{PreprocessorError, TokenValue};
 use super::macro_growth;
 use crate::diagnostic::{Fallible, Place};
 use crate::draft::Figure;
+use crate::lexer::{self, TokenClass};
 use crate::limits;
-use crate::program::syntax::lexer::{self, TokenClass};
 use crate::program::syntax::listing::SourceByte;
 
 /// Names that are free in Shadertoy's GLSL, and keywords in the later version that naga reads.

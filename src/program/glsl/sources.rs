@@ -1,18 +1,20 @@
 //! A figure's GLSL sources as one unit: what is compiled of them, and what WGSL sees of that.
 
 use std::cell::OnceCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
+use super::errors::is_texture;
 use super::imports::{self, Imports};
-use super::items::{self, GlslItem, ItemKind, Signature};
+use super::items::{self, GlslItem, ItemKind, NameGraph, Signature};
+use super::page_setup::{SETUP, page_setup};
 use super::preprocess::{self, GlslWord, in_glsl, place};
 use super::to_wgsl::{self, WgslLine};
 use super::{arrange, idioms};
-use crate::diagnostic::{Fallible, Place};
+use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::draft::Figure;
 use crate::knob::name::why_invalid;
+use crate::lexer;
 use crate::program::syntax::items::ItemTable;
-use crate::program::syntax::lexer;
 use crate::program::syntax::listing::{EditsBySource, Listing, OWN_PREFIX, SourceByte};
 
 /// The hooks that may be written in GLSL, each with its result type and its argument type.
@@ -33,6 +35,7 @@ pub struct GlslSources<'a> {
     /// The names of the `const`s that stay constants. The other ones become variables.
     constants: HashSet<String>,
     imports: Imports,
+    pub warnings: Vec<Diagnostic>,
     /// The cached translation of the sources without edits.
     unedited: OnceCell<Fallible<Vec<WgslLine>>>,
 }
@@ -47,10 +50,13 @@ impl<'a> GlslSources<'a> {
         check_knob_clashes(&written, figure)?;
         let own: HashSet<&str> = written.iter().map(GlslItem::name).collect();
         let is_page = own.contains("mainImage") || own.contains("main");
+        let tables = figure.sources.keys().zip(wgsl);
+        let (library, authored): (Vec<_>, Vec<_>) = tables.partition(|(path, _)| path.is_library());
+        let authored_tables = || authored.iter().map(|(_, table)| *table);
         let in_wgsl: HashSet<&str> =
-            wgsl.iter().flat_map(|table| &table.tokens).map(|token| token.text).collect();
+            authored_tables().flat_map(|table| &table.tokens).map(|token| token.text).collect();
         let declared_in_wgsl: HashSet<&str> =
-            wgsl.iter().flat_map(ItemTable::top_level).map(|item| item.name.text).collect();
+            authored_tables().flat_map(ItemTable::top_level).map(|item| item.name.text).collect();
         let is_asked_for = |name: &str| {
             in_wgsl.contains(name)
                 && why_invalid(name).is_none()
@@ -62,10 +68,22 @@ impl<'a> GlslSources<'a> {
         let is_knob = |name: &str| crate::knob::find(&figure.knobs, name).is_some();
         items.retain(|item| !own.contains(item.name()) && !is_knob(item.name()));
         items.extend_from_slice(&written);
-        // A page's own renderer, with its textures and its screen, is left out.
-        let is_root =
-            |name: &str| !is_page || is_asked_for(name) || HOOKS.iter().any(|hook| hook[0] == name);
-        keep_used(&mut items, own.iter().copied().filter(|name| is_root(name)).collect());
+        // A page's own renderer, with its textures and its screen, is left out. So is any other unused code that
+        // has a texture.
+        let uses = NameGraph::new(&written);
+        let textured = uses.leading_to(is_texture);
+        let is_root = |name: &&str| {
+            (!is_page && !textured.contains(name))
+                || is_asked_for(name)
+                || HOOKS.iter().any(|hook| hook[0] == *name)
+        };
+        let roots = Vec::from_iter(own.iter().copied().filter(is_root));
+        let (setup, warnings) =
+            page_setup(&written, &uses.reached(roots.clone()), |names| uses.reached(names), figure);
+        items.extend(items::read(&setup, figure)?);
+        let used = NameGraph::new(&items).reached([&roots[..], &[SETUP]].concat());
+        let used = HashSet::<String>::from_iter(used.into_iter().map(Into::into));
+        items.retain(|item| used.contains(item.name()));
         items.iter().try_for_each(|item| item.check_length(figure))?;
 
         let constants = arrange::foldable_constants(&items);
@@ -79,9 +97,12 @@ impl<'a> GlslSources<'a> {
             exports.extend((is_export && seen.insert(&name.text)).then_some(index));
         }
         let used: HashSet<&str> = items.iter().flat_map(GlslItem::uses).collect();
-        let imports = Imports::new(figure, wgsl, |name| used.contains(name) && !own.contains(name));
+        // The author's WGSL comes first, so that its names win over the library's.
+        let tables = Vec::from_iter(authored.iter().chain(&library).map(|(_, table)| *table));
+        let imports =
+            Imports::new(figure, &tables, |name| used.contains(name) && !own.contains(name));
         let unedited = OnceCell::new();
-        Ok(Some(Self { figure, written, items, exports, constants, imports, unedited }))
+        Ok(Some(Self { figure, written, items, exports, constants, imports, warnings, unedited }))
     }
 
     /// Returns each name that WGSL sees, with where it is declared.
@@ -183,7 +204,7 @@ impl<'a> GlslSources<'a> {
             offset == edit.range.start
         });
         let exports = Vec::from_iter(self.exports().map(|(_, origin)| origin));
-        to_wgsl::translate(self.figure, &imports, &words, &exports)
+        to_wgsl::translate(self.figure, &imports, words, &exports)
     }
 }
 
@@ -210,16 +231,4 @@ fn hook_indexes(items: &[GlslItem], accepts_any: impl Fn(&str) -> bool) -> Vec<u
         Some(exact.or(overloads.first().filter(|_| accepts_any(name)))?.0)
     };
     HOOKS.into_iter().filter_map(find).collect()
-}
-
-/// Keeps only the items that are named in `roots`, and all that those use, directly or not.
-fn keep_used(items: &mut Vec<GlslItem>, roots: Vec<&str>) {
-    let mut by_name: HashMap<&str, Vec<&GlslItem>> = HashMap::new();
-    items.iter().for_each(|item| by_name.entry(item.name()).or_default().push(item));
-    let mut pending = roots;
-    while let Some(name) = pending.pop() {
-        pending.extend(by_name.remove(name).into_iter().flatten().flat_map(GlslItem::uses));
-    }
-    let unused: HashSet<String> = by_name.into_keys().map(Into::into).collect();
-    items.retain(|item| !unused.contains(item.name()));
 }

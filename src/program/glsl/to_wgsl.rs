@@ -4,6 +4,7 @@
 //! alone, a call of a marker function goes before every statement, and both are undone in the text.
 
 use std::collections::{HashMap, HashSet};
+use std::time::Instant;
 
 use naga::back::wgsl;
 use naga::front::glsl::{Frontend, Options};
@@ -12,12 +13,15 @@ use naga::{Expression, Literal, Module, Span, Statement};
 use super::errors;
 use super::imports::Imports;
 use super::preprocess::{GlslWord, KEYWORD_SUFFIX, place};
-use crate::diagnostic::Fallible;
+use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::Figure;
+use crate::lexer;
+use crate::limits;
 use crate::program::messages::naga_text::describe;
+use crate::program::messages::recovery::sort_by_place;
 use crate::program::syntax::engine_names::SURFACE_HOOKS;
+use crate::program::syntax::ir;
 use crate::program::syntax::listing::{OWN_PREFIX, SourceByte};
-use crate::program::syntax::{ir, lexer};
 
 /// The marker function. Its argument is the index of the next statement's origin.
 const MARKER: &str = "mq_at";
@@ -59,11 +63,68 @@ impl GlslUnit<'_> {
 }
 
 /// Translates `words`. `exports` are the origins of the items that keep their names.
+///
+/// After an error, the function that has it is emptied and the rest is tried again, to find one in each.
 pub fn translate(
+    figure: &Figure,
+    imports: &Imports,
+    mut words: Vec<GlslWord>,
+    exports: &[SourceByte],
+) -> Fallible<Vec<WgslLine>> {
+    let (started, mut errors) = (Instant::now(), Vec::new());
+    let lines = loop {
+        let mut faulty = None;
+        match translate_once(figure, imports, &words, exports, &mut faulty) {
+            Ok(lines) => break lines,
+            Err(error) => errors.push(error),
+        }
+        let may_go_on =
+            errors.len() < limits::ERRORS && started.elapsed() < limits::ERROR_SEARCH_TIME;
+        if faulty.filter(|_| may_go_on).and_then(|at| empty_function(&mut words, at)).is_none() {
+            break Vec::new();
+        }
+    };
+    sort_by_place(&mut errors, figure);
+    errors.dedup();
+    Diagnostic::joined(errors).map_or(Ok(lines), Err)
+}
+
+/// Empties the function that has the word `at`. Returns `None` if there is none, or it has been emptied before.
+fn empty_function(words: &mut Vec<GlslWord>, at: usize) -> Option<()> {
+    let (mut start, mut body, mut depth) = (0, None, 0);
+    let end = words.iter().enumerate().position(|(index, word)| {
+        depth += word.nesting();
+        if depth == 1 && word.text == "{" && index > 0 && words[index - 1].text == ")" {
+            body = Some(index + 1);
+        }
+        let is_end = depth == 0 && matches!(&*word.text, ";" | "}");
+        if is_end && index < at {
+            (start, body) = (index + 1, None);
+        }
+        is_end && index >= at
+    })?;
+    let body = body.filter(|&body| words[body..end].iter().any(|word| word.origin.is_some()))?;
+    let name = start
+        + words[start..body]
+            .windows(2)
+            .position(|pair| pair[0].is_name() && pair[1].text == "(")?;
+    let result = Vec::from_iter(words[start..name].iter().map(|word| &*word.text)).join(" ");
+    let stub = if result == "void" {
+        String::new()
+    } else {
+        format!("{result} mq_result; return mq_result;")
+    };
+    words.splice(body..end, GlslWord::lex(&stub));
+    Some(())
+}
+
+/// Translates `words`, or sets `faulty` to the index of the word at which that fails.
+fn translate_once(
     figure: &Figure,
     imports: &Imports,
     words: &[GlslWord],
     exports: &[SourceByte],
+    faulty: &mut Option<usize>,
 ) -> Fallible<Vec<WgslLine>> {
     let text = format!("#version 450\nvoid {MARKER}(uint at) {{}}\n{}", imports.declarations);
     let mut unit = GlslUnit { text, starts: Vec::new() };
@@ -80,6 +141,7 @@ pub fn translate(
         };
         let at = unit.word_at(error.meta).unwrap_or(0);
         let (message, at) = errors::parse_error(&error.kind, words, at, figure, &imports.names);
+        *faulty = Some(at);
         place(words.iter().skip(at).find_map(|word| word.origin), figure).error(message)
     })?;
     module.entry_points.clear();
@@ -87,6 +149,7 @@ pub fn translate(
     let origins = mark_statements(&mut module, &unit);
     if let Err(error) = ir::validate(&module) {
         let last = error.spans().map(|(span, _)| *span).max_by_key(|span| ir::start(*span));
+        *faulty = last.and_then(|span| unit.word_at(span));
         let message = errors::validation_error(&error, &module);
         return Err(blame(last.unwrap_or_default()).error(message));
     }

@@ -164,7 +164,7 @@ impl Program {
     }
 
     /// Starts the interpreter on `bytecode`, with the knobs, the phase and any `layout` loaded.
-    pub(super) fn start<'a>(
+    pub(in crate::program) fn start<'a>(
         &self,
         bytecode: &'a Bytecode,
         draft: &Draft,

@@ -144,11 +144,21 @@ fn append_part(
 impl Program {
     /// Returns the layout of `draft` at `phase`, or `None` if the figure has no rig, parts, shapes or places.
     pub fn lay_out(&self, draft: &Draft, phase: f32) -> Fallible<Option<RigLayout>> {
+        self.lay_out_by(&mut self.start(&self.bytecode, draft, phase, None), draft, phase)
+    }
+
+    /// Does the same on a `machine` that has been started for that draft and phase.
+    pub(in crate::program) fn lay_out_by(
+        &self,
+        machine: &mut Machine,
+        draft: &Draft,
+        phase: f32,
+    ) -> Fallible<Option<RigLayout>> {
         let (figure, places) = (&draft.figure, &draft.figure.settings.places);
         if self.rig.is_none() && figure.outfit.pieces.is_empty() && places.is_empty() {
             return Ok(None);
         }
-        let (mut whole, placed) = self.lay_out_pieces(draft, phase)?;
+        let (mut whole, placed) = self.lay_out_pieces(machine, draft, phase)?;
         whole.place_shapes(draft, |piece| {
             placed[piece].as_ref().map(|it| (&it.layout, it.placement))
         });
@@ -186,10 +196,10 @@ impl Program {
     /// Returns the layout of the wearer with its parts, and, if it has any, that of each piece which is on.
     fn lay_out_pieces(
         &self,
+        machine: &mut Machine,
         draft: &Draft,
         phase: f32,
     ) -> Fallible<(RigLayout, Vec<Option<WornPiece>>)> {
-        let machine = &mut self.start(&self.bytecode, draft, phase, None);
         let (draft, no_rig) = (&draft.with_overrides(), RigStruct::default());
         let rig = self.rig.as_ref().unwrap_or(&no_rig);
         let own = self.run_posed(machine, &draft.piece(0), phase, rig, "", &[])?;

@@ -71,7 +71,7 @@ pub fn contract(indexes: &[&SourceIndex], phase: Option<f32>) -> String {
 /// Declares the variables that hold what one piece's rig functions return. With `fixed`, they start
 /// with the values in those words.
 pub fn rig_variables(sources: &SourceIndex, fixed: Option<(&RigStruct, &[u32])>) -> String {
-    let declared = |(names, result): (RigNames, Option<&str>)| {
+    let declared = |(names, result): (RigNames, Option<String>)| {
         Some(format!("\nvar<private> {}: {};\n", names.variable, result?))
     };
     fixed.map_or_else(
@@ -214,6 +214,47 @@ pub fn optimized(
     .concat()
 }
 
+fn has_tubes(indexes: &[&SourceIndex], rig: Option<&RigStruct>) -> bool {
+    indexes.len() > 1 || (rig.is_some() && any_mentions(indexes, TUBE_NAMES))
+}
+
+fn rig_loader(sources: &SourceIndex, rig: Option<&RigStruct>, worn: WornParts) -> String {
+    let loads = parts::load_statements(worn.parts)
+        + &layers::load_places(sources.figure.settings.places.len());
+    rig.unwrap_or(&RigStruct::default()).loader(0, &loads)
+}
+
+/// Writes everything that follows the figure's sources in one kind of program, given the loader of the knobs.
+pub type EngineCode = fn(&[&SourceIndex], Option<&RigStruct>, WornParts, &str) -> String;
+
+/// A traced program measures at most so many segments at a point.
+pub const TRACED_SEGMENTS: usize = 64;
+
+/// Returns everything that follows the figure's sources, in a program that is traced on the CPU. It has no
+/// kernels, and lacks the shapes that were made by hand.
+pub fn traced(
+    indexes: &[&SourceIndex],
+    rig: Option<&RigStruct>,
+    worn: WornParts,
+    knob_loader: &str,
+) -> String {
+    let (sources, has_tubes) = (indexes[0], has_tubes(indexes, rig));
+    let (slots, texels) = (super::fold::PHASE_WORD / 4, TRACED_SEGMENTS * SEGMENT_TEXELS);
+    let mut layers = Layers::of(worn.figure, sources);
+    layers.has_shapes = false;
+    [
+        &format!("const mq_traced_slots = {slots};\nconst mq_traced_texel_count = {texels};\n"),
+        wgsl!("traced", "tubes", "tube_field", "clay"),
+        knob_loader,
+        &rig_loader(sources, rig, worn),
+        &stubs(indexes, false, None),
+        &wrappers(sources, worn, "", ""),
+        &layers.on_field(whole_field(worn.parts, has_tubes, None)),
+        &layers.on_paint(whole_paint(worn.parts, has_tubes)),
+    ]
+    .concat()
+}
+
 /// Returns everything that follows the figure's sources, in a program that the engine runs.
 pub fn kernels(
     indexes: &[&SourceIndex],
@@ -226,16 +267,12 @@ pub fn kernels(
         let kernel = wgsl!("land").to_owned() + &Kernel::Land.entry_wgsl();
         return common_wgsl() + &stubs(indexes, false, None) + &kernel;
     }
-    let has_tubes = indexes.len() > 1 || (rig.is_some() && any_mentions(indexes, TUBE_NAMES));
-    let loads = parts::load_statements(worn.parts)
-        + &layers::load_places(sources.figure.settings.places.len());
-    let (rig_loader, layers) =
-        (rig.unwrap_or(&RigStruct::default()).loader(0, &loads), Layers::of(worn.figure, sources));
+    let (has_tubes, layers) = (has_tubes(indexes, rig), Layers::of(worn.figure, sources));
     let welded = if has_tubes { "mq_with_tubes(p, shape_m)" } else { "shape_m" };
     [
         &common_wgsl(),
         knob_loader,
-        &rig_loader,
+        &rig_loader(sources, rig, worn),
         &stubs(indexes, false, None),
         &wrappers(sources, worn, "", "    mq_renew_budget();\n"),
         &layers.on_field(whole_field(worn.parts, has_tubes, None)),

@@ -9,9 +9,9 @@ use std::ops::Range;
 use super::fold::{CURVES_SLOT, KnobSlot};
 use super::source_index::SourceIndex;
 use crate::draft::{Figure, SourcePath};
+use crate::lexer::{self, Token, identifiers};
 use crate::limits;
 use crate::program::syntax::items::WgslItem;
-use crate::program::syntax::lexer::{self, Token, identifiers};
 use crate::program::syntax::listing::{EditsBySource, SourceEdit};
 use crate::program::syntax::numbers::{self, FloatLiteral};
 

@@ -11,7 +11,7 @@ use super::source_index::SourceIndex;
 use super::{contract, engine, name_space};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::{Draft, SourcePath};
-use crate::program::messages::wgsl_errors;
+use crate::program::messages::{recovery, wgsl_errors};
 use crate::program::syntax::{ir, listing::Listing};
 
 /// Writes and checks the WGSL of the wearer or of one part.
@@ -108,22 +108,44 @@ impl<'a> PieceLinker<'a> {
         bindings
     }
 
-    /// Checks the piece with its knobs as variables, so that the lints can follow them by name.
+    /// Checks the piece with its knobs as variables, so that the lints can follow them by name. Its error
+    /// holds all that can be found.
     pub fn check_unfolded(&self) -> Fallible<CheckedPiece> {
-        match self.check(&self.draft, &self.unpinned_as(Binding::Variable)) {
+        let bindings = self.unpinned_as(Binding::Variable);
+        let checked = match self.check(&self.draft, &bindings) {
             // Tokens do not always show that WGSL needs a knob as a constant.
             Err(error) if self.mode == ProgramMode::Folded => {
                 self.check(&self.draft, &self.bindings()).map_err(|_| error)
             }
             checked => checked,
-        }
+        };
+        let SourceIndex { figure, name_errors, .. } = &self.sources;
+        let all_from = |first: &Diagnostic| match self.write_alone(&self.draft, &bindings) {
+            Ok(listing) => recovery::all_errors(listing, figure, first.clone(), |it, listing| {
+                self.explain(it, listing)
+            }),
+            Err(_) => first.clone().each().collect(),
+        };
+        let mut errors = checked.as_ref().err().map(all_from).unwrap_or_default();
+        let line = |it: &Diagnostic| {
+            (it.place.as_ref().map(|it| it.file.clone()), it.position().map(|it| it.line))
+        };
+        errors.retain(|error| name_errors.iter().all(|known| line(known) != line(error)));
+        errors.extend_from_slice(name_errors);
+        recovery::sort_by_place(&mut errors, figure);
+        Diagnostic::joined(errors).map_or(checked, Err)
+    }
+
+    fn write_alone(&self, draft: &Draft, bindings: &[Binding]) -> Fallible<Listing> {
+        let mut listing = self.write_preamble(draft, bindings, &[&self.sources], None);
+        self.sources.write_sources(&mut listing, &[], &Default::default())?;
+        listing.push_generated(&engine::stubs(&[&self.sources], true, None));
+        Ok(listing)
     }
 
     /// Compiles the piece without the kernels, so that every error lies in a file of the author's.
     fn check(&self, draft: &Draft, bindings: &[Binding]) -> Fallible<CheckedPiece> {
-        let mut listing = self.write_preamble(draft, bindings, &[&self.sources], None);
-        self.sources.write_sources(&mut listing, &[], &Default::default())?;
-        listing.push_generated(&engine::stubs(&[&self.sources], true, None));
+        let listing = self.write_alone(draft, bindings)?;
         let mut module = self.parse(&listing)?;
         module.entry_points.clear();
         let rig = contract::check(&module, &listing, &self.sources)?;
@@ -192,10 +214,12 @@ impl<'a> PieceLinker<'a> {
     }
 
     pub fn parse(&self, listing: &Listing) -> Fallible<Module> {
-        naga::front::wgsl::parse_str(&listing.text).map_err(|error| {
-            let (is_declared, names) = (|it: &str| self.sources.declares(it), self.sources.names());
-            wgsl_errors::parse_error(&error, listing, self.sources.figure, is_declared, names)
-        })
+        naga::front::wgsl::parse_str(&listing.text).map_err(|error| self.explain(&error, listing))
+    }
+
+    fn explain(&self, error: &naga::front::wgsl::ParseError, listing: &Listing) -> Diagnostic {
+        let (is_declared, names) = (|it: &str| self.sources.declares(it), self.sources.names());
+        wgsl_errors::parse_error(error, listing, self.sources.figure, is_declared, names)
     }
 
     pub fn validate(&self, module: &Module, listing: &Listing) -> Fallible<ModuleInfo> {

@@ -4,14 +4,16 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use crate::diagnostic::{Fallible, Place};
+use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::draft::Figure;
 use crate::knob::name::{ENGINE_PREFIX, is_built_in};
+use crate::lexer::{self, Token, TokenClass};
 use crate::program::glsl::GlslSources;
 use crate::program::syntax::engine_names::{REPAINT, RESHAPE};
 use crate::program::syntax::items::{ItemTable, WgslItem};
-use crate::program::syntax::lexer::{self, Token, TokenClass};
-use crate::program::syntax::listing::{EditsBySource, Listing, OWN_PREFIX, SourceByte, SourceEdit};
+use crate::program::syntax::listing::{
+    EditsBySource, LIBRARY_PREFIX, Listing, OWN_PREFIX, SourceByte, SourceEdit,
+};
 use crate::program::syntax::{checks, hash_lines};
 use crate::text::one_line;
 
@@ -26,8 +28,12 @@ pub struct SourceIndex<'a> {
     /// Where each top-level name that WGSL sees is declared. For `rig` and `glyph`, which several
     /// sources may declare, this is the last one.
     declared: HashMap<String, SourceByte>,
+    /// The library's names that the author has taken for something else.
+    hidden: HashSet<String>,
     /// Every word that occurs in the WGSL sources.
     words: HashSet<&'a str>,
+    /// The wrong uses of the engine's names. They do not keep naga from looking for other errors.
+    pub name_errors: Vec<Diagnostic>,
 }
 
 /// What the listing calls one `rig` function, and the variable that holds its result.
@@ -40,14 +46,15 @@ pub struct RigNames {
 impl<'a> SourceIndex<'a> {
     /// Scans the figure's sources, and refuses any name that is declared twice.
     pub fn new(figure: &'a Figure) -> Fallible<Self> {
-        let (tables, glsl, hash_lines, declared, words) = Default::default();
-        let mut this = Self { figure, tables, glsl, hash_lines, declared, words };
+        let (tables, glsl, hash_lines, declared, hidden, words, name_errors) = Default::default();
+        let mut this =
+            Self { figure, tables, glsl, hash_lines, declared, hidden, words, name_errors };
         for (source, (path, stored)) in figure.sources.iter().enumerate() {
             let file = &stored.file;
             let mut tokens = lexer::code(if path.is_glsl() { "" } else { &file.text }).collect();
             this.hash_lines.push(hash_lines::strip(path, file, &mut tokens)?);
             checks::check_closed(file, &tokens)?;
-            checks::check_engine_names(file, &tokens)?;
+            this.name_errors.extend(checks::engine_name_errors(file, &tokens));
             let words = tokens.iter().filter(|token| token.class == TokenClass::Word);
             this.words.extend(words.map(|token| token.text));
             let table = ItemTable::new(tokens);
@@ -61,15 +68,24 @@ impl<'a> SourceIndex<'a> {
             this.declare(name, origin)?;
         }
         for knob in &figure.knobs {
-            let clash = |name: String| Some((*this.declared.get(&name)?, name));
-            if let Some((origin, name)) = knob.wgsl_names().into_iter().find_map(clash) {
-                return Err(origin.place(figure).error(format!(
-                    "`{name}` is declared twice: here, and by the knob `{}` at {}.",
-                    knob.name, knob.declared
-                )));
+            for name in knob.wgsl_names() {
+                match this.declared.remove(&name) {
+                    Some(origin) if this.is_in_library(origin) => drop(this.hidden.insert(name)),
+                    Some(origin) => {
+                        return Err(origin.place(figure).error(format!(
+                            "`{name}` is declared twice: here, and by the knob `{}` at {}.",
+                            knob.name, knob.declared
+                        )));
+                    }
+                    None => {}
+                }
             }
         }
         Ok(Self { glsl, ..this })
+    }
+
+    fn is_in_library(&self, origin: SourceByte) -> bool {
+        self.figure.sources.get_index(origin.source).is_some_and(|(path, _)| path.is_library())
     }
 
     fn declare(&mut self, name: &str, origin: SourceByte) -> Fallible<()> {
@@ -80,6 +96,12 @@ impl<'a> SourceIndex<'a> {
             None => return Ok(()),
             // A later source's `rig` runs after an earlier one's, and its `glyph` replaces it.
             Some(first) if first.source < origin.source && matches!(name, "rig" | "glyph") => {
+                return Ok(());
+            }
+            Some(first) if self.is_in_library(first) != self.is_in_library(origin) => {
+                self.declared
+                    .insert(name.into(), if self.is_in_library(first) { origin } else { first });
+                self.hidden.insert(name.into());
                 return Ok(());
             }
             Some(first) => {
@@ -132,11 +154,16 @@ impl<'a> SourceIndex<'a> {
     }
 
     /// Returns the rigs in the order in which they run, each with its result type as it is written.
-    pub fn rigs(&self) -> Vec<(RigNames, Option<&str>)> {
+    pub fn rigs(&self) -> Vec<(RigNames, Option<String>)> {
         let rig = |source: usize| {
             let result = self.tables[source].find("rig")?.result_type().and_then(lexer::span);
-            let text = &self.figure.sources[source].file.text;
-            Some((self.rig_names(source), result.map(|span| &text[span])))
+            let written = result.map(|span| &self.figure.sources[source].file.text[span]);
+            let is_hidden = |name: &str| {
+                self.hidden.contains(name) && self.is_in_library(SourceByte { source, offset: 0 })
+            };
+            let named =
+                |name| format!("{}{name}", if is_hidden(name) { LIBRARY_PREFIX } else { "" });
+            Some((self.rig_names(source), written.map(named)))
         };
         (0..self.tables.len()).filter_map(rig).collect()
     }
@@ -168,7 +195,8 @@ impl<'a> SourceIndex<'a> {
     }
 
     /// Appends the sources with `edits` applied. The hooks that are `replaced` get [`OWN_PREFIX`],
-    /// as do the author's names that would hide a built-in.
+    /// as do the author's names that would hide a built-in. A library name that the author has taken gets
+    /// [`LIBRARY_PREFIX`] within the library.
     pub fn write_sources(
         &self,
         listing: &mut Listing,
@@ -186,6 +214,11 @@ impl<'a> SourceIndex<'a> {
             let is_visible = |&home: &usize| home == source || !path.is_library();
             let renamed = tokens.iter().filter(|it| prefixed.get(it.text).is_some_and(is_visible));
             edits.extend(renamed.map(|it| SourceEdit::replace(it.offset..it.offset, OWN_PREFIX)));
+            if path.is_library() && !self.hidden.is_empty() {
+                let uses = self.tables[source].offsets_of(|name| self.hidden.contains(name));
+                edits
+                    .extend(uses.into_iter().map(|at| SourceEdit::replace(at..at, LIBRARY_PREFIX)));
+            }
             let removed = directives.iter().chain(&self.hash_lines[source]);
             edits.extend(removed.map(|range| SourceEdit::replace(range.clone(), "")));
             if let Some(name) = self.superseded("rig", source) {

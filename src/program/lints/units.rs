@@ -1,7 +1,7 @@
 //! Carries each knob's unit through the arithmetic, and warns where two units disagree.
 //!
-//! The lint warns only when it is sure: a literal suits any unit, and any product may be a
-//! conversion.
+//! The lint warns only when it is sure: a literal suits any unit, and a product with anything but
+//! a known number may be a conversion. A product with a known number is one only if that is about right.
 
 use naga::{BinaryOperator, Expression, MathFunction, Span};
 
@@ -14,14 +14,22 @@ use crate::program::link::piece::CheckedPiece;
 use crate::program::link::rig_struct::RigStruct;
 
 const MAX_WARNINGS: usize = 20;
+/// A factor converts an angle if it is within this share of the right one, as 0.02 is for degrees.
+const ROUGH_FACTOR: f64 = 0.16;
+/// It also does if it is this near to one of these multiples or fractions of the right one, as for a half angle.
+const EXACT_FACTOR: f64 = 0.03;
+const MULTIPLES: [f64; 7] = [1.5, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0];
 
 #[derive(Clone, Copy, Default)]
 enum UnitFact<'a> {
     #[default]
     Unknown,
-    Literal,
+    /// A plain number, with its value if that is known.
+    Literal(Option<f64>),
     /// The value is in this unit. The name is that of the knob or argument that it came from.
     In(Unit<'a>, Option<&'a str>),
+    /// The value is one in this unit, times a factor that may have converted it.
+    Scaled(Unit<'a>, Option<&'a str>, f64),
 }
 
 struct UnitAnalysis<'a> {
@@ -62,9 +70,20 @@ impl<'a> UnitAnalysis<'a> {
             _ => None,
         });
         let Some((first, from)) = known.next() else {
-            return facts.iter().copied().fold(UnitFact::Literal, Fact::join);
+            return facts.iter().copied().fold(UnitFact::Literal(None), Fact::join);
         };
-        let Some((second, other)) = known.find(|(unit, _)| *unit != first) else {
+        // A share of a length is common, so its factor need only be nearer to the right one than to 1.
+        let mut unconverted = facts.iter().filter_map(|fact| match *fact {
+            UnitFact::Scaled(unit, from, factor)
+                if (factor / unit.ratio_to(first)?).ln().abs() > factor.ln().abs() =>
+            {
+                Some((unit, from))
+            }
+            _ => None,
+        });
+        let Some((second, other)) =
+            known.find(|(unit, _)| *unit != first).or_else(|| unconverted.next())
+        else {
             return UnitFact::In(first, from);
         };
         let (one, another) = (first.dimension, second.dimension);
@@ -83,7 +102,18 @@ impl<'a> UnitAnalysis<'a> {
     /// Warns if `fact` is an angle in a unit other than `wanted`. `NAME` in `advice` stands for the
     /// name that it came from.
     fn expect_angle(&mut self, wanted: Unit, fact: UnitFact, advice: &str, op: &Operation) {
-        let UnitFact::In(unit, from) = fact else { return };
+        let is_converted = |unit: Unit, factor: f64| {
+            let off = (factor / unit.ratio_to(wanted).unwrap_or(factor)).ln().abs();
+            off < ROUGH_FACTOR
+                || MULTIPLES.iter().any(|multiple| (off - multiple.ln()).abs() < EXACT_FACTOR)
+        };
+        let (unit, from) = match fact {
+            UnitFact::In(unit, from) => (unit, from),
+            UnitFact::Scaled(unit, from @ Some(_), factor) if !is_converted(unit, factor) => {
+                (unit, from)
+            }
+            _ => return,
+        };
         if unit.dimension == Dimension::Angle && unit != wanted {
             let advice = advice.replace("NAME", from.unwrap_or("..."));
             let (wanted, given) = (wanted.plural, describe(unit, from));
@@ -105,8 +135,8 @@ impl<'a> Analysis for UnitAnalysis<'a> {
         Some(unit.map_or(UnitFact::Unknown, |unit| UnitFact::In(unit, Some(&knob.name))))
     }
 
-    fn literal(&self, _: f64) -> UnitFact<'a> {
-        UnitFact::Literal
+    fn literal(&self, number: f64) -> UnitFact<'a> {
+        UnitFact::Literal(Some(number))
     }
 
     fn apply(&mut self, op: &Operation, operands: &[UnitFact<'a>]) -> UnitFact<'a> {
@@ -118,6 +148,16 @@ impl<'a> Analysis for UnitAnalysis<'a> {
         };
         match *op.expression {
             Expression::Unary { .. } | Expression::As { convert: Some(_), .. } => operands[0],
+            Expression::Binary { op: Multiply, .. } => match *operands {
+                [UnitFact::Literal(Some(factor)), other]
+                | [other, UnitFact::Literal(Some(factor))] => other.times(factor),
+                _ => UnitFact::Unknown,
+            },
+            Expression::Binary { op: Divide, .. }
+                if let UnitFact::Literal(Some(divisor)) = operands[1] =>
+            {
+                operands[0].times(divisor.recip())
+            }
             Expression::Binary { op: Add, .. } => self.shared(operands, "adds", op),
             Expression::Binary { op: Subtract | Modulo, .. } => self.shared(operands, "mixes", op),
             Expression::Binary {
@@ -129,7 +169,9 @@ impl<'a> Analysis for UnitAnalysis<'a> {
                 UnitFact::Unknown
             }
             Expression::Math { fun, .. } => match fun {
-                Abs | Length | Floor | Ceil | Round | Trunc => operands[0],
+                Abs | Length | Floor | Ceil | Round | Trunc => {
+                    operands[0].join(UnitFact::Literal(None))
+                }
                 Min | Max | Clamp | Distance => self.shared(operands, "compares", op),
                 Mix => self.shared(&operands[..2], "blends", op),
                 Sin | Cos | Tan => {
@@ -152,10 +194,26 @@ impl<'a> Analysis for UnitAnalysis<'a> {
     }
 }
 
+impl UnitFact<'_> {
+    fn times(self, factor: f64) -> Self {
+        match self {
+            _ if !factor.is_normal() => Self::Unknown,
+            Self::Literal(number) => Self::Literal(number.map(|number| number * factor)),
+            Self::In(unit, from) => Self::Scaled(unit, from, factor.abs()),
+            Self::Scaled(unit, from, so_far) => Self::Scaled(unit, from, so_far * factor.abs()),
+            Self::Unknown => self,
+        }
+    }
+}
+
 impl Fact for UnitFact<'_> {
     fn join(self, other: Self) -> Self {
         match (self, other) {
-            (Self::Literal, either) | (either, Self::Literal) => either,
+            (Self::Literal(a), Self::Literal(b)) => Self::Literal(a.filter(|_| a == b)),
+            (Self::Literal(_), either) | (either, Self::Literal(_)) => either,
+            (Self::Scaled(unit, _, a), Self::Scaled(other, _, b)) if (unit, a) == (other, b) => {
+                self
+            }
             (Self::In(unit, _), Self::In(other, _)) if unit == other => self,
             _ => Self::Unknown,
         }

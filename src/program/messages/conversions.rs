@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use crate::lexer::{self, Token, TokenClass};
 use crate::program::syntax::ir;
-use crate::program::syntax::lexer::{self, Token, TokenClass};
 
 /// The types to convert to, the likeliest first.
 const TYPES: [&str; 6] = ["f32", "vec3f", "vec2f", "vec4f", "i32", "u32"];
@@ -14,7 +14,7 @@ const MAX_COMPILED_BYTES: usize = 4 << 20;
 /// that lets the statement compile. `blamed` is the part of `text` that the compiler points at.
 pub fn missing_conversion(text: &str, statement: &[Token], blamed: Range<usize>) -> Option<String> {
     let end = statement.last()?.end();
-    let mut operands = operands(statement);
+    let (function, mut operands) = (text[..end].rfind("fn ").unwrap_or(0), operands(statement));
     // If a vector has too few components, widening one of them would compile, but is bad advice.
     let is_vector = text.get(blamed.clone())?.starts_with("vec");
     let types = || TYPES.iter().filter(move |ty| !(is_vector && ty.starts_with("vec")));
@@ -34,8 +34,18 @@ pub fn missing_conversion(text: &str, statement: &[Token], blamed: Range<usize>)
         for &operand in operands.iter().rev() {
             tried.replace_range(operand.clone(), &format!("{ty}({})", &text[operand.clone()]));
         }
-        first_error_offset(&tried).is_none_or(|at| at > end + tried.len() - text.len())
+        first_error_offset(&tried)
+            .is_none_or(|at| at > end + tried.len() - text.len() || (1..function).contains(&at))
     })?;
+    let assigned = statement[0].text;
+    let starts_whole = |four: &[Token]| matches!(lexer::texts(four), ["var", name, "=", first] if name == assigned && first.parse::<u32>().is_ok());
+    if *ty == "i32"
+        && Vec::from_iter(lexer::code(&text[function..end])).windows(4).any(starts_whole)
+    {
+        return Some(format!(
+            "`{assigned}` holds only whole numbers, since it starts as one. Give its first value a point, as in `0.0`."
+        ));
+    }
     let given = Vec::from_iter(operands.iter().map(|operand| &text[(*operand).clone()]));
     let wanted = Vec::from_iter(given.iter().map(|operand| format!("{ty}({operand})")));
     Some(format!(

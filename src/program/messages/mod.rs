@@ -7,11 +7,12 @@
 //! 3. a missing type conversion, which `conversions` finds by trial;
 //! 4. naga's own message, reworded or tidied by `naga_text`.
 //!
-//! `common` holds the sentences that the GLSL stage and the contract check share with it. To
+//! `recovery` goes on to the errors after the first. `common` holds the sentences that the GLSL stage and the contract check share with it. To
 //! *blame* is to choose the place in the author's files at which a message is shown.
 
 mod advice;
 pub mod common;
 mod conversions;
 pub mod naga_text;
+pub mod recovery;
 pub mod wgsl_errors;

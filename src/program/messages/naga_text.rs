@@ -6,7 +6,7 @@ use std::error::Error;
 use naga::WithSpan;
 use naga::valid::{CallError, FunctionError, ValidationError};
 
-use crate::program::syntax::listing::OWN_PREFIX;
+use crate::program::syntax::listing::{LIBRARY_PREFIX, OWN_PREFIX};
 
 /// Messages are cut to this length, since naga quotes the code that it refuses, however long.
 const MAX_MESSAGE_CHARS: usize = 600;
@@ -24,10 +24,70 @@ const REWORDINGS: &[(&str, &str)] = &[
         "WGSL has no text in quotes. A choice's option is a constant, such as `pose_walk`.",
     ),
     ("expected expression, found \"*\"", "This `$1` cannot stand here. Write a value."),
+    (
+        "expected assignment or increment/decrement, found \"*\"",
+        "This `$1` cannot stand here. A statement declares, assigns, calls or returns something.",
+    ),
     ("expected *, found \"*\"", "This `$2` cannot stand here. Write $1."),
     (
         "invalid left-hand side of assignment",
         "This cannot be changed, as no argument, `let` or `const` can. Copy it into a `var` first.",
+    ),
+    ("wrong number of arguments: expected *, found *", "This is given $2 arguments, and takes $1."),
+    ("index * is out of bounds*", "There is no item $1 here. Items count from 0."),
+    (
+        "local declaration cannot be called",
+        "This is a variable here, and so cannot be called. Rename it, or write `*` to multiply.",
+    ),
+    (
+        "the type of `*` is expected to be `*`, but got `*`",
+        "`$1` is declared as $2, and this value is $3. Convert it, or leave the type out.",
+    ),
+    (
+        "increment/decrement operation requires*",
+        "`++` and `--` work only on a `var` that holds a whole number. Write `x += 1.0`.",
+    ),
+    ("operation LogicalNot can't*", "`!` needs true or false. Compare, as in `x == 0.0`."),
+    (
+        "operation Negate can't*",
+        "This kind of value cannot be negative. Convert it, as with `f32(x)`.",
+    ),
+    (
+        "invalid numeric literal format: `*`",
+        "`$1` is no number that WGSL can read. Write it as `5` or `0.5`.",
+    ),
+    (
+        "no definition in scope for identifier: `*`",
+        "`$1` cannot stand here alone. If it is a function, call it: `$1(x)`.",
+    ),
+    (
+        "unused return value*",
+        "The result of this call is lost. Keep it, as in `let d = ...`, or `return` it.",
+    ),
+    (
+        "type isn't compatible with address space Handle",
+        "Outside a function, write `const` for a fixed value, or `var<private>` for one that changes.",
+    ),
+    (
+        "function does not return any value",
+        "This function returns nothing, so it has no value to use. Give it a result, as in `-> f32`.",
+    ),
+    (
+        "the `*` is used outside of a `loop`*",
+        "`$1` can stand only in a loop. To leave a function, write `return`.",
+    ),
+    (
+        "type mismatch for reject and accept*",
+        "Write `select(if_false, if_true, condition)`, with two values of one type and the condition last.",
+    ),
+    ("can't lookup field on this type \"*\"", "This is a single number, and has no `$1`."),
+    (
+        "variable cannot be used in LHS position",
+        "This is a constant, and cannot be changed. Take `const` away.",
+    ),
+    (
+        "accessing with index*can't be done",
+        "An index must be a whole number. Convert it, as with `int(x)` in GLSL or `i32(x)` in WGSL.",
     ),
     ("too many arguments passed to `*`", "`$1` is given too many arguments. Take some out."),
     ("too few arguments passed to `*`", "`$1` is given too few arguments. Add the rest."),
@@ -83,6 +143,10 @@ const REWORDINGS: &[(&str, &str)] = &[
     (
         "the pointer doesn't relate to a valid destination*",
         "This cannot be assigned to. Name the variable's parts once, as in `p.xz`.",
+    ),
+    (
+        "cannot cast a vec2* to a vec3*",
+        "A vec2$1 is too short to become a vec3$2. Add a number, as in `vec3f(v, 0.0)`.",
     ),
     ("cannot cast a * to a *", "A $1 cannot become one $2. Take a part of it, as in `p.x`."),
     ("`*` needs a template argument*", "`$1` needs the type of its parts. Write `$1<f32>`."),
@@ -152,11 +216,20 @@ pub fn without_handles(message: &str) -> String {
 /// Returns `message` with a capital and a full stop, and with names and types as an author writes
 /// them.
 pub fn sentence(message: &str) -> String {
-    let mut message = message.replace(OWN_PREFIX, "");
+    let mut message = message.replace(OWN_PREFIX, "").replace(LIBRARY_PREFIX, "");
+    let sizes = [("Bi", 2), ("Tri", 3), ("Quad", 4)];
+    for ((columns, across), (rows, down)) in
+        sizes.iter().flat_map(|&columns| sizes.map(|rows| (columns, rows)))
+    {
+        let debug = format!(
+            "Matrix {{ columns: {columns}, rows: {rows}, scalar: Scalar {{ kind: Float, width: 4 }} }}"
+        );
+        message = message.replace(&debug, &format!("mat{across}x{down}f"));
+    }
     // Some of naga's messages show a type in Rust's debug format.
     for (kind, letter) in [("Float", 'f'), ("Sint", 'i'), ("Uint", 'u')] {
         let scalar = format!("Scalar {{ kind: {kind}, width: 4 }}");
-        for (size, count) in [("Bi", 2), ("Tri", 3), ("Quad", 4)] {
+        for (size, count) in sizes {
             let vector = format!("vec{count}{letter}");
             let debug = format!("Vector {{ size: {size}, scalar: {scalar} }}");
             message = message
@@ -171,5 +244,5 @@ pub fn sentence(message: &str) -> String {
     }
     let mut letters = message.trim_end_matches('.').chars().take(MAX_MESSAGE_CHARS);
     let first = letters.next().into_iter().flat_map(char::to_uppercase);
-    first.chain(letters).chain(['.']).collect()
+    first.chain(letters).chain((!message.ends_with('?')).then_some('.')).collect()
 }

@@ -5,17 +5,23 @@ use std::ops::Range;
 use naga::common::wgsl::TypeContext;
 use naga::front::wgsl::{ParseError, parse_str};
 use naga::valid::{CallError, FunctionError, ValidationError};
-use naga::{Function, Module, Span, WithSpan};
+use naga::{Function, Module, Span, Statement, WithSpan};
 
-use super::common::{assignment_to_knob, blame, library_hint, spelling_hint, wrong_return};
+use super::common::{
+    assignment_to_knob, blame, spelling_hint, unknown_field, unlisted, wrong_return,
+};
 use super::naga_text::{describe, reworded, sentence, without_handles};
 use super::{advice, conversions::missing_conversion};
-use crate::diagnostic::{Diagnostic, Place, suggestion};
+use crate::diagnostic::{Diagnostic, Place};
 use crate::draft::Figure;
 use crate::knob::{Knob, name::is_built_in};
+use crate::lexer::{self, Token, TokenClass};
 use crate::program::syntax::ir;
-use crate::program::syntax::lexer::{self, Token, TokenClass};
+use crate::program::syntax::items::ItemTable;
 use crate::program::syntax::listing::Listing;
+
+const NO_RESULT_TYPE: &str =
+    "This function does not say what it returns. Write the type before its `{`, as in `-> f32`.";
 
 /// Explains why the listing does not parse. `is_declared` says whether the sources declare a name
 /// for WGSL, and `candidates` are the names to suggest for a misspelt one.
@@ -45,21 +51,50 @@ pub fn parse_error(
 
     let message = if is_knob && [";", "{", "}", "("].contains(&before) && is_assignment(after) {
         assignment_to_knob(first_word)
+    } else if is_knob && is_word && after.trim_start().starts_with('(') {
+        format!("`{culprit}` is a knob, and no function. To multiply by it, write `*`.")
     } else if let Some(advice) = advice::for_statement(&statement, culprit) {
         advice
     } else if is_word && before == "." {
-        unknown_field(culprit, text)
+        missing_field(culprit, text, range.start)
     } else if let Some(advice) = advice::for_name(culprit)
         && !is_declared(culprit)
         && !["let", "var", "const", "fn"].contains(&before)
     {
         format!("WGSL has no `{culprit}`. {advice}")
     } else if is_word && !is_built_in(culprit) && is_fixed_by_declaring(culprit, error, text) {
-        unknown_name(culprit, figure, candidates)
+        let locals = lexer::code(
+            &text[text[..range.start].rfind("fn ").unwrap_or(range.start)..range.start],
+        );
+        let candidates = locals
+            .filter(|it| it.class == TokenClass::Word && it.text.len() > 2)
+            .map(|it| it.text)
+            .chain(candidates);
+        unknown_name(culprit, is_assignment(after), figure, candidates.collect())
     } else {
-        missing_conversion(text, &statement, range).unwrap_or_else(|| in_nagas_words(error))
+        let in_function =
+            text[..range.start].rfind("fn ").and_then(|at| text[at..].split('{').next());
+        let has_no_result =
+            before == "return" && in_function.is_some_and(|signature| !signature.contains("->"));
+        let returned = has_no_result.then(|| NO_RESULT_TYPE.into());
+        returned
+            .or_else(|| missing_conversion(text, &statement, range))
+            .unwrap_or_else(|| in_nagas_words(error))
     };
-    blame(spans, listing, figure).error(message)
+    let place = spans.into_iter().find_map(|span| listing.place(span));
+    place
+        .or_else(|| place_of_index(error, listing))
+        .unwrap_or_else(|| figure.place())
+        .error(message)
+}
+
+/// naga gives no place for an index past the end of a vector, so this finds the author's first of that number.
+fn place_of_index(error: &ParseError, listing: &Listing) -> Option<Place> {
+    let index = error.message().strip_prefix("Index ")?.split(' ').next()?;
+    let is_authored = |&at: &usize| listing.is_verbatim(Span::new(at as u32, at as u32 + 1));
+    listing.place_at(
+        listing.text.match_indices(&format!("[{index}]")).map(|(at, _)| at).find(is_authored)?,
+    )
 }
 
 /// Blames the most deeply nested bracket, since naga gives no place when it runs out of depth.
@@ -77,19 +112,52 @@ fn too_deep(listing: &Listing, figure: &Figure) -> Diagnostic {
     )
 }
 
-fn unknown_field(name: &str, text: &str) -> String {
-    let tokens: Vec<_> = lexer::tokens(text).collect();
-    let fields = tokens.windows(2).filter(|pair| pair[1].text == ":").map(|pair| pair[0].text);
-    let hint = suggestion(name, fields.filter(|field| *field != name && field.len() > 1));
-    format!("This has no field `{name}`.{hint}")
+/// Explains the field `name`, which is at `offset` of the listing's `text`.
+fn missing_field(name: &str, text: &str, offset: usize) -> String {
+    if name.len() <= 4 && name.chars().all(|letter| "xyzw".contains(letter)) {
+        return format!(
+            "This has no field `{name}`. A `vec2f` has `x` and `y`, a `vec3f` also `z`, and a number none."
+        );
+    }
+    let table = ItemTable::from_text(text);
+    let before = &table.tokens
+        [..table.tokens.partition_point(|token| token.offset < offset).saturating_sub(1)];
+    // The type is known if the owner is a variable that was declared with one.
+    let declares = |three: &&[Token]| {
+        before.last().is_some_and(|owner| three[0].text == owner.text) && three[1].text == ":"
+    };
+    let own = before.windows(3).rfind(declares).and_then(|three| table.find(three[2].text));
+    let structs = table.top_level().filter(|item| item.keyword.text == "struct");
+    let structs = structs.filter(|item| own.is_none_or(|own| own.name.text == item.name.text));
+    let members =
+        structs.flat_map(|item| item.fields().windows(2)).filter(|pair| pair[1].text == ":");
+    let fields = Vec::from_iter(
+        members.map(|pair| pair[0].text).filter(|it| *it != name && !it.starts_with("mq_")),
+    );
+    let message = unknown_field(name, &fields);
+    match own.filter(|_| !message.contains('?') && !fields.is_empty()) {
+        Some(_) => sentence(&format!("{message} It has `{}`", fields.join("`, `"))),
+        None => message,
+    }
 }
 
-fn unknown_name(name: &str, figure: &Figure, candidates: Vec<&str>) -> String {
+fn unknown_name(name: &str, is_assigned: bool, figure: &Figure, candidates: Vec<&str>) -> String {
+    if let Some(message) = unlisted(name, figure) {
+        return message;
+    }
     // The author may have written a choice's option without its knob, as `walk` for `pose_walk`.
     let mut knob_names = figure.knobs.iter().flat_map(Knob::wgsl_names);
-    let option = knob_names.find(|option| option.ends_with(&format!("_{name}")));
-    let hint = library_hint(name).or(option.map(|option| format!(" Did you mean `{option}`?")));
-    let hint = hint.unwrap_or_else(|| spelling_hint(name, figure, candidates));
+    let hint = match knob_names.find(|option| option.ends_with(&format!("_{name}"))) {
+        _ if name == "mq_rig" => {
+            return "`mq_rig` holds what `rig` returns, and no `rig` returns anything.".into();
+        }
+        _ if is_assigned => format!(" To make a variable, write `var {name}`."),
+        Some(option) => format!(" Did you mean `{option}`?"),
+        None => String::new(),
+    };
+    let spelling = spelling_hint(name, figure, candidates);
+    let hint =
+        if hint.is_empty() || (is_assigned && !spelling.is_empty()) { spelling } else { hint };
     format!("`{name}` is no knob, and nothing declares it.{hint}")
 }
 
@@ -136,6 +204,29 @@ fn is_fixed_by_declaring(name: &str, error: &ParseError, text: &str) -> bool {
     })
 }
 
+/// Returns the code that makes a module invalid.
+pub fn faulty_span(error: &WithSpan<ValidationError>, module: &Module) -> Span {
+    let of_store = || {
+        let ValidationError::Function {
+            handle,
+            source: FunctionError::InvalidStoreTypes { pointer, value },
+            ..
+        } = error.as_inner()
+        else {
+            return None;
+        };
+        let is_it = |it: &Statement| matches!(it, Statement::Store { pointer: to, value: from } if (to, from) == (pointer, value));
+        ir::statements(&module.functions[*handle].body)
+            .into_iter()
+            .find(|(it, _)| is_it(it))
+            .map(|(_, span)| span)
+    };
+    // naga points at the function, the statement and the names in it. The mistake is in whichever
+    // starts last.
+    let last = || error.spans().map(|(span, _)| *span).max_by_key(|span| ir::start(*span));
+    of_store().or_else(last).unwrap_or_default()
+}
+
 /// Explains why a module that parses is not valid.
 pub fn validation_error(
     error: &WithSpan<ValidationError>,
@@ -143,18 +234,20 @@ pub fn validation_error(
     listing: &Listing,
     figure: &Figure,
 ) -> Diagnostic {
-    // naga points at the function, the statement and the names in it. The mistake is in whichever
-    // starts last.
     let mut spans: Vec<Span> = error.spans().map(|(span, _)| *span).collect();
-    let function_span = spans.first().copied().unwrap_or_default();
+    let (function_span, culprit) =
+        (spans.first().copied().unwrap_or_default(), faulty_span(error, module));
     spans.sort_by_key(|span| ir::start(*span));
-    let culprit = spans.last().copied().unwrap_or_default();
-    let place = blame(spans.into_iter().rev(), listing, figure);
+    let place = blame([culprit].into_iter().chain(spans.into_iter().rev()), listing, figure);
     let ValidationError::Function { name, source, .. } = error.as_inner() else {
         return place.error(describe(error));
     };
     if let FunctionError::InvalidCall { function, error } = source {
         return place.error(wrong_call(error, &module.functions[*function], module));
+    }
+    if let FunctionError::MissingDefaultCase = source {
+        return place
+            .error("A `switch` needs a last case for all other values. Add `default: {}`.");
     }
     let (statement, range) = (statement_at(listing, culprit), culprit.to_range().unwrap_or(0..0));
     if let Some(advice) = missing_conversion(&listing.text, &statement, range.clone()) {
@@ -183,7 +276,10 @@ fn wrong_call(error: &CallError, callee: &Function, module: &Module) -> String {
             format!("Argument {} is of the wrong type", index + 1)
         }
         CallError::ArgumentCount { required, seen } => {
-            format!("This takes {required} arguments, not {seen}")
+            format!(
+                "This takes {required} argument{}, not {seen}",
+                if *required == 1 { "" } else { "s" }
+            )
         }
         other => without_handles(&other.to_string()),
     };

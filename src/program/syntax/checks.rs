@@ -1,9 +1,10 @@
 //! Checks of one WGSL source's tokens, made before it is joined to the others.
 
 use super::engine_names;
-use super::lexer::{self, Token, TokenClass};
-use crate::diagnostic::{Fallible, suggestion};
+use crate::diagnostic::{Diagnostic, Fallible, suggestion};
 use crate::knob::name::ENGINE_PREFIX;
+use crate::lexer::{self, Token, TokenClass};
+use crate::limits;
 use crate::text::TextFile;
 
 /// Refuses a file that leaves a bracket, a comment or a declaration open. Once the sources are
@@ -42,28 +43,27 @@ pub fn check_closed(file: &TextFile, tokens: &[Token]) -> Fallible<()> {
     }
 }
 
-/// Refuses an `mq_` name that the engine does not offer, and an engine struct that is built from a
-/// list of values, which a field added in a later release would break.
-pub fn check_engine_names(file: &TextFile, tokens: &[Token]) -> Fallible<()> {
-    for (index, token) in tokens.iter().enumerate() {
+/// Returns an error for each `mq_` name that the engine does not offer, and for each engine struct that is
+/// built from a list of values, which a field added in a later release would break.
+pub fn engine_name_errors(file: &TextFile, tokens: &[Token]) -> Vec<Diagnostic> {
+    let fault = |(index, token): (usize, &Token)| {
         let name = token.text;
-        if !name.starts_with(ENGINE_PREFIX) {
-            continue;
-        }
-        if !engine_names::contains(name) {
-            let hint = suggestion(name, engine_names::all());
-            return Err(file.place(token.offset).error(format!(
-                "`{name}` is not one of the engine's names, and no others may start with `mq_`.{hint}"
-            )));
-        }
-        let is_struct = name[ENGINE_PREFIX.len()..].starts_with(char::is_uppercase);
+        let is_struct = name.strip_prefix(ENGINE_PREFIX)?.starts_with(char::is_uppercase);
         let [_, open, first_argument] = lexer::texts(&tokens[index..]);
-        if is_struct && open == "(" && first_argument != ")" {
-            return Err(file.place(token.offset).error(format!(
+        let message = if !engine_names::contains(name) {
+            let hint = suggestion(name, engine_names::all());
+            format!(
+                "`{name}` is not one of the engine's names, and no others may start with `mq_`.{hint}"
+            )
+        } else if is_struct && open == "(" && first_argument != ")" {
+            format!(
                 "`{name}` gains fields from release to release, so it cannot be built from a list. \
                  Write `var it: {name};` and set its fields by name."
-            )));
-        }
-    }
-    Ok(())
+            )
+        } else {
+            return None;
+        };
+        Some(file.place(token.offset).error(message))
+    };
+    tokens.iter().enumerate().filter_map(fault).take(limits::ERRORS).collect()
 }

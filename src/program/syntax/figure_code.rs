@@ -1,8 +1,8 @@
 //! Finds what a figure's sources use and define. It reads their tokens, so comments do not count.
 
-use super::lexer;
 use crate::diagnostic::Place;
 use crate::draft::{Figure, FigureFile, FigureKind, SourcePath};
+use crate::lexer;
 
 /// Something that the engine offers, and that a figure's code may or may not use.
 #[derive(Clone, Copy)]

@@ -3,9 +3,9 @@
 
 use std::ops::Range;
 
-use super::lexer::{Token, TokenClass};
 use crate::diagnostic::Fallible;
 use crate::draft::SourcePath;
+use crate::lexer::{Token, TokenClass};
 use crate::text::TextFile;
 
 /// Words that start a declaration in GLSL, and never do in WGSL.
@@ -42,6 +42,12 @@ pub fn strip(
     let mut open_guards = 0;
     for (index, line) in lines.iter().enumerate() {
         let beside = |step| lines.get(index.wrapping_add_signed(step)).into_iter().flat_map(words);
+        let is_color =
+            |digits: &str| digits.len() == 6 && digits.bytes().all(|it| it.is_ascii_hexdigit());
+        if file.text[line.start + 1..].get(..6).is_some_and(is_color) {
+            let advice = "WGSL has no hex colours. Make a colour knob, or write `vec3f(red, green, blue)`, each from 0 to 1.";
+            return Err(file.place(line.start).error(advice));
+        }
         let advice = match Vec::from_iter(words(line))[..] {
             ["define_import_path" | "pragma", ..] => continue,
             ["ifndef", name] if beside(1).eq(["define", name]) => {

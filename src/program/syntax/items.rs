@@ -1,8 +1,9 @@
 //! The table of what a WGSL source declares, found from its tokens alone.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
-use super::lexer::{self, Token, TokenClass, until};
+use crate::lexer::{self, Token, TokenClass, until};
 
 /// The search for the `>` that closes a template list gives up after this many tokens.
 const MAX_TEMPLATE_TOKENS: usize = 256;
@@ -89,6 +90,17 @@ impl<'a> ItemTable<'a> {
 
     pub fn find(&self, name: &str) -> Option<WgslItem<'_>> {
         self.top_level().find(|item| item.name.text == name)
+    }
+
+    /// Returns the offsets at which the source declares or uses a `wanted` name. A local that hides such a
+    /// name is included, and a struct's member is not.
+    pub fn offsets_of(&self, wanted: impl Fn(&str) -> bool) -> Vec<usize> {
+        let structs = self.top_level().filter(|item| item.keyword.text == "struct");
+        let members =
+            structs.flat_map(|item| item.fields().windows(2)).filter(|it| it[1].text == ":");
+        let members: HashSet<usize> = members.map(|pair| pair[0].offset).collect();
+        let own = lexer::identifiers(&self.tokens).filter(|name| wanted(name.text));
+        own.map(|name| name.offset).filter(|offset| !members.contains(offset)).collect()
     }
 
     /// Returns the code in which WGSL accepts only constants, apart from the initialisers of

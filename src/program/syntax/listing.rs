@@ -11,6 +11,8 @@ use crate::text::TextFile;
 /// The prefix that moves an author's name out of the way: one that would hide a built-in from the
 /// engine and the library, a hook that an export replaces, or a name that is private to GLSL.
 pub const OWN_PREFIX: &str = "mq_own_";
+/// The prefix that moves a name of the library's out of the way of the author's.
+pub const LIBRARY_PREFIX: &str = "mq_lib_";
 
 /// A byte of one of a figure's sources: the index of the source, and the offset in it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -120,6 +122,22 @@ impl Listing {
         }
     }
 
+    /// Puts generated `text` in place of a range.
+    pub fn replace(&mut self, range: Range<usize>, text: &str) {
+        let resumed = self.provenance(range.end).map(|(from, within)| match from {
+            Provenance::Source(file, start) => Provenance::Source(file.clone(), start + within),
+            from => from.clone(),
+        });
+        let end = range.start + text.len();
+        self.runs.retain(|run| run.start < range.start || run.start > range.end);
+        let at = self.runs.partition_point(|run| run.start < range.start);
+        self.runs[at..].iter_mut().for_each(|run| run.start = run.start - range.end + end);
+        let inserted = [ListingRun { start: range.start, from: Provenance::Generated }].into_iter();
+        self.runs
+            .splice(at..at, inserted.chain(resumed.map(|from| ListingRun { start: end, from })));
+        self.text.replace_range(range, text);
+    }
+
     fn push(&mut self, text: &str, from: Provenance) {
         self.runs.push(ListingRun { start: self.text.len(), from });
         self.text += text;
@@ -146,6 +164,15 @@ impl Listing {
     /// Returns where the author wrote the code at which `span` starts, or `None` for the engine's.
     pub fn place(&self, span: naga::Span) -> Option<Place> {
         self.place_at(ir::start(span)?)
+    }
+
+    /// Returns the author's file, and the offset in it, at which `span` starts.
+    pub fn origin(&self, span: naga::Span) -> Option<(&TextFile, usize)> {
+        match self.provenance(ir::start(span)?)? {
+            (Provenance::Source(file, start), within) => Some((file, start + within)),
+            (Provenance::Translated(file, start), _) => Some((file, *start)),
+            _ => None,
+        }
     }
 
     pub fn place_at(&self, offset: usize) -> Option<Place> {

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::lexer::{self, Token, TokenClass};
 use super::numbers::float_literals;
 use crate::color::Rgb;
 use crate::knob::Value;
+use crate::lexer::{self, Token, TokenClass};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct SourceLiteral {

@@ -1,6 +1,6 @@
 //! Stage 1 reads source text without compiling it. It is cheap, and safe on any text.
 //!
-//! 1. `lexer` cuts a source into tokens.
+//! 1. `crate::lexer` cuts a source into tokens.
 //! 2. `hash_lines` and `checks` refuse the mistakes that naga would report badly.
 //! 3. `items` makes the table of what the source declares, which every later stage consults.
 //!
@@ -16,7 +16,6 @@ mod figure_code;
 pub mod hash_lines;
 pub mod ir;
 pub mod items;
-pub mod lexer;
 pub mod listing;
 #[cfg(feature = "window")]
 pub mod literal;

@@ -3,8 +3,8 @@
 
 use std::ops::Range;
 
-use super::lexer::{self, Token, TokenClass};
 use crate::draft::Figure;
+use crate::lexer::{self, Token, TokenClass};
 
 /// A float literal, including the minus sign that negates it.
 #[derive(Clone, Debug, PartialEq)]

@@ -221,7 +221,12 @@ impl Studio {
         let (subjects, figure) =
             ([SubjectId::Now, shown, SubjectId::Before], self.document.figure_on_disk());
         let mut problems = Vec::from_iter(self.document.load_error.clone());
-        problems.extend(subjects.into_iter().filter_map(|id| self.pictures.failure(id)));
+        problems.extend(
+            subjects
+                .into_iter()
+                .filter_map(|id| self.pictures.failure(id))
+                .flat_map(Diagnostic::each),
+        );
         problems.extend(figure.iter().flat_map(|figure| figure.file_warnings()));
         // During a compile, the scene's warnings are of code that has been replaced.
         let built = scene.filter(|_| !self.pictures.progress().is_building);
@@ -230,7 +235,10 @@ impl Studio {
         problems.extend(self.document.game_warnings.clone());
         problems.extend(self.pages.meadow.problems());
         problems.extend(self.motion.notice());
-        problems.dedup();
+        let mut seen = std::collections::HashSet::new();
+        problems.retain(|it| {
+            seen.insert((it.place.as_ref().map(ToString::to_string), it.message.clone()))
+        });
         problems
     }
 }

@@ -8,7 +8,7 @@ use egui::{Color32, FontId, Stroke, TextFormat};
 use super::theme;
 use crate::diagnostic::SourcePosition;
 use crate::knob::name::{ENGINE_PREFIX, is_built_in};
-use crate::program::lexer::{self, Token, TokenClass};
+use crate::lexer::{self, Token, TokenClass};
 
 const COMMENT: Color32 = Color32::from_rgb(0x80, 0x8b, 0x84);
 const KEYWORD: Color32 = Color32::from_rgb(0xc9, 0x9b, 0xe0);

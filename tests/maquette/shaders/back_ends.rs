@@ -7,7 +7,7 @@ use std::process::Command;
 use maquette::under_test::translated_kernels;
 
 use super::{CONTINUING_BLOCKS, assert_compiles, assert_slang_compiles};
-use crate::support::{BALL_SOURCE, Folder, built_in_figures, copy_tree, repository};
+use crate::support::{BALL_SOURCE, Folder, copy_tree, knob_files, parts_like_another, repository};
 
 /// Returns a folder with a figure that is hard to translate, and with the built-in grounds.
 fn folder_with_grounds() -> Folder {
@@ -19,14 +19,24 @@ fn folder_with_grounds() -> Folder {
     folder
 }
 
+/// Returns the ball and the built-in figures, without those that only give another's code new values.
+/// Two garments stand for the rest, since each holds all of its wearer's code.
+fn figures_with_code_of_their_own() -> Vec<String> {
+    let alike = parts_like_another();
+    let own = knob_files().into_iter().filter(|(name, path)| {
+        !alike.contains(name) && std::fs::read_to_string(path).unwrap().contains("sources:")
+    });
+    own.map(|(name, _)| name).chain(["ball".into()]).collect()
+}
+
 #[test]
 fn every_kernel_translates_for_every_back_end_and_independent_compilers_accept_it() {
     let folder = folder_with_grounds();
-    let kernels = translated_kernels(&folder.root);
+    let figures = figures_with_code_of_their_own();
+    let kernels = translated_kernels(&folder.root, &figures);
     let count = |name: &str| kernels.iter().filter(|(owner, _)| owner == name).count();
-    assert!(built_in_figures().iter().all(|figure| count(figure) == 14));
-    assert_eq!([count("ball"), count("meadow"), count("pictures")], [14, 2, 11]);
-    let alike = crate::support::parts_like_another();
+    assert!(figures.len() > 10 && figures.iter().all(|figure| count(figure) == 14));
+    assert_eq!([count("meadow"), count("pictures")], [2, 11]);
     let (mut seen, mut for_slang) = (HashSet::new(), Vec::new());
     for (owner, kernel) in kernels.iter().filter(|(_, kernel)| seen.insert(&kernel.hlsl)) {
         let (entry, what) = (&kernel.entry_point, format!("{owner}: {}", kernel.entry_point));
@@ -34,9 +44,6 @@ fn every_kernel_translates_for_every_back_end_and_independent_compilers_accept_i
         folder.write("kernel.spv", &kernel.spirv);
         let validator = ["--target-env", "vulkan1.1", "kernel.spv"];
         assert_compiles(&folder, &what, Command::new("spirv-val").args(validator));
-        if alike.contains(owner) {
-            continue;
-        }
         let file = format!("{owner}-{}.hlsl", for_slang.len());
         folder.write(&file, &kernel.hlsl);
         for_slang.push(format!("{file}:compute:{entry}"));
@@ -78,8 +85,9 @@ fn microsofts_dxc_accepts_every_kernel() {
     let refusal = compile("[numthreads(1, 1, 1)] void main() { missing(); }", "main").unwrap_err();
     assert!(refusal.contains("undeclared identifier"), "{refusal}");
 
-    let (kernels, mut seen) = (translated_kernels(&folder.root), HashSet::new());
-    assert!(kernels.len() > 14 * built_in_figures().len());
+    let figures = [crate::support::built_in_figures(), vec!["ball".into()]].concat();
+    let (kernels, mut seen) = (translated_kernels(&folder.root, &figures), HashSet::new());
+    assert!(kernels.len() > 14 * figures.len());
     let mut refusals = Vec::new();
     for (owner, kernel) in kernels.iter().filter(|(_, kernel)| seen.insert(&kernel.hlsl)) {
         let what = format!("{owner}: {}", kernel.entry_point);

@@ -120,7 +120,9 @@ fn going_back_to_earlier_code_a_take_or_a_figure_compiles_nothing() {
     let first = folder.read(BALL_SOURCE);
     let mut user = TestUser::opens(&folder, "ball");
     // A renderer that is still busy with the old code would be ended, and lose its programs.
-    let rests = |user: &mut TestUser| user.waits_until_steady("idle renderers", 3, |it| it.studio().is_idle());
+    let rests = |user: &mut TestUser| {
+        user.waits_until_steady("idle renderers", 3, |it| it.studio().is_idle())
+    };
     let saves = |user: &mut TestUser, text: &str, height: &str| {
         rests(user);
         folder.write(BALL_SOURCE, text);
