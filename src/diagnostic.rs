@@ -30,6 +30,15 @@ pub struct SourcePosition {
 }
 
 impl SourcePosition {
+    /// Returns the byte of `text` at which this lies, or the nearest that it has.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub fn offset_in(&self, text: &str) -> usize {
+        let start: usize =
+            text.split_inclusive('\n').take(self.line as usize - 1).map(str::len).sum();
+        let line = text[start..].chars().take_while(|&c| c != '\n');
+        start + line.take(self.column as usize - 1).map(char::len_utf8).sum::<usize>()
+    }
+
     /// Returns two lines for a fixed-width font: the excerpt, and a caret under the column.
     pub fn quote(&self) -> String {
         let start =

@@ -409,3 +409,31 @@ fn damaged_animations_are_imported_or_refused_with_their_place() {
         });
     }
 }
+
+#[test]
+fn an_editors_questions_are_answered_at_any_place_of_half_typed_code() {
+    use crate::language::{CodeAssistant, CodeScope};
+    let samples = [
+        (fixture("shaders/worm/worm.wgsl").1, TOKENS, false),
+        (GLSL_IDIOMS.into(), GLSL_VOCABULARY, true),
+    ];
+    let mut answers = 0;
+    for (seed, (good, tokens, is_glsl)) in (0..rounds()).zip(samples.iter().cycle()) {
+        let mut random = Rng::with_seed(seed);
+        let bytes = damaged_with(tokens, &mut random, good);
+        let file =
+            TextFile::decode("it", &bytes[..random.usize(..2 * bytes.len()).min(bytes.len())]);
+        let offsets = Vec::from_iter(
+            (0..8).map(|_| file.text.floor_char_boundary(random.usize(..=file.text.len()))),
+        );
+        let stored = crate::draft::FigureFile { origin: crate::draft::FileOrigin::Folder, file };
+        let assistant =
+            CodeAssistant::new(CodeScope::new(&Default::default(), "it", *is_glsl).into(), stored);
+        for offset in offsets {
+            assert_eq!(assistant.completions(offset).word.end, offset);
+            let call = assistant.call_at(offset).map(|call| call.callee.parameters());
+            answers += usize::from(call.is_some() && assistant.symbol_at(offset).is_some());
+        }
+    }
+    assert!(answers > 0);
+}

@@ -34,6 +34,8 @@ mod gpu;
 mod import;
 mod interpreter;
 mod knob;
+#[cfg(feature = "cli")]
+mod language;
 mod lexer;
 mod library;
 mod limits;

@@ -2,6 +2,7 @@
 // `mq_Bone()` is the root, which stays at the origin. Once `rig` has run, the engine fills in where each
 // bone is in the pose, and its rotation as a quaternion.
 struct mq_Bone { number: u32, mq_position: vec3f, mq_rotation: vec4f }
+// A place to fasten things, which `mq_socket` makes.
 struct mq_Socket { number: u32 }
 
 var<private> mq_bones_made: u32;

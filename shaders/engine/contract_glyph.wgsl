@@ -24,17 +24,25 @@ fn mq_project(p: vec3f) -> vec3f {
     return p * mq_view;
 }
 
-// The engine records the calls of these functions, and draws them in order.
+// The engine records the calls of the functions below, and draws them in order.
+
+// Draws a line that is 1 px wide.
 fn mq_line(start: vec2f, end: vec2f, material: u32, tone: u32) {}
+// Darkens the ground, where there is one.
 fn mq_shadow(at: vec2f) {}
+// Leaves that part's tubes out of the render.
 fn mq_omit(part: u32) {}
+// Gives that material's later pixels this linear colour.
 fn mq_dye(material: u32, color: vec3f) {}
+// Makes later pixels over a render hold still with the bone that is nearest to `p`.
 fn mq_attach(p: vec3f) {}
 
+// Draws one pixel.
 fn mq_pixel(at: vec2f, material: u32, tone: u32) {
     mq_line(at, at, material, tone);
 }
 
+// Draws an upright run of pixels.
 fn mq_column(x: f32, low: f32, high: f32, material: u32, tone: u32) {
     mq_line(vec2f(x, low), vec2f(x, high), material, tone);
 }

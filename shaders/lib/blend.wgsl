@@ -1,6 +1,7 @@
 // Ways to join two distances. `weld` is how far apart two surfaces begin to flow together; at 0
 // the seam is sharp. A weld adds at most a quarter of its width.
 
+// Joins two solids. They begin to flow together when they are `weld` apart.
 fn smooth_union(a: f32, b: f32, weld: f32) -> f32 {
     let overlap = max(weld - abs(a - b), 0.0);
     return min(a, b) - overlap * overlap * (0.25 / max(weld, 1e-6));

@@ -5,6 +5,7 @@ fn bezier(a: vec3f, b: vec3f, c: vec3f, t: f32) -> vec3f {
     return mix(mix(a, b, t), mix(b, c, t), t);
 }
 
+// The direction in which `bezier` runs at `t`.
 fn bezier_direction(a: vec3f, b: vec3f, c: vec3f, t: f32) -> vec3f {
     return normalize(mix(b - a, c - b, t) + 1e-9);
 }
@@ -15,6 +16,7 @@ fn spline(a: vec3f, b: vec3f, c: vec3f, d: vec3f, t: f32) -> vec3f {
     return b + t * chord + t * (1.0 - t) * mix(0.5 * (c - a) - chord, chord - 0.5 * (d - b), t);
 }
 
+// The direction in which `spline` runs at `t`.
 fn spline_direction(a: vec3f, b: vec3f, c: vec3f, d: vec3f, t: f32) -> vec3f {
     return normalize(spline(a, b, c, d, t + 0.01) - spline(a, b, c, d, t - 0.01) + 1e-9);
 }

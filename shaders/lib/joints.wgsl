@@ -6,6 +6,7 @@ fn frame_about(turn: mat3x3f, pivot: vec3f, goal: vec3f) -> mat4x3f {
     return mat4x3f(turn[0], turn[1], turn[2], goal - turn * pivot);
 }
 
+// A frame's three axes, without its position.
 fn axes_of(frame: mat4x3f) -> mat3x3f {
     return mat3x3f(frame[0], frame[1], frame[2]);
 }

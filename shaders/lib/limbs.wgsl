@@ -1,5 +1,6 @@
 // Limbs for `rig()`.
 
+// What `two_bones` returns.
 struct TwoBones {
     joint: vec3f,
     // The goal, or as near to it as the bones come.

@@ -29,8 +29,10 @@ fn noise_grain(p: vec3f, frequency: vec3f, pixel: f32) -> f32 {
     return (2.0 * noise(p * frequency) - 1.0) * saturate(1.5 - 2.0 * blobs_per_pixel);
 }
 
+// What one cell adds to the seed of a hash, along each axis.
 const noise_strides = vec3u(0x8da6b343u, 0xd8163841u, 0xcb1ab31fu);
 
+// Hashes four seeds at once.
 fn noise_scramble(seeds: vec4u) -> vec4f {
     let once = (seeds ^ (seeds >> vec4u(15u))) * 0x2c1b3c6du;
     let twice = (once ^ (once >> vec4u(13u))) * 0x297a2d39u;

@@ -1,5 +1,6 @@
 // Blends that carry a colour and a material, so that one function serves both `shape` and `paint`.
 
+// A distance with its paint, so that both can be blended at once.
 struct Piece {
     distance: f32,
     color: vec3f,

@@ -1,5 +1,6 @@
 // Flat shapes, and two ways to make a solid of one. Their distances are exact.
 
+// A flat disc round the origin.
 fn sd_circle(p: vec2f, radius: f32) -> f32 {
     return length(p) - radius;
 }
@@ -16,6 +17,7 @@ fn sd_stroke(p: vec2f, a: vec2f, b: vec2f, radius: f32) -> f32 {
     return length(p - a - axis * saturate(dot(p - a, axis) / max(dot(axis, axis), 1e-12))) - radius;
 }
 
+// A flat triangle with these corners.
 fn sd_triangle(p: vec2f, a: vec2f, b: vec2f, c: vec2f) -> f32 {
     let across = vec3f(b.x - a.x, c.x - b.x, a.x - c.x);
     let up = vec3f(b.y - a.y, c.y - b.y, a.y - c.y);

@@ -11,6 +11,7 @@ fn sculpt_placed(p: vec3f, at: vec3f, turn_deg: vec3f) -> vec3f {
     return vec3f(c.y * q.x - s.y * q.z, q.y, c.y * q.z + s.y * q.x);
 }
 
+// The Shape tool's ball.
 fn sculpt_ball(p: vec3f, size: vec3f) -> f32 {
     let unit = (abs(p) + 1e-7) / size;
     let reach = length(unit);
@@ -24,10 +25,12 @@ fn sculpt_corner(past_faces: vec3f, size: vec3f) -> f32 {
     return length(max(past, vec3f(0.0))) + min(max(past.x, max(past.y, past.z)), 0.0) - rounding;
 }
 
+// The Shape tool's box.
 fn sculpt_box(p: vec3f, size: vec3f) -> f32 {
     return sculpt_corner(abs(p) - size, size);
 }
 
+// The Shape tool's cylinder.
 fn sculpt_cylinder(p: vec3f, size: vec3f) -> f32 {
     return sculpt_corner(vec3f(sculpt_ball(p * vec3f(1.0, 0.0, 1.0), size), abs(p.y) - size.y, -1e9), size);
 }
@@ -64,11 +67,13 @@ fn sculpt_stroke(p: vec3f, a: vec4f, b: vec4f) -> f32 {
     return sculpt_taper(vec3f(length(p - a.xyz - axis * along), along, 0.0), vec3f(a.w, span, b.w));
 }
 
+// Welds a solid to all that has been made so far.
 fn sculpt_add(so_far: f32, solid: f32, weld: f32) -> f32 {
     let overlap = max(weld - abs(so_far - solid), 0.0);
     return min(so_far, solid) - overlap * overlap * (0.25 / max(weld, 1e-6));
 }
 
+// Cuts a solid out of all that has been made so far.
 fn sculpt_cut(so_far: f32, solid: f32, weld: f32) -> f32 {
     return -sculpt_add(-so_far, solid, weld);
 }

@@ -1,6 +1,7 @@
 // Signed distances to simple solids: negative inside. Each is centred on the origin unless it takes
 // its own end points, so place one by passing `p - centre`. All of them are safe at size 0.
 
+// A ball round the origin. Place it by passing `p - centre`.
 fn sd_sphere(p: vec3f, radius: f32) -> f32 {
     return length(p) - radius;
 }

@@ -11,10 +11,12 @@ fn rotate_x(p: vec3f, angle: f32) -> vec3f {
     return vec3f(p.x, cos(angle) * p.y - sin(angle) * p.z, sin(angle) * p.y + cos(angle) * p.z);
 }
 
+// As `rotate_x`, about the y axis. The angle is in radians.
 fn rotate_y(p: vec3f, angle: f32) -> vec3f {
     return rotate_x(p.yzx, angle).zxy;
 }
 
+// As `rotate_x`, about the z axis. The angle is in radians.
 fn rotate_z(p: vec3f, angle: f32) -> vec3f {
     return rotate_x(p.zxy, angle).yzx;
 }

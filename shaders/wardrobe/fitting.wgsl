@@ -3,6 +3,7 @@
 //
 // *Model metres* are those of a man of 1.8 m: true metres divided by the wearer's `scale`.
 
+// What `mq_rig` holds in a garment that has no `rig` of its own.
 struct Wearer {
     Hips: mq_Anchor, Neck: mq_Anchor,
     LeftUpperArm: mq_Anchor, LeftLowerArm: mq_Anchor, RightUpperArm: mq_Anchor, RightLowerArm: mq_Anchor,
@@ -17,11 +18,16 @@ fn rig(wearer: Wearer) -> Wearer {
     return wearer;
 }
 
-// These distances go by the `part_` numbers in `kin/trunk.wgsl`.
+// The part numbers here are those in `kin/trunk.wgsl`.
+
+// Returns the distance to the wearer's trunk alone.
 fn to_trunk() -> f32 { return min(mq_host.part_distances[0], mq_host.part_distances[1]); }
+// Returns the distance to the wearer's arms alone.
 fn to_arms() -> f32 { return mq_host.part_distances[2]; }
+// Returns the distance to the wearer's legs alone.
 fn to_legs() -> f32 { return mq_host.part_distances[4]; }
 
+// Returns `p` in the own space of one of the wearer's bones or sockets.
 fn anchor_space(p: vec3f, anchor: mq_Anchor) -> vec3f {
     return (p - anchor.position) * anchor.axes;
 }
@@ -32,6 +38,7 @@ fn by_bone(p: vec3f, bone: mq_Anchor) -> vec2f {
     return vec2f(distance(p, bone.position + clamp(along, 0.0, bone.size) * bone.axes[1]), along / bone.size);
 }
 
+// Returns the pair whose first number is the lesser.
 fn nearer(a: vec2f, b: vec2f) -> vec2f {
     return select(b, a, a.x < b.x);
 }
@@ -44,11 +51,12 @@ fn by_limb(p: vec3f, upper: mq_Anchor, lower: mq_Anchor) -> vec2f {
     return vec2f(min(both[0].x, both[1].x), mix(min(both[0].y, 1.0), 1.0 + max(both[1].y, 0.0), lowerness));
 }
 
-// These two return `by_limb` for the nearer arm and the nearer leg.
+// Returns `by_limb` for the nearer arm.
 fn by_arms(p: vec3f) -> vec2f {
     return nearer(by_limb(p, mq_rig.LeftUpperArm, mq_rig.LeftLowerArm), by_limb(p, mq_rig.RightUpperArm, mq_rig.RightLowerArm));
 }
 
+// Returns `by_limb` for the nearer leg.
 fn by_legs(p: vec3f) -> vec2f {
     return nearer(by_limb(p, mq_rig.LeftUpperLeg, mq_rig.LeftLowerLeg), by_limb(p, mq_rig.RightUpperLeg, mq_rig.RightLowerLeg));
 }

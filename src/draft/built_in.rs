@@ -6,6 +6,9 @@ use include_dir::{Dir, File, include_dir};
 use super::{FigureFile, FileOrigin, SourcePath};
 use crate::text::TextFile;
 
+/// What comes before its path in the label of a built-in file.
+pub const LABEL_PREFIX: &str = "(built in) ";
+
 static FOLDERS: [(&str, Dir); 6] = [
     ("clips", include_dir!("$CARGO_MANIFEST_DIR/clips")),
     ("games", include_dir!("$CARGO_MANIFEST_DIR/games")),
@@ -31,7 +34,7 @@ pub fn bytes(path: &str) -> Option<&'static [u8]> {
 }
 
 pub fn text(path: &str) -> Option<TextFile> {
-    Some(TextFile::decode(format!("(built in) {path}"), bytes(path)?))
+    Some(TextFile::decode(format!("{LABEL_PREFIX}{path}"), bytes(path)?))
 }
 
 pub fn figure_file(path: &str) -> Option<FigureFile> {

@@ -43,6 +43,11 @@ pub fn library_names() -> impl Iterator<Item = &'static str> {
     LIBRARY.keys().map(String::as_str)
 }
 
+/// Whether a name lies in the part of the library that fits garments, which only a fitted part may use.
+pub fn is_for_fitting(name: &str) -> bool {
+    LIBRARY.get(name).is_some_and(|it| it.path.is_fitting_library())
+}
+
 /// What some sources declare and use, as far as their tokens tell.
 #[derive(Default)]
 struct NameUses {
@@ -103,6 +108,11 @@ impl NameUses {
 }
 
 impl Figure {
+    /// Whether it is a part that is made to fit some figure.
+    pub fn is_fitted(&self) -> bool {
+        self.settings.worn.as_ref().is_some_and(|worn| worn.fits.is_some())
+    }
+
     /// Adds the library's files that the sources need, ahead of those. `read` is given each one's path, and the
     /// origin of the source that needs it. Returns the called functions that are still missing.
     pub fn add_library(
@@ -124,7 +134,9 @@ impl Figure {
         }
         let (mut missing, mut added) = (Vec::new(), 0);
         while let Some((name, origin)) = wanted.pop() {
-            let Some(LibraryName { path, .. }) = LIBRARY.get(&name) else {
+            let Some(LibraryName { path, .. }) =
+                LIBRARY.get(&name).filter(|_| self.is_fitted() || !is_for_fitting(&name))
+            else {
                 missing.push(name);
                 continue;
             };

@@ -43,7 +43,7 @@ use crate::knob::{self, Condition, Knob, KnobEntry, KnobIndex, Value, Values};
 pub use figure::{Figure, FigureKind, FigureShape, Piece, PieceSet, Requester, UnlistedFunction};
 pub use files::{FigureFile, FigureFiles, FileOrigin};
 pub use frozen::FrozenFiles;
-pub use missing_names::library_names;
+pub use missing_names::{is_for_fitting, library_names};
 #[cfg(feature = "cli")]
 pub use shapes::SHAPES_TAB;
 pub use source_path::SourcePath;

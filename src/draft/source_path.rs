@@ -38,7 +38,11 @@ impl SourcePath {
 
     /// Whether it is in the shader library, whose built-in files are used where a folder lacks them.
     pub fn is_library(&self) -> bool {
-        self.0.starts_with("lib/") || self.0 == FITTING_LIBRARY
+        self.0.starts_with("lib/") || self.is_fitting_library()
+    }
+
+    pub fn is_fitting_library(&self) -> bool {
+        self.0 == FITTING_LIBRARY
     }
 
     /// Whether the source is GLSL, going by its extension. Any other source is WGSL.

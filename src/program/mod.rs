@@ -68,4 +68,6 @@ pub use plan::CompilePlan;
 pub use syntax::literal;
 #[cfg(feature = "window")]
 pub use syntax::numbers;
+#[cfg(feature = "window")]
+pub use trace::Reading;
 pub use trace::{CodeTracer, MadeLines, SourceLine, SpotTrace};

@@ -248,7 +248,7 @@ fn a_wrong_call_is_shown_the_signature_and_a_wrong_name_the_likely_one() {
         ("to(p);", "`to(at: vec3f, radii: vec2f)`"),
         ("look.colour = p;", "Did you mean `color`?"),
         ("let it = select(p, p.xy, true);", "vec2f"),
-        ("let it = stride(0.0, 0.5);", "lib/limbs.wgsl"),
+        ("let it = stirde(0.0, 0.5);", "Did you mean `stride`?"),
         ("let it = kind == b;", "`kind_b`"),
         ("var it: vec3<f23>;", "`f23` is no knob"),
         ("blend(p);", "`blend` is no knob"),

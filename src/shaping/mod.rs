@@ -13,6 +13,7 @@
 //!    solves for all of them by damped least squares.
 //!
 //! `landing` finds the skin and the bone under a click, and `new_shape` makes a shape there.
+//! `line_map` finds the pixels that a line of code makes.
 //!
 //! Terms:
 //!
@@ -34,6 +35,8 @@ mod grab;
 #[cfg(feature = "window")]
 mod landing;
 #[cfg(feature = "window")]
+mod line_map;
+#[cfg(feature = "window")]
 mod new_shape;
 mod parameter;
 mod sensitivity;
@@ -46,6 +49,8 @@ pub mod vary;
 pub use grab::{Grab, GrabMap, GrabPoint};
 #[cfg(feature = "window")]
 pub use landing::Lander;
+#[cfg(feature = "window")]
+pub use line_map::LineMap;
 #[cfg(feature = "window")]
 pub use new_shape::ShapeBrush;
 pub use parameter::FreeKnobs;

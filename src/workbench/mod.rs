@@ -15,7 +15,7 @@
 //!    draw. A file is looked for among the *carried* files, which are the copies that a session
 //!    brings along (`carried`, `sharing`); then in the folder; then among the built-in files. A
 //!    knob file may lie in any subfolder of `knobs/`, and its figure is named after the file alone.
-//! 3. `save`, `new_figure`, `new_knob` and `defaults` decide what to write. `writer` decides which
+//! 3. `save`, `new_figure`, `new_knob`, `new_source` and `defaults` decide what to write. `writer` decides which
 //!    backups to keep, from the `ledger` of what Maquette itself wrote, and `replace` swaps in a
 //!    whole set of files or none.
 //! 4. `watch` tells the studio when the folder has changed.
@@ -44,6 +44,8 @@ mod new_clips;
 mod new_figure;
 #[cfg(feature = "window")]
 mod new_knob;
+#[cfg(feature = "window")]
+mod new_source;
 mod replace;
 mod riders;
 pub mod save;

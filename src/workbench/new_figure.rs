@@ -65,7 +65,7 @@ impl WorkbenchFolder {
         ])
     }
 
-    /// Returns the files of a copy that shares only the sources in `lib/` with `figure`. The knob
+    /// Returns the files of a copy that shares only the library's sources with `figure`. The knob
     /// files that it extends or includes are copied too, as `NAME-OTHER`.
     fn copy_of(&self, figure: &Figure, name: &str) -> Fallible<Vec<NewFile>> {
         let own: Vec<_> = figure.sources.iter().filter(|(path, _)| !path.is_library()).collect();

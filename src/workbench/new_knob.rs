@@ -164,7 +164,12 @@ fn knob_insertion(text: &TextFile, declaration: &str) -> Fallible<Splices> {
 
 /// Returns the edits that put `entry` on a line of its own at the end of `list`, whose closing
 /// bracket is indented by `indent`.
-fn list_insertion(file: RonFile, list: &RawValue, entry: &str, indent: &str) -> Fallible<Splices> {
+pub(super) fn list_insertion(
+    file: RonFile,
+    list: &RawValue,
+    entry: &str,
+    indent: &str,
+) -> Fallible<Splices> {
     let (text, close) = (&file.0.text, file.range(list).end - 1);
     let last_end = file.parse::<Vec<&RawValue>>(list)?.last().map(|last| file.range(last).end);
     let lacks_comma = last_end.filter(|&end| lexer::code(&text[end..close]).next().is_none());

@@ -212,3 +212,58 @@ fn macros_that_double_are_refused_where_they_are_used() {
         assert!(refusal.starts_with(&wanted), "{refusal}");
     }
 }
+
+#[test]
+fn what_real_pages_do_is_read_and_measured() {
+    let grain = "float grain(sampler2D picture, vec2 at) { return texture(picture, at).r; }";
+    let main = "void mainImage(out vec4 color, vec2 at)";
+    for (before, body, height_m) in [
+        (
+            format!(
+                "vec3 top; float map(vec3 p) {{ return min(length(p), length(p - top)) - 0.2; }}
+                {main} {{ top = vec3(0, 0.6, 0); color = vec4(map(vec3(at, 0))); }}"
+            ),
+            "return map(p);",
+            1.0,
+        ),
+        (String::new(), "return length(p) - 0.4; float older = length(p); return older;", 0.8),
+        (String::new(), "float r[] = float[](0.1, 0.3); return length(p) - r[1];", 0.6),
+        (
+            "#define N (1 + 1)\nfloat[N] sizes() { return float[N](0.3, 0.2); }".into(),
+            "float r[N] = sizes(); return length(p) - r[1];",
+            0.4,
+        ),
+        (
+            format!("{grain} {main} {{ color = vec4(grain(iChannel0, at)); }}"),
+            "float grain = 0.5; return length(p) - grain;",
+            1.0,
+        ),
+        (
+            String::new(),
+            "float b = length(p) - 0.8; if (b > 0.02) return b; return length(p) - 0.3;",
+            0.6,
+        ),
+    ] {
+        let folder = Folder::empty();
+        folder.figure("", &[("it.glsl", &format!("{before}\nfloat shape(vec3 p) {{ {body} }}"))]);
+        let (size_m, warnings) = folder.checked("it");
+        assert!(
+            (size_m.y - height_m).abs() < 0.01 && warnings.is_empty(),
+            "{body}: {size_m}, {warnings:?}"
+        );
+    }
+    let folder = Folder::empty();
+    folder.figure(
+        "",
+        &[(
+            "it.glsl",
+            &format!("{grain}\nfloat shape(vec3 p) {{ return grain(iChannel0, p.xy); }}"),
+        )],
+    );
+    assert!(
+        folder.refusal("check it")["message"]
+            .as_str()
+            .unwrap()
+            .starts_with("A figure has no textures")
+    );
+}

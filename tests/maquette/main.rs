@@ -23,6 +23,7 @@ mod grabbing;
 mod importing;
 mod judgements;
 mod kin;
+mod language_server;
 mod library;
 #[cfg(target_os = "linux")]
 mod manual_commands;
@@ -53,6 +54,7 @@ mod sprite_paint;
 mod sprite_sheets;
 mod studio;
 mod support;
+mod tracing;
 mod units;
 mod varying;
 #[cfg(target_os = "linux")]

@@ -37,7 +37,15 @@ fn habits_from_other_languages_are_answered_with_the_wgsl() {
         ("let x = sqrt(-1.0);", "no answer"),
         ("let x = p.x > 0.0 && 1.0;", "wrong type"),
         ("let filter = 1.0;", "another name"),
-        ("let x = PI;", "\"lib/constants.wgsl\""),
+        ("for (i = 0; i < 3; i++) {}", "`var i`"),
+        ("let x = smin(p.x, p.y, 0.1);", "`smooth_union`"),
+        ("var look: mq_Surface; look.color.rg = p.xy;", "cannot assign to a swizzle"),
+        ("var look: mq_Surface; look.roughness = 1.0;", "`gloss`"),
+        ("let hit = mq_Hit(); let x = hit.pos;", "`position`"),
+        ("var x = 0; x += radius;", "`0.0`"),
+        ("if radius = 1.0 { return 1.0; }", "`==`"),
+        ("let x = skirt(p, 1.0, 0.0);", "`fits`"),
+        ("return 1.0; } fn other() { return 1.0; } fn last() -> f32 {", "`-> f32`"),
         ("#define R 0.5", "`const R = 0.5;`"),
         ("#import garden::wobble", "`sources`"),
         ("#ifdef FAST", "toggle knob"),
@@ -47,6 +55,47 @@ fn habits_from_other_languages_are_answered_with_the_wgsl() {
     }
     folder.write(BALL_SOURCE, "// A ball.\nfloat body(vec3 p) { return length(p) - 0.5; }");
     assert_says(&placed(&folder.refusal("check ball")), "ball.wgsl:2: This is GLSL", "ball.glsl");
+}
+
+#[test]
+fn every_function_with_a_mistake_is_reported_at_once_in_wgsl_and_in_glsl() {
+    let wgsl = "fn leg(p: vec3f) -> f32 { return lenght(p); }
+        fn wing(p: vec3f) -> f32 { let x = 1.0 return x; }
+        fn good(p: vec3f) -> f32 { return leg(p) + wing(p); }
+        fn horn(p: vec3f) -> f32 { return p; }
+        fn shape(p: vec3f) -> f32 { let a = girht;
+            let b = p.w;
+            return good(p) + horn(p); }";
+    let glsl = "float leg(vec3 p) { return lenght(p); }
+        float wing(vec3 p) { float x = 1.0 return x; }
+        float good(vec3 p) { return leg(p) + wing(p); }
+        float horn(vec3 p) { return p.w; }
+        float shape(vec3 p) { return good(p) + horn(p) + girht; }";
+    for (name, source, lines) in
+        [("it.wgsl", wgsl, &[1, 2, 4, 5, 6][..]), ("it.glsl", glsl, &[1, 2, 4, 5])]
+    {
+        let folder = Folder::empty();
+        folder.figure("", &[(name, source)]);
+        let report = folder.run("check it --json").json();
+        let found =
+            report["diagnostics"].as_array().unwrap().iter().map(|it| it["line"].as_i64().unwrap());
+        assert_eq!(Vec::from_iter(found), lines, "{report}");
+    }
+}
+
+#[test]
+fn the_library_needs_no_listing_an_own_name_wins_and_a_file_that_is_not_listed_is_named() {
+    let folder = Folder::empty();
+    let ball = "fn shape(p: vec3f) -> f32 { return sd_sphere(rotate_y(p, PI), 0.25); }";
+    folder.figure("", &[("it/it.wgsl", ball)]);
+    assert!((folder.checked("it").0.x - 0.5).abs() < 0.005);
+    let own = "fn sd_sphere(p: vec3f, r: f32) -> f32 { return sd_capsule(p, vec3f(0.0), vec3f(0.5, 0.0, 0.0), r); }";
+    folder.figure("", &[("it/it.wgsl", &format!("{ball}\n{own}"))]);
+    assert!((folder.checked("it").0.x - 1.0).abs() < 0.005);
+
+    folder.write("shaders/it/legs.wgsl", "fn legs(p: vec3f) -> f32 { return length(p) - 0.1; }");
+    folder.figure("", &[("it/it.wgsl", "fn shape(p: vec3f) -> f32 { return legs(p); }")]);
+    assert_says(&placed(&folder.refusal("check it")), "it.wgsl:1: ", "\"it/legs.wgsl\"");
 }
 
 #[test]

@@ -23,6 +23,8 @@ fn folder_with(code: &str) -> Folder {
 fn units_that_disagree_warn_at_their_line() {
     for (code, line, words) in [
         ("let x = sin(tilt);", 3, "Write `radians(tilt)`"),
+        ("let x = sin(2.0 * tilt);", 3, "degrees"),
+        ("let x = cos(tilt / 2.0);", 3, "degrees"),
         ("var a = -tilt; a += 10.0; let x = tan(a);", 3, "degrees"),
         ("let x = wave(tilt);", 1, "degrees"),
         ("let x = rotate_y(p, tilt).x;", 3, "degrees"),
@@ -40,8 +42,8 @@ fn units_that_disagree_warn_at_their_line() {
 }
 
 #[test]
-fn literals_products_and_knobs_with_no_unit_give_no_warning() {
-    let code = "let x = sin(radians(tilt)) + sin(tilt * 0.01745) + wave(turn) + wave(loose)
+fn literals_conversions_and_knobs_with_no_unit_give_no_warning() {
+    let code = "let x = sin(radians(tilt)) + sin(tilt * 0.01745) + sin(tilt * PI / 180.0) + sin(0.5 * tilt / 57.3) + wave(turn) + wave(loose)
         + f32(reach + 0.01 * nose > lift / 1000.0) + f32(tilt + 5.0 < 90.0) + f32(reach + loose > p.x);";
     assert_eq!(folder_with(code).checked("it").1, [""; 0]);
 }

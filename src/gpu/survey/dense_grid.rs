@@ -14,6 +14,8 @@ use crate::view::Bounds;
 /// This share of the steepest places is ignored, since one point or crease should not slow the
 /// whole march.
 const IGNORED_SHARE: f32 = 0.015;
+/// A plateau is lower than this share of a cell's side.
+const PLATEAU_SIDES: f32 = 0.05;
 
 pub struct DenseGrid {
     /// Every cell of the grid, with x changing fastest.
@@ -114,6 +116,21 @@ impl DenseGrid {
             Some(SurveyCell { distance_m: self.sides_away(cell)? * self.all.side_m, ..*cell })
         };
         self.all.with_cells(self.all.cells.iter().filter_map(near).collect())
+    }
+
+    /// Returns the box round a *plateau*, where the field has one tiny positive value throughout. The shader of a
+    /// fractal often gives that for its inside. A field that has such a value at the grid's edge has none.
+    pub fn plateau(&self) -> Bounds {
+        let is_level = |cell: &&SurveyCell| {
+            (0.0..PLATEAU_SIDES * self.all.side_m).contains(&cell.distance_m)
+                && self.neighbours(cell).as_flattened().iter().all(|next| *next == cell.distance_m)
+        };
+        let Some(level) = self.all.cells.iter().find(is_level) else { return Bounds::NOTHING };
+        let low = self.all.filtered(|cell| cell.distance_m <= level.distance_m);
+        let middles_m = if self.encloses(&low) { low.middles_m() } else { Vec::new() };
+        middles_m
+            .into_iter()
+            .fold(Bounds::NOTHING, |all, at_m| all.with(at_m, 0.5 * self.all.side_m))
     }
 
     /// Returns whether `surface` and all that is inside it keep clear of the grid's edge.

@@ -129,6 +129,7 @@ pub fn search(field: &mut RecordingField) -> Result<(CellLevel, Option<FieldRepa
     }
     let grid = DenseGrid::new(field, bounds, 0.06, FINE_CELLS_ACROSS, extent_m)?;
     let surface = grid.surface();
+    field.stats.inside = field.stats.inside.joined(grid.plateau());
     let steepness = grid.steepness(field)?.unwrap_or(Steepness { factor: 1.0, at_m: Vec3::ZERO });
     let swell_m =
         if field.stats.min_m < 0.0 { 0.0 } else { SWELL_SHARE * bounds.size_m().max_element() };

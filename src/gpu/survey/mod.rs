@@ -361,6 +361,8 @@ mod tests {
             &|p| 0.5 * side(p, 1.0 + 0.4 * p.y).max(p.y.abs() - 0.6),
             vec3(0.79, 1.2, 0.79),
         );
+        let fractal = |p: Vec3| (p.length() - 0.3).min((p.length() - 0.5).max(2e-4));
+        assert_size(&fractal, Vec3::ONE);
         let sheet = |p: Vec3| (p.xy().abs() - vec2(0.4, 0.6)).max(Vec2::ZERO).extend(p.z).length();
         assert_size(&sheet, vec3(0.8, 1.2, 0.0));
         let turned = |p: Vec3| sheet(vec3(0.8 * p.x - 0.6 * p.z, p.y, 0.6 * p.x + 0.8 * p.z));

@@ -39,6 +39,12 @@ pub fn parse_error(
         || crate::knob::name::is_glsl_built_in(word);
     let message = match kind {
         _ if is_texture(word) => NO_TEXTURES.into(),
+        _ if word == "saturate"
+            && !imported.contains(word)
+            && !words.windows(3).any(declares_word) =>
+        {
+            "GLSL has no `saturate`. Write `clamp(x, 0.0, 1.0)`.".into()
+        }
         _ if ["let", "var", "vec2f", "vec3f", "vec4f", "f32", "atan2", "select"]
             .contains(&word)
             && !imported.contains(word)

@@ -3,7 +3,7 @@
 use naga::Span;
 
 use crate::diagnostic::{Place, suggestion};
-use crate::draft::{Figure, UnlistedFunction, library_names};
+use crate::draft::{Figure, UnlistedFunction, is_for_fitting, library_names};
 use crate::knob::Knob;
 use crate::program::syntax::listing::Listing;
 
@@ -13,7 +13,7 @@ pub fn blame(spans: impl IntoIterator<Item = Span>, listing: &Listing, figure: &
 }
 
 pub fn assignment_to_knob(knob: &str) -> String {
-    format!("`{knob}` is a knob, and a shader cannot assign to it. Copy it into a `var` first.")
+    format!("`{knob}` is a knob, and a shader cannot assign to it. Copy it into a variable first.")
 }
 
 pub fn wrong_return(function: &str, expected_type: Option<String>) -> String {
@@ -67,6 +67,9 @@ pub fn unlisted(name: &str, figure: &Figure) -> Option<String> {
 pub fn spelling_hint(name: &str, figure: &Figure, declared: Vec<&str>) -> String {
     if let Some(real) = synonym(&LIBRARY_SYNONYMS, name) {
         return format!(" Did you mean the library's `{real}`?");
+    }
+    if !figure.is_fitted() && is_for_fitting(name) {
+        return " The library has it only for a part whose `worn` says what it `fits`.".into();
     }
     let knobs: Vec<String> = figure.knobs.iter().flat_map(Knob::wgsl_names).collect();
     let built_ins =

@@ -156,8 +156,9 @@ fn unknown_name(name: &str, is_assigned: bool, figure: &Figure, candidates: Vec<
         None => String::new(),
     };
     let spelling = spelling_hint(name, figure, candidates);
-    let hint =
-        if hint.is_empty() || (is_assigned && !spelling.is_empty()) { spelling } else { hint };
+    // A name of one or two letters is near to many others by chance.
+    let is_misspelt = is_assigned && !spelling.is_empty() && name.len() > 2;
+    let hint = if hint.is_empty() || is_misspelt { spelling } else { hint };
     format!("`{name}` is no knob, and nothing declares it.{hint}")
 }
 
@@ -250,6 +251,11 @@ pub fn validation_error(
             .error("A `switch` needs a last case for all other values. Add `default: {}`.");
     }
     let (statement, range) = (statement_at(listing, culprit), culprit.to_range().unwrap_or(0..0));
+    let has_result =
+        |(_, it): (_, &Function)| it.name.as_ref() == Some(name) && it.result.is_some();
+    if lexer::texts(&statement) == ["return"] && !module.functions.iter().any(has_result) {
+        return place.error(NO_RESULT_TYPE);
+    }
     if let Some(advice) = missing_conversion(&listing.text, &statement, range.clone()) {
         return place.error(advice);
     }

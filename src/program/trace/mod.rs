@@ -12,4 +12,6 @@ mod spot;
 mod stations;
 
 pub use lines::SourceLine;
+#[cfg(feature = "window")]
+pub use readings::Reading;
 pub use spot::{CodeTracer, MadeLines, SpotTrace};

@@ -26,6 +26,7 @@ impl Studio {
         | Action::AddShapes(_) = action
         {
             self.view.show_the_present();
+            self.view.tinted_line = None;
         }
         match action {
             Action::Force(action) => {
@@ -38,7 +39,7 @@ impl Studio {
             }
             Action::Do(command) => self.run_command(command)?,
             Action::SetKnob(knob, value) => {
-                let clip_knob = self.document.figure_on_disk().and_then(|it| it.clip_knob());
+                let clip_knob = self.document.figure().and_then(|it| it.clip_knob());
                 if clip_knob == Some(&knob) {
                     self.view.comment = None;
                     self.keep_edited_clip_as_a_take()?;
@@ -152,15 +153,19 @@ impl Studio {
             Action::GoTo(place) => self.go_to(&place)?,
             Action::OpenInEditor(path) => open_in_editor(&path)?,
             Action::EditSource { path, text } => {
-                if let Some(on_disk) = self.text_on_disk(&path) {
-                    self.document.code.set(&path, &on_disk, &text);
-                    // A change of numbers alone is drawn at once. Other code waits for a pause.
-                    self.typed_at = (!self.document.preview_numbers()).then(Instant::now);
+                self.view.tinted_line = None;
+                if !self.document.type_code(&path, &text) {
+                    self.typed_at = Some(Instant::now());
                 }
             }
+            Action::ListSource { figure, source } => self.list_source(&figure, &source)?,
+            Action::PickSpot(spot) => (self.view.picked, self.view.tinted_line) = (spot, None),
+            Action::RetraceSpot(spot) => self.view.picked = self.view.picked.take().and(Some(spot)),
+            Action::TintLine(line) => self.view.tinted_line = Some(line),
+            Action::ToggleTint => self.view.hides_tint ^= true,
             Action::ResolveConflict { path, keep_typed } => {
-                match self.text_on_disk(&path).filter(|_| keep_typed) {
-                    Some(on_disk) => self.document.code.overrule(&path, &on_disk),
+                match self.document.code_file_at(&path).filter(|_| keep_typed).cloned() {
+                    Some(file) => self.document.code.overrule(&path, &file.stored.file.text),
                     None => self.document.code.discard(&path),
                 }
                 self.document.preview_code();
@@ -170,24 +175,12 @@ impl Studio {
         Ok(())
     }
 
-    fn text_on_disk(&self, path: &Path) -> Option<std::sync::Arc<str>> {
-        let mut sources = self.document.figure_on_disk()?.sources.iter();
-        let (_, source) =
-            sources.find(|(source, _)| self.document.workbench.source_path(source) == path)?;
-        Some(source.file.text.clone())
-    }
-
     fn go_to(&mut self, place: &Place) -> Fallible<()> {
-        let mut sources =
-            self.document.figure_on_disk().into_iter().flat_map(|figure| &figure.sources);
-        match sources.find(|(_, source)| source.file.label == place.file) {
-            Some((path, _)) => {
-                self.panels.code.go_to(path.clone(), place.position.clone());
-                (self.view.page, self.view.shows_code) = (Page::Figure, true);
-                Ok(())
-            }
-            None => self.apply(Action::OpenInEditor(Path::new(&place.file).into())),
+        if !self.panels.code.go_to(place, &self.document) {
+            return self.apply(Action::OpenInEditor(Path::new(&place.file).into()));
         }
+        (self.view.page, self.view.shows_code) = (Page::Figure, true);
+        Ok(())
     }
 }
 

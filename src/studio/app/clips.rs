@@ -15,7 +15,7 @@ const EDITED: &str = "_edited";
 
 impl Studio {
     fn play_clip(&mut self, value: Value) {
-        if let Some(knob) = self.document.figure_on_disk().and_then(|it| it.clip_knob()).cloned() {
+        if let Some(knob) = self.document.figure().and_then(|it| it.clip_knob()).cloned() {
             self.document.set(&knob, Some(value));
         }
         self.view.comment = None;
@@ -53,7 +53,7 @@ impl Studio {
 
     /// Returns what to confirm before a clip is kept as `typed`, if the user has one of that name.
     pub(super) fn clip_warning(&self, typed: &str) -> Option<String> {
-        let mut clips = self.document.figure_on_disk()?.clips.iter();
+        let mut clips = self.document.figure()?.clips.iter();
         let (_, known) = clips.find(|(own, it)| {
             name::same(own, typed.trim()) && it.stored.origin == FileOrigin::Folder
         })?;
@@ -93,7 +93,7 @@ impl Studio {
         let (paths, report) = workbench.write_clips(&figure, &owner, clips)?;
         self.document.reload();
         // A shared session's own copy of a clip hides the folder's.
-        let known = self.document.figure_on_disk().and_then(|it| it.clips.get(&first.name));
+        let known = self.document.figure().and_then(|it| it.clips.get(&first.name));
         let is_found = known.is_some_and(|it| it.stored.origin == FileOrigin::Folder);
         self.play_clip(if is_found {
             Value::Text(first.name.clone())

@@ -60,7 +60,9 @@ impl Studio {
                 self.document.set_all(&[].into())
             }
             Command::Search if self.view.page == Page::Shelf => self.pages.shelf.search.focus(),
-            Command::Search if self.panels.code.has_focus => self.panels.code.search.open(),
+            Command::Search if self.panels.code.editor.has_focus => {
+                self.panels.code.editor.search.open()
+            }
             Command::Search => self.panels.sidebar.start_search(),
             Command::TogglePage(page) if page == self.view.page => self.view.page = Page::Figure,
             Command::TogglePage(page) => self.view.page = page,
@@ -137,6 +139,7 @@ impl Studio {
             self.ask(Question::CopyForDefaults);
             return Ok(());
         }
+        self.document.save_typed_knob_files()?;
         let (changed, report) = self.document.workbench.make_defaults(&draft)?;
         self.document.reload();
         let message =

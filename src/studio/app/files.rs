@@ -17,13 +17,13 @@ impl Studio {
     /// Writes any typed code. Then it saves the session too, unless the code pane has the focus.
     pub(super) fn save(&mut self) -> Fallible<()> {
         if !self.document.code.is_empty() {
-            let written = self.document.code.write_all(&self.document.workbench);
+            let written = self.document.code.write(&self.document.workbench, |_| true);
             self.document.reload();
             let (names, report) = written?;
             self.panels.notices.report_written(format!("Wrote {}.", names.join(", ")), report);
         }
         match self.document.file().cloned() {
-            _ if self.panels.code.has_focus => {}
+            _ if self.panels.code.editor.has_focus => {}
             None => self.ask(Question::SaveAs),
             Some(file) if file.changed_on_disk() => {
                 let warning = "This file has changed on disk since it was opened.";
@@ -104,12 +104,12 @@ impl Studio {
         let figure = &self.document.session().figure;
         let names = &workbench.session_names() | &workbench.figure_names();
         let unused = |wanted: &str| unused_name(wanted, "-", |name| is_among(&names, name));
-        let stored = self.document.figure_on_disk();
+        let stored = self.document.figure();
         let is_built_in = stored.is_some_and(|it| it.knob_files[0].origin == FileOrigin::BuiltIn);
         let suggestion = match &question {
             Question::Open | Question::Reference | Question::Palette => String::new(),
             Question::Backdrop | Question::Comments | Question::NewTeam => String::new(),
-            Question::Animations | Question::Decal => String::new(),
+            Question::Animations | Question::Decal | Question::NewSource => String::new(),
             Question::RenameShape(name) => name.clone(),
             Question::PartOfShapes => unused("my-part"),
             Question::ShapesAsCode => unused(&format!("{name}-coded")),
@@ -260,6 +260,7 @@ impl Studio {
                 self.panels.notices.report_written(message, report);
                 Ok(())
             }
+            Question::NewSource => self.add_source(text),
             Question::Share => self.share(path),
             Question::NewFigure => {
                 self.document.workbench.new_figure(text, None)?;

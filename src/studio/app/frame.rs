@@ -35,7 +35,8 @@ impl Studio {
         // A number that is being typed must reach its knob first, so these actions wait until the
         // panels have been shown.
         let mut deferred = Vec::new();
-        if !actions.is_empty() && ui.ctx().text_edit_focused() && !self.panels.code.has_focus {
+        if !actions.is_empty() && ui.ctx().text_edit_focused() && !self.panels.code.editor.has_focus
+        {
             ui.memory_mut(|memory| memory.stop_text_input());
             deferred = std::mem::take(&mut actions);
         }
@@ -124,7 +125,7 @@ impl Studio {
     }
 
     fn show_page(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
-        self.panels.code.has_focus &= self.view.shows_code && self.view.page == Page::Figure;
+        self.panels.code.editor.has_focus &= self.view.shows_code && self.view.page == Page::Figure;
         self.view.read_line_up(&self.document);
         self.pages.figure.viewport.hovered_knob = self.panels.sidebar.hovered_knob.take();
 

@@ -36,6 +36,7 @@ mod opening;
 mod quitting;
 mod shapes;
 mod shelving;
+mod sources;
 mod state;
 mod takes;
 mod tour_bench;

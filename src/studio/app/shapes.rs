@@ -94,9 +94,11 @@ impl Studio {
         self.switch(|document| document.open_figure(name));
         self.view.shows_code = false;
         self.panels.code.toggle(&mut self.view, false);
-        let source =
-            self.document.figure_on_disk().and_then(|it| it.undressed().sources.keys().last());
-        source.into_iter().for_each(|path| self.panels.code.go_to(path.clone(), None));
+        if let Some((_, source)) =
+            self.document.figure().and_then(|it| it.undressed().sources.last())
+        {
+            self.panels.code.go_to(&source.file.whole(), &self.document);
+        }
         let path = self.document.workbench.knob_path(name);
         self.panels.notices.set_status(format!("Wrote {} and its source.", path.display()));
         Ok(())

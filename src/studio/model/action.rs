@@ -103,7 +103,7 @@ pub enum Action {
     Restore(PathBuf),
     /// Deletes this autosave file.
     Discard(PathBuf),
-    /// Shows a place in the code pane or, if it is in no source, opens its file in an editor.
+    /// Shows a place in the code pane or, if it is in none of the figure's files, opens its file in an editor.
     GoTo(Place),
     OpenInEditor(PathBuf),
     /// Replaces a source's unsaved text with what the code pane now holds.
@@ -111,6 +111,16 @@ pub enum Action {
         path: PathBuf,
         text: String,
     },
+    /// Adds a source to the knob file of this figure.
+    ListSource {
+        figure: String,
+        source: crate::draft::SourcePath,
+    },
+    PickSpot(Option<std::sync::Arc<super::PickedSpot>>),
+    /// Brings the picked spot up to date with the figure, if one is still picked.
+    RetraceSpot(std::sync::Arc<super::PickedSpot>),
+    TintLine(super::LabelledLine),
+    ToggleTint,
     /// Settles a conflict between a source's unsaved text and its file.
     ResolveConflict {
         path: PathBuf,

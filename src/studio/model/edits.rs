@@ -1,4 +1,4 @@
-//! Source text that has been typed in the studio and not yet saved.
+//! The text of sources and knob files that has been typed in the studio and not yet saved.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -8,12 +8,11 @@ use serde::{Deserialize, Serialize};
 
 use super::same_path::respelt_within;
 use crate::diagnostic::{Fallible, Place};
-use crate::draft::{Figure, FileOrigin};
 use crate::limits;
 use crate::text::{self, TextFile};
-use crate::workbench::{WorkbenchFolder, WriteReport};
+use crate::workbench::{UnsavedTexts, WorkbenchFolder, WriteReport};
 
-/// The unsaved text of each source file, by absolute path, since figures share sources.
+/// The unsaved text of each file, by absolute path, since figures share sources.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct CodeEdits(BTreeMap<PathBuf, FileEdit>);
 
@@ -81,15 +80,17 @@ impl CodeEdits {
         other.is_empty()
     }
 
-    /// Saves every edit, and returns the files' names. An edit that conflicts with the file on disk
+    /// Saves the edits of the files that are `wanted`, and returns the files' names. An edit that conflicts with the file on disk
     /// or cannot be written is kept, and gives the error. The others are still saved.
-    pub fn write_all(
+    pub fn write(
         &mut self,
         workbench: &WorkbenchFolder,
+        wanted: impl Fn(&Path) -> bool,
     ) -> Fallible<(Vec<String>, WriteReport)> {
-        let names = self.0.keys().map(|path| Place::from_path(path).file).collect();
+        let edits = Vec::from_iter(self.0.clone().into_iter().filter(|(path, _)| wanted(path)));
+        let names = edits.iter().map(|(path, _)| Place::from_path(path).file).collect();
         let (mut all, mut result) = (WriteReport::default(), Ok(()));
-        for (path, edit) in self.0.clone() {
+        for (path, edit) in edits {
             let on_disk = text::read_bytes(&path, limits::TEXT_BYTES).ok();
             let conflicts = |bytes: &[u8]| self.conflicts(&path, &TextFile::decode("", bytes).text);
             let written = if on_disk.as_deref().is_some_and(conflicts) {
@@ -111,17 +112,7 @@ impl CodeEdits {
         result.map(|()| (names, all))
     }
 
-    /// Returns `figure` as it would be if every edit were saved.
-    pub fn applied_to(&self, figure: &Arc<Figure>, workbench: &WorkbenchFolder) -> Arc<Figure> {
-        let mut edited = figure.clone();
-        for (path, source) in
-            figure.sources.iter().filter(|(_, it)| it.origin == FileOrigin::Folder)
-        {
-            if let Some(text) = self.text(&workbench.source_path(path)) {
-                let file = TextFile::from_shared(&source.file.label, text.clone());
-                Arc::make_mut(&mut edited).set_source(path, &file);
-            }
-        }
-        edited
+    pub fn texts(&self) -> UnsavedTexts {
+        self.0.iter().map(|(path, edit)| (path.clone(), edit.text.clone())).collect()
     }
 }

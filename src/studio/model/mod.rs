@@ -21,15 +21,17 @@ mod document;
 mod edits;
 mod history;
 mod last_opened;
+mod picked;
 mod question;
 mod recovery;
 mod same_path;
 mod view_state;
 
 pub use action::{Action, Command, NamedView};
-pub use document::{Document, Start};
+pub use document::{CodeFile, Document, Start};
 pub use edits::CodeEdits;
 pub use last_opened::{LastOpened, Reopenable};
+pub use picked::{LabelledLine, PickedSpot};
 pub use question::{ExportKind, Question, SelectedLiteral};
 pub use recovery::{Orphan, Recovery, Unsaved};
 pub use same_path::is_same_place;

@@ -44,6 +44,7 @@ pub enum Question {
     /// A new name for the take with this index.
     RenameTake(usize),
     NewKnob(SelectedLiteral),
+    NewSource,
     /// The real length of a line on the reference picture, which now measures `shown_m`.
     Length {
         shown_m: f32,

@@ -1,8 +1,9 @@
 //! How the work is being viewed. None of this is saved, or undone by undo.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
-use super::Document;
+use super::{Document, LabelledLine, PickedSpot};
 use crate::board::compare::BoardScales;
 use crate::diagnostic::Fallible;
 use crate::draft::{Draft, changes};
@@ -82,6 +83,10 @@ pub struct KnobHighlights {
 pub struct ViewState {
     pub page: Page,
     pub shows_code: bool,
+    pub picked: Option<Arc<PickedSpot>>,
+    /// The line whose work is tinted on the figure, until the code or a knob is changed.
+    pub tinted_line: Option<LabelledLine>,
+    pub hides_tint: bool,
     /// The viewport tool that is switched on.
     pub tool: Option<&'static ToolSwitch>,
     /// The index of the take that is shown in place of the present.
@@ -118,6 +123,7 @@ impl ViewState {
     pub fn reset_for_new_work(&mut self) {
         (self.shown_take, self.blend, self.all_takes, self.tool) = (None, None, false, None);
         (self.backdrop, self.comment, self.selected_shapes, self.brush) = Default::default();
+        (self.picked, self.tinted_line) = (None, None);
     }
 
     pub fn shows(&self, panel: ToolPanel) -> bool {

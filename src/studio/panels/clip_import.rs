@@ -94,7 +94,7 @@ impl ClipImportDialog {
 
     fn warn_of_replacing(&self, ui: &mut Ui, cx: &Context) {
         let is_known = |name: &String| {
-            let known = cx.document.figure_on_disk().and_then(|figure| figure.clips.get(name));
+            let known = cx.document.figure().and_then(|figure| figure.clips.get(name));
             known.is_some_and(|it| it.stored.origin == FileOrigin::Folder)
         };
         let count =

@@ -123,6 +123,11 @@ impl Question {
                 "Adds the knob to the knob file, puts its name in the source, and writes both.",
                 "Make the knob",
             ),
+            Self::NewSource => (
+                "Add a source",
+                "A name that ends in .wgsl or .glsl. The file goes beside the figure's other sources, and is made if it is not there yet. The knob file then lists it.",
+                "Add it",
+            ),
             Self::Length { .. } => (
                 "How far apart are they?",
                 "The real distance between the two points, such as 1.8 m or 45 cm.",

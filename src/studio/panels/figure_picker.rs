@@ -30,8 +30,7 @@ pub struct FigurePicker {
 impl FigurePicker {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
         let (document, current) = (cx.document, &cx.document.session().figure);
-        let title =
-            document.figure_on_disk().map_or_else(|| label(current), |figure| figure.title.clone());
+        let title = document.figure().map_or_else(|| label(current), |figure| figure.title.clone());
         let room = ui.ctx().content_rect().size() - vec2(60.0, 110.0);
         ui.menu_button(format!("Figure: {} ▾", crate::text::one_line(&title)), |ui| {
             let own = document.workbench.names_in("knobs");

@@ -66,7 +66,7 @@ impl GamePanel {
 
         let (mut settings, mut edited) = (stored.clone(), game.clone());
         section(ui, "Camera");
-        let own_deg = document.figure_on_disk().map_or(0.0, |it| stored.view.angles(it).pitch_deg);
+        let own_deg = document.figure().map_or(0.0, |it| stored.view.angles(it).pitch_deg);
         let shown_deg = game.view.pitch_deg.unwrap_or(own_deg);
         let mut pitch_deg = shown_deg;
         setting(ui, "Pitch, looking down", &mut pitch_deg, GameView::PITCHES_DEG, "°");

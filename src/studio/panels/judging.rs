@@ -29,9 +29,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context) -> bool {
     section(ui, "Background");
     background(ui, &mut settings.board.background);
     section(ui, "Board");
-    if let Some(figure) =
-        cx.document.figure_on_disk().filter(|_| settings.board.pitch_deg.is_none())
-    {
+    if let Some(figure) = cx.document.figure().filter(|_| settings.board.pitch_deg.is_none()) {
         let shown_deg = settings.view.angles(figure).pitch_deg;
         let mut pitch_deg = shown_deg;
         soft_setting(

@@ -65,7 +65,7 @@ impl KnobRow<'_> {
             cx.ask_if(response.on_hover_text(hint).clicked(), reset.clone());
         }
         let label = if is_slow { format!("{} (slow)", knob.label) } else { knob.label.clone() };
-        let figure = cx.document.figure_on_disk().map(|figure| &**figure);
+        let figure = cx.document.figure().map(|figure| &**figure);
         let unit = figure.map_or(knob.kind.unit(), |figure| figure.unit_label(knob));
         let (response, changed) = match &knob.kind {
             KnobKind::Number { .. } | KnobKind::Integer { .. } => {
@@ -134,7 +134,7 @@ fn picker(
     cx: &mut Context,
 ) -> (Response, Option<Value>) {
     let document = cx.document;
-    let figure = document.figure_on_disk();
+    let figure = document.figure();
     let option_label = |option: &str| {
         figure.map_or_else(|| knob::name::label(option), |it| it.option_label(knob, option))
     };

@@ -17,7 +17,6 @@
 mod changes;
 pub mod clip_import;
 pub mod code;
-mod code_search;
 mod comments;
 pub mod data_loss;
 pub mod dialog;

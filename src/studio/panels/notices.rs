@@ -9,7 +9,6 @@ use crate::studio::model::{Action, Command};
 use crate::studio::widgets::theme;
 use crate::workbench::WriteReport;
 
-const MAX_CARDS: usize = 3;
 const REPORTS_HEIGHT_POINTS: f32 = 220.0;
 
 #[derive(Default)]
@@ -64,9 +63,7 @@ impl Notices {
         let area = egui::Area::new(egui::Id::unique("notices")).pivot(egui::Align2::LEFT_BOTTOM);
         area.fade_in(false).fixed_pos(within.shrink(10.0).left_bottom()).show(ui.ctx(), |ui| {
             ui.set_width((within.width() - 20.0).clamp(320.0, 900.0));
-            for problem in problems.iter().take(MAX_CARDS) {
-                theme::card().show(ui, |ui| show_diagnostic(ui, problem, cx));
-            }
+            show_problems(ui, problems, 0.45 * within.height(), cx);
             self.show_reports(ui, cx);
             self.last_error.take_if(|last_error| {
                 let card = theme::card().show(ui, |ui| {
@@ -108,6 +105,57 @@ impl Notices {
     }
 }
 
+/// The figure's problems share one card, which scrolls if they are many. Only the first has its line quoted.
+fn show_problems(ui: &mut Ui, problems: &[Diagnostic], most_points: f32, cx: &mut Context) {
+    let Some((first, rest)) = problems.split_first() else { return };
+    theme::card().show(ui, |ui| {
+        let most_points = most_points.clamp(110.0, REPORTS_HEIGHT_POINTS);
+        let list =
+            egui::ScrollArea::vertical().id_salt("problems").min_scrolled_height(most_points);
+        list.max_height(most_points).show(ui, |ui| {
+            let errors = problems.iter().filter(|it| it.severity == Severity::Error).count();
+            if errors > 1 {
+                ui.colored_label(
+                    theme::BAD,
+                    format!("There are {errors} errors. Click one to go to it."),
+                );
+            }
+            if errors > 1 {
+                show_briefly(ui, first, cx)
+            } else {
+                show_diagnostic(ui, first, cx)
+            }
+            rest.iter().for_each(|problem| show_briefly(ui, problem, cx));
+        });
+    });
+}
+
+/// Shows a diagnostic as one paragraph, with only the name of its file.
+fn show_briefly(ui: &mut Ui, diagnostic: &Diagnostic, cx: &mut Context) {
+    ui.take_available_width();
+    ui.horizontal_wrapped(|ui| {
+        let place = diagnostic.place.as_ref().map(ToString::to_string);
+        let short = place.as_ref().and_then(|it| it.rsplit(['/', '\\']).next());
+        let short = short.map(|it| RichText::new(it).color(color_of(diagnostic)).underline());
+        short
+            .into_iter()
+            .chain([RichText::new(&diagnostic.message).color(theme::TEXT)])
+            .for_each(|text| link(ui, text, Wrap, diagnostic, cx));
+    });
+}
+
+fn link(
+    ui: &mut Ui,
+    text: RichText,
+    wrap: egui::TextWrapMode,
+    diagnostic: &Diagnostic,
+    cx: &mut Context,
+) {
+    let label = ui.add(Label::new(text).sense(Sense::click()).wrap_mode(wrap));
+    let is_clicked = label.on_hover_cursor(egui::CursorIcon::PointingHand).clicked();
+    cx.actions.extend(diagnostic.place.clone().filter(|_| is_clicked).map(Action::GoTo));
+}
+
 pub fn color_of(diagnostic: &Diagnostic) -> egui::Color32 {
     if diagnostic.severity == Severity::Error { theme::BAD } else { theme::ACCENT }
 }
@@ -116,11 +164,7 @@ pub fn color_of(diagnostic: &Diagnostic) -> egui::Color32 {
 fn show_diagnostic(ui: &mut Ui, diagnostic: &Diagnostic, cx: &mut Context) {
     ui.take_available_width();
     let color = color_of(diagnostic);
-    let mut line = |text: RichText, wrap| {
-        let label = ui.add(Label::new(text).sense(Sense::click()).wrap_mode(wrap));
-        let is_clicked = label.on_hover_cursor(egui::CursorIcon::PointingHand).clicked();
-        cx.actions.extend(diagnostic.place.clone().filter(|_| is_clicked).map(Action::GoTo));
-    };
+    let mut line = |text, wrap| link(ui, text, wrap, diagnostic, cx);
     if let Some(place) = &diagnostic.place {
         line(RichText::new(place.to_string()).color(color).underline(), Wrap);
     }

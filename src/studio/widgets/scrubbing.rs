@@ -9,10 +9,18 @@ use egui::{CursorIcon, Key, Rect, Role, Sense, Ui};
 use super::controls::{describe, is_pressed, select};
 use super::theme;
 use crate::program::literal::{float_code, replaced};
-use crate::program::numbers::float_literals;
+use crate::program::numbers::{FloatLiteral, float_literals};
+
+#[derive(Default)]
+pub struct Scrubber {
+    scrub: Option<Scrub>,
+    /// The text that was last shown, and its numbers.
+    text: String,
+    numbers: Vec<FloatLiteral>,
+}
 
 /// A drag that is under way.
-pub struct Scrub {
+struct Scrub {
     /// The whole text as it was when the drag began, and the bytes of the number in it.
     original: String,
     range: Range<usize>,
@@ -38,57 +46,69 @@ impl Scrub {
     }
 }
 
-/// Lays a handle over each number in view. Returns the text, if one is being dragged.
-pub fn show(ui: &Ui, edit: &TextEditOutput, scrub: &mut Option<Scrub>) -> Option<String> {
-    let (galley, id) = (edit.galley.clone(), edit.response.response.id);
-    let (text, origin) = (galley.text(), edit.galley_pos.to_vec2());
-    // The lexer counts bytes, and the galley counts characters.
-    let char_at = |at: egui::Pos2| usize::from(galley.cursor_from_pos(at.to_vec2() - origin).index);
-    let in_view = [ui.clip_rect().min, ui.clip_rect().max].map(char_at);
-    let (mut chars, mut counted_bytes, mut dragged) = (0, 0, None);
-    for (index, number) in float_literals(text).into_iter().enumerate() {
-        let [start, end] = [number.range.start, number.range.end].map(|offset| {
-            chars += text[std::mem::replace(&mut counted_bytes, offset)..offset].chars().count();
-            chars
-        });
-        let handle_id = id.with(("number", index));
-        if (end < in_view[0] || start > in_view[1]) && !ui.ctx().is_being_dragged(handle_id) {
-            continue;
+impl Scrubber {
+    /// Lays a handle over each number in view. Returns the text, if one is being dragged.
+    pub fn show(&mut self, ui: &Ui, edit: &TextEditOutput) -> Option<String> {
+        let (galley, id) = (edit.galley.clone(), edit.response.response.id);
+        let (text, origin) = (galley.text(), edit.galley_pos.to_vec2());
+        let Self { scrub, text: known, numbers } = self;
+        if known != text {
+            (*known, *numbers) = (text.into(), float_literals(text));
         }
-        let place = |at| galley.pos_from_cursor(CCursor::new(at)).translate(origin);
-        let (from, to) = (place(start), place(end));
-        let rect = Rect::from_min_max(from.min, egui::pos2(to.max.x.max(from.min.x), from.max.y));
-        let handle = ui.interact(rect, handle_id, Sense::CLICK | Sense::DRAG);
-        describe(&handle, Role::Slider, format!("The number {}", &text[number.range.clone()]));
-        if handle.hovered() || handle.dragged() {
-            ui.ctx().set_cursor_icon(CursorIcon::ResizeHorizontal);
-            let color = theme::ACCENT.gamma_multiply(0.22);
-            ui.painter().rect_filled(rect.expand2(egui::vec2(2.0, 0.0)), 3.0, color);
+        // The lexer counts bytes, and the galley counts characters.
+        let char_at =
+            |at: egui::Pos2| usize::from(galley.cursor_from_pos(at.to_vec2() - origin).index);
+        let in_view = [ui.clip_rect().min, ui.clip_rect().max].map(char_at);
+        let (mut chars, mut counted_bytes, mut dragged) = (0, 0, None);
+        let dragged_id = ui.ctx().dragged_id();
+        for (index, number) in numbers.iter().enumerate() {
+            let [start, end] = [number.range.start, number.range.end].map(|offset| {
+                chars +=
+                    text[std::mem::replace(&mut counted_bytes, offset)..offset].chars().count();
+                chars
+            });
+            let handle_id = id.with(("number", index));
+            if (end < in_view[0] || start > in_view[1]) && dragged_id != Some(handle_id) {
+                continue;
+            }
+            let place = |at| galley.pos_from_cursor(CCursor::new(at)).translate(origin);
+            let (from, to) = (place(start), place(end));
+            let rect =
+                Rect::from_min_max(from.min, egui::pos2(to.max.x.max(from.min.x), from.max.y));
+            let handle = ui.interact(rect, handle_id, Sense::CLICK | Sense::DRAG);
+            describe(&handle, Role::Slider, format!("The number {}", &text[number.range.clone()]));
+            if handle.hovered() || handle.dragged() {
+                ui.ctx().set_cursor_icon(CursorIcon::ResizeHorizontal);
+                let color = theme::ACCENT.gamma_multiply(0.22);
+                ui.painter().rect_filled(rect.expand2(egui::vec2(2.0, 0.0)), 3.0, color);
+            }
+            if handle.drag_started() {
+                let (original, range, first_value) =
+                    (text.into(), number.range.clone(), number.value.into());
+                *scrub =
+                    Some(Scrub { original, range, first_value, moved: 0.0, is_cancelled: false });
+            }
+            if let Some(scrub) = scrub.as_mut().filter(|_| handle.dragged()) {
+                let is_fine = ui.input(|input| input.modifiers.shift);
+                dragged = Some(scrub.text_after(handle.drag_delta().x, is_fine));
+            }
+            // The handle has taken the press that would have placed the cursor.
+            let clicked = handle.interact_pointer_pos().filter(|_| handle.clicked()).map(char_at);
+            let selection = match clicked {
+                _ if handle.double_clicked() => Some(start..end),
+                None if handle.drag_started() => Some(start..start),
+                clicked => clicked.map(|at| at..at),
+            };
+            if let Some(selection) = selection {
+                select(ui, id, selection);
+                edit.response.response.request_focus();
+            }
         }
-        if handle.drag_started() {
-            let (original, range, first_value) = (text.into(), number.range, number.value.into());
-            *scrub = Some(Scrub { original, range, first_value, moved: 0.0, is_cancelled: false });
+        if let Some(scrub) = scrub.as_mut().filter(|_| is_pressed(ui, Key::Escape)) {
+            scrub.is_cancelled = true;
+            dragged = Some(scrub.original.clone());
         }
-        if let Some(scrub) = scrub.as_mut().filter(|_| handle.dragged()) {
-            let is_fine = ui.input(|input| input.modifiers.shift);
-            dragged = Some(scrub.text_after(handle.drag_delta().x, is_fine));
-        }
-        // The handle has taken the press that would have placed the cursor.
-        let clicked = handle.interact_pointer_pos().filter(|_| handle.clicked()).map(char_at);
-        let selection = match clicked {
-            _ if handle.double_clicked() => Some(start..end),
-            None if handle.drag_started() => Some(start..start),
-            clicked => clicked.map(|at| at..at),
-        };
-        if let Some(selection) = selection {
-            select(ui, id, selection);
-            edit.response.response.request_focus();
-        }
+        scrub.take_if(|_| !ui.input(|input| input.pointer.any_down()));
+        dragged
     }
-    if let Some(scrub) = scrub.as_mut().filter(|_| is_pressed(ui, Key::Escape)) {
-        scrub.is_cancelled = true;
-        dragged = Some(scrub.original.clone());
-    }
-    scrub.take_if(|_| !ui.input(|input| input.pointer.any_down()));
-    dragged
 }

@@ -4,6 +4,7 @@
 mod building;
 mod code_pane;
 mod comparing;
+mod editor;
 mod games;
 mod judging;
 mod knobs;

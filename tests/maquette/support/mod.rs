@@ -234,7 +234,7 @@ pub fn number(json: &Json) -> f64 {
 }
 
 /// Every knob file of the repository, in whichever subfolder it is, with its figure's name.
-fn knob_files() -> Vec<(String, PathBuf)> {
+pub fn knob_files() -> Vec<(String, PathBuf)> {
     let named =
         |path: PathBuf| Some((path.file_name()?.to_str()?.strip_suffix(".ron")?.into(), path));
     let files = Vec::from_iter(files_under(&repository("knobs")).into_iter().filter_map(named));

@@ -107,6 +107,7 @@ impl HeadlessStudio {
             Question::NewGame,
             Question::NewSwatch(None),
             Question::NewTeam,
+            Question::NewSource,
             Question::RenameSession(document.name().into()),
             Question::RenameTake(0),
             Question::NewKnob(SelectedLiteral { source, text, literal }),

@@ -93,8 +93,7 @@ impl Document {
     /// Keeps the code that was typed for the last figure, in the files that this one shares.
     /// Returns whether all of it was kept.
     pub fn adopt_edits(&mut self, typed: CodeEdits) -> bool {
-        let sources = self.on_disk.iter().flat_map(|figure| figure.sources.keys());
-        let paths = sources.map(|source| self.workbench.source_path(source));
+        let paths = self.code_files.iter().filter_map(|file| file.path.clone());
         let kept_all = self.code.adopt(typed, paths);
         self.preview_code();
         kept_all

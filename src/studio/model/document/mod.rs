@@ -2,8 +2,9 @@
 //!
 //! This file loads the figure and sets its knobs. `outfit` puts parts on and takes them off, and
 //! `files` opens and saves sessions, and knows whether there is unsaved work. `game` keeps the
-//! session's game and its file in step, and `shapes` edits the shapes that were made by hand.
+//! session's game and its file in step, and `shapes` edits the shapes that were made by hand. `code` follows what is typed.
 
+mod code;
 mod files;
 mod game;
 mod outfit;
@@ -12,15 +13,16 @@ mod shapes;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::CodeEdits;
 use super::history::History;
-use super::{CodeEdits, SelectedLiteral};
-use crate::diagnostic::{Diagnostic, Fallible, Place};
+use crate::diagnostic::Diagnostic;
 use crate::draft::{Draft, Figure, FileOrigin};
 use crate::knob::{Value, Values};
 use crate::session::Session;
 use crate::text::one_line;
 use crate::view::{Game, View};
-use crate::workbench::{NewKnob, SessionFile, WorkbenchFolder, WriteReport};
+use crate::workbench::{SessionFile, WorkbenchFolder};
+pub use code::CodeFile;
 pub use files::Start;
 
 /// One state of the undo history.
@@ -50,8 +52,11 @@ pub struct Document {
     pub workbench: WorkbenchFolder,
     /// The typed code that is not yet saved. It is no part of the undo history.
     pub code: CodeEdits,
-    /// Why the figure's files cannot be loaded. The last figure that could is still drawn.
+    /// Why the figure cannot be loaded, with the typed code in place. The last figure that could is still drawn.
     pub load_error: Option<Diagnostic>,
+    /// The same, for the files as they are stored.
+    disk_error: Option<Diagnostic>,
+    code_files: Vec<CodeFile>,
     /// What is wrong with the session's game.
     pub game_warnings: Vec<Diagnostic>,
     /// Each game as its file was last read or written, or `None` if that could not be read.
@@ -74,6 +79,8 @@ impl Document {
             workbench,
             code,
             load_error,
+            disk_error: None,
+            code_files: Vec::new(),
             game_warnings,
             stored_games,
             state,
@@ -112,6 +119,11 @@ impl Document {
         self.on_disk.as_ref()
     }
 
+    /// Returns the figure that is drawn, which has the typed code.
+    pub fn figure(&self) -> Option<&Arc<Figure>> {
+        self.figure.as_ref()
+    }
+
     pub fn draft(&self) -> Option<Draft> {
         Some(Draft::new(self.figure.as_ref()?, &self.state.session.values))
     }
@@ -133,58 +145,9 @@ impl Document {
             false => self.workbench.for_session(session),
         };
         let loaded = self.workbench.figure_of(session);
-        self.load_error = loaded.as_ref().err().cloned();
+        self.disk_error = loaded.as_ref().err().cloned();
         self.on_disk = loaded.ok().or(self.on_disk.take());
         self.preview_code();
-    }
-
-    fn edited_figure(&self) -> Option<Arc<Figure>> {
-        Some(self.code.applied_to(self.on_disk.as_ref()?, &self.workbench))
-    }
-
-    /// Brings the figure up to date with what has been typed.
-    pub fn preview_code(&mut self) {
-        let figure = self.edited_figure();
-        if figure != self.figure {
-            self.figure = figure;
-        }
-    }
-
-    /// Does as [`Self::preview_code`] does, but only if the typing has changed nothing but numbers,
-    /// which needs no compile. Returns whether it did.
-    pub fn preview_numbers(&mut self) -> bool {
-        let figures = self.edited_figure().zip(self.figure.as_ref());
-        let is_same_code = figures.is_some_and(|(new, old)| new.has_same_code(old));
-        if is_same_code {
-            self.preview_code();
-        }
-        is_same_code
-    }
-
-    /// Turns the selected literal into a new knob, and saves that source's typed text too.
-    /// Returns the place in the knob file that it changed.
-    pub fn make_knob(
-        &mut self,
-        name: &str,
-        selected: &SelectedLiteral,
-    ) -> Fallible<(Place, WriteReport)> {
-        let SelectedLiteral { source, text, literal } = selected;
-        let path = self.workbench.source_path(source);
-        let is_as_shown = |figure: &&Arc<Figure>| {
-            figure.sources.get(source).map(|own| &own.file.text).is_some_and(|on_disk| {
-                self.code.text(&path).unwrap_or(on_disk) == text
-                    && !self.code.conflicts(&path, on_disk)
-            })
-        };
-        let figure = self.on_disk.as_ref().filter(is_as_shown).ok_or_else(|| {
-            Place::from_path(&path)
-                .error("This file has changed on disk. Look at it in the code pane first.")
-        })?;
-        let knob = NewKnob { name, source, text, literal };
-        let written = self.workbench.make_knob(figure.piece_with(source), &knob)?;
-        self.code.discard(&path);
-        self.reload();
-        Ok(written)
     }
 
     /// Sets a knob. With `None`, the knob goes back to following its default.

@@ -9,6 +9,7 @@ mod curves;
 mod ghosts;
 mod grab;
 mod handles;
+mod inspect;
 mod pose;
 mod pose_handles;
 mod ruler;
@@ -31,6 +32,7 @@ use tool::{ToolOutput, ViewportTool};
 /// Returns every tool, in the order in which they are listed and drawn.
 fn all_tools() -> Vec<Box<dyn ViewportTool>> {
     vec![
+        Box::new(inspect::InspectTool::default()),
         Box::new(curves::CurveTool),
         Box::new(grab::GrabTool::default()),
         Box::new(shape::ShapeTool::default()),

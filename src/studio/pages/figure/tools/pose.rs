@@ -59,7 +59,7 @@ impl ViewportTool for PoseTool {
     }
 
     fn check(&self, document: &Document) -> Fallible<()> {
-        let knob = document.figure_on_disk().and_then(|figure| figure.clip_knob_index());
+        let knob = document.figure().and_then(|figure| figure.clip_knob_index());
         knob.map(drop)
             .ok_or_else(|| Diagnostic::error("This figure has no bones, so it cannot be posed."))
     }

@@ -1,0 +1,91 @@
+//! The strip under the editor, with the buttons for the number or the colour at the cursor.
+
+use std::sync::Arc;
+
+use egui::Ui;
+
+use crate::diagnostic::SourcePosition;
+use crate::draft::SourcePath;
+use crate::knob::Value;
+use crate::program::literal::{SourceLiteral, color_code, replaced};
+use crate::studio::context::Context;
+use crate::studio::model::{Action, Command, Question, SelectedLiteral};
+use crate::studio::widgets::color_picker::color_popup;
+use crate::studio::widgets::theme;
+use crate::text::TextFile;
+
+#[derive(Default)]
+pub struct LiteralTools {
+    /// The text and the cursor at which `number` and `color` were looked for.
+    searched: Option<(Arc<str>, usize)>,
+    number: Option<SourceLiteral>,
+    color: Option<SourceLiteral>,
+}
+
+/// A source's text with another colour in it.
+pub struct Recolored {
+    pub text: String,
+    /// Where the colour starts. The cursor must go there, since the colour's text may have grown shorter.
+    pub start: Option<SourcePosition>,
+}
+
+impl LiteralTools {
+    /// Returns the literal at the cursor, which could become a knob.
+    pub fn select(
+        &mut self,
+        source: &SourcePath,
+        text: &Arc<str>,
+        cursor: Option<usize>,
+    ) -> Option<SelectedLiteral> {
+        let searched = cursor.map(|cursor| (text.clone(), cursor));
+        if searched != self.searched {
+            // Most typing is nowhere near a number, and then the source need not be read.
+            let has_digit = |cursor: &usize| {
+                let line = text.get(..*cursor).and_then(|before| {
+                    text[before.rfind('\n').map_or(0, |at| at + 1)..].lines().next()
+                });
+                line.is_some_and(|line| line.contains(|it: char| it.is_ascii_digit()))
+            };
+            [self.number, self.color] = [SourceLiteral::number_at, SourceLiteral::color_at]
+                .map(|find| find(text, cursor.filter(has_digit)?));
+            self.searched = searched;
+        }
+        let literal = self.number.clone().or(self.color.clone())?;
+        Some(SelectedLiteral { source: source.clone(), text: text.clone(), literal })
+    }
+
+    /// Shows the buttons for what [`Self::select`] has found.
+    pub fn show(
+        &self,
+        ui: &mut Ui,
+        source: &SourcePath,
+        text: &Arc<str>,
+        cx: &mut Context,
+    ) -> Option<Recolored> {
+        if let Some(number) = &self.number {
+            let button = egui::Button::new(format!("Make {} a knob…", &text[number.range.clone()]));
+            cx.command_button(ui, button, Command::MakeKnob);
+        }
+        let Some(literal @ SourceLiteral { value: Value::Color(now), .. }) = &self.color else {
+            ui.weak(
+                "Drag a number to change it. Click a number or a vec3f colour to make it a knob.",
+            );
+            return None;
+        };
+        let selected = SelectedLiteral {
+            source: source.clone(),
+            text: text.clone(),
+            literal: literal.clone(),
+        };
+        cx.button(ui, "Make the colour a knob…", Action::Ask(Question::NewKnob(selected)));
+        let swatch = egui::RichText::new("Pick a colour").color(theme::color(now.text_color()));
+        // A fixed id keeps this button's popup open while the number's button comes and goes.
+        let own = egui::UiBuilder::new().scope_id(egui::Id::unique("code colour"));
+        let button = egui::Button::new(swatch).fill(theme::color(*now));
+        let code =
+            color_code(color_popup(&ui.scope_builder(own, |ui| ui.add(button)).inner, *now)?);
+        let code = if source.is_glsl() { code.replace("vec3f", "vec3") } else { code };
+        let start = TextFile::new("", text).place(literal.range.start).position;
+        Some(Recolored { text: replaced(text, literal.range.clone(), &code), start })
+    }
+}
