@@ -121,6 +121,7 @@ fn dispatch(run: &mut Invocation, on_failure: fn(&str)) -> Fallible<()> {
         CliCommand::Sprite(flags) => run.sprite(flags),
         CliCommand::Meadow(flags) => run.meadow(flags),
         CliCommand::Bench(flags) if flags.tour => run.bench_tour(),
+        CliCommand::Bench(flags) if flags.typing => run.bench_typing(),
         CliCommand::Bench(flags) if flags.window => run.bench_window(flags.subjects.first()),
         CliCommand::Bench(flags) => run.bench(flags),
     }

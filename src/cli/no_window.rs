@@ -14,6 +14,10 @@ impl super::invocation::Invocation<'_> {
         self.bench_window(None)
     }
 
+    pub fn bench_typing(&self) -> Fallible<()> {
+        self.bench_window(None)
+    }
+
     pub fn bench_window(&self, _: Option<&String>) -> Fallible<()> {
         Err(Diagnostic::error(REFUSAL))
     }

@@ -3,16 +3,19 @@
 use std::time::Duration;
 
 use super::args::{Benchmark, StudioArgs};
-use super::bench::{Ratio, SpeedBench};
+use super::bench::{Ratio, SpeedBench, median};
 use super::invocation::Invocation;
 use super::output::Output;
 use crate::diagnostic::Fallible;
+use crate::limits::CODE_PANE_BYTES;
 use crate::studio::{self, Start};
 
 /// The memory budget of the studio with its children. The `memory` ratio is measured against it.
 const ALLOWED_BYTES: u64 = 800_000_000;
 /// The denominator of the ratios of `bench --tour`.
 const TOUR_BYTES: u64 = 1_000_000_000;
+/// One frame of a screen at 60 Hz.
+const SCREEN_FRAME: Duration = Duration::from_micros(16_667);
 
 impl Invocation<'_> {
     pub fn studio(&mut self, flags: &StudioArgs, on_failure: fn(&str)) -> Fallible<()> {
@@ -41,6 +44,17 @@ impl Invocation<'_> {
             Ratio::from_bytes("tour_growth", second, first),
             Ratio::from_bytes("tour_rest", at_rest, TOUR_BYTES),
             Ratio::from_bytes("tour_rest_growth", at_rest, first_rest),
+        ];
+        self.output.key("ratios", ratios.map(|ratio| ratio.report("studio", &self.output)));
+        Ok(())
+    }
+
+    pub fn bench_typing(&mut self) -> Fallible<()> {
+        let [short, long] = [CODE_PANE_BYTES / 10, CODE_PANE_BYTES].map(studio::bench_typing);
+        let (short, long) = (median(short?), median(long?));
+        let ratios = [
+            Ratio::from_times("keystroke", long, SCREEN_FRAME),
+            Ratio::from_times("keystroke_growth", long, short),
         ];
         self.output.key("ratios", ratios.map(|ratio| ratio.report("studio", &self.output)));
         Ok(())

@@ -12,7 +12,7 @@
 //! `symbolic` runs a call on unknown arguments instead. Its result is a [`Graph`] of the operations
 //! that the call would do, which `program::optimize` works on.
 //!
-//! Bytecode may be lowered with `marks`, which say what code each operation comes from. A machine then keeps a
+//! Bytecode may be lowered (by `marking`) with `marks`, which say what code each operation comes from. A machine then keeps a
 //! `tape` of every float that it computes, from which `program::trace` finds the lines that made a result.
 //!
 //! WGSL has no recursion, so there is no stack of values: every value has a fixed *address*, which
@@ -27,6 +27,7 @@ mod expressions;
 mod graph;
 mod lowering;
 mod machine;
+mod marking;
 mod marks;
 mod math;
 mod operators;

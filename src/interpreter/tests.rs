@@ -79,6 +79,6 @@ fn divergent_lanes_each_get_the_result_of_a_scalar_run() {
 #[test]
 fn an_endless_loop_is_stopped_and_an_unsupported_built_in_is_named() {
     assert!(host_calls("fn main(n: u32) { while n > 0u {} }").is_err());
-    let refusal = bytecode("fn main(n: u32) -> vec4f { return unpack4x8unorm(n); }").err().unwrap();
-    assert_eq!(refusal.what, "`unpack4x8unorm`");
+    let refusal = bytecode("fn main(n: u32) -> vec4f { return unpack4x8snorm(n); }").err().unwrap();
+    assert_eq!(refusal.what, "`unpack4x8snorm`");
 }

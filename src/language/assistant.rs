@@ -254,8 +254,8 @@ impl CodeAssistant {
         if entry.kind == SymbolKind::Struct {
             return Some(MemberOwner::Struct(declared));
         }
-        let stated =
-            lexer::code(outline.text(&entry.stated_type)).filter(|it| it.class == TokenClass::Word);
+        let stated = lexer::code(outline.text(&entry.stated_type))
+            .filter(|it| it.class == TokenClass::Word && it.text != "array");
         let is_type = |it: &ScopeEntry| {
             it.entry.kind == SymbolKind::Struct
                 || it.outline.text(&it.entry.head).starts_with("alias")

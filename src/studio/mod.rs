@@ -37,6 +37,6 @@ mod widgets;
 
 #[cfg(feature = "under-test")]
 pub use app::HeadlessStudio;
-pub use app::{bench_tour, bench_window, open};
+pub use app::{bench_tour, bench_typing, bench_window, open};
 pub use jobs::panic_message;
 pub use model::Start;

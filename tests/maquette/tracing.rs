@@ -65,6 +65,6 @@ fn glsl_a_tube_and_a_worn_part_are_followed_too() {
     let report = folder.json("where it --at 0.2,0.9,0");
     assert!(report["on_tube"] == true && calls(&report, "calls") == ["it.wgsl:4"], "{report}");
 
-    let on_helmet = folder.json("where human-man --wear helmet --at 0,2.5,0");
+    let on_helmet = folder.json("where body --wear helmet --at 0,2.5,0");
     assert!(calls(&on_helmet, "calls")[0].starts_with("helmet.wgsl:"), "{on_helmet}");
 }

@@ -174,6 +174,9 @@ pub struct BenchArgs {
     /// Visit every page and built-in session twice in a real window, and measure the memory
     #[arg(long, conflicts_with_all = ["subjects", "only", "size", "window", "growth"])]
     pub tour: bool,
+    /// Time a keystroke in the code pane, in the longest source that it shows
+    #[arg(long, conflicts_with_all = ["subjects", "only", "size", "window", "growth", "tour"])]
+    pub typing: bool,
     /// Time and memory at ten times the usual size
     #[arg(long)]
     pub growth: bool,

@@ -15,7 +15,7 @@ use super::invocation::Invocation;
 use crate::diagnostic::{Fallible, Logged};
 use crate::draft::FileOrigin;
 use crate::workbench::WorkbenchFolder;
-pub use ratio::Ratio;
+pub use ratio::{Ratio, median};
 pub use speed::SpeedBench;
 
 impl Invocation<'_> {

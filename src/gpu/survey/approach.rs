@@ -26,7 +26,7 @@ pub enum Approach {
 }
 
 /// A point that is still being followed, with its index and the field's value where it started.
-struct Descent {
+struct FollowedPoint {
     index: usize,
     at_m: Vec3,
     first_m: f32,
@@ -41,20 +41,20 @@ pub fn approach(
     reach_sides: f32,
 ) -> Result<Vec<Approach>, Stop> {
     let mut found = vec![Approach::Nothing; starts_m.len()];
-    let begin = |(index, &at_m)| Descent { index, at_m, first_m: 0.0 };
+    let begin = |(index, &at_m)| FollowedPoint { index, at_m, first_m: 0.0 };
     let mut open = Vec::from_iter(starts_m.iter().enumerate().map(begin));
     let aside_m = Vec3::AXES.map(|axis| axis * side_m / 50.0);
     for step in 0..=NEWTON_STEPS {
         if open.is_empty() {
             break;
         }
-        let stencil = |it: &Descent| {
+        let stencil = |it: &FollowedPoint| {
             let [x, y, z] = aside_m;
             [Vec3::ZERO, x, y, z, -x, -y, -z].map(|offset_m| it.at_m + offset_m)
         };
         let probed = field.distances_m(&Vec::from_iter(open.iter().flat_map(stencil)))?;
         let mut probed = probed.as_chunks::<7>().0.iter();
-        open.retain_mut(|Descent { index, at_m, first_m }| {
+        open.retain_mut(|FollowedPoint { index, at_m, first_m }| {
             let Some(&[here_m, ref around @ ..]) = probed.next() else { return false };
             let gradient =
                 (Vec3::from_slice(around) - Vec3::from_slice(&around[3..])) / (2.0 * aside_m[0].x);

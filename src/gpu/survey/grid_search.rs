@@ -121,6 +121,7 @@ pub fn search(field: &mut RecordingField) -> Result<(CellLevel, Option<FieldRepa
         let grid = DenseGrid::new(field, bounds, 0.5, ROUGH_CELLS_ACROSS, extent_m)?;
         let surface = grid.surface();
         bound_values_m.extend(&grid.bound_values_m);
+        field.stats.inside = field.stats.inside.joined(grid.plateau());
         let found = [surface.near_bounds().unwrap_or(bounds), field.stats.inside];
         bounds = found.into_iter().fold(bounds, Bounds::joined);
         if grid.encloses(&surface) {

@@ -55,8 +55,16 @@ impl<'a> GlslSources<'a> {
         let authored_tables = || authored.iter().map(|(_, table)| *table);
         let in_wgsl: HashSet<&str> =
             authored_tables().flat_map(|table| &table.tokens).map(|token| token.text).collect();
-        let declared_in_wgsl: HashSet<&str> =
-            authored_tables().flat_map(ItemTable::top_level).map(|item| item.name.text).collect();
+        // A library file that a knob file lists counts as WGSL that the author has chosen.
+        let is_listed =
+            |path: &str| figure.knob_files.values().any(|it| it.file.text.contains(path));
+        let listed =
+            library.iter().filter(|(path, _)| is_listed(path.as_str())).map(|(_, table)| *table);
+        let declared_in_wgsl: HashSet<&str> = authored_tables()
+            .chain(listed)
+            .flat_map(ItemTable::top_level)
+            .map(|item| item.name.text)
+            .collect();
         let is_asked_for = |name: &str| {
             in_wgsl.contains(name)
                 && why_invalid(name).is_none()

@@ -26,6 +26,8 @@ use crate::rig::{PlacedShape, RigLayout};
 
 /// A point is moved onto the surface in at most this many steps of Newton's method.
 const NEWTON_STEPS: usize = 24;
+/// A spot lies this far outside the surface. Exactly on it, a length of zero may leave the field no gradient.
+const LIFT_M: f32 = 5e-6;
 /// When many points are traced, each measures only this many segments.
 const SEGMENTS_FOR_MANY: usize = 16;
 /// A thread takes at least this many points, since it must first copy the machine.
@@ -146,7 +148,7 @@ impl CodeTracer {
             normal = gradient.normalize_or(normal);
             // The steps shorten toward the end, so that they settle in a rough field too.
             let share = if step < NEWTON_STEPS / 2 { 1.0 } else { 0.5 };
-            let away_m = distance_m / gradient.length().max(0.25);
+            let away_m = distance_m / gradient.length().max(0.25) - LIFT_M;
             if !(1e-6..1e6).contains(&away_m.abs()) {
                 break;
             }

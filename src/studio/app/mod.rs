@@ -40,12 +40,14 @@ mod sources;
 mod state;
 mod takes;
 mod tour_bench;
+mod typing_bench;
 #[cfg(feature = "under-test")]
 mod under_test;
 mod window;
 mod window_bench;
 
 pub use tour_bench::bench_tour;
+pub use typing_bench::bench_typing;
 #[cfg(feature = "under-test")]
 pub use under_test::HeadlessStudio;
 pub use window::open;

@@ -25,8 +25,8 @@ const POLL: Duration = Duration::from_millis(20);
 /// the other.
 const OWN_CHILD_PATIENCE: Duration = Duration::from_millis(500);
 
-/// A larger child is replaced when it gets a new figure. One with a few small figures has about 180 MB.
-const MAX_CHILD_BYTES: u64 = 240 << 20;
+/// A larger child is replaced when it gets a new figure. One with a few small figures has 220 to 280 MB.
+const MAX_CHILD_BYTES: u64 = 320 << 20;
 /// A child keeps the figures that it has worked with this lately, such as both sides of a comparison.
 const IN_USE_TIME: Duration = Duration::from_secs(20);
 /// It also keeps the last so many however long ago that was, so that going back a figure is always quick.

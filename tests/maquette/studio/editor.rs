@@ -1,6 +1,6 @@
 //! The code pane as an editor, and how it and the picture point at each other.
 
-use egui::{Event, Key, Modifiers, PointerButton, Pos2, vec2};
+use egui::{Event, Key, Modifiers, vec2};
 use egui_kittest::kittest::Queryable;
 
 use super::TestUser;
@@ -38,12 +38,6 @@ impl TestUser {
         };
         self.harness.input_mut().events.extend(text.chars().map(event));
         (0..5).for_each(|_| self.runs_frames());
-    }
-
-    fn clicks_at(&mut self, at: Pos2) {
-        [true, false]
-            .into_iter()
-            .for_each(|pressed| self.button(at, PointerButton::Primary, pressed));
     }
 }
 

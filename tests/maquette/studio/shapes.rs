@@ -31,7 +31,7 @@ impl TestUser {
         at
     }
 
-    fn clicks_at(&mut self, at: Pos2) {
+    pub fn clicks_at(&mut self, at: Pos2) {
         self.button(at, PointerButton::Primary, true);
         self.releases(at);
     }

@@ -21,6 +21,9 @@ use crate::studio::model::{Action, PickedSpot, SubjectId};
 use crate::studio::widgets::controls::{describe, is_pressed};
 use crate::studio::widgets::{canvas, theme};
 
+/// A click may miss a thin limb by this much.
+const SLACK_POINTS: f32 = 4.0;
+
 #[derive(Default)]
 pub struct InspectTool {
     /// The job that traces a spot, which asks for its actions when it is done.
@@ -88,13 +91,18 @@ impl InspectTool {
             };
         if let Some(at) = pane.hover_pos().filter(|_| pane.response.clicked()) {
             let (at_px, bounds) = (pane.overlay.pixel_at(at), pane.subject.measure.framed_bounds());
+            let slack_px = SLACK_POINTS * pane.overlay.ui.pixels_per_point();
             let wants_color = pane.overlay.ui.input(|input| input.modifiers.shift);
             self.refusal = cx.is_stale.then(|| "Mend the code's errors first".into());
             self.traced = Some((draft.clone(), phase));
             self.picking = (!cx.is_stale).then(|| {
                 cx.jobs.start(Priority::Interactive, move |renderer, _| {
-                    let landing =
-                        Lander::new(renderer, &draft, phase, camera, bounds)?.land(at_px)?;
+                    let mut lander = Lander::new(renderer, &draft, phase, camera, bounds)?;
+                    let near = [Vec2::ZERO, Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y].into_iter();
+                    let landing = near
+                        .map(|way| lander.land(at_px + way * slack_px))
+                        .find_map(Result::transpose)
+                        .transpose()?;
                     let spot = landing.map(|it| trace(renderer, &draft, it.point_m)).transpose()?;
                     let place = spot.as_ref().and_then(|spot| spot.first_place(wants_color));
                     Ok([Action::PickSpot(spot.map(Arc::new))]
