@@ -61,6 +61,21 @@ pub fn code(text: &str) -> impl Iterator<Item = Token<'_>> {
     tokens(text).filter(|token| token.class != TokenClass::Comment)
 }
 
+/// Returns the whole lines round `bytes`, which can be read without the rest of a long text. They start further
+/// up if a block comment is open there.
+#[cfg_attr(not(feature = "window"), expect(dead_code))]
+pub fn lines_around(text: &str, bytes: Range<usize>) -> Range<usize> {
+    let line_start = |at: usize| text[..at].rfind('\n').map_or(0, |at| at + 1);
+    let above = &text[..line_start(bytes.start)];
+    let open = above
+        .contains("/*")
+        .then(|| above.rfind("/*"))
+        .flatten()
+        .filter(|&at| !above[at..].contains("*/"));
+    open.map_or(above.len(), line_start)
+        ..text[bytes.end..].find('\n').map_or(text.len(), |at| bytes.end + at)
+}
+
 /// Returns what a token adds to the depth of brackets: 1 if it opens one, and -1 if it closes one.
 pub fn nesting(token: &str) -> i32 {
     i32::from(matches!(token, "(" | "[" | "{")) - i32::from(matches!(token, ")" | "]" | "}"))

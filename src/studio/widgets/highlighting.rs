@@ -33,8 +33,7 @@ pub fn highlighted(
         .map(|line| text.split_inclusive('\n').take(line).map(str::len).sum());
     let format = |color| TextFormat::simple(FONT, color);
     let mut job = LayoutJob { keep_trailing_whitespace: true, ..LayoutJob::default() };
-    // Only a block comment reaches over the end of a line, so without one the text above need not be read.
-    let skipped = if text[..start].contains("/*") { 0 } else { start };
+    let skipped = lexer::lines_around(text, start..end).start;
     let tokens = lexer::tokens(&text[skipped..])
         .map(|token| Token { offset: skipped + token.offset, ..token });
     let mut copied = 0;

@@ -8,15 +8,13 @@ use egui::{CursorIcon, Key, Rect, Role, Sense, Ui};
 
 use super::controls::{describe, is_pressed, select};
 use super::theme;
+use crate::lexer;
 use crate::program::literal::{float_code, replaced};
-use crate::program::numbers::{FloatLiteral, float_literals};
+use crate::program::numbers::float_literals;
 
 #[derive(Default)]
 pub struct Scrubber {
     scrub: Option<Scrub>,
-    /// The text that was last shown, and its numbers.
-    text: String,
-    numbers: Vec<FloatLiteral>,
 }
 
 /// A drag that is under way.
@@ -51,26 +49,23 @@ impl Scrubber {
     pub fn show(&mut self, ui: &Ui, edit: &TextEditOutput) -> Option<String> {
         let (galley, id) = (edit.galley.clone(), edit.response.response.id);
         let (text, origin) = (galley.text(), edit.galley_pos.to_vec2());
-        let Self { scrub, text: known, numbers } = self;
-        if known != text {
-            (*known, *numbers) = (text.into(), float_literals(text));
-        }
+        let scrub = &mut self.scrub;
         // The lexer counts bytes, and the galley counts characters.
         let char_at =
             |at: egui::Pos2| usize::from(galley.cursor_from_pos(at.to_vec2() - origin).index);
         let in_view = [ui.clip_rect().min, ui.clip_rect().max].map(char_at);
+        let [first, last] =
+            in_view.map(|chars| text.char_indices().nth(chars).map_or(text.len(), |(at, _)| at));
+        let lines = lexer::lines_around(text, first..last.max(first));
         let (mut chars, mut counted_bytes, mut dragged) = (0, 0, None);
-        let dragged_id = ui.ctx().dragged_id();
-        for (index, number) in numbers.iter().enumerate() {
+        for (index, mut number) in float_literals(&text[lines.clone()]).into_iter().enumerate() {
+            number.range = lines.start + number.range.start..lines.start + number.range.end;
             let [start, end] = [number.range.start, number.range.end].map(|offset| {
                 chars +=
                     text[std::mem::replace(&mut counted_bytes, offset)..offset].chars().count();
                 chars
             });
-            let handle_id = id.with(("number", index));
-            if (end < in_view[0] || start > in_view[1]) && dragged_id != Some(handle_id) {
-                continue;
-            }
+            let handle_id = id.with(("number", lines.start, index));
             let place = |at| galley.pos_from_cursor(CCursor::new(at)).translate(origin);
             let (from, to) = (place(start), place(end));
             let rect =

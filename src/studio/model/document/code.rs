@@ -6,11 +6,11 @@ use std::sync::Arc;
 use super::Document;
 use crate::diagnostic::{Fallible, Logged, Place};
 use crate::draft::{Figure, FigureFile, FileOrigin, SourcePath};
-use crate::limits;
 use crate::program::numbers::is_same_code;
 use crate::studio::model::SelectedLiteral;
 use crate::text::TextFile;
 use crate::workbench::{NewKnob, WriteReport};
+use crate::{lexer, limits};
 
 /// A knob file or a source of the open figure.
 #[derive(Clone, PartialEq)]
@@ -60,7 +60,7 @@ impl Document {
         self.code.set(path, &stored.file.text, text);
         let Some((source, figure)) = source.zip(self.figure.as_mut()) else { return false };
         let is_same =
-            figure.sources.get(&source).is_some_and(|old| is_same_code(&old.file.text, text));
+            figure.sources.get(&source).is_some_and(|old| is_still_same_code(&old.file.text, text));
         if is_same {
             let typed = self
                 .code
@@ -165,4 +165,18 @@ impl Document {
         self.reload();
         Ok(written)
     }
+}
+
+/// Does as `is_same_code` does. Most edits change the code of their own lines, and then the rest need not be read.
+fn is_still_same_code(old: &str, new: &str) -> bool {
+    let start = old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count();
+    let tails = old.as_bytes()[start..].iter().rev().zip(new.as_bytes()[start..].iter().rev());
+    let tail = tails.take_while(|(a, b)| a == b).count();
+    let [old_lines, new_lines] = [old, new].map(|text| {
+        &text[lexer::lines_around(
+            text,
+            text.floor_char_boundary(start)..text.ceil_char_boundary(text.len() - tail),
+        )]
+    });
+    is_same_code(old_lines, new_lines) && is_same_code(old, new)
 }

@@ -7,12 +7,16 @@ use egui::Ui;
 use crate::diagnostic::SourcePosition;
 use crate::draft::SourcePath;
 use crate::knob::Value;
+use crate::lexer;
 use crate::program::literal::{SourceLiteral, color_code, replaced};
 use crate::studio::context::Context;
 use crate::studio::model::{Action, Command, Question, SelectedLiteral};
 use crate::studio::widgets::color_picker::color_popup;
 use crate::studio::widgets::theme;
 use crate::text::TextFile;
+
+/// Only so much text on each side of the cursor is read.
+const REACH_BYTES: usize = 500;
 
 #[derive(Default)]
 pub struct LiteralTools {
@@ -39,15 +43,19 @@ impl LiteralTools {
     ) -> Option<SelectedLiteral> {
         let searched = cursor.map(|cursor| (text.clone(), cursor));
         if searched != self.searched {
-            // Most typing is nowhere near a number, and then the source need not be read.
-            let has_digit = |cursor: &usize| {
-                let line = text.get(..*cursor).and_then(|before| {
-                    text[before.rfind('\n').map_or(0, |at| at + 1)..].lines().next()
-                });
-                line.is_some_and(|line| line.contains(|it: char| it.is_ascii_digit()))
+            let near = |cursor: usize, find: fn(&str, usize) -> Option<SourceLiteral>| {
+                let [start, end] = [cursor.saturating_sub(REACH_BYTES), cursor + REACH_BYTES]
+                    .map(|at| text.floor_char_boundary(at));
+                let lines = lexer::lines_around(text, start..end);
+                let SourceLiteral { range, value } =
+                    find(&text[lines.clone()], cursor.checked_sub(lines.start)?)?;
+                Some(SourceLiteral {
+                    range: lines.start + range.start..lines.start + range.end,
+                    value,
+                })
             };
-            [self.number, self.color] = [SourceLiteral::number_at, SourceLiteral::color_at]
-                .map(|find| find(text, cursor.filter(has_digit)?));
+            [self.number, self.color] =
+                [SourceLiteral::number_at, SourceLiteral::color_at].map(|find| near(cursor?, find));
             self.searched = searched;
         }
         let literal = self.number.clone().or(self.color.clone())?;
