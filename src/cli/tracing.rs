@@ -28,7 +28,9 @@ impl Invocation<'_> {
             self.output.warn([draft.figure.main_source().warning(message)]);
         }
         let file = |call: &SourceLine| &draft.figure.sources[call.source as usize].file;
-        let heading = if spot.is_on_tube { "Tube" } else { "Shape" };
+        let heading = if spot.is_on_tube { "Tube" } else { "Surface" };
+        let Vec3 { x, y, z } = spot.point_m;
+        self.output.line(format!("The nearest point of the surface is ({x:.3}, {y:.3}, {z:.3})."));
         for (key, heading, calls) in
             [("calls", heading, &spot.calls), ("color_calls", "Colour", &spot.color_calls)]
         {

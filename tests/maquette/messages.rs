@@ -37,6 +37,7 @@ fn habits_from_other_languages_are_answered_with_the_wgsl() {
         ("let x = sqrt(-1.0);", "no answer"),
         ("let x = p.x > 0.0 && 1.0;", "wrong type"),
         ("let filter = 1.0;", "another name"),
+        ("let x = 1.0", "end of this line"),
         ("for (i = 0; i < 3; i++) {}", "`var i`"),
         ("let x = smin(p.x, p.y, 0.1);", "`smooth_union`"),
         ("var look: mq_Surface; look.color.rg = p.xy;", "cannot assign to a swizzle"),

@@ -78,9 +78,19 @@ pub fn parse_error(
             before == "return" && in_function.is_some_and(|signature| !signature.contains("->"));
         let returned = has_no_result.then(|| NO_RESULT_TYPE.into());
         returned
-            .or_else(|| missing_conversion(text, &statement, range))
+            .or_else(|| missing_conversion(text, &statement, range.clone()))
             .unwrap_or_else(|| in_nagas_words(error))
     };
+    // A `;` that a line lacks is marked at the end of that line, and not at the next word.
+    let last = lexer::code(&text[..range.start])
+        .last()
+        .filter(|it| text[it.end()..range.start].contains('\n'));
+    if let Some(place) = last
+        .filter(|_| message.starts_with("A `;` is missing"))
+        .and_then(|it| listing.place_at(it.end() - 1))
+    {
+        return place.error("A `;` is missing at the end of this line.");
+    }
     let place = spans.into_iter().find_map(|span| listing.place(span));
     place
         .or_else(|| place_of_index(error, listing))

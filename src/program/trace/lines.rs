@@ -57,6 +57,16 @@ impl MarkedCode {
         &self.code.bytecode.marks[mark as usize].kind
     }
 
+    /// Returns the variable that a mark's statement stores a value in, or `return`.
+    pub fn assigned_name(&self, mark: u32) -> Option<&str> {
+        let mark = Some(&self.code.bytecode.marks[mark as usize])
+            .filter(|it| matches!(it.kind, MarkKind::Stored { .. }))?;
+        let before = &self.code.listing.text[..mark.span.to_range()?.start];
+        let statement =
+            &self.code.listing.text[before.rfind([';', '{', '}']).map_or(0, |at| at + 1)..];
+        crate::lexer::code(statement).map(|token| token.text).find(|word| *word != "var")
+    }
+
     /// Returns what the linked module calls the function of a frame.
     pub fn function_name(&self, tape: &Tape, frame: u32) -> &str {
         match self.kind(tape.frames[frame as usize].function_mark) {

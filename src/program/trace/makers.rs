@@ -102,9 +102,31 @@ pub fn of_distance(code: &MarkedCode, tape: &Tape, first: usize) -> (Vec3, Maker
         path.push(winner);
     }
     let primitive = path[path.len() - 1];
+    let path = without_accumulation(code, tape, &path);
     let mut helpers = with_causes(tape, path, |it| it >= earliest && !tape.nodes[it].is_distance);
     helpers.extend(with_causes(tape, vec![primitive], |it| it >= earliest));
     (gradient, Maker { node: Some(primitive), helpers })
+}
+
+/// Leaves out each stretch of `path` in which a line such as `d = min(d, leg)` only hands on what `d` held before.
+fn without_accumulation(code: &MarkedCode, tape: &Tape, path: &[usize]) -> Vec<usize> {
+    let stored = |at: usize| code.assigned_name(tape.nodes[path[at]].mark);
+    let has_loser = |&node: &usize| {
+        tape.nodes[node].inputs().any(|(input, slope)| slope == 0.0 && tape.nodes[input].varies)
+    };
+    let (mut kept, mut at) = (Vec::new(), 0);
+    while at < path.len() {
+        let is_beside = |&next: &usize| {
+            tape.nodes[path[next]].frame == tape.nodes[path[at]].frame && stored(next).is_some()
+        };
+        let earlier = stored(at).and_then(|name| {
+            (at + 1..path.len()).find(is_beside).filter(|&it| stored(it) == Some(name))
+        });
+        let end = earlier.filter(|&end| path[at..end].iter().any(has_loser));
+        kept.extend(end.is_none().then_some(path[at]));
+        at = end.unwrap_or(at + 1);
+    }
+    kept
 }
 
 /// Returns the maker of the colour in the `mq_Surface` that the last run gave. That run's nodes start at `first`.

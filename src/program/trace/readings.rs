@@ -94,7 +94,11 @@ fn shown(shape: &ValueShape, words: &[u32], separator: &str) -> String {
                 .take(2 * ITEMS_SHOWN)
                 .map(|(name, shape)| format!("{name}: {}", next(shape)));
             let members = Vec::from_iter(members).join(separator);
-            if separator == ", " { format!("{{ {members} }}") } else { members }
+            if separator == ", " {
+                format!("{{ {members} }}")
+            } else {
+                format!("{{\n  {}\n}}", members.replace('\n', "\n  "))
+            }
         }
     }
 }

@@ -14,8 +14,9 @@ use crate::view::Backdrop;
 use crate::workbench::{WritePurpose, is_plain_name};
 
 impl Studio {
-    /// Writes any typed code. Then it saves the session too, unless the code pane has the focus.
+    /// Writes any typed code. Then it saves the session too, unless the code pane has the focus or only code has changed.
     pub(super) fn save(&mut self) -> Fallible<()> {
+        let is_only_code = !self.document.code.is_empty() && !self.document.has_unsaved_session();
         if !self.document.code.is_empty() {
             let written = self.document.code.write(&self.document.workbench, |_| true);
             self.document.reload();
@@ -23,7 +24,7 @@ impl Studio {
             self.panels.notices.report_written(format!("Wrote {}.", names.join(", ")), report);
         }
         match self.document.file().cloned() {
-            _ if self.panels.code.editor.has_focus => {}
+            _ if self.panels.code.editor.has_focus || is_only_code => {}
             None => self.ask(Question::SaveAs),
             Some(file) if file.changed_on_disk() => {
                 let warning = "This file has changed on disk since it was opened.";
@@ -256,6 +257,7 @@ impl Studio {
             Question::RenameTake(index) => self.document.session_mut().rename_take(index, text),
             Question::NewKnob(selected) => {
                 let (knob_file, report) = self.document.make_knob(text, &selected)?;
+                self.panels.code.editor.awaits_focus = true;
                 let message = format!("Wrote {} and {knob_file}.", selected.source);
                 self.panels.notices.report_written(message, report);
                 Ok(())

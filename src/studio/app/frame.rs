@@ -225,6 +225,8 @@ impl Studio {
         problems.extend(
             subjects
                 .into_iter()
+                // The last figure's errors may be of knobs that the broken knob file has.
+                .filter(|&id| id != SubjectId::Now || self.document.load_error.is_none())
                 .filter_map(|id| self.pictures.failure(id))
                 .flat_map(Diagnostic::each),
         );

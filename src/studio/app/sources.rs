@@ -30,7 +30,7 @@ impl Studio {
         let file = self.document.code_file_at(&self.document.workbench.source_path(&source));
         let end = file.map(|it| it.stored.file.place(it.stored.file.text.len()));
         if let Some(end) = end {
-            self.panels.code.go_to(&end, &self.document);
+            self.panels.code.editor.awaits_focus = self.panels.code.go_to(&end, &self.document);
         }
         Ok(())
     }

@@ -34,6 +34,7 @@ impl TestUser {
         let event = |letter: char| match letter {
             '\n' => key(Key::Enter),
             '\t' => key(Key::Tab),
+            '\x1b' => key(Key::Escape),
             _ => Event::Text(letter.into()),
         };
         self.harness.input_mut().events.extend(text.chars().map(event));
@@ -57,7 +58,8 @@ fn names_are_completed_and_followed_and_lines_are_indented_and_commented() {
     (0..6).for_each(|_| user.presses(Key::ArrowLeft));
     user.presses_command(Key::Slash);
     assert_eq!(user.pane_text(), typed.replace("return", "// return"));
-    user.presses_command(Key::Slash);
+    user.presses_command(Key::Z);
+    assert_eq!(user.pane_text(), typed);
     user.presses(Key::F12);
     assert_eq!(user.pane_text(), folder.read("knobs/it.ron"));
     user.clicks("Back");
@@ -65,8 +67,11 @@ fn names_are_completed_and_followed_and_lines_are_indented_and_commented() {
     user.presses(Key::F12);
     assert!(user.pane_text().contains("fn sd_sphere") && user.sees("Read-only"));
     user.clicks("Back");
+    user.presses_command(Key::End);
+    user.types_quickly(" // End.\x1b");
     user.presses_command(Key::S);
-    assert_eq!(folder.read("shaders/it.wgsl"), typed);
+    assert!(!user.studio().has_dialog());
+    assert_eq!(folder.read("shaders/it.wgsl"), format!("{typed} // End."));
 }
 
 #[test]
@@ -123,4 +128,23 @@ fn a_click_on_the_figure_leads_to_its_line_which_is_tinted_and_has_values() {
     user.waits("the tint to go", |user| !user.sees("What line"));
     user.clicks("Clear");
     assert!(!user.sees("it.wgsl:5") && user.studio().builds()[0] == builds[0]);
+}
+
+#[test]
+fn a_line_that_joins_a_solid_to_a_running_distance_tints_only_that_solid() {
+    let folder = Folder::empty();
+    let source = "fn shape(p: vec3f) -> f32 {
+    var d = length(p - vec3f(0.0, 0.3, 0.0)) - 0.31;
+    d = min(d, length(p - vec3f(0.0, 0.3, 0.0)) - 0.11);
+    d = smooth_union(d, length(p - vec3f(0.0, 0.8, 0.0)) - 0.22, 0.01);
+    return d;
+}";
+    folder.figure("", &[("it.wgsl", source)]);
+    let mut user = TestUser::opens_code_of_it(&folder);
+    user.clicks("The number 0.22");
+    user.waits_for("What line 4 makes");
+    // The ball of line 3 lies inside the first one.
+    user.clicks("The number 0.11");
+    user.waits_until_steady("the tracing", 5, |user| user.studio().is_idle());
+    assert!(!user.sees("What line"));
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Document;
-use crate::diagnostic::{Fallible, Logged, Place};
+use crate::diagnostic::{Diagnostic, Fallible, Logged, Place};
 use crate::draft::{Figure, FigureFile, FileOrigin, SourcePath};
 use crate::program::numbers::is_same_code;
 use crate::studio::model::SelectedLiteral;
@@ -125,6 +125,12 @@ impl Document {
 
     /// Saves what has been typed in knob files, before Maquette makes an edit of its own to one.
     pub fn save_typed_knob_files(&mut self) -> Fallible<()> {
+        self.preview_code();
+        if self.load_error.is_some() && !self.code.is_empty() {
+            return Err(Diagnostic::error(
+                "Mend the error in the knob file first. Nothing has been written.",
+            ));
+        }
         let written =
             self.code.write(&self.workbench, |path| path.extension().is_some_and(|it| it == "ron"));
         self.reload();

@@ -7,7 +7,6 @@ use super::tools::Toolbox;
 use crate::studio::context::Context;
 use crate::studio::model::{Action, Command, NamedView, Page};
 use crate::studio::widgets::commands::with_hint;
-use crate::studio::widgets::controls::paint_text;
 use crate::studio::widgets::{canvas, theme};
 use crate::text::one_line;
 use crate::view::Pass;
@@ -82,12 +81,12 @@ pub fn board_header(ui: &mut Ui, remark: &str, cx: &mut Context) {
         if cx.is_on(Command::LostOutline) {
             cx.button(ui, "Mend it…", Command::TogglePage(Page::Cast));
         }
-        ui.add(egui::Label::new(RichText::new(remark).size(12.0).weak()).truncate());
+        let remark = match cx.is_stale {
+            true => RichText::new("OUT OF DATE").color(theme::BAD),
+            false => RichText::new(remark).weak(),
+        };
+        ui.add(egui::Label::new(remark.size(12.0)).truncate());
     });
-    if cx.is_stale {
-        let at = ui.cursor().right_top() + egui::vec2(-10.0, -HEADER_POINTS / 2.0);
-        paint_text(ui.painter(), at, egui::Align2::RIGHT_CENTER, "OUT OF DATE", 12.0, theme::BAD);
-    }
     line_up_header(ui, cx);
 }
 

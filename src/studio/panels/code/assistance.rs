@@ -61,8 +61,9 @@ impl Assistance {
         self.list.is_some()
     }
 
-    pub fn close(&mut self) {
-        (self.list, self.call) = (None, None);
+    /// Returns whether anything was open.
+    pub fn close(&mut self) -> bool {
+        self.list.take().is_some() | self.call.take().is_some()
     }
 
     /// Looks for the call that the cursor is in, and with `lists` for the names that could be meant there.

@@ -58,6 +58,8 @@ pub struct CodeEditor {
     /// Whether the text or its search field had the focus in the last frame.
     pub has_focus: bool,
     pub wants_focus: bool,
+    /// Whether it takes the focus once the open dialog has closed.
+    pub awaits_focus: bool,
     pub search: CodeSearch,
     /// The byte at which the cursor is.
     pub cursor: Option<usize>,
@@ -97,6 +99,8 @@ impl CodeEditor {
         );
         let found = self.search.bar(ui, &text);
         self.wants_focus = (self.wants_focus && !self.search.has_focus)
+            || (ui.memory(|memory| memory.top_modal_layer().is_none())
+                && std::mem::take(&mut self.awaits_focus))
             || found.is_some()
             || self.asked.is_some()
             || self.is_accepting;
@@ -106,6 +110,10 @@ impl CodeEditor {
         let key = pressed
             .or(self.asked.take())
             .or(std::mem::take(&mut self.is_accepting).then_some(EditorKey::Tab));
+        if key == Some(EditorKey::Escape) && !self.assistance.close() {
+            ui.memory_mut(|memory| memory.surrender_focus(id));
+            self.keys = KeyQueue::default();
+        }
         let is_changed =
             key.is_some_and(|key| self.press(ui, id, key, &mut text, shown.is_editable));
         let jump =
@@ -149,8 +157,19 @@ impl CodeEditor {
                 .and_then(|spot| Some((spot, spot.line_of(&shown.file, 1)?)))
                 .filter(|_| !is_typed);
             Margins { problems: &shown.problems, spot, cursor_line }.paint(ui, &edit);
-            if let Some(chars) = chars.filter(|_| is_changed) {
-                ui.scroll_to_rect(cursor_rect(chars), None);
+            if let Some(chars) =
+                chars.filter(|_| is_changed || (has_moved && jump.is_none() && !is_scrubbed))
+            {
+                // The line numbers lie over the text, and must not hide the cursor.
+                let clear = if ui.input(|input| input.pointer.any_down()) {
+                    0.0
+                } else {
+                    3.0 * f32::from(GUTTER_POINTS)
+                };
+                ui.scroll_to_rect(
+                    cursor_rect(chars).with_min_x(cursor_rect(chars).left() - clear),
+                    None,
+                );
             }
 
             let typed = |it: &SourceInFigure| {
@@ -215,19 +234,27 @@ impl CodeEditor {
             EditorKey::Tab if was_listing => self.assistance.accept(text),
             EditorKey::Tab => Some(typing::indent(text, selected)),
             EditorKey::Outdent => Some(typing::outdent(text, selected)),
-            EditorKey::ClosingBrace => Some(typing::closing_brace(text, selected)),
+            EditorKey::ClosingBracket(bracket) => {
+                Some(typing::closing_bracket(text, selected, bracket))
+            }
             EditorKey::ToggleComments => Some(typing::toggle_comments(text, selected)),
             EditorKey::Up | EditorKey::Down => {
                 self.assistance.step(if key == EditorKey::Up { -1 } else { 1 });
                 None
             }
-            EditorKey::Escape => {
-                self.assistance.close();
-                None
-            }
-            EditorKey::Complete | EditorKey::Definition => None,
+            EditorKey::Escape | EditorKey::Complete | EditorKey::Definition => None,
         };
         let Some(TextChange { range, text: new, selection }) = change else { return false };
+        // Each of these changes is a step of its own to undo, unless it only types a bracket.
+        let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
+        if let Some(cursor) =
+            state.cursor.char_range().filter(|_| !matches!(key, EditorKey::ClosingBracket(_)))
+        {
+            let mut undoer = state.undoer();
+            undoer.add_undo(&(cursor, text.clone()));
+            state.set_undoer(undoer);
+            state.store(ui.ctx(), id);
+        }
         text.replace_range(range, &new);
         select(
             ui,
@@ -265,12 +292,8 @@ impl CodeEditor {
         };
         // Line numbers lie in the field's own margin, so that a click on one goes to its line.
         let frame = egui::Frame::NONE.inner_margin(Margin { left: GUTTER_POINTS, ..Margin::ZERO });
-        let filter = EventFilter {
-            tab: true,
-            horizontal_arrows: true,
-            vertical_arrows: true,
-            escape: self.assistance.is_listing(),
-        };
+        let filter =
+            EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true };
         let buffer: &mut dyn TextBuffer =
             if shown.is_editable { text } else { &mut &*shown.file.text };
         let edit =
@@ -302,7 +325,10 @@ impl CodeEditor {
         };
         let cursor = edit.galley.cursor_from_pos(at - edit.galley_pos);
         let nearest = edit.galley.pos_from_cursor(cursor).translate(edit.galley_pos.to_vec2());
-        let (offset, is_in_gutter) = (byte_at(text, cursor.index.into()), at.x < edit.galley_pos.x);
+        let (offset, is_in_gutter) = (
+            byte_at(text, cursor.index.into()),
+            at.x < ui.clip_rect().left() + f32::from(GUTTER_POINTS),
+        );
         let (line, is_on_text) =
             (line_at(text, offset), nearest.expand2(egui::vec2(6.0, 0.0)).contains(at));
         let is_pointed_at = |position: &SourcePosition| {

@@ -7,14 +7,14 @@ pub enum EditorKey {
     Enter,
     Tab,
     Outdent,
-    ClosingBrace,
+    ClosingBracket(char),
     ToggleComments,
     Complete,
     Definition,
-    /// These three are taken only while the list of completions is open.
+    Escape,
+    /// These two are taken only while the list of completions is open.
     Up,
     Down,
-    Escape,
 }
 
 impl EditorKey {
@@ -35,7 +35,8 @@ impl EditorKey {
 
     fn of(event: &Event, is_listing: bool) -> Option<Self> {
         let &Event::Key { key, pressed: true, modifiers, .. } = event else {
-            return matches!(event, Event::Text(text) if text == "}").then_some(Self::ClosingBrace);
+            let Event::Text(text) = event else { return None };
+            return text.parse().ok().filter(|it| "})]".contains(*it)).map(Self::ClosingBracket);
         };
         let is_pressed = |it: &KeyboardShortcut| {
             it.logical_key == key && modifiers.matches_logically(it.modifiers)
@@ -47,7 +48,7 @@ impl EditorKey {
             }
             Key::ArrowUp if is_listing && modifiers.is_none() => Some(Self::Up),
             Key::ArrowDown if is_listing && modifiers.is_none() => Some(Self::Down),
-            Key::Escape if is_listing => Some(Self::Escape),
+            Key::Escape => Some(Self::Escape),
             _ => Self::IN_MENU
                 .iter()
                 .find(|(.., shortcut)| is_pressed(shortcut))
@@ -80,7 +81,12 @@ impl KeyQueue {
             if let Some(later) = later {
                 self.0.extend(events.extract_if(first + 1 + later.., |event| is_typed(event)));
             }
-            EditorKey::of(&events[first], is_listing).inspect(|_| drop(events.remove(first)))
+            let key = EditorKey::of(&events[first], is_listing)?;
+            // Esc also ends the drag of a number.
+            if key != EditorKey::Escape {
+                events.remove(first);
+            }
+            Some(key)
         });
         if !self.0.is_empty() {
             ui.ctx().request_repaint();

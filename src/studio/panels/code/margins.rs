@@ -4,7 +4,7 @@ use egui::text_edit::TextEditOutput;
 use egui::{Align2, Color32, FontId, Rect, Ui, pos2};
 
 use crate::diagnostic::Diagnostic;
-use crate::program::SourceLine;
+use crate::program::{Reading, SourceLine};
 use crate::studio::model::PickedSpot;
 use crate::studio::panels::notices::color_of;
 use crate::studio::widgets::{highlighting, theme};
@@ -23,8 +23,14 @@ pub struct Margins<'a> {
 impl Margins<'_> {
     /// Draws the margins of the rows that are in view. No row wraps, so each is one line.
     pub fn paint(&self, ui: &Ui, edit: &TextEditOutput) {
-        let (painter, view, left) =
-            (ui.painter(), ui.clip_rect(), edit.galley_pos.x - f32::from(GUTTER_POINTS));
+        let (painter, view) = (ui.painter(), ui.clip_rect());
+        // The gutter stays in view when the text scrolls sideways.
+        let left = view.left().max(edit.galley_pos.x - f32::from(GUTTER_POINTS));
+        let gutter = Rect::from_x_y_ranges(
+            view.left()..=left + f32::from(GUTTER_POINTS) - 3.0,
+            view.y_range(),
+        );
+        painter.rect_filled(gutter, 0.0, theme::WINDOW);
         for (line, row) in (1..).zip(&edit.galley.rows) {
             let rect = row.rect().translate(edit.galley_pos.to_vec2());
             if !view.y_range().intersects(rect.y_range()) {
@@ -48,7 +54,7 @@ impl Margins<'_> {
                 number_color = color;
             }
             painter.text(
-                pos2(edit.galley_pos.x - 8.0, rect.top()),
+                pos2(gutter.right() - 5.0, rect.top()),
                 Align2::RIGHT_TOP,
                 line,
                 highlighting::FONT,
@@ -56,16 +62,29 @@ impl Margins<'_> {
             );
             let value = spot.and_then(|(spot, own)| {
                 let assigned = row.text().split_once('=')?.0.to_owned();
+                let is_assigned = |it: &&Reading| {
+                    assigned
+                        .trim_end_matches([' ', '+', '-', '*', '/'])
+                        .split([' ', '(', ':'])
+                        .any(|word| word == it.name)
+                };
                 let reading = spot
                     .readings(own)
-                    .first()
-                    .filter(|it| assigned.contains(&it.name) && !it.value.contains('\n'))?;
+                    .iter()
+                    .find(is_assigned)
+                    .filter(|it| !it.value.contains('\n'))?;
                 Some(format!("{} = {}", reading.name, reading.value))
             });
             if let Some(value) = value {
                 let (at, color) =
                     (pos2(rect.right() + 20.0, rect.center().y), theme::GRAB.gamma_multiply(0.65));
-                painter.text(at, Align2::LEFT_CENTER, value, FontId::monospace(11.0), color);
+                painter.with_clip_rect(view.with_min_x(gutter.right())).text(
+                    at,
+                    Align2::LEFT_CENTER,
+                    value,
+                    FontId::monospace(11.0),
+                    color,
+                );
             }
         }
     }

@@ -127,7 +127,13 @@ impl CodePane {
             && ui.input(|input| input.pointer.primary_clicked());
         let (document, file) = (cx.document, self.shown_file(cx.document));
         let figure = document.figure().cloned().unwrap_or_default();
-        let knobs: &HashSet<String> = &figure.knobs.iter().flat_map(Knob::wgsl_names).collect();
+        let of_parts = figure.outfit.pieces.iter().filter(|piece| {
+            file.as_ref()
+                .and_then(|it| it.source.as_ref())
+                .is_some_and(|source| piece.source_keys.contains(source))
+        });
+        let own = of_parts.map(|piece| &piece.figure).next().unwrap_or(&figure);
+        let knobs: &HashSet<String> = &own.knobs.iter().flat_map(Knob::wgsl_names).collect();
         ui.horizontal_wrapped(|ui| {
             self.file_menu(ui, file.as_ref(), cx);
             self.buttons(ui, file.as_ref(), &figure, cx);

@@ -8,8 +8,13 @@ use crate::studio::context::Context;
 use crate::studio::model::{Action, PickedSpot};
 use crate::studio::widgets::theme;
 
+/// About how wide one call is.
+const CALL_POINTS: f32 = 120.0;
+
 pub fn show(ui: &mut Ui, spot: &PickedSpot, cx: &mut Context) {
     let trace = &spot.trace;
+    let is_short = (trace.calls.len() + trace.color_calls.len() + 1) as f32 * CALL_POINTS
+        < ui.available_width();
     ui.horizontal_wrapped(|ui| {
         cx.ask_if(
             ui.small_button("Clear").on_hover_text("Forget the picked spot").clicked(),
@@ -23,21 +28,21 @@ pub fn show(ui: &mut Ui, spot: &PickedSpot, cx: &mut Context) {
         } else if trace.calls.is_empty() {
             ui.label("No line of this figure's own code makes that spot.");
         }
-        for (heading, calls) in [
-            (if trace.is_on_tube { "Tube" } else { "Surface" }, &trace.calls),
-            ("Colour", &trace.color_calls),
-        ] {
-            for (index, &call) in calls.iter().enumerate() {
-                ui.add_space(if index == 0 { 8.0 } else { 0.0 });
-                ui.label(if index == 0 {
-                    RichText::new(heading)
-                } else {
-                    RichText::new("←").weak()
-                });
-                link(ui, spot, call, cx);
-            }
+        row(ui, if trace.is_on_tube { "Tube" } else { "Surface" }, &trace.calls, spot, cx);
+        if is_short {
+            row(ui, "Colour", &trace.color_calls, spot, cx);
         }
     });
+    if !is_short {
+        ui.horizontal_wrapped(|ui| row(ui, "Colour", &trace.color_calls, spot, cx));
+    }
+}
+
+fn row(ui: &mut Ui, heading: &str, calls: &[SourceLine], spot: &PickedSpot, cx: &mut Context) {
+    for (index, &call) in calls.iter().enumerate() {
+        ui.label(if index == 0 { RichText::new(heading) } else { RichText::new("←").weak() });
+        link(ui, spot, call, cx);
+    }
 }
 
 fn link(ui: &mut Ui, spot: &PickedSpot, call: SourceLine, cx: &mut Context) {

@@ -52,19 +52,20 @@ pub fn line_break(text: &str, selection: Range<usize>) -> TextChange {
     change
 }
 
-/// Types a `}`. At the start of a line, it goes under the start of the line that opened its block.
-pub fn closing_brace(text: &str, selection: Range<usize>) -> TextChange {
+/// Types a closing bracket. At the start of a line, it goes under the start of the line that opened it.
+pub fn closing_bracket(text: &str, selection: Range<usize>, bracket: char) -> TextChange {
     let (start, mut depth) = (line_start(text, selection.start), 1);
     let opening = text[..start].rfind(|letter| {
-        depth += i32::from(letter == '}') - i32::from(letter == '{');
+        depth += i32::from(matches!(letter, '}' | ')' | ']'))
+            - i32::from(matches!(letter, '{' | '(' | '['));
         depth == 0
     });
     match opening.filter(|_| text[start..selection.start].trim().is_empty()) {
         Some(at) => TextChange::typed(
             start..selection.end,
-            format!("{}}}", indent_of(&text[line_start(text, at)..])),
+            format!("{}{bracket}", indent_of(&text[line_start(text, at)..])),
         ),
-        None => TextChange::typed(selection, "}".into()),
+        None => TextChange::typed(selection, bracket.into()),
     }
 }
 
@@ -139,6 +140,7 @@ mod tests {
         assert_eq!(after(line_break, "  if é { // x|"), "  if é { // x\n      |");
         assert_eq!(after(line_break, "a\n\tf(|)"), "a\n\tf(\n\t\t|\n\t)");
         assert_eq!(after(line_break, "a\n    |"), "a\n\n    |");
+        let closing_brace = |text: &str, selection| closing_bracket(text, selection, '}');
         assert_eq!(after(closing_brace, "  a {\n    b { }\n      |"), "  a {\n    b { }\n  }|");
         assert_eq!(after(closing_brace, "a {\n    b |"), "a {\n    b }|");
     }

@@ -31,6 +31,8 @@ pub struct InspectTool {
     /// The draft and the phase of the last tracing that was started.
     traced: Option<(Draft, f32)>,
     refusal: Option<String>,
+    /// Whether the figure has been clicked while its code has an error.
+    was_too_early: bool,
     view: Option<MappedView>,
     tint: Option<LineTint>,
 }
@@ -74,7 +76,10 @@ impl InspectTool {
     /// Starts to trace a click, or the picked spot again if the figure has changed.
     fn pick(&mut self, pane: &ToolPane, is_at_rest: bool, cx: &mut Context) {
         match Task::finish(&mut self.picking) {
-            Some(Ok(actions)) => return cx.actions.extend(actions),
+            Some(Ok(actions)) => {
+                self.refusal = None;
+                return cx.actions.extend(actions);
+            }
             Some(Err(error)) => self.refusal = Some(error.message),
             None => {}
         }
@@ -93,7 +98,7 @@ impl InspectTool {
             let (at_px, bounds) = (pane.overlay.pixel_at(at), pane.subject.measure.framed_bounds());
             let slack_px = SLACK_POINTS * pane.overlay.ui.pixels_per_point();
             let wants_color = pane.overlay.ui.input(|input| input.modifiers.shift);
-            self.refusal = cx.is_stale.then(|| "Mend the code's errors first".into());
+            (self.refusal, self.was_too_early) = (None, cx.is_stale);
             self.traced = Some((draft.clone(), phase));
             self.picking = (!cx.is_stale).then(|| {
                 cx.jobs.start(Priority::Interactive, move |renderer, _| {
@@ -122,7 +127,7 @@ impl InspectTool {
         }
     }
 
-    fn show_spot(&self, pane: &ToolPane, cx: &mut Context) {
+    fn show_spot(&mut self, pane: &ToolPane, cx: &mut Context) {
         let (overlay, ui) = (&pane.overlay, pane.overlay.ui);
         if let Some(spot) = &cx.view.picked {
             for stroke in [(3.5, theme::WINDOW), (1.8, Color32::WHITE)] {
@@ -133,7 +138,10 @@ impl InspectTool {
                 Action::PickSpot(None),
             );
         }
-        if let Some(refusal) = &self.refusal {
+        self.was_too_early &= cx.is_stale;
+        if let Some(refusal) =
+            self.refusal.as_deref().or(self.was_too_early.then_some("Mend the code's errors first"))
+        {
             overlay.hint(refusal, theme::BAD);
         } else if cx.view.picked.is_none() && pane.hover_pos().is_some() && !pane.response.dragged()
         {
