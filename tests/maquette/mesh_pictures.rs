@@ -98,8 +98,10 @@ impl Faults {
 
 /// Exports a session, and compares every clip with it at two phases. Each picture is from another side.
 fn assert_looks_like_its_field(folder: &Folder, saved: &str, flags: &str) -> serde_json::Value {
+    // This is the budget that the manual gives for each kind of mesh.
+    let budget = if flags.contains("--keep-covered") { 7000 } else { 3500 };
     folder.ok(&format!("save {saved} --set skin_color={SKIN} -o sessions/judged.ron"));
-    let (glb, report) = export(folder, &format!("judged --skin {flags}"), 3500);
+    let (glb, report) = export(folder, &format!("judged --skin {flags}"), budget);
     assert!(is_closed(&glb.faces_m("")), "{saved}");
     let (paint, indexes, mut model, mut yaw_deg) =
         (Paint::of(&glb), glb.all_indexes(), folder.model("judged"), 0.0);
@@ -115,7 +117,12 @@ fn assert_looks_like_its_field(folder: &Folder, saved: &str, flags: &str) -> ser
             let faults = Faults::between(&field, &mesh);
             // The mesh is closed, so what is left of `holes` is a crease that opens a little, as under an arm.
             let is_right = faults.holes < 0.012 && faults.bare < 0.005 && faults.discolored < 0.05;
-            assert!(is_right, "{saved}, {} at {}: {faults:?}", clip.name, frame.phase);
+            if !is_right {
+                let kept = env!("CARGO_TARGET_TMPDIR");
+                field.save(format!("{kept}/field.png")).unwrap();
+                mesh.save(format!("{kept}/mesh.png")).unwrap();
+                panic!("{saved}, {} at {}: {faults:?}. See {kept}.", clip.name, frame.phase);
+            }
         }
     }
     report
