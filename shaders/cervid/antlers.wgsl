@@ -10,7 +10,7 @@ fn in_velvet() -> bool {
 }
 
 fn antler_scale() -> f32 {
-    return antler_size * select(0.8, 0.68, in_velvet());
+    return antler_size * select(0.8, 0.68, in_velvet()) * (1.0 - 0.15 * stylised);
 }
 
 // Returns the offset from the pedicle to the point at `share` of the left beam, in the head's axes.
@@ -32,11 +32,11 @@ fn beam_offset(share: f32) -> vec3f {
         let spike = bezier(vec3f(0.0), vec3f(0.15, 0.16, 0.07), vec3f(0.34, 0.28, 0.09), share);
         p = spike * select(1.0, 0.45, is_fork);
     }
-    return antler_scale() * rotate_x(vec3f(p.z * antler_spread, p.x, -p.y), -radians(antler_sweep));
+    return antler_scale() * rotate_x(vec3f(p.z * antler_spread, p.x, -p.y), -radians(antler_sweep - 22.0 * stylised));
 }
 
 fn on_antler(head: mat4x3f, side: u32, offset: vec3f) -> vec3f {
-    return from_frame(head, on_side(side, vec3f(0.095, 0.165, 0.23))) + rotate_from(head, on_side(side, offset));
+    return from_frame(head, on_side(side, on_face(vec3f(0.095, 0.165, 0.23)))) + rotate_from(head, on_side(side, offset));
 }
 
 // Returns the offset from the pedicle to the point at `share` of a tine.
@@ -44,7 +44,7 @@ fn tine_offset(side: u32, tine: u32, share: f32) -> vec3f {
     // Each row has the place on the beam, the length, the degrees from the beam there, and the lean
     // outward. Six rows are for an elk, and six for a buck.
     var tines = array(
-        vec4f(0.05, 0.30, 95.0, 0.12), vec4f(0.17, 0.26, 80.0, 0.35), vec4f(0.43, 0.36, 62.0, 0.25),
+        vec4f(0.07, 0.30, 95.0, 0.12), vec4f(0.18, 0.26, 80.0, 0.35), vec4f(0.43, 0.36, 62.0, 0.25),
         vec4f(0.64, 0.28, 55.0, 0.1), vec4f(0.81, 0.20, 48.0, 0.1), vec4f(0.32, 0.2, 75.0, 0.45),
         vec4f(0.56, 0.175, 46.0, 0.2), vec4f(0.16, 0.06, 55.0, -0.2), vec4f(0.76, 0.1, 50.0, 0.1),
         vec4f(0.38, 0.17, 70.0, 0.3), vec4f(0.66, 0.11, -40.0, 0.4), vec4f(0.27, 0.09, -45.0, 0.5),
@@ -61,26 +61,43 @@ fn tine_offset(side: u32, tine: u32, share: f32) -> vec3f {
     return bezier(root, bend, tip, share);
 }
 
+// The burr is a ring of knobs round the foot of a beam.
+fn lay_burr(now: Skeleton, rest: Skeleton, side: u32, girth: f32) {
+    let along = normalize(beam_offset(0.05) + 1e-9);
+    let across = normalize(cross(along, vec3f(1.0, 0.0, 0.0)));
+    start_tube(material_antler_tip, part_antler, 0.002, false);
+    for (var index = 0u; index <= 8u; index++) {
+        let round = raised(45.0 * f32(index));
+        let offset = 0.02 * along + 0.033 * girth * (round.y * across + round.z * cross(along, across));
+        let radius = girth * select(0.0065, 0.0095, index % 2u == 0u);
+        add_station(on_antler(now.head, side, offset), on_antler(rest.head, side, offset), vec2f(radius), vec3f(0.0));
+    }
+}
+
 fn lay_antlers(now: Skeleton, rest: Skeleton) {
     let tines = select(0u, u32(clamp(antler_tines, 0, 6)), age == age_adult);
     let slight = select(1.0, 0.75, antler_form == antler_form_fork) * by_age(1.0, 0.62, 1.0);
-    let girth = antler_thickness * slight * sqrt(max(antler_scale(), 0.0)) * select(0.9, 1.35, in_velvet());
+    let girth = antler_thickness * slight * sqrt(max(antler_scale(), 0.0)) * select(0.9, 1.35, in_velvet()) * (1.0 + 0.8 * stylised);
     // Velvet tips are still growing, and blunt.
-    let point = select(0.004, 0.008, in_velvet());
+    let point = select(0.003 + 0.004 * stylised, 0.008, in_velvet());
     for (var each = 0u; each < select(0u, 2u * tines + 2u, has_antlers()); each++) {
         let side = each % 2u;
         let is_beam = each < 2u;
         let spans = select(3u, 8u, is_beam);
-        start_tube(material_antler, part_antler, select(0.016, 0.006, is_beam), true);
+        // The painter tells a tine from a beam by this material.
+        start_tube(select(material_tooth, material_antler, is_beam), part_antler, select(0.026, 0.006, is_beam), true);
         for (var index = 0u; index <= spans; index++) {
             let share = f32(index) / f32(spans);
             var offset = beam_offset(share);
-            var radius = mix(0.025, point + 0.001, 0.55 * share + 0.45 * pow(share + 1e-6, 5.0)) + 0.005 * f32(index == 0u);
+            var radius = mix(0.028, point + 0.001, 0.6 * share + 0.4 * pow(share + 1e-6, 5.0));
             if !is_beam {
                 offset = tine_offset(side, each / 2u - 1u, share);
-                radius = mix(0.015, point, share * (0.5 + 0.5 * share));
+                radius = mix(0.0175, point, share * (0.75 + 0.25 * share));
             }
-            add_station(on_antler(now.head, side, offset), on_antler(rest.head, side, offset), vec2f(girth * radius), vec3f(0.0));
+            add_station(on_antler(now.head, side, offset), on_antler(rest.head, side, offset), girth * radius * vec2f(1.1, 0.88), vec3f(0.0));
+        }
+        if is_beam {
+            lay_burr(now, rest, side, girth);
         }
     }
 }

@@ -119,7 +119,7 @@ fn make_bones(now: Skeleton) -> Bones {
     it.Withers = crease_bone(it.Chest, now, neck_crease(now, true));
     it.Brisket = crease_bone(it.Chest, now, neck_crease(now, false));
 
-    it.head = make_socket(it.Head, from_frame(now.head, vec3f(0.0, 0.03, 0.26)), forward_of(now.head), 2.0 * animal.head);
+    it.head = make_socket(it.Head, from_frame(now.head, on_face(vec3f(0.0, 0.03, 0.26))), forward_of(now.head), 2.0 * animal.head);
     it.mouth = make_socket(it.Jaw, from_frame(now.head, on_jaw(pose, vec3f(0.0, -0.12, 0.85))), forward_of(now.head), 2.0 * animal.head);
     it.collar = make_socket(it.MiddleNeck, mix(neck[0], neck[1], 0.5), normalize(now.nape - now.neck_base), 0.7);
     it.saddle = make_socket(it.Spine, from_frame(now.body, on_torso(vec3f(0.0, torso_section(0.0).x, 0.0))), forward_of(now.body), 0.7);

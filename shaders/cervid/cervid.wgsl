@@ -1,4 +1,4 @@
-// Puts the whole elk or deer together; start reading here. `rig` poses a skeleton, lays out the
+// Puts the whole animal together; start reading here. `rig` poses a skeleton, lays out the
 // tubes and the bones on it, and names the landmarks, in metres.
 //
 // In all of these files a length is in shoulder heights (H), unless its name ends in `_m`. The
@@ -10,6 +10,7 @@ struct ForPainter {
     animal: Animal,
     body: mat4x3f,
     head: mat4x3f,
+    rest_head: mat4x3f,
     ears: array<Ear, 2>,
 }
 
@@ -45,6 +46,7 @@ fn keyed_ear(bone: mq_Bone, ear: Ear) -> Ear {
 
 fn rig() -> Cervid {
     animal = this_animal();
+    animal.face.eye_at = on_face(eye_in_tables());
     let now = skeleton_of(pose, mq_phase);
     let rest = skeleton_of(pose_stand, 0.0);
     let m = animal.unit_m;
@@ -72,25 +74,28 @@ fn rig() -> Cervid {
     mq_follow(bones.Tail, bones.TailTip);
     lay_tail(now, rest);
     lay_head(now, rest, bones.Head, bones.Jaw);
+    mq_follow(bones.Head, bones.Head);
+    lay_ruff(now, rest);
+    lay_crest(now, rest, bones);
     lay_ears(now, rest, array(bones.LeftEar, bones.RightEar));
     mq_follow(bones.Head, bones.Head);
     lay_antlers(now, rest);
 
     var it: Cervid;
     it.height_m = animal.height_m;
-    it.sprite_m = 1.62 * animal.height_m;
+    it.sprite_m = (1.62 - 0.4 * low_head) * animal.height_m;
     // Legs swing like pendulums, so a small animal steps faster.
     it.cycle_s = now.gait.cycle_s * sqrt(animal.height_m / 1.45);
     it.speed_m_per_s = animal.unit_m * animal.legs * now.gait.sweep / max(now.gait.duty * it.cycle_s, 1e-6);
     it.bones = bones;
     let body = moved_frame(mq_posed(bones.Spine), now.body, m);
     let head = moved_frame(mq_posed(bones.Head), now.head, m);
-    it.painter = ForPainter(animal, body, head,
+    it.painter = ForPainter(animal, body, head, rest.head,
         array(keyed_ear(bones.LeftEar, ear_of(now, 0u)), keyed_ear(bones.RightEar, ear_of(now, 1u))));
     it.withers = landmark(bones.Chest, from_frame(now.body, on_torso(vec3f(0.0, torso_section(0.2).x, 0.2))));
     it.chest = landmark(bones.Chest, from_frame(now.body, torso_middle(chest_reach)));
     it.rump = landmark(bones.Hips, from_frame(now.body, torso_middle(-rump_reach)));
-    it.poll = m * from_frame(head, vec3f(0.0, 0.21, 0.18));
+    it.poll = m * from_frame(head, on_face(vec3f(0.0, 0.21, 0.18)));
     it.nose = m * from_frame(head, on_face(nose_in_head));
     it.face = mix(it.poll, it.nose, 0.45);
     it.jaw = landmark(bones.Jaw, from_frame(now.head, on_jaw(pose, vec3f(0.0, -0.3, 0.34))));

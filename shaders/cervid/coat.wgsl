@@ -30,6 +30,9 @@ fn coat_color(material: u32) -> vec3f {
         case material_ear: { return ear_color; }
         case material_tail: { return tail_color; }
         case material_throat: { return throat_color; }
+        case material_mane: { return crest_color; }
+        case material_tooth: { return tooth_color; }
+        case material_mouth: { return mouth_color; }
         default: { return body; }
     }
 }

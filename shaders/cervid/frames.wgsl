@@ -27,6 +27,9 @@ const material_eye = 12u;
 const material_ear = 13u;
 const material_tail = 14u;
 const material_throat = 15u;
+const material_mane = 19u;
+const material_tooth = 20u;
+const material_mouth = 21u;
 
 // Returns a frame that is moved, pitched and scaled. Only a keyed clip turns the animal aside.
 fn pitched_frame(origin: vec3f, forward: vec3f, size: f32) -> mat4x3f {

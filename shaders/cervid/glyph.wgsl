@@ -40,7 +40,7 @@ fn torso_rows(canvas: mq_Canvas, x: f32) -> vec2f {
     }
     let top = max(round(heights.y + 0.15) - 1.0, 1.0);
     // A chest may hang lower than the rest, but not so low that the legs become stubs.
-    let belly = max(round(heights.x - 0.6), ceil(0.38 * mq_rig.height_m * canvas.px_per_m));
+    let belly = max(round(heights.x - 0.6), ceil((0.38 - 0.16 * low_head) * mq_rig.height_m * canvas.px_per_m));
     return vec2f(max(min(belly, top + 1.0 - least_depth(canvas)), 1.0), top);
 }
 
@@ -69,7 +69,7 @@ fn draw_body(canvas: mq_Canvas) -> BodyPixels {
         var zone = select(material_body, material_neck, index >= columns - dark);
         zone = select(zone, material_rump, index < pale);
         if !is_side_on(canvas) {
-            zone = select(select(material_body, material_rump, pale > 0.0 || grown > 0.0), material_neck, canvas.facing > 0.0);
+            zone = select(select(material_body, material_rump, pale > 0.0 || grown * rump_patch > 0.0), material_neck, canvas.facing > 0.0);
         }
         let x = rear + index;
         mq_column(x, rows.x, rows.y, zone, 3u);
@@ -84,20 +84,25 @@ fn draw_body(canvas: mq_Canvas) -> BodyPixels {
     return block;
 }
 
-// A small rendered animal gets the glyph's legs and antlers, so that neither jumps at the size
+// Other legs are short or thick enough to be rendered at any size.
+fn has_deer_legs() -> bool {
+    return least_shank < 0.01 && cloven > 0.5;
+}
+
+// A small rendered deer gets the glyph's legs and antlers, so that neither jumps at the size
 // where rendering takes over.
 fn draw_over_render(canvas: mq_Canvas) {
-    if canvas.size_px <= 16.0 && pose != pose_bedded && is_side_on(canvas) {
+    if canvas.size_px <= 16.0 && has_deer_legs() && pose != pose_bedded && is_side_on(canvas) {
         mq_omit(part_leg);
         // A stub of a tail would only hide the pale rump.
-        if tail_length < 0.15 {
+        if whole_tail() < 0.15 && crest_length < 0.01 {
             mq_omit(part_tail);
         }
         let drop = vec3f(0.0, 0.1 * mq_rig.height_m, 0.0);
         draw_legs(canvas, pixel_at(0.5 * (mq_rig.top_lh + mq_rig.top_rh) - drop), pixel_at(0.5 * (mq_rig.top_lf + mq_rig.top_rf)));
     }
     var poll = pixel_at(mix(mq_rig.poll, mq_rig.jaw, 0.35));
-    if canvas.size_px <= 18.0 && pose == pose_graze && is_side_on(canvas) {
+    if canvas.size_px <= 18.0 && has_deer_legs() && pose == pose_graze && is_side_on(canvas) {
         // Rendered, the neck and the head are one taper, like a trunk. So the neck is thinned, and the head is set off.
         mq_omit(part_neck);
         mq_omit(part_head);

@@ -1,5 +1,22 @@
 // Draws the glyph's neck, head, antlers and small marks.
 
+// A head that is carried low is a wedge on the front of the body.
+fn draw_low_head(canvas: mq_Canvas, withers: vec2f) {
+    let reach = max(round(mq_project(mq_rig.nose - mq_rig.chest).x), 1.0);
+    let deep = f32(canvas.size_px >= 5.0) + f32(canvas.size_px >= 8.0);
+    for (var x = 1.0; x <= reach; x += 1.0) {
+        let low = max(withers.y - deep - f32(snout_disc > 0.5 && x > 1.0), 0.0);
+        let high = max(withers.y - floor((deep + snout_disc) * x / reach), low);
+        mq_column(withers.x + x, low, high, select(material_face, material_muzzle, x == reach), 3u);
+        if tusks > 0.3 && x == reach - 1.0 && canvas.size_px >= 6.0 {
+            mq_pixel(vec2f(withers.x + x, high), material_tooth, 3u);
+        }
+    }
+    if canvas.size_px >= 7.0 {
+        mq_pixel(withers + vec2f(1.0, f32(snout_disc < 0.5)), material_face, 1u);
+    }
+}
+
 // Draws the neck and the head, and returns the pixel of the poll, which is the top of the skull.
 fn draw_head(canvas: mq_Canvas, body: BodyPixels, forefoot: f32) -> vec2f {
     let size = canvas.size_px;
@@ -38,7 +55,11 @@ fn draw_head(canvas: mq_Canvas, body: BodyPixels, forefoot: f32) -> vec2f {
         mq_pixel(poll + vec2f(0.0, 2.0), material_face, 1u);
         return poll + vec2f(0.0, 1.0);
     }
-    mq_line(withers, poll, material_neck, 3u);
+    if side_on && low_head > 0.7 {
+        draw_low_head(canvas, withers);
+        return withers;
+    }
+    mq_line(withers, poll, select(material_neck, material_mane, crest_length > 0.1), 3u);
     if size >= 7.0 || pose == pose_graze {
         mq_line(poll, nose, material_face, 1u);
     }
@@ -63,7 +84,14 @@ fn draw_marks(canvas: mq_Canvas, body: BodyPixels) {
     if grass_highlight && canvas.size_px >= 4.0 && canvas.size_px <= 8.0 {
         mq_pixel(back, material_rump, 5u);
     }
-    if tail_length > 0.15 && canvas.size_px >= 5.0 && is_side_on(canvas) {
+    if crest_length * crest_reach > 0.05 && canvas.size_px >= 5.0 && is_side_on(canvas) {
+        mq_line(back + vec2f(0.0, 1.0), vec2f(body.front, back.y + 1.0), material_mane, 3u);
+    }
+    if brush_length > 0.15 && is_side_on(canvas) {
+        let root = vec2f(body.rear - 1.0, body.at_rear.y - 1.0);
+        let run = round(0.6 * mq_project(mq_rig.tail_tip - mq_rig.tail_root).xy);
+        mq_line(root, vec2f(root.x + run.x, max(root.y + run.y, 0.0)), material_tail, 2u);
+    } else if tail_length > 0.15 && rump_patch > 0.0 && canvas.size_px >= 5.0 && is_side_on(canvas) {
         let root = vec2f(body.rear, body.at_rear.y - f32(canvas.size_px >= 9.0));
         let is_raised = mq_rig.tail_tip.y > mq_rig.tail_root.y - 0.3 * tail_length * mq_rig.height_m;
         if is_raised {

@@ -29,6 +29,9 @@ fn draw_leg(canvas: mq_Canvas, top: vec2f, inward: f32, joints: mat3x3f, hoof: v
         start = knee;
     }
     mq_line(start, hoof, material_leg, tone);
+    if least_shank > 0.05 && canvas.size_px >= 7.0 {
+        mq_line(start + vec2f(inward, 0.0), hoof + vec2f(inward, 0.0), material_leg, tone);
+    }
     return max(hoof.x, top.x);
 }
 

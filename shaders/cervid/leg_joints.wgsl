@@ -14,8 +14,11 @@ struct Leg {
 
 // Returns the lengths of the upper bone, the cannon and the pastern.
 fn leg_bones(is_hind: bool) -> vec3f {
-    let fore = vec3f(0.30, 0.235 + cannon_length, 0.085);
-    return animal.legs * select(fore, vec3f(0.38, 0.30 + cannon_length, 0.085), is_hind);
+    let usual = select(vec3f(0.30, 0.235, 0.085), vec3f(0.38, 0.30, 0.085), is_hind);
+    // What the cannon and the pastern lose, the upper bone gains.
+    let lower = usual.yz * vec2f(max(select(fore_cannon, hind_cannon, is_hind), 0.1), 1.0 - 0.3 * paws);
+    let upper = dot(usual, vec3f(1.0)) - lower.x - lower.y + select(0.0, hock_bend, is_hind);
+    return animal.legs * vec3f(upper, lower.x + cannon_length, lower.y);
 }
 
 fn leg_of(bones: Skeleton, leg: u32) -> Leg {
@@ -53,7 +56,7 @@ fn leg_of(bones: Skeleton, leg: u32) -> Leg {
     foot *= animal.legs;
     // A lifted hoof trails, toe down.
     let curl_deg = swing * select(80.0, 55.0, is_hind);
-    it.hoof = pitched_frame(vec3f(home.x * 0.8, foot.y, home.z + foot.x), raised(-curl_deg), leg_thickness);
+    it.hoof = pitched_frame(vec3f(home.x * 0.8, foot.y, home.z + foot.x), raised(-curl_deg), animal.shank);
     let goal = it.hoof[3] + lengths.z * raised(106.0 + 35.0 * foot.x - curl_deg);
 
     // The girdle is slung in muscle. It slides with the stride and sinks as far as the hoof needs.
@@ -75,7 +78,7 @@ fn leg_of(bones: Skeleton, leg: u32) -> Leg {
 fn folded_leg(hung: Leg, side: u32, is_hind: bool) -> Leg {
     let lengths = leg_bones(is_hind);
     let way = select(1.0, -1.0, is_hind);
-    let clear = 0.046 * leg_thickness * (1.0 + 0.26 * heft());
+    let clear = max(0.046 * animal.shank * (1.0 + 0.26 * heft()), 1.15 * least_shank);
     var it = hung;
     it.top += on_side(side, vec3f(0.03, 0.0, select(-0.03, 0.13, is_hind)));
     it.top.y = clamp(it.top.y, 2.0 * clear, clear + 0.8 * lengths.x);
@@ -83,7 +86,8 @@ fn folded_leg(hung: Leg, side: u32, is_hind: bool) -> Leg {
     it.knee = it.top + vec3f(0.0, -fall, way * sqrt(max(lengths.x * lengths.x - fall * fall, 0.0)));
     let back = normalize(on_side(side, vec3f(select(0.25, 0.42, is_hind), -0.04, -way)));
     it.fetlock = it.knee + lengths.y * back;
-    it.hoof = pitched_frame(it.fetlock + vec3f(0.0, 0.0, -way * lengths.z), raised(-90.0 * way), leg_thickness);
-    it.hoof[3].y += (0.01 + 0.008 * heft()) * leg_thickness;
+    it.hoof = pitched_frame(it.fetlock + vec3f(0.0, 0.0, -way * lengths.z), raised(-90.0 * way * (1.0 - paws)), animal.shank);
+    it.hoof[3].y += (0.01 + 0.008 * heft()) * animal.shank;
+    it.hoof[3].y *= 1.0 - paws;
     return it;
 }

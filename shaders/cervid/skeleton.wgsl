@@ -24,6 +24,7 @@ fn on_torso(p: vec3f) -> vec3f {
 
 fn body_frame(pose_option: u32, gait: Gait, phase: f32) -> mat4x3f {
     var rise = gait.bob.x * (0.5 + 0.5 * wave(gait.bob.y * (phase - gait.bob.z), 0.0)) - gait.bob.w;
+    rise *= min(animal.legs, 1.0);
     var pitch_deg = gait.rock_deg * wave(phase, 0.2);
     if pose_option == pose_graze {
         pitch_deg = -6.5;
@@ -51,7 +52,7 @@ fn skeleton_of(pose_option: u32, phase: f32) -> Skeleton {
 
     // The head nods as each forefoot takes the weight.
     let nod_deg = select(0.0, 2.5, it.gait.duty > 0.0) * wave(it.gait.bob.y * phase, 0.3);
-    var neck = animal.neck * raised(it.gait.neck_deg + neck_angle + nod_deg);
+    var neck = animal.neck * raised(it.gait.neck_deg + neck_angle + nod_deg - low_head * clamp(it.gait.neck_deg, 0.0, 44.0) * select(1.0, 0.2, pose_option == pose_bugle));
     it.head = pitched_frame(vec3f(0.0), raised(it.gait.head_deg + head_angle), animal.head);
     if pose_option == pose_graze {
         // The base rolls back between the shoulders, so that the crest runs on from the withers.
@@ -59,7 +60,7 @@ fn skeleton_of(pose_option: u32, phase: f32) -> Skeleton {
         // A neck too short to reach straightens its S, so that the muzzle stays ahead of the feet.
         let muzzle = from_frame(it.head, on_face(nose_in_head) - nape_in_head);
         let fall = it.neck_base.y + muzzle.y - 0.1 * animal.head - 0.015;
-        let reach = max(animal.neck, 1.42 * abs(fall));
+        let reach = max(animal.neck, mix(1.42, 1.2, low_head) * abs(fall));
         neck = vec3f(0.0, -fall, sqrt(reach * reach - fall * fall));
     }
     it.nape = it.neck_base + neck;

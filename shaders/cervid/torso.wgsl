@@ -1,4 +1,4 @@
-// Builds the torso, which is swept through the three curves, and the ribs and the tail.
+// Builds the torso, which is swept through the three curves, and the ribs.
 
 const torso_stations = 15u;
 
@@ -55,26 +55,5 @@ fn lay_torso(now: Skeleton) {
             let radii = full * vec2f(0.3 * (cut.x - cut.y), 0.5 * cut.z * animal.width);
             add_station(from_frame(now.body, rest), rest, radii, forward_of(now.body));
         }
-    }
-}
-
-// `share` runs from the root, just under the skin of the croup, to the tip.
-fn tail_point(bones: Skeleton, share: f32) -> vec3f {
-    let x = 0.05 - rump_reach;
-    let root = on_torso(vec3f(0.0, torso_section(x).x - 0.018, x));
-    // The tail clears the buttocks before it hangs, and is raised in flight.
-    let flag_deg = select(0.0, 95.0, bones.gait.sweep > 0.8 || bones.pose_option == pose_stot) + select(0.0, 55.0, bones.pose_option == pose_bind);
-    let knee = root + (0.045 + 0.12 * tail_length) * raised(205.0 - 0.6 * flag_deg);
-    let tip = knee + 0.85 * tail_length * raised(257.0 - flag_deg);
-    return from_frame(bones.body, bezier(root, knee, tip, share));
-}
-
-fn lay_tail(now: Skeleton, rest: Skeleton) {
-    var fullness = array(0.7, 0.9, 1.0, 0.85, 0.35);
-    start_tube(material_tail, part_tail, 0.012, true);
-    for (var index = 0u; index < 5u; index++) {
-        let share = 0.25 * f32(index);
-        let radii = tail_width * fullness[index] * vec2f(0.62, 0.9);
-        add_station(tail_point(now, share), tail_point(rest, share), radii, vec3f(0.0));
     }
 }

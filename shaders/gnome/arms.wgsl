@@ -16,6 +16,13 @@ fn forearm_direction() -> vec3f {
     return normalize(hand_point() - elbow_point());
 }
 
+// A haft passes through this point, which is given from `hand_point`.
+const haft_in_hand = vec3f(-0.012, 0.0, 0.0);
+
+fn haft_direction() -> vec3f {
+    return aimed_axes(forearm_direction(), vec3f(0.0, 1.0, 0.0))[0];
+}
+
 // Returns how far `p` lies beyond the sleeve's opening.
 fn past_cuff(p: vec3f) -> f32 {
     return dot(mirror_x(p) - hand_point(), forearm_direction()) + 0.05;
@@ -24,7 +31,7 @@ fn past_cuff(p: vec3f) -> f32 {
 // Returns the distance to one sleeve. `by_upper` and `m` are the same point, taken back to the rest
 // pose with the upper arm and with the forearm.
 fn one_sleeve(by_upper: vec3f, m: vec3f) -> f32 {
-    let upper = sd_capsule(by_upper, shoulder_point(), elbow_point(), 0.076);
+    let upper = sd_round_cone(by_upper, shoulder_point() + vec3f(-0.012, 0.012, 0.0), elbow_point(), 0.08, 0.075);
     let bell = sd_round_cone(m, elbow_point(), hand_point(), 0.074, 0.084);
     let past = dot(m - hand_point(), forearm_direction()) + 0.05;
     // The cloth bunches at the elbow, and lies smooth again at the cuff.
@@ -48,11 +55,20 @@ fn mitten_part(p: vec3f) -> f32 {
     let limbs = rest_transforms().limbs;
     let left = to_left_rest_pose(limbs[1].hand, p) - hand_point();
     let right = from_frame(limbs[0].hand, p) - hand_point();
-    let m = select(left, right, is_posed() && dot(right, right) < dot(left, left));
+    let is_right = is_posed() && dot(right, right) < dot(left, left);
+    let m = select(left, right, is_right);
+    let grip = select(left_grip, right_grip, is_right);
     let along = forearm_direction();
-    // The fingers curl in toward the buckle.
-    let fingers = 0.035 * along + vec3f(-0.032, -0.01, 0.0);
-    let palm = sd_round_cone(m, -0.07 * along, fingers, 0.052, 0.046);
-    let thumb = sd_capsule(m, -0.03 * along, vec3f(-0.042, 0.052, 0.016), 0.022);
-    return smooth_union(palm, thumb, 0.012);
+    // Open fingers curl in toward the buckle. Closed ones make a roll round the haft, with the thumb over its top.
+    let haft = haft_direction();
+    let fingers = mix(0.035 * along + vec3f(-0.032, -0.01, 0.0), haft_in_hand - 0.022 * haft + 0.006 * along, grip);
+    let knuckles = mix(fingers, haft_in_hand + 0.014 * haft + 0.006 * along, grip);
+    let palm = sd_round_cone(m, -0.07 * along, mix(fingers, knuckles, 0.5), 0.052, 0.046);
+    let thumb_tip = mix(vec3f(-0.042, 0.052, 0.016), haft_in_hand + 0.05 * haft + 0.012 * along - 0.036 * cross(haft, along), grip);
+    let thumb = sd_capsule(m, -0.03 * along + 0.025 * grip * haft, thumb_tip, 0.022);
+    var hand = palm;
+    if left_grip + right_grip > 0.0 {
+        hand = min(palm, sd_capsule(m, fingers, knuckles, 0.046 + 0.004 * grip));
+    }
+    return smooth_union(hand, thumb, 0.012);
 }

@@ -26,14 +26,14 @@ fn beard_part(p: vec3f) -> Hair {
     // The beard's middle (the bib) and its tip both lie on the robe, however far out that is.
     let tip = vec3f(0.0, tip_y, max(robe_front(tip_y) + 0.02, jaw.z + 0.6 * head_size));
     let bib_y = max(mix(jaw.y, tip_y, 0.45), 0.57);
-    let bib_radius = min(0.03 + 0.38 * beard_width, 0.8 * (jaw.y - bib_y) + 0.03);
+    let bib_radius = min(0.03 + 0.38 * beard_width, 0.8 * (jaw.y - bib_y) + 0.03) * whisker_growth();
     let bib = vec3f(0.0, bib_y, robe_front(bib_y) + 0.035 - 0.7 * bib_radius);
     let fall = ease(jaw.y + 0.1, tip.y - 0.05, p.y);
     // The beard sways a little, since one that is the same on both sides looks cast in a mould.
     let q = vec3f(p.x + 0.016 * fall * wave(2.6 * p.y), p.yz);
 
     let width = head_size * (0.45 + 1.55 * beard_width) * (1.0 - 0.08 * abs(age));
-    let whiskers = sd_ellipsoid(q - jaw, vec3f(width, 0.68 * head_size, 0.64 * head_size));
+    let whiskers = sd_ellipsoid(q - jaw, vec3f(width, 0.68 * head_size, 0.64 * head_size) * vec3f(1.0 - 0.08 * youth(), 1.0 - 0.15 * youth(), 1.0));
     let upper = sd_round_cone(q, jaw, bib, 0.5 * head_size, bib_radius);
     let point = sd_round_cone(q, bib, tip, bib_radius, 0.03);
     let mass = smooth_union(whiskers, min(upper, point), 0.06);

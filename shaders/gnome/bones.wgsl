@@ -19,6 +19,9 @@ struct Gnome {
     head: mq_Socket, back: mq_Socket, hip: mq_Socket, weapon_hand: mq_Socket, off_hand: mq_Socket,
     seat: mq_Socket,
     face: vec3f,
+    mouth: vec3f,
+    // Hair and beards are fitted by these.
+    skull_width: f32, skull_dome: f32, jaw_width: f32, hair_red: f32, hair_green: f32, hair_blue: f32,
     clip_s: f32,
     speed_m_per_s: f32,
     to_rest: RestTransforms,
@@ -29,7 +32,7 @@ struct Gnome {
 fn rest_transforms() -> RestTransforms { return mq_rig.to_rest; }
 
 // Longer legs count as a pose, since the same matrices lift the body onto them.
-fn is_posed() -> bool { return pose != pose_stand || leg_length != 1.0 || mq_is_posed; }
+fn is_posed() -> bool { return pose != pose_stand || leg_length != 1.0 || left_grip + right_grip > 0.0 || mq_is_posed; }
 
 fn to_rest_pose(transform: mat4x3f, p: vec3f) -> vec3f {
     return select(p, transform * vec4f(p, 1.0), is_posed());
@@ -114,19 +117,22 @@ fn posed_side(motion: Motion, index: i32, trunk: mat4x3f, hips: mq_Bone, chest: 
 
     var it: Side;
     let wrist = hand_point() - 0.05 * forearm_direction();
+    // A hand that holds something rolls, so that the haft stands up and leans out from his hat.
+    let along = aimed_axes(forearm_direction(), vec3f(0.0, 1.0, 0.0));
+    let upright = transpose(along) * transpose(axes_of(fore)) * axes_of(body) * vec3f(0.12, 1.0, 0.0);
+    let roll = motion.upright[index] * atan2(-upright.z, upright.x);
+    let hand = frame_about(axes_of(fore) * along * rotation_deg(vec3f(0.0, degrees(roll), 0.0)) * transpose(along), wrist, from_frame(fore, wrist));
     it.bones[0] = posed_bone(chest, body, vec3f(0.04, top.yz), top);
     it.bones[1] = posed_bone(it.bones[0], upper, top, elbow_point());
     it.bones[2] = posed_bone(it.bones[1], fore, elbow_point(), wrist);
-    it.bones[3] = posed_bone(it.bones[2], fore, wrist, hand_point() + 0.05 * forearm_direction());
+    it.bones[3] = posed_bone(it.bones[2], hand, wrist, hand_point() + 0.05 * forearm_direction());
     it.bones[4] = posed_bone(hips, thigh, hip, knee);
     it.bones[5] = posed_bone(it.bones[4], shin, knee, ankle);
     it.bones[6] = posed_bone(it.bones[5], foot, ankle, heel_point() + rotate_y(vec3f(0.0, 0.04, 0.19), 0.3));
-    let thumb = aimed_axes(forearm_direction(), vec3f(0.0, 1.0, 0.0))[0];
-    it.hand = posed_socket(it.bones[3], fore, hand_point() + vec3f(-0.012, 0.0, 0.0), thumb, forearm_direction(), 1.0);
-    it.to_rest = LimbTransforms(undone(it.bones[1], upper), undone(it.bones[2], fore), undone(it.bones[3], fore),
+    it.hand = posed_socket(it.bones[3], hand, hand_point() + haft_in_hand, haft_direction(), forearm_direction(), 0.92);
+    it.to_rest = LimbTransforms(undone(it.bones[1], upper), undone(it.bones[2], fore), undone(it.bones[3], hand),
         undone(it.bones[5], shin), undone(it.bones[6], foot));
     // The twist bone takes half of the hand's roll.
-    let along = aimed_axes(forearm_direction(), vec3f(0.0, 1.0, 0.0));
     let roll_deg = twist_deg(transpose(axes_of(it.to_rest.fore)) * along, transpose(axes_of(it.to_rest.hand)) * along);
     let halfway = axes_of(fore) * along * rotation_deg(vec3f(0.0, 0.5 * roll_deg, 0.0)) * transpose(along);
     it.bones[7] = posed_bone(it.bones[2], frame_about(halfway, wrist, from_frame(fore, wrist)), mix(elbow_point(), wrist, 0.5), wrist);
@@ -167,6 +173,13 @@ fn rig() -> Gnome {
     it.hip = posed_socket(it.Hips, trunk, vec3f(belly + 0.012, belt_y, 0.0), up, forward, 1.0);
     it.seat = posed_socket(it.Hips, trunk, vec3f(0.0, 0.2, -0.04), up, forward, 1.0);
     it.face = from_frame(mq_posed(it.Head), stature * from_frame(head, head_centre() + vec3f(0.0, -0.03, 0.16)));
+    it.mouth = from_frame(mq_posed(it.Head), stature * from_frame(head, head_centre() + head_size * vec3f(0.0, -0.55, 0.8)));
+    it.skull_width = 1.17;
+    it.skull_dome = 1.1;
+    it.jaw_width = 1.1;
+    it.hair_red = net_hair_color().r;
+    it.hair_green = net_hair_color().g;
+    it.hair_blue = net_hair_color().b;
     it.clip_s = clip_seconds();
     it.speed_m_per_s = f32(pose == pose_walk) * stature * stride_length() / (walk_duty * it.clip_s);
     it.to_rest = RestTransforms(undone(it.Hips, trunk), undone(it.Chest, trunk), undone(it.Head, head),

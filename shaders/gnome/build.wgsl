@@ -16,11 +16,16 @@ fn head_shift() -> vec3f {
 }
 
 fn net_beard_length() -> f32 {
-    return beard_length * (1.0 - 0.3 * youth()) + old_age() * 0.3 * (0.75 - beard_length);
+    return beard_length * (1.0 - 0.42 * youth()) + old_age() * 0.3 * (0.75 - beard_length);
 }
 
-// A young gnome's hair is darker than `beard_color`, and an old one's is whiter.
+// Returns the factor for his whiskers' bulk, which the young have not grown yet.
+fn whisker_growth() -> f32 {
+    return 1.0 - 0.45 * youth() * youth();
+}
+
+// A young gnome's hair is dyed by `hair_color`, and an old one's is whiter. The divisor is the usual beard's colour.
 fn net_hair_color() -> vec3f {
-    let darkened = beard_color * pow(vec3f(0.24, 0.115, 0.05), vec3f(youth()));
+    let darkened = beard_color * pow(hair_color / vec3f(0.799, 0.791, 0.753) + 1e-6, vec3f(youth()));
     return mix(darkened, vec3f(0.8, 0.82, 0.85), 0.7 * old_age());
 }

@@ -10,6 +10,8 @@ struct Motion {
     // The directions of the upper arm and the forearm: first for the right arm, given as if it were
     // the left, and then for the left.
     arms: array<mat2x3f, 2>,
+    // How far the right and the left hand roll, to hold a haft upright.
+    upright: vec2f,
     // For the right and the left boot: its move forward, its move up, and the angle of its toe.
     feet: mat2x3f,
     // At 1 the toes point the way that he goes, and at 0 they are turned out.
@@ -95,6 +97,12 @@ fn clip_motion() -> Motion {
         // The arms are spread, so that nothing touches that a clip will later pull apart.
         let spread = arm_directions(vec3f(1.0, -0.3, 0.12), vec3f(1.0, -0.3, 0.75));
         it.arms = array(spread, spread);
+    }
+    // An arm that carries something is held out, clear of his skirt and his hat.
+    let carrying = arm_directions(vec3f(0.9, -0.62, 0.22), vec3f(0.42, 0.03, 1.0));
+    it.upright = vec2f(right_grip * f32(pose != pose_wave), left_grip) * f32(pose != pose_dig && pose != pose_bind);
+    for (var index = 0; index < 2; index++) {
+        it.arms[index] = mix_arms(it.arms[index], carrying, it.upright[index] * select(1.0, 0.85, pose == pose_walk));
     }
     return it;
 }

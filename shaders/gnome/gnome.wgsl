@@ -40,10 +40,11 @@ fn measure_parts(p: vec3f) -> Parts {
     );
 }
 
-// Welds are narrow: cloth, hair and skin should look like separate things that touch.
+// Welds are narrow: cloth, hair and skin should look like separate things that touch. Only the
+// sleeves flow into the shoulders.
 fn shape(p: vec3f) -> f32 {
     let parts = measure_parts(p / stature);
-    let cloth = smooth_union(parts.robe, parts.sleeve, 0.006);
+    let cloth = smooth_union(parts.robe, parts.sleeve, mix(0.006, 0.04, ease(0.66, 0.76, p.y / stature - leg_lift())));
     let gear = min(min(parts.belt, parts.buckle), min(parts.boot, parts.mitten));
     let head = smooth_union(parts.skin, parts.hair.distance, 0.004);
     return stature * min(min(cloth, gear), min(head, parts.hat));

@@ -1,4 +1,4 @@
-// Builds the hat: a felt cone in four lengths, on a wavy brim. A chain of cones keeps a true
+// Builds the hat: a felt cone in six lengths, on a wavy brim. A chain of cones keeps a true
 // distance however far the tip flops, where bending space would stretch it.
 
 // The hat is pushed back on his head, so that the sun reaches the eyes.
@@ -30,23 +30,24 @@ fn crown_part(p: vec3f) -> f32 {
     let flop = saturate(abs(hat_lean) * 2.2);
     let back = vec3f(0.0, 0.0, -0.09 * flop);
     let droop = flop * min(0.3 * rise, 0.17);
-    let waist = vec3f(0.0, rise * mix(0.5, 0.6, flop), 0.0) + 0.1 * lean + back;
-    let knee = vec3f(0.0, rise * mix(0.75, 0.9, flop), 0.0) + 0.44 * lean + back;
-    let neck = vec3f(0.0, rise * mix(0.88, 0.94, flop) - 0.25 * droop, 0.0) + 0.8 * lean + back;
+    let waist = vec3f(0.0, rise * 0.5, 0.0) + 0.05 * lean + 0.8 * back;
+    // Above the waist, the middle line is a curve that is pulled toward `bend`.
+    let bend = vec3f(0.0, rise * mix(0.75, 1.14, flop), 0.0) + 0.3 * lean + back;
     let tip = vec3f(0.0, rise - 1.15 * droop, 0.0) + lean + back;
-    let radii = 0.014 + hat_flare * vec3f(0.48 - 0.06 * flop, 0.23 - 0.03 * flop, 0.11);
+    let girth = 0.014 + 0.5 * hat_flare;
 
-    let base = sd_round_cone(q, vec3f(0.0, -0.05, 0.0), waist, hat_flare, radii.x);
-    let middle = sd_round_cone(q, waist, knee, radii.x, radii.y);
-    let end = min(
-        sd_round_cone(q, knee, neck, radii.y, radii.z),
-        sd_round_cone(q, neck, tip, radii.z, 0.015),
-    );
+    let base = sd_round_cone(q, vec3f(0.0, -0.05, 0.0), waist, hat_flare, girth);
+    var end = 1e3;
+    for (var index = 0; index < 5; index++) {
+        let shares = 0.2 * vec2f(f32(index), f32(index + 1));
+        let radii = mix(vec2f(girth), vec2f(0.014), shares * (1.0 + 0.55 * flop * (1.0 - shares)));
+        end = min(end, sd_round_cone(q, bezier(waist, bend, tip, shares.x), bezier(waist, bend, tip, shares.y), radii.x, radii.y));
+    }
     // Felt crumples low down, under its own weight, and most on the inside of the bend.
     let slant = 8.0 * q.y - 2.5 * q.z + 0.25 * wave(2.0 * q.x + 0.2);
-    let load = saturate(0.5 + 3.5 * q.z + q.x) * saturate(2.2 - 5.5 * q.y);
+    let load = saturate(0.5 + 3.5 * q.z + q.x) * saturate(1.7 - 3.0 * q.y);
     let crumple = 0.013 * load * (groove(slant) - 0.4);
-    return smooth_union(base, min(middle, end), 0.006) + crumple;
+    return min(base, end) + crumple;
 }
 
 fn hat_part(p: vec3f) -> f32 {

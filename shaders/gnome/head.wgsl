@@ -18,7 +18,7 @@ fn eye_direction() -> vec3f {
 
 // Returns the radius of the nose's bulb. The nostrils widen it to about `nose_size`.
 fn nose_radius() -> f32 {
-    return (0.014 + 0.43 * nose_size * (1.0 - 0.28 * youth() + 0.1 * old_age())) / head_size;
+    return (0.014 + 0.43 * nose_size * (1.0 - 0.38 * youth() + 0.1 * old_age())) / head_size;
 }
 
 fn nose_point() -> vec3f {

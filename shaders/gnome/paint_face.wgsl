@@ -65,7 +65,7 @@ fn paint_face(p: vec3f, pixel: f32) -> mq_Surface {
         skin = mix(skin, paint_mouth(skin, h), shown * ease(0.9, 1.0, distance(h, nose_point()) / nose_radius()));
     }
 
-    let radius = max(eye_size, 1e-3);
+    let radius = max(eye_size * (1.0 + 0.3 * youth()), 1e-3);
     let t = from_eye / radius;
     let blur = clamp(0.5 * pixel_rad / radius, 0.04, 0.3);
     // The glint is on the same side of both eyes, as light would put it.

@@ -6,11 +6,11 @@ fn moustache_part(p: vec3f) -> Hair {
     let out = min(h.x, 0.9);
     let fall = 0.78 - 0.5 * smile - 0.2 * max(anger, fear) - 0.2 * jaw_open - 0.2 * youth();
     let curl = 0.6 - 0.08 * smile - 0.55 * max(anger, fear) - 0.2 * jaw_open - 0.2 * youth() - 0.3 * old_age();
-    let m = vec3f(h.x, h.y + 0.4 - 0.02 * anger + out * (max(fall, 0.15) - max(curl, -0.05) * out), h.z - 0.88 + 0.22 * out * out);
-    let swell = vec3f(0.29, 0.0, 0.0);
-    let full = 1.0 - 0.22 * youth();
+    let m = vec3f(h.x, h.y + 0.4 - 0.02 * anger + out * (max(fall, 0.15) - max(curl, -0.05) * out), h.z - 0.88 + 0.08 * youth() + 0.22 * out * out);
+    let swell = vec3f(0.29 - 0.1 * youth(), 0.0, 0.0);
+    let full = whisker_growth();
     let inner = sd_round_cone(m, vec3f(0.05, 0.0, 0.0), swell, 0.125 * full, 0.165 * full);
-    let outer = sd_round_cone(m, swell, vec3f(0.8, 0.0, 0.0), 0.165 * full, 0.03);
+    let outer = sd_round_cone(m, swell, vec3f(0.8 - 0.38 * youth(), 0.0, 0.0), 0.165 * full, 0.03);
     let lock = 7.0 * (m.y + 0.22 * out);
     // The slide stretches distances, most of all beside the nose, so they are scaled down again.
     let slack = 0.84 + (0.15 - 0.2 * max(old_age(), max(anger, fear))) * out;
@@ -27,7 +27,7 @@ fn brow_part(p: vec3f) -> Hair {
     let rise = anger * (0.56 * along - 0.05) + fear * (0.16 - 0.42 * along) + 0.045 * smile - 0.05 * blink;
     // A brow slides over the skull, so it goes back as it goes up.
     let arched = b + vec3f(0.0, along * (0.06 + 0.9 * along) - 0.02 - rise, 0.25 * rise);
-    let bushy = 1.0 - 0.25 * youth() + 0.15 * old_age();
+    let bushy = 1.0 - 0.42 * youth() + 0.15 * old_age();
     let end = (0.31 + 0.05 * age) * outward - vec3f(0.0, 0.08 * old_age(), 0.0) - 0.06 * youth() * eye;
     let mass = sd_round_cone(arched, -0.07 * outward, end, 0.1 * bushy, 0.045 * bushy);
     let lock = 13.0 * (arched.y - 0.5 * along);

@@ -12,7 +12,7 @@ fn plait_part(p: vec3f) -> f32 {
 }
 
 fn shape(p: vec3f) -> f32 {
-    return smooth_union(0.9 * scalp_hair(p, volume, lock_at(p)), plait_part(p), 0.012);
+    return under_headgear(smooth_union(0.9 * scalp_hair(p, volume, lock_at(p)), plait_part(p), 0.012), p);
 }
 
 fn paint(hit: mq_Hit) -> mq_Surface {

@@ -9,7 +9,7 @@ fn shape(p: vec3f) -> f32 {
     let spikes = abs(2.0 * fract(lock_at(p)) - 1.0);
     let top = height * (1.0 - 0.65 * raggedness * spikes) * mix(0.55, 1.0, ease(-0.06, 0.06, p.y));
     let sides = abs(p.x) - breadth * (1.0 - 0.6 * saturate(out / height)) + 0.003 * spikes;
-    return smooth_intersection(max(0.35 * (out - top), sides), past_hairline(p), 0.004);
+    return under_headgear(smooth_intersection(max(0.35 * (out - top), sides), past_hairline(p), 0.004), p);
 }
 
 fn paint(hit: mq_Hit) -> mq_Surface {

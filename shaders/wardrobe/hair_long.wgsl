@@ -15,7 +15,7 @@ fn shape(p: vec3f) -> f32 {
     let open = max(p.z - 0.04 + 0.22 * fall, hollow);
     let curtain = smooth_intersection(skull(level) - volume * (1.0 - 0.45 * furrow(lock)), max(0.7 * ends, open), 0.015);
     let parting = 0.006 * stripe(p.x, 0.0, 0.004) * ease(0.02, 0.06, p.y);
-    return 0.85 * (smooth_union(scalp_hair(p, volume, lock), curtain, 0.004) + parting);
+    return under_headgear(0.85 * (smooth_union(scalp_hair(p, volume, lock), curtain, 0.004) + parting), p);
 }
 
 fn paint(hit: mq_Hit) -> mq_Surface {

@@ -4,10 +4,19 @@ fn over_brim(p: vec3f) -> f32 {
     return p.y - 0.02 - 0.13 * p.z;
 }
 
+// Returns a point of a horn's middle line, and the horn's radius there.
+fn horn_spine(share: f32) -> vec4f {
+    let at = horns * bezier(vec3f(0.0), vec3f(0.85, 0.05, 0.05), vec3f(0.58, 0.8, 0.32), share);
+    return vec4f(at, mix(0.029, 0.004, share * (0.6 + 0.4 * share)));
+}
+
 fn horn_part(p: vec3f) -> f32 {
     let m = vec3f(abs(p.x) - 0.075, p.y - 0.06, p.z);
-    let bend = horns * vec3f(0.55, 0.12, 0.1);
-    let arc = min(sd_round_cone(m, vec3f(0.0), bend, 0.028, 0.02), sd_round_cone(m, bend, horns * vec3f(0.68, 0.8, 0.3), 0.02, 0.005));
+    var arc = 1e3;
+    for (var index = 0; index < 4; index++) {
+        let ends = mat2x4f(horn_spine(0.25 * f32(index)), horn_spine(0.25 * f32(index + 1)));
+        arc = min(arc, sd_round_cone(m, ends[0].xyz, ends[1].xyz, ends[0].w, ends[1].w));
+    }
     return select(1e3, arc, horns > 0.02);
 }
 
@@ -29,7 +38,7 @@ fn paint(hit: mq_Hit) -> mq_Surface {
     let p = hit.position;
     var finish = iron(iron_color, 0u);
     if horn_part(p) < 0.001 {
-        finish = horn(mix(vec3f(0.25, 0.18, 0.1), vec3f(0.75, 0.68, 0.52), ease(0.08, 0.15, abs(p.x))), 2u);
+        finish = horn(mix(vec3f(0.25, 0.18, 0.1), vec3f(0.75, 0.68, 0.52), ease(0.08, 0.15, abs(p.x))) * (1.0 - 0.25 * furrow(70.0 * (abs(p.x) + 0.6 * p.y)) * ease(0.2, 0.12, abs(p.x) + 0.3 * p.y)), 2u);
     } else if over_brim(p) < 0.023 || abs(p.x) < 0.012 || lamp_part(p) < 0.001 {
         let rivet = ease(0.3, 0.2, length(vec2f(fract(2.55 * atan2(p.x, p.z)) - 0.5, 28.0 * (over_brim(p) - 0.013))) * 2.0);
         finish = iron(band_color * (1.0 - 0.65 * rivet), 1u);

@@ -80,6 +80,18 @@ impl Outfit {
             .map(|(index, error)| left_off_warning(&self.added[*index].part, error.clone()))
     }
 
+    /// Overrides the knobs that each part sets in the other parts of its wearer.
+    fn override_other_parts(&mut self) {
+        let parts = || self.pieces.iter().skip(1);
+        for part in parts() {
+            let sets = part.figure.settings.worn.iter().flat_map(|worn| &worn.sets_in_parts);
+            for set in sets {
+                let others = parts().filter(|it| it.wearer == part.wearer && it.name != part.name);
+                self.overrides.extend(others.filter_map(|other| other.override_for(set)));
+            }
+        }
+    }
+
     /// Whether one compiled program can draw both outfits.
     pub fn shares_program_with(&self, other: &Self) -> bool {
         let is_same = |(a, b): (&Piece, &Piece)| {
@@ -96,6 +108,14 @@ impl Outfit {
 }
 
 impl Piece {
+    /// Returns the position among the dressed figure's knobs of the one that `set` names, and its
+    /// value. There is none if the piece lacks that knob, or the knob cannot take the value.
+    fn override_for(&self, set: &KnobEntry) -> Option<(usize, Value)> {
+        let index = knob::find(&self.figure.knobs, &set.name)?;
+        let value = self.figure.knobs[index].kind.accept(&set.value).ok()?;
+        Some((self.first_knob + index, value))
+    }
+
     /// Returns the positions of its knobs, nudges included, among those of the dressed figure.
     #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn knobs(&self) -> Range<usize> {
@@ -145,6 +165,7 @@ impl Figure {
             }
         }
         figure.outfit.added = added.into();
+        figure.outfit.override_other_parts();
         figure.add_listed_shapes()?;
         Ok(figure)
     }
@@ -242,20 +263,16 @@ impl Figure {
     /// Overrides the knobs of the piece `wearer` that a part sets. If the part is held and `at` is a
     /// hand, this also closes the fist, and changes `at` to the socket in it.
     fn override_wearer(&mut self, wearer: usize, worn: &WornSettings, at: &mut String) {
-        let Piece { figure, first_knob, .. } = &self.outfit.pieces[wearer];
+        let piece @ Piece { figure, first_knob, .. } = &self.outfit.pieces[wearer];
         let is_there =
             |hand: &&Hand| knob::name::same(&hand.bone, at) || knob::name::same(&hand.socket, at);
         let hand = figure.settings.hands.iter().find(is_there).filter(|_| worn.held);
         let closed_fist = hand.and_then(|hand| {
             let index = knob::find(&figure.knobs, hand.grip.as_ref()?)?;
-            Some((index, Value::Number(figure.knobs[index].kind.span()?.max)))
+            Some((first_knob + index, Value::Number(figure.knobs[index].kind.span()?.max)))
         });
-        let find =
-            |set: &KnobEntry| Some((knob::find(&figure.knobs, &set.name)?, set.value.clone()));
-        for (index, value) in worn.sets.iter().filter_map(find).chain(closed_fist) {
-            let accepted = figure.knobs[index].kind.accept(&value);
-            self.outfit.overrides.extend(accepted.map(|value| (first_knob + index, value)));
-        }
+        let sets = worn.sets.iter().filter_map(|set| piece.override_for(set));
+        self.outfit.overrides.extend(sets.chain(closed_fist));
         if let Some(hand) = hand {
             at.clone_from(&hand.socket);
         }

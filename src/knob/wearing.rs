@@ -32,6 +32,8 @@ pub struct WornSettings {
     pub fits: Option<String>,
     /// Values that override the wearer's knobs of these names for as long as the part is worn.
     pub sets: Vec<KnobEntry>,
+    /// Values that override the knobs of these names in the wearer's other parts.
+    pub sets_in_parts: Vec<KnobEntry>,
     /// Whether it keeps its own size on a socket, and a session that wears it follows its defaults.
     pub rider: bool,
 }
@@ -59,14 +61,18 @@ pub(super) struct StoredWorn<'a> {
     fits: Option<String>,
     #[serde(borrow)]
     sets: Option<&'a RawValue>,
+    #[serde(borrow)]
+    sets_in_parts: Option<&'a RawValue>,
 }
 
 impl WornSettings {
     pub(super) fn read(
         places: &PlaceFinder,
-        StoredWorn { at, held, rider, fits, sets }: StoredWorn,
+        StoredWorn { at, held, rider, fits, sets, sets_in_parts }: StoredWorn,
     ) -> Fallible<Self> {
-        Ok(Self { at, held, rider, fits, sets: KnobEntry::read_map(places, sets)? })
+        let sets = KnobEntry::read_map(places, sets)?;
+        let sets_in_parts = KnobEntry::read_map(places, sets_in_parts)?;
+        Ok(Self { at, held, rider, fits, sets, sets_in_parts })
     }
 }
 

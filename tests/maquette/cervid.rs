@@ -185,3 +185,31 @@ fn no_knobs_extreme_tears_the_elk_apart() {
     let side = Folder::empty().picture("render elk --yaw 90 --size 300x300 --pass silhouette");
     assert_eq!(pieces(covered(&side, 8)).len(), 1);
 }
+
+#[test]
+fn shorter_legs_lower_the_elk_and_leave_his_head_alone() {
+    let mut elk = Folder::empty().model("elk");
+    let [short, long] = [0.7, 1.0].map(|stretch| {
+        elk.set("leg_stretch", stretch);
+        (withers_height_m(&mut elk), elk.landmark_m("poll").distance(elk.landmark_m("nose")))
+    });
+    assert!(short.0 < 0.9 * long.0 && (short.1 / long.1 - 1.0).abs() < 0.02, "{short:?}, {long:?}");
+}
+
+#[test]
+fn every_beast_is_one_piece_on_the_ground_in_every_gait() {
+    let folder = Folder::empty();
+    for beast in ["wolf", "boar", "horse", "bear"] {
+        let mut animal = folder.model(beast);
+        let still = ["stand", "graze", "bedded"].map(|pose| (pose, 0.0));
+        let moving = GAITS.into_iter().flat_map(|gait| [(gait.name, 0.1), (gait.name, 0.6)]);
+        for (pose, phase) in still.into_iter().chain(moving).chain([("attack", 0.4), ("hit", 0.3)])
+        {
+            animal.set("pose", pose);
+            animal.phase = phase;
+            assert_eq!(loose_tubes_m(&mut animal), [], "{beast}, {pose} at {phase}");
+            let lowest_m = animal.bounds_m()[0].y;
+            assert!(lowest_m > -0.03, "{beast}, {pose} at {phase}: {lowest_m} m");
+        }
+    }
+}

@@ -45,6 +45,6 @@ fn every_built_in_figure_and_session_checks_without_a_warning() {
     assert!((number(&gnome["max_m"][1]) - 1.26).abs() < 0.03);
     assert_eq!(
         figures.iter().filter(|it| it["name"].as_str().unwrap().starts_with("gnome-")).count(),
-        4
+        6
     );
 }

@@ -294,3 +294,24 @@ fn the_renderers_agree_on_a_dressed_orc() {
     // differently.
     assert!(agreement(&folded, &plain) > 0.97);
 }
+
+#[test]
+fn a_part_sets_the_knobs_of_the_other_parts_in_either_order_and_not_its_wearers() {
+    let folder = post_and_bead();
+    let press =
+        r#"(version: 1, extends: "bead", worn: (at: "Root", sets_in_parts: {"size": 0.3}))"#;
+    folder.write("knobs/press.ron", press);
+    let wanted_m = folder.checked("post --wear bead@peg --wear bead@Root --set bead.size=0.3").0;
+    for outfit in ["--wear press --wear bead@peg", "--wear bead@peg --wear press"] {
+        let size_m = folder.checked(&format!("post {outfit}")).0;
+        assert!(size_m.abs_diff_eq(wanted_m, 0.01), "{outfit}: {size_m}, not {wanted_m}");
+    }
+}
+
+#[test]
+fn a_crest_of_hair_stays_under_a_helmet() {
+    let top_m = |outfit: &str| Folder::empty().checked(&format!("head {outfit}")).0.y;
+    let helmet = "--wear helmet --set helmet.horns=0";
+    let (alone_m, over_hair_m) = (top_m(helmet), top_m(&format!("--wear hair-crest {helmet}")));
+    assert!(top_m("--wear hair-crest") > alone_m && (over_hair_m - alone_m).abs() < 0.003);
+}

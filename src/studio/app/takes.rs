@@ -21,16 +21,25 @@ impl Studio {
         Ok(name)
     }
 
+    /// Makes a take of another session or figure, unless there is one, so that a comparison with it is
+    /// saved whole. Returns the take's name.
+    fn keep_once(&mut self, name: String, other: &Draft) -> String {
+        let session = self.document.session_mut();
+        let is_kept = session.takes.iter().any(|it| it.name == name && it.draft == *other);
+        if is_kept { name } else { session.add_take(&name, other) }
+    }
+
     pub(super) fn set_before(&mut self, before: BeforeChoice) -> Fallible<()> {
         self.document.session_mut().before = match before {
             BeforeChoice::Defaults => None,
             BeforeChoice::Take(name) => Some(name),
-            // Another session becomes a take, so that the comparison is saved whole with this one.
             BeforeChoice::Session(name) => {
                 let other = self.document.workbench.session(&name)?.draft;
-                let session = self.document.session_mut();
-                let is_kept = session.takes.iter().any(|it| it.name == name && it.draft == other);
-                Some(if is_kept { name } else { session.add_take(&name, &other) })
+                Some(self.keep_once(name, &other))
+            }
+            BeforeChoice::Figure(name) => {
+                let other = self.document.workbench.figure(&name)?;
+                Some(self.keep_once(name, &Draft::new(&other, &Default::default())))
             }
         };
         self.compare(CompareSettings { is_on: true, ..self.document.session().comparing() });

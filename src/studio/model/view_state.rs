@@ -41,12 +41,13 @@ pub enum SubjectId {
     LinedUp(usize),
 }
 
-/// What the user can choose as the before. A take and a session are known by their names.
+/// What the user can choose as the before. A take, a session and a figure are known by their names.
 #[derive(Clone)]
 pub enum BeforeChoice {
     Defaults,
     Take(String),
     Session(String),
+    Figure(String),
 }
 
 /// How a viewport tool is switched on and off. Each tool's own file declares its switch.

@@ -81,9 +81,17 @@ fn before_picker(ui: &mut Ui, cx: &mut Context) {
     ui.menu_button(format!("with {} ▾", shortened(current)), |ui| {
         long_menu(ui, |ui| {
             let names = cx.document.workbench.session_names();
+            let figures = cx.document.workbench.figure_names();
             let mut offer =
                 |ui: &mut Ui, label: &str, before| cx.button(ui, label, Action::SetBefore(before));
             offer(ui, "The defaults", BeforeChoice::Defaults);
+            ui.menu_button("Another figure", |ui| {
+                long_menu(ui, |ui| {
+                    for name in figures {
+                        offer(ui, &name, BeforeChoice::Figure(name.clone()));
+                    }
+                })
+            });
             ui.separator();
             for name in session.takes.iter().map(|take| take.name.clone()) {
                 offer(ui, &format!("Take: {}", shortened(&name)), BeforeChoice::Take(name));

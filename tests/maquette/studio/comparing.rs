@@ -122,3 +122,17 @@ fn judging_aids_and_a_reference_picture_are_saved_with_the_session() {
     assert!(green_rows.abs_diff(2 * 128) <= 4, "{green_rows}");
     assert_eq!(board.get_pixel(0, board.height() - 1).0, [0x1c, 0x22, 0x2e, 255]);
 }
+
+#[test]
+fn a_blend_goes_part_of_the_way_from_another_figure() {
+    let folder = Folder::example();
+    let small = r#"(version: 1, extends: "ball", defaults: {"radius": 0.25})"#;
+    folder.write("knobs/a-bead.ron", small);
+    let mut user = TestUser::opens(&folder, "a-bead");
+    user.presses(Key::C);
+    user.chooses("with the defaults ▾", "Another figure ⏵");
+    user.clicks("ball");
+    user.sets("Blend, before to after", "0.5");
+    user.clicks("Use");
+    assert_eq!(user.value("radius"), "0.375");
+}
