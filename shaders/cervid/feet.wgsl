@@ -40,7 +40,7 @@ fn lay_hoof(leg: Leg, rest: Leg, stout: f32) {
 fn lay_paw(leg: Leg, rest: Leg, is_hind: bool) {
     // Lengths here are in H, and the foot's frame is scaled by the leg's thickness.
     let to_foot = 1.0 / animal.shank;
-    let wide = ease(0.0, 0.7, paws) * hoof_size * (0.012 + 0.9 * stocky(vec2f(0.02 * animal.shank)).x);
+    let wide = paw_half_width();
     let high = 0.01 + 0.45 * wide;
     let reach = 0.9 * wide + select(0.0, 1.2 * max(wide - 0.05, 0.0), is_hind);
     start_tube(material_leg, part_leg, 0.012, false);

@@ -21,6 +21,10 @@ fn leg_bones(is_hind: bool) -> vec3f {
     return animal.legs * vec3f(upper, lower.x + cannon_length, lower.y);
 }
 
+fn paw_half_width() -> f32 {
+    return ease(0.0, 0.7, paws) * hoof_size * (0.012 + 0.9 * stocky(vec2f(0.02 * animal.shank)).x);
+}
+
 fn leg_of(bones: Skeleton, leg: u32) -> Leg {
     let side = leg % 2u;
     let is_hind = leg >= 2u;
@@ -55,7 +59,9 @@ fn leg_of(bones: Skeleton, leg: u32) -> Leg {
     }
     foot *= animal.legs;
     // A lifted hoof trails, toe down.
-    let curl_deg = swing * select(80.0, 55.0, is_hind);
+    let curl_deg = swing * select(80.0, 55.0, is_hind) * (1.0 - 0.25 * paws);
+    // A paw rolls off its toes, which are well ahead of its middle.
+    foot.y = max(foot.y, 2.4 * paw_half_width() * sin(radians(curl_deg)));
     it.hoof = pitched_frame(vec3f(home.x * 0.8, foot.y, home.z + foot.x), raised(-curl_deg), animal.shank);
     let goal = it.hoof[3] + lengths.z * raised(106.0 + 35.0 * foot.x - curl_deg);
 

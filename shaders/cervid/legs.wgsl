@@ -60,6 +60,7 @@ fn lay_leg(leg: Leg, rest: Leg, is_hind: bool, top: mq_Bone, hoof: mq_Bone) {
         start_tube(material, select(part_leg, part_muscle, piece == 0u), blends[piece] + 0.15 * least_shank, piece == 2u || piece == 4u);
         let ends = piece_ends(leg, piece);
         let axis = normalize(ends[1] - ends[0]);
+        var reached = -1e3;
         for (var index = first_rows[piece]; index < first_rows[piece + 1u]; index++) {
             var row = leg_row(index);
             // Fur hides the knobs of the knee and the hock, and a leg that ends in a paw is slender above them.
@@ -77,6 +78,9 @@ fn lay_leg(leg: Leg, rest: Leg, is_hind: bool, top: mq_Bone, hoof: mq_Bone) {
             var position = piece_point(ends, row, out);
             // Flesh that meets the ground is pushed up.
             position.y = max(position.y, max(radii.x * abs(axis.z), 1.1 * least_shank) + 0.25 * blends[piece] + 0.006);
+            // On a short bone, that could push a section past the next, which would turn the tube inside out.
+            position += axis * max(reached + 0.005 - dot(position, axis), 0.0);
+            reached = dot(position, axis);
             add_station(position, piece_point(piece_ends(rest, piece), row, out), radii, axis);
         }
     }

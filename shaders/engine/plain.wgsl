@@ -35,6 +35,7 @@ fn mq_plain_item(item: u32) {
     }
     mq_begin();
     mq_uses_grid = false;
+    mq_takes_segments_in_pairs = true;
     let middle_m = 0.5 * (mq_frame.field.min_m + mq_frame.field.max_m);
     let march = mq_march_plainly(sample.ray, distance(mq_frame.camera.eye_m, middle_m) + distance(mq_frame.field.max_m, middle_m));
     var word = 0u;

@@ -6,30 +6,36 @@ fn mq_weld(a: f32, b: f32, blend_m: f32) -> f32 {
     return min(a, b) - overlap * overlap * (0.25 / max(blend_m, 1e-6));
 }
 
-// Returns the figure's distance. Each tube is the nearest of its segments, and is blended with all
-// that came before it.
+// Each tube is the nearest of its segments, and is blended with all that came before it.
+struct mq_Welding { welded_m: f32, tube: u32, tube_m: f32, blend_m: f32 }
+
+fn mq_with_segment(so_far: mq_Welding, p: vec3f, entry: u32) -> mq_Welding {
+    let near = mq_segment_distance(p, mq_listed_segment(entry));
+    let is_new = near.tube != so_far.tube;
+    let welded_m = select(so_far.welded_m, mq_weld(so_far.welded_m, so_far.tube_m, so_far.blend_m), is_new);
+    return mq_Welding(welded_m, near.tube, select(min(so_far.tube_m, near.distance_m), near.distance_m, is_new), near.blend_m);
+}
+
+// Returns the figure's distance.
 fn mq_with_tubes(p: vec3f, shape_m: f32) -> f32 {
     let nearby = mq_segments_near(p);
-    var welded_m = select(shape_m, 1e9, nearby.outside_m > 0.0);
-    var tube = 0xffffffffu;
-    var tube_m = 1e9;
-    var blend_m = 0.0;
+    var so_far = mq_Welding(select(shape_m, 1e9, nearby.outside_m > 0.0), 0xffffffffu, 1e9, 0.0);
     var entry = nearby.first;
     if entry < nearby.end {
         loop {
-            let near = mq_segment_distance(nearby.position, mq_listed_segment(entry));
-            let is_new = near.tube != tube;
-            welded_m = select(welded_m, mq_weld(welded_m, tube_m, blend_m), is_new);
-            tube_m = select(min(tube_m, near.distance_m), near.distance_m, is_new);
-            blend_m = near.blend_m;
-            tube = near.tube;
+            so_far = mq_with_segment(so_far, nearby.position, entry);
             entry++;
+            if mq_takes_segments_in_pairs {
+                // To take the last segment twice changes nothing.
+                so_far = mq_with_segment(so_far, nearby.position, min(entry, nearby.end - 1u));
+                entry++;
+            }
             continuing {
                 break if entry >= nearby.end;
             }
         }
     }
-    let inner_m = mq_weld(welded_m, tube_m, blend_m);
+    let inner_m = mq_weld(so_far.welded_m, so_far.tube_m, so_far.blend_m);
     return select(inner_m, min(shape_m, length(vec2f(inner_m, nearby.outside_m))), nearby.outside_m > 0.0);
 }
 

@@ -6,6 +6,8 @@
 var<private> mq_thin_width_m = 1e9;
 // No tube is thinner than this. A coarse picture raises it, so that thin tubes do not break up.
 var<private> mq_least_radius_m = 1e-4;
+// The plain renderer sets this, since it looks at every segment and Mesa limits the turns of a pixel's loops.
+var<private> mq_takes_segments_in_pairs = false;
 
 struct mq_SegmentDistance {
     distance_m: f32,

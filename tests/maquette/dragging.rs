@@ -5,7 +5,7 @@ use image::RgbaImage;
 use maquette::under_test::TestSubject;
 
 use crate::support::pictures::{alike, covered, pieces, psnr_db};
-use crate::support::{Folder, files_under, number};
+use crate::support::{Folder, files_under, number, slow_cases, takes_every_case};
 
 /// Returns how many pixels differ plainly.
 fn differing(a: &RgbaImage, b: &RgbaImage) -> usize {
@@ -26,7 +26,7 @@ const LEAST_PICTURE_DB: f64 = 50.0;
 #[test]
 fn built_in_figures_at_random_values_look_as_the_plain_renderer_draws_them() {
     let (folder, mut random) = (Folder::empty(), fastrand::Rng::with_seed(24));
-    for subject in ["gnome", "elk", "orc", "gnome-miner", "orc-warrior"] {
+    for subject in slow_cases(3, ["gnome", "elk", "gnome-miner", "orc", "orc-warrior"]) {
         let mut knobs = folder.knobs(subject);
         knobs.retain(|knob| {
             knob["kind"] == "Number" && !knob["name"].as_str().unwrap().contains('.')
@@ -47,6 +47,10 @@ fn built_in_figures_at_random_values_look_as_the_plain_renderer_draws_them() {
         }
         let dragged = psnr_db(&model.drag_frame(drag).0, &model.plain_frame(drag));
         assert!(fresh.min(dragged) > LEAST_FRAME_DB, "{subject}: {fresh} and {dragged} dB");
+        // The plain renderer takes minutes over a finished picture of a figure that is all tubes.
+        if !subject.starts_with("gnome") && !takes_every_case() {
+            continue;
+        }
         let [tuned, plain] = model.pictures(30.0, 208);
         assert!(
             psnr_db(&tuned, &plain) > LEAST_PICTURE_DB,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::process::Stdio;
 
 use crate::docs::{folder_of_examples, pages};
-use crate::support::{CommandOutput, Folder, eventually, repository};
+use crate::support::{CommandOutput, Folder, eventually, repository, takes_every_case};
 use crate::window::{KillOnDrop, Screen};
 
 /// The value that is put in for each placeholder, which the manual writes in capitals.
@@ -47,6 +47,16 @@ fn assert_opens_the_studio(folder: &Folder, line: &str) {
     });
 }
 
+/// A benchmark takes many minutes, and an export up to one. Other tests run them on small figures, and the
+/// tutorial's exports of its dodo always run.
+fn is_only_parsed(words: &[&str]) -> bool {
+    match words {
+        ["bench", ..] => true,
+        ["export", "mesh" | "sprites", subject, ..] => *subject != "dodo" && !takes_every_case(),
+        _ => false,
+    }
+}
+
 #[test]
 fn every_command_in_the_manual_runs() {
     let folder = folder_of_examples();
@@ -87,9 +97,7 @@ fn every_command_in_the_manual_runs() {
             [name, flag] if flag.starts_with("--") && flag != "--help" => {
                 assert!(folder.ok(&format!("{name} --help")).output.contains(flag), "{line}")
             }
-            // A benchmark takes many minutes, so its arguments are only parsed. Other tests run one
-            // on a small figure.
-            ["bench", ..] => {
+            _ if is_only_parsed(&words) => {
                 let CommandOutput { status, messages, .. } =
                     folder.run(&format!("-C nowhere {line}"));
                 assert!(

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::meshes::{export, is_closed};
 use crate::support::glb::{Glb, played, texel};
-use crate::support::{Folder, number};
+use crate::support::{Folder, number, slow_cases};
 
 const SIDE_PX: u32 = 160;
 /// Outlines and colours may be this far out of place, which is about 2% of the figure's height.
@@ -75,6 +75,10 @@ struct Faults {
 }
 
 impl Faults {
+    fn has_right_colors(&self) -> bool {
+        self.bare < 0.005 && self.discolored < 0.05
+    }
+
     fn between(field: &RgbaImage, mesh: &RgbaImage) -> Self {
         let (mut holes, mut bare, mut discolored) = (0, 0, 0);
         for (x, y, own) in mesh.enumerate_pixels() {
@@ -97,7 +101,12 @@ impl Faults {
 }
 
 /// Exports a session, and compares every clip with it at two phases. Each picture is from another side.
-fn assert_looks_like_its_field(folder: &Folder, saved: &str, flags: &str) -> serde_json::Value {
+fn assert_pictures(
+    folder: &Folder,
+    saved: &str,
+    flags: &str,
+    is_right: fn(&Faults) -> bool,
+) -> serde_json::Value {
     // This is the budget that the manual gives for each kind of mesh.
     let budget = if flags.contains("--keep-covered") { 7000 } else { 3500 };
     folder.ok(&format!("save {saved} --set skin_color={SKIN} -o sessions/judged.ron"));
@@ -115,9 +124,7 @@ fn assert_looks_like_its_field(folder: &Folder, saved: &str, flags: &str) -> ser
                 SIDE_PX,
             );
             let faults = Faults::between(&field, &mesh);
-            // The mesh is closed, so what is left of `holes` is a crease that opens a little, as under an arm.
-            let is_right = faults.holes < 0.012 && faults.bare < 0.005 && faults.discolored < 0.05;
-            if !is_right {
+            if !is_right(&faults) {
                 let kept = env!("CARGO_TARGET_TMPDIR");
                 field.save(format!("{kept}/field.png")).unwrap();
                 mesh.save(format!("{kept}/mesh.png")).unwrap();
@@ -126,6 +133,11 @@ fn assert_looks_like_its_field(folder: &Folder, saved: &str, flags: &str) -> ser
         }
     }
     report
+}
+
+fn assert_looks_like_its_field(folder: &Folder, saved: &str, flags: &str) -> serde_json::Value {
+    // The mesh is closed, so what is left of `holes` is a crease that opens a little, as under an arm.
+    assert_pictures(folder, saved, flags, |it| it.holes < 0.012 && it.has_right_colors())
 }
 
 /// `is_accurate` asks for the targets of 0.3% and 1.5%, which a long skirt or a beard that sinks into the
@@ -153,14 +165,14 @@ fn the_warrior_looks_like_his_field_in_a_small_file() {
 
 #[test]
 fn the_smith_and_the_miner_look_like_their_fields() {
-    for session in ["dwarf-smith", "gnome-miner"] {
+    for session in slow_cases(1, ["gnome-miner", "dwarf-smith"]) {
         assert_ships(session, "--texture 512", session == "gnome-miner");
     }
 }
 
 #[test]
 fn the_shaman_and_the_ranger_look_like_their_fields() {
-    for session in ["goblin-shaman", "woman-ranger"] {
+    for session in slow_cases(1, ["goblin-shaman", "woman-ranger"]) {
         assert_ships(session, "--texture 512", false);
     }
 }
@@ -168,7 +180,8 @@ fn the_shaman_and_the_ranger_look_like_their_fields() {
 #[test]
 fn skin_that_is_kept_stays_under_a_robe() {
     let flags = "--texture 256 --clips walk,run --keep-covered";
-    assert_looks_like_its_field(&Folder::empty(), "body --wear robe", flags);
+    // This does not judge the outline, since a long hem rides up between the legs in a stride.
+    assert_pictures(&Folder::empty(), "body --wear robe", flags, Faults::has_right_colors);
 }
 
 #[test]
@@ -179,7 +192,7 @@ fn random_bodies_in_random_outfits_look_like_their_fields_in_an_imported_clip_to
         &["hood", "helmet", "hair-long", "beard-full"],
         &["sword", "bow", "pack", "staff"],
     ];
-    for seed in 0..2 {
+    for seed in slow_cases(1, 0..2) {
         let (folder, mut random) = (Folder::from_fixture("posed"), fastrand::Rng::with_seed(seed));
         folder.ok("import clips stroll.bvh --for body");
         let figure = random.choice(["body", "woman", "orc", "goblin"]).unwrap();
@@ -221,14 +234,15 @@ fn counts(
 fn a_blink_hides_the_eyes_and_a_jaw_opens_on_a_dark_mouth_and_neither_moves_a_part() {
     let is_eye = |it: &&Rgba<u8>| it[2] > 90 && it[2] / 3 > it[0].max(it[1]);
     let is_mouth = |it: &&Rgba<u8>| it[3] > 0 && it[0] < 130 && it[0] / 3 * 2 > it[1].max(it[2]);
-    for (subject, figure, open_jaw) in [
+    let faces = [
+        ("gnome --set hat_color=#808080 --set eye_color=#0000ff", "gnome", 1),
         (
             "orc --wear breastplate --wear axe --set war_paint=0 --set kilt=false --set iris_color=#0000ff",
             "orc",
             24,
         ),
-        ("gnome --set hat_color=#808080 --set eye_color=#0000ff", "gnome", 1),
-    ] {
+    ];
+    for (subject, figure, open_jaw) in slow_cases(1, faces) {
         let folder = Folder::empty();
         folder.ok(&format!("save {subject} -o sessions/face.ron"));
         let (glb, _) = export(&folder, "face --morphs blink,jaw_open", 3500);

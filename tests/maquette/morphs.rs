@@ -4,15 +4,16 @@ use glam::Vec3;
 use serde_json::json;
 
 use crate::meshes::export;
-use crate::support::{Folder, number};
+use crate::support::{Folder, number, slow_cases};
 
 #[test]
 fn each_target_lies_on_the_field_at_that_end_of_its_knob() {
     let folder = Folder::empty();
-    for (subject, knobs) in [
+    let cases = [
         ("gnome", &["nose_size", "hat_height", "belly"][..]),
         ("head-man", &["chin_size", "nose_length"]),
-    ] {
+    ];
+    for (subject, knobs) in slow_cases(1, cases) {
         let (glb, report) =
             export(&folder, &format!("{subject} --texture 256 --morphs {}", knobs.join(",")), 3500);
         assert_eq!(report["diagnostics"], json!([]));
@@ -98,7 +99,7 @@ fn a_garment_follows_its_wearers_morph() {
 #[test]
 fn every_expression_is_a_morph_that_moves_the_face() {
     // `mesh_pictures` judges the other two expressions, `blink` and `jaw_open`, by their pictures.
-    for subject in ["head-man", "gnome"] {
+    for subject in slow_cases(1, ["head-man", "gnome"]) {
         let line = format!("{subject} --texture 256 --morphs smile,anger,fear");
         let (glb, _) = export(&Folder::empty(), &line, 3500);
         let names = ["smile_max", "anger_max", "fear_max"];
@@ -153,7 +154,7 @@ fn a_morph_that_shrinks_the_figure_to_nothing_is_refused_for_that_reason() {
     let ring =
         "fn shape(p: vec3f) -> f32 { return length(vec2f(length(p.xz) - 0.5, p.y)) - size; }";
     // At 0 the ring has no inside, and below 0 it has no surface either.
-    for min in [0.0, -0.1] {
+    for min in slow_cases(1, [0.0, -0.1]) {
         let folder = Folder::empty();
         let knob = format!(r#"Number(name: "size", default: 0.3, min: {min}, max: 0.3)"#);
         folder.figure(&knob, &[("it.wgsl", ring)]);

@@ -179,7 +179,7 @@ fn the_gnome_plays_on_his_field_and_his_buckle_is_metal() {
 
 #[test]
 fn the_elk_and_the_deer_play_their_gaits_and_poses() {
-    for subject in ["elk", "deer"] {
+    for subject in crate::support::slow_cases(1, ["elk", "deer"]) {
         assert_plays_on_its_field(
             subject,
             &["graze-loop", "bedded-loop", "walk-loop", "gallop-loop"],

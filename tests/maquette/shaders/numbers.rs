@@ -90,7 +90,7 @@ fn a_number_in_a_worn_part_or_in_a_file_that_it_shares_compiles_once_and_then_ne
 
 #[test]
 fn the_built_in_figures_draw_the_same_with_every_files_numbers_in_the_buffer() {
-    for figure in ["gnome", "elk", "orc"] {
+    for figure in crate::support::slow_cases(2, ["gnome", "elk", "orc"]) {
         let folder = Folder::empty();
         folder.ok(&format!("new mine --from {figure}"));
         let mut model = folder.model("mine");

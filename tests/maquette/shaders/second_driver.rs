@@ -27,9 +27,8 @@ fn the_second_driver_is_swiftshader() {
 
 #[test]
 fn the_boards_and_a_sprite_are_alike() {
-    for (line, least) in
-        [("board gnome", 0.995), ("board elk", 0.995), ("sprite gnome --px 48", 0.97)]
-    {
+    let cases = [("board gnome", 0.995), ("sprite gnome --px 48", 0.97), ("board elk", 0.995)];
+    for (line, least) in crate::support::slow_cases(2, cases) {
         let share = share_alike(&Folder::empty(), line);
         assert!(share >= least, "{line}: {share}");
     }

@@ -247,6 +247,16 @@ pub fn built_in_figures() -> Vec<String> {
     knob_files().into_iter().map(|(name, _)| name).filter(|name| name != "blank").collect()
 }
 
+/// Whether the slowest tests are to take all of their cases, as `scripts/test --every-case` asks.
+pub fn takes_every_case() -> bool {
+    std::env::var_os("MAQUETTE_EVERY_CASE").is_some()
+}
+
+/// Returns the first `usual` cases of a slow test, or all of them if [`takes_every_case`].
+pub fn slow_cases<T>(usual: usize, all: impl IntoIterator<Item = T>) -> impl Iterator<Item = T> {
+    all.into_iter().take(if takes_every_case() { usize::MAX } else { usual })
+}
+
 /// The built-in parts that slow tests leave out. Each is drawn on a whole wearer, as the `tunic`
 /// and the `beard-forked` are, and those two stand for all of them.
 pub fn parts_like_another() -> Vec<String> {
