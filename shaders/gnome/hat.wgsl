@@ -32,7 +32,7 @@ fn crown_part(p: vec3f) -> f32 {
     let droop = flop * min(0.3 * rise, 0.17);
     let waist = vec3f(0.0, rise * 0.5, 0.0) + 0.05 * lean + 0.8 * back;
     // Above the waist, the middle line is a curve that is pulled toward `bend`.
-    let bend = vec3f(0.0, rise * mix(0.75, 1.14, flop), 0.0) + 0.3 * lean + back;
+    let bend = vec3f(0.0, rise * mix(0.75, 1.23, flop), 0.0) + 0.3 * lean + back;
     let tip = vec3f(0.0, rise - 1.15 * droop, 0.0) + lean + back;
     let girth = 0.014 + 0.5 * hat_flare;
 

@@ -16,7 +16,7 @@ fn shape(p: vec3f) -> f32 {
     let toes = by_toes(p);
     let thickness = 0.014 + cuff * ease(0.066, 0.058, below_top(p));
     let shaft = layer(thickness, max(-below_top(p), by_legs(p).x / mq_rig.scale - 0.3), min(to_legs(), mq_host.shape_distance));
-    let cap = mq_rig.LeftToes.size * sd_ellipsoid(toes - vec3f(0.0, -0.12, 0.16), vec3f(1.0, 1.55, 0.66));
+    let cap = mq_rig.LeftToes.size * sd_ellipsoid(toes - vec3f(0.0, 0.05, 0.1), vec3f(1.15, 1.65, 0.85));
     return smooth_intersection(smooth_union(shaft, cap, 0.012), mq_rig.LeftToes.size * (toes.z - 0.36), 0.004);
 }
 

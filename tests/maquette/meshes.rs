@@ -215,7 +215,9 @@ fn the_bull_keeps_his_outline_and_every_tine() {
     let folder = Folder::empty();
     let (glb, report) = export(&folder, "elk-bull", 6000);
     assert_overlaps(&folder, "elk-bull", &glb, 0.95);
-    let tines_m = folder.model("elk-bull").paths_m(Some(ANTLER_PART));
+    let mut tines_m = folder.model("elk-bull").paths_m(Some(ANTLER_PART));
+    // The burr at the foot of each beam is a closed ring, and has no tip.
+    tines_m.retain(|path_m| path_m[0].distance(path_m[path_m.len() - 1]) > 0.02);
     assert!(tines_m.len() == 12 && report["lost_share"] == 0.0, "{report}");
     for tine_m in tines_m {
         assert!(glb.nearest_vertex_m("", *tine_m.last().unwrap()) < 0.025, "{tine_m:?}");

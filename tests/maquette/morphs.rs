@@ -74,7 +74,10 @@ fn a_ball_that_triples_or_shrinks_to_a_third_keeps_its_shape_at_any_budget() {
 fn a_skinned_mesh_has_a_morph_that_moves_its_joints_and_says_what_that_costs() {
     let line = "gnome --clips idle --texture 64 --morphs belly";
     let (glb, report) = export(&Folder::empty(), line, 600);
-    let depth_m = |vertices_m: Vec<Vec3>| vertices_m.iter().map(|at_m| -at_m.z).fold(0.0, f32::max);
+    let depth_m = |vertices_m: Vec<Vec3>| {
+        let under_the_hat = vertices_m.iter().filter(|at_m| at_m.y < 0.7);
+        under_the_hat.map(|at_m| -at_m.z).fold(0.0, f32::max)
+    };
     assert!(depth_m(glb.morphed_m("belly_max")) > depth_m(glb.attribute("POSITION")) + 0.1);
     let warnings = report["diagnostics"].to_string();
     assert!(warnings.contains("`belly_max` moves the joint") && !warnings.contains("In the morph"));

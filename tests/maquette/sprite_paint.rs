@@ -128,6 +128,7 @@ fn a_standing_deer_has_four_legs_and_a_grazing_cow_has_a_head() {
             rows[..3].iter().all(|row| row.matches('l').count() == 4 && !row.contains("ll")),
             "{rows:#?}"
         );
-        assert!(rows.concat().matches('f').count() >= 4, "{rows:#?}");
+        // These letters stand for the face and the muzzle.
+        assert!(rows.concat().matches(['f', 'm']).count() >= 4, "{rows:#?}");
     }
 }

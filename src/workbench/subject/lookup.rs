@@ -156,8 +156,10 @@ impl WorkbenchFolder {
         let mut hint = suggestion(written, names.iter().map(String::as_str));
         if hint.is_empty() {
             let is_part = |name| self.figure(name).is_ok_and(|it| it.settings.worn.is_some());
-            let figures = names.iter().map(String::as_str).filter(|&name| !is_part(name));
-            let listed = Vec::from_iter(figures.take(MOST_NAMES_LISTED));
+            let figures = self.figure_names();
+            let whole = figures.iter().map(String::as_str).filter(|&name| !is_part(name));
+            let sessions = names.difference(&figures).map(String::as_str);
+            let listed = Vec::from_iter(whole.chain(sessions).take(MOST_NAMES_LISTED));
             hint = format!(" There are, among others: {}.", listed.join(", "));
         }
         Err(Diagnostic::error(format!(

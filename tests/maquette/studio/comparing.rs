@@ -130,7 +130,7 @@ fn a_blend_goes_part_of_the_way_from_another_figure() {
     folder.write("knobs/a-bead.ron", small);
     let mut user = TestUser::opens(&folder, "a-bead");
     user.presses(Key::C);
-    user.chooses("with the defaults ▾", "Another figure ⏵");
+    user.chooses("with the defaults ▾", "Another figure");
     user.clicks("ball");
     user.sets("Blend, before to after", "0.5");
     user.clicks("Use");

@@ -67,7 +67,7 @@ fn names_are_completed_and_followed_and_lines_are_indented_and_commented() {
     user.presses(Key::F12);
     assert!(user.pane_text().contains("fn sd_sphere") && user.sees("Read-only"));
     user.clicks("Back");
-    user.presses_command(Key::End);
+    user.presses_command(Key::ArrowDown);
     user.types_quickly(" // End.\x1b");
     user.presses_command(Key::S);
     assert!(!user.studio().has_dialog());
@@ -82,7 +82,7 @@ fn a_knob_file_is_mended_in_the_pane_and_sources_are_listed_and_added() {
     let good = folder.read("knobs/it.ron");
     folder.write("knobs/it.ron", &good[..good.len() - 1]);
     let mut user = TestUser::opens_code_of_it(&folder);
-    user.presses_command(Key::End);
+    user.presses_command(Key::ArrowDown);
     user.types(") // Mended.");
     user.waits_for("List it");
     assert_eq!(user.value("girth"), "0.5");

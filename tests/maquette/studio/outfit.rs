@@ -22,7 +22,7 @@ fn the_gnome_is_offered_what_fits_him_and_each_place_once_on_one_line() {
     user.clicks("Outfit tab");
     user.waits("the parts to be tried on", |user| {
         assert!(!user.sees("Wear Tunic") && !user.sees("Wear Mane"));
-        user.sees("16 other parts do not fit")
+        user.sees("11 other parts do not fit")
     });
     assert!(user.sees("Wear Ruff") && user.sees("Wear Axe"));
 

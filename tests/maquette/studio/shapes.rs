@@ -58,7 +58,8 @@ fn a_click_lands_on_the_skin_and_each_drag_is_one_step_that_compiles_nothing() {
     let mut user = TestUser::starts_shaping(&folder, "gnome");
     let middle = user.rect("Viewport").center();
     user.puts("Ball", middle, "Ball");
-    assert!(user.handle("Move").distance(middle) < 12.0 && user.sees("adds, on head"));
+    assert!(user.handle("Move").distance(middle) < 12.0);
+    assert!(user.sees("adds, on head"), "{:?}", user.labelled("adds, on"));
     let (builds, size, start) =
         (user.studio().builds(), user.number("ball.size_x"), user.handle("Move"));
 
