@@ -31,7 +31,6 @@ pub struct SourcePosition {
 
 impl SourcePosition {
     /// Returns the byte of `text` at which this lies, or the nearest that it has.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn offset_in(&self, text: &str) -> usize {
         let start: usize =
             text.split_inclusive('\n').take(self.line as usize - 1).map(str::len).sum();

@@ -70,4 +70,6 @@ pub use syntax::literal;
 pub use syntax::numbers;
 #[cfg(feature = "window")]
 pub use trace::Reading;
-pub use trace::{CodeTracer, MadeLines, SourceLine, SpotTrace};
+#[cfg(feature = "cli")]
+pub use trace::SourceLine;
+pub use trace::{CodeTracer, MadeLines, SpotTrace};

@@ -39,7 +39,7 @@ fn grabs_on_the_gnome_change_the_expected_knobs() {
     let from_the_side = [
         ("nose", [548, 334], RIGHT, "nose_size"),
         ("hat's top", [428, 36], UP, "hat_height"),
-        ("hat's tip", [502, 103], RIGHT, "hat_lean"),
+        ("hat's tip", [504, 111], RIGHT, "hat_lean"),
         ("brim", [562, 203], RIGHT, "brim_width"),
         ("belly", [284, 579], LEFT, "belly"),
     ];

@@ -15,7 +15,9 @@ use super::invocation::Invocation;
 use crate::diagnostic::{Fallible, Logged};
 use crate::draft::FileOrigin;
 use crate::workbench::WorkbenchFolder;
-pub use ratio::{Ratio, median};
+pub use ratio::Ratio;
+#[cfg(feature = "window")]
+pub use ratio::median;
 pub use speed::SpeedBench;
 
 impl Invocation<'_> {

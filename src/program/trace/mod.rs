@@ -11,6 +11,7 @@ mod readings;
 mod spot;
 mod stations;
 
+#[cfg(feature = "cli")]
 pub use lines::SourceLine;
 #[cfg(feature = "window")]
 pub use readings::Reading;
