@@ -20,6 +20,8 @@ struct mq_Host {
     on_tube: bool,
     material: u32,
     part: u32,
+    // The point itself, in the part's space.
+    position: vec3f,
 }
 
-var<private> mq_host = mq_Host(1e9, 1e9, array(1e9, 1e9, 1e9, 1e9, 1e9, 1e9, 1e9, 1e9), vec3f(0.0), false, 0u, 0u);
+var<private> mq_host = mq_Host(1e9, 1e9, array(1e9, 1e9, 1e9, 1e9, 1e9, 1e9, 1e9, 1e9), vec3f(0.0), false, 0u, 0u, vec3f(0.0));

@@ -91,7 +91,7 @@ fn mq_wearer_at(p: vec3f, all: mq_Pieces) -> mq_Host {
     return mq_Host(all.host_m, all.shape_m,
         array(parts[0].x, parts[0].y, parts[0].z, parts[0].w, parts[1].x, parts[1].y, parts[1].z, parts[1].w),
         select(p, found.rest, on_tube), on_tube,
-        select(0u, found.material, on_tube), select(0u, found.part, on_tube));
+        select(0u, found.material, on_tube), select(0u, found.part, on_tube), p);
 }
 
 // Sets `mq_host` in a part's own units, and returns the point in the part's space.
@@ -103,7 +103,8 @@ fn mq_enter(p: vec3f, wearer: mq_Host, placed: mq_Placed) -> vec3f {
     mq_host.shape_distance *= units;
     mq_host.part_distances = array(parts[0] * units, parts[1] * units, parts[2] * units, parts[3] * units,
         parts[4] * units, parts[5] * units, parts[6] * units, parts[7] * units);
-    return placed.inward * vec4f(p, 1.0);
+    mq_host.position = placed.inward * vec4f(p, 1.0);
+    return mq_host.position;
 }
 
 // Turns what a part's `shape` gave into metres.
@@ -130,6 +131,29 @@ fn mq_hit_on(given: mq_Hit, dressed: mq_Dressed) -> mq_Hit {
         hit = mq_on_segment(hit, segment, place);
         mq_record_thin_width(hit, segment, place.x);
     }
+    return hit;
+}
+
+// A search for a sheet of cloth beneath a garment: how deep it has gone, and how far it then was from the cloth.
+struct mq_Probe { depth_m: f32, distance_m: f32 }
+
+const mq_probe_steps = 8;
+
+// Takes one step inward, unless the cloth has been reached.
+fn mq_probe_on(probe: mq_Probe, distance_m: f32) -> mq_Probe {
+    return mq_Probe(probe.depth_m + max(distance_m, 0.0), distance_m);
+}
+
+// Returns whether the search has met the cloth above the skin, or not much beneath it.
+fn mq_probe_found(probe: mq_Probe, wearer: mq_Host) -> bool {
+    return probe.distance_m < 0.002 && probe.depth_m < 2.0 * wearer.distance + 0.01;
+}
+
+// Moves a hit down to where the search ended.
+fn mq_hit_beneath(given: mq_Hit, probe: mq_Probe) -> mq_Hit {
+    var hit = given;
+    hit.position -= probe.depth_m * hit.normal;
+    hit.on_tube = false;
     return hit;
 }
 

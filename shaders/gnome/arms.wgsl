@@ -2,12 +2,12 @@
 // from the robe's radii, and no girth swallows an arm.
 
 fn elbow_point() -> vec3f {
-    let clear = max(max(belly + 0.06, shoulder + 0.12), mitten_reach + 0.01);
+    let clear = max(max(belly + 0.06, shoulder + 0.12) + 0.7 * armour_depth, mitten_reach + 0.01);
     return vec3f(clear, 0.55, stoop() - 0.025);
 }
 
 fn hand_point() -> vec3f {
-    let orbit = belly + 0.062;
+    let orbit = belly + 0.062 + armour_depth;
     let forward = sqrt(max(orbit * orbit - mitten_reach * mitten_reach, 0.02));
     return vec3f(mitten_reach, 0.44, forward);
 }

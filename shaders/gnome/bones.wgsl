@@ -22,6 +22,10 @@ struct Gnome {
     mouth: vec3f,
     // Hair and beards are fitted by these.
     skull_width: f32, skull_dome: f32, jaw_width: f32, hair_red: f32, hair_green: f32, hair_blue: f32,
+    // The dress form is built from these, in figure units.
+    chest_rise: f32, chest_shift: f32, chest_depth: f32,
+    // How tall he stands, in figure units.
+    height: f32,
     clip_s: f32,
     speed_m_per_s: f32,
     to_rest: RestTransforms,
@@ -180,6 +184,10 @@ fn rig() -> Gnome {
     it.hair_red = net_hair_color().r;
     it.hair_green = net_hair_color().g;
     it.hair_blue = net_hair_color().b;
+    it.chest_rise = chest_radii().y;
+    it.chest_shift = chest_middle().z;
+    it.chest_depth = chest_radii().z;
+    it.height = leg_lift() + select(head_centre().y + (0.95 + 0.1 * youth()) * head_size, hat_top(), wears_hat);
     it.clip_s = clip_seconds();
     it.speed_m_per_s = f32(pose == pose_walk) * stature * stride_length() / (walk_duty * it.clip_s);
     it.to_rest = RestTransforms(undone(it.Hips, trunk), undone(it.Chest, trunk), undone(it.Head, head),

@@ -34,8 +34,9 @@ fn measure_parts(p: vec3f) -> Parts {
         skin = max(skin, above_brim);
         hat = hat_part(h);
     }
+    let belt_gap = select(1e3, 0.0, wears_robe);
     return Parts(
-        robe_part(t), sleeve_part(p), mitten_part(p), belt_part(t), buckle_part(t), boot_part(p),
+        robe_part(t), sleeve_part(p), mitten_part(p), belt_part(t) + belt_gap, buckle_part(t) + belt_gap, boot_part(p),
         skin, hair, hat,
     );
 }

@@ -1,4 +1,4 @@
-// Builds the hat: a felt cone in six lengths, on a wavy brim. A chain of cones keeps a true
+// Builds the hat: a felt cone in eight lengths, on a wavy brim. A chain of cones keeps a true
 // distance however far the tip flops, where bending space would stretch it.
 
 // The hat is pushed back on his head, so that the sun reaches the eyes.
@@ -22,6 +22,16 @@ fn brim_radius() -> f32 {
     return max(0.9 * brim_width, max(0.85 * head_size, hat_flare + 0.01));
 }
 
+fn hat_top() -> f32 {
+    return max(hat_height, hat_seat().y + 0.06) + 0.007;
+}
+
+// Returns a point of the cubic Bézier curve that has these four control points.
+fn on_arch(arch: mat4x3f, t: f32) -> vec3f {
+    let s = 1.0 - t;
+    return arch * vec4f(s * s * s, 3.0 * s * s * t, 3.0 * s * t * t, t * t * t);
+}
+
 fn crown_part(p: vec3f) -> f32 {
     let q = p - hat_seat();
     let rise = max(hat_height - hat_seat().y, 0.06);
@@ -31,21 +41,22 @@ fn crown_part(p: vec3f) -> f32 {
     let back = vec3f(0.0, 0.0, -0.09 * flop);
     let droop = flop * min(0.3 * rise, 0.17);
     let waist = vec3f(0.0, rise * 0.5, 0.0) + 0.05 * lean + 0.8 * back;
-    // Above the waist, the middle line is a curve that is pulled toward `bend`.
-    let bend = vec3f(0.0, rise * mix(0.75, 1.23, flop), 0.0) + 0.3 * lean + back;
+    // Above the waist, the middle line is an arch that is pulled toward `bend`.
+    let bend = vec3f(0.0, rise * mix(0.75, 1.185, flop), 0.0) + 0.3 * lean + back;
     let tip = vec3f(0.0, rise - 1.15 * droop, 0.0) + lean + back;
     let girth = 0.014 + 0.5 * hat_flare;
 
     let base = sd_round_cone(q, vec3f(0.0, -0.05, 0.0), waist, hat_flare, girth);
     var end = 1e3;
-    for (var index = 0; index < 5; index++) {
-        let shares = 0.2 * vec2f(f32(index), f32(index + 1));
-        let radii = mix(vec2f(girth), vec2f(0.014), shares * (1.0 + 0.55 * flop * (1.0 - shares)));
-        end = min(end, sd_round_cone(q, bezier(waist, bend, tip, shares.x), bezier(waist, bend, tip, shares.y), radii.x, radii.y));
+    let arch = mat4x3f(waist, mix(waist, bend, 0.667) - 0.1 * flop * lean, mix(tip, bend, 0.667) + 0.3 * flop * lean, tip);
+    for (var index = 0; index < 7; index++) {
+        let shares = vec2f(f32(index), f32(index + 1)) / 7.0;
+        let radii = mix(vec2f(girth), vec2f(0.012), shares * (1.0 + 0.25 * flop * (1.0 - shares)));
+        end = min(end, sd_round_cone(q, on_arch(arch, shares.x), on_arch(arch, shares.y), radii.x, radii.y));
     }
     // Felt crumples low down, under its own weight, and most on the inside of the bend.
     let slant = 8.0 * q.y - 2.5 * q.z + 0.25 * wave(2.0 * q.x + 0.2);
-    let load = saturate(0.5 + 3.5 * q.z + q.x) * saturate(1.7 - 3.0 * q.y);
+    let load = saturate(0.5 + 3.5 * q.z + q.x) * saturate(1.7 - 3.0 * q.y) * saturate(5.0 * distance(q, tip) - 0.3);
     let crumple = 0.013 * load * (groove(slant) - 0.4);
     return min(base, end) + crumple;
 }

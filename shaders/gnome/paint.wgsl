@@ -52,7 +52,8 @@ fn paint(hit: mq_Hit) -> mq_Surface {
     let parts = measure_parts(hit.position / stature);
     let nearest = nearest_material(parts);
     let p = rest_position(hit.position / stature, nearest, parts);
-    let is_trousers = is_on_trousers(hit.position / stature, nearest, parts);
+    let is_seat = !wears_robe && nearest == material_robe && parts.robe < parts.sleeve && p.y < belt_y;
+    let is_trousers = is_seat || is_on_trousers(hit.position / stature, nearest, parts);
     let material = select(nearest, material_wool, is_trousers);
     let is_hair = material == material_hair;
 

@@ -15,7 +15,7 @@ fn robe_front(y: f32) -> f32 {
     let above_paunch = saturate((y - 0.47) / 0.27);
     let paunch = (belly + 0.016) * sqrt(1.0 - 0.99 * above_paunch * above_paunch);
     let skirt = 0.24 * max(belt_y - y, 0.0);
-    return max(paunch + skirt, stoop() + 0.6 * shoulder + 0.05);
+    return max(paunch + skirt, stoop() + 0.6 * shoulder + 0.05) + armour_depth;
 }
 
 // The hem rides up and down with the folds.
@@ -30,13 +30,23 @@ fn robe_fold(p: vec3f) -> f32 {
     return wave(3.25 * around + 0.22 * wave(0.75 * around + 0.8 * p.y + 0.2));
 }
 
+// An old back is humped.
+fn chest_middle() -> vec3f {
+    return vec3f(0.0, 0.66, stoop() - 0.03 - 0.035 * old_age());
+}
+
+fn chest_radii() -> vec3f {
+    return vec3f(shoulder + 0.05, select(0.125, 0.17, wears_beard), 0.6 * shoulder + 0.08 + 0.035 * old_age());
+}
+
 fn robe_part(p: vec3f) -> f32 {
     let paunch = sd_ellipsoid(p - vec3f(0.0, 0.47, 0.0), vec3f(belly + 0.016, 0.25, belly + 0.016));
-    let hump = 0.035 * old_age();
-    let chest_radii = vec3f(shoulder + 0.05, select(0.125, 0.17, wears_beard), 0.6 * shoulder + 0.08 + hump);
-    var chest = sd_ellipsoid(p - vec3f(0.0, 0.66, stoop() - 0.03 - hump), chest_radii);
+    var chest = sd_ellipsoid(p - chest_middle(), chest_radii());
     if !wears_beard {
         chest = smooth_union(chest, collar_part(p), 0.008);
+    }
+    if !wears_robe {
+        return smooth_union(paunch, chest, 0.08) + 0.003;
     }
     let radius = length(p.xz);
     let fold = robe_fold(p);
@@ -60,5 +70,5 @@ fn belt_part(p: vec3f) -> f32 {
 fn buckle_part(p: vec3f) -> f32 {
     let past = abs(p.xy - vec2f(0.0, belt_y)) - vec2f(0.03, 0.022);
     let outline = length(max(past, vec2f(0.0))) + min(max(past.x, past.y), 0.0) - 0.014;
-    return length(vec2f(outline, p.z - belly - 0.013)) - 0.01;
+    return length(vec2f(outline, p.z - belly - 0.013 + 0.4 * armour_depth)) - 0.01;
 }

@@ -1,13 +1,13 @@
 // Builds the trousers, which are tucked into the boots.
 
-// Long legs show them, and so may any keyed clip.
+// Long legs show them under the robe, and so may any keyed clip.
 fn shows_trousers() -> bool {
-    return leg_length > 1.0 || mq_is_posed;
+    return leg_length > 1.0 || !wears_robe || mq_is_posed;
 }
 
 // Returns how far the boots' shafts are turned down, from 0 to 1.
 fn boot_tuck() -> f32 {
-    return saturate(leg_lift() / 0.06);
+    return select(1.0, saturate(leg_lift() / 0.06), wears_robe);
 }
 
 // Returns the distance to one leg. Both points are taken back to the rest pose with the shin.

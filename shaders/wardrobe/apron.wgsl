@@ -29,7 +29,7 @@ fn on_lap(p: vec3f) -> vec2f {
 }
 
 fn shape(p: vec3f) -> f32 {
-    let bib = layer(0.025 + 0.005 * ease(0.08, 0.0, past_front(p)), max(past_edges(p), -0.12 - over_belt(p)), min(mq_host.part_distances[0], to_legs()));
+    let bib = layer(0.025 + 0.005 * ease(0.08, 0.0, past_front(p)), max(past_edges(p), -0.12 - over_belt(p)), min(to_trunk(), to_legs()));
     let at = on_lap(p);
     let lap = max(skirt(p, min(hem + 0.065, 1.0), 0.052).x, 0.5 * mq_rig.scale * max(abs(at.x) - 0.92 * half_breadth(p), 0.02 - at.y));
     return smooth_union(bib, lap, 0.012);

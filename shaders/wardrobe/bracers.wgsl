@@ -16,5 +16,5 @@ fn paint(hit: mq_Hit) -> mq_Surface {
     if is_rim || plated {
         finish = iron(select(plate_color, band_color, is_rim), u32(is_rim));
     }
-    return finished(finish, mq_host.rest / mq_rig.scale, hit);
+    return finished(finish, cloth_space(), hit);
 }

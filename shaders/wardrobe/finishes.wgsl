@@ -15,8 +15,9 @@ struct Finish {
     scatter: f32,
 }
 
+// Polished metal is dark but for what it mirrors, and the hammer's dents ripple that.
 fn iron(color: vec3f, material: u32) -> Finish {
-    return Finish(color, material, vec3f(16.0), vec3f(70.0), 0.22, 0.06, 0.55, 0.85, 0.0);
+    return Finish(color, material, vec3f(26.0), vec3f(55.0), 0.1, 0.07, 0.85, 1.0, 0.0);
 }
 
 // Wood's grain runs along y, and so do the strands of hair.

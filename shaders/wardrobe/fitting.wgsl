@@ -1,4 +1,4 @@
-// Defines what a garment needs to know of its wearer, which is `body` or a figure that extends it.
+// The usual dress form: what a garment needs to know of `body`, or of a figure that extends it.
 // A garment is a layer on the wearer's own skin, so it fits every build.
 //
 // *Model metres* are those of a man of 1.8 m: true metres divided by the wearer's `scale`.
@@ -26,30 +26,11 @@ fn to_trunk() -> f32 { return min(mq_host.part_distances[0], mq_host.part_distan
 fn to_arms() -> f32 { return mq_host.part_distances[2]; }
 // Returns the distance to the wearer's legs alone.
 fn to_legs() -> f32 { return mq_host.part_distances[4]; }
+// Returns the distance to the wearer's feet. It is sound only near them.
+fn to_feet() -> f32 { return mq_host.shape_distance; }
 
-// Returns `p` in the own space of one of the wearer's bones or sockets.
-fn anchor_space(p: vec3f, anchor: mq_Anchor) -> vec3f {
-    return (p - anchor.position) * anchor.axes;
-}
-
-// Returns the distance from the bone, and the share of the way along it.
-fn by_bone(p: vec3f, bone: mq_Anchor) -> vec2f {
-    let along = dot(p - bone.position, bone.axes[1]);
-    return vec2f(distance(p, bone.position + clamp(along, 0.0, bone.size) * bone.axes[1]), along / bone.size);
-}
-
-// Returns the pair whose first number is the lesser.
-fn nearer(a: vec2f, b: vec2f) -> vec2f {
-    return select(b, a, a.x < b.x);
-}
-
-// Returns the distance from a limb, and the place along it: 0 at the top, 1 at the middle joint and
-// 2 at the end. The whole outside of a bent joint counts as 1.
-fn by_limb(p: vec3f, upper: mq_Anchor, lower: mq_Anchor) -> vec2f {
-    let both = mat2x2f(by_bone(p, upper), by_bone(p, lower));
-    let lowerness = ease(-0.02, 0.02, both[0].x - both[1].x);
-    return vec2f(min(both[0].x, both[1].x), mix(min(both[0].y, 1.0), 1.0 + max(both[1].y, 0.0), lowerness));
-}
+// Returns a point, in model metres, that moves with the skin, so that a pattern which is taken from it does not slide.
+fn cloth_space() -> vec3f { return mq_host.rest / mq_rig.scale; }
 
 // Returns `by_limb` for the nearer arm.
 fn by_arms(p: vec3f) -> vec2f {
@@ -81,6 +62,18 @@ fn past_collar(p: vec3f, dip: f32) -> f32 {
 fn layer(thickness: f32, past_edge: f32, to_covered: f32) -> f32 {
     let skin = max(mq_host.distance / mq_rig.scale, min(to_covered / mq_rig.scale, 1.0) - 0.007);
     return mq_rig.scale * smooth_intersection(skin - thickness, past_edge, 0.004);
+}
+
+// Returns the distance to the trunk as stiff cloth would span it: straight from the chest to the belt, with no muscles.
+// `taper` is the share by which it is narrower at the belt.
+fn round_trunk(p: vec3f, taper: f32) -> f32 {
+    let belt = mq_rig.Hips.position + 0.55 * mq_rig.Hips.size * mq_rig.Hips.axes[1];
+    let rise = 0.5 * (mq_rig.chest.position + mq_rig.back.position) - belt;
+    let up = dot(p - belt, rise) / dot(rise, rise);
+    let q = (p - belt - min(up, 1.0) * rise) * mq_rig.chest.axes;
+    let deep = 0.5 * distance(mq_rig.chest.position, mq_rig.back.position) + 0.014 * mq_rig.scale;
+    let radii = vec2f(0.16 * mq_rig.chest.size, deep) * (1.0 - taper * ease(0.9, -0.1, up));
+    return sd_ellipsoid(q - vec3f(0.0, 0.0, 0.01 * mq_rig.scale), vec3f(radii.x, 0.11 * mq_rig.scale, radii.y));
 }
 
 // Returns the share of the way down a bone that lies `across` of the way from the right one to the left.

@@ -7,7 +7,7 @@ fn lock_at(p: vec3f) -> f32 {
 fn plait_part(p: vec3f) -> f32 {
     let root = select(vec3f(0.0, -0.02, -0.108), vec3f(0.068, -0.045, -0.02), forward);
     let down = clamp(root.y - p.y, 0.0, full_length);
-    let sway = select(vec3f(0.0, 0.0, -0.085), vec3f(0.03, 0.0, 0.135), forward) * ease(-0.03, 0.26, down);
+    let sway = select(vec3f(0.0, 0.0, -0.085), vec3f(0.03, 0.0, 0.152), forward) * ease(-0.03, 0.26, down);
     return 0.8 * plait(p - root - sway, full_length, 0.014 + volume);
 }
 

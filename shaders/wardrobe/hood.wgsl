@@ -15,21 +15,32 @@ fn past_hem(p: vec3f) -> f32 {
     return (length(n * vec3f(0.78, 1.0, 0.85)) - cape * mq_rig.chest.size) / mq_rig.scale;
 }
 
-fn shape(p: vec3f) -> f32 {
+fn cowl(p: vec3f) -> f32 {
     let h = head_space(p);
     let round = sd_ellipsoid(h - vec3f(0.0, -0.02, -0.004), vec3f(0.112, 0.148, 0.13));
     let point = sd_round_cone(h, vec3f(0.0, 0.04, -0.05), vec3f(0.0, 0.05 - 0.6 * peak, -0.11 - peak), 0.07, 0.012);
-    let folds = 0.003 * sin(75.0 * (h.y + 0.8 * h.z)) * ease(0.06, -0.06, h.y);
-    let shell = smooth_cut(smooth_union(round, point, 0.02) + folds, round + 0.02, 0.004);
-    let hood = mq_rig.head.size * smooth_intersection(shell, past_opening(h), 0.008);
+    let folds = 0.004 * sin(75.0 * (h.y + 0.8 * h.z - 3.0 * h.x * h.x)) * ease(0.11, -0.04, h.y);
+    // The cloth bulges over ears that would come through it.
+    let over_ears = max(mq_host.shape_distance / mq_rig.head.size - 0.008, max(round - 0.016, abs(h.y + 0.005) - 0.05));
+    let shell = smooth_cut(smooth_union(smooth_union(round, point, 0.02) + folds, over_ears, 0.012), round + 0.02, 0.004);
+    return mq_rig.head.size * smooth_intersection(shell, past_opening(h), 0.008);
+}
+
+fn shoulder_cape(p: vec3f) -> f32 {
     let n = anchor_space(p, mq_rig.Neck);
-    let pleats = 0.002 * sin(13.0 * atan2(n.x, n.z + 1e-5)) * ease(0.08, 0.2, length(n.xz));
-    return smooth_union(hood, layer(0.029 + pleats, max(past_hem(p), past_collar(p, 0.0)), min(to_trunk(), to_arms())), 0.02);
+    let pleats = 0.004 * sin(13.0 * atan2(n.x, n.z + 1e-5)) * ease(0.08, 0.2, length(n.xz));
+    let on_skin = layer(0.029, -1.0, min(to_trunk(), to_arms())) / mq_rig.scale;
+    let spanning = smooth_union(on_skin, round_trunk(p, 0.1) / mq_rig.scale - 0.03, 0.03) - pleats;
+    return mq_rig.scale * smooth_intersection(spanning, max(past_hem(p), past_collar(p, 0.0)), 0.004);
+}
+
+fn shape(p: vec3f) -> f32 {
+    return smooth_union(cowl(p), shoulder_cape(p), 0.02);
 }
 
 fn paint(hit: mq_Hit) -> mq_Surface {
     let h = head_space(hit.position);
-    let is_cape = length(h * vec3f(1.0, 0.75, 0.8)) > 0.135 && h.y < -0.05;
+    let is_cape = shoulder_cape(hit.position) < cowl(hit.position);
     let is_trim = select(past_opening(h) > -0.014, past_hem(hit.position) > -0.016, is_cape);
-    return finished(cloth(select(cloth_color, trim_color, is_trim), u32(is_trim)), select(h, mq_host.rest, is_cape), hit);
+    return finished(cloth(select(cloth_color, trim_color, is_trim), u32(is_trim)), select(h, cloth_space(), is_cape), hit);
 }

@@ -69,11 +69,11 @@ pub fn featured_figures() -> Vec<String> {
     ron::from_str(include_str!("../../featured.ron")).expect("featured.ron is a list of names")
 }
 
-/// Returns the files of the shader library.
+/// Returns the files that declare the shader library's names.
 pub fn library_files() -> impl Iterator<Item = (SourcePath, FigureFile)> {
     let paths = top_folder("shaders").into_iter().flat_map(files_under);
     let paths = paths.filter_map(|file| SourcePath::new(file.path().to_str()?).ok());
     paths
-        .filter(SourcePath::is_library)
+        .filter(|path| path.is_library() && !path.is_other_form())
         .filter_map(|path| Some((path.clone(), figure_file(&path.in_folder())?)))
 }

@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 
+use super::missing_names::is_for_fitting;
 use super::{Figure, FigureFiles, FileOrigin, SourcePath};
 use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::knob::file::{KnobFile, PlacedString};
@@ -93,24 +94,43 @@ impl<F: FigureFiles> FigureLoader<'_, F> {
 }
 
 impl Figure {
-    /// Loads a figure without any of the parts that it wears.
+    /// Loads a figure without any of the parts that it wears. A part is loaded for its `wearer`.
     pub(super) fn load_undressed(
         name: &str,
-        is_part: bool,
+        wearer: Option<&Self>,
         files: &impl FigureFiles,
     ) -> Fallible<Self> {
+        let (is_part, form) = (wearer.is_some(), wearer.map(Self::form).transpose()?.flatten());
+        // Even a built-in garment takes its dress form from the user's folder, if that has it.
+        let read = |origin, path: &SourcePath| match origin {
+            FileOrigin::BuiltIn if path.is_other_form() => files.source(FileOrigin::Folder, path),
+            _ => files.source(origin, path),
+        };
         let PartlyLoaded { mut figure, sources, clip_defaults } =
             FigureLoader { files, ancestry: Vec::new(), files_read: 0, is_part }.load(name)?;
         for (path, (origin, place)) in sources {
-            let source = files.source(origin, &path).map_err(|error| error.or_at(&place))?;
-            figure.sources.insert(path, source);
+            let path = path.on_form(form.as_ref());
+            let source = read(origin, path).map_err(|error| error.or_at(&place))?;
+            figure.sources.insert(path.clone(), source);
         }
-        let missing = figure.add_library(|origin, path| files.source(origin, path).ok());
+        let missing = figure.add_library(form.as_ref(), |origin, path| read(origin, path).ok());
+        let lacks_form = figure.is_fitted() && missing.iter().any(|name| is_for_fitting(name));
+        if let Some(form) = form.as_ref().filter(|_| lacks_form) {
+            read(FileOrigin::Folder, form)?;
+        }
         figure.find_unlisted(&missing, files);
         figure.add_clips(files);
         figure.set_knob_defaults(&clip_defaults)?;
         figure.check_names()?;
         Ok(figure)
+    }
+
+    /// Returns the path of the dress form that its knob files name.
+    fn form(&self) -> Fallible<Option<SourcePath>> {
+        let at_name = |name: &String| {
+            SourcePath::of_form(name).map_err(|cause| self.place_of_string(name).error(cause))
+        };
+        self.settings.form.as_ref().map(at_name).transpose()
     }
 
     /// Adds the knobs of `other`. A knob that both have from one declaration takes `other`'s default.

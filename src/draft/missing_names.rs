@@ -114,9 +114,11 @@ impl Figure {
     }
 
     /// Adds the library's files that the sources need, ahead of those. `read` is given each one's path, and the
-    /// origin of the source that needs it. Returns the called functions that are still missing.
+    /// origin of the source that needs it. `form` is the dress form of its wearer. Returns the called functions that
+    /// are still missing.
     pub fn add_library(
         &mut self,
+        form: Option<&SourcePath>,
         read: impl Fn(FileOrigin, &SourcePath) -> Option<FigureFile>,
     ) -> Vec<String> {
         let uses_of = |(path, stored): (&SourcePath, &FigureFile)| {
@@ -140,9 +142,12 @@ impl Figure {
                 missing.push(name);
                 continue;
             };
-            let Some(stored) =
-                (!self.sources.contains_key(path)).then(|| read(origin, path)).flatten()
-            else {
+            let path = path.on_form(form);
+            if self.sources.contains_key(path) {
+                continue;
+            }
+            let Some(stored) = read(origin, path) else {
+                missing.push(name);
                 continue;
             };
             // Such a file calls the library's own functions, whatever the author has of the same names.

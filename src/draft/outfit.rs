@@ -138,12 +138,12 @@ impl Figure {
     /// Loads a figure with the parts that its knob files list, and then those of `added`. One of
     /// `added` that cannot be loaded is left off, and noted in [`Outfit::refused`].
     pub fn load_wearing(name: &str, added: &[Wear], files: &impl FigureFiles) -> Fallible<Self> {
-        let own = Self::load_undressed(name, false, files)?;
+        let own = Self::load_undressed(name, None, files)?;
         let context = WearContext::outermost(Requester::KnobFile(own.place()), None);
         let mut figure = match own.settings.worn.as_ref().and_then(|worn| worn.fits.as_ref()) {
             // A garment that is opened alone is shown on the figure that it fits.
             Some(wearer) => {
-                let mut figure = Self::load_undressed(wearer, false, files)
+                let mut figure = Self::load_undressed(wearer, None, files)
                     .map_err(|error| error.or_at(&own.place_of_string(wearer)))?;
                 figure.put_on(&Wear { part: name.into(), at: None }, context, files)?;
                 figure.knob_files.sort_by_cached_key(|file, _| file != name);
@@ -216,7 +216,8 @@ impl Figure {
         }
         self.become_first_piece();
         let name = self.unused_piece_name(context.wearer, &wear.part);
-        let part = Self::load_undressed(&wear.part, true, &PartFiles { files, piece: &name })?;
+        let wearer = Some(&*self.outfit.pieces[context.wearer].figure);
+        let part = Self::load_undressed(&wear.part, wearer, &PartFiles { files, piece: &name })?;
         let worn = part.settings.worn.as_ref();
         let Some(mut at) = wear.at.clone().or_else(|| worn?.at.clone()) else {
             return refuse(format!(

@@ -4,8 +4,12 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// The one file of the library that lies outside `lib/`, with the garments that it fits.
-const FITTING_LIBRARY: &str = "wardrobe/fitting.wgsl";
+/// The dress form of `body`: what garments know of a wearer that names no other.
+const USUAL_FORM: &str = "wardrobe/fitting.wgsl";
+/// The folder of the other dress forms.
+const FORMS: &str = "wardrobe/forms/";
+/// The functions that all dress forms share.
+const FORM_HELPERS: &str = "wardrobe/limbs.wgsl";
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct SourcePath(String);
@@ -27,6 +31,11 @@ impl SourcePath {
         Ok(Self(parts.join("/")))
     }
 
+    /// Returns the path of the dress form that a knob file calls `name`.
+    pub fn of_form(name: &str) -> Result<Self, LeavesFolder> {
+        Self::new(&format!("{FORMS}{name}.wgsl"))
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }
@@ -38,11 +47,22 @@ impl SourcePath {
 
     /// Whether it is in the shader library, whose built-in files are used where a folder lacks them.
     pub fn is_library(&self) -> bool {
-        self.0.starts_with("lib/") || self.is_fitting_library()
+        self.0.starts_with("lib/") || self.is_fitting_library() || self.is_other_form()
     }
 
+    /// Whether it declares names that only a garment may use.
     pub fn is_fitting_library(&self) -> bool {
-        self.0 == FITTING_LIBRARY
+        [USUAL_FORM, FORM_HELPERS].contains(&self.as_str())
+    }
+
+    /// Whether it is a dress form that takes the place of the usual one.
+    pub fn is_other_form(&self) -> bool {
+        self.0.starts_with(FORMS)
+    }
+
+    /// Returns the path that stands for this one in a garment whose wearer has the dress form `form`.
+    pub fn on_form<'a>(&'a self, form: Option<&'a Self>) -> &'a Self {
+        form.filter(|_| self.0 == USUAL_FORM).unwrap_or(self)
     }
 
     /// Whether the source is GLSL, going by its extension. Any other source is WGSL.

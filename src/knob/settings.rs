@@ -47,6 +47,8 @@ pub struct FigureSettings {
     /// How other figures wear this one. Only a part has these settings.
     pub worn: Option<WornSettings>,
     pub hands: Vec<Hand>,
+    /// The name of the dress form that garments are fitted to, if that is not the usual one.
+    pub form: Option<String>,
     /// The shapes that its knob files list. With any such list, even an empty one, it needs no `shape` function.
     pub shapes: Option<Vec<Shape>>,
     /// The sockets, bones and parts whose frames `mq_in_place` gives.
@@ -61,6 +63,8 @@ pub struct FigureUnit {
     /// What the studio shows after a value in this unit.
     pub label: String,
     pub metres: Quantity,
+    /// How many of these units the figure is tall.
+    pub height: Option<Quantity>,
 }
 
 impl FigureSettings {
@@ -79,9 +83,10 @@ impl FigureSettings {
     pub(super) fn overridden(self, places: &PlaceFinder, stored: StoredKnobFile) -> Fallible<Self> {
         let file = places.file;
         let angle = |raw| Ok(number(file, raw)? as f32);
-        let unit = |StoredUnit { name, label, metres }| {
+        let unit = |StoredUnit { name, label, metres, height }| {
             let label = label.unwrap_or_else(|| name.clone());
-            Ok(FigureUnit { name, label, metres: Quantity::read(places, metres)? })
+            let height = height.map(|height| Quantity::read(places, height)).transpose()?;
+            Ok(FigureUnit { name, label, metres: Quantity::read(places, metres)?, height })
         };
         let point = |raw: &RawValue| {
             let point = Some(file.parse::<[f32; 3]>(raw)?);
@@ -124,6 +129,7 @@ impl FigureSettings {
             worn: read(stored.worn, |worn| WornSettings::read(places, worn))?.or(self.worn),
             posing: stored.posing.unwrap_or(self.posing),
             hands: stored.hands.unwrap_or(self.hands),
+            form: stored.form.or(self.form),
         })
     }
 }

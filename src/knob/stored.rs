@@ -49,6 +49,7 @@ pub struct StoredKnobFile<'a> {
     pub wears: Vec<&'a RawValue>,
     pub worn: Option<StoredWorn<'a>>,
     pub hands: Option<Vec<Hand>>,
+    pub form: Option<String>,
     pub posing: Option<PosingSettings>,
     pub shapes: Option<Vec<&'a RawValue>>,
     pub places: Option<&'a RawValue>,
@@ -62,6 +63,7 @@ pub struct StoredUnit<'a> {
     pub label: Option<String>,
     #[serde(borrow)]
     pub metres: &'a RawValue,
+    pub height: Option<&'a RawValue>,
 }
 
 #[derive(Default, Deserialize)]

@@ -83,7 +83,7 @@ impl Ground {
                 workbench.ground_source(own.origin, &path).map_err(|error| error.or_at(&place))?;
             figure.sources.insert(path, source);
         }
-        figure.add_library(|origin, path| workbench.ground_source(origin, path).ok());
+        figure.add_library(None, |origin, path| workbench.ground_source(origin, path).ok());
         let mut colors = Vec::new();
         for ramp in &stored.ramps {
             let (name, declared) =

@@ -18,6 +18,7 @@ use super::plan::CompilePlan;
 use super::syntax::{engine_names, ir, listing::Listing};
 use crate::diagnostic::{Diagnostic, Fallible, Logged};
 use crate::draft::Figure;
+use crate::draft::outfit::ROOT;
 use crate::interpreter::{Bytecode, Unsupported};
 use crate::knob::name::ENGINE_PREFIX;
 use crate::knob::{Knob, KnobKind};
@@ -171,7 +172,8 @@ impl CompilePlan<'_> {
             let draft = all.divisions[piece].with_safe_divisors(&linker.draft);
             let (rig, bindings) = (rig.unwrap_or_default(), linker.bindings_as_part(&draft));
             let [has_shape, has_paint] = ["shape", "paint"].map(|it| linker.sources.declares(it));
-            let wearer = self.draft.figure.outfit.pieces[piece].wearer;
+            let worn = &self.draft.figure.outfit.pieces[piece];
+            let (wearer, is_garment) = (worn.wearer, worn.at == ROOT && worn.figure.is_fitted());
             let rider = (wearer > 0 && linker.sources.mentions(&["mq_host"])).then_some(wearer);
             all.parts.push(LinkedPart {
                 piece,
@@ -181,6 +183,7 @@ impl CompilePlan<'_> {
                 has_shape,
                 has_paint,
                 rider,
+                garment_of: is_garment.then_some(wearer),
             });
         }
         if !all.parts.is_empty() && words >= limits::RIG_SCALARS {

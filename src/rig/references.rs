@@ -81,7 +81,7 @@ impl Draft {
         let (figure, settings) = (&self.figure, &self.figure.settings);
         let mut warnings = layout.map(|layout| self.unknown_bones(layout)).unwrap_or_default();
         let radii = settings.mesh.protect.iter().map(|region| &region.radius_m);
-        let unit = settings.unit.iter().map(|unit| &unit.metres);
+        let unit = settings.unit.iter().flat_map(|unit| unit.height.iter().chain([&unit.metres]));
         for quantity in unit.chain(&settings.cycle_s).chain(&settings.sprite.measure_m).chain(radii)
         {
             if let (Quantity::Named { name, place }, None) =

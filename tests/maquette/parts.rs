@@ -1,6 +1,7 @@
 //! Figures that wear others.
 
 mod knob_folders;
+mod layers;
 
 use glam::Vec3;
 use serde_json::json;

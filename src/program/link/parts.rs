@@ -26,6 +26,8 @@ pub struct LinkedPart {
     pub has_paint: bool,
     /// The piece whose skin it is fitted to, if that is not the outermost wearer.
     pub rider: Option<usize>,
+    /// The piece that wears it, if it is worn on that piece's `Root`, as a garment is.
+    pub garment_of: Option<usize>,
 }
 
 /// Where the parts' bounds start among the words of a cell of the skip grid.
@@ -162,6 +164,29 @@ pub fn dressed_field(parts: &[LinkedPart], skipping: Option<BoundsPlace>) -> Str
     )
 }
 
+/// Returns the statements that lay swinging cloth over its wearer's other garments. Such a part has
+/// bones of its own. Where it passes between a garment and the skin, it takes over that garment's hit.
+fn cloth_on_top(parts: &[LinkedPart]) -> String {
+    let garments = || parts.iter().filter(|it| it.garment_of.is_some() && it.has_shape);
+    let lay = |cloth: &LinkedPart| {
+        let under =
+            garments().filter(|it| it.garment_of == cloth.garment_of && !it.rig.has_bones());
+        let is_on = Vec::from_iter(under.map(|it| format!("dressed.piece == {}u", it.piece)));
+        let (piece, shape, host) = (cloth.piece, cloth.shape_wrapper(), cloth.host());
+        (!is_on.is_empty()).then(|| {
+            format!(
+                "    if {} {{\n        var probe = mq_Probe(0.0, 1e9);\n        \
+                 for (var step = 0; step < mq_probe_steps; step++) {{\n            \
+                 probe = mq_probe_on(probe, {shape}(p - probe.depth_m * hit.normal, {host}));\n        }}\n        \
+                 if mq_probe_found(probe, {host}) {{\n            \
+                 dressed.piece = {piece}u;\n            hit = mq_hit_beneath(hit, probe);\n        }}\n    }}\n",
+                is_on.join(" || ")
+            )
+        })
+    };
+    garments().filter(|it| it.rig.has_bones()).filter_map(lay).collect()
+}
+
 /// Returns `mq_paint` for a figure that wears parts.
 pub fn dressed_paint(parts: &[LinkedPart]) -> String {
     let paint = |part: &LinkedPart| {
@@ -170,11 +195,12 @@ pub fn dressed_paint(parts: &[LinkedPart]) -> String {
             "    if dressed.piece == {piece}u {{\n        look = {wrapper}(hit, {host});\n    }}\n"
         )
     };
-    let paints = rider_hosts(parts) + &String::from_iter(parts.iter().map(paint));
+    let paints =
+        rider_hosts(parts) + &cloth_on_top(parts) + &String::from_iter(parts.iter().map(paint));
     format!(
         "fn mq_paint(given: mq_Hit) -> mq_Surface {{\n    let p = given.position;\n    \
-         let dressed = mq_dress(p);\n    let wearer = mq_wearer_at(p, dressed.all);\n    \
-         let hit = mq_hit_on(given, dressed);\n    var look: mq_Surface;\n    \
+         var dressed = mq_dress(p);\n    let wearer = mq_wearer_at(p, dressed.all);\n    \
+         var hit = mq_hit_on(given, dressed);\n    var look: mq_Surface;\n    \
          if dressed.piece == 0u {{\n        look = mq_paint_placed(hit);\n    }}\n\
          {paints}    return look;\n}}\n"
     )

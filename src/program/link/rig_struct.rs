@@ -192,6 +192,10 @@ impl RigStruct {
         Ok(PLACEHOLDER.into())
     }
 
+    pub fn has_bones(&self) -> bool {
+        !self.bones.is_empty()
+    }
+
     /// Returns how many of a layout's words the rigs take.
     pub fn words(&self) -> usize {
         self.scalars.len()

@@ -3,6 +3,7 @@
 use egui::{Align2, Role, Sense, Ui, vec2};
 use indexmap::IndexMap;
 
+use super::height_row;
 use super::knob_row::{DOT_POINTS, KnobRow, RIGHT_POINTS};
 use crate::draft::{Draft, SHAPES_TAB, outfit};
 use crate::knob::{self, Knob, KnobKind, Value};
@@ -117,6 +118,7 @@ impl KnobList<'_> {
                 continue;
             }
             for (knob, value) in knobs {
+                height_row::show(ui, self.draft, knob, value, cx);
                 let is_slow = self.slow_knobs.contains(&knob.name);
                 let highlight = self.highlights.strengths.get(&knob.name).copied();
                 let row =

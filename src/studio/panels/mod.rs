@@ -22,6 +22,7 @@ pub mod data_loss;
 pub mod dialog;
 pub mod figure_picker;
 mod game;
+mod height_row;
 mod judging;
 mod knob_row;
 mod knobs;

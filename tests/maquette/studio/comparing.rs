@@ -88,8 +88,8 @@ fn a_studys_far_results_show_while_it_is_still_at_work() {
     let mut user = TestUser::without_waiting(&folder, "gnome", [1600.0, 1000.0], 1.0);
     user.waits_for("12 m · ");
     user.clicks("Study");
-    user.waits_for("Set Stature to");
-    let marks = user.labelled("Turning Stature changes");
+    user.waits_for("Set Scale to");
+    let marks = user.labelled("Turning Scale changes");
     assert!(marks[0].0.ends_with("at 12 m") && user.sees("farthest distance first"), "{marks:?}");
 }
 

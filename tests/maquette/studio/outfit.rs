@@ -21,12 +21,16 @@ fn the_gnome_is_offered_what_fits_him_and_each_place_once_on_one_line() {
     let mut user = TestUser::without_waiting(&folder, "gnome", [1000.0, 1000.0], 1.0);
     user.clicks("Outfit tab");
     user.waits("the parts to be tried on", |user| {
-        assert!(!user.sees("Wear Tunic") && !user.sees("Wear Mane"));
-        user.sees("11 other parts do not fit")
+        assert!(!user.sees("Wear Saddle") && !user.sees("Wear Mane"));
+        user.sees("2 other parts do not fit")
     });
-    assert!(user.sees("Wear Ruff") && user.sees("Wear Axe"));
+    assert!(["Ruff", "Axe", "Tunic"].iter().all(|part| user.sees(&format!("Wear {part}"))));
 
     user.waits_for("12 m · ");
+    user.clicks("Figure tab");
+    user.sets("Height", "188 cm");
+    assert!((user.number("stature") - 1.2).abs() < 0.005, "{}", user.value("stature"));
+    user.clicks("Outfit tab");
     user.clicks("Wear Helmet");
     user.clicks("Head ▾");
     assert_eq!(user.harness.query_all_by_label("Head").count(), 1);

@@ -61,7 +61,7 @@ fn a_click_lands_on_the_skin_and_each_drag_is_one_step_that_compiles_nothing() {
     assert!(user.handle("Move").distance(middle) < 12.0);
     assert!(user.sees("adds, on head"), "{:?}", user.labelled("adds, on"));
     let (builds, size, start) =
-        (user.studio().builds(), user.number("ball.size_x"), user.handle("Move"));
+        (user.studio().builds()[0], user.number("ball.size_x"), user.handle("Move"));
 
     user.pulls("Handle: Move", vec2(40.0, 30.0));
     user.waits_for_a_frame();
@@ -77,7 +77,8 @@ fn a_click_lands_on_the_skin_and_each_drag_is_one_step_that_compiles_nothing() {
         user.clicks(button);
         user.waits_for_a_frame();
     }
-    assert_eq!(user.studio().builds(), builds);
+    // Only the live program counts, since any pause lets the finished picture be folded.
+    assert_eq!(user.studio().builds()[0], builds);
     let saved = user.saves_shapes(&folder, "mine");
     assert!(
         saved.len() == 2 && saved[0].contains("does: cut") && saved[0].contains("mirror: true"),
