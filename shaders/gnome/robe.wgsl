@@ -70,5 +70,5 @@ fn belt_part(p: vec3f) -> f32 {
 fn buckle_part(p: vec3f) -> f32 {
     let past = abs(p.xy - vec2f(0.0, belt_y)) - vec2f(0.03, 0.022);
     let outline = length(max(past, vec2f(0.0))) + min(max(past.x, past.y), 0.0) - 0.014;
-    return length(vec2f(outline, p.z - belly - 0.013 + 0.4 * armour_depth)) - 0.01;
+    return length(vec2f(outline, p.z - belly - 0.013 + 0.9 * armour_depth)) - 0.01;
 }

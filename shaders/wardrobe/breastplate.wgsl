@@ -27,7 +27,7 @@ fn shape(p: vec3f) -> f32 {
     let moulded = layer(0.022, -1.0, to_trunk()) / mq_rig.scale;
     let solid = smooth_union(moulded, barrel, 0.025);
     let plate = smooth_intersection(solid - rim - 0.003 * lame_step(c), past_edge, 0.004);
-    let girdle = max(solid + 0.006 + 0.3 * max(waist - over_belt(p), 0.0), max(over_belt(p) - waist - 0.01, 0.012 - over_belt(p)));
+    let girdle = max(solid + 0.006 + 0.3 * max(waist - over_belt(p), 0.0), max(over_belt(p) - waist - 0.01, -over_belt(p)));
     return mq_rig.scale * min(plate, 0.9 * girdle);
 }
 

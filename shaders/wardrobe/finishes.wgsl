@@ -46,6 +46,9 @@ fn finished(finish: Finish, at: vec3f, hit: mq_Hit) -> mq_Surface {
     let grain = noise_grain(at, finish.coarse, hit.pixel_m) + 0.55 * noise_grain(at, finish.fine, hit.pixel_m);
     var look: mq_Surface;
     look.color = finish.color * max(1.0 + finish.mottle * grain, 0.2);
+    // The lighting mirrors only a plain sky and ground, so metal is given the light and dark bands of a fuller scene.
+    let bands = sin(dot(hit.normal, vec3f(3.4, 7.0, 1.5)) + 0.22 * grain + dot(at, vec3f(9.0, 14.0, 9.0)) + 1.2);
+    look.color *= 1.0 + finish.metal * (0.5 * clamp(1.25 * bands, -1.0, 1.0) - 0.1);
     look.bump = finish.relief * grain * vec3f(hit.normal.z, 0.4, -hit.normal.x);
     look.gloss = finish.gloss * (1.0 + 0.3 * grain);
     look.metal = finish.metal;

@@ -13,8 +13,8 @@ fn horn_spine(share: f32) -> vec4f {
 fn horn_part(p: vec3f) -> f32 {
     let m = vec3f(abs(p.x) - 0.075, p.y - 0.06, p.z);
     var arc = 1e3;
-    for (var index = 0; index < 4; index++) {
-        let ends = mat2x4f(horn_spine(0.25 * f32(index)), horn_spine(0.25 * f32(index + 1)));
+    for (var index = 0; index < 7; index++) {
+        let ends = mat2x4f(horn_spine(f32(index) / 7.0), horn_spine(f32(index + 1) / 7.0));
         arc = min(arc, sd_round_cone(m, ends[0].xyz, ends[1].xyz, ends[0].w, ends[1].w));
     }
     return select(1e3, arc, horns > 0.02);

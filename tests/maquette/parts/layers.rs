@@ -33,7 +33,7 @@ fn a_garment_is_cut_to_the_form_that_its_wearer_names_and_a_take_keeps_that() {
     folder.write(form, "fn to_trunk() -> f32 { return length(mq_host.position.xz) - 0.2; }");
     assert!((folder.checked("pillar --wear sash").0.x - 0.5).abs() < 0.01);
     folder.ok("save pillar --wear sash --pin -o sessions/kept.ron");
-    let take = "render kept --take 1 --size 64x64";
+    let take = "render kept@before --size 64x64";
     let before = folder.picture(take);
     folder.edit(form, "0.2;", "0.3;");
     assert!((folder.checked("kept").0.x - 0.7).abs() < 0.01 && folder.picture(take) == before);
