@@ -60,17 +60,17 @@ fn lay_crest(now: Skeleton, rest: Skeleton, bones: Bones) {
         let tall = crest_length * (1.0 - 0.6 * animal.calf) * mix(0.6, 1.15, random.y) * fullness;
         let girth = 0.012 + 0.09 * crest_length + 0.01 * crest_reach;
         let clear = max(neck_radii(mix(0.3, 1.0, saturate(place))).y, 0.06) * mix(0.5, 1.0, fullness);
-        let tip = mix(vec3f(0.55 * tall * random.z, 0.75 * tall, -0.9 * tall), vec3f(clear + 0.012, -0.8 * tall, -0.6 * tall), crest_fall);
-        let bend = mix(vec3f(0.2 * tall * random.z, 0.35 * tall, -0.4 * tall), vec3f(0.72 * clear, -0.14 * tall, -0.14 * tall), crest_fall);
+        let tip = mix(vec3f(0.8 * tall * random.z, (0.72 - 0.35 * random.z) * tall, -1.15 * tall), vec3f(clear + 0.012, -0.8 * tall, -0.6 * tall), crest_fall);
+        let bend = mix(vec3f(0.4 * tall * random.z, (0.42 - 0.2 * random.z) * tall, -0.45 * tall), vec3f(0.72 * clear, -0.14 * tall, -0.14 * tall), crest_fall);
         if place > 0.85 {
             mq_follow(bones.Head, bones.Head);
         } else {
             mq_follow(bones.Hips, bones.UpperNeck);
         }
-        start_tube(material_mane, part_tail, 0.004, false);
+        start_tube(material_mane, part_tail, mix(0.014, 0.004, crest_fall), false);
         for (var index = 0u; index < 3u; index++) {
             let p = on_side(u32(lock % 2), array(vec3f(0.0, 0.008 * crest_fall, 0.0), bend, tip)[index]);
-            let radii = girth * vec2f(1.0, 1.1) * array(1.0, mix(0.7, 0.85, crest_fall), 0.12)[index];
+            let radii = girth * vec2f(1.0, 1.1) * array(1.0, mix(0.52, 0.85, crest_fall), mix(0.08, 0.12, crest_fall))[index];
             add_station(from_frame(crest_frame(now, place), p), from_frame(crest_frame(rest, place), p), radii, vec3f(0.0));
         }
     }
@@ -92,10 +92,10 @@ fn lay_ruff(now: Skeleton, rest: Skeleton) {
         let round = raised(14.0 - 21.0 * row);
         let way = vec3f(round.z, 1.15 * round.y, 0.0);
         let root = vec3f(0.0, -0.04, 0.3) + 0.11 * way;
-        let tip = vec3f(0.0, -0.06, 0.24 - 0.22 * ruff) + (0.16 + ruff * (0.075 + 0.025 * (row % 2.0))) * way;
+        let tip = vec3f(0.0, -0.06 - 0.06 * ruff, 0.24 - 0.27 * ruff) + (0.16 + ruff * (0.06 + 0.015 * (row % 2.0))) * way;
         start_tube(material_eye, part_head, 0.025, false);
         add_to_head(now, rest, on_side(lock % 2u, root), vec2f(0.07), false, vec3f(0.0));
-        add_to_head(now, rest, on_side(lock % 2u, mix(root, tip, 0.55)), vec2f(0.03 + 0.04 * ruff), false, vec3f(0.0));
+        add_to_head(now, rest, on_side(lock % 2u, mix(root, tip, 0.55)), vec2f(0.03 + 0.05 * ruff), false, vec3f(0.0));
         add_to_head(now, rest, on_side(lock % 2u, tip), vec2f(0.012), false, vec3f(0.0));
     }
 }

@@ -11,7 +11,7 @@ fn tail_point(bones: Skeleton, share: f32) -> vec3f {
     // The tail clears the buttocks before it hangs. It is raised in flight, and a long one streams behind.
     let is_fleeing = bones.gait.sweep > 0.8 || bones.pose_option == pose_stot;
     let long = ease(0.0, 0.2, brush_length);
-    let flag_deg = select(0.0, mix(95.0, 62.0, long), is_fleeing) + select(0.0, 55.0, bones.pose_option == pose_bind)
+    let flag_deg = max(select(0.0, mix(95.0, 62.0, long), is_fleeing), tail_lift) + select(0.0, 55.0, bones.pose_option == pose_bind)
         + long * select(0.0, 14.0 + 5.0 * wave(bones.gait.bob.y * bones.phase, 0.6), bones.gait.duty > 0.0)
         + select(0.0, 45.0 * long, bones.pose_option == pose_bedded);
     let knee = root + (0.045 + 0.12 * tail_length + 0.38 * brush_length) * raised(205.0 - mix(0.6, 0.35, long) * flag_deg);

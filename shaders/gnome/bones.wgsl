@@ -114,7 +114,7 @@ fn posed_side(motion: Motion, index: i32, trunk: mat4x3f, hips: mq_Bone, chest: 
     let seat = from_frame(body, heel_point() + vec3f(0.0, 0.37, 0.0));
     let leg = flip * (seat - from_frame(foot, ankle));
     let slack = max(hip.y - ankle.y - length(leg), 0.0);
-    let bend = boot_tuck() * slack * sqrt(0.5 * (hip.y - ankle.y) / (slack + 0.015));
+    let bend = saturate(leg_lift() / 0.06) * slack * sqrt(0.5 * (hip.y - ankle.y) / (slack + 0.015));
     let to_knee = leg * (knee.y - ankle.y) / (hip.y - ankle.y) + bend * aimed_axes(leg, straight[0])[2];
     let shin = frame_about(flip * aimed_axes(to_knee, straight[0]), ankle, from_frame(foot, ankle));
     let thigh = frame_about(flip * aimed_axes(leg - to_knee, straight[0]), hip, seat);

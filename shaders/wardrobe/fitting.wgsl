@@ -53,7 +53,9 @@ fn past_collar(p: vec3f, dip: f32) -> f32 {
     let n = (p - mq_rig.Neck.position) * mq_rig.chest.axes / mq_rig.scale;
     let neck = length((n.xz - vec2f(0.0, 0.012 + 0.5 * max(n.y, 0.0))) * vec2f(1.0, 0.85)) - 0.052 * mq_rig.chest.size / mq_rig.scale - 0.02;
     let collar = min(-2.0 * neck + dip * 2.0 * ease(0.02, 0.08, n.z) * max(0.045 - abs(n.x), 0.0), n.y + 0.075 + 0.03 * dip - 1.3 * dip * abs(n.x));
-    return max(0.5 * collar, 0.018 - mq_host.shape_distance / mq_rig.scale);
+    // A collar stands only a little way up the neck.
+    let over_collar = 0.8 * (n.y - 0.025 - 0.5 * max(neck, 0.0)) - 2.0 * max(neck - 0.08, 0.0);
+    return max(max(0.5 * collar, over_collar), 0.018 - mq_host.shape_distance / mq_rig.scale);
 }
 
 // Returns the distance to a layer of `thickness` on the skin, wherever `past_edge` is negative.

@@ -1,13 +1,16 @@
 //! The commands that write no picture: `new`, `knobs`, `check`, `save` and the shader exports.
 
+use std::sync::Arc;
+
 use glam::{UVec2, Vec3};
 use serde_json::json;
 
-use super::args::{SaveArgs, ShaderArgs, SharedFlag, ViewFlags, unused_warnings};
+use super::args::{Arguments, SaveArgs, ShaderArgs, SharedFlag, ViewFlags, unused_warnings};
 use super::progress::with_progress;
 use super::{invocation::Invocation, output};
 use crate::board::Look;
 use crate::diagnostic::{Diagnostic, Fallible};
+use crate::draft::{Draft, Figure};
 use crate::export::ShaderExport;
 use crate::knob::KnobKind;
 use crate::meadow::Ground;
@@ -20,12 +23,17 @@ use crate::workbench::{LoadedSubject, WorkbenchFolder};
 impl Invocation<'_> {
     pub fn new_figure(&mut self, name: &str, from: Option<&str>, is_ground: bool) -> Fallible<()> {
         let workbench = self.workbench(None);
+        let Arguments { set, wear, .. } = self.arguments;
+        let given = [set.first().map(|_| SharedFlag::Set), wear.first().map(|_| SharedFlag::Wear)];
+        let product = "a new figure's files, though `save` keeps it in a session";
+        self.output.warn(unused_warnings(given.into_iter().flatten().collect(), &[], product));
         let written = if is_ground {
             let usual = MeadowSettings::default().ground;
             let original = Ground::load(&workbench, from.unwrap_or(&usual))?;
+            self.output.stop_if_strict()?;
             workbench.new_ground(name, &original.draft.figure)?
         } else {
-            let original = from.map(|figure| workbench.figure(figure)).transpose()?;
+            let original = from.map(|name| figure_to_copy(&workbench, name)).transpose()?;
             self.output.warn(original.iter().flat_map(|figure| figure.file_warnings()));
             self.output.stop_if_strict()?;
             workbench.new_figure(name, original.as_deref())?
@@ -37,7 +45,10 @@ impl Invocation<'_> {
     }
 
     pub fn knobs(&mut self, subject: &str) -> Fallible<()> {
-        let draft = self.subject(subject)?.draft;
+        let subject = self.stored_subject(subject)?;
+        let stored = subject.draft.clone();
+        let draft = self.with_overrides(subject)?.draft;
+        self.check_fit(&stored, &draft)?;
         let width = draft.knobs().map(|(knob, _)| knob.name.chars().count()).max().unwrap_or(0);
         let (mut listed, mut group) = (Vec::new(), None);
         for (knob, value) in draft.knobs() {
@@ -131,7 +142,9 @@ impl Invocation<'_> {
         if flags.pin {
             subject.session.pin(&subject.draft);
         }
+        let stored = subject.draft.clone();
         let LoadedSubject { mut session, draft, .. } = self.with_overrides(subject)?;
+        self.check_fit(&stored, &draft)?;
         flags.board.apply(&mut session.settings)?;
         self.warn_of_unused_staging(
             &[SharedFlag::Vision],
@@ -150,6 +163,18 @@ impl Invocation<'_> {
         self.write_session(&flags.output, &session.with_all_values(&draft))
     }
 
+    /// Fails if a part that `--wear` has put on the `stored` figure does not fit it. These commands draw
+    /// nothing, so they go on with a figure that is broken anyway.
+    fn check_fit(&mut self, stored: &Draft, dressed: &Draft) -> Fallible<()> {
+        if self.arguments.wear.is_empty() {
+            return Ok(());
+        }
+        match self.renderer.lay_out(dressed, 0.0) {
+            Err(misfit) if self.renderer.lay_out(stored, 0.0).is_ok() => Err(misfit.into()),
+            _ => Ok(()),
+        }
+    }
+
     pub fn export_shader(&mut self, flags: &ShaderArgs, language: ShaderFormat) -> Fallible<()> {
         let mut subject = self.subject(&flags.subject)?;
         flags.view.apply(&mut subject.session.settings);
@@ -159,6 +184,17 @@ impl Invocation<'_> {
         self.warn_of_unused_staging(&[], "this shader");
         self.export(ShaderExport { subject: &subject, language }, &flags.output).map(drop)
     }
+}
+
+/// Loads the figure `name`. If that names a session, the error says which figure to copy.
+fn figure_to_copy(workbench: &WorkbenchFolder, name: &str) -> Fallible<Arc<Figure>> {
+    workbench.figure(name).map_err(|error| match workbench.subject(name) {
+        Ok(session) => Diagnostic::error(format!(
+            "`{name}` is a session of the figure `{}`. Copy that figure, or copy the session with `save`.",
+            session.draft.figure.name
+        )),
+        Err(_) => error,
+    })
 }
 
 /// Loads the folder's own figures and sessions, or the built-in ones if it has none.

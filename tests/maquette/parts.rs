@@ -316,3 +316,17 @@ fn a_crest_of_hair_stays_under_a_helmet() {
     let (alone_m, over_hair_m) = (top_m(helmet), top_m(&format!("--wear hair-crest {helmet}")));
     assert!(top_m("--wear hair-crest") > alone_m && (over_hair_m - alone_m).abs() < 0.003);
 }
+
+#[test]
+fn commands_that_draw_nothing_still_refuse_a_misfit_and_warn_of_what_they_leave_out() {
+    let folder = post_and_bead();
+    for line in ["save post --wear bead@nowhere -o a.ron", "knobs post --wear bead@nowhere"] {
+        let refusal = folder.refusal(line);
+        assert!(refusal["message"].as_str().unwrap().contains("`nowhere`"), "{refusal}");
+    }
+    assert!(!folder.path("a.ron").exists());
+    let messages = folder.ok("new pole --from post --wear bead --set size=2").messages;
+    assert!(messages.contains("`--wear` does nothing") && messages.contains("`--set` does"));
+    let messages = folder.run("new rod --from dressed").messages;
+    assert!(messages.contains("is a session of the figure `post`"), "{messages}");
+}

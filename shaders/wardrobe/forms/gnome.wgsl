@@ -77,38 +77,53 @@ fn to_arms() -> f32 {
     return arm.x - mq_rig.unit * (0.079 + 0.009 * ease(0.6, 0.0, arm.y) + 0.003 * ease(1.0, 2.0, arm.y));
 }
 
+fn by_leg_bones(p: vec3f) -> vec2f {
+    return nearer(by_limb(p, mq_rig.LeftUpperLeg, mq_rig.LeftLowerLeg), by_limb(p, mq_rig.RightUpperLeg, mq_rig.RightLowerLeg));
+}
+
 fn to_legs() -> f32 {
-    let leg = by_legs(mq_host.position);
+    let leg = by_leg_bones(mq_host.position);
     let thigh = 0.029 + 0.29 * mq_rig.belly;
     let over_ankle = (2.0 - leg.y) * mq_rig.LeftLowerLeg.size / mq_rig.unit;
     let shin = mix(0.068, 0.5 * (thigh + 0.076), ease(0.03, 0.14, over_ankle));
     return leg.x - mq_rig.unit * mix(thigh, shin, ease(0.0, 1.0, leg.y));
 }
 
-fn to_feet() -> f32 {
-    let p = mq_host.position;
-    let left = anchor_space(p, mq_rig.LeftToes);
-    let right = anchor_space(p, mq_rig.RightToes);
-    let t = select(right, left, dot(left, left) < dot(right, right)) / mq_rig.unit;
-    let foot = sd_round_cone(t, vec3f(0.0, -0.13, -0.014), vec3f(0.0, 0.04, -0.014), 0.071, 0.081);
-    return smooth_union(mq_rig.unit * foot, to_legs(), 0.04 * mq_rig.unit);
+fn one_foot(p: vec3f, toes: mq_Anchor) -> f32 {
+    return mq_rig.unit * sd_round_cone(anchor_space(p, toes) / mq_rig.unit, vec3f(0.0, -0.13, -0.014), vec3f(0.0, 0.04, -0.014), 0.071, 0.081);
 }
 
+fn nearer_foot(p: vec3f) -> f32 {
+    return min(one_foot(p, mq_rig.LeftToes), one_foot(p, mq_rig.RightToes));
+}
+
+fn to_feet() -> f32 {
+    return smooth_union(nearer_foot(mq_host.position), to_legs(), 0.04 * mq_rig.unit);
+}
+
+// On a limb, this is the point as if the limb hung straight down at his side.
 fn cloth_space() -> vec3f {
     let p = mq_host.position;
-    let is_left = trunk_space(p).x > 0.0;
+    let t = trunk_space(p);
+    let is_left = t.x > 0.0;
+    let is_arm = to_arms() < to_legs();
     let arm = select(anchor_space(p, mq_rig.RightLowerArm), anchor_space(p, mq_rig.LeftLowerArm), is_left);
     let leg = select(anchor_space(p, mq_rig.RightLowerLeg), anchor_space(p, mq_rig.LeftLowerLeg), is_left);
-    let on_limb = select(leg, arm, to_arms() < to_legs());
-    return select(on_limb, mq_rig.unit * trunk_space(p), to_trunk() < min(to_arms(), to_legs())) / mq_rig.scale;
+    let joint = select(vec3f(0.04 + 0.3 * mq_rig.belly, 0.22, 0.0), vec3f(mq_rig.belly + 0.2, 0.55, 0.0), is_arm);
+    let on_limb = joint * vec3f(sign(t.x), 1.0, 1.0) + select(leg, arm, is_arm) * vec3f(1.0, -1.0, -1.0) / mq_rig.unit;
+    let is_on_limb = min(to_arms(), to_legs()) < min(to_trunk(), 0.035 * mq_rig.unit);
+    return select(t, on_limb, is_on_limb) * mq_rig.unit / mq_rig.scale;
 }
 
 fn by_arms(p: vec3f) -> vec2f {
     return nearer(by_limb(p, mq_rig.LeftUpperArm, mq_rig.LeftLowerArm), by_limb(p, mq_rig.RightUpperArm, mq_rig.RightLowerArm));
 }
 
+// His feet are longer than his shins, so all of a foot counts as the end of a leg, however the leg leans over it.
 fn by_legs(p: vec3f) -> vec2f {
-    return nearer(by_limb(p, mq_rig.LeftUpperLeg, mq_rig.LeftLowerLeg), by_limb(p, mq_rig.RightUpperLeg, mq_rig.RightLowerLeg));
+    let leg = by_leg_bones(p);
+    let off_foot = nearer_foot(p) - 0.02 * mq_rig.unit;
+    return vec2f(leg.x, max(leg.y, 2.0 - 10.0 * clamp(off_foot / mq_rig.unit, 0.0, 0.2)));
 }
 
 fn over_belt(p: vec3f) -> f32 {

@@ -52,7 +52,7 @@ pub struct BoardFlags {
     view: ViewFlags,
 }
 
-/// One of the view or board flags. It displays as its name on the command line.
+/// One of the flags that several commands take. It displays as its name on the command line.
 #[derive(Clone, Copy, PartialEq, strum::Display)]
 #[strum(serialize_all = "kebab-case")]
 pub enum SharedFlag {
@@ -69,6 +69,8 @@ pub enum SharedFlag {
     Background,
     Backdrop,
     Vision,
+    Set,
+    Wear,
 }
 
 /// Returns a warning for each flag that is `given`, but is not `used` in making `product`.

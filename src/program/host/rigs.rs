@@ -74,7 +74,13 @@ fn rig_argument(
         match input {
             WearerInput::Anchor(name) => {
                 let Some(anchor) = layout.anchor(name) else {
-                    let hint = suggestion(name, layout.anchors().map(|(name, _)| name));
+                    // A part that misses several names is for another figure, and has no misspelling.
+                    let is_missing = |it: &&WearerInput| matches!(it, WearerInput::Anchor(name) if layout.anchor(name).is_none());
+                    let may_be_misspelt = inputs.iter().filter(is_missing).count() == 1;
+                    let hint = suggestion(
+                        name,
+                        layout.anchors().map(|(name, _)| name).filter(|_| may_be_misspelt),
+                    );
                     return Err(format!(
                         "It is made for another kind of figure: `{figure}` has no socket or bone `{name}`.{hint}"
                     ));

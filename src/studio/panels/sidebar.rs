@@ -147,8 +147,10 @@ impl Sidebar {
             |name: &String| Some(&draft.figure.knobs[knob::find(&draft.figure.knobs, name)?].tab);
         self.tab = revealed.as_ref().and_then(own_tab).cloned().or(self.tab.take());
         self.tab.take_if(|tab| !tabs.contains(&tab.as_str()));
-        let tab =
-            self.tab.clone().unwrap_or_else(|| tabs.first().copied().unwrap_or_default().into());
+        // A garment that is open by itself is shown on a wearer, but its own knobs come first.
+        let is_garment = draft.figure.own_piece() > 0;
+        let first = if is_garment { tabs.last() } else { tabs.first() };
+        let tab = self.tab.clone().unwrap_or_else(|| first.copied().unwrap_or_default().into());
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             tabs.iter().for_each(|own| self.tab_button(ui, draft, own, *own == tab));
@@ -160,7 +162,11 @@ impl Sidebar {
         let scrolled = egui::ScrollArea::vertical().id_salt((&tab, search)).auto_shrink(false);
 
         let contents = |ui: &mut Ui| {
-            if tab == OUTFIT_TAB && search.is_empty() {
+            if tab == OUTFIT_TAB && search.is_empty() && is_garment {
+                let hovered = list.show(ui, cx);
+                self.wardrobe.show(ui, draft, cx);
+                return hovered;
+            } else if tab == OUTFIT_TAB && search.is_empty() {
                 self.wardrobe.show(ui, draft, cx);
             } else if tab == SHAPES_TAB && search.is_empty() {
                 shapes::show(ui, draft, cx);

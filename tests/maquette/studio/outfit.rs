@@ -58,3 +58,22 @@ fn either_spelling_of_colour_finds_every_colour() {
         user.presses(Key::Escape);
     }
 }
+
+#[test]
+fn a_garment_opens_on_its_own_knobs_and_its_own_code() {
+    let folder = Folder::example();
+    folder.write(
+        "shaders/wrap.wgsl",
+        "fn shape(p: vec3f) -> f32 { return mq_host.distance - depth; }",
+    );
+    let knobs = r#"groups: [(label: "Wrap", knobs: [Number(name: "depth", default: 0.01, min: 0.0, max: 0.1)])]"#;
+    let worn = r#"worn: (at: "Root", fits: "ball")"#;
+    folder.write(
+        "knobs/wrap.ron",
+        format!(r#"(version: 1, {worn}, sources: ["wrap.wgsl"], {knobs})"#),
+    );
+    let mut user = TestUser::without_waiting(&folder, "wrap", [1000.0, 700.0], 1.0);
+    assert!(user.sees("Depth") && !user.sees("Radius"));
+    user.presses_command(Key::E);
+    user.waits_for("wrap.wgsl");
+}

@@ -106,7 +106,8 @@ impl CodePane {
                     .clone()
                     .filter(|it| labelled(&it.file).is_some())
             };
-            let main = document.figure().map(|figure| figure.main_source()).or_else(blamed);
+            let main =
+                document.figure().map(|figure| figure.undressed().main_source()).or_else(blamed);
             self.main = main.map(|place| (name.clone(), place.file));
             self.trail.clear();
         }
