@@ -66,7 +66,7 @@ fn mane_part(p: vec3f) -> Hair {
     let depth = 0.05 * min(length(h.xz), 0.9);
     var mass = smooth_union(back, sideburn, 0.05);
     if !wears_hat {
-        mass = hair_fringe(mass, h, lock);
+        mass = hair_fringe(mass, h, lock) + 0.17 * (1.0 - hair_depth) * ease(0.1, 0.4, h.y);
     }
     return Hair(0.9 * head_size * (mass + depth * carving(lock, h.y)), lock);
 }

@@ -30,7 +30,9 @@ fn shape(p: vec3f) -> f32 {
     let bands = 0.004 * max(ease(0.024, 0.02, over_brim(p)), stripe(p.x, 0.0, 0.011));
     let cap = max(fitted - bands, -over_brim(p));
     let rim = length(vec2f(max(dome - brim, 0.0), over_brim(p) + 0.25 * clamp(dome, 0.0, 0.08))) - 0.006;
-    let guard = max(max(abs(dome + 0.001) - 0.005, abs(p.x) - 0.008), max(-p.z, abs(p.y) - 0.04));
+    // The guard lies on a nose that stands out beyond the dome.
+    let under_guard = smooth_union(dome + 0.001, max(mq_host.distance - 0.002, dome - 0.035), 0.01);
+    let guard = max(max(abs(under_guard) - 0.004, abs(p.x) - 0.008), max(-p.z, abs(p.y - 0.005) - 0.035));
     return min(min(min(cap, 0.9 * rim), select(1e3, guard, nose_guard)), min(horn_part(p), lamp_part(p)));
 }
 

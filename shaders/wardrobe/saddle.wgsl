@@ -17,13 +17,14 @@ fn rig(mount: Mount) -> Tack {
     let nose_z = 2.0 * dot(mount.nose.position - mount.head.position, mount.head.axes[2]) / mount.head.size;
     for (var side = -1.0; side <= 1.0 && bridle; side += 2.0) {
         let start = bit + side * 0.06 * mount.head.size * mount.head.axes[0];
-        let sag = mix(start, pommel, 0.5) + mount.saddle.axes * (mount.saddle.size * vec3f(side * rein_spread, -0.16, 0.0));
+        let sag = mix(start, pommel, 0.5) + mount.saddle.axes * (mount.saddle.size * vec3f(side * rein_spread, -0.16, 0.0))
+            + side * 0.5 * max(mount.head.size - 0.7 * mount.saddle.size, 0.0) * mount.saddle.axes[0];
         tube(0u, 0u, 0.0, true);
         for (var share = 0.0; share <= 1.0; share += 0.25) {
             tube_to(bezier(start, sag, pommel, share), mount.saddle.size * vec2f(0.011, 0.005), vec3f(0.0));
         }
     }
-    return Tack(mount.saddle, mount.head, 0.66 * nose_z);
+    return Tack(mount.saddle, mount.head, 0.56 * nose_z);
 }
 
 // Returns `p` from the middle of the back, mirrored onto the left, in units of 0.7 shoulder heights.
@@ -69,7 +70,9 @@ fn straps_part(s: vec3f) -> f32 {
 // Returns how far `h` is from the middle of the nearest strap: the noseband, the headpiece or a cheekpiece.
 fn from_bridle(h: vec3f) -> f32 {
     let cheek = sd_stroke(h.zy, vec2f(-0.12, 0.04), vec2f(mq_rig.noseband_z, -0.12), 0.0);
-    return min(min(abs(h.z - mq_rig.noseband_z), abs(h.z + 0.14 + 0.25 * h.y)), cheek);
+    // The noseband keeps close to the muzzle, and so off any tusks.
+    let noseband = max(abs(h.z - mq_rig.noseband_z), abs(h.x) - 0.13);
+    return min(min(noseband, abs(h.z + 0.14 + 0.25 * h.y)), cheek);
 }
 
 fn bridle_part(p: vec3f) -> f32 {

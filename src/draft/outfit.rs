@@ -16,6 +16,9 @@ use crate::limits;
 pub const TAB: &str = "Outfit";
 /// The name of the place at a figure's origin, which every figure has.
 pub const ROOT: &str = "Root";
+/// The socket on which a rider is put, if the figure has it.
+#[cfg_attr(not(feature = "window"), expect(dead_code))]
+pub const SADDLE: &str = "saddle";
 /// How many materials are set aside for a piece whose knob file lists none.
 const UNLISTED_MATERIALS: usize = 4;
 

@@ -36,6 +36,8 @@ pub struct WornSettings {
     pub sets_in_parts: Vec<KnobEntry>,
     /// Whether it keeps its own size on a socket, and a session that wears it follows its defaults.
     pub rider: bool,
+    /// Whether it stays on top of loose cloth that passes under it, as a shoulder plate does.
+    pub outermost: bool,
 }
 
 /// A hand that can hold a part.
@@ -58,6 +60,8 @@ pub(super) struct StoredWorn<'a> {
     held: bool,
     #[serde(default)]
     rider: bool,
+    #[serde(default)]
+    outermost: bool,
     fits: Option<String>,
     #[serde(borrow)]
     sets: Option<&'a RawValue>,
@@ -68,11 +72,11 @@ pub(super) struct StoredWorn<'a> {
 impl WornSettings {
     pub(super) fn read(
         places: &PlaceFinder,
-        StoredWorn { at, held, rider, fits, sets, sets_in_parts }: StoredWorn,
+        StoredWorn { at, held, rider, outermost, fits, sets, sets_in_parts }: StoredWorn,
     ) -> Fallible<Self> {
         let sets = KnobEntry::read_map(places, sets)?;
         let sets_in_parts = KnobEntry::read_map(places, sets_in_parts)?;
-        Ok(Self { at, held, rider, fits, sets, sets_in_parts })
+        Ok(Self { at, held, rider, outermost, fits, sets, sets_in_parts })
     }
 }
 

@@ -21,6 +21,7 @@ use crate::draft::Figure;
 use crate::draft::outfit::ROOT;
 use crate::interpreter::{Bytecode, Unsupported};
 use crate::knob::name::ENGINE_PREFIX;
+use crate::knob::wearing::WornSettings;
 use crate::knob::{Knob, KnobKind};
 use crate::limits;
 
@@ -173,7 +174,10 @@ impl CompilePlan<'_> {
             let (rig, bindings) = (rig.unwrap_or_default(), linker.bindings_as_part(&draft));
             let [has_shape, has_paint] = ["shape", "paint"].map(|it| linker.sources.declares(it));
             let worn = &self.draft.figure.outfit.pieces[piece];
-            let (wearer, is_garment) = (worn.wearer, worn.at == ROOT && worn.figure.is_fitted());
+            let is_layer = |it: &WornSettings| it.fits.is_some() && !it.outermost;
+            let is_garment =
+                worn.at == ROOT && worn.figure.settings.worn.as_ref().is_some_and(is_layer);
+            let wearer = worn.wearer;
             let rider = (wearer > 0 && linker.sources.mentions(&["mq_host"])).then_some(wearer);
             all.parts.push(LinkedPart {
                 piece,

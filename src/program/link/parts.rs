@@ -26,7 +26,7 @@ pub struct LinkedPart {
     pub has_paint: bool,
     /// The piece whose skin it is fitted to, if that is not the outermost wearer.
     pub rider: Option<usize>,
-    /// The piece that wears it, if it is worn on that piece's `Root`, as a garment is.
+    /// The piece that wears it, if it is a garment on that piece's `Root`, and not `outermost`.
     pub garment_of: Option<usize>,
 }
 

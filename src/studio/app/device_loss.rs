@@ -6,11 +6,15 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use super::click_queue::ClickQueue;
 use super::state::Studio;
 use crate::diagnostic::Diagnostic;
 
 /// A studio that the callback can reach. Its lock is free whenever the window is being painted.
-pub struct SharedStudio(Arc<Mutex<Studio>>);
+pub struct SharedStudio {
+    studio: Arc<Mutex<Studio>>,
+    clicks: ClickQueue,
+}
 
 impl SharedStudio {
     pub fn new(
@@ -35,15 +39,19 @@ impl SharedStudio {
         if let Some(state) = &context.wgpu_render_state {
             state.device.set_device_lost_callback(on_loss);
         }
-        Self(studio)
+        Self { studio, clicks: ClickQueue::default() }
     }
 
     fn studio(&self) -> MutexGuard<'_, Studio> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.studio.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl eframe::App for SharedStudio {
+    fn raw_input_hook(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
+        self.clicks.pace(context, input);
+    }
+
     fn logic(&mut self, context: &egui::Context, frame: &mut eframe::Frame) {
         self.studio().logic(context, frame);
     }

@@ -17,11 +17,13 @@
 //! - `clips` and `shapes` keep clips, and make parts and code of shapes.
 //!
 //! `window` opens the window, and `quitting` and `device_loss` keep the work safe when it closes.
+//! `click_queue` keeps a slow frame from losing clicks.
 //! `window_bench` times the studio, and `under_test` runs it without a window.
 //!
 //! Drafts, takes, the present and the shelf are explained in `model`.
 
 mod apply;
+mod click_queue;
 mod clips;
 mod commands;
 mod comments;

@@ -40,7 +40,7 @@ pub fn show(
     let rect = row.with_min_x(row.left() + DOT_POINTS).with_max_x(row.right() - RIGHT_POINTS);
     let (response, changed) = field.show(ui, rect);
     response.on_hover_text(format!(
-        "How tall the figure stands, without what it wears. This sets {}.",
+        "How tall the figure stands, with any hat of its own but with no part from the wardrobe. This sets {}.",
         knob.label
     ));
     let scale = Value::rounded(changed?.as_number()? / units, SCALE_RESOLUTION_M);

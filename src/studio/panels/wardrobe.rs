@@ -1,13 +1,14 @@
 //! The top of the Outfit tab: a card for each part that the figure can wear, and what it wears now.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use egui::{Role, Sense, Ui, vec2};
 
 use super::place_menu::{self, places};
 use crate::diagnostic::Logged;
-use crate::draft::outfit::ROOT;
-use crate::draft::{Draft, Figure, Piece};
+use crate::draft::outfit::{ROOT, SADDLE};
+use crate::draft::{Draft, Figure, FileOrigin, Piece, SourcePath};
 use crate::knob::Value;
 use crate::knob::name::label;
 use crate::knob::wearing::Wear;
@@ -22,8 +23,6 @@ use crate::workbench::WorkbenchFolder;
 const MIN_CARD_POINTS: f32 = 62.0;
 const GAP_POINTS: f32 = 3.0;
 const CAPTION_POINTS: f32 = 17.0;
-/// The socket on which a rider is put, if the figure has it.
-const SADDLE: &str = "saddle";
 
 #[derive(Default)]
 pub struct Wardrobe {
@@ -33,15 +32,21 @@ pub struct Wardrobe {
     wearer: String,
     /// The job that finds out which parts fit the wearer.
     trial: Option<PartTrial>,
+    /// The parts that this wearer has had on, whose cards stay when they are taken off.
+    once_worn: HashSet<String>,
 }
 
 fn read_parts(workbench: &WorkbenchFolder) -> Vec<(Arc<Figure>, PortraitSubject)> {
     let names = workbench.figure_names().into_iter();
     let figures = names.filter_map(|name| workbench.figure(&name).or_log("look for parts"));
     let mut parts = Vec::from_iter(figures.filter(|figure| figure.settings.worn.is_some()));
-    // Fitted parts appear only once they have been tried on, so they come last and move no card.
+    // Some fitted parts appear only once they have been tried on, so those come last and move no other card.
     parts.sort_by_key(|part| {
-        part.settings.worn.as_ref().map(|worn| (is_fitted(part), !worn.held, worn.at.clone()))
+        let comes_late = is_fitted(part) && !takes_any_form(part);
+        part.settings
+            .worn
+            .as_ref()
+            .map(|worn| (comes_late, is_fitted(part), !worn.held, worn.at.clone()))
     });
     let thumbnail = |part: &Arc<Figure>| {
         let own = Draft::new(part, &[].into());
@@ -56,6 +61,20 @@ fn is_fitted(part: &Figure) -> bool {
     part.settings.worn.as_ref().is_some_and(|worn| worn.fits.is_some())
 }
 
+/// Returns whether a part is a garment that is cut to its wearer's dress form.
+fn takes_any_form(part: &Figure) -> bool {
+    part.sources.keys().any(SourcePath::is_fitting_library)
+}
+
+/// Returns whether a fitted part can be offered before it has been tried on: it is built in, and made for the
+/// wearer's family or for any dress form.
+fn is_known_to_fit(part: &Figure, wearer: &Figure) -> bool {
+    let fits = part.settings.worn.as_ref().and_then(|worn| worn.fits.as_ref());
+    part.knob_files.values().all(|file| file.origin == FileOrigin::BuiltIn)
+        && (fits.is_some_and(|name| wearer.lineage.contains(name))
+            || (takes_any_form(part) && wearer.settings.form.is_some()))
+}
+
 impl Wardrobe {
     /// Forgets the parts, so that their files are read again.
     pub fn invalidate(&mut self) {
@@ -68,6 +87,7 @@ impl Wardrobe {
         if self.parts.is_some() && self.wearer == *wearer {
             return;
         }
+        self.once_worn.retain(|_| self.wearer == *wearer);
         self.wearer.clone_from(wearer);
         let parts = self.parts.get_or_insert_with(|| read_parts(workbench));
         let parts = parts.iter().map(|(part, _)| part.clone()).collect();
@@ -90,10 +110,13 @@ impl Wardrobe {
                 part.settings.worn.as_ref().and_then(|worn| worn.at.as_deref()).unwrap_or(ROOT);
             place == ROOT || layout.as_ref().is_some_and(|layout| layout.anchor(place).is_some())
         };
+        self.once_worn.extend(wears.iter().map(|wear| wear.part.clone()));
         let is_offered = |part: &Figure| match misfits {
             _ if wears.iter().any(|wear| wear.part == part.name) => true,
             Some(misfits) => !misfits.contains(&part.name),
-            None => !is_fitted(part) && has_its_place(part),
+            None if self.once_worn.contains(&part.name) => true,
+            None if is_fitted(part) => is_known_to_fit(part, &draft.figure),
+            None => has_its_place(part),
         };
         let parts = self.parts.as_deref().unwrap_or_default();
         let offered = Vec::from_iter(parts.iter().filter(|(part, _)| is_offered(part)));

@@ -21,10 +21,10 @@ fn the_gnome_is_offered_what_fits_him_and_each_place_once_on_one_line() {
     let mut user = TestUser::without_waiting(&folder, "gnome", [1000.0, 1000.0], 1.0);
     user.clicks("Outfit tab");
     user.waits("the parts to be tried on", |user| {
-        assert!(!user.sees("Wear Saddle") && !user.sees("Wear Mane"));
+        assert!(user.sees("Wear Tunic") && !user.sees("Wear Saddle") && !user.sees("Wear Mane"));
         user.sees("2 other parts do not fit")
     });
-    assert!(["Ruff", "Axe", "Tunic"].iter().all(|part| user.sees(&format!("Wear {part}"))));
+    assert!(["Ruff", "Axe", "Cape"].iter().all(|part| user.sees(&format!("Wear {part}"))));
 
     user.waits_for("12 m · ");
     user.clicks("Figure tab");

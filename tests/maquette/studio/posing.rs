@@ -159,7 +159,6 @@ fn a_saved_session_is_added_as_a_rider_and_sits_down() {
     user.clicks("Outfit");
     user.clicks("WARDROBE");
     user.chooses("Add a rider", "a-friend");
-    user.clicks("Sit");
     assert!(user.value("a-friend.pose") == "sit" && user.value("a-friend.hat_color") == "#2040e0");
     assert!(user.sees("Saddle"));
 }

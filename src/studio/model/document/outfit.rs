@@ -3,7 +3,10 @@
 use std::collections::HashMap;
 
 use super::Document;
+use crate::draft::Figure;
 use crate::draft::Piece;
+use crate::draft::outfit::SADDLE;
+use crate::knob::Value;
 use crate::knob::{self, wearing::Wear};
 
 impl Document {
@@ -14,6 +17,10 @@ impl Document {
         self.state.session.wears.push(wear);
         self.reload();
         let figure = self.figure.clone()?;
+        let added = figure.outfit.pieces.iter().find(|piece| piece.added == Some(index));
+        if let Some(rider) = added.filter(|piece| piece.at == SADDLE) {
+            self.seat(&figure, rider);
+        }
         let is_held =
             |piece: &&Piece| piece.figure.settings.worn.as_ref().is_some_and(|worn| worn.held);
         let mut held = figure.outfit.pieces.iter().filter(is_held);
@@ -23,6 +30,14 @@ impl Document {
         })?;
         self.take_off(old.added?);
         Some(old.label.clone())
+    }
+
+    /// Gives a rider its seated clip, unless it comes with a keyed clip of its own.
+    fn seat(&mut self, figure: &Figure, rider: &Piece) -> Option<()> {
+        let knob = &figure.knobs[rider.first_knob + rider.figure.clip_knob_index()?];
+        let (seated, _) = rider.figure.clips.iter().find(|(_, it)| it.clip.is_seated)?;
+        let is_unposed = rider.figure.keyed_clip(&knob.default).is_none();
+        is_unposed.then(|| self.set(&knob.name, Some(Value::Text(seated.clone()))))
     }
 
     /// Takes off the part at `index` in the session's `wears`, and forgets its knobs' values and

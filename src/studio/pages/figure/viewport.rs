@@ -177,7 +177,18 @@ fn move_camera(ui: &Ui, response: &Response, scene: &Scene, camera: &Camera, cx:
     }
     if response.hovered() {
         let factor = ui.input(|it| it.zoom_delta() * (it.smooth_scroll_delta().y * 0.0025).exp());
-        view.zoom = (view.zoom * factor).clamp(*View::ZOOMS.start(), *View::ZOOMS.end());
+        let zoom = (view.zoom * factor).clamp(*View::ZOOMS.start(), *View::ZOOMS.end());
+        // The point under the pointer stays there. Two panes side by side have no such point in common.
+        let is_one_pane = scene.before.is_none() || scene.mode != CompareMode::SideBySide;
+        if let Some(pointer) = response.hover_pos().filter(|_| is_one_pane && zoom != view.zoom) {
+            let off_px = (pointer - response.rect.center()) * ui.ctx().pixels_per_point();
+            let target_m = scene.anchor.measure.framed_bounds().middle_m() + Vec3::from(view.pan_m);
+            let off_m =
+                off_px * (1.0 - view.zoom / zoom) * camera.depth_m(target_m) / camera.focal_px;
+            view.pan_m =
+                (Vec3::from(view.pan_m) + camera.right * off_m.x - camera.up * off_m.y).into();
+        }
+        view.zoom = zoom;
     }
     cx.change_settings(settings);
 }
