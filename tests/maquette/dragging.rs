@@ -63,7 +63,7 @@ fn built_in_figures_at_random_values_look_as_the_plain_renderer_draws_them() {
 #[test]
 fn the_wild_fields_look_as_the_plain_renderer_draws_them() {
     let folder = Folder::from_fixture("wild");
-    for file in files_under(&folder.path("shaders")) {
+    for file in slow_cases(12, files_under(&folder.path("shaders"))) {
         let name = file.file_name().unwrap().to_str().unwrap();
         folder.figure("", &[(name, "")]);
         let [tuned, plain] = folder.model("it").pictures(30.0, 256);

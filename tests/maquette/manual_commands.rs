@@ -47,12 +47,13 @@ fn assert_opens_the_studio(folder: &Folder, line: &str) {
     });
 }
 
-/// A benchmark takes many minutes, and an export up to one. Other tests run them on small figures, and the
-/// tutorial's exports of its dodo always run.
+/// A benchmark takes many minutes, and an export, a cast or a fit up to one. Other tests run them, and check
+/// all of the manual's files. The tutorial's exports of its dodo always run.
 fn is_only_parsed(words: &[&str]) -> bool {
     match words {
         ["bench", ..] => true,
         ["export", "mesh" | "sprites", subject, ..] => *subject != "dodo" && !takes_every_case(),
+        ["check"] | ["cast" | "fit", ..] | ["export", "review", ..] => !takes_every_case(),
         _ => false,
     }
 }
