@@ -15,14 +15,14 @@ struct Finish {
     scatter: f32,
 }
 
-// Polished metal is dark but for what it mirrors, and the hammer's dents ripple that.
+// Polished metal shows only what it mirrors.
 fn iron(color: vec3f, material: u32) -> Finish {
-    return Finish(color, material, vec3f(26.0), vec3f(55.0), 0.1, 0.07, 0.85, 1.0, 0.0);
+    return Finish(color, material, vec3f(16.0), vec3f(30.0), 0.0, 0.0, 0.85, 1.0, 0.0);
 }
 
 // Wood's grain runs along y, and so do the strands of hair.
 fn wood(color: vec3f, material: u32) -> Finish {
-    return Finish(color, material, vec3f(45.0, 5.0, 45.0), vec3f(190.0, 12.0, 190.0), 0.4, 0.16, 0.18, 0.0, 0.0);
+    return Finish(color, material, vec3f(45.0, 5.0, 45.0), vec3f(150.0, 12.0, 150.0), 0.38, 0.13, 0.18, 0.0, 0.0);
 }
 
 fn strands(color: vec3f, material: u32) -> Finish {
@@ -30,7 +30,7 @@ fn strands(color: vec3f, material: u32) -> Finish {
 }
 
 fn leather(color: vec3f, material: u32) -> Finish {
-    return Finish(color, material, vec3f(17.0), vec3f(120.0), 0.3, 0.1, 0.3, 0.0, 0.0);
+    return Finish(color, material, vec3f(17.0), vec3f(90.0), 0.27, 0.08, 0.3, 0.0, 0.0);
 }
 
 fn cloth(color: vec3f, material: u32) -> Finish {
@@ -47,10 +47,10 @@ fn finished(finish: Finish, at: vec3f, hit: mq_Hit) -> mq_Surface {
     var look: mq_Surface;
     look.color = finish.color * max(1.0 + finish.mottle * grain, 0.2);
     // The lighting mirrors only a plain sky and ground, so metal is given the light and dark bands of a fuller scene.
-    let bands = sin(dot(hit.normal, vec3f(3.4, 7.0, 1.5)) + 0.22 * grain + dot(at, vec3f(9.0, 14.0, 9.0)) + 1.2);
-    look.color *= 1.0 + finish.metal * (0.5 * clamp(1.25 * bands, -1.0, 1.0) - 0.1);
+    let bands = sin(dot(hit.normal, vec3f(3.4, 7.0, 1.5)) + dot(at, vec3f(9.0, 14.0, 9.0)) + 1.2);
+    look.color *= 1.0 + finish.metal * (0.5 * clamp(1.6 * bands, -1.0, 1.0) - 0.1);
     look.bump = finish.relief * grain * vec3f(hit.normal.z, 0.4, -hit.normal.x);
-    look.gloss = finish.gloss * (1.0 + 0.3 * grain);
+    look.gloss = finish.gloss * (1.0 + 0.3 * grain * (1.0 - finish.metal));
     look.metal = finish.metal;
     look.scatter = finish.scatter;
     look.material = finish.material;

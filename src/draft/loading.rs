@@ -113,6 +113,7 @@ impl Figure {
             let source = read(origin, path).map_err(|error| error.or_at(&place))?;
             figure.sources.insert(path.clone(), source);
         }
+        figure.give_way_to_own_names();
         let missing = figure.add_library(form.as_ref(), |origin, path| read(origin, path).ok());
         let lacks_form = figure.is_fitted() && missing.iter().any(|name| is_for_fitting(name));
         if let Some(form) = form.as_ref().filter(|_| lacks_form) {

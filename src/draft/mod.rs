@@ -32,6 +32,7 @@ pub mod outfit;
 mod playing;
 mod shapes;
 mod source_path;
+mod taken_names;
 
 use std::collections::HashSet;
 use std::sync::Arc;

@@ -88,6 +88,30 @@ fn cloth_that_swings_lies_over_armour_that_it_knows_nothing_of() {
 }
 
 #[test]
+fn a_figures_own_names_win_over_those_of_the_built_in_one_that_it_extends_in_takes_and_copies_too()
+{
+    let folder = Folder::empty();
+    let knob = r#"Number(name: "tusks", default: 0.25, min: 0.0, max: 1.0)"#;
+    let settings = format!(r#"extends: "elk", groups: [(label: "Hog", knobs: [{knob}])],"#);
+    let source = "fn stylised() -> f32 { return 4.0; }
+        fn lay_tooth(p: vec3f) -> f32 { return distance(p, vec3f(0.0, stylised(), 0.0)) - tusks; }
+        fn shape(p: vec3f) -> f32 { return lay_tooth(p); }";
+    write_figure(&folder, "hog", &settings, source);
+    folder.ok("save hog --pin -o sessions/kept.ron");
+    folder.ok("new sow --from hog");
+    for subject in ["hog", "kept@before", "sow"] {
+        let values = ["tusks", "built_in_tusks"].map(|name| folder.value(subject, name));
+        assert_eq!(values, [0.25, 0.0], "{subject}");
+    }
+    let distances_m = folder.model("kept@before").distances_m(vec![Vec3::Y * 4.0]);
+    assert!((distances_m[0] + 0.25).abs() < 1e-3, "{distances_m:?}");
+
+    // A knob that the author's code does not read can only be meant as the built-in one.
+    write_figure(&folder, "hog", &settings, PILLAR);
+    assert!(folder.run("knobs hog").messages.contains("`tusks` is declared twice"));
+}
+
+#[test]
 fn a_users_own_boar_and_cape_win_over_the_built_in_ones() {
     let folder = Folder::empty();
     write_figure(&folder, "boar", "", PILLAR);

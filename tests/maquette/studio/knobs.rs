@@ -9,13 +9,14 @@ use crate::support::{BALL_SOURCE, Folder};
 fn a_drag_of_any_of_the_gnomes_knobs_compiles_nothing_and_its_release_folds_once() {
     let folder = Folder::empty();
     // The window is tall enough to show every slider.
-    let mut user = TestUser::with_screen(&folder, "gnome", [1600.0, 1200.0], 1.0);
+    let mut user = TestUser::with_screen(&folder, "gnome", [1600.0, 1320.0], 1.0);
     assert_eq!(user.studio().builds(), [1, 1]);
     assert!(!user.sees("(slow)"));
     let numbers = folder.knobs("gnome").into_iter().filter(|knob| knob["kind"] == "Number");
     for (index, knob) in numbers.enumerate() {
         let name = knob["name"].as_str().unwrap();
         let label = match name {
+            "stature" => "Scale".into(),
             "hat_height" => "Hat tip height".into(),
             _ => name[..1].to_uppercase() + &name[1..].replace('_', " "),
         };
