@@ -23,7 +23,7 @@ fn shape(p: vec3f) -> f32 {
     let past_edge = past_rims(p);
     let rim = 0.005 * ease(-0.02, -0.013, past_edge);
     let keel = 0.12 * min(abs(c.x), 0.06) - 0.007;
-    let barrel = round_trunk(p, 0.2 - 0.1 * swell) / mq_rig.scale + 0.02 - 0.065 * swell * (0.7 + 0.3 * ease(0.03, 0.2, over_belt(p))) + keel;
+    let barrel = round_trunk(p, 0.28 - 0.1 * swell) / mq_rig.scale + 0.02 - 0.05 * swell * (0.7 + 0.3 * ease(0.03, 0.2, over_belt(p))) + keel;
     let moulded = layer(0.022, -1.0, to_trunk()) / mq_rig.scale;
     let solid = smooth_union(moulded, barrel, 0.025);
     let plate = smooth_intersection(solid - rim - 0.003 * lame_step(c), past_edge, 0.004);
