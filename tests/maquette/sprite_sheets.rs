@@ -36,7 +36,7 @@ fn a_sheet_is_indexed_repeatable_and_can_be_cut_apart_from_its_json_alone() {
     );
     let palette = folder.read("a/elk.gpl");
     let color = |line: &str| {
-        line.split_whitespace().take(3).map(|it| it.parse().unwrap()).collect::<Vec<u8>>()
+        line.split_whitespace().take(3).map(|it| it.parse::<u8>().unwrap()).collect::<Vec<_>>()
     };
     let palette: HashSet<_> = palette.lines().skip(5).map(color).collect();
     assert!(sheet.pixels().all(|it| it[3] == 0 || (it[3] == 255 && palette.contains(&it.0[..3]))));
