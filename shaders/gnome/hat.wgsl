@@ -32,6 +32,13 @@ fn on_arch(arch: mat4x3f, t: f32) -> vec3f {
     return arch * vec4f(s * s * s, 3.0 * s * s * t, 3.0 * s * t * t, t * t * t);
 }
 
+// Returns the distance to one of the arch's seven lengths. `taper` holds the arch's first radius, and how far it flops.
+fn arch_length(q: vec3f, arch: mat4x3f, taper: vec2f, index: f32) -> f32 {
+    let shares = vec2f(index, index + 1.0) / 7.0;
+    let radii = mix(vec2f(taper.x), vec2f(0.012), shares * (1.0 + 0.25 * taper.y * (1.0 - shares)));
+    return sd_round_cone(q, on_arch(arch, shares.x), on_arch(arch, shares.y), radii.x, radii.y);
+}
+
 fn crown_part(p: vec3f) -> f32 {
     let q = p - hat_seat();
     let rise = max(hat_height - hat_seat().y, 0.06);
@@ -47,13 +54,12 @@ fn crown_part(p: vec3f) -> f32 {
     let girth = 0.014 + 0.5 * hat_flare;
 
     let base = sd_round_cone(q, vec3f(0.0, -0.05, 0.0), waist, hat_flare, girth);
-    var end = 1e3;
     let arch = mat4x3f(waist, mix(waist, bend, 0.667) - 0.1 * flop * lean, mix(tip, bend, 0.667) + 0.3 * flop * lean, tip);
-    for (var index = 0; index < 7; index++) {
-        let shares = vec2f(f32(index), f32(index + 1)) / 7.0;
-        let radii = mix(vec2f(girth), vec2f(0.012), shares * (1.0 + 0.25 * flop * (1.0 - shares)));
-        end = min(end, sd_round_cone(q, on_arch(arch, shares.x), on_arch(arch, shares.y), radii.x, radii.y));
-    }
+    // These are written out, since a figure with no loop shows new code sooner.
+    let taper = vec2f(girth, flop);
+    let rising = min(min(arch_length(q, arch, taper, 0.0), arch_length(q, arch, taper, 1.0)), arch_length(q, arch, taper, 2.0));
+    let falling = min(min(arch_length(q, arch, taper, 4.0), arch_length(q, arch, taper, 5.0)), arch_length(q, arch, taper, 6.0));
+    let end = min(min(rising, arch_length(q, arch, taper, 3.0)), falling);
     // Felt crumples low down, under its own weight, and most on the inside of the bend.
     let slant = 8.0 * q.y - 2.5 * q.z + 0.25 * wave(2.0 * q.x + 0.2);
     let load = saturate(0.5 + 3.5 * q.z + q.x) * saturate(1.7 - 3.0 * q.y) * saturate(5.0 * distance(q, tip) - 0.3);
