@@ -35,3 +35,15 @@ need_for_tests() {
     [ -d tests/validator/python_modules ] ||
         python3 -m pip install --quiet --no-deps --target tests/validator/python_modules slangpy==0.43.1
 }
+
+# Chooses Mesa 26's software driver, from conda-forge, which compiles and draws about twice as fast as
+# Debian 12's Mesa 22. It is installed in the folder `$1`, by micromamba. Without micromamba, or if a
+# driver is already chosen, this does nothing.
+prefer_mesa_26() {
+    [ -z "${VK_DRIVER_FILES:-}" ] && command -v micromamba >/dev/null || return 0
+    mesa_driver=$1/share/vulkan/icd.d/lvp_icd.$(uname -m).json
+    [ -e "$mesa_driver" ] ||
+        micromamba create --yes --quiet --prefix "$1" --channel conda-forge mesa-lavapipe=26.2 >&2 ||
+        { echo "Mesa 26 could not be installed, so the system's driver is used." >&2 && return 0; }
+    export VK_DRIVER_FILES="$mesa_driver"
+}

@@ -18,6 +18,7 @@ mod figures;
 mod import;
 mod invocation;
 mod judging;
+mod list;
 mod logging;
 mod lsp;
 mod meadow;
@@ -94,6 +95,10 @@ fn dispatch(run: &mut Invocation, on_failure: fn(&str)) -> Fallible<()> {
     match command {
         CliCommand::Studio(flags) => run.studio(flags, on_failure),
         CliCommand::New { name, from, ground } => run.new_figure(name, from.as_deref(), *ground),
+        CliCommand::List => {
+            run.list();
+            Ok(())
+        }
         CliCommand::Knobs { subject } => run.knobs(subject),
         CliCommand::Check { subjects, view } => run.check(subjects, view),
         CliCommand::Where { subject, at, view } => run.trace(subject, *at, view),

@@ -250,8 +250,8 @@ fn a_wrong_call_is_shown_the_signature_and_a_wrong_name_the_likely_one() {
         ("let it = select(p, p.xy, true);", "vec2f"),
         ("let it = stirde(0.0, 0.5);", "Did you mean `stride`?"),
         ("let it = kind == b;", "`kind_b`"),
-        ("var it: vec3<f23>;", "`f23` is no knob"),
-        ("blend(p);", "`blend` is no knob"),
+        ("var it: vec3<f23>;", "`f23` is not declared"),
+        ("blend(p);", "`blend` is not declared"),
         ("_ = p.xq;", "no field `xq`"),
     ];
     for (body, words) in cases {

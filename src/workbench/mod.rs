@@ -15,6 +15,7 @@
 //!    draw. A file is looked for among the *carried* files, which are the copies that a session
 //!    brings along (`carried`, `sharing`); then in the folder; then among the built-in files. A
 //!    knob file may lie in any subfolder of `knobs/`, and its figure is named after the file alone.
+//!    `catalogue` lists the figures.
 //! 3. `save`, `new_figure`, `new_knob`, `new_source` and `defaults` decide what to write. `writer` decides which
 //!    backups to keep, from the `ledger` of what Maquette itself wrote, and `replace` swaps in a
 //!    whole set of files or none.
@@ -29,6 +30,8 @@ pub mod build_list;
 #[cfg(feature = "cli")]
 pub mod build_record;
 mod carried;
+#[cfg(feature = "cli")]
+pub mod catalogue;
 mod clips;
 mod content_hash;
 #[cfg(feature = "window")]

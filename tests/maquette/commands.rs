@@ -58,6 +58,21 @@ fn the_folder_is_found_from_a_session_file_or_from_a_folder_inside_it() {
 }
 
 #[test]
+fn list_tells_parts_from_figures_and_puts_the_users_own_first_even_if_broken() {
+    let folder = Folder::example();
+    folder.write("knobs/zebra.ron", "(version: 1, sources: [");
+    let listed = folder.json("list");
+    let has = |key: &str, name: &str, own: bool| {
+        listed[key].as_array().unwrap().contains(&json!({ "name": name, "own": own }))
+    };
+    assert!(has("figures", "wolf", false) && has("figures", "zebra", true));
+    assert!(has("parts", "cape", false) && !has("figures", "cape", false));
+    assert!(has("sessions", "big-ball", true) && has("games", "top-down", false));
+    let text = folder.ok("list").output;
+    assert!(text.find("  zebra (yours)\n").unwrap() < text.find("  bear\n").unwrap(), "{text}");
+}
+
+#[test]
 fn new_writes_a_figure_that_draws_and_overwrites_nothing() {
     let folder = Folder::example();
     folder.ok("new toad");

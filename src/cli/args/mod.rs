@@ -78,6 +78,8 @@ pub enum CliCommand {
         #[arg(long)]
         ground: bool,
     },
+    /// List the figures, parts, sessions and games
+    List,
     /// List a subject's knobs
     Knobs { subject: String },
     /// Compile and measure subjects; without any, everything in the folder

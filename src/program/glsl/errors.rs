@@ -121,7 +121,7 @@ fn unknown_name(name: &str, words: &[GlslWord], figure: &Figure) -> String {
     } else {
         spelling_hint(name, figure, names(words).collect())
     };
-    format!("`{name}` is no knob, and nothing declares it before this.{hint}")
+    format!("`{name}` is not declared before this, and no knob has that name.{hint}")
 }
 
 /// Returns the name of the function that holds the word at the index `at`.

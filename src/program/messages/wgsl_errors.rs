@@ -169,7 +169,7 @@ fn unknown_name(name: &str, is_assigned: bool, figure: &Figure, candidates: Vec<
     // A name of one or two letters is near to many others by chance.
     let is_misspelt = is_assigned && !spelling.is_empty() && name.len() > 2;
     let hint = if hint.is_empty() || is_misspelt { spelling } else { hint };
-    format!("`{name}` is no knob, and nothing declares it.{hint}")
+    format!("`{name}` is not declared, and no knob has that name.{hint}")
 }
 
 /// Rewords naga's message, or else joins it with up to three labels and notes that add to it.

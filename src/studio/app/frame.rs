@@ -119,7 +119,8 @@ impl Studio {
                 panel.size_range(250.0..=520.0).show(ui, |ui| panels.sidebar.show(ui, cx));
             }
             if matches!(cx.view.page, Page::Figure | Page::Board) {
-                strip(Panel::bottom("takes"), 36.0, 10, 6).show(ui, |ui| takes::show(ui, cx));
+                strip(Panel::bottom("takes"), 36.0, 10, 6)
+                    .show(ui, |ui| takes::show(ui, &mut panels.figure_picker, cx));
             }
         });
     }

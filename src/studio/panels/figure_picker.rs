@@ -1,4 +1,4 @@
-//! The menu of figures, as a grid of thumbnails.
+//! The menus of figures: the grid of thumbnails, and the lists of those to compare or blend with.
 
 use std::collections::HashMap;
 
@@ -9,10 +9,11 @@ use crate::draft::Draft;
 use crate::knob::name::label;
 use crate::studio::context::Context;
 use crate::studio::jobs::PortraitSubject;
-use crate::studio::model::{Action, Command};
-use crate::studio::widgets::controls::{caption, describe, frame_card};
+use crate::studio::model::{Action, BeforeChoice, Command};
+use crate::studio::widgets::controls::{caption, describe, frame_card, long_menu};
 use crate::studio::widgets::theme;
 use crate::view::Settings;
+use crate::workbench::catalogue::CatalogueEntry;
 
 const PORTRAIT_POINTS: f32 = 128.0;
 const CAPTION_POINTS: f32 = 22.0;
@@ -23,8 +24,8 @@ const MAX_COLUMNS: usize = 6;
 pub struct FigurePicker {
     /// What the thumbnail shows of each figure that has come into view, or `None` if it is broken.
     thumbnails: HashMap<String, Option<PortraitSubject>>,
-    /// The names of the figures that are made to be worn, which come last.
-    parts: Option<Vec<String>>,
+    /// Every figure. It is read when first needed.
+    catalogue: Vec<CatalogueEntry>,
 }
 
 impl FigurePicker {
@@ -33,14 +34,7 @@ impl FigurePicker {
         let title = document.figure().map_or_else(|| label(current), |figure| figure.title.clone());
         let room = ui.ctx().content_rect().size() - vec2(60.0, 110.0);
         ui.menu_button(format!("Figure: {} ▾", crate::text::one_line(&title)), |ui| {
-            let own = document.workbench.names_in("knobs");
-            let mut names = Vec::from_iter(document.workbench.figure_names());
-            let is_part = |name: &String| {
-                document.workbench.figure(name).is_ok_and(|it| it.settings.worn.is_some())
-            };
-            let find_parts = || names.iter().filter(|it| is_part(it)).cloned().collect();
-            let parts = self.parts.get_or_insert_with(find_parts);
-            names.sort_by_key(|name| (!own.contains(name), parts.contains(name)));
+            let names = Vec::from_iter(self.catalogue(cx).iter().map(|it| it.name.clone()));
             let across = ((room.x / (PORTRAIT_POINTS + GAP_POINTS)) as usize).clamp(1, MAX_COLUMNS);
             let row_points = PORTRAIT_POINTS + CAPTION_POINTS + GAP_POINTS;
             let height = (names.len().div_ceil(across) as f32 * row_points).min(room.y.max(60.0));
@@ -56,8 +50,52 @@ impl FigurePicker {
                 for command in [Command::NewFigure, Command::CopyFigure] {
                     cx.button(ui, command.label(), command);
                 }
+                self.blend_menu(ui, cx);
             });
         });
+    }
+
+    /// Offers the other figures as the before: parts for a part, and whole figures for a whole one.
+    pub fn before_menu(&mut self, ui: &mut Ui, cx: &mut Context) {
+        ui.menu_button("Another figure", |ui| {
+            let is_part = cx.document.figure().is_some_and(|it| it.settings.worn.is_some());
+            long_menu(ui, |ui| {
+                for entry in self.catalogue(cx).iter().filter(|it| it.is_part == is_part) {
+                    let before = BeforeChoice::Figure(entry.name.clone());
+                    cx.button(ui, &label(&entry.name), Action::SetBefore(before));
+                }
+            })
+        });
+    }
+
+    /// Offers to go halfway to each figure that shares its knobs with the open one.
+    fn blend_menu(&mut self, ui: &mut Ui, cx: &mut Context) {
+        let Some(figure) = cx.document.figure() else { return };
+        let is_relative = |entry: &&CatalogueEntry| {
+            entry.family.as_ref() == figure.lineage.last() && entry.name != figure.name
+        };
+        let relatives = Vec::from_iter(self.catalogue(cx).iter().filter(is_relative));
+        if relatives.is_empty() {
+            return;
+        }
+        ui.menu_button("Blend with", |ui| {
+            long_menu(ui, |ui| {
+                for CatalogueEntry { name, .. } in relatives {
+                    if ui.button(label(name)).clicked() {
+                        cx.ask(Action::SetBefore(BeforeChoice::Figure(name.clone())));
+                        cx.ask(Action::Blend(0.5));
+                    }
+                }
+            })
+        });
+    }
+
+    fn catalogue(&mut self, cx: &Context) -> &[CatalogueEntry] {
+        let workbench = &cx.document.workbench;
+        if self.catalogue.len() != workbench.figure_names().len() {
+            self.catalogue = workbench.catalogue();
+        }
+        &self.catalogue
     }
 
     fn card(&mut self, ui: &mut Ui, name: &str, cx: &mut Context) {

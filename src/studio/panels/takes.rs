@@ -2,6 +2,7 @@
 
 use egui::{Button, Ui};
 
+use super::figure_picker::FigurePicker;
 use crate::session::{CompareMode, CompareSettings};
 use crate::studio::context::Context;
 use crate::studio::model::{Action, BeforeChoice, Command, Question};
@@ -13,7 +14,7 @@ const LONGEST_NAME: usize = 22;
 /// In a narrower strip, the ways to compare fold into a menu.
 const ROOMY_POINTS: f32 = 960.0;
 
-pub fn show(ui: &mut Ui, cx: &mut Context) {
+pub fn show(ui: &mut Ui, figure_picker: &mut FigurePicker, cx: &mut Context) {
     let comparing = cx.document.session().comparing();
     ui.horizontal(|ui| {
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
@@ -30,7 +31,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context) {
                         CompareMode::ALL.into_iter().for_each(|mode| offer(ui, mode))
                     });
                 }
-                before_picker(ui, cx);
+                before_picker(ui, figure_picker, cx);
             }
             command(ui, "Compare", Command::ToggleCompare, cx);
             ui.separator();
@@ -75,23 +76,16 @@ fn take_buttons(ui: &mut Ui, cx: &mut Context) {
     }
 }
 
-fn before_picker(ui: &mut Ui, cx: &mut Context) {
+fn before_picker(ui: &mut Ui, figure_picker: &mut FigurePicker, cx: &mut Context) {
     let session = cx.document.session();
     let current = session.before.as_deref().unwrap_or("the defaults");
     ui.menu_button(format!("with {} ▾", shortened(current)), |ui| {
         long_menu(ui, |ui| {
             let names = cx.document.workbench.session_names();
-            let figures = cx.document.workbench.figure_names();
+            cx.button(ui, "The defaults", Action::SetBefore(BeforeChoice::Defaults));
+            figure_picker.before_menu(ui, cx);
             let mut offer =
                 |ui: &mut Ui, label: &str, before| cx.button(ui, label, Action::SetBefore(before));
-            offer(ui, "The defaults", BeforeChoice::Defaults);
-            ui.menu_button("Another figure", |ui| {
-                long_menu(ui, |ui| {
-                    for name in figures {
-                        offer(ui, &name, BeforeChoice::Figure(name.clone()));
-                    }
-                })
-            });
             ui.separator();
             for name in session.takes.iter().map(|take| take.name.clone()) {
                 offer(ui, &format!("Take: {}", shortened(&name)), BeforeChoice::Take(name));

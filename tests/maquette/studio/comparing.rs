@@ -131,8 +131,22 @@ fn a_blend_goes_part_of_the_way_from_another_figure() {
     let mut user = TestUser::opens(&folder, "a-bead");
     user.presses(Key::C);
     user.chooses("with the defaults ▾", "Another figure");
-    user.clicks("ball");
-    user.sets("Blend, before to after", "0.5");
+    assert!(user.sees("Bear") && !user.sees("Axe"));
+    user.clicks("Ball");
+    user.sets("Blend, before to after", "0.2");
+    user.clicks("Use");
+    assert_eq!(user.value("radius"), "0.45");
+}
+
+#[test]
+fn the_figure_menu_goes_halfway_to_a_figure_of_the_same_family() {
+    let folder = Folder::example();
+    let small = r#"(version: 1, title: "Bead", extends: "ball", defaults: {"radius": 0.25})"#;
+    folder.write("knobs/a-bead.ron", small);
+    let mut user = TestUser::opens(&folder, "a-bead");
+    user.chooses("Figure: Bead ▾", "Blend with");
+    assert!(!user.sees("Bear"));
+    user.clicks("Ball");
     user.clicks("Use");
     assert_eq!(user.value("radius"), "0.375");
 }
