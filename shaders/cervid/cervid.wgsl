@@ -20,6 +20,8 @@ struct Cervid {
     speed_m_per_s: f32,
     // What a sprite's size measures, so that pose and antlers do not change its scale.
     sprite_m: f32,
+    // Reins are held clear of this.
+    neck_width_m: f32,
     withers: vec3f, poll: vec3f, face: vec3f, nose: vec3f, jaw: vec3f, chest: vec3f, rump: vec3f,
     tail_root: vec3f, tail_tip: vec3f, ear_left: vec3f, ear_right: vec3f,
     // These are on the left beam. They are one point when there is no antler.
@@ -84,6 +86,7 @@ fn rig() -> Cervid {
     var it: Cervid;
     it.height_m = animal.height_m;
     it.sprite_m = (1.62 - 0.4 * low_head) * animal.height_m;
+    it.neck_width_m = 2.0 * m * neck_radii(0.3).y;
     // Legs swing like pendulums, so a small animal steps faster.
     it.cycle_s = now.gait.cycle_s * sqrt(animal.height_m / 1.45);
     it.speed_m_per_s = animal.unit_m * animal.legs * now.gait.sweep / max(now.gait.duty * it.cycle_s, 1e-6);

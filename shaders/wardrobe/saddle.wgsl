@@ -1,7 +1,7 @@
 // Builds a saddle on a blanket, with a girth and stirrups, and a bridle with reins. The leather is a layer on the
 // beast's own hide, so it fits any of them.
 
-struct Mount { saddle: mq_Anchor, head: mq_Anchor, mouth: mq_Anchor, nose: mq_Anchor, Head: mq_Anchor, collar: mq_Anchor }
+struct Mount { saddle: mq_Anchor, head: mq_Anchor, mouth: mq_Anchor, nose: mq_Anchor, Head: mq_Anchor, neck_width_m: f32 }
 
 struct Tack {
     saddle: mq_Anchor,
@@ -17,8 +17,7 @@ fn rig(mount: Mount) -> Tack {
     let nose_z = 2.0 * dot(mount.nose.position - mount.head.position, mount.head.axes[2]) / mount.head.size;
     for (var side = -1.0; side <= 1.0 && bridle; side += 2.0) {
         let start = bit + side * 0.06 * mount.head.size * mount.head.axes[0];
-        let sag = mix(start, pommel, 0.5) + mount.saddle.axes * (mount.saddle.size * vec3f(side * rein_spread, -0.16, 0.0))
-            + side * 0.5 * max(mount.head.size - 0.7 * mount.saddle.size, 0.0) * mount.saddle.axes[0];
+        let sag = mix(start, pommel, 0.5) + mount.saddle.axes * vec3f(side * 3.15 * rein_spread * mount.neck_width_m, -0.16 * mount.saddle.size, 0.0);
         tube(0u, 0u, 0.0, true);
         for (var share = 0.0; share <= 1.0; share += 0.25) {
             tube_to(bezier(start, sag, pommel, share), mount.saddle.size * vec2f(0.011, 0.005), vec3f(0.0));
