@@ -61,15 +61,15 @@ fn tine_offset(side: u32, tine: u32, share: f32) -> vec3f {
     return bezier(root, bend, tip, share);
 }
 
-// The burr is a ring of knobs round the foot of a beam.
+// The burr is a ring of knobs round the foot of a beam. A stylised one is a plain ring.
 fn lay_burr(now: Skeleton, rest: Skeleton, side: u32, girth: f32) {
     let along = normalize(beam_offset(0.05) + 1e-9);
     let across = normalize(cross(along, vec3f(1.0, 0.0, 0.0)));
     start_tube(material_antler_tip, part_antler, 0.002, false);
     for (var index = 0u; index <= 8u; index++) {
         let round = raised(45.0 * f32(index));
-        let offset = 0.02 * along + 0.033 * girth * (round.y * across + round.z * cross(along, across));
-        let radius = girth * select(0.0065, 0.0095, index % 2u == 0u);
+        let offset = 0.02 * along + (0.033 - 0.003 * stylised) * girth * (round.y * across + round.z * cross(along, across));
+        let radius = girth * mix(select(0.0065, 0.0095, index % 2u == 0u), 0.008, stylised);
         add_station(on_antler(now.head, side, offset), on_antler(rest.head, side, offset), vec2f(radius), vec3f(0.0));
     }
 }

@@ -63,8 +63,9 @@ fn lay_leg(leg: Leg, rest: Leg, is_hind: bool, top: mq_Bone, hoof: mq_Bone) {
         var reached = -1e3;
         for (var index = first_rows[piece]; index < first_rows[piece + 1u]; index++) {
             var row = leg_row(index);
-            // Fur hides the knobs of the knee and the hock, and a leg that ends in a paw is slender above them.
+            // Fur hides the knobs of the knee and the hock, and a leg that ends in a paw is slender above them and has no step at the wrist.
             let slim = 0.14 * shagginess * f32(index == 10u || index == 21u) + 0.22 * paws * f32(index == 6u || index == 7u || index == 16u || index == 17u)
+                + paws * (0.2 * f32(index == 9u || index == 10u) + 0.1 * f32(index == 8u) - 0.14 * f32(index == 11u || index == 12u))
                 + 0.07 * (1.0 - maleness()) * f32(index == 15u || index == 16u);
             row = vec4f(row.xy, row.zw * (1.0 - slim));
             // The thick rows are muscle and follow the body; the thin ones are bone.

@@ -24,11 +24,11 @@ fn lay_mane(now: Skeleton, rest: Skeleton) {
         let row = f32(lock / 7) + 0.5 * abs(column) % 1.0 + 0.5 * random.x;
         let share = mix(mix(0.6, 0.44, maleness()), 1.0, row / 5.0);
         let fall = mane_fall(share) * mix(0.7, 1.15, random.z) * (1.0 - 0.2 * abs(column));
-        let girth = min(0.016 + 0.2 * animal.mane, 0.04) * mix(0.85, 1.15, random.y);
-        start_tube(material_mane, part_neck, 0.012 + 0.014 * shagginess, false);
+        let girth = min(0.016 + 0.2 * animal.mane, 0.04) * (1.0 - 0.1 * shagginess) * mix(0.85, 1.15, random.y);
+        start_tube(material_mane, part_neck, 0.012 + 0.004 * shagginess, false);
         for (var index = 0u; index < 3u; index++) {
             let tip = 0.5 * f32(index);
-            let at = share - (0.06 + 1.1 * animal.mane) * mix(0.8, 1.2, random.y) * tip;
+            let at = share - (0.06 + 1.1 * animal.mane + 0.24 * shagginess) * mix(0.8, 1.2, random.y) * tip;
             let round_deg = (30.0 * column + 14.0 * (random.y - 0.5)) * (1.0 - 0.24 * tip);
             let sunk = girth * mix(1.1, 0.0, sqrt(tip)) / neck_radii(at).y;
             let out = 1.0 - sunk * mix(0.6, 1.0, abs(sin(radians(round_deg)))) + 0.1 * ease(0.7, 1.0, share) * tip;
