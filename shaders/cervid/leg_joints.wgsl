@@ -57,7 +57,10 @@ fn leg_of(bones: Skeleton, leg: u32) -> Leg {
         swing = max(step.y, 0.0);
         foot = vec2f(step.x * gait.sweep - select(0.0, 0.07, is_hind), swing * gait.lift[leg / 2u]);
     }
-    foot *= animal.legs;
+    // A low wrist would fold double. So that leg lifts less, and from the elbow, above all where the body does not leap.
+    let is_leaping = bones.pose_option != pose_walk && bones.pose_option != pose_trot;
+    let from_elbow = select(swing * ease(1.0, 0.45, fore_cannon), 0.0, is_hind) * select(1.0, 0.55, is_leaping);
+    foot = animal.legs * vec2f(foot.x + 0.1 * from_elbow * swing, foot.y * (1.0 - 0.42 * from_elbow));
     // A lifted hoof trails, toe down.
     let curl_deg = swing * select(80.0, 55.0, is_hind) * (1.0 - 0.25 * paws);
     // A paw rolls off its toes, which are well ahead of its middle.
@@ -66,11 +69,11 @@ fn leg_of(bones: Skeleton, leg: u32) -> Leg {
     let goal = it.hoof[3] + lengths.z * raised(106.0 + 35.0 * foot.x - curl_deg);
 
     // The girdle is slung in muscle. It slides with the stride and sinks as far as the hoof needs.
-    it.top.z += 0.28 * foot.x * f32(moves);
+    it.top.z += 0.28 * foot.x * f32(moves) - 0.09 * from_elbow * animal.legs;
     let span = (lengths.x + lengths.y) * select(0.9985, 0.985, is_hind);
     let aside = goal.xz - it.top.xz;
     // The girdle rides up too, since a foreleg that bears weight is straight.
-    let give = cannon_length + 0.01 + select(0.07 * (1.0 - swing), 0.0, is_hind);
+    let give = cannon_length + 0.01 + select(0.07 * (1.0 - swing + 1.4 * from_elbow), 0.0, is_hind);
     it.top.y = min(it.top.y + give, goal.y + sqrt(max(span * span - dot(aside, aside), 0.0)));
     let bend = quarter_turn_up(goal - it.top) * select(1.0, -1.0, is_hind);
     let solved = two_bones(it.top, goal, lengths.x, lengths.y, bend);
