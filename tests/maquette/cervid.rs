@@ -197,6 +197,22 @@ fn shorter_legs_lower_the_elk_and_leave_his_head_alone() {
 }
 
 #[test]
+fn a_low_wrist_never_folds_its_foot_up_into_the_forearm() {
+    let folder = Folder::empty();
+    for beast in ["wolf", "boar", "bear"] {
+        let mut animal = folder.model(beast);
+        for (gait, step) in
+            ["walk", "trot"].into_iter().flat_map(|it| (0..16).map(move |n| (it, n)))
+        {
+            animal.set("pose", gait);
+            animal.phase = step as f32 / 16.0;
+            let [wrist_m, foot_m] = ["knee_lf", "hoof_lf"].map(|name| animal.landmark_m(name));
+            assert!(foot_m.y < wrist_m.y, "{beast}, {gait} at {}", animal.phase);
+        }
+    }
+}
+
+#[test]
 fn every_beast_is_one_piece_on_the_ground_in_every_gait() {
     let folder = Folder::empty();
     for beast in ["wolf", "boar", "horse", "bear"] {
