@@ -12,11 +12,12 @@ use crate::board::Look;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::draft::{Draft, Figure};
 use crate::export::ShaderExport;
-use crate::knob::KnobKind;
+use crate::knob::{KnobKind, name::label};
 use crate::meadow::Ground;
 use crate::pixel;
 use crate::program::GlyphCanvas;
 use crate::render::{Method, Quality, ShaderFormat, Shot};
+use crate::text::one_line;
 use crate::view::{Bounds, Camera, MeadowSettings};
 use crate::workbench::{LoadedSubject, WorkbenchFolder};
 
@@ -61,12 +62,17 @@ impl Invocation<'_> {
             let range = span.map(|span| format!("{} to {} {unit}", span.min, span.max));
             let range = range.or(options.map(|options| options.join(", "))).unwrap_or_default();
             let mark = if *value == knob.default { ' ' } else { '*' };
-            let line = format!(" {mark}{:width$}  {:10} {range}", knob.name, value.brief());
+            let is_renamed = knob.label != label(&knob.name);
+            let shown_as =
+                if is_renamed { format!("“{}”", one_line(&knob.label)) } else { String::new() };
+            let line =
+                format!(" {mark}{:width$}  {:10} {range:20} {shown_as}", knob.name, value.brief());
             self.output.line(line.trim_end());
             let is_whole = matches!(knob.kind, KnobKind::Integer { .. });
             let end = |end: f64| if is_whole { json!(end as i32) } else { json!(end) };
             listed.push(json!({
                 "name": knob.name,
+                "label": knob.label,
                 "kind": knob.kind.name(),
                 "value": output::value(value),
                 "default": output::value(&knob.default),

@@ -7,7 +7,7 @@ use super::{Figure, FigureFiles, FileOrigin, SourcePath};
 use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::knob::file::{KnobFile, PlacedString};
 use crate::knob::name::QualifiedName;
-use crate::knob::{self, KnobEntry, KnobIndex};
+use crate::knob::{self, KnobEntry, KnobIndex, KnobKind};
 use crate::limits::{CURVES, KNOB_FILES};
 
 /// The sources that a figure lists, each with the origin of the knob file that lists it, and where.
@@ -159,7 +159,7 @@ impl Figure {
         self.set_knob_defaults(&own)
     }
 
-    /// Makes each entry's value the default of the knob that it names, which must exist.
+    /// Makes each entry's value the default of the knob that it names, which must exist. A slider's range grows to hold it.
     pub(super) fn set_knob_defaults(&mut self, entries: &[KnobEntry]) -> Fallible<()> {
         let lookup = KnobIndex::new(&self.knobs);
         let indexes = entries.iter().map(|entry| self.find_knob(&lookup, entry));
@@ -168,6 +168,11 @@ impl Figure {
             let knob = &mut self.knobs[index];
             let refusal = |cause| place.error(format!("The default of `{}`: {cause}.", knob.name));
             knob.default = knob.kind.accept(value).map_err(refusal)?;
+            if let KnobKind::Number { span, .. } | KnobKind::Integer { span } = &mut knob.kind
+                && let Some(default) = knob.default.as_number()
+            {
+                (span.min, span.max) = (span.min.min(default), span.max.max(default));
+            }
         }
         Ok(())
     }

@@ -245,6 +245,10 @@ fn a_wrong_call_is_shown_the_signature_and_a_wrong_name_the_likely_one() {
     };
     let cases = [
         ("to(p, p.x);", "Argument 2 is of the wrong type: it is `to(at: vec3f, radii: vec2f)`"),
+        (
+            "to(0.1, p.xy.x);",
+            "Argument 1 is of the wrong type: it is `to(at: vec3f, radii: vec2f)`",
+        ),
         ("to(p);", "`to(at: vec3f, radii: vec2f)`"),
         ("look.colour = p;", "Did you mean `color`?"),
         ("let it = select(p, p.xy, true);", "vec2f"),

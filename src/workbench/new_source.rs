@@ -36,7 +36,10 @@ impl WorkbenchFolder {
             .iter()
             .any(|it| SourcePath::new(&it.name).is_ok_and(|it| it == *source))
         {
-            return Err(Diagnostic::error(format!("The figure lists {source} already.")));
+            return match is_new {
+                true => self.write_revisions(&[(&path, NEW_SOURCE.as_bytes())]),
+                false => Err(Diagnostic::error(format!("The figure lists {source} already."))),
+            };
         }
         let (file, entry) = (RonFile(&text), quoted(source.as_str()));
         let RawSources { version, sources } = file.root(u32::MAX)?;

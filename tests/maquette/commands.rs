@@ -73,6 +73,15 @@ fn list_tells_parts_from_figures_and_puts_the_users_own_first_even_if_broken() {
 }
 
 #[test]
+fn a_range_grows_to_hold_an_inherited_knobs_default_so_that_its_sessions_do_not_warn() {
+    let folder = Folder::example();
+    folder.write("knobs/globe.ron", r#"(version: 1, extends: "ball", defaults: {"radius": 9.0})"#);
+    folder.ok("save globe -o sessions/mine.ron");
+    let radius = &folder.json("knobs mine --strict")["knobs"][0];
+    assert_eq!((&radius["label"], &radius["max"]), (&json!("Radius"), &json!(9.0)));
+}
+
+#[test]
 fn new_writes_a_figure_that_draws_and_overwrites_nothing() {
     let folder = Folder::example();
     folder.ok("new toad");

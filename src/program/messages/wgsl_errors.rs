@@ -79,6 +79,7 @@ pub fn parse_error(
         let returned = has_no_result.then(|| NO_RESULT_TYPE.into());
         returned
             .or_else(|| missing_conversion(text, &statement, range.clone()))
+            .or_else(|| unconvertible_argument(error, text, &statement, range.start))
             .unwrap_or_else(|| in_nagas_words(error))
     };
     // A `;` that a line lacks is marked at the end of that line, and not at the next word.
@@ -170,6 +171,30 @@ fn unknown_name(name: &str, is_assigned: bool, figure: &Figure, candidates: Vec<
     let is_misspelt = is_assigned && !spelling.is_empty() && name.len() > 2;
     let hint = if hint.is_empty() || is_misspelt { spelling } else { hint };
     format!("`{name}` is not declared, and no knob has that name.{hint}")
+}
+
+/// Shows a function's signature, if the error is that the literal at `offset` cannot be its argument.
+fn unconvertible_argument(
+    error: &ParseError,
+    text: &str,
+    statement: &[Token],
+    offset: usize,
+) -> Option<String> {
+    error.message().strip_prefix("automatic conversions")?;
+    // Each open bracket has the word before it, and the number of the argument that has been reached.
+    let mut open = Vec::new();
+    for pair in statement.windows(2).take_while(|pair| pair[1].offset < offset) {
+        match pair[1].text {
+            "(" => open.push((pair[0].text, 1)),
+            ")" => drop(open.pop()),
+            "," => open.last_mut()?.1 += 1,
+            _ => {}
+        }
+    }
+    let (table, (callee, number)) = (ItemTable::from_text(text), open.pop()?);
+    let function = table.find(callee).filter(|item| item.keyword.text == "fn")?;
+    let (signature, _) = text[function.name.offset..].split_once(')')?;
+    Some(sentence(&format!("Argument {number} is of the wrong type: it is `{signature})`")))
 }
 
 /// Rewords naga's message, or else joins it with up to three labels and notes that add to it.

@@ -8,6 +8,7 @@ use egui::{Panel, Ui};
 use super::keys;
 use super::state::Studio;
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::session::Take;
 use crate::studio::context::Context;
 use crate::studio::model::{Action, Page, SubjectId};
 use crate::studio::pages::figure::Scene;
@@ -147,8 +148,9 @@ impl Studio {
         if self.view.page != Page::Cast {
             self.pages.cast = Default::default();
         }
-        let problems = self.problems(scene);
+        let mut problems = self.problems(scene);
         let is_stale = problems.iter().any(|problem| problem.severity == Severity::Error);
+        problems.extend(self.failure_of_before());
         self.panels.sidebar.slow_knobs =
             scene.map(|scene| scene.after.report.pinned_knobs.clone()).unwrap_or_default();
         self.advance_study(!is_stale && scene.is_some());
@@ -219,18 +221,14 @@ impl Studio {
 
     /// Returns the errors and warnings of the figure as it stands.
     fn problems(&self, scene: Option<&Scene>) -> Vec<Diagnostic> {
-        let shown = self.view.shown_take.map_or(SubjectId::Now, SubjectId::Take);
-        let (subjects, figure) =
-            ([SubjectId::Now, shown, SubjectId::Before], self.document.figure_on_disk());
+        let figure = self.document.figure_on_disk();
         let mut problems = Vec::from_iter(self.document.load_error.clone());
-        problems.extend(
-            subjects
-                .into_iter()
-                // The last figure's errors may be of knobs that the broken knob file has.
-                .filter(|&id| id != SubjectId::Now || self.document.load_error.is_none())
-                .filter_map(|id| self.pictures.failure(id))
-                .flat_map(Diagnostic::each),
-        );
+        // The last figure's errors may be of knobs that the broken knob file has.
+        let failure = self.pictures.failure(SubjectId::Now).filter(|_| problems.is_empty());
+        problems.extend(failure.into_iter().flat_map(Diagnostic::each));
+        problems.extend(self.view.shown_take.and_then(|index| {
+            self.failure_of_take(SubjectId::Take(index), self.document.session().takes.get(index)?)
+        }));
         problems.extend(figure.iter().flat_map(|figure| figure.file_warnings()));
         // During a compile, the scene's warnings are of code that has been replaced.
         let built = scene.filter(|_| !self.pictures.progress().is_building);
@@ -244,6 +242,27 @@ impl Studio {
             seen.insert((it.place.as_ref().map(ToString::to_string), it.message.clone()))
         });
         problems
+    }
+
+    fn failure_of_before(&self) -> Option<Diagnostic> {
+        let failure = self.pictures.failure(SubjectId::Before)?;
+        if self.pictures.failure(SubjectId::Now).as_ref() == Some(&failure) {
+            return None;
+        }
+        match self.document.session().before_take() {
+            Some(take) => self.failure_of_take(SubjectId::Before, take),
+            None => self.document.load_error.is_none().then_some(failure),
+        }
+    }
+
+    /// Says why a take does not draw. Its code is a copy, so the message has no place in the present files.
+    fn failure_of_take(&self, id: SubjectId, take: &Take) -> Option<Diagnostic> {
+        let Diagnostic { place, message, .. } = self.pictures.failure(id)?;
+        let place = place.map(|place| format!(", at {place}")).unwrap_or_default();
+        Some(Diagnostic::error(format!(
+            "The take “{}” cannot be drawn. Its own copy of the code has an error{place}: {message}",
+            take.name
+        )))
     }
 }
 

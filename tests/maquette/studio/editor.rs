@@ -106,6 +106,37 @@ fn a_knob_file_is_mended_in_the_pane_and_sources_are_listed_and_added() {
 }
 
 #[test]
+fn a_source_that_is_listed_and_missing_is_made_by_adding_it() {
+    let folder = Folder::empty();
+    folder.figure("", &[("bug/it.wgsl", SNOWMAN)]);
+    let mut user = TestUser::opens_code_of_it(&folder);
+    user.waits_for_pictures();
+    folder.edit("knobs/it.ron", r#"it.wgsl""#, r#"it.wgsl", "bug/tail.wgsl""#);
+    user.waits_for("does not exist");
+    let listing = folder.read("knobs/it.ron");
+    user.chooses("bug/it.wgsl ▾", "Add a source…");
+    user.enters("tail");
+    user.waits_for("bug/tail.wgsl ▾");
+    assert!(!user.sees("does not exist") && folder.read("knobs/it.ron") == listing);
+}
+
+#[test]
+fn an_error_in_a_pinned_take_is_blamed_on_the_take_and_not_on_the_mended_code() {
+    let folder = Folder::empty();
+    folder.figure("", &[("it.wgsl", "fn shape(p: vec3f) -> f32 { return length(p) - radios; }")]);
+    let mut user = TestUser::opens_code_of_it(&folder);
+    user.waits_for("`radios` is not declared");
+    assert!(!user.sees("Click in the text to type"));
+    user.presses(Key::Escape);
+    user.waits_for("Click in the text to type");
+    user.presses(Key::P);
+    folder.edit("shaders/it.wgsl", "radios", "0.5");
+    user.waits_for("The take “pinned” cannot be drawn");
+    user.waits_for("12 m · 64 px");
+    assert!(!user.sees("Out of date") && !user.sees("OUT OF DATE"));
+}
+
+#[test]
 fn a_click_on_the_figure_leads_to_its_line_which_is_tinted_and_has_values() {
     let folder = Folder::empty();
     folder.figure("", &[("it.wgsl", SNOWMAN)]);

@@ -62,12 +62,13 @@ impl LiteralTools {
         Some(SelectedLiteral { source: source.clone(), text: text.clone(), literal })
     }
 
-    /// Shows the buttons for what [`Self::select`] has found.
+    /// Shows the buttons for what [`Self::select`] has found, or a hint. `has_focus` is that of the text.
     pub fn show(
         &self,
         ui: &mut Ui,
         source: &SourcePath,
         text: &Arc<str>,
+        has_focus: bool,
         cx: &mut Context,
     ) -> Option<Recolored> {
         if let Some(number) = &self.number {
@@ -75,9 +76,10 @@ impl LiteralTools {
             cx.command_button(ui, button, Command::MakeKnob);
         }
         let Some(literal @ SourceLiteral { value: Value::Color(now), .. }) = &self.color else {
-            ui.weak(
-                "Drag a number to change it. Click a number or a vec3f colour to make it a knob.",
-            );
+            match has_focus {
+                true => ui.weak("Drag a number to change it. Click a number or a vec3f colour to make it a knob."),
+                false => ui.colored_label(theme::ACCENT, "Keys are the studio's shortcuts now. Click in the text to type."),
+            };
             return None;
         };
         let selected = SelectedLiteral {

@@ -179,8 +179,11 @@ impl CodePane {
                 .frame(theme::panel(0, 3))
                 .exact_size(26.0)
                 .resizable(false);
+            let has_focus = self.editor.has_focus;
             recolored = strip
-                .show(ui, |ui| ui.horizontal(|ui| self.literals.show(ui, source, text, cx)).inner)
+                .show(ui, |ui| {
+                    ui.horizontal(|ui| self.literals.show(ui, source, text, has_focus, cx)).inner
+                })
                 .inner;
             self.editor.jump =
                 recolored.as_ref().and_then(|it| it.start.clone()).or(self.editor.jump.take());
