@@ -1,8 +1,14 @@
 // Gives the colour of each material on this animal, and a way to lay one over another.
 
-// Returns a linear colour. The knobs give a grown female in her winter coat; sex, age and season
-// tint them.
+// Returns a linear colour, which is darker or lighter with the whole coat if the material is hair.
 fn coat_color(material: u32) -> vec3f {
+    let is_bare = material == material_antler || material == material_antler_tip || material == material_hoof
+        || material == material_nose || material == material_eye || material == material_tooth || material == material_mouth;
+    return min(unshaded_color(material) * select(coat_lightness * coat_lightness, 1.0, is_bare), vec3f(1.0));
+}
+
+// The knobs give a grown female in her winter coat; sex, age and season tint them.
+fn unshaded_color(material: u32) -> vec3f {
     let male = maleness() * male_coat;
     let young = by_age(1.0, 0.0, 0.0);
     // `red` is how much of the thin summer coat it wears. The young keep some of theirs until

@@ -55,7 +55,9 @@ fn lower_lip(m: vec3f, radius: f32) -> f32 {
 
 // Adds what shows of the mouth through the beard: the lower lip, and the flesh behind it.
 fn bearded_mouth(face: f32, h: vec3f) -> f32 {
-    let lip = sd_capsule(h, vec3f(0.0, -0.585, 0.87), vec3f(0.2, -0.56, 0.82), 0.08);
+    // A young beard is thin and hides little of the lip, which is therefore smaller.
+    let lip = sd_capsule(h, vec3f(0.0, -0.585, 0.87) + youth() * vec3f(0.0, 0.035, -0.01),
+        vec3f(0.2, -0.56, 0.82) + youth() * vec3f(-0.02, 0.06, -0.04), 0.08 - 0.028 * youth());
     if lip_drop() <= 0.0 {
         return min(face, lip);
     }

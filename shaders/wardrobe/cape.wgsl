@@ -14,6 +14,8 @@ struct Cape {
     sizes: vec3f,
     // How far the hem has swung sideways and back.
     swing: vec2f,
+    // How far the front is drawn in.
+    tuck: f32,
 }
 
 // Returns how far the cloth has swung at this share of its length.
@@ -32,6 +34,8 @@ fn rig(wearer: Wearer) -> Cape {
     let depth = -dot(wearer.back.position - it.origin, wearer.back.axes[2]);
     let trunk = distance(it.origin, wearer.Hips.position);
     it.sizes = vec3f(half_width + 0.025 + 0.5 * armour_depth, depth + 0.035 + armour_depth, full_length * trunk);
+    // A short, round wearer has no neck, so over armour the cloth would pass in front of his beard.
+    it.tuck = 1.6 * armour_depth * ease(0.45, 0.6, depth / trunk);
     // A stride lifts the cloth, and rocks it from side to side.
     let stride = (wearer.LeftFoot.position - wearer.RightFoot.position) * it.axes;
     it.swing = sway * vec2f(0.08 * stride.z, 0.3 * sqrt(stride.z * stride.z + 0.01) - 0.03);
@@ -60,7 +64,7 @@ fn drape(q: vec3f) -> f32 {
     let across = length(q.xz);
     let turn = atan2(q.x, 1e-5 - q.z);
     let folds = 0.09 * min(across, radii.y) * down * sin(9.0 * turn + 1.3 * sin(4.0 * turn));
-    let over_dome = vec3f(q.x, max(q.y + shoulders - 0.035, 0.0), q.z);
+    let over_dome = vec3f(q.x, max(q.y + shoulders - 0.035, 0.0), q.z + mq_rig.tuck * saturate(q.z / radii.y));
     let hanging = sd_ellipsoid(over_dome, vec3f(radii.x, shoulders + 0.5 * armour_depth, radii.y)) + folds;
     // Where the shoulders are fuller than the dome, the cloth lies on them.
     let off_shoulders = 0.6 * length(max(vec3f(abs(q.x) - 0.75 * mq_rig.sizes.x, q.y - 0.02, q.z + 0.1 * mq_rig.sizes.y), vec3f(0.0)))

@@ -8,6 +8,20 @@ use crate::diagnostic::{Diagnostic, Fallible, Place};
 use crate::limits;
 use crate::studio::model::{Action, Command, Page};
 
+/// Returns whether the artist means `action` for the figure that she sees, which may be a blend.
+fn acts_on_the_figure_on_view(action: &Action) -> bool {
+    match action {
+        Action::Do(Command::TogglePage(page)) => {
+            !matches!(page, Page::Figure | Page::Board | Page::Shelf)
+        }
+        Action::Do(command) => {
+            matches!(command, Command::Save | Command::SaveAs | Command::Tool(_))
+        }
+        Action::SetKnob(..) | Action::Wear(_) | Action::TakeOff(_) => true,
+        _ => false,
+    }
+}
+
 impl Studio {
     pub fn apply(&mut self, action: Action) -> Fallible<()> {
         #[cfg(feature = "under-test")]
@@ -16,6 +30,9 @@ impl Studio {
         }
         if self.needs_confirmation(&action) {
             return Ok(());
+        }
+        if acts_on_the_figure_on_view(&action) {
+            self.adopt_blend();
         }
         // A change of the figure must be seen, so it takes any take or blend off the screen.
         if let Action::SetKnob(..)
@@ -137,12 +154,7 @@ impl Studio {
                 self.document.session_mut().settings.view.phase = phase;
             }
             Action::CancelFit => self.fitting = None,
-            Action::KeepBlend => {
-                if let Some(blended) = self.view.working_draft(&self.document) {
-                    self.document.set_all(&blended.values());
-                }
-                self.view.blend = None;
-            }
+            Action::KeepBlend => self.keep_blend(),
             Action::LineUp(members) if members.len() > limits::LINE_UP => {
                 let most = limits::LINE_UP;
                 return Err(Diagnostic::error(format!("A line-up has room for {most}.")));

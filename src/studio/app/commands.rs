@@ -101,7 +101,7 @@ impl Studio {
         Ok(())
     }
 
-    /// Switches a viewport tool on or off. A tool acts on the present, so any take or blend leaves
+    /// Switches a viewport tool on or off. A tool acts on the present, so any take leaves
     /// the screen, and switching one on pauses the animation.
     fn toggle_tool(&mut self, switch: &'static ToolSwitch) -> Fallible<()> {
         let was_on = self.view.tool == Some(switch) && self.view.page == Page::Figure;

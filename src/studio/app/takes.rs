@@ -21,6 +21,25 @@ impl Studio {
         Ok(name)
     }
 
+    /// Sets the knobs to the blend.
+    pub(super) fn keep_blend(&mut self) {
+        if let Some(blended) = self.view.working_draft(&self.document) {
+            self.document.set_all(&blended.values());
+        }
+        self.view.blend = None;
+    }
+
+    /// If a blend is on view, sets the knobs to it as an undo step of its own, and says so.
+    pub(super) fn adopt_blend(&mut self) {
+        let is_comparing = self.document.session().comparing().is_on;
+        if self.view.blend.is_some() && self.view.shown_take.is_none() && is_comparing {
+            self.keep_blend();
+            self.document.record();
+            let status = "The knobs now have the blend. Undo brings back what they had.";
+            self.panels.notices.set_status(status.to_owned());
+        }
+    }
+
     /// Makes a take of another session or figure, unless there is one, so that a comparison with it is
     /// saved whole. Returns the take's name.
     fn keep_once(&mut self, name: String, other: &Draft) -> String {

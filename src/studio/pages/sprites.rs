@@ -2,12 +2,15 @@
 //! would write.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use egui::{Panel, Sense, Ui};
+use glam::{IVec2, UVec2};
 
 use crate::diagnostic::Fallible;
 use crate::draft::Draft;
 use crate::knob::{KnobKind, Span, name::label};
+use crate::picture::PixelBox;
 use crate::pixel::{NamedDrafts, SheetKind, SpriteSheet};
 use crate::render::Renderer;
 use crate::studio::context::Context;
@@ -19,6 +22,11 @@ use crate::studio::widgets::number_field::{int_setting, setting, soft_setting};
 use crate::studio::widgets::{canvas, theme};
 use crate::view::{AnimationsByKnob, GameView, PixelSettings, Settings, SheetSettings};
 use canvas::{CanvasImage, pixels_of};
+
+const MOST_MAGNIFICATION: u32 = 12;
+/// Frames are enlarged only so far that this many rows fit side by side.
+const FEWEST_ENLARGED_FRAMES: u32 = 4;
+const FRAME_CHECK_INTERVAL: Duration = Duration::from_millis(20);
 
 #[derive(Default)]
 pub struct SpritePage {
@@ -68,10 +76,46 @@ impl SpritePage {
                 (_, None) => ui.weak(""),
             };
             if let Some(Ok(preview)) = &self.preview.made {
+                enlarged_frames(ui, preview, cx);
                 egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| sheet(ui, preview, cx));
             }
         });
     }
+}
+
+/// Shows one frame of each row, enlarged, for as many rows as fit side by side. They play with the studio's animation.
+fn enlarged_frames(ui: &mut Ui, SheetPreview { sheet, image }: &SheetPreview, cx: &mut Context) {
+    let cell_px = sheet.cell.size_px();
+    let room_px = (ui.available_size() * egui::vec2(1.0, 0.35) * ui.pixels_per_point()).floor();
+    let room_px = UVec2::new(room_px.x as u32, room_px.y as u32);
+    let wanted = (sheet.rows.len() as u32).clamp(1, FEWEST_ENLARGED_FRAMES);
+    let scale = (room_px / (cell_px * UVec2::new(wanted, 1))).min_element().min(MOST_MAGNIFICATION);
+    if scale < 2 {
+        return;
+    }
+    let shown_px = cell_px * scale;
+    let (_, rect) = ui.allocate_space(egui::vec2(
+        ui.available_width(),
+        shown_px.y as f32 / ui.pixels_per_point(),
+    ));
+    let (corner_px, now_s) = (pixels_of(ui, rect).min, ui.input(|input| input.time) as f32);
+    let resting_phase = cx.document.session().settings.view.phase;
+    for (index, row) in (0..room_px.x / shown_px.x).zip(&sheet.rows) {
+        let phase = if cx.view.is_playing { now_s / row.cycle_s } else { resting_phase };
+        let frame = (phase.rem_euclid(1.0) * sheet.frames as f32) as u32 % sheet.frames;
+        let window = PixelBox::at(corner_px + IVec2::X * (index * shown_px.x) as i32, shown_px);
+        let origin_px = window.min - (UVec2::new(frame, index) * shown_px).as_ivec2();
+        cx.canvas.paint(
+            ui,
+            image.clone(),
+            PixelBox::at(origin_px, image.size_px() * scale),
+            window,
+        );
+    }
+    if cx.view.is_playing {
+        ui.ctx().request_repaint_after(FRAME_CHECK_INTERVAL);
+    }
+    ui.add_space(8.0);
 }
 
 /// Shows the sheet at the largest whole magnification that fits, with a caption beside each row.
@@ -84,7 +128,8 @@ fn sheet(ui: &mut Ui, SheetPreview { sheet, image }: &SheetPreview, cx: &mut Con
     let captions = Vec::from_iter(captions);
     let margin = captions.iter().map(|it| it.size().x.ceil() + 12.0).fold(84.0, f32::max);
     let (size_px, px_per_point) = (image.size_px(), ui.pixels_per_point());
-    let scale = (((ui.available_width() - margin) * px_per_point) as u32 / size_px.x).clamp(1, 12);
+    let scale = (((ui.available_width() - margin) * px_per_point) as u32 / size_px.x)
+        .clamp(1, MOST_MAGNIFICATION);
     let size = egui::vec2(size_px.x as f32, size_px.y as f32) * scale as f32 / px_per_point;
     let (rect, _) = ui.allocate_exact_size(size + egui::vec2(margin, 0.0), Sense::hover());
     let area = pixels_of(ui, rect.with_min_x(rect.left() + margin));

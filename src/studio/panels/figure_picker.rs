@@ -34,16 +34,23 @@ impl FigurePicker {
         let title = document.figure().map_or_else(|| label(current), |figure| figure.title.clone());
         let room = ui.ctx().content_rect().size() - vec2(60.0, 110.0);
         ui.menu_button(format!("Figure: {} ▾", crate::text::one_line(&title)), |ui| {
-            let names = Vec::from_iter(self.catalogue(cx).iter().map(|it| it.name.clone()));
+            let mut names = Vec::from_iter(self.catalogue(cx).iter().map(|it| it.name.clone()));
+            let parts = self.catalogue.iter().rev().take_while(|it| it.is_part && !it.is_own);
+            let (count, parts) = (names.len(), names.split_off(names.len() - parts.count()));
             let across = ((room.x / (PORTRAIT_POINTS + GAP_POINTS)) as usize).clamp(1, MAX_COLUMNS);
             let row_points = PORTRAIT_POINTS + CAPTION_POINTS + GAP_POINTS;
-            let height = (names.len().div_ceil(across) as f32 * row_points).min(room.y.max(60.0));
+            let height = (count.div_ceil(across) as f32 * row_points).min(room.y.max(60.0));
             let area = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
             area.show(ui, |ui| {
                 ui.spacing_mut().item_spacing = egui::Vec2::splat(GAP_POINTS);
-                for line in names.chunks(across) {
-                    ui.horizontal(|ui| line.iter().for_each(|name| self.card(ui, name, cx)));
-                }
+                let mut cards = |ui: &mut Ui, names: &[String]| {
+                    for line in names.chunks(across) {
+                        ui.horizontal(|ui| line.iter().for_each(|name| self.card(ui, name, cx)));
+                    }
+                };
+                cards(ui, &names);
+                ui.label(theme::heading("Parts, on their own. To wear one, use the Outfit tab"));
+                cards(ui, &parts);
             });
             ui.separator();
             ui.horizontal(|ui| {
@@ -70,9 +77,13 @@ impl FigurePicker {
 
     /// Offers to go halfway to each figure that shares its knobs with the open one.
     fn blend_menu(&mut self, ui: &mut Ui, cx: &mut Context) {
-        let Some(figure) = cx.document.figure() else { return };
+        let Some(figure) = cx.document.figure().filter(|it| it.settings.worn.is_none()) else {
+            return;
+        };
         let is_relative = |entry: &&CatalogueEntry| {
-            entry.family.as_ref() == figure.lineage.last() && entry.name != figure.name
+            entry.family.as_ref() == figure.lineage.last()
+                && entry.name != figure.name
+                && !entry.is_part
         };
         let relatives = Vec::from_iter(self.catalogue(cx).iter().filter(is_relative));
         if relatives.is_empty() {

@@ -34,6 +34,8 @@ pub struct Wardrobe {
     trial: Option<PartTrial>,
     /// The parts that this wearer has had on, whose cards stay when they are taken off.
     once_worn: HashSet<String>,
+    /// The sessions that are offered as riders. They are read when first needed.
+    riders: Option<Vec<String>>,
 }
 
 fn read_parts(workbench: &WorkbenchFolder) -> Vec<(Arc<Figure>, PortraitSubject)> {
@@ -78,7 +80,7 @@ fn is_known_to_fit(part: &Figure, wearer: &Figure) -> bool {
 impl Wardrobe {
     /// Forgets the parts, so that their files are read again.
     pub fn invalidate(&mut self) {
-        self.parts = None;
+        (self.parts, self.riders) = (None, None);
     }
 
     /// Reads the parts if need be, and starts to try them on unless the same files have been tried.
@@ -144,7 +146,7 @@ impl Wardrobe {
         let fitted = parts.iter().map(|(part, _)| part).filter(|part| is_fitted(part));
         ui.horizontal(|ui| {
             any_figure_menu(ui, draft, &Vec::from_iter(fitted.map(|part| &part.name)), cx);
-            rider_menu(ui, draft, cx);
+            rider_menu(ui, draft, &mut self.riders, cx);
         });
     }
 }
@@ -211,21 +213,29 @@ fn sit_button(ui: &mut Ui, draft: &Draft, piece: &Piece, cx: &mut Context) {
     }
 }
 
-/// Offers every session, as a rider.
-fn rider_menu(ui: &mut Ui, draft: &Draft, cx: &mut Context) {
+/// Returns the user's own sessions, and then those of the built-in ones whose figure can sit.
+fn read_riders(workbench: &WorkbenchFolder) -> Vec<String> {
+    let own = workbench.names_in("sessions");
+    let names = &workbench.session_names() - &workbench.figure_names();
+    let (own, built_in): (Vec<_>, Vec<_>) = names.into_iter().partition(|it| own.contains(it));
+    let can_sit = |name: &String| {
+        let session = workbench.session(name).or_log("look for riders");
+        session.is_some_and(|it| it.draft.figure.clips.values().any(|it| it.clip.is_seated))
+    };
+    own.into_iter().chain(built_in.into_iter().filter(can_sit)).collect()
+}
+
+fn rider_menu(ui: &mut Ui, draft: &Draft, riders: &mut Option<Vec<String>>, cx: &mut Context) {
     ui.menu_button("Add a rider ▾", |ui| {
         long_menu(ui, |ui| {
             let places = Vec::from_iter(places(draft, cx).into_iter().map(|place| place.name));
             let at = places.iter().find(|name| *name == SADDLE).or(places.first());
             let workbench = &cx.document.workbench;
             ui.weak("A saved session, with its pose and its outfit");
-            let names = &workbench.session_names() - &workbench.figure_names();
-            let own = workbench.names_in("sessions");
-            let (own, built_in): (Vec<_>, Vec<_>) =
-                names.into_iter().partition(|it| own.contains(it));
-            for part in own.into_iter().chain(built_in).filter(|name| name != cx.document.name()) {
-                let is_clicked = ui.button(crate::text::one_line(&part)).clicked();
-                cx.ask_if(is_clicked, Action::Wear(Wear { part, at: at.cloned() }));
+            let riders = riders.get_or_insert_with(|| read_riders(workbench));
+            for part in riders.iter().filter(|name| *name != cx.document.name()) {
+                let is_clicked = ui.button(crate::text::one_line(part)).clicked();
+                cx.ask_if(is_clicked, Action::Wear(Wear { part: part.clone(), at: at.cloned() }));
             }
         })
     });

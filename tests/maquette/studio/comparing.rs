@@ -147,6 +147,20 @@ fn the_figure_menu_goes_halfway_to_a_figure_of_the_same_family() {
     user.chooses("Figure: Bead ▾", "Blend with");
     assert!(!user.sees("Bear"));
     user.clicks("Ball");
-    user.clicks("Use");
-    assert_eq!(user.value("radius"), "0.375");
+    user.chooses("Pattern", "Striped");
+    assert_eq!([user.value("radius"), user.value("pattern")], ["0.375", "striped"]);
+    user.presses_command(Key::Z);
+    assert_eq!([user.value("radius"), user.value("pattern")], ["0.375", "plain"]);
+    user.presses_command(Key::Z);
+    assert_eq!(user.value("radius"), "0.25");
+}
+
+#[test]
+fn a_save_keeps_the_blend_that_is_on_view() {
+    let folder = Folder::example();
+    let mut user = TestUser::opens(&folder, "big-ball");
+    user.presses(Key::C);
+    user.sets("Blend, before to after", "0.5");
+    user.presses_command(Key::S);
+    assert_eq!(folder.value("big-ball", "radius"), 0.625);
 }

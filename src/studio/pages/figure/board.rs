@@ -259,7 +259,11 @@ impl BoardView {
         let uncropped = IVec2::new((min.x + max.x - size.x) / 2, top);
         let overflows = uncropped.cmpgt(min) | (uncropped + size).cmplt(max);
         let (least, most) = (min.min(max - size).as_vec2(), min.max(max - size).as_vec2());
-        let framed = subject.filter(|_| !scene.line_up.is_empty()).unwrap_or(&scene.anchor);
+        // The two sides of a comparison show the same spot, unless they are different figures.
+        let is_apart = |subject: &&SceneSubject| {
+            !scene.line_up.is_empty() || subject.draft.figure.name != scene.anchor.draft.figure.name
+        };
+        let framed = subject.filter(is_apart).unwrap_or(&scene.anchor);
         // A head at one side of the figure faces outward, so the crop leans that way for the nose.
         let head_px = framing.camera.project_px(framed.head_m());
         let across = (head_px.x - min.x as f32) / framing.shot_size_px().x as f32;
