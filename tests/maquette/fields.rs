@@ -182,7 +182,11 @@ fn fields_in_the_idioms_of_public_libraries_are_measured_and_drawn() {
         folder.figure("", &[(name, "")]);
         let (size_m, warnings) = folder.checked("it");
         assert!(size_m.abs_diff_eq(true_m, 0.01 * true_m.max_element()), "{name}: {size_m}");
-        let is_fair = |it: &String| it.contains("overshoots") || it.contains("no inside");
+        // Whether `min` passes on the NaN of such a field depends on the driver.
+        let has_nan = text.contains("log(0)");
+        let is_fair = |it: &String| {
+            it.contains("overshoots") || it.contains("no inside") || (has_nan && it.contains("NaN"))
+        };
         assert!(warnings.iter().all(is_fair), "{name}: {warnings:?}");
         let [tuned, plain] =
             ["folded", "plain"].map(|it| picture(&folder, &format!("--renderer {it}")));

@@ -69,9 +69,9 @@ fn the_orcs_pose_comes_first_and_he_has_no_beak_to_paint() {
     user.waits_for("Left arm raise");
     user.presses_command(Key::F);
     user.types("beak");
-    assert!(!user.sees("Beak color"));
+    assert!(!user.sees("Beak colour"));
     user.sets("Beak length", "5");
-    assert!(user.sees("Beak color"));
+    assert!(user.sees("Beak colour"));
 }
 
 #[test]
